@@ -1,0 +1,99 @@
+package gpu
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"github.com/vkpick/vkpick/vk"
+)
+
+// Place says who reads and writes a buffer, and so where it lives.
+type Place int
+
+// The places of a buffer.
+const (
+	DeviceLocal Place = iota // fast for the device; mapped and coherent only if the device is Unified
+	Upload                   // mapped and coherent, for the host to write
+	Readback                 // mapped, for the host to read after Invalidate
+)
+
+// Buffer is a buffer with its memory, which starts with any contents.
+type Buffer struct {
+	Handle vk.Buffer
+	Size   uint64 // in bytes
+
+	device *Device
+	memory allocation
+	words  []uint32
+	stale  []vk.MappedMemoryRange // what Invalidate covers; nil if the memory is coherent
+}
+
+// NewBuffer creates a buffer of size bytes.
+func (d *Device) NewBuffer(size uint64, usage vk.BufferUsageFlags, place Place) (*Buffer, error) {
+	if size == 0 {
+		return nil, errors.New("a Vulkan buffer cannot be empty")
+	}
+	handle, err := d.VK.CreateBuffer(&vk.BufferCreateInfo{SType: vk.StructureTypeBufferCreateInfo, Size: size, Usage: usage})
+	if err == nil {
+		b := &Buffer{Handle: handle, Size: size, device: d}
+		if err = b.bind(d.memoryFor(place)); err == nil {
+			return b, nil
+		}
+		b.Destroy()
+	}
+	return nil, fmt.Errorf("buffer of %d bytes: %w", size, d.Check(err))
+}
+
+func (d *Device) memoryFor(place Place) need {
+	switch {
+	case place == Upload:
+		return uploadMemory
+	case place == Readback:
+		return readbackMemory
+	case d.Unified:
+		return unifiedMemory
+	}
+	return privateMemory
+}
+
+func (b *Buffer) bind(n need) (err error) {
+	d := b.device
+	var req vk.MemoryRequirements
+	d.VK.GetBufferMemoryRequirements(b.Handle, &req)
+	req.Alignment = max(req.Alignment, 16) // so that Words can be viewed as any Go type
+	if b.memory, err = d.memory.alloc(&req, n, false); err != nil {
+		return err
+	}
+	m := b.memory
+	if m.block.pool.mapped {
+		b.words = unsafe.Slice((*uint32)(unsafe.Add(m.block.data, m.offset)), b.Size/4)
+	}
+	if d.memory.needsInvalidate(m.block.pool) {
+		b.stale = []vk.MappedMemoryRange{{SType: vk.StructureTypeMappedMemoryRange, Memory: m.block.memory, Offset: m.offset, Size: m.size}}
+	}
+	return d.VK.BindBufferMemory(b.Handle, m.block.memory, m.offset)
+}
+
+// Words returns the mapped contents, or nil if the buffer is not mapped.
+// The slice is valid until Destroy.
+func (b *Buffer) Words() []uint32 { return b.words }
+
+// Invalidate makes the device's writes visible in Words. The commands that wrote
+// must have ended with a barrier to HostRead, and be done.
+func (b *Buffer) Invalidate() error {
+	if b.stale == nil {
+		return nil
+	}
+	return b.device.Check(b.device.VK.InvalidateMappedMemoryRanges(b.stale))
+}
+
+// Destroy frees the buffer and its memory.
+func (b *Buffer) Destroy() {
+	if b == nil || b.device == nil {
+		return
+	}
+	b.device.VK.DestroyBuffer(b.Handle)
+	b.device.memory.free(b.memory)
+	*b = Buffer{}
+}

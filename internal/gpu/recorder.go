@@ -1,0 +1,69 @@
+package gpu
+
+import "github.com/vkpick/vkpick/vk"
+
+// Access is one side of a barrier: some stages, and what they do to memory.
+type Access struct {
+	Stages vk.PipelineStageFlags
+	Mask   vk.AccessFlags
+}
+
+// Or returns the union of a and b.
+func (a Access) Or(b Access) Access { return Access{a.Stages | b.Stages, a.Mask | b.Mask} }
+
+// The usual sides of a barrier.
+var (
+	NoAccess      = Access{Stages: vk.PipelineStageTopOfPipeBit} // as a source: nothing to wait for
+	TransferRead  = Access{vk.PipelineStageTransferBit, vk.AccessTransferReadBit}
+	TransferWrite = Access{vk.PipelineStageTransferBit, vk.AccessTransferWriteBit}
+	VertexRead    = Access{vk.PipelineStageVertexShaderBit, vk.AccessShaderReadBit}
+	FragmentRead  = Access{vk.PipelineStageFragmentShaderBit, vk.AccessShaderReadBit}
+	ColorWrite    = Access{vk.PipelineStageColorAttachmentOutputBit, vk.AccessColorAttachmentWriteBit}
+	ComputeRead   = Access{vk.PipelineStageComputeShaderBit, vk.AccessShaderReadBit}
+	ComputeWrite  = Access{vk.PipelineStageComputeShaderBit, vk.AccessShaderWriteBit}
+	HostRead      = Access{vk.PipelineStageHostBit, vk.AccessHostReadBit}
+)
+
+// Recorder writes into the command buffer Cmd, whoever owns it. It holds the
+// structs that its calls point to, so a Recorder that is kept allocates nothing.
+// Set VK once, and Cmd for each recording.
+type Recorder struct {
+	VK  *vk.DeviceTable
+	Cmd vk.CommandBuffer
+
+	memory [1]vk.MemoryBarrier
+	image  [1]vk.ImageMemoryBarrier
+	region [1]vk.BufferCopy
+	set    [1]vk.DescriptorSet
+}
+
+// Barrier orders the accesses from before the accesses to, in all memory.
+func (r *Recorder) Barrier(from, to Access) {
+	r.memory[0] = vk.MemoryBarrier{SType: vk.StructureTypeMemoryBarrier, SrcAccessMask: from.Mask, DstAccessMask: to.Mask}
+	r.VK.CmdPipelineBarrier(r.Cmd, from.Stages, to.Stages, 0, r.memory[:], nil, nil)
+}
+
+// Transition is a barrier on one image that also changes its layout. It reads only
+// m's Handle and Aspect, so an Image of just those can stand for a foreign one.
+func (r *Recorder) Transition(m *Image, from Access, oldLayout vk.ImageLayout, to Access, newLayout vk.ImageLayout) {
+	r.image[0] = vk.ImageMemoryBarrier{
+		SType: vk.StructureTypeImageMemoryBarrier, SrcAccessMask: from.Mask, DstAccessMask: to.Mask,
+		OldLayout: oldLayout, NewLayout: newLayout,
+		SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
+		Image:            m.Handle,
+		SubresourceRange: vk.ImageSubresourceRange{AspectMask: m.Aspect, LevelCount: 1, LayerCount: 1},
+	}
+	r.VK.CmdPipelineBarrier(r.Cmd, from.Stages, to.Stages, 0, nil, nil, r.image[:])
+}
+
+// Copy copies size bytes from src to dst.
+func (r *Recorder) Copy(dst vk.Buffer, dstOffset uint64, src vk.Buffer, srcOffset, size uint64) {
+	r.region[0] = vk.BufferCopy{SrcOffset: srcOffset, DstOffset: dstOffset, Size: size}
+	r.VK.CmdCopyBuffer(r.Cmd, src, dst, r.region[:])
+}
+
+// BindSet binds one descriptor set, with no dynamic offsets.
+func (r *Recorder) BindSet(point vk.PipelineBindPoint, layout vk.PipelineLayout, index uint32, set vk.DescriptorSet) {
+	r.set[0] = set
+	r.VK.CmdBindDescriptorSets(r.Cmd, point, layout, index, r.set[:], nil)
+}
