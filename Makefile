@@ -1,0 +1,43 @@
+# Each target first installs the system packages that it lacks.
+# ARGS goes to the program: make bench ARGS=-h
+
+LINT_VERSION := 2.15.0
+LINT = $(firstword $(subst :, ,$(shell go env GOPATH)))/bin/golangci-lint
+
+.PHONY: run test bench lint shaders check-shaders cross dist
+
+run:
+	@scripts/install-packages.sh driver window
+	go run ./cmd/demo $(ARGS)
+
+test:
+	@scripts/install-packages.sh driver window test
+	@scripts/test.sh
+
+bench:
+	@scripts/install-packages.sh driver
+	CGO_ENABLED=0 go run ./cmd/bench $(ARGS)
+
+lint:
+	@scripts/install-packages.sh window headers
+	@test "$$("$(LINT)" version --short 2>/dev/null)" = $(LINT_VERSION) || \
+		GOBIN="$(dir $(LINT))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+	go vet ./...
+	"$(LINT)" run --allow-parallel-runners
+
+shaders:
+	@scripts/install-packages.sh shaders
+	@scripts/shaders.sh build $(ARGS)
+
+check-shaders:
+	@scripts/install-packages.sh shaders
+	@scripts/shaders.sh check $(ARGS)
+
+cross:
+	@for target in linux/amd64 linux/arm64 windows/amd64 darwin/arm64; do \
+		echo "building for $$target without cgo"; \
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./renderer ./cmd/pick ./cmd/bench || exit; \
+	done
+
+dist:
+	@scripts/dist.sh

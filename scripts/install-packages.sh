@@ -1,0 +1,57 @@
+#!/bin/sh
+# Installs the missing system packages of the groups given as arguments.
+# Without apt, it only says what each group needs.
+set -eu
+cd "$(dirname "$0")/.."
+. scripts/common.sh
+
+packages=
+advice=
+need() {
+	advice="$advice
+  - $1"
+	shift
+	packages="$packages $*"
+}
+
+for group; do
+	case $group in
+	driver) need "a Vulkan 1.1 loader and driver (MoltenVK on macOS)" libvulkan1 mesa-vulkan-drivers ;;
+	window)
+		need "a C compiler and, on Linux, the X11 and OpenGL development files" gcc libc6-dev pkg-config \
+			libx11-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev libgl1-mesa-dev
+		;;
+	headers) need "the Vulkan headers" libvulkan-dev ;;
+	test)
+		need "the Vulkan headers, vk.xml and validation layer (the Vulkan SDK has them)" libvulkan-dev vulkan-validationlayers
+		need "on Linux, Xvfb, xauth and xdotool" xvfb xauth xdotool
+		# Debian alone packages SwiftShader, as a part of Chromium.
+		if is_debian; then need SwiftShader chromium-common; fi
+		;;
+	shaders) need "glslc and spirv-val (the Vulkan SDK has them)" glslc spirv-tools ;;
+	corpus) need "NumPy, a C compiler and Embree" python3-numpy gcc libc6-dev libembree-dev ;;
+	*) die "unknown group of packages: $group" ;;
+	esac
+done
+
+if ! has apt-get || ! has dpkg-query; then
+	echo "This system has no apt. If the next step fails, install:$advice" >&2
+	exit 0
+fi
+
+missing=
+for package in $packages; do
+	dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+echo "Installing system packages:$missing" >&2
+sudo=
+if [ "$(id -u)" -ne 0 ]; then
+	has sudo || die "sudo is missing. As root, run: apt-get update && apt-get install$missing"
+	sudo=sudo
+fi
+# One broken third-party source fails the update, yet leaves the rest usable.
+$sudo apt-get -qq update || echo "apt-get update failed: trying the lists at hand" >&2
+# shellcheck disable=SC2086 # one argument for each package
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 install --no-install-recommends $missing

@@ -1,0 +1,35 @@
+#!/bin/sh
+# Runs every test on lavapipe, those that use a device again on SwiftShader, and
+# those about goroutines under the race detector.
+set -eu
+cd "$(dirname "$0")/.."
+. scripts/common.sh
+
+# Go's test cache cannot see which driver the loader takes, hence -count=1.
+# Older loaders know only the second variable.
+test_on() {
+	driver=$1
+	shift
+	echo "== ${driver:-the default driver}: go test $*"
+	env ${driver:+"VK_DRIVER_FILES=$driver" "VK_ICD_FILENAMES=$driver" VKPICK_DEVICE=} go test -count=1 "$@"
+}
+
+lavapipe=
+for manifest in /usr/share/vulkan/icd.d/lvp_icd.json "/usr/share/vulkan/icd.d/lvp_icd.$(uname -m).json"; do
+	if [ -f "$manifest" ]; then lavapipe=$manifest; fi
+done
+[ -n "$lavapipe" ] || [ -z "${CI:-}" ] || die "lavapipe is missing: install mesa-vulkan-drivers"
+test_on "$lavapipe" ./...
+
+swiftshader=/usr/lib/chromium/vk_swiftshader_icd.json
+if [ -f $swiftshader ]; then
+	packages=$(gpu_packages ./...)
+	# shellcheck disable=SC2086 # one argument for each package
+	test_on $swiftshader $packages
+elif [ -n "${CI:-}" ] && is_debian; then
+	die "SwiftShader is missing: install chromium-common"
+else
+	echo "== SwiftShader, from Debian's chromium-common, is not here: testing on one driver only"
+fi
+
+test_on "$lavapipe" -race -run 'Concurrent|Goroutine' ./renderer/... ./internal/gpu ./vk
