@@ -13,7 +13,7 @@ export LC_ALL=C
 mode=${1:-}
 [ "$mode" = build ] || [ "$mode" = check ] || die "usage: $0 build|check [DIRECTORY...]"
 shift
-[ $# -gt 0 ] || set -- shaders cmd examples
+[ $# -gt 0 ] || set -- shaders cmd examples internal
 
 scratch=$(mktemp)
 trap 'rm -f "$scratch"' EXIT
