@@ -1,0 +1,89 @@
+package geom
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+)
+
+// A Wrap says what lies beyond the edge of a texture.
+type Wrap uint8
+
+// The wraps.
+const (
+	Repeat Wrap = iota
+	Clamp
+	Mirror
+)
+
+// MaxCutoutSize is the longest side of a cutout, in texels.
+const MaxCutoutSize = 16384
+
+// A Cutout is a texture reduced to one bit a texel: whether the surface is there.
+type Cutout struct {
+	width, height int
+	wrap          [2]Wrap
+	bits          []uint32 // row by row, without padding
+}
+
+// NewCutout keeps the texels of img whose alpha, from 0 to 1, is at least cutoff.
+func NewCutout(img image.Image, cutoff float64, wrapU, wrapV Wrap) (*Cutout, error) {
+	switch {
+	case img == nil || img.Bounds().Empty():
+		return nil, errors.New("the image is empty")
+	case max(img.Bounds().Dx(), img.Bounds().Dy()) > MaxCutoutSize:
+		return nil, fmt.Errorf("the image is %v, and a side may have %d texels", img.Bounds().Size(), MaxCutoutSize)
+	case math.IsNaN(cutoff):
+		return nil, errors.New("the cutoff is NaN")
+	case wrapU > Mirror || wrapV > Mirror:
+		return nil, fmt.Errorf("unknown Wrap %d", max(wrapU, wrapV))
+	}
+	b := img.Bounds()
+	c := &Cutout{width: b.Dx(), height: b.Dy(), wrap: [2]Wrap{wrapU, wrapV}}
+	c.bits = make([]uint32, (c.width*c.height+31)/32)
+	alpha := func(x, y int) uint32 {
+		_, _, _, a := img.At(x, y).RGBA()
+		return a
+	}
+	if fast, ok := img.(image.RGBA64Image); ok {
+		alpha = func(x, y int) uint32 { return uint32(fast.RGBA64At(x, y).A) }
+	}
+	for i := range c.width * c.height {
+		if float64(alpha(b.Min.X+i%c.width, b.Min.Y+i/c.width))/0xffff >= cutoff {
+			c.bits[i/32] |= 1 << (i % 32)
+		}
+	}
+	return c, nil
+}
+
+// Size returns the width and height in texels.
+func (c *Cutout) Size() (width, height int) { return c.width, c.height }
+
+// Keeps reports whether the surface is there at a texture coordinate.
+func (c *Cutout) Keeps(u, v float64) bool {
+	return c.KeepsTexel(int(math.Floor(u*float64(c.width))), int(math.Floor(v*float64(c.height))))
+}
+
+// KeepsTexel reports whether the surface is there at a texel, which may need wrapping.
+func (c *Cutout) KeepsTexel(x, y int) bool {
+	i := c.wrap[1].apply(y, c.height)*c.width + c.wrap[0].apply(x, c.width)
+	return c.bits[i/32]>>(i%32)&1 != 0
+}
+
+func (w Wrap) apply(i, size int) int {
+	if w == Clamp {
+		return min(max(i, 0), size-1)
+	}
+	i = (i%(2*size) + 2*size) % (2 * size)
+	if w == Mirror {
+		return min(i, 2*size-1-i)
+	}
+	return i % size
+}
+
+// AppendWords appends the cutout as the fragment shader reads it.
+func (c *Cutout) AppendWords(out []uint32) []uint32 {
+	out = append(out, uint32(c.width), uint32(c.height), uint32(c.wrap[0]), uint32(c.wrap[1]))
+	return append(out, c.bits...)
+}

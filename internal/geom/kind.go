@@ -1,0 +1,64 @@
+package geom
+
+// A Kind says what sort of element a primitive belongs to.
+type Kind uint8
+
+// The kinds of element.
+const (
+	Object Kind = iota
+	Face
+	Edge
+	Vertex
+	Line
+	Point
+	Cell
+)
+
+// A Target says which kinds of element a query looks for.
+type Target uint8
+
+// The targets, and how many there are.
+const (
+	TargetDrawn Target = iota
+	TargetFace
+	TargetEdge
+	TargetVertex
+	TargetCell
+	TargetAny
+	Targets
+)
+
+// A Shape says how a part's indices make elements.
+type Shape uint8
+
+// The shapes, and how many there are.
+const (
+	Triangles Shape = iota
+	Polygons
+	Lines
+	Points
+	Tetrahedra
+	Hexahedra
+	Shapes
+)
+
+// A topology describes the elements of one shape by the numbers of their corners.
+type topology struct {
+	name    string
+	kind    Kind
+	corners int // of an element; 0 if it varies
+	arity   int // corners of a primitive
+	faces   [][]uint32
+}
+
+// Cell corners are in VTK's order, and their faces wind outwards.
+var topologies = [Shapes]topology{
+	Triangles:  {"triangles", Face, 3, 3, [][]uint32{{0, 1, 2}}},
+	Polygons:   {"polygons", Face, 0, 3, nil},
+	Lines:      {"lines", Line, 2, 2, nil},
+	Points:     {"points", Point, 1, 1, nil},
+	Tetrahedra: {"tetrahedra", Cell, 4, 3, [][]uint32{{0, 1, 3}, {1, 2, 3}, {2, 0, 3}, {0, 2, 1}}},
+	Hexahedra: {"hexahedra", Cell, 8, 3, [][]uint32{
+		{0, 4, 7, 3}, {1, 2, 6, 5}, {0, 1, 5, 4}, {3, 7, 6, 2}, {0, 3, 2, 1}, {4, 5, 6, 7},
+	}},
+}

@@ -1,0 +1,172 @@
+package geom
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkpick/vkpick/internal/parallel"
+	"github.com/vkpick/vkpick/internal/spatial"
+)
+
+// clusterSize is the most primitives in a leaf, by arity. Smaller clusters cull tighter;
+// these keep the hierarchy to a few bytes a primitive.
+var clusterSize = [4]int{1: 48, 2: 24, 3: 24}
+
+// A Set is a list of primitives of one arity: a part's triangles, edges or vertices.
+// A primitive has a number, which follows the user's order, and a position in Clusters.
+type Set struct {
+	Part  *Part
+	Kind  Kind
+	Arity int
+	Count int
+
+	corners  []uint32 // Arity vertices for each primitive; nil counts up from 0
+	elements []uint32 // each primitive's element; nil if each element has `each` in a row
+	each     uint32
+
+	build    sync.Mutex
+	clusters atomic.Pointer[Clusters]
+}
+
+// Clusters is the hierarchy over a set.
+type Clusters struct {
+	spatial.Tree
+	Degenerate []uint32 // the positions of triangles without area, ascending
+}
+
+// Corners returns the vertices of a primitive. The last repeats if there are fewer than three.
+func (s *Set) Corners(prim uint32) (a, b, c uint32) {
+	first := prim * uint32(s.Arity)
+	a, b, c = first, first+uint32(s.Arity>>1), first+uint32(s.Arity-1)
+	if s.corners == nil {
+		return a, b, c
+	}
+	return s.corners[a], s.corners[b], s.corners[c]
+}
+
+// element returns which of the part's elements a drawn primitive is a piece of.
+func (s *Set) element(prim uint32) uint32 {
+	if s.elements != nil {
+		return s.elements[prim]
+	}
+	return prim / s.each
+}
+
+// Index returns the number that a hit on a primitive reports, when it is taken as kind.
+func (s *Set) Index(kind Kind, prim uint32) int {
+	switch {
+	case kind == Edge:
+		return int(prim)
+	case kind == Vertex:
+		return int(s.Part.VertexNumber(s.corners[prim]))
+	case kind == Face && s.Kind == Cell:
+		faces := uint32(len(topologies[s.Part.Shape].faces))
+		return int(s.Index(Cell, prim))*int(faces) + int(prim%s.each/(s.each/faces))
+	}
+	return int(lookUp(s.Part.Numbers, s.element(prim)))
+}
+
+// Shares reports whether two primitives can have the same Index.
+func (s *Set) Shares() bool {
+	switch s.Kind {
+	case Edge:
+		return false
+	case Vertex:
+		return s.Part.VertexNumbers != nil
+	}
+	return s.elements != nil || s.each > 1 || s.Part.Numbers != nil
+}
+
+// Normal returns the normal that the user gave a triangle's face, if any.
+func (s *Set) Normal(prim uint32) (spatial.Vec, bool) {
+	if s.Part.Normals == nil {
+		return spatial.Vec{}, false
+	}
+	return spatial.Widen(s.Part.Normals[s.element(prim)]), true
+}
+
+// Clusters returns the hierarchy, which the first call builds.
+func (s *Set) Clusters() *Clusters {
+	if c := s.clusters.Load(); c != nil {
+		return c
+	}
+	s.build.Lock()
+	defer s.build.Unlock()
+	if s.clusters.Load() == nil {
+		s.adopt(s.tree())
+	}
+	return s.clusters.Load()
+}
+
+func (s *Set) tree() spatial.Tree {
+	if s.Part.Buffer == nil || s.Count == 0 {
+		return spatial.Build(s.Count, clusterSize[s.Arity], s.Part.Box, s)
+	}
+	// Positions that the host never sees make one cluster, in the user's order.
+	t := spatial.Tree{Nodes: []spatial.Node{{Box: s.Part.Box}}, Order: make([]uint32, s.Count)}
+	for i := range t.Order {
+		t.Order[i] = uint32(i)
+	}
+	return t
+}
+
+func (s *Set) adopt(t spatial.Tree) {
+	c := &Clusters{Tree: t}
+	if s.Arity == 3 && s.Part.Buffer == nil {
+		var mu sync.Mutex
+		parallel.Ranges(s.Count, 1<<16, func(lo, hi int) {
+			var found []uint32
+			for at := lo; at < hi; at++ {
+				if s.degenerate(t.Order[at]) {
+					found = append(found, uint32(at))
+				}
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			c.Degenerate = append(c.Degenerate, found...)
+		})
+		slices.Sort(c.Degenerate)
+	}
+	s.clusters.Store(c)
+}
+
+func (s *Set) degenerate(prim uint32) bool {
+	i, j, k := s.Corners(prim)
+	a, b, c := &s.Part.Positions[i], &s.Part.Positions[j], &s.Part.Positions[k]
+	ux, uy, uz := float64(b[0])-float64(a[0]), float64(b[1])-float64(a[1]), float64(b[2])-float64(a[2])
+	vx, vy, vz := float64(c[0])-float64(a[0]), float64(c[1])-float64(a[1]), float64(c[2])-float64(a[2])
+	return ux*vy == uy*vx && uy*vz == uz*vy && uz*vx == ux*vz
+}
+
+func (s *Set) moved(to *Part) *Set {
+	m := &Set{Part: to, Kind: s.Kind, Arity: s.Arity, Count: s.Count, corners: s.corners, elements: s.elements, each: s.each}
+	if c := s.clusters.Load(); c != nil {
+		m.adopt(c.Refitted(m))
+	}
+	return m
+}
+
+// Centre implements spatial.Items.
+func (s *Set) Centre(prim uint32) mgl32.Vec3 {
+	i, j, k := s.Corners(prim)
+	a, b, c := &s.Part.Positions[i], &s.Part.Positions[j], &s.Part.Positions[k]
+	const third = 1.0 / 3
+	return mgl32.Vec3{(a[0] + b[0] + c[0]) * third, (a[1] + b[1] + c[1]) * third, (a[2] + b[2] + c[2]) * third}
+}
+
+// Box implements spatial.Items.
+func (s *Set) Box(prims []uint32) spatial.Box {
+	box, positions := spatial.EmptyBox(), s.Part.Positions
+	for _, prim := range prims {
+		i, j, k := s.Corners(prim)
+		box.Add(&positions[i])
+		if s.Arity > 1 {
+			box.Add(&positions[j])
+			box.Add(&positions[k])
+		}
+	}
+	return box
+}

@@ -1,0 +1,34 @@
+// Package parallel spreads loops over the processor's cores.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Workers returns how many goroutines Each uses for n jobs.
+func Workers(n int) int { return max(1, min(n, runtime.GOMAXPROCS(0))) }
+
+// Each calls do for each job below n and returns when all are done. Calls that share a
+// worker number, which is below workers, never overlap.
+func Each(workers, n int, do func(worker, job int)) {
+	var next atomic.Int64
+	work := func(worker int) {
+		for job := int(next.Add(1) - 1); job < n; job = int(next.Add(1) - 1) {
+			do(worker, job)
+		}
+	}
+	var wg sync.WaitGroup
+	for worker := 1; worker < workers; worker++ {
+		wg.Go(func() { work(worker) })
+	}
+	work(0)
+	wg.Wait()
+}
+
+// Ranges calls do on half-open ranges of at most grain that together cover [0, n).
+func Ranges(n, grain int, do func(lo, hi int)) {
+	jobs := (n + grain - 1) / grain
+	Each(Workers(jobs), jobs, func(_, job int) { do(job*grain, min(n, (job+1)*grain)) })
+}

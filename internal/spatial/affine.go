@@ -1,0 +1,146 @@
+package spatial
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// Vec is a point or a direction.
+type Vec = mgl64.Vec3
+
+// MaxCoordinate bounds every number in a position or a matrix, so that products of two
+// stay within float32.
+const MaxCoordinate = 1e18
+
+// Usable reports whether every number is finite and within MaxCoordinate.
+func Usable(numbers ...float64) bool {
+	for _, x := range numbers {
+		if !(math.Abs(x) <= MaxCoordinate) {
+			return false
+		}
+	}
+	return true
+}
+
+// Widen converts a float32 vector.
+func Widen(v mgl32.Vec3) Vec { return Vec{float64(v[0]), float64(v[1]), float64(v[2])} }
+
+// Unit returns v at length 1, or zero if it has no length.
+func Unit(v Vec) Vec {
+	if l := v.Len(); l > 0 {
+		return v.Mul(1 / l)
+	}
+	return Vec{}
+}
+
+// A Row is the function Xx + Yy + Zz + W of a point: a row of a matrix, or a plane that
+// keeps the side where it is not negative.
+type Row struct{ X, Y, Z, W float64 }
+
+// RowOf makes a Row of its four coefficients.
+func RowOf(v mgl64.Vec4) Row { return Row{v[0], v[1], v[2], v[3]} }
+
+// At evaluates r at p.
+func (r Row) At(p Vec) float64 { return r.X*p[0] + r.Y*p[1] + r.Z*p[2] + r.W }
+
+// Of evaluates r at (x, y, z).
+func (r Row) Of(x, y, z float64) float64 { return r.X*x + r.Y*y + r.Z*z + r.W }
+
+// Reach returns how far r strays from its value at the centre of a box of these half sizes.
+func (r Row) Reach(x, y, z float64) float64 {
+	return math.Abs(r.X)*x + math.Abs(r.Y)*y + math.Abs(r.Z)*z
+}
+
+// Normal returns the gradient of r.
+func (r Row) Normal() Vec { return Vec{r.X, r.Y, r.Z} }
+
+// Times returns k·r.
+func (r Row) Times(k float64) Row { return Row{r.X * k, r.Y * k, r.Z * k, r.W * k} }
+
+// Plus returns r + k·s.
+func (r Row) Plus(k float64, s Row) Row {
+	return Row{r.X + k*s.X, r.Y + k*s.Y, r.Z + k*s.Z, r.W + k*s.W}
+}
+
+// After returns the function that applies a and then r.
+func (r Row) After(a *Affine) Row {
+	return Row{W: r.W}.Plus(r.X, a[0]).Plus(r.Y, a[1]).Plus(r.Z, a[2])
+}
+
+// An Affine is a map of points, as the top three rows of its matrix.
+type Affine [3]Row
+
+// Identity leaves points where they are.
+func Identity() Affine { return Translation(Vec{}) }
+
+// Translation moves points by v.
+func Translation(v Vec) Affine { return Affine{{1, 0, 0, v[0]}, {0, 1, 0, v[1]}, {0, 0, 1, v[2]}} }
+
+// AffineOf checks and converts a matrix. The zero matrix stands for the identity.
+func AffineOf(m *mgl64.Mat4) (Affine, error) {
+	if m[15] == 0 && *m == (mgl64.Mat4{}) {
+		return Identity(), nil
+	}
+	if !Usable(m[:]...) {
+		return Affine{}, fmt.Errorf("the matrix holds NaN or a number beyond %g", MaxCoordinate)
+	}
+	// Inverting or multiplying in float32 leaves this much dust in the last row.
+	const dust = 1e-5
+	if math.Abs(m[3])+math.Abs(m[7])+math.Abs(m[11])+math.Abs(m[15]-1) > dust {
+		return Affine{}, errors.New("the matrix is not affine: its last row must be 0 0 0 1 (is it transposed?)")
+	}
+	return Affine{{m[0], m[4], m[8], m[12]}, {m[1], m[5], m[9], m[13]}, {m[2], m[6], m[10], m[14]}}, nil
+}
+
+// Mat4 returns the whole matrix.
+func (a *Affine) Mat4() mgl64.Mat4 {
+	x, y, z := a[0], a[1], a[2]
+	return mgl64.Mat4{x.X, y.X, z.X, 0, x.Y, y.Y, z.Y, 0, x.Z, y.Z, z.Z, 0, x.W, y.W, z.W, 1}
+}
+
+// After returns the map that applies b and then a.
+func (a *Affine) After(b *Affine) Affine { return Affine{a[0].After(b), a[1].After(b), a[2].After(b)} }
+
+// Shifted returns the map that adds v and then applies a.
+func (a *Affine) Shifted(v Vec) Affine {
+	s := *a
+	s[0].W, s[1].W, s[2].W = a[0].At(v), a[1].At(v), a[2].At(v)
+	return s
+}
+
+// Point maps a point.
+func (a *Affine) Point(p Vec) Vec { return Vec{a[0].At(p), a[1].At(p), a[2].At(p)} }
+
+// Direction maps a difference of points.
+func (a *Affine) Direction(d Vec) Vec {
+	return Vec{a[0].Normal().Dot(d), a[1].Normal().Dot(d), a[2].Normal().Dot(d)}
+}
+
+func cross(a, b Row) Row {
+	return Row{X: a.Y*b.Z - a.Z*b.Y, Y: a.Z*b.X - a.X*b.Z, Z: a.X*b.Y - a.Y*b.X}
+}
+
+// Cofactors returns the map that takes the cross product of two directions to the cross
+// product of their images.
+func (a *Affine) Cofactors() Affine {
+	return Affine{cross(a[1], a[2]), cross(a[2], a[0]), cross(a[0], a[1])}
+}
+
+// Det returns the determinant, which is negative if a mirrors.
+func (a *Affine) Det() float64 { return cross(a[1], a[2]).Of(a[0].X, a[0].Y, a[0].Z) }
+
+// Collapses reports whether a maps all space to one point.
+func (a *Affine) Collapses() bool {
+	return a[0].Reach(1, 1, 1)+a[1].Reach(1, 1, 1)+a[2].Reach(1, 1, 1) == 0
+}
+
+// Source returns the point that a maps to p, if there is just one.
+func (a *Affine) Source(p Vec) (Vec, bool) {
+	c, k := a.Cofactors(), 1/a.Det()
+	r := c[0].Times((p[0]-a[0].W)*k).Plus((p[1]-a[1].W)*k, c[1]).Plus((p[2]-a[2].W)*k, c[2])
+	return r.Normal(), Usable(r.X, r.Y, r.Z)
+}

@@ -1,0 +1,103 @@
+package spatial
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// A Box is an axis-aligned box in float32, the form that hierarchies store.
+type Box struct{ Min, Max mgl32.Vec3 }
+
+// EmptyBox holds nothing, and grows to what is added to it.
+func EmptyBox() Box {
+	const m = math.MaxFloat32
+	return Box{mgl32.Vec3{m, m, m}, mgl32.Vec3{-m, -m, -m}}
+}
+
+// Empty reports whether b holds no point.
+func (b *Box) Empty() bool { return b.Min[0] > b.Max[0] }
+
+// Add grows b to hold p.
+func (b *Box) Add(p *mgl32.Vec3) {
+	b.Min[0], b.Max[0] = min(b.Min[0], p[0]), max(b.Max[0], p[0])
+	b.Min[1], b.Max[1] = min(b.Min[1], p[1]), max(b.Max[1], p[1])
+	b.Min[2], b.Max[2] = min(b.Min[2], p[2]), max(b.Max[2], p[2])
+}
+
+// Join grows b to hold c.
+func (b *Box) Join(c *Box) {
+	b.Min[0], b.Max[0] = min(b.Min[0], c.Min[0]), max(b.Max[0], c.Max[0])
+	b.Min[1], b.Max[1] = min(b.Min[1], c.Min[1]), max(b.Max[1], c.Max[1])
+	b.Min[2], b.Max[2] = min(b.Min[2], c.Min[2]), max(b.Max[2], c.Max[2])
+}
+
+// Centre returns the middle of b, or zero if it is empty.
+func (b *Box) Centre() mgl32.Vec3 {
+	return mgl32.Vec3{(b.Min[0] + b.Max[0]) / 2, (b.Min[1] + b.Max[1]) / 2, (b.Min[2] + b.Max[2]) / 2}
+}
+
+// Girth returns the sum of the box's three sizes.
+func (b *Box) Girth() float32 {
+	if b.Empty() {
+		return 0
+	}
+	return b.Max[0] - b.Min[0] + b.Max[1] - b.Min[1] + b.Max[2] - b.Min[2]
+}
+
+// Bounds widens b to float64.
+func (b *Box) Bounds() Bounds { return Bounds{Widen(b.Min), Widen(b.Max)} }
+
+// Bounds is an axis-aligned box in float64.
+type Bounds struct{ Min, Max Vec }
+
+// EmptyBounds holds nothing.
+func EmptyBounds() Bounds {
+	b := EmptyBox()
+	return b.Bounds()
+}
+
+// Empty reports whether b holds no point.
+func (b *Bounds) Empty() bool { return b.Min[0] > b.Max[0] }
+
+// Join grows b to hold c.
+func (b *Bounds) Join(c Bounds) {
+	for i := range 3 {
+		b.Min[i], b.Max[i] = min(b.Min[i], c.Min[i]), max(b.Max[i], c.Max[i])
+	}
+}
+
+// Centre returns the middle of b, or zero if it is empty.
+func (b *Bounds) Centre() Vec { return b.Min.Add(b.Max).Mul(0.5) }
+
+// Mapped returns the bounds of b's image under a. What a throws beyond MaxCoordinate is
+// out of every view's reach, and counts as empty.
+func (b *Bounds) Mapped(a *Affine) Bounds {
+	if b.Empty() {
+		return *b
+	}
+	cx, cy, cz := (b.Min[0]+b.Max[0])/2, (b.Min[1]+b.Max[1])/2, (b.Min[2]+b.Max[2])/2
+	ex, ey, ez := b.Max[0]-cx, b.Max[1]-cy, b.Max[2]-cz
+	var out Bounds
+	for i := range a {
+		centre, reach := a[i].Of(cx, cy, cz), a[i].Reach(ex, ey, ez)
+		if !(math.Abs(centre)+reach <= 4*MaxCoordinate) {
+			return EmptyBounds()
+		}
+		out.Min[i], out.Max[i] = centre-reach, centre+reach
+	}
+	return out
+}
+
+// Box narrows b, measured from origin, and rounds outwards.
+func (b *Bounds) Box(origin Vec) Box {
+	if b.Empty() {
+		return EmptyBox()
+	}
+	var out Box
+	for i := range 3 {
+		lo, hi := b.Min[i]-origin[i], b.Max[i]-origin[i]
+		out.Min[i], out.Max[i] = float32(lo-math.Abs(lo)*0x1p-23), float32(hi+math.Abs(hi)*0x1p-23)
+	}
+	return out
+}

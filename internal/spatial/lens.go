@@ -1,0 +1,124 @@
+package spatial
+
+import (
+	"errors"
+	"math"
+)
+
+// A Projection maps points to homogeneous pixels: X/W and Y/W are pixel coordinates from
+// the top left, and Z/W is depth, 1 on the near plane and 0 on the far one.
+type Projection struct{ X, Y, Z, W Row }
+
+// After returns the projection that first applies a.
+func (p *Projection) After(a *Affine) Projection {
+	return Projection{p.X.After(a), p.Y.After(a), p.Z.After(a), p.W.After(a)}
+}
+
+// Pixel returns where v falls and its depth. It must be in front of the eye.
+func (p *Projection) Pixel(v Vec) (x, y, depth float64) {
+	k := 1 / p.W.At(v)
+	return p.X.At(v) * k, p.Y.At(v) * k, p.Z.At(v) * k
+}
+
+// Ends returns the near and the far plane.
+func (p *Projection) Ends() [2]Row { return [2]Row{p.W.Plus(-1, p.Z), p.Z} }
+
+// Sides returns the four planes that keep what falls in r.
+func (p *Projection) Sides(r Rect) [4]Row {
+	return [4]Row{
+		p.X.Plus(-r.X0, p.W), p.X.Times(-1).Plus(r.X1, p.W),
+		p.Y.Plus(-r.Y0, p.W), p.Y.Times(-1).Plus(r.Y1, p.W),
+	}
+}
+
+// A Lens is a camera in the one form that the passes use, whatever convention it came in.
+//
+// Eye space is the world turned and moved, never scaled or mirrored, so that the eye is at
+// the origin and looks along +z. Small differences there survive float32.
+type Lens struct {
+	Projection            // from eye space
+	ToEye, ToWorld Affine // between the world and eye space
+	Ortho          bool
+	Clockwise      bool // whether a face that looks at the eye winds clockwise on screen
+
+	Width, Height int     // of the viewport, in pixels
+	Left, Top     float64 // the viewport's corner in the framebuffer
+	Scale         float64 // pixels to a window unit
+}
+
+// ErrSingular is the error of a camera that flattens space or sees nothing.
+var ErrSingular = errors.New("the camera is singular")
+
+// Aim sets the lens from a projection of points measured from eye. The true eye of a
+// perspective projection is found from the projection itself.
+func (l *Lens) Aim(p Projection, eye Vec) error {
+	l.Ortho = p.W.Normal() == Vec{}
+	forward, offset := Unit(p.W.Normal()), Vec{}
+	if l.Ortho {
+		forward = Unit(p.X.Normal().Cross(p.Y.Normal()))
+		if forward.Dot(p.Z.Normal()) > 0 {
+			forward = forward.Mul(-1)
+		}
+	} else {
+		var ok bool
+		if offset, ok = (&Affine{p.X, p.Y, p.W}).Source(Vec{}); !ok {
+			return ErrSingular
+		}
+	}
+	down := Unit(forward.Cross(p.X.Normal()))
+	right := down.Cross(forward)
+	turn := Affine{{right[0], down[0], forward[0], offset[0]}, {right[1], down[1], forward[1], offset[1]}, {right[2], down[2], forward[2], offset[2]}}
+	l.Projection = p.After(&turn)
+	eye = eye.Add(offset)
+	l.ToWorld = turn
+	for i, axis := range [3]Vec{right, down, forward} {
+		l.ToWorld[i].W = eye[i]
+		l.ToEye[i] = Row{axis[0], axis[1], axis[2], -axis.Dot(eye)}
+	}
+	return l.settle()
+}
+
+// settle scales the projection so that W is 1 or the distance along the view, and checks it.
+func (l *Lens) settle() error {
+	k, w := 1/l.W.Z, Row{Z: 1}
+	if l.Ortho {
+		k, w = 1/l.W.W, Row{W: 1}
+	}
+	l.Projection = Projection{l.X.Times(k), l.Y.Times(k), l.Z.Times(k), w}
+	area := l.X.X*l.Y.Y - l.X.Y*l.Y.X
+	l.Clockwise = area < 0
+	fade := l.Z.W // how depth falls with distance
+	if l.Ortho {
+		fade = -l.Z.Z
+	}
+	if !(k > 0 && math.Abs(area) > 0 && Usable(k, area, fade, l.ToEye[0].W, l.ToEye[1].W, l.ToEye[2].W)) || fade == 0 {
+		return ErrSingular
+	}
+	if fade < 0 {
+		return errors.New("the projection's depth runs backwards: check its convention")
+	}
+	return nil
+}
+
+// Distance returns how far a point in eye space is from the eye, or from its plane in an
+// orthographic view.
+func (l *Lens) Distance(p Vec) float64 {
+	if l.Ortho {
+		return p[2]
+	}
+	return math.Sqrt(p[0]*p[0] + p[1]*p[1] + p[2]*p[2])
+}
+
+// Sight returns the direction, not of unit length, in which the eye sees p.
+func (l *Lens) Sight(p Vec) Vec {
+	if l.Ortho {
+		return Vec{0, 0, 1}
+	}
+	return p
+}
+
+// Viewport returns the rectangle of all pixels.
+func (l *Lens) Viewport() Rect { return Rect{0, 0, float64(l.Width), float64(l.Height)} }
+
+// FromWindow converts window coordinates to pixels of the viewport.
+func (l *Lens) FromWindow(x, y float64) Point { return Point{x*l.Scale - l.Left, y*l.Scale - l.Top} }

@@ -1,0 +1,58 @@
+package stage
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkpick/vkpick/internal/spatial"
+)
+
+// An Index is a hierarchy over placements, in world space less Origin.
+type Index struct {
+	Placements []*Placement // some may have empty bounds
+	Tree       spatial.Tree
+	Origin     spatial.Vec
+
+	removed int
+}
+
+// Centre implements spatial.Items.
+func (x *Index) Centre(slot uint32) mgl32.Vec3 {
+	box := x.Placements[slot].Bounds.Box(x.Origin)
+	return box.Centre()
+}
+
+// Box implements spatial.Items.
+func (x *Index) Box(slots []uint32) spatial.Box {
+	all := spatial.EmptyBounds()
+	for _, slot := range slots {
+		all.Join(x.Placements[slot].Bounds)
+	}
+	return all.Box(x.Origin)
+}
+
+func (x *Index) update(p *Placement, refit bool) {
+	if p.removed {
+		x.removed++
+	}
+	if refit {
+		x.Tree.Update(p.slot, x)
+	}
+}
+
+func (x *Index) worn() bool { return x.Tree.Worn() || x.removed > len(x.Placements)/2 }
+
+func (x *Index) rebuild(placements []*Placement) {
+	x.Placements = slices.DeleteFunc(placements, func(p *Placement) bool {
+		p.index = nil
+		return p.Bounds.Empty()
+	})
+	all := spatial.EmptyBounds()
+	for slot, p := range x.Placements {
+		p.index, p.slot = x, uint32(slot)
+		all.Join(p.Bounds)
+	}
+	x.Origin, x.removed = all.Centre(), 0
+	x.Tree = spatial.Build(len(x.Placements), 1, all.Box(x.Origin), x)
+}

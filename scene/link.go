@@ -1,0 +1,205 @@
+package scene
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// A link makes one node a child of another.
+type link struct {
+	parent, child *Node
+	serial        uint64
+	ordinal       int // tells the child from siblings of the same name
+	occurrences   []*occurrence
+
+	inParent, inChild int // where the link is in parent.children and child.parents
+}
+
+// namesakes counts the children of one name. Ordinals start again only when none is left, so
+// that removing a sibling changes no other path.
+type namesakes struct{ live, next int }
+
+func (n *Node) noteName(name string) (ordinal int) {
+	if n.siblings == nil {
+		n.siblings = map[string]namesakes{}
+	}
+	s := n.siblings[name]
+	n.siblings[name] = namesakes{s.live + 1, s.next + 1}
+	return s.next
+}
+
+func (n *Node) forgetName(name string) {
+	if s := n.siblings[name]; s.live > 1 {
+		n.siblings[name] = namesakes{s.live - 1, s.next}
+	} else {
+		delete(n.siblings, name)
+	}
+}
+
+// pluck removes an item from an unordered list in constant time. Each item keeps its own
+// place in the list, at the address that place returns.
+func pluck[T any](list []*T, item *T, place func(*T) *int) []*T {
+	i, last := *place(item), len(list)-1
+	list[i] = list[last]
+	*place(list[i]) = i
+	list[last] = nil
+	return list[:last]
+}
+
+// inOrder returns a sorted copy of such a list.
+func inOrder[T any](list []T, serial func(T) uint64) []T {
+	return slices.SortedFunc(slices.Values(list), func(a, b T) int { return cmp.Compare(serial(a), serial(b)) })
+}
+
+// Add makes a node under n.
+func (n *Node) Add(spec Spec) (*Node, error) {
+	child, err := spec.node()
+	if err != nil {
+		return nil, err
+	}
+	err = n.locked(func() error {
+		err := n.checkSize(child)
+		if err == nil {
+			n.link(n.scene.register(child))
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return child, nil
+}
+
+// Attach makes child a child of n too. Its subtree then occurs once more for each occurrence
+// of n, and an edit to any node in it reaches all of them.
+func (n *Node) Attach(child *Node) error {
+	return n.locked(func() error {
+		switch {
+		case child == nil || child.scene != n.scene:
+			return errors.New("the child is not a node of this scene")
+		case child.removed:
+			return child.fault(ErrRemoved)
+		case child == n.scene.root, child == n, len(child.children) > 0 && n.descendsFrom(child, map[*Node]bool{}):
+			return fmt.Errorf("attaching %q: %w", child.name, ErrCycle)
+		}
+		err := n.checkSize(child)
+		if err == nil {
+			n.link(child)
+		}
+		return err
+	})
+}
+
+func (n *Node) descendsFrom(ancestor *Node, seen map[*Node]bool) bool {
+	if n == nil || seen[n] {
+		return false
+	}
+	seen[n] = true
+	return n == ancestor || slices.ContainsFunc(n.parents, func(l *link) bool { return l.parent.descendsFrom(ancestor, seen) })
+}
+
+// An extent measures a subtree as if nothing in it were shared.
+type extent struct{ size, depth int }
+
+func (n *Node) extent(known map[*Node]extent) extent {
+	if len(n.children) == 0 {
+		return extent{1, 1}
+	}
+	e, ok := known[n]
+	if !ok {
+		e = extent{1, 1}
+		for _, l := range n.children {
+			below := l.child.extent(known)
+			e = extent{min(e.size+below.size, MaxOccurrences+1), max(e.depth, 1+below.depth)}
+		}
+		known[n] = e
+	}
+	return e
+}
+
+func (n *Node) checkSize(child *Node) error {
+	copies, depth := 0, 0
+	for o := range n.occurrences {
+		copies, depth = copies+1, max(depth, o.step.depth)
+	}
+	if copies == 0 {
+		return nil
+	}
+	switch e := child.extent(map[*Node]extent{}); {
+	case n.scene.occurrences+copies*e.size > MaxOccurrences:
+		return fmt.Errorf("adding %q: %w: more than %d occurrences", child.name, ErrTooLarge, MaxOccurrences)
+	case depth+e.depth > MaxDepth:
+		return fmt.Errorf("adding %q: %w: more than %d levels", child.name, ErrTooLarge, MaxDepth)
+	}
+	return nil
+}
+
+func (n *Node) link(child *Node) {
+	n.scene.serial++
+	l := &link{
+		parent: n, child: child, serial: n.scene.serial, ordinal: n.noteName(child.name),
+		inParent: len(n.children), inChild: len(child.parents),
+	}
+	n.children, child.parents = append(n.children, l), append(child.parents, l)
+	for o := range n.occurrences {
+		n.scene.occur(o, l)
+	}
+}
+
+func (l *link) cut() {
+	for len(l.occurrences) > 0 {
+		l.occurrences[len(l.occurrences)-1].drop()
+	}
+	l.parent.forgetName(l.child.name)
+	l.parent.children = pluck(l.parent.children, l, func(l *link) *int { return &l.inParent })
+	l.child.parents = pluck(l.child.parents, l, func(l *link) *int { return &l.inChild })
+}
+
+// Detach undoes the latest Add or Attach of child to n. The child lives on, and can be
+// attached again.
+func (n *Node) Detach(child *Node) error {
+	return n.locked(func() error {
+		var latest *link
+		if child != nil && child.scene == n.scene {
+			for _, l := range child.parents {
+				if l.parent == n && (latest == nil || l.serial > latest.serial) {
+					latest = l
+				}
+			}
+		}
+		if latest == nil {
+			return errors.New("the node to detach is not its child")
+		}
+		latest.cut()
+		return nil
+	})
+}
+
+// Remove takes the node from all its parents for good, and with it every descendant that has
+// no other parent.
+func (n *Node) Remove() error {
+	return n.locked(func() error {
+		if n == n.scene.root {
+			return errors.New("the root cannot be removed")
+		}
+		n.remove()
+		return nil
+	})
+}
+
+func (n *Node) remove() {
+	for len(n.parents) > 0 {
+		n.parents[len(n.parents)-1].cut()
+	}
+	for len(n.children) > 0 {
+		l := n.children[len(n.children)-1]
+		l.cut()
+		if len(l.child.parents) == 0 {
+			l.child.remove()
+		}
+	}
+	delete(n.scene.nodes, n.id)
+	n.removed, n.mesh, n.instances = true, nil, nil
+}

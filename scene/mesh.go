@@ -1,0 +1,113 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkpick/vkpick/internal/geom"
+)
+
+// A Mesh is immutable geometry that any number of nodes and scenes may share. Its spatial
+// index, edges and vertices are derived when a query first needs them.
+type Mesh geom.Mesh
+
+func (m *Mesh) parts() []*geom.Part { return (*geom.Mesh)(m).Parts() }
+
+// NewMesh checks parts and makes a mesh of a copy of them.
+func NewMesh(parts ...Part) (*Mesh, error) {
+	checked := make([]*geom.Part, len(parts))
+	for i := range parts {
+		var err error
+		if checked[i], err = geom.NewPart(parts[i].source()); err != nil {
+			return nil, partError(i, len(parts), err)
+		}
+	}
+	return (*Mesh)(geom.NewMesh(checked)), nil
+}
+
+func partError(part, parts int, err error) error {
+	if parts == 1 {
+		return err
+	}
+	return fmt.Errorf("part %d: %w", part, err)
+}
+
+// optional copies a list for which empty means absent.
+func optional[T any](list []T) []T { return append([]T(nil), list...) }
+
+func (p *Part) source() geom.Source {
+	src := geom.Source{
+		Shape: geom.Shape(p.Shape), Positions: slices.Clone(p.Positions), Origin: p.Origin,
+		Indices: slices.Clone(p.Indices), Corners: optional(p.Corners),
+		Numbers: optional(p.Numbers), VertexNumbers: optional(p.VertexNumbers),
+		Normals: optional(p.Normals), UVs: optional(p.UVs), Colors: optional(p.Colors),
+		OneSided: p.Material.OneSided, Translucent: p.Material.Translucent, Width: p.Material.Width,
+		Cutout: (*geom.Cutout)(p.Material.Cutout), Color: p.Material.Color,
+	}
+	if p.Buffer != nil {
+		src.Buffer = new(geom.Buffer(*p.Buffer))
+	}
+	return src
+}
+
+// WithPositions returns the mesh with one part's vertices moved. It shares all else with m, and
+// refits m's spatial index instead of building one. Give it to [Node.SetMesh].
+func (m *Mesh) WithPositions(part int, positions []mgl32.Vec3) (*Mesh, error) {
+	parts := slices.Clone(m.parts())
+	if part < 0 || part >= len(parts) {
+		return nil, errors.New(pastEnd("part", part, len(parts)))
+	}
+	var err error
+	if parts[part], err = parts[part].Moved(slices.Clone(positions)); err != nil {
+		return nil, partError(part, len(parts), err)
+	}
+	return (*Mesh)(geom.NewMesh(parts)), nil
+}
+
+func pastEnd(noun string, i, n int) string {
+	return fmt.Sprintf("there is no %s %d among %d", noun, i, n)
+}
+
+// Parts returns the parts as they were given. Their slices belong to the mesh: only read them.
+func (m *Mesh) Parts() []Part {
+	parts := make([]Part, len(m.parts()))
+	for i, p := range m.parts() {
+		parts[i] = Part{
+			Shape: Shape(p.Shape), Positions: p.Positions, Origin: p.Origin, Indices: p.Indices, Corners: p.Corners,
+			Numbers: p.Numbers, VertexNumbers: p.VertexNumbers, Normals: p.Normals, UVs: p.UVs, Colors: p.Colors,
+			Material: Material{
+				OneSided: p.OneSided, Translucent: p.Translucent, Cutout: (*Cutout)(p.Cutout), Width: p.Width, Color: p.Color,
+			},
+		}
+		if p.Buffer != nil {
+			parts[i].Buffer = new(VertexBuffer(*p.Buffer))
+		}
+	}
+	return parts
+}
+
+// Primitives yields the triangles, segments or points that a part is picked as, for an engine
+// that draws or highlights them: the index that a hit reports, and three, two or one offsets
+// into the part's positions. The slice is reused. A part that does not exist yields nothing.
+func (m *Mesh) Primitives(part int) iter.Seq2[int, []uint32] {
+	return func(yield func(int, []uint32) bool) {
+		if part < 0 || part >= len(m.parts()) {
+			return
+		}
+		var corners [3]uint32
+		set := m.parts()[part].Drawn
+		for prim := range uint32(set.Count) {
+			corners[0], corners[1], corners[2] = set.Corners(prim)
+			if !yield(set.Index(set.Kind, prim), corners[:set.Arity]) {
+				return
+			}
+		}
+	}
+}
+
+// Bounds returns the box round the mesh's positions.
+func (m *Mesh) Bounds() Box { return Box((*geom.Mesh)(m).Bounds()) }

@@ -1,0 +1,162 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// A Status says which parts of a subtree are shown.
+type Status uint8
+
+// The statuses.
+const (
+	Active       Status = iota
+	HideNode            // the node's own mesh; its children and its transform stay
+	HideChildren        // all below the node
+	HideSubtree         // the node and all below it
+)
+
+// A Spec describes a new node. The zero value is an unnamed group.
+type Spec struct {
+	// Name is any text. It need not be unique.
+	Name string
+	// Transform maps the node's space to its parent's. The zero matrix is the identity.
+	Transform mgl64.Mat4
+	Mesh      *Mesh
+	// Instances, unless nil, shows the mesh once under each of these matrices, which are
+	// applied before Transform. Children are not repeated.
+	Instances []mgl64.Mat4
+	// Key is the user's own number for the node. Hits carry it.
+	Key uint64
+	// Mask must share a bit with a query's for the node to be picked. Zero takes the
+	// parent's, and the root has every bit.
+	Mask   uint64
+	Status Status
+	// Unpickable turns picking off for this node alone. It then hides nothing, unless it blocks.
+	Unpickable bool
+	// Blocks makes the subtree hide what is behind it even where a query cannot pick it.
+	Blocks bool
+	// Overlay puts the subtree in front of all that is not in the overlay, as for gizmos.
+	Overlay bool
+}
+
+// A Node is a part of a scene. It is never reused: once it is removed, edits give [ErrRemoved].
+type Node struct {
+	scene *Scene
+	id    uint64
+
+	name      string
+	transform spatial.Affine
+	mesh      *Mesh
+	instances *stage.Instances
+	key, mask uint64
+	status    Status
+
+	unpickable, blocks, overlay, removed bool
+
+	parents, children []*link
+	siblings          map[string]namesakes // of the children
+}
+
+func (spec *Spec) node() (*Node, error) {
+	n := &Node{
+		name: spec.Name, mesh: spec.Mesh, key: spec.Key, mask: spec.Mask, status: spec.Status,
+		unpickable: spec.Unpickable, blocks: spec.Blocks, overlay: spec.Overlay,
+	}
+	var errs [2]error
+	n.transform, errs[0] = spatial.AffineOf(&spec.Transform)
+	n.instances, errs[1] = newInstances(spec.Instances)
+	if err := errors.Join(errs[0], errs[1], spec.Status.check()); err != nil {
+		return nil, n.fault(err)
+	}
+	return n, nil
+}
+
+func (s Status) check() error {
+	if s > HideSubtree {
+		return fmt.Errorf("unknown Status %d", s)
+	}
+	return nil
+}
+
+func newInstances(matrices []mgl64.Mat4) (*stage.Instances, error) {
+	if matrices == nil {
+		return nil, nil
+	}
+	transforms := make([]spatial.Affine, len(matrices))
+	for i := range matrices {
+		var err error
+		if transforms[i], err = spatial.AffineOf(&matrices[i]); err != nil {
+			return nil, fmt.Errorf("instance %d: %w", i, err)
+		}
+	}
+	return &stage.Instances{Transforms: transforms}, nil
+}
+
+// fault names the node in an error.
+func (n *Node) fault(err error) error { return fmt.Errorf("node %q: %w", n.name, err) }
+
+// ID returns a number, never 0, that no other node of the scene has had. See [Scene.Node].
+func (n *Node) ID() uint64 { return n.id }
+
+// Spec returns the node as it is now. It copies the instances.
+func (n *Node) Spec() Spec {
+	n.scene.stage().RLock()
+	defer n.scene.stage().RUnlock()
+	spec := Spec{
+		Name: n.name, Transform: n.transform.Mat4(), Mesh: n.mesh, Key: n.key, Mask: n.mask, Status: n.status,
+		Unpickable: n.unpickable, Blocks: n.blocks, Overlay: n.overlay,
+	}
+	if n.instances != nil {
+		spec.Instances = make([]mgl64.Mat4, len(n.instances.Transforms))
+		for i := range spec.Instances {
+			spec.Instances[i] = n.instances.Transforms[i].Mat4()
+		}
+	}
+	return spec
+}
+
+// Transform returns the map from the node's space to its parent's.
+func (n *Node) Transform() mgl64.Mat4 {
+	n.scene.stage().RLock()
+	defer n.scene.stage().RUnlock()
+	return n.transform.Mat4()
+}
+
+// Children returns the children in the order in which they were linked.
+func (n *Node) Children() []*Node {
+	n.scene.stage().RLock()
+	defer n.scene.stage().RUnlock()
+	children := make([]*Node, len(n.children))
+	for i, l := range inOrder(n.children, func(l *link) uint64 { return l.serial }) {
+		children[i] = l.child
+	}
+	return children
+}
+
+// Paths returns the path of each occurrence of the node.
+func (n *Node) Paths() []Path {
+	n.scene.stage().RLock()
+	defer n.scene.stage().RUnlock()
+	var paths []Path
+	for o := range n.occurrences {
+		paths = append(paths, o.step.path(-1))
+	}
+	return paths
+}
+
+// occurrences yields each occurrence of the node.
+func (n *Node) occurrences(yield func(*occurrence) bool) {
+	for _, l := range n.parents {
+		for _, o := range l.occurrences {
+			if !yield(o) {
+				return
+			}
+		}
+	}
+}

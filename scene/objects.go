@@ -1,0 +1,83 @@
+package scene
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// An Object is one copy of a mesh in the world: an occurrence of a node, or an instance of one.
+type Object struct {
+	Path      Path
+	Mesh      *Mesh
+	Transform mgl64.Mat4 // from the mesh's space to the world
+	Key       uint64
+	Overlay   bool
+}
+
+// AppendObjects appends every object that is shown, pickable or not, in the order of the
+// hierarchy. It is what an engine draws.
+func (s *Scene) AppendObjects(objects []Object) ([]Object, error) {
+	err := s.eachShown(s.top(), func(p *stage.Placement, instance int, key uint64) {
+		world := p.Transform(instance)
+		objects = append(objects, Object{
+			Path: Path(stage.NewRef(p.Tag, instance)), Mesh: (*Mesh)(p.Mesh), Transform: world.Mat4(), Key: key, Overlay: p.Overlay,
+		})
+	})
+	return objects, err
+}
+
+func (s *Scene) eachShown(top *occurrence, do func(p *stage.Placement, instance int, key uint64)) error {
+	if err := s.stage().Read(); err != nil {
+		return err
+	}
+	defer s.stage().Done()
+	top.walk(func(o *occurrence) {
+		p := o.placement
+		if p == nil || p.Mesh == nil {
+			return
+		}
+		for i, end := p.Copies(); i < end; i++ {
+			if key, _, shown := p.Settings(i); shown {
+				do(p, i, key)
+			}
+		}
+	})
+	return nil
+}
+
+// A Box is an axis-aligned box. It is empty if Min is beyond Max.
+type Box struct{ Min, Max mgl64.Vec3 }
+
+// Empty reports whether the box holds no point.
+func (b Box) Empty() bool { return b.Min[0] > b.Max[0] || b.Min[1] > b.Max[1] || b.Min[2] > b.Max[2] }
+
+// Union returns the box round both b and c.
+func (b Box) Union(c Box) Box {
+	switch {
+	case b.Empty():
+		return c
+	case !c.Empty():
+		(*spatial.Bounds)(&b).Join(spatial.Bounds(c))
+	}
+	return b
+}
+
+// Bounds returns a box in the world round all that is shown.
+func (s *Scene) Bounds() (Box, error) { return s.root.Paths()[0].Bounds() }
+
+// Bounds returns a box in the world round all that is shown at or below the path.
+func (p Path) Bounds() (Box, error) {
+	all := spatial.EmptyBounds()
+	if p.Removed() {
+		return Box(all), p.locked(nil)
+	}
+	err := p.Node().scene.eachShown(p.step().occurrence, func(placed *stage.Placement, instance int, _ uint64) {
+		if p.Contains(Path(stage.NewRef(placed.Tag, instance))) {
+			local, world := placed.Mesh.Bounds(), placed.Transform(instance)
+			all.Join(local.Mapped(&world))
+		}
+	})
+	return Box(all), err
+}

@@ -1,0 +1,139 @@
+package scene
+
+import (
+	"cmp"
+	"math"
+	"sync/atomic"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// An occurrence is one way of reaching a node from the root. Together they are the scene
+// unfolded into a tree, which every edit keeps current.
+type occurrence struct {
+	link     *link
+	parent   *occurrence
+	children []*occurrence
+	step     *step
+	removed  atomic.Bool
+
+	override  stage.Override // set through the path
+	state     inherited
+	placement *stage.Placement // nil until the node has something to show
+
+	inParent, inLink int // where it is in parent.children and link.occurrences
+}
+
+// inherited is what an occurrence hands down to its children.
+type inherited struct {
+	world                   spatial.Affine
+	mask                    uint64
+	hidden, blocks, overlay bool
+}
+
+var aboveRoot = inherited{world: spatial.Identity(), mask: math.MaxUint64}
+
+func (o *occurrence) node() *Node { return o.link.child }
+
+// occur unfolds the subtree of a link under one occurrence of its parent.
+func (s *Scene) occur(parent *occurrence, l *link) {
+	o := &occurrence{link: l, parent: parent, inLink: len(l.occurrences)}
+	l.occurrences = append(l.occurrences, o)
+	if parent != nil {
+		o.inParent = len(parent.children)
+		parent.children = append(parent.children, o)
+	}
+	s.occurrences++
+	o.rename()
+	o.refresh(nodeAlone)
+	for _, below := range inOrder(l.child.children, func(l *link) uint64 { return l.serial }) {
+		s.occur(o, below)
+	}
+}
+
+func (o *occurrence) drop() {
+	for len(o.children) > 0 {
+		o.children[len(o.children)-1].drop()
+	}
+	s := o.node().scene
+	if o.placement != nil {
+		s.stage().Remove(o.placement)
+		o.placement = nil
+	}
+	o.parent.children = pluck(o.parent.children, o, func(o *occurrence) *int { return &o.inParent })
+	o.link.occurrences = pluck(o.link.occurrences, o, func(o *occurrence) *int { return &o.inLink })
+	o.removed.Store(true)
+	s.occurrences--
+}
+
+// rename gives the subtree new steps, and leaves the old ones to the paths that hold them.
+func (o *occurrence) rename() {
+	o.step = &step{occurrence: o, name: o.node().name, ordinal: o.link.ordinal}
+	if o.parent != nil {
+		o.step.parent, o.step.depth = o.parent.step, o.parent.step.depth+1
+	}
+	if o.placement != nil {
+		o.placement.Tag = o.step
+		o.node().scene.stage().Changed()
+	}
+	for _, child := range o.children {
+		child.rename()
+	}
+}
+
+// refresh derives the occurrence again from its parent and its node.
+func (o *occurrence) refresh(r reach) {
+	n, above := o.node(), &aboveRoot
+	if o.parent != nil {
+		above = &o.parent.state
+	}
+	hidden := above.hidden || o.override.Hidden || n.status == HideSubtree
+	o.state = inherited{
+		world:   above.world.After(&n.transform),
+		mask:    cmp.Or(o.override.Mask, n.mask, above.mask),
+		hidden:  hidden || n.status == HideChildren,
+		blocks:  above.blocks || n.blocks,
+		overlay: above.overlay || n.overlay,
+	}
+	o.place(hidden || n.status == HideNode)
+	if r == subtree {
+		for _, child := range o.children {
+			child.refresh(r)
+		}
+	}
+}
+
+func (o *occurrence) place(hidden bool) {
+	n := o.node()
+	st := n.scene.stage()
+	if o.placement == nil {
+		if n.mesh == nil && n.instances == nil {
+			return
+		}
+		o.placement = &stage.Placement{Tag: o.step}
+		st.Add(o.placement)
+	}
+	p := o.placement
+	if mesh := (*geom.Mesh)(n.mesh); p.Mesh != mesh {
+		st.Dress(p, mesh, nil)
+	}
+	if p.Instances != n.instances {
+		p.Instances, p.Overrides = n.instances, nil
+	}
+	p.World, p.Key, p.Mask = o.state.world, n.key, o.state.mask
+	if o.override.HasKey {
+		p.Key = o.override.Key
+	}
+	p.Hidden, p.Unpickable, p.Blocks, p.Overlay = hidden, n.unpickable, o.state.blocks, o.state.overlay
+	st.Touch(p)
+}
+
+// walk calls visit on o and all below it, parents first and siblings in the order of their links.
+func (o *occurrence) walk(visit func(*occurrence)) {
+	visit(o)
+	for _, child := range inOrder(o.children, func(o *occurrence) uint64 { return o.link.serial }) {
+		child.walk(visit)
+	}
+}

@@ -1,0 +1,81 @@
+package scene
+
+import (
+	"errors"
+
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// Limits of a hierarchy. An edit that would pass one is refused before it changes anything.
+const (
+	// MaxOccurrences bounds the occurrences of nodes in a scene. Instances do not count.
+	MaxOccurrences = 1 << 24
+	// MaxDepth bounds the steps in a path.
+	MaxDepth = 1 << 16
+)
+
+// Errors to test for with [errors.Is].
+var (
+	ErrRemoved  = errors.New("it has been removed from the scene")
+	ErrCycle    = errors.New("a node would be its own ancestor")
+	ErrTooLarge = errors.New("the hierarchy would be too large")
+	ErrNotFound = errors.New("no such path")
+)
+
+type holder = stage.Holder
+
+// A Scene is a hierarchy of nodes. Make one with [New].
+type Scene struct {
+	holder
+	root        *Node
+	nodes       map[uint64]*Node
+	serial      uint64 // the last one given to a node or a link
+	occurrences int
+}
+
+// New returns a scene with only a root.
+func New() *Scene {
+	s := &Scene{nodes: map[uint64]*Node{}}
+	s.root = s.register(&Node{transform: spatial.Identity()})
+	top := &link{child: s.root}
+	s.root.parents = []*link{top}
+	s.occur(nil, top)
+	return s
+}
+
+func (s *Scene) stage() *stage.Stage { return stage.Of(s) }
+
+func (s *Scene) register(n *Node) *Node {
+	s.serial++
+	n.scene, n.id = s, s.serial
+	s.nodes[n.id] = n
+	return n
+}
+
+// Root returns the node from which all paths start. It has no name and cannot be removed.
+func (s *Scene) Root() *Node { return s.root }
+
+// Add makes a node under the root.
+func (s *Scene) Add(spec Spec) (*Node, error) { return s.root.Add(spec) }
+
+// NewNode makes a node without a parent. It is seen once [Node.Attach] links it to the root.
+func (s *Scene) NewNode(spec Spec) (*Node, error) {
+	n, err := spec.node()
+	if err != nil {
+		return nil, err
+	}
+	s.stage().Lock()
+	defer s.stage().Unlock()
+	return s.register(n), nil
+}
+
+// Node finds a node by its [Node.ID], or returns nil if it has been removed.
+func (s *Scene) Node(id uint64) *Node {
+	s.stage().RLock()
+	defer s.stage().RUnlock()
+	return s.nodes[id]
+}
+
+// Version returns a number that changes with every edit that a query could notice.
+func (s *Scene) Version() uint64 { return s.stage().Version() }
