@@ -62,7 +62,7 @@ func TestOpenWithoutDriverFiles(t *testing.T) {
 	t.Setenv("VK_DRIVER_FILES", absent)
 	t.Setenv("VK_ICD_FILENAMES", absent)
 	d, err := gpu.Open(gpu.Options{})
-	defer d.Close()
+	d.Close()
 	if !errors.Is(err, gpu.ErrNoDriver) {
 		t.Errorf("got %v", err)
 	}
