@@ -1,0 +1,50 @@
+package renderer
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/scene"
+)
+
+// A Hit is one thing that a query found, as it was when the query was submitted.
+// If it has left the scene since, Path.Removed says so.
+type Hit struct {
+	// Path names the object: an occurrence of a node, or an instance of one.
+	Path      scene.Path
+	Key, Mask uint64
+	Overlay   bool
+
+	// Mesh, Part, Kind and Index name the element. A hit of a region without ByPrimitive has
+	// KindObject, and no Part or Index.
+	Mesh  *scene.Mesh
+	Part  int
+	Kind  scene.Kind
+	Index int
+	// Vertices holds the corners of the triangle that was hit, the ends of the edge or line (an
+	// edge's lower one first), or the vertex or point. The rest are -1.
+	Vertices [3]int
+
+	// Pixels counts the pixels that the hit owns in a visible Rect, Circle or Lasso.
+	Pixels int
+	// Point says which point of a Batch this answers.
+	Point int
+
+	// Located reports whether the fields below are set. They are, except in a visible Rect,
+	// Circle or Lasso without a Limit.
+	Located bool
+	// Position is a point of the element, in the world.
+	Position mgl64.Vec3
+	// Distance is from the eye to Position, or from the eye's plane in an orthographic view.
+	Distance float64
+	// Offset is how far Position is from the point of At or Batch on screen, in window units.
+	Offset float64
+	// Normal is the unit normal of a face's front, and Back reports that the eye is behind it.
+	// Other elements have no normal.
+	Normal mgl64.Vec3
+	Back   bool
+	// Barycentric holds the weight of each of Vertices in Position.
+	Barycentric mgl64.Vec3
+	// UV is the texture coordinate at Position, if HasUV.
+	UV    mgl64.Vec2
+	HasUV bool
+}

@@ -1,0 +1,110 @@
+package renderer
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/scene"
+)
+
+// Limits of a query.
+const (
+	MaxClipPlanes  = 8
+	MaxLassoPoints = 1 << 14
+	MaxBatchPoints = 1 << 20
+)
+
+// A Rank says which of the hits near a point is best.
+type Rank uint8
+
+// The ranks.
+const (
+	RankDefault Rank = iota // RankCursor, or RankDepth in a through query
+	RankCursor              // nearest the point, then nearest the eye
+	RankDepth               // nearest the eye, then nearest the point
+	RankSnap                // vertices, then edges, then faces, each by RankCursor
+)
+
+// A Cull says which faces are not there when seen from behind.
+type Cull uint8
+
+// The culling modes.
+const (
+	CullMaterial Cull = iota // those whose material is one-sided
+	CullNone
+	CullBack // all
+)
+
+// A Query is a region of the window, and what to find there. Start one with [At], [Batch],
+// [Rect], [Circle] or [Lasso], and then set fields. The zero value of each asks for what a
+// user sees. docs/selection.md defines every answer.
+//
+// Coordinates are the window's: see [scene.View]. Slices are not kept past the call that
+// takes the query.
+type Query struct {
+	// Radius widens At and Batch to the pixels within this many window units.
+	Radius float64
+	// Rank orders the hits of At and Batch.
+	Rank Rank
+	// Target says which kinds of element to find.
+	Target scene.Target
+	// ByPrimitive gives a hit for each element instead of one for each object.
+	ByPrimitive bool
+
+	// Through finds hidden things too, by their exact geometry. With At it gives all hits.
+	Through bool
+	// Window keeps only what lies wholly inside a Rect, Circle or Lasso.
+	Window bool
+	// Subpixel makes a visible Rect, Circle or Lasso keep what owns no pixel but is not hidden.
+	Subpixel bool
+	// Limit, unless zero, keeps only this many hits, the nearest.
+	Limit int
+
+	Cull Cull
+	// Clip lists section planes (a, b, c, d) in the world. What has ax+by+cz+d >= 0 stays.
+	Clip []mgl64.Vec4
+	// SkipTranslucent sees through translucent parts.
+	SkipTranslucent bool
+	// Mask must share a bit with an object's for it to be picked. Zero has every bit.
+	Mask uint64
+	// MinDistance and MaxDistance bound [Hit.Distance]. Zero sets no bound.
+	MinDistance, MaxDistance float64
+
+	// Reuse lets a visible At keep the IDs round its pixel, and answer from those kept earlier
+	// without the GPU. They are dropped by any change to the scene, view or other fields, so the
+	// answer is the same. Set it for hovering.
+	Reuse bool
+
+	shape   shape
+	numbers [4]float64
+	points  []mgl64.Vec2
+}
+
+type shape uint8
+
+const (
+	noShape shape = iota
+	atShape
+	batchShape
+	rectShape
+	circleShape
+	lassoShape
+)
+
+// At asks what is at the pixel that holds a point.
+func At(x, y float64) Query { return Query{shape: atShape, numbers: [4]float64{x, y}} }
+
+// Batch asks what is at each of many points, in one submit. See [Hit.Point].
+func Batch(points []mgl64.Vec2) Query { return Query{shape: batchShape, points: points} }
+
+// Rect asks what is in a half-open rectangle, given two opposite corners.
+func Rect(x0, y0, x1, y1 float64) Query {
+	return Query{shape: rectShape, numbers: [4]float64{x0, y0, x1, y1}}
+}
+
+// Circle asks what is within a radius of a point.
+func Circle(x, y, radius float64) Query {
+	return Query{shape: circleShape, numbers: [4]float64{x, y, radius}}
+}
+
+// Lasso asks what is inside a closed outline, by the even-odd rule.
+func Lasso(points []mgl64.Vec2) Query { return Query{shape: lassoShape, points: points} }
