@@ -1,0 +1,64 @@
+package draft
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/spatial"
+)
+
+// Usable reports whether a scene takes p as a position.
+func Usable(p mgl64.Vec3) bool {
+	const most = spatial.MaxCoordinate
+	return math.Abs(p[0]) <= most && math.Abs(p[1]) <= most && math.Abs(p[2]) <= most
+}
+
+// Unusable returns the error for a vertex that Usable refuses.
+func Unusable(vertex int, p mgl64.Vec3) error {
+	return fmt.Errorf("vertex %d is at %v: coordinates must be finite and within %g", vertex, p, spatial.MaxCoordinate)
+}
+
+// Narrow returns a subset of positions as float32 offsets from an origin. On an axis where they
+// lie further from 0 than they are wide, the origin is their middle; elsewhere it is 0, and they
+// keep the file's own values.
+func Narrow(all []mgl64.Vec3, s Subset) (positions []mgl32.Vec3, origin mgl64.Vec3, err error) {
+	if s.Count == 0 {
+		return nil, origin, nil
+	}
+	lo, hi := all[s.At(0)], all[s.At(0)]
+	for i := range s.Count {
+		p := &all[s.At(i)]
+		if !Usable(*p) {
+			return nil, origin, Unusable(s.At(i), *p)
+		}
+		for axis, x := range p {
+			if x < lo[axis] {
+				lo[axis] = x
+			} else if x > hi[axis] {
+				hi[axis] = x
+			}
+		}
+	}
+	for axis := range origin {
+		if middle := (lo[axis] + hi[axis]) / 2; math.Abs(middle) > hi[axis]-lo[axis] {
+			origin[axis] = middle
+		}
+	}
+	positions = make([]mgl32.Vec3, s.Count)
+	for i := range positions {
+		p := &all[s.At(i)]
+		positions[i] = mgl32.Vec3{float32(p[0] - origin[0]), float32(p[1] - origin[1]), float32(p[2] - origin[2])}
+	}
+	return positions, origin, nil
+}
+
+// Byte returns a colour's channel, from 0 to 1, as a byte. NaN is 0.
+func Byte(x float64) uint8 {
+	if x > 0 {
+		return uint8(min(x, 1)*255 + 0.5)
+	}
+	return 0
+}

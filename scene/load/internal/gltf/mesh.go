@@ -1,0 +1,207 @@
+package gltf
+
+import (
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/scene/load/internal/draft"
+)
+
+// The modes of a primitive.
+const (
+	modePoints = iota
+	modeLines
+	modeLineLoop
+	modeLineStrip
+	modeTriangles
+	modeTriangleStrip
+	modeTriangleFan
+)
+
+// partBytes is about what a part costs beside its vertices and indices.
+const partBytes = 1024
+
+// meshOf returns a node's mesh in the node's pose. Nodes without a pose of their own share one.
+func (r *reader) meshOf(n ref, node *nodeDef) (*scene.Mesh, error) {
+	def, err := find(r.doc.Meshes, node.Mesh, "mesh")
+	if err != nil {
+		return nil, err
+	}
+	p := pose{weights: def.Weights}
+	if !node.Skin.given() && node.Weights == nil {
+		return cached(&r.meshes, node.Mesh, func() (*scene.Mesh, error) { return r.mesh(node.Mesh, def, &p) })
+	}
+	if node.Weights != nil {
+		p.weights = node.Weights
+	}
+	if node.Skin.given() {
+		if p.joints, err = r.jointsFor(n, node.Skin); err != nil {
+			return nil, fmt.Errorf("skin %v: %w", node.Skin, err)
+		}
+	}
+	return r.mesh(node.Mesh, def, &p)
+}
+
+func (r *reader) mesh(at ref, def *meshDef, p *pose) (*scene.Mesh, error) {
+	name := label("mesh", at, def.Name)
+	if err := r.spend(&r.geometryBytes, partBytes*int64(len(def.Primitives))); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	parts := make([]scene.Part, len(def.Primitives))
+	for i := range parts {
+		place := fmt.Sprintf("%s, primitive %d", name, i)
+		if err := r.readPart(&parts[i], &def.Primitives[i], p, place); err != nil {
+			return nil, fmt.Errorf("%s: %w", place, err)
+		}
+	}
+	mesh, err := scene.NewMesh(parts...)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return mesh, nil
+}
+
+// An attributeSet is a table of accessors of one length, of which a subset is wanted.
+type attributeSet struct {
+	r      *reader
+	names  map[string]ref
+	count  int
+	subset draft.Subset
+}
+
+// attribute reads the subset of an attribute, or returns nil if there is none of that name.
+func attribute[V vector](set *attributeSet, name string, types ...string) ([]V, error) {
+	values, err := column[V](set, set.names[name], types...)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return values, nil
+}
+
+// column is attribute for an accessor that the set does not name.
+func column[V vector](set *attributeSet, at ref, types ...string) ([]V, error) {
+	if !at.given() {
+		return nil, nil
+	}
+	a, err := set.r.accessor(at, types...)
+	if err != nil {
+		return nil, err
+	}
+	if a.count < set.count {
+		return nil, fmt.Errorf("accessor %v has %d elements, and needs %d", at, a.count, set.count)
+	}
+	return vectors[V](set.r, a, set.subset)
+}
+
+func (r *reader) readPart(part *scene.Part, def *primitiveDef, p *pose, place string) error {
+	at := def.Attributes["POSITION"]
+	if !at.given() {
+		r.in.Warn("%s has no positions", place)
+		return nil
+	}
+	if a, err := find(r.doc.Accessors, at, "accessor"); err == nil && def.Extensions.Draco != nil && !a.BufferView.given() {
+		return errDraco
+	}
+	positions, err := r.accessor(at, "VEC3")
+	if err != nil {
+		return fmt.Errorf("POSITION: %w", err)
+	}
+	set := &attributeSet{r, def.Attributes, positions.count, positions.all()}
+	if err := r.readElements(part, def, set, place); err != nil {
+		return err
+	}
+	if part.Positions, err = attribute[mgl32.Vec3](set, "POSITION", "VEC3"); err != nil {
+		return err
+	}
+	if err := p.apply(part, def, set); err != nil {
+		return err
+	}
+	for i, v := range part.Positions {
+		if wide := spatial.Widen(v); !draft.Usable(wide) {
+			return draft.Unusable(set.subset.At(i), wide)
+		}
+	}
+	if err := r.dress(part, r.material(def.Material), set); err != nil {
+		r.in.Warn("%s: %v", place, err)
+	}
+	return nil
+}
+
+// readElements sets the part's shape and indices, and narrows the set to the vertices they use.
+func (r *reader) readElements(part *scene.Part, def *primitiveDef, set *attributeSet, place string) error {
+	mode := whole(modeTriangles)
+	if def.Mode != nil {
+		mode = *def.Mode
+	}
+	var corners int
+	switch mode {
+	case modePoints:
+		part.Shape, corners = scene.Points, 1
+	case modeLines, modeLineLoop, modeLineStrip:
+		part.Shape, corners = scene.Lines, 2
+	case modeTriangles, modeTriangleStrip, modeTriangleFan:
+		part.Shape, corners = scene.Triangles, 3
+	default:
+		return fmt.Errorf("unknown mode %d", mode)
+	}
+	indices, err := r.indices(def.Indices, mode, set.count)
+	if err != nil {
+		return fmt.Errorf("indices: %w", err)
+	}
+	count := len(indices)
+	if indices == nil {
+		count = set.count
+	}
+	if extra := count % corners; extra != 0 {
+		r.in.Warn("%s: the last %d of its %d corners make no whole element", place, extra, count)
+		count -= extra
+	}
+	if set.subset.Count = count; indices != nil {
+		part.Indices = indices[:count]
+		set.subset, err = r.compactor.Compact(part.Indices, set.count)
+		part.VertexNumbers = set.subset.Numbers
+	}
+	return err
+}
+
+// indices returns the corners of each element in turn, or nil if those are the vertices in order.
+func (r *reader) indices(at ref, mode whole, vertices int) ([]uint32, error) {
+	var list []uint32
+	corner := func(i int) uint32 { return uint32(i) }
+	if at.given() {
+		a, err := r.accessor(at, "SCALAR")
+		if err != nil {
+			return nil, err
+		}
+		if list, err = r.integers(a); err != nil {
+			return nil, err
+		}
+		vertices, corner = len(list), func(i int) uint32 { return list[i] }
+	}
+	if mode == modePoints || mode == modeLines || mode == modeTriangles {
+		return list, nil
+	}
+	if err := r.spend(&r.geometryBytes, 12*int64(vertices)); err != nil {
+		return nil, err
+	}
+	return unroll(mode, vertices, corner), nil
+}
+
+// unroll turns a strip, loop or fan of n corners into a list.
+func unroll(mode whole, n int, corner func(int) uint32) []uint32 {
+	out := make([]uint32, 0, 3*n)
+	for i := range n {
+		switch {
+		case mode == modeLineLoop, mode == modeLineStrip && i+1 < n:
+			out = append(out, corner(i), corner((i+1)%n))
+		case mode == modeTriangleStrip && i+2 < n:
+			out = append(out, corner(i), corner(i+1+i%2), corner(i+2-i%2))
+		case mode == modeTriangleFan && i+2 < n:
+			out = append(out, corner(i+1), corner(i+2), corner(0))
+		}
+	}
+	return out
+}

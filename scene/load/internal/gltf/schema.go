@@ -1,0 +1,166 @@
+package gltf
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+)
+
+// A document holds what is read of the JSON. Lists that do not shape geometry stay raw until
+// they are needed, so that a fault in one is only a warning.
+type document struct {
+	Asset              struct{ Version json.RawMessage }
+	ExtensionsRequired []string
+	Scene              ref
+	Scenes             []sceneDef
+	Nodes              []nodeDef
+	Meshes             []meshDef
+	Skins              []skinDef
+	Accessors          []accessorDef
+	BufferViews        []viewDef
+	Buffers            []bufferDef
+
+	Materials, Textures, Images, Samplers, Cameras []json.RawMessage
+}
+
+type sceneDef struct {
+	Name  string
+	Nodes []ref
+}
+
+type nodeDef struct {
+	Name               string
+	Children           []ref
+	Mesh, Skin, Camera ref
+
+	Matrix, Translation, Rotation, Scale, Weights []float64
+
+	Extensions struct {
+		Instancing *struct{ Attributes map[string]ref } `json:"EXT_mesh_gpu_instancing"`
+		Visibility *struct{ Visible *bool }             `json:"KHR_node_visibility"`
+	}
+}
+
+type meshDef struct {
+	Name       string
+	Primitives []primitiveDef
+	Weights    []float64
+}
+
+type primitiveDef struct {
+	Attributes        map[string]ref
+	Indices, Material ref
+	Mode              *whole
+	Targets           []struct{ Position ref }
+	Extensions        struct {
+		Draco *struct{} `json:"KHR_draco_mesh_compression"`
+	}
+}
+
+type skinDef struct {
+	Joints              []ref
+	InverseBindMatrices ref
+}
+
+// A span is where an accessor's elements start.
+type span struct {
+	BufferView    ref
+	ByteOffset    whole
+	ComponentType whole
+}
+
+type accessorDef struct {
+	span
+	Count      whole
+	Type       string
+	Normalized bool
+	Sparse     *sparseDef
+}
+
+type sparseDef struct {
+	Count           whole
+	Indices, Values span
+}
+
+// An extent is a range of a buffer.
+type extent struct {
+	Buffer                             ref
+	ByteOffset, ByteLength, ByteStride whole
+}
+
+type viewDef struct {
+	extent
+	Extensions struct {
+		EXT *meshoptDef `json:"EXT_meshopt_compression"`
+		KHR *meshoptDef `json:"KHR_meshopt_compression"`
+	}
+}
+
+type meshoptDef struct {
+	extent
+	Count        whole
+	Mode, Filter string
+}
+
+type bufferDef struct {
+	URI string
+}
+
+// A whole is a number from 0 to maxWhole. JSON may spell one as 2.0 or 2e3.
+type whole int64
+
+// maxWhole is beyond any file, and small enough that a count times a stride cannot overflow.
+const maxWhole = 1 << 48
+
+func (w *whole) UnmarshalJSON(b []byte) error {
+	x, err := strconv.ParseFloat(string(b), 64)
+	if string(b) != "null" && (err != nil || x < 0 || x > maxWhole || x != math.Trunc(x)) {
+		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.24s", b), Type: reflect.TypeFor[whole]()}
+	}
+	*w = whole(x)
+	return nil
+}
+
+// A ref is an optional index into one of the document's lists. It holds one more than the
+// index, so that zero is absence. Some exporters write absence as null or -1.
+type ref int64
+
+func (r *ref) UnmarshalJSON(b []byte) error {
+	if string(b) == "null" || string(b) == "-1" {
+		return nil
+	}
+	var w whole
+	err := w.UnmarshalJSON(b)
+	*r = ref(w + 1)
+	return err
+}
+
+func (r ref) given() bool    { return r != 0 }
+func (r ref) index() int     { return int(r - 1) }
+func (r ref) String() string { return strconv.FormatInt(int64(r-1), 10) }
+
+// find returns the item that r names in a list of nouns.
+func find[T any](list []T, r ref, noun string) (*T, error) {
+	switch {
+	case !r.given():
+		return nil, fmt.Errorf("it names no %s", noun)
+	case int64(r) > int64(len(list)):
+		return nil, fmt.Errorf("there is no %s %v among %d", noun, r, len(list))
+	}
+	return &list[r.index()], nil
+}
+
+// decode is find for a list that was left raw.
+func decode[T any](list []json.RawMessage, r ref, noun string) (*T, error) {
+	raw, err := find(list, r, noun)
+	if err != nil {
+		return nil, err
+	}
+	item := new(T)
+	if err := json.Unmarshal(*raw, item); err != nil {
+		return item, fmt.Errorf("%s %v: %w", noun, r, explain(err, *raw))
+	}
+	return item, nil
+}

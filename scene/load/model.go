@@ -1,0 +1,107 @@
+package load
+
+import (
+	"errors"
+
+	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/scene/load/internal/draft"
+)
+
+// A Model is a file that has been loaded.
+//
+// The key of each node is its index in a glTF, or else its place among the objects, groups or
+// solids of the file, from 0.
+type Model struct {
+	// Scene holds the model.
+	Scene *scene.Scene
+	// Nodes are the top-level nodes, in the file's order.
+	Nodes []*scene.Node
+	// Cameras are those of the chosen glTF scene, in the order of the hierarchy.
+	Cameras []Camera
+	// Warnings say what was odd or left out. Each is one line, names the file and is safe to print.
+	Warnings []string
+	// Triangles, Lines and Points count what the file states, once for each node and instance
+	// that shows it. A polygon of n corners is n-2 triangles, and Lines counts segments.
+	Triangles, Lines, Points int
+}
+
+// A Camera is one of a file's cameras, placed in the model's space.
+type Camera struct {
+	Name string
+	scene.Camera
+}
+
+// build makes the nodes apart from the scene and links them last, so that a fault in the file
+// is found before any query can see them.
+func build(d *draft.Model, parent *scene.Node) (*Model, error) {
+	if parent == nil {
+		parent = scene.New().Root()
+	}
+	m := &Model{Scene: parent.Scene()}
+	if m.Scene == nil {
+		return nil, errors.New("the Parent was not made by a scene")
+	}
+	err := m.makeNodes(d.Nodes)
+	for i := 0; i < len(m.Nodes) && err == nil; i++ {
+		err = parent.Attach(m.Nodes[i])
+	}
+	if err != nil {
+		for _, n := range m.Nodes {
+			_ = n.Remove() // fails only if the node is gone already
+		}
+		return nil, err
+	}
+	for _, c := range d.Cameras {
+		m.Cameras = append(m.Cameras, Camera(c))
+	}
+	m.count(d.Nodes)
+	return m, nil
+}
+
+func (m *Model) makeNodes(drafts []draft.Node) error {
+	nodes := make([]*scene.Node, len(drafts))
+	for i := range drafts {
+		d, add := &drafts[i], m.Scene.NewNode
+		if d.Parent != draft.Top {
+			add = nodes[d.Parent].Add
+		}
+		var err error
+		if nodes[i], err = add(d.Spec); err != nil {
+			return err
+		}
+		if d.Parent == draft.Top {
+			m.Nodes = append(m.Nodes, nodes[i])
+		}
+	}
+	return nil
+}
+
+func (m *Model) count(nodes []draft.Node) {
+	copies := map[*scene.Mesh]int{}
+	for i := range nodes {
+		if n := &nodes[i]; n.Instances != nil {
+			copies[n.Mesh] += len(n.Instances)
+		} else {
+			copies[n.Mesh]++
+		}
+	}
+	delete(copies, nil)
+	for mesh, n := range copies {
+		for _, p := range mesh.Parts() {
+			corners := len(p.Indices)
+			if p.Indices == nil {
+				corners = len(p.Positions)
+			}
+			switch p.Shape {
+			case scene.Points:
+				m.Points += n * corners
+			case scene.Lines:
+				m.Lines += n * (corners / 2)
+			case scene.Polygons:
+				m.Triangles += n * (corners - 2*len(p.Corners))
+			default:
+				m.Triangles += n * (corners / 3)
+			}
+		}
+	}
+}

@@ -1,0 +1,4 @@
+package scene
+
+// Scene returns the scene that made the node.
+func (n *Node) Scene() *Scene { return n.scene }
