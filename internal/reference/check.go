@@ -1,0 +1,217 @@
+package reference
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// Check says why hits, in the order given, are not a right answer, or returns nil.
+// Truncated is what the result said of itself.
+func (a *Answer) Check(hits []renderer.Hit, truncated bool) error {
+	var err error
+	switch {
+	case a.shape == batch:
+		err = a.checkBatch(hits)
+	case a.shape == at && !a.Through:
+		err = a.checkPick(hits)
+	default:
+		err = a.checkSelection(hits, truncated)
+	}
+	if err == nil && truncated && len(hits) != a.Limit {
+		err = fmt.Errorf("truncated at %d hits", len(hits))
+	}
+	if err != nil {
+		return fmt.Errorf("%v: %w", a.Query, err)
+	}
+	return nil
+}
+
+func (a *Answer) checkBatch(hits []renderer.Hit) error {
+	for i, point := range a.points {
+		n := 0
+		for n < len(hits) && hits[n].Point == i {
+			n++
+		}
+		if err := point.checkPick(hits[:n]); err != nil {
+			return fmt.Errorf("point %d, %.4f: %w", i, a.Query.points[i], err)
+		}
+		hits = hits[n:]
+	}
+	if len(hits) > 0 {
+		return fmt.Errorf("the hit for point %d is out of order", hits[0].Point)
+	}
+	return nil
+}
+
+func (a *Answer) checkPick(hits []renderer.Hit) error {
+	switch {
+	case len(hits) > 1:
+		return fmt.Errorf("%d hits for one point", len(hits))
+	case len(hits) == 0 && a.mustHit:
+		return fmt.Errorf("%v is missing, at pixel %v", a.candidates[0].element, a.candidates[0].pixel)
+	case len(hits) == 0:
+		return nil
+	}
+	e, err := a.identify(&hits[0])
+	if err == nil {
+		_, err = a.match(e, &hits[0], a.candidates)
+	}
+	return err
+}
+
+// identify finds what a hit names, and checks what it says of the object.
+func (a *Answer) identify(h *renderer.Hit) (element, error) {
+	o := a.picker.find(h.Path)
+	switch {
+	case o == nil:
+		return element{}, fmt.Errorf("%q is not there", h.Path)
+	case h.Mesh != o.Mesh || h.Key != o.Key || h.Mask != o.mask || h.Overlay != o.Overlay:
+		return element{}, fmt.Errorf("%s has the wrong mesh, key %d, mask %#x or overlay %t", h.Path, h.Key, h.Mask, h.Overlay)
+	case (h.Kind == scene.KindObject) != (a.shape != at && !a.ByPrimitive):
+		return element{}, fmt.Errorf("%s has the wrong kind, %s", h.Path, h.Kind)
+	case h.Kind == scene.KindObject:
+		return element{object: o}, nil
+	case h.Part < 0 || h.Part >= len(o.parts) || !slices.Contains(found[o.parts[h.Part].drawnAs()][a.Target], h.Kind):
+		return element{}, fmt.Errorf("%s has no %s of the target in part %d", h.Path, h.Kind, h.Part)
+	}
+	return element{o, o.parts[h.Part].list(h.Kind), h.Index}, nil
+}
+
+// match finds the candidate that a hit of At is, and checks where the hit lies.
+func (a *Answer) match(e element, h *renderer.Hit, candidates []candidate) (*candidate, error) {
+	p, err := a.locate(e, h)
+	if err != nil {
+		return nil, fmt.Errorf("%v: %w", e, err)
+	}
+	var others []string
+	for i := range candidates {
+		c := &candidates[i]
+		if c.element != e || c.primitive.vertices != p.vertices {
+			others = append(others, fmt.Sprint(c.element, " at ", c.pixel))
+		} else if err = p.checkAim(h, c); err == nil {
+			return c, nil
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%v: %w", e, err)
+	}
+	return nil, fmt.Errorf("%v %v is not the best hit; that is one of %q", e, h.Vertices, others[:min(len(others), 4)])
+}
+
+func (a *Answer) checkSelection(hits []renderer.Hit, truncated bool) error {
+	if a.Limit > 0 && len(hits) > a.Limit {
+		return fmt.Errorf("%d hits pass the limit", len(hits))
+	}
+	given, pixels, last := make(map[element]bool, len(hits)), 0, bestRank
+	for i := range hits {
+		unit, ranks, err := a.checkHit(&hits[i])
+		switch {
+		case err != nil:
+			return err
+		case given[unit]:
+			return fmt.Errorf("%v is given twice", unit)
+		case ranks[1].before(last):
+			return fmt.Errorf("hit %d, %v, is out of order", i, unit)
+		case last.before(ranks[0]):
+			last = ranks[0]
+		}
+		given[unit], pixels = true, pixels+hits[i].Pixels
+	}
+	if err := a.checkOmitted(given, truncated, last); err != nil {
+		return err
+	}
+	if !truncated && !a.Window && !a.pixels.holds(pixels) {
+		return fmt.Errorf("the hits own %d pixels, not %v", pixels, a.pixels)
+	}
+	return nil
+}
+
+// checkHit checks one hit of a selection. It returns the best and the worst that it may rank.
+func (a *Answer) checkHit(h *renderer.Hit) (unit element, ranks [2]rank, err error) {
+	e, err := a.identify(h)
+	if err != nil {
+		return unit, ranks, err
+	}
+	unit = a.unit(e)
+	want := a.units[unit]
+	switch {
+	case want == nil:
+		return unit, ranks, fmt.Errorf("%v must not be selected", unit)
+	case !want.pixels.holds(h.Pixels):
+		return unit, ranks, fmt.Errorf("%v owns %d pixels, not %v", unit, h.Pixels, want.pixels)
+	case a.shape == at:
+		ranks, err = a.checkThroughPick(e, h, want)
+		return unit, ranks, err
+	}
+	if err = a.checkInRegion(e, h, want); err != nil {
+		return unit, ranks, fmt.Errorf("%v: %w", unit, err)
+	}
+	if a.Limit > 0 {
+		ranks = [2]rank{{h.Distance}, {h.Distance}}
+	}
+	return unit, ranks, nil
+}
+
+func (a *Answer) checkThroughPick(e element, h *renderer.Hit, want *expectation) ([2]rank, error) {
+	between, within := a.throughRanks()
+	c, err := a.match(e, h, contenders(want.candidates, within))
+	if err != nil {
+		return [2]rank{}, err
+	}
+	exact := *c
+	exact.depth = a.blurred(exactly(h.Distance))
+	return [2]rank{exact.rank(between, generous), exact.rank(between, strict)}, nil
+}
+
+func (a *Answer) checkInRegion(e element, h *renderer.Hit, want *expectation) error {
+	var err error
+	switch {
+	case h.Located != (a.Through || a.Limit > 0):
+		return fmt.Errorf("its Located is %t", h.Located)
+	case !h.Located:
+		return nil
+	case e.list == nil:
+		err = a.checkOnObject(e.object, h)
+	default:
+		_, err = a.locate(e, h)
+	}
+	if nearest := want.distance.span(); err == nil && a.Limit > 0 && !nearest.holds(h.Distance) {
+		return fmt.Errorf("its distance is %.9g, but its nearest point is at %.9g", h.Distance, nearest)
+	}
+	return err
+}
+
+// checkOmitted checks that what was left out need not be selected, or ranks after a full list.
+func (a *Answer) checkOmitted(given map[element]bool, truncated bool, last rank) error {
+	if truncated && len(given) == len(a.units) {
+		return errors.New("truncated, but there is nothing more")
+	}
+	for unit, want := range a.units {
+		switch {
+		case given[unit] || want.selected != yes:
+		case !truncated:
+			return fmt.Errorf("%v is missing", unit)
+		case a.worstRank(want).before(last):
+			return fmt.Errorf("%v is missing, and ranks before the last hit", unit)
+		}
+	}
+	return nil
+}
+
+func (a *Answer) worstRank(want *expectation) rank {
+	if a.shape != at {
+		return rank{want.distance.span().hi}
+	}
+	between, within := a.throughRanks()
+	worst := bestRank
+	for _, c := range contenders(want.candidates, within) {
+		if r := c.rank(between, strict); worst.before(r) {
+			worst = r
+		}
+	}
+	return worst
+}

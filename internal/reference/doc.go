@@ -1,0 +1,13 @@
+// Package reference answers queries by brute force in float64, as docs/selection.md defines
+// them, and checks a renderer's answers against its own.
+//
+// It reads the scene through its public API and shares no geometry code with the renderer.
+// Because a device may round either way inside the band, an [Answer] holds what must be
+// selected and what may be.
+//
+//	q := reference.Rect(10, 10, 70, 70)
+//	q.Through = true
+//	result, err := r.Select(view, q.Query)
+//	...
+//	err = picker.Answer(view, q).Check(slices.Collect(result.Hits()), result.Truncated())
+package reference

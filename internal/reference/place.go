@@ -1,0 +1,143 @@
+package reference
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/renderer"
+)
+
+// rounding is the relative error allowed in what the host works out in float64.
+const rounding = 1e-9
+
+// within is false for NaN.
+func within(err, tolerance float64) bool { return math.Abs(err) <= tolerance }
+
+func (s *search) eyeOf(h *renderer.Hit) mgl64.Vec3 { return s.toEye.Mul4x1(h.Position.Vec4(1)).Vec3() }
+
+// tolerance returns how far from its true place a hit on a polygon may be.
+func tolerance(h *renderer.Hit, p polygon) float64 {
+	size := h.Position.Len() / 1e4 // a few bits of the world's coordinates
+	for i := range p {
+		size = max(size, p[i].eye.Len())
+	}
+	return rounding * size
+}
+
+// locate finds the primitive that a hit names, and checks that the hit describes a point of it.
+func (s *search) locate(e element, h *renderer.Hit) (*piece, error) {
+	if !h.Located {
+		return nil, errors.New("it is not located")
+	}
+	p, primitives := s.pieceOf(e.object, e.list, true), e.list.withIndex(e.index)
+	for i := range primitives {
+		named := [3]int{-1, -1, -1}
+		for k, v := range primitives[i].vertices[:e.list.arity] {
+			named[k] = int(v)
+		}
+		if named != h.Vertices {
+			continue
+		}
+		if !p.load(&primitives[i]) {
+			return nil, fmt.Errorf("its primitive %v is not there", named)
+		}
+		return p, errors.Join(p.checkPosition(h), p.checkNormal(h), s.checkDistance(h, p.whole))
+	}
+	return nil, fmt.Errorf("it has no primitive with the vertices %v", h.Vertices)
+}
+
+func (p *piece) checkPosition(h *renderer.Hit) error {
+	var mixed corner
+	total := 0.0
+	for i, weight := range h.Barycentric {
+		if weight < -rounding || i >= len(p.whole) && weight != 0 {
+			return fmt.Errorf("the weights %v leave the primitive", h.Barycentric)
+		}
+		c := &p.whole[min(i, len(p.whole)-1)]
+		mixed.eye, mixed.uv, total = mixed.eye.Add(c.eye.Mul(weight)), mixed.uv.Add(c.uv.Mul(weight)), total+weight
+	}
+	switch miss := mixed.eye.Sub(p.s.eyeOf(h)).Len(); {
+	case !within(total-1, rounding) || !within(miss, tolerance(h, p.whole)):
+		return fmt.Errorf("the position %v is %g from where the weights %v put it", h.Position, miss, h.Barycentric)
+	case h.HasUV != (p.list.UVs != nil) || !within(gap(h.UV, mixed.uv), 1e-6):
+		return fmt.Errorf("the UV is %v (%t), not %v", h.UV, h.HasUV, mixed.uv)
+	}
+	return nil
+}
+
+func (p *piece) checkNormal(h *renderer.Hit) error {
+	var want mgl64.Vec3
+	back := no
+	if p.list.arity == 3 {
+		if p.solid != yes {
+			return nil
+		}
+		want, back = p.s.toEye.Mat3().Transpose().Mul3x1(p.normal).Normalize(), p.facesAway()
+		if p.list.Normals != nil {
+			n := p.list.Normals[p.primitive.element]
+			want = p.object.Transform.Mat3().Inv().Transpose().Mul3x1(mgl64.Vec3{float64(n[0]), float64(n[1]), float64(n[2])}).Normalize()
+		}
+	}
+	if !within(h.Normal.Sub(want).Len(), 1e-6) || back == certainly(!h.Back) {
+		return fmt.Errorf("the normal is %v with Back %t, not %v with %t", h.Normal, h.Back, want, back == yes)
+	}
+	return nil
+}
+
+func (s *search) checkDistance(h *renderer.Hit, on polygon) error {
+	if want := s.distance(s.eyeOf(h)); !within(h.Distance-want, tolerance(h, on)) {
+		return fmt.Errorf("the distance is %.12g, not %.12g", h.Distance, want)
+	}
+	return nil
+}
+
+// checkOnObject checks that a hit's position is on one of an object's elements of the target.
+func (s *search) checkOnObject(o *object, h *renderer.Hit) error {
+	eye := s.eyeOf(h)
+	reach := 1e-6 * (eye.Len() + o.box.Max.Sub(o.box.Min).Len())
+	var cube fence
+	for axis := range 3 {
+		var plane mgl64.Vec4
+		plane[axis], plane[3] = 1, -eye[axis]
+		cube = append(cube, plane.Add(mgl64.Vec4{3: reach}), plane.Mul(-1).Add(mgl64.Vec4{3: reach}))
+	}
+	for p := range s.piecesOf(o, cube) {
+		if p.whole.gapTo(eye) <= tolerance(h, p.whole) {
+			return s.checkDistance(h, p.whole)
+		}
+	}
+	return fmt.Errorf("the position %v is not on it", h.Position)
+}
+
+// checkAim checks that a hit of At is the point of the piece that the candidate calls for.
+func (p *piece) checkAim(h *renderer.Hit, c *candidate) error {
+	s := p.s
+	at := s.project(s.eyeOf(h))
+	if want := gap(at, s.region.cursor) / s.Scale; !within(h.Offset-want, 1e-4) {
+		return fmt.Errorf("the offset is %g, not %g", h.Offset, want)
+	}
+	if s.Through {
+		if off := gap(at, c.pixel); !c.offset.grown(1e-4).holds(off) {
+			return fmt.Errorf("the position is %g pixels off, but the nearest point is %g", off, c.offset)
+		}
+		return nil
+	}
+	want, _ := p.outer.nearest(c.pixel)
+	if p.list.arity == 2 {
+		snapped, _ := p.outer.nearest(s.region.cursor)
+		if gap(at, snapped) <= s.band && gap(snapped, c.pixel) <= p.reach()*math.Sqrt2+1 {
+			return nil
+		}
+	}
+	tolerance := s.band
+	if p.list.arity == 3 && p.inner.off(c.pixel) < 0 {
+		tolerance = 1e-4
+	}
+	if !within(gap(at, want), tolerance) {
+		return fmt.Errorf("the position is seen at %v, not at %v", at, want)
+	}
+	return nil
+}

@@ -1,0 +1,209 @@
+package reference
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+type corner struct {
+	eye mgl64.Vec3
+	uv  mgl64.Vec2
+	at  mgl64.Vec2 // on the screen, if it is in front of the eye
+}
+
+// A polygon is flat and convex. It may be a segment, a point or empty.
+type polygon []corner
+
+// A frame is a rectangle on the screen.
+type frame struct{ lo, hi mgl64.Vec2 }
+
+var noFrame = frame{mgl64.Vec2{infinity, infinity}, mgl64.Vec2{-infinity, -infinity}}
+
+func (f frame) grown(by float64) frame {
+	return frame{f.lo.Sub(mgl64.Vec2{by, by}), f.hi.Add(mgl64.Vec2{by, by})}
+}
+
+func (f frame) with(p mgl64.Vec2) frame {
+	return frame{mgl64.Vec2{min(f.lo[0], p[0]), min(f.lo[1], p[1])}, mgl64.Vec2{max(f.hi[0], p[0]), max(f.hi[1], p[1])}}
+}
+
+func (f frame) within(g frame) frame {
+	return frame{
+		mgl64.Vec2{max(f.lo[0], g.lo[0]), max(f.lo[1], g.lo[1])},
+		mgl64.Vec2{min(f.hi[0], g.hi[0]), min(f.hi[1], g.hi[1])},
+	}
+}
+
+func (f frame) holds(p mgl64.Vec2) bool {
+	return f.lo[0] <= p[0] && p[0] < f.hi[0] && f.lo[1] <= p[1] && p[1] < f.hi[1]
+}
+
+// centres yields the centre of each pixel that f holds.
+func (f frame) centres(yield func(mgl64.Vec2) bool) {
+	for y := math.Ceil(f.lo[1]-0.5) + 0.5; y < f.hi[1]; y++ {
+		for x := math.Ceil(f.lo[0]-0.5) + 0.5; x < f.hi[0]; x++ {
+			if !yield(mgl64.Vec2{x, y}) {
+				return
+			}
+		}
+	}
+}
+
+func around(p mgl64.Vec2, reach float64) frame { return frame{p, p}.grown(reach) }
+
+func (p polygon) frame() frame {
+	f := noFrame
+	for i := range p {
+		f = f.with(p[i].at)
+	}
+	return f
+}
+
+// side returns the ends of the ith side.
+func (p polygon) side(i int) (a, b *corner) { return &p[i], &p[(i+1)%len(p)] }
+
+func cross(a, b mgl64.Vec2) float64 { return a[0]*b[1] - a[1]*b[0] }
+
+// along returns how far from a to b the point of that segment nearest p is, from 0 to 1.
+func along(p, a, b mgl64.Vec2) float64 {
+	d := b.Sub(a)
+	if d.LenSqr() == 0 {
+		return 0
+	}
+	return mgl64.Clamp(p.Sub(a).Dot(d)/d.LenSqr(), 0, 1)
+}
+
+func onSegment(p, a, b mgl64.Vec2) mgl64.Vec2 { return a.Add(b.Sub(a).Mul(along(p, a, b))) }
+
+func gap(a, b mgl64.Vec2) float64 { return math.Sqrt(a.Sub(b).LenSqr()) }
+
+// spans reports whether the ray from p towards +x crosses a segment, for the even-odd rule.
+func spans(p, a, b mgl64.Vec2) bool {
+	return (a[1] > p[1]) != (b[1] > p[1]) && p[0] < a[0]+(p[1]-a[1])/(b[1]-a[1])*(b[0]-a[0])
+}
+
+// nearest returns the polygon's point nearest a place on the screen, and how far off it is.
+// Inside, that is the distance to the outline, negated.
+func (p polygon) nearest(to mgl64.Vec2) (at mgl64.Vec2, off float64) {
+	off, inside := infinity, false
+	for i := range p {
+		a, b := p.side(i)
+		inside = inside != spans(to, a.at, b.at)
+		if q := onSegment(to, a.at, b.at); gap(q, to) < off {
+			at, off = q, gap(q, to)
+		}
+	}
+	if inside && len(p) > 2 {
+		return to, -off
+	}
+	return at, off
+}
+
+func (p polygon) off(to mgl64.Vec2) float64 {
+	_, off := p.nearest(to)
+	return off
+}
+
+// thickness returns the polygon's least height on the screen, exactly so for a triangle.
+func (p polygon) thickness() float64 {
+	area, longest := 0.0, math.SmallestNonzeroFloat64
+	for i := range p {
+		a, b := p.side(i)
+		area += cross(a.at.Sub(p[0].at), b.at.Sub(p[0].at))
+		longest = max(longest, gap(a.at, b.at))
+	}
+	return math.Abs(area) / longest
+}
+
+// gapTo returns the distance to a point in space.
+func (p polygon) gapTo(to mgl64.Vec3) float64 {
+	var normal mgl64.Vec3
+	for i := 2; i < len(p); i++ {
+		normal = normal.Add(p[i-1].eye.Sub(p[0].eye).Cross(p[i].eye.Sub(p[0].eye)))
+	}
+	least, over := infinity, normal.LenSqr() > 0
+	for i := range p {
+		a, b := p.side(i)
+		d, from, t := b.eye.Sub(a.eye), to.Sub(a.eye), 0.0
+		if d.LenSqr() > 0 {
+			t = mgl64.Clamp(from.Dot(d)/d.LenSqr(), 0, 1)
+		}
+		least = min(least, from.Sub(d.Mul(t)).Len())
+		over = over && d.Cross(from).Dot(normal) >= 0
+	}
+	if over {
+		return min(least, math.Abs(to.Sub(p[0].eye).Dot(normal))/normal.Len())
+	}
+	return least
+}
+
+// A knife cuts polygons, and holds their corners so that it need not allocate.
+type knife struct {
+	*lens
+	corners polygon
+}
+
+// mark returns a value for rewind, which frees all polygons made since.
+func (k *knife) mark() int { return len(k.corners) }
+
+func (k *knife) rewind(mark int) { k.corners = k.corners[:mark] }
+
+func (k *knife) add(eye mgl64.Vec3, uv mgl64.Vec2) {
+	k.corners = append(k.corners, corner{eye, uv, k.project(eye)})
+}
+
+// keep returns the part of p where a linear function is not negative.
+func (k *knife) keep(p polygon, f func(*corner) float64) polygon {
+	kept := 0
+	for i := range p {
+		if f(&p[i]) >= 0 {
+			kept++
+		}
+	}
+	if kept == 0 || kept == len(p) {
+		return p[:kept]
+	}
+	start := k.mark()
+	for i := range p {
+		a, b := p.side(i)
+		fa, fb := f(a), f(b)
+		if fa >= 0 {
+			k.corners = append(k.corners, *a)
+		}
+		if t := fa / (fa - fb); (fa >= 0) != (fb >= 0) && (len(p) > 2 || i == 0) {
+			k.add(a.eye.Add(b.eye.Sub(a.eye).Mul(t)), a.uv.Add(b.uv.Sub(a.uv).Mul(t)))
+		}
+	}
+	return k.corners[start:]
+}
+
+func (k *knife) cut(p polygon, planes []mgl64.Vec4) polygon {
+	for _, plane := range planes {
+		p = k.keep(p, func(c *corner) float64 { return plane.Dot(c.eye.Vec4(1)) })
+	}
+	return p
+}
+
+// crop returns what is seen of p within f.
+func (k *knife) crop(p polygon, f frame) polygon {
+	sides := k.sides(f)
+	return k.cut(p, sides[:])
+}
+
+// stroke returns the rectangle that a segment or point is drawn as, reach wide on every side.
+func (k *knife) stroke(p polygon, reach float64) polygon {
+	if len(p) == 0 {
+		return nil
+	}
+	a, b, ahead := p[0].at, p[len(p)-1].at, mgl64.Vec2{reach, 0}
+	if a != b {
+		ahead = b.Sub(a).Normalize().Mul(reach)
+	}
+	a, b = a.Sub(ahead), b.Add(ahead)
+	aside, start := mgl64.Vec2{-ahead[1], ahead[0]}, k.mark()
+	for _, at := range [4]mgl64.Vec2{a.Sub(aside), b.Sub(aside), b.Add(aside), a.Add(aside)} {
+		k.add(k.unproject(at, 1), mgl64.Vec2{})
+	}
+	return k.corners[start:]
+}

@@ -1,0 +1,132 @@
+package reference
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// A region is a query's area, in pixels of the viewport.
+type region struct {
+	shape   shape
+	band    float64
+	bounds  frame // cut to the viewport
+	cursor  mgl64.Vec2
+	centre  mgl64.Vec2
+	radius  float64
+	outline []mgl64.Vec2
+	empty   bool
+}
+
+func regionOf(q *Query, l *lens, band float64) region {
+	r := region{shape: q.shape, band: band, bounds: noFrame}
+	for _, p := range q.points {
+		r.cursor = l.fromWindow(p)
+		r.outline, r.bounds = append(r.outline, r.cursor), r.bounds.with(r.cursor)
+	}
+	switch q.shape {
+	case at:
+		r.centre, r.radius = mgl64.Vec2{math.Floor(r.cursor[0]) + 0.5, math.Floor(r.cursor[1]) + 0.5}, q.Radius*l.Scale
+		r.bounds, r.empty = around(r.centre, r.radius+0.5).within(l.frame()), !l.frame().holds(r.cursor)
+		return r
+	case circle:
+		r.centre, r.radius = r.cursor, q.circle*l.Scale
+		r.bounds = around(r.centre, r.radius+1e-9)
+	}
+	r.bounds = r.bounds.within(l.frame())
+	r.empty = !r.bounds.holds(r.bounds.lo) || q.shape == lasso && len(q.points) < 3
+	return r
+}
+
+// off returns the distance from a point to the rim of a disc or lasso, negative inside.
+func (r *region) off(p mgl64.Vec2) float64 {
+	switch r.shape {
+	case rect:
+		return -infinity
+	case at, circle:
+		return gap(p, r.centre) - r.radius
+	}
+	off, inside := infinity, false
+	a := r.outline[len(r.outline)-1]
+	for _, b := range r.outline {
+		off, inside = min(off, gap(p, onSegment(p, a, b))), inside != spans(p, a, b)
+		a = b
+	}
+	if inside {
+		return -off
+	}
+	return off
+}
+
+// takes judges whether a visible query takes the pixel with a centre.
+// Rectangles and the discs of At lie on the pixel grid, so they have no band.
+func (r *region) takes(centre mgl64.Vec2) verdict {
+	if !r.bounds.holds(centre) {
+		return no
+	}
+	off := r.off(centre)
+	if r.shape == at {
+		return decide(off <= 0, off <= 1e-6*r.radius)
+	}
+	return decide(off < -r.band, off <= r.band)
+}
+
+// touches reports whether a polygon shares a point with the area.
+func (r *region) touches(k *knife, p polygon, l lean) bool {
+	margin := float64(l) * r.band
+	if r.shape == at || r.shape == circle {
+		return k.crop(p, k.frame().grown(margin)).off(r.centre) <= r.radius+margin
+	}
+	p = k.crop(p, r.bounds.grown(margin))
+	for i := range p {
+		if r.off(p[i].at) <= margin {
+			return true
+		}
+	}
+	return r.meetsOutline(p, margin)
+}
+
+// leaves reports whether a polygon has a point outside the area.
+func (r *region) leaves(p polygon, l lean) bool {
+	margin := float64(l) * r.band
+	for i := range p {
+		if !r.bounds.grown(-margin).holds(p[i].at) || r.off(p[i].at) >= -margin {
+			return true
+		}
+	}
+	return r.meetsOutline(p, margin)
+}
+
+// meetsOutline reports whether a lasso's outline comes within a margin of a polygon, or, if the
+// margin is negative, goes that far into it. Inside and outside both border on the outline.
+func (r *region) meetsOutline(p polygon, margin float64) bool {
+	if r.shape != lasso {
+		return false
+	}
+	near, a := p.frame().grown(r.band), r.outline[len(r.outline)-1]
+	for _, b := range r.outline {
+		if both := around(a, r.band).with(b).within(near); both.lo[0] <= both.hi[0] && both.lo[1] <= both.hi[1] {
+			if p.off(b) <= margin || p.crossed(a, b, max(0, -margin)) {
+				return true
+			}
+		}
+		a = b
+	}
+	return false
+}
+
+// crossed reports whether a segment crosses one of the sides, with all four ends clear by a margin.
+func (p polygon) crossed(a, b mgl64.Vec2, margin float64) bool {
+	for i := range p {
+		if c, d := p.side(i); straddles(a, b, c.at, d.at, margin) && straddles(c.at, d.at, a, b, margin) {
+			return true
+		}
+	}
+	return false
+}
+
+// straddles reports whether a and b lie on opposite sides of the line through c and d.
+func straddles(a, b, c, d mgl64.Vec2, margin float64) bool {
+	ha, hb, least := cross(d.Sub(c), a.Sub(c)), cross(d.Sub(c), b.Sub(c)), margin*gap(c, d)
+	return min(ha, hb) < -least && max(ha, hb) > least
+}

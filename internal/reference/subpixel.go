@@ -1,0 +1,80 @@
+package reference
+
+import "github.com/go-gl/mathgl/mgl64"
+
+// addSubpixel selects what is too small to own a pixel but is not hidden.
+func (a *Answer) addSubpixel(pic picture, seen map[element]verdict) {
+	for p := range a.nearby(false) {
+		v := min(p.there(), p.small())
+		if v != no {
+			v = min(v, p.unveiled(pic))
+		}
+		if v != no {
+			a.expect(a.unit(p.element), v)
+			seen[p.element] = max(seen[p.element], v)
+		}
+	}
+}
+
+// small judges whether the piece is a segment, a point, or a triangle that covers no pixel
+// centre in the region's bounding rectangle.
+func (p *piece) small() verdict {
+	if p.list.arity < 3 {
+		return yes
+	}
+	s, small := p.s, yes
+	for centre := range p.outer.frame().grown(2 * s.band).within(s.region.bounds).centres {
+		if p.inner.off(centre) < -s.band {
+			return no
+		}
+		if p.outer.off(centre) <= s.band {
+			small = maybe
+		}
+	}
+	return small
+}
+
+// unveiled judges whether the bare outline passes through a pixel of the region without being
+// behind its veil.
+func (p *piece) unveiled(pic picture) verdict {
+	s, v, mark := p.s, no, p.s.mark()
+	for centre := range p.outer.frame().grown(0.5 + 2*s.band).within(s.region.bounds).centres {
+		if taken := s.region.takes(centre); taken > v {
+			v = max(v, min(taken, judge(func(l lean) bool { return p.showsIn(pic[centre], centre, l) })))
+			s.rewind(mark)
+		}
+	}
+	return v
+}
+
+func (p *piece) showsIn(px pixel, centre mgl64.Vec2, l lean) bool {
+	s, enough := p.s, decide(l == strict, true)
+	if !p.object.Overlay && px.overlaid().not() < enough {
+		return false
+	}
+	veil, shape := px.veil(p.object.Overlay), p.left(l)
+	for i := range shape {
+		a, b := shape.side(i)
+		start := s.mark()
+		s.corners = append(s.corners, *a, *b)
+		stretch := s.crop(s.corners[start:], around(centre, 0.5+float64(l)*s.band))
+		if len(stretch) == 0 || min(p.kept(stretch), s.inRange(s.blurred(s.distances(stretch)))) < enough {
+			continue
+		}
+		if max(s.depths(stretch[:1]).atMost(veil), s.depths(stretch[1:]).atMost(veil)) >= enough {
+			return true
+		}
+	}
+	return false
+}
+
+// overlaid judges whether a surface in the overlay covers the pixel.
+func (px pixel) overlaid() verdict {
+	v := no
+	for i := range px {
+		if f := &px[i]; f.list.arity == 3 && f.object.Overlay {
+			v = max(v, f.covers)
+		}
+	}
+	return v
+}

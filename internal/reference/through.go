@@ -1,0 +1,104 @@
+package reference
+
+// selectThrough finds all that shares a point with a region's area.
+func (a *Answer) selectThrough() {
+	for p := range a.nearby(false) {
+		unit := a.unit(p.element)
+		if e := a.units[unit]; e != nil && e.selected == yes && a.Limit == 0 {
+			continue
+		}
+		v := p.there()
+		if v != no {
+			v = min(v, judge(p.touches))
+		}
+		if v != no && a.ranged() {
+			v = min(v, p.overlapsRange())
+		}
+		if v == no {
+			continue
+		}
+		if e := a.expect(unit, v); a.Limit > 0 {
+			e.measure(p, v)
+		}
+	}
+}
+
+func (p *piece) touches(l lean) bool {
+	s, shape := p.s, p.outline(l)
+	if p.cutout() != nil {
+		shape = s.crop(shape, s.region.bounds.grown(1))
+	}
+	return p.patches(shape, l, func(patch polygon) bool { return s.region.touches(&s.knife, patch, l) })
+}
+
+func (p *piece) overlapsRange() verdict {
+	nearest, farthest := p.distancesInBounds()
+	v := yes
+	if p.s.MinDistance != 0 {
+		v = exactly(p.s.MinDistance).atMost(farthest)
+	}
+	if p.s.MaxDistance != 0 {
+		v = min(v, nearest.atMost(exactly(p.s.MaxDistance)))
+	}
+	return v
+}
+
+// pickThrough finds all that is in the disc of At.
+func (a *Answer) pickThrough() {
+	for p := range a.nearby(false) {
+		v := min(p.there(), max(judge(p.touches), judge(p.coversCentre)))
+		if v == no {
+			continue
+		}
+		c := p.candidate()
+		if c.counts = min(v, a.inRange(c.depth)); c.counts != no {
+			e := a.expect(a.unit(p.element), c.counts)
+			e.candidates = append(e.candidates, c)
+		}
+	}
+}
+
+func (p *piece) coversCentre(l lean) bool {
+	return p.list.arity < 3 && p.drawn(l).off(p.s.region.centre) <= float64(l)*p.s.band
+}
+
+// candidate finds the piece's point nearest the centre of At.
+func (p *piece) candidate() candidate {
+	s, centre := p.s, p.s.region.centre
+	c := candidate{element: p.element, primitive: p.primitive, pixel: centre, offset: span{infinity, infinity}, depth: noSpan}
+	p.patches(p.inner, strict, func(patch polygon) bool {
+		c.offset.hi = min(c.offset.hi, max(0, patch.off(centre)+s.band))
+		return false
+	})
+	p.patches(p.outer, generous, func(patch polygon) bool {
+		if off := max(0, patch.off(centre)-s.band); off <= c.offset.hi {
+			c.offset.lo = min(c.offset.lo, off)
+			c.depth = c.depth.with(s.blurred(s.distances(p.near(patch, centre))))
+		}
+		return false
+	})
+	return c
+}
+
+// keepWindow drops what has a point outside the region.
+func (a *Answer) keepWindow() {
+	objects := map[*object]bool{}
+	for unit := range a.units {
+		objects[unit.object] = true
+	}
+	for o := range objects {
+		for p := range a.piecesOf(o, nil) {
+			e := a.units[a.unit(p.element)]
+			if e == nil {
+				continue
+			}
+			leaves := min(p.solid, judge(func(l lean) bool { return a.region.leaves(p.outline(l), l) }))
+			if e.selected = min(e.selected, leaves.not()); e.selected == no {
+				delete(a.units, a.unit(p.element))
+			}
+			if e.selected == no && !a.ByPrimitive {
+				break
+			}
+		}
+	}
+}

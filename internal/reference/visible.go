@@ -1,0 +1,199 @@
+package reference
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/scene"
+)
+
+// A fragment is a piece at the centre of one pixel.
+type fragment struct {
+	element
+	primitive *primitive
+	wanted    bool
+	covers    verdict
+	seam      seam
+	depth     span
+	veil      span // that a surface would set
+}
+
+// A pixel holds all that may cover one centre.
+type pixel []fragment
+
+// A picture holds the pixels of the region's bounding rectangle, by their centres.
+type picture map[mgl64.Vec2]pixel
+
+func (s *search) draw() picture {
+	pic := picture{}
+	for p := range s.nearby(true) {
+		there := p.there()
+		if there == no {
+			continue
+		}
+		inner, outer, mark := p.drawn(strict), p.drawn(generous), s.mark()
+		for centre := range outer.frame().grown(2 * s.band).within(s.region.bounds).centres {
+			if outer.off(centre) > s.band {
+				continue
+			}
+			f := p.fragment(centre)
+			f.covers = min(f.covers, there)
+			if f.covers == yes && inner.off(centre) >= -s.band {
+				f.covers, f.seam = maybe, p.seamAt(centre)
+			}
+			if f.covers != no {
+				pic[centre] = append(pic[centre], f)
+			}
+			s.rewind(mark)
+		}
+	}
+	for _, px := range pic {
+		px.weld()
+	}
+	return pic
+}
+
+func (p *piece) fragment(centre mgl64.Vec2) fragment {
+	s, patch := p.s, p.near(p.outer, centre)
+	f := fragment{element: p.element, primitive: p.primitive, wanted: p.wanted, covers: p.kept(patch), depth: s.depths(patch)}
+	if s.ranged() {
+		f.covers = min(f.covers, s.inRange(s.blurred(s.distances(patch))))
+	}
+	if p.list.arity == 3 {
+		gain := p.gain(centre)
+		f.veil = span{f.depth.lo + gain.lo + 1.001*s.slack(f.depth.lo), f.depth.hi + gain.hi + s.slack(f.depth.hi)}
+	}
+	return f
+}
+
+// gain returns the depth that a triangle gains over one pixel in x plus one in y. Corners that
+// move within the band tilt a thin triangle more than a thick one.
+func (p *piece) gain(at mgl64.Vec2) span {
+	depth := func(dx, dy float64) float64 { return p.s.depthOn(p.whole[0].eye, p.normal, at.Add(mgl64.Vec2{dx, dy})) }
+	gain := math.Abs(depth(1, 0)-depth(0, 0)) + math.Abs(depth(0, 1)-depth(0, 0))
+	tilt := 1.5 * p.s.band / p.outer.thickness()
+	if !(tilt < 1 && gain < infinity) {
+		return span{0, infinity}
+	}
+	return span{gain * (1 - tilt), gain / (1 - tilt)}
+}
+
+// nearest appends the fragments that may be the nearest of those that count, and reports
+// whether there surely is one.
+func (px pixel) nearest(out []*fragment, counts func(*fragment) verdict) (_ []*fragment, sure bool) {
+	limit := infinity
+	for i := range px {
+		if f := &px[i]; min(f.covers, counts(f)) == yes {
+			limit = min(limit, f.depth.hi)
+		}
+	}
+	for i := range px {
+		if f := &px[i]; f.depth.lo <= limit && counts(f) != no {
+			out = append(out, f)
+		}
+	}
+	return out, limit < infinity
+}
+
+// veil returns the veil that the surfaces in the overlay set, or those outside it.
+func (px pixel) veil(overlay bool) span {
+	surfaces, sure := px.nearest(nil, func(f *fragment) verdict { return certainly(f.list.arity == 3 && f.object.Overlay == overlay) })
+	veil := noSpan
+	for _, f := range surfaces {
+		veil = veil.with(f.veil)
+	}
+	if !sure {
+		veil.hi = infinity
+	}
+	return veil
+}
+
+// owners returns the fragments that may own the pixel, and whether one of them must.
+func (px pixel) owners(target scene.Target) (may []*fragment, sure bool) {
+	for _, overlay := range []bool{true, false} {
+		veil := px.veil(overlay)
+		for arity := 1; arity <= 3; arity++ {
+			may, sure = px.nearest(may, func(f *fragment) verdict {
+				switch {
+				case f.object.Overlay != overlay:
+					return no
+				case target == scene.TargetDrawn:
+					return certainly(arity == 3)
+				case f.list.arity == arity && arity < 3:
+					return f.depth.atMost(veil)
+				}
+				return certainly(f.list.arity == arity)
+			})
+			if sure {
+				return may, true
+			}
+		}
+	}
+	return may, false
+}
+
+// wantedOwners returns the owners that the query can find, and whether it must find one.
+func (s *search) wantedOwners(px pixel, centre mgl64.Vec2) (may []*fragment, sure bool) {
+	taken := s.region.takes(centre)
+	if taken == no {
+		return nil, false
+	}
+	all, sure := px.owners(s.Target)
+	count := len(all)
+	may = slices.DeleteFunc(all, func(f *fragment) bool { return !f.wanted })
+	return may, sure && taken == yes && len(may) == count
+}
+
+// pickVisible finds the owners that may be the best in the disc of At.
+func (a *Answer) pickVisible() {
+	bound := worstRank
+	for centre, px := range a.draw() {
+		owners, sure := a.wantedOwners(px, centre)
+		offset, worst := exactly(gap(centre, a.region.centre)), bestRank
+		for _, f := range owners {
+			c := candidate{element: f.element, primitive: f.primitive, pixel: centre, offset: offset, depth: f.depth}
+			a.candidates = append(a.candidates, c)
+			if r := c.rank(a.Rank, strict); worst.before(r) {
+				worst = r
+			}
+		}
+		if sure && worst.before(bound) {
+			bound = worst
+		}
+	}
+	a.candidates = slices.DeleteFunc(a.candidates, func(c candidate) bool { return bound.before(c.rank(a.Rank, generous)) })
+	a.mustHit = bound != worstRank
+}
+
+// selectVisible finds the owners of a region's pixels.
+func (a *Answer) selectVisible() {
+	pic, seen := a.draw(), map[element]verdict{}
+	for centre, px := range pic {
+		owners, sure := a.wantedOwners(px, centre)
+		var units []element
+		for _, f := range owners {
+			alone := !slices.ContainsFunc(owners, func(g *fragment) bool { return g.element != f.element })
+			seen[f.element] = max(seen[f.element], decide(sure && alone, true))
+			if unit := a.unit(f.element); !slices.Contains(units, unit) {
+				units = append(units, unit)
+			}
+		}
+		for _, unit := range units {
+			v := decide(sure && len(units) == 1, true)
+			a.expect(unit, v).pixels.add(v)
+		}
+		a.pixels.add(decide(sure, len(owners) > 0))
+	}
+	if a.Subpixel {
+		a.addSubpixel(pic, seen)
+	}
+	if a.Limit > 0 {
+		for p := range a.nearby(false) {
+			if v := min(seen[p.element], p.there()); v != no {
+				a.expect(a.unit(p.element), no).measure(p, v)
+			}
+		}
+	}
+}
