@@ -56,7 +56,12 @@ func (n *Node) SetTransform(m mgl64.Mat4) error {
 }
 
 // SetMesh replaces the mesh. Nil leaves the node without one.
-func (n *Node) SetMesh(m *Mesh) error { return n.set(nodeAlone, nil, func() { n.mesh = m }) }
+func (n *Node) SetMesh(m *Mesh) error {
+	return n.locked(func() error {
+		light, drives := n.controls.given()
+		return n.control(light, drives, m)
+	})
+}
 
 // SetInstances replaces all instances, and forgets what was set on the paths of the old ones.
 func (n *Node) SetInstances(matrices []mgl64.Mat4) error {

@@ -201,5 +201,5 @@ func (n *Node) remove() {
 		}
 	}
 	delete(n.scene.nodes, n.id)
-	n.removed, n.mesh, n.instances = true, nil, nil
+	n.removed, n.mesh, n.instances, n.controls = true, nil, nil, nil
 }

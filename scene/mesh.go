@@ -3,6 +3,7 @@ package scene
 import (
 	"errors"
 	"fmt"
+	"image/color"
 	"iter"
 	"slices"
 
@@ -65,7 +66,16 @@ func (m *Mesh) WithPositions(part int, positions []mgl32.Vec3) (*Mesh, error) {
 	if parts[part], err = parts[part].Moved(slices.Clone(positions)); err != nil {
 		return nil, partError(part, len(parts), err)
 	}
-	return (*Mesh)(geom.NewMesh(parts)), nil
+	return (*Mesh)((*geom.Mesh)(m).With(parts)), nil
+}
+
+// WithColor returns the mesh with a colour for the parts that were given none. It shares all its
+// geometry with m, on the GPU too.
+func (m *Mesh) WithColor(c color.NRGBA) *Mesh {
+	if m == nil {
+		return nil
+	}
+	return (*Mesh)((*geom.Mesh)(m).Painted(c))
 }
 
 func pastEnd(noun string, i, n int) string {
@@ -80,7 +90,8 @@ func (m *Mesh) Parts() []Part {
 			Shape: Shape(p.Shape), Positions: p.Positions, Origin: p.Origin, Indices: p.Indices, Corners: p.Corners,
 			Numbers: p.Numbers, VertexNumbers: p.VertexNumbers, Normals: p.Normals, UVs: p.UVs, Colors: p.Colors,
 			Material: Material{
-				OneSided: p.OneSided, Translucent: p.Translucent, Cutout: (*Cutout)(p.Cutout), Width: p.Width, Color: p.Color,
+				OneSided: p.OneSided, Translucent: p.Translucent, Cutout: (*Cutout)(p.Cutout), Width: p.Width,
+				Color: (*geom.Mesh)(m).Color(i),
 			},
 		}
 		if p.Buffer != nil {

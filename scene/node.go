@@ -43,6 +43,13 @@ type Spec struct {
 	Blocks bool
 	// Overlay puts the subtree in front of all that is not in the overlay, as for gizmos.
 	Overlay bool
+
+	// Custom, instead of Mesh, makes the node one of the user's own type.
+	Custom Custom
+	// Light makes the node a spot light. It is copied.
+	Light *Light
+	// Drives lists the normals of Mesh that control links drive.
+	Drives []Drive
 }
 
 // A Node is a part of a scene. It is never reused: once it is removed, edits give [ErrRemoved].
@@ -54,6 +61,8 @@ type Node struct {
 	transform spatial.Affine
 	mesh      *Mesh
 	instances *stage.Instances
+	custom    Custom
+	controls  *controls
 	key, mask uint64
 	status    Status
 
@@ -66,12 +75,16 @@ type Node struct {
 func (spec *Spec) node() (*Node, error) {
 	n := &Node{
 		name: spec.Name, mesh: spec.Mesh, key: spec.Key, mask: spec.Mask, status: spec.Status,
-		unpickable: spec.Unpickable, blocks: spec.Blocks, overlay: spec.Overlay,
+		unpickable: spec.Unpickable, blocks: spec.Blocks, overlay: spec.Overlay, custom: spec.Custom,
 	}
-	var errs [2]error
+	var errs [4]error
 	n.transform, errs[0] = spatial.AffineOf(&spec.Transform)
 	n.instances, errs[1] = newInstances(spec.Instances)
-	if err := errors.Join(errs[0], errs[1], spec.Status.check()); err != nil {
+	n.controls, errs[2] = newControls(spec.Light, spec.Drives, spec.Mesh)
+	if spec.Custom != nil && spec.Mesh != nil {
+		errs[3] = errCustomMesh
+	}
+	if err := errors.Join(errs[0], errs[1], errs[2], errs[3], spec.Status.check()); err != nil {
 		return nil, n.fault(err)
 	}
 	return n, nil
@@ -110,7 +123,11 @@ func (n *Node) Spec() Spec {
 	defer n.scene.stage().RUnlock()
 	spec := Spec{
 		Name: n.name, Transform: n.transform.Mat4(), Mesh: n.mesh, Key: n.key, Mask: n.mask, Status: n.status,
-		Unpickable: n.unpickable, Blocks: n.blocks, Overlay: n.overlay,
+		Unpickable: n.unpickable, Blocks: n.blocks, Overlay: n.overlay, Custom: n.custom,
+	}
+	light, drives := n.controls.given()
+	if spec.Drives = optional(drives); light != nil {
+		spec.Light = new(*light)
 	}
 	if n.instances != nil {
 		spec.Instances = make([]mgl64.Mat4, len(n.instances.Transforms))

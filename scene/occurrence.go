@@ -23,6 +23,10 @@ type occurrence struct {
 	state     inherited
 	placement *stage.Placement // nil until the node has something to show
 
+	variables map[string]float64 // bound through the path
+	driver    *driver            // nil unless the node has a light or drives
+	output    *output            // nil unless the node is custom
+
 	inParent, inLink int // where it is in parent.children and link.occurrences
 }
 
@@ -47,6 +51,10 @@ func (s *Scene) occur(parent *occurrence, l *link) {
 	}
 	s.occurrences++
 	o.rename()
+	o.startDriver()
+	if l.child.custom != nil {
+		o.output = &output{transform: spatial.Identity()}
+	}
 	o.refresh(nodeAlone)
 	for _, below := range inOrder(l.child.children, func(l *link) uint64 { return l.serial }) {
 		s.occur(o, below)
@@ -57,6 +65,7 @@ func (o *occurrence) drop() {
 	for len(o.children) > 0 {
 		o.children[len(o.children)-1].drop()
 	}
+	o.stopDriver()
 	s := o.node().scene
 	if o.placement != nil {
 		s.stage().Remove(o.placement)
@@ -97,6 +106,13 @@ func (o *occurrence) refresh(r reach) {
 		blocks:  above.blocks || n.blocks,
 		overlay: above.overlay || n.overlay,
 	}
+	if o.driver != nil {
+		o.state.world = o.state.world.After(&o.driver.aim)
+	}
+	if o.output != nil {
+		o.state.world = o.state.world.After(&o.output.transform)
+		o.schedule(!hidden, !hidden && n.status != HideNode)
+	}
 	o.place(hidden || n.status == HideNode)
 	if r == subtree {
 		for _, child := range o.children {
@@ -105,19 +121,31 @@ func (o *occurrence) refresh(r reach) {
 	}
 }
 
+// geometry returns what the occurrence draws, and what it emitted if it is custom.
+func (o *occurrence) geometry() (*geom.Mesh, *stage.Emitted) {
+	switch {
+	case o.output != nil && o.output.emitted != nil:
+		return o.output.emitted[geom.TargetDrawn], o.output.emitted
+	case o.driver != nil:
+		return (*geom.Mesh)(o.driver.driven.mesh), nil
+	}
+	return (*geom.Mesh)(o.node().mesh), nil
+}
+
 func (o *occurrence) place(hidden bool) {
 	n := o.node()
+	mesh, emitted := o.geometry()
 	st := n.scene.stage()
 	if o.placement == nil {
-		if n.mesh == nil && n.instances == nil {
+		if mesh == nil && emitted == nil && n.instances == nil {
 			return
 		}
 		o.placement = &stage.Placement{Tag: o.step}
 		st.Add(o.placement)
 	}
 	p := o.placement
-	if mesh := (*geom.Mesh)(n.mesh); p.Mesh != mesh {
-		st.Dress(p, mesh, nil)
+	if p.Mesh != mesh || p.Emitted != emitted {
+		st.Dress(p, mesh, emitted)
 	}
 	if p.Instances != n.instances {
 		p.Instances, p.Overrides = n.instances, nil

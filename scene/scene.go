@@ -32,6 +32,10 @@ type Scene struct {
 	nodes       map[uint64]*Node
 	serial      uint64 // the last one given to a node or a link
 	occurrences int
+
+	time    float64
+	timed   []*driver // those that read the time
+	backlog backlog
 }
 
 // New returns a scene with only a root.
@@ -41,6 +45,7 @@ func New() *Scene {
 	top := &link{child: s.root}
 	s.root.parents = []*link{top}
 	s.occur(nil, top)
+	s.stage().Prepare = s.Update
 	return s
 }
 

@@ -1,7 +1,9 @@
 package geom
 
 import (
+	"cmp"
 	"image/color"
+	"slices"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -13,6 +15,8 @@ import (
 type Mesh struct {
 	parts  []*Part
 	bounds spatial.Bounds
+	color  color.NRGBA // of the parts that have none
+	pushed [][]uint64  // for each part that a custom node emitted, the names above the node's id
 }
 
 // NewMesh keeps parts.
@@ -25,6 +29,34 @@ func NewMesh(parts []*Part) *Mesh {
 		}
 	}
 	return m
+}
+
+// With returns a mesh like m that keeps other parts.
+func (m *Mesh) With(parts []*Part) *Mesh {
+	other := NewMesh(parts)
+	other.color, other.pushed = m.color, m.pushed
+	return other
+}
+
+// Painted returns m with a colour for the parts that have none. It has the very same parts.
+func (m *Mesh) Painted(c color.NRGBA) *Mesh {
+	painted := *m
+	painted.color = c
+	return &painted
+}
+
+// Color returns the colour of a part.
+func (m *Mesh) Color(part int) color.NRGBA { return cmp.Or(m.parts[part].Color, m.color) }
+
+// SetPushed records the pushed names of each part, before the mesh is shared.
+func (m *Mesh) SetPushed(names [][]uint64) { m.pushed = names }
+
+// Pushed returns them, or nil if no custom node emitted the mesh.
+func (m *Mesh) Pushed() [][]uint64 {
+	if m == nil {
+		return nil
+	}
+	return m.pushed
 }
 
 // Parts returns the parts. A nil mesh has none.
@@ -81,6 +113,22 @@ type Part struct {
 
 	derive          [2]sync.Once
 	edges, vertices *Set
+
+	measure sync.Once
+	ranges  [2]int
+}
+
+// NumberRanges returns one more than the highest number of an element, and of a vertex.
+func (p *Part) NumberRanges() (elements, vertices int) {
+	p.measure.Do(func() {
+		p.ranges = [2]int{p.Elements, p.VertexCount()}
+		for i, numbers := range [2][]uint32{p.Numbers, p.VertexNumbers} {
+			if len(numbers) > 0 {
+				p.ranges[i] = int(slices.Max(numbers)) + 1
+			}
+		}
+	})
+	return p.ranges[0], p.ranges[1]
 }
 
 // VertexCount returns how many positions there are, here or in the engine's buffer.
@@ -122,4 +170,20 @@ func (p *Part) Moved(positions []mgl32.Vec3) (*Part, error) {
 	}
 	q.Drawn = p.Drawn.moved(q)
 	return q, nil
+}
+
+// Turned returns p, which has Normals, with other unit normals, which it keeps. Its triangles
+// are wound to match, and keep their hierarchy.
+func (p *Part) Turned(normals []mgl32.Vec3) *Part {
+	q := &Part{Source: p.Source, Box: p.Box, Elements: p.Elements}
+	q.Normals = normals
+	from := p.Drawn
+	s := &Set{Part: q, Kind: from.Kind, Arity: 3, Count: from.Count, corners: slices.Clone(from.corners), elements: from.elements, each: from.each}
+	for prim := range s.Count {
+		normal, _ := s.Normal(uint32(prim))
+		q.orient(s.corners[3*prim:3*prim+3], normal)
+	}
+	s.clusters.Store(from.Clusters())
+	q.Drawn = s
+	return q
 }

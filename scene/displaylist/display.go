@@ -1,0 +1,201 @@
+package displaylist
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/scene"
+)
+
+var errClosed = errors.New("the display is closed")
+
+// A Display is a network unfolded from one segment into a scene: a node for each call, and below
+// it one for each primitive. Any query of the scene finds them, and sees every earlier edit.
+// The nodes are the display's to edit, but their paths can be bound, masked, keyed and hidden.
+type Display struct {
+	network *Network
+	scene   *scene.Scene
+	picking sync.Mutex // holds the view still for a pick
+
+	top                *visit
+	visits             map[*scene.Node]*visit
+	pickable, visible  Filter
+	view               scene.View
+	world              mgl64.Mat4 // of top, as the last walk took it
+	stale, conditional bool       // conditional: the last walk tested Prune or Cull
+	closed             bool
+	walks              int
+}
+
+// Show unfolds the network from a segment under the root of a scene.
+func (n *Network) Show(s *scene.Scene, segment int) (*Display, error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	root := n.segments[segment]
+	switch {
+	case s == nil:
+		return nil, fmt.Errorf("segment %d: the scene is nil", segment)
+	case root == nil || !root.exists:
+		return nil, fmt.Errorf("segment %d: %w", segment, ErrNoSegment)
+	}
+	node, err := s.Add(scene.Spec{Name: root.nodeName()})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", root.title(), err)
+	}
+	d := &Display{
+		network: n, scene: s, visits: map[*scene.Node]*visit{},
+		top: &visit{segment: root, node: node, name: root.name},
+	}
+	if err := d.walk(); err != nil {
+		return nil, errors.Join(err, node.Remove())
+	}
+	n.displays = append(n.displays, d)
+	return d, nil
+}
+
+// Close takes the display's nodes out of the scene.
+func (d *Display) Close() error {
+	d.network.mu.Lock()
+	defer d.network.mu.Unlock()
+	if d.closed {
+		return nil
+	}
+	d.closed, d.visits, d.top.children = true, nil, nil
+	d.network.displays = slices.DeleteFunc(d.network.displays, func(other *Display) bool { return other == d })
+	return d.top.node.Remove()
+}
+
+// Scene returns the scene that the display is in.
+func (d *Display) Scene() *scene.Scene { return d.scene }
+
+// Node returns the node above all of the display's. Its transform is the user's to set.
+func (d *Display) Node() *scene.Node { return d.top.node }
+
+// Walks returns how many times the network has been walked for the display. It is walked at
+// most once a query, and only after an edit, or a change of view that a condition could notice.
+func (d *Display) Walks() int {
+	d.network.mu.RLock()
+	defer d.network.mu.RUnlock()
+	return d.walks
+}
+
+// SetPickFilter makes the primitives that a filter acts on unpickable. They hide nothing.
+func (d *Display) SetPickFilter(f Filter) { d.setFilter(&d.pickable, f) }
+
+// SetInvisibilityFilter hides the primitives that a filter acts on, from drawing and picking.
+func (d *Display) SetInvisibilityFilter(f Filter) { d.setFilter(&d.visible, f) }
+
+func (d *Display) setFilter(slot *Filter, f Filter) {
+	d.network.mu.Lock()
+	defer d.network.mu.Unlock()
+	*slot = f.sorted()
+	d.changed()
+}
+
+// SetView sets the view that [Prune] and [Cull] are judged in. Picking from the display sets it
+// too; other queries and drawing use the latest.
+func (d *Display) SetView(v scene.View) {
+	d.network.mu.Lock()
+	defer d.network.mu.Unlock()
+	if d.conditional && (!sameView(v, d.view) || d.top.node.Transform() != d.world) {
+		d.changed()
+	}
+	d.view = v
+}
+
+func sameView(a, b scene.View) bool {
+	if a == b {
+		return true
+	}
+	viewA, projectionA := a.Matrices()
+	viewB, projectionB := b.Matrices()
+	return viewA == viewB && projectionA == projectionB && a.Viewport() == b.Viewport()
+}
+
+// changed has the network walked again before the scene's next query.
+func (d *Display) changed() {
+	if !d.stale && !d.closed {
+		d.stale = true
+		d.scene.Defer(d.catchUp)
+	}
+}
+
+func (d *Display) catchUp() error {
+	d.network.mu.Lock()
+	defer d.network.mu.Unlock()
+	if d.stale = false; d.closed {
+		return nil
+	}
+	return d.walk()
+}
+
+// A Row is one level of a pick path. It locates a call or, in the last row, the primitive.
+type Row struct {
+	Segment int
+	// Label is the nearest label before the element in its segment, or 0. Offset is the distance
+	// from that label, or from position 0.
+	Label, Offset int
+	// Position is the element's own. Labels may repeat, but it cannot.
+	Position int
+}
+
+// String returns the row as (segment,label,offset).
+func (r Row) String() string { return fmt.Sprintf("(%d,%d,%d)", r.Segment, r.Label, r.Offset) }
+
+// Rows returns the pick path, root first, of a scene path, as of the scene's last query.
+// It is empty unless the path leads to one of the display's primitives or calls.
+func (d *Display) Rows(p scene.Path) []Row {
+	d.network.mu.RLock()
+	defer d.network.mu.RUnlock()
+	return d.visits[p.Node()].rows()
+}
+
+func (v *visit) rows() []Row {
+	var rows []Row
+	for ; v != nil && v.parent != nil; v = v.parent {
+		rows = append(rows, v.row)
+	}
+	slices.Reverse(rows)
+	return rows
+}
+
+// Order returns the place of a primitive in the traversal, as a number to sort by, or false if
+// the path does not lead to one of the display's.
+func (d *Display) Order(p scene.Path) (int, bool) {
+	d.network.mu.RLock()
+	defer d.network.mu.RUnlock()
+	v := d.visits[p.Node()]
+	if v == nil || v.segment != nil {
+		return 0, false
+	}
+	return v.order, true
+}
+
+// Picking sets the view and runs pick, one at a time, so that the queries in it find the display
+// as that view has it. It is an error if the display's segment has been removed.
+// A renderer's PickSegment is built on it.
+func (d *Display) Picking(v scene.View, pick func() error) error {
+	d.picking.Lock()
+	defer d.picking.Unlock()
+	if err := d.check(); err != nil {
+		return err
+	}
+	d.SetView(v)
+	return pick()
+}
+
+func (d *Display) check() error {
+	d.network.mu.RLock()
+	defer d.network.mu.RUnlock()
+	switch s := d.top.segment; {
+	case d.closed:
+		return fmt.Errorf("%s: %w", s.title(), errClosed)
+	case !s.exists:
+		return fmt.Errorf("%s: %w", s.title(), ErrNoSegment)
+	}
+	return nil
+}

@@ -1,0 +1,295 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/scene/control"
+)
+
+// A Drive has a control link drive the normal of one face of a node's mesh. The stored vector
+// is the face's entry in [Part.Normals].
+type Drive struct {
+	Part, Face int
+	Link       *control.Link
+}
+
+func checkDrives(drives []Drive, m *Mesh) error {
+	for i, d := range drives {
+		switch {
+		case d.Link == nil:
+			return fmt.Errorf("drive %d has no Link", i)
+		case d.Part < 0 || d.Part >= len(m.parts()):
+			return fmt.Errorf("drive %d: %s", i, pastEnd("part", d.Part, len(m.parts())))
+		case d.Face < 0 || d.Face >= len(m.parts()[d.Part].Normals):
+			return fmt.Errorf("drive %d: %s", i, pastEnd("normal", d.Face, len(m.parts()[d.Part].Normals)))
+		}
+	}
+	return nil
+}
+
+// controls is what drives a node's vectors. It is replaced, never edited, but for last.
+type controls struct {
+	light     *Light
+	drives    []Drive
+	timed     bool
+	variables []string
+	last      driven // occurrences that come to the same normals share a mesh
+}
+
+// driven is a node's mesh with the normal of each of its drives.
+type driven struct {
+	normals []mgl32.Vec3
+	mesh    *Mesh
+}
+
+// newControls returns nil if there is nothing to control.
+func newControls(light *Light, drives []Drive, m *Mesh) (*controls, error) {
+	if light == nil && len(drives) == 0 {
+		return nil, nil
+	}
+	c := &controls{drives: optional(drives)}
+	err := checkDrives(drives, m)
+	if light != nil {
+		c.light, err = new(*light), errors.Join(err, light.check())
+		c.note(light.Link)
+	}
+	for _, d := range drives {
+		c.note(d.Link)
+	}
+	slices.Sort(c.variables)
+	c.variables = slices.Compact(c.variables)
+	return c, err
+}
+
+func (c *controls) note(l *control.Link) {
+	timed, variables := l.Reads()
+	c.timed, c.variables = c.timed || timed, append(c.variables, variables...)
+}
+
+// given returns the light and the drives, which belong to c.
+func (c *controls) given() (*Light, []Drive) {
+	if c == nil {
+		return nil, nil
+	}
+	return c.light, c.drives
+}
+
+// SetLight changes [Spec.Light].
+func (n *Node) SetLight(light *Light) error {
+	return n.locked(func() error {
+		_, drives := n.controls.given()
+		return n.control(light, drives, n.mesh)
+	})
+}
+
+// SetDrives changes [Spec.Drives].
+func (n *Node) SetDrives(drives []Drive) error {
+	return n.locked(func() error {
+		light, _ := n.controls.given()
+		return n.control(light, drives, n.mesh)
+	})
+}
+
+// control sets the three things that must suit each other.
+func (n *Node) control(light *Light, drives []Drive, m *Mesh) error {
+	if n.custom != nil && m != nil {
+		return errCustomMesh
+	}
+	c, err := newControls(light, drives, m)
+	if err != nil {
+		return err
+	}
+	turned := reach(n.controls != nil || c != nil)
+	n.controls, n.mesh = c, m
+	for o := range n.occurrences {
+		o.stopDriver()
+		o.startDriver()
+		o.refresh(turned)
+	}
+	return nil
+}
+
+// A driver holds the last good values of one occurrence's driven vectors.
+type driver struct {
+	*controls
+	occurrence *occurrence
+	aim        spatial.Affine // from the light's frame to the node's space
+	driven     driven
+	env        control.Env // as last evaluated
+	fresh      bool        // whether every link is due, as it is while in the backlog
+	inTimed    int
+}
+
+func (o *occurrence) startDriver() {
+	n := o.node()
+	if n.controls == nil {
+		return
+	}
+	s := n.scene
+	d := &driver{controls: n.controls, occurrence: o, aim: spatial.Identity(), driven: driven{mesh: n.mesh}, fresh: true, inTimed: len(s.timed)}
+	if d.light != nil {
+		d.aim = d.light.frame(spatial.Unit(d.light.Direction))
+	}
+	for _, drive := range d.drives {
+		d.driven.normals = append(d.driven.normals, n.mesh.parts()[drive.Part].Normals[drive.Face])
+	}
+	if d.timed {
+		s.timed = append(s.timed, d)
+	}
+	o.driver = d
+	// A fault waits for the next query, as the variables of a new occurrence cannot be bound yet.
+	if d.compute() != nil {
+		d.fresh, s.backlog.drivers = true, append(s.backlog.drivers, d)
+		s.wake()
+	}
+}
+
+func (o *occurrence) stopDriver() {
+	d, s := o.driver, o.node().scene
+	if d == nil {
+		return
+	}
+	if d.timed {
+		s.timed = pluck(s.timed, d, func(d *driver) *int { return &d.inTimed })
+	}
+	d.fresh, o.driver = false, nil
+}
+
+// bindings returns the values of the variables that the links read.
+func (d *driver) bindings() map[string]float64 {
+	if len(d.variables) == 0 {
+		return nil
+	}
+	values := map[string]float64{}
+	for _, name := range d.variables {
+		for o := d.occurrence; o != nil; o = o.parent {
+			if x, ok := o.variables[name]; ok {
+				values[name] = x
+				break
+			}
+		}
+	}
+	return values
+}
+
+// compute evaluates the links that read something new, and keeps each vector that is good.
+func (d *driver) compute() error {
+	n := d.occurrence.node()
+	before := d.env
+	d.env = control.Env{Time: n.scene.time, Variables: d.bindings()}
+	due := func(l *control.Link) bool { return d.fresh || reads(l, before, d.env) }
+	var failed faults
+	if d.light != nil && due(d.light.Link) {
+		direction, err := d.light.Link.Direction(d.light.Direction, d.env)
+		if failed.add(err); err == nil {
+			d.aim = d.light.frame(direction)
+		}
+	}
+	normals := slices.Clone(d.driven.normals)
+	for i, drive := range d.drives {
+		if due(drive.Link) {
+			v, err := drive.Link.Direction(spatial.Widen(n.mesh.parts()[drive.Part].Normals[drive.Face]), d.env)
+			if failed.add(err); err == nil {
+				normals[i] = mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])}
+			}
+		}
+	}
+	if !slices.Equal(normals, d.driven.normals) {
+		d.driven = d.dress(n.mesh, normals)
+	}
+	d.fresh = false
+	return failed.err()
+}
+
+// reads reports whether a link reads anything in which a and b differ.
+func reads(l *control.Link, a, b control.Env) bool {
+	timed, variables := l.Reads()
+	return timed && a.Time != b.Time || slices.ContainsFunc(variables, func(name string) bool {
+		x, was := a.Variables[name]
+		y, is := b.Variables[name]
+		return x != y || was != is
+	})
+}
+
+func (c *controls) dress(m *Mesh, normals []mgl32.Vec3) driven {
+	if slices.Equal(normals, c.last.normals) {
+		return c.last
+	}
+	parts, changed := slices.Clone(m.parts()), map[int][]mgl32.Vec3{}
+	for i, drive := range c.drives {
+		if changed[drive.Part] == nil {
+			changed[drive.Part] = slices.Clone(parts[drive.Part].Normals)
+		}
+		changed[drive.Part][drive.Face] = normals[i]
+	}
+	for i, list := range changed {
+		parts[i] = parts[i].Turned(list)
+	}
+	c.last = driven{normals, (*Mesh)((*geom.Mesh)(m).With(parts))}
+	return c.last
+}
+
+// evaluate computes the vectors and shows them.
+func (d *driver) evaluate() error {
+	aim, mesh := d.aim, d.driven.mesh
+	err := d.compute()
+	if aim != d.aim || mesh != d.driven.mesh {
+		d.occurrence.refresh(reach(aim != d.aim))
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", d.occurrence.step.path(-1), err)
+	}
+	return nil
+}
+
+// SetTime sets the simulation time, in seconds, and evaluates the links that read it. A vector
+// whose link fails keeps its last good value; the time and all other vectors still change.
+func (s *Scene) SetTime(seconds float64) error {
+	if math.IsNaN(seconds) || math.IsInf(seconds, 0) {
+		return fmt.Errorf("the time is %g: %w", seconds, control.ErrNotFinite)
+	}
+	var failed faults
+	s.exclusively(func() {
+		s.time = seconds
+		for _, d := range s.timed {
+			failed.add(d.evaluate())
+		}
+	})
+	return failed.err()
+}
+
+// Bind gives values to variables for this occurrence and all below it, and evaluates the links
+// there that read them, as [Scene.SetTime] does. The binding nearest a link wins.
+func (p Path) Bind(variables map[string]float64) error {
+	var failed faults
+	err := p.locked(func(o *occurrence, instance int) error {
+		if instance >= 0 {
+			return errors.New("instances share their variables: attach the node once for each set of values")
+		}
+		for name, x := range variables {
+			if math.IsNaN(x) || math.IsInf(x, 0) {
+				return fmt.Errorf("variable %q is %g: %w", name, x, control.ErrNotFinite)
+			}
+		}
+		if o.variables == nil {
+			o.variables = map[string]float64{}
+		}
+		maps.Copy(o.variables, variables)
+		o.walk(func(below *occurrence) {
+			if d := below.driver; d != nil && !maps.Equal(d.bindings(), d.env.Variables) {
+				failed.add(d.evaluate())
+			}
+		})
+		return nil
+	})
+	failed.add(err)
+	return failed.err()
+}

@@ -1,0 +1,100 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+)
+
+// A backlog is the work that must be done before the next query. The scene's lock guards its lists.
+type backlog struct {
+	waiting atomic.Bool // stays set while the work runs, so that other queries wait for it
+	running sync.Mutex
+
+	edits   []func() error
+	drivers []*driver
+	customs []*occurrence
+}
+
+// wake notes that the backlog has grown.
+func (s *Scene) wake() {
+	s.backlog.waiting.Store(true)
+	s.stage().Changed()
+}
+
+// Defer has edit run once, by the next [Scene.Update]. It suits a model of the user's that is
+// mirrored in the scene, and changes more often than it is queried. The edit may change the
+// scene, but must not query it or ask for its objects or bounds.
+func (s *Scene) Defer(edit func() error) {
+	if edit == nil {
+		return
+	}
+	s.stage().Lock()
+	defer s.stage().Unlock()
+	s.backlog.edits = append(s.backlog.edits, edit)
+	s.wake()
+}
+
+// Update runs deferred edits, evaluates the control links of new occurrences, and has changed
+// custom nodes emit again. Queries, AppendObjects and Bounds start with it, so call it only to
+// get its faults apart from theirs. A fault is returned once, and its node stays as it last was.
+func (s *Scene) Update() error {
+	b := &s.backlog
+	if !b.waiting.Load() {
+		return nil
+	}
+	b.running.Lock()
+	defer b.running.Unlock()
+	var edits []func() error
+	var failed faults
+	s.exclusively(func() { edits, b.edits = b.edits, nil })
+	for _, edit := range edits {
+		failed.add(edit())
+	}
+	var plan *stop
+	s.exclusively(func() {
+		for _, d := range b.drivers {
+			if d.fresh {
+				failed.add(d.evaluate())
+			}
+		}
+		b.drivers, plan = nil, s.planTraversal()
+	})
+	plan.traverse()
+	s.exclusively(func() {
+		plan.apply(&failed)
+		b.waiting.Store(len(b.edits)+len(b.drivers)+len(b.customs) > 0)
+	})
+	return failed.err()
+}
+
+func (s *Scene) exclusively(do func()) {
+	s.stage().Lock()
+	defer s.stage().Unlock()
+	do()
+}
+
+// faults keeps the first few of many errors.
+type faults struct {
+	first []error
+	more  int
+}
+
+func (f *faults) add(err error) {
+	const kept = 4
+	switch {
+	case err == nil:
+	case len(f.first) < kept:
+		f.first = append(f.first, err)
+	default:
+		f.more++
+	}
+}
+
+func (f *faults) err() error {
+	if f.more > 0 {
+		return fmt.Errorf("%w\nand %d more", errors.Join(f.first...), f.more)
+	}
+	return errors.Join(f.first...)
+}
