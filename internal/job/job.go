@@ -1,0 +1,224 @@
+package job
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"regexp"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// maxBytes holds millions of queries, and stops a model given in place of a job from being read whole.
+const maxBytes = 256 << 20
+
+// A Job is a view and the queries to ask of it.
+type Job struct {
+	Viewport scene.Viewport
+	Camera   scene.Camera
+	// Shared has the settings that hold for all queries, and no region.
+	Shared  Query
+	Queries []Query
+}
+
+// Read reads a job file. Its errors name the file.
+func Read(path string) (*Job, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // it is only read
+	j, err := Parse(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return j, nil
+}
+
+// Parse reads a job in any common text encoding. Its errors count queries from 1.
+func Parse(r io.Reader) (*Job, error) {
+	data, err := io.ReadAll(io.LimitReader(text.NewReader(r), maxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxBytes {
+		return nil, fmt.Errorf("a job is at most %d MiB: split it", maxBytes>>20)
+	}
+	if err := checkSyntax(data); err != nil {
+		return nil, err
+	}
+	members, err := value(data).members(append([]string{"viewport", "camera", "queries"}, names(sharedKeys)...))
+	if err != nil {
+		return nil, err
+	}
+	j := new(Job)
+	if err := j.Shared.apply(sharedKeys, members, strconv.Quote); err != nil {
+		return nil, err
+	}
+	if err := require(members, "viewport", "camera", "queries"); err != nil {
+		return nil, err
+	}
+	for _, m := range members {
+		if err := j.set(m); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := j.view(scene.Box{}); err != nil {
+		return nil, err
+	}
+	return j, nil
+}
+
+// View returns the job's view of a scene.
+func (j *Job) View(s *scene.Scene) (view scene.View, err error) {
+	var bounds scene.Box
+	if j.needsFar() {
+		if bounds, err = s.Bounds(); err != nil {
+			return view, err
+		}
+	}
+	return j.view(bounds)
+}
+
+func (j *Job) needsFar() bool { return j.Camera.Ortho != 0 && j.Camera.Far == 0 }
+
+// view puts the far plane of an orthographic camera beyond bounds, if the job left it out.
+func (j *Job) view(bounds scene.Box) (scene.View, error) {
+	c := j.Camera
+	if j.needsFar() {
+		c.Far = 2*math.Abs(c.Near) + c.Ortho
+		if !bounds.Empty() {
+			c.Far += bounds.Min.Sub(c.Eye).Len() + bounds.Max.Sub(bounds.Min).Len()
+		}
+	}
+	return c.View(j.Viewport)
+}
+
+var decimalComma = regexp.MustCompile(`\d,\d$`)
+
+func checkSyntax(data []byte) error {
+	if len(bytes.TrimSpace(data)) == 0 {
+		return errors.New("the job is empty")
+	}
+	var syntax *json.SyntaxError
+	err := json.Unmarshal(data, new(json.RawMessage))
+	if !errors.As(err, &syntax) {
+		return err
+	}
+	read := data[:syntax.Offset]
+	line := read[bytes.LastIndexByte(read, '\n')+1:]
+	cause := "not JSON: " + syntax.Error()
+	if json.Valid(read[:len(read)-1]) {
+		cause = "there is more text after the job"
+	} else if decimalComma.Match(line) && int(syntax.Offset) < len(data) {
+		cause = "a number has a decimal comma: write a point"
+	}
+	return fmt.Errorf("line %d, column %d: %s", 1+bytes.Count(read, []byte("\n")), max(1, utf8.RuneCount(line)), cause)
+}
+
+func require(members []member, keys ...string) error {
+	for _, key := range keys {
+		if !has(members, key) {
+			return fmt.Errorf("key %q is missing", key)
+		}
+	}
+	return nil
+}
+
+func (j *Job) set(m member) error {
+	switch m.key {
+	case "viewport":
+		if err := setViewport(&j.Viewport, m.value); err != nil {
+			return fmt.Errorf(`"viewport" %w`, err)
+		}
+	case "camera":
+		if err := j.setCamera(m.value); err != nil {
+			return fmt.Errorf("camera: %w", err)
+		}
+	case "queries":
+		return j.setQueries(m.value)
+	}
+	return nil
+}
+
+func setViewport(viewport *scene.Viewport, v value) error {
+	var size [2]float64
+	if err := v.numbers("width,height", size[:]); err != nil {
+		return err
+	}
+	for _, n := range size {
+		if n != math.Trunc(n) || n < 1 || n > scene.MaxViewportSize {
+			return v.want(fmt.Sprint("whole numbers from 1 to ", scene.MaxViewportSize))
+		}
+	}
+	viewport.Width, viewport.Height = int(size[0]), int(size[1])
+	return nil
+}
+
+func (j *Job) setCamera(v value) error {
+	members, err := v.members([]string{"eye", "target", "up", "fovy", "ortho", "near", "far"})
+	if err != nil {
+		return err
+	}
+	for _, m := range members {
+		if err := setCameraKey(&j.Camera, m); err != nil {
+			return fmt.Errorf("%q %w", m.key, err)
+		}
+	}
+	// A scene.Camera would take these zeros to mean its defaults.
+	switch c := &j.Camera; {
+	case has(members, "fovy") && has(members, "ortho"):
+		return errors.New(`"fovy" conflicts with "ortho": a view is in perspective or orthographic`)
+	case has(members, "up") && c.Up.Len() == 0:
+		return errors.New(`"up" has no length`)
+	case has(members, "near") && c.Ortho == 0 && c.Near <= 0:
+		return errors.New(`"near" must be more than 0 in perspective`)
+	}
+	return require(members, "eye", "target")
+}
+
+func setCameraKey(c *scene.Camera, m member) (err error) {
+	switch v := m.value; m.key {
+	case "eye":
+		err = v.numbers("x,y,z", c.Eye[:])
+	case "target":
+		err = v.numbers("x,y,z", c.Target[:])
+	case "up":
+		err = v.numbers("x,y,z", c.Up[:])
+	case "fovy":
+		c.FovY, err = v.numberIf("between 0 and 180 degrees", func(n float64) bool { return n > 0 && n < 180 })
+	case "ortho":
+		c.Ortho, err = v.positive()
+	case "near":
+		c.Near, err = v.number()
+	case "far":
+		c.Far, err = v.positive()
+	}
+	return err
+}
+
+func (j *Job) setQueries(v value) error {
+	items, err := v.list("a list of queries")
+	if err != nil {
+		return fmt.Errorf(`"queries" %w`, err)
+	}
+	known := names(queryKeys)
+	j.Queries = make([]Query, len(items))
+	for i, item := range items {
+		members, err := value(item).members(known)
+		if err == nil {
+			j.Queries[i], err = j.Shared.with(members, strconv.Quote)
+		}
+		if err != nil {
+			return fmt.Errorf("query %d: %w", i+1, err)
+		}
+	}
+	return nil
+}

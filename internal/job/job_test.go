@@ -1,0 +1,183 @@
+package job_test
+
+import (
+	"encoding/binary"
+	"flag"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+const head = `{"viewport":[100,50],"camera":{"eye":[0,0,5],"target":[0,0,0]},`
+
+// withQuery returns a job whose second query is q.
+func withQuery(q string) string { return head + `"queries":[{"at":[1,1]},` + q + `]}` }
+
+func withCamera(keys string) string {
+	return `{"viewport":[100,50],"queries":[],"camera":{"eye":[0,0,5],"target":[0,0,0],` + keys + `}}`
+}
+
+func parse(t *testing.T, text string) *job.Job {
+	t.Helper()
+	j, err := job.Parse(strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return j
+}
+
+func fromFlags(args string) (job.Query, error) {
+	var f job.Flags
+	flags := flag.NewFlagSet("", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	f.Register(flags)
+	if err := flags.Parse(strings.Fields(args)); err != nil {
+		return job.Query{}, err
+	}
+	return f.Query(scene.Viewport{Width: 100, Height: 50})
+}
+
+func TestKeysAndFlagsMakeTheSameQuery(t *testing.T) {
+	at, rect := renderer.At(3, 4.5), renderer.Rect(9, 8, 1, 2)
+	circle, lasso := renderer.Circle(1, 2, 3), renderer.Lasso([]mgl64.Vec2{{0, 0}, {5, 0}, {0, -5}})
+	at.Radius, at.Rank, at.Target, at.Through, at.Limit = 6, renderer.RankSnap, scene.TargetAny, true, 7
+	rect.ByPrimitive, rect.Window, rect.Subpixel = true, true, true
+	circle.Mask, circle.SkipTranslucent = 1<<63|1, true
+	lasso.MinDistance, lasso.MaxDistance = 1, 20
+	for _, c := range []struct {
+		keys, flags string
+		want        renderer.Query
+	}{
+		{`"limit":7.0,"at":[3,4.5],"radius":6,"rank":"snap","target":"any","through":true,"window":false`,
+			"-limit 7 -at 3,4.5 -radius 6 -rank snap -target any -through -window=false", at},
+		{`"rect":[9,8,1,2],"granularity":"primitive","window":true,"subpixel":true`, "-rect 9,8,1,2 -granularity primitive -window -subpixel", rect},
+		{`"circle":[1,2,3],"mask":9223372036854775809,"skip_translucent":true`, "-circle 1,2,3 -mask 0x8000000000000001 -skip-translucent", circle},
+		{`"lasso":[[0,0],[5,0],[0,-5]],"min_distance":1,"max_distance":2e1`, "-lasso 0,0;5,0;0,-5 -min-distance 1 -max-distance 20", lasso},
+		{`"at":[50,25]`, "", renderer.At(50, 25)},
+	} {
+		c.want.Cull, c.want.Clip = renderer.CullBack, []mgl64.Vec4{{1, 0, 0, -2}, {0, 1, 0, 0}}
+		j := parse(t, head+`"queries":[{`+c.keys+`}],"cull":"back","clip":[[1,0,0,-2],[0,1,0,0]]}`)
+		if got := j.Queries[0].Query; !reflect.DeepEqual(got, c.want) {
+			t.Errorf("%s:\n got %+v\nwant %+v", c.keys, got, c.want)
+		}
+		if got, err := fromFlags(c.flags + " -cull back -clip 1,0,0,-2,0,1,0,0"); err != nil || !reflect.DeepEqual(got.Query, c.want) {
+			t.Errorf("%s: %v\n got %+v\nwant %+v", c.flags, err, got.Query, c.want)
+		}
+	}
+}
+
+func TestOverKeepsEverySetting(t *testing.T) {
+	want := renderer.At(1, 2)
+	for field, v := range reflect.ValueOf(&want).Elem().Fields() {
+		switch {
+		case !field.IsExported():
+		case v.Kind() == reflect.Bool:
+			v.SetBool(true)
+		case v.Kind() == reflect.Slice:
+			v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		default:
+			v.Set(reflect.ValueOf(1).Convert(v.Type()))
+		}
+	}
+	if got := (job.Query{Query: want}).Over(job.Point(1, 2)).Query; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		" \n":                                   "the job is empty",
+		"[1]":                                   "must be an object",
+		"<html>":                                "line 1, column 1: not JSON",
+		head:                                    "unexpected end",
+		head + `"queries":[]}` + "\n{}":         "line 2, column 1: there is more text after the job",
+		head + `"queries":[],"Cull":"none"}`:    `unknown key "Cull"`,
+		head + `"queries":[],"queries":[]}`:     `key "queries" appears twice`,
+		head + `"queries":null}`:                `"queries" must be a list`,
+		head + `"cull":"none"}`:                 `key "queries" is missing`,
+		head + `"queries":[],"cull":true}`:      `"cull" must be "material", "none" or "back", not true`,
+		head + `"queries":[],"clip":[1,0,0,0]}`: `"clip" plane 1 must be 4 numbers`,
+		head + `"clip":[[1,0,0,0],[0,0,0,1]]}`:  `"clip" plane 2 must be a plane`,
+		strings.Replace(withQuery(`{}`), "100", "0", 1):             `"viewport" must be whole numbers`,
+		withCamera(`"fovy":45,"ortho":2`):                           `camera: "fovy" conflicts with "ortho"`,
+		withCamera(`"fovy":0`):                                      `camera: "fovy" must be between`,
+		withCamera(`"fovy":45,5`):                                   "decimal comma",
+		withCamera(`"near":0`):                                      `"near" must be more than 0`,
+		withCamera(`"near":5,"far":2`):                              "must be beyond",
+		withCamera(`"up":[0,0,1]`):                                  "along the line of sight",
+		withCamera(`"up":[0,0,0]`):                                  `"up" has no length`,
+		withQuery(`7`):                                              "query 2: must be an object",
+		withQuery(`{"radius":3}`):                                   "query 2: has no region",
+		withQuery(`{"at":[1,2],"radus":3}`):                         `query 2: unknown key "radus"`,
+		withQuery(`{"at":[1,2],"at":[1,2]}`):                        `query 2: key "at" appears twice`,
+		withQuery(`{"at":[1,5,2,5]}`):                               `query 2: "at" must be 2 numbers, [x,y], with no decimal comma, not [1,5,2,5]`,
+		withQuery(`{"at":[1,null]}`):                                `query 2: "at" at y must be a number, not null`,
+		withQuery(`{"at":["1",2]}`):                                 `query 2: "at" at x must be a number, not "1"`,
+		withQuery(`{"at":[1,1e999]}`):                               "within 1e100",
+		withQuery(`{"at":[1,2],"circle":[1,2,3]}`):                  `query 2: "at" conflicts with "circle"`,
+		withQuery(`{"at":[1,2],"window":true}`):                     `query 2: "window" does not go with "at"`,
+		withQuery(`{"lasso":[],"radius":2}`):                        `query 2: "radius" does not go with "lasso"`,
+		withQuery(`{"at":[1,2],"radius":-1}`):                       `"radius" must be 0 or more`,
+		withQuery(`{"circle":[1,2,-1]}`):                            "radius is 0 or more",
+		withQuery(`{"at":[1,2],"through":1}`):                       `"through" must be true or false`,
+		withQuery(`{"at":[1,2],"limit":0}`):                         `"limit" must be a whole number`,
+		withQuery(`{"at":[1,2],"mask":-1}`):                         `"mask" must be up to 64 bits`,
+		withQuery(`{"lasso":[[1,2],[3]]}`):                          `"lasso" point 2 must be 2 numbers`,
+		withQuery(`{"at":[1,2],"min_distance":3,"max_distance":2}`): `"max_distance" is less than "min_distance"`,
+		withQuery(`{"lasso":[` + strings.Repeat("[0,0],", renderer.MaxLassoPoints) + `[0,0]]}`): "the limit is 16384",
+	} {
+		if _, err := job.Parse(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.200s:\n got %v\nwant %s", text, err, want)
+		}
+	}
+}
+
+func TestMistakesInFlagsNameTheFlag(t *testing.T) {
+	for args, want := range map[string]string{
+		"-at 1":                    "-at must be 2 numbers",
+		"-at 1,nan":                `"nan" is not a number`,
+		"-at 1,2 -at 3,4":          "-at is given twice",
+		"-lasso 1,2,3":             "-lasso point 2 must be 2 numbers",
+		"-window":                  "-window does not go with -at",
+		"-rect 1,2,3,4 -at 1,2":    "-at conflicts with -rect",
+		"-radius 2,5":              "-radius must be a number",
+		"-target \x1b[2J":          "-target must be",
+		"-rect 1,2,3,4 -rank snap": "-rank does not go with -rect",
+	} {
+		if _, err := fromFlags(args); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", args, err, want)
+		}
+	}
+}
+
+func TestEncodingsGiveTheSameJob(t *testing.T) {
+	plain := withQuery("\n\t" + `{"rect":[1,2,3,4]}` + "\n\n")
+	wide, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+plain)))
+	for _, text := range []string{"\ufeff" + plain, strings.ReplaceAll(plain, "\n", "\r"), string(wide)} {
+		if got, want := parse(t, text), parse(t, plain); !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: got %+v, want %+v", text, got, want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(withQuery(`{"lasso":[[0,0],[5,0],[0,5]],"mask":"0x3","limit":2}`))
+	f.Add(withCamera(`"ortho":2,"near":-1`))
+	f.Fuzz(func(t *testing.T, text string) {
+		j, err := job.Parse(strings.NewReader(text))
+		if err != nil {
+			return
+		}
+		if _, err := j.View(scene.New()); err != nil {
+			t.Errorf("a job was read that has no view: %v", err)
+		}
+	})
+}

@@ -1,0 +1,216 @@
+package job
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// A key sets one thing in a query. It is a key of a job file, and a flag.
+type key struct {
+	name string
+	form form
+	help string // a word in back quotes stands for the flag's value
+	set  func(q *Query, v value) error
+}
+
+var regionKeys = []key{
+	{"at", numberList, "pick the pixel that holds `x,y`", setAt},
+	{"rect", numberList, "select in the rectangle `x0,y0,x1,y1`", setRect},
+	{"circle", numberList, "select in the circle `x,y,radius`", setCircle},
+	{"lasso", pointList, "select inside the outline `x,y,x,y,...`", setLasso},
+}
+
+var queryKeys = slices.Concat(regionKeys, []key{
+	{"radius", oneNumber, "with -at, also look within this many `pixels`",
+		func(q *Query, v value) (err error) { q.Radius, err = v.notNegative(); return }},
+	{"rank", oneWord, "with -at, the `order` of hits: cursor, depth or snap", setRank},
+	{"granularity", oneWord, "the `unit` of a selection: object (default) or primitive",
+		func(q *Query, v value) (err error) {
+			q.ByPrimitive, err = choice(v, []string{"object", "primitive"}, false, true)
+			return
+		}},
+	{"target", oneWord, "the `kind` to find: drawn (default), face, edge, vertex, cell or any", setTarget},
+	{"through", onOff, "find hidden things too; with -at, all hits",
+		func(q *Query, v value) (err error) { q.Through, err = v.boolean(); return }},
+	{"window", onOff, "keep only what lies wholly inside the region",
+		func(q *Query, v value) (err error) { q.Window, err = v.boolean(); return }},
+	{"subpixel", onOff, "also keep what owns no pixel but is not hidden",
+		func(q *Query, v value) (err error) { q.Subpixel, err = v.boolean(); return }},
+	{"limit", oneNumber, "keep only the nearest `n` hits", setLimit},
+	{"mask", oneWord, "pick only objects whose mask shares one of these `bits`, such as 0x5", setMask},
+	{"min_distance", oneNumber, "ignore what is nearer than this `distance`",
+		func(q *Query, v value) (err error) { q.MinDistance, err = v.notNegative(); return }},
+	{"max_distance", oneNumber, "ignore what is beyond this `distance`",
+		func(q *Query, v value) (err error) { q.MaxDistance, err = v.positive(); return }},
+	{"skip_translucent", onOff, "see through translucent parts",
+		func(q *Query, v value) (err error) { q.SkipTranslucent, err = v.boolean(); return }},
+})
+
+// sharedKeys stand at the top of a job, and hold for all its queries.
+var sharedKeys = []key{
+	{"cull", oneWord, "which back `faces` are not there: material (default), none or back", setCull},
+	{"clip", planeList, "keep what has ax+by+cz+d >= 0, for each plane of `a,b,c,d,...`", setClip},
+}
+
+func names(keys []key) []string {
+	names := make([]string, len(keys))
+	for i, k := range keys {
+		names[i] = k.name
+	}
+	return names
+}
+
+// A label spells a key as the user wrote it: in a file, or as a flag.
+type label func(key string) string
+
+// apply sets the members that are among keys.
+func (q *Query) apply(keys []key, members []member, label label) error {
+	for _, m := range members {
+		if i := slices.IndexFunc(keys, func(k key) bool { return k.name == m.key }); i >= 0 {
+			if err := keys[i].set(q, m.value); err != nil {
+				return fmt.Errorf("%s %w", label(m.key), err)
+			}
+		}
+	}
+	return nil
+}
+
+// with returns q changed by the members of one query, which must agree with each other.
+func (q Query) with(members []member, label label) (Query, error) {
+	if err := q.apply(queryKeys, members, label); err != nil {
+		return Query{}, err
+	}
+	regions := slices.DeleteFunc(names(regionKeys), func(name string) bool { return !has(members, name) })
+	switch {
+	case len(regions) > 1:
+		return Query{}, fmt.Errorf("%s conflicts with %s: a query has one region", label(regions[0]), label(regions[1]))
+	case len(regions) == 0 && q.Points == nil:
+		return Query{}, errors.New(`has no region: give "at", "rect", "circle" or "lasso"`)
+	case q.MaxDistance != 0 && q.MaxDistance < q.MinDistance:
+		return Query{}, fmt.Errorf("%s is less than %s", label("max_distance"), label("min_distance"))
+	}
+	if name := q.misplaced(); name != "" {
+		return Query{}, fmt.Errorf("%s does not go with %s", label(name), label(regionKeys[q.Shape].name))
+	}
+	return q.Over(q.Region), nil
+}
+
+// misplaced names a setting that has no meaning in the query's region, if there is one.
+func (q *Query) misplaced() string {
+	switch at := q.Shape == At; {
+	case at && q.Window:
+		return "window"
+	case at && q.Subpixel:
+		return "subpixel"
+	case !at && q.Radius != 0:
+		return "radius"
+	case !at && q.Rank != renderer.RankDefault:
+		return "rank"
+	}
+	return ""
+}
+
+func setAt(q *Query, v value) error {
+	var n [2]float64
+	err := v.numbers("x,y", n[:])
+	q.Region = Point(n[0], n[1])
+	return err
+}
+
+func setRect(q *Query, v value) error {
+	var n [4]float64
+	err := v.numbers("x0,y0,x1,y1", n[:])
+	q.Region = Box(n[0], n[1], n[2], n[3])
+	return err
+}
+
+func setCircle(q *Query, v value) error {
+	var n [3]float64
+	err := v.numbers("x,y,radius", n[:])
+	if err == nil && n[2] < 0 {
+		err = v.want("a circle whose radius is 0 or more")
+	}
+	q.Region = Region{Shape: Circle, Points: []mgl64.Vec2{{n[0], n[1]}}, Reach: n[2]}
+	return err
+}
+
+func setLasso(q *Query, v value) error {
+	items, err := v.list("a list of points, [[x,y],...]")
+	if err != nil {
+		return err
+	}
+	if len(items) > renderer.MaxLassoPoints {
+		return fmt.Errorf("has %d points, and the limit is %d", len(items), renderer.MaxLassoPoints)
+	}
+	q.Region = Region{Shape: Lasso, Points: make([]mgl64.Vec2, len(items))}
+	for i, item := range items {
+		if err := value(item).numbers("x,y", q.Points[i][:]); err != nil {
+			return fmt.Errorf("point %d %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func setClip(q *Query, v value) error {
+	items, err := v.list("a list of planes, [[a,b,c,d],...]")
+	if err != nil {
+		return err
+	}
+	if len(items) > renderer.MaxClipPlanes {
+		return fmt.Errorf("has %d planes, and the limit is %d", len(items), renderer.MaxClipPlanes)
+	}
+	q.Clip = make([]mgl64.Vec4, len(items))
+	for i, item := range items {
+		err := value(item).numbers("a,b,c,d", q.Clip[i][:])
+		if err == nil && q.Clip[i].Vec3().Len() == 0 {
+			err = value(item).want("a plane whose a, b and c are not all 0")
+		}
+		if err != nil {
+			return fmt.Errorf("plane %d %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func setRank(q *Query, v value) (err error) {
+	q.Rank, err = choice(v, []string{"cursor", "depth", "snap"}, renderer.RankCursor, renderer.RankDepth, renderer.RankSnap)
+	return err
+}
+
+func setCull(q *Query, v value) (err error) {
+	q.Cull, err = choice(v, []string{"material", "none", "back"}, renderer.CullMaterial, renderer.CullNone, renderer.CullBack)
+	return err
+}
+
+func setTarget(q *Query, v value) (err error) {
+	q.Target, err = choice(v, []string{"drawn", "face", "edge", "vertex", "cell", "any"},
+		scene.TargetDrawn, scene.TargetFace, scene.TargetEdge, scene.TargetVertex, scene.TargetCell, scene.TargetAny)
+	return err
+}
+
+func setLimit(q *Query, v value) error {
+	n, err := v.numberIf("a whole number, 1 or more", func(n float64) bool { return n >= 1 && n == math.Trunc(n) })
+	q.Limit = int(min(n, math.MaxInt32))
+	return err
+}
+
+// setMask also takes text, as many JSON writers cannot hold a 64-bit number.
+func setMask(q *Query, v value) (err error) {
+	digits, base := strings.ToLower(strings.Trim(string(v), `"`)), 10
+	if strings.HasPrefix(digits, "0x") || strings.HasPrefix(digits, "0b") {
+		base = 0
+	}
+	if q.Mask, err = strconv.ParseUint(digits, base, 64); err != nil || q.Mask == 0 {
+		return v.want(`up to 64 bits, not all 0, such as 5 or "0x5"`)
+	}
+	return nil
+}

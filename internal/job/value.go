@@ -1,0 +1,136 @@
+package job
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A value is JSON whose syntax has been checked. Its methods check its type, which
+// encoding/json does too loosely: that takes null for anything, pads or cuts arrays, folds the
+// case of keys and lets the last of two equal keys win.
+type value []byte
+
+// A member is one key of an object.
+type member struct {
+	key   string
+	value value
+}
+
+// want returns the error for a value that is not what it should be.
+func (v value) want(what string) error {
+	const most = 60
+	shown := []rune(strings.Join(strings.Fields(string(v[:min(len(v), 8*most)])), " "))
+	if len(shown) > most {
+		shown = append(shown[:most], []rune("...")...)
+	}
+	return fmt.Errorf("must be %s, not %s", what, string(shown))
+}
+
+// members returns an object's members in order. Each key must be known, and appear once.
+func (v value) members(known []string) ([]member, error) {
+	decoder := json.NewDecoder(bytes.NewReader(v))
+	if token, _ := decoder.Token(); token != json.Delim('{') {
+		return nil, v.want("an object")
+	}
+	var members []member
+	for decoder.More() {
+		token, _ := decoder.Token()
+		key, _ := token.(string)
+		var raw json.RawMessage
+		switch err := decoder.Decode(&raw); {
+		case err != nil:
+			return nil, err
+		case !slices.Contains(known, key):
+			return nil, fmt.Errorf("unknown key %.60q: the keys are %s", key, strings.Join(known, ", "))
+		case has(members, key):
+			return nil, fmt.Errorf("key %q appears twice", key)
+		}
+		members = append(members, member{key, value(raw)})
+	}
+	return members, nil
+}
+
+func has(members []member, key string) bool {
+	return slices.ContainsFunc(members, func(m member) bool { return m.key == key })
+}
+
+func (v value) list(what string) ([]json.RawMessage, error) {
+	var items []json.RawMessage
+	if json.Unmarshal(v, &items) != nil || items == nil {
+		return nil, v.want(what)
+	}
+	return items, nil
+}
+
+func (v value) number() (float64, error) {
+	const largest = 1e100 // its square is still a number
+	n, err := strconv.ParseFloat(string(v), 64)
+	if math.Abs(n) > largest {
+		return 0, v.want("a number within 1e100 of zero")
+	}
+	if err != nil {
+		return 0, v.want("a number")
+	}
+	return n, nil
+}
+
+// numberIf returns a number that passes a test.
+func (v value) numberIf(what string, ok func(float64) bool) (float64, error) {
+	n, err := v.number()
+	if err == nil && !ok(n) {
+		err = v.want(what)
+	}
+	return n, err
+}
+
+func (v value) positive() (float64, error) {
+	return v.numberIf("more than 0", func(n float64) bool { return n > 0 })
+}
+
+func (v value) notNegative() (float64, error) {
+	return v.numberIf("0 or more", func(n float64) bool { return n >= 0 })
+}
+
+// numbers fills out from an array of exactly that length. The form, such as "x,y", names them.
+func (v value) numbers(form string, out []float64) error {
+	what := fmt.Sprintf("%d numbers, [%s]", len(out), form)
+	items, err := v.list(what)
+	if err != nil {
+		return err
+	}
+	if len(items) != len(out) {
+		if len(items) > len(out) {
+			what += ", with no decimal comma"
+		}
+		return v.want(what)
+	}
+	for i, item := range items {
+		if out[i], err = value(item).number(); err != nil {
+			return fmt.Errorf("at %s %w", strings.Split(form, ",")[i], err)
+		}
+	}
+	return nil
+}
+
+func (v value) boolean() (bool, error) {
+	if s := string(v); s != "true" && s != "false" {
+		return false, v.want("true or false")
+	}
+	return v[0] == 't', nil
+}
+
+// choice returns what a word stands for.
+func choice[T any](v value, words []string, meanings ...T) (T, error) {
+	var word string
+	if json.Unmarshal(v, &word) == nil && slices.Contains(words, word) {
+		return meanings[slices.Index(words, word)], nil
+	}
+	var none T
+	last := len(words) - 1
+	return none, v.want(fmt.Sprintf(`"%s" or %q`, strings.Join(words[:last], `", "`), words[last]))
+}
