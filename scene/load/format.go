@@ -1,11 +1,70 @@
 package load
 
 import (
+	"bytes"
+	"errors"
+	"io"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/vkpick/vkpick/internal/text"
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 	"github.com/vkpick/vkpick/scene/load/internal/gltf"
+	"github.com/vkpick/vkpick/scene/load/internal/obj"
+	"github.com/vkpick/vkpick/scene/load/internal/ply"
+	"github.com/vkpick/vkpick/scene/load/internal/stl"
 )
 
 // A parser reads one format.
 type parser func(*draft.Input) (*draft.Model, error)
 
-func recognise(*draft.Input, string) (parser, error) { return gltf.Read, nil }
+// headSize is how much of a file tells its format.
+const headSize = 4096
+
+var (
+	startsPLY = regexp.MustCompile(`^\s*(?i:ply)\s`)
+	startsSTL = regexp.MustCompile(`^\s*(?i:solid|facet\s)`)
+	hasVertex = regexp.MustCompile(`(?m)^[ \t]*v[ \t]+[-+.\d]`)
+	archive   = regexp.MustCompile(`^(PK\x03\x04|\x1f\x{2039}|7z\x{bc}\x{af}|Rar!\x1a)`) // as read in Windows-1252
+)
+
+// recognise tells the format from the start of a file. The name decides only for those that
+// have no signature.
+func recognise(in *draft.Input, name string) (parser, error) {
+	raw, err := in.Peek(headSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if bytes.HasPrefix(raw, []byte(gltf.Magic)) && !stl.FitsBinary(raw, in.Size) {
+		return gltf.Read, nil
+	}
+	head, _ := io.ReadAll(text.NewReader(bytes.NewReader(raw))) // reading memory cannot fail
+	head = bytes.TrimSpace(head)
+	// Some writers pad text with NULs. Binary STL has them within.
+	isText := !bytes.ContainsRune(bytes.TrimRight(head, "\x00"), 0)
+	ext := strings.ToLower(path.Ext(name))
+	switch standIn := draft.CheckStandIn(head); {
+	case stl.FitsBinary(raw, in.Size):
+		return stl.ReadBinary, nil
+	case len(head) == 0 && in.Size <= headSize:
+		return nil, errors.New("the file is empty")
+	case standIn != nil:
+		return nil, standIn
+	case archive.Match(head):
+		return nil, errors.New("it is a compressed archive: unpack it first")
+	case startsPLY.Match(head):
+		return ply.Read, nil
+	case isText && bytes.HasPrefix(head, []byte("{")):
+		return gltf.Read, nil
+	case isText && startsSTL.Match(head):
+		return stl.ReadText, nil
+	case !isText && (ext == ".stl" || startsSTL.Match(head)):
+		return stl.ReadBinary, nil
+	case isText && (ext == ".obj" || hasVertex.Match(head)):
+		return obj.Read, nil
+	case ext == ".stl":
+		return stl.ReadText, nil
+	}
+	return nil, errors.New("it is not glTF, OBJ, STL or PLY: it starts with " + draft.Quote(raw[:min(len(raw), 24)]))
+}

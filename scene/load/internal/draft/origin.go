@@ -16,9 +16,14 @@ func Usable(p mgl64.Vec3) bool {
 	return math.Abs(p[0]) <= most && math.Abs(p[1]) <= most && math.Abs(p[2]) <= most
 }
 
-// Unusable returns the error for a vertex that Usable refuses.
-func Unusable(vertex int, p mgl64.Vec3) error {
-	return fmt.Errorf("vertex %d is at %v: coordinates must be finite and within %g", vertex, p, spatial.MaxCoordinate)
+// An UnusableError is about a vertex that Usable refuses.
+type UnusableError struct {
+	Vertex   int
+	Position mgl64.Vec3
+}
+
+func (e *UnusableError) Error() string {
+	return fmt.Sprintf("vertex %d is at %v: coordinates must be finite and within %g", e.Vertex, e.Position, spatial.MaxCoordinate)
 }
 
 // Narrow returns a subset of positions as float32 offsets from an origin. On an axis where they
@@ -32,7 +37,7 @@ func Narrow(all []mgl64.Vec3, s Subset) (positions []mgl32.Vec3, origin mgl64.Ve
 	for i := range s.Count {
 		p := &all[s.At(i)]
 		if !Usable(*p) {
-			return nil, origin, Unusable(s.At(i), *p)
+			return nil, origin, &UnusableError{s.At(i), *p}
 		}
 		for axis, x := range p {
 			if x < lo[axis] {

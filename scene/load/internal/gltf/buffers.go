@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
+	"github.com/vkpick/vkpick/scene/load/internal/meshopt"
 )
 
 // cached returns the value under key, which it computes if this is the first time.
@@ -131,9 +133,28 @@ func (r *reader) view(at ref) (data []byte, stride whole, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	data, err = r.slice(&def.extent)
+	if packed := cmp.Or(def.Extensions.KHR, def.Extensions.EXT); packed != nil {
+		data, err = cached(&r.views, at, func() ([]byte, error) { return r.decompress(packed) })
+	} else {
+		data, err = r.slice(&def.extent)
+	}
 	if err != nil {
 		return nil, 0, fmt.Errorf("buffer view %v: %w", at, err)
 	}
 	return data, def.ByteStride, nil
+}
+
+func (r *reader) decompress(def *meshoptDef) ([]byte, error) {
+	packed, err := r.slice(&def.extent)
+	if err != nil {
+		return nil, err
+	}
+	stream := meshopt.Stream{Data: packed, Count: int(def.Count), Stride: int(def.ByteStride), Mode: def.Mode, Filter: def.Filter}
+	if err := stream.Check(); err != nil {
+		return nil, err
+	}
+	if err := r.spend(&r.geometryBytes, int64(def.Count*def.ByteStride)); err != nil {
+		return nil, err
+	}
+	return stream.Decode()
 }

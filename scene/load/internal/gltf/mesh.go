@@ -121,7 +121,7 @@ func (r *reader) readPart(part *scene.Part, def *primitiveDef, p *pose, place st
 	}
 	for i, v := range part.Positions {
 		if wide := spatial.Widen(v); !draft.Usable(wide) {
-			return draft.Unusable(set.subset.At(i), wide)
+			return &draft.UnusableError{Vertex: set.subset.At(i), Position: wide}
 		}
 	}
 	if err := r.dress(part, r.material(def.Material), set); err != nil {

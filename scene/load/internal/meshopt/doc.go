@@ -1,0 +1,3 @@
+// Package meshopt decodes the buffer views of glTF's KHR_meshopt_compression and
+// EXT_meshopt_compression extensions.
+package meshopt

@@ -1,0 +1,2 @@
+// Package obj reads Wavefront OBJ, and the colours in its material libraries.
+package obj

@@ -1,0 +1,227 @@
+package ply
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/scene/load/internal/draft"
+)
+
+type reader struct {
+	in     *draft.Input
+	src    source
+	record record
+	types  [roles]scalar // of the current element
+
+	vertexCount  float64 // as the header has it, for faces that come first
+	vertices     draft.Vertices
+	gaps         []int // vertices that a scanner marked as having no return
+	faces, edges draft.Elements
+	faceCount    int
+	corners      []uint32
+}
+
+// Read reads a PLY.
+func Read(in *draft.Input) (*draft.Model, error) {
+	h, src, err := open(in)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{in: in, src: src, edges: draft.Elements{Shape: scene.Lines}}
+	for _, e := range h.elements {
+		if e.name == "vertex" && r.vertexCount > 0 {
+			return nil, fmt.Errorf(`line %d: there is a second element "vertex"`, e.line)
+		} else if e.name == "vertex" {
+			r.vertexCount = float64(e.count)
+		}
+	}
+	for i := range h.elements {
+		if err := r.readElement(&h.elements[i]); err != nil {
+			return nil, err
+		}
+	}
+	if err := src.finish(); err != nil {
+		return nil, err
+	}
+	mesh, err := r.mesh()
+	return &draft.Model{Nodes: []draft.Node{{Spec: scene.Spec{Mesh: mesh}, Parent: draft.Top}}}, err
+}
+
+func (r *reader) has(role role) bool { return r.types[role].size != 0 }
+
+func (r *reader) readElement(e *element) error {
+	r.types = e.assignRoles()
+	var use func() error
+	switch {
+	case e.count == 0:
+	case e.name == "vertex" && !(r.has(roleX) && r.has(roleY) && r.has(roleZ)):
+		return fmt.Errorf(`line %d: element "vertex" needs the properties x, y and z`, e.line)
+	case e.name == "vertex":
+		use = r.addVertex
+		r.reserveVertices(int(e.count))
+	case e.name == "face" && !r.has(roleCorners):
+		return fmt.Errorf(`line %d: element "face" needs the list vertex_indices`, e.line)
+	case e.name == "face":
+		use = r.addFace
+		r.faces.Reserve(int(min(3*e.count, r.in.Size/2)))
+	case r.has(roleCorners):
+		use = r.addStrips
+	case r.has(roleFrom) && r.has(roleTo):
+		use = r.addEdge
+	}
+	for i := int64(0); i < e.count && e.properties != nil; i++ {
+		err := r.readRecord(e)
+		if err == nil && use != nil {
+			err = use()
+		}
+		if err != nil {
+			return fmt.Errorf("%.40s %d of %d: %w", e.name, i, e.count, err)
+		}
+	}
+	return nil
+}
+
+func (r *reader) reserveVertices(count int) {
+	r.vertices.Positions = make([]mgl64.Vec3, 0, count)
+	if r.has(roleRed) && r.has(roleGreen) && r.has(roleBlue) {
+		r.vertices.Colors = make([]color.NRGBA, 0, count)
+	}
+	if r.has(roleU) && r.has(roleV) {
+		r.vertices.UVs = make([]mgl32.Vec2, 0, count)
+	}
+}
+
+func (r *reader) addVertex() error {
+	v, values := &r.vertices, &r.record.values
+	p := mgl64.Vec3{values[roleX], values[roleY], values[roleZ]}
+	switch {
+	case draft.Usable(p):
+	case r.record.flaw != nil:
+		v.Flaw(r.in, r.record.flaw)
+	case math.IsNaN(p[0]) && math.IsNaN(p[1]) && math.IsNaN(p[2]):
+		r.gaps = append(r.gaps, len(v.Positions))
+	default:
+		v.Flaw(r.in, r.src.Errorf("%w", &draft.UnusableError{Vertex: len(v.Positions), Position: p}))
+	}
+	v.Positions = append(v.Positions, p)
+	if v.Colors != nil {
+		v.Colors = append(v.Colors, color.NRGBA{R: r.channel(roleRed), G: r.channel(roleGreen), B: r.channel(roleBlue), A: r.channel(roleAlpha)})
+	}
+	if v.UVs != nil {
+		var uv mgl32.Vec2
+		if draft.Usable(mgl64.Vec3{values[roleU], values[roleV]}) {
+			uv = mgl32.Vec2{float32(values[roleU]), float32(values[roleV])}
+		}
+		v.UVs = append(v.UVs, uv)
+	}
+	return nil
+}
+
+// channel scales a colour's channel by what its type suggests. A missing one is full.
+func (r *reader) channel(role role) uint8 {
+	switch t, x := r.types[role], r.record.values[role]; {
+	case t.size == 0:
+		return math.MaxUint8
+	case t.float && x < 2:
+		return draft.Byte(x)
+	case t.size == 2 && !t.signed:
+		return draft.Byte(x / math.MaxUint16)
+	default:
+		return draft.Byte(x / math.MaxUint8)
+	}
+}
+
+// setCorners checks indices and puts them in r.corners.
+func (r *reader) setCorners(indices []float64) error {
+	r.corners = r.corners[:0]
+	for _, x := range indices {
+		if !(x >= 0 && x < r.vertexCount) || float64(uint32(x)) != x {
+			return r.src.Errorf("index %.15g is not one of the file's %.0f vertices", x, r.vertexCount)
+		}
+		r.corners = append(r.corners, uint32(x))
+	}
+	return nil
+}
+
+func (r *reader) addFace() error {
+	if err := r.setCorners(r.record.corners); err != nil {
+		return err
+	}
+	if len(r.corners) < 3 {
+		r.in.Warn("face %d has %d corners, and is left out", r.faceCount, len(r.corners))
+	} else {
+		r.faces.Add(r.faceCount, r.corners...)
+	}
+	r.faceCount++
+	return nil
+}
+
+// addStrips adds triangle strips, between which stands -1.
+func (r *reader) addStrips() error {
+	for rest := r.record.corners; len(rest) > 0; {
+		end := slices.Index(rest, -1)
+		if end < 0 {
+			end = len(rest)
+		}
+		if err := r.setCorners(rest[:end]); err != nil {
+			return err
+		}
+		for i := range len(r.corners) - 2 {
+			r.faces.Add(r.faceCount, r.corners[i], r.corners[i+1+i%2], r.corners[i+2-i%2])
+			r.faceCount++
+		}
+		rest = rest[min(end+1, len(rest)):]
+	}
+	return nil
+}
+
+func (r *reader) addEdge() error {
+	err := r.setCorners(r.record.values[roleFrom : roleTo+1])
+	if err == nil {
+		r.edges.Add(r.edges.Count, r.corners...)
+	}
+	return err
+}
+
+// mesh has the faces, or else a point on each vertex, and then the edges if there are any.
+func (r *reader) mesh() (*scene.Mesh, error) {
+	parts := make([]scene.Part, 1, 2)
+	var err error
+	if r.faces.Count > 0 {
+		parts[0], err = r.vertices.Part(&r.faces)
+	} else {
+		parts[0], err = r.vertices.Cloud(r.returns())
+	}
+	if err == nil && r.edges.Count > 0 {
+		parts = parts[:2]
+		parts[1], err = r.vertices.Part(&r.edges)
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.vertices = draft.Vertices{}
+	return scene.NewMesh(parts...)
+}
+
+// returns gives the vertices that are not gaps.
+func (r *reader) returns() draft.Subset {
+	s := draft.Subset{Count: len(r.vertices.Positions) - len(r.gaps)}
+	if r.gaps == nil {
+		return s
+	}
+	r.in.Warn("%d points whose coordinates are all NaN are left out", len(r.gaps))
+	for v, gaps := 0, r.gaps; len(s.Numbers) < s.Count; v++ {
+		if len(gaps) > 0 && gaps[0] == v {
+			gaps = gaps[1:]
+		} else {
+			s.Numbers = draft.Push(s.Numbers, uint32(v))
+		}
+	}
+	return s
+}

@@ -1,0 +1,122 @@
+package ply
+
+import (
+	"cmp"
+	"errors"
+	"math"
+
+	"github.com/vkpick/vkpick/scene/load/internal/draft"
+)
+
+// A role is what a property is used for.
+type role uint8
+
+const (
+	unused role = iota
+	roleX
+	roleY
+	roleZ
+	roleFrom // an edge's vertices
+	roleTo
+	roleCorners
+	roleRed // geometry depends on no role from here on
+	roleGreen
+	roleBlue
+	roleAlpha
+	roleU
+	roleV
+	roles
+)
+
+var (
+	cornerRoles = map[string]role{"vertex_indices": roleCorners, "vertex_index": roleCorners}
+	// elementRoles holds the elements that are read, and the roles of their properties.
+	elementRoles = map[string]map[string]role{
+		"vertex": {
+			"x": roleX, "y": roleY, "z": roleZ,
+			"red": roleRed, "green": roleGreen, "blue": roleBlue, "alpha": roleAlpha,
+			"diffuse_red": roleRed, "diffuse_green": roleGreen, "diffuse_blue": roleBlue,
+			"r": roleRed, "g": roleGreen, "b": roleBlue,
+			"s": roleU, "t": roleV, "u": roleU, "v": roleV, "texture_u": roleU, "texture_v": roleV,
+		},
+		"face":      cornerRoles,
+		"tristrips": cornerRoles,
+		"edge":      {"vertex1": roleFrom, "vertex2": roleTo},
+	}
+)
+
+// assignRoles gives each role to the first property that can play it, and returns their types.
+func (e *element) assignRoles() (types [roles]scalar) {
+	for i := range e.properties {
+		p := &e.properties[i]
+		if r := elementRoles[e.name][p.name]; r != unused && types[r].size == 0 && p.isList() == (r == roleCorners) {
+			p.role, types[r] = r, p.value
+		}
+	}
+	return types
+}
+
+// A record holds the values of one vertex, face or edge.
+type record struct {
+	values  [roles]float64
+	corners []float64
+	flaw    error // why a coordinate is NaN
+}
+
+// readRecord fills r.record. A malformed number is an error only in an index or a list's length.
+func (r *reader) readRecord(e *element) error {
+	rec := &r.record
+	rec.flaw = nil
+	if err := r.src.begin(); err != nil {
+		return err
+	}
+	for i := range e.properties {
+		p := &e.properties[i]
+		if p.isList() {
+			if err := r.readList(p); err != nil {
+				return err
+			}
+			continue
+		}
+		isCoordinate := p.role >= roleX && p.role <= roleZ
+		var err error
+		switch rec.values[p.role], err = r.src.value(p.value, isCoordinate); {
+		case err == nil:
+		case errors.Is(err, errCutShort), p.role == roleFrom, p.role == roleTo:
+			return err
+		case isCoordinate:
+			rec.flaw = cmp.Or(rec.flaw, err)
+		default:
+			r.in.Warn("%v, in property %s", err, draft.Quote(p.name))
+		}
+	}
+	return nil
+}
+
+func (r *reader) readList(p *property) error {
+	length, err := r.src.value(p.length, false)
+	if err != nil {
+		return err
+	}
+	if !(length >= 0 && length <= float64(r.in.Size)) || length != math.Trunc(length) {
+		return r.src.Errorf("a list cannot have %.15g values in this file", length)
+	}
+	corners := r.record.corners[:0]
+	for range int(length) {
+		x, err := r.src.value(p.value, false)
+		switch {
+		case err == nil && p.role == roleCorners:
+			corners = append(corners, x)
+		case err == nil:
+		case p.role == roleCorners || errors.Is(err, errCutShort):
+			return err
+		default:
+			r.in.Warn("%v, in property %s", err, draft.Quote(p.name))
+			return nil
+		}
+	}
+	if p.role == roleCorners {
+		r.record.corners = corners
+	}
+	return nil
+}

@@ -1,0 +1,152 @@
+package scan
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/scene/load/internal/draft"
+)
+
+// A Scanner reads a line at a time. The bytes it returns last until it moves to another line.
+type Scanner struct {
+	// Line is the number of the current line, from 1.
+	Line int
+
+	src     *bufio.Reader
+	limit   int
+	rest    []byte // of the current line
+	long    []byte // holds a line that src cannot
+	joined  []byte // holds continued lines
+	unended bool
+	err     error
+
+	commas
+}
+
+// New returns a scanner of text in any encoding, before its first line.
+func New(r io.Reader, limits *draft.Limits) *Scanner {
+	return &Scanner{src: bufio.NewReaderSize(text.NewReader(r), draft.BufferSize), limit: limits.LineBytes}
+}
+
+// Next moves to the next line that is not blank, and reports whether there is one.
+func (s *Scanner) Next() bool {
+	for s.readLine() {
+		if s.More() {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Scanner) readLine() bool {
+	if s.rest = nil; s.err != nil {
+		return false
+	}
+	line, err := s.src.ReadSlice('\n')
+	if err != nil {
+		for s.long = append(s.long[:0], line...); errors.Is(err, bufio.ErrBufferFull) && len(s.long) <= s.limit; {
+			line, err = s.src.ReadSlice('\n')
+			s.long = append(s.long, line...)
+		}
+		line = s.long
+	}
+	if s.err = err; len(line) == 0 {
+		return false
+	}
+	s.Line, s.rest, s.unended = s.Line+1, line, err != nil
+	return s.fits()
+}
+
+func (s *Scanner) fits() bool {
+	if len(s.rest) <= s.limit {
+		return true
+	}
+	s.rest, s.err = nil, s.Errorf("its length is %w", draft.Over("LineBytes", s.limit, "bytes"))
+	return false
+}
+
+// Continue joins the lines that follow to the current one while it ends in a backslash.
+func (s *Scanner) Continue() {
+	start, ok := continued(s.rest)
+	if !ok {
+		return
+	}
+	for s.joined = s.joined[:0]; ok && len(s.joined) <= s.limit; start, ok = continued(s.rest) {
+		s.joined = append(append(s.joined, start...), ' ')
+		s.readLine()
+	}
+	s.joined = append(s.joined, s.rest...)
+	s.rest = s.joined
+	s.fits()
+}
+
+func continued(line []byte) (start []byte, ok bool) {
+	end := len(line) - 1
+	for end >= 0 && line[end] <= ' ' {
+		end--
+	}
+	if end < 0 || line[end] != '\\' {
+		return nil, false
+	}
+	return line[:end], true
+}
+
+// Unended reports whether the file ends within the current line.
+func (s *Scanner) Unended() bool { return s.unended }
+
+// More skips blanks, and reports whether a field follows on this line. A field that starts with
+// # is a comment, which runs to the line's end.
+func (s *Scanner) More() bool {
+	for i, c := range s.rest {
+		if c > ' ' {
+			s.rest = s.rest[i:]
+			return c != '#'
+		}
+	}
+	s.rest = nil
+	return false
+}
+
+// Field returns the next field of the line, or nil.
+func (s *Scanner) Field() []byte {
+	if !s.More() {
+		return nil
+	}
+	rest, end := s.rest, 1
+	for end < len(rest) && rest[end] > ' ' && rest[end] != '#' {
+		end++
+	}
+	s.rest = rest[end:]
+	return rest[:end]
+}
+
+// Name returns the rest of the line with single spaces between its words. Names such as
+// "Part #3" are common, so only a # that stands alone starts a comment.
+func (s *Scanner) Name() string {
+	var name []byte
+	for word := range bytes.FieldsFuncSeq(s.rest, func(c rune) bool { return c == ' ' || c == '\t' || c == '\n' || c == 0 }) {
+		if string(word) == "#" {
+			break
+		}
+		name = append(append(name, ' '), word...)
+	}
+	s.rest = nil
+	return string(bytes.TrimPrefix(name, []byte{' '}))
+}
+
+// Errorf returns an error about the current line.
+func (s *Scanner) Errorf(format string, args ...any) error {
+	return fmt.Errorf("line %d: %w", s.Line, fmt.Errorf(format, args...))
+}
+
+// Failure returns what kept Next from reading to the end, if anything did.
+func (s *Scanner) Failure() error {
+	if errors.Is(s.err, io.EOF) {
+		return nil
+	}
+	return s.err
+}
