@@ -6,6 +6,7 @@ import (
 	"io"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/vkpick/vkpick/internal/text"
@@ -26,7 +27,7 @@ var (
 	startsPLY = regexp.MustCompile(`^\s*(?i:ply)\s`)
 	startsSTL = regexp.MustCompile(`^\s*(?i:solid|facet\s)`)
 	hasVertex = regexp.MustCompile(`(?m)^[ \t]*v[ \t]+[-+.\d]`)
-	archive   = regexp.MustCompile(`^(PK\x03\x04|\x1f\x{2039}|7z\x{bc}\x{af}|Rar!\x1a)`) // as read in Windows-1252
+	archives  = []string{"PK\x03\x04", "\x1f\x8b", "7z\xbc\xaf", "Rar!\x1a"}
 )
 
 // recognise tells the format from the start of a file. The name decides only for those that
@@ -51,7 +52,7 @@ func recognise(in *draft.Input, name string) (parser, error) {
 		return nil, errors.New("the file is empty")
 	case standIn != nil:
 		return nil, standIn
-	case archive.Match(head):
+	case slices.ContainsFunc(archives, func(magic string) bool { return bytes.HasPrefix(raw, []byte(magic)) }):
 		return nil, errors.New("it is a compressed archive: unpack it first")
 	case startsPLY.Match(head):
 		return ply.Read, nil

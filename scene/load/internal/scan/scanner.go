@@ -98,8 +98,8 @@ func continued(line []byte) (start []byte, ok bool) {
 // Unended reports whether the file ends within the current line.
 func (s *Scanner) Unended() bool { return s.unended }
 
-// More skips blanks, and reports whether a field follows on this line. A field that starts with
-// # is a comment, which runs to the line's end.
+// More skips blanks, and reports whether a field follows on this line. A # starts a comment,
+// which runs to the line's end.
 func (s *Scanner) More() bool {
 	for i, c := range s.rest {
 		if c > ' ' {
@@ -117,7 +117,8 @@ func (s *Scanner) Field() []byte {
 		return nil
 	}
 	rest, end := s.rest, 1
-	for end < len(rest) && rest[end] > ' ' && rest[end] != '#' {
+	// In 1.#QNAN, as Windows prints NaN, the # starts no comment.
+	for end < len(rest) && rest[end] > ' ' && (rest[end] != '#' || rest[end-1] == '.') {
 		end++
 	}
 	s.rest = rest[end:]

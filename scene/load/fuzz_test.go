@@ -1,0 +1,70 @@
+package load_test
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/vkpick/vkpick/scene/load"
+)
+
+// checkAnyFile checks what must hold whatever a file holds.
+func checkAnyFile(t *testing.T, name, file string) {
+	var m *load.Model
+	var err error
+	opts := load.Options{BakeTextures: true, Limits: load.Limits{Expansion: 1}}
+	if bytes := allocated(func() { m, err = open(name, file, opts) }); bytes > 32<<20+1000*uint64(len(file)) {
+		t.Errorf("%d bytes allocate %d", len(file), bytes)
+	}
+	if err != nil {
+		checkMessage(t, err.Error(), name)
+		return
+	}
+	for _, w := range m.Warnings {
+		checkMessage(t, w, name)
+	}
+	if _, err := m.Scene.Bounds(); err != nil {
+		t.Error(err)
+	}
+}
+
+func fuzzFormat(f *testing.F, name string, seeds ...string) {
+	for _, d := range damagedFiles() {
+		if d.name == name {
+			seeds = append(seeds, d.file)
+		}
+	}
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, file string) { checkAnyFile(t, name, file) })
+}
+
+// FuzzGLTF varies the two chunks apart, so that most inputs get past the container.
+func FuzzGLTF(f *testing.F) {
+	seeds := append(slices.Sorted(maps.Values(accessorAssets())), hierarchyAsset(), modesAsset(), instancedAsset(), posedAsset(), cameraAsset())
+	for _, texture := range []string{`0,"extensions":{"KHR_texture_transform":{"rotation":1}}`, "1", "2", "4"} {
+		seeds = append(seeds, texturedAsset(masked(`"baseColorTexture":{"index":`+texture+`}`), `,"COLOR_0":3`))
+	}
+	for _, seed := range seeds {
+		if doc, bin, ok := strings.Cut(seed[20:], "BIN\x00"); ok {
+			f.Add(doc[:len(doc)-4], bin)
+		} else {
+			f.Add(seed, "")
+		}
+	}
+	f.Fuzz(func(t *testing.T, doc, bin string) { checkAnyFile(t, "a.glb", container(doc, bin)) })
+}
+
+func FuzzGLB(f *testing.F) { fuzzFormat(f, "a.glb", instancedAsset()) }
+
+func FuzzOBJ(f *testing.F) {
+	fuzzFormat(f, "a.obj", assemblyOBJ, survey()["a.obj"], "mtllib a.obj\nnewmtl m\nKd 1 0 0\nd 0.5\n"+objHead+"f 1 2 3 1 2\n")
+}
+
+func FuzzSTL(f *testing.F) { fuzzFormat(f, "a.stl", solidsSTL, string(gridFile("STL-binary", 1))) }
+
+func FuzzPLY(f *testing.F) {
+	fuzzFormat(f, "a.ply", cloudPLY, stripsPLY, richPLY("ascii", "\n"), richPLY("binary_big_endian", "\r"), string(gridFile("PLY-binary", 1)))
+}
