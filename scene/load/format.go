@@ -26,6 +26,7 @@ const headSize = 4096
 var (
 	startsPLY = regexp.MustCompile(`^\s*(?i:ply)\s`)
 	startsSTL = regexp.MustCompile(`^\s*(?i:solid|facet\s)`)
+	hasFacet  = regexp.MustCompile(`(?i)\bfacet\s+normal\s`)
 	hasVertex = regexp.MustCompile(`(?m)^[ \t]*v[ \t]+[-+.\d]`)
 	archives  = []string{"PK\x03\x04", "\x1f\x8b", "7z\xbc\xaf", "Rar!\x1a"}
 )
@@ -58,11 +59,11 @@ func recognise(in *draft.Input, name string) (parser, error) {
 		return ply.Read, nil
 	case isText && bytes.HasPrefix(head, []byte("{")):
 		return gltf.Read, nil
-	case isText && startsSTL.Match(head):
+	case startsSTL.Match(head) && (isText || hasFacet.Match(head)):
 		return stl.ReadText, nil
 	case !isText && (ext == ".stl" || startsSTL.Match(head)):
 		return stl.ReadBinary, nil
-	case isText && (ext == ".obj" || hasVertex.Match(head)):
+	case isText && ext == ".obj", hasVertex.Match(head):
 		return obj.Read, nil
 	case ext == ".stl":
 		return stl.ReadText, nil

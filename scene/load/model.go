@@ -25,7 +25,8 @@ type Model struct {
 	Triangles, Lines, Points int
 }
 
-// A Camera is one of a file's cameras, placed in the model's space.
+// A Camera is one of a file's cameras, placed in the model's space. Its Target is one unit
+// ahead of its Eye.
 type Camera struct {
 	Name string
 	scene.Camera

@@ -75,13 +75,17 @@ func TestOBJPolygonsStayPolygons(t *testing.T) {
 	checkWarnings(t, m, "a.obj", `line 7: "x"`, "gone.mtl")
 }
 
+func TestANoBreakSpaceSeparatesFields(t *testing.T) {
+	equal(t, "corners", corners(t, mustOpen(t, "a.obj", strings.ReplaceAll(objHead+"f 1 2 3", " ", "\u00a0"))), triangleCorners)
+}
+
 func TestOBJOfVerticesAloneIsACloud(t *testing.T) {
 	m := mustOpen(t, "a.obj", objHead)
 	equal(t, "counts", counts(m), [3]int{0, 0, 3})
 	checkWarnings(t, m, "a.obj", "point cloud")
 }
 
-const solidsSTL = "solid\tTür\n" + facet +
+const solidsSTL = "solid\tTür\x00\x00\n" + facet +
 	"FACET NORMAL nan 0 1.#IND OUTER LOOP VERTEX 1 0 -0 VERTEX 1 1 0 VERTEX 0 1.0 0 END LOOP END FACET\nendsolid Tür\n" +
 	"solid empty\nendsolid\nsolid Tür\n" + facet + "endsolid"
 
@@ -198,8 +202,8 @@ func TestSurveyCoordinatesKeepTheirPrecision(t *testing.T) {
 }
 
 func TestTextReadsTheSameHoweverItWasSaved(t *testing.T) {
-	replace := func(old, new string) func(string) string {
-		return func(s string) string { return strings.ReplaceAll(s, old, new) }
+	replace := func(from, to string) func(string) string {
+		return func(s string) string { return strings.ReplaceAll(s, from, to) }
 	}
 	files := survey()
 	files["a.gltf"] = triangle().json(dataURI(triangle().bin), oneMesh, `"nodes":[{"name":"Tür", "mesh":0}]`) + "\n"

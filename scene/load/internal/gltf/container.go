@@ -95,7 +95,7 @@ func parse(data []byte, in *draft.Input) (*document, error) {
 	case version != "" && version != "2" && !strings.HasPrefix(version, "2."):
 		return nil, errVersion
 	case err != nil:
-		return nil, explain(err, data)
+		return nil, explain(locate(err, data), data)
 	case version == "" && doc.Nodes == nil && doc.Meshes == nil:
 		return nil, errors.New(`it is JSON, but not glTF: it has no "asset"`)
 	}
@@ -120,6 +120,25 @@ func mendNonNumbers(data []byte) (found bool) {
 
 func lineAt(data []byte, offset int64) int {
 	return 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte{'\n'})
+}
+
+// locate adds to a type error which item of the document's list holds it. Package json does not say.
+func locate(err error, data []byte) error {
+	e, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	var members map[string]json.RawMessage
+	if !ok || json.Unmarshal(data, &members) != nil {
+		return err
+	}
+	list, below, _ := strings.Cut(fieldPath(e.Field), ".")
+	var items []json.RawMessage
+	_ = json.Unmarshal(members[list], &items) // what is no list has no items
+	for i, item := range items {
+		if json.Unmarshal(fmt.Appendf(nil, "{%q:[%s]}", list, item), new(document)) != nil {
+			e.Field = fmt.Sprintf("%s[%d].%s", list, i, below)
+			break
+		}
+	}
+	return err
 }
 
 // explain rewords an error of package json in the file's terms.
@@ -148,7 +167,9 @@ func fieldPath(fields string) string {
 		if key == "" || key == "span" || key == "extent" {
 			continue
 		}
-		if !strings.Contains(key, "_") {
+		if key == "URI" {
+			key = "uri"
+		} else if !strings.Contains(key, "_") {
 			key = strings.ToLower(key[:1]) + key[1:]
 		}
 		keys = append(keys, key)

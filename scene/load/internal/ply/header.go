@@ -43,6 +43,15 @@ type element struct {
 	properties []property
 }
 
+// names lists the properties for a message.
+func (e *element) names() string {
+	names := make([]string, len(e.properties))
+	for i, p := range e.properties {
+		names[i] = p.name
+	}
+	return draft.Quote(strings.Join(names, ", "))
+}
+
 type header struct {
 	format   string
 	elements []element

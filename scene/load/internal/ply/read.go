@@ -60,13 +60,13 @@ func (r *reader) readElement(e *element) error {
 	var use func() error
 	switch {
 	case e.count == 0:
-	case e.name == "vertex" && !(r.has(roleX) && r.has(roleY) && r.has(roleZ)):
-		return fmt.Errorf(`line %d: element "vertex" needs the properties x, y and z`, e.line)
+	case e.name == "vertex" && slices.Contains(r.types[roleX:roleZ+1], scalar{}):
+		return fmt.Errorf(`line %d: element "vertex" needs the properties x, y and z, and has %s`, e.line, e.names())
 	case e.name == "vertex":
 		use = r.addVertex
 		r.reserveVertices(int(e.count))
 	case e.name == "face" && !r.has(roleCorners):
-		return fmt.Errorf(`line %d: element "face" needs the list vertex_indices`, e.line)
+		return fmt.Errorf(`line %d: element "face" needs the list vertex_indices, and has %s`, e.line, e.names())
 	case e.name == "face":
 		use = r.addFace
 		r.faces.Reserve(int(min(3*e.count, r.in.Size/2)))

@@ -58,7 +58,25 @@ func (s *Scanner) readLine() bool {
 		return false
 	}
 	s.Line, s.rest, s.unended = s.Line+1, line, err != nil
-	return s.fits()
+	return s.fits() && s.clean()
+}
+
+// clean turns no-break spaces into spaces, and refuses NULs except as padding at a line's end.
+// A run of them is what a download or a crash leaves unwritten.
+func (s *Scanner) clean() bool {
+	const noBreakSpace, mostPadding = "\u00a0", 512
+	if bytes.IndexByte(s.rest, noBreakSpace[0]) >= 0 {
+		s.rest = bytes.ReplaceAll(s.rest, []byte(noBreakSpace), []byte{' '})
+	}
+	at := bytes.IndexByte(s.rest, 0)
+	switch {
+	case at < 0:
+	case len(s.rest)-at <= mostPadding && len(bytes.Trim(s.rest[at:], "\x00 \n")) == 0:
+		s.rest = s.rest[:at]
+	default:
+		s.rest, s.err = nil, s.Errorf("it holds NUL bytes, so the text is damaged or cut short")
+	}
+	return s.rest != nil
 }
 
 func (s *Scanner) fits() bool {
@@ -129,7 +147,7 @@ func (s *Scanner) Field() []byte {
 // "Part #3" are common, so only a # that stands alone starts a comment.
 func (s *Scanner) Name() string {
 	var name []byte
-	for word := range bytes.FieldsFuncSeq(s.rest, func(c rune) bool { return c == ' ' || c == '\t' || c == '\n' || c == 0 }) {
+	for word := range bytes.FieldsFuncSeq(s.rest, func(c rune) bool { return c == ' ' || c == '\t' || c == '\n' }) {
 		if string(word) == "#" {
 			break
 		}
