@@ -34,7 +34,7 @@ func (d *Device) NewCommands() (*Commands, error) {
 		return nil, d.Check(err)
 	}
 	c := &Commands{device: d, pool: pool, recorder: Recorder{VK: d.VK}}
-	c.begin = vk.CommandBufferBeginInfo{SType: vk.StructureTypeCommandBufferBeginInfo, Flags: vk.CommandBufferUsageOneTimeSubmitBit}
+	c.begin = vk.CommandBufferBeginInfo{SType: vk.StructureTypeCommandBufferBeginInfo}
 	c.submit[0] = vk.SubmitInfo{SType: vk.StructureTypeSubmitInfo, CommandBufferCount: 1, PCommandBuffers: &c.recorder.Cmd}
 	err = d.VK.AllocateCommandBuffers(&vk.CommandBufferAllocateInfo{
 		SType: vk.StructureTypeCommandBufferAllocateInfo, CommandPool: pool, CommandBufferCount: 1,
@@ -72,6 +72,12 @@ func (c *Commands) Submit() error {
 	if err := d.VK.EndCommandBuffer(c.recorder.Cmd); err != nil {
 		return d.Check(err)
 	}
+	return c.Resubmit()
+}
+
+// Resubmit queues the last recording again. Its submission must have ended.
+func (c *Commands) Resubmit() error {
+	d := c.device
 	if err := d.VK.ResetFences(c.fence[:]); err != nil {
 		return d.Check(err)
 	}

@@ -50,20 +50,21 @@ type Lens struct {
 var ErrSingular = errors.New("the camera is singular")
 
 // Aim sets the lens from a projection of points measured from eye. The true eye of a
-// perspective projection is found from the projection itself.
+// perspective projection is found from the projection itself, and that of an orthographic
+// one is slid to the middle of the viewport, whose size must be set.
 func (l *Lens) Aim(p Projection, eye Vec) error {
 	l.Ortho = p.W.Normal() == Vec{}
-	forward, offset := Unit(p.W.Normal()), Vec{}
+	forward, origin := Unit(p.W.Normal()), Affine{p.X, p.Y, p.W}
 	if l.Ortho {
 		forward = Unit(p.X.Normal().Cross(p.Y.Normal()))
 		if forward.Dot(p.Z.Normal()) > 0 {
 			forward = forward.Mul(-1)
 		}
-	} else {
-		var ok bool
-		if offset, ok = (&Affine{p.X, p.Y, p.W}).Source(Vec{}); !ok {
-			return ErrSingular
-		}
+		origin = Affine{p.X.Plus(-float64(l.Width)/2, p.W), p.Y.Plus(-float64(l.Height)/2, p.W), RowOf(forward.Vec4(0))}
+	}
+	offset, ok := origin.Source(Vec{})
+	if !ok {
+		return ErrSingular
 	}
 	down := Unit(forward.Cross(p.X.Normal()))
 	right := down.Cross(forward)

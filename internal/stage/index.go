@@ -13,6 +13,7 @@ type Index struct {
 	Placements []*Placement // some may have empty bounds
 	Tree       spatial.Tree
 	Origin     spatial.Vec
+	Overlay    bool // whether any placement may be in the overlay
 
 	removed int
 }
@@ -33,6 +34,7 @@ func (x *Index) Box(slots []uint32) spatial.Box {
 }
 
 func (x *Index) update(p *Placement, refit bool) {
+	x.Overlay = x.Overlay || p.Overlay
 	if p.removed {
 		x.removed++
 	}
@@ -49,6 +51,7 @@ func (x *Index) rebuild(placements []*Placement) {
 		return p.Bounds.Empty()
 	})
 	all := spatial.EmptyBounds()
+	x.Overlay = slices.ContainsFunc(x.Placements, func(p *Placement) bool { return p.Overlay })
 	for slot, p := range x.Placements {
 		p.index, p.slot = x, uint32(slot)
 		all.Join(p.Bounds)

@@ -1,0 +1,217 @@
+package cull
+
+import (
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// A level is one of the three nested hierarchies.
+type level uint8
+
+const (
+	placements level = iota
+	instances
+	clusters
+	levels
+)
+
+// A walker walks the hierarchies on one goroutine, near side first.
+type walker struct {
+	id     int32
+	visits []visit
+	runs   []uint64 // of type Run
+	drawn  int
+
+	st   *stage.Stage
+	q    *Request
+	sift bool
+	band float64
+	ends float64 // the depth that is surely off the far plane
+
+	through bool         // which pass the walk is for
+	ranged  bool         // whether the range of distances cuts this walk
+	focus   spatial.Rect // what the walk looks at
+	depths  depthTile
+
+	spaces    [levels]space
+	index     *stage.Index
+	placement *stage.Placement
+	piece     Piece
+	clusters  *geom.Clusters
+	backSign  float64 // the sign of the area on screen of a face that is culled, or 0
+	decided   bool    // nothing more in this object can change the answer
+}
+
+func (w *walker) start(st *stage.Stage, q *Request, sift bool) {
+	w.st, w.q, w.sift, w.band = st, q, sift, q.Band()
+	w.visits, w.runs, w.drawn = w.visits[:0], w.runs[:0], 0
+	w.depths.scale, w.depths.floor = q.Epsilon()
+	w.ends = 4 * w.depths.floor
+}
+
+// stop lets go of the scene, and keeps the runs.
+func (w *walker) stop() {
+	clear(w.visits)
+	w.st, w.q, w.index, w.placement, w.piece, w.clusters = nil, nil, nil, nil, Piece{}, nil
+}
+
+// widest is the margin that suits every primitive.
+func (w *walker) widest() float64 {
+	// A square cap reaches farthest on a diagonal line.
+	return max(w.st.Widest, 1)*0.71 + w.band + 2*Grace
+}
+
+func (w *walker) walkStage() {
+	for _, w.index = range [2]*stage.Index{&w.st.Settled, &w.st.Recent} {
+		toEye := w.q.Lens.ToEye.Shifted(w.index.Origin)
+		w.walk(placements, &w.index.Tree, &toEye, w.widest())
+	}
+}
+
+func (w *walker) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin float64) {
+	if len(t.Nodes) > 0 {
+		w.spaces[l].set(w.q, toEye, &t.Nodes[0].Box, margin)
+		w.descend(l, t, 0, uint32(len(t.Order)))
+	}
+}
+
+// descend visits a node, whose run of positions stops at end.
+func (w *walker) descend(l level, t *spatial.Tree, i, end uint32) {
+	n, s := &t.Nodes[i], &w.spaces[l]
+	var v sight
+	if w.see(s, &n.Box, &v); v.gone {
+		return
+	}
+	if w.through && w.settleThrough(l, &v, n.First, end) || !w.through && w.settleVisible(l, &v, n.First, end) {
+		return
+	}
+	if n.Right == 0 {
+		w.leaf(l, t, &v, n.First, end)
+		return
+	}
+	left, right, ahead := &t.Nodes[i+1], &t.Nodes[n.Right], &s.toEye[2]
+	gap := func(axis int) float64 {
+		return float64(right.Min[axis] + right.Max[axis] - left.Min[axis] - left.Max[axis])
+	}
+	if ahead.X*gap(0)+ahead.Y*gap(1)+ahead.Z*gap(2) >= 0 {
+		w.descend(l, t, i+1, right.First)
+		w.descend(l, t, n.Right, end)
+	} else {
+		w.descend(l, t, n.Right, end)
+		w.descend(l, t, i+1, right.First)
+	}
+}
+
+func (w *walker) leaf(l level, t *spatial.Tree, v *sight, first, end uint32) {
+	switch {
+	case l == placements:
+		for _, slot := range t.Order[first:end] {
+			w.enter(w.index.Placements[slot])
+		}
+	case l == instances:
+		for _, i := range t.Order[first:end] {
+			w.object(int(i))
+		}
+	case w.through:
+		w.leafThrough(v, first, end)
+	default:
+		w.leafVisible(v, first, end)
+	}
+}
+
+func (w *walker) enter(p *stage.Placement) {
+	if p.Bounds.Empty() || !p.Blocks && (p.Unpickable || p.Mask&w.q.Mask == 0 && p.Overrides == nil) {
+		return
+	}
+	w.placement = p
+	if p.Instances == nil {
+		w.object(-1)
+		return
+	}
+	toEye := w.q.Lens.ToEye.After(&p.World)
+	toEye = toEye.Shifted(p.Instances.Origin)
+	w.walk(instances, &p.Instances.Tree, &toEye, w.widest())
+}
+
+func (w *walker) object(instance int) {
+	p := w.placement
+	_, mask, shown := p.Settings(instance)
+	pickable := !p.Unpickable && mask&w.q.Mask != 0
+	if !shown || !pickable && (!p.Blocks || w.through) {
+		return
+	}
+	world := p.Transform(instance)
+	toEye := w.q.Lens.ToEye.After(&world)
+	if world.Collapses() {
+		return
+	}
+	slots, step := w.q.slots(p)
+	for slot := 0; slot < slots && !w.decided; slot += step {
+		var ok bool
+		if w.piece, ok = w.q.piece(p, slot, pickable); !ok || w.through && !w.wantsThrough() {
+			continue
+		}
+		if faces := world.Cofactors(); w.piece.Set.Arity == 3 && faces.Collapses() {
+			continue
+		}
+		firstRun := len(w.runs)
+		w.walkPiece(&toEye)
+		if len(w.runs) > firstRun {
+			w.visits = append(w.visits, visit{p.Serial, p, int32(instance), int32(slot), w.id, uint32(firstRun), uint32(len(w.runs))})
+		}
+	}
+	w.decided = false
+}
+
+func (w *walker) walkPiece(object *spatial.Affine) {
+	toEye := object.Shifted(w.piece.Set.Part.Origin)
+	w.backSign = 0
+	if w.piece.OneSided {
+		if w.backSign = 1; w.q.Lens.Clockwise != mirrors(&toEye) {
+			w.backSign = -1
+		}
+	}
+	margin := w.piece.HalfWidth()
+	if w.piece.Set.Arity == 2 {
+		margin *= 1.42
+	}
+	if w.through {
+		margin += 2 * Grace
+	}
+	w.clusters = w.piece.Set.Clusters()
+	w.walk(clusters, &w.clusters.Tree, &toEye, margin+w.band)
+}
+
+// emit lists a range of positions, less its degenerate triangles.
+func (w *walker) emit(role Role, first, end uint32) {
+	skip := w.clusters.Degenerate
+	if len(skip) > 0 {
+		from, _ := slices.BinarySearch(skip, first)
+		skip = skip[from:]
+	}
+	for ; first < end; first++ {
+		stop := end
+		if len(skip) > 0 {
+			stop, skip = min(skip[0], end), skip[1:]
+		}
+		if stop > first {
+			w.runs = append(w.runs, uint64(newRun(role, first, stop-first)))
+			w.note(role, stop-first)
+		}
+		first = stop
+	}
+}
+
+func (w *walker) note(role Role, count uint32) {
+	switch q := w.q; role {
+	case Draw:
+		w.drawn += int(count)
+	case Touches:
+		w.decided = q.ByObject() && !q.Window && !q.Ranged() && w.piece.Cutout() == nil
+	case Leaves:
+		w.decided = !q.ByPrimitive
+	}
+}

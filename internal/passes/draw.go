@@ -1,0 +1,88 @@
+package passes
+
+import (
+	"image"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/vk"
+)
+
+// draw records the ID pass of one tile, and the pass of its marks.
+func (s *Slot) draw(w *Work, tile image.Rectangle) {
+	draws, split := w.drawn.draws, 0
+	for split < len(draws) && draws[split].class < firstMark {
+		split++
+	}
+	s.renderPass(w, tile, surfaces, draws[:split])
+	if w.marked {
+		s.renderPass(w, tile, marks, draws[split:])
+	}
+}
+
+func (s *Slot) renderPass(w *Work, tile image.Rectangle, which int, draws []draw) {
+	frame, cuts := s.frame(w, tile), w.cuts()
+	if s.live {
+		s.beginPass(w, tile, frame, which)
+	}
+	for i := range draws {
+		d := &draws[i]
+		if s.live && i > 0 && d.class.layer() != draws[i-1].class.layer() {
+			s.wipe[0], s.wipedArea[0] = vk.ClearAttachment{AspectMask: vk.ImageAspectDepthBit}, vk.ClearRect{Rect: s.scissor[0], LayerCount: 1}
+			s.rec.VK.CmdClearAttachments(s.rec.Cmd, s.wipe[:], s.wipedArea[:])
+		}
+		v, corners := variant{faceProgram, uint8(bit(cuts)), w.format}, uint32(3)
+		if d.push.arity < 3 {
+			v, corners = variant{thinProgram + program(which), uint8(d.push.arity - 1), w.format}, 6
+		}
+		b, p := s.geometry(&w.drawn, d, whole(d.cutouts)), d.push
+		sx, sy := 2/float64(frame.Dx()), 2/float64(frame.Dy())
+		p.toClip = [4]float32{float32(sx), float32(sy), float32(-1 - sx*float64(frame.Min.X)), float32(-1 - sy*float64(frame.Min.Y))}
+		p.tile = tileOf(tile)
+		if s.use(v, &b, &p) {
+			s.rec.VK.CmdDraw(s.rec.Cmd, corners*p.count, 1, 0, 0)
+		}
+	}
+	if s.live {
+		s.rec.VK.CmdEndRenderPass(s.rec.Cmd)
+	}
+}
+
+// frame returns the pixels that the viewport spans. It is the whole view, shifted so that the tile
+// falls on the attachments and is rasterised as in a full frame, unless that passes the device's limits.
+func (s *Slot) frame(w *Work, tile image.Rectangle) image.Rectangle {
+	limits, lens := &s.device.gpu.Limits, w.q.Lens
+	if max(lens.Width, lens.Height) > min(limits.ViewportSize, limits.ViewportBound-1) {
+		return tile
+	}
+	return image.Rect(0, 0, lens.Width, lens.Height)
+}
+
+func (s *Slot) beginPass(w *Work, tile, frame image.Rectangle, which int) {
+	s.scissor[0] = vk.Rect2D{Extent: vk.Extent2D{Width: uint32(tile.Dx()), Height: uint32(tile.Dy())}}
+	shift := frame.Min.Sub(tile.Min)
+	s.viewport[0] = vk.Viewport{X: float32(shift.X), Y: float32(shift.Y), Width: float32(frame.Dx()), Height: float32(frame.Dy()), MaxDepth: 1}
+	s.begin = vk.RenderPassBeginInfo{
+		SType: vk.StructureTypeRenderPassBeginInfo, RenderPass: s.device.renderPasses[w.format], Framebuffer: s.target.framebuffers[which],
+		// Clearing all of an attachment is quicker than clearing most of it.
+		RenderArea:      vk.Rect2D{Extent: vk.Extent2D{Width: uint32(s.target.size.X), Height: uint32(s.target.size.Y)}},
+		ClearValueCount: 2, PClearValues: &s.clears[0],
+	}
+	s.rec.VK.CmdBeginRenderPass(s.rec.Cmd, &s.begin, vk.SubpassContentsInline)
+	s.rec.VK.CmdSetViewport(s.rec.Cmd, 0, s.viewport[:])
+	s.rec.VK.CmdSetScissor(s.rec.Cmd, 0, s.scissor[:])
+}
+
+// cuts reports whether any face's fragments may have to be discarded.
+func (w *Work) cuts() bool {
+	if len(w.q.Sections()) > 0 || w.q.Ranged() {
+		return true
+	}
+	for i := range w.list.Records {
+		if cutsFaces(&w.list.Records[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+func cutsFaces(r *cull.Record) bool { return r.OneSided || r.Cutout() != nil }

@@ -1,0 +1,235 @@
+package resolve
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/passes"
+)
+
+type span = passes.Span
+
+// An assembler narrows the spans that the passes found, step by step, to a selection.
+type assembler struct {
+	*Selection
+	q       *cull.Request
+	list    []cull.Record
+	found   []span // by record, then position
+	leaving []span
+}
+
+// Assemble makes the selection of a query. It reorders the answer.
+func Assemble(q *cull.Request, list *cull.List, answer *passes.Answer) *Selection {
+	s := &Selection{Locator: NewLocator(q), objects: !q.ByPrimitive && q.Form == cull.Area, located: q.Through}
+	s.Planes = slices.Clone(s.Planes)
+	if q.Form == cull.Spots {
+		s.addSpots(q, list.Records, answer)
+		return s
+	}
+	addSettled(list, answer)
+	a := assembler{s, q, list.Records, sorted(answer.Spans), sorted(answer.Leaving)}
+	if q.Window {
+		a.applyWindow()
+	}
+	if q.Form == cull.Area && (q.Through || q.Subpixel) {
+		a.refine()
+	}
+	switch {
+	case q.Form == cull.Ray || q.Limit > 0:
+		a.rank()
+	case s.objects:
+		a.keepObjects()
+	default:
+		a.keepElements()
+	}
+	return s
+}
+
+// addSettled adds what culling decided without the device.
+func addSettled(list *cull.List, answer *passes.Answer) {
+	for i := range list.Records {
+		for _, run := range list.RunsOf(&list.Records[i]) {
+			switch s := (span{Record: int32(i), First: run.First(), Count: run.Count()}); run.Role() {
+			case cull.Touches:
+				answer.Spans = append(answer.Spans, s)
+			case cull.Leaves:
+				answer.Leaving = append(answer.Leaving, s)
+			}
+		}
+	}
+}
+
+func sorted(spans []span) []span {
+	slices.SortFunc(spans, func(a, b span) int {
+		return cmp.Compare(uint64(a.Record)<<32|uint64(a.First), uint64(b.Record)<<32|uint64(b.First))
+	})
+	return spans
+}
+
+func sameRecord(a, b span) bool { return a.Record == b.Record }
+
+func (a *assembler) sameObject(s, t span) bool { return a.list[s.Record].Ref == a.list[t.Record].Ref }
+
+// groups yields the runs of spans that belong together.
+func groups(spans []span, together func(a, b span) bool) iter.Seq[[]span] {
+	return func(yield func([]span) bool) {
+		for start, end := 0, 1; start < len(spans); start, end = end, end+1 {
+			for end < len(spans) && together(spans[start], spans[end]) {
+				end++
+			}
+			if !yield(spans[start:end]) {
+				return
+			}
+		}
+	}
+}
+
+// appendKept appends the positions of spans that keep accepts.
+func appendKept(kept, spans []span, keep func(position uint32) bool) []span {
+	for _, s := range spans {
+		for at := s.First; at < s.End(); at++ {
+			switch {
+			case !keep(at):
+			case s.Pixels > 0:
+				kept = append(kept, s)
+			default:
+				kept = passes.Extend(kept, s.Record, at)
+			}
+		}
+	}
+	return kept
+}
+
+func index(r *cull.Record, position uint32) int {
+	return r.Set.Index(r.Kind, r.Set.Clusters().Order[position])
+}
+
+// applyWindow drops the objects or elements that have a primitive leaving the region.
+func (a *assembler) applyWindow() {
+	together := sameRecord
+	if a.objects {
+		together = a.sameObject
+	}
+	var kept []span
+	leaving := a.leaving
+	for group := range groups(a.found, together) {
+		for len(leaving) > 0 && leaving[0].Record < group[0].Record && !together(leaving[0], group[0]) {
+			leaving = leaving[1:]
+		}
+		r := &a.list[group[0].Record]
+		switch {
+		case len(leaving) == 0 || !together(leaving[0], group[0]):
+			kept = append(kept, group...)
+		case a.objects:
+		case a.q.Through && !r.Set.Shares(): // the pass gives a primitive only one verdict
+			kept = append(kept, group...)
+		default:
+			var out indexSet
+			for ; len(leaving) > 0 && together(leaving[0], group[0]); leaving = leaving[1:] {
+				for at := leaving[0].First; at < leaving[0].End(); at++ {
+					out.add(index(r, at))
+				}
+			}
+			kept = appendKept(kept, group, func(at uint32) bool { return !out.has(index(r, at)) })
+		}
+	}
+	a.found = kept
+}
+
+// refine applies what the through pass leaves to the host: cutouts and the range of distances.
+func (a *assembler) refine() {
+	holed := func(s span) bool { return a.list[s.Record].Cutout() != nil }
+	if !a.q.Ranged() && !slices.ContainsFunc(a.found, holed) {
+		return
+	}
+	var kept []span
+	var p Place
+	for i, s := range a.found {
+		if s.Pixels > 0 || !a.q.Ranged() && !holed(s) {
+			kept = append(kept, s)
+			continue
+		}
+		if a.q.ByObject() && len(kept) > 0 && a.sameObject(kept[len(kept)-1], s) {
+			continue
+		}
+		kept = appendKept(kept, a.found[i:i+1], func(at uint32) bool {
+			p.Set(&a.list[s.Record], at, nil)
+			return (!a.q.Ranged() || a.Nearest(&p) >= a.q.Near && p.Distance <= a.q.Far) && (!holed(s) || a.solidIn(&p, &a.q.Region))
+		})
+	}
+	a.found = kept
+}
+
+// keepObjects leaves one primitive to stand for each object.
+func (a *assembler) keepObjects() {
+	kept := a.found[:0]
+	for group := range groups(a.found, a.sameObject) {
+		first := group[0]
+		first.Count = 1
+		for _, s := range group[1:] {
+			first.Pixels += s.Pixels
+		}
+		kept = append(kept, first)
+	}
+	a.Len = len(kept)
+	a.ownSpans(kept, a.list)
+}
+
+// keepElements counts the elements, and joins the pixels of those that were found more than once.
+func (a *assembler) keepElements() {
+	kept := a.found[:0]
+	if a.q.Subpixel {
+		kept = nil // spans will be split, so they cannot be rewritten in place
+	}
+	for group := range groups(a.found, sameRecord) {
+		r := &a.list[group[0].Record]
+		if !a.q.Through && (r.Set.Shares() || a.q.Subpixel) {
+			group = joinElements(r, group)
+		}
+		a.Len += count(r, group)
+		kept = append(kept, group...)
+	}
+	a.ownSpans(kept, a.list)
+}
+
+func joinElements(r *cull.Record, spans []span) (joined []span) {
+	// Those with pixels go first, so that the rest can be dropped if their element has been seen.
+	places := map[int]int{}
+	for _, s := range spans {
+		if s.Pixels == 0 {
+			continue
+		}
+		if i, ok := places[index(r, s.First)]; ok {
+			joined[i].Pixels += s.Pixels
+		} else {
+			places[index(r, s.First)], joined = len(joined), append(joined, s)
+		}
+	}
+	for i, s := range spans {
+		if s.Pixels == 0 {
+			joined = appendKept(joined, spans[i:i+1], func(at uint32) bool {
+				_, owns := places[index(r, at)]
+				return !owns
+			})
+		}
+	}
+	return joined
+}
+
+func count(r *cull.Record, spans []span) (n int) {
+	var seen indexSet
+	for _, s := range spans {
+		if !r.Set.Shares() {
+			n += int(s.Count)
+			continue
+		}
+		for at := s.First; at < s.End(); at++ {
+			if seen.add(index(r, at)) {
+				n++
+			}
+		}
+	}
+	return n
+}

@@ -1,0 +1,157 @@
+package resolve
+
+import (
+	"image"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/spatial"
+)
+
+// A Place is a point on a primitive.
+type Place struct {
+	Record   *cull.Record
+	Prim     uint32
+	Corners  [3]spatial.Vec // in eye space
+	Weights  spatial.Vec
+	Distance float64
+	Offset   float64 // from the cursor, in pixels
+}
+
+// Set picks the primitive at a position. Fetched, unless nil, starts with its corners as the
+// device read them.
+func (p *Place) Set(r *cull.Record, position uint32, fetched []mgl32.Vec3) {
+	p.Record, p.Prim = r, r.Set.Clusters().Order[position]
+	i, j, k := r.Set.Corners(p.Prim)
+	from := r.Set.Part.Positions
+	if r.Borrowed() {
+		if from, i, j, k = fetched, 0, 1, 2; fetched == nil {
+			from = r.Fetched[3*position:]
+		}
+	}
+	for n, v := range [3]uint32{i, j, k} {
+		x, y, z := float64(from[v][0]), float64(from[v][1]), float64(from[v][2])
+		p.Corners[n] = spatial.Vec{r.ToEye[0].Of(x, y, z), r.ToEye[1].Of(x, y, z), r.ToEye[2].Of(x, y, z)}
+	}
+}
+
+// Eye returns the point in eye space.
+func (p *Place) Eye() spatial.Vec { return spatial.Blend(&p.Corners, p.Weights) }
+
+// Normal returns the unit normal of a triangle's front, in eye space.
+func (p *Place) Normal() spatial.Vec {
+	normal := p.Corners[1].Sub(p.Corners[0]).Cross(p.Corners[2].Sub(p.Corners[0]))
+	if given, ok := p.Record.Set.Normal(p.Prim); ok {
+		faces := p.Record.ToEye.Cofactors()
+		normal = faces.Direction(given)
+	}
+	if p.Record.Mirrored {
+		normal = normal.Mul(-1)
+	}
+	return spatial.Unit(normal)
+}
+
+// UVs returns each texture coordinate at the three corners, if the part has any.
+func (p *Place) UVs() (u, v spatial.Vec, ok bool) {
+	uvs := p.Record.Set.Part.UVs
+	if uvs == nil {
+		return u, v, false
+	}
+	i, j, k := p.Record.Set.Corners(p.Prim)
+	for n, corner := range [3]uint32{i, j, k} {
+		u[n], v[n] = float64(uvs[corner][0]), float64(uvs[corner][1])
+	}
+	return u, v, true
+}
+
+// A Locator finds places as one query sees them.
+type Locator struct {
+	Lens   *spatial.Lens
+	Planes []spatial.Row
+	Bounds spatial.Rect
+	Band   float64
+}
+
+// NewLocator shares the planes of q.
+func NewLocator(q *cull.Request) Locator { return Locator{q.Lens, q.Planes, q.Region.Bounds, q.Band()} }
+
+func centre(pixel image.Point) spatial.Point {
+	return spatial.Point{X: float64(pixel.X) + 0.5, Y: float64(pixel.Y) + 0.5}
+}
+
+// gap returns how far p is from a point on screen.
+func (l *Locator) gap(p *Place, from spatial.Point) float64 {
+	x, y, _ := l.Lens.Pixel(p.Eye())
+	return math.Hypot(x-from.X, y-from.Y)
+}
+
+// cut sets f to what the planes leave of a primitive, and reports whether they leave anything.
+func (l *Locator) cut(f *spatial.Facet, p *Place) bool {
+	f.Reset(&p.Corners, p.Record.Set.Arity)
+	f.Cut(l.Planes...)
+	return len(f.Points()) > 0
+}
+
+// within cuts f to what falls in a rectangle, and reports whether anything does.
+func (l *Locator) within(f *spatial.Facet, r spatial.Rect) bool {
+	sides := l.Lens.Sides(r)
+	f.Cut(sides[:]...)
+	return len(f.Points()) > 0
+}
+
+// cutLoosely is cut for a primitive that the device has seen. One that lies on a plane, within
+// rounding, stays whole.
+func (l *Locator) cutLoosely(f *spatial.Facet, p *Place) {
+	if !l.cut(f, p) {
+		f.Reset(&p.Corners, p.Record.Set.Arity)
+	}
+}
+
+// Visible places the hit of a primitive that won a pixel near the cursor's.
+func (l *Locator) Visible(p *Place, pixel, cursor image.Point) {
+	inside := false
+	if p.Record.Set.Arity == 3 {
+		p.Weights, inside = l.Lens.Pierce(&p.Corners, centre(pixel))
+	}
+	if p.Offset = 0; !inside {
+		l.beside(p, centre(pixel), centre(cursor))
+	}
+	if !inside || pixel != cursor {
+		p.Offset = l.gap(p, centre(cursor))
+	}
+	p.Distance = l.Lens.Distance(p.Eye())
+}
+
+func (l *Locator) beside(p *Place, pixel, cursor spatial.Point) {
+	var f spatial.Facet
+	l.cutLoosely(&f, p)
+	if p.Record.Set.Arity == 2 {
+		if p.Weights, _ = f.Beside(cursor, l.Lens); l.gap(p, pixel) <= p.Record.HalfWidth()*math.Sqrt2+l.Band {
+			return
+		}
+	}
+	p.Weights, _ = f.Beside(pixel, l.Lens)
+}
+
+// inBounds sets f to the part of a selected primitive that is in the region's bounds, or as near
+// as its width and the band put it.
+func (l *Locator) inBounds(f *spatial.Facet, p *Place) {
+	for _, margin := range [2]float64{0, p.Record.HalfWidth()*math.Sqrt2 + l.Band} {
+		if l.cutLoosely(f, p); l.within(f, l.Bounds.Grown(margin)) {
+			return
+		}
+	}
+	l.cutLoosely(f, p)
+}
+
+// Nearest places a selected primitive at its nearest point in the region's bounds, and returns
+// the distance of its farthest.
+func (l *Locator) Nearest(p *Place) (farthest float64) {
+	var f spatial.Facet
+	l.inBounds(&f, p)
+	p.Weights, p.Distance, farthest = f.Nearest(l.Lens)
+	p.Offset = 0
+	return farthest
+}

@@ -1,0 +1,105 @@
+package resolve
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/cull"
+)
+
+// rank places every primitive, keeps the best of each element or object, and orders those.
+func (a *assembler) rank() {
+	together, within := sameRecord, cull.ByDepth
+	if !a.q.ByPrimitive {
+		together = a.sameObject
+	}
+	if a.q.Form == cull.Ray {
+		if within = cull.ByCursor; a.q.Rank == cull.BySnap {
+			within = cull.BySnap
+		}
+	}
+	for group := range groups(a.found, together) {
+		a.addBest(group, within)
+		// Dropping the farthest as they come keeps memory to the limit.
+		if a.q.Limit > 0 && len(a.items)/2 > a.q.Limit {
+			a.order()
+		}
+	}
+	a.order()
+	a.ownItems()
+}
+
+func (a *assembler) addBest(group []span, rank cull.Rank) {
+	places := map[int]int{}
+	item := Item{Object: a.objects, Located: true}
+	for _, s := range group {
+		r := &a.list[s.Record]
+		unique := a.q.ByPrimitive && !r.Set.Shares() && !a.q.Subpixel
+		for at := s.First; at < s.End(); at++ {
+			if item.Set(r, at, nil); !a.place(&item.Place) {
+				continue
+			}
+			key := 0
+			if item.Pixels = int(s.Pixels); a.q.ByPrimitive {
+				key = index(r, at)
+			}
+			i, seen := places[key]
+			switch {
+			case unique:
+				if a.items = append(a.items, item); a.q.Limit > 0 && len(a.items)/2 > a.q.Limit {
+					a.order()
+				}
+			case !seen:
+				places[key], a.items = len(a.items), append(a.items, item)
+			default:
+				if a.items[i].Pixels += item.Pixels; a.compare(rank, &item.Place, &a.items[i].Place) < 0 {
+					a.items[i].Place = item.Place
+				}
+			}
+		}
+	}
+}
+
+// place locates a primitive, and reports whether it is a hit.
+func (a *assembler) place(p *Place) bool {
+	if a.q.Form != cull.Ray {
+		a.Nearest(p)
+		return true
+	}
+	return a.under(p, a.q.Region.Centre, a.q.Region.Radius) && p.Distance >= a.q.Near && p.Distance <= a.q.Far
+}
+
+func (a *assembler) order() {
+	slices.SortStableFunc(a.items, func(s, t Item) int { return a.compare(a.q.Rank, &s.Place, &t.Place) })
+	if a.q.Limit > 0 && len(a.items) > a.q.Limit {
+		a.items, a.Truncated = a.items[:a.q.Limit], true
+	}
+}
+
+// compare is negative if p ranks before q. Ties that remain go by the order of the list.
+func (a *assembler) compare(rank cull.Rank, p, q *Place) int {
+	arity := cmp.Compare(p.Record.Set.Arity, q.Record.Set.Arity)
+	// Rounding must not decide between a vertex and the face that it is on.
+	offset := cmp.Compare(float32(1+p.Offset), float32(1+q.Offset))
+	depth := compareDistances(p.Distance, q.Distance)
+	if p.Record.Overlay != q.Record.Overlay && a.q.Form == cull.Ray {
+		if depth = 1; p.Record.Overlay {
+			depth = -1
+		}
+	}
+	switch rank {
+	case cull.ByDepth:
+		return cmp.Or(depth, offset, arity)
+	case cull.BySnap:
+		return cmp.Or(arity, offset, depth)
+	}
+	return cmp.Or(offset, depth, arity)
+}
+
+// compareDistances takes as equal what differs only by the rounding of float64.
+func compareDistances(a, b float64) int {
+	if d := a - b; d*d <= 1e-26*a*a {
+		return 0
+	}
+	return cmp.Compare(a, b)
+}

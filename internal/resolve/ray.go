@@ -1,0 +1,74 @@
+package resolve
+
+import (
+	"math"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/spatial"
+)
+
+// under places a primitive at its point nearest the cursor, and reports whether that is a hit of
+// a through query with this radius.
+func (l *Locator) under(p *Place, cursor spatial.Point, radius float64) (hit bool) {
+	if p.Record.Set.Arity == 3 {
+		hit = l.pierces(p, cursor) || radius > 0 && l.passesFace(p, cursor, radius)
+	} else {
+		hit = l.passesThin(p, cursor, radius)
+	}
+	p.Distance = l.Lens.Distance(p.Eye())
+	return hit
+}
+
+func (l *Locator) pierces(p *Place, cursor spatial.Point) (inside bool) {
+	if p.Weights, inside = l.Lens.Pierce(&p.Corners, cursor); !inside {
+		return false
+	}
+	eye := p.Eye()
+	if p.Offset = 0; slices.ContainsFunc(l.Planes, func(plane spatial.Row) bool { return plane.At(eye) < 0 }) {
+		return false
+	}
+	u, v, _ := p.UVs()
+	return p.Record.Cutout() == nil || p.Record.Cutout().Keeps(u.Dot(p.Weights), v.Dot(p.Weights))
+}
+
+func (l *Locator) passesFace(p *Place, cursor spatial.Point, radius float64) bool {
+	var f spatial.Facet
+	p.Offset = math.Inf(1)
+	if l.cut(&f, p) && l.within(&f, l.Bounds) {
+		for solid := range solids(&f, p) {
+			if weights, gap := solid.Beside(cursor, l.Lens); gap < p.Offset {
+				p.Weights, p.Offset = weights, gap
+			}
+		}
+	}
+	return p.Offset <= radius
+}
+
+func (l *Locator) passesThin(p *Place, cursor spatial.Point, radius float64) bool {
+	var f spatial.Facet
+	if !l.cut(&f, p) {
+		return false
+	}
+	half := p.Record.HalfWidth()
+	gap := gapToDrawn(f.AppendPixels(make([]spatial.Point, 0, 2), l.Lens), half, cursor)
+	p.Weights, p.Offset = f.Beside(cursor, l.Lens)
+	if gap == 0 || half > 0.5 && gap <= radius {
+		return true
+	}
+	if !l.within(&f, l.Bounds) {
+		return false
+	}
+	p.Weights, p.Offset = f.Beside(cursor, l.Lens)
+	return p.Offset <= radius
+}
+
+// gapToDrawn returns the distance from p to the rectangle that a line or point is drawn as.
+func gapToDrawn(ends []spatial.Point, half float64, p spatial.Point) float64 {
+	a, b := ends[0], ends[len(ends)-1]
+	length, dx, dy := math.Hypot(b.X-a.X, b.Y-a.Y), 1.0, 0.0
+	if length > 1e-4 {
+		dx, dy = (b.X-a.X)/length, (b.Y-a.Y)/length
+	}
+	along, across := (p.X-a.X)*dx+(p.Y-a.Y)*dy, (p.Y-a.Y)*dx-(p.X-a.X)*dy
+	return math.Hypot(max(-along-half, along-length-half, 0), max(math.Abs(across)-half, 0))
+}

@@ -1,0 +1,148 @@
+package resolve
+
+import (
+	"image"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/passes"
+)
+
+// A Selection is the answer to a query. It owns its memory, and never changes.
+//
+// It holds ranges of primitives, so that its size follows the region's outline and not what is
+// inside. Elements are only told apart, and placed, as Each reaches them.
+type Selection struct {
+	Len       int
+	Truncated bool
+	Locator
+
+	records []cull.Record
+	spans   []passes.Span
+	items   []Item // in place of spans, where the hits were placed to be ordered
+	objects bool
+	located bool
+}
+
+// An Item is one hit.
+type Item struct {
+	Place
+	Object  bool // it stands for the whole object
+	Located bool // all of Place is set, and not only its Record and Prim
+	Pixels  int
+	Point   int
+}
+
+// Each calls yield with every item, until that returns false. The item is reused.
+func (s *Selection) Each(yield func(*Item) bool) {
+	for i := range s.items {
+		if !yield(&s.items[i]) {
+			return
+		}
+	}
+	item := Item{Object: s.objects, Located: s.located}
+	var seen indexSet
+	for i, span := range s.spans {
+		r := &s.records[span.Record]
+		if i > 0 && s.spans[i-1].Record != span.Record {
+			seen.clear()
+		}
+		item.Record, item.Pixels = r, int(span.Pixels)
+		order, shares := r.Set.Clusters().Order, r.Set.Shares() && !s.objects
+		for at := span.First; at < span.End(); at++ {
+			if item.Prim = order[at]; shares && !seen.add(r.Set.Index(r.Kind, item.Prim)) {
+				continue
+			}
+			if s.located {
+				item.Set(r, at, nil)
+				s.Nearest(&item.Place)
+			}
+			if !yield(&item) {
+				return
+			}
+		}
+	}
+}
+
+// One returns the selection of a single item, whose record must not change.
+func One(l Locator, item *Item) *Selection {
+	return &Selection{Len: 1, Locator: l, items: []Item{*item}}
+}
+
+// Spot makes an item of the primitive that won near a cursor. Corners is as in passes.Answer,
+// from this spot on.
+func (l *Locator) Spot(item *Item, records []cull.Record, spot passes.Spot, corners []mgl32.Vec3, cursor image.Point) {
+	item.Located = true
+	item.Set(&records[spot.Record], spot.Position, corners)
+	l.Visible(&item.Place, spot.Pixel(), cursor)
+}
+
+func (s *Selection) addSpots(q *cull.Request, records []cull.Record, answer *passes.Answer) {
+	s.items = slices.Grow(s.items, len(answer.Spots))
+	for i, spot := range answer.Spots {
+		if spot.Record >= 0 {
+			s.items = append(s.items, Item{Point: i})
+			s.Spot(&s.items[len(s.items)-1], records, spot, answer.Corners[min(3*i, len(answer.Corners)):], q.Points[i])
+		}
+	}
+	s.ownItems()
+}
+
+// ownItems copies the records that the items point at.
+func (s *Selection) ownItems() {
+	s.Len, s.records = len(s.items), make([]cull.Record, len(s.items))
+	for i := range s.items {
+		s.records[i] = *s.items[i].Record
+		s.items[i].Record = &s.records[i]
+	}
+}
+
+// ownSpans copies spans, which are grouped by record, and their records.
+func (s *Selection) ownSpans(spans []passes.Span, records []cull.Record) {
+	distinct := 0
+	for range groups(spans, sameRecord) {
+		distinct++
+	}
+	s.spans, s.records = slices.Clone(spans), make([]cull.Record, 0, distinct)
+	for group := range groups(s.spans, sameRecord) {
+		s.records = append(s.records, records[group[0].Record])
+		for i := range group {
+			group[i].Record = int32(len(s.records) - 1)
+		}
+	}
+}
+
+// An indexSet is a set of element numbers, which may be sparse.
+type indexSet struct {
+	pages map[int]*[pageBits / 64]uint64
+	last  *[pageBits / 64]uint64
+	at    int
+}
+
+const pageBits = 1 << 10
+
+func (s *indexSet) clear() { *s = indexSet{} }
+
+func (s *indexSet) word(index int) *uint64 {
+	if s.last == nil || s.at != index/pageBits {
+		if s.pages == nil {
+			s.pages = map[int]*[pageBits / 64]uint64{}
+		}
+		if s.at, s.last = index/pageBits, s.pages[index/pageBits]; s.last == nil {
+			s.last = new([pageBits / 64]uint64)
+			s.pages[s.at] = s.last
+		}
+	}
+	return &s.last[index%pageBits/64]
+}
+
+func (s *indexSet) has(index int) bool { return *s.word(index)>>(index%64)&1 != 0 }
+
+// add reports whether index is new.
+func (s *indexSet) add(index int) bool {
+	fresh := !s.has(index)
+	*s.word(index) |= 1 << (index % 64)
+	return fresh
+}

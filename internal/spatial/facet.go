@@ -1,0 +1,154 @@
+package spatial
+
+import "math"
+
+// maxFacetPoints allows for a triangle and one more point for each plane that can cut it.
+const maxFacetPoints = 24
+
+// A Facet is what planes have left of a triangle, a segment or a point. Its points are
+// weights of the three corners.
+type Facet struct {
+	Corners [3]Vec // in eye space; the last repeats if there are fewer
+	n       int
+	points  [maxFacetPoints]Vec
+}
+
+// Reset makes f the whole of a primitive that has arity corners.
+func (f *Facet) Reset(corners *[3]Vec, arity int) {
+	f.Corners, f.n = *corners, arity
+	f.points[0], f.points[1], f.points[2] = Vec{1, 0, 0}, Vec{0, 1, 0}, Vec{0, 0, 1}
+}
+
+// Points returns the outline, which is empty if nothing is left.
+func (f *Facet) Points() []Vec { return f.points[:f.n] }
+
+// Blend returns the point that has these weights of three corners.
+func Blend(corners *[3]Vec, weights Vec) Vec {
+	a, b, c, u, v, w := &corners[0], &corners[1], &corners[2], weights[0], weights[1], weights[2]
+	return Vec{u*a[0] + v*b[0] + w*c[0], u*a[1] + v*b[1] + w*c[1], u*a[2] + v*b[2] + w*c[2]}
+}
+
+func lerp(a, b Vec, t float64) Vec { return a.Add(b.Sub(a).Mul(t)) }
+
+// Cut keeps what no plane makes negative.
+func (f *Facet) Cut(planes ...Row) {
+	for _, p := range planes {
+		f.CutBy(Vec{p.At(f.Corners[0]), p.At(f.Corners[1]), p.At(f.Corners[2])})
+	}
+}
+
+// CutBy keeps where a linear function, which has these values at the corners, is not negative.
+func (f *Facet) CutBy(values Vec) {
+	if f.n == 0 || min(values[0], values[1], values[2]) >= 0 {
+		return
+	}
+	var room [maxFacetPoints]Vec
+	kept, a := room[:0], f.points[f.n-1]
+	for i, b := range f.Points() {
+		u, v := values.Dot(a), values.Dot(b)
+		if (u < 0) != (v < 0) && (f.n > 2 || i > 0) { // a segment has only one side
+			kept = append(kept, lerp(a, b, u/(u-v)))
+		}
+		if v >= 0 {
+			kept = append(kept, b)
+		}
+		a = b
+	}
+	f.n = copy(f.points[:], kept)
+}
+
+// Pierce returns the weights at which the line of sight through p meets a triangle, and whether
+// it does. Of two triangles that share an edge on that line, exactly one is met.
+func (l *Lens) Pierce(corners *[3]Vec, p Point) (weights Vec, inside bool) {
+	across, down := l.X.Plus(-p.X, l.W), l.Y.Plus(-p.Y, l.W)
+	var x, y [3]float64
+	for i := range corners {
+		x[i], y[i] = across.At(corners[i]), down.At(corners[i])
+	}
+	// The conversions forbid fused multiplies, so that an edge's two directions cancel exactly.
+	a, b, c := float64(x[1]*y[2])-float64(x[2]*y[1]), float64(x[2]*y[0])-float64(x[0]*y[2]), float64(x[0]*y[1])-float64(x[1]*y[0])
+	sum := a + b + c
+	if sum == 0 {
+		return weights, false
+	}
+	weights = Vec{a / sum, b / sum, c / sum}
+	for i, weight := range weights {
+		// On an edge, ask whether a step right, or else down, leads inside.
+		if j, k := (i+1)%3, (i+2)%3; weight == 0 {
+			if weight = (y[j] - y[k]) * sum; weight == 0 {
+				weight = (x[k] - x[j]) * sum
+			}
+		}
+		if weight <= 0 {
+			return weights, false
+		}
+	}
+	return weights, true
+}
+
+// AppendPixels appends the outline on screen. The facet must be in front of the eye.
+func (f *Facet) AppendPixels(out []Point, l *Lens) []Point {
+	for _, weights := range f.Points() {
+		x, y, _ := l.Pixel(Blend(&f.Corners, weights))
+		out = append(out, Point{x, y})
+	}
+	return out
+}
+
+// Beside returns the point of the outline that is nearest p on screen, and how near. The facet
+// must be in front of the eye.
+func (f *Facet) Beside(p Point, l *Lens) (weights Vec, gap float64) {
+	var room [maxFacetPoints]Point
+	pixels := f.AppendPixels(room[:0], l)
+	gap, depth := math.Inf(1), math.Inf(1)
+	for i, j := f.n-1, 0; j < f.n; i, j = j, j+1 {
+		t, g := nearestOnSegment(pixels[i], pixels[j], p)
+		wi, wj := l.W.At(Blend(&f.Corners, f.points[i])), l.W.At(Blend(&f.Corners, f.points[j]))
+		at := lerp(f.points[i], f.points[j], t*wi/(t*wi+(1-t)*wj))
+		// What is seen end on has many points in one place: the nearest stands for them.
+		const same = 1e-9
+		if z := Blend(&f.Corners, at)[2]; g < gap-same || g < gap+same && z < depth {
+			weights, gap, depth = at, g, z
+		}
+	}
+	return weights, gap
+}
+
+// Nearest returns the point that is nearest the eye, and the least and greatest distance.
+func (f *Facet) Nearest(l *Lens) (weights Vec, near, far float64) {
+	near, far = math.Inf(1), math.Inf(-1)
+	try := func(at Vec) {
+		d := l.Distance(Blend(&f.Corners, at))
+		if far = max(far, d); d < near {
+			weights, near = at, d
+		}
+	}
+	for i, j := f.n-1, 0; j < f.n; i, j = j, j+1 {
+		try(f.points[j])
+		a := Blend(&f.Corners, f.points[i])
+		along := Blend(&f.Corners, f.points[j]).Sub(a)
+		if t := -a.Dot(along) / along.Dot(along); !l.Ortho && t > 0 && t < 1 {
+			try(lerp(f.points[i], f.points[j], t))
+		}
+	}
+	if foot, inside := f.foot(); inside && !l.Ortho {
+		try(foot)
+	}
+	return weights, near, far
+}
+
+// foot returns where the perpendicular from the eye meets the facet's plane, and whether that
+// is within the facet.
+func (f *Facet) foot() (weights Vec, inside bool) {
+	a, b, c := f.Corners[0], f.Corners[1], f.Corners[2]
+	normal := b.Sub(a).Cross(c.Sub(a))
+	if f.n < 3 || normal.Dot(normal) == 0 {
+		return weights, false
+	}
+	u, v := b.Cross(c.Sub(b)).Dot(normal)/normal.Dot(normal), c.Cross(a.Sub(c)).Dot(normal)/normal.Dot(normal)
+	var room [maxFacetPoints]Point
+	for i, p := range f.Points() {
+		room[i] = Point{p[0], p[1]}
+	}
+	return Vec{u, v, 1 - u - v}, encloses(room[:f.n], Point{u, v})
+}

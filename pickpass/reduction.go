@@ -1,0 +1,61 @@
+package pickpass
+
+import (
+	"errors"
+	"image"
+
+	"github.com/vkpick/vkpick/internal/passes"
+)
+
+// A Found is an ID in the image.
+type Found struct {
+	ID uint32
+	// Pixels is how many the ID has in the region. It is 1 from Nearest.
+	Pixels int
+	// At is the pixel that Nearest found.
+	At image.Point
+}
+
+// A Reduction has been recorded. End it with Collect or Abandon, or it keeps its memory.
+type Reduction struct {
+	reducer *Reducer
+	slot    *passes.Slot // nil once it has ended
+	work    passes.Work
+}
+
+// Collect returns the IDs found, in rising order. Call it once the command buffer has finished.
+// If that has not run, it gives an error, and may be called again.
+func (d *Reduction) Collect() ([]Found, error) {
+	d.reducer.mu.Lock()
+	defer d.reducer.mu.Unlock()
+	switch {
+	case d.reducer.device == nil:
+		return nil, ErrClosed
+	case d.slot == nil:
+		return nil, errors.New("the reduction has been collected or abandoned")
+	}
+	ids, err := d.slot.ReadImage(&d.work)
+	if err != nil {
+		return nil, err
+	}
+	d.end()
+	found := make([]Found, len(ids))
+	for i := range ids {
+		found[i] = Found(ids[i])
+	}
+	return found, nil
+}
+
+// Abandon drops a reduction whose command buffer has finished or will never be submitted.
+func (d *Reduction) Abandon() {
+	d.reducer.mu.Lock()
+	defer d.reducer.mu.Unlock()
+	if d.reducer.device != nil && d.slot != nil {
+		d.end()
+	}
+}
+
+func (d *Reduction) end() {
+	delete(d.reducer.busy, d.slot)
+	d.reducer.idle, d.slot = append(d.reducer.idle, d.slot), nil
+}

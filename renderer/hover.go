@@ -1,0 +1,206 @@
+package renderer
+
+import (
+	"image"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/passes"
+	"github.com/vkpick/vkpick/internal/resolve"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/scene"
+)
+
+const (
+	// hoverTileSize is the side of the square of IDs that one query keeps: large enough for many
+	// steps of a mouse, and small enough to cost about as much as a click.
+	hoverTileSize = 32
+	// hoverKinds is how many pairs of a view and settings are kept, as for the panes of an editor.
+	hoverKinds = 4
+	// hoverBytes bounds the memory of each. When it is full it starts again.
+	hoverBytes = 16 << 20
+)
+
+// A hoverCache keeps IDs for queries with Reuse.
+type hoverCache struct {
+	mu    sync.RWMutex
+	kinds [hoverKinds]hoverKind
+	next  int
+}
+
+// A hoverKind is the tiles of one version of the scene, seen in one way.
+type hoverKind struct {
+	hoverKey
+	tiles map[image.Point]*hoverTile // by their first pixel
+	bytes int
+}
+
+// A hoverKey is all but the pixel that an answer depends on.
+type hoverKey struct {
+	version  uint64
+	lens     *spatial.Lens
+	settings hoverSettings
+	clip     []mgl64.Vec4
+}
+
+type hoverSettings struct {
+	radius, near, far float64
+	mask              uint64
+	rank              Rank
+	target            scene.Target
+	cull              Cull
+	skipTranslucent   bool
+}
+
+func (r *Renderer) hoverKey(lens *spatial.Lens, q *Query) hoverKey {
+	settings := hoverSettings{q.Radius, q.MinDistance, q.MaxDistance, q.Mask, q.Rank, q.Target, q.Cull, q.SkipTranslucent}
+	return hoverKey{r.stage.Version(), lens, settings, q.Clip}
+}
+
+func (k *hoverKey) equal(l *hoverKey) bool {
+	return k.lens != nil && k.version == l.version && k.settings == l.settings &&
+		(k.lens == l.lens || *k.lens == *l.lens) && slices.Equal(k.clip, l.clip)
+}
+
+// tileAt returns the pixels that are kept together with one. With a radius, each has its own answer.
+func (k *hoverKey) tileAt(pixel image.Point) image.Rectangle {
+	size := hoverTileSize
+	if k.settings.radius*k.lens.Scale >= 1 {
+		size = 1
+	}
+	corner := image.Pt(pixel.X&-size, pixel.Y&-size)
+	return image.Rectangle{corner, image.Pt(min(corner.X+size, k.lens.Width), min(corner.Y+size, k.lens.Height))}
+}
+
+func (q *Query) reuses() bool {
+	return q.Reuse && q.shape == atShape && !q.Through && !q.Window && !q.Subpixel && q.Limit >= 0
+}
+
+// recall returns the kept tile that answers a query, if there is one. Only valid queries have
+// left tiles, so an invalid one finds none.
+func (r *Renderer) recall(v scene.View, q *Query) (*hoverTile, image.Point) {
+	lens := stage.View(v).Lens()
+	if !q.reuses() || lens == nil || r.gpu.Err() != nil {
+		return nil, outside
+	}
+	key, pixel := r.hoverKey(lens, q), pixelAt(lens, q.numbers[0], q.numbers[1])
+	r.hover.mu.RLock()
+	defer r.hover.mu.RUnlock()
+	if kind := r.hover.find(&key); kind != nil {
+		return kind.tiles[key.tileAt(pixel).Min], pixel
+	}
+	return nil, pixel
+}
+
+func (c *hoverCache) find(key *hoverKey) *hoverKind {
+	for i := range c.kinds {
+		if c.kinds[i].equal(key) {
+			return &c.kinds[i]
+		}
+	}
+	return nil
+}
+
+func (c *hoverCache) store(key *hoverKey, tile *hoverTile) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for i := range c.kinds {
+		if k := &c.kinds[i]; k.version < key.version || k.bytes > hoverBytes {
+			*k = hoverKind{}
+		}
+	}
+	kind := c.find(key)
+	if kind == nil {
+		kind, c.next = &c.kinds[c.next], (c.next+1)%hoverKinds
+		*kind = hoverKind{hoverKey: *key, tiles: map[image.Point]*hoverTile{}}
+	}
+	kind.tiles[tile.pixels.Min] = tile
+	kind.bytes += int(unsafe.Sizeof(*tile)) + len(tile.spots)*int(unsafe.Sizeof(passes.Spot{})) + len(tile.records)*int(unsafe.Sizeof(cull.Record{}))
+}
+
+func (c *hoverCache) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	clear(c.kinds[:])
+}
+
+// A hoverFill says that a job's answer is to be kept.
+type hoverFill struct {
+	cache  *hoverCache // nil if it is not
+	key    hoverKey
+	cursor image.Point
+}
+
+// planFill widens a job with Reuse from its pixel to the tile round it.
+func (r *Renderer) planFill(j *job, q *Query) {
+	if !q.reuses() || j.request.Points[0] == outside {
+		return
+	}
+	// The version is taken before the scene is read, so an edit in between can only waste the tile.
+	j.fill = hoverFill{&r.hover, r.hoverKey(j.request.Lens, q), j.request.Points[0]}
+	j.fill.key.clip = slices.Clone(q.Clip)
+	if pixels := j.fill.key.tileAt(j.fill.cursor); pixels.Dx()*pixels.Dy() > 1 {
+		area := spatial.RectOf(pixels)
+		j.request.Form = cull.Tile
+		j.request.Region.SetRect(spatial.Point{X: area.X0, Y: area.Y0}, spatial.Point{X: area.X1, Y: area.Y1}, area)
+	}
+}
+
+// abandonFill narrows a job to its pixel again if it reaches the engine's own buffers, which change
+// unseen. It reports whether the job must be culled anew.
+func (j *job) abandonFill() bool {
+	if j.fill.cache == nil || !slices.ContainsFunc(j.culler.Records, func(r cull.Record) bool { return r.Borrowed() }) {
+		return false
+	}
+	j.fill, j.request.Form = hoverFill{}, cull.Spots
+	return true
+}
+
+// A hoverTile is the owners of some pixels, with the snapshot that they name. It never changes.
+type hoverTile struct {
+	resolve.Locator
+	pixels  image.Rectangle
+	spots   []passes.Spot
+	records []cull.Record
+}
+
+func (j *job) keepTile() *hoverTile {
+	tile := &hoverTile{
+		Locator: resolve.NewLocator(&j.request), pixels: j.fill.key.tileAt(j.fill.cursor),
+		spots: slices.Clone(j.work.Spots), records: slices.Clone(j.culler.Records),
+	}
+	tile.Planes = slices.Clone(tile.Planes)
+	j.fill.cache.store(&j.fill.key, tile)
+	return tile
+}
+
+func (t *hoverTile) item(item *resolve.Item, pixel image.Point) bool {
+	at := pixel.Sub(t.pixels.Min)
+	spot := t.spots[at.Y*t.pixels.Dx()+at.X]
+	if spot.Record >= 0 {
+		t.Spot(item, t.records, spot, nil, pixel)
+	}
+	return spot.Record >= 0
+}
+
+func (t *hoverTile) hit(hit *Hit, pixel image.Point) bool {
+	var item resolve.Item
+	if !t.item(&item, pixel) {
+		return false
+	}
+	hit.set(&item, t.Lens)
+	return true
+}
+
+func (t *hoverTile) result(pixel image.Point, stats Stats) *Result {
+	var item resolve.Item
+	if !t.item(&item, pixel) {
+		return &Result{&resolve.Selection{}, stats}
+	}
+	return &Result{resolve.One(t.Locator, &item), stats}
+}

@@ -1,0 +1,178 @@
+package renderer
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/passes"
+	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/pickpass"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// Host is the device that an engine lends.
+type Host = pickpass.Host
+
+// Options configures [New]. The zero value opens the best device.
+type Options struct {
+	// Device chooses among [Devices], by a part of the name or by index. It defaults to
+	// $VKPICK_DEVICE, and then to a real GPU before a software driver.
+	Device string
+	// Validate, if set, turns on Vulkan's validation layer, and receives its messages on any goroutine.
+	Validate func(message string)
+	// Host, if set, is the engine's device, and Device and Validate must not be set. The renderer
+	// never idles or destroys it, and submits to it only in Pick, Select and Submit.
+	Host *Host
+	// Timestamps times each pass on the device, for [Stats].
+	Timestamps bool
+}
+
+// A Device describes a Vulkan device.
+type Device struct {
+	Name, Driver string
+	Type         string // "discrete GPU", "CPU" and so on
+	Software     bool
+	// SubPixelBits is the rasteriser's precision. Only [Renderer.Device] sets it.
+	SubPixelBits int
+}
+
+func describe(info gpu.Info) Device {
+	return Device{Name: info.Name, Driver: info.Driver, Type: info.Type.String(), Software: info.Type == gpu.CPU}
+}
+
+// Devices lists the machine's devices.
+func Devices() ([]Device, error) {
+	infos, err := gpu.List()
+	devices := make([]Device, len(infos))
+	for i, info := range infos {
+		devices[i] = describe(info)
+	}
+	return devices, err
+}
+
+// A Renderer picks in one scene. Close it when done.
+type Renderer struct {
+	scene  *scene.Scene
+	stage  *stage.Stage
+	gpu    *gpu.Device
+	traits cull.Device
+	timed  bool
+	hover  hoverCache
+
+	// open is held for reading by each call that uses the device, and for writing by Close.
+	open   sync.RWMutex
+	closed atomic.Bool
+	shut   func() // closes the device
+
+	mu       sync.Mutex // guards what follows, and all recording
+	device   *passes.Device
+	idle     []*berth
+	flying   []*job // in the order of recording
+	releases uint64 // of the stage, when geometry was last evicted
+	leftover bool   // some geometry could not be evicted then
+}
+
+// New makes a renderer for a scene. It compiles the passes of a plain pick, and leaves geometry
+// to be indexed and uploaded as queries reach it.
+func New(s *scene.Scene, opts Options) (*Renderer, error) {
+	if s == nil || s.Root() == nil {
+		return nil, errors.New("the scene is nil, or was not made by scene.New")
+	}
+	dev, err := opts.open()
+	if err != nil {
+		return nil, err
+	}
+	r, err := newOn(s, dev)
+	if err != nil {
+		dev.Close()
+		return nil, err
+	}
+	r.timed, r.shut = opts.Timestamps, dev.Close
+	return r, nil
+}
+
+func (o *Options) open() (*gpu.Device, error) {
+	switch {
+	case o.Host == nil:
+		return gpu.Open(gpu.Options{Device: o.Device, Validate: o.Validate})
+	case o.Device != "" || o.Validate != nil:
+		return nil, errors.New("with Options.Host the engine chooses and validates the device: leave Device and Validate unset")
+	}
+	return gpu.Adopt(gpu.Host(*o.Host))
+}
+
+func newOn(s *scene.Scene, dev *gpu.Device) (*Renderer, error) {
+	device, err := passes.NewDevice(dev)
+	if err != nil {
+		return nil, err
+	}
+	return &Renderer{scene: s, stage: stage.Of(s), gpu: dev, device: device, traits: device.Traits(), shut: func() {}}, nil
+}
+
+// Device describes the device in use.
+func (r *Renderer) Device() Device {
+	d := describe(r.gpu.Info)
+	d.SubPixelBits = r.traits.SubPixelBits
+	return d
+}
+
+// DeviceMemory returns the bytes of Vulkan memory that the renderer holds. That of removed
+// meshes is given back by the next query.
+func (r *Renderer) DeviceMemory() int64 { return int64(r.gpu.Allocated()) }
+
+// Close waits for what the renderer submitted, ends pending queries with [ErrClosed], and frees
+// everything. Command buffers given to [Renderer.Frame] must have finished, or never be submitted.
+// A second Close does nothing.
+func (r *Renderer) Close() error {
+	r.open.Lock()
+	defer r.open.Unlock()
+	if r.closed.Swap(true) {
+		return nil
+	}
+	for _, j := range r.flying {
+		j.pending.end(nil, ErrClosed)
+		j.berth.destroy()
+	}
+	for _, b := range r.idle {
+		b.destroy()
+	}
+	r.flying, r.idle = nil, nil
+	r.hover.clear()
+	r.device.Destroy()
+	r.shut()
+	return nil
+}
+
+// Pick returns the first hit of a query, and whether there is one. It blocks. A visible [At]
+// allocates nothing, once the renderer has warmed up.
+func (r *Renderer) Pick(v scene.View, q Query) (hit Hit, ok bool, err error) {
+	if q.shape != atShape || q.Through {
+		result, err := r.Select(v, q)
+		if err != nil {
+			return hit, false, err
+		}
+		hit, ok = result.First()
+		return hit, ok, nil
+	}
+	if tile, pixel := r.recall(v, &q); tile != nil {
+		ok = tile.hit(&hit, pixel)
+		return hit, ok, nil
+	}
+	err = r.run(v, &q, func(j *job) { ok = j.hit(&hit) })
+	return hit, ok, err
+}
+
+// Select returns all the hits of a query. It blocks.
+func (r *Renderer) Select(v scene.View, q Query) (result *Result, err error) {
+	if tile, pixel := r.recall(v, &q); tile != nil {
+		return tile.result(pixel, Stats{Reused: true}), nil
+	}
+	err = r.run(v, &q, func(j *job) { result = j.result() })
+	return result, err
+}
+
+// Submit starts a query and returns without waiting for the device. Any number may be in flight.
+func (r *Renderer) Submit(v scene.View, q Query) (*Pending, error) { return r.start(v, &q, nil) }

@@ -1,0 +1,126 @@
+package renderer
+
+import (
+	"iter"
+	"time"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/resolve"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// A Result is the hits of a query. It never changes, and outlives its renderer. Millions of
+// primitives are held as ranges, and a [Hit] is built only when it is asked for.
+type Result struct {
+	selection *resolve.Selection
+	stats     Stats
+}
+
+// Stats says what a query cost.
+type Stats struct {
+	// Cull is the host's time to bring the scene's index up to date and cull it.
+	Cull time.Duration
+	// Drawn and Tested count the primitives given to the ID pass and to the through pass.
+	Drawn, Tested int
+	// BytesUploaded counts geometry that was not yet on the device, and BytesRead the answer.
+	BytesUploaded, BytesRead int
+	// Reused reports that the answer came from kept IDs: see [Query.Reuse].
+	Reused bool
+	// Upload, Draw, Reduce and Through are times on the device, with [Options.Timestamps].
+	Upload, Draw, Reduce, Through time.Duration
+}
+
+// Len returns the number of hits, which is 0 for a miss.
+func (r *Result) Len() int { return r.selection.Len }
+
+// Truncated reports whether [Query.Limit] left hits out.
+func (r *Result) Truncated() bool { return r.selection.Truncated }
+
+// Stats returns what the query cost.
+func (r *Result) Stats() Stats { return r.stats }
+
+// Hits yields the hits: best first for [At] or with a limit, in the order of the points for a
+// [Batch], and otherwise object by object.
+func (r *Result) Hits() iter.Seq[Hit] {
+	return func(yield func(Hit) bool) {
+		var hit Hit
+		r.selection.Each(func(item *resolve.Item) bool {
+			hit.set(item, r.selection.Lens)
+			return yield(hit)
+		})
+	}
+}
+
+// First returns the first hit, and whether there is one.
+func (r *Result) First() (Hit, bool) {
+	for hit := range r.Hits() {
+		return hit, true
+	}
+	return Hit{}, false
+}
+
+func (j *job) result() *Result {
+	s := j.work.Stats
+	stats := Stats{
+		Cull: j.culling, Drawn: s.Drawn, Tested: s.Tested, BytesUploaded: s.BytesUploaded, BytesRead: s.BytesRead,
+		Upload: s.Upload, Draw: s.Draw, Reduce: s.Reduce, Through: s.Through,
+	}
+	if j.fill.cache != nil {
+		return j.keepTile().result(j.fill.cursor, stats)
+	}
+	return &Result{resolve.Assemble(&j.request, &j.culler.List, &j.work.Answer), stats}
+}
+
+// hit resolves a visible At without allocating.
+func (j *job) hit(hit *Hit) bool {
+	if j.fill.cache != nil {
+		return j.keepTile().hit(hit, j.fill.cursor)
+	}
+	spot := j.work.Spots[0]
+	if spot.Record < 0 {
+		return false
+	}
+	var item resolve.Item
+	locator := resolve.NewLocator(&j.request)
+	locator.Spot(&item, j.culler.Records, spot, j.work.Corners, j.request.Points[0])
+	hit.set(&item, locator.Lens)
+	return true
+}
+
+func (h *Hit) set(item *resolve.Item, lens *spatial.Lens) {
+	r := item.Record
+	*h = Hit{
+		Path: scene.Path(r.Ref), Key: r.Key, Mask: r.Mask, Overlay: r.Overlay, Mesh: (*scene.Mesh)(r.Mesh),
+		Vertices: [3]int{-1, -1, -1}, Pixels: item.Pixels, Point: item.Point,
+	}
+	if item.Located {
+		h.locate(&item.Place, lens)
+	}
+	if item.Object {
+		h.Barycentric = spatial.Vec{}
+		return
+	}
+	h.Part, h.Kind, h.Index = int(r.Part), scene.Kind(r.Kind), r.Set.Index(r.Kind, item.Prim)
+	var corners [3]uint32
+	corners[0], corners[1], corners[2] = r.Set.Corners(item.Prim)
+	for i, v := range corners[:r.Set.Arity] {
+		h.Vertices[i] = int(r.Set.Part.VertexNumber(v))
+	}
+	if v, w := &h.Vertices, &h.Barycentric; r.Kind == geom.Edge && v[0] > v[1] {
+		v[0], v[1], w[0], w[1] = v[1], v[0], w[1], w[0]
+	}
+}
+
+func (h *Hit) locate(p *resolve.Place, lens *spatial.Lens) {
+	eye := p.Eye()
+	h.Located, h.Position, h.Barycentric = true, lens.ToWorld.Point(eye), p.Weights
+	h.Distance, h.Offset = p.Distance, p.Offset/lens.Scale
+	if p.Record.Set.Arity == 3 {
+		normal := p.Normal()
+		h.Normal, h.Back = lens.ToWorld.Direction(normal), normal.Dot(lens.Sight(eye)) > 0
+	}
+	if u, v, ok := p.UVs(); ok {
+		h.UV[0], h.UV[1], h.HasUV = u.Dot(p.Weights), v.Dot(p.Weights), true
+	}
+}

@@ -1,0 +1,25 @@
+// What the reductions share: the images, the input and the answer.
+
+#extension GL_EXT_samplerless_texture_functions : require
+
+#include "view.glsl"
+#include "push.glsl"
+
+layout(set = 0, binding = 1, std430) readonly buffer Input { uint given[]; };
+layout(set = 0, binding = 4, std430) writeonly buffer Answer { uint answer[]; };
+layout(set = 1, binding = 0) uniform utexture2D surfaces;
+layout(set = 1, binding = 1) uniform utexture2D marks;
+
+// A pixel is given as y << 16 | x.
+ivec2 unpackPixel(uint word) { return ivec2(word & 0xffffu, word >> 16); }
+
+// The owner of a pixel of the tile: see owner.glsl.
+uvec4 ownerOf(ivec2 pixel) {
+    pixel -= (push.flags & FOREIGN) != 0u ? ivec2(0) : push.tile.xy;
+    uvec4 owner = texelFetch(surfaces, pixel, 0);
+    if ((push.flags & MARKS) != 0u) {
+        uvec4 mark = texelFetch(marks, pixel, 0);
+        owner = mark.x != 0u ? mark : owner;
+    }
+    return owner;
+}

@@ -1,0 +1,67 @@
+// Where the outline on screen lies relative to a disc or a lasso.
+//
+// A lasso is at the start of the list: a box for each GROUP edges, then its points, with the
+// first repeated at the end.
+
+const uint TOUCHES = 1u, LEAVES = 2u, UNHIDDEN = 4u;
+const uint GROUP = 32u;
+
+uint locateInDisc() {
+    float nearest = 1e30, farthest = 0.0;
+    bool inside = false;
+    for (uint i = 0u; i < pointCount; i++) {
+        vec2 a = points[before(i)].xy - view.disc.xy, b = points[i].xy - view.disc.xy, d = b - a;
+        nearest = min(nearest, length(a + d * clamp(-dot(a, d) / max(dot(d, d), 1e-20), 0.0, 1.0)));
+        farthest = max(farthest, length(b));
+        inside = inside != crossesLeft(a, b, vec2(0));
+    }
+    return (inside || nearest <= view.disc.z ? TOUCHES : 0u) | (farthest > view.disc.z + view.disc.w ? LEAVES : 0u);
+}
+
+// Whether pq meets a triangle, which may be a segment or a point, given that their boxes overlap.
+bool meets(vec2 p, vec2 q, vec2 a, vec2 b, vec2 c) {
+    float winding = turn(a, b, c) < 0.0 ? -1.0 : 1.0;
+    vec3 fromP = winding * vec3(turn(a, b, p), turn(b, c, p), turn(c, a, p));
+    vec3 fromQ = winding * vec3(turn(a, b, q), turn(b, c, q), turn(c, a, q));
+    vec3 corners = vec3(turn(p, q, a), turn(p, q, b), turn(p, q, c));
+    return !any(lessThan(max(fromP, fromQ), vec3(0))) && !all(lessThan(corners, vec3(0))) && !all(greaterThan(corners, vec3(0)));
+}
+
+// An outline that no edge of the lasso meets is wholly on the side of its first point.
+uint locateInLasso() {
+    uint groups = (view.lassoEdges + GROUP - 1u) / GROUP, last = pointCount - 1u;
+    vec2 a = points[0].xy;
+    bool inside = false;
+    for (uint fan = 1u; fan < max(last, 2u); fan++) {
+        vec2 b = points[min(fan, last)].xy, c = points[min(fan + 1u, last)].xy;
+        vec4 box = vec4(min(a, min(b, c)), max(a, max(b, c)));
+        for (uint group = 0u; group < groups; group++) {
+            vec4 edges = uintBitsToFloat(records[group]);
+            if (!overlap(edges, box) && !(fan == 1u && overlap(edges, vec4(-1e30, a.y, a)))) {
+                continue;
+            }
+            for (uint i = group * GROUP; i < min((group + 1u) * GROUP, view.lassoEdges); i++) {
+                vec2 p = uintBitsToFloat(entries[2u * groups + i]), q = uintBitsToFloat(entries[2u * groups + i + 1u]);
+                if (overlap(vec4(min(p, q), max(p, q)), box) && meets(p, q, a, b, c)) {
+                    return TOUCHES | LEAVES;
+                }
+                inside = inside != (fan == 1u && crossesLeft(p, q, a));
+            }
+        }
+    }
+    return inside ? TOUCHES : LEAVES;
+}
+
+// Says whether the outline touches the region and whether it leaves it.
+uint locate(uint outline, vec4 entry) {
+    vec4 box = extent(), window = view.bounds + vec4(-1, -1, 1, 1) * view.disc.w;
+    uint verdict = any(lessThan(vec4(box.xy, window.zw), vec4(window.xy, box.zw))) ? LEAVES : 0u;
+    for (uint side = 0u; side < 4u; side++) {
+        cut(side == 0u ? vec4(1, 0, 0, -entry.x) : side == 1u ? vec4(0, 1, 0, -entry.y)
+          : side == 2u ? vec4(-1, 0, 0, entry.z) : vec4(0, -1, 0, entry.w));
+    }
+    if (pointCount == 0u) {
+        return LEAVES;
+    }
+    return verdict | (outline == DISC ? locateInDisc() : outline == LASSO ? locateInLasso() : TOUCHES);
+}

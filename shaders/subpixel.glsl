@@ -1,0 +1,63 @@
+// Whether the outline on screen is too small to own a pixel, and yet not hidden.
+
+#include "owner.glsl"
+
+layout(set = 1, binding = 0) uniform utexture2D surfaces;
+
+bool coversCentre() {
+    vec4 box = extent();
+    vec4 centres = vec4(view.pixels) + vec4(0.5, 0.5, -0.5, -0.5);
+    for (float y = max(ceil(box.y - 0.5) + 0.5, centres.y); y <= min(box.w, centres.w); y++) {
+        float left = 1e30, right = -1e30;
+        for (uint i = 0u; i < pointCount; i++) {
+            vec2 a = points[before(i)].xy, b = points[i].xy;
+            if ((a.y <= y) != (b.y <= y)) {
+                float x = a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x);
+                left = min(left, x);
+                right = max(right, x);
+            }
+        }
+        // Within the band the ID pass may have missed the centre, and then this pass must not.
+        float band = view.band;
+        if (max(ceil(left + band - 0.5) + 0.5, centres.x) <= min(right - band, centres.z) && y > box.y + band && y < box.w - band) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool showsAt(ivec2 pixel, float depth, bool overlay) {
+    if (any(lessThan(pixel, push.tile.xy)) || any(greaterThanEqual(pixel, push.tile.zw))) {
+        return false;
+    }
+    uvec2 bit = maskBit(pixel);
+    uint word = view.maskAt + bit.x;
+    return (view.outline == RECTANGLE || (entries[word / 2u][word % 2u] & bit.y) != 0u)
+        && !veiled(depth, overlay, texelFetch(surfaces, pixel - push.tile.xy, 0).w);
+}
+
+// Walks each side through the pixels that it crosses, and tries its nearest point in each.
+bool unhidden(bool overlay) {
+    for (uint i = pointCount == 2u ? 1u : 0u; i < pointCount; i++) {
+        vec3 a = points[before(i)], d = points[i] - a;
+        ivec2 pixel = ivec2(floor(a.xy)), last = ivec2(floor(points[i].xy));
+        for (float t = 0.0; ;) {
+            bvec2 more = notEqual(pixel, last);
+            vec2 exits = mix(vec2(1), (vec2(pixel) + step(0.0, d.xy) - a.xy) / d.xy, more);
+            float next = min(exits.x, exits.y);
+            if (showsAt(pixel, a.z + max(t * d.z, next * d.z), overlay)) {
+                return true;
+            }
+            if (!any(more)) {
+                break;
+            }
+            if (more.x && (!more.y || exits.x < exits.y)) {
+                pixel.x += last.x > pixel.x ? 1 : -1;
+            } else {
+                pixel.y += last.y > pixel.y ? 1 : -1;
+            }
+            t = next;
+        }
+    }
+    return false;
+}
