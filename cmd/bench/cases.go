@@ -1,0 +1,150 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/vkpick/vkpick/internal/baseline"
+	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/internal/scenes"
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// hoverRun is how many hovers share one reading of the clock, which costs about as much as one.
+const hoverRun = 32
+
+// cases lists what can be timed, in the order in which it runs. docs/bench.md defines each.
+var cases = []struct {
+	name  string
+	trial func(*subject) (*trial, error)
+}{
+	{"point", pointTrial},
+	{"floor", floorTrial},
+	{"naive", naiveTrial},
+	{"hover", hoverTrial},
+	{"batch", batchTrial},
+	{"rect512", func(s *subject) (*trial, error) { return s.asking(s.shared.Over(s.rect)), nil }},
+	{"rectfull", fullFrameTrial},
+	{"rect512-prims", func(s *subject) (*trial, error) { return s.primitivesTrial(false), nil }},
+	{"through512-prims", func(s *subject) (*trial, error) { return s.primitivesTrial(true), nil }},
+	{"first-pick", firstPickTrial},
+	{"move", moveTrial},
+	{"network", pointTrial},
+}
+
+func caseNames() (names []string) {
+	for _, c := range cases {
+		names = append(names, c.name)
+	}
+	return names
+}
+
+// asking returns a trial that asks queries in turn, each until all its hits are in hand.
+func (s *subject) asking(queries ...job.Query) *trial {
+	return &trial{queries: queries, cycle: len(queries), step: func(i int) error {
+		q := &queries[i%len(queries)]
+		if q.Shape == job.At {
+			_, _, err := s.renderer.Pick(s.view, q.Query)
+			return err
+		}
+		answer, err := s.renderer.Select(s.view, q.Query)
+		if err != nil {
+			return err
+		}
+		for hit := range answer.Hits() {
+			if hit.Mesh == nil {
+				return errors.New("a hit has no mesh")
+			}
+		}
+		return nil
+	}}
+}
+
+func pointTrial(s *subject) (*trial, error) { return s.asking(s.points...), nil }
+
+func floorTrial(s *subject) (*trial, error) {
+	floor, err := baseline.NewFloor(s.options.Device)
+	if err != nil {
+		return nil, err
+	}
+	return &trial{cycle: len(s.points), step: func(int) error { return floor.Pick() }, close: floor.Close}, nil
+}
+
+func naiveTrial(s *subject) (*trial, error) {
+	naive, err := baseline.NewNaive(s.scene, s.view, s.options.Device)
+	if err != nil {
+		return nil, err
+	}
+	viewport := s.view.Viewport()
+	return &trial{close: naive.Close, step: func(i int) error {
+		x, y := s.points[i%len(s.points)].Points[0].Elem()
+		_, err := naive.Pick(int(min(max(x, 0), float64(viewport.Width-1))), int(min(max(y, 0), float64(viewport.Height-1))))
+		return err
+	}}, nil
+}
+
+func hoverTrial(s *subject) (*trial, error) {
+	queries := make([]job.Query, len(s.points))
+	for i, q := range s.points {
+		q.Reuse = true
+		queries[i] = q
+	}
+	t := s.asking(queries...)
+	t.run = hoverRun
+	return t, nil
+}
+
+func batchTrial(s *subject) (*trial, error) {
+	points, err := s.aim(s.points[0], batchCount)
+	t := s.asking(s.points[0].Over(job.Region{Shape: job.Batch, Points: points}))
+	t.picks = len(points)
+	return t, err
+}
+
+func fullFrameTrial(s *subject) (*trial, error) {
+	viewport := s.view.Viewport()
+	return s.asking(s.shared.Over(job.Box(0, 0, float64(viewport.Width), float64(viewport.Height)))), nil
+}
+
+func (s *subject) primitivesTrial(through bool) *trial {
+	q := s.shared.Over(s.rect)
+	q.ByPrimitive, q.Through = true, through
+	return s.asking(q)
+}
+
+// firstPickTrial builds the scene anew for each step. Its point is one that hits, as a miss
+// might need no index at all.
+func firstPickTrial(s *subject) (*trial, error) {
+	finds, err := s.finds()
+	if err != nil {
+		return nil, err
+	}
+	blueprint, want := scenes.BlueprintOf(s.scene), finds[0].hit
+	var empty *scene.Scene
+	var fresh *renderer.Renderer
+	var got renderer.Hit
+	t := &trial{cold: true}
+	t.before = func() (err error) {
+		empty = scene.New()
+		fresh, err = renderer.New(empty, s.options)
+		runtime.GC() // the step before left a whole scene behind
+		return err
+	}
+	t.step = func(int) (err error) {
+		if err = blueprint.Build(empty); err == nil {
+			got, _, err = fresh.Pick(s.view, finds[0].query.Query)
+		}
+		return err
+	}
+	t.after = func() (err error) {
+		if got.Mesh == nil || got.Position.Sub(want.Position).Len() > 1e-6*want.Distance {
+			err = fmt.Errorf("%w: the rebuilt scene gives %v at %v, not %v at %v", errWrong, got.Path, got.Position, want.Path, want.Position)
+		}
+		err = errors.Join(err, fresh.Close())
+		empty, fresh, got = nil, nil, renderer.Hit{}
+		return err
+	}
+	return t, nil
+}

@@ -1,0 +1,172 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"time"
+
+	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/internal/reference"
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+const (
+	// Each case has at least the fewest samples, and more while its share of the time lasts.
+	fewestSamples = 2
+	mostSamples   = 32
+	patchSide     = 12 // the reference could not draw a whole region in the time
+)
+
+var errWrong = errors.New("a wrong answer")
+
+// A checker holds answers to the brute-force reference.
+type checker struct {
+	*subject
+	reference *reference.Picker
+	deadline  time.Duration
+	checked   int
+}
+
+// check asks a sample of each trial's queries again, and returns how many answers were right.
+func (s *subject) check(trials []*trial, budget time.Duration) (int, error) {
+	c := &checker{subject: s}
+	trials = slices.DeleteFunc(slices.Clone(trials), func(t *trial) bool { return t.queries == nil || budget == 0 })
+	for _, t := range trials {
+		if err := c.checkTrial(t, budget/time.Duration(len(trials))); err != nil {
+			return c.checked, fmt.Errorf("%s: %w", t.name, err)
+		}
+	}
+	return c.checked, nil
+}
+
+func (c *checker) checkTrial(t *trial, budget time.Duration) (err error) {
+	if t.mover != nil {
+		c.reference = nil
+		defer func() { c.reference, err = nil, cmp.Or(err, t.mover.restore()) }()
+		if err := t.mover.shiftAll(); err != nil {
+			return err
+		}
+	}
+	if c.reference == nil {
+		if c.reference, err = reference.New(c.scene, reference.Options{SubPixelBits: c.renderer.Device().SubPixelBits}); err != nil {
+			return err
+		}
+	}
+	if q := t.queries[0]; q.Shape != job.At {
+		answer, err := c.renderer.Select(c.view, q.Query)
+		if err != nil {
+			return err
+		}
+		if c.deadline = now() + budget; q.Shape == job.Batch {
+			return c.checkBatch(q, slices.Collect(answer.Hits()))
+		}
+		return c.checkRect(q, answer)
+	}
+	c.deadline = now() + budget
+	for i := 0; c.wants(i, len(t.queries)); i++ {
+		if _, _, err := c.ask(t.queries[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// wants reports whether to check sample i of n.
+func (c *checker) wants(i, n int) bool {
+	return i < min(n, mostSamples) && (i < fewestSamples || now() < c.deadline)
+}
+
+// ask checks the answer to a point or a small rectangle. It returns the hits, and how many the
+// reference leaves open.
+func (c *checker) ask(q job.Query) (hits []renderer.Hit, open int, err error) {
+	answer, err := c.renderer.Select(c.view, q.Query)
+	if err != nil {
+		return nil, 0, err
+	}
+	hits = slices.Collect(answer.Hits())
+	open, err = c.judge(q, hits, answer.Truncated())
+	return hits, open, err
+}
+
+func (c *checker) judge(q job.Query, hits []renderer.Hit, truncated bool) (open int, err error) {
+	asked := reference.At(q.Points[0].Elem())
+	if q.Shape == job.Rect {
+		asked = reference.Rect(q.Points[0].X(), q.Points[0].Y(), q.Points[1].X(), q.Points[1].Y())
+	}
+	asked.Query = q.Query
+	right := c.reference.Answer(c.view, asked)
+	if err := right.Check(hits, truncated); err != nil {
+		return 0, fmt.Errorf("%w: %w", errWrong, err)
+	}
+	c.checked++
+	_, open = right.Count()
+	return open, nil
+}
+
+func (c *checker) checkBatch(q job.Query, hits []renderer.Hit) error {
+	for i := 0; c.wants(i, len(q.Points)); i++ {
+		point := i * max(len(q.Points)/mostSamples, 1)
+		var own []renderer.Hit
+		for _, hit := range hits {
+			if hit.Point == point {
+				hit.Point = 0
+				own = append(own, hit)
+			}
+		}
+		if _, err := c.judge(q.Over(job.Point(q.Points[point].Elem())), own, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type identity struct {
+	path        scene.Path
+	kind        scene.Kind
+	part, index int
+}
+
+func identify(h *renderer.Hit) identity { return identity{h.Path, h.Kind, h.Part, h.Index} }
+
+// checkRect checks small patches of a rectangle in full. What is surely in a patch must be in
+// the answer to the whole.
+func (c *checker) checkRect(q job.Query, whole *renderer.Result) error {
+	patches := c.patches(pixelsOf(q.Region))
+	absent, spare := map[identity]bool{}, 0
+	for i := 0; c.wants(i, len(patches)); i++ {
+		p := patches[i]
+		hits, open, err := c.ask(q.Over(job.Box(float64(p.Min.X), float64(p.Min.Y), float64(p.Max.X), float64(p.Max.Y))))
+		if err != nil {
+			return err
+		}
+		spare += open
+		for _, hit := range hits {
+			absent[identify(&hit)] = true
+		}
+	}
+	for hit := range whole.Hits() {
+		delete(absent, identify(&hit))
+	}
+	if len(absent) > spare {
+		return fmt.Errorf("%w: the rectangle lacks %d hits of patches inside it, of which only %d may be in doubt", errWrong, len(absent), spare)
+	}
+	return nil
+}
+
+// patches returns squares in a rectangle: round the points that lie in it, and at its middle.
+func (c *checker) patches(rect image.Rectangle) (patches []image.Rectangle) {
+	add := func(at image.Point) {
+		if p := image.Rect(-patchSide/2, -patchSide/2, patchSide/2, patchSide/2).Add(at); p.In(rect) {
+			patches = append(patches, p)
+		}
+	}
+	for _, q := range c.points {
+		add(image.Pt(int(q.Points[0].X()), int(q.Points[0].Y())))
+	}
+	add(rect.Min.Add(rect.Max).Div(2))
+	return patches
+}

@@ -1,0 +1,25 @@
+package main
+
+import (
+	"syscall"
+	"time"
+	"unsafe"
+)
+
+var (
+	kernel32       = syscall.NewLazyDLL("kernel32.dll")
+	queryCounter   = kernel32.NewProc("QueryPerformanceCounter").Addr()
+	ticksPerSecond = query(kernel32.NewProc("QueryPerformanceFrequency").Addr())
+)
+
+// query makes a call that cannot fail, and returns what it stores.
+func query(call uintptr) (n int64) {
+	_, _, _ = syscall.SyscallN(call, uintptr(unsafe.Pointer(&n)))
+	return n
+}
+
+// now reads the performance counter: on Windows, one tick of time.Now is longer than a pick.
+func now() time.Duration {
+	ticks := query(queryCounter)
+	return time.Duration(ticks/ticksPerSecond)*time.Second + time.Duration(ticks%ticksPerSecond)*time.Second/time.Duration(ticksPerSecond)
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/scene"
+)
+
+// A mover takes the objects under the points in turn: one step shifts an object by a tenth of
+// its size, and the next puts it back.
+type mover struct {
+	targets []target
+	steps   int
+}
+
+type target struct {
+	node     *scene.Node
+	instance int // or -1
+	places   [2]mgl64.Mat4
+}
+
+func newMover(finds []find) *mover {
+	m, specs := new(mover), map[*scene.Node]scene.Spec{}
+	for _, f := range finds {
+		t := target{node: f.hit.Path.Node(), instance: -1}
+		home := t.node.Transform()
+		if i, ok := f.hit.Path.Instance(); ok {
+			if _, known := specs[t.node]; !known {
+				specs[t.node] = t.node.Spec()
+			}
+			t.instance, home = i, specs[t.node].Instances[i]
+		}
+		box := f.hit.Mesh.Bounds()
+		t.places = [2]mgl64.Mat4{home.Mul4(mgl64.Translate3D(box.Max.Sub(box.Min).Mul(0.1).Elem())), home}
+		m.targets = append(m.targets, t)
+	}
+	return m
+}
+
+func (m *mover) move() error {
+	t := &m.targets[m.steps/2%len(m.targets)]
+	place := t.places[m.steps%2]
+	m.steps++
+	return t.put(place)
+}
+
+func (t *target) put(place mgl64.Mat4) error {
+	if t.instance < 0 {
+		return t.node.SetTransform(place)
+	}
+	return t.node.SetInstance(t.instance, place)
+}
+
+// shiftAll shifts every object.
+func (m *mover) shiftAll() error { return m.putAll(0) }
+
+// restore leaves the scene as it was at first.
+func (m *mover) restore() error { return m.putAll(1) }
+
+func (m *mover) putAll(place int) (err error) {
+	for _, t := range m.targets {
+		err = cmp.Or(err, t.put(t.places[place]))
+	}
+	m.steps = 0
+	return err
+}
+
+func moveTrial(s *subject) (*trial, error) {
+	finds, err := s.finds()
+	if err != nil {
+		return nil, err
+	}
+	t := s.asking(s.points...)
+	mover, pick := newMover(finds), t.step
+	t.mover, t.step = mover, func(i int) error {
+		if err := mover.move(); err != nil {
+			return err
+		}
+		return pick(i)
+	}
+	return t, nil
+}

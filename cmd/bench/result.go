@@ -1,0 +1,113 @@
+package main
+
+import (
+	"math"
+	"time"
+
+	"github.com/vkpick/vkpick/renderer"
+)
+
+// A result is one case on one scene. Its JSON is the output of -json.
+type result struct {
+	Tool  string `json:"tool"`
+	Scene string `json:"scene"`
+	Case  string `json:"case"`
+
+	P50       float64 `json:"p50_us"`
+	P99       float64 `json:"p99_us"`
+	N         int     `json:"n"`
+	PerSecond float64 `json:"per_second"`
+	OverFloor float64 `json:"over_floor,omitempty"`
+	Allocs    float64 `json:"allocs"`
+
+	*passes
+	*memory
+
+	Primitives int    `json:"primitives"`
+	Objects    int    `json:"objects"`
+	Device     string `json:"device"`
+	Driver     string `json:"driver"`
+	Software   bool   `json:"software"`
+
+	family string
+}
+
+// passes holds medians of what one call did.
+type passes struct {
+	Cull      float64 `json:"cull_us"`
+	Upload    float64 `json:"gpu_upload_us"`
+	Draw      float64 `json:"gpu_draw_us"`
+	Reduce    float64 `json:"gpu_reduce_us"`
+	Through   float64 `json:"gpu_through_us"`
+	Drawn     int     `json:"drawn"`
+	Tested    int     `json:"tested"`
+	BytesRead int     `json:"bytes_read"`
+	Reused    float64 `json:"reused"` // the share of calls
+}
+
+// memory is what the scene and its renderer hold. Each quotient is of the whole.
+type memory struct {
+	OnHost      int64   `json:"host_bytes"`
+	OnDevice    int64   `json:"device_bytes"`
+	PerTriangle float64 `json:"bytes_per_triangle,omitempty"`
+	PerPoint    float64 `json:"bytes_per_point,omitempty"`
+	PerInstance float64 `json:"bytes_per_instance"`
+}
+
+func (s *subject) summarise(t *trial) result {
+	var total time.Duration
+	for _, reading := range t.readings {
+		total += reading
+	}
+	device, perReading, picks := s.renderer.Device(), float64(t.run*t.picks), float64(t.steps*t.picks)
+	return result{
+		Tool: "vkpick", Scene: s.name, Case: t.name, family: s.family, N: len(t.readings),
+		P50:       ratio(microseconds(quantile(t.readings, 0.5)), perReading),
+		P99:       ratio(microseconds(quantile(t.readings, 0.99)), perReading),
+		PerSecond: ratio(picks, total.Seconds()),
+		Allocs:    ratio(float64(t.allocations), picks),
+
+		Primitives: s.census.Shown.Total(), Objects: s.census.Objects,
+		Device: device.Name, Driver: device.Driver, Software: device.Software,
+	}
+}
+
+func (s *subject) held() *memory {
+	m := &memory{OnHost: max(liveHeap()-s.heapBefore, 0), OnDevice: s.renderer.DeviceMemory()}
+	each := func(n int) float64 { return ratio(float64(m.OnHost+m.OnDevice), float64(n)) }
+	m.PerTriangle, m.PerPoint, m.PerInstance = each(s.census.Stored.Triangles), each(s.census.Stored.Points), each(s.census.Objects)
+	return m
+}
+
+func passesOf(stats []renderer.Stats) *passes {
+	var times [5][]time.Duration
+	var counts [3][]int
+	reused := 0
+	for _, s := range stats {
+		for i, d := range []time.Duration{s.Cull, s.Upload, s.Draw, s.Reduce, s.Through} {
+			times[i] = append(times[i], d)
+		}
+		for i, n := range []int{s.Drawn, s.Tested, s.BytesRead} {
+			counts[i] = append(counts[i], n)
+		}
+		if s.Reused {
+			reused++
+		}
+	}
+	took := func(i int) float64 { return microseconds(quantile(times[i], 0.5)) }
+	return &passes{
+		Cull: took(0), Upload: took(1), Draw: took(2), Reduce: took(3), Through: took(4),
+		Drawn: quantile(counts[0], 0.5), Tested: quantile(counts[1], 0.5), BytesRead: quantile(counts[2], 0.5),
+		Reused: ratio(float64(reused), float64(len(stats))),
+	}
+}
+
+func microseconds(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
+
+// ratio returns a over b to four decimals, or 0 if b is.
+func ratio(a, b float64) float64 {
+	if b == 0 {
+		return 0
+	}
+	return math.Round(a/b*1e4) / 1e4
+}

@@ -1,0 +1,178 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/internal/scenes"
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+const (
+	pointCount  = 200 // when no job gives the points
+	batchCount  = 4096
+	rectSide    = 512
+	thinRadius  = 5 // of a pick in a scene of only points and lines, which nobody could hit otherwise
+	missesInTen = 1
+)
+
+// A subject is a scene under test, with its view, its queries and its renderer.
+type subject struct {
+	source
+	scene    *scene.Scene
+	census   scenes.Census
+	view     scene.View
+	options  renderer.Options
+	renderer *renderer.Renderer
+
+	shared job.Query   // the settings of all queries
+	points []job.Query // at the centres of pixels
+	rect   job.Region
+
+	heapBefore int64 // the live heap before the scene was made
+}
+
+func (c *command) open(from source) (_ *subject, err error) {
+	s := &subject{source: from, options: c.devices.Options(), heapBefore: liveHeap()}
+	var camera scene.Camera
+	if s.scene, camera, err = from.make(); err != nil {
+		return nil, err
+	}
+	if s.census, err = scenes.TakeCensus(s.scene); err != nil {
+		return nil, err
+	}
+	if s.census.Shown.Total() == 0 {
+		return nil, fmt.Errorf("%s has no triangles, lines or points to pick", s.name)
+	}
+	if s.job == nil {
+		s.job = &job.Job{Viewport: c.viewport, Camera: camera}
+	}
+	if err := s.readJob(); err != nil {
+		return nil, err
+	}
+	if s.renderer, err = renderer.New(s.scene, s.options); err != nil {
+		return nil, err
+	}
+	if len(s.points) == 0 {
+		if err := s.choosePoints(); err != nil {
+			return nil, errors.Join(err, s.renderer.Close())
+		}
+	}
+	return s, nil
+}
+
+// readJob takes the view, the points, and the first rectangle of the right size.
+func (s *subject) readJob() (err error) {
+	j := s.job
+	if j.Camera == (scene.Camera{}) {
+		bounds, err := s.scene.Bounds()
+		if err != nil {
+			return err
+		}
+		j.Camera = j.Camera.Framing(bounds, j.Viewport)
+	}
+	x, y := float64((j.Viewport.Width-rectSide)/2), float64((j.Viewport.Height-rectSide)/2)
+	s.shared, s.rect = j.Shared, job.Box(x, y, x+rectSide, y+rectSide)
+	for _, q := range slices.Backward(j.Queries) {
+		if q.Shape == job.Rect && pixelsOf(q.Region).Size() == image.Pt(rectSide, rectSide) {
+			s.rect = q.Region
+		}
+	}
+	for _, q := range j.Queries {
+		if q.Shape == job.At && !q.Through {
+			s.points = append(s.points, q.Over(job.Point(math.Floor(q.Points[0].X())+0.5, math.Floor(q.Points[0].Y())+0.5)))
+		}
+	}
+	s.view, err = j.View(s.scene)
+	return err
+}
+
+func pixelsOf(rect job.Region) image.Rectangle {
+	a, b := rect.Points[0], rect.Points[1]
+	return image.Rect(int(a[0]), int(a[1]), int(b[0]), int(b[1]))
+}
+
+func (s *subject) choosePoints() error {
+	like := s.shared
+	if s.census.Shown.Triangles == 0 {
+		like.Radius = thinRadius
+	}
+	points, err := s.aim(like, pointCount)
+	for _, p := range points {
+		s.points = append(s.points, like.Over(job.Point(p.Elem())))
+	}
+	return err
+}
+
+// aim returns n distinct pixels from all over the view, nine in ten on something, as a user
+// would click. It has more misses if little is in view, and fewer points if the view is tiny.
+func (s *subject) aim(like job.Query, n int) ([]mgl64.Vec2, error) {
+	const mostTries = 32 // for each point
+	random, viewport := rand.New(rand.NewPCG(uint64(n), 0)), s.view.Viewport()
+	var hits, misses []mgl64.Vec2
+	wanted, tried := n-n*missesInTen/10, map[int]bool{}
+	for left := min(mostTries*n, viewport.Width*viewport.Height); left > 0 && len(hits) < wanted; {
+		var points []mgl64.Vec2
+		for left > 0 && len(points) < n {
+			if i := random.IntN(viewport.Width * viewport.Height); !tried[i] {
+				tried[i], left = true, left-1
+				points = append(points, mgl64.Vec2{float64(i%viewport.Width) + 0.5, float64(i/viewport.Width) + 0.5})
+			}
+		}
+		answer, err := s.renderer.Select(s.view, like.Over(job.Region{Shape: job.Batch, Points: points}).Query)
+		if err != nil {
+			return nil, err
+		}
+		next := 0
+		for hit := range answer.Hits() {
+			hits, misses, next = append(hits, points[hit.Point]), append(misses, points[next:hit.Point]...), hit.Point+1
+		}
+		misses = append(misses, points[next:]...)
+	}
+	taken := min(wanted, len(hits))
+	chosen := slices.Concat(hits[:taken], misses, hits[taken:])
+	chosen = slices.Clone(chosen[:min(n, len(chosen))])
+	random.Shuffle(len(chosen), func(i, j int) { chosen[i], chosen[j] = chosen[j], chosen[i] })
+	return chosen, nil
+}
+
+// A find is a point that hits, with its hit.
+type find struct {
+	query job.Query
+	hit   renderer.Hit
+}
+
+// finds returns the points that hit. A case that needs them cannot run without.
+func (s *subject) finds() (finds []find, err error) {
+	for _, q := range s.points {
+		hit, ok, err := s.renderer.Pick(s.view, q.Query)
+		if err != nil {
+			return nil, err
+		}
+		if ok {
+			finds = append(finds, find{q, hit})
+		}
+	}
+	if len(finds) == 0 {
+		return nil, errors.New("none of the points hits anything: give a -job whose camera sees the model")
+	}
+	return finds, nil
+}
+
+// liveHeap returns the bytes of Go's heap that are in use. The second collection empties pools.
+func liveHeap() int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
+}

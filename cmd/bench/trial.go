@@ -1,0 +1,203 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/renderer"
+)
+
+const (
+	// A round is short, so that cases which take turns meet the same noise.
+	roundReadings = 20
+	roundTime     = 10 * time.Millisecond
+	mostReadings  = 200_000
+	profiledSteps = 50
+)
+
+// A trial is one case on one scene. Only step is required.
+type trial struct {
+	name string
+	// step is what is timed. Its argument counts up from 0.
+	step func(i int) error
+	// before and after stand round each reading, and close at the end, outside the timing.
+	before, after func() error
+	close         func()
+
+	cycle int  // steps that take every input once
+	run   int  // steps in one reading of the clock
+	picks int  // answers from one step
+	cold  bool // it needs no warming up
+
+	// queries are what the steps ask of the subject's renderer, each after a step of the mover
+	// if there is one. They are asked again for the profile and the check.
+	queries []job.Query
+	mover   *mover
+
+	readings           []time.Duration
+	steps, allocations int
+	result             result
+}
+
+// time runs a group of cases in alternating rounds, for about budget each, and then weighs what is held.
+func (s *subject) time(group []string, budget time.Duration) ([]*trial, error) {
+	trials, err := s.start(group)
+	if err == nil {
+		err = alternate(trials, budget)
+	}
+	for _, t := range trials {
+		err = cmp.Or(err, t.end())
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range trials {
+		t.result, t.readings = s.summarise(t), nil
+	}
+	if len(trials) == 2 {
+		trials[0].result.OverFloor = ratio(trials[0].result.P50, trials[1].result.P50)
+	}
+	held := s.held()
+	for _, t := range trials {
+		if t.queries != nil {
+			t.result.memory = held
+		}
+	}
+	return trials, nil
+}
+
+// start makes trials, and runs each through its inputs once, so that no reading pays for
+// indexing, uploading or compiling. It returns those that it made, even with an error.
+func (s *subject) start(group []string) (trials []*trial, err error) {
+	for _, name := range group {
+		t, err := cases[slices.Index(caseNames(), name)].trial(s)
+		if err != nil {
+			return trials, fmt.Errorf("%s: %w", name, err)
+		}
+		t.name, t.cycle, t.run, t.picks = name, max(t.cycle, 1), max(t.run, 1), max(t.picks, 1)
+		trials = append(trials, t)
+		for i := 0; i < t.cycle && !t.cold; i++ {
+			if err := t.step(i); err != nil {
+				return trials, fmt.Errorf("%s: %w", name, err)
+			}
+		}
+	}
+	return trials, nil
+}
+
+func alternate(trials []*trial, budget time.Duration) error {
+	runtime.GC()
+	end := now() + budget*time.Duration(len(trials))
+	unfinished := func(t *trial) bool { return t.steps < t.cycle || now() < end && len(t.readings) < mostReadings }
+	for slices.ContainsFunc(trials, unfinished) {
+		for _, t := range trials {
+			if err := t.round(); err != nil {
+				return fmt.Errorf("%s: %w", t.name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (t *trial) round() (err error) {
+	readings := roundReadings
+	if t.before != nil {
+		if err := t.before(); err != nil {
+			return err
+		}
+		defer func() { err = cmp.Or(err, t.after()) }()
+		readings = 1
+	}
+	t.readings = slices.Grow(t.readings, readings)
+	allocated := allocations()
+	for end := now() + roundTime; readings > 0; readings-- {
+		start := now()
+		for range t.run {
+			if err := t.step(t.steps); err != nil {
+				return err
+			}
+			t.steps++
+		}
+		stop := now()
+		if t.readings = append(t.readings, stop-start); stop > end {
+			break
+		}
+	}
+	t.allocations += allocations() - allocated
+	return nil
+}
+
+// end frees what the trial holds, such as a second copy of the model.
+func (t *trial) end() error {
+	if t.close != nil {
+		t.close()
+	}
+	t.step, t.before, t.after, t.close = nil, nil, nil, nil
+	if t.mover != nil {
+		return t.mover.restore()
+	}
+	return nil
+}
+
+func allocations() int {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int(stats.Mallocs)
+}
+
+// quantile sorts values, and returns the least that a share of them do not exceed.
+func quantile[T cmp.Ordered](values []T, share float64) T {
+	slices.Sort(values)
+	return values[int(math.Ceil(share*float64(len(values))))-1]
+}
+
+// profile asks the trials' queries again of a second renderer, which keeps timestamps, so that
+// they cost the timed runs nothing.
+func (s *subject) profile(trials []*trial) (err error) {
+	trials = slices.DeleteFunc(slices.Clone(trials), func(t *trial) bool { return t.queries == nil })
+	if len(trials) == 0 {
+		return nil
+	}
+	options := s.options
+	options.Timestamps = true
+	r, err := renderer.New(s.scene, options)
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, r.Close()) }()
+	known := map[string]*passes{}
+	for _, t := range trials {
+		if known[t.name] == nil {
+			stats, err := t.stats(s, r)
+			if err != nil {
+				return fmt.Errorf("%s: %w", t.name, err)
+			}
+			known[t.name] = passesOf(stats)
+		}
+		t.result.passes = known[t.name]
+	}
+	return nil
+}
+
+// stats asks a sample of the queries twice, and returns the figures of the second time.
+func (t *trial) stats(s *subject, r *renderer.Renderer) (stats []renderer.Stats, err error) {
+	sample := t.queries[:min(len(t.queries), profiledSteps)]
+	for _, q := range slices.Repeat(sample, 2) {
+		if t.mover != nil {
+			if err := t.mover.move(); err != nil {
+				return nil, err
+			}
+		}
+		answer, err := r.Select(s.view, q.Query)
+		if err != nil {
+			return nil, err
+		}
+		stats = append(stats, answer.Stats())
+	}
+	return stats[len(sample):], t.end()
+}

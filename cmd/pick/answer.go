@@ -1,0 +1,70 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"image/png"
+	"io"
+
+	"github.com/vkpick/vkpick/cmd/pick/internal/picture"
+	"github.com/vkpick/vkpick/internal/cli"
+	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// maxPicturePixels is 8K twice over. A picture takes about 20 bytes a pixel while it is drawn.
+const maxPicturePixels = 1 << 26
+
+// answer prints the answer to each query as it comes, and then saves the picture.
+func (c *command) answer(s *scene.Scene, view scene.View, j *job.Job) (err error) {
+	if c.png != "" && j.Viewport.Width*j.Viewport.Height > maxPicturePixels {
+		return fmt.Errorf("-png draws at most %s: use a smaller viewport", cli.Count(maxPicturePixels, "pixel"))
+	}
+	r, err := renderer.New(s, c.devices.Options())
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, r.Close()) }()
+	marks := picture.New(view)
+	progress := new(cli.Progress)
+	if !cli.IsTerminal(c.Stdout) { // where the answers themselves show progress
+		progress = c.Progress("picking")
+	}
+	defer progress.Stop()
+	out := bufio.NewWriterSize(c.Stdout, 1<<16)
+	for i, q := range j.Queries {
+		result, err := r.Select(view, q.Query)
+		if err != nil {
+			return fmt.Errorf("query %d: %w", i+1, err)
+		}
+		if c.json || c.job != "" {
+			writeJSON(out, q, result)
+		} else {
+			writeText(out, q, result, j.Viewport, c.show)
+		}
+		if err := out.Flush(); err != nil {
+			return fmt.Errorf("writing the answer: %w", err)
+		}
+		if c.png != "" {
+			marks.Mark(q, result)
+		}
+		progress.Set(int64(i+1), int64(len(j.Queries)))
+	}
+	progress.Stop()
+	if c.png == "" {
+		return nil
+	}
+	return c.savePicture(marks, r, j.Shared)
+}
+
+func (c *command) savePicture(marks *picture.Picture, r *renderer.Renderer, settings job.Query) error {
+	progress := c.Progress("drawing")
+	defer progress.Stop()
+	img, err := marks.Draw(r, settings, progress.Set)
+	if err != nil {
+		return fmt.Errorf("drawing the picture: %w", err)
+	}
+	return cli.WriteFile(c.png, func(w io.Writer) error { return png.Encode(w, img) })
+}

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"bufio"
+	"math"
+	"strconv"
+
+	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// writeJSON writes one answer as one line, a hit at a time, as a line may hold millions.
+// An error stays in out, for its Flush to return.
+func writeJSON(out *bufio.Writer, q job.Query, result *renderer.Result) {
+	counted := q.Shape != job.At && !q.Through
+	var path scene.Path
+	var object, line jsonText
+	line = append(line, `{"hits":[`...)
+	separator := ""
+	for hit := range result.Hits() {
+		if hit.Path != path {
+			path, object = hit.Path, object[:0].object(&hit)
+		}
+		line = append(append(line, separator...), object...).element(&hit)
+		if counted {
+			line = line.integer("pixels", hit.Pixels)
+		}
+		line = append(line.location(&hit, q), '}')
+		if _, err := out.Write(line); err != nil {
+			return
+		}
+		line, separator = line[:0], ","
+	}
+	line = append(line, ']')
+	if result.Truncated() {
+		line = append(line.key("truncated"), "true"...)
+	}
+	_, _ = out.Write(append(line, "}\n"...))
+}
+
+// jsonText is an object being written. Each method appends members.
+type jsonText []byte
+
+func (t jsonText) object(hit *renderer.Hit) jsonText {
+	// A path is valid UTF-8 without quotes, backslashes or anything that does not print.
+	t = append(append(append(t, `{"path":"`...), hit.Path.String()...), '"')
+	instance, _ := hit.Path.Instance()
+	return jsonText(strconv.AppendUint(t.key("node"), hit.Key, 10)).integer("instance", instance)
+}
+
+func (t jsonText) element(hit *renderer.Hit) jsonText {
+	if hit.Kind == scene.KindObject {
+		return t
+	}
+	t = append(append(append(t.integer("part", hit.Part).key("kind"), '"'), hit.Kind.String()...), '"')
+	t = t.integer("index", hit.Index)
+	if n := corners(hit); n > 0 && (hit.Located || hit.Kind == scene.KindEdge) {
+		vertices := [3]float64{float64(hit.Vertices[0]), float64(hit.Vertices[1]), float64(hit.Vertices[2])}
+		t = t.numbers("vertices", vertices[:n])
+	}
+	return t
+}
+
+func (t jsonText) location(hit *renderer.Hit, q job.Query) jsonText {
+	if !hit.Located {
+		return t
+	}
+	t = t.numbers("position", hit.Position[:])
+	if hit.Normal.Len() != 0 {
+		t = t.numbers("normal", hit.Normal[:])
+	}
+	t = t.key("distance").number(hit.Distance)
+	if hit.Back {
+		t = append(t.key("back"), "true"...)
+	}
+	if q.Radius != 0 {
+		t = t.key("offset").number(hit.Offset)
+	}
+	if n := corners(hit); n > 1 && hit.Kind != scene.KindObject {
+		t = t.numbers("barycentric", hit.Barycentric[:n])
+	}
+	if hit.HasUV {
+		t = t.numbers("uv", hit.UV[:])
+	}
+	return t
+}
+
+// corners counts the vertices that a hit names.
+func corners(hit *renderer.Hit) (n int) {
+	for n < len(hit.Vertices) && hit.Vertices[n] >= 0 {
+		n++
+	}
+	return n
+}
+
+func (t jsonText) key(name string) jsonText {
+	return append(append(append(t, `,"`...), name...), `":`...)
+}
+
+func (t jsonText) integer(name string, n int) jsonText {
+	return strconv.AppendInt(t.key(name), int64(n), 10)
+}
+
+func (t jsonText) number(n float64) jsonText {
+	switch size := math.Abs(n); {
+	case n == 0:
+		return append(t, '0') // never -0
+	case math.IsNaN(n) || math.IsInf(n, 0):
+		return append(t, "null"...)
+	case size < 1e-6 || size >= 1e21:
+		return strconv.AppendFloat(t, n, 'e', -1, 64)
+	}
+	return strconv.AppendFloat(t, n, 'f', -1, 64)
+}
+
+func (t jsonText) numbers(name string, list []float64) jsonText {
+	t = append(t.key(name), '[')
+	for _, n := range list {
+		t = append(t.number(n), ',')
+	}
+	t[len(t)-1] = ']'
+	return t
+}

@@ -1,0 +1,131 @@
+// Pick says what is at a pixel, or in a region, of a model. docs/pick.md is its manual.
+package main
+
+import (
+	"cmp"
+	"io"
+	"os"
+
+	"github.com/vkpick/vkpick/internal/cli"
+	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/scene"
+)
+
+const usage = `
+Pick says what is at a pixel, or in a region, of a glTF, OBJ, STL or PLY model.
+Without a model it uses the built-in harbour, and without a region the middle pixel.
+
+  pick model.glb -at 640,360                     what is at this pixel?
+  pick model.glb -at 640,360 -through            and behind it?
+  pick model.glb -at 640,360 -radius 12 -target vertex
+  pick model.glb -rect 400,200,800,500 -window -png selected.png
+  pick -job job.json model.glb                   a line of JSON for each query
+  pick -info model.glb                           what it holds, as JSON
+
+Pixels count from the top left. Flags may come before or after the file.`
+
+func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+
+// A command is one run of pick, with its flags.
+type command struct {
+	*cli.Command
+	devices *cli.DeviceFlags
+	loader  *cli.Loader
+
+	query    job.Flags
+	viewport scene.Viewport
+	camera   scene.Camera
+
+	job, png   string
+	info, json bool
+	show       int
+}
+
+// viewFlags are those that a job file replaces, with the flags of a query.
+var viewFlags = []string{"size", "eye", "look", "up", "fovy", "ortho"}
+
+func run(args []string, stdout, stderr io.Writer) int {
+	c := &command{Command: cli.New("pick", usage, stdout, stderr), viewport: scene.Viewport{Width: 1280, Height: 720}}
+	c.devices, c.loader = c.DeviceFlags(), c.Loader()
+	c.query.Register(c.Flags)
+	job.SizeFlag(c.Flags, &c.viewport)
+	job.VectorFlag(c.Flags, &c.camera.Eye, "eye", "put the camera at `x,y,z` (default: where it frames the model)")
+	job.VectorFlag(c.Flags, &c.camera.Target, "look", "turn the camera to `x,y,z` (default: the model's middle)")
+	job.VectorFlag(c.Flags, &c.camera.Up, "up", "the direction `x,y,z` that is up (default 0,1,0)")
+	c.Flags.Float64Var(&c.camera.FovY, "fovy", 0, "the vertical field of view in `degrees` (default 45)")
+	c.Flags.Float64Var(&c.camera.Ortho, "ortho", 0, "make the view orthographic, and this many `units` high")
+	c.Flags.StringVar(&c.job, "job", "", "answer the queries of a JSON `file`, or of standard input if it is -")
+	c.Flags.StringVar(&c.png, "png", "", "save a picture of the IDs, the region and the selection in this `file`")
+	c.Flags.BoolVar(&c.info, "info", false, "print what the model holds, as JSON; needs no Vulkan")
+	c.Flags.BoolVar(&c.json, "json", false, "print the answer as JSON, as -job does")
+	c.Flags.IntVar(&c.show, "show", 20, "list at most `n` hits for reading; 0 lists all")
+	return c.Run(args, c.main)
+}
+
+func (c *command) main(files []string) error {
+	if err := c.checkUsage(files); err != nil {
+		return err
+	}
+	if c.devices.List {
+		return c.devices.Print()
+	}
+	j, err := c.readJob()
+	if err != nil {
+		return err
+	}
+	m, err := c.open(files)
+	if err != nil {
+		return err
+	}
+	if c.info {
+		return c.printInfo(m)
+	}
+	if c.job == "" {
+		if j.Camera, err = c.frame(m); err != nil {
+			return err
+		}
+	}
+	view, err := j.View(m.scene)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(c.answer(m.scene, view, j), c.devices.Verdict())
+}
+
+func (c *command) checkUsage(files []string) error {
+	asking := cmp.Or(c.query.Given(), c.Given(viewFlags...))
+	switch {
+	case len(files) > 1:
+		return cli.Usagef("%q and %q are both taken for models: give one, and put no spaces in a list of numbers", files[0], files[1])
+	case c.Given("job") != "" && c.job == "" || c.Given("png") != "" && c.png == "" || len(files) == 1 && files[0] == "":
+		return cli.Usagef("a file's name is empty")
+	case c.info && cmp.Or(asking, c.Given("job", "png")) != "":
+		return cli.Usagef("-%s does not go with -info", cmp.Or(asking, c.Given("job", "png")))
+	case c.job != "" && asking != "":
+		return cli.Usagef("-%s does not go with -job, whose file holds the view and the queries", asking)
+	case c.Given("fovy") != "" && c.Given("ortho") != "":
+		return cli.Usagef("-fovy conflicts with -ortho: a view is in perspective or orthographic")
+	case c.Given("fovy") != "" && !(c.camera.FovY > 0 && c.camera.FovY < 180):
+		return cli.Usagef("-fovy must be between 0 and 180 degrees")
+	case c.Given("ortho") != "" && !(c.camera.Ortho > 0):
+		return cli.Usagef("-ortho must be more than 0")
+	case c.show < 0:
+		return cli.Usagef("-show must be 0 or more")
+	}
+	return cli.CheckOutput(c.png, ".png", append(files, c.job))
+}
+
+// readJob returns the job file, or else the query of the flags, as yet without a camera.
+func (c *command) readJob() (*job.Job, error) {
+	switch c.job {
+	case "":
+		q, err := c.query.Query(c.viewport)
+		if err != nil {
+			return nil, cli.Usagef("%w", err)
+		}
+		return &job.Job{Viewport: c.viewport, Shared: q, Queries: []job.Query{q}}, nil
+	case "-":
+		return job.Parse(os.Stdin)
+	}
+	return job.Read(c.job)
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/vkpick/vkpick/internal/scenes"
+	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/scene/load"
+)
+
+// A model is a file, or else the harbour with its camera.
+type model struct {
+	scene  *scene.Scene
+	file   *load.Model
+	camera scene.Camera
+}
+
+func (c *command) open(files []string) (model, error) {
+	if len(files) == 0 {
+		harbour, err := scenes.NewHarbour()
+		if err != nil {
+			return model{}, err
+		}
+		return model{scene: harbour.Scene, camera: harbour.Camera}, nil
+	}
+	file, err := c.loader.Load(files[0])
+	if err != nil {
+		return model{}, err
+	}
+	return model{scene: file.Scene, file: file}, nil
+}
+
+// frame returns the camera that shows the whole model, changed by the flags that were given.
+func (c *command) frame(m model) (scene.Camera, error) {
+	if m.file == nil && c.Given(viewFlags[1:]...) == "" {
+		return m.camera, nil
+	}
+	bounds, err := m.scene.Bounds()
+	if err != nil {
+		return scene.Camera{}, err
+	}
+	camera := scene.Camera{Up: c.camera.Up, FovY: c.camera.FovY}
+	if camera.Up[2] != 0 && camera.Up[0] == 0 && camera.Up[1] == 0 { // the front of a z-up model faces -y
+		camera.Eye[0], camera.Eye[1], camera.Eye[2] = 0.5, -1, 0.4*camera.Up.Normalize()[2]
+	}
+	camera = camera.Framing(bounds, c.viewport)
+	camera.Ortho = c.camera.Ortho
+	if c.Given("eye") != "" {
+		camera.Eye = c.camera.Eye
+	}
+	if c.Given("look") != "" {
+		camera.Target = c.camera.Target
+	}
+	if c.Given("eye", "look") != "" {
+		camera.Near, camera.Far = 0, 0
+	}
+	return camera, nil
+}
+
+func (c *command) printInfo(m model) error {
+	type box struct {
+		Min [3]float64 `json:"min"`
+		Max [3]float64 `json:"max"`
+	}
+	info := struct {
+		Triangles int  `json:"triangles"`
+		Lines     int  `json:"lines"`
+		Points    int  `json:"points"`
+		Objects   int  `json:"objects"`
+		Meshes    int  `json:"meshes"`
+		Bounds    *box `json:"bounds,omitempty"`
+	}{}
+	census, err := scenes.TakeCensus(m.scene)
+	bounds, boundsErr := m.scene.Bounds()
+	if err := errors.Join(err, boundsErr); err != nil {
+		return err
+	}
+	info.Triangles, info.Lines, info.Points = census.Shown.Triangles, census.Shown.Lines, census.Shown.Points
+	if f := m.file; f != nil { // a file's counts include what is degenerate
+		info.Triangles, info.Lines, info.Points = f.Triangles, f.Lines, f.Points
+	}
+	info.Objects, info.Meshes = census.Objects, census.Meshes
+	if !bounds.Empty() {
+		info.Bounds = &box{bounds.Min, bounds.Max}
+	}
+	if err := json.NewEncoder(c.Stdout).Encode(info); err != nil {
+		return fmt.Errorf("writing the answer: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"math"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/vkpick/vkpick/internal/cli"
+	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// writeText writes one answer for reading: one hit in full, or up to show of them as a list.
+func writeText(out io.Writer, q job.Query, result *renderer.Result, viewport scene.Viewport, show int) {
+	first, found := result.First()
+	switch {
+	case !found:
+		fmt.Fprintln(out, describeMiss(q, viewport))
+	case q.Shape == job.At && !q.Through:
+		writeHit(out, q, &first)
+	default:
+		writeList(out, q, result, show)
+	}
+}
+
+func describeMiss(q job.Query, viewport scene.Viewport) string {
+	view := fmt.Sprintf("the %dx%d view", viewport.Width, viewport.Height)
+	if q.Shape != job.At {
+		return "nothing selected in " + view + "; -png FILE shows the region"
+	}
+	x, y := q.Points[0].Elem()
+	if x < 0 || y < 0 || x >= float64(viewport.Width) || y >= float64(viewport.Height) {
+		return fmt.Sprintf("nothing at %g,%g, which is outside %s; -size WxH changes that", x, y, view)
+	}
+	return fmt.Sprintf("nothing at %g,%g in %s; -radius N looks nearby, and -png FILE shows the view", x, y, view)
+}
+
+func writeHit(out io.Writer, q job.Query, hit *renderer.Hit) {
+	row := func(name, text string) { fmt.Fprintf(out, "  %-9s %s\n", name, text) }
+	fmt.Fprintln(out, hit.Path)
+	row("element", describeElement(hit))
+	row("position", rounded(hit.Distance, hit.Position[:]...))
+	if hit.Back {
+		row("normal", rounded(0.1, hit.Normal[:]...)+" (seen from behind)")
+	} else if hit.Normal.Len() != 0 {
+		row("normal", rounded(0.1, hit.Normal[:]...))
+	}
+	row("distance", rounded(hit.Distance, hit.Distance))
+	if q.Radius != 0 {
+		row("offset", fmt.Sprintf("%.1f pixels", hit.Offset))
+	}
+	if hit.HasUV {
+		row("uv", rounded(1, hit.UV[:]...))
+	}
+}
+
+func writeList(out io.Writer, q job.Query, result *renderer.Result, show int) {
+	noun := "object"
+	if q.Shape == job.At {
+		noun = "hit"
+	} else if q.ByPrimitive {
+		noun = "element"
+	}
+	heading := cli.Count(result.Len(), noun)
+	if result.Truncated() {
+		heading += ", and more beyond the limit"
+	}
+	fmt.Fprintln(out, heading)
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	shown := 0
+	for hit := range listed(q, result, show) {
+		cells := []string{"", hit.Path.String()}
+		if hit.Kind != scene.KindObject {
+			cells = append(cells, describeElement(&hit))
+		}
+		if q.Shape != job.At && !q.Through {
+			cells = append(cells, cli.Count(hit.Pixels, "pixel"))
+		}
+		if hit.Located {
+			cells = append(cells, "distance "+rounded(hit.Distance, hit.Distance), "at "+rounded(hit.Distance, hit.Position[:]...))
+		}
+		fmt.Fprintln(table, strings.Join(cells, "\t"))
+		if shown++; shown == show {
+			break
+		} else if shown%1000 == 0 {
+			_ = table.Flush() // the table holds its rows until then; out keeps any error
+		}
+	}
+	_ = table.Flush()
+	if rest := result.Len() - shown; rest > 0 {
+		fmt.Fprintf(out, "  and %s more; -show 0 lists all\n", cli.Grouped(rest))
+	}
+}
+
+// listed yields the hits in the order for reading: as they are, or, from a visible region
+// that is shown in part, those that own the most pixels.
+func listed(q job.Query, result *renderer.Result, show int) iter.Seq[renderer.Hit] {
+	if show == 0 || q.Through || q.Limit != 0 {
+		return result.Hits()
+	}
+	var largest []renderer.Hit
+	for hit := range result.Hits() {
+		if i := sort.Search(len(largest), func(i int) bool { return largest[i].Pixels < hit.Pixels }); i < show {
+			largest = slices.Insert(largest[:min(len(largest), show-1)], i, hit)
+		}
+	}
+	return slices.Values(largest)
+}
+
+func describeElement(hit *renderer.Hit) string {
+	text := fmt.Sprint(hit.Kind, " ", hit.Index)
+	if hit.Kind == scene.KindEdge {
+		text += fmt.Sprintf(" (vertices %d and %d)", hit.Vertices[0], hit.Vertices[1])
+	}
+	if len(hit.Mesh.Parts()) > 1 {
+		text += fmt.Sprint(" of part ", hit.Part)
+	}
+	return text
+}
+
+// rounded prints numbers to about a ten-thousandth of scale. That is finer than a pixel at that
+// distance, however far from the origin they lie.
+func rounded(scale float64, numbers ...float64) string {
+	decimals := 4 - int(math.Floor(math.Log10(max(math.Abs(scale), 1e-12))))
+	texts := make([]string, len(numbers))
+	for i, n := range numbers {
+		text := strconv.FormatFloat(n, 'f', max(decimals, 1), 64)
+		if texts[i] = strings.TrimSuffix(strings.TrimRight(text, "0"), "."); texts[i] == "-0" {
+			texts[i] = "0"
+		}
+	}
+	return strings.Join(texts, ", ")
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/vkpick/vkpick/scene/load"
+)
+
+// A Loader loads models as its flags say.
+type Loader struct {
+	// Options may be changed after the flags are parsed. Load sets its Progress.
+	Options load.Options
+
+	command *Command
+}
+
+// limitFlags names the flag that raises each of load.Limits.
+var limitFlags = strings.NewReplacer(
+	"Limits.FileBytes", "-max-file-bytes", "Limits.Expansion", "-max-expansion", "Limits.Nodes", "-max-nodes",
+	"Limits.Depth", "-max-depth", "Limits.LineBytes", "-max-line-bytes", "Limits.Texels", "-max-texels",
+)
+
+// Loader adds the flags that say how to load a model.
+func (c *Command) Loader() *Loader {
+	l := &Loader{command: c}
+	c.Flags.StringVar(&l.Options.Scene, "gltf-scene", "", "load the glTF scene of this `name` or number")
+	c.Flags.BoolVar(&l.Options.AllowOutside, "allow-outside", false, "let a glTF read files outside its own folder")
+	limits := &l.Options.Limits
+	limitFlag(c, &limits.FileBytes, "max-file-bytes", "bytes in a model's files")
+	limitFlag(c, &limits.Expansion, "max-expansion", "bytes of geometry for each byte of a glTF")
+	limitFlag(c, &limits.Nodes, "max-nodes", "nodes")
+	limitFlag(c, &limits.Depth, "max-depth", "levels of hierarchy")
+	limitFlag(c, &limits.LineBytes, "max-line-bytes", "bytes in a line of text")
+	limitFlag(c, &limits.Texels, "max-texels", "texels in an image")
+	return l
+}
+
+func limitFlag[T int | int64](c *Command, limit *T, name, unit string) {
+	c.Flags.Func(name, "allow `n` "+unit, func(s string) error {
+		n, err := strconv.ParseInt(s, 10, 64)
+		if *limit = T(n); err != nil || n < 1 || int64(*limit) != n {
+			return errors.New("must be a whole number, 1 or more")
+		}
+		return nil
+	})
+}
+
+// Load loads a model, with a progress bar if it is slow, and prints its warnings.
+func (l *Loader) Load(path string) (*load.Model, error) {
+	progress := l.command.Progress("loading " + filepath.Base(path))
+	options := l.Options
+	options.Progress = progress.Set
+	model, err := load.File(path, options)
+	progress.Stop()
+	switch {
+	case errors.Is(err, load.ErrOutside):
+		return nil, fmt.Errorf("%w with -allow-outside", err)
+	case errors.Is(err, load.ErrLimit):
+		return nil, errors.New(limitFlags.Replace(err.Error()))
+	case err != nil:
+		return nil, err
+	}
+	for _, warning := range model.Warnings {
+		l.command.Notef("warning: %s", limitFlags.Replace(warning))
+	}
+	return model, nil
+}
