@@ -177,14 +177,17 @@ func (p *part) indices() []uint32 {
 	return inOrder
 }
 
+func (p *part) vertexNumber(v uint32) int {
+	if p.VertexNumbers != nil {
+		return int(p.VertexNumbers[v])
+	}
+	return int(v)
+}
+
 func (p *part) vertices() []primitive {
 	var all []primitive
 	for _, v := range slices.Compact(slices.Sorted(slices.Values(p.indices()))) {
-		number := v
-		if p.VertexNumbers != nil {
-			number = p.VertexNumbers[v]
-		}
-		all = append(all, primitive{index: int(number), vertices: [3]uint32{v}})
+		all = append(all, primitive{index: p.vertexNumber(v), vertices: [3]uint32{v}})
 	}
 	return all
 }

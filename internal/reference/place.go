@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
 )
 
 // rounding is the relative error allowed in what the host works out in float64.
@@ -28,31 +29,45 @@ func tolerance(h *renderer.Hit, p polygon) float64 {
 }
 
 // locate finds the primitive that a hit names, and checks that the hit describes a point of it.
+// Several may have its vertices, if those share numbers.
 func (s *search) locate(e element, h *renderer.Hit) (*piece, error) {
 	if !h.Located {
 		return nil, errors.New("it is not located")
 	}
+	err := fmt.Errorf("it has no primitive with the vertices %v", h.Vertices)
 	p, primitives := s.pieceOf(e.object, e.list, true), e.list.withIndex(e.index)
 	for i := range primitives {
-		named := [3]int{-1, -1, -1}
-		for k, v := range primitives[i].vertices[:e.list.arity] {
-			named[k] = int(v)
-		}
-		if named != h.Vertices {
+		named, swapped := e.list.numbers(&primitives[i])
+		if named != h.Vertices || !p.load(&primitives[i]) {
 			continue
 		}
-		if !p.load(&primitives[i]) {
-			return nil, fmt.Errorf("its primitive %v is not there", named)
+		weights := h.Barycentric
+		if swapped {
+			weights[0], weights[1] = weights[1], weights[0]
 		}
-		return p, errors.Join(p.checkPosition(h), p.checkNormal(h), s.checkDistance(h, p.whole))
+		if err = errors.Join(p.checkPosition(h, weights), p.checkNormal(h), s.checkDistance(h, p.whole)); err == nil {
+			break
+		}
 	}
-	return nil, fmt.Errorf("it has no primitive with the vertices %v", h.Vertices)
+	return p, err
 }
 
-func (p *piece) checkPosition(h *renderer.Hit) error {
+// numbers returns the vertices that a hit reports, and whether an edge's ends changed places.
+func (l *list) numbers(prim *primitive) (named [3]int, swapped bool) {
+	named = [3]int{-1, -1, -1}
+	for i, v := range prim.vertices[:l.arity] {
+		named[i] = l.vertexNumber(v)
+	}
+	if l.kind == scene.KindEdge && named[0] > named[1] {
+		return [3]int{named[1], named[0], -1}, true
+	}
+	return named, false
+}
+
+func (p *piece) checkPosition(h *renderer.Hit, weights mgl64.Vec3) error {
 	var mixed corner
 	total := 0.0
-	for i, weight := range h.Barycentric {
+	for i, weight := range weights {
 		if weight < -rounding || i >= len(p.whole) && weight != 0 {
 			return fmt.Errorf("the weights %v leave the primitive", h.Barycentric)
 		}
@@ -79,6 +94,7 @@ func (p *piece) checkNormal(h *renderer.Hit) error {
 		if p.list.Normals != nil {
 			n := p.list.Normals[p.primitive.element]
 			want = p.object.Transform.Mat3().Inv().Transpose().Mul3x1(mgl64.Vec3{float64(n[0]), float64(n[1]), float64(n[2])}).Normalize()
+			back = certainly(p.s.toEye.Mat3().Mul3x1(want).Dot(p.s.sight(p.s.eyeOf(h))) > 0)
 		}
 	}
 	if !within(h.Normal.Sub(want).Len(), 1e-6) || back == certainly(!h.Back) {
@@ -116,7 +132,7 @@ func (s *search) checkOnObject(o *object, h *renderer.Hit) error {
 func (p *piece) checkAim(h *renderer.Hit, c *candidate) error {
 	s := p.s
 	at := s.project(s.eyeOf(h))
-	if want := gap(at, s.region.cursor) / s.Scale; !within(h.Offset-want, 1e-4) {
+	if want := gap(at, s.region.centre) / s.Scale; !within(h.Offset-want, 1e-4) {
 		return fmt.Errorf("the offset is %g, not %g", h.Offset, want)
 	}
 	if s.Through {
@@ -127,8 +143,8 @@ func (p *piece) checkAim(h *renderer.Hit, c *candidate) error {
 	}
 	want, _ := p.outer.nearest(c.pixel)
 	if p.list.arity == 2 {
-		snapped, _ := p.outer.nearest(s.region.cursor)
-		if gap(at, snapped) <= s.band && gap(snapped, c.pixel) <= p.reach()*math.Sqrt2+1 {
+		snapped, _ := p.outer.nearest(s.region.centre)
+		if gap(at, snapped) <= s.band && gap(snapped, c.pixel) <= p.reach()*math.Sqrt2+2*s.band {
 			return nil
 		}
 	}

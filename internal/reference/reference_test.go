@@ -145,7 +145,7 @@ func objectHit(p *Picker, i, pixels int) renderer.Hit {
 func faceHit(p *Picker, i int) renderer.Hit {
 	h, l := objectHit(p, i, 0), p.objects[i].parts[0].list(scene.KindFace)
 	lo, hi := l.position(0), l.position(2)
-	h.Kind, h.Located, h.Normal, h.Offset = scene.KindFace, true, mgl64.Vec3{0, 0, -1}, math.Sqrt(0.5)
+	h.Kind, h.Located, h.Normal = scene.KindFace, true, mgl64.Vec3{0, 0, -1}
 	h.Position, h.Distance = mgl64.Vec3{32.5, 37.5, lo[2]}, lo[2]
 	h.UV, h.HasUV = h.Position.Sub(lo).Vec2().Mul(1/(hi[0]-lo[0])), true
 	for _, t := range l.primitives {
@@ -176,7 +176,7 @@ func TestCheckSaysWhatIsWrongWithAHit(t *testing.T) {
 		"the normal is [-0": func(h *renderer.Hit) { h.Normal = h.Normal.Mul(-1) },
 		"Back true":         func(h *renderer.Hit) { h.Back = true },
 		"the distance":      func(h *renderer.Hit) { h.Distance += 1e-5 },
-		"the offset":        func(h *renderer.Hit) { h.Offset = 0 },
+		"the offset":        func(h *renderer.Hit) { h.Offset = 0.5 },
 	} {
 		h := faceHit(p, 0)
 		spoil(&h)
@@ -195,7 +195,7 @@ func TestCheckSaysWhatIsWrongWithAList(t *testing.T) {
 	near, far, second := faceHit(p, 0), faceHit(p, 1), faceHit(p, 0)
 	second.Point = 1
 	aside := near
-	aside.Offset = math.Hypot(0.5, 1.5)
+	aside.Offset = 1
 	placed := objectHit(p, 0, 0)
 	placed.Located, placed.Position, placed.Distance = true, mgl64.Vec3{20, 25, 1}, 1
 	adrift := placed

@@ -11,7 +11,6 @@ type region struct {
 	shape   shape
 	band    float64
 	bounds  frame // cut to the viewport
-	cursor  mgl64.Vec2
 	centre  mgl64.Vec2
 	radius  float64
 	outline []mgl64.Vec2
@@ -21,16 +20,15 @@ type region struct {
 func regionOf(q *Query, l *lens, band float64) region {
 	r := region{shape: q.shape, band: band, bounds: noFrame}
 	for _, p := range q.points {
-		r.cursor = l.fromWindow(p)
-		r.outline, r.bounds = append(r.outline, r.cursor), r.bounds.with(r.cursor)
+		r.outline, r.bounds = append(r.outline, l.fromWindow(p)), r.bounds.with(l.fromWindow(p))
 	}
 	switch q.shape {
 	case at:
-		r.centre, r.radius = mgl64.Vec2{math.Floor(r.cursor[0]) + 0.5, math.Floor(r.cursor[1]) + 0.5}, q.Radius*l.Scale
-		r.bounds, r.empty = around(r.centre, r.radius+0.5).within(l.frame()), !l.frame().holds(r.cursor)
+		r.centre, r.radius = mgl64.Vec2{math.Floor(r.outline[0][0]) + 0.5, math.Floor(r.outline[0][1]) + 0.5}, q.Radius*l.Scale
+		r.bounds, r.empty = around(r.centre, r.radius+0.5).within(l.frame()), !l.frame().holds(r.outline[0])
 		return r
 	case circle:
-		r.centre, r.radius = r.cursor, q.circle*l.Scale
+		r.centre, r.radius = r.outline[0], q.circle*l.Scale
 		r.bounds = around(r.centre, r.radius+1e-9)
 	}
 	r.bounds = r.bounds.within(l.frame())
