@@ -22,6 +22,9 @@ func (m *Mesh) parts() []*geom.Part { return (*geom.Mesh)(m).Parts() }
 func NewMesh(parts ...Part) (*Mesh, error) {
 	checked := make([]*geom.Part, len(parts))
 	for i := range parts {
+		if c := parts[i].Material.Cutout; c != nil && c.blank() {
+			return nil, partError(i, len(parts), errors.New("the Cutout was not made by NewCutout"))
+		}
 		var err error
 		if checked[i], err = geom.NewPart(parts[i].source()); err != nil {
 			return nil, partError(i, len(parts), err)
@@ -65,6 +68,9 @@ func (m *Mesh) WithPositions(part int, positions []mgl32.Vec3) (*Mesh, error) {
 	var err error
 	if parts[part], err = parts[part].Moved(slices.Clone(positions)); err != nil {
 		return nil, partError(part, len(parts), err)
+	}
+	if moved := parts[part]; moved.Normals != nil {
+		parts[part] = moved.Turned(moved.Normals) // a face may have moved through its normal's plane
 	}
 	return (*Mesh)((*geom.Mesh)(m).With(parts)), nil
 }

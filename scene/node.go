@@ -114,13 +114,31 @@ func newInstances(matrices []mgl64.Mat4) (*stage.Instances, error) {
 // fault names the node in an error.
 func (n *Node) fault(err error) error { return fmt.Errorf("node %q: %w", n.name, err) }
 
-// ID returns a number, never 0, that no other node of the scene has had. See [Scene.Node].
-func (n *Node) ID() uint64 { return n.id }
+// read runs do under the scene's read lock, unless the node is nil or was not made by a scene.
+func (n *Node) read(do func()) {
+	if n != nil && n.scene != nil {
+		n.scene.stage().RLock()
+		defer n.scene.stage().RUnlock()
+		do()
+	}
+}
+
+// ID returns a number that no other node of the scene has had. Only a nil node's is 0.
+// See [Scene.Node].
+func (n *Node) ID() uint64 {
+	if n == nil {
+		return 0
+	}
+	return n.id
+}
 
 // Spec returns the node as it is now. It copies the instances.
-func (n *Node) Spec() Spec {
-	n.scene.stage().RLock()
-	defer n.scene.stage().RUnlock()
+func (n *Node) Spec() (spec Spec) {
+	n.read(func() { spec = n.spec() })
+	return spec
+}
+
+func (n *Node) spec() Spec {
 	spec := Spec{
 		Name: n.name, Transform: n.transform.Mat4(), Mesh: n.mesh, Key: n.key, Mask: n.mask, Status: n.status,
 		Unpickable: n.unpickable, Blocks: n.blocks, Overlay: n.overlay, Custom: n.custom,
@@ -139,31 +157,28 @@ func (n *Node) Spec() Spec {
 }
 
 // Transform returns the map from the node's space to its parent's.
-func (n *Node) Transform() mgl64.Mat4 {
-	n.scene.stage().RLock()
-	defer n.scene.stage().RUnlock()
-	return n.transform.Mat4()
+func (n *Node) Transform() (m mgl64.Mat4) {
+	n.read(func() { m = n.transform.Mat4() })
+	return m
 }
 
 // Children returns the children in the order in which they were linked.
-func (n *Node) Children() []*Node {
-	n.scene.stage().RLock()
-	defer n.scene.stage().RUnlock()
-	children := make([]*Node, len(n.children))
-	for i, l := range inOrder(n.children, func(l *link) uint64 { return l.serial }) {
-		children[i] = l.child
-	}
+func (n *Node) Children() (children []*Node) {
+	n.read(func() {
+		for _, l := range inOrder(n.children, func(l *link) uint64 { return l.serial }) {
+			children = append(children, l.child)
+		}
+	})
 	return children
 }
 
 // Paths returns the path of each occurrence of the node.
-func (n *Node) Paths() []Path {
-	n.scene.stage().RLock()
-	defer n.scene.stage().RUnlock()
-	var paths []Path
-	for o := range n.occurrences {
-		paths = append(paths, o.step.path(-1))
-	}
+func (n *Node) Paths() (paths []Path) {
+	n.read(func() {
+		for o := range n.occurrences {
+			paths = append(paths, o.step.path(-1))
+		}
+	})
 	return paths
 }
 

@@ -103,7 +103,17 @@ func NewCutout(img image.Image, cutoff float64, wrapU, wrapV Wrap) (*Cutout, err
 }
 
 // Size returns the width and height in texels.
-func (c *Cutout) Size() (width, height int) { return (*geom.Cutout)(c).Size() }
+func (c *Cutout) Size() (width, height int) {
+	if c == nil {
+		return 0, 0
+	}
+	return (*geom.Cutout)(c).Size()
+}
 
-// Keeps reports whether the surface is there at a texture coordinate.
-func (c *Cutout) Keeps(u, v float64) bool { return (*geom.Cutout)(c).Keeps(u, v) }
+func (c *Cutout) blank() bool {
+	width, _ := c.Size()
+	return width == 0
+}
+
+// Keeps reports whether the surface is there at a texture coordinate. A nil cutout has no holes.
+func (c *Cutout) Keeps(u, v float64) bool { return c.blank() || (*geom.Cutout)(c).Keeps(u, v) }

@@ -172,7 +172,7 @@ func (p *Part) Moved(positions []mgl32.Vec3) (*Part, error) {
 	return q, nil
 }
 
-// Turned returns p, which has Normals, with other unit normals, which it keeps. Its triangles
+// Turned returns p, which has Normals, with other normals, which it keeps. Its triangles
 // are wound to match, and keep their hierarchy.
 func (p *Part) Turned(normals []mgl32.Vec3) *Part {
 	q := &Part{Source: p.Source, Box: p.Box, Elements: p.Elements}
