@@ -53,13 +53,18 @@ func (s *subject) asking(queries ...job.Query) *trial {
 		if err != nil {
 			return err
 		}
-		for hit := range answer.Hits() {
-			if hit.Mesh == nil {
-				return errors.New("a hit has no mesh")
-			}
-		}
-		return nil
+		return walk(answer)
 	}}
+}
+
+// walk resolves every hit, which a result does only when it is asked.
+func walk(answer *renderer.Result) error {
+	for hit := range answer.Hits() {
+		if hit.Mesh == nil {
+			return fmt.Errorf("%w: a hit has no mesh", errWrong)
+		}
+	}
+	return nil
 }
 
 func pointTrial(s *subject) (*trial, error) { return s.asking(s.points...), nil }

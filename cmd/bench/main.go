@@ -29,7 +29,7 @@ Without a model or -scene it runs every case on scenes that it generates.
   bench -json -job job.json model.glb            the job's view and points`
 
 // defaultScenes are small enough to take under a minute on a software driver.
-var defaultScenes = []string{"scan-10k", "scan-100k", "scan-1m", "plant-2k", "forest-10k", "cloud-1m"}
+var defaultScenes = []string{"scan-10k", "scan-100k", "scan-1m", "plant-1k", "forest-5k", "cloud-200k"}
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 

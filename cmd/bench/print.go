@@ -58,7 +58,7 @@ func (r *report) writeBenchstat(out io.Writer) {
 	}
 }
 
-const tableRow = "  %-16s %8s %8s %8s %6s %7s %8s %8s %8s %8s %8s %7s\n"
+const tableRow = "  %-16s %8s %8s %8s %5s %7s %8s %8s %8s %8s %8s %8s %7s\n"
 
 const legend = `
 p50, p99 and allocs are for one pick or selection; n counts the readings. From cull to read,
@@ -75,7 +75,7 @@ func (r *report) writeTable(out io.Writer) {
 	}
 	viewport := r.view.Viewport()
 	fmt.Fprintf(out, "\n%s: %s, at %dx%d\n", text.Printable(r.name), r.contents(), viewport.Width, viewport.Height)
-	fmt.Fprintf(out, tableRow, "case", "p50", "p99", "a second", "n", "× floor", "cull", "draw", "reduce", "through", "read", "allocs")
+	fmt.Fprintf(out, tableRow, "case", "p50", "p99", "a second", "n", "× floor", "cull", "draw", "reduce", "through", "resolve", "read", "allocs")
 	for _, result := range r.results {
 		p, read := result.passes, "-"
 		if p == nil {
@@ -88,7 +88,7 @@ func (r *report) writeTable(out io.Writer) {
 			overFloor = fmt.Sprintf("%.2f", result.OverFloor)
 		}
 		fmt.Fprintf(out, tableRow, result.Case, span(result.P50), span(result.P99), short(result.PerSecond), short(result.N), overFloor,
-			span(p.Cull), span(p.Draw), span(p.Reduce), span(p.Through), read, short(result.Allocs))
+			span(p.Cull), span(p.Draw), span(p.Reduce), span(p.Through), span(p.Resolve), read, short(result.Allocs))
 	}
 	r.writeMemory(out)
 	if r.checked > 0 && !r.wrong {

@@ -39,6 +39,8 @@ type passes struct {
 	Draw      float64 `json:"gpu_draw_us"`
 	Reduce    float64 `json:"gpu_reduce_us"`
 	Through   float64 `json:"gpu_through_us"`
+	Resolve   float64 `json:"resolve_us"`
+	Hits      int     `json:"hits"`
 	Drawn     int     `json:"drawn"`
 	Tested    int     `json:"tested"`
 	BytesRead int     `json:"bytes_read"`
@@ -79,15 +81,22 @@ func (s *subject) held() *memory {
 	return m
 }
 
-func passesOf(stats []renderer.Stats) *passes {
-	var times [5][]time.Duration
-	var counts [3][]int
+// callStats is what one call cost.
+type callStats struct {
+	renderer.Stats
+	resolve time.Duration
+	hits    int
+}
+
+func passesOf(stats []callStats) *passes {
+	var times [6][]time.Duration
+	var counts [4][]int
 	reused := 0
 	for _, s := range stats {
-		for i, d := range []time.Duration{s.Cull, s.Upload, s.Draw, s.Reduce, s.Through} {
+		for i, d := range []time.Duration{s.Cull, s.Upload, s.Draw, s.Reduce, s.Through, s.resolve} {
 			times[i] = append(times[i], d)
 		}
-		for i, n := range []int{s.Drawn, s.Tested, s.BytesRead} {
+		for i, n := range []int{s.Drawn, s.Tested, s.BytesRead, s.hits} {
 			counts[i] = append(counts[i], n)
 		}
 		if s.Reused {
@@ -96,9 +105,9 @@ func passesOf(stats []renderer.Stats) *passes {
 	}
 	took := func(i int) float64 { return microseconds(quantile(times[i], 0.5)) }
 	return &passes{
-		Cull: took(0), Upload: took(1), Draw: took(2), Reduce: took(3), Through: took(4),
+		Cull: took(0), Upload: took(1), Draw: took(2), Reduce: took(3), Through: took(4), Resolve: took(5),
 		Drawn: quantile(counts[0], 0.5), Tested: quantile(counts[1], 0.5), BytesRead: quantile(counts[2], 0.5),
-		Reused: ratio(float64(reused), float64(len(stats))),
+		Hits: quantile(counts[3], 0.5), Reused: ratio(float64(reused), float64(len(stats))),
 	}
 }
 

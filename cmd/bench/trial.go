@@ -185,7 +185,7 @@ func (s *subject) profile(trials []*trial) (err error) {
 }
 
 // stats asks a sample of the queries twice, and returns the figures of the second time.
-func (t *trial) stats(s *subject, r *renderer.Renderer) (stats []renderer.Stats, err error) {
+func (t *trial) stats(s *subject, r *renderer.Renderer) (stats []callStats, err error) {
 	sample := t.queries[:min(len(t.queries), profiledSteps)]
 	for _, q := range slices.Repeat(sample, 2) {
 		if t.mover != nil {
@@ -197,7 +197,11 @@ func (t *trial) stats(s *subject, r *renderer.Renderer) (stats []renderer.Stats,
 		if err != nil {
 			return nil, err
 		}
-		stats = append(stats, answer.Stats())
+		start := now()
+		if err := walk(answer); err != nil {
+			return nil, err
+		}
+		stats = append(stats, callStats{answer.Stats(), now() - start, answer.Len()})
 	}
 	return stats[len(sample):], t.end()
 }

@@ -121,7 +121,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		withQuery(`{"at":[1,5,2,5]}`):                               `query 2: "at" must be 2 numbers, [x,y], with no decimal comma, not [1,5,2,5]`,
 		withQuery(`{"at":[1,null]}`):                                `query 2: "at" at y must be a number, not null`,
 		withQuery(`{"at":["1",2]}`):                                 `query 2: "at" at x must be a number, not "1"`,
-		withQuery(`{"at":[1,1e999]}`):                               "within 1e100",
+		withQuery(`{"at":[1,2e18]}`):                               "within 1e+18",
 		withQuery(`{"at":[1,2],"circle":[1,2,3]}`):                  `query 2: "at" conflicts with "circle"`,
 		withQuery(`{"at":[1,2],"window":true}`):                     `query 2: "window" does not go with "at"`,
 		withQuery(`{"lasso":[],"radius":2}`):                        `query 2: "radius" does not go with "lasso"`,

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/vkpick/vkpick/internal/spatial"
 )
 
 // A value is JSON whose syntax has been checked. Its methods check its type, which
@@ -68,10 +70,9 @@ func (v value) list(what string) ([]json.RawMessage, error) {
 }
 
 func (v value) number() (float64, error) {
-	const largest = 1e100 // its square is still a number
 	n, err := strconv.ParseFloat(string(v), 64)
-	if math.Abs(n) > largest {
-		return 0, v.want("a number within 1e100 of zero")
+	if math.Abs(n) > spatial.MaxCoordinate {
+		return 0, v.want(fmt.Sprintf("a number within %g of zero", spatial.MaxCoordinate))
 	}
 	if err != nil {
 		return 0, v.want("a number")

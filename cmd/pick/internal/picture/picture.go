@@ -37,6 +37,7 @@ type selection struct {
 	mesh     *scene.Mesh
 	whole    bool
 	hidden   bool // it was found by a query that sees through things
+	seen     bool // some of it is in the picture
 	elements map[element]bool
 	wires    []wire
 }
@@ -160,8 +161,8 @@ func (p *Picture) paint(c *canvas, r *renderer.Renderer, seen job.Query, tile im
 		x, y := pixel(hit.Point)
 		i := c.PixOffset(x, y) / 4
 		tint := hue(hash)
-		if c.lit[i] = p.selected[hit.Path].holds(&hit); c.lit[i] {
-			tint = highlight
+		if s := p.selected[hit.Path]; s.holds(&hit) {
+			tint, c.lit[i], s.seen = highlight, true, true
 		}
 		if hit.Normal != (mgl64.Vec3{}) {
 			c.owners[i] = hash
@@ -188,7 +189,7 @@ func hue(hash uint32) (c mgl64.Vec3) {
 	angle := 2 * math.Pi * (0.38 + 0.44*float64(hash>>16)/math.MaxUint16)
 	grey := 0.56 + 0.14*float64(hash&0xff)/math.MaxUint8
 	for i := range c {
-		c[i] = grey + 0.21*math.Cos(angle-2*math.Pi*float64(i)/3)
+		c[i] = grey + 0.17*math.Cos(angle-2*math.Pi*float64(i)/3)
 	}
 	return c
 }
@@ -218,7 +219,7 @@ func (c *canvas) brightness(hit *renderer.Hit) float64 {
 		facing = -facing
 	}
 	light := 0.5 + 0.5*facing
-	return (0.36 + 0.72*light*light) * (0.95 + 0.1*grain)
+	return (0.42 + 0.72*light*light) * (0.95 + 0.1*grain)
 }
 
 func rgba(c mgl64.Vec3) color.RGBA {
@@ -238,7 +239,7 @@ func (c *canvas) outlineObjects() {
 	width := c.Rect.Dx()
 	for i, owner := range c.owners {
 		differs := func(j int) bool { return c.owners[j] != 0 && c.owners[j] != owner }
-		if x, y := i%width, i/width; owner != 0 && !c.lit[i] && (x > 0 && differs(i-1) || y > 0 && differs(i-width)) {
+		if x, y := i%width, i/width; owner != 0 && (x > 0 && differs(i-1) || y > 0 && differs(i-width)) {
 			c.mix(x, y, backdrop, 0.45)
 		}
 	}

@@ -9,22 +9,24 @@ import (
 // Widths of what is selected, in window units.
 const (
 	ghostWidth  = 1
-	edgeWidth   = 2.5
-	vertexWidth = 6
+	edgeWidth   = 1.5
+	vertexWidth = 4
 )
 
 // drawSelection adds what the picks of pixels cannot show: selected edges and vertices, and,
 // in stripes, what is selected but hidden.
 func (p *Picture) drawSelection(c *canvas, planes []mgl64.Vec4) error {
-	ghosts, wires := c.stencil(), c.stencil()
+	partly, wholly, wires := c.stencil(), c.stencil(), c.stencil()
 	for path, s := range p.selected {
 		world, err := path.Transform()
 		if err != nil {
 			return err
 		}
 		object := projector{view: p.view, planes: planes, world: world, parts: s.mesh.Parts()}
-		if s.hidden {
-			object.ghost(ghosts, s)
+		if s.hidden && s.seen {
+			object.ghost(partly, s)
+		} else if s.hidden {
+			object.ghost(wholly, s)
 		}
 		for _, w := range s.wires {
 			width := edgeWidth
@@ -34,14 +36,24 @@ func (p *Picture) drawSelection(c *canvas, planes []mgl64.Vec4) error {
 			object.add(wires, w.part, []uint32{uint32(w.from), uint32(w.to)}, width)
 		}
 	}
-	period := int(6 * c.scale)
-	ghosts.each(func(x, y int, share float64) {
-		if !c.lit[c.PixOffset(x, y)/4] {
-			c.mix(x, y, highlight, share*(0.3+0.45*float64((x+y)%period*2/period)))
+	partly.each(func(x, y int, share float64) {
+		// A rim of part-covered pixels would fringe what is in plain sight.
+		if share > 0.9 && !c.lit[c.PixOffset(x, y)/4] {
+			c.stripe(x, y, share)
 		}
 	})
+	wholly.each(c.stripe)
 	wires.paint(gleam, 1)
 	return nil
+}
+
+// stripe shows against any colour, the selection's own too.
+func (c *canvas) stripe(x, y int, share float64) {
+	if width := int(3 * c.scale); (x+y)/width%2 == 0 {
+		c.mix(x, y, gleam, 0.85*share)
+	} else {
+		c.mix(x, y, highlight.Mul(0.45), 0.7*share)
+	}
 }
 
 // A projector takes one object's primitives to the window.
