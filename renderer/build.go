@@ -1,0 +1,121 @@
+package renderer
+
+import (
+	"fmt"
+
+	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/scene/query"
+)
+
+// Build runs a query and gives its hits to a builder, in a group for each object. A result has
+// the type of its hit's Kind, and the hit's Distance as its range.
+//
+// First the builder's checks narrow the query's mask, distances and target, so that the GPU is
+// given less. As with those fields, what is left out hides nothing unless it blocks.
+func (r *Renderer) Build(v scene.View, q Query, b *query.Builder[Hit]) (Stats, error) {
+	if b == nil {
+		return Stats{}, fmt.Errorf("%w: the builder is nil", ErrInvalidQuery)
+	}
+	if err := q.check(v); err != nil || !q.narrowTo(b) {
+		return Stats{}, err
+	}
+	if q.Limit == 0 && !q.pointed() {
+		q.Limit = unlimited
+	}
+	result, err := r.Select(v, q)
+	if err != nil {
+		return Stats{}, err
+	}
+	for _, hits := range hitsByObject(result) {
+		b.Begin()
+		for _, h := range hits {
+			b.Add(resultOfHit(h, q.MinDistance))
+		}
+		if err := b.End(); err != nil {
+			return Stats{}, err
+		}
+	}
+	return result.Stats(), nil
+}
+
+func hitsByObject(result *Result) (objects [][]Hit) {
+	places := map[scene.Path]int{}
+	for h := range result.Hits() {
+		i, ok := places[h.Path]
+		if !ok {
+			i, places[h.Path], objects = len(objects), len(objects), append(objects, nil)
+		}
+		objects[i] = append(objects[i], h)
+	}
+	return objects
+}
+
+func resultOfHit(h Hit, minDistance float64) query.Result[Hit] {
+	r := query.Result[Hit]{Type: 1 << h.Kind, Range: query.Range{Start: h.Distance, End: h.Distance}, Mask: h.Mask, Path: h.Path, Value: h}
+	if minDistance != 0 {
+		r.Range.End = max(h.Distance, minDistance) // it may start nearer, but it reaches the range
+	}
+	if h.Kind != scene.KindObject {
+		r.Element = query.Element{Part: h.Part, Kind: h.Kind, Index: h.Index}
+	}
+	return r
+}
+
+// narrowTo leaves out of the query what a builder could never keep, and reports whether
+// anything is left.
+func (q *Query) narrowTo(b *query.Builder[Hit]) bool {
+	var mask uint64
+	for bit := uint64(1); bit != 0; bit <<= 1 {
+		if b.CheckMask(bit) {
+			mask |= bit
+		}
+	}
+	// An object may meet two masks in different bits, so they cannot be intersected.
+	if q.Mask == 0 || mask&^q.Mask == 0 {
+		q.Mask = mask
+	}
+	return q.narrowDistances(b.Distance()) && (!q.ByPrimitive || q.narrowTarget(b))
+}
+
+func (q *Query) narrowDistances(open query.Range) bool {
+	// A range is closed, and the GPU's distances are not exact: the builder has the last word.
+	const slack = 1e-5
+	if start := open.Start * (1 - slack); start > 0 && start > q.MinDistance {
+		q.MinDistance = start
+	}
+	if end := open.End * (1 + slack); end > 0 && (q.MaxDistance == 0 || end < q.MaxDistance) {
+		q.MaxDistance = end
+	}
+	return !open.Empty() && (q.MinDistance == 0 || q.MaxDistance == 0 || q.MinDistance <= q.MaxDistance)
+}
+
+// targetTypes lists what each target finds, the narrowest first. TargetFace is no part of
+// another, since it alone finds the sides of cells.
+var targetTypes = []struct {
+	target scene.Target
+	types  query.Type
+}{
+	{scene.TargetCell, query.TypeCell},
+	{scene.TargetVertex, query.TypeVertex | query.TypePoint},
+	{scene.TargetEdge, query.TypeEdge | query.TypeLine},
+	{scene.TargetDrawn, query.TypeFace | query.TypeCell | query.TypeLine | query.TypePoint},
+}
+
+func (q *Query) narrowTarget(b *query.Builder[Hit]) bool {
+	var wanted query.Type
+	for kind := scene.KindFace; kind <= scene.KindCell; kind++ {
+		if b.CheckType(1 << kind) {
+			wanted |= 1 << kind
+		}
+	}
+	for _, t := range targetTypes {
+		switch {
+		case q.Target == t.target:
+			return wanted&t.types != 0
+		case q.Target == scene.TargetAny && wanted&^t.types == 0:
+			q.Target = t.target
+			return wanted != 0
+		}
+	}
+	return q.Target != scene.TargetFace || wanted&query.TypeFace != 0
+}

@@ -1,0 +1,157 @@
+package renderer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/scene/displaylist"
+)
+
+// A PickMode orders the primitives in an aperture. What ties goes in traversal order.
+type PickMode uint8
+
+// The modes.
+const (
+	PickFirst   PickMode = iota // in traversal order
+	PickLast                    // in the reverse order
+	PickClosest                 // closest to the aperture's centre on screen, then nearest the eye
+	PickNearest                 // nearest the eye
+)
+
+// A SegmentQuery is an aperture, and a way to choose among the primitives that meet it, however
+// hidden or small.
+type SegmentQuery struct {
+	// Min and Max are opposite corners of the aperture, in window coordinates.
+	Min, Max mgl64.Vec2
+	// MinDistance and MaxDistance are its depth range, as in [Query].
+	MinDistance, MaxDistance float64
+	Mode                     PickMode
+	// Callback is offered the primitives in the mode's order until it says stop, and the last
+	// that it accepts is picked. Nil accepts the first and stops.
+	Callback func(SegmentHit) (accept, stop bool)
+}
+
+// A SegmentHit is a hit on a primitive with its pick path, root first.
+type SegmentHit struct {
+	Hit
+	Rows []displaylist.Row
+}
+
+// Depth returns the number of rows, which is 0 after a miss.
+func (h SegmentHit) Depth() int { return len(h.Rows) }
+
+// PickSegment picks from the segment of a display in the renderer's scene, and ignores all else
+// in that scene. It sets the display's view, and blocks as [Renderer.Pick] does.
+func (r *Renderer) PickSegment(v scene.View, d *displaylist.Display, q SegmentQuery) (picked SegmentHit, found bool, err error) {
+	switch {
+	case d == nil || d.Scene() != r.scene:
+		return picked, false, fmt.Errorf("%w: the display is not in the renderer's scene", ErrInvalidQuery)
+	case q.Mode > PickNearest:
+		return picked, false, fmt.Errorf("%w: unknown PickMode %d", ErrInvalidQuery, q.Mode)
+	}
+	var met []segmentCandidate
+	err = d.Picking(v, func() (err error) {
+		met, err = r.inAperture(v, d, &q)
+		return err
+	})
+	if err != nil {
+		return picked, false, err
+	}
+	for _, c := range met {
+		hit, accept, stop := SegmentHit{c.Hit, d.Rows(c.Path)}, true, true
+		if hit.Rows == nil {
+			continue // an edit has taken it away since
+		}
+		if q.Callback != nil {
+			accept, stop = q.Callback(hit)
+		}
+		if accept {
+			picked, found = hit, true
+		}
+		if stop {
+			break
+		}
+	}
+	return picked, found, nil
+}
+
+type segmentCandidate struct {
+	Hit
+	order         int
+	offset, depth float64 // zero unless the mode sorts by them
+}
+
+// unlimited is a Limit that cuts nothing off. It has each hit located at its nearest point.
+const unlimited = math.MaxInt32
+
+// inAperture returns the display's primitives that meet the aperture, in the mode's order.
+func (r *Renderer) inAperture(v scene.View, d *displaylist.Display, q *SegmentQuery) ([]segmentCandidate, error) {
+	region := Rect(q.Min[0], q.Min[1], q.Max[0], q.Max[1])
+	region.Through, region.MinDistance, region.MaxDistance = true, q.MinDistance, q.MaxDistance
+	if q.Mode >= PickClosest {
+		region.Limit = unlimited
+	}
+	result, err := r.Select(v, region)
+	if err != nil {
+		return nil, err
+	}
+	met := make([]segmentCandidate, 0, result.Len())
+	for hit := range result.Hits() {
+		c := segmentCandidate{Hit: hit}
+		var ours bool
+		if c.order, ours = d.Order(hit.Path); !ours {
+			continue
+		}
+		if q.Mode == PickLast {
+			c.order = -c.order
+		} else if q.Mode != PickFirst {
+			c.depth = hit.Distance
+		}
+		met = append(met, c)
+	}
+	if q.Mode == PickClosest && len(met) > 1 {
+		err = r.measureOffsets(v, q, met)
+	}
+	slices.SortStableFunc(met, func(a, b segmentCandidate) int {
+		return cmp.Or(cmp.Compare(a.offset, b.offset), cmp.Compare(a.depth, b.depth), cmp.Compare(a.order, b.order))
+	})
+	return met, err
+}
+
+// measureOffsets finds how far each candidate is from the centre of the aperture's visible part.
+func (r *Renderer) measureOffsets(v scene.View, q *SegmentQuery, met []segmentCandidate) error {
+	const steps = 256 // to a pixel; closer offsets are equal
+	vp := v.Viewport()
+	var centre, half, shift mgl64.Vec2 // in pixels
+	for i, span := range [2][2]int{{vp.X, vp.Width}, {vp.Y, vp.Height}} {
+		cut := func(x float64) float64 { return mgl64.Clamp(x*vp.Scale, float64(span[0]), float64(span[0]+span[1])) }
+		centre[i], half[i] = (cut(q.Min[i])+cut(q.Max[i]))/2, (cut(q.Max[i])-cut(q.Min[i]))/2
+		// At measures from the middle of a pixel, so the picture moves to put the centre there.
+		shift[i] = (math.Floor(centre[i]) + 0.5 - centre[i]) * 2 / float64(span[1])
+	}
+	view, projection := v.Matrices()
+	shifted, viewErr := scene.NewView(view, mgl64.Translate3D(shift[0], shift[1], 0).Mul4(projection), scene.VulkanReversed, vp)
+	disc := At((math.Floor(centre[0])+0.5)/vp.Scale, (math.Floor(centre[1])+0.5)/vp.Scale)
+	disc.Through, disc.Radius = true, (half.Len()+1)/vp.Scale
+	result, err := r.Select(shifted, disc)
+	if err != nil {
+		return errors.Join(viewErr, err)
+	}
+	closest := make(map[scene.Path]float64, result.Len())
+	for hit := range result.Hits() {
+		closest[hit.Path] = math.Round(hit.Offset * vp.Scale * steps)
+	}
+	for i := range met {
+		var measured bool
+		if met[i].offset, measured = closest[met[i].Path]; !measured {
+			met[i].offset = math.Inf(1)
+		}
+	}
+	return nil
+}
