@@ -3,6 +3,7 @@ package reference
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/vkpick/vkpick/renderer"
@@ -151,7 +152,7 @@ func (a *Answer) checkHit(h *renderer.Hit) (unit element, ranks [2]rank, err err
 		return unit, ranks, fmt.Errorf("%v: %w", unit, err)
 	}
 	if a.Limit > 0 {
-		ranks = [2]rank{{h.Distance}, {h.Distance}}
+		ranks = [2]rank{{h.Distance - rounding*math.Abs(h.Distance)}, {h.Distance}}
 	}
 	return unit, ranks, nil
 }

@@ -3,15 +3,21 @@ package reference
 import "github.com/go-gl/mathgl/mgl64"
 
 // addSubpixel selects what is too small to own a pixel but is not hidden.
-func (a *Answer) addSubpixel(pic picture, seen map[element]verdict) {
+func (a *Answer) addSubpixel(pic picture, seen map[sighting]verdict) {
 	for p := range a.nearby(false) {
 		v := min(p.there(), p.small())
 		if v != no {
 			v = min(v, p.unveiled(pic))
 		}
-		if v != no {
+		if v != no && p.cutout() != nil {
+			v = min(v, judge(p.touches))
+		}
+		if v != no && a.ranged() {
+			v = min(v, p.overlapsRange())
+		}
+		if key := (sighting{p.object, p.primitive}); v != no {
 			a.expect(a.unit(p.element), v)
-			seen[p.element] = max(seen[p.element], v)
+			seen[key] = max(seen[key], v)
 		}
 	}
 }
@@ -58,10 +64,7 @@ func (p *piece) showsIn(px pixel, centre mgl64.Vec2, l lean) bool {
 		start := s.mark()
 		s.corners = append(s.corners, *a, *b)
 		stretch := s.crop(s.corners[start:], around(centre, 0.5+float64(l)*s.band))
-		if len(stretch) == 0 || min(p.kept(stretch), s.inRange(s.blurred(s.distances(stretch)))) < enough {
-			continue
-		}
-		if max(s.depths(stretch[:1]).atMost(veil), s.depths(stretch[1:]).atMost(veil)) >= enough {
+		if len(stretch) > 0 && max(s.depths(stretch[:1]).atMost(veil), s.depths(stretch[1:]).atMost(veil)) >= enough {
 			return true
 		}
 	}

@@ -167,15 +167,21 @@ func (a *Answer) pickVisible() {
 	a.mustHit = bound != worstRank
 }
 
+// A sighting names one primitive of one object.
+type sighting struct {
+	object    *object
+	primitive *primitive
+}
+
 // selectVisible finds the owners of a region's pixels.
 func (a *Answer) selectVisible() {
-	pic, seen := a.draw(), map[element]verdict{}
+	pic, seen := a.draw(), map[sighting]verdict{}
 	for centre, px := range pic {
 		owners, sure := a.wantedOwners(px, centre)
 		var units []element
 		for _, f := range owners {
-			alone := !slices.ContainsFunc(owners, func(g *fragment) bool { return g.element != f.element })
-			seen[f.element] = max(seen[f.element], decide(sure && alone, true))
+			key := sighting{f.object, f.primitive}
+			seen[key] = max(seen[key], decide(sure && len(owners) == 1, true))
 			if unit := a.unit(f.element); !slices.Contains(units, unit) {
 				units = append(units, unit)
 			}
@@ -191,7 +197,7 @@ func (a *Answer) selectVisible() {
 	}
 	if a.Limit > 0 {
 		for p := range a.nearby(false) {
-			if v := min(seen[p.element], p.there()); v != no {
+			if v := seen[sighting{p.object, p.primitive}]; v != no {
 				a.expect(a.unit(p.element), no).measure(p, v)
 			}
 		}

@@ -1,0 +1,209 @@
+package renderer_test
+
+import (
+	"errors"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/internal/reference"
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/vk"
+)
+
+func TestBadQueriesNameTheField(t *testing.T) {
+	g := newRig(t)
+	g.add("A", fullPanel(1))
+	nan, at, box := math.NaN(), reference.At(5, 5), reference.Rect(0, 0, 9, 9)
+	for _, c := range []struct {
+		field string
+		query reference.Query
+	}{
+		{"region", reference.Query{}},
+		{"At", reference.At(nan, 5)},
+		{"Rect", reference.Rect(0, 0, 5, nan)},
+		{"Circle", reference.Circle(5, 5, -1)},
+		{"Circle", reference.Circle(math.Inf(1), 5, 1)},
+		{"Batch", reference.Batch([]mgl64.Vec2{{1, 1}, {nan, 1}})},
+		{"Batch", reference.Batch(make([]mgl64.Vec2, renderer.MaxBatchPoints+1))},
+		{"Lasso", reference.Lasso([]mgl64.Vec2{{1, 1}, {5, 1}, {1, nan}})},
+		{"Lasso", reference.Lasso(make([]mgl64.Vec2, renderer.MaxLassoPoints+1))},
+		{"Through", asking(reference.Batch([]mgl64.Vec2{{1, 1}}), through)},
+		{"Radius", asking(at, radius(-1))},
+		{"Radius", asking(at, radius(nan))},
+		{"Window", asking(at, window)},
+		{"Limit", asking(box, limit(-1))},
+		{"Rank", asking(at, ranked(99))},
+		{"Target", asking(at, target(99))},
+		{"Cull", asking(at, func(q *renderer.Query) { q.Cull = 99 })},
+		{"Clip", asking(box, clipped(mgl64.Vec4{1, 0, 0, nan}))},
+		{"Clip", asking(box, func(q *renderer.Query) { q.Clip = make([]mgl64.Vec4, renderer.MaxClipPlanes+1) })},
+		{"MinDistance", asking(at, func(q *renderer.Query) { q.MinDistance = nan })},
+		{"MaxDistance", asking(at, func(q *renderer.Query) { q.MinDistance, q.MaxDistance = 5, 2 })},
+	} {
+		for _, err := range g.errorsOf(g.view, c.query.Query) {
+			if !errors.Is(err, renderer.ErrInvalidQuery) || !strings.Contains(err.Error(), c.field) {
+				t.Errorf("%v: got %v, want an error that names %s", c.query, err, c.field)
+			}
+		}
+	}
+	for _, err := range g.errorsOf(scene.View{}, at.Query) {
+		if err == nil || !strings.Contains(strings.ToLower(err.Error()), "view") {
+			t.Errorf("the zero View: %v", err)
+		}
+	}
+	g.expect("A", at)
+}
+
+// errorsOf asks in each of the four ways.
+func (g *rig) errorsOf(v scene.View, q renderer.Query) (errs [4]error) {
+	_, _, errs[0] = g.Pick(v, q)
+	_, errs[1] = g.Select(v, q)
+	_, errs[2] = g.Submit(v, q)
+	f := g.record()
+	defer f.Abandon()
+	_, errs[3] = f.Record(v, q)
+	return errs
+}
+
+func TestExtremeButValidQueriesAreAnswered(t *testing.T) {
+	g := newRig(t)
+	g.add("A", panel(40, 40, 60, 60, 1))
+	for _, way := range []option{plain, through} {
+		g.expect("A", reference.At(5, 5), radius(1e12), way)
+		g.expect("A", reference.Circle(5, 5, 1e12), way)
+		g.expect("A", reference.Lasso([]mgl64.Vec2{{-1e9, -1e9}, {1e9, -1e9}, {0, 1e9}}), way)
+		g.expect("A", wholeView, limit(math.MaxInt), way)
+		g.expect("", reference.At(1e15, -1e15), way)
+	}
+}
+
+func TestUseAfterCloseIsAnError(t *testing.T) {
+	g := newRig(t)
+	g.add("A", fullPanel(1))
+	hover := asking(reference.At(50, 40), reuse)
+	g.expect("A", hover)
+	unfinished := g.record(reference.At(50, 40))
+	g.check(g.Close())
+	g.check(g.Close())
+	g.expectEnd(renderer.ErrClosed, unfinished.promises...)
+	unfinished.Abandon()
+	for _, q := range []renderer.Query{hover.Query, renderer.At(-1, -1), wholeView.Query} {
+		for _, err := range g.errorsOf(g.view, q) {
+			if !errors.Is(err, renderer.ErrClosed) {
+				t.Errorf("got %v", err)
+			}
+		}
+	}
+}
+
+func TestALostDeviceEndsEachPendingQueryWithThatError(t *testing.T) {
+	spy := gputest.Watch(t)
+	g := newRig(t)
+	g.add("A", fullPanel(1))
+	at := reference.At(50, 40)
+	release := g.holdQueue()
+	all := g.promises(g.Submit, at, asking(at, reuse), asking(at, through), wholeView)
+	release()
+	spy.FailNth(1, vk.ErrorDeviceLost)
+	g.expectEnd(renderer.ErrDeviceLost, all...)
+	for _, p := range all {
+		if _, err := p.Wait(t.Context()); !errors.Is(err, renderer.ErrDeviceLost) {
+			t.Errorf("%v: %v", p.answer.Query, err)
+		}
+	}
+	for _, err := range g.errorsOf(g.view, at.Query) {
+		if !errors.Is(err, renderer.ErrDeviceLost) {
+			t.Errorf("after the loss: %v", err)
+		}
+	}
+	_ = g.Close()
+	g.start(g.another()).expect("A", at)
+}
+
+// tour asks one query of each pass, and checks the answers that it gets.
+func (g *rig) tour(r *renderer.Renderer) error {
+	picker := sure(reference.New(g.scene, g.told))
+	at, box := reference.At(40, 55), asking(reference.Rect(30, 30, 70, 70), byPrimitive)
+	for _, q := range []reference.Query{at, asking(at, reuse), box, asking(box, through)} {
+		result, err := r.Select(g.view, q.Query)
+		if err != nil {
+			return err
+		}
+		g.check(picker.Answer(g.view, q).Check(hitsOf(result), result.Truncated()))
+	}
+	return nil
+}
+
+func TestEachVulkanCallMayFail(t *testing.T) {
+	spy := gputest.Watch(t)
+	g := newRig(t)
+	g.add("sheet", sheet(7, 1))
+	version := g.scene.Version()
+	for result, want := range map[vk.Result]error{vk.ErrorOutOfDeviceMemory: renderer.ErrOutOfMemory, vk.ErrorDeviceLost: renderer.ErrDeviceLost} {
+		errs := spy.FailEach(t, result, func() error {
+			r, err := g.another()
+			if err != nil {
+				return err
+			}
+			return errors.Join(g.tour(r), r.Close())
+		})
+		for _, err := range errs {
+			if !errors.Is(err, want) {
+				t.Errorf("%v is not %v", err, want)
+			}
+		}
+		if len(errs) < 20 || g.scene.Version() != version {
+			t.Errorf("%d faults, and the scene went from version %d to %d", len(errs), version, g.scene.Version())
+		}
+	}
+}
+
+func TestARendererRecoversFromRunningOutOfMemory(t *testing.T) {
+	spy := gputest.Watch(t)
+	g := forcedRig(t, gpu.Options{NoUnified: true}, renderer.SiftAuto)
+	for n := 1; ; n++ {
+		g.empty()
+		g.add("sheet", sheet(3+n%5, 1))
+		spy.FailNth(n, vk.ErrorOutOfDeviceMemory)
+		err := g.tour(g.Renderer)
+		struck := spy.Disarm()
+		if struck == "" {
+			g.check(err)
+			return
+		}
+		if !errors.Is(err, renderer.ErrOutOfMemory) {
+			t.Errorf("%s failed, and the error is %v", struck, err)
+		}
+		g.check(g.tour(g.Renderer))
+	}
+}
+
+func TestARendererOpensADeviceOfItsOwn(t *testing.T) {
+	spy := gputest.Watch(t)
+	devices, err := renderer.Devices()
+	if err != nil || len(devices) == 0 {
+		t.Fatalf("%v, %v", devices, err)
+	}
+	g := &rig{t: t, scene: scene.New(), view: flatView}
+	g.start(renderer.New(g.scene, renderer.Options{Device: devices[0].Name, Validate: gputest.Validate(t), Timestamps: true}))
+	g.add("sheet", sheet(20, 1))
+	if stats := g.run(wholeView).Stats(); stats.Drawn == 0 || stats.BytesUploaded == 0 || stats.BytesRead == 0 || stats.Draw <= 0 {
+		t.Errorf("%+v", stats)
+	}
+	g.check(g.Close())
+	if live := spy.Live(); len(live) != 0 {
+		t.Errorf("left alive: %v", live)
+	}
+	if _, err := renderer.New(g.scene, renderer.Options{Device: "no such device"}); err == nil || !strings.Contains(err.Error(), devices[0].Name) {
+		t.Errorf("asking for a device that is not there: %v", err)
+	}
+	if _, err := renderer.New(nil, renderer.Options{}); err == nil {
+		t.Error("made a renderer without a scene")
+	}
+}

@@ -1,0 +1,226 @@
+package renderer_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/internal/reference"
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// sure unwraps the outcome of a call on input that the test itself made right.
+func sure[T any](v T, err error) T {
+	succeed(err)
+	return v
+}
+
+func succeed(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// flatCamera makes x and y pixels of flatView, and z the distance.
+var (
+	flatCamera = scene.Camera{Eye: mgl64.Vec3{50, 50, 0}, Target: mgl64.Vec3{50, 50, 1}, Up: mgl64.Vec3{0, -1, 0}, Ortho: 100, Far: 1000}
+	flatPort   = scene.Viewport{Width: 100, Height: 100}
+	flatView   = sure(flatCamera.View(flatPort))
+)
+
+func pannedView(dx float64) scene.View {
+	c := flatCamera
+	c.Eye[0], c.Target[0] = c.Eye[0]+dx, c.Target[0]+dx
+	return sure(c.View(flatPort))
+}
+
+// panel is one face, which looks at the camera of flatView.
+func panel(x0, y0, x1, y1, z float32) scene.Part {
+	return scene.Part{
+		Shape: scene.Polygons, Corners: []uint32{4},
+		Positions: []mgl32.Vec3{{x0, y0, z}, {x0, y1, z}, {x1, y1, z}, {x1, y0, z}},
+		UVs:       []mgl32.Vec2{{0, 0}, {0, 1}, {1, 1}, {1, 0}},
+	}
+}
+
+func fullPanel(z float32) scene.Part { return panel(0, 0, 100, 100, z) }
+
+func wire(ends ...mgl32.Vec3) scene.Part { return scene.Part{Shape: scene.Lines, Positions: ends} }
+
+func dots(at ...mgl32.Vec3) scene.Part { return scene.Part{Shape: scene.Points, Positions: at} }
+
+// sheet is a grid of n by n pairs of triangles over all of flatView.
+func sheet(n int, z float32) scene.Part {
+	var p scene.Part
+	for y := range n + 1 {
+		for x := range n + 1 {
+			p.Positions = append(p.Positions, mgl32.Vec3{100 * float32(x) / float32(n), 100 * float32(y) / float32(n), z})
+			if i, row := uint32(y*(n+1)+x), uint32(n+1); x < n && y < n {
+				p.Indices = append(p.Indices, i, i+row, i+1, i+1, i+row, i+row+1)
+			}
+		}
+	}
+	return p
+}
+
+// An option sets a field of a query.
+type option func(*renderer.Query)
+
+func through(q *renderer.Query)     { q.Through = true }
+func window(q *renderer.Query)      { q.Window = true }
+func subpixel(q *renderer.Query)    { q.Subpixel = true }
+func byPrimitive(q *renderer.Query) { q.ByPrimitive = true }
+func reuse(q *renderer.Query)       { q.Reuse = true }
+func plain(*renderer.Query)         {}
+
+func radius(r float64) option       { return func(q *renderer.Query) { q.Radius = r } }
+func limit(n int) option            { return func(q *renderer.Query) { q.Limit = n } }
+func target(t scene.Target) option  { return func(q *renderer.Query) { q.Target = t } }
+func ranked(r renderer.Rank) option { return func(q *renderer.Query) { q.Rank = r } }
+func clipped(p mgl64.Vec4) option   { return func(q *renderer.Query) { q.Clip = append(q.Clip, p) } }
+
+func asking(q reference.Query, options ...option) reference.Query {
+	for _, set := range options {
+		set(&q.Query)
+	}
+	return q
+}
+
+// everyWay returns a query of each kind round a point, with options.
+func everyWay(x, y float64, options ...option) []reference.Query {
+	at := reference.At(x, y)
+	all := []reference.Query{at, asking(at, reuse), asking(at, radius(2)), asking(at, through), reference.Batch([]mgl64.Vec2{{x, y}})}
+	for _, region := range []reference.Query{
+		reference.Rect(x-2, y-2, x+2, y+2), reference.Circle(x, y, 2), reference.Lasso([]mgl64.Vec2{{x - 2, y - 2}, {x + 2, y - 2}, {x, y + 2}}),
+	} {
+		all = append(all, region, asking(region, through), asking(region, subpixel, byPrimitive), asking(region, through, limit(9)))
+	}
+	for i := range all {
+		all[i] = asking(all[i], options...)
+	}
+	return all
+}
+
+// A rig is a scene with a renderer on a validated device.
+type rig struct {
+	*renderer.Renderer
+	t      *testing.T
+	device *gpu.Device
+	scene  *scene.Scene
+	view   scene.View
+	told   reference.Options
+}
+
+// newRig lends the renderer a device, as an engine would.
+func newRig(t *testing.T) *rig {
+	t.Helper()
+	g := &rig{t: t, device: gputest.Open(t), scene: scene.New(), view: flatView}
+	return g.start(g.another())
+}
+
+func (g *rig) another() (*renderer.Renderer, error) {
+	return renderer.New(g.scene, renderer.Options{Host: new(renderer.Host(g.device.Host()))})
+}
+
+// forcedRig has a device and a way of sifting that no option gives.
+func forcedRig(t *testing.T, options gpu.Options, sift renderer.Sift) *rig {
+	t.Helper()
+	g := &rig{t: t, device: gputest.OpenWith(t, options), scene: scene.New(), view: flatView}
+	return g.start(renderer.NewOn(g.scene, g.device, sift))
+}
+
+func (g *rig) start(r *renderer.Renderer, err error) *rig {
+	g.t.Helper()
+	g.check(err)
+	g.Renderer = r
+	g.told = reference.Options{SubPixelBits: r.Device().SubPixelBits, Masks: map[scene.Path]uint64{}, Buffers: map[uint64][]mgl32.Vec3{}}
+	g.t.Cleanup(func() { _ = r.Close() })
+	return g
+}
+
+func (g *rig) check(err error) {
+	g.t.Helper()
+	if err != nil {
+		g.t.Fatal(err)
+	}
+}
+
+func (g *rig) add(name string, parts ...scene.Part) *scene.Node {
+	return sure(g.scene.Add(scene.Spec{Name: name, Mesh: sure(scene.NewMesh(parts...))}))
+}
+
+func (g *rig) empty() {
+	for _, n := range g.scene.Root().Children() {
+		_ = n.Remove() // one that was linked twice has gone already
+	}
+}
+
+func hitsOf(r *renderer.Result) []renderer.Hit { return slices.Collect(r.Hits()) }
+
+// run returns the result of a query, which must agree with the reference.
+func (g *rig) run(q reference.Query, options ...option) *renderer.Result {
+	g.t.Helper()
+	q = asking(q, options...)
+	result, err := g.Select(g.view, q.Query)
+	if err != nil {
+		g.t.Fatalf("%v: %v", q, err)
+	}
+	if err := sure(reference.New(g.scene, g.told)).Answer(g.view, q).Check(hitsOf(result), result.Truncated()); err != nil {
+		g.t.Error(err)
+	}
+	return result
+}
+
+// one returns the only hit of a query.
+func (g *rig) one(q reference.Query, options ...option) renderer.Hit {
+	g.t.Helper()
+	hits := hitsOf(g.run(q, options...))
+	if len(hits) != 1 {
+		g.t.Fatalf("%v: %d hits, want 1", asking(q, options...), len(hits))
+	}
+	return hits[0]
+}
+
+// namesOf lists the names of the objects that were hit, sorted and each once.
+func namesOf(r *renderer.Result) string {
+	var names []string
+	for h := range r.Hits() {
+		names = append(names, h.Path.Name())
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), " ")
+}
+
+func (g *rig) expect(want string, q reference.Query, options ...option) {
+	g.t.Helper()
+	if got := namesOf(g.run(q, options...)); got != want {
+		g.t.Errorf("%v: got %q, want %q", asking(q, options...), got, want)
+	}
+}
+
+// expectAround asks in every way round a point, and wants one answer of visible queries and
+// another of through ones.
+func (g *rig) expectAround(x, y float64, visible, all string, options ...option) {
+	g.t.Helper()
+	for _, q := range everyWay(x, y, options...) {
+		g.expect(map[bool]string{false: visible, true: all}[q.Through], q)
+	}
+}
+
+func (g *rig) expectAt(h renderer.Hit, want mgl64.Vec3, tolerance float64) {
+	g.t.Helper()
+	if !h.Located || !(h.Position.Sub(want).Len() <= tolerance) {
+		g.t.Errorf("%s is hit at %v, want %v", h.Path, h.Position, want)
+	}
+}
+
+func elementOf(h renderer.Hit) string {
+	return fmt.Sprintf("%s part %d %s %d", h.Path, h.Part, h.Kind, h.Index)
+}
