@@ -71,7 +71,7 @@ func TestEveryCaseRuns(t *testing.T) {
 		for what, ok := range map[string]bool{
 			"names":         l.Tool == "vkpick" && l.Device != "" && l.Scene == map[bool]string{false: "forest-9", true: "network-50"}[l.Case == "network"],
 			"times":         l.N > 0 && l.P50 > 0 && l.P99 >= l.P50,
-			"floor":         l.OverFloor > 0 == (l.Case == "point" || l.Case == "network"),
+			"floor":         l.OverFloor > 0 == slices.Contains([]string{"point", "move", "network"}, l.Case),
 			"memory":        l.DeviceBytes > 0 == ownRenderer,
 			"reuse":         l.Reused > 0 == (l.Case == "hover"),
 			"work recorded": !strings.Contains(l.Case, "512") || l.Drawn+l.Tested > 0,
@@ -219,5 +219,21 @@ func TestCasesOfAGroupTakeTurns(t *testing.T) {
 	}
 	if turns := len(slices.Compact(order)); turns < 6 || len(trials[1].readings) < 3*roundReadings {
 		t.Errorf("%d turns and %d readings", turns, len(trials[1].readings))
+	}
+}
+
+func TestMovesLeaveTheSceneAsItWas(t *testing.T) {
+	s := openSubject(t)
+	s.points = s.points[:7]
+	node, version := s.scene.Root().Children()[0], s.scene.Version()
+	trials, err := s.time([]string{"point", "move"}, time.Millisecond)
+	if err == nil {
+		err = s.profile(trials)
+	}
+	if err == nil {
+		_, err = s.check(trials, time.Millisecond)
+	}
+	if err != nil || node.Transform() != mgl64.Ident4() || s.scene.Version() == version {
+		t.Errorf("error %v, transform %v, version %d from %d", err, node.Transform(), s.scene.Version(), version)
 	}
 }

@@ -22,6 +22,7 @@ var cases = []struct {
 }{
 	{"point", pointTrial},
 	{"floor", floorTrial},
+	{"move", moveTrial},
 	{"naive", naiveTrial},
 	{"hover", hoverTrial},
 	{"batch", batchTrial},
@@ -30,7 +31,6 @@ var cases = []struct {
 	{"rect512-prims", func(s *subject) (*trial, error) { return s.primitivesTrial(false), nil }},
 	{"through512-prims", func(s *subject) (*trial, error) { return s.primitivesTrial(true), nil }},
 	{"first-pick", firstPickTrial},
-	{"move", moveTrial},
 	{"network", pointTrial},
 }
 

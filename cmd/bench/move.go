@@ -46,6 +46,8 @@ func (m *mover) move() error {
 	return t.put(place)
 }
 
+func (m *mover) atHome() bool { return m.steps%2 == 0 }
+
 func (t *target) put(place mgl64.Mat4) error {
 	if t.instance < 0 {
 		return t.node.SetTransform(place)
@@ -63,7 +65,6 @@ func (m *mover) putAll(place int) (err error) {
 	for _, t := range m.targets {
 		err = cmp.Or(err, t.put(t.places[place]))
 	}
-	m.steps = 0
 	return err
 }
 

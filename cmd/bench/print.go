@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/vkpick/vkpick/internal/cli"
-	"github.com/vkpick/vkpick/internal/text"
 )
 
 // A report is all that was found of one scene.
@@ -47,7 +46,7 @@ func (r *report) writeBenchstat(out io.Writer) {
 	if r.first {
 		fmt.Fprintf(out, "goos: %s\ngoarch: %s\npkg: vkpick\ndevice: %s\n", runtime.GOOS, runtime.GOARCH, cli.Describe(r.renderer.Device()))
 	}
-	scene := strings.Join(strings.Fields(text.Printable(r.name)), "_")
+	scene := strings.Join(strings.Fields(r.name), "_")
 	for _, result := range r.results {
 		fmt.Fprintf(out, "BenchmarkPick/scene=%s/case=%s-%d\t%d\t%.1f ns/op\t%.1f p99-ns/op\t%g allocs/op",
 			scene, result.Case, runtime.GOMAXPROCS(0), result.N, 1e3*result.P50, 1e3*result.P99, result.Allocs)
@@ -74,7 +73,7 @@ func (r *report) writeTable(out io.Writer) {
 		}
 	}
 	viewport := r.view.Viewport()
-	fmt.Fprintf(out, "\n%s: %s, at %dx%d\n", text.Printable(r.name), r.contents(), viewport.Width, viewport.Height)
+	fmt.Fprintf(out, "\n%s: %s, at %dx%d\n", r.name, r.contents(), viewport.Width, viewport.Height)
 	fmt.Fprintf(out, tableRow, "case", "p50", "p99", "a second", "n", "× floor", "cull", "draw", "reduce", "through", "resolve", "read", "allocs")
 	for _, result := range r.results {
 		p, read := result.passes, "-"

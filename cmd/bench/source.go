@@ -9,6 +9,7 @@ import (
 	"github.com/vkpick/vkpick/internal/cli"
 	"github.com/vkpick/vkpick/internal/job"
 	"github.com/vkpick/vkpick/internal/scenes"
+	"github.com/vkpick/vkpick/internal/text"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -65,12 +66,13 @@ func (c *command) sources(files []string) (sources []source, err error) {
 	return sources, nil
 }
 
-// grouped puts the cases of a model in their fixed order, with point and floor together.
+// grouped puts the cases of a model in their fixed order, with those that are compared closely together.
 func grouped(cases []string) (groups [][]string) {
+	together := []string{"point", "floor", "move"}
 	for _, name := range caseNames() {
 		switch {
 		case !slices.Contains(cases, name) || name == "network":
-		case name == "floor" && len(groups) > 0:
+		case len(groups) > 0 && slices.Contains(together, name):
 			groups[0] = append(groups[0], name)
 		default:
 			groups = append(groups, []string{name})
@@ -87,7 +89,7 @@ func generated(name string, recipe scenes.Recipe) source {
 }
 
 func (c *command) loaded(path string) source {
-	name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	name := text.Printable(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	return source{name: name, family: "models", make: func() (*scene.Scene, scene.Camera, error) {
 		model, err := c.loader.Load(path)
 		if err != nil {

@@ -14,7 +14,7 @@ import (
 
 const (
 	// A round is short, so that cases which take turns meet the same noise.
-	roundReadings = 20
+	roundReadings = 20 // even, so that every move is undone
 	roundTime     = 10 * time.Millisecond
 	mostReadings  = 200_000
 	profiledSteps = 50
@@ -51,7 +51,7 @@ func (s *subject) time(group []string, budget time.Duration) ([]*trial, error) {
 		err = alternate(trials, budget)
 	}
 	for _, t := range trials {
-		err = cmp.Or(err, t.end())
+		t.end()
 	}
 	if err != nil {
 		return nil, err
@@ -59,13 +59,13 @@ func (s *subject) time(group []string, budget time.Duration) ([]*trial, error) {
 	for _, t := range trials {
 		t.result, t.readings = s.summarise(t), nil
 	}
-	if len(trials) == 2 {
-		trials[0].result.OverFloor = ratio(trials[0].result.P50, trials[1].result.P50)
-	}
-	held := s.held()
+	held, floor := s.held(), slices.Index(group, "floor")
 	for _, t := range trials {
-		if t.queries != nil {
-			t.result.memory = held
+		if t.queries == nil {
+			continue
+		}
+		if t.result.memory = held; floor >= 0 {
+			t.result.OverFloor = ratio(t.result.P50, trials[floor].result.P50)
 		}
 	}
 	return trials, nil
@@ -81,7 +81,7 @@ func (s *subject) start(group []string) (trials []*trial, err error) {
 		}
 		t.name, t.cycle, t.run, t.picks = name, max(t.cycle, 1), max(t.run, 1), max(t.picks, 1)
 		trials = append(trials, t)
-		for i := 0; i < t.cycle && !t.cold; i++ {
+		for i := 0; !t.cold && (i < t.cycle || t.mover != nil && !t.mover.atHome()); i++ {
 			if err := t.step(i); err != nil {
 				return trials, fmt.Errorf("%s: %w", name, err)
 			}
@@ -124,7 +124,9 @@ func (t *trial) round() (err error) {
 			t.steps++
 		}
 		stop := now()
-		if t.readings = append(t.readings, stop-start); stop > end {
+		t.readings = append(t.readings, stop-start)
+		// The next case must find the scene as it was.
+		if stop > end && (t.mover == nil || t.mover.atHome()) {
 			break
 		}
 	}
@@ -133,15 +135,11 @@ func (t *trial) round() (err error) {
 }
 
 // end frees what the trial holds, such as a second copy of the model.
-func (t *trial) end() error {
+func (t *trial) end() {
 	if t.close != nil {
 		t.close()
 	}
 	t.step, t.before, t.after, t.close = nil, nil, nil, nil
-	if t.mover != nil {
-		return t.mover.restore()
-	}
-	return nil
 }
 
 func allocations() int {
@@ -203,5 +201,5 @@ func (t *trial) stats(s *subject, r *renderer.Renderer) (stats []callStats, err 
 		}
 		stats = append(stats, callStats{answer.Stats(), now() - start, answer.Len()})
 	}
-	return stats[len(sample):], t.end()
+	return stats[len(sample):], nil
 }

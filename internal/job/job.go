@@ -1,16 +1,12 @@
 package job
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
-	"regexp"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/vkpick/vkpick/internal/text"
 	"github.com/vkpick/vkpick/scene"
@@ -99,28 +95,6 @@ func (j *Job) view(bounds scene.Box) (scene.View, error) {
 		}
 	}
 	return c.View(j.Viewport)
-}
-
-var decimalComma = regexp.MustCompile(`\d,\d$`)
-
-func checkSyntax(data []byte) error {
-	if len(bytes.TrimSpace(data)) == 0 {
-		return errors.New("the job is empty")
-	}
-	var syntax *json.SyntaxError
-	err := json.Unmarshal(data, new(json.RawMessage))
-	if !errors.As(err, &syntax) {
-		return err
-	}
-	read := data[:syntax.Offset]
-	line := read[bytes.LastIndexByte(read, '\n')+1:]
-	cause := "not JSON: " + syntax.Error()
-	if json.Valid(read[:len(read)-1]) {
-		cause = "there is more text after the job"
-	} else if decimalComma.Match(line) && int(syntax.Offset) < len(data) {
-		cause = "a number has a decimal comma: write a point"
-	}
-	return fmt.Errorf("line %d, column %d: %s", 1+bytes.Count(read, []byte("\n")), max(1, utf8.RuneCount(line)), cause)
 }
 
 func require(members []member, keys ...string) error {

@@ -112,7 +112,7 @@ func (v value) numbers(form string, out []float64) error {
 	}
 	for i, item := range items {
 		if out[i], err = value(item).number(); err != nil {
-			return fmt.Errorf("at %s %w", strings.Split(form, ",")[i], err)
+			return fmt.Errorf("has a bad %s: it %w", strings.Split(form, ",")[i], err)
 		}
 	}
 	return nil
