@@ -188,12 +188,12 @@ func TestAnApertureFindsTheHiddenAndTheTinyInItsDepthRange(t *testing.T) {
 
 	var offered []string
 	q = between(49, 51, renderer.PickFirst)
-	for stopAt, want := range map[string]string{"lid": "(1,0,1)", "floor": "(1,0,2)"} {
+	for calls, want := range map[string]string{"lid": "(1,0,1)", "lid speck floor": "(1,0,2)"} {
 		offered, q.Callback = nil, func(h renderer.SegmentHit) (accept, stop bool) {
 			offered = append(offered, h.Path.Name())
-			return h.Path.Name() != "floor", h.Path.Name() == stopAt
+			return h.Path.Name() != "floor", strings.HasSuffix(calls, h.Path.Name())
 		}
-		if b.picks(d, q, want); !strings.HasPrefix("lid speck floor", strings.Join(offered, " ")) || offered[len(offered)-1] != stopAt {
+		if b.picks(d, q, want); strings.Join(offered, " ") != calls {
 			t.Error(offered)
 		}
 	}

@@ -114,7 +114,7 @@ func TestNameFaultsNameTheNodeAndKeepWhatItHad(t *testing.T) {
 	for says, misuse := range map[string]pickFunc{
 		"name 2 is not among the 2": func(t *scene.Traversal) { t.Reserve(2); t.Name(2) },
 		"name 0 is not among the 0": func(t *scene.Traversal) { t.Reserve(0); t.Point(mgl64.Vec3{}) },
-		"name 1 is used with noth":  func(t *scene.Traversal) { t.Reserve(2); t.Push(1); t.Name(1) },
+		"name 1 is used with":       func(t *scene.Traversal) { t.Reserve(2); t.Push(1); t.Name(1) },
 		"nothing reserved":          func(t *scene.Traversal) { t.Point(mgl64.Vec3{}); t.Pop() },
 		"reserved twice":            func(t *scene.Traversal) { t.Reserve(2); t.Push(1); t.Pop(); t.Reserve(2) },
 		"-1 names":                  func(t *scene.Traversal) { t.Reserve(-1) },

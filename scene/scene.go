@@ -23,11 +23,11 @@ var (
 	ErrNotFound = errors.New("no such path")
 )
 
-type holder = stage.Holder
+type holder = stage.Holder //nolint:unused // stage.Of reaches it
 
 // A Scene is a hierarchy of nodes. Make one with [New].
 type Scene struct {
-	holder
+	holder      //nolint:unused // stage.Of reaches it
 	root        *Node
 	nodes       map[uint64]*Node
 	serial      uint64 // the last one given to a node or a link

@@ -71,7 +71,7 @@ func (t *Traversal) top(method string) *level {
 // Path returns the occurrence that is being traversed.
 func (t *Traversal) Path() Path { return t.path }
 
-// Transform, in EnterPick, moves the node and all below it. It applies before [Spec.Transform].
+// Transform moves the node and all below it, before [Spec.Transform] does. Call it in EnterPick.
 func (t *Traversal) Transform(m mgl64.Mat4) {
 	if t.phase != entering {
 		t.fail(errors.New("a Transform may be given only in EnterPick"))

@@ -12,7 +12,7 @@ import (
 // A Network is a square of crates, each of which is a call to the same segment.
 type Network struct {
 	Scene *scene.Scene
-	// Camera looks down on crates that fill the view.
+	// Camera looks down on the crates, with one of them in the middle of the view.
 	Camera  scene.Camera
 	Display *list.Display
 }
@@ -37,8 +37,8 @@ func NewNetwork(calls int) (*Network, error) {
 	if y.err != nil {
 		return nil, y.err
 	}
-	span := float64(side)
-	n := &Network{Scene: scene.New(), Camera: scene.Camera{Eye: mgl64.Vec3{0, 1 + 0.5*span, 0.15 * span}}}
+	span, middle := float64(side), mgl64.Vec3{gridOffset((side-1)/2, side), 0.5, gridOffset((side-1)/2, side)}
+	n := &Network{Scene: scene.New(), Camera: scene.Camera{Eye: middle.Add(mgl64.Vec3{0, 1 + 0.5*span, 0.15 * span}), Target: middle}}
 	var err error
 	if n.Display, err = y.network.Show(n.Scene, yard); err != nil {
 		return nil, err
