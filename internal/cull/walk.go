@@ -1,6 +1,7 @@
 package cull
 
 import (
+	"math"
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/geom"
@@ -35,6 +36,7 @@ type walker struct {
 	ranged  bool         // whether the range of distances cuts this walk
 	focus   spatial.Rect // what the walk looks at
 	depths  depthTile
+	wall    float64 // the z beyond which all is hidden, if the focus is one pixel
 
 	spaces    [levels]space
 	index     *stage.Index
@@ -42,7 +44,8 @@ type walker struct {
 	piece     Piece
 	clusters  *geom.Clusters
 	backSign  float64 // the sign of the area on screen of a face that is culled, or 0
-	decided   bool    // nothing more in this object can change the answer
+	corners   [geom.MaxCluster][3]corner
+	decided   bool // nothing more in this object can change the answer
 }
 
 func (w *walker) start(st *stage.Stage, q *Request, sift bool) {
@@ -65,6 +68,7 @@ func (w *walker) widest() float64 {
 }
 
 func (w *walker) walkStage() {
+	w.wall = math.Inf(1)
 	for _, w.index = range [2]*stage.Index{&w.st.Settled, &w.st.Recent} {
 		toEye := w.q.Lens.ToEye.Shifted(w.index.Origin)
 		w.walk(placements, &w.index.Tree, &toEye, w.widest())
@@ -72,9 +76,15 @@ func (w *walker) walkStage() {
 }
 
 func (w *walker) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin float64) {
-	if len(t.Nodes) > 0 {
-		w.spaces[l].set(w.q, toEye, &t.Nodes[0].Box, margin)
-		w.descend(l, t, 0, uint32(len(t.Order)))
+	if len(t.Nodes) == 0 {
+		return
+	}
+	s, root, end := &w.spaces[l], &t.Nodes[0].Box, uint32(len(t.Order))
+	s.set(w.q, toEye, root, margin)
+	if f := w.focus; f.X0 == f.X1 && f.Y0 == f.Y1 && s.beam.aim(s, w.q.Lens, spatial.Point{X: f.X0, Y: f.Y0}) {
+		w.follow(l, t, 0, end, s.beam.enter(s, root))
+	} else {
+		w.descend(l, t, 0, end)
 	}
 }
 
@@ -180,6 +190,9 @@ func (w *walker) walkPiece(object *spatial.Affine) {
 	}
 	if w.through {
 		margin += 2 * Grace
+	}
+	if w.through && w.q.Subpixel {
+		margin += 0.5 // a pixel of the region reaches this far beyond its centre
 	}
 	w.clusters = w.piece.Set.Clusters()
 	w.walk(clusters, &w.clusters.Tree, &toEye, margin+w.band)
