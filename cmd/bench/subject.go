@@ -170,9 +170,12 @@ func (s *subject) finds() (finds []find, err error) {
 
 // liveHeap returns the bytes of Go's heap that are in use. The second collection empties pools.
 func liveHeap() int64 {
-	var stats runtime.MemStats
 	runtime.GC()
 	runtime.GC()
+	return int64(memStats().HeapAlloc)
+}
+
+func memStats() (stats runtime.MemStats) {
 	runtime.ReadMemStats(&stats)
-	return int64(stats.HeapAlloc)
+	return stats
 }

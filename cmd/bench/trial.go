@@ -114,7 +114,7 @@ func (t *trial) round() (err error) {
 		readings = 1
 	}
 	t.readings = slices.Grow(t.readings, readings)
-	allocated := allocations()
+	allocated := memStats().Mallocs
 	for end := now() + roundTime; readings > 0; readings-- {
 		start := now()
 		for range t.run {
@@ -130,7 +130,7 @@ func (t *trial) round() (err error) {
 			break
 		}
 	}
-	t.allocations += allocations() - allocated
+	t.allocations += int(memStats().Mallocs - allocated)
 	return nil
 }
 
@@ -140,12 +140,6 @@ func (t *trial) end() {
 		t.close()
 	}
 	t.step, t.before, t.after, t.close = nil, nil, nil, nil
-}
-
-func allocations() int {
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return int(stats.Mallocs)
 }
 
 // quantile sorts values, and returns the least that a share of them do not exceed.

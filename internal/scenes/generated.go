@@ -18,13 +18,13 @@ func scanBlueprint(triangles int) *Blueprint {
 	rings := (triangles + 2*sides - 1) / (2 * sides)
 	shell := sweptPart(rings, sides, func(ring int, round float64) mgl64.Vec3 {
 		reach := 0.02 + 0.98*float64(ring)/float64(rings)
-		turn := 8 * math.Log(reach)
-		girth := 0.46 * reach * (1 + 0.05*math.Sin(22*turn+2*math.Cos(round)) + 0.015*math.Sin(18*round))
+		turn := 14 * math.Log(reach)
+		girth := 0.8 * reach * (1 + 0.05*math.Sin(12*turn+2*math.Cos(round)) + 0.015*math.Sin(18*round))
 		out := reach + girth*math.Cos(round)
-		return mgl64.Vec3{-2.2*reach + girth*math.Sin(round), out * math.Cos(turn), out * math.Sin(turn)}
+		return mgl64.Vec3{-3.4*reach + girth*math.Sin(round), out * math.Cos(turn), out * math.Sin(turn)}
 	})
 	shell.Indices = shell.Indices[:3*triangles]
-	b := &Blueprint{Camera: scene.Camera{Eye: mgl64.Vec3{-0.2, 0.9, 3.7}, Target: mgl64.Vec3{-1.5, 0.15, 0}, Near: 0.5, Far: 20}}
+	b := &Blueprint{Camera: scene.Camera{Eye: mgl64.Vec3{-0.6, 1, 5}, Target: mgl64.Vec3{-2.2, 0.2, 0}, Near: 0.5, Far: 20}}
 	b.addNode(0, b.addMesh(shell), scene.Spec{Name: "shell"})
 	return b
 }
@@ -33,8 +33,10 @@ func scanBlueprint(triangles int) *Blueprint {
 func plantBlueprint(items int) *Blueprint {
 	const perRack, perArea, areaPitch, models = 12, 9 * 12, 19.0, 48
 	random := rand.New(rand.NewPCG(1, 1))
-	side := squareSide((items + perArea - 1) / perArea)
-	b := &Blueprint{Camera: overlooking(float64(side)*areaPitch, 4)}
+	areas := (items + perArea - 1) / perArea
+	side := squareSide(areas)
+	rows := (areas + side - 1) / side
+	b := &Blueprint{Camera: overlooking(float64(rows)*areaPitch, 3)}
 	for range models {
 		b.addMesh(plantItemParts(random)...)
 	}
@@ -44,7 +46,7 @@ func plantBlueprint(items int) *Blueprint {
 	var area, rack int
 	for i := range items {
 		if n := i / perArea; i%perArea == 0 {
-			area = b.addNode(0, 0, placed("area", n, gridOffset(n%side, side)*areaPitch, 0, gridOffset(n/side, side)*areaPitch))
+			area = b.addNode(0, 0, placed("area", n, gridOffset(n%side, side)*areaPitch, 0, gridOffset(n/side, rows)*areaPitch))
 		}
 		if n := i % perArea / perRack; i%perRack == 0 {
 			rack = b.addNode(area, 0, placed("rack", n, gridOffset(n%3, 3)*5.5, 0, gridOffset(n/3, 3)*5.5))
