@@ -2,6 +2,7 @@ package load_test
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -41,18 +42,39 @@ func fuzzFormat(f *testing.F, name string, seeds ...string) {
 	f.Fuzz(func(t *testing.T, file string) { checkAnyFile(t, name, file) })
 }
 
-// FuzzGLTF varies the two chunks apart, so that most inputs get past the container.
-func FuzzGLTF(f *testing.F) {
+// gltfSeeds yields the JSON and the binary chunk of a sound file for each feature.
+func gltfSeeds(yield func(doc, bin string) bool) {
 	seeds := append(slices.Sorted(maps.Values(accessorAssets())), hierarchyAsset(), modesAsset(), instancedAsset(), posedAsset(), cameraAsset())
-	for _, texture := range []string{`0,"extensions":{"KHR_texture_transform":{"rotation":1}}`, "1", "2", "4"} {
+	for _, texture := range []string{`1,"extensions":{"KHR_texture_transform":{"rotation":1}}`, "2", "4"} {
 		seeds = append(seeds, texturedAsset(masked(`"baseColorTexture":{"index":`+texture+`}`), `,"COLOR_0":3`))
 	}
-	for _, seed := range seeds {
-		if doc, bin, ok := strings.Cut(seed[20:], "BIN\x00"); ok {
-			f.Add(doc[:len(doc)-4], bin)
-		} else {
-			f.Add(seed, "")
+	for _, doc := range seeds {
+		start, bin, isGLB := strings.Cut(doc, "BIN\x00")
+		if isGLB {
+			doc = start[20 : len(start)-4]
 		}
+		if !yield(doc, bin) {
+			return
+		}
+	}
+}
+
+// A fuzzer seldom keeps JSON well formed, so this changes each number in turn.
+func TestNoNumberInAGLTFUpsetsTheReader(t *testing.T) {
+	number := regexp.MustCompile(`-?\b[0-9][0-9.e-]*`)
+	for doc, bin := range gltfSeeds {
+		for _, at := range number.FindAllStringIndex(doc, -1) {
+			for _, value := range []string{"0", "2", "-1", "5125", "281474976710656", "1e300"} {
+				checkAnyFile(t, "a.glb", container(doc[:at[0]]+value+doc[at[1]:], bin))
+			}
+		}
+	}
+}
+
+// FuzzGLTF varies the two chunks apart, so that most inputs get past the container.
+func FuzzGLTF(f *testing.F) {
+	for doc, bin := range gltfSeeds {
+		f.Add(doc, bin)
 	}
 	f.Fuzz(func(t *testing.T, doc, bin string) { checkAnyFile(t, "a.glb", container(doc, bin)) })
 }
