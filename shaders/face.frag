@@ -1,9 +1,10 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Writes a triangle's ID. Clip distances and per-draw culling are optional or costly, so section
-// planes, the range, back faces and cutouts all discard here.
+// Writes the ID of a triangle or a one-pixel point. Clip distances and per-draw culling are optional
+// or costly, so section planes, the range, back faces and cutouts all discard here.
 
 #include "view.glsl"
+#include "push.glsl"
 #include "flags.glsl"
 #include "owner.glsl"
 
@@ -42,10 +43,11 @@ bool absent(uint flags) {
 void main() {
     owner = uvec4(about.x, 0, 0, 0);
     if (DEEP) {
-        bool overlay = (about.y & OVERLAY) != 0u;
+        bool overlay = (push.flags & ON_TOP) != 0u;
         float depth = gl_FragCoord.z;
         float veil = depth - fwidth(depth) - (view.epsilon.x * depth + view.epsilon.y);
         owner.y = depthKey(depth, overlay);
+        owner.z = 3u - push.arity;
         owner.w = depthKey(veil, false) | (overlay ? OVERLAY_VEIL : 0u);
     }
     if (CUTS && absent(about.y)) {

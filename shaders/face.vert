@@ -24,6 +24,5 @@ void main() {
         uv = uintBitsToFloat(uvec2(page[at], page[at + 1u]));
         about.z = page[lane.address + 9u];
     }
-    vec4 p = view.toPixels * vec4(eye, 1);
-    gl_Position = lane.live ? vec4(p.xy * push.toClip.xy + push.toClip.zw * p.w, p.zw) : vec4(0, 0, -1, 1);
+    gl_Position = lane.live ? toClip(view.toPixels * vec4(eye, 1)) : vec4(0, 0, -1, 1);
 }

@@ -33,7 +33,7 @@ Lane laneAt(uint index) {
     uvec4 last = records[4u * record + 3u];
     lane.origin = uintBitsToFloat(last.xyz);
     lane.flags = last.w;
-    lane.id = (last.w & BLOCKS) != 0u ? 0u : push.firstID + ((push.flags & OBJECT_IDS) != 0u ? record : index);
+    lane.id = (last.w & BLOCKS) != 0u ? 0u : (push.flags & OBJECT_IDS) != 0u ? last.w >> FLAG_BITS : push.firstID + index;
     return lane;
 }
 

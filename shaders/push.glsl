@@ -7,10 +7,11 @@ layout(push_constant) uniform Push {
     uint firstEntry; // in the list
     uint shift;      // an entry has 1 << shift lanes
     uint stride;     // words from one primitive to the next in its page
-    uint firstID;    // of the first lane, or of the list's first record when IDs name objects
+    uint firstID;    // of the first lane
     uint flags;
     uint arity;
     uint at;         // where the verdicts go, in a binding that draws share
+    float halfWidth; // of lines and points, in pixels
 } push;
 
 const uint OBJECT_IDS = 1u; // an ID names a record, not a lane
@@ -21,3 +22,6 @@ const uint MASKED = 16u;    // only pixels in the mask count
 const uint GRID = 32u;      // the points are all the pixels of the tile
 const uint DIRECT = 64u;    // the table has a slot for every ID
 const uint FOREIGN = 128u;  // the image is the engine's: it holds IDs alone, and the whole view
+const uint ON_TOP = 256u;   // the draw is in the overlay
+
+vec4 toClip(vec4 pixel) { return vec4(pixel.xy * push.toClip.xy + push.toClip.zw * pixel.w, pixel.zw); }

@@ -3,19 +3,18 @@
 
 #include "view.glsl"
 #include "push.glsl"
-#include "flags.glsl"
 #include "owner.glsl"
 
 layout(constant_id = 0) const bool LINES = false;
 
-layout(location = 0) flat in uvec2 about;
+layout(location = 0) flat in uint id;
 layout(location = 1) flat in vec4 start;
 layout(location = 2) flat in vec4 end;
 layout(location = 3) flat in vec3 startEye;
 layout(location = 4) flat in vec3 endEye;
 layout(location = 0) out uvec4 owner;
 
-bool overlay() { return (about.y & OVERLAY) != 0u; }
+bool overlay() { return (push.flags & ON_TOP) != 0u; }
 
 // Writes the owner and the depth, and returns the depth.
 float shade() {
@@ -29,7 +28,7 @@ float shade() {
         }
     }
     depth = clamp(depth, 0.0, 1.0);
-    owner = uvec4(about.x, depthKey(depth, overlay()), LINES ? 1 : 2, 0);
+    owner = uvec4(id, depthKey(depth, overlay()), LINES ? 1 : 2, 0);
     gl_FragDepth = depth;
     return depth;
 }

@@ -9,7 +9,7 @@
 
 layout(constant_id = 0) const bool LINES = false;
 
-layout(location = 0) flat out uvec2 about; // ID, flags
+layout(location = 0) flat out uint id;
 layout(location = 1) flat out vec4 start;  // on screen, and 1/w
 layout(location = 2) flat out vec4 end;
 layout(location = 3) flat out vec3 startEye;
@@ -28,7 +28,7 @@ bool cut(inout vec3 a, inout vec3 b, vec4 plane) {
 
 void main() {
     Lane lane = laneAt(uint(gl_VertexIndex) / 6u);
-    float reach = halfWidth(lane.flags);
+    float reach = push.halfWidth;
     vec3 a = eyePosition(lane, 0u), b = LINES ? eyePosition(lane, 1u) : a;
     bool live = lane.live && (LINES || inRange(a));
     for (uint i = 0u; i < view.planeCount; i++) {
@@ -41,7 +41,7 @@ void main() {
             live = cut(a, b, sidePlane(near, side)) && live;
         }
     }
-    about = uvec2(lane.id, lane.flags);
+    id = lane.id;
     startEye = a;
     endEye = b;
     start = vec4(onScreen(a), 1.0 / (view.toPixels * vec4(a, 1)).w);
@@ -51,5 +51,5 @@ void main() {
     vec2 along = (LINES ? heading(start.xy, end.xy) : vec2(1, 0)) * reach;
     vec2 across = vec2(-along.y, along.x);
     vec2 p = ((corner & 1u) != 0u ? end.xy + along : start.xy - along) + ((corner & 2u) != 0u ? across : -across);
-    gl_Position = live ? vec4(p * push.toClip.xy + push.toClip.zw, clamp(start.z, 0.0, 1.0), 1) : vec4(0, 0, -1, 1);
+    gl_Position = live ? toClip(vec4(p, clamp(start.z, 0.0, 1.0), 1)) : vec4(0, 0, -1, 1);
 }

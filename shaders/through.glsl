@@ -41,7 +41,7 @@ uint judge(Lane lane) {
         return 0u;
     }
     // Cutting near the region first keeps the numbers on screen small.
-    float reach = face ? 0.0 : halfWidth(lane.flags);
+    float reach = push.halfWidth;
     for (uint side = 0u; side < 4u; side++) {
         cut(sidePlane(view.bounds + vec4(-1, -1, 1, 1) * (2.0 * reach + 2.0), side));
     }
@@ -52,7 +52,7 @@ uint judge(Lane lane) {
         points[i] = onScreen(points[i]);
     }
 #ifdef SUBPIXEL
-    return shown && !(face && coversCentre()) && unhidden((lane.flags & OVERLAY) != 0u) ? UNHIDDEN : 0u;
+    return shown && !(face && coversCentre()) && unhidden((push.flags & ON_TOP) != 0u) ? UNHIDDEN : 0u;
 #else
     if (reach > 0.5) {
         widen(reach);

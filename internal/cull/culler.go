@@ -64,6 +64,7 @@ func (c *Culler) Cull(st *stage.Stage, q *Request) {
 func (c *Culler) cull(st *stage.Stage, q *Request, sift bool) bool {
 	c.Reset()
 	c.plan(q)
+	c.Sifted = sift
 	grain := 1
 	if q.Form == Spots && len(c.tiles) > pointsPerJob {
 		grain = pointsPerJob

@@ -14,6 +14,9 @@ type List struct {
 	// Records are in the order that breaks ties, so those of one object are together.
 	Records []Record
 	Runs    []Run
+	// Sifted says that each primitive to draw was tested on its own, unless its positions are in
+	// the engine's buffer. None is then a back face, or a point that a plane or the range cuts.
+	Sifted bool
 }
 
 // RunsOf returns a record's runs, by position. Those of one role do not overlap.

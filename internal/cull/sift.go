@@ -5,17 +5,36 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
 // A corner is a vertex on screen.
 type corner struct{ x, y, z float64 }
 
-// project is only meaningful in front of the eye.
-func (s *space) project(p *mgl32.Vec3) corner {
-	x, y, z := float64(p[0]), float64(p[1]), float64(p[2])
-	k := 1 / (s.W.X*x + s.W.Y*y + s.W.Z*z + s.W.W)
-	return corner{(s.X.X*x + s.X.Y*y + s.X.Z*z + s.X.W) * k, (s.Y.X*x + s.Y.Y*y + s.Y.Z*z + s.Y.W) * k, (s.Z.X*x + s.Z.Y*y + s.Z.Z*z + s.Z.W) * k}
+// project returns the corners of a cluster's primitives, the last repeating if there are fewer than
+// three. They mean something only in front of the eye. Fetching all before any is tested lets the
+// cache misses overlap.
+func (w *walker) project(first, end uint32) [][3]corner {
+	set, s := w.piece.Set, &w.spaces[clusters]
+	positions, out := set.Part.Positions, w.corners[:end-first]
+	var fetched [geom.MaxCluster][3]mgl32.Vec3
+	for n, prim := range w.clusters.Order[first:end] {
+		i, j, k := set.Corners(prim)
+		fetched[n][0], fetched[n][1], fetched[n][2] = positions[i], positions[j], positions[k]
+	}
+	for n := range out {
+		var c corner
+		for i := range 3 {
+			if p := &fetched[n][i]; i < set.Arity {
+				x, y, z := float64(p[0]), float64(p[1]), float64(p[2])
+				k := 1 / s.W.Of(x, y, z)
+				c = corner{s.X.Of(x, y, z) * k, s.Y.Of(x, y, z) * k, s.Z.Of(x, y, z) * k}
+			}
+			out[n][i] = c
+		}
+	}
+	return out
 }
 
 func bound(a, b, c corner, margin float64) spatial.Rect {
@@ -40,10 +59,25 @@ func (w *walker) siftCut(at uint32) (settled bool) {
 	if w.seeOne(at, &v); v.whole {
 		return false
 	}
-	if p, ok := w.depths.centres(&v.rect); ok && !v.gone && (!w.canHide(clusters) || !w.depths.hides(p, v.nearest)) {
+	if p, ok := w.depths.centres(&v.rect); ok && !v.gone && !w.culled(at) && (!w.canHide(clusters) || !w.depths.hides(p, v.nearest)) {
 		w.emit(Draw, at, at+1)
 	}
 	return true
+}
+
+// culled reports whether a triangle, which may pass behind the eye, is one-sided and faces away.
+func (w *walker) culled(at uint32) bool {
+	if w.backSign == 0 {
+		return false
+	}
+	s, set := &w.spaces[clusters], w.piece.Set
+	i, j, k := set.Corners(w.clusters.Order[at])
+	var rows spatial.Affine
+	for n, v := range [3]uint32{i, j, k} {
+		p := spatial.Widen(set.Part.Positions[v])
+		rows[n] = spatial.Row{X: s.X.At(p), Y: s.Y.At(p), Z: s.W.At(p)}
+	}
+	return rows.Det()*w.backSign > 0
 }
 
 func (w *walker) newClaim(p pixels) claim {
@@ -65,15 +99,11 @@ func (w *walker) siftThin(whole bool, first, end uint32) {
 	if w.q.Subpixel {
 		core = 0 // the surfaces behind points are needed for their veil
 	}
-	for at := first; at < end; at++ {
+	corners := w.project(first, end)
+	for n := range corners {
+		at, a, b := first+uint32(n), corners[n][0], corners[n][1]
 		if !whole && w.siftCut(at) {
 			continue
-		}
-		i, j, _ := set.Corners(w.clusters.Order[at])
-		a := s.project(&set.Part.Positions[i])
-		b := a
-		if set.Arity == 2 {
-			b = s.project(&set.Part.Positions[j])
 		}
 		rect := bound(a, b, b, s.margin)
 		p, ok := d.centres(&rect)
@@ -98,14 +128,13 @@ func (w *walker) siftThin(whole bool, first, end uint32) {
 
 // siftFaces lists the triangles that may own a pixel.
 func (w *walker) siftFaces(whole bool, first, end uint32) {
-	s, set, positions := &w.spaces[clusters], w.piece.Set, w.piece.Set.Part.Positions
+	s, corners := &w.spaces[clusters], w.project(first, end)
 	hides, solid := w.canHide(clusters), w.piece.Cutout() == nil
-	for at := first; at < end; at++ {
+	for n := range corners {
+		at, a, b, c := first+uint32(n), corners[n][0], corners[n][1], corners[n][2]
 		if !whole && w.siftCut(at) {
 			continue
 		}
-		i, j, k := set.Corners(w.clusters.Order[at])
-		a, b, c := s.project(&positions[i]), s.project(&positions[j]), s.project(&positions[k])
 		rect := bound(a, b, c, s.margin)
 		p, ok := w.depths.centres(&rect)
 		if !ok {

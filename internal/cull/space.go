@@ -11,6 +11,7 @@ type space struct {
 	spatial.Projection
 	toEye    spatial.Affine
 	sections []spatial.Row
+	beam     beam
 	// margin is how far the primitives are drawn beyond their geometry, with the band, in pixels.
 	margin float64
 	// doubt is how far inside a section plane or the range a point must be for the device to agree.

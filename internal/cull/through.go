@@ -44,10 +44,9 @@ func (w *walker) leafThrough(v *sight, first, end uint32) {
 		w.emit(Test, first, end)
 		return
 	}
-	s, set, positions := &w.spaces[clusters], w.piece.Set, w.piece.Set.Part.Positions
-	for at := first; at < end && !w.decided; at++ {
-		i, j, k := set.Corners(w.clusters.Order[at])
-		a, b, c := s.project(&positions[i]), s.project(&positions[j]), s.project(&positions[k])
+	s, corners := &w.spaces[clusters], w.project(first, end)
+	for n := 0; n < len(corners) && !w.decided; n++ {
+		at, a, b, c := first+uint32(n), corners[n][0], corners[n][1], corners[n][2]
 		side := w.q.Region.Locate(bound(a, b, c, s.margin))
 		if side == spatial.Across && w.anyCorner(a, b, c) {
 			if side = spatial.Inside; w.q.Window {

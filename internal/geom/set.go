@@ -11,9 +11,12 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
+// MaxCluster is the most primitives in any leaf whose positions the host has.
+const MaxCluster = 48
+
 // clusterSize is the most primitives in a leaf, by arity. Smaller clusters cull tighter;
 // these keep the hierarchy to a few bytes a primitive.
-var clusterSize = [4]int{1: 48, 2: 24, 3: 24}
+var clusterSize = [4]int{1: MaxCluster, 2: 24, 3: 24}
 
 // A Set is a list of primitives of one arity: a part's triangles, edges or vertices.
 // A primitive has a number, which follows the user's order, and a position in Clusters.

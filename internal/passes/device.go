@@ -49,7 +49,7 @@ func (d *Device) init() (err error) {
 			return err
 		}
 	}
-	for _, v := range []variant{{program: faceProgram}, {program: probeProgram}} {
+	for _, v := range []variant{{program: streamProgram}, {program: probeProgram}} {
 		if _, err := d.pipeline(v); err != nil {
 			return err
 		}

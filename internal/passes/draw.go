@@ -3,7 +3,6 @@ package passes
 import (
 	"image"
 
-	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/vk"
 )
 
@@ -20,7 +19,7 @@ func (s *Slot) draw(w *Work, tile image.Rectangle) {
 }
 
 func (s *Slot) renderPass(w *Work, tile image.Rectangle, which int, draws []draw) {
-	frame, cuts := s.frame(w, tile), w.cuts()
+	frame := s.frame(w, tile)
 	if s.live {
 		s.beginPass(w, tile, frame, which)
 	}
@@ -30,20 +29,36 @@ func (s *Slot) renderPass(w *Work, tile image.Rectangle, which int, draws []draw
 			s.wipe[0], s.wipedArea[0] = vk.ClearAttachment{AspectMask: vk.ImageAspectDepthBit}, vk.ClearRect{Rect: s.scissor[0], LayerCount: 1}
 			s.rec.VK.CmdClearAttachments(s.rec.Cmd, s.wipe[:], s.wipedArea[:])
 		}
-		v, corners := variant{faceProgram, uint8(bit(cuts)), w.format}, uint32(3)
-		if d.push.arity < 3 {
-			v, corners = variant{thinProgram + program(which), uint8(d.push.arity - 1), w.format}, 6
+		v, corners := w.variant(d)
+		b, p := bindings{}, d.push
+		if !d.streamed {
+			b = s.geometry(&w.drawn, d, whole(d.cutouts))
 		}
-		b, p := s.geometry(&w.drawn, d, whole(d.cutouts)), d.push
 		sx, sy := 2/float64(frame.Dx()), 2/float64(frame.Dy())
 		p.toClip = [4]float32{float32(sx), float32(sy), float32(-1 - sx*float64(frame.Min.X)), float32(-1 - sy*float64(frame.Min.Y))}
 		p.tile = tileOf(tile)
 		if s.use(v, &b, &p) {
-			s.rec.VK.CmdDraw(s.rec.Cmd, corners*p.count, 1, 0, 0)
+			s.rec.VK.CmdDraw(s.rec.Cmd, corners*p.count, 1, bit(d.streamed)*uint32(d.firstVertex), 0)
 		}
 	}
 	if s.live {
 		s.rec.VK.CmdEndRenderPass(s.rec.Cmd)
+	}
+}
+
+// variant returns how to draw, and how many vertices that takes for a primitive.
+func (w *Work) variant(d *draw) (variant, uint32) {
+	switch arity := d.push.arity; {
+	case d.streamed && arity == 1:
+		return variant{streamPointProgram, 0, w.format}, 1
+	case d.streamed:
+		return variant{streamProgram, uint8(bit(w.sections())), w.format}, 3
+	case arity == 3:
+		return variant{faceProgram, uint8(bit(w.sections() || w.holed)), w.format}, 3
+	case d.class >= firstMark:
+		return variant{markProgram, uint8(arity - 1), w.format}, 6
+	default:
+		return variant{thinProgram, uint8(arity - 1), w.format}, 6
 	}
 }
 
@@ -70,19 +85,11 @@ func (s *Slot) beginPass(w *Work, tile, frame image.Rectangle, which int) {
 	s.rec.VK.CmdBeginRenderPass(s.rec.Cmd, &s.begin, vk.SubpassContentsInline)
 	s.rec.VK.CmdSetViewport(s.rec.Cmd, 0, s.viewport[:])
 	s.rec.VK.CmdSetScissor(s.rec.Cmd, 0, s.scissor[:])
+	if w.stream.words > 0 {
+		s.stream, s.streamAt = s.lists.Handle, vk.DeviceSize(4*w.stream.at)
+		s.rec.VK.CmdBindVertexBuffers(s.rec.Cmd, 0, 1, &s.stream, &s.streamAt)
+	}
 }
 
-// cuts reports whether any face's fragments may have to be discarded.
-func (w *Work) cuts() bool {
-	if len(w.q.Sections()) > 0 || w.q.Ranged() {
-		return true
-	}
-	for i := range w.list.Records {
-		if cutsFaces(&w.list.Records[i]) {
-			return true
-		}
-	}
-	return false
-}
-
-func cutsFaces(r *cull.Record) bool { return r.OneSided || r.Cutout() != nil }
+// sections reports whether the query itself may discard a face's fragments.
+func (w *Work) sections() bool { return len(w.q.Sections()) > 0 || w.q.Ranged() }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/geom"
@@ -45,15 +46,16 @@ const wideShift = 5
 type drawList struct {
 	draws    []draw
 	entries  []entry
-	records  []int32 // the cull.Record behind each record
 	segments []window
 	shift    uint32
-	ids      int // one more than the highest ID
+	ids      int // one more than the highest ID of a primitive
+	streamed int // vertices
 
 	// The open segment.
 	head, tail []uint32
 	prefix     []uint32 // what each segment starts with
 	firstDraw  int
+	record     int32 // the last one in head
 }
 
 // An entry is the primitives at last, last-1 and so on.
@@ -65,9 +67,10 @@ type entry struct {
 // A draw is consecutive entries that need no change of state.
 type draw struct {
 	state
-	firstEntry, entries int
-	push                push
-	verdicts            window // of the through pass
+	firstEntry  int
+	firstVertex int // in the stream
+	push        push
+	verdicts    window // of the through pass
 }
 
 type state struct {
@@ -76,12 +79,14 @@ type state struct {
 	segment       int
 	class         class
 	stride        uint32
+	halfWidth     float32
+	streamed      bool
 }
 
 func (l *drawList) reset() {
 	clear(l.draws)
 	*l = drawList{
-		draws: l.draws[:0], entries: l.entries[:0], records: l.records[:0], segments: l.segments[:0],
+		draws: l.draws[:0], entries: l.entries[:0], segments: l.segments[:0],
 		head: l.head[:0], tail: l.tail[:0], prefix: l.prefix[:0], ids: 1,
 	}
 }
@@ -106,6 +111,9 @@ func (w *Work) encode(l *drawList, role cull.Role) (int, error) {
 		return 0, errors.New("the region is too large for the device's storage buffers")
 	}
 	l.prefix = pad(l.prefix, recordWords)
+	if l.shift == 0 {
+		l.entries = slices.Grow(l.entries, primitives)
+	}
 	for c := range classes {
 		for i := len(w.list.Records) - 1; i >= 0 && present[c]; i-- {
 			if classOf(&w.list.Records[i]) == c {
@@ -116,7 +124,7 @@ func (w *Work) encode(l *drawList, role cull.Role) (int, error) {
 		}
 	}
 	w.closeSegment(l)
-	if l.ids > math.MaxUint32 {
+	if l.ids > math.MaxUint32 || l.streamed > math.MaxUint32 || len(w.list.Records) >= 1<<(32-flagBits) {
 		return 0, fmt.Errorf("%d primitives reach the region's pixels: ask for a smaller one", primitives)
 	}
 	return primitives, nil
@@ -128,7 +136,11 @@ func pad(words []uint32, multiple int) []uint32 {
 
 func (w *Work) encodeRecord(l *drawList, role cull.Role, index int32) error {
 	r, d := &w.list.Records[index], w.device
-	s := state{buffer: r.Set.Part.Buffer, class: classOf(r), stride: stride(&r.Piece)}
+	s := state{buffer: r.Set.Part.Buffer, class: classOf(r), stride: stride(&r.Piece), halfWidth: float32(r.HalfWidth())}
+	if role == cull.Draw && w.streams(r) {
+		w.encodeStreamed(l, index)
+		return nil
+	}
 	var home *resident
 	runs, chunk := w.list.RunsOf(r), -1
 	for i := len(runs) - 1; i >= 0; i-- {
@@ -159,6 +171,7 @@ func (w *Work) enterChunk(r *cull.Record, home *resident, chunk int, s *state) e
 	if s.page = home.chunks[chunk].page; home.cutout != nil {
 		s.cutouts = home.cutout.page
 	}
+	w.holed = w.holed || r.OneSided || home.cutout != nil
 	w.borrowed = w.borrowed || s.buffer != nil
 	if s.buffer != nil && borrowedBytes(s.buffer) > 4*rangeWords(w.device.gpu) {
 		return fmt.Errorf("a VertexBuffer spans %d bytes, more than the device can bind: split its part", borrowedBytes(s.buffer))
@@ -177,15 +190,14 @@ func (w *Work) addEntry(l *drawList, s *state, e entry, address uint32) {
 		l.head = append(l.head, l.prefix...)
 	}
 	r := &w.list.Records[e.record]
-	if len(l.tail) == 0 || l.records[len(l.records)-1] != e.record {
-		l.head, l.records = appendRecord(l.head, r, w.q.Lens), append(l.records, e.record)
+	if len(l.tail) == 0 || l.record != e.record {
+		l.head, l.record = appendRecord(l.head, r, objectID(e.record), w.q.Lens), e.record
 	}
 	s.segment = len(l.segments)
 	if n := len(l.draws); n == 0 || l.draws[n-1].state != *s || int(l.draws[n-1].push.count) >= w.drawLanes {
 		w.openDraw(l, s, r)
 	}
 	d := &l.draws[len(l.draws)-1]
-	d.entries++
 	d.push.count += 1 << l.shift
 	l.ids += 1 << l.shift
 	l.entries = append(l.entries, e)
@@ -194,12 +206,15 @@ func (w *Work) addEntry(l *drawList, s *state, e entry, address uint32) {
 
 func (w *Work) openDraw(l *drawList, s *state, r *cull.Record) {
 	p := push{firstEntry: uint32(len(l.tail) / 2), shift: l.shift, stride: s.stride, firstID: uint32(l.ids), arity: uint32(r.Set.Arity)}
-	if w.objectIDs {
-		p.flags, p.firstID = objectIDsFlag, uint32(1+len(l.records)-len(l.head)/recordWords)
+	p.flags = bit(w.objectIDs)*objectIDsFlag | bit(inline(&r.Piece))*inlineFlag | bit(r.Borrowed())*fetchFlag | bit(r.Overlay)*onTopFlag
+	if p.halfWidth = s.halfWidth; s.streamed {
+		p.shift = 0
 	}
-	p.flags |= bit(inline(&r.Piece))*inlineFlag | bit(r.Borrowed())*fetchFlag
-	l.draws = append(l.draws, draw{state: *s, firstEntry: len(l.entries), push: p})
+	l.draws = append(l.draws, draw{state: *s, firstEntry: len(l.entries), firstVertex: l.streamed, push: p})
 }
+
+// objectID returns the ID of all a record's primitives, when IDs name objects.
+func objectID(record int32) uint32 { return uint32(record) + 1 }
 
 // closeSegment moves the open segment to the input: its prefix, its records, then its entries.
 func (w *Work) closeSegment(l *drawList) {

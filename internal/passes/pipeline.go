@@ -10,7 +10,9 @@ import (
 type program uint8
 
 const (
-	faceProgram program = iota
+	streamProgram program = iota
+	streamPointProgram
+	faceProgram
 	thinProgram
 	markProgram
 	probeProgram
@@ -23,16 +25,18 @@ const (
 )
 
 var sources = [...][]string{
-	faceProgram:     {"face.vert", "face.frag"},
-	thinProgram:     {"thin.vert", "thin.frag"},
-	markProgram:     {"thin.vert", "mark.frag"},
-	probeProgram:    {"probe.comp"},
-	bestProgram:     {"best.comp"},
-	countProgram:    {"count.comp"},
-	gatherProgram:   {"gather.comp"},
-	fetchProgram:    {"fetch.comp"},
-	throughProgram:  {"through.comp"},
-	subpixelProgram: {"subpixel.comp"},
+	streamProgram:      {"stream.vert", "face.frag"},
+	streamPointProgram: {"stream.vert", "face.frag"},
+	faceProgram:        {"face.vert", "face.frag"},
+	thinProgram:        {"thin.vert", "thin.frag"},
+	markProgram:        {"thin.vert", "mark.frag"},
+	probeProgram:       {"probe.comp"},
+	bestProgram:        {"best.comp"},
+	countProgram:       {"count.comp"},
+	gatherProgram:      {"gather.comp"},
+	fetchProgram:       {"fetch.comp"},
+	throughProgram:     {"through.comp"},
+	subpixelProgram:    {"subpixel.comp"},
 }
 
 // A variant is a program with its first specialization constant and, for graphics, its format.
@@ -83,16 +87,17 @@ func (d *Device) compile(v variant) (vk.Pipeline, error) {
 
 func (d *Device) newGraphicsPipeline(v variant, stages []vk.PipelineShaderStageCreateInfo) (vk.Pipeline, error) {
 	channels := vk.ColorComponentRBit | vk.ColorComponentGBit | vk.ColorComponentBBit
-	if v.program == faceProgram {
+	if v.program == faceProgram || v.program == streamProgram {
 		channels |= vk.ColorComponentABit // only faces make a veil
 	}
+	input, topology := vertexInput(v.program)
 	dynamic := []vk.DynamicState{vk.DynamicStateViewport, vk.DynamicStateScissor}
 	var p vk.Pipeline
 	err := d.gpu.VK.CreateGraphicsPipelines(0, 1, &vk.GraphicsPipelineCreateInfo{
 		SType: vk.StructureTypeGraphicsPipelineCreateInfo, StageCount: uint32(len(stages)), PStages: &stages[0],
-		PVertexInputState: &vk.PipelineVertexInputStateCreateInfo{SType: vk.StructureTypePipelineVertexInputStateCreateInfo},
+		PVertexInputState: input,
 		PInputAssemblyState: &vk.PipelineInputAssemblyStateCreateInfo{
-			SType: vk.StructureTypePipelineInputAssemblyStateCreateInfo, Topology: vk.PrimitiveTopologyTriangleList,
+			SType: vk.StructureTypePipelineInputAssemblyStateCreateInfo, Topology: topology,
 		},
 		PViewportState: &vk.PipelineViewportStateCreateInfo{
 			SType: vk.StructureTypePipelineViewportStateCreateInfo, ViewportCount: 1, ScissorCount: 1,
@@ -117,4 +122,20 @@ func (d *Device) newGraphicsPipeline(v variant, stages []vk.PipelineShaderStageC
 		Layout: d.layout, RenderPass: d.renderPasses[v.format],
 	}, &p)
 	return gpu.Made(d.gpu, p, err)
+}
+
+// vertexInput describes the stream. Other programs fetch their own vertices.
+func vertexInput(p program) (*vk.PipelineVertexInputStateCreateInfo, vk.PrimitiveTopology) {
+	input := &vk.PipelineVertexInputStateCreateInfo{SType: vk.StructureTypePipelineVertexInputStateCreateInfo}
+	if p <= streamPointProgram {
+		attributes := []vk.VertexInputAttributeDescription{
+			{Format: vk.FormatR32G32B32Sfloat}, {Location: 1, Format: vk.FormatR32Uint, Offset: 12},
+		}
+		input.VertexBindingDescriptionCount, input.PVertexBindingDescriptions = 1, &vk.VertexInputBindingDescription{Stride: 4 * streamWords}
+		input.VertexAttributeDescriptionCount, input.PVertexAttributeDescriptions = 2, &attributes[0]
+	}
+	if p == streamPointProgram {
+		return input, vk.PrimitiveTopologyPointList
+	}
+	return input, vk.PrimitiveTopologyTriangleList
 }

@@ -22,7 +22,9 @@ const (
 // A window is a range of words in a buffer.
 type window struct{ at, words int }
 
-func (v window) of(words []uint32) []uint32 { return words[v.at : v.at+v.words] }
+func (v window) end() int { return v.at + v.words }
+
+func (v window) of(words []uint32) []uint32 { return words[v.at:v.end()] }
 
 // A plan sizes every output before anything is recorded, so that none can overflow.
 //
@@ -37,6 +39,7 @@ type plan struct {
 	reduce    program
 	questions []question
 	mask      window
+	stream    window // after the input
 	keyWords  int
 
 	direct bool
@@ -99,7 +102,7 @@ func (w *Work) planPasses() {
 	case q.Form == cull.Area:
 		ids := w.drawn.ids
 		if w.objectIDs {
-			ids = len(w.drawn.records) + 1
+			ids = len(w.list.Records) + 1
 		}
 		w.planCounts(&q.Region, ids)
 	case q.Form == cull.Tile:

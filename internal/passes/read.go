@@ -55,7 +55,7 @@ func (l *drawList) lane(d *draw, lane uint32) (record int32, position uint32, ok
 	if lane >= d.push.count {
 		return 0, 0, false
 	}
-	e, within := l.entries[d.firstEntry+int(lane>>l.shift)], lane&(1<<l.shift-1)
+	e, within := l.entries[d.firstEntry+int(lane>>d.push.shift)], lane&(1<<d.push.shift-1)
 	return e.record, e.last - within, within < e.count
 }
 
@@ -148,14 +148,17 @@ func (w *Work) counts(words []uint32, ids int) ([]uint64, error) {
 }
 
 func (w *Work) readOwners(words []uint32) error {
-	pairs, err := w.counts(words, w.drawn.ids)
+	pairs, err := w.counts(words, max(w.drawn.ids, len(w.list.Records)+1))
 	w.Spans = slices.Grow(w.Spans, len(pairs))
-	for _, pair := range slices.Backward(pairs) {
+	if !w.objectIDs {
+		slices.Reverse(pairs) // into the list's order, which is quickest to sort
+	}
+	for _, pair := range pairs {
 		id, span, ok := uint32(pair>>32), Span{Count: 1, Pixels: uint32(pair)}, false
 		if !w.objectIDs {
 			span.Record, span.First, ok = w.drawn.decode(id)
-		} else if ok = id > 0 && int(id) <= len(w.drawn.records); ok {
-			span.Record = w.drawn.records[id-1]
+		} else {
+			span.Record, ok = int32(id-1), id > 0 && int(id) <= len(w.list.Records)
 		}
 		if !ok {
 			return errGarbage

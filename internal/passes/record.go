@@ -7,6 +7,7 @@ import (
 
 var (
 	shaderRead   = gpu.VertexRead.Or(gpu.FragmentRead).Or(gpu.ComputeRead)
+	streamRead   = gpu.Access{Stages: vk.PipelineStageVertexInputBit, Mask: vk.AccessVertexAttributeReadBit}
 	computeUse   = gpu.ComputeRead.Or(gpu.ComputeWrite)
 	anythingElse = gpu.Access{Stages: vk.PipelineStageAllCommandsBit, Mask: vk.AccessMemoryWriteBit}
 )
@@ -95,12 +96,12 @@ func (s *Slot) upload(w *Work) {
 	// An earlier query may be reading, or itself uploading, the same words.
 	s.barrier(shaderRead.Or(gpu.TransferWrite), gpu.TransferWrite)
 	for _, u := range w.uploads {
-		s.copy(u.block.page.buffer, int(u.block.at), s.input, window{len(w.input) + u.from, int(u.block.words)})
+		s.copy(u.block.page.buffer, int(u.block.at), s.input, window{w.stream.end() + u.from, int(u.block.words)})
 	}
 	if s.lists != s.input {
-		s.copy(s.lists, 0, s.input, window{0, len(w.input)})
+		s.copy(s.lists, 0, s.input, window{0, w.stream.end()})
 	}
-	s.barrier(gpu.TransferWrite, shaderRead)
+	s.barrier(gpu.TransferWrite, shaderRead.Or(streamRead))
 }
 
 // geometry returns what a draw's primitives are read from.

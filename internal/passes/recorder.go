@@ -13,6 +13,7 @@ type push struct {
 	toClip                                                      [4]float32
 	tile                                                        [4]int32
 	count, firstEntry, shift, stride, firstID, flags, arity, at uint32
+	halfWidth                                                   float32
 }
 
 const pushBytes = uint32(unsafe.Sizeof(push{}))
@@ -27,6 +28,7 @@ const (
 	gridFlag
 	directFlag
 	foreignFlag
+	onTopFlag
 )
 
 func tileOf(r image.Rectangle) [4]int32 {
@@ -49,6 +51,8 @@ type recorder struct {
 	}
 
 	pushed    push
+	stream    vk.Buffer
+	streamAt  vk.DeviceSize
 	begin     vk.RenderPassBeginInfo
 	clears    [2]vk.ClearValue
 	viewport  [1]vk.Viewport

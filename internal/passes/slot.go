@@ -43,14 +43,16 @@ func (s *Slot) fit(b **gpu.Buffer, words int, usage vk.BufferUsageFlags, place g
 // load sizes the buffers for some work, and writes its input.
 func (s *Slot) load(w *Work) error {
 	const storage, source, destination = vk.BufferUsageStorageBufferBit, vk.BufferUsageTransferSrcBit, vk.BufferUsageTransferDstBit
+	const vertices = vk.BufferUsageVertexBufferBit
+	w.stream = window{w.alignInput(), streamWords * w.drawn.streamed}
 	mirrored := 0
-	if !s.device.gpu.Unified && len(w.input) >= largeInput {
-		mirrored = len(w.input)
+	if !s.device.gpu.Unified && w.stream.end() >= largeInput {
+		mirrored = w.stream.end()
 	}
-	if err := s.fit(&s.input, len(w.input)+len(w.staging), storage|source|vk.BufferUsageUniformBufferBit, gpu.Upload); err != nil {
+	if err := s.fit(&s.input, w.stream.end()+len(w.staging), storage|source|vertices|vk.BufferUsageUniformBufferBit, gpu.Upload); err != nil {
 		return err
 	}
-	if err := s.fit(&s.mirror, mirrored, storage|destination, gpu.DeviceLocal); err != nil {
+	if err := s.fit(&s.mirror, mirrored, storage|destination|vertices, gpu.DeviceLocal); err != nil {
 		return err
 	}
 	if err := s.fit(&s.scratch, w.scratchWords, storage|source|destination, gpu.DeviceLocal); err != nil {
@@ -63,7 +65,8 @@ func (s *Slot) load(w *Work) error {
 		s.lists = s.mirror
 	}
 	copy(s.input.Words(), w.input)
-	copy(s.input.Words()[len(w.input):], w.staging)
+	w.writeStream(w.stream.of(s.input.Words()))
+	copy(s.input.Words()[w.stream.end():], w.staging)
 	return nil
 }
 

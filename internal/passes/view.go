@@ -112,14 +112,14 @@ const (
 	clockwiseFlag
 	mirroredFlag
 	blocksFlag
-	overlayFlag
 	cutoutFlag
+	flagBits = iota
 )
 
 // recordWords is the size of a record in list.glsl.
 const recordWords = 16
 
-func appendRecord(words []uint32, r *cull.Record, l *spatial.Lens) []uint32 {
+func appendRecord(words []uint32, r *cull.Record, id uint32, l *spatial.Lens) []uint32 {
 	// Positions are measured from the point of the part's box that is nearest the eye's axis.
 	box, anchor := &r.Set.Part.Box, spatial.Vec{}
 	origin := box.Centre()
@@ -135,5 +135,5 @@ func appendRecord(words []uint32, r *cull.Record, l *spatial.Lens) []uint32 {
 	toEye[2].W -= depthOrigin(l)
 	words = appendPosition(appendRow(appendRow(appendRow(words, toEye[0]), toEye[1]), toEye[2]), &origin)
 	return append(words, bit(r.OneSided)*oneSidedFlag|bit(r.Mirrored != l.Clockwise)*clockwiseFlag|bit(r.Mirrored)*mirroredFlag|
-		bit(r.Blocks)*blocksFlag|bit(r.Overlay)*overlayFlag|bit(r.Cutout() != nil)*cutoutFlag|uint32(r.HalfWidth()*512+0.5)<<8)
+		bit(r.Blocks)*blocksFlag|bit(r.Cutout() != nil)*cutoutFlag|id<<flagBits)
 }

@@ -26,8 +26,9 @@ type Work struct {
 
 	drawn, tested drawList
 	format        format
-	marked        bool
-	borrowed      bool
+	marked        bool // some draws are marks
+	holed         bool // some faces in pages are one-sided or have cutouts
+	borrowed      bool // some positions are in the engine's buffers
 	objectIDs     bool
 
 	plan
@@ -105,7 +106,7 @@ func (w *Work) Reset() {
 	w.Answer = Answer{w.Spots[:0], w.Corners[:0], w.Spans[:0], w.Leaving[:0]}
 	w.Stats, w.device, w.q, w.list = Stats{}, nil, nil, nil
 	w.input, w.staging, w.uploads = w.input[:0], w.staging[:0], w.uploads[:0]
-	w.format, w.marked, w.borrowed, w.objectIDs = flat, false, false, false
+	w.format, w.marked, w.holed, w.borrowed, w.objectIDs = flat, false, false, false, false
 }
 
 // Commit notes that the recording has run, so that its uploads are in place. Like recording, it

@@ -1,0 +1,96 @@
+package cull
+
+import (
+	"math"
+
+	"github.com/vkpick/vkpick/internal/spatial"
+)
+
+// A beam is the line of sight through one pixel, in the coordinates of a hierarchy, thickened by
+// the margin. Testing a box against it is both quicker and tighter than bounding the box on screen.
+// A point along it is known by its z in eye space.
+type beam struct {
+	axes  [3]beamAxis
+	ortho bool
+}
+
+type beamAxis struct {
+	origin, inverse float64 // of the line: its start, and 1 over its slope
+	spread          float64 // the margin, for each unit of W
+}
+
+// aim reports whether the space has a beam. One that a transform flattens does not.
+func (b *beam) aim(s *space, l *spatial.Lens, centre spatial.Point) bool {
+	m := spatial.Affine{s.X.Plus(-centre.X, s.W), s.Y.Plus(-centre.Y, s.W), s.toEye[2]}
+	c := m.Cofactors()
+	det := c[0].Of(m[0].X, m[0].Y, m[0].Z)
+	if !(math.Abs(det) > 1e-7*m[0].Reach(1, 1, 1)*m[1].Reach(1, 1, 1)*m[2].Reach(1, 1, 1)) {
+		return false
+	}
+	k := 1 / det
+	x, y, z := c[0].Times(k).Normal(), c[1].Times(k).Normal(), c[2].Times(k).Normal()
+	for i := range b.axes {
+		b.axes[i] = beamAxis{
+			origin:  -m[0].W*x[i] - m[1].W*y[i] - m[2].W*z[i],
+			inverse: 1 / (z[i] + math.Copysign(1e-100, z[i])),
+			spread:  s.margin * (math.Abs(x[i]) + math.Abs(y[i])),
+		}
+	}
+	b.ortho = l.Ortho
+	return true
+}
+
+// enter returns where the beam enters a box, or infinity if it misses.
+func (b *beam) enter(s *space, box *spatial.Box) float64 {
+	cx, cy, cz := (float64(box.Min[0])+float64(box.Max[0]))/2, (float64(box.Min[1])+float64(box.Max[1]))/2, (float64(box.Min[2])+float64(box.Max[2]))/2
+	ex, ey, ez := float64(box.Max[0])-cx, float64(box.Max[1])-cy, float64(box.Max[2])-cz
+	w := s.W.Of(cx, cy, cz) + s.W.Reach(ex, ey, ez)
+	x, y, z := &b.axes[0], &b.axes[1], &b.axes[2]
+	tx, ty, tz := (cx-x.origin)*x.inverse, (cy-y.origin)*y.inverse, (cz-z.origin)*z.inverse
+	rx, ry, rz := (ex+x.spread*w)*math.Abs(x.inverse), (ey+y.spread*w)*math.Abs(y.inverse), (ez+z.spread*w)*math.Abs(z.inverse)
+	in, out := max(tx-rx, ty-ry, tz-rz), min(tx+rx, ty+ry, tz+rz)
+	if in > out || ex < 0 || out < 0 && !b.ortho {
+		return math.Inf(1)
+	}
+	return in
+}
+
+// follow is descend for a single pixel. The beam enters the node at z.
+func (w *walker) follow(l level, t *spatial.Tree, i, end uint32, z float64) {
+	if z > math.MaxFloat64 || z > w.wall && w.canHide(l) {
+		return
+	}
+	n, s := &t.Nodes[i], &w.spaces[l]
+	if n.Right == 0 {
+		if l == clusters {
+			w.descend(l, t, i, end)
+			w.raiseWall()
+		} else {
+			w.leaf(l, t, nil, n.First, end)
+		}
+		return
+	}
+	right := &t.Nodes[n.Right]
+	if zl, zr := s.beam.enter(s, &t.Nodes[i+1].Box), s.beam.enter(s, &right.Box); zl <= zr {
+		w.follow(l, t, i+1, right.First, zl)
+		w.follow(l, t, n.Right, end, zr)
+	} else {
+		w.follow(l, t, n.Right, end, zr)
+		w.follow(l, t, i+1, right.First, zl)
+	}
+}
+
+// raiseWall finds the z beyond which all is hidden at the tile's one pixel.
+func (w *walker) raiseWall() {
+	if w.through || !w.sift || w.depths.sure[0] == 0 {
+		return
+	}
+	depth := float64(w.depths.sure[0])
+	depth -= 2 * w.depths.epsilon(depth)
+	// Where the line of sight has this depth.
+	l, at := w.q.Lens, spatial.Point{X: w.focus.X0, Y: w.focus.Y0}
+	planes := spatial.Affine{l.X.Plus(-at.X, l.W), l.Y.Plus(-at.Y, l.W), l.Z.Plus(-depth, l.W)}
+	if p, ok := planes.Source(spatial.Vec{}); ok && depth > 0 && l.W.At(p) > 0 {
+		w.wall = p[2]
+	}
+}

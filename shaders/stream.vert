@@ -1,0 +1,21 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// Sifted triangles and one-pixel points, whose corners come with the query in eye space.
+
+#include "view.glsl"
+#include "push.glsl"
+
+layout(location = 0) in vec3 position;
+layout(location = 1) in uint id;
+
+layout(location = 0) flat out uvec3 about;
+layout(location = 1) out vec3 eye;
+layout(location = 2) out vec2 uv;
+
+void main() {
+    about = uvec3(id, 0, 0);
+    eye = position;
+    uv = vec2(0);
+    gl_Position = toClip(view.toPixels * vec4(position, 1));
+    gl_PointSize = 1.0;
+}
