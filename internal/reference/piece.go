@@ -213,7 +213,7 @@ func (s *search) depths(p polygon) span {
 // distancesInBounds returns the ranges of the piece's least and greatest distance within the
 // region's bounding rectangle.
 func (p *piece) distancesInBounds() (nearest, farthest span) {
-	s, margin := p.s, p.s.band
+	s, margin := p.s, 2*p.s.band
 	if p.list.arity < 3 {
 		margin += p.reach() * math.Sqrt2
 	}

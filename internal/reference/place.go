@@ -141,19 +141,25 @@ func (p *piece) checkAim(h *renderer.Hit, c *candidate) error {
 		}
 		return nil
 	}
-	want, _ := p.outer.nearest(c.pixel)
-	if p.list.arity == 2 {
-		snapped, _ := p.outer.nearest(s.region.centre)
-		if gap(at, snapped) <= s.band && gap(snapped, c.pixel) <= p.reach()*math.Sqrt2+2*s.band {
-			return nil
-		}
+	if snapped, doubt := p.aim(s.region.centre); p.list.arity == 2 && gap(at, snapped) <= doubt &&
+		gap(at, c.pixel) <= p.reach()*math.Sqrt2+2*s.band {
+		return nil
 	}
-	tolerance := s.band
-	if p.list.arity == 3 && p.inner.off(c.pixel) < 0 {
-		tolerance = 1e-4
-	}
-	if !within(gap(at, want), tolerance) {
+	if want, doubt := p.aim(c.pixel); !within(gap(at, want), doubt) {
 		return fmt.Errorf("the position is seen at %v, not at %v", at, want)
 	}
 	return nil
+}
+
+// aim returns where the piece's point nearest a place is seen, and how far the band may move it.
+func (p *piece) aim(to mgl64.Vec2) (at mgl64.Vec2, doubt float64) {
+	at, _ = p.outer.nearest(to)
+	if len(p.inner) == 0 {
+		return at, infinity
+	}
+	sure, off := p.inner.nearest(to)
+	if off < 0 {
+		return at, 1e-4
+	}
+	return at, p.s.band + gap(at, sure)
 }

@@ -1,0 +1,81 @@
+package renderer_test
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/reference"
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 0, "the seed of the first random scene")
+	seedCount = flag.Uint64("scenes", 6, "how many random scenes each device gets")
+)
+
+// cramped makes a device page geometry, split draw lists, tile regions and stage its uploads.
+var cramped = gpu.Options{
+	NoUnified: true,
+	Limits:    gpu.Limits{StorageRange: 1 << 14, StorageAlignment: 256, ViewportSize: 48, ViewportBound: 96, FramebufferSize: 32, WorkgroupCount: 4},
+}
+
+// A tally counts the hits that the reference is sure of, and those that the band leaves open.
+type tally struct{ queries, sure, open int }
+
+func TestRandomScenesAgreeWithTheReference(t *testing.T) {
+	for i, c := range []struct {
+		name   string
+		device gpu.Options
+		sift   renderer.Sift
+	}{
+		{"sifted", gpu.Options{}, renderer.SiftAlways},
+		{"clusters", gpu.Options{}, renderer.SiftNever},
+		{"cramped", cramped, renderer.SiftNever},
+		{"cramped_sifted", cramped, renderer.SiftAlways},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			forcedRig(t, c.device, c.sift).playRandomScenes(*seedCount, func(seed uint64) *dice {
+				return &dice{Rand: rand.New(rand.NewPCG(seed, uint64(i)))}
+			})
+		})
+	}
+}
+
+func (g *rig) playRandomScenes(count uint64, seeded func(seed uint64) *dice) {
+	var total tally
+	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
+		g.playRandomScene(seeded(seed), fmt.Sprint("-seed ", seed), &total)
+	}
+	g.t.Logf("%d queries: %d hits decided, %d in the band", total.queries, total.sure, total.open)
+	if total.sure < total.queries || total.sure < 2*total.open {
+		g.t.Error("the band leaves too much open for the comparison to mean much")
+	}
+}
+
+// playRandomScene asks every kind of query for each target, with edits and a new view between.
+func (g *rig) playRandomScene(d *dice, name string, total *tally) {
+	g.empty()
+	d.fill(g.scene)
+	for what := scene.TargetDrawn; what <= scene.TargetAny; what++ {
+		picker, view := sure(reference.New(g.scene, g.told)), d.view()
+		for i, q := range d.queries(view, what) {
+			result, err := g.Select(view, q.Query)
+			if err != nil {
+				g.t.Fatalf("%s: %v: %v", name, q, err)
+			}
+			answer := picker.Answer(view, q)
+			if err := answer.Check(hitsOf(result), result.Truncated()); err != nil {
+				g.t.Errorf("%s, query %d: %v", name, i, err)
+			}
+			decided, open := answer.Count()
+			*total = tally{total.queries + 1, total.sure + decided, total.open + open}
+		}
+		for range 3 {
+			_ = d.edit(g.told.Masks) // a refused edit changes nothing
+		}
+	}
+}
