@@ -1,0 +1,132 @@
+//go:build cgo
+
+#include "engine.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define CHECK(call) check(call, #call)
+#define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
+
+static void check(VkResult result, const char *call) {
+	if (result < 0) {
+		fprintf(stderr, "%s: VkResult %d\n", call, result);
+		exit(1);
+	}
+}
+
+// Takes the first device, and its first family with graphics and compute.
+static void open_device(Engine *e) {
+	VkApplicationInfo app = {TYPE(APPLICATION_INFO), .apiVersion = VK_API_VERSION_1_1};
+	VkInstanceCreateInfo instance = {TYPE(INSTANCE_CREATE_INFO), .pApplicationInfo = &app};
+	CHECK(vkCreateInstance(&instance, NULL, &e->instance));
+	e->get_proc_addr = vkGetInstanceProcAddr;
+	uint32_t count = 1;
+	CHECK(vkEnumeratePhysicalDevices(e->instance, &count, &e->physical));
+	check(count ? VK_SUCCESS : VK_ERROR_INCOMPATIBLE_DRIVER, "no device");
+
+	const VkQueueFlags both = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+	VkQueueFamilyProperties families[16];
+	count = 16;
+	vkGetPhysicalDeviceQueueFamilyProperties(e->physical, &count, families);
+	while (e->family + 1 < count && (families[e->family].queueFlags & both) != both) e->family++;
+
+	VkDeviceQueueCreateInfo queue = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = e->family,
+		.queueCount = 1, .pQueuePriorities = &(float){1}};
+	VkDeviceCreateInfo device = {TYPE(DEVICE_CREATE_INFO), .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue};
+	CHECK(vkCreateDevice(e->physical, &device, NULL, &e->device));
+	vkGetDeviceQueue(e->device, e->family, 0, &e->queue);
+}
+
+static void make_commands(Engine *e) {
+	VkCommandPoolCreateInfo pool = {TYPE(COMMAND_POOL_CREATE_INFO), .queueFamilyIndex = e->family};
+	CHECK(vkCreateCommandPool(e->device, &pool, NULL, &e->pool));
+	VkCommandBufferAllocateInfo commands = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = e->pool, .commandBufferCount = 1};
+	CHECK(vkAllocateCommandBuffers(e->device, &commands, &e->commands));
+	VkFenceCreateInfo fence = {TYPE(FENCE_CREATE_INFO)};
+	CHECK(vkCreateFence(e->device, &fence, NULL, &e->fence));
+}
+
+// The host never maps this buffer, so any type of memory that suits it will do.
+static void make_flag(Engine *e) {
+	VkBufferCreateInfo buffer = {TYPE(BUFFER_CREATE_INFO), .size = FLAG_VERTICES * FLAG_STRIDE,
+		.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT};
+	CHECK(vkCreateBuffer(e->device, &buffer, NULL, &e->flag));
+	VkMemoryRequirements needs;
+	vkGetBufferMemoryRequirements(e->device, e->flag, &needs);
+	VkMemoryAllocateInfo memory = {TYPE(MEMORY_ALLOCATE_INFO), .allocationSize = needs.size};
+	while (!(needs.memoryTypeBits >> memory.memoryTypeIndex & 1)) memory.memoryTypeIndex++;
+	CHECK(vkAllocateMemory(e->device, &memory, NULL, &e->memory));
+	CHECK(vkBindBufferMemory(e->device, e->flag, e->memory, 0));
+}
+
+static void make_set(Engine *e) {
+	const VkDescriptorType storage = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+	VkDescriptorSetLayoutBinding binding = {0, storage, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+	VkDescriptorSetLayoutCreateInfo layout = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO), .bindingCount = 1, .pBindings = &binding};
+	CHECK(vkCreateDescriptorSetLayout(e->device, &layout, NULL, &e->set_layout));
+	VkDescriptorPoolCreateInfo pool = {TYPE(DESCRIPTOR_POOL_CREATE_INFO), .maxSets = 1,
+		.poolSizeCount = 1, .pPoolSizes = &(VkDescriptorPoolSize){storage, 1}};
+	CHECK(vkCreateDescriptorPool(e->device, &pool, NULL, &e->sets));
+	VkDescriptorSetAllocateInfo set = {TYPE(DESCRIPTOR_SET_ALLOCATE_INFO), .descriptorPool = e->sets,
+		.descriptorSetCount = 1, .pSetLayouts = &e->set_layout};
+	CHECK(vkAllocateDescriptorSets(e->device, &set, &e->set));
+	VkWriteDescriptorSet write = {TYPE(WRITE_DESCRIPTOR_SET), .dstSet = e->set, .descriptorCount = 1,
+		.descriptorType = storage, .pBufferInfo = &(VkDescriptorBufferInfo){e->flag, 0, VK_WHOLE_SIZE}};
+	vkUpdateDescriptorSets(e->device, 1, &write, 0, NULL);
+}
+
+static void make_pipeline(Engine *e, const uint32_t *spirv, size_t bytes) {
+	VkPushConstantRange shift = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(float)};
+	VkPipelineLayoutCreateInfo layout = {TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = 1,
+		.pSetLayouts = &e->set_layout, .pushConstantRangeCount = 1, .pPushConstantRanges = &shift};
+	CHECK(vkCreatePipelineLayout(e->device, &layout, NULL, &e->layout));
+	VkShaderModuleCreateInfo shader = {TYPE(SHADER_MODULE_CREATE_INFO), .codeSize = bytes, .pCode = spirv};
+	VkComputePipelineCreateInfo pipeline = {TYPE(COMPUTE_PIPELINE_CREATE_INFO), .layout = e->layout,
+		.stage = {TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO), .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"}};
+	CHECK(vkCreateShaderModule(e->device, &shader, NULL, &pipeline.stage.module));
+	CHECK(vkCreateComputePipelines(e->device, VK_NULL_HANDLE, 1, &pipeline, NULL, &e->pipeline));
+	vkDestroyShaderModule(e->device, pipeline.stage.module, NULL);
+}
+
+void engine_open(Engine *e, const uint32_t *spirv, size_t bytes) {
+	open_device(e);
+	make_commands(e);
+	make_flag(e);
+	make_set(e);
+	make_pipeline(e, spirv, bytes);
+}
+
+void engine_begin(Engine *e, float shift) {
+	CHECK(vkResetCommandPool(e->device, e->pool, 0));
+	VkCommandBufferBeginInfo begin = {TYPE(COMMAND_BUFFER_BEGIN_INFO)};
+	CHECK(vkBeginCommandBuffer(e->commands, &begin));
+	vkCmdBindPipeline(e->commands, VK_PIPELINE_BIND_POINT_COMPUTE, e->pipeline);
+	vkCmdBindDescriptorSets(e->commands, VK_PIPELINE_BIND_POINT_COMPUTE, e->layout, 0, 1, &e->set, 0, NULL);
+	vkCmdPushConstants(e->commands, e->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof shift, &shift);
+	vkCmdDispatch(e->commands, 1, 1, 1);
+}
+
+void engine_submit(Engine *e) {
+	CHECK(vkEndCommandBuffer(e->commands));
+	VkSubmitInfo submit = {TYPE(SUBMIT_INFO), .commandBufferCount = 1, .pCommandBuffers = &e->commands};
+	CHECK(vkQueueSubmit(e->queue, 1, &submit, e->fence));
+}
+
+void engine_wait(Engine *e) {
+	CHECK(vkWaitForFences(e->device, 1, &e->fence, VK_TRUE, UINT64_MAX));
+	CHECK(vkResetFences(e->device, 1, &e->fence));
+}
+
+void engine_close(Engine *e) {
+	vkDestroyPipeline(e->device, e->pipeline, NULL);
+	vkDestroyPipelineLayout(e->device, e->layout, NULL);
+	vkDestroyDescriptorPool(e->device, e->sets, NULL);
+	vkDestroyDescriptorSetLayout(e->device, e->set_layout, NULL);
+	vkDestroyBuffer(e->device, e->flag, NULL);
+	vkFreeMemory(e->device, e->memory, NULL);
+	vkDestroyFence(e->device, e->fence, NULL);
+	vkDestroyCommandPool(e->device, e->pool, NULL);
+	vkDestroyDevice(e->device, NULL);
+	vkDestroyInstance(e->instance, NULL);
+}
