@@ -80,8 +80,8 @@ func TestFlagsReachAsFarAsTheySay(t *testing.T) {
 		succeeds(t, front.SetStatus(status))
 		shows(t, s, want+"/axle[1]/wheel")
 	}
-	succeeds(t, wheel.SetMesh(nil))
-	shows(t, s, "")
+	succeeds(t, front.SetStatus(scene.Active), wheel.SetMesh(nil))
+	shows(t, s, "/axle")
 }
 
 func TestInstances(t *testing.T) {
