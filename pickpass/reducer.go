@@ -15,43 +15,20 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// ErrClosed is the error of using a Reducer, or collecting from it, after Close.
-var ErrClosed = errors.New("the reducer is closed")
+// Errors to test for with [errors.Is].
+var (
+	// ErrClosed is the error of using a Reducer, or collecting from it, after Close.
+	ErrClosed = errors.New("the reducer is closed")
+	// ErrUnfinished is what [Reduction.Collect] gives if the command buffer has not run.
+	ErrUnfinished = passes.ErrUnfinished
+	// ErrOutOfMemory fails one call. The reducer can go on.
+	ErrOutOfMemory = gpu.ErrOutOfMemory
+	// ErrDeviceLost says that the reducer must be closed, and a new one made on a new device.
+	ErrDeviceLost = gpu.ErrDeviceLost
+)
 
-// Host is the raw handles of an engine's device, from any Vulkan binding. The instance must have
-// been created for Vulkan 1.1 or later. No optional feature or extension is needed, or used.
-type Host struct {
-	// Instance, PhysicalDevice, Device and Queue are the VkInstance and so on.
-	Instance, PhysicalDevice, Device, Queue uintptr
-	// QueueFamily is Queue's family. It must have graphics and compute.
-	QueueFamily uint32
-	// GetInstanceProcAddr is the engine's vkGetInstanceProcAddr. Zero takes the system's loader.
-	GetInstanceProcAddr uintptr
-	// QueueLock, if set, is held round each use of Queue.
-	QueueLock sync.Locker
-}
-
-// An Image is the engine's IDs: one sample of VK_FORMAT_R32_UINT for each pixel, with sampled
-// usage. ID 0 is the background.
-type Image struct {
-	View uint64 // the VkImageView
-	// Layout is the VkImageLayout that the image is in: general, or shader-read-only.
-	Layout        uint32
-	Width, Height int
-}
-
-func (m Image) check() error {
-	const maxSize = 1 << 15
-	switch layout := vk.ImageLayout(m.Layout); {
-	case m.View == 0:
-		return errors.New("the image's View is null")
-	case layout != vk.ImageLayoutGeneral && layout != vk.ImageLayoutShaderReadOnlyOptimal:
-		return fmt.Errorf("the image's Layout is %d, and must be general or shader-read-only", m.Layout)
-	case min(m.Width, m.Height) <= 0 || max(m.Width, m.Height) > maxSize:
-		return fmt.Errorf("the image is %dx%d, and its sides must be from 1 to %d pixels", m.Width, m.Height, maxSize)
-	}
-	return nil
-}
+// maxIdle is how many ended reductions keep their memory for later ones.
+const maxIdle = 16
 
 // A Reducer records reductions on one device. Close it when done.
 type Reducer struct {
@@ -96,12 +73,14 @@ func (r *Reducer) Close() error {
 	return nil
 }
 
-// Nearest records a search for the ID nearest a pixel, within a radius in pixels. Among equally
-// near pixels the highest ID wins. A pixel outside the image finds nothing.
+// At records a search for the ID nearest a pixel, within a radius in pixels. Among equally near
+// pixels the highest ID wins. A pixel outside the image finds nothing.
 //
 // The VkCommandBuffer must be recording, outside a render pass, after the commands that draw the
-// image. Its compute pipeline, descriptor sets and push constants are left changed.
-func (r *Reducer) Nearest(commandBuffer uintptr, img Image, at image.Point, radius float64) (*Reduction, error) {
+// image. Its compute pipeline, descriptor sets and push constants are left changed, unless the
+// call fails. The reduction waits for earlier writes; a later write to the image must wait for the
+// compute stage.
+func (r *Reducer) At(commandBuffer uintptr, img Image, at image.Point, radius float64) (*Reduction, error) {
 	if radius < 0 || !spatial.Usable(radius) {
 		return nil, fmt.Errorf("the radius is %g, and must be finite and not negative", radius)
 	}
@@ -110,19 +89,19 @@ func (r *Reducer) Nearest(commandBuffer uintptr, img Image, at image.Point, radi
 	})
 }
 
-// Distinct records a count of the pixels of each ID in a rectangle. The command buffer is as for
-// [Reducer.Nearest].
-func (r *Reducer) Distinct(commandBuffer uintptr, img Image, rect image.Rectangle) (*Reduction, error) {
-	area := spatial.RectOf(rect)
+// Rect records a count of the pixels of each ID in a rectangle, whose corners may be in any order.
+// The command buffer is as for [Reducer.At].
+func (r *Reducer) Rect(commandBuffer uintptr, img Image, rect image.Rectangle) (*Reduction, error) {
+	area := spatial.RectOf(rect.Canon())
 	return r.record(commandBuffer, img, func(q *cull.Request) {
 		q.Form = cull.Area
 		q.Region.SetRect(spatial.Point{X: area.X0, Y: area.Y0}, spatial.Point{X: area.X1, Y: area.Y1}, q.Lens.Viewport())
 	})
 }
 
-// DistinctInLasso is [Reducer.Distinct] for the pixels whose centres are inside a closed outline,
-// by the even-odd rule.
-func (r *Reducer) DistinctInLasso(commandBuffer uintptr, img Image, outline []mgl64.Vec2) (*Reduction, error) {
+// Lasso is [Reducer.Rect] for the pixels whose centres are inside a closed outline, by the
+// even-odd rule.
+func (r *Reducer) Lasso(commandBuffer uintptr, img Image, outline []mgl64.Vec2) (*Reduction, error) {
 	points := make([]spatial.Point, len(outline))
 	for i, p := range outline {
 		if points[i] = (spatial.Point{X: p[0], Y: p[1]}); !spatial.Usable(p[:]...) {
@@ -149,6 +128,9 @@ func (r *Reducer) record(commandBuffer uintptr, img Image, ask func(*cull.Reques
 	if r.device == nil {
 		return nil, ErrClosed
 	}
+	if err := r.gpu.Err(); err != nil {
+		return nil, err
+	}
 	d := &Reduction{reducer: r, slot: r.takeSlot()}
 	if err := d.slot.RecordImage(vk.CommandBuffer(commandBuffer), &d.work, q, vk.ImageView(img.View), vk.ImageLayout(img.Layout)); err != nil {
 		d.slot.Destroy()
@@ -156,6 +138,15 @@ func (r *Reducer) record(commandBuffer uintptr, img Image, ask func(*cull.Reques
 	}
 	r.busy[d.slot] = true
 	return d, nil
+}
+
+func (r *Reducer) giveBack(slot *passes.Slot) {
+	delete(r.busy, slot)
+	if len(r.idle) == maxIdle {
+		slot.Destroy()
+		return
+	}
+	r.idle = append(r.idle, slot)
 }
 
 func (r *Reducer) takeSlot() *passes.Slot {

@@ -10,9 +10,9 @@ import (
 // A Found is an ID in the image.
 type Found struct {
 	ID uint32
-	// Pixels is how many the ID has in the region. It is 1 from Nearest.
+	// Pixels is how many the ID has in the region. It is 1 from [Reducer.At].
 	Pixels int
-	// At is the pixel that Nearest found.
+	// At is the pixel that [Reducer.At] found.
 	At image.Point
 }
 
@@ -24,7 +24,7 @@ type Reduction struct {
 }
 
 // Collect returns the IDs found, in rising order. Call it once the command buffer has finished.
-// If that has not run, it gives an error, and may be called again.
+// If that has not run, it gives [ErrUnfinished], and may be called again.
 func (d *Reduction) Collect() ([]Found, error) {
 	d.reducer.mu.Lock()
 	defer d.reducer.mu.Unlock()
@@ -47,6 +47,7 @@ func (d *Reduction) Collect() ([]Found, error) {
 }
 
 // Abandon drops a reduction whose command buffer has finished or will never be submitted.
+// After Collect it does nothing.
 func (d *Reduction) Abandon() {
 	d.reducer.mu.Lock()
 	defer d.reducer.mu.Unlock()
@@ -56,6 +57,6 @@ func (d *Reduction) Abandon() {
 }
 
 func (d *Reduction) end() {
-	delete(d.reducer.busy, d.slot)
-	d.reducer.idle, d.slot = append(d.reducer.idle, d.slot), nil
+	d.reducer.giveBack(d.slot)
+	d.slot = nil
 }

@@ -24,9 +24,9 @@ func main() {
 
 	cmd := e.begin()
 	pass.draw(e.device, cmd)
-	click := must(reducer.Nearest(uintptr(cmd), ids, image.Pt(7, 20), 5))
-	box := must(reducer.Distinct(uintptr(cmd), ids, image.Rect(0, 0, 60, 60)))
-	lasso := must(reducer.DistinctInLasso(uintptr(cmd), ids, []mgl64.Vec2{{60, 30}, {100, 30}, {100, 100}, {60, 100}}))
+	click := must(reducer.At(uintptr(cmd), ids, image.Pt(7, 20), 5))
+	box := must(reducer.Rect(uintptr(cmd), ids, image.Rect(0, 0, 60, 60)))
+	lasso := must(reducer.Lasso(uintptr(cmd), ids, []mgl64.Vec2{{60, 30}, {100, 30}, {100, 100}, {60, 100}}))
 	e.submitAndWait(cmd)
 
 	for _, found := range must(click.Collect()) {

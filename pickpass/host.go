@@ -1,0 +1,16 @@
+package pickpass
+
+import "sync"
+
+// Host is the raw handles of an engine's device, from any Vulkan binding. The instance must have
+// been created for Vulkan 1.1 or later. No optional feature or extension is needed, or used.
+type Host struct {
+	// Instance, PhysicalDevice, Device and Queue are the VkInstance and so on.
+	Instance, PhysicalDevice, Device, Queue uintptr
+	// QueueFamily is Queue's family. It must have graphics and compute.
+	QueueFamily uint32
+	// GetInstanceProcAddr is the engine's vkGetInstanceProcAddr. Zero takes the system's loader.
+	GetInstanceProcAddr uintptr
+	// QueueLock, if set, is held round each use of Queue.
+	QueueLock sync.Locker
+}
