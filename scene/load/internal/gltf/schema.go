@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -35,7 +36,7 @@ type nodeDef struct {
 	Children           []ref
 	Mesh, Skin, Camera ref
 
-	Matrix, Translation, Rotation, Scale, Weights []float64
+	Matrix, Translation, Rotation, Scale, Weights numbers
 
 	Extensions struct {
 		Instancing *struct{ Attributes map[string]ref } `json:"EXT_mesh_gpu_instancing"`
@@ -46,7 +47,7 @@ type nodeDef struct {
 type meshDef struct {
 	Name       string
 	Primitives []primitiveDef
-	Weights    []float64
+	Weights    numbers
 }
 
 type primitiveDef struct {
@@ -121,6 +122,16 @@ func (w *whole) UnmarshalJSON(b []byte) error {
 	}
 	*w = whole(x)
 	return nil
+}
+
+// numbers is a list with no null in it. JavaScript writes NaN as null, which must not pass for 0.
+type numbers []float64
+
+func (n *numbers) UnmarshalJSON(b []byte) error {
+	if b[0] == '[' && bytes.Contains(b, []byte("null")) {
+		return &json.UnmarshalTypeError{Value: "null", Type: reflect.TypeFor[float64]()}
+	}
+	return json.Unmarshal(b, (*[]float64)(n))
 }
 
 // A ref is an optional index into one of the document's lists. It holds one more than the

@@ -45,6 +45,9 @@ type element struct {
 
 // names lists the properties for a message.
 func (e *element) names() string {
+	if e.properties == nil {
+		return "none"
+	}
 	names := make([]string, len(e.properties))
 	for i, p := range e.properties {
 		names[i] = p.name
