@@ -14,7 +14,7 @@ import (
 // A Camera is a right-handed look-at.
 type Camera struct {
 	Eye, Target mgl64.Vec3
-	// Up is +y if zero.
+	// Up is +y if zero, or -z for a camera that then looks straight down or up.
 	Up mgl64.Vec3
 	// FovY is the vertical field of view in degrees, 45 if zero.
 	FovY float64
@@ -25,7 +25,17 @@ type Camera struct {
 	Near, Far float64
 }
 
-func (c *Camera) up() mgl64.Vec3 { return cmp.Or(c.Up, mgl64.Vec3{0, 1, 0}) }
+func (c *Camera) up() mgl64.Vec3 {
+	y := mgl64.Vec3{0, 1, 0}
+	if c.Eye != c.Target && c.looksAlong(y) {
+		return cmp.Or(c.Up, mgl64.Vec3{0, 0, -1})
+	}
+	return cmp.Or(c.Up, y)
+}
+
+func (c *Camera) looksAlong(axis mgl64.Vec3) bool {
+	return spatial.Unit(c.Target.Sub(c.Eye)).Cross(spatial.Unit(axis)).Len() < 1e-12
+}
 
 func (c *Camera) tangent() float64 { return math.Tan(mgl64.DegToRad(cmp.Or(c.FovY, 45)) / 2) }
 
@@ -73,7 +83,7 @@ func (c *Camera) check() error {
 		return errors.New("its FovY, Ortho, Near or Far is NaN or an infinity")
 	case sight.Len() == 0:
 		return fmt.Errorf("%w: Eye and Target are the same point", spatial.ErrSingular)
-	case spatial.Unit(sight).Cross(spatial.Unit(c.up())).Len() < 1e-12:
+	case c.looksAlong(c.up()):
 		return fmt.Errorf("%w: Up lies along the line of sight", spatial.ErrSingular)
 	case c.FovY < 0 || c.FovY >= 180:
 		return fmt.Errorf("its FovY is %g, and must be between 0 and 180 degrees", c.FovY)

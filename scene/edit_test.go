@@ -163,12 +163,19 @@ func TestNilNodesAndZeroPathsDoNotPanic(t *testing.T) {
 	var p scene.Path
 	n := p.Node()
 	_, hasParent := p.Parent()
-	if n.ID() != 0 || n.Spec().Name != "" || n.Children() != nil || n.Paths() != nil || n.Transform() != (mgl64.Mat4{}) ||
+	if n.ID() != 0 || n.Scene() != nil || n.Spec().Name != "" || n.Children() != nil || n.Paths() != nil || n.Transform() != (mgl64.Mat4{}) ||
 		hasParent || p.Name() != "" || p.String() != "" || p.Contains(p) || !p.Removed() {
 		t.Error("nothing seems to be something")
 	}
 	fails(t, n.SetKey(1), "nil")
 	fails(t, errorOf(p.Bounds()), "zero Path")
+}
+
+func TestAZeroSceneSaysHowToMakeOne(t *testing.T) {
+	var s scene.Scene
+	for _, err := range []error{errorOf(s.Bounds()), errorOf(s.AppendObjects(nil)), errorOf(s.Lookup("/")), errorOf(s.NewNode(scene.Spec{}))} {
+		fails(t, err, "scene.New")
+	}
 }
 
 func TestLimitsAreRefusedBeforeUnfolding(t *testing.T) {

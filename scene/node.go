@@ -123,6 +123,14 @@ func (n *Node) read(do func()) {
 	}
 }
 
+// Scene returns the scene that made the node, or nil for a nil node.
+func (n *Node) Scene() *Scene {
+	if n == nil {
+		return nil
+	}
+	return n.scene
+}
+
 // ID returns a number that no other node of the scene has had. Only a nil node's is 0.
 // See [Scene.Node].
 func (n *Node) ID() uint64 {

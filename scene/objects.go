@@ -19,6 +19,9 @@ type Object struct {
 // AppendObjects appends every object that is shown, pickable or not, in the order of the
 // hierarchy. It is what an engine draws.
 func (s *Scene) AppendObjects(objects []Object) ([]Object, error) {
+	if s.root == nil {
+		return objects, errZeroScene
+	}
 	err := s.eachShown(s.top(), func(p *stage.Placement, instance int, key uint64) {
 		world := p.Transform(instance)
 		objects = append(objects, Object{
@@ -65,7 +68,12 @@ func (b Box) Union(c Box) Box {
 }
 
 // Bounds returns a box in the world round all that is shown.
-func (s *Scene) Bounds() (Box, error) { return s.root.Paths()[0].Bounds() }
+func (s *Scene) Bounds() (Box, error) {
+	if s.root == nil {
+		return Box(spatial.EmptyBounds()), errZeroScene
+	}
+	return s.root.Paths()[0].Bounds()
+}
 
 // Bounds returns a box in the world round all that is shown at or below the path.
 func (p Path) Bounds() (Box, error) {

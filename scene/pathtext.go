@@ -56,6 +56,9 @@ func (s *step) appendName(text []byte) []byte {
 
 // Lookup finds the path that [Path.String] printed. Its error wraps [ErrNotFound].
 func (s *Scene) Lookup(path string) (Path, error) {
+	if s.root == nil {
+		return Path{}, fmt.Errorf("%q: %w: %w", path, ErrNotFound, errZeroScene)
+	}
 	s.stage().RLock()
 	defer s.stage().RUnlock()
 	names, number, instanced := strings.Cut(path, "#")

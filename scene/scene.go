@@ -23,6 +23,8 @@ var (
 	ErrNotFound = errors.New("no such path")
 )
 
+var errZeroScene = errors.New("the scene is zero: make one with scene.New")
+
 type holder = stage.Holder //nolint:unused // stage.Of reaches it
 
 // A Scene is a hierarchy of nodes. Make one with [New].
@@ -66,6 +68,9 @@ func (s *Scene) Add(spec Spec) (*Node, error) { return s.root.Add(spec) }
 
 // NewNode makes a node without a parent. It is seen once [Node.Attach] links it to the root.
 func (s *Scene) NewNode(spec Spec) (*Node, error) {
+	if s.root == nil {
+		return nil, errZeroScene
+	}
 	n, err := spec.node()
 	if err != nil {
 		return nil, err

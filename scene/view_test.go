@@ -66,8 +66,9 @@ func TestEveryConventionGivesTheSameView(t *testing.T) {
 func TestBadViewsAreNamed(t *testing.T) {
 	eye := mgl64.Vec3{0, 0, 5}
 	for says, camera := range map[string]scene.Camera{
-		"same point": {}, "along the line": {Eye: mgl64.Vec3{0, 5, 0}}, "Eye, Target or Up": {Eye: mgl64.Vec3{math.Inf(1)}},
-		"is NaN": {Eye: eye, FovY: math.NaN()}, "FovY is 180": {Eye: eye, FovY: 180}, "Ortho is -1": {Eye: eye, Ortho: -1},
+		"same point": {}, "along the line": {Eye: mgl64.Vec3{0, 5, 0}, Up: mgl64.Vec3{0, 1, 0}},
+		"Eye, Target or Up": {Eye: mgl64.Vec3{math.Inf(1)}},
+		"is NaN":            {Eye: eye, FovY: math.NaN()}, "FovY is 180": {Eye: eye, FovY: 180}, "Ortho is -1": {Eye: eye, Ortho: -1},
 		"Near is -1": {Eye: eye, Near: -1}, "Far, 1": {Eye: eye, Near: 2, Far: 1}, "Far, 0": {Eye: eye, Ortho: 1},
 	} {
 		fails(t, errorOf(camera.View(inset)), says)
@@ -107,4 +108,13 @@ func TestFramingHoldsTheBox(t *testing.T) {
 		}
 	}
 	succeeds(t, errorOf(scene.Camera{}.Framing(must(scene.New().Bounds()), viewport).View(viewport)))
+}
+
+func TestACameraWithoutAnUpCanLookStraightDown(t *testing.T) {
+	viewport, above := scene.Viewport{Width: 100, Height: 100}, scene.Camera{Eye: mgl64.Vec3{0, 5, 0}}
+	for _, camera := range []scene.Camera{above, above.Framing(scene.Box{}, viewport)} {
+		if at, _ := must(camera.View(viewport)).Project(mgl64.Vec3{1, 0, -1}); at.X() <= 50 || at.Y() >= 50 {
+			t.Errorf("+x and -z are towards %v, and should be right and up", at)
+		}
+	}
 }

@@ -27,7 +27,7 @@ var limitFlags = strings.NewReplacer(
 // Loader adds the flags that say how to load a model.
 func (c *Command) Loader() *Loader {
 	l := &Loader{command: c}
-	c.Flags.StringVar(&l.Options.Scene, "gltf-scene", "", "load the glTF scene of this `name` or number")
+	c.Flags.StringVar(&l.Options.GLTFScene, "gltf-scene", "", "load the glTF scene of this `name` or number")
 	c.Flags.BoolVar(&l.Options.AllowOutside, "allow-outside", false, "let a glTF read files outside its own folder")
 	limits := &l.Options.Limits
 	limitFlag(c, &limits.FileBytes, "max-file-bytes", "bytes in a model's files")

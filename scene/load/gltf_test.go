@@ -43,13 +43,13 @@ func TestGLTFKeepsItsHierarchy(t *testing.T) {
 
 func TestGLTFSceneIsChosenByNameOrNumber(t *testing.T) {
 	for _, choice := range []string{"spare", "0"} {
-		m, err := open("a.glb", hierarchyAsset(), load.Options{Scene: choice})
+		m, err := open("a.glb", hierarchyAsset(), load.Options{GLTFScene: choice})
 		if err != nil {
 			t.Fatal(err)
 		}
 		equal(t, choice, outline(t, m), []string{"/other key 3 part 0: 0[0 1 2]"})
 	}
-	_, err := open("a.glb", hierarchyAsset(), load.Options{Scene: "2"})
+	_, err := open("a.glb", hierarchyAsset(), load.Options{GLTFScene: "2"})
 	checkMessage(t, fmt.Sprint(err), "a.glb", `no scene "2"`, `"spare"`)
 }
 

@@ -77,7 +77,7 @@ func read(f fs.File, name string, side folder, opts *Options) (*Model, error) {
 	}
 	in := &draft.Input{
 		Reader: bufio.NewReaderSize(r, draft.BufferSize), Size: size, Limits: limits,
-		Scene: opts.Scene, BakeTextures: opts.BakeTextures,
+		Scene: opts.GLTFScene, BakeTextures: opts.BakeTextures,
 		ReadFile: func(name string) ([]byte, error) { return meter.readFile(side, name) },
 	}
 	parse, err := recognise(in, name)

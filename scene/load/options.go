@@ -20,8 +20,8 @@ var (
 
 // Options adjust a load. The zero value works.
 type Options struct {
-	// Scene chooses one of a glTF's scenes, by name or by number. Empty is the file's default.
-	Scene string
+	// GLTFScene chooses one of a glTF's scenes, by name or by number. Empty is the file's default.
+	GLTFScene string
 	// Parent takes the model's top-level nodes. Nil is the root of a new scene. A load that
 	// fails adds nothing.
 	Parent *scene.Node

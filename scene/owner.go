@@ -1,4 +1,0 @@
-package scene
-
-// Scene returns the scene that made the node.
-func (n *Node) Scene() *Scene { return n.scene }
