@@ -3,6 +3,7 @@ version: "2"
 linters:
   default: standard
   enable:
+    - depguard
     - errorlint
     - gocritic
     - misspell
@@ -21,6 +22,168 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    # The layers, from the top. Each lists what it may import of this module; tests may import more.
+    # An entry covers all that starts with it, unless it ends in $.
+    depguard:
+      rules:
+        examples:
+          <<: &layer
+            list-mode: lax
+            deny:
+              - pkg: github.com/vkpick/vkpick/
+                desc: imports point down the layers in .golangci.yml
+          files: ["${base-path}/examples/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/pickpass
+            - github.com/vkpick/vkpick/renderer
+            - github.com/vkpick/vkpick/scene
+            - github.com/vkpick/vkpick/vk
+        commands:
+          <<: *layer
+          files: ["${base-path}/cmd/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/cmd
+            - github.com/vkpick/vkpick/internal/baseline
+            - github.com/vkpick/vkpick/internal/cli
+            - github.com/vkpick/vkpick/internal/gpu$
+            - github.com/vkpick/vkpick/internal/job
+            - github.com/vkpick/vkpick/internal/parallel
+            - github.com/vkpick/vkpick/internal/reference
+            - github.com/vkpick/vkpick/internal/scenes
+            - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/internal/text
+            - github.com/vkpick/vkpick/pickpass
+            - github.com/vkpick/vkpick/renderer
+            - github.com/vkpick/vkpick/scene
+            - github.com/vkpick/vkpick/shaders
+            - github.com/vkpick/vkpick/vk
+        command-support:
+          <<: *layer
+          files: ["${base-path}/internal/{cli,job,scenes}/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/parallel
+            - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/internal/text
+            - github.com/vkpick/vkpick/renderer
+            - github.com/vkpick/vkpick/scene
+        reference:
+          <<: *layer
+          files: ["${base-path}/internal/reference/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/renderer
+            - github.com/vkpick/vkpick/scene
+        baseline:
+          <<: *layer
+          files: ["${base-path}/internal/baseline/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/cull
+            - github.com/vkpick/vkpick/internal/geom
+            - github.com/vkpick/vkpick/internal/gpu$
+            - github.com/vkpick/vkpick/internal/parallel
+            - github.com/vkpick/vkpick/internal/passes
+            - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/internal/stage
+            - github.com/vkpick/vkpick/scene
+            - github.com/vkpick/vkpick/vk
+        renderer:
+          <<: *layer
+          files: ["${base-path}/renderer/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/cull
+            - github.com/vkpick/vkpick/internal/geom
+            - github.com/vkpick/vkpick/internal/gpu$
+            - github.com/vkpick/vkpick/internal/parallel
+            - github.com/vkpick/vkpick/internal/passes
+            - github.com/vkpick/vkpick/internal/resolve
+            - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/internal/stage
+            - github.com/vkpick/vkpick/pickpass
+            - github.com/vkpick/vkpick/scene
+            - github.com/vkpick/vkpick/vk
+        pickpass:
+          <<: *layer
+          files: ["${base-path}/pickpass/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/cull
+            - github.com/vkpick/vkpick/internal/gpu$
+            - github.com/vkpick/vkpick/internal/passes
+            - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/vk
+        resolve:
+          <<: *layer
+          files: ["${base-path}/internal/resolve/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/cull
+            - github.com/vkpick/vkpick/internal/geom
+            - github.com/vkpick/vkpick/internal/parallel
+            - github.com/vkpick/vkpick/internal/passes
+            - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/internal/stage
+        passes:
+          <<: *layer
+          files: ["${base-path}/internal/passes/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/cull
+            - github.com/vkpick/vkpick/internal/geom
+            - github.com/vkpick/vkpick/internal/gpu$
+            - github.com/vkpick/vkpick/internal/parallel
+            - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/shaders
+            - github.com/vkpick/vkpick/vk
+        scene-descriptions:
+          <<: *layer
+          files: ["${base-path}/scene/{displaylist,load,query}/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/parallel
+            - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/internal/stage
+            - github.com/vkpick/vkpick/internal/text
+            - github.com/vkpick/vkpick/scene
+        scene:
+          <<: *layer
+          files: ["${base-path}/scene/*.go", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/geom
+            - github.com/vkpick/vkpick/internal/parallel
+            - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/internal/stage
+            - github.com/vkpick/vkpick/scene/control
+        cull:
+          <<: *layer
+          files: ["${base-path}/internal/{cull,stage}/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/geom
+            - github.com/vkpick/vkpick/internal/parallel
+            - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/internal/stage
+        geometry:
+          <<: *layer
+          files: ["${base-path}/internal/{geom,parallel,spatial,text}/**", "${base-path}/scene/control/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/parallel
+            - github.com/vkpick/vkpick/internal/spatial
+        device:
+          <<: *layer
+          files: ["${base-path}/internal/{gpu,gputest}/**", "${base-path}/shaders/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/ffi
+            - github.com/vkpick/vkpick/internal/gpu$
+            - github.com/vkpick/vkpick/vk
+        bindings:
+          <<: *layer
+          files: ["${base-path}/internal/{ffi,vkgen}/**", "${base-path}/vk/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/ffi
+        windows:
+          files: [$all, "!${base-path}/{cmd/demo,examples}/**"]
+          deny:
+            - pkg: github.com/go-gl/glfw
+              desc: it needs cgo, and the library does not
+        terminals:
+          files: [$all, "!${base-path}/{cmd,internal/cli}/**"]
+          deny:
+            - pkg: github.com/schollz/progressbar
+              desc: only commands write to a terminal
 
 formatters:
   enable:

@@ -4,7 +4,7 @@
 LINT_VERSION := 2.15.0
 LINT = $(firstword $(subst :, ,$(shell go env GOPATH)))/bin/golangci-lint
 
-.PHONY: run test bench lint shaders check-shaders cross dist
+.PHONY: run test bench lint shaders check-shaders api check-module cross dist
 
 run:
 	@scripts/install-packages.sh driver window
@@ -32,6 +32,13 @@ shaders:
 check-shaders:
 	@scripts/install-packages.sh shaders
 	@scripts/shaders.sh check $(ARGS)
+
+api:
+	go test -count=1 ./internal/checks -run TestTheAPIIsAsRecorded -record
+
+check-module:
+	@scripts/install-packages.sh driver
+	@scripts/check-module.sh
 
 cross:
 	@for target in linux/amd64 linux/arm64 windows/amd64 darwin/arm64; do \

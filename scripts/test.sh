@@ -32,4 +32,4 @@ else
 	echo "== SwiftShader, from Debian's chromium-common, is not here: testing on one driver only"
 fi
 
-test_on "$lavapipe" -race -run 'Concurrent|Goroutine' ./renderer/... ./internal/gpu ./vk
+test_on "$lavapipe" -race -run 'Concurrent|Goroutine' ./renderer/... ./pickpass ./scene/... ./internal/gpu ./vk
