@@ -8,7 +8,8 @@ LINT = $(firstword $(subst :, ,$(shell go env GOPATH)))/bin/golangci-lint
 
 run:
 	@scripts/install-packages.sh driver window
-	go run ./cmd/demo $(ARGS)
+	@mkdir -p bin
+	go run ./cmd/demo -fallback bin/demo.png $(ARGS)
 
 test:
 	@scripts/install-packages.sh driver window test

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"cmp"
+	"io"
+	"time"
+
+	"github.com/vkpick/vkpick/cmd/demo/internal/draw"
+	"github.com/vkpick/vkpick/cmd/demo/internal/overlay"
+	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/internal/cli"
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// fenceSlice is how long a frame waits for the device before it attends to the window again.
+const fenceSlice = 20 * time.Millisecond
+
+// quality is what a frame may cost.
+type quality struct {
+	samples int // each way, for each pixel
+	budget  int // primitives; a heavier scene fills in over several frames
+}
+
+// An engine draws a viewer's state and answers its questions, in one command buffer a frame.
+type engine struct {
+	device   *gpu.Device
+	commands *gpu.Commands
+	painter  *draw.Painter
+	quality  quality
+	content  *content
+	viewer   *viewer.Viewer
+	overlay  overlay.Overlay
+}
+
+func newEngine(device *gpu.Device, model *viewer.Model, viewport scene.Viewport, q quality, out io.Writer) (*engine, error) {
+	e := &engine{device: device, quality: q}
+	var errs [4]error
+	e.viewer, errs[0] = viewer.New(model, viewport, out)
+	e.commands, errs[1] = device.NewCommands()
+	e.painter, errs[2] = draw.NewPainter(device, q.budget)
+	e.content, errs[3] = newContent(device, model)
+	if err := cmp.Or(errs[:]...); err != nil {
+		e.close()
+		return nil, err
+	}
+	e.overlay.Device = cli.Describe(e.content.picker.Device())
+	return e, nil
+}
+
+// frame records the viewer's questions and then whatever record does, and submits them. It calls
+// attend now and then until they have run, and passes on the answers.
+func (e *engine) frame(record func(*gpu.Recorder) error, attend func()) error {
+	recorder, err := e.commands.Begin()
+	if err != nil {
+		return err
+	}
+	frame := e.content.picker.Frame(uintptr(recorder.Cmd))
+	defer frame.Abandon() // does nothing after Done
+	picks := recordPicks(frame, e.viewer.Questions())
+	if err := record(recorder); err != nil {
+		return err
+	}
+	if err := e.submit(attend); err != nil {
+		return err
+	}
+	frame.Done()
+	for _, p := range picks {
+		p.deliver()
+	}
+	return nil
+}
+
+func (e *engine) submit(attend func()) error {
+	if err := e.commands.Submit(); err != nil {
+		return err
+	}
+	for {
+		if done, err := e.commands.Wait(fenceSlice); done || err != nil {
+			return err
+		}
+		attend()
+	}
+}
+
+// stale reports whether the canvas is behind the viewer.
+func (e *engine) stale() bool { return e.viewer.Changed() || !e.painter.Finished() }
+
+func (e *engine) paint(r *gpu.Recorder) error {
+	v := e.viewer
+	picture := draw.Picture{
+		Model: e.content.drawn, View: v.View, Samples: e.samples(), Clip: v.Section.Planes(), Time: v.Time, FalseColour: v.FalseColour,
+	}
+	if v.Hover != nil && v.ElementOf(v.Hover).Kind == scene.KindObject {
+		picture.Hover = v.Hover.Path
+	}
+	if err := cmp.Or(e.content.follow(v), e.overlay.Compose(&picture, v)); err != nil {
+		return err
+	}
+	v.Shown()
+	return e.painter.Paint(r, &picture)
+}
+
+// samples is as the quality says, unless the device has no image that large.
+func (e *engine) samples() int {
+	viewport := e.viewer.View.Viewport()
+	return max(1, min(e.quality.samples, e.device.Limits.FramebufferSize/max(viewport.Width, viewport.Height)))
+}
+
+// show takes other content, or closes it if it cannot be shown.
+func (e *engine) show(c *content) error {
+	err := e.viewer.Show(c.model)
+	if err == nil {
+		e.content, c = c, e.content
+	}
+	c.close()
+	return err
+}
+
+func (e *engine) close() {
+	e.commands.Destroy()
+	e.content.close()
+	if e.painter != nil {
+		e.painter.Destroy()
+	}
+}

@@ -1,0 +1,101 @@
+package draw
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/vk"
+)
+
+const (
+	maxLamps  = 16
+	allStages = vk.ShaderStageVertexBit | vk.ShaderStageFragmentBit
+)
+
+// uniforms is Frame in frame.glsl.
+type uniforms struct {
+	toBeam                mgl32.Mat4
+	beam                  mgl32.Vec4
+	lamps                 [maxLamps]mgl32.Vec4
+	section               mgl32.Vec4
+	size                  mgl32.Vec2
+	unit, time            float32
+	beamAspect, beamHover float32
+	hoverID               uint32
+}
+
+// sight is Sight in frame.glsl.
+type sight struct {
+	toClip mgl32.Mat4
+	eye    mgl32.Vec3
+	lowest float32
+	cutout cutout
+}
+
+// bindingTypes lists the bindings of frame.glsl.
+var bindingTypes = append(
+	[]vk.DescriptorType{vk.DescriptorTypeUniformBuffer, vk.DescriptorTypeStorageBuffer, vk.DescriptorTypeStorageBuffer},
+	slices.Repeat([]vk.DescriptorType{vk.DescriptorTypeCombinedImageSampler}, 6)...)
+
+// bindings is the one descriptor set that all programs share.
+type bindings struct {
+	layout                   vk.PipelineLayout
+	set                      vk.DescriptorSet
+	nearest, linear, compare vk.Sampler
+}
+
+func newBindings(k *kit) (b bindings) {
+	b.nearest, b.linear, b.compare = newSampler(k, vk.FilterNearest, false), newSampler(k, vk.FilterLinear, false), newSampler(k, vk.FilterLinear, true)
+	var sizes []vk.DescriptorPoolSize
+	for _, t := range bindingTypes {
+		sizes = append(sizes, vk.DescriptorPoolSize{Type: t, DescriptorCount: 1})
+	}
+	pool := own(k, k.VK.DestroyDescriptorPool)(k.VK.CreateDescriptorPool(&vk.DescriptorPoolCreateInfo{
+		SType: vk.StructureTypeDescriptorPoolCreateInfo, MaxSets: 1, PoolSizeCount: uint32(len(sizes)), PPoolSizes: &sizes[0],
+	}))
+	setLayout := own(k, k.VK.DestroyDescriptorSetLayout)(k.NewSetLayout(allStages, bindingTypes...))
+	if k.err != nil {
+		return b
+	}
+	b.layout = own(k, k.VK.DestroyPipelineLayout)(k.NewPipelineLayout(allStages, uint32(unsafe.Sizeof(sight{})), setLayout))
+	k.note(k.VK.AllocateDescriptorSets(&vk.DescriptorSetAllocateInfo{
+		SType: vk.StructureTypeDescriptorSetAllocateInfo, DescriptorPool: pool, DescriptorSetCount: 1, PSetLayouts: &setLayout,
+	}, &b.set))
+	return b
+}
+
+func newSampler(k *kit, filter vk.Filter, compare bool) vk.Sampler {
+	const clamp = vk.SamplerAddressModeClampToEdge
+	return own(k, k.VK.DestroySampler)(k.VK.CreateSampler(&vk.SamplerCreateInfo{
+		SType: vk.StructureTypeSamplerCreateInfo, MagFilter: filter, MinFilter: filter, AddressModeU: clamp, AddressModeV: clamp, AddressModeW: clamp,
+		CompareEnable: vk.Bool32(bit(compare)), CompareOp: vk.CompareOpGreaterOrEqual,
+	}))
+}
+
+// bind points the set at a model's cutouts and the painter's buffers and layers.
+func (p *Painter) bind(m *Model) {
+	b := &p.bindings
+	var writes []vk.WriteDescriptorSet
+	add := func(buffer *vk.DescriptorBufferInfo, image *vk.DescriptorImageInfo) {
+		writes = append(writes, vk.WriteDescriptorSet{
+			SType: vk.StructureTypeWriteDescriptorSet, DstSet: b.set, DstBinding: uint32(len(writes)),
+			DescriptorCount: 1, DescriptorType: bindingTypes[len(writes)], PBufferInfo: buffer, PImageInfo: image,
+		})
+	}
+	for _, buffer := range []*gpu.Buffer{p.uniforms.Buffer, m.cutouts, p.glyphs.Buffer} {
+		add(&vk.DescriptorBufferInfo{Buffer: buffer.Handle, Range: vk.WholeSize}, nil)
+	}
+	sample := func(l *layer, attachment int, sampler vk.Sampler) {
+		add(nil, &vk.DescriptorImageInfo{Sampler: sampler, ImageView: l.images[attachment].View, ImageLayout: vk.ImageLayoutShaderReadOnlyOptimal})
+	}
+	sample(&p.scene, colourAttachment, b.nearest)
+	sample(&p.scene, idAttachment, b.nearest)
+	sample(&p.scene, depthAttachment, b.nearest)
+	sample(&p.selection, idAttachment, b.nearest)
+	sample(&p.mirror, colourAttachment, b.linear)
+	sample(&p.shadow, depthAttachment, b.compare)
+	p.VK.UpdateDescriptorSets(writes, nil)
+}

@@ -1,0 +1,81 @@
+package draw
+
+import (
+	"unsafe"
+
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/vk"
+)
+
+func (s *sitting) see(from sight) {
+	s.VK.CmdPushConstants(s.r.Cmd, s.bindings.layout, allStages, 0, uint32(unsafe.Sizeof(from)), unsafe.Pointer(&from))
+}
+
+func (s *sitting) cutWith(c cutout) {
+	s.VK.CmdPushConstants(s.r.Cmd, s.bindings.layout, allStages, uint32(unsafe.Offsetof(s.eye.cutout)), uint32(unsafe.Sizeof(c)), unsafe.Pointer(&c))
+}
+
+// use binds a pipeline, and reports whether there is one.
+func (s *sitting) use(r recipe) bool {
+	pipeline := s.pipeline(r)
+	if pipeline != 0 && pipeline != s.bound {
+		s.VK.CmdBindPipeline(s.r.Cmd, vk.PipelineBindPointGraphics, pipeline)
+		s.bound = pipeline
+	}
+	return pipeline != 0
+}
+
+func (s *sitting) feed(binding uint32, buffer *gpu.Buffer) {
+	s.VK.CmdBindVertexBuffers(s.r.Cmd, binding, 1, &buffer.Handle, new(vk.DeviceSize))
+}
+
+// drawCrowd draws a slice of each batch: of its instances if there are enough, or else of its primitives.
+func (s *sitting) drawCrowd(c *crowd, p program, part slice) {
+	if len(c.batches) == 0 {
+		return
+	}
+	s.feed(vertexBinding, s.Model.vertices)
+	s.feed(instanceBinding, c.instances.Buffer)
+	s.VK.CmdBindIndexBuffer(s.r.Cmd, s.Model.indices.Handle, 0, vk.IndexTypeUint32)
+	for _, b := range c.batches {
+		ofInstances, ofPrimitives := whole, part
+		if b.count >= part.of {
+			ofInstances, ofPrimitives = part, whole
+		}
+		first, count := ofInstances.share(b.count)
+		for i := range b.pieces {
+			s.drawPiece(&b.pieces[i], p, ofPrimitives, b.first+first, count)
+		}
+	}
+}
+
+func (s *sitting) drawPiece(piece *piece, p program, part slice, firstInstance, instances int) {
+	first, count := part.share(piece.primitives)
+	holed := piece.cutout.side > 0
+	if count == 0 || !s.use(recipe{program: p, arity: piece.arity, holed: holed}) {
+		return
+	}
+	if holed {
+		s.cutWith(piece.cutout)
+	}
+	s.VK.CmdDrawIndexed(s.r.Cmd, uint32(count*piece.arity), uint32(instances),
+		uint32(piece.firstIndex+first*piece.arity), int32(piece.firstVertex), uint32(firstInstance))
+}
+
+// drawScreen runs a program on every pixel.
+func (s *sitting) drawScreen(p program, variant uint32) {
+	if s.use(recipe{program: p, arity: 3, variant: variant}) {
+		s.VK.CmdDraw(s.r.Cmd, 3, 1, 0, 0)
+	}
+}
+
+// drawQuads draws two triangles for each instance. A program without inputs has no buffer.
+func (s *sitting) drawQuads(p program, instances *gpu.Buffer, count int) {
+	if count == 0 || !s.use(recipe{program: p, arity: 3}) {
+		return
+	}
+	if instances != nil {
+		s.feed(instanceBinding, instances)
+	}
+	s.VK.CmdDraw(s.r.Cmd, 6, uint32(count), 0, 0)
+}

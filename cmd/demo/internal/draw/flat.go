@@ -1,0 +1,57 @@
+package draw
+
+import (
+	"image/color"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// A Mark is a triangle, segment or point in the world. It shows faintly through what hides it.
+type Mark struct {
+	Corners [3]mgl64.Vec3
+	Colour  color.NRGBA
+	// Width is 0 for a triangle. Otherwise it is in window units, and the first two corners are the ends.
+	Width float32
+}
+
+// marks is a list of them as mark.vert reads it.
+type marks struct {
+	stream
+	count int
+}
+
+func (m *marks) set(k *kit, s space, list []Mark) {
+	type packed struct {
+		corners [3]mgl32.Vec3
+		colour  color.NRGBA
+		width   float32
+	}
+	all := make([]packed, len(list))
+	for i, mark := range list {
+		c := &mark.Corners
+		all[i] = packed{[3]mgl32.Vec3{s.point(c[0]), s.point(c[1]), s.point(c[2])}, mark.Colour, mark.Width}
+	}
+	m.count = len(all)
+	k.note(m.write(k.Device, wordsOf(all)))
+}
+
+// A Form is a kind of Shape.
+type Form uint32
+
+// The forms.
+const (
+	Box   Form = iota // between two corners, rounded by the radius
+	Line              // all within the radius of a segment
+	Glyph             // a box of whole pixels, covered as Picture.Glyphs says
+)
+
+// A Shape is a part of the overlay, in pixels of the canvas. shape.vert reads it as it is.
+type Shape struct {
+	From, To mgl32.Vec2
+	Radius   float32
+	Colour   color.NRGBA
+	Form     Form
+	// FirstByte is where a glyph's rows start.
+	FirstByte uint32
+}

@@ -1,0 +1,77 @@
+package draw
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/scenes"
+	"github.com/vkpick/vkpick/scene"
+)
+
+const (
+	shadowSide = 512
+	// mirrorShrink is how much smaller the mirror image is than the canvas. Ripples hide that.
+	mirrorShrink = 3
+	seaLevel     = -0.1
+	// lanternRadius keeps the lantern's own glass and roof from shading the beam.
+	lanternRadius = 2
+)
+
+// lampStrengths says how bright the light of each thing is.
+var lampStrengths = map[string]float32{"lighthouse": 60, "lamp": 62, "trawler": 22, "buoy": 12}
+
+func (m *Model) isWater(o *scene.Object) bool { return m.harbour != nil && o.Path.Name() == "water" }
+
+func (m *Model) isBeam(o *scene.Object) bool { return m.harbour != nil && o.Path == m.harbour.Beam }
+
+// lightHarbour finds where the beam and the lamps are now.
+func (s *sitting) lightHarbour() error {
+	m := s.Model
+	beam, err := m.harbour.Beam.Light()
+	if err != nil {
+		return err
+	}
+	camera := scene.Camera{Eye: beam.Position, Target: beam.Position.Add(beam.Direction), Up: beam.Up, FovY: beam.Width, Near: lanternRadius}
+	view, err := camera.View(scene.Viewport{Width: shadowSide, Height: shadowSide})
+	if err != nil {
+		return err
+	}
+	s.lamp = m.space.sightOf(view)
+	s.frame.toBeam, s.frame.beam = s.lamp.toClip, s.lamp.eye.Vec4(float32(beam.Reach))
+	s.frame.beamAspect = float32(math.Tan(mgl64.DegToRad(beam.Width)/2) / math.Tan(mgl64.DegToRad(beam.Height)/2))
+	s.frame.beamHover = float32(bit(s.Hover == m.harbour.Beam))
+	copy(s.frame.lamps[:], m.appendLamps([]mgl32.Vec4{s.lamp.eye.Vec4(lampStrengths["lighthouse"])}))
+	return nil
+}
+
+func (m *Model) appendLamps(lamps []mgl32.Vec4) []mgl32.Vec4 {
+	for _, o := range m.objects {
+		if owner, _ := o.Path.Parent(); o.Key == scenes.HarbourGlow && o.Path.Name() == "light" {
+			at := mgl64.TransformCoordinate(middle(o.Mesh.Bounds()), o.Transform)
+			lamps = append(lamps, m.space.point(at).Vec4(lampStrengths[owner.Name()]))
+		}
+	}
+	return lamps
+}
+
+func (s *sitting) paintHarbour() {
+	m := s.Model
+	s.paintLayer(&s.shadow, m.updates, s.lamp, 1, func(slice) { s.drawCrowd(&m.solids, flatProgram, whole) })
+	s.paintLayer(&s.mirror, m.updates, s.eye.mirrored(), 1, func(slice) {
+		s.drawCrowd(&m.solids, harbourProgram, whole)
+		s.drawScreen(skyProgram, 0)
+	})
+	s.paintLayer(&s.scene, m.updates, s.eye, 1, func(slice) {
+		s.drawCrowd(&m.solids, harbourProgram, whole)
+		s.drawCrowd(&m.water, waterProgram, whole)
+		s.drawScreen(skyProgram, 0)
+	})
+}
+
+// mirrored returns the sight of what the sea reflects.
+func (s sight) mirrored() sight {
+	flip := mgl32.Translate3D(0, 2*seaLevel, 0).Mul4(mgl32.Scale3D(1, -1, 1))
+	return sight{toClip: s.toClip.Mul4(flip), eye: mgl32.TransformCoordinate(s.eye, flip), lowest: seaLevel}
+}

@@ -1,0 +1,35 @@
+package draw
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/gpu"
+)
+
+// A kit owns Vulkan objects, and remembers the first failure in making or filling one.
+type kit struct {
+	*gpu.Device
+	err  error
+	undo []func()
+}
+
+func (k *kit) note(err error) { k.err = cmp.Or(k.err, k.Check(err)) }
+
+// own returns a function that takes the outcome of a creation, and gives the object to k.
+func own[T any](k *kit, destroy func(T)) func(T, error) T {
+	return func(object T, err error) (none T) {
+		if k.note(err); err != nil {
+			return none
+		}
+		k.undo = append(k.undo, func() { destroy(object) })
+		return object
+	}
+}
+
+func (k *kit) destroy() {
+	for _, undo := range slices.Backward(k.undo) {
+		undo()
+	}
+	k.undo = nil
+}

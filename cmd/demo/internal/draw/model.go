@@ -1,0 +1,80 @@
+package draw
+
+import (
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/scenes"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// A Model is a scene on the device. Its objects may move, but it must gain no mesh.
+type Model struct {
+	kit
+	scene   *scene.Scene
+	harbour *scenes.Harbour // nil for any other scene
+	space   space
+
+	meshes                     map[*scene.Mesh]*mesh
+	vertices, indices, cutouts *gpu.Buffer
+	points                     bool
+
+	objects                       []scene.Object
+	ids                           map[scene.Path]uint32
+	solids, water, beam, selected crowd
+	marks                         marks
+	// These count the calls of Update and Select, for the layers to know that they are stale.
+	updates, selections int
+}
+
+// NewModel puts a scene on the device. If it is the harbour, it is drawn by night.
+// It may be called while another goroutine draws.
+func NewModel(d *gpu.Device, s *scene.Scene, harbour *scenes.Harbour) (*Model, error) {
+	m := &Model{kit: kit{Device: d}, scene: s, harbour: harbour, space: space{unit: 1}}
+	objects, err := s.AppendObjects(nil)
+	m.note(err)
+	if harbour == nil {
+		bounds, err := s.Bounds()
+		m.space = spaceAround(bounds)
+		m.note(err)
+	}
+	g, keep := pack(objects), own(&m.kit, (*gpu.Buffer).Destroy)
+	m.meshes, m.points = g.meshes, g.points
+	m.vertices, m.indices, m.cutouts = keep(upload(d, wordsOf(g.vertices))), keep(upload(d, g.indices)), keep(upload(d, g.cutouts))
+	if err := m.Update(); err != nil {
+		m.Destroy()
+		return nil, err
+	}
+	return m, nil
+}
+
+// Update takes the objects' places from the scene again.
+func (m *Model) Update() (err error) {
+	if m.objects, err = m.scene.AppendObjects(m.objects[:0]); err != nil {
+		return err
+	}
+	m.ids = make(map[scene.Path]uint32, len(m.objects))
+	for i, o := range m.objects {
+		m.ids[o.Path] = uint32(i + 1)
+	}
+	m.gather(&m.solids, func(o *scene.Object) bool { return !m.isWater(o) && !m.isBeam(o) })
+	m.gather(&m.water, m.isWater)
+	m.gather(&m.beam, m.isBeam)
+	m.updates++
+	return m.err
+}
+
+// Select says which objects are selected whole, and marks the selected elements. Call it again
+// after Update.
+func (m *Model) Select(holds func(scene.Path, *scene.Mesh) bool, elements []Mark) error {
+	m.gather(&m.selected, func(o *scene.Object) bool { return holds(o.Path, o.Mesh) })
+	m.marks.set(&m.kit, m.space, elements)
+	m.selections++
+	return m.err
+}
+
+// Destroy frees the model. No frame that draws it may be running.
+func (m *Model) Destroy() {
+	for _, s := range []stream{m.solids.instances, m.water.instances, m.beam.instances, m.selected.instances, m.marks.stream} {
+		s.Destroy()
+	}
+	m.destroy()
+}

@@ -1,0 +1,52 @@
+package draw
+
+import (
+	"image/color"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/scene"
+)
+
+// primers tell apart the meshes that have no colour.
+var primers = []color.NRGBA{
+	{196, 202, 212, 255}, {120, 158, 196, 255}, {214, 196, 160, 255}, {128, 176, 164, 255}, {164, 168, 180, 255}, {176, 150, 184, 255},
+}
+
+// heights colours the points that have no colour, from the lowest to the highest.
+var heights = []mgl64.Vec3{{44, 82, 150}, {42, 150, 160}, {120, 190, 120}, {226, 210, 140}, {250, 246, 236}}
+
+// paintOf returns the colour of each vertex of a part of the nth mesh.
+func paintOf(part *scene.Part, bounds scene.Box, n int) func(vertex int) color.NRGBA {
+	base := part.Material.Color
+	plain := base == color.NRGBA{}
+	switch {
+	case plain && part.Colors != nil:
+		base = color.NRGBA{255, 255, 255, 255}
+	case plain && part.Shape == scene.Points && bounds.Max.Y() > bounds.Min.Y():
+		return func(i int) color.NRGBA {
+			return heightColour((part.Origin.Y() + float64(part.Positions[i].Y()) - bounds.Min.Y()) / (bounds.Max.Y() - bounds.Min.Y()))
+		}
+	case plain:
+		base = primers[n%len(primers)]
+	}
+	if !part.Material.Translucent {
+		base.A = 255
+	}
+	if part.Colors == nil {
+		return func(int) color.NRGBA { return base }
+	}
+	return func(i int) color.NRGBA {
+		c := part.Colors[i]
+		return color.NRGBA{times(base.R, c.R), times(base.G, c.G), times(base.B, c.B), base.A}
+	}
+}
+
+func times(a, b uint8) uint8 { return uint8(int(a) * int(b) / 255) }
+
+func heightColour(share float64) color.NRGBA {
+	at := mgl64.Clamp(share, 0, 0.999) * float64(len(heights)-1)
+	low, high := heights[int(at)], heights[int(at)+1]
+	c := low.Add(high.Sub(low).Mul(at - float64(int(at))))
+	return color.NRGBA{uint8(c[0]), uint8(c[1]), uint8(c[2]), 255}
+}

@@ -1,0 +1,129 @@
+package draw
+
+import (
+	"cmp"
+	"image"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/vk"
+)
+
+// A Picture is what one frame shows.
+type Picture struct {
+	Model *Model
+	// View is in perspective, and sees to infinity.
+	View scene.View
+	// Samples is how many pixels of the canvas there are to one of the view, each way.
+	Samples int
+	// Clip holds the section plane, if there is one.
+	Clip        []mgl64.Vec4
+	Time        float64
+	FalseColour bool
+	// Hover is the object to highlight, or the zero path.
+	Hover  scene.Path
+	Marks  []Mark
+	Shapes []Shape
+	// Glyphs holds a byte of cover for each pixel of each glyph, four to a word.
+	Glyphs []uint32
+}
+
+// A Painter records pictures onto its canvas.
+type Painter struct {
+	kit
+	budget int
+
+	bindings                         bindings
+	freshPass, againPass, canvasPass pass
+	pipelines                        map[recipe]vk.Pipeline
+	uniforms, glyphs, shapes         stream
+	marks                            marks
+
+	sized                            kit // owns what follows
+	canvas                           target
+	scene, selection, mirror, shadow layer
+}
+
+// NewPainter returns a painter that adds about budget primitives to a layer in one frame.
+func NewPainter(d *gpu.Device, budget int) (*Painter, error) {
+	p := &Painter{kit: kit{Device: d}, sized: kit{Device: d}, budget: budget, pipelines: map[recipe]vk.Pipeline{}}
+	p.bindings = newBindings(&p.kit)
+	p.freshPass = newPass(&p.kit, vk.AttachmentLoadOpClear, colourFormat, vk.FormatR32Uint, d.DepthFormat)
+	p.againPass = newPass(&p.kit, vk.AttachmentLoadOpLoad, p.freshPass.formats...)
+	p.canvasPass = newPass(&p.kit, vk.AttachmentLoadOpDontCare, colourFormat)
+	if p.err != nil {
+		p.Destroy()
+		return nil, p.err
+	}
+	return p, nil
+}
+
+// Paint records a picture, outside a render pass. After a failure the painter is of no more use.
+func (p *Painter) Paint(r *gpu.Recorder, picture *Picture) error {
+	s := &sitting{Painter: p, Picture: picture, r: r, eye: picture.Model.space.sightOf(picture.View)}
+	if err := s.prepare(); err != nil {
+		return err
+	}
+	p.bind(picture.Model)
+	r.BindSet(vk.PipelineBindPointGraphics, p.bindings.layout, 0, p.bindings.set)
+	s.paintLayers()
+	s.paintCanvas()
+	return p.err
+}
+
+// Finished reports whether the last picture is complete. Until then, paint it again.
+func (p *Painter) Finished() bool { return p.scene.finished() && p.selection.finished() }
+
+// Canvas returns the last picture, in the layout for the source of a transfer.
+func (p *Painter) Canvas() *gpu.Image { return p.canvas.images[colourAttachment] }
+
+// Destroy frees the painter. None of its frames may be running.
+func (p *Painter) Destroy() {
+	for _, s := range []stream{p.uniforms, p.glyphs, p.shapes, p.marks.stream} {
+		s.Destroy()
+	}
+	p.sized.destroy()
+	p.destroy()
+}
+
+func (p *Painter) resize(size image.Point) {
+	if size == p.canvas.size {
+		return
+	}
+	p.sized.destroy()
+	p.canvas = newTarget(&p.sized, p.canvasPass, size)
+	newLayer := func(size image.Point) layer { return layer{target: newTarget(&p.sized, p.freshPass, size)} }
+	p.scene, p.selection = newLayer(size), newLayer(size)
+	p.mirror, p.shadow = newLayer(size.Div(mirrorShrink).Add(image.Pt(1, 1))), newLayer(image.Pt(shadowSide, shadowSide))
+	p.note(p.sized.err)
+}
+
+// A sitting is the painting of one picture.
+type sitting struct {
+	*Painter
+	*Picture
+	r         *gpu.Recorder
+	frame     uniforms
+	eye, lamp sight // from the camera, and from the lighthouse
+	bound     vk.Pipeline
+}
+
+// prepare sizes the images and fills the buffers.
+func (s *sitting) prepare() error {
+	m, viewport := s.Model, s.View.Viewport()
+	size := image.Pt(viewport.Width, viewport.Height).Mul(s.Samples)
+	s.resize(size)
+	s.frame = uniforms{
+		section: m.space.section(s.Clip), size: mgl32.Vec2{float32(size.X), float32(size.Y)},
+		unit: float32(viewport.Scale) * float32(s.Samples), time: float32(s.Time), hoverID: m.ids[s.Hover],
+	}
+	if m.harbour != nil {
+		s.note(s.lightHarbour())
+	}
+	s.marks.set(&s.kit, m.space, s.Marks)
+	return cmp.Or(s.err, s.uniforms.write(s.Device, wordsOf([]uniforms{s.frame})),
+		s.glyphs.write(s.Device, s.Glyphs), s.shapes.write(s.Device, wordsOf(s.Shapes)))
+}

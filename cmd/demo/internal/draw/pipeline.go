@@ -1,0 +1,59 @@
+package draw
+
+import (
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/vk"
+)
+
+// A recipe is all that tells one pipeline from another.
+type recipe struct {
+	program
+	arity   int
+	holed   bool
+	variant uint32
+}
+
+var topologies = [4]vk.PrimitiveTopology{1: vk.PrimitiveTopologyPointList, 2: vk.PrimitiveTopologyLineList, 3: vk.PrimitiveTopologyTriangleList}
+
+// pipeline compiles a recipe when it is first used. It is null after a failure.
+func (p *Painter) pipeline(r recipe) vk.Pipeline {
+	if p.pipelines[r] == 0 && p.err == nil {
+		constants := []uint32{bit(r.arity < 3), bit(r.holed), r.variant}
+		stages := []vk.PipelineShaderStageCreateInfo{
+			gpu.Stage(vk.ShaderStageVertexBit, p.shader(r.vertex+".vert"), constants...),
+			gpu.Stage(vk.ShaderStageFragmentBit, p.shader(r.fragment+".frag"), constants...),
+		}
+		if p.err == nil {
+			p.pipelines[r] = own(&p.kit, p.VK.DestroyPipeline)(p.compile(r, stages))
+		}
+	}
+	return p.pipelines[r]
+}
+
+func (p *Painter) shader(name string) vk.ShaderModule {
+	code, err := spirv.ReadFile("shaders/" + name + ".spv")
+	p.note(err)
+	return own(&p.kit, p.VK.DestroyShaderModule)(p.NewShader(code))
+}
+
+func (p *Painter) compile(r recipe, stages []vk.PipelineShaderStageCreateInfo) (pipeline vk.Pipeline, err error) {
+	dynamic := []vk.DynamicState{vk.DynamicStateViewport, vk.DynamicStateScissor}
+	info := vk.GraphicsPipelineCreateInfo{
+		SType: vk.StructureTypeGraphicsPipelineCreateInfo, Layout: p.bindings.layout, RenderPass: p.canvasPass.handle,
+		StageCount: uint32(len(stages)), PStages: &stages[0], PVertexInputState: r.vertexInput(), PColorBlendState: r.blending(),
+	}
+	info.PInputAssemblyState = &vk.PipelineInputAssemblyStateCreateInfo{SType: vk.StructureTypePipelineInputAssemblyStateCreateInfo, Topology: topologies[r.arity]}
+	info.PViewportState = &vk.PipelineViewportStateCreateInfo{SType: vk.StructureTypePipelineViewportStateCreateInfo, ViewportCount: 1, ScissorCount: 1}
+	info.PRasterizationState = &vk.PipelineRasterizationStateCreateInfo{SType: vk.StructureTypePipelineRasterizationStateCreateInfo, CullMode: r.cull, LineWidth: 1}
+	info.PMultisampleState = &vk.PipelineMultisampleStateCreateInfo{SType: vk.StructureTypePipelineMultisampleStateCreateInfo, RasterizationSamples: vk.SampleCount1Bit}
+	info.PDynamicState = &vk.PipelineDynamicStateCreateInfo{SType: vk.StructureTypePipelineDynamicStateCreateInfo, DynamicStateCount: 2, PDynamicStates: &dynamic[0]}
+	if !r.onCanvas {
+		info.RenderPass = p.freshPass.handle
+		info.PDepthStencilState = &vk.PipelineDepthStencilStateCreateInfo{
+			SType: vk.StructureTypePipelineDepthStencilStateCreateInfo, DepthCompareOp: vk.CompareOpGreaterOrEqual,
+			DepthTestEnable: vk.True, DepthWriteEnable: vk.True,
+		}
+	}
+	err = p.VK.CreateGraphicsPipelines(0, 1, &info, &pipeline)
+	return pipeline, err
+}

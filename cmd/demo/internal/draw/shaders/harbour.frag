@@ -1,0 +1,14 @@
+#version 450
+// Lights all of the harbour but its water.
+#include "surface.glsl"
+#include "night.glsl"
+
+void main() {
+    vec3 n = facing();
+    vec3 paint = decode(vColour.rgb);
+    vec3 light = mix(vec3(0.022, 0.028, 0.06), vec3(0.055, 0.08, 0.17), 0.5 + 0.5 * n.y)
+        + vec3(0.10, 0.15, 0.26) * max(dot(n, normalize(vec3(0.45, 0.65, 0.6))), 0.0)
+        + vec3(0.30, 0.13, 0.11) * max(dot(n, normalize(vec3(-0.9, 0.25, -0.2))), 0.0)
+        + lampLight(vPosition, n) + beamLight(vPosition, n);
+    finish(expose(hazed(mix(paint * light, paint * vec3(3.2, 1.7, 0.9), vGlow), vPosition - sight.eye)));
+}

@@ -1,0 +1,9 @@
+#version 450
+#include "frame.glsl"
+
+layout(location = 0) out vec3 vRay;
+
+void main() {
+    gl_Position = screenCorner(gl_VertexIndex);
+    vRay = (inverse(sight.toClip) * gl_Position).xyz;
+}

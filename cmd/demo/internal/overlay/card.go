@@ -1,0 +1,101 @@
+package overlay
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/internal/cli"
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// A fact is one row of the card.
+type fact struct{ name, value string }
+
+// card describes the hit under the cursor, and the selection, above a height.
+func (s *sheet) card(v *viewer.Viewer, above float64) {
+	const pad, nameWidth, rowHeight = 14, 68, 21
+	title, colour := "Point at something", dimInk
+	hit := subject(v)
+	if hit != nil {
+		title, colour = hit.Path.String(), hovered
+	}
+	if hit != nil && hit == v.Picked {
+		colour = selected
+	}
+	facts, room := factsOf(v, hit), s.size.X()-2*margin-2*pad
+	title = s.fit(strong, title, room)
+	width := s.width(strong, title)
+	for i, f := range facts {
+		facts[i].value = s.fit(body, f.value, room-nameWidth)
+		width = max(width, 250, nameWidth+s.width(body, facts[i].value))
+	}
+	size := point{width + 2*pad, 2*pad + 14 + rowHeight*float64(len(facts))}
+	corner := point{margin, above - margin - size.Y()}
+	s.box(corner, size, 9, panel)
+	at := corner.Add(point{pad, pad + 12})
+	s.text(at, strong, title, colour)
+	for i, f := range facts {
+		row := at.Add(point{0, 3 + rowHeight*float64(i+1)})
+		s.text(row, body, f.name, dimInk)
+		s.text(row.Add(point{nameWidth, 0}), body, f.value, ink)
+	}
+}
+
+// subject is the hit under the cursor, unless a click there has stepped behind it.
+func subject(v *viewer.Viewer) *renderer.Hit {
+	if v.Hover == nil || v.Picked != nil && v.AtLastClick() {
+		return v.Picked
+	}
+	return v.Hover
+}
+
+func factsOf(v *viewer.Viewer, hit *renderer.Hit) (facts []fact) {
+	if hit != nil {
+		facts = append(facts, fact{"element", fmt.Sprintf("%v %d of part %d", hit.Kind, hit.Index, hit.Part)})
+		if harbour := v.Model.Harbour; harbour != nil {
+			facts = append(facts, fact{"rows", strings.Trim(fmt.Sprint(harbour.Display.Rows(hit.Path)), "[]")})
+		}
+		facts = append(facts, fact{"position", describePosition(hit)})
+	}
+	if v.Cost != (viewer.Cost{}) {
+		facts = append(facts, fact{"pick", describeCost(v.Cost)})
+	}
+	switch elements := v.Selection.Elements; {
+	case len(elements) == 1:
+		facts = append(facts, fact{"selected", elements[0].String()})
+	case len(elements) > 1:
+		facts = append(facts, fact{"selected", cli.Count(len(elements), nounOf(elements))})
+	}
+	return facts
+}
+
+func nounOf(elements []viewer.Element) string {
+	if elements[0].Kind == scene.KindObject && elements[len(elements)-1].Kind == scene.KindObject {
+		return "object"
+	}
+	return "element"
+}
+
+// describePosition keeps enough decimals to tell one pixel from the next.
+func describePosition(hit *renderer.Hit) string {
+	decimals := max(3-int(math.Floor(math.Log10(max(hit.Distance, 1e-12)))), 0)
+	return fmt.Sprintf("%.[1]*[2]f, %.[1]*[3]f, %.[1]*[4]f", decimals, hit.Position.X(), hit.Position.Y(), hit.Position.Z())
+}
+
+func describeCost(c viewer.Cost) string {
+	if c.Reused {
+		return describeTime(c.Host) + ", from kept IDs"
+	}
+	return fmt.Sprintf("%s host + %s device", describeTime(c.Host), describeTime(c.Device))
+}
+
+func describeTime(d time.Duration) string {
+	if d < time.Millisecond {
+		return fmt.Sprintf("%d µs", d.Round(time.Microsecond).Microseconds())
+	}
+	return fmt.Sprintf("%.1f ms", d.Seconds()*1e3)
+}

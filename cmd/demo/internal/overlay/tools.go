@@ -1,0 +1,64 @@
+package overlay
+
+import (
+	"fmt"
+	"image/color"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/cmd/demo/internal/draw"
+	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+)
+
+// region draws a window in solid blue, and a crossing in dashed green.
+func (s *sheet) region(r *viewer.Region) {
+	if r == nil {
+		return
+	}
+	colour, name := crossing, "crossing"
+	if r.Window {
+		colour, name = hovered, "window"
+	}
+	if !r.Lasso {
+		s.add(draw.Box, r.Outline[0], r.Outline[2], 0, faded(colour, 36))
+	}
+	gone := 0.0
+	for i, from := range r.Outline {
+		if to := r.Outline[(i+1)%len(r.Outline)]; r.Window {
+			s.line(from, to, 1.5, colour)
+		} else {
+			gone = s.dashes(from, to, gone, 1.5, colour)
+		}
+	}
+	s.tag(r.Outline[0].Sub(point{0, 20}), name, colour)
+}
+
+// rulerEnds returns the measured points. While there is one, the other follows the cursor.
+func rulerEnds(v *viewer.Viewer) []mgl64.Vec3 {
+	if len(v.Ruler) == 1 && v.Hover != nil {
+		return append(slices.Clip(v.Ruler), v.Hover.Position)
+	}
+	return v.Ruler
+}
+
+func (s *sheet) ruler(v *viewer.Viewer) {
+	ends := rulerEnds(v)
+	if len(ends) < 2 {
+		return
+	}
+	if at, ok := v.View.Project(ends[0].Add(ends[1]).Mul(0.5)); ok {
+		s.tag(at.Sub(point{0, 20}), fmt.Sprintf("%.6g", ends[1].Sub(ends[0]).Len()), tape)
+	}
+}
+
+// pointer draws cross hairs, light on dark.
+func (s *sheet) pointer(at point) {
+	hairs := func(width float64, c color.NRGBA) {
+		for _, way := range [4]point{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
+			s.line(at.Add(way.Mul(4)), at.Add(way.Mul(11)), width, c)
+		}
+	}
+	hairs(4, panel)
+	hairs(1.8, ink)
+}

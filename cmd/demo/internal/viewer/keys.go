@@ -1,0 +1,74 @@
+package viewer
+
+import (
+	"unicode"
+
+	"github.com/vkpick/vkpick/scene"
+)
+
+// Escape is the key that quits.
+const Escape Key = 0x1b
+
+// A Binding is a key and what it does.
+type Binding struct {
+	Key Key
+	// Label names it in the guide.
+	Label string
+	// On, unless nil, reports whether what the key switches is on.
+	On func(*Viewer) bool
+
+	do func(*Viewer)
+}
+
+// Bindings lists the keys in the order of the guide.
+var Bindings = []Binding{
+	targetKey('1', "object", scene.TargetDrawn),
+	targetKey('2', "face", scene.TargetFace),
+	targetKey('3', "edge", scene.TargetEdge),
+	targetKey('4', "vertex", scene.TargetVertex),
+	switchKey('t', "through", func(v *Viewer) *bool { return &v.Through }),
+	switchKey('l', "lasso", func(v *Viewer) *bool { return &v.Lasso }),
+	{Key: 'm', Label: "measure", do: (*Viewer).switchRuler, On: func(v *Viewer) bool { return v.Measuring }},
+	{Key: 'x', Label: "section", do: (*Viewer).turnSection, On: func(v *Viewer) bool { return v.Section.On() }},
+	{Key: ',', do: func(v *Viewer) { v.moveSection(-1) }},
+	{Key: '.', Label: "move it", do: func(v *Viewer) { v.moveSection(1) }},
+	switchKey('i', "IDs", func(v *Viewer) *bool { return &v.FalseColour }),
+	{Key: 'u', Label: "up", do: (*Viewer).stepUp},
+	{Key: 'f', Label: "frame", do: (*Viewer).frame},
+	switchKey('p', "pause", func(v *Viewer) *bool { return &v.Paused }),
+	switchKey('h', "hide", func(v *Viewer) *bool { return &v.Bare }),
+	{Key: Escape, Label: "quit", do: func(v *Viewer) { v.Quit = true }},
+}
+
+func targetKey(key Key, label string, target scene.Target) Binding {
+	return Binding{key, label, func(v *Viewer) bool { return v.Target == target }, func(v *Viewer) { v.Target = target }}
+}
+
+func switchKey(key Key, label string, mode func(*Viewer) *bool) Binding {
+	return Binding{key, label, func(v *Viewer) bool { return *mode(v) }, func(v *Viewer) { *mode(v) = !*mode(v) }}
+}
+
+func (e Key) binding() *Binding {
+	for i, b := range Bindings {
+		if b.Key == Key(unicode.ToLower(rune(e))) {
+			return &Bindings[i]
+		}
+	}
+	return nil
+}
+
+func (e Key) apply(v *Viewer) {
+	if b := e.binding(); b != nil {
+		v.Notice, v.clicked = "", nil
+		b.do(v)
+		v.touch()
+	}
+}
+
+// String returns what is written on the key.
+func (e Key) String() string {
+	if e == Escape {
+		return "Esc"
+	}
+	return string(unicode.ToUpper(rune(e)))
+}

@@ -1,0 +1,88 @@
+package viewer
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/cli"
+	"github.com/vkpick/vkpick/internal/scenes"
+	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// A Model is a scene to look at.
+type Model struct {
+	Name string
+	// Summary says how much it holds.
+	Summary string
+	Scene   *scene.Scene
+	// Harbour is nil for a file.
+	Harbour *scenes.Harbour
+	// Focus is the box round what is worth looking at. It is not empty.
+	Focus scene.Box
+
+	thin bool // it has points, or no faces, and a pick needs a radius
+}
+
+// Harbour returns the built-in scene.
+func Harbour() (*Model, error) {
+	harbour, err := scenes.NewHarbour()
+	if err != nil {
+		return nil, err
+	}
+	m, err := NewModel("harbour", harbour.Scene)
+	if err != nil {
+		return nil, err
+	}
+	// The sea goes on to the horizon, so the scene's bounds are no guide.
+	m.Harbour, m.Focus = harbour, scene.Box{Min: mgl64.Vec3{-45, -1, -40}, Max: mgl64.Vec3{55, 26, 36}}
+	return m, nil
+}
+
+// NewModel describes the scene of a file.
+func NewModel(path string, s *scene.Scene) (*Model, error) {
+	census, censusErr := scenes.TakeCensus(s)
+	bounds, err := s.Bounds()
+	if err := cmp.Or(censusErr, err); err != nil {
+		return nil, err
+	}
+	if bounds.Empty() {
+		bounds = scene.Box{}
+	}
+	if bounds.Min == bounds.Max {
+		bounds = padded(bounds, 1)
+	}
+	shown := census.Shown
+	return &Model{
+		Name: text.Printable(filepath.Base(path)), Summary: summarize(census), Scene: s, Focus: bounds,
+		thin: shown.Points > 0 || shown.Triangles == 0,
+	}, nil
+}
+
+func summarize(c scenes.Census) string {
+	counts := []string{cli.Count(c.Objects, "object")}
+	for i, n := range [3]int{c.Shown.Triangles, c.Shown.Lines, c.Shown.Points} {
+		if n > 0 {
+			counts = append(counts, cli.Count(n, [3]string{"triangle", "line", "point"}[i]))
+		}
+	}
+	return strings.Join(counts, ", ")
+}
+
+func (m *Model) size() float64 { return m.Focus.Max.Sub(m.Focus.Min).Len() }
+
+// home returns the camera that a model starts with.
+func (m *Model) home(viewport scene.Viewport) scene.Camera {
+	if m.Harbour != nil { // low over the water, for the sky and the reflections
+		return scene.Camera{Eye: mgl64.Vec3{12, 15.5, 78}, Target: mgl64.Vec3{1, 6.5, 0}, FovY: 36}
+	}
+	return scene.Camera{FovY: 36}.Framing(m.Focus, viewport)
+}
+
+func padded(b scene.Box, by float64) scene.Box {
+	pad := mgl64.Vec3{by, by, by}
+	return scene.Box{Min: b.Min.Sub(pad), Max: b.Max.Add(pad)}
+}

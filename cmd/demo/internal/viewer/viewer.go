@@ -1,0 +1,104 @@
+package viewer
+
+import (
+	"io"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// Modes are what the keys switch.
+type Modes struct {
+	// Target is TargetDrawn for whole objects.
+	Target                                               scene.Target
+	Through, Lasso, Measuring, FalseColour, Paused, Bare bool
+}
+
+// A Viewer is the state of the demo. Others only read its fields.
+type Viewer struct {
+	Modes
+	Model   *Model
+	View    scene.View
+	Time    float64 // of the harbour, in seconds
+	Section Section
+	// Cursor is in window coordinates.
+	Cursor mgl64.Vec2
+	// Hover is what is under the cursor, and Picked what the last click selected. Either may be nil.
+	Hover, Picked *renderer.Hit
+	Selection     Selection
+	// Region is the rectangle or lasso that is being dragged, or nil.
+	Region *Region
+	// Ruler holds the ends of a measurement, so far.
+	Ruler []mgl64.Vec3
+	// Cost is that of the latest pick.
+	Cost Cost
+	// Notice is a fault to show until the next click or key.
+	Notice string
+	Quit   bool
+
+	out      io.Writer
+	camera   scene.Camera
+	viewport scene.Viewport
+	events   []Event
+	asked    *Question
+	gesture  *gesture
+	clicked  *click
+
+	inside     bool // the cursor is over the window
+	hoverStale bool
+	changed    bool
+}
+
+// New returns a viewer of a model, which prints what is selected to out.
+func New(m *Model, viewport scene.Viewport, out io.Writer) (*Viewer, error) {
+	v := &Viewer{out: out, viewport: viewport}
+	return v, v.Show(m)
+}
+
+// Show replaces the model, and keeps the modes.
+func (v *Viewer) Show(m *Model) error {
+	camera := withDepthRange(m.home(v.viewport))
+	view, err := camera.View(v.viewport)
+	if err != nil {
+		return err
+	}
+	*v = Viewer{
+		Modes: v.Modes, Model: m, View: view, Cursor: v.Cursor,
+		out: v.out, camera: camera, viewport: v.viewport, events: v.events, inside: v.inside,
+	}
+	v.touch()
+	return nil
+}
+
+// Post queues an event. [Viewer.Questions] acts on it.
+func (v *Viewer) Post(e Event) { v.events = append(v.events, e) }
+
+// Fail shows a fault.
+func (v *Viewer) Fail(err error) { v.Notice, v.changed = err.Error(), true }
+
+// Moving reports whether time changes the scene.
+func (v *Viewer) Moving() bool { return v.Model.Harbour != nil && !v.Paused }
+
+// SetTime moves the harbour to a time. Other models have none.
+func (v *Viewer) SetTime(seconds float64) error {
+	if v.Model.Harbour == nil || seconds == v.Time {
+		return nil
+	}
+	v.Time = seconds
+	v.touch()
+	return v.Model.Harbour.SetTime(seconds)
+}
+
+// Curious reports whether [Viewer.Questions] has anything to do.
+func (v *Viewer) Curious() bool { return len(v.events) > 0 || v.hoverStale }
+
+// Changed reports whether there is anything new to show since [Viewer.Shown].
+func (v *Viewer) Changed() bool { return v.changed }
+
+// Shown says that the state has been drawn.
+func (v *Viewer) Shown() { v.changed = false }
+
+// touch notes a change that may have put something else under the cursor.
+func (v *Viewer) touch() { v.changed, v.hoverStale = true, true }

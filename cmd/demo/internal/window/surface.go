@@ -1,0 +1,51 @@
+//go:build cgo
+
+package window
+
+/*
+#include <stdint.h>
+
+// The binding's wrapper of this function returns the address of a variable that is already dead.
+int glfwCreateWindowSurface(uintptr_t instance, void *window, const void *allocator, uint64_t *surface);
+*/
+import "C"
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/vkpick/vkpick/vk"
+)
+
+func (w *Window) newSurface(instance uintptr) (vk.SurfaceKHR, error) {
+	var surface C.uint64_t
+	if result := vk.Result(C.glfwCreateWindowSurface(C.uintptr_t(instance), w.glfw.Handle(), nil, &surface)); result != vk.Success {
+		return 0, fmt.Errorf("cannot make a Vulkan surface on the window: %w", result)
+	}
+	return vk.SurfaceKHR(surface), nil
+}
+
+// chooseFormat finds a format that shows the canvas's bytes as they are.
+func (s *Swapchain) chooseFormat() error {
+	d := s.device
+	supported, err := d.Instance.GetPhysicalDeviceSurfaceSupportKHR(s.physical(), d.Host().QueueFamily, s.surface)
+	if err != nil {
+		return err
+	}
+	formats, err := d.Instance.GetPhysicalDeviceSurfaceFormatsKHR(s.physical(), s.surface)
+	if err != nil {
+		return err
+	}
+	i := slices.IndexFunc(formats, func(f vk.SurfaceFormatKHR) bool {
+		return f.ColorSpace == vk.ColorSpaceSrgbNonlinearKHR && (f.Format == vk.FormatB8G8R8A8Unorm || f.Format == vk.FormatR8G8B8A8Unorm)
+	})
+	if supported != vk.True || i < 0 {
+		return fmt.Errorf("%s cannot show 8-bit colour on this display: choose another with -device", d.Name)
+	}
+	s.format = formats[i]
+	return nil
+}
+
+func (s *Swapchain) physical() vk.PhysicalDevice {
+	return vk.PhysicalDevice(s.device.Host().PhysicalDevice)
+}

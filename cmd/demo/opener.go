@@ -1,0 +1,97 @@
+package main
+
+import (
+	"fmt"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/scene/load"
+)
+
+// readShare is how much of the progress bar reading a file takes, in hundredths. Indexing takes the rest.
+const readShare = 70
+
+// An opener loads dropped files while the engine goes on drawing.
+type opener struct {
+	engine  *engine
+	options load.Options
+	notef   func(format string, args ...any)
+
+	done     chan opened // nil unless a file is loading
+	progress atomic.Int64
+
+	// A load cannot be stopped, so close abandons it. This keeps it off the device from then on.
+	onDevice sync.Mutex
+	closed   bool
+}
+
+type opened struct {
+	content  *content
+	warnings []string
+	err      error
+}
+
+func (o *opener) busy() bool { return o.done != nil }
+
+func (o *opener) open(path string) {
+	e := o.engine
+	if o.busy() {
+		e.viewer.Fail(fmt.Errorf("%s is still loading: drop %s again after it", e.overlay.Loading, filepath.Base(path)))
+		return
+	}
+	o.done, e.overlay.Loading, e.overlay.Loaded = make(chan opened, 1), filepath.Base(path), 0
+	o.progress.Store(0)
+	go o.load(path, o.done)
+}
+
+func (o *opener) load(path string, done chan<- opened) {
+	options := o.options
+	options.Progress = func(read, total int64) { o.progress.Store(readShare * read / max(total, 1)) }
+	file, err := load.File(path, options)
+	var model *viewer.Model
+	if err == nil {
+		model, err = viewer.NewModel(path, file.Scene)
+	}
+	o.onDevice.Lock()
+	defer o.onDevice.Unlock()
+	if err != nil || o.closed {
+		done <- opened{err: err}
+		return
+	}
+	c, err := newContent(o.engine.device, model)
+	done <- opened{c, file.Warnings, err}
+}
+
+// poll shows the progress, the new model or the error. Call it between frames.
+func (o *opener) poll() {
+	e := o.engine
+	select {
+	case result := <-o.done:
+		o.done, e.overlay.Loading = nil, ""
+		for _, warning := range result.warnings {
+			o.notef("warning: %s", warning)
+		}
+		if result.err == nil {
+			result.err = e.show(result.content)
+		}
+		if result.err != nil {
+			o.notef("%v", result.err)
+			e.viewer.Fail(result.err)
+		}
+	default:
+		e.overlay.Loaded = float64(o.progress.Load()) / 100
+	}
+}
+
+func (o *opener) close() {
+	o.onDevice.Lock()
+	defer o.onDevice.Unlock()
+	o.closed = true
+	select {
+	case result := <-o.done:
+		result.content.close()
+	default:
+	}
+}
