@@ -193,7 +193,7 @@ func TestARendererOpensADeviceOfItsOwn(t *testing.T) {
 	g := &rig{t: t, scene: scene.New(), view: flatView}
 	g.start(renderer.New(g.scene, renderer.Options{Device: devices[0].Name, Validate: gputest.Validate(t), Timestamps: true}))
 	g.add("sheet", sheet(20, 1))
-	if stats := g.run(wholeView).Stats(); stats.Drawn == 0 || stats.BytesUploaded == 0 || stats.BytesRead == 0 || stats.Draw <= 0 {
+	if stats := g.run(wholeView, target(scene.TargetAny)).Stats(); stats.Drawn == 0 || stats.BytesUploaded == 0 || stats.BytesRead == 0 || stats.Draw <= 0 {
 		t.Errorf("%+v", stats)
 	}
 	g.check(g.Close())

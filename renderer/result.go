@@ -4,6 +4,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/resolve"
 	"github.com/vkpick/vkpick/internal/spatial"
@@ -48,6 +49,31 @@ func (r *Result) Hits() iter.Seq[Hit] {
 		r.selection.Each(func(item *resolve.Item) bool {
 			hit.set(item, r.selection.Lens)
 			return yield(hit)
+		})
+	}
+}
+
+// Elements is some of the hits of one kind in one part of an object. Its fields are those of [Hit].
+type Elements struct {
+	Path scene.Path
+	Key  uint64
+	Mesh *scene.Mesh
+	Part int
+	Kind scene.Kind
+	// Indices holds the Index of each hit, until the loop's next turn. It is empty for KindObject.
+	Indices []int
+}
+
+// Elements yields what the hits name, in the order of [Result.Hits] but many at a time and without
+// placing them. It is the way to read a selection of millions. One part may take several turns.
+func (r *Result) Elements() iter.Seq[Elements] {
+	return func(yield func(Elements) bool) {
+		r.selection.EachIndices(func(of *cull.Record, object bool, indices []int) bool {
+			e := Elements{Path: scene.Path(of.Ref), Key: of.Key, Mesh: (*scene.Mesh)(of.Mesh), Indices: indices}
+			if !object {
+				e.Part, e.Kind = int(of.Part), scene.Kind(of.Kind)
+			}
+			return yield(e)
 		})
 	}
 }

@@ -162,7 +162,25 @@ func (g *rig) empty() {
 	}
 }
 
-func hitsOf(r *renderer.Result) []renderer.Hit { return slices.Collect(r.Hits()) }
+// hitsOf returns the hits of a result, whose Len and Elements must agree with them.
+func hitsOf(r *renderer.Result) []renderer.Hit {
+	hits, n := slices.Collect(r.Hits()), 0
+	for e := range r.Elements() {
+		if e.Kind == scene.KindObject {
+			e.Indices = append(e.Indices, 0)
+		}
+		for _, index := range e.Indices {
+			if h := &hits[n]; h.Path != e.Path || h.Key != e.Key || h.Mesh != e.Mesh || h.Part != e.Part || h.Kind != e.Kind || h.Index != index {
+				panic(fmt.Sprintf("hit %d is %s, but Elements has %s part %d %s %d", n, elementOf(*h), e.Path, e.Part, e.Kind, index))
+			}
+			n++
+		}
+	}
+	if n != len(hits) || n != r.Len() {
+		panic(fmt.Sprintf("%d hits, %d elements, and a Len of %d", len(hits), n, r.Len()))
+	}
+	return hits
+}
 
 // run returns the result of a query, which must agree with the reference.
 func (g *rig) run(q reference.Query, options ...option) *renderer.Result {

@@ -1,11 +1,13 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/parallel"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/internal/stage"
 )
@@ -102,11 +104,19 @@ func newInstances(matrices []mgl64.Mat4) (*stage.Instances, error) {
 		return nil, nil
 	}
 	transforms := make([]spatial.Affine, len(matrices))
-	for i := range matrices {
-		var err error
-		if transforms[i], err = spatial.AffineOf(&matrices[i]); err != nil {
-			return nil, fmt.Errorf("instance %d: %w", i, err)
+	const grain = 1 << 15
+	errs := make([]error, len(matrices)/grain+1)
+	parallel.Ranges(len(matrices), grain, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			var err error
+			if transforms[i], err = spatial.AffineOf(&matrices[i]); err != nil {
+				errs[lo/grain] = fmt.Errorf("instance %d: %w", i, err)
+				return
+			}
 		}
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
 	}
 	return &stage.Instances{Transforms: transforms}, nil
 }

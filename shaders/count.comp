@@ -12,9 +12,7 @@ layout(local_size_x = 64) in;
 
 void add(uint id, uint pixels) {
     uint slot = id;
-    if ((push.flags & DIRECT) != 0u) {
-        slots[slot].id = id;
-    } else {
+    if (!DIRECT) {
         slot = id * 2654435761u % push.count;
         for (uint held; (held = atomicCompSwap(slots[slot].id, 0u, id)) != 0u && held != id;) {
             slot = (slot + 1u) % push.count;
@@ -25,7 +23,7 @@ void add(uint id, uint pixels) {
 
 bool counts(ivec2 pixel) {
     uvec2 bit = maskBit(pixel);
-    return (push.flags & MASKED) == 0u || (given[bit.x] & bit.y) != 0u;
+    return !MASKED || (given[bit.x] & bit.y) != 0u;
 }
 
 void main() {

@@ -38,7 +38,8 @@ Lane laneAt(uint index) {
 }
 
 vec3 position(Lane lane, uint corner) {
-    uint at = (push.flags & INLINE) != 0u ? lane.address : page[lane.address + min(corner, push.arity - 1u)];
+    uint listed = page[lane.address + min(corner, push.arity - 1u)];
+    uint at = (push.flags & INLINE) != 0u ? lane.address : listed;
     return vec3(positions[at], positions[at + 1u], positions[at + 2u]);
 }
 

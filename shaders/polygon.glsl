@@ -1,36 +1,55 @@
 // The convex outline of one primitive, first in eye space and then on screen.
+//
+// It is a ring in shared memory, so that a cut can write behind what it reads. Indexed local arrays
+// would spill on a GPU, and take lavapipe many seconds to compile.
 
-const uint MAX_POINTS = 24u;
+const uint THREADS = 64u;
+const uint RING = 20u; // a triangle, a point for each plane and side, and room to cut
 
-vec3 points[MAX_POINTS];
-uint pointCount;
+shared float ring[RING * 3u * THREADS];
+uint ringStart = 0u, pointCount;
 
-uint before(uint i) { return (i == 0u ? pointCount : i) - 1u; }
+uint slotOf(uint i) { return (ringStart + i) % RING * 3u * THREADS + gl_LocalInvocationID.x; }
+
+vec3 point(uint i) {
+    uint at = slotOf(i);
+    return vec3(ring[at], ring[at + THREADS], ring[at + 2u * THREADS]);
+}
+
+void setPoint(uint i, vec3 p) {
+    uint at = slotOf(i);
+    ring[at] = p.x;
+    ring[at + THREADS] = p.y;
+    ring[at + 2u * THREADS] = p.z;
+}
+
+vec3 lastPoint() { return point(max(pointCount, 1u) - 1u); }
 
 // Keeps the side of a plane that is not negative.
 void cut(vec4 plane) {
-    vec3 kept[MAX_POINTS];
+    vec3 a = lastPoint();
     uint n = 0u;
-    for (uint i = 0u; i < pointCount && n + 1u < MAX_POINTS; i++) {
-        vec3 a = points[before(i)], b = points[i];
+    for (uint i = 0u; i < pointCount && n + 2u < RING && n + pointCount < i + RING; i++) {
+        vec3 b = point(i);
         float u = dot(plane, vec4(a, 1)), v = dot(plane, vec4(b, 1));
         // A segment has only one side. Measuring from the nearer end loses least.
         if ((u < 0.0) != (v < 0.0) && (pointCount > 2u || i > 0u)) {
-            kept[n++] = abs(u) < abs(v) ? a + (b - a) * (u / (u - v)) : b + (a - b) * (v / (v - u));
+            setPoint(pointCount + n++, abs(u) < abs(v) ? a + (b - a) * (u / (u - v)) : b + (a - b) * (v / (v - u)));
         }
         if (v >= 0.0) {
-            kept[n++] = b;
+            setPoint(pointCount + n++, b);
         }
+        a = b;
     }
-    for (pointCount = 0u; pointCount < n; pointCount++) {
-        points[pointCount] = kept[pointCount];
-    }
+    ringStart += pointCount;
+    pointCount = n;
 }
 
 vec4 extent() {
-    vec4 box = points[0].xyxy;
-    for (uint i = 1u; i < pointCount; i++) {
-        box = vec4(min(box.xy, points[i].xy), max(box.zw, points[i].xy));
+    vec4 box = vec4(1e30, 1e30, -1e30, -1e30);
+    for (uint i = 0u; i < pointCount; i++) {
+        vec2 p = point(i).xy;
+        box = vec4(min(box.xy, p), max(box.zw, p));
     }
     return box;
 }
@@ -46,12 +65,10 @@ bool crossesLeft(vec2 a, vec2 b, vec2 p) {
 
 // Replaces a line or a point on screen with the rectangle that it is drawn as.
 void widen(float reach) {
-    vec2 a = points[0].xy, b = points[pointCount - 1u].xy;
+    vec2 a = point(0u).xy, b = lastPoint().xy;
     vec2 along = heading(a, b) * reach, across = vec2(-along.y, along.x);
-    points[0].xy = a - along - across;
-    points[1].xy = b + along - across;
-    points[2].xy = b + along + across;
-    points[3].xy = a - along + across;
-    points[1].z = points[2].z = points[3].z = points[0].z;
     pointCount = 4u;
+    [[dont_unroll]] for (uint i = 0u; i < 4u; i++) {
+        setPoint(i, vec3((i == 1u || i == 2u ? b + along : a - along) + (i < 2u ? -across : across), 0));
+    }
 }

@@ -17,11 +17,8 @@ layout(push_constant) uniform Push {
 const uint OBJECT_IDS = 1u; // an ID names a record, not a lane
 const uint INLINE = 2u;     // a page holds positions in place of their addresses
 const uint FETCH = 4u;      // return the corners too
-const uint MARKS = 8u;      // there is an image of marks over that of the surfaces
-const uint MASKED = 16u;    // only pixels in the mask count
-const uint GRID = 32u;      // the points are all the pixels of the tile
-const uint DIRECT = 64u;    // the table has a slot for every ID
-const uint FOREIGN = 128u;  // the image is the engine's: it holds IDs alone, and the whole view
-const uint ON_TOP = 256u;   // the draw is in the overlay
+const uint GRID = 8u;       // the points are all the pixels of the tile
+const uint FOREIGN = 16u;   // the image is the engine's: it holds IDs alone, and the whole view
+const uint ON_TOP = 32u;    // the draw is in the overlay
 
 vec4 toClip(vec4 pixel) { return vec4(pixel.xy * push.toClip.xy + push.toClip.zw * pixel.w, pixel.zw); }

@@ -9,8 +9,11 @@ const uint GROUP = 32u;
 uint locateInDisc() {
     float nearest = 1e30, farthest = 0.0;
     bool inside = false;
+    vec2 b = lastPoint().xy - view.disc.xy;
     for (uint i = 0u; i < pointCount; i++) {
-        vec2 a = points[before(i)].xy - view.disc.xy, b = points[i].xy - view.disc.xy, d = b - a;
+        vec2 a = b;
+        b = point(i).xy - view.disc.xy;
+        vec2 d = b - a;
         nearest = min(nearest, length(a + d * clamp(-dot(a, d) / max(dot(d, d), 1e-20), 0.0, 1.0)));
         farthest = max(farthest, length(b));
         inside = inside != crossesLeft(a, b, vec2(0));
@@ -29,11 +32,11 @@ bool meets(vec2 p, vec2 q, vec2 a, vec2 b, vec2 c) {
 
 // An outline that no edge of the lasso meets is wholly on the side of its first point.
 uint locateInLasso() {
-    uint groups = (view.lassoEdges + GROUP - 1u) / GROUP, last = pointCount - 1u;
-    vec2 a = points[0].xy;
+    uint groups = (hidden(view.lassoEdges) + GROUP - 1u) / GROUP, last = pointCount - 1u;
+    vec2 a = point(0u).xy;
     bool inside = false;
     for (uint fan = 1u; fan < max(last, 2u); fan++) {
-        vec2 b = points[min(fan, last)].xy, c = points[min(fan + 1u, last)].xy;
+        vec2 b = point(min(fan, last)).xy, c = point(min(fan + 1u, last)).xy;
         vec4 box = vec4(min(a, min(b, c)), max(a, max(b, c)));
         for (uint group = 0u; group < groups; group++) {
             vec4 edges = uintBitsToFloat(records[group]);
@@ -56,9 +59,8 @@ uint locateInLasso() {
 uint locate(uint outline, vec4 entry) {
     vec4 box = extent(), window = view.bounds + vec4(-1, -1, 1, 1) * view.disc.w;
     uint verdict = any(lessThan(vec4(box.xy, window.zw), vec4(window.xy, box.zw))) ? LEAVES : 0u;
-    for (uint side = 0u; side < 4u; side++) {
-        cut(side == 0u ? vec4(1, 0, 0, -entry.x) : side == 1u ? vec4(0, 1, 0, -entry.y)
-          : side == 2u ? vec4(-1, 0, 0, entry.z) : vec4(0, -1, 0, entry.w));
+    [[dont_unroll]] for (uint side = 0u; side < 4u; side++) {
+        cut(sideLine(entry, side));
     }
     if (pointCount == 0u) {
         return LEAVES;

@@ -8,14 +8,10 @@
 layout(location = 0) in vec3 position;
 layout(location = 1) in uint id;
 
-layout(location = 0) flat out uvec3 about;
-layout(location = 1) out vec3 eye;
-layout(location = 2) out vec2 uv;
+layout(location = 0) flat out uint about;
 
 void main() {
-    about = uvec3(id, 0, 0);
-    eye = position;
-    uv = vec2(0);
+    about = id;
     gl_Position = toClip(view.toPixels * vec4(position, 1));
     gl_PointSize = 1.0;
 }

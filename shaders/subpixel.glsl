@@ -9,8 +9,10 @@ bool coversCentre() {
     vec4 centres = vec4(view.pixels) + vec4(0.5, 0.5, -0.5, -0.5);
     for (float y = max(ceil(box.y - 0.5) + 0.5, centres.y); y <= min(box.w, centres.w); y++) {
         float left = 1e30, right = -1e30;
+        vec2 b = lastPoint().xy;
         for (uint i = 0u; i < pointCount; i++) {
-            vec2 a = points[before(i)].xy, b = points[i].xy;
+            vec2 a = b;
+            b = point(i).xy;
             if ((a.y <= y) != (b.y <= y)) {
                 float x = a.x + (y - a.y) / (b.y - a.y) * (b.x - a.x);
                 left = min(left, x);
@@ -32,15 +34,15 @@ bool showsAt(ivec2 pixel, float depth, bool overlay) {
     }
     uvec2 bit = maskBit(pixel);
     uint word = view.maskAt + bit.x;
-    return (view.outline == RECTANGLE || (entries[word / 2u][word % 2u] & bit.y) != 0u)
+    return (hidden(view.outline) == RECTANGLE || (entries[word / 2u][word % 2u] & bit.y) != 0u)
         && !veiled(depth, overlay, texelFetch(surfaces, pixel - push.tile.xy, 0).w);
 }
 
 // Walks each side through the pixels that it crosses, and tries its nearest point in each.
 bool unhidden(bool overlay) {
     for (uint i = pointCount == 2u ? 1u : 0u; i < pointCount; i++) {
-        vec3 a = points[before(i)], d = points[i] - a;
-        ivec2 pixel = ivec2(floor(a.xy)), last = ivec2(floor(points[i].xy));
+        vec3 a = point((i == 0u ? pointCount : i) - 1u), b = point(i), d = b - a;
+        ivec2 pixel = ivec2(floor(a.xy)), last = ivec2(floor(b.xy));
         for (float t = 0.0; ;) {
             bvec2 more = notEqual(pixel, last);
             vec2 exits = mix(vec2(1), (vec2(pixel) + step(0.0, d.xy) - a.xy) / d.xy, more);

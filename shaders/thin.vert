@@ -31,7 +31,7 @@ void main() {
     float reach = push.halfWidth;
     vec3 a = eyePosition(lane, 0u), b = LINES ? eyePosition(lane, 1u) : a;
     bool live = lane.live && (LINES || inRange(a));
-    for (uint i = 0u; i < view.planeCount; i++) {
+    for (uint i = 0u; hasPlane(i); i++) {
         live = cut(a, b, view.planes[i]) && live;
     }
     if (LINES) {

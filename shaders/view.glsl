@@ -1,11 +1,10 @@
 // What a query tells all its passes. internal/passes/view.go writes it.
 
 const uint RECTANGLE = 0u, DISC = 1u, LASSO = 2u;
-const uint MAX_PLANES = 10u;
 
 layout(set = 0, binding = 0, std140) uniform View {
     mat4 toPixels;           // eye space to pixels and reversed depth, homogeneous
-    vec4 planes[MAX_PLANES]; // near, far, then the sections
+    vec4 planes[11];         // near, far, the sections, then zeros
     vec4 bounds;             // of the region, as x0, y0, x1, y1
     vec4 entry[2];           // what a face, and a line or point, must reach to count as in the bounds
     vec4 disc;               // centre, radius, and the grace of a window
@@ -13,13 +12,16 @@ layout(set = 0, binding = 0, std140) uniform View {
     vec2 range;              // of distances
     ivec4 pixels;            // the region's pixels, as x0, y0, x1, y1
     vec2 size;               // of the viewport
-    uint planeCount;
     uint ortho;
     uint outline;
     uint lassoEdges;
     uint maskAt;             // where the mask starts in a list of the through pass
     float band;              // how far the device may misplace an edge, in pixels
 } view;
+
+// The planes end with a mark and have no count: lavapipe unrolls a loop that a uniform bounds, by
+// compiling its shader again for every draw.
+bool hasPlane(uint i) { return view.planes[i] != vec4(0); }
 
 bool inRange(vec3 eye) {
     float distance = view.ortho != 0u ? eye.z : length(eye);
@@ -31,12 +33,13 @@ vec3 onScreen(vec3 eye) {
     return p.xyz / p.w;
 }
 
-// The plane that keeps one side of a rectangle of the screen: left, top, right or bottom.
-vec4 sidePlane(vec4 rect, uint side) {
-    vec4 line = side == 0u ? vec4(1, 0, 0, -rect.x) : side == 1u ? vec4(0, 1, 0, -rect.y)
-              : side == 2u ? vec4(-1, 0, 0, rect.z) : vec4(0, -1, 0, rect.w);
-    return line * view.toPixels;
+// The line on screen that keeps one side of a rectangle: left, top, right or bottom.
+vec4 sideLine(vec4 rect, uint side) {
+    return side == 0u ? vec4(1, 0, 0, -rect.x) : side == 1u ? vec4(0, 1, 0, -rect.y)
+         : side == 2u ? vec4(-1, 0, 0, rect.z) : vec4(0, -1, 0, rect.w);
 }
+
+vec4 sidePlane(vec4 rect, uint side) { return sideLine(rect, side) * view.toPixels; }
 
 // The direction of a segment on screen. One without length lies along x.
 vec2 heading(vec2 a, vec2 b) {

@@ -57,12 +57,14 @@ func (s *subject) asking(queries ...job.Query) *trial {
 	}}
 }
 
-// walk resolves every hit, which a result does only when it is asked.
+// walk resolves every hit to its path and index, which a result does only when it is asked.
 func walk(answer *renderer.Result) error {
-	for hit := range answer.Hits() {
-		if hit.Mesh == nil {
-			return fmt.Errorf("%w: a hit has no mesh", errWrong)
-		}
+	hits := 0
+	for e := range answer.Elements() {
+		hits += max(len(e.Indices), 1)
+	}
+	if hits != answer.Len() {
+		return fmt.Errorf("%w: %d of %d hits were resolved", errWrong, hits, answer.Len())
 	}
 	return nil
 }

@@ -66,7 +66,7 @@ func (w *walker) follow(l level, t *spatial.Tree, i, end uint32, z float64) {
 			w.descend(l, t, i, end)
 			w.raiseWall()
 		} else {
-			w.leaf(l, t, nil, n.First, end)
+			w.leaf(l, t, nil, i)
 		}
 		return
 	}
@@ -85,12 +85,12 @@ func (w *walker) raiseWall() {
 	if w.through || !w.sift || w.depths.sure[0] == 0 {
 		return
 	}
-	depth := float64(w.depths.sure[0])
-	depth -= 2 * w.depths.epsilon(depth)
+	z := w.depths.sure[0].float()
+	z -= 2 * w.depths.epsilon(z)
 	// Where the line of sight has this depth.
 	l, at := w.q.Lens, spatial.Point{X: w.focus.X0, Y: w.focus.Y0}
-	planes := spatial.Affine{l.X.Plus(-at.X, l.W), l.Y.Plus(-at.Y, l.W), l.Z.Plus(-depth, l.W)}
-	if p, ok := planes.Source(spatial.Vec{}); ok && depth > 0 && l.W.At(p) > 0 {
+	planes := spatial.Affine{l.X.Plus(-at.X, l.W), l.Y.Plus(-at.Y, l.W), l.Z.Plus(-z, l.W)}
+	if p, ok := planes.Source(spatial.Vec{}); ok && z > 0 && l.W.At(p) > 0 {
 		w.wall = p[2]
 	}
 }

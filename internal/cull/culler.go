@@ -12,8 +12,6 @@ import (
 )
 
 const (
-	// smallAperture is the most pixels that SiftSmall sifts.
-	smallAperture = 64 * 64
 	// maxUnsifted is the most primitives worth drawing unsifted on any device.
 	maxUnsifted = 1 << 28
 	// pointsPerJob and tileSize cut a request into jobs for the cores. A tile's depths fit in
@@ -53,9 +51,7 @@ func (a *visit) compare(b *visit) int {
 
 // Cull replaces the list. The stage must be between Read and Done.
 func (c *Culler) Cull(st *stage.Stage, q *Request) {
-	area := q.Pixels()
-	small := area.Dx()*area.Dy() <= smallAperture && !q.Through || q.Form == Spots && q.Radius*q.Radius*4 <= smallAperture
-	if !c.cull(st, q, q.Sift == SiftAlways || q.Sift == SiftSmall && small) {
+	if !c.cull(st, q, q.Sift == SiftAlways || q.Sift == SiftSmall && q.small()) {
 		c.cull(st, q, true)
 	}
 }

@@ -11,38 +11,53 @@ const (
 	// maxScan is the largest box, in pixels, that is tested for being hidden. A larger one seldom
 	// is, and its children are tested anyway.
 	maxScan = 64 * 64
-	// maxFragments is the largest primitive, in pixels, whose fragments are remembered.
+	// maxFragments is the most fragments that are remembered of one primitive.
 	maxFragments = 256
 )
+
+// A depth is the bits of a float32, which order as it does while it is positive.
+type depth int32
+
+func depthOf(z float64) depth { return depth(math.Float32bits(float32(z))) }
+
+func (d depth) float() float64 { return float64(math.Float32frombits(uint32(d))) }
 
 // A depthTile holds, for each pixel of a tile, a depth that something is sure to reach there
 // however the device rounds. What cannot reach it is hidden.
 type depthTile struct {
-	x0, y0, x1, y1 float64 // the first and last centres
-	width          int
-	sure           []float32
-	fragments      []fragment
+	origin        spatial.Point // the first centre
+	width, height int
+	sure          []depth
+	fragments     []fragment
 
 	scale, floor float64 // of the depth epsilon
+
+	solid bool   // whether the current piece has no holes
+	piece uint64 // counts the pieces, so that no seam outlives its own
+	seams [1 << 10]seam
 }
 
 // A fragment is a pixel that a listed primitive might win.
 type fragment struct {
 	pixel, run uint32
-	depth      float32 // at most
+	depth      depth // at most
 }
 
-// pixels is an inclusive range within a tile.
-type pixels struct{ x0, y0, x1, y1 int }
+// A stretch is an inclusive range of a tile's columns or rows.
+type stretch struct{ first, last int }
 
-func (p pixels) count() int { return (p.x1 - p.x0 + 1) * (p.y1 - p.y0 + 1) }
+type pixels struct{ x, y stretch }
+
+func (p pixels) count() int { return (p.x.last - p.x.first + 1) * (p.y.last - p.y.first + 1) }
+
+func (p pixels) empty() bool { return (p.x.last-p.x.first)|(p.y.last-p.y.first) < 0 }
 
 func (d *depthTile) reset(tile image.Rectangle, sift bool) {
-	r := spatial.RectOf(tile).Grown(-0.5)
-	d.x0, d.y0, d.x1, d.y1, d.width = r.X0, r.Y0, r.X1, r.Y1, tile.Dx()
+	d.origin = spatial.Point{X: float64(tile.Min.X) + 0.5, Y: float64(tile.Min.Y) + 0.5}
+	d.width, d.height = tile.Dx(), tile.Dy()
 	d.sure, d.fragments = d.sure[:0], d.fragments[:0]
 	if sift {
-		d.sure = append(d.sure, make([]float32, tile.Dx()*tile.Dy())...)
+		d.sure = append(d.sure, make([]depth, d.width*d.height)...)
 	}
 }
 
@@ -61,25 +76,35 @@ func higher(a, b float64) float64 {
 	return b
 }
 
+// columns and rows return those whose centres lie between two places on the grid.
+func (d *depthTile) columns(from, to int32) stretch { return between(from, to, d.width) }
+func (d *depthTile) rows(from, to int32) stretch    { return between(from, to, d.height) }
+
+func between(from, to int32, count int) stretch {
+	return stretch{max((int(from)+gridOne-1)>>gridBits, 0), min(int(to)>>gridBits, count-1)}
+}
+
 // centres returns the pixels of the tile whose centres are in r, if there are any.
 func (d *depthTile) centres(r *spatial.Rect) (pixels, bool) {
-	x0, x1 := math.Ceil(max(r.X0, d.x0)-d.x0), math.Floor(min(r.X1, d.x1)-d.x0)
-	y0, y1 := math.Ceil(max(r.Y0, d.y0)-d.y0), math.Floor(min(r.Y1, d.y1)-d.y0)
-	return pixels{int(x0), int(y0), int(x1), int(y1)}, x0 <= x1 && y0 <= y1
+	p := pixels{
+		d.columns(onGrid(r.X0-d.origin.X)-1, onGrid(r.X1-d.origin.X)+1),
+		d.rows(onGrid(r.Y0-d.origin.Y)-1, onGrid(r.Y1-d.origin.Y)+1),
+	}
+	return p, !p.empty()
 }
 
 // epsilon returns the depth epsilon at a depth.
-func (d *depthTile) epsilon(depth float64) float64 { return d.scale*math.Abs(depth) + d.floor }
+func (d *depthTile) epsilon(z float64) float64 { return d.scale*math.Abs(z) + d.floor }
 
 // hides reports whether all that is no nearer than a depth is hidden at these pixels.
 func (d *depthTile) hides(p pixels, nearest float64) bool {
 	if p.count() > maxScan {
 		return false
 	}
-	depth := float32(nearest + d.epsilon(nearest))
-	for y := p.y0; y <= p.y1; y++ {
-		for _, sure := range d.sure[y*d.width+p.x0 : y*d.width+p.x1+1] {
-			if sure <= depth {
+	limit := max(depthOf(nearest+d.epsilon(nearest)), 0)
+	for y := p.y.first; y <= p.y.last; y++ {
+		for _, sure := range d.sure[y*d.width+p.x.first : y*d.width+p.x.last+1] {
+			if sure <= limit {
 				return false
 			}
 		}
@@ -87,27 +112,14 @@ func (d *depthTile) hides(p pixels, nearest float64) bool {
 	return true
 }
 
-// A claim gathers the fragments of one primitive.
-type claim struct {
-	run      uint32
-	remember bool // whether to judge its fragments again when the tile is done
-	stands   bool
-}
-
-// offer notes that a primitive may be as near as depth at a pixel, and reports whether it could win.
-func (d *depthTile) offer(c *claim, pixel int, depth float64) bool {
-	if float32(depth) < d.sure[pixel] {
+// offer notes that the primitive of a run may be this near at a pixel, and reports whether it could win.
+func (d *depthTile) offer(run uint32, pixel int, near depth) bool {
+	if near < d.sure[pixel] {
 		return false
 	}
-	if c.stands = true; c.remember {
-		d.fragments = append(d.fragments, fragment{uint32(pixel), c.run, float32(depth)})
-	}
+	d.fragments = append(d.fragments, fragment{uint32(pixel), run, near})
 	return true
 }
 
-// cover notes that a pixel is sure to get something at least as near as depth.
-func (d *depthTile) cover(pixel int, depth float64) {
-	if float32(depth) > d.sure[pixel] {
-		d.sure[pixel] = float32(depth)
-	}
-}
+// cover notes that a pixel is sure to get something at least this near.
+func (d *depthTile) cover(pixel int, far depth) { d.sure[pixel] = max(d.sure[pixel], far) }

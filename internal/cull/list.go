@@ -15,7 +15,7 @@ type List struct {
 	Records []Record
 	Runs    []Run
 	// Sifted says that each primitive to draw was tested on its own, unless its positions are in
-	// the engine's buffer. None is then a back face, or a point that a plane or the range cuts.
+	// the engine's buffer. None is then a back face.
 	Sifted bool
 }
 

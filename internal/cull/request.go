@@ -116,6 +116,13 @@ func (q *Request) Pixels() (area image.Rectangle) {
 	return area
 }
 
+// small reports whether the ID pass looks at few pixels in any one place.
+func (q *Request) small() bool {
+	const most = 64 * 64
+	area := q.Pixels()
+	return area.Dx()*area.Dy() <= most && !q.Through || q.Form == Spots && q.Radius*q.Radius*4 <= most
+}
+
 // Around returns the pixels that one of Points reaches.
 func (q *Request) Around(p image.Point) image.Rectangle {
 	viewport := image.Rect(0, 0, q.Lens.Width, q.Lens.Height)

@@ -39,14 +39,12 @@ func (w *walker) settleThrough(l level, v *sight, first, end uint32) bool {
 	return true
 }
 
-func (w *walker) leafThrough(v *sight, first, end uint32) {
-	if !w.sift || !v.whole || w.piece.Borrowed() {
-		w.emit(Test, first, end)
-		return
-	}
-	s, corners := &w.spaces[clusters], w.project(first, end)
-	for n := 0; n < len(corners) && !w.decided; n++ {
-		at, a, b, c := first+uint32(n), corners[n][0], corners[n][1], corners[n][2]
+// siftThrough settles by their corners the primitives of a leaf that no plane cuts.
+func (w *walker) siftThrough(l *leaf) {
+	s := &w.spaces[clusters]
+	for n := 0; n < len(l.corners) && !w.decided; n++ {
+		at := l.first + uint32(n)
+		a, b, c := l.primitive(n)
 		side := w.q.Region.Locate(bound(a, b, c, s.margin))
 		if side == spatial.Across && w.anyCorner(a, b, c) {
 			if side = spatial.Inside; w.q.Window {
@@ -67,12 +65,12 @@ func (w *walker) leafThrough(v *sight, first, end uint32) {
 
 // anyCorner reports whether one corner settles a primitive: a window by being outside it, and
 // a crossing by being inside.
-func (w *walker) anyCorner(a, b, c corner) bool {
+func (w *walker) anyCorner(a, b, c *corner) bool {
 	settles := spatial.Inside
 	if w.q.Window {
 		settles = spatial.Outside
 	}
-	is := func(p corner) bool {
+	is := func(p *corner) bool {
 		return w.q.Region.Locate(spatial.Around(spatial.Point{X: p.x, Y: p.y}).Grown(2*Grace)) == settles
 	}
 	return is(a) || is(b) || is(c)

@@ -53,17 +53,6 @@ func (w *walker) canHide(l level) bool {
 
 func (w *walker) unmarked() bool { return w.q.Target == geom.TargetDrawn }
 
-func (w *walker) leafVisible(v *sight, first, end uint32) {
-	switch {
-	case !w.sift || w.piece.Borrowed():
-		w.emit(Draw, first, end)
-	case w.piece.Set.Arity == 3:
-		w.siftFaces(v.whole, first, end)
-	default:
-		w.siftThin(v.whole, first, end)
-	}
-}
-
 // dropHidden drops the primitives of the last tile that nearer ones came to hide after they were
 // listed. Until then they have a count of 0.
 func (w *walker) dropHidden(firstVisit, firstRun int) {

@@ -26,11 +26,12 @@ type walker struct {
 	runs   []uint64 // of type Run
 	drawn  int
 
-	st   *stage.Stage
-	q    *Request
-	sift bool
-	band float64
-	ends float64 // the depth that is surely off the far plane
+	st    *stage.Stage
+	q     *Request
+	sift  bool
+	large bool // the aperture is, and so repays keeping welded clusters
+	band  float64
+	ends  float64 // the depth that is surely off the far plane
 
 	through bool         // which pass the walk is for
 	ranged  bool         // whether the range of distances cuts this walk
@@ -44,12 +45,13 @@ type walker struct {
 	piece     Piece
 	clusters  *geom.Clusters
 	backSign  float64 // the sign of the area on screen of a face that is culled, or 0
-	corners   [geom.MaxCluster][3]corner
+	projected leaf
 	decided   bool // nothing more in this object can change the answer
 }
 
 func (w *walker) start(st *stage.Stage, q *Request, sift bool) {
 	w.st, w.q, w.sift, w.band = st, q, sift, q.Band()
+	w.large = q.Form == Area && !q.small()
 	w.visits, w.runs, w.drawn = w.visits[:0], w.runs[:0], 0
 	w.depths.scale, w.depths.floor = q.Epsilon()
 	w.ends = 4 * w.depths.floor
@@ -59,6 +61,7 @@ func (w *walker) start(st *stage.Stage, q *Request, sift bool) {
 func (w *walker) stop() {
 	clear(w.visits)
 	w.st, w.q, w.index, w.placement, w.piece, w.clusters = nil, nil, nil, nil, Piece{}, nil
+	w.projected.corners = nil
 }
 
 // widest is the margin that suits every primitive.
@@ -99,7 +102,7 @@ func (w *walker) descend(l level, t *spatial.Tree, i, end uint32) {
 		return
 	}
 	if n.Right == 0 {
-		w.leaf(l, t, &v, n.First, end)
+		w.leaf(l, t, &v, i)
 		return
 	}
 	left, right, ahead := &t.Nodes[i+1], &t.Nodes[n.Right], &s.toEye[2]
@@ -115,20 +118,27 @@ func (w *walker) descend(l level, t *spatial.Tree, i, end uint32) {
 	}
 }
 
-func (w *walker) leaf(l level, t *spatial.Tree, v *sight, first, end uint32) {
+func (w *walker) leaf(l level, t *spatial.Tree, v *sight, node uint32) {
+	items, first := t.Leaf(node), t.Nodes[node].First
 	switch {
 	case l == placements:
-		for _, slot := range t.Order[first:end] {
+		for _, slot := range items {
 			w.enter(w.index.Placements[slot])
 		}
 	case l == instances:
-		for _, i := range t.Order[first:end] {
+		for _, i := range items {
 			w.object(int(i))
 		}
+	case w.through && w.sift && v.whole && !w.piece.Borrowed():
+		w.siftThrough(w.project(node, true, spatial.Point{}))
 	case w.through:
-		w.leafThrough(v, first, end)
+		w.emit(Test, first, first+uint32(len(items)))
+	case !w.sift || w.piece.Borrowed():
+		w.emit(Draw, first, first+uint32(len(items)))
+	case w.piece.Set.Arity == 3:
+		w.siftFaces(w.project(node, v.whole, w.depths.origin))
 	default:
-		w.leafVisible(v, first, end)
+		w.siftThin(w.project(node, v.whole, w.depths.origin))
 	}
 }
 
@@ -195,6 +205,7 @@ func (w *walker) walkPiece(object *spatial.Affine) {
 		margin += 0.5 // a pixel of the region reaches this far beyond its centre
 	}
 	w.clusters = w.piece.Set.Clusters()
+	w.depths.piece++
 	w.walk(clusters, &w.clusters.Tree, &toEye, margin+w.band)
 }
 

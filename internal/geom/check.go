@@ -36,10 +36,7 @@ func (p *Part) checkPositions() error {
 	if p.Buffer != nil {
 		return p.checkBuffer()
 	}
-	p.Box = spatial.EmptyBox()
-	for i := range p.Positions {
-		p.Box.Add(&p.Positions[i])
-	}
+	p.Box = spatial.BoxOf(p.Positions)
 	if b := p.Box.Bounds(); spatial.Usable(b.Min[:]...) && spatial.Usable(b.Max[:]...) {
 		return nil
 	}

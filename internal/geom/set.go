@@ -1,7 +1,6 @@
 package geom
 
 import (
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -10,13 +9,6 @@ import (
 	"github.com/vkpick/vkpick/internal/parallel"
 	"github.com/vkpick/vkpick/internal/spatial"
 )
-
-// MaxCluster is the most primitives in any leaf whose positions the host has.
-const MaxCluster = 48
-
-// clusterSize is the most primitives in a leaf, by arity. Smaller clusters cull tighter;
-// these keep the hierarchy to a few bytes a primitive.
-var clusterSize = [4]int{1: MaxCluster, 2: 24, 3: 24}
 
 // A Set is a list of primitives of one arity: a part's triangles, edges or vertices.
 // A primitive has a number, which follows the user's order, and a position in Clusters.
@@ -32,6 +24,8 @@ type Set struct {
 
 	build    sync.Mutex
 	clusters atomic.Pointer[Clusters]
+	weld     sync.Once
+	welded   []atomic.Pointer[Cluster] // by node
 }
 
 // Clusters is the hierarchy over a set.
@@ -70,6 +64,19 @@ func (s *Set) Index(kind Kind, prim uint32) int {
 		return int(s.Index(Cell, prim))*int(faces) + int(prim%s.each/(s.each/faces))
 	}
 	return int(lookUp(s.Part.Numbers, s.element(prim)))
+}
+
+// AppendIndices appends the Index of each of some primitives.
+func (s *Set) AppendIndices(indices []int, kind Kind, prims []uint32) []int {
+	own := kind != Vertex && !s.Shares()
+	for _, prim := range prims {
+		if own {
+			indices = append(indices, int(prim))
+		} else {
+			indices = append(indices, s.Index(kind, prim))
+		}
+	}
+	return indices
 }
 
 // Shares reports whether two primitives can have the same Index.
@@ -119,29 +126,43 @@ func (s *Set) tree() spatial.Tree {
 func (s *Set) adopt(t spatial.Tree) {
 	c := &Clusters{Tree: t}
 	if s.Arity == 3 && s.Part.Buffer == nil {
-		var mu sync.Mutex
-		parallel.Ranges(s.Count, 1<<16, func(lo, hi int) {
-			var found []uint32
-			for at := lo; at < hi; at++ {
-				if s.degenerate(t.Order[at]) {
-					found = append(found, uint32(at))
-				}
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			c.Degenerate = append(c.Degenerate, found...)
-		})
-		slices.Sort(c.Degenerate)
+		c.Degenerate = s.findDegenerate(t.Order)
 	}
 	s.clusters.Store(c)
+}
+
+// findDegenerate tests the triangles in the user's order, which is the kindest to memory.
+func (s *Set) findDegenerate(order []uint32) (positions []uint32) {
+	var found atomic.Bool
+	flat := make([]uint64, (s.Count+63)/64)
+	parallel.Ranges(s.Count, 1<<16, func(lo, hi int) {
+		for prim := lo; prim < hi; prim++ {
+			if s.degenerate(uint32(prim)) {
+				flat[prim/64] |= 1 << (prim % 64)
+				found.Store(true)
+			}
+		}
+	})
+	if !found.Load() {
+		return nil
+	}
+	for at, prim := range order {
+		if flat[prim/64]>>(prim%64)&1 != 0 {
+			positions = append(positions, uint32(at))
+		}
+	}
+	return positions
 }
 
 func (s *Set) degenerate(prim uint32) bool {
 	i, j, k := s.Corners(prim)
 	a, b, c := &s.Part.Positions[i], &s.Part.Positions[j], &s.Part.Positions[k]
-	ux, uy, uz := float64(b[0])-float64(a[0]), float64(b[1])-float64(a[1]), float64(b[2])-float64(a[2])
-	vx, vy, vz := float64(c[0])-float64(a[0]), float64(c[1])-float64(a[1]), float64(c[2])-float64(a[2])
-	return ux*vy == uy*vx && uy*vz == uz*vy && uz*vx == ux*vz
+	ux, uy, vx, vy := float64(b[0])-float64(a[0]), float64(b[1])-float64(a[1]), float64(c[0])-float64(a[0]), float64(c[1])-float64(a[1])
+	if ux*vy != uy*vx {
+		return false
+	}
+	uz, vz := float64(b[2])-float64(a[2]), float64(c[2])-float64(a[2])
+	return uy*vz == uz*vy && uz*vx == ux*vz
 }
 
 func (s *Set) moved(to *Part) *Set {
@@ -153,23 +174,15 @@ func (s *Set) moved(to *Part) *Set {
 }
 
 // Centre implements spatial.Items.
-func (s *Set) Centre(prim uint32) mgl32.Vec3 {
+func (s *Set) Centre(prim uint32) (x, y, z float32) {
 	i, j, k := s.Corners(prim)
 	a, b, c := &s.Part.Positions[i], &s.Part.Positions[j], &s.Part.Positions[k]
 	const third = 1.0 / 3
-	return mgl32.Vec3{(a[0] + b[0] + c[0]) * third, (a[1] + b[1] + c[1]) * third, (a[2] + b[2] + c[2]) * third}
+	return (a[0] + b[0] + c[0]) * third, (a[1] + b[1] + c[1]) * third, (a[2] + b[2] + c[2]) * third
 }
 
-// Box implements spatial.Items.
+// Box implements spatial.Items, for no more primitives than a leaf has.
 func (s *Set) Box(prims []uint32) spatial.Box {
-	box, positions := spatial.EmptyBox(), s.Part.Positions
-	for _, prim := range prims {
-		i, j, k := s.Corners(prim)
-		box.Add(&positions[i])
-		if s.Arity > 1 {
-			box.Add(&positions[j])
-			box.Add(&positions[k])
-		}
-	}
-	return box
+	var room [MaxClusterVertices]mgl32.Vec3
+	return spatial.BoxOf(s.fetch(room[:], prims))
 }

@@ -52,7 +52,7 @@ func (w *Work) variant(d *draw) (variant, uint32) {
 	case d.streamed && arity == 1:
 		return variant{streamPointProgram, 0, w.format}, 1
 	case d.streamed:
-		return variant{streamProgram, uint8(bit(w.sections())), w.format}, 3
+		return variant{streamProgram, 0, w.format}, 3
 	case arity == 3:
 		return variant{faceProgram, uint8(bit(w.sections() || w.holed)), w.format}, 3
 	case d.class >= firstMark:

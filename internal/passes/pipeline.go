@@ -25,8 +25,8 @@ const (
 )
 
 var sources = [...][]string{
-	streamProgram:      {"stream.vert", "face.frag"},
-	streamPointProgram: {"stream.vert", "face.frag"},
+	streamProgram:      {"stream.vert", "stream.frag"},
+	streamPointProgram: {"stream.vert", "stream.frag"},
 	faceProgram:        {"face.vert", "face.frag"},
 	thinProgram:        {"thin.vert", "thin.frag"},
 	markProgram:        {"thin.vert", "mark.frag"},

@@ -61,7 +61,7 @@ func (s *Slot) script(w *Work) {
 	for _, tile := range w.tiles {
 		s.draw(w, tile)
 		s.tick(drawing)
-		s.reduce(w, tile, push{tile: tileOf(tile), flags: bit(w.marked) * marksFlag})
+		s.reduce(w, tile, push{tile: tileOf(tile)})
 		s.tick(reducing)
 		if w.q.Subpixel {
 			s.test(w, variant{program: subpixelProgram}, push{tile: tileOf(tile)})

@@ -23,10 +23,7 @@ const (
 	objectIDsFlag = 1 << iota
 	inlineFlag
 	fetchFlag
-	marksFlag
-	maskedFlag
 	gridFlag
-	directFlag
 	foreignFlag
 	onTopFlag
 )

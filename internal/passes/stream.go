@@ -3,8 +3,12 @@ package passes
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/parallel"
+	"github.com/vkpick/vkpick/internal/spatial"
 )
 
 // Sifting has already fetched each primitive that it keeps, and keeps few. So these travel with
@@ -19,7 +23,13 @@ const (
 
 // streams reports whether a record needs nothing that the stream lacks.
 func (w *Work) streams(r *cull.Record) bool {
-	return w.list.Sifted && !r.Borrowed() && !r.Mark && r.Cutout() == nil && r.Set.Arity != 2 && r.HalfWidth() <= 0.5
+	switch {
+	case !w.list.Sifted || r.Borrowed() || r.Mark || w.sections():
+		return false
+	case r.Set.Arity == 3:
+		return r.Cutout() == nil
+	}
+	return r.Set.Arity == 1 && r.HalfWidth() <= 0.5
 }
 
 func (w *Work) encodeStreamed(l *drawList, index int32) {
@@ -57,23 +67,36 @@ func (w *Work) writeStream(stream []uint32) {
 }
 
 func (w *Work) writeVertices(stream []uint32, d *draw, lo, hi int) {
-	arity, origin := int(d.push.arity), depthOrigin(w.q.Lens)
-	stream = stream[streamWords*(d.firstVertex+lo*arity):]
-	for i, e := range w.drawn.entries[d.firstEntry+lo : d.firstEntry+hi] {
-		r, id := &w.list.Records[e.record], d.push.firstID+uint32(lo+i)
-		if r.Blocks {
-			id = 0
-		} else if w.objectIDs {
-			id = objectID(e.record)
+	var prims [geom.MaxClusterVertices / 3]uint32
+	var room [geom.MaxClusterVertices]mgl32.Vec3
+	entries, arity := w.drawn.entries[d.firstEntry:], int(d.push.arity)
+	for n := 0; lo < hi; lo += n {
+		record := entries[lo].record
+		r := &w.list.Records[record]
+		order := r.Set.Clusters().Order
+		for n = 0; n < len(prims) && lo+n < hi && entries[lo+n].record == record; n++ {
+			prims[n] = order[entries[lo+n].last]
 		}
-		var corners [3]uint32
-		corners[0], corners[1], corners[2] = r.Set.Corners(r.Set.Clusters().Order[e.last])
-		for _, v := range corners[:arity] {
-			p, out := &r.Set.Part.Positions[v], (*[streamWords]uint32)(stream)
-			x, y, z := float64(p[0]), float64(p[1]), float64(p[2])
-			out[0], out[1] = math.Float32bits(float32(r.ToEye[0].Of(x, y, z))), math.Float32bits(float32(r.ToEye[1].Of(x, y, z)))
-			out[2], out[3] = math.Float32bits(float32(r.ToEye[2].Of(x, y, z)-origin)), id
-			stream = stream[streamWords:]
+		id, step := d.push.firstID+uint32(lo), uint32(1)
+		if r.Blocks {
+			id, step = 0, 0
+		} else if w.objectIDs {
+			id, step = objectID(record), 0
+		}
+		toEye := r.ToEye
+		toEye[2].W -= depthOrigin(w.q.Lens)
+		out, vertices := stream[streamWords*(d.firstVertex+lo*arity):], r.Set.Gather(&room, prims[:n]).Vertices
+		for ; len(vertices) > 0; id += step {
+			for range arity {
+				writeVertex((*[streamWords]uint32)(out), &toEye, &vertices[0], id)
+				out, vertices = out[streamWords:], vertices[1:]
+			}
 		}
 	}
+}
+
+func writeVertex(out *[streamWords]uint32, toEye *spatial.Affine, p *mgl32.Vec3, id uint32) {
+	x, y, z := float64(p[0]), float64(p[1]), float64(p[2])
+	out[0], out[1] = math.Float32bits(float32(toEye[0].Of(x, y, z))), math.Float32bits(float32(toEye[1].Of(x, y, z)))
+	out[2], out[3] = math.Float32bits(float32(toEye[2].Of(x, y, z))), id
 }

@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	maxPlanes = 10
+	// planeRows holds the most planes, and the zeros that end them.
+	planeRows = 11
 	// viewWords is the size of the block View in view.glsl.
-	viewWords = 88
+	viewWords = 92
 	// lassoGroup is GROUP in region.glsl.
 	lassoGroup = 32
 )
@@ -58,7 +59,7 @@ func appendView(words []uint32, q *cull.Request, area image.Rectangle) []uint32 
 	for _, plane := range q.Planes {
 		words = appendRow(words, plane.After(&shift))
 	}
-	words = append(words, make([]uint32, 4*(maxPlanes-len(q.Planes)))...)
+	words = append(words, make([]uint32, 4*(planeRows-len(q.Planes)))...)
 
 	bounds, radius := region.Bounds, region.Radius
 	grace := min(cull.Grace, (bounds.X1-bounds.X0)/4, (bounds.Y1-bounds.Y0)/4)
@@ -73,7 +74,7 @@ func appendView(words []uint32, q *cull.Request, area image.Rectangle) []uint32 
 	words = appendFloats(words, region.Centre.X, region.Centre.Y, radius, cull.Grace, scale, floor, q.Near-z, q.Far-z)
 	words = appendPixels(words, area)
 	words = appendFloats(words, float64(l.Width), float64(l.Height))
-	words = append(words, uint32(len(q.Planes)), bit(l.Ortho), uint32(region.Outline), uint32(len(region.Points)), uint32(lassoWords(region)))
+	words = append(words, bit(l.Ortho), uint32(region.Outline), uint32(len(region.Points)), uint32(lassoWords(region)))
 	words = appendFloats(words, q.Band())
 	return append(words, make([]uint32, end-len(words))...)
 }

@@ -36,13 +36,15 @@ type Item struct {
 }
 
 // Each calls yield with every item, until that returns false. The item is reused.
-func (s *Selection) Each(yield func(*Item) bool) {
+func (s *Selection) Each(yield func(*Item) bool) { s.each(s.located, yield) }
+
+func (s *Selection) each(locate bool, yield func(*Item) bool) {
 	for i := range s.items {
 		if !yield(&s.items[i]) {
 			return
 		}
 	}
-	item := Item{Object: s.objects, Located: s.located}
+	item := Item{Object: s.objects, Located: locate}
 	var seen indexSet
 	for i, span := range s.spans {
 		r := &s.records[span.Record]
@@ -55,7 +57,7 @@ func (s *Selection) Each(yield func(*Item) bool) {
 			if item.Prim = order[at]; shares && !seen.add(r.Set.Index(r.Kind, item.Prim)) {
 				continue
 			}
-			if s.located {
+			if locate {
 				item.Set(r, at, nil)
 				s.Nearest(&item.Place)
 			}
@@ -63,6 +65,46 @@ func (s *Selection) Each(yield func(*Item) bool) {
 				return
 			}
 		}
+	}
+}
+
+// maxIndices keeps what EachIndices yields within a core's first cache.
+const maxIndices = 2048
+
+// EachIndices calls yield with the numbers of the items, in their order and many of one record at
+// a time, until that returns false. An item that stands for its object has none. The slice is reused.
+func (s *Selection) EachIndices(yield func(r *cull.Record, object bool, indices []int) bool) {
+	indices := make([]int, 0, min(s.Len, maxIndices))
+	if s.items != nil || s.objects {
+		s.each(false, func(item *Item) bool {
+			if r := item.Record; !item.Object {
+				return yield(r, false, append(indices, r.Set.Index(r.Kind, item.Prim)))
+			}
+			return yield(item.Record, true, nil)
+		})
+		return
+	}
+	for group := range groups(s.spans, sameRecord) {
+		r, seen := &s.records[group[0].Record], indexSet{}
+		order, shares := r.Set.Clusters().Order, r.Set.Shares()
+		for _, span := range group {
+			for prims := order[span.First:span.End()]; len(prims) > 0; {
+				if len(indices) == maxIndices {
+					if !yield(r, false, indices) {
+						return
+					}
+					indices = indices[:0]
+				}
+				from, n := len(indices), min(len(prims), maxIndices-len(indices))
+				if indices, prims = r.Set.AppendIndices(indices, r.Kind, prims[:n]), prims[n:]; shares {
+					indices = indices[:from+len(slices.DeleteFunc(indices[from:], func(i int) bool { return !seen.add(i) }))]
+				}
+			}
+		}
+		if len(indices) > 0 && !yield(r, false, indices) {
+			return
+		}
+		indices = indices[:0]
 	}
 }
 
@@ -112,37 +154,4 @@ func (s *Selection) ownSpans(spans []passes.Span, records []cull.Record) {
 			group[i].Record = int32(len(s.records) - 1)
 		}
 	}
-}
-
-// An indexSet is a set of element numbers, which may be sparse.
-type indexSet struct {
-	pages map[int]*[pageBits / 64]uint64
-	last  *[pageBits / 64]uint64
-	at    int
-}
-
-const pageBits = 1 << 10
-
-func (s *indexSet) clear() { *s = indexSet{} }
-
-func (s *indexSet) word(index int) *uint64 {
-	if s.last == nil || s.at != index/pageBits {
-		if s.pages == nil {
-			s.pages = map[int]*[pageBits / 64]uint64{}
-		}
-		if s.at, s.last = index/pageBits, s.pages[index/pageBits]; s.last == nil {
-			s.last = new([pageBits / 64]uint64)
-			s.pages[s.at] = s.last
-		}
-	}
-	return &s.last[index%pageBits/64]
-}
-
-func (s *indexSet) has(index int) bool { return *s.word(index)>>(index%64)&1 != 0 }
-
-// add reports whether index is new.
-func (s *indexSet) add(index int) bool {
-	fresh := !s.has(index)
-	*s.word(index) |= 1 << (index % 64)
-	return fresh
 }

@@ -15,6 +15,18 @@ func EmptyBox() Box {
 	return Box{mgl32.Vec3{m, m, m}, mgl32.Vec3{-m, -m, -m}}
 }
 
+// BoxOf returns the bounds of some points, which are NaN if one of them is.
+func BoxOf(points []mgl32.Vec3) Box {
+	// Locals stay in registers, and min is cheaper than max.
+	const m = math.MaxFloat32
+	var x0, y0, z0, x1, y1, z1 float32 = m, m, m, m, m, m
+	for i := range points {
+		x, y, z := points[i][0], points[i][1], points[i][2]
+		x0, y0, z0, x1, y1, z1 = min(x0, x), min(y0, y), min(z0, z), min(x1, -x), min(y1, -y), min(z1, -z)
+	}
+	return Box{mgl32.Vec3{x0, y0, z0}, mgl32.Vec3{-x1, -y1, -z1}}
+}
+
 // Empty reports whether b holds no point.
 func (b *Box) Empty() bool { return b.Min[0] > b.Max[0] }
 
@@ -73,20 +85,21 @@ func (b *Bounds) Centre() Vec { return b.Min.Add(b.Max).Mul(0.5) }
 // Mapped returns the bounds of b's image under a. What a throws beyond MaxCoordinate is
 // out of every view's reach, and counts as empty.
 func (b *Bounds) Mapped(a *Affine) Bounds {
-	if b.Empty() {
-		return *b
-	}
-	cx, cy, cz := (b.Min[0]+b.Max[0])/2, (b.Min[1]+b.Max[1])/2, (b.Min[2]+b.Max[2])/2
-	ex, ey, ez := b.Max[0]-cx, b.Max[1]-cy, b.Max[2]-cz
-	var out Bounds
-	for i := range a {
-		centre, reach := a[i].Of(cx, cy, cz), a[i].Reach(ex, ey, ez)
-		if !(math.Abs(centre)+reach <= 4*MaxCoordinate) {
-			return EmptyBounds()
-		}
-		out.Min[i], out.Max[i] = centre-reach, centre+reach
-	}
+	out := EmptyBounds()
+	out.JoinMapped(b, a)
 	return out
+}
+
+// JoinMapped grows b to hold c.Mapped(a).
+func (b *Bounds) JoinMapped(c *Bounds, a *Affine) {
+	cx, cy, cz := (c.Min[0]+c.Max[0])/2, (c.Min[1]+c.Max[1])/2, (c.Min[2]+c.Max[2])/2
+	ex, ey, ez := c.Max[0]-cx, c.Max[1]-cy, c.Max[2]-cz
+	x, y, z := a[0].Of(cx, cy, cz), a[1].Of(cx, cy, cz), a[2].Of(cx, cy, cz)
+	rx, ry, rz := a[0].Reach(ex, ey, ez), a[1].Reach(ex, ey, ez), a[2].Reach(ex, ey, ez)
+	if ex >= 0 && math.Abs(x)+rx <= 4*MaxCoordinate && math.Abs(y)+ry <= 4*MaxCoordinate && math.Abs(z)+rz <= 4*MaxCoordinate {
+		b.Min[0], b.Min[1], b.Min[2] = min(b.Min[0], x-rx), min(b.Min[1], y-ry), min(b.Min[2], z-rz)
+		b.Max[0], b.Max[1], b.Max[2] = max(b.Max[0], x+rx), max(b.Max[1], y+ry), max(b.Max[2], z+rz)
+	}
 }
 
 // Box narrows b, measured from origin, and rounds outwards.

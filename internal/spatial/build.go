@@ -2,12 +2,12 @@ package spatial
 
 import (
 	"math/bits"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/vkpick/vkpick/internal/parallel"
 )
-
-// mortonBits is the resolution of each axis in one round of sorting.
-const mortonBits = 10
 
 // Build returns a tree over n items whose centres lie about within bounds, with at most
 // leaf items in a leaf. Items are sorted along a Morton curve, which is cut where it leaves
@@ -17,16 +17,15 @@ func Build(n, leaf int, bounds Box, items Items) Tree {
 		return Tree{}
 	}
 	b := builder{items: items, leaf: leaf, nodes: make([]Node, 0, 1+3*n/leaf)}
-	keys := make([]uint64, n)
-	for i := range keys {
-		keys[i] = uint64(i)
-	}
-	keys = b.sort(keys, bounds)
+	order := make([]uint32, n)
+	keys := b.sortAll(order, newLattice(bounds))
 	b.split(keys, 0, true)
-	t := Tree{Nodes: b.nodes, Order: make([]uint32, n)}
-	for i, key := range keys {
-		t.Order[i] = uint32(key)
-	}
+	parallel.Ranges(n, grain, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			order[i] = uint32(keys[i])
+		}
+	})
+	t := Tree{Nodes: b.nodes, Order: order}
 	t.fit(items)
 	return t
 }
@@ -38,57 +37,81 @@ type builder struct {
 	nodes []Node
 }
 
-// spread holds each 10-bit number with two zeros after every bit.
-var spread = func() (table [1 << mortonBits]uint32) {
-	for i := range table {
-		for bit := range mortonBits {
-			table[i] |= uint32(i) >> bit & 1 << (3 * bit)
-		}
+// sortAll returns the sorted keys of all items, and uses codes as its scratch. It deals them into
+// buckets by their leading bits, so that each is then sorted within one core's cache.
+func (b *builder) sortAll(codes []uint32, g lattice) []uint64 {
+	const bucketBits = 12
+	n := len(codes)
+	lead := min(bucketBits, max(bits.Len(uint(n))-8, 0))
+	rest, workers := 3*mortonBits-lead, parallel.Workers((n+grain-1)/grain)
+	share := (n + workers - 1) / workers
+	places := make([][]uint32, workers) // where each share's next item of each bucket goes
+	for i := range places {
+		places[i] = make([]uint32, 1<<lead)
 	}
-	return table
-}()
-
-func (b *builder) sort(keys []uint64, bounds Box) []uint64 {
-	const top = 1<<mortonBits - 1
-	size := bounds.Max.Sub(bounds.Min)
-	scale := top / max(size[0], size[1], size[2], 0x1p-100)
-	cell := func(offset float32) uint32 { return spread[min(max(int32(offset*scale), 0), top)] }
-	parallel.Ranges(len(keys), grain, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			item := uint32(keys[i])
-			c := b.items.Centre(item)
-			code := cell(c[0]-bounds.Min[0])<<2 | cell(c[1]-bounds.Min[1])<<1 | cell(c[2]-bounds.Min[2])
-			keys[i] = uint64(code)<<32 | uint64(item)
+	parallel.Ranges(n, share, func(lo, hi int) {
+		for i, counts := lo, places[lo/share]; i < hi; i++ {
+			codes[i] = g.code(b.items.Centre(uint32(i)))
+			counts[codes[i]>>rest]++
 		}
 	})
-	return SortHigh(keys, make([]uint64, len(keys)), 3*mortonBits)
+	starts := make([]uint32, 1<<lead+1)
+	for bucket := range 1 << lead {
+		next := starts[bucket]
+		for _, place := range places {
+			place[bucket], next = next, next+place[bucket]
+		}
+		starts[bucket+1] = next
+	}
+	keys := make([]uint64, n)
+	parallel.Ranges(n, share, func(lo, hi int) {
+		for i, place := lo, places[lo/share]; i < hi; i++ {
+			keys[place[codes[i]>>rest]] = uint64(codes[i])<<32 | uint64(i)
+			place[codes[i]>>rest]++
+		}
+	})
+	spares := make([][]uint64, workers)
+	parallel.Each(workers, 1<<lead, func(worker, bucket int) {
+		words := keys[starts[bucket]:starts[bucket+1]]
+		spares[worker] = slices.Grow(spares[worker][:0], len(words))[:len(words)]
+		copy(words, SortHigh(words, spares[worker], rest))
+	})
+	return keys
+}
+
+// refine sorts a crowd in one cell, as when an outlier stretches the lattice, on a lattice of its own.
+func (b *builder) refine(keys []uint64) {
+	crowd := EmptyBox()
+	for _, key := range keys {
+		x, y, z := b.items.Centre(uint32(key))
+		crowd.Add(&mgl32.Vec3{x, y, z})
+	}
+	g := newLattice(crowd)
+	for i, key := range keys {
+		keys[i] = uint64(g.code(b.items.Centre(uint32(key))))<<32 | uint64(uint32(key))
+	}
+	copy(keys, SortHigh(keys, make([]uint64, len(keys)), 3*mortonBits))
 }
 
 // split appends the subtree over keys, which start at position first.
-func (b *builder) split(keys []uint64, first int, refine bool) {
+func (b *builder) split(keys []uint64, first int, mayRefine bool) {
 	self := len(b.nodes)
 	b.nodes = append(b.nodes, Node{First: uint32(first)})
 	if len(keys) <= b.leaf {
 		return
 	}
 	differ := func() uint64 { return (keys[0] ^ keys[len(keys)-1]) >> 32 }
-	if refine && differ() == 0 {
-		// A crowd in one cell, as when an outlier stretches the grid, gets a grid of its own.
-		crowd := EmptyBox()
-		for _, key := range keys {
-			centre := b.items.Centre(uint32(key))
-			crowd.Add(&centre)
-		}
-		copy(keys, b.sort(keys, crowd))
-		refine = differ() != 0
+	if mayRefine && differ() == 0 {
+		b.refine(keys)
+		mayRefine = differ() != 0
 	}
 	mid := len(keys) / 2
 	if d := differ(); d != 0 {
 		mid = firstWith(keys, 1<<(31+bits.Len64(d)))
 	}
-	b.split(keys[:mid], first, refine)
+	b.split(keys[:mid], first, mayRefine)
 	b.nodes[self].Right = uint32(len(b.nodes))
-	b.split(keys[mid:], first+mid, refine)
+	b.split(keys[mid:], first+mid, mayRefine)
 }
 
 // firstWith finds the first key that has a bit set, given that all later ones have.

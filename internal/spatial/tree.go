@@ -4,15 +4,13 @@ import (
 	"math"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/vkpick/vkpick/internal/parallel"
 )
 
 // Items is what a Tree is built over. Its methods are called from several goroutines.
 type Items interface {
 	// Centre returns a point in the middle of one item.
-	Centre(item uint32) mgl32.Vec3
+	Centre(item uint32) (x, y, z float32)
 	// Box returns the bounds of some items.
 	Box(items []uint32) Box
 }
@@ -48,7 +46,7 @@ func (t *Tree) fit(items Items) {
 	parallel.Ranges(len(t.Nodes), grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			if t.Nodes[i].Right == 0 {
-				t.Nodes[i].Box = items.Box(t.leaf(uint32(i)))
+				t.Nodes[i].Box = items.Box(t.Leaf(uint32(i)))
 			}
 		}
 	})
@@ -59,7 +57,8 @@ func (t *Tree) fit(items Items) {
 	}
 }
 
-func (t *Tree) leaf(i uint32) []uint32 {
+// Leaf returns the items of a node that has no children.
+func (t *Tree) Leaf(i uint32) []uint32 {
 	if int(i)+1 == len(t.Nodes) {
 		return t.Order[t.Nodes[i].First:]
 	}
@@ -87,7 +86,7 @@ func (t *Tree) update(i, at uint32, items Items) {
 	n := &t.Nodes[i]
 	if n.Right == 0 {
 		before := n.Girth()
-		n.Box = items.Box(t.leaf(i))
+		n.Box = items.Box(t.Leaf(i))
 		if after := n.Girth(); after != before {
 			t.wear += (after - before) / max(after, before)
 		}

@@ -3,8 +3,6 @@ package stage
 import (
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
@@ -19,9 +17,9 @@ type Index struct {
 }
 
 // Centre implements spatial.Items.
-func (x *Index) Centre(slot uint32) mgl32.Vec3 {
+func (x *Index) Centre(slot uint32) (float32, float32, float32) {
 	box := x.Placements[slot].Bounds.Box(x.Origin)
-	return box.Centre()
+	return box.Centre().Elem()
 }
 
 // Box implements spatial.Items.

@@ -1,8 +1,9 @@
 package stage
 
 import (
-	"github.com/go-gl/mathgl/mgl32"
+	"sync"
 
+	"github.com/vkpick/vkpick/internal/parallel"
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
@@ -16,8 +17,9 @@ type Instances struct {
 	Tree       spatial.Tree
 	Origin     spatial.Vec
 
-	local spatial.Bounds // of one copy, as the tree assumes
-	built bool
+	local  spatial.Bounds // of one copy, as the tree assumes
+	middle spatial.Vec    // of one copy, when the tree was built
+	built  bool
 }
 
 // Move changes one transform. Every placement of the instances must then be touched.
@@ -29,19 +31,16 @@ func (in *Instances) Move(i int, to spatial.Affine) {
 }
 
 // Centre implements spatial.Items.
-func (in *Instances) Centre(i uint32) mgl32.Vec3 {
-	t, lo, hi := &in.Transforms[i], &in.local.Min, &in.local.Max
-	x, y, z := (lo[0]+hi[0])/2, (lo[1]+hi[1])/2, (lo[2]+hi[2])/2
-	return mgl32.Vec3{
-		float32(t[0].Of(x, y, z) - in.Origin[0]), float32(t[1].Of(x, y, z) - in.Origin[1]), float32(t[2].Of(x, y, z) - in.Origin[2]),
-	}
+func (in *Instances) Centre(i uint32) (x, y, z float32) {
+	t, c := &in.Transforms[i], &in.middle
+	return float32(t[0].Of(c[0], c[1], c[2]) - in.Origin[0]), float32(t[1].Of(c[0], c[1], c[2]) - in.Origin[1]), float32(t[2].Of(c[0], c[1], c[2]) - in.Origin[2])
 }
 
 // Box implements spatial.Items.
 func (in *Instances) Box(items []uint32) spatial.Box {
-	all := in.local.Mapped(&in.Transforms[items[0]])
-	for _, i := range items[1:] {
-		all.Join(in.local.Mapped(&in.Transforms[i]))
+	all := spatial.EmptyBounds()
+	for _, i := range items {
+		all.JoinMapped(&in.local, &in.Transforms[i])
 	}
 	return all.Box(in.Origin)
 }
@@ -60,11 +59,24 @@ func (in *Instances) settle(local spatial.Bounds) {
 		local.Join(in.local)
 	}
 	in.local, in.built = local, true
-	centres, middle := spatial.EmptyBounds(), local.Centre()
-	for i := range in.Transforms {
-		c := in.Transforms[i].Point(middle)
-		centres.Join(spatial.Bounds{Min: c, Max: c})
-	}
+	in.middle = local.Centre()
+	centres := in.centres()
 	in.Origin = centres.Centre()
 	in.Tree = spatial.Build(len(in.Transforms), instancesPerLeaf, centres.Box(in.Origin), in)
+}
+
+// centres returns the bounds of the copies' middles.
+func (in *Instances) centres() spatial.Bounds {
+	var mu sync.Mutex
+	all, middle := spatial.EmptyBounds(), spatial.Bounds{Min: in.middle, Max: in.middle}
+	parallel.Ranges(len(in.Transforms), 1<<16, func(lo, hi int) {
+		some := spatial.EmptyBounds()
+		for i := lo; i < hi; i++ {
+			some.JoinMapped(&middle, &in.Transforms[i])
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		all.Join(some)
+	})
+	return all
 }
