@@ -91,8 +91,8 @@ func (e *engine) paint(r *gpu.Recorder) error {
 	picture := draw.Picture{
 		Model: e.content.drawn, View: v.View, Samples: e.samples(), Clip: v.Section.Planes(), Time: v.Time, FalseColour: v.FalseColour,
 	}
-	if v.Hover != nil && v.ElementOf(v.Hover).Kind == scene.KindObject {
-		picture.Hover = v.Hover.Path
+	if lit, ok := v.Highlight(); ok && lit.Kind == scene.KindObject {
+		picture.Hover = lit.Path
 	}
 	if err := cmp.Or(e.content.follow(v), e.overlay.Compose(&picture, v)); err != nil {
 		return err

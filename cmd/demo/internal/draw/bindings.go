@@ -24,6 +24,7 @@ type uniforms struct {
 	size                  mgl32.Vec2
 	unit, time            float32
 	beamAspect, beamHover float32
+	hoverShare            float32
 	hoverID               uint32
 }
 
@@ -48,7 +49,7 @@ type bindings struct {
 }
 
 func newBindings(k *kit) (b bindings) {
-	b.nearest, b.linear, b.compare = newSampler(k, vk.FilterNearest, false), newSampler(k, vk.FilterLinear, false), newSampler(k, vk.FilterLinear, true)
+	b.nearest, b.linear, b.compare = newSampler(k, vk.FilterNearest, false), newSampler(k, vk.FilterLinear, false), newSampler(k, vk.FilterNearest, true)
 	var sizes []vk.DescriptorPoolSize
 	for _, t := range bindingTypes {
 		sizes = append(sizes, vk.DescriptorPoolSize{Type: t, DescriptorCount: 1})

@@ -44,18 +44,18 @@ func (s *sitting) drawCrowd(c *crowd, p program, part slice) {
 		}
 		first, count := ofInstances.share(b.count)
 		for i := range b.pieces {
-			s.drawPiece(&b.pieces[i], p, ofPrimitives, b.first+first, count)
+			s.drawPiece(&b.pieces[i], recipe{program: p, variant: b.variant & p.variants}, ofPrimitives, b.first+first, count)
 		}
 	}
 }
 
-func (s *sitting) drawPiece(piece *piece, p program, part slice, firstInstance, instances int) {
+func (s *sitting) drawPiece(piece *piece, r recipe, part slice, firstInstance, instances int) {
 	first, count := part.share(piece.primitives)
-	holed := piece.cutout.side > 0
-	if count == 0 || !s.use(recipe{program: p, arity: piece.arity, holed: holed}) {
+	r.arity, r.holed = piece.arity, piece.cutout.side > 0
+	if count == 0 || !s.use(r) {
 		return
 	}
-	if holed {
+	if r.holed {
 		s.cutWith(piece.cutout)
 	}
 	s.VK.CmdDrawIndexed(s.r.Cmd, uint32(count*piece.arity), uint32(instances),

@@ -1,6 +1,9 @@
 package draw
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/vkpick/vkpick/internal/scenes"
@@ -14,9 +17,15 @@ type instance struct {
 	glow float32
 }
 
-// A batch is the instances of one mesh.
-type batch struct {
+// A look is a mesh under one variant of its program.
+type look struct {
 	*mesh
+	variant uint32
+}
+
+// A batch is the instances of one look.
+type batch struct {
+	look
 	first, count int
 }
 
@@ -25,26 +34,35 @@ type crowd struct {
 	instances  stream
 	batches    []batch
 	primitives int
+	bounds     scene.Box // in the world
 }
 
-// gather makes a crowd of the objects that pass a test.
-func (m *Model) gather(c *crowd, wanted func(*scene.Object) bool) {
-	var order []*scene.Mesh
-	members := map[*scene.Mesh][]instance{}
+// gather makes a crowd of the objects that pass a test. Variant may be nil.
+func (m *Model) gather(c *crowd, wanted func(*scene.Object) bool, variant func(*scene.Object) uint32) {
+	var order []look
+	members := map[look][]instance{}
+	c.batches, c.primitives, c.bounds = c.batches[:0], 0, nowhere
 	for i := range m.objects {
-		if o := &m.objects[i]; wanted(o) {
-			if members[o.Mesh] == nil {
-				order = append(order, o.Mesh)
-			}
-			members[o.Mesh] = append(members[o.Mesh], m.instanceOf(i))
+		o := &m.objects[i]
+		if !wanted(o) {
+			continue
 		}
+		l := look{mesh: m.meshes[o.Mesh]}
+		if variant != nil {
+			l.variant = variant(o)
+		}
+		if members[l] == nil {
+			order = append(order, l)
+		}
+		members[l], c.bounds = append(members[l], m.instanceOf(i)), c.bounds.Union(boundsOf(o))
 	}
+	// Small things tend to stand before large ones, and what they hide is then not shaded.
+	slices.SortStableFunc(order, func(a, b look) int { return cmp.Compare(a.unit, b.unit) })
 	var instances []instance
-	c.batches, c.primitives = c.batches[:0], 0
-	for _, source := range order {
-		b := batch{m.meshes[source], len(instances), len(members[source])}
+	for _, l := range order {
+		b := batch{l, len(instances), len(members[l])}
 		c.batches, c.primitives = append(c.batches, b), c.primitives+b.count*b.primitives
-		instances = appendSpread(instances, members[source], 1)
+		instances = appendSpread(instances, members[l], 1)
 	}
 	m.note(c.instances.write(m.Device, wordsOf(instances)))
 }

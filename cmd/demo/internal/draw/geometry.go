@@ -40,14 +40,20 @@ type geometry struct {
 	indices  []uint32
 	cutouts  []uint32
 	points   bool // some are points
+	blank    bool // none has a colour of its own
 }
 
 func pack(objects []scene.Object) *geometry {
-	g := &geometry{meshes: map[*scene.Mesh]*mesh{}}
+	var sources []*scene.Mesh
+	seen := map[*scene.Mesh]bool{}
 	for _, o := range objects {
-		if g.meshes[o.Mesh] == nil {
-			g.meshes[o.Mesh] = g.addMesh(o.Mesh)
+		if !seen[o.Mesh] {
+			sources, seen[o.Mesh] = append(sources, o.Mesh), true
 		}
+	}
+	g := &geometry{meshes: map[*scene.Mesh]*mesh{}, blank: blank(sources)}
+	for _, source := range sources {
+		g.meshes[source] = g.addMesh(source)
 	}
 	return g
 }
@@ -59,7 +65,7 @@ func (g *geometry) addMesh(source *scene.Mesh) *mesh {
 		if p.arity, p.primitives = g.addIndices(source.Primitives(i)); p.primitives == 0 {
 			continue
 		}
-		g.addVertices(&part, m.space, paintOf(&part, source.Bounds(), len(g.meshes)))
+		g.addVertices(&part, m.space, g.paintOf(&part, source.Bounds()))
 		p.cutout = g.addCutout(&part, g.vertices[p.firstVertex:])
 		m.pieces, m.primitives, g.points = append(m.pieces, p), m.primitives+p.primitives, g.points || p.arity == 1
 	}

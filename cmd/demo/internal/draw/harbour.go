@@ -15,8 +15,22 @@ const (
 	// mirrorShrink is how much smaller the mirror image is than the canvas. Ripples hide that.
 	mirrorShrink = 3
 	seaLevel     = -0.1
+	// waterHover dims the highlight of the sea, which fills most of the view.
+	waterHover = 0.2
 	// lanternRadius keeps the lantern's own glass and roof from shading the beam.
 	lanternRadius = 2
+)
+
+// The variants of sky.frag.
+const (
+	starrySky = iota
+	mirroredSky
+)
+
+// The bits of a variant of harbour.frag.
+const (
+	inBeam = 1 << iota
+	broad  // its faces are too large to take the lamps from their corners
 )
 
 // lampStrengths says how bright the light of each thing is.
@@ -26,13 +40,23 @@ func (m *Model) isWater(o *scene.Object) bool { return m.harbour != nil && o.Pat
 
 func (m *Model) isBeam(o *scene.Object) bool { return m.harbour != nil && o.Path == m.harbour.Beam }
 
+// lighting chooses the cheapest variant of harbour.frag that lights an object right.
+func (m *Model) lighting(o *scene.Object) (variant uint32) {
+	box, beam := boundsOf(o), &m.light
+	radius, away := box.Max.Sub(box.Min).Len()/2, middle(box).Sub(beam.Position)
+	along, across := away.Dot(beam.Direction), away.Cross(beam.Direction).Len()
+	if sin, cos := math.Sincos(mgl64.DegToRad(beam.Width) / 2); across*cos-along*sin < radius && along-radius < beam.Reach {
+		variant |= inBeam
+	}
+	if o.Path.Name() == "wall" {
+		variant |= broad
+	}
+	return variant
+}
+
 // lightHarbour finds where the beam and the lamps are now.
 func (s *sitting) lightHarbour() error {
-	m := s.Model
-	beam, err := m.harbour.Beam.Light()
-	if err != nil {
-		return err
-	}
+	m, beam := s.Model, &s.Model.light
 	camera := scene.Camera{Eye: beam.Position, Target: beam.Position.Add(beam.Direction), Up: beam.Up, FovY: beam.Width, Near: lanternRadius}
 	view, err := camera.View(scene.Viewport{Width: shadowSide, Height: shadowSide})
 	if err != nil {
@@ -42,6 +66,9 @@ func (s *sitting) lightHarbour() error {
 	s.frame.toBeam, s.frame.beam = s.lamp.toClip, s.lamp.eye.Vec4(float32(beam.Reach))
 	s.frame.beamAspect = float32(math.Tan(mgl64.DegToRad(beam.Width)/2) / math.Tan(mgl64.DegToRad(beam.Height)/2))
 	s.frame.beamHover = float32(bit(s.Hover == m.harbour.Beam))
+	if id := s.frame.hoverID; id != 0 && m.isWater(&m.objects[id-1]) {
+		s.frame.hoverShare = waterHover
+	}
 	copy(s.frame.lamps[:], m.appendLamps([]mgl32.Vec4{s.lamp.eye.Vec4(lampStrengths["lighthouse"])}))
 	return nil
 }
@@ -61,12 +88,12 @@ func (s *sitting) paintHarbour() {
 	s.paintLayer(&s.shadow, m.updates, s.lamp, 1, func(slice) { s.drawCrowd(&m.solids, flatProgram, whole) })
 	s.paintLayer(&s.mirror, m.updates, s.eye.mirrored(), 1, func(slice) {
 		s.drawCrowd(&m.solids, harbourProgram, whole)
-		s.drawScreen(skyProgram, 0)
+		s.drawScreen(skyProgram, mirroredSky)
 	})
 	s.paintLayer(&s.scene, m.updates, s.eye, 1, func(slice) {
 		s.drawCrowd(&m.solids, harbourProgram, whole)
 		s.drawCrowd(&m.water, waterProgram, whole)
-		s.drawScreen(skyProgram, 0)
+		s.drawScreen(skyProgram, starrySky)
 	})
 }
 

@@ -11,6 +11,7 @@ type Model struct {
 	kit
 	scene   *scene.Scene
 	harbour *scenes.Harbour // nil for any other scene
+	light   scene.Light     // the harbour's beam
 	space   space
 
 	meshes                     map[*scene.Mesh]*mesh
@@ -55,9 +56,15 @@ func (m *Model) Update() (err error) {
 	for i, o := range m.objects {
 		m.ids[o.Path] = uint32(i + 1)
 	}
-	m.gather(&m.solids, func(o *scene.Object) bool { return !m.isWater(o) && !m.isBeam(o) })
-	m.gather(&m.water, m.isWater)
-	m.gather(&m.beam, m.isBeam)
+	var lighting func(*scene.Object) uint32
+	if m.harbour != nil {
+		m.light, err = m.harbour.Beam.Light()
+		m.note(err)
+		lighting = m.lighting
+	}
+	m.gather(&m.solids, func(o *scene.Object) bool { return !m.isWater(o) && !m.isBeam(o) }, lighting)
+	m.gather(&m.water, m.isWater, nil)
+	m.gather(&m.beam, m.isBeam, nil)
 	m.updates++
 	return m.err
 }
@@ -65,7 +72,7 @@ func (m *Model) Update() (err error) {
 // Select says which objects are selected whole, and marks the selected elements. Call it again
 // after Update.
 func (m *Model) Select(holds func(scene.Path, *scene.Mesh) bool, elements []Mark) error {
-	m.gather(&m.selected, func(o *scene.Object) bool { return holds(o.Path, o.Mesh) })
+	m.gather(&m.selected, func(o *scene.Object) bool { return holds(o.Path, o.Mesh) }, nil)
 	m.marks.set(&m.kit, m.space, elements)
 	m.selections++
 	return m.err

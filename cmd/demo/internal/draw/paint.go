@@ -2,6 +2,7 @@ package draw
 
 import (
 	"image/color"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -16,19 +17,29 @@ var primers = []color.NRGBA{
 // heights colours the points that have no colour, from the lowest to the highest.
 var heights = []mgl64.Vec3{{44, 82, 150}, {42, 150, 160}, {120, 190, 120}, {226, 210, 140}, {250, 246, 236}}
 
-// paintOf returns the colour of each vertex of a part of the nth mesh.
-func paintOf(part *scene.Part, bounds scene.Box, n int) func(vertex int) color.NRGBA {
+var white = color.NRGBA{255, 255, 255, 255}
+
+// blank reports whether meshes have no colour but white, which is glTF's default.
+func blank(meshes []*scene.Mesh) bool {
+	coloured := func(p scene.Part) bool {
+		return p.Colors != nil || p.Material.Color != white && p.Material.Color != color.NRGBA{}
+	}
+	return !slices.ContainsFunc(meshes, func(m *scene.Mesh) bool { return slices.ContainsFunc(m.Parts(), coloured) })
+}
+
+// paintOf returns the colour of each vertex of a part of the mesh that is being added.
+func (g *geometry) paintOf(part *scene.Part, bounds scene.Box) func(vertex int) color.NRGBA {
 	base := part.Material.Color
-	plain := base == color.NRGBA{}
+	plain := g.blank || base == color.NRGBA{}
 	switch {
 	case plain && part.Colors != nil:
-		base = color.NRGBA{255, 255, 255, 255}
+		base = white
 	case plain && part.Shape == scene.Points && bounds.Max.Y() > bounds.Min.Y():
 		return func(i int) color.NRGBA {
 			return heightColour((part.Origin.Y() + float64(part.Positions[i].Y()) - bounds.Min.Y()) / (bounds.Max.Y() - bounds.Min.Y()))
 		}
 	case plain:
-		base = primers[n%len(primers)]
+		base = primers[len(g.meshes)%len(primers)]
 	}
 	if !part.Material.Translucent {
 		base.A = 255

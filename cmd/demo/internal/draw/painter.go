@@ -118,7 +118,8 @@ func (s *sitting) prepare() error {
 	s.resize(size)
 	s.frame = uniforms{
 		section: m.space.section(s.Clip), size: mgl32.Vec2{float32(size.X), float32(size.Y)},
-		unit: float32(viewport.Scale) * float32(s.Samples), time: float32(s.Time), hoverID: m.ids[s.Hover],
+		unit: float32(viewport.Scale) * float32(s.Samples), time: float32(s.Time),
+		hoverID: m.ids[s.Hover], hoverShare: 1,
 	}
 	if m.harbour != nil {
 		s.note(s.lightHarbour())

@@ -18,13 +18,15 @@ type program struct {
 	// opaque ones do not blend after all.
 	opaque bool
 	cull   vk.CullModeFlags
+	// variants has the bits of a batch's variant that the program heeds.
+	variants uint32
 }
 
 var (
 	flatProgram      = program{vertex: "mesh", fragment: "flat"}
 	studioProgram    = program{vertex: "mesh", fragment: "studio"}
-	harbourProgram   = program{vertex: "mesh", fragment: "harbour"}
-	waterProgram     = program{vertex: "mesh", fragment: "water"}
+	harbourProgram   = program{vertex: "harbour", fragment: "harbour", variants: inBeam | broad}
+	waterProgram     = program{vertex: "harbour", fragment: "water"}
 	skyProgram       = program{vertex: "sky", fragment: "sky"}
 	developProgram   = program{vertex: "screen", fragment: "develop", onCanvas: true, opaque: true}
 	beamProgram      = program{vertex: "beam", fragment: "beam", onCanvas: true, cull: vk.CullModeFrontBit}
@@ -59,12 +61,15 @@ const (
 	instanceBinding
 )
 
+var meshInputs = [2][]field{vertexBinding: {float3, rgba, share2}, instanceBinding: {float4, float4, float4, uint1, float1}}
+
 // inputs lists the fields of each vertex shader's bindings, in the order of their locations.
 var inputs = map[string][2][]field{
-	"mesh":  {vertexBinding: {float3, rgba, share2}, instanceBinding: {float4, float4, float4, uint1, float1}},
-	"beam":  {vertexBinding: {float3.then(8)}, instanceBinding: {float4, float4, float4.then(8)}},
-	"mark":  {instanceBinding: {float3, float3, float3, rgba, float1}},
-	"shape": {instanceBinding: {float4, float1, rgba, uint2}},
+	"mesh":    meshInputs,
+	"harbour": meshInputs,
+	"beam":    {vertexBinding: {float3.then(8)}, instanceBinding: {float4, float4, float4.then(8)}},
+	"mark":    {instanceBinding: {float3, float3, float3, rgba, float1}},
+	"shape":   {instanceBinding: {float4, float1, rgba, uint2}},
 }
 
 func (p program) vertexInput() *vk.PipelineVertexInputStateCreateInfo {

@@ -104,12 +104,20 @@ func newTarget(k *kit, p pass, size image.Point) target {
 
 // begin starts a pass. All that it clears becomes zero: no colour, no ID, and infinitely far.
 func (t *target) begin(r *gpu.Recorder, p pass) {
-	area := vk.Rect2D{Extent: vk.Extent2D{Width: uint32(t.size.X), Height: uint32(t.size.Y)}}
+	area := image.Rectangle{Max: t.size}
 	zeros := make([]vk.ClearValue, len(t.images))
 	r.VK.CmdBeginRenderPass(r.Cmd, &vk.RenderPassBeginInfo{
-		SType: vk.StructureTypeRenderPassBeginInfo, RenderPass: p.handle, Framebuffer: t.framebuffer, RenderArea: area,
+		SType: vk.StructureTypeRenderPassBeginInfo, RenderPass: p.handle, Framebuffer: t.framebuffer, RenderArea: rect2D(area),
 		ClearValueCount: uint32(len(zeros)), PClearValues: &zeros[0],
 	}, vk.SubpassContentsInline)
 	r.VK.CmdSetViewport(r.Cmd, 0, []vk.Viewport{{Width: float32(t.size.X), Height: float32(t.size.Y), MaxDepth: 1}})
-	r.VK.CmdSetScissor(r.Cmd, 0, []vk.Rect2D{area})
+	scissor(r, area)
+}
+
+func scissor(r *gpu.Recorder, to image.Rectangle) {
+	r.VK.CmdSetScissor(r.Cmd, 0, []vk.Rect2D{rect2D(to)})
+}
+
+func rect2D(r image.Rectangle) vk.Rect2D {
+	return vk.Rect2D{Offset: vk.Offset2D{X: int32(r.Min.X), Y: int32(r.Min.Y)}, Extent: vk.Extent2D{Width: uint32(r.Dx()), Height: uint32(r.Dy())}}
 }

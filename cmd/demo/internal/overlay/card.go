@@ -17,7 +17,7 @@ type fact struct{ name, value string }
 
 // card describes the hit under the cursor, and the selection, above a height.
 func (s *sheet) card(v *viewer.Viewer, above float64) {
-	const pad, nameWidth, rowHeight = 14, 68, 21
+	const nameWidth, rowHeight = 68, 21
 	title, colour := "Point at something", dimInk
 	hit := subject(v)
 	if hit != nil {

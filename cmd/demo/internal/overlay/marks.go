@@ -35,8 +35,8 @@ func SelectionMarks(v *viewer.Viewer) ([]draw.Mark, error) {
 
 // passingMarks returns those that may change in any frame: of the hover, ruler and section.
 func passingMarks(v *viewer.Viewer) (marks []draw.Mark, err error) {
-	if v.Hover != nil {
-		marks, err = elementMarks([]viewer.Element{v.ElementOf(v.Hover)}, hovered)
+	if lit, ok := v.Highlight(); ok {
+		marks, err = elementMarks([]viewer.Element{lit}, hovered)
 	}
 	ends := rulerEnds(v)
 	for _, end := range ends {

@@ -6,8 +6,8 @@ import (
 	"github.com/vkpick/vkpick/internal/text"
 )
 
-// margin is the space round the panels, in window units.
-const margin = 16
+// The space outside and inside the panels, in window units.
+const margin, pad = 16, 14
 
 // An Overlay lays out the text and panels of each frame.
 type Overlay struct {
@@ -47,15 +47,20 @@ func (o *Overlay) Compose(picture *draw.Picture, v *viewer.Viewer) (err error) {
 }
 
 func (s *sheet) heading(m *viewer.Model, device string) {
-	after := s.text(point{margin + 2, margin + 18}, large, "vkpick", ink)
-	room := s.size.X() - after.X() - 2*margin
-	s.text(after.Add(point{12, 0}), body, s.fit(body, m.Name+": "+m.Summary, room), ink)
-	s.text(point{margin + 2, margin + 38}, small, s.fit(small, device, s.size.X()-2*margin), dimInk)
+	const name = "vkpick"
+	room, indent := s.size.X()-2*margin-2*pad, s.width(large, name)+12
+	summary := s.fit(body, m.Name+": "+m.Summary, room-indent)
+	device = s.fit(small, device, room)
+	s.box(point{margin, margin}, point{max(indent+s.width(body, summary), s.width(small, device)) + 2*pad, 58}, 9, panel)
+	at := point{margin + pad, margin + 27}
+	s.text(at, large, name, ink)
+	s.text(at.Add(point{indent, 0}), body, summary, ink)
+	s.text(at.Add(point{0, 20}), small, device, dimInk)
 }
 
 func (o *Overlay) status(v *viewer.Viewer) {
 	const barWidth = 240
-	s, at := &o.sheet, point{o.sheet.size.X() / 2, 5.5 * margin}
+	s, at := &o.sheet, point{o.sheet.size.X() / 2, 6.5 * margin}
 	if v.Notice != "" {
 		s.tag(at, text.Printable(v.Notice), alarm)
 		at[1] += 34

@@ -41,10 +41,10 @@ func (v *Viewer) click(held Held) {
 		}
 		hit := hits[0]
 		if again {
-			i := slices.IndexFunc(hits, func(h renderer.Hit) bool { return v.ElementOf(&h).Item == last.item })
+			i := slices.IndexFunc(hits, func(h renderer.Hit) bool { return v.elementOf(&h).Item == last.item })
 			hit = hits[(i+1)%len(hits)]
 		}
-		element := v.ElementOf(&hit)
+		element := v.elementOf(&hit)
 		v.take([]Element{element}, held)
 		if !held.Ctrl {
 			v.Picked, v.clicked = &hit, &click{v.Cursor, element.Item}
@@ -62,18 +62,33 @@ func (v *Viewer) selectRegion(r *Region, held Held) {
 				v.Notice = fmt.Sprintf("the region holds %s, and the demo takes the first %s", cli.Grouped(result.Len()), cli.Grouped(maxTaken))
 				break
 			}
-			elements = append(elements, v.ElementOf(&hit))
+			elements = append(elements, v.elementOf(&hit))
 		}
 		v.take(elements, held)
 	})
 }
 
-// ElementOf returns what a hit stands for under the viewer's target.
-func (v *Viewer) ElementOf(hit *renderer.Hit) Element {
+// elementOf returns what a hit stands for under the viewer's target.
+func (v *Viewer) elementOf(hit *renderer.Hit) Element {
 	if hit.Kind == scene.KindObject || v.Target == scene.TargetDrawn && !v.Measuring {
 		return Element{Item: Item{Path: hit.Path, Mesh: hit.Mesh, Kind: scene.KindObject}}
 	}
+	return exactly(hit)
+}
+
+func exactly(hit *renderer.Hit) Element {
 	return Element{Item{hit.Path, hit.Mesh, hit.Part, hit.Kind, hit.Index}, hit.Vertices}
+}
+
+// Highlight returns what to light up under the cursor. In a cloud that is only the point.
+func (v *Viewer) Highlight() (Element, bool) {
+	switch {
+	case v.Hover == nil:
+		return Element{}, false
+	case v.Hover.Kind == scene.KindPoint:
+		return exactly(v.Hover), true
+	}
+	return v.elementOf(v.Hover), true
 }
 
 // take selects elements instead of the selection, or with Shift as well, or with Ctrl no longer.

@@ -33,6 +33,6 @@ void main() {
         sum += beamAt(p) * step(0.0, aboveSection(sight.eye + ray * t)) / (p.w * (p.w + 14.0) + 3.0);
     }
     float haze = 1.0 - exp(-95.0 * sum * stride * length(ray));
-    vec3 tint = mix(sqrt(beamlight), hoverColour, 0.55 * frame.beamHover);
-    outColour = vec4(tint, 0.75) * haze;
+    vec3 tint = mix(vec3(1.0, 0.84, 0.46), vec3(1.0, 0.96, 0.76), haze);
+    outColour = vec4(mix(tint, hoverColour, 0.55 * frame.beamHover), 0.85) * haze;
 }

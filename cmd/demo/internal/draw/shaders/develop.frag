@@ -36,7 +36,7 @@ float relief(ivec2 pixel) {
         float a = depthAt(pixel + offset), b = depthAt(pixel - offset);
         behind += max((a > 0.0 && b > 0.0 ? a + b - 2.0 * depth : max(a, b) - depth) / depth, 0.0);
     }
-    return 0.5 + 0.5 / (1.0 + 70.0 * behind);
+    return variant == withPoints ? 0.4 + 0.6 / (1.0 + 220.0 * behind) : 0.55 + 0.45 / (1.0 + 70.0 * behind);
 }
 
 vec3 colourOfID(uint id) {

@@ -17,6 +17,7 @@ layout(binding = 0) uniform Frame {
     float time;
     float beamAspect;     // the lobe's width over its height
     float beamHover;      // 1 if the cursor is on it
+    float hoverShare;     // how strongly the object under the cursor is lit
     uint hoverID;
 } frame;
 

@@ -1,25 +1,4 @@
 #version 450
-#include "frame.glsl"
+#include "mesh.glsl"
 
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec4 colour;
-layout(location = 2) in vec2 uv;
-layout(location = 3) in mat3x4 rows;
-layout(location = 6) in uint id;
-layout(location = 7) in float glow;
-
-layout(location = 0) out vec3 vPosition;
-layout(location = 1) out vec4 vColour;
-layout(location = 2) out vec2 vUV;
-layout(location = 3) flat out uint vID;
-layout(location = 4) flat out float vGlow;
-
-void main() {
-    vPosition = vec4(position, 1.0) * rows;
-    vColour = colour;
-    vUV = uv;
-    vID = id;
-    vGlow = glow;
-    gl_Position = sight.toClip * vec4(vPosition, 1.0);
-    gl_PointSize = 1.0;
-}
+void main() { place(); }

@@ -22,15 +22,15 @@ vec3 hazed(vec3 light, vec3 away) {
     return mix(light, skyLight(level), squared / (squared + 9e5));
 }
 
-// lampLight sums the lamps. Its loop is unrolled for software drivers.
-vec3 lampLight(vec3 p, vec3 n) {
-    float sum = 0.0;
+// lampsAt sums the lamps, as a plane whose product with a normal is their light.
+vec4 lampsAt(vec3 p) {
+    vec4 sum = vec4(0.0);
     [[unroll]] for (int i = 0; i < maxLamps; i++) {
         vec3 toLamp = frame.lamps[i].xyz - p;
         float squared = dot(toLamp, toLamp) + 2.0;
-        sum += frame.lamps[i].w * max(dot(n, toLamp) + 0.6, 0.0) / (squared * squared);
+        sum += vec4(toLamp, 0.6) * (frame.lamps[i].w / (squared * squared));
     }
-    return sum * lamplight;
+    return sum;
 }
 
 // beamAt is the share of the beam that reaches a point, given in the beam's clip space.

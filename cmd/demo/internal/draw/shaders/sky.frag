@@ -6,6 +6,8 @@ layout(location = 0) in vec3 vRay;
 layout(location = 0) out vec4 outColour;
 layout(location = 1) out uint outID;
 
+const uint mirrored = 1; // a variant: ripples would turn the stars to specks
+
 // stars puts a star somewhere in a few of the cells of a grid round the eye.
 float stars(vec3 direction) {
     vec3 p = direction * 110.0 + 200.0;
@@ -25,6 +27,6 @@ vec3 moon(vec3 direction) {
 
 void main() {
     vec3 direction = normalize(vRay);
-    outColour = vec4(expose(skyLight(direction) + moon(direction) + stars(direction)), 1.0);
+    outColour = vec4(expose(skyLight(direction) + moon(direction) + (variant == mirrored ? 0.0 : stars(direction))), 1.0);
     outID = 0u;
 }

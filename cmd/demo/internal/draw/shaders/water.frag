@@ -3,6 +3,8 @@
 #include "surface.glsl"
 #include "night.glsl"
 
+layout(location = 5) in vec4 vLamps;
+
 // wave returns the slope of one train of ripples. It fades before it is finer than the pixels.
 vec2 wave(vec2 p, vec2 k, float speed) {
     float phase = dot(p, k) + speed * frame.time;
@@ -28,13 +30,13 @@ void main() {
     vec2 at = gl_FragCoord.xy / frame.size + slope * vec2(0.09, 0.2);
     vec3 mirrored = decode(textureLod(mirrorColour, at, 0.0).rgb);
     float grazing = 1.0 - abs(dot(n, ray));
-    float fresnel = 0.16 + 0.8 * pow(grazing, 4.0);
+    float fresnel = 0.16 + 0.8 * (grazing * grazing) * (grazing * grazing);
 
     vec3 bounce = reflect(ray, n);
     float glitter = smoothstep(0.9955, 1.0, dot(bounce, toMoon));
     float crest = smoothstep(-0.06, 0.12, dot(slope, vec2(0.5, 0.85)));
     vec3 light = vec3(0.003, 0.013, 0.032) + mirrored * fresnel + vec3(0.30, 0.33, 0.40) * glitter * glitter
-        + 0.16 * (0.5 + crest) * lampLight(vPosition, n)
-        + beamLight(vPosition, n) * mix(vec3(0.035, 0.10, 0.13), vec3(0.26, 0.27, 0.24), crest * crest);
+        + 0.16 * (0.5 + crest) * lamplight * max(dot(vec4(n, 1.0), vLamps), 0.0)
+        + beamLight(vPosition, n) * mix(vec3(0.045, 0.15, 0.21), vec3(0.62, 0.52, 0.36), crest * crest);
     finish(expose(hazed(light, away)));
 }

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/scene"
+)
+
+func cardsEngine(t *testing.T, device *gpu.Device, budget int) *engine {
+	t.Helper()
+	e, err := newEngine(device, loadModel(t, cards), scene.Viewport{Width: 200, Height: 150, Scale: 1}, quality{samples: 1, budget: budget}, io.Discard)
+	check(t, err)
+	t.Cleanup(e.close)
+	return e
+}
+
+func pixelsOf(t *testing.T, e *engine) []byte {
+	t.Helper()
+	picture, err := e.snapshot()
+	check(t, err)
+	return picture.Pix
+}
+
+func TestAHeavySceneFillsInToTheSamePicture(t *testing.T) {
+	// The device's memory is taken as a discrete GPU's, so that the upload is staged.
+	device := gputest.OpenWith(t, gpu.Options{NoUnified: true})
+	sliced := cardsEngine(t, device, 2)
+	check(t, sliced.frame(sliced.paint, func() {}))
+	if sliced.painter.Finished() {
+		t.Error("six triangles were drawn within a budget of two")
+	}
+	if !bytes.Equal(pixelsOf(t, sliced), pixelsOf(t, cardsEngine(t, device, 100))) {
+		t.Error("the picture differs from the one drawn at once")
+	}
+}
+
+func TestHoverReusesIDsWithoutWaitingForTheFrame(t *testing.T) {
+	e := cardsEngine(t, gputest.Open(t), 100)
+	at, _ := e.viewer.View.Project(left)
+	var answered []bool
+	for range 2 {
+		e.viewer.Post(viewer.Move(at))
+		check(t, e.frame(func(*gpu.Recorder) error {
+			answered = append(answered, e.viewer.Cost.Reused)
+			return nil
+		}, func() {}))
+	}
+	if answered[0] || !answered[1] || e.viewer.Hover.Path.String() != "/left" {
+		t.Errorf("answered while recording: %v, want only the second; the hover is %v", answered, e.viewer.Hover)
+	}
+}
+
+func drop(t *testing.T, o *opener, name, text string) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	check(t, os.WriteFile(path, []byte(text), 0o600))
+	o.open(path)
+}
+
+func finish(t *testing.T, o *opener) {
+	t.Helper()
+	waitFor(t, "the file to load", func() bool {
+		o.poll()
+		return !o.busy()
+	})
+}
+
+func TestDroppedFiles(t *testing.T) {
+	const triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+	e := cardsEngine(t, gputest.Open(t), 100)
+	o, v := &opener{engine: e, notef: t.Logf}, e.viewer
+	defer o.close()
+
+	drop(t, o, "bad.obj", "v 0 0 0\nf 1 2 9\n")
+	finish(t, o)
+	if v.Model.Name != "cards.obj" || !strings.Contains(v.Notice, "bad.obj") {
+		t.Errorf("after a bad file the model is %s, and the notice %q", v.Model.Name, v.Notice)
+	}
+	before := pixelsOf(t, e)
+
+	drop(t, o, "good.obj", triangle)
+	drop(t, o, "eager.obj", triangle)
+	if e.overlay.Loading != "good.obj" || !strings.Contains(v.Notice, "still loading") {
+		t.Errorf("loading %q, with the notice %q", e.overlay.Loading, v.Notice)
+	}
+	finish(t, o)
+	if v.Model.Name != "good.obj" || v.Notice != "" || bytes.Equal(before, pixelsOf(t, e)) {
+		t.Errorf("after a good file the model is %s, and the notice %q", v.Model.Name, v.Notice)
+	}
+
+	// The validation layer reports anything that this leaves on the device.
+	drop(t, o, "abandoned.obj", triangle)
+}

@@ -1,0 +1,37 @@
+package draw
+
+import (
+	"image"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/scene"
+)
+
+var nowhere = scene.Box{Min: mgl64.Vec3{1, 1, 1}}
+
+// boundsOf returns a box in the world round an object.
+func boundsOf(o *scene.Object) scene.Box {
+	local := o.Mesh.Bounds()
+	if local.Empty() {
+		return nowhere
+	}
+	centre := mgl64.TransformCoordinate(middle(local), o.Transform)
+	half := o.Transform.Mat3().Abs().Mul3x1(local.Max.Sub(local.Min).Mul(0.5))
+	return scene.Box{Min: centre.Sub(half), Max: centre.Add(half)}
+}
+
+// footprint returns a rectangle of the canvas that holds all that is drawn within a box.
+func (s *sitting) footprint(box scene.Box) image.Rectangle {
+	canvas, ends := image.Rectangle{Max: s.canvas.size}, [2]mgl64.Vec3{box.Min, box.Max}
+	var covered image.Rectangle
+	for i := range 8 {
+		at, ok := s.View.Project(mgl64.Vec3{ends[i&1].X(), ends[i>>1&1].Y(), ends[i>>2].Z()})
+		if at = at.Mul(float64(s.frame.unit)); !ok || !(at.Len() < math.MaxInt32) {
+			return canvas
+		}
+		covered = covered.Union(image.Rect(-2, -2, 2, 2).Add(image.Pt(int(at.X()), int(at.Y()))))
+	}
+	return covered.Intersect(canvas)
+}

@@ -1,0 +1,114 @@
+package viewer_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+)
+
+func TestClicksStepBehindAndRoundAgain(t *testing.T) {
+	r := newRig(t)
+	r.want("three clicks", r.do("click:%v click:%v click:%v", left, left, left), "/pair/left; /pair/behind; /pair/left")
+	r.want("a click elsewhere on the card", r.do("click:%v", left.Add(mgl64.Vec3{0.3, 0, 0})), "/pair/left")
+	r.do("click:1,1")
+	r.want("a miss", r.selected(), "")
+}
+
+func TestShiftAddsAndCtrlRemoves(t *testing.T) {
+	r := newRig(t)
+	r.do("click:%v shift+click:%v shift+click:1,1", left, right)
+	r.want("shift", r.selected(), "/pair/left; /right")
+	r.want("ctrl, twice", r.do("ctrl+click:%v ctrl+click:%v", left, left), "removed /pair/left")
+	r.want("what stays", r.selected(), "/right")
+}
+
+func TestUpGoesFromElementToObjectToGroup(t *testing.T) {
+	r := newRig(t)
+	r.want("steps", r.do("2 click:%v u u u", left), "/pair/left face 0; /pair/left; /pair; /pair")
+	for _, o := range must(r.Model.Scene.AppendObjects(nil)) {
+		if got, want := r.Selection.Holds(o.Path, o.Mesh), o.Path.Name() != "right"; got != want {
+			t.Errorf("%v is held: %v, want %v", o.Path, got, want)
+		}
+	}
+	r.want("ctrl on a member", r.do("1 ctrl+click:%v", left), "removed /pair")
+}
+
+func TestDirectionChoosesWindowOrCrossing(t *testing.T) {
+	r := newRig(t)
+	x := r.at(right).X() // each region holds the pair, and half of the right card
+	for _, c := range []struct{ script, want string }{
+		{"drag:1,1,%[1]g,299", "/pair/left"},
+		{"drag:%[1]g,299,1,1", "/pair/left; /right"},
+		{"t drag:1,1,%[1]g,299", "/pair/behind; /pair/left"},
+		{"l drag:1,1,%[1]g,1,%[1]g,299,0,299", "/pair/behind; /pair/left"},
+		{"t drag:%[1]g,1,1,1,1,299,%[1]g,299", "/pair/left; /right"},
+	} {
+		r.do(fmt.Sprintf(c.script, x))
+		r.want(c.script, r.selected(), c.want)
+	}
+}
+
+func TestAShakyClickIsNoDrag(t *testing.T) {
+	r := newRig(t)
+	r.want("three pixels to the right", r.do("drag:%v,%v", right, right.Add(mgl64.Vec3{0.03, 0, 0})), "/right")
+}
+
+func TestTargetsReachNearbyEdgesAndVertices(t *testing.T) {
+	r := newRig(t)
+	r.want("edge", r.do("3 click:%v", mgl64.Vec3{2, -0.95, 0}), "/right edge 0")
+	r.want("vertex", r.do("4 click:%v", mgl64.Vec3{2.95, 0.95, 0}), "/right vertex 2")
+}
+
+func TestRulerSnapsToCorners(t *testing.T) {
+	r := newRig(t)
+	r.want("a diagonal", r.do("m click:%v click:1,1 click:%v", mgl64.Vec3{1.05, -0.95, 0}, mgl64.Vec3{2.95, 0.95, 0}), "distance 2.82843")
+	if r.do("click:%v", left); len(r.Ruler) != 1 || r.selected() != "" {
+		t.Errorf("after a third click the ruler is %v, and the selection %q", r.Ruler, r.selected())
+	}
+}
+
+func TestSectionMovesAndTurnsOff(t *testing.T) {
+	r := newRig(t)
+	near := mgl64.Vec3{1.1, 0, 0}
+	r.want("cut at x = 0", r.do("x click:%v", near), "")
+	r.want("drawn back", r.do(", , , , , , , , , , , , , , , , , , , , click:%v click:%v", near, mgl64.Vec3{2.9, 0, 0}), "/right")
+	r.want("beyond it", r.selected(), "")
+	if r.do("x x x"); r.Section.On() {
+		t.Errorf("the plane is still %+v", r.Section)
+	}
+}
+
+func TestHoverFollowsTheCursorAndThenRests(t *testing.T) {
+	r := newRig(t)
+	r.do("hover:%v", right)
+	r.want("hover", r.Hover.Path.String(), "/right")
+	r.Post(viewer.Leave{})
+	if r.do(""); r.Hover != nil || !r.Changed() {
+		t.Errorf("after leaving, the hover is %v", r.Hover)
+	}
+	r.Shown()
+	if r.do("hover:1,1 hover:2,2"); r.Changed() || r.Moving() {
+		t.Error("a move over nothing asks for a new picture")
+	}
+}
+
+func TestEscapeQuitsAndCapitalsCount(t *testing.T) {
+	r := newRig(t)
+	r.Post(viewer.Key('T'))
+	r.Post(viewer.Key('§'))
+	r.Post(viewer.Escape)
+	if r.do(""); !r.Quit || r.Modes != (viewer.Modes{Through: true}) {
+		t.Errorf("quit: %v, modes: %+v", r.Quit, r.Modes)
+	}
+}
+
+func TestBadScripts(t *testing.T) {
+	for _, script := range []string{"z", "click", "click:1", "click:1,NaN", "hover:1,2,3", "drag:1,2", "drag:1,2,3,4,5", "zoom:", "spin:1,2"} {
+		if _, err := viewer.ParseScript("1 " + script); err == nil {
+			t.Errorf("%q is accepted", script)
+		}
+	}
+}

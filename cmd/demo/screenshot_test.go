@@ -1,0 +1,121 @@
+package main
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/png"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/internal/cli"
+)
+
+func readPNG(t *testing.T, path string) image.Image {
+	t.Helper()
+	file, err := os.ReadFile(path)
+	check(t, err)
+	picture, err := png.Decode(bytes.NewReader(file))
+	check(t, err)
+	return picture
+}
+
+// screenshot returns a picture of 400x300 without panels, and what was printed.
+func screenshot(t *testing.T, script string, args ...string) (image.Image, string) {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	path := filepath.Join(t.TempDir(), "out.png")
+	args = validated(append(args, "-screenshot", path, "-size", "400x300", "-do", "h "+script)...)
+	if code := run(args, &stdout, &stderr); code != cli.ExitOK || stderr.Len() > 0 {
+		t.Fatalf("exit code %d: %s", code, &stderr)
+	}
+	return readPNG(t, path), stdout.String()
+}
+
+func TestScreenshotShowsWhatTheStepsDid(t *testing.T) {
+	l := locate(t, loadModel(t, cards), 400, 300)
+	plain, _ := screenshot(t, "", cards)
+	aside := mgl64.Vec3{0.4, 0.4, 0} // clear of the cross hairs
+	for name, c := range map[string]struct {
+		script, prints string
+		left, right    int // the sign of the change in warmth
+	}{
+		"hover":  {l.step("hover", left), "", -1, 0},
+		"object": {l.step("click", right) + l.step("hover", left), "/right\n", -1, 1},
+		"face":   {"2 " + l.step("click", left) + "hover:1,1", "/left face 0\n", 1, 0},
+	} {
+		picture, printed := screenshot(t, c.script, cards)
+		change := func(p mgl64.Vec3) int {
+			at := l.pixel(p.Add(aside))
+			return max(-1, min(1, (warmth(picture.At(at.X, at.Y))-warmth(plain.At(at.X, at.Y)))/10))
+		}
+		if printed != c.prints || change(left) != c.left || change(right) != c.right {
+			t.Errorf("%s: printed %q and tinted the cards by %d and %d, want %+v", name, printed, change(left), change(right), c)
+		}
+	}
+}
+
+func TestSectionCutsThePictureAndThePicks(t *testing.T) {
+	l := locate(t, loadModel(t, cards), 400, 300)
+	picture, printed := screenshot(t, "x "+l.step("click", right)+l.step("click", left)+"hover:1,1", cards)
+	at := l.pixel(right)
+	if r, _, _, _ := picture.At(at.X, at.Y).RGBA(); r>>8 > 60 || printed != "/left\n" {
+		t.Errorf("the right card's pixel is %v and the clicks gave %q, want the backdrop and /left", picture.At(at.X, at.Y), printed)
+	}
+}
+
+func TestFalseColourTellsObjectsApart(t *testing.T) {
+	l := locate(t, loadModel(t, cards), 400, 300)
+	picture, _ := screenshot(t, "i", cards)
+	a, b, c := l.pixel(left), l.pixel(left.Add(mgl64.Vec3{0.5, 0.5, 0})), l.pixel(right)
+	if picture.At(a.X, a.Y) != picture.At(b.X, b.Y) || picture.At(a.X, a.Y) == picture.At(c.X, c.Y) {
+		t.Errorf("the left card is %v and %v, and the right %v", picture.At(a.X, a.Y), picture.At(b.X, b.Y), picture.At(c.X, c.Y))
+	}
+}
+
+func TestTheBeamLightsWhatItSweepsOver(t *testing.T) {
+	harbour, err := viewer.Harbour()
+	check(t, err)
+	l, hull := locate(t, harbour, 400, 300), mgl64.Vec3{13, 0.7, 21.8}
+	at, beam := l.pixel(hull), l.step("click", mgl64.Vec3{-17, 16, 9})
+	lit, found := screenshot(t, beam+"click:1,1")
+	dark, later := screenshot(t, beam+"click:1,1", "-time", "8")
+	brightness := func(picture image.Image) int {
+		return int(color.GrayModel.Convert(picture.At(at.X, at.Y)).(color.Gray).Y)
+	}
+	if a, b := brightness(lit), brightness(dark); a < 2*b {
+		t.Errorf("the trawler's brightness is %d in the beam and %d out of it", a, b)
+	}
+	if found != "/harbour/lighthouse/beam\n" || later == found {
+		t.Errorf("a click found %q, and %q half a turn later", found, later)
+	}
+}
+
+func TestBadInputGetsOneLine(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "out.png")
+	for _, c := range []struct {
+		args, says string
+		code       int
+	}{
+		{"a.obj b.obj", "give one", cli.ExitUsage},
+		{"-do click:1", `step "click:1"`, cli.ExitUsage},
+		{"-time NaN", "-time must", cli.ExitUsage},
+		{"-scale 0", "-scale must", cli.ExitUsage},
+		{"-samples 3", "-samples must", cli.ExitUsage},
+		{cards + " -screenshot " + cards, "would replace an input", cli.ExitUsage},
+		{"-screenshot nowhere/out.png", "there is no folder", cli.ExitFailure},
+		{"missing.glb -screenshot " + out, "missing.glb", cli.ExitFailure},
+		{"-size 32768x8 -screenshot " + out, "each side must be", cli.ExitFailure},
+	} {
+		var stdout, stderr strings.Builder
+		code := run(strings.Fields(c.args), &stdout, &stderr)
+		if said := stderr.String(); code != c.code || !strings.Contains(said, c.says) || strings.Count(said, "\n") != 1 || stdout.Len() > 0 {
+			t.Errorf("demo %s: exit code %d and %q, want %d and one line with %q", c.args, code, said, c.code, c.says)
+		}
+	}
+}
