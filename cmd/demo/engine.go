@@ -91,7 +91,7 @@ func (e *engine) paint(r *gpu.Recorder) error {
 	picture := draw.Picture{
 		Model: e.content.drawn, View: v.View, Samples: e.samples(), Clip: v.Section.Planes(), Time: v.Time, FalseColour: v.FalseColour,
 	}
-	if lit, ok := v.Highlight(); ok && lit.Kind == scene.KindObject {
+	if lit, ok := v.Highlight(); ok && lit.Kind == scene.KindObject && !v.Selection.Holds(lit.Path, lit.Mesh) {
 		picture.Hover = lit.Path
 	}
 	if err := cmp.Or(e.content.follow(v), e.overlay.Compose(&picture, v)); err != nil {

@@ -95,6 +95,10 @@ func TestDroppedFiles(t *testing.T) {
 	if v.Model.Name != "good.obj" || v.Notice != "" || bytes.Equal(before, pixelsOf(t, e)) {
 		t.Errorf("after a good file the model is %s, and the notice %q", v.Model.Name, v.Notice)
 	}
+	v.Post(viewer.Move{90, 90})
+	if pixelsOf(t, e); v.Hover == nil || v.Hover.Path.Node().Scene() != v.Model.Scene {
+		t.Errorf("the hover is %v, want the new model's triangle", v.Hover)
+	}
 
 	// The validation layer reports anything that this leaves on the device.
 	drop(t, o, "abandoned.obj", triangle)

@@ -81,8 +81,8 @@ func TestFalseColourTellsObjectsApart(t *testing.T) {
 func TestTheBeamLightsWhatItSweepsOver(t *testing.T) {
 	harbour, err := viewer.Harbour()
 	check(t, err)
-	l, hull := locate(t, harbour, 400, 300), mgl64.Vec3{13, 0.7, 21.8}
-	at, beam := l.pixel(hull), l.step("click", mgl64.Vec3{-17, 16, 9})
+	l, bow := locate(t, harbour, 400, 300), mgl64.Vec3{11.8, 1, 20.6}
+	at, beam := l.pixel(bow), l.step("click", mgl64.Vec3{-17, 16, 9})
 	lit, found := screenshot(t, beam+"click:1,1")
 	dark, later := screenshot(t, beam+"click:1,1", "-time", "8")
 	brightness := func(picture image.Image) int {

@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"fmt"
+	"image/color"
 	"math"
 	"strings"
 	"time"
@@ -12,20 +13,14 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A fact is one row of the card.
+// A fact is one row of the card. Without a name, it explains the row above.
 type fact struct{ name, value string }
 
 // card describes the hit under the cursor, and the selection, above a height.
 func (s *sheet) card(v *viewer.Viewer, above float64) {
 	const nameWidth, rowHeight = 68, 21
-	title, colour := "Point at something", dimInk
 	hit := subject(v)
-	if hit != nil {
-		title, colour = hit.Path.String(), hovered
-	}
-	if hit != nil && hit == v.Picked {
-		colour = selected
-	}
+	title, colour := titleOf(v, hit)
 	facts, room := factsOf(v, hit), s.size.X()-2*margin-2*pad
 	title = s.fit(strong, title, room)
 	width := s.width(strong, title)
@@ -41,7 +36,11 @@ func (s *sheet) card(v *viewer.Viewer, above float64) {
 	for i, f := range facts {
 		row := at.Add(point{0, 3 + rowHeight*float64(i+1)})
 		s.text(row, body, f.name, dimInk)
-		s.text(row.Add(point{nameWidth, 0}), body, f.value, ink)
+		if row = row.Add(point{nameWidth, 0}); f.name == "" {
+			s.text(row.Sub(point{0, 2}), small, f.value, dimInk)
+		} else {
+			s.text(row, body, f.value, ink)
+		}
 	}
 }
 
@@ -53,11 +52,22 @@ func subject(v *viewer.Viewer) *renderer.Hit {
 	return v.Hover
 }
 
+func titleOf(v *viewer.Viewer, hit *renderer.Hit) (string, color.NRGBA) {
+	switch hit {
+	case nil:
+		return "Point at something", dimInk
+	case v.Picked:
+		return hit.Path.String(), selected
+	}
+	return hit.Path.String(), hovered
+}
+
 func factsOf(v *viewer.Viewer, hit *renderer.Hit) (facts []fact) {
 	if hit != nil {
 		facts = append(facts, fact{"element", fmt.Sprintf("%v %d of part %d", hit.Kind, hit.Index, hit.Part)})
 		if harbour := v.Model.Harbour; harbour != nil {
-			facts = append(facts, fact{"rows", strings.Trim(fmt.Sprint(harbour.Display.Rows(hit.Path)), "[]")})
+			facts = append(facts, fact{"rows", strings.Trim(fmt.Sprint(harbour.Display.Rows(hit.Path)), "[]")},
+				fact{"", "as (segment, label, offset)"})
 		}
 		facts = append(facts, fact{"position", describePosition(hit)})
 	}

@@ -3,57 +3,74 @@ package overlay
 import "github.com/vkpick/vkpick/cmd/demo/internal/viewer"
 
 const (
-	guideLine  = 24
-	mouseGuide = "Click selects, and again steps behind.  Drag right: window, left: crossing.  Shift adds, Ctrl removes.  " +
-		"Right drag orbits, middle drag pans, wheel zooms.  Drop a file to open it."
+	guideLine = 23
+	guideGap  = 20
 )
 
-// A chip is a key in the guide, placed from the guide's top left corner.
-type chip struct {
-	*viewer.Binding
-	at       point
-	capWidth float64
+var mouseGuide = []string{
+	"Click selects, and again steps behind", "Drag right for a window, left for crossing", "Shift adds, Ctrl removes",
+	"Right drag orbits", "Middle drag pans", "Wheel zooms", "Drop a file to open it",
 }
 
-// guide draws the keys along the bottom, and returns the height of its top.
+// An entry is a key with its label, or only a label.
+type entry struct {
+	key, label string
+	on         bool
+	at         point // from the guide's top left corner
+}
+
+// guide draws the keys and then the mouse's uses along the bottom, and returns the height of its top.
 func (s *sheet) guide(v *viewer.Viewer) float64 {
-	chips := s.layChips()
-	height := chips[len(chips)-1].at.Y() + 2*guideLine + 8
-	corner := point{0, s.size.Y() - height}
-	s.box(corner, point{s.size.X(), height}, 0, panel)
-	corner = corner.Add(point{margin, 9})
-	for _, c := range chips {
-		s.chip(corner.Add(c.at), c, c.On != nil && c.On(v))
+	var keys, mouse []entry
+	for _, b := range viewer.Bindings {
+		keys = append(keys, entry{key: b.Key.String(), label: b.Label, on: b.On != nil && b.On(v)})
 	}
-	s.text(point{margin, s.size.Y() - 10}, small, s.fit(small, mouseGuide, s.size.X()-2*margin), dimInk)
-	return s.size.Y() - height
+	for _, label := range mouseGuide {
+		mouse = append(mouse, entry{label: label})
+	}
+	height := s.flow(mouse, s.flow(keys, 9)) + 1
+	top := s.size.Y() - height
+	s.box(point{0, top}, point{s.size.X(), height}, 0, panel)
+	for _, e := range append(keys, mouse...) {
+		s.entry(e.at.Add(point{0, top}), e)
+	}
+	return top
 }
 
-func (s *sheet) layChips() (chips []chip) {
-	var at point
-	for i := range viewer.Bindings {
-		c := chip{Binding: &viewer.Bindings[i]}
-		c.capWidth = max(18, s.width(small, c.Key.String())+8)
-		width := c.capWidth + 3
-		if c.Label != "" {
-			width += s.width(small, c.Label) + 18
+// flow places entries in lines from a height, and returns the height below them.
+func (s *sheet) flow(entries []entry, y float64) float64 {
+	x := float64(margin)
+	for i, e := range entries {
+		width := s.capWidth(e.key) + s.width(small, e.label)
+		if i > 0 && x+width > s.size.X()-margin {
+			x, y = margin, y+guideLine
 		}
-		if at.X() > 0 && at.X()+width > s.size.X()-margin {
-			at = point{0, at.Y() + guideLine}
+		entries[i].at, x = point{x, y}, x+width
+		if e.label != "" {
+			x += guideGap
 		}
-		c.at, at[0] = at, at.X()+width
-		chips = append(chips, c)
 	}
-	return chips
+	return y + guideLine
 }
 
-func (s *sheet) chip(at point, c chip, on bool) {
+// capSpace follows each key's cap.
+const capSpace = 5
+
+func (s *sheet) capWidth(key string) float64 {
+	if key == "" {
+		return 0
+	}
+	return max(18, s.width(small, key)+8) + capSpace
+}
+
+func (s *sheet) entry(at point, e entry) {
 	fill, letter, label := keyCap, ink, dimInk
-	if on {
+	if e.on {
 		fill, letter, label = hovered, darkInk, ink
 	}
-	key := c.Key.String()
-	s.box(at, point{c.capWidth, 18}, 4, fill)
-	s.text(at.Add(point{(c.capWidth - s.width(small, key)) / 2, 13.5}), small, key, letter)
-	s.text(at.Add(point{c.capWidth + 6, 13.5}), small, c.Label, label)
+	if width := s.capWidth(e.key) - capSpace; e.key != "" {
+		s.box(at, point{width, 18}, 4, fill)
+		s.text(at.Add(point{(width - s.width(small, e.key)) / 2, 13.5}), small, e.key, letter)
+	}
+	s.text(at.Add(point{s.capWidth(e.key), 13.5}), small, e.label, label)
 }

@@ -14,7 +14,7 @@ var (
 	ink      = color.NRGBA{240, 244, 252, 255}
 	dimInk   = color.NRGBA{164, 178, 204, 255}
 	darkInk  = color.NRGBA{12, 16, 30, 255}
-	panel    = color.NRGBA{9, 13, 26, 210}
+	panel    = color.NRGBA{9, 13, 26, 222}
 	keyCap   = color.NRGBA{58, 70, 100, 255}
 	hovered  = color.NRGBA{89, 224, 255, 255}
 	selected = color.NRGBA{255, 148, 33, 255}

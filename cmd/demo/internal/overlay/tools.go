@@ -23,15 +23,20 @@ func (s *sheet) region(r *viewer.Region) {
 	if !r.Lasso {
 		s.add(draw.Box, r.Outline[0], r.Outline[2], 0, faded(colour, 36))
 	}
+	s.outline(r.Outline, false, 4, panel)
+	s.outline(r.Outline, !r.Window, 2, colour)
+	s.tag(r.Outline[0].Sub(point{0, 20}), name, colour)
+}
+
+func (s *sheet) outline(corners []point, dashed bool, width float64, c color.NRGBA) {
 	gone := 0.0
-	for i, from := range r.Outline {
-		if to := r.Outline[(i+1)%len(r.Outline)]; r.Window {
-			s.line(from, to, 1.5, colour)
+	for i, from := range corners {
+		if to := corners[(i+1)%len(corners)]; dashed {
+			gone = s.dashes(from, to, gone, width, c)
 		} else {
-			gone = s.dashes(from, to, gone, 1.5, colour)
+			s.line(from, to, width, c)
 		}
 	}
-	s.tag(r.Outline[0].Sub(point{0, 20}), name, colour)
 }
 
 // rulerEnds returns the measured points. While there is one, the other follows the cursor.

@@ -30,7 +30,7 @@ void main() {
     [[unroll]] for (int i = 0; i < steps; i++) {
         float t = start + stride * (float(i) + stagger);
         vec4 p = from + along * t;
-        sum += beamAt(p) * step(0.0, aboveSection(sight.eye + ray * t)) / (p.w * (p.w + 14.0) + 3.0);
+        sum += beamAt(p) * step(0.0, aboveSection(sight.eye + ray * t)) / (p.w * (0.5 * p.w + 24.0) + 3.0);
     }
     float haze = 1.0 - exp(-95.0 * sum * stride * length(ray));
     vec3 tint = mix(vec3(1.0, 0.84, 0.46), vec3(1.0, 0.96, 0.76), haze);
