@@ -111,6 +111,18 @@ func TestFractionsRoundDownAndRegionsAreCutToTheViewport(t *testing.T) {
 	g.expect("R0", reference.Circle(50, -3, 4))
 }
 
+func TestAnEdgeJustBesideAColumnOfCentresLeavesItToTheRightSide(t *testing.T) {
+	g := newRig(t)
+	beside := float32(math.Ldexp(0.3, -g.Device().SubPixelBits))
+	for x, want := range map[float32]int{50.5 - beside: 10 * 100, 50.5 + beside: 11 * 100} {
+		g.empty()
+		g.add("left", panel(40, 0, x, 100, 1))
+		if h := g.one(reference.Rect(0, 0, 100, 100)); h.Pixels != want {
+			t.Errorf("up to x = %g it owns %d pixels, not %d", x, h.Pixels, want)
+		}
+	}
+}
+
 func TestEmptyRegionsSelectNothing(t *testing.T) {
 	g := newRig(t)
 	g.add("wall", panel(-500, -500, 500, 500, 1))

@@ -83,6 +83,20 @@ func TestExtremeButValidQueriesAreAnswered(t *testing.T) {
 	}
 }
 
+func TestTheResultThatComesWithAnErrorIsEmpty(t *testing.T) {
+	g := newRig(t)
+	g.add("wall", fullPanel(1))
+	failed, err := g.Select(g.view, renderer.Circle(50, 50, -1))
+	if err == nil {
+		t.Fatal("a negative radius was taken")
+	}
+	for _, result := range []*renderer.Result{failed, {}} {
+		if _, ok := result.First(); ok || len(hitsOf(result)) > 0 || result.Truncated() || result.Stats() != (renderer.Stats{}) {
+			t.Errorf("%+v is not empty", result)
+		}
+	}
+}
+
 func TestUseAfterCloseIsAnError(t *testing.T) {
 	g := newRig(t)
 	g.add("A", fullPanel(1))

@@ -23,6 +23,8 @@ type Hit struct {
 	// Vertices holds the corners of the triangle that was hit, the ends of the edge or line (an
 	// edge's lower one first), or the vertex or point. The rest are -1.
 	Vertices [3]int
+	// Target is the query's, under which Index and [Hit.Names] count.
+	Target scene.Target
 
 	// Pixels counts the pixels that the hit owns in a visible Rect, Circle or Lasso.
 	Pixels int

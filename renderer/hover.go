@@ -193,14 +193,14 @@ func (t *hoverTile) hit(hit *Hit, pixel image.Point) bool {
 	if !t.item(&item, pixel) {
 		return false
 	}
-	hit.set(&item, t.Lens)
+	hit.set(&item, &t.Locator)
 	return true
 }
 
 func (t *hoverTile) result(pixel image.Point, stats Stats) *Result {
 	var item resolve.Item
 	if !t.item(&item, pixel) {
-		return &Result{&resolve.Selection{}, stats}
+		return &Result{stats: stats}
 	}
 	return &Result{resolve.One(t.Locator, &item), stats}
 }

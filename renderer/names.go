@@ -8,19 +8,19 @@ import (
 )
 
 // Names returns the hit's name stack, innermost first: its name, the names that a custom node
-// pushed, and the node's id. Target is the query's. A hit of KindObject has the id alone.
+// pushed, and the node's id. A hit of KindObject has the id alone.
 // See [scene.Mesh.Names].
-func (h Hit) Names(target scene.Target) []uint64 {
+func (h Hit) Names() []uint64 {
 	n := h.Path.Node()
 	if n == nil {
 		return nil
 	}
-	return append(h.Mesh.Names(target, h.Part, h.Kind, h.Index), n.ID())
+	return append(h.Mesh.Names(h.Target, h.Part, h.Kind, h.Index), n.ID())
 }
 
 // Named yields each distinct name stack of each object once, with its first hit. A custom node's
 // name has several hits if it is given to several shapes or materials.
-func (r *Result) Named(target scene.Target) iter.Seq2[Hit, []uint64] {
+func (r *Result) Named() iter.Seq2[Hit, []uint64] {
 	type named struct {
 		path  scene.Path
 		names string
@@ -28,7 +28,7 @@ func (r *Result) Named(target scene.Target) iter.Seq2[Hit, []uint64] {
 	return func(yield func(Hit, []uint64) bool) {
 		seen := map[named]bool{}
 		for h := range r.Hits() {
-			names := h.Names(target)
+			names := h.Names()
 			if key := (named{h.Path, fmt.Sprint(names)}); !seen[key] {
 				if seen[key] = true; !yield(h, names) {
 					return

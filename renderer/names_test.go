@@ -31,8 +31,8 @@ func (b *drawingBoard) click(x, y float64, target scene.Target, through bool) (r
 
 func (b *drawingBoard) names(x, y float64, target scene.Target, want ...uint64) {
 	b.Helper()
-	if hit, _ := b.click(x, y, target, false); !slices.Equal(hit.Names(target), want) {
-		b.Errorf("(%g, %g) under %s has the names %v, want %v", x, y, target, hit.Names(target), want)
+	if hit, _ := b.click(x, y, target, false); !slices.Equal(hit.Names(), want) {
+		b.Errorf("(%g, %g) under %s has the names %v, want %v", x, y, target, hit.Names(), want)
 	}
 }
 
@@ -54,7 +54,7 @@ func TestA1NameStack(t *testing.T) {
 	b.names(20, 20, scene.TargetFace, 1, 3, n.ID())
 	b.check(n.Changed())
 	b.names(20, 20, scene.TargetFace, 1, 4, n.ID())
-	if names := before.Names(scene.TargetDrawn); names[1] != 3 || b.scene.Node(names[2]) != n {
+	if names := before.Names(); names[1] != 3 || b.scene.Node(names[2]) != n {
 		t.Error(names)
 	}
 }
@@ -77,7 +77,7 @@ func (b *drawingBoard) named(target scene.Target) (names []string) {
 	q.Target, q.ByPrimitive = target, true
 	result, err := b.Select(b.view, q)
 	b.check(err)
-	for _, stack := range result.Named(target) {
+	for _, stack := range result.Named() {
 		names = append(names, fmt.Sprint(stack[:len(stack)-1]))
 	}
 	slices.Sort(names)

@@ -13,6 +13,7 @@ import (
 
 // A Result is the hits of a query. It never changes, and outlives its renderer. Millions of
 // primitives are held as ranges, and a [Hit] is built only when it is asked for.
+// A nil Result, as comes with an error, has no hits.
 type Result struct {
 	selection *resolve.Selection
 	stats     Stats
@@ -32,22 +33,35 @@ type Stats struct {
 	Upload, Draw, Reduce, Through time.Duration
 }
 
+// all returns the selection, or an empty one.
+func (r *Result) all() *resolve.Selection {
+	if r == nil || r.selection == nil {
+		return new(resolve.Selection)
+	}
+	return r.selection
+}
+
 // Len returns the number of hits, which is 0 for a miss.
-func (r *Result) Len() int { return r.selection.Len }
+func (r *Result) Len() int { return r.all().Len }
 
 // Truncated reports whether [Query.Limit] left hits out.
-func (r *Result) Truncated() bool { return r.selection.Truncated }
+func (r *Result) Truncated() bool { return r.all().Truncated }
 
 // Stats returns what the query cost.
-func (r *Result) Stats() Stats { return r.stats }
+func (r *Result) Stats() Stats {
+	if r == nil {
+		return Stats{}
+	}
+	return r.stats
+}
 
 // Hits yields the hits: best first for [At] or with a limit, in the order of the points for a
 // [Batch], and otherwise object by object.
 func (r *Result) Hits() iter.Seq[Hit] {
 	return func(yield func(Hit) bool) {
 		var hit Hit
-		r.selection.Each(func(item *resolve.Item) bool {
-			hit.set(item, r.selection.Lens)
+		r.all().Each(func(item *resolve.Item) bool {
+			hit.set(item, &r.selection.Locator)
 			return yield(hit)
 		})
 	}
@@ -68,7 +82,7 @@ type Elements struct {
 // placing them. It is the way to read a selection of millions. One part may take several turns.
 func (r *Result) Elements() iter.Seq[Elements] {
 	return func(yield func(Elements) bool) {
-		r.selection.EachIndices(func(of *cull.Record, object bool, indices []int) bool {
+		r.all().EachIndices(func(of *cull.Record, object bool, indices []int) bool {
 			e := Elements{Path: scene.Path(of.Ref), Key: of.Key, Mesh: (*scene.Mesh)(of.Mesh), Indices: indices}
 			if !object {
 				e.Part, e.Kind = int(of.Part), scene.Kind(of.Kind)
@@ -110,18 +124,18 @@ func (j *job) hit(hit *Hit) bool {
 	var item resolve.Item
 	locator := resolve.NewLocator(&j.request)
 	locator.Spot(&item, j.culler.Records, spot, j.work.Corners, j.request.Points[0])
-	hit.set(&item, locator.Lens)
+	hit.set(&item, &locator)
 	return true
 }
 
-func (h *Hit) set(item *resolve.Item, lens *spatial.Lens) {
+func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 	r := item.Record
 	*h = Hit{
 		Path: scene.Path(r.Ref), Key: r.Key, Mask: r.Mask, Overlay: r.Overlay, Mesh: (*scene.Mesh)(r.Mesh),
-		Vertices: [3]int{-1, -1, -1}, Pixels: item.Pixels, Point: item.Point,
+		Vertices: [3]int{-1, -1, -1}, Target: scene.Target(query.Target), Pixels: item.Pixels, Point: item.Point,
 	}
 	if item.Located {
-		h.locate(&item.Place, lens)
+		h.locate(&item.Place, query.Lens)
 	}
 	if item.Object {
 		h.Barycentric = spatial.Vec{}

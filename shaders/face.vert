@@ -24,5 +24,5 @@ void main() {
         uv = uintBitsToFloat(uvec2(page[at], page[at + 1u]));
         about.z = page[lane.address + 9u];
     }
-    gl_Position = lane.live ? toClip(view.toPixels * vec4(eye, 1)) : vec4(0, 0, -1, 1);
+    gl_Position = lane.live ? toClip(toRaster(eye)) : vec4(0, 0, -1, 1);
 }

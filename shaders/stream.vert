@@ -12,6 +12,6 @@ layout(location = 0) flat out uint about;
 
 void main() {
     about = id;
-    gl_Position = toClip(view.toPixels * vec4(position, 1));
+    gl_Position = toClip(toRaster(position));
     gl_PointSize = 1.0;
 }

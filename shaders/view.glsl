@@ -17,6 +17,7 @@ layout(set = 0, binding = 0, std140) uniform View {
     uint lassoEdges;
     uint maskAt;             // where the mask starts in a list of the through pass
     float band;              // how far the device may misplace an edge, in pixels
+    float snap;              // the step to which it rounds a vertex, in pixels
 } view;
 
 // The planes end with a mark and have no count: lavapipe unrolls a loop that a uniform bounds, by
@@ -31,6 +32,16 @@ bool inRange(vec3 eye) {
 vec3 onScreen(vec3 eye) {
     vec4 p = view.toPixels * vec4(eye, 1);
     return p.xyz / p.w;
+}
+
+// Projects a vertex for the rasteriser. Rounding one onto a row or column of pixel centres could
+// give a whole run of them to the wrong side of an edge, so one that is truly beside it is kept there.
+vec4 toRaster(vec3 eye) {
+    vec4 p = view.toPixels * vec4(eye, 1);
+    vec2 gap = fract(p.xy / p.w) - 0.5;
+    float least = max(view.snap / 8.0, max(view.size.x, view.size.y) / 4194304.0), most = 0.75 * view.snap;
+    vec2 nudge = mix(vec2(0), sign(gap) * most - gap, equal(clamp(abs(gap), least, most), abs(gap)));
+    return vec4(p.xy + nudge * max(p.w, 0.0), p.zw);
 }
 
 // The line on screen that keeps one side of a rectangle: left, top, right or bottom.

@@ -900,14 +900,6 @@ const (
 	ColorComponentABit ColorComponentFlags = 1 << 3
 )
 
-// CommandBufferResetFlags is VkCommandBufferResetFlags.
-type CommandBufferResetFlags uint32
-
-// Values of CommandBufferResetFlags.
-const (
-	CommandBufferResetReleaseResourcesBit CommandBufferResetFlags = 1 << 0
-)
-
 // CommandBufferUsageFlags is VkCommandBufferUsageFlags.
 type CommandBufferUsageFlags uint32
 
@@ -1002,9 +994,6 @@ type DescriptorPoolCreateFlags uint32
 const (
 	DescriptorPoolCreateFreeDescriptorSetBit DescriptorPoolCreateFlags = 1 << 0
 )
-
-// DescriptorPoolResetFlags is VkDescriptorPoolResetFlags.
-type DescriptorPoolResetFlags uint32
 
 // DescriptorSetLayoutCreateFlags is VkDescriptorSetLayoutCreateFlags.
 type DescriptorSetLayoutCreateFlags uint32

@@ -537,16 +537,6 @@ type ImageMemoryBarrier struct {
 	SubresourceRange    ImageSubresourceRange
 }
 
-// ImageResolve is VkImageResolve.
-type ImageResolve struct {
-	_              structs.HostLayout
-	SrcSubresource ImageSubresourceLayers
-	SrcOffset      Offset3D
-	DstSubresource ImageSubresourceLayers
-	DstOffset      Offset3D
-	Extent         Extent3D
-}
-
 // ImageSubresourceLayers is VkImageSubresourceLayers.
 type ImageSubresourceLayers struct {
 	_              structs.HostLayout

@@ -74,9 +74,12 @@ func (q *Request) Ranged() bool { return !math.IsInf(q.Near, -1) || !math.IsInf(
 // Sections returns the section planes.
 func (q *Request) Sections() []spatial.Row { return q.Planes[2:] }
 
+// Snap returns the step to which the device rounds a vertex, in pixels.
+func (d *Device) Snap() float64 { return 1 / float64(uint64(1)<<d.SubPixelBits) }
+
 // Band returns how far, in pixels, the device may take an edge to be from where it is.
 func (q *Request) Band() float64 {
-	return 2/float64(uint64(1)<<q.SubPixelBits) + float64(max(q.Lens.Width, q.Lens.Height))*floatError
+	return 2*q.Snap() + float64(max(q.Lens.Width, q.Lens.Height))*floatError
 }
 
 // floatError bounds the relative error of a few float32 operations.

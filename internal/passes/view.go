@@ -75,7 +75,7 @@ func appendView(words []uint32, q *cull.Request, area image.Rectangle) []uint32 
 	words = appendPixels(words, area)
 	words = appendFloats(words, float64(l.Width), float64(l.Height))
 	words = append(words, bit(l.Ortho), uint32(region.Outline), uint32(len(region.Points)), uint32(lassoWords(region)))
-	words = appendFloats(words, q.Band())
+	words = appendFloats(words, q.Band(), q.Snap())
 	return append(words, make([]uint32, end-len(words))...)
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
@@ -72,10 +73,13 @@ type Locator struct {
 	Planes []spatial.Row
 	Bounds spatial.Rect
 	Band   float64
+	Target geom.Target
 }
 
 // NewLocator shares the planes of q.
-func NewLocator(q *cull.Request) Locator { return Locator{q.Lens, q.Planes, q.Region.Bounds, q.Band()} }
+func NewLocator(q *cull.Request) Locator {
+	return Locator{q.Lens, q.Planes, q.Region.Bounds, q.Band(), q.Target}
+}
 
 func centre(pixel image.Point) spatial.Point {
 	return spatial.Point{X: float64(pixel.X) + 0.5, Y: float64(pixel.Y) + 0.5}
