@@ -5,8 +5,7 @@
 
 #include "surface.glsl"
 #include "flags.glsl"
-
-layout(constant_id = 0) const bool CUTS = false;
+#include "face.glsl"
 
 layout(set = 0, binding = 4, std430) readonly buffer Cutouts { uint cutouts[]; };
 
@@ -38,7 +37,7 @@ bool absent(uint flags) {
 
 void main() {
     shade(about.x);
-    if (CUTS && absent(about.y)) {
+    if (DISCARDS && absent(about.y)) {
         discard;
     }
 }

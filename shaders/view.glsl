@@ -36,6 +36,7 @@ vec3 onScreen(vec3 eye) {
 
 // Projects a vertex for the rasteriser. Rounding one onto a row or column of pixel centres could
 // give a whole run of them to the wrong side of an edge, so one that is truly beside it is kept there.
+// No corner of its triangle may be behind the eye.
 vec4 toRaster(vec3 eye) {
     vec4 p = view.toPixels * vec4(eye, 1);
     vec2 gap = fract(p.xy / p.w) - 0.5;

@@ -35,7 +35,8 @@ type visit struct {
 	serial           uint64
 	placement        *stage.Placement
 	instance, slot   int32
-	walker           int32
+	walker           int16
+	passesEye        bool
 	firstRun, endRun uint32
 }
 
@@ -71,7 +72,7 @@ func (c *Culler) cull(st *stage.Stage, q *Request, sift bool) bool {
 		workers = parallel.Workers(jobs)
 	}
 	for len(c.walkers) < workers {
-		c.walkers = append(c.walkers, &walker{id: int32(len(c.walkers))})
+		c.walkers = append(c.walkers, &walker{id: int16(len(c.walkers))})
 	}
 	for _, w := range c.walkers[:workers] {
 		w.start(st, q, sift)
@@ -144,11 +145,13 @@ func (c *Culler) merge(q *Request) {
 	for i := 0; i < len(c.visits); {
 		first := &c.visits[i]
 		c.runs = c.runs[:0]
+		passesEye := false
 		for ; i < len(c.visits) && c.visits[i].compare(first) == 0; i++ {
 			v := &c.visits[i]
+			passesEye = passesEye || v.passesEye
 			c.runs = append(c.runs, c.walkers[v.walker].runs[v.firstRun:v.endRun]...)
 		}
-		c.Records = append(c.Records, Record{firstRun: uint32(len(c.Runs))})
+		c.Records = append(c.Records, Record{PassesEye: passesEye, firstRun: uint32(len(c.Runs))})
 		r := &c.Records[len(c.Records)-1]
 		r.describe(q, first)
 		c.spare = slices.Grow(c.spare[:0], len(c.runs))[:len(c.runs)]

@@ -30,6 +30,7 @@ type Record struct {
 	ToEye     spatial.Affine // from the part's positions
 	Overlay   bool
 	Mirrored  bool
+	PassesEye bool // a triangle to draw may reach from the view to behind the eye
 
 	// Fetched holds three corners for each position, if the through pass read them from the
 	// engine's buffer.

@@ -15,7 +15,7 @@ func (w *walker) siftCut(at uint32) (settled bool) {
 		return false
 	}
 	if p, ok := w.depths.centres(&v.rect); ok && !v.gone && !w.culled(at) && (!w.canHide(clusters) || !w.depths.hides(p, v.nearest)) {
-		w.emit(Draw, at, at+1)
+		w.emitSeen(&v, at, at+1)
 	}
 	return true
 }

@@ -39,6 +39,8 @@ type sight struct {
 	nearest float64      // at least its greatest depth
 	gone    bool         // planes cut all of it away
 	whole   bool         // planes cut none of it
+	// passesEye says that it is large for its distance, and reaches before the near plane.
+	passesEye bool
 }
 
 // see bounds a box. One that reaches near the eye has no bounds on screen, and is only said to
@@ -57,7 +59,7 @@ func (w *walker) see(s *space, box *spatial.Box, v *sight) {
 		rx := s.X.Plus(-x, s.W).Reach(ex, ey, ez)*least + s.margin
 		ry := s.Y.Plus(-y, s.W).Reach(ex, ey, ez)*least + s.margin
 		rz := s.Z.Plus(-z, s.W).Reach(ex, ey, ez) * least
-		v.rect, v.nearest = spatial.Rect{X0: x - rx, Y0: y - ry, X1: x + rx, Y1: y + ry}, z+rz
+		v.rect, v.nearest, v.passesEye = spatial.Rect{X0: x - rx, Y0: y - ry, X1: x + rx, Y1: y + ry}, z+rz, false
 		v.gone, v.whole = z+rz < -w.ends || z-rz > 1+w.ends, w.between(z-rz, z+rz)
 	} else {
 		w.seeClose(s, spatial.Vec{cx, cy, cz}, spatial.Vec{ex, ey, ez}, v)
@@ -83,6 +85,7 @@ func (w *walker) seeClose(s *space, centre, extent spatial.Vec, v *sight) {
 	}
 	ends := s.Ends()
 	*v = sight{rect: spatial.Rect{X0: -far, Y0: -far, X1: far, Y1: far}, nearest: far, gone: beyond(ends[0]) || beyond(ends[1])}
+	v.passesEye = ends[0].At(centre) < ends[0].Reach(extent[0], extent[1], extent[2])
 	for _, side := range s.Sides(w.focus.Grown(s.margin)) {
 		if beyond(side) {
 			v.rect.X0 = far

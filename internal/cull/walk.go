@@ -21,7 +21,7 @@ const (
 
 // A walker walks the hierarchies on one goroutine, near side first.
 type walker struct {
-	id     int32
+	id     int16
 	visits []visit
 	runs   []uint64 // of type Run
 	drawn  int
@@ -46,6 +46,7 @@ type walker struct {
 	clusters  *geom.Clusters
 	backSign  float64 // the sign of the area on screen of a face that is culled, or 0
 	projected leaf
+	passesEye bool // a triangle that was listed of this piece may
 	decided   bool // nothing more in this object can change the answer
 }
 
@@ -134,7 +135,7 @@ func (w *walker) leaf(l level, t *spatial.Tree, v *sight, node uint32) {
 	case w.through:
 		w.emit(Test, first, first+uint32(len(items)))
 	case !w.sift || w.piece.Borrowed():
-		w.emit(Draw, first, first+uint32(len(items)))
+		w.emitSeen(v, first, first+uint32(len(items)))
 	case w.piece.Set.Arity == 3:
 		w.siftFaces(w.project(node, v.whole, w.depths.origin))
 	default:
@@ -180,7 +181,7 @@ func (w *walker) object(instance int) {
 		firstRun := len(w.runs)
 		w.walkPiece(&toEye)
 		if len(w.runs) > firstRun {
-			w.visits = append(w.visits, visit{p.Serial, p, int32(instance), int32(slot), w.id, uint32(firstRun), uint32(len(w.runs))})
+			w.visits = append(w.visits, visit{p.Serial, p, int32(instance), int32(slot), w.id, w.passesEye, uint32(firstRun), uint32(len(w.runs))})
 		}
 	}
 	w.decided = false
@@ -188,7 +189,7 @@ func (w *walker) object(instance int) {
 
 func (w *walker) walkPiece(object *spatial.Affine) {
 	toEye := object.Shifted(w.piece.Set.Part.Origin)
-	w.backSign = 0
+	w.backSign, w.passesEye = 0, false
 	if w.piece.OneSided {
 		if w.backSign = 1; w.q.Lens.Clockwise != mirrors(&toEye) {
 			w.backSign = -1
@@ -207,6 +208,12 @@ func (w *walker) walkPiece(object *spatial.Affine) {
 	w.clusters = w.piece.Set.Clusters()
 	w.depths.piece++
 	w.walk(clusters, &w.clusters.Tree, &toEye, margin+w.band)
+}
+
+// emitSeen lists a range of positions to draw, which a sight bounds.
+func (w *walker) emitSeen(v *sight, first, end uint32) {
+	w.passesEye = w.passesEye || v.passesEye && w.piece.Set.Arity == 3
+	w.emit(Draw, first, end)
 }
 
 // emit lists a range of positions, less its degenerate triangles.

@@ -53,6 +53,8 @@ func (w *Work) variant(d *draw) (variant, uint32) {
 		return variant{streamPointProgram, 0, w.format}, 1
 	case d.streamed:
 		return variant{streamProgram, 0, w.format}, 3
+	case d.trimmed:
+		return variant{faceProgram, 2, w.format}, 6
 	case arity == 3:
 		return variant{faceProgram, uint8(bit(w.sections() || w.holed)), w.format}, 3
 	case d.class >= firstMark:

@@ -81,6 +81,7 @@ type state struct {
 	stride        uint32
 	halfWidth     float32
 	streamed      bool
+	trimmed       bool // see TRIMS in face.glsl
 }
 
 func (l *drawList) reset() {
@@ -137,7 +138,7 @@ func pad(words []uint32, multiple int) []uint32 {
 func (w *Work) encodeRecord(l *drawList, role cull.Role, index int32) error {
 	r, d := &w.list.Records[index], w.device
 	s := state{buffer: r.Set.Part.Buffer, class: classOf(r), stride: stride(&r.Piece), halfWidth: float32(r.HalfWidth())}
-	if role == cull.Draw && w.streams(r) {
+	if s.trimmed = role == cull.Draw && r.PassesEye; role == cull.Draw && w.streams(r) {
 		w.encodeStreamed(l, index)
 		return nil
 	}

@@ -24,7 +24,7 @@ const (
 // streams reports whether a record needs nothing that the stream lacks.
 func (w *Work) streams(r *cull.Record) bool {
 	switch {
-	case !w.list.Sifted || r.Borrowed() || r.Mark || w.sections():
+	case !w.list.Sifted || r.Borrowed() || r.Mark || r.PassesEye || w.sections():
 		return false
 	case r.Set.Arity == 3:
 		return r.Cutout() == nil
