@@ -123,6 +123,42 @@ func TestAnEdgeJustBesideAColumnOfCentresLeavesItToTheRightSide(t *testing.T) {
 	}
 }
 
+func TestALassoThatLeavesTheViewKeepsItsBoundingRectangle(t *testing.T) {
+	g := newRig(t)
+	g.add("ramp", scene.Part{Positions: []mgl32.Vec3{{0, 0, 101}, {0, 200, 101}, {100, 0, 1}}})
+	h := g.one(reference.Lasso([]mgl64.Vec2{{10, 10}, {20, 10}, {80, 900}}), through, limit(1))
+	if math.Abs(h.Distance-21) > 1e-9 {
+		t.Errorf("the ramp is %g away, want 21: at x = 80", h.Distance)
+	}
+}
+
+func TestAWideLineIsNotFoundWhereTheDiscLeavesTheView(t *testing.T) {
+	g := newRig(t)
+	line := wire(mgl32.Vec3{40, -8, 1}, mgl32.Vec3{70, 0, 1})
+	line.Material.Width = 4
+	g.add("line", line)
+	g.expect("", reference.At(50, 0), through, radius(8))
+	g.expect("line", reference.At(50, 0), through, radius(13))
+}
+
+func TestRegionsMayFallBetweenCentres(t *testing.T) {
+	g := newRig(t)
+	g.add("wall", fullPanel(2), wire(mgl32.Vec3{-9, -9, 1}, mgl32.Vec3{109, 109, 1}))
+	for _, region := range []reference.Query{
+		reference.Rect(50.6, 40, 51.4, 60), reference.Rect(40, 50.6, 60, 51.4),
+		reference.Circle(51, 50.5, 0.3), reference.Circle(50.5, 51, 0.3), reference.Circle(-5, 1, 5.3), reference.Circle(99, 105, 5.3),
+		reference.Lasso([]mgl64.Vec2{{50.6, 40}, {51.4, 40}, {51, 60}}), reference.Lasso([]mgl64.Vec2{{40, 50.6}, {40, 51.4}, {60, 51}}),
+		reference.Lasso([]mgl64.Vec2{{-30, -9}, {0.4, 0.3}, {-30, 30}}),
+	} {
+		for _, option := range []option{plain, window, limit(1), target(scene.TargetAny)} {
+			g.expect("", region, option)
+			g.expect("", region, option, subpixel, byPrimitive)
+			g.run(region, option, through, byPrimitive)
+		}
+		g.expect("wall", region, through)
+	}
+}
+
 func TestEmptyRegionsSelectNothing(t *testing.T) {
 	g := newRig(t)
 	g.add("wall", panel(-500, -500, 500, 500, 1))

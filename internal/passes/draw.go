@@ -65,13 +65,14 @@ func (w *Work) variant(d *draw) (variant, uint32) {
 }
 
 // frame returns the pixels that the viewport spans. It is the whole view, shifted so that the tile
-// falls on the attachments and is rasterised as in a full frame, unless that passes the device's limits.
+// falls on the attachments and is rasterised as in a full frame. If that passes the device's limits,
+// it is as much of the view round the tile as they allow.
 func (s *Slot) frame(w *Work, tile image.Rectangle) image.Rectangle {
-	limits, lens := &s.device.gpu.Limits, w.q.Lens
-	if max(lens.Width, lens.Height) > min(limits.ViewportSize, limits.ViewportBound-1) {
-		return tile
+	limits, view := &s.device.gpu.Limits, image.Rect(0, 0, w.q.Lens.Width, w.q.Lens.Height)
+	if most := min(limits.ViewportSize, limits.ViewportBound-1); max(view.Dx(), view.Dy()) > most {
+		return tile.Inset(min(0, max(tile.Dx(), tile.Dy())-most) / 2).Intersect(view)
 	}
-	return image.Rect(0, 0, lens.Width, lens.Height)
+	return view
 }
 
 func (s *Slot) beginPass(w *Work, tile, frame image.Rectangle, which int) {

@@ -140,9 +140,10 @@ func (l *Locator) beside(p *Place, pixel, cursor spatial.Point) {
 }
 
 // inBounds sets f to the part of a selected primitive that is in the region's bounds, or as near
-// as its width and the band put it.
+// as its width, the band and the rim of the region's pixels put it.
 func (l *Locator) inBounds(f *spatial.Facet, p *Place) {
-	for _, margin := range [2]float64{0, p.Record.HalfWidth()*math.Sqrt2 + l.Band} {
+	reach := p.Record.HalfWidth()*math.Sqrt2 + l.Band
+	for _, margin := range [...]float64{0, reach, reach + l.Band, reach + l.Band + 0.5} {
 		if l.cutLoosely(f, p); l.within(f, l.Bounds.Grown(margin)) {
 			return
 		}

@@ -50,9 +50,9 @@ func (l *Locator) passesThin(p *Place, cursor spatial.Point, radius float64) boo
 		return false
 	}
 	half := p.Record.HalfWidth()
-	gap := gapToDrawn(f.AppendPixels(make([]spatial.Point, 0, 2), l.Lens), half, cursor)
+	shape := drawn(f.AppendPixels(make([]spatial.Point, 0, 2), l.Lens), half)
 	p.Weights, p.Offset = f.Beside(cursor, l.Lens)
-	if gap == 0 || half > 0.5 && gap <= radius {
+	if spatial.Gap(shape[:], cursor) == 0 || half > 0.5 && spatial.Gap(l.Bounds.Crop(shape[:]), cursor) <= radius {
 		return true
 	}
 	if !l.within(&f, l.Bounds) {
@@ -62,13 +62,15 @@ func (l *Locator) passesThin(p *Place, cursor spatial.Point, radius float64) boo
 	return p.Offset <= radius
 }
 
-// gapToDrawn returns the distance from p to the rectangle that a line or point is drawn as.
-func gapToDrawn(ends []spatial.Point, half float64, p spatial.Point) float64 {
+// drawn returns the rectangle that a line or point is drawn as.
+func drawn(ends []spatial.Point, half float64) [4]spatial.Point {
 	a, b := ends[0], ends[len(ends)-1]
-	length, dx, dy := math.Hypot(b.X-a.X, b.Y-a.Y), 1.0, 0.0
-	if length > 1e-4 {
-		dx, dy = (b.X-a.X)/length, (b.Y-a.Y)/length
+	dx, dy := half, 0.0
+	if length := math.Hypot(b.X-a.X, b.Y-a.Y); length > 1e-4 {
+		dx, dy = (b.X-a.X)/length*half, (b.Y-a.Y)/length*half
 	}
-	along, across := (p.X-a.X)*dx+(p.Y-a.Y)*dy, (p.Y-a.Y)*dx-(p.X-a.X)*dy
-	return math.Hypot(max(-along-half, along-length-half, 0), max(math.Abs(across)-half, 0))
+	return [4]spatial.Point{
+		{X: a.X - dx + dy, Y: a.Y - dy - dx}, {X: b.X + dx + dy, Y: b.Y + dy - dx},
+		{X: b.X + dx - dy, Y: b.Y + dy + dx}, {X: a.X - dx - dy, Y: a.Y - dy + dx},
+	}
 }

@@ -8,22 +8,20 @@ import (
 
 // SetLasso makes r the inside of a closed outline, by the even-odd rule. It keeps points.
 func (r *Region) SetLasso(points []Point, viewport Rect) {
-	// Cutting keeps the parity of every point in view, and the numbers small enough for float32.
-	keep := viewport.Grown(4)
-	for _, side := range [4]Row{{X: 1, W: -keep.X0}, {X: -1, W: keep.X1}, {Y: 1, W: -keep.Y0}, {Y: -1, W: keep.Y1}} {
-		if slices.ContainsFunc(points, func(p Point) bool { return side.Of(p.X, p.Y, 0) < 0 }) {
-			points = cutOutline(points, side)
+	var bounds Rect
+	for i, p := range points {
+		if i == 0 {
+			bounds = Around(p)
 		}
+		bounds = bounds.With(p)
 	}
+	// Cutting keeps the parity of every point in view, and the numbers small enough for float32.
+	points = viewport.Grown(4).Crop(points)
 	r.Outline, r.Points, r.Bounds, r.viewport = Lasso, points, Rect{}, viewport
 	if len(points) < 3 || straight(points) {
 		return
 	}
-	r.Bounds = Around(points[0])
-	for _, p := range points {
-		r.Bounds = r.Bounds.With(p)
-	}
-	if r.Bounds = r.Bounds.Cut(viewport); !r.Empty() {
+	if r.Bounds = bounds.Cut(viewport); !r.Empty() {
 		r.grid.build(points, r.Bounds)
 	}
 }
@@ -39,6 +37,16 @@ func straight(points []Point) bool {
 		}
 	}
 	return true
+}
+
+// Crop returns the part of a closed outline that is in r. It keeps points if that is all of it.
+func (r Rect) Crop(points []Point) []Point {
+	for _, side := range [4]Row{{X: 1, W: -r.X0}, {X: -1, W: r.X1}, {Y: 1, W: -r.Y0}, {Y: -1, W: r.Y1}} {
+		if slices.ContainsFunc(points, func(p Point) bool { return side.Of(p.X, p.Y, 0) < 0 }) {
+			points = cutOutline(points, side)
+		}
+	}
+	return points
 }
 
 func cutOutline(points []Point, side Row) (kept []Point) {
@@ -96,8 +104,8 @@ func newMask(words []uint32, area image.Rectangle) mask {
 }
 
 func (m *mask) toggle(column float64, row int) {
-	if column < float64(m.width) {
-		x := int(max(column, 0))
+	if column = max(column, 0); column < float64(m.width) {
+		x := int(column)
 		m.words[m.start+row*m.stride+x/32] ^= 1 << (x % 32)
 	}
 }

@@ -97,14 +97,7 @@ func (r *Region) Touches(polygon []Point) bool {
 	if r.Outline == Lasso {
 		return encloses(r.Points, polygon[0]) || encloses(polygon, r.Points[0]) || outlinesCross(polygon, r.Points)
 	}
-	a := polygon[len(polygon)-1]
-	for _, b := range polygon {
-		if _, gap := nearestOnSegment(a, b, r.Centre); gap <= r.Radius {
-			return true
-		}
-		a = b
-	}
-	return encloses(polygon, r.Centre)
+	return Gap(polygon, r.Centre) <= r.Radius
 }
 
 // nearestOnSegment returns how far along ab its point nearest p is, and their distance.
@@ -114,6 +107,19 @@ func nearestOnSegment(a, b, p Point) (t, gap float64) {
 		t = min(max(((p.X-a.X)*dx+(p.Y-a.Y)*dy)/length, 0), 1)
 	}
 	return t, math.Hypot(a.X+t*dx-p.X, a.Y+t*dy-p.Y)
+}
+
+// Gap returns the distance from p to the area inside a closed outline.
+func Gap(outline []Point, p Point) float64 {
+	if len(outline) > 0 && encloses(outline, p) {
+		return 0
+	}
+	least := math.Inf(1)
+	for i, a := range outline {
+		_, gap := nearestOnSegment(a, outline[(i+1)%len(outline)], p)
+		least = min(least, gap)
+	}
+	return least
 }
 
 // encloses applies the even-odd rule.
