@@ -47,7 +47,8 @@ bool unhidden(bool overlay) {
             bvec2 more = notEqual(pixel, last);
             vec2 exits = mix(vec2(1), (vec2(pixel) + step(0.0, d.xy) - a.xy) / d.xy, more);
             float next = min(exits.x, exits.y);
-            if (showsAt(pixel, a.z + max(t * d.z, next * d.z), overlay)) {
+            // A side that the far plane made may round to beyond it.
+            if (showsAt(pixel, max(a.z + max(t * d.z, next * d.z), 0.0), overlay)) {
                 return true;
             }
             if (!any(more)) {
