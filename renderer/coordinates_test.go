@@ -163,7 +163,10 @@ func TestTheSideThatTheFarPlaneCutsIsNotHiddenByTheBackground(t *testing.T) {
 	g := newRig(t)
 	for slope := float32(0.1); slope < 9; slope += 0.37 {
 		g.empty()
-		at := func(x, y float32) mgl32.Vec3 { return mgl32.Vec3{x, y, 1000 + slope*(x-50.25)} }
+		camera := flatCamera
+		camera.Near, camera.Far = 0.3, float64(700+37*slope)
+		g.view = sure(camera.View(flatPort))
+		at := func(x, y float32) mgl32.Vec3 { return mgl32.Vec3{x, y, float32(camera.Far) + slope*(x-50.25)} }
 		g.add("ramp", scene.Part{Positions: []mgl32.Vec3{at(3, -90), at(7, 190), at(97, 50)}})
 		g.expect("ramp", reference.Rect(50, 45, 60, 55), subpixel)
 	}

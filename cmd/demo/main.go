@@ -26,7 +26,7 @@ The window lists its keys.
   demo model.glb -screenshot out.png -do 'click:640,360 u'     without a window`
 
 // tour is what -fallback does if -do is not given.
-const tour = "click:640,360 click:250,290 click:925,350 u click:850,525 u hover:480,450"
+const tour = "click:640,360 click:250,290 click:925,350 u click:480,520 u hover:640,360"
 
 var errNoDisplay = errors.New("there is no display")
 
