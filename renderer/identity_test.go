@@ -148,15 +148,16 @@ func TestCellsReportThemselvesAndTheirSides(t *testing.T) {
 }
 
 // expectWinner asks for one pixel in every visible way.
-func (g *rig) expectWinner(want string, x, y float64, options ...option) {
+func (g *rig) expectWinner(want string) {
 	g.t.Helper()
+	const x, y = 40, 55
 	at, batch := reference.At(x, y), reference.Batch([]mgl64.Vec2{{x, y}, {-1, -1}})
 	for _, q := range []reference.Query{
 		at, asking(at, reuse), asking(at, radius(3)), asking(at, radius(3), reuse, ranked(renderer.RankDepth)), batch,
 		reference.Rect(x, y, x+1, y+1), reference.Circle(x+0.5, y+0.5, 0.5),
 	} {
-		if got := elementOf(g.one(asking(q, options...), byPrimitive)); got != want {
-			g.t.Errorf("%v: got %s, want %s", asking(q, options...), got, want)
+		if got := elementOf(g.one(q, byPrimitive)); got != want {
+			g.t.Errorf("%v: got %s, want %s", q, got, want)
 		}
 	}
 }
@@ -171,19 +172,19 @@ func TestExactTiesGoTheSameWayInEveryQuery(t *testing.T) {
 		for range 40 {
 			g.add("later", sheet(8, 5))
 		}
-		g.expectWinner("/first#0 part 0 face 0", 40, 55)
+		g.expectWinner("/first#0 part 0 face 0")
 		if h := g.one(reference.Rect(20, 20, 80, 80)); h.Path.String() != "/first#0" || h.Pixels != 3600 {
 			t.Errorf("%s owns %d pixels of the rectangle", h.Path, h.Pixels)
 		}
 		succeed(first.Remove())
-		g.expectWinner("/second part 0 face 0", 40, 55)
+		g.expectWinner("/second part 0 face 0")
 		g.add("line", wire(mgl32.Vec3{0, 55.5, 5}, mgl32.Vec3{100, 55.5, 5}))
-		g.expectWinner("/line part 0 line 0", 40, 55)
+		g.expectWinner("/line part 0 line 0")
 		g.add("point", dots(mgl32.Vec3{40.5, 55.5, 5}))
-		g.expectWinner("/point part 0 point 0", 40, 55)
+		g.expectWinner("/point part 0 point 0")
 
 		g.empty()
 		g.add("pile", dots(slices.Repeat([]mgl32.Vec3{{40.5, 55.5, 5}}, 500)...))
-		g.expectWinner(elementOf(g.one(reference.Rect(0, 0, 100, 100), byPrimitive)), 40, 55)
+		g.expectWinner(elementOf(g.one(reference.Rect(0, 0, 100, 100), byPrimitive)))
 	}
 }

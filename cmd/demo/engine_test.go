@@ -16,7 +16,7 @@ import (
 
 func cardsEngine(t *testing.T, device *gpu.Device, budget int) *engine {
 	t.Helper()
-	e, err := newEngine(device, loadModel(t, cards), scene.Viewport{Width: 200, Height: 150, Scale: 1}, quality{samples: 1, budget: budget}, io.Discard)
+	e, err := newEngine(device, loadCards(t), scene.Viewport{Width: 200, Height: 150, Scale: 1}, quality{samples: 1, budget: budget}, io.Discard)
 	check(t, err)
 	t.Cleanup(e.close)
 	return e

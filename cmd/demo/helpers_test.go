@@ -58,11 +58,11 @@ func waitFor(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-func loadModel(t *testing.T, path string) *viewer.Model {
+func loadCards(t *testing.T) *viewer.Model {
 	t.Helper()
-	file, err := load.File(path, load.Options{})
+	file, err := load.File(cards, load.Options{})
 	check(t, err)
-	model, err := viewer.NewModel(path, file.Scene)
+	model, err := viewer.NewModel(cards, file.Scene)
 	check(t, err)
 	return model
 }

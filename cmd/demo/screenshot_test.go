@@ -38,7 +38,7 @@ func screenshot(t *testing.T, script string, args ...string) (image.Image, strin
 }
 
 func TestScreenshotShowsWhatTheStepsDid(t *testing.T) {
-	l := locate(t, loadModel(t, cards), 400, 300)
+	l := locate(t, loadCards(t), 400, 300)
 	plain, _ := screenshot(t, "", cards)
 	aside := mgl64.Vec3{0.4, 0.4, 0} // clear of the cross hairs
 	for name, c := range map[string]struct {
@@ -61,7 +61,7 @@ func TestScreenshotShowsWhatTheStepsDid(t *testing.T) {
 }
 
 func TestSectionCutsThePictureAndThePicks(t *testing.T) {
-	l := locate(t, loadModel(t, cards), 400, 300)
+	l := locate(t, loadCards(t), 400, 300)
 	picture, printed := screenshot(t, "x "+l.step("click", right)+l.step("click", left)+"hover:1,1", cards)
 	at := l.pixel(right)
 	if r, _, _, _ := picture.At(at.X, at.Y).RGBA(); r>>8 > 60 || printed != "/left\n" {
@@ -70,7 +70,7 @@ func TestSectionCutsThePictureAndThePicks(t *testing.T) {
 }
 
 func TestFalseColourTellsObjectsApart(t *testing.T) {
-	l := locate(t, loadModel(t, cards), 400, 300)
+	l := locate(t, loadCards(t), 400, 300)
 	picture, _ := screenshot(t, "i", cards)
 	a, b, c := l.pixel(left), l.pixel(left.Add(mgl64.Vec3{0.5, 0.5, 0})), l.pixel(right)
 	if picture.At(a.X, a.Y) != picture.At(b.X, b.Y) || picture.At(a.X, a.Y) == picture.At(c.X, c.Y) {

@@ -97,7 +97,7 @@ func (r *running) quits() {
 }
 
 func TestWindowClicksDragsResizesAndQuits(t *testing.T) {
-	r, l := openWindow(t, cards, "-size", "400x300", "-do", "h"), locate(t, loadModel(t, cards), 400, 300)
+	r, l := openWindow(t, cards, "-size", "400x300", "-do", "h"), locate(t, loadCards(t), 400, 300)
 	r.click(l.pixel(left))
 	r.prints("/left")
 	r.showsSelected(l.pixel(left))

@@ -61,7 +61,7 @@ func (s *Set) Index(kind Kind, prim uint32) int {
 		return int(s.Part.VertexNumber(s.corners[prim]))
 	case kind == Face && s.Kind == Cell:
 		faces := uint32(len(topologies[s.Part.Shape].faces))
-		return int(s.Index(Cell, prim))*int(faces) + int(prim%s.each/(s.each/faces))
+		return s.Index(Cell, prim)*int(faces) + int(prim%s.each/(s.each/faces))
 	}
 	return int(lookUp(s.Part.Numbers, s.element(prim)))
 }

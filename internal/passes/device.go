@@ -69,7 +69,7 @@ func (d *Device) Traits() cull.Device {
 // Destroy frees everything. The slots must have been destroyed.
 func (d *Device) Destroy() {
 	t := d.gpu.VK
-	d.store.destroy()
+	d.destroy()
 	for _, p := range d.pipelines {
 		t.DestroyPipeline(p)
 	}

@@ -3,6 +3,7 @@ package spatial
 import (
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -16,10 +17,10 @@ func Build(n, leaf int, bounds Box, items Items) Tree {
 	if n == 0 {
 		return Tree{}
 	}
-	b := builder{items: items, leaf: leaf, nodes: make([]Node, 0, 1+3*n/leaf)}
+	b := newBuilder(n, leaf, items)
 	order := make([]uint32, n)
 	keys := b.sortAll(order, newLattice(bounds))
-	b.split(keys, 0, true)
+	b.split(keys, 0, true, 4*parallel.Workers(n/grain)-3)
 	parallel.Ranges(n, grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			order[i] = uint32(keys[i])
@@ -35,6 +36,10 @@ type builder struct {
 	items Items
 	leaf  int
 	nodes []Node
+}
+
+func newBuilder(n, leaf int, items Items) *builder {
+	return &builder{items, leaf, make([]Node, 0, 1+3*n/leaf)}
 }
 
 // sortAll returns the sorted keys of all items, and uses codes as its scratch. It deals them into
@@ -93,8 +98,8 @@ func (b *builder) refine(keys []uint64) {
 	copy(keys, SortHigh(keys, make([]uint64, len(keys)), 3*mortonBits))
 }
 
-// split appends the subtree over keys, which start at position first.
-func (b *builder) split(keys []uint64, first int, mayRefine bool) {
+// split appends the subtree over keys, which start at position first. It may use some goroutines.
+func (b *builder) split(keys []uint64, first int, mayRefine bool, goroutines int) {
 	self := len(b.nodes)
 	b.nodes = append(b.nodes, Node{First: uint32(first)})
 	if len(keys) <= b.leaf {
@@ -109,9 +114,30 @@ func (b *builder) split(keys []uint64, first int, mayRefine bool) {
 	if d := differ(); d != 0 {
 		mid = firstWith(keys, 1<<(31+bits.Len64(d)))
 	}
-	b.split(keys[:mid], first, mayRefine)
-	b.nodes[self].Right = uint32(len(b.nodes))
-	b.split(keys[mid:], first+mid, mayRefine)
+	if goroutines < 2 {
+		b.split(keys[:mid], first, mayRefine, 1)
+		b.nodes[self].Right = uint32(len(b.nodes))
+		b.split(keys[mid:], first+mid, mayRefine, 1)
+		return
+	}
+	right, share := newBuilder(len(keys)-mid, b.leaf, b.items), goroutines*mid/len(keys)
+	var wg sync.WaitGroup
+	wg.Go(func() { right.split(keys[mid:], first+mid, mayRefine, goroutines-share) })
+	b.split(keys[:mid], first, mayRefine, share)
+	wg.Wait()
+	b.nodes[self].Right = b.graft(right.nodes)
+}
+
+// graft appends a subtree that was built apart, and returns where its root is.
+func (b *builder) graft(nodes []Node) uint32 {
+	root := uint32(len(b.nodes))
+	for _, n := range nodes {
+		if n.Right != 0 {
+			n.Right += root
+		}
+		b.nodes = append(b.nodes, n)
+	}
+	return root
 }
 
 // firstWith finds the first key that has a bit set, given that all later ones have.

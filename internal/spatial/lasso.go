@@ -98,9 +98,8 @@ type mask struct {
 }
 
 func newMask(words []uint32, area image.Rectangle) mask {
-	m := mask{start: len(words), width: area.Dx(), height: area.Dy(), stride: MaskStride(area)}
-	m.words = append(words, make([]uint32, m.stride*m.height)...)
-	return m
+	stride := MaskStride(area)
+	return mask{append(words, make([]uint32, stride*area.Dy())...), len(words), area.Dx(), area.Dy(), stride}
 }
 
 func (m *mask) toggle(column float64, row int) {

@@ -60,8 +60,8 @@ func (s *sheet) dashes(from, to point, gone, width float64, c color.NRGBA) float
 	return gone + length
 }
 
-// text writes from a point on the baseline, and returns where it ends.
-func (s *sheet) text(at point, st style, text string, c color.NRGBA) point {
+// text writes from a point on the baseline.
+func (s *sheet) text(at point, st style, text string, c color.NRGBA) {
 	x, y := at[0]*s.scale, math.Round(at[1]*s.scale)
 	for _, r := range text {
 		g := s.glyph(letter{st, r})
@@ -72,7 +72,6 @@ func (s *sheet) text(at point, st style, text string, c color.NRGBA) point {
 		}
 		x += g.advance
 	}
-	return point{x / s.scale, at[1]}
 }
 
 // tag writes text on a panel of its own, centred on a point.
