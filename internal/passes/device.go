@@ -2,6 +2,7 @@ package passes
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/gpu"
@@ -54,7 +55,19 @@ func (d *Device) init() (err error) {
 			return err
 		}
 	}
-	return nil
+	return d.keepScratch()
+}
+
+// keepScratch spares lavapipe half the time of a large draw. It frees its bins after each one, and
+// glibc returns them to the kernel, to be faulted in again, until it has seen a larger block freed.
+// The block is never touched, so it costs nothing. Glibc ignores those over 32 MiB.
+func (d *Device) keepScratch() error {
+	if !strings.HasPrefix(d.gpu.Name, "llvmpipe") {
+		return nil
+	}
+	block, err := d.gpu.NewBuffer(30<<20, vk.BufferUsageTransferDstBit, gpu.DeviceLocal)
+	block.Destroy()
+	return err
 }
 
 // Traits returns what culling must know of the device.
