@@ -240,3 +240,13 @@ func TestDegenerateThingsJustMiss(t *testing.T) {
 	sure(g.scene.Add(scene.Spec{Name: "no instances", Mesh: sure(scene.NewMesh(fullPanel(1))), Instances: []mgl64.Mat4{}}))
 	g.expectAround(50, 50, "", "")
 }
+
+func TestAVastFloorThatPassesBehindTheEyeMeetsAPostExactly(t *testing.T) {
+	g := newRig(t)
+	g.add("floor", scene.Part{Positions: []mgl32.Vec3{{-900, 0, -1100}, {-1000, 0, 950}, {970, 0, 1000}, {1030, 0, -990}}, Indices: []uint32{0, 1, 2, 0, 2, 3}})
+	g.add("post", panel(-1, -1, 1, 1, 0))
+	for x := -2.0; x < 2; x += 0.27 {
+		g.view = sure(scene.Camera{Eye: mgl64.Vec3{x, 1.7, 4}, Near: 0.05}.View(flatPort))
+		g.expect("floor post", reference.Rect(0, 0, 100, 100), byPrimitive)
+	}
+}
