@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"testing"
 	"time"
 
@@ -12,10 +11,10 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/internal/reference"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
-	"github.com/vkpick/vkpick/vk"
 )
 
 // commands returns a command buffer of the engine's own.
@@ -26,17 +25,7 @@ func (g *rig) commands() *gpu.Commands {
 }
 
 // holdQueue keeps the queue from running anything more until the function it returns is called.
-func (g *rig) holdQueue() (release func()) {
-	api := g.device.VK
-	event := sure(api.CreateEvent(&vk.EventCreateInfo{SType: vk.StructureTypeEventCreateInfo}))
-	g.t.Cleanup(func() { api.DestroyEvent(event) })
-	c := g.commands()
-	api.CmdWaitEvents(sure(c.Begin()).Cmd, []vk.Event{event}, vk.PipelineStageHostBit, vk.PipelineStageAllCommandsBit, nil, nil, nil)
-	g.check(c.Submit())
-	release = sync.OnceFunc(func() { succeed(api.SetEvent(event)) })
-	g.t.Cleanup(release)
-	return release
-}
+func (g *rig) holdQueue() (release func()) { return gputest.HoldSubmissions(g.t, g.device.VK) }
 
 // A promise is a pending query, with what the reference said when it was asked.
 type promise struct {

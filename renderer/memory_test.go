@@ -101,26 +101,16 @@ func TestCancelledQueriesAndResizesLeakNothing(t *testing.T) {
 			g.expect("sheet", reference.Rect(0, 0, 300, 9))
 		}
 		if steady == nil {
-			steady = rendererObjects(spy)
+			steady = spy.Live()
 		}
 	})
-	if now := rendererObjects(spy); !maps.Equal(now, steady) {
+	if now := spy.Live(); !maps.Equal(now, steady) {
 		t.Errorf("live objects went from %v to %v", steady, now)
 	}
 	g.check(g.Close())
-	if after := rendererObjects(spy); !maps.Equal(after, before) {
+	if after := spy.Live(); !maps.Equal(after, before) {
 		t.Errorf("live objects were %v, and are %v after Close", before, after)
 	}
-}
-
-// rendererObjects leaves out the event, pool and fence of each holdQueue.
-func rendererObjects(spy *gputest.Spy) map[string]int {
-	live := spy.Live()
-	live["CommandPool"] -= live["Event"]
-	live["Fence"] -= live["Event"]
-	live["Event"] = 0
-	maps.DeleteFunc(live, func(_ string, n int) bool { return n == 0 })
-	return live
 }
 
 func TestForgottenQueriesDoNotPileUp(t *testing.T) {

@@ -221,15 +221,11 @@ var deviceProcs = [...]ffi.Proc{
 	72: {Name: "vkWaitForFences", Fallible: true},
 	73: {Name: "vkCreateSemaphore", Fallible: true},
 	74: {Name: "vkDestroySemaphore", Fallible: false},
-	75: {Name: "vkCreateEvent", Fallible: true},
-	76: {Name: "vkDestroyEvent", Fallible: false},
-	77: {Name: "vkSetEvent", Fallible: true},
-	78: {Name: "vkCmdWaitEvents", Fallible: false},
-	79: {Name: "vkCreateSwapchainKHR", Fallible: true},
-	80: {Name: "vkDestroySwapchainKHR", Fallible: false},
-	81: {Name: "vkGetSwapchainImagesKHR", Fallible: true},
-	82: {Name: "vkAcquireNextImageKHR", Fallible: true},
-	83: {Name: "vkQueuePresentKHR", Fallible: true},
+	75: {Name: "vkCreateSwapchainKHR", Fallible: true},
+	76: {Name: "vkDestroySwapchainKHR", Fallible: false},
+	77: {Name: "vkGetSwapchainImagesKHR", Fallible: true},
+	78: {Name: "vkAcquireNextImageKHR", Fallible: true},
+	79: {Name: "vkQueuePresentKHR", Fallible: true},
 }
 
 // DestroyDevice calls vkDestroyDevice.
@@ -640,55 +636,33 @@ func (t *DeviceTable) DestroySemaphore(semaphore Semaphore) {
 	t.procs[74].Begin().Int(uint64(t.Handle)).Int(uint64(semaphore)).Int(0).Do()
 }
 
-// CreateEvent calls vkCreateEvent.
-func (t *DeviceTable) CreateEvent(createInfo *EventCreateInfo) (Event, error) {
-	ret, out := t.procs[75].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return Event(out), check(&t.procs[75], ret)
-}
-
-// DestroyEvent calls vkDestroyEvent.
-func (t *DeviceTable) DestroyEvent(event Event) {
-	t.procs[76].Begin().Int(uint64(t.Handle)).Int(uint64(event)).Int(0).Do()
-}
-
-// SetEvent calls vkSetEvent.
-func (t *DeviceTable) SetEvent(event Event) error {
-	ret, _ := t.procs[77].Begin().Int(uint64(t.Handle)).Int(uint64(event)).Do()
-	return check(&t.procs[77], ret)
-}
-
-// CmdWaitEvents calls vkCmdWaitEvents.
-func (t *DeviceTable) CmdWaitEvents(commandBuffer CommandBuffer, events []Event, srcStageMask PipelineStageFlags, dstStageMask PipelineStageFlags, memoryBarriers []MemoryBarrier, bufferMemoryBarriers []BufferMemoryBarrier, imageMemoryBarriers []ImageMemoryBarrier) {
-	t.procs[78].Begin().Int(uint64(commandBuffer)).Int(uint64(len(events))).Ptr(unsafe.Pointer(unsafe.SliceData(events))).Int(uint64(srcStageMask)).Int(uint64(dstStageMask)).Int(uint64(len(memoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(memoryBarriers))).Int(uint64(len(bufferMemoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(bufferMemoryBarriers))).Int(uint64(len(imageMemoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(imageMemoryBarriers))).Do()
-}
-
 // CreateSwapchainKHR calls vkCreateSwapchainKHR.
 func (t *DeviceTable) CreateSwapchainKHR(createInfo *SwapchainCreateInfoKHR) (SwapchainKHR, error) {
-	ret, out := t.procs[79].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return SwapchainKHR(out), check(&t.procs[79], ret)
+	ret, out := t.procs[75].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return SwapchainKHR(out), check(&t.procs[75], ret)
 }
 
 // DestroySwapchainKHR calls vkDestroySwapchainKHR.
 func (t *DeviceTable) DestroySwapchainKHR(swapchain SwapchainKHR) {
-	t.procs[80].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(0).Do()
+	t.procs[76].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(0).Do()
 }
 
 // GetSwapchainImagesKHR calls vkGetSwapchainImagesKHR.
 func (t *DeviceTable) GetSwapchainImagesKHR(swapchain SwapchainKHR) ([]Image, error) {
-	return enumerate(&t.procs[81], func(count *uint32, items *Image) uintptr {
-		ret, _ := t.procs[81].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
+	return enumerate(&t.procs[77], func(count *uint32, items *Image) uintptr {
+		ret, _ := t.procs[77].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
 		return ret
 	})
 }
 
 // AcquireNextImageKHR calls vkAcquireNextImageKHR.
 func (t *DeviceTable) AcquireNextImageKHR(swapchain SwapchainKHR, timeout uint64, semaphore Semaphore, fence Fence) (uint32, Result, error) {
-	ret, out := t.procs[82].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(uint64(timeout)).Int(uint64(semaphore)).Int(uint64(fence)).Out().Do()
-	return uint32(out), Result(ret), check(&t.procs[82], ret)
+	ret, out := t.procs[78].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(uint64(timeout)).Int(uint64(semaphore)).Int(uint64(fence)).Out().Do()
+	return uint32(out), Result(ret), check(&t.procs[78], ret)
 }
 
 // QueuePresentKHR calls vkQueuePresentKHR.
 func (t *DeviceTable) QueuePresentKHR(queue Queue, presentInfo *PresentInfoKHR) (Result, error) {
-	ret, _ := t.procs[83].Begin().Int(uint64(queue)).Ptr(unsafe.Pointer(presentInfo)).Do()
-	return Result(ret), check(&t.procs[83], ret)
+	ret, _ := t.procs[79].Begin().Int(uint64(queue)).Ptr(unsafe.Pointer(presentInfo)).Do()
+	return Result(ret), check(&t.procs[79], ret)
 }

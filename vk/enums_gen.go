@@ -739,7 +739,6 @@ const (
 	StructureTypeMappedMemoryRange                    StructureType = 6
 	StructureTypeFenceCreateInfo                      StructureType = 8
 	StructureTypeSemaphoreCreateInfo                  StructureType = 9
-	StructureTypeEventCreateInfo                      StructureType = 10
 	StructureTypeQueryPoolCreateInfo                  StructureType = 11
 	StructureTypeBufferCreateInfo                     StructureType = 12
 	StructureTypeImageCreateInfo                      StructureType = 14
@@ -1008,9 +1007,6 @@ type DeviceQueueCreateFlags uint32
 const (
 	DeviceQueueCreateProtectedBit DeviceQueueCreateFlags = 1 << 0
 )
-
-// EventCreateFlags is VkEventCreateFlags.
-type EventCreateFlags uint32
 
 // FenceCreateFlags is VkFenceCreateFlags.
 type FenceCreateFlags uint32

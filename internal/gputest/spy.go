@@ -17,6 +17,7 @@ type Spy struct {
 	calls map[string]int
 	live  map[string]int
 	fault fault
+	held  atomic.Pointer[[]submission] // nil unless submissions are held
 }
 
 type fault struct {
@@ -26,19 +27,19 @@ type fault struct {
 	struck    string
 }
 
-var watching atomic.Bool
+var watching atomic.Pointer[Spy]
 
 // Watch starts a Spy, which stops when t ends. There can be one at a time.
 func Watch(t testing.TB) *Spy {
 	t.Helper()
-	if watching.Swap(true) {
+	s := &Spy{calls: map[string]int{}, live: map[string]int{}}
+	if !watching.CompareAndSwap(nil, s) {
 		t.Fatal("gputest: a Spy is already watching")
 	}
-	s := &Spy{calls: map[string]int{}, live: map[string]int{}}
 	ffi.SetHook(s.intercept)
 	t.Cleanup(func() {
 		ffi.SetHook(nil)
-		watching.Store(false)
+		watching.Store(nil)
 	})
 	return s
 }
@@ -114,6 +115,9 @@ func (s *Spy) intercept(c *ffi.Call) uintptr {
 	p := c.Proc()
 	if result, struck := s.enter(p); struck {
 		return uintptr(result)
+	}
+	if s.hold(c) {
+		return uintptr(vk.Success)
 	}
 	ret := c.Run()
 	if !p.Fallible || vk.Result(ret) >= 0 {
