@@ -49,7 +49,7 @@ func TestHazardFailsTheTest(t *testing.T) {
 			r.Barrier(gpu.TransferWrite, gpu.TransferRead)
 		}
 		r.Copy(b.Handle, 32, b.Handle, 0, 32)
-		if barrier && l.failures != "" || !barrier && !strings.Contains(l.failures, "READ-AFTER-WRITE") {
+		if barrier && l.failures != "" || !barrier && !strings.Contains(l.failures, "READ_AFTER_WRITE") {
 			t.Errorf("barrier %t: the failures are %q", barrier, l.failures)
 		}
 	}
