@@ -23,7 +23,7 @@ const (
 	// hoverKinds is how many pairs of a view and settings are kept, as for the panes of an editor.
 	hoverKinds = 4
 	// hoverBytes bounds the memory of each. When it is full it starts again.
-	hoverBytes = 16 << 20
+	hoverBytes = 64 << 20
 )
 
 // A hoverCache keeps IDs for queries with Reuse.
