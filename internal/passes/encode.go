@@ -137,10 +137,13 @@ func pad(words []uint32, multiple int) []uint32 {
 
 func (w *Work) encodeRecord(l *drawList, role cull.Role, index int32) error {
 	r, d := &w.list.Records[index], w.device
-	s := state{buffer: r.Set.Part.Buffer, class: classOf(r), stride: stride(&r.Piece), halfWidth: float32(r.HalfWidth())}
-	if s.trimmed = role == cull.Draw && r.PassesEye; role == cull.Draw && w.streams(r) {
+	if role == cull.Draw && w.streams(r) {
 		w.encodeStreamed(l, index)
 		return nil
+	}
+	s := state{
+		buffer: r.Set.Part.Buffer, class: classOf(r), stride: stride(&r.Piece),
+		halfWidth: float32(r.HalfWidth()), trimmed: role == cull.Draw && r.PassesEye,
 	}
 	var home *resident
 	runs, chunk := w.list.RunsOf(r), -1
@@ -206,9 +209,12 @@ func (w *Work) addEntry(l *drawList, s *state, e entry, address uint32) {
 }
 
 func (w *Work) openDraw(l *drawList, s *state, r *cull.Record) {
-	p := push{firstEntry: uint32(len(l.tail) / 2), shift: l.shift, stride: s.stride, firstID: uint32(l.ids), arity: uint32(r.Set.Arity)}
+	p := push{
+		firstEntry: uint32(len(l.tail) / 2), shift: l.shift, stride: s.stride,
+		firstID: uint32(l.ids), arity: uint32(r.Set.Arity), halfWidth: s.halfWidth,
+	}
 	p.flags = bit(w.objectIDs)*objectIDsFlag | bit(inline(&r.Piece))*inlineFlag | bit(r.Borrowed())*fetchFlag | bit(r.Overlay)*onTopFlag
-	if p.halfWidth = s.halfWidth; s.streamed {
+	if s.streamed {
 		p.shift = 0
 	}
 	l.draws = append(l.draws, draw{state: *s, firstEntry: len(l.entries), firstVertex: l.streamed, push: p})

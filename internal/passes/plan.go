@@ -100,11 +100,7 @@ func (w *Work) planPasses() {
 	case len(w.drawn.draws) == 0 && !q.Subpixel:
 		w.tiles = w.tiles[:0]
 	case q.Form == cull.Area:
-		ids := w.drawn.ids
-		if w.objectIDs {
-			ids = len(w.list.Records) + 1
-		}
-		w.planCounts(&q.Region, ids)
+		w.planCounts(&q.Region, w.ids())
 	case q.Form == cull.Tile:
 		w.reduce, w.keyWords = probeProgram, 1
 		for _, tile := range w.tiles {
@@ -115,6 +111,14 @@ func (w *Work) planPasses() {
 		w.planSpots(q.Points, q.Radius)
 	}
 	w.planVerdicts()
+}
+
+// ids returns one more than the highest ID that is drawn.
+func (w *Work) ids() int {
+	if w.objectIDs {
+		return len(w.list.Records) + 1
+	}
+	return w.drawn.ids
 }
 
 func (w *Work) spotWords() int { return w.keyWords + cornerWords*int(bit(w.borrowed)) }

@@ -148,7 +148,7 @@ func (w *Work) counts(words []uint32, ids int) ([]uint64, error) {
 }
 
 func (w *Work) readOwners(words []uint32) error {
-	pairs, err := w.counts(words, max(w.drawn.ids, len(w.list.Records)+1))
+	pairs, err := w.counts(words, w.ids())
 	w.Spans = slices.Grow(w.Spans, len(pairs))
 	if !w.objectIDs {
 		slices.Reverse(pairs) // into the list's order, which is quickest to sort
