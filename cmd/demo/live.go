@@ -3,8 +3,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/vkpick/vkpick/cmd/demo/internal/window"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/scene"
@@ -14,9 +12,7 @@ import (
 // live shows the model in a window until the user quits.
 func (c *command) live(files []string) error {
 	w, err := window.Open(c.viewport.Width, c.viewport.Height, c.viewport.Scale)
-	if errors.Is(err, window.ErrNoDisplay) {
-		return errNoDisplay
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	defer w.Close()

@@ -2,8 +2,12 @@
 
 package main
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/vkpick/vkpick/cmd/demo/internal/window"
+)
 
 func (c *command) live([]string) error {
-	return fmt.Errorf("%w for a demo built without cgo", errNoDisplay)
+	return fmt.Errorf("%w for a demo built without cgo", window.ErrNoDisplay)
 }

@@ -11,6 +11,7 @@ import (
 	"os"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/cmd/demo/internal/window"
 	"github.com/vkpick/vkpick/internal/cli"
 	"github.com/vkpick/vkpick/internal/job"
 	"github.com/vkpick/vkpick/scene"
@@ -27,8 +28,6 @@ The window lists its keys.
 
 // tour is what -fallback does if -do is not given.
 const tour = "click:640,360 click:250,290 click:925,350 u click:480,520 u hover:640,360"
-
-var errNoDisplay = errors.New("there is no display")
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 
@@ -79,7 +78,7 @@ func (c *command) show(files []string) error {
 	}
 	err := c.live(files)
 	switch {
-	case !errors.Is(err, errNoDisplay):
+	case !errors.Is(err, window.ErrNoDisplay):
 		return err
 	case c.fallback == "":
 		return fmt.Errorf("%w: -screenshot FILE draws without a window", err)

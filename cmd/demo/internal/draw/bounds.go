@@ -6,16 +6,15 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/cmd/demo/internal/locate"
 	"github.com/vkpick/vkpick/scene"
 )
-
-var nowhere = scene.Box{Min: mgl64.Vec3{1, 1, 1}}
 
 // boundsOf returns a box in the world round an object.
 func boundsOf(o *scene.Object) scene.Box {
 	local := o.Mesh.Bounds()
 	if local.Empty() {
-		return nowhere
+		return locate.Nowhere
 	}
 	centre := mgl64.TransformCoordinate(middle(local), o.Transform)
 	half := o.Transform.Mat3().Abs().Mul3x1(local.Max.Sub(local.Min).Mul(0.5))
@@ -24,10 +23,10 @@ func boundsOf(o *scene.Object) scene.Box {
 
 // footprint returns a rectangle of the canvas that holds all that is drawn within a box.
 func (s *sitting) footprint(box scene.Box) image.Rectangle {
-	canvas, ends := image.Rectangle{Max: s.canvas.size}, [2]mgl64.Vec3{box.Min, box.Max}
+	canvas := image.Rectangle{Max: s.canvas.size}
 	var covered image.Rectangle
-	for i := range 8 {
-		at, ok := s.View.Project(mgl64.Vec3{ends[i&1].X(), ends[i>>1&1].Y(), ends[i>>2].Z()})
+	for _, corner := range locate.Corners(box) {
+		at, ok := s.View.Project(corner)
 		if at = at.Mul(float64(s.frame.unit)); !ok || !(at.Len() < math.MaxInt32) {
 			return canvas
 		}

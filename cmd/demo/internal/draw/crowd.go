@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/vkpick/vkpick/cmd/demo/internal/locate"
 	"github.com/vkpick/vkpick/internal/scenes"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -41,7 +42,7 @@ type crowd struct {
 func (m *Model) gather(c *crowd, wanted func(*scene.Object) bool, variant func(*scene.Object) uint32) {
 	var order []look
 	members := map[look][]instance{}
-	c.batches, c.primitives, c.bounds = c.batches[:0], 0, nowhere
+	c.batches, c.primitives, c.bounds = c.batches[:0], 0, locate.Nowhere
 	for i := range m.objects {
 		o := &m.objects[i]
 		if !wanted(o) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/cmd/demo/internal/locate"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -74,9 +74,8 @@ func (g *geometry) addMesh(source *scene.Mesh) *mesh {
 
 func (g *geometry) addVertices(part *scene.Part, s space, paint func(vertex int) color.NRGBA) {
 	g.vertices = slices.Grow(g.vertices, len(part.Positions))
-	for i, p := range part.Positions {
-		position := part.Origin.Add(mgl64.Vec3{float64(p[0]), float64(p[1]), float64(p[2])})
-		g.vertices = append(g.vertices, vertex{position: s.point(position), colour: paint(i)})
+	for i := range part.Positions {
+		g.vertices = append(g.vertices, vertex{position: s.point(locate.Vertex(part, i)), colour: paint(i)})
 	}
 }
 

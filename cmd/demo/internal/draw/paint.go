@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/cmd/demo/internal/locate"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -36,7 +37,7 @@ func (g *geometry) paintOf(part *scene.Part, bounds scene.Box) func(vertex int) 
 		base = white
 	case plain && part.Shape == scene.Points && bounds.Max.Y() > bounds.Min.Y():
 		return func(i int) color.NRGBA {
-			return heightColour((part.Origin.Y() + float64(part.Positions[i].Y()) - bounds.Min.Y()) / (bounds.Max.Y() - bounds.Min.Y()))
+			return heightColour((locate.Vertex(part, i).Y() - bounds.Min.Y()) / (bounds.Max.Y() - bounds.Min.Y()))
 		}
 	case plain:
 		base = primers[len(g.meshes)%len(primers)]

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/draw"
+	"github.com/vkpick/vkpick/cmd/demo/internal/locate"
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -103,7 +104,7 @@ func (m *marker) addAll(item viewer.Item, elements []viewer.Element) {
 
 func (m *marker) add(vertices [3]int) {
 	at := func(i int) mgl64.Vec3 {
-		return mgl64.TransformCoordinate(viewer.Position(m.part, vertices[i]), m.world)
+		return mgl64.TransformCoordinate(locate.Vertex(m.part, vertices[i]), m.world)
 	}
 	switch {
 	case vertices[2] >= 0:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/cmd/demo/internal/locate"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -49,37 +50,25 @@ func (i Item) above() Item {
 	return group
 }
 
-// Position returns a vertex of a part in its mesh's space.
-func Position(part *scene.Part, vertex int) mgl64.Vec3 {
-	p := part.Positions[vertex]
-	return part.Origin.Add(mgl64.Vec3{float64(p[0]), float64(p[1]), float64(p[2])})
-}
-
 // corners returns points, in the space of the item's path, whose box holds it. It is not a group.
 func (e Element) corners() (corners []mgl64.Vec3) {
 	if e.Kind == scene.KindObject {
-		b := e.Mesh.Bounds()
-		for i := range 8 {
-			ends := [2]mgl64.Vec3{b.Min, b.Max}
-			corners = append(corners, mgl64.Vec3{ends[i&1].X(), ends[i>>1&1].Y(), ends[i>>2].Z()})
-		}
-		return corners
+		all := locate.Corners(e.Mesh.Bounds())
+		return all[:]
 	}
 	for _, vertex := range e.Vertices {
 		if vertex >= 0 {
-			corners = append(corners, Position(&e.Mesh.Parts()[e.Part], vertex))
+			corners = append(corners, locate.Vertex(&e.Mesh.Parts()[e.Part], vertex))
 		}
 	}
 	return corners
 }
 
-var nowhere = scene.Box{Min: mgl64.Vec3{1, 1, 1}}
-
 func (e Element) bounds() (scene.Box, error) {
 	if e.Mesh == nil {
 		return e.Path.Bounds()
 	}
-	box := nowhere
+	box := locate.Nowhere
 	world, err := e.Path.Transform()
 	for _, corner := range e.corners() {
 		p := mgl64.TransformCoordinate(corner, world)

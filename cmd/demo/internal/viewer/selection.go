@@ -3,6 +3,7 @@ package viewer
 import (
 	"slices"
 
+	"github.com/vkpick/vkpick/cmd/demo/internal/locate"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -68,7 +69,7 @@ func (s *Selection) remove(elements []Element) (removed []Element) {
 }
 
 func (s *Selection) bounds() (scene.Box, error) {
-	all := nowhere
+	all := locate.Nowhere
 	for _, e := range s.Elements {
 		box, err := e.bounds()
 		if err != nil {

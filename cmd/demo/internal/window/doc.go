@@ -1,2 +1,2 @@
-// Package window is the demo's GLFW window with its swapchain. It needs cgo.
+// Package window is the demo's GLFW window with its swapchain. Opening one needs cgo.
 package window

@@ -20,9 +20,6 @@ import (
 // GLFW must be called from the main thread.
 func init() { runtime.LockOSThread() }
 
-// ErrNoDisplay says that there is nowhere to open a window.
-var ErrNoDisplay = errors.New("there is no display")
-
 // A Window is hidden until Show. Only the main goroutine may use it.
 type Window struct {
 	glfw  *glfw.Window
