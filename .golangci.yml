@@ -74,27 +74,30 @@ linters:
             - github.com/vkpick/vkpick/scene
         baseline:
           <<: *layer
-          files: ["${base-path}/internal/baseline/**", "!$test"]
+          files: ["${base-path}/internal/{baseline,steptest}/**", "!$test"]
           allow:
+            - github.com/vkpick/vkpick/internal/aperture
             - github.com/vkpick/vkpick/internal/cull
-            - github.com/vkpick/vkpick/internal/geom
-            - github.com/vkpick/vkpick/internal/gpu$
-            - github.com/vkpick/vkpick/internal/parallel
-            - github.com/vkpick/vkpick/internal/passes
+            - github.com/vkpick/vkpick/internal/gpu
+            - github.com/vkpick/vkpick/internal/plan
+            - github.com/vkpick/vkpick/internal/residency
+            - github.com/vkpick/vkpick/internal/script
             - github.com/vkpick/vkpick/internal/spatial
             - github.com/vkpick/vkpick/internal/stage
             - github.com/vkpick/vkpick/scene
-            - github.com/vkpick/vkpick/vk
         renderer:
           <<: *layer
           files: ["${base-path}/renderer/**", "!$test"]
           allow:
+            - github.com/vkpick/vkpick/internal/aperture
             - github.com/vkpick/vkpick/internal/cull
             - github.com/vkpick/vkpick/internal/geom
             - github.com/vkpick/vkpick/internal/gpu$
-            - github.com/vkpick/vkpick/internal/parallel
-            - github.com/vkpick/vkpick/internal/passes
+            - github.com/vkpick/vkpick/internal/plan
+            - github.com/vkpick/vkpick/internal/reduce
+            - github.com/vkpick/vkpick/internal/residency
             - github.com/vkpick/vkpick/internal/resolve
+            - github.com/vkpick/vkpick/internal/script
             - github.com/vkpick/vkpick/internal/spatial
             - github.com/vkpick/vkpick/internal/stage
             - github.com/vkpick/vkpick/pickpass
@@ -104,31 +107,54 @@ linters:
           <<: *layer
           files: ["${base-path}/pickpass/**", "!$test"]
           allow:
-            - github.com/vkpick/vkpick/internal/cull
             - github.com/vkpick/vkpick/internal/gpu$
-            - github.com/vkpick/vkpick/internal/passes
+            - github.com/vkpick/vkpick/internal/plan
+            - github.com/vkpick/vkpick/internal/script
             - github.com/vkpick/vkpick/internal/spatial
             - github.com/vkpick/vkpick/vk
-        resolve:
+        plan:
           <<: *layer
-          files: ["${base-path}/internal/resolve/**", "!$test"]
+          files: ["${base-path}/internal/plan/**", "!$test"]
           allow:
+            - github.com/vkpick/vkpick/internal/aperture
             - github.com/vkpick/vkpick/internal/cull
-            - github.com/vkpick/vkpick/internal/geom
-            - github.com/vkpick/vkpick/internal/parallel
-            - github.com/vkpick/vkpick/internal/passes
+            - github.com/vkpick/vkpick/internal/gpu$
+            - github.com/vkpick/vkpick/internal/idpass
+            - github.com/vkpick/vkpick/internal/reduce
+            - github.com/vkpick/vkpick/internal/residency
+            - github.com/vkpick/vkpick/internal/resolve
+            - github.com/vkpick/vkpick/internal/script
             - github.com/vkpick/vkpick/internal/spatial
             - github.com/vkpick/vkpick/internal/stage
-        passes:
+            - github.com/vkpick/vkpick/internal/through
+            - github.com/vkpick/vkpick/internal/visibility
+            - github.com/vkpick/vkpick/vk
+        steps:
           <<: *layer
-          files: ["${base-path}/internal/passes/**", "!$test"]
+          files: ["${base-path}/internal/{cull,idpass,reduce,resolve,through}/**", "!$test"]
           allow:
+            - github.com/vkpick/vkpick/internal/aperture
             - github.com/vkpick/vkpick/internal/cull
             - github.com/vkpick/vkpick/internal/geom
             - github.com/vkpick/vkpick/internal/gpu$
             - github.com/vkpick/vkpick/internal/parallel
+            - github.com/vkpick/vkpick/internal/reduce
+            - github.com/vkpick/vkpick/internal/residency
+            - github.com/vkpick/vkpick/internal/script
             - github.com/vkpick/vkpick/internal/spatial
-            - github.com/vkpick/vkpick/shaders
+            - github.com/vkpick/vkpick/internal/stage
+            - github.com/vkpick/vkpick/internal/visibility
+        below-the-steps:
+          <<: *layer
+          files: ["${base-path}/internal/{aperture,residency,visibility}/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/geom
+            - github.com/vkpick/vkpick/internal/gpu$
+            - github.com/vkpick/vkpick/internal/parallel
+            - github.com/vkpick/vkpick/internal/residency
+            - github.com/vkpick/vkpick/internal/script
+            - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/internal/stage
             - github.com/vkpick/vkpick/vk
         scene-descriptions:
           <<: *layer
@@ -148,14 +174,13 @@ linters:
             - github.com/vkpick/vkpick/internal/spatial
             - github.com/vkpick/vkpick/internal/stage
             - github.com/vkpick/vkpick/scene/control
-        cull:
+        stage:
           <<: *layer
-          files: ["${base-path}/internal/{cull,stage}/**", "!$test"]
+          files: ["${base-path}/internal/stage/**", "!$test"]
           allow:
             - github.com/vkpick/vkpick/internal/geom
             - github.com/vkpick/vkpick/internal/parallel
             - github.com/vkpick/vkpick/internal/spatial
-            - github.com/vkpick/vkpick/internal/stage
         geometry:
           <<: *layer
           files: ["${base-path}/internal/{geom,parallel,spatial,text}/**", "${base-path}/scene/control/**", "!$test"]
@@ -164,10 +189,11 @@ linters:
             - github.com/vkpick/vkpick/internal/spatial
         device:
           <<: *layer
-          files: ["${base-path}/internal/{gpu,gputest}/**", "${base-path}/shaders/**", "!$test"]
+          files: ["${base-path}/internal/{gpu,gputest,script}/**", "${base-path}/shaders/**", "!$test"]
           allow:
             - github.com/vkpick/vkpick/internal/ffi
             - github.com/vkpick/vkpick/internal/gpu$
+            - github.com/vkpick/vkpick/shaders
             - github.com/vkpick/vkpick/vk
         bindings:
           <<: *layer

@@ -3,7 +3,7 @@ package pickpass
 import "sync"
 
 // Host is the raw handles of an engine's device, from any Vulkan binding. The instance must have
-// been created for Vulkan 1.1 or later. No optional feature or extension is needed, or used.
+// been created for Vulkan 1.1 or later. No optional feature or extension is needed.
 type Host struct {
 	// Instance, PhysicalDevice, Device and Queue are the VkInstance and so on.
 	Instance, PhysicalDevice, Device, Queue uintptr
@@ -13,4 +13,7 @@ type Host struct {
 	GetInstanceProcAddr uintptr
 	// QueueLock, if set, is held round each use of Queue.
 	QueueLock sync.Locker
+	// Int64Atomics says that Device was created with shaderInt64 and shaderBufferInt64Atomics, which
+	// Vulkan cannot be asked. Regions are then quicker, and their answers the same.
+	Int64Atomics bool
 }

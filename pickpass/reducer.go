@@ -8,9 +8,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/passes"
+	"github.com/vkpick/vkpick/internal/plan"
+	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/vk"
 )
@@ -20,7 +20,7 @@ var (
 	// ErrClosed is the error of using a Reducer, or collecting from it, after Close.
 	ErrClosed = errors.New("the reducer is closed")
 	// ErrUnfinished is what [Reduction.Collect] gives if the command buffer has not run.
-	ErrUnfinished = passes.ErrUnfinished
+	ErrUnfinished = script.ErrUnfinished
 	// ErrOutOfMemory fails one call. The reducer can go on.
 	ErrOutOfMemory = gpu.ErrOutOfMemory
 	// ErrDeviceLost says that the reducer must be closed, and a new one made on a new device.
@@ -34,9 +34,9 @@ const maxIdle = 16
 type Reducer struct {
 	mu     sync.Mutex
 	gpu    *gpu.Device
-	device *passes.Device // nil once closed
-	idle   []*passes.Slot
-	busy   map[*passes.Slot]bool
+	device *script.Device // nil once closed
+	idle   []*script.Slot
+	busy   map[*script.Slot]bool
 }
 
 // New makes a reducer on the engine's device.
@@ -45,12 +45,12 @@ func New(host Host) (*Reducer, error) {
 	if err != nil {
 		return nil, err
 	}
-	device, err := passes.NewDevice(dev)
+	device, err := script.NewDevice(dev)
 	if err != nil {
 		dev.Close()
 		return nil, err
 	}
-	return &Reducer{gpu: dev, device: device, busy: map[*passes.Slot]bool{}}, nil
+	return &Reducer{gpu: dev, device: device, busy: map[*script.Slot]bool{}}, nil
 }
 
 // Close frees everything. Command buffers that hold reductions must have finished, or never be
@@ -84,8 +84,8 @@ func (r *Reducer) At(commandBuffer uintptr, img Image, at image.Point, radius fl
 	if radius < 0 || !spatial.Usable(radius) {
 		return nil, fmt.Errorf("the radius is %g, and must be finite and not negative", radius)
 	}
-	return r.record(commandBuffer, img, func(q *cull.Request) {
-		q.Form, q.Points, q.Radius = cull.Spots, []image.Point{at}, min(radius, float64(img.Width+img.Height))
+	return r.record(commandBuffer, img, func(q *plan.Request) {
+		q.Form, q.Points, q.Radius = plan.Spots, []image.Point{at}, min(radius, float64(img.Width+img.Height))
 	})
 }
 
@@ -93,8 +93,8 @@ func (r *Reducer) At(commandBuffer uintptr, img Image, at image.Point, radius fl
 // The command buffer is as for [Reducer.At].
 func (r *Reducer) Rect(commandBuffer uintptr, img Image, rect image.Rectangle) (*Reduction, error) {
 	area := spatial.RectOf(rect.Canon())
-	return r.record(commandBuffer, img, func(q *cull.Request) {
-		q.Form = cull.Area
+	return r.record(commandBuffer, img, func(q *plan.Request) {
+		q.Form = plan.Area
 		q.Region.SetRect(spatial.Point{X: area.X0, Y: area.Y0}, spatial.Point{X: area.X1, Y: area.Y1}, q.Lens.Viewport())
 	})
 }
@@ -108,21 +108,21 @@ func (r *Reducer) Lasso(commandBuffer uintptr, img Image, outline []mgl64.Vec2) 
 			return nil, fmt.Errorf("the outline's point %d is %v, and must be finite", i, p)
 		}
 	}
-	return r.record(commandBuffer, img, func(q *cull.Request) {
-		q.Form = cull.Area
+	return r.record(commandBuffer, img, func(q *plan.Request) {
+		q.Form = plan.Area
 		q.Region.SetLasso(points, q.Lens.Viewport())
 	})
 }
 
-func (r *Reducer) record(commandBuffer uintptr, img Image, ask func(*cull.Request)) (*Reduction, error) {
+func (r *Reducer) record(commandBuffer uintptr, img Image, ask func(*plan.Request)) (*Reduction, error) {
 	if commandBuffer == 0 {
 		return nil, errors.New("the command buffer is null")
 	}
 	if err := img.check(); err != nil {
 		return nil, err
 	}
-	q := passes.ImageRequest(image.Pt(img.Width, img.Height))
-	ask(q)
+	q := plan.NewImage(image.Pt(img.Width, img.Height))
+	ask(&q.Request)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.device == nil {
@@ -131,8 +131,9 @@ func (r *Reducer) record(commandBuffer uintptr, img Image, ask func(*cull.Reques
 	if err := r.gpu.Err(); err != nil {
 		return nil, err
 	}
-	d := &Reduction{reducer: r, slot: r.takeSlot()}
-	if err := d.slot.RecordImage(vk.CommandBuffer(commandBuffer), &d.work, q, vk.ImageView(img.View), vk.ImageLayout(img.Layout)); err != nil {
+	d := &Reduction{reducer: r, slot: r.takeSlot(), plan: q}
+	q.Encode(r.gpu, vk.ImageView(img.View), vk.ImageLayout(img.Layout))
+	if err := d.slot.Record(vk.CommandBuffer(commandBuffer), &q.Script); err != nil {
 		d.slot.Destroy()
 		return nil, err
 	}
@@ -140,7 +141,7 @@ func (r *Reducer) record(commandBuffer uintptr, img Image, ask func(*cull.Reques
 	return d, nil
 }
 
-func (r *Reducer) giveBack(slot *passes.Slot) {
+func (r *Reducer) giveBack(slot *script.Slot) {
 	delete(r.busy, slot)
 	if len(r.idle) == maxIdle {
 		slot.Destroy()
@@ -149,7 +150,7 @@ func (r *Reducer) giveBack(slot *passes.Slot) {
 	r.idle = append(r.idle, slot)
 }
 
-func (r *Reducer) takeSlot() *passes.Slot {
+func (r *Reducer) takeSlot() *script.Slot {
 	last := len(r.idle) - 1
 	if last < 0 {
 		return r.device.NewSlot(false)

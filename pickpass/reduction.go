@@ -4,7 +4,8 @@ import (
 	"errors"
 	"image"
 
-	"github.com/vkpick/vkpick/internal/passes"
+	"github.com/vkpick/vkpick/internal/plan"
+	"github.com/vkpick/vkpick/internal/script"
 )
 
 // A Found is an ID in the image.
@@ -19,8 +20,8 @@ type Found struct {
 // A Reduction has been recorded. End it with Collect or Abandon, or it keeps its memory.
 type Reduction struct {
 	reducer *Reducer
-	slot    *passes.Slot // nil once it has ended
-	work    passes.Work
+	slot    *script.Slot // nil once it has ended
+	plan    *plan.Image
 }
 
 // Collect returns the IDs found, in rising order. Call it once the command buffer has finished.
@@ -34,7 +35,11 @@ func (d *Reduction) Collect() ([]Found, error) {
 	case d.slot == nil:
 		return nil, errors.New("the reduction has been collected or abandoned")
 	}
-	ids, err := d.slot.ReadImage(&d.work)
+	words, _, err := d.slot.Read()
+	if err != nil {
+		return nil, err
+	}
+	ids, err := d.plan.Read(words)
 	if err != nil {
 		return nil, err
 	}

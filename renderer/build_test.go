@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/renderer"
@@ -68,6 +69,10 @@ func TestBuildFindsObjectsWithAFaceAndAnEdgeNearestFirst(t *testing.T) {
 
 func TestBuildersChecksGiveTheGPULess(t *testing.T) {
 	b, _ := stackedCards(t)
+	// What a filter leaves out hides nothing, so more of the other cards may be drawn. This is in view
+	// unless it is left out itself.
+	speck := scene.Part{Shape: scene.Points, Positions: slices.Repeat([]mgl32.Vec3{{180, 20, 30}}, 200)}
+	b.add(scene.Spec{Name: "specks", Mesh: b.mesh(speck), Mask: 4})
 	q := renderer.Rect(0, 0, 200, 200)
 	q.ByPrimitive, q.Target = true, scene.TargetAny
 	_, all := b.built(q, query.Filter{})

@@ -9,8 +9,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/internal/reference"
-	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"
 )
@@ -71,8 +71,8 @@ func TestPicksFollowTheEnginesBuffer(t *testing.T) {
 }
 
 func TestRandomScenesInTheEnginesBuffersAgreeWithTheReference(t *testing.T) {
-	for i, device := range []gpu.Options{{}, cramped} {
-		g := forcedRig(t, device, renderer.SiftAuto)
+	for i, profile := range []gpu.Profile{{}, gputest.Cramped} {
+		g := forcedRig(t, profile)
 		g.playRandomScenes(*seedCount/3, func(seed uint64) *dice {
 			return &dice{Rand: rand.New(rand.NewPCG(seed, uint64(10+i))), lend: func(p *scene.Part) { g.lend(p, 5) }}
 		})

@@ -180,7 +180,7 @@ func TestEachVulkanCallMayFail(t *testing.T) {
 
 func TestARendererRecoversFromRunningOutOfMemory(t *testing.T) {
 	spy := gputest.Watch(t)
-	g := forcedRig(t, gpu.Options{NoUnified: true}, renderer.SiftAuto)
+	g := forcedRig(t, gpu.Profile{NoUnified: true})
 	for n := 1; ; n++ {
 		g.empty()
 		g.add("sheet", sheet(3+n%5, 1))

@@ -38,7 +38,7 @@ func (g *rig) finish(f engineFrame) {
 // onBothMemories runs a test with geometry that is written in place, and with geometry that is copied.
 func onBothMemories(t *testing.T, test func(*rig)) {
 	for name, staged := range map[string]bool{"unified": false, "staged": true} {
-		t.Run(name, func(t *testing.T) { test(forcedRig(t, gpu.Options{NoUnified: staged}, renderer.SiftNever)) })
+		t.Run(name, func(t *testing.T) { test(forcedRig(t, gpu.Profile{NoUnified: staged, Tuning: gputest.Unnarrowed})) })
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/cull"
-	"github.com/vkpick/vkpick/internal/passes"
 	"github.com/vkpick/vkpick/internal/resolve"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/internal/stage"
@@ -120,7 +119,7 @@ func (c *hoverCache) store(key *hoverKey, tile *hoverTile) {
 		*kind = hoverKind{hoverKey: *key, tiles: map[image.Point]*hoverTile{}}
 	}
 	kind.tiles[tile.pixels.Min] = tile
-	kind.bytes += int(unsafe.Sizeof(*tile)) + len(tile.spots)*int(unsafe.Sizeof(passes.Spot{})) + len(tile.records)*int(unsafe.Sizeof(cull.Record{}))
+	kind.bytes += int(unsafe.Sizeof(*tile)) + len(tile.spots)*int(unsafe.Sizeof(resolve.Spot{})) + len(tile.records)*int(unsafe.Sizeof(cull.Record{}))
 }
 
 func (c *hoverCache) clear() {
@@ -138,44 +137,38 @@ type hoverFill struct {
 
 // planFill widens a job with Reuse from its pixel to the tile round it.
 func (r *Renderer) planFill(j *job, q *Query) {
-	if !q.reuses() || j.request.Points[0] == outside {
+	if !q.reuses() || j.plan.Points[0] == outside {
 		return
 	}
 	// The version is taken before the scene is read, so an edit in between can only waste the tile.
-	j.fill = hoverFill{&r.hover, r.hoverKey(j.request.Lens, q), j.request.Points[0]}
+	j.fill = hoverFill{&r.hover, r.hoverKey(j.plan.Lens, q), j.plan.Points[0]}
 	j.fill.key.clip = slices.Clone(q.Clip)
-	if pixels := j.fill.key.tileAt(j.fill.cursor); pixels.Dx()*pixels.Dy() > 1 {
-		area := spatial.RectOf(pixels)
-		j.request.Form = cull.Tile
-		j.request.Region.SetRect(spatial.Point{X: area.X0, Y: area.Y0}, spatial.Point{X: area.X1, Y: area.Y1}, area)
+	pixels := j.fill.key.tileAt(j.fill.cursor)
+	j.plan.Points = j.plan.Points[:0]
+	for y := pixels.Min.Y; y < pixels.Max.Y; y++ {
+		for x := pixels.Min.X; x < pixels.Max.X; x++ {
+			j.plan.Points = append(j.plan.Points, image.Pt(x, y))
+		}
 	}
-}
-
-// abandonFill narrows a job to its pixel again if it reaches the engine's own buffers, which change
-// unseen. It reports whether the job must be culled anew.
-func (j *job) abandonFill() bool {
-	if j.fill.cache == nil || !slices.ContainsFunc(j.culler.Records, func(r cull.Record) bool { return r.Borrowed() }) {
-		return false
-	}
-	j.fill, j.request.Form = hoverFill{}, cull.Spots
-	return true
 }
 
 // A hoverTile is the owners of some pixels, with the snapshot that they name. It never changes.
 type hoverTile struct {
 	resolve.Locator
 	pixels  image.Rectangle
-	spots   []passes.Spot
+	spots   []resolve.Spot
 	records []cull.Record
 }
 
 func (j *job) keepTile() *hoverTile {
 	tile := &hoverTile{
-		Locator: resolve.NewLocator(&j.request), pixels: j.fill.key.tileAt(j.fill.cursor),
-		spots: slices.Clone(j.work.Spots), records: slices.Clone(j.culler.Records),
+		Locator: j.plan.Locator(), pixels: j.fill.key.tileAt(j.fill.cursor),
+		spots: slices.Clone(j.plan.Answer.Spots), records: slices.Clone(j.plan.Answer.Records),
 	}
 	tile.Planes = slices.Clone(tile.Planes)
-	j.fill.cache.store(&j.fill.key, tile)
+	if !j.plan.Borrows() {
+		j.fill.cache.store(&j.fill.key, tile)
+	}
 	return tile
 }
 
@@ -183,7 +176,7 @@ func (t *hoverTile) item(item *resolve.Item, pixel image.Point) bool {
 	at := pixel.Sub(t.pixels.Min)
 	spot := t.spots[at.Y*t.pixels.Dx()+at.X]
 	if spot.Record >= 0 {
-		t.Spot(item, t.records, spot, nil, pixel)
+		t.Spot(item, t.records, spot, pixel)
 	}
 	return spot.Record >= 0
 }

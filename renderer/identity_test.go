@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/internal/reference"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -163,8 +163,8 @@ func (g *rig) expectWinner(want string) {
 }
 
 func TestExactTiesGoTheSameWayInEveryQuery(t *testing.T) {
-	for _, sift := range []renderer.Sift{renderer.SiftAlways, renderer.SiftNever} {
-		g := forcedRig(t, gpu.Options{}, sift)
+	for _, profile := range gputest.Profiles {
+		g := forcedRig(t, profile.Profile)
 		twice := sure(scene.NewMesh(panel(20, 20, 80, 80, 5), panel(20, 20, 80, 80, 5)))
 		first := sure(g.scene.Add(scene.Spec{Name: "first", Mesh: twice, Instances: slices.Repeat([]mgl64.Mat4{mgl64.Ident4()}, 40)}))
 		// These would be drawn first by depth, by size or by their place in the hierarchy.

@@ -8,28 +8,26 @@ import (
 	"sync"
 	"time"
 
-	"github.com/vkpick/vkpick/internal/cull"
-	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/aperture"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/passes"
+	"github.com/vkpick/vkpick/internal/plan"
+	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/internal/stage"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"
 )
 
-// A job carries one query on its way: cull, launch, land, release.
+// A job carries one query on its way: launch, retrieve, release.
 type job struct {
-	request cull.Request
-	culler  cull.Culler
-	work    passes.Work
-	fill    hoverFill
+	plan plan.Plan
+	fill hoverFill
 
-	culling  time.Duration
-	releases uint64 // of the stage, when it was culled
+	planning time.Duration
+	times    [script.Phases]time.Duration
 
 	// Set while the job is in flight.
-	berth   *berth
-	serial  uint64
+	slot    *slot
+	number  uint64   // as the store counts queries
 	pending *Pending // nil if a blocking call is waiting for it
 }
 
@@ -37,21 +35,21 @@ type job struct {
 // they stop.
 var jobs = sync.Pool{New: func() any { return new(job) }}
 
-// A berth is what a job holds on the device.
-type berth struct {
-	slot     *passes.Slot
+// A slot is what a job holds on the device.
+type slot struct {
+	*script.Slot
 	commands *gpu.Commands // made when the renderer first submits from it
 }
 
-// Berths are kept for later queries, within these bounds.
+// Slots are kept for later queries, within these bounds.
 const (
-	maxIdleBerths = 16
-	maxIdleBytes  = 256 << 20
+	maxIdleSlots = 16
+	maxIdleBytes = 256 << 20
 )
 
-func (b *berth) destroy() {
-	b.commands.Destroy()
-	b.slot.Destroy()
+func (s *slot) destroy() {
+	s.commands.Destroy()
+	s.Destroy()
 }
 
 // run takes a query all the way, and calls use with its job if it succeeds.
@@ -63,9 +61,9 @@ func (r *Renderer) run(v scene.View, q *Query, use func(*job)) error {
 		return err
 	}
 	defer j.release()
-	if j.berth != nil {
-		_, err = j.berth.commands.Wait(gpu.Forever)
-		err = r.land(j, err, true)
+	if j.slot != nil {
+		_, err = j.slot.commands.Wait(gpu.Forever)
+		err = r.retrieve(j, err, true)
 	}
 	if err == nil {
 		use(j)
@@ -73,7 +71,7 @@ func (r *Renderer) run(v scene.View, q *Query, use func(*job)) error {
 	return err
 }
 
-// launch culls for a query and, unless that answers it, records it: into the frame if there is
+// launch plans a query and, unless that answers it, records it: into the frame if there is
 // one, or else into commands that it submits.
 func (r *Renderer) launch(v scene.View, q *Query, frame *Frame, pending *Pending) (*job, error) {
 	if r.closed.Load() {
@@ -84,9 +82,11 @@ func (r *Renderer) launch(v scene.View, q *Query, frame *Frame, pending *Pending
 	}
 	r.reap()
 	j := jobs.Get().(*job)
-	err := r.cull(j, v, q)
-	if err == nil && j.work.Start(&j.request, &j.culler.List) {
-		err = r.record(j, frame, pending)
+	q.translate(&j.plan.Request, stage.View(v).Lens(), aperture.PrecisionOf(r.gpu))
+	r.planFill(j, q)
+	queued, err := r.queue(j, frame, pending)
+	if err == nil && !queued {
+		err = j.plan.Read(nil)
 	}
 	if err != nil {
 		j.release()
@@ -95,95 +95,95 @@ func (r *Renderer) launch(v scene.View, q *Query, frame *Frame, pending *Pending
 	return j, nil
 }
 
-func (r *Renderer) cull(j *job, v scene.View, q *Query) error {
+// queue plans a job, and reports whether it needs the device and is now in flight.
+func (r *Renderer) queue(j *job, frame *Frame, pending *Pending) (bool, error) {
 	start := time.Now()
-	q.translate(&j.request, stage.View(v).Lens(), r.traits)
-	r.planFill(j, q)
 	if err := r.stage.Read(); err != nil {
-		return err
+		return false, err
 	}
-	defer r.stage.Done()
-	j.releases = r.stage.Releases()
-	r.evict()
-	j.culler.Cull(r.stage, &j.request)
-	if j.abandonFill() {
-		j.culler.Cull(r.stage, &j.request)
+	j.plan.Narrow(r.stage, r.gpu)
+	r.recording.Lock()
+	defer r.recording.Unlock()
+	j.number = r.store.Begin(r.catchUp())
+	err := j.plan.Encode(r.store)
+	r.stage.Done()
+	if j.planning = time.Since(start); err != nil || j.plan.Script.Empty() {
+		return false, err
 	}
-	j.culling = time.Since(start)
-	return nil
-}
-
-// evict frees the geometry of meshes that have left the scene, which must be locked.
-func (r *Renderer) evict() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if releases := r.stage.Releases(); releases != r.releases || r.leftover {
-		oldest := uint64(math.MaxUint64)
-		if len(r.flying) > 0 {
-			oldest = r.flying[0].serial
-		}
-		r.releases = releases
-		r.leftover = r.device.Evict(func(p *geom.Part) bool { return r.stage.Uses(p) }, oldest)
-	}
-}
-
-func (r *Renderer) record(j *job, frame *Frame, pending *Pending) error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	b := r.takeBerth()
-	var err error
+	s := r.takeSlot()
 	if frame != nil {
-		err = b.slot.Record(frame.commands, &j.work)
+		err = s.Record(frame.commands, &j.plan.Script)
 	} else {
-		err = r.submit(b, j)
+		err = r.submit(s, j)
 	}
-	// What was removed since the cull may have just been made resident again.
-	r.leftover = r.leftover || j.releases != r.releases
 	if err != nil {
-		b.destroy()
-		return err
+		s.destroy()
+		return false, err
 	}
-	j.berth, j.serial, j.pending = b, r.device.Serial(), pending
-	if pending != nil {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if j.slot, j.pending = s, pending; pending != nil {
 		pending.job = j
 	}
-	r.flying = append(r.flying, j)
-	return nil
+	r.inFlight = append(r.inFlight, j)
+	return true, nil
 }
 
-func (r *Renderer) takeBerth() *berth {
+// catchUp tells the store of the uploads that frames have made, and returns the number of the oldest
+// query in flight.
+func (r *Renderer) catchUp() uint64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for i := range r.delivered {
+		r.delivered[i].Commit()
+	}
+	if r.delivered = r.delivered[:0]; len(r.inFlight) == 0 {
+		return math.MaxUint64
+	}
+	return r.inFlight[0].number
+}
+
+func (r *Renderer) takeSlot() *slot {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	last := len(r.idle) - 1
 	if last < 0 {
-		return &berth{slot: r.device.NewSlot(r.timed)}
+		return &slot{Slot: r.device.NewSlot(r.timed)}
 	}
-	b := r.idle[last]
+	s := r.idle[last]
 	r.idle = slices.Delete(r.idle, last, last+1)
-	return b
+	return s
 }
 
-func (r *Renderer) submit(b *berth, j *job) (err error) {
-	if b.commands == nil {
-		if b.commands, err = r.gpu.NewCommands(); err != nil {
+func (r *Renderer) submit(s *slot, j *job) (err error) {
+	if s.commands == nil {
+		if s.commands, err = r.gpu.NewCommands(); err != nil {
 			return err
 		}
 	}
-	recorder, err := b.commands.Begin()
+	recorder, err := s.commands.Begin()
 	if err != nil {
 		return err
 	}
-	if err := b.slot.Record(recorder.Cmd, &j.work); err != nil {
+	if err := s.Record(recorder.Cmd, &j.plan.Script); err != nil {
 		return err
 	}
-	return b.commands.Submit()
+	if err = s.commands.Submit(); err == nil {
+		j.plan.Delivery.Commit()
+	}
+	return err
 }
 
-// land reads the answer of a job whose commands have ended, unless they failed, and frees its berth.
-func (r *Renderer) land(j *job, failure error, submitted bool) error {
-	b := j.berth
+// retrieve reads the answer of a job whose commands have ended, unless they failed, and frees its slot.
+func (r *Renderer) retrieve(j *job, failure error, submitted bool) error {
+	s := j.slot
 	if failure == nil {
-		failure = b.slot.Read(&j.work)
+		var words []uint32
+		if words, j.times, failure = s.Read(); failure == nil {
+			failure = j.plan.Read(words)
+		}
 	}
-	if errors.Is(failure, passes.ErrUnfinished) {
+	if errors.Is(failure, script.ErrUnfinished) {
 		if submitted {
 			failure = r.gpu.Check(fmt.Errorf("%w: %w", failure, vk.ErrorDeviceLost))
 		} else {
@@ -192,36 +192,35 @@ func (r *Renderer) land(j *job, failure error, submitted bool) error {
 	}
 	keep := failure == nil || errors.Is(failure, ErrCancelled)
 	if !keep {
-		b.destroy() // which waits, if the commands may still be running
+		s.destroy() // which waits, if the commands may still be running
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if failure == nil {
-		j.work.Commit()
+	if failure == nil && !submitted {
+		r.delivered = append(r.delivered, j.plan.Delivery)
 	}
 	if keep {
-		r.keepBerth(b)
+		r.keepSlot(s)
 	}
-	i := slices.Index(r.flying, j)
-	r.flying, j.berth, j.pending = slices.Delete(r.flying, i, i+1), nil, nil
+	i := slices.Index(r.inFlight, j)
+	r.inFlight, j.slot, j.pending = slices.Delete(r.inFlight, i, i+1), nil, nil
 	return failure
 }
 
-func (r *Renderer) keepBerth(b *berth) {
-	r.idle = append(r.idle, b)
+func (r *Renderer) keepSlot(s *slot) {
+	r.idle = append(r.idle, s)
 	bytes := 0
-	for _, b := range r.idle {
-		bytes += b.slot.Bytes()
+	for _, s := range r.idle {
+		bytes += s.Bytes()
 	}
-	if len(r.idle) > maxIdleBerths || len(r.idle) > 1 && bytes > maxIdleBytes {
+	if len(r.idle) > maxIdleSlots || len(r.idle) > 1 && bytes > maxIdleBytes {
 		r.idle[0].destroy()
 		r.idle = slices.Delete(r.idle, 0, 1)
 	}
 }
 
 func (j *job) release() {
-	j.work.Reset()
-	j.culler.Reset()
-	j.fill = hoverFill{}
+	j.plan.Reset()
+	j.fill, j.times = hoverFill{}, [script.Phases]time.Duration{}
 	jobs.Put(j)
 }

@@ -125,7 +125,7 @@ func TestForgottenQueriesDoNotPileUp(t *testing.T) {
 }
 
 func TestRemovedMeshesGiveTheirMemoryBack(t *testing.T) {
-	g := forcedRig(t, gpu.Options{}, renderer.SiftNever)
+	g := forcedRig(t, gpu.Profile{Tuning: gputest.Unnarrowed})
 	g.add("wall", fullPanel(9))
 	g.expect("wall", reference.At(50, 40))
 	device, heap := g.DeviceMemory(), liveHeap()

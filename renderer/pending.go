@@ -23,7 +23,7 @@ type Pending struct {
 	ended   chan struct{}
 
 	collecting sync.Mutex
-	job        *job // nil once it has landed
+	job        *job // nil once it has been collected
 }
 
 type outcome struct {
@@ -97,7 +97,7 @@ func (p *Pending) Wait(ctx context.Context) (*Result, error) {
 // Cancel ends the query with [ErrCancelled], unless it has ended. It does not wait.
 func (p *Pending) Cancel() { p.end(nil, ErrCancelled) }
 
-// collect lands the job if its commands end within a timeout, and reports whether it is over. The
+// collect retrieves the job if its commands end within a timeout, and reports whether it is over. The
 // renderer must be held open.
 func (p *Pending) collect(timeout time.Duration) bool {
 	if timeout > 0 {
@@ -114,7 +114,7 @@ func (p *Pending) collect(timeout time.Duration) bool {
 	if !done && err == nil {
 		return false
 	}
-	if err = r.land(j, err, p.frame == nil); err != nil || p.outcome.Load() != nil {
+	if err = r.retrieve(j, err, p.frame == nil); err != nil || p.outcome.Load() != nil {
 		p.end(nil, err)
 	} else {
 		p.end(j.result(), nil)
@@ -129,9 +129,9 @@ func (p *Pending) finished(timeout time.Duration) (bool, error) {
 	case p.frame != nil:
 		return p.frame.finished()
 	case timeout == 0:
-		return p.job.berth.commands.Done()
+		return p.job.slot.commands.Done()
 	}
-	return p.job.berth.commands.Wait(timeout)
+	return p.job.slot.commands.Wait(timeout)
 }
 
 // reap collects the oldest queries that have ended, whether or not anyone asks for them.
@@ -148,7 +148,7 @@ func (r *Renderer) reap() {
 func (r *Renderer) oldestPending() *Pending {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, j := range r.flying {
+	for _, j := range r.inFlight {
 		if p := j.pending; p != nil && (p.frame == nil || p.frame.state.Load() != frameOpen) {
 			return p
 		}

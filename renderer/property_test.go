@@ -6,9 +6,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/internal/reference"
-	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -17,29 +16,15 @@ var (
 	seedCount = flag.Uint64("scenes", 6, "how many random scenes each device gets")
 )
 
-// cramped makes a device page geometry, split draw lists, tile regions and stage its uploads.
-var cramped = gpu.Options{
-	NoUnified: true,
-	Limits:    gpu.Limits{StorageRange: 1 << 14, StorageAlignment: 256, ViewportSize: 48, ViewportBound: 96, FramebufferSize: 32, WorkgroupCount: 4},
-}
-
 // A tally counts the hits that the reference is sure of, and those that the band leaves open.
 type tally struct{ queries, sure, open int }
 
 func TestRandomScenesAgreeWithTheReference(t *testing.T) {
-	for i, c := range []struct {
-		name   string
-		device gpu.Options
-		sift   renderer.Sift
-	}{
-		{"sifted", gpu.Options{}, renderer.SiftAlways},
-		{"clusters", gpu.Options{}, renderer.SiftNever},
-		{"cramped", cramped, renderer.SiftNever},
-		{"cramped_sifted", cramped, renderer.SiftAlways},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			forcedRig(t, c.device, c.sift).playRandomScenes(*seedCount, func(seed uint64) *dice {
-				return &dice{Rand: rand.New(rand.NewPCG(seed, uint64(i)))}
+	for i, c := range gputest.Profiles {
+		t.Run(c.Name, func(t *testing.T) {
+			t.Parallel()
+			forcedRig(t, c.Profile).playRandomScenes(*seedCount, func(seed uint64) *dice {
+				return &dice{Rand: rand.New(rand.NewPCG(seed, uint64(i))), dense: seed%3 == 2}
 			})
 		})
 	}

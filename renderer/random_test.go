@@ -22,6 +22,7 @@ type dice struct {
 	top    *scene.Node
 	nodes  []*scene.Node
 	meshes []*scene.Mesh
+	dense  bool              // meshes may have thousands of primitives, or a hundred instances
 	lend   func(*scene.Part) // if set, moves positions to the device
 }
 
@@ -60,9 +61,13 @@ func (d *dice) scattered(shape scene.Shape, elements, corners int, size float64)
 }
 
 func (d *dice) terrain() (scene.Part, int) {
-	p := sheet(2+d.IntN(7), 0)
+	side := 2 + d.IntN(7)
+	if d.dense && d.oneIn(2) {
+		side = 20 + d.IntN(15)
+	}
+	p := sheet(side, 0)
 	for i, v := range p.Positions {
-		p.Positions[i] = mgl32.Vec3{v[0]/25 - 2, v[1]/25 - 2, float32(d.between(-0.2, 0.2))}
+		p.Positions[i] = mgl32.Vec3{v[0]/25 - 2, v[1]/25 - 2, float32(d.between(-1, 1) / float64(side+2))}
 	}
 	return p, len(p.Indices) / 3
 }
@@ -195,6 +200,19 @@ func (d *dice) grow() error {
 	return err
 }
 
+// addCrowd adds many small copies of a few primitives: as instances, and as nodes of their own.
+func (d *dice) addCrowd() {
+	part, _ := d.scattered(anyOf(d, scene.Triangles, scene.Triangles, scene.Lines), 2, 6, 1.5)
+	spec, small := scene.Spec{Name: "crowd", Mesh: sure(scene.NewMesh(part))}, mgl64.Scale3D(0.15, 0.15, 0.15)
+	for i := range 40 {
+		sure(d.top.Add(scene.Spec{Name: fmt.Sprint("one", i), Mesh: spec.Mesh, Transform: d.placement(3).Mul4(small)}))
+	}
+	for range 50 + d.IntN(50) {
+		spec.Instances = append(spec.Instances, d.placement(3).Mul4(small))
+	}
+	d.nodes = append(d.nodes, sure(d.top.Add(spec)))
+}
+
 // fill makes a scene. Some are far from the origin, and some have a face and lines that reach
 // far beyond the view and behind the eye.
 func (d *dice) fill(s *scene.Scene) {
@@ -202,6 +220,9 @@ func (d *dice) fill(s *scene.Scene) {
 	d.top = sure(s.Add(scene.Spec{Name: "top", Transform: mgl64.Translate3D(d.middle.Elem())}))
 	for range 4 + d.IntN(5) {
 		succeed(d.grow())
+	}
+	if d.dense {
+		d.addCrowd()
 	}
 	succeed(sure(d.top.Add(scene.Spec{Name: "again", Transform: d.placement(3)})).Attach(d.nodes[0]))
 	if d.oneIn(2) {
@@ -218,6 +239,9 @@ func (d *dice) edit(masks map[scene.Path]uint64) error {
 		return d.grow()
 	}
 	path := anyOf(d, paths...)
+	if len(spec.Instances) > 0 && d.oneIn(2) {
+		path = sure(n.Scene().Lookup(fmt.Sprint(path, "#", d.IntN(len(spec.Instances)))))
+	}
 	return anyOf(d,
 		d.grow, n.Remove,
 		func() error { return n.SetTransform(d.placement(2)) },
@@ -247,7 +271,10 @@ func (d *dice) view() scene.View {
 	if d.oneIn(3) {
 		port.X, port.Y = d.IntN(50), d.IntN(50)
 	}
-	distance, aspect := anyOf(d, 2.5, 8, 10, 14), float64(port.Width)/float64(port.Height)
+	if d.dense && d.oneIn(6) { // wider than any device's tile, and than a viewport of the render pass
+		port.Width, port.Height = 4200, 6
+	}
+	distance, aspect := anyOf(d, 2.5, 8, 10, 14), min(float64(port.Width)/float64(port.Height), 3)
 	look := mgl64.LookAtV(d.middle.Add(d.direction().Mul(distance)), d.middle.Add(d.within(0.5)), d.direction())
 	near, far := anyOf(d, 0.05, 0.5, distance-1), anyOf(d, distance+2, 60, 60)
 	lens := mgl64.Perspective(d.between(0.6, 1.3), aspect, near, far)

@@ -5,9 +5,10 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/passes"
+	"github.com/vkpick/vkpick/internal/plan"
+	"github.com/vkpick/vkpick/internal/residency"
+	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/internal/stage"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/scene"
@@ -35,7 +36,7 @@ type Device struct {
 	Name, Driver string
 	Type         string // "discrete GPU", "CPU" and so on
 	Software     bool
-	// SubPixelBits is the rasteriser's precision. Only [Renderer.Device] sets it.
+	// SubPixelBits is the precision of rasterising. Only [Renderer.Device] sets it.
 	SubPixelBits int
 }
 
@@ -55,24 +56,27 @@ func Devices() ([]Device, error) {
 
 // A Renderer picks in one scene. Close it when done.
 type Renderer struct {
-	scene  *scene.Scene
-	stage  *stage.Stage
-	gpu    *gpu.Device
-	traits cull.Device
-	timed  bool
-	hover  hoverCache
+	scene *scene.Scene
+	stage *stage.Stage
+	gpu   *gpu.Device
+	timed bool
+	hover hoverCache
 
 	// open is held for reading by each call that uses the device, and for writing by Close.
 	open   sync.RWMutex
 	closed atomic.Bool
 	shut   func() // closes the device
 
-	mu       sync.Mutex // guards what follows, and all recording
-	device   *passes.Device
-	idle     []*berth
-	flying   []*job // in the order of recording
-	releases uint64 // of the stage, when geometry was last evicted
-	leftover bool   // some geometry could not be evicted then
+	// recording is held while a query is planned and recorded, which may take long. It guards the
+	// device and the store, and is taken before mu.
+	recording sync.Mutex
+	device    *script.Device
+	store     *residency.Store
+
+	mu        sync.Mutex // guards what follows
+	idle      []*slot
+	inFlight  []*job               // in the order of recording
+	delivered []residency.Delivery // of frames that have run, to be committed by the next query
 }
 
 // New makes a renderer for a scene. It compiles the passes of a plain pick, and leaves geometry
@@ -105,17 +109,21 @@ func (o *Options) open() (*gpu.Device, error) {
 }
 
 func newOn(s *scene.Scene, dev *gpu.Device) (*Renderer, error) {
-	device, err := passes.NewDevice(dev)
+	device, err := script.NewDevice(dev)
 	if err != nil {
 		return nil, err
 	}
-	return &Renderer{scene: s, stage: stage.Of(s), gpu: dev, device: device, traits: device.Traits(), shut: func() {}}, nil
+	if err := plan.Prepare(device); err != nil {
+		device.Destroy()
+		return nil, err
+	}
+	return &Renderer{scene: s, stage: stage.Of(s), gpu: dev, device: device, store: residency.New(dev, stage.Of(s)), shut: func() {}}, nil
 }
 
 // Device describes the device in use.
 func (r *Renderer) Device() Device {
 	d := describe(r.gpu.Info)
-	d.SubPixelBits = r.traits.SubPixelBits
+	d.SubPixelBits = r.gpu.Limits.SubPixelBits
 	return d
 }
 
@@ -132,15 +140,16 @@ func (r *Renderer) Close() error {
 	if r.closed.Swap(true) {
 		return nil
 	}
-	for _, j := range r.flying {
+	for _, j := range r.inFlight {
 		j.pending.end(nil, ErrClosed)
-		j.berth.destroy()
+		j.slot.destroy()
 	}
 	for _, b := range r.idle {
 		b.destroy()
 	}
-	r.flying, r.idle = nil, nil
+	r.inFlight, r.idle = nil, nil
 	r.hover.clear()
+	r.store.Destroy()
 	r.device.Destroy()
 	r.shut()
 	return nil

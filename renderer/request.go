@@ -7,8 +7,11 @@ import (
 	"image"
 	"math"
 
+	"github.com/vkpick/vkpick/internal/aperture"
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/plan"
+	"github.com/vkpick/vkpick/internal/reduce"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/internal/stage"
 	"github.com/vkpick/vkpick/scene"
@@ -107,15 +110,19 @@ func pixelAt(lens *spatial.Lens, x, y float64) image.Point {
 var outside = image.Pt(-1, -1)
 
 // translate writes a checked query into a request, whose memory it reuses.
-func (q *Query) translate(to *cull.Request, lens *spatial.Lens, device cull.Device) {
+func (q *Query) translate(to *plan.Request, lens *spatial.Lens, precision aperture.Precision) {
 	ends := lens.Ends()
-	*to = cull.Request{
-		Lens: lens, Form: cull.Area, Region: to.Region, Points: to.Points[:0], Device: device,
-		Radius: min(q.Radius*lens.Scale, 2*scene.MaxViewportSize), Rank: q.rank(), Target: geom.Target(q.Target), Limit: q.Limit,
+	*to = plan.Request{
+		Aperture: aperture.Aperture{
+			Lens: lens, Planes: append(to.Planes[:0], ends[:]...), Region: to.Region, Precision: precision,
+			Near: cmp.Or(q.MinDistance, math.Inf(-1)), Far: cmp.Or(q.MaxDistance, math.Inf(1)),
+		},
+		Filter: cull.Filter{
+			Target: geom.Target(q.Target), Mask: cmp.Or(q.Mask, math.MaxUint64),
+			CullAll: q.Cull == CullBack, CullNone: q.Cull == CullNone, SkipTranslucent: q.SkipTranslucent,
+		},
+		Form: plan.Area, Points: to.Points[:0], Radius: min(q.Radius*lens.Scale, 2*scene.MaxViewportSize), Rank: q.rank(), Limit: q.Limit,
 		ByPrimitive: q.ByPrimitive, Through: q.Through, Window: q.Window, Subpixel: q.Subpixel && !q.Through,
-		CullAll: q.Cull == CullBack, CullNone: q.Cull == CullNone, SkipTranslucent: q.SkipTranslucent,
-		Mask: cmp.Or(q.Mask, math.MaxUint64), Planes: append(to.Planes[:0], ends[:]...),
-		Near: cmp.Or(q.MinDistance, math.Inf(-1)), Far: cmp.Or(q.MaxDistance, math.Inf(1)),
 	}
 	for _, plane := range q.Clip {
 		to.Planes = append(to.Planes, spatial.RowOf(plane).Times(1/plane.Vec3().Len()).After(&lens.ToWorld))
@@ -123,29 +130,29 @@ func (q *Query) translate(to *cull.Request, lens *spatial.Lens, device cull.Devi
 	q.translateRegion(to, lens)
 }
 
-func (q *Query) rank() cull.Rank {
+func (q *Query) rank() reduce.Rank {
 	switch {
 	case !q.pointed() || q.Rank == RankDepth || q.Rank == RankDefault && q.Through:
-		return cull.ByDepth
+		return reduce.ByDepth
 	case q.Rank == RankSnap:
-		return cull.BySnap
+		return reduce.BySnap
 	}
-	return cull.ByCursor
+	return reduce.ByCursor
 }
 
-func (q *Query) translateRegion(to *cull.Request, lens *spatial.Lens) {
+func (q *Query) translateRegion(to *plan.Request, lens *spatial.Lens) {
 	first, viewport := lens.FromWindow(q.numbers[0], q.numbers[1]), lens.Viewport()
 	to.Region.SetRect(spatial.Point{}, spatial.Point{}, viewport)
 	switch q.shape {
 	case atShape:
 		if pixel := pixelAt(lens, q.numbers[0], q.numbers[1]); !q.Through {
-			to.Form, to.Points = cull.Spots, append(to.Points, pixel)
+			to.Form, to.Points = plan.Spots, append(to.Points, pixel)
 		} else if pixel != outside {
-			to.Form = cull.Ray
+			to.Form, to.Loose = plan.Ray, true
 			to.Region.SetDisc(spatial.Point{X: float64(pixel.X) + 0.5, Y: float64(pixel.Y) + 0.5}, to.Radius, viewport)
 		}
 	case batchShape:
-		to.Form = cull.Spots
+		to.Form = plan.Spots
 		for _, p := range q.points {
 			to.Points = append(to.Points, pixelAt(lens, p[0], p[1]))
 		}

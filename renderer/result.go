@@ -7,6 +7,7 @@ import (
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/resolve"
+	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -21,16 +22,21 @@ type Result struct {
 
 // Stats says what a query cost.
 type Stats struct {
-	// Cull is the host's time to bring the scene's index up to date and cull it.
+	// Cull is the host's time to bring the scene's index up to date, walk the top of it, and plan the passes.
 	Cull time.Duration
-	// Drawn and Tested count the primitives given to the ID pass and to the through pass.
+	// Drawn and Tested count the primitives that culling left for the rasterisers and for the through pass.
 	Drawn, Tested int
-	// BytesUploaded counts geometry that was not yet on the device, and BytesRead the answer.
+	// BytesUploaded counts geometry and objects that were not yet on the device, and BytesRead the answer.
 	BytesUploaded, BytesRead int
+	// BytesWritten counts all that the host wrote for the device: BytesUploaded, and the query's
+	// own parameters and lists.
+	BytesWritten int
 	// Reused reports that the answer came from kept IDs: see [Query.Reuse].
 	Reused bool
 	// Upload, Draw, Reduce and Through are times on the device, with [Options.Timestamps].
 	Upload, Draw, Reduce, Through time.Duration
+	// DeviceCull is another: that of culling there, with the depth pyramid.
+	DeviceCull time.Duration
 }
 
 // all returns the selection, or an empty one.
@@ -101,15 +107,19 @@ func (r *Result) First() (Hit, bool) {
 }
 
 func (j *job) result() *Result {
-	s := j.work.Stats
+	p, times := &j.plan, &j.times
 	stats := Stats{
-		Cull: j.culling, Drawn: s.Drawn, Tested: s.Tested, BytesUploaded: s.BytesUploaded, BytesRead: s.BytesRead,
-		Upload: s.Upload, Draw: s.Draw, Reduce: s.Reduce, Through: s.Through,
+		Cull: j.planning, Drawn: p.Stats.Drawn, Tested: p.Stats.Tested, BytesUploaded: p.Delivery.Bytes, BytesRead: p.Stats.BytesRead,
+		Upload: times[script.Uploading], DeviceCull: times[script.Culling], Draw: times[script.Drawing],
+		Reduce: times[script.Reducing], Through: times[script.Testing],
+	}
+	if stats.BytesWritten = stats.BytesUploaded; !p.Script.Empty() {
+		stats.BytesWritten += 4 * len(p.Script.Input)
 	}
 	if j.fill.cache != nil {
 		return j.keepTile().result(j.fill.cursor, stats)
 	}
-	return &Result{resolve.Assemble(&j.request, &j.culler.List, &j.work.Answer), stats}
+	return &Result{p.Selection(), stats}
 }
 
 // hit resolves a visible At without allocating.
@@ -117,13 +127,13 @@ func (j *job) hit(hit *Hit) bool {
 	if j.fill.cache != nil {
 		return j.keepTile().hit(hit, j.fill.cursor)
 	}
-	spot := j.work.Spots[0]
+	spot := j.plan.Answer.Spots[0]
 	if spot.Record < 0 {
 		return false
 	}
 	var item resolve.Item
-	locator := resolve.NewLocator(&j.request)
-	locator.Spot(&item, j.culler.Records, spot, j.work.Corners, j.request.Points[0])
+	locator := j.plan.Locator()
+	locator.Spot(&item, j.plan.Answer.Records, spot, j.plan.Points[0])
 	hit.set(&item, &locator)
 	return true
 }

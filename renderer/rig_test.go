@@ -129,11 +129,11 @@ func (g *rig) another() (*renderer.Renderer, error) {
 	return renderer.New(g.scene, renderer.Options{Host: new(renderer.Host(g.device.Host()))})
 }
 
-// forcedRig has a device and a way of sifting that no option gives.
-func forcedRig(t *testing.T, options gpu.Options, sift renderer.Sift) *rig {
+// forcedRig has a device that passes for another.
+func forcedRig(t *testing.T, profile gpu.Profile) *rig {
 	t.Helper()
-	g := &rig{t: t, device: gputest.OpenWith(t, options), scene: scene.New(), view: flatView}
-	return g.start(renderer.NewOn(g.scene, g.device, sift))
+	g := &rig{t: t, device: gputest.OpenWith(t, gpu.Options{Profile: profile}), scene: scene.New(), view: flatView}
+	return g.start(renderer.NewOn(g.scene, g.device))
 }
 
 func (g *rig) start(r *renderer.Renderer, err error) *rig {

@@ -77,7 +77,7 @@ func (n *Node) SetInstance(i int, m mgl64.Mat4) error {
 		}
 		a, err := spatial.AffineOf(&m)
 		if err == nil {
-			n.instances.Move(i, a)
+			n.scene.stage().Move(n.instances, i, a)
 			n.refresh(nodeAlone)
 		}
 		return err
@@ -87,7 +87,7 @@ func (n *Node) SetInstance(i int, m mgl64.Mat4) error {
 func (n *Node) checkInstance(i int) error {
 	count := 0
 	if n.instances != nil {
-		count = len(n.instances.Transforms)
+		count = n.instances.Transforms.Len()
 	}
 	if i < 0 || i >= count {
 		return errors.New(pastEnd("instance", i, count))

@@ -103,13 +103,13 @@ func newInstances(matrices []mgl64.Mat4) (*stage.Instances, error) {
 	if matrices == nil {
 		return nil, nil
 	}
-	transforms := make([]spatial.Affine, len(matrices))
+	transforms := stage.MakeVector[spatial.Affine](len(matrices))
 	const grain = 1 << 15
 	errs := make([]error, len(matrices)/grain+1)
 	parallel.Ranges(len(matrices), grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			var err error
-			if transforms[i], err = spatial.AffineOf(&matrices[i]); err != nil {
+			if *transforms.At(i), err = spatial.AffineOf(&matrices[i]); err != nil {
 				errs[lo/grain] = fmt.Errorf("instance %d: %w", i, err)
 				return
 			}
@@ -166,9 +166,9 @@ func (n *Node) spec() Spec {
 		spec.Light = new(*light)
 	}
 	if n.instances != nil {
-		spec.Instances = make([]mgl64.Mat4, len(n.instances.Transforms))
+		spec.Instances = make([]mgl64.Mat4, n.instances.Transforms.Len())
 		for i := range spec.Instances {
-			spec.Instances[i] = n.instances.Transforms[i].Mat4()
+			spec.Instances[i] = n.instances.Transforms.At(i).Mat4()
 		}
 	}
 	return spec

@@ -85,7 +85,7 @@ func (o *occurrence) rename() {
 	}
 	if o.placement != nil {
 		o.placement.Tag = o.step
-		o.node().scene.stage().Changed()
+		o.node().scene.stage().Touch(o.placement)
 	}
 	for _, child := range o.children {
 		child.rename()
@@ -140,15 +140,14 @@ func (o *occurrence) place(hidden bool) {
 		if mesh == nil && emitted == nil && n.instances == nil {
 			return
 		}
-		o.placement = &stage.Placement{Tag: o.step}
-		st.Add(o.placement)
+		o.placement = &stage.Placement{State: stage.State{Tag: o.step}}
 	}
 	p := o.placement
 	if p.Mesh != mesh || p.Emitted != emitted {
 		st.Dress(p, mesh, emitted)
 	}
 	if p.Instances != n.instances {
-		p.Instances, p.Overrides = n.instances, nil
+		st.SetInstances(p, n.instances)
 	}
 	p.World, p.Key, p.Mask = o.state.world, n.key, o.state.mask
 	if o.override.HasKey {

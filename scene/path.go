@@ -127,12 +127,9 @@ func (p Path) override(edit func(*stage.Override)) error {
 			o.refresh(subtree)
 			return nil
 		}
-		if o.placement.Overrides == nil {
-			o.placement.Overrides = map[int]stage.Override{}
-		}
 		v := o.placement.Overrides[instance]
 		edit(&v)
-		o.placement.Overrides[instance] = v
+		o.node().scene.stage().Override(o.placement, instance, v)
 		o.refresh(nodeAlone)
 		return nil
 	})

@@ -1,27 +1,23 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Adds the corners of each point's hit to its answer, where they are in the engine's buffer.
+#extension GL_EXT_control_flow_attributes : require
+// Copies positions from the engine's buffer to the answer, so that hits on them can be placed.
 
-#include "push.glsl"
-#include "list.glsl"
+#include "layout.glsl"
+#include "opaque.glsl"
 
-layout(local_size_x = 64) in;
+layout(local_size_x = THREADS) in;
 
-layout(set = 0, binding = 4, std430) buffer Answer { uint answer[]; };
+layout(set = 0, binding = 3, std430) readonly buffer Positions { uint positions[]; };
+layout(set = 0, binding = 4, std430) writeonly buffer Answer { uint answer[]; };
+
+struct Push { uint first, stride, count; };
+PUSH_CONSTANTS
 
 void main() {
-    // The answers are push.tile.x keys of push.tile.y words, with the ID at push.tile.z.
-    uvec3 keys = uvec3(push.tile.xyz);
-    uint point = gl_GlobalInvocationID.x;
-    if (point >= keys.x) {
-        return;
-    }
-    uint index = answer[point * keys.y + keys.z] - push.firstID;
-    if (index >= push.count) {
-        return;
-    }
-    Lane lane = laneAt(index);
-    for (uint word = 0u; word < 9u; word++) {
-        answer[keys.x * keys.y + 9u * point + word] = floatBitsToUint(position(lane, word / 3u)[word % 3u]);
+    for (uint i = gl_GlobalInvocationID.x; i < hidden(push.count); i += gl_NumWorkGroups.x * THREADS) {
+        [[unroll]] for (uint axis = 0u; axis < 3u; axis++) {
+            answer[3u * i + axis] = positions[push.first + push.stride * i + axis];
+        }
     }
 }

@@ -1,8 +1,17 @@
-// The flags of a record. The bits above them hold its ID when IDs name objects.
+// What is known of an object and of one of its sets of primitives: Flags in internal/residency.
 
-const uint ONE_SIDED = 1u;
-const uint CLOCKWISE = 2u; // a front face winds clockwise on screen
-const uint MIRRORED = 4u;
-const uint BLOCKS = 8u;
-const uint CUTOUT = 16u;
-const uint FLAG_BITS = 5u;
+const uint ARITY_MASK = 3u;
+const uint ONE_SIDED = 1u << 2;
+const uint CUTOUT = 1u << 3;
+const uint BORROWED = 1u << 4;    // the positions are in the engine's buffer
+const uint TRANSLUCENT = 1u << 5;
+const uint MARK = 1u << 6;        // an edge or vertex, which only a surface's veil can hide
+const uint OVERLAY = 1u << 7;
+const uint BLOCKS = 1u << 8;      // it hides others, and cannot be hit
+const uint UNPICKABLE = 1u << 9;
+const uint MAY_BLOCK = 1u << 10;  // it blocks where it may not be picked
+const uint MIRRORED = 1u << 11;
+const uint SINGULAR = 1u << 12;   // the transform flattens space,
+const uint NO_FACES = 1u << 13;   // to a line,
+const uint COLLAPSED = 1u << 14;  // or to a point
+const uint CLOCKWISE = 1u << 15;  // a front face winds clockwise on screen

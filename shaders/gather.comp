@@ -1,26 +1,39 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Packs the table's used slots into the answer, so that only they are read back.
+#extension GL_EXT_control_flow_attributes : require
+// Packs the table's used slots into the answer, so that only they are read back. Each is its pixel
+// count and then its ID, in one word or two.
 
-#include "push.glsl"
+#include "layout.glsl"
+#include "view.glsl"
 #include "table.glsl"
 
 const uint STRETCH = 16u;
 
-layout(local_size_x = 64) in;
-
-layout(set = 0, binding = 4, std430) writeonly buffer Answer { Slot answer[]; };
+layout(set = 0, binding = 4, std430) writeonly buffer Answer { uint answer[]; };
 
 void main() {
-    uint first = gl_GlobalInvocationID.x * STRETCH, end = min(first + STRETCH, push.count), used = 0u;
-    for (uint i = first; i < end; i++) {
-        used |= uint(slots[i].pixels != 0u) << (i - first);
+    uint first = gl_GlobalInvocationID.x * STRETCH, used = 0u;
+    // The table's first texel is its header, and each of the rest is two slots.
+    [[unroll]] for (uint i = 0u; i < STRETCH; i += 2u) {
+        uvec2 pixels = objectAt4(1u + min(first + i, push.slots - 1u) / 2u).yw;
+        used |= first + i < push.slots ? (uint(pixels.x != 0u) | uint(pixels.y != 0u) << 1) << i : 0u;
     }
     if (used == 0u) {
         return;
     }
-    for (uint to = atomicAdd(found, uint(bitCount(used))); used != 0u; used &= used - 1u) {
+    uint words = SOURCE == WIDE_BUFFER ? 3u : 2u;
+    uint to = words * atomicAdd(found, uint(bitCount(used)));
+    while (used != 0u) {
         uint i = first + uint(findLSB(used));
-        answer[to++] = Slot(slots[i].id != 0u ? slots[i].id : i, slots[i].pixels);
+        uvec2 slot = pairOf(objectAt4(1u + i / 2u), i), id = DIRECT ? uvec2(i, 0) : claimant(slot.x);
+        answer[to] = slot.y;
+        answer[to + 1u] = id.x;
+        if (SOURCE == WIDE_BUFFER) {
+            answer[to + 2u] = id.y;
+        }
+        to += words;
+        used &= used - 1u;
+        AGAIN_IF(used != 0u);
     }
 }

@@ -1,52 +1,72 @@
-// The draw list and the geometry that it points into. internal/passes/encode.go and chunk.go
-// write them.
-//
-// An entry is up to 32 primitives of one record, one to a lane. A record is four vec4: the
-// rows of a map to eye space, then the point that positions are measured from, and flags.
+// A draw list, and the geometry that it points into. internal/cull/list.go describes the list,
+// and internal/residency/chunk.go the geometry.
 
-layout(set = 0, binding = 1, std430) readonly buffer Entries { uvec2 entries[]; };
-layout(set = 0, binding = 1, std430) readonly buffer Records { uvec4 records[]; };
-layout(set = 0, binding = 2, std430) readonly buffer Page { uint page[]; };
 layout(set = 0, binding = 3, std430) readonly buffer Positions { float positions[]; };
 
 #include "flags.glsl"
 
-struct Lane {
-    bool live;
-    uint id;
-    uint address; // of the primitive in its page
+// A cluster of at most 32 primitives, with what its record says of it.
+struct Entry {
+    uint count;
+    uint data; // where its primitives are in the page, in vec4
+    uint mask; // of the primitives that are left for the next step
+    uvec2 id;  // of the first primitive, low word first. Those of the rest count down
     mat3x4 toEye;
     vec3 origin;
     uint flags;
+    uint cutout;
+    float halfWidth;
 };
 
-Lane laneAt(uint index) {
-    uvec2 entry = entries[push.firstEntry + (index >> push.shift)];
-    uint record = entry.x >> 6, within = index & ((1u << push.shift) - 1u);
-    Lane lane;
-    lane.live = within < (entry.x & 63u);
-    // Lanes run backwards, as the whole list does: the last drawn wins a tie.
-    lane.address = entry.y - (lane.live ? within : 0u) * push.stride;
-    for (uint row = 0u; row < 3u; row++) {
-        lane.toEye[row] = uintBitsToFloat(records[4u * record + row]);
-    }
-    uvec4 last = records[4u * record + 3u];
-    lane.origin = uintBitsToFloat(last.xyz);
-    lane.flags = last.w;
-    lane.id = (last.w & BLOCKS) != 0u ? 0u : (push.flags & OBJECT_IDS) != 0u ? last.w >> FLAG_BITS : push.firstID + index;
-    return lane;
+Entry entryAt(uint index) {
+    uvec4 words = workAt4(push.list.entries + index);
+    uint record = words.x >> 6, borrow;
+    uvec4 place = workAt4(record + 3u), about = workAt4(record + 4u);
+    mat3x4 toEye = mat3x4(uintBitsToFloat(workAt4(record)), uintBitsToFloat(workAt4(record + 1u)), uintBitsToFloat(workAt4(record + 2u)));
+    uvec2 id = uvec2(usubBorrow(about.x, words.z, borrow), about.y);
+    id.y -= borrow;
+    return Entry(words.x & 63u, words.y, words.w, id, toEye, uintBitsToFloat(place.xyz), place.w, about.z, uintBitsToFloat(about.w));
 }
 
-vec3 position(Lane lane, uint corner) {
-    uint listed = page[lane.address + min(corner, push.arity - 1u)];
-    uint at = (push.flags & INLINE) != 0u ? lane.address : listed;
-    return vec3(positions[at], positions[at + 1u], positions[at + 2u]);
+uvec2 idOf(Entry entry, uint primitive) { return uvec2(entry.id.x - primitive, entry.id.y - uint(entry.id.x < primitive)); }
+
+// Where the corners of a line or triangle are in the page, in vec4. They are all the same for a
+// triangle without area.
+uvec3 cornersOf(Entry entry, uint primitive) {
+    return entry.data + (uvec3(pageAt(4u * entry.data + min(primitive, entry.count - 1u))) >> uvec3(0, 10, 20) & 1023u);
+}
+
+// A vertex in the engine's buffer has its address in place of its position.
+vec3 resolved(uvec3 words, bool borrowed) {
+    return borrowed ? vec3(positions[words.x], positions[words.x + 1u], positions[words.x + 2u]) : uintBitsToFloat(words);
+}
+
+vec3 vertexAt(uint corner, bool borrowed) { return resolved(pageAt4(corner).xyz, borrowed); }
+
+vec2 uvAt(Entry entry, uint corner) { return (entry.flags & CUTOUT) != 0u ? uintBitsToFloat(pageAt4(corner + 1u).xy) : vec2(0); }
+
+// See appendPoints in internal/residency/cluster.go.
+vec3 pointAt(Entry entry, uint primitive, bool borrowed) {
+    uvec4 least = pageAt4(entry.data);
+    uint x = least.w & 255u, z = least.w >> 8, at = 4u * (entry.data + 1u) + (x != 0u ? 2u : 3u) * primitive;
+    uvec4 first = pageAt4(at >> 2), last = pageAt4(at + uint(x == 0u) * 2u >> 2);
+    uvec3 w = uvec3(wordOf(first, at), wordOf((at & 3u) == 3u ? last : first, at + 1u), wordOf(last, at + 2u));
+    return resolved(x != 0u ? least.xyz + uvec3(w.x & (1u << x) - 1u, w.x >> x | w.y >> z << 1 << 31u - x, w.y & (1u << z) - 1u) : w, borrowed);
 }
 
 // Subtracting first keeps what is near the eye exact, however large its coordinates. Triangles
 // that share a vertex must get the same bits for it, or cracks would open.
-vec3 eyePosition(Lane lane, uint corner) {
-    precise vec3 offset = position(lane, corner) - lane.origin;
-    precise vec3 eye = vec4(offset, 1) * lane.toEye;
+vec3 inEyeSpace(Entry entry, vec3 position) {
+    mat3x4 m = entry.toEye;
+    precise vec3 p = position - entry.origin;
+    precise vec3 eye = vec3(m[0].x, m[1].x, m[2].x) * p.x + vec3(m[0].y, m[1].y, m[2].y) * p.y + vec3(m[0].z, m[1].z, m[2].z) * p.z
+        + vec3(m[0].w, m[1].w, m[2].w);
     return eye;
+}
+
+// Whether a triangle of an entry is there for the eye, by the side that it shows.
+bool faces(Entry entry, vec3 a, vec3 b, vec3 c) {
+    vec3 normal = cross(normalize(vec4(b - a, 0) * entry.toEye), normalize(vec4(c - a, 0) * entry.toEye));
+    float facing = -dot(normal, mix(inEyeSpace(entry, a), vec3(0, 0, 1), float(view.ortho)));
+    return (entry.flags & ONE_SIDED) == 0u || ((entry.flags & MIRRORED) != 0u ? -facing : facing) > 0.0;
 }

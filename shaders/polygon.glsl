@@ -3,7 +3,6 @@
 // It is a ring in shared memory, so that a cut can write behind what it reads. Indexed local arrays
 // would spill on a GPU, and take lavapipe many seconds to compile.
 
-const uint THREADS = 64u;
 const uint RING = 20u; // a triangle, a point for each plane and side, and room to cut
 
 shared float ring[RING * 3u * THREADS];

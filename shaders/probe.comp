@@ -1,18 +1,29 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_control_flow_attributes : require
 // Answers each point with the ID at its pixel, or 0 if that is not in the tile.
 
-#include "reduce.glsl"
+#include "layout.glsl"
+#include "view.glsl"
+#include "opaque.glsl"
 
 layout(local_size_x = 32) in;
 
+layout(set = 0, binding = 2, std430) readonly buffer Points { uint points[]; };
+layout(set = 0, binding = 4, std430) writeonly buffer Answer { uvec2 answer[]; };
+
+struct Push {
+    Canvas canvas;
+    uint count;
+};
+PUSH_CONSTANTS
+
+#include "reduce.glsl"
+
 void main() {
     uint i = gl_GlobalInvocationID.x;
-    if (i >= push.count) {
-        return;
+    if (i < hidden(push.count)) {
+        ivec2 pixel = unpackPixel(points[i]);
+        answer[i] = inTile(pixel) ? ownerOf(pixel).xy : uvec2(0);
     }
-    uint width = uint(push.tile.z - push.tile.x);
-    ivec2 pixel = (push.flags & GRID) != 0u ? push.tile.xy + ivec2(i % width, i / width) : unpackPixel(given[i]);
-    bool here = all(greaterThanEqual(pixel, push.tile.xy)) && all(lessThan(pixel, push.tile.zw));
-    answer[i] = here ? ownerOf(pixel).x : 0u;
 }

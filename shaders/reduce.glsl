@@ -1,31 +1,22 @@
-// What the reductions share: the images, the input and the answer.
+// Where the reductions find the owners of pixels. Push constants must begin with a Canvas.
 
-#extension GL_EXT_samplerless_texture_functions : require
+// reduce.Source
+const uint FOREIGN = 0u, ATTACHMENT = 1u, BUFFER = 2u, WIDE_BUFFER = 3u;
+layout(constant_id = 0) const uint SOURCE = FOREIGN;
 
-#include "view.glsl"
-#include "push.glsl"
+#include "visibility.glsl"
 
-// These are fixed for each pipeline, as a software driver runs both sides of every branch.
-layout(constant_id = 0) const uint WAY = 0u;
-const bool MARKS = (WAY & 1u) != 0u;  // there is an image of marks over that of the surfaces
-const bool MASKED = (WAY & 2u) != 0u; // only pixels in the mask count
-const bool DIRECT = (WAY & 4u) != 0u; // the table has a slot for every ID
-
-layout(set = 0, binding = 1, std430) readonly buffer Input { uint given[]; };
-layout(set = 0, binding = 4, std430) writeonly buffer Answer { uint answer[]; };
-layout(set = 1, binding = 0) uniform utexture2D surfaces;
-layout(set = 1, binding = 1) uniform utexture2D marks;
+layout(set = 1, binding = 0) uniform utexture2D image;
 
 // A pixel is given as y << 16 | x.
 ivec2 unpackPixel(uint word) { return ivec2(word & 0xffffu, word >> 16); }
 
-// The owner of a pixel of the tile: see owner.glsl.
-uvec4 ownerOf(ivec2 pixel) {
-    pixel -= (push.flags & FOREIGN) != 0u ? ivec2(0) : push.tile.xy;
-    uvec4 owner = texelFetch(surfaces, pixel, 0);
-    if (MARKS) {
-        uvec4 mark = texelFetch(marks, pixel, 0);
-        owner = mark.x != 0u ? mark : owner;
+// The ID at a pixel of the tile, low word first, and its key. The ID is 0 if nothing can be hit there.
+uvec3 ownerOf(ivec2 pixel) {
+    if (SOURCE == FOREIGN) {
+        return uvec3(texelFetch(image, pixel, 0).x, 0, 0);
     }
-    return owner;
+    uvec2 pair = SOURCE == ATTACHMENT ? texelFetch(image, pixel - push.canvas.tile.xy, 0).xy : workAt2(indexOf(pixel));
+    uvec2 value = SOURCE == WIDE_BUFFER ? uvec2(workAt(push.canvas.lows + indexOf(pixel)), pair.x) : uvec2(pair.x, 0);
+    return uvec3((value.x & 1u) * uvec2(value.x >> 1 | value.y << 31, value.y >> 1), pair.y);
 }

@@ -1,10 +1,4 @@
 // Where the outline on screen lies relative to a disc or a lasso.
-//
-// A lasso is at the start of the list: a box for each GROUP edges, then its points, with the
-// first repeated at the end.
-
-const uint TOUCHES = 1u, LEAVES = 2u, UNHIDDEN = 4u;
-const uint GROUP = 32u;
 
 uint locateInDisc() {
     float nearest = 1e30, farthest = 0.0;
@@ -30,6 +24,11 @@ bool meets(vec2 p, vec2 q, vec2 a, vec2 b, vec2 c) {
     return !any(lessThan(max(fromP, fromQ), vec3(0))) && !all(lessThan(corners, vec3(0))) && !all(greaterThan(corners, vec3(0)));
 }
 
+// A lasso is a box for each GROUP edges, then its points, with the first repeated at the end.
+const uint GROUP = 32u;
+
+vec2 lassoPoint(uint groups, uint i) { return uintBitsToFloat(givenAt2(2u * (push.lasso + groups) + i)); }
+
 // An outline that no edge of the lasso meets is wholly on the side of its first point.
 uint locateInLasso() {
     uint groups = (hidden(view.lassoEdges) + GROUP - 1u) / GROUP, last = pointCount - 1u;
@@ -39,12 +38,12 @@ uint locateInLasso() {
         vec2 b = point(min(fan, last)).xy, c = point(min(fan + 1u, last)).xy;
         vec4 box = vec4(min(a, min(b, c)), max(a, max(b, c)));
         for (uint group = 0u; group < groups; group++) {
-            vec4 edges = uintBitsToFloat(records[group]);
+            vec4 edges = uintBitsToFloat(givenAt4(push.lasso + group));
             if (!overlap(edges, box) && !(fan == 1u && overlap(edges, vec4(-1e30, a.y, a)))) {
                 continue;
             }
             for (uint i = group * GROUP; i < min((group + 1u) * GROUP, view.lassoEdges); i++) {
-                vec2 p = uintBitsToFloat(entries[2u * groups + i]), q = uintBitsToFloat(entries[2u * groups + i + 1u]);
+                vec2 p = lassoPoint(groups, i), q = lassoPoint(groups, i + 1u);
                 if (overlap(vec4(min(p, q), max(p, q)), box) && meets(p, q, a, b, c)) {
                     return TOUCHES | LEAVES;
                 }
@@ -57,7 +56,7 @@ uint locateInLasso() {
 
 // Says whether the outline touches the region and whether it leaves it.
 uint locate(uint outline, vec4 entry) {
-    vec4 box = extent(), window = view.bounds + vec4(-1, -1, 1, 1) * view.disc.w;
+    vec4 box = extent(), window = grown(view.bounds, view.disc.w);
     uint verdict = any(lessThan(vec4(box.xy, window.zw), vec4(window.xy, box.zw))) ? LEAVES : 0u;
     [[dont_unroll]] for (uint side = 0u; side < 4u; side++) {
         cut(sideLine(entry, side));

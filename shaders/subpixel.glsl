@@ -1,9 +1,5 @@
 // Whether the outline on screen is too small to own a pixel, and yet not hidden.
 
-#include "owner.glsl"
-
-layout(set = 1, binding = 0) uniform utexture2D surfaces;
-
 bool coversCentre() {
     vec4 box = extent();
     vec4 centres = vec4(view.pixels) + vec4(0.5, 0.5, -0.5, -0.5);
@@ -29,13 +25,7 @@ bool coversCentre() {
 }
 
 bool showsAt(ivec2 pixel, float depth, bool overlay) {
-    if (any(lessThan(pixel, push.tile.xy)) || any(greaterThanEqual(pixel, push.tile.zw))) {
-        return false;
-    }
-    uvec2 bit = maskBit(pixel);
-    uint word = view.maskAt + bit.x;
-    return (hidden(view.outline) == RECTANGLE || (entries[word / 2u][word % 2u] & bit.y) != 0u)
-        && !veiled(depth, overlay, texelFetch(surfaces, pixel - push.tile.xy, 0).w);
+    return inTile(pixel) && depthKey(depth, overlay) >= veilAt(indexOf(pixel));
 }
 
 // Walks each side through the pixels that it crosses, and tries its nearest point in each.

@@ -1,10 +1,24 @@
 // Pixel counts by ID. There are more slots than distinct IDs can be, so the table never fills.
 
-// A table with a slot for every ID leaves `id` at 0.
-struct Slot { uint id, pixels; };
+layout(constant_id = 1) const bool DIRECT = false; // the table has a slot for every ID
 
-layout(set = 0, binding = 2, std430) buffer Table {
+layout(local_size_x = THREADS) in;
+
+// A hashed slot is claimed by writing the ID, or for a wide one, 1 more than a pixel that has it.
+struct Slot { uint claim, pixels; };
+
+layout(set = 0, binding = 3, std430) buffer Table {
     uint found; // slots that gather.comp has copied out
-    uint unused;
+    uint unused[3];
     Slot slots[];
 };
+
+struct Push {
+    Canvas canvas;
+    uint slots;
+};
+PUSH_CONSTANTS
+
+#include "reduce.glsl"
+
+uvec2 claimant(uint claim) { return SOURCE == WIDE_BUFFER ? ownerOf(unpackPixel(claim - 1u)).xy : uvec2(claim, 0); }

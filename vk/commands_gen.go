@@ -42,16 +42,17 @@ var instanceProcs = [...]ffi.Proc{
 	2:  {Name: "vkDestroyDebugUtilsMessengerEXT", Fallible: false},
 	3:  {Name: "vkEnumeratePhysicalDevices", Fallible: true},
 	4:  {Name: "vkEnumerateDeviceExtensionProperties", Fallible: true},
-	5:  {Name: "vkGetPhysicalDeviceFormatProperties", Fallible: false},
-	6:  {Name: "vkGetPhysicalDeviceMemoryProperties", Fallible: false},
-	7:  {Name: "vkGetPhysicalDeviceProperties", Fallible: false},
-	8:  {Name: "vkGetPhysicalDeviceProperties2", Fallible: false},
-	9:  {Name: "vkGetPhysicalDeviceQueueFamilyProperties", Fallible: false},
-	10: {Name: "vkCreateDevice", Fallible: true},
-	11: {Name: "vkDestroySurfaceKHR", Fallible: false},
-	12: {Name: "vkGetPhysicalDeviceSurfaceCapabilitiesKHR", Fallible: true},
-	13: {Name: "vkGetPhysicalDeviceSurfaceFormatsKHR", Fallible: true},
-	14: {Name: "vkGetPhysicalDeviceSurfaceSupportKHR", Fallible: true},
+	5:  {Name: "vkGetPhysicalDeviceFeatures2", Fallible: false},
+	6:  {Name: "vkGetPhysicalDeviceFormatProperties", Fallible: false},
+	7:  {Name: "vkGetPhysicalDeviceMemoryProperties", Fallible: false},
+	8:  {Name: "vkGetPhysicalDeviceProperties", Fallible: false},
+	9:  {Name: "vkGetPhysicalDeviceProperties2", Fallible: false},
+	10: {Name: "vkGetPhysicalDeviceQueueFamilyProperties", Fallible: false},
+	11: {Name: "vkCreateDevice", Fallible: true},
+	12: {Name: "vkDestroySurfaceKHR", Fallible: false},
+	13: {Name: "vkGetPhysicalDeviceSurfaceCapabilitiesKHR", Fallible: true},
+	14: {Name: "vkGetPhysicalDeviceSurfaceFormatsKHR", Fallible: true},
+	15: {Name: "vkGetPhysicalDeviceSurfaceSupportKHR", Fallible: true},
 }
 
 // DestroyInstance calls vkDestroyInstance.
@@ -86,63 +87,68 @@ func (t *InstanceTable) EnumerateDeviceExtensionProperties(physicalDevice Physic
 	})
 }
 
+// GetPhysicalDeviceFeatures2 calls vkGetPhysicalDeviceFeatures2.
+func (t *InstanceTable) GetPhysicalDeviceFeatures2(physicalDevice PhysicalDevice, features *PhysicalDeviceFeatures2) {
+	t.procs[5].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(features)).Do()
+}
+
 // GetPhysicalDeviceFormatProperties calls vkGetPhysicalDeviceFormatProperties.
 func (t *InstanceTable) GetPhysicalDeviceFormatProperties(physicalDevice PhysicalDevice, format Format, formatProperties *FormatProperties) {
-	t.procs[5].Begin().Int(uint64(physicalDevice)).Int(uint64(format)).Ptr(unsafe.Pointer(formatProperties)).Do()
+	t.procs[6].Begin().Int(uint64(physicalDevice)).Int(uint64(format)).Ptr(unsafe.Pointer(formatProperties)).Do()
 }
 
 // GetPhysicalDeviceMemoryProperties calls vkGetPhysicalDeviceMemoryProperties.
 func (t *InstanceTable) GetPhysicalDeviceMemoryProperties(physicalDevice PhysicalDevice, memoryProperties *PhysicalDeviceMemoryProperties) {
-	t.procs[6].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(memoryProperties)).Do()
+	t.procs[7].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(memoryProperties)).Do()
 }
 
 // GetPhysicalDeviceProperties calls vkGetPhysicalDeviceProperties.
 func (t *InstanceTable) GetPhysicalDeviceProperties(physicalDevice PhysicalDevice, properties *PhysicalDeviceProperties) {
-	t.procs[7].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(properties)).Do()
+	t.procs[8].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(properties)).Do()
 }
 
 // GetPhysicalDeviceProperties2 calls vkGetPhysicalDeviceProperties2.
 func (t *InstanceTable) GetPhysicalDeviceProperties2(physicalDevice PhysicalDevice, properties *PhysicalDeviceProperties2) {
-	t.procs[8].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(properties)).Do()
+	t.procs[9].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(properties)).Do()
 }
 
 // GetPhysicalDeviceQueueFamilyProperties calls vkGetPhysicalDeviceQueueFamilyProperties.
 func (t *InstanceTable) GetPhysicalDeviceQueueFamilyProperties(physicalDevice PhysicalDevice) ([]QueueFamilyProperties, error) {
-	return enumerate(&t.procs[9], func(count *uint32, items *QueueFamilyProperties) uintptr {
-		t.procs[9].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
+	return enumerate(&t.procs[10], func(count *uint32, items *QueueFamilyProperties) uintptr {
+		t.procs[10].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
 		return 0
 	})
 }
 
 // CreateDevice calls vkCreateDevice.
 func (t *InstanceTable) CreateDevice(physicalDevice PhysicalDevice, createInfo *DeviceCreateInfo) (Device, error) {
-	ret, out := t.procs[10].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return Device(out), check(&t.procs[10], ret)
+	ret, out := t.procs[11].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return Device(out), check(&t.procs[11], ret)
 }
 
 // DestroySurfaceKHR calls vkDestroySurfaceKHR.
 func (t *InstanceTable) DestroySurfaceKHR(surface SurfaceKHR) {
-	t.procs[11].Begin().Int(uint64(t.Handle)).Int(uint64(surface)).Int(0).Do()
+	t.procs[12].Begin().Int(uint64(t.Handle)).Int(uint64(surface)).Int(0).Do()
 }
 
 // GetPhysicalDeviceSurfaceCapabilitiesKHR calls vkGetPhysicalDeviceSurfaceCapabilitiesKHR.
 func (t *InstanceTable) GetPhysicalDeviceSurfaceCapabilitiesKHR(physicalDevice PhysicalDevice, surface SurfaceKHR, surfaceCapabilities *SurfaceCapabilitiesKHR) error {
-	ret, _ := t.procs[12].Begin().Int(uint64(physicalDevice)).Int(uint64(surface)).Ptr(unsafe.Pointer(surfaceCapabilities)).Do()
-	return check(&t.procs[12], ret)
+	ret, _ := t.procs[13].Begin().Int(uint64(physicalDevice)).Int(uint64(surface)).Ptr(unsafe.Pointer(surfaceCapabilities)).Do()
+	return check(&t.procs[13], ret)
 }
 
 // GetPhysicalDeviceSurfaceFormatsKHR calls vkGetPhysicalDeviceSurfaceFormatsKHR.
 func (t *InstanceTable) GetPhysicalDeviceSurfaceFormatsKHR(physicalDevice PhysicalDevice, surface SurfaceKHR) ([]SurfaceFormatKHR, error) {
-	return enumerate(&t.procs[13], func(count *uint32, items *SurfaceFormatKHR) uintptr {
-		ret, _ := t.procs[13].Begin().Int(uint64(physicalDevice)).Int(uint64(surface)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
+	return enumerate(&t.procs[14], func(count *uint32, items *SurfaceFormatKHR) uintptr {
+		ret, _ := t.procs[14].Begin().Int(uint64(physicalDevice)).Int(uint64(surface)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
 		return ret
 	})
 }
 
 // GetPhysicalDeviceSurfaceSupportKHR calls vkGetPhysicalDeviceSurfaceSupportKHR.
 func (t *InstanceTable) GetPhysicalDeviceSurfaceSupportKHR(physicalDevice PhysicalDevice, queueFamilyIndex uint32, surface SurfaceKHR) (Bool32, error) {
-	ret, out := t.procs[14].Begin().Int(uint64(physicalDevice)).Int(uint64(queueFamilyIndex)).Int(uint64(surface)).Out().Do()
-	return Bool32(out), check(&t.procs[14], ret)
+	ret, out := t.procs[15].Begin().Int(uint64(physicalDevice)).Int(uint64(queueFamilyIndex)).Int(uint64(surface)).Out().Do()
+	return Bool32(out), check(&t.procs[15], ret)
 }
 
 var deviceProcs = [...]ffi.Proc{
@@ -158,74 +164,78 @@ var deviceProcs = [...]ffi.Proc{
 	9:  {Name: "vkDestroyBuffer", Fallible: false},
 	10: {Name: "vkGetBufferMemoryRequirements", Fallible: false},
 	11: {Name: "vkBindBufferMemory", Fallible: true},
-	12: {Name: "vkCreateImage", Fallible: true},
-	13: {Name: "vkDestroyImage", Fallible: false},
-	14: {Name: "vkGetImageMemoryRequirements", Fallible: false},
-	15: {Name: "vkBindImageMemory", Fallible: true},
-	16: {Name: "vkCreateImageView", Fallible: true},
-	17: {Name: "vkDestroyImageView", Fallible: false},
-	18: {Name: "vkCreateSampler", Fallible: true},
-	19: {Name: "vkDestroySampler", Fallible: false},
-	20: {Name: "vkCreateRenderPass", Fallible: true},
-	21: {Name: "vkDestroyRenderPass", Fallible: false},
-	22: {Name: "vkCreateFramebuffer", Fallible: true},
-	23: {Name: "vkDestroyFramebuffer", Fallible: false},
-	24: {Name: "vkCreateShaderModule", Fallible: true},
-	25: {Name: "vkDestroyShaderModule", Fallible: false},
-	26: {Name: "vkCreatePipelineLayout", Fallible: true},
-	27: {Name: "vkDestroyPipelineLayout", Fallible: false},
-	28: {Name: "vkCreateGraphicsPipelines", Fallible: true},
-	29: {Name: "vkCreateComputePipelines", Fallible: true},
-	30: {Name: "vkDestroyPipeline", Fallible: false},
-	31: {Name: "vkCreateDescriptorSetLayout", Fallible: true},
-	32: {Name: "vkDestroyDescriptorSetLayout", Fallible: false},
-	33: {Name: "vkCreateDescriptorPool", Fallible: true},
-	34: {Name: "vkDestroyDescriptorPool", Fallible: false},
-	35: {Name: "vkAllocateDescriptorSets", Fallible: true},
-	36: {Name: "vkUpdateDescriptorSets", Fallible: false},
-	37: {Name: "vkCreateCommandPool", Fallible: true},
-	38: {Name: "vkDestroyCommandPool", Fallible: false},
-	39: {Name: "vkResetCommandPool", Fallible: true},
-	40: {Name: "vkAllocateCommandBuffers", Fallible: true},
-	41: {Name: "vkBeginCommandBuffer", Fallible: true},
-	42: {Name: "vkEndCommandBuffer", Fallible: true},
-	43: {Name: "vkCmdBeginRenderPass", Fallible: false},
-	44: {Name: "vkCmdEndRenderPass", Fallible: false},
-	45: {Name: "vkCmdBindPipeline", Fallible: false},
-	46: {Name: "vkCmdBindDescriptorSets", Fallible: false},
-	47: {Name: "vkCmdBindIndexBuffer", Fallible: false},
-	48: {Name: "vkCmdBindVertexBuffers", Fallible: false},
-	49: {Name: "vkCmdPushConstants", Fallible: false},
-	50: {Name: "vkCmdSetViewport", Fallible: false},
-	51: {Name: "vkCmdSetScissor", Fallible: false},
-	52: {Name: "vkCmdDraw", Fallible: false},
-	53: {Name: "vkCmdDrawIndexed", Fallible: false},
-	54: {Name: "vkCmdDispatch", Fallible: false},
-	55: {Name: "vkCmdPipelineBarrier", Fallible: false},
-	56: {Name: "vkCmdCopyBuffer", Fallible: false},
-	57: {Name: "vkCmdCopyBufferToImage", Fallible: false},
-	58: {Name: "vkCmdCopyImageToBuffer", Fallible: false},
-	59: {Name: "vkCmdFillBuffer", Fallible: false},
-	60: {Name: "vkCmdClearAttachments", Fallible: false},
-	61: {Name: "vkCmdClearColorImage", Fallible: false},
-	62: {Name: "vkCmdBlitImage", Fallible: false},
-	63: {Name: "vkCreateQueryPool", Fallible: true},
-	64: {Name: "vkDestroyQueryPool", Fallible: false},
-	65: {Name: "vkGetQueryPoolResults", Fallible: true},
-	66: {Name: "vkCmdResetQueryPool", Fallible: false},
-	67: {Name: "vkCmdWriteTimestamp", Fallible: false},
-	68: {Name: "vkCreateFence", Fallible: true},
-	69: {Name: "vkDestroyFence", Fallible: false},
-	70: {Name: "vkResetFences", Fallible: true},
-	71: {Name: "vkGetFenceStatus", Fallible: true},
-	72: {Name: "vkWaitForFences", Fallible: true},
-	73: {Name: "vkCreateSemaphore", Fallible: true},
-	74: {Name: "vkDestroySemaphore", Fallible: false},
-	75: {Name: "vkCreateSwapchainKHR", Fallible: true},
-	76: {Name: "vkDestroySwapchainKHR", Fallible: false},
-	77: {Name: "vkGetSwapchainImagesKHR", Fallible: true},
-	78: {Name: "vkAcquireNextImageKHR", Fallible: true},
-	79: {Name: "vkQueuePresentKHR", Fallible: true},
+	12: {Name: "vkCreateBufferView", Fallible: true},
+	13: {Name: "vkDestroyBufferView", Fallible: false},
+	14: {Name: "vkCreateImage", Fallible: true},
+	15: {Name: "vkDestroyImage", Fallible: false},
+	16: {Name: "vkGetImageMemoryRequirements", Fallible: false},
+	17: {Name: "vkBindImageMemory", Fallible: true},
+	18: {Name: "vkCreateImageView", Fallible: true},
+	19: {Name: "vkDestroyImageView", Fallible: false},
+	20: {Name: "vkCreateSampler", Fallible: true},
+	21: {Name: "vkDestroySampler", Fallible: false},
+	22: {Name: "vkCreateRenderPass", Fallible: true},
+	23: {Name: "vkDestroyRenderPass", Fallible: false},
+	24: {Name: "vkCreateFramebuffer", Fallible: true},
+	25: {Name: "vkDestroyFramebuffer", Fallible: false},
+	26: {Name: "vkCreateShaderModule", Fallible: true},
+	27: {Name: "vkDestroyShaderModule", Fallible: false},
+	28: {Name: "vkCreatePipelineLayout", Fallible: true},
+	29: {Name: "vkDestroyPipelineLayout", Fallible: false},
+	30: {Name: "vkCreateGraphicsPipelines", Fallible: true},
+	31: {Name: "vkCreateComputePipelines", Fallible: true},
+	32: {Name: "vkDestroyPipeline", Fallible: false},
+	33: {Name: "vkCreateDescriptorSetLayout", Fallible: true},
+	34: {Name: "vkDestroyDescriptorSetLayout", Fallible: false},
+	35: {Name: "vkCreateDescriptorPool", Fallible: true},
+	36: {Name: "vkDestroyDescriptorPool", Fallible: false},
+	37: {Name: "vkAllocateDescriptorSets", Fallible: true},
+	38: {Name: "vkUpdateDescriptorSets", Fallible: false},
+	39: {Name: "vkCreateCommandPool", Fallible: true},
+	40: {Name: "vkDestroyCommandPool", Fallible: false},
+	41: {Name: "vkResetCommandPool", Fallible: true},
+	42: {Name: "vkAllocateCommandBuffers", Fallible: true},
+	43: {Name: "vkBeginCommandBuffer", Fallible: true},
+	44: {Name: "vkEndCommandBuffer", Fallible: true},
+	45: {Name: "vkCmdBeginRenderPass", Fallible: false},
+	46: {Name: "vkCmdEndRenderPass", Fallible: false},
+	47: {Name: "vkCmdBindPipeline", Fallible: false},
+	48: {Name: "vkCmdBindDescriptorSets", Fallible: false},
+	49: {Name: "vkCmdBindIndexBuffer", Fallible: false},
+	50: {Name: "vkCmdBindVertexBuffers", Fallible: false},
+	51: {Name: "vkCmdPushConstants", Fallible: false},
+	52: {Name: "vkCmdSetViewport", Fallible: false},
+	53: {Name: "vkCmdSetScissor", Fallible: false},
+	54: {Name: "vkCmdDraw", Fallible: false},
+	55: {Name: "vkCmdDrawIndexed", Fallible: false},
+	56: {Name: "vkCmdDrawIndirect", Fallible: false},
+	57: {Name: "vkCmdDispatch", Fallible: false},
+	58: {Name: "vkCmdDispatchIndirect", Fallible: false},
+	59: {Name: "vkCmdPipelineBarrier", Fallible: false},
+	60: {Name: "vkCmdCopyBuffer", Fallible: false},
+	61: {Name: "vkCmdCopyBufferToImage", Fallible: false},
+	62: {Name: "vkCmdCopyImageToBuffer", Fallible: false},
+	63: {Name: "vkCmdFillBuffer", Fallible: false},
+	64: {Name: "vkCmdClearAttachments", Fallible: false},
+	65: {Name: "vkCmdClearColorImage", Fallible: false},
+	66: {Name: "vkCmdBlitImage", Fallible: false},
+	67: {Name: "vkCreateQueryPool", Fallible: true},
+	68: {Name: "vkDestroyQueryPool", Fallible: false},
+	69: {Name: "vkGetQueryPoolResults", Fallible: true},
+	70: {Name: "vkCmdResetQueryPool", Fallible: false},
+	71: {Name: "vkCmdWriteTimestamp", Fallible: false},
+	72: {Name: "vkCreateFence", Fallible: true},
+	73: {Name: "vkDestroyFence", Fallible: false},
+	74: {Name: "vkResetFences", Fallible: true},
+	75: {Name: "vkGetFenceStatus", Fallible: true},
+	76: {Name: "vkWaitForFences", Fallible: true},
+	77: {Name: "vkCreateSemaphore", Fallible: true},
+	78: {Name: "vkDestroySemaphore", Fallible: false},
+	79: {Name: "vkCreateSwapchainKHR", Fallible: true},
+	80: {Name: "vkDestroySwapchainKHR", Fallible: false},
+	81: {Name: "vkGetSwapchainImagesKHR", Fallible: true},
+	82: {Name: "vkAcquireNextImageKHR", Fallible: true},
+	83: {Name: "vkQueuePresentKHR", Fallible: true},
 }
 
 // DestroyDevice calls vkDestroyDevice.
@@ -296,373 +306,394 @@ func (t *DeviceTable) BindBufferMemory(buffer Buffer, memory DeviceMemory, memor
 	return check(&t.procs[11], ret)
 }
 
+// CreateBufferView calls vkCreateBufferView.
+func (t *DeviceTable) CreateBufferView(createInfo *BufferViewCreateInfo) (BufferView, error) {
+	ret, out := t.procs[12].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return BufferView(out), check(&t.procs[12], ret)
+}
+
+// DestroyBufferView calls vkDestroyBufferView.
+func (t *DeviceTable) DestroyBufferView(bufferView BufferView) {
+	t.procs[13].Begin().Int(uint64(t.Handle)).Int(uint64(bufferView)).Int(0).Do()
+}
+
 // CreateImage calls vkCreateImage.
 func (t *DeviceTable) CreateImage(createInfo *ImageCreateInfo) (Image, error) {
-	ret, out := t.procs[12].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return Image(out), check(&t.procs[12], ret)
+	ret, out := t.procs[14].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return Image(out), check(&t.procs[14], ret)
 }
 
 // DestroyImage calls vkDestroyImage.
 func (t *DeviceTable) DestroyImage(image Image) {
-	t.procs[13].Begin().Int(uint64(t.Handle)).Int(uint64(image)).Int(0).Do()
+	t.procs[15].Begin().Int(uint64(t.Handle)).Int(uint64(image)).Int(0).Do()
 }
 
 // GetImageMemoryRequirements calls vkGetImageMemoryRequirements.
 func (t *DeviceTable) GetImageMemoryRequirements(image Image, memoryRequirements *MemoryRequirements) {
-	t.procs[14].Begin().Int(uint64(t.Handle)).Int(uint64(image)).Ptr(unsafe.Pointer(memoryRequirements)).Do()
+	t.procs[16].Begin().Int(uint64(t.Handle)).Int(uint64(image)).Ptr(unsafe.Pointer(memoryRequirements)).Do()
 }
 
 // BindImageMemory calls vkBindImageMemory.
 func (t *DeviceTable) BindImageMemory(image Image, memory DeviceMemory, memoryOffset DeviceSize) error {
-	ret, _ := t.procs[15].Begin().Int(uint64(t.Handle)).Int(uint64(image)).Int(uint64(memory)).Int(uint64(memoryOffset)).Do()
-	return check(&t.procs[15], ret)
+	ret, _ := t.procs[17].Begin().Int(uint64(t.Handle)).Int(uint64(image)).Int(uint64(memory)).Int(uint64(memoryOffset)).Do()
+	return check(&t.procs[17], ret)
 }
 
 // CreateImageView calls vkCreateImageView.
 func (t *DeviceTable) CreateImageView(createInfo *ImageViewCreateInfo) (ImageView, error) {
-	ret, out := t.procs[16].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return ImageView(out), check(&t.procs[16], ret)
+	ret, out := t.procs[18].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return ImageView(out), check(&t.procs[18], ret)
 }
 
 // DestroyImageView calls vkDestroyImageView.
 func (t *DeviceTable) DestroyImageView(imageView ImageView) {
-	t.procs[17].Begin().Int(uint64(t.Handle)).Int(uint64(imageView)).Int(0).Do()
+	t.procs[19].Begin().Int(uint64(t.Handle)).Int(uint64(imageView)).Int(0).Do()
 }
 
 // CreateSampler calls vkCreateSampler.
 func (t *DeviceTable) CreateSampler(createInfo *SamplerCreateInfo) (Sampler, error) {
-	ret, out := t.procs[18].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return Sampler(out), check(&t.procs[18], ret)
+	ret, out := t.procs[20].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return Sampler(out), check(&t.procs[20], ret)
 }
 
 // DestroySampler calls vkDestroySampler.
 func (t *DeviceTable) DestroySampler(sampler Sampler) {
-	t.procs[19].Begin().Int(uint64(t.Handle)).Int(uint64(sampler)).Int(0).Do()
+	t.procs[21].Begin().Int(uint64(t.Handle)).Int(uint64(sampler)).Int(0).Do()
 }
 
 // CreateRenderPass calls vkCreateRenderPass.
 func (t *DeviceTable) CreateRenderPass(createInfo *RenderPassCreateInfo) (RenderPass, error) {
-	ret, out := t.procs[20].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return RenderPass(out), check(&t.procs[20], ret)
+	ret, out := t.procs[22].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return RenderPass(out), check(&t.procs[22], ret)
 }
 
 // DestroyRenderPass calls vkDestroyRenderPass.
 func (t *DeviceTable) DestroyRenderPass(renderPass RenderPass) {
-	t.procs[21].Begin().Int(uint64(t.Handle)).Int(uint64(renderPass)).Int(0).Do()
+	t.procs[23].Begin().Int(uint64(t.Handle)).Int(uint64(renderPass)).Int(0).Do()
 }
 
 // CreateFramebuffer calls vkCreateFramebuffer.
 func (t *DeviceTable) CreateFramebuffer(createInfo *FramebufferCreateInfo) (Framebuffer, error) {
-	ret, out := t.procs[22].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return Framebuffer(out), check(&t.procs[22], ret)
+	ret, out := t.procs[24].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return Framebuffer(out), check(&t.procs[24], ret)
 }
 
 // DestroyFramebuffer calls vkDestroyFramebuffer.
 func (t *DeviceTable) DestroyFramebuffer(framebuffer Framebuffer) {
-	t.procs[23].Begin().Int(uint64(t.Handle)).Int(uint64(framebuffer)).Int(0).Do()
+	t.procs[25].Begin().Int(uint64(t.Handle)).Int(uint64(framebuffer)).Int(0).Do()
 }
 
 // CreateShaderModule calls vkCreateShaderModule.
 func (t *DeviceTable) CreateShaderModule(createInfo *ShaderModuleCreateInfo) (ShaderModule, error) {
-	ret, out := t.procs[24].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return ShaderModule(out), check(&t.procs[24], ret)
+	ret, out := t.procs[26].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return ShaderModule(out), check(&t.procs[26], ret)
 }
 
 // DestroyShaderModule calls vkDestroyShaderModule.
 func (t *DeviceTable) DestroyShaderModule(shaderModule ShaderModule) {
-	t.procs[25].Begin().Int(uint64(t.Handle)).Int(uint64(shaderModule)).Int(0).Do()
+	t.procs[27].Begin().Int(uint64(t.Handle)).Int(uint64(shaderModule)).Int(0).Do()
 }
 
 // CreatePipelineLayout calls vkCreatePipelineLayout.
 func (t *DeviceTable) CreatePipelineLayout(createInfo *PipelineLayoutCreateInfo) (PipelineLayout, error) {
-	ret, out := t.procs[26].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return PipelineLayout(out), check(&t.procs[26], ret)
+	ret, out := t.procs[28].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return PipelineLayout(out), check(&t.procs[28], ret)
 }
 
 // DestroyPipelineLayout calls vkDestroyPipelineLayout.
 func (t *DeviceTable) DestroyPipelineLayout(pipelineLayout PipelineLayout) {
-	t.procs[27].Begin().Int(uint64(t.Handle)).Int(uint64(pipelineLayout)).Int(0).Do()
+	t.procs[29].Begin().Int(uint64(t.Handle)).Int(uint64(pipelineLayout)).Int(0).Do()
 }
 
 // CreateGraphicsPipelines calls vkCreateGraphicsPipelines.
 func (t *DeviceTable) CreateGraphicsPipelines(pipelineCache PipelineCache, createInfoCount uint32, createInfos *GraphicsPipelineCreateInfo, pipelines *Pipeline) error {
-	ret, _ := t.procs[28].Begin().Int(uint64(t.Handle)).Int(uint64(pipelineCache)).Int(uint64(createInfoCount)).Ptr(unsafe.Pointer(createInfos)).Int(0).Ptr(unsafe.Pointer(pipelines)).Do()
-	return check(&t.procs[28], ret)
+	ret, _ := t.procs[30].Begin().Int(uint64(t.Handle)).Int(uint64(pipelineCache)).Int(uint64(createInfoCount)).Ptr(unsafe.Pointer(createInfos)).Int(0).Ptr(unsafe.Pointer(pipelines)).Do()
+	return check(&t.procs[30], ret)
 }
 
 // CreateComputePipelines calls vkCreateComputePipelines.
 func (t *DeviceTable) CreateComputePipelines(pipelineCache PipelineCache, createInfoCount uint32, createInfos *ComputePipelineCreateInfo, pipelines *Pipeline) error {
-	ret, _ := t.procs[29].Begin().Int(uint64(t.Handle)).Int(uint64(pipelineCache)).Int(uint64(createInfoCount)).Ptr(unsafe.Pointer(createInfos)).Int(0).Ptr(unsafe.Pointer(pipelines)).Do()
-	return check(&t.procs[29], ret)
+	ret, _ := t.procs[31].Begin().Int(uint64(t.Handle)).Int(uint64(pipelineCache)).Int(uint64(createInfoCount)).Ptr(unsafe.Pointer(createInfos)).Int(0).Ptr(unsafe.Pointer(pipelines)).Do()
+	return check(&t.procs[31], ret)
 }
 
 // DestroyPipeline calls vkDestroyPipeline.
 func (t *DeviceTable) DestroyPipeline(pipeline Pipeline) {
-	t.procs[30].Begin().Int(uint64(t.Handle)).Int(uint64(pipeline)).Int(0).Do()
+	t.procs[32].Begin().Int(uint64(t.Handle)).Int(uint64(pipeline)).Int(0).Do()
 }
 
 // CreateDescriptorSetLayout calls vkCreateDescriptorSetLayout.
 func (t *DeviceTable) CreateDescriptorSetLayout(createInfo *DescriptorSetLayoutCreateInfo) (DescriptorSetLayout, error) {
-	ret, out := t.procs[31].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return DescriptorSetLayout(out), check(&t.procs[31], ret)
+	ret, out := t.procs[33].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return DescriptorSetLayout(out), check(&t.procs[33], ret)
 }
 
 // DestroyDescriptorSetLayout calls vkDestroyDescriptorSetLayout.
 func (t *DeviceTable) DestroyDescriptorSetLayout(descriptorSetLayout DescriptorSetLayout) {
-	t.procs[32].Begin().Int(uint64(t.Handle)).Int(uint64(descriptorSetLayout)).Int(0).Do()
+	t.procs[34].Begin().Int(uint64(t.Handle)).Int(uint64(descriptorSetLayout)).Int(0).Do()
 }
 
 // CreateDescriptorPool calls vkCreateDescriptorPool.
 func (t *DeviceTable) CreateDescriptorPool(createInfo *DescriptorPoolCreateInfo) (DescriptorPool, error) {
-	ret, out := t.procs[33].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return DescriptorPool(out), check(&t.procs[33], ret)
+	ret, out := t.procs[35].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return DescriptorPool(out), check(&t.procs[35], ret)
 }
 
 // DestroyDescriptorPool calls vkDestroyDescriptorPool.
 func (t *DeviceTable) DestroyDescriptorPool(descriptorPool DescriptorPool) {
-	t.procs[34].Begin().Int(uint64(t.Handle)).Int(uint64(descriptorPool)).Int(0).Do()
+	t.procs[36].Begin().Int(uint64(t.Handle)).Int(uint64(descriptorPool)).Int(0).Do()
 }
 
 // AllocateDescriptorSets calls vkAllocateDescriptorSets.
 func (t *DeviceTable) AllocateDescriptorSets(allocateInfo *DescriptorSetAllocateInfo, descriptorSets *DescriptorSet) error {
-	ret, _ := t.procs[35].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(allocateInfo)).Ptr(unsafe.Pointer(descriptorSets)).Do()
-	return check(&t.procs[35], ret)
+	ret, _ := t.procs[37].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(allocateInfo)).Ptr(unsafe.Pointer(descriptorSets)).Do()
+	return check(&t.procs[37], ret)
 }
 
 // UpdateDescriptorSets calls vkUpdateDescriptorSets.
 func (t *DeviceTable) UpdateDescriptorSets(descriptorWrites []WriteDescriptorSet, descriptorCopies []CopyDescriptorSet) {
-	t.procs[36].Begin().Int(uint64(t.Handle)).Int(uint64(len(descriptorWrites))).Ptr(unsafe.Pointer(unsafe.SliceData(descriptorWrites))).Int(uint64(len(descriptorCopies))).Ptr(unsafe.Pointer(unsafe.SliceData(descriptorCopies))).Do()
+	t.procs[38].Begin().Int(uint64(t.Handle)).Int(uint64(len(descriptorWrites))).Ptr(unsafe.Pointer(unsafe.SliceData(descriptorWrites))).Int(uint64(len(descriptorCopies))).Ptr(unsafe.Pointer(unsafe.SliceData(descriptorCopies))).Do()
 }
 
 // CreateCommandPool calls vkCreateCommandPool.
 func (t *DeviceTable) CreateCommandPool(createInfo *CommandPoolCreateInfo) (CommandPool, error) {
-	ret, out := t.procs[37].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return CommandPool(out), check(&t.procs[37], ret)
+	ret, out := t.procs[39].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return CommandPool(out), check(&t.procs[39], ret)
 }
 
 // DestroyCommandPool calls vkDestroyCommandPool.
 func (t *DeviceTable) DestroyCommandPool(commandPool CommandPool) {
-	t.procs[38].Begin().Int(uint64(t.Handle)).Int(uint64(commandPool)).Int(0).Do()
+	t.procs[40].Begin().Int(uint64(t.Handle)).Int(uint64(commandPool)).Int(0).Do()
 }
 
 // ResetCommandPool calls vkResetCommandPool.
 func (t *DeviceTable) ResetCommandPool(commandPool CommandPool, flags CommandPoolResetFlags) error {
-	ret, _ := t.procs[39].Begin().Int(uint64(t.Handle)).Int(uint64(commandPool)).Int(uint64(flags)).Do()
-	return check(&t.procs[39], ret)
+	ret, _ := t.procs[41].Begin().Int(uint64(t.Handle)).Int(uint64(commandPool)).Int(uint64(flags)).Do()
+	return check(&t.procs[41], ret)
 }
 
 // AllocateCommandBuffers calls vkAllocateCommandBuffers.
 func (t *DeviceTable) AllocateCommandBuffers(allocateInfo *CommandBufferAllocateInfo, commandBuffers *CommandBuffer) error {
-	ret, _ := t.procs[40].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(allocateInfo)).Ptr(unsafe.Pointer(commandBuffers)).Do()
-	return check(&t.procs[40], ret)
+	ret, _ := t.procs[42].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(allocateInfo)).Ptr(unsafe.Pointer(commandBuffers)).Do()
+	return check(&t.procs[42], ret)
 }
 
 // BeginCommandBuffer calls vkBeginCommandBuffer.
 func (t *DeviceTable) BeginCommandBuffer(commandBuffer CommandBuffer, beginInfo *CommandBufferBeginInfo) error {
-	ret, _ := t.procs[41].Begin().Int(uint64(commandBuffer)).Ptr(unsafe.Pointer(beginInfo)).Do()
-	return check(&t.procs[41], ret)
+	ret, _ := t.procs[43].Begin().Int(uint64(commandBuffer)).Ptr(unsafe.Pointer(beginInfo)).Do()
+	return check(&t.procs[43], ret)
 }
 
 // EndCommandBuffer calls vkEndCommandBuffer.
 func (t *DeviceTable) EndCommandBuffer(commandBuffer CommandBuffer) error {
-	ret, _ := t.procs[42].Begin().Int(uint64(commandBuffer)).Do()
-	return check(&t.procs[42], ret)
+	ret, _ := t.procs[44].Begin().Int(uint64(commandBuffer)).Do()
+	return check(&t.procs[44], ret)
 }
 
 // CmdBeginRenderPass calls vkCmdBeginRenderPass.
 func (t *DeviceTable) CmdBeginRenderPass(commandBuffer CommandBuffer, renderPassBegin *RenderPassBeginInfo, contents SubpassContents) {
-	t.procs[43].Begin().Int(uint64(commandBuffer)).Ptr(unsafe.Pointer(renderPassBegin)).Int(uint64(contents)).Do()
+	t.procs[45].Begin().Int(uint64(commandBuffer)).Ptr(unsafe.Pointer(renderPassBegin)).Int(uint64(contents)).Do()
 }
 
 // CmdEndRenderPass calls vkCmdEndRenderPass.
 func (t *DeviceTable) CmdEndRenderPass(commandBuffer CommandBuffer) {
-	t.procs[44].Begin().Int(uint64(commandBuffer)).Do()
+	t.procs[46].Begin().Int(uint64(commandBuffer)).Do()
 }
 
 // CmdBindPipeline calls vkCmdBindPipeline.
 func (t *DeviceTable) CmdBindPipeline(commandBuffer CommandBuffer, pipelineBindPoint PipelineBindPoint, pipeline Pipeline) {
-	t.procs[45].Begin().Int(uint64(commandBuffer)).Int(uint64(pipelineBindPoint)).Int(uint64(pipeline)).Do()
+	t.procs[47].Begin().Int(uint64(commandBuffer)).Int(uint64(pipelineBindPoint)).Int(uint64(pipeline)).Do()
 }
 
 // CmdBindDescriptorSets calls vkCmdBindDescriptorSets.
 func (t *DeviceTable) CmdBindDescriptorSets(commandBuffer CommandBuffer, pipelineBindPoint PipelineBindPoint, layout PipelineLayout, firstSet uint32, descriptorSets []DescriptorSet, dynamicOffsets []uint32) {
-	t.procs[46].Begin().Int(uint64(commandBuffer)).Int(uint64(pipelineBindPoint)).Int(uint64(layout)).Int(uint64(firstSet)).Int(uint64(len(descriptorSets))).Ptr(unsafe.Pointer(unsafe.SliceData(descriptorSets))).Int(uint64(len(dynamicOffsets))).Ptr(unsafe.Pointer(unsafe.SliceData(dynamicOffsets))).Do()
+	t.procs[48].Begin().Int(uint64(commandBuffer)).Int(uint64(pipelineBindPoint)).Int(uint64(layout)).Int(uint64(firstSet)).Int(uint64(len(descriptorSets))).Ptr(unsafe.Pointer(unsafe.SliceData(descriptorSets))).Int(uint64(len(dynamicOffsets))).Ptr(unsafe.Pointer(unsafe.SliceData(dynamicOffsets))).Do()
 }
 
 // CmdBindIndexBuffer calls vkCmdBindIndexBuffer.
 func (t *DeviceTable) CmdBindIndexBuffer(commandBuffer CommandBuffer, buffer Buffer, offset DeviceSize, indexType IndexType) {
-	t.procs[47].Begin().Int(uint64(commandBuffer)).Int(uint64(buffer)).Int(uint64(offset)).Int(uint64(indexType)).Do()
+	t.procs[49].Begin().Int(uint64(commandBuffer)).Int(uint64(buffer)).Int(uint64(offset)).Int(uint64(indexType)).Do()
 }
 
 // CmdBindVertexBuffers calls vkCmdBindVertexBuffers.
 func (t *DeviceTable) CmdBindVertexBuffers(commandBuffer CommandBuffer, firstBinding uint32, bindingCount uint32, buffers *Buffer, offsets *DeviceSize) {
-	t.procs[48].Begin().Int(uint64(commandBuffer)).Int(uint64(firstBinding)).Int(uint64(bindingCount)).Ptr(unsafe.Pointer(buffers)).Ptr(unsafe.Pointer(offsets)).Do()
+	t.procs[50].Begin().Int(uint64(commandBuffer)).Int(uint64(firstBinding)).Int(uint64(bindingCount)).Ptr(unsafe.Pointer(buffers)).Ptr(unsafe.Pointer(offsets)).Do()
 }
 
 // CmdPushConstants calls vkCmdPushConstants.
 func (t *DeviceTable) CmdPushConstants(commandBuffer CommandBuffer, layout PipelineLayout, stageFlags ShaderStageFlags, offset uint32, size uint32, values unsafe.Pointer) {
-	t.procs[49].Begin().Int(uint64(commandBuffer)).Int(uint64(layout)).Int(uint64(stageFlags)).Int(uint64(offset)).Int(uint64(size)).Ptr(unsafe.Pointer(values)).Do()
+	t.procs[51].Begin().Int(uint64(commandBuffer)).Int(uint64(layout)).Int(uint64(stageFlags)).Int(uint64(offset)).Int(uint64(size)).Ptr(unsafe.Pointer(values)).Do()
 }
 
 // CmdSetViewport calls vkCmdSetViewport.
 func (t *DeviceTable) CmdSetViewport(commandBuffer CommandBuffer, firstViewport uint32, viewports []Viewport) {
-	t.procs[50].Begin().Int(uint64(commandBuffer)).Int(uint64(firstViewport)).Int(uint64(len(viewports))).Ptr(unsafe.Pointer(unsafe.SliceData(viewports))).Do()
+	t.procs[52].Begin().Int(uint64(commandBuffer)).Int(uint64(firstViewport)).Int(uint64(len(viewports))).Ptr(unsafe.Pointer(unsafe.SliceData(viewports))).Do()
 }
 
 // CmdSetScissor calls vkCmdSetScissor.
 func (t *DeviceTable) CmdSetScissor(commandBuffer CommandBuffer, firstScissor uint32, scissors []Rect2D) {
-	t.procs[51].Begin().Int(uint64(commandBuffer)).Int(uint64(firstScissor)).Int(uint64(len(scissors))).Ptr(unsafe.Pointer(unsafe.SliceData(scissors))).Do()
+	t.procs[53].Begin().Int(uint64(commandBuffer)).Int(uint64(firstScissor)).Int(uint64(len(scissors))).Ptr(unsafe.Pointer(unsafe.SliceData(scissors))).Do()
 }
 
 // CmdDraw calls vkCmdDraw.
 func (t *DeviceTable) CmdDraw(commandBuffer CommandBuffer, vertexCount uint32, instanceCount uint32, firstVertex uint32, firstInstance uint32) {
-	t.procs[52].Begin().Int(uint64(commandBuffer)).Int(uint64(vertexCount)).Int(uint64(instanceCount)).Int(uint64(firstVertex)).Int(uint64(firstInstance)).Do()
+	t.procs[54].Begin().Int(uint64(commandBuffer)).Int(uint64(vertexCount)).Int(uint64(instanceCount)).Int(uint64(firstVertex)).Int(uint64(firstInstance)).Do()
 }
 
 // CmdDrawIndexed calls vkCmdDrawIndexed.
 func (t *DeviceTable) CmdDrawIndexed(commandBuffer CommandBuffer, indexCount uint32, instanceCount uint32, firstIndex uint32, vertexOffset int32, firstInstance uint32) {
-	t.procs[53].Begin().Int(uint64(commandBuffer)).Int(uint64(indexCount)).Int(uint64(instanceCount)).Int(uint64(firstIndex)).Int(uint64(vertexOffset)).Int(uint64(firstInstance)).Do()
+	t.procs[55].Begin().Int(uint64(commandBuffer)).Int(uint64(indexCount)).Int(uint64(instanceCount)).Int(uint64(firstIndex)).Int(uint64(vertexOffset)).Int(uint64(firstInstance)).Do()
+}
+
+// CmdDrawIndirect calls vkCmdDrawIndirect.
+func (t *DeviceTable) CmdDrawIndirect(commandBuffer CommandBuffer, buffer Buffer, offset DeviceSize, drawCount uint32, stride uint32) {
+	t.procs[56].Begin().Int(uint64(commandBuffer)).Int(uint64(buffer)).Int(uint64(offset)).Int(uint64(drawCount)).Int(uint64(stride)).Do()
 }
 
 // CmdDispatch calls vkCmdDispatch.
 func (t *DeviceTable) CmdDispatch(commandBuffer CommandBuffer, groupCountX uint32, groupCountY uint32, groupCountZ uint32) {
-	t.procs[54].Begin().Int(uint64(commandBuffer)).Int(uint64(groupCountX)).Int(uint64(groupCountY)).Int(uint64(groupCountZ)).Do()
+	t.procs[57].Begin().Int(uint64(commandBuffer)).Int(uint64(groupCountX)).Int(uint64(groupCountY)).Int(uint64(groupCountZ)).Do()
+}
+
+// CmdDispatchIndirect calls vkCmdDispatchIndirect.
+func (t *DeviceTable) CmdDispatchIndirect(commandBuffer CommandBuffer, buffer Buffer, offset DeviceSize) {
+	t.procs[58].Begin().Int(uint64(commandBuffer)).Int(uint64(buffer)).Int(uint64(offset)).Do()
 }
 
 // CmdPipelineBarrier calls vkCmdPipelineBarrier.
 func (t *DeviceTable) CmdPipelineBarrier(commandBuffer CommandBuffer, srcStageMask PipelineStageFlags, dstStageMask PipelineStageFlags, dependencyFlags DependencyFlags, memoryBarriers []MemoryBarrier, bufferMemoryBarriers []BufferMemoryBarrier, imageMemoryBarriers []ImageMemoryBarrier) {
-	t.procs[55].Begin().Int(uint64(commandBuffer)).Int(uint64(srcStageMask)).Int(uint64(dstStageMask)).Int(uint64(dependencyFlags)).Int(uint64(len(memoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(memoryBarriers))).Int(uint64(len(bufferMemoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(bufferMemoryBarriers))).Int(uint64(len(imageMemoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(imageMemoryBarriers))).Do()
+	t.procs[59].Begin().Int(uint64(commandBuffer)).Int(uint64(srcStageMask)).Int(uint64(dstStageMask)).Int(uint64(dependencyFlags)).Int(uint64(len(memoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(memoryBarriers))).Int(uint64(len(bufferMemoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(bufferMemoryBarriers))).Int(uint64(len(imageMemoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(imageMemoryBarriers))).Do()
 }
 
 // CmdCopyBuffer calls vkCmdCopyBuffer.
 func (t *DeviceTable) CmdCopyBuffer(commandBuffer CommandBuffer, srcBuffer Buffer, dstBuffer Buffer, regions []BufferCopy) {
-	t.procs[56].Begin().Int(uint64(commandBuffer)).Int(uint64(srcBuffer)).Int(uint64(dstBuffer)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Do()
+	t.procs[60].Begin().Int(uint64(commandBuffer)).Int(uint64(srcBuffer)).Int(uint64(dstBuffer)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Do()
 }
 
 // CmdCopyBufferToImage calls vkCmdCopyBufferToImage.
 func (t *DeviceTable) CmdCopyBufferToImage(commandBuffer CommandBuffer, srcBuffer Buffer, dstImage Image, dstImageLayout ImageLayout, regions []BufferImageCopy) {
-	t.procs[57].Begin().Int(uint64(commandBuffer)).Int(uint64(srcBuffer)).Int(uint64(dstImage)).Int(uint64(dstImageLayout)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Do()
+	t.procs[61].Begin().Int(uint64(commandBuffer)).Int(uint64(srcBuffer)).Int(uint64(dstImage)).Int(uint64(dstImageLayout)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Do()
 }
 
 // CmdCopyImageToBuffer calls vkCmdCopyImageToBuffer.
 func (t *DeviceTable) CmdCopyImageToBuffer(commandBuffer CommandBuffer, srcImage Image, srcImageLayout ImageLayout, dstBuffer Buffer, regions []BufferImageCopy) {
-	t.procs[58].Begin().Int(uint64(commandBuffer)).Int(uint64(srcImage)).Int(uint64(srcImageLayout)).Int(uint64(dstBuffer)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Do()
+	t.procs[62].Begin().Int(uint64(commandBuffer)).Int(uint64(srcImage)).Int(uint64(srcImageLayout)).Int(uint64(dstBuffer)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Do()
 }
 
 // CmdFillBuffer calls vkCmdFillBuffer.
 func (t *DeviceTable) CmdFillBuffer(commandBuffer CommandBuffer, dstBuffer Buffer, dstOffset DeviceSize, size DeviceSize, data uint32) {
-	t.procs[59].Begin().Int(uint64(commandBuffer)).Int(uint64(dstBuffer)).Int(uint64(dstOffset)).Int(uint64(size)).Int(uint64(data)).Do()
+	t.procs[63].Begin().Int(uint64(commandBuffer)).Int(uint64(dstBuffer)).Int(uint64(dstOffset)).Int(uint64(size)).Int(uint64(data)).Do()
 }
 
 // CmdClearAttachments calls vkCmdClearAttachments.
 func (t *DeviceTable) CmdClearAttachments(commandBuffer CommandBuffer, attachments []ClearAttachment, rects []ClearRect) {
-	t.procs[60].Begin().Int(uint64(commandBuffer)).Int(uint64(len(attachments))).Ptr(unsafe.Pointer(unsafe.SliceData(attachments))).Int(uint64(len(rects))).Ptr(unsafe.Pointer(unsafe.SliceData(rects))).Do()
+	t.procs[64].Begin().Int(uint64(commandBuffer)).Int(uint64(len(attachments))).Ptr(unsafe.Pointer(unsafe.SliceData(attachments))).Int(uint64(len(rects))).Ptr(unsafe.Pointer(unsafe.SliceData(rects))).Do()
 }
 
 // CmdClearColorImage calls vkCmdClearColorImage.
 func (t *DeviceTable) CmdClearColorImage(commandBuffer CommandBuffer, image Image, imageLayout ImageLayout, color *ClearColorValue, ranges []ImageSubresourceRange) {
-	t.procs[61].Begin().Int(uint64(commandBuffer)).Int(uint64(image)).Int(uint64(imageLayout)).Ptr(unsafe.Pointer(color)).Int(uint64(len(ranges))).Ptr(unsafe.Pointer(unsafe.SliceData(ranges))).Do()
+	t.procs[65].Begin().Int(uint64(commandBuffer)).Int(uint64(image)).Int(uint64(imageLayout)).Ptr(unsafe.Pointer(color)).Int(uint64(len(ranges))).Ptr(unsafe.Pointer(unsafe.SliceData(ranges))).Do()
 }
 
 // CmdBlitImage calls vkCmdBlitImage.
 func (t *DeviceTable) CmdBlitImage(commandBuffer CommandBuffer, srcImage Image, srcImageLayout ImageLayout, dstImage Image, dstImageLayout ImageLayout, regions []ImageBlit, filter Filter) {
-	t.procs[62].Begin().Int(uint64(commandBuffer)).Int(uint64(srcImage)).Int(uint64(srcImageLayout)).Int(uint64(dstImage)).Int(uint64(dstImageLayout)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Int(uint64(filter)).Do()
+	t.procs[66].Begin().Int(uint64(commandBuffer)).Int(uint64(srcImage)).Int(uint64(srcImageLayout)).Int(uint64(dstImage)).Int(uint64(dstImageLayout)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Int(uint64(filter)).Do()
 }
 
 // CreateQueryPool calls vkCreateQueryPool.
 func (t *DeviceTable) CreateQueryPool(createInfo *QueryPoolCreateInfo) (QueryPool, error) {
-	ret, out := t.procs[63].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return QueryPool(out), check(&t.procs[63], ret)
+	ret, out := t.procs[67].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return QueryPool(out), check(&t.procs[67], ret)
 }
 
 // DestroyQueryPool calls vkDestroyQueryPool.
 func (t *DeviceTable) DestroyQueryPool(queryPool QueryPool) {
-	t.procs[64].Begin().Int(uint64(t.Handle)).Int(uint64(queryPool)).Int(0).Do()
+	t.procs[68].Begin().Int(uint64(t.Handle)).Int(uint64(queryPool)).Int(0).Do()
 }
 
 // GetQueryPoolResults calls vkGetQueryPoolResults.
 func (t *DeviceTable) GetQueryPoolResults(queryPool QueryPool, firstQuery uint32, queryCount uint32, dataSize uintptr, data unsafe.Pointer, stride DeviceSize, flags QueryResultFlags) (Result, error) {
-	ret, _ := t.procs[65].Begin().Int(uint64(t.Handle)).Int(uint64(queryPool)).Int(uint64(firstQuery)).Int(uint64(queryCount)).Int(uint64(dataSize)).Ptr(unsafe.Pointer(data)).Int(uint64(stride)).Int(uint64(flags)).Do()
-	return Result(ret), check(&t.procs[65], ret)
+	ret, _ := t.procs[69].Begin().Int(uint64(t.Handle)).Int(uint64(queryPool)).Int(uint64(firstQuery)).Int(uint64(queryCount)).Int(uint64(dataSize)).Ptr(unsafe.Pointer(data)).Int(uint64(stride)).Int(uint64(flags)).Do()
+	return Result(ret), check(&t.procs[69], ret)
 }
 
 // CmdResetQueryPool calls vkCmdResetQueryPool.
 func (t *DeviceTable) CmdResetQueryPool(commandBuffer CommandBuffer, queryPool QueryPool, firstQuery uint32, queryCount uint32) {
-	t.procs[66].Begin().Int(uint64(commandBuffer)).Int(uint64(queryPool)).Int(uint64(firstQuery)).Int(uint64(queryCount)).Do()
+	t.procs[70].Begin().Int(uint64(commandBuffer)).Int(uint64(queryPool)).Int(uint64(firstQuery)).Int(uint64(queryCount)).Do()
 }
 
 // CmdWriteTimestamp calls vkCmdWriteTimestamp.
 func (t *DeviceTable) CmdWriteTimestamp(commandBuffer CommandBuffer, pipelineStage PipelineStageFlags, queryPool QueryPool, query uint32) {
-	t.procs[67].Begin().Int(uint64(commandBuffer)).Int(uint64(pipelineStage)).Int(uint64(queryPool)).Int(uint64(query)).Do()
+	t.procs[71].Begin().Int(uint64(commandBuffer)).Int(uint64(pipelineStage)).Int(uint64(queryPool)).Int(uint64(query)).Do()
 }
 
 // CreateFence calls vkCreateFence.
 func (t *DeviceTable) CreateFence(createInfo *FenceCreateInfo) (Fence, error) {
-	ret, out := t.procs[68].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return Fence(out), check(&t.procs[68], ret)
+	ret, out := t.procs[72].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return Fence(out), check(&t.procs[72], ret)
 }
 
 // DestroyFence calls vkDestroyFence.
 func (t *DeviceTable) DestroyFence(fence Fence) {
-	t.procs[69].Begin().Int(uint64(t.Handle)).Int(uint64(fence)).Int(0).Do()
+	t.procs[73].Begin().Int(uint64(t.Handle)).Int(uint64(fence)).Int(0).Do()
 }
 
 // ResetFences calls vkResetFences.
 func (t *DeviceTable) ResetFences(fences []Fence) error {
-	ret, _ := t.procs[70].Begin().Int(uint64(t.Handle)).Int(uint64(len(fences))).Ptr(unsafe.Pointer(unsafe.SliceData(fences))).Do()
-	return check(&t.procs[70], ret)
+	ret, _ := t.procs[74].Begin().Int(uint64(t.Handle)).Int(uint64(len(fences))).Ptr(unsafe.Pointer(unsafe.SliceData(fences))).Do()
+	return check(&t.procs[74], ret)
 }
 
 // GetFenceStatus calls vkGetFenceStatus.
 func (t *DeviceTable) GetFenceStatus(fence Fence) (Result, error) {
-	ret, _ := t.procs[71].Begin().Int(uint64(t.Handle)).Int(uint64(fence)).Do()
-	return Result(ret), check(&t.procs[71], ret)
+	ret, _ := t.procs[75].Begin().Int(uint64(t.Handle)).Int(uint64(fence)).Do()
+	return Result(ret), check(&t.procs[75], ret)
 }
 
 // WaitForFences calls vkWaitForFences.
 func (t *DeviceTable) WaitForFences(fences []Fence, waitAll Bool32, timeout uint64) (Result, error) {
-	ret, _ := t.procs[72].Begin().Int(uint64(t.Handle)).Int(uint64(len(fences))).Ptr(unsafe.Pointer(unsafe.SliceData(fences))).Int(uint64(waitAll)).Int(uint64(timeout)).Do()
-	return Result(ret), check(&t.procs[72], ret)
+	ret, _ := t.procs[76].Begin().Int(uint64(t.Handle)).Int(uint64(len(fences))).Ptr(unsafe.Pointer(unsafe.SliceData(fences))).Int(uint64(waitAll)).Int(uint64(timeout)).Do()
+	return Result(ret), check(&t.procs[76], ret)
 }
 
 // CreateSemaphore calls vkCreateSemaphore.
 func (t *DeviceTable) CreateSemaphore(createInfo *SemaphoreCreateInfo) (Semaphore, error) {
-	ret, out := t.procs[73].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return Semaphore(out), check(&t.procs[73], ret)
+	ret, out := t.procs[77].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return Semaphore(out), check(&t.procs[77], ret)
 }
 
 // DestroySemaphore calls vkDestroySemaphore.
 func (t *DeviceTable) DestroySemaphore(semaphore Semaphore) {
-	t.procs[74].Begin().Int(uint64(t.Handle)).Int(uint64(semaphore)).Int(0).Do()
+	t.procs[78].Begin().Int(uint64(t.Handle)).Int(uint64(semaphore)).Int(0).Do()
 }
 
 // CreateSwapchainKHR calls vkCreateSwapchainKHR.
 func (t *DeviceTable) CreateSwapchainKHR(createInfo *SwapchainCreateInfoKHR) (SwapchainKHR, error) {
-	ret, out := t.procs[75].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return SwapchainKHR(out), check(&t.procs[75], ret)
+	ret, out := t.procs[79].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return SwapchainKHR(out), check(&t.procs[79], ret)
 }
 
 // DestroySwapchainKHR calls vkDestroySwapchainKHR.
 func (t *DeviceTable) DestroySwapchainKHR(swapchain SwapchainKHR) {
-	t.procs[76].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(0).Do()
+	t.procs[80].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(0).Do()
 }
 
 // GetSwapchainImagesKHR calls vkGetSwapchainImagesKHR.
 func (t *DeviceTable) GetSwapchainImagesKHR(swapchain SwapchainKHR) ([]Image, error) {
-	return enumerate(&t.procs[77], func(count *uint32, items *Image) uintptr {
-		ret, _ := t.procs[77].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
+	return enumerate(&t.procs[81], func(count *uint32, items *Image) uintptr {
+		ret, _ := t.procs[81].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
 		return ret
 	})
 }
 
 // AcquireNextImageKHR calls vkAcquireNextImageKHR.
 func (t *DeviceTable) AcquireNextImageKHR(swapchain SwapchainKHR, timeout uint64, semaphore Semaphore, fence Fence) (uint32, Result, error) {
-	ret, out := t.procs[78].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(uint64(timeout)).Int(uint64(semaphore)).Int(uint64(fence)).Out().Do()
-	return uint32(out), Result(ret), check(&t.procs[78], ret)
+	ret, out := t.procs[82].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(uint64(timeout)).Int(uint64(semaphore)).Int(uint64(fence)).Out().Do()
+	return uint32(out), Result(ret), check(&t.procs[82], ret)
 }
 
 // QueuePresentKHR calls vkQueuePresentKHR.
 func (t *DeviceTable) QueuePresentKHR(queue Queue, presentInfo *PresentInfoKHR) (Result, error) {
-	ret, _ := t.procs[79].Begin().Int(uint64(queue)).Ptr(unsafe.Pointer(presentInfo)).Do()
-	return Result(ret), check(&t.procs[79], ret)
+	ret, _ := t.procs[83].Begin().Int(uint64(queue)).Ptr(unsafe.Pointer(presentInfo)).Do()
+	return Result(ret), check(&t.procs[83], ret)
 }

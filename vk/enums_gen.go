@@ -9,6 +9,7 @@ const (
 	KHRDriverPropertiesExtensionName       = "VK_KHR_driver_properties"
 	KHRPortabilityEnumerationExtensionName = "VK_KHR_portability_enumeration"
 	KHRPortabilitySubsetExtensionName      = "VK_KHR_portability_subset"
+	KHRShaderAtomicInt64ExtensionName      = "VK_KHR_shader_atomic_int64"
 	KHRSurfaceExtensionName                = "VK_KHR_surface"
 	KHRSwapchainExtensionName              = "VK_KHR_swapchain"
 )
@@ -730,58 +731,61 @@ type StructureType int32
 
 // Values of StructureType.
 const (
-	StructureTypeApplicationInfo                      StructureType = 0
-	StructureTypeInstanceCreateInfo                   StructureType = 1
-	StructureTypeDeviceQueueCreateInfo                StructureType = 2
-	StructureTypeDeviceCreateInfo                     StructureType = 3
-	StructureTypeSubmitInfo                           StructureType = 4
-	StructureTypeMemoryAllocateInfo                   StructureType = 5
-	StructureTypeMappedMemoryRange                    StructureType = 6
-	StructureTypeFenceCreateInfo                      StructureType = 8
-	StructureTypeSemaphoreCreateInfo                  StructureType = 9
-	StructureTypeQueryPoolCreateInfo                  StructureType = 11
-	StructureTypeBufferCreateInfo                     StructureType = 12
-	StructureTypeImageCreateInfo                      StructureType = 14
-	StructureTypeImageViewCreateInfo                  StructureType = 15
-	StructureTypeShaderModuleCreateInfo               StructureType = 16
-	StructureTypePipelineShaderStageCreateInfo        StructureType = 18
-	StructureTypePipelineVertexInputStateCreateInfo   StructureType = 19
-	StructureTypePipelineInputAssemblyStateCreateInfo StructureType = 20
-	StructureTypePipelineTessellationStateCreateInfo  StructureType = 21
-	StructureTypePipelineViewportStateCreateInfo      StructureType = 22
-	StructureTypePipelineRasterizationStateCreateInfo StructureType = 23
-	StructureTypePipelineMultisampleStateCreateInfo   StructureType = 24
-	StructureTypePipelineDepthStencilStateCreateInfo  StructureType = 25
-	StructureTypePipelineColorBlendStateCreateInfo    StructureType = 26
-	StructureTypePipelineDynamicStateCreateInfo       StructureType = 27
-	StructureTypeGraphicsPipelineCreateInfo           StructureType = 28
-	StructureTypeComputePipelineCreateInfo            StructureType = 29
-	StructureTypePipelineLayoutCreateInfo             StructureType = 30
-	StructureTypeSamplerCreateInfo                    StructureType = 31
-	StructureTypeDescriptorSetLayoutCreateInfo        StructureType = 32
-	StructureTypeDescriptorPoolCreateInfo             StructureType = 33
-	StructureTypeDescriptorSetAllocateInfo            StructureType = 34
-	StructureTypeWriteDescriptorSet                   StructureType = 35
-	StructureTypeCopyDescriptorSet                    StructureType = 36
-	StructureTypeFramebufferCreateInfo                StructureType = 37
-	StructureTypeRenderPassCreateInfo                 StructureType = 38
-	StructureTypeCommandPoolCreateInfo                StructureType = 39
-	StructureTypeCommandBufferAllocateInfo            StructureType = 40
-	StructureTypeCommandBufferInheritanceInfo         StructureType = 41
-	StructureTypeCommandBufferBeginInfo               StructureType = 42
-	StructureTypeRenderPassBeginInfo                  StructureType = 43
-	StructureTypeBufferMemoryBarrier                  StructureType = 44
-	StructureTypeImageMemoryBarrier                   StructureType = 45
-	StructureTypeMemoryBarrier                        StructureType = 46
-	StructureTypePhysicalDeviceProperties2            StructureType = 1000059001
-	StructureTypePhysicalDeviceDriverProperties       StructureType = 1000196000
-	StructureTypeSwapchainCreateInfoKHR               StructureType = 1000001000
-	StructureTypePresentInfoKHR                       StructureType = 1000001001
-	StructureTypeDebugUtilsObjectNameInfoEXT          StructureType = 1000128000
-	StructureTypeDebugUtilsLabelEXT                   StructureType = 1000128002
-	StructureTypeDebugUtilsMessengerCallbackDataEXT   StructureType = 1000128003
-	StructureTypeDebugUtilsMessengerCreateInfoEXT     StructureType = 1000128004
-	StructureTypeValidationFeaturesEXT                StructureType = 1000247000
+	StructureTypeApplicationInfo                         StructureType = 0
+	StructureTypeInstanceCreateInfo                      StructureType = 1
+	StructureTypeDeviceQueueCreateInfo                   StructureType = 2
+	StructureTypeDeviceCreateInfo                        StructureType = 3
+	StructureTypeSubmitInfo                              StructureType = 4
+	StructureTypeMemoryAllocateInfo                      StructureType = 5
+	StructureTypeMappedMemoryRange                       StructureType = 6
+	StructureTypeFenceCreateInfo                         StructureType = 8
+	StructureTypeSemaphoreCreateInfo                     StructureType = 9
+	StructureTypeQueryPoolCreateInfo                     StructureType = 11
+	StructureTypeBufferCreateInfo                        StructureType = 12
+	StructureTypeBufferViewCreateInfo                    StructureType = 13
+	StructureTypeImageCreateInfo                         StructureType = 14
+	StructureTypeImageViewCreateInfo                     StructureType = 15
+	StructureTypeShaderModuleCreateInfo                  StructureType = 16
+	StructureTypePipelineShaderStageCreateInfo           StructureType = 18
+	StructureTypePipelineVertexInputStateCreateInfo      StructureType = 19
+	StructureTypePipelineInputAssemblyStateCreateInfo    StructureType = 20
+	StructureTypePipelineTessellationStateCreateInfo     StructureType = 21
+	StructureTypePipelineViewportStateCreateInfo         StructureType = 22
+	StructureTypePipelineRasterizationStateCreateInfo    StructureType = 23
+	StructureTypePipelineMultisampleStateCreateInfo      StructureType = 24
+	StructureTypePipelineDepthStencilStateCreateInfo     StructureType = 25
+	StructureTypePipelineColorBlendStateCreateInfo       StructureType = 26
+	StructureTypePipelineDynamicStateCreateInfo          StructureType = 27
+	StructureTypeGraphicsPipelineCreateInfo              StructureType = 28
+	StructureTypeComputePipelineCreateInfo               StructureType = 29
+	StructureTypePipelineLayoutCreateInfo                StructureType = 30
+	StructureTypeSamplerCreateInfo                       StructureType = 31
+	StructureTypeDescriptorSetLayoutCreateInfo           StructureType = 32
+	StructureTypeDescriptorPoolCreateInfo                StructureType = 33
+	StructureTypeDescriptorSetAllocateInfo               StructureType = 34
+	StructureTypeWriteDescriptorSet                      StructureType = 35
+	StructureTypeCopyDescriptorSet                       StructureType = 36
+	StructureTypeFramebufferCreateInfo                   StructureType = 37
+	StructureTypeRenderPassCreateInfo                    StructureType = 38
+	StructureTypeCommandPoolCreateInfo                   StructureType = 39
+	StructureTypeCommandBufferAllocateInfo               StructureType = 40
+	StructureTypeCommandBufferInheritanceInfo            StructureType = 41
+	StructureTypeCommandBufferBeginInfo                  StructureType = 42
+	StructureTypeRenderPassBeginInfo                     StructureType = 43
+	StructureTypeBufferMemoryBarrier                     StructureType = 44
+	StructureTypeImageMemoryBarrier                      StructureType = 45
+	StructureTypeMemoryBarrier                           StructureType = 46
+	StructureTypePhysicalDeviceFeatures2                 StructureType = 1000059000
+	StructureTypePhysicalDeviceProperties2               StructureType = 1000059001
+	StructureTypePhysicalDeviceDriverProperties          StructureType = 1000196000
+	StructureTypePhysicalDeviceShaderAtomicInt64Features StructureType = 1000180000
+	StructureTypeSwapchainCreateInfoKHR                  StructureType = 1000001000
+	StructureTypePresentInfoKHR                          StructureType = 1000001001
+	StructureTypeDebugUtilsObjectNameInfoEXT             StructureType = 1000128000
+	StructureTypeDebugUtilsLabelEXT                      StructureType = 1000128002
+	StructureTypeDebugUtilsMessengerCallbackDataEXT      StructureType = 1000128003
+	StructureTypeDebugUtilsMessengerCreateInfoEXT        StructureType = 1000128004
+	StructureTypeValidationFeaturesEXT                   StructureType = 1000247000
 )
 
 // SubpassContents is VkSubpassContents.
@@ -887,6 +891,9 @@ const (
 	BufferUsageVertexBufferBit       BufferUsageFlags = 1 << 7
 	BufferUsageIndirectBufferBit     BufferUsageFlags = 1 << 8
 )
+
+// BufferViewCreateFlags is VkBufferViewCreateFlags.
+type BufferViewCreateFlags uint32
 
 // ColorComponentFlags is VkColorComponentFlags.
 type ColorComponentFlags uint32

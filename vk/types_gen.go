@@ -167,6 +167,18 @@ type BufferMemoryBarrier struct {
 	Size                DeviceSize
 }
 
+// BufferViewCreateInfo is VkBufferViewCreateInfo.
+type BufferViewCreateInfo struct {
+	_      structs.HostLayout
+	SType  StructureType
+	PNext  unsafe.Pointer
+	Flags  BufferViewCreateFlags
+	Buffer Buffer
+	Format Format
+	Offset DeviceSize
+	Range  DeviceSize
+}
+
 // ClearAttachment is VkClearAttachment.
 type ClearAttachment struct {
 	_               structs.HostLayout
@@ -716,6 +728,14 @@ type PhysicalDeviceFeatures struct {
 	InheritedQueries                        Bool32
 }
 
+// PhysicalDeviceFeatures2 is VkPhysicalDeviceFeatures2.
+type PhysicalDeviceFeatures2 struct {
+	_        structs.HostLayout
+	SType    StructureType
+	PNext    unsafe.Pointer
+	Features PhysicalDeviceFeatures
+}
+
 // PhysicalDeviceLimits is VkPhysicalDeviceLimits.
 type PhysicalDeviceLimits struct {
 	_                                               structs.HostLayout
@@ -856,6 +876,15 @@ type PhysicalDeviceProperties2 struct {
 	SType      StructureType
 	PNext      unsafe.Pointer
 	Properties PhysicalDeviceProperties
+}
+
+// PhysicalDeviceShaderAtomicInt64Features is VkPhysicalDeviceShaderAtomicInt64Features.
+type PhysicalDeviceShaderAtomicInt64Features struct {
+	_                        structs.HostLayout
+	SType                    StructureType
+	PNext                    unsafe.Pointer
+	ShaderBufferInt64Atomics Bool32
+	ShaderSharedInt64Atomics Bool32
 }
 
 // PhysicalDeviceSparseProperties is VkPhysicalDeviceSparseProperties.

@@ -34,17 +34,20 @@ type result struct {
 
 // passes holds medians of what one call did.
 type passes struct {
-	Cull      float64 `json:"cull_us"`
-	Upload    float64 `json:"gpu_upload_us"`
-	Draw      float64 `json:"gpu_draw_us"`
-	Reduce    float64 `json:"gpu_reduce_us"`
-	Through   float64 `json:"gpu_through_us"`
-	Resolve   float64 `json:"resolve_us"`
-	Hits      int     `json:"hits"`
-	Drawn     int     `json:"drawn"`
-	Tested    int     `json:"tested"`
-	BytesRead int     `json:"bytes_read"`
-	Reused    float64 `json:"reused"` // the share of calls
+	Cull         float64 `json:"cull_us"`
+	Submit       float64 `json:"submit_us"`
+	Upload       float64 `json:"gpu_upload_us"`
+	DeviceCull   float64 `json:"gpu_cull_us"`
+	Draw         float64 `json:"gpu_draw_us"`
+	Reduce       float64 `json:"gpu_reduce_us"`
+	Through      float64 `json:"gpu_through_us"`
+	Resolve      float64 `json:"resolve_us"`
+	Hits         int     `json:"hits"`
+	Drawn        int     `json:"drawn"`
+	Tested       int     `json:"tested"`
+	BytesRead    int     `json:"bytes_read"`
+	BytesWritten int     `json:"bytes_uploaded"`
+	Reused       float64 `json:"reused"` // the share of calls
 }
 
 // memory is what the scene and its renderer hold. Each quotient is of the whole.
@@ -84,19 +87,19 @@ func (s *subject) held() *memory {
 // callStats is what one call cost.
 type callStats struct {
 	renderer.Stats
-	resolve time.Duration
-	hits    int
+	submit, resolve time.Duration
+	hits            int
 }
 
 func passesOf(stats []callStats) *passes {
-	var times [6][]time.Duration
-	var counts [4][]int
+	var times [8][]time.Duration
+	var counts [5][]int
 	reused := 0
 	for _, s := range stats {
-		for i, d := range []time.Duration{s.Cull, s.Upload, s.Draw, s.Reduce, s.Through, s.resolve} {
+		for i, d := range []time.Duration{s.Cull, s.Upload, s.Draw, s.Reduce, s.Through, s.resolve, s.submit, s.DeviceCull} {
 			times[i] = append(times[i], d)
 		}
-		for i, n := range []int{s.Drawn, s.Tested, s.BytesRead, s.hits} {
+		for i, n := range []int{s.Drawn, s.Tested, s.BytesRead, s.hits, s.BytesWritten} {
 			counts[i] = append(counts[i], n)
 		}
 		if s.Reused {
@@ -105,9 +108,9 @@ func passesOf(stats []callStats) *passes {
 	}
 	took := func(i int) float64 { return microseconds(quantile(times[i], 0.5)) }
 	return &passes{
-		Cull: took(0), Upload: took(1), Draw: took(2), Reduce: took(3), Through: took(4), Resolve: took(5),
+		Cull: took(0), Upload: took(1), Draw: took(2), Reduce: took(3), Through: took(4), Resolve: took(5), Submit: took(6), DeviceCull: took(7),
 		Drawn: quantile(counts[0], 0.5), Tested: quantile(counts[1], 0.5), BytesRead: quantile(counts[2], 0.5),
-		Hits: quantile(counts[3], 0.5), Reused: ratio(float64(reused), float64(len(stats))),
+		Hits: quantile(counts[3], 0.5), BytesWritten: quantile(counts[4], 0.5), Reused: ratio(float64(reused), float64(len(stats))),
 	}
 }
 

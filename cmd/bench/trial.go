@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"runtime"
@@ -14,10 +15,11 @@ import (
 
 const (
 	// A round is short, so that cases which take turns meet the same noise.
-	roundReadings = 20 // even, so that every move is undone
-	roundTime     = 10 * time.Millisecond
-	mostReadings  = 200_000
-	profiledSteps = 50
+	roundReadings  = 20 // even, so that every move is undone
+	roundTime      = 10 * time.Millisecond
+	mostReadings   = 200_000
+	profiledSteps  = 50
+	fewestProfiled = 5
 )
 
 // A trial is one case on one scene. Only step is required.
@@ -176,24 +178,38 @@ func (s *subject) profile(trials []*trial) (err error) {
 	return nil
 }
 
-// stats asks a sample of the queries twice, and returns the figures of the second time.
+// stats asks a sample of the queries once to warm up, and returns the figures of asking again.
 func (t *trial) stats(s *subject, r *renderer.Renderer) (stats []callStats, err error) {
 	sample := t.queries[:min(len(t.queries), profiledSteps)]
-	for _, q := range slices.Repeat(sample, 2) {
+	for _, q := range slices.Repeat(sample, 1+max(1, fewestProfiled/len(sample))) {
 		if t.mover != nil {
 			if err := t.mover.move(); err != nil {
 				return nil, err
 			}
 		}
-		answer, err := r.Select(s.view, q.Query)
+		call, err := s.profileCall(r, q.Query)
 		if err != nil {
 			return nil, err
 		}
-		start := now()
-		if err := walk(answer); err != nil {
-			return nil, err
-		}
-		stats = append(stats, callStats{answer.Stats(), now() - start, answer.Len()})
+		stats = append(stats, call)
 	}
 	return stats[len(sample):], nil
+}
+
+// profileCall asks one query. Only Reuse keeps anything of a view, so for the others each call is
+// as if the view had just changed.
+func (s *subject) profileCall(r *renderer.Renderer, q renderer.Query) (callStats, error) {
+	start := now()
+	pending, err := r.Submit(s.view, q)
+	if err != nil {
+		return callStats{}, err
+	}
+	submit := now() - start
+	answer, err := pending.Wait(context.Background())
+	if err != nil {
+		return callStats{}, err
+	}
+	start = now()
+	err = walk(answer)
+	return callStats{answer.Stats(), submit, now() - start, answer.Len()}, err
 }

@@ -31,7 +31,7 @@ func pixelsOf(t *testing.T, e *engine) []byte {
 
 func TestAHeavySceneFillsInToTheSamePicture(t *testing.T) {
 	// The device's memory is taken as a discrete GPU's, so that the upload is staged.
-	device := gputest.OpenWith(t, gpu.Options{NoUnified: true})
+	device := gputest.OpenWith(t, gpu.Options{Profile: gpu.Profile{NoUnified: true}})
 	sliced := cardsEngine(t, device, 2)
 	check(t, sliced.frame(sliced.paint, func() {}))
 	if sliced.painter.Finished() {

@@ -1,5 +1,5 @@
 // Package baseline has the two yardsticks of the benchmark: the least that a pick on the device
-// can cost, and what it costs the usual way. Both run straight on the passes.
+// can cost, and what it costs to draw the whole view for it. Both run straight on the passes.
 package baseline
 
 import (
@@ -10,24 +10,26 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/aperture"
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/passes"
-	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/plan"
+	"github.com/vkpick/vkpick/internal/residency"
+	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/internal/stage"
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A rig draws one list of everything in a view, on a device of its own.
+// A rig picks in one view of a scene, on a device of its own.
 type rig struct {
 	gpu      *gpu.Device
-	device   *passes.Device
-	slot     *passes.Slot
+	device   *script.Device
+	store    *residency.Store
+	slot     *script.Slot
 	commands *gpu.Commands
 
-	request cull.Request
-	culler  cull.Culler
-	work    passes.Work
+	stage *stage.Stage
+	plan  plan.Plan
 }
 
 func (r *rig) open(s *scene.Scene, v scene.View, device string) (err error) {
@@ -38,55 +40,57 @@ func (r *rig) open(s *scene.Scene, v scene.View, device string) (err error) {
 	if r.gpu, err = gpu.Open(gpu.Options{Device: device}); err != nil {
 		return err
 	}
-	if r.device, err = passes.NewDevice(r.gpu); err != nil {
+	if r.device, err = script.NewDevice(r.gpu); err != nil {
 		return err
 	}
-	r.slot = r.device.NewSlot(false)
-	if r.commands, err = r.gpu.NewCommands(); err != nil {
-		return err
-	}
+	r.stage, r.store, r.slot = stage.Of(s), residency.New(r.gpu, stage.Of(s)), r.device.NewSlot(false)
 	ends := lens.Ends()
-	r.request = cull.Request{
-		Lens: lens, Form: cull.Area, CullNone: true, Mask: math.MaxUint64, Planes: ends[:],
-		Near: math.Inf(-1), Far: math.Inf(1), Device: r.device.Traits(),
+	r.plan.Request = plan.Request{
+		Aperture: aperture.Aperture{Lens: lens, Planes: ends[:], Near: math.Inf(-1), Far: math.Inf(1), Precision: aperture.PrecisionOf(r.gpu)},
+		Filter:   cull.Filter{CullNone: true, Mask: math.MaxUint64},
 	}
-	r.request.Sift = cull.SiftNever
-	r.request.Region.SetRect(spatial.Point{}, spatial.Point{X: float64(lens.Width), Y: float64(lens.Height)}, lens.Viewport())
-	if err := stage.Of(s).Read(); err != nil {
-		return err
-	}
-	defer stage.Of(s).Done()
-	r.culler.Cull(stage.Of(s), &r.request)
-	return nil
+	r.commands, err = r.gpu.NewCommands()
+	return err
 }
 
-// record submits a draw of the rectangle round some pixels, and a reduction that reads them.
-func (r *rig) record(pixels ...image.Point) error {
-	r.request.Form, r.request.Points = cull.Spots, pixels
-	r.work.Start(&r.request, &r.culler.List)
+// pick returns a number for the primitive at a pixel, or 0 for none. Its commands can be run again.
+func (r *rig) pick(pixel image.Point) (uint32, error) {
+	if err := r.encode(pixel); err != nil || r.plan.Script.Empty() {
+		return 0, err
+	}
 	recorder, err := r.commands.Begin()
 	if err != nil {
-		return err
+		return 0, err
 	}
-	if err := r.slot.Record(recorder.Cmd, &r.work); err != nil {
-		return err
+	if err := r.slot.Record(recorder.Cmd, &r.plan.Script); err != nil {
+		return 0, err
 	}
-	return r.commands.Submit()
-}
-
-// read waits, and returns what is at the first pixel: 0 for nothing.
-func (r *rig) read() (uint32, error) {
+	if err := r.commands.Submit(); err != nil {
+		return 0, err
+	}
+	r.plan.Delivery.Commit()
 	if _, err := r.commands.Wait(gpu.Forever); err != nil {
 		return 0, err
 	}
-	if err := r.slot.Read(&r.work); err != nil {
+	words, _, err := r.slot.Read()
+	if err != nil {
 		return 0, err
 	}
-	r.work.Commit()
-	if spot := r.work.Spots[0]; spot.Record >= 0 {
-		return spot.Position + 1, nil
+	if err := r.plan.Read(words); err != nil || r.plan.Answer.Spots[0].Record < 0 {
+		return 0, err
 	}
-	return 0, nil
+	return r.plan.Answer.Spots[0].Position + 1, nil
+}
+
+func (r *rig) encode(pixel image.Point) error {
+	if err := r.stage.Read(); err != nil {
+		return err
+	}
+	defer r.stage.Done()
+	r.plan.Points = []image.Point{pixel}
+	r.plan.Narrow(r.stage, r.gpu)
+	r.store.Begin(math.MaxUint64)
+	return r.plan.Encode(r.store)
 }
 
 // Close frees the device.
@@ -94,11 +98,10 @@ func (r *rig) Close() {
 	r.commands.Destroy()
 	if r.device != nil {
 		r.slot.Destroy()
+		r.store.Destroy()
 		r.device.Destroy()
 	}
-	if r.gpu != nil {
-		r.gpu.Close()
-	}
+	r.gpu.Close()
 }
 
 // A Floor submits one ID pass of one triangle and one reduction, recorded beforehand.
@@ -130,14 +133,8 @@ func (f *Floor) prepare(device string) error {
 	if err := f.open(s, v, device); err != nil {
 		return err
 	}
-	// The first recording may upload the triangle. The second, which is kept, does not.
-	for range 2 {
-		if err := f.record(image.Pt(4, 4)); err != nil {
-			return err
-		}
-		if id, err := f.read(); err != nil || id == 0 {
-			return errors.Join(errors.New("the floor's triangle was not picked"), err)
-		}
+	if id, err := f.pick(image.Pt(4, 4)); err != nil || id == 0 {
+		return errors.Join(errors.New("the floor's triangle was not picked"), err)
 	}
 	return nil
 }
@@ -151,24 +148,19 @@ func (f *Floor) Pick() error {
 	return err
 }
 
-// A Naive draws the IDs of all that is in view, at full size, for each pick.
+// A Naive draws the IDs of the whole view for each pick.
 type Naive struct{ rig }
 
-// NewNaive takes the scene as it is now.
+// NewNaive opens a device as renderer.Options.Device names it.
 func NewNaive(s *scene.Scene, v scene.View, device string) (*Naive, error) {
 	n := &Naive{}
 	if err := n.open(s, v, device); err != nil {
 		n.Close()
 		return nil, err
 	}
+	n.plan.WholeView = true
 	return n, nil
 }
 
 // Pick draws the frame and returns a number for the primitive at a pixel, or 0 for none.
-func (n *Naive) Pick(x, y int) (uint32, error) {
-	lens := n.request.Lens
-	if err := n.record(image.Pt(x, y), image.Point{}, image.Pt(lens.Width-1, lens.Height-1)); err != nil {
-		return 0, err
-	}
-	return n.read()
-}
+func (n *Naive) Pick(x, y int) (uint32, error) { return n.pick(image.Pt(x, y)) }

@@ -6,7 +6,7 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A beam is the line of sight through one pixel, in the coordinates of a hierarchy, thickened by
+// A beam is the line of sight through a pixel, in the coordinates of a hierarchy, thickened by
 // the margin. Testing a box against it is both quicker and tighter than bounding the box on screen.
 // A point along it is known by its z in eye space.
 type beam struct {
@@ -53,44 +53,4 @@ func (b *beam) enter(s *space, box *spatial.Box) float64 {
 		return math.Inf(1)
 	}
 	return in
-}
-
-// follow is descend for a single pixel. The beam enters the node at z.
-func (w *walker) follow(l level, t *spatial.Tree, i, end uint32, z float64) {
-	if z > math.MaxFloat64 || z > w.wall && w.canHide(l) {
-		return
-	}
-	n, s := &t.Nodes[i], &w.spaces[l]
-	if n.Right == 0 {
-		if l == clusters {
-			w.descend(l, t, i, end)
-			w.raiseWall()
-		} else {
-			w.leaf(l, t, nil, i)
-		}
-		return
-	}
-	right := &t.Nodes[n.Right]
-	if zl, zr := s.beam.enter(s, &t.Nodes[i+1].Box), s.beam.enter(s, &right.Box); zl <= zr {
-		w.follow(l, t, i+1, right.First, zl)
-		w.follow(l, t, n.Right, end, zr)
-	} else {
-		w.follow(l, t, n.Right, end, zr)
-		w.follow(l, t, i+1, right.First, zl)
-	}
-}
-
-// raiseWall finds the z beyond which all is hidden at the tile's one pixel.
-func (w *walker) raiseWall() {
-	if w.through || !w.sift || w.depths.sure[0] == 0 {
-		return
-	}
-	z := w.depths.sure[0].float()
-	z -= 2 * w.depths.epsilon(z)
-	// Where the line of sight has this depth.
-	l, at := w.q.Lens, spatial.Point{X: w.focus.X0, Y: w.focus.Y0}
-	planes := spatial.Affine{l.X.Plus(-at.X, l.W), l.Y.Plus(-at.Y, l.W), l.Z.Plus(-z, l.W)}
-	if p, ok := planes.Source(spatial.Vec{}); ok && z > 0 && l.W.At(p) > 0 {
-		w.wall = p[2]
-	}
 }

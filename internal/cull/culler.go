@@ -1,196 +1,327 @@
 package cull
 
 import (
-	"cmp"
 	"image"
-	"math/bits"
+	"math"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/parallel"
+	"github.com/vkpick/vkpick/internal/aperture"
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/residency"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
+// A Purpose says which step a list is for. cull.comp numbers them alike.
+type Purpose uint32
+
+// The purposes.
 const (
-	// maxUnsifted is the most primitives worth drawing unsifted on any device.
-	maxUnsifted = 1 << 28
-	// pointsPerJob and tileSize cut a request into jobs for the cores. A tile's depths fit in
-	// a core's own cache.
-	pointsPerJob = 64
-	tileSize     = 256
+	Visible  Purpose = iota // the rasterisers
+	Through                 // the through pass
+	Subpixel                // its form for what is smaller than a pixel
 )
 
-// A Culler makes lists, and keeps its memory from one to the next.
+// A Search says what a Culler looks for.
+type Search struct {
+	Stage    *stage.Stage
+	Store    *residency.Store
+	Aperture *aperture.Aperture
+	Filter   *Filter
+
+	// Pixels is what the rasterisers draw. If it is empty, the search is for the through pass.
+	Pixels image.Rectangle
+	// Inside and Outside say whether the through pass must report what is wholly inside the region,
+	// and what is wholly outside it but of an object that meets it.
+	Inside, Outside bool
+}
+
+// A Culler walks the top of the hierarchies, and makes jobs for the device of what it reaches. It
+// keeps its memory from one query to the next.
 type Culler struct {
-	List
+	// Settled holds what the walk itself found to be wholly inside or outside the region.
+	Settled []Run
+	// Span is the most primitives of any object that was reached.
+	Span uint32
+	// Buffers holds the engine's buffers that were reached, some more than once.
+	Buffers []*geom.Buffer
 
-	walkers     []*walker
-	tiles       []image.Rectangle
-	visits      []visit
-	runs, spare []uint64
+	search Search
+	viewer
+	focal      float64 // the most pixels that a unit of eye space spans where W is 1
+	visits     []visit
+	contexts   []context
+	exceptions []exceptions
+	excepted   []uint32
+	runs       []spatial.Subtree
+	jobEncoder
 }
 
-// A visit is what one walk found in one slot of one object.
+// A Run is some consecutive primitives of one piece of an object.
+type Run struct {
+	Ordinal      uint64
+	First, Count uint32 // among the object's
+	Outside      bool
+}
+
+// A visit is a block or a chunk that the walk has reached, or a block of instances of a chunk.
 type visit struct {
-	serial           uint64
-	placement        *stage.Placement
-	instance, slot   int32
-	walker           int16
-	passesEye        bool
-	firstRun, endRun uint32
+	block     *residency.Block
+	chunk     *residency.Chunk
+	context   int32
+	passesEye bool
+	rect      spatial.Rect
+	distance  float64 // by which the work is ordered
+	// A unit of eye space is at most mostPixels long on screen, and typically usualPixels. The first
+	// is infinite unless the planes leave all of it.
+	mostPixels, usualPixels float64
 }
 
-func (a *visit) compare(b *visit) int {
-	switch {
-	case a.serial != b.serial:
-		return cmp.Compare(a.serial, b.serial)
-	case a.instance != b.instance:
-		return int(a.instance - b.instance)
-	}
-	return int(a.slot - b.slot)
+// A context is what the jobs on one piece of a placement share, or those on all the blocks of placements.
+type context struct {
+	toEye      spatial.Affine
+	origin     spatial.Vec // of the part, where rows stand between it and toEye
+	stretch    float64     // of toEye
+	ordinal    uint64
+	first      uint32
+	flags      residency.Flags
+	exceptions int // -1 if there are none
+	set        *geom.Set
+	whole      *residency.Chunk // of the set, once a block of instances has been reached
+	written
 }
 
-// Cull replaces the list. The stage must be between Read and Done.
-func (c *Culler) Cull(st *stage.Stage, q *Request) {
-	if !c.cull(st, q, q.Sift == SiftAlways || q.Sift == SiftSmall && q.small()) {
-		c.cull(st, q, true)
-	}
+// exceptions are the instances of a placement that an override treats otherwise, as cull.comp reads them.
+type exceptions struct {
+	first, end int // in excepted
+	written
 }
 
-// cull fails only if it does not sift, and finds too much.
-func (c *Culler) cull(st *stage.Stage, q *Request, sift bool) bool {
+// Reset empties the culler, and lets go of the scene.
+func (c *Culler) Reset() {
+	clear(c.visits)
+	clear(c.contexts)
+	clear(c.Buffers)
+	c.Settled, c.Span, c.Buffers, c.search, c.Aperture = c.Settled[:0], 0, c.Buffers[:0], Search{}, nil
+	c.visits, c.contexts, c.exceptions, c.excepted = c.visits[:0], c.contexts[:0], c.exceptions[:0], c.excepted[:0]
+	c.dropJobs()
+}
+
+func (c *Culler) through() bool { return c.search.Pixels.Empty() }
+
+// Walk asks the store for all that a search reaches. The stage must be between Read and Done.
+func (c *Culler) Walk(search *Search) {
 	c.Reset()
-	c.plan(q)
-	c.Sifted = sift
-	grain := 1
-	if q.Form == Spots && len(c.tiles) > pointsPerJob {
-		grain = pointsPerJob
+	c.search = *search
+	c.start(search.Aperture)
+	if c.focus = spatial.RectOf(search.Pixels); c.through() {
+		// What is out of range still counts against a window.
+		c.focus, c.ranged = c.Bounds(), c.ranged && !search.Outside
 	}
-	jobs := (len(c.tiles) + grain - 1) / grain
-	workers := 1
-	if jobs > 1 {
-		workers = parallel.Workers(jobs)
+	c.focal = 0
+	for _, side := range c.Lens.Sides(c.focus) {
+		c.focal = max(c.focal, side.Normal().Len())
 	}
-	for len(c.walkers) < workers {
-		c.walkers = append(c.walkers, &walker{id: int16(len(c.walkers))})
+	c.contexts = append(c.contexts, context{toEye: c.Lens.ToEye, exceptions: -1})
+	for _, x := range search.Stage.Indexes() {
+		toEye := c.Lens.ToEye.Shifted(x.Origin)
+		c.walk(placements, &x.Tree, &toEye, widest(search.Stage), search.Store.BlockSize(&x.Tree), func(sub spatial.Subtree, v *sight) {
+			b := search.Store.Placements(x, search.Filter.Target, sub)
+			c.Span = max(c.Span, b.Span)
+			c.add(visit{block: b}, placements, &x.Tree.Nodes[sub.Node].Box, v)
+			for _, p := range b.Loose {
+				var own sight
+				box := p.Bounds.Box(x.Origin)
+				if c.see(&c.spaces[placements], &box, &own); c.reaches(&own) && !search.Filter.ignores(p) {
+					c.placement(p)
+				}
+			}
+		})
 	}
-	for _, w := range c.walkers[:workers] {
-		w.start(st, q, sift)
-	}
-	if workers == 1 {
-		c.walkers[0].findVisible(c.tiles)
-	} else {
-		c.share(workers, jobs, grain)
-	}
-	if q.Tests() {
-		c.walkers[0].findThrough()
-	}
-	drawn := 0
-	for _, w := range c.walkers[:workers] {
-		drawn += w.drawn
-		c.visits = append(c.visits, w.visits...)
-		w.stop()
-	}
-	if !sift && drawn > maxUnsifted {
-		return false
-	}
-	c.merge(q)
-	return true
 }
 
-func (c *Culler) share(workers, jobs, grain int) {
-	parallel.Each(workers, jobs, func(worker, job int) {
-		c.walkers[worker].findVisible(c.tiles[job*grain : min(len(c.tiles), (job+1)*grain)])
+func (c *Culler) reaches(v *sight) bool {
+	if c.through() {
+		return !v.gone && c.Locate(v.rect) != spatial.Outside
+	}
+	return !v.gone && v.rect.Meets(c.focus)
+}
+
+// walk calls reach with each subtree of a size, or leaf, that the search reaches.
+func (c *Culler) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin float64, size int, reach func(spatial.Subtree, *sight)) {
+	if len(t.Nodes) > 0 {
+		c.descend(c.enter(l, toEye, &t.Nodes[0].Box, margin+2*aperture.Grace), t, t.Root(), size, reach)
+	}
+}
+
+func (c *Culler) descend(s *space, t *spatial.Tree, sub spatial.Subtree, size int, reach func(spatial.Subtree, *sight)) {
+	v := &s.sight
+	switch c.see(s, &t.Nodes[sub.Node].Box, v); {
+	case !c.reaches(v):
+	case sub.Len() <= size || t.IsLeaf(sub):
+		reach(sub, v)
+	default:
+		left, right := t.Children(sub)
+		c.descend(s, t, left, size, reach)
+		c.descend(s, t, right, size, reach)
+	}
+}
+
+// add notes a visit to a box of a level.
+func (c *Culler) add(to visit, l level, box *spatial.Box, v *sight) {
+	to.rect, to.passesEye = v.rect, v.passesEye
+	s, centre := &c.spaces[l], spatial.Widen(box.Centre())
+	size := spatial.Widen(box.Max).Sub(centre)
+	to.distance, to.mostPixels = s.toEye[2].At(centre), math.Inf(1)
+	if to.usualPixels = c.focal / max(s.W.At(centre), s.W.Reach(size[0], size[1], size[2])/2); v.whole {
+		to.mostPixels = c.focal / v.leastW
+	}
+	c.visits = append(c.visits, to)
+}
+
+// wants reports whether a piece takes part in the search.
+func (c *Culler) wants(p *stage.Piece) bool {
+	return (!c.search.Filter.SkipTranslucent || !p.Set.Part.Translucent) && (!c.through() || !p.Blocks)
+}
+
+// placement walks a placement that no block has items for.
+func (c *Culler) placement(p *stage.Placement) {
+	if p.Instances == nil {
+		c.object(p, -1)
+		return
+	}
+	in, store, light := p.Instances, c.search.Store, true
+	for pieces := p.Pieces(c.search.Filter.Target, !p.Unpickable); light && pieces.Next(); {
+		light = store.IsLight(pieces.Set)
+	}
+	toEye := c.Lens.ToEye.After(&p.World)
+	shifted := toEye.Shifted(in.Origin)
+	if !light {
+		c.walk(instances, &in.Tree, &shifted, widest(c.search.Stage), 1, func(sub spatial.Subtree, _ *sight) {
+			for _, instance := range in.Tree.Items(sub) {
+				c.object(p, int(instance))
+			}
+		})
+		return
+	}
+	first := len(c.contexts)
+	c.addContexts(p, &toEye)
+	c.walk(instances, &in.Tree, &shifted, widest(c.search.Stage), store.BlockSize(&in.Tree), func(sub spatial.Subtree, v *sight) {
+		for i := first; i < len(c.contexts); i++ {
+			of := &c.contexts[i]
+			if of.whole == nil {
+				of.whole = store.Whole(of.set)
+			}
+			c.add(visit{block: store.Instances(in, sub), chunk: of.whole, context: int32(i)}, instances, &in.Tree.Nodes[sub.Node].Box, v)
+		}
 	})
 }
 
-// Reset empties the list, and lets go of the scene.
-func (c *Culler) Reset() {
-	clear(c.Records)
-	clear(c.visits)
-	c.Records, c.Runs, c.visits, c.tiles = c.Records[:0], c.Runs[:0], c.visits[:0], c.tiles[:0]
+// addContexts adds one for each piece of a placement's instances.
+func (c *Culler) addContexts(p *stage.Placement, toEye *spatial.Affine) {
+	pickable, _ := c.search.Filter.picks(&p.State, -1)
+	shared, except := residency.TransformFlags(&p.World)|residency.Unpickable.If(!pickable), c.except(p, pickable)
+	pieces := p.Pieces(c.search.Filter.Target, !p.Unpickable)
+	for pieces.Next() {
+		if c.wants(&pieces.Piece) {
+			flags := shared | residency.PieceFlags(&p.State, &pieces.Piece)
+			c.contexts = append(c.contexts, context{
+				toEye: *toEye, stretch: p.World.Stretch(), origin: pieces.Set.Part.Origin, ordinal: p.First, first: pieces.First, flags: flags, exceptions: except, set: pieces.Set,
+			})
+		}
+	}
+	c.Span = max(c.Span, pieces.End())
 }
 
-// plan cuts what the ID pass draws into tiles.
-func (c *Culler) plan(q *Request) {
-	area := q.Pixels()
-	// Points that crowd their bounding rectangle are culled sooner as that rectangle.
-	const pixelsPerWalk = 32
-	reach := q.Radius*2 + 1
-	if q.Form != Spots || len(q.Points) > 1 && float64(len(q.Points))*(reach*reach+pixelsPerWalk) > float64(area.Dx()*area.Dy()) {
-		c.cut(area)
+// except lists the instances that are hidden, or not as pickable as the rest. It returns the list, or -1.
+func (c *Culler) except(p *stage.Placement, usually bool) int {
+	const hidden, unpickable = 1, 2
+	first := len(c.excepted)
+	for instance, o := range p.Overrides {
+		switch pickable, _ := c.search.Filter.picks(&p.State, instance); {
+		case o.Hidden:
+			c.excepted = append(c.excepted, uint32(instance)<<2|hidden)
+		case pickable && !usually:
+			c.excepted = append(c.excepted, uint32(instance)<<2)
+		case !pickable && usually:
+			c.excepted = append(c.excepted, uint32(instance)<<2|unpickable)
+		}
+	}
+	if len(c.excepted) == first {
+		return -1
+	}
+	slices.Sort(c.excepted[first:])
+	c.exceptions = append(c.exceptions, exceptions{first: first, end: len(c.excepted)})
+	return len(c.exceptions) - 1
+}
+
+// object walks the sets of one object down to their chunks.
+func (c *Culler) object(p *stage.Placement, instance int) {
+	pickable, there := c.search.Filter.picks(&p.State, instance)
+	if !there || !pickable && c.through() {
 		return
 	}
-	for _, p := range q.Points {
-		c.cut(q.Around(p))
-	}
-}
-
-func (c *Culler) cut(area image.Rectangle) {
-	size := tileSize
-	if area.Dx()*area.Dy() <= 4*tileSize*tileSize {
-		size /= 2
-	}
-	for y := area.Min.Y; y < area.Max.Y; y += size {
-		for x := area.Min.X; x < area.Max.X; x += size {
-			c.tiles = append(c.tiles, image.Rect(x, y, x+size, y+size).Intersect(area))
-		}
-	}
-}
-
-// merge makes one record of all visits to the same slot of the same object.
-func (c *Culler) merge(q *Request) {
-	slices.SortFunc(c.visits, func(a, b visit) int { return a.compare(&b) })
-	c.Records = slices.Grow(c.Records, len(c.visits))
-	for i := 0; i < len(c.visits); {
-		first := &c.visits[i]
-		c.runs = c.runs[:0]
-		passesEye := false
-		for ; i < len(c.visits) && c.visits[i].compare(first) == 0; i++ {
-			v := &c.visits[i]
-			passesEye = passesEye || v.passesEye
-			c.runs = append(c.runs, c.walkers[v.walker].runs[v.firstRun:v.endRun]...)
-		}
-		c.Records = append(c.Records, Record{PassesEye: passesEye, firstRun: uint32(len(c.Runs))})
-		r := &c.Records[len(c.Records)-1]
-		r.describe(q, first)
-		c.spare = slices.Grow(c.spare[:0], len(c.runs))[:len(c.runs)]
-		c.join(spatial.SortHigh(c.runs, c.spare, bits.Len(uint(r.Set.Count))))
-		r.endRun = uint32(len(c.Runs))
-	}
-}
-
-func (r *Record) describe(q *Request, v *visit) {
-	p, instance := v.placement, int(v.instance)
-	r.Ref, r.Overlay = stage.NewRef(p.Tag, instance), p.Overlay
-	r.Key, r.Mask, _ = p.Settings(instance)
-	r.Piece, _ = q.piece(p, int(v.slot), !p.Unpickable && r.Mask&q.Mask != 0)
-	r.ToEye = q.Lens.ToEye.After(&p.World)
-	if instance >= 0 {
-		r.ToEye = r.ToEye.After(&p.Instances.Transforms[instance])
-	}
-	r.ToEye = r.ToEye.Shifted(r.Set.Part.Origin)
-	r.Mirrored = mirrors(&r.ToEye)
-}
-
-// mirrors reports whether a turns space inside out. A map that flattens it does not, whatever
-// sign rounding has left.
-func mirrors(a *spatial.Affine) bool {
-	det := a.Det()
-	return det < 0 && -det > 1e-14*a[0].Reach(1, 1, 1)*a[1].Reach(1, 1, 1)*a[2].Reach(1, 1, 1)
-}
-
-// join appends sorted runs, making one of those that share a role and touch.
-func (c *Culler) join(sorted []uint64) {
-	last := [roles]int{-1, -1, -1, -1}
-	for _, word := range sorted {
-		run := Run(word)
-		if i := last[run.Role()]; i >= 0 && run.First() <= c.Runs[i].End() {
-			first := c.Runs[i].First()
-			c.Runs[i] = newRun(run.Role(), first, max(run.End(), c.Runs[i].End())-first)
+	world := p.Transform(instance)
+	toEye, shared := c.Lens.ToEye.After(&world), residency.TransformFlags(&world)|residency.Unpickable.If(!pickable)
+	pieces := p.Pieces(c.search.Filter.Target, !p.Unpickable)
+	for shared&residency.Collapsed == 0 && pieces.Next() {
+		set := pieces.Set
+		if !c.wants(&pieces.Piece) || set.Arity == 3 && shared&residency.NoFaces != 0 {
 			continue
 		}
-		last[run.Role()] = len(c.Runs)
-		c.Runs = append(c.Runs, run)
+		shifted, tree := toEye.Shifted(set.Part.Origin), &set.Clusters().Tree
+		c.contexts = append(c.contexts, context{
+			toEye: shifted, stretch: world.Stretch(), ordinal: p.First + uint64(max(instance, 0)), first: pieces.First,
+			flags: shared | residency.PieceFlags(&p.State, &pieces.Piece), exceptions: -1, set: set,
+		})
+		c.enter(clusters, &shifted, &tree.Nodes[0].Box, reach(set.HalfWidth(), set.Arity)+2*aperture.Grace)
+		c.chunks(tree, tree.Root(), c.search.Filter.oneSided(&pieces.Piece))
 	}
+	c.Span = max(c.Span, pieces.End())
+}
+
+// chunks walks the set of the last context.
+func (c *Culler) chunks(t *spatial.Tree, sub spatial.Subtree, oneSided bool) {
+	var v sight
+	box, index := &t.Nodes[sub.Node].Box, len(c.contexts)-1
+	if c.see(&c.spaces[clusters], box, &v); v.gone || c.settle(&c.contexts[index], sub, &v, oneSided) {
+		return
+	}
+	store, set := c.search.Store, c.contexts[index].set
+	if sub.Len() > store.ChunkSize() && !t.IsLeaf(sub) {
+		left, right := t.Children(sub)
+		c.chunks(t, left, oneSided)
+		c.chunks(t, right, oneSided)
+		return
+	}
+	c.runs = t.AppendCut(c.runs[:0], sub, store.ChunkSize())
+	for _, run := range c.runs {
+		c.add(visit{chunk: store.Chunk(set, run), context: int32(index)}, clusters, box, &v)
+	}
+	if set.Part.Buffer != nil {
+		c.Buffers = append(c.Buffers, set.Part.Buffer)
+	}
+}
+
+// settle deals with a subtree of a set by its bounds alone, if it can, so that the through pass
+// costs what lies along the region's outline.
+func (c *Culler) settle(of *context, sub spatial.Subtree, v *sight, oneSided bool) bool {
+	if !c.through() {
+		return !v.rect.Meets(c.focus)
+	}
+	side := c.Locate(v.rect)
+	switch {
+	case side == spatial.Inside && !c.search.Inside || side == spatial.Outside && !c.search.Outside:
+		return true
+	case side == spatial.Across || !v.whole || of.flags&residency.Borrowed != 0 || side == spatial.Inside && oneSided:
+		return false
+	}
+	c.Settled = append(c.Settled, Run{of.ordinal, of.first + sub.First, uint32(sub.Len()), side == spatial.Outside})
+	return true
+}
+
+// orderOf returns a number that sorts as a distance does.
+func orderOf(distance float64) uint32 {
+	bits := math.Float32bits(float32(distance))
+	return bits ^ (uint32(int32(bits)>>31) | 1<<31)
 }

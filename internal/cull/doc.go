@@ -1,7 +1,8 @@
-// Package cull turns a query into the list of primitives that the GPU must look at, at a cost
-// that follows the aperture and not the scene.
+// Package cull turns a query into draw lists, at a cost that follows what can be seen in the
+// aperture and not the scene.
 //
-// It walks three hierarchies (placements, instances, clusters) and may then sift single
-// primitives. It is conservative: it may keep what turns out to miss, and never drops what
-// the rules of selection would take.
+// A Culler walks the top of the hierarchies on the host, down to blocks of objects and chunks of
+// large meshes, and has the device cull those, near to far. For a few pixels a Narrower may walk
+// on, down to the primitives under them. Both are conservative: they may keep what turns out to
+// miss, and never drop what the rules of selection would take.
 package cull

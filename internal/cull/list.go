@@ -1,103 +1,159 @@
 package cull
 
 import (
-	"github.com/go-gl/mathgl/mgl32"
-
-	"github.com/vkpick/vkpick/internal/geom"
-	"github.com/vkpick/vkpick/internal/spatial"
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/residency"
+	"github.com/vkpick/vkpick/internal/script"
 )
 
-// A List is what a request has left of a scene. It points only at what is immutable, so it is
-// the snapshot against which a late answer is resolved.
-type List struct {
-	// Records are in the order that breaks ties, so those of one object are together.
-	Records []Record
-	Runs    []Run
-	// Sifted says that each primitive to draw was tested on its own, unless its positions are in
-	// the engine's buffer. None is then a back face.
-	Sifted bool
-}
-
-// RunsOf returns a record's runs, by position. Those of one role do not overlap.
-func (l *List) RunsOf(r *Record) []Run { return l.Runs[r.firstRun:r.endRun] }
-
-// A Record is one set of primitives of one object.
-type Record struct {
-	Piece
-	Ref       stage.Ref
-	Key, Mask uint64
-	ToEye     spatial.Affine // from the part's positions
-	Overlay   bool
-	Mirrored  bool
-	PassesEye bool // a triangle to draw may reach from the view to behind the eye
-
-	// Fetched holds three corners for each position, if the through pass read them from the
-	// engine's buffer.
-	Fetched []mgl32.Vec3
-
-	firstRun, endRun uint32
-}
-
-// A Piece is a set of primitives as one request sees it.
-type Piece struct {
-	Mesh     *geom.Mesh
-	Set      *geom.Set
-	Part     int32
-	Kind     geom.Kind // that hits report
-	Mark     bool      // drawn over the surfaces, unless behind their veil
-	Blocks   bool      // it hides others and cannot be hit
-	OneSided bool
-}
-
-// HalfWidth returns how far a line or point is drawn beyond its geometry, in pixels.
-func (p *Piece) HalfWidth() float64 {
-	if p.Set.Arity == 3 {
-		return 0
-	}
-	return max(p.Set.Part.Width, 1) / 2
-}
-
-// Cutout returns the holes in the piece's faces, or nil.
-func (p *Piece) Cutout() *geom.Cutout {
-	if p.Set.Arity != 3 {
-		return nil
-	}
-	return p.Set.Part.Cutout
-}
-
-// Borrowed reports whether the positions are in the engine's buffer.
-func (p *Piece) Borrowed() bool { return p.Set.Part.Buffer != nil }
-
-// A Role says why primitives are on the list.
-type Role uint8
-
-// The roles, and how many there are.
+// A draw list has the same form whether the host or the device has made it. In fours of words:
+//
+//	a record  the three rows of a map to eye space
+//	          the point that positions are measured from, and flags
+//	          the ID of the set's first position (two words), the cutout's address, and half the width
+//	          what the through pass needs of a slice: see cull.comp
+//	an entry  its record <<6 | how many primitives it has, the address of their data, the position of
+//	          the first, and a mask of those for the render pass
+//	an item   of the large list: an entry's ID (two words), the entry, and how many primitives the
+//	          list has up to and including it
 const (
-	Draw    Role = iota // for the ID pass
-	Test                // for the through pass
-	Touches             // known to be in the region
-	Leaves              // known to have a point outside the region
-	roles
+	recordWords = 24
+	entryWords  = 4
+	// ItemWords is the size of an item. A list that the device makes has room for two large lists, to
+	// sort from one to the other.
+	ItemWords = 4
+	// testWords is what the through pass has for an entry in their place: two masks, and room for each
+	// primitive on its list of doubts.
+	testWords = 2 + residency.ClusterSize
 )
 
-// A Run is a range of positions in a set's clusters, with their role. Runs sort by First.
-type Run uint64
+// The counters of a list, as in layout.glsl.
+const (
+	entryGroups  = 0
+	largeGroups  = 4
+	largeCount   = 7
+	drawArgs     = 8
+	mergeGroups  = 12
+	primitives   = 20
+	found        = 21
+	counterWords = 24
+)
 
-const roleShift = 30
+// A List is the struct of layout.glsl that says where a draw list's parts are.
+type List struct{ Counters, Records, Entries, Large uint32 }
 
-func newRun(role Role, first, count uint32) Run {
-	return Run(first)<<32 | Run(role)<<roleShift | Run(count)
+// A Batch is a draw list whose primitives one pipeline can draw.
+type Batch struct {
+	Class residency.Class
+	List  List
+	// Memory holds the list. If the device makes that, the visibility buffer is at its start.
+	Memory                       script.Range
+	Geometry, Positions, Cutouts script.Range
+	// Discards says that sections, a range, cutouts or the engine's buffer need the careful pipelines.
+	Discards bool
+	// Trims says that a triangle may reach from the view to behind the eye.
+	Trims bool
+	// AllSmall says that no primitive is longer than Pass.Small, and so there is no large list.
+	AllSmall bool
+
+	// Primitives is how many there are, in a list that the host made. They are all on the large list.
+	Primitives int
+
+	// Slices is how many the device culls, and Clusters the most entries that it can list.
+	Slices, Clusters int
+	// Outline holds the region as the through pass reads it.
+	Outline script.Range
+	tally   script.Range // the counters' copy in the answer
 }
 
-// First returns the first position.
-func (r Run) First() uint32 { return uint32(r >> 32) }
+func (b *Batch) counter(at, words int) script.Range {
+	return b.Memory.Part(int(b.List.Counters)+at, words)
+}
 
-// Count returns the number of positions.
-func (r Run) Count() uint32 { return uint32(r) & (1<<roleShift - 1) }
+// EntryGroups returns the arguments of a dispatch with Tuning.Lanes threads for each entry.
+func (b *Batch) EntryGroups() script.Range { return b.counter(entryGroups, 3) }
 
-// End returns the position after the last.
-func (r Run) End() uint32 { return r.First() + r.Count() }
+// LargeGroups returns those of a dispatch over the large list, or over the through pass's list of doubts.
+func (b *Batch) LargeGroups() script.Range { return b.counter(largeGroups, 3) }
 
-// Role returns the role.
-func (r Run) Role() Role { return Role(uint32(r) >> roleShift) }
+// DrawArgs returns those of the draw of the large list, once it is sorted.
+func (b *Batch) DrawArgs() script.Range { return b.counter(drawArgs, 4) }
+
+// MergeGroups returns those of a dispatch over the pixels that this draw may reach.
+func (b *Batch) MergeGroups() script.Range { return b.counter(mergeGroups, 3) }
+
+// Found returns where the answer has the count that collect.comp keeps.
+func (b *Batch) Found() script.Range { return b.tally.Part(found, 1) }
+
+// Lists gives the batches of a query their working memory, one after another.
+type Lists struct {
+	script *script.Script
+	ring   script.Range // of counters, which are cleared, and copied to the answer, many at a time
+	copy   script.Range
+	used   int // counters of the ring
+	// By whether the list is for the through pass:
+	tallies  [2][]script.Range
+	clusters [2]int // the most of a batch
+	slices   int
+}
+
+// Start begins a query whose working memory is free from a place on.
+func (l *Lists) Start(s *script.Script, g *gpu.Device, from int) {
+	words := script.RangeWords(g)
+	l.script, l.used, l.tallies = s, 0, [2][]script.Range{l.tallies[0][:0], l.tallies[1][:0]}
+	l.ring = script.Work(from, script.AlignUp(counterWords*min(words/1024, 32), script.Alignment))
+	room, groups := (words-l.ring.End())/2, g.Limits.WorkgroupCount
+	l.slices = min(room/recordWords, groups*script.Threads, g.Tuning.BatchSize/4)
+	l.clusters = [2]int{
+		min(room/(entryWords+2*ItemWords), groups*script.Threads/g.Tuning.Lanes, g.Tuning.BatchSize),
+		min(room/(entryWords+testWords), groups*script.Threads/residency.ClusterSize, g.Tuning.BatchSize/4),
+	}
+}
+
+// Spare returns where working memory is free between batches.
+func (l *Lists) Spare() int { return l.ring.End() }
+
+// place lays out a batch's list, with counters of its own that are zero.
+func (l *Lists) place(b *Batch, purpose Purpose) {
+	if (l.used+1)*counterWords > l.ring.Words {
+		l.Finish()
+	}
+	if l.used == 0 {
+		l.script.Fill(l.ring, 0)
+		l.copy = l.script.Answer(l.ring.Words)
+	}
+	b.tally = l.copy.Part(l.used*counterWords, counterWords)
+	tallies := &l.tallies[script.Bit(purpose != Visible)]
+	*tallies = append(*tallies, b.tally)
+	entries := l.Spare() + recordWords*b.Slices
+	large := entries + entryWords*b.Clusters
+	b.List = List{uint32(l.ring.At + l.used*counterWords), uint32(l.Spare() / 4), uint32(entries / 4), uint32(large / 4)}
+	switch {
+	case purpose != Visible:
+		b.Memory = script.Work(0, script.AlignUp(large+testWords*b.Clusters, 4))
+	case b.AllSmall:
+		b.Memory = script.Work(0, large)
+	default:
+		b.Memory = script.Work(0, large+2*ItemWords*b.Clusters)
+	}
+	l.used++
+}
+
+// Finish copies the counters to the answer. It must follow the last batch.
+func (l *Lists) Finish() {
+	if l.used > 0 {
+		l.script.Copy(l.copy, l.ring.Part(0, l.used*counterWords))
+	}
+	l.used = 0
+}
+
+// Totals returns how many primitives the device listed for the rasterisers, and for the through pass.
+func (l *Lists) Totals(answer []uint32) (drawn, tested int) {
+	var totals [2]int
+	for i, tallies := range l.tallies {
+		for _, tally := range tallies {
+			totals[i] += int(tally.Of(answer)[primitives])
+		}
+	}
+	return totals[0], totals[1]
+}

@@ -1,6 +1,7 @@
 package geom
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -24,14 +25,22 @@ type Set struct {
 
 	build    sync.Mutex
 	clusters atomic.Pointer[Clusters]
-	weld     sync.Once
-	welded   []atomic.Pointer[Cluster] // by node
 }
 
 // Clusters is the hierarchy over a set.
 type Clusters struct {
 	spatial.Tree
 	Degenerate []uint32 // the positions of triangles without area, ascending
+}
+
+// DegenerateIn returns the positions from first to before end of triangles without area.
+func (c *Clusters) DegenerateIn(first, end uint32) []uint32 {
+	if len(c.Degenerate) == 0 {
+		return nil
+	}
+	from, _ := slices.BinarySearch(c.Degenerate, first)
+	to, _ := slices.BinarySearch(c.Degenerate, end)
+	return c.Degenerate[from:to]
 }
 
 // Corners returns the vertices of a primitive. The last repeats if there are fewer than three.
@@ -42,6 +51,22 @@ func (s *Set) Corners(prim uint32) (a, b, c uint32) {
 		return a, b, c
 	}
 	return s.corners[a], s.corners[b], s.corners[c]
+}
+
+// HalfWidth returns how far a line or point is drawn beyond its geometry, in pixels.
+func (s *Set) HalfWidth() float64 {
+	if s.Arity == 3 {
+		return 0
+	}
+	return max(s.Part.Width, 1) / 2
+}
+
+// Cutout returns the holes in the set's faces, or nil.
+func (s *Set) Cutout() *Cutout {
+	if s.Arity != 3 {
+		return nil
+	}
+	return s.Part.Cutout
 }
 
 // element returns which of the part's elements a drawn primitive is a piece of.
@@ -184,5 +209,5 @@ func (s *Set) Centre(prim uint32) (x, y, z float32) {
 // Box implements spatial.Items, for no more primitives than a leaf has.
 func (s *Set) Box(prims []uint32) spatial.Box {
 	var room [MaxClusterVertices]mgl32.Vec3
-	return spatial.BoxOf(s.fetch(room[:], prims))
+	return spatial.BoxOf(s.Fetch(room[:], prims))
 }

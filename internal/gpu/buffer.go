@@ -23,10 +23,12 @@ type Buffer struct {
 	Handle vk.Buffer
 	Size   uint64 // in bytes
 
-	device *Device
-	memory allocation
-	words  []uint32
-	stale  []vk.MappedMemoryRange // what Invalidate covers; nil if the memory is coherent
+	device   *Device
+	memory   allocation
+	words    []uint32
+	views    map[uint64]vk.BufferView // by offset
+	viewInfo vk.BufferViewCreateInfo  // kept, so that View allocates nothing
+	stale    []vk.MappedMemoryRange   // what Invalidate covers; nil if the memory is coherent
 }
 
 // NewBuffer creates a buffer of size bytes.
@@ -88,11 +90,47 @@ func (b *Buffer) Invalidate() error {
 	return b.device.Check(b.device.VK.InvalidateMappedMemoryRanges(b.stale))
 }
 
+// TexelSize is the size in bytes of a texel of a View: four 32-bit words.
+const TexelSize = 16
+
+// View returns a view of the buffer as texels, from an offset on and as far as the device allows.
+// It lasts until DropViews or Destroy.
+func (b *Buffer) View(offset uint64) (vk.BufferView, error) {
+	if view, ok := b.views[offset]; ok {
+		return view, nil
+	}
+	d := b.device
+	b.viewInfo = vk.BufferViewCreateInfo{
+		SType: vk.StructureTypeBufferViewCreateInfo, Buffer: b.Handle, Format: vk.FormatR32G32B32A32Uint,
+		Offset: offset, Range: min((b.Size-offset)/TexelSize, uint64(d.Limits.TexelCount)) * TexelSize,
+	}
+	view, err := d.VK.CreateBufferView(&b.viewInfo)
+	if err != nil {
+		return 0, d.Check(err)
+	}
+	if b.views == nil {
+		b.views = map[uint64]vk.BufferView{}
+	}
+	b.views[offset] = view
+	return view, nil
+}
+
+// DropViews destroys the views that keep turns down, given their offsets. No commands may use them.
+func (b *Buffer) DropViews(keep func(offset uint64) bool) {
+	for offset, view := range b.views {
+		if !keep(offset) {
+			b.device.VK.DestroyBufferView(view)
+			delete(b.views, offset)
+		}
+	}
+}
+
 // Destroy frees the buffer and its memory.
 func (b *Buffer) Destroy() {
 	if b == nil || b.device == nil {
 		return
 	}
+	b.DropViews(func(uint64) bool { return false })
 	b.device.VK.DestroyBuffer(b.Handle)
 	b.device.memory.free(b.memory)
 	*b = Buffer{}

@@ -60,7 +60,7 @@ func roundTrip(d *gpu.Device, word uint32) (err error) {
 }
 
 func TestConcurrentRoundTrips(t *testing.T) {
-	d := gputest.OpenWith(t, gpu.Options{NoUnified: true})
+	d := gputest.OpenWith(t, gpu.Options{Profile: gpu.Profile{NoUnified: true}})
 	var wg sync.WaitGroup
 	for i := range uint32(4) {
 		wg.Go(func() {

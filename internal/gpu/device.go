@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/vkpick/vkpick/vk"
 )
@@ -24,10 +25,8 @@ type Options struct {
 	InstanceExtensions []string
 	DeviceExtensions   []string
 
-	// Limits tightens the device's limits by its non-zero fields, timestamps
-	// aside, and NoUnified treats its memory as a discrete GPU's. They are for tests.
-	Limits    Limits
-	NoUnified bool
+	// Profile makes the device pass for another. It is for tests.
+	Profile Profile
 }
 
 // Host is a set of raw handles, from any binding. The instance must have been
@@ -38,6 +37,7 @@ type Host struct {
 	QueueFamily         uint32      // Queue's family, with graphics and compute
 	GetInstanceProcAddr uintptr     // optional: the system's loader by default
 	QueueLock           sync.Locker // optional: held during each use of Queue
+	Int64Atomics        bool        // the device has shaderInt64 and shaderBufferInt64Atomics enabled
 }
 
 // Device is a Vulkan device with one queue. Its fields are read-only.
@@ -50,6 +50,7 @@ type Device struct {
 	Unified     bool      // DeviceLocal buffers are mapped, at no cost to the device
 	DepthFormat vk.Format // D32 if it can be attached, or else X8_D24
 	Limits      Limits
+	Tuning      Tuning
 
 	host   Host
 	owned  *instance // nil if the device is lent
@@ -69,8 +70,7 @@ func Open(o Options) (*Device, error) {
 		d.Close()
 		return nil, classify(err)
 	}
-	d.Limits.tighten(o.Limits)
-	d.Unified = d.Unified && !o.NoUnified
+	d.imitate(o.Profile)
 	return d, nil
 }
 
@@ -87,9 +87,14 @@ func (d *Device) create(o Options) error {
 	if err != nil {
 		return err
 	}
+	features := p.wantedFeatures(d.Instance)
+	if features != nil {
+		extensions = append(extensions, vk.KHRShaderAtomicInt64ExtensionName)
+	}
 	family := uint32(slices.IndexFunc(p.families, drawsAndComputes))
 	handle, err := d.Instance.CreateDevice(p.handle, &vk.DeviceCreateInfo{
 		SType:                vk.StructureTypeDeviceCreateInfo,
+		PNext:                unsafe.Pointer(features),
 		QueueCreateInfoCount: 1,
 		PQueueCreateInfos: &vk.DeviceQueueCreateInfo{
 			SType: vk.StructureTypeDeviceQueueCreateInfo, QueueFamilyIndex: family,
@@ -106,7 +111,7 @@ func (d *Device) create(o Options) error {
 	d.init(p, Host{
 		Instance: uintptr(d.Instance.Handle), PhysicalDevice: uintptr(p.handle), Device: uintptr(handle),
 		Queue: uintptr(d.VK.GetDeviceQueue(family, 0)), QueueFamily: family,
-		GetInstanceProcAddr: d.owned.loader.GetInstanceProcAddr(),
+		GetInstanceProcAddr: d.owned.loader.GetInstanceProcAddr(), Int64Atomics: features != nil,
 	})
 	return nil
 }
@@ -171,18 +176,25 @@ func (d *Device) init(p *physical, h Host) {
 	}
 	d.host, d.Info, d.Software = h, p.Info, p.Type == CPU
 	d.Limits = limitsOf(&p.properties.Limits, p.families[h.QueueFamily])
+	d.Tuning = tuningFor(p.Type)
 
 	d.memory.vk, d.memory.atom = d.VK, p.properties.Limits.NonCoherentAtomSize
 	d.Instance.GetPhysicalDeviceMemoryProperties(p.handle, &d.memory.properties)
 	_, shared := d.memory.findType(^uint32(0), unifiedMemory)
 	d.Unified = shared && (p.Type == CPU || p.Type == Integrated)
 
-	var depth vk.FormatProperties
-	d.Instance.GetPhysicalDeviceFormatProperties(p.handle, vk.FormatD32Sfloat, &depth)
-	d.DepthFormat = vk.FormatX8D24UnormPack32
-	if depth.OptimalTilingFeatures&vk.FormatFeatureDepthStencilAttachmentBit != 0 {
-		d.DepthFormat = vk.FormatD32Sfloat
+	if d.DepthFormat = vk.FormatD32Sfloat; !d.attaches(d.DepthFormat) {
+		d.DepthFormat = fixedDepth
 	}
+}
+
+// fixedDepth is the depth format of a device that cannot attach a float one.
+const fixedDepth = vk.FormatX8D24UnormPack32
+
+func (d *Device) attaches(depth vk.Format) bool {
+	var properties vk.FormatProperties
+	d.Instance.GetPhysicalDeviceFormatProperties(vk.PhysicalDevice(d.host.PhysicalDevice), depth, &properties)
+	return properties.OptimalTilingFeatures&vk.FormatFeatureDepthStencilAttachmentBit != 0
 }
 
 // Host returns the device's handles with every field set, to lend or to use directly.

@@ -28,14 +28,14 @@ func wantError(t *testing.T, err error, text string) {
 }
 
 func TestOpenTakesAListedDeviceAndTightensLimits(t *testing.T) {
-	d := gputest.OpenWith(t, gpu.Options{Limits: gpu.MinimumLimits, NoUnified: true})
+	d := gputest.OpenWith(t, gpu.Options{Profile: gpu.Profile{Limits: gpu.MinimumLimits, NoUnified: true, NoInt64Atomics: true}})
 	if list := must(gpu.List()); !slices.Contains(list, d.Info) || d.Name == "" {
 		t.Errorf("%v is not in %v", d.Info, list)
 	}
 	got := d.Limits
 	got.TimestampPeriod, got.TimestampBits = 0, 0
-	if got != gpu.MinimumLimits || d.Unified {
-		t.Errorf("limits %+v, unified %t", got, d.Unified)
+	if got != gpu.MinimumLimits || d.Unified || d.Host().Int64Atomics {
+		t.Errorf("limits %+v, unified %t, 64-bit atomics %t", got, d.Unified, d.Host().Int64Atomics)
 	}
 }
 

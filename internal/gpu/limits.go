@@ -6,21 +6,22 @@ import "github.com/vkpick/vkpick/vk"
 // one for each axis, this is the tightest.
 type Limits struct {
 	StorageRange     uint64 // bytes in one storage buffer binding
+	TexelCount       int    // texels in one view of a buffer
 	StorageAlignment uint64 // of a storage buffer binding's offset
 	UniformAlignment uint64 // of a uniform buffer binding's offset
 	ViewportSize     int    // pixels across a viewport
 	ViewportBound    int    // a viewport lies within -ViewportBound..ViewportBound-1
 	FramebufferSize  int    // pixels across a framebuffer or an image
 	WorkgroupCount   int    // groups along an axis of a dispatch
-	SubPixelBits     int    // precision of the rasteriser
+	SubPixelBits     int    // precision of the rasteriser, of which at most 8 bits are used
 
 	TimestampPeriod float64 // nanoseconds a tick
 	TimestampBits   int     // valid bits; 0 if the queue has no timestamps
 }
 
-// MinimumLimits is what Vulkan promises of every device, for Options.Limits.
+// MinimumLimits is what Vulkan promises of every device, for a Profile.
 var MinimumLimits = Limits{
-	StorageRange: 1 << 27, StorageAlignment: 256, UniformAlignment: 256,
+	StorageRange: 1 << 27, TexelCount: 1 << 16, StorageAlignment: 256, UniformAlignment: 256,
 	ViewportSize: 4096, ViewportBound: 8192, FramebufferSize: 4096, WorkgroupCount: 65535, SubPixelBits: 4,
 }
 
@@ -28,13 +29,14 @@ func limitsOf(l *vk.PhysicalDeviceLimits, family vk.QueueFamilyProperties) Limit
 	groups := l.MaxComputeWorkGroupCount
 	return Limits{
 		StorageRange:     uint64(l.MaxStorageBufferRange),
+		TexelCount:       int(l.MaxTexelBufferElements),
 		StorageAlignment: l.MinStorageBufferOffsetAlignment,
 		UniformAlignment: l.MinUniformBufferOffsetAlignment,
 		ViewportSize:     int(min(l.MaxViewportDimensions[0], l.MaxViewportDimensions[1])),
 		ViewportBound:    int(min(-l.ViewportBoundsRange[0], l.ViewportBoundsRange[1]+1)),
 		FramebufferSize:  int(min(l.MaxFramebufferWidth, l.MaxFramebufferHeight, l.MaxImageDimension2D)),
 		WorkgroupCount:   int(min(groups[0], groups[1], groups[2])),
-		SubPixelBits:     int(l.SubPixelPrecisionBits),
+		SubPixelBits:     int(min(l.SubPixelPrecisionBits, 8)),
 		TimestampPeriod:  float64(l.TimestampPeriod),
 		TimestampBits:    int(family.TimestampValidBits),
 	}
@@ -45,6 +47,7 @@ func (l *Limits) tighten(to Limits) {
 	l.StorageAlignment = max(l.StorageAlignment, to.StorageAlignment)
 	l.UniformAlignment = max(l.UniformAlignment, to.UniformAlignment)
 	lower(&l.StorageRange, to.StorageRange)
+	lower(&l.TexelCount, to.TexelCount)
 	lower(&l.ViewportSize, to.ViewportSize)
 	lower(&l.ViewportBound, to.ViewportBound)
 	lower(&l.FramebufferSize, to.FramebufferSize)

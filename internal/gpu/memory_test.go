@@ -46,7 +46,7 @@ func TestSmallBufferDoesNotPinALargeOne(t *testing.T) {
 
 func TestDeviceLocalIsMappedOnlyIfUnified(t *testing.T) {
 	for _, off := range []bool{false, true} {
-		d := gputest.OpenWith(t, gpu.Options{NoUnified: off})
+		d := gputest.OpenWith(t, gpu.Options{Profile: gpu.Profile{NoUnified: off}})
 		b := must(d.NewBuffer(16, transfer, gpu.DeviceLocal))
 		if mapped := len(b.Words()) == 4; mapped != d.Unified || d.Software && mapped == off {
 			t.Errorf("NoUnified %t: mapped %t, unified %t", off, mapped, d.Unified)

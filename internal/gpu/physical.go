@@ -115,6 +115,21 @@ func describe(t *vk.InstanceTable, handle vk.PhysicalDevice) (p *physical, err e
 
 func (p *physical) modern() bool { return p.properties.ApiVersion >= vk.APIVersion11 }
 
+// wantedFeatures returns the chain that enables 64-bit atomics, or nil if the device lacks them.
+func (p *physical) wantedFeatures(t *vk.InstanceTable) *vk.PhysicalDeviceFeatures2 {
+	if !hasExtension(p.extensions, vk.KHRShaderAtomicInt64ExtensionName) {
+		return nil
+	}
+	atomics := &vk.PhysicalDeviceShaderAtomicInt64Features{SType: vk.StructureTypePhysicalDeviceShaderAtomicInt64Features}
+	features := &vk.PhysicalDeviceFeatures2{SType: vk.StructureTypePhysicalDeviceFeatures2, PNext: unsafe.Pointer(atomics)}
+	t.GetPhysicalDeviceFeatures2(p.handle, features)
+	if features.Features.ShaderInt64 == 0 || atomics.ShaderBufferInt64Atomics == 0 {
+		return nil
+	}
+	features.Features, atomics.ShaderSharedInt64Atomics = vk.PhysicalDeviceFeatures{ShaderInt64: vk.True}, vk.False
+	return features
+}
+
 func drawsAndComputes(family vk.QueueFamilyProperties) bool {
 	const both = vk.QueueGraphicsBit | vk.QueueComputeBit
 	return family.QueueFlags&both == both

@@ -5,39 +5,47 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/vkpick/vkpick/internal/aperture"
 	"github.com/vkpick/vkpick/internal/cull"
-	"github.com/vkpick/vkpick/internal/passes"
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/reduce"
 )
 
-type span = passes.Span
+// Rules say what to make of the primitives found in a region.
+type Rules struct {
+	*aperture.Aperture
+	Target geom.Target
+	// Ray places each primitive at its point nearest the centre of the region, which is a disc, and
+	// drops those that are not under it.
+	Ray   bool
+	Rank  reduce.Rank
+	Limit int
+
+	ByPrimitive, Through, Window, Subpixel bool
+}
 
 // An assembler narrows the spans that the passes found, step by step, to a selection.
 type assembler struct {
 	*Selection
-	q       *cull.Request
+	q       *Rules
 	list    []cull.Record
-	found   []span // by record, then position
-	leaving []span
+	found   []Span // by record, then position
+	leaving []Span
 }
 
-// Assemble makes the selection of a query. It reorders the answer.
-func Assemble(q *cull.Request, list *cull.List, answer *passes.Answer) *Selection {
-	s := &Selection{Locator: NewLocator(q), objects: !q.ByPrimitive && q.Form == cull.Area, located: q.Through}
+// InRegion makes the selection of a region. It reorders the answer.
+func InRegion(q *Rules, answer *Answer) *Selection {
+	s := &Selection{Locator: NewLocator(q.Aperture, q.Target), objects: !q.ByPrimitive && !q.Ray, located: q.Through}
 	s.Planes = slices.Clone(s.Planes)
-	if q.Form == cull.Spots {
-		s.addSpots(q, list.Records, answer)
-		return s
-	}
-	addSettled(list, answer)
-	a := assembler{s, q, list.Records, sorted(answer.Spans), sorted(answer.Leaving)}
+	a := assembler{s, q, answer.Records, sorted(answer.Spans), sorted(answer.Leaving)}
 	if q.Window {
 		a.applyWindow()
 	}
-	if q.Form == cull.Area && (q.Through || q.Subpixel) {
+	if !q.Ray && (q.Through || q.Subpixel) {
 		a.refine()
 	}
 	switch {
-	case q.Form == cull.Ray || q.Limit > 0:
+	case q.Ray || q.Limit > 0:
 		a.rank()
 	case s.objects:
 		a.keepObjects()
@@ -47,34 +55,20 @@ func Assemble(q *cull.Request, list *cull.List, answer *passes.Answer) *Selectio
 	return s
 }
 
-// addSettled adds what culling decided without the device.
-func addSettled(list *cull.List, answer *passes.Answer) {
-	for i := range list.Records {
-		for _, run := range list.RunsOf(&list.Records[i]) {
-			switch s := (span{Record: int32(i), First: run.First(), Count: run.Count()}); run.Role() {
-			case cull.Touches:
-				answer.Spans = append(answer.Spans, s)
-			case cull.Leaves:
-				answer.Leaving = append(answer.Leaving, s)
-			}
-		}
-	}
-}
-
-func sorted(spans []span) []span {
-	slices.SortFunc(spans, func(a, b span) int {
+func sorted(spans []Span) []Span {
+	slices.SortFunc(spans, func(a, b Span) int {
 		return cmp.Compare(uint64(a.Record)<<32|uint64(a.First), uint64(b.Record)<<32|uint64(b.First))
 	})
 	return spans
 }
 
-func sameRecord(a, b span) bool { return a.Record == b.Record }
+func sameRecord(a, b Span) bool { return a.Record == b.Record }
 
-func (a *assembler) sameObject(s, t span) bool { return a.list[s.Record].Ref == a.list[t.Record].Ref }
+func (a *assembler) sameObject(s, t Span) bool { return a.list[s.Record].Ref == a.list[t.Record].Ref }
 
 // groups yields the runs of spans that belong together.
-func groups(spans []span, together func(a, b span) bool) iter.Seq[[]span] {
-	return func(yield func([]span) bool) {
+func groups(spans []Span, together func(a, b Span) bool) iter.Seq[[]Span] {
+	return func(yield func([]Span) bool) {
 		for start, end := 0, 1; start < len(spans); start, end = end, end+1 {
 			for end < len(spans) && together(spans[start], spans[end]) {
 				end++
@@ -87,7 +81,7 @@ func groups(spans []span, together func(a, b span) bool) iter.Seq[[]span] {
 }
 
 // appendKept appends the positions of spans that keep accepts.
-func appendKept(kept, spans []span, keep func(position uint32) bool) []span {
+func appendKept(kept, spans []Span, keep func(position uint32) bool) []Span {
 	for _, s := range spans {
 		for at := s.First; at < s.End(); at++ {
 			switch {
@@ -95,7 +89,7 @@ func appendKept(kept, spans []span, keep func(position uint32) bool) []span {
 			case s.Pixels > 0:
 				kept = append(kept, s)
 			default:
-				kept = passes.Extend(kept, s.Record, at)
+				kept = Extend(kept, s.Record, at, 1)
 			}
 		}
 	}
@@ -112,7 +106,7 @@ func (a *assembler) applyWindow() {
 	if a.objects {
 		together = a.sameObject
 	}
-	var kept []span
+	var kept []Span
 	leaving := a.leaving
 	for group := range groups(a.found, together) {
 		for len(leaving) > 0 && leaving[0].Record < group[0].Record && !together(leaving[0], group[0]) {
@@ -140,22 +134,22 @@ func (a *assembler) applyWindow() {
 
 // refine applies what the through pass leaves to the host: cutouts and the range of distances.
 func (a *assembler) refine() {
-	holed := func(s span) bool { return a.list[s.Record].Cutout() != nil }
+	holed := func(s Span) bool { return a.list[s.Record].Cutout() != nil }
 	if !a.q.Ranged() && !slices.ContainsFunc(a.found, holed) {
 		return
 	}
-	var kept []span
+	var kept []Span
 	var p Place
 	for i, s := range a.found {
 		if s.Pixels > 0 || !a.q.Ranged() && !holed(s) {
 			kept = append(kept, s)
 			continue
 		}
-		if a.q.ByObject() && len(kept) > 0 && a.sameObject(kept[len(kept)-1], s) {
+		if a.objects && a.q.Limit == 0 && len(kept) > 0 && a.sameObject(kept[len(kept)-1], s) {
 			continue
 		}
 		kept = appendKept(kept, a.found[i:i+1], func(at uint32) bool {
-			p.Set(&a.list[s.Record], at, nil)
+			p.Set(&a.list[s.Record], at)
 			return (!a.q.Ranged() || a.Nearest(&p) >= a.q.Near && p.Distance <= a.q.Far) && (!holed(s) || a.solidIn(&p, &a.q.Region))
 		})
 	}
@@ -194,7 +188,7 @@ func (a *assembler) keepElements() {
 	a.ownSpans(kept, a.list)
 }
 
-func joinElements(r *cull.Record, spans []span) (joined []span) {
+func joinElements(r *cull.Record, spans []Span) (joined []Span) {
 	// Those with pixels go first, so that the rest can be dropped if their element has been seen.
 	places := map[int]int{}
 	for _, s := range spans {
@@ -218,7 +212,7 @@ func joinElements(r *cull.Record, spans []span) (joined []span) {
 	return joined
 }
 
-func count(r *cull.Record, spans []span) (n int) {
+func count(r *cull.Record, spans []Span) (n int) {
 	var seen indexSet
 	for _, s := range spans {
 		if !r.Set.Shares() {

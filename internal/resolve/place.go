@@ -4,8 +4,7 @@ import (
 	"image"
 	"math"
 
-	"github.com/go-gl/mathgl/mgl32"
-
+	"github.com/vkpick/vkpick/internal/aperture"
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/spatial"
@@ -21,16 +20,13 @@ type Place struct {
 	Offset   float64 // from the cursor, in pixels
 }
 
-// Set picks the primitive at a position. Fetched, unless nil, starts with its corners as the
-// device read them.
-func (p *Place) Set(r *cull.Record, position uint32, fetched []mgl32.Vec3) {
+// Set picks the primitive at a position.
+func (p *Place) Set(r *cull.Record, position uint32) {
 	p.Record, p.Prim = r, r.Set.Clusters().Order[position]
 	i, j, k := r.Set.Corners(p.Prim)
 	from := r.Set.Part.Positions
 	if r.Borrowed() {
-		if from, i, j, k = fetched, 0, 1, 2; fetched == nil {
-			from = r.Fetched[3*position:]
-		}
+		from = r.Fetched
 	}
 	for n, v := range [3]uint32{i, j, k} {
 		x, y, z := float64(from[v][0]), float64(from[v][1]), float64(from[v][2])
@@ -76,9 +72,9 @@ type Locator struct {
 	Target geom.Target
 }
 
-// NewLocator shares the planes of q.
-func NewLocator(q *cull.Request) Locator {
-	return Locator{q.Lens, q.Planes, q.Region.Bounds, q.Band(), q.Target}
+// NewLocator shares the planes of an aperture.
+func NewLocator(a *aperture.Aperture, target geom.Target) Locator {
+	return Locator{a.Lens, a.Planes, a.Region.Bounds, a.Band(), target}
 }
 
 func centre(pixel image.Point) spatial.Point {

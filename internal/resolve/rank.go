@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/reduce"
 )
 
 // rank places every primitive, keeps the best of each element or object, and orders those.
 func (a *assembler) rank() {
-	together, within := sameRecord, cull.ByDepth
+	together, within := sameRecord, reduce.ByDepth
 	if !a.q.ByPrimitive {
 		together = a.sameObject
 	}
-	if a.q.Form == cull.Ray {
-		if within = cull.ByCursor; a.q.Rank == cull.BySnap {
-			within = cull.BySnap
+	if a.q.Ray {
+		if within = reduce.ByCursor; a.q.Rank == reduce.BySnap {
+			within = reduce.BySnap
 		}
 	}
 	for group := range groups(a.found, together) {
@@ -29,14 +29,14 @@ func (a *assembler) rank() {
 	a.ownItems()
 }
 
-func (a *assembler) addBest(group []span, rank cull.Rank) {
+func (a *assembler) addBest(group []Span, rank reduce.Rank) {
 	places := map[int]int{}
 	item := Item{Object: a.objects, Located: true}
 	for _, s := range group {
 		r := &a.list[s.Record]
 		unique := a.q.ByPrimitive && !r.Set.Shares() && !a.q.Subpixel
 		for at := s.First; at < s.End(); at++ {
-			if item.Set(r, at, nil); !a.place(&item.Place) {
+			if item.Set(r, at); !a.place(&item.Place) {
 				continue
 			}
 			key := 0
@@ -62,7 +62,7 @@ func (a *assembler) addBest(group []span, rank cull.Rank) {
 
 // place locates a primitive, and reports whether it is a hit.
 func (a *assembler) place(p *Place) bool {
-	if a.q.Form != cull.Ray {
+	if !a.q.Ray {
 		a.Nearest(p)
 		return true
 	}
@@ -77,20 +77,20 @@ func (a *assembler) order() {
 }
 
 // compare is negative if p ranks before q. Ties that remain go by the order of the list.
-func (a *assembler) compare(rank cull.Rank, p, q *Place) int {
+func (a *assembler) compare(rank reduce.Rank, p, q *Place) int {
 	arity := cmp.Compare(p.Record.Set.Arity, q.Record.Set.Arity)
 	// Rounding must not decide between a vertex and the face that it is on.
 	offset := cmp.Compare(float32(1+p.Offset), float32(1+q.Offset))
 	depth := compareDistances(p.Distance, q.Distance)
-	if p.Record.Overlay != q.Record.Overlay && a.q.Form == cull.Ray {
+	if p.Record.Overlay != q.Record.Overlay && a.q.Ray {
 		if depth = 1; p.Record.Overlay {
 			depth = -1
 		}
 	}
 	switch rank {
-	case cull.ByDepth:
+	case reduce.ByDepth:
 		return cmp.Or(depth, offset, arity)
-	case cull.BySnap:
+	case reduce.BySnap:
 		return cmp.Or(arity, offset, depth)
 	}
 	return cmp.Or(offset, depth, arity)

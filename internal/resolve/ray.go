@@ -31,17 +31,29 @@ func (l *Locator) pierces(p *Place, cursor spatial.Point) (inside bool) {
 	return p.Record.Cutout() == nil || p.Record.Cutout().Keeps(u.Dot(p.Weights), v.Dot(p.Weights))
 }
 
+// passesFace reports whether a face comes within the radius inside the view. Its point nearest the
+// cursor may still be outside the view.
 func (l *Locator) passesFace(p *Place, cursor spatial.Point, radius float64) bool {
+	if l.placeNearest(p, cursor, l.Bounds); p.Offset > radius {
+		return false
+	}
+	if nearer := spatial.Around(cursor).Grown(p.Offset + l.Band); !l.Bounds.Holds(nearer) {
+		l.placeNearest(p, cursor, nearer)
+	}
+	return true
+}
+
+// placeNearest places a face at its point in a rectangle that is nearest the cursor, if it has any.
+func (l *Locator) placeNearest(p *Place, cursor spatial.Point, in spatial.Rect) {
 	var f spatial.Facet
 	p.Offset = math.Inf(1)
-	if l.cut(&f, p) && l.within(&f, l.Bounds) {
+	if l.cut(&f, p) && l.within(&f, in) {
 		for solid := range solids(&f, p) {
 			if weights, gap := solid.Beside(cursor, l.Lens); gap < p.Offset {
 				p.Weights, p.Offset = weights, gap
 			}
 		}
 	}
-	return p.Offset <= radius
 }
 
 func (l *Locator) passesThin(p *Place, cursor spatial.Point, radius float64) bool {

@@ -4,10 +4,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/vkpick/vkpick/internal/cull"
-	"github.com/vkpick/vkpick/internal/passes"
 )
 
 // A Selection is the answer to a query. It owns its memory, and never changes.
@@ -20,7 +17,7 @@ type Selection struct {
 	Locator
 
 	records []cull.Record
-	spans   []passes.Span
+	spans   []Span
 	items   []Item // in place of spans, where the hits were placed to be ordered
 	objects bool
 	located bool
@@ -58,7 +55,7 @@ func (s *Selection) each(locate bool, yield func(*Item) bool) {
 				continue
 			}
 			if locate {
-				item.Set(r, at, nil)
+				item.Set(r, at)
 				s.Nearest(&item.Place)
 			}
 			if !yield(&item) {
@@ -113,23 +110,25 @@ func One(l Locator, item *Item) *Selection {
 	return &Selection{Len: 1, Locator: l, items: []Item{*item}}
 }
 
-// Spot makes an item of the primitive that won near a cursor. Corners is as in passes.Answer,
-// from this spot on.
-func (l *Locator) Spot(item *Item, records []cull.Record, spot passes.Spot, corners []mgl32.Vec3, cursor image.Point) {
+// Spot makes an item of the primitive that won near a cursor.
+func (l *Locator) Spot(item *Item, records []cull.Record, spot Spot, cursor image.Point) {
 	item.Located = true
-	item.Set(&records[spot.Record], spot.Position, corners)
+	item.Set(&records[spot.Record], spot.Position)
 	l.Visible(&item.Place, spot.Pixel(), cursor)
 }
 
-func (s *Selection) addSpots(q *cull.Request, records []cull.Record, answer *passes.Answer) {
-	s.items = slices.Grow(s.items, len(answer.Spots))
+// AtPoints makes the selection of the spots of some points.
+func AtPoints(l Locator, answer *Answer, points []image.Point) *Selection {
+	s := &Selection{Locator: l, items: make([]Item, 0, len(points))}
+	s.Planes = slices.Clone(s.Planes)
 	for i, spot := range answer.Spots {
 		if spot.Record >= 0 {
 			s.items = append(s.items, Item{Point: i})
-			s.Spot(&s.items[len(s.items)-1], records, spot, answer.Corners[min(3*i, len(answer.Corners)):], q.Points[i])
+			s.Spot(&s.items[len(s.items)-1], answer.Records, spot, points[i])
 		}
 	}
 	s.ownItems()
+	return s
 }
 
 // ownItems copies the records that the items point at.
@@ -142,7 +141,7 @@ func (s *Selection) ownItems() {
 }
 
 // ownSpans copies spans, which are grouped by record, and their records.
-func (s *Selection) ownSpans(spans []passes.Span, records []cull.Record) {
+func (s *Selection) ownSpans(spans []Span, records []cull.Record) {
 	distinct := 0
 	for range groups(spans, sameRecord) {
 		distinct++

@@ -133,6 +133,21 @@ func (a *Affine) Cofactors() Affine {
 // Det returns the determinant, which is negative if a mirrors.
 func (a *Affine) Det() float64 { return cross(a[1], a[2]).Of(a[0].X, a[0].Y, a[0].Z) }
 
+// Stretch returns at least the most that a lengthens any line, and just that if it keeps shapes.
+func (a *Affine) Stretch() float64 {
+	x, y, z := a[0].Normal(), a[1].Normal(), a[2].Normal()
+	xy, yz, zx := math.Abs(x.Dot(y)), math.Abs(y.Dot(z)), math.Abs(z.Dot(x))
+	return math.Sqrt(max(x.Dot(x)+xy+zx, y.Dot(y)+xy+yz, z.Dot(z)+yz+zx))
+}
+
+// Singular reports whether a flattens space, whatever rounding has left of its determinant.
+func (a *Affine) Singular() bool {
+	return math.Abs(a.Det()) <= 1e-14*a[0].Reach(1, 1, 1)*a[1].Reach(1, 1, 1)*a[2].Reach(1, 1, 1)
+}
+
+// Mirrors reports whether a turns space inside out. A singular map does not.
+func (a *Affine) Mirrors() bool { return a.Det() < 0 && !a.Singular() }
+
 // Collapses reports whether a maps all space to one point.
 func (a *Affine) Collapses() bool {
 	return a[0].Reach(1, 1, 1)+a[1].Reach(1, 1, 1)+a[2].Reach(1, 1, 1) == 0

@@ -29,6 +29,7 @@ type Tree struct {
 	Order []uint32 // the item at each position
 
 	positions []uint32 // the inverse of Order, made by the first Update
+	edits     []uint32 // by node, how many updates have passed through it
 	wear      float32  // how much updates have stretched the leaves
 }
 
@@ -37,7 +38,7 @@ const grain = 1 << 14
 
 // Refitted returns a tree of the same shape round items that have moved.
 func (t *Tree) Refitted(items Items) Tree {
-	fresh := Tree{Nodes: slices.Clone(t.Nodes), Order: t.Order}
+	fresh := Tree{Nodes: slices.Clone(t.Nodes), Order: t.Order, positions: t.positions, edits: t.edits}
 	fresh.fit(items)
 	return fresh
 }
@@ -74,7 +75,7 @@ func (t *Tree) join(i uint32) {
 // Update refits the boxes above one item that has moved.
 func (t *Tree) Update(item uint32, items Items) {
 	if t.positions == nil {
-		t.positions = make([]uint32, len(t.Order))
+		t.positions, t.edits = make([]uint32, len(t.Order)), make([]uint32, len(t.Nodes))
 		for at, item := range t.Order {
 			t.positions[item] = uint32(at)
 		}
@@ -84,6 +85,7 @@ func (t *Tree) Update(item uint32, items Items) {
 
 func (t *Tree) update(i, at uint32, items Items) {
 	n := &t.Nodes[i]
+	t.edits[i]++
 	if n.Right == 0 {
 		before := n.Girth()
 		n.Box = items.Box(t.Leaf(i))
@@ -98,6 +100,14 @@ func (t *Tree) update(i, at uint32, items Items) {
 		t.update(n.Right, at, items)
 	}
 	t.join(i)
+}
+
+// Edits returns a number that changes whenever an item below a node is updated.
+func (t *Tree) Edits(node uint32) uint32 {
+	if t.edits == nil {
+		return 0
+	}
+	return t.edits[node]
 }
 
 // Worn reports whether updates have stretched so many leaves that a new tree would pay.

@@ -8,12 +8,12 @@ import (
 )
 
 // instancesPerLeaf trades the hierarchy's memory against the copies tested one by one.
-const instancesPerLeaf = 3
+const instancesPerLeaf = 4
 
 // Instances are the copies of one node's mesh, under a hierarchy in the node's space less
 // Origin. All occurrences of the node share them, and moving the node leaves them alone.
 type Instances struct {
-	Transforms []spatial.Affine
+	Transforms Vector[spatial.Affine]
 	Tree       spatial.Tree
 	Origin     spatial.Vec
 
@@ -23,8 +23,8 @@ type Instances struct {
 }
 
 // Move changes one transform. Every placement of the instances must then be touched.
-func (in *Instances) Move(i int, to spatial.Affine) {
-	in.Transforms[i] = to
+func (s *Stage) Move(in *Instances, i int, to spatial.Affine) {
+	in.Transforms.set(i, &to, s.epoch.Load())
 	if in.built {
 		in.Tree.Update(uint32(i), in)
 	}
@@ -32,7 +32,7 @@ func (in *Instances) Move(i int, to spatial.Affine) {
 
 // Centre implements spatial.Items.
 func (in *Instances) Centre(i uint32) (x, y, z float32) {
-	t, c := &in.Transforms[i], &in.middle
+	t, c := in.Transforms.At(int(i)), &in.middle
 	return float32(t[0].Of(c[0], c[1], c[2]) - in.Origin[0]), float32(t[1].Of(c[0], c[1], c[2]) - in.Origin[1]), float32(t[2].Of(c[0], c[1], c[2]) - in.Origin[2])
 }
 
@@ -40,7 +40,7 @@ func (in *Instances) Centre(i uint32) (x, y, z float32) {
 func (in *Instances) Box(items []uint32) spatial.Box {
 	all := spatial.EmptyBounds()
 	for _, i := range items {
-		all.JoinMapped(&in.local, &in.Transforms[i])
+		all.JoinMapped(&in.local, in.Transforms.At(int(i)))
 	}
 	return all.Box(in.Origin)
 }
@@ -62,17 +62,17 @@ func (in *Instances) settle(local spatial.Bounds) {
 	in.middle = local.Centre()
 	centres := in.centres()
 	in.Origin = centres.Centre()
-	in.Tree = spatial.Build(len(in.Transforms), instancesPerLeaf, centres.Box(in.Origin), in)
+	in.Tree = spatial.Build(in.Transforms.Len(), instancesPerLeaf, centres.Box(in.Origin), in)
 }
 
 // centres returns the bounds of the copies' middles.
 func (in *Instances) centres() spatial.Bounds {
 	var mu sync.Mutex
 	all, middle := spatial.EmptyBounds(), spatial.Bounds{Min: in.middle, Max: in.middle}
-	parallel.Ranges(len(in.Transforms), 1<<16, func(lo, hi int) {
+	parallel.Ranges(in.Transforms.Len(), 1<<16, func(lo, hi int) {
 		some := spatial.EmptyBounds()
 		for i := lo; i < hi; i++ {
-			some.JoinMapped(&middle, &in.Transforms[i])
+			some.JoinMapped(&middle, in.Transforms.At(i))
 		}
 		mu.Lock()
 		defer mu.Unlock()

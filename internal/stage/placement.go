@@ -37,28 +37,41 @@ type Override struct {
 	Mask   uint64 // 0 leaves the mask
 }
 
-// A Placement is one occurrence of a node. After changing its fields, call Stage.Touch.
-type Placement struct {
-	Tag       Tag
-	Serial    uint64 // the order of adding, which breaks ties
-	World     spatial.Affine
-	Mesh      *geom.Mesh // set by Stage.Dress, as is Emitted
-	Emitted   *Emitted
-	Instances *Instances       // nil for a single copy
-	Overrides map[int]Override // by instance
+// A State is all that a query needs to know of a placement. A Snapshot holds a copy of each.
+type State struct {
+	Tag        Tag
+	World      spatial.Affine
+	Mesh       *geom.Mesh // set by Stage.Dress, as is Emitted
+	Emitted    *Emitted
+	Transforms Vector[spatial.Affine] // of the instances, if there are any
+	Overrides  map[int]Override       // by instance; set by Stage.Override
+
+	// First is the ordinal of the placement's object, or of its first instance. Ordinals rise in
+	// the order that breaks ties. Stage.Read sets it.
+	First uint64
 
 	Key, Mask                           uint64
 	Hidden, Unpickable, Blocks, Overlay bool
+}
+
+// A Placement is one occurrence of a node. Stage.Touch puts it on the stage, and must follow each
+// change to its fields.
+type Placement struct {
+	State
+	Instances *Instances // nil for a single copy; set by Stage.SetInstances
 
 	// Local and Bounds hold one copy in mesh space and all copies in the world. Stage.Read sets them.
 	Local, Bounds spatial.Bounds
 
 	index            *Index
-	slot             uint32
+	slot             uint32 // in the index
+	row              int    // in the stage's table of states
+	ordinals         uint64 // how many are reserved from First on; 0 until it has a row
+	overridesEpoch   uint64 // when Overrides was last copied
 	touched, removed bool
 }
 
-func (p *Placement) eachMesh(do func(*geom.Mesh)) {
+func (p *State) eachMesh(do func(*geom.Mesh)) {
 	if p.Emitted == nil {
 		do(p.Mesh)
 		return
@@ -89,19 +102,19 @@ func (p *Placement) Copies() (first, end int) {
 	if p.Instances == nil {
 		return -1, 0
 	}
-	return 0, len(p.Instances.Transforms)
+	return 0, p.Transforms.Len()
 }
 
 // Transform returns the map from mesh space to the world for an instance, or -1.
-func (p *Placement) Transform(instance int) spatial.Affine {
+func (p *State) Transform(instance int) spatial.Affine {
 	if instance < 0 {
 		return p.World
 	}
-	return p.World.After(&p.Instances.Transforms[instance])
+	return p.World.After(p.Transforms.At(instance))
 }
 
 // Settings returns the key and mask of an instance, and whether it is shown.
-func (p *Placement) Settings(instance int) (key, mask uint64, shown bool) {
+func (p *State) Settings(instance int) (key, mask uint64, shown bool) {
 	key, mask = p.Key, p.Mask
 	o := p.Overrides[instance]
 	if o.HasKey {

@@ -1,0 +1,149 @@
+package cull
+
+import (
+	"cmp"
+	"image"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/residency"
+	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/spatial"
+)
+
+// A job is some slices for the device to cull: the items of a group, or each slice of a chunk for
+// each row of a block, or for one object.
+type job struct {
+	visit *visit
+	kind  int32  // in kinds
+	table uint32 // the address of the items or rows, in fours of words
+	residency.Contents
+}
+
+// longestPixels returns at least the length on screen of any of the job's primitives.
+func (j *job) longestPixels() float64 {
+	if j.Longest == 0 { // they are points, which no plane cuts in two
+		return 2 * j.HalfWidth
+	}
+	return j.Longest*j.visit.mostPixels + 2*reach(j.HalfWidth, 2)
+}
+
+// work estimates what drawing the job on a tile would cost, in clusters.
+func (j *job) work(tile spatial.Rect) int {
+	const facesPerCluster, mostLayers, pixelsPerCluster = 16, 4, 256
+	r, width := j.visit.rect.Cut(tile), j.Grain*j.visit.usualPixels
+	return j.Clusters + int(min(float64(j.Clusters)*facesPerCluster*width*width, mostLayers*max(r.X1-r.X0, 0)*max(r.Y1-r.Y0, 0))/pixelsPerCluster)
+}
+
+// A kind is what the jobs of one batch have in common.
+type kind struct {
+	residency.GroupKey
+	objects *residency.Page
+	buffer  *geom.Buffer
+}
+
+// noRows is NO_ROWS in cull.comp.
+const noRows = ^uint32(0)
+
+// Sort turns what the walk reached into jobs, by class and then near to far, but with coarse
+// faces before the rest: they hide the most for the least work. The store must have loaded it.
+func (c *Culler) Sort() {
+	for i := range c.visits {
+		v := &c.visits[i]
+		if v.chunk == nil {
+			for _, g := range v.block.Groups {
+				c.addJob(kind{g.GroupKey, v.block.Page, nil}, job{v, 0, (v.block.At + g.At) / 4, g.Contents})
+			}
+			continue
+		}
+		of := &c.contexts[v.context]
+		k, j := kind{GroupKey: v.chunk.Key(of.flags), buffer: of.set.Part.Buffer}, job{v, 0, noRows, v.chunk.Times(1, of.stretch)}
+		if v.block != nil {
+			k.objects, j.table, j.Contents = v.block.Page, v.block.At/4, j.Times(v.block.Rows, v.block.Stretch)
+		}
+		if j.Slices > 0 {
+			c.addJob(k, j)
+		}
+	}
+	slices.Sort(c.order)
+}
+
+// An entry of the order is a class, a bit for fine faces, a distance, and the place of a job.
+const jobBits, fineShift, classShift = 28, 59, 60
+
+// coarsePixels is the width on screen from which a face is coarse.
+const coarsePixels = 16
+
+func (c *Culler) addJob(k kind, j job) {
+	if last := len(c.jobs) - 1; last >= 0 && c.kinds[c.jobs[last].kind] == k {
+		j.kind = c.jobs[last].kind
+	} else if j.kind = c.kindNumbers[k] - 1; j.kind < 0 {
+		if c.kindNumbers == nil {
+			c.kindNumbers = map[kind]int32{}
+		}
+		j.kind, c.kinds = int32(len(c.kinds)), append(c.kinds, k)
+		c.kindNumbers[k] = j.kind + 1
+	}
+	fine := uint64(script.Bit(j.Grain*j.visit.usualPixels < coarsePixels))
+	c.order = append(c.order, uint64(k.Class)<<classShift|fine<<fineShift|uint64(orderOf(j.visit.distance)>>1)<<jobBits|uint64(len(c.jobs)))
+	c.jobs = append(c.jobs, j)
+}
+
+// Empty reports whether the device has nothing to cull.
+func (c *Culler) Empty() bool { return len(c.jobs) == 0 }
+
+// HasMarks reports whether there are edges or vertices to draw over the surfaces.
+func (c *Culler) HasMarks() bool {
+	return len(c.order) > 0 && residency.Class(c.order[len(c.order)-1]>>classShift).IsMark()
+}
+
+// A Round is jobs of one class that are culled against the same depth pyramid.
+type Round struct {
+	Class residency.Class
+	jobs  []*job
+}
+
+// Rounds cuts the jobs that reach a tile into rounds of about equal work, near to far. The through
+// pass has no tile. The rounds are good until the next call.
+func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
+	var totals [2 * residency.Classes]struct{ jobs, work int } // by class, coarse and then fine
+	area := spatial.RectOf(tile)
+	c.chosen, c.rounds = c.chosen[:0], c.rounds[:0]
+	for _, entry := range c.order {
+		if j := &c.jobs[entry%(1<<jobBits)]; tile.Empty() || j.visit.rect.Meets(area) {
+			c.chosen = append(c.chosen, j)
+			totals[entry>>fineShift].jobs++
+			totals[entry>>fineShift].work += j.work(area)
+		}
+	}
+	least := (tile.Dx()*tile.Dy() + leastRoundPixels) / t.RoundPixels
+	for left, i := c.chosen, 0; len(left) > 0; {
+		for totals[i].jobs == 0 {
+			i++
+		}
+		class, total, n := residency.Class(i/2), &totals[i], 0
+		share, most := total.work, t.Rounds
+		if i%2 == 0 {
+			most = min(most, mostCoarseRounds)
+		}
+		if !tile.Empty() && !class.IsMark() {
+			share = script.Groups(share, min(max(share/max(least, 1), 1), most))
+		}
+		for work := 0; total.jobs > 0 && work < share; n, total.jobs = n+1, total.jobs-1 {
+			work += left[n].work(area)
+		}
+		if len(c.kinds) > 1 {
+			slices.SortStableFunc(left[:n], func(a, b *job) int { return cmp.Compare(a.kind, b.kind) })
+		}
+		c.rounds, left = append(c.rounds, Round{class, left[:n]}), left[n:]
+	}
+	return c.rounds
+}
+
+const (
+	// leastRoundPixels stands for the dispatches of a round, which cost the same on any tile.
+	leastRoundPixels = 1 << 16
+	// mostCoarseRounds is low because each such round merges most of the attachment.
+	mostCoarseRounds = 2
+)

@@ -1,0 +1,285 @@
+package cull
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/aperture"
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/parallel"
+	"github.com/vkpick/vkpick/internal/residency"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// spotsPerJob is how many spots are worth a goroutine.
+const spotsPerJob = 64
+
+// A Narrower finds on the host the few primitives that may own some pixels. It keeps its memory
+// from one query to the next.
+type Narrower struct {
+	// Records are in the order that breaks ties, and so are the Primitives.
+	Records    []Record
+	Primitives []Primitive
+
+	aperture *aperture.Aperture
+	bare     bool              // some spot may have a pixel that nothing covers
+	flags    []residency.Flags // of each record
+	walkers  []*walker
+	finds    []find
+	listEncoder
+}
+
+// A Primitive is a position in the set of a record.
+type Primitive struct {
+	Record    int32
+	Position  uint32
+	passesEye bool
+}
+
+// A find is a primitive that a walk has reached.
+type find struct {
+	state     *stage.State
+	piece     stage.Piece
+	instance  int
+	number    uint32 // among its object's
+	position  uint32
+	nearest   float64 // at least its depth in the spot
+	passesEye bool
+}
+
+func (f *find) compare(g *find) int {
+	return cmp.Or(cmp.Compare(f.state.First, g.state.First), cmp.Compare(f.instance, g.instance), cmp.Compare(f.number, g.number))
+}
+
+// Reset empties the list, and lets go of the scene.
+func (n *Narrower) Reset() {
+	clear(n.Records)
+	clear(n.finds)
+	n.Records, n.Primitives, n.flags, n.finds, n.aperture = n.Records[:0], n.Primitives[:0], n.flags[:0], n.finds[:0], nil
+}
+
+// Narrow lists what may own a pixel of some small rectangles. It gives up, and reports false, where
+// that takes more than the tuning allows or reaches the engine's buffers. The stage must be between
+// Read and Done.
+func (n *Narrower) Narrow(st *stage.Stage, a *aperture.Aperture, f *Filter, spots []image.Rectangle, t *gpu.Tuning) bool {
+	n.Reset()
+	n.aperture, n.bare = a, false
+	jobs := (len(spots) + spotsPerJob - 1) / spotsPerJob
+	workers, left := parallel.Workers(jobs), budget{t.HostSteps * (len(spots) + 7) / 8, t.HostPrimitives * (len(spots) + 31) / 32}
+	for len(n.walkers) < workers {
+		n.walkers = append(n.walkers, new(walker))
+	}
+	for _, w := range n.walkers[:workers] {
+		w.start(a)
+		w.stage, w.filter, w.allowed, w.spent, w.bare = st, f, left, budget{}, false
+	}
+	if workers == 1 {
+		n.walkers[0].walkSpots(spots)
+	} else {
+		n.share(workers, jobs, spots)
+	}
+	for _, w := range n.walkers[:workers] {
+		left = budget{left.steps - w.spent.steps, left.finds - w.spent.finds}
+		n.finds, n.bare = append(n.finds, w.finds...), n.bare || w.bare
+		w.stop()
+	}
+	if left.steps < 0 || left.finds < 0 {
+		return false
+	}
+	n.merge()
+	return true
+}
+
+// SureToHit reports whether every pixel of the spots is sure to have an owner that can be hit.
+func (n *Narrower) SureToHit() bool {
+	return !n.bare && !slices.ContainsFunc(n.flags, func(f residency.Flags) bool { return f&residency.Blocks != 0 })
+}
+
+func (n *Narrower) share(workers, jobs int, spots []image.Rectangle) {
+	parallel.Each(workers, jobs, func(worker, job int) {
+		n.walkers[worker].walkSpots(spots[job*spotsPerJob : min(len(spots), (job+1)*spotsPerJob)])
+	})
+}
+
+// merge makes one primitive of the finds of each, and one record for each piece.
+func (n *Narrower) merge() {
+	slices.SortFunc(n.finds, func(f, g find) int { return f.compare(&g) })
+	var last *find
+	for i := range n.finds {
+		f := &n.finds[i]
+		if last == nil || f.state != last.state || f.instance != last.instance || f.number-f.position != last.number-last.position {
+			n.Records = append(n.Records, Record{})
+			r := &n.Records[len(n.Records)-1]
+			r.name(f.state, f.instance, &f.piece)
+			r.place(f.state, f.instance, n.aperture.Lens)
+			n.flags = append(n.flags, residency.PieceFlags(f.state, &f.piece))
+		} else if f.position == last.position {
+			continue
+		}
+		n.Primitives, last = append(n.Primitives, Primitive{int32(len(n.Records) - 1), f.position, f.passesEye}), f
+	}
+}
+
+// A budget counts the boxes and primitives that a walk tests, and the primitives that it lists.
+type budget struct{ steps, finds int }
+
+// A walker follows the lines of sight of some spots on one goroutine, near side first.
+type walker struct {
+	viewer
+	stage          *stage.Stage
+	filter         *Filter
+	allowed, spent budget
+	finds          []find
+	bare           bool
+
+	centre spatial.Point
+	radius float64 // of the square round the centre that holds the spot's pixel centres
+	sure   float64 // a depth that something is sure to reach all over the spot
+	wall   float64 // the z beyond which that hides everything
+
+	index     *stage.Index
+	placement *stage.Placement
+	current   find // all but what names the primitive
+	tree      *geom.Clusters
+	backSign  float64 // the sign of the area on screen of a face that is culled, or 0
+}
+
+// stop lets go of the scene.
+func (w *walker) stop() {
+	clear(w.finds)
+	w.finds, w.current = w.finds[:0], find{}
+	w.Aperture, w.stage, w.filter, w.index, w.placement, w.tree = nil, nil, nil, nil, nil, nil
+}
+
+func (w *walker) exhausted() bool {
+	return w.spent.steps > w.allowed.steps || w.spent.finds > w.allowed.finds
+}
+
+func (w *walker) walkSpots(spots []image.Rectangle) {
+	for _, spot := range spots {
+		if w.exhausted() {
+			return
+		}
+		f := spatial.RectOf(spot).Grown(-0.5)
+		w.focus, w.centre, w.radius = f, spatial.Point{X: (f.X0 + f.X1) / 2, Y: (f.Y0 + f.Y1) / 2}, max(f.X1-f.X0, f.Y1-f.Y0)/2
+		w.sure, w.wall = math.Inf(-1), math.Inf(1)
+		from := len(w.finds)
+		for _, w.index = range w.stage.Indexes() {
+			toEye := w.Lens.ToEye.Shifted(w.index.Origin)
+			w.walk(placements, &w.index.Tree, &toEye, widest(w.stage))
+		}
+		w.bare = w.bare || math.IsInf(w.sure, -1)
+		// Drop what nearer primitives came to hide after it was found.
+		w.finds = w.finds[:from+len(slices.DeleteFunc(w.finds[from:], func(f find) bool { return f.nearest < w.sure }))]
+	}
+}
+
+// widest returns the margin that suits every primitive of a stage.
+func widest(st *stage.Stage) float64 { return reach(max(st.Widest, 1)/2, 2) }
+
+func (w *walker) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin float64) {
+	if len(t.Nodes) > 0 {
+		s := w.enter(l, toEye, &t.Nodes[0].Box, margin+w.radius)
+		s.aimed = s.beam.aim(s, w.Lens, w.centre)
+		w.follow(l, t, t.Root(), w.entry(s, &t.Nodes[0].Box))
+	}
+}
+
+// entry returns a z before which the line of sight is not in a box, or infinity if it never is.
+func (w *walker) entry(s *space, box *spatial.Box) float64 {
+	if w.spent.steps++; s.aimed {
+		return s.beam.enter(s, box)
+	}
+	var v sight
+	if w.see(s, box, &v); v.gone || !v.rect.Meets(w.focus) {
+		return math.Inf(1)
+	}
+	return math.Inf(-1)
+}
+
+// follow visits a subtree that the line of sight enters at z.
+func (w *walker) follow(l level, t *spatial.Tree, sub spatial.Subtree, z float64) {
+	if z > math.MaxFloat64 || z > w.wall && w.canHide(l) || w.exhausted() {
+		return
+	}
+	if t.IsLeaf(sub) {
+		w.leaf(l, t, sub)
+		return
+	}
+	first, second := t.Children(sub)
+	z1, z2 := w.entry(&w.spaces[l], &t.Nodes[first.Node].Box), w.entry(&w.spaces[l], &t.Nodes[second.Node].Box)
+	if z1 > z2 {
+		first, second, z1, z2 = second, first, z2, z1
+	}
+	w.follow(l, t, first, z1)
+	w.follow(l, t, second, z2)
+}
+
+// canHide reports whether all at this level competes by depth with the scene's own surfaces.
+// Marks and the overlay do not.
+func (w *walker) canHide(l level) bool {
+	switch l {
+	case clusters:
+		return !w.current.piece.Mark && !w.placement.Overlay
+	case instances:
+		return w.filter.Target == geom.TargetDrawn && !w.placement.Overlay
+	}
+	return w.filter.Target == geom.TargetDrawn && !w.index.Overlay
+}
+
+func (w *walker) leaf(l level, t *spatial.Tree, sub spatial.Subtree) {
+	if l == clusters {
+		w.sift(sub)
+		return
+	}
+	for _, item := range t.Items(sub) {
+		if l == instances {
+			w.object(int(item))
+			continue
+		}
+		p := w.index.Placements[item]
+		switch w.placement = p; {
+		case w.filter.ignores(p):
+		case p.Instances == nil:
+			w.object(-1)
+		default:
+			toEye := w.Lens.ToEye.After(&p.World)
+			toEye = toEye.Shifted(p.Instances.Origin)
+			w.walk(instances, &p.Instances.Tree, &toEye, widest(w.stage))
+		}
+	}
+}
+
+// ignores reports whether no object of a placement is there for the query.
+func (f *Filter) ignores(p *stage.Placement) bool {
+	return p.Bounds.Empty() || !p.Blocks && (p.Unpickable || p.Mask&f.Mask == 0 && len(p.Overrides) == 0)
+}
+
+func (w *walker) object(instance int) {
+	p := w.placement
+	pickable, there := w.filter.picks(&p.State, instance)
+	if !there {
+		return
+	}
+	world := p.Transform(instance)
+	object, shape := w.Lens.ToEye.After(&world), residency.TransformFlags(&world)
+	for pieces := p.Pieces(w.filter.Target, pickable); shape&residency.Collapsed == 0 && !w.exhausted() && pieces.Next(); {
+		set := pieces.Set
+		if w.filter.SkipTranslucent && set.Part.Translucent || set.Arity == 3 && shape&residency.NoFaces != 0 {
+			continue
+		}
+		w.backSign = 0
+		if w.filter.oneSided(&pieces.Piece) {
+			if w.backSign = 1; w.Lens.Clockwise != (shape&residency.Mirrored != 0) {
+				w.backSign = -1
+			}
+		}
+		w.current, w.tree = find{state: &p.State, piece: pieces.Piece, instance: instance, number: pieces.First}, set.Clusters()
+		toEye := object.Shifted(set.Part.Origin)
+		w.walk(clusters, &w.tree.Tree, &toEye, reach(set.HalfWidth(), set.Arity))
+	}
+}

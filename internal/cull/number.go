@@ -1,0 +1,90 @@
+package cull
+
+import (
+	"math/bits"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// A Numbering names every primitive that a query reaches, in the order that breaks ties: its object's
+// ordinal above its own number within the object. On the device its ID counts down instead, to 1,
+// because there the greatest wins and 0 is nothing.
+type Numbering struct {
+	Ordinals      uint64 // more than that of any object
+	PrimitiveBits int
+}
+
+// NewNumbering numbers the objects of a snapshot, which have at most span primitives.
+func NewNumbering(s *stage.Snapshot, span uint32) Numbering {
+	return Numbering{s.Ordinals, bits.Len32(max(span, 1) - 1)}
+}
+
+// Bits returns how many an ID has at most.
+func (n Numbering) Bits() int { return bits.Len64(n.Ordinals) + n.PrimitiveBits }
+
+// Top returns the highest ID.
+func (n Numbering) Top() uint64 { return (n.Ordinals+1)<<n.PrimitiveBits - 1 }
+
+// Number returns the number of a primitive of an object.
+func (n Numbering) Number(ordinal uint64, primitive uint32) uint64 {
+	return ordinal<<n.PrimitiveBits | uint64(primitive)
+}
+
+// A Decoder makes records for the numbers that the device found, from the snapshot alone.
+type Decoder struct {
+	// Records are in the order that breaks ties, so those of one object are together.
+	Records []Record
+
+	snapshot  *stage.Snapshot
+	numbering Numbering
+	target    geom.Target
+	lens      *spatial.Lens
+
+	ordinal  uint64
+	state    *stage.State // nil before the first object
+	instance int
+	pieces   stage.Pieces
+}
+
+// Start forgets the last query. Without a lens, records get no place in space.
+func (d *Decoder) Start(s *stage.Snapshot, n Numbering, target geom.Target, lens *spatial.Lens) {
+	clear(d.Records)
+	*d = Decoder{Records: d.Records[:0], snapshot: s, numbering: n, target: target, lens: lens}
+}
+
+// Find returns the record and position of a primitive, if there is one with that number. Numbers
+// must not fall from call to call.
+func (d *Decoder) Find(number uint64) (record int32, position uint32, ok bool) {
+	ordinal, primitive := number>>d.numbering.PrimitiveBits, uint32(number&(1<<d.numbering.PrimitiveBits-1))
+	if d.state == nil || ordinal != d.ordinal {
+		if !d.moveTo(ordinal) {
+			return 0, 0, false
+		}
+	}
+	if primitive >= d.pieces.End() {
+		for primitive >= d.pieces.End() {
+			if !d.pieces.Next() {
+				return 0, 0, false
+			}
+		}
+		d.Records = append(d.Records, Record{})
+		r := &d.Records[len(d.Records)-1]
+		if r.name(d.state, d.instance, &d.pieces.Piece); d.lens != nil {
+			r.place(d.state, d.instance, d.lens)
+		}
+	}
+	return int32(len(d.Records) - 1), primitive - d.pieces.First, true
+}
+
+func (d *Decoder) moveTo(ordinal uint64) (ok bool) {
+	if d.state != nil && ordinal-d.state.First < uint64(d.state.Transforms.Len()) {
+		d.instance = int(ordinal - d.state.First)
+	} else if d.state, d.instance, ok = d.snapshot.Object(ordinal); !ok {
+		d.state = nil
+		return false
+	}
+	d.ordinal, d.pieces = ordinal, d.state.Pieces(d.target, !d.state.Unpickable)
+	return true
+}

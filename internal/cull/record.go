@@ -1,0 +1,59 @@
+package cull
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/residency"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// A Filter says which primitives are there for a query.
+type Filter struct {
+	Target                             geom.Target
+	Mask                               uint64
+	CullAll, CullNone, SkipTranslucent bool
+}
+
+// picks reports whether the query may pick an instance, or -1, and whether that is there at all.
+func (f *Filter) picks(s *stage.State, instance int) (pickable, there bool) {
+	_, mask, shown := s.Settings(instance)
+	pickable = !s.Unpickable && mask&f.Mask != 0
+	return pickable, shown && (pickable || s.Blocks)
+}
+
+// skipped returns the flags that leave a piece out.
+func (f *Filter) skipped() residency.Flags { return residency.Translucent.If(f.SkipTranslucent) }
+
+func (f *Filter) oneSided(p *stage.Piece) bool {
+	return p.Set.Arity == 3 && !f.CullNone && (f.CullAll || p.Set.Part.OneSided)
+}
+
+// A Record is one piece of one object, as it was when the query was made.
+type Record struct {
+	stage.Piece
+	Ref       stage.Ref
+	Key, Mask uint64
+	ToEye     spatial.Affine // from the part's positions
+	Overlay   bool
+	Mirrored  bool
+
+	// Fetched holds the part's positions as the device read them, if they are in the engine's buffer.
+	Fetched []mgl32.Vec3
+}
+
+// name sets all of a record but its place in space.
+func (r *Record) name(s *stage.State, instance int, piece *stage.Piece) {
+	r.Piece, r.Ref, r.Overlay = *piece, stage.NewRef(s.Tag, instance), s.Overlay
+	r.Key, r.Mask, _ = s.Settings(instance)
+}
+
+func (r *Record) place(s *stage.State, instance int, l *spatial.Lens) {
+	r.ToEye = l.ToEye.After(&s.World)
+	if instance >= 0 {
+		r.ToEye = r.ToEye.After(s.Transforms.At(instance))
+	}
+	r.ToEye = r.ToEye.Shifted(r.Set.Part.Origin)
+	r.Mirrored = r.ToEye.Mirrors()
+}

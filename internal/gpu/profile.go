@@ -1,0 +1,79 @@
+package gpu
+
+// A Profile is all that may differ between devices. Its zero value leaves a device as it is.
+type Profile struct {
+	// Limits tightens the device's limits by its non-zero fields, timestamps aside.
+	Limits Limits
+	// Tuning, unless zero, replaces the device's thresholds.
+	Tuning Tuning
+	// NoUnified treats the device's memory as a discrete GPU's.
+	NoUnified bool
+	// NoInt64Atomics does without 64-bit atomics, as MoltenVK must.
+	NoInt64Atomics bool
+	// NoFloatDepth takes a depth buffer of 24 bits, if the device has one.
+	NoFloatDepth bool
+}
+
+// Tuning holds the thresholds that a device chooses. They move work between the steps of the one
+// pipeline, and change no answer outside the band.
+type Tuning struct {
+	// HostPoints is the most points of a query for which the host looks for the primitives itself.
+	// For one point it gives up after testing HostSteps boxes and primitives, or finding
+	// HostPrimitives. Each further point adds an eighth of the first, and a 32nd of the second.
+	HostPoints, HostSteps, HostPrimitives int
+
+	// ChunkSize is the most primitives, and BlockSize the most objects, that are uploaded together
+	// and that the host culls as one.
+	ChunkSize, BlockSize int
+
+	// Rounds is how many times at most the depth pyramid is brought up to date while one class of
+	// primitives is drawn. A round has at least a cluster for every RoundPixels pixels of its tile.
+	Rounds, RoundPixels int
+	// BatchSize is the most clusters that are culled at once. It sizes a query's lists.
+	BatchSize int
+	// TileSize is the longest side of what is drawn at once, in pixels.
+	TileSize int
+
+	// Lanes is how many threads share the 32 primitives of a cluster: a power of two from 2 to 32.
+	Lanes int
+	// The compute rasteriser takes a primitive whose box has sides of at most SmallSide pixels,
+	// which is at most 256, and that covers at most SmallArea pixels, which is at most 128.
+	SmallSide, SmallArea int
+	// IDBits is the most bits of an ID that a pixel keeps in one word. It is at most 31.
+	IDBits int
+}
+
+// The tunings that devices start with.
+var (
+	// GPUTuning follows published compute rasterisers, and has not been measured on hardware.
+	GPUTuning = Tuning{
+		HostPoints: 64, HostSteps: 4096, HostPrimitives: 256, ChunkSize: 8192, BlockSize: 2048,
+		Rounds: 6, RoundPixels: 256, BatchSize: 1 << 18, TileSize: 2048, Lanes: 16, SmallSide: 32, SmallArea: 64, IDBits: 31,
+	}
+	// CPUTuning was measured on lavapipe. There a triangle costs the render pass as much as hundreds
+	// of pixels cost the compute rasteriser, and the host's cores are as quick as the device's.
+	CPUTuning = Tuning{
+		HostPoints: 8192, HostSteps: 4096, HostPrimitives: 256, ChunkSize: 8192, BlockSize: 2048,
+		Rounds: 6, RoundPixels: 64, BatchSize: 1 << 19, TileSize: 2048, Lanes: 2, SmallSide: 256, SmallArea: 48, IDBits: 31,
+	}
+)
+
+func tuningFor(t Type) Tuning {
+	if t == CPU {
+		return CPUTuning
+	}
+	return GPUTuning
+}
+
+// imitate makes the device pass for one that has a profile.
+func (d *Device) imitate(p Profile) {
+	d.Limits.tighten(p.Limits)
+	if p.Tuning != (Tuning{}) {
+		d.Tuning = p.Tuning
+	}
+	d.Unified = d.Unified && !p.NoUnified
+	d.host.Int64Atomics = d.host.Int64Atomics && !p.NoInt64Atomics
+	if p.NoFloatDepth && d.attaches(fixedDepth) {
+		d.DepthFormat = fixedDepth
+	}
+}

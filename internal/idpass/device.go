@@ -1,0 +1,75 @@
+package idpass
+
+import (
+	"math"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/script"
+)
+
+// sortWays is WAYS in sort.comp.
+const sortWays = 8
+
+// mostSmall bounds the pixels that one thread of the compute rasteriser may have to draw. Lavapipe
+// ends a thread's loops after 65,535 turns.
+const mostSmall = 40
+
+// Small returns the length in pixels up to which a batch's primitives can all go through the compute
+// rasteriser, whatever their area. That spares the batch the render pass.
+func (p *Pass) Small() float64 { return float64(min(p.margin()-1, mostSmall)) }
+
+// Draw draws a list that the device has just made into the buffer.
+func (p *Pass) Draw(b *cull.Batch) {
+	p.Script.Enter(script.Drawing)
+	p.rasterise(b)
+	if !b.AllSmall {
+		p.drawLarge(*b)
+	}
+	p.Buffer.Drawn(b.Class)
+}
+
+// rasterise draws the small primitives, and lists the rest.
+func (p *Pass) rasterise(b *cull.Batch) {
+	shaders, sweeps := [2]string{"strokes64", "triangles64"}, uint32(1)
+	if !p.Device.Host().Int64Atomics || p.Buffer.Wide {
+		shaders, sweeps = [2]string{"strokes32", "triangles32"}, 2+script.Bit(p.Buffer.Wide)
+	}
+	call, constants := p.call(shaders[b.Class.Arity()/3], b, discards|veils|wide), p.push(b)
+	call.Constants[2] = uint32(p.Device.Tuning.Lanes)
+	if b.AllSmall {
+		constants.smallArea, constants.listed = math.MaxFloat32, 0
+	}
+	for constants.sweep = 0; constants.sweep < sweeps; constants.sweep++ {
+		call.Push = script.PushOf(&constants)
+		p.Script.DispatchIndirect(&call, b.EntryGroups())
+	}
+}
+
+// drawLarge culls the large primitives one by one, sorts them, and draws them in the render pass.
+func (p *Pass) drawLarge(b cull.Batch) {
+	s := p.Script
+	call := p.call("large", &b, discards)
+	s.DispatchIndirect(&call, b.LargeGroups())
+
+	_, vertices := p.draw(&b)
+	constants := struct{ counters, from, to, run, vertices uint32 }{
+		b.List.Counters, b.List.Large, b.List.Large + uint32(b.Clusters*cull.ItemWords/4), 1, uint32(vertices),
+	}
+	call = script.Call{Program: script.Program{Shader: "sort"}, Buffers: [4]script.Range{b.Memory}}
+	for ; constants.run == 1 || int(constants.run) < b.Clusters; constants.run *= sortWays {
+		call.Push = script.PushOf(&constants)
+		s.DispatchIndirect(&call, b.LargeGroups())
+		constants.from, constants.to = constants.to, constants.from
+	}
+	b.List.Large = constants.from
+
+	// Depths stay from batch to batch, to reject fragments early. What ties with them is offered to
+	// the buffer, which has what they tied with.
+	p.beginPass(p.holds == b.Class)
+	p.holds = b.Class
+	call, _ = p.draw(&b)
+	s.DrawIndirect(&call, b.DrawArgs())
+	s.EndPass()
+	call = p.merge(&b, true)
+	s.DispatchIndirect(&call, b.MergeGroups())
+}

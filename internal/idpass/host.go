@@ -1,0 +1,43 @@
+package idpass
+
+import (
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/script"
+)
+
+// mergeWidth and mergeHeight are the pixels of a workgroup of merge.comp.
+const mergeWidth, mergeHeight = 512, 2
+
+// DrawNarrowed draws lists that the host has made, whose primitives are too few to be worth sorting
+// by size. Without marks it leaves the owners in the attachment, and else in the buffer.
+func (p *Pass) DrawNarrowed(batches []cull.Batch) {
+	p.Script.Enter(script.Drawing)
+	marks := slices.IndexFunc(batches, func(b cull.Batch) bool { return b.Class.IsMark() })
+	if marks < 0 {
+		p.drawTogether(batches)
+		return
+	}
+	p.Buffer.Clear(p.Script, script.Range{})
+	for _, some := range [2][]cull.Batch{batches[:marks], batches[marks:]} {
+		if len(some) > 0 {
+			p.drawTogether(some)
+			call := p.merge(&some[0], false)
+			p.Script.Dispatch(&call, script.Groups(p.Buffer.Tile.Dx(), mergeWidth), script.Groups(p.Buffer.Tile.Dy(), mergeHeight))
+		}
+	}
+}
+
+func (p *Pass) drawTogether(batches []cull.Batch) {
+	p.beginPass(false)
+	for i := range batches {
+		b := &batches[i]
+		if i > 0 && b.Class.Layer() != batches[i-1].Class.Layer() {
+			p.Script.ClearDepth()
+		}
+		call, vertices := p.draw(b)
+		p.Script.Draw(&call, vertices*b.Primitives)
+	}
+	p.Script.EndPass()
+}

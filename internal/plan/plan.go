@@ -1,0 +1,294 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/idpass"
+	"github.com/vkpick/vkpick/internal/reduce"
+	"github.com/vkpick/vkpick/internal/residency"
+	"github.com/vkpick/vkpick/internal/resolve"
+	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/through"
+	"github.com/vkpick/vkpick/internal/visibility"
+)
+
+// A Plan carries one query from its request to its answer, and keeps its memory for the next.
+//
+// Set the Request, and call Narrow and then Encode while the stage is between Read and Done. Record
+// the Script unless it is empty. Then call Read, and Reset.
+type Plan struct {
+	Request
+	Script   script.Script
+	Delivery residency.Delivery
+	Answer   resolve.Answer
+	Stats    Stats
+
+	gpu      *gpu.Device
+	stage    *stage.Stage
+	area     image.Rectangle
+	tiles    []image.Rectangle
+	narrowed bool
+
+	narrower         cull.Narrower
+	visible, through cull.Culler
+	snapshot         stage.Snapshot
+	numbering        cull.Numbering
+	lists            cull.Lists
+	draw             idpass.Pass
+	best             reduce.Best
+	counts           reduce.Counts
+	verdicts         through.Verdicts
+	fetcher          through.Fetcher
+	reader
+}
+
+// Stats counts what one query did.
+type Stats struct{ Drawn, Tested, BytesRead int }
+
+// Prepare compiles the pipelines of a plain click.
+func Prepare(d *script.Device) error {
+	if err := d.Compile(idpass.Plain, script.Flat); err != nil {
+		return err
+	}
+	return d.Compile(reduce.Probe, script.Flat)
+}
+
+// Reset lets go of the scene and the device.
+func (p *Plan) Reset() {
+	p.Script.Reset()
+	p.narrower.Reset()
+	p.visible.Reset()
+	p.through.Reset()
+	p.best.Start(nil, 0, 0)
+	p.counts.Reset()
+	p.verdicts.Reset()
+	p.fetcher.Reset()
+	p.dropFindings()
+	p.Answer = resolve.Answer{Spots: p.Answer.Spots[:0], Spans: p.Answer.Spans[:0], Leaving: p.Answer.Leaving[:0]}
+	p.Delivery, p.Stats, p.snapshot, p.draw = residency.Delivery{}, Stats{}, stage.Snapshot{}, idpass.Pass{}
+	p.gpu, p.stage, p.narrowed = nil, nil, false
+}
+
+// Narrow starts the query. If it is for a few pixels, the host looks for the primitives under them.
+func (p *Plan) Narrow(st *stage.Stage, g *gpu.Device) {
+	p.Reset()
+	p.gpu, p.stage = g, st
+	// Nothing ranks by the cursor before what is right under it, so the radius matters only if that may be nothing.
+	if radius := p.Radius; radius >= 1 && p.Form == Spots && p.Rank == reduce.ByCursor && len(p.Points) == 1 {
+		if p.Radius = 0; p.narrow() && p.narrower.SureToHit() {
+			return
+		}
+		p.Radius = radius
+	}
+	p.narrow()
+}
+
+// narrow sets the area, and reports whether the host has found the primitives that may own its pixels.
+func (p *Plan) narrow() bool {
+	if p.area, p.narrowed = p.pixels(), false; p.Form != Spots || p.area.Empty() || p.WholeView {
+		return false
+	}
+	// Points that crowd their bounding rectangle are found sooner as that rectangle.
+	const pixelsPerWalk, mostPixels = 32, 64 * 64
+	side, pixels, spots := 2*int(p.Radius)+1, p.area.Dx()*p.area.Dy(), p.tiles[:0]
+	switch crowded := len(p.Points)*(side*side+pixelsPerWalk) > pixels; {
+	case crowded && pixels <= mostPixels:
+		spots = append(spots, p.area)
+	case !crowded && len(p.Points) <= p.gpu.Tuning.HostPoints && side*side <= mostPixels:
+		for _, point := range p.Points {
+			if spot := p.Around(point, p.Radius); !spot.Empty() {
+				spots = append(spots, spot)
+			}
+		}
+	}
+	p.tiles, p.narrowed = spots, len(spots) > 0 && p.narrower.Narrow(p.stage, &p.Aperture, &p.Filter, spots, &p.gpu.Tuning)
+	return p.narrowed
+}
+
+// Encode writes the script, and has the store load what that reads. It follows the store's Begin.
+func (p *Plan) Encode(store *residency.Store) error {
+	p.Script.Input = p.AppendView(p.Script.Input, p.area)
+	p.best.Start(p.Points, p.Radius, p.Rank)
+	p.lists.Start(&p.Script, p.gpu, 0)
+	if p.narrowed {
+		return p.encodeNarrowed(store)
+	}
+	if err := p.walk(store); err != nil {
+		return err
+	}
+	if !p.visible.Empty() {
+		if err := p.encodeVisible(); err != nil {
+			return err
+		}
+	}
+	if !p.through.Empty() {
+		test := through.Test{Shape: p.Region.Outline, Touches: p.Through, Leaves: p.Window}
+		if err := p.encodeTest(&p.through, cull.Through, image.Rectangle{}, &test); err != nil {
+			return err
+		}
+	}
+	p.lists.Finish()
+	return p.encodeFetches()
+}
+
+// startTiles cuts the area into tiles, and starts the pass that draws them.
+func (p *Plan) startTiles(l visibility.Layout, format script.Format) {
+	if l.Veils || l.Wide {
+		format = script.Deep
+	}
+	p.tiles = reduce.AppendTiles(p.tiles[:0], p.area, min(l.TileSide(p.gpu), reduce.CountSide(p.gpu)))
+	p.draw = idpass.Pass{Script: &p.Script, Device: p.gpu, View: p.Viewport(), Format: format, TileSize: p.tiles[0].Size()}
+	if len(p.tiles) > 1 && !p.WholeView {
+		p.tiles = slices.DeleteFunc(p.tiles, p.misses)
+	}
+}
+
+// misses reports whether the query has no pixel in a tile.
+func (p *Plan) misses(tile image.Rectangle) bool {
+	if p.Form != Spots {
+		return p.Locate(spatial.RectOf(tile)) == spatial.Outside
+	}
+	near := tile.Inset(-int(p.Radius))
+	return !slices.ContainsFunc(p.Points, func(point image.Point) bool { return point.In(near) })
+}
+
+// encodeNarrowed draws what the host has found, and reduces it.
+func (p *Plan) encodeNarrowed(store *residency.Store) error {
+	if !p.narrower.Hittable() {
+		return nil
+	}
+	p.narrower.Ask(store)
+	if err := store.Load(&p.Script, &p.Delivery); err != nil {
+		return err
+	}
+	batches := p.narrower.Encode(&p.Script, store, script.RangeWords(p.gpu))
+	marks, format := batches[len(batches)-1].Class.IsMark(), script.Flat
+	if p.Radius >= 1 {
+		format = script.Keyed
+	}
+	layout := visibility.Layout{Veils: marks, Layered: marks}
+	p.startTiles(layout, format)
+	for _, tile := range p.tiles {
+		p.draw.StartTile(tile, layout)
+		p.draw.DrawNarrowed(batches)
+		owners := reduce.InAttachment(tile)
+		if marks {
+			owners = reduce.InBuffer(&p.draw.Buffer)
+		}
+		p.best.Reduce(&p.Script, p.gpu, &owners, p.Viewport())
+	}
+	p.Stats.Drawn = len(p.narrower.Primitives)
+	return nil
+}
+
+// walk walks the top of the hierarchies, loads what that reaches, and numbers it.
+func (p *Plan) walk(store *residency.Store) error {
+	search := cull.Search{Stage: p.stage, Store: store, Aperture: &p.Aperture, Filter: &p.Filter, Pixels: p.area}
+	if !p.area.Empty() {
+		p.visible.Walk(&search)
+	}
+	if search.Pixels, search.Inside, search.Outside = (image.Rectangle{}), p.Through, p.Window; p.tests() {
+		p.through.Walk(&search)
+	}
+	if err := store.Load(&p.Script, &p.Delivery); err != nil {
+		return err
+	}
+	p.visible.Sort()
+	p.through.Sort()
+	p.snapshot = p.stage.Snapshot()
+	if p.numbering = cull.NewNumbering(&p.snapshot, max(p.visible.Span, p.through.Span)); p.numbering.Bits() > 63 {
+		return fmt.Errorf("%d objects of up to %d primitives are more than a region can number", p.snapshot.Ordinals, max(p.visible.Span, p.through.Span))
+	}
+	return nil
+}
+
+// idShift returns how many low bits of an ID do not matter to the rasterisers.
+func (p *Plan) idShift() int { return p.numbering.PrimitiveBits * int(script.Bit(p.byObject())) }
+
+// encodeVisible culls and draws each tile, and reduces it.
+func (p *Plan) encodeVisible() error {
+	marks := p.visible.HasMarks()
+	layout := visibility.Layout{Veils: marks || p.Subpixel, Layered: marks, Wide: p.numbering.Bits()-p.idShift() > p.gpu.Tuning.IDBits}
+	p.startTiles(layout, script.Keyed)
+	p.draw.IDShift = p.idShift()
+	p.lists.Start(&p.Script, p.gpu, visibility.New(image.Rectangle{Max: p.draw.TileSize}, layout).Range.End())
+	mask := p.appendMask()
+	if mask.Words > script.StorageWords(p.gpu) {
+		return errors.New("the region is too large for the device's storage buffers")
+	}
+	for _, tile := range p.tiles {
+		p.draw.StartTile(tile, layout)
+		if err := p.encodeTile(mask); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Plan) encodeTile(mask script.Range) error {
+	s, buffer := &p.Script, &p.draw.Buffer
+	s.Enter(script.Drawing)
+	buffer.Clear(s, mask)
+	pass := p.cullPass(cull.Visible)
+	pass.Small = p.draw.Small()
+	for _, round := range p.visible.Rounds(buffer.Tile, &p.gpu.Tuning) {
+		s.Enter(script.Culling)
+		buffer.UpdatePyramid(s, round.Class.IsMark())
+		if err := p.visible.Cull(&pass, round, p.draw.Draw); err != nil {
+			return err
+		}
+	}
+	if owners := reduce.InBuffer(buffer); p.Form == Spots {
+		p.best.Reduce(s, p.gpu, &owners, p.Viewport())
+	} else {
+		p.counts.Reduce(s, &reduce.Count{Owners: owners, Top: p.numbering.Top() >> p.idShift(), Table: p.lists.Spare()})
+	}
+	if !p.Subpixel {
+		return nil
+	}
+	s.Enter(script.Culling)
+	buffer.UpdatePyramid(s, true)
+	return p.encodeTest(&p.visible, cull.Subpixel, buffer.Tile, &through.Test{Subpixel: true, Canvas: buffer.Canvas, Touches: true})
+}
+
+func (p *Plan) cullPass(purpose cull.Purpose) cull.Pass {
+	return cull.Pass{Script: &p.Script, Device: p.gpu, Lists: &p.lists, Numbering: p.numbering, Canvas: p.draw.Buffer.Canvas, Purpose: purpose}
+}
+
+// encodeTest culls for the through pass, and runs it.
+func (p *Plan) encodeTest(c *cull.Culler, purpose cull.Purpose, tile image.Rectangle, test *through.Test) error {
+	// The host judges the range, so with one it needs every primitive.
+	test.ByObject, test.Lanes = p.byObject() && !p.Ranged(), p.gpu.Tuning.Lanes
+	pass := p.cullPass(purpose)
+	for _, round := range c.Rounds(tile, &p.gpu.Tuning) {
+		if err := c.Cull(&pass, round, func(b *cull.Batch) {
+			test.Outline = c.Outline()
+			p.verdicts.Test(&p.Script, b, test)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// encodeFetches reads back the engine's buffers that were reached, if hits must be placed.
+func (p *Plan) encodeFetches() error {
+	for _, c := range [...]*cull.Culler{&p.visible, &p.through} {
+		for i := 0; i < len(c.Buffers) && p.places(); i++ {
+			if err := p.fetcher.Fetch(&p.Script, p.gpu, c.Buffers[i]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Borrows reports whether the answer depends on the engine's buffers, which change unseen.
+func (p *Plan) Borrows() bool { return !p.fetcher.Empty() }

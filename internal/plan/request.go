@@ -1,0 +1,76 @@
+// Package plan turns a query into the passes that answer it, and reads their answer.
+//
+// A query's options are read here. Each step below is given only its own parameters.
+package plan
+
+import (
+	"image"
+
+	"github.com/vkpick/vkpick/internal/aperture"
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/reduce"
+	"github.com/vkpick/vkpick/internal/resolve"
+)
+
+// A Form says what sort of answer a request wants.
+type Form uint8
+
+// The forms.
+const (
+	Spots Form = iota // the best owner round each of Points
+	Area              // all that Region selects
+	Ray               // all that is under Region, which is a disc round a pixel's centre
+)
+
+// A Request is a checked query, in pixels and eye space.
+type Request struct {
+	aperture.Aperture
+	cull.Filter
+
+	Form   Form
+	Points []image.Point // of Spots; those outside the viewport miss
+	Radius float64       // round each of Points
+	Rank   reduce.Rank
+	Limit  int
+
+	ByPrimitive, Through, Window, Subpixel bool
+	// WholeView draws every pixel, whichever are asked for.
+	WholeView bool
+}
+
+// pixels returns the rectangle that the rasterisers must draw.
+func (q *Request) pixels() (area image.Rectangle) {
+	switch {
+	case q.Through:
+	case q.WholeView:
+		area = q.Viewport()
+	case q.Form == Spots:
+		for _, p := range q.Points {
+			area = area.Union(q.Around(p, q.Radius))
+		}
+	case !q.Region.Empty():
+		area = q.Region.Pixels()
+	}
+	return area
+}
+
+// byObject reports whether the answer depends only on which objects are selected.
+func (q *Request) byObject() bool { return q.Form == Area && !q.ByPrimitive && q.Limit == 0 }
+
+// tests reports whether the through pass runs.
+func (q *Request) tests() bool {
+	return q.Form == Ray || q.Form == Area && (q.Through || q.Window) && !q.Region.Empty()
+}
+
+// places reports whether the host will need the corners of what is found.
+func (q *Request) places() bool { return q.Form != Area || q.Through || q.Subpixel || q.Limit > 0 }
+
+// Locator returns what places the request's hits. It shares the planes.
+func (q *Request) Locator() resolve.Locator { return resolve.NewLocator(&q.Aperture, q.Target) }
+
+func (q *Request) rules() resolve.Rules {
+	return resolve.Rules{
+		Aperture: &q.Aperture, Target: q.Target, Ray: q.Form == Ray, Rank: q.Rank, Limit: q.Limit,
+		ByPrimitive: q.ByPrimitive, Through: q.Through, Window: q.Window, Subpixel: q.Subpixel,
+	}
+}

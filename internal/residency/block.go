@@ -1,0 +1,248 @@
+package residency
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// A block starts with a row for each object: its transform, then its ordinal (in two words, and
+// for an instance counted from its placement's), and its TransformFlags.
+//
+// In a block of placements, an item follows for each slice of each object. It is the way back to
+// the row from its group's first item, the slice's address, the number of the piece's first
+// primitive in its object, the PieceFlags, the mask (two words) and the cutout's address.
+const (
+	rowWords  = TransformWords + 4
+	itemWords = 8
+)
+
+// A Block is the objects of one subtree of a hierarchy, on the device.
+type Block struct {
+	Extent
+	// Rows is how many instances there are in a block of instances, and Stretch the most of any.
+	Rows    int
+	Stretch float64
+	// Groups holds the items of a block of placements, and Loose the placements that have none:
+	// those with instances, or with a set that is not light.
+	Groups []Group
+	Loose  []*stage.Placement
+	// Span is the most primitives that an object with items has.
+	Span uint32
+
+	owner   owner
+	subtree spatial.Subtree
+	edits   uint32
+	members []member // nil once the block and their chunks are known to be on the device
+}
+
+// A member is one piece of a placement.
+type member struct {
+	placement *stage.Placement
+	chunk     *Chunk
+	first     uint32
+	flags     Flags
+}
+
+// A Group is the items of a block that one dispatch can cull and one pipeline can draw, and whose
+// faces are of about one size.
+type Group struct {
+	GroupKey
+	At         uint32 // where its items are, from the start of the block
+	Contents          // in the world. Each item is a slice
+	coarseness int    // the order of magnitude of its members' grain
+}
+
+// A GroupKey is what the items of a group have in common.
+type GroupKey struct {
+	Class             Class
+	Geometry, Cutouts *Page
+}
+
+// An owner names the blocks of one hierarchy. Those of placements differ by target.
+type owner struct {
+	index     *stage.Index
+	target    geom.Target
+	instances *stage.Instances
+}
+
+func (o owner) tree() *spatial.Tree {
+	if o.instances != nil {
+		return &o.instances.Tree
+	}
+	return &o.index.Tree
+}
+
+type blocks struct {
+	order  []uint32 // of the tree that they were made from. A new tree has another
+	byNode map[uint32]*Block
+}
+
+func (b *blocks) madeFrom(t *spatial.Tree) bool {
+	return len(t.Order) > 0 && &b.order[0] == &t.Order[0]
+}
+
+// retireStale retires the blocks that no longer match a tree, or all of them.
+func (s *Store) retireStale(b *blocks, t *spatial.Tree, all bool) {
+	all = all || !b.madeFrom(t)
+	maps.DeleteFunc(b.byNode, func(node uint32, block *Block) bool {
+		stale := all || block.edits != t.Edits(node)
+		if stale {
+			s.retire(&block.Extent)
+		}
+		return stale
+	})
+}
+
+// BlockSize returns the most objects in a block of a tree. The square root balances the host's work
+// on each block against what the device culls, and an edit uploads, in vain.
+func (s *Store) BlockSize(t *spatial.Tree) int {
+	return min(max(32, 2*int(math.Sqrt(float64(len(t.Order))))), s.gpu.Tuning.BlockSize, script.RangeWords(s.gpu)/(2*rowWords))
+}
+
+// Instances asks for one of the parts that Tree.AppendCut makes of some instances at BlockSize.
+func (s *Store) Instances(in *stage.Instances, subtree spatial.Subtree) *Block {
+	b, _ := s.block(owner{instances: in}, subtree)
+	return b
+}
+
+// Placements asks for such a part of an index, with the geometry of its items.
+func (s *Store) Placements(x *stage.Index, target geom.Target, subtree spatial.Subtree) *Block {
+	b, fresh := s.block(owner{index: x, target: target}, subtree)
+	if fresh {
+		s.enrol(b)
+		return b
+	}
+	ready := b.ready
+	for _, m := range b.members {
+		s.Whole(m.chunk.set)
+		ready = ready && m.chunk.ready && (m.chunk.Cutout == nil || m.chunk.Cutout.ready)
+	}
+	if ready {
+		b.members = nil
+	}
+	return b
+}
+
+func (s *Store) block(o owner, subtree spatial.Subtree) (b *Block, fresh bool) {
+	t, all := o.tree(), s.trees[o]
+	if all == nil || !all.madeFrom(t) {
+		if all != nil {
+			s.retireStale(all, t, true)
+		}
+		all = &blocks{t.Order, map[uint32]*Block{}}
+		s.trees[o] = all
+	}
+	b = all.byNode[subtree.Node]
+	if fresh = b == nil || b.edits != t.Edits(subtree.Node); fresh {
+		if b != nil {
+			s.retire(&b.Extent)
+		}
+		b = &Block{Rows: subtree.Len(), owner: o, subtree: subtree, edits: t.Edits(subtree.Node)}
+		all.byNode[subtree.Node] = b
+	}
+	s.need(objectWave, b)
+	return b, fresh
+}
+
+// enrol sorts the placements of a new block into members and loose ones.
+func (s *Store) enrol(b *Block) {
+	x, room := b.owner.index, script.RangeWords(s.gpu)
+	for _, slot := range x.Tree.Items(b.subtree) {
+		p := x.Placements[slot]
+		if p.Bounds.Empty() || p.Unpickable && !p.Blocks {
+			continue
+		}
+		light, words, pieces := p.Instances == nil, 0, p.Pieces(b.owner.target, !p.Unpickable)
+		for light && pieces.Next() {
+			light, words = s.IsLight(pieces.Set), words+rowWords+itemWords*(1+pieces.Set.Count/8)
+		}
+		if !light || words > room {
+			b.Loose = append(b.Loose, p)
+			continue
+		}
+		room, b.Span = room-words, max(b.Span, pieces.End())
+		for pieces = p.Pieces(b.owner.target, !p.Unpickable); pieces.Next(); {
+			b.members = append(b.members, member{p, s.Whole(pieces.Set), pieces.First, PieceFlags(&p.State, &pieces.Piece)})
+		}
+	}
+}
+
+func appendRow(words []uint32, a *spatial.Affine, ordinal uint64) []uint32 {
+	return append(AppendTransform(words, a), uint32(ordinal), uint32(ordinal>>32), uint32(TransformFlags(a)), 0)
+}
+
+func (b *Block) pack() []uint32 {
+	in := b.owner.instances
+	if in == nil {
+		return b.packPlacements()
+	}
+	words := make([]uint32, 0, rowWords*b.Rows)
+	for _, i := range in.Tree.Items(b.subtree) {
+		a := in.Transforms.At(int(i))
+		words, b.Stretch = appendRow(words, a, uint64(i)), max(b.Stretch, a.Stretch())
+	}
+	return words
+}
+
+// Key returns what a group that holds a chunk has in common.
+func (c *Chunk) Key(flags Flags) GroupKey {
+	key := GroupKey{Class: flags.Class(), Geometry: c.Page}
+	if c.Cutout != nil {
+		key.Cutouts = c.Cutout.Page
+	}
+	return key
+}
+
+// CutoutAt returns the address of the chunk's cutout, or 0.
+func (c *Chunk) CutoutAt() uint32 {
+	if c.Cutout == nil {
+		return 0
+	}
+	return c.Cutout.At
+}
+
+func (b *Block) packPlacements() (words []uint32) {
+	rows, groups := make([]uint32, len(b.members)), make([]int, len(b.members))
+	b.Groups = nil
+	for i, m := range b.members {
+		if origin := m.chunk.set.Part.Origin; i == 0 || m.placement != b.members[i-1].placement || origin != b.members[i-1].chunk.set.Part.Origin {
+			world := m.placement.World.Shifted(origin)
+			words = appendRow(words, &world, m.placement.First)
+		}
+		if rows[i], groups[i] = uint32(len(words)-rowWords), -1; m.chunk.Slices > 0 {
+			groups[i] = b.join(m.chunk.Key(m.flags), m.chunk.Times(1, m.placement.World.Stretch()))
+		}
+	}
+	for n := range b.Groups {
+		g := &b.Groups[n]
+		g.At = uint32(len(words))
+		for i, m := range b.members {
+			if groups[i] != n {
+				continue
+			}
+			c, mask := m.chunk, m.placement.Mask
+			for slice := range uint32(c.Slices) {
+				words = append(words, (g.At-rows[i])/4, (c.At+SliceWords*slice)/4, m.first, uint32(m.flags), uint32(mask), uint32(mask>>32), c.CutoutAt(), 0)
+			}
+		}
+	}
+	return words
+}
+
+// join adds a member to its group, and returns that.
+func (b *Block) join(key GroupKey, member Contents) int {
+	_, exponent := math.Frexp(member.Grain)
+	coarseness := exponent >> 1
+	i := slices.IndexFunc(b.Groups, func(g Group) bool { return g.GroupKey == key && g.coarseness == coarseness })
+	if i < 0 {
+		i, b.Groups = len(b.Groups), append(b.Groups, Group{GroupKey: key, coarseness: coarseness})
+	}
+	b.Groups[i].add(member)
+	return i
+}

@@ -1,0 +1,193 @@
+package residency
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/parallel"
+	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// A Store is what is on one device of one stage.
+//
+// A query calls Begin, asks for what it reaches, and calls Load.
+type Store struct {
+	gpu   *gpu.Device
+	stage *stage.Stage
+
+	geometry, objects pool
+	meshes            map[*geom.Set]*mesh
+	cutouts           map[*geom.Cutout]*cutout
+	trees             map[owner]*blocks
+
+	query    uint64 // counts them
+	missing  [waves][]content
+	retired  []retired
+	releases uint64 // of the stage, when the store was last swept
+}
+
+// A content is an extent that can make its own words. Several may do so at once.
+type content interface {
+	extent() *Extent
+	pack() []uint32
+}
+
+// Blocks point at geometry, so they are packed once that has its place.
+const (
+	geometryWave = iota
+	objectWave
+	waves
+)
+
+// A retired extent is freed once a query and all before it have ended.
+type retired struct {
+	Extent
+	lastUser uint64
+}
+
+// New returns an empty store.
+func New(g *gpu.Device, st *stage.Stage) *Store {
+	return &Store{
+		gpu: g, stage: st,
+		meshes: map[*geom.Set]*mesh{}, cutouts: map[*geom.Cutout]*cutout{}, trees: map[owner]*blocks{},
+	}
+}
+
+// Begin starts a query, and returns its number. It frees what has left the scene, unless a query
+// from oldest on may read it.
+func (s *Store) Begin(oldest uint64) uint64 {
+	if releases := s.stage.Releases(); releases != s.releases {
+		s.releases = releases
+		s.sweep()
+	}
+	if ended := slices.IndexFunc(s.retired, func(r retired) bool { return r.lastUser >= oldest }); ended != 0 && len(s.retired) > 0 {
+		if ended < 0 {
+			ended = len(s.retired)
+		}
+		for i := range ended {
+			s.retired[i].free()
+		}
+		s.retired = slices.Delete(s.retired, 0, ended)
+		s.geometry.trim(len(s.meshes) > 0)
+		s.objects.trim(len(s.meshes) > 0)
+	}
+	s.forget()
+	s.query++
+	return s.query
+}
+
+func (s *Store) forget() {
+	for i := range s.missing {
+		clear(s.missing[i])
+		s.missing[i] = s.missing[i][:0]
+	}
+}
+
+func (s *Store) retire(e *Extent) { s.retired = append(s.retired, retired{*e, s.query}) }
+
+// sweep retires what the stage no longer uses.
+func (s *Store) sweep() {
+	maps.DeleteFunc(s.meshes, func(set *geom.Set, m *mesh) bool {
+		if s.stage.Uses(set.Part) {
+			return false
+		}
+		for _, c := range m.chunks {
+			s.retire(&c.Extent)
+		}
+		if c := m.cutout; c != nil {
+			if c.users--; c.users == 0 {
+				s.retire(&c.Extent)
+				delete(s.cutouts, c.texels)
+			}
+		}
+		return true
+	})
+	maps.DeleteFunc(s.trees, func(o owner, b *blocks) bool {
+		s.retireStale(b, o.tree(), o.instances != nil && !s.stage.UsesInstances(o.instances))
+		return len(b.byNode) == 0
+	})
+}
+
+// need has the next Load deliver a content, unless it is there.
+func (s *Store) need(wave int, c content) {
+	if e := c.extent(); !e.ready && e.asked != s.query {
+		e.asked, s.missing[wave] = s.query, append(s.missing[wave], c)
+	}
+}
+
+// A Delivery is what one Load sent.
+type Delivery struct {
+	Bytes  int
+	staged []*Extent
+}
+
+// Commit says that the script has been queued, so that later queries can count on its uploads.
+// It must not overlap calls on the store.
+func (d *Delivery) Commit() {
+	for _, e := range d.staged {
+		e.ready = true
+	}
+	d.staged = nil
+}
+
+// Load gives a place to all that has been asked for and is not on the device. It writes it there,
+// or has the script copy it where the host cannot.
+func (s *Store) Load(to *script.Script, d *Delivery) error {
+	defer s.forget()
+	for wave, pool := range [waves]*pool{&s.geometry, &s.objects} {
+		if missing := s.missing[wave]; len(missing) > 0 {
+			s.expect()
+			if err := s.load(to, d, pool, missing); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// expect estimates the size of the whole scene.
+func (s *Store) expect() {
+	counts := &s.stage.Primitives
+	s.geometry.expected = 5*counts[1]/2 + 6*counts[2] + 5*counts[3]
+	s.objects.expected = rowWords * s.stage.Rows()
+}
+
+func (s *Store) load(to *script.Script, d *Delivery, pool *pool, missing []content) error {
+	packed, coming := make([][]uint32, len(missing)), 0
+	parallel.Ranges(len(missing), 1, func(i, _ int) { packed[i] = script.Pad(missing[i].pack(), 4) })
+	for i, c := range missing {
+		if c.extent().Page == nil {
+			coming += len(packed[i])
+		}
+	}
+	for i, c := range missing {
+		e, words := c.extent(), packed[i]
+		if e.Page == nil && len(words) > 0 {
+			if err := pool.allocate(s.gpu, e, len(words), coming); err != nil {
+				return err
+			}
+			coming -= len(words)
+		}
+		switch d.Bytes += 4 * len(words); {
+		case len(words) == 0:
+			e.ready = true
+		case s.gpu.Unified:
+			copy(e.Page.buffer.Words()[e.At:], words)
+			e.ready = true
+		default:
+			to.Upload(e.Page.buffer, int(e.At), words)
+			d.staged = append(d.staged, e)
+		}
+	}
+	return nil
+}
+
+// Destroy frees everything. No query may be in flight.
+func (s *Store) Destroy() {
+	s.geometry.destroy()
+	s.objects.destroy()
+	*s = Store{}
+}

@@ -1,0 +1,166 @@
+package script
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/vk"
+)
+
+// setsPerPool is how many sets of buffers a pool holds, beside one for the image.
+const setsPerPool = 16
+
+// bindings are set 0: the view, and four buffers.
+type bindings [5]place
+
+// descriptors are a slot's sets. A query that binds what the last one did rewrites none.
+type descriptors struct {
+	pools  []vk.DescriptorPool
+	sets   []bufferSet
+	inUse  int            // how many of the sets this recording has
+	byHash map[uint64]int // where each of those is
+	seed   maphash.Seed
+
+	image     vk.DescriptorSet // set 1
+	shown     *gpu.Image       // nil if it is the engine's
+	shownInfo vk.DescriptorImageInfo
+
+	views   [4]vk.BufferView
+	writes  [9]vk.WriteDescriptorSet
+	buffers [5]vk.DescriptorBufferInfo
+}
+
+type bufferSet struct {
+	handle vk.DescriptorSet
+	holds  bindings
+}
+
+// restart frees the sets for a new recording.
+func (s *descriptors) restart() {
+	if s.byHash == nil {
+		s.byHash, s.seed = map[uint64]int{}, maphash.MakeSeed()
+	}
+	clear(s.byHash)
+	s.inUse = 0
+}
+
+// forgetUnused makes sure that each set that this recording does not use is written before it next is.
+func (s *descriptors) forgetUnused() {
+	for i := s.inUse; i < len(s.sets) && s.sets[i].holds[0].owner != nil; i++ {
+		s.sets[i].holds = bindings{}
+	}
+}
+
+// bind reports whether this recording binds a buffer at an offset.
+func (s *descriptors) bind(b *gpu.Buffer, offset uint64) bool {
+	for i := range s.inUse {
+		if slices.ContainsFunc(s.sets[i].holds[:], func(p place) bool { return p.owner == b && p.offset == offset }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *descriptors) grow(d *Device) error {
+	sizes := []vk.DescriptorPoolSize{
+		{Type: vk.DescriptorTypeUniformBuffer, DescriptorCount: setsPerPool},
+		{Type: vk.DescriptorTypeStorageBuffer, DescriptorCount: 4 * setsPerPool},
+		{Type: vk.DescriptorTypeUniformTexelBuffer, DescriptorCount: 4 * setsPerPool},
+		{Type: vk.DescriptorTypeSampledImage, DescriptorCount: 1},
+	}
+	pool, err := d.gpu.VK.CreateDescriptorPool(&vk.DescriptorPoolCreateInfo{
+		SType: vk.StructureTypeDescriptorPoolCreateInfo, MaxSets: setsPerPool + 1, PoolSizeCount: uint32(len(sizes)), PPoolSizes: &sizes[0],
+	})
+	if err != nil {
+		return d.gpu.Check(err)
+	}
+	s.pools = append(s.pools, pool)
+	layouts, handles := make([]vk.DescriptorSetLayout, setsPerPool+1), make([]vk.DescriptorSet, setsPerPool+1)
+	for i := range setsPerPool {
+		layouts[i] = d.bufferLayout
+	}
+	layouts[setsPerPool] = d.imageLayout
+	if err := d.gpu.VK.AllocateDescriptorSets(&vk.DescriptorSetAllocateInfo{
+		SType: vk.StructureTypeDescriptorSetAllocateInfo, DescriptorPool: pool, DescriptorSetCount: setsPerPool + 1, PSetLayouts: &layouts[0],
+	}, &handles[0]); err != nil {
+		return d.gpu.Check(err)
+	}
+	for _, h := range handles[:setsPerPool] {
+		s.sets = append(s.sets, bufferSet{handle: h})
+	}
+	if s.image == 0 {
+		s.image = handles[setsPerPool]
+	}
+	return nil
+}
+
+// set returns a set that has these bindings.
+func (s *descriptors) set(d *Device, b *bindings) (vk.DescriptorSet, error) {
+	hash := maphash.Comparable(s.seed, *b)
+	if i, ok := s.byHash[hash]; ok && s.sets[i].holds == *b {
+		return s.sets[i].handle, nil
+	}
+	if s.inUse == len(s.sets) {
+		if err := s.grow(d); err != nil {
+			return 0, err
+		}
+	}
+	set := &s.sets[s.inUse]
+	s.byHash[hash], s.inUse = s.inUse, s.inUse+1
+	// The engine may have destroyed its buffer and been given the same handle again.
+	if set.holds == *b && !slices.ContainsFunc(b[:], func(p place) bool { return p.owner == nil }) {
+		return set.handle, nil
+	}
+	for i, to := range b[1:] {
+		if !to.texels {
+			to = b[0]
+		}
+		var err error
+		if s.views[i], err = to.owner.View(to.offset); err != nil {
+			return 0, err
+		}
+		s.writes[len(b)+i] = vk.WriteDescriptorSet{
+			SType: vk.StructureTypeWriteDescriptorSet, DstSet: set.handle, DstBinding: uint32(len(b) + i),
+			DescriptorCount: 1, DescriptorType: vk.DescriptorTypeUniformTexelBuffer, PTexelBufferView: &s.views[i],
+		}
+	}
+	set.holds = *b
+	for i, to := range b {
+		kind := vk.DescriptorTypeStorageBuffer
+		if i == 0 {
+			kind = vk.DescriptorTypeUniformBuffer
+		}
+		s.buffers[i] = vk.DescriptorBufferInfo{Buffer: to.handle, Offset: to.offset, Range: to.size}
+		s.writes[i] = vk.WriteDescriptorSet{
+			SType: vk.StructureTypeWriteDescriptorSet, DstSet: set.handle, DstBinding: uint32(i),
+			DescriptorCount: 1, DescriptorType: kind, PBufferInfo: &s.buffers[i],
+		}
+	}
+	d.gpu.VK.UpdateDescriptorSets(s.writes[:], nil)
+	return set.handle, nil
+}
+
+// show points set 1 at an image. Own is nil if that is the engine's, whose handle may have been reused.
+func (s *descriptors) show(d *Device, own *gpu.Image, info vk.DescriptorImageInfo) error {
+	if s.image == 0 {
+		if err := s.grow(d); err != nil {
+			return err
+		}
+	}
+	if own == nil || own != s.shown {
+		s.shown, s.shownInfo = own, info
+		s.writes[0] = vk.WriteDescriptorSet{
+			SType: vk.StructureTypeWriteDescriptorSet, DstSet: s.image,
+			DescriptorCount: 1, DescriptorType: vk.DescriptorTypeSampledImage, PImageInfo: &s.shownInfo,
+		}
+		d.gpu.VK.UpdateDescriptorSets(s.writes[:1], nil)
+	}
+	return nil
+}
+
+func (s *descriptors) destroy(d *Device) {
+	for _, pool := range s.pools {
+		d.gpu.VK.DestroyDescriptorPool(pool)
+	}
+}

@@ -1,0 +1,67 @@
+package script
+
+import (
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/vk"
+)
+
+const allStages = vk.ShaderStageVertexBit | vk.ShaderStageFragmentBit | vk.ShaderStageComputeBit
+
+// Device holds the pipelines on one Vulkan device.
+type Device struct {
+	gpu *gpu.Device
+
+	bufferLayout, imageLayout vk.DescriptorSetLayout
+	layout                    vk.PipelineLayout
+	renderPasses              [formats][2]vk.RenderPass // that clear, and that keep
+	pipelines                 map[variant]vk.Pipeline
+
+	recordings uint32
+}
+
+// NewDevice makes the layouts and render passes. Pipelines are compiled on first use.
+func NewDevice(g *gpu.Device) (*Device, error) {
+	d := &Device{gpu: g, pipelines: map[variant]vk.Pipeline{}}
+	if err := d.init(); err != nil {
+		d.Destroy()
+		return nil, err
+	}
+	return d, nil
+}
+
+func (d *Device) init() (err error) {
+	const uniform, storage, image = vk.DescriptorTypeUniformBuffer, vk.DescriptorTypeStorageBuffer, vk.DescriptorTypeSampledImage
+	const texels = vk.DescriptorTypeUniformTexelBuffer
+	if d.bufferLayout, err = d.gpu.NewSetLayout(allStages, uniform, storage, storage, storage, storage, texels, texels, texels, texels); err != nil {
+		return err
+	}
+	if d.imageLayout, err = d.gpu.NewSetLayout(allStages, image); err != nil {
+		return err
+	}
+	if d.layout, err = d.gpu.NewPipelineLayout(allStages, 4*pushWords, d.bufferLayout, d.imageLayout); err != nil {
+		return err
+	}
+	for f := range formats {
+		for i, keep := range [2]bool{false, true} {
+			if d.renderPasses[f][i], err = d.newRenderPass(f, keep); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Destroy frees everything. The slots must have been destroyed.
+func (d *Device) Destroy() {
+	t := d.gpu.VK
+	for _, p := range d.pipelines {
+		t.DestroyPipeline(p)
+	}
+	for _, p := range d.renderPasses {
+		t.DestroyRenderPass(p[0])
+		t.DestroyRenderPass(p[1])
+	}
+	t.DestroyPipelineLayout(d.layout)
+	t.DestroyDescriptorSetLayout(d.imageLayout)
+	t.DestroyDescriptorSetLayout(d.bufferLayout)
+}

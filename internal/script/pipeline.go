@@ -1,0 +1,101 @@
+package script
+
+import (
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/shaders"
+	"github.com/vkpick/vkpick/vk"
+)
+
+// A Program is a compute shader, or a pair of graphics shaders, with its specialization constants.
+type Program struct {
+	Shader    string // NAME of NAME.comp, or with Draws, of NAME.vert and NAME.frag
+	Draws     bool
+	Constants [3]uint32
+}
+
+// A variant is a program with, if it draws, the format that it draws to.
+type variant struct {
+	Program
+	format Format
+}
+
+// Compile makes a program's pipeline ahead of its first use.
+func (d *Device) Compile(p Program, f Format) error {
+	_, err := d.pipeline(p, f)
+	return err
+}
+
+func (d *Device) pipeline(p Program, f Format) (vk.Pipeline, error) {
+	v := variant{p, f * Format(Bit(p.Draws))}
+	if made, ok := d.pipelines[v]; ok {
+		return made, nil
+	}
+	made, err := d.compile(v)
+	if err == nil {
+		d.pipelines[v] = made
+	}
+	return made, err
+}
+
+func (d *Device) compile(v variant) (vk.Pipeline, error) {
+	constants := slices.Clone(v.Constants[:]) // which escapes to the heap, as v must not
+	if !v.Draws {
+		code, err := shaders.SPIRV.ReadFile(v.Shader + ".comp.spv")
+		if err != nil {
+			return 0, err
+		}
+		return d.gpu.NewComputePipeline(d.layout, code, constants...)
+	}
+	var stages []vk.PipelineShaderStageCreateInfo
+	for i, suffix := range [...]string{".vert.spv", ".frag.spv"} {
+		code, err := shaders.SPIRV.ReadFile(v.Shader + suffix)
+		if err != nil {
+			return 0, err
+		}
+		module, err := d.gpu.NewShader(code)
+		if err != nil {
+			return 0, err
+		}
+		defer d.gpu.VK.DestroyShaderModule(module)
+		stage := [2]vk.ShaderStageFlags{vk.ShaderStageVertexBit, vk.ShaderStageFragmentBit}[i]
+		stages = append(stages, gpu.Stage(stage, module, constants...))
+	}
+	return d.newGraphicsPipeline(v.format, stages)
+}
+
+func (d *Device) newGraphicsPipeline(f Format, stages []vk.PipelineShaderStageCreateInfo) (vk.Pipeline, error) {
+	const channels = vk.ColorComponentRBit | vk.ColorComponentGBit | vk.ColorComponentBBit | vk.ColorComponentABit
+	dynamic := []vk.DynamicState{vk.DynamicStateViewport, vk.DynamicStateScissor}
+	var p vk.Pipeline
+	err := d.gpu.VK.CreateGraphicsPipelines(0, 1, &vk.GraphicsPipelineCreateInfo{
+		SType: vk.StructureTypeGraphicsPipelineCreateInfo, StageCount: uint32(len(stages)), PStages: &stages[0],
+		PVertexInputState: &vk.PipelineVertexInputStateCreateInfo{SType: vk.StructureTypePipelineVertexInputStateCreateInfo},
+		PInputAssemblyState: &vk.PipelineInputAssemblyStateCreateInfo{
+			SType: vk.StructureTypePipelineInputAssemblyStateCreateInfo, Topology: vk.PrimitiveTopologyTriangleList,
+		},
+		PViewportState: &vk.PipelineViewportStateCreateInfo{
+			SType: vk.StructureTypePipelineViewportStateCreateInfo, ViewportCount: 1, ScissorCount: 1,
+		},
+		PRasterizationState: &vk.PipelineRasterizationStateCreateInfo{
+			SType: vk.StructureTypePipelineRasterizationStateCreateInfo, FrontFace: vk.FrontFaceCounterClockwise, LineWidth: 1,
+		},
+		PMultisampleState: &vk.PipelineMultisampleStateCreateInfo{
+			SType: vk.StructureTypePipelineMultisampleStateCreateInfo, RasterizationSamples: vk.SampleCount1Bit,
+		},
+		PDepthStencilState: &vk.PipelineDepthStencilStateCreateInfo{
+			SType:           vk.StructureTypePipelineDepthStencilStateCreateInfo,
+			DepthTestEnable: 1, DepthWriteEnable: 1, DepthCompareOp: vk.CompareOpGreaterOrEqual,
+		},
+		PColorBlendState: &vk.PipelineColorBlendStateCreateInfo{
+			SType:           vk.StructureTypePipelineColorBlendStateCreateInfo,
+			AttachmentCount: 1, PAttachments: &vk.PipelineColorBlendAttachmentState{ColorWriteMask: channels},
+		},
+		PDynamicState: &vk.PipelineDynamicStateCreateInfo{
+			SType: vk.StructureTypePipelineDynamicStateCreateInfo, DynamicStateCount: uint32(len(dynamic)), PDynamicStates: &dynamic[0],
+		},
+		Layout: d.layout, RenderPass: d.renderPasses[f][0],
+	}, &p)
+	return gpu.Made(d.gpu, p, err)
+}

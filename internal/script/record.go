@@ -1,0 +1,159 @@
+package script
+
+import (
+	"image"
+	"unsafe"
+
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/vk"
+)
+
+var (
+	indirectRead = gpu.Access{Stages: vk.PipelineStageDrawIndirectBit, Mask: vk.AccessIndirectCommandReadBit}
+	drawRead     = indirectRead.Or(gpu.VertexRead).Or(gpu.FragmentRead)
+	anyUse       = drawRead.Or(gpu.ComputeRead).Or(gpu.ComputeWrite).Or(gpu.TransferRead).Or(gpu.TransferWrite)
+	anyWrite     = gpu.Access{Stages: vk.PipelineStageAllCommandsBit, Mask: vk.AccessMemoryWriteBit}
+
+	// waitFor is what later commands wait for after each verb. Those within a pass have nothing.
+	waitFor = [endPass + 1]gpu.Access{
+		fill: gpu.TransferWrite, copyWords: gpu.TransferWrite, dispatch: gpu.ComputeWrite.Or(indirectRead), endPass: drawRead,
+	}
+)
+
+// A recorder holds the state of a recording, and the structs that its calls point to.
+type recorder struct {
+	gpu.Recorder
+
+	bound [2]struct { // by bind point
+		pipeline vk.Pipeline
+		buffers  vk.DescriptorSet
+	}
+
+	begin     vk.RenderPassBeginInfo
+	clears    [2]vk.ClearValue
+	viewport  [1]vk.Viewport
+	scissor   [1]vk.Rect2D
+	wipe      [1]vk.ClearAttachment
+	wipedArea [1]vk.ClearRect
+}
+
+// Record writes a script into a command buffer, outside a render pass. If it fails, it has written
+// nothing.
+func (s *Slot) Record(cmd vk.CommandBuffer, script *Script) error {
+	if err := s.prepare(script); err != nil {
+		return err
+	}
+	r := &s.recorder
+	r.Cmd = cmd
+	clear(r.bound[:])
+	s.clock.start(&r.Recorder)
+	s.recordUploads(script)
+	phase := Uploading
+	for i := range script.commands {
+		c := &script.commands[i]
+		if c.phase != phase {
+			s.clock.tick(&r.Recorder, phase)
+			phase = c.phase
+		}
+		if s.recordCommand(script, c); waitFor[c.verb].Stages != 0 {
+			r.Barrier(waitFor[c.verb], anyUse)
+		}
+	}
+	s.clock.tick(&r.Recorder, phase)
+	// The stamp comes after the answer. Once a device is lost, a wait may succeed over stale
+	// memory, and the stamp tells.
+	r.VK.CmdFillBuffer(cmd, s.buffers[answer].Handle, 0, 4, s.stamp)
+	r.Barrier(gpu.ComputeWrite.Or(gpu.TransferWrite), gpu.HostRead)
+	return nil
+}
+
+func (s *Slot) recordUploads(script *Script) {
+	r := &s.recorder
+	if script.readsEngine {
+		r.Barrier(anyWrite, anyUse)
+	}
+	if script.targetSize == (image.Point{}) && script.foreign.ImageView == 0 {
+		r.Transition(s.blank, gpu.NoAccess, vk.ImageLayoutUndefined, gpu.ComputeRead, vk.ImageLayoutShaderReadOnlyOptimal)
+	}
+	if len(script.uploads) == 0 && !s.mirrored {
+		return
+	}
+	// An earlier query may be reading, or itself uploading, the same words.
+	r.Barrier(anyUse, gpu.TransferWrite)
+	from := uint64(0)
+	for _, u := range script.uploads {
+		size := 4 * uint64(len(u.words))
+		r.Copy(u.to.Handle, 4*uint64(u.at), s.staging.Handle, from, size)
+		from += size
+	}
+	if s.mirrored {
+		r.Copy(s.mirror.Handle, 0, s.buffers[input].Handle, 0, 4*uint64(len(script.Input)))
+	}
+	r.Barrier(gpu.TransferWrite, anyUse)
+}
+
+func (s *Slot) recordCommand(script *Script, c *command) {
+	r := &s.recorder
+	to, from, args := s.place(c.Buffers[0]), s.place(c.Buffers[1]), s.place(c.args)
+	switch c.verb {
+	case fill:
+		r.VK.CmdFillBuffer(r.Cmd, to.handle, to.offset, to.size, uint32(c.size[0]))
+	case copyWords:
+		r.Copy(to.handle, to.offset, from.handle, from.offset, from.size)
+	case dispatch:
+		if s.bind(vk.PipelineBindPointCompute, c); args.handle != 0 {
+			r.VK.CmdDispatchIndirect(r.Cmd, args.handle, args.offset)
+		} else {
+			r.VK.CmdDispatch(r.Cmd, uint32(c.size[0]), uint32(c.size[1]), 1)
+		}
+	case beginPass:
+		s.beginPass(script.format, &c.pass)
+	case draw:
+		if s.bind(vk.PipelineBindPointGraphics, c); args.handle != 0 {
+			r.VK.CmdDrawIndirect(r.Cmd, args.handle, args.offset, 1, 0)
+		} else {
+			r.VK.CmdDraw(r.Cmd, uint32(c.size[0]), 1, 0, 0)
+		}
+	case clearDepth:
+		r.wipe[0], r.wipedArea[0] = vk.ClearAttachment{AspectMask: vk.ImageAspectDepthBit}, vk.ClearRect{Rect: r.scissor[0], LayerCount: 1}
+		r.VK.CmdClearAttachments(r.Cmd, r.wipe[:], r.wipedArea[:])
+	case endPass:
+		r.VK.CmdEndRenderPass(r.Cmd)
+	}
+}
+
+func (s *Slot) bind(point vk.PipelineBindPoint, c *command) {
+	r, layout := &s.recorder, s.device.layout
+	bound := &r.bound[point]
+	if bound.pipeline != c.pipeline {
+		r.VK.CmdBindPipeline(r.Cmd, point, c.pipeline)
+	}
+	if bound.buffers != c.set {
+		r.BindSet(point, layout, 0, c.set)
+	}
+	if bound.pipeline == 0 && point == vk.PipelineBindPointCompute {
+		r.BindSet(point, layout, 1, s.descriptors.image)
+	}
+	bound.pipeline, bound.buffers = c.pipeline, c.set
+	r.VK.CmdPushConstants(r.Cmd, layout, allStages, 0, 4*pushWords, unsafe.Pointer(&c.Push))
+}
+
+func extentOf(size image.Point) vk.Extent2D {
+	return vk.Extent2D{Width: uint32(size.X), Height: uint32(size.Y)}
+}
+
+func (s *Slot) beginPass(f Format, p *Pass) {
+	r, target := &s.recorder, &s.targets[f]
+	r.scissor[0] = vk.Rect2D{Extent: extentOf(p.Tile.Size())}
+	shift := p.Frame.Min.Sub(p.Tile.Min)
+	r.viewport[0] = vk.Viewport{X: float32(shift.X), Y: float32(shift.Y), Width: float32(p.Frame.Dx()), Height: float32(p.Frame.Dy()), MaxDepth: 1}
+	r.begin = vk.RenderPassBeginInfo{
+		SType: vk.StructureTypeRenderPassBeginInfo, RenderPass: s.device.renderPasses[f][Bit(p.Keep)], Framebuffer: target.framebuffer,
+		// Clearing all of an attachment is quicker than clearing most of it.
+		RenderArea:      vk.Rect2D{Extent: extentOf(target.size)},
+		ClearValueCount: 2, PClearValues: &r.clears[0],
+	}
+	r.VK.CmdBeginRenderPass(r.Cmd, &r.begin, vk.SubpassContentsInline)
+	r.VK.CmdSetViewport(r.Cmd, 0, r.viewport[:])
+	r.VK.CmdSetScissor(r.Cmd, 0, r.scissor[:])
+}

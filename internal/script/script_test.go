@@ -1,0 +1,53 @@
+package script_test
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/steptest"
+)
+
+func TestEachCommandSeesThoseBeforeIt(t *testing.T) {
+	steptest.EachProfile(t, func(r *steptest.Rig) {
+		// The second input is large enough for a discrete GPU to get a copy of it.
+		for _, words := range []int{8, 1 << 15} {
+			r.Restart()
+			all := script.Work(0, words+2)
+			r.Script.Fill(all, 7)
+			r.Put(all.Part(1, words), slices.Repeat([]uint32{9}, words))
+			taken := r.Take(all)
+			if got := taken.Of(r.Run()); got[0] != 7 || got[1] != 9 || got[words] != 9 || got[words+1] != 7 {
+				r.Errorf("%d words start %v and end %v", words, got[:2], got[words:])
+			}
+		}
+	})
+}
+
+func TestAScriptThatHasNotRunHasNoAnswer(t *testing.T) {
+	r := steptest.New(t, gpu.Profile{})
+	r.Script.Fill(r.Script.Answer(1), 1)
+	r.Run()
+	commands, err := r.GPU.NewCommands()
+	r.Check(err)
+	defer commands.Destroy()
+	recorder, err := commands.Begin()
+	r.Check(err)
+	r.Check(r.Slot.Record(recorder.Cmd, &r.Script))
+	if _, _, err := r.Slot.Read(); !errors.Is(err, script.ErrUnfinished) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAScriptThatFailsRecordsNothing(t *testing.T) {
+	spy := gputest.Watch(t)
+	r := steptest.New(t, gpu.Profile{})
+	r.Script.Fill(r.Script.Answer(1), 1)
+	r.Script.Dispatch(&script.Call{Program: script.Program{Shader: "absent"}}, 1, 1)
+	if err := r.Slot.Record(0, &r.Script); err == nil || spy.Calls("vkCmdFillBuffer", "vkCmdPipelineBarrier") > 0 {
+		t.Errorf("the error is %v, after %d commands", err, spy.Calls("vkCmdFillBuffer", "vkCmdPipelineBarrier"))
+	}
+}

@@ -1,0 +1,99 @@
+// Package through tests the primitives of draw lists against the region by their exact geometry,
+// without depth. It also finds those that are too small to own a pixel, and yet not hidden.
+package through
+
+import (
+	"github.com/vkpick/vkpick/internal/aperture"
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/visibility"
+)
+
+// A Test says what to find out about the primitives of a list.
+type Test struct {
+	Shape   spatial.Outline
+	Outline aperture.Outline
+	// Subpixel makes a primitive touch the region only if it covers no pixel centre and the
+	// buffer's veils do not hide it.
+	Subpixel bool
+	Canvas   visibility.Canvas
+	// Touches and Leaves say which of the two masks of a Verdict are wanted.
+	Touches, Leaves bool
+	// ByObject says that one primitive of each mask may stand for others of its object.
+	ByObject bool
+	Lanes    int
+}
+
+// A Verdict is on up to 32 primitives, whose IDs count down from the first.
+type Verdict struct {
+	ID              uint64
+	Touches, Leaves uint32 // those that share a point with the region, and that have one outside it
+}
+
+// touches is TOUCHES in verdict.glsl, and LEAVES follows it.
+const touches = 1
+
+// verdictWords is the size of a Verdict in the answer.
+const verdictWords = 4
+
+// Verdicts collects those of one query. It keeps its memory from one query to the next.
+type Verdicts struct{ answers []answer }
+
+type answer struct{ count, verdicts script.Range }
+
+// Reset forgets the last query.
+func (v *Verdicts) Reset() { v.answers = v.answers[:0] }
+
+// Test tests a list that the device has just made: first by the primitives' corners, and then exactly
+// where that leaves doubt.
+func (v *Verdicts) Test(s *script.Script, b *cull.Batch, t *Test) {
+	s.Enter(script.Testing)
+	s.Fill(b.Memory.Part(4*int(b.List.Large), 2*b.Clusters), 0) // two masks for each entry
+	call := script.Call{
+		Program: script.Program{Shader: "glance", Constants: [3]uint32{script.Bit(t.Subpixel), script.Bit(b.Discards), uint32(t.Lanes)}},
+		Buffers: [4]script.Range{b.Memory, b.Geometry, b.Positions, b.Outline},
+		Push: script.PushOf(&struct {
+			canvas          visibility.Canvas
+			list            cull.List
+			outline         aperture.Outline
+			doubts, settles uint32
+		}{t.Canvas, b.List, t.Outline, 4*b.List.Large + 2*uint32(b.Clusters), touches + script.Bit(t.Leaves)}),
+	}
+	s.DispatchIndirect(&call, b.EntryGroups())
+	if call.Shader, call.Constants = "through", [3]uint32{uint32(t.Shape)}; t.Subpixel {
+		call.Shader, call.Constants[0] = "subpixel", 0
+	}
+	s.DispatchIndirect(&call, b.LargeGroups())
+
+	// The host judges cutouts, so it needs every primitive that has one.
+	byObject, most := t.ByObject && b.Cutouts.Words == 0, b.Clusters
+	if byObject {
+		most = min(most, 2*b.Slices)
+	}
+	a := answer{b.Found(), s.Answer(verdictWords * most)}
+	s.Dispatch(&script.Call{
+		Program: script.Program{Shader: "collect"}, Buffers: [4]script.Range{b.Memory, b.Geometry, 3: a.verdicts},
+		Push: script.PushOf(&struct {
+			list                              cull.List
+			touches, leaves, slices, byObject uint32
+		}{b.List, -script.Bit(t.Touches), -script.Bit(t.Leaves), uint32(b.Slices), script.Bit(byObject)}),
+	}, script.Groups(b.Slices, script.Threads), 1)
+	v.answers = append(v.answers, a)
+}
+
+// Read calls take with each verdict that is not empty, in no order, and returns how many words
+// it read.
+func (v *Verdicts) Read(words []uint32, take func(Verdict)) (read int, err error) {
+	for _, a := range v.answers {
+		n := int(a.count.Of(words)[0]) * verdictWords
+		if n > a.verdicts.Words {
+			return read, script.ErrGarbage
+		}
+		for all := a.verdicts.Of(words)[:n]; len(all) > 0; all = all[verdictWords:] {
+			take(Verdict{uint64(all[1])<<32 | uint64(all[0]), all[2], all[3]})
+		}
+		read += 1 + n
+	}
+	return read, nil
+}

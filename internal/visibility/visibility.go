@@ -1,0 +1,137 @@
+// Package visibility is the buffer in which the two rasterisers meet, and the depth pyramid over it.
+//
+// Each pixel of a tile holds the greatest key that was offered to it and, among equal keys, the
+// greatest value. A key is a depth under the bits that rank classes of primitives. A value is an ID
+// above a bit that says whether it can be hit. IDs fall in the order that breaks ties, so no order
+// of work changes a pixel.
+package visibility
+
+import (
+	"image"
+	"math"
+
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/residency"
+	"github.com/vkpick/vkpick/internal/script"
+)
+
+// A Layout says what a pixel holds.
+type Layout struct {
+	// Veils adds a plane for the nearest face and its veil.
+	Veils bool
+	// Layered keys have room for marks, which cover the surfaces. They need Veils.
+	Layered bool
+	// Wide adds a plane for the low words of IDs that do not fit one word.
+	Wide bool
+}
+
+// Key returns where a class's keys have their depth, and what their other bits are.
+func (l Layout) Key(c residency.Class) [2]uint32 {
+	if l.Layered {
+		return [2]uint32{0, uint32(c.Layer()) << 29}
+	}
+	return [2]uint32{2, script.Bit(c.IsOverlay())<<31 | uint32(3-c.Arity())}
+}
+
+func (l Layout) pixelWords() int { return 2 + 2*int(script.Bit(l.Veils)) + int(script.Bit(l.Wide)) }
+
+// groupWidth and groupHeight are the threads of a workgroup of mask.comp and pyramid.comp.
+const groupWidth, groupHeight = 32, 2
+
+// TileSide returns the longest side of a tile. A tile takes at most half of a binding, which leaves
+// the rest for lists, and a table of four words a pixel fits another.
+func (l Layout) TileSide(g *gpu.Device) int {
+	limits, pixels := &g.Limits, script.RangeWords(g)/(2*l.pixelWords()+1)
+	return min(g.Tuning.TileSize, limits.FramebufferSize, limits.ViewportSize*2/3, groupHeight*limits.WorkgroupCount, int(math.Sqrt(float64(pixels)))&^3)
+}
+
+// A Canvas is the struct of layout.glsl that says where a buffer's parts are.
+type Canvas struct {
+	Tile                       [4]int32
+	surfaces, lows, pyramid, _ uint32
+}
+
+// CanvasOf returns the canvas of a tile that has no buffer.
+func CanvasOf(tile image.Rectangle) Canvas {
+	return Canvas{Tile: [4]int32{int32(tile.Min.X), int32(tile.Min.Y), int32(tile.Max.X), int32(tile.Max.Y)}}
+}
+
+// A source is what the pyramid is made from, as pyramid.comp numbers them.
+type source uint32
+
+const (
+	owners source = iota
+	surfaces
+	veils
+	cells
+)
+
+const levels = 3
+
+// A Buffer is one tile, at the start of a script's working memory.
+type Buffer struct {
+	Layout
+	Tile   image.Rectangle
+	Canvas Canvas
+	Range  script.Range
+
+	source source // of the pyramid
+	stale  bool   // something has been drawn since that was made
+}
+
+// New lays out the buffer of a tile.
+func New(tile image.Rectangle, l Layout) Buffer {
+	b, pixels := Buffer{Layout: l, Tile: tile, Canvas: CanvasOf(tile)}, uint32(script.AlignUp(tile.Dx(), 4)*tile.Dy())
+	if l.Veils {
+		b.Canvas.surfaces, b.source = pixels, surfaces
+	}
+	b.Canvas.lows, b.Canvas.pyramid = 2*(pixels+b.Canvas.surfaces), pixels*uint32(l.pixelWords())
+	words := int(b.Canvas.pyramid)
+	for level := range levels {
+		across := b.cellsAcross(level)
+		words += script.AlignUp(across.X, 4) * across.Y
+	}
+	b.Range = script.Work(0, script.AlignUp(words, script.Alignment))
+	return b
+}
+
+func (b *Buffer) cellsAcross(level int) image.Point {
+	return image.Pt(script.Groups(b.Tile.Dx(), 4<<(2*level)), script.Groups(b.Tile.Dy(), 4<<(2*level)))
+}
+
+// dispatch runs a shader with a thread for each of some cells or pixels.
+func dispatch(s *script.Script, call *script.Call, size image.Point) {
+	s.Dispatch(call, script.Groups(size.X, groupWidth), script.Groups(size.Y, groupHeight))
+}
+
+// Clear empties the buffer. With a mask, which has a bit for each pixel that the query draws, the
+// pixels outside it can never be owned.
+func (b *Buffer) Clear(s *script.Script, mask script.Range) {
+	s.Fill(b.Range, 0)
+	if b.stale = mask.Words > 0; b.stale {
+		dispatch(s, &script.Call{Program: script.Program{Shader: "mask"}, Buffers: [4]script.Range{b.Range, mask}, Push: script.PushOf(&b.Canvas)}, b.Tile.Size())
+	}
+}
+
+// Drawn notes that primitives of a class have been offered to the buffer.
+func (b *Buffer) Drawn(c residency.Class) { b.stale = b.stale || !b.Veils || c.Arity() == 3 }
+
+// UpdatePyramid brings the pyramid up to date: with the veils, for what only they can hide, or else
+// with the depths.
+func (b *Buffer) UpdatePyramid(s *script.Script, withVeils bool) {
+	if withVeils && b.source != veils {
+		b.source, b.stale = veils, true
+	}
+	for level := 0; level < levels && b.stale; level++ {
+		call := script.Call{Program: script.Program{Shader: "pyramid", Constants: [3]uint32{uint32(cells)}}, Buffers: [4]script.Range{b.Range}}
+		if level == 0 {
+			call.Constants[0] = uint32(b.source)
+		}
+		call.Push = script.PushOf(&struct {
+			Canvas
+			level uint32
+		}{b.Canvas, uint32(level)})
+		dispatch(s, &call, b.cellsAcross(level))
+	}
+	b.stale = false
+}

@@ -1,0 +1,63 @@
+// What the render pass and the compute rasteriser share, so that they agree on every pixel.
+
+#include "layout.glsl"
+#include "view.glsl"
+
+// These are fixed for each pipeline, as a software driver runs both sides of every branch.
+layout(constant_id = 0) const uint ARITY = 3u;
+layout(constant_id = 1) const uint CARE = 0u;
+const bool DISCARDS = (CARE & 1u) != 0u; // there are sections, a range, cutouts or an engine's buffer
+const bool TRIMS = (CARE & 2u) != 0u;    // a triangle may pass behind the eye, and is drawn as two
+const bool VEILS = (CARE & 4u) != 0u;    // faces make a veil, or these marks are tested against it
+const bool WIDE = (CARE & 8u) != 0u;     // an ID takes two words
+
+// `push` in internal/idpass.
+struct Push {
+    Canvas canvas;
+    List list;
+    vec4 toClip;     // scale and offset from pixels to the viewport's clip space
+    uvec2 key;       // for keyOf
+    uint idShift;    // the bits of an ID that name the primitive, if only objects matter
+    uint sweep;
+    int smallSide;   // of what the compute rasteriser takes
+    float smallArea;
+    uint listed;     // all ones, unless the host knows that nothing in the tile is large
+};
+PUSH_CONSTANTS
+
+const float FARTHEST_PIXEL = 65536.0; // that is snapped
+
+vec4 project(vec3 eye) {
+    mat4 m = view.toPixels;
+    precise vec4 p = m[0] * eye.x + m[1] * eye.y + m[2] * eye.z + m[3];
+    return p;
+}
+
+// Rounds a place on screen to the device's sub-pixel grid. Rounding it onto a row or column of
+// pixel centres could give a whole run of them to the wrong side of an edge, so one that is truly
+// beside it is kept there.
+vec2 snap(vec2 p) {
+    precise vec2 centre = floor(p) + 0.5, gap = p - centre;
+    float least = max(view.snap / 8.0, max(view.size.x, view.size.y) / 4194304.0);
+    precise vec2 steps = max(floor(abs(gap) * (1.0 / view.snap) + 0.5), step(least, abs(gap)));
+    precise vec2 snapped = centre + mix(steps, -steps, lessThan(gap, vec2(0))) * view.snap;
+    return snapped;
+}
+
+// A corner on screen: its snapped place, its depth, and 1/w.
+vec4 cornerOf(vec4 p) {
+    precise float k = 1.0 / p.w;
+    precise vec3 divided = p.xyz * k;
+    return vec4(snap(divided.xy), divided.z, k);
+}
+
+bool isNear(vec4 corner) { return corner.w > 0.0 && max(abs(corner.x), abs(corner.y)) < FARTHEST_PIXEL; }
+
+// What a pixel keeps of an ID: its high word, or all of it, and its low word. The last bit says
+// whether it can be hit.
+uvec2 valueOf(uvec2 id, bool blocks) {
+    uint by = push.idShift;
+    id = by >= 32u ? uvec2(id.y >> by - 32u, 0) : uvec2(id.x >> by | id.y << 1 << 31u - by, id.y >> by);
+    uint low = id.x << 1 | uint(!blocks);
+    return WIDE ? uvec2(id.y << 1 | id.x >> 31, low) : uvec2(low, 0);
+}

@@ -1,0 +1,158 @@
+// The compute rasteriser. It draws the small primitives of each entry straight into the visibility
+// buffer, and leaves the large ones on a list for the render pass. Define FACES for triangles.
+//
+// With 64-bit atomics (define ATOMICS_64) one sweep does it. Without, the first sweep settles the
+// keys, the second the values among equal keys, and a third the low words of wide IDs.
+
+#include "draw.glsl"
+#include "opaque.glsl"
+#include "work.glsl"
+#include "append.glsl"
+#include "list.glsl"
+#include "visibility.glsl"
+
+layout(constant_id = 2) const uint LANES = 32u; // threads to an entry
+
+layout(local_size_x = THREADS) in;
+
+#ifdef ATOMICS_64
+layout(set = 0, binding = 1, std430) buffer Work64 { uint64_t work64[]; };
+#endif
+
+Entry entry;
+uvec2 value; // of the primitive in hand
+
+// Offers a value with its key to a pair of a plane.
+void offer(uint pair, uint key, uvec2 value, bool wide) {
+#ifdef ATOMICS_64
+    atomicMax(work64[pair], packUint2x32(uvec2(value.x, key)));
+#else
+    // Whoever raises a word clears the next, which nothing else writes in the same sweep.
+    uint sweep = hidden(push.sweep);
+    if (sweep == 0u) {
+        if (atomicMax(work[2u * pair + 1u], key) < key) {
+            work[2u * pair] = 0u;
+            if (wide) {
+                work[push.canvas.lows + pair] = 0u;
+            }
+        }
+    } else if (work[2u * pair + 1u] == key) {
+        if (sweep == 1u) {
+            if (atomicMax(work[2u * pair], value.x) < value.x && wide) {
+                work[push.canvas.lows + pair] = 0u;
+            }
+        } else if (wide && work[2u * pair] == value.x) {
+            atomicMax(work[push.canvas.lows + pair], value.y);
+        }
+    }
+#endif
+}
+
+// Slope is as for veilOf.
+void plot(ivec2 pixel, float depth, float slope) {
+    uint index = indexOf(pixel);
+    bool overlay = (entry.flags & OVERLAY) != 0u;
+    if (VEILS && ARITY < 3u && depthKey(depth, overlay) < veilAt(index)) {
+        return;
+    }
+    offer(index, keyOf(depth, push.key), value, WIDE);
+    if (VEILS && ARITY == 3u) {
+        offer(push.canvas.surfaces + index, depthKey(depth, overlay), uvec2(~veilOf(depth, slope, overlay), 0), false);
+    }
+}
+
+// A snapped place in 256ths of a pixel, measured so that centres are whole pixels.
+ivec2 onGrid(vec2 snapped) { return ivec2(snapped * 256.0) - 128; }
+
+// The pixels of the tile, first and last, whose centres are in a half-open box on the grid.
+ivec4 pixelsIn(ivec2 low, ivec2 high) {
+    return ivec4(max(low + 255 >> 8, push.canvas.tile.xy), min(high - 1 >> 8, push.canvas.tile.zw - 1));
+}
+
+bool isEmpty(ivec4 pixels) { return pixels.x > pixels.z || pixels.y > pixels.w; }
+
+bool isSmall(ivec2 size, float area) { return max(size.x, size.y) <= 256 * push.smallSide && area <= push.smallArea; }
+
+// The three sides of a clockwise triangle. Pixel (x, y) of its box is inside side i where
+// dx[i] * x + dy[i] * y + at[i] is not negative.
+struct Sides { ivec3 dx, dy, at; vec3 inverse; };
+
+Sides sidesOf(ivec2 a, ivec2 b, ivec2 c, ivec2 first) {
+    ivec3 x = ivec3(a.x, b.x, c.x) - (first.x << 8), y = ivec3(a.y, b.y, c.y) - (first.y << 8);
+    ivec3 dx = y - y.yzx, dy = x.yzx - x;
+    // A centre on a top or left side is inside, and on another outside, as in the render pass.
+    ivec3 outside = ((dx << 1) + sign(dy) - 1) >> 31;
+    // Whole pixels and their fractions are multiplied apart, so that 32 bits hold the products.
+    ivec3 at = (outside - dx * (x & 255) - dy * (y & 255) >> 8) - dx * (x >> 8) - dy * (y >> 8);
+    return Sides(dx, dy, at, -1.0 / vec3(dx));
+}
+
+// The first and last of columns 0 to last that are inside, on row 0.
+ivec2 spanOf(Sides s, int last) {
+    // A quotient in floating point is within a column of each crossing, and one exact test settles it.
+    ivec3 x = ivec3(round(clamp(vec3(s.at) * s.inverse, -2.0, 512.0))), outside = s.dx * x + s.at >> 31;
+    ivec3 from = mix(ivec3(0), x - outside, greaterThan(s.dx, ivec3(0))), to = mix(ivec3(last), x + outside, lessThan(s.dx, ivec3(0)));
+    return ivec2(max(max(from.x, from.y), max(from.z, 0)), min(min(to.x, to.y), min(to.z, last)));
+}
+
+// A walk over the pixels of a convex shape, row by row. It starts before the first.
+struct Walk {
+    ivec4 box; // first and last
+    ivec2 pixel;
+    int lastX; // of the row
+};
+
+Walk walkOver(ivec4 box, bool live) { return Walk(ivec4(box.xyz, live && !isEmpty(box) ? box.w : box.y - 1), ivec2(0, box.y - 1), 0); }
+
+// Moves to the next pixel that is inside two sets of sides, and reports whether there is one.
+bool advance(inout Walk w, inout Sides a, inout Sides b) {
+    w.pixel.x++;
+    while (w.pixel.x > w.lastX && w.pixel.y < w.box.w) {
+        if (w.pixel.x > w.lastX && w.pixel.y < w.box.w) {
+            ivec2 span = spanOf(a, w.box.z - w.box.x), other = ARITY == 2u ? spanOf(b, w.box.z - w.box.x) : span;
+            w.pixel = ivec2(w.box.x + max(span.x, other.x), w.pixel.y + 1);
+            w.lastX = w.box.x + min(span.y, other.y);
+            a.at += a.dy;
+            b.at += b.dy;
+        }
+        AGAIN_IF(w.pixel.x > w.lastX && w.pixel.y < w.box.w);
+    }
+    return w.pixel.x <= w.lastX;
+}
+
+bool mayAdvance(Walk w) { return w.pixel.x < w.lastX || w.pixel.y < w.box.w; }
+
+#ifdef FACES
+#include "triangles.glsl"
+#else
+#include "strokes.glsl"
+#endif
+
+void main() {
+    uint index = gl_GlobalInvocationID.x / LANES, primitive = gl_GlobalInvocationID.x % LANES, large = 0u;
+    bool listed = index < workAt(push.list.counters + ENTRY_COUNT);
+    entry = entryAt(listed ? index : 0u);
+    if (!listed || primitive >= entry.count) {
+        return;
+    }
+    uint left = ~0u >> 32u - entry.count & ~0u / (~0u >> 32u - LANES) << primitive; // the lanes take the primitives in turn
+#ifdef FACES
+    mat4 toPixels = view.toPixels * transpose(mat4(entry.toEye[0], entry.toEye[1], entry.toEye[2], vec4(0, 0, 0, 1)));
+    while (primitive < entry.count) {
+        left ^= uint(!mayCover(primitive, toPixels)) << primitive;
+        primitive += LANES;
+        AGAIN_IF(primitive < entry.count);
+    }
+#endif
+    while (left != 0u) {
+        primitive = uint(findLSB(left));
+        value = valueOf(idOf(entry, primitive), (entry.flags & BLOCKS) != 0u);
+        large |= uint(draw(primitive)) << primitive;
+        left &= left - 1u;
+        AGAIN_IF(left != 0u);
+    }
+    // The first thread to leave something of an entry lists it.
+    if ((large & push.listed) != 0u && atomicOr(work[4u * (push.list.entries + index) + 3u], large) == 0u) {
+        work4[push.list.large + append(push.list.counters + LARGE_GROUPS, 1u, THREADS)] = uvec4(entry.id, index, 0);
+    }
+}

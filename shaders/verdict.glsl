@@ -1,0 +1,52 @@
+// What the two steps of the through pass share. Each entry gets a mask of the primitives that touch
+// the region, and one of those that leave it.
+
+#include "layout.glsl"
+#include "view.glsl"
+#include "opaque.glsl"
+#include "work.glsl"
+
+layout(local_size_x = THREADS) in;
+
+// `push` in internal/through.
+struct Push {
+    Canvas canvas;
+    List list;
+    uint gridSide;
+    uint lasso;   // where it is, in vec4
+    uint doubts;  // where the primitives in doubt are listed, in words: each is its entry << 5 | its place there
+    uint settles; // the verdict after which nothing more matters of a primitive
+};
+PUSH_CONSTANTS
+
+#include "list.glsl"
+
+const uint TOUCHES = 1u, LEAVES = 2u;
+
+Entry entry;
+
+// Fetches the corners of a primitive, and reports whether it is there. The last repeats if there
+// are fewer than three.
+bool fetch(uint primitive, out mat3 corners) {
+    uint arity = entry.flags & ARITY_MASK;
+    bool borrowed = (entry.flags & BORROWED) != 0u;
+    if (arity == 1u) {
+        corners[0] = corners[1] = corners[2] = pointAt(entry, primitive, borrowed);
+        return true;
+    }
+    uvec3 at = cornersOf(entry, primitive);
+    corners = mat3(vertexAt(at.x, borrowed), vertexAt(at.y, borrowed), vertexAt(at.z, borrowed));
+    vec3 u = corners[1] - corners[0], v = corners[2] - corners[0];
+    precise vec3 normal = u.yzx * v.zxy - u.zxy * v.yzx;
+    return arity == 2u || (borrowed ? normal != vec3(0) : at.x != at.y);
+}
+
+bool shown(mat3 corners) { return faces(entry, corners[0], corners[1], corners[2]); }
+
+void report(uint index, uvec2 masks) {
+    [[unroll]] for (uint i = 0u; i < 2u; i++) {
+        if (masks[i] != 0u) {
+            atomicOr(work[4u * push.list.large + 2u * index + i], masks[i]);
+        }
+    }
+}

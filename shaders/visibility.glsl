@@ -1,0 +1,50 @@
+// The visibility buffer of a tile, at the start of `work`. Push constants must begin with a Canvas.
+
+#include "key.glsl"
+
+bool inTile(ivec2 pixel) { return all(greaterThanEqual(pixel, push.canvas.tile.xy)) && all(lessThan(pixel, push.canvas.tile.zw)); }
+
+ivec2 tileSize() { return push.canvas.tile.zw - push.canvas.tile.xy; }
+
+// The rows of a plane are padded to whole cells of the pyramid.
+int rowLength() { return tileSize().x + 3 & ~3; }
+
+uint indexOf(ivec2 pixel) { return uint((pixel.y - push.canvas.tile.y) * rowLength() + pixel.x - push.canvas.tile.x); }
+
+// A plane holds a pair for each pixel: a value, and then the key that it won with.
+uint veilAt(uint index) {
+    uvec2 surface = workAt2(push.canvas.surfaces + index);
+    return surface.y == 0u ? 0u : ~surface.x;
+}
+
+// The pyramid has three levels, whose cells are 4, 16 and 64 pixels wide.
+ivec2 cellsAcross(uint level) { return (tileSize() - 1 >> 2u + 2u * level) + 1; }
+
+int cellsInRow(uint level) { return cellsAcross(level).x + 3 & ~3; }
+
+uint levelAt(uint level) {
+    return push.canvas.pyramid + uint((level > 0u ? cellsInRow(0u) * cellsAcross(0u).y : 0) + (level > 1u ? cellsInRow(1u) * cellsAcross(1u).y : 0));
+}
+
+// The pixels of the tile, first and last, whose centres are in a rectangle.
+ivec4 centresIn(vec4 rect) {
+    vec4 tile = vec4(push.canvas.tile);
+    return ivec4(ceil(clamp(rect.xy - 0.5, tile.xy, tile.zw)), floor(clamp(rect.zw - 0.5, tile.xy - 1.0, tile.zw - 1.0)));
+}
+
+// Whether something no nearer than a depth may show at any of some pixels.
+bool mayShow(ivec4 pixels, float nearest, bool overlay) {
+    ivec2 size = pixels.zw - pixels.xy;
+    int longest = max(size.x, size.y);
+    uint key = depthKey(nearest + 2.0 * depthEpsilon(nearest), overlay) | 3u, level = uint(longest > 12) + uint(longest > 48);
+    ivec4 cells = pixels - push.canvas.tile.xyxy >> 2u + 2u * level;
+    uint start = levelAt(level);
+    int stride = cellsInRow(level);
+    bool shows = false;
+    for (ivec2 cell = ivec2(cells.x, min(size.x, size.y) >= 0 ? cells.y : cells.w + 1); cell.y <= cells.w;) {
+        shows = workAt(start + uint(cell.y * stride + cell.x)) <= key;
+        cell = cell.x < cells.z ? ivec2(cell.x + 1, cell.y) : ivec2(cells.x, cell.y + 1);
+        AGAIN_IF(!shows && cell.y <= cells.w);
+    }
+    return shows;
+}
