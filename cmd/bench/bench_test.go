@@ -183,6 +183,20 @@ func TestTheCheckCatchesWrongAnswers(t *testing.T) {
 	if err := c.checkRect(s.shared.Over(job.Box(0, 0, 96, 64)), corner); !errors.Is(err, errWrong) {
 		t.Errorf("a rectangle that lacks its hits: %v", err)
 	}
+	// The answer to a larger rectangle, and to one that sees through, each have hits too many.
+	asked := s.shared.Over(job.Box(40, 20, 56, 44))
+	asked.ByPrimitive = true
+	larger, deeper := asked.Over(job.Box(30, 20, 66, 44)), asked
+	deeper.Through = true
+	for _, given := range []job.Query{asked, larger, deeper} {
+		answer, err := s.renderer.Select(s.view, given.Query)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := c.checkRect(asked, answer); errors.Is(err, errWrong) != (given.Through || given.Points[1] != asked.Points[1]) {
+			t.Errorf("the answer to %v, through %t: %v", given.Points, given.Through, err)
+		}
+	}
 	if err := s.scene.Root().Children()[0].SetTransform(mgl64.Translate3D(0.3, 0, 0)); err != nil {
 		t.Fatal(err)
 	}

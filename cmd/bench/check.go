@@ -92,13 +92,17 @@ func (c *checker) ask(q job.Query) (hits []renderer.Hit, open int, err error) {
 	return hits, open, err
 }
 
-func (c *checker) judge(q job.Query, hits []renderer.Hit, truncated bool) (open int, err error) {
+func (c *checker) rightAnswer(q job.Query) *reference.Answer {
 	asked := reference.At(q.Points[0].Elem())
 	if q.Shape == job.Rect {
 		asked = reference.Rect(q.Points[0].X(), q.Points[0].Y(), q.Points[1].X(), q.Points[1].Y())
 	}
 	asked.Query = q.Query
-	right := c.reference.Answer(c.view, asked)
+	return c.reference.Answer(c.view, asked)
+}
+
+func (c *checker) judge(q job.Query, hits []renderer.Hit, truncated bool) (open int, err error) {
+	right := c.rightAnswer(q)
 	if err := right.Check(hits, truncated); err != nil {
 		return 0, fmt.Errorf("%w: %w", errWrong, err)
 	}
@@ -133,13 +137,13 @@ type identity struct {
 func identify(h *renderer.Hit) identity { return identity{h.Path, h.Kind, h.Part, h.Index} }
 
 // checkRect checks small patches of a rectangle in full. What is surely in a patch must be in
-// the answer to the whole.
+// the answer to the whole, which must also have no hit too many.
 func (c *checker) checkRect(q job.Query, whole *renderer.Result) error {
 	patches := c.patches(pixelsOf(q.Region))
 	absent, spare := map[identity]bool{}, 0
 	for i := 0; c.wants(i, len(patches)); i++ {
 		p := patches[i]
-		hits, open, err := c.ask(q.Over(job.Box(float64(p.Min.X), float64(p.Min.Y), float64(p.Max.X), float64(p.Max.Y))))
+		hits, open, err := c.ask(over(q, p))
 		if err != nil {
 			return err
 		}
@@ -147,6 +151,9 @@ func (c *checker) checkRect(q job.Query, whole *renderer.Result) error {
 		for _, hit := range hits {
 			absent[identify(&hit)] = true
 		}
+	}
+	if err := c.checkSurplus(q, whole); err != nil {
+		return err
 	}
 	for hit := range whole.Hits() {
 		delete(absent, identify(&hit))

@@ -31,6 +31,12 @@ func (a *Answer) Check(hits []renderer.Hit, truncated bool) error {
 	return nil
 }
 
+// Allows reports whether a selection may have what a hit names.
+func (a *Answer) Allows(h *renderer.Hit) bool {
+	e, err := a.identify(h)
+	return err == nil && a.units[a.unit(e)] != nil
+}
+
 func (a *Answer) checkBatch(hits []renderer.Hit) error {
 	for i, point := range a.points {
 		n := 0

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"fmt"
+	"image"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/renderer"
+)
+
+// mostPatches is how many patches are searched for the place of one hit.
+const mostPatches = 32
+
+func over(q job.Query, r image.Rectangle) job.Query {
+	return q.Over(job.Box(float64(r.Min.X), float64(r.Min.Y), float64(r.Max.X), float64(r.Max.Y)))
+}
+
+func halves(r image.Rectangle) [2]image.Rectangle {
+	first, second, middle := r, r, r.Min.Add(r.Max).Div(2)
+	if r.Dx() >= r.Dy() {
+		first.Max.X, second.Min.X = middle.X, middle.X
+	} else {
+		first.Max.Y, second.Min.Y = middle.Y, middle.Y
+	}
+	return [2]image.Rectangle{first, second}
+}
+
+// checkSurplus looks for a hit too many in the answer to a rectangle. Each hit must also be in the
+// answer to one of its quarters, which are culled and drawn in other batches. The reference is asked
+// about any that is not, and about the hit with the fewest pixels, which a crack would let through.
+func (c *checker) checkSurplus(q job.Query, whole *renderer.Result) error {
+	rect, explained := pixelsOf(q.Region), make(map[identity]bool, whole.Len())
+	for _, half := range halves(rect) {
+		for _, quarter := range halves(half) {
+			answer, err := c.renderer.Select(c.view, over(q, quarter).Query)
+			if err != nil {
+				return err
+			}
+			for hit := range answer.Hits() {
+				explained[identify(&hit)] = true
+			}
+		}
+	}
+	var least *renderer.Hit
+	for hit := range whole.Hits() {
+		if !explained[identify(&hit)] {
+			if err := c.confirm(q, &hit, true); err != nil {
+				return err
+			}
+		} else if least == nil || hit.Pixels < least.Pixels {
+			least = new(hit)
+		}
+	}
+	if least == nil {
+		return nil
+	}
+	return c.confirm(q, least, q.Through)
+}
+
+// confirm has the renderer find the patches of a rectangle in which a hit lies, seen or not, and
+// fails unless the reference allows the hit in one of them.
+func (c *checker) confirm(q job.Query, hit *renderer.Hit, hiddenToo bool) error {
+	finder, left := q, []image.Rectangle{pixelsOf(q.Region)}
+	finder.Through = hiddenToo
+	for patches := 0; len(left) > 0 && patches < mostPatches; {
+		r := left[len(left)-1]
+		left = left[:len(left)-1]
+		if max(r.Dx(), r.Dy()) <= patchSide {
+			if patches++; c.rightAnswer(over(q, r)).Allows(hit) {
+				c.checked++
+				return nil
+			}
+			continue
+		}
+		for _, half := range halves(r) {
+			answer, err := c.renderer.Select(c.view, over(finder, half).Query)
+			if err != nil {
+				return err
+			}
+			if has(answer, hit) {
+				left = append(left, half)
+			}
+		}
+	}
+	return fmt.Errorf("%w: the rectangle has a hit too many: %s, part %d, %s %d", errWrong, hit.Path, hit.Part, hit.Kind, hit.Index)
+}
+
+func has(answer *renderer.Result, hit *renderer.Hit) bool {
+	for e := range answer.Elements() {
+		if e.Path == hit.Path && e.Kind == hit.Kind && e.Part == hit.Part && (len(e.Indices) == 0 || slices.Contains(e.Indices, hit.Index)) {
+			return true
+		}
+	}
+	return false
+}
