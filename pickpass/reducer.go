@@ -54,8 +54,11 @@ func New(host Host) (*Reducer, error) {
 }
 
 // Close frees everything. Command buffers that hold reductions must have finished, or never be
-// submitted. A second Close does nothing.
+// submitted. A second Close does nothing, nor does that of a nil reducer.
 func (r *Reducer) Close() error {
+	if r == nil {
+		return nil
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.device == nil {

@@ -52,8 +52,11 @@ func (d *Reduction) Collect() ([]Found, error) {
 }
 
 // Abandon drops a reduction whose command buffer has finished or will never be submitted.
-// After Collect it does nothing.
+// After Collect, or on nil, it does nothing.
 func (d *Reduction) Abandon() {
+	if d == nil {
+		return
+	}
 	d.reducer.mu.Lock()
 	defer d.reducer.mu.Unlock()
 	if d.reducer.device != nil && d.slot != nil {

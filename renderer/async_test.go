@@ -224,3 +224,21 @@ func TestATileThatArrivesAfterAnEditIsNotReused(t *testing.T) {
 	g.collect(early)
 	g.expect("B", hover)
 }
+
+func TestReusePausesUnderAMovingCameraAndResumesWhenItStops(t *testing.T) {
+	g := newRig(t)
+	g.add("sheet", sheet(40, 1))
+	q := asking(reference.At(50, 45), reuse)
+	tile := g.run(q).Stats().Drawn
+	var click int
+	for i := range 20 {
+		g.view = pannedView(float64(i+1) / 8)
+		click = g.run(q).Stats().Drawn
+	}
+	if 10*click > tile {
+		t.Errorf("a hover still draws %d triangles, and a tile %d", click, tile)
+	}
+	if g.run(q); !g.run(q).Stats().Reused {
+		t.Error("nothing was reused once the view was still")
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -23,13 +24,17 @@ const (
 	hoverKinds = 4
 	// hoverBytes bounds the memory of each. When it is full it starts again.
 	hoverBytes = 64 << 20
+	// After hoverPatience tiles in a row that have answered no other query, as under a moving
+	// camera, only a view that is asked about twice gets one.
+	hoverPatience = 8
 )
 
 // A hoverCache keeps IDs for queries with Reuse.
 type hoverCache struct {
-	mu    sync.RWMutex
-	kinds [hoverKinds]hoverKind
-	next  int
+	mu     sync.RWMutex
+	kinds  [hoverKinds]hoverKind
+	next   int
+	wasted atomic.Int32 // tiles made since one last answered
 }
 
 // A hoverKind is the tiles of one version of the scene, seen in one way.
@@ -37,6 +42,7 @@ type hoverKind struct {
 	hoverKey
 	tiles map[image.Point]*hoverTile // by their first pixel
 	bytes int
+	asked int // how often a query has found no tile
 }
 
 // A hoverKey is all but the pixel that an answer depends on.
@@ -90,10 +96,15 @@ func (r *Renderer) recall(v scene.View, q *Query) (*hoverTile, image.Point) {
 	key, pixel := r.hoverKey(lens, q), pixelAt(lens, q.numbers[0], q.numbers[1])
 	r.hover.mu.RLock()
 	defer r.hover.mu.RUnlock()
-	if kind := r.hover.find(&key); kind != nil {
-		return kind.tiles[key.tileAt(pixel).Min], pixel
+	kind := r.hover.find(&key)
+	if kind == nil {
+		return nil, pixel
 	}
-	return nil, pixel
+	tile := kind.tiles[key.tileAt(pixel).Min]
+	if tile != nil && r.hover.wasted.Load() > 0 {
+		r.hover.wasted.Store(0)
+	}
+	return tile, pixel
 }
 
 func (c *hoverCache) find(key *hoverKey) *hoverKind {
@@ -105,7 +116,8 @@ func (c *hoverCache) find(key *hoverKey) *hoverKind {
 	return nil
 }
 
-func (c *hoverCache) store(key *hoverKey, tile *hoverTile) {
+// admit notes a query that has found no tile, and reports whether to make one.
+func (c *hoverCache) admit(key *hoverKey) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for i := range c.kinds {
@@ -116,7 +128,26 @@ func (c *hoverCache) store(key *hoverKey, tile *hoverTile) {
 	kind := c.find(key)
 	if kind == nil {
 		kind, c.next = &c.kinds[c.next], (c.next+1)%hoverKinds
-		*kind = hoverKind{hoverKey: *key, tiles: map[image.Point]*hoverTile{}}
+		*kind = hoverKind{hoverKey: *key}
+	}
+	kind.asked++
+	if c.wasted.Load() < hoverPatience {
+		c.wasted.Add(1)
+		return true
+	}
+	return kind.asked > 1 || key.tileAt(image.Point{}).Dx() == 1
+}
+
+// store keeps a tile, unless its kind has gone since it was admitted.
+func (c *hoverCache) store(key *hoverKey, tile *hoverTile) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	kind := c.find(key)
+	if kind == nil {
+		return
+	}
+	if kind.tiles == nil {
+		kind.tiles = map[image.Point]*hoverTile{}
 	}
 	kind.tiles[tile.pixels.Min] = tile
 	kind.bytes += int(unsafe.Sizeof(*tile)) + len(tile.spots)*int(unsafe.Sizeof(resolve.Spot{})) + len(tile.records)*int(unsafe.Sizeof(cull.Record{}))
@@ -135,15 +166,18 @@ type hoverFill struct {
 	cursor image.Point
 }
 
-// planFill widens a job with Reuse from its pixel to the tile round it.
+// planFill widens a job with Reuse from its pixel to the tile round it, if that is likely to pay.
 func (r *Renderer) planFill(j *job, q *Query) {
 	if !q.reuses() || j.plan.Points[0] == outside {
 		return
 	}
 	// The version is taken before the scene is read, so an edit in between can only waste the tile.
-	j.fill = hoverFill{&r.hover, r.hoverKey(j.plan.Lens, q), j.plan.Points[0]}
-	j.fill.key.clip = slices.Clone(q.Clip)
-	pixels := j.fill.key.tileAt(j.fill.cursor)
+	key := r.hoverKey(j.plan.Lens, q)
+	if key.clip = slices.Clone(q.Clip); !r.hover.admit(&key) {
+		return
+	}
+	j.fill = hoverFill{&r.hover, key, j.plan.Points[0]}
+	pixels := key.tileAt(j.fill.cursor)
 	j.plan.Points = j.plan.Points[:0]
 	for y := pixels.Min.Y; y < pixels.Max.Y; y++ {
 		for x := pixels.Min.X; x < pixels.Max.X; x++ {
@@ -174,11 +208,7 @@ func (j *job) keepTile() *hoverTile {
 
 func (t *hoverTile) item(item *resolve.Item, pixel image.Point) bool {
 	at := pixel.Sub(t.pixels.Min)
-	spot := t.spots[at.Y*t.pixels.Dx()+at.X]
-	if spot.Record >= 0 {
-		t.Spot(item, t.records, spot, pixel)
-	}
-	return spot.Record >= 0
+	return t.Spot(item, t.records, t.spots[at.Y*t.pixels.Dx()+at.X], pixel)
 }
 
 func (t *hoverTile) hit(hit *Hit, pixel image.Point) bool {

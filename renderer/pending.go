@@ -94,8 +94,12 @@ func (p *Pending) Wait(ctx context.Context) (*Result, error) {
 	}
 }
 
-// Cancel ends the query with [ErrCancelled], unless it has ended. It does not wait.
-func (p *Pending) Cancel() { p.end(nil, ErrCancelled) }
+// Cancel ends the query with [ErrCancelled], unless it has ended or is nil. It does not wait.
+func (p *Pending) Cancel() {
+	if p != nil {
+		p.end(nil, ErrCancelled)
+	}
+}
 
 // collect retrieves the job if its commands end within a timeout, and reports whether it is over. The
 // renderer must be held open.

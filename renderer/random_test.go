@@ -170,6 +170,13 @@ func (d *dice) mesh() *scene.Mesh {
 	for d.oneIn(3) {
 		parts = append(parts, d.part())
 	}
+	if d.dense && d.oneIn(4) { // enough for a hierarchy of their own
+		for range 12 {
+			small, _ := d.scattered(anyOf(d, scene.Triangles, scene.Triangles, scene.Lines), 1, 6, 0.6)
+			small.Origin = d.within(1)
+			parts = append(parts, small)
+		}
+	}
 	d.meshes = append(d.meshes, sure(scene.NewMesh(parts...)))
 	return d.meshes[len(d.meshes)-1]
 }

@@ -133,8 +133,11 @@ func (r *Renderer) DeviceMemory() int64 { return int64(r.gpu.Allocated()) }
 
 // Close waits for what the renderer submitted, ends pending queries with [ErrClosed], and frees
 // everything. Command buffers given to [Renderer.Frame] must have finished, or never be submitted.
-// A second Close does nothing.
+// A second Close does nothing, nor does that of a nil renderer.
 func (r *Renderer) Close() error {
+	if r == nil {
+		return nil
+	}
 	r.open.Lock()
 	defer r.open.Unlock()
 	if r.closed.Swap(true) {

@@ -127,13 +127,11 @@ func (j *job) hit(hit *Hit) bool {
 	if j.fill.cache != nil {
 		return j.keepTile().hit(hit, j.fill.cursor)
 	}
-	spot := j.plan.Answer.Spots[0]
-	if spot.Record < 0 {
-		return false
-	}
 	var item resolve.Item
 	locator := j.plan.Locator()
-	locator.Spot(&item, j.plan.Answer.Records, spot, j.plan.Points[0])
+	if !locator.Spot(&item, j.plan.Answer.Records, j.plan.Answer.Spots[0], j.plan.Points[0]) {
+		return false
+	}
 	hit.set(&item, &locator)
 	return true
 }

@@ -2,6 +2,7 @@ package renderer_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -174,6 +175,11 @@ func hitsOf(r *renderer.Result) []renderer.Hit {
 				panic(fmt.Sprintf("hit %d is %s, but Elements has %s part %d %s %d", n, elementOf(*h), e.Path, e.Part, e.Kind, index))
 			}
 			n++
+		}
+	}
+	for _, h := range hits {
+		if sum := h.Position.Len() + h.Normal.Len() + h.Barycentric.Len() + h.UV.Len() + h.Distance + h.Offset; math.IsNaN(sum) || math.IsInf(sum, 0) {
+			panic(fmt.Sprintf("a hit is not finite: %+v", h))
 		}
 	}
 	if n != len(hits) || n != r.Len() {

@@ -55,6 +55,10 @@ func (r *Renderer) PickSegment(v scene.View, d *displaylist.Display, q SegmentQu
 	case q.Mode > PickNearest:
 		return picked, false, fmt.Errorf("%w: unknown PickMode %d", ErrInvalidQuery, q.Mode)
 	}
+	// A custom node that picks from the display must not wait for the pick that has called it.
+	if err := r.scene.Update(); err != nil {
+		return picked, false, err
+	}
 	var met []segmentCandidate
 	err = d.Picking(v, func() (err error) {
 		met, err = r.inAperture(v, d, &q)
@@ -64,10 +68,7 @@ func (r *Renderer) PickSegment(v scene.View, d *displaylist.Display, q SegmentQu
 		return picked, false, err
 	}
 	for _, c := range met {
-		hit, accept, stop := SegmentHit{c.Hit, d.Rows(c.Path)}, true, true
-		if hit.Rows == nil {
-			continue // an edit has taken it away since
-		}
+		hit, accept, stop := c.SegmentHit, true, true
 		if q.Callback != nil {
 			accept, stop = q.Callback(hit)
 		}
@@ -82,8 +83,7 @@ func (r *Renderer) PickSegment(v scene.View, d *displaylist.Display, q SegmentQu
 }
 
 type segmentCandidate struct {
-	Hit
-	order         int
+	SegmentHit
 	offset, depth float64 // zero unless the mode sorts by them
 }
 
@@ -103,14 +103,11 @@ func (r *Renderer) inAperture(v scene.View, d *displaylist.Display, q *SegmentQu
 	}
 	met := make([]segmentCandidate, 0, result.Len())
 	for hit := range result.Hits() {
-		c := segmentCandidate{Hit: hit}
-		var ours bool
-		if c.order, ours = d.Order(hit.Path); !ours {
-			continue
+		c := segmentCandidate{SegmentHit: SegmentHit{hit, d.Rows(hit.Path)}}
+		if c.Rows == nil {
+			continue // it is not the display's
 		}
-		if q.Mode == PickLast {
-			c.order = -c.order
-		} else if q.Mode != PickFirst {
+		if q.Mode >= PickClosest {
 			c.depth = hit.Distance
 		}
 		met = append(met, c)
@@ -119,7 +116,11 @@ func (r *Renderer) inAperture(v scene.View, d *displaylist.Display, q *SegmentQu
 		err = r.measureOffsets(v, q, met)
 	}
 	slices.SortStableFunc(met, func(a, b segmentCandidate) int {
-		return cmp.Or(cmp.Compare(a.offset, b.offset), cmp.Compare(a.depth, b.depth), cmp.Compare(a.order, b.order))
+		order := slices.CompareFunc(a.Rows, b.Rows, func(a, b displaylist.Row) int { return cmp.Compare(a.Position, b.Position) })
+		if q.Mode == PickLast {
+			return -order
+		}
+		return cmp.Or(cmp.Compare(a.offset, b.offset), cmp.Compare(a.depth, b.depth), order)
 	})
 	return met, err
 }

@@ -11,8 +11,8 @@ import (
 
 // A Custom is a node type of the user's. See [Spec.Custom].
 //
-// Its methods are called one at a time, by [Scene.Update]. They may read and edit the scene,
-// but must not query it or ask for its objects or bounds.
+// Its methods are called one at a time, by [Scene.Update]. They may read and edit the scene.
+// If they query it, or ask for its objects or bounds, they get [ErrReentrant].
 type Custom interface {
 	// Pick emits what can be picked under a target. It is called for each target and each shown
 	// occurrence, and not again until [Node.Changed]. What it emits under [TargetDrawn] is also
@@ -57,7 +57,7 @@ func (out *output) stale() bool { return out.reached && !out.entered || out.show
 
 // schedule puts a custom node in the backlog if a traversal is due to it.
 func (o *occurrence) schedule(reached, shown bool) {
-	out, s := o.output, o.node().scene
+	out, s := o.output, o.node.scene
 	if out.reached, out.shown = reached, shown; out.stale() && !out.waitingInBacklog {
 		out.waitingInBacklog, s.backlog.customs = true, append(s.backlog.customs, o)
 		s.wake()
@@ -103,7 +103,7 @@ func (s *Scene) planTraversal() *stop {
 func stopAt(o *occurrence, stops map[*occurrence]*stop) *stop {
 	at := stops[o]
 	if at == nil {
-		at = &stop{occurrence: o, path: o.step.path(-1), serial: o.link.serial, custom: o.node().custom}
+		at = &stop{occurrence: o, path: o.step.path(-1), serial: o.link.serial, custom: o.node.custom}
 		stops[o] = at
 		if o.parent != nil {
 			above := stopAt(o.parent, stops)

@@ -129,7 +129,7 @@ type driver struct {
 }
 
 func (o *occurrence) startDriver() {
-	n := o.node()
+	n := o.node
 	if n.controls == nil {
 		return
 	}
@@ -153,7 +153,7 @@ func (o *occurrence) startDriver() {
 }
 
 func (o *occurrence) stopDriver() {
-	d, s := o.driver, o.node().scene
+	d, s := o.driver, o.node.scene
 	if d == nil {
 		return
 	}
@@ -182,7 +182,7 @@ func (d *driver) bindings() map[string]float64 {
 
 // compute evaluates the links that read something new, and keeps each vector that is good.
 func (d *driver) compute() error {
-	n := d.occurrence.node()
+	n := d.occurrence.node
 	before := d.env
 	d.env = control.Env{Time: n.scene.time, Variables: d.bindings()}
 	due := func(l *control.Link) bool { return d.fresh || reads(l, before, d.env) }

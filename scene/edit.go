@@ -125,8 +125,8 @@ func (n *Node) SetName(name string) error {
 			return nil
 		}
 		for _, l := range n.parents {
-			l.parent.forgetName(n.name)
-			l.ordinal = l.parent.noteName(name)
+			l.leave(n.name)
+			l.enter(name)
 		}
 		n.name = name
 		for o := range n.occurrences {

@@ -29,7 +29,7 @@ func placed(t *testing.T, s *scene.Scene) map[string]*stage.Placement {
 	succeeds(t, st.Read())
 	defer st.Done()
 	all := map[string]*stage.Placement{}
-	for _, index := range []*stage.Index{&st.Settled, &st.Recent} {
+	for _, index := range st.Indexes() {
 		for _, p := range index.Placements {
 			if !p.Bounds.Empty() {
 				all[scene.Path(stage.NewRef(p.Tag, -1)).String()] = p

@@ -17,24 +17,47 @@ type link struct {
 	inParent, inChild int // where the link is in parent.children and child.parents
 }
 
-// namesakes counts the children of one name. Ordinals start again only when none is left, so
-// that removing a sibling changes no other path.
-type namesakes struct{ live, next int }
-
-func (n *Node) noteName(name string) (ordinal int) {
-	if n.siblings == nil {
-		n.siblings = map[string]namesakes{}
-	}
-	s := n.siblings[name]
-	n.siblings[name] = namesakes{s.live + 1, s.next + 1}
-	return s.next
+// namesakes are the children of one name, by ordinal. Ordinals start again only when none is left,
+// so that removing a sibling changes no other path.
+type namesakes struct {
+	first *link // most names have no other
+	later map[int]*link
+	next  int
 }
 
-func (n *Node) forgetName(name string) {
-	if s := n.siblings[name]; s.live > 1 {
-		n.siblings[name] = namesakes{s.live - 1, s.next}
-	} else {
-		delete(n.siblings, name)
+func (s namesakes) at(ordinal int) *link {
+	if ordinal == 0 {
+		return s.first
+	}
+	return s.later[ordinal]
+}
+
+// enter gives the link an ordinal among its parent's children of a name.
+func (l *link) enter(name string) {
+	if l.parent.siblings == nil {
+		l.parent.siblings = map[string]namesakes{}
+	}
+	s := l.parent.siblings[name]
+	switch l.ordinal = s.next; {
+	case l.ordinal == 0:
+		s.first = l
+	case s.later == nil:
+		s.later = map[int]*link{l.ordinal: l}
+	default:
+		s.later[l.ordinal] = l
+	}
+	s.next++
+	l.parent.siblings[name] = s
+}
+
+// leave undoes enter.
+func (l *link) leave(name string) {
+	s := l.parent.siblings[name]
+	if delete(s.later, l.ordinal); l.ordinal == 0 {
+		s.first = nil
+	}
+	if l.parent.siblings[name] = s; s.first == nil && len(s.later) == 0 {
+		delete(l.parent.siblings, name)
 	}
 }
 
@@ -138,10 +161,8 @@ func (n *Node) checkSize(child *Node) error {
 
 func (n *Node) link(child *Node) {
 	n.scene.serial++
-	l := &link{
-		parent: n, child: child, serial: n.scene.serial, ordinal: n.noteName(child.name),
-		inParent: len(n.children), inChild: len(child.parents),
-	}
+	l := &link{parent: n, child: child, serial: n.scene.serial, inParent: len(n.children), inChild: len(child.parents)}
+	l.enter(child.name)
 	n.children, child.parents = append(n.children, l), append(child.parents, l)
 	for o := range n.occurrences {
 		n.scene.occur(o, l)
@@ -152,7 +173,7 @@ func (l *link) cut() {
 	for len(l.occurrences) > 0 {
 		l.occurrences[len(l.occurrences)-1].drop()
 	}
-	l.parent.forgetName(l.child.name)
+	l.leave(l.child.name)
 	l.parent.children = pluck(l.parent.children, l, func(l *link) *int { return &l.inParent })
 	l.child.parents = pluck(l.child.parents, l, func(l *link) *int { return &l.inChild })
 }

@@ -70,15 +70,32 @@ type Node struct {
 
 	unpickable, blocks, overlay, removed bool
 
+	occurring int         // how many occurrences it has
+	only      *occurrence // nil, or the one that it has or is about to have
+
 	parents, children []*link
 	siblings          map[string]namesakes // of the children
 }
 
-func (spec *Spec) node() (*Node, error) {
-	n := &Node{
-		name: spec.Name, mesh: spec.Mesh, key: spec.Key, mask: spec.Mask, status: spec.Status,
-		unpickable: spec.Unpickable, blocks: spec.Blocks, overlay: spec.Overlay, custom: spec.Custom,
+// newNode puts the first occurrence and placement of a node that is shown beside it in memory.
+// Moving many nodes is slow only for the cache misses, and this spares half of them.
+func newNode(shown bool) *Node {
+	if !shown {
+		return new(Node)
 	}
+	all := new(struct {
+		node       Node
+		occurrence occurrence
+		placement  stage.Placement
+	})
+	all.node.only, all.occurrence.node, all.occurrence.placement = &all.occurrence, &all.node, &all.placement
+	return &all.node
+}
+
+func (spec *Spec) node() (*Node, error) {
+	n := newNode(spec.Mesh != nil)
+	n.name, n.mesh, n.key, n.mask, n.status = spec.Name, spec.Mesh, spec.Key, spec.Mask, spec.Status
+	n.unpickable, n.blocks, n.overlay, n.custom = spec.Unpickable, spec.Blocks, spec.Overlay, spec.Custom
 	var errs [4]error
 	n.transform, errs[0] = spatial.AffineOf(&spec.Transform)
 	n.instances, errs[1] = newInstances(spec.Instances)
@@ -202,6 +219,10 @@ func (n *Node) Paths() (paths []Path) {
 
 // occurrences yields each occurrence of the node.
 func (n *Node) occurrences(yield func(*occurrence) bool) {
+	if n.only != nil && n.occurring == 1 {
+		yield(n.only)
+		return
+	}
 	for _, l := range n.parents {
 		for _, o := range l.occurrences {
 			if !yield(o) {

@@ -22,7 +22,7 @@ func (s *Scene) AppendObjects(objects []Object) ([]Object, error) {
 	if s.root == nil {
 		return objects, errZeroScene
 	}
-	err := s.eachShown(s.top(), func(p *stage.Placement, instance int, key uint64) {
+	err := s.eachShown(s.top(), -1, func(p *stage.Placement, instance int, key uint64) {
 		world := p.Transform(instance)
 		objects = append(objects, Object{
 			Path: Path(stage.NewRef(p.Tag, instance)), Mesh: (*Mesh)(p.Mesh), Transform: world.Mat4(), Key: key, Overlay: p.Overlay,
@@ -31,22 +31,33 @@ func (s *Scene) AppendObjects(objects []Object) ([]Object, error) {
 	return objects, err
 }
 
-func (s *Scene) eachShown(top *occurrence, do func(p *stage.Placement, instance int, key uint64)) error {
+// eachShown calls do with each object that is shown at or below an occurrence, or with just one of
+// its instances unless that is -1.
+func (s *Scene) eachShown(top *occurrence, only int, do func(p *stage.Placement, instance int, key uint64)) error {
 	if err := s.stage().Read(); err != nil {
 		return err
 	}
 	defer s.stage().Done()
-	top.walk(func(o *occurrence) {
+	visit := func(o *occurrence) {
 		p := o.placement
 		if p == nil || p.Mesh == nil {
 			return
 		}
-		for i, end := p.Copies(); i < end; i++ {
+		first, end := p.Copies()
+		if only >= 0 {
+			first, end = only, min(end, only+1)
+		}
+		for i := first; i < end; i++ {
 			if key, _, shown := p.Settings(i); shown {
 				do(p, i, key)
 			}
 		}
-	})
+	}
+	if only >= 0 {
+		visit(top)
+	} else {
+		top.walk(visit)
+	}
 	return nil
 }
 
@@ -81,11 +92,9 @@ func (p Path) Bounds() (Box, error) {
 	if p.Removed() {
 		return Box(all), p.locked(nil)
 	}
-	err := p.Node().scene.eachShown(p.step().occurrence, func(placed *stage.Placement, instance int, _ uint64) {
-		if p.Contains(Path(stage.NewRef(placed.Tag, instance))) {
-			local, world := placed.Mesh.Bounds(), placed.Transform(instance)
-			all.Join(local.Mapped(&world))
-		}
+	err := p.Node().scene.eachShown(p.step().occurrence, stage.Ref(p).Instance(), func(placed *stage.Placement, instance int, _ uint64) {
+		local, world := placed.Mesh.Bounds(), placed.Transform(instance)
+		all.Join(local.Mapped(&world))
 	})
 	return Box(all), err
 }

@@ -13,19 +13,20 @@ import (
 // An occurrence is one way of reaching a node from the root. Together they are the scene
 // unfolded into a tree, which every edit keeps current.
 type occurrence struct {
-	link     *link
-	parent   *occurrence
-	children []*occurrence
-	step     *step
-	removed  atomic.Bool
-
-	override  stage.Override // set through the path
-	state     inherited
+	// What every edit reads comes first, to share a cache line.
+	node      *Node
+	parent    *occurrence
 	placement *stage.Placement // nil until the node has something to show
+	driver    *driver          // nil unless the node has a light or drives
+	output    *output          // nil unless the node is custom
+	override  stage.Override   // set through the path
+	children  []*occurrence
+	state     inherited
 
+	link      *link
+	step      *step
+	removed   atomic.Bool
 	variables map[string]float64 // bound through the path
-	driver    *driver            // nil unless the node has a light or drives
-	output    *output            // nil unless the node is custom
 
 	inParent, inLink int // where it is in parent.children and link.occurrences
 }
@@ -39,11 +40,17 @@ type inherited struct {
 
 var aboveRoot = inherited{world: spatial.Identity(), mask: math.MaxUint64}
 
-func (o *occurrence) node() *Node { return o.link.child }
-
 // occur unfolds the subtree of a link under one occurrence of its parent.
 func (s *Scene) occur(parent *occurrence, l *link) {
-	o := &occurrence{link: l, parent: parent, inLink: len(l.occurrences)}
+	n := l.child
+	o := n.only
+	if n.occurring++; n.occurring > 1 || o == nil {
+		o, n.only = &occurrence{node: n}, nil
+	}
+	if n.occurring == 1 {
+		n.only = o
+	}
+	o.link, o.parent, o.inLink = l, parent, len(l.occurrences)
 	l.occurrences = append(l.occurrences, o)
 	if parent != nil {
 		o.inParent = len(parent.children)
@@ -66,7 +73,7 @@ func (o *occurrence) drop() {
 		o.children[len(o.children)-1].drop()
 	}
 	o.stopDriver()
-	s := o.node().scene
+	s := o.node.scene
 	if o.placement != nil {
 		s.stage().Remove(o.placement)
 		o.placement = nil
@@ -75,17 +82,19 @@ func (o *occurrence) drop() {
 	o.link.occurrences = pluck(o.link.occurrences, o, func(o *occurrence) *int { return &o.inLink })
 	o.removed.Store(true)
 	s.occurrences--
+	o.node.occurring, o.node.only = o.node.occurring-1, nil
+	s.backlog.weed()
 }
 
 // rename gives the subtree new steps, and leaves the old ones to the paths that hold them.
 func (o *occurrence) rename() {
-	o.step = &step{occurrence: o, name: o.node().name, ordinal: o.link.ordinal}
+	o.step = &step{occurrence: o, name: o.node.name, ordinal: o.link.ordinal}
 	if o.parent != nil {
 		o.step.parent, o.step.depth = o.parent.step, o.parent.step.depth+1
 	}
 	if o.placement != nil {
 		o.placement.Tag = o.step
-		o.node().scene.stage().Touch(o.placement)
+		o.node.scene.stage().Touch(o.placement)
 	}
 	for _, child := range o.children {
 		child.rename()
@@ -94,7 +103,7 @@ func (o *occurrence) rename() {
 
 // refresh derives the occurrence again from its parent and its node.
 func (o *occurrence) refresh(r reach) {
-	n, above := o.node(), &aboveRoot
+	n, above := o.node, &aboveRoot
 	if o.parent != nil {
 		above = &o.parent.state
 	}
@@ -129,11 +138,11 @@ func (o *occurrence) geometry() (*geom.Mesh, *stage.Emitted) {
 	case o.driver != nil:
 		return (*geom.Mesh)(o.driver.driven.mesh), nil
 	}
-	return (*geom.Mesh)(o.node().mesh), nil
+	return (*geom.Mesh)(o.node.mesh), nil
 }
 
 func (o *occurrence) place(hidden bool) {
-	n := o.node()
+	n := o.node
 	mesh, emitted := o.geometry()
 	st := n.scene.stage()
 	if o.placement == nil {

@@ -34,7 +34,7 @@ func (p Path) step() *step {
 // Node returns the node at the end of the path.
 func (p Path) Node() *Node {
 	if s := p.step(); s != nil {
-		return s.occurrence.node()
+		return s.occurrence.node
 	}
 	return nil
 }
@@ -90,13 +90,13 @@ func (p Path) locked(f func(o *occurrence, instance int) error) error {
 		return fmt.Errorf("the zero Path: %w", ErrNotFound)
 	}
 	o, instance := p.step().occurrence, stage.Ref(p).Instance()
-	o.node().scene.stage().Lock()
-	defer o.node().scene.stage().Unlock()
+	o.node.scene.stage().Lock()
+	defer o.node.scene.stage().Unlock()
 	var err error
 	if p.Removed() {
 		err = ErrRemoved
 	} else if instance >= 0 {
-		err = o.node().checkInstance(instance)
+		err = o.node.checkInstance(instance)
 	}
 	if err == nil {
 		err = f(o, instance)
@@ -129,7 +129,7 @@ func (p Path) override(edit func(*stage.Override)) error {
 		}
 		v := o.placement.Overrides[instance]
 		edit(&v)
-		o.node().scene.stage().Override(o.placement, instance, v)
+		o.node.scene.stage().Override(o.placement, instance, v)
 		o.refresh(nodeAlone)
 		return nil
 	})

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -67,28 +68,46 @@ func (s *Scene) Lookup(path string) (Path, error) {
 		return Path{}, fmt.Errorf("%q: %w: a path starts with /", path, ErrNotFound)
 	}
 	o := s.top()
-	var text []byte
 	for name := range strings.SplitSeq(names, "/") {
 		if names == "" {
 			break
 		}
-		i := slices.IndexFunc(o.children, func(child *occurrence) bool {
-			text = child.step.appendName(text[:0])
-			return string(text) == name
-		})
-		if i < 0 {
+		child := o.child(name)
+		if child == nil {
 			return Path{}, fmt.Errorf("%q: %w: %s has no child %q", path, ErrNotFound, o.step.path(-1), name)
 		}
-		o = o.children[i]
+		o = child
 	}
 	if !instanced {
 		return o.step.path(-1), nil
 	}
 	instance, err := strconv.Atoi(number)
-	if err != nil || o.node().checkInstance(instance) != nil {
+	if err != nil || o.node.checkInstance(instance) != nil {
 		return Path{}, fmt.Errorf("%q: %w: %s has no instance %q", path, ErrNotFound, o.step.path(-1), number)
 	}
 	return o.step.path(instance), nil
+}
+
+// child returns the child whose step is printed as some text, or nil.
+func (o *occurrence) child(text string) *occurrence {
+	// What these two cannot read is no child's text, as the comparison below finds.
+	escaped, bracketed, _ := strings.Cut(text, "[")
+	name, _ := url.PathUnescape(escaped)
+	ordinal, _ := strconv.Atoi(strings.TrimSuffix(bracketed, "]"))
+	l := o.node.siblings[name].at(ordinal)
+	if l == nil {
+		return nil
+	}
+	// It is in both lists, and only one of them can be very long.
+	list := o.children
+	if len(l.occurrences) < len(list) {
+		list = l.occurrences
+	}
+	child := list[slices.IndexFunc(list, func(c *occurrence) bool { return c.parent == o && c.link == l })]
+	if string(child.step.appendName(nil)) != text {
+		return nil
+	}
+	return child
 }
 
 // top returns the occurrence of the root.

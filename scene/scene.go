@@ -21,6 +21,8 @@ var (
 	ErrCycle    = errors.New("a node would be its own ancestor")
 	ErrTooLarge = errors.New("the hierarchy would be too large")
 	ErrNotFound = errors.New("no such path")
+	// ErrReentrant refuses a query that the scene's own update has made, which could only wait for itself.
+	ErrReentrant = errors.New("a Custom node or a deferred edit cannot query its own scene, or ask for its objects or bounds")
 )
 
 var errZeroScene = errors.New("the scene is zero: make one with scene.New")

@@ -1,8 +1,12 @@
 package scene
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"runtime"
+	"slices"
+	"strconv"
 	"sync"
 	"sync/atomic"
 )
@@ -11,10 +15,28 @@ import (
 type backlog struct {
 	waiting atomic.Bool // stays set while the work runs, so that other queries wait for it
 	running sync.Mutex
+	runner  atomic.Uint64 // the goroutine that holds running, or 0
 
 	edits   []func() error
 	drivers []*driver
 	customs []*occurrence
+	dropped int // occurrences that have left the scene, since the lists were last weeded
+}
+
+// weed keeps occurrences that come and go between two queries from piling up in the backlog.
+func (b *backlog) weed() {
+	if b.dropped++; b.dropped > (len(b.drivers)+len(b.customs))/4 {
+		b.drivers = slices.DeleteFunc(b.drivers, func(d *driver) bool { return !d.fresh })
+		b.customs, b.dropped = slices.DeleteFunc(b.customs, func(o *occurrence) bool { return o.removed.Load() }), 0
+	}
+}
+
+// goroutine returns the number of the calling goroutine. It alone tells a query that would wait
+// for its own caller from one that must wait for another's.
+func goroutine() uint64 {
+	var trace [32]byte // which starts "goroutine 12 ["
+	id, _ := strconv.ParseUint(string(bytes.Fields(trace[:runtime.Stack(trace[:], false)])[1]), 10, 64)
+	return id
 }
 
 // wake notes that the backlog has grown.
@@ -25,7 +47,7 @@ func (s *Scene) wake() {
 
 // Defer has edit run once, by the next [Scene.Update]. It suits a model of the user's that is
 // mirrored in the scene, and changes more often than it is queried. The edit may change the
-// scene, but must not query it or ask for its objects or bounds.
+// scene. If it queries it, or asks for its objects or bounds, it gets [ErrReentrant].
 func (s *Scene) Defer(edit func() error) {
 	if edit == nil {
 		return
@@ -44,8 +66,14 @@ func (s *Scene) Update() error {
 	if !b.waiting.Load() {
 		return nil
 	}
+	self := goroutine()
+	if b.runner.Load() == self {
+		return ErrReentrant
+	}
 	b.running.Lock()
 	defer b.running.Unlock()
+	b.runner.Store(self)
+	defer b.runner.Store(0)
 	var edits []func() error
 	var failed faults
 	s.exclusively(func() { edits, b.edits = b.edits, nil })

@@ -9,13 +9,15 @@ uint texel(float t, uint size, uint wrap) {
     return min(uint(t * float(size)), size - 1u);
 }
 
-// A cutout is its width, height and two wraps, then a bit for each texel.
-bool cutOut(uint at, vec2 uv) {
-    uint width = cutouts[at];
-    uint i = texel(uv.y, cutouts[at + 1u], cutouts[at + 3u]) * width + texel(uv.x, width, cutouts[at + 2u]);
-    return (cutouts[at + 4u + i / 32u] >> i % 32u & 1u) == 0u;
+// A cutout is its width, height and two wraps, then a bit for each texel. This returns where the
+// bits are, the width, the height, and the wraps in two bits each.
+uvec4 cutoutAt(uint at, uint flags) {
+    return (flags & CUTOUT) != 0u ? uvec4(at + 4u, cutouts[at], cutouts[at + 1u], cutouts[at + 2u] | cutouts[at + 3u] << 2) : uvec4(0);
 }
 
-bool absent(vec3 eye, vec2 uv, uint flags, uint cutout) {
-    return !inRange(eye) || sectionInset(eye) < 0.0 || (flags & CUTOUT) != 0u && cutOut(cutout, uv);
+bool cutOut(uvec4 cutout, vec2 uv) {
+    uint i = texel(uv.y, cutout.z, cutout.w >> 2) * cutout.y + texel(uv.x, cutout.y, cutout.w & 3u);
+    return (cutouts[cutout.x + i / 32u] >> i % 32u & 1u) == 0u;
 }
+
+bool absent(vec3 eye, vec2 uv, uvec4 cutout) { return !inRange(eye) || sectionInset(eye) < 0.0 || cutout.y != 0u && cutOut(cutout, uv); }

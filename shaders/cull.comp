@@ -13,8 +13,9 @@
 #include "append.glsl"
 #include "precise.glsl"
 
-const uint VISIBLE = 0u, THROUGH = 1u, SUBPIXEL = 2u;
+const uint VISIBLE = 0u, THROUGH = 1u, SUBPIXEL = 2u, MARKS = 3u;
 layout(constant_id = 0) const uint PURPOSE = VISIBLE;
+const bool DRAWS = PURPOSE == VISIBLE || PURPOSE == MARKS;
 layout(constant_id = 1) const bool SECTIONS = false; // or a range of distances
 layout(constant_id = 2) const uint LANES = 32u;      // threads to an entry, in the next step
 
@@ -35,6 +36,7 @@ struct Push {
     uint toggled;   // and then flips
     uint gridSide;
     uint wants;     // bit 1 << side is set if what is wholly on that side of the region matters
+    uint layer;     // the top bits of the keys of marks
 };
 PUSH_CONSTANTS
 
@@ -92,8 +94,8 @@ Task taskOf(uint thread) {
         uvec4 item = objectAt4(table + 2u * i), rest = objectAt4(table + 2u * i + 1u);
         row = table - item.x;
         task.slice = item.y;
-        task.firstPrimitive = item.z;
-        task.flags = item.w | ((rest.xy & push.mask) == uvec2(0) ? UNPICKABLE : 0u);
+        task.firstPrimitive += item.z;
+        task.flags |= item.w | ((rest.xy & push.mask) == uvec2(0) ? UNPICKABLE : 0u);
         task.cutout = rest.z;
     }
     uvec4 outer[6], inner[6], last = uvec4(0);
@@ -125,11 +127,10 @@ bool settle(inout uint flags) {
     return (flags & (push.skipped | COLLAPSED | NO_FACES)) == 0u && !(unpickable && (flags & (MAY_BLOCK | MARK)) != MAY_BLOCK);
 }
 
-// The point of the part's box that is nearest the eye's axis, from which positions are measured.
+// The point of the part's box that is nearest the eye, from which positions are measured.
 vec3 originOf(Map toEye, vec3 low, vec3 high) {
     mat3 m = mat3(toEye.x.high.xyz, toEye.y.high.xyz, toEye.z.high.xyz);
-    vec3 centre = (low + high) * 0.5, eye = m * centre + toEye.w.high.xyz;
-    vec3 anchor = centre - inverse(m) * vec3(eye.xy, eye.z * float(1u - view.ortho));
+    vec3 centre = (low + high) * 0.5, anchor = centre - inverse(m) * (m * centre + toEye.w.high.xyz);
     return all(lessThan(abs(anchor), vec3(1e30))) ? clamp(anchor, low, high) : centre;
 }
 
@@ -173,8 +174,8 @@ Sight see(uvec3 low, uvec3 high) {
         least = min(least, p.xyz * (1.0 / p.w));
         most = max(most, p.xyz * (1.0 / p.w));
     }
-    float ends = 4.0 * view.epsilon.y;
-    Sight sight = Sight(grown(vec4(least.xy, most.xy), margin), most.z, most.z < -ends || least.z > 1.00001 + ends, least.z > ends && most.z < 0.99999);
+    vec2 outer = view.ends * 1.00001 + vec2(-4, 4) * view.epsilon.y, inner = view.ends * 0.99999 + vec2(4, 0) * view.epsilon.y;
+    Sight sight = Sight(grown(vec4(least.xy, most.xy), margin), most.z, most.z < outer.x || least.z > outer.y, least.z > inner.x && most.z < inner.y);
 
     // A box that reaches near the eye has no bounds on screen, and is only said to lie in, or else
     // far from, what the query looks at.
@@ -198,8 +199,9 @@ const uint DROPPED = 3u, LISTED = ACROSS;
 
 uint judge(Sight sight, uint flags) {
     if (PURPOSE != THROUGH) {
-        bool shows = mayShow(sight.gone ? ivec4(0, 0, -1, -1) : centresIn(sight.rect), sight.nearest, (flags & OVERLAY) != 0u);
-        return shows ? LISTED : DROPPED;
+        ivec4 pixels = sight.gone ? ivec4(0, 0, -1, -1) : centresIn(sight.rect);
+        bool overlay = (flags & OVERLAY) != 0u;
+        return mayShow(pixels, sight.nearest, overlay) && (PURPOSE != MARKS || mayTake(pixels, sight.nearest, overlay, push.layer)) ? LISTED : DROPPED;
     }
     uint side = sideOf(sight.rect, push.gridSide);
     if (sight.gone || side != ACROSS && (push.wants & 1u << side) == 0u) {
@@ -227,7 +229,7 @@ void main() {
     toPixels = view.toPixels * local;
     // A square cap reaches farthest on a diagonal line, and a pixel half a pixel beyond its centre.
     margin = uintBitsToFloat(partLow.w) * ((task.flags & ARITY_MASK) == 2u ? 1.42 : 1.0) + view.band
-        + (PURPOSE == VISIBLE ? 0.0 : 2.0 * view.disc.w) + (PURPOSE == SUBPIXEL ? 0.5 : 0.0);
+        + (DRAWS ? 0.0 : 2.0 * view.disc.w) + (PURPOSE == SUBPIXEL ? 0.5 : 0.0);
 
     // The slice's own box goes first, unless it has just one cluster.
     uint clusters = task.slice + low.w;
@@ -244,7 +246,7 @@ void main() {
     if (verdicts[LISTED] != 0u) {
         entry = push.list.entries + append(counters + ENTRY_GROUPS, uint(bitCount(verdicts[LISTED])), THREADS / LANES);
     }
-    if (PURPOSE != VISIBLE) {
+    if (!DRAWS) {
         work4[record + 5u] = uvec4(clusters, entry, verdicts[LISTED], verdicts[INSIDE] | verdicts[OUTSIDE] << 16);
     }
     if (verdicts.xyz == uvec3(0)) {

@@ -4,39 +4,35 @@
 // Large triangles.
 
 #include "vertex.glsl"
+#include "guard.glsl"
+#include "absent.glsl"
 
-layout(location = 0) flat out uvec4 about; // the value for the pixel, flags, and the cutout's address
+layout(location = 0) flat out uvec3 about; // the value for the pixel, and flags
 layout(location = 1) out vec4 eye;         // both are to be divided by eye.w
 layout(location = 2) out vec2 uv;
+layout(location = 3) flat out uvec4 cutout;
 
-// Sets a corner, 0 to 3, of what a plane just short of the near one leaves of the triangle, and
-// reports whether it leaves any. The device would clip it too, but rounding a corner that is
-// behind the eye can move the part in view by whole pixels.
-bool trim(Entry entry, uvec3 at, uint corner) {
+// Sets a corner of one piece of what the guard band leaves of a triangle, and reports whether there
+// is such a piece.
+bool setTrimmed(Entry entry, uvec3 at, uint piece, uint corner) {
     bool borrowed = DISCARDS && (entry.flags & BORROWED) != 0u;
-    mat3 corners = mat3(inEyeSpace(entry, vertexAt(at.x, borrowed)), inEyeSpace(entry, vertexAt(at.y, borrowed)), inEyeSpace(entry, vertexAt(at.z, borrowed)));
-    precise vec3 height = view.planes[0].xyz * corners + 0.875 * view.planes[0].w;
-    bvec3 kept = greaterThan(height, vec3(0));
-    uint odd = kept.y == kept.z ? 0u : kept.x == kept.z ? 1u : 2u, next = (odd + 1u) % 3u, last = (odd + 2u) % 3u;
-    // Each new corner lies on the way from a kept one, so that neighbours get the same bits.
-    uint to = uvec4(odd, next, last, kept[odd] ? last : odd)[corner];
-    uint from = all(kept) ? to : kept[odd] ? odd : corner < 2u ? next : last;
-    precise float t = from == to ? 0.0 : height[from] / (height[from] - height[to]);
-    precise vec3 place = corners[from] + (corners[to] - corners[from]) * t;
-    eye.xyz = place;
-    uv = DISCARDS ? mix(uvAt(entry, at[from]), uvAt(entry, at[to]), t) : vec2(0);
-    return any(kept);
+    Trimmed t = trim(entry, mat3(vertexAt(at.x, borrowed), vertexAt(at.y, borrowed), vertexAt(at.z, borrowed)));
+    eye.xyz = cornerAt(t, corner == 0u ? 0u : piece + corner);
+    vec3 a = t.corners[0] - eye.xyz, b = t.corners[1] - eye.xyz, c = t.corners[2] - eye.xyz, weights = t.plane.xyz * mat3(cross(b, c), cross(c, a), cross(a, b));
+    uv = DISCARDS ? mat3x2(uvAt(entry, at.x), uvAt(entry, at.y), uvAt(entry, at.z)) * (weights / (weights.x + weights.y + weights.z)) : vec2(0);
+    return piece + 2u < t.count;
 }
 
 void main() {
-    uint count = TRIMS ? 6u : 3u, corner = uint(gl_VertexIndex) % count;
     Entry entry;
-    uint primitive = primitiveAt(uint(gl_VertexIndex) / count, entry);
-    uvec3 at = cornersOf(entry, primitive);
-    about = uvec4(valueOf(idOf(entry, primitive), (entry.flags & BLOCKS) != 0u), entry.flags, entry.cutout);
+    uint corner = uint(gl_VertexIndex) % 3u;
+    uvec2 primitive = primitiveAt(uint(gl_VertexIndex) / 3u, entry);
+    uvec3 at = cornersOf(entry, primitive.x);
+    about = uvec3(valueOf(idOf(entry, primitive.x), (entry.flags & BLOCKS) != 0u), entry.flags);
+    cutout = DISCARDS ? cutoutAt(entry.cutout, entry.flags) : uvec4(0);
     bool live = true;
     if (TRIMS) {
-        live = trim(entry, at, 0x320210u >> 4u * corner & 3u);
+        live = setTrimmed(entry, at, primitive.y, corner);
     } else {
         eye.xyz = inEyeSpace(entry, vertexAt(at[corner], DISCARDS && (entry.flags & BORROWED) != 0u));
         uv = DISCARDS ? uvAt(entry, at[corner]) : vec2(0);

@@ -21,7 +21,7 @@ uint glance(mat3 corners) {
     float inset = 0.0; // negative if a plane cuts off a corner
     [[unroll]] for (uint i = 0u; i < 3u; i++) {
         vec3 eye = inEyeSpace(entry, corners[i]);
-        inset = min(inset, min(min(dot(view.planes[0], vec4(eye, 1)), dot(view.planes[1], vec4(eye, 1))), SECTIONS ? sectionInset(eye) : 0.0));
+        inset = min(inset, min(endsInset(eye), SECTIONS ? sectionInset(eye) : 0.0));
         places[i] = onScreen(eye).xy;
         rect = vec4(min(rect.xy, places[i]), max(rect.zw, places[i]));
     }
@@ -34,7 +34,8 @@ uint glance(mat3 corners) {
     }
     uint side = sides.w;
     uint verdict = (any(equal(sides.xyz, uvec3(INSIDE))) && shown(corners) ? TOUCHES : 0u) | (any(equal(sides.xyz, uvec3(OUTSIDE))) ? LEAVES : 0u);
-    return inset >= 0.0 && (side != ACROSS || (verdict & push.settles) != 0u) ? verdict : IN_DOUBT;
+    bool vast = max(rect.z - rect.x, rect.w - rect.y) > view.guard; // and so its corners are coarse
+    return inset >= 0.0 && !vast && (side != ACROSS || (verdict & push.settles) != 0u) ? verdict : IN_DOUBT;
 }
 
 void main() {

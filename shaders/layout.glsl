@@ -34,4 +34,8 @@ const uint ENTRY_GROUPS = 0u, ENTRY_COUNT = 3u, LARGE_GROUPS = 4u, LARGE_COUNT =
 const uint LARGE_BOUNDS = 16u; // the complements of the first pixel, and the pixel after the last
 const uint PRIMITIVES = 20u, FOUND = 21u;
 
+// An item of the large list has this bit beside its entry if a triangle of that reaches beyond the
+// guard band. Each of them is then drawn as several.
+const uint VAST = 1u << 31, VAST_PIECES = 4u;
+
 const uint THREADS = 64u;

@@ -54,19 +54,31 @@ vec3 pointAt(Entry entry, uint primitive, bool borrowed) {
     return resolved(x != 0u ? least.xyz + uvec3(w.x & (1u << x) - 1u, w.x >> x | w.y >> z << 1 << 31u - x, w.y & (1u << z) - 1u) : w, borrowed);
 }
 
-// Subtracting first keeps what is near the eye exact, however large its coordinates. Triangles
-// that share a vertex must get the same bits for it, or cracks would open.
-vec3 inEyeSpace(Entry entry, vec3 position) {
+// Triangles that share a vertex must get the same bits for it, or cracks would open.
+vec3 turnedToEye(Entry entry, vec3 v) {
     mat3x4 m = entry.toEye;
-    precise vec3 p = position - entry.origin;
-    precise vec3 eye = vec3(m[0].x, m[1].x, m[2].x) * p.x + vec3(m[0].y, m[1].y, m[2].y) * p.y + vec3(m[0].z, m[1].z, m[2].z) * p.z
-        + vec3(m[0].w, m[1].w, m[2].w);
+    precise vec3 turned = vec3(m[0].x, m[1].x, m[2].x) * v.x + vec3(m[0].y, m[1].y, m[2].y) * v.y + vec3(m[0].z, m[1].z, m[2].z) * v.z;
+    return turned;
+}
+
+vec3 fromOrigin(Entry entry, vec3 offset) {
+    precise vec3 eye = turnedToEye(entry, offset) + vec3(entry.toEye[0].w, entry.toEye[1].w, entry.toEye[2].w);
     return eye;
 }
 
-// Whether a triangle of an entry is there for the eye, by the side that it shows.
+// Subtracting first keeps what is near the eye exact, however large its coordinates.
+vec3 inEyeSpace(Entry entry, vec3 position) {
+    precise vec3 offset = position - entry.origin;
+    return fromOrigin(entry, offset);
+}
+
+// Whether a triangle of an entry is there for the eye, given a number that is positive if its
+// normal points that way.
+bool showsSide(Entry entry, float facing) {
+    return (entry.flags & ONE_SIDED) == 0u || ((entry.flags & MIRRORED) != 0u ? -facing : facing) > 0.0;
+}
+
 bool faces(Entry entry, vec3 a, vec3 b, vec3 c) {
     vec3 normal = cross(normalize(vec4(b - a, 0) * entry.toEye), normalize(vec4(c - a, 0) * entry.toEye));
-    float facing = -dot(normal, mix(inEyeSpace(entry, a), vec3(0, 0, 1), float(view.ortho)));
-    return (entry.flags & ONE_SIDED) == 0u || ((entry.flags & MIRRORED) != 0u ? -facing : facing) > 0.0;
+    return showsSide(entry, -dot(normal, mix(inEyeSpace(entry, a), vec3(0, 0, 1), float(view.ortho))));
 }

@@ -21,6 +21,12 @@ Wide times(Wide a, Wide b) {
 
 Wide spread(Wide a, int i) { return Wide(vec4(a.high[i]), vec4(a.low[i])); }
 
+Wide difference(vec3 a, vec3 b) { return plus(Wide(vec4(a, 0), vec4(0)), Wide(vec4(-b, 0), vec4(0))); }
+
+Wide crossed(Wide a, Wide b) {
+    return plus(times(Wide(a.high.yzxw, a.low.yzxw), Wide(b.high.zxyw, b.low.zxyw)), times(Wide(-a.high.zxyw, -a.low.zxyw), Wide(b.high.yzxw, b.low.yzxw)));
+}
+
 // An affine map, as its four columns. Each has three numbers.
 struct Map { Wide x, y, z, w; };
 

@@ -11,7 +11,8 @@ bool drawLine(uint primitive) {
     ivec4 pixels = pixelsIn(low, high);
     float width = 2.0 * entry.halfWidth;
     bool small = isSmall(high - low, width * (width + distance(stroke.start.xy, stroke.end.xy)));
-    live = live && !isEmpty(pixels);
+    vec2 gap = tileBeside(stroke.start.xy, stroke.end.xy);
+    live = live && !isEmpty(pixels) && abs(gap.x) < gap.y + width + 1.0;
 
     // The rectangle is two triangles, less the diagonal that they share.
     Sides front = sidesOf(a, b, c, pixels.xy), back = sidesOf(c, d, a, pixels.xy);

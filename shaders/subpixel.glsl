@@ -15,8 +15,8 @@ bool coversCentre() {
                 right = max(right, x);
             }
         }
-        // Within the band the ID pass may have missed the centre, and then this pass must not.
-        float band = view.band;
+        // The ID pass snaps these same corners, and so may have missed a centre that is this near a side.
+        float band = 2.0 * view.snap;
         if (max(ceil(left + band - 0.5) + 0.5, centres.x) <= min(right - band, centres.z) && y > box.y + band && y < box.w - band) {
             return true;
         }

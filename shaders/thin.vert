@@ -11,7 +11,7 @@ layout(location = 1) flat out Stroke stroke;
 
 void main() {
     Entry entry;
-    uint primitive = primitiveAt(uint(gl_VertexIndex) / 6u, entry);
+    uint primitive = primitiveAt(uint(gl_VertexIndex) / 6u, entry).x;
     about = uvec3(valueOf(idOf(entry, primitive), (entry.flags & BLOCKS) != 0u), entry.flags);
     Stroke made;
     bool live = strokeOf(entry, primitive, made);

@@ -2,6 +2,7 @@
 // a primitive. Define SUBPIXEL to judge what is too small to own a pixel instead.
 
 #include "verdict.glsl"
+#include "guard.glsl"
 #include "polygon.glsl"
 #include "region.glsl"
 #ifdef SUBPIXEL
@@ -11,16 +12,40 @@
 
 layout(constant_id = 0) const uint OUTLINE = RECTANGLE;
 
-uint judge(mat3 corners) {
+// Sets the outline to what is inside the guard band, and reports whether a face shows the right side.
+bool setTrimmed(mat3 corners, mat3 eye) {
+    Trimmed face = trim(entry, corners);
+    Remnant line = remnantOf(entry, corners[0], corners[1]);
     [[unroll]] for (uint i = 0u; i < 3u; i++) {
-        setPoint(i, inEyeSpace(entry, corners[i]));
+        cut(line, guards[i]);
+    }
+    bool isFace = (entry.flags & ARITY_MASK) == 3u;
+    pointCount = isFace ? face.count : moveEnds(line, eye[0], eye[1]) ? entry.flags & ARITY_MASK : 0u;
+    for (uint i = 0u; i < pointCount; i++) {
+        setPoint(i, isFace ? cornerAt(face, i) : columnOf(eye, i));
+    }
+    return facesBy(entry, face.plane);
+}
+
+uint judge(mat3 corners) {
+    mat3 eye;
+    [[unroll]] for (uint i = 0u; i < 3u; i++) {
+        eye[i] = inEyeSpace(entry, corners[i]);
+        setPoint(i, eye[i]);
     }
     pointCount = entry.flags & ARITY_MASK;
-    bool face = pointCount == 3u;
-    for (uint i = 0u; hasPlane(i); i++) {
-        cut(planeAt(i));
+    bool face = pointCount == 3u, showing = shown(corners), there = false;
+    // A vast primitive is cut twice: whole, to see if anything is there, and then where it is precise.
+    [[dont_unroll]] for (uint turn = 0u; turn < (anyBeyondGuard(eye) ? 2u : 1u); turn++) {
+        if (turn == 1u) {
+            showing = setTrimmed(corners, eye);
+        }
+        for (uint i = 0u; hasPlane(i); i++) {
+            cut(planeAt(i));
+        }
+        there = there || pointCount > 0u;
     }
-    if (pointCount == 0u) {
+    if (!there) {
         return 0u;
     }
     // Cutting near the region first keeps the numbers on screen small.
@@ -34,12 +59,12 @@ uint judge(mat3 corners) {
         setPoint(i, onScreen(point(i)));
     }
 #ifdef SUBPIXEL
-    return shown(corners) && !(face && coversCentre()) && unhidden((entry.flags & OVERLAY) != 0u) ? TOUCHES : 0u;
+    return showing && !(face && coversCentre()) && unhidden((entry.flags & OVERLAY) != 0u) ? TOUCHES : 0u;
 #else
     if (entry.halfWidth > 0.5) {
         widen(entry.halfWidth);
     }
-    return locate(OUTLINE, entryOf(face)) & (shown(corners) ? ~0u : LEAVES);
+    return locate(OUTLINE, entryOf(face)) & (showing ? ~0u : LEAVES);
 #endif
 }
 

@@ -16,7 +16,7 @@ bool mayCover(uint primitive, mat4 toPixels) {
     vec3 x = vec3(p.x, q.x, r.x) - (first.x + 0.5), y = vec3(p.y, q.y, r.y) - (first.y + 0.5), sides = x * y.yzx - y * x.yzx;
     float slack = view.band * (high.x - low.x + high.y - low.y + 4.0 * view.band);
     bool beside = first == last && max(sides.x, max(sides.y, sides.z)) > slack && min(sides.x, min(sides.y, sides.z)) < -slack;
-    return min(a.w, min(b.w, c.w)) <= 0.0 || all(lessThanEqual(first, last)) && !beside;
+    return min(a.w, min(b.w, c.w)) <= 0.0 || max(high.x - low.x, high.y - low.y) > view.guard || all(lessThanEqual(first, last)) && !beside;
 }
 
 // Reports whether the triangle is left for the render pass.
@@ -41,6 +41,7 @@ bool draw(uint primitive) {
     float k = 65536.0 / float(area);
     vec2 towardB = vec2(v.y, -v.x) * k, towardC = vec2(-u.y, u.x) * k, slope = towardB * (b.z - a.z) + towardC * (c.z - a.z);
     mat3x2 uv = DISCARDS ? mat3x2(uvAt(entry, at.x), uvAt(entry, at.y), uvAt(entry, at.z)) : mat3x2(0);
+    uvec4 cutout = DISCARDS ? cutoutAt(entry.cutout, entry.flags) : uvec4(0);
     Walk walk = walkOver(pixels, small && shows);
     Sides unused = sides;
     while (mayAdvance(walk)) {
@@ -50,7 +51,7 @@ bool draw(uint primitive) {
             vec2 bc = vec2(dot(towardB, offset), dot(towardC, offset));
             vec3 weights = max(vec3(1.0 - bc.x - bc.y, bc), 0.0) * vec3(a.w, b.w, c.w);
             weights /= weights.x + weights.y + weights.z;
-            there = !absent(eye[0] + (eye[1] - eye[0]) * weights.y + (eye[2] - eye[0]) * weights.z, uv * weights, entry.flags, entry.cutout);
+            there = !absent(eye[0] + (eye[1] - eye[0]) * weights.y + (eye[2] - eye[0]) * weights.z, uv * weights, cutout);
         }
         if (there) {
             plot(walk.pixel, clamp(a.z + dot(slope, offset), farthest, nearest), abs(slope.x) + abs(slope.y));

@@ -3,9 +3,9 @@
 #include "draw.glsl"
 #include "list.glsl"
 
-// Returns the place in its entry of the nth primitive of the draw. The list of large primitives
-// runs by rising ID, because the last drawn wins a tie.
-uint primitiveAt(uint n, out Entry entry) {
+// Returns the place in its entry of the nth primitive of the draw, and which of its pieces that is.
+// The list of large primitives runs by rising ID, because the last drawn wins a tie.
+uvec2 primitiveAt(uint n, out Entry entry) {
     uint first = 0u;
     uint count = workAt(push.list.counters + LARGE_COUNT);
     while (count > 1u) {
@@ -15,15 +15,15 @@ uint primitiveAt(uint n, out Entry entry) {
         AGAIN_IF(count > 1u);
     }
     uvec4 item = workAt4(push.list.large + first);
-    entry = entryAt(item.z);
+    entry = entryAt(item.z & ~VAST);
     // Halve the mask until only the bit is left that has this many below it.
-    uint below = item.w - 1u - n, bit = 0u;
+    uint pieces = (item.z & VAST) != 0u ? VAST_PIECES : 1u, below = (item.w - 1u - n) / pieces, bit = 0u;
     [[unroll]] for (uint width = 16u; width > 0u; width >>= 1) {
         uint passed = uint(bitCount(entry.mask >> bit & (1u << width) - 1u));
         bit += passed <= below ? width : 0u;
         below -= passed <= below ? passed : 0u;
     }
-    return bit;
+    return uvec2(bit, item.w - 1u - n & pieces - 1u);
 }
 
 vec4 toClip(vec4 pixel) { return vec4(pixel.xy * push.toClip.xy + push.toClip.zw * pixel.w, pixel.zw); }

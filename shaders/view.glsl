@@ -17,6 +17,8 @@ struct View {
     uint lassoEdges;
     float band;      // how far the device may misplace an edge, in pixels
     float snap;      // the step to which it rounds a vertex, in pixels
+    float guard;     // how far the guard band's sides are from the middle of the view, in pixels
+    vec2 ends;       // the depths of the far and near planes. What is in view is from 0 to 1
 };
 
 layout(set = 0, binding = 0, std140) uniform Uniforms { View uniformView; };
@@ -31,6 +33,9 @@ vec4 entryOf(bool face) { return face ? view.entry[0] : view.entry[1]; }
 // The planes end with a mark and have no count: lavapipe unrolls a loop that a uniform bounds, by
 // compiling its shader again for every draw.
 bool hasPlane(uint i) { return planeAt(i) != vec4(0); }
+
+// Negative where the near or the far plane cuts a point away.
+float endsInset(vec3 eye) { return min(dot(view.planes[0], vec4(eye, 1)), dot(view.planes[1], vec4(eye, 1))); }
 
 // Negative where a section plane cuts a point away.
 float sectionInset(vec3 eye) {

@@ -11,6 +11,12 @@ int rowLength() { return tileSize().x + 3 & ~3; }
 
 uint indexOf(ivec2 pixel) { return uint((pixel.y - push.canvas.tile.y) * rowLength() + pixel.x - push.canvas.tile.x); }
 
+// How far the tile's middle is to one side of a line on screen, and how far its corners stray from that.
+vec2 tileBeside(vec2 a, vec2 b) {
+    vec2 along = heading(a, b), size = vec2(tileSize()) * 0.5, middle = vec2(push.canvas.tile.xy) + size - a;
+    return vec2(along.x * middle.y - along.y * middle.x, dot(abs(along.yx), size));
+}
+
 // A plane holds a pair for each pixel: a value, and then the key that it won with.
 uint veilAt(uint index) {
     uvec2 surface = workAt2(push.canvas.surfaces + index);
@@ -47,4 +53,17 @@ bool mayShow(ivec4 pixels, float nearest, bool overlay) {
         AGAIN_IF(!shows && cell.y <= cells.w);
     }
     return shows;
+}
+
+// Whether a mark of a layer, and no nearer than a depth, may take any of some pixels from its owner.
+// A crowd of marks on a few pixels is too fine for the pyramid, which knows only the veils.
+bool mayTake(ivec4 pixels, float nearest, bool overlay, uint layer) {
+    nearest += 2.0 * depthEpsilon(nearest);
+    bool takes = max(pixels.z - pixels.x, pixels.w - pixels.y) > 3;
+    for (ivec2 pixel = ivec2(pixels.x, takes || pixels.x > pixels.z ? pixels.w + 1 : pixels.y); pixel.y <= pixels.w;) {
+        takes = workAt2(indexOf(pixel)).y <= keyOf(nearest, uvec2(0, layer)) && veilAt(indexOf(pixel)) <= depthKey(nearest, overlay);
+        pixel = pixel.x < pixels.z ? ivec2(pixel.x + 1, pixel.y) : ivec2(pixels.x, pixel.y + 1);
+        AGAIN_IF(!takes && pixel.y <= pixels.w);
+    }
+    return takes;
 }

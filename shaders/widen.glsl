@@ -1,17 +1,7 @@
 // Makes the stroke of a line or point, and the corners of its rectangle.
 
 #include "stroke.glsl"
-
-// Moves the end that a plane cuts off, and reports whether anything is left.
-bool cut(inout vec3 a, inout vec3 b, vec4 plane) {
-    float u = dot(plane, vec4(a, 1)), v = dot(plane, vec4(b, 1));
-    if (ARITY == 2u && u < 0.0 && v >= 0.0) {
-        a = b + (a - b) * (v / (v - u));
-    } else if (ARITY == 2u && v < 0.0 && u >= 0.0) {
-        b = a + (b - a) * (u / (u - v));
-    }
-    return u >= 0.0 || v >= 0.0;
-}
+#include "pivot.glsl"
 
 vec4 endOf(vec3 eye) {
     vec4 p = project(eye);
@@ -24,25 +14,26 @@ vec4 endOf(vec3 eye) {
 bool strokeOf(Entry entry, uint primitive, out Stroke stroke) {
     bool borrowed = DISCARDS && (entry.flags & BORROWED) != 0u;
     vec3 a, b;
+    Remnant left;
     if (ARITY == 2u) {
         uvec3 corners = cornersOf(entry, primitive);
-        a = inEyeSpace(entry, vertexAt(corners.x, borrowed));
-        b = inEyeSpace(entry, vertexAt(corners.y, borrowed));
+        vec3 first = vertexAt(corners.x, borrowed), second = vertexAt(corners.y, borrowed);
+        a = inEyeSpace(entry, first);
+        b = inEyeSpace(entry, second);
+        left = remnantOf(entry, first, second);
+        // Far off screen, float32 could not hold a width.
+        [[unroll]] for (uint side = 0u; side < 4u; side++) {
+            cut(left, sidePlane(grown(vec4(0, 0, view.size), 2.0 * entry.halfWidth + 2.0), side));
+        }
+        cut(left, view.planes[0]);
+        cut(left, view.planes[1]);
+        for (uint i = 2u; DISCARDS && hasPlane(i); i++) {
+            cut(left, planeAt(i));
+        }
     } else {
         a = b = inEyeSpace(entry, pointAt(entry, primitive, borrowed));
     }
-    bool live = ARITY == 2u || !DISCARDS || inRange(a);
-    live = cut(a, b, view.planes[0]) && live;
-    live = cut(a, b, view.planes[1]) && live;
-    for (uint i = 2u; DISCARDS && hasPlane(i); i++) {
-        live = cut(a, b, planeAt(i)) && live;
-    }
-    if (ARITY == 2u) {
-        // Far off screen, float32 could not hold a width.
-        [[unroll]] for (uint side = 0u; side < 4u; side++) {
-            live = cut(a, b, sidePlane(grown(vec4(0, 0, view.size), 2.0 * entry.halfWidth + 2.0), side)) && live;
-        }
-    }
+    bool live = ARITY == 2u ? moveEnds(left, a, b) : endsInset(a) >= 0.0 && (!DISCARDS || inRange(a) && sectionInset(a) >= 0.0);
     vec4 start = endOf(a);
     stroke = Stroke(start, ARITY == 2u ? endOf(b) : start, a, b);
     return live;

@@ -23,6 +23,7 @@ type Aperture struct {
 	Loose bool
 
 	Precision
+	depth spatial.Row // in place of the lens's, if FitDepth has set it
 }
 
 // Precision is how finely a device rasterises.
@@ -106,11 +107,11 @@ func (a *Aperture) Locate(r spatial.Rect) spatial.Side {
 	return spatial.Outside
 }
 
-// DepthOrigin returns the z from which the device measures eye space. An orthographic eye may be
-// so far back that float32 could not tell its depths apart.
-func (a *Aperture) DepthOrigin() float64 {
-	if !a.Lens.Ortho {
-		return 0
-	}
-	return (1 - a.Lens.Z.W) / a.Lens.Z.Z
+// Guard returns how far, in pixels, the sides of the guard band are from the middle of the view. The
+// device trims what reaches beyond them. That is farther out than a small primitive in view can reach.
+func (a *Aperture) Guard() float64 { return float64(max(a.Lens.Width, a.Lens.Height) + 512) }
+
+// WithinGuard returns a rectangle that lies within the guard band.
+func (a *Aperture) WithinGuard() spatial.Rect {
+	return spatial.Around(spatial.Point{X: float64(a.Lens.Width) / 2, Y: float64(a.Lens.Height) / 2}).Grown(0.7 * a.Guard())
 }

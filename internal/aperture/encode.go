@@ -27,7 +27,8 @@ func (a *Aperture) AppendView(words []uint32, area image.Rectangle) []uint32 {
 	end, l, region := len(words)+script.ViewWords, a.Lens, &a.Region
 	z := a.DepthOrigin()
 	shift := spatial.Translation(spatial.Vec{0, 0, z})
-	p := l.After(&shift)
+	p := a.Projection()
+	p = p.After(&shift)
 	words = script.AppendFloats(words, p.X.X, p.Y.X, p.Z.X, p.W.X, p.X.Y, p.Y.Y, p.Z.Y, p.W.Y, p.X.Z, p.Y.Z, p.Z.Z, p.W.Z, p.X.W, p.Y.W, p.Z.W, p.W.W)
 	for _, plane := range a.Planes {
 		plane = plane.After(&shift)
@@ -47,7 +48,8 @@ func (a *Aperture) AppendView(words []uint32, area image.Rectangle) []uint32 {
 	words = append(words, uint32(area.Min.X), uint32(area.Min.Y), uint32(area.Max.X), uint32(area.Max.Y))
 	words = script.AppendFloats(words, float64(l.Width), float64(l.Height))
 	words = append(words, script.Bit(l.Ortho), uint32(region.Outline), uint32(len(region.Points)))
-	words = script.AppendFloats(words, a.Band(), a.Snap())
+	far, near := a.Ends()
+	words = script.AppendFloats(words, a.Band(), a.Snap(), a.Guard(), far, near)
 	return append(words, make([]uint32, end-len(words))...)
 }
 

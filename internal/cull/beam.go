@@ -16,7 +16,7 @@ type beam struct {
 
 type beamAxis struct {
 	origin, inverse float64 // of the line: its start, and 1 over its slope
-	spread          float64 // the margin, for each unit of W
+	spread          float64 // a pixel of margin, for each unit of W
 }
 
 // aim reports whether the space has a beam. One that a transform flattens does not.
@@ -33,7 +33,7 @@ func (b *beam) aim(s *space, l *spatial.Lens, centre spatial.Point) bool {
 		b.axes[i] = beamAxis{
 			origin:  -m[0].W*x[i] - m[1].W*y[i] - m[2].W*z[i],
 			inverse: 1 / (z[i] + math.Copysign(1e-100, z[i])),
-			spread:  s.margin * (math.Abs(x[i]) + math.Abs(y[i])),
+			spread:  math.Abs(x[i]) + math.Abs(y[i]),
 		}
 	}
 	b.ortho = l.Ortho
@@ -42,15 +42,20 @@ func (b *beam) aim(s *space, l *spatial.Lens, centre spatial.Point) bool {
 
 // enter returns where the beam enters a box, or infinity if it misses.
 func (b *beam) enter(s *space, box *spatial.Box) float64 {
-	cx, cy, cz := (float64(box.Min[0])+float64(box.Max[0]))/2, (float64(box.Min[1])+float64(box.Max[1]))/2, (float64(box.Min[2])+float64(box.Max[2]))/2
-	ex, ey, ez := float64(box.Max[0])-cx, float64(box.Max[1])-cy, float64(box.Max[2])-cz
-	w := s.W.Of(cx, cy, cz) + s.W.Reach(ex, ey, ez)
-	x, y, z := &b.axes[0], &b.axes[1], &b.axes[2]
-	tx, ty, tz := (cx-x.origin)*x.inverse, (cy-y.origin)*y.inverse, (cz-z.origin)*z.inverse
-	rx, ry, rz := (ex+x.spread*w)*math.Abs(x.inverse), (ey+y.spread*w)*math.Abs(y.inverse), (ez+z.spread*w)*math.Abs(z.inverse)
-	in, out := max(tx-rx, ty-ry, tz-rz), min(tx+rx, ty+ry, tz+rz)
-	if in > out || ex < 0 || out < 0 && !b.ortho {
+	in, out := b.span(s, box)
+	if in > out || box.Empty() || out < 0 && !b.ortho {
 		return math.Inf(1)
 	}
 	return in
+}
+
+// span returns where the beam enters and leaves a box that is not empty. If it misses, it leaves first.
+func (b *beam) span(s *space, box *spatial.Box) (in, out float64) {
+	cx, cy, cz := (float64(box.Min[0])+float64(box.Max[0]))/2, (float64(box.Min[1])+float64(box.Max[1]))/2, (float64(box.Min[2])+float64(box.Max[2]))/2
+	ex, ey, ez := float64(box.Max[0])-cx, float64(box.Max[1])-cy, float64(box.Max[2])-cz
+	w := s.margin * (s.W.Of(cx, cy, cz) + s.W.Reach(ex, ey, ez))
+	x, y, z := &b.axes[0], &b.axes[1], &b.axes[2]
+	tx, ty, tz := (cx-x.origin)*x.inverse, (cy-y.origin)*y.inverse, (cz-z.origin)*z.inverse
+	rx, ry, rz := (ex+x.spread*w)*math.Abs(x.inverse), (ey+y.spread*w)*math.Abs(y.inverse), (ez+z.spread*w)*math.Abs(z.inverse)
+	return max(tx-rx, ty-ry, tz-rz), min(tx+rx, ty+ry, tz+rz)
 }

@@ -20,6 +20,7 @@ const (
 	Visible  Purpose = iota // the rasterisers
 	Through                 // the through pass
 	Subpixel                // its form for what is smaller than a pixel
+	marks                   // Visible, for edges and vertices
 )
 
 // A Search says what a Culler looks for.
@@ -66,18 +67,19 @@ type Run struct {
 
 // A visit is a block or a chunk that the walk has reached, or a block of instances of a chunk.
 type visit struct {
-	block     *residency.Block
-	chunk     *residency.Chunk
-	context   int32
-	passesEye bool
-	rect      spatial.Rect
-	distance  float64 // by which the work is ordered
+	block    *residency.Block
+	chunk    *residency.Chunk
+	context  int32
+	vast     bool
+	rect     spatial.Rect
+	distance float64 // by which the work is ordered
 	// A unit of eye space is at most mostPixels long on screen, and typically usualPixels. The first
 	// is infinite unless the planes leave all of it.
 	mostPixels, usualPixels float64
 }
 
-// A context is what the jobs on one piece of a placement share, or those on all the blocks of placements.
+// A context is what the jobs on one piece of a placement share, or those on the blocks of one
+// object's parts, or on all the blocks of placements.
 type context struct {
 	toEye      spatial.Affine
 	origin     spatial.Vec // of the part, where rows stand between it and toEye
@@ -102,9 +104,10 @@ func (c *Culler) Reset() {
 	clear(c.visits)
 	clear(c.contexts)
 	clear(c.Buffers)
-	c.Settled, c.Span, c.Buffers, c.search, c.Aperture = c.Settled[:0], 0, c.Buffers[:0], Search{}, nil
+	c.Settled, c.Span, c.Buffers, c.search = c.Settled[:0], 0, c.Buffers[:0], Search{}
 	c.visits, c.contexts, c.exceptions, c.excepted = c.visits[:0], c.contexts[:0], c.exceptions[:0], c.excepted[:0]
 	c.dropJobs()
+	c.leave()
 }
 
 func (c *Culler) through() bool { return c.search.Pixels.Empty() }
@@ -122,15 +125,16 @@ func (c *Culler) Walk(search *Search) {
 	for _, side := range c.Lens.Sides(c.focus) {
 		c.focal = max(c.focal, side.Normal().Len())
 	}
-	c.contexts = append(c.contexts, context{toEye: c.Lens.ToEye, exceptions: -1})
+	c.contexts = append(c.contexts, context{toEye: c.Lens.ToEye, stretch: 1, exceptions: -1})
 	for _, x := range search.Stage.Indexes() {
 		toEye := c.Lens.ToEye.Shifted(x.Origin)
-		c.walk(placements, &x.Tree, &toEye, widest(search.Stage), search.Store.BlockSize(&x.Tree), func(sub spatial.Subtree, v *sight) {
+		c.walk(placements, &x.Tree, &toEye, 0, search.Store.BlockSize(&x.Tree), func(sub spatial.Subtree, v *sight) {
 			b := search.Store.Placements(x, search.Filter.Target, sub)
 			c.Span = max(c.Span, b.Span)
 			c.add(visit{block: b}, placements, &x.Tree.Nodes[sub.Node].Box, v)
-			for _, p := range b.Loose {
+			for _, slot := range b.Loose {
 				var own sight
+				p := x.Placements[slot]
 				box := p.Bounds.Box(x.Origin)
 				if c.see(&c.spaces[placements], &box, &own); c.reaches(&own) && !search.Filter.ignores(p) {
 					c.placement(p)
@@ -150,14 +154,15 @@ func (c *Culler) reaches(v *sight) bool {
 // walk calls reach with each subtree of a size, or leaf, that the search reaches.
 func (c *Culler) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin float64, size int, reach func(spatial.Subtree, *sight)) {
 	if len(t.Nodes) > 0 {
-		c.descend(c.enter(l, toEye, &t.Nodes[0].Box, margin+2*aperture.Grace), t, t.Root(), size, reach)
+		c.descend(c.enter(l, toEye, t, margin+2*aperture.Grace), t, t.Root(), size, reach)
 	}
 }
 
 func (c *Culler) descend(s *space, t *spatial.Tree, sub spatial.Subtree, size int, reach func(spatial.Subtree, *sight)) {
 	v := &s.sight
-	switch c.see(s, &t.Nodes[sub.Node].Box, v); {
-	case !c.reaches(v):
+	// Parts outside the region still count against a window.
+	switch c.see(s, s.box(sub.Node), v); {
+	case v.gone || !c.reaches(v) && (!c.search.Outside || s != &c.spaces[parts]):
 	case sub.Len() <= size || t.IsLeaf(sub):
 		reach(sub, v)
 	default:
@@ -169,7 +174,7 @@ func (c *Culler) descend(s *space, t *spatial.Tree, sub spatial.Subtree, size in
 
 // add notes a visit to a box of a level.
 func (c *Culler) add(to visit, l level, box *spatial.Box, v *sight) {
-	to.rect, to.passesEye = v.rect, v.passesEye
+	to.rect, to.vast = v.rect, v.vast
 	s, centre := &c.spaces[l], spatial.Widen(box.Centre())
 	size := spatial.Widen(box.Max).Sub(centre)
 	to.distance, to.mostPixels = s.toEye[2].At(centre), math.Inf(1)
@@ -190,14 +195,16 @@ func (c *Culler) placement(p *stage.Placement) {
 		c.object(p, -1)
 		return
 	}
-	in, store, light := p.Instances, c.search.Store, true
+	// The device takes the instances of each part, unless it is quicker for it to take the parts of each instance.
+	in, store := p.Instances, c.search.Store
+	light := !store.HasManyParts(&p.State, c.search.Filter.Target) || in.Transforms.Len() > len(p.Mesh.Parts())
 	for pieces := p.Pieces(c.search.Filter.Target, !p.Unpickable); light && pieces.Next(); {
 		light = store.IsLight(pieces.Set)
 	}
 	toEye := c.Lens.ToEye.After(&p.World)
 	shifted := toEye.Shifted(in.Origin)
 	if !light {
-		c.walk(instances, &in.Tree, &shifted, widest(c.search.Stage), 1, func(sub spatial.Subtree, _ *sight) {
+		c.walk(instances, &in.Tree, &shifted, widest(p), 1, func(sub spatial.Subtree, _ *sight) {
 			for _, instance := range in.Tree.Items(sub) {
 				c.object(p, int(instance))
 			}
@@ -206,7 +213,7 @@ func (c *Culler) placement(p *stage.Placement) {
 	}
 	first := len(c.contexts)
 	c.addContexts(p, &toEye)
-	c.walk(instances, &in.Tree, &shifted, widest(c.search.Stage), store.BlockSize(&in.Tree), func(sub spatial.Subtree, v *sight) {
+	c.walk(instances, &in.Tree, &shifted, widest(p), store.BlockSize(&in.Tree), func(sub spatial.Subtree, v *sight) {
 		for i := first; i < len(c.contexts); i++ {
 			of := &c.contexts[i]
 			if of.whole == nil {
@@ -224,7 +231,7 @@ func (c *Culler) addContexts(p *stage.Placement, toEye *spatial.Affine) {
 	pieces := p.Pieces(c.search.Filter.Target, !p.Unpickable)
 	for pieces.Next() {
 		if c.wants(&pieces.Piece) {
-			flags := shared | residency.PieceFlags(&p.State, &pieces.Piece)
+			flags := shared | residency.StateFlags(&p.State) | residency.PieceFlags(&pieces.Piece)
 			c.contexts = append(c.contexts, context{
 				toEye: *toEye, stretch: p.World.Stretch(), origin: pieces.Set.Part.Origin, ordinal: p.First, first: pieces.First, flags: flags, exceptions: except, set: pieces.Set,
 			})
@@ -262,28 +269,59 @@ func (c *Culler) object(p *stage.Placement, instance int) {
 		return
 	}
 	world := p.Transform(instance)
-	toEye, shared := c.Lens.ToEye.After(&world), residency.TransformFlags(&world)|residency.Unpickable.If(!pickable)
-	pieces := p.Pieces(c.search.Filter.Target, !p.Unpickable)
-	for shared&residency.Collapsed == 0 && pieces.Next() {
-		set := pieces.Set
-		if !c.wants(&pieces.Piece) || set.Arity == 3 && shared&residency.NoFaces != 0 {
+	of := context{
+		toEye: c.Lens.ToEye.After(&world), stretch: world.Stretch(), ordinal: p.First + uint64(max(instance, 0)),
+		flags: residency.TransformFlags(&world) | residency.Unpickable.If(!pickable) | residency.StateFlags(&p.State), exceptions: -1,
+	}
+	if of.flags&residency.Collapsed != 0 {
+		return
+	}
+	for _, source := range p.Sources(c.search.Filter.Target, !p.Unpickable) {
+		if x := source.Mesh.PartIndex(); x != nil {
+			c.parts(&of, &source, x)
+		} else {
+			for part := range source.Mesh.Parts() {
+				c.part(&of, &source, part)
+			}
+		}
+		of.first += source.Count()
+	}
+	c.Span = max(c.Span, of.first)
+}
+
+// parts walks a mesh that has many down to blocks of them.
+func (c *Culler) parts(object *context, source *stage.Source, x *geom.PartIndex) {
+	index, toEye, store := int32(len(c.contexts)), object.toEye.Shifted(x.Origin), c.search.Store
+	c.contexts = append(c.contexts, *object)
+	c.walk(parts, &x.Tree, &toEye, 0, store.BlockSize(&x.Tree), func(sub spatial.Subtree, v *sight) {
+		b := store.Parts(source, object.flags&residency.Overlay, sub)
+		c.add(visit{block: b, context: index}, parts, &x.Tree.Nodes[sub.Node].Box, v)
+		for _, part := range b.Loose {
+			c.part(object, source, int(part))
+		}
+	})
+}
+
+// part walks the sets of one part of an object down to their chunks.
+func (c *Culler) part(object *context, source *stage.Source, part int) {
+	for pieces, first := source.Pieces(part), object.first+source.First(part); pieces.Next(); {
+		of, set := *object, pieces.Set
+		if !c.wants(&pieces.Piece) || set.Arity == 3 && of.flags&residency.NoFaces != 0 {
 			continue
 		}
-		shifted, tree := toEye.Shifted(set.Part.Origin), &set.Clusters().Tree
-		c.contexts = append(c.contexts, context{
-			toEye: shifted, stretch: world.Stretch(), ordinal: p.First + uint64(max(instance, 0)), first: pieces.First,
-			flags: shared | residency.PieceFlags(&p.State, &pieces.Piece), exceptions: -1, set: set,
-		})
-		c.enter(clusters, &shifted, &tree.Nodes[0].Box, reach(set.HalfWidth(), set.Arity)+2*aperture.Grace)
+		of.toEye, of.first, of.set = of.toEye.Shifted(set.Part.Origin), first+pieces.First, set
+		of.flags |= residency.PieceFlags(&pieces.Piece)
+		c.contexts = append(c.contexts, of)
+		tree := &set.Clusters().Tree
+		c.enter(clusters, &of.toEye, tree, reach(set.HalfWidth(), set.Arity)+2*aperture.Grace)
 		c.chunks(tree, tree.Root(), c.search.Filter.oneSided(&pieces.Piece))
 	}
-	c.Span = max(c.Span, pieces.End())
 }
 
 // chunks walks the set of the last context.
 func (c *Culler) chunks(t *spatial.Tree, sub spatial.Subtree, oneSided bool) {
 	var v sight
-	box, index := &t.Nodes[sub.Node].Box, len(c.contexts)-1
+	box, index := c.spaces[clusters].box(sub.Node), len(c.contexts)-1
 	if c.see(&c.spaces[clusters], box, &v); v.gone || c.settle(&c.contexts[index], sub, &v, oneSided) {
 		return
 	}

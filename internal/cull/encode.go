@@ -93,7 +93,7 @@ func (c *Culler) Cull(p *Pass, round Round, consume func(*Batch)) error {
 			}
 			c.appendJob(p.Script, j, of, first)
 			first, b.Slices, b.Clusters = first+count, b.Slices+count, b.Clusters+min(clusters, count*j.Fullest)
-			b.Trims, b.AllSmall = b.Trims || j.visit.passesEye && k.Class.Arity() == 3, b.AllSmall && j.longestPixels() <= p.Small
+			b.Trims, b.AllSmall = b.Trims || j.visit.vast && k.Class.Arity() == 3, b.AllSmall && j.longestPixels() <= p.Small
 		}
 		if i+1 == len(round.jobs) || round.jobs[i+1].kind != j.kind {
 			c.dispatch(p, k, consume)
@@ -182,7 +182,7 @@ type push struct {
 	mask, ordinals                        [2]uint32
 	jobs, jobCount, slices, primitiveBits uint32
 	skipped, cleared, toggled             residency.Flags
-	gridSide, wants                       uint32
+	gridSide, wants, layer                uint32
 }
 
 func halves(n uint64) [2]uint32 { return [2]uint32{uint32(n), uint32(n >> 32)} }
@@ -200,10 +200,14 @@ func (c *Culler) dispatch(p *Pass, k *kind, consume func(*Batch)) {
 		gridSide: c.outline.GridSide,
 		wants:    script.Bit(c.search.Inside)<<spatial.Inside | script.Bit(c.search.Outside)<<spatial.Outside,
 	}
+	purpose := p.Purpose
+	if purpose == Visible && b.Class.IsMark() {
+		purpose, constants.layer = marks, visibility.Layout{Layered: true}.Key(b.Class)[1]
+	}
 	s.Input, c.pending = append(s.Input, c.pending...), c.pending[:0]
 	b.Outline = s.Given(c.segmentAt)
 	s.Dispatch(&script.Call{
-		Program: script.Program{Shader: "cull", Constants: [3]uint32{uint32(p.Purpose), script.Bit(c.Cuts()), uint32(p.Device.Tuning.Lanes)}},
+		Program: script.Program{Shader: "cull", Constants: [3]uint32{uint32(purpose), script.Bit(c.Cuts()), uint32(p.Device.Tuning.Lanes)}},
 		Buffers: [4]script.Range{b.Memory, b.Geometry, k.objects.Range(), b.Outline}, Push: script.PushOf(&constants),
 	}, script.Groups(b.Slices, script.Threads), 1)
 	consume(b)

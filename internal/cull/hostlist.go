@@ -88,28 +88,28 @@ func (n *Narrower) addEntry(b *Batch, first, end int, cutout *residency.Extent) 
 		b.Cutouts = cutout.Page.Range()
 	}
 	n.positions = n.positions[:0]
+	entry, pieces := uint32(len(n.entries)/entryWords), 1
 	for _, p := range n.Primitives[first:end] {
-		n.positions, b.Trims = append(n.positions, p.Position), b.Trims || p.passesEye
+		if n.positions = append(n.positions, p.Position); p.vast {
+			b.Trims, entry, pieces = true, entry|vastItem, vastPieces
+		}
 	}
 	index, id, count := n.Primitives[first].Record, uint32(len(n.Primitives)-first), uint32(end-first)
 	r, record := &n.Records[index], uint32(len(n.head)/4)
 	n.head = appendPlace(n.head, r, n.aperture)
 	n.head = append(n.head, uint32(n.flags[index]), id, 0, cutout.At, math.Float32bits(float32(r.HalfWidth())))
-	b.Primitives += end - first
-	n.large = append(n.large, id, 0, uint32(len(n.entries)/entryWords), uint32(b.Primitives))
+	b.Primitives += pieces * (end - first)
+	n.large = append(n.large, id, 0, entry, uint32(b.Primitives))
 	n.entries = append(n.entries, record<<6|count, uint32(len(n.head)/4), 0, math.MaxUint32>>(32-count))
 	n.head, _ = residency.AppendCluster(n.head, r.Set, r.Set.Clusters(), n.positions)
 }
 
 // appendPlace appends a record's map and origin. Positions are measured from the point of the part's
-// box that is nearest the eye's axis, as originOf in cull.comp has it.
+// box that is nearest the eye, as originOf in cull.comp has it.
 func appendPlace(words []uint32, r *Record, a *aperture.Aperture) []uint32 {
-	box, anchor := &r.Set.Part.Box, spatial.Vec{}
+	box := &r.Set.Part.Box
 	origin := box.Centre()
-	if a.Lens.Ortho {
-		anchor[2] = r.ToEye[2].At(spatial.Widen(origin))
-	}
-	if local, ok := r.ToEye.Source(anchor); ok {
+	if local, ok := r.ToEye.Source(spatial.Vec{2: a.DepthOrigin()}); ok {
 		for i := range origin {
 			origin[i] = min(max(float32(local[i]), box.Min[i]), box.Max[i])
 		}

@@ -3,6 +3,7 @@ package cull
 import (
 	"cmp"
 	"image"
+	"math"
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/geom"
@@ -29,11 +30,19 @@ func (j *job) longestPixels() float64 {
 	return j.Longest*j.visit.mostPixels + 2*reach(j.HalfWidth, 2)
 }
 
-// work estimates what drawing the job on a tile would cost, in clusters.
-func (j *job) work(tile spatial.Rect) int {
-	const facesPerCluster, mostLayers, pixelsPerCluster = 16, 4, 256
+func (j *job) coarse() bool { return j.Grain*j.visit.usualPixels >= coarsePixels }
+
+// fill estimates how many pixels of a tile the job would cover, counting each of a few layers.
+func (j *job) fill(tile spatial.Rect) float64 {
+	const facesPerCluster, mostLayers = 16, 4
 	r, width := j.visit.rect.Cut(tile), j.Grain*j.visit.usualPixels
-	return j.Clusters + int(min(float64(j.Clusters)*facesPerCluster*width*width, mostLayers*max(r.X1-r.X0, 0)*max(r.Y1-r.Y0, 0))/pixelsPerCluster)
+	return min(float64(j.Clusters)*facesPerCluster*width*width, mostLayers*max(r.X1-r.X0, 0)*max(r.Y1-r.Y0, 0))
+}
+
+// work estimates what drawing the job on a tile would cost, in clusters of small faces.
+func (j *job) work(tile spatial.Rect) int {
+	const pixelsPerCluster = 256
+	return j.Clusters*(1+(coarseCost-1)*int(script.Bit(j.coarse()))) + int(j.fill(tile)/pixelsPerCluster)
 }
 
 // A kind is what the jobs of one batch have in common.
@@ -51,13 +60,13 @@ const noRows = ^uint32(0)
 func (c *Culler) Sort() {
 	for i := range c.visits {
 		v := &c.visits[i]
+		of := &c.contexts[v.context]
 		if v.chunk == nil {
 			for _, g := range v.block.Groups {
-				c.addJob(kind{g.GroupKey, v.block.Page, nil}, job{v, 0, (v.block.At + g.At) / 4, g.Contents})
+				c.addJob(kind{g.GroupKey, v.block.Page, nil}, job{v, 0, (v.block.At + g.At) / 4, g.Times(1, of.stretch)})
 			}
 			continue
 		}
-		of := &c.contexts[v.context]
 		k, j := kind{GroupKey: v.chunk.Key(of.flags), buffer: of.set.Part.Buffer}, job{v, 0, noRows, v.chunk.Times(1, of.stretch)}
 		if v.block != nil {
 			k.objects, j.table, j.Contents = v.block.Page, v.block.At/4, j.Times(v.block.Rows, v.block.Stretch)
@@ -72,6 +81,9 @@ func (c *Culler) Sort() {
 // An entry of the order is a class, a bit for fine faces, a distance, and the place of a job.
 const jobBits, fineShift, classShift = 28, 59, 60
 
+// inTurn swaps the classes of edges and vertices. Vertices take pixels from edges, and so are drawn first.
+func inTurn(c residency.Class) residency.Class { return c ^ residency.Class(script.Bit(c.IsMark())) }
+
 // coarsePixels is the width on screen from which a face is coarse.
 const coarsePixels = 16
 
@@ -85,8 +97,8 @@ func (c *Culler) addJob(k kind, j job) {
 		j.kind, c.kinds = int32(len(c.kinds)), append(c.kinds, k)
 		c.kindNumbers[k] = j.kind + 1
 	}
-	fine := uint64(script.Bit(j.Grain*j.visit.usualPixels < coarsePixels))
-	c.order = append(c.order, uint64(k.Class)<<classShift|fine<<fineShift|uint64(orderOf(j.visit.distance)>>1)<<jobBits|uint64(len(c.jobs)))
+	fine := uint64(script.Bit(!j.coarse()))
+	c.order = append(c.order, uint64(inTurn(k.Class))<<classShift|fine<<fineShift|uint64(orderOf(j.visit.distance)>>1)<<jobBits|uint64(len(c.jobs)))
 	c.jobs = append(c.jobs, j)
 }
 
@@ -104,8 +116,8 @@ type Round struct {
 	jobs  []*job
 }
 
-// Rounds cuts the jobs that reach a tile into rounds of about equal work, near to far. The through
-// pass has no tile. The rounds are good until the next call.
+// Rounds cuts the jobs that reach a tile into rounds, near to far. The through pass has no tile. The
+// rounds are good until the next call.
 func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 	var totals [2 * residency.Classes]struct{ jobs, work int } // by class, coarse and then fine
 	area := spatial.RectOf(tile)
@@ -117,33 +129,46 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 			totals[entry>>fineShift].work += j.work(area)
 		}
 	}
-	least := (tile.Dx()*tile.Dy() + leastRoundPixels) / t.RoundPixels
-	for left, i := c.chosen, 0; len(left) > 0; {
-		for totals[i].jobs == 0 {
-			i++
+	left, least := c.chosen, max((tile.Dx()*tile.Dy()+leastRoundPixels)/t.RoundPixels, 1)
+	for i, total := range totals {
+		class, jobs := inTurn(residency.Class(i/2)), left[:total.jobs]
+		left = left[total.jobs:]
+		share, fill := math.MaxInt, math.Inf(1) // of a round
+		switch {
+		case tile.Empty() || class.IsMark():
+		case i%2 == 1:
+			share = script.Groups(total.work, min(max(total.work/least, 1), t.Rounds))
+		default:
+			fill = firstLayers * float64(tile.Dx()*tile.Dy())
 		}
-		class, total, n := residency.Class(i/2), &totals[i], 0
-		share, most := total.work, t.Rounds
-		if i%2 == 0 {
-			most = min(most, mostCoarseRounds)
+		for ; len(jobs) > 0; fill *= layerGrowth {
+			if total.work <= 2*least {
+				fill = math.Inf(1)
+			}
+			n, work := roundOf(jobs, area, share, fill)
+			if len(c.kinds) > 1 {
+				slices.SortStableFunc(jobs[:n], func(a, b *job) int { return cmp.Compare(a.kind, b.kind) })
+			}
+			c.rounds, jobs, total.work = append(c.rounds, Round{class, jobs[:n]}), jobs[n:], total.work-work
 		}
-		if !tile.Empty() && !class.IsMark() {
-			share = script.Groups(share, min(max(share/max(least, 1), 1), most))
-		}
-		for work := 0; total.jobs > 0 && work < share; n, total.jobs = n+1, total.jobs-1 {
-			work += left[n].work(area)
-		}
-		if len(c.kinds) > 1 {
-			slices.SortStableFunc(left[:n], func(a, b *job) int { return cmp.Compare(a.kind, b.kind) })
-		}
-		c.rounds, left = append(c.rounds, Round{class, left[:n]}), left[n:]
 	}
 	return c.rounds
+}
+
+// roundOf returns how many jobs it takes to reach a share of work or to fill some pixels, and their work.
+func roundOf(jobs []*job, tile spatial.Rect, share int, fill float64) (n, work int) {
+	for ; n < len(jobs) && work < share && fill > 0; n++ {
+		work, fill = work+jobs[n].work(tile), fill-jobs[n].fill(tile)
+	}
+	return n, work
 }
 
 const (
 	// leastRoundPixels stands for the dispatches of a round, which cost the same on any tile.
 	leastRoundPixels = 1 << 16
-	// mostCoarseRounds is low because each such round merges most of the attachment.
-	mostCoarseRounds = 2
+	// A cluster of coarse faces costs as much as coarseCost of fine ones, even where it covers nothing.
+	coarseCost = 5
+	// The first round of coarse faces ends when it may have covered the tile firstLayers times, and
+	// each later one takes layerGrowth times as many. More rounds would not pay for their merges.
+	firstLayers, layerGrowth = 8, 3
 )

@@ -15,8 +15,10 @@ import (
 //	an entry  its record <<6 | how many primitives it has, the address of their data, the position of
 //	          the first, and a mask of those for the render pass
 //	an item   of the large list: an entry's ID (two words), the entry, and how many primitives the
-//	          list has up to and including it
+//	          list has up to and including it. See VAST in layout.glsl
 const (
+	vastItem, vastPieces = 1 << 31, 4
+
 	recordWords = 24
 	entryWords  = 4
 	// ItemWords is the size of an item. A list that the device makes has room for two large lists, to
@@ -51,12 +53,12 @@ type Batch struct {
 	Geometry, Positions, Cutouts script.Range
 	// Discards says that sections, a range, cutouts or the engine's buffer need the careful pipelines.
 	Discards bool
-	// Trims says that a triangle may reach from the view to behind the eye.
+	// Trims says that a triangle may reach beyond the guard band.
 	Trims bool
 	// AllSmall says that no primitive is longer than Pass.Small, and so there is no large list.
 	AllSmall bool
 
-	// Primitives is how many there are, in a list that the host made. They are all on the large list.
+	// Primitives is how many are drawn, in a list that the host made. They are all on the large list.
 	Primitives int
 
 	// Slices is how many the device culls, and Clusters the most entries that it can list.

@@ -11,6 +11,7 @@ import (
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/parallel"
 	"github.com/vkpick/vkpick/internal/residency"
+	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/internal/stage"
 )
@@ -35,20 +36,20 @@ type Narrower struct {
 
 // A Primitive is a position in the set of a record.
 type Primitive struct {
-	Record    int32
-	Position  uint32
-	passesEye bool
+	Record   int32
+	Position uint32
+	vast     bool
 }
 
 // A find is a primitive that a walk has reached.
 type find struct {
-	state     *stage.State
-	piece     stage.Piece
-	instance  int
-	number    uint32 // among its object's
-	position  uint32
-	nearest   float64 // at least its depth in the spot
-	passesEye bool
+	state    *stage.State
+	piece    stage.Piece
+	instance int
+	number   uint64 // sorts as ties go within its object: its source, its part, and its place there
+	position uint32
+	nearest  float64 // at least its depth in the spot
+	vast     bool
 }
 
 func (f *find) compare(g *find) int {
@@ -111,16 +112,16 @@ func (n *Narrower) merge() {
 	var last *find
 	for i := range n.finds {
 		f := &n.finds[i]
-		if last == nil || f.state != last.state || f.instance != last.instance || f.number-f.position != last.number-last.position {
+		if last == nil || f.state != last.state || f.instance != last.instance || f.number-uint64(f.position) != last.number-uint64(last.position) {
 			n.Records = append(n.Records, Record{})
 			r := &n.Records[len(n.Records)-1]
 			r.name(f.state, f.instance, &f.piece)
 			r.place(f.state, f.instance, n.aperture.Lens)
-			n.flags = append(n.flags, residency.PieceFlags(f.state, &f.piece))
+			n.flags = append(n.flags, residency.StateFlags(f.state)|residency.PieceFlags(&f.piece))
 		} else if f.position == last.position {
 			continue
 		}
-		n.Primitives, last = append(n.Primitives, Primitive{int32(len(n.Records) - 1), f.position, f.passesEye}), f
+		n.Primitives, last = append(n.Primitives, Primitive{int32(len(n.Records) - 1), f.position, f.vast}), f
 	}
 }
 
@@ -143,6 +144,10 @@ type walker struct {
 
 	index     *stage.Index
 	placement *stage.Placement
+	toEye     spatial.Affine  // of the object
+	shape     residency.Flags // what its transform does to faces
+	source    stage.Source
+	second    bool // that is the second of the object's
 	current   find // all but what names the primitive
 	tree      *geom.Clusters
 	backSign  float64 // the sign of the area on screen of a face that is culled, or 0
@@ -151,8 +156,9 @@ type walker struct {
 // stop lets go of the scene.
 func (w *walker) stop() {
 	clear(w.finds)
-	w.finds, w.current = w.finds[:0], find{}
-	w.Aperture, w.stage, w.filter, w.index, w.placement, w.tree = nil, nil, nil, nil, nil, nil
+	w.leave()
+	w.finds, w.current, w.source = w.finds[:0], find{}, stage.Source{}
+	w.stage, w.filter, w.index, w.placement, w.tree = nil, nil, nil, nil, nil
 }
 
 func (w *walker) exhausted() bool {
@@ -170,7 +176,7 @@ func (w *walker) walkSpots(spots []image.Rectangle) {
 		from := len(w.finds)
 		for _, w.index = range w.stage.Indexes() {
 			toEye := w.Lens.ToEye.Shifted(w.index.Origin)
-			w.walk(placements, &w.index.Tree, &toEye, widest(w.stage))
+			w.walk(placements, &w.index.Tree, &toEye, 0)
 		}
 		w.bare = w.bare || math.IsInf(w.sure, -1)
 		// Drop what nearer primitives came to hide after it was found.
@@ -178,19 +184,20 @@ func (w *walker) walkSpots(spots []image.Rectangle) {
 	}
 }
 
-// widest returns the margin that suits every primitive of a stage.
-func widest(st *stage.Stage) float64 { return reach(max(st.Widest, 1)/2, 2) }
+// widest returns the margin that suits every primitive of a placement.
+func widest(p *stage.Placement) float64 { return reach(float64(p.Width)/2, 2) }
 
 func (w *walker) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin float64) {
 	if len(t.Nodes) > 0 {
-		s := w.enter(l, toEye, &t.Nodes[0].Box, margin+w.radius)
+		s := w.enter(l, toEye, t, margin+w.radius)
 		s.aimed = s.beam.aim(s, w.Lens, w.centre)
-		w.follow(l, t, t.Root(), w.entry(s, &t.Nodes[0].Box))
+		w.follow(l, t, t.Root(), w.entry(s, 0))
 	}
 }
 
-// entry returns a z before which the line of sight is not in a box, or infinity if it never is.
-func (w *walker) entry(s *space, box *spatial.Box) float64 {
+// entry returns a z before which the line of sight is not in a node's box, or infinity if it never is.
+func (w *walker) entry(s *space, node uint32) float64 {
+	box := s.box(node)
 	if w.spent.steps++; s.aimed {
 		return s.beam.enter(s, box)
 	}
@@ -211,7 +218,7 @@ func (w *walker) follow(l level, t *spatial.Tree, sub spatial.Subtree, z float64
 		return
 	}
 	first, second := t.Children(sub)
-	z1, z2 := w.entry(&w.spaces[l], &t.Nodes[first.Node].Box), w.entry(&w.spaces[l], &t.Nodes[second.Node].Box)
+	z1, z2 := w.entry(&w.spaces[l], first.Node), w.entry(&w.spaces[l], second.Node)
 	if z1 > z2 {
 		first, second, z1, z2 = second, first, z2, z1
 	}
@@ -225,7 +232,7 @@ func (w *walker) canHide(l level) bool {
 	switch l {
 	case clusters:
 		return !w.current.piece.Mark && !w.placement.Overlay
-	case instances:
+	case instances, parts:
 		return w.filter.Target == geom.TargetDrawn && !w.placement.Overlay
 	}
 	return w.filter.Target == geom.TargetDrawn && !w.index.Overlay
@@ -237,20 +244,26 @@ func (w *walker) leaf(l level, t *spatial.Tree, sub spatial.Subtree) {
 		return
 	}
 	for _, item := range t.Items(sub) {
-		if l == instances {
+		switch l {
+		case parts:
+			w.part(int(item))
+		case instances:
 			w.object(int(item))
-			continue
-		}
-		p := w.index.Placements[item]
-		switch w.placement = p; {
-		case w.filter.ignores(p):
-		case p.Instances == nil:
-			w.object(-1)
 		default:
-			toEye := w.Lens.ToEye.After(&p.World)
-			toEye = toEye.Shifted(p.Instances.Origin)
-			w.walk(instances, &p.Instances.Tree, &toEye, widest(w.stage))
+			w.place(w.index.Placements[item])
 		}
+	}
+}
+
+func (w *walker) place(p *stage.Placement) {
+	switch w.placement = p; {
+	case w.filter.ignores(p):
+	case p.Instances == nil:
+		w.object(-1)
+	default:
+		toEye := w.Lens.ToEye.After(&p.World)
+		toEye = toEye.Shifted(p.Instances.Origin)
+		w.walk(instances, &p.Instances.Tree, &toEye, widest(p))
 	}
 }
 
@@ -266,20 +279,38 @@ func (w *walker) object(instance int) {
 		return
 	}
 	world := p.Transform(instance)
-	object, shape := w.Lens.ToEye.After(&world), residency.TransformFlags(&world)
-	for pieces := p.Pieces(w.filter.Target, pickable); shape&residency.Collapsed == 0 && !w.exhausted() && pieces.Next(); {
+	w.toEye, w.shape, w.current = w.Lens.ToEye.After(&world), residency.TransformFlags(&world), find{state: &p.State, instance: instance}
+	if w.shape&residency.Collapsed != 0 {
+		return
+	}
+	for i, source := range p.Sources(w.filter.Target, pickable) {
+		w.source, w.second = source, i > 0
+		if x := source.Mesh.PartIndex(); x != nil {
+			toEye := w.toEye.Shifted(x.Origin)
+			w.walk(parts, &x.Tree, &toEye, 0)
+			continue
+		}
+		for part := range source.Mesh.Parts() {
+			w.part(part)
+		}
+	}
+}
+
+func (w *walker) part(part int) {
+	for pieces := w.source.Pieces(part); !w.exhausted() && pieces.Next(); {
 		set := pieces.Set
-		if w.filter.SkipTranslucent && set.Part.Translucent || set.Arity == 3 && shape&residency.NoFaces != 0 {
+		if w.filter.SkipTranslucent && set.Part.Translucent || set.Arity == 3 && w.shape&residency.NoFaces != 0 {
 			continue
 		}
 		w.backSign = 0
 		if w.filter.oneSided(&pieces.Piece) {
-			if w.backSign = 1; w.Lens.Clockwise != (shape&residency.Mirrored != 0) {
+			if w.backSign = 1; w.Lens.Clockwise != (w.shape&residency.Mirrored != 0) {
 				w.backSign = -1
 			}
 		}
-		w.current, w.tree = find{state: &p.State, piece: pieces.Piece, instance: instance, number: pieces.First}, set.Clusters()
-		toEye := object.Shifted(set.Part.Origin)
+		w.current.piece, w.tree = pieces.Piece, set.Clusters()
+		w.current.number = uint64(script.Bit(w.second))<<63 | uint64(part)<<32 | uint64(pieces.First)
+		toEye := w.toEye.Shifted(set.Part.Origin)
 		w.walk(clusters, &w.tree.Tree, &toEye, reach(set.HalfWidth(), set.Arity))
 	}
 }

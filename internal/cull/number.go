@@ -55,7 +55,7 @@ func (d *Decoder) Start(s *stage.Snapshot, n Numbering, target geom.Target, lens
 }
 
 // Find returns the record and position of a primitive, if there is one with that number. Numbers
-// must not fall from call to call.
+// must not fall from call to call. That of an object's first primitive may stand for the object.
 func (d *Decoder) Find(number uint64) (record int32, position uint32, ok bool) {
 	ordinal, primitive := number>>d.numbering.PrimitiveBits, uint32(number&(1<<d.numbering.PrimitiveBits-1))
 	if d.state == nil || ordinal != d.ordinal {
@@ -64,10 +64,8 @@ func (d *Decoder) Find(number uint64) (record int32, position uint32, ok bool) {
 		}
 	}
 	if primitive >= d.pieces.End() {
-		for primitive >= d.pieces.End() {
-			if !d.pieces.Next() {
-				return 0, 0, false
-			}
+		if !d.pieces.Seek(primitive) || primitive > 0 && primitive < d.pieces.First {
+			return 0, 0, false
 		}
 		d.Records = append(d.Records, Record{})
 		r := &d.Records[len(d.Records)-1]
@@ -75,7 +73,7 @@ func (d *Decoder) Find(number uint64) (record int32, position uint32, ok bool) {
 			r.place(d.state, d.instance, d.lens)
 		}
 	}
-	return int32(len(d.Records) - 1), primitive - d.pieces.First, true
+	return int32(len(d.Records) - 1), max(primitive, d.pieces.First) - d.pieces.First, true
 }
 
 func (d *Decoder) moveTo(ordinal uint64) (ok bool) {

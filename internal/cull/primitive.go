@@ -27,7 +27,7 @@ func (e edge) gain() float64 { return math.Abs(e.dx) + math.Abs(e.dy) }
 func (w *walker) sift(leaf spatial.Subtree) {
 	s, set := &w.spaces[clusters], w.current.piece.Set
 	var v sight
-	if w.see(s, &w.tree.Nodes[leaf.Node].Box, &v); v.gone {
+	if w.see(s, s.box(leaf.Node), &v); v.gone {
 		return
 	}
 	if w.spent.steps += leaf.Len(); set.Part.Buffer != nil {
@@ -67,11 +67,12 @@ func (w *walker) epsilon(depth float64) float64 {
 
 // try lists a primitive whose box meets the spot, unless it misses the spot or is hidden there.
 func (w *walker) try(corners []corner, position uint32, leaf *sight) {
-	nearest, passesEye := math.Inf(-1), false
+	nearest, vast := math.Inf(-1), false
 	for _, c := range corners {
-		if nearest, passesEye = max(nearest, c.z/c.w), passesEye || c.z > c.w; c.w <= 0 {
+		if nearest = max(nearest, c.z/c.w); c.w <= 0 {
 			nearest = math.Inf(1)
 		}
+		vast = vast || c.w <= 0 || !w.withinGuard.Holds(spatial.Around(spatial.Point{X: w.centre.X + c.x/c.w, Y: w.centre.Y + c.y/c.w}))
 	}
 	least, most, hides := math.Inf(-1), nearest, w.canHide(clusters)
 	switch c := &corners[0]; len(corners) {
@@ -86,7 +87,7 @@ func (w *walker) try(corners []corner, position uint32, leaf *sight) {
 	case 3:
 		var meets bool
 		least, most, meets = w.depthsOf((*[3]corner)(corners))
-		if nearest = min(nearest, most); !meets || nearest < -w.ends || len(w.tree.DegenerateIn(position, position+1)) > 0 {
+		if nearest = min(nearest, most); !meets || nearest < w.farDepth-w.depthDoubt || len(w.tree.DegenerateIn(position, position+1)) > 0 {
 			return
 		}
 	}
@@ -98,7 +99,7 @@ func (w *walker) try(corners []corner, position uint32, leaf *sight) {
 	}
 	if nearest >= w.sure {
 		f := w.current
-		f.number, f.position, f.nearest, f.passesEye = f.number+position, position, nearest, passesEye && leaf.passesEye && len(corners) == 3
+		f.number, f.position, f.nearest, f.vast = f.number+uint64(position), position, nearest, vast && len(corners) == 3
 		w.finds = append(w.finds, f)
 		w.spent.finds++
 	}
@@ -134,7 +135,7 @@ func (w *walker) depthsOf(c *[3]corner) (least, most float64, meets bool) {
 func (w *walker) raiseWall(depth float64) {
 	w.sure = max(w.sure, depth)
 	// Where the line of sight has a little less depth than that.
-	l, z := w.Lens, w.sure-2*w.epsilon(w.sure)
+	l, z := &w.projection, w.sure-2*w.epsilon(w.sure)
 	planes := spatial.Affine{l.X.Plus(-w.centre.X, l.W), l.Y.Plus(-w.centre.Y, l.W), l.Z.Plus(-z, l.W)}
 	if p, ok := planes.Source(spatial.Vec{}); ok && z > 0 && l.W.At(p) > 0 && (w.radius == 0 || l.Z.X == 0 && l.Z.Y == 0) {
 		w.wall = p[2]

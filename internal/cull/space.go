@@ -7,12 +7,13 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A level is one of the three nested hierarchies.
+// A level is one of the nested hierarchies.
 type level uint8
 
 const (
 	placements level = iota
 	instances
+	parts
 	clusters
 	levels
 )
@@ -22,14 +23,20 @@ type viewer struct {
 	*aperture.Aperture
 	focus  spatial.Rect // what it looks at
 	ranged bool         // whether the range of distances cuts what it sees
-	band   float64
-	ends   float64 // the depth that is surely off the far plane
+	// These are worked out from the aperture.
+	projection          spatial.Projection
+	band                float64
+	withinGuard         spatial.Rect
+	farDepth, nearDepth float64
+	depthDoubt          float64 // how far from those a depth must be for the device to agree
+
 	spaces [levels]space
 }
 
 func (w *viewer) start(a *aperture.Aperture) {
 	_, floor := a.Epsilon()
-	w.Aperture, w.ranged, w.band, w.ends = a, a.Ranged(), a.Band(), 4*floor
+	w.Aperture, w.ranged, w.projection, w.band, w.withinGuard, w.depthDoubt = a, a.Ranged(), a.Projection(), a.Band(), a.WithinGuard(), 4*floor
+	w.farDepth, w.nearDepth = a.Ends()
 }
 
 // reach returns how far on screen a line or point may be drawn from its geometry. A square cap
@@ -44,33 +51,54 @@ func reach(halfWidth float64, arity int) float64 {
 // A space is the camera as seen from the coordinates of one hierarchy.
 type space struct {
 	spatial.Projection
+	tree     *spatial.Tree
 	toEye    spatial.Affine
 	sections []spatial.Row
 	beam     beam
 	aimed    bool  // there is a beam
 	sight    sight // of the last box
-	// margin is how far the primitives are drawn beyond their geometry, with the band, in pixels.
-	margin float64
+	// margin is how far the primitives in the last box are drawn beyond their geometry, with the band,
+	// in pixels. It is leastMargin and what the tree says of their width.
+	margin, leastMargin float64
 	// doubt is how far inside a section plane or the range a point must be for the device to agree.
+	// It follows the size and distance of a part, and is 0 where a box holds whole parts.
 	doubt float64
 }
 
-// enter sets the space of a level, given the box round all that is in it.
-func (w *viewer) enter(l level, toEye *spatial.Affine, box *spatial.Box, margin float64) *space {
+// enter sets the space of a level, whose tree must not be empty.
+func (w *viewer) enter(l level, toEye *spatial.Affine, t *spatial.Tree, margin float64) *space {
 	s := &w.spaces[l]
-	s.toEye, s.margin = *toEye, margin+w.band
-	s.Projection = w.Lens.After(toEye)
+	s.tree, s.toEye, s.leastMargin, s.doubt = t, *toEye, margin+w.band, 0
+	s.Projection = w.projection.After(toEye)
 	s.sections = s.sections[:0]
-	if !w.Cuts() {
-		return s
-	}
-	bounds := box.Bounds()
-	bounds = bounds.Mapped(toEye)
-	s.doubt = 16 * aperture.FloatError * (bounds.Min.Len() + bounds.Max.Len())
 	for _, plane := range w.Sections() {
 		s.sections = append(s.sections, plane.After(toEye))
 	}
+	if l == clusters && w.Cuts() {
+		_, s.doubt = s.inEyeSpace(&t.Nodes[0].Box)
+	}
 	return s
+}
+
+// leave lets go of the scene.
+func (w *viewer) leave() {
+	for i := range w.spaces {
+		w.spaces[i].tree = nil
+	}
+	w.Aperture = nil
+}
+
+// box returns that of a node, and sets the margin to suit it.
+func (s *space) box(node uint32) *spatial.Box {
+	s.margin = s.leastMargin + reach(s.tree.Width(node)/2, 2)
+	return &s.tree.Nodes[node].Box
+}
+
+// inEyeSpace returns the bounds of a box there, and the doubt of what is in it.
+func (s *space) inEyeSpace(box *spatial.Box) (eye spatial.Bounds, doubt float64) {
+	eye = box.Bounds()
+	eye = eye.Mapped(&s.toEye)
+	return eye, max(s.doubt, 16*aperture.FloatError*(eye.Min.Len()+eye.Max.Len()))
 }
 
 // A sight is what can be said of all that is in a box.
@@ -79,8 +107,7 @@ type sight struct {
 	leastW float64      // of a box that is whole
 	gone   bool         // planes cut all of it away
 	whole  bool         // planes cut none of it
-	// passesEye says that it is large for its distance, and reaches before the near plane.
-	passesEye bool
+	vast   bool         // it may reach beyond the guard band
 }
 
 // see bounds a box. One that reaches near the eye has no bounds on screen, and is only said to
@@ -99,24 +126,29 @@ func (w *viewer) see(s *space, box *spatial.Box, v *sight) {
 		rx := s.X.Plus(-x, s.W).Reach(ex, ey, ez)*least + s.margin
 		ry := s.Y.Plus(-y, s.W).Reach(ex, ey, ez)*least + s.margin
 		rz := s.Z.Plus(-z, s.W).Reach(ex, ey, ez) * least
-		v.rect, v.passesEye = spatial.Rect{X0: x - rx, Y0: y - ry, X1: x + rx, Y1: y + ry}, false
-		v.leastW = centre - reach
-		v.gone, v.whole = z+rz < -w.ends || z-rz > 1+w.ends, w.between(z-rz, z+rz)
+		v.rect = spatial.Rect{X0: x - rx, Y0: y - ry, X1: x + rx, Y1: y + ry}
+		v.leastW, v.vast = centre-reach, !w.withinGuard.Holds(v.rect)
+		v.gone, v.whole = z+rz < w.farDepth-w.depthDoubt || z-rz > w.nearDepth+w.depthDoubt, w.between(z-rz, z+rz)
 	} else {
 		w.seeClose(s, spatial.Vec{cx, cy, cz}, spatial.Vec{ex, ey, ez}, v)
 	}
+	if !w.Cuts() {
+		return
+	}
+	eye, doubt := s.inEyeSpace(box)
 	for _, plane := range s.sections {
 		centre, reach := plane.Of(cx, cy, cz), plane.Reach(ex, ey, ez)
-		v.gone, v.whole = v.gone || centre+reach < -s.doubt, v.whole && centre-reach > s.doubt
+		v.gone, v.whole = v.gone || centre+reach < -doubt, v.whole && centre-reach > doubt
 	}
 	if w.ranged {
-		bounds := box.Bounds()
-		w.seeRange(bounds.Mapped(&s.toEye), s.doubt, v)
+		w.seeRange(eye, doubt, v)
 	}
 }
 
 // between reports whether a range of depths is surely between the near and far planes.
-func (w *viewer) between(lo, hi float64) bool { return lo > w.ends && hi < 1-16*aperture.FloatError }
+func (w *viewer) between(lo, hi float64) bool {
+	return lo > w.farDepth+w.depthDoubt && hi < w.nearDepth-16*aperture.FloatError
+}
 
 func (w *viewer) seeClose(s *space, centre, extent spatial.Vec, v *sight) {
 	const far = 1e30
@@ -126,7 +158,9 @@ func (w *viewer) seeClose(s *space, centre, extent spatial.Vec, v *sight) {
 	}
 	ends := s.Ends()
 	*v = sight{rect: spatial.Rect{X0: -far, Y0: -far, X1: far, Y1: far}, gone: beyond(ends[0]) || beyond(ends[1])}
-	v.passesEye = ends[0].At(centre) < ends[0].Reach(extent[0], extent[1], extent[2])
+	for _, side := range s.Sides(w.withinGuard) {
+		v.vast = v.vast || side.At(centre) < side.Reach(extent[0], extent[1], extent[2])
+	}
 	for _, side := range s.Sides(w.focus.Grown(s.margin)) {
 		if beyond(side) {
 			v.rect.X0 = far

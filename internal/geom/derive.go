@@ -3,6 +3,8 @@ package geom
 import (
 	"iter"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/vkpick/vkpick/internal/spatial"
 )
@@ -88,44 +90,63 @@ func (p *Part) faces() iter.Seq2[int, []uint32] {
 	}
 }
 
+// A derivedSet is made when it is first needed, unless its part inherits it.
+type derivedSet struct {
+	once sync.Once
+	set  atomic.Pointer[Set]
+}
+
+func (d *derivedSet) get(p *Part, derive func(*Part) *Set) *Set {
+	if d.set.Load() == nil {
+		d.once.Do(func() { d.set.Store(derive(p)) })
+	}
+	return d.set.Load()
+}
+
+// inherit takes over the edges and vertices that a part with the same elements has derived.
+func (p *Part) inherit(from *Part) {
+	p.edges.set.Store(from.edges.set.Load().moved(p))
+	p.vertices.set.Store(from.vertices.set.Load().moved(p))
+}
+
 // Edges returns the distinct sides of the part's faces, ordered by their lower vertex and
 // then their higher one.
-func (p *Part) Edges() *Set {
-	p.derive[0].Do(func() {
-		var pairs []uint64
-		for _, ring := range p.faces() {
-			a := ring[len(ring)-1]
-			for _, b := range ring {
-				if a != b {
-					pairs = append(pairs, uint64(min(a, b))<<32|uint64(max(a, b)))
-				}
-				a = b
+func (p *Part) Edges() *Set { return p.edges.get(p, deriveEdges) }
+
+func deriveEdges(p *Part) *Set {
+	var pairs []uint64
+	for _, ring := range p.faces() {
+		a := ring[len(ring)-1]
+		for _, b := range ring {
+			if a != b {
+				pairs = append(pairs, uint64(min(a, b))<<32|uint64(max(a, b)))
 			}
+			a = b
 		}
-		slices.Sort(pairs)
-		pairs = slices.Compact(pairs)
-		p.edges = &Set{Part: p, Kind: Edge, Arity: 2, Count: len(pairs), corners: make([]uint32, 0, 2*len(pairs))}
-		for _, pair := range pairs {
-			p.edges.corners = append(p.edges.corners, uint32(pair>>32), uint32(pair))
-		}
-	})
-	return p.edges
+	}
+	slices.Sort(pairs)
+	pairs = slices.Compact(pairs)
+	s := &Set{Part: p, Kind: Edge, Arity: 2, Count: len(pairs), corners: make([]uint32, 0, 2*len(pairs))}
+	for _, pair := range pairs {
+		s.corners = append(s.corners, uint32(pair>>32), uint32(pair))
+	}
+	return s
 }
 
 // Vertices returns the vertices that some element uses.
-func (p *Part) Vertices() *Set {
-	p.derive[1].Do(func() {
-		used := make([]bool, p.VertexCount())
-		for _, v := range p.Indices {
-			used[v] = true
+func (p *Part) Vertices() *Set { return p.vertices.get(p, deriveVertices) }
+
+func deriveVertices(p *Part) *Set {
+	used := make([]bool, p.VertexCount())
+	for _, v := range p.Indices {
+		used[v] = true
+	}
+	s := &Set{Part: p, Kind: Vertex, Arity: 1}
+	for v, isUsed := range used {
+		if isUsed || p.Indices == nil {
+			s.corners = append(s.corners, uint32(v))
 		}
-		p.vertices = &Set{Part: p, Kind: Vertex, Arity: 1}
-		for v, isUsed := range used {
-			if isUsed || p.Indices == nil {
-				p.vertices.corners = append(p.vertices.corners, uint32(v))
-			}
-		}
-		p.vertices.Count = len(p.vertices.corners)
-	})
-	return p.vertices
+	}
+	s.Count = len(s.corners)
+	return s
 }

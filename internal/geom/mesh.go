@@ -15,18 +15,21 @@ import (
 type Mesh struct {
 	parts  []*Part
 	bounds spatial.Bounds
+	width  float32     // of the widest line or point, and at least 1
+	index  *PartIndex  // nil if there are few parts
 	color  color.NRGBA // of the parts that have none
 	pushed [][]uint64  // for each part that a custom node emitted, the names above the node's id
 }
 
 // NewMesh keeps parts.
 func NewMesh(parts []*Part) *Mesh {
-	m := &Mesh{parts: parts, bounds: spatial.EmptyBounds()}
+	m := &Mesh{parts: parts, bounds: spatial.EmptyBounds(), width: 1}
 	for _, p := range parts {
-		if !p.Box.Empty() {
-			b := p.Box.Bounds()
-			m.bounds.Join(spatial.Bounds{Min: b.Min.Add(p.Origin), Max: b.Max.Add(p.Origin)})
-		}
+		m.bounds.Join(p.bounds())
+		m.width = max(m.width, float32(p.Width))
+	}
+	if len(parts) > fewParts {
+		m.index = &PartIndex{parts: parts}
 	}
 	return m
 }
@@ -75,6 +78,14 @@ func (m *Mesh) Bounds() spatial.Bounds {
 	return m.bounds
 }
 
+// Width returns that of the widest line, point, edge or vertex, in pixels.
+func (m *Mesh) Width() float32 {
+	if m == nil {
+		return 0
+	}
+	return m.width
+}
+
 // A Source is a part as the user described it.
 type Source struct {
 	Shape         Shape
@@ -111,11 +122,19 @@ type Part struct {
 	Elements int
 	Drawn    *Set // the triangles, segments or points
 
-	derive          [2]sync.Once
-	edges, vertices *Set
+	edges, vertices derivedSet
 
 	measure sync.Once
 	ranges  [2]int
+}
+
+// bounds returns the box in the mesh's space.
+func (p *Part) bounds() spatial.Bounds {
+	b := p.Box.Bounds()
+	if b.Empty() {
+		return b
+	}
+	return spatial.Bounds{Min: b.Min.Add(p.Origin), Max: b.Max.Add(p.Origin)}
 }
 
 // NumberRanges returns one more than the highest number of an element, and of a vertex.
@@ -160,15 +179,19 @@ func NewPart(src Source) (*Part, error) {
 	return p, nil
 }
 
-// Moved returns p with other positions, which it keeps. Hierarchies that p has built are
-// refitted, and its triangulation stays.
+// Moved returns p with other positions, which it keeps. Its triangles, edges and vertices stay, and
+// the hierarchies that p has built are refitted: that of what is drawn at once, and the others
+// when they are next needed.
 func (p *Part) Moved(positions []mgl32.Vec3) (*Part, error) {
 	q := &Part{Source: p.Source, Elements: p.Elements}
 	q.Positions = positions
 	if err := q.checkMove(p); err != nil {
 		return nil, err
 	}
-	q.Drawn = p.Drawn.moved(q)
+	if q.Drawn = p.Drawn.moved(q); q.Drawn.earlier.clusters != nil {
+		q.Drawn.Clusters()
+	}
+	q.inherit(p)
 	return q, nil
 }
 
@@ -185,5 +208,6 @@ func (p *Part) Turned(normals []mgl32.Vec3) *Part {
 	}
 	s.clusters.Store(from.Clusters())
 	q.Drawn = s
+	q.inherit(p)
 	return q
 }

@@ -25,6 +25,7 @@ type Set struct {
 
 	build    sync.Mutex
 	clusters atomic.Pointer[Clusters]
+	earlier  pose // what the hierarchy can be refitted from, until it is built
 }
 
 // Clusters is the hierarchy over a set.
@@ -130,7 +131,11 @@ func (s *Set) Clusters() *Clusters {
 	}
 	s.build.Lock()
 	defer s.build.Unlock()
-	if s.clusters.Load() == nil {
+	switch {
+	case s.clusters.Load() != nil:
+	case s.earlier.clusters != nil:
+		s.refit()
+	default:
 		s.adopt(s.tree())
 	}
 	return s.clusters.Load()
@@ -188,14 +193,6 @@ func (s *Set) degenerate(prim uint32) bool {
 	}
 	uz, vz := float64(b[2])-float64(a[2]), float64(c[2])-float64(a[2])
 	return uy*vz == uz*vy && uz*vx == ux*vz
-}
-
-func (s *Set) moved(to *Part) *Set {
-	m := &Set{Part: to, Kind: s.Kind, Arity: s.Arity, Count: s.Count, corners: s.corners, elements: s.elements, each: s.each}
-	if c := s.clusters.Load(); c != nil {
-		m.adopt(c.Refitted(m))
-	}
-	return m
 }
 
 // Centre implements spatial.Items.

@@ -26,8 +26,8 @@ type Tuning struct {
 	// and that the host culls as one.
 	ChunkSize, BlockSize int
 
-	// Rounds is how many times at most the depth pyramid is brought up to date while one class of
-	// primitives is drawn. A round has at least a cluster for every RoundPixels pixels of its tile.
+	// Rounds is how many times at most the depth pyramid is brought up to date while the fine
+	// primitives of one class are drawn. A round has at least a cluster for every RoundPixels pixels of its tile.
 	Rounds, RoundPixels int
 	// BatchSize is the most clusters that are culled at once. It sizes a query's lists.
 	BatchSize int

@@ -8,7 +8,7 @@ import (
 )
 
 // sortWays is WAYS in sort.comp.
-const sortWays = 8
+const sortWays = 32
 
 // mostSmall bounds the pixels that one thread of the compute rasteriser may have to draw. Lavapipe
 // ends a thread's loops after 65,535 turns.

@@ -114,7 +114,7 @@ func (p *Pass) draw(b *cull.Batch) (call script.Call, vertices int) {
 		fallthrough
 	case b.Class.Arity() < 3:
 		call.Shader = "thin"
-	case !b.Trims:
+	default:
 		vertices = 3
 	}
 	return call, vertices

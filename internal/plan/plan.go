@@ -36,6 +36,7 @@ type Plan struct {
 	tiles    []image.Rectangle
 	narrowed bool
 
+	fitter           cull.DepthFitter
 	narrower         cull.Narrower
 	visible, through cull.Culler
 	snapshot         stage.Snapshot
@@ -80,6 +81,7 @@ func (p *Plan) Reset() {
 func (p *Plan) Narrow(st *stage.Stage, g *gpu.Device) {
 	p.Reset()
 	p.gpu, p.stage = g, st
+	p.fitter.Fit(st, &p.Aperture)
 	// Nothing ranks by the cursor before what is right under it, so the radius matters only if that may be nothing.
 	if radius := p.Radius; radius >= 1 && p.Form == Spots && p.Rank == reduce.ByCursor && len(p.Points) == 1 {
 		if p.Radius = 0; p.narrow() && p.narrower.SureToHit() {

@@ -96,6 +96,15 @@ func (l *lens) slack(depth float64) float64 {
 	return epsilon * math.Abs(depth)
 }
 
+// leastSlack returns a sliver of the depth epsilon, which the device is sure to have. In an
+// orthographic view it narrows the epsilon to what is in view, but no further than the view's size.
+func (l *lens) leastSlack(depth float64) float64 {
+	if l.ortho {
+		return min(l.slack(depth)/1000, epsilon*float64(l.Height)/l.y.Vec3().Len()/4)
+	}
+	return l.slack(depth) / 1000
+}
+
 // blurred widens a range of distances by the depth epsilon.
 func (l *lens) blurred(distances span) span {
 	return span{distances.lo - l.slack(distances.lo), distances.hi + l.slack(distances.hi)}

@@ -63,7 +63,7 @@ func (p *piece) fragment(centre mgl64.Vec2) fragment {
 	}
 	if p.list.arity == 3 {
 		gain := p.gain(centre)
-		f.veil = span{f.depth.lo + gain.lo + 1.001*s.slack(f.depth.lo), f.depth.hi + gain.hi + s.slack(f.depth.hi)}
+		f.veil = span{f.depth.lo + gain.lo + s.slack(f.depth.lo) + s.leastSlack(f.depth.lo), f.depth.hi + gain.hi + s.slack(f.depth.hi)}
 	}
 	return f
 }

@@ -14,9 +14,10 @@ import (
 // A block starts with a row for each object: its transform, then its ordinal (in two words, and
 // for an instance counted from its placement's), and its TransformFlags.
 //
-// In a block of placements, an item follows for each slice of each object. It is the way back to
+// In a block of placements or of parts, an item follows for each slice of each object. It is the way back to
 // the row from its group's first item, the slice's address, the number of the piece's first
-// primitive in its object, the PieceFlags, the mask (two words) and the cutout's address.
+// primitive in its object, the other flags, the mask (two words) and the cutout's address.
+// The rows of parts place them in their mesh.
 const (
 	rowWords  = TransformWords + 4
 	itemWords = 8
@@ -28,10 +29,10 @@ type Block struct {
 	// Rows is how many instances there are in a block of instances, and Stretch the most of any.
 	Rows    int
 	Stretch float64
-	// Groups holds the items of a block of placements, and Loose the placements that have none:
-	// those with instances, or with a set that is not light.
+	// Groups holds the items of a block of placements or parts. Loose lists those of the tree's that
+	// have none: they have instances, many parts, or a set that is not light.
 	Groups []Group
-	Loose  []*stage.Placement
+	Loose  []uint32
 	// Span is the most primitives that an object with items has.
 	Span uint32
 
@@ -43,7 +44,7 @@ type Block struct {
 
 // A member is one piece of a placement.
 type member struct {
-	placement *stage.Placement
+	placement *stage.State
 	chunk     *Chunk
 	first     uint32
 	flags     Flags
@@ -69,13 +70,22 @@ type owner struct {
 	index     *stage.Index
 	target    geom.Target
 	instances *stage.Instances
+	parts     stage.Source
+	overlay   Flags // of the parts, as it decides their class
 }
 
 func (o owner) tree() *spatial.Tree {
-	if o.instances != nil {
+	switch {
+	case o.instances != nil:
 		return &o.instances.Tree
+	case o.index != nil:
+		return &o.index.Tree
 	}
-	return &o.index.Tree
+	return &o.parts.Mesh.PartIndex().Tree
+}
+
+func (o owner) leftStage(s *stage.Stage) bool {
+	return o.instances != nil && !s.UsesInstances(o.instances) || o.parts.Mesh != nil && !s.UsesMesh(o.parts.Mesh)
 }
 
 type blocks struct {
@@ -100,9 +110,11 @@ func (s *Store) retireStale(b *blocks, t *spatial.Tree, all bool) {
 }
 
 // BlockSize returns the most objects in a block of a tree. The square root balances the host's work
-// on each block against what the device culls, and an edit uploads, in vain.
+// on each block against what the device culls, and an edit uploads, in vain. A tree is
+// cut finer while that leaves it few blocks, as only whole blocks are drawn near to far.
 func (s *Store) BlockSize(t *spatial.Tree) int {
-	return min(max(32, 2*int(math.Sqrt(float64(len(t.Order))))), s.gpu.Tuning.BlockSize, script.RangeWords(s.gpu)/(2*rowWords))
+	const least, fewBlocks = 16, 128
+	return min(max(least, min(2*int(math.Sqrt(float64(len(t.Order)))), len(t.Order)/fewBlocks)), s.gpu.Tuning.BlockSize, script.RangeWords(s.gpu)/(2*rowWords))
 }
 
 // Instances asks for one of the parts that Tree.AppendCut makes of some instances at BlockSize.
@@ -113,7 +125,22 @@ func (s *Store) Instances(in *stage.Instances, subtree spatial.Subtree) *Block {
 
 // Placements asks for such a part of an index, with the geometry of its items.
 func (s *Store) Placements(x *stage.Index, target geom.Target, subtree spatial.Subtree) *Block {
-	b, fresh := s.block(owner{index: x, target: target}, subtree)
+	return s.withItems(owner{index: x, target: target}, subtree)
+}
+
+// Parts asks for such a part of a mesh's PartIndex, with the geometry of its items. Overlay is that flag, or none.
+func (s *Store) Parts(source *stage.Source, overlay Flags, subtree spatial.Subtree) *Block {
+	return s.withItems(owner{parts: *source, overlay: overlay}, subtree)
+}
+
+// HasManyParts reports whether an object has more parts than are worth culling as one.
+func (s *Store) HasManyParts(p *stage.State, target geom.Target) bool {
+	sources := p.Sources(target, false)
+	return len(sources[0].Mesh.Parts())+len(sources[1].Mesh.Parts()) > s.gpu.Tuning.BlockSize
+}
+
+func (s *Store) withItems(o owner, subtree spatial.Subtree) *Block {
+	b, fresh := s.block(o, subtree)
 	if fresh {
 		s.enrol(b)
 		return b
@@ -150,27 +177,40 @@ func (s *Store) block(o owner, subtree spatial.Subtree) (b *Block, fresh bool) {
 	return b, fresh
 }
 
-// enrol sorts the placements of a new block into members and loose ones.
+// inMesh stands for the placement of a block of parts. Its jobs say where the mesh is.
+var inMesh = stage.State{World: spatial.Identity(), Mask: math.MaxUint64}
+
+// enrol sorts the placements or parts of a new block into members and loose ones.
 func (s *Store) enrol(b *Block) {
-	x, room := b.owner.index, script.RangeWords(s.gpu)
-	for _, slot := range x.Tree.Items(b.subtree) {
-		p := x.Placements[slot]
-		if p.Bounds.Empty() || p.Unpickable && !p.Blocks {
-			continue
+	o, room := &b.owner, script.RangeWords(s.gpu)
+	for _, item := range o.tree().Items(b.subtree) {
+		var taken bool
+		if o.index == nil {
+			taken = s.enrolPieces(b, o.parts.Pieces(int(item)), member{placement: &inMesh, first: o.parts.First(int(item)), flags: o.overlay}, &room)
+		} else {
+			p := o.index.Placements[item]
+			taken = p.Bounds.Empty() || p.Unpickable && !p.Blocks || p.Instances == nil && !s.HasManyParts(&p.State, o.target) &&
+				s.enrolPieces(b, p.Pieces(o.target, !p.Unpickable), member{placement: &p.State, flags: StateFlags(&p.State)}, &room)
 		}
-		light, words, pieces := p.Instances == nil, 0, p.Pieces(b.owner.target, !p.Unpickable)
-		for light && pieces.Next() {
-			light, words = s.IsLight(pieces.Set), words+rowWords+itemWords*(1+pieces.Set.Count/8)
-		}
-		if !light || words > room {
-			b.Loose = append(b.Loose, p)
-			continue
-		}
-		room, b.Span = room-words, max(b.Span, pieces.End())
-		for pieces = p.Pieces(b.owner.target, !p.Unpickable); pieces.Next(); {
-			b.members = append(b.members, member{p, s.Whole(pieces.Set), pieces.First, PieceFlags(&p.State, &pieces.Piece)})
+		if !taken {
+			b.Loose = append(b.Loose, item)
 		}
 	}
+}
+
+// enrolPieces makes members of some pieces, with what they share, if all are light and there is room for them.
+func (s *Store) enrolPieces(b *Block, pieces stage.Pieces, shared member, room *int) bool {
+	words := 0
+	for trial := pieces; trial.Next(); {
+		if words += rowWords + itemWords*(1+trial.Set.Count/8); words > *room || !s.IsLight(trial.Set) {
+			return false
+		}
+	}
+	for pieces.Next() {
+		b.members = append(b.members, member{shared.placement, s.Whole(pieces.Set), shared.first + pieces.First, shared.flags | PieceFlags(&pieces.Piece)})
+	}
+	*room, b.Span = *room-words, max(b.Span, pieces.End())
+	return true
 }
 
 func appendRow(words []uint32, a *spatial.Affine, ordinal uint64) []uint32 {

@@ -35,12 +35,16 @@ func (f Flags) If(condition bool) Flags { return f * Flags(script.Bit(condition)
 // Arity returns the number of corners of a primitive.
 func (f Flags) Arity() int { return int(f & 3) }
 
-// PieceFlags returns what holds for a piece of a placement in every query.
-func PieceFlags(s *stage.State, p *stage.Piece) Flags {
+// PieceFlags returns what holds for a piece in every query.
+func PieceFlags(p *stage.Piece) Flags {
 	part := p.Set.Part
 	return Flags(p.Set.Arity) | OneSided.If(part.OneSided) | HasCutout.If(p.Cutout() != nil) | Borrowed.If(p.Borrowed()) |
-		Translucent.If(part.Translucent) | Mark.If(p.Mark) | Overlay.If(s.Overlay) | Blocks.If(p.Blocks) |
-		Unpickable.If(s.Unpickable) | MayBlock.If(s.Blocks)
+		Translucent.If(part.Translucent) | Mark.If(p.Mark) | Blocks.If(p.Blocks)
+}
+
+// StateFlags returns what holds for a placement in every query.
+func StateFlags(s *stage.State) Flags {
+	return Overlay.If(s.Overlay) | Unpickable.If(s.Unpickable) | MayBlock.If(s.Blocks)
 }
 
 // TransformFlags returns what a transform does to faces.

@@ -106,7 +106,7 @@ func (s *Store) sweep() {
 		return true
 	})
 	maps.DeleteFunc(s.trees, func(o owner, b *blocks) bool {
-		s.retireStale(b, o.tree(), o.instances != nil && !s.stage.UsesInstances(o.instances))
+		s.retireStale(b, o.tree(), o.leftStage(s.stage))
 		return len(b.byNode) == 0
 	})
 }

@@ -109,8 +109,10 @@ func (l *Locator) cutLoosely(f *spatial.Facet, p *Place) {
 	}
 }
 
-// Visible places the hit of a primitive that won a pixel near the cursor's.
-func (l *Locator) Visible(p *Place, pixel, cursor image.Point) {
+// Visible places the hit of a primitive that won a pixel near the cursor's. It reports false if the
+// primitive is nowhere near that pixel, as when a driver has misplaced it.
+func (l *Locator) Visible(p *Place, pixel, cursor image.Point) bool {
+	const stray = 2 // pixels
 	inside := false
 	if p.Record.Set.Arity == 3 {
 		p.Weights, inside = l.Lens.Pierce(&p.Corners, centre(pixel))
@@ -122,6 +124,7 @@ func (l *Locator) Visible(p *Place, pixel, cursor image.Point) {
 		p.Offset = l.gap(p, centre(cursor))
 	}
 	p.Distance = l.Lens.Distance(p.Eye())
+	return !math.IsNaN(p.Offset) && (inside || l.gap(p, centre(pixel)) <= p.Record.HalfWidth()*math.Sqrt2+l.Band+stray)
 }
 
 func (l *Locator) beside(p *Place, pixel, cursor spatial.Point) {

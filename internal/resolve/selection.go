@@ -110,11 +110,14 @@ func One(l Locator, item *Item) *Selection {
 	return &Selection{Len: 1, Locator: l, items: []Item{*item}}
 }
 
-// Spot makes an item of the primitive that won near a cursor.
-func (l *Locator) Spot(item *Item, records []cull.Record, spot Spot, cursor image.Point) {
+// Spot makes an item of the primitive that won near a cursor, and reports whether there is one.
+func (l *Locator) Spot(item *Item, records []cull.Record, spot Spot, cursor image.Point) bool {
+	if spot.Record < 0 {
+		return false
+	}
 	item.Located = true
 	item.Set(&records[spot.Record], spot.Position)
-	l.Visible(&item.Place, spot.Pixel(), cursor)
+	return l.Visible(&item.Place, spot.Pixel(), cursor)
 }
 
 // AtPoints makes the selection of the spots of some points.
@@ -122,9 +125,8 @@ func AtPoints(l Locator, answer *Answer, points []image.Point) *Selection {
 	s := &Selection{Locator: l, items: make([]Item, 0, len(points))}
 	s.Planes = slices.Clone(s.Planes)
 	for i, spot := range answer.Spots {
-		if spot.Record >= 0 {
-			s.items = append(s.items, Item{Point: i})
-			s.Spot(&s.items[len(s.items)-1], answer.Records, spot, points[i])
+		if item := (Item{Point: i}); s.Spot(&item, answer.Records, spot, points[i]) {
+			s.items = append(s.items, item)
 		}
 	}
 	s.ownItems()

@@ -9,7 +9,7 @@ import (
 
 const (
 	// ViewWords is the size of the block View in view.glsl, with which the input starts.
-	ViewWords = 92
+	ViewWords = 96
 	// Alignment is a multiple of every device's alignment of bindings, in words.
 	Alignment = 64
 	// Threads is THREADS in layout.glsl: the size of most workgroups.

@@ -2,6 +2,7 @@ package spatial
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 )
@@ -29,6 +30,11 @@ func BoxOf(points []mgl32.Vec3) Box {
 
 // Empty reports whether b holds no point.
 func (b *Box) Empty() bool { return b.Min[0] > b.Max[0] }
+
+// Holds reports whether p is in b, sides included.
+func (b *Box) Holds(p *mgl32.Vec3) bool {
+	return p[0] >= b.Min[0] && p[0] <= b.Max[0] && p[1] >= b.Min[1] && p[1] <= b.Max[1] && p[2] >= b.Min[2] && p[2] <= b.Max[2]
+}
 
 // Add grows b to hold p.
 func (b *Box) Add(p *mgl32.Vec3) {
@@ -113,4 +119,20 @@ func (b *Bounds) Box(origin Vec) Box {
 		out.Min[i], out.Max[i] = float32(lo-math.Abs(lo)*0x1p-23), float32(hi+math.Abs(hi)*0x1p-23)
 	}
 	return out
+}
+
+// Median returns a point in the thick of n others, from a sample. Boxes that are measured from it
+// keep their precision, however far a few of the others stray.
+func Median(n int, point func(i int) Vec) (median Vec) {
+	const most = 63
+	var sample [3][most]float64
+	count := min(n, most)
+	for i := range count {
+		sample[0][i], sample[1][i], sample[2][i] = point(i * n / count).Elem()
+	}
+	for axis := range median {
+		slices.Sort(sample[axis][:count])
+		median[axis] = sample[axis][count/2]
+	}
+	return median
 }

@@ -1,11 +1,6 @@
 package spatial
 
-import (
-	"math"
-	"slices"
-
-	"github.com/vkpick/vkpick/internal/parallel"
-)
+import "github.com/vkpick/vkpick/internal/parallel"
 
 // Items is what a Tree is built over. Its methods are called from several goroutines.
 type Items interface {
@@ -13,6 +8,13 @@ type Items interface {
 	Centre(item uint32) (x, y, z float32)
 	// Box returns the bounds of some items.
 	Box(items []uint32) Box
+}
+
+// WideItems are drawn with a width on screen, which their boxes do not hold.
+type WideItems interface {
+	Items
+	// Width returns the greatest width of some items, in pixels.
+	Width(items []uint32) float32
 }
 
 // A Node of a Tree covers a run of its Order. The left child follows its parent.
@@ -28,26 +30,21 @@ type Tree struct {
 	Nodes []Node
 	Order []uint32 // the item at each position
 
-	positions []uint32 // the inverse of Order, made by the first Update
-	edits     []uint32 // by node, how many updates have passed through it
-	wear      float32  // how much updates have stretched the leaves
+	widths  []float32 // by node, if the items are WideItems
+	history *history  // made by the first Touch
 }
 
 // grain is how many items or nodes are worth a goroutine.
 const grain = 1 << 14
 
-// Refitted returns a tree of the same shape round items that have moved.
-func (t *Tree) Refitted(items Items) Tree {
-	fresh := Tree{Nodes: slices.Clone(t.Nodes), Order: t.Order, positions: t.positions, edits: t.edits}
-	fresh.fit(items)
-	return fresh
-}
-
 func (t *Tree) fit(items Items) {
+	if _, wide := items.(WideItems); wide {
+		t.widths = make([]float32, len(t.Nodes))
+	}
 	parallel.Ranges(len(t.Nodes), grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			if t.Nodes[i].Right == 0 {
-				t.Nodes[i].Box = items.Box(t.Leaf(uint32(i)))
+				t.fitLeaf(uint32(i), items)
 			}
 		}
 	})
@@ -55,6 +52,13 @@ func (t *Tree) fit(items Items) {
 		if t.Nodes[i].Right != 0 {
 			t.join(uint32(i))
 		}
+	}
+}
+
+func (t *Tree) fitLeaf(i uint32, items Items) {
+	t.Nodes[i].Box = items.Box(t.Leaf(i))
+	if wide, ok := items.(WideItems); ok {
+		t.widths[i] = wide.Width(t.Leaf(i))
 	}
 }
 
@@ -69,53 +73,18 @@ func (t *Tree) Leaf(i uint32) []uint32 {
 func (t *Tree) join(i uint32) {
 	n := &t.Nodes[i]
 	n.Box = t.Nodes[i+1].Box
-	n.Join(&t.Nodes[n.Right].Box)
+	if n.Join(&t.Nodes[n.Right].Box); t.widths != nil {
+		t.widths[i] = max(t.widths[i+1], t.widths[n.Right])
+	}
 }
 
-// Update refits the boxes above one item that has moved.
-func (t *Tree) Update(item uint32, items Items) {
-	if t.positions == nil {
-		t.positions, t.edits = make([]uint32, len(t.Order)), make([]uint32, len(t.Nodes))
-		for at, item := range t.Order {
-			t.positions[item] = uint32(at)
-		}
-	}
-	t.update(0, t.positions[item], items)
-}
-
-func (t *Tree) update(i, at uint32, items Items) {
-	n := &t.Nodes[i]
-	t.edits[i]++
-	if n.Right == 0 {
-		before := n.Girth()
-		n.Box = items.Box(t.Leaf(i))
-		if after := n.Girth(); after != before {
-			t.wear += (after - before) / max(after, before)
-		}
-		return
-	}
-	if at < t.Nodes[n.Right].First {
-		t.update(i+1, at, items)
-	} else {
-		t.update(n.Right, at, items)
-	}
-	t.join(i)
-}
-
-// Edits returns a number that changes whenever an item below a node is updated.
-func (t *Tree) Edits(node uint32) uint32 {
-	if t.edits == nil {
+// Width returns the greatest width of the items below a node, or 0 if they are not WideItems.
+func (t *Tree) Width(node uint32) float64 {
+	if t.widths == nil {
 		return 0
 	}
-	return t.edits[node]
+	return float64(t.widths[node])
 }
-
-// Worn reports whether updates have stretched so many leaves that a new tree would pay.
-func (t *Tree) Worn() bool { return float64(t.wear) > Slack(len(t.Order)) }
-
-// Slack returns how many of n items may be badly placed. The square root balances what
-// they cost each query against what a rebuild costs each edit.
-func Slack(n int) float64 { return 32 + 2*math.Sqrt(float64(n)) }
 
 // Box returns the bounds of all items.
 func (t *Tree) Box() Box {

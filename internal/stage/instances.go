@@ -26,7 +26,7 @@ type Instances struct {
 func (s *Stage) Move(in *Instances, i int, to spatial.Affine) {
 	in.Transforms.set(i, &to, s.epoch.Load())
 	if in.built {
-		in.Tree.Update(uint32(i), in)
+		in.Tree.Touch(uint32(i), new(in.Box(in.Tree.Mates(uint32(i)))), 0)
 	}
 }
 
@@ -48,7 +48,7 @@ func (in *Instances) Box(items []uint32) spatial.Box {
 // settle makes the tree hold copies of local. Occurrences of a custom node may differ in
 // size, so the bounds assumed only grow.
 func (in *Instances) settle(local spatial.Bounds) {
-	if in.built && !in.Tree.Worn() {
+	if in.Tree.Refit(); in.built && !in.Tree.Worn() {
 		if local.Join(in.local); local != in.local {
 			in.local = local
 			in.Tree = in.Tree.Refitted(in)
@@ -61,7 +61,7 @@ func (in *Instances) settle(local spatial.Bounds) {
 	in.local, in.built = local, true
 	in.middle = local.Centre()
 	centres := in.centres()
-	in.Origin = centres.Centre()
+	in.Origin = spatial.Median(in.Transforms.Len(), func(i int) spatial.Vec { return in.Transforms.At(i).Point(in.middle) })
 	in.Tree = spatial.Build(in.Transforms.Len(), instancesPerLeaf, centres.Box(in.Origin), in)
 }
 

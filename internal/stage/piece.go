@@ -1,6 +1,10 @@
 package stage
 
-import "github.com/vkpick/vkpick/internal/geom"
+import (
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/geom"
+)
 
 // A Piece is one set of an object's primitives, as queries for one target see it.
 type Piece struct {
@@ -21,14 +25,6 @@ func (p *Piece) Cutout() *geom.Cutout { return p.Set.Cutout() }
 // Borrowed reports whether the positions are in the engine's buffer.
 func (p *Piece) Borrowed() bool { return p.Set.Part.Buffer != nil }
 
-// Each part of an object has a slot for each set that it may contribute.
-const (
-	drawnSlot = iota
-	edgeSlot
-	vertexSlot
-	slotsPerPart
-)
-
 // kindsOf lists, as bits, the kinds that each target finds.
 var kindsOf = [geom.Targets]uint8{
 	geom.TargetDrawn:  1<<geom.Face | 1<<geom.Cell | 1<<geom.Line | 1<<geom.Point,
@@ -41,21 +37,62 @@ var kindsOf = [geom.Targets]uint8{
 
 func finds(t geom.Target, kind geom.Kind) bool { return kindsOf[t]>>kind&1 != 0 }
 
-// Pieces goes through an object's pieces in the order that breaks ties.
-type Pieces struct {
-	Piece
-	// First numbers the piece's first primitive among all of the object's.
-	First uint32
+// A Source is one mesh of an object, as queries for one target see it.
+type Source struct {
+	Mesh *geom.Mesh // may be nil
 
-	state    *State
-	target   geom.Target
-	pickable bool
-	slot     int // the next
+	target          geom.Target
+	pickable        bool
+	emitted         bool // a custom node gave it for the target, which therefore finds all of it
+	edges, vertices bool
 }
 
-// Pieces starts before the first piece for a target. What is not pickable has no edges or vertices.
+// Sources returns an object's meshes in the order that breaks ties. A custom node says itself what a
+// target finds, and what it draws then only hides. What is not pickable has no edges or vertices.
+func (s *State) Sources(t geom.Target, pickable bool) [2]Source {
+	switch {
+	case s.Emitted == nil:
+		return [2]Source{{s.Mesh, t, pickable, false, pickable && finds(t, geom.Edge), pickable && finds(t, geom.Vertex)}}
+	case t == geom.TargetDrawn:
+		return [2]Source{{Mesh: s.Mesh, pickable: pickable}}
+	}
+	return [2]Source{{Mesh: s.Emitted[t], target: t, pickable: pickable, emitted: true}, {Mesh: s.Mesh, target: t}}
+}
+
+// First returns how many of the source's primitives come before a part.
+func (s *Source) First(part int) (n uint32) {
+	if x := s.Mesh.PartIndex(); x != nil {
+		return x.Firsts(s.edges, s.vertices)[part]
+	}
+	for _, p := range s.Mesh.Parts()[:part] {
+		n += p.Primitives(s.edges, s.vertices)
+	}
+	return n
+}
+
+// Count returns how many primitives the source has.
+func (s *Source) Count() uint32 { return s.First(len(s.Mesh.Parts())) }
+
+// Pieces goes through some pieces in the order that breaks ties.
+type Pieces struct {
+	Piece
+	// First numbers the piece's first primitive among all that are gone through.
+	First uint32
+
+	sources   [2]Source
+	part, end int // in the first of them: the next, and the one to stop at
+	sets      [3]*geom.Set
+}
+
+// Pieces starts before the first piece of an object.
 func (s *State) Pieces(t geom.Target, pickable bool) Pieces {
-	return Pieces{state: s, target: t, pickable: pickable}
+	sources := s.Sources(t, pickable)
+	return Pieces{sources: sources, end: len(sources[0].Mesh.Parts())}
+}
+
+// Pieces starts before the first piece of one part.
+func (s *Source) Pieces(part int) Pieces {
+	return Pieces{sources: [2]Source{*s}, part: part, end: part + 1}
 }
 
 // End returns the number after that of the piece's last primitive.
@@ -68,48 +105,50 @@ func (p *Pieces) End() uint32 {
 
 // Next moves to the next piece, and reports whether there is one.
 func (p *Pieces) Next() bool {
-	p.First = p.End()
-	var emitted *geom.Mesh // a custom node says itself what the target finds, and what it draws only hides
-	if p.state.Emitted != nil && p.target != geom.TargetDrawn {
-		emitted = p.state.Emitted[p.target]
-	}
-	step := slotsPerPart
-	if p.state.Emitted == nil && (finds(p.target, geom.Edge) || finds(p.target, geom.Vertex)) {
-		step = 1
-	}
-	for own := len(emitted.Parts()); p.slot < slotsPerPart*(own+len(p.state.Mesh.Parts())); {
-		part, slot := p.slot/slotsPerPart, p.slot%slotsPerPart
-		p.slot += step
-		if part < own {
-			p.take(emitted, part, slot, p.pickable)
-			p.Blocks = !p.pickable
-		} else {
-			p.take(p.state.Mesh, part-own, slot, p.pickable && (p.state.Emitted == nil || p.target == geom.TargetDrawn))
+	for {
+		p.First, p.Set = p.End(), nil
+		if p.sets == [3]*geom.Set{} && !p.nextPart() {
+			return false
 		}
-		if p.Set != nil && p.Set.Count > 0 && (!p.Blocks || !p.Mark) {
+		if p.Set, p.sets = p.sets[0], [3]*geom.Set{p.sets[1], p.sets[2]}; p.Set == nil {
+			continue
+		}
+		s := &p.sources[0]
+		p.Kind, p.Mark = p.Set.Kind, p.Set.Arity < 3 && s.target != geom.TargetDrawn
+		if p.Blocks = !s.pickable || !s.emitted && !finds(s.target, p.Kind); p.Kind == geom.Cell && s.target == geom.TargetFace {
+			p.Kind = geom.Face
+		}
+		if p.Set.Count > 0 && (!p.Blocks || !p.Mark) {
 			return true
 		}
 	}
-	p.Set = nil
-	return false
 }
 
-// take sets the piece to what a part has in a slot, or its Set to nil.
-func (p *Pieces) take(mesh *geom.Mesh, index, slot int, pickable bool) {
-	part := mesh.Parts()[index]
-	p.Piece = Piece{Mesh: mesh, Part: int32(index)}
-	switch {
-	case slot == drawnSlot:
-		p.Set = part.Drawn
-	case slot == edgeSlot && pickable && part.Drawn.Arity == 3 && finds(p.target, geom.Edge):
-		p.Set = part.Edges()
-	case slot == vertexSlot && pickable && part.Drawn.Arity > 1 && finds(p.target, geom.Vertex):
-		p.Set = part.Vertices()
-	default:
-		return
+func (p *Pieces) nextPart() bool {
+	if p.part == p.end {
+		p.sources, p.part, p.end = [2]Source{p.sources[1]}, 0, len(p.sources[1].Mesh.Parts())
 	}
-	p.Kind, p.Mark = p.Set.Kind, p.Set.Arity < 3 && p.target != geom.TargetDrawn
-	if p.Blocks = !pickable || !finds(p.target, p.Kind); p.Kind == geom.Cell && p.target == geom.TargetFace {
-		p.Kind = geom.Face
+	if p.part == p.end {
+		return false
 	}
+	s := &p.sources[0]
+	p.Mesh, p.Part, p.sets = s.Mesh, int32(p.part), s.Mesh.Parts()[p.part].Sets(s.edges, s.vertices)
+	p.part++
+	return true
+}
+
+// Seek moves on to the first piece that ends after a primitive, and reports whether there is one.
+func (p *Pieces) Seek(primitive uint32) bool {
+	for primitive >= p.End() {
+		// Between two parts of a mesh that has many, leap to the right one.
+		if s := &p.sources[0]; p.sets == [3]*geom.Set{} && s.Mesh.PartIndex() != nil {
+			firsts := s.Mesh.PartIndex().Firsts(s.edges, s.vertices)[p.part : p.end+1]
+			passed, _ := slices.BinarySearch(firsts[1:], primitive-p.End()+firsts[0]+1)
+			p.First, p.Set, p.part = p.End()+firsts[passed]-firsts[0], nil, p.part+passed
+		}
+		if !p.Next() {
+			return false
+		}
+	}
+	return true
 }

@@ -39,10 +39,10 @@ type Override struct {
 
 // A State is all that a query needs to know of a placement. A Snapshot holds a copy of each.
 type State struct {
-	Tag        Tag
-	World      spatial.Affine
 	Mesh       *geom.Mesh // set by Stage.Dress, as is Emitted
 	Emitted    *Emitted
+	World      spatial.Affine
+	Tag        Tag
 	Transforms Vector[spatial.Affine] // of the instances, if there are any
 	Overrides  map[int]Override       // by instance; set by Stage.Override
 
@@ -57,44 +57,54 @@ type State struct {
 // A Placement is one occurrence of a node. Stage.Touch puts it on the stage, and must follow each
 // change to its fields.
 type Placement struct {
-	State
 	Instances *Instances // nil for a single copy; set by Stage.SetInstances
+	State
 
-	// Local and Bounds hold one copy in mesh space and all copies in the world. Stage.Read sets them.
-	Local, Bounds spatial.Bounds
+	// Bounds holds all copies in the world, and Width is that of the widest line or point, in
+	// pixels. Stage.Read sets them.
+	Bounds spatial.Bounds
+	Width  float32
 
-	index            *Index
-	slot             uint32 // in the index
-	row              int    // in the stage's table of states
-	ordinals         uint64 // how many are reserved from First on; 0 until it has a row
-	overridesEpoch   uint64 // when Overrides was last copied
-	touched, removed bool
+	slot           uint32 // in the index
+	index          *Index
+	row            int    // in the stage's table of states
+	ordinals       uint64 // how many are reserved from First on; 0 until it has a row
+	overridesEpoch uint64 // when Overrides was last copied
+
+	touched, stale, moved, removed bool // it is on the list of that name, or has left the stage
 }
 
 func (p *State) eachMesh(do func(*geom.Mesh)) {
-	if p.Emitted == nil {
+	if p.Emitted == nil && p.Mesh != nil {
 		do(p.Mesh)
-		return
 	}
-	for _, m := range p.Emitted {
-		do(m)
+	for i := 0; p.Emitted != nil && i < len(p.Emitted); i++ {
+		if m := p.Emitted[i]; m != nil {
+			do(m)
+		}
 	}
 }
 
-func (p *Placement) measure() {
-	p.Local, p.Bounds = spatial.EmptyBounds(), spatial.EmptyBounds()
-	p.eachMesh(func(m *geom.Mesh) { p.Local.Join(m.Bounds()) })
-	if p.Hidden || p.Local.Empty() {
-		return
+// measure sets Bounds and Width, and reports whether anything is shown.
+func (p *Placement) measure() bool {
+	local, toWorld := p.Mesh.Bounds(), &p.World
+	p.Bounds, p.Width = spatial.EmptyBounds(), p.Mesh.Width()
+	if p.Emitted != nil {
+		p.eachMesh(func(m *geom.Mesh) {
+			local.Join(m.Bounds())
+			p.Width = max(p.Width, m.Width())
+		})
 	}
-	if p.Instances == nil {
-		p.Bounds = p.Local.Mapped(&p.World)
-		return
+	if p.Hidden || local.Empty() {
+		return false
 	}
-	p.Instances.settle(p.Local)
-	box, toWorld := p.Instances.Tree.Box(), p.World.Shifted(p.Instances.Origin)
-	all := box.Bounds()
-	p.Bounds = all.Mapped(&toWorld)
+	if in := p.Instances; in != nil {
+		in.settle(local)
+		box, shifted := in.Tree.Box(), p.World.Shifted(in.Origin)
+		local, toWorld = box.Bounds(), &shifted
+	}
+	p.Bounds.JoinMapped(&local, toWorld)
+	return !p.Bounds.Empty()
 }
 
 // Copies returns the half-open range of the placement's instances, where -1 is a single copy.

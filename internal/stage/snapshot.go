@@ -13,8 +13,11 @@ type Snapshot struct {
 	states Vector[State] // by First
 }
 
-// Snapshot takes constant time. The stage must be between Read and Done.
+// Snapshot costs what has been edited since the last. The stage must be between Read and Done.
 func (s *Stage) Snapshot() Snapshot {
+	s.settling.Lock()
+	defer s.settling.Unlock()
+	s.table.copyStates(s.epoch.Load())
 	s.epoch.Add(1)
 	return s.table.Snapshot
 }
@@ -37,32 +40,40 @@ type table struct {
 	Snapshot
 	placements []*Placement // by row, which is the order in which they came
 	removed    int
+	outgrown   bool  // some placement has more objects than ordinals
+	stale      []row // those whose state is yet to be copied, new ones in order
+}
+
+// A row is a place in the table, with the first ordinal that it has.
+type row struct {
+	index int
+	first uint64
 }
 
 func (p *Placement) objects() uint64 { return uint64(max(1, p.Transforms.Len())) }
 
-// update takes in what has changed, and reports whether that gave other placements new ordinals.
-func (t *table) update(touched []*Placement, epoch uint64) (renumbered bool) {
-	for _, p := range touched {
-		switch {
-		case p.removed && p.ordinals == 0:
-			continue
-		case p.removed:
-			t.removed++
-			t.placements[p.row] = nil
-			t.states.set(p.row, &State{First: p.First}, epoch)
-			continue
-		case p.ordinals == 0:
-			t.add(p, p.objects())
-		case p.ordinals < p.objects():
-			p.ordinals, renumbered = 2*p.objects(), true // with room to grow again
-		}
-		t.states.set(p.row, &p.State, epoch)
+// update takes in a placement that is new or has changed.
+func (t *table) update(p *Placement) {
+	switch {
+	case p.ordinals == 0:
+		t.add(p, p.objects())
+	case p.ordinals < p.objects():
+		p.ordinals, t.outgrown = 2*p.objects(), true // with room to grow again
 	}
-	if renumbered = renumbered || t.removed > 16+len(t.placements)/2; renumbered {
-		t.renumber(epoch)
+	if !p.stale {
+		p.stale, t.stale = true, append(t.stale, row{p.row, p.First})
 	}
-	return renumbered
+}
+
+// remove lets go of a placement at once, and not only at the next snapshot.
+func (t *table) remove(p *Placement, epoch uint64) {
+	if p.ordinals == 0 {
+		return
+	}
+	t.removed++
+	if t.placements[p.row] = nil; p.row < t.states.Len() {
+		t.states.set(p.row, &State{First: p.First}, epoch)
+	}
 }
 
 func (t *table) add(p *Placement, ordinals uint64) {
@@ -71,11 +82,28 @@ func (t *table) add(p *Placement, ordinals uint64) {
 	t.Ordinals += ordinals
 }
 
-func (t *table) renumber(epoch uint64) {
+func (t *table) copyStates(epoch uint64) {
+	for _, r := range t.stale {
+		if p := t.placements[r.index]; p != nil {
+			p.stale = false
+			t.states.set(r.index, &p.State, epoch)
+		} else {
+			t.states.set(r.index, &State{First: r.first}, epoch)
+		}
+	}
+	t.stale = t.stale[:0]
+}
+
+// renumber gives all placements new ordinals if one needs more or many are unused, and reports whether it has.
+func (t *table) renumber() bool {
+	if !t.outgrown && t.removed <= 16+len(t.placements)/2 {
+		return false
+	}
 	kept := slices.DeleteFunc(t.placements, func(p *Placement) bool { return p == nil })
 	*t = table{}
 	for _, p := range kept {
 		t.add(p, p.ordinals)
-		t.states.set(p.row, &p.State, epoch)
+		p.stale, t.stale = true, append(t.stale, row{p.row, p.First})
 	}
+	return true
 }

@@ -4,6 +4,7 @@ package stage
 
 import (
 	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -13,26 +14,30 @@ import (
 
 // A Stage holds placements. Edits happen between Lock and Unlock, and reads between Read and Done.
 type Stage struct {
-	sync.RWMutex
+	lock
 
 	// Prepare, if set, runs before each Read, without the lock, and may edit the stage.
 	Prepare func() error
 
-	// Settled holds most placements, and Recent those added since it was built.
-	Settled, Recent Index
-	// Widest is at least the width in pixels of every line and point.
-	Widest float64
 	// Primitives counts, by arity, what the distinct parts in use draw.
 	Primitives [4]int
 
 	version   atomic.Uint64
 	releases  atomic.Uint64
 	epoch     atomic.Uint64 // how many snapshots have been taken
-	touched   []*Placement
 	uses      map[*geom.Part]int
+	meshes    map[*geom.Mesh]int
 	shares    map[*Instances]int
 	instances int // in shares
+
+	// The first reader after an edit brings what follows up to date. Others wait for settling, and
+	// the read lock that they all hold keeps edits out.
+	settling  sync.Mutex
+	unsettled bool
+	touched   []*Placement // those that are yet to be measured, in the order in which they came
+	dropped   int          // how many of those have been removed
 	table     table
+	indexes   indexes
 }
 
 // A Holder gives the type that embeds it a Stage, without adding to that type's API.
@@ -50,11 +55,14 @@ func (s *Stage) Version() uint64 { return s.version.Load() }
 // It needs no lock.
 func (s *Stage) Changed() { s.version.Add(1) }
 
-// Releases changes whenever a part or a set of instances goes out of use. It needs no lock.
+// Releases changes whenever a mesh or a set of instances goes out of use. It needs no lock.
 func (s *Stage) Releases() uint64 { return s.releases.Load() }
 
 // Uses reports whether any placement has a part. It needs the lock.
 func (s *Stage) Uses(p *geom.Part) bool { return s.uses[p] > 0 }
+
+// UsesMesh reports whether any placement has a mesh. It needs the lock.
+func (s *Stage) UsesMesh(m *geom.Mesh) bool { return s.meshes[m] > 0 }
 
 // UsesInstances reports whether any placement has these instances. It needs the lock.
 func (s *Stage) UsesInstances(in *Instances) bool { return s.shares[in] > 0 }
@@ -63,17 +71,23 @@ func (s *Stage) UsesInstances(in *Instances) bool { return s.shares[in] > 0 }
 func (s *Stage) Rows() int { return s.instances + len(s.table.placements) }
 
 // Indexes returns the hierarchies over the placements.
-func (s *Stage) Indexes() [2]*Index { return [2]*Index{&s.Settled, &s.Recent} }
+func (s *Stage) Indexes() [3]*Index {
+	return [...]*Index{&s.indexes.still, &s.indexes.moving, &s.indexes.recent}
+}
 
 // Touch notes that a placement's fields have changed.
 func (s *Stage) Touch(p *Placement) {
 	s.Changed()
-	if p.Instances != nil {
+	if s.unsettled = true; p.Instances != nil {
 		p.Transforms = p.Instances.Transforms
 	}
-	if !p.touched {
-		p.touched = true
-		s.touched = append(s.touched, p)
+	switch {
+	case p.touched:
+	case p.index != nil && p.Instances == nil: // which is quick, and quickest while it is in the cache
+		s.table.update(p)
+		p.index.update(p)
+	default:
+		p.touched, s.touched = true, append(s.touched, p)
 	}
 }
 
@@ -81,38 +95,58 @@ func (s *Stage) Touch(p *Placement) {
 func (s *Stage) Remove(p *Placement) {
 	s.Dress(p, nil, nil)
 	s.SetInstances(p, nil)
-	p.removed = true
+	if p.index != nil {
+		p.index.remove(p)
+	}
+	s.table.remove(p, s.epoch.Load())
 	// Adding and removing without any query must not pile up.
-	if last := len(s.touched) - 1; p.ordinals == 0 && s.touched[last] == p {
-		s.touched[last], s.touched = nil, s.touched[:last]
+	p.removed, p.Tag = true, nil
+	if s.dropped++; s.dropped > len(s.touched)/4 {
+		s.forgetDropped()
+	}
+}
+
+func (s *Stage) forgetDropped() {
+	if s.dropped > 0 {
+		s.touched, s.dropped = slices.DeleteFunc(s.touched, func(p *Placement) bool { return p.removed }), 0
 	}
 }
 
 // Dress sets the geometry of a placement. With emitted, mesh is emitted[geom.TargetDrawn].
 func (s *Stage) Dress(p *Placement, mesh *geom.Mesh, emitted *Emitted) {
 	if s.uses == nil {
-		s.uses = map[*geom.Part]int{}
+		s.uses, s.meshes = map[*geom.Part]int{}, map[*geom.Mesh]int{}
 	}
 	before := State{Mesh: p.Mesh, Emitted: p.Emitted}
 	p.Mesh, p.Emitted = mesh, emitted
-	p.eachMesh(func(m *geom.Mesh) {
-		for _, part := range m.Parts() {
-			if s.uses[part]++; s.uses[part] == 1 {
-				s.Primitives[part.Drawn.Arity] += part.Drawn.Count
-			}
-			s.Widest = max(s.Widest, part.Width)
-		}
-	})
-	before.eachMesh(func(m *geom.Mesh) {
-		for _, part := range m.Parts() {
-			if s.uses[part]--; s.uses[part] == 0 {
-				delete(s.uses, part)
-				s.Primitives[part.Drawn.Arity] -= part.Drawn.Count
-				s.releases.Add(1)
-			}
-		}
-	})
+	p.eachMesh(s.use)
+	before.eachMesh(s.release)
 	s.Touch(p)
+}
+
+func (s *Stage) use(m *geom.Mesh) {
+	if s.meshes[m]++; s.meshes[m] > 1 {
+		return
+	}
+	for _, part := range m.Parts() {
+		if s.uses[part]++; s.uses[part] == 1 {
+			s.Primitives[part.Drawn.Arity] += part.Drawn.Count
+		}
+	}
+}
+
+func (s *Stage) release(m *geom.Mesh) {
+	if s.meshes[m]--; s.meshes[m] > 0 {
+		return
+	}
+	delete(s.meshes, m)
+	s.releases.Add(1)
+	for _, part := range m.Parts() {
+		if s.uses[part]--; s.uses[part] == 0 {
+			delete(s.uses, part)
+			s.Primitives[part.Drawn.Arity] -= part.Drawn.Count
+		}
+	}
 }
 
 // SetInstances replaces a placement's instances, and drops their overrides.
@@ -157,11 +191,11 @@ func (s *Stage) Read() error {
 			return err
 		}
 	}
-	for s.RLock(); len(s.touched) > 0; s.RLock() {
-		s.RUnlock()
-		s.Lock()
+	s.RLock()
+	s.settling.Lock()
+	defer s.settling.Unlock()
+	if s.unsettled {
 		s.settle()
-		s.Unlock()
 	}
 	return nil
 }
@@ -170,25 +204,18 @@ func (s *Stage) Read() error {
 func (s *Stage) Done() { s.RUnlock() }
 
 func (s *Stage) settle() {
-	added := false
-	many := s.table.update(s.touched, s.epoch.Load()) || len(s.touched) > 16+len(s.Settled.Placements)/4
+	s.forgetDropped()
+	var added []*Placement
 	for _, p := range s.touched {
-		p.touched = false
-		p.measure()
-		switch {
-		case p.index != nil:
-			p.index.update(p, !many)
-		case !p.Bounds.Empty():
-			s.Recent.Placements, added = append(s.Recent.Placements, p), true
+		s.table.update(p)
+		if p.touched = false; p.index != nil {
+			p.index.update(p)
+		} else if p.measure() {
+			added = append(added, p)
 		}
 	}
 	clear(s.touched)
-	s.touched = s.touched[:0]
-	switch {
-	case many || s.Settled.worn() || float64(len(s.Recent.Placements)) > spatial.Slack(len(s.Settled.Placements)):
-		s.Settled.rebuild(append(s.Settled.Placements, s.Recent.Placements...))
-		s.Recent = Index{}
-	case added || s.Recent.worn():
-		s.Recent.rebuild(s.Recent.Placements)
-	}
+	s.touched, s.unsettled = s.touched[:0], false
+	// The device has the ordinals in its blocks, and drops those with their tree.
+	s.indexes.settle(added, s.table.renumber())
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -21,14 +19,20 @@ type Display struct {
 	scene   *scene.Scene
 	picking sync.Mutex // holds the view still for a pick
 
-	top                *visit
-	visits             map[*scene.Node]*visit
-	pickable, visible  Filter
-	view               scene.View
-	world              mgl64.Mat4 // of top, as the last walk took it
-	stale, conditional bool       // conditional: the last walk tested Prune or Cull
-	closed             bool
-	walks              int
+	top               *visit
+	visits            map[*scene.Node]*visit
+	runs              map[*Segment]map[*visit]struct{} // the calls of each segment
+	pickable, visible Filter
+	view              scene.View
+	judge             judge // of the last walk
+	tests             []test
+
+	// What has changed since the last walk:
+	edits           map[*Segment]span
+	stale, filtered bool
+
+	ordered, closed bool
+	walks           int
 }
 
 // Show unfolds the network from a segment under the root of a scene.
@@ -47,9 +51,10 @@ func (n *Network) Show(s *scene.Scene, segment int) (*Display, error) {
 		return nil, fmt.Errorf("%s: %w", root.title(), err)
 	}
 	d := &Display{
-		network: n, scene: s, visits: map[*scene.Node]*visit{},
-		top: &visit{segment: root, node: node, name: root.name},
+		network: n, scene: s, top: &visit{segment: root, node: node, name: root.name},
+		visits: map[*scene.Node]*visit{}, runs: map[*Segment]map[*visit]struct{}{}, edits: map[*Segment]span{},
 	}
+	d.remember(d.top)
 	if err := d.walk(); err != nil {
 		return nil, errors.Join(err, node.Remove())
 	}
@@ -57,14 +62,17 @@ func (n *Network) Show(s *scene.Scene, segment int) (*Display, error) {
 	return d, nil
 }
 
-// Close takes the display's nodes out of the scene.
+// Close takes the display's nodes out of the scene. On nil it does nothing.
 func (d *Display) Close() error {
+	if d == nil {
+		return nil
+	}
 	d.network.mu.Lock()
 	defer d.network.mu.Unlock()
 	if d.closed {
 		return nil
 	}
-	d.closed, d.visits, d.top.children = true, nil, nil
+	d.closed, d.visits, d.runs, d.tests, d.top.children, d.top.marked = true, nil, nil, nil, nil, nil
 	d.network.displays = slices.DeleteFunc(d.network.displays, func(other *Display) bool { return other == d })
 	return d.top.node.Remove()
 }
@@ -77,6 +85,7 @@ func (d *Display) Node() *scene.Node { return d.top.node }
 
 // Walks returns how many times the network has been walked for the display. It is walked at
 // most once a query, and only after an edit, or a change of view that a condition could notice.
+// A walk skips what these have left as it was.
 func (d *Display) Walks() int {
 	d.network.mu.RLock()
 	defer d.network.mu.RUnlock()
@@ -92,7 +101,7 @@ func (d *Display) SetInvisibilityFilter(f Filter) { d.setFilter(&d.visible, f) }
 func (d *Display) setFilter(slot *Filter, f Filter) {
 	d.network.mu.Lock()
 	defer d.network.mu.Unlock()
-	*slot = f.sorted()
+	*slot, d.filtered = f.sorted(), true
 	d.changed()
 }
 
@@ -101,19 +110,10 @@ func (d *Display) setFilter(slot *Filter, f Filter) {
 func (d *Display) SetView(v scene.View) {
 	d.network.mu.Lock()
 	defer d.network.mu.Unlock()
-	if d.conditional && (!sameView(v, d.view) || d.top.node.Transform() != d.world) {
+	if len(d.tests) > 0 && !d.judge.sees(v, d.top.node.Transform()) {
 		d.changed()
 	}
 	d.view = v
-}
-
-func sameView(a, b scene.View) bool {
-	if a == b {
-		return true
-	}
-	viewA, projectionA := a.Matrices()
-	viewB, projectionB := b.Matrices()
-	return viewA == viewB && projectionA == projectionB && a.Viewport() == b.Viewport()
 }
 
 // changed has the network walked again before the scene's next query.
@@ -166,13 +166,29 @@ func (v *visit) rows() []Row {
 // Order returns the place of a primitive in the traversal, as a number to sort by, or false if
 // the path does not lead to one of the display's.
 func (d *Display) Order(p scene.Path) (int, bool) {
-	d.network.mu.RLock()
-	defer d.network.mu.RUnlock()
+	d.network.mu.Lock()
+	defer d.network.mu.Unlock()
 	v := d.visits[p.Node()]
 	if v == nil || v.segment != nil {
 		return 0, false
 	}
+	if !d.ordered {
+		d.top.number(0)
+		d.ordered = true
+	}
 	return v.order, true
+}
+
+// number gives the primitives at and below a visit the orders after last, and returns the highest.
+func (v *visit) number(last int) int {
+	if v.look != nil {
+		last++
+		v.order = last
+	}
+	for _, child := range v.children {
+		last = child.number(last)
+	}
+	return last
 }
 
 // Picking sets the view and runs pick, one at a time, so that the queries in it find the display

@@ -194,11 +194,22 @@ func (s *Segment) title() string {
 	return fmt.Sprintf("segment %d %q", s.id, s.name)
 }
 
-// changed tells the displays of some segments to walk again.
-func (n *Network) changed(segments []*Segment) {
+// A span is all of a segment but some entries at its start and its end.
+type span struct{ head, tail int }
+
+// changed tells the displays that an edit of the first segment of a call chain has touched a span.
+func (n *Network) changed(chain []*Segment, touched span) {
 	for _, d := range n.displays {
-		if slices.Contains(segments, d.top.segment) {
+		if slices.Contains(chain, d.top.segment) {
 			d.changed()
 		}
+		if len(d.runs[chain[0]]) == 0 {
+			continue
+		}
+		joined := touched
+		if earlier, ok := d.edits[chain[0]]; ok {
+			joined = span{min(earlier.head, touched.head), min(earlier.tail, touched.tail)}
+		}
+		d.edits[chain[0]] = joined
 	}
 }

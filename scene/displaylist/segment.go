@@ -133,7 +133,7 @@ func (s *Segment) splice(index, count int, elements []Element) error {
 		}
 	}
 	s.entries, s.exists = slices.Replace(s.entries, index, index+count, fresh...), true
-	s.network.changed(chain)
+	s.network.changed(chain, span{index, len(s.entries) - index - len(fresh)})
 	return nil
 }
 
@@ -157,5 +157,5 @@ func (s *Segment) set(do func()) {
 	defer s.network.mu.Unlock()
 	do()
 	chain, _ := s.callChain()
-	s.network.changed(chain)
+	s.network.changed(chain, span{})
 }

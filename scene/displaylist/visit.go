@@ -8,23 +8,36 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A visit is one call or primitive as a walk has reached it, with its node. One that a later walk
-// passes by is hidden and kept, so that its path is the same when it comes back.
+// A visit is one call, primitive or conditional return as a walk has reached it. One that a later
+// walk passes by is hidden and kept, so that its path is the same when it comes back.
 type visit struct {
 	parent *visit
 	entry  *entry
-	node   *scene.Node
-	row    Row
+	node   *scene.Node // nil for a return, and for a call until it is taken
 	hidden bool
+
+	checkpoint     // its state is nil if the last walk did not get here
+	test       int // its place in Display.tests, counted from 1
+	isMarked   bool
 
 	// Of a call:
 	segment  *Segment
 	name     string
 	children []*visit // in the order of their entries
+	reached  int      // how many of them the last walk got to
+	marked   []*visit // those of them that the next walk must not skip
+	after    *state   // as the segment left it
 
 	// Of a primitive:
 	look  *look
 	order int
+}
+
+// mark has the next walk come to a visit, unless the last one did not.
+func (v *visit) mark() {
+	for ; v.parent != nil && v.state != nil && !v.isMarked; v = v.parent {
+		v.isMarked, v.parent.marked = true, append(v.parent.marked, v)
+	}
 }
 
 func (s *Segment) nodeName() string { return cmp.Or(s.name, strconv.Itoa(s.id)) }
@@ -38,7 +51,7 @@ func (v *visit) rename() error {
 }
 
 func (v *visit) hide(hidden bool) error {
-	if hidden == v.hidden {
+	if hidden == v.hidden || v.node == nil {
 		return nil
 	}
 	if v.hidden = hidden; hidden {
@@ -47,61 +60,59 @@ func (v *visit) hide(hidden bool) error {
 	return v.node.SetStatus(scene.Active)
 }
 
-// siblings pairs the entries of a segment with the children that the last walk left. Entries
-// never change their order, so one pass over both will do.
-type siblings struct {
-	walker    *walker
-	parent    *visit
-	old, kept []*visit
+// addNode gives a visit its node.
+func (d *Display) addNode(v *visit, spec scene.Spec) (err error) {
+	if v.node, err = v.parent.node.Add(spec); err == nil {
+		d.visits[v.node] = v
+		d.remember(v)
+	}
+	return err
 }
 
-// match returns the child of the next call or primitive, or nil if it has none yet.
-func (c *siblings) match(e *entry, row Row) *visit {
-	for len(c.old) > 0 && c.old[0].entry.deleted {
-		c.walker.fail(c.parent.segment, row, c.drop(c.old[0]))
-		c.old = c.old[1:]
+// remember lets edits of a segment find a call of it.
+func (d *Display) remember(v *visit) {
+	if v.segment == nil {
+		return
 	}
-	if len(c.old) == 0 || c.old[0].entry != e {
+	if d.runs[v.segment] == nil {
+		d.runs[v.segment] = map[*visit]struct{}{}
+	}
+	d.runs[v.segment][v] = struct{}{}
+}
+
+// drop takes away the visit of a deleted entry.
+func (d *Display) drop(v *visit) error {
+	if d.forget(v); v.node == nil {
 		return nil
 	}
-	v := c.old[0]
-	v.row, c.old, c.kept = row, c.old[1:], append(c.kept, v)
-	return v
-}
-
-func (c *siblings) add(v *visit, e *entry, row Row, spec scene.Spec) (err error) {
-	if v.node, err = c.parent.node.Add(spec); err != nil {
-		return err
-	}
-	v.parent, v.entry, v.row = c.parent, e, row
-	c.walker.visits[v.node], c.kept = v, append(c.kept, v)
-	return nil
-}
-
-func (c *siblings) drop(v *visit) error {
-	c.forget(v)
 	if err := v.node.Remove(); !errors.Is(err, scene.ErrRemoved) {
 		return err
 	}
 	return nil
 }
 
-func (c *siblings) forget(v *visit) {
-	delete(c.walker.visits, v.node)
+func (d *Display) forget(v *visit) {
+	d.dropTest(v)
+	delete(d.visits, v.node)
+	if delete(d.runs[v.segment], v); len(d.runs[v.segment]) == 0 {
+		delete(d.runs, v.segment)
+	}
 	for _, child := range v.children {
-		c.forget(child)
+		d.forget(child)
 	}
 }
 
-// finish deals with the children that the walk has not reached.
-func (c *siblings) finish(row Row) {
-	for _, v := range c.old {
-		if v.entry.deleted {
-			c.walker.fail(c.parent.segment, row, c.drop(v))
-		} else {
-			c.walker.fail(c.parent.segment, row, v.hide(true))
-			c.kept = append(c.kept, v)
-		}
+// passBy notes that a walk has not got to a visit.
+func (d *Display) passBy(v *visit) {
+	d.dropTest(v)
+	v.state, v.isMarked = nil, false
+	d.passOver(v)
+}
+
+// passOver notes that a walk has not entered a call.
+func (d *Display) passOver(v *visit) {
+	for _, child := range v.children[:v.reached] {
+		d.passBy(child)
 	}
-	c.parent.children = c.kept
+	v.reached, v.marked = 0, nil
 }

@@ -1,151 +1,138 @@
 package displaylist
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image/color"
+	"slices"
 
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A walker runs a network once, as it would be drawn, and edits the display's nodes wherever
-// they differ from what it finds. It follows what a pick would skip on the way.
+// A walker runs a network as it would be drawn, and edits the display's nodes wherever they differ
+// from what it finds. It follows what a pick would skip on the way. Wherever it stands as the last
+// walk did, it jumps to the next change.
 type walker struct {
 	*Display
-	attributes
-	matrix  spatial.Affine
-	stack   []spatial.Affine
-	aborted bool
-	order   int
+	state
+	saved   *state // the latest copy of the state, which visits share
 	painted map[paint]*scene.Mesh
 	err     error // the first fault; the walk goes on without its element
 }
 
-// attributes are what Execute restores.
-type attributes struct {
-	color            color.NRGBA
-	names, pickNames nameSet // the second lacks what picks skip
-	cullSize         float64
-	extent           *scene.Box
-	extentMatrix     spatial.Affine
-}
-
 func (d *Display) walk() error {
-	d.walks++
-	d.conditional, d.world = false, d.top.node.Transform()
-	w := walker{Display: d, matrix: spatial.Identity(), painted: map[paint]*scene.Mesh{}}
-	w.color = color.NRGBA{R: 255, G: 255, B: 255, A: 255}
 	if err := d.top.rename(); err != nil {
 		return fmt.Errorf("%s: %w", d.top.segment.title(), err)
 	}
+	d.retest()
+	for s := range d.edits {
+		for v := range d.runs[s] {
+			v.mark()
+		}
+	}
+	w := walker{Display: d, painted: map[paint]*scene.Mesh{}}
+	w.matrix, w.color = spatial.Identity(), color.NRGBA{R: 255, G: 255, B: 255, A: 255}
 	w.run(d.top, true)
+	d.walks, d.filtered, d.ordered, d.edits = d.walks+1, false, false, map[*Segment]span{}
 	return w.err
 }
 
-// run runs the segment of a visit. Picked says whether a pick gets this far.
+func (w *walker) save() *state {
+	if w.saved == nil || !w.equal(w.saved) {
+		w.saved = new(w.state)
+	}
+	return w.saved
+}
+
+// run runs the segment of a call. Picked says whether a pick gets this far.
 func (w *walker) run(v *visit, picked bool) {
 	s := v.segment
-	picked = picked && !s.ignored
-	children := siblings{walker: w, parent: v, old: v.children, kept: make([]*visit, 0, len(v.children))}
-	row := Row{Segment: s.id}
-	for _, e := range s.entries {
-		row.Position, row.Offset = row.Position+1, row.Offset+1
-		seen := picked && !w.aborted && !e.ignored
-		var err error
-		switch {
-		case e.op == opLabel:
-			row.Label, row.Offset = e.id, 0
-		case e.op == opReturn && w.holds(e):
-			children.finish(row)
-			return
-		case e.op == opPickControl && seen:
-			picked, w.aborted = PickAction(e.id) == PickContinue, PickAction(e.id) == PickAbort
-		case e.op == opPrimitive:
-			err = w.show(&children, e, row, seen)
-		case e.calls():
-			err = w.call(&children, e, row, seen)
-		default:
-			err = w.apply(&e.Element, seen)
+	slices.SortFunc(v.marked, func(a, b *visit) int { return cmp.Compare(a.row.Position, b.row.Position) })
+	defer func() { v.marked = nil }()
+	c := cursor{walker: w, call: v, row: Row{Segment: s.id}, picked: picked && !s.ignored}
+	for c.row.Position < len(s.entries) {
+		e := s.entries[c.row.Position]
+		c.row.Position, c.row.Offset = c.row.Position+1, c.row.Offset+1
+		if e.op != opPrimitive && e.op != opReturn && !e.calls() {
+			c.steer(e)
+			continue
 		}
-		w.fail(s, row, err)
+		child := c.child(e)
+		if c.arrive(child) {
+			if child = c.skip(child); child == nil {
+				return
+			}
+		}
+		if child.isMarked = false; c.enter(child) {
+			break
+		}
 	}
-	children.finish(row)
+	c.finish()
 }
 
-func (w *walker) fail(s *Segment, row Row, err error) {
-	if err != nil && w.err == nil {
-		w.err = fmt.Errorf("%s: position %d: %w", s.title(), row.Position, err)
+func (c *cursor) sees(e *entry) bool { return c.picked && !c.aborted && !e.ignored }
+
+// steer runs an element that has no visit.
+func (c *cursor) steer(e *entry) {
+	switch {
+	case e.op == opLabel:
+		c.row.Label, c.row.Offset = e.id, 0
+	case e.op == opPickControl && c.sees(e):
+		c.picked, c.aborted = PickAction(e.id) == PickContinue, PickAction(e.id) == PickAbort
+	default:
+		c.fail(c.apply(&e.Element, c.sees(e)))
 	}
 }
 
-// apply runs an element that only changes the state.
-func (w *walker) apply(e *Element, seen bool) error {
-	switch e.op {
-	case opPush:
-		w.stack = append(w.stack, w.matrix)
-		fallthrough
-	case opConcat:
-		w.matrix = w.matrix.After(e.matrix)
-	case opSetMatrix:
-		w.matrix = *e.matrix
-	case opPop:
-		if len(w.stack) == 0 {
-			return errors.New("a Pop has no Push before it")
-		}
-		w.matrix, w.stack = w.stack[len(w.stack)-1], w.stack[:len(w.stack)-1]
-	case opColor:
-		w.color = e.color
-	case opCullSize:
-		w.cullSize = e.size
-	case opExtent:
-		w.extent, w.extentMatrix = e.box, w.matrix
-	case opAddNames, opRemoveNames:
-		if w.names = w.names.after(e); seen {
-			w.pickNames = w.pickNames.after(e)
-		}
+// enter runs the element of a visit, and reports whether that leaves the segment.
+func (c *cursor) enter(v *visit) bool {
+	switch v.entry.op {
+	case opReturn:
+		return c.holds(v)
+	case opPrimitive:
+		c.fail(c.show(v, c.sees(v.entry)))
+	default:
+		c.fail(c.walker.call(v, c.sees(v.entry)))
 	}
-	return nil
+	return false
 }
 
-func (w *walker) call(children *siblings, e *entry, row Row, seen bool) error {
-	v, taken := children.match(e, row), w.holds(e)
-	if v == nil && taken {
-		v = &visit{segment: e.callee, name: e.callee.name}
-		if err := children.add(v, e, row, scene.Spec{Name: e.callee.nodeName()}); err != nil {
-			return err
-		}
+func (w *walker) call(v *visit, seen bool) (err error) {
+	taken := w.holds(v)
+	if v.node != nil {
+		err = errors.Join(v.rename(), v.hide(!taken))
+	} else if taken {
+		v.name = v.segment.name
+		err = w.addNode(v, scene.Spec{Name: v.segment.nodeName()})
 	}
-	if v == nil {
-		return nil
-	}
-	if err := errors.Join(v.rename(), v.hide(!taken)); err != nil || !taken {
+	if err != nil || !taken {
+		w.passOver(v)
 		return err
 	}
 	saved := w.attributes
-	if w.run(v, seen); e.op == opExecute {
+	if w.run(v, seen); v.entry.op == opExecute {
 		w.attributes = saved
 	}
 	return nil
 }
 
-func (w *walker) show(children *siblings, e *entry, row Row, seen bool) error {
-	w.order++
+func (w *walker) show(v *visit, seen bool) error {
+	e := v.entry
 	want := look{
 		paint: paint{e.spec.Mesh, w.color}, matrix: w.matrix.After(e.matrix),
 		unpickable: !seen || e.spec.Unpickable || w.pickable.acts(w.pickNames),
 	}
 	hidden := w.visible.acts(w.names) || e.spec.Status == scene.HideNode || e.spec.Status == scene.HideSubtree
-	v := children.match(e, row)
-	if v == nil {
+	if v.node == nil {
 		spec := *e.spec
 		spec.Mesh, spec.Transform, spec.Unpickable, spec.Status = w.mesh(want.paint), want.matrix.Mat4(), want.unpickable, scene.Active
-		v = &visit{look: new(want)}
-		if err := children.add(v, e, row, spec); err != nil {
+		if err := w.addNode(v, spec); err != nil {
 			return err
 		}
+		v.look = new(want)
 	}
-	v.order = w.order
 	err := w.restyle(v, &want)
 	return errors.Join(err, v.hide(hidden || err != nil))
 }

@@ -1,0 +1,97 @@
+package geom
+
+import (
+	"sync"
+
+	"github.com/vkpick/vkpick/internal/spatial"
+)
+
+// fewParts is the most parts that are simply tried one by one.
+const fewParts = 8
+
+// A PartIndex is a hierarchy over the parts of a mesh, in its space less Origin.
+type PartIndex struct {
+	Tree   spatial.Tree
+	Origin spatial.Vec
+
+	parts  []*Part
+	build  sync.Once
+	counts [2][2]struct { // by whether edges count, and whether vertices do
+		once   sync.Once
+		firsts []uint32
+	}
+}
+
+// PartIndex returns the hierarchy, which the first call builds, or nil if the parts are few.
+func (m *Mesh) PartIndex() *PartIndex {
+	if m == nil || m.index == nil {
+		return nil
+	}
+	x := m.index
+	x.build.Do(func() {
+		x.Origin = spatial.Median(len(x.parts), func(i int) spatial.Vec { return x.centre(uint32(i)) })
+		x.Tree = spatial.Build(len(x.parts), 1, m.bounds.Box(x.Origin), x)
+	})
+	return x
+}
+
+func (x *PartIndex) centre(part uint32) spatial.Vec {
+	b := x.parts[part].bounds()
+	return b.Centre()
+}
+
+// Centre implements spatial.Items.
+func (x *PartIndex) Centre(part uint32) (float32, float32, float32) {
+	c := x.centre(part).Sub(x.Origin)
+	return float32(c[0]), float32(c[1]), float32(c[2])
+}
+
+// Box implements spatial.Items. A leaf has one part.
+func (x *PartIndex) Box(parts []uint32) spatial.Box {
+	b := x.parts[parts[0]].bounds()
+	return b.Box(x.Origin)
+}
+
+// Width implements spatial.WideItems.
+func (x *PartIndex) Width(parts []uint32) float32 { return max(float32(x.parts[parts[0]].Width), 1) }
+
+// Firsts returns how many primitives come before each part, and after those their total.
+func (x *PartIndex) Firsts(edges, vertices bool) []uint32 {
+	index := func(b bool) int {
+		if b {
+			return 1
+		}
+		return 0
+	}
+	c := &x.counts[index(edges)][index(vertices)]
+	c.once.Do(func() {
+		c.firsts = make([]uint32, len(x.parts)+1)
+		for i, p := range x.parts {
+			c.firsts[i+1] = c.firsts[i] + p.Primitives(edges, vertices)
+		}
+	})
+	return c.firsts
+}
+
+// Sets returns what the part draws, and if asked its edges and its vertices. Nil stands for those
+// that are not asked for, or that what it draws does not have.
+func (p *Part) Sets(edges, vertices bool) [3]*Set {
+	sets := [3]*Set{p.Drawn}
+	if edges && p.Drawn.Arity == 3 {
+		sets[1] = p.Edges()
+	}
+	if vertices && p.Drawn.Arity > 1 {
+		sets[2] = p.Vertices()
+	}
+	return sets
+}
+
+// Primitives counts those of Sets.
+func (p *Part) Primitives(edges, vertices bool) (n uint32) {
+	for _, set := range p.Sets(edges, vertices) {
+		if set != nil {
+			n += uint32(set.Count)
+		}
+	}
+	return n
+}

@@ -1,0 +1,146 @@
+package spatial
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// A history is what a tree keeps once its items start to move.
+type history struct {
+	leaves []uint32 // by item
+	nodes  []nodeHistory
+	refits uint32
+	// wear is about how many more nodes a line of sight visits than it did in the new tree.
+	wear float64
+}
+
+type nodeHistory struct {
+	parent uint32
+	edited uint32  // the number of the last refit that passes through it
+	girth  float32 // in the new tree
+}
+
+func (t *Tree) newHistory() *history {
+	h := &history{leaves: make([]uint32, len(t.Order)), nodes: make([]nodeHistory, len(t.Nodes))}
+	for i := range uint32(len(t.Nodes)) {
+		n := &t.Nodes[i]
+		if h.nodes[i].girth = n.Girth(); n.Right != 0 {
+			h.nodes[i+1].parent, h.nodes[n.Right].parent = i, i
+			continue
+		}
+		for _, item := range t.Leaf(i) {
+			h.leaves[item] = i
+		}
+	}
+	return h
+}
+
+func (t *Tree) leafOf(item uint32) uint32 {
+	if t.history == nil {
+		t.history = t.newHistory()
+	}
+	return t.history.leaves[item]
+}
+
+// Mates returns the items of the leaf that has one.
+func (t *Tree) Mates(item uint32) []uint32 { return t.Leaf(t.leafOf(item)) }
+
+// Touch sets the box and width of the leaf that has an item. Call Refit before the others are next read.
+func (t *Tree) Touch(item uint32, box *Box, width float32) {
+	leaf := t.leafOf(item)
+	if t.Nodes[leaf].Box = *box; t.widths != nil {
+		t.widths[leaf] = width
+	}
+	h := t.history
+	for n := &h.nodes[leaf]; n.edited != h.refits+1; n = &h.nodes[n.parent] {
+		n.edited = h.refits + 1
+	}
+}
+
+// Refit brings the boxes above the touched items up to date, each once.
+func (t *Tree) Refit() {
+	if h := t.history; h != nil && h.nodes[0].edited == h.refits+1 {
+		h.refits++
+		t.refit(t.Root())
+	}
+}
+
+func (t *Tree) refit(s Subtree) {
+	if t.IsLeaf(s) {
+		return
+	}
+	h, n := t.history, &t.Nodes[s.Node]
+	left, right := t.Children(s)
+	if h.nodes[left.Node].edited == h.refits {
+		t.refit(left)
+	}
+	if h.nodes[right.Node].edited == h.refits {
+		t.refit(right)
+	}
+	before := n.Girth()
+	t.join(s.Node)
+	share, built := float64(s.Len())/float64(len(t.Order)), h.nodes[s.Node].girth
+	h.wear += visitChance(share, built, n.Girth()) - visitChance(share, built, before)
+}
+
+// visitChance estimates how likely a line of sight is to visit a node. In a new tree that is its
+// share of the items, and it grows with the node's area.
+func visitChance(share float64, built, girth float32) float64 {
+	growth := float64(girth) / (float64(built) + math.SmallestNonzeroFloat32)
+	return min(share*growth*growth, 1)
+}
+
+// Edits returns a number that changes when an item below a node is touched, and then refitted.
+func (t *Tree) Edits(node uint32) uint32 {
+	if t.history == nil {
+		return 0
+	}
+	return t.history.nodes[node].edited
+}
+
+// Worn reports whether moves have stretched so many nodes that a new tree would pay.
+func (t *Tree) Worn() bool { return t.history != nil && t.history.wear > Slack(len(t.Order)) }
+
+// Slack returns how many of n items may be badly placed. The square root balances what
+// they cost each query against what a rebuild costs each edit.
+func Slack(n int) float64 { return 32 + 2*math.Sqrt(float64(n)) }
+
+// Refitted returns a tree of the same shape round items that have all changed. It shares t's history.
+func (t *Tree) Refitted(items Items) Tree {
+	fresh := Tree{Nodes: slices.Clone(t.Nodes), Order: t.Order, history: t.history}
+	fresh.fit(items)
+	return fresh
+}
+
+// RefittedAt is Refitted where only the items that held one of some points have changed. It also
+// returns, in order, the leaves that may have such an item. It reorders the points.
+func (t *Tree) RefittedAt(points []mgl32.Vec3, items Items) (fresh Tree, leaves []Subtree) {
+	fresh = Tree{Nodes: slices.Clone(t.Nodes), Order: t.Order, widths: slices.Clone(t.widths)}
+	var descend func(s Subtree, points []mgl32.Vec3)
+	descend = func(s Subtree, points []mgl32.Vec3) {
+		held := 0
+		for i := range points {
+			if t.Nodes[s.Node].Holds(&points[i]) {
+				points[held], points[i] = points[i], points[held]
+				held++
+			}
+		}
+		switch {
+		case held == 0:
+		case t.IsLeaf(s):
+			fresh.fitLeaf(s.Node, items)
+			leaves = append(leaves, s)
+		default:
+			left, right := t.Children(s)
+			descend(left, points[:held])
+			descend(right, points[:held])
+			fresh.join(s.Node)
+		}
+	}
+	if len(t.Nodes) > 0 {
+		descend(t.Root(), points)
+	}
+	return fresh, leaves
+}

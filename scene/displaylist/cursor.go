@@ -1,0 +1,114 @@
+package displaylist
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// A checkpoint is how a walk stood before an entry. From an equal one, the same entries have the same effect.
+type checkpoint struct {
+	state  *state
+	row    Row
+	picked bool // a pick gets this far
+}
+
+// A cursor pairs the entries of a segment with the children that the last walk left to a call of it.
+// Entries never change their order, so one pass over both will do.
+type cursor struct {
+	*walker
+	call   *visit
+	row    Row
+	picked bool
+
+	// The call's children from first to next are to be replaced by fresh.
+	first, next int
+	fresh       []*visit
+}
+
+// child returns the visit of the entry at the cursor, which may be new.
+func (c *cursor) child(e *entry) *visit {
+	old := c.call.children
+	for ; c.next < len(old) && old[c.next].entry.deleted; c.next++ {
+		c.fail(c.drop(old[c.next]))
+	}
+	if c.next < len(old) && old[c.next].entry == e {
+		c.next++
+		return old[c.next-1]
+	}
+	return &visit{parent: c.call, entry: e, segment: e.callee}
+}
+
+// commit writes the children so far back to the call, and leaves next just after them.
+func (c *cursor) commit() {
+	v := c.call
+	v.reached = max(v.reached, c.next) + len(c.fresh) - (c.next - c.first)
+	v.children = slices.Replace(v.children, c.first, c.next, c.fresh...)
+	c.first += len(c.fresh)
+	c.next, c.fresh = c.first, c.fresh[:0]
+}
+
+// arrive records the walk's arrival at a child, and reports whether the last walk arrived just so.
+func (c *cursor) arrive(v *visit) bool {
+	last := v.checkpoint
+	same := last.state != nil && c.equal(last.state)
+	if same {
+		c.state, c.saved = *last.state, last.state
+	}
+	v.checkpoint, c.fresh = checkpoint{c.save(), c.row, c.picked}, append(c.fresh, v)
+	return same && last == v.checkpoint && !c.filtered
+}
+
+// skip moves on from a child at which the walk has arrived as the last did, to the last child before
+// anything that has changed, and returns that. If nothing has, it ends the segment and returns nil.
+func (c *cursor) skip(from *visit) *visit {
+	v, entries := c.call, len(c.call.segment.entries)
+	edit, edited := c.edits[v.segment]
+	for len(v.marked) > 0 && (!v.marked[0].isMarked || v.marked[0].entry.deleted) {
+		v.marked = v.marked[1:]
+	}
+	last := entries + 1 // the position up to which all is as it was
+	if len(v.marked) > 0 {
+		last = v.marked[0].row.Position
+	}
+	if edited && c.row.Position <= max(entries-edit.tail, edit.head) {
+		last = min(last, edit.head)
+	}
+	if last <= c.row.Position {
+		return from
+	}
+	if c.commit(); last > entries {
+		c.state = *v.after
+		return nil
+	}
+	ahead, _ := slices.BinarySearchFunc(v.children[c.next:v.reached], last+1, func(child *visit, position int) int {
+		return cmp.Compare(child.row.Position, position)
+	})
+	c.next += ahead
+	c.first = c.next
+	to := v.children[c.next-1]
+	c.state, c.saved, c.row, c.picked = *to.state, to.state, to.row, to.picked
+	return to
+}
+
+// finish ends the segment at the cursor, and deals with the children beyond it.
+func (c *cursor) finish() {
+	c.commit()
+	v := c.call
+	beyond := slices.DeleteFunc(v.children[c.next:], func(child *visit) bool {
+		if child.entry.deleted {
+			c.fail(c.drop(child))
+			return true
+		}
+		c.passBy(child)
+		c.fail(child.hide(true))
+		return false
+	})
+	v.children, v.reached, v.after = v.children[:c.next+len(beyond)], c.next, c.save()
+}
+
+func (c *cursor) fail(err error) {
+	if err != nil && c.err == nil {
+		c.err = fmt.Errorf("%s: position %d: %w", c.call.segment.title(), c.row.Position, err)
+	}
+}

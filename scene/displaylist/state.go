@@ -1,0 +1,73 @@
+package displaylist
+
+import (
+	"errors"
+	"image/color"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// A state is all that the elements so far mean to those that follow. A copy shares nothing that changes.
+type state struct {
+	attributes
+	matrix  spatial.Affine
+	stack   *pushed
+	aborted bool
+}
+
+// attributes are what Execute restores.
+type attributes struct {
+	color            color.NRGBA
+	names, pickNames nameSet // the second lacks what picks skip
+	cullSize         float64
+	extent           *scene.Box
+	extentMatrix     spatial.Affine
+}
+
+// pushed is the top of a stack of matrices.
+type pushed struct {
+	matrix spatial.Affine
+	below  *pushed
+}
+
+// equal may say no of states that are alike, if their stacks are deep.
+func (s *state) equal(t *state) bool {
+	const deepest = 32
+	a, b := s.stack, t.stack
+	for i := 0; i < deepest && a != b && a != nil && b != nil && a.matrix == b.matrix; i++ {
+		a, b = a.below, b.below
+	}
+	return a == b && s.matrix == t.matrix && s.aborted == t.aborted && s.color == t.color && s.cullSize == t.cullSize &&
+		s.extent == t.extent && s.extentMatrix == t.extentMatrix && slices.Equal(s.names, t.names) && slices.Equal(s.pickNames, t.pickNames)
+}
+
+// apply runs an element that only changes the state. Seen says whether a pick meets it.
+func (s *state) apply(e *Element, seen bool) error {
+	switch e.op {
+	case opPush:
+		s.stack = &pushed{s.matrix, s.stack}
+		fallthrough
+	case opConcat:
+		s.matrix = s.matrix.After(e.matrix)
+	case opSetMatrix:
+		s.matrix = *e.matrix
+	case opPop:
+		if s.stack == nil {
+			return errors.New("a Pop has no Push before it")
+		}
+		s.matrix, s.stack = s.stack.matrix, s.stack.below
+	case opColor:
+		s.color = e.color
+	case opCullSize:
+		s.cullSize = e.size
+	case opExtent:
+		s.extent, s.extentMatrix = e.box, s.matrix
+	case opAddNames, opRemoveNames:
+		if s.names = s.names.after(e); seen {
+			s.pickNames = s.pickNames.after(e)
+		}
+	}
+	return nil
+}
