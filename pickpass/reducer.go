@@ -45,7 +45,7 @@ func New(host Host) (*Reducer, error) {
 	if err != nil {
 		return nil, err
 	}
-	device, err := script.NewDevice(dev)
+	device, err := script.NewDevice(dev, nil)
 	if err != nil {
 		dev.Close()
 		return nil, err

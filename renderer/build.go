@@ -1,6 +1,7 @@
 package renderer
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/vkpick/vkpick/scene"
@@ -13,6 +14,11 @@ import (
 // First the builder's checks narrow the query's mask, distances and target, so that the GPU is
 // given less. As with those fields, what is left out hides nothing unless it blocks.
 func (r *Renderer) Build(v scene.View, q Query, b *query.Builder[Hit]) (Stats, error) {
+	return r.BuildContext(context.Background(), v, q, b)
+}
+
+// BuildContext is [Renderer.Build] with a context, as for [Renderer.SelectContext].
+func (r *Renderer) BuildContext(ctx context.Context, v scene.View, q Query, b *query.Builder[Hit]) (Stats, error) {
 	if b == nil {
 		return Stats{}, fmt.Errorf("%w: the builder is nil", ErrInvalidQuery)
 	}
@@ -22,7 +28,7 @@ func (r *Renderer) Build(v scene.View, q Query, b *query.Builder[Hit]) (Stats, e
 	if q.Limit == 0 && !q.pointed() {
 		q.Limit = unlimited
 	}
-	result, err := r.Select(v, q)
+	result, err := r.SelectContext(ctx, v, q)
 	if err != nil {
 		return Stats{}, err
 	}

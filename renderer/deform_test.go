@@ -1,6 +1,7 @@
 package renderer_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/internal/reference"
+	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"
 )
@@ -76,5 +78,41 @@ func TestRandomScenesInTheEnginesBuffersAgreeWithTheReference(t *testing.T) {
 		g.playRandomScenes(*seedCount/3, func(seed uint64) *dice {
 			return &dice{Rand: rand.New(rand.NewPCG(seed, uint64(10+i))), lend: func(p *scene.Part) { g.lend(p, 5) }}
 		})
+	}
+}
+
+func TestPicksFollowAFewMovedVertices(t *testing.T) {
+	g, part := newRig(t), sheet(40, 5)
+	node, random := g.add("sheet", part), rand.New(rand.NewPCG(7, 8))
+	for range 12 {
+		i, to := random.IntN(len(part.Positions)), mgl32.Vec3{10.5 + float32(random.IntN(80)), 10.5 + float32(random.IntN(80)), 4 - random.Float32()}
+		part.Positions[i] = to
+		g.check(node.SetMesh(sure(node.Spec().Mesh.WithPositions(0, part.Positions))))
+		g.run(reference.At(float64(to[0]), float64(to[1])), radius(2), target(scene.TargetAny), ranked(renderer.RankSnap))
+		g.run(reference.Circle(float64(to[0]), float64(to[1]), 1), through, byPrimitive, target(scene.TargetAny))
+	}
+}
+
+// The objects pass from the hierarchy of those that are still to that of those that move, and wear both out.
+func TestPicksFollowACrowdThatComesGoesAndDrivesAbout(t *testing.T) {
+	g, random, tile := newRig(t), rand.New(rand.NewPCG(9, 10)), sure(scene.NewMesh(panel(0, 0, 4, 4, 0)))
+	anywhere := func() mgl64.Mat4 {
+		return mgl64.Translate3D(96*random.Float64(), 96*random.Float64(), 1+90*random.Float64())
+	}
+	nodes := make([]*scene.Node, 800)
+	for i := range nodes {
+		nodes[i] = sure(g.scene.Add(scene.Spec{Name: fmt.Sprint(i), Mesh: tile, Transform: anywhere()}))
+	}
+	for frame := range 25 {
+		for range 1 + frame%3*100 {
+			i := random.IntN(len(nodes) / (1 + frame%2*4))
+			if random.IntN(8) == 0 {
+				g.check(nodes[i].Remove())
+				nodes[i] = sure(g.scene.Add(scene.Spec{Name: fmt.Sprint(i), Mesh: tile}))
+			}
+			g.check(nodes[i].SetTransform(anywhere()))
+		}
+		g.run(reference.At(100*random.Float64(), 100*random.Float64()))
+		g.run(reference.Circle(100*random.Float64(), 100*random.Float64(), 20), through)
 	}
 }

@@ -14,6 +14,10 @@ var (
 	ErrCancelled = errors.New("the query was cancelled")
 	// ErrClosed ends the queries that were pending at Close, and refuses later ones.
 	ErrClosed = errors.New("the renderer is closed")
+	// ErrFrameRunning ends a query whose frame was declared done before the device had run it. The
+	// renderer can go on, but keeps that query's memory until Close. A lost device looks the same, so the
+	// error is ErrDeviceLost too.
+	ErrFrameRunning = errors.New("the frame was declared done before the device had run it: call Done after its fence, or use FencedFrame")
 	// ErrInvalidQuery is wrapped by an error that names the field at fault.
 	ErrInvalidQuery = errors.New("invalid query")
 	// ErrNoDriver says that the machine has no Vulkan loader or no device.

@@ -6,4 +6,6 @@ import (
 )
 
 // NewOn makes a renderer on a device that the test closes, which may have a profile.
-func NewOn(s *scene.Scene, dev *gpu.Device) (*Renderer, error) { return newOn(s, dev) }
+func NewOn(s *scene.Scene, dev *gpu.Device, opts Options) (*Renderer, error) {
+	return newOn(s, dev, &opts)
+}

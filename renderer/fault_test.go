@@ -191,7 +191,7 @@ func TestARendererRecoversFromRunningOutOfMemory(t *testing.T) {
 			g.check(err)
 			return
 		}
-		if !errors.Is(err, renderer.ErrOutOfMemory) {
+		if !errors.Is(err, renderer.ErrOutOfMemory) && (err != nil || !gputest.Survivable(struck, vk.ErrorOutOfDeviceMemory)) {
 			t.Errorf("%s failed, and the error is %v", struck, err)
 		}
 		g.check(g.tour(g.Renderer))

@@ -1,6 +1,7 @@
 package renderer
 
 import (
+	"context"
 	"errors"
 	"sync"
 	"sync/atomic"
@@ -16,11 +17,12 @@ const (
 	frameAbandoned
 )
 
-// A Frame is one submission of the engine's, with queries recorded into it. Every frame must end
-// with Done or Abandon, or it keeps its queries' memory.
+// A Frame is one submission of the engine's, with queries recorded into it. Every frame must end,
+// by its fence or with Done or Abandon, or it keeps its queries' memory.
 type Frame struct {
 	renderer *Renderer
 	commands vk.CommandBuffer
+	fence    vk.Fence // null unless the frame ends by it
 
 	recording sync.Mutex
 	state     atomic.Uint32
@@ -28,14 +30,58 @@ type Frame struct {
 }
 
 // Frame starts a frame on a VkCommandBuffer of [Options.Host]'s queue family. The engine submits
-// it, once, to the queue that it lent.
+// it, once, to the queue that it lent. [Renderer.FencedFrame] is harder to get wrong.
 func (r *Renderer) Frame(commandBuffer uintptr) *Frame {
 	return &Frame{renderer: r, commands: vk.CommandBuffer(commandBuffer), over: make(chan struct{})}
 }
 
+// FencedFrame is [Renderer.Frame] for a command buffer that will be submitted with a VkFence. It needs no
+// Done. It ends when Poll or Wait finds that its queries have run and the fence is signalled, or when
+// the next FencedFrame on that command buffer finds that they have run. So the fence may be reset at any
+// time before the submission. It must outlive the frame, and no other thread may reset or submit it
+// during those calls.
+func (r *Renderer) FencedFrame(commandBuffer uintptr, fence uint64) *Frame {
+	f := r.Frame(commandBuffer)
+	f.fence = vk.Fence(fence)
+	r.open.RLock()
+	defer r.open.RUnlock()
+	var earlier []*Pending
+	r.mu.Lock()
+	for _, j := range r.inFlight {
+		if j.pending != nil && j.frame != nil && j.frame.commands == f.commands {
+			earlier = append(earlier, j.pending)
+		}
+	}
+	r.mu.Unlock()
+	for _, p := range earlier {
+		p.watchFence(true)
+	}
+	return f
+}
+
+// watchFence ends the query's frame if that has a fence, and has finished. Reused says that its command
+// buffer is recording again. The renderer must be held open.
+func (p *Pending) watchFence(reused bool) {
+	f, g := p.frame, p.renderer.gpu
+	if f == nil || f.fence == 0 || f.state.Load() != frameOpen || !p.collecting.TryLock() {
+		return
+	}
+	over := false
+	if p.job != nil && !p.renderer.closed.Load() {
+		// The stamp is read first, as the fence may still be signalled from its last use.
+		ran := p.job.slot.CheckStamp() == nil
+		status, err := g.VK.GetFenceStatus(f.fence)
+		over = ran && (reused || err == nil && status == vk.Success) || errors.Is(g.Check(err), ErrDeviceLost)
+	}
+	if p.collecting.Unlock(); over {
+		f.Done()
+	}
+}
+
 // Record writes a query, with the uploads that it needs, into the command buffer, which must be
 // recording and outside a render pass. It leaves pipelines, descriptor sets, push constants,
-// viewport and scissor changed. It never submits, and if it fails it has written nothing.
+// viewport and scissor changed. Binding its pipelines makes all other dynamic state undefined, so set
+// that again too. It never submits or waits, and if it fails it has written nothing.
 //
 // A query that needs no device, such as one over empty space, has ended when Record returns.
 func (f *Frame) Record(v scene.View, q Query) (*Pending, error) {
@@ -47,11 +93,12 @@ func (f *Frame) Record(v scene.View, q Query) (*Pending, error) {
 	case f.state.Load() != frameOpen:
 		return nil, errors.New("the frame is over: start another")
 	}
-	return f.renderer.start(v, &q, f)
+	return f.renderer.start(context.Background(), v, &q, f)
 }
 
 // Done says that the command buffer has finished on the device, as the engine's fence or
-// semaphore shows. The frame's queries can then be collected.
+// semaphore shows, and not that it has been recorded. The frame's queries can then be collected.
+// Those that have not run by then end with [ErrFrameRunning].
 func (f *Frame) Done() { f.end(frameDone) }
 
 // Abandon says that the command buffer will never be submitted. The frame's queries end with

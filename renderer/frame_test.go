@@ -1,6 +1,8 @@
 package renderer_test
 
 import (
+	"errors"
+	"math"
 	"testing"
 
 	"github.com/vkpick/vkpick/internal/gpu"
@@ -8,6 +10,7 @@ import (
 	"github.com/vkpick/vkpick/internal/reference"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/vk"
 )
 
 // An engineFrame is a command buffer of the engine's, with the queries recorded in it.
@@ -116,4 +119,42 @@ func TestEachSubmitHoldsTheEnginesQueueLock(t *testing.T) {
 	if n := spy.Calls("vkQueueSubmit"); n == 0 || *lock != (countingLock{n, n}) {
 		t.Errorf("%d submits with %+v", n, lock)
 	}
+}
+
+func TestAFrameThatIsDoneTooSoonSaysSoAndHarmsNothing(t *testing.T) {
+	onBothMemories(t, func(g *rig) {
+		g.add("sheet", sheet(7, 1))
+		f := g.record(wholeView)
+		f.Done()
+		g.expectEnd(renderer.ErrFrameRunning, f.promises...)
+		g.empty()
+		g.add("other", sheet(5, 2))
+		g.expect("other", wholeView)
+		g.check(f.commands.Submit()) // which the validation layer would refuse, had anything been freed
+		sure(f.commands.Wait(gpu.Forever))
+	})
+}
+
+func TestAFencedFrameEndsByItself(t *testing.T) {
+	g := newRig(t)
+	g.add("sheet", sheet(7, 1))
+	table, commands := g.device.VK, g.commands()
+	fence := []vk.Fence{sure(table.CreateFence(&vk.FenceCreateInfo{SType: vk.StructureTypeFenceCreateInfo, Flags: vk.FenceCreateSignaledBit}))}
+	defer table.DestroyFence(fence[0])
+	frame := func() promise {
+		cmd := sure(commands.Begin()).Cmd
+		p := g.promises(g.FencedFrame(uintptr(cmd), uint64(fence[0])).Record, wholeView)[0]
+		g.expectEnd(renderer.ErrPending, p) // whatever the fence says of its last use
+		g.check(errors.Join(table.EndCommandBuffer(cmd), table.ResetFences(fence)))
+		g.check(g.device.Submit([]vk.SubmitInfo{{SType: vk.StructureTypeSubmitInfo, CommandBufferCount: 1, PCommandBuffers: &cmd}}, fence[0]))
+		return p
+	}
+	g.collect(frame())
+
+	// An engine may wait for the fence and reset it before it asks for anything.
+	missed := frame()
+	sure(table.WaitForFences(fence, vk.True, math.MaxUint64))
+	g.check(table.ResetFences(fence))
+	g.FencedFrame(uintptr(sure(commands.Begin()).Cmd), uint64(fence[0])).Abandon()
+	g.collect(missed)
 }

@@ -1,6 +1,7 @@
 package renderer
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -26,44 +27,31 @@ type job struct {
 	times    [script.Phases]time.Duration
 
 	// Set while the job is in flight.
-	slot    *slot
+	slot    *script.Slot
 	number  uint64   // as the store counts queries
+	frame   *Frame   // nil if the renderer has submitted it
 	pending *Pending // nil if a blocking call is waiting for it
 }
+
+// largeAnswer is the room, in words, from which an answer may take a millisecond to read.
+const largeAnswer = 1 << 17
 
 // jobs keeps the host's scratch memory between queries, and lets the collector have it back when
 // they stop.
 var jobs = sync.Pool{New: func() any { return new(job) }}
 
-// A slot is what a job holds on the device.
-type slot struct {
-	*script.Slot
-	commands *gpu.Commands // made when the renderer first submits from it
-}
-
-// Slots are kept for later queries, within these bounds.
-const (
-	maxIdleSlots = 16
-	maxIdleBytes = 256 << 20
-)
-
-func (s *slot) destroy() {
-	s.commands.Destroy()
-	s.Destroy()
-}
-
 // run takes a query all the way, and calls use with its job if it succeeds.
 func (r *Renderer) run(v scene.View, q *Query, use func(*job)) error {
 	r.open.RLock()
 	defer r.open.RUnlock()
-	j, err := r.launch(v, q, nil, nil)
+	j, err := r.launch(context.Background(), v, q, nil)
 	if err != nil {
 		return err
 	}
 	defer j.release()
 	if j.slot != nil {
-		_, err = j.slot.commands.Wait(gpu.Forever)
-		err = r.retrieve(j, err, true)
+		_, err = j.slot.Wait(gpu.Forever)
+		err = r.retrieve(j, err)
 	}
 	if err == nil {
 		use(j)
@@ -71,9 +59,9 @@ func (r *Renderer) run(v scene.View, q *Query, use func(*job)) error {
 	return err
 }
 
-// launch plans a query and, unless that answers it, records it: into the frame if there is
-// one, or else into commands that it submits.
-func (r *Renderer) launch(v scene.View, q *Query, frame *Frame, pending *Pending) (*job, error) {
+// launch plans a query and, unless that answers it, puts it in flight: in the frame of its Pending if
+// there is one, or else in commands that it submits.
+func (r *Renderer) launch(ctx context.Context, v scene.View, q *Query, pending *Pending) (*job, error) {
 	if r.closed.Load() {
 		return nil, ErrClosed
 	}
@@ -82,11 +70,20 @@ func (r *Renderer) launch(v scene.View, q *Query, frame *Frame, pending *Pending
 	}
 	r.reap()
 	j := jobs.Get().(*job)
+	if j.pending = pending; pending != nil {
+		j.frame = pending.frame
+	}
 	q.translate(&j.plan.Request, stage.View(v).Lens(), aperture.PrecisionOf(r.gpu))
 	r.planFill(j, q)
-	queued, err := r.queue(j, frame, pending)
-	if err == nil && !queued {
-		err = j.plan.Read(nil)
+	err := r.queue(j)
+	switch {
+	case !errors.Is(err, gpu.ErrNoRoom):
+	case j.frame != nil:
+		err = fmt.Errorf("%w; a query in a frame must fit at once, while Select and Submit work in parts", err)
+	default:
+		q.translate(&j.plan.Request, stage.View(v).Lens(), aperture.PrecisionOf(r.gpu))
+		j.fill = hoverFill{}
+		err = r.stream(ctx, j)
 	}
 	if err != nil {
 		j.release()
@@ -95,11 +92,11 @@ func (r *Renderer) launch(v scene.View, q *Query, frame *Frame, pending *Pending
 	return j, nil
 }
 
-// queue plans a job, and reports whether it needs the device and is now in flight.
-func (r *Renderer) queue(j *job, frame *Frame, pending *Pending) (bool, error) {
+// queue plans a job, and puts it in flight if it needs the device.
+func (r *Renderer) queue(j *job) error {
 	start := time.Now()
 	if err := r.stage.Read(); err != nil {
-		return false, err
+		return err
 	}
 	j.plan.Narrow(r.stage, r.gpu)
 	r.recording.Lock()
@@ -107,26 +104,27 @@ func (r *Renderer) queue(j *job, frame *Frame, pending *Pending) (bool, error) {
 	j.number = r.store.Begin(r.catchUp())
 	err := j.plan.Encode(r.store)
 	r.stage.Done()
-	if j.planning = time.Since(start); err != nil || j.plan.Script.Empty() {
-		return false, err
+	if j.planning = time.Since(start); err != nil {
+		return err
+	}
+	if j.plan.Script.Empty() {
+		return j.plan.Read(nil)
 	}
 	s := r.takeSlot()
-	if frame != nil {
-		err = s.Record(frame.commands, &j.plan.Script)
-	} else {
-		err = r.submit(s, j)
+	if err := r.send(s, &j.plan.Script, j.frame); err != nil {
+		s.Destroy()
+		return err
 	}
-	if err != nil {
-		s.destroy()
-		return false, err
+	if r.store.Hold(); j.frame == nil {
+		j.plan.Delivery.Commit()
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if j.slot, j.pending = s, pending; pending != nil {
-		pending.job = j
+	if j.slot = s; j.pending != nil {
+		j.pending.job, j.pending.large = j, j.plan.Script.AnswerWords() > largeAnswer
 	}
 	r.inFlight = append(r.inFlight, j)
-	return true, nil
+	return nil
 }
 
 // catchUp tells the store of the uploads that frames have made, and returns the number of the oldest
@@ -143,39 +141,9 @@ func (r *Renderer) catchUp() uint64 {
 	return r.inFlight[0].number
 }
 
-func (r *Renderer) takeSlot() *slot {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	last := len(r.idle) - 1
-	if last < 0 {
-		return &slot{Slot: r.device.NewSlot(r.timed)}
-	}
-	s := r.idle[last]
-	r.idle = slices.Delete(r.idle, last, last+1)
-	return s
-}
-
-func (r *Renderer) submit(s *slot, j *job) (err error) {
-	if s.commands == nil {
-		if s.commands, err = r.gpu.NewCommands(); err != nil {
-			return err
-		}
-	}
-	recorder, err := s.commands.Begin()
-	if err != nil {
-		return err
-	}
-	if err := s.Record(recorder.Cmd, &j.plan.Script); err != nil {
-		return err
-	}
-	if err = s.commands.Submit(); err == nil {
-		j.plan.Delivery.Commit()
-	}
-	return err
-}
-
 // retrieve reads the answer of a job whose commands have ended, unless they failed, and frees its slot.
-func (r *Renderer) retrieve(j *job, failure error, submitted bool) error {
+// After ErrFrameRunning the job stays in flight.
+func (r *Renderer) retrieve(j *job, failure error) error {
 	s := j.slot
 	if failure == nil {
 		var words []uint32
@@ -183,44 +151,40 @@ func (r *Renderer) retrieve(j *job, failure error, submitted bool) error {
 			failure = j.plan.Read(words)
 		}
 	}
-	if errors.Is(failure, script.ErrUnfinished) {
-		if submitted {
-			failure = r.gpu.Check(fmt.Errorf("%w: %w", failure, vk.ErrorDeviceLost))
-		} else {
-			failure = fmt.Errorf("%w, or the frame was declared done too soon: %w", ErrDeviceLost, failure)
-		}
+	if j.frame != nil && errors.Is(failure, script.ErrUnfinished) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		j.pending = nil
+		return fmt.Errorf("%w, or else %w", ErrFrameRunning, ErrDeviceLost)
 	}
+	failure = r.checkFinished(failure)
 	keep := failure == nil || errors.Is(failure, ErrCancelled)
 	if !keep {
-		s.destroy() // which waits, if the commands may still be running
+		s.Destroy() // which waits, if the commands may still be running
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if failure == nil && !submitted {
+	if failure == nil && j.frame != nil {
 		r.delivered = append(r.delivered, j.plan.Delivery)
 	}
 	if keep {
 		r.keepSlot(s)
 	}
 	i := slices.Index(r.inFlight, j)
-	r.inFlight, j.slot, j.pending = slices.Delete(r.inFlight, i, i+1), nil, nil
+	r.inFlight, j.slot = slices.Delete(r.inFlight, i, i+1), nil
 	return failure
 }
 
-func (r *Renderer) keepSlot(s *slot) {
-	r.idle = append(r.idle, s)
-	bytes := 0
-	for _, s := range r.idle {
-		bytes += s.Bytes()
+// checkFinished takes commands that have ended without their answer for the loss of the device.
+func (r *Renderer) checkFinished(err error) error {
+	if errors.Is(err, script.ErrUnfinished) {
+		return r.gpu.Check(fmt.Errorf("%w: %w", err, vk.ErrorDeviceLost))
 	}
-	if len(r.idle) > maxIdleSlots || len(r.idle) > 1 && bytes > maxIdleBytes {
-		r.idle[0].destroy()
-		r.idle = slices.Delete(r.idle, 0, 1)
-	}
+	return err
 }
 
 func (j *job) release() {
 	j.plan.Reset()
-	j.fill, j.times = hoverFill{}, [script.Phases]time.Duration{}
+	j.fill, j.times, j.frame, j.pending = hoverFill{}, [script.Phases]time.Duration{}, nil, nil
 	jobs.Put(j)
 }

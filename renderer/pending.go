@@ -10,14 +10,19 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// waitSlice is how long Wait sleeps on a fence before it looks at its context again.
-const waitSlice = 2 * time.Millisecond
+const (
+	// waitSlice is how long Wait sleeps on a fence before it looks at its context again.
+	waitSlice = 2 * time.Millisecond
+	// pollInterval is the pause between two looks at what cannot be waited for.
+	pollInterval = 200 * time.Microsecond
+)
 
 // A Pending is a query that may still be running. It ends once: with a result, which may be a
 // miss, or with an error. One that is never collected is cleaned up by later queries.
 type Pending struct {
 	renderer *Renderer
 	frame    *Frame // nil if the renderer submitted it
+	large    bool   // its answer may take long to read
 
 	outcome atomic.Pointer[outcome]
 	ended   chan struct{}
@@ -38,7 +43,7 @@ func (p *Pending) end(result *Result, err error) {
 	}
 }
 
-func (r *Renderer) start(v scene.View, q *Query, frame *Frame) (*Pending, error) {
+func (r *Renderer) start(ctx context.Context, v scene.View, q *Query, frame *Frame) (*Pending, error) {
 	p := &Pending{renderer: r, frame: frame, ended: make(chan struct{})}
 	if tile, pixel := r.recall(v, q); tile != nil {
 		p.end(tile.result(pixel, Stats{Reused: true}), nil)
@@ -48,7 +53,7 @@ func (r *Renderer) start(v scene.View, q *Query, frame *Frame) (*Pending, error)
 	defer r.open.RUnlock()
 	p.collecting.Lock()
 	defer p.collecting.Unlock()
-	j, err := r.launch(v, q, frame, p)
+	j, err := r.launch(ctx, v, q, p)
 	if err != nil {
 		return nil, err
 	}
@@ -65,6 +70,7 @@ func (p *Pending) Poll() (*Result, error) { return p.poll(0) }
 func (p *Pending) poll(timeout time.Duration) (*Result, error) {
 	if p.outcome.Load() == nil {
 		p.renderer.open.RLock()
+		p.watchFence(false)
 		p.collect(timeout)
 		p.renderer.open.RUnlock()
 	}
@@ -84,7 +90,9 @@ func (p *Pending) Wait(ctx context.Context) (*Result, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if p.frame != nil {
+		if p.frame != nil && p.frame.fence != 0 {
+			time.Sleep(pollInterval)
+		} else if p.frame != nil {
 			select {
 			case <-p.frame.over:
 			case <-p.ended:
@@ -118,31 +126,33 @@ func (p *Pending) collect(timeout time.Duration) bool {
 	if !done && err == nil {
 		return false
 	}
-	if err = r.retrieve(j, err, p.frame == nil); err != nil || p.outcome.Load() != nil {
+	if err = r.retrieve(j, err); err != nil || p.outcome.Load() != nil {
 		p.end(nil, err)
 	} else {
 		p.end(j.result(), nil)
 	}
-	p.job = nil
-	j.release()
+	if p.job = nil; j.slot == nil {
+		j.release()
+	}
 	return true
 }
 
 func (p *Pending) finished(timeout time.Duration) (bool, error) {
-	switch {
-	case p.frame != nil:
+	if p.frame != nil {
 		return p.frame.finished()
-	case timeout == 0:
-		return p.job.slot.commands.Done()
 	}
-	return p.job.slot.commands.Wait(timeout)
+	return p.job.slot.Wait(timeout)
 }
 
-// reap collects the oldest queries that have ended, whether or not anyone asks for them.
+// reap collects the oldest queries that have ended, whether or not anyone asks for them. A large answer
+// is left to another goroutine, so that it does not hold up the query that is starting.
 func (r *Renderer) reap() {
-	for {
-		p := r.oldestPending()
-		if p == nil || !p.collect(0) {
+	for p := r.oldestPending(); p != nil; p = r.oldestPending() {
+		if p.large && p.outcome.Load() == nil {
+			go p.Poll() //nolint:errcheck // p keeps the outcome
+			return
+		}
+		if !p.collect(0) {
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package renderer
 
 import (
+	"context"
 	"errors"
 	"sync"
 	"sync/atomic"
@@ -25,10 +26,17 @@ type Options struct {
 	// Validate, if set, turns on Vulkan's validation layer, and receives its messages on any goroutine.
 	Validate func(message string)
 	// Host, if set, is the engine's device, and Device and Validate must not be set. The renderer
-	// never idles or destroys it, and submits to it only in Pick, Select and Submit.
+	// never idles or destroys it, and submits to it only during the calls that ask a query, and Prepare.
 	Host *Host
 	// Timestamps times each pass on the device, for [Stats].
 	Timestamps bool
+	// MaxDeviceMemory bounds [Renderer.DeviceMemory], in bytes. It must be at least 4 MiB. Zero takes three
+	// quarters of what the driver says is free, or else of the heap. Geometry is evicted to stay within it,
+	// and a query that needs more at once works in parts.
+	MaxDeviceMemory int64
+	// PipelineCache is what [Renderer.PipelineCache] returned in an earlier run. One that is damaged, or of
+	// another device or driver, is ignored.
+	PipelineCache []byte
 }
 
 // A Device describes a Vulkan device.
@@ -65,7 +73,7 @@ type Renderer struct {
 	// open is held for reading by each call that uses the device, and for writing by Close.
 	open   sync.RWMutex
 	closed atomic.Bool
-	shut   func() // closes the device
+	shut   func() // frees the pipelines and closes the device
 
 	// recording is held while a query is planned and recorded, which may take long. It guards the
 	// device and the store, and is taken before mu.
@@ -74,13 +82,13 @@ type Renderer struct {
 	store     *residency.Store
 
 	mu        sync.Mutex // guards what follows
-	idle      []*slot
+	idle      []*script.Slot
 	inFlight  []*job               // in the order of recording
 	delivered []residency.Delivery // of frames that have run, to be committed by the next query
 }
 
 // New makes a renderer for a scene. It compiles the passes of a plain pick, and leaves geometry
-// to be indexed and uploaded as queries reach it.
+// to be indexed and uploaded as queries reach it, or by [Renderer.Prepare].
 func New(s *scene.Scene, opts Options) (*Renderer, error) {
 	if s == nil || s.Root() == nil {
 		return nil, errors.New("the scene is nil, or was not made by scene.New")
@@ -89,12 +97,15 @@ func New(s *scene.Scene, opts Options) (*Renderer, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := newOn(s, dev)
+	r, err := newOn(s, dev, &opts)
 	if err != nil {
 		dev.Close()
 		return nil, err
 	}
-	r.timed, r.shut = opts.Timestamps, dev.Close
+	r.shut = func() {
+		r.device.Destroy()
+		dev.Close()
+	}
 	return r, nil
 }
 
@@ -108,8 +119,11 @@ func (o *Options) open() (*gpu.Device, error) {
 	return gpu.Adopt(gpu.Host(*o.Host))
 }
 
-func newOn(s *scene.Scene, dev *gpu.Device) (*Renderer, error) {
-	device, err := script.NewDevice(dev)
+func newOn(s *scene.Scene, dev *gpu.Device, opts *Options) (*Renderer, error) {
+	if err := dev.SetBudget(opts.MaxDeviceMemory); err != nil {
+		return nil, err
+	}
+	device, err := script.NewDevice(dev, opts.PipelineCache)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +131,14 @@ func newOn(s *scene.Scene, dev *gpu.Device) (*Renderer, error) {
 		device.Destroy()
 		return nil, err
 	}
-	return &Renderer{scene: s, stage: stage.Of(s), gpu: dev, device: device, store: residency.New(dev, stage.Of(s)), shut: func() {}}, nil
+	r := onPipelines(s, dev, device)
+	r.timed, r.shut = opts.Timestamps, device.Destroy
+	return r, nil
+}
+
+// onPipelines returns a renderer whose Close leaves the pipelines and the device alone.
+func onPipelines(s *scene.Scene, dev *gpu.Device, device *script.Device) *Renderer {
+	return &Renderer{scene: s, stage: stage.Of(s), gpu: dev, device: device, store: residency.New(dev, stage.Of(s)), shut: func() {}}
 }
 
 // Device describes the device in use.
@@ -144,16 +165,17 @@ func (r *Renderer) Close() error {
 		return nil
 	}
 	for _, j := range r.inFlight {
-		j.pending.end(nil, ErrClosed)
-		j.slot.destroy()
+		if j.pending != nil {
+			j.pending.end(nil, ErrClosed)
+		}
+		j.slot.Destroy()
 	}
-	for _, b := range r.idle {
-		b.destroy()
-	}
-	r.inFlight, r.idle = nil, nil
+	r.dropIdleSlots()
+	r.mu.Lock()
+	r.inFlight = nil
+	r.mu.Unlock()
 	r.hover.clear()
 	r.store.Destroy()
-	r.device.Destroy()
 	r.shut()
 	return nil
 }
@@ -162,12 +184,7 @@ func (r *Renderer) Close() error {
 // allocates nothing, once the renderer has warmed up.
 func (r *Renderer) Pick(v scene.View, q Query) (hit Hit, ok bool, err error) {
 	if q.shape != atShape || q.Through {
-		result, err := r.Select(v, q)
-		if err != nil {
-			return hit, false, err
-		}
-		hit, ok = result.First()
-		return hit, ok, nil
+		return r.PickContext(context.Background(), v, q)
 	}
 	if tile, pixel := r.recall(v, &q); tile != nil {
 		ok = tile.hit(&hit, pixel)
@@ -186,5 +203,32 @@ func (r *Renderer) Select(v scene.View, q Query) (result *Result, err error) {
 	return result, err
 }
 
-// Submit starts a query and returns without waiting for the device. Any number may be in flight.
-func (r *Renderer) Submit(v scene.View, q Query) (*Pending, error) { return r.start(v, &q, nil) }
+// Submit starts a query and returns without waiting for the device. Any number may be in flight. Only
+// one that does not fit what is left of [Options.MaxDeviceMemory] is answered before Submit returns.
+func (r *Renderer) Submit(v scene.View, q Query) (*Pending, error) {
+	return r.start(context.Background(), v, &q, nil)
+}
+
+// SelectContext is [Renderer.Select], but cancels the query and returns ctx's error if that ends first.
+// Indexing is not interrupted: leave that to [Renderer.Prepare].
+func (r *Renderer) SelectContext(ctx context.Context, v scene.View, q Query) (*Result, error) {
+	if ctx.Done() == nil {
+		return r.Select(v, q)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	p, err := r.start(ctx, v, &q, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer p.Cancel()
+	return p.Wait(ctx)
+}
+
+// PickContext is [Renderer.Pick] with a context, as for [Renderer.SelectContext].
+func (r *Renderer) PickContext(ctx context.Context, v scene.View, q Query) (hit Hit, ok bool, err error) {
+	result, err := r.SelectContext(ctx, v, q)
+	hit, ok = result.First()
+	return hit, ok, err
+}

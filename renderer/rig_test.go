@@ -133,8 +133,13 @@ func (g *rig) another() (*renderer.Renderer, error) {
 // forcedRig has a device that passes for another.
 func forcedRig(t *testing.T, profile gpu.Profile) *rig {
 	t.Helper()
+	return rigWith(t, profile, renderer.Options{})
+}
+
+func rigWith(t *testing.T, profile gpu.Profile, opts renderer.Options) *rig {
+	t.Helper()
 	g := &rig{t: t, device: gputest.OpenWith(t, gpu.Options{Profile: profile}), scene: scene.New(), view: flatView}
-	return g.start(renderer.NewOn(g.scene, g.device))
+	return g.start(renderer.NewOn(g.scene, g.device, opts))
 }
 
 func (g *rig) start(r *renderer.Renderer, err error) *rig {

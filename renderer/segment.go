@@ -2,6 +2,7 @@ package renderer
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -49,6 +50,11 @@ func (h SegmentHit) Depth() int { return len(h.Rows) }
 // PickSegment picks from the segment of a display in the renderer's scene, and ignores all else
 // in that scene. It sets the display's view, and blocks as [Renderer.Pick] does.
 func (r *Renderer) PickSegment(v scene.View, d *displaylist.Display, q SegmentQuery) (picked SegmentHit, found bool, err error) {
+	return r.PickSegmentContext(context.Background(), v, d, q)
+}
+
+// PickSegmentContext is [Renderer.PickSegment] with a context, as for [Renderer.SelectContext].
+func (r *Renderer) PickSegmentContext(ctx context.Context, v scene.View, d *displaylist.Display, q SegmentQuery) (picked SegmentHit, found bool, err error) {
 	switch {
 	case d == nil || d.Scene() != r.scene:
 		return picked, false, fmt.Errorf("%w: the display is not in the renderer's scene", ErrInvalidQuery)
@@ -61,7 +67,7 @@ func (r *Renderer) PickSegment(v scene.View, d *displaylist.Display, q SegmentQu
 	}
 	var met []segmentCandidate
 	err = d.Picking(v, func() (err error) {
-		met, err = r.inAperture(v, d, &q)
+		met, err = r.inAperture(ctx, v, d, &q)
 		return err
 	})
 	if err != nil {
@@ -91,13 +97,13 @@ type segmentCandidate struct {
 const unlimited = math.MaxInt32
 
 // inAperture returns the display's primitives that meet the aperture, in the mode's order.
-func (r *Renderer) inAperture(v scene.View, d *displaylist.Display, q *SegmentQuery) ([]segmentCandidate, error) {
+func (r *Renderer) inAperture(ctx context.Context, v scene.View, d *displaylist.Display, q *SegmentQuery) ([]segmentCandidate, error) {
 	region := Rect(q.Min[0], q.Min[1], q.Max[0], q.Max[1])
 	region.Through, region.MinDistance, region.MaxDistance = true, q.MinDistance, q.MaxDistance
 	if q.Mode >= PickClosest {
 		region.Limit = unlimited
 	}
-	result, err := r.Select(v, region)
+	result, err := r.SelectContext(ctx, v, region)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +119,7 @@ func (r *Renderer) inAperture(v scene.View, d *displaylist.Display, q *SegmentQu
 		met = append(met, c)
 	}
 	if q.Mode == PickClosest && len(met) > 1 {
-		err = r.measureOffsets(v, q, met)
+		err = r.measureOffsets(ctx, v, q, met)
 	}
 	slices.SortStableFunc(met, func(a, b segmentCandidate) int {
 		order := slices.CompareFunc(a.Rows, b.Rows, func(a, b displaylist.Row) int { return cmp.Compare(a.Position, b.Position) })
@@ -126,7 +132,7 @@ func (r *Renderer) inAperture(v scene.View, d *displaylist.Display, q *SegmentQu
 }
 
 // measureOffsets finds how far each candidate is from the centre of the aperture's visible part.
-func (r *Renderer) measureOffsets(v scene.View, q *SegmentQuery, met []segmentCandidate) error {
+func (r *Renderer) measureOffsets(ctx context.Context, v scene.View, q *SegmentQuery, met []segmentCandidate) error {
 	const steps = 256 // to a pixel; closer offsets are equal
 	vp := v.Viewport()
 	var centre, half, shift mgl64.Vec2 // in pixels
@@ -140,7 +146,7 @@ func (r *Renderer) measureOffsets(v scene.View, q *SegmentQuery, met []segmentCa
 	shifted, viewErr := scene.NewView(view, mgl64.Translate3D(shift[0], shift[1], 0).Mul4(projection), scene.VulkanReversed, vp)
 	disc := At((math.Floor(centre[0])+0.5)/vp.Scale, (math.Floor(centre[1])+0.5)/vp.Scale)
 	disc.Through, disc.Radius = true, (half.Len()+1)/vp.Scale
-	result, err := r.Select(shifted, disc)
+	result, err := r.SelectContext(ctx, shifted, disc)
 	if err != nil {
 		return errors.Join(viewErr, err)
 	}

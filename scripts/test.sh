@@ -11,7 +11,7 @@ test_on() {
 	driver=$1
 	shift
 	echo "== ${driver:-the default driver}: go test $*"
-	env ${driver:+"VK_DRIVER_FILES=$driver" "VK_ICD_FILENAMES=$driver" VKPICK_DEVICE=} go test -count=1 "$@"
+	env ${driver:+"VK_DRIVER_FILES=$driver" "VK_ICD_FILENAMES=$driver" VKPICK_DEVICE=} go test -count=1 -timeout 25m "$@"
 }
 
 lavapipe=

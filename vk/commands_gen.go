@@ -45,14 +45,15 @@ var instanceProcs = [...]ffi.Proc{
 	5:  {Name: "vkGetPhysicalDeviceFeatures2", Fallible: false},
 	6:  {Name: "vkGetPhysicalDeviceFormatProperties", Fallible: false},
 	7:  {Name: "vkGetPhysicalDeviceMemoryProperties", Fallible: false},
-	8:  {Name: "vkGetPhysicalDeviceProperties", Fallible: false},
-	9:  {Name: "vkGetPhysicalDeviceProperties2", Fallible: false},
-	10: {Name: "vkGetPhysicalDeviceQueueFamilyProperties", Fallible: false},
-	11: {Name: "vkCreateDevice", Fallible: true},
-	12: {Name: "vkDestroySurfaceKHR", Fallible: false},
-	13: {Name: "vkGetPhysicalDeviceSurfaceCapabilitiesKHR", Fallible: true},
-	14: {Name: "vkGetPhysicalDeviceSurfaceFormatsKHR", Fallible: true},
-	15: {Name: "vkGetPhysicalDeviceSurfaceSupportKHR", Fallible: true},
+	8:  {Name: "vkGetPhysicalDeviceMemoryProperties2", Fallible: false},
+	9:  {Name: "vkGetPhysicalDeviceProperties", Fallible: false},
+	10: {Name: "vkGetPhysicalDeviceProperties2", Fallible: false},
+	11: {Name: "vkGetPhysicalDeviceQueueFamilyProperties", Fallible: false},
+	12: {Name: "vkCreateDevice", Fallible: true},
+	13: {Name: "vkDestroySurfaceKHR", Fallible: false},
+	14: {Name: "vkGetPhysicalDeviceSurfaceCapabilitiesKHR", Fallible: true},
+	15: {Name: "vkGetPhysicalDeviceSurfaceFormatsKHR", Fallible: true},
+	16: {Name: "vkGetPhysicalDeviceSurfaceSupportKHR", Fallible: true},
 }
 
 // DestroyInstance calls vkDestroyInstance.
@@ -102,53 +103,58 @@ func (t *InstanceTable) GetPhysicalDeviceMemoryProperties(physicalDevice Physica
 	t.procs[7].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(memoryProperties)).Do()
 }
 
+// GetPhysicalDeviceMemoryProperties2 calls vkGetPhysicalDeviceMemoryProperties2.
+func (t *InstanceTable) GetPhysicalDeviceMemoryProperties2(physicalDevice PhysicalDevice, memoryProperties *PhysicalDeviceMemoryProperties2) {
+	t.procs[8].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(memoryProperties)).Do()
+}
+
 // GetPhysicalDeviceProperties calls vkGetPhysicalDeviceProperties.
 func (t *InstanceTable) GetPhysicalDeviceProperties(physicalDevice PhysicalDevice, properties *PhysicalDeviceProperties) {
-	t.procs[8].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(properties)).Do()
+	t.procs[9].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(properties)).Do()
 }
 
 // GetPhysicalDeviceProperties2 calls vkGetPhysicalDeviceProperties2.
 func (t *InstanceTable) GetPhysicalDeviceProperties2(physicalDevice PhysicalDevice, properties *PhysicalDeviceProperties2) {
-	t.procs[9].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(properties)).Do()
+	t.procs[10].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(properties)).Do()
 }
 
 // GetPhysicalDeviceQueueFamilyProperties calls vkGetPhysicalDeviceQueueFamilyProperties.
 func (t *InstanceTable) GetPhysicalDeviceQueueFamilyProperties(physicalDevice PhysicalDevice) ([]QueueFamilyProperties, error) {
-	return enumerate(&t.procs[10], func(count *uint32, items *QueueFamilyProperties) uintptr {
-		t.procs[10].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
+	return enumerate(&t.procs[11], func(count *uint32, items *QueueFamilyProperties) uintptr {
+		t.procs[11].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
 		return 0
 	})
 }
 
 // CreateDevice calls vkCreateDevice.
 func (t *InstanceTable) CreateDevice(physicalDevice PhysicalDevice, createInfo *DeviceCreateInfo) (Device, error) {
-	ret, out := t.procs[11].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return Device(out), check(&t.procs[11], ret)
+	ret, out := t.procs[12].Begin().Int(uint64(physicalDevice)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return Device(out), check(&t.procs[12], ret)
 }
 
 // DestroySurfaceKHR calls vkDestroySurfaceKHR.
 func (t *InstanceTable) DestroySurfaceKHR(surface SurfaceKHR) {
-	t.procs[12].Begin().Int(uint64(t.Handle)).Int(uint64(surface)).Int(0).Do()
+	t.procs[13].Begin().Int(uint64(t.Handle)).Int(uint64(surface)).Int(0).Do()
 }
 
 // GetPhysicalDeviceSurfaceCapabilitiesKHR calls vkGetPhysicalDeviceSurfaceCapabilitiesKHR.
 func (t *InstanceTable) GetPhysicalDeviceSurfaceCapabilitiesKHR(physicalDevice PhysicalDevice, surface SurfaceKHR, surfaceCapabilities *SurfaceCapabilitiesKHR) error {
-	ret, _ := t.procs[13].Begin().Int(uint64(physicalDevice)).Int(uint64(surface)).Ptr(unsafe.Pointer(surfaceCapabilities)).Do()
-	return check(&t.procs[13], ret)
+	ret, _ := t.procs[14].Begin().Int(uint64(physicalDevice)).Int(uint64(surface)).Ptr(unsafe.Pointer(surfaceCapabilities)).Do()
+	return check(&t.procs[14], ret)
 }
 
 // GetPhysicalDeviceSurfaceFormatsKHR calls vkGetPhysicalDeviceSurfaceFormatsKHR.
 func (t *InstanceTable) GetPhysicalDeviceSurfaceFormatsKHR(physicalDevice PhysicalDevice, surface SurfaceKHR) ([]SurfaceFormatKHR, error) {
-	return enumerate(&t.procs[14], func(count *uint32, items *SurfaceFormatKHR) uintptr {
-		ret, _ := t.procs[14].Begin().Int(uint64(physicalDevice)).Int(uint64(surface)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
+	return enumerate(&t.procs[15], func(count *uint32, items *SurfaceFormatKHR) uintptr {
+		ret, _ := t.procs[15].Begin().Int(uint64(physicalDevice)).Int(uint64(surface)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
 		return ret
 	})
 }
 
 // GetPhysicalDeviceSurfaceSupportKHR calls vkGetPhysicalDeviceSurfaceSupportKHR.
 func (t *InstanceTable) GetPhysicalDeviceSurfaceSupportKHR(physicalDevice PhysicalDevice, queueFamilyIndex uint32, surface SurfaceKHR) (Bool32, error) {
-	ret, out := t.procs[15].Begin().Int(uint64(physicalDevice)).Int(uint64(queueFamilyIndex)).Int(uint64(surface)).Out().Do()
-	return Bool32(out), check(&t.procs[15], ret)
+	ret, out := t.procs[16].Begin().Int(uint64(physicalDevice)).Int(uint64(queueFamilyIndex)).Int(uint64(surface)).Out().Do()
+	return Bool32(out), check(&t.procs[16], ret)
 }
 
 var deviceProcs = [...]ffi.Proc{
@@ -182,60 +188,63 @@ var deviceProcs = [...]ffi.Proc{
 	27: {Name: "vkDestroyShaderModule", Fallible: false},
 	28: {Name: "vkCreatePipelineLayout", Fallible: true},
 	29: {Name: "vkDestroyPipelineLayout", Fallible: false},
-	30: {Name: "vkCreateGraphicsPipelines", Fallible: true},
-	31: {Name: "vkCreateComputePipelines", Fallible: true},
-	32: {Name: "vkDestroyPipeline", Fallible: false},
-	33: {Name: "vkCreateDescriptorSetLayout", Fallible: true},
-	34: {Name: "vkDestroyDescriptorSetLayout", Fallible: false},
-	35: {Name: "vkCreateDescriptorPool", Fallible: true},
-	36: {Name: "vkDestroyDescriptorPool", Fallible: false},
-	37: {Name: "vkAllocateDescriptorSets", Fallible: true},
-	38: {Name: "vkUpdateDescriptorSets", Fallible: false},
-	39: {Name: "vkCreateCommandPool", Fallible: true},
-	40: {Name: "vkDestroyCommandPool", Fallible: false},
-	41: {Name: "vkResetCommandPool", Fallible: true},
-	42: {Name: "vkAllocateCommandBuffers", Fallible: true},
-	43: {Name: "vkBeginCommandBuffer", Fallible: true},
-	44: {Name: "vkEndCommandBuffer", Fallible: true},
-	45: {Name: "vkCmdBeginRenderPass", Fallible: false},
-	46: {Name: "vkCmdEndRenderPass", Fallible: false},
-	47: {Name: "vkCmdBindPipeline", Fallible: false},
-	48: {Name: "vkCmdBindDescriptorSets", Fallible: false},
-	49: {Name: "vkCmdBindIndexBuffer", Fallible: false},
-	50: {Name: "vkCmdBindVertexBuffers", Fallible: false},
-	51: {Name: "vkCmdPushConstants", Fallible: false},
-	52: {Name: "vkCmdSetViewport", Fallible: false},
-	53: {Name: "vkCmdSetScissor", Fallible: false},
-	54: {Name: "vkCmdDraw", Fallible: false},
-	55: {Name: "vkCmdDrawIndexed", Fallible: false},
-	56: {Name: "vkCmdDrawIndirect", Fallible: false},
-	57: {Name: "vkCmdDispatch", Fallible: false},
-	58: {Name: "vkCmdDispatchIndirect", Fallible: false},
-	59: {Name: "vkCmdPipelineBarrier", Fallible: false},
-	60: {Name: "vkCmdCopyBuffer", Fallible: false},
-	61: {Name: "vkCmdCopyBufferToImage", Fallible: false},
-	62: {Name: "vkCmdCopyImageToBuffer", Fallible: false},
-	63: {Name: "vkCmdFillBuffer", Fallible: false},
-	64: {Name: "vkCmdClearAttachments", Fallible: false},
-	65: {Name: "vkCmdClearColorImage", Fallible: false},
-	66: {Name: "vkCmdBlitImage", Fallible: false},
-	67: {Name: "vkCreateQueryPool", Fallible: true},
-	68: {Name: "vkDestroyQueryPool", Fallible: false},
-	69: {Name: "vkGetQueryPoolResults", Fallible: true},
-	70: {Name: "vkCmdResetQueryPool", Fallible: false},
-	71: {Name: "vkCmdWriteTimestamp", Fallible: false},
-	72: {Name: "vkCreateFence", Fallible: true},
-	73: {Name: "vkDestroyFence", Fallible: false},
-	74: {Name: "vkResetFences", Fallible: true},
-	75: {Name: "vkGetFenceStatus", Fallible: true},
-	76: {Name: "vkWaitForFences", Fallible: true},
-	77: {Name: "vkCreateSemaphore", Fallible: true},
-	78: {Name: "vkDestroySemaphore", Fallible: false},
-	79: {Name: "vkCreateSwapchainKHR", Fallible: true},
-	80: {Name: "vkDestroySwapchainKHR", Fallible: false},
-	81: {Name: "vkGetSwapchainImagesKHR", Fallible: true},
-	82: {Name: "vkAcquireNextImageKHR", Fallible: true},
-	83: {Name: "vkQueuePresentKHR", Fallible: true},
+	30: {Name: "vkCreatePipelineCache", Fallible: true},
+	31: {Name: "vkDestroyPipelineCache", Fallible: false},
+	32: {Name: "vkGetPipelineCacheData", Fallible: true},
+	33: {Name: "vkCreateGraphicsPipelines", Fallible: true},
+	34: {Name: "vkCreateComputePipelines", Fallible: true},
+	35: {Name: "vkDestroyPipeline", Fallible: false},
+	36: {Name: "vkCreateDescriptorSetLayout", Fallible: true},
+	37: {Name: "vkDestroyDescriptorSetLayout", Fallible: false},
+	38: {Name: "vkCreateDescriptorPool", Fallible: true},
+	39: {Name: "vkDestroyDescriptorPool", Fallible: false},
+	40: {Name: "vkAllocateDescriptorSets", Fallible: true},
+	41: {Name: "vkUpdateDescriptorSets", Fallible: false},
+	42: {Name: "vkCreateCommandPool", Fallible: true},
+	43: {Name: "vkDestroyCommandPool", Fallible: false},
+	44: {Name: "vkResetCommandPool", Fallible: true},
+	45: {Name: "vkAllocateCommandBuffers", Fallible: true},
+	46: {Name: "vkBeginCommandBuffer", Fallible: true},
+	47: {Name: "vkEndCommandBuffer", Fallible: true},
+	48: {Name: "vkCmdBeginRenderPass", Fallible: false},
+	49: {Name: "vkCmdEndRenderPass", Fallible: false},
+	50: {Name: "vkCmdBindPipeline", Fallible: false},
+	51: {Name: "vkCmdBindDescriptorSets", Fallible: false},
+	52: {Name: "vkCmdBindIndexBuffer", Fallible: false},
+	53: {Name: "vkCmdBindVertexBuffers", Fallible: false},
+	54: {Name: "vkCmdPushConstants", Fallible: false},
+	55: {Name: "vkCmdSetViewport", Fallible: false},
+	56: {Name: "vkCmdSetScissor", Fallible: false},
+	57: {Name: "vkCmdDraw", Fallible: false},
+	58: {Name: "vkCmdDrawIndexed", Fallible: false},
+	59: {Name: "vkCmdDrawIndirect", Fallible: false},
+	60: {Name: "vkCmdDispatch", Fallible: false},
+	61: {Name: "vkCmdDispatchIndirect", Fallible: false},
+	62: {Name: "vkCmdPipelineBarrier", Fallible: false},
+	63: {Name: "vkCmdCopyBuffer", Fallible: false},
+	64: {Name: "vkCmdCopyBufferToImage", Fallible: false},
+	65: {Name: "vkCmdCopyImageToBuffer", Fallible: false},
+	66: {Name: "vkCmdFillBuffer", Fallible: false},
+	67: {Name: "vkCmdClearAttachments", Fallible: false},
+	68: {Name: "vkCmdClearColorImage", Fallible: false},
+	69: {Name: "vkCmdBlitImage", Fallible: false},
+	70: {Name: "vkCreateQueryPool", Fallible: true},
+	71: {Name: "vkDestroyQueryPool", Fallible: false},
+	72: {Name: "vkGetQueryPoolResults", Fallible: true},
+	73: {Name: "vkCmdResetQueryPool", Fallible: false},
+	74: {Name: "vkCmdWriteTimestamp", Fallible: false},
+	75: {Name: "vkCreateFence", Fallible: true},
+	76: {Name: "vkDestroyFence", Fallible: false},
+	77: {Name: "vkResetFences", Fallible: true},
+	78: {Name: "vkGetFenceStatus", Fallible: true},
+	79: {Name: "vkWaitForFences", Fallible: true},
+	80: {Name: "vkCreateSemaphore", Fallible: true},
+	81: {Name: "vkDestroySemaphore", Fallible: false},
+	82: {Name: "vkCreateSwapchainKHR", Fallible: true},
+	83: {Name: "vkDestroySwapchainKHR", Fallible: false},
+	84: {Name: "vkGetSwapchainImagesKHR", Fallible: true},
+	85: {Name: "vkAcquireNextImageKHR", Fallible: true},
+	86: {Name: "vkQueuePresentKHR", Fallible: true},
 }
 
 // DestroyDevice calls vkDestroyDevice.
@@ -405,295 +414,312 @@ func (t *DeviceTable) DestroyPipelineLayout(pipelineLayout PipelineLayout) {
 	t.procs[29].Begin().Int(uint64(t.Handle)).Int(uint64(pipelineLayout)).Int(0).Do()
 }
 
+// CreatePipelineCache calls vkCreatePipelineCache.
+func (t *DeviceTable) CreatePipelineCache(createInfo *PipelineCacheCreateInfo) (PipelineCache, error) {
+	ret, out := t.procs[30].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return PipelineCache(out), check(&t.procs[30], ret)
+}
+
+// DestroyPipelineCache calls vkDestroyPipelineCache.
+func (t *DeviceTable) DestroyPipelineCache(pipelineCache PipelineCache) {
+	t.procs[31].Begin().Int(uint64(t.Handle)).Int(uint64(pipelineCache)).Int(0).Do()
+}
+
+// GetPipelineCacheData calls vkGetPipelineCacheData.
+func (t *DeviceTable) GetPipelineCacheData(pipelineCache PipelineCache, dataSize *uintptr, data unsafe.Pointer) (Result, error) {
+	ret, _ := t.procs[32].Begin().Int(uint64(t.Handle)).Int(uint64(pipelineCache)).Ptr(unsafe.Pointer(dataSize)).Ptr(unsafe.Pointer(data)).Do()
+	return Result(ret), check(&t.procs[32], ret)
+}
+
 // CreateGraphicsPipelines calls vkCreateGraphicsPipelines.
 func (t *DeviceTable) CreateGraphicsPipelines(pipelineCache PipelineCache, createInfoCount uint32, createInfos *GraphicsPipelineCreateInfo, pipelines *Pipeline) error {
-	ret, _ := t.procs[30].Begin().Int(uint64(t.Handle)).Int(uint64(pipelineCache)).Int(uint64(createInfoCount)).Ptr(unsafe.Pointer(createInfos)).Int(0).Ptr(unsafe.Pointer(pipelines)).Do()
-	return check(&t.procs[30], ret)
+	ret, _ := t.procs[33].Begin().Int(uint64(t.Handle)).Int(uint64(pipelineCache)).Int(uint64(createInfoCount)).Ptr(unsafe.Pointer(createInfos)).Int(0).Ptr(unsafe.Pointer(pipelines)).Do()
+	return check(&t.procs[33], ret)
 }
 
 // CreateComputePipelines calls vkCreateComputePipelines.
 func (t *DeviceTable) CreateComputePipelines(pipelineCache PipelineCache, createInfoCount uint32, createInfos *ComputePipelineCreateInfo, pipelines *Pipeline) error {
-	ret, _ := t.procs[31].Begin().Int(uint64(t.Handle)).Int(uint64(pipelineCache)).Int(uint64(createInfoCount)).Ptr(unsafe.Pointer(createInfos)).Int(0).Ptr(unsafe.Pointer(pipelines)).Do()
-	return check(&t.procs[31], ret)
+	ret, _ := t.procs[34].Begin().Int(uint64(t.Handle)).Int(uint64(pipelineCache)).Int(uint64(createInfoCount)).Ptr(unsafe.Pointer(createInfos)).Int(0).Ptr(unsafe.Pointer(pipelines)).Do()
+	return check(&t.procs[34], ret)
 }
 
 // DestroyPipeline calls vkDestroyPipeline.
 func (t *DeviceTable) DestroyPipeline(pipeline Pipeline) {
-	t.procs[32].Begin().Int(uint64(t.Handle)).Int(uint64(pipeline)).Int(0).Do()
+	t.procs[35].Begin().Int(uint64(t.Handle)).Int(uint64(pipeline)).Int(0).Do()
 }
 
 // CreateDescriptorSetLayout calls vkCreateDescriptorSetLayout.
 func (t *DeviceTable) CreateDescriptorSetLayout(createInfo *DescriptorSetLayoutCreateInfo) (DescriptorSetLayout, error) {
-	ret, out := t.procs[33].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return DescriptorSetLayout(out), check(&t.procs[33], ret)
+	ret, out := t.procs[36].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return DescriptorSetLayout(out), check(&t.procs[36], ret)
 }
 
 // DestroyDescriptorSetLayout calls vkDestroyDescriptorSetLayout.
 func (t *DeviceTable) DestroyDescriptorSetLayout(descriptorSetLayout DescriptorSetLayout) {
-	t.procs[34].Begin().Int(uint64(t.Handle)).Int(uint64(descriptorSetLayout)).Int(0).Do()
+	t.procs[37].Begin().Int(uint64(t.Handle)).Int(uint64(descriptorSetLayout)).Int(0).Do()
 }
 
 // CreateDescriptorPool calls vkCreateDescriptorPool.
 func (t *DeviceTable) CreateDescriptorPool(createInfo *DescriptorPoolCreateInfo) (DescriptorPool, error) {
-	ret, out := t.procs[35].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return DescriptorPool(out), check(&t.procs[35], ret)
+	ret, out := t.procs[38].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return DescriptorPool(out), check(&t.procs[38], ret)
 }
 
 // DestroyDescriptorPool calls vkDestroyDescriptorPool.
 func (t *DeviceTable) DestroyDescriptorPool(descriptorPool DescriptorPool) {
-	t.procs[36].Begin().Int(uint64(t.Handle)).Int(uint64(descriptorPool)).Int(0).Do()
+	t.procs[39].Begin().Int(uint64(t.Handle)).Int(uint64(descriptorPool)).Int(0).Do()
 }
 
 // AllocateDescriptorSets calls vkAllocateDescriptorSets.
 func (t *DeviceTable) AllocateDescriptorSets(allocateInfo *DescriptorSetAllocateInfo, descriptorSets *DescriptorSet) error {
-	ret, _ := t.procs[37].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(allocateInfo)).Ptr(unsafe.Pointer(descriptorSets)).Do()
-	return check(&t.procs[37], ret)
+	ret, _ := t.procs[40].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(allocateInfo)).Ptr(unsafe.Pointer(descriptorSets)).Do()
+	return check(&t.procs[40], ret)
 }
 
 // UpdateDescriptorSets calls vkUpdateDescriptorSets.
 func (t *DeviceTable) UpdateDescriptorSets(descriptorWrites []WriteDescriptorSet, descriptorCopies []CopyDescriptorSet) {
-	t.procs[38].Begin().Int(uint64(t.Handle)).Int(uint64(len(descriptorWrites))).Ptr(unsafe.Pointer(unsafe.SliceData(descriptorWrites))).Int(uint64(len(descriptorCopies))).Ptr(unsafe.Pointer(unsafe.SliceData(descriptorCopies))).Do()
+	t.procs[41].Begin().Int(uint64(t.Handle)).Int(uint64(len(descriptorWrites))).Ptr(unsafe.Pointer(unsafe.SliceData(descriptorWrites))).Int(uint64(len(descriptorCopies))).Ptr(unsafe.Pointer(unsafe.SliceData(descriptorCopies))).Do()
 }
 
 // CreateCommandPool calls vkCreateCommandPool.
 func (t *DeviceTable) CreateCommandPool(createInfo *CommandPoolCreateInfo) (CommandPool, error) {
-	ret, out := t.procs[39].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return CommandPool(out), check(&t.procs[39], ret)
+	ret, out := t.procs[42].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return CommandPool(out), check(&t.procs[42], ret)
 }
 
 // DestroyCommandPool calls vkDestroyCommandPool.
 func (t *DeviceTable) DestroyCommandPool(commandPool CommandPool) {
-	t.procs[40].Begin().Int(uint64(t.Handle)).Int(uint64(commandPool)).Int(0).Do()
+	t.procs[43].Begin().Int(uint64(t.Handle)).Int(uint64(commandPool)).Int(0).Do()
 }
 
 // ResetCommandPool calls vkResetCommandPool.
 func (t *DeviceTable) ResetCommandPool(commandPool CommandPool, flags CommandPoolResetFlags) error {
-	ret, _ := t.procs[41].Begin().Int(uint64(t.Handle)).Int(uint64(commandPool)).Int(uint64(flags)).Do()
-	return check(&t.procs[41], ret)
+	ret, _ := t.procs[44].Begin().Int(uint64(t.Handle)).Int(uint64(commandPool)).Int(uint64(flags)).Do()
+	return check(&t.procs[44], ret)
 }
 
 // AllocateCommandBuffers calls vkAllocateCommandBuffers.
 func (t *DeviceTable) AllocateCommandBuffers(allocateInfo *CommandBufferAllocateInfo, commandBuffers *CommandBuffer) error {
-	ret, _ := t.procs[42].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(allocateInfo)).Ptr(unsafe.Pointer(commandBuffers)).Do()
-	return check(&t.procs[42], ret)
+	ret, _ := t.procs[45].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(allocateInfo)).Ptr(unsafe.Pointer(commandBuffers)).Do()
+	return check(&t.procs[45], ret)
 }
 
 // BeginCommandBuffer calls vkBeginCommandBuffer.
 func (t *DeviceTable) BeginCommandBuffer(commandBuffer CommandBuffer, beginInfo *CommandBufferBeginInfo) error {
-	ret, _ := t.procs[43].Begin().Int(uint64(commandBuffer)).Ptr(unsafe.Pointer(beginInfo)).Do()
-	return check(&t.procs[43], ret)
+	ret, _ := t.procs[46].Begin().Int(uint64(commandBuffer)).Ptr(unsafe.Pointer(beginInfo)).Do()
+	return check(&t.procs[46], ret)
 }
 
 // EndCommandBuffer calls vkEndCommandBuffer.
 func (t *DeviceTable) EndCommandBuffer(commandBuffer CommandBuffer) error {
-	ret, _ := t.procs[44].Begin().Int(uint64(commandBuffer)).Do()
-	return check(&t.procs[44], ret)
+	ret, _ := t.procs[47].Begin().Int(uint64(commandBuffer)).Do()
+	return check(&t.procs[47], ret)
 }
 
 // CmdBeginRenderPass calls vkCmdBeginRenderPass.
 func (t *DeviceTable) CmdBeginRenderPass(commandBuffer CommandBuffer, renderPassBegin *RenderPassBeginInfo, contents SubpassContents) {
-	t.procs[45].Begin().Int(uint64(commandBuffer)).Ptr(unsafe.Pointer(renderPassBegin)).Int(uint64(contents)).Do()
+	t.procs[48].Begin().Int(uint64(commandBuffer)).Ptr(unsafe.Pointer(renderPassBegin)).Int(uint64(contents)).Do()
 }
 
 // CmdEndRenderPass calls vkCmdEndRenderPass.
 func (t *DeviceTable) CmdEndRenderPass(commandBuffer CommandBuffer) {
-	t.procs[46].Begin().Int(uint64(commandBuffer)).Do()
+	t.procs[49].Begin().Int(uint64(commandBuffer)).Do()
 }
 
 // CmdBindPipeline calls vkCmdBindPipeline.
 func (t *DeviceTable) CmdBindPipeline(commandBuffer CommandBuffer, pipelineBindPoint PipelineBindPoint, pipeline Pipeline) {
-	t.procs[47].Begin().Int(uint64(commandBuffer)).Int(uint64(pipelineBindPoint)).Int(uint64(pipeline)).Do()
+	t.procs[50].Begin().Int(uint64(commandBuffer)).Int(uint64(pipelineBindPoint)).Int(uint64(pipeline)).Do()
 }
 
 // CmdBindDescriptorSets calls vkCmdBindDescriptorSets.
 func (t *DeviceTable) CmdBindDescriptorSets(commandBuffer CommandBuffer, pipelineBindPoint PipelineBindPoint, layout PipelineLayout, firstSet uint32, descriptorSets []DescriptorSet, dynamicOffsets []uint32) {
-	t.procs[48].Begin().Int(uint64(commandBuffer)).Int(uint64(pipelineBindPoint)).Int(uint64(layout)).Int(uint64(firstSet)).Int(uint64(len(descriptorSets))).Ptr(unsafe.Pointer(unsafe.SliceData(descriptorSets))).Int(uint64(len(dynamicOffsets))).Ptr(unsafe.Pointer(unsafe.SliceData(dynamicOffsets))).Do()
+	t.procs[51].Begin().Int(uint64(commandBuffer)).Int(uint64(pipelineBindPoint)).Int(uint64(layout)).Int(uint64(firstSet)).Int(uint64(len(descriptorSets))).Ptr(unsafe.Pointer(unsafe.SliceData(descriptorSets))).Int(uint64(len(dynamicOffsets))).Ptr(unsafe.Pointer(unsafe.SliceData(dynamicOffsets))).Do()
 }
 
 // CmdBindIndexBuffer calls vkCmdBindIndexBuffer.
 func (t *DeviceTable) CmdBindIndexBuffer(commandBuffer CommandBuffer, buffer Buffer, offset DeviceSize, indexType IndexType) {
-	t.procs[49].Begin().Int(uint64(commandBuffer)).Int(uint64(buffer)).Int(uint64(offset)).Int(uint64(indexType)).Do()
+	t.procs[52].Begin().Int(uint64(commandBuffer)).Int(uint64(buffer)).Int(uint64(offset)).Int(uint64(indexType)).Do()
 }
 
 // CmdBindVertexBuffers calls vkCmdBindVertexBuffers.
 func (t *DeviceTable) CmdBindVertexBuffers(commandBuffer CommandBuffer, firstBinding uint32, bindingCount uint32, buffers *Buffer, offsets *DeviceSize) {
-	t.procs[50].Begin().Int(uint64(commandBuffer)).Int(uint64(firstBinding)).Int(uint64(bindingCount)).Ptr(unsafe.Pointer(buffers)).Ptr(unsafe.Pointer(offsets)).Do()
+	t.procs[53].Begin().Int(uint64(commandBuffer)).Int(uint64(firstBinding)).Int(uint64(bindingCount)).Ptr(unsafe.Pointer(buffers)).Ptr(unsafe.Pointer(offsets)).Do()
 }
 
 // CmdPushConstants calls vkCmdPushConstants.
 func (t *DeviceTable) CmdPushConstants(commandBuffer CommandBuffer, layout PipelineLayout, stageFlags ShaderStageFlags, offset uint32, size uint32, values unsafe.Pointer) {
-	t.procs[51].Begin().Int(uint64(commandBuffer)).Int(uint64(layout)).Int(uint64(stageFlags)).Int(uint64(offset)).Int(uint64(size)).Ptr(unsafe.Pointer(values)).Do()
+	t.procs[54].Begin().Int(uint64(commandBuffer)).Int(uint64(layout)).Int(uint64(stageFlags)).Int(uint64(offset)).Int(uint64(size)).Ptr(unsafe.Pointer(values)).Do()
 }
 
 // CmdSetViewport calls vkCmdSetViewport.
 func (t *DeviceTable) CmdSetViewport(commandBuffer CommandBuffer, firstViewport uint32, viewports []Viewport) {
-	t.procs[52].Begin().Int(uint64(commandBuffer)).Int(uint64(firstViewport)).Int(uint64(len(viewports))).Ptr(unsafe.Pointer(unsafe.SliceData(viewports))).Do()
+	t.procs[55].Begin().Int(uint64(commandBuffer)).Int(uint64(firstViewport)).Int(uint64(len(viewports))).Ptr(unsafe.Pointer(unsafe.SliceData(viewports))).Do()
 }
 
 // CmdSetScissor calls vkCmdSetScissor.
 func (t *DeviceTable) CmdSetScissor(commandBuffer CommandBuffer, firstScissor uint32, scissors []Rect2D) {
-	t.procs[53].Begin().Int(uint64(commandBuffer)).Int(uint64(firstScissor)).Int(uint64(len(scissors))).Ptr(unsafe.Pointer(unsafe.SliceData(scissors))).Do()
+	t.procs[56].Begin().Int(uint64(commandBuffer)).Int(uint64(firstScissor)).Int(uint64(len(scissors))).Ptr(unsafe.Pointer(unsafe.SliceData(scissors))).Do()
 }
 
 // CmdDraw calls vkCmdDraw.
 func (t *DeviceTable) CmdDraw(commandBuffer CommandBuffer, vertexCount uint32, instanceCount uint32, firstVertex uint32, firstInstance uint32) {
-	t.procs[54].Begin().Int(uint64(commandBuffer)).Int(uint64(vertexCount)).Int(uint64(instanceCount)).Int(uint64(firstVertex)).Int(uint64(firstInstance)).Do()
+	t.procs[57].Begin().Int(uint64(commandBuffer)).Int(uint64(vertexCount)).Int(uint64(instanceCount)).Int(uint64(firstVertex)).Int(uint64(firstInstance)).Do()
 }
 
 // CmdDrawIndexed calls vkCmdDrawIndexed.
 func (t *DeviceTable) CmdDrawIndexed(commandBuffer CommandBuffer, indexCount uint32, instanceCount uint32, firstIndex uint32, vertexOffset int32, firstInstance uint32) {
-	t.procs[55].Begin().Int(uint64(commandBuffer)).Int(uint64(indexCount)).Int(uint64(instanceCount)).Int(uint64(firstIndex)).Int(uint64(vertexOffset)).Int(uint64(firstInstance)).Do()
+	t.procs[58].Begin().Int(uint64(commandBuffer)).Int(uint64(indexCount)).Int(uint64(instanceCount)).Int(uint64(firstIndex)).Int(uint64(vertexOffset)).Int(uint64(firstInstance)).Do()
 }
 
 // CmdDrawIndirect calls vkCmdDrawIndirect.
 func (t *DeviceTable) CmdDrawIndirect(commandBuffer CommandBuffer, buffer Buffer, offset DeviceSize, drawCount uint32, stride uint32) {
-	t.procs[56].Begin().Int(uint64(commandBuffer)).Int(uint64(buffer)).Int(uint64(offset)).Int(uint64(drawCount)).Int(uint64(stride)).Do()
+	t.procs[59].Begin().Int(uint64(commandBuffer)).Int(uint64(buffer)).Int(uint64(offset)).Int(uint64(drawCount)).Int(uint64(stride)).Do()
 }
 
 // CmdDispatch calls vkCmdDispatch.
 func (t *DeviceTable) CmdDispatch(commandBuffer CommandBuffer, groupCountX uint32, groupCountY uint32, groupCountZ uint32) {
-	t.procs[57].Begin().Int(uint64(commandBuffer)).Int(uint64(groupCountX)).Int(uint64(groupCountY)).Int(uint64(groupCountZ)).Do()
+	t.procs[60].Begin().Int(uint64(commandBuffer)).Int(uint64(groupCountX)).Int(uint64(groupCountY)).Int(uint64(groupCountZ)).Do()
 }
 
 // CmdDispatchIndirect calls vkCmdDispatchIndirect.
 func (t *DeviceTable) CmdDispatchIndirect(commandBuffer CommandBuffer, buffer Buffer, offset DeviceSize) {
-	t.procs[58].Begin().Int(uint64(commandBuffer)).Int(uint64(buffer)).Int(uint64(offset)).Do()
+	t.procs[61].Begin().Int(uint64(commandBuffer)).Int(uint64(buffer)).Int(uint64(offset)).Do()
 }
 
 // CmdPipelineBarrier calls vkCmdPipelineBarrier.
 func (t *DeviceTable) CmdPipelineBarrier(commandBuffer CommandBuffer, srcStageMask PipelineStageFlags, dstStageMask PipelineStageFlags, dependencyFlags DependencyFlags, memoryBarriers []MemoryBarrier, bufferMemoryBarriers []BufferMemoryBarrier, imageMemoryBarriers []ImageMemoryBarrier) {
-	t.procs[59].Begin().Int(uint64(commandBuffer)).Int(uint64(srcStageMask)).Int(uint64(dstStageMask)).Int(uint64(dependencyFlags)).Int(uint64(len(memoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(memoryBarriers))).Int(uint64(len(bufferMemoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(bufferMemoryBarriers))).Int(uint64(len(imageMemoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(imageMemoryBarriers))).Do()
+	t.procs[62].Begin().Int(uint64(commandBuffer)).Int(uint64(srcStageMask)).Int(uint64(dstStageMask)).Int(uint64(dependencyFlags)).Int(uint64(len(memoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(memoryBarriers))).Int(uint64(len(bufferMemoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(bufferMemoryBarriers))).Int(uint64(len(imageMemoryBarriers))).Ptr(unsafe.Pointer(unsafe.SliceData(imageMemoryBarriers))).Do()
 }
 
 // CmdCopyBuffer calls vkCmdCopyBuffer.
 func (t *DeviceTable) CmdCopyBuffer(commandBuffer CommandBuffer, srcBuffer Buffer, dstBuffer Buffer, regions []BufferCopy) {
-	t.procs[60].Begin().Int(uint64(commandBuffer)).Int(uint64(srcBuffer)).Int(uint64(dstBuffer)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Do()
+	t.procs[63].Begin().Int(uint64(commandBuffer)).Int(uint64(srcBuffer)).Int(uint64(dstBuffer)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Do()
 }
 
 // CmdCopyBufferToImage calls vkCmdCopyBufferToImage.
 func (t *DeviceTable) CmdCopyBufferToImage(commandBuffer CommandBuffer, srcBuffer Buffer, dstImage Image, dstImageLayout ImageLayout, regions []BufferImageCopy) {
-	t.procs[61].Begin().Int(uint64(commandBuffer)).Int(uint64(srcBuffer)).Int(uint64(dstImage)).Int(uint64(dstImageLayout)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Do()
+	t.procs[64].Begin().Int(uint64(commandBuffer)).Int(uint64(srcBuffer)).Int(uint64(dstImage)).Int(uint64(dstImageLayout)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Do()
 }
 
 // CmdCopyImageToBuffer calls vkCmdCopyImageToBuffer.
 func (t *DeviceTable) CmdCopyImageToBuffer(commandBuffer CommandBuffer, srcImage Image, srcImageLayout ImageLayout, dstBuffer Buffer, regions []BufferImageCopy) {
-	t.procs[62].Begin().Int(uint64(commandBuffer)).Int(uint64(srcImage)).Int(uint64(srcImageLayout)).Int(uint64(dstBuffer)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Do()
+	t.procs[65].Begin().Int(uint64(commandBuffer)).Int(uint64(srcImage)).Int(uint64(srcImageLayout)).Int(uint64(dstBuffer)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Do()
 }
 
 // CmdFillBuffer calls vkCmdFillBuffer.
 func (t *DeviceTable) CmdFillBuffer(commandBuffer CommandBuffer, dstBuffer Buffer, dstOffset DeviceSize, size DeviceSize, data uint32) {
-	t.procs[63].Begin().Int(uint64(commandBuffer)).Int(uint64(dstBuffer)).Int(uint64(dstOffset)).Int(uint64(size)).Int(uint64(data)).Do()
+	t.procs[66].Begin().Int(uint64(commandBuffer)).Int(uint64(dstBuffer)).Int(uint64(dstOffset)).Int(uint64(size)).Int(uint64(data)).Do()
 }
 
 // CmdClearAttachments calls vkCmdClearAttachments.
 func (t *DeviceTable) CmdClearAttachments(commandBuffer CommandBuffer, attachments []ClearAttachment, rects []ClearRect) {
-	t.procs[64].Begin().Int(uint64(commandBuffer)).Int(uint64(len(attachments))).Ptr(unsafe.Pointer(unsafe.SliceData(attachments))).Int(uint64(len(rects))).Ptr(unsafe.Pointer(unsafe.SliceData(rects))).Do()
+	t.procs[67].Begin().Int(uint64(commandBuffer)).Int(uint64(len(attachments))).Ptr(unsafe.Pointer(unsafe.SliceData(attachments))).Int(uint64(len(rects))).Ptr(unsafe.Pointer(unsafe.SliceData(rects))).Do()
 }
 
 // CmdClearColorImage calls vkCmdClearColorImage.
 func (t *DeviceTable) CmdClearColorImage(commandBuffer CommandBuffer, image Image, imageLayout ImageLayout, color *ClearColorValue, ranges []ImageSubresourceRange) {
-	t.procs[65].Begin().Int(uint64(commandBuffer)).Int(uint64(image)).Int(uint64(imageLayout)).Ptr(unsafe.Pointer(color)).Int(uint64(len(ranges))).Ptr(unsafe.Pointer(unsafe.SliceData(ranges))).Do()
+	t.procs[68].Begin().Int(uint64(commandBuffer)).Int(uint64(image)).Int(uint64(imageLayout)).Ptr(unsafe.Pointer(color)).Int(uint64(len(ranges))).Ptr(unsafe.Pointer(unsafe.SliceData(ranges))).Do()
 }
 
 // CmdBlitImage calls vkCmdBlitImage.
 func (t *DeviceTable) CmdBlitImage(commandBuffer CommandBuffer, srcImage Image, srcImageLayout ImageLayout, dstImage Image, dstImageLayout ImageLayout, regions []ImageBlit, filter Filter) {
-	t.procs[66].Begin().Int(uint64(commandBuffer)).Int(uint64(srcImage)).Int(uint64(srcImageLayout)).Int(uint64(dstImage)).Int(uint64(dstImageLayout)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Int(uint64(filter)).Do()
+	t.procs[69].Begin().Int(uint64(commandBuffer)).Int(uint64(srcImage)).Int(uint64(srcImageLayout)).Int(uint64(dstImage)).Int(uint64(dstImageLayout)).Int(uint64(len(regions))).Ptr(unsafe.Pointer(unsafe.SliceData(regions))).Int(uint64(filter)).Do()
 }
 
 // CreateQueryPool calls vkCreateQueryPool.
 func (t *DeviceTable) CreateQueryPool(createInfo *QueryPoolCreateInfo) (QueryPool, error) {
-	ret, out := t.procs[67].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return QueryPool(out), check(&t.procs[67], ret)
+	ret, out := t.procs[70].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return QueryPool(out), check(&t.procs[70], ret)
 }
 
 // DestroyQueryPool calls vkDestroyQueryPool.
 func (t *DeviceTable) DestroyQueryPool(queryPool QueryPool) {
-	t.procs[68].Begin().Int(uint64(t.Handle)).Int(uint64(queryPool)).Int(0).Do()
+	t.procs[71].Begin().Int(uint64(t.Handle)).Int(uint64(queryPool)).Int(0).Do()
 }
 
 // GetQueryPoolResults calls vkGetQueryPoolResults.
 func (t *DeviceTable) GetQueryPoolResults(queryPool QueryPool, firstQuery uint32, queryCount uint32, dataSize uintptr, data unsafe.Pointer, stride DeviceSize, flags QueryResultFlags) (Result, error) {
-	ret, _ := t.procs[69].Begin().Int(uint64(t.Handle)).Int(uint64(queryPool)).Int(uint64(firstQuery)).Int(uint64(queryCount)).Int(uint64(dataSize)).Ptr(unsafe.Pointer(data)).Int(uint64(stride)).Int(uint64(flags)).Do()
-	return Result(ret), check(&t.procs[69], ret)
+	ret, _ := t.procs[72].Begin().Int(uint64(t.Handle)).Int(uint64(queryPool)).Int(uint64(firstQuery)).Int(uint64(queryCount)).Int(uint64(dataSize)).Ptr(unsafe.Pointer(data)).Int(uint64(stride)).Int(uint64(flags)).Do()
+	return Result(ret), check(&t.procs[72], ret)
 }
 
 // CmdResetQueryPool calls vkCmdResetQueryPool.
 func (t *DeviceTable) CmdResetQueryPool(commandBuffer CommandBuffer, queryPool QueryPool, firstQuery uint32, queryCount uint32) {
-	t.procs[70].Begin().Int(uint64(commandBuffer)).Int(uint64(queryPool)).Int(uint64(firstQuery)).Int(uint64(queryCount)).Do()
+	t.procs[73].Begin().Int(uint64(commandBuffer)).Int(uint64(queryPool)).Int(uint64(firstQuery)).Int(uint64(queryCount)).Do()
 }
 
 // CmdWriteTimestamp calls vkCmdWriteTimestamp.
 func (t *DeviceTable) CmdWriteTimestamp(commandBuffer CommandBuffer, pipelineStage PipelineStageFlags, queryPool QueryPool, query uint32) {
-	t.procs[71].Begin().Int(uint64(commandBuffer)).Int(uint64(pipelineStage)).Int(uint64(queryPool)).Int(uint64(query)).Do()
+	t.procs[74].Begin().Int(uint64(commandBuffer)).Int(uint64(pipelineStage)).Int(uint64(queryPool)).Int(uint64(query)).Do()
 }
 
 // CreateFence calls vkCreateFence.
 func (t *DeviceTable) CreateFence(createInfo *FenceCreateInfo) (Fence, error) {
-	ret, out := t.procs[72].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return Fence(out), check(&t.procs[72], ret)
+	ret, out := t.procs[75].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return Fence(out), check(&t.procs[75], ret)
 }
 
 // DestroyFence calls vkDestroyFence.
 func (t *DeviceTable) DestroyFence(fence Fence) {
-	t.procs[73].Begin().Int(uint64(t.Handle)).Int(uint64(fence)).Int(0).Do()
+	t.procs[76].Begin().Int(uint64(t.Handle)).Int(uint64(fence)).Int(0).Do()
 }
 
 // ResetFences calls vkResetFences.
 func (t *DeviceTable) ResetFences(fences []Fence) error {
-	ret, _ := t.procs[74].Begin().Int(uint64(t.Handle)).Int(uint64(len(fences))).Ptr(unsafe.Pointer(unsafe.SliceData(fences))).Do()
-	return check(&t.procs[74], ret)
+	ret, _ := t.procs[77].Begin().Int(uint64(t.Handle)).Int(uint64(len(fences))).Ptr(unsafe.Pointer(unsafe.SliceData(fences))).Do()
+	return check(&t.procs[77], ret)
 }
 
 // GetFenceStatus calls vkGetFenceStatus.
 func (t *DeviceTable) GetFenceStatus(fence Fence) (Result, error) {
-	ret, _ := t.procs[75].Begin().Int(uint64(t.Handle)).Int(uint64(fence)).Do()
-	return Result(ret), check(&t.procs[75], ret)
+	ret, _ := t.procs[78].Begin().Int(uint64(t.Handle)).Int(uint64(fence)).Do()
+	return Result(ret), check(&t.procs[78], ret)
 }
 
 // WaitForFences calls vkWaitForFences.
 func (t *DeviceTable) WaitForFences(fences []Fence, waitAll Bool32, timeout uint64) (Result, error) {
-	ret, _ := t.procs[76].Begin().Int(uint64(t.Handle)).Int(uint64(len(fences))).Ptr(unsafe.Pointer(unsafe.SliceData(fences))).Int(uint64(waitAll)).Int(uint64(timeout)).Do()
-	return Result(ret), check(&t.procs[76], ret)
+	ret, _ := t.procs[79].Begin().Int(uint64(t.Handle)).Int(uint64(len(fences))).Ptr(unsafe.Pointer(unsafe.SliceData(fences))).Int(uint64(waitAll)).Int(uint64(timeout)).Do()
+	return Result(ret), check(&t.procs[79], ret)
 }
 
 // CreateSemaphore calls vkCreateSemaphore.
 func (t *DeviceTable) CreateSemaphore(createInfo *SemaphoreCreateInfo) (Semaphore, error) {
-	ret, out := t.procs[77].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return Semaphore(out), check(&t.procs[77], ret)
+	ret, out := t.procs[80].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return Semaphore(out), check(&t.procs[80], ret)
 }
 
 // DestroySemaphore calls vkDestroySemaphore.
 func (t *DeviceTable) DestroySemaphore(semaphore Semaphore) {
-	t.procs[78].Begin().Int(uint64(t.Handle)).Int(uint64(semaphore)).Int(0).Do()
+	t.procs[81].Begin().Int(uint64(t.Handle)).Int(uint64(semaphore)).Int(0).Do()
 }
 
 // CreateSwapchainKHR calls vkCreateSwapchainKHR.
 func (t *DeviceTable) CreateSwapchainKHR(createInfo *SwapchainCreateInfoKHR) (SwapchainKHR, error) {
-	ret, out := t.procs[79].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return SwapchainKHR(out), check(&t.procs[79], ret)
+	ret, out := t.procs[82].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return SwapchainKHR(out), check(&t.procs[82], ret)
 }
 
 // DestroySwapchainKHR calls vkDestroySwapchainKHR.
 func (t *DeviceTable) DestroySwapchainKHR(swapchain SwapchainKHR) {
-	t.procs[80].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(0).Do()
+	t.procs[83].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(0).Do()
 }
 
 // GetSwapchainImagesKHR calls vkGetSwapchainImagesKHR.
 func (t *DeviceTable) GetSwapchainImagesKHR(swapchain SwapchainKHR) ([]Image, error) {
-	return enumerate(&t.procs[81], func(count *uint32, items *Image) uintptr {
-		ret, _ := t.procs[81].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
+	return enumerate(&t.procs[84], func(count *uint32, items *Image) uintptr {
+		ret, _ := t.procs[84].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
 		return ret
 	})
 }
 
 // AcquireNextImageKHR calls vkAcquireNextImageKHR.
 func (t *DeviceTable) AcquireNextImageKHR(swapchain SwapchainKHR, timeout uint64, semaphore Semaphore, fence Fence) (uint32, Result, error) {
-	ret, out := t.procs[82].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(uint64(timeout)).Int(uint64(semaphore)).Int(uint64(fence)).Out().Do()
-	return uint32(out), Result(ret), check(&t.procs[82], ret)
+	ret, out := t.procs[85].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(uint64(timeout)).Int(uint64(semaphore)).Int(uint64(fence)).Out().Do()
+	return uint32(out), Result(ret), check(&t.procs[85], ret)
 }
 
 // QueuePresentKHR calls vkQueuePresentKHR.
 func (t *DeviceTable) QueuePresentKHR(queue Queue, presentInfo *PresentInfoKHR) (Result, error) {
-	ret, _ := t.procs[83].Begin().Int(uint64(queue)).Ptr(unsafe.Pointer(presentInfo)).Do()
-	return Result(ret), check(&t.procs[83], ret)
+	ret, _ := t.procs[86].Begin().Int(uint64(queue)).Ptr(unsafe.Pointer(presentInfo)).Do()
+	return Result(ret), check(&t.procs[86], ret)
 }

@@ -5,6 +5,7 @@ package vk
 // Names of extensions.
 const (
 	EXTDebugUtilsExtensionName             = "VK_EXT_debug_utils"
+	EXTMemoryBudgetExtensionName           = "VK_EXT_memory_budget"
 	EXTValidationFeaturesExtensionName     = "VK_EXT_validation_features"
 	KHRDriverPropertiesExtensionName       = "VK_KHR_driver_properties"
 	KHRPortabilityEnumerationExtensionName = "VK_KHR_portability_enumeration"
@@ -746,6 +747,7 @@ const (
 	StructureTypeImageCreateInfo                         StructureType = 14
 	StructureTypeImageViewCreateInfo                     StructureType = 15
 	StructureTypeShaderModuleCreateInfo                  StructureType = 16
+	StructureTypePipelineCacheCreateInfo                 StructureType = 17
 	StructureTypePipelineShaderStageCreateInfo           StructureType = 18
 	StructureTypePipelineVertexInputStateCreateInfo      StructureType = 19
 	StructureTypePipelineInputAssemblyStateCreateInfo    StructureType = 20
@@ -777,6 +779,8 @@ const (
 	StructureTypeMemoryBarrier                           StructureType = 46
 	StructureTypePhysicalDeviceFeatures2                 StructureType = 1000059000
 	StructureTypePhysicalDeviceProperties2               StructureType = 1000059001
+	StructureTypePhysicalDeviceMemoryProperties2         StructureType = 1000059006
+	StructureTypePhysicalDeviceMaintenance3Properties    StructureType = 1000168000
 	StructureTypePhysicalDeviceDriverProperties          StructureType = 1000196000
 	StructureTypePhysicalDeviceShaderAtomicInt64Features StructureType = 1000180000
 	StructureTypeSwapchainCreateInfoKHR                  StructureType = 1000001000
@@ -785,6 +789,7 @@ const (
 	StructureTypeDebugUtilsLabelEXT                      StructureType = 1000128002
 	StructureTypeDebugUtilsMessengerCallbackDataEXT      StructureType = 1000128003
 	StructureTypeDebugUtilsMessengerCreateInfoEXT        StructureType = 1000128004
+	StructureTypePhysicalDeviceMemoryBudgetPropertiesEXT StructureType = 1000237000
 	StructureTypeValidationFeaturesEXT                   StructureType = 1000247000
 )
 
@@ -1138,6 +1143,9 @@ const (
 	MemoryPropertyLazilyAllocatedBit MemoryPropertyFlags = 1 << 4
 	MemoryPropertyProtectedBit       MemoryPropertyFlags = 1 << 5
 )
+
+// PipelineCacheCreateFlags is VkPipelineCacheCreateFlags.
+type PipelineCacheCreateFlags uint32
 
 // PipelineColorBlendStateCreateFlags is VkPipelineColorBlendStateCreateFlags.
 type PipelineColorBlendStateCreateFlags uint32

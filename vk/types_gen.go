@@ -847,6 +847,24 @@ type PhysicalDeviceLimits struct {
 	NonCoherentAtomSize                             DeviceSize
 }
 
+// PhysicalDeviceMaintenance3Properties is VkPhysicalDeviceMaintenance3Properties.
+type PhysicalDeviceMaintenance3Properties struct {
+	_                       structs.HostLayout
+	SType                   StructureType
+	PNext                   unsafe.Pointer
+	MaxPerSetDescriptors    uint32
+	MaxMemoryAllocationSize DeviceSize
+}
+
+// PhysicalDeviceMemoryBudgetPropertiesEXT is VkPhysicalDeviceMemoryBudgetPropertiesEXT.
+type PhysicalDeviceMemoryBudgetPropertiesEXT struct {
+	_          structs.HostLayout
+	SType      StructureType
+	PNext      unsafe.Pointer
+	HeapBudget [MaxMemoryHeaps]DeviceSize
+	HeapUsage  [MaxMemoryHeaps]DeviceSize
+}
+
 // PhysicalDeviceMemoryProperties is VkPhysicalDeviceMemoryProperties.
 type PhysicalDeviceMemoryProperties struct {
 	_               structs.HostLayout
@@ -854,6 +872,14 @@ type PhysicalDeviceMemoryProperties struct {
 	MemoryTypes     [MaxMemoryTypes]MemoryType
 	MemoryHeapCount uint32
 	MemoryHeaps     [MaxMemoryHeaps]MemoryHeap
+}
+
+// PhysicalDeviceMemoryProperties2 is VkPhysicalDeviceMemoryProperties2.
+type PhysicalDeviceMemoryProperties2 struct {
+	_                structs.HostLayout
+	SType            StructureType
+	PNext            unsafe.Pointer
+	MemoryProperties PhysicalDeviceMemoryProperties
 }
 
 // PhysicalDeviceProperties is VkPhysicalDeviceProperties.
@@ -895,6 +921,16 @@ type PhysicalDeviceSparseProperties struct {
 	ResidencyStandard3DBlockShape            Bool32
 	ResidencyAlignedMipSize                  Bool32
 	ResidencyNonResidentStrict               Bool32
+}
+
+// PipelineCacheCreateInfo is VkPipelineCacheCreateInfo.
+type PipelineCacheCreateInfo struct {
+	_               structs.HostLayout
+	SType           StructureType
+	PNext           unsafe.Pointer
+	Flags           PipelineCacheCreateFlags
+	InitialDataSize uintptr
+	PInitialData    unsafe.Pointer
 }
 
 // PipelineColorBlendAttachmentState is VkPipelineColorBlendAttachmentState.

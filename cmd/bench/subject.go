@@ -82,12 +82,11 @@ func (s *subject) readJob() (err error) {
 	}
 	x, y := float64((j.Viewport.Width-rectSide)/2), float64((j.Viewport.Height-rectSide)/2)
 	s.shared, s.rect = j.Shared, job.Box(x, y, x+rectSide, y+rectSide)
-	for _, q := range slices.Backward(j.Queries) {
-		if q.Shape == job.Rect && pixelsOf(q.Region).Size() == image.Pt(rectSide, rectSide) {
-			s.rect = q.Region
-		}
-	}
+	found := false
 	for _, q := range j.Queries {
+		if !found && q.Shape == job.Rect && pixelsOf(q.Region).Size() == image.Pt(rectSide, rectSide) {
+			s.rect, found = q.Region, true
+		}
 		if q.Shape == job.At && !q.Through {
 			s.points = append(s.points, q.Over(job.Point(math.Floor(q.Points[0].X())+0.5, math.Floor(q.Points[0].Y())+0.5)))
 		}

@@ -16,7 +16,10 @@ func BenchmarkHarbour(b *testing.B) {
 	defer device.Close()
 	model, err := viewer.Harbour()
 	check(b, err)
-	e, err := newEngine(device, model, scene.Viewport{Width: 1280, Height: 720}, quality{samples: 1, budget: 1 << 20}, io.Discard)
+	s := setup{device: device}
+	first, err := s.newContent(b.Context(), model, nil)
+	check(b, err)
+	e, err := newEngine(s, first, scene.Viewport{Width: 1280, Height: 720}, quality{samples: 1, budget: 1 << 20}, io.Discard)
 	check(b, err)
 	defer e.close()
 	frame := func(step float64) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/draw"
@@ -8,7 +9,6 @@ import (
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/renderer"
-	"github.com/vkpick/vkpick/scene"
 )
 
 // content is a model on the device twice over: for the demo to draw, and for the library to pick.
@@ -22,29 +22,26 @@ type content struct {
 	selection int
 }
 
-func newContent(device *gpu.Device, model *viewer.Model) (*content, error) {
-	picker, err := renderer.New(model.Scene, renderer.Options{Host: new(renderer.Host(device.Host())), Timestamps: true})
+// A setup is how the picker of each model is made.
+type setup struct {
+	device    *gpu.Device
+	maxMemory int64
+}
+
+// newContent has the picker prepare the model now, and not in the frame of the first hover.
+func (s setup) newContent(ctx context.Context, model *viewer.Model, progress func(done, total int64)) (*content, error) {
+	picker, err := renderer.New(model.Scene, renderer.Options{Host: new(renderer.Host(s.device.Host())), Timestamps: true, MaxDeviceMemory: s.maxMemory})
 	if err != nil {
 		return nil, err
 	}
 	c := &content{model: model, picker: picker}
-	if err = c.warmUp(); err == nil {
-		c.drawn, err = draw.NewModel(device, model.Scene, model.Harbour)
+	if err = picker.Prepare(ctx, renderer.PrepareOptions{Progress: progress}); err == nil {
+		c.drawn, err = draw.NewModel(s.device, model.Scene, model.Harbour)
 	}
 	if err != nil {
 		return nil, errors.Join(err, picker.Close())
 	}
 	return c, nil
-}
-
-// warmUp has the picker index a large model now, and not in the frame of the first hover.
-func (c *content) warmUp() error {
-	viewport := scene.Viewport{Width: 1024, Height: 1024}
-	view, err := scene.Camera{}.Framing(c.model.Focus, viewport).View(viewport)
-	if err == nil {
-		_, _, err = c.picker.Pick(view, renderer.At(512, 512))
-	}
-	return err
 }
 
 // follow brings the drawn model up to the viewer's time and selection.

@@ -24,7 +24,7 @@ type quality struct {
 
 // An engine draws a viewer's state and answers its questions, in one command buffer a frame.
 type engine struct {
-	device   *gpu.Device
+	setup
 	commands *gpu.Commands
 	painter  *draw.Painter
 	quality  quality
@@ -33,13 +33,13 @@ type engine struct {
 	overlay  overlay.Overlay
 }
 
-func newEngine(device *gpu.Device, model *viewer.Model, viewport scene.Viewport, q quality, out io.Writer) (*engine, error) {
-	e := &engine{device: device, quality: q}
-	var errs [4]error
-	e.viewer, errs[0] = viewer.New(model, viewport, out)
-	e.commands, errs[1] = device.NewCommands()
-	e.painter, errs[2] = draw.NewPainter(device, q.budget)
-	e.content, errs[3] = newContent(device, model)
+// newEngine takes the content over, even if it fails.
+func newEngine(s setup, first *content, viewport scene.Viewport, q quality, out io.Writer) (*engine, error) {
+	e := &engine{setup: s, quality: q, content: first}
+	var errs [3]error
+	e.viewer, errs[0] = viewer.New(first.model, viewport, out)
+	e.commands, errs[1] = s.device.NewCommands()
+	e.painter, errs[2] = draw.NewPainter(s.device, q.budget)
 	if err := cmp.Or(errs[:]...); err != nil {
 		e.close()
 		return nil, err

@@ -16,7 +16,10 @@ import (
 
 func cardsEngine(t *testing.T, device *gpu.Device, budget int) *engine {
 	t.Helper()
-	e, err := newEngine(device, loadCards(t), scene.Viewport{Width: 200, Height: 150, Scale: 1}, quality{samples: 1, budget: budget}, io.Discard)
+	s := setup{device: device}
+	first, err := s.newContent(t.Context(), loadCards(t), nil)
+	check(t, err)
+	e, err := newEngine(s, first, scene.Viewport{Width: 200, Height: 150, Scale: 1}, quality{samples: 1, budget: budget}, io.Discard)
 	check(t, err)
 	t.Cleanup(e.close)
 	return e

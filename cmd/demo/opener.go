@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"sync"
@@ -10,7 +11,7 @@ import (
 	"github.com/vkpick/vkpick/scene/load"
 )
 
-// readShare is how much of the progress bar reading a file takes, in hundredths. Indexing takes the rest.
+// readShare is how much of the progress bar reading a file takes, in hundredths. Preparing takes the rest.
 const readShare = 70
 
 // An opener loads dropped files while the engine goes on drawing.
@@ -21,10 +22,10 @@ type opener struct {
 
 	done     chan opened // nil unless a file is loading
 	progress atomic.Int64
+	cancel   context.CancelFunc
 
-	// A load cannot be stopped, so close abandons it. This keeps it off the device from then on.
+	// Reading cannot be stopped, so close abandons it. This keeps it off the device from then on.
 	onDevice sync.Mutex
-	closed   bool
 }
 
 type opened struct {
@@ -43,10 +44,12 @@ func (o *opener) open(path string) {
 	}
 	o.done, e.overlay.Loading, e.overlay.Loaded = make(chan opened, 1), filepath.Base(path), 0
 	o.progress.Store(0)
-	go o.load(path, o.done)
+	ctx, cancel := context.WithCancel(context.Background())
+	o.cancel = cancel
+	go o.load(ctx, path, o.done)
 }
 
-func (o *opener) load(path string, done chan<- opened) {
+func (o *opener) load(ctx context.Context, path string, done chan<- opened) {
 	options := o.options
 	options.Progress = func(read, total int64) { o.progress.Store(readShare * read / max(total, 1)) }
 	file, err := load.File(path, options)
@@ -56,11 +59,11 @@ func (o *opener) load(path string, done chan<- opened) {
 	}
 	o.onDevice.Lock()
 	defer o.onDevice.Unlock()
-	if err != nil || o.closed {
+	if err != nil || ctx.Err() != nil {
 		done <- opened{err: err}
 		return
 	}
-	c, err := newContent(o.engine.device, model)
+	c, err := o.engine.newContent(ctx, model, func(done, total int64) { o.progress.Store(readShare + (100-readShare)*done/total) })
 	done <- opened{c, file.Warnings, err}
 }
 
@@ -86,9 +89,11 @@ func (o *opener) poll() {
 }
 
 func (o *opener) close() {
+	if o.cancel != nil {
+		o.cancel()
+	}
 	o.onDevice.Lock()
 	defer o.onDevice.Unlock()
-	o.closed = true
 	select {
 	case result := <-o.done:
 		result.content.close()

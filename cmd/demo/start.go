@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
 	"github.com/vkpick/vkpick/internal/gpu"
@@ -22,7 +23,12 @@ func (c *command) start(device *gpu.Device, files []string, viewport scene.Viewp
 		return nil, err
 	}
 	q.samples = cmp.Or(c.samples, q.samples)
-	e, err := newEngine(device, model, viewport, q, c.Stdout)
+	s, progress := setup{device, c.devices.Options().MaxDeviceMemory}, c.Progress("preparing")
+	first, err := s.newContent(context.Background(), model, progress.Set)
+	if progress.Stop(); err != nil {
+		return nil, err
+	}
+	e, err := newEngine(s, first, viewport, q, c.Stdout)
 	if err != nil {
 		return nil, err
 	}

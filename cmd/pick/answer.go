@@ -50,7 +50,7 @@ func (c *command) answer(s *scene.Scene, view scene.View, j *job.Job) (err error
 		if c.png != "" {
 			marks.Mark(q, result)
 		}
-		progress.Set(int64(i+1), int64(len(j.Queries)))
+		progress.Set(int64(i+1), int64(j.Count))
 	}
 	progress.Stop()
 	if c.png == "" {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/vkpick/vkpick/internal/cli"
 	"github.com/vkpick/vkpick/internal/job"
@@ -123,7 +124,7 @@ func (c *command) readJob() (*job.Job, error) {
 		if err != nil {
 			return nil, cli.Usagef("%w", err)
 		}
-		return &job.Job{Viewport: c.viewport, Shared: q, Queries: []job.Query{q}}, nil
+		return &job.Job{Viewport: c.viewport, Shared: q, Queries: slices.All([]job.Query{q}), Count: 1}, nil
 	case "-":
 		return job.Parse(os.Stdin)
 	}

@@ -40,7 +40,7 @@ func (r *rig) open(s *scene.Scene, v scene.View, device string) (err error) {
 	if r.gpu, err = gpu.Open(gpu.Options{Device: device}); err != nil {
 		return err
 	}
-	if r.device, err = script.NewDevice(r.gpu); err != nil {
+	if r.device, err = script.NewDevice(r.gpu, nil); err != nil {
 		return err
 	}
 	r.stage, r.store, r.slot = stage.Of(s), residency.New(r.gpu, stage.Of(s)), r.device.NewSlot(false)

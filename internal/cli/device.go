@@ -1,14 +1,18 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 	"sync/atomic"
+	"unicode"
 
 	"github.com/vkpick/vkpick/internal/text"
 	"github.com/vkpick/vkpick/renderer"
 )
 
-// DeviceFlags holds -device, -devices and -validate.
+// DeviceFlags holds -device, -devices, -validate and -max-device-memory.
 type DeviceFlags struct {
 	// Name is the device that was asked for, as renderer.Options takes it.
 	Name string
@@ -17,6 +21,7 @@ type DeviceFlags struct {
 
 	command  *Command
 	validate bool
+	memory   int64
 	messages atomic.Int64
 }
 
@@ -26,12 +31,29 @@ func (c *Command) DeviceFlags() *DeviceFlags {
 	c.Flags.StringVar(&d.Name, "device", "", "use the device with this number, or this in its `name` (default: $VKPICK_DEVICE, or the best GPU)")
 	c.Flags.BoolVar(&d.List, "devices", false, "list the Vulkan devices")
 	c.Flags.BoolVar(&d.validate, "validate", false, "turn on the Vulkan validation layer, and fail if it reports anything")
+	c.Flags.Func("max-device-memory", "hold at most this `size` on the device, such as 512MiB (default: three quarters of what is free)", func(s string) (err error) {
+		d.memory, err = parseSize(s)
+		return err
+	})
 	return d
+}
+
+// parseSize reads a number of bytes, which may have a unit.
+func parseSize(s string) (int64, error) {
+	number := strings.TrimRightFunc(s, unicode.IsLetter)
+	unit, known := map[string]float64{
+		"": 1, "b": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "kb": 1e3, "mb": 1e6, "gb": 1e9,
+	}[strings.ToLower(s[len(number):])]
+	n, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	if err != nil || !known || n*unit < 1 || n*unit > 1<<60 {
+		return 0, errors.New("must be a number of bytes, or a size such as 24MiB or 1.5GiB")
+	}
+	return int64(n * unit), nil
 }
 
 // Options returns the options of a renderer on the chosen device.
 func (d *DeviceFlags) Options() renderer.Options {
-	options := renderer.Options{Device: d.Name}
+	options := renderer.Options{Device: d.Name, MaxDeviceMemory: d.memory}
 	if d.validate {
 		options.Validate = func(message string) {
 			d.messages.Add(1)

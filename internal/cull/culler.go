@@ -107,12 +107,13 @@ func (c *Culler) Reset() {
 	c.Settled, c.Span, c.Buffers, c.search = c.Settled[:0], 0, c.Buffers[:0], Search{}
 	c.visits, c.contexts, c.exceptions, c.excepted = c.visits[:0], c.contexts[:0], c.exceptions[:0], c.excepted[:0]
 	c.dropJobs()
+	c.segment = 0
 	c.leave()
 }
 
 func (c *Culler) through() bool { return c.search.Pixels.Empty() }
 
-// Walk asks the store for all that a search reaches. The stage must be between Read and Done.
+// Walk finds the blocks and chunks that a search reaches. The stage must be between Read and Done.
 func (c *Culler) Walk(search *Search) {
 	c.Reset()
 	c.search = *search

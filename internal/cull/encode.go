@@ -43,6 +43,7 @@ type jobEncoder struct {
 	rounds      []Round
 
 	segment, segmentAt int
+	segmentPart        int // of the script, that the segment is in
 	outline            aperture.Outline
 	batch              Batch
 	pending            []uint32 // the jobs of the batch
@@ -53,7 +54,7 @@ func (e *jobEncoder) dropJobs() {
 	clear(e.kinds)
 	clear(e.kindNumbers)
 	e.pending = e.pending[:0]
-	e.jobs, e.order, e.kinds, e.segment, e.batch = e.jobs[:0], e.order[:0], e.kinds[:0], 0, Batch{}
+	e.jobs, e.order, e.kinds, e.batch = e.jobs[:0], e.order[:0], e.kinds[:0], Batch{}
 }
 
 // A Pass is where, and what for, the device culls.
@@ -66,7 +67,12 @@ type Pass struct {
 	Purpose   Purpose
 	// Small is the length in pixels up to which the compute rasteriser can take every primitive.
 	Small float64
+	// Pause, if set, is called before each batch. It may run the script so far, and start another part.
+	Pause func() error
 }
+
+// SubmitWork returns the most work of one submission, in clusters of small faces.
+func SubmitWork(g *gpu.Device) int { return 2 * g.Tuning.BatchSize }
 
 // Outline returns the layout of Batch.Outline.
 func (c *Culler) Outline() aperture.Outline { return c.outline }
@@ -87,15 +93,16 @@ func (c *Culler) Cull(p *Pass, round Round, consume func(*Batch)) error {
 			if clusters > mostClusters-b.Clusters {
 				count = min(count, (mostClusters-b.Clusters)/j.Fullest)
 			}
-			if count == 0 || c.segmentWords(p.Script)+c.growth(of) > most {
+			if count == 0 || c.segmentWords(p.Script)+c.growth(of) > most || b.Slices > 0 && p.Script.Crowded() {
 				c.dispatch(p, k, consume)
 				continue
 			}
 			c.appendJob(p.Script, j, of, first)
 			first, b.Slices, b.Clusters = first+count, b.Slices+count, b.Clusters+min(clusters, count*j.Fullest)
+			b.work += j.work(round.tile) * count / j.Slices
 			b.Trims, b.AllSmall = b.Trims || j.visit.vast && k.Class.Arity() == 3, b.AllSmall && j.longestPixels() <= p.Small
 		}
-		if i+1 == len(round.jobs) || round.jobs[i+1].kind != j.kind {
+		if i+1 == len(round.jobs) || round.jobs[i+1].kind != j.kind || b.work >= SubmitWork(p.Device)/2 {
 			c.dispatch(p, k, consume)
 		}
 	}
@@ -118,8 +125,13 @@ func (c *Culler) growth(of *context) int {
 // open starts a batch, in a segment that has room for its first job.
 func (c *Culler) open(p *Pass, k *kind, of *context) (err error) {
 	s, most := p.Script, script.RangeWords(p.Device)
-	if c.segment == 0 || c.segmentWords(s)+c.growth(of) > most || p.Purpose != Visible && c.outline.GridSide == 0 {
-		c.segment, c.segmentAt, c.outline = c.segment+1, s.Align(), aperture.Outline{}
+	if p.Pause != nil {
+		if err := p.Pause(); err != nil {
+			return err
+		}
+	}
+	if c.segment == 0 || c.segmentPart != s.Part || c.segmentWords(s)+c.growth(of) > most || p.Purpose != Visible && c.outline.GridSide == 0 {
+		c.segment, c.segmentAt, c.segmentPart, c.outline = c.segment+1, s.Align(), s.Part, aperture.Outline{}
 		if p.Purpose != Visible {
 			s.Input, c.outline = c.AppendOutline(s.Input, most/4)
 		}
@@ -189,6 +201,7 @@ func halves(n uint64) [2]uint32 { return [2]uint32{uint32(n), uint32(n >> 32)} }
 
 func (c *Culler) dispatch(p *Pass, k *kind, consume func(*Batch)) {
 	s, b, f := p.Script, &c.batch, c.search.Filter
+	s.Spend(b.work, SubmitWork(p.Device))
 	s.Enter(script.Culling)
 	p.Lists.place(b, p.Purpose)
 	constants := push{

@@ -41,8 +41,7 @@ func (j *job) fill(tile spatial.Rect) float64 {
 
 // work estimates what drawing the job on a tile would cost, in clusters of small faces.
 func (j *job) work(tile spatial.Rect) int {
-	const pixelsPerCluster = 256
-	return j.Clusters*(1+(coarseCost-1)*int(script.Bit(j.coarse()))) + int(j.fill(tile)/pixelsPerCluster)
+	return j.Clusters*(1+(coarseCost-1)*int(script.Bit(j.coarse()))) + int(j.fill(tile)/PixelsPerCluster)
 }
 
 // A kind is what the jobs of one batch have in common.
@@ -55,11 +54,32 @@ type kind struct {
 // noRows is NO_ROWS in cull.comp.
 const noRows = ^uint32(0)
 
-// Sort turns what the walk reached into jobs, by class and then near to far, but with coarse
-// faces before the rest: they hide the most for the least work. The store must have loaded it.
-func (c *Culler) Sort() {
-	for i := range c.visits {
-		v := &c.visits[i]
+// A Wave is some of what the walk has reached, to be on the device together.
+type Wave []visit
+
+// All returns all that the walk has reached.
+func (c *Culler) All() Wave { return c.visits }
+
+// Reaching returns what reaches a tile, near to far. The through pass has no tile.
+func (c *Culler) Reaching(tile image.Rectangle) Wave {
+	w := slices.DeleteFunc(slices.Clone(c.visits), func(v visit) bool { return !tile.Empty() && !v.rect.Meets(spatial.RectOf(tile)) })
+	slices.SortStableFunc(w, func(a, b visit) int { return cmp.Compare(a.distance, b.distance) })
+	return w
+}
+
+// Ask asks a store for the wave.
+func (w Wave) Ask(store *residency.Store) {
+	for i := range w {
+		store.Ask(w[i].block, w[i].chunk)
+	}
+}
+
+// Sort makes the jobs of a wave that the store has loaded. They go by class and then near to far, but
+// with coarse faces before the rest: they hide the most for the least work.
+func (c *Culler) Sort(w Wave) {
+	c.dropJobs()
+	for i := range w {
+		v := &w[i]
 		of := &c.contexts[v.context]
 		if v.chunk == nil {
 			for _, g := range v.block.Groups {
@@ -114,6 +134,7 @@ func (c *Culler) HasMarks() bool {
 type Round struct {
 	Class residency.Class
 	jobs  []*job
+	tile  spatial.Rect
 }
 
 // Rounds cuts the jobs that reach a tile into rounds, near to far. The through pass has no tile. The
@@ -149,7 +170,7 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 			if len(c.kinds) > 1 {
 				slices.SortStableFunc(jobs[:n], func(a, b *job) int { return cmp.Compare(a.kind, b.kind) })
 			}
-			c.rounds, jobs, total.work = append(c.rounds, Round{class, jobs[:n]}), jobs[n:], total.work-work
+			c.rounds, jobs, total.work = append(c.rounds, Round{class, jobs[:n], area}), jobs[n:], total.work-work
 		}
 	}
 	return c.rounds
@@ -164,6 +185,8 @@ func roundOf(jobs []*job, tile spatial.Rect, share int, fill float64) (n, work i
 }
 
 const (
+	// PixelsPerCluster is how many pixels take as long to fill as a cluster of small faces takes to draw.
+	PixelsPerCluster = 256
 	// leastRoundPixels stands for the dispatches of a round, which cost the same on any tile.
 	leastRoundPixels = 1 << 16
 	// A cluster of coarse faces costs as much as coarseCost of fine ones, even where it covers nothing.

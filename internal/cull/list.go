@@ -66,6 +66,7 @@ type Batch struct {
 	// Outline holds the region as the through pass reads it.
 	Outline script.Range
 	tally   script.Range // the counters' copy in the answer
+	work    int
 }
 
 func (b *Batch) counter(at, words int) script.Range {
@@ -115,6 +116,11 @@ func (l *Lists) Start(s *script.Script, g *gpu.Device, from int) {
 // Spare returns where working memory is free between batches.
 func (l *Lists) Spare() int { return l.ring.End() }
 
+// End returns where the largest batch would end.
+func (l *Lists) End() int {
+	return l.Spare() + recordWords*l.slices + max((entryWords+2*ItemWords)*l.clusters[0], (entryWords+testWords)*l.clusters[1]) + 4
+}
+
 // place lays out a batch's list, with counters of its own that are zero.
 func (l *Lists) place(b *Batch, purpose Purpose) {
 	if (l.used+1)*counterWords > l.ring.Words {
@@ -141,7 +147,7 @@ func (l *Lists) place(b *Batch, purpose Purpose) {
 	l.used++
 }
 
-// Finish copies the counters to the answer. It must follow the last batch.
+// Finish copies the counters to the answer. It must follow the last batch of each part of the script.
 func (l *Lists) Finish() {
 	if l.used > 0 {
 		l.script.Copy(l.copy, l.ring.Part(0, l.used*counterWords))

@@ -87,3 +87,6 @@ func (c *Cutout) AppendWords(out []uint32) []uint32 {
 	out = append(out, uint32(c.width), uint32(c.height), uint32(c.wrap[0]), uint32(c.wrap[1]))
 	return append(out, c.bits...)
 }
+
+// Words returns how many words its texels take.
+func (c *Cutout) Words() int { return len(c.bits) }

@@ -41,11 +41,11 @@ func TestChoiceOfMemoryOnADiscreteGPU(t *testing.T) {
 		a.properties.MemoryTypeCount++
 	}
 	for n, want := range map[need]uint32{privateMemory: 3, unifiedMemory: 2, uploadMemory: 4, readbackMemory: 5} {
-		if got, ok := a.findType(0b111111, n); got != want || !ok {
-			t.Errorf("%+v: type %d, %t; want %d", n, got, ok, want)
+		if got := a.typesFor(0b111111, n); got[0] != want {
+			t.Errorf("%+v: types %d; want %d first", n, got, want)
 		}
 	}
-	if got, ok := a.findType(0b001011, uploadMemory); ok {
+	if got := a.typesFor(0b001011, uploadMemory); got != nil {
 		t.Errorf("type %d is not both allowed and visible", got)
 	}
 }

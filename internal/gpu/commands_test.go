@@ -162,7 +162,7 @@ func TestComputePipelineTakesItsConstants(t *testing.T) {
 	defer d.VK.DestroyDescriptorSetLayout(setLayout)
 	layout := must(d.NewPipelineLayout(stage, 4, setLayout))
 	defer d.VK.DestroyPipelineLayout(layout)
-	pipeline := must(d.NewComputePipeline(layout, specialized, 100, 23))
+	pipeline := must(d.NewComputePipeline(0, layout, specialized, 100, 23))
 	defer d.VK.DestroyPipeline(pipeline)
 	b := must(d.NewBuffer(4, vk.BufferUsageStorageBufferBit, gpu.Readback))
 	defer b.Destroy()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"sync"
@@ -52,11 +53,12 @@ type Device struct {
 	Limits      Limits
 	Tuning      Tuning
 
-	host   Host
-	owned  *instance // nil if the device is lent
-	memory allocator
-	lost   atomic.Pointer[error]
-	closed atomic.Bool
+	host        Host
+	owned       *instance // nil if the device is lent
+	memory      allocator
+	tellsBudget bool // it has VK_EXT_memory_budget
+	lost        atomic.Pointer[error]
+	closed      atomic.Bool
 }
 
 // Open creates an instance and a device of its own.
@@ -180,8 +182,8 @@ func (d *Device) init(p *physical, h Host) {
 
 	d.memory.vk, d.memory.atom = d.VK, p.properties.Limits.NonCoherentAtomSize
 	d.Instance.GetPhysicalDeviceMemoryProperties(p.handle, &d.memory.properties)
-	_, shared := d.memory.findType(^uint32(0), unifiedMemory)
-	d.Unified = shared && (p.Type == CPU || p.Type == Integrated)
+	d.memory.budget, d.memory.largest = math.MaxInt64, p.largestAllocation(d.Instance)
+	d.Unified, d.tellsBudget = p.Type == CPU || p.Type == Integrated, hasExtension(p.extensions, vk.EXTMemoryBudgetExtensionName)
 
 	if d.DepthFormat = vk.FormatD32Sfloat; !d.attaches(d.DepthFormat) {
 		d.DepthFormat = fixedDepth

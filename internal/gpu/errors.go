@@ -13,6 +13,8 @@ var (
 	ErrNoLayer     = errors.New("no Vulkan validation layer found: install vulkan-validationlayers or the Vulkan SDK")
 	ErrDeviceLost  = errors.New("the Vulkan device was lost")
 	ErrOutOfMemory = errors.New("out of memory for Vulkan")
+	// ErrNoRoom is the ErrOutOfMemory that freeing buffers or images would cure.
+	ErrNoRoom = fmt.Errorf("%w", ErrOutOfMemory)
 )
 
 // classify marks a Vulkan error with the sentinel that it stands for, if any.

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -14,23 +15,8 @@ import (
 const (
 	firstBlock   = 1 << 20
 	maxDoublings = 6
-)
-
-// need is the properties that a memory type must have, and those that it had better have or lack.
-type need struct{ must, prefer, avoid vk.MemoryPropertyFlags }
-
-const (
-	local    = vk.MemoryPropertyDeviceLocalBit
-	visible  = vk.MemoryPropertyHostVisibleBit
-	coherent = vk.MemoryPropertyHostCoherentBit
-	cached   = vk.MemoryPropertyHostCachedBit
-)
-
-var (
-	privateMemory  = need{prefer: local, avoid: visible}
-	unifiedMemory  = need{must: local | visible | coherent}
-	uploadMemory   = need{must: visible | coherent, avoid: local} // a discrete GPU has little that is both
-	readbackMemory = need{must: visible, prefer: cached, avoid: local}
+	// A shared block is no more than this part of the budget, as it may stand nearly empty.
+	blocksPerBudget = 64
 )
 
 // pool names the blocks that may be shared. Images are kept from buffers so
@@ -56,64 +42,45 @@ type allocator struct {
 	vk         *vk.DeviceTable
 	properties vk.PhysicalDeviceMemoryProperties
 	atom       uint64
+	// budget bounds the bytes of all blocks, and largest those of one.
+	budget, largest uint64
 
 	mu     sync.Mutex
 	blocks []*block
+	held   uint64
 }
 
 // Allocated returns the bytes of Vulkan memory held for buffers and images.
-func (d *Device) Allocated() (bytes uint64) {
+func (d *Device) Allocated() uint64 {
 	d.memory.mu.Lock()
 	defer d.memory.mu.Unlock()
-	for _, b := range d.memory.blocks {
-		bytes += b.ranges.Size()
-	}
-	return bytes
-}
-
-// findType returns the first of the allowed types that best meets n.
-func (a *allocator) findType(allowed uint32, n need) (index uint32, ok bool) {
-	best := 0
-	for i, t := range a.properties.MemoryTypes[:a.properties.MemoryTypeCount] {
-		flags := t.PropertyFlags
-		// Any other property is of protected, lazy or vendor memory, which needs a feature.
-		if allowed&(1<<i) == 0 || flags&n.must != n.must || flags&^(local|visible|coherent|cached) != 0 {
-			continue
-		}
-		score := 1
-		if flags&n.prefer == n.prefer {
-			score += 2
-		}
-		if flags&n.avoid == 0 {
-			score++
-		}
-		if score > best {
-			best, index = score, uint32(i)
-		}
-	}
-	return index, best > 0
+	return d.memory.held
 }
 
 func (a *allocator) needsInvalidate(p pool) bool {
 	return p.mapped && a.properties.MemoryTypes[p.memoryType].PropertyFlags&coherent == 0
 }
 
-func (a *allocator) alloc(req *vk.MemoryRequirements, n need, image bool) (allocation, error) {
-	index, ok := a.findType(req.MemoryTypeBits, n)
-	if !ok {
-		return allocation{}, fmt.Errorf("no memory type in %#b has the properties %#b", req.MemoryTypeBits, n.must)
+// alloc tries each type that will do, the best first.
+func (a *allocator) alloc(req *vk.MemoryRequirements, n need, image bool) (m allocation, err error) {
+	types := a.typesFor(req.MemoryTypeBits, n)
+	if len(types) == 0 {
+		return m, fmt.Errorf("no memory type in %#b has the properties %#b", req.MemoryTypeBits, n.must)
 	}
-	if heap := a.properties.MemoryHeaps[a.properties.MemoryTypes[index].HeapIndex]; req.Size > heap.Size {
-		return allocation{}, fmt.Errorf("%w: %d bytes asked of a heap of %d", ErrOutOfMemory, req.Size, heap.Size)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for _, index := range types {
+		if m, err = a.allocIn(pool{index, image, n.must&visible != 0}, req.Size, req.Alignment); !errors.Is(err, ErrNoRoom) {
+			break
+		}
 	}
-	p := pool{memoryType: index, image: image, mapped: n.must&visible != 0}
-	size, align := req.Size, req.Alignment
+	return m, err
+}
+
+func (a *allocator) allocIn(p pool, size, align uint64) (allocation, error) {
 	if a.needsInvalidate(p) {
 		size, align = AlignUp(size, a.atom), max(align, a.atom)
 	}
-
-	a.mu.Lock()
-	defer a.mu.Unlock()
 	siblings := 0
 	for _, b := range a.blocks {
 		if b.pool != p {
@@ -124,11 +91,14 @@ func (a *allocator) alloc(req *vk.MemoryRequirements, n need, image bool) (alloc
 		}
 		siblings++
 	}
-	blockSize := uint64(firstBlock) << min(siblings, maxDoublings)
+	blockSize := min(uint64(firstBlock)<<min(siblings, maxDoublings), a.budget/blocksPerBudget)
 	if size > blockSize/2 {
 		blockSize = size // a block to itself, which nothing small can pin
 	}
 	b, err := a.newBlock(p, blockSize)
+	if errors.Is(err, ErrNoRoom) && blockSize > size {
+		b, err = a.newBlock(p, size)
+	}
 	if err != nil {
 		return allocation{}, err
 	}
@@ -137,9 +107,18 @@ func (a *allocator) alloc(req *vk.MemoryRequirements, n need, image bool) (alloc
 }
 
 func (a *allocator) newBlock(p pool, size uint64) (*block, error) {
+	if most := min(a.heapSize(p.memoryType), a.largest); size > most {
+		return nil, fmt.Errorf("%w: one allocation may have %d bytes", ErrNoRoom, most)
+	}
+	if a.held+size > a.budget {
+		return nil, fmt.Errorf("%w: %d bytes of a budget of %d are in use", ErrNoRoom, a.held, a.budget)
+	}
 	memory, err := a.vk.AllocateMemory(&vk.MemoryAllocateInfo{
 		SType: vk.StructureTypeMemoryAllocateInfo, AllocationSize: size, MemoryTypeIndex: p.memoryType,
 	})
+	if errors.Is(err, vk.ErrorOutOfDeviceMemory) {
+		return nil, fmt.Errorf("%w: %w", ErrNoRoom, err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -150,7 +129,7 @@ func (a *allocator) newBlock(p pool, size uint64) (*block, error) {
 			return nil, err
 		}
 	}
-	a.blocks = append(a.blocks, b)
+	a.blocks, a.held = append(a.blocks, b), a.held+size
 	return b, nil
 }
 
@@ -163,6 +142,7 @@ func (a *allocator) free(m allocation) {
 	m.block.ranges.Free(m.offset, m.size)
 	if m.block.ranges.Used() == 0 {
 		a.blocks = slices.DeleteFunc(a.blocks, func(b *block) bool { return b == m.block })
+		a.held -= m.block.ranges.Size()
 		a.vk.FreeMemory(m.block.memory)
 	}
 }

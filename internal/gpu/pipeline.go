@@ -75,14 +75,14 @@ func Stage(stage vk.ShaderStageFlags, module vk.ShaderModule, constants ...uint3
 }
 
 // NewComputePipeline compiles a compute shader, with constants as for Stage.
-func (d *Device) NewComputePipeline(layout vk.PipelineLayout, spirv []byte, constants ...uint32) (vk.Pipeline, error) {
+func (d *Device) NewComputePipeline(cache vk.PipelineCache, layout vk.PipelineLayout, spirv []byte, constants ...uint32) (vk.Pipeline, error) {
 	module, err := d.NewShader(spirv)
 	if err != nil {
 		return 0, err
 	}
 	defer d.VK.DestroyShaderModule(module)
 	var pipeline vk.Pipeline
-	err = d.VK.CreateComputePipelines(0, 1, &vk.ComputePipelineCreateInfo{
+	err = d.VK.CreateComputePipelines(cache, 1, &vk.ComputePipelineCreateInfo{
 		SType: vk.StructureTypeComputePipelineCreateInfo, Layout: layout,
 		Stage: Stage(vk.ShaderStageComputeBit, module, constants...),
 	}, &pipeline)

@@ -1,11 +1,15 @@
 package gpu
 
+import "cmp"
+
 // A Profile is all that may differ between devices. Its zero value leaves a device as it is.
 type Profile struct {
 	// Limits tightens the device's limits by its non-zero fields, timestamps aside.
 	Limits Limits
 	// Tuning, unless zero, replaces the device's thresholds.
 	Tuning Tuning
+	// Budget, unless zero, replaces the default budget. It may be below MinBudget.
+	Budget uint64
 	// NoUnified treats the device's memory as a discrete GPU's.
 	NoUnified bool
 	// NoInt64Atomics does without 64-bit atomics, as MoltenVK must.
@@ -68,6 +72,7 @@ func tuningFor(t Type) Tuning {
 // imitate makes the device pass for one that has a profile.
 func (d *Device) imitate(p Profile) {
 	d.Limits.tighten(p.Limits)
+	d.memory.budget = cmp.Or(p.Budget, d.memory.budget)
 	if p.Tuning != (Tuning{}) {
 		d.Tuning = p.Tuning
 	}

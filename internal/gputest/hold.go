@@ -48,7 +48,7 @@ func (s *Spy) hold(c *ffi.Call) bool {
 		return false
 	}
 	args := c.Args()
-	work := *(**vk.SubmitInfo)(unsafe.Pointer(&args[2]))
+	work := arg[vk.SubmitInfo](c, 2)
 	commands := slices.Clone(unsafe.Slice(work.PCommandBuffers, work.CommandBufferCount))
 	*held = append(*held, submission{vk.Queue(args[0]), commands, vk.Fence(args[3])})
 	return true

@@ -14,6 +14,9 @@ var (
 	// Discrete is a discrete GPU: it has that tuning, and stages its uploads.
 	Discrete = gpu.Profile{Tuning: gpu.GPUTuning, NoUnified: true}
 
+	// Integrated is an integrated GPU with so little memory left that even a small scene streams through it.
+	Integrated = gpu.Profile{Tuning: gpu.GPUTuning, Budget: 400 << 10}
+
 	// Minimal has only what Vulkan 1.1 promises, and cuts even a small scene into many tiles, blocks,
 	// chunks and rounds.
 	Minimal = gpu.Profile{
@@ -42,4 +45,4 @@ func withOwnPrecision(l gpu.Limits) gpu.Limits {
 var Profiles = []struct {
 	Name string
 	gpu.Profile
-}{{"own", gpu.Profile{}}, {"discrete", Discrete}, {"minimal", Minimal}, {"cramped", Cramped}}
+}{{"own", gpu.Profile{}}, {"discrete", Discrete}, {"minimal", Minimal}, {"cramped", Cramped}, {"integrated", Integrated}}

@@ -18,6 +18,9 @@ type Spy struct {
 	live  map[string]int
 	fault fault
 	held  atomic.Pointer[[]submission] // nil unless submissions are held
+	// Each is nil until it is asked for.
+	heaps atomic.Pointer[heaps]
+	log   atomic.Pointer[CommandLog]
 }
 
 type fault struct {
@@ -86,7 +89,7 @@ func (s *Spy) arm(f fault) (old fault) {
 
 // FailEach runs work once for each fallible call that it makes, with that call
 // failing, and then once whole. Work must destroy all that it creates. It fails t
-// if a fault gives no error or an object leaks, and returns the errors of the faults.
+// if an object leaks, or a fault gives no error and is not an allocation that can be made elsewhere, and returns the errors of the faults.
 func (s *Spy) FailEach(t testing.TB, result vk.Result, work func() error) (errs []error) {
 	t.Helper()
 	for n := 1; ; n++ {
@@ -103,12 +106,18 @@ func (s *Spy) FailEach(t testing.TB, result vk.Result, work func() error) (errs 
 			return errs
 		case struck == "":
 			return errs
+		case err == nil && Survivable(struck, result):
 		case err == nil:
 			t.Errorf("fault %d: %s failed with %v, and no error came back", n, struck, result)
 		default:
 			errs = append(errs, err)
 		}
 	}
+}
+
+// Survivable reports whether a call's failure may be made up for, by other memory or by freeing some.
+func Survivable(name string, result vk.Result) bool {
+	return name == "vkAllocateMemory" && result == vk.ErrorOutOfDeviceMemory
 }
 
 func (s *Spy) intercept(c *ffi.Call) uintptr {
@@ -119,7 +128,8 @@ func (s *Spy) intercept(c *ffi.Call) uintptr {
 	if s.hold(c) {
 		return uintptr(vk.Success)
 	}
-	ret := c.Run()
+	s.log.Load().note(c)
+	ret := s.heaps.Load().run(c)
 	if !p.Fallible || vk.Result(ret) >= 0 {
 		if kind, n := births(p.Name, c.Args()); n != 0 {
 			s.mu.Lock()

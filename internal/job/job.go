@@ -1,9 +1,11 @@
 package job
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 	"os"
 	"strconv"
@@ -20,8 +22,10 @@ type Job struct {
 	Viewport scene.Viewport
 	Camera   scene.Camera
 	// Shared has the settings that hold for all queries, and no region.
-	Shared  Query
-	Queries []Query
+	Shared Query
+	// Queries yields Count queries. It parses them as it goes, since they take many times their text.
+	Queries iter.Seq2[int, Query]
+	Count   int
 }
 
 // Read reads a job file. Its errors name the file.
@@ -40,7 +44,7 @@ func Read(path string) (*Job, error) {
 
 // Parse reads a job in any common text encoding. Its errors count queries from 1.
 func Parse(r io.Reader) (*Job, error) {
-	data, err := io.ReadAll(io.LimitReader(text.NewReader(r), maxBytes+1))
+	data, err := readAll(io.LimitReader(text.NewReader(r), maxBytes+1))
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +54,7 @@ func Parse(r io.Reader) (*Job, error) {
 	if err := checkSyntax(data); err != nil {
 		return nil, err
 	}
-	members, err := value(data).members(append([]string{"viewport", "camera", "queries"}, names(sharedKeys)...))
+	members, err := value(bytes.TrimSpace(data)).members(append([]string{"viewport", "camera", "queries"}, names(sharedKeys)...))
 	if err != nil {
 		return nil, err
 	}
@@ -70,6 +74,18 @@ func Parse(r io.Reader) (*Job, error) {
 		return nil, err
 	}
 	return j, nil
+}
+
+// readAll holds a long job once, where io.ReadAll would hold it twice.
+func readAll(r io.Reader) ([]byte, error) {
+	const long = 16 << 20
+	start, err := io.ReadAll(io.LimitReader(r, long))
+	if err != nil || len(start) < long {
+		return start, err
+	}
+	all := bytes.NewBuffer(append(make([]byte, 0, maxBytes+long), start...))
+	_, err = all.ReadFrom(r)
+	return all.Bytes(), err
 }
 
 // View returns the job's view of a scene.
@@ -178,20 +194,28 @@ func setCameraKey(c *scene.Camera, m member) (err error) {
 	return err
 }
 
-func (j *Job) setQueries(v value) error {
-	items, err := v.list("a list of queries")
-	if err != nil {
+func (j *Job) setQueries(v value) (err error) {
+	if j.Count, err = v.length("a list of queries"); err != nil {
 		return fmt.Errorf(`"queries" %w`, err)
 	}
 	known := names(queryKeys)
-	j.Queries = make([]Query, len(items))
-	for i, item := range items {
-		members, err := value(item).members(known)
-		if err == nil {
-			j.Queries[i], err = j.Shared.with(members, strconv.Quote)
-		}
+	parse := func(item value) (Query, error) {
+		members, err := item.members(known)
 		if err != nil {
+			return Query{}, err
+		}
+		return j.Shared.with(members, strconv.Quote)
+	}
+	for i, item := range v.items() {
+		if _, err := parse(item); err != nil {
 			return fmt.Errorf("query %d: %w", i+1, err)
+		}
+	}
+	j.Queries = func(yield func(int, Query) bool) {
+		for i, item := range v.items() {
+			if q, _ := parse(item); !yield(i, q) {
+				return
+			}
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"flag"
 	"io"
+	"maps"
 	"reflect"
 	"strings"
 	"testing"
@@ -65,7 +66,7 @@ func TestKeysAndFlagsMakeTheSameQuery(t *testing.T) {
 	} {
 		c.want.Cull, c.want.Clip = renderer.CullBack, []mgl64.Vec4{{1, 0, 0, -2}, {0, 1, 0, 0}}
 		j := parse(t, head+`"queries":[{`+c.keys+`}],"cull":"back","clip":[[1,0,0,-2],[0,1,0,0]]}`)
-		if got := j.Queries[0].Query; !reflect.DeepEqual(got, c.want) {
+		if got := maps.Collect(j.Queries)[0].Query; !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s:\n got %+v\nwant %+v", c.keys, got, c.want)
 		}
 		if got, err := fromFlags(c.flags + " -cull back -clip 1,0,0,-2,0,1,0,0"); err != nil || !reflect.DeepEqual(got.Query, c.want) {
@@ -164,8 +165,12 @@ func TestMistakesInFlagsNameTheFlag(t *testing.T) {
 func TestEncodingsGiveTheSameJob(t *testing.T) {
 	plain := withQuery("\n\t" + `{"rect":[1,2,3,4]}` + "\n\n")
 	wide, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+plain)))
+	whole := func(text string) []any {
+		j := parse(t, text)
+		return []any{j.Viewport, j.Camera, j.Shared, maps.Collect(j.Queries)}
+	}
 	for _, text := range []string{"\ufeff" + plain, strings.ReplaceAll(plain, "\n", "\r"), string(wide)} {
-		if got, want := parse(t, text), parse(t, plain); !reflect.DeepEqual(got, want) {
+		if got, want := whole(text), whole(plain); !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %+v, want %+v", text, got, want)
 		}
 	}

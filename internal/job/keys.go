@@ -144,16 +144,16 @@ func setCircle(q *Query, v value) error {
 }
 
 func setLasso(q *Query, v value) error {
-	items, err := v.list("a list of points, [[x,y],...]")
+	n, err := v.length("a list of points, [[x,y],...]")
 	if err != nil {
 		return err
 	}
-	if len(items) > renderer.MaxLassoPoints {
-		return fmt.Errorf("has %d points, and the limit is %d", len(items), renderer.MaxLassoPoints)
+	if n > renderer.MaxLassoPoints {
+		return fmt.Errorf("has %d points, and the limit is %d", n, renderer.MaxLassoPoints)
 	}
-	q.Region = Region{Shape: Lasso, Points: make([]mgl64.Vec2, len(items))}
-	for i, item := range items {
-		if err := value(item).numbers("x,y", q.Points[i][:]); err != nil {
+	q.Region = Region{Shape: Lasso, Points: make([]mgl64.Vec2, n)}
+	for i, item := range v.items() {
+		if err := item.numbers("x,y", q.Points[i][:]); err != nil {
 			return fmt.Errorf("point %d %w", i+1, err)
 		}
 	}
@@ -161,18 +161,18 @@ func setLasso(q *Query, v value) error {
 }
 
 func setClip(q *Query, v value) error {
-	items, err := v.list("a list of planes, [[a,b,c,d],...]")
+	n, err := v.length("a list of planes, [[a,b,c,d],...]")
 	if err != nil {
 		return err
 	}
-	if len(items) > renderer.MaxClipPlanes {
-		return fmt.Errorf("has %d planes, and the limit is %d", len(items), renderer.MaxClipPlanes)
+	if n > renderer.MaxClipPlanes {
+		return fmt.Errorf("has %d planes, and the limit is %d", n, renderer.MaxClipPlanes)
 	}
-	q.Clip = make([]mgl64.Vec4, len(items))
-	for i, item := range items {
-		err := value(item).numbers("a,b,c,d", q.Clip[i][:])
+	q.Clip = make([]mgl64.Vec4, n)
+	for i, item := range v.items() {
+		err := item.numbers("a,b,c,d", q.Clip[i][:])
 		if err == nil && q.Clip[i].Vec3().Len() == 0 {
-			err = value(item).want("a plane whose a, b and c are not all 0")
+			err = item.want("a plane whose a, b and c are not all 0")
 		}
 		if err != nil {
 			return fmt.Errorf("plane %d %w", i+1, err)

@@ -27,8 +27,11 @@ func checkSyntax(data []byte) error {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return errors.New("the job is empty")
 	}
+	if json.Valid(data) {
+		return nil
+	}
 	var syntax *json.SyntaxError
-	err := json.Unmarshal(data, new(json.RawMessage))
+	err := json.Unmarshal(data, new(struct{}))
 	if !errors.As(err, &syntax) {
 		return err
 	}

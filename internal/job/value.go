@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -35,38 +36,67 @@ func (v value) want(what string) error {
 
 // members returns an object's members in order. Each key must be known, and appear once.
 func (v value) members(known []string) ([]member, error) {
-	decoder := json.NewDecoder(bytes.NewReader(v))
-	if token, _ := decoder.Token(); token != json.Delim('{') {
+	if !bytes.HasPrefix(v, []byte("{")) {
 		return nil, v.want("an object")
 	}
 	var members []member
-	for decoder.More() {
-		token, _ := decoder.Token()
-		key, _ := token.(string)
-		var raw json.RawMessage
-		switch err := decoder.Decode(&raw); {
-		case err != nil:
-			return nil, err
+	var key string
+	for i, item := range v.items() {
+		if i%2 == 1 {
+			members = append(members, member{key, item})
+			continue
+		}
+		if key = string(item[1 : len(item)-1]); strings.Contains(key, `\`) {
+			_ = json.Unmarshal(item, &key) // it is a string
+		}
+		switch {
 		case !slices.Contains(known, key):
 			return nil, fmt.Errorf("unknown key %.60q: the keys are %s", key, strings.Join(known, ", "))
 		case has(members, key):
 			return nil, fmt.Errorf("key %q appears twice", key)
 		}
-		members = append(members, member{key, value(raw)})
 	}
 	return members, nil
+}
+
+// items yields those of a list, or an object's keys and values in turn. It copies nothing, as
+// encoding/json would: a job may be most of the memory that it is allowed.
+func (v value) items() iter.Seq2[int, value] {
+	return func(yield func(int, value) bool) {
+		n, start, depth, quoted := 0, 1, 0, false
+		for i := 1; i < len(v); i++ {
+			switch c := v[i]; {
+			case c == '\\':
+				i++
+			case c == '"' || quoted:
+				quoted = quoted != (c == '"')
+			case c == '[' || c == '{':
+				depth++
+			case depth > 0 && (c == ']' || c == '}'):
+				depth--
+			case depth == 0 && (c == ',' || c == ':' || i == len(v)-1):
+				if item := bytes.TrimSpace(v[start:i]); len(item) == 0 || !yield(n, item) {
+					return
+				}
+				n, start = n+1, i+1
+			}
+		}
+	}
 }
 
 func has(members []member, key string) bool {
 	return slices.ContainsFunc(members, func(m member) bool { return m.key == key })
 }
 
-func (v value) list(what string) ([]json.RawMessage, error) {
-	var items []json.RawMessage
-	if json.Unmarshal(v, &items) != nil || items == nil {
-		return nil, v.want(what)
+// length returns that of a list.
+func (v value) length(what string) (n int, err error) {
+	if !bytes.HasPrefix(v, []byte("[")) {
+		return 0, v.want(what)
 	}
-	return items, nil
+	for range v.items() {
+		n++
+	}
+	return n, nil
 }
 
 func (v value) number() (float64, error) {
@@ -99,19 +129,16 @@ func (v value) notNegative() (float64, error) {
 
 // numbers fills out from an array of exactly that length. The form, such as "x,y", names them.
 func (v value) numbers(form string, out []float64) error {
-	what := fmt.Sprintf("%d numbers, [%s]", len(out), form)
-	items, err := v.list(what)
-	if err != nil {
-		return err
-	}
-	if len(items) != len(out) {
-		if len(items) > len(out) {
+	n, err := v.length("")
+	if err != nil || n != len(out) {
+		what := fmt.Sprintf("%d numbers, [%s]", len(out), form)
+		if n > len(out) {
 			what += ", with no decimal comma"
 		}
 		return v.want(what)
 	}
-	for i, item := range items {
-		if out[i], err = value(item).number(); err != nil {
+	for i, item := range v.items() {
+		if out[i], err = item.number(); err != nil {
 			return fmt.Errorf("has a bad %s: it %w", strings.Split(form, ",")[i], err)
 		}
 	}

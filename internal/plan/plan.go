@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/idpass"
 	"github.com/vkpick/vkpick/internal/reduce"
@@ -22,7 +23,8 @@ import (
 // A Plan carries one query from its request to its answer, and keeps its memory for the next.
 //
 // Set the Request, and call Narrow and then Encode while the stage is between Read and Done. Record
-// the Script unless it is empty. Then call Read, and Reset.
+// the Script unless it is empty. Then call Read, and Reset. If the device has no room, call Stream in
+// place of Encode, Record and Read.
 type Plan struct {
 	Request
 	Script   script.Script
@@ -32,6 +34,8 @@ type Plan struct {
 
 	gpu      *gpu.Device
 	stage    *stage.Stage
+	store    *residency.Store
+	stream   *stream // nil unless the script runs in parts
 	area     image.Rectangle
 	tiles    []image.Rectangle
 	narrowed bool
@@ -63,8 +67,14 @@ func Prepare(d *script.Device) error {
 
 // Reset lets go of the scene and the device.
 func (p *Plan) Reset() {
-	p.Script.Reset()
+	p.restart()
 	p.narrower.Reset()
+	p.gpu, p.stage, p.narrowed = nil, nil, false
+}
+
+// restart undoes Encode.
+func (p *Plan) restart() {
+	p.Script.Reset()
 	p.visible.Reset()
 	p.through.Reset()
 	p.best.Start(nil, 0, 0)
@@ -74,7 +84,7 @@ func (p *Plan) Reset() {
 	p.dropFindings()
 	p.Answer = resolve.Answer{Spots: p.Answer.Spots[:0], Spans: p.Answer.Spans[:0], Leaving: p.Answer.Leaving[:0]}
 	p.Delivery, p.Stats, p.snapshot, p.draw = residency.Delivery{}, Stats{}, stage.Snapshot{}, idpass.Pass{}
-	p.gpu, p.stage, p.narrowed = nil, nil, false
+	p.store, p.stream = nil, nil
 }
 
 // Narrow starts the query. If it is for a few pixels, the host looks for the primitives under them.
@@ -116,21 +126,24 @@ func (p *Plan) narrow() bool {
 
 // Encode writes the script, and has the store load what that reads. It follows the store's Begin.
 func (p *Plan) Encode(store *residency.Store) error {
-	p.Script.Input = p.AppendView(p.Script.Input, p.area)
+	p.store, p.Script.Input = store, p.AppendView(p.Script.Input, p.area)
 	p.best.Start(p.Points, p.Radius, p.Rank)
 	p.lists.Start(&p.Script, p.gpu, 0)
 	if p.narrowed {
-		return p.encodeNarrowed(store)
+		return p.encodeNarrowed()
 	}
-	if err := p.walk(store); err != nil {
+	if err := p.walk(); err != nil {
 		return err
 	}
-	if !p.visible.Empty() {
+	if p.hasWork(&p.visible) {
 		if err := p.encodeVisible(); err != nil {
 			return err
 		}
 	}
-	if !p.through.Empty() {
+	if p.hasWork(&p.through) {
+		if err := p.reserve(); err != nil {
+			return err
+		}
 		test := through.Test{Shape: p.Region.Outline, Touches: p.Through, Leaves: p.Window}
 		if err := p.encodeTest(&p.through, cull.Through, image.Rectangle{}, &test); err != nil {
 			return err
@@ -162,15 +175,15 @@ func (p *Plan) misses(tile image.Rectangle) bool {
 }
 
 // encodeNarrowed draws what the host has found, and reduces it.
-func (p *Plan) encodeNarrowed(store *residency.Store) error {
+func (p *Plan) encodeNarrowed() error {
 	if !p.narrower.Hittable() {
 		return nil
 	}
-	p.narrower.Ask(store)
-	if err := store.Load(&p.Script, &p.Delivery); err != nil {
+	p.narrower.Ask(p.store)
+	if err := p.store.Load(&p.Script, &p.Delivery); err != nil {
 		return err
 	}
-	batches := p.narrower.Encode(&p.Script, store, script.RangeWords(p.gpu))
+	batches := p.narrower.Encode(&p.Script, p.store, script.RangeWords(p.gpu))
 	marks, format := batches[len(batches)-1].Class.IsMark(), script.Flat
 	if p.Radius >= 1 {
 		format = script.Keyed
@@ -190,24 +203,29 @@ func (p *Plan) encodeNarrowed(store *residency.Store) error {
 	return nil
 }
 
-// walk walks the top of the hierarchies, loads what that reaches, and numbers it.
-func (p *Plan) walk(store *residency.Store) error {
-	search := cull.Search{Stage: p.stage, Store: store, Aperture: &p.Aperture, Filter: &p.Filter, Pixels: p.area}
+// walk walks the top of the hierarchies, and numbers what that reaches. Unless it is streamed, it loads that.
+func (p *Plan) walk() error {
+	search := cull.Search{Stage: p.stage, Store: p.store, Aperture: &p.Aperture, Filter: &p.Filter, Pixels: p.area}
 	if !p.area.Empty() {
 		p.visible.Walk(&search)
 	}
 	if search.Pixels, search.Inside, search.Outside = (image.Rectangle{}), p.Through, p.Window; p.tests() {
 		p.through.Walk(&search)
 	}
-	if err := store.Load(&p.Script, &p.Delivery); err != nil {
-		return err
-	}
-	p.visible.Sort()
-	p.through.Sort()
 	p.snapshot = p.stage.Snapshot()
 	if p.numbering = cull.NewNumbering(&p.snapshot, max(p.visible.Span, p.through.Span)); p.numbering.Bits() > 63 {
 		return fmt.Errorf("%d objects of up to %d primitives are more than a region can number", p.snapshot.Ordinals, max(p.visible.Span, p.through.Span))
 	}
+	if p.stream != nil {
+		return nil
+	}
+	p.visible.All().Ask(p.store)
+	p.through.All().Ask(p.store)
+	if err := p.store.Load(&p.Script, &p.Delivery); err != nil {
+		return err
+	}
+	p.visible.Sort(p.visible.All())
+	p.through.Sort(p.through.All())
 	return nil
 }
 
@@ -216,7 +234,7 @@ func (p *Plan) idShift() int { return p.numbering.PrimitiveBits * int(script.Bit
 
 // encodeVisible culls and draws each tile, and reduces it.
 func (p *Plan) encodeVisible() error {
-	marks := p.visible.HasMarks()
+	marks := p.visible.HasMarks() || p.stream != nil && p.Target != geom.TargetDrawn
 	layout := visibility.Layout{Veils: marks || p.Subpixel, Layered: marks, Wide: p.numbering.Bits()-p.idShift() > p.gpu.Tuning.IDBits}
 	p.startTiles(layout, script.Keyed)
 	p.draw.IDShift = p.idShift()
@@ -224,6 +242,9 @@ func (p *Plan) encodeVisible() error {
 	mask := p.appendMask()
 	if mask.Words > script.StorageWords(p.gpu) {
 		return errors.New("the region is too large for the device's storage buffers")
+	}
+	if err := p.reserve(); err != nil {
+		return err
 	}
 	for _, tile := range p.tiles {
 		p.draw.StartTile(tile, layout)
@@ -236,16 +257,17 @@ func (p *Plan) encodeVisible() error {
 
 func (p *Plan) encodeTile(mask script.Range) error {
 	s, buffer := &p.Script, &p.draw.Buffer
+	s.Spend(buffer.Tile.Dx()*buffer.Tile.Dy()/cull.PixelsPerCluster, cull.SubmitWork(p.gpu))
 	s.Enter(script.Drawing)
 	buffer.Clear(s, mask)
 	pass := p.cullPass(cull.Visible)
 	pass.Small = p.draw.Small()
-	for _, round := range p.visible.Rounds(buffer.Tile, &p.gpu.Tuning) {
+	if err := p.eachRound(&p.visible, buffer.Tile, buffer.Layered, func(round cull.Round) error {
 		s.Enter(script.Culling)
 		buffer.UpdatePyramid(s, round.Class.IsMark())
-		if err := p.visible.Cull(&pass, round, p.draw.Draw); err != nil {
-			return err
-		}
+		return p.visible.Cull(&pass, round, p.draw.Draw)
+	}); err != nil {
+		return err
 	}
 	if owners := reduce.InBuffer(buffer); p.Form == Spots {
 		p.best.Reduce(s, p.gpu, &owners, p.Viewport())
@@ -261,7 +283,7 @@ func (p *Plan) encodeTile(mask script.Range) error {
 }
 
 func (p *Plan) cullPass(purpose cull.Purpose) cull.Pass {
-	return cull.Pass{Script: &p.Script, Device: p.gpu, Lists: &p.lists, Numbering: p.numbering, Canvas: p.draw.Buffer.Canvas, Purpose: purpose}
+	return cull.Pass{Script: &p.Script, Device: p.gpu, Lists: &p.lists, Numbering: p.numbering, Canvas: p.draw.Buffer.Canvas, Purpose: purpose, Pause: p.relieve}
 }
 
 // encodeTest culls for the through pass, and runs it.
@@ -269,15 +291,12 @@ func (p *Plan) encodeTest(c *cull.Culler, purpose cull.Purpose, tile image.Recta
 	// The host judges the range, so with one it needs every primitive.
 	test.ByObject, test.Lanes = p.byObject() && !p.Ranged(), p.gpu.Tuning.Lanes
 	pass := p.cullPass(purpose)
-	for _, round := range c.Rounds(tile, &p.gpu.Tuning) {
-		if err := c.Cull(&pass, round, func(b *cull.Batch) {
+	return p.eachRound(c, tile, false, func(round cull.Round) error {
+		return c.Cull(&pass, round, func(b *cull.Batch) {
 			test.Outline = c.Outline()
 			p.verdicts.Test(&p.Script, b, test)
-		}); err != nil {
-			return err
-		}
-	}
-	return nil
+		})
+	})
 }
 
 // encodeFetches reads back the engine's buffers that were reached, if hits must be placed.

@@ -1,6 +1,7 @@
 package reduce
 
 import (
+	"image"
 	"math"
 
 	"github.com/vkpick/vkpick/internal/gpu"
@@ -20,6 +21,11 @@ const (
 func CountSide(g *gpu.Device) int {
 	pixels := min((script.RangeWords(g)-tableHeader)/4, g.Limits.WorkgroupCount*script.Threads*stretch/2)
 	return min(int(math.Sqrt(float64(pixels))), g.Tuning.TileSize)
+}
+
+// CountWords returns the most working memory, and the most answer, that counting a tile takes.
+func CountWords(size image.Point) (table, answer int) {
+	return tableHeader + 3*size.X*size.Y + 4, 3*size.X*size.Y + 2*script.Alignment
 }
 
 // Counts counts the pixels of each ID. It keeps its memory from one query to the next.

@@ -117,20 +117,19 @@ func (s *Store) BlockSize(t *spatial.Tree) int {
 	return min(max(least, min(2*int(math.Sqrt(float64(len(t.Order)))), len(t.Order)/fewBlocks)), s.gpu.Tuning.BlockSize, script.RangeWords(s.gpu)/(2*rowWords))
 }
 
-// Instances asks for one of the parts that Tree.AppendCut makes of some instances at BlockSize.
+// Instances returns one of the parts that Tree.AppendCut makes of some instances at BlockSize.
 func (s *Store) Instances(in *stage.Instances, subtree spatial.Subtree) *Block {
-	b, _ := s.block(owner{instances: in}, subtree)
-	return b
+	return s.block(owner{instances: in}, subtree)
 }
 
-// Placements asks for such a part of an index, with the geometry of its items.
+// Placements returns such a part of an index.
 func (s *Store) Placements(x *stage.Index, target geom.Target, subtree spatial.Subtree) *Block {
-	return s.withItems(owner{index: x, target: target}, subtree)
+	return s.block(owner{index: x, target: target}, subtree)
 }
 
-// Parts asks for such a part of a mesh's PartIndex, with the geometry of its items. Overlay is that flag, or none.
+// Parts returns such a part of a mesh's PartIndex. Overlay is that flag, or none.
 func (s *Store) Parts(source *stage.Source, overlay Flags, subtree spatial.Subtree) *Block {
-	return s.withItems(owner{parts: *source, overlay: overlay}, subtree)
+	return s.block(owner{parts: *source, overlay: overlay}, subtree)
 }
 
 // HasManyParts reports whether an object has more parts than are worth culling as one.
@@ -139,24 +138,27 @@ func (s *Store) HasManyParts(p *stage.State, target geom.Target) bool {
 	return len(sources[0].Mesh.Parts())+len(sources[1].Mesh.Parts()) > s.gpu.Tuning.BlockSize
 }
 
-func (s *Store) withItems(o owner, subtree spatial.Subtree) *Block {
-	b, fresh := s.block(o, subtree)
-	if fresh {
+func (s *Store) askBlock(b *Block) {
+	if b.Page.evicted() || slices.ContainsFunc(b.Groups, func(g Group) bool { return g.Geometry.evicted() || g.Cutouts.evicted() }) {
+		s.retire(&b.Extent)
+		b.Extent, b.Groups = Extent{}, nil
 		s.enrol(b)
-		return b
+	}
+	for i := range b.Groups {
+		s.pin(b.Groups[i].Geometry)
+		s.pin(b.Groups[i].Cutouts)
 	}
 	ready := b.ready
 	for _, m := range b.members {
-		s.Whole(m.chunk.set)
-		ready = ready && m.chunk.ready && (m.chunk.Cutout == nil || m.chunk.Cutout.ready)
+		s.Ask(nil, m.chunk)
+		ready = ready && m.chunk.ready && (m.chunk.cutout == nil || m.chunk.cutout.ready)
 	}
-	if ready {
+	if s.need(objectWave, b); ready {
 		b.members = nil
 	}
-	return b
 }
 
-func (s *Store) block(o owner, subtree spatial.Subtree) (b *Block, fresh bool) {
+func (s *Store) block(o owner, subtree spatial.Subtree) *Block {
 	t, all := o.tree(), s.trees[o]
 	if all == nil || !all.madeFrom(t) {
 		if all != nil {
@@ -165,24 +167,29 @@ func (s *Store) block(o owner, subtree spatial.Subtree) (b *Block, fresh bool) {
 		all = &blocks{t.Order, map[uint32]*Block{}}
 		s.trees[o] = all
 	}
-	b = all.byNode[subtree.Node]
-	if fresh = b == nil || b.edits != t.Edits(subtree.Node); fresh {
+	b := all.byNode[subtree.Node]
+	if b == nil || b.edits != t.Edits(subtree.Node) {
 		if b != nil {
 			s.retire(&b.Extent)
 		}
 		b = &Block{Rows: subtree.Len(), owner: o, subtree: subtree, edits: t.Edits(subtree.Node)}
 		all.byNode[subtree.Node] = b
+		s.enrol(b)
 	}
-	s.need(objectWave, b)
-	return b, fresh
+	return b
 }
 
 // inMesh stands for the placement of a block of parts. Its jobs say where the mesh is.
 var inMesh = stage.State{World: spatial.Identity(), Mask: math.MaxUint64}
 
-// enrol sorts the placements or parts of a new block into members and loose ones.
+// enrol sorts the placements or parts of a block into members and loose ones.
 func (s *Store) enrol(b *Block) {
-	o, room := &b.owner, script.RangeWords(s.gpu)
+	if b.owner.instances != nil {
+		return
+	}
+	b.members, b.Loose = nil, nil
+	s.enrolments++
+	o, room := &b.owner, allowance{script.RangeWords(s.gpu), script.RangeWords(s.gpu) / 2}
 	for _, item := range o.tree().Items(b.subtree) {
 		var taken bool
 		if o.index == nil {
@@ -198,20 +205,30 @@ func (s *Store) enrol(b *Block) {
 	}
 }
 
+// An allowance is the words that a block has left for itself, and for the geometry that it points at.
+// All of that must be on the device at once.
+type allowance struct{ own, geometry int }
+
 // enrolPieces makes members of some pieces, with what they share, if all are light and there is room for them.
-func (s *Store) enrolPieces(b *Block, pieces stage.Pieces, shared member, room *int) bool {
-	words := 0
-	for trial := pieces; trial.Next(); {
-		if words += rowWords + itemWords*(1+trial.Set.Count/8); words > *room || !s.IsLight(trial.Set) {
+func (s *Store) enrolPieces(b *Block, pieces stage.Pieces, shared member, room *allowance) bool {
+	before, left := len(b.members), *room
+	for pieces.Next() {
+		if left.own -= rowWords + itemWords*(1+pieces.Set.Count/8); left.own < 0 || left.geometry < 0 || !s.IsLight(pieces.Set) {
+			b.members = b.members[:before]
 			return false
 		}
+		chunk := s.Whole(pieces.Set)
+		if chunk.enrolled != s.enrolments {
+			chunk.enrolled, left.geometry = s.enrolments, left.geometry-chunk.estimate()
+			room.geometry = left.geometry
+		}
+		b.members = append(b.members, member{shared.placement, chunk, shared.first + pieces.First, shared.flags | PieceFlags(&pieces.Piece)})
 	}
-	for pieces.Next() {
-		b.members = append(b.members, member{shared.placement, s.Whole(pieces.Set), shared.first + pieces.First, shared.flags | PieceFlags(&pieces.Piece)})
-	}
-	*room, b.Span = *room-words, max(b.Span, pieces.End())
+	*room, b.Span = left, max(b.Span, pieces.End())
 	return true
 }
+
+func (b *Block) estimate() int { return rowWords*b.Rows + itemWords*len(b.members) }
 
 func appendRow(words []uint32, a *spatial.Affine, ordinal uint64) []uint32 {
 	return append(AppendTransform(words, a), uint32(ordinal), uint32(ordinal>>32), uint32(TransformFlags(a)), 0)
@@ -233,18 +250,18 @@ func (b *Block) pack() []uint32 {
 // Key returns what a group that holds a chunk has in common.
 func (c *Chunk) Key(flags Flags) GroupKey {
 	key := GroupKey{Class: flags.Class(), Geometry: c.Page}
-	if c.Cutout != nil {
-		key.Cutouts = c.Cutout.Page
+	if c.cutout != nil {
+		key.Cutouts = c.cutout.Page
 	}
 	return key
 }
 
 // CutoutAt returns the address of the chunk's cutout, or 0.
 func (c *Chunk) CutoutAt() uint32 {
-	if c.Cutout == nil {
+	if c.cutout == nil {
 		return 0
 	}
-	return c.Cutout.At
+	return c.cutout.At
 }
 
 func (b *Block) packPlacements() (words []uint32) {

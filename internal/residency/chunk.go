@@ -32,11 +32,12 @@ const (
 // A Chunk is some of a set's primitives on the device. It may have no slices.
 type Chunk struct {
 	Extent
-	Cutout *Extent // nil if the set has none
 	Contents
 
-	set     *geom.Set
-	subtree spatial.Subtree
+	cutout   *cutout // nil if the set has none
+	enrolled uint64  // the last enrolment that counted it
+	set      *geom.Set
+	subtree  spatial.Subtree
 }
 
 // Contents measures some slices.
@@ -74,7 +75,8 @@ type cutout struct {
 
 func (c *cutout) pack() []uint32 { return c.texels.AppendWords(nil) }
 
-// mesh asks for a set's cutout, and returns its place.
+func (c *cutout) estimate() int { return c.texels.Words() }
+
 func (s *Store) mesh(set *geom.Set) *mesh {
 	m := s.meshes[set]
 	if m == nil {
@@ -88,14 +90,15 @@ func (s *Store) mesh(set *geom.Set) *mesh {
 			m.cutout.users++
 		}
 	}
-	if m.cutout != nil {
-		s.need(geometryWave, m.cutout)
-	}
 	return m
 }
 
 // Cutout asks for the cutout of a set that has one.
-func (s *Store) Cutout(set *geom.Set) *Extent { return &s.mesh(set).cutout.Extent }
+func (s *Store) Cutout(set *geom.Set) *Extent {
+	c := s.mesh(set).cutout
+	s.need(geometryWave, c)
+	return &c.Extent
+}
 
 // ChunkSize returns the most primitives in a chunk.
 func (s *Store) ChunkSize() int {
@@ -108,24 +111,23 @@ func (s *Store) IsLight(set *geom.Set) bool {
 	return set.Count <= s.ChunkSize() && set.Part.Buffer == nil
 }
 
-// Whole asks for all of a light set.
+// Whole returns all of a light set.
 func (s *Store) Whole(set *geom.Set) *Chunk {
 	return s.Chunk(set, spatial.Subtree{End: uint32(set.Count)})
 }
 
-// Chunk asks for one of the parts that Tree.AppendCut makes of a set at ChunkSize.
+// Chunk returns one of the parts that Tree.AppendCut makes of a set at ChunkSize.
 func (s *Store) Chunk(set *geom.Set, subtree spatial.Subtree) *Chunk {
 	m := s.mesh(set)
 	c := m.chunks[subtree.First]
 	if c == nil {
-		c = &Chunk{set: set, subtree: subtree}
-		if m.chunks[subtree.First] = c; m.cutout != nil {
-			c.Cutout = &m.cutout.Extent
-		}
+		c = &Chunk{set: set, subtree: subtree, cutout: m.cutout}
+		m.chunks[subtree.First] = c
 	}
-	s.need(geometryWave, c)
 	return c
 }
+
+func (c *Chunk) estimate() int { return SliceWords + clusterWords + 2*c.set.Arity*c.subtree.Len() }
 
 // cut returns the chunk's clusters, and how many of them each slice has. Both follow subtrees where
 // they can. A cluster of only degenerate triangles is left out.

@@ -1,6 +1,7 @@
 package residency
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -16,6 +17,16 @@ const firstPageWords = 1 << 17
 type Page struct {
 	buffer *gpu.Buffer
 	free   gpu.Ranges // in words
+	// asked is the last query that has asked for any of it, and held the last that was left to read it.
+	asked, held uint64
+}
+
+// evicted reports whether a page that is not nil has lost its buffer, and all that was on it.
+func (p *Page) evicted() bool { return p != nil && p.buffer == nil }
+
+func (p *Page) destroy() {
+	p.buffer.Destroy()
+	p.buffer = nil
 }
 
 // Range returns all of the page, or the zero Range if it is nil.
@@ -68,12 +79,17 @@ func (p *pool) allocate(g *gpu.Device, e *Extent, words, coming int) error {
 	}
 	// Each page costs a query some dispatches, so they grow quickly until the scene would fit.
 	size := max(min(max(coming, min(3*held, p.expected-held), held/8, firstPageWords), script.RangeWords(g))&^3, words)
-	buffer, err := g.NewBuffer(4*uint64(size), vk.BufferUsageStorageBufferBit|vk.BufferUsageUniformTexelBufferBit|vk.BufferUsageTransferDstBit, gpu.DeviceLocal)
-	if err != nil {
-		return err
+	for {
+		buffer, err := g.NewBuffer(4*uint64(size), vk.BufferUsageStorageBufferBit|vk.BufferUsageUniformTexelBufferBit|vk.BufferUsageTransferDstBit, gpu.DeviceLocal)
+		switch {
+		case err == nil:
+			p.pages = append(p.pages, &Page{buffer: buffer, free: gpu.NewRanges(uint64(size))})
+			return p.allocate(g, e, words, coming)
+		case size == words || !errors.Is(err, gpu.ErrNoRoom):
+			return err
+		}
+		size = max(size/4&^3, words)
 	}
-	p.pages = append(p.pages, &Page{buffer, gpu.NewRanges(uint64(size))})
-	return p.allocate(g, e, words, coming)
 }
 
 // trim frees the empty pages. Small ones stay if asked, for a mesh that is replaced each frame.
@@ -82,14 +98,14 @@ func (p *pool) trim(keepSmall bool) {
 		if page.free.Used() > 0 || keepSmall && page.free.Size() <= firstPageWords {
 			return false
 		}
-		page.buffer.Destroy()
+		page.destroy()
 		return true
 	})
 }
 
 func (p *pool) destroy() {
 	for _, page := range p.pages {
-		page.buffer.Destroy()
+		page.destroy()
 	}
 	p.pages = nil
 }

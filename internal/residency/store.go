@@ -1,6 +1,7 @@
 package residency
 
 import (
+	"errors"
 	"maps"
 	"slices"
 
@@ -13,7 +14,8 @@ import (
 
 // A Store is what is on one device of one stage.
 //
-// A query calls Begin, asks for what it reaches, and calls Load.
+// A query calls Begin, finds the blocks and chunks that it reaches, and calls Ask and Load. If it is
+// then left to run, it calls Hold. When memory is short, the pages that were asked for longest ago are evicted.
 type Store struct {
 	gpu   *gpu.Device
 	stage *stage.Stage
@@ -23,16 +25,21 @@ type Store struct {
 	cutouts           map[*geom.Cutout]*cutout
 	trees             map[owner]*blocks
 
-	query    uint64 // counts them
-	missing  [waves][]content
-	retired  []retired
-	releases uint64 // of the stage, when the store was last swept
+	query      uint64 // counts them
+	oldest     uint64 // that may be in flight
+	missing    [waves][]content
+	pending    int // about how many words are missing
+	evictions  int
+	enrolments uint64
+	retired    []retired
+	releases   uint64 // of the stage, when the store was last swept
 }
 
 // A content is an extent that can make its own words. Several may do so at once.
 type content interface {
 	extent() *Extent
 	pack() []uint32
+	estimate() int // of how many words that will make
 }
 
 // Blocks point at geometry, so they are packed once that has its place.
@@ -75,11 +82,51 @@ func (s *Store) Begin(oldest uint64) uint64 {
 		s.objects.trim(len(s.meshes) > 0)
 	}
 	s.forget()
-	s.query++
+	s.query, s.oldest = s.query+1, oldest
 	return s.query
 }
 
+// Continue says that the device has finished with what the query has asked for so far.
+func (s *Store) Continue() { s.Begin(s.oldest) }
+
+func (s *Store) pages(yield func(*Page) bool) {
+	for _, pool := range [...]*pool{&s.geometry, &s.objects} {
+		for _, page := range pool.pages {
+			if !yield(page) {
+				return
+			}
+		}
+	}
+}
+
+// Hold keeps what the query has asked for from being evicted while it is in flight.
+func (s *Store) Hold() {
+	for page := range s.pages {
+		if page.asked == s.query {
+			page.held = s.query
+		}
+	}
+}
+
+// Evict frees a page that no query needs now, and reports whether there was one.
+func (s *Store) Evict() bool {
+	var stalest *Page
+	for page := range s.pages {
+		if page.asked < s.query && page.held < s.oldest && (stalest == nil || page.asked < stalest.asked) {
+			stalest = page
+		}
+	}
+	if stalest == nil {
+		return false
+	}
+	stalest.destroy()
+	s.geometry.pages, s.objects.pages = slices.DeleteFunc(s.geometry.pages, (*Page).evicted), slices.DeleteFunc(s.objects.pages, (*Page).evicted)
+	s.evictions++
+	return true
+}
+
 func (s *Store) forget() {
+	s.pending = 0
 	for i := range s.missing {
 		clear(s.missing[i])
 		s.missing[i] = s.missing[i][:0]
@@ -113,10 +160,35 @@ func (s *Store) sweep() {
 
 // need has the next Load deliver a content, unless it is there.
 func (s *Store) need(wave int, c content) {
-	if e := c.extent(); !e.ready && e.asked != s.query {
-		e.asked, s.missing[wave] = s.query, append(s.missing[wave], c)
+	e := c.extent()
+	if e.Page.evicted() {
+		*e = Extent{}
+	}
+	if s.pin(e.Page); !e.ready && e.asked != s.query {
+		e.asked, s.missing[wave], s.pending = s.query, append(s.missing[wave], c), s.pending+c.estimate()
 	}
 }
+
+func (s *Store) pin(page *Page) {
+	if page != nil {
+		page.asked = s.query
+	}
+}
+
+// Ask has the next Load deliver a block and a chunk, either of which may be nil, with all that they point at.
+func (s *Store) Ask(b *Block, c *Chunk) {
+	if c != nil {
+		if s.need(geometryWave, c); c.cutout != nil {
+			s.need(geometryWave, c.cutout)
+		}
+	}
+	if b != nil {
+		s.askBlock(b)
+	}
+}
+
+// Pending returns about how many words the next Load will deliver.
+func (s *Store) Pending() int { return s.pending }
 
 // A Delivery is what one Load sent.
 type Delivery struct {
@@ -138,11 +210,17 @@ func (d *Delivery) Commit() {
 func (s *Store) Load(to *script.Script, d *Delivery) error {
 	defer s.forget()
 	for wave, pool := range [waves]*pool{&s.geometry, &s.objects} {
-		if missing := s.missing[wave]; len(missing) > 0 {
+		// About a page is packed at a time, so that what cannot fit is found out early.
+		for missing := s.missing[wave]; len(missing) > 0; {
+			n := 0
+			for words := 0; n < len(missing) && words < script.RangeWords(s.gpu); n++ {
+				words += missing[n].estimate()
+			}
 			s.expect()
-			if err := s.load(to, d, pool, missing); err != nil {
+			if err := s.load(to, d, pool, missing[:n]); err != nil {
 				return err
 			}
+			missing = missing[n:]
 		}
 	}
 	return nil
@@ -166,9 +244,12 @@ func (s *Store) load(to *script.Script, d *Delivery, pool *pool, missing []conte
 	for i, c := range missing {
 		e, words := c.extent(), packed[i]
 		if e.Page == nil && len(words) > 0 {
-			if err := pool.allocate(s.gpu, e, len(words), coming); err != nil {
-				return err
+			for err := pool.allocate(s.gpu, e, len(words), coming); err != nil; err = pool.allocate(s.gpu, e, len(words), coming) {
+				if !errors.Is(err, gpu.ErrNoRoom) || !s.Evict() {
+					return err
+				}
 			}
+			s.pin(e.Page)
 			coming -= len(words)
 		}
 		switch d.Bytes += 4 * len(words); {

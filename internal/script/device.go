@@ -1,35 +1,44 @@
 package script
 
 import (
+	"sync"
+	"sync/atomic"
+
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/vk"
 )
 
 const allStages = vk.ShaderStageVertexBit | vk.ShaderStageFragmentBit | vk.ShaderStageComputeBit
 
-// Device holds the pipelines on one Vulkan device.
+// Device holds the pipelines on one Vulkan device. Several slots may use it at once.
 type Device struct {
 	gpu *gpu.Device
 
 	bufferLayout, imageLayout vk.DescriptorSetLayout
 	layout                    vk.PipelineLayout
 	renderPasses              [formats][2]vk.RenderPass // that clear, and that keep
-	pipelines                 map[variant]vk.Pipeline
+	cache                     vk.PipelineCache
 
-	recordings uint32
+	mu         sync.Mutex
+	pipelines  map[variant]vk.Pipeline
+	recordings atomic.Uint32
 }
 
-// NewDevice makes the layouts and render passes. Pipelines are compiled on first use.
-func NewDevice(g *gpu.Device) (*Device, error) {
+// NewDevice makes the layouts and render passes. Pipelines are compiled on first use, with the help
+// of a cache that was saved, if there is one.
+func NewDevice(g *gpu.Device, savedCache []byte) (*Device, error) {
 	d := &Device{gpu: g, pipelines: map[variant]vk.Pipeline{}}
-	if err := d.init(); err != nil {
+	if err := d.init(savedCache); err != nil {
 		d.Destroy()
 		return nil, err
 	}
 	return d, nil
 }
 
-func (d *Device) init() (err error) {
+func (d *Device) init(savedCache []byte) (err error) {
+	if err := d.openCache(savedCache); err != nil {
+		return err
+	}
 	const uniform, storage, image = vk.DescriptorTypeUniformBuffer, vk.DescriptorTypeStorageBuffer, vk.DescriptorTypeSampledImage
 	const texels = vk.DescriptorTypeUniformTexelBuffer
 	if d.bufferLayout, err = d.gpu.NewSetLayout(allStages, uniform, storage, storage, storage, storage, texels, texels, texels, texels); err != nil {
@@ -61,6 +70,7 @@ func (d *Device) Destroy() {
 		t.DestroyRenderPass(p[0])
 		t.DestroyRenderPass(p[1])
 	}
+	t.DestroyPipelineCache(d.cache)
 	t.DestroyPipelineLayout(d.layout)
 	t.DestroyDescriptorSetLayout(d.imageLayout)
 	t.DestroyDescriptorSetLayout(d.bufferLayout)

@@ -29,14 +29,23 @@ func (d *Device) Compile(p Program, f Format) error {
 
 func (d *Device) pipeline(p Program, f Format) (vk.Pipeline, error) {
 	v := variant{p, f * Format(Bit(p.Draws))}
-	if made, ok := d.pipelines[v]; ok {
+	d.mu.Lock()
+	made, ok := d.pipelines[v]
+	if d.mu.Unlock(); ok {
 		return made, nil
 	}
 	made, err := d.compile(v)
-	if err == nil {
-		d.pipelines[v] = made
+	if err != nil {
+		return 0, err
 	}
-	return made, err
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if first, ok := d.pipelines[v]; ok {
+		d.gpu.VK.DestroyPipeline(made)
+		return first, nil
+	}
+	d.pipelines[v] = made
+	return made, nil
 }
 
 func (d *Device) compile(v variant) (vk.Pipeline, error) {
@@ -46,7 +55,7 @@ func (d *Device) compile(v variant) (vk.Pipeline, error) {
 		if err != nil {
 			return 0, err
 		}
-		return d.gpu.NewComputePipeline(d.layout, code, constants...)
+		return d.gpu.NewComputePipeline(d.cache, d.layout, code, constants...)
 	}
 	var stages []vk.PipelineShaderStageCreateInfo
 	for i, suffix := range [...]string{".vert.spv", ".frag.spv"} {
@@ -69,7 +78,7 @@ func (d *Device) newGraphicsPipeline(f Format, stages []vk.PipelineShaderStageCr
 	const channels = vk.ColorComponentRBit | vk.ColorComponentGBit | vk.ColorComponentBBit | vk.ColorComponentABit
 	dynamic := []vk.DynamicState{vk.DynamicStateViewport, vk.DynamicStateScissor}
 	var p vk.Pipeline
-	err := d.gpu.VK.CreateGraphicsPipelines(0, 1, &vk.GraphicsPipelineCreateInfo{
+	err := d.gpu.VK.CreateGraphicsPipelines(d.cache, 1, &vk.GraphicsPipelineCreateInfo{
 		SType: vk.StructureTypeGraphicsPipelineCreateInfo, StageCount: uint32(len(stages)), PStages: &stages[0],
 		PVertexInputState: &vk.PipelineVertexInputStateCreateInfo{SType: vk.StructureTypePipelineVertexInputStateCreateInfo},
 		PInputAssemblyState: &vk.PipelineInputAssemblyStateCreateInfo{

@@ -2,6 +2,7 @@ package script
 
 import (
 	"image"
+	"time"
 	"unsafe"
 
 	"github.com/vkpick/vkpick/internal/gpu"
@@ -15,7 +16,7 @@ var (
 	anyWrite     = gpu.Access{Stages: vk.PipelineStageAllCommandsBit, Mask: vk.AccessMemoryWriteBit}
 
 	// waitFor is what later commands wait for after each verb. Those within a pass have nothing.
-	waitFor = [endPass + 1]gpu.Access{
+	waitFor = [cut + 1]gpu.Access{
 		fill: gpu.TransferWrite, copyWords: gpu.TransferWrite, dispatch: gpu.ComputeWrite.Or(indirectRead), endPass: drawRead,
 	}
 )
@@ -43,6 +44,56 @@ func (s *Slot) Record(cmd vk.CommandBuffer, script *Script) error {
 	if err := s.prepare(script); err != nil {
 		return err
 	}
+	return s.record(cmd, script, nil)
+}
+
+// Submit records a script and queues it, in a submission for each of its cuts. If it fails, some
+// may be running, and the slot must be destroyed unless the error is gpu.ErrNoRoom.
+func (s *Slot) Submit(script *Script) error {
+	if err := s.prepare(script); err != nil {
+		return err
+	}
+	used := 0
+	begin := func() (vk.CommandBuffer, error) {
+		if used == len(s.commands) {
+			made, err := s.device.gpu.NewCommands()
+			if err != nil {
+				return 0, err
+			}
+			s.commands = append(s.commands, made)
+		}
+		s.last, used = s.commands[used], used+1
+		recorder, err := s.last.Begin()
+		if err != nil {
+			return 0, err
+		}
+		return recorder.Cmd, nil
+	}
+	cmd, err := begin()
+	if err != nil {
+		return err
+	}
+	if err := s.record(cmd, script, func() (vk.CommandBuffer, error) {
+		if err := s.last.Submit(); err != nil {
+			return 0, err
+		}
+		return begin()
+	}); err != nil {
+		return err
+	}
+	return s.last.Submit()
+}
+
+// Wait reports whether the last Submit has ended within a timeout, which may be zero or gpu.Forever.
+func (s *Slot) Wait(timeout time.Duration) (bool, error) {
+	if timeout == 0 {
+		return s.last.Done()
+	}
+	return s.last.Wait(timeout)
+}
+
+// record writes a prepared script. At each cut it moves to the command buffer that next gives, if there is a next.
+func (s *Slot) record(cmd vk.CommandBuffer, script *Script, next func() (vk.CommandBuffer, error)) (err error) {
 	r := &s.recorder
 	r.Cmd = cmd
 	clear(r.bound[:])
@@ -55,6 +106,12 @@ func (s *Slot) Record(cmd vk.CommandBuffer, script *Script) error {
 			s.clock.tick(&r.Recorder, phase)
 			phase = c.phase
 		}
+		if c.verb == cut && next != nil {
+			if r.Cmd, err = next(); err != nil {
+				return err
+			}
+			clear(r.bound[:])
+		}
 		if s.recordCommand(script, c); waitFor[c.verb].Stages != 0 {
 			r.Barrier(waitFor[c.verb], anyUse)
 		}
@@ -62,7 +119,7 @@ func (s *Slot) Record(cmd vk.CommandBuffer, script *Script) error {
 	s.clock.tick(&r.Recorder, phase)
 	// The stamp comes after the answer. Once a device is lost, a wait may succeed over stale
 	// memory, and the stamp tells.
-	r.VK.CmdFillBuffer(cmd, s.buffers[answer].Handle, 0, 4, s.stamp)
+	r.VK.CmdFillBuffer(r.Cmd, s.buffers[answer].Handle, 0, 4, s.stamp)
 	r.Barrier(gpu.ComputeWrite.Or(gpu.TransferWrite), gpu.HostRead)
 	return nil
 }
@@ -80,11 +137,8 @@ func (s *Slot) recordUploads(script *Script) {
 	}
 	// An earlier query may be reading, or itself uploading, the same words.
 	r.Barrier(anyUse, gpu.TransferWrite)
-	from := uint64(0)
-	for _, u := range script.uploads {
-		size := 4 * uint64(len(u.words))
-		r.Copy(u.to.Handle, 4*uint64(u.at), s.staging.Handle, from, size)
-		from += size
+	for _, c := range s.staging.copies {
+		r.Copy(c.to, c.toAt, c.from, c.fromAt, c.size)
 	}
 	if s.mirrored {
 		r.Copy(s.mirror.Handle, 0, s.buffers[input].Handle, 0, 4*uint64(len(script.Input)))

@@ -23,6 +23,8 @@ type Script struct {
 	targetSize  image.Point
 	foreign     vk.DescriptorImageInfo
 	readsEngine bool // it reads what the engine may have just written
+	spent       int  // the work of the commands since the last cut
+	parts
 }
 
 // A Call is a shader with what it is given.
@@ -55,6 +57,7 @@ const (
 	draw
 	clearDepth
 	endPass
+	cut // starts another submission
 )
 
 type command struct {
@@ -122,9 +125,22 @@ func (s *Script) Answer(words int) Range {
 	return r
 }
 
+// AnswerWords returns how many words have been reserved for the host to read.
+func (s *Script) AnswerWords() int { return s.sizes[answer] }
+
 // Upload has words copied to a buffer before any command runs. It keeps them until Reset.
 func (s *Script) Upload(to *gpu.Buffer, at int, words []uint32) {
 	s.uploads, s.staged = append(s.uploads, upload{to, at, words}), s.staged+len(words)
+}
+
+// Spend notes the work of the commands that follow. They go into a new submission if the last would
+// pass a bound, since some systems reset a device that one submission keeps busy for two seconds.
+func (s *Script) Spend(work, most int) {
+	if s.spent > 0 && s.spent+work > most {
+		s.add(cut, nil)
+		s.spent = 0
+	}
+	s.spent += work
 }
 
 // Enter books the time of the following commands to a phase.

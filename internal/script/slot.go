@@ -24,15 +24,19 @@ const largeInput = 1 << 14
 type Slot struct {
 	device *Device
 
-	buffers         [stores]*gpu.Buffer
-	staging, mirror *gpu.Buffer
-	mirrored        bool // shaders read the input from its copy in mirror
-	targets         [formats]target
-	blank           *gpu.Image // stands for the image where there is none
-	descriptors     descriptors
-	clock           clock
-	recorder        recorder
-	stamp           uint32
+	buffers     [stores]scratch
+	mirror      scratch
+	mirrored    bool // shaders read the input from its copy in mirror
+	staging     staging
+	answerBase  int
+	commands    []*gpu.Commands // for its own submissions
+	last        *gpu.Commands   // of those, the one that ends the query
+	targets     [formats]target
+	blank       *gpu.Image // stands for the image where there is none
+	descriptors descriptors
+	clock       clock
+	recorder    recorder
+	stamp       uint32
 }
 
 // NewSlot returns a slot, which takes memory as queries need it. With timed, it times the phases.
@@ -45,8 +49,7 @@ func (d *Device) NewSlot(timed bool) *Slot {
 // prepare makes all that a script needs, and writes its input.
 func (s *Slot) prepare(script *Script) (err error) {
 	d := s.device
-	d.recordings++
-	s.stamp = d.recordings*2654435761 | 1
+	s.stamp, s.answerBase = d.recordings.Add(1)*2654435761|1, script.answerBase
 	if err := s.load(script); err != nil {
 		return err
 	}
@@ -63,7 +66,7 @@ func (s *Slot) prepare(script *Script) (err error) {
 			return err
 		}
 		var buffers bindings
-		buffers[0] = placeIn(s.buffers[input], 0, ViewWords)
+		buffers[0] = placeIn(s.buffers[input].Buffer, 0, ViewWords)
 		for n, r := range &c.Buffers {
 			if buffers[n+1] = s.place(r); r.Words == 0 {
 				buffers[n+1] = buffers[0]
@@ -82,44 +85,28 @@ func (s *Slot) prepare(script *Script) (err error) {
 	return s.clock.prepare(d.gpu)
 }
 
-// fit makes sure that a buffer holds some words, and not far more.
-func (s *Slot) fit(b **gpu.Buffer, words int, usage vk.BufferUsageFlags, place gpu.Place) (err error) {
-	const least, spare, mostSlack = 16 << 10, 1 << 20, 256 << 10
-	size := 4 * uint64(AlignUp(words, 4))
-	if old := *b; old != nil && old.Size >= size && old.Size <= 4*size+spare || old == nil && size == 0 {
-		return nil
-	}
-	(*b).Destroy()
-	*b, err = s.device.gpu.NewBuffer(max(size+min(size/4, mostSlack), least), usage, place)
-	return err
-}
-
 func (s *Slot) load(script *Script) error {
 	const storage, source, destination = vk.BufferUsageStorageBufferBit, vk.BufferUsageTransferSrcBit, vk.BufferUsageTransferDstBit
 	const texels = vk.BufferUsageUniformTexelBufferBit
-	s.mirrored = !s.device.gpu.Unified && len(script.Input) >= largeInput
+	g, inputWords := s.device.gpu, max(len(script.Input), script.reserved[input])
+	s.mirrored = !g.Unified && inputWords >= largeInput
 	for _, need := range [...]struct {
-		buffer **gpu.Buffer
+		buffer *scratch
 		words  int
 		usage  vk.BufferUsageFlags
 		place  gpu.Place
 	}{
-		{&s.buffers[input], len(script.Input), storage | texels | source | vk.BufferUsageUniformBufferBit, gpu.Upload},
-		{&s.staging, script.staged, source, gpu.Upload},
-		{&s.mirror, len(script.Input) * int(Bit(s.mirrored)), storage | texels | source | destination, gpu.DeviceLocal},
-		{&s.buffers[work], script.sizes[work], storage | texels | source | destination | vk.BufferUsageIndirectBufferBit, gpu.DeviceLocal},
-		{&s.buffers[answer], script.sizes[answer], storage | destination, gpu.Readback},
+		{&s.buffers[input], inputWords, storage | texels | source | vk.BufferUsageUniformBufferBit, gpu.Upload},
+		{&s.mirror, inputWords * int(Bit(s.mirrored)), storage | texels | source | destination, gpu.DeviceLocal},
+		{&s.buffers[work], max(script.sizes[work], script.reserved[work]), storage | texels | source | destination | vk.BufferUsageIndirectBufferBit, gpu.DeviceLocal},
+		{&s.buffers[answer], max(script.sizes[answer]-s.answerBase, script.reserved[answer]), storage | destination, gpu.Readback},
 	} {
-		if err := s.fit(need.buffer, need.words, need.usage, need.place); err != nil {
+		if err := need.buffer.fit(g, need.words, need.usage, need.place); err != nil {
 			return err
 		}
 	}
 	copy(s.buffers[input].Words(), script.Input)
-	at := 0
-	for _, u := range script.uploads {
-		at += copy(s.staging.Words()[at:], u.words)
-	}
-	return nil
+	return s.staging.load(g, script)
 }
 
 // prepareImage points the dispatches at the image that they read.
@@ -159,13 +146,13 @@ func placeIn(b *gpu.Buffer, at, words int) place {
 func (s *Slot) place(r Range) place {
 	switch {
 	case r.store == input && s.mirrored:
-		return placeIn(s.mirror, r.At, r.Words)
+		return placeIn(s.mirror.Buffer, r.At, r.Words)
 	case r.store == answer:
-		p := placeIn(s.buffers[answer], r.At, r.Words)
+		p := placeIn(s.buffers[answer].Buffer, r.At-s.answerBase, r.Words)
 		p.texels = false
 		return p
 	case r.store != elsewhere:
-		return placeIn(s.buffers[r.store], r.At, r.Words)
+		return placeIn(s.buffers[r.store].Buffer, r.At, r.Words)
 	case r.buffer != nil:
 		return placeIn(r.buffer, r.At, r.Words)
 	}
@@ -175,24 +162,32 @@ func (s *Slot) place(r Range) place {
 // Read returns the answer, and the time of each phase if the slot is timed. The commands must have
 // ended. The words are good until the slot records again.
 func (s *Slot) Read() (words []uint32, times [Phases]time.Duration, err error) {
-	if err := s.buffers[answer].Invalidate(); err != nil {
+	if err := s.CheckStamp(); err != nil {
 		return nil, times, err
 	}
-	if words = s.buffers[answer].Words(); words[0] != s.stamp {
-		return nil, times, ErrUnfinished
-	}
 	times, err = s.clock.read(s.device.gpu)
-	return words, times, err
+	return s.buffers[answer].Words(), times, err
 }
 
-func (s *Slot) allBuffers() [5]*gpu.Buffer {
-	return [...]*gpu.Buffer{s.buffers[input], s.buffers[work], s.buffers[answer], s.staging, s.mirror}
+// CheckStamp returns ErrUnfinished until the device has come to the end of the last recording.
+func (s *Slot) CheckStamp() error {
+	if err := s.buffers[answer].Invalidate(); err != nil || s.buffers[answer].Words()[0] == s.stamp {
+		return err
+	}
+	return ErrUnfinished
+}
+
+// Rest frees what only a large upload needed. The commands must have ended.
+func (s *Slot) Rest() { s.staging.trim(1) }
+
+func (s *Slot) allBuffers() [4]*gpu.Buffer {
+	return [...]*gpu.Buffer{s.buffers[input].Buffer, s.buffers[work].Buffer, s.buffers[answer].Buffer, s.mirror.Buffer}
 }
 
 // Bytes returns roughly the device memory that the slot holds.
 func (s *Slot) Bytes() (n int) {
 	for f, t := range s.targets {
-		n += t.size.X * t.size.Y * (4 + 4<<f)
+		n += t.room.X * t.room.Y * (4 + 4<<f)
 	}
 	for _, b := range s.allBuffers() {
 		if b != nil {
@@ -202,8 +197,12 @@ func (s *Slot) Bytes() (n int) {
 	return n
 }
 
-// Destroy frees the slot. Its commands must have ended.
+// Destroy frees the slot. It waits for its own submissions; those of others must have ended.
 func (s *Slot) Destroy() {
+	for _, c := range s.commands {
+		c.Destroy()
+	}
+	s.staging.trim(0)
 	s.descriptors.destroy(s.device)
 	for f := range s.targets {
 		s.targets[f].destroy(s.device)

@@ -2,6 +2,7 @@ package script
 
 import (
 	"image"
+	"math/bits"
 
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/vk"
@@ -64,44 +65,62 @@ func (d *Device) newRenderPass(f Format, keep bool) (vk.RenderPass, error) {
 
 // A target is the attachments of the ID pass.
 type target struct {
-	size        image.Point
+	room        image.Point // the size of the images
 	ids, depth  *gpu.Image
+	idle        idleness
+	size        image.Point // of the framebuffer, which takes a corner of them
 	framebuffer vk.Framebuffer
 }
 
-// fit makes sure of attachments of at least a size. Those far too large are replaced too: they hold
-// memory, and a software driver pays for all their pixels.
+// fit makes sure of a framebuffer of at least a size. One far too large is replaced too, as a
+// software driver pays for all its pixels. The images outlast it.
 func (t *target) fit(d *Device, size image.Point, f Format) error {
-	const step, spare = 8, 64 * 64
-	if t.size.X >= size.X && t.size.Y >= size.Y && t.size.X*t.size.Y <= 4*size.X*size.Y+spare {
+	const spare, pixelBytes = 64 * 64, 8
+	if !covers(t.room, size) || !t.idle.keeps(pixelBytes*t.room.X*t.room.Y, pixelBytes*size.X*size.Y) {
+		if err := t.resize(d, size, f); err != nil {
+			t.destroy(d)
+			return err
+		}
+	}
+	if covers(t.size, size) && t.size.X*t.size.Y <= 4*size.X*size.Y+spare {
 		return nil
 	}
-	if both := image.Pt(max(size.X, t.size.X), max(size.Y, t.size.Y)); both.X*both.Y <= spare {
+	if both := join(size, t.size); both.X*both.Y <= spare {
 		size = both
 	}
-	t.destroy(d)
-	up := func(n int) int { return min(AlignUp(n, step), d.gpu.Limits.FramebufferSize) }
-	t.size = image.Pt(up(size.X), up(size.Y))
-	err := t.create(d, f)
-	if err != nil {
-		t.destroy(d)
-	}
-	return err
-}
-
-func (t *target) create(d *Device, f Format) (err error) {
-	if t.depth, err = d.gpu.NewImage(t.size.X, t.size.Y, d.gpu.DepthFormat, vk.ImageUsageDepthStencilAttachmentBit); err != nil {
-		return err
-	}
-	if t.ids, err = d.gpu.NewImage(t.size.X, t.size.Y, f.vulkan(), vk.ImageUsageColorAttachmentBit|vk.ImageUsageSampledBit); err != nil {
-		return err
-	}
+	size = image.Pt(min(AlignUp(size.X, 8), t.room.X), min(AlignUp(size.Y, 8), t.room.Y))
+	d.gpu.VK.DestroyFramebuffer(t.framebuffer)
 	views := []vk.ImageView{t.ids.View, t.depth.View}
 	framebuffer, err := d.gpu.VK.CreateFramebuffer(&vk.FramebufferCreateInfo{
 		SType: vk.StructureTypeFramebufferCreateInfo, RenderPass: d.renderPasses[f][0],
-		AttachmentCount: 2, PAttachments: &views[0], Width: uint32(t.size.X), Height: uint32(t.size.Y), Layers: 1,
+		AttachmentCount: 2, PAttachments: &views[0], Width: uint32(size.X), Height: uint32(size.Y), Layers: 1,
 	})
-	t.framebuffer, err = gpu.Made(d.gpu, framebuffer, err)
+	if t.framebuffer, err = gpu.Made(d.gpu, framebuffer, err); err != nil {
+		size = image.Point{}
+	}
+	t.size = size
+	return err
+}
+
+func covers(a, b image.Point) bool { return a.X >= b.X && a.Y >= b.Y }
+
+func join(a, b image.Point) image.Point { return image.Pt(max(a.X, b.X), max(a.Y, b.Y)) }
+
+// resize makes new images. Those that grow do so in steps, and keep their other side.
+func (t *target) resize(d *Device, size image.Point, f Format) (err error) {
+	if !covers(t.room, size) {
+		size = join(size, t.room)
+	}
+	up := func(n int) int {
+		step := 1 << max(bits.Len(uint(n))-4, 3)
+		return min(AlignUp(n, step), d.gpu.Limits.FramebufferSize)
+	}
+	t.destroy(d)
+	t.room = image.Pt(up(size.X), up(size.Y))
+	if t.depth, err = d.gpu.NewImage(t.room.X, t.room.Y, d.gpu.DepthFormat, vk.ImageUsageDepthStencilAttachmentBit); err != nil {
+		return err
+	}
+	t.ids, err = d.gpu.NewImage(t.room.X, t.room.Y, f.vulkan(), vk.ImageUsageColorAttachmentBit|vk.ImageUsageSampledBit)
 	return err
 }
 

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/geom"
@@ -36,6 +37,17 @@ var kindsOf = [geom.Targets]uint8{
 }
 
 func finds(t geom.Target, kind geom.Kind) bool { return kindsOf[t]>>kind&1 != 0 }
+
+// SetsOf yields the sets of a part that queries for a target may draw.
+func SetsOf(part *geom.Part, t geom.Target) iter.Seq[*geom.Set] {
+	return func(yield func(*geom.Set) bool) {
+		for _, set := range part.Sets(finds(t, geom.Edge), finds(t, geom.Vertex)) {
+			if set != nil && set.Count > 0 && !yield(set) {
+				return
+			}
+		}
+	}
+}
 
 // A Source is one mesh of an object, as queries for one target see it.
 type Source struct {

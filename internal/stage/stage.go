@@ -3,6 +3,7 @@
 package stage
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"sync"
@@ -66,6 +67,15 @@ func (s *Stage) UsesMesh(m *geom.Mesh) bool { return s.meshes[m] > 0 }
 
 // UsesInstances reports whether any placement has these instances. It needs the lock.
 func (s *Stage) UsesInstances(in *Instances) bool { return s.shares[in] > 0 }
+
+// Parts yields the parts in use, in no order. It needs the lock.
+func (s *Stage) Parts() iter.Seq[*geom.Part] { return maps.Keys(s.uses) }
+
+// Meshes yields the meshes in use, in no order. It needs the lock.
+func (s *Stage) Meshes() iter.Seq[*geom.Mesh] { return maps.Keys(s.meshes) }
+
+// Instances yields the sets of instances in use, in no order. It needs the lock.
+func (s *Stage) Instances() iter.Seq[*Instances] { return maps.Keys(s.shares) }
 
 // Rows returns how many placements and distinct instances there are. It needs the lock.
 func (s *Stage) Rows() int { return s.instances + len(s.table.placements) }

@@ -44,7 +44,7 @@ type Rig struct {
 func New(t testing.TB, p gpu.Profile) *Rig {
 	t.Helper()
 	r := &Rig{TB: t, GPU: gputest.OpenWith(t, gpu.Options{Profile: p}), Scene: scene.New(), Filter: cull.Filter{Mask: math.MaxUint64}}
-	device, err := script.NewDevice(r.GPU)
+	device, err := script.NewDevice(r.GPU, nil)
 	r.Check(err)
 	r.Stage = stage.Of(r.Scene)
 	r.Store, r.Slot, r.Aperture = residency.New(r.GPU, r.Stage), device.NewSlot(false), Aperture(t)
@@ -137,8 +137,9 @@ func (r *Rig) Walk(search cull.Search) (*cull.Culler, *cull.Pass) {
 	r.Reading(func() {
 		r.Store.Begin(math.MaxUint64)
 		c.Walk(&search)
+		c.All().Ask(r.Store)
 		r.Check(r.Store.Load(&r.Script, &r.Delivery))
-		c.Sort()
+		c.Sort(c.All())
 		snapshot := r.Stage.Snapshot()
 		pass.Numbering = cull.NewNumbering(&snapshot, c.Span)
 	})
@@ -148,15 +149,9 @@ func (r *Rig) Walk(search cull.Search) (*cull.Culler, *cull.Pass) {
 // Run runs the script, and returns its answer.
 func (r *Rig) Run() []uint32 {
 	r.Helper()
-	commands, err := r.GPU.NewCommands()
-	r.Check(err)
-	defer commands.Destroy()
-	recorder, err := commands.Begin()
-	r.Check(err)
-	r.Check(r.Slot.Record(recorder.Cmd, &r.Script))
-	r.Check(commands.Submit())
+	r.Check(r.Slot.Submit(&r.Script))
 	r.Delivery.Commit()
-	_, err = commands.Wait(gpu.Forever)
+	_, err := r.Slot.Wait(gpu.Forever)
 	r.Check(err)
 	words, _, err := r.Slot.Read()
 	r.Check(err)

@@ -96,7 +96,7 @@ func (a *api) plan(c command) method {
 	tail := ""
 	if n := len(params); n > 0 && params[n-1].writable() {
 		switch last := params[n-1]; {
-		case n > 1 && params[n-2].writable() && last.Len == params[n-2].Name:
+		case n > 1 && params[n-2].writable() && last.Len == params[n-2].Name && params[n-2].Type == "uint32_t":
 			m.item, params = typeName(last.Type), params[:n-2]
 			tail = ".Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items))"
 		case last.Len == "" && a.reg.types[last.Type].Category != "struct":

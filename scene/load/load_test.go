@@ -213,3 +213,20 @@ func TestAPathThatIsNoFile(t *testing.T) {
 	_, err := load.File(dir, load.Options{})
 	checkMessage(t, fmt.Sprint(err), dir, "folder")
 }
+
+func TestVastListsAreRefusedBeforeTheyAreDecoded(t *testing.T) {
+	empties := "[" + strings.Repeat("{},", 400_000) + "{}]"
+	for _, lists := range []string{
+		`"nodes":` + empties, `"accessors":` + empties, `"meshes":[{"primitives":` + empties + `}]`,
+		`"materials":` + strings.ReplaceAll(empties, "{}", "0"),
+	} {
+		file := `{"asset":{"version":"2.0"},` + lists + "}"
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := open("a.gltf", file, load.Options{Limits: load.Limits{Nodes: 300_000, Expansion: 32}})
+		runtime.ReadMemStats(&after)
+		if spent := after.TotalAlloc - before.TotalAlloc; !errors.Is(err, load.ErrLimit) || spent > 20*uint64(len(file)) {
+			t.Errorf("%.20s: got %v after %d bytes", lists, err, spent)
+		}
+	}
+}

@@ -76,12 +76,14 @@ func draw(path string, build func(*scene.Scene) error, query string) (err error)
 		return err
 	}
 	defer func() { err = cmp.Or(err, r.Close()) }()
-	answer, err := r.Select(view, j.Queries[0].Query)
-	if err != nil {
-		return err
-	}
 	p := picture.New(view)
-	p.Mark(j.Queries[0], answer)
+	for _, q := range j.Queries {
+		answer, err := r.Select(view, q.Query)
+		if err != nil {
+			return err
+		}
+		p.Mark(q, answer)
+	}
 	img, err := p.Draw(r, j.Shared, func(int64, int64) {})
 	if err != nil {
 		return err

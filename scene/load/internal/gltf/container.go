@@ -85,12 +85,14 @@ func chunks(in *draft.Input) (first, bin []byte, err error) {
 }
 
 func parse(data []byte, in *draft.Input) (*document, error) {
+	if at := mendNonNumbers(data); at >= 0 {
+		in.Warn("line %d: NaN and Infinity are not JSON", lineAt(data, int64(at)))
+	}
+	if err := checkLists(data, &in.Limits); err != nil {
+		return nil, err
+	}
 	doc := new(document)
 	err := json.Unmarshal(data, doc)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && mendNonNumbers(data) {
-		in.Warn("line %d: NaN and Infinity are not JSON", lineAt(data, syntax.Offset))
-		err = json.Unmarshal(data, doc)
-	}
 	switch version := strings.Trim(string(doc.Asset.Version), `"`); {
 	case version != "" && version != "2" && !strings.HasPrefix(version, "2."):
 		return nil, errVersion
@@ -105,17 +107,23 @@ func parse(data []byte, in *draft.Input) (*document, error) {
 var stringOrNonNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?(?:NaN|Infinity)`)
 
 // mendNonNumbers overwrites the bare NaN and Infinity that some exporters write with strings of
-// the same length, which are a fault only where a number is read. It reports whether there was any.
-func mendNonNumbers(data []byte) (found bool) {
-	if !bytes.Contains(data, []byte("NaN")) && !bytes.Contains(data, []byte("Infinity")) {
-		return false
+// the same length, which are a fault only where a number is read. It returns where the first was, or -1.
+func mendNonNumbers(data []byte) (first int) {
+	if first = -1; !bytes.Contains(data, []byte("NaN")) && !bytes.Contains(data, []byte("Infinity")) {
+		return first
 	}
-	for _, at := range stringOrNonNumber.FindAllIndex(data, -1) {
-		if word := data[at[0]:at[1]]; word[0] != '"' {
-			word[0], word[len(word)-1], found = '"', '"', true
+	for rest := data; ; {
+		at := stringOrNonNumber.FindIndex(rest)
+		if at == nil {
+			return first
 		}
+		if word := rest[at[0]:at[1]]; word[0] != '"' {
+			if word[0], word[len(word)-1] = '"', '"'; first < 0 {
+				first = len(data) - len(rest) + at[0]
+			}
+		}
+		rest = rest[at[1]:]
 	}
-	return found
 }
 
 func lineAt(data []byte, offset int64) int {

@@ -1,0 +1,109 @@
+package gputest
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"unsafe"
+
+	"github.com/vkpick/vkpick/internal/ffi"
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/vk"
+)
+
+// A Command is one that was recorded, and that reads, writes or orders memory.
+type Command struct {
+	Name string
+	// Uses is how it reads and writes, and Writes how it writes. A barrier has neither, but From and To.
+	Uses, Writes, From, To gpu.Access
+
+	// Of a fill or copy: the buffer that it writes, and which bytes, and the buffer that it reads.
+	to, from   uintptr
+	start, end uint64
+}
+
+// A CommandLog keeps what is recorded, into whatever command buffer.
+type CommandLog struct {
+	mu       sync.Mutex
+	commands []Command
+}
+
+// LogCommands starts a log.
+func (s *Spy) LogCommands() *CommandLog {
+	l := new(CommandLog)
+	s.log.Store(l)
+	return l
+}
+
+// Take returns the commands since the last Take.
+func (l *CommandLog) Take() []Command {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	taken := l.commands
+	l.commands = nil
+	return taken
+}
+
+func (l *CommandLog) note(c *ffi.Call) {
+	if l == nil {
+		return
+	}
+	args, command := c.Args(), Command{Name: c.Proc().Name}
+	switch command.Name {
+	case "vkCmdDispatchIndirect", "vkCmdDrawIndirect":
+		command.Uses = gpu.Access{Stages: vk.PipelineStageDrawIndirectBit, Mask: vk.AccessIndirectCommandReadBit}
+	}
+	switch command.Name {
+	case "vkCmdDispatch", "vkCmdDispatchIndirect":
+		command.Uses, command.Writes = command.Uses.Or(gpu.ComputeRead), gpu.ComputeWrite
+	case "vkCmdDraw", "vkCmdDrawIndirect": // what they write, the render pass's dependencies order
+		command.Uses = command.Uses.Or(gpu.VertexRead).Or(gpu.FragmentRead)
+	case "vkCmdFillBuffer":
+		command.Writes, command.to, command.start, command.end = gpu.TransferWrite, args[1], uint64(args[2]), uint64(args[2]+args[3])
+	case "vkCmdCopyBuffer":
+		region := arg[vk.BufferCopy](c, 4)
+		command.Uses, command.Writes, command.from, command.to = gpu.TransferRead, gpu.TransferWrite, args[1], args[2]
+		command.start, command.end = region.DstOffset, region.DstOffset+region.Size
+	case "vkCmdPipelineBarrier":
+		for _, b := range unsafe.Slice(arg[vk.MemoryBarrier](c, 5), uint32(args[4])) {
+			command.From = gpu.Access{Stages: vk.PipelineStageFlags(args[1]), Mask: b.SrcAccessMask}
+			command.To = gpu.Access{Stages: vk.PipelineStageFlags(args[2]), Mask: b.DstAccessMask}
+		}
+	default:
+		return
+	}
+	command.Uses = command.Uses.Or(command.Writes)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.commands = append(l.commands, command)
+}
+
+func covers(a, b gpu.Access) bool {
+	stages := a.Stages&vk.PipelineStageAllCommandsBit != 0 || b.Stages&^a.Stages == 0
+	return stages && (a.Mask&vk.AccessMemoryWriteBit != 0 || b.Mask&^a.Mask == 0)
+}
+
+// apart reports whether two commands are known to touch different memory. Only copies are: a fill may be
+// a stamp, which tells the host that all before it has been written.
+func apart(a, b *Command) bool {
+	return a.from != 0 && b.from != 0 && a.to != b.from && (a.to != b.to || a.end <= b.start || b.end <= a.start)
+}
+
+// CheckBarriers names the first write that a later command, or at the end the host, may meet with no
+// barrier between. It takes any shader to touch all memory.
+func CheckBarriers(commands []Command) error {
+	commands = append(slices.Clip(commands), Command{Name: "the host", Uses: gpu.HostRead})
+	for i := range commands {
+		write := &commands[i]
+		var ordered gpu.Access
+		for j := i + 1; j < len(commands) && write.Writes.Stages != 0; j++ {
+			switch later := &commands[j]; {
+			case covers(later.From, write.Writes):
+				ordered = ordered.Or(later.To)
+			case !covers(ordered, later.Uses) && !apart(write, later):
+				return fmt.Errorf("%s, command %d, has no barrier before %s, command %d", write.Name, i, later.Name, j)
+			}
+		}
+	}
+	return nil
+}

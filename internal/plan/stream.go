@@ -1,0 +1,149 @@
+package plan
+
+import (
+	"errors"
+	"image"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/reduce"
+	"github.com/vkpick/vkpick/internal/residency"
+	"github.com/vkpick/vkpick/internal/script"
+)
+
+// A Runner runs a script to its end on one slot, and returns the answer.
+type Runner func(*script.Script) ([]uint32, error)
+
+// A stream is the state of a query that runs in parts, with the geometry in waves that fit the device.
+type stream struct {
+	run    Runner
+	answer []uint32
+}
+
+// Stream answers the query in as little memory as the device has left. It follows Narrow and the
+// store's Begin, and an Encode that has failed. The stage must stay between Read and Done.
+func (p *Plan) Stream(store *residency.Store, run Runner) error {
+	p.restart()
+	p.stream = &stream{run: run}
+	if err := p.Encode(store); err != nil {
+		return err
+	}
+	if err := p.runPart(); err != nil {
+		return err
+	}
+	return p.Read(p.stream.answer)
+}
+
+func (p *Plan) runPart() error {
+	p.lists.Finish()
+	for more := true; more; {
+		more = p.Script.Postpone()
+		words, err := p.stream.run(&p.Script)
+		if err != nil {
+			return err
+		}
+		p.stream.answer = p.Script.Continue(p.stream.answer, words)
+	}
+	p.Delivery.Commit()
+	return nil
+}
+
+// endWave runs the script so far, after which any geometry may be evicted.
+func (p *Plan) endWave() error {
+	err := p.runPart()
+	p.store.Continue()
+	return err
+}
+
+// relieve runs a streamed script so far, if that has grown large.
+func (p *Plan) relieve() error {
+	if !p.Script.Crowded() {
+		return nil
+	}
+	return p.runPart()
+}
+
+// partWords returns the room that a part has for each of its input, uploads and answer.
+func (p *Plan) partWords() int { return min(script.RangeWords(p.gpu)/2, 1<<20) }
+
+// reserve has a stream take its working memory, before geometry takes the rest.
+func (p *Plan) reserve() error {
+	if p.stream == nil {
+		return nil
+	}
+	if p.Script.Part > 0 {
+		if err := p.endWave(); err != nil {
+			return err
+		}
+	}
+	table, counts := reduce.CountWords(p.draw.TileSize)
+	p.Script.SetTarget(p.draw.Format, p.draw.TileSize)
+	p.Script.Reserve(max(p.lists.End(), p.lists.Spare()+table), p.partWords(), counts)
+	return p.runPart()
+}
+
+func (p *Plan) hasWork(c *cull.Culler) bool { return !c.Empty() || p.stream != nil && len(c.All()) > 0 }
+
+// eachRound calls use with the rounds of a tile. With marksLast, edges and vertices come after all
+// the surfaces, even those of later waves.
+func (p *Plan) eachRound(c *cull.Culler, tile image.Rectangle, marksLast bool, use func(cull.Round) error) error {
+	rounds := func(skip func(residency.Class) bool) error {
+		for _, round := range c.Rounds(tile, &p.gpu.Tuning) {
+			if skip != nil && skip(round.Class) {
+				continue
+			}
+			if err := use(round); err != nil {
+				return err
+			}
+		}
+		return p.relieve()
+	}
+	if p.stream == nil {
+		return rounds(nil)
+	}
+	for sweep := range 1 + script.Bit(marksLast) {
+		for left := c.Reaching(tile); len(left) > 0; {
+			n, err := p.loadWave(left)
+			if err != nil {
+				return err
+			}
+			c.Sort(left[:n])
+			if err := rounds(func(class residency.Class) bool { return marksLast && script.Bit(class.IsMark()) != sweep }); err != nil {
+				return err
+			}
+			left = left[n:]
+		}
+	}
+	return nil
+}
+
+// loadWave ends the last wave, loads as much of the start of the next as fits, and returns how much.
+func (p *Plan) loadWave(w cull.Wave) (loaded int, err error) {
+	if err := p.endWave(); err != nil {
+		return 0, err
+	}
+	for retried := false; loaded < len(w); {
+		next := loaded
+		for ; next < len(w) && (next == loaded || loaded > 0 && p.store.Pending() < p.partWords()/4); next++ {
+			w[next : next+1].Ask(p.store)
+		}
+		switch err := p.store.Load(&p.Script, &p.Delivery); {
+		case err == nil:
+			loaded = next
+		case !errors.Is(err, gpu.ErrNoRoom) || retried && loaded == 0:
+			return 0, err
+		case loaded > 0:
+			return loaded, p.relieve()
+		default: // the little that it needs is spread over too many pages
+			if err := p.endWave(); err != nil {
+				return 0, err
+			}
+			for retried = true; p.store.Evict(); {
+			}
+		}
+		if err := p.relieve(); err != nil {
+			return 0, err
+		}
+	}
+	return loaded, nil
+}

@@ -1,0 +1,55 @@
+package script
+
+// parts is the state of a script that runs in parts, because all of it would not fit the device.
+// Each part has an input, uploads and an answer of its own. Working memory and attachments last.
+type parts struct {
+	// Part counts those that have run.
+	Part int
+
+	shared     int // words at the start of the input that every part has
+	answerBase int // where this part's answer starts in the whole
+	room       int // words for each of a part's input, uploads and answer
+	reserved   [stores]int
+	waiting    []upload // for room in a later part
+}
+
+// Reserve has each part hold its buffers at sizes that will serve them all: some words of working
+// memory, and room for each of input, uploads and answer. One step may add up to step words to the
+// answer. The input so far is kept for all parts.
+func (s *Script) Reserve(workWords, room, step int) {
+	s.shared, s.room = s.Align(), room
+	s.reserved = [stores]int{input: s.shared + room, work: max(s.reserved[work], workWords), answer: room/2 + max(room/2, step)}
+}
+
+// Crowded reports whether the part should run before more is added.
+func (s *Script) Crowded() bool {
+	return s.room > 0 && max(len(s.Input)-s.shared, s.staged, s.sizes[answer]-s.answerBase) > s.room/2
+}
+
+// Postpone leaves the uploads that the part has no room for to the next, and reports whether there
+// are any. The part must then have no commands that read them.
+func (s *Script) Postpone() bool {
+	for s.room > 0 && s.staged > s.room {
+		last := &s.uploads[len(s.uploads)-1]
+		keep := max(len(last.words)-(s.staged-s.room), 0)
+		s.waiting, s.staged = append(s.waiting, upload{last.to, last.at + keep, last.words[keep:]}), s.staged-len(last.words)+keep
+		if last.words = last.words[:keep]; keep == 0 {
+			s.uploads = s.uploads[:len(s.uploads)-1]
+		}
+	}
+	return len(s.waiting) > 0
+}
+
+// Continue appends the answer of the part that has run to those before it, and starts the next.
+func (s *Script) Continue(whole, part []uint32) []uint32 {
+	whole = Pad(append(whole, part[:s.sizes[answer]-s.answerBase]...), Alignment)
+	clear(s.commands)
+	clear(s.uploads)
+	s.Input, s.commands, s.uploads, s.staged, s.spent = s.Input[:s.shared], s.commands[:0], s.uploads[:0], 0, 0
+	s.Part, s.answerBase, s.sizes[answer] = s.Part+1, len(whole), len(whole)+1
+	for _, u := range s.waiting {
+		s.Upload(u.to, u.at, u.words)
+	}
+	s.waiting = nil
+	return whole
+}

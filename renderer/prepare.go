@@ -1,0 +1,180 @@
+package renderer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/parallel"
+	"github.com/vkpick/vkpick/internal/residency"
+	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// PrepareOptions says what [Renderer.Prepare] gets ready for. The zero value works.
+type PrepareOptions struct {
+	// Queries are examples of those to come. Their kinds and settings matter, and not where they are.
+	// The default is a click and a rectangle.
+	Queries []Query
+	// Progress is told how much is done, on the calling goroutine. After success its last call has both equal.
+	Progress func(done, total int64)
+}
+
+// Prepare does now what the first queries would otherwise wait for: it indexes the scene, uploads as
+// much as the device's memory takes, and compiles pipelines. It blocks, so call it on a goroutine of its
+// own; queries and edits go on meanwhile. If ctx ends, it soon returns that error, and keeps what it has done.
+//
+// It submits to the device. On a lent one, other goroutines then need [Host.QueueLock].
+func (r *Renderer) Prepare(ctx context.Context, opts PrepareOptions) error {
+	queries := opts.Queries
+	if len(queries) == 0 {
+		queries = []Query{At(0, 0), Rect(0, 0, 1, 1)}
+	}
+	p := preparation{Renderer: r, progress: opts.Progress}
+	for i := range queries {
+		if err := queries[i].check(standInView()); err != nil {
+			return fmt.Errorf("query %d: %w", i, err)
+		}
+		if target := geom.Target(queries[i].Target); !slices.Contains(p.targets, target) {
+			p.targets = append(p.targets, target)
+		}
+	}
+	if err := p.index(ctx); err != nil {
+		return err
+	}
+	if err := p.upload(ctx); err != nil {
+		return err
+	}
+	for i, q := range queries {
+		if err := p.step(ctx, func() error { return r.rehearse(ctx, q, p.arities) }); err != nil {
+			return err
+		}
+		p.report(compiling, float64(i+1)/float64(len(queries)))
+	}
+	return nil
+}
+
+// PipelineCache returns what the driver has kept of the pipelines that were compiled so far. Save it,
+// and give it to [Options.PipelineCache] in the next run.
+func (r *Renderer) PipelineCache() ([]byte, error) {
+	r.open.RLock()
+	defer r.open.RUnlock()
+	if r.closed.Load() {
+		return nil, ErrClosed
+	}
+	return r.device.SaveCache()
+}
+
+// A preparation is one call of Prepare.
+type preparation struct {
+	*Renderer
+	progress func(done, total int64)
+	done     int64
+	targets  []geom.Target
+	arities  [4]int // as Stage.Primitives
+}
+
+// A stretch is the part of the progress, in thousandths, that one stage of a preparation takes.
+type stretch struct{ from, to float64 }
+
+var indexing, uploading, compiling = stretch{0, 500}, stretch{500, 800}, stretch{800, 1000}
+
+func (p *preparation) report(s stretch, share float64) {
+	if p.done = max(p.done, int64(s.from+share*(s.to-s.from))); p.progress != nil {
+		p.progress(p.done, int64(compiling.to))
+	}
+}
+
+// step does something while the renderer is held open, unless it is closed or ctx has ended.
+func (p *preparation) step(ctx context.Context, do func() error) error {
+	p.open.RLock()
+	defer p.open.RUnlock()
+	if p.closed.Load() {
+		return ErrClosed
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return do()
+}
+
+// index builds the hierarchies of the meshes. They never change, so it holds no lock meanwhile.
+func (p *preparation) index(ctx context.Context) error {
+	const stepPrimitives = 1 << 18
+	if err := p.step(ctx, p.stage.Read); err != nil {
+		return err
+	}
+	parts, meshes := slices.Collect(p.stage.Parts()), slices.Collect(p.stage.Meshes())
+	p.arities = p.stage.Primitives
+	p.stage.Done()
+	for done, total := 0, p.arities[1]+p.arities[2]+p.arities[3]; len(parts) > 0; {
+		n := 0
+		for end := done + stepPrimitives; n < len(parts) && done < end; n++ {
+			done += parts[n].Drawn.Count
+		}
+		parallel.Ranges(n, 1, func(i, _ int) {
+			for _, target := range p.targets {
+				for set := range stage.SetsOf(parts[i], target) {
+					set.Clusters()
+				}
+			}
+		})
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		parts = parts[n:]
+		p.report(indexing, float64(done)/float64(max(total, 1)))
+	}
+	for _, m := range meshes {
+		m.PartIndex()
+	}
+	return nil
+}
+
+func (p *preparation) upload(ctx context.Context) error {
+	for i, target := range p.targets {
+		for most, left := 0, 1; left > 0; {
+			if err := p.step(ctx, func() (err error) {
+				left, err = p.uploadSome(target)
+				return err
+			}); err != nil {
+				return err
+			}
+			most = max(most, left+stepWords)
+			p.report(uploading, (float64(i+1)-float64(left)/float64(most))/float64(len(p.targets)))
+		}
+	}
+	return nil
+}
+
+// stepWords is about how much is uploaded at a time, while other queries and edits wait.
+const stepWords = 1 << 21
+
+func (r *Renderer) uploadSome(target geom.Target) (left int, err error) {
+	var commands script.Script
+	var delivery residency.Delivery
+	commands.Reset()
+	commands.Input = make([]uint32, script.ViewWords)
+	if err := r.stage.Read(); err != nil {
+		return 0, err
+	}
+	r.recording.Lock()
+	defer r.recording.Unlock()
+	r.store.Begin(r.catchUp())
+	left, err = r.store.Preload(&commands, &delivery, target, min(stepWords, script.RangeWords(r.gpu)))
+	if r.stage.Done(); err != nil || r.gpu.Unified || delivery.Bytes == 0 {
+		return left, err
+	}
+	s := r.device.NewSlot(false)
+	defer s.Destroy()
+	if _, _, err = r.runNow(s, &commands); errors.Is(err, gpu.ErrNoRoom) {
+		return 0, nil
+	}
+	if err == nil {
+		delivery.Commit()
+	}
+	return left, err
+}

@@ -1,0 +1,93 @@
+package renderer_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/internal/reference"
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/scene/query"
+)
+
+func TestAfterPrepareAQueryUploadsAndCompilesNothing(t *testing.T) {
+	spy := gputest.Watch(t)
+	onBothMemories(t, func(g *rig) {
+		g.add("sheet", sheet(70, 3), panel(0, 0, 60, 60, 2))
+		sure(g.scene.Add(scene.Spec{Name: "crowd", Mesh: sure(scene.NewMesh(panel(0, 0, 3, 3, 1))), Instances: []mgl64.Mat4{mgl64.Ident4(), mgl64.Translate3D(50, 50, 0)}}))
+		edges, told := asking(reference.Rect(48, 48, 56, 56), target(scene.TargetEdge), byPrimitive), []int64{0}
+		g.check(g.Prepare(t.Context(), renderer.PrepareOptions{Queries: []renderer.Query{wholeView.Query, edges.Query}, Progress: func(done, total int64) {
+			told = append(told, 100*done/total)
+		}}))
+		if !slices.IsSorted(told) || len(told) < 4 || told[len(told)-1] != 100 {
+			g.t.Errorf("progress was %v", told)
+		}
+		before := spy.Calls("vkCreateGraphicsPipelines", "vkCreateComputePipelines")
+		uploaded := g.run(wholeView).Stats().BytesUploaded + g.run(edges).Stats().BytesUploaded
+		if compiled := spy.Calls("vkCreateGraphicsPipelines", "vkCreateComputePipelines") - before; uploaded != 0 || compiled != 0 {
+			g.t.Errorf("%d bytes were uploaded, and %d pipelines compiled", uploaded, compiled)
+		}
+	})
+}
+
+func TestConcurrentQueriesAndEditsGoOnDuringPrepare(t *testing.T) {
+	g := newRig(t)
+	g.add("sheet", sheet(60, 2))
+	prepared := make(chan error)
+	go func() { prepared <- g.Prepare(t.Context(), renderer.PrepareOptions{}) }()
+	for range 10 {
+		front := g.add("front", sheet(5, 1))
+		g.expect("front", reference.Rect(40, 40, 44, 44))
+		g.check(front.Remove())
+	}
+	g.check(<-prepared)
+}
+
+func TestAContextEndsEachBlockingCall(t *testing.T) {
+	g := newRig(t)
+	g.add("A", fullPanel(1))
+	ctx, cancel := context.WithCancel(t.Context())
+	if err := g.Prepare(ctx, renderer.PrepareOptions{Progress: func(int64, int64) { cancel() }}); !errors.Is(err, context.Canceled) {
+		t.Errorf("Prepare: %v", err)
+	}
+	if _, err := g.BuildContext(ctx, g.view, renderer.At(5, 5), new(query.Builder[renderer.Hit])); !errors.Is(err, context.Canceled) {
+		t.Errorf("BuildContext: %v", err)
+	}
+	release := g.holdQueue()
+	ctx, cancel = context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	if _, _, err := g.PickContext(ctx, g.view, renderer.At(5, 5)); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("PickContext while the queue is busy: %v", err)
+	}
+	release()
+	if hit, _, err := g.PickContext(t.Context(), g.view, renderer.At(5, 5)); err != nil || hit.Path.Name() != "A" {
+		t.Errorf("afterwards: %v, %v", hit.Path, err)
+	}
+}
+
+func TestAPipelineCacheMayBeKeptOrDamaged(t *testing.T) {
+	g := newRig(t)
+	g.add("A", fullPanel(1))
+	saved := sure(g.PipelineCache())
+	if len(saved) < 32 {
+		t.Fatalf("%d bytes lack even Vulkan's header", len(saved))
+	}
+	flipped := slices.Clone(saved)
+	flipped[9] ^= 1
+	for _, cache := range [][]byte{saved, flipped, saved[:11], []byte("x")} {
+		g.start(renderer.New(g.scene, renderer.Options{Host: new(renderer.Host(g.device.Host())), PipelineCache: cache})).expect("A", reference.At(5, 5))
+	}
+}
+
+func TestNilHandlesIgnoreCloseAndCancel(t *testing.T) {
+	(*renderer.Pending)(nil).Cancel()
+	if err := (*renderer.Renderer)(nil).Close(); err != nil {
+		t.Error(err)
+	}
+}
