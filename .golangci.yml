@@ -93,6 +93,7 @@ linters:
             - github.com/vkpick/vkpick/internal/cull
             - github.com/vkpick/vkpick/internal/geom
             - github.com/vkpick/vkpick/internal/gpu$
+            - github.com/vkpick/vkpick/internal/parallel
             - github.com/vkpick/vkpick/internal/plan
             - github.com/vkpick/vkpick/internal/reduce
             - github.com/vkpick/vkpick/internal/residency
@@ -118,6 +119,7 @@ linters:
           allow:
             - github.com/vkpick/vkpick/internal/aperture
             - github.com/vkpick/vkpick/internal/cull
+            - github.com/vkpick/vkpick/internal/geom
             - github.com/vkpick/vkpick/internal/gpu$
             - github.com/vkpick/vkpick/internal/idpass
             - github.com/vkpick/vkpick/internal/reduce

@@ -4,7 +4,7 @@
 LINT_VERSION := 2.15.0
 LINT = $(firstword $(subst :, ,$(shell go env GOPATH)))/bin/golangci-lint
 
-.PHONY: run test bench lint shaders check-shaders api check-module cross dist
+.PHONY: run test bench lint shaders check-shaders api check-module cross platforms dist
 
 run:
 	@scripts/install-packages.sh driver window
@@ -44,8 +44,11 @@ check-module:
 cross:
 	@for target in linux/amd64 linux/arm64 windows/amd64 darwin/arm64; do \
 		echo "building for $$target without cgo"; \
-		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./renderer ./cmd/pick ./cmd/bench || exit; \
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build ./renderer ./cmd/pick ./cmd/bench ./cmd/demo/internal/surface || exit; \
 	done
+
+platforms:
+	@scripts/platforms.sh $(ARGS)
 
 dist:
 	@scripts/dist.sh

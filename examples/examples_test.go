@@ -38,6 +38,9 @@ func TestProgramsPrintTheirOutputAndPassValidation(t *testing.T) {
 	}
 	for _, program := range programs {
 		name := filepath.Dir(program)
+		if _, err := os.Stat(filepath.Join(name, "go.mod")); err == nil {
+			continue // it needs another toolchain, and "make platforms" runs it
+		}
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
 			binary := filepath.Join(dir, "example.exe")

@@ -8,11 +8,13 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/vk"
 )
@@ -155,4 +157,27 @@ func TestConcurrentReductionsGetTheirOwnAnswers(t *testing.T) {
 		})
 	}
 	group.Wait()
+}
+
+// BenchmarkCountingPackedIDs compares IDs whose low 16 bits are all zero with IDs that count up.
+func BenchmarkCountingPackedIDs(b *testing.B) {
+	device := must(gpu.Open(gpu.Options{}))
+	defer device.Close()
+	var spent [2]time.Duration
+	var rigs [2]rig
+	for i := range rigs {
+		e := newEngine(device, 128, 128, func(x, y int) uint32 { return uint32(1+x+128*y) << (16 * i) })
+		rigs[i] = rig{e, must(pickpass.New(e.host()))}
+		defer e.close()
+		defer func() { check(rigs[i].Close()) }()
+	}
+	for b.Loop() {
+		for i, g := range rigs {
+			start, d := time.Now(), must(g.Rect(g.draw(), g.ids, g.whole()))
+			g.submitAndWait()
+			must(d.Collect())
+			spent[i] += time.Since(start)
+		}
+	}
+	b.ReportMetric(float64(spent[1])/float64(spent[0]), "ratio")
 }

@@ -27,55 +27,16 @@ type Frame struct {
 	recording sync.Mutex
 	state     atomic.Uint32
 	over      chan struct{}
+
+	// Of a frame with a fence:
+	ran  atomic.Bool           // a query of it has been seen to have run
+	next atomic.Pointer[Frame] // a later use of that fence
 }
 
 // Frame starts a frame on a VkCommandBuffer of [Options.Host]'s queue family. The engine submits
 // it, once, to the queue that it lent. [Renderer.FencedFrame] is harder to get wrong.
 func (r *Renderer) Frame(commandBuffer uintptr) *Frame {
 	return &Frame{renderer: r, commands: vk.CommandBuffer(commandBuffer), over: make(chan struct{})}
-}
-
-// FencedFrame is [Renderer.Frame] for a command buffer that will be submitted with a VkFence. It needs no
-// Done. It ends when Poll or Wait finds that its queries have run and the fence is signalled, or when
-// the next FencedFrame on that command buffer finds that they have run. So the fence may be reset at any
-// time before the submission. It must outlive the frame, and no other thread may reset or submit it
-// during those calls.
-func (r *Renderer) FencedFrame(commandBuffer uintptr, fence uint64) *Frame {
-	f := r.Frame(commandBuffer)
-	f.fence = vk.Fence(fence)
-	r.open.RLock()
-	defer r.open.RUnlock()
-	var earlier []*Pending
-	r.mu.Lock()
-	for _, j := range r.inFlight {
-		if j.pending != nil && j.frame != nil && j.frame.commands == f.commands {
-			earlier = append(earlier, j.pending)
-		}
-	}
-	r.mu.Unlock()
-	for _, p := range earlier {
-		p.watchFence(true)
-	}
-	return f
-}
-
-// watchFence ends the query's frame if that has a fence, and has finished. Reused says that its command
-// buffer is recording again. The renderer must be held open.
-func (p *Pending) watchFence(reused bool) {
-	f, g := p.frame, p.renderer.gpu
-	if f == nil || f.fence == 0 || f.state.Load() != frameOpen || !p.collecting.TryLock() {
-		return
-	}
-	over := false
-	if p.job != nil && !p.renderer.closed.Load() {
-		// The stamp is read first, as the fence may still be signalled from its last use.
-		ran := p.job.slot.CheckStamp() == nil
-		status, err := g.VK.GetFenceStatus(f.fence)
-		over = ran && (reused || err == nil && status == vk.Success) || errors.Is(g.Check(err), ErrDeviceLost)
-	}
-	if p.collecting.Unlock(); over {
-		f.Done()
-	}
 }
 
 // Record writes a query, with the uploads that it needs, into the command buffer, which must be

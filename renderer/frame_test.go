@@ -150,11 +150,17 @@ func TestAFencedFrameEndsByItself(t *testing.T) {
 		return p
 	}
 	g.collect(frame())
+	sure(table.WaitForFences(fence, vk.True, math.MaxUint64))
 
 	// An engine may wait for the fence and reset it before it asks for anything.
-	missed := frame()
-	sure(table.WaitForFences(fence, vk.True, math.MaxUint64))
-	g.check(table.ResetFences(fence))
-	g.FencedFrame(uintptr(sure(commands.Begin()).Cmd), uint64(fence[0])).Abandon()
-	g.collect(missed)
+	held := g.DeviceMemory()
+	for range 40 {
+		missed := frame()
+		sure(table.WaitForFences(fence, vk.True, math.MaxUint64))
+		g.check(table.ResetFences(fence))
+		g.collect(missed)
+	}
+	if g.DeviceMemory() > 2*held {
+		t.Errorf("%d bytes have grown to %d", held, g.DeviceMemory())
+	}
 }

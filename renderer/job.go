@@ -27,10 +27,11 @@ type job struct {
 	times    [script.Phases]time.Duration
 
 	// Set while the job is in flight.
-	slot    *script.Slot
-	number  uint64   // as the store counts queries
-	frame   *Frame   // nil if the renderer has submitted it
-	pending *Pending // nil if a blocking call is waiting for it
+	slot     *script.Slot
+	number   uint64   // as the store counts queries
+	frame    *Frame   // nil if the renderer has submitted it
+	pending  *Pending // nil if a blocking call is waiting for it
+	answered bool     // its answer has been read, which may be before its frame ends
 }
 
 // largeAnswer is the room, in words, from which an answer may take a millisecond to read.
@@ -141,15 +142,22 @@ func (r *Renderer) catchUp() uint64 {
 	return r.inFlight[0].number
 }
 
+// read reads the answer from the slot.
+func (j *job) read() (err error) {
+	var words []uint32
+	if words, j.times, err = j.slot.Read(); err == nil {
+		err = j.plan.Read(words)
+	}
+	j.answered = true
+	return err
+}
+
 // retrieve reads the answer of a job whose commands have ended, unless they failed, and frees its slot.
 // After ErrFrameRunning the job stays in flight.
 func (r *Renderer) retrieve(j *job, failure error) error {
 	s := j.slot
-	if failure == nil {
-		var words []uint32
-		if words, j.times, failure = s.Read(); failure == nil {
-			failure = j.plan.Read(words)
-		}
+	if failure == nil && !j.answered {
+		failure = j.read()
 	}
 	if j.frame != nil && errors.Is(failure, script.ErrUnfinished) {
 		r.mu.Lock()
@@ -185,6 +193,6 @@ func (r *Renderer) checkFinished(err error) error {
 
 func (j *job) release() {
 	j.plan.Reset()
-	j.fill, j.times, j.frame, j.pending = hoverFill{}, [script.Phases]time.Duration{}, nil, nil
+	j.fill, j.times, j.frame, j.pending, j.answered = hoverFill{}, [script.Phases]time.Duration{}, nil, nil, false
 	jobs.Put(j)
 }

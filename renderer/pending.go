@@ -70,7 +70,7 @@ func (p *Pending) Poll() (*Result, error) { return p.poll(0) }
 func (p *Pending) poll(timeout time.Duration) (*Result, error) {
 	if p.outcome.Load() == nil {
 		p.renderer.open.RLock()
-		p.watchFence(false)
+		p.watchFence(nil)
 		p.collect(timeout)
 		p.renderer.open.RUnlock()
 	}

@@ -288,6 +288,9 @@ func (d *dice) view() scene.View {
 	projection := anyOf(d, lens, lens, endless(lens, near),
 		mgl64.Frustum(-0.2*near, 0.7*near, -0.5*near, 0.3*near, near, far),
 		mgl64.Ortho(-4*aspect, 4*aspect, -4, 4, near, far), mgl64.Ortho(4, -5, -3, 4, -far, far))
+	if port.Height < 10 { // a strip of the picture, as all of it would be too flat to judge
+		projection = mgl64.Scale3D(1, 16, 1).Mul4(projection)
+	}
 	convention := scene.Convention(d.IntN(5))
 	return sure(scene.NewView(look, inConvention(projection, convention), convention, port))
 }

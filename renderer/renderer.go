@@ -62,8 +62,11 @@ func Devices() ([]Device, error) {
 	return devices, err
 }
 
+type deviceHolder = gpu.Holder
+
 // A Renderer picks in one scene. Close it when done.
 type Renderer struct {
+	deviceHolder
 	scene *scene.Scene
 	stage *stage.Stage
 	gpu   *gpu.Device
@@ -138,7 +141,9 @@ func newOn(s *scene.Scene, dev *gpu.Device, opts *Options) (*Renderer, error) {
 
 // onPipelines returns a renderer whose Close leaves the pipelines and the device alone.
 func onPipelines(s *scene.Scene, dev *gpu.Device, device *script.Device) *Renderer {
-	return &Renderer{scene: s, stage: stage.Of(s), gpu: dev, device: device, store: residency.New(dev, stage.Of(s)), shut: func() {}}
+	return &Renderer{
+		deviceHolder: gpu.Hold(dev), scene: s, stage: stage.Of(s), gpu: dev, device: device, store: residency.New(dev, stage.Of(s)), shut: func() {},
+	}
 }
 
 // Device describes the device in use.

@@ -29,6 +29,9 @@ for group; do
 		if is_debian; then need SwiftShader chromium-common; fi
 		;;
 	shaders) need "glslc and spirv-val (the Vulkan SDK has them)" glslc spirv-tools ;;
+	wine) need "Wine, MinGW's linker, Xvfb and xauth" wine wine64 binutils-mingw-w64-x86-64 xvfb xauth ;;
+	qemu) need "qemu's user-mode emulators" qemu-user ;;
+	metal) need SPIRV-Cross spirv-cross ;;
 	corpus) need "NumPy, a C compiler and Embree" python3-numpy gcc libc6-dev libembree-dev ;;
 	*) die "unknown group of packages: $group" ;;
 	esac

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -249,5 +250,21 @@ func TestMovesLeaveTheSceneAsItWas(t *testing.T) {
 	}
 	if err != nil || node.Transform() != mgl64.Ident4() || s.scene.Version() == version {
 		t.Errorf("error %v, transform %v, version %d from %d", err, node.Transform(), s.scene.Version(), version)
+	}
+}
+
+func TestTheReportIsOnePageOfAllThatWasFound(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "report.md")
+	if printed := succeed(t, "-report "+path+" -scene scan-1k,scan-2k -case point,rect512 -size 96x64 -budget 1ms -check 10ms"); printed != "" {
+		t.Errorf("it printed %s", printed)
+	}
+	page, _ := os.ReadFile(path)
+	for _, want := range []string{"| driver |", "scan-1k: ", "all right", "| threshold | scan-2k |", "| Lanes 32 |", "| rect512 |", "data:image/svg+xml"} {
+		if !strings.Contains(string(page), want) {
+			t.Errorf("the page lacks %q:\n%.2000s", want, page)
+		}
+	}
+	if got, want := literal("a|b <i>_c_"), `a\|b \<i\>\_c\_`; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime/pprof"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/cli"
 	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -22,6 +24,7 @@ Bench times picks on this machine's Vulkan device, and checks a sample of the an
 Without a model or -scene it runs every case on scenes that it generates.
 
   bench
+  bench -report report.md                        all that we need to know of your GPU
   bench model.glb                                your own model
   bench -scene scan-40m -case point,floor -budget 2s
   bench -scene forest-10k,forest-100k,forest-1m -svg chart.svg
@@ -45,6 +48,8 @@ type command struct {
 	count, calls         int
 	job, svg, cpuProfile string
 	json, benchstat      bool
+	report               bool
+	page                 page
 }
 
 func run(args []string, stdout, stderr io.Writer) int {
@@ -60,6 +65,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	c.Flags.StringVar(&c.job, "job", "", "take the view, the points and the rectangle from this job `file`")
 	c.Flags.BoolVar(&c.json, "json", false, "print a line of JSON for each case")
 	c.Flags.BoolVar(&c.benchstat, "benchstat", false, "print in the format of Go benchmarks")
+	c.Flags.BoolVar(&c.report, "report", false, "check, time and tune the device, and print one page of Markdown, or write it to the .md file that is named")
 	c.Flags.StringVar(&c.svg, "svg", "", "draw latency against scene size in this `file`")
 	c.Flags.StringVar(&c.cpuProfile, "cpuprofile", "", "write a CPU profile to this `file`")
 	return c.Run(args, c.main)
@@ -77,7 +83,12 @@ func (c *command) listFlag(list *[]string, name, help string) {
 }
 
 func (c *command) main(files []string) (err error) {
-	if err := c.checkUsage(files); err != nil {
+	pagePath := ""
+	if i := slices.IndexFunc(files, func(f string) bool { return strings.EqualFold(filepath.Ext(f), ".md") }); c.report && i >= 0 {
+		pagePath = files[i]
+		files = slices.Delete(files, i, i+1)
+	}
+	if err := cmp.Or(c.checkUsage(files), cli.CheckOutput(pagePath, ".md", nil)); err != nil {
 		return err
 	}
 	if c.devices.List {
@@ -97,13 +108,24 @@ func (c *command) main(files []string) (err error) {
 	var all []result
 	for i, source := range sources {
 		r := report{first: i == 0, last: i == len(sources)-1}
-		if err := c.bench(source, &r); err != nil {
-			return err
+		r.tunes = c.report && source.family != "network" && (r.last || sources[i+1].family != source.family)
+		failure := c.bench(source, &r)
+		if failure != nil && (!c.report || errors.Is(failure, renderer.ErrNoDriver)) {
+			return failure
 		}
-		all = append(all, r.results...)
+		if all = append(all, r.results...); failure != nil { // which the page is there to tell of
+			c.page.addFailure(failure)
+			err = cmp.Or(err, failure)
+		}
+	}
+	write := func(w io.Writer) error { return c.page.write(w, all) }
+	if pagePath != "" {
+		err = cmp.Or(err, cli.WriteFile(pagePath, write))
+	} else if c.report {
+		err = cmp.Or(err, write(c.Stdout))
 	}
 	if c.svg != "" {
-		err = cli.WriteFile(c.svg, func(w io.Writer) error { return drawChart(w, all) })
+		err = cmp.Or(err, cli.WriteFile(c.svg, func(w io.Writer) error { return drawChart(w, all) }))
 	}
 	return cmp.Or(err, c.devices.Verdict())
 }
@@ -117,6 +139,8 @@ func (c *command) checkUsage(files []string) error {
 	switch {
 	case c.json && c.benchstat:
 		return cli.Usagef("-json conflicts with -benchstat")
+	case c.report && (c.json || c.benchstat || c.checkBudget == 0):
+		return cli.Usagef("-report does not go with -json, -benchstat or -check 0")
 	case c.budget <= 0 || c.count < 1 || c.calls < 1:
 		return cli.Usagef("-budget, -count and -calls must be more than 0")
 	case c.checkBudget < 0:
@@ -170,6 +194,11 @@ func (c *command) bench(source source, r *report) (err error) {
 	}
 	progress.Set(steps-1, steps)
 	checked, wrong := s.check(trials[:len(trials)/c.count], c.checkBudget)
+	if r.tunes && wrong == nil {
+		if r.settings, err = s.tune(c.budget); err != nil {
+			return err
+		}
+	}
 	progress.Stop()
 	for _, t := range trials {
 		if slices.Contains(source.cases, t.name) {

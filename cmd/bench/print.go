@@ -16,16 +16,20 @@ import (
 // A report is all that was found of one scene.
 type report struct {
 	*subject
-	results []result
-	checked int  // answers found right
-	wrong   bool // the check ended with an error
-	first   bool // of the scenes of this run
-	last    bool
+	results  []result
+	checked  int  // answers found right
+	wrong    bool // the check ended with an error
+	first    bool // of the scenes of this run
+	last     bool
+	tunes    bool
+	settings []setting
 }
 
 func (c *command) print(r *report) error {
 	out := bufio.NewWriter(c.Stdout)
 	switch {
+	case c.report:
+		c.page.add(r)
 	case c.json:
 		for _, result := range r.results {
 			line, err := json.Marshal(result)

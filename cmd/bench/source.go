@@ -29,10 +29,14 @@ type source struct {
 func (c *command) sources(files []string) (sources []source, err error) {
 	recipes, cases := c.scenes, c.cases
 	if len(files)+len(recipes) == 0 {
-		recipes = defaultScenes
+		if recipes = defaultScenes; c.report {
+			recipes = reportScenes
+		}
 	}
 	if cases == nil {
-		cases = slices.DeleteFunc(caseNames(), func(name string) bool { return name == "network" && len(files)+len(c.scenes) > 0 })
+		cases = slices.DeleteFunc(caseNames(), func(name string) bool {
+			return name == "network" && len(files)+len(c.scenes) > 0 || name == "naive" && c.report
+		})
 	}
 	for _, name := range recipes {
 		recipe, err := scenes.ParseRecipe(name)

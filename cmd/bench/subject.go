@@ -54,7 +54,7 @@ func (c *command) open(from source) (_ *subject, err error) {
 		return nil, fmt.Errorf("%s has no triangles, lines or points to pick", s.name)
 	}
 	if s.job == nil {
-		s.job = &job.Job{Viewport: c.viewport, Camera: camera}
+		s.job = &job.Job{Viewport: c.viewport, Camera: camera, Queries: slices.All([]job.Query{})}
 	}
 	if err := s.readJob(); err != nil {
 		return nil, err

@@ -70,6 +70,8 @@ func (e *engine) begin(shift float32) uintptr {
 	return uintptr(unsafe.Pointer(e.c.commands))
 }
 
+func (e *engine) fence() uint64 { return *(*uint64)(unsafe.Pointer(&e.c.fence)) }
+
 func (e *engine) submit() {
 	e.queueLock.Lock()
 	defer e.queueLock.Unlock()

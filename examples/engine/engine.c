@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define CHECK(call) check(call, #call)
 #define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
@@ -15,13 +16,30 @@ static void check(VkResult result, const char *call) {
 	}
 }
 
+enum { MOST_EXTENSIONS = 1024 };
+static VkExtensionProperties offered[MOST_EXTENSIONS];
+
+static uint32_t is_offered(const char *name, uint32_t count) {
+	while (count > 0 && strcmp(offered[count - 1].extensionName, name) != 0) count--;
+	return count > 0;
+}
+
 // Takes the first device, and its first family with graphics and compute.
 static void open_device(Engine *e) {
 	VkApplicationInfo app = {TYPE(APPLICATION_INFO), .apiVersion = VK_API_VERSION_1_1};
 	VkInstanceCreateInfo instance = {TYPE(INSTANCE_CREATE_INFO), .pApplicationInfo = &app};
+	// The loader hides MoltenVK unless it is asked for, and MoltenVK's devices need their subset named.
+	const char *enumeration = "VK_KHR_portability_enumeration", *subset = "VK_KHR_portability_subset";
+	uint32_t count = MOST_EXTENSIONS;
+	CHECK(vkEnumerateInstanceExtensionProperties(NULL, &count, offered));
+	if (is_offered(enumeration, count)) {
+		instance.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+		instance.enabledExtensionCount = 1;
+		instance.ppEnabledExtensionNames = &enumeration;
+	}
 	CHECK(vkCreateInstance(&instance, NULL, &e->instance));
 	e->get_proc_addr = vkGetInstanceProcAddr;
-	uint32_t count = 1;
+	count = 1;
 	CHECK(vkEnumeratePhysicalDevices(e->instance, &count, &e->physical));
 	check(count ? VK_SUCCESS : VK_ERROR_INCOMPATIBLE_DRIVER, "no device");
 
@@ -33,7 +51,10 @@ static void open_device(Engine *e) {
 
 	VkDeviceQueueCreateInfo queue = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = e->family,
 		.queueCount = 1, .pQueuePriorities = &(float){1}};
-	VkDeviceCreateInfo device = {TYPE(DEVICE_CREATE_INFO), .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue};
+	count = MOST_EXTENSIONS;
+	CHECK(vkEnumerateDeviceExtensionProperties(e->physical, NULL, &count, offered));
+	VkDeviceCreateInfo device = {TYPE(DEVICE_CREATE_INFO), .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue,
+		.enabledExtensionCount = is_offered(subset, count), .ppEnabledExtensionNames = &subset};
 	CHECK(vkCreateDevice(e->physical, &device, NULL, &e->device));
 	vkGetDeviceQueue(e->device, e->family, 0, &e->queue);
 }

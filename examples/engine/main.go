@@ -66,17 +66,16 @@ func run() (err error) {
 
 // drawFrame moves the flag and picks at two pixels, all in one command buffer.
 func drawFrame(e *engine, r *renderer.Renderer, view scene.View, shift float32) error {
-	frame := r.Frame(e.begin(shift))
-	defer frame.Abandon() // does nothing after Done
+	frame := r.FencedFrame(e.begin(shift), e.fence())
+	defer frame.Abandon() // does nothing once the frame has ended
 	pending, err := frame.Record(view, renderer.Batch([]mgl64.Vec2{{15, 48}, {75, 48}}))
 	if err != nil {
 		return err
 	}
-	e.submit()
 	report(pending.Poll())
 
+	e.submit()
 	e.wait() // a real engine gets here when it reuses the frame's fence
-	frame.Done()
 	report(pending.Poll())
 	return nil
 }

@@ -118,7 +118,10 @@ func (s *Slot) record(cmd vk.CommandBuffer, script *Script, next func() (vk.Comm
 	}
 	s.clock.tick(&r.Recorder, phase)
 	// The stamp comes after the answer. Once a device is lost, a wait may succeed over stale
-	// memory, and the stamp tells.
+	// memory, and the stamp tells. In a frame the host may see it with no wait at all.
+	if next == nil {
+		r.Barrier(gpu.ComputeWrite.Or(gpu.TransferWrite), gpu.HostRead.Or(gpu.TransferWrite))
+	}
 	r.VK.CmdFillBuffer(r.Cmd, s.buffers[answer].Handle, 0, 4, s.stamp)
 	r.Barrier(gpu.ComputeWrite.Or(gpu.TransferWrite), gpu.HostRead)
 	return nil

@@ -43,13 +43,13 @@ var bindingTypes = append(
 
 // bindings is the one descriptor set that all programs share.
 type bindings struct {
-	layout                   vk.PipelineLayout
-	set                      vk.DescriptorSet
-	nearest, linear, compare vk.Sampler
+	layout          vk.PipelineLayout
+	set             vk.DescriptorSet
+	nearest, linear vk.Sampler
 }
 
 func newBindings(k *kit) (b bindings) {
-	b.nearest, b.linear, b.compare = newSampler(k, vk.FilterNearest, false), newSampler(k, vk.FilterLinear, false), newSampler(k, vk.FilterNearest, true)
+	b.nearest, b.linear = newSampler(k, vk.FilterNearest), newSampler(k, vk.FilterLinear)
 	var sizes []vk.DescriptorPoolSize
 	for _, t := range bindingTypes {
 		sizes = append(sizes, vk.DescriptorPoolSize{Type: t, DescriptorCount: 1})
@@ -68,11 +68,10 @@ func newBindings(k *kit) (b bindings) {
 	return b
 }
 
-func newSampler(k *kit, filter vk.Filter, compare bool) vk.Sampler {
+func newSampler(k *kit, filter vk.Filter) vk.Sampler {
 	const clamp = vk.SamplerAddressModeClampToEdge
 	return own(k, k.VK.DestroySampler)(k.VK.CreateSampler(&vk.SamplerCreateInfo{
 		SType: vk.StructureTypeSamplerCreateInfo, MagFilter: filter, MinFilter: filter, AddressModeU: clamp, AddressModeV: clamp, AddressModeW: clamp,
-		CompareEnable: vk.Bool32(bit(compare)), CompareOp: vk.CompareOpGreaterOrEqual,
 	}))
 }
 
@@ -97,6 +96,6 @@ func (p *Painter) bind(m *Model) {
 	sample(&p.scene, depthAttachment, b.nearest)
 	sample(&p.selection, idAttachment, b.nearest)
 	sample(&p.mirror, colourAttachment, b.linear)
-	sample(&p.shadow, depthAttachment, b.compare)
+	sample(&p.shadow, depthAttachment, b.nearest)
 	p.VK.UpdateDescriptorSets(writes, nil)
 }

@@ -2,28 +2,12 @@
 
 package window
 
-/*
-#include <stdint.h>
-
-// The binding's wrapper of this function returns the address of a variable that is already dead.
-int glfwCreateWindowSurface(uintptr_t instance, void *window, const void *allocator, uint64_t *surface);
-*/
-import "C"
-
 import (
 	"fmt"
 	"slices"
 
 	"github.com/vkpick/vkpick/vk"
 )
-
-func (w *Window) newSurface(instance uintptr) (vk.SurfaceKHR, error) {
-	var surface C.uint64_t
-	if result := vk.Result(C.glfwCreateWindowSurface(C.uintptr_t(instance), w.glfw.Handle(), nil, &surface)); result != vk.Success {
-		return 0, fmt.Errorf("cannot make a Vulkan surface on the window: %w", result)
-	}
-	return vk.SurfaceKHR(surface), nil
-}
 
 // chooseFormat finds a format that shows the canvas's bytes as they are.
 func (s *Swapchain) chooseFormat() error {

@@ -32,7 +32,7 @@ type Swapchain struct {
 // NewSwapchain needs a device with the window's extensions and VK_KHR_swapchain.
 func (w *Window) NewSwapchain(d *gpu.Device) (s *Swapchain, err error) {
 	s = &Swapchain{window: w, device: d}
-	if s.surface, err = w.newSurface(d.Host().Instance); err != nil {
+	if s.surface, err = w.native.Create(d.Host()); err != nil {
 		return nil, err
 	}
 	var semaphoreErr error

@@ -13,8 +13,10 @@ import (
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
+	"github.com/vkpick/vkpick/cmd/demo/internal/surface"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/vk"
 )
 
 // GLFW must be called from the main thread.
@@ -22,18 +24,15 @@ func init() { runtime.LockOSThread() }
 
 // A Window is hidden until Show. Only the main goroutine may use it.
 type Window struct {
-	glfw  *glfw.Window
-	scale float64 // overrides the screen's, unless 0
+	glfw   *glfw.Window
+	native surface.Native
+	scale  float64 // overrides the screen's, unless 0
 }
 
 // Open makes a window whose size is in window units. A scale of 0 takes the screen's.
 func Open(width, height int, scale float64) (*Window, error) {
 	if !connect() {
 		return nil, ErrNoDisplay
-	}
-	if !glfw.VulkanSupported() {
-		glfw.Terminate()
-		return nil, gpu.ErrNoDriver
 	}
 	glfw.WindowHint(glfw.ClientAPI, glfw.NoAPI)
 	glfw.WindowHint(glfw.Visible, glfw.False)
@@ -45,7 +44,12 @@ func Open(width, height int, scale float64) (*Window, error) {
 		glfw.Terminate()
 		return nil, fmt.Errorf("cannot open a window: %w", cmp.Or(err, errors.ErrUnsupported))
 	}
-	return &Window{made, scale}, nil
+	w := &Window{glfw: made, scale: scale}
+	if w.native, err = nativeOf(made); err != nil {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
 }
 
 // connect starts GLFW. Without a display the binding only logs, and panics at the next call.
@@ -59,7 +63,9 @@ func connect() (ok bool) {
 }
 
 // Extensions lists the instance extensions that a swapchain on the window needs.
-func (w *Window) Extensions() []string { return w.glfw.GetRequiredInstanceExtensions() }
+func (w *Window) Extensions() []string {
+	return []string{vk.KHRSurfaceExtensionName, w.native.Extension}
+}
 
 // Viewport returns the window's size in pixels, with its scale.
 func (w *Window) Viewport() scene.Viewport {

@@ -35,7 +35,7 @@ layout(binding = 4) uniform usampler2D sceneID;
 layout(binding = 5) uniform sampler2D sceneDepth;
 layout(binding = 6) uniform usampler2D selectedID;
 layout(binding = 7) uniform sampler2D mirrorColour;
-layout(binding = 8) uniform sampler2DShadow beamDepth;
+layout(binding = 8) uniform sampler2D beamDepth; // a sampler that compares is optional on MoltenVK
 
 const vec3 hoverColour = vec3(0.35, 0.88, 1.0);
 const vec3 selectedColour = vec3(1.0, 0.58, 0.13);

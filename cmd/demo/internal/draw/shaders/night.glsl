@@ -38,7 +38,7 @@ float beamAt(vec4 clip) {
     vec3 seen = clip.xyz / max(clip.w, 1e-3);
     vec2 across = seen.xy * vec2(1.0, frame.beamAspect);
     float within = (1.0 - smoothstep(0.35, 1.0, dot(across, across))) * (1.0 - smoothstep(0.7, 1.0, clip.w / frame.beam.w));
-    float unshaded = textureLod(beamDepth, vec3(seen.xy * 0.5 + 0.5, seen.z * 1.012), 0.0);
+    float unshaded = step(textureLod(beamDepth, seen.xy * 0.5 + 0.5, 0.0).r, seen.z * 1.012);
     return clip.w > 0.0 ? within * unshaded : 0.0;
 }
 

@@ -1,0 +1,13 @@
+//go:build cgo
+
+package window
+
+import (
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/vkpick/vkpick/cmd/demo/internal/surface"
+)
+
+func nativeOf(w *glfw.Window) (surface.Native, error) {
+	return surface.Metal(uintptr(w.GetCocoaWindow()))
+}

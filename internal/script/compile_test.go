@@ -1,0 +1,79 @@
+package script_test
+
+import (
+	"flag"
+	"io/fs"
+	"strings"
+	"testing"
+
+	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/shaders"
+)
+
+var everyVariant = flag.Bool("every-variant", false, "compile each shader with all its constants, and not only the last")
+
+func upTo(n uint32) (all []uint32) {
+	for i := range n {
+		all = append(all, i)
+	}
+	return all
+}
+
+var (
+	none, either, lanes = upTo(1), upTo(2), []uint32{2, 16}
+	faces, strokes      = []uint32{3}, []uint32{1, 2}
+	untrimmed           = []uint32{0, 1, 4, 5, 8, 9, 12, 13}
+
+	// constantsOf lists the values that each shader's three constants may have.
+	constantsOf = map[string][3][]uint32{
+		"face": {faces, upTo(16), none}, "thin": {strokes, upTo(16), none},
+		"triangles32": {faces, untrimmed, lanes}, "triangles64": {faces, untrimmed[:4], lanes},
+		"strokes32": {strokes, untrimmed, lanes}, "strokes64": {strokes, untrimmed[:4], lanes},
+		"large": {{1, 2, 3}, either, none}, "merge": {faces, {0, 4, 8, 12}, either}, "pyramid": {upTo(4), none, none},
+		"cull": {upTo(4), either, lanes}, "glance": {either, either, lanes}, "through": {upTo(3), none, none},
+		"probe": {upTo(4), none, none}, "best": {upTo(4), either, none}, "count": {upTo(4), either, either}, "gather": {upTo(4), either, none},
+		"subpixel": {none, none, none}, "collect": {none, none, none}, "sort": {none, none, none}, "mask": {none, none, none}, "fetch": {none, none, none},
+	}
+)
+
+func variantsOf(shader string, draws bool) (all []script.Program) {
+	values := constantsOf[shader]
+	for _, a := range values[0] {
+		for _, b := range values[1] {
+			for _, c := range values[2] {
+				all = append(all, script.Program{Shader: shader, Draws: draws, Constants: [3]uint32{a, b, c}})
+			}
+		}
+	}
+	return all
+}
+
+func TestEachShaderCompiles(t *testing.T) {
+	g := gputest.Open(t)
+	device, err := script.NewDevice(g, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer device.Destroy()
+	files, _ := fs.Glob(shaders.SPIRV, "*.spv")
+	for _, file := range files {
+		shader, stage, _ := strings.Cut(strings.TrimSuffix(file, ".spv"), ".")
+		variants := variantsOf(shader, stage != "comp")
+		switch {
+		case len(variants) == 0:
+			t.Fatalf("constantsOf lacks %s", shader)
+		case strings.HasSuffix(shader, "64") && !g.Host().Int64Atomics:
+			continue
+		case !*everyVariant:
+			variants = variants[len(variants)-1:]
+		}
+		for _, p := range variants {
+			for _, format := range []script.Format{script.Flat, script.Keyed, script.Deep} {
+				if err := device.Compile(p, format); err != nil {
+					t.Errorf("%+v: %v", p, err)
+				}
+			}
+		}
+	}
+}
