@@ -56,9 +56,8 @@ func newYard(b *testing.B, parts ...scene.Part) *yard {
 	return y
 }
 
-func (y *yard) add(mesh *scene.Mesh, at mgl64.Vec3) *scene.Node {
+func (y *yard) add(mesh *scene.Mesh, at mgl64.Vec3) {
 	y.nodes = append(y.nodes, sure(y.scene.Add(scene.Spec{Name: fmt.Sprint(len(y.nodes)), Mesh: mesh, Transform: mgl64.Translate3D(at.Elem())})))
-	return y.nodes[len(y.nodes)-1]
 }
 
 func placeOf(i int) mgl64.Vec3 { return mgl64.Vec3{float64(i % yardSide), float64(i / yardSide)} }

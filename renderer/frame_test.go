@@ -141,6 +141,10 @@ func TestAFencedFrameEndsByItself(t *testing.T) {
 	table, commands := g.device.VK, g.commands()
 	fence := []vk.Fence{sure(table.CreateFence(&vk.FenceCreateInfo{SType: vk.StructureTypeFenceCreateInfo, Flags: vk.FenceCreateSignaledBit}))}
 	defer table.DestroyFence(fence[0])
+	wait := func() {
+		_, err := table.WaitForFences(fence, vk.True, math.MaxUint64)
+		g.check(err)
+	}
 	frame := func() promise {
 		cmd := sure(commands.Begin()).Cmd
 		p := g.promises(g.FencedFrame(uintptr(cmd), uint64(fence[0])).Record, wholeView)[0]
@@ -150,13 +154,13 @@ func TestAFencedFrameEndsByItself(t *testing.T) {
 		return p
 	}
 	g.collect(frame())
-	sure(table.WaitForFences(fence, vk.True, math.MaxUint64))
+	wait()
 
 	// An engine may wait for the fence and reset it before it asks for anything.
 	held := g.DeviceMemory()
 	for range 40 {
 		missed := frame()
-		sure(table.WaitForFences(fence, vk.True, math.MaxUint64))
+		wait()
 		g.check(table.ResetFences(fence))
 		g.collect(missed)
 	}

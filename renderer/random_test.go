@@ -61,13 +61,13 @@ func (d *dice) scattered(shape scene.Shape, elements, corners int, size float64)
 }
 
 func (d *dice) terrain() (scene.Part, int) {
-	side := 2 + d.IntN(7)
+	side, size := 2+d.IntN(7), float32(1)
 	if d.dense && d.oneIn(2) {
-		side = 20 + d.IntN(15)
+		side, size = 20+d.IntN(15), 4 // any smaller, its edges would be mostly in the band of a coarse driver
 	}
 	p := sheet(side, 0)
 	for i, v := range p.Positions {
-		p.Positions[i] = mgl32.Vec3{v[0]/25 - 2, v[1]/25 - 2, float32(d.between(-1, 1) / float64(side+2))}
+		p.Positions[i] = mgl32.Vec3{v[0]/25 - 2, v[1]/25 - 2, float32(d.between(-1, 1) / float64(side+2))}.Mul(size)
 	}
 	return p, len(p.Indices) / 3
 }

@@ -138,8 +138,8 @@ func (p *Plan) loadWave(w cull.Wave) (loaded int, err error) {
 			if err := p.endWave(); err != nil {
 				return 0, err
 			}
-			for retried = true; p.store.Evict(); {
-			}
+			p.store.EvictAll()
+			retried = true
 		}
 		if err := p.relieve(); err != nil {
 			return 0, err

@@ -125,6 +125,13 @@ func (s *Store) Evict() bool {
 	return true
 }
 
+// EvictAll frees every page that no query needs now.
+func (s *Store) EvictAll() {
+	for more := true; more; {
+		more = s.Evict()
+	}
+}
+
 func (s *Store) forget() {
 	s.pending = 0
 	for i := range s.missing {
