@@ -1,3 +1,3 @@
-// Package examples has no code. Its folders are the programs of docs/integration.md, one for each
-// depth of integration, and each has what it prints in output.txt.
+// Package examples has no code. Its folders are the programs of docs/integration.md,
+// and each has what it prints in output.txt.
 package examples

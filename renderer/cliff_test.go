@@ -413,7 +413,9 @@ func BenchmarkCliffsOfSegments(b *testing.B) {
 			succeed(err)
 		}
 		return func() {
-				succeed(n.Segment(1).Replace(1+4*y.random.IntN(calls), displaylist.Push(mgl64.Translate3D(yardSide/2, yardSide/2, y.random.Float64()))))
+				i := y.random.IntN(calls)
+				raised := placeOf(i * (yardCrates / calls)).Add(mgl64.Vec3{2: y.random.Float64()})
+				succeed(n.Segment(1).Replace(1+4*i, displaylist.Push(mgl64.Translate3D(raised.Elem()))))
 				pick()
 			}, func() {
 				shift += 0.05

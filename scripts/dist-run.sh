@@ -1,5 +1,6 @@
 #!/bin/sh
-# Runs the GPU tests beside this script, then the benchmark with these arguments.
+# Runs the GPU tests beside this script, then the benchmark with these arguments, or with
+# none, its report.
 #   VKPICK_DEVICE=NAME            chooses the device
 #   VKPICK_TEST_NO_VALIDATION=1   for a machine without the validation layer
 set -eu
@@ -10,5 +11,6 @@ for binary in $(cd "$here" && find tests -name '*.test' -o -name '*.test.exe' | 
 	echo "== $binary"
 	(cd "$here/${binary%/*}" && "$here/$binary") || status=1
 done
+[ $# -gt 0 ] || set -- -report
 "$here/bench" "$@" || status=1
 exit $status

@@ -45,9 +45,9 @@ var (
 var (
 	instance, physicalDevice, device, queue, commandBuffer uintptr
 
-	queueFamily            uint32
-	queueLock              sync.Mutex
-	host                   renderer.Host
-	buffer, imageView      uint64
-	viewMatrix, projection mgl64.Mat4
+	queueFamily              uint32
+	queueLock                sync.Mutex
+	host                     renderer.Host
+	buffer, imageView, fence uint64
+	viewMatrix, projection   mgl64.Mat4
 )
