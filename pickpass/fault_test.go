@@ -132,7 +132,9 @@ func TestEachVulkanCallMayFail(t *testing.T) {
 				is(t, err, nil)
 				break
 			}
-			is(t, err, want)
+			if err != nil || !gputest.Survivable(struck, result) {
+				is(t, err, want)
+			}
 		}
 	}
 }

@@ -76,7 +76,7 @@ func TestValidationCannotBeTurnedOffUnderCI(t *testing.T) {
 
 func TestSpyCountsAndStrikesOnce(t *testing.T) {
 	d, s := Open(t), Watch(t)
-	s.FailNext("vkAllocateMemory", vk.ErrorOutOfDeviceMemory)
+	s.FailNext("vkBindBufferMemory", vk.ErrorOutOfDeviceMemory)
 	if _, err := d.NewBuffer(4, vk.BufferUsageTransferDstBit, gpu.Upload); !errors.Is(err, vk.ErrorOutOfDeviceMemory) {
 		t.Fatalf("got %v", err)
 	}
@@ -85,7 +85,7 @@ func TestSpyCountsAndStrikesOnce(t *testing.T) {
 		t.Errorf("live: %v", live)
 	}
 	b.Destroy()
-	if live, calls, struck := s.Live(), s.Calls("vkCreateBuffer"), s.Disarm(); len(live) != 0 || calls != 2 || struck != "vkAllocateMemory" {
+	if live, calls, struck := s.Live(), s.Calls("vkCreateBuffer"), s.Disarm(); len(live) != 0 || calls != 2 || struck != "vkBindBufferMemory" {
 		t.Errorf("live %v, %d calls, struck %q", live, calls, struck)
 	}
 }

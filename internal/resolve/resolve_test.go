@@ -55,11 +55,11 @@ func TestRulesNarrowWhatThePassesFound(t *testing.T) {
 	}
 }
 
-func TestASpotIsClampedToItsPrimitive(t *testing.T) {
+func TestASpotIsClampedToItsPrimitiveUnlessThatIsFarAway(t *testing.T) {
 	a := steptest.Aperture(t)
-	answer := resolve.Answer{Records: squares(t, a.Lens, 7), Spots: []resolve.Spot{{Record: -1}, {X: 25, Y: 25}, {Position: 1, X: 25, Y: 25}}}
+	answer := resolve.Answer{Records: squares(t, a.Lens, 7), Spots: []resolve.Spot{{Record: -1}, {X: 20, Y: 20}, {Position: 1, X: 20, Y: 20}, {X: 25, Y: 25}}}
 	var nearest []spatial.Vec
-	resolve.AtPoints(resolve.NewLocator(&a, geom.TargetDrawn), &answer, slices.Repeat([]image.Point{{25, 25}}, 3)).Each(func(item *resolve.Item) bool {
+	resolve.AtPoints(resolve.NewLocator(&a, geom.TargetDrawn), &answer, slices.Repeat([]image.Point{{20, 20}}, 4)).Each(func(item *resolve.Item) bool {
 		nearest = append(nearest, a.Lens.ToWorld.Point(item.Eye()))
 		return item.Point > 0
 	})

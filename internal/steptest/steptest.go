@@ -74,10 +74,11 @@ func Aperture(t testing.TB) aperture.Aperture {
 	return a
 }
 
-// EachProfile runs a test under each of gputest.Profiles.
+// EachProfile runs a test under each of gputest.Profiles, less its budget: a step alone cannot stream.
 func EachProfile(t *testing.T, test func(*Rig)) {
 	t.Helper()
 	for _, p := range gputest.Profiles {
+		p.Budget = 0
 		t.Run(p.Name, func(t *testing.T) { test(New(t, p.Profile)) })
 	}
 }
