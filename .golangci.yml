@@ -43,6 +43,7 @@ linters:
           files: ["${base-path}/cmd/**", "!$test"]
           allow:
             - github.com/vkpick/vkpick/cmd
+            - github.com/vkpick/vkpick/interact
             - github.com/vkpick/vkpick/internal/baseline
             - github.com/vkpick/vkpick/internal/cli
             - github.com/vkpick/vkpick/internal/gpu$
@@ -85,6 +86,20 @@ linters:
             - github.com/vkpick/vkpick/internal/spatial
             - github.com/vkpick/vkpick/internal/stage
             - github.com/vkpick/vkpick/scene
+        root:
+          <<: *layer
+          files: ["${base-path}/*.go", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/renderer
+            - github.com/vkpick/vkpick/scene
+        interact:
+          <<: *layer
+          files: ["${base-path}/interact/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/internal/stage
+            - github.com/vkpick/vkpick/internal/text
+            - github.com/vkpick/vkpick/scene$
         renderer:
           <<: *layer
           files: ["${base-path}/renderer/**", "!$test"]
@@ -96,22 +111,42 @@ linters:
             - github.com/vkpick/vkpick/internal/parallel
             - github.com/vkpick/vkpick/internal/plan
             - github.com/vkpick/vkpick/internal/reduce
-            - github.com/vkpick/vkpick/internal/residency
             - github.com/vkpick/vkpick/internal/resolve
+            - github.com/vkpick/vkpick/internal/runner
             - github.com/vkpick/vkpick/internal/script
             - github.com/vkpick/vkpick/internal/spatial
             - github.com/vkpick/vkpick/internal/stage
             - github.com/vkpick/vkpick/pickpass
             - github.com/vkpick/vkpick/scene
-            - github.com/vkpick/vkpick/vk
         pickpass:
           <<: *layer
           files: ["${base-path}/pickpass/**", "!$test"]
           allow:
+            - github.com/vkpick/vkpick/internal/cull
+            - github.com/vkpick/vkpick/internal/geom
             - github.com/vkpick/vkpick/internal/gpu$
+            - github.com/vkpick/vkpick/internal/idpass
+            - github.com/vkpick/vkpick/internal/itemset
+            - github.com/vkpick/vkpick/internal/outline
             - github.com/vkpick/vkpick/internal/plan
+            - github.com/vkpick/vkpick/internal/resolve
+            - github.com/vkpick/vkpick/internal/runner
             - github.com/vkpick/vkpick/internal/script
             - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/internal/stage
+            - github.com/vkpick/vkpick/scene$
+            - github.com/vkpick/vkpick/vk
+        runner:
+          <<: *layer
+          files: ["${base-path}/internal/runner/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/aperture
+            - github.com/vkpick/vkpick/internal/geom
+            - github.com/vkpick/vkpick/internal/gpu$
+            - github.com/vkpick/vkpick/internal/plan
+            - github.com/vkpick/vkpick/internal/residency
+            - github.com/vkpick/vkpick/internal/script
+            - github.com/vkpick/vkpick/internal/stage
             - github.com/vkpick/vkpick/vk
         plan:
           <<: *layer
@@ -122,6 +157,7 @@ linters:
             - github.com/vkpick/vkpick/internal/geom
             - github.com/vkpick/vkpick/internal/gpu$
             - github.com/vkpick/vkpick/internal/idpass
+            - github.com/vkpick/vkpick/internal/outline
             - github.com/vkpick/vkpick/internal/reduce
             - github.com/vkpick/vkpick/internal/residency
             - github.com/vkpick/vkpick/internal/resolve
@@ -133,12 +169,13 @@ linters:
             - github.com/vkpick/vkpick/vk
         steps:
           <<: *layer
-          files: ["${base-path}/internal/{cull,idpass,reduce,resolve,through}/**", "!$test"]
+          files: ["${base-path}/internal/{cull,idpass,outline,reduce,resolve,through}/**", "!$test"]
           allow:
             - github.com/vkpick/vkpick/internal/aperture
             - github.com/vkpick/vkpick/internal/cull
             - github.com/vkpick/vkpick/internal/geom
             - github.com/vkpick/vkpick/internal/gpu$
+            - github.com/vkpick/vkpick/internal/itemset
             - github.com/vkpick/vkpick/internal/parallel
             - github.com/vkpick/vkpick/internal/reduce
             - github.com/vkpick/vkpick/internal/residency
@@ -172,10 +209,17 @@ linters:
           files: ["${base-path}/scene/*.go", "!$test"]
           allow:
             - github.com/vkpick/vkpick/internal/geom
+            - github.com/vkpick/vkpick/internal/itemset
             - github.com/vkpick/vkpick/internal/parallel
             - github.com/vkpick/vkpick/internal/spatial
             - github.com/vkpick/vkpick/internal/stage
             - github.com/vkpick/vkpick/scene/control
+        sets:
+          <<: *layer
+          files: ["${base-path}/internal/itemset/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/internal/geom
+            - github.com/vkpick/vkpick/internal/stage
         stage:
           <<: *layer
           files: ["${base-path}/internal/stage/**", "!$test"]

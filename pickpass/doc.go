@@ -1,9 +1,11 @@
-// Package pickpass reduces an image of IDs that an engine drew with its own shaders: to the ID
-// nearest a pixel, or to the distinct IDs of a region with their pixel counts.
+// Package pickpass records vkpick's passes into an engine's own command buffer.
 //
-// It records compute passes into the engine's command buffer, and only their answer is read back.
-// It never submits or waits, and knows nothing of scenes. Package renderer runs the same
-// reductions on IDs that it draws itself.
+// A [Pass] draws the IDs of a scene, and outlines and tints over the engine's picture of it. A [Reducer]
+// reduces an image of IDs, from a Pass or from the engine's own shaders: to the ID nearest a pixel, or
+// to the distinct IDs of a region with their pixel counts.
+//
+// A renderer.Renderer has the calls of a Pass too. Use those if there is one, so that the scene is on
+// the device only once.
 //
 // Every method may be called from any goroutine.
 package pickpass

@@ -14,6 +14,8 @@ type Image struct {
 	// Layout is the VkImageLayout that the image is in: general, or shader-read-only.
 	Layout        uint32
 	Width, Height int
+	// Handle is the VkImage. The ID pass sets it, and a Reducer does not need it.
+	Handle uint64
 }
 
 func (m Image) check() error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/plan"
+	"github.com/vkpick/vkpick/internal/runner"
 	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/vk"
@@ -17,8 +18,10 @@ import (
 
 // Errors to test for with [errors.Is].
 var (
-	// ErrClosed is the error of using a Reducer, or collecting from it, after Close.
-	ErrClosed = errors.New("the reducer is closed")
+	// ErrClosed is the error of using a Reducer or a Pass, or collecting from it, after Close.
+	ErrClosed = runner.ErrClosed
+	// ErrInvalid is wrapped by the error of a Pass that names an argument at fault.
+	ErrInvalid = plan.ErrInvalid
 	// ErrUnfinished is what [Reduction.Collect] gives if the command buffer has not run.
 	ErrUnfinished = script.ErrUnfinished
 	// ErrOutOfMemory fails one call. The reducer can go on.

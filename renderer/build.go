@@ -12,7 +12,8 @@ import (
 // the type of its hit's Kind, and the hit's Distance as its range.
 //
 // First the builder's checks narrow the query's mask, distances and target, so that the GPU is
-// given less. As with those fields, what is left out hides nothing unless it blocks.
+// given less. As with those fields, what is left out hides nothing unless it blocks. A region is taken
+// ByPrimitive if the filter needs elements.
 func (r *Renderer) Build(v scene.View, q Query, b *query.Builder[Hit]) (Stats, error) {
 	return r.BuildContext(context.Background(), v, q, b)
 }
@@ -22,6 +23,7 @@ func (r *Renderer) BuildContext(ctx context.Context, v scene.View, q Query, b *q
 	if b == nil {
 		return Stats{}, fmt.Errorf("%w: the builder is nil", ErrInvalidQuery)
 	}
+	q.ByPrimitive = q.ByPrimitive || !q.pointed() && (!b.CheckType(query.TypeObject) || b.Filter().AllOf&^query.TypeObject != 0)
 	if err := q.check(v); err != nil || !q.narrowTo(b) {
 		return Stats{}, err
 	}

@@ -67,6 +67,16 @@ func TestBuildFindsObjectsWithAFaceAndAnEdgeNearestFirst(t *testing.T) {
 	}
 }
 
+func TestAFilterForFacesTakesARegionByPrimitive(t *testing.T) {
+	b, q := stackedCards(t)
+	q.ByPrimitive = false
+	for _, f := range []query.Filter{{AnyOf: query.TypeFace}, {AllOf: query.TypeFace}} {
+		if results, _ := b.built(q, f); builtObjects(results) != "wide near middle far" {
+			t.Errorf("%+v keeps %q", f, builtObjects(results))
+		}
+	}
+}
+
 func TestBuildersChecksGiveTheGPULess(t *testing.T) {
 	b, _ := stackedCards(t)
 	// What a filter leaves out hides nothing, so more of the other cards may be drawn. This is in view

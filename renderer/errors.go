@@ -1,25 +1,25 @@
 package renderer
 
 import (
-	"errors"
-
 	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/plan"
+	"github.com/vkpick/vkpick/internal/runner"
 )
 
 // Errors to test for with [errors.Is]. A miss is not one: it is a result without hits.
 var (
 	// ErrPending is what [Pending.Poll] gives until the query has ended.
-	ErrPending = errors.New("the query is still running")
+	ErrPending = runner.ErrPending
 	// ErrCancelled ends a query that was cancelled, or whose frame was abandoned.
-	ErrCancelled = errors.New("the query was cancelled")
+	ErrCancelled = runner.ErrCancelled
 	// ErrClosed ends the queries that were pending at Close, and refuses later ones.
-	ErrClosed = errors.New("the renderer is closed")
+	ErrClosed = runner.ErrClosed
 	// ErrFrameRunning ends a query whose frame was declared done before the device had run it. The
 	// renderer can go on, but keeps that query's memory until Close. A lost device looks the same, so the
 	// error is ErrDeviceLost too.
-	ErrFrameRunning = errors.New("the frame was declared done before the device had run it: call Done after its fence, or use FencedFrame")
+	ErrFrameRunning = runner.ErrFrameRunning
 	// ErrInvalidQuery is wrapped by an error that names the field at fault.
-	ErrInvalidQuery = errors.New("invalid query")
+	ErrInvalidQuery = plan.ErrInvalid
 	// ErrNoDriver says that the machine has no Vulkan loader or no device.
 	ErrNoDriver = gpu.ErrNoDriver
 	// ErrOutOfMemory ends one query. The renderer can go on.

@@ -21,8 +21,12 @@ type Hit struct {
 	Kind  scene.Kind
 	Index int
 	// Vertices holds the corners of the triangle that was hit, the ends of the edge or line (an
-	// edge's lower one first), or the vertex or point. The rest are -1.
+	// edge's lower one first), or the vertex or point. The rest are -1. Where the part has
+	// [scene.Part.VertexNumbers], as those of an OBJ file do, these are its entries: to index the
+	// part's Positions, use Slots.
 	Vertices [3]int
+	// Slots holds where each of Vertices is in the part's Positions, UVs and Colors.
+	Slots [3]int
 	// Target is the query's, under which Index and [Hit.Names] count.
 	Target scene.Target
 
@@ -32,7 +36,7 @@ type Hit struct {
 	Point int
 
 	// Located reports whether the fields below are set. They are, except in a visible Rect,
-	// Circle or Lasso without a Limit.
+	// Circle or Lasso without Locate or a Limit.
 	Located bool
 	// Position is a point of the element, in the world.
 	Position mgl64.Vec3
@@ -44,9 +48,16 @@ type Hit struct {
 	// Other elements have no normal.
 	Normal mgl64.Vec3
 	Back   bool
+	// Corners holds each of Vertices in the world.
+	Corners [3]mgl64.Vec3
 	// Barycentric holds the weight of each of Vertices in Position.
 	Barycentric mgl64.Vec3
 	// UV is the texture coordinate at Position, if HasUV.
 	UV    mgl64.Vec2
 	HasUV bool
+}
+
+// Item returns what the hit names: its element, or with KindObject its object.
+func (h Hit) Item() scene.Item {
+	return scene.Item{Path: h.Path, Part: h.Part, Kind: h.Kind, Index: h.Index}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/resolve"
+	"github.com/vkpick/vkpick/internal/runner"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/internal/stage"
 	"github.com/vkpick/vkpick/scene"
@@ -159,31 +160,46 @@ func (c *hoverCache) clear() {
 	clear(c.kinds[:])
 }
 
-// A hoverFill says that a job's answer is to be kept.
+// A hoverFill says that a job's answer is to be kept. With a nil one it is not.
 type hoverFill struct {
-	cache  *hoverCache // nil if it is not
+	cache  *hoverCache
 	key    hoverKey
 	cursor image.Point
 }
 
-// planFill widens a job with Reuse from its pixel to the tile round it, if that is likely to pay.
-func (r *Renderer) planFill(j *job, q *Query) {
-	if !q.reuses() || j.plan.Points[0] == outside {
-		return
+// planFill widens a query with Reuse from its pixel to the tile round it, if that is likely to pay.
+func (r *Renderer) planFill(lens *spatial.Lens, q *Query) *hoverFill {
+	cursor := pixelAt(lens, q.numbers[0], q.numbers[1])
+	if !q.reuses() || cursor == outside {
+		return nil
 	}
 	// The version is taken before the scene is read, so an edit in between can only waste the tile.
-	key := r.hoverKey(j.plan.Lens, q)
+	key := r.hoverKey(lens, q)
 	if key.clip = slices.Clone(q.Clip); !r.hover.admit(&key) {
-		return
+		return nil
 	}
-	j.fill = hoverFill{&r.hover, key, j.plan.Points[0]}
-	pixels := key.tileAt(j.fill.cursor)
-	j.plan.Points = j.plan.Points[:0]
-	for y := pixels.Min.Y; y < pixels.Max.Y; y++ {
-		for x := pixels.Min.X; x < pixels.Max.X; x++ {
-			j.plan.Points = append(j.plan.Points, image.Pt(x, y))
-		}
+	return &hoverFill{&r.hover, key, cursor}
+}
+
+func (f *hoverFill) pixels() image.Rectangle {
+	if f == nil {
+		return image.Rectangle{}
 	}
+	return f.key.tileAt(f.cursor)
+}
+
+func (f *hoverFill) result(j *runner.Job) *Result {
+	if f == nil {
+		return &Result{j.Selection(), statsOf(j)}
+	}
+	return f.keep(j).result(f.cursor, statsOf(j))
+}
+
+func (f *hoverFill) hit(j *runner.Job, hit *Hit) bool {
+	if f == nil {
+		return hit.setFirst(j)
+	}
+	return f.keep(j).hit(hit, f.cursor)
 }
 
 // A hoverTile is the owners of some pixels, with the snapshot that they name. It never changes.
@@ -194,14 +210,11 @@ type hoverTile struct {
 	records []cull.Record
 }
 
-func (j *job) keepTile() *hoverTile {
-	tile := &hoverTile{
-		Locator: j.plan.Locator(), pixels: j.fill.key.tileAt(j.fill.cursor),
-		spots: slices.Clone(j.plan.Answer.Spots), records: slices.Clone(j.plan.Answer.Records),
-	}
+func (f *hoverFill) keep(j *runner.Job) *hoverTile {
+	tile := &hoverTile{Locator: j.Locator(), pixels: f.pixels(), spots: slices.Clone(j.Answer.Spots), records: slices.Clone(j.Answer.Records)}
 	tile.Planes = slices.Clone(tile.Planes)
-	if !j.plan.Borrows() {
-		j.fill.cache.store(&j.fill.key, tile)
+	if !j.Borrows() {
+		f.cache.store(&f.key, tile)
 	}
 	return tile
 }

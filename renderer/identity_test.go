@@ -188,3 +188,17 @@ func TestExactTiesGoTheSameWayInEveryQuery(t *testing.T) {
 		g.expectWinner(elementOf(g.one(reference.Rect(0, 0, 100, 100), byPrimitive)))
 	}
 }
+
+func TestSlotsIndexThePositionsWhateverTheVertexNumbers(t *testing.T) {
+	g, part := newRig(t), panel(10.5, 10.5, 90.5, 90.5, 5)
+	part.VertexNumbers = []uint32{93, 92, 91, 90}
+	g.add("card", part)
+	for _, what := range []scene.Target{scene.TargetFace, scene.TargetEdge} {
+		h := g.one(reference.At(10, 50), target(what), radius(2))
+		for i, slot := range h.Slots {
+			if slot >= 0 && (int(part.VertexNumbers[slot]) != h.Vertices[i] || narrow(h.Corners[i]).Sub(part.Positions[slot]).Len() > 1e-4) || slot < 0 && h.Vertices[i] >= 0 {
+				t.Errorf("%s has vertices %v, slots %v and corners %v", elementOf(h), h.Vertices, h.Slots, h.Corners)
+			}
+		}
+	}
+}

@@ -2,15 +2,12 @@ package renderer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/geom"
-	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/parallel"
-	"github.com/vkpick/vkpick/internal/residency"
-	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/runner"
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
@@ -59,14 +56,7 @@ func (r *Renderer) Prepare(ctx context.Context, opts PrepareOptions) error {
 
 // PipelineCache returns what the driver has kept of the pipelines that were compiled so far. Save it,
 // and give it to [Options.PipelineCache] in the next run.
-func (r *Renderer) PipelineCache() ([]byte, error) {
-	r.open.RLock()
-	defer r.open.RUnlock()
-	if r.closed.Load() {
-		return nil, ErrClosed
-	}
-	return r.device.SaveCache()
-}
+func (r *Renderer) PipelineCache() ([]byte, error) { return r.runner.PipelineCache() }
 
 // A preparation is one call of Prepare.
 type preparation struct {
@@ -90,15 +80,12 @@ func (p *preparation) report(s stretch, share float64) {
 
 // step does something while the renderer is held open, unless it is closed or ctx has ended.
 func (p *preparation) step(ctx context.Context, do func() error) error {
-	p.open.RLock()
-	defer p.open.RUnlock()
-	if p.closed.Load() {
-		return ErrClosed
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return do()
+	return p.runner.WhileOpen(func() error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return do()
+	})
 }
 
 // index builds the hierarchies of the meshes. They never change, so it holds no lock meanwhile.
@@ -138,43 +125,14 @@ func (p *preparation) upload(ctx context.Context) error {
 	for i, target := range p.targets {
 		for most, left := 0, 1; left > 0; {
 			if err := p.step(ctx, func() (err error) {
-				left, err = p.uploadSome(target)
+				left, err = p.runner.UploadSome(target)
 				return err
 			}); err != nil {
 				return err
 			}
-			most = max(most, left+stepWords)
+			most = max(most, left+runner.StepWords)
 			p.report(uploading, (float64(i+1)-float64(left)/float64(most))/float64(len(p.targets)))
 		}
 	}
 	return nil
-}
-
-// stepWords is about how much is uploaded at a time, while other queries and edits wait.
-const stepWords = 1 << 21
-
-func (r *Renderer) uploadSome(target geom.Target) (left int, err error) {
-	var commands script.Script
-	var delivery residency.Delivery
-	commands.Reset()
-	commands.Input = make([]uint32, script.ViewWords)
-	if err := r.stage.Read(); err != nil {
-		return 0, err
-	}
-	r.recording.Lock()
-	defer r.recording.Unlock()
-	r.store.Begin(r.catchUp())
-	left, err = r.store.Preload(&commands, &delivery, target, min(stepWords, script.RangeWords(r.gpu)))
-	if r.stage.Done(); err != nil || r.gpu.Unified || delivery.Bytes == 0 {
-		return left, err
-	}
-	s := r.device.NewSlot(false)
-	defer s.Destroy()
-	if _, _, err = r.runNow(s, &commands); errors.Is(err, gpu.ErrNoRoom) {
-		return 0, nil
-	}
-	if err == nil {
-		delivery.Commit()
-	}
-	return left, err
 }

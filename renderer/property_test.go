@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/internal/reference"
 	"github.com/vkpick/vkpick/scene"
@@ -30,6 +31,15 @@ func TestRandomScenesAgreeWithTheReference(t *testing.T) {
 	}
 }
 
+// These have gizmos, isolation and undo, and their regions share one view's IDs.
+func TestRandomEditorsAgreeWithTheReference(t *testing.T) {
+	for i, profile := range []gpu.Profile{{}, gputest.Minimal} {
+		forcedRig(t, profile).playRandomScenes(*seedCount/2, func(seed uint64) *dice {
+			return &dice{Rand: rand.New(rand.NewPCG(seed, uint64(20+i))), editor: true}
+		})
+	}
+}
+
 func (g *rig) playRandomScenes(count uint64, seeded func(seed uint64) *dice) {
 	var total tally
 	for seed := *firstSeed; seed < *firstSeed+count; seed++ {
@@ -46,7 +56,9 @@ func (g *rig) playRandomScene(d *dice, name string, total *tally) {
 	g.empty()
 	d.fill(g.scene)
 	for what := scene.TargetDrawn; what <= scene.TargetAny; what++ {
-		picker, view := sure(reference.New(g.scene, g.told)), d.view()
+		view := d.view()
+		g.told.View = view
+		picker := sure(reference.New(g.scene, g.told))
 		for i, q := range d.queries(view, what) {
 			result, err := g.Select(view, q.Query)
 			if err != nil {

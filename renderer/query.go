@@ -3,12 +3,13 @@ package renderer
 import (
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/plan"
 	"github.com/vkpick/vkpick/scene"
 )
 
 // Limits of a query.
 const (
-	MaxClipPlanes  = 8
+	MaxClipPlanes  = plan.MaxClipPlanes
 	MaxLassoPoints = 1 << 14
 	MaxBatchPoints = 1 << 20
 )
@@ -56,6 +57,8 @@ type Query struct {
 	Window bool
 	// Subpixel makes a visible Rect, Circle or Lasso keep what owns no pixel but is not hidden.
 	Subpixel bool
+	// Locate gives the hits of a visible Rect, Circle or Lasso their positions, which other hits always have.
+	Locate bool
 	// Limit, unless zero, keeps only this many hits, the nearest.
 	Limit int
 
@@ -70,8 +73,9 @@ type Query struct {
 	MinDistance, MaxDistance float64
 
 	// Reuse lets a visible At keep the IDs round its pixel, and answer from those kept earlier
-	// without the GPU. They are dropped by any change to the scene, view or other fields, so the
-	// answer is the same. Set it for hovering.
+	// without the GPU. A visible Rect, Circle or Lasso without Subpixel keeps those of the whole view on
+	// the device, and later ones draw nothing. They are dropped by any change to the scene, the view or
+	// what is there, so the answer is the same. Set it for hovering, and while a region is dragged.
 	Reuse bool
 
 	shape   shape

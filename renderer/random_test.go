@@ -23,6 +23,7 @@ type dice struct {
 	nodes  []*scene.Node
 	meshes []*scene.Mesh
 	dense  bool              // meshes may have thousands of primitives, or a hundred instances
+	editor bool              // nodes may be gizmos, be withdrawn or isolated, and regions may reuse IDs
 	lend   func(*scene.Part) // if set, moves positions to the device
 }
 
@@ -196,6 +197,12 @@ func (d *dice) grow() error {
 	if d.oneIn(4) {
 		spec.Instances = d.instances()
 	}
+	if d.editor {
+		spec.Unclipped, spec.ScreenSized, spec.FacesEye = d.oneIn(3), d.oneIn(5), d.oneIn(4)
+	}
+	if spec.ScreenSized {
+		spec.Transform = spec.Transform.Mul4(mgl64.Scale3D(4, 4, 4))
+	}
 	parent := d.top
 	if len(d.nodes) > 0 && d.oneIn(4) {
 		parent = anyOf(d, d.nodes...)
@@ -223,6 +230,7 @@ func (d *dice) addCrowd() {
 // fill makes a scene. Some are far from the origin, and some have a face and lines that reach
 // far beyond the view and behind the eye.
 func (d *dice) fill(s *scene.Scene) {
+	succeed(s.Isolate(nil))
 	d.middle = d.within(anyOf(d, 0, 0, 6e6))
 	d.top = sure(s.Add(scene.Spec{Name: "top", Transform: mgl64.Translate3D(d.middle.Elem())}))
 	for range 4 + d.IntN(5) {
@@ -248,6 +256,15 @@ func (d *dice) edit(masks map[scene.Path]uint64) error {
 	path := anyOf(d, paths...)
 	if len(spec.Instances) > 0 && d.oneIn(2) {
 		path = sure(n.Scene().Lookup(fmt.Sprint(path, "#", d.IntN(len(spec.Instances)))))
+	}
+	if d.editor && d.oneIn(2) {
+		return anyOf(d,
+			n.Withdraw, anyOf(d, d.nodes...).Restore,
+			func() error { return n.SetUnclipped(!spec.Unclipped) },
+			func() error { return n.SetFacesEye(!spec.FacesEye) },
+			func() error { return path.SetTransform(mgl64.Translate3D(d.middle.Elem()).Mul4(d.placement(2))) },
+			func() error { return n.Scene().Isolate(anyOf(d, nil, scene.SetOf(scene.Item{Path: path}))) },
+		)()
 	}
 	return anyOf(d,
 		d.grow, n.Remove,
@@ -344,7 +361,15 @@ func (d *dice) queries(v scene.View, what scene.Target) []reference.Query {
 		}
 	}
 	for i := range all {
-		all[i] = asking(all[i], d.settings, target(what))
+		settings := d.settings
+		if d.editor && i%4 != 0 {
+			last := all[i-1].Query
+			settings = func(q *renderer.Query) {
+				q.Cull, q.Mask, q.Clip, q.SkipTranslucent = last.Cull, last.Mask, last.Clip, last.SkipTranslucent
+				q.ByPrimitive, q.Locate, q.Reuse = d.oneIn(2), d.oneIn(3), true
+			}
+		}
+		all[i] = asking(all[i], settings, target(what))
 	}
 	return all
 }

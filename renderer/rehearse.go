@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/stage"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -68,7 +69,7 @@ func (r *Renderer) rehearse(ctx context.Context, q Query, counts [4]int) error {
 		if err != nil {
 			return err
 		}
-		double := onPipelines(s, r.gpu, r.device)
+		double := wrap(s, r.gpu, r.runner.On(stage.Of(s)))
 		_, err = double.SelectContext(ctx, standInView(), q)
 		// Where there is no room now, the real query will make some.
 		if err = errors.Join(err, double.Close()); err != nil && !errors.Is(err, ErrOutOfMemory) {

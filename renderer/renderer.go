@@ -3,13 +3,9 @@ package renderer
 import (
 	"context"
 	"errors"
-	"sync"
-	"sync/atomic"
 
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/plan"
-	"github.com/vkpick/vkpick/internal/residency"
-	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/runner"
 	"github.com/vkpick/vkpick/internal/stage"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/scene"
@@ -67,27 +63,11 @@ type deviceHolder = gpu.Holder
 // A Renderer picks in one scene. Close it when done.
 type Renderer struct {
 	deviceHolder
-	scene *scene.Scene
-	stage *stage.Stage
-	gpu   *gpu.Device
-	timed bool
-	hover hoverCache
-
-	// open is held for reading by each call that uses the device, and for writing by Close.
-	open   sync.RWMutex
-	closed atomic.Bool
-	shut   func() // frees the pipelines and closes the device
-
-	// recording is held while a query is planned and recorded, which may take long. It guards the
-	// device and the store, and is taken before mu.
-	recording sync.Mutex
-	device    *script.Device
-	store     *residency.Store
-
-	mu        sync.Mutex // guards what follows
-	idle      []*script.Slot
-	inFlight  []*job               // in the order of recording
-	delivered []residency.Delivery // of frames that have run, to be committed by the next query
+	scene  *scene.Scene
+	stage  *stage.Stage
+	gpu    *gpu.Device
+	runner *runner.Runner
+	hover  hoverCache
 }
 
 // New makes a renderer for a scene. It compiles the passes of a plain pick, and leaves geometry
@@ -100,16 +80,7 @@ func New(s *scene.Scene, opts Options) (*Renderer, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := newOn(s, dev, &opts)
-	if err != nil {
-		dev.Close()
-		return nil, err
-	}
-	r.shut = func() {
-		r.device.Destroy()
-		dev.Close()
-	}
-	return r, nil
+	return newOn(s, dev, &opts, false)
 }
 
 func (o *Options) open() (*gpu.Device, error) {
@@ -122,28 +93,18 @@ func (o *Options) open() (*gpu.Device, error) {
 	return gpu.Adopt(gpu.Host(*o.Host))
 }
 
-func newOn(s *scene.Scene, dev *gpu.Device, opts *Options) (*Renderer, error) {
-	if err := dev.SetBudget(opts.MaxDeviceMemory); err != nil {
-		return nil, err
-	}
-	device, err := script.NewDevice(dev, opts.PipelineCache)
+func newOn(s *scene.Scene, dev *gpu.Device, opts *Options, keepDevice bool) (*Renderer, error) {
+	run, err := runner.New(stage.Of(s), dev, runner.Options{
+		Budget: opts.MaxDeviceMemory, PipelineCache: opts.PipelineCache, Timestamps: opts.Timestamps, KeepDevice: keepDevice,
+	})
 	if err != nil {
 		return nil, err
 	}
-	if err := plan.Prepare(device); err != nil {
-		device.Destroy()
-		return nil, err
-	}
-	r := onPipelines(s, dev, device)
-	r.timed, r.shut = opts.Timestamps, device.Destroy
-	return r, nil
+	return wrap(s, dev, run), nil
 }
 
-// onPipelines returns a renderer whose Close leaves the pipelines and the device alone.
-func onPipelines(s *scene.Scene, dev *gpu.Device, device *script.Device) *Renderer {
-	return &Renderer{
-		deviceHolder: gpu.Hold(dev), scene: s, stage: stage.Of(s), gpu: dev, device: device, store: residency.New(dev, stage.Of(s)), shut: func() {},
-	}
+func wrap(s *scene.Scene, dev *gpu.Device, run *runner.Runner) *Renderer {
+	return &Renderer{deviceHolder: gpu.Hold(dev), scene: s, stage: stage.Of(s), gpu: dev, runner: run}
 }
 
 // Device describes the device in use.
@@ -161,27 +122,10 @@ func (r *Renderer) DeviceMemory() int64 { return int64(r.gpu.Allocated()) }
 // everything. Command buffers given to [Renderer.Frame] must have finished, or never be submitted.
 // A second Close does nothing, nor does that of a nil renderer.
 func (r *Renderer) Close() error {
-	if r == nil {
-		return nil
+	if r != nil {
+		r.runner.Close()
+		r.hover.clear()
 	}
-	r.open.Lock()
-	defer r.open.Unlock()
-	if r.closed.Swap(true) {
-		return nil
-	}
-	for _, j := range r.inFlight {
-		if j.pending != nil {
-			j.pending.end(nil, ErrClosed)
-		}
-		j.slot.Destroy()
-	}
-	r.dropIdleSlots()
-	r.mu.Lock()
-	r.inFlight = nil
-	r.mu.Unlock()
-	r.hover.clear()
-	r.store.Destroy()
-	r.shut()
 	return nil
 }
 
@@ -195,7 +139,10 @@ func (r *Renderer) Pick(v scene.View, q Query) (hit Hit, ok bool, err error) {
 		ok = tile.hit(&hit, pixel)
 		return hit, ok, nil
 	}
-	err = r.run(v, &q, func(j *job) { ok = j.hit(&hit) })
+	ask, fill, err := r.prepare(v, &q)
+	if err == nil {
+		err = r.runner.Run(ask.write, func(j *runner.Job) { ok = fill.hit(j, &hit) })
+	}
 	return hit, ok, err
 }
 
@@ -204,7 +151,10 @@ func (r *Renderer) Select(v scene.View, q Query) (result *Result, err error) {
 	if tile, pixel := r.recall(v, &q); tile != nil {
 		return tile.result(pixel, Stats{Reused: true}), nil
 	}
-	err = r.run(v, &q, func(j *job) { result = j.result() })
+	ask, fill, err := r.prepare(v, &q)
+	if err == nil {
+		err = r.runner.Run(ask.write, func(j *runner.Job) { result = fill.result(j) })
+	}
 	return result, err
 }
 

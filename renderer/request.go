@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"math"
 
 	"github.com/vkpick/vkpick/internal/aperture"
-	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/plan"
 	"github.com/vkpick/vkpick/internal/reduce"
@@ -19,13 +17,17 @@ import (
 
 func (q *Query) pointed() bool { return q.shape == atShape || q.shape == batchShape }
 
+func (q *Query) settings(v scene.View) plan.Settings {
+	return plan.Settings{
+		Lens: stage.View(v).Lens(), Target: geom.Target(q.Target), Cull: uint8(q.Cull), Clip: q.Clip, SkipTranslucent: q.SkipTranslucent,
+		Mask: q.Mask, MinDistance: q.MinDistance, MaxDistance: q.MaxDistance,
+	}
+}
+
 // check names the first field that is wrong.
 func (q *Query) check(v scene.View) error {
-	err := cmp.Or(q.checkRegion(), q.checkModes(), q.checkFilters())
-	if stage.View(v).Lens() == nil {
-		err = errors.New("the View is zero: make one with Camera.View or NewView")
-	}
-	if err != nil {
+	settings := q.settings(v)
+	if err := cmp.Or(settings.Check(), q.checkRegion(), q.checkModes()); err != nil {
 		return fmt.Errorf("%w: %w", ErrInvalidQuery, err)
 	}
 	return nil
@@ -59,8 +61,6 @@ func (q *Query) checkModes() error {
 	switch {
 	case q.Rank > RankSnap:
 		return fmt.Errorf("unknown Rank %d", q.Rank)
-	case q.Target > scene.TargetAny:
-		return fmt.Errorf("unknown Target %d", q.Target)
 	case q.Limit < 0:
 		return fmt.Errorf("its Limit is negative: %d", q.Limit)
 	case q.Radius > 0 && !q.pointed():
@@ -77,27 +77,6 @@ func (q *Query) checkModes() error {
 	return nil
 }
 
-func (q *Query) checkFilters() error {
-	switch {
-	case q.Cull > CullBack:
-		return fmt.Errorf("unknown Cull %d", q.Cull)
-	case len(q.Clip) > MaxClipPlanes:
-		return fmt.Errorf("its Clip has %d planes, and may have %d", len(q.Clip), MaxClipPlanes)
-	case math.IsNaN(q.MinDistance):
-		return errors.New("its MinDistance is NaN")
-	case math.IsNaN(q.MaxDistance):
-		return errors.New("its MaxDistance is NaN")
-	case q.MaxDistance != 0 && q.MinDistance != 0 && q.MinDistance > q.MaxDistance:
-		return fmt.Errorf("its MinDistance, %g, is beyond its MaxDistance, %g", q.MinDistance, q.MaxDistance)
-	}
-	for i, plane := range q.Clip {
-		if !spatial.Usable(plane[:]...) || plane.Vec3().Len() == 0 {
-			return fmt.Errorf("its Clip plane %d is %v, and must be finite and have a normal", i, plane)
-		}
-	}
-	return nil
-}
-
 // pixelAt returns the pixel that holds a point of the window. All beyond the viewport are alike.
 func pixelAt(lens *spatial.Lens, x, y float64) image.Point {
 	p := lens.FromWindow(x, y)
@@ -109,25 +88,42 @@ func pixelAt(lens *spatial.Lens, x, y float64) image.Point {
 
 var outside = image.Pt(-1, -1)
 
-// translate writes a checked query into a request, whose memory it reuses.
-func (q *Query) translate(to *plan.Request, lens *spatial.Lens, precision aperture.Precision) {
-	ends := lens.Ends()
-	*to = plan.Request{
-		Aperture: aperture.Aperture{
-			Lens: lens, Planes: append(to.Planes[:0], ends[:]...), Region: to.Region, Precision: precision,
-			Near: cmp.Or(q.MinDistance, math.Inf(-1)), Far: cmp.Or(q.MaxDistance, math.Inf(1)),
-		},
-		Filter: cull.Filter{
-			Target: geom.Target(q.Target), Mask: cmp.Or(q.Mask, math.MaxUint64),
-			CullAll: q.Cull == CullBack, CullNone: q.Cull == CullNone, SkipTranslucent: q.SkipTranslucent,
-		},
-		Form: plan.Area, Points: to.Points[:0], Radius: min(q.Radius*lens.Scale, 2*scene.MaxViewportSize), Rank: q.rank(), Limit: q.Limit,
-		ByPrimitive: q.ByPrimitive, Through: q.Through, Window: q.Window, Subpixel: q.Subpixel && !q.Through,
+// A question is a checked query, ready to be written as a request.
+type question struct {
+	Query
+	view      scene.View
+	precision aperture.Precision
+	tile      image.Rectangle // unless empty, the pixels to ask about in place of that of At
+}
+
+// prepare checks a query, and decides whether its answer is to be kept for hovering.
+func (r *Renderer) prepare(v scene.View, q *Query) (question, *hoverFill, error) {
+	if err := q.check(v); err != nil {
+		return question{}, nil, errors.Join(err, r.runner.Err())
 	}
-	for _, plane := range q.Clip {
-		to.Planes = append(to.Planes, spatial.RowOf(plane).Times(1/plane.Vec3().Len()).After(&lens.ToWorld))
+	fill := r.planFill(stage.View(v).Lens(), q)
+	return question{*q, v, r.runner.Precision(), fill.pixels()}, fill, nil
+}
+
+// write is a runner.Ask.
+func (q *question) write(to *plan.Request) {
+	settings := q.settings(q.view)
+	to.Start(&settings, q.precision)
+	to.Radius, to.Rank, to.Limit = min(q.Radius*to.Lens.Scale, 2*scene.MaxViewportSize), q.rank(), q.Limit
+	to.ByPrimitive, to.Through, to.Window, to.Subpixel = q.ByPrimitive, q.Through, q.Window, q.Subpixel && !q.Through
+	to.Reuse = q.Reuse && !q.pointed() && !q.Through && !q.Subpixel
+	// An object's position is that of its nearest element, so all of those are ranked.
+	if to.Located = q.Locate && !q.pointed() && !q.Through; to.Located && !q.ByPrimitive {
+		to.Limit = cmp.Or(q.Limit, unlimited)
 	}
-	q.translateRegion(to, lens)
+	if q.translateRegion(to, to.Lens); !q.tile.Empty() {
+		to.Points = to.Points[:0]
+	}
+	for y := q.tile.Min.Y; y < q.tile.Max.Y; y++ {
+		for x := q.tile.Min.X; x < q.tile.Max.X; x++ {
+			to.Points = append(to.Points, image.Pt(x, y))
+		}
+	}
 }
 
 func (q *Query) rank() reduce.Rank {
@@ -142,7 +138,6 @@ func (q *Query) rank() reduce.Rank {
 
 func (q *Query) translateRegion(to *plan.Request, lens *spatial.Lens) {
 	first, viewport := lens.FromWindow(q.numbers[0], q.numbers[1]), lens.Viewport()
-	to.Region.SetRect(spatial.Point{}, spatial.Point{}, viewport)
 	switch q.shape {
 	case atShape:
 		if pixel := pixelAt(lens, q.numbers[0], q.numbers[1]); !q.Through {

@@ -2,11 +2,13 @@ package renderer
 
 import (
 	"iter"
+	"slices"
 	"time"
 
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/resolve"
+	"github.com/vkpick/vkpick/internal/runner"
 	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/scene"
@@ -98,6 +100,20 @@ func (r *Result) Elements() iter.Seq[Elements] {
 	}
 }
 
+// Set returns the items of the hits, to be selected or highlighted. Those of [At] and [Batch] are elements.
+func (r *Result) Set() *scene.Set {
+	set := new(scene.Set)
+	for e := range r.Elements() {
+		if e.Kind == scene.KindObject {
+			set.Add(scene.Item{Path: e.Path})
+		}
+		for _, index := range e.Indices {
+			set.Add(scene.Item{Path: e.Path, Part: e.Part, Kind: e.Kind, Index: index})
+		}
+	}
+	return set
+}
+
 // First returns the first hit, and whether there is one.
 func (r *Result) First() (Hit, bool) {
 	for hit := range r.Hits() {
@@ -106,33 +122,26 @@ func (r *Result) First() (Hit, bool) {
 	return Hit{}, false
 }
 
-func (j *job) result() *Result {
-	p, times := &j.plan, &j.times
+func statsOf(j *runner.Job) Stats {
 	stats := Stats{
-		Cull: j.planning, Drawn: p.Stats.Drawn, Tested: p.Stats.Tested, BytesUploaded: p.Delivery.Bytes, BytesRead: p.Stats.BytesRead,
-		Upload: times[script.Uploading], DeviceCull: times[script.Culling], Draw: times[script.Drawing],
-		Reduce: times[script.Reducing], Through: times[script.Testing],
+		Cull: j.Planning, Drawn: j.Stats.Drawn, Tested: j.Stats.Tested, BytesUploaded: j.Delivery.Bytes, BytesRead: j.Stats.BytesRead, Reused: j.Stats.Reused,
+		Upload: j.Times[script.Uploading], DeviceCull: j.Times[script.Culling], Draw: j.Times[script.Drawing],
+		Reduce: j.Times[script.Reducing], Through: j.Times[script.Testing],
 	}
-	if stats.BytesWritten = stats.BytesUploaded; !p.Script.Empty() {
-		stats.BytesWritten += 4 * len(p.Script.Input)
+	if stats.BytesWritten = stats.BytesUploaded; !j.Script.Empty() {
+		stats.BytesWritten += 4 * len(j.Script.Input)
 	}
-	if j.fill.cache != nil {
-		return j.keepTile().result(j.fill.cursor, stats)
-	}
-	return &Result{p.Selection(), stats}
+	return stats
 }
 
-// hit resolves a visible At without allocating.
-func (j *job) hit(hit *Hit) bool {
-	if j.fill.cache != nil {
-		return j.keepTile().hit(hit, j.fill.cursor)
-	}
+// setFirst resolves a visible At without allocating, and reports whether it has a hit.
+func (h *Hit) setFirst(j *runner.Job) bool {
 	var item resolve.Item
-	locator := j.plan.Locator()
-	if !locator.Spot(&item, j.plan.Answer.Records, j.plan.Answer.Spots[0], j.plan.Points[0]) {
+	locator := j.Locator()
+	if !locator.Spot(&item, j.Answer.Records, j.Answer.Spots[0], j.Points[0]) {
 		return false
 	}
-	hit.set(&item, &locator)
+	h.set(&item, &locator)
 	return true
 }
 
@@ -140,7 +149,7 @@ func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 	r := item.Record
 	*h = Hit{
 		Path: scene.Path(r.Ref), Key: r.Key, Mask: r.Mask, Overlay: r.Overlay, Mesh: (*scene.Mesh)(r.Mesh),
-		Vertices: [3]int{-1, -1, -1}, Target: scene.Target(query.Target), Pixels: item.Pixels, Point: item.Point,
+		Vertices: [3]int{-1, -1, -1}, Slots: [3]int{-1, -1, -1}, Target: scene.Target(query.Target), Pixels: item.Pixels, Point: item.Point,
 	}
 	if item.Located {
 		h.locate(&item.Place, query.Lens)
@@ -153,10 +162,15 @@ func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 	var corners [3]uint32
 	corners[0], corners[1], corners[2] = r.Set.Corners(item.Prim)
 	for i, v := range corners[:r.Set.Arity] {
-		h.Vertices[i] = int(r.Set.Part.VertexNumber(v))
+		if h.Vertices[i], h.Slots[i] = int(r.Set.Part.VertexNumber(v)), int(v); item.Located {
+			h.Corners[i] = query.Lens.ToWorld.Point(item.Corners[i])
+		}
 	}
-	if v, w := &h.Vertices, &h.Barycentric; r.Kind == geom.Edge && v[0] > v[1] {
-		v[0], v[1], w[0], w[1] = v[1], v[0], w[1], w[0]
+	if r.Kind == geom.Edge && h.Vertices[0] > h.Vertices[1] {
+		slices.Reverse(h.Vertices[:2])
+		slices.Reverse(h.Slots[:2])
+		slices.Reverse(h.Corners[:2])
+		slices.Reverse(h.Barycentric[:2])
 	}
 }
 

@@ -187,6 +187,15 @@ func hitsOf(r *renderer.Result) []renderer.Hit {
 			panic(fmt.Sprintf("a hit is not finite: %+v", h))
 		}
 	}
+	for _, h := range hits {
+		var blend mgl64.Vec3
+		for i, corner := range h.Corners {
+			blend = blend.Add(corner.Mul(h.Barycentric[i]))
+		}
+		if h.Located && h.Kind != scene.KindObject && blend.Sub(h.Position).Len() > 1e-9*(1+h.Corners[0].Len()+h.Corners[1].Len()+h.Corners[2].Len()) {
+			panic(fmt.Sprintf("the corners and weights give %v for %+v", blend, h))
+		}
+	}
 	if n != len(hits) || n != r.Len() {
 		panic(fmt.Sprintf("%d hits, %d elements, and a Len of %d", len(hits), n, r.Len()))
 	}
@@ -201,6 +210,7 @@ func (g *rig) run(q reference.Query, options ...option) *renderer.Result {
 	if err != nil {
 		g.t.Fatalf("%v: %v", q, err)
 	}
+	g.told.View = g.view
 	if err := sure(reference.New(g.scene, g.told)).Answer(g.view, q).Check(hitsOf(result), result.Truncated()); err != nil {
 		g.t.Error(err)
 	}

@@ -64,9 +64,26 @@ func (n *Node) SetMesh(m *Mesh) error {
 }
 
 // SetInstances replaces all instances, and forgets what was set on the paths of the old ones.
+// [Node.MoveInstances] keeps that.
 func (n *Node) SetInstances(matrices []mgl64.Mat4) error {
 	instances, err := newInstances(matrices)
 	return n.set(nodeAlone, err, func() { n.instances = instances })
+}
+
+// MoveInstances is [Node.SetInstances], but what was set on the path of an instance stays with its
+// number, even through a time when there are too few to have it.
+func (n *Node) MoveInstances(matrices []mgl64.Mat4) error {
+	instances, err := newInstances(matrices)
+	return n.set(nodeAlone, err, func() {
+		n.instances = instances
+		for o := range n.occurrences {
+			if p := o.placement; p != nil {
+				overrides := p.Overrides
+				n.scene.stage().SetInstances(p, instances)
+				p.Overrides = overrides
+			}
+		}
+	})
 }
 
 // SetInstance moves one instance.
@@ -77,19 +94,19 @@ func (n *Node) SetInstance(i int, m mgl64.Mat4) error {
 		}
 		a, err := spatial.AffineOf(&m)
 		if err == nil {
-			n.scene.stage().Move(n.instances, i, a)
-			n.refresh(nodeAlone)
+			n.moveInstance(i, a)
 		}
 		return err
 	})
 }
 
+func (n *Node) moveInstance(i int, to spatial.Affine) {
+	n.scene.stage().Move(n.instances, i, to)
+	n.refresh(nodeAlone)
+}
+
 func (n *Node) checkInstance(i int) error {
-	count := 0
-	if n.instances != nil {
-		count = n.instances.Transforms.Len()
-	}
-	if i < 0 || i >= count {
+	if count := n.instanceCount(); i < 0 || i >= count {
 		return errors.New(pastEnd("instance", i, count))
 	}
 	return nil
@@ -114,6 +131,31 @@ func (n *Node) SetBlocks(on bool) error { return n.set(subtree, nil, func() { n.
 
 // SetOverlay changes [Spec.Overlay].
 func (n *Node) SetOverlay(on bool) error { return n.set(subtree, nil, func() { n.overlay = on }) }
+
+// SetUnclipped changes [Spec.Unclipped].
+func (n *Node) SetUnclipped(on bool) error { return n.set(subtree, nil, func() { n.unclipped = on }) }
+
+// SetScreenSized changes [Spec.ScreenSized].
+func (n *Node) SetScreenSized(on bool) error {
+	return n.set(subtree, nil, func() { n.screenSized = on })
+}
+
+// SetFacesEye changes [Spec.FacesEye].
+func (n *Node) SetFacesEye(on bool) error { return n.set(subtree, nil, func() { n.facesEye = on }) }
+
+// Withdraw takes the node out of the scene in a way that [Node.Restore] can undo. Until then its
+// paths, and those below it, count as removed. It keeps its memory and its place among its siblings:
+// call [Node.Remove] when it can no longer come back.
+func (n *Node) Withdraw() error {
+	var invalid error
+	if s := n.Scene(); s != nil && n == s.root {
+		invalid = errors.New("the root cannot be withdrawn")
+	}
+	return n.set(subtree, invalid, func() { n.withdrawn = true })
+}
+
+// Restore undoes [Node.Withdraw]. The node has the same paths as before, with all that was set on them.
+func (n *Node) Restore() error { return n.set(subtree, nil, func() { n.withdrawn = false }) }
 
 // SetName renames the node. Paths taken earlier keep the old name, and still lead to it.
 func (n *Node) SetName(name string) error {

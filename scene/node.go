@@ -45,6 +45,13 @@ type Spec struct {
 	Blocks bool
 	// Overlay puts the subtree in front of all that is not in the overlay, as for gizmos.
 	Overlay bool
+	// Unclipped keeps section planes from cutting the subtree.
+	Unclipped bool
+	// ScreenSized scales the subtree about the node's origin in each view, so that a unit of the world is
+	// as long there as a unit of the window. FacesEye turns it there, so that the node's x runs to the
+	// right, its y up and its z out of the screen. Each of the node's instances turns about its own origin.
+	// See [Path.TransformIn]. No hierarchy can hold such objects, and every query visits them all.
+	ScreenSized, FacesEye bool
 
 	// Custom, instead of Mesh, makes the node one of the user's own type.
 	Custom Custom
@@ -68,7 +75,8 @@ type Node struct {
 	key, mask uint64
 	status    Status
 
-	unpickable, blocks, overlay, removed bool
+	unpickable, blocks, overlay, unclipped    bool
+	screenSized, facesEye, withdrawn, removed bool
 
 	occurring int         // how many occurrences it has
 	only      *occurrence // nil, or the one that it has or is about to have
@@ -96,6 +104,7 @@ func (spec *Spec) node() (*Node, error) {
 	n := newNode(spec.Mesh != nil)
 	n.name, n.mesh, n.key, n.mask, n.status = spec.Name, spec.Mesh, spec.Key, spec.Mask, spec.Status
 	n.unpickable, n.blocks, n.overlay, n.custom = spec.Unpickable, spec.Blocks, spec.Overlay, spec.Custom
+	n.unclipped, n.screenSized, n.facesEye = spec.Unclipped, spec.ScreenSized, spec.FacesEye
 	var errs [4]error
 	n.transform, errs[0] = spatial.AffineOf(&spec.Transform)
 	n.instances, errs[1] = newInstances(spec.Instances)
@@ -177,6 +186,7 @@ func (n *Node) spec() Spec {
 	spec := Spec{
 		Name: n.name, Transform: n.transform.Mat4(), Mesh: n.mesh, Key: n.key, Mask: n.mask, Status: n.status,
 		Unpickable: n.unpickable, Blocks: n.blocks, Overlay: n.overlay, Custom: n.custom,
+		Unclipped: n.unclipped, ScreenSized: n.screenSized, FacesEye: n.facesEye,
 	}
 	light, drives := n.controls.given()
 	if spec.Drives = optional(drives); light != nil {
@@ -197,11 +207,38 @@ func (n *Node) Transform() (m mgl64.Mat4) {
 	return m
 }
 
+// Instance returns one of [Spec.Instances].
+func (n *Node) Instance(i int) (m mgl64.Mat4, err error) {
+	err = n.locked(func() error {
+		err := n.checkInstance(i)
+		if err == nil {
+			m = n.instances.Transforms.At(i).Mat4()
+		}
+		return err
+	})
+	return m, err
+}
+
+// Instances returns how many of [Spec.Instances] there are.
+func (n *Node) Instances() (count int) {
+	n.read(func() { count = n.instanceCount() })
+	return count
+}
+
+func (n *Node) instanceCount() int {
+	if n.instances == nil {
+		return 0
+	}
+	return n.instances.Transforms.Len()
+}
+
 // Children returns the children in the order in which they were linked.
 func (n *Node) Children() (children []*Node) {
 	n.read(func() {
 		for _, l := range inOrder(n.children, func(l *link) uint64 { return l.serial }) {
-			children = append(children, l.child)
+			if !l.child.withdrawn {
+				children = append(children, l.child)
+			}
 		}
 	})
 	return children
@@ -211,7 +248,9 @@ func (n *Node) Children() (children []*Node) {
 func (n *Node) Paths() (paths []Path) {
 	n.read(func() {
 		for o := range n.occurrences {
-			paths = append(paths, o.step.path(-1))
+			if !o.state.withdrawn {
+				paths = append(paths, o.step.path(-1))
+			}
 		}
 	})
 	return paths

@@ -14,6 +14,9 @@ type Object struct {
 	Transform mgl64.Mat4 // from the mesh's space to the world
 	Key       uint64
 	Overlay   bool
+	Unclipped bool
+	// ByView says that [Path.TransformIn] has its transform for each view.
+	ByView bool
 }
 
 // AppendObjects appends every object that is shown, pickable or not, in the order of the
@@ -26,6 +29,7 @@ func (s *Scene) AppendObjects(objects []Object) ([]Object, error) {
 		world := p.Transform(instance)
 		objects = append(objects, Object{
 			Path: Path(stage.NewRef(p.Tag, instance)), Mesh: (*Mesh)(p.Mesh), Transform: world.Mat4(), Key: key, Overlay: p.Overlay,
+			Unclipped: p.Unclipped, ByView: p.Pivot != nil,
 		})
 	})
 	return objects, err
@@ -86,7 +90,8 @@ func (s *Scene) Bounds() (Box, error) {
 	return s.root.Paths()[0].Bounds()
 }
 
-// Bounds returns a box in the world round all that is shown at or below the path.
+// Bounds returns a box in the world round all that is shown at or below the path. What is
+// [Spec.ScreenSized] counts as a point, and what faces the eye as if it did not.
 func (p Path) Bounds() (Box, error) {
 	all := spatial.EmptyBounds()
 	if p.Removed() {
@@ -94,6 +99,10 @@ func (p Path) Bounds() (Box, error) {
 	}
 	err := p.Node().scene.eachShown(p.step().occurrence, stage.Ref(p).Instance(), func(placed *stage.Placement, instance int, _ uint64) {
 		local, world := placed.Mesh.Bounds(), placed.Transform(instance)
+		if placed.Pivot.Sizer() != nil {
+			pivot := placed.PivotOf(&world)
+			local, world = spatial.Bounds{}, pivot.Sizer().World
+		}
 		all.Join(local.Mapped(&world))
 	})
 	return Box(all), err

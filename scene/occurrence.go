@@ -26,6 +26,7 @@ type occurrence struct {
 	link      *link
 	step      *step
 	removed   atomic.Bool
+	withdrawn atomic.Bool        // state.withdrawn, for those without the lock
 	variables map[string]float64 // bound through the path
 
 	inParent, inLink int // where it is in parent.children and link.occurrences
@@ -33,9 +34,11 @@ type occurrence struct {
 
 // inherited is what an occurrence hands down to its children.
 type inherited struct {
-	world                   spatial.Affine
-	mask                    uint64
-	hidden, blocks, overlay bool
+	world                              spatial.Affine
+	mask                               uint64
+	pivot                              *stage.Pivot
+	hidden, blocks, overlay, unclipped bool
+	withdrawn, isolated                bool
 }
 
 var aboveRoot = inherited{world: spatial.Identity(), mask: math.MaxUint64}
@@ -107,13 +110,22 @@ func (o *occurrence) refresh(r reach) {
 	if o.parent != nil {
 		above = &o.parent.state
 	}
-	hidden := above.hidden || o.override.Hidden || n.status == HideSubtree
+	withdrawn := above.withdrawn || n.withdrawn
+	if withdrawn != o.state.withdrawn {
+		o.withdrawn.Store(withdrawn)
+	}
+	hidden := above.hidden || withdrawn || o.override.Hidden || n.status == HideSubtree
+	isolated, instances := n.scene.isolation.of(o, above.isolated)
 	o.state = inherited{
-		world:   above.world.After(&n.transform),
-		mask:    cmp.Or(o.override.Mask, n.mask, above.mask),
-		hidden:  hidden || n.status == HideChildren,
-		blocks:  above.blocks || n.blocks,
-		overlay: above.overlay || n.overlay,
+		world:     above.world.After(&n.transform),
+		mask:      cmp.Or(o.override.Mask, n.mask, above.mask),
+		pivot:     above.pivot,
+		hidden:    hidden || n.status == HideChildren,
+		blocks:    above.blocks || n.blocks,
+		overlay:   above.overlay || n.overlay,
+		unclipped: above.unclipped || n.unclipped,
+		withdrawn: withdrawn,
+		isolated:  isolated,
 	}
 	if o.driver != nil {
 		o.state.world = o.state.world.After(&o.driver.aim)
@@ -122,7 +134,14 @@ func (o *occurrence) refresh(r reach) {
 		o.state.world = o.state.world.After(&o.output.transform)
 		o.schedule(!hidden, !hidden && n.status != HideNode)
 	}
-	o.place(hidden || n.status == HideNode)
+	if n.screenSized || n.facesEye {
+		o.state.pivot = &stage.Pivot{World: o.state.world, FacesEye: n.facesEye, ScreenSized: n.screenSized && above.pivot.Sizer() == nil, Outer: above.pivot}
+	}
+	if o.state.overlay {
+		isolated, instances = true, nil
+	}
+	leftOut := len(n.scene.isolation) > 0 && !isolated && instances == nil
+	o.place(hidden || leftOut || n.status == HideNode, instances)
 	if r == subtree {
 		for _, child := range o.children {
 			child.refresh(r)
@@ -141,7 +160,8 @@ func (o *occurrence) geometry() (*geom.Mesh, *stage.Emitted) {
 	return (*geom.Mesh)(o.node.mesh), nil
 }
 
-func (o *occurrence) place(hidden bool) {
+// place brings the placement up to date. Only is as stage.State.Only.
+func (o *occurrence) place(hidden bool, only []int) {
 	n := o.node
 	mesh, emitted := o.geometry()
 	st := n.scene.stage()
@@ -163,6 +183,7 @@ func (o *occurrence) place(hidden bool) {
 		p.Key = o.override.Key
 	}
 	p.Hidden, p.Unpickable, p.Blocks, p.Overlay = hidden, n.unpickable, o.state.blocks, o.state.overlay
+	p.Only, p.Unclipped, p.Pivot, p.OwnsPivot = only, o.state.unclipped, o.state.pivot, n.screenSized || n.facesEye
 	st.Touch(p)
 }
 

@@ -3,8 +3,6 @@ package scene
 import (
 	"fmt"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
@@ -22,7 +20,9 @@ type step struct {
 	ordinal, depth int
 }
 
-func (s *step) Removed() bool { return s.occurrence.removed.Load() }
+func (s *step) Removed() bool { return s.occurrence.removed.Load() || s.occurrence.withdrawn.Load() }
+
+func (s *step) Occurrence() stage.Occurrence { return s.occurrence }
 
 func (s *step) path(instance int) Path { return Path(stage.NewRef(s, instance)) }
 
@@ -81,7 +81,7 @@ func (p Path) Contains(q Path) bool {
 	return s.occurrence == top.occurrence
 }
 
-// Removed reports whether the occurrence has left the scene.
+// Removed reports whether the occurrence has left the scene, or is withdrawn from it.
 func (p Path) Removed() bool { return p.step() == nil || p.step().Removed() }
 
 // locked runs f on a live occurrence under the scene's lock.
@@ -105,19 +105,6 @@ func (p Path) locked(f func(o *occurrence, instance int) error) error {
 		return fmt.Errorf("%s: %w", p, err)
 	}
 	return nil
-}
-
-// Transform returns the map from the path's space to the world, as it is now.
-func (p Path) Transform() (m mgl64.Mat4, err error) {
-	err = p.locked(func(o *occurrence, instance int) error {
-		world := o.state.world
-		if instance >= 0 {
-			world = o.placement.Transform(instance)
-		}
-		m = world.Mat4()
-		return nil
-	})
-	return m, err
 }
 
 func (p Path) override(edit func(*stage.Override)) error {
@@ -148,4 +135,38 @@ func (p Path) SetMask(mask uint64) error {
 // SetKey replaces [Spec.Key] for this occurrence or instance.
 func (p Path) SetKey(key uint64) error {
 	return p.override(func(o *stage.Override) { o.Key, o.HasKey = key, true })
+}
+
+// overrideNow returns what is set on this occurrence or instance. Without a key of its own, an
+// instance has that of its occurrence, and that the node's.
+func (p Path) overrideNow() (v stage.Override, err error) {
+	err = p.locked(func(o *occurrence, instance int) error {
+		key := o.node.key
+		if v = o.override; instance >= 0 {
+			v, key = o.placement.Overrides[instance], o.placement.Key
+		}
+		if !v.HasKey {
+			v.Key = key
+		}
+		return nil
+	})
+	return v, err
+}
+
+// Hidden returns what [Path.SetHidden] was given. What is above the path may hide it too.
+func (p Path) Hidden() (bool, error) {
+	v, err := p.overrideNow()
+	return v.Hidden, err
+}
+
+// Mask returns what [Path.SetMask] was given, or zero.
+func (p Path) Mask() (uint64, error) {
+	v, err := p.overrideNow()
+	return v.Mask, err
+}
+
+// Key returns the key that hits on the path have.
+func (p Path) Key() (uint64, error) {
+	v, err := p.overrideNow()
+	return v.Key, err
 }

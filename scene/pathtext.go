@@ -95,7 +95,7 @@ func (o *occurrence) child(text string) *occurrence {
 	name, _ := url.PathUnescape(escaped)
 	ordinal, _ := strconv.Atoi(strings.TrimSuffix(bracketed, "]"))
 	l := o.node.siblings[name].at(ordinal)
-	if l == nil {
+	if l == nil || l.child.withdrawn {
 		return nil
 	}
 	// It is in both lists, and only one of them can be very long.

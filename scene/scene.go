@@ -36,6 +36,7 @@ type Scene struct {
 	nodes       map[uint64]*Node
 	serial      uint64 // the last one given to a node or a link
 	occurrences int
+	isolation   isolation
 
 	time    float64
 	timed   []*driver // those that read the time

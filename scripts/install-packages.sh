@@ -19,7 +19,7 @@ for group; do
 	driver) need "a Vulkan 1.1 loader and driver (MoltenVK on macOS)" libvulkan1 mesa-vulkan-drivers ;;
 	window)
 		need "a C compiler and, on Linux, the X11 and OpenGL development files" gcc libc6-dev \
-			libx11-dev libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev libgl1-mesa-dev
+			libx11-dev libx11-xcb1 libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev libgl1-mesa-dev
 		;;
 	headers) need "the Vulkan headers" libvulkan-dev ;;
 	test)

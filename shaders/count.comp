@@ -32,14 +32,14 @@ void add(uvec2 id, ivec2 pixel, uint pixels) {
 
 uvec2 idAt(ivec2 pixel) {
     uvec2 bit = maskBit(pixel);
-    return !MASKED || (mask[bit.x] & bit.y) != 0u ? ownerOf(pixel).xy : uvec2(0);
+    return !MASKED || (mask[bit.x] & bit.y) != 0u ? countedAt(pixel) : uvec2(0);
 }
 
 void main() {
-    int across = (tileSize().x + 31) / 32, thread = int(gl_GlobalInvocationID.x);
-    ivec2 first = push.canvas.tile.xy + ivec2(thread % across * 32, thread / across);
-    int count = min(push.canvas.tile.z - first.x, 32), i = 0;
-    if (first.y >= push.canvas.tile.w) {
+    int across = (push.area.z - push.area.x + 31) / 32, thread = int(gl_GlobalInvocationID.x);
+    ivec2 first = push.area.xy + ivec2(thread % across * 32, thread / across);
+    int count = min(push.area.z - first.x, 32), i = 0;
+    if (first.y >= push.area.w) {
         return;
     }
     uint starts = 0u, owned = 0u; // a bit for each pixel that starts a run, and for each that has an owner

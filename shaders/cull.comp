@@ -221,6 +221,7 @@ void main() {
     }
     Task task = taskOf(thread);
     bool there = settle(task.flags);
+    unclipped = (task.flags & UNCLIPPED) != 0u;
     uvec4 low = pageAt4(task.slice), high = pageAt4(task.slice + 1u), partLow = pageAt4(task.slice + 2u), partHigh = pageAt4(task.slice + 3u);
     origin = originOf(task.toEye, uintBitsToFloat(partLow.xyz), uintBitsToFloat(partHigh.xyz));
     mat4 local = mat4(task.toEye.x.high, task.toEye.y.high, task.toEye.z.high, mapped(task.toEye, Wide(vec4(origin, 0), vec4(0))).high);

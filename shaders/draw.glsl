@@ -10,6 +10,7 @@ const bool DISCARDS = (CARE & 1u) != 0u; // there are sections, a range, cutouts
 const bool TRIMS = (CARE & 2u) != 0u;    // a triangle may reach beyond the guard band
 const bool VEILS = (CARE & 4u) != 0u;    // faces make a veil, or these marks are tested against it
 const bool WIDE = (CARE & 8u) != 0u;     // an ID takes two words
+const bool FILTERS = (CARE & 16u) != 0u; // only some primitives of an entry are drawn
 
 // `push` in internal/idpass.
 struct Push {
@@ -22,6 +23,7 @@ struct Push {
     int smallSide;   // of what the compute rasteriser takes
     float smallArea;
     uint listed;     // all ones, unless the host knows that nothing in the tile is large
+    uint masks;      // where the entries' masks of those are, in words
 };
 PUSH_CONSTANTS
 
@@ -56,8 +58,7 @@ bool isNear(vec4 corner) { return corner.w > 0.0 && max(abs(corner.x), abs(corne
 // What a pixel keeps of an ID: its high word, or all of it, and its low word. The last bit says
 // whether it can be hit.
 uvec2 valueOf(uvec2 id, bool blocks) {
-    uint by = push.idShift;
-    id = by >= 32u ? uvec2(id.y >> by - 32u, 0) : uvec2(id.x >> by | id.y << 1 << 31u - by, id.y >> by);
+    id = shifted(id, push.idShift);
     uint low = id.x << 1 | uint(!blocks);
     return WIDE ? uvec2(id.y << 1 | id.x >> 31, low) : uvec2(low, 0);
 }

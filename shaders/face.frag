@@ -18,6 +18,7 @@ void main() {
     float depth = gl_FragCoord.z;
     bool overlay = (about.z & OVERLAY) != 0u;
     owner = VEILS ? uvec4(about.x, keyOf(depth, push.key), about.y, veilOf(depth, fwidth(depth), overlay)) : uvec4(about.x, depthKey(depth, overlay), about.y, 0);
+    unclipped = (about.z & UNCLIPPED) != 0u;
     if (DISCARDS && absent(eye.xyz / eye.w, uv / eye.w, cutout)) {
         discard;
     }

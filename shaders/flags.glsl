@@ -15,3 +15,4 @@ const uint SINGULAR = 1u << 12;   // the transform flattens space,
 const uint NO_FACES = 1u << 13;   // to a line,
 const uint COLLAPSED = 1u << 14;  // or to a point
 const uint CLOCKWISE = 1u << 15;  // a front face winds clockwise on screen
+const uint UNCLIPPED = 1u << 16;  // section planes leave it whole

@@ -13,3 +13,6 @@ uint keyOf(float depth, uvec2 shiftAndBits) { return depthBits(depth) << shiftAn
 
 // The veil of a face, given what depth it gains over a pixel in x plus one in y.
 uint veilOf(float depth, float slope, bool overlay) { return depthKey(depth - slope - depthEpsilon(depth), overlay); }
+
+// The depth in the low bits of a word.
+float depthFrom(uint bits) { return uintBitsToFloat((bits & DEPTH_MASK) + (64u << 23)); }

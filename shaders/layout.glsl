@@ -29,6 +29,13 @@ struct List {
     uint large;
 };
 
+// cull.TablePush
+struct Table {
+    uvec2 top; // the highest ID
+    uint primitiveBits;
+    uint rows;
+};
+
 // The counters of a list. Each dispatch has three words, and the draw has four.
 const uint ENTRY_GROUPS = 0u, ENTRY_COUNT = 3u, LARGE_GROUPS = 4u, LARGE_COUNT = 7u, DRAW = 8u, MERGE_GROUPS = 12u;
 const uint LARGE_BOUNDS = 16u; // the complements of the first pixel, and the pixel after the last
@@ -39,3 +46,6 @@ const uint PRIMITIVES = 20u, FOUND = 21u;
 const uint VAST = 1u << 31, VAST_PIECES = 4u;
 
 const uint THREADS = 64u;
+
+// Drops the low bits of a number of two words.
+uvec2 shifted(uvec2 n, uint by) { return by >= 32u ? uvec2(n.y >> by - 32u, 0) : uvec2(n.x >> by | n.y << 1 << 31u - by, n.y >> by); }

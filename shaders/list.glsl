@@ -25,6 +25,7 @@ Entry entryAt(uint index) {
     mat3x4 toEye = mat3x4(uintBitsToFloat(workAt4(record)), uintBitsToFloat(workAt4(record + 1u)), uintBitsToFloat(workAt4(record + 2u)));
     uvec2 id = uvec2(usubBorrow(about.x, words.z, borrow), about.y);
     id.y -= borrow;
+    unclipped = (place.w & UNCLIPPED) != 0u;
     return Entry(words.x & 63u, words.y, words.w, id, toEye, uintBitsToFloat(place.xyz), place.w, about.z, uintBitsToFloat(about.w));
 }
 

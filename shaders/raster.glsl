@@ -144,6 +144,7 @@ void main() {
         AGAIN_IF(primitive < entry.count);
     }
 #endif
+    left &= FILTERS ? workAt(push.masks + index) : ~0u;
     while (left != 0u) {
         primitive = uint(findLSB(left));
         value = valueOf(idOf(entry, primitive), (entry.flags & BLOCKS) != 0u);

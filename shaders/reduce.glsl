@@ -18,5 +18,5 @@ uvec3 ownerOf(ivec2 pixel) {
     }
     uvec2 pair = SOURCE == ATTACHMENT ? texelFetch(image, pixel - push.canvas.tile.xy, 0).xy : workAt2(indexOf(pixel));
     uvec2 value = SOURCE == WIDE_BUFFER ? uvec2(workAt(push.canvas.lows + indexOf(pixel)), pair.x) : uvec2(pair.x, 0);
-    return uvec3((value.x & 1u) * uvec2(value.x >> 1 | value.y << 31, value.y >> 1), pair.y);
+    return uvec3((value.x & 1u) * idIn(value), pair.y);
 }

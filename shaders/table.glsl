@@ -7,7 +7,7 @@ layout(local_size_x = THREADS) in;
 // A hashed slot is claimed by writing the ID, or for a wide one, 1 more than a pixel that has it.
 struct Slot { uint claim, pixels; };
 
-layout(set = 0, binding = 3, std430) buffer Table {
+layout(set = 0, binding = 3, std430) buffer Counts {
     uint found; // slots that gather.comp has copied out
     uint unused[3];
     Slot slots[];
@@ -15,10 +15,14 @@ layout(set = 0, binding = 3, std430) buffer Table {
 
 struct Push {
     Canvas canvas;
+    ivec4 area; // the pixels of the tile to count
     uint slots;
+    uint shift; // the low bits of an ID that do not count
 };
 PUSH_CONSTANTS
 
 #include "reduce.glsl"
 
-uvec2 claimant(uint claim) { return SOURCE == WIDE_BUFFER ? ownerOf(unpackPixel(claim - 1u)).xy : uvec2(claim, 0); }
+uvec2 countedAt(ivec2 pixel) { return shifted(ownerOf(pixel).xy, push.shift); }
+
+uvec2 claimant(uint claim) { return SOURCE == WIDE_BUFFER ? countedAt(unpackPixel(claim - 1u)) : uvec2(claim, 0); }

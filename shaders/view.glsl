@@ -30,9 +30,12 @@ vec4 planeAt(uint i) { return uniformView.planes[i]; }
 
 vec4 entryOf(bool face) { return face ? view.entry[0] : view.entry[1]; }
 
+// Whether section planes leave the primitives in hand whole. Whatever reads their flags sets it.
+bool unclipped = false;
+
 // The planes end with a mark and have no count: lavapipe unrolls a loop that a uniform bounds, by
 // compiling its shader again for every draw.
-bool hasPlane(uint i) { return planeAt(i) != vec4(0); }
+bool hasPlane(uint i) { return planeAt(i) != vec4(0) && !(unclipped && i >= 2u); }
 
 // Negative where the near or the far plane cuts a point away.
 float endsInset(vec3 eye) { return min(dot(view.planes[0], vec4(eye, 1)), dot(view.planes[1], vec4(eye, 1))); }
@@ -41,7 +44,7 @@ float endsInset(vec3 eye) { return min(dot(view.planes[0], vec4(eye, 1)), dot(vi
 float sectionInset(vec3 eye) {
     vec4 p = vec4(eye, 1);
     vec4 least = min(p * mat4(view.planes[2], view.planes[3], view.planes[4], view.planes[5]), p * mat4(view.planes[6], view.planes[7], view.planes[8], view.planes[9]));
-    return min(min(least.x, least.y), min(least.z, least.w));
+    return unclipped ? 0.0 : min(min(least.x, least.y), min(least.z, least.w));
 }
 
 bool inRange(vec3 eye) {

@@ -17,6 +17,9 @@ vec2 tileBeside(vec2 a, vec2 b) {
     return vec2(along.x * middle.y - along.y * middle.x, dot(abs(along.yx), size));
 }
 
+// The ID in a value, whether or not it can be hit. Both have their low word first.
+uvec2 idIn(uvec2 value) { return uvec2(value.x >> 1 | value.y << 31, value.y >> 1); }
+
 // A plane holds a pair for each pixel: a value, and then the key that it won with.
 uint veilAt(uint index) {
     uvec2 surface = workAt2(push.canvas.surfaces + index);

@@ -30,6 +30,8 @@ var cases = []struct {
 	{"rectfull", fullFrameTrial},
 	{"rect512-prims", func(s *subject) (*trial, error) { return s.primitivesTrial(false), nil }},
 	{"through512-prims", func(s *subject) (*trial, error) { return s.primitivesTrial(true), nil }},
+	{"drag", dragTrial},
+	{"outline", outlineTrial},
 	{"first-pick", firstPickTrial},
 	{"network", pointTrial},
 }

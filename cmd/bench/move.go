@@ -22,15 +22,13 @@ type target struct {
 }
 
 func newMover(finds []find) *mover {
-	m, specs := new(mover), map[*scene.Node]scene.Spec{}
+	m := new(mover)
 	for _, f := range finds {
 		t := target{node: f.hit.Path.Node(), instance: -1}
 		home := t.node.Transform()
 		if i, ok := f.hit.Path.Instance(); ok {
-			if _, known := specs[t.node]; !known {
-				specs[t.node] = t.node.Spec()
-			}
-			t.instance, home = i, specs[t.node].Instances[i]
+			t.instance = i
+			home, _ = t.node.Instance(i) // it has just been hit
 		}
 		box := f.hit.Mesh.Bounds()
 		t.places = [2]mgl64.Mat4{home.Mul4(mgl64.Translate3D(box.Max.Sub(box.Min).Mul(0.1).Elem())), home}

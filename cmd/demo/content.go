@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/draw"
-	"github.com/vkpick/vkpick/cmd/demo/internal/overlay"
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/renderer"
@@ -17,9 +16,7 @@ type content struct {
 	drawn  *draw.Model
 	picker *renderer.Renderer
 
-	// What drawn has been told.
-	time      float64
-	selection int
+	version uint64 // of the scene, when drawn last looked
 }
 
 // A setup is how the picker of each model is made.
@@ -41,26 +38,18 @@ func (s setup) newContent(ctx context.Context, model *viewer.Model, progress fun
 	if err != nil {
 		return nil, errors.Join(err, picker.Close())
 	}
+	c.version = model.Scene.Version()
 	return c, nil
 }
 
-// follow brings the drawn model up to the viewer's time and selection.
-func (c *content) follow(v *viewer.Viewer) error {
-	moved := c.time != v.Time
-	if moved {
-		if err := c.drawn.Update(); err != nil {
-			return err
-		}
-	}
-	if !moved && c.selection == v.Selection.Revision {
+// follow brings the drawn model up to the scene.
+func (c *content) follow() error {
+	if c.version == c.model.Scene.Version() {
 		return nil
 	}
-	c.time, c.selection = v.Time, v.Selection.Revision
-	marks, err := overlay.SelectionMarks(v)
-	if err != nil {
-		return err
-	}
-	return c.drawn.Select(v.Selection.Holds, marks)
+	err := c.drawn.Update()
+	c.version = c.model.Scene.Version()
+	return err
 }
 
 func (c *content) close() {

@@ -10,6 +10,8 @@ import (
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
 	"github.com/vkpick/vkpick/internal/cli"
 	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/pickpass"
+	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -50,7 +52,7 @@ func newEngine(s setup, first *content, viewport scene.Viewport, q quality, out 
 
 // frame records the viewer's questions and then whatever record does, and submits them. It calls
 // attend now and then until they have run, and passes on the answers.
-func (e *engine) frame(record func(*gpu.Recorder) error, attend func()) error {
+func (e *engine) frame(record func(*gpu.Recorder, *renderer.Frame) error, attend func()) error {
 	recorder, err := e.commands.Begin()
 	if err != nil {
 		return err
@@ -58,7 +60,7 @@ func (e *engine) frame(record func(*gpu.Recorder) error, attend func()) error {
 	frame := e.content.picker.Frame(uintptr(recorder.Cmd))
 	defer frame.Abandon() // does nothing after Done
 	picks := recordPicks(frame, e.viewer.Questions())
-	if err := record(recorder); err != nil {
+	if err := record(recorder, frame); err != nil {
 		return err
 	}
 	if err := e.submit(attend); err != nil {
@@ -86,19 +88,38 @@ func (e *engine) submit(attend func()) error {
 // stale reports whether the canvas is behind the viewer.
 func (e *engine) stale() bool { return e.viewer.Changed() || !e.painter.Finished() }
 
-func (e *engine) paint(r *gpu.Recorder) error {
+func (e *engine) paint(r *gpu.Recorder, frame *renderer.Frame) error {
 	v := e.viewer
 	picture := draw.Picture{
 		Model: e.content.drawn, View: v.View, Samples: e.samples(), Clip: v.Section.Planes(), Time: v.Time, FalseColour: v.FalseColour,
+		Highlight: func(canvas pickpass.Canvas) error { return e.highlight(frame, canvas) },
 	}
-	if lit, ok := v.Highlight(); ok && lit.Kind == scene.KindObject && !v.Selection.Holds(lit.Path, lit.Mesh) {
+	if lit := v.Lit(); !v.Selection.Covers(lit) {
 		picture.Hover = lit.Path
 	}
-	if err := cmp.Or(e.content.follow(v), e.overlay.Compose(&picture, v)); err != nil {
+	if err := cmp.Or(e.content.follow(), e.overlay.Compose(&picture, v)); err != nil {
 		return err
 	}
 	v.Shown()
 	return e.painter.Paint(r, &picture)
+}
+
+// highlight has the library draw over the canvas, which may have several pixels for each of the view's.
+func (e *engine) highlight(frame *renderer.Frame, canvas pickpass.Canvas) (err error) {
+	v, view := e.viewer, e.viewer.View
+	if samples := e.samples(); samples > 1 {
+		toEye, projection := view.Matrices()
+		fine := scene.Viewport{Width: canvas.Width, Height: canvas.Height, Scale: view.Viewport().Scale * float64(samples)}
+		if view, err = scene.NewView(toEye, projection, scene.VulkanReversed, fine); err != nil {
+			return err
+		}
+	}
+	// The harbour's beam is light, and hides nothing.
+	opts := pickpass.Options{Clip: v.Section.Planes(), SkipTranslucent: v.Model.Harbour != nil}
+	if err := frame.DrawOutlines(canvas, view, opts, overlay.Highlights(v)...); err != nil && v.Notice != err.Error() {
+		v.Fail(err)
+	}
+	return nil
 }
 
 // samples is as the quality says, unless the device has no image that large.

@@ -11,13 +11,19 @@ import (
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
 
 func cardsEngine(t *testing.T, device *gpu.Device, budget int) *engine {
 	t.Helper()
+	return engineOf(t, device, loadCards(t), budget)
+}
+
+func engineOf(t *testing.T, device *gpu.Device, model *viewer.Model, budget int) *engine {
+	t.Helper()
 	s := setup{device: device}
-	first, err := s.newContent(t.Context(), loadCards(t), nil)
+	first, err := s.newContent(t.Context(), model, nil)
 	check(t, err)
 	e, err := newEngine(s, first, scene.Viewport{Width: 200, Height: 150, Scale: 1}, quality{samples: 1, budget: budget}, io.Discard)
 	check(t, err)
@@ -51,7 +57,7 @@ func TestHoverReusesIDsWithoutWaitingForTheFrame(t *testing.T) {
 	var answered []bool
 	for range 2 {
 		e.viewer.Post(viewer.Move(at))
-		check(t, e.frame(func(*gpu.Recorder) error {
+		check(t, e.frame(func(*gpu.Recorder, *renderer.Frame) error {
 			answered = append(answered, e.viewer.Cost.Reused)
 			return nil
 		}, func() {}))

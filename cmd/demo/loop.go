@@ -7,6 +7,7 @@ import (
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/window"
 	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/renderer"
 )
 
 const (
@@ -77,7 +78,7 @@ func (l *loop) turn() (err error) {
 }
 
 // record moves time on only after the picks, so that they find what the user was looking at.
-func (l *loop) record(r *gpu.Recorder) error {
+func (l *loop) record(r *gpu.Recorder, frame *renderer.Frame) error {
 	step := min(time.Since(l.last), longestStep)
 	l.last = time.Now()
 	if l.viewer.Moving() {
@@ -89,7 +90,7 @@ func (l *loop) record(r *gpu.Recorder) error {
 		return nil
 	}
 	l.unshown = true
-	return l.paint(r)
+	return l.paint(r, frame)
 }
 
 func (l *loop) retitle() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/cli"
 	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/renderer"
 )
 
 // shoot saves what the window would show after the steps of -do.
@@ -42,7 +43,7 @@ func (e *engine) snapshot() (*image.RGBA, error) {
 	for e.viewer.Curious() || e.stale() {
 		record := e.paint
 		if e.viewer.Curious() {
-			record = func(*gpu.Recorder) error { return nil }
+			record = func(*gpu.Recorder, *renderer.Frame) error { return nil }
 		}
 		if err := e.frame(record, func() {}); err != nil {
 			return nil, err

@@ -5,15 +5,19 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
 	"github.com/vkpick/vkpick/internal/cli"
+	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/scene"
 )
 
 func readPNG(t *testing.T, path string) image.Image {
@@ -116,6 +120,30 @@ func TestBadInputGetsOneLine(t *testing.T) {
 		code := run(strings.Fields(c.args), &stdout, &stderr)
 		if said := stderr.String(); code != c.code || !strings.Contains(said, c.says) || strings.Count(said, "\n") != 1 || stdout.Len() > 0 {
 			t.Errorf("demo %s: exit code %d and %q, want %d and one line with %q", c.args, code, said, c.code, c.says)
+		}
+	}
+}
+
+func TestOneSidedFacesAreNeitherDrawnNorPickedFromBehind(t *testing.T) {
+	s, device := scene.New(), gputest.Open(t)
+	mesh, err := scene.NewMesh(scene.Part{Positions: []mgl32.Vec3{{-1, -1, 0}, {1, -1, 0}, {0, 1, 0}}, Material: scene.Material{OneSided: true}})
+	check(t, err)
+	places := map[string]mgl64.Vec3{"front": left, "mirrored": {}, "back": right}
+	for name, turn := range map[string]mgl64.Mat4{"front": mgl64.Ident4(), "mirrored": mgl64.Scale3D(-1, 1, 1), "back": mgl64.HomogRotate3DY(math.Pi)} {
+		_, err := s.Add(scene.Spec{Name: name, Mesh: mesh, Transform: mgl64.Translate3D(places[name].Elem()).Mul4(turn)})
+		check(t, err)
+	}
+	model, err := viewer.NewModel("sails", s)
+	check(t, err)
+	e := engineOf(t, device, model, 100)
+	e.viewer.Post(viewer.Key('h'))
+	picture, err := e.snapshot()
+	check(t, err)
+	for name, place := range places {
+		at := locator{e.viewer}.pixel(place)
+		e.viewer.Post(viewer.Move{float64(at.X), float64(at.Y)})
+		if pixelsOf(t, e); (picture.RGBAAt(at.X, at.Y).R > 60) != (name != "back") || (e.viewer.Hover != nil) != (name != "back") {
+			t.Errorf("%s is drawn as %v, and the hover is %v", name, picture.RGBAAt(at.X, at.Y), e.viewer.Hover)
 		}
 	}
 }

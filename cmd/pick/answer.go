@@ -14,7 +14,7 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// maxPicturePixels is 8K twice over. A picture takes about 20 bytes a pixel while it is drawn.
+// maxPicturePixels is 8K twice over. A picture takes about 30 bytes a pixel while it is drawn.
 const maxPicturePixels = 1 << 26
 
 // answer prints the answer to each query as it comes, and then saves the picture.

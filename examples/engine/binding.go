@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -62,6 +63,25 @@ func (e *engine) flag() *scene.VertexBuffer {
 		Stride: C.FLAG_STRIDE, Count: C.FLAG_VERTICES,
 		Min: mgl32.Vec3{0, 45, -5}, Max: mgl32.Vec3{100, 55, -5},
 	}
+}
+
+// canvas lends the picture.
+func (e *engine) canvas() pickpass.Canvas {
+	return pickpass.Canvas{
+		View: *(*uint64)(unsafe.Pointer(&e.c.picture_view)), Format: C.VK_FORMAT_R8G8B8A8_UNORM, Layout: C.VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+		Width: C.PICTURE_SIDE, Height: C.PICTURE_SIDE,
+	}
+}
+
+// redColumns returns those in which a row of the last frame is red.
+func (e *engine) redColumns(y int) (columns []int) {
+	pixels := unsafe.Slice(e.c.pixels, 4*C.PICTURE_SIDE*C.PICTURE_SIDE)
+	for x := range C.PICTURE_SIDE {
+		if pixels[4*(y*C.PICTURE_SIDE+x)] > 127 {
+			columns = append(columns, x)
+		}
+	}
+	return columns
 }
 
 // begin starts a frame that moves the flag, and returns its command buffer.

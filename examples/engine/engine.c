@@ -68,17 +68,51 @@ static void make_commands(Engine *e) {
 	CHECK(vkCreateFence(e->device, &fence, NULL, &e->fence));
 }
 
-// The host never maps this buffer, so any type of memory that suits it will do.
-static void make_flag(Engine *e) {
-	VkBufferCreateInfo buffer = {TYPE(BUFFER_CREATE_INFO), .size = FLAG_VERTICES * FLAG_STRIDE,
-		.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT};
-	CHECK(vkCreateBuffer(e->device, &buffer, NULL, &e->flag));
+static VkDeviceMemory allocate(Engine *e, VkMemoryRequirements needs, VkMemoryPropertyFlags wanted) {
+	VkPhysicalDeviceMemoryProperties kinds;
+	vkGetPhysicalDeviceMemoryProperties(e->physical, &kinds);
+	uint32_t i = 0;
+	while (!(needs.memoryTypeBits >> i & 1) || (kinds.memoryTypes[i].propertyFlags & wanted) != wanted) i++;
+	VkDeviceMemory memory;
+	CHECK(vkAllocateMemory(e->device, &(VkMemoryAllocateInfo){TYPE(MEMORY_ALLOCATE_INFO), .allocationSize = needs.size, .memoryTypeIndex = i}, NULL, &memory));
+	return memory;
+}
+
+static VkBuffer make_buffer(Engine *e, VkDeviceSize size, VkBufferUsageFlags usage, VkMemoryPropertyFlags wanted, VkDeviceMemory *memory) {
+	VkBuffer buffer;
+	CHECK(vkCreateBuffer(e->device, &(VkBufferCreateInfo){TYPE(BUFFER_CREATE_INFO), .size = size, .usage = usage}, NULL, &buffer));
 	VkMemoryRequirements needs;
-	vkGetBufferMemoryRequirements(e->device, e->flag, &needs);
-	VkMemoryAllocateInfo memory = {TYPE(MEMORY_ALLOCATE_INFO), .allocationSize = needs.size};
-	while (!(needs.memoryTypeBits >> memory.memoryTypeIndex & 1)) memory.memoryTypeIndex++;
-	CHECK(vkAllocateMemory(e->device, &memory, NULL, &e->memory));
-	CHECK(vkBindBufferMemory(e->device, e->flag, e->memory, 0));
+	vkGetBufferMemoryRequirements(e->device, buffer, &needs);
+	*memory = allocate(e, needs, wanted);
+	CHECK(vkBindBufferMemory(e->device, buffer, *memory, 0));
+	return buffer;
+}
+
+static const VkImageSubresourceRange all_of_it = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+static const VkExtent3D picture_size = {PICTURE_SIDE, PICTURE_SIDE, 1};
+
+static void make_picture(Engine *e) {
+	VkImageCreateInfo image = {TYPE(IMAGE_CREATE_INFO), .imageType = VK_IMAGE_TYPE_2D, .format = VK_FORMAT_R8G8B8A8_UNORM,
+		.extent = picture_size, .mipLevels = 1, .arrayLayers = 1, .samples = VK_SAMPLE_COUNT_1_BIT,
+		.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+	CHECK(vkCreateImage(e->device, &image, NULL, &e->picture));
+	VkMemoryRequirements needs;
+	vkGetImageMemoryRequirements(e->device, e->picture, &needs);
+	e->picture_memory = allocate(e, needs, 0);
+	CHECK(vkBindImageMemory(e->device, e->picture, e->picture_memory, 0));
+	VkImageViewCreateInfo view = {TYPE(IMAGE_VIEW_CREATE_INFO), .image = e->picture, .viewType = VK_IMAGE_VIEW_TYPE_2D,
+		.format = image.format, .subresourceRange = all_of_it};
+	CHECK(vkCreateImageView(e->device, &view, NULL, &e->picture_view));
+	e->screen = make_buffer(e, 4 * PICTURE_SIDE * PICTURE_SIDE, VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+		VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, &e->screen_memory);
+	CHECK(vkMapMemory(e->device, e->screen_memory, 0, VK_WHOLE_SIZE, 0, (void **)&e->pixels));
+}
+
+static void change_layout(Engine *e, VkImageLayout from, VkImageLayout to) {
+	VkImageMemoryBarrier barrier = {TYPE(IMAGE_MEMORY_BARRIER), .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+		.dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT, .oldLayout = from, .newLayout = to,
+		.srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED, .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED, .image = e->picture, .subresourceRange = all_of_it};
+	vkCmdPipelineBarrier(e->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
 }
 
 static void make_set(Engine *e) {
@@ -113,7 +147,8 @@ static void make_pipeline(Engine *e, const uint32_t *spirv, size_t bytes) {
 void engine_open(Engine *e, const uint32_t *spirv, size_t bytes) {
 	open_device(e);
 	make_commands(e);
-	make_flag(e);
+	make_picture(e);
+	e->flag = make_buffer(e, FLAG_VERTICES * FLAG_STRIDE, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, 0, &e->memory);
 	make_set(e);
 	make_pipeline(e, spirv, bytes);
 }
@@ -126,9 +161,16 @@ void engine_begin(Engine *e, float shift) {
 	vkCmdBindDescriptorSets(e->commands, VK_PIPELINE_BIND_POINT_COMPUTE, e->layout, 0, 1, &e->set, 0, NULL);
 	vkCmdPushConstants(e->commands, e->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof shift, &shift);
 	vkCmdDispatch(e->commands, 1, 1, 1);
+	change_layout(e, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+	vkCmdClearColorImage(e->commands, e->picture, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, &(VkClearColorValue){{0, 0, 0, 1}}, 1, &all_of_it);
+	change_layout(e, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
 }
 
 void engine_submit(Engine *e) {
+	VkBufferImageCopy all = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = picture_size};
+	vkCmdCopyImageToBuffer(e->commands, e->picture, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, e->screen, 1, &all);
+	VkMemoryBarrier to_host = {TYPE(MEMORY_BARRIER), .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT, .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
+	vkCmdPipelineBarrier(e->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0, NULL, 0, NULL);
 	CHECK(vkEndCommandBuffer(e->commands));
 	VkSubmitInfo submit = {TYPE(SUBMIT_INFO), .commandBufferCount = 1, .pCommandBuffers = &e->commands};
 	CHECK(vkQueueSubmit(e->queue, 1, &submit, e->fence));
@@ -146,6 +188,11 @@ void engine_close(Engine *e) {
 	vkDestroyDescriptorSetLayout(e->device, e->set_layout, NULL);
 	vkDestroyBuffer(e->device, e->flag, NULL);
 	vkFreeMemory(e->device, e->memory, NULL);
+	vkDestroyImageView(e->device, e->picture_view, NULL);
+	vkDestroyImage(e->device, e->picture, NULL);
+	vkFreeMemory(e->device, e->picture_memory, NULL);
+	vkDestroyBuffer(e->device, e->screen, NULL);
+	vkFreeMemory(e->device, e->screen_memory, NULL);
 	vkDestroyFence(e->device, e->fence, NULL);
 	vkDestroyCommandPool(e->device, e->pool, NULL);
 	vkDestroyDevice(e->device, NULL);

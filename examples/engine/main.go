@@ -1,16 +1,18 @@
 //go:build cgo
 
-// Engine picks on a device that an engine in C lends: in that engine's command buffer, and from
+// Engine picks and outlines on a device that an engine in C lends: in that engine's command buffer, and from
 // vertices that its compute shader moves. It needs a C compiler and the Vulkan headers.
 package main
 
 import (
 	"errors"
 	"fmt"
+	"image/color"
 	"log"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -30,9 +32,11 @@ func run() (err error) {
 	if err != nil {
 		return err
 	}
-	if _, err := s.Add(scene.Spec{Name: "flag", Mesh: flag}); err != nil {
+	node, err := s.Add(scene.Spec{Name: "flag", Mesh: flag})
+	if err != nil {
 		return err
 	}
+	selected := scene.SetOf(scene.Item{Path: node.Paths()[0]})
 	view, err := scene.NewView(mgl64.Ident4(), mgl64.Ortho(0, 100, 0, 100, 1, 10), scene.OpenGL, scene.Viewport{Width: 100, Height: 100})
 	if err != nil {
 		return err
@@ -54,7 +58,7 @@ func run() (err error) {
 
 	for _, shift := range []float32{0, 60} {
 		fmt.Println("a frame with the flag moved by", shift)
-		if err := drawFrame(e, r, view, shift); err != nil {
+		if err := drawFrame(e, r, view, selected, shift); err != nil {
 			return err
 		}
 	}
@@ -64,8 +68,8 @@ func run() (err error) {
 	return nil
 }
 
-// drawFrame moves the flag and picks at two pixels, all in one command buffer.
-func drawFrame(e *engine, r *renderer.Renderer, view scene.View, shift float32) error {
+// drawFrame moves the flag, picks at two pixels and outlines the selection, all in one command buffer.
+func drawFrame(e *engine, r *renderer.Renderer, view scene.View, selected *scene.Set, shift float32) error {
 	frame := r.FencedFrame(e.begin(shift), e.fence())
 	defer frame.Abandon() // does nothing once the frame has ended
 	pending, err := frame.Record(view, renderer.Batch([]mgl64.Vec2{{15, 48}, {75, 48}}))
@@ -73,10 +77,15 @@ func drawFrame(e *engine, r *renderer.Renderer, view scene.View, shift float32) 
 		return err
 	}
 	report(pending.Poll())
+	outline := pickpass.Highlight{Set: selected, Outline: color.NRGBA{R: 255, A: 255}, Width: 2}
+	if err := frame.DrawOutlines(e.canvas(), view, pickpass.Options{}, outline); err != nil {
+		return err
+	}
 
 	e.submit()
 	e.wait() // a real engine gets here when it reuses the frame's fence
 	report(pending.Poll())
+	fmt.Println("  the outline crosses row 50 in columns", e.redColumns(50))
 	return nil
 }
 

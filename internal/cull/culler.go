@@ -29,6 +29,7 @@ type Search struct {
 	Store    *residency.Store
 	Aperture *aperture.Aperture
 	Filter   *Filter
+	Subset   *Subset // nil for the whole scene
 
 	// Pixels is what the rasterisers draw. If it is empty, the search is for the through pass.
 	Pixels image.Rectangle
@@ -127,8 +128,13 @@ func (c *Culler) Walk(search *Search) {
 		c.focal = max(c.focal, side.Normal().Len())
 	}
 	c.contexts = append(c.contexts, context{toEye: c.Lens.ToEye, stretch: 1, exceptions: -1})
+	if search.Subset != nil {
+		c.walkSubset(search.Subset.Objects)
+		return
+	}
 	for _, x := range search.Stage.Indexes() {
 		toEye := c.Lens.ToEye.Shifted(x.Origin)
+		c.unclipped = x.Unclipped
 		c.walk(placements, &x.Tree, &toEye, 0, search.Store.BlockSize(&x.Tree), func(sub spatial.Subtree, v *sight) {
 			b := search.Store.Placements(x, search.Filter.Target, sub)
 			c.Span = max(c.Span, b.Span)
@@ -142,6 +148,9 @@ func (c *Culler) Walk(search *Search) {
 				}
 			}
 		})
+	}
+	for p, instance := range search.Stage.Pivoted() {
+		c.object(p, instance)
 	}
 }
 
@@ -194,6 +203,13 @@ func (c *Culler) wants(p *stage.Piece) bool {
 func (c *Culler) placement(p *stage.Placement) {
 	if p.Instances == nil {
 		c.object(p, -1)
+		return
+	}
+	if c.unclipped = p.Unclipped; p.Only != nil {
+		shown, _ := slices.BinarySearch(p.Only, p.Transforms.Len())
+		for _, instance := range p.Only[:shown] {
+			c.object(p, instance)
+		}
 		return
 	}
 	// The device takes the instances of each part, unless it is quicker for it to take the parts of each instance.
@@ -269,7 +285,8 @@ func (c *Culler) object(p *stage.Placement, instance int) {
 	if !there || !pickable && c.through() {
 		return
 	}
-	world := p.Transform(instance)
+	world := p.Seen(instance, c.Lens)
+	c.unclipped = p.Unclipped
 	of := context{
 		toEye: c.Lens.ToEye.After(&world), stretch: world.Stretch(), ordinal: p.First + uint64(max(instance, 0)),
 		flags: residency.TransformFlags(&world) | residency.Unpickable.If(!pickable) | residency.StateFlags(&p.State), exceptions: -1,
@@ -307,7 +324,7 @@ func (c *Culler) parts(object *context, source *stage.Source, x *geom.PartIndex)
 func (c *Culler) part(object *context, source *stage.Source, part int) {
 	for pieces, first := source.Pieces(part), object.first+source.First(part); pieces.Next(); {
 		of, set := *object, pieces.Set
-		if !c.wants(&pieces.Piece) || set.Arity == 3 && of.flags&residency.NoFaces != 0 {
+		if !c.wants(&pieces.Piece) || set.Arity == 3 && of.flags&residency.NoFaces != 0 || !c.search.Subset.meets(of.ordinal, first+pieces.First, uint32(set.Count)) {
 			continue
 		}
 		of.toEye, of.first, of.set = of.toEye.Shifted(set.Part.Origin), first+pieces.First, set
@@ -323,6 +340,9 @@ func (c *Culler) part(object *context, source *stage.Source, part int) {
 func (c *Culler) chunks(t *spatial.Tree, sub spatial.Subtree, oneSided bool) {
 	var v sight
 	box, index := c.spaces[clusters].box(sub.Node), len(c.contexts)-1
+	if of := &c.contexts[index]; !c.search.Subset.meets(of.ordinal, of.first+sub.First, uint32(sub.Len())) {
+		return
+	}
 	if c.see(&c.spaces[clusters], box, &v); v.gone || c.settle(&c.contexts[index], sub, &v, oneSided) {
 		return
 	}

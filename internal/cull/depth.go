@@ -33,6 +33,12 @@ func (f *DepthFitter) Fit(st *stage.Stage, a *aperture.Aperture) {
 		toEye := a.Lens.ToEye.Shifted(f.index.Origin)
 		f.walk(placements, &f.index.Tree, &toEye, 0)
 	}
+	for p, instance := range st.Pivoted() {
+		local, toEye := p.Local(), a.Lens.ToEye.After(new(p.Seen(instance, a.Lens)))
+		if eye := local.Mapped(&toEye); !local.Empty() {
+			f.nearest, f.farthest = min(f.nearest, eye.Min[2]), max(f.farthest, eye.Max[2])
+		}
+	}
 	if f.nearest <= f.farthest {
 		a.FitDepth(f.nearest, f.farthest)
 	}

@@ -60,6 +60,16 @@ type Wave []visit
 // All returns all that the walk has reached.
 func (c *Culler) All() Wave { return c.visits }
 
+// Pixels returns those of an area that what the walk has reached may own.
+func (c *Culler) Pixels(area image.Rectangle) (all image.Rectangle) {
+	for i := range c.visits {
+		if r := c.visits[i].rect; r.Meets(spatial.RectOf(area)) {
+			all = all.Union(r.Grown(1).Cut(spatial.RectOf(area)).Centres())
+		}
+	}
+	return all
+}
+
 // Reaching returns what reaches a tile, near to far. The through pass has no tile.
 func (c *Culler) Reaching(tile image.Rectangle) Wave {
 	w := slices.DeleteFunc(slices.Clone(c.visits), func(v visit) bool { return !tile.Empty() && !v.rect.Meets(spatial.RectOf(tile)) })

@@ -57,6 +57,8 @@ type Batch struct {
 	Trims bool
 	// AllSmall says that no primitive is longer than Pass.Small, and so there is no large list.
 	AllSmall bool
+	// Masks, unless 0, is where each entry has a word with a bit for each primitive that is to be drawn.
+	Masks uint32
 
 	// Primitives is how many are drawn, in a list that the host made. They are all on the large list.
 	Primitives int
@@ -72,6 +74,9 @@ type Batch struct {
 func (b *Batch) counter(at, words int) script.Range {
 	return b.Memory.Part(int(b.List.Counters)+at, words)
 }
+
+// SpareWords returns where the second large list is, which is free until the first is sorted.
+func (b *Batch) SpareWords() uint32 { return 4*b.List.Large + uint32(ItemWords*b.Clusters) }
 
 // EntryGroups returns the arguments of a dispatch with Tuning.Lanes threads for each entry.
 func (b *Batch) EntryGroups() script.Range { return b.counter(entryGroups, 3) }
@@ -102,8 +107,14 @@ type Lists struct {
 
 // Start begins a query whose working memory is free from a place on.
 func (l *Lists) Start(s *script.Script, g *gpu.Device, from int) {
-	words := script.RangeWords(g)
 	l.script, l.used, l.tallies = s, 0, [2][]script.Range{l.tallies[0][:0], l.tallies[1][:0]}
+	l.MoveTo(g, from)
+}
+
+// MoveTo puts the later lists of the query elsewhere.
+func (l *Lists) MoveTo(g *gpu.Device, from int) {
+	l.Finish()
+	words := script.RangeWords(g)
 	l.ring = script.Work(from, script.AlignUp(counterWords*min(words/1024, 32), script.Alignment))
 	room, groups := (words-l.ring.End())/2, g.Limits.WorkgroupCount
 	l.slices = min(room/recordWords, groups*script.Threads, g.Tuning.BatchSize/4)

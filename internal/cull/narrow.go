@@ -176,7 +176,13 @@ func (w *walker) walkSpots(spots []image.Rectangle) {
 		from := len(w.finds)
 		for _, w.index = range w.stage.Indexes() {
 			toEye := w.Lens.ToEye.Shifted(w.index.Origin)
+			w.unclipped = w.index.Unclipped
 			w.walk(placements, &w.index.Tree, &toEye, 0)
+		}
+		for p, instance := range w.stage.Pivoted() {
+			if w.placement, w.unclipped = p, p.Unclipped; !w.exhausted() {
+				w.object(instance)
+			}
 		}
 		w.bare = w.bare || math.IsInf(w.sure, -1)
 		// Drop what nearer primitives came to hide after it was found.
@@ -256,7 +262,7 @@ func (w *walker) leaf(l level, t *spatial.Tree, sub spatial.Subtree) {
 }
 
 func (w *walker) place(p *stage.Placement) {
-	switch w.placement = p; {
+	switch w.placement, w.unclipped = p, p.Unclipped; {
 	case w.filter.ignores(p):
 	case p.Instances == nil:
 		w.object(-1)
@@ -278,7 +284,7 @@ func (w *walker) object(instance int) {
 	if !there {
 		return
 	}
-	world := p.Transform(instance)
+	world := p.Seen(instance, w.Lens)
 	w.toEye, w.shape, w.current = w.Lens.ToEye.After(&world), residency.TransformFlags(&world), find{state: &p.State, instance: instance}
 	if w.shape&residency.Collapsed != 0 {
 		return

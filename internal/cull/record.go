@@ -37,6 +37,7 @@ type Record struct {
 	Key, Mask uint64
 	ToEye     spatial.Affine // from the part's positions
 	Overlay   bool
+	Unclipped bool
 	Mirrored  bool
 
 	// Fetched holds the part's positions as the device read them, if they are in the engine's buffer.
@@ -45,13 +46,15 @@ type Record struct {
 
 // name sets all of a record but its place in space.
 func (r *Record) name(s *stage.State, instance int, piece *stage.Piece) {
-	r.Piece, r.Ref, r.Overlay = *piece, stage.NewRef(s.Tag, instance), s.Overlay
+	r.Piece, r.Ref, r.Overlay, r.Unclipped = *piece, stage.NewRef(s.Tag, instance), s.Overlay, s.Unclipped
 	r.Key, r.Mask, _ = s.Settings(instance)
 }
 
 func (r *Record) place(s *stage.State, instance int, l *spatial.Lens) {
-	r.ToEye = l.ToEye.After(&s.World)
-	if instance >= 0 {
+	switch r.ToEye = l.ToEye.After(&s.World); {
+	case s.Pivot != nil:
+		r.ToEye = l.ToEye.After(new(s.Seen(instance, l)))
+	case instance >= 0:
 		r.ToEye = r.ToEye.After(s.Transforms.At(instance))
 	}
 	r.ToEye = r.ToEye.Shifted(r.Set.Part.Origin)

@@ -21,8 +21,9 @@ const (
 // A viewer says how boxes look through an aperture.
 type viewer struct {
 	*aperture.Aperture
-	focus  spatial.Rect // what it looks at
-	ranged bool         // whether the range of distances cuts what it sees
+	focus     spatial.Rect // what it looks at
+	ranged    bool         // whether the range of distances cuts what it sees
+	unclipped bool         // whether section planes may leave what it enters next whole
 	// These are worked out from the aperture.
 	projection          spatial.Projection
 	band                float64
@@ -72,7 +73,9 @@ func (w *viewer) enter(l level, toEye *spatial.Affine, t *spatial.Tree, margin f
 	s.Projection = w.projection.After(toEye)
 	s.sections = s.sections[:0]
 	for _, plane := range w.Sections() {
-		s.sections = append(s.sections, plane.After(toEye))
+		if !w.unclipped {
+			s.sections = append(s.sections, plane.After(toEye))
+		}
 	}
 	if l == clusters && w.Cuts() {
 		_, s.doubt = s.inEyeSpace(&t.Nodes[0].Box)

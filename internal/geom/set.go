@@ -26,6 +26,9 @@ type Set struct {
 	build    sync.Mutex
 	clusters atomic.Pointer[Clusters]
 	earlier  pose // what the hierarchy can be refitted from, until it is built
+
+	sortOnce sync.Once
+	byIndex  []uint32 // the positions in Clusters, by rising Index
 }
 
 // Clusters is the hierarchy over a set.

@@ -194,9 +194,14 @@ func (d *Device) init(p *physical, h Host) {
 const fixedDepth = vk.FormatX8D24UnormPack32
 
 func (d *Device) attaches(depth vk.Format) bool {
+	return d.Supports(depth, vk.FormatFeatureDepthStencilAttachmentBit)
+}
+
+// Supports reports whether images of a format have a feature.
+func (d *Device) Supports(f vk.Format, feature vk.FormatFeatureFlags) bool {
 	var properties vk.FormatProperties
-	d.Instance.GetPhysicalDeviceFormatProperties(vk.PhysicalDevice(d.host.PhysicalDevice), depth, &properties)
-	return properties.OptimalTilingFeatures&vk.FormatFeatureDepthStencilAttachmentBit != 0
+	d.Instance.GetPhysicalDeviceFormatProperties(vk.PhysicalDevice(d.host.PhysicalDevice), f, &properties)
+	return properties.OptimalTilingFeatures&feature != 0
 }
 
 // Host returns the device's handles with every field set, to lend or to use directly.

@@ -64,6 +64,8 @@ func (l *CommandLog) note(c *ffi.Call) {
 		region := arg[vk.BufferCopy](c, 4)
 		command.Uses, command.Writes, command.from, command.to = gpu.TransferRead, gpu.TransferWrite, args[1], args[2]
 		command.start, command.end = region.DstOffset, region.DstOffset+region.Size
+	case "vkCmdCopyBufferToImage": // the change of its layout orders what this writes
+		command.Uses = gpu.TransferRead
 	case "vkCmdPipelineBarrier":
 		for _, b := range unsafe.Slice(arg[vk.MemoryBarrier](c, 5), uint32(args[4])) {
 			command.From = gpu.Access{Stages: vk.PipelineStageFlags(args[1]), Mask: b.SrcAccessMask}

@@ -34,7 +34,7 @@ func (p *Pass) rasterise(b *cull.Batch) {
 	if !p.Device.Host().Int64Atomics || p.Buffer.Wide {
 		shaders, sweeps = [2]string{"strokes32", "triangles32"}, 2+script.Bit(p.Buffer.Wide)
 	}
-	call, constants := p.call(shaders[b.Class.Arity()/3], b, discards|veils|wide), p.push(b)
+	call, constants := p.call(shaders[b.Class.Arity()/3], b, discards|veils|wide|filters), p.push(b)
 	call.Constants[2] = uint32(p.Device.Tuning.Lanes)
 	if b.AllSmall {
 		constants.smallArea, constants.listed = math.MaxFloat32, 0
@@ -53,7 +53,7 @@ func (p *Pass) drawLarge(b cull.Batch) {
 
 	_, vertices := p.draw(&b)
 	constants := struct{ counters, from, to, run, vertices uint32 }{
-		b.List.Counters, b.List.Large, b.List.Large + uint32(b.Clusters*cull.ItemWords/4), 1, uint32(vertices),
+		b.List.Counters, b.List.Large, b.SpareWords() / 4, 1, uint32(vertices),
 	}
 	call = script.Call{Program: script.Program{Shader: "sort"}, Buffers: [4]script.Range{b.Memory}}
 	for ; constants.run == 1 || int(constants.run) < b.Clusters; constants.run *= sortWays {

@@ -70,7 +70,7 @@ type push struct {
 	idShift, sweep uint32
 	smallSide      int32
 	smallArea      float32
-	listed         uint32
+	listed, masks  uint32
 }
 
 func (p *Pass) push(b *cull.Batch) push {
@@ -79,7 +79,7 @@ func (p *Pass) push(b *cull.Batch) push {
 	return push{
 		canvas: p.Buffer.Canvas, list: b.List, key: p.Buffer.Key(b.Class), idShift: uint32(p.IDShift),
 		toClip:    [4]float32{float32(sx), float32(sy), float32(-1 - sx*float64(frame.Min.X)), float32(-1 - sy*float64(frame.Min.Y))},
-		smallSide: int32(p.margin()), smallArea: float32(p.Device.Tuning.SmallArea), listed: math.MaxUint32,
+		smallSide: int32(p.margin()), smallArea: float32(p.Device.Tuning.SmallArea), listed: math.MaxUint32, masks: b.Masks,
 	}
 }
 
@@ -89,12 +89,13 @@ const (
 	trims
 	veils
 	wide
+	filters
 )
 
 // call returns a call of a shader on a batch, with those bits of CARE that it heeds.
 func (p *Pass) call(shader string, b *cull.Batch, heeds uint32) script.Call {
 	arity, constants := b.Class.Arity(), p.push(b)
-	care := script.Bit(b.Discards)*discards | script.Bit(b.Trims)*trims | script.Bit(p.Buffer.Wide)*wide |
+	care := script.Bit(b.Discards)*discards | script.Bit(b.Trims)*trims | script.Bit(p.Buffer.Wide)*wide | script.Bit(b.Masks != 0)*filters |
 		script.Bit(p.Buffer.Veils && (arity == 3 || b.Class.IsMark()))*veils
 	return script.Call{
 		Program: script.Program{Shader: shader, Constants: [3]uint32{uint32(arity), care & heeds}},

@@ -45,6 +45,8 @@ var queryKeys = slices.Concat(regionKeys, []key{
 		func(q *Query, v value) (err error) { q.Window, err = v.boolean(); return }},
 	{"subpixel", onOff, "also keep what owns no pixel but is not hidden",
 		func(q *Query, v value) (err error) { q.Subpixel, err = v.boolean(); return }},
+	{"locate", onOff, "give the hits of a visible region their positions",
+		func(q *Query, v value) (err error) { q.Locate, err = v.boolean(); return }},
 	{"limit", oneNumber, "keep only the nearest `n` hits", setLimit},
 	{"mask", oneWord, "pick only objects whose mask shares one of these `bits`, such as 0x5", setMask},
 	{"min_distance", oneNumber, "ignore what is nearer than this `distance`",

@@ -39,7 +39,7 @@ func (q Query) Over(region Region) Query {
 	to.Radius, to.Rank, to.Target, to.ByPrimitive = q.Radius, q.Rank, q.Target, q.ByPrimitive
 	to.Through, to.Window, to.Subpixel, to.Limit = q.Through, q.Window, q.Subpixel, q.Limit
 	to.Cull, to.Clip, to.SkipTranslucent, to.Mask = q.Cull, q.Clip, q.SkipTranslucent, q.Mask
-	to.MinDistance, to.MaxDistance, to.Reuse = q.MinDistance, q.MaxDistance, q.Reuse
+	to.MinDistance, to.MaxDistance, to.Reuse, to.Locate = q.MinDistance, q.MaxDistance, q.Reuse, q.Locate
 	return Query{to, region}
 }
 

@@ -1,20 +1,17 @@
 package plan
 
 import (
-	"errors"
 	"fmt"
 	"image"
-	"slices"
 
 	"github.com/vkpick/vkpick/internal/cull"
-	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/idpass"
+	"github.com/vkpick/vkpick/internal/outline"
 	"github.com/vkpick/vkpick/internal/reduce"
 	"github.com/vkpick/vkpick/internal/residency"
 	"github.com/vkpick/vkpick/internal/resolve"
 	"github.com/vkpick/vkpick/internal/script"
-	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/internal/stage"
 	"github.com/vkpick/vkpick/internal/through"
 	"github.com/vkpick/vkpick/internal/visibility"
@@ -27,6 +24,8 @@ import (
 // place of Encode, Record and Read.
 type Plan struct {
 	Request
+	// Captures must be set for Reuse and the pictures.
+	Captures *Captures
 	Script   script.Script
 	Delivery residency.Delivery
 	Answer   resolve.Answer
@@ -39,6 +38,7 @@ type Plan struct {
 	area     image.Rectangle
 	tiles    []image.Rectangle
 	narrowed bool
+	capture  *capture // nil unless the query reads or draws one
 
 	fitter           cull.DepthFitter
 	narrower         cull.Narrower
@@ -52,10 +52,14 @@ type Plan struct {
 	verdicts         through.Verdicts
 	fetcher          through.Fetcher
 	reader
+	shower
 }
 
 // Stats counts what one query did.
-type Stats struct{ Drawn, Tested, BytesRead int }
+type Stats struct {
+	Drawn, Tested, BytesRead int
+	Reused                   bool // it has read an earlier query's capture
+}
 
 // Prepare compiles the pipelines of a plain click.
 func Prepare(d *script.Device) error {
@@ -82,9 +86,10 @@ func (p *Plan) restart() {
 	p.verdicts.Reset()
 	p.fetcher.Reset()
 	p.dropFindings()
+	p.dropPictures()
 	p.Answer = resolve.Answer{Spots: p.Answer.Spots[:0], Spans: p.Answer.Spans[:0], Leaving: p.Answer.Leaving[:0]}
 	p.Delivery, p.Stats, p.snapshot, p.draw = residency.Delivery{}, Stats{}, stage.Snapshot{}, idpass.Pass{}
-	p.store, p.stream = nil, nil
+	p.store, p.stream, p.capture = nil, nil, nil
 }
 
 // Narrow starts the query. If it is for a few pixels, the host looks for the primitives under them.
@@ -132,11 +137,22 @@ func (p *Plan) Encode(store *residency.Store) error {
 	if p.narrowed {
 		return p.encodeNarrowed()
 	}
+	if p.snapshot = p.stage.Snapshot(); p.Form == Outlines && !p.walkHighlights() {
+		return nil
+	}
 	if err := p.walk(); err != nil {
 		return err
 	}
-	if p.hasWork(&p.visible) {
+	if err := p.appendTables(); err != nil {
+		return err
+	}
+	if p.hasWork(&p.visible) || p.capture != nil || p.Form == IDs {
 		if err := p.encodeVisible(); err != nil {
+			return err
+		}
+	}
+	if p.Form == Outlines {
+		if err := p.encodeOutlines(); err != nil {
 			return err
 		}
 	}
@@ -151,27 +167,6 @@ func (p *Plan) Encode(store *residency.Store) error {
 	}
 	p.lists.Finish()
 	return p.encodeFetches()
-}
-
-// startTiles cuts the area into tiles, and starts the pass that draws them.
-func (p *Plan) startTiles(l visibility.Layout, format script.Format) {
-	if l.Veils || l.Wide {
-		format = script.Deep
-	}
-	p.tiles = reduce.AppendTiles(p.tiles[:0], p.area, min(l.TileSide(p.gpu), reduce.CountSide(p.gpu)))
-	p.draw = idpass.Pass{Script: &p.Script, Device: p.gpu, View: p.Viewport(), Format: format, TileSize: p.tiles[0].Size()}
-	if len(p.tiles) > 1 && !p.WholeView {
-		p.tiles = slices.DeleteFunc(p.tiles, p.misses)
-	}
-}
-
-// misses reports whether the query has no pixel in a tile.
-func (p *Plan) misses(tile image.Rectangle) bool {
-	if p.Form != Spots {
-		return p.Locate(spatial.RectOf(tile)) == spatial.Outside
-	}
-	near := tile.Inset(-int(p.Radius))
-	return !slices.ContainsFunc(p.Points, func(point image.Point) bool { return point.In(near) })
 }
 
 // encodeNarrowed draws what the host has found, and reduces it.
@@ -189,7 +184,7 @@ func (p *Plan) encodeNarrowed() error {
 		format = script.Keyed
 	}
 	layout := visibility.Layout{Veils: marks, Layered: marks}
-	p.startTiles(layout, format)
+	p.startTiles(p.area, layout, format)
 	for _, tile := range p.tiles {
 		p.draw.StartTile(tile, layout)
 		p.draw.DrawNarrowed(batches)
@@ -205,85 +200,50 @@ func (p *Plan) encodeNarrowed() error {
 
 // walk walks the top of the hierarchies, and numbers what that reaches. Unless it is streamed, it loads that.
 func (p *Plan) walk() error {
-	search := cull.Search{Stage: p.stage, Store: p.store, Aperture: &p.Aperture, Filter: &p.Filter, Pixels: p.area}
-	if !p.area.Empty() {
-		p.visible.Walk(&search)
-	}
-	if search.Pixels, search.Inside, search.Outside = (image.Rectangle{}), p.Through, p.Window; p.tests() {
+	search := cull.Search{Stage: p.stage, Store: p.store, Aperture: &p.Aperture, Filter: &p.Filter, Inside: p.Through, Outside: p.Window}
+	if p.tests() {
 		p.through.Walk(&search)
 	}
-	p.snapshot = p.stage.Snapshot()
-	if p.numbering = cull.NewNumbering(&p.snapshot, max(p.visible.Span, p.through.Span)); p.numbering.Bits() > 63 {
+	p.chooseCapture()
+	if search.Pixels, search.Inside, search.Outside = p.drawnArea(), false, false; !search.Pixels.Empty() && !p.Stats.Reused {
+		p.visible.Walk(&search)
+	}
+	if p.numbering = cull.NewNumbering(&p.snapshot, max(p.visible.Span, p.through.Span)); p.Stats.Reused {
+		p.numbering = p.capture.numbering
+	}
+	if p.numbering.Bits() > 63 {
 		return fmt.Errorf("%d objects of up to %d primitives are more than a region can number", p.snapshot.Ordinals, max(p.visible.Span, p.through.Span))
 	}
 	if p.stream != nil {
 		return nil
 	}
-	p.visible.All().Ask(p.store)
-	p.through.All().Ask(p.store)
+	cullers := [...]*cull.Culler{&p.visible, &p.through, &p.layers[outline.Hidden].culler, &p.layers[outline.Wires].culler}
+	for _, c := range cullers {
+		c.All().Ask(p.store)
+	}
 	if err := p.store.Load(&p.Script, &p.Delivery); err != nil {
 		return err
 	}
-	p.visible.Sort(p.visible.All())
-	p.through.Sort(p.through.All())
-	return nil
-}
-
-// idShift returns how many low bits of an ID do not matter to the rasterisers.
-func (p *Plan) idShift() int { return p.numbering.PrimitiveBits * int(script.Bit(p.byObject())) }
-
-// encodeVisible culls and draws each tile, and reduces it.
-func (p *Plan) encodeVisible() error {
-	marks := p.visible.HasMarks() || p.stream != nil && p.Target != geom.TargetDrawn
-	layout := visibility.Layout{Veils: marks || p.Subpixel, Layered: marks, Wide: p.numbering.Bits()-p.idShift() > p.gpu.Tuning.IDBits}
-	p.startTiles(layout, script.Keyed)
-	p.draw.IDShift = p.idShift()
-	p.lists.Start(&p.Script, p.gpu, visibility.New(image.Rectangle{Max: p.draw.TileSize}, layout).Range.End())
-	mask := p.appendMask()
-	if mask.Words > script.StorageWords(p.gpu) {
-		return errors.New("the region is too large for the device's storage buffers")
-	}
-	if err := p.reserve(); err != nil {
-		return err
-	}
-	for _, tile := range p.tiles {
-		p.draw.StartTile(tile, layout)
-		if err := p.encodeTile(mask); err != nil {
-			return err
-		}
+	for _, c := range cullers {
+		c.Sort(c.All())
 	}
 	return nil
 }
 
-func (p *Plan) encodeTile(mask script.Range) error {
-	s, buffer := &p.Script, &p.draw.Buffer
-	s.Spend(buffer.Tile.Dx()*buffer.Tile.Dy()/cull.PixelsPerCluster, cull.SubmitWork(p.gpu))
-	s.Enter(script.Drawing)
-	buffer.Clear(s, mask)
-	pass := p.cullPass(cull.Visible)
-	pass.Small = p.draw.Small()
-	if err := p.eachRound(&p.visible, buffer.Tile, buffer.Layered, func(round cull.Round) error {
-		s.Enter(script.Culling)
-		buffer.UpdatePyramid(s, round.Class.IsMark())
-		return p.visible.Cull(&pass, round, p.draw.Draw)
-	}); err != nil {
-		return err
+// drawnArea returns the pixels that the scene is drawn on.
+func (p *Plan) drawnArea() image.Rectangle {
+	if p.capture != nil {
+		return p.Viewport()
 	}
-	if owners := reduce.InBuffer(buffer); p.Form == Spots {
-		p.best.Reduce(s, p.gpu, &owners, p.Viewport())
-	} else {
-		p.counts.Reduce(s, &reduce.Count{Owners: owners, Top: p.numbering.Top() >> p.idShift(), Table: p.lists.Spare()})
-	}
-	if !p.Subpixel {
-		return nil
-	}
-	s.Enter(script.Culling)
-	buffer.UpdatePyramid(s, true)
-	return p.encodeTest(&p.visible, cull.Subpixel, buffer.Tile, &through.Test{Subpixel: true, Canvas: buffer.Canvas, Touches: true})
+	return p.area
 }
 
 func (p *Plan) cullPass(purpose cull.Purpose) cull.Pass {
-	return cull.Pass{Script: &p.Script, Device: p.gpu, Lists: &p.lists, Numbering: p.numbering, Canvas: p.draw.Buffer.Canvas, Purpose: purpose, Pause: p.relieve}
+	pass := cull.Pass{Script: &p.Script, Device: p.gpu, Lists: &p.lists, Numbering: p.numbering, Canvas: p.draw.Buffer.Canvas, Purpose: purpose, Pause: p.relieve}
+	if purpose == cull.Visible {
+		pass.Small = p.draw.Small()
+	}
+	return pass
 }
 
 // encodeTest culls for the through pass, and runs it.

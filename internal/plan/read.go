@@ -36,7 +36,12 @@ func (p *Plan) Read(words []uint32) error {
 	if p.narrowed {
 		return p.readNarrowed()
 	}
-	p.Stats.Drawn, p.Stats.Tested = p.lists.Totals(words)
+	if p.Stats.Drawn, p.Stats.Tested = p.lists.Totals(words); p.isPicture() {
+		if p.ToHost {
+			p.readPicture(words)
+		}
+		return nil
+	}
 	if err := p.gather(words); err != nil {
 		return err
 	}

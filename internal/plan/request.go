@@ -17,9 +17,11 @@ type Form uint8
 
 // The forms.
 const (
-	Spots Form = iota // the best owner round each of Points
-	Area              // all that Region selects
-	Ray               // all that is under Region, which is a disc round a pixel's centre
+	Spots    Form = iota // the best owner round each of Points
+	Area                 // all that Region selects
+	Ray                  // all that is under Region, which is a disc round a pixel's centre
+	IDs                  // a picture of the whole view's, of objects unless ByPrimitive
+	Outlines             // a picture of the Highlights
 )
 
 // A Request is a checked query, in pixels and eye space.
@@ -33,16 +35,19 @@ type Request struct {
 	Rank   reduce.Rank
 	Limit  int
 
-	ByPrimitive, Through, Window, Subpixel bool
+	ByPrimitive, Through, Window, Subpixel, Located bool
 	// WholeView draws every pixel, whichever are asked for.
 	WholeView bool
+	// Reuse lets a visible Area without Subpixel read a capture of the view, or make one.
+	Reuse bool
+	Output
 }
 
 // pixels returns the rectangle that the rasterisers must draw.
 func (q *Request) pixels() (area image.Rectangle) {
 	switch {
 	case q.Through:
-	case q.WholeView:
+	case q.WholeView || q.isPicture():
 		area = q.Viewport()
 	case q.Form == Spots:
 		for _, p := range q.Points {
@@ -54,6 +59,8 @@ func (q *Request) pixels() (area image.Rectangle) {
 	return area
 }
 
+func (q *Request) isPicture() bool { return q.Form == IDs || q.Form == Outlines }
+
 // byObject reports whether the answer depends only on which objects are selected.
 func (q *Request) byObject() bool { return q.Form == Area && !q.ByPrimitive && q.Limit == 0 }
 
@@ -63,7 +70,9 @@ func (q *Request) tests() bool {
 }
 
 // places reports whether the host will need the corners of what is found.
-func (q *Request) places() bool { return q.Form != Area || q.Through || q.Subpixel || q.Limit > 0 }
+func (q *Request) places() bool {
+	return q.Form == Spots || q.Through || q.Subpixel || q.Located || q.Limit > 0
+}
 
 // Locator returns what places the request's hits. It shares the planes.
 func (q *Request) Locator() resolve.Locator { return resolve.NewLocator(&q.Aperture, q.Target) }
@@ -71,6 +80,6 @@ func (q *Request) Locator() resolve.Locator { return resolve.NewLocator(&q.Apert
 func (q *Request) rules() resolve.Rules {
 	return resolve.Rules{
 		Aperture: &q.Aperture, Target: q.Target, Ray: q.Form == Ray, Rank: q.Rank, Limit: q.Limit,
-		ByPrimitive: q.ByPrimitive, Through: q.Through, Window: q.Window, Subpixel: q.Subpixel,
+		ByPrimitive: q.ByPrimitive, Through: q.Through, Window: q.Window, Subpixel: q.Subpixel, Located: q.Located,
 	}
 }

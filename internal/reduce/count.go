@@ -40,8 +40,9 @@ type counted struct {
 // A Count says what to count, and with which memory.
 type Count struct {
 	Owners
-	// Top is the highest ID that there can be.
-	Top uint64
+	// Shift is how many low bits to drop from each ID, and Top the highest that there can then be.
+	Shift int
+	Top   uint64
 	// Mask, unless empty, has a bit for each pixel that the view block names. Only those that are set count.
 	Mask script.Range
 	// Table is where the script's working memory is free.
@@ -54,6 +55,9 @@ func (c *Counts) Reset() { c.answers = c.answers[:0] }
 // Reduce adds the reduction of one tile. The table has a slot for each ID if that is smaller, or
 // else a hashed one and a half for each pixel.
 func (c *Counts) Reduce(s *script.Script, q *Count) {
+	if q.tile.Empty() {
+		return
+	}
 	pixels := uint64(q.tile.Dx() * q.tile.Dy())
 	slots, direct := int(pixels+pixels/2+1), q.Top <= pixels+pixels/2
 	if direct {
@@ -66,9 +70,10 @@ func (c *Counts) Reduce(s *script.Script, q *Count) {
 		Program: script.Program{Shader: "count", Constants: [3]uint32{uint32(q.source), script.Bit(direct), script.Bit(q.Mask.Words > 0)}},
 		Buffers: [4]script.Range{q.memory, q.Mask, table, a.items},
 		Push: script.PushOf(&struct {
-			canvas visibility.Canvas
-			slots  uint32
-		}{q.canvas, uint32(slots)}),
+			canvas       visibility.Canvas
+			area         [4]int32
+			slots, shift uint32
+		}{q.canvas, script.Corners(q.tile), uint32(slots), uint32(q.Shift)}),
 	}
 	s.Enter(script.Reducing)
 	s.Fill(table, 0)

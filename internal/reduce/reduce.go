@@ -43,6 +43,12 @@ func InBuffer(b *visibility.Buffer) Owners {
 	return Owners{b.Tile, buffer + source(script.Bit(b.Wide)), b.Layered, b.Canvas, b.Range}
 }
 
+// Within returns the owners of those pixels of the tile that are in an area.
+func (o Owners) Within(area image.Rectangle) Owners {
+	o.tile = o.tile.Intersect(area)
+	return o
+}
+
 // AppendTiles cuts some pixels into tiles, of which the first is the largest.
 func AppendTiles(tiles []image.Rectangle, area image.Rectangle, side int) []image.Rectangle {
 	// Tiles of one size waste no memory.

@@ -37,6 +37,13 @@ func (a *Answer) Allows(h *renderer.Hit) bool {
 	return err == nil && a.units[a.unit(e)] != nil
 }
 
+// Admits reports whether a visible At may find an element, or with the zero item, nothing.
+func (a *Answer) Admits(item scene.Item) bool {
+	return item == scene.Item{} && !a.mustHit || slices.ContainsFunc(a.candidates, func(c candidate) bool {
+		return item == scene.Item{Path: c.object.Path, Part: c.list.number, Kind: c.list.kind, Index: c.element.index}
+	})
+}
+
 func (a *Answer) checkBatch(hits []renderer.Hit) error {
 	for i, point := range a.points {
 		n := 0
@@ -177,7 +184,7 @@ func (a *Answer) checkThroughPick(e element, h *renderer.Hit, want *expectation)
 func (a *Answer) checkInRegion(e element, h *renderer.Hit, want *expectation) error {
 	var err error
 	switch {
-	case h.Located != (a.Through || a.Limit > 0):
+	case h.Located != (a.Through || a.Locate || a.Limit > 0):
 		return fmt.Errorf("its Located is %t", h.Located)
 	case !h.Located:
 		return nil

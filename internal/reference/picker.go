@@ -18,6 +18,8 @@ type Options struct {
 	Masks map[scene.Path]uint64
 	// Buffers holds the positions in each scene.VertexBuffer, by its handle.
 	Buffers map[uint64][]mgl32.Vec3
+	// View places the objects whose place depends on the view.
+	View scene.View
 }
 
 // A Picker answers queries on a scene as it was when the picker was made.
@@ -51,6 +53,11 @@ func New(s *scene.Scene, opts Options) (*Picker, error) {
 	meshes := map[*scene.Mesh][]*part{}
 	heritage := heritage{opts.Masks, map[scene.Path]settings{}}
 	for _, o := range shown {
+		if o.ByView {
+			if o.Transform, err = o.Path.TransformIn(opts.View); err != nil {
+				return nil, err
+			}
+		}
 		if o.Transform.Mat3() == (mgl64.Mat3{}) {
 			continue
 		}

@@ -61,7 +61,7 @@ func (q Query) String() string {
 	}{
 		{q.circle+q.Radius != 0, fmt.Sprint("Radius=", q.circle+q.Radius)},
 		{q.ByPrimitive, "ByPrimitive"}, {q.Through, "Through"}, {q.Window, "Window"}, {q.Subpixel, "Subpixel"},
-		{q.SkipTranslucent, "SkipTranslucent"}, {q.Reuse, "Reuse"},
+		{q.SkipTranslucent, "SkipTranslucent"}, {q.Reuse, "Reuse"}, {q.Locate, "Locate"},
 		{q.Rank != 0, fmt.Sprint("Rank=", q.Rank)}, {q.Limit != 0, fmt.Sprint("Limit=", q.Limit)},
 		{q.Cull != 0, fmt.Sprint("Cull=", q.Cull)}, {q.Mask != 0, fmt.Sprint("Mask=", q.Mask)},
 		{q.Clip != nil, fmt.Sprintf("Clip=%.4g", q.Clip)},

@@ -34,7 +34,13 @@ func (p *Picker) search(v scene.View, q Query) *search {
 	return s
 }
 
-func (s *search) section(p polygon, l lean) polygon { return s.cut(p, s.planes[int(l+1)/2]) }
+func (s *search) section(p *piece, l lean) polygon {
+	planes := s.planes[int(l+1)/2]
+	if p.object.Unclipped {
+		planes = planes[:2]
+	}
+	return s.cut(p.whole, planes)
+}
 
 func (s *search) mayPick(o *object) bool {
 	return !o.unpickable && o.mask&cmp.Or(s.Mask, math.MaxUint64) != 0

@@ -27,6 +27,7 @@ const (
 	NoFaces
 	Collapsed
 	Clockwise
+	Unclipped
 )
 
 // If returns f if a condition holds, and else no flags.
@@ -44,7 +45,7 @@ func PieceFlags(p *stage.Piece) Flags {
 
 // StateFlags returns what holds for a placement in every query.
 func StateFlags(s *stage.State) Flags {
-	return Overlay.If(s.Overlay) | Unpickable.If(s.Unpickable) | MayBlock.If(s.Blocks)
+	return Overlay.If(s.Overlay) | Unpickable.If(s.Unpickable) | MayBlock.If(s.Blocks) | Unclipped.If(s.Unclipped)
 }
 
 // TransformFlags returns what a transform does to faces.

@@ -200,14 +200,17 @@ func (s *Store) Pending() int { return s.pending }
 // A Delivery is what one Load sent.
 type Delivery struct {
 	Bytes  int
-	staged []*Extent
+	staged []*bool
 }
+
+// Stage has Commit set a flag.
+func (d *Delivery) Stage(ready *bool) { d.staged = append(d.staged, ready) }
 
 // Commit says that the script has been queued, so that later queries can count on its uploads.
 // It must not overlap calls on the store.
 func (d *Delivery) Commit() {
-	for _, e := range d.staged {
-		e.ready = true
+	for _, ready := range d.staged {
+		*ready = true
 	}
 	d.staged = nil
 }
@@ -267,7 +270,7 @@ func (s *Store) load(to *script.Script, d *Delivery, pool *pool, missing []conte
 			e.ready = true
 		default:
 			to.Upload(e.Page.buffer, int(e.At), words)
-			d.staged = append(d.staged, e)
+			d.Stage(&e.ready)
 		}
 	}
 	return nil

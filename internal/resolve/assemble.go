@@ -21,7 +21,7 @@ type Rules struct {
 	Rank  reduce.Rank
 	Limit int
 
-	ByPrimitive, Through, Window, Subpixel bool
+	ByPrimitive, Through, Window, Subpixel, Located bool
 }
 
 // An assembler narrows the spans that the passes found, step by step, to a selection.
@@ -35,7 +35,7 @@ type assembler struct {
 
 // InRegion makes the selection of a region. It reorders the answer.
 func InRegion(q *Rules, answer *Answer) *Selection {
-	s := &Selection{Locator: NewLocator(q.Aperture, q.Target), objects: !q.ByPrimitive && !q.Ray, located: q.Through}
+	s := &Selection{Locator: NewLocator(q.Aperture, q.Target), objects: !q.ByPrimitive && !q.Ray, located: q.Through || q.Located}
 	s.Planes = slices.Clone(s.Planes)
 	a := assembler{s, q, answer.Records, sorted(answer.Spans), sorted(answer.Leaving)}
 	if q.Window {

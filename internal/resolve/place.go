@@ -90,8 +90,16 @@ func (l *Locator) gap(p *Place, from spatial.Point) float64 {
 // cut sets f to what the planes leave of a primitive, and reports whether they leave anything.
 func (l *Locator) cut(f *spatial.Facet, p *Place) bool {
 	f.Reset(&p.Corners, p.Record.Set.Arity)
-	f.Cut(l.Planes...)
+	f.Cut(l.planesOf(p)...)
 	return len(f.Points()) > 0
+}
+
+// planesOf returns the planes that cut a primitive.
+func (l *Locator) planesOf(p *Place) []spatial.Row {
+	if p.Record.Unclipped {
+		return l.Planes[:2]
+	}
+	return l.Planes
 }
 
 // within cuts f to what falls in a rectangle, and reports whether anything does.

@@ -24,7 +24,7 @@ func (l *Locator) pierces(p *Place, cursor spatial.Point) (inside bool) {
 		return false
 	}
 	eye := p.Eye()
-	if p.Offset = 0; slices.ContainsFunc(l.Planes, func(plane spatial.Row) bool { return plane.At(eye) < 0 }) {
+	if p.Offset = 0; slices.ContainsFunc(l.planesOf(p), func(plane spatial.Row) bool { return plane.At(eye) < 0 }) {
 		return false
 	}
 	u, v, _ := p.UVs()

@@ -9,6 +9,7 @@ import (
 	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/shaders"
+	"github.com/vkpick/vkpick/vk"
 )
 
 var everyVariant = flag.Bool("every-variant", false, "compile each shader with all its constants, and not only the last")
@@ -16,6 +17,13 @@ var everyVariant = flag.Bool("every-variant", false, "compile each shader with a
 func upTo(n uint32) (all []uint32) {
 	for i := range n {
 		all = append(all, i)
+	}
+	return all
+}
+
+func withFilters(cares []uint32) (all []uint32) {
+	for _, care := range cares {
+		all = append(all, care, care|16)
 	}
 	return all
 }
@@ -28,8 +36,10 @@ var (
 	// constantsOf lists the values that each shader's three constants may have.
 	constantsOf = map[string][3][]uint32{
 		"face": {faces, upTo(16), none}, "thin": {strokes, upTo(16), none},
-		"triangles32": {faces, untrimmed, lanes}, "triangles64": {faces, untrimmed[:4], lanes},
-		"strokes32": {strokes, untrimmed, lanes}, "strokes64": {strokes, untrimmed[:4], lanes},
+		"triangles32": {faces, withFilters(untrimmed), lanes}, "triangles64": {faces, withFilters(untrimmed[:4]), lanes},
+		"strokes32": {strokes, withFilters(untrimmed), lanes}, "strokes64": {strokes, withFilters(untrimmed[:4]), lanes},
+		"ids": {either, either, none}, "filter": {lanes, none, none}, "tag": {upTo(3), either, none}, "spread": {none, none, none},
+		"blend": {either, none, none}, "rgba": {none, none, none},
 		"large": {{1, 2, 3}, either, none}, "merge": {faces, {0, 4, 8, 12}, either}, "pyramid": {upTo(4), none, none},
 		"cull": {upTo(4), either, lanes}, "glance": {either, either, lanes}, "through": {upTo(3), none, none},
 		"probe": {upTo(4), none, none}, "best": {upTo(4), either, none}, "count": {upTo(4), either, either}, "gather": {upTo(4), either, none},
@@ -70,7 +80,12 @@ func TestEachShaderCompiles(t *testing.T) {
 		}
 		for _, p := range variants {
 			for _, format := range []script.Format{script.Flat, script.Keyed, script.Deep} {
-				if err := device.Compile(p, format); err != nil {
+				if shader == "blend" {
+					err = device.CompileBlend(p, vk.FormatB8G8R8A8Srgb)
+				} else {
+					err = device.Compile(p, format)
+				}
+				if err != nil {
 					t.Errorf("%+v: %v", p, err)
 				}
 			}

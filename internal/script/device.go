@@ -19,15 +19,16 @@ type Device struct {
 	renderPasses              [formats][2]vk.RenderPass // that clear, and that keep
 	cache                     vk.PipelineCache
 
-	mu         sync.Mutex
-	pipelines  map[variant]vk.Pipeline
-	recordings atomic.Uint32
+	mu           sync.Mutex
+	pipelines    map[variant]vk.Pipeline
+	canvasPasses map[CanvasKind]vk.RenderPass
+	recordings   atomic.Uint32
 }
 
 // NewDevice makes the layouts and render passes. Pipelines are compiled on first use, with the help
 // of a cache that was saved, if there is one.
 func NewDevice(g *gpu.Device, savedCache []byte) (*Device, error) {
-	d := &Device{gpu: g, pipelines: map[variant]vk.Pipeline{}}
+	d := &Device{gpu: g, pipelines: map[variant]vk.Pipeline{}, canvasPasses: map[CanvasKind]vk.RenderPass{}}
 	if err := d.init(savedCache); err != nil {
 		d.Destroy()
 		return nil, err
@@ -69,6 +70,9 @@ func (d *Device) Destroy() {
 	for _, p := range d.renderPasses {
 		t.DestroyRenderPass(p[0])
 		t.DestroyRenderPass(p[1])
+	}
+	for _, p := range d.canvasPasses {
+		t.DestroyRenderPass(p)
 	}
 	t.DestroyPipelineCache(d.cache)
 	t.DestroyPipelineLayout(d.layout)

@@ -19,16 +19,23 @@ type Program struct {
 type variant struct {
 	Program
 	format Format
+	canvas vk.Format // in its place, if it blends
 }
 
 // Compile makes a program's pipeline ahead of its first use.
 func (d *Device) Compile(p Program, f Format) error {
-	_, err := d.pipeline(p, f)
+	_, err := d.pipeline(variant{Program: p, format: f})
 	return err
 }
 
-func (d *Device) pipeline(p Program, f Format) (vk.Pipeline, error) {
-	v := variant{p, f * Format(Bit(p.Draws))}
+// CompileBlend is Compile for a program that blends over a canvas.
+func (d *Device) CompileBlend(p Program, canvas vk.Format) error {
+	_, err := d.pipeline(variant{Program: p, canvas: canvas})
+	return err
+}
+
+func (d *Device) pipeline(v variant) (vk.Pipeline, error) {
+	v.format *= Format(Bit(v.Draws))
 	d.mu.Lock()
 	made, ok := d.pipelines[v]
 	if d.mu.Unlock(); ok {
@@ -71,14 +78,23 @@ func (d *Device) compile(v variant) (vk.Pipeline, error) {
 		stage := [2]vk.ShaderStageFlags{vk.ShaderStageVertexBit, vk.ShaderStageFragmentBit}[i]
 		stages = append(stages, gpu.Stage(stage, module, constants...))
 	}
-	return d.newGraphicsPipeline(v.format, stages)
+	return d.newGraphicsPipeline(v, stages)
 }
 
-func (d *Device) newGraphicsPipeline(f Format, stages []vk.PipelineShaderStageCreateInfo) (vk.Pipeline, error) {
+func (d *Device) newGraphicsPipeline(v variant, stages []vk.PipelineShaderStageCreateInfo) (p vk.Pipeline, err error) {
 	const channels = vk.ColorComponentRBit | vk.ColorComponentGBit | vk.ColorComponentBBit | vk.ColorComponentABit
 	dynamic := []vk.DynamicState{vk.DynamicStateViewport, vk.DynamicStateScissor}
-	var p vk.Pipeline
-	err := d.gpu.VK.CreateGraphicsPipelines(d.cache, 1, &vk.GraphicsPipelineCreateInfo{
+	pass, blending := d.renderPasses[v.format][0], vk.PipelineColorBlendAttachmentState{
+		SrcColorBlendFactor: vk.BlendFactorOne, DstColorBlendFactor: vk.BlendFactorOneMinusSrcAlpha,
+		SrcAlphaBlendFactor: vk.BlendFactorOne, DstAlphaBlendFactor: vk.BlendFactorOneMinusSrcAlpha, ColorWriteMask: channels,
+	}
+	if v.canvas != vk.FormatUndefined {
+		blending.BlendEnable = vk.True
+		if pass, err = d.canvasPass(CanvasKind{v.canvas, vk.ImageLayoutColorAttachmentOptimal}); err != nil {
+			return 0, err
+		}
+	}
+	err = d.gpu.VK.CreateGraphicsPipelines(d.cache, 1, &vk.GraphicsPipelineCreateInfo{
 		SType: vk.StructureTypeGraphicsPipelineCreateInfo, StageCount: uint32(len(stages)), PStages: &stages[0],
 		PVertexInputState: &vk.PipelineVertexInputStateCreateInfo{SType: vk.StructureTypePipelineVertexInputStateCreateInfo},
 		PInputAssemblyState: &vk.PipelineInputAssemblyStateCreateInfo{
@@ -99,12 +115,12 @@ func (d *Device) newGraphicsPipeline(f Format, stages []vk.PipelineShaderStageCr
 		},
 		PColorBlendState: &vk.PipelineColorBlendStateCreateInfo{
 			SType:           vk.StructureTypePipelineColorBlendStateCreateInfo,
-			AttachmentCount: 1, PAttachments: &vk.PipelineColorBlendAttachmentState{ColorWriteMask: channels},
+			AttachmentCount: 1, PAttachments: &blending,
 		},
 		PDynamicState: &vk.PipelineDynamicStateCreateInfo{
 			SType: vk.StructureTypePipelineDynamicStateCreateInfo, DynamicStateCount: uint32(len(dynamic)), PDynamicStates: &dynamic[0],
 		},
-		Layout: d.layout, RenderPass: d.renderPasses[f][0],
+		Layout: d.layout, RenderPass: pass,
 	}, &p)
 	return gpu.Made(d.gpu, p, err)
 }

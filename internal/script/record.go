@@ -14,10 +14,11 @@ var (
 	drawRead     = indirectRead.Or(gpu.VertexRead).Or(gpu.FragmentRead)
 	anyUse       = drawRead.Or(gpu.ComputeRead).Or(gpu.ComputeWrite).Or(gpu.TransferRead).Or(gpu.TransferWrite)
 	anyWrite     = gpu.Access{Stages: vk.PipelineStageAllCommandsBit, Mask: vk.AccessMemoryWriteBit}
+	anyAccess    = anyWrite.Or(gpu.Access{Mask: vk.AccessMemoryReadBit})
 
 	// waitFor is what later commands wait for after each verb. Those within a pass have nothing.
 	waitFor = [cut + 1]gpu.Access{
-		fill: gpu.TransferWrite, copyWords: gpu.TransferWrite, dispatch: gpu.ComputeWrite.Or(indirectRead), endPass: drawRead,
+		fill: gpu.TransferWrite, copyWords: gpu.TransferWrite, export: gpu.TransferWrite, dispatch: gpu.ComputeWrite.Or(indirectRead), endPass: drawRead,
 	}
 )
 
@@ -99,6 +100,7 @@ func (s *Slot) record(cmd vk.CommandBuffer, script *Script, next func() (vk.Comm
 	clear(r.bound[:])
 	s.clock.start(&r.Recorder)
 	s.recordUploads(script)
+	s.exports.transition(r, script, gpu.NoAccess, vk.ImageLayoutUndefined, gpu.TransferWrite, vk.ImageLayoutTransferDstOptimal)
 	phase := Uploading
 	for i := range script.commands {
 		c := &script.commands[i]
@@ -116,6 +118,7 @@ func (s *Slot) record(cmd vk.CommandBuffer, script *Script, next func() (vk.Comm
 			r.Barrier(waitFor[c.verb], anyUse)
 		}
 	}
+	s.exports.transition(r, script, gpu.TransferWrite, vk.ImageLayoutTransferDstOptimal, anyAccess, vk.ImageLayoutShaderReadOnlyOptimal)
 	s.clock.tick(&r.Recorder, phase)
 	// The stamp comes after the answer. Once a device is lost, a wait may succeed over stale
 	// memory, and the stamp tells. In a frame the host may see it with no wait at all.
@@ -164,8 +167,14 @@ func (s *Slot) recordCommand(script *Script, c *command) {
 			r.VK.CmdDispatch(r.Cmd, uint32(c.size[0]), uint32(c.size[1]), 1)
 		}
 	case beginPass:
-		s.beginPass(script.format, &c.pass)
-	case draw:
+		// Clearing all of an attachment is quicker than clearing most of it.
+		target, p := &s.targets[script.format], &c.pass
+		s.beginPass(s.device.renderPasses[script.format][Bit(p.Keep)], target.framebuffer, image.Rectangle{Max: target.size}, p.Frame.Sub(p.Tile.Min), p.Tile.Sub(p.Tile.Min))
+	case beginBlend:
+		s.beginPass(s.canvas.pass, s.canvas.framebuffer, c.pass.Tile, image.Rectangle{Max: script.canvas.Size}, c.pass.Tile)
+	case export:
+		s.exports.copy(r, c, from)
+	case draw, blend:
 		if s.bind(vk.PipelineBindPointGraphics, c); args.handle != 0 {
 			r.VK.CmdDrawIndirect(r.Cmd, args.handle, args.offset, 1, 0)
 		} else {
@@ -195,19 +204,16 @@ func (s *Slot) bind(point vk.PipelineBindPoint, c *command) {
 	r.VK.CmdPushConstants(r.Cmd, layout, allStages, 0, 4*pushWords, unsafe.Pointer(&c.Push))
 }
 
-func extentOf(size image.Point) vk.Extent2D {
-	return vk.Extent2D{Width: uint32(size.X), Height: uint32(size.Y)}
+func rectOf(r image.Rectangle) vk.Rect2D {
+	return vk.Rect2D{Offset: vk.Offset2D{X: int32(r.Min.X), Y: int32(r.Min.Y)}, Extent: vk.Extent2D{Width: uint32(r.Dx()), Height: uint32(r.Dy())}}
 }
 
-func (s *Slot) beginPass(f Format, p *Pass) {
-	r, target := &s.recorder, &s.targets[f]
-	r.scissor[0] = vk.Rect2D{Extent: extentOf(p.Tile.Size())}
-	shift := p.Frame.Min.Sub(p.Tile.Min)
-	r.viewport[0] = vk.Viewport{X: float32(shift.X), Y: float32(shift.Y), Width: float32(p.Frame.Dx()), Height: float32(p.Frame.Dy()), MaxDepth: 1}
+func (s *Slot) beginPass(pass vk.RenderPass, framebuffer vk.Framebuffer, area, viewport, scissor image.Rectangle) {
+	r := &s.recorder
+	r.scissor[0] = rectOf(scissor)
+	r.viewport[0] = vk.Viewport{X: float32(viewport.Min.X), Y: float32(viewport.Min.Y), Width: float32(viewport.Dx()), Height: float32(viewport.Dy()), MaxDepth: 1}
 	r.begin = vk.RenderPassBeginInfo{
-		SType: vk.StructureTypeRenderPassBeginInfo, RenderPass: s.device.renderPasses[f][Bit(p.Keep)], Framebuffer: target.framebuffer,
-		// Clearing all of an attachment is quicker than clearing most of it.
-		RenderArea:      vk.Rect2D{Extent: extentOf(target.size)},
+		SType: vk.StructureTypeRenderPassBeginInfo, RenderPass: pass, Framebuffer: framebuffer, RenderArea: rectOf(area),
 		ClearValueCount: 2, PClearValues: &r.clears[0],
 	}
 	r.VK.CmdBeginRenderPass(r.Cmd, &r.begin, vk.SubpassContentsInline)

@@ -22,6 +22,8 @@ type Script struct {
 	format      Format
 	targetSize  image.Point
 	foreign     vk.DescriptorImageInfo
+	canvas      Canvas
+	exportSize  image.Point
 	readsEngine bool // it reads what the engine may have just written
 	spent       int  // the work of the commands since the last cut
 	parts
@@ -57,6 +59,9 @@ const (
 	draw
 	clearDepth
 	endPass
+	beginBlend
+	blend
+	export
 	cut // starts another submission
 )
 
@@ -64,7 +69,7 @@ type command struct {
 	verb  verb
 	phase Phase
 	Call         // a fill or copy writes Buffers[0], and a copy reads Buffers[1]
-	size  [2]int // workgroups, vertices, or the word of a fill
+	size  [2]int // workgroups, vertices, the word of a fill, or an export and its row length
 	args  Range  // in place of size, if the device works that out
 	pass  Pass
 
@@ -146,8 +151,10 @@ func (s *Script) Spend(work, most int) {
 // Enter books the time of the following commands to a phase.
 func (s *Script) Enter(p Phase) { s.phase = p }
 
-// SetTarget says what attachments the passes need. Dispatches read the colour one as their image.
-func (s *Script) SetTarget(f Format, size image.Point) { s.format, s.targetSize = f, size }
+// SetTarget says what attachments a pass needs. All get the greatest. Dispatches read the colour one as their image.
+func (s *Script) SetTarget(f Format, size image.Point) {
+	s.format, s.targetSize = max(s.format, f), join(s.targetSize, size)
+}
 
 // SetImage makes dispatches read an image of the engine's.
 func (s *Script) SetImage(view vk.ImageView, layout vk.ImageLayout) {
@@ -164,8 +171,8 @@ func (s *Script) add(v verb, call *Call) *command {
 	c.Call = *call
 	for i := range c.Buffers {
 		r := &c.Buffers[i]
-		if r.store == work {
-			s.sizes[work] = max(s.sizes[work], r.End())
+		if r.store == work || r.store == plane {
+			s.sizes[r.store] = max(s.sizes[r.store], r.End())
 		}
 		s.readsEngine = s.readsEngine || r.borrowed != 0
 	}

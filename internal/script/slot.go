@@ -32,6 +32,8 @@ type Slot struct {
 	commands    []*gpu.Commands // for its own submissions
 	last        *gpu.Commands   // of those, the one that ends the query
 	targets     [formats]target
+	canvas      canvasTarget
+	exports     exports
 	blank       *gpu.Image // stands for the image where there is none
 	descriptors descriptors
 	clock       clock
@@ -56,13 +58,23 @@ func (s *Slot) prepare(script *Script) (err error) {
 	if err := s.prepareImage(script); err != nil {
 		return err
 	}
+	if err := s.exports.fit(d.gpu, script.exportSize); err != nil {
+		return err
+	}
+	if err := s.canvas.fit(d, &script.canvas); err != nil {
+		return err
+	}
 	s.descriptors.restart()
 	for i := range script.commands {
 		c := &script.commands[i]
 		if c.Shader == "" {
 			continue
 		}
-		if c.pipeline, err = d.pipeline(c.Program, script.format); err != nil {
+		v := variant{Program: c.Program, format: script.format}
+		if c.verb == blend {
+			v = variant{Program: c.Program, canvas: script.canvas.Format}
+		}
+		if c.pipeline, err = d.pipeline(v); err != nil {
 			return err
 		}
 		var buffers bindings
@@ -99,6 +111,7 @@ func (s *Slot) load(script *Script) error {
 		{&s.buffers[input], inputWords, storage | texels | source | vk.BufferUsageUniformBufferBit, gpu.Upload},
 		{&s.mirror, inputWords * int(Bit(s.mirrored)), storage | texels | source | destination, gpu.DeviceLocal},
 		{&s.buffers[work], max(script.sizes[work], script.reserved[work]), storage | texels | source | destination | vk.BufferUsageIndirectBufferBit, gpu.DeviceLocal},
+		{&s.buffers[plane], script.sizes[plane], storage | texels | source | destination, gpu.DeviceLocal},
 		{&s.buffers[answer], max(script.sizes[answer]-s.answerBase, script.reserved[answer]), storage | destination, gpu.Readback},
 	} {
 		if err := need.buffer.fit(g, need.words, need.usage, need.place); err != nil {
@@ -180,14 +193,19 @@ func (s *Slot) CheckStamp() error {
 // Rest frees what only a large upload needed. The commands must have ended.
 func (s *Slot) Rest() { s.staging.trim(1) }
 
-func (s *Slot) allBuffers() [4]*gpu.Buffer {
-	return [...]*gpu.Buffer{s.buffers[input].Buffer, s.buffers[work].Buffer, s.buffers[answer].Buffer, s.mirror.Buffer}
+func (s *Slot) allBuffers() [5]*gpu.Buffer {
+	return [...]*gpu.Buffer{s.buffers[input].Buffer, s.buffers[work].Buffer, s.buffers[plane].Buffer, s.buffers[answer].Buffer, s.mirror.Buffer}
 }
 
 // Bytes returns roughly the device memory that the slot holds.
 func (s *Slot) Bytes() (n int) {
 	for f, t := range s.targets {
 		n += t.room.X * t.room.Y * (4 + 4<<f)
+	}
+	for _, m := range s.exports {
+		if m != nil {
+			n += 4 * m.Width * m.Height
+		}
 	}
 	for _, b := range s.allBuffers() {
 		if b != nil {
@@ -207,7 +225,10 @@ func (s *Slot) Destroy() {
 	for f := range s.targets {
 		s.targets[f].destroy(s.device)
 	}
-	s.blank.Destroy()
+	s.canvas.destroy(s.device)
+	for _, m := range [...]*gpu.Image{s.blank, s.exports[0], s.exports[1]} {
+		m.Destroy()
+	}
 	s.device.gpu.VK.DestroyQueryPool(s.clock.pool)
 	for _, b := range s.allBuffers() {
 		b.Destroy()

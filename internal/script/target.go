@@ -90,16 +90,20 @@ func (t *target) fit(d *Device, size image.Point, f Format) error {
 	}
 	size = image.Pt(min(AlignUp(size.X, 8), t.room.X), min(AlignUp(size.Y, 8), t.room.Y))
 	d.gpu.VK.DestroyFramebuffer(t.framebuffer)
-	views := []vk.ImageView{t.ids.View, t.depth.View}
-	framebuffer, err := d.gpu.VK.CreateFramebuffer(&vk.FramebufferCreateInfo{
-		SType: vk.StructureTypeFramebufferCreateInfo, RenderPass: d.renderPasses[f][0],
-		AttachmentCount: 2, PAttachments: &views[0], Width: uint32(size.X), Height: uint32(size.Y), Layers: 1,
-	})
-	if t.framebuffer, err = gpu.Made(d.gpu, framebuffer, err); err != nil {
+	var err error
+	if t.framebuffer, err = d.newFramebuffer(d.renderPasses[f][0], size, t.ids.View, t.depth.View); err != nil {
 		size = image.Point{}
 	}
 	t.size = size
 	return err
+}
+
+func (d *Device) newFramebuffer(pass vk.RenderPass, size image.Point, views ...vk.ImageView) (vk.Framebuffer, error) {
+	framebuffer, err := d.gpu.VK.CreateFramebuffer(&vk.FramebufferCreateInfo{
+		SType: vk.StructureTypeFramebufferCreateInfo, RenderPass: pass,
+		AttachmentCount: uint32(len(views)), PAttachments: &views[0], Width: uint32(size.X), Height: uint32(size.Y), Layers: 1,
+	})
+	return gpu.Made(d.gpu, framebuffer, err)
 }
 
 func covers(a, b image.Point) bool { return a.X >= b.X && a.Y >= b.Y }

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"image"
 	"math"
 
 	"github.com/vkpick/vkpick/internal/gpu"
@@ -23,6 +24,7 @@ const (
 	elsewhere store = iota
 	input           // written by the host
 	work            // the device's own
+	plane           // the device's own too, and no part of the bindings that start at the work's start
 	answer          // read by the host
 	stores
 )
@@ -39,6 +41,9 @@ type Range struct {
 // Work returns a range of the query's working memory, which is as large as its ranges need and
 // starts with any contents.
 func Work(at, words int) Range { return Range{At: at, Words: words, store: work} }
+
+// Plane returns the start of a second working memory, for pictures.
+func Plane(words int) Range { return Range{Words: words, store: plane} }
 
 // Whole returns all of a buffer.
 func Whole(b *gpu.Buffer) Range { return Range{Words: int(b.Size / 4), buffer: b} }
@@ -83,6 +88,11 @@ func Bit(b bool) uint32 {
 		return 1
 	}
 	return 0
+}
+
+// Corners returns a rectangle as shaders take it.
+func Corners(r image.Rectangle) [4]int32 {
+	return [4]int32{int32(r.Min.X), int32(r.Min.Y), int32(r.Max.X), int32(r.Max.Y)}
 }
 
 // AppendFloats appends numbers as float32, with infinity as the greatest.

@@ -159,3 +159,13 @@ func (a *Affine) Source(p Vec) (Vec, bool) {
 	r := c[0].Times((p[0]-a[0].W)*k).Plus((p[1]-a[1].W)*k, c[1]).Plus((p[2]-a[2].W)*k, c[2])
 	return r.Normal(), Usable(r.X, r.Y, r.Z)
 }
+
+// Inverse returns the map that undoes a, if there is one.
+func (a *Affine) Inverse() (Affine, bool) {
+	c, k := a.Cofactors(), 1/a.Det()
+	back := Affine{{c[0].X, c[1].X, c[2].X, 0}, {c[0].Y, c[1].Y, c[2].Y, 0}, {c[0].Z, c[1].Z, c[2].Z, 0}}
+	for i := range back {
+		back[i] = back[i].Times(k)
+	}
+	return back.Shifted(Vec{-a[0].W, -a[1].W, -a[2].W}), !a.Singular()
+}

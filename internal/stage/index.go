@@ -11,7 +11,8 @@ type Index struct {
 	Placements []*Placement // some may have empty bounds
 	Tree       spatial.Tree
 	Origin     spatial.Vec
-	Overlay    bool // whether any placement may be in the overlay
+	// Whether any placement may have each flag.
+	Overlay, Unclipped bool
 
 	vacant int      // slots whose placement has left
 	moved  []uint32 // slots whose bounds have changed since the tree was built
@@ -48,10 +49,14 @@ func (x *Index) len() int { return len(x.Placements) - x.vacant }
 func (x *Index) update(p *Placement) {
 	before := p.Bounds
 	moved := p.measure() && p.Bounds != before
-	x.Overlay = x.Overlay || p.Overlay
+	x.noteFlags(p)
 	if x.note(p.slot, p); moved && !p.moved {
 		p.moved, x.moved = true, append(x.moved, p.slot)
 	}
+}
+
+func (x *Index) noteFlags(p *Placement) {
+	x.Overlay, x.Unclipped = x.Overlay || p.Overlay, x.Unclipped || p.Unclipped
 }
 
 func (x *Index) remove(p *Placement) {
@@ -105,7 +110,8 @@ func (x *Index) rebuild(more ...*Placement) {
 	*x = Index{Placements: placements, Origin: spatial.Median(len(placements), func(i int) spatial.Vec { return placements[i].Bounds.Centre() })}
 	all := spatial.EmptyBounds()
 	for slot, p := range placements {
-		p.index, p.slot, p.moved, x.Overlay = x, uint32(slot), false, x.Overlay || p.Overlay
+		p.index, p.slot, p.moved = x, uint32(slot), false
+		x.noteFlags(p)
 		all.Join(p.Bounds)
 	}
 	x.Tree = spatial.Build(len(placements), 1, all.Box(x.Origin), x)

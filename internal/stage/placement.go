@@ -1,6 +1,8 @@
 package stage
 
 import (
+	"slices"
+
 	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/spatial"
 )
@@ -9,6 +11,15 @@ import (
 type Tag interface {
 	// Removed reports whether the placement has left the scene. It needs no lock.
 	Removed() bool
+	Occurrence() Occurrence
+}
+
+// An Occurrence is a place in the scene's hierarchy, which stays the same when it gets a new tag.
+type Occurrence interface {
+	// Now returns its present tag, and how many instances it has. It takes the read lock.
+	Now() (tag Tag, instances int)
+	// Placements visits its placement if it has one on a stage, and if asked those below it. It needs the lock.
+	Placements(on *Stage, below bool, visit func(*Placement))
 }
 
 // A Ref names a placement, or one of its instances. It is the inside of a scene.Path.
@@ -45,6 +56,8 @@ type State struct {
 	Tag        Tag
 	Transforms Vector[spatial.Affine] // of the instances, if there are any
 	Overrides  map[int]Override       // by instance; set by Stage.Override
+	Only       []int                  // unless nil, the instances that may be shown, in rising order
+	Pivot      *Pivot                 // nil unless its place depends on the view
 
 	// First is the ordinal of the placement's object, or of its first instance. Ordinals rise in
 	// the order that breaks ties. Stage.Read sets it.
@@ -52,6 +65,8 @@ type State struct {
 
 	Key, Mask                           uint64
 	Hidden, Unpickable, Blocks, Overlay bool
+	Unclipped                           bool // section planes leave it whole
+	OwnsPivot                           bool // each of its objects is turned or scaled about its own origin
 }
 
 // A Placement is one occurrence of a node. Stage.Touch puts it on the stage, and must follow each
@@ -72,6 +87,7 @@ type Placement struct {
 	overridesEpoch uint64 // when Overrides was last copied
 
 	touched, stale, moved, removed bool // it is on the list of that name, or has left the stage
+	listed                         bool // among the pivoted
 }
 
 func (p *State) eachMesh(do func(*geom.Mesh)) {
@@ -85,17 +101,23 @@ func (p *State) eachMesh(do func(*geom.Mesh)) {
 	}
 }
 
-// measure sets Bounds and Width, and reports whether anything is shown.
+// Local returns the bounds of one copy, under any target.
+func (p *State) Local() spatial.Bounds {
+	local := p.Mesh.Bounds()
+	if p.Emitted != nil {
+		p.eachMesh(func(m *geom.Mesh) { local.Join(m.Bounds()) })
+	}
+	return local
+}
+
+// measure sets Bounds and Width, and reports whether there is anything for an index to hold.
 func (p *Placement) measure() bool {
-	local, toWorld := p.Mesh.Bounds(), &p.World
+	local, toWorld := p.Local(), &p.World
 	p.Bounds, p.Width = spatial.EmptyBounds(), p.Mesh.Width()
 	if p.Emitted != nil {
-		p.eachMesh(func(m *geom.Mesh) {
-			local.Join(m.Bounds())
-			p.Width = max(p.Width, m.Width())
-		})
+		p.eachMesh(func(m *geom.Mesh) { p.Width = max(p.Width, m.Width()) })
 	}
-	if p.Hidden || local.Empty() {
+	if p.Hidden || p.Pivot != nil || local.Empty() {
 		return false
 	}
 	if in := p.Instances; in != nil {
@@ -133,5 +155,8 @@ func (p *State) Settings(instance int) (key, mask uint64, shown bool) {
 	if o.Mask != 0 {
 		mask = o.Mask
 	}
-	return key, mask, !p.Hidden && !o.Hidden
+	if shown = !p.Hidden && !o.Hidden; shown && p.Only != nil {
+		_, shown = slices.BinarySearch(p.Only, instance)
+	}
+	return key, mask, shown
 }

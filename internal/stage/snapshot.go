@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"iter"
 	"slices"
 	"sort"
 )
@@ -33,6 +34,17 @@ func (s *Snapshot) Object(ordinal uint64) (state *State, instance int, ok bool) 
 		return state, int(ordinal - state.First), ordinal-state.First < uint64(n)
 	}
 	return state, -1, ordinal == state.First && state.Tag != nil
+}
+
+// States yields those of the placements, by rising ordinal.
+func (s *Snapshot) States() iter.Seq[*State] {
+	return func(yield func(*State) bool) {
+		for row := range s.states.Len() {
+			if !yield(s.states.At(row)) {
+				return
+			}
+		}
+	}
 }
 
 // A table numbers the objects, and keeps the snapshot that the next query will take.

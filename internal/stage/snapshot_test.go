@@ -11,6 +11,8 @@ type tag string
 
 func (tag) Removed() bool { return false }
 
+func (tag) Occurrence() stage.Occurrence { return nil }
+
 func place(st *stage.Stage, name string, instances int) *stage.Placement {
 	p := &stage.Placement{State: stage.State{Tag: tag(name)}}
 	st.Touch(p)

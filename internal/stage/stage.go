@@ -30,6 +30,7 @@ type Stage struct {
 	meshes    map[*geom.Mesh]int
 	shares    map[*Instances]int
 	instances int // in shares
+	pivoted   []*Placement
 
 	// The first reader after an edit brings what follows up to date. Others wait for settling, and
 	// the read lock that they all hold keeps edits out.
@@ -91,6 +92,9 @@ func (s *Stage) Touch(p *Placement) {
 	if s.unsettled = true; p.Instances != nil {
 		p.Transforms = p.Instances.Transforms
 	}
+	if pivoted := p.Pivot != nil; pivoted != p.listed {
+		s.listPivoted(p, pivoted)
+	}
 	switch {
 	case p.touched:
 	case p.index != nil && p.Instances == nil: // which is quick, and quickest while it is in the cache
@@ -103,6 +107,7 @@ func (s *Stage) Touch(p *Placement) {
 
 // Remove takes a placement off the stage for good.
 func (s *Stage) Remove(p *Placement) {
+	p.Pivot = nil
 	s.Dress(p, nil, nil)
 	s.SetInstances(p, nil)
 	if p.index != nil {

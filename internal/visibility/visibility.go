@@ -53,7 +53,7 @@ type Canvas struct {
 
 // CanvasOf returns the canvas of a tile that has no buffer.
 func CanvasOf(tile image.Rectangle) Canvas {
-	return Canvas{Tile: [4]int32{int32(tile.Min.X), int32(tile.Min.Y), int32(tile.Max.X), int32(tile.Max.Y)}}
+	return Canvas{Tile: script.Corners(tile)}
 }
 
 // A source is what the pyramid is made from, as pyramid.comp numbers them.
@@ -68,7 +68,7 @@ const (
 
 const levels = 3
 
-// A Buffer is one tile, at the start of a script's working memory.
+// A Buffer is one tile. It is drawn at the start of a script's working memory.
 type Buffer struct {
 	Layout
 	Tile   image.Rectangle
@@ -94,6 +94,9 @@ func New(tile image.Rectangle, l Layout) Buffer {
 	b.Range = script.Work(0, script.AlignUp(words, script.Alignment))
 	return b
 }
+
+// PlaneWords returns the size of all but the pyramid, which comes last.
+func (b *Buffer) PlaneWords() int { return int(b.Canvas.pyramid) }
 
 func (b *Buffer) cellsAcross(level int) image.Point {
 	return image.Pt(script.Groups(b.Tile.Dx(), 4<<(2*level)), script.Groups(b.Tile.Dy(), 4<<(2*level)))

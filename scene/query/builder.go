@@ -105,6 +105,9 @@ func (b *Builder[T]) CheckMask(mask uint64) bool {
 	return b.filter.Mask == 0 || mask == 0 || b.filter.Mask&mask != 0
 }
 
+// Filter returns what the builder was made with.
+func (b *Builder[T]) Filter() Filter { return b.filter }
+
 // CheckType is false only if no result can be kept whose type lies within t.
 func (b *Builder[T]) CheckType(t Type) bool { return b.filter.AnyOf == 0 || b.filter.AnyOf&t != 0 }
 

@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"image/color"
 	"log"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/interact"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -28,6 +30,9 @@ var (
 	view scene.View
 	hit  renderer.Hit
 
+	result    *renderer.Result
+	selection interact.Selection
+
 	x, y, x0, y0, x1, y1 float64
 	corner, opposite     mgl64.Vec2
 	points               []mgl64.Vec2
@@ -38,7 +43,6 @@ var (
 	positions        []mgl32.Vec3
 	indices          []uint32
 	left             mgl64.Mat4
-	step             mgl64.Vec3
 )
 
 // The engine's own.

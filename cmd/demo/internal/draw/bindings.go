@@ -24,8 +24,6 @@ type uniforms struct {
 	size                  mgl32.Vec2
 	unit, time            float32
 	beamAspect, beamHover float32
-	hoverShare            float32
-	hoverID               uint32
 }
 
 // sight is Sight in frame.glsl.
@@ -39,7 +37,7 @@ type sight struct {
 // bindingTypes lists the bindings of frame.glsl.
 var bindingTypes = append(
 	[]vk.DescriptorType{vk.DescriptorTypeUniformBuffer, vk.DescriptorTypeStorageBuffer, vk.DescriptorTypeStorageBuffer},
-	slices.Repeat([]vk.DescriptorType{vk.DescriptorTypeCombinedImageSampler}, 6)...)
+	slices.Repeat([]vk.DescriptorType{vk.DescriptorTypeCombinedImageSampler}, 5)...)
 
 // bindings is the one descriptor set that all programs share.
 type bindings struct {
@@ -94,7 +92,6 @@ func (p *Painter) bind(m *Model) {
 	sample(&p.scene, colourAttachment, b.nearest)
 	sample(&p.scene, idAttachment, b.nearest)
 	sample(&p.scene, depthAttachment, b.nearest)
-	sample(&p.selection, idAttachment, b.nearest)
 	sample(&p.mirror, colourAttachment, b.linear)
 	sample(&p.shadow, depthAttachment, b.nearest)
 	p.VK.UpdateDescriptorSets(writes, nil)

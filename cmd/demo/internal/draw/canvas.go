@@ -1,10 +1,6 @@
 package draw
 
-import (
-	"image"
-
-	"github.com/vkpick/vkpick/scene"
-)
+import "github.com/vkpick/vkpick/vk"
 
 // The variants of develop.frag.
 const (
@@ -12,12 +8,6 @@ const (
 	withRelief
 	withPoints
 	falseColour
-)
-
-// The variants of highlight.frag.
-const (
-	hoverHighlight = iota
-	selectionHighlight
 )
 
 func (s *sitting) paintCanvas() {
@@ -29,22 +19,18 @@ func (s *sitting) paintCanvas() {
 		s.drawCrowd(&m.beam, beamProgram, whole)
 		s.drawQuads(haloProgram, nil, maxLamps)
 	}
-	if s.frame.hoverID != 0 && s.frame.beamHover == 0 {
-		s.highlight(hoverHighlight, boundsOf(&m.objects[s.frame.hoverID-1]))
-	}
-	if len(m.selected.batches) > 0 {
-		s.highlight(selectionHighlight, m.selected.bounds)
-	}
-	s.drawQuads(markProgram, m.marks.Buffer, m.marks.count)
-	s.drawQuads(markProgram, s.marks.Buffer, s.marks.count)
-	s.drawQuads(shapeProgram, s.shapes.Buffer, len(s.Shapes))
 	s.VK.CmdEndRenderPass(s.r.Cmd)
 }
 
-func (s *sitting) highlight(variant uint32, within scene.Box) {
-	scissor(s.r, s.footprint(within))
-	s.drawScreen(highlightProgram, variant)
-	scissor(s.r, image.Rectangle{Max: s.canvas.size})
+// paintOverlay binds everything again, as the library has bound its own.
+func (s *sitting) paintOverlay() {
+	s.canvas.begin(s.r, s.overlayPass)
+	s.r.BindSet(vk.PipelineBindPointGraphics, s.bindings.layout, 0, s.bindings.set)
+	s.bound = 0
+	s.see(s.eye)
+	s.drawQuads(markProgram, s.marks.Buffer, s.marks.count)
+	s.drawQuads(shapeProgram, s.shapes.Buffer, len(s.Shapes))
+	s.VK.CmdEndRenderPass(s.r.Cmd)
 }
 
 func (s *sitting) development() uint32 {

@@ -51,7 +51,7 @@ func (s *sitting) drawCrowd(c *crowd, p program, part slice) {
 
 func (s *sitting) drawPiece(piece *piece, r recipe, part slice, firstInstance, instances int) {
 	first, count := part.share(piece.primitives)
-	r.arity, r.holed = piece.arity, piece.cutout.side > 0
+	r.arity, r.holed, r.oneSided = piece.arity, piece.cutout.side > 0, piece.oneSided
 	if count == 0 || !s.use(r) {
 		return
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/vkpick/vkpick/cmd/demo/internal/locate"
 	"github.com/vkpick/vkpick/internal/scenes"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -35,14 +34,13 @@ type crowd struct {
 	instances  stream
 	batches    []batch
 	primitives int
-	bounds     scene.Box // in the world
 }
 
 // gather makes a crowd of the objects that pass a test. Variant may be nil.
 func (m *Model) gather(c *crowd, wanted func(*scene.Object) bool, variant func(*scene.Object) uint32) {
 	var order []look
 	members := map[look][]instance{}
-	c.batches, c.primitives, c.bounds = c.batches[:0], 0, locate.Nowhere
+	c.batches, c.primitives = c.batches[:0], 0
 	for i := range m.objects {
 		o := &m.objects[i]
 		if !wanted(o) {
@@ -55,7 +53,7 @@ func (m *Model) gather(c *crowd, wanted func(*scene.Object) bool, variant func(*
 		if members[l] == nil {
 			order = append(order, l)
 		}
-		members[l], c.bounds = append(members[l], m.instanceOf(i)), c.bounds.Union(boundsOf(o))
+		members[l] = append(members[l], m.instanceOf(i))
 	}
 	// Small things tend to stand before large ones, and what they hide is then not shaded.
 	slices.SortStableFunc(order, func(a, b look) int { return cmp.Compare(a.unit, b.unit) })

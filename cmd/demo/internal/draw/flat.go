@@ -7,12 +7,11 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// A Mark is a triangle, segment or point in the world. It shows faintly through what hides it.
+// A Mark is a segment or point in the world. It shows faintly through what hides it.
 type Mark struct {
-	Corners [3]mgl64.Vec3
-	Colour  color.NRGBA
-	// Width is 0 for a triangle. Otherwise it is in window units, and the first two corners are the ends.
-	Width float32
+	Ends   [2]mgl64.Vec3
+	Colour color.NRGBA
+	Width  float32 // in window units
 }
 
 // marks is a list of them as mark.vert reads it.
@@ -23,14 +22,13 @@ type marks struct {
 
 func (m *marks) set(k *kit, s space, list []Mark) {
 	type packed struct {
-		corners [3]mgl32.Vec3
-		colour  color.NRGBA
-		width   float32
+		ends   [2]mgl32.Vec3
+		colour color.NRGBA
+		width  float32
 	}
 	all := make([]packed, len(list))
 	for i, mark := range list {
-		c := &mark.Corners
-		all[i] = packed{[3]mgl32.Vec3{s.point(c[0]), s.point(c[1]), s.point(c[2])}, mark.Colour, mark.Width}
+		all[i] = packed{[2]mgl32.Vec3{s.point(mark.Ends[0]), s.point(mark.Ends[1])}, mark.Colour, mark.Width}
 	}
 	m.count = len(all)
 	k.note(m.write(k.Device, wordsOf(all)))

@@ -24,6 +24,7 @@ type piece struct {
 	firstVertex, firstIndex int
 	primitives              int
 	cutout                  cutout
+	oneSided                bool
 }
 
 // A mesh is a scene's mesh in the buffers. Its vertices are in its own space.
@@ -66,7 +67,7 @@ func (g *geometry) addMesh(source *scene.Mesh) *mesh {
 			continue
 		}
 		g.addVertices(&part, m.space, g.paintOf(&part, source.Bounds()))
-		p.cutout = g.addCutout(&part, g.vertices[p.firstVertex:])
+		p.cutout, p.oneSided = g.addCutout(&part, g.vertices[p.firstVertex:]), part.Material.OneSided && p.arity == 3
 		m.pieces, m.primitives, g.points = append(m.pieces, p), m.primitives+p.primitives, g.points || p.arity == 1
 	}
 	return m

@@ -15,8 +15,6 @@ const (
 	// mirrorShrink is how much smaller the mirror image is than the canvas. Ripples hide that.
 	mirrorShrink = 3
 	seaLevel     = -0.1
-	// waterHover dims the highlight of the sea, which fills most of the view.
-	waterHover = 0.2
 	// lanternRadius keeps the lantern's own glass and roof from shading the beam.
 	lanternRadius = 2
 )
@@ -66,9 +64,6 @@ func (s *sitting) lightHarbour() error {
 	s.frame.toBeam, s.frame.beam = s.lamp.toClip, s.lamp.eye.Vec4(float32(beam.Reach))
 	s.frame.beamAspect = float32(math.Tan(mgl64.DegToRad(beam.Width)/2) / math.Tan(mgl64.DegToRad(beam.Height)/2))
 	s.frame.beamHover = float32(bit(s.Hover == m.harbour.Beam))
-	if id := s.frame.hoverID; id != 0 && m.isWater(&m.objects[id-1]) {
-		s.frame.hoverShare = waterHover
-	}
 	copy(s.frame.lamps[:], m.appendLamps([]mgl32.Vec4{s.lamp.eye.Vec4(lampStrengths["lighthouse"])}))
 	return nil
 }

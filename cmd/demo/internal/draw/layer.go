@@ -26,9 +26,6 @@ func (s *sitting) paintLayers() {
 	} else {
 		s.paintCrowd(&s.scene, m.updates, &m.solids, studioProgram)
 	}
-	if len(m.selected.batches) > 0 || s.selection.shows.model != m || !s.selection.finished() {
-		s.paintCrowd(&s.selection, m.selections, &m.selected, flatProgram)
-	}
 }
 
 // paintCrowd adds as much of a crowd to a layer as the budget allows.

@@ -1,6 +1,8 @@
 package draw
 
 import (
+	"slices"
+
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/scenes"
 	"github.com/vkpick/vkpick/scene"
@@ -18,12 +20,9 @@ type Model struct {
 	vertices, indices, cutouts *gpu.Buffer
 	points                     bool
 
-	objects                       []scene.Object
-	ids                           map[scene.Path]uint32
-	solids, water, beam, selected crowd
-	marks                         marks
-	// These count the calls of Update and Select, for the layers to know that they are stale.
-	updates, selections int
+	objects             []scene.Object
+	solids, water, beam crowd
+	updates             int // counts the calls of Update, for the layers to know that they are stale
 }
 
 // NewModel puts a scene on the device. If it is the harbour, it is drawn by night.
@@ -52,10 +51,8 @@ func (m *Model) Update() (err error) {
 	if m.objects, err = m.scene.AppendObjects(m.objects[:0]); err != nil {
 		return err
 	}
-	m.ids = make(map[scene.Path]uint32, len(m.objects))
-	for i, o := range m.objects {
-		m.ids[o.Path] = uint32(i + 1)
-	}
+	// The library draws the gizmo.
+	m.objects = slices.DeleteFunc(m.objects, func(o scene.Object) bool { return o.Overlay })
 	var lighting func(*scene.Object) uint32
 	if m.harbour != nil {
 		m.light, err = m.harbour.Beam.Light()
@@ -69,18 +66,9 @@ func (m *Model) Update() (err error) {
 	return m.err
 }
 
-// Select says which objects are selected whole, and marks the selected elements. Call it again
-// after Update.
-func (m *Model) Select(holds func(scene.Path, *scene.Mesh) bool, elements []Mark) error {
-	m.gather(&m.selected, func(o *scene.Object) bool { return holds(o.Path, o.Mesh) }, nil)
-	m.marks.set(&m.kit, m.space, elements)
-	m.selections++
-	return m.err
-}
-
 // Destroy frees the model. No frame that draws it may be running.
 func (m *Model) Destroy() {
-	for _, s := range []stream{m.solids.instances, m.water.instances, m.beam.instances, m.selected.instances, m.marks.stream} {
+	for _, s := range []stream{m.solids.instances, m.water.instances, m.beam.instances} {
 		s.Destroy()
 	}
 	m.destroy()

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"
 )
@@ -23,10 +24,12 @@ type Picture struct {
 	Clip        []mgl64.Vec4
 	Time        float64
 	FalseColour bool
-	// Hover is the object to highlight, or the zero path.
-	Hover  scene.Path
-	Marks  []Mark
-	Shapes []Shape
+	// Hover is the object under the cursor, or the zero path. Only the harbour's beam shows it.
+	Hover scene.Path
+	// Highlight records what goes between the scene and the overlay, outside a render pass.
+	Highlight func(pickpass.Canvas) error
+	Marks     []Mark
+	Shapes    []Shape
 	// Glyphs holds a byte of cover for each pixel of each glyph, four to a word.
 	Glyphs []uint32
 }
@@ -36,15 +39,15 @@ type Painter struct {
 	kit
 	budget int
 
-	bindings                         bindings
-	freshPass, againPass, canvasPass pass
-	pipelines                        map[recipe]vk.Pipeline
-	uniforms, glyphs, shapes         stream
-	marks                            marks
+	bindings                                      bindings
+	freshPass, againPass, canvasPass, overlayPass pass
+	pipelines                                     map[recipe]vk.Pipeline
+	uniforms, glyphs, shapes                      stream
+	marks                                         marks
 
-	sized                            kit // owns what follows
-	canvas                           target
-	scene, selection, mirror, shadow layer
+	sized                 kit // owns what follows
+	canvas                target
+	scene, mirror, shadow layer
 }
 
 // NewPainter returns a painter that adds about budget primitives to a layer in one frame.
@@ -54,6 +57,7 @@ func NewPainter(d *gpu.Device, budget int) (*Painter, error) {
 	p.freshPass = newPass(&p.kit, vk.AttachmentLoadOpClear, colourFormat, vk.FormatR32Uint, d.DepthFormat)
 	p.againPass = newPass(&p.kit, vk.AttachmentLoadOpLoad, p.freshPass.formats...)
 	p.canvasPass = newPass(&p.kit, vk.AttachmentLoadOpDontCare, colourFormat)
+	p.overlayPass = newPass(&p.kit, vk.AttachmentLoadOpLoad, colourFormat)
 	if p.err != nil {
 		p.Destroy()
 		return nil, p.err
@@ -71,11 +75,16 @@ func (p *Painter) Paint(r *gpu.Recorder, picture *Picture) error {
 	r.BindSet(vk.PipelineBindPointGraphics, p.bindings.layout, 0, p.bindings.set)
 	s.paintLayers()
 	s.paintCanvas()
+	canvas := p.Canvas()
+	p.note(picture.Highlight(pickpass.Canvas{
+		View: uint64(canvas.View), Format: uint32(canvas.Format), Layout: uint32(vk.ImageLayoutTransferSrcOptimal), Width: canvas.Width, Height: canvas.Height,
+	}))
+	s.paintOverlay()
 	return p.err
 }
 
 // Finished reports whether the last picture is complete. Until then, paint it again.
-func (p *Painter) Finished() bool { return p.scene.finished() && p.selection.finished() }
+func (p *Painter) Finished() bool { return p.scene.finished() }
 
 // Canvas returns the last picture, in the layout for the source of a transfer.
 func (p *Painter) Canvas() *gpu.Image { return p.canvas.images[colourAttachment] }
@@ -96,7 +105,7 @@ func (p *Painter) resize(size image.Point) {
 	p.sized.destroy()
 	p.canvas = newTarget(&p.sized, p.canvasPass, size)
 	newLayer := func(size image.Point) layer { return layer{target: newTarget(&p.sized, p.freshPass, size)} }
-	p.scene, p.selection = newLayer(size), newLayer(size)
+	p.scene = newLayer(size)
 	p.mirror, p.shadow = newLayer(size.Div(mirrorShrink).Add(image.Pt(1, 1))), newLayer(image.Pt(shadowSide, shadowSide))
 	p.note(p.sized.err)
 }
@@ -119,7 +128,6 @@ func (s *sitting) prepare() error {
 	s.frame = uniforms{
 		section: m.space.section(s.Clip), size: mgl32.Vec2{float32(size.X), float32(size.Y)},
 		unit: float32(viewport.Scale) * float32(s.Samples), time: float32(s.Time),
-		hoverID: m.ids[s.Hover], hoverShare: 1,
 	}
 	if m.harbour != nil {
 		s.note(s.lightHarbour())

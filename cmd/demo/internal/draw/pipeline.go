@@ -8,9 +8,9 @@ import (
 // A recipe is all that tells one pipeline from another.
 type recipe struct {
 	program
-	arity   int
-	holed   bool
-	variant uint32
+	arity           int
+	holed, oneSided bool
+	variant         uint32
 }
 
 var topologies = [4]vk.PrimitiveTopology{1: vk.PrimitiveTopologyPointList, 2: vk.PrimitiveTopologyLineList, 3: vk.PrimitiveTopologyTriangleList}
@@ -18,7 +18,7 @@ var topologies = [4]vk.PrimitiveTopology{1: vk.PrimitiveTopologyPointList, 2: vk
 // pipeline compiles a recipe when it is first used. It is null after a failure.
 func (p *Painter) pipeline(r recipe) vk.Pipeline {
 	if p.pipelines[r] == 0 && p.err == nil {
-		constants := []uint32{bit(r.arity < 3), bit(r.holed), r.variant}
+		constants := []uint32{bit(r.arity < 3), bit(r.holed), r.variant, bit(r.oneSided)}
 		stages := []vk.PipelineShaderStageCreateInfo{
 			gpu.Stage(vk.ShaderStageVertexBit, p.shader(r.vertex+".vert"), constants...),
 			gpu.Stage(vk.ShaderStageFragmentBit, p.shader(r.fragment+".frag"), constants...),

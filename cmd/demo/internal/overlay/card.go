@@ -8,9 +8,7 @@ import (
 	"time"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
-	"github.com/vkpick/vkpick/internal/cli"
 	"github.com/vkpick/vkpick/renderer"
-	"github.com/vkpick/vkpick/scene"
 )
 
 // A fact is one row of the card. Without a name, it explains the row above.
@@ -46,7 +44,7 @@ func (s *sheet) card(v *viewer.Viewer, above float64) {
 
 // subject is the hit under the cursor, unless a click there has stepped behind it.
 func subject(v *viewer.Viewer) *renderer.Hit {
-	if v.Hover == nil || v.Picked != nil && v.AtLastClick() {
+	if v.Hover == nil || v.AtLastClick() {
 		return v.Picked
 	}
 	return v.Hover
@@ -74,20 +72,10 @@ func factsOf(v *viewer.Viewer, hit *renderer.Hit) (facts []fact) {
 	if v.Cost != (viewer.Cost{}) {
 		facts = append(facts, fact{"pick", describeCost(v.Cost)})
 	}
-	switch elements := v.Selection.Elements; {
-	case len(elements) == 1:
-		facts = append(facts, fact{"selected", elements[0].String()})
-	case len(elements) > 1:
-		facts = append(facts, fact{"selected", cli.Count(len(elements), nounOf(elements))})
+	if v.Selected != "" {
+		facts = append(facts, fact{"selected", v.Selected})
 	}
 	return facts
-}
-
-func nounOf(elements []viewer.Element) string {
-	if elements[0].Kind == scene.KindObject && elements[len(elements)-1].Kind == scene.KindObject {
-		return "object"
-	}
-	return "element"
 }
 
 // describePosition keeps enough decimals to tell one pixel from the next.

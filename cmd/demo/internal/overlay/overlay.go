@@ -41,9 +41,8 @@ func (o *Overlay) Compose(picture *draw.Picture, v *viewer.Viewer) (err error) {
 	if o.Pointer && v.Hover != nil {
 		s.pointer(v.Cursor)
 	}
-	picture.Shapes, picture.Glyphs = s.shapes, s.cover
-	picture.Marks, err = passingMarks(v)
-	return err
+	picture.Shapes, picture.Glyphs, picture.Marks = s.shapes, s.cover, toolMarks(v)
+	return nil
 }
 
 func (s *sheet) heading(m *viewer.Model, device string) {

@@ -56,12 +56,12 @@ func TestLongTextStaysInTheWindow(t *testing.T) {
 	}
 }
 
-func TestAHoveredPolygonIsMarkedWhole(t *testing.T) {
+func TestAHoverIsHighlightedAsTheTargetSays(t *testing.T) {
 	v := hovering(scene.Viewport{Width: 800, Height: 600})
-	for target, want := range map[scene.Target]int{scene.TargetDrawn: 0, scene.TargetFace: 2} {
+	for target, want := range map[scene.Target]scene.Item{scene.TargetDrawn: {Path: v.Hover.Path}, scene.TargetFace: v.Hover.Item()} {
 		v.Target = target
-		if marks := must(passingMarks(v)); len(marks) != want {
-			t.Errorf("target %v: %d marks, want %d", target, len(marks), want)
+		if all := Highlights(v); !all[len(all)-1].Set.Has(want) {
+			t.Errorf("target %v: the last highlight lacks %v", target, want)
 		}
 	}
 }

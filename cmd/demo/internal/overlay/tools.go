@@ -9,10 +9,11 @@ import (
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/draw"
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/interact"
 )
 
 // region draws a window in solid blue, and a crossing in dashed green.
-func (s *sheet) region(r *viewer.Region) {
+func (s *sheet) region(r *interact.Region) {
 	if r == nil {
 		return
 	}

@@ -29,11 +29,6 @@ type createInfo struct {
 	handles [2]uintptr
 }
 
-// Xlib returns a window of X11.
-func Xlib(display, window uintptr) Native {
-	return Native{"VK_KHR_xlib_surface", "vkCreateXlibSurfaceKHR", createInfo{sType: 1000004000, handles: [2]uintptr{display, window}}}
-}
-
 // Wayland returns a surface of Wayland.
 func Wayland(display, surface uintptr) Native {
 	return Native{"VK_KHR_wayland_surface", "vkCreateWaylandSurfaceKHR", createInfo{sType: 1000006000, handles: [2]uintptr{display, surface}}}

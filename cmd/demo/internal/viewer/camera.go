@@ -26,7 +26,8 @@ func withDepthRange(c scene.Camera) scene.Camera {
 func (v *Viewer) setCamera(c scene.Camera) {
 	c = withDepthRange(c)
 	if view, err := c.View(v.viewport); err == nil {
-		v.camera, v.View, v.clicked = c, view, nil
+		v.camera, v.View, v.Picked = c, view, nil
+		v.pointer.Forget()
 		v.touch()
 	}
 }
@@ -42,9 +43,9 @@ func (v *Viewer) orbit(by mgl64.Vec2) {
 }
 
 // pan keeps under the cursor what is as deep as the target.
-func (v *Viewer) pan(by mgl64.Vec2) {
+func (v *Viewer) pan(to, by mgl64.Vec2) {
 	c, depth := v.camera, v.sight().Len()
-	shift := v.pointAt(v.Cursor.Sub(by), depth).Sub(v.pointAt(v.Cursor, depth))
+	shift := v.pointAt(to.Sub(by), depth).Sub(v.pointAt(to, depth))
 	c.Eye, c.Target = c.Eye.Add(shift), c.Target.Add(shift)
 	v.setCamera(c)
 }
@@ -71,7 +72,7 @@ func (v *Viewer) pointAt(at mgl64.Vec2, depth float64) mgl64.Vec3 {
 
 // frame fills the view with the selection, or goes back to the start if there is none.
 func (v *Viewer) frame() {
-	box, err := v.Selection.bounds()
+	box, err := v.Selection.Bounds()
 	switch {
 	case err != nil:
 		v.Fail(err)

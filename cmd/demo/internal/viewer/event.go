@@ -1,26 +1,16 @@
 package viewer
 
 import (
+	"time"
+
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/interact"
 	"github.com/vkpick/vkpick/scene"
 )
 
 // An Event is something that the user did.
 type Event interface{ apply(*Viewer) }
-
-// A Button is one of the mouse's.
-type Button uint8
-
-// The buttons.
-const (
-	Left Button = iota
-	Right
-	Middle
-)
-
-// Held says which modifier keys are down.
-type Held struct{ Shift, Ctrl, Alt bool }
 
 // The events. Positions are window coordinates.
 type (
@@ -30,11 +20,12 @@ type (
 	Leave struct{}
 	// Press pushes a button down.
 	Press struct {
-		Button
-		Held
+		interact.Button
+		interact.Modifiers
+		When time.Time
 	}
 	// Release lets it go.
-	Release Button
+	Release interact.Button
 	// Scroll turns the wheel by some notches, away from the user if positive.
 	Scroll float64
 	// Key types a character, or Escape.
@@ -44,26 +35,21 @@ type (
 )
 
 func (e Move) apply(v *Viewer) {
-	from := v.Cursor
-	v.Cursor, v.inside, v.hoverStale = mgl64.Vec2(e), true, true
-	if v.gesture != nil {
-		v.drag(v.Cursor.Sub(from))
-	}
+	v.Cursor = mgl64.Vec2(e)
+	v.pointer.Move(e[0], e[1])
 }
 
-func (Leave) apply(v *Viewer) { v.inside, v.hoverStale = false, true }
+func (Leave) apply(v *Viewer) { v.pointer.Leave() }
 
 func (e Press) apply(v *Viewer) {
-	if v.gesture == nil {
-		v.gesture, v.Notice, v.changed = &gesture{Press: e, start: v.Cursor}, "", true
+	v.Notice, v.changed, v.pointer.Lasso = "", true, v.Lasso
+	if v.Measuring {
+		v.pointer.Forget()
 	}
+	v.pointer.Press(e.Button, e.Modifiers, e.When)
 }
 
-func (e Release) apply(v *Viewer) {
-	if v.gesture != nil && v.gesture.Button == Button(e) {
-		v.endGesture()
-	}
-}
+func (e Release) apply(v *Viewer) { v.pointer.Release(interact.Button(e)) }
 
 func (e Scroll) apply(v *Viewer) { v.zoom(float64(e)) }
 

@@ -1,78 +1,52 @@
 package viewer
 
 import (
-	"github.com/go-gl/mathgl/mgl64"
-
+	"github.com/vkpick/vkpick/interact"
 	"github.com/vkpick/vkpick/renderer"
 )
 
-// slop is how far the cursor may stray, in window units, and still be in the same place.
-const slop = 4
+type pointerEvent = interact.Event[renderer.Hit]
 
-// A gesture lasts while a button is down.
-type gesture struct {
-	Press
-	start mgl64.Vec2
+// selects reports whether a press is for selecting, and not for moving the camera.
+func selects(e *pointerEvent) bool { return e.Button == interact.Left && !e.Alt }
+
+// startPointer makes every quick click step behind, as the demo has no use for double clicks.
+func (v *Viewer) startPointer() {
+	v.pointer = &interact.Pointer[renderer.Hit]{
+		DoubleClick: -1, Drags: func(e *pointerEvent) bool { return !selects(e) || v.gizmo.has(e.Hit.Path) },
+	}
 }
 
-func (g *gesture) selects() bool { return g.Button == Left && !g.Alt }
-
-func (v *Viewer) drag(by mgl64.Vec2) {
-	switch g := v.gesture; {
-	case g.Button == Middle || !g.selects() && g.Shift:
-		v.pan(by)
-	case !g.selects():
-		v.orbit(by)
-	case v.Region != nil || v.Cursor.Sub(g.start).Len() > slop:
-		if v.Region == nil {
-			v.Region = &Region{Lasso: v.Lasso, Outline: []mgl64.Vec2{g.start}}
+// follow acts on what the pointer has done. The gizmo has taken its own events before.
+func (v *Viewer) follow() {
+	for e := range v.pointer.Events() {
+		switch e.Kind {
+		case interact.Hover, interact.Leave:
+			v.setHover(e)
+		case interact.Click:
+			v.click(e)
+		case interact.Drag:
+			v.steer(e)
+		case interact.RegionMove:
+			v.Region, v.Hover, v.previewStale, v.changed = &e.Region, nil, true, true
+		case interact.RegionEnd:
+			v.Region, v.Preview, v.previewStale = nil, nil, false
+			v.selectRegion(&e.Region, e.Mode())
 		}
-		v.Region.extend(v.Cursor)
-		v.changed = true
 	}
 }
 
-func (v *Viewer) endGesture() {
-	g, region := v.gesture, v.Region
-	v.gesture, v.Region = nil, nil
-	v.touch()
-	switch {
-	case region != nil:
-		v.selectRegion(region, g.Held)
-	case g.selects() && v.Measuring:
-		v.measure()
-	case g.selects():
-		v.click(g.Held)
+func (v *Viewer) setHover(e *pointerEvent) {
+	found := e.Found && e.Kind == interact.Hover
+	if v.Hover, v.changed = nil, v.changed || v.Hover != nil || found; found {
+		v.Hover = &e.Hit
 	}
 }
 
-// A Region is a rectangle or lasso, in window coordinates.
-type Region struct {
-	Lasso   bool
-	Outline []mgl64.Vec2
-	// Window is set if it was dragged to the right: a lasso at its start, a rectangle in all.
-	Window bool
-
-	headed bool // a lasso has gone far enough sideways to have a direction
-}
-
-func (r *Region) extend(to mgl64.Vec2) {
-	start, last := r.Outline[0], r.Outline[len(r.Outline)-1]
-	if !r.headed {
-		r.Window = to.X() >= start.X()
-		r.headed = r.Lasso && max(to.X()-start.X(), start.X()-to.X()) > slop
+func (v *Viewer) steer(e *pointerEvent) {
+	if v.Hover = nil; e.Button == interact.Middle || e.Shift {
+		v.pan(e.At, e.Step)
+	} else {
+		v.orbit(e.Step)
 	}
-	switch {
-	case !r.Lasso:
-		r.Outline = []mgl64.Vec2{start, {to.X(), start.Y()}, to, {start.X(), to.Y()}}
-	case to.Sub(last).Len() > slop && len(r.Outline) < renderer.MaxLassoPoints:
-		r.Outline = append(r.Outline, to)
-	}
-}
-
-func (r *Region) query() renderer.Query {
-	if r.Lasso {
-		return renderer.Lasso(r.Outline)
-	}
-	return renderer.Rect(r.Outline[0].X(), r.Outline[0].Y(), r.Outline[2].X(), r.Outline[2].Y())
 }

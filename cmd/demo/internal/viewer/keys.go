@@ -35,8 +35,12 @@ var Bindings = []Binding{
 	switchKey('i', "IDs", func(v *Viewer) *bool { return &v.FalseColour }),
 	{Key: 'u', Label: "up", do: (*Viewer).stepUp},
 	{Key: 'f', Label: "frame", do: (*Viewer).frame},
+	switchKey('g', "move", func(v *Viewer) *bool { return &v.Moves }),
+	{Key: 'v', Label: "hide", do: (*Viewer).hide},
+	{Key: 'o', Label: "isolate", do: (*Viewer).isolate, On: func(v *Viewer) bool { return v.Isolated }},
+	{Key: 'z', Label: "undo", do: (*Viewer).undo},
 	switchKey('p', "pause", func(v *Viewer) *bool { return &v.Paused }),
-	switchKey('h', "hide", func(v *Viewer) *bool { return &v.Bare }),
+	switchKey('h', "panels", func(v *Viewer) *bool { return &v.Bare }),
 	{Key: Escape, Label: "quit", do: func(v *Viewer) { v.Quit = true }},
 }
 
@@ -59,9 +63,10 @@ func (e Key) binding() *Binding {
 
 func (e Key) apply(v *Viewer) {
 	if b := e.binding(); b != nil {
-		v.Notice, v.clicked = "", nil
+		v.Notice = ""
+		v.pointer.Forget()
 		b.do(v)
-		v.touch()
+		v.placeGizmo()
 	}
 }
 

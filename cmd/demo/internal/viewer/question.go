@@ -3,6 +3,8 @@ package viewer
 import (
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -33,62 +35,55 @@ type Question struct {
 // Questions acts on the queued events, up to the first that needs an answer, and returns what it
 // wants to know. Answer each before calling it again: that keeps a key from overtaking a click.
 func (v *Viewer) Questions() (questions []*Question) {
-	for len(v.events) > 0 && v.asked == nil {
+	for v.follow(); len(v.events) > 0 && v.asked == nil && !v.pointer.Waiting(); v.follow() {
 		v.events[0].apply(v)
 		v.events = v.events[1:]
 	}
-	if v.hoverStale && v.inside && v.gesture == nil {
-		q := v.pointQuery()
-		q.Reuse = true
-		questions = append(questions, &Question{v.View, q, v, v.setHover, true})
-	} else if v.hoverStale && v.Hover != nil {
-		v.Hover, v.changed = nil, true
+	for _, ask := range v.pointer.Questions() {
+		q := v.pointQuery(ask.At)
+		q.Through, q.Reuse = ask.Through, ask.Hover
+		questions = append(questions, &Question{v.View, q, v, func(r *renderer.Result) { ask.Answer(r.Hits()) }, ask.Hover})
+	}
+	if v.previewStale {
+		questions = append(questions, &Question{v.View, v.previewQuery(), v, func(r *renderer.Result) { v.Preview = r.Set() }, false})
 	}
 	if v.asked != nil {
 		questions = append(questions, v.asked)
 	}
-	v.asked, v.hoverStale = nil, false
+	v.asked, v.previewStale, v.curious = nil, false, len(questions) > 0
 	return questions
 }
 
 // Answer gives the viewer the outcome of the query, and the time that the host spent on it.
 func (q *Question) Answer(result *renderer.Result, host time.Duration, err error) {
 	v := q.viewer
-	if err != nil {
+	if stats := result.Stats(); err != nil {
 		v.Fail(err)
-		return
-	}
-	if stats := result.Stats(); !q.hover || result.Len() > 0 {
-		v.Cost = Cost{host, stats.Upload + stats.Draw + stats.Reduce + stats.Through, stats.Reused}
+	} else if !q.hover || result.Len() > 0 {
+		v.Cost = Cost{host, stats.Upload + stats.DeviceCull + stats.Draw + stats.Reduce + stats.Through, stats.Reused}
 		v.changed = true
 	}
 	q.use(result)
+	v.follow()
 }
 
 func (v *Viewer) ask(q renderer.Query, use func(*renderer.Result)) {
 	v.asked = &Question{View: v.View, Query: q, viewer: v, use: use}
 }
 
-func (v *Viewer) setHover(result *renderer.Result) {
-	v.changed = v.changed || v.Hover != nil
-	v.Hover = nil
-	if hit, ok := result.First(); ok {
-		v.Hover = &hit
-	}
-}
-
 // configure makes a query find what the modes ask for, among what the demo draws.
 func (v *Viewer) configure(q renderer.Query) renderer.Query {
 	q.Target, q.ByPrimitive = v.Target, v.Target != scene.TargetDrawn
-	q.Cull, q.Clip = renderer.CullNone, v.Section.Planes()
+	q.Mask, q.Clip = modelMask, v.Section.Planes()
 	// The beam is light: it has no edge or corner to see.
 	q.SkipTranslucent = v.Model.Harbour != nil && (q.ByPrimitive || v.Measuring)
 	return q
 }
 
 // pointQuery serves both hover and click, so that a click takes what is highlighted.
-func (v *Viewer) pointQuery() renderer.Query {
-	q := v.configure(renderer.At(v.Cursor.Elem()))
+func (v *Viewer) pointQuery(at mgl64.Vec2) renderer.Query {
+	q := v.configure(renderer.At(at.Elem()))
+	q.Mask |= gizmoMask
 	switch {
 	case v.Measuring:
 		q.Target, q.Rank, q.Radius = scene.TargetAny, renderer.RankSnap, snapRadius

@@ -78,7 +78,7 @@ func (r *rig) at(p mgl64.Vec3) mgl64.Vec2 {
 
 func (r *rig) selected() string {
 	var names []string
-	for _, e := range r.Selection.Elements {
+	for e := range r.Selection.All() {
 		names = append(names, e.String())
 	}
 	slices.Sort(names)

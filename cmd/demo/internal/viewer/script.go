@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/vkpick/vkpick/interact"
 )
 
 // ParseScript returns the events of steps such as "click:640,360 u shift+drag:10,10,90,60".
@@ -30,7 +32,7 @@ func parseStep(step string) ([]Event, error) {
 	step, press.Ctrl = strings.CutPrefix(step, "ctrl+")
 	verb, list, _ := strings.Cut(step, ":")
 	n, ok := parseNumbers(list)
-	button, drags := map[string]Button{"drag": Left, "orbit": Right, "pan": Middle}[verb]
+	button, drags := map[string]interact.Button{"drag": interact.Left, "orbit": interact.Right, "pan": interact.Middle}[verb]
 	switch press.Button = button; {
 	case ok && verb == "zoom" && len(n) == 1:
 		return []Event{Scroll(n[0])}, nil

@@ -2,122 +2,138 @@ package viewer
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
+	"github.com/vkpick/vkpick/interact"
 	"github.com/vkpick/vkpick/internal/cli"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
 
-const (
-	// maxTaken bounds what one region selects, as the demo keeps and draws each item.
-	maxTaken = 250_000
-	// maxPrinted bounds the lines that one action prints.
-	maxPrinted = 100
-)
+// maxPrinted bounds the lines that one action prints.
+const maxPrinted = 100
 
-// A click is where the last one was, and what it selected.
-type click struct {
-	at   mgl64.Vec2
-	item Item
-}
-
-// AtLastClick reports whether a click would now step behind the last.
+// AtLastClick reports whether the cursor is still where Picked was clicked.
 func (v *Viewer) AtLastClick() bool {
-	return v.clicked != nil && v.Cursor.Sub(v.clicked.at).Len() <= slop
+	return v.Picked != nil && v.Cursor.Sub(v.pickedAt).Len() <= thinRadius
 }
 
-func (v *Viewer) click(held Held) {
-	q, last := v.pointQuery(), v.clicked
-	again := held == Held{} && v.AtLastClick()
-	q.Through = again
+func (v *Viewer) click(e *pointerEvent) {
+	switch {
+	case !selects(e):
+	case v.Measuring && e.Found:
+		v.measure(&e.Hit)
+	case !v.Measuring:
+		if v.take(scene.SetOf(v.itemOf(&e.Hit)), e.Mode()); e.Found && !e.Ctrl {
+			v.Picked, v.pickedAt = &e.Hit, e.At
+		}
+	}
+}
+
+func (v *Viewer) regionQuery(r *interact.Region) renderer.Query {
+	q := renderer.Lasso(r.Outline)
+	if !r.Lasso {
+		q = renderer.Rect(r.Outline[0].X(), r.Outline[0].Y(), r.Outline[2].X(), r.Outline[2].Y())
+	}
+	q = v.configure(q)
+	q.Window, q.Through, q.Reuse = r.Window, v.Through, true
+	return q
+}
+
+// previewQuery leaves out what is smaller than a pixel, which would not show, and so draws nothing again.
+func (v *Viewer) previewQuery() renderer.Query { return v.regionQuery(v.Region) }
+
+func (v *Viewer) selectRegion(r *interact.Region, mode interact.Mode) {
+	q := v.regionQuery(r)
+	q.Subpixel = q.ByPrimitive && !v.Through
 	v.ask(q, func(result *renderer.Result) {
-		hits := slices.Collect(result.Hits())
-		if len(hits) == 0 {
-			v.take(nil, held)
+		if result != nil {
+			v.take(result.Set(), mode)
+		}
+	})
+}
+
+// itemOf returns what a hit stands for under the viewer's target.
+func (v *Viewer) itemOf(hit *renderer.Hit) scene.Item {
+	if v.Target == scene.TargetDrawn && !v.Measuring {
+		return scene.Item{Path: hit.Path}
+	}
+	return hit.Item()
+}
+
+// Lit returns what to light up under the cursor, or the zero item. In a cloud that is only the point.
+func (v *Viewer) Lit() scene.Item {
+	switch {
+	case v.Hover == nil || v.gizmo.has(v.Hover.Path):
+		return scene.Item{}
+	case v.Hover.Kind == scene.KindPoint:
+		return v.Hover.Item()
+	}
+	return v.itemOf(v.Hover)
+}
+
+// take edits the selection, and prints what that adds and removes. A group goes when anything in it is removed.
+func (v *Viewer) take(picked *scene.Set, mode interact.Mode) {
+	before := v.Selection.Clone()
+	if mode == interact.Remove {
+		picked.AddAll(groupsOf(picked))
+	}
+	v.Selection.Apply(mode, picked)
+	added := v.Selection.Clone()
+	if mode != interact.Replace {
+		added.RemoveAll(before)
+		before.RemoveAll(&v.Selection.Set)
+		v.print("removed ", before)
+	}
+	v.print("", added)
+	v.Picked, v.Selected = nil, describe(&v.Selection.Set)
+	v.placeGizmo()
+}
+
+// groupsOf returns all the paths above some items.
+func groupsOf(items *scene.Set) *scene.Set {
+	groups := new(scene.Set)
+	for first := range items.Runs() {
+		for path, ok := first.Path.Parent(); ok; path, ok = path.Parent() {
+			groups.Add(scene.Item{Path: path})
+		}
+	}
+	return groups
+}
+
+func describe(s *scene.Set) string {
+	for first := range s.Runs() {
+		switch n := s.Len(); {
+		case n == 1:
+			return first.String()
+		case first.Kind == scene.KindObject:
+			return cli.Count(n, "object")
+		default:
+			return cli.Count(n, "element")
+		}
+	}
+	return ""
+}
+
+// stepUp selects the object of each element, and else the group one level up. The root is not one.
+func (v *Viewer) stepUp() {
+	above := new(scene.Set)
+	for first := range v.Selection.Runs() {
+		parent, _ := first.Path.Parent()
+		if _, belowRoot := parent.Parent(); first.Kind == scene.KindObject && belowRoot {
+			first.Path = parent
+		}
+		above.Add(scene.Item{Path: first.Path})
+	}
+	v.take(above, interact.Replace)
+}
+
+func (v *Viewer) print(prefix string, items *scene.Set) {
+	printed := 0
+	for item := range items.All() {
+		if printed++; printed > maxPrinted {
+			fmt.Fprintf(v.out, "and %s more\n", cli.Grouped(items.Len()-maxPrinted))
 			return
 		}
-		hit := hits[0]
-		if again {
-			i := slices.IndexFunc(hits, func(h renderer.Hit) bool { return v.elementOf(&h).Item == last.item })
-			hit = hits[(i+1)%len(hits)]
-		}
-		element := v.elementOf(&hit)
-		v.take([]Element{element}, held)
-		if !held.Ctrl {
-			v.Picked, v.clicked = &hit, &click{v.Cursor, element.Item}
-		}
-	})
-}
-
-func (v *Viewer) selectRegion(r *Region, held Held) {
-	q := v.configure(r.query())
-	q.Window, q.Through, q.Subpixel = r.Window, v.Through, q.ByPrimitive && !v.Through
-	v.ask(q, func(result *renderer.Result) {
-		var elements []Element
-		for hit := range result.Hits() {
-			if len(elements) == maxTaken {
-				v.Notice = fmt.Sprintf("the region holds %s, and the demo takes the first %s", cli.Grouped(result.Len()), cli.Grouped(maxTaken))
-				break
-			}
-			elements = append(elements, v.elementOf(&hit))
-		}
-		v.take(elements, held)
-	})
-}
-
-// elementOf returns what a hit stands for under the viewer's target.
-func (v *Viewer) elementOf(hit *renderer.Hit) Element {
-	if hit.Kind == scene.KindObject || v.Target == scene.TargetDrawn && !v.Measuring {
-		return Element{Item: Item{Path: hit.Path, Mesh: hit.Mesh, Kind: scene.KindObject}}
-	}
-	return exactly(hit)
-}
-
-func exactly(hit *renderer.Hit) Element {
-	return Element{Item{hit.Path, hit.Mesh, hit.Part, hit.Kind, hit.Index}, hit.Vertices}
-}
-
-// Highlight returns what to light up under the cursor. In a cloud that is only the point.
-func (v *Viewer) Highlight() (Element, bool) {
-	switch {
-	case v.Hover == nil:
-		return Element{}, false
-	case v.Hover.Kind == scene.KindPoint:
-		return exactly(v.Hover), true
-	}
-	return v.elementOf(v.Hover), true
-}
-
-// take selects elements instead of the selection, or with Shift as well, or with Ctrl no longer.
-func (v *Viewer) take(elements []Element, held Held) {
-	v.Picked, v.clicked = nil, nil
-	switch {
-	case held.Ctrl:
-		v.print("removed ", v.Selection.remove(elements))
-	case held.Shift:
-		v.print("", v.Selection.add(elements))
-	default:
-		v.Selection.clear()
-		v.print("", v.Selection.add(elements))
-	}
-}
-
-func (v *Viewer) stepUp() {
-	var above []Element
-	for _, e := range v.Selection.Elements {
-		above = append(above, Element{Item: e.above()})
-	}
-	v.take(above, Held{})
-}
-
-func (v *Viewer) print(prefix string, elements []Element) {
-	for _, e := range elements[:min(len(elements), maxPrinted)] {
-		fmt.Fprintf(v.out, "%s%v\n", prefix, e.Item)
-	}
-	if rest := len(elements) - maxPrinted; rest > 0 {
-		fmt.Fprintf(v.out, "and %s more\n", cli.Grouped(rest))
+		fmt.Fprintf(v.out, "%s%v\n", prefix, item)
 	}
 }

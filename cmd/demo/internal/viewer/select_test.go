@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/scene"
 )
 
 func TestClicksStepBehindAndRoundAgain(t *testing.T) {
@@ -29,7 +30,7 @@ func TestUpGoesFromElementToObjectToGroup(t *testing.T) {
 	r := newRig(t)
 	r.want("steps", r.do("2 click:%v u u u", left), "/pair/left face 0; /pair/left; /pair; /pair")
 	for _, o := range must(r.Model.Scene.AppendObjects(nil)) {
-		if got, want := r.Selection.Holds(o.Path, o.Mesh), o.Path.Name() != "right"; got != want {
+		if got, want := r.Selection.Covers(scene.Item{Path: o.Path}), o.Path.Name() != "right"; got != want {
 			t.Errorf("%v is held: %v, want %v", o.Path, got, want)
 		}
 	}
@@ -106,7 +107,7 @@ func TestEscapeQuitsAndCapitalsCount(t *testing.T) {
 }
 
 func TestBadScripts(t *testing.T) {
-	for _, script := range []string{"z", "click", "click:1", "click:1,NaN", "hover:1,2,3", "drag:1,2", "drag:1,2,3,4,5", "zoom:", "spin:1,2"} {
+	for _, script := range []string{"y", "click", "click:1", "click:1,NaN", "hover:1,2,3", "drag:1,2", "drag:1,2,3,4,5", "zoom:", "spin:1,2"} {
 		if _, err := viewer.ParseScript("1 " + script); err == nil {
 			t.Errorf("%q is accepted", script)
 		}

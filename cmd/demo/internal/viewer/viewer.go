@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/interact"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -12,8 +13,8 @@ import (
 // Modes are what the keys switch.
 type Modes struct {
 	// Target is TargetDrawn for whole objects.
-	Target                                               scene.Target
-	Through, Lasso, Measuring, FalseColour, Paused, Bare bool
+	Target                                                      scene.Target
+	Through, Lasso, Measuring, FalseColour, Moves, Paused, Bare bool
 }
 
 // A Viewer is the state of the demo. Others only read its fields.
@@ -27,9 +28,14 @@ type Viewer struct {
 	Cursor mgl64.Vec2
 	// Hover is what is under the cursor, and Picked what the last click selected. Either may be nil.
 	Hover, Picked *renderer.Hit
-	Selection     Selection
-	// Region is the rectangle or lasso that is being dragged, or nil.
-	Region *Region
+	Selection     interact.Selection
+	// Selected describes the selection, or is empty.
+	Selected string
+	// Region is the rectangle or lasso that is being dragged, and Preview what it would select. Either may be nil.
+	Region  *interact.Region
+	Preview *scene.Set
+	// Isolated says that only what was selected is shown.
+	Isolated bool
 	// Ruler holds the ends of a measurement, so far.
 	Ruler []mgl64.Vec3
 	// Cost is that of the latest pick.
@@ -43,17 +49,18 @@ type Viewer struct {
 	viewport scene.Viewport
 	events   []Event
 	asked    *Question
-	gesture  *gesture
-	clicked  *click
+	pointer  *interact.Pointer[renderer.Hit]
+	gizmo    gizmo
+	undos    []func() error
+	pickedAt mgl64.Vec2
 
-	inside     bool // the cursor is over the window
-	hoverStale bool
-	changed    bool
+	curious, previewStale, changed bool
 }
 
 // New returns a viewer of a model, which prints what is selected to out.
 func New(m *Model, viewport scene.Viewport, out io.Writer) (*Viewer, error) {
 	v := &Viewer{out: out, viewport: viewport}
+	v.startPointer()
 	return v, v.Show(m)
 }
 
@@ -64,9 +71,12 @@ func (v *Viewer) Show(m *Model) error {
 	if err != nil {
 		return err
 	}
+	v.pointer.Cancel()
+	v.pointer.Forget()
+	v.gizmo.release(v.pointer)
 	*v = Viewer{
 		Modes: v.Modes, Model: m, View: view, Cursor: v.Cursor,
-		out: v.out, camera: camera, viewport: v.viewport, events: v.events, inside: v.inside,
+		out: v.out, camera: camera, viewport: v.viewport, events: v.events, pointer: v.pointer,
 	}
 	v.touch()
 	return nil
@@ -92,7 +102,7 @@ func (v *Viewer) SetTime(seconds float64) error {
 }
 
 // Curious reports whether [Viewer.Questions] has anything to do.
-func (v *Viewer) Curious() bool { return len(v.events) > 0 || v.hoverStale }
+func (v *Viewer) Curious() bool { return len(v.events) > 0 || v.curious || v.asked != nil }
 
 // Changed reports whether there is anything new to show since [Viewer.Shown].
 func (v *Viewer) Changed() bool { return v.changed }
@@ -101,4 +111,7 @@ func (v *Viewer) Changed() bool { return v.changed }
 func (v *Viewer) Shown() { v.changed = false }
 
 // touch notes a change that may have put something else under the cursor.
-func (v *Viewer) touch() { v.changed, v.hoverStale = true, true }
+func (v *Viewer) touch() {
+	v.changed, v.curious = true, true
+	v.pointer.Refresh()
+}

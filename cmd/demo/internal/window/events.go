@@ -3,9 +3,12 @@
 package window
 
 import (
+	"time"
+
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/interact"
 )
 
 // A Listener hears what happens to a window, during [Window.Wait].
@@ -16,8 +19,8 @@ type Listener struct {
 	Expose func()
 }
 
-var buttons = map[glfw.MouseButton]viewer.Button{
-	glfw.MouseButtonLeft: viewer.Left, glfw.MouseButtonRight: viewer.Right, glfw.MouseButtonMiddle: viewer.Middle,
+var buttons = map[glfw.MouseButton]interact.Button{
+	glfw.MouseButtonLeft: interact.Left, glfw.MouseButtonRight: interact.Right, glfw.MouseButtonMiddle: interact.Middle,
 }
 
 // Listen sets the window's listener.
@@ -47,10 +50,10 @@ func (w *Window) listenToMouse(post func(viewer.Event)) {
 	})
 	w.glfw.SetScrollCallback(func(_ *glfw.Window, _, notches float64) { post(viewer.Scroll(notches)) })
 	w.glfw.SetMouseButtonCallback(func(_ *glfw.Window, which glfw.MouseButton, action glfw.Action, mods glfw.ModifierKey) {
-		held := viewer.Held{Shift: mods&glfw.ModShift != 0, Ctrl: mods&(glfw.ModControl|glfw.ModSuper) != 0, Alt: mods&glfw.ModAlt != 0}
+		held := interact.Modifiers{Shift: mods&glfw.ModShift != 0, Ctrl: mods&(glfw.ModControl|glfw.ModSuper) != 0, Alt: mods&glfw.ModAlt != 0}
 		switch button, known := buttons[which]; {
 		case known && action == glfw.Press:
-			post(viewer.Press{Button: button, Held: held})
+			post(viewer.Press{Button: button, Modifiers: held, When: time.Now()})
 		case known:
 			post(viewer.Release(button))
 		}

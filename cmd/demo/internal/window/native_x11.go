@@ -11,5 +11,5 @@ import (
 )
 
 func nativeOf(w *glfw.Window) (surface.Native, error) {
-	return surface.Xlib(uintptr(unsafe.Pointer(glfw.GetX11Display())), uintptr(w.GetX11Window())), nil
+	return surface.X11(uintptr(unsafe.Pointer(glfw.GetX11Display())), uintptr(w.GetX11Window()))
 }

@@ -22,14 +22,11 @@ func (c *canvas) stencil() stencil {
 }
 
 // cut returns the part of a convex outline where side is not negative.
-func cut[V interface {
-	Add(V) V
-	Mul(float64) V
-}](outline []V, side func(V) float64) []V {
-	if !slices.ContainsFunc(outline, func(v V) bool { return side(v) < 0 }) {
+func cut(outline []mgl64.Vec2, side func(mgl64.Vec2) float64) []mgl64.Vec2 {
+	if !slices.ContainsFunc(outline, func(v mgl64.Vec2) bool { return side(v) < 0 }) {
 		return outline
 	}
-	var kept []V
+	var kept []mgl64.Vec2
 	for i, from := range outline {
 		to := outline[(i+1)%len(outline)]
 		a, b := side(from), side(to)

@@ -4,101 +4,55 @@ import (
 	"hash/fnv"
 	"image"
 	"image/color"
+	"image/draw"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
-
-// tileSide bounds one batch of picks, and so the memory of its hits.
-const tileSide = 256
 
 // Colours, as red, green and blue from 0 to 1. Objects keep to cool hues, so the selection stands out.
 var (
 	backdrop  = mgl64.Vec3{0.085, 0.1, 0.135}
 	highlight = mgl64.Vec3{1, 0.6, 0.12}
-	gleam     = mgl64.Vec3{1, 0.8, 0.3}
 	white     = mgl64.Vec3{1, 1, 1}
 )
 
 // A Picture collects queries and their hits, and then draws them over the scene.
 type Picture struct {
-	view     scene.View
-	queries  []job.Query
-	selected map[scene.Path]*selection
-	spots    []mgl64.Vec3 // where point queries hit
+	view    scene.View
+	queries []job.Query
+	// The selection, by whether the query that found it sees through things.
+	visible, hidden scene.Set
+	spots           []mgl64.Vec3 // where point queries hit
 }
-
-// A selection is what was selected of one object.
-type selection struct {
-	mesh     *scene.Mesh
-	whole    bool
-	hidden   bool // it was found by a query that sees through things
-	seen     bool // some of it is in the picture
-	elements map[element]bool
-	wires    []wire
-}
-
-type element struct {
-	part, index int
-	kind        scene.Kind
-}
-
-// A wire is an edge, or a vertex if its ends are the same.
-type wire struct{ part, from, to int }
 
 // New starts a picture of a view whose viewport is at the origin.
-func New(view scene.View) *Picture {
-	return &Picture{view: view, selected: map[scene.Path]*selection{}}
-}
+func New(view scene.View) *Picture { return &Picture{view: view} }
 
 // Mark adds a query and its answer.
 func (p *Picture) Mark(q job.Query, answer *renderer.Result) {
 	p.queries = append(p.queries, q)
+	selected := &p.visible
+	if q.Through || q.Subpixel {
+		selected = &p.hidden
+	}
+	if q.Shape != job.At {
+		selected.AddAll(answer.Set())
+		return
+	}
 	for hit := range answer.Hits() {
-		s := p.selected[hit.Path]
-		if s == nil {
-			s = &selection{mesh: hit.Mesh, elements: map[element]bool{}}
-			p.selected[hit.Path] = s
-		}
-		s.hidden = s.hidden || q.Through || q.Subpixel
-		switch {
-		case hit.Kind == scene.KindEdge:
-			s.wires = append(s.wires, wire{hit.Part, hit.Vertices[0], hit.Vertices[1]})
-		case hit.Kind == scene.KindVertex:
-			s.wires = append(s.wires, wire{hit.Part, hit.Vertices[0], hit.Vertices[0]})
-		case q.ByPrimitive:
-			s.elements[element{hit.Part, hit.Index, hit.Kind}] = true
-		default:
-			s.whole = true
-		}
-		if q.Shape == job.At {
-			p.spots = append(p.spots, hit.Position)
+		if p.spots = append(p.spots, hit.Position); q.ByPrimitive || hit.Kind == scene.KindEdge || hit.Kind == scene.KindVertex {
+			selected.Add(hit.Item())
+		} else {
+			selected.Add(scene.Item{Path: hit.Path})
 		}
 	}
-}
-
-func (s *selection) holds(hit *renderer.Hit) bool {
-	switch {
-	case s == nil:
-		return false
-	case s.whole || s.elements[element{hit.Part, hit.Index, hit.Kind}]:
-		return true
-	case hit.Kind == scene.KindCell: // selected by one of its sides?
-		sides := 4
-		if hit.Mesh.Parts()[hit.Part].Shape == scene.Hexahedra {
-			sides = 6
-		}
-		for side := range sides {
-			if s.elements[element{hit.Part, hit.Index*sides + side, scene.KindFace}] {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // A canvas is the picture while it is drawn.
@@ -108,68 +62,62 @@ type canvas struct {
 	lamp   mgl64.Vec3
 	scale  float64  // pixels to a window unit
 	owners []uint32 // for each pixel, a hash of its surface's path, or 0
-	lit    []bool   // for each pixel, whether it shows the selection
 }
 
-// Draw picks every pixel, with the culling, planes and filters of settings, and returns the
-// picture. It tells progress how many tiles are done.
+// Draw returns the picture, with the culling, planes and filters of settings. It tells progress how many
+// of its steps are done.
 func (p *Picture) Draw(r *renderer.Renderer, settings job.Query, progress func(done, total int64)) (*image.RGBA, error) {
-	viewport := p.view.Viewport()
-	bounds := image.Rect(0, 0, viewport.Width, viewport.Height)
-	c := &canvas{RGBA: image.NewRGBA(bounds), view: p.view, lamp: lamp(p.view), scale: max(viewport.Scale, 1)}
-	c.owners, c.lit = make([]uint32, len(c.Pix)/4), make([]bool, len(c.Pix)/4)
-	seen := job.Query{Query: renderer.Query{
-		Cull: settings.Cull, Clip: settings.Clip, Mask: settings.Mask, SkipTranslucent: settings.SkipTranslucent,
-		MinDistance: settings.MinDistance, MaxDistance: settings.MaxDistance,
-	}}
-	across, down := (viewport.Width+tileSide-1)/tileSide, (viewport.Height+tileSide-1)/tileSide
-	for i := range across * down {
-		tile := image.Rect(0, 0, tileSide, tileSide).Add(image.Pt(i%across, i/across).Mul(tileSide)).Intersect(bounds)
-		if err := p.paint(c, r, seen, tile); err != nil {
-			return nil, err
-		}
-		progress(int64(i+1), int64(across*down))
-	}
-	c.outlineObjects()
-	if err := p.drawSelection(c, settings.Clip); err != nil {
+	opts := settings.Options()
+	opts.Target = scene.TargetDrawn
+	ids, err := r.ReadIDs(p.view, opts)
+	if err != nil {
 		return nil, err
 	}
+	progress(1, 3)
+	c := &canvas{RGBA: image.NewRGBA(ids.Bounds()), view: p.view, lamp: lamp(p.view), scale: max(p.view.Viewport().Scale, 1)}
+	selected := p.visible.Clone()
+	selected.AddAll(&p.hidden)
+	c.shade(ids, selected)
+	c.outlineObjects()
+	progress(2, 3)
+	visible := pickpass.Highlight{Set: &p.visible, Outline: color.NRGBA{255, 204, 77, 255}, Width: 1, Fill: color.NRGBA{255, 153, 31, 140}}
+	hidden := visible
+	hidden.Set, hidden.Hidden = &p.hidden, 0.8
+	selection, err := r.ReadOutlines(p.view, opts, visible, hidden)
+	if err != nil {
+		return nil, err
+	}
+	draw.Draw(c.RGBA, c.Rect, selection, image.Point{}, draw.Over)
 	c.drawRegions(p.queries)
 	c.drawSpots(p.spots)
+	progress(3, 3)
 	return c.RGBA, nil
 }
 
-func (p *Picture) paint(c *canvas, r *renderer.Renderer, seen job.Query, tile image.Rectangle) error {
-	pixel := func(i int) (x, y int) { return tile.Min.X + i%tile.Dx(), tile.Min.Y + i/tile.Dx() }
-	points := make([]mgl64.Vec2, tile.Dx()*tile.Dy())
-	for i := range points {
-		x, y := pixel(i)
-		points[i] = mgl64.Vec2{float64(x) + 0.5, float64(y) + 0.5}.Mul(1 / c.scale)
-		c.SetRGBA(x, y, rgba(backdrop))
-	}
-	answer, err := r.Select(p.view, seen.Over(job.Region{Shape: job.Batch, Points: points}).Query)
-	if err != nil {
-		return err
-	}
+// shade gives each pixel the colour of its owner, or of the selection.
+func (c *canvas) shade(ids *pickpass.IDImage, selected *scene.Set) {
+	c.owners = make([]uint32, len(ids.IDs))
 	hashes := map[scene.Path]uint32{}
-	for hit := range answer.Hits() {
-		hash, known := hashes[hit.Path]
-		if !known {
-			hash = hashPath(hit.Path)
-			hashes[hit.Path] = hash
+	var colour color.RGBA
+	var surface uint32
+	for i, id := range ids.IDs {
+		x, y := i%ids.Width, i/ids.Width
+		if i == 0 || id != ids.IDs[i-1] {
+			colour, surface = rgba(backdrop), 0
+			if owner, ok := ids.Lookup(id); ok {
+				if hashes[owner.Path] == 0 {
+					hashes[owner.Path] = hashPath(owner.Path)
+				}
+				tint := hue(hashes[owner.Path])
+				if selected.Covers(owner.Item) {
+					tint = highlight
+				}
+				colour, surface = rgba(tint.Mul(c.brightness(&owner, x, y))), hashes[owner.Path]*uint32(len(owner.Corners)/3)
+			}
 		}
-		x, y := pixel(hit.Point)
-		i := c.PixOffset(x, y) / 4
-		tint := hue(hash)
-		if s := p.selected[hit.Path]; s.holds(&hit) {
-			tint, c.lit[i], s.seen = highlight, true, true
-		}
-		if hit.Normal != (mgl64.Vec3{}) {
-			c.owners[i] = hash
-		}
-		c.SetRGBA(x, y, rgba(tint.Mul(c.brightness(&hit))))
+		c.owners[i] = surface
+		c.SetRGBA(x, y, colour)
 	}
-	return nil
 }
 
 func hashPath(path scene.Path) uint32 {
@@ -209,13 +157,14 @@ func lamp(view scene.View) mgl64.Vec3 {
 }
 
 // brightness lights a face, and gives each element a shade of its own.
-func (c *canvas) brightness(hit *renderer.Hit) float64 {
-	grain := float64(scramble(uint32(hit.Index)+uint32(hit.Part)<<24)) / math.MaxUint32
-	if hit.Normal == (mgl64.Vec3{}) {
+func (c *canvas) brightness(owner *pickpass.Owner, x, y int) float64 {
+	grain := float64(scramble(uint32(owner.Index)+uint32(owner.Part)<<24)) / math.MaxUint32
+	if len(owner.Corners) < 3 {
 		return 0.75 + 0.4*grain
 	}
-	facing := hit.Normal.Dot(c.lamp)
-	if hit.Back {
+	normal := spatial.Unit(owner.Corners[1].Sub(owner.Corners[0]).Cross(owner.Corners[2].Sub(owner.Corners[0])))
+	facing := normal.Dot(c.lamp)
+	if _, sight := c.view.Ray(float64(x)/c.scale, float64(y)/c.scale); normal.Dot(sight) > 0 {
 		facing = -facing
 	}
 	light := 0.5 + 0.5*facing

@@ -1,5 +1,5 @@
 #version 450
-// Draws only depth and IDs, for the shadow map and the selection.
+// Draws only depth and IDs, for the shadow map.
 #include "surface.glsl"
 
 void main() { finish(vec3(0.0)); }

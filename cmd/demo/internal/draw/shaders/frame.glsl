@@ -6,6 +6,7 @@ const int maxLamps = 16;
 layout(constant_id = 0) const bool thin = false;  // lines or points
 layout(constant_id = 1) const bool holed = false; // the part has a cutout
 layout(constant_id = 2) const uint variant = 0;
+layout(constant_id = 3) const bool oneSided = false;
 
 layout(binding = 0) uniform Frame {
     mat4 toBeam;          // to the clip space of the beam's shadow map
@@ -17,8 +18,6 @@ layout(binding = 0) uniform Frame {
     float time;
     float beamAspect;     // the lobe's width over its height
     float beamHover;      // 1 if the cursor is on it
-    float hoverShare;     // how strongly the object under the cursor is lit
-    uint hoverID;
 } frame;
 
 layout(push_constant) uniform Sight {
@@ -33,12 +32,10 @@ layout(binding = 2) readonly buffer Glyphs { uint glyphs[]; };
 layout(binding = 3) uniform sampler2D sceneColour;
 layout(binding = 4) uniform usampler2D sceneID;
 layout(binding = 5) uniform sampler2D sceneDepth;
-layout(binding = 6) uniform usampler2D selectedID;
-layout(binding = 7) uniform sampler2D mirrorColour;
-layout(binding = 8) uniform sampler2D beamDepth; // a sampler that compares is optional on MoltenVK
+layout(binding = 6) uniform sampler2D mirrorColour;
+layout(binding = 7) uniform sampler2D beamDepth; // a sampler that compares is optional on MoltenVK
 
 const vec3 hoverColour = vec3(0.35, 0.88, 1.0);
-const vec3 selectedColour = vec3(1.0, 0.58, 0.13);
 
 // Images hold the square root of light, which is near enough to sRGB.
 vec3 decode(vec3 c) { return c * c; }

@@ -13,6 +13,7 @@ layout(location = 1) out vec4 vColour;
 layout(location = 2) out vec2 vUV;
 layout(location = 3) flat out uint vID;
 layout(location = 4) flat out float vGlow;
+layout(location = 6) flat out float vHandedness; // negative if the transform mirrors
 
 void place() {
     vPosition = vec4(position, 1.0) * rows;
@@ -20,6 +21,7 @@ void place() {
     vUV = uv;
     vID = id;
     vGlow = glow;
+    vHandedness = determinant(mat3(normalize(rows[0].xyz), normalize(rows[1].xyz), normalize(rows[2].xyz)));
     gl_Position = sight.toClip * vec4(vPosition, 1.0);
     gl_PointSize = 1.0;
 }

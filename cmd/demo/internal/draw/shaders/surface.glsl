@@ -6,6 +6,7 @@ layout(location = 1) in vec4 vColour;
 layout(location = 2) in vec2 vUV;
 layout(location = 3) flat in uint vID;
 layout(location = 4) flat in float vGlow;
+layout(location = 6) flat in float vHandedness;
 
 layout(location = 0) out vec4 outColour;
 layout(location = 1) out uint outID;
@@ -29,7 +30,7 @@ void finish(vec3 colour) {
     float above = aboveSection(vPosition);
     float rim = thin ? 0.0 : float(above < 1.5 * frame.unit * fwidth(above));
     if (above < 0.0 || vPosition.y < sight.lowest) discard;
-    if (holed && inHole()) discard;
+    if (holed && inHole() || oneSided && gl_FrontFacing == (vHandedness < 0.0)) discard;
     // What is translucent, unless it glows, gives every other pixel to what lies behind.
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     if (!thin && vColour.a < 0.9 && vGlow == 0.0 && (pixel.x + pixel.y & 1) == 0) discard;

@@ -1,4 +1,4 @@
-package renderer
+package runner
 
 import (
 	"context"
@@ -9,43 +9,44 @@ import (
 	"sync"
 	"time"
 
-	"github.com/vkpick/vkpick/internal/aperture"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/plan"
 	"github.com/vkpick/vkpick/internal/script"
-	"github.com/vkpick/vkpick/internal/stage"
-	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"
 )
 
-// A job carries one query on its way: launch, retrieve, release.
-type job struct {
-	plan plan.Plan
-	fill hoverFill
-
-	planning time.Duration
-	times    [script.Phases]time.Duration
+// A Job carries one query on its way: launch, retrieve, release.
+type Job struct {
+	plan.Plan
+	Planning time.Duration
+	Times    [script.Phases]time.Duration
 
 	// Set while the job is in flight.
 	slot     *script.Slot
-	number   uint64   // as the store counts queries
-	frame    *Frame   // nil if the renderer has submitted it
-	pending  *Pending // nil if a blocking call is waiting for it
-	answered bool     // its answer has been read, which may be before its frame ends
+	number   uint64 // as the store counts queries
+	frame    *Frame // nil if the runner has submitted it
+	task     *Task  // nil if a blocking call is waiting for it
+	answered bool   // its answer has been read, which may be before its frame ends
 }
+
+// An Ask writes a request. It is called again if the first plan finds no room.
+type Ask func(*plan.Request)
+
+// Exports returns the images that a job in a frame writes its IDs and depths to.
+func (j *Job) Exports() [2]*gpu.Image { return j.slot.Exports() }
 
 // largeAnswer is the room, in words, from which an answer may take a millisecond to read.
 const largeAnswer = 1 << 17
 
 // jobs keeps the host's scratch memory between queries, and lets the collector have it back when
 // they stop.
-var jobs = sync.Pool{New: func() any { return new(job) }}
+var jobs = sync.Pool{New: func() any { return new(Job) }}
 
-// run takes a query all the way, and calls use with its job if it succeeds.
-func (r *Renderer) run(v scene.View, q *Query, use func(*job)) error {
+// Run takes a query all the way, and calls use with its job if it succeeds.
+func (r *Runner) Run(ask Ask, use func(*Job)) error {
 	r.open.RLock()
 	defer r.open.RUnlock()
-	j, err := r.launch(context.Background(), v, q, nil)
+	j, err := r.launch(context.Background(), ask, nil)
 	if err != nil {
 		return err
 	}
@@ -60,30 +61,31 @@ func (r *Renderer) run(v scene.View, q *Query, use func(*job)) error {
 	return err
 }
 
-// launch plans a query and, unless that answers it, puts it in flight: in the frame of its Pending if
+// launch plans a query and, unless that answers it, puts it in flight: in the frame of its task if
 // there is one, or else in commands that it submits.
-func (r *Renderer) launch(ctx context.Context, v scene.View, q *Query, pending *Pending) (*job, error) {
-	if r.closed.Load() {
-		return nil, ErrClosed
-	}
-	if err := errors.Join(q.check(v), r.gpu.Err()); err != nil {
+func (r *Runner) launch(ctx context.Context, ask Ask, t *Task) (*Job, error) {
+	if err := r.Err(); err != nil {
 		return nil, err
 	}
 	r.reap()
-	j := jobs.Get().(*job)
-	if j.pending = pending; pending != nil {
-		j.frame = pending.frame
+	j := jobs.Get().(*Job)
+	if j.task = t; t != nil {
+		j.frame = t.frame
 	}
-	q.translate(&j.plan.Request, stage.View(v).Lens(), aperture.PrecisionOf(r.gpu))
-	r.planFill(j, q)
+	ask(&j.Request)
 	err := r.queue(j)
+	if errors.Is(err, gpu.ErrNoRoom) && (r.makeRoom() || j.Reuse) {
+		ask(&j.Request)
+		j.Reuse = false
+		err = r.queue(j)
+	}
 	switch {
 	case !errors.Is(err, gpu.ErrNoRoom):
 	case j.frame != nil:
-		err = fmt.Errorf("%w; a query in a frame must fit at once, while Select and Submit work in parts", err)
+		err = fmt.Errorf("%w; what is recorded in a frame must fit at once, while other calls work in parts", err)
 	default:
-		q.translate(&j.plan.Request, stage.View(v).Lens(), aperture.PrecisionOf(r.gpu))
-		j.fill = hoverFill{}
+		ask(&j.Request)
+		j.Reuse = false
 		err = r.stream(ctx, j)
 	}
 	if err != nil {
@@ -94,43 +96,53 @@ func (r *Renderer) launch(ctx context.Context, v scene.View, q *Query, pending *
 }
 
 // queue plans a job, and puts it in flight if it needs the device.
-func (r *Renderer) queue(j *job) error {
+func (r *Runner) queue(j *Job) error {
 	start := time.Now()
 	if err := r.stage.Read(); err != nil {
 		return err
 	}
-	j.plan.Narrow(r.stage, r.gpu)
+	j.Narrow(r.stage, r.gpu)
 	r.recording.Lock()
 	defer r.recording.Unlock()
-	j.number = r.store.Begin(r.catchUp())
-	err := j.plan.Encode(r.store)
+	r.begin(j)
+	err := j.Encode(r.store)
 	r.stage.Done()
-	if j.planning = time.Since(start); err != nil {
+	if j.Planning = time.Since(start); err != nil {
 		return err
 	}
-	if j.plan.Script.Empty() {
-		return j.plan.Read(nil)
+	if j.Script.Empty() {
+		return j.Read(nil)
 	}
 	s := r.takeSlot()
-	if err := r.send(s, &j.plan.Script, j.frame); err != nil {
+	if err := r.send(s, &j.Script, j.frame); err != nil {
 		s.Destroy()
 		return err
 	}
 	if r.store.Hold(); j.frame == nil {
-		j.plan.Delivery.Commit()
+		j.Delivery.Commit()
+	} else {
+		j.RecordedInFrame()
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if j.slot = s; j.pending != nil {
-		j.pending.job, j.pending.large = j, j.plan.Script.AnswerWords() > largeAnswer
+	if j.slot = s; j.task != nil {
+		j.task.job, j.task.large = j, j.Script.AnswerWords() > largeAnswer
 	}
 	r.inFlight = append(r.inFlight, j)
 	return nil
 }
 
+// begin tells the store and the captures of a new query. It needs recording.
+func (r *Runner) begin(j *Job) {
+	oldest := r.catchUp()
+	j.number = r.store.Begin(oldest)
+	r.captures.Begin(j.number, oldest, j.frame.serialOrZero())
+	j.Captures = &r.captures
+}
+
 // catchUp tells the store of the uploads that frames have made, and returns the number of the oldest
 // query in flight.
-func (r *Renderer) catchUp() uint64 {
+func (r *Runner) catchUp() uint64 {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for i := range r.delivered {
@@ -143,10 +155,10 @@ func (r *Renderer) catchUp() uint64 {
 }
 
 // read reads the answer from the slot.
-func (j *job) read() (err error) {
+func (j *Job) read() (err error) {
 	var words []uint32
-	if words, j.times, err = j.slot.Read(); err == nil {
-		err = j.plan.Read(words)
+	if words, j.Times, err = j.slot.Read(); err == nil {
+		err = j.Plan.Read(words)
 	}
 	j.answered = true
 	return err
@@ -154,7 +166,7 @@ func (j *job) read() (err error) {
 
 // retrieve reads the answer of a job whose commands have ended, unless they failed, and frees its slot.
 // After ErrFrameRunning the job stays in flight.
-func (r *Renderer) retrieve(j *job, failure error) error {
+func (r *Runner) retrieve(j *Job, failure error) error {
 	s := j.slot
 	if failure == nil && !j.answered {
 		failure = j.read()
@@ -162,8 +174,8 @@ func (r *Renderer) retrieve(j *job, failure error) error {
 	if j.frame != nil && errors.Is(failure, script.ErrUnfinished) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		j.pending = nil
-		return fmt.Errorf("%w, or else %w", ErrFrameRunning, ErrDeviceLost)
+		j.task = nil
+		return fmt.Errorf("%w, or else %w", ErrFrameRunning, gpu.ErrDeviceLost)
 	}
 	failure = r.checkFinished(failure)
 	keep := failure == nil || errors.Is(failure, ErrCancelled)
@@ -173,7 +185,7 @@ func (r *Renderer) retrieve(j *job, failure error) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if failure == nil && j.frame != nil {
-		r.delivered = append(r.delivered, j.plan.Delivery)
+		r.delivered = append(r.delivered, j.Delivery)
 	}
 	if keep {
 		r.keepSlot(s)
@@ -184,15 +196,15 @@ func (r *Renderer) retrieve(j *job, failure error) error {
 }
 
 // checkFinished takes commands that have ended without their answer for the loss of the device.
-func (r *Renderer) checkFinished(err error) error {
+func (r *Runner) checkFinished(err error) error {
 	if errors.Is(err, script.ErrUnfinished) {
 		return r.gpu.Check(fmt.Errorf("%w: %w", err, vk.ErrorDeviceLost))
 	}
 	return err
 }
 
-func (j *job) release() {
-	j.plan.Reset()
-	j.fill, j.times, j.frame, j.pending, j.answered = hoverFill{}, [script.Phases]time.Duration{}, nil, nil, false
+func (j *Job) release() {
+	j.Reset()
+	j.Request.Output, j.Times, j.frame, j.task, j.answered = plan.Output{}, [script.Phases]time.Duration{}, nil, nil, false
 	jobs.Put(j)
 }

@@ -1,4 +1,4 @@
-package renderer
+package runner
 
 import (
 	"context"
@@ -16,7 +16,7 @@ const (
 	maxIdleBytes = 256 << 20
 )
 
-func (r *Renderer) takeSlot() *script.Slot {
+func (r *Runner) takeSlot() *script.Slot {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	last := len(r.idle) - 1
@@ -29,7 +29,7 @@ func (r *Renderer) takeSlot() *script.Slot {
 }
 
 // keepSlot needs mu.
-func (r *Renderer) keepSlot(s *script.Slot) {
+func (r *Runner) keepSlot(s *script.Slot) {
 	s.Rest()
 	r.idle = append(r.idle, s)
 	bytes := 0
@@ -42,8 +42,22 @@ func (r *Renderer) keepSlot(s *script.Slot) {
 	}
 }
 
+// makeRoom is freeIdle for those that do not hold recording.
+func (r *Runner) makeRoom() bool {
+	r.recording.Lock()
+	defer r.recording.Unlock()
+	return r.freeIdle()
+}
+
+// freeIdle frees the slots and captures that no query in flight has, and reports whether there were any.
+// It needs recording, and no query may be half planned.
+func (r *Runner) freeIdle() bool {
+	captures := r.captures.Free(r.catchUp())
+	return r.dropIdleSlots() || captures
+}
+
 // dropIdleSlots reports whether there were any.
-func (r *Renderer) dropIdleSlots() bool {
+func (r *Runner) dropIdleSlots() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	idle := r.idle
@@ -55,7 +69,7 @@ func (r *Renderer) dropIdleSlots() bool {
 }
 
 // send records a script into a frame, or without one submits it. It frees what it must to make room.
-func (r *Renderer) send(s *script.Slot, commands *script.Script, frame *Frame) (err error) {
+func (r *Runner) send(s *script.Slot, commands *script.Script, frame *Frame) (err error) {
 	for {
 		if frame != nil {
 			err = s.Record(frame.commands, commands)
@@ -69,7 +83,7 @@ func (r *Renderer) send(s *script.Slot, commands *script.Script, frame *Frame) (
 }
 
 // runNow runs a script to its end, and returns the answer and the time of each phase.
-func (r *Renderer) runNow(s *script.Slot, commands *script.Script) (words []uint32, times [script.Phases]time.Duration, err error) {
+func (r *Runner) runNow(s *script.Slot, commands *script.Script) (words []uint32, times [script.Phases]time.Duration, err error) {
 	if err = r.send(s, commands, nil); err == nil {
 		_, err = s.Wait(gpu.Forever)
 	}
@@ -80,45 +94,45 @@ func (r *Renderer) runNow(s *script.Slot, commands *script.Script) (words []uint
 }
 
 // stream answers a job that does not fit the device at once. Other queries and edits wait for it.
-func (r *Renderer) stream(ctx context.Context, j *job) error {
+func (r *Runner) stream(ctx context.Context, j *Job) error {
 	if err := r.stage.Read(); err != nil {
 		return err
 	}
 	defer r.stage.Done()
-	j.plan.Narrow(r.stage, r.gpu)
+	j.Narrow(r.stage, r.gpu)
 	r.recording.Lock()
 	defer r.recording.Unlock()
 	r.drain()
-	r.dropIdleSlots()
-	r.store.Begin(r.catchUp())
+	r.freeIdle()
+	r.begin(j)
 	s := r.device.NewSlot(r.timed)
 	defer s.Destroy()
-	return r.checkFinished(j.plan.Stream(r.store, func(part *script.Script) ([]uint32, error) {
+	return r.checkFinished(j.Stream(r.store, func(part *script.Script) ([]uint32, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		words, times, err := r.runNow(s, part)
 		for phase, spent := range times {
-			j.times[phase] += spent
+			j.Times[phase] += spent
 		}
 		return words, err
 	}))
 }
 
-// drain waits until no query that the renderer has submitted is in flight.
-func (r *Renderer) drain() {
+// drain waits until no query that the runner has submitted is in flight.
+func (r *Runner) drain() {
 	for {
 		r.mu.Lock()
-		i := slices.IndexFunc(r.inFlight, func(j *job) bool { return j.frame == nil })
-		var p *Pending
+		i := slices.IndexFunc(r.inFlight, func(j *Job) bool { return j.frame == nil })
+		var t *Task
 		if i >= 0 {
-			p = r.inFlight[i].pending
+			t = r.inFlight[i].task
 		}
 		switch r.mu.Unlock(); {
 		case i < 0:
 			return
-		case p != nil:
-			p.collect(waitSlice)
+		case t != nil:
+			t.collect(waitSlice)
 		default: // its own caller is waiting for it
 			time.Sleep(pollInterval)
 		}

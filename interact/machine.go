@@ -1,0 +1,118 @@
+package interact
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/scene"
+)
+
+// A machine is the state of a pointer as far as its answers are in.
+type machine[H Hit] struct {
+	ready []*Event[H]
+
+	over    Event[H]  // the last Hover
+	click   Event[H]  // the last Click
+	press   *input[H] // nil unless a button is down
+	gesture Event[H]  // the press's last event, or before it has one, what all of them share
+	moving  bool
+	sweep   *sweep // nil unless the press has become a region
+}
+
+func (m *machine[H]) emit(kind Kind, e Event[H]) {
+	e.Kind = kind
+	m.ready = append(m.ready, &e)
+}
+
+// take makes the events of an input whose answer is in.
+func (p *Pointer[H]) take(in *input[H]) {
+	e := Event[H]{At: in.at}
+	if q := in.question; q != nil && len(q.hits) > 0 {
+		e.Hit, e.Found = q.hits[0], true
+	}
+	switch in.kind {
+	case hovered:
+		p.cross(e)
+		p.emit(Hover, e)
+	case left:
+		p.cross(e)
+	case pressed:
+		p.cross(e)
+		e.Button, e.Modifiers, e.From = in.button, in.modifiers, in.at
+		p.press, p.gesture, p.moving, p.sweep = in, e, false, nil
+	case dragged:
+		p.drag(in)
+	default:
+		p.release(in)
+	}
+}
+
+// cross tells of the object that the pointer has left, and of the one that it has entered.
+func (m *machine[H]) cross(to Event[H]) {
+	from := m.over
+	if m.over = to; placeOf(from.path()) == placeOf(to.path()) {
+		return
+	}
+	if from.At, from.other, to.other = to.At, to.path(), from.path(); from.Found {
+		m.emit(Leave, from)
+	}
+	if to.Found {
+		m.emit(Enter, to)
+	}
+}
+
+func (p *Pointer[H]) drag(in *input[H]) {
+	e := &p.gesture
+	if !p.moving {
+		p.start()
+	}
+	if e.At, e.Step = in.at, in.at.Sub(e.At); p.sweep == nil {
+		p.emit(Drag, *e)
+		return
+	}
+	p.sweep.extend(in.at, p.slop())
+	e.Region = p.sweep.Region
+	e.Region.Outline = slices.Clip(e.Region.Outline)
+	p.emit(RegionMove, *e)
+}
+
+func (p *Pointer[H]) start() {
+	e := p.gesture
+	if p.moving, e.Kind = true, DragStart; p.Drags == nil && e.Button != Left || p.Drags != nil && p.Drags(&e) {
+		p.emit(DragStart, p.gesture)
+		return
+	}
+	p.sweep = &sweep{Region: Region{Lasso: p.Lasso, Outline: []mgl64.Vec2{e.From}}}
+}
+
+func (m *machine[H]) release(in *input[H]) {
+	e, press := m.gesture, m.press
+	e.At, e.Step, e.Cancelled, m.press = in.at, mgl64.Vec2{}, in.kind == cancelled, nil
+	switch {
+	case m.sweep != nil:
+		m.emit(RegionEnd, e)
+	case m.moving:
+		m.emit(DragEnd, e)
+	case e.Cancelled:
+	case press.double:
+		e.Hit, e.Found = m.click.Hit, m.click.Found
+		m.emit(DoubleClick, e)
+	default:
+		if hits := press.question.hits; press.behind && m.click.Found && e.Found {
+			next := (indexOf(hits, m.click.Hit.Item()) + 1) % len(hits)
+			e.Hit, e.Behind = hits[next], next > 0
+		}
+		m.click = e
+		m.emit(Click, e)
+	}
+}
+
+// indexOf returns the place of the hit on an element or, as the pointer may have slipped to
+// another, on its object. It is -1 if there is neither.
+func indexOf[H Hit](hits []H, item scene.Item) int {
+	if i := slices.IndexFunc(hits, func(h H) bool { return h.Item() == item }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(hits, func(h H) bool { return placeOf(h.Item().Path) == placeOf(item.Path) })
+}

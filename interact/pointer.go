@@ -1,0 +1,201 @@
+package interact
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/spatial"
+)
+
+// A Pointer makes events of a mouse's or a pen's input. The zero value works.
+//
+// Give it input as that comes. Then, once a frame, ask [Pointer.Questions] of a picker, and take
+// [Pointer.Events]. Answers may come frames later and in any order: events wait for them, and keep the
+// order of the input.
+type Pointer[H Hit] struct {
+	// Slop is how far it may stray, in window units, and be in the same place. Zero is 4.
+	Slop float64
+	// DoubleClick is the most time between the presses of one. Zero is 400 ms, and a negative time allows none.
+	DoubleClick time.Duration
+	// Lasso makes the regions that start from now on lassos, and not boxes.
+	Lasso bool
+	// Drags says whether a press that has begun to move is a drag, and not a region. It is given the DragStart
+	// that would follow. Nil takes every button but the left for a drag.
+	Drags func(*Event[H]) bool
+
+	// What the input has been, whatever the answers will be.
+	at       mgl64.Vec2
+	inside   bool
+	held     *input[H] // the press of the button that is down
+	clicked  *input[H] // that of the last click, while another may follow it
+	inputs   []*input[H]
+	handlers map[place]func(*Event[H])
+	machine[H]
+}
+
+type inputKind uint8
+
+const (
+	hovered inputKind = iota // a move with no button down
+	left
+	pressed
+	dragged // a move with one, beyond the slop
+	released
+	cancelled
+)
+
+// An input is one that waits for its turn.
+type input[H Hit] struct {
+	kind     inputKind
+	at       mgl64.Vec2
+	question *Question[H]
+
+	// Of a press:
+	button                Button
+	modifiers             Modifiers
+	when                  time.Time
+	double, behind, moved bool
+}
+
+// A Question asks what is at a point: the visible hit or, with Through, one for each object or element
+// there, nearest first. Each must be answered, or no later event comes.
+type Question[H Hit] struct {
+	At      mgl64.Vec2
+	Through bool
+	// Hover says that no button was pressed. Such questions suit renderer.Query.Reuse.
+	Hover bool
+
+	hits            []H
+	asked, answered bool
+}
+
+// Answer gives the hits. Nil is a miss, as a query that failed should be. Only the first answer counts.
+func (q *Question[H]) Answer(hits iter.Seq[H]) {
+	if !q.answered && hits != nil {
+		q.hits = slices.Collect(hits)
+	}
+	q.answered = true
+}
+
+func (p *Pointer[H]) slop() float64 { return cmp.Or(p.Slop, 4) }
+
+func (p *Pointer[H]) near(to *input[H]) bool { return to != nil && p.at.Sub(to.at).Len() <= p.slop() }
+
+func (p *Pointer[H]) post(kind inputKind) *input[H] {
+	// A hover that nobody has asked about is of no use once anything else has happened.
+	if last := len(p.inputs) - 1; last >= 0 && p.inputs[last].kind == hovered && !p.inputs[last].question.asked {
+		p.inputs = p.inputs[:last]
+	}
+	p.inputs = append(p.inputs, &input[H]{kind: kind, at: p.at})
+	return p.inputs[len(p.inputs)-1]
+}
+
+// Move puts the pointer at window coordinates. Those that are not finite are ignored.
+func (p *Pointer[H]) Move(x, y float64) {
+	if !spatial.Usable(x, y) {
+		return
+	}
+	if p.at, p.inside = (mgl64.Vec2{x, y}), true; p.held != nil && (p.held.moved || !p.near(p.held)) {
+		p.held.moved = true
+		p.post(dragged)
+	}
+	p.Refresh()
+}
+
+// Leave takes the pointer out of the window. A drag or region goes on.
+func (p *Pointer[H]) Leave() {
+	p.inside = false
+	p.post(left)
+}
+
+// Refresh has what is under the pointer asked again. Call it when the scene or the view has changed.
+func (p *Pointer[H]) Refresh() {
+	if p.inside && p.held == nil {
+		p.post(hovered).question = &Question[H]{At: p.at, Hover: true}
+	}
+}
+
+// Forget makes the next click a first one, which is no double click and steps behind nothing.
+func (p *Pointer[H]) Forget() { p.clicked = nil }
+
+// Press pushes a button down at some time, unless one is down already.
+//
+// A plain left click in the place of the last is a double click if it is quick. Otherwise it steps to the next
+// hit behind, and from the last to the first.
+func (p *Pointer[H]) Press(b Button, m Modifiers, when time.Time) {
+	if p.held != nil {
+		return
+	}
+	in, last := p.post(pressed), p.clicked
+	in.button, in.modifiers, in.when, p.held = b, m, when, in
+	if p.near(last) && last.button == b {
+		in.double = !last.double && last.modifiers == m && p.DoubleClick >= 0 && when.Sub(last.when) <= cmp.Or(p.DoubleClick, 400*time.Millisecond)
+		in.behind = !in.double && b == Left && m == Modifiers{}
+	}
+	in.question = &Question[H]{At: p.at, Through: in.behind}
+}
+
+// Release lets a button go.
+func (p *Pointer[H]) Release(b Button) {
+	if press := p.held; press != nil && press.button == b {
+		if p.end(released); !press.moved {
+			p.clicked = press
+		}
+	}
+}
+
+// Cancel ends a press without a click, as when the user hits Escape or the window loses the focus.
+func (p *Pointer[H]) Cancel() {
+	if p.held != nil {
+		p.end(cancelled)
+	}
+}
+
+func (p *Pointer[H]) end(kind inputKind) {
+	p.held, p.clicked = nil, nil
+	p.post(kind)
+	p.Refresh()
+}
+
+// Questions returns those that it has not returned before.
+func (p *Pointer[H]) Questions() (questions []*Question[H]) {
+	for _, in := range p.inputs {
+		if q := in.question; q != nil && !q.asked {
+			q.asked, questions = true, append(questions, q)
+		}
+	}
+	return questions
+}
+
+// Waiting reports whether a press is yet to have its events. An editor that must keep keys in order with
+// clicks holds them back until it is false.
+func (p *Pointer[H]) Waiting() bool {
+	return len(p.ready) > 0 || slices.ContainsFunc(p.inputs, func(in *input[H]) bool { return in.kind != hovered && in.kind != left })
+}
+
+// Events yields those whose answers are in, after giving each to the handlers on its path. Those that the loop
+// does not reach stay for the next.
+func (p *Pointer[H]) Events() iter.Seq[*Event[H]] {
+	return func(yield func(*Event[H]) bool) {
+		for {
+			switch {
+			case len(p.ready) > 0:
+				e := p.ready[0]
+				p.ready = p.ready[1:]
+				if p.bubble(e); !e.stopped && !yield(e) {
+					return
+				}
+			case len(p.inputs) > 0 && (p.inputs[0].question == nil || p.inputs[0].question.answered):
+				in := p.inputs[0]
+				p.inputs = p.inputs[1:]
+				p.take(in)
+			default:
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,203 @@
+package interact
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// Limits of a saved selection.
+const (
+	MaxSavedBytes = 64 << 20
+	MaxSavedItems = 1 << 28
+)
+
+const savedFormat, savedVersion = "vkpick selection", 1
+
+// header is what every version starts with.
+type header struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+type saved struct {
+	header
+	Items []entry `json:"items"`
+}
+
+// An entry is a path, some of its instances, or some elements of one part of it.
+type entry struct {
+	Path      string `json:"path"`
+	Instances string `json:"instances,omitempty"`
+	Part      int    `json:"part,omitempty"`
+	Kind      string `json:"kind,omitempty"`
+	Indices   string `json:"indices,omitempty"`
+}
+
+// Save writes the selection as JSON, by the text of its paths. docs/editor.md has the format. One that
+// is past the limits is an error, and nothing is written.
+func (s *Selection) Save(w io.Writer) error {
+	file, items := saved{header{savedFormat, savedVersion}, []entry{}}, 0
+	var last scene.Item
+	var ranges []byte
+	flush := func() {
+		switch e := (entry{Path: last.Path.String()}); {
+		case ranges == nil:
+		case last.Kind == scene.KindObject:
+			e.Instances = string(ranges[1:])
+			file.Items = append(file.Items, e)
+		default:
+			e.Part, e.Kind, e.Indices = last.Part, last.Kind.String(), string(ranges[1:])
+			file.Items = append(file.Items, e)
+		}
+	}
+	for group, count := range s.Runs() {
+		first, numbered := group.Index, group.Kind != scene.KindObject
+		if group.Index, items = 0, items+count; !numbered {
+			if first, numbered = group.Path.Instance(); numbered {
+				group.Path, _ = group.Path.Parent()
+			}
+		}
+		if group != last {
+			flush()
+			last, ranges = group, nil
+		}
+		if numbered {
+			ranges = appendRange(ranges, first, count)
+		} else {
+			file.Items = append(file.Items, entry{Path: group.Path.String()})
+		}
+	}
+	flush()
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(file); err != nil || out.Len() > MaxSavedBytes || items > MaxSavedItems {
+		return cmp.Or(err, errTooLarge)
+	}
+	_, err := out.WriteTo(w)
+	return err
+}
+
+var errTooLarge = fmt.Errorf("a saved selection may have %d bytes and %d items", MaxSavedBytes, MaxSavedItems)
+
+func appendRange(ranges []byte, first, count int) []byte {
+	if ranges = strconv.AppendInt(append(ranges, ','), int64(first), 10); count > 1 {
+		ranges = strconv.AppendInt(append(ranges, '-'), int64(first+count-1), 10)
+	}
+	return ranges
+}
+
+// Load replaces the selection with what [Selection.Save] wrote, and returns the paths that the scene
+// no longer has. After an error the selection is as it was.
+func (s *Selection) Load(r io.Reader, in *scene.Scene) (missing []string, err error) {
+	if in == nil {
+		return nil, errors.New("the scene is nil")
+	}
+	file, err := readSaved(r)
+	if err := cmp.Or(err, in.Update()); err != nil {
+		return nil, fmt.Errorf("loading a selection: %w", err)
+	}
+	l := loader{scene: in}
+	for i, e := range file.Items {
+		if err := l.add(e); err != nil {
+			return nil, fmt.Errorf("loading a selection: item %d, %q: %w", i+1, e.Path, err)
+		}
+	}
+	s.Set = l.set
+	return l.missing, nil
+}
+
+func readSaved(r io.Reader) (file saved, err error) {
+	data, err := io.ReadAll(io.LimitReader(text.NewReader(r), MaxSavedBytes+1))
+	if err != nil || len(data) > MaxSavedBytes {
+		return file, cmp.Or(err, errTooLarge)
+	}
+	switch err := json.Unmarshal(data, &file.header); {
+	case err != nil:
+		return file, err
+	case file.Format != savedFormat:
+		return file, fmt.Errorf(`its "format" is %q, and not %q`, file.Format, savedFormat)
+	case file.Version != savedVersion:
+		return file, fmt.Errorf("it has version %d, and this vkpick reads version %d", file.Version, savedVersion)
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return file, decoder.Decode(&file)
+}
+
+// A loader gathers the entries of a file.
+type loader struct {
+	scene   *scene.Scene
+	set     scene.Set
+	items   int
+	missing []string
+}
+
+var elementKinds = []scene.Kind{scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindLine, scene.KindPoint, scene.KindCell}
+
+func (l *loader) add(e entry) error {
+	kind := slices.IndexFunc(elementKinds, func(k scene.Kind) bool { return k.String() == e.Kind })
+	elements := e.Kind != "" || e.Indices != "" || e.Part != 0
+	switch {
+	case elements && (kind < 0 || e.Indices == "" || e.Part < 0 || e.Instances != ""):
+		return errors.New(`elements need "indices", a "kind" such as "face", a "part" that is not negative, and no "instances"`)
+	case !strings.HasPrefix(e.Path, "/") || e.Instances != "" && strings.Contains(e.Path, "#"):
+		return errors.New(`a "path" starts with /, and with "instances" names none itself`)
+	}
+	path, err := l.scene.Lookup(e.Path)
+	switch {
+	case err != nil:
+		l.missing = append(l.missing, e.Path)
+		return nil
+	case elements:
+		return l.eachRange(e.Indices, func(first, count int) {
+			l.set.AddRun(scene.Item{Path: path, Part: e.Part, Kind: elementKinds[kind], Index: first}, count)
+		})
+	case e.Instances != "":
+		return l.eachRange(e.Instances, func(first, count int) { l.addInstances(e.Path, path.Node().Instances(), first, count) })
+	}
+	l.set.Add(scene.Item{Path: path})
+	return nil
+}
+
+// addInstances adds those of a range that a node has, and notes the rest as one missing path.
+func (l *loader) addInstances(node string, there, first, count int) {
+	found := 0
+	if path, err := l.scene.Lookup(node + "#" + strconv.Itoa(first)); err == nil {
+		found = min(count, there-first)
+		l.set.AddRun(scene.Item{Path: path}, found)
+	}
+	if found < count {
+		l.missing = append(l.missing, node+"#"+string(appendRange(nil, first+found, count-found)[1:]))
+	}
+}
+
+func (l *loader) eachRange(ranges string, take func(first, count int)) error {
+	const indexBits = 36
+	for field := range strings.SplitSeq(ranges, ",") {
+		from, to, ranged := strings.Cut(field, "-")
+		if !ranged {
+			to = from
+		}
+		first, firstErr := strconv.ParseUint(strings.TrimSpace(from), 10, indexBits)
+		last, lastErr := strconv.ParseUint(strings.TrimSpace(to), 10, indexBits)
+		if firstErr != nil || lastErr != nil || last < first {
+			return fmt.Errorf("%.40q is neither a number nor a rising range such as 3-7", field)
+		}
+		if l.items += int(last - first + 1); l.items > MaxSavedItems {
+			return errTooLarge
+		}
+		take(int(first), int(last-first+1))
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package cull
+
+import (
+	"math"
+	"sort"
+
+	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// A Row of a Table speaks of the primitives from one on, until the next row's.
+type Row struct {
+	First  uint64 // as RowNumber makes it
+	Values [2]uint32
+}
+
+// MaxRowOrdinals is more than the ordinal of any object in a table.
+const MaxRowOrdinals = math.MaxUint32
+
+// RowNumber numbers a primitive of an object whatever the query's Numbering.
+func RowNumber(ordinal uint64, primitive uint32) uint64 { return ordinal<<32 | uint64(primitive) }
+
+// A Table is that of rows.glsl. Its rows rise from number 0.
+type Table []Row
+
+// Find returns the row that speaks of a number.
+func (t Table) Find(number uint64) int {
+	return sort.Search(len(t), func(i int) bool { return t[i].First > number }) - 1
+}
+
+// Append writes the table to a script's input.
+func (t Table) Append(s *script.Script) script.Range {
+	at := s.Align()
+	for _, r := range t {
+		s.Input = append(s.Input, uint32(r.First), uint32(r.First>>32), r.Values[0], r.Values[1])
+	}
+	s.Input = append(s.Input, math.MaxUint32, math.MaxUint32, 0, 0)
+	return s.Given(at)
+}
+
+// TablePush is the struct Table of layout.glsl.
+type TablePush struct {
+	top                 [2]uint32
+	primitiveBits, rows uint32
+}
+
+// TablePush returns what a shader needs to find IDs in a table that Append has written.
+func (n Numbering) TablePush(table script.Range) TablePush {
+	return TablePush{halves(n.Top()), uint32(n.PrimitiveBits), uint32(table.Words / 4)}
+}
+
+// A Subset limits a search to some objects, and to the primitives of those that a table has a first value for.
+type Subset struct {
+	Objects []Object
+	Table
+}
+
+// An Object is a placement's single copy, one of its instances, or with EveryInstance, all of them.
+type Object struct {
+	Placement *stage.Placement
+	Instance  int
+}
+
+// EveryInstance is an Object.Instance.
+const EveryInstance = -2
+
+// meets reports whether some primitives of an object may be in the subset. All are in a nil one.
+func (s *Subset) meets(ordinal uint64, first, count uint32) bool {
+	if s == nil {
+		return true
+	}
+	number := RowNumber(ordinal, first)
+	for i := s.Find(number); i < len(s.Table) && s.Table[i].First < number+uint64(count); i++ {
+		if s.Table[i].Values[0] != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *Culler) walkSubset(objects []Object) {
+	for _, o := range objects {
+		switch p := o.Placement; {
+		case o.Instance != EveryInstance:
+			c.object(p, o.Instance)
+		case p.Pivot != nil:
+			for instance := range p.Transforms.Len() {
+				c.object(p, instance)
+			}
+		case !c.search.Filter.ignores(p):
+			c.placement(p)
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package idpass
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"sort"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/visibility"
+)
+
+// A Legend gives each primitive or object of a snapshot an ID of 32 bits, and finds it again. It never changes.
+type Legend struct {
+	Snapshot  stage.Snapshot
+	Numbering cull.Numbering
+	// A row has the ID of its first primitive, and how many IDs each of its objects takes.
+	rows cull.Table
+}
+
+// NewLegend gives all objects the same share of the IDs where that fits, and otherwise each about what it needs.
+func NewLegend(s stage.Snapshot, n cull.Numbering, target geom.Target, byObject bool) (*Legend, error) {
+	l := &Legend{Snapshot: s, Numbering: n, rows: cull.Table{{Values: [2]uint32{1, 1}}}}
+	switch {
+	case s.Ordinals >= cull.MaxRowOrdinals:
+		return nil, fmt.Errorf("%d objects are more than 32 bits can number", s.Ordinals)
+	case byObject:
+		return l, nil
+	case n.Bits() <= 32:
+		l.rows[0].Values[1] = 1 << min(n.PrimitiveBits, 31)
+		return l, nil
+	}
+	for state := range s.States() {
+		sources := state.Sources(target, !state.Unpickable)
+		share, last := uint64(1)<<bits.Len32(max(sources[0].Count()+sources[1].Count(), 1)-1), l.rows[len(l.rows)-1]
+		id := uint64(last.Values[0]) + (state.First-last.First>>32)*uint64(last.Values[1])
+		if id+share*uint64(max(state.Transforms.Len(), 1)) > math.MaxUint32 {
+			return nil, fmt.Errorf("the scene's objects have more primitives than 32 bits can number: ask for IDs ByObject")
+		}
+		if share != uint64(last.Values[1]) {
+			l.rows = append(l.rows, cull.Row{First: cull.RowNumber(state.First, 0), Values: [2]uint32{uint32(id), uint32(share)}})
+		}
+	}
+	return l, nil
+}
+
+// Number returns that of the primitive that has an ID, under the legend's numbering, if there can be one.
+func (l *Legend) Number(id uint32) (uint64, bool) {
+	i := sort.Search(len(l.rows), func(i int) bool { return l.rows[i].Values[0] > id }) - 1
+	if i < 0 {
+		return 0, false
+	}
+	offset, share := id-l.rows[i].Values[0], l.rows[i].Values[1]
+	return l.Numbering.Number(l.rows[i].First>>32+uint64(offset/share), offset%share), uint64(offset%share)>>l.Numbering.PrimitiveBits == 0
+}
+
+// Append writes the legend to a script's input.
+func (l *Legend) Append(s *script.Script) script.Range { return l.rows.Append(s) }
+
+// RowLength returns the words of a row of what Export writes.
+func RowLength(b *visibility.Buffer) int { return script.AlignUp(b.Tile.Dx(), 4) }
+
+// ExportWords returns the size of each of its two planes.
+func ExportWords(b *visibility.Buffer) int { return RowLength(b) * b.Tile.Dy() }
+
+// Export writes a plane of a tile's IDs, and then one of its depths. The table is what Append returned.
+func (l *Legend) Export(s *script.Script, b *visibility.Buffer, table, to script.Range) {
+	const pixelsPerThread = 16
+	s.Enter(script.Reducing)
+	s.Dispatch(&script.Call{
+		Program: script.Program{Shader: "ids", Constants: [3]uint32{script.Bit(b.Wide), script.Bit(b.Layered)}},
+		Buffers: [4]script.Range{b.Range, table, 3: to},
+		Push: script.PushOf(&struct {
+			visibility.Canvas
+			cull.TablePush
+		}{b.Canvas, l.Numbering.TablePush(table)}),
+	}, script.Groups(ExportWords(b), pixelsPerThread*script.Threads), 1)
+}

@@ -1,0 +1,120 @@
+package outline
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/itemset"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// A Layer is one way in which highlighted primitives reach the stencil. tag.comp numbers them alike.
+type Layer uint32
+
+// The layers.
+const (
+	Scene  Layer = iota // those that own pixels among all the others
+	Hidden              // those that show where they are hidden, drawn alone
+	Wires               // edges and vertices, which a view of the scene lacks, drawn alone
+	Layers
+)
+
+// Target returns that under which the layer's primitives are numbered.
+func (l Layer) Target() geom.Target {
+	if l == Wires {
+		return geom.TargetAny
+	}
+	return geom.TargetDrawn
+}
+
+// fewInstances is the most of one placement that are walked one by one. The device sorts out more.
+const fewInstances = 256
+
+// A claimer gathers what the highlights claim of one layer.
+type claimer struct {
+	layer  Layer
+	style  uint32 // of the highlight in hand, as a row has it
+	claims []claim
+	// objects holds the instances that are claimed of each placement. It stops growing past fewInstances.
+	objects map[*stage.Placement][]int
+}
+
+// Subset returns the objects and the table of one layer. There are no objects if it has nothing to show.
+// The stage must be between Read and Done.
+func Subset(st *stage.Stage, highlights []Highlight, l Layer) *cull.Subset {
+	c := claimer{layer: l, objects: map[*stage.Placement][]int{}}
+	for i, h := range highlights {
+		if c.style = uint32(i+1) << 1; h.Hidden > 0 {
+			c.style |= 1
+		} else if l == Hidden {
+			continue
+		}
+		for g := range itemset.Unordered(h.Set) {
+			switch {
+			case g.Target() != l.Target():
+			case g.Kind == geom.Object:
+				c.claimObjects(st, g)
+			default:
+				g.Occurrence.Placements(st, false, func(p *stage.Placement) { c.claimElements(p, g) })
+			}
+		}
+	}
+	return &cull.Subset{Objects: c.listObjects(), Table: tableOf(c.claims)}
+}
+
+func (c *claimer) claimObjects(st *stage.Stage, g *itemset.Group) {
+	if g.Has(0) {
+		g.Occurrence.Placements(st, true, func(p *stage.Placement) { c.claimCopies(p, -1, math.MaxInt) })
+		return
+	}
+	g.Occurrence.Placements(st, false, func(p *stage.Placement) {
+		for first, count := range g.Runs() {
+			c.claimCopies(p, first-1, first-1+count)
+		}
+	})
+}
+
+// claimCopies claims those that a placement has of a range of instances, where -1 is a single copy.
+func (c *claimer) claimCopies(p *stage.Placement, first, end int) {
+	least, most := p.Copies()
+	if first, end = max(first, least), min(end, most); first < end && !p.Hidden {
+		ordinal := p.First + uint64(max(first, 0))
+		c.claims = append(c.claims, claim{cull.RowNumber(ordinal, 0), cull.RowNumber(ordinal+uint64(end-first), 0), every, c.style})
+		c.noteObjects(p, first, end)
+	}
+}
+
+func (c *claimer) noteObjects(p *stage.Placement, first, end int) {
+	for i := first; i < end && len(c.objects[p]) <= fewInstances; i++ {
+		c.objects[p] = append(c.objects[p], i)
+	}
+}
+
+func (c *claimer) claimElements(p *stage.Placement, g *itemset.Group) {
+	set, first := g.In(p)
+	if set == nil || p.Hidden {
+		return
+	}
+	start := cull.RowNumber(p.First+uint64(max(g.Instance, 0)), first)
+	for _, w := range g.Positions(set) {
+		c.claims = append(c.claims, claim{start + uint64(w.First), start + uint64(min(int(w.First)+32, set.Count)), w.Mask, c.style})
+	}
+	c.noteObjects(p, g.Instance, g.Instance+1)
+}
+
+func (c *claimer) listObjects() (objects []cull.Object) {
+	for _, p := range slices.SortedFunc(maps.Keys(c.objects), func(p, q *stage.Placement) int { return cmp.Compare(p.First, q.First) }) {
+		instances := c.objects[p]
+		if slices.Sort(instances); len(instances) > fewInstances && p.Instances != nil {
+			instances = []int{cull.EveryInstance}
+		}
+		for _, instance := range slices.Compact(instances) {
+			objects = append(objects, cull.Object{Placement: p, Instance: instance})
+		}
+	}
+	return objects
+}

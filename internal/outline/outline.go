@@ -1,0 +1,147 @@
+// Package outline draws tints and outlines from visibility buffers.
+//
+// The host turns the highlights into tables. The device tags the pixels whose owners are in those,
+// spreads outlines from the rims of the tags, and paints the cells that either has reached.
+package outline
+
+import (
+	"image"
+	"image/color"
+	"math"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/itemset"
+	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/visibility"
+)
+
+const (
+	// MaxHighlights is what a tag of stencil.glsl has bits for.
+	MaxHighlights = 1<<12 - 1
+	// MaxWidth is that of an outline, in pixels.
+	MaxWidth = 64
+	// cell is CELL in stencil.glsl.
+	cell = 16
+)
+
+// A Highlight is some items with their style. A later one covers an earlier.
+type Highlight struct {
+	Set           *itemset.Set
+	Outline, Fill color.NRGBA
+	Width         float64 // in pixels
+	Hidden        float64 // how strongly what is hidden shows
+}
+
+// Margin returns how far from an area a pixel can be, and yet change its colours.
+func Margin(highlights []Highlight) int {
+	width := 0.0
+	for _, h := range highlights {
+		width = max(width, h.Width)
+	}
+	return int(math.Ceil(width)) + 1
+}
+
+// AppendStyles writes the styles to a script's input. Style 0 paints nothing.
+func AppendStyles(s *script.Script, highlights []Highlight) script.Range {
+	pack := func(c color.NRGBA) uint32 { return uint32(c.R) | uint32(c.G)<<8 | uint32(c.B)<<16 | uint32(c.A)<<24 }
+	at := s.Align()
+	s.Input = append(s.Input, 0, 0, 0, 0)
+	for _, h := range highlights {
+		s.Input = script.AppendFloats(append(s.Input, pack(h.Outline), pack(h.Fill)), h.Width, h.Hidden)
+	}
+	return s.Given(at)
+}
+
+// Filter leaves of a draw list only the primitives that are in a table. The list must not be AllSmall.
+func Filter(s *script.Script, b *cull.Batch, lanes int, n cull.Numbering, table script.Range) {
+	b.Masks = b.SpareWords()
+	s.DispatchIndirect(&script.Call{
+		Program: script.Program{Shader: "filter", Constants: [3]uint32{uint32(lanes)}},
+		Buffers: [4]script.Range{b.Memory, table},
+		Push: script.PushOf(&struct {
+			cull.List
+			cull.TablePush
+			masks uint32
+		}{b.List, n.TablePush(table), b.Masks}),
+	}, b.EntryGroups())
+}
+
+// A Stencil holds the highlights of an area of the view, and of its margin.
+type Stencil struct {
+	Area, Pixels image.Rectangle
+
+	script         *script.Script
+	memory, styles script.Range
+}
+
+func (t *Stencil) cells() image.Point {
+	return image.Pt(script.Groups(t.Pixels.Dx(), cell), script.Groups(t.Pixels.Dy(), cell))
+}
+
+// Side returns the longest side of a stencil that fits some words.
+func Side(words int) int { return int(math.Sqrt(float64(words)*0.98)) &^ (cell - 1) }
+
+// NewStencil starts an empty one in a script's plane.
+func NewStencil(s *script.Script, area, pixels image.Rectangle, styles script.Range) *Stencil {
+	t := &Stencil{Area: area, Pixels: pixels, script: s, styles: styles}
+	t.memory = script.Plane(pixels.Dx()*pixels.Dy() + 2*t.cells().X*t.cells().Y)
+	s.Enter(script.Reducing)
+	s.Fill(t.memory, 0)
+	return t
+}
+
+// Tag tags the pixels of a buffer whose owners are in a layer's table. Scene is the buffer of the
+// whole scene, whose tile holds that of the other.
+func (t *Stencil) Tag(l Layer, b, scene *visibility.Buffer, n cull.Numbering, table script.Range) {
+	const groupSide = 8
+	area := b.Tile.Intersect(t.Pixels)
+	t.script.Enter(script.Reducing)
+	t.script.Dispatch(&script.Call{
+		Program: script.Program{Shader: "tag", Constants: [3]uint32{uint32(l), script.Bit(b.Wide)}},
+		Buffers: [4]script.Range{b.Range, table, t.memory, scene.Range},
+		Push: script.PushOf(&struct {
+			visibility.Canvas
+			cull.TablePush
+			stencil, area, scene [4]int32
+		}{b.Canvas, n.TablePush(table), script.Corners(t.Pixels), script.Corners(area), scene.Canvas.Tile}),
+	}, script.Groups(area.Dx()/cell+2, groupSide), script.Groups(area.Dy(), groupSide))
+}
+
+// paintPush is the block Push of paint.glsl. That of spread.comp is its start.
+type paintPush struct {
+	stencil, area [4]int32
+	shift         [2]int32
+	toClip        [2]float32
+}
+
+func (t *Stencil) call(shader string, push paintPush) *script.Call {
+	push.stencil, push.area = script.Corners(t.Pixels), script.Corners(t.Area)
+	return &script.Call{Program: script.Program{Shader: shader}, Buffers: [4]script.Range{1: t.styles, 2: t.memory}, Push: script.PushOf(&push)}
+}
+
+// dispatch runs a shader with a thread for each row of each cell.
+func (t *Stencil) dispatch(call *script.Call) {
+	const cellsPerGroup = 4
+	t.script.Dispatch(call, script.Groups(t.cells().X, cellsPerGroup), t.cells().Y)
+}
+
+// Spread adds the outlines. It follows the last Tag.
+func (t *Stencil) Spread() { t.dispatch(t.call("spread", paintPush{})) }
+
+// Blend paints the area over a canvas, in which the view has its corner at shift.
+func (t *Stencil) Blend(onto *script.Canvas, shift image.Point, linear bool) {
+	call := t.call("blend", paintPush{
+		shift: [2]int32{int32(shift.X), int32(shift.Y)}, toClip: [2]float32{2 / float32(onto.Size.X), 2 / float32(onto.Size.Y)},
+	})
+	call.Draws, call.Constants[0] = true, script.Bit(linear)
+	t.script.Blend(onto, t.Area.Add(shift), call, 6*t.cells().X*t.cells().Y)
+}
+
+// Answer paints the area into the answer, as premultiplied RGBA, and returns where.
+func (t *Stencil) Answer() script.Range {
+	call := t.call("rgba", paintPush{})
+	call.Buffers[3] = t.script.Answer(t.Area.Dx() * t.Area.Dy())
+	t.script.Fill(call.Buffers[3], 0)
+	t.dispatch(call)
+	return call.Buffers[3]
+}

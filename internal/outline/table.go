@@ -1,0 +1,75 @@
+package outline
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/cull"
+)
+
+// A claim gives a style to the primitives of a range of numbers that have a bit in a mask. Unless that
+// is every, the range has at most 32.
+type claim struct {
+	first, end  uint64
+	mask, style uint32
+}
+
+const every = math.MaxUint32
+
+// maskAt returns the mask as seen from a number in the range.
+func (c *claim) maskAt(number uint64) uint32 {
+	if c.mask == every {
+		return every
+	}
+	return c.mask >> (number - c.first)
+}
+
+// tableOf sweeps over some claims, which it sorts. Where they overlap, the highest style wins.
+func tableOf(claims []claim) cull.Table {
+	slices.SortFunc(claims, func(a, b claim) int { return cmp.Compare(a.first, b.first) })
+	table := cull.Table{{}}
+	var open []claim
+	for at := uint64(0); len(claims)+len(open) > 0; {
+		if len(open) == 0 {
+			at = claims[0].first
+		}
+		for ; len(claims) > 0 && claims[0].first == at; claims = claims[1:] {
+			open = append(open, claims[0])
+		}
+		end := slices.MinFunc(open, func(a, b claim) int { return cmp.Compare(a.end, b.end) }).end
+		if len(claims) > 0 {
+			end = min(end, claims[0].first)
+		}
+		table, at = withRow(withStretch(table, open, at, end), end, 0, every), end
+		open = slices.DeleteFunc(open, func(c claim) bool { return c.end == end })
+	}
+	return table
+}
+
+// withStretch adds the rows of some numbers, all of which the same claims span.
+func withStretch(table cull.Table, open []claim, first, end uint64) cull.Table {
+	if top := slices.MaxFunc(open, func(a, b claim) int { return cmp.Compare(a.style, b.style) }); len(open) == 1 || top.mask == every {
+		return withRow(table, first, top.style, top.maskAt(first))
+	}
+	for number := first; number < end; number++ {
+		style := uint32(0)
+		for i := range open {
+			style = max(style, open[i].style*(open[i].maskAt(number)&1))
+		}
+		table = withRow(table, number, style, every)
+	}
+	return table
+}
+
+// withRow adds a row in place of one that starts there too, unless it only continues the last.
+func withRow(table cull.Table, first uint64, style, mask uint32) cull.Table {
+	if table[len(table)-1].First == first {
+		table = table[:len(table)-1]
+	}
+	row := cull.Row{First: first, Values: [2]uint32{style, mask}}
+	if len(table) > 0 && mask == every && table[len(table)-1].Values == row.Values {
+		return table
+	}
+	return append(table, row)
+}

@@ -1,0 +1,85 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/aperture"
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/spatial"
+)
+
+// ErrInvalid is wrapped by an error that names the field at fault.
+var ErrInvalid = errors.New("invalid query")
+
+// MaxClipPlanes is the most section planes.
+const MaxClipPlanes = 8
+
+// The modes of Settings.Cull, as the public packages number them.
+const (
+	cullMaterial = iota
+	cullNone
+	cullBack
+)
+
+// Settings say what is there for a query or a pass, as the user gave them.
+type Settings struct {
+	Lens                     *spatial.Lens
+	Target                   geom.Target
+	Cull                     uint8
+	Clip                     []mgl64.Vec4
+	SkipTranslucent          bool
+	Mask                     uint64
+	MinDistance, MaxDistance float64
+}
+
+// Check names the first field that is wrong.
+func (s *Settings) Check() error {
+	switch {
+	case s.Lens == nil:
+		return errors.New("the View is zero: make one with Camera.View or NewView")
+	case s.Target > geom.TargetAny:
+		return fmt.Errorf("unknown Target %d", s.Target)
+	case s.Cull > cullBack:
+		return fmt.Errorf("unknown Cull %d", s.Cull)
+	case len(s.Clip) > MaxClipPlanes:
+		return fmt.Errorf("its Clip has %d planes, and may have %d", len(s.Clip), MaxClipPlanes)
+	case math.IsNaN(s.MinDistance):
+		return errors.New("its MinDistance is NaN")
+	case math.IsNaN(s.MaxDistance):
+		return errors.New("its MaxDistance is NaN")
+	case s.MaxDistance != 0 && s.MinDistance != 0 && s.MinDistance > s.MaxDistance:
+		return fmt.Errorf("its MinDistance, %g, is beyond its MaxDistance, %g", s.MinDistance, s.MaxDistance)
+	}
+	for i, plane := range s.Clip {
+		if !spatial.Usable(plane[:]...) || plane.Vec3().Len() == 0 {
+			return fmt.Errorf("its Clip plane %d is %v, and must be finite and have a normal", i, plane)
+		}
+	}
+	return nil
+}
+
+// Start makes q a request for an empty region, under checked settings. It reuses q's memory.
+func (q *Request) Start(s *Settings, precision aperture.Precision) {
+	ends := s.Lens.Ends()
+	*q = Request{
+		Aperture: aperture.Aperture{
+			Lens: s.Lens, Planes: append(q.Planes[:0], ends[:]...), Region: q.Region, Precision: precision,
+			Near: cmp.Or(s.MinDistance, math.Inf(-1)), Far: cmp.Or(s.MaxDistance, math.Inf(1)),
+		},
+		Filter: cull.Filter{
+			Target: s.Target, Mask: cmp.Or(s.Mask, math.MaxUint64),
+			CullAll: s.Cull == cullBack, CullNone: s.Cull == cullNone, SkipTranslucent: s.SkipTranslucent,
+		},
+		Form: Area, Points: q.Points[:0],
+	}
+	for _, plane := range s.Clip {
+		q.Planes = append(q.Planes, spatial.RowOf(plane).Times(1/plane.Vec3().Len()).After(&s.Lens.ToWorld))
+	}
+	q.Region.SetRect(spatial.Point{}, spatial.Point{}, s.Lens.Viewport())
+}

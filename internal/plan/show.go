@@ -1,0 +1,217 @@
+package plan
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/idpass"
+	"github.com/vkpick/vkpick/internal/outline"
+	"github.com/vkpick/vkpick/internal/reduce"
+	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/visibility"
+)
+
+// An Output says where the pictures of the forms IDs and Outlines go.
+type Output struct {
+	// ToHost has the script put the picture in its answer. Otherwise IDs go to the slot's exports, and
+	// outlines over Canvas, which holds light if Linear.
+	ToHost     bool
+	Canvas     script.Canvas
+	Linear     bool
+	Highlights []outline.Highlight
+}
+
+// A Picture is what those forms give the host. Only Legend is set before Read.
+type Picture struct {
+	Legend *idpass.Legend
+	IDs    []uint32
+	Depths []float32
+	RGBA   *image.RGBA
+}
+
+// A patch is some pixels of a picture in the answer.
+type patch struct {
+	area      image.Rectangle
+	words     script.Range
+	rowLength int
+}
+
+// A layer is the state of one outline.Layer. That of the scene has no culler.
+type layer struct {
+	subset    *cull.Subset
+	table     script.Range
+	filter    cull.Filter
+	culler    cull.Culler
+	numbering cull.Numbering
+}
+
+// shower holds what the two forms need while they are planned.
+type shower struct {
+	Picture        Picture
+	legend, styles script.Range
+	patches        []patch
+	layers         [outline.Layers]layer
+}
+
+func (s *shower) dropPictures() {
+	for i := 0; i < len(s.layers) && s.layers[i].subset != nil; i++ {
+		s.layers[i].subset = nil
+		s.layers[i].culler.Reset()
+	}
+	s.Picture, s.patches = Picture{}, s.patches[:0]
+}
+
+// walkHighlights finds what each layer has, and reports whether there is anything to show.
+func (p *Plan) walkHighlights() (some bool) {
+	for i := range outline.Layers {
+		l := &p.layers[i]
+		l.subset = outline.Subset(p.stage, p.Highlights, i)
+		if some = some || len(l.subset.Objects) > 0; i == outline.Scene {
+			continue
+		}
+		// What the view sees through still shows as hidden.
+		l.filter = cull.Filter{Target: i.Target(), Mask: math.MaxUint64, CullAll: p.CullAll, CullNone: p.CullNone}
+		l.culler.Walk(&cull.Search{Stage: p.stage, Store: p.store, Aperture: &p.Aperture, Filter: &l.filter, Pixels: p.Viewport(), Subset: l.subset})
+		l.numbering = cull.NewNumbering(&p.snapshot, l.culler.Span)
+	}
+	return some
+}
+
+// appendTables writes what the forms read for every tile.
+func (p *Plan) appendTables() (err error) {
+	switch p.Form {
+	case IDs:
+		if p.Picture.Legend, err = idpass.NewLegend(p.snapshot, p.numbering, p.Target, !p.ByPrimitive); err == nil {
+			p.legend = p.Picture.Legend.Append(&p.Script)
+		}
+	case Outlines:
+		p.styles = outline.AppendStyles(&p.Script, p.Highlights)
+		for i := range p.layers {
+			l := &p.layers[i]
+			if l.table = l.subset.Append(&p.Script); l.table.Words > script.StorageWords(p.gpu) || p.snapshot.Ordinals >= cull.MaxRowOrdinals {
+				return errors.New("the highlights are more scattered, or the objects more, than the device can bind")
+			}
+		}
+	}
+	return err
+}
+
+// exportTile writes the IDs and depths of a tile.
+func (p *Plan) exportTile(b *visibility.Buffer) {
+	words := idpass.ExportWords(b)
+	if p.ToHost {
+		p.patches = append(p.patches, patch{b.Tile, p.Script.Answer(2 * words), idpass.RowLength(b)})
+		p.Picture.Legend.Export(&p.Script, b, p.legend, p.patches[len(p.patches)-1].words)
+		return
+	}
+	planes := script.Plane(2 * words)
+	p.Picture.Legend.Export(&p.Script, b, p.legend, planes)
+	for i := range 2 {
+		p.Script.Export(i, p.Viewport().Size(), b.Tile, planes.Part(i*words, words), idpass.RowLength(b))
+	}
+}
+
+// encodeOutlines paints the highlights, from a capture of the scene, in areas whose stencils fit the device.
+func (p *Plan) encodeOutlines() error {
+	margin, words := outline.Margin(p.Highlights), script.StorageWords(p.gpu)
+	if p.stream != nil {
+		words = p.partWords() / 2
+		if err := p.endWave(); err != nil { // so that geometry can make room for the stencil
+			return err
+		}
+	}
+	side := min(outline.Side(words), 1<<12) - 2*margin
+	if side < 1 {
+		return fmt.Errorf("%w: too little for outlines %d pixels wide", gpu.ErrNoRoom, margin-1)
+	}
+	for _, area := range reduce.AppendTiles(nil, p.Viewport(), side) {
+		stencil := outline.NewStencil(&p.Script, area, area.Inset(-margin).Intersect(p.Viewport()), p.styles)
+		if err := p.tag(stencil); err != nil {
+			return err
+		}
+		if stencil.Spread(); p.ToHost {
+			p.patches = append(p.patches, patch{area, stencil.Answer(), area.Dx()})
+		} else {
+			stencil.Blend(&p.Canvas, image.Pt(int(p.Lens.Left), int(p.Lens.Top)), p.Linear)
+		}
+		if p.stream != nil {
+			if err := p.endWave(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// tag gives a stencil the tags of each layer in turn.
+func (p *Plan) tag(stencil *outline.Stencil) error {
+	for i := range outline.Layers {
+		l := &p.layers[i]
+		for n := range p.capture.tiles {
+			scene := &p.capture.tiles[n]
+			switch area := scene.Tile.Intersect(stencil.Pixels); {
+			case area.Empty() || len(l.subset.Objects) == 0:
+			case i == outline.Scene:
+				stencil.Tag(i, scene, scene, p.numbering, l.table)
+			default:
+				if err := p.drawLayer(i, l.culler.Pixels(area), func(b *visibility.Buffer) { stencil.Tag(i, b, scene, l.numbering, l.table) }); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// drawLayer draws only the primitives of a layer, and calls use with each tile.
+func (p *Plan) drawLayer(i outline.Layer, area image.Rectangle, use func(*visibility.Buffer)) error {
+	l, wires := &p.layers[i], i == outline.Wires
+	if area.Empty() || !p.hasWork(&l.culler) {
+		return nil
+	}
+	layout := visibility.Layout{Veils: wires, Layered: wires, Wide: l.numbering.Bits() > p.gpu.Tuning.IDBits}
+	if err := p.startDrawing(area, layout); err != nil {
+		return err
+	}
+	for _, tile := range p.tiles {
+		p.draw.StartTile(tile, layout)
+		pass := p.cullPass(cull.Visible)
+		pass.Numbering, pass.Small = l.numbering, -1
+		if err := p.drawTile(&l.culler, &pass, script.Range{}, func(b *cull.Batch) {
+			outline.Filter(&p.Script, b, p.gpu.Tuning.Lanes, l.numbering, l.table)
+			p.draw.Draw(b)
+		}); err != nil {
+			return err
+		}
+		use(&p.draw.Buffer)
+	}
+	return nil
+}
+
+// readPicture copies the patches out of the answer.
+func (p *Plan) readPicture(words []uint32) {
+	view, to := p.Viewport(), &p.Picture
+	if p.Form == Outlines {
+		to.RGBA = image.NewRGBA(view)
+	} else {
+		to.IDs, to.Depths = make([]uint32, view.Dx()*view.Dy()), make([]float32, view.Dx()*view.Dy())
+	}
+	for _, patch := range p.patches {
+		all := patch.words.Of(words)
+		for y := range patch.area.Dy() {
+			from, at := y*patch.rowLength, (patch.area.Min.Y+y)*view.Dx()+patch.area.Min.X
+			for x, word := range all[from : from+patch.area.Dx()] {
+				if to.RGBA != nil {
+					binary.LittleEndian.PutUint32(to.RGBA.Pix[4*(at+x):], word)
+				} else {
+					to.IDs[at+x], to.Depths[at+x] = word, math.Float32frombits(all[len(all)/2+from+x])
+				}
+			}
+		}
+	}
+}

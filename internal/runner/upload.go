@@ -1,0 +1,41 @@
+package runner
+
+import (
+	"errors"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/residency"
+	"github.com/vkpick/vkpick/internal/script"
+)
+
+// StepWords is about how much UploadSome uploads, while other queries and edits wait.
+const StepWords = 1 << 21
+
+// UploadSome uploads a little of what queries for a target may need, and returns about how many words are
+// left. The runner must be held open.
+func (r *Runner) UploadSome(target geom.Target) (left int, err error) {
+	var commands script.Script
+	var delivery residency.Delivery
+	commands.Reset()
+	commands.Input = make([]uint32, script.ViewWords)
+	if err := r.stage.Read(); err != nil {
+		return 0, err
+	}
+	r.recording.Lock()
+	defer r.recording.Unlock()
+	r.store.Begin(r.catchUp())
+	left, err = r.store.Preload(&commands, &delivery, target, min(StepWords, script.RangeWords(r.gpu)))
+	if r.stage.Done(); err != nil || r.gpu.Unified || delivery.Bytes == 0 {
+		return left, err
+	}
+	s := r.device.NewSlot(false)
+	defer s.Destroy()
+	if _, _, err = r.runNow(s, &commands); errors.Is(err, gpu.ErrNoRoom) {
+		return 0, nil
+	}
+	if err == nil {
+		delivery.Commit()
+	}
+	return left, err
+}

@@ -1,0 +1,146 @@
+package pickpass
+
+import (
+	"image"
+	"image/color"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/idpass"
+	"github.com/vkpick/vkpick/internal/plan"
+	"github.com/vkpick/vkpick/internal/resolve"
+	"github.com/vkpick/vkpick/internal/runner"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/vk"
+)
+
+// IDs is what an ID pass leaves on the device. Its images are as large as the viewport, in the
+// shader-read-only layout, with sampled and transfer usage. They serve the later commands of the same
+// frame, and no others.
+type IDs struct {
+	Legend
+	// Image has the ID of each pixel's owner, or 0 where nothing can be picked. A [Reducer] takes it.
+	Image Image
+	// Depths is VK_FORMAT_R32_SFLOAT, under the projection of [scene.View.Matrices]: 1 on the near
+	// plane, and 0 on the far one and where there is nothing.
+	Depths Image
+}
+
+// DrawIDs records the ID pass of a view.
+func (f *Frame) DrawIDs(v scene.View, opts Options) (*IDs, error) {
+	ask, err := opts.ask(f.frame().Runner(), v, plan.IDs, &plan.Output{})
+	if err != nil {
+		return nil, err
+	}
+	var ids *IDs
+	err = f.record(ask, func(j *runner.Job) {
+		var images [2]Image
+		for i, m := range j.Exports() {
+			images[i] = Image{uint64(m.View), uint32(vk.ImageLayoutShaderReadOnlyOptimal), m.Width, m.Height, uint64(m.Handle)}
+		}
+		ids = &IDs{legendOf(j), images[0], images[1]}
+	})
+	return ids, err
+}
+
+// An IDImage is what an ID pass gives the host. As an image, it has a colour for each ID.
+type IDImage struct {
+	Legend
+	Width, Height int
+	// IDs and Depths hold the pixels of the images of [IDs], row by row from the top left.
+	IDs    []uint32
+	Depths []float32
+}
+
+// ReadIDs runs the ID pass of a view in a submission of its own, and waits for it.
+func (p *Pass) ReadIDs(v scene.View, opts Options) (*IDImage, error) {
+	ask, err := opts.ask(p.runner(), v, plan.IDs, &plan.Output{ToHost: true})
+	if err != nil {
+		return nil, err
+	}
+	var m *IDImage
+	err = p.runner().Run(ask, func(j *runner.Job) {
+		m = &IDImage{legendOf(j), j.Lens.Width, j.Lens.Height, j.Picture.IDs, j.Picture.Depths}
+	})
+	return m, err
+}
+
+// ID returns that of a pixel, or 0 outside the image.
+func (m *IDImage) ID(x, y int) uint32 {
+	if !image.Pt(x, y).In(m.Bounds()) {
+		return 0
+	}
+	return m.IDs[y*m.Width+x]
+}
+
+// Bounds implements [image.Image].
+func (m *IDImage) Bounds() image.Rectangle { return image.Rect(0, 0, m.Width, m.Height) }
+
+// ColorModel implements [image.Image].
+func (m *IDImage) ColorModel() color.Model { return color.RGBAModel }
+
+// At implements [image.Image]. ID 0 is transparent, and IDs that are close get colours that are not.
+func (m *IDImage) At(x, y int) color.Color {
+	id := m.ID(x, y)
+	if id == 0 {
+		return color.RGBA{}
+	}
+	id *= 0x9e3779b1
+	return color.RGBA{uint8(id >> 24), uint8(id >> 16), uint8(id >> 8), 0xff}
+}
+
+// A Legend says what the IDs of one pass stand for, in the scene as it was then. It never changes, and
+// outlives its frame and its Pass.
+type Legend struct {
+	ids      *idpass.Legend
+	lens     *spatial.Lens
+	target   geom.Target
+	byObject bool
+}
+
+func legendOf(j *runner.Job) Legend {
+	return Legend{j.Picture.Legend, j.Lens, j.Target, !j.ByPrimitive}
+}
+
+// An Owner is what an ID stands for: one triangle, segment or point of an element, or with
+// [Options.ByObject] an object. So a polygon has several IDs, and all have the same Item.
+type Owner struct {
+	scene.Item
+	Key  uint64
+	Mesh *scene.Mesh
+	// Corners holds those of the primitive, in the world. It is empty for an object, and for a part
+	// in the engine's buffer.
+	Corners []mgl64.Vec3
+}
+
+// Lookup returns the owner that has an ID, and whether there is one.
+func (l Legend) Lookup(id uint32) (Owner, bool) {
+	if l.ids == nil {
+		return Owner{}, false
+	}
+	var decoder cull.Decoder
+	decoder.Start(&l.ids.Snapshot, l.ids.Numbering, l.target, l.lens)
+	number, numbered := l.ids.Number(id)
+	record, position, found := decoder.Find(number)
+	if !numbered || !found {
+		return Owner{}, false
+	}
+	r := &decoder.Records[record]
+	o := Owner{Item: scene.Item{Path: scene.Path(r.Ref)}, Key: r.Key, Mesh: (*scene.Mesh)(r.Mesh)}
+	if l.byObject {
+		return o, true
+	}
+	o.Part, o.Kind, o.Index = int(r.Part), scene.Kind(r.Kind), r.Set.Index(r.Kind, r.Set.Clusters().Order[position])
+	if !r.Borrowed() {
+		var place resolve.Place
+		place.Set(r, position)
+		o.Corners = make([]mgl64.Vec3, r.Set.Arity)
+		for i := range o.Corners {
+			o.Corners[i] = l.lens.ToWorld.Point(place.Corners[i])
+		}
+	}
+	return o, true
+}

@@ -1,0 +1,122 @@
+package pickpass
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/plan"
+	"github.com/vkpick/vkpick/internal/runner"
+	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// A Cull says which faces are not there when seen from behind.
+type Cull uint8
+
+// The culling modes.
+const (
+	CullMaterial Cull = iota // those whose material is one-sided
+	CullNone
+	CullBack // all
+)
+
+// Options say what is there for a pass. They are the fields of renderer.Query that have their names, and
+// the zero value is what a user sees.
+type Options struct {
+	// Target says which kinds of element get IDs. Outlines ignore it.
+	Target scene.Target
+	// ByObject gives each object one ID. Outlines ignore it.
+	ByObject bool
+
+	Cull                     Cull
+	Clip                     []mgl64.Vec4
+	SkipTranslucent          bool
+	Mask                     uint64
+	MinDistance, MaxDistance float64
+}
+
+// A Pass draws the IDs and outlines of one scene. Close it when done.
+//
+// It keeps the IDs of the last few views on the device. Until the scene, the view or the options change,
+// later calls draw none of the scene again.
+type Pass runner.Runner
+
+func (p *Pass) runner() *runner.Runner { return (*runner.Runner)(p) }
+
+// NewPass makes a pass on the engine's device.
+func NewPass(host Host, s *scene.Scene) (*Pass, error) {
+	if s == nil || s.Root() == nil {
+		return nil, errors.New("the scene is nil, or was not made by scene.New")
+	}
+	dev, err := gpu.Adopt(gpu.Host(host))
+	if err != nil {
+		return nil, err
+	}
+	r, err := runner.New(stage.Of(s), dev, runner.Options{})
+	return (*Pass)(r), err
+}
+
+// Close frees everything. The command buffers of its frames must have finished, or never be submitted.
+// A second Close does nothing, nor does that of a nil pass.
+func (p *Pass) Close() error {
+	if p != nil {
+		p.runner().Close()
+	}
+	return nil
+}
+
+// A Frame is one submission of the engine's. It must end, or it keeps its memory.
+//
+// While it records, its command buffer must be outside a render pass. Pipelines, descriptor sets, push
+// constants, viewport and scissor are left changed, and all other dynamic state undefined. It never
+// submits or waits, and a call that fails has written nothing.
+type Frame runner.Frame
+
+func (f *Frame) frame() *runner.Frame { return (*runner.Frame)(f) }
+
+// Frame starts a frame on a VkCommandBuffer, which the engine submits once, to the queue that it lent.
+//
+// Given the VkFence of that submission, the frame ends by itself, as later ones are started. The fence
+// must outlive it, and no other thread may reset or submit it during this call. Given zero, the engine
+// calls [Frame.Done].
+func (p *Pass) Frame(commandBuffer uintptr, fence uint64) *Frame {
+	return (*Frame)(p.runner().NewFrame(commandBuffer, fence))
+}
+
+// Done says that the command buffer has finished on the device.
+func (f *Frame) Done() { f.frame().Done() }
+
+// Abandon says that the command buffer will never be submitted. After Done it does nothing.
+func (f *Frame) Abandon() { f.frame().Abandon() }
+
+// record writes a request into the frame, and calls recorded, unless that is nil, with its job.
+func (f *Frame) record(ask runner.Ask, recorded func(*runner.Job)) error {
+	task := f.frame().Runner().NewTask(f.frame())
+	task.Recorded = recorded
+	return task.Start(context.Background(), ask)
+}
+
+// ask checks the arguments that both pictures have, and returns what writes their request.
+func (o *Options) ask(r *runner.Runner, v scene.View, form plan.Form, out *plan.Output) (runner.Ask, error) {
+	settings := plan.Settings{
+		Lens: stage.View(v).Lens(), Target: geom.Target(o.Target), Cull: uint8(o.Cull), Clip: o.Clip, SkipTranslucent: o.SkipTranslucent,
+		Mask: o.Mask, MinDistance: o.MinDistance, MaxDistance: o.MaxDistance,
+	}
+	if form == plan.Outlines {
+		settings.Target = geom.TargetDrawn
+	}
+	if err := settings.Check(); err != nil {
+		return nil, invalid(err)
+	}
+	return func(q *plan.Request) {
+		q.Start(&settings, r.Precision())
+		q.Form, q.ByPrimitive, q.Output = form, !o.ByObject, *out
+	}, nil
+}
+
+func invalid(err error) error { return fmt.Errorf("%w: %w", ErrInvalid, err) }

@@ -1,0 +1,36 @@
+package renderer
+
+import (
+	"image"
+
+	"github.com/vkpick/vkpick/pickpass"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// Options returns the settings under which an ID pass or an outline sees what the query does.
+func (q Query) Options() pickpass.Options {
+	return pickpass.Options{
+		Target: q.Target, Cull: pickpass.Cull(q.Cull), Clip: q.Clip, SkipTranslucent: q.SkipTranslucent,
+		Mask: q.Mask, MinDistance: q.MinDistance, MaxDistance: q.MaxDistance,
+	}
+}
+
+// DrawIDs is [pickpass.Frame.DrawIDs], on the geometry that the renderer has on the device.
+func (f *Frame) DrawIDs(v scene.View, opts pickpass.Options) (*pickpass.IDs, error) {
+	return (*pickpass.Frame)(f.frame).DrawIDs(v, opts)
+}
+
+// DrawOutlines is [pickpass.Frame.DrawOutlines] in the same way.
+func (f *Frame) DrawOutlines(onto pickpass.Canvas, v scene.View, opts pickpass.Options, highlights ...pickpass.Highlight) error {
+	return (*pickpass.Frame)(f.frame).DrawOutlines(onto, v, opts, highlights...)
+}
+
+// ReadIDs is [pickpass.Pass.ReadIDs] in the same way, on the renderer's own device too.
+func (r *Renderer) ReadIDs(v scene.View, opts pickpass.Options) (*pickpass.IDImage, error) {
+	return (*pickpass.Pass)(r.runner).ReadIDs(v, opts)
+}
+
+// ReadOutlines is [pickpass.Pass.ReadOutlines] in the same way.
+func (r *Renderer) ReadOutlines(v scene.View, opts pickpass.Options, highlights ...pickpass.Highlight) (*image.RGBA, error) {
+	return (*pickpass.Pass)(r.runner).ReadOutlines(v, opts, highlights...)
+}

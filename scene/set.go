@@ -1,0 +1,253 @@
+package scene
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/itemset"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// An Item is something that can be selected. With only a Path, it is all that is at or below that.
+// With a Kind, it is one element of an object, named as a hit names it.
+type Item struct {
+	Path  Path
+	Part  int
+	Kind  Kind
+	Index int
+}
+
+// String returns the path, and which element it is if it is one.
+func (i Item) String() string {
+	switch {
+	case i.Kind == KindObject:
+		return i.Path.String()
+	case i.Part > 0:
+		return fmt.Sprintf("%v %v %d of part %d", i.Path, i.Kind, i.Index, i.Part)
+	}
+	return fmt.Sprintf("%v %v %d", i.Path, i.Kind, i.Index)
+}
+
+// maxIndex is more than the index of any element.
+const maxIndex = 1 << 36
+
+// member returns the item's place in a set, and whether it can name anything.
+func (i Item) member() (k itemset.Key, n int, ok bool) {
+	s, instance := i.Path.step(), stage.Ref(i.Path).Instance()
+	switch {
+	case s == nil:
+		return k, 0, false
+	case i.Kind == KindObject:
+		return itemset.Key{Occurrence: s.occurrence}, instance + 1, true
+	}
+	k = itemset.Key{Occurrence: s.occurrence, Instance: instance, Part: i.Part, Kind: geom.Kind(i.Kind)}
+	return k, i.Index, i.Kind <= KindCell && i.Part >= 0 && i.Index >= 0 && i.Index < maxIndex
+}
+
+// A Set is a set of items. The zero value is empty, and so is a nil one to read. Elements and instances take
+// a few bits each. Like a map, a set may be read by several goroutines, or changed by one, and must
+// not be copied: use Clone.
+//
+// Items stay in a set when their nodes are moved, renamed or given another mesh. Those that have left
+// the scene are passed over, and count again after [Node.Restore]. An item that could name nothing,
+// such as one with the zero Path, is never taken in.
+type Set itemset.Set
+
+func (s *Set) inside() *itemset.Set { return (*itemset.Set)(s) }
+
+// SetOf returns a set of some items.
+func SetOf(items ...Item) *Set {
+	s := new(Set)
+	s.Add(items...)
+	return s
+}
+
+func (s *Set) editRun(op itemset.Op, first Item, count int) {
+	if k, n, ok := first.member(); ok && count > 0 {
+		itemset.EditRun(s.inside(), op, k, n, min(count, maxIndex-n))
+	}
+}
+
+// Add takes items in.
+func (s *Set) Add(items ...Item) {
+	for _, item := range items {
+		s.editRun(itemset.Add, item, 1)
+	}
+}
+
+// AddRun takes in count elements or instances, numbered from that of first on.
+func (s *Set) AddRun(first Item, count int) {
+	if _, instance := first.Path.Instance(); first.Kind == KindObject && !instance {
+		count = min(count, 1)
+	}
+	s.editRun(itemset.Add, first, count)
+}
+
+// Remove takes items out. One that is above or below another is a different item.
+func (s *Set) Remove(items ...Item) {
+	for _, item := range items {
+		s.editRun(itemset.Remove, item, 1)
+	}
+}
+
+// AddAll takes in the items of another set.
+func (s *Set) AddAll(other *Set) { itemset.EditAll(s.inside(), itemset.Add, other.inside()) }
+
+// RemoveAll takes out the items of another set.
+func (s *Set) RemoveAll(other *Set) { itemset.EditAll(s.inside(), itemset.Remove, other.inside()) }
+
+// ToggleAll takes out those items of another set that it has, and takes in the rest.
+func (s *Set) ToggleAll(other *Set) { itemset.EditAll(s.inside(), itemset.Toggle, other.inside()) }
+
+// Clear empties the set.
+func (s *Set) Clear() { *s = Set{} }
+
+// Clone returns a copy.
+func (s *Set) Clone() *Set {
+	c := new(Set)
+	c.AddAll(s)
+	return c
+}
+
+// Has reports whether the set has just that item.
+func (s *Set) Has(item Item) bool {
+	k, n, ok := item.member()
+	return ok && !item.Path.Removed() && itemset.Has(s.inside(), k, n)
+}
+
+// Covers reports whether the set has an item, or the object or any subtree that it is in.
+func (s *Set) Covers(item Item) bool {
+	covers := s.Has(item)
+	for path, ok := item.Path, !item.Path.Removed(); ok && !covers; path, ok = path.Parent() {
+		covers = s.Has(Item{Path: path})
+	}
+	return covers
+}
+
+// Len counts the items, in a time that follows the number of runs.
+func (s *Set) Len() (n int) {
+	for _, count := range s.Runs() {
+		n += count
+	}
+	return n
+}
+
+// Runs yields the first item and the length of each run of consecutive elements or instances. Any other
+// item is a run of one. Objects come in the order in which they were first added, under the paths
+// that they have now.
+func (s *Set) Runs() iter.Seq2[Item, int] {
+	return func(yield func(Item, int) bool) {
+		for _, g := range itemset.Groups(s.inside()) {
+			if tag, instances := g.Occurrence.Now(); !tag.Removed() && !yieldRuns(g, tag, instances, yield) {
+				return
+			}
+		}
+	}
+}
+
+func yieldRuns(g *itemset.Group, tag stage.Tag, instances int, yield func(Item, int) bool) bool {
+	path := func(instance int) Path { return Path(stage.NewRef(tag, instance)) }
+	for first, count := range g.Runs() {
+		item := Item{path(g.Instance), g.Part, Kind(g.Kind), first}
+		if g.Kind == geom.Object {
+			if first == 0 {
+				if first, count = 1, count-1; !yield(Item{Path: path(-1)}, 1) {
+					return false
+				}
+			}
+			item, count = Item{Path: path(first - 1)}, min(count, instances+1-first)
+		}
+		if count > 0 && stage.Ref(item.Path).Instance() < instances && !yield(item, count) {
+			return false
+		}
+	}
+	return true
+}
+
+// All yields each item of [Set.Runs].
+func (s *Set) All() iter.Seq[Item] {
+	return func(yield func(Item) bool) {
+		for item, count := range s.Runs() {
+			for range count {
+				if !yield(item) {
+					return
+				}
+				if ref := stage.Ref(item.Path); item.Kind == KindObject {
+					item.Path = Path(stage.NewRef(ref.Tag(), ref.Instance()+1))
+				} else {
+					item.Index++
+				}
+			}
+		}
+	}
+}
+
+// Bounds returns a box in the world round what is shown of the items, as [Path.Bounds] does.
+func (s *Set) Bounds() (Box, error) {
+	all := Box(spatial.EmptyBounds())
+	for _, g := range itemset.Groups(s.inside()) {
+		tag, instances := g.Occurrence.Now()
+		if tag.Removed() {
+			continue
+		}
+		if g.Kind != geom.Object {
+			all = all.Union(elementBounds(g))
+			continue
+		}
+		for first, count := range g.Runs() {
+			for instance := first - 1; instance < min(first-1+count, instances); instance++ {
+				box, err := Path(stage.NewRef(tag, instance)).Bounds()
+				if all = all.Union(box); err != nil {
+					return all, err
+				}
+			}
+		}
+	}
+	return all, nil
+}
+
+func elementBounds(g *itemset.Group) Box {
+	all, o := spatial.EmptyBounds(), g.Occurrence.(*occurrence)
+	o.node.read(func() {
+		if o.placement == nil {
+			return
+		}
+		set, _ := g.In(o.placement)
+		if _, _, shown := o.placement.Settings(g.Instance); set == nil || !shown {
+			return
+		}
+		world := o.placement.Transform(g.Instance)
+		world = world.Shifted(set.Part.Origin)
+		for first, count := range g.Runs() {
+			for _, at := range set.Positions(g.Kind, first, first+count) {
+				box := set.Part.Box
+				if set.Part.Buffer == nil {
+					box = set.Box(set.Clusters().Order[at : at+1])
+				}
+				all.JoinMapped(new(box.Bounds()), &world)
+			}
+		}
+	})
+	return Box(all)
+}
+
+// Now implements stage.Occurrence.
+func (o *occurrence) Now() (tag stage.Tag, instances int) {
+	o.node.read(func() { tag, instances = o.step, o.node.instanceCount() })
+	return tag, instances
+}
+
+// Placements implements stage.Occurrence.
+func (o *occurrence) Placements(on *stage.Stage, below bool, visit func(*stage.Placement)) {
+	if o.node.scene.stage() != on {
+		return
+	}
+	if o.placement != nil {
+		visit(o.placement)
+	}
+	for i := 0; below && i < len(o.children); i++ {
+		o.children[i].Placements(on, below, visit)
+	}
+}

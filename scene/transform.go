@@ -1,0 +1,75 @@
+package scene
+
+import (
+	"errors"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/spatial"
+)
+
+// Transform returns the map from the path's space to the world, as it is now.
+func (p Path) Transform() (mgl64.Mat4, error) { return p.TransformIn(View{}) }
+
+// TransformIn is [Path.Transform] as one view has it, which differs at and below a node with
+// [Spec.ScreenSized] or [Spec.FacesEye]. An engine draws those with it.
+func (p Path) TransformIn(v View) (m mgl64.Mat4, err error) {
+	err = p.locked(func(o *occurrence, instance int) error {
+		world := o.state.world
+		switch lens := v.lens(); {
+		case instance >= 0 && lens != nil:
+			world = o.placement.Seen(instance, lens)
+		case instance >= 0:
+			world = o.placement.Transform(instance)
+		case lens != nil:
+			world = o.state.pivot.Apply(&world, lens)
+		}
+		m = world.Mat4()
+		return nil
+	})
+	return m, err
+}
+
+// SetTransform makes [Path.Transform] return a matrix, by changing the transform of the node or the
+// instance. Other occurrences of the node move with it.
+func (p Path) SetTransform(world mgl64.Mat4) error {
+	return p.locked(func(o *occurrence, instance int) error {
+		wanted, err := spatial.AffineOf(&world)
+		if err != nil {
+			return err
+		}
+		before, after := o.around(instance)
+		undoBefore, beforeOK := before.Inverse()
+		undoAfter, afterOK := after.Inverse()
+		local := undoBefore.After(new(wanted.After(&undoAfter)))
+		switch m := local.Mat4(); {
+		case !beforeOK || !afterOK || !spatial.Usable(m[:]...):
+			return errors.New("another transform of the path flattens space, so no matrix can put it there")
+		case instance >= 0:
+			o.node.moveInstance(instance, local)
+		default:
+			o.node.transform = local
+			o.node.refresh(subtree)
+		}
+		return nil
+	})
+}
+
+// around returns what stands to the left and to the right of the transform of the node, or of an
+// instance, in the product that takes it to the world.
+func (o *occurrence) around(instance int) (before, after spatial.Affine) {
+	before, after = spatial.Identity(), spatial.Identity()
+	if instance >= 0 {
+		return o.state.world, after
+	}
+	if o.parent != nil {
+		before = o.parent.state.world
+	}
+	if o.driver != nil {
+		after = o.driver.aim
+	}
+	if o.output != nil {
+		after = after.After(&o.output.transform)
+	}
+	return before, after
+}

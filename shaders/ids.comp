@@ -1,0 +1,52 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_control_flow_attributes : require
+// Writes the IDs of a tile in 32 bits, and then its depths. A thread takes 16 pixels of a row. A row
+// of the table has the ID of its first primitive, and how many IDs each of its objects takes.
+
+#include "layout.glsl"
+#include "view.glsl"
+#include "opaque.glsl"
+
+layout(constant_id = 0) const bool WIDE = false;
+layout(constant_id = 1) const bool LAYERED = false;
+
+layout(local_size_x = THREADS) in;
+
+layout(set = 0, binding = 4, std430) writeonly buffer Planes { uvec4 planes[]; };
+
+struct Push {
+    Canvas canvas;
+    Table table;
+};
+PUSH_CONSTANTS
+
+#include "visibility.glsl"
+#include "rows.glsl"
+
+uint narrowID(uvec2 value) {
+    uvec2 number = numberOf(idIn(value));
+    uvec4 found = rowOf((value.x & 1u) != 0u ? number : row.xy);
+    return (value.x & 1u) * (found.z + (number.y - found.y) * found.w + min(number.x, found.w - 1u));
+}
+
+// The device may have spent its depths on a part of the view's range.
+float depthIn(uint key) {
+    float depth = depthFrom(LAYERED ? key : key >> 2);
+    return key == 0u ? 0.0 : (depth - view.ends.x) / (view.ends.y - view.ends.x);
+}
+
+void main() {
+    uint quad = 4u * gl_GlobalInvocationID.x, quads = uint(rowLength() * tileSize().y) / 4u, end = min(quad + 4u, quads);
+    while (quad < end) {
+        uvec4 left = workAt4(2u * quad), right = workAt4(2u * quad + 1u), highs = uvec4(left.xz, right.xz);
+        uvec4 lows = WIDE ? workAt4(push.canvas.lows / 4u + quad) : highs, ids;
+        [[unroll]] for (uint i = 0u; i < 4u; i++) {
+            ids[i] = narrowID(uvec2(lows[i], WIDE ? highs[i] : 0u));
+        }
+        planes[quad] = ids;
+        planes[quads + quad] = floatBitsToUint(vec4(depthIn(left.y), depthIn(left.w), depthIn(right.y), depthIn(right.w)));
+        quad++;
+        AGAIN_IF(quad < end);
+    }
+}

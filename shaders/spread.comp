@@ -1,0 +1,79 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_control_flow_attributes : require
+// Spreads outlines from the rims of the tagged pixels, by true distance. A thread takes one row of a
+// cell. A pixel spreads only over the rectangle in which no other of its tag along its row or column
+// is nearer, so the work follows the outlines' area.
+
+#include "layout.glsl"
+
+layout(local_size_x = 4, local_size_y = 16) in;
+
+layout(set = 0, binding = 3, std430) buffer Stencil { uint stencil[]; };
+
+struct Push { ivec4 stencil; };
+PUSH_CONSTANTS
+
+#include "stencil.glsl"
+
+// Whether a pixel is in the same shape as a tag. The hidden shape includes the visible one, and what
+// is beyond the stencil is no reason for an outline.
+bool joins(ivec2 pixel, uint tag) { return !inStencil(pixel) || (stencil[wordAt(pixel)] & TAG_MASK & (tag | ~1u)) == tag; }
+
+// How far a pixel spreads in a direction.
+int reachOf(ivec2 pixel, ivec2 direction, uint tag, int most) {
+    int steps = 1;
+    while (steps <= most && !joins(pixel + steps * direction, tag)) {
+        steps++;
+    }
+    return steps > most ? most : inStencil(pixel + steps * direction) ? steps / 2 : steps - 1;
+}
+
+// Returns the pixels that it has reached, first and last.
+ivec4 spreadFrom(ivec2 pixel, uint tag) {
+    float width = uintBitsToFloat(styleAt(tag).z);
+    int most = int(ceil(width));
+    ivec4 box = ivec4(-reachOf(pixel, ivec2(-1, 0), tag, most), -reachOf(pixel, ivec2(0, -1), tag, most), reachOf(pixel, ivec2(1, 0), tag, most), reachOf(pixel, ivec2(0, 1), tag, most));
+    for (ivec2 offset = box.xy; offset.y <= box.w;) {
+        uint cover = uint(clamp(width + 1.0 - length(vec2(offset)), 0.0, 1.0) * float(FULL_COVER) + 0.5), at = wordAt(pixel + offset), under = stencil[at] & TAG_MASK;
+        if (cover > 0u && under < tag) {
+            atomicMax(stencil[at], outlineOf(cover, tag) | under);
+        }
+        offset = offset.x < box.z ? ivec2(offset.x + 1, offset.y) : ivec2(box.x, offset.y + 1);
+        AGAIN_IF(offset.y <= box.w);
+    }
+    return pixel.xyxy + box;
+}
+
+void main() {
+    ivec2 first = ivec2(gl_GlobalInvocationID.xy) * ivec2(CELL, 1);
+    if (!inStencil(first) || stencil[taggedAt(first / CELL)] == 0u) {
+        return;
+    }
+    ivec4 reached = ivec4(stencilSize(), -2, -2);
+    uint rim = 0u;
+    for (int i = 0, end = min(stencilSize().x - first.x, CELL); i < end;) {
+        ivec2 pixel = first + ivec2(i, 0);
+        uint tag = stencil[wordAt(pixel)] & TAG_MASK;
+        if (tag != 0u) {
+            reached = ivec4(min(reached.xy, pixel), pixel);
+            rim |= uint(!(joins(pixel - ivec2(1, 0), tag) && joins(pixel + ivec2(1, 0), tag) && joins(pixel - ivec2(0, 1), tag) && joins(pixel + ivec2(0, 1), tag))) << i;
+        }
+        i++;
+        AGAIN_IF(i < end);
+    }
+    while (rim != 0u) {
+        ivec2 pixel = first + ivec2(findLSB(rim), 0);
+        ivec4 box = spreadFrom(pixel, stencil[wordAt(pixel)] & TAG_MASK);
+        reached = ivec4(min(reached.xy, box.xy), max(reached.zw, box.zw));
+        rim &= rim - 1u;
+        AGAIN_IF(rim != 0u);
+    }
+    // Smoothing reaches a pixel farther.
+    ivec4 cells = ivec4(max(reached.xy - 1, 0), min(reached.zw + 1, stencilSize() - 1)) / CELL;
+    for (ivec2 cell = ivec2(cells.x, reached.z >= 0 ? cells.y : cells.w + 1); cell.y <= cells.w;) {
+        stencil[paintedAt(cell)] = 1u;
+        cell = cell.x < cells.z ? ivec2(cell.x + 1, cell.y) : ivec2(cells.x, cell.y + 1);
+        AGAIN_IF(cell.y <= cells.w);
+    }
+}
