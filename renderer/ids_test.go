@@ -119,7 +119,7 @@ func TestTheReducerTakesTheIDsOfAFrame(t *testing.T) {
 	got := map[string]int{}
 	for _, found := range sure(reduction.Collect()) {
 		owner, _ := ids.Lookup(found.ID)
-		got[owner.Item.String()] += found.Pixels
+		got[owner.String()] += found.Pixels
 	}
 	if want := map[string]int{"/wall face 0": 2300, "/card face 0": 200}; !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

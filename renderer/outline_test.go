@@ -181,6 +181,15 @@ func TestALaterHighlightCoversAnEarlierAndDrawsNothingAgain(t *testing.T) {
 	}
 }
 
+func TestAHiddenHighlightShowsThroughAnEarlierOne(t *testing.T) {
+	g := newRig(t)
+	front := pickpass.Highlight{Set: whole(g.add("front", panel(0, 0, 60, 60, 1))), Fill: blue, Hidden: 0.5}
+	back := pickpass.Highlight{Set: whole(g.add("back", panel(20, 20, 80, 80, 5))), Fill: red, Hidden: 0.5}
+	g.expectColours(sure(g.ReadOutlines(g.view, pickpass.Options{}, front, back)),
+		map[image.Point]color.RGBA{{10, 10}: {B: 255, A: 255}, {40, 40}: {R: 128, A: 128}, {70, 70}: {R: 255, A: 255}})
+	g.expectColours(sure(g.ReadOutlines(g.view, pickpass.Options{}, back, front)), map[image.Point]color.RGBA{{40, 40}: {B: 255, A: 255}})
+}
+
 func TestAMillionFacesAreTinted(t *testing.T) {
 	g := newRig(t)
 	path, set := g.add("sheet", sheet(1000, 9)).Paths()[0], new(scene.Set)

@@ -11,7 +11,7 @@ test_on() {
 	driver=$1
 	shift
 	echo "== ${driver:-the default driver}: go test $*"
-	env ${driver:+"VK_DRIVER_FILES=$driver" "VK_ICD_FILENAMES=$driver" VKPICK_DEVICE=} go test -count=1 -timeout 25m "$@"
+	env ${driver:+"VK_DRIVER_FILES=$driver" "VK_ICD_FILENAMES=$driver" VKPICK_DEVICE=} go test -count=1 -timeout 40m "$@"
 }
 
 lavapipe=
@@ -19,17 +19,29 @@ for manifest in /usr/share/vulkan/icd.d/lvp_icd.json "/usr/share/vulkan/icd.d/lv
 	if [ -f "$manifest" ]; then lavapipe=$manifest; fi
 done
 [ -n "$lavapipe" ] || [ -z "${CI:-}" ] || die "lavapipe is missing: install mesa-vulkan-drivers"
-test_on "$lavapipe" ./...
 
+# SwiftShader spends its time compiling shaders on one core, so it runs beside the rest.
 swiftshader=/usr/lib/chromium/vk_swiftshader_icd.json
-if [ -f $swiftshader ]; then
+if [ ! -f $swiftshader ] && [ -n "${CI:-}" ] && is_debian; then
+	die "SwiftShader is missing: install chromium-common"
+fi
+on_swiftshader() {
+	if [ ! -f $swiftshader ]; then
+		echo "== SwiftShader, from Debian's chromium-common, is not here: testing on one driver only"
+		return
+	fi
 	packages=$(gpu_packages ./...)
 	# shellcheck disable=SC2086 # one argument for each package
 	test_on $swiftshader $packages
-elif [ -n "${CI:-}" ] && is_debian; then
-	die "SwiftShader is missing: install chromium-common"
-else
-	echo "== SwiftShader, from Debian's chromium-common, is not here: testing on one driver only"
-fi
+}
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+on_swiftshader >"$log" 2>&1 &
+second=$!
 
-test_on "$lavapipe" -race -run 'Concurrent|Goroutine' ./renderer/... ./pickpass ./scene/... ./internal/gpu ./vk
+status=0
+test_on "$lavapipe" ./... || status=1
+test_on "$lavapipe" -race -run 'Concurrent|Goroutine' ./renderer/... ./pickpass ./scene/... ./internal/gpu ./vk || status=1
+wait $second || status=1
+cat "$log"
+exit $status

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/itemset"
+	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
@@ -18,9 +20,8 @@ type Layer uint32
 // The layers.
 const (
 	Scene  Layer = iota // those that own pixels among all the others
-	Hidden              // those that show where they are hidden, drawn alone
+	Hidden              // those of one highlight that shows where it is hidden, drawn alone
 	Wires               // edges and vertices, which a view of the scene lacks, drawn alone
-	Layers
 )
 
 // Target returns that under which the layer's primitives are numbered.
@@ -43,27 +44,39 @@ type claimer struct {
 	objects map[*stage.Placement][]int
 }
 
-// Subset returns the objects and the table of one layer. There are no objects if it has nothing to show.
+// Subsets yields the objects and the table of each layer that has any, in the order in which to tag them.
 // The stage must be between Read and Done.
-func Subset(st *stage.Stage, highlights []Highlight, l Layer) *cull.Subset {
-	c := claimer{layer: l, objects: map[*stage.Placement][]int{}}
-	for i, h := range highlights {
-		if c.style = uint32(i+1) << 1; h.Hidden > 0 {
-			c.style |= 1
-		} else if l == Hidden {
-			continue
-		}
-		for g := range itemset.Unordered(h.Set) {
-			switch {
-			case g.Target() != l.Target():
-			case g.Kind == geom.Object:
-				c.claimObjects(st, g)
-			default:
-				g.Occurrence.Placements(st, false, func(p *stage.Placement) { c.claimElements(p, g) })
+func Subsets(st *stage.Stage, highlights []Highlight) iter.Seq2[Layer, *cull.Subset] {
+	return func(yield func(Layer, *cull.Subset) bool) {
+		offer := func(l Layer, first, end int) bool {
+			c := claimer{layer: l, objects: map[*stage.Placement][]int{}}
+			for i := first; i < end; i++ {
+				c.claimHighlight(st, &highlights[i], i)
 			}
+			return len(c.objects) == 0 || yield(l, &cull.Subset{Objects: c.listObjects(), Table: tableOf(c.claims)})
+		}
+		more := offer(Scene, 0, len(highlights))
+		// Drawn together, one highlight would hide another.
+		for i, h := range highlights {
+			more = more && (h.Hidden == 0 || offer(Hidden, i, i+1))
+		}
+		if more {
+			offer(Wires, 0, len(highlights))
 		}
 	}
-	return &cull.Subset{Objects: c.listObjects(), Table: tableOf(c.claims)}
+}
+
+func (c *claimer) claimHighlight(st *stage.Stage, h *Highlight, index int) {
+	c.style = uint32(index+1)<<1 | script.Bit(h.Hidden > 0)
+	for g := range itemset.Unordered(h.Set) {
+		switch {
+		case g.Target() != c.layer.Target():
+		case g.Kind == geom.Object:
+			c.claimObjects(st, g)
+		default:
+			g.Occurrence.Placements(st, false, func(p *stage.Placement) { c.claimElements(p, g) })
+		}
+	}
 }
 
 func (c *claimer) claimObjects(st *stage.Stage, g *itemset.Group) {

@@ -7,7 +7,6 @@ import (
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/idpass"
-	"github.com/vkpick/vkpick/internal/outline"
 	"github.com/vkpick/vkpick/internal/reduce"
 	"github.com/vkpick/vkpick/internal/residency"
 	"github.com/vkpick/vkpick/internal/resolve"
@@ -217,7 +216,10 @@ func (p *Plan) walk() error {
 	if p.stream != nil {
 		return nil
 	}
-	cullers := [...]*cull.Culler{&p.visible, &p.through, &p.layers[outline.Hidden].culler, &p.layers[outline.Wires].culler}
+	cullers := []*cull.Culler{&p.visible, &p.through}
+	for _, l := range p.layers {
+		cullers = append(cullers, &l.culler)
+	}
 	for _, c := range cullers {
 		c.All().Ask(p.store)
 	}

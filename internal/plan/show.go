@@ -43,6 +43,7 @@ type patch struct {
 
 // A layer is the state of one outline.Layer. That of the scene has no culler.
 type layer struct {
+	kind      outline.Layer
 	subset    *cull.Subset
 	table     script.Range
 	filter    cull.Filter
@@ -55,31 +56,26 @@ type shower struct {
 	Picture        Picture
 	legend, styles script.Range
 	patches        []patch
-	layers         [outline.Layers]layer
+	layers         []*layer
 }
 
 func (s *shower) dropPictures() {
-	for i := 0; i < len(s.layers) && s.layers[i].subset != nil; i++ {
-		s.layers[i].subset = nil
-		s.layers[i].culler.Reset()
-	}
-	s.Picture, s.patches = Picture{}, s.patches[:0]
+	s.Picture, s.patches, s.layers = Picture{}, s.patches[:0], nil
 }
 
 // walkHighlights finds what each layer has, and reports whether there is anything to show.
-func (p *Plan) walkHighlights() (some bool) {
-	for i := range outline.Layers {
-		l := &p.layers[i]
-		l.subset = outline.Subset(p.stage, p.Highlights, i)
-		if some = some || len(l.subset.Objects) > 0; i == outline.Scene {
+func (p *Plan) walkHighlights() bool {
+	for kind, subset := range outline.Subsets(p.stage, p.Highlights) {
+		l := &layer{kind: kind, subset: subset}
+		if p.layers = append(p.layers, l); kind == outline.Scene {
 			continue
 		}
 		// What the view sees through still shows as hidden.
-		l.filter = cull.Filter{Target: i.Target(), Mask: math.MaxUint64, CullAll: p.CullAll, CullNone: p.CullNone}
+		l.filter = cull.Filter{Target: kind.Target(), Mask: math.MaxUint64, CullAll: p.CullAll, CullNone: p.CullNone}
 		l.culler.Walk(&cull.Search{Stage: p.stage, Store: p.store, Aperture: &p.Aperture, Filter: &l.filter, Pixels: p.Viewport(), Subset: l.subset})
 		l.numbering = cull.NewNumbering(&p.snapshot, l.culler.Span)
 	}
-	return some
+	return len(p.layers) > 0
 }
 
 // appendTables writes what the forms read for every tile.
@@ -91,8 +87,7 @@ func (p *Plan) appendTables() (err error) {
 		}
 	case Outlines:
 		p.styles = outline.AppendStyles(&p.Script, p.Highlights)
-		for i := range p.layers {
-			l := &p.layers[i]
+		for _, l := range p.layers {
 			if l.table = l.subset.Append(&p.Script); l.table.Words > script.StorageWords(p.gpu) || p.snapshot.Ordinals >= cull.MaxRowOrdinals {
 				return errors.New("the highlights are more scattered, or the objects more, than the device can bind")
 			}
@@ -150,16 +145,15 @@ func (p *Plan) encodeOutlines() error {
 
 // tag gives a stencil the tags of each layer in turn.
 func (p *Plan) tag(stencil *outline.Stencil) error {
-	for i := range outline.Layers {
-		l := &p.layers[i]
+	for _, l := range p.layers {
 		for n := range p.capture.tiles {
 			scene := &p.capture.tiles[n]
 			switch area := scene.Tile.Intersect(stencil.Pixels); {
-			case area.Empty() || len(l.subset.Objects) == 0:
-			case i == outline.Scene:
-				stencil.Tag(i, scene, scene, p.numbering, l.table)
+			case area.Empty():
+			case l.kind == outline.Scene:
+				stencil.Tag(l.kind, scene, scene, p.numbering, l.table)
 			default:
-				if err := p.drawLayer(i, l.culler.Pixels(area), func(b *visibility.Buffer) { stencil.Tag(i, b, scene, l.numbering, l.table) }); err != nil {
+				if err := p.drawLayer(l, l.culler.Pixels(area), func(b *visibility.Buffer) { stencil.Tag(l.kind, b, scene, l.numbering, l.table) }); err != nil {
 					return err
 				}
 			}
@@ -169,8 +163,8 @@ func (p *Plan) tag(stencil *outline.Stencil) error {
 }
 
 // drawLayer draws only the primitives of a layer, and calls use with each tile.
-func (p *Plan) drawLayer(i outline.Layer, area image.Rectangle, use func(*visibility.Buffer)) error {
-	l, wires := &p.layers[i], i == outline.Wires
+func (p *Plan) drawLayer(l *layer, area image.Rectangle, use func(*visibility.Buffer)) error {
+	wires := l.kind == outline.Wires
 	if area.Empty() || !p.hasWork(&l.culler) {
 		return nil
 	}

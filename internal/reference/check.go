@@ -40,7 +40,7 @@ func (a *Answer) Allows(h *renderer.Hit) bool {
 // Admits reports whether a visible At may find an element, or with the zero item, nothing.
 func (a *Answer) Admits(item scene.Item) bool {
 	return item == scene.Item{} && !a.mustHit || slices.ContainsFunc(a.candidates, func(c candidate) bool {
-		return item == scene.Item{Path: c.object.Path, Part: c.list.number, Kind: c.list.kind, Index: c.element.index}
+		return item == scene.Item{Path: c.object.Path, Part: c.list.number, Kind: c.list.kind, Index: c.index}
 	})
 }
 

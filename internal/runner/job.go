@@ -158,7 +158,7 @@ func (r *Runner) catchUp() uint64 {
 func (j *Job) read() (err error) {
 	var words []uint32
 	if words, j.Times, err = j.slot.Read(); err == nil {
-		err = j.Plan.Read(words)
+		err = j.Read(words)
 	}
 	j.answered = true
 	return err
@@ -205,6 +205,6 @@ func (r *Runner) checkFinished(err error) error {
 
 func (j *Job) release() {
 	j.Reset()
-	j.Request.Output, j.Times, j.frame, j.task, j.answered = plan.Output{}, [script.Phases]time.Duration{}, nil, nil, false
+	j.Output, j.Times, j.frame, j.task, j.answered = plan.Output{}, [script.Phases]time.Duration{}, nil, nil, false
 	jobs.Put(j)
 }

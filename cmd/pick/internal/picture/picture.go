@@ -77,13 +77,16 @@ func (p *Picture) Draw(r *renderer.Renderer, settings job.Query, progress func(d
 	c := &canvas{RGBA: image.NewRGBA(ids.Bounds()), view: p.view, lamp: lamp(p.view), scale: max(p.view.Viewport().Scale, 1)}
 	selected := p.visible.Clone()
 	selected.AddAll(&p.hidden)
-	c.shade(ids, selected)
+	unseen := p.hidden.Clone()
+	unseen.RemoveAll(c.shade(ids, selected))
 	c.outlineObjects()
 	progress(2, 3)
 	visible := pickpass.Highlight{Set: &p.visible, Outline: color.NRGBA{255, 204, 77, 255}, Width: 1, Fill: color.NRGBA{255, 153, 31, 140}}
 	hidden := visible
 	hidden.Set, hidden.Hidden = &p.hidden, 0.8
-	selection, err := r.ReadOutlines(p.view, opts, visible, hidden)
+	// What is wholly hidden has a paler colour, to show through other things that are selected too.
+	buried := pickpass.Highlight{Set: unseen, Outline: color.NRGBA{255, 240, 200, 255}, Width: 1, Fill: color.NRGBA{255, 190, 80, 170}, Hidden: 0.9}
+	selection, err := r.ReadOutlines(p.view, opts, visible, hidden, buried)
 	if err != nil {
 		return nil, err
 	}
@@ -94,8 +97,10 @@ func (p *Picture) Draw(r *renderer.Renderer, settings job.Query, progress func(d
 	return c.RGBA, nil
 }
 
-// shade gives each pixel the colour of its owner, or of the selection.
-func (c *canvas) shade(ids *pickpass.IDImage, selected *scene.Set) {
+// shade gives each pixel the colour of its owner, or of the selection. It returns the selected
+// elements that own a pixel, and their objects.
+func (c *canvas) shade(ids *pickpass.IDImage, selected *scene.Set) *scene.Set {
+	seen := new(scene.Set)
 	c.owners = make([]uint32, len(ids.IDs))
 	hashes := map[scene.Path]uint32{}
 	var colour color.RGBA
@@ -111,6 +116,7 @@ func (c *canvas) shade(ids *pickpass.IDImage, selected *scene.Set) {
 				tint := hue(hashes[owner.Path])
 				if selected.Covers(owner.Item) {
 					tint = highlight
+					seen.Add(owner.Item, scene.Item{Path: owner.Path})
 				}
 				colour, surface = rgba(tint.Mul(c.brightness(&owner, x, y))), hashes[owner.Path]*uint32(len(owner.Corners)/3)
 			}
@@ -118,6 +124,7 @@ func (c *canvas) shade(ids *pickpass.IDImage, selected *scene.Set) {
 		c.owners[i] = surface
 		c.SetRGBA(x, y, colour)
 	}
+	return seen
 }
 
 func hashPath(path scene.Path) uint32 {
