@@ -2,7 +2,6 @@ package script
 
 import (
 	"sync"
-	"sync/atomic"
 
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/vk"
@@ -22,7 +21,6 @@ type Device struct {
 	mu           sync.Mutex
 	pipelines    map[variant]vk.Pipeline
 	canvasPasses map[CanvasKind]vk.RenderPass
-	recordings   atomic.Uint32
 }
 
 // NewDevice makes the layouts and render passes. Pipelines are compiled on first use, with the help

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"math/rand/v2"
 	"time"
 
 	"github.com/vkpick/vkpick/internal/gpu"
@@ -51,7 +52,8 @@ func (d *Device) NewSlot(timed bool) *Slot {
 // prepare makes all that a script needs, and writes its input.
 func (s *Slot) prepare(script *Script) (err error) {
 	d := s.device
-	s.stamp, s.answerBase = d.recordings.Add(1)*2654435761|1, script.answerBase
+	// The stamp is random, as the memory may still hold one of any earlier renderer.
+	s.stamp, s.answerBase = rand.Uint32()|1, script.answerBase
 	if err := s.load(script); err != nil {
 		return err
 	}
