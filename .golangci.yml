@@ -69,7 +69,7 @@ linters:
             - github.com/vkpick/vkpick/scene
         reference:
           <<: *layer
-          files: ["${base-path}/internal/reference/**", "!$test"]
+          files: ["${base-path}/internal/{reference,solids}/**", "!$test"]
           allow:
             - github.com/vkpick/vkpick/renderer
             - github.com/vkpick/vkpick/scene
@@ -173,6 +173,7 @@ linters:
           allow:
             - github.com/vkpick/vkpick/internal/aperture
             - github.com/vkpick/vkpick/internal/cull
+            - github.com/vkpick/vkpick/internal/feature
             - github.com/vkpick/vkpick/internal/geom
             - github.com/vkpick/vkpick/internal/gpu$
             - github.com/vkpick/vkpick/internal/itemset
@@ -208,6 +209,7 @@ linters:
           <<: *layer
           files: ["${base-path}/scene/*.go", "!$test"]
           allow:
+            - github.com/vkpick/vkpick/internal/feature
             - github.com/vkpick/vkpick/internal/geom
             - github.com/vkpick/vkpick/internal/itemset
             - github.com/vkpick/vkpick/internal/parallel
@@ -229,10 +231,13 @@ linters:
             - github.com/vkpick/vkpick/internal/spatial
         geometry:
           <<: *layer
-          files: ["${base-path}/internal/{geom,parallel,spatial,text}/**", "${base-path}/scene/control/**", "!$test"]
+          files: ["${base-path}/internal/{feature,geom,parallel,section,spatial,text,topology}/**", "${base-path}/scene/control/**", "!$test"]
           allow:
+            - github.com/vkpick/vkpick/internal/feature
             - github.com/vkpick/vkpick/internal/parallel
+            - github.com/vkpick/vkpick/internal/section
             - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/internal/topology
         device:
           <<: *layer
           files: ["${base-path}/internal/{gpu,gputest,script}/**", "${base-path}/shaders/**", "!$test"]

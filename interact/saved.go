@@ -36,11 +36,13 @@ type saved struct {
 
 // An entry is a path, some of its instances, or some elements of one part of it.
 type entry struct {
-	Path      string `json:"path"`
-	Instances string `json:"instances,omitempty"`
-	Part      int    `json:"part,omitempty"`
-	Kind      string `json:"kind,omitempty"`
-	Indices   string `json:"indices,omitempty"`
+	Path      string  `json:"path"`
+	Instances string  `json:"instances,omitempty"`
+	Part      int     `json:"part,omitempty"`
+	Kind      string  `json:"kind,omitempty"`
+	Indices   string  `json:"indices,omitempty"`
+	Crease    float64 `json:"crease,omitempty"`
+	Cut       bool    `json:"cut,omitempty"`
 }
 
 // Save writes the selection as JSON, by the text of its paths. docs/editor.md has the format. One that
@@ -56,7 +58,7 @@ func (s *Selection) Save(w io.Writer) error {
 			e.Instances = string(ranges[1:])
 			file.Items = append(file.Items, e)
 		default:
-			e.Part, e.Kind, e.Indices = last.Part, last.Kind.String(), string(ranges[1:])
+			e.Part, e.Kind, e.Indices, e.Crease, e.Cut = last.Part, last.Kind.String(), string(ranges[1:]), last.Crease, last.Cut
 			file.Items = append(file.Items, e)
 		}
 	}
@@ -143,14 +145,16 @@ type loader struct {
 	missing []string
 }
 
-var elementKinds = []scene.Kind{scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindLine, scene.KindPoint, scene.KindCell}
+var elementKinds = []scene.Kind{scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindLine, scene.KindPoint, scene.KindCell, scene.KindCap}
 
 func (l *loader) add(e entry) error {
 	kind := slices.IndexFunc(elementKinds, func(k scene.Kind) bool { return k.String() == e.Kind })
-	elements := e.Kind != "" || e.Indices != "" || e.Part != 0
+	elements := e.Kind != "" || e.Indices != "" || e.Part != 0 || e.Crease != 0 || e.Cut
 	switch {
 	case elements && (kind < 0 || e.Indices == "" || e.Part < 0 || e.Instances != ""):
 		return errors.New(`elements need "indices", a "kind" such as "face", a "part" that is not negative, and no "instances"`)
+	case e.Crease < 0 || e.Crease > 180:
+		return errors.New(`a "crease" is from 0 to 180 degrees`)
 	case !strings.HasPrefix(e.Path, "/") || e.Instances != "" && strings.Contains(e.Path, "#"):
 		return errors.New(`a "path" starts with /, and with "instances" names none itself`)
 	}
@@ -161,7 +165,7 @@ func (l *loader) add(e entry) error {
 		return nil
 	case elements:
 		return l.eachRange(e.Indices, func(first, count int) {
-			l.set.AddRun(scene.Item{Path: path, Part: e.Part, Kind: elementKinds[kind], Index: first}, count)
+			l.set.AddRun(scene.Item{Path: path, Part: e.Part, Kind: elementKinds[kind], Index: first, Crease: e.Crease, Cut: e.Cut}, count)
 		})
 	case e.Instances != "":
 		return l.eachRange(e.Instances, func(first, count int) { l.addInstances(e.Path, path.Node().Instances(), first, count) })

@@ -66,6 +66,18 @@ func TestASavedSelectionLoadsHoweverItWasStored(t *testing.T) {
 	}
 }
 
+func TestFeaturesAndCutsAreSavedApartFromTriangles(t *testing.T) {
+	const text = `{"format":"vkpick selection","version":1,"items":[{"path":"/nuts#2","kind":"face","indices":"1"},` +
+		`{"path":"/nuts#2","kind":"face","indices":"1","crease":30},{"path":"/nuts#2","kind":"edge","indices":"2","crease":30,"cut":true},` +
+		`{"path":"/nuts#2","kind":"cap","indices":"0","cut":true}]}` + "\n"
+	var s interact.Selection
+	var again strings.Builder
+	if missing, err := s.Load(strings.NewReader(text), workshop(6)); err != nil || missing != nil || s.Save(&again) != nil || s.Len() != 4 {
+		t.Fatal(missing, err, listOf(&s))
+	}
+	expect(t, again.String(), text)
+}
+
 func TestLoadingNamesWhatTheSceneHasLost(t *testing.T) {
 	var s interact.Selection
 	expect(t, fmt.Sprint(s.Load(strings.NewReader(version1), workshop(2))), "[/nuts#2-3 /nuts#5 /nuts#2 /nuts#2] <nil>")

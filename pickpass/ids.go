@@ -7,7 +7,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/cull"
-	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/idpass"
 	"github.com/vkpick/vkpick/internal/plan"
 	"github.com/vkpick/vkpick/internal/resolve"
@@ -97,12 +96,12 @@ func (m *IDImage) At(x, y int) color.Color {
 type Legend struct {
 	ids      *idpass.Legend
 	lens     *spatial.Lens
-	target   geom.Target
+	filter   cull.Filter
 	byObject bool
 }
 
 func legendOf(j *runner.Job) Legend {
-	return Legend{j.Picture.Legend, j.Lens, j.Target, !j.ByPrimitive}
+	return Legend{j.Picture.Legend, j.Lens, j.Filter, !j.ByPrimitive}
 }
 
 // An Owner is what an ID stands for: one triangle, segment or point of an element, or with
@@ -122,7 +121,7 @@ func (l Legend) Lookup(id uint32) (Owner, bool) {
 		return Owner{}, false
 	}
 	var decoder cull.Decoder
-	decoder.Start(&l.ids.Snapshot, l.ids.Numbering, l.target, l.lens)
+	decoder.Start(&l.ids.Snapshot, l.ids.Numbering, l.filter, l.lens)
 	number, numbered := l.ids.Number(id)
 	record, position, found := decoder.Find(number)
 	if !numbered || !found {
@@ -134,7 +133,7 @@ func (l Legend) Lookup(id uint32) (Owner, bool) {
 		return o, true
 	}
 	o.Part, o.Kind, o.Index = int(r.Part), scene.Kind(r.Kind), r.Set.Index(r.Kind, r.Set.Clusters().Order[position])
-	if !r.Borrowed() {
+	if o.Crease, o.Cut = r.Set.Crease(), r.Cut(); !r.Borrowed() {
 		var place resolve.Place
 		place.Set(r, position)
 		o.Corners = make([]mgl64.Vec3, r.Set.Arity)

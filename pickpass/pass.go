@@ -30,11 +30,14 @@ const (
 type Options struct {
 	// Target says which kinds of element get IDs. Outlines ignore it.
 	Target scene.Target
+	// Crease makes the items of those IDs features. Outlines ignore it, as each of their items has its own.
+	Crease float64
 	// ByObject gives each object one ID. Outlines ignore it.
 	ByObject bool
 
 	Cull                     Cull
 	Clip                     []mgl64.Vec4
+	Caps                     bool
 	SkipTranslucent          bool
 	Mask                     uint64
 	MinDistance, MaxDistance float64
@@ -104,7 +107,8 @@ func (f *Frame) record(ask runner.Ask, recorded func(*runner.Job)) error {
 // ask checks the arguments that both pictures have, and returns what writes their request.
 func (o *Options) ask(r *runner.Runner, v scene.View, form plan.Form, out *plan.Output) (runner.Ask, error) {
 	settings := plan.Settings{
-		Lens: stage.View(v).Lens(), Target: geom.Target(o.Target), Cull: uint8(o.Cull), Clip: o.Clip, SkipTranslucent: o.SkipTranslucent,
+		Lens: stage.View(v).Lens(), Goal: geom.Goal{Target: geom.Target(o.Target), Crease: o.Crease}, Caps: o.Caps,
+		Cull: uint8(o.Cull), Clip: o.Clip, SkipTranslucent: o.SkipTranslucent,
 		Mask: o.Mask, MinDistance: o.MinDistance, MaxDistance: o.MaxDistance,
 	}
 	if form == plan.Outlines {

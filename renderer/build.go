@@ -64,7 +64,7 @@ func resultOfHit(h Hit, minDistance float64) query.Result[Hit] {
 		r.Range.End = max(h.Distance, minDistance) // it may start nearer, but it reaches the range
 	}
 	if h.Kind != scene.KindObject {
-		r.Element = query.Element{Part: h.Part, Kind: h.Kind, Index: h.Index}
+		r.Element = query.Element{Part: h.Part, Kind: h.Kind, Index: h.Index, Cut: h.Cut}
 	}
 	return r
 }
@@ -82,7 +82,7 @@ func (q *Query) narrowTo(b *query.Builder[Hit]) bool {
 	if q.Mask == 0 || mask&^q.Mask == 0 {
 		q.Mask = mask
 	}
-	return q.narrowDistances(b.Distance()) && (!q.ByPrimitive || q.narrowTarget(b))
+	return q.narrowDistances(b.Distance()) && (!q.ByPrimitive || q.snaps() || q.narrowTarget(b))
 }
 
 func (q *Query) narrowDistances(open query.Range) bool {
@@ -106,12 +106,12 @@ var targetTypes = []struct {
 	{scene.TargetCell, query.TypeCell},
 	{scene.TargetVertex, query.TypeVertex | query.TypePoint},
 	{scene.TargetEdge, query.TypeEdge | query.TypeLine},
-	{scene.TargetDrawn, query.TypeFace | query.TypeCell | query.TypeLine | query.TypePoint},
+	{scene.TargetDrawn, query.TypeFace | query.TypeCell | query.TypeLine | query.TypePoint | query.TypeCap},
 }
 
 func (q *Query) narrowTarget(b *query.Builder[Hit]) bool {
 	var wanted query.Type
-	for kind := scene.KindFace; kind <= scene.KindCell; kind++ {
+	for kind := scene.KindFace; kind <= scene.KindCap; kind++ {
 		if b.CheckType(1 << kind) {
 			wanted |= 1 << kind
 		}
@@ -120,10 +120,10 @@ func (q *Query) narrowTarget(b *query.Builder[Hit]) bool {
 		switch {
 		case q.Target == t.target:
 			return wanted&t.types != 0
-		case q.Target == scene.TargetAny && wanted&^t.types == 0:
+		case q.Target == scene.TargetAny && wanted&^t.types == 0 && (q.Crease == 0 || t.target != scene.TargetDrawn):
 			q.Target = t.target
 			return wanted != 0
 		}
 	}
-	return q.Target != scene.TargetFace || wanted&query.TypeFace != 0
+	return q.Target != scene.TargetFace || wanted&(query.TypeFace|query.TypeCap) != 0
 }

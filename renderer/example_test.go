@@ -110,3 +110,20 @@ func ExampleRank() {
 	}
 	// Output: /wall/door vertex 2 at [0.75 1.50 1.00]
 }
+
+// A snap takes the first sort of point that lies near the cursor.
+func ExampleSnap() {
+	r, view, _ := openHouse()
+	defer func() { exitOn(r.Close()) }()
+
+	q := renderer.At(403, 190)
+	q.Radius, q.Snap = 12, []renderer.Snap{renderer.SnapCorner, renderer.SnapMidpoint, renderer.SnapEdge}
+	hit, ok, err := r.Pick(view, q)
+	exitOn(err)
+	if ok {
+		edge, err := hit.Item().Feature()
+		exitOn(err)
+		fmt.Printf("%v of %v at %.2f: a %v of length %.2f\n", hit.Snap, hit.Path, hit.Position, edge.Form, edge.Length)
+	}
+	// Output: midpoint of /wall/door at [0.00 1.50 1.00]: a line of length 1.50
+}

@@ -20,6 +20,14 @@ type Hit struct {
 	Part  int
 	Kind  scene.Kind
 	Index int
+	// Crease, unless zero, is the angle under which the element is a feature. Cut says that it is a cap,
+	// whose Index is its plane's, or a piece of a cut's outline. Those have no Vertices or Slots.
+	Crease float64
+	Cut    bool
+	// Circle is the one that a feature's edge lies on, if there is such.
+	Circle EdgeCircle
+	// Snap says what sort of point Position is, if the query snaps. A centre's hit names its arc.
+	Snap Snap
 	// Vertices holds the corners of the triangle that was hit, the ends of the edge or line (an
 	// edge's lower one first), or the vertex or point. The rest are -1. Where the part has
 	// [scene.Part.VertexNumbers], as those of an OBJ file do, these are its entries: to index the
@@ -57,7 +65,13 @@ type Hit struct {
 	HasUV bool
 }
 
+// An EdgeCircle is a circle in the world, whose Axis has length 1. With no Radius it is none.
+type EdgeCircle struct {
+	Centre, Axis mgl64.Vec3
+	Radius       float64
+}
+
 // Item returns what the hit names: its element, or with KindObject its object.
 func (h Hit) Item() scene.Item {
-	return scene.Item{Path: h.Path, Part: h.Part, Kind: h.Kind, Index: h.Index}
+	return scene.Item{Path: h.Path, Part: h.Part, Kind: h.Kind, Index: h.Index, Crease: h.Crease, Cut: h.Cut}
 }

@@ -55,16 +55,16 @@ type hoverKey struct {
 }
 
 type hoverSettings struct {
-	radius, near, far float64
-	mask              uint64
-	rank              Rank
-	target            scene.Target
-	cull              Cull
-	skipTranslucent   bool
+	radius, near, far, crease float64
+	mask                      uint64
+	rank                      Rank
+	target                    scene.Target
+	cull                      Cull
+	skipTranslucent, caps     bool
 }
 
 func (r *Renderer) hoverKey(lens *spatial.Lens, q *Query) hoverKey {
-	settings := hoverSettings{q.Radius, q.MinDistance, q.MaxDistance, q.Mask, q.Rank, q.Target, q.Cull, q.SkipTranslucent}
+	settings := hoverSettings{q.Radius, q.MinDistance, q.MaxDistance, q.Crease, q.Mask, q.Rank, q.Target, q.Cull, q.SkipTranslucent, q.Caps}
 	return hoverKey{r.stage.Version(), lens, settings, q.Clip}
 }
 
@@ -84,7 +84,7 @@ func (k *hoverKey) tileAt(pixel image.Point) image.Rectangle {
 }
 
 func (q *Query) reuses() bool {
-	return q.Reuse && q.shape == atShape && !q.Through && !q.Window && !q.Subpixel && q.Limit >= 0
+	return q.Reuse && q.shape == atShape && !q.Through && !q.Window && !q.Subpixel && q.Limit >= 0 && !q.snaps()
 }
 
 // recall returns the kept tile that answers a query, if there is one. Only valid queries have

@@ -8,12 +8,15 @@ import (
 )
 
 // Names returns the hit's name stack, innermost first: its name, the names that a custom node
-// pushed, and the node's id. A hit of KindObject has the id alone.
+// pushed, and the node's id. A hit of KindObject, or on a cut, has the id alone.
 // See [scene.Mesh.Names].
 func (h Hit) Names() []uint64 {
 	n := h.Path.Node()
 	if n == nil {
 		return nil
+	}
+	if h.Cut {
+		return []uint64{n.ID()}
 	}
 	return append(h.Mesh.Names(h.Target, h.Part, h.Kind, h.Index), n.ID())
 }

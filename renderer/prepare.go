@@ -35,8 +35,8 @@ func (r *Renderer) Prepare(ctx context.Context, opts PrepareOptions) error {
 		if err := queries[i].check(standInView()); err != nil {
 			return fmt.Errorf("query %d: %w", i, err)
 		}
-		if target := geom.Target(queries[i].Target); !slices.Contains(p.targets, target) {
-			p.targets = append(p.targets, target)
+		if goal := queries[i].goal().Drawing(); !slices.Contains(p.goals, goal) {
+			p.goals = append(p.goals, goal)
 		}
 	}
 	if err := p.index(ctx); err != nil {
@@ -63,7 +63,7 @@ type preparation struct {
 	*Renderer
 	progress func(done, total int64)
 	done     int64
-	targets  []geom.Target
+	goals    []geom.Goal
 	arities  [4]int // as Stage.Primitives
 }
 
@@ -103,8 +103,8 @@ func (p *preparation) index(ctx context.Context) error {
 			done += parts[n].Drawn.Count
 		}
 		parallel.Ranges(n, 1, func(i, _ int) {
-			for _, target := range p.targets {
-				for set := range stage.SetsOf(parts[i], target) {
+			for _, goal := range p.goals {
+				for set := range stage.SetsOf(parts[i], goal) {
 					set.Clusters()
 				}
 			}
@@ -122,16 +122,16 @@ func (p *preparation) index(ctx context.Context) error {
 }
 
 func (p *preparation) upload(ctx context.Context) error {
-	for i, target := range p.targets {
+	for i, goal := range p.goals {
 		for most, left := 0, 1; left > 0; {
 			if err := p.step(ctx, func() (err error) {
-				left, err = p.runner.UploadSome(target)
+				left, err = p.runner.UploadSome(goal)
 				return err
 			}); err != nil {
 				return err
 			}
 			most = max(most, left+runner.StepWords)
-			p.report(uploading, (float64(i+1)-float64(left)/float64(most))/float64(len(p.targets)))
+			p.report(uploading, (float64(i+1)-float64(left)/float64(most))/float64(len(p.goals)))
 		}
 	}
 	return nil

@@ -40,6 +40,13 @@ func TestRandomEditorsAgreeWithTheReference(t *testing.T) {
 	}
 }
 
+// These have features, caps and snaps.
+func TestRandomPartsAgreeWithTheReference(t *testing.T) {
+	newRig(t).playRandomScenes(*seedCount/2, func(seed uint64) *dice {
+		return &dice{Rand: rand.New(rand.NewPCG(seed, 31)), cad: true, editor: seed%3 == 1}
+	})
+}
+
 func (g *rig) playRandomScenes(count uint64, seeded func(seed uint64) *dice) {
 	var total tally
 	for seed := *firstSeed; seed < *firstSeed+count; seed++ {

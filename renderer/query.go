@@ -48,6 +48,15 @@ type Query struct {
 	Rank Rank
 	// Target says which kinds of element to find.
 	Target scene.Target
+	// Crease, unless zero, is an angle in degrees. Faces, edges and vertices are then features, which
+	// triangles that bend by less make together: see [scene.Feature]. TargetDrawn and TargetCell ignore it.
+	Crease float64
+	// Snap makes At find a point of the first of these sorts that has one within Radius and not hidden: the
+	// nearest to the cursor, and then to the eye. It ignores Target and Rank, and a Crease of zero is
+	// [scene.DefaultCrease].
+	Snap []Snap
+	// From is the point in the world from which SnapPerpendicular is dropped.
+	From mgl64.Vec3
 	// ByPrimitive gives a hit for each element instead of one for each object.
 	ByPrimitive bool
 
@@ -65,6 +74,8 @@ type Query struct {
 	Cull Cull
 	// Clip lists section planes (a, b, c, d) in the world. What has ax+by+cz+d >= 0 stays.
 	Clip []mgl64.Vec4
+	// Caps closes the solids that Clip cuts, and makes the outline of every cut edges and vertices.
+	Caps bool
 	// SkipTranslucent sees through translucent parts.
 	SkipTranslucent bool
 	// Mask must share a bit with an object's for it to be picked. Zero has every bit.

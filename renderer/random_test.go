@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/reference"
+	"github.com/vkpick/vkpick/internal/solids"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -24,6 +25,7 @@ type dice struct {
 	meshes []*scene.Mesh
 	dense  bool              // meshes may have thousands of primitives, or a hundred instances
 	editor bool              // nodes may be gizmos, be withdrawn or isolated, and regions may reuse IDs
+	cad    bool              // most meshes are machined parts, and queries may ask for features, caps and snaps
 	lend   func(*scene.Part) // if set, moves positions to the device
 }
 
@@ -100,7 +102,20 @@ func (d *dice) bricks() (scene.Part, int) {
 	return p, count
 }
 
+func (d *dice) machined() (scene.Part, int) {
+	size := d.between(0.8, 2)
+	s := anyOf(d, solids.Box(2*size, 2, 1), solids.Washer(size, size/2, 1, 14+d.IntN(8)), solids.RoundedSlab(2*size, 2, 0.8, 0.5, 4))
+	p := s.Soup(d.Rand)
+	if d.oneIn(5) { // which leaves it open
+		p.Positions = p.Positions[3:]
+	}
+	return p, len(p.Positions) / 3
+}
+
 func (d *dice) geometry() (p scene.Part, elements int) {
+	if d.cad && !d.oneIn(4) {
+		return d.machined()
+	}
 	switch d.IntN(10) {
 	case 0:
 		return d.scattered(scene.Triangles, 1+d.IntN(8), 3, 1.5)
@@ -331,7 +346,10 @@ func (d *dice) settings(q *renderer.Query) {
 	q.ByPrimitive, q.SkipTranslucent = !d.oneIn(3), d.oneIn(5)
 	q.Cull = anyOf(d, renderer.CullMaterial, renderer.CullMaterial, renderer.CullNone, renderer.CullBack)
 	q.Mask = anyOf[uint64](d, 0, 0, 0, 1, 2|1<<40)
-	for d.oneIn(4) && len(q.Clip) < renderer.MaxClipPlanes {
+	if d.cad {
+		q.Crease, q.Caps = anyOf[float64](d, 0, 30, 30, 10, 100), !d.oneIn(4)
+	}
+	for (d.oneIn(4) || d.cad && d.oneIn(2)) && len(q.Clip) < renderer.MaxClipPlanes {
 		normal := d.direction().Mul(d.between(0.1, 10))
 		q.Clip = append(q.Clip, normal.Vec4(-normal.Dot(d.middle.Add(d.within(1)))+normal.Len()))
 	}
@@ -350,6 +368,14 @@ func (d *dice) queries(v scene.View, what scene.Target) []reference.Query {
 	at := func() reference.Query { return asking(reference.At(d.spot(v).Elem()), near) }
 	all = append(all, at(), at(), asking(at(), reuse), asking(at(), through, few), asking(at(), through, few),
 		asking(reference.Batch(d.spots(v, 1+d.IntN(20))), near))
+	for i := 0; d.cad && i < 8; i++ {
+		all = append(all, asking(at(), func(q *renderer.Query) {
+			q.Radius, q.From = d.between(0, 12), d.middle.Add(d.within(3))
+			for _, n := range d.Perm(int(renderer.SnapFace))[:1+d.IntN(3)] {
+				q.Snap = append(q.Snap, renderer.SnapCorner+renderer.Snap(n))
+			}
+		}))
+	}
 	for _, visibility := range []option{plain, subpixel, through} {
 		for _, fit := range []option{plain, window} {
 			a, b, c := d.spot(v), d.spot(v), d.spot(v)
@@ -366,6 +392,7 @@ func (d *dice) queries(v scene.View, what scene.Target) []reference.Query {
 			last := all[i-1].Query
 			settings = func(q *renderer.Query) {
 				q.Cull, q.Mask, q.Clip, q.SkipTranslucent = last.Cull, last.Mask, last.Clip, last.SkipTranslucent
+				q.Crease, q.Caps = last.Crease, last.Caps
 				q.ByPrimitive, q.Locate, q.Reuse = d.oneIn(2), d.oneIn(3), true
 			}
 		}

@@ -129,10 +129,10 @@ func (r *Renderer) Close() error {
 	return nil
 }
 
-// Pick returns the first hit of a query, and whether there is one. It blocks. A visible [At]
-// allocates nothing, once the renderer has warmed up.
+// Pick returns the first hit of a query, and whether there is one. It blocks. A visible [At] without
+// Snap allocates nothing, once the renderer has warmed up.
 func (r *Renderer) Pick(v scene.View, q Query) (hit Hit, ok bool, err error) {
-	if q.shape != atShape || q.Through {
+	if q.shape != atShape || q.Through || q.snaps() {
 		return r.PickContext(context.Background(), v, q)
 	}
 	if tile, pixel := r.recall(v, &q); tile != nil {

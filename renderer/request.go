@@ -17,9 +17,17 @@ import (
 
 func (q *Query) pointed() bool { return q.shape == atShape || q.shape == batchShape }
 
+func (q *Query) goal() geom.Goal {
+	if q.snaps() {
+		return geom.Goal{Target: geom.TargetAny, Crease: cmp.Or(q.Crease, scene.DefaultCrease)}
+	}
+	veiled := q.Target == scene.TargetDrawn && q.Rank == RankSnap && q.pointed() && !q.Through
+	return geom.Goal{Target: geom.Target(q.Target), Crease: q.Crease, Veiled: veiled}
+}
+
 func (q *Query) settings(v scene.View) plan.Settings {
 	return plan.Settings{
-		Lens: stage.View(v).Lens(), Target: geom.Target(q.Target), Cull: uint8(q.Cull), Clip: q.Clip, SkipTranslucent: q.SkipTranslucent,
+		Lens: stage.View(v).Lens(), Goal: q.goal(), Caps: q.Caps, Cull: uint8(q.Cull), Clip: q.Clip, SkipTranslucent: q.SkipTranslucent,
 		Mask: q.Mask, MinDistance: q.MinDistance, MaxDistance: q.MaxDistance,
 	}
 }
@@ -27,7 +35,7 @@ func (q *Query) settings(v scene.View) plan.Settings {
 // check names the first field that is wrong.
 func (q *Query) check(v scene.View) error {
 	settings := q.settings(v)
-	if err := cmp.Or(settings.Check(), q.checkRegion(), q.checkModes()); err != nil {
+	if err := cmp.Or(settings.Check(), q.checkRegion(), q.checkModes(), q.checkSnap()); err != nil {
 		return fmt.Errorf("%w: %w", ErrInvalidQuery, err)
 	}
 	return nil
@@ -118,6 +126,10 @@ func (q *question) write(to *plan.Request) {
 	}
 	if q.translateRegion(to, to.Lens); !q.tile.Empty() {
 		to.Points = to.Points[:0]
+	}
+	if q.snaps() {
+		to.Form = plan.Snap
+		q.writeSnap(&to.Snapping, to.Lens)
 	}
 	for y := q.tile.Min.Y; y < q.tile.Max.Y; y++ {
 		for x := q.tile.Min.X; x < q.tile.Max.X; x++ {

@@ -77,11 +77,13 @@ func (r *Result) Hits() iter.Seq[Hit] {
 
 // Elements is some of the hits of one kind in one part of an object. Its fields are those of [Hit].
 type Elements struct {
-	Path scene.Path
-	Key  uint64
-	Mesh *scene.Mesh
-	Part int
-	Kind scene.Kind
+	Path   scene.Path
+	Key    uint64
+	Mesh   *scene.Mesh
+	Part   int
+	Kind   scene.Kind
+	Crease float64
+	Cut    bool
 	// Indices holds the Index of each hit, until the loop's next turn. It is empty for KindObject.
 	Indices []int
 }
@@ -93,7 +95,7 @@ func (r *Result) Elements() iter.Seq[Elements] {
 		r.all().EachIndices(func(of *cull.Record, object bool, indices []int) bool {
 			e := Elements{Path: scene.Path(of.Ref), Key: of.Key, Mesh: (*scene.Mesh)(of.Mesh), Indices: indices}
 			if !object {
-				e.Part, e.Kind = int(of.Part), scene.Kind(of.Kind)
+				e.Part, e.Kind, e.Crease, e.Cut = int(of.Part), scene.Kind(of.Kind), of.Set.Crease(), of.Cut()
 			}
 			return yield(e)
 		})
@@ -108,7 +110,7 @@ func (r *Result) Set() *scene.Set {
 			set.Add(scene.Item{Path: e.Path})
 		}
 		for _, index := range e.Indices {
-			set.Add(scene.Item{Path: e.Path, Part: e.Part, Kind: e.Kind, Index: index})
+			set.Add(scene.Item{Path: e.Path, Part: e.Part, Kind: e.Kind, Index: index, Crease: e.Crease, Cut: e.Cut})
 		}
 	}
 	return set
@@ -154,15 +156,26 @@ func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 	if item.Located {
 		h.locate(&item.Place, query.Lens)
 	}
+	if h.Snap = Snap(item.Snap); h.Snap != SnapNone {
+		h.Position = query.Lens.ToWorld.Point(item.Snapped)
+	}
 	if item.Object {
 		h.Barycentric = spatial.Vec{}
 		return
 	}
 	h.Part, h.Kind, h.Index = int(r.Part), scene.Kind(r.Kind), r.Set.Index(r.Kind, item.Prim)
+	if h.Crease, h.Cut = r.Set.Crease(), r.Cut(); r.Kind == geom.Edge {
+		if centre, axis, radius := resolve.Circle(r, item.Prim); radius > 0 {
+			h.Circle = EdgeCircle{query.Lens.ToWorld.Point(centre), query.Lens.ToWorld.Direction(axis), radius}
+		}
+	}
 	var corners [3]uint32
 	corners[0], corners[1], corners[2] = r.Set.Corners(item.Prim)
 	for i, v := range corners[:r.Set.Arity] {
-		if h.Vertices[i], h.Slots[i] = int(r.Set.Part.VertexNumber(v)), int(v); item.Located {
+		if !h.Cut {
+			h.Vertices[i], h.Slots[i] = int(r.Set.Part.VertexNumber(v)), int(v)
+		}
+		if item.Located {
 			h.Corners[i] = query.Lens.ToWorld.Point(item.Corners[i])
 		}
 	}

@@ -192,7 +192,7 @@ func hitsOf(r *renderer.Result) []renderer.Hit {
 		for i, corner := range h.Corners {
 			blend = blend.Add(corner.Mul(h.Barycentric[i]))
 		}
-		if h.Located && h.Kind != scene.KindObject && blend.Sub(h.Position).Len() > 1e-9*(1+h.Corners[0].Len()+h.Corners[1].Len()+h.Corners[2].Len()) {
+		if h.Located && h.Kind != scene.KindObject && h.Snap != renderer.SnapCentre && blend.Sub(h.Position).Len() > 1e-9*(1+h.Corners[0].Len()+h.Corners[1].Len()+h.Corners[2].Len()) {
 			panic(fmt.Sprintf("the corners and weights give %v for %+v", blend, h))
 		}
 	}

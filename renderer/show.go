@@ -10,7 +10,7 @@ import (
 // Options returns the settings under which an ID pass or an outline sees what the query does.
 func (q Query) Options() pickpass.Options {
 	return pickpass.Options{
-		Target: q.Target, Cull: pickpass.Cull(q.Cull), Clip: q.Clip, SkipTranslucent: q.SkipTranslucent,
+		Target: q.Target, Crease: q.Crease, Caps: q.Caps, Cull: pickpass.Cull(q.Cull), Clip: q.Clip, SkipTranslucent: q.SkipTranslucent,
 		Mask: q.Mask, MinDistance: q.MinDistance, MaxDistance: q.MaxDistance,
 	}
 }

@@ -18,11 +18,12 @@ const (
 	KindLine   = Kind(geom.Line)   // a segment of a part whose shape is Lines
 	KindPoint  = Kind(geom.Point)  // a point of a part whose shape is Points
 	KindCell   = Kind(geom.Cell)   // a tetrahedron or a hexahedron
+	KindCap    = Kind(geom.Cap)    // where a section plane cuts a closed solid
 )
 
 // String returns the kind in lower case, such as "face".
 func (k Kind) String() string {
-	return nameOf("Kind", uint8(k), "object", "face", "edge", "vertex", "line", "point", "cell")
+	return nameOf("Kind", uint8(k), "object", "face", "edge", "vertex", "line", "point", "cell", "cap")
 }
 
 // A Target says which kinds of element a query looks for.

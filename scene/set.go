@@ -17,17 +17,25 @@ type Item struct {
 	Part  int
 	Kind  Kind
 	Index int
+	// Crease, unless zero, makes it a feature under that angle, and Cut a piece of what section planes
+	// have cut: a cap or its outline. Index counts among those.
+	Crease float64
+	Cut    bool
 }
 
 // String returns the path, and which element it is if it is one.
 func (i Item) String() string {
-	switch {
-	case i.Kind == KindObject:
+	if i.Kind == KindObject {
 		return i.Path.String()
-	case i.Part > 0:
-		return fmt.Sprintf("%v %v %d of part %d", i.Path, i.Kind, i.Index, i.Part)
 	}
-	return fmt.Sprintf("%v %v %d", i.Path, i.Kind, i.Index)
+	text := fmt.Sprintf("%v %v %d", i.Path, i.Kind, i.Index)
+	if i.Cut && i.Kind != KindCap {
+		text += " of the cut"
+	}
+	if i.Part > 0 {
+		text += fmt.Sprint(" of part ", i.Part)
+	}
+	return text
 }
 
 // maxIndex is more than the index of any element.
@@ -42,8 +50,11 @@ func (i Item) member() (k itemset.Key, n int, ok bool) {
 	case i.Kind == KindObject:
 		return itemset.Key{Occurrence: s.occurrence}, instance + 1, true
 	}
-	k = itemset.Key{Occurrence: s.occurrence, Instance: instance, Part: i.Part, Kind: geom.Kind(i.Kind)}
-	return k, i.Index, i.Kind <= KindCell && i.Part >= 0 && i.Index >= 0 && i.Index < maxIndex
+	k = itemset.Key{Occurrence: s.occurrence, Instance: instance, Part: i.Part, Kind: geom.Kind(i.Kind), Cut: i.Cut, Crease: i.Crease}
+	if i.Kind == KindCap {
+		k.Cut, k.Crease = true, 0
+	}
+	return k, i.Index, i.Kind <= KindCap && geom.CheckCrease(i.Crease) == nil && i.Part >= 0 && i.Index >= 0 && i.Index < maxIndex
 }
 
 // A Set is a set of items. The zero value is empty, and so is a nil one to read. Elements and instances take
@@ -150,7 +161,7 @@ func (s *Set) Runs() iter.Seq2[Item, int] {
 func yieldRuns(g *itemset.Group, tag stage.Tag, instances int, yield func(Item, int) bool) bool {
 	path := func(instance int) Path { return Path(stage.NewRef(tag, instance)) }
 	for first, count := range g.Runs() {
-		item := Item{path(g.Instance), g.Part, Kind(g.Kind), first}
+		item := Item{path(g.Instance), g.Part, Kind(g.Kind), first, g.Crease, g.Cut}
 		if g.Kind == geom.Object {
 			if first == 0 {
 				if first, count = 1, count-1; !yield(Item{Path: path(-1)}, 1) {
@@ -184,7 +195,8 @@ func (s *Set) All() iter.Seq[Item] {
 	}
 }
 
-// Bounds returns a box in the world round what is shown of the items, as [Path.Bounds] does.
+// Bounds returns a box in the world round what is shown of the items, as [Path.Bounds] does. Those of
+// a cut count for nothing, as they have no place without their planes.
 func (s *Set) Bounds() (Box, error) {
 	all := Box(spatial.EmptyBounds())
 	for _, g := range itemset.Groups(s.inside()) {
@@ -214,7 +226,7 @@ func elementBounds(g *itemset.Group) Box {
 		if o.placement == nil {
 			return
 		}
-		set, _ := g.In(o.placement)
+		set, _ := g.In(o.placement, nil)
 		if _, _, shown := o.placement.Settings(g.Instance); set == nil || !shown {
 			return
 		}

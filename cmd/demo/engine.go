@@ -115,7 +115,7 @@ func (e *engine) highlight(frame *renderer.Frame, canvas pickpass.Canvas) (err e
 		}
 	}
 	// The harbour's beam is light, and hides nothing.
-	opts := pickpass.Options{Clip: v.Section.Planes(), SkipTranslucent: v.Model.Harbour != nil}
+	opts := pickpass.Options{Clip: v.Section.Planes(), Caps: true, SkipTranslucent: v.Model.Harbour != nil}
 	if err := frame.DrawOutlines(canvas, view, opts, overlay.Highlights(v)...); err != nil && v.Notice != err.Error() {
 		v.Fail(err)
 	}

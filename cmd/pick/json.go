@@ -53,11 +53,22 @@ func (t jsonText) element(hit *renderer.Hit) jsonText {
 	if hit.Kind == scene.KindObject {
 		return t
 	}
-	t = append(append(append(t.integer("part", hit.Part).key("kind"), '"'), hit.Kind.String()...), '"')
-	t = t.integer("index", hit.Index)
+	t = t.integer("part", hit.Part).word("kind", hit.Kind.String()).integer("index", hit.Index)
 	if n := corners(hit); n > 0 && (hit.Located || hit.Kind == scene.KindEdge) {
 		vertices := [3]float64{float64(hit.Vertices[0]), float64(hit.Vertices[1]), float64(hit.Vertices[2])}
 		t = t.numbers("vertices", vertices[:n])
+	}
+	if hit.Cut {
+		t = append(t.key("cut"), "true"...)
+	}
+	if c := &hit.Circle; c.Radius > 0 {
+		t = t.key("circle")
+		start := len(t)
+		t = append(t.numbers("centre", c.Centre[:]).numbers("axis", c.Axis[:]).key("radius").number(c.Radius), '}')
+		t[start] = '{' // in place of the first member's comma
+	}
+	if hit.Snap != renderer.SnapNone {
+		t = t.word("snap", hit.Snap.String())
 	}
 	return t
 }
@@ -96,6 +107,10 @@ func corners(hit *renderer.Hit) (n int) {
 
 func (t jsonText) key(name string) jsonText {
 	return append(append(append(t, `,"`...), name...), `":`...)
+}
+
+func (t jsonText) word(name, word string) jsonText {
+	return append(append(append(t.key(name), '"'), word...), '"')
 }
 
 func (t jsonText) integer(name string, n int) jsonText {

@@ -11,10 +11,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/internal/solids"
 )
 
 // view shows x and y in [0, 100) at one unit a pixel, so pixel row r is y = 100 - r.
@@ -97,6 +100,31 @@ func answers(t *testing.T, queries ...string) []answer {
 		t.Fatalf("%d answers to %d queries", len(all), len(queries))
 	}
 	return all
+}
+
+func TestSnapsCirclesAndCapsAreReported(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var model strings.Builder
+	for _, corners := range solids.Washer(30, 10, 8, 32).Moved(mgl64.Translate3D(50, 50, -20)) {
+		for _, p := range corners {
+			fmt.Fprintln(&model, "v", p[0], p[1], p[2])
+		}
+		fmt.Fprintln(&model, "f -3 -2 -1")
+	}
+	write(t, "washer.obj", model.String())
+	write(t, "job.json", `{`+view+`,"crease":30,"caps":true,"clip":[[0,0,-1,-20]],"queries":[{"at":[70,50]},{"at":[61,50],"radius":3,"snap":["corner","centre"]}]}`)
+	for args, wants := range map[string][]string{
+		"-job job.json": {`"kind":"cap"`, `"snap":"centre"`, `"cut":true`, `"circle":{"centre":[`},
+		strings.Join(viewArgs, " ") + " -at 61,50 -radius 3 -snap corner,centre": {"centre", "arc", "diameter 20"},
+		strings.Join(viewArgs, " ") + " -at 70,50 -crease 30 -target face":       {"plane", "area 2497"},
+	} {
+		got := succeed(t, append(strings.Fields(args), "washer.obj")...)
+		for _, want := range wants {
+			if !strings.Contains(got, want) {
+				t.Errorf("%s gives no %s:\n%s", args, want, got)
+			}
+		}
+	}
 }
 
 func TestAHitHasEveryField(t *testing.T) {

@@ -46,6 +46,12 @@ func writeHit(out io.Writer, q job.Query, hit *renderer.Hit) {
 	row := func(name, text string) { fmt.Fprintf(out, "  %-9s %s\n", name, text) }
 	fmt.Fprintln(out, hit.Path)
 	row("element", describeElement(hit))
+	if f, err := hit.Item().Feature(q.Clip...); err == nil {
+		row("form", cli.DescribeFeature(f))
+	}
+	if hit.Snap != renderer.SnapNone {
+		row("snap", hit.Snap.String())
+	}
 	row("position", rounded(hit.Distance, hit.Position[:]...))
 	if hit.Back {
 		row("normal", rounded(0.1, hit.Normal[:]...)+" (seen from behind)")
@@ -116,7 +122,9 @@ func listed(q job.Query, result *renderer.Result, show int) iter.Seq[renderer.Hi
 
 func describeElement(hit *renderer.Hit) string {
 	text := fmt.Sprint(hit.Kind, " ", hit.Index)
-	if hit.Kind == scene.KindEdge {
+	if hit.Cut && hit.Kind != scene.KindCap {
+		text += " of the cut"
+	} else if hit.Kind == scene.KindEdge && hit.Crease == 0 {
 		text += fmt.Sprintf(" (vertices %d and %d)", hit.Vertices[0], hit.Vertices[1])
 	}
 	if len(hit.Mesh.Parts()) > 1 {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/vkpick/vkpick/scene"
 )
 
 // CheckOutput returns an error, before any work is done, if a file cannot be made, or would
@@ -43,4 +45,18 @@ func WriteFile(path string, write func(io.Writer) error) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return os.WriteFile(path, data.Bytes(), 0o666)
+}
+
+// DescribeFeature gives the form of a feature and its measures.
+func DescribeFeature(f *scene.Feature) string {
+	text := f.Form.String()
+	for _, measure := range []struct {
+		name  string
+		value float64
+	}{{"diameter", 2 * f.Radius}, {"area", f.Area}, {"length", f.Length}} {
+		if measure.value > 0 {
+			text += fmt.Sprintf(", %s %.5g", measure.name, measure.value)
+		}
+	}
+	return text
 }

@@ -94,7 +94,7 @@ func TestNumbersDecodeToPiecesInTheOrderOfTies(t *testing.T) {
 	r.Filter.Target = geom.TargetAny // 2 faces, 5 edges and 4 vertices
 	_, pass := r.Walk(cull.Search{Pixels: steptest.View})
 	var d cull.Decoder
-	r.Reading(func() { d.Start(new(r.Stage.Snapshot()), pass.Numbering, r.Filter.Target, nil) })
+	r.Reading(func() { d.Start(new(r.Stage.Snapshot()), pass.Numbering, r.Filter, nil) })
 	for _, c := range []struct {
 		ordinal             uint64
 		primitive, position uint32

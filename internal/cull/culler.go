@@ -45,12 +45,15 @@ type Culler struct {
 	Settled []Run
 	// Span is the most primitives of any object that was reached.
 	Span uint32
+	// CutSpans has the same for each placement that has a cut, by its first ordinal.
+	CutSpans map[uint64]uint32
 	// Buffers holds the engine's buffers that were reached, some more than once.
 	Buffers []*geom.Buffer
 
 	search Search
 	viewer
 	focal      float64 // the most pixels that a unit of eye space spans where W is 1
+	crossing   bool    // it walks only where a section plane passes
 	visits     []visit
 	contexts   []context
 	exceptions []exceptions
@@ -105,6 +108,7 @@ func (c *Culler) Reset() {
 	clear(c.visits)
 	clear(c.contexts)
 	clear(c.Buffers)
+	clear(c.CutSpans)
 	c.Settled, c.Span, c.Buffers, c.search = c.Settled[:0], 0, c.Buffers[:0], Search{}
 	c.visits, c.contexts, c.exceptions, c.excepted = c.visits[:0], c.contexts[:0], c.exceptions[:0], c.excepted[:0]
 	c.dropJobs()
@@ -136,7 +140,7 @@ func (c *Culler) Walk(search *Search) {
 		toEye := c.Lens.ToEye.Shifted(x.Origin)
 		c.unclipped = x.Unclipped
 		c.walk(placements, &x.Tree, &toEye, 0, search.Store.BlockSize(&x.Tree), func(sub spatial.Subtree, v *sight) {
-			b := search.Store.Placements(x, search.Filter.Target, sub)
+			b := search.Store.Placements(x, search.Filter.Goal, sub)
 			c.Span = max(c.Span, b.Span)
 			c.add(visit{block: b}, placements, &x.Tree.Nodes[sub.Node].Box, v)
 			for _, slot := range b.Loose {
@@ -152,6 +156,7 @@ func (c *Culler) Walk(search *Search) {
 	for p, instance := range search.Stage.Pivoted() {
 		c.object(p, instance)
 	}
+	c.walkCuts()
 }
 
 func (c *Culler) reaches(v *sight) bool {
@@ -173,6 +178,7 @@ func (c *Culler) descend(s *space, t *spatial.Tree, sub spatial.Subtree, size in
 	// Parts outside the region still count against a window.
 	switch c.see(s, s.box(sub.Node), v); {
 	case v.gone || !c.reaches(v) && (!c.search.Outside || s != &c.spaces[parts]):
+	case c.crossing && !s.crossed(sub.Node):
 	case sub.Len() <= size || t.IsLeaf(sub):
 		reach(sub, v)
 	default:
@@ -214,8 +220,8 @@ func (c *Culler) placement(p *stage.Placement) {
 	}
 	// The device takes the instances of each part, unless it is quicker for it to take the parts of each instance.
 	in, store := p.Instances, c.search.Store
-	light := !store.HasManyParts(&p.State, c.search.Filter.Target) || in.Transforms.Len() > len(p.Mesh.Parts())
-	for pieces := p.Pieces(c.search.Filter.Target, !p.Unpickable); light && pieces.Next(); {
+	light := !store.HasManyParts(&p.State, c.search.Filter.Goal) || in.Transforms.Len() > len(p.Mesh.Parts())
+	for pieces := p.Pieces(c.search.Filter.Goal, !p.Unpickable); light && pieces.Next(); {
 		light = store.IsLight(pieces.Set)
 	}
 	toEye := c.Lens.ToEye.After(&p.World)
@@ -245,7 +251,7 @@ func (c *Culler) placement(p *stage.Placement) {
 func (c *Culler) addContexts(p *stage.Placement, toEye *spatial.Affine) {
 	pickable, _ := c.search.Filter.picks(&p.State, -1)
 	shared, except := residency.TransformFlags(&p.World)|residency.Unpickable.If(!pickable), c.except(p, pickable)
-	pieces := p.Pieces(c.search.Filter.Target, !p.Unpickable)
+	pieces := p.Pieces(c.search.Filter.Goal, !p.Unpickable)
 	for pieces.Next() {
 		if c.wants(&pieces.Piece) {
 			flags := shared | residency.StateFlags(&p.State) | residency.PieceFlags(&pieces.Piece)
@@ -279,22 +285,27 @@ func (c *Culler) except(p *stage.Placement, usually bool) int {
 	return len(c.exceptions) - 1
 }
 
-// object walks the sets of one object down to their chunks.
-func (c *Culler) object(p *stage.Placement, instance int) {
+// startObject returns what the pieces of an object share, and whether it takes part in the search.
+func (c *Culler) startObject(p *stage.Placement, instance int) (context, bool) {
 	pickable, there := c.search.Filter.picks(&p.State, instance)
 	if !there || !pickable && c.through() {
-		return
+		return context{}, false
 	}
 	world := p.Seen(instance, c.Lens)
-	c.unclipped = p.Unclipped
 	of := context{
 		toEye: c.Lens.ToEye.After(&world), stretch: world.Stretch(), ordinal: p.First + uint64(max(instance, 0)),
 		flags: residency.TransformFlags(&world) | residency.Unpickable.If(!pickable) | residency.StateFlags(&p.State), exceptions: -1,
 	}
-	if of.flags&residency.Collapsed != 0 {
+	return of, of.flags&residency.Collapsed == 0
+}
+
+// object walks the sets of one object down to their chunks.
+func (c *Culler) object(p *stage.Placement, instance int) {
+	of, ok := c.startObject(p, instance)
+	if c.unclipped = p.Unclipped; !ok {
 		return
 	}
-	for _, source := range p.Sources(c.search.Filter.Target, !p.Unpickable) {
+	for _, source := range p.Sources(c.search.Filter.Goal, !p.Unpickable) {
 		if x := source.Mesh.PartIndex(); x != nil {
 			c.parts(&of, &source, x)
 		} else {
@@ -332,7 +343,7 @@ func (c *Culler) part(object *context, source *stage.Source, part int) {
 		c.contexts = append(c.contexts, of)
 		tree := &set.Clusters().Tree
 		c.enter(clusters, &of.toEye, tree, reach(set.HalfWidth(), set.Arity)+2*aperture.Grace)
-		c.chunks(tree, tree.Root(), c.search.Filter.oneSided(&pieces.Piece))
+		c.chunks(tree, tree.Root(), c.search.Filter.OneSided(&pieces.Piece))
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/parallel"
 	"github.com/vkpick/vkpick/internal/residency"
-	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/internal/stage"
 )
@@ -67,16 +66,31 @@ func (n *Narrower) Reset() {
 // that takes more than the tuning allows or reaches the engine's buffers. The stage must be between
 // Read and Done.
 func (n *Narrower) Narrow(st *stage.Stage, a *aperture.Aperture, f *Filter, spots []image.Rectangle, t *gpu.Tuning) bool {
+	return n.walk(st, a, f, spots, budget{t.HostSteps * (len(spots) + 7) / 8, t.HostPrimitives * (len(spots) + 31) / 32}, gathering{})
+}
+
+// A gathering says how a walk for a snap differs.
+type gathering struct {
+	exact   bool // the host will judge what is hidden, and no veil
+	centres bool // those of arcs are listed too, as points of their features
+}
+
+// Gather lists all that may be seen in a rectangle, at any cost, and all of each engine's buffer that it reaches.
+func (n *Narrower) Gather(st *stage.Stage, a *aperture.Aperture, f *Filter, spot image.Rectangle, centres bool) {
+	n.walk(st, a, f, []image.Rectangle{spot}, budget{math.MaxInt, math.MaxInt}, gathering{true, centres})
+}
+
+func (n *Narrower) walk(st *stage.Stage, a *aperture.Aperture, f *Filter, spots []image.Rectangle, left budget, g gathering) bool {
 	n.Reset()
 	n.aperture, n.bare = a, false
 	jobs := (len(spots) + spotsPerJob - 1) / spotsPerJob
-	workers, left := parallel.Workers(jobs), budget{t.HostSteps * (len(spots) + 7) / 8, t.HostPrimitives * (len(spots) + 31) / 32}
+	workers := parallel.Workers(jobs)
 	for len(n.walkers) < workers {
 		n.walkers = append(n.walkers, new(walker))
 	}
 	for _, w := range n.walkers[:workers] {
 		w.start(a)
-		w.stage, w.filter, w.allowed, w.spent, w.bare = st, f, left, budget{}, false
+		w.stage, w.filter, w.allowed, w.spent, w.bare, w.gathering = st, f, left, budget{}, false, g
 	}
 	if workers == 1 {
 		n.walkers[0].walkSpots(spots)
@@ -136,6 +150,7 @@ type walker struct {
 	allowed, spent budget
 	finds          []find
 	bare           bool
+	gathering
 
 	centre spatial.Point
 	radius float64 // of the square round the centre that holds the spot's pixel centres
@@ -147,8 +162,8 @@ type walker struct {
 	toEye     spatial.Affine  // of the object
 	shape     residency.Flags // what its transform does to faces
 	source    stage.Source
-	second    bool // that is the second of the object's
-	current   find // all but what names the primitive
+	rank      uint64 // of that among the object's
+	current   find   // all but what names the primitive
 	tree      *geom.Clusters
 	backSign  float64 // the sign of the area on screen of a face that is culled, or 0
 }
@@ -233,15 +248,15 @@ func (w *walker) follow(l level, t *spatial.Tree, sub spatial.Subtree, z float64
 }
 
 // canHide reports whether all at this level competes by depth with the scene's own surfaces.
-// Marks and the overlay do not.
+// The overlay does not, nor do marks that a veil judges.
 func (w *walker) canHide(l level) bool {
 	switch l {
 	case clusters:
-		return !w.current.piece.Mark && !w.placement.Overlay
+		return (w.exact || !w.current.piece.Mark) && !w.placement.Overlay
 	case instances, parts:
-		return w.filter.Target == geom.TargetDrawn && !w.placement.Overlay
+		return (w.exact || !w.filter.HasMarks()) && !w.placement.Overlay
 	}
-	return w.filter.Target == geom.TargetDrawn && !w.index.Overlay
+	return (w.exact || !w.filter.HasMarks()) && !w.index.Overlay
 }
 
 func (w *walker) leaf(l level, t *spatial.Tree, sub spatial.Subtree) {
@@ -289,34 +304,55 @@ func (w *walker) object(instance int) {
 	if w.shape&residency.Collapsed != 0 {
 		return
 	}
-	for i, source := range p.Sources(w.filter.Target, pickable) {
-		w.source, w.second = source, i > 0
-		if x := source.Mesh.PartIndex(); x != nil {
-			toEye := w.toEye.Shifted(x.Origin)
-			w.walk(parts, &x.Tree, &toEye, 0)
-			continue
-		}
-		for part := range source.Mesh.Parts() {
-			w.part(part)
-		}
+	w.unclipped = p.Unclipped
+	for i, source := range p.Sources(w.filter.Goal, pickable) {
+		w.source, w.rank = source, uint64(i)
+		w.parts()
+	}
+	if w.filter.Section != nil {
+		w.source, w.rank, w.unclipped = w.filter.Section.Source(&p.State, instance, w.filter.Goal, pickable), 2, true
+		w.parts()
+	}
+}
+
+func (w *walker) parts() {
+	if x := w.source.Mesh.PartIndex(); x != nil {
+		toEye := w.toEye.Shifted(x.Origin)
+		w.walk(parts, &x.Tree, &toEye, 0)
+		return
+	}
+	for part := range w.source.Mesh.Parts() {
+		w.part(part)
 	}
 }
 
 func (w *walker) part(part int) {
-	for pieces := w.source.Pieces(part); !w.exhausted() && pieces.Next(); {
-		set := pieces.Set
-		if w.filter.SkipTranslucent && set.Part.Translucent || set.Arity == 3 && w.shape&residency.NoFaces != 0 {
-			continue
+	pieces, centres := w.source.Pieces(part), stage.Piece{}
+	for !w.exhausted() && pieces.Next() {
+		if w.piece(&pieces.Piece, part, pieces.First); w.centres && pieces.Kind == geom.Edge && pieces.Set.Features != nil {
+			centres = pieces.Piece
+			centres.Set, centres.Kind = pieces.Set.Features.Centres(), geom.Point
 		}
-		w.backSign = 0
-		if w.filter.oneSided(&pieces.Piece) {
-			if w.backSign = 1; w.Lens.Clockwise != (w.shape&residency.Mirrored != 0) {
-				w.backSign = -1
-			}
-		}
-		w.current.piece, w.tree = pieces.Piece, set.Clusters()
-		w.current.number = uint64(script.Bit(w.second))<<63 | uint64(part)<<32 | uint64(pieces.First)
-		toEye := w.toEye.Shifted(set.Part.Origin)
-		w.walk(clusters, &w.tree.Tree, &toEye, reach(set.HalfWidth(), set.Arity))
 	}
+	if centres.Set != nil {
+		w.piece(&centres, part, pieces.End())
+	}
+}
+
+// piece walks a piece, which has a place among those of its part.
+func (w *walker) piece(p *stage.Piece, part int, first uint32) {
+	set := p.Set
+	if w.filter.SkipTranslucent && w.source.Mesh.Parts()[part].Translucent || set.Arity == 3 && w.shape&residency.NoFaces != 0 {
+		return
+	}
+	w.backSign = 0
+	if w.filter.OneSided(p) {
+		if w.backSign = 1; w.Lens.Clockwise != (w.shape&residency.Mirrored != 0) {
+			w.backSign = -1
+		}
+	}
+	w.current.piece, w.tree = *p, set.Clusters()
+	w.current.number = w.rank<<62 | uint64(part)<<32 | uint64(first)
+	toEye := w.toEye.Shifted(set.Part.Origin)
+	w.walk(clusters, &w.tree.Tree, &toEye, reach(set.HalfWidth(), set.Arity))
 }

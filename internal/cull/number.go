@@ -3,7 +3,6 @@ package cull
 import (
 	"math/bits"
 
-	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/internal/stage"
 )
@@ -39,19 +38,20 @@ type Decoder struct {
 
 	snapshot  *stage.Snapshot
 	numbering Numbering
-	target    geom.Target
+	filter    Filter
 	lens      *spatial.Lens
 
 	ordinal  uint64
 	state    *stage.State // nil before the first object
 	instance int
 	pieces   stage.Pieces
+	inCut    bool // those have gone on to the object's cut
 }
 
 // Start forgets the last query. Without a lens, records get no place in space.
-func (d *Decoder) Start(s *stage.Snapshot, n Numbering, target geom.Target, lens *spatial.Lens) {
+func (d *Decoder) Start(s *stage.Snapshot, n Numbering, f Filter, lens *spatial.Lens) {
 	clear(d.Records)
-	*d = Decoder{Records: d.Records[:0], snapshot: s, numbering: n, target: target, lens: lens}
+	*d = Decoder{Records: d.Records[:0], snapshot: s, numbering: n, filter: f, lens: lens}
 }
 
 // Find returns the record and position of a primitive, if there is one with that number. Numbers
@@ -64,7 +64,7 @@ func (d *Decoder) Find(number uint64) (record int32, position uint32, ok bool) {
 		}
 	}
 	if primitive >= d.pieces.End() {
-		if !d.pieces.Seek(primitive) || primitive > 0 && primitive < d.pieces.First {
+		if !d.seek(primitive) || primitive > 0 && primitive < d.pieces.First {
 			return 0, 0, false
 		}
 		d.Records = append(d.Records, Record{})
@@ -76,6 +76,16 @@ func (d *Decoder) Find(number uint64) (record int32, position uint32, ok bool) {
 	return int32(len(d.Records) - 1), max(primitive, d.pieces.First) - d.pieces.First, true
 }
 
+func (d *Decoder) seek(primitive uint32) bool {
+	if found := d.pieces.Seek(primitive); found || d.inCut {
+		return found
+	}
+	cut := d.filter.Section.Source(d.state, d.instance, d.filter.Goal, !d.state.Unpickable)
+	d.inCut = true
+	d.pieces.Continue(&cut)
+	return d.pieces.Seek(primitive)
+}
+
 func (d *Decoder) moveTo(ordinal uint64) (ok bool) {
 	if d.state != nil && ordinal-d.state.First < uint64(d.state.Transforms.Len()) {
 		d.instance = int(ordinal - d.state.First)
@@ -83,6 +93,6 @@ func (d *Decoder) moveTo(ordinal uint64) (ok bool) {
 		d.state = nil
 		return false
 	}
-	d.ordinal, d.pieces = ordinal, d.state.Pieces(d.target, !d.state.Unpickable)
+	d.ordinal, d.pieces, d.inCut = ordinal, d.state.Pieces(d.filter.Goal, !d.state.Unpickable), false
 	return true
 }

@@ -31,7 +31,7 @@ func (w *walker) sift(leaf spatial.Subtree) {
 		return
 	}
 	if w.spent.steps += leaf.Len(); set.Part.Buffer != nil {
-		w.spent.steps += w.allowed.steps
+		w.takeUnseen(leaf)
 		return
 	}
 	var room [geom.MaxClusterVertices]mgl32.Vec3
@@ -54,6 +54,19 @@ func (w *walker) sift(leaf spatial.Subtree) {
 			corners[i].z = s.Z.At(spatial.Widen(p))
 		}
 		w.try(corners[:set.Arity], position, &v)
+	}
+}
+
+// takeUnseen deals with a leaf whose positions only the device has. Unless the walk is exact, it gives up.
+func (w *walker) takeUnseen(leaf spatial.Subtree) {
+	if !w.exact {
+		w.spent.steps += w.allowed.steps
+		return
+	}
+	for position := leaf.First; position < leaf.End; position++ {
+		f := w.current
+		f.number, f.position, f.nearest = f.number+uint64(position), position, math.Inf(1)
+		w.finds = append(w.finds, f)
 	}
 }
 
@@ -91,7 +104,7 @@ func (w *walker) try(corners []corner, position uint32, leaf *sight) {
 			return
 		}
 	}
-	if hides && least > w.sure && w.current.piece.Cutout() == nil && w.between(least, most) && (leaf.whole || !w.Cuts()) {
+	if hides && least > w.sure && !w.current.piece.Mark && w.current.piece.Cutout() == nil && w.between(least, most) && (leaf.whole || !w.Cuts()) {
 		w.raiseWall(least - w.epsilon(least))
 	}
 	if nearest += w.epsilon(nearest); !hides {

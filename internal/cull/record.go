@@ -11,7 +11,8 @@ import (
 
 // A Filter says which primitives are there for a query.
 type Filter struct {
-	Target                             geom.Target
+	geom.Goal
+	Section                            *stage.Section // nil unless cuts have caps and outlines
 	Mask                               uint64
 	CullAll, CullNone, SkipTranslucent bool
 }
@@ -26,7 +27,8 @@ func (f *Filter) picks(s *stage.State, instance int) (pickable, there bool) {
 // skipped returns the flags that leave a piece out.
 func (f *Filter) skipped() residency.Flags { return residency.Translucent.If(f.SkipTranslucent) }
 
-func (f *Filter) oneSided(p *stage.Piece) bool {
+// OneSided reports whether a piece is not there when seen from behind.
+func (f *Filter) OneSided(p *stage.Piece) bool {
 	return p.Set.Arity == 3 && !f.CullNone && (f.CullAll || p.Set.Part.OneSided)
 }
 
@@ -46,7 +48,7 @@ type Record struct {
 
 // name sets all of a record but its place in space.
 func (r *Record) name(s *stage.State, instance int, piece *stage.Piece) {
-	r.Piece, r.Ref, r.Overlay, r.Unclipped = *piece, stage.NewRef(s.Tag, instance), s.Overlay, s.Unclipped
+	r.Piece, r.Ref, r.Overlay, r.Unclipped = *piece, stage.NewRef(s.Tag, instance), s.Overlay, s.Unclipped || piece.Cut()
 	r.Key, r.Mask, _ = s.Settings(instance)
 }
 

@@ -83,12 +83,14 @@ func (c *Culler) walkSubset(objects []Object) {
 		switch p := o.Placement; {
 		case o.Instance != EveryInstance:
 			c.object(p, o.Instance)
+			c.cut(p, o.Instance)
 		case p.Pivot != nil:
 			for instance := range p.Transforms.Len() {
 				c.object(p, instance)
 			}
 		case !c.search.Filter.ignores(p):
 			c.placement(p)
+			c.cuts(p)
 		}
 	}
 }

@@ -79,7 +79,7 @@ func (p *Part) indexCount() int {
 }
 
 func (p *Part) checkIndices() error {
-	vertices, n, top := p.VertexCount(), p.indexCount(), &topologies[p.Shape]
+	vertices, n, top := p.VertexCount(), p.indexCount(), &layouts[p.Shape]
 	if n >= maxCorners/5 {
 		return fmt.Errorf("%d indices are too many for one part: split it", n)
 	}
@@ -131,10 +131,10 @@ func (p *Part) checkLengths() error {
 }
 
 func (p *Part) checkAttributes() error {
-	if len(p.Normals) > 0 && topologies[p.Shape].kind != Face {
+	if len(p.Normals) > 0 && layouts[p.Shape].kind != Face {
 		return errors.New("only triangles and polygons have Normals")
 	}
-	if p.Cutout != nil && (topologies[p.Shape].arity != 3 || len(p.UVs) != p.VertexCount()) {
+	if p.Cutout != nil && (layouts[p.Shape].arity != 3 || len(p.UVs) != p.VertexCount()) {
 		return errors.New("a Cutout needs faces with UVs")
 	}
 	for i, n := range p.Normals {

@@ -11,7 +11,7 @@ import (
 
 // primitives cuts the elements into what is drawn.
 func (p *Part) primitives() *Set {
-	top := &topologies[p.Shape]
+	top := &layouts[p.Shape]
 	s := &Set{Part: p, Kind: top.kind, Arity: top.arity, Count: p.Elements, corners: p.Indices, each: 1}
 	if top.corners == top.arity && p.Normals == nil {
 		return s
@@ -47,7 +47,7 @@ func (p *Part) triangleCount() int {
 	if p.Shape == Polygons {
 		return p.indexCount() - 2*p.Elements
 	}
-	faces := topologies[p.Shape].faces
+	faces := layouts[p.Shape].faces
 	return p.Elements * len(faces) * (len(faces[0]) - 2)
 }
 
@@ -65,7 +65,7 @@ func (p *Part) orient(corners []uint32, normal spatial.Vec) {
 func (p *Part) faces() iter.Seq2[int, []uint32] {
 	return func(yield func(int, []uint32) bool) {
 		var ring []uint32
-		top, first := &topologies[p.Shape], uint32(0)
+		top, first := &layouts[p.Shape], uint32(0)
 		for element, corners := range p.Corners {
 			ring = ring[:0]
 			for range corners {

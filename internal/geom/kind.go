@@ -12,6 +12,7 @@ const (
 	Line
 	Point
 	Cell
+	Cap
 )
 
 // A Target says which kinds of element a query looks for.
@@ -28,6 +29,26 @@ const (
 	Targets
 )
 
+// A Goal is a target with all else that decides which primitives an object has, and how they are drawn.
+type Goal struct {
+	Target Target
+	// Veiled has lines and points drawn over surfaces under TargetDrawn, as they are under the others.
+	Veiled bool
+	// Crease, unless zero, puts features in place of faces, edges and vertices. It is in degrees.
+	Crease float64
+}
+
+// Drawing returns the goal without a crease that means nothing to its target.
+func (g Goal) Drawing() Goal {
+	if g.Target == TargetDrawn || g.Target == TargetCell {
+		g.Crease = 0
+	}
+	return g
+}
+
+// HasMarks reports whether lines and points are drawn over the surfaces, unless behind their veil.
+func (g Goal) HasMarks() bool { return g.Target != TargetDrawn || g.Veiled }
+
 // A Shape says how a part's indices make elements.
 type Shape uint8
 
@@ -42,8 +63,8 @@ const (
 	Shapes
 )
 
-// A topology describes the elements of one shape by the numbers of their corners.
-type topology struct {
+// A layout describes the elements of one shape by the numbers of their corners.
+type layout struct {
 	name    string
 	kind    Kind
 	corners int // of an element; 0 if it varies
@@ -52,7 +73,7 @@ type topology struct {
 }
 
 // Cell corners are in VTK's order, and their faces wind outwards.
-var topologies = [Shapes]topology{
+var layouts = [Shapes]layout{
 	Triangles:  {"triangles", Face, 3, 3, [][]uint32{{0, 1, 2}}},
 	Polygons:   {"polygons", Face, 0, 3, nil},
 	Lines:      {"lines", Line, 2, 2, nil},

@@ -15,10 +15,11 @@ import (
 type Mesh struct {
 	parts  []*Part
 	bounds spatial.Bounds
-	width  float32     // of the widest line or point, and at least 1
-	index  *PartIndex  // nil if there are few parts
-	color  color.NRGBA // of the parts that have none
-	pushed [][]uint64  // for each part that a custom node emitted, the names above the node's id
+	width  float32            // of the widest line or point, and at least 1
+	index  *PartIndex         // nil if there are few parts
+	color  color.NRGBA        // of the parts that have none
+	pushed [][]uint64         // for each part that a custom node emitted, the names above the node's id
+	joint  *solids[[][]int32] // that its parts close together; nil if there is one part
 }
 
 // NewMesh keeps parts.
@@ -27,6 +28,9 @@ func NewMesh(parts []*Part) *Mesh {
 	for _, p := range parts {
 		m.bounds.Join(p.bounds())
 		m.width = max(m.width, float32(p.Width))
+	}
+	if len(parts) > 1 {
+		m.joint = new(solids[[][]int32])
 	}
 	if len(parts) > fewParts {
 		m.index = &PartIndex{parts: parts}
@@ -121,8 +125,11 @@ type Part struct {
 	Box      spatial.Box // of the positions, without Origin
 	Elements int
 	Drawn    *Set // the triangles, segments or points
+	Cut      *Cut // nil unless section planes have made the part
 
 	edges, vertices derivedSet
+	features        Recent[float64, *Features]
+	solids          solids[[]int32]
 
 	measure sync.Once
 	ranges  [2]int

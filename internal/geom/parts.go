@@ -16,11 +16,12 @@ type PartIndex struct {
 
 	parts  []*Part
 	build  sync.Once
-	counts [2][2]struct { // by whether edges count, and whether vertices do
-		once   sync.Once
-		firsts []uint32
-	}
+	counts Recent[Detail, firsts]
 }
+
+type firsts []uint32
+
+func (firsts) Drop() {}
 
 // PartIndex returns the hierarchy, which the first call builds, or nil if the parts are few.
 func (m *Mesh) PartIndex() *PartIndex {
@@ -56,39 +57,45 @@ func (x *PartIndex) Box(parts []uint32) spatial.Box {
 func (x *PartIndex) Width(parts []uint32) float32 { return max(float32(x.parts[parts[0]].Width), 1) }
 
 // Firsts returns how many primitives come before each part, and after those their total.
-func (x *PartIndex) Firsts(edges, vertices bool) []uint32 {
-	index := func(b bool) int {
-		if b {
-			return 1
-		}
-		return 0
+func (x *PartIndex) Firsts(d Detail) []uint32 {
+	if !d.Edges && !d.Vertices {
+		d.Crease = 0
 	}
-	c := &x.counts[index(edges)][index(vertices)]
-	c.once.Do(func() {
-		c.firsts = make([]uint32, len(x.parts)+1)
+	return x.counts.Get(d, 4*keptCreases, func() firsts {
+		counts := make(firsts, len(x.parts)+1)
 		for i, p := range x.parts {
-			c.firsts[i+1] = c.firsts[i] + p.Primitives(edges, vertices)
+			counts[i+1] = counts[i] + p.Primitives(d)
 		}
+		return counts
 	})
-	return c.firsts
+}
+
+// A Detail says which sets of a part are wanted beside what it draws. Crease is as in a Goal.
+type Detail struct {
+	Edges, Vertices bool
+	Crease          float64
 }
 
 // Sets returns what the part draws, and if asked its edges and its vertices. Nil stands for those
 // that are not asked for, or that what it draws does not have.
-func (p *Part) Sets(edges, vertices bool) [3]*Set {
-	sets := [3]*Set{p.Drawn}
-	if edges && p.Drawn.Arity == 3 {
-		sets[1] = p.Edges()
+func (p *Part) Sets(d Detail) [3]*Set {
+	sets, edges, vertices := [3]*Set{p.Drawn}, p.Edges, p.Vertices
+	if d.Crease > 0 && p.HasFeatures() || p.Cut != nil && (d.Edges || d.Vertices) {
+		f := p.Features(d.Crease)
+		sets[0], edges, vertices = f.Faces, f.Edges, f.Corners
 	}
-	if vertices && p.Drawn.Arity > 1 {
-		sets[2] = p.Vertices()
+	if d.Edges && p.Drawn.Arity == 3 {
+		sets[1] = edges()
+	}
+	if d.Vertices && p.Drawn.Arity > 1 {
+		sets[2] = vertices()
 	}
 	return sets
 }
 
 // Primitives counts those of Sets.
-func (p *Part) Primitives(edges, vertices bool) (n uint32) {
-	for _, set := range p.Sets(edges, vertices) {
+func (p *Part) Primitives(d Detail) (n uint32) {
+	for _, set := range p.Sets(d) {
 		if set != nil {
 			n += uint32(set.Count)
 		}

@@ -18,6 +18,8 @@ type Set struct {
 	Kind  Kind
 	Arity int
 	Count int
+	// Features is nil unless the set is one of theirs.
+	Features *Features
 
 	corners  []uint32 // Arity vertices for each primitive; nil counts up from 0
 	elements []uint32 // each primitive's element; nil if each element has `each` in a row
@@ -85,11 +87,13 @@ func (s *Set) element(prim uint32) uint32 {
 func (s *Set) Index(kind Kind, prim uint32) int {
 	switch {
 	case kind == Edge:
-		return int(prim)
+		return int(lookUp(s.elements, prim))
+	case kind == Face && s.Features != nil:
+		return int(s.Features.derived().faces[prim])
 	case kind == Vertex:
 		return int(s.Part.VertexNumber(s.corners[prim]))
 	case kind == Face && s.Kind == Cell:
-		faces := uint32(len(topologies[s.Part.Shape].faces))
+		faces := uint32(len(layouts[s.Part.Shape].faces))
 		return s.Index(Cell, prim)*int(faces) + int(prim%s.each/(s.each/faces))
 	}
 	return int(lookUp(s.Part.Numbers, s.element(prim)))
@@ -112,11 +116,32 @@ func (s *Set) AppendIndices(indices []int, kind Kind, prims []uint32) []int {
 func (s *Set) Shares() bool {
 	switch s.Kind {
 	case Edge:
-		return false
+		return s.elements != nil
 	case Vertex:
 		return s.Part.VertexNumbers != nil
 	}
-	return s.elements != nil || s.each > 1 || s.Part.Numbers != nil
+	return s.elements != nil || s.each > 1 || s.Part.Numbers != nil || s.Features != nil
+}
+
+// Crease returns the angle under which the set's indices count, or 0.
+func (s *Set) Crease() float64 {
+	if s.Features == nil {
+		return 0
+	}
+	return s.Features.Crease
+}
+
+// Base returns the set that has these primitives first, and so keeps their hierarchy.
+func (s *Set) Base() *Set {
+	if s.Arity == 3 {
+		return s.Part.Drawn
+	}
+	return s
+}
+
+// Dropped reports whether the set is of features or a cut that later queries would make anew.
+func (s *Set) Dropped() bool {
+	return s.Features != nil && s.Features.dropped.Load() || s.Part.Cut != nil && s.Part.Cut.dropped.Load()
 }
 
 // Normal returns the normal that the user gave a triangle's face, if any.
@@ -136,6 +161,8 @@ func (s *Set) Clusters() *Clusters {
 	defer s.build.Unlock()
 	switch {
 	case s.clusters.Load() != nil:
+	case s.Base() != s:
+		s.clusters.Store(s.Base().Clusters())
 	case s.earlier.clusters != nil:
 		s.refit()
 	default:

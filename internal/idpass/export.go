@@ -22,7 +22,8 @@ type Legend struct {
 }
 
 // NewLegend gives all objects the same share of the IDs where that fits, and otherwise each about what it needs.
-func NewLegend(s stage.Snapshot, n cull.Numbering, target geom.Target, byObject bool) (*Legend, error) {
+// CutSpans is that of the culler.
+func NewLegend(s stage.Snapshot, n cull.Numbering, goal geom.Goal, cutSpans map[uint64]uint32, byObject bool) (*Legend, error) {
 	l := &Legend{Snapshot: s, Numbering: n, rows: cull.Table{{Values: [2]uint32{1, 1}}}}
 	switch {
 	case s.Ordinals >= cull.MaxRowOrdinals:
@@ -34,8 +35,8 @@ func NewLegend(s stage.Snapshot, n cull.Numbering, target geom.Target, byObject 
 		return l, nil
 	}
 	for state := range s.States() {
-		sources := state.Sources(target, !state.Unpickable)
-		share, last := uint64(1)<<bits.Len32(max(sources[0].Count()+sources[1].Count(), 1)-1), l.rows[len(l.rows)-1]
+		sources := state.Sources(goal, !state.Unpickable)
+		share, last := uint64(1)<<bits.Len32(max(sources[0].Count()+sources[1].Count(), cutSpans[state.First], 1)-1), l.rows[len(l.rows)-1]
 		id := uint64(last.Values[0]) + (state.First-last.First>>32)*uint64(last.Values[1])
 		if id+share*uint64(max(state.Transforms.Len(), 1)) > math.MaxUint32 {
 			return nil, fmt.Errorf("the scene's objects have more primitives than 32 bits can number: ask for IDs ByObject")

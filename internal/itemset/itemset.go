@@ -20,6 +20,8 @@ type Key struct {
 	Instance   int // -1 for none
 	Part       int
 	Kind       geom.Kind
+	Cut        bool
+	Crease     float64
 }
 
 // A Group is the members that have one key. Elements are held by their indices. Among objects, 0 is

@@ -18,25 +18,36 @@ type placed struct {
 	words []Word
 }
 
-// Target returns the one under which the group's primitives are numbered: TargetAny for edges and
+// Goal returns the one under which the group's primitives are numbered: TargetAny for edges and
 // vertices, and else TargetDrawn.
-func (k Key) Target() geom.Target {
+func (k Key) Goal() geom.Goal {
 	if k.Kind == geom.Edge || k.Kind == geom.Vertex {
-		return geom.TargetAny
+		return geom.Goal{Target: geom.TargetAny, Crease: k.Crease}
 	}
-	return geom.TargetDrawn
+	return geom.Goal{}
 }
 
 // In returns the primitives that a key's elements are among, and the number in their object of the
 // first. It returns nil if the occurrence's placement has no such.
-func (k Key) In(p *stage.Placement) (set *geom.Set, first uint32) {
-	source := p.Sources(k.Target(), !p.Unpickable)[0]
-	if first, end := p.Copies(); k.Instance < first || k.Instance >= end || k.Part >= len(source.Mesh.Parts()) {
+func (k Key) In(p *stage.Placement, section *stage.Section) (set *geom.Set, first uint32) {
+	if first, end := p.Copies(); k.Instance < first || k.Instance >= end {
 		return nil, 0
 	}
-	for pieces := source.Pieces(k.Part); pieces.Next(); {
-		if kind := pieces.Set.Kind; kind == k.Kind || kind == geom.Cell && k.Kind == geom.Face {
-			return pieces.Set, source.First(k.Part) + pieces.First
+	own := p.Sources(k.Goal(), !p.Unpickable)
+	source, part := own[0], k.Part
+	if k.Cut {
+		source, first = section.Source(&p.State, k.Instance, k.Goal(), !p.Unpickable), own[0].Count()+own[1].Count()
+		part = slices.IndexFunc(source.Mesh.Parts(), func(cut *geom.Part) bool { return cut.Cut.Part == k.Part })
+	}
+	if part < 0 || part >= len(source.Mesh.Parts()) {
+		return nil, 0
+	}
+	for pieces := source.Pieces(part); pieces.Next(); {
+		if set = pieces.Set; k.Kind == geom.Face {
+			set = set.Part.Sets(geom.Detail{Crease: k.Crease})[0]
+		}
+		if set.Kind == k.Kind || set.Kind == geom.Cell && k.Kind == geom.Face {
+			return set, first + source.First(part) + pieces.First
 		}
 	}
 	return nil, 0

@@ -19,6 +19,7 @@ type form uint8
 const (
 	onOff form = iota
 	oneWord
+	wordList
 	oneNumber
 	numberList
 	pointList
@@ -36,26 +37,32 @@ func (f form) value(s string) (value, error) {
 	case oneWord:
 		return value(strconv.Quote(s)), nil
 	}
-	numbers := strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(",; \t()[]", r) })
-	for i, field := range numbers {
+	items := strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(",; \t()[]", r) })
+	bracket := func(items []string) string { return "[" + strings.Join(items, ",") + "]" }
+	if f == wordList {
+		for i, word := range items {
+			items[i] = strconv.Quote(strings.Trim(word, `"`))
+		}
+		return value(bracket(items)), nil
+	}
+	for i, field := range items {
 		n, err := strconv.ParseFloat(field, 64)
 		if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
 			return nil, fmt.Errorf("%q is not a number", field)
 		}
-		numbers[i] = strconv.FormatFloat(n, 'g', -1, 64)
+		items[i] = strconv.FormatFloat(n, 'g', -1, 64)
 	}
-	if f == oneNumber && len(numbers) == 1 {
-		return value(numbers[0]), nil
+	if f == oneNumber && len(items) == 1 {
+		return value(items[0]), nil
 	}
-	bracket := func(items []string) string { return "[" + strings.Join(items, ",") + "]" }
 	if size := map[form]int{pointList: 2, planeList: 4}[f]; size != 0 {
 		var groups []string
-		for group := range slices.Chunk(numbers, size) {
+		for group := range slices.Chunk(items, size) {
 			groups = append(groups, bracket(group))
 		}
-		numbers = groups
+		items = groups
 	}
-	return value(bracket(numbers)), nil
+	return value(bracket(items)), nil
 }
 
 func flagName(key string) string { return strings.ReplaceAll(key, "_", "-") }
@@ -63,7 +70,7 @@ func flagName(key string) string { return strings.ReplaceAll(key, "_", "-") }
 // Flags holds one query, as given on a command line.
 type Flags struct{ members []member }
 
-// Register adds a flag for each key of a query, and for cull and clip.
+// Register adds a flag for each key of a query, and for each that a job's queries share.
 func (f *Flags) Register(flags *flag.FlagSet) {
 	for _, k := range slices.Concat(queryKeys, sharedKeys) {
 		define := flags.Func

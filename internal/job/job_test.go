@@ -84,6 +84,8 @@ func TestOverKeepsEverySetting(t *testing.T) {
 			v.SetBool(true)
 		case v.Kind() == reflect.Slice:
 			v.Set(reflect.MakeSlice(v.Type(), 1, 1))
+		case v.Kind() == reflect.Array:
+			v.Index(0).SetFloat(1)
 		default:
 			v.Set(reflect.ValueOf(1).Convert(v.Type()))
 		}
@@ -95,21 +97,25 @@ func TestOverKeepsEverySetting(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		" \n":                                   "the job is empty",
-		"[1]":                                   "must be an object",
-		"// mine\n{}":                           "no comments",
-		withQuery(`{"at":[1,2],}`):              "a comma has nothing after it",
-		withQuery(`{"at":[1,NaN]}`):             "no NaN",
-		"<html>":                                "line 1, column 1: not JSON",
-		head:                                    "unexpected end",
-		head + `"queries":[]}` + "\n{}":         "line 2, column 1: there is more text after the job",
-		head + `"queries":[],"Cull":"none"}`:    `unknown key "Cull"`,
-		head + `"queries":[],"queries":[]}`:     `key "queries" appears twice`,
-		head + `"queries":null}`:                `"queries" must be a list`,
-		head + `"cull":"none"}`:                 `key "queries" is missing`,
-		head + `"queries":[],"cull":true}`:      `"cull" must be "material", "none" or "back", not true`,
-		head + `"queries":[],"clip":[1,0,0,0]}`: `"clip" plane 1 must be 4 numbers`,
-		head + `"clip":[[1,0,0,0],[0,0,0,1]]}`:  `"clip" plane 2 must be a plane`,
+		" \n": "the job is empty",
+		withQuery(`{"at":[1,2],"snap":["middle"]}`):                 "midpoint",
+		withQuery(`{"at":[1,2],"snap":["perpendicular"]}`):          "the point to drop it from",
+		withQuery(`{"rect":[1,2,3,4],"snap":["edge"]}`):             "snap",
+		head + `"crease":200,"queries":[]}`:                         "at most 180",
+		"[1]":                                                       "must be an object",
+		"// mine\n{}":                                               "no comments",
+		withQuery(`{"at":[1,2],}`):                                  "a comma has nothing after it",
+		withQuery(`{"at":[1,NaN]}`):                                 "no NaN",
+		"<html>":                                                    "line 1, column 1: not JSON",
+		head:                                                        "unexpected end",
+		head + `"queries":[]}` + "\n{}":                             "line 2, column 1: there is more text after the job",
+		head + `"queries":[],"Cull":"none"}`:                        `unknown key "Cull"`,
+		head + `"queries":[],"queries":[]}`:                         `key "queries" appears twice`,
+		head + `"queries":null}`:                                    `"queries" must be a list`,
+		head + `"cull":"none"}`:                                     `key "queries" is missing`,
+		head + `"queries":[],"cull":true}`:                          `"cull" must be "material", "none" or "back", not true`,
+		head + `"queries":[],"clip":[1,0,0,0]}`:                     `"clip" plane 1 must be 4 numbers`,
+		head + `"clip":[[1,0,0,0],[0,0,0,1]]}`:                      `"clip" plane 2 must be a plane`,
 		strings.Replace(withQuery(`{}`), "100", "0", 1):             `"viewport" must be whole numbers`,
 		withCamera(`"fovy":45,"ortho":2`):                           `camera: "fovy" conflicts with "ortho"`,
 		withCamera(`"fovy":0`):                                      `camera: "fovy" must be between`,

@@ -33,6 +33,8 @@ var queryKeys = slices.Concat(regionKeys, []key{
 	{"radius", oneNumber, "with -at, also look within this many `pixels`",
 		func(q *Query, v value) (err error) { q.Radius, err = v.notNegative(); return }},
 	{"rank", oneWord, "with -at, the `order` of hits: cursor, depth or snap", setRank},
+	{"snap", wordList, "with -at and -radius, snap to the first of these `kinds`: corner, midpoint, centre, intersection, perpendicular, edge, face", setSnap},
+	{"from", numberList, "drop the perpendicular of -snap from `x,y,z`", func(q *Query, v value) error { return v.numbers("x,y,z", q.From[:]) }},
 	{"granularity", oneWord, "the `unit` of a selection: object (default) or primitive",
 		func(q *Query, v value) (err error) {
 			q.ByPrimitive, err = choice(v, []string{"object", "primitive"}, false, true)
@@ -61,6 +63,9 @@ var queryKeys = slices.Concat(regionKeys, []key{
 var sharedKeys = []key{
 	{"cull", oneWord, "which back `faces` are not there: material (default), none or back", setCull},
 	{"clip", planeList, "keep what has ax+by+cz+d >= 0, for each plane of `a,b,c,d,...`", setClip},
+	{"caps", onOff, "close the solids that -clip cuts, and make the outlines of cuts edges",
+		func(q *Query, v value) (err error) { q.Caps, err = v.boolean(); return }},
+	{"crease", oneNumber, "make faces, edges and vertices features, which end where the surface bends by these `degrees`", setCrease},
 }
 
 func names(keys []key) []string {
@@ -99,6 +104,12 @@ func (q Query) with(members []member, label label) (Query, error) {
 		return Query{}, errors.New(`has no region: give "at", "rect", "circle" or "lasso"`)
 	case q.MaxDistance != 0 && q.MaxDistance < q.MinDistance:
 		return Query{}, fmt.Errorf("%s is less than %s", label("max_distance"), label("min_distance"))
+	case slices.Contains(q.Snap, renderer.SnapPerpendicular) && !has(members, "from"):
+		return Query{}, fmt.Errorf("a perpendicular needs %s, the point to drop it from", label("from"))
+	case q.Snap == nil && has(members, "from"):
+		return Query{}, fmt.Errorf("%s needs %s", label("from"), label("snap"))
+	case q.Snap != nil && q.Through:
+		return Query{}, fmt.Errorf("%s conflicts with %s: a snap never takes what is hidden", label("snap"), label("through"))
 	}
 	if name := q.misplaced(); name != "" {
 		return Query{}, fmt.Errorf("%s does not go with %s", label(name), label(regionKeys[q.Shape].name))
@@ -113,6 +124,8 @@ func (q *Query) misplaced() string {
 		return "window"
 	case at && q.Subpixel:
 		return "subpixel"
+	case !at && q.Snap != nil:
+		return "snap"
 	case !at && q.Radius != 0:
 		return "radius"
 	case !at && q.Rank != renderer.RankDefault:
@@ -178,6 +191,33 @@ func setClip(q *Query, v value) error {
 		}
 		if err != nil {
 			return fmt.Errorf("plane %d %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func setCrease(q *Query, v value) (err error) {
+	q.Crease, err = v.numberIf("more than 0 and at most 180 degrees", func(n float64) bool { return n > 0 && n <= 180 })
+	return err
+}
+
+func setSnap(q *Query, v value) error {
+	const what = `a list of kinds, such as ["corner","edge"]`
+	if n, err := v.length(what); err != nil || n == 0 {
+		return v.want(what)
+	}
+	var words []string
+	var snaps []renderer.Snap
+	for snap := renderer.SnapCorner; snap <= renderer.SnapFace; snap++ {
+		words, snaps = append(words, snap.String()), append(snaps, snap)
+	}
+	for i, item := range v.items() {
+		snap, err := choice(item, words, snaps...)
+		if err != nil {
+			return fmt.Errorf("kind %d %w", i+1, err)
+		}
+		if !slices.Contains(q.Snap, snap) {
+			q.Snap = append(q.Snap, snap)
 		}
 	}
 	return nil

@@ -40,6 +40,7 @@ func (q Query) Over(region Region) Query {
 	to.Through, to.Window, to.Subpixel, to.Limit = q.Through, q.Window, q.Subpixel, q.Limit
 	to.Cull, to.Clip, to.SkipTranslucent, to.Mask = q.Cull, q.Clip, q.SkipTranslucent, q.Mask
 	to.MinDistance, to.MaxDistance, to.Reuse, to.Locate = q.MinDistance, q.MaxDistance, q.Reuse, q.Locate
+	to.Crease, to.Caps, to.Snap, to.From = q.Crease, q.Caps, q.Snap, q.From
 	return Query{to, region}
 }
 

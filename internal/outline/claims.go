@@ -24,12 +24,12 @@ const (
 	Wires               // edges and vertices, which a view of the scene lacks, drawn alone
 )
 
-// Target returns that under which the layer's primitives are numbered.
-func (l Layer) Target() geom.Target {
-	if l == Wires {
-		return geom.TargetAny
-	}
-	return geom.TargetDrawn
+// A Subset is what is drawn of one layer.
+type Subset struct {
+	Layer Layer
+	// Goal is that under which its primitives are numbered.
+	Goal geom.Goal
+	cull.Subset
 }
 
 // fewInstances is the most of one placement that are walked one by one. The device sorts out more.
@@ -37,40 +37,54 @@ const fewInstances = 256
 
 // A claimer gathers what the highlights claim of one layer.
 type claimer struct {
-	layer  Layer
-	style  uint32 // of the highlight in hand, as a row has it
-	claims []claim
+	goal    geom.Goal
+	section *stage.Section
+	style   uint32 // of the highlight in hand, as a row has it
+	claims  []claim
 	// objects holds the instances that are claimed of each placement. It stops growing past fewInstances.
 	objects map[*stage.Placement][]int
 }
 
 // Subsets yields the objects and the table of each layer that has any, in the order in which to tag them.
 // The stage must be between Read and Done.
-func Subsets(st *stage.Stage, highlights []Highlight) iter.Seq2[Layer, *cull.Subset] {
-	return func(yield func(Layer, *cull.Subset) bool) {
-		offer := func(l Layer, first, end int) bool {
-			c := claimer{layer: l, objects: map[*stage.Placement][]int{}}
+func Subsets(st *stage.Stage, section *stage.Section, highlights []Highlight) iter.Seq[*Subset] {
+	return func(yield func(*Subset) bool) {
+		offer := func(l Layer, goal geom.Goal, first, end int) bool {
+			c := claimer{goal: goal, section: section, objects: map[*stage.Placement][]int{}}
 			for i := first; i < end; i++ {
 				c.claimHighlight(st, &highlights[i], i)
 			}
-			return len(c.objects) == 0 || yield(l, &cull.Subset{Objects: c.listObjects(), Table: tableOf(c.claims)})
+			return len(c.objects) == 0 || yield(&Subset{l, goal, cull.Subset{Objects: c.listObjects(), Table: tableOf(c.claims)}})
 		}
-		more := offer(Scene, 0, len(highlights))
+		more := offer(Scene, geom.Goal{}, 0, len(highlights))
 		// Drawn together, one highlight would hide another.
 		for i, h := range highlights {
-			more = more && (h.Hidden == 0 || offer(Hidden, i, i+1))
+			more = more && (h.Hidden == 0 || offer(Hidden, geom.Goal{}, i, i+1))
 		}
-		if more {
-			offer(Wires, 0, len(highlights))
+		for _, goal := range wireGoals(highlights) {
+			more = more && offer(Wires, goal, 0, len(highlights))
 		}
 	}
+}
+
+// wireGoals returns one for each crease angle that the highlights' edges and vertices have.
+func wireGoals(highlights []Highlight) (goals []geom.Goal) {
+	for _, h := range highlights {
+		for g := range itemset.Unordered(h.Set) {
+			if goal := g.Goal(); goal.HasMarks() && !slices.Contains(goals, goal) {
+				goals = append(goals, goal)
+			}
+		}
+	}
+	slices.SortFunc(goals, func(a, b geom.Goal) int { return cmp.Compare(a.Crease, b.Crease) })
+	return goals
 }
 
 func (c *claimer) claimHighlight(st *stage.Stage, h *Highlight, index int) {
 	c.style = uint32(index+1)<<1 | script.Bit(h.Hidden > 0)
 	for g := range itemset.Unordered(h.Set) {
 		switch {
-		case g.Target() != c.layer.Target():
+		case g.Goal() != c.goal:
 		case g.Kind == geom.Object:
 			c.claimObjects(st, g)
 		default:
@@ -108,7 +122,7 @@ func (c *claimer) noteObjects(p *stage.Placement, first, end int) {
 }
 
 func (c *claimer) claimElements(p *stage.Placement, g *itemset.Group) {
-	set, first := g.In(p)
+	set, first := g.In(p, c.section)
 	if set == nil || p.Hidden {
 		return
 	}

@@ -24,6 +24,7 @@ const (
 type capture struct {
 	captureKey
 	numbering cull.Numbering
+	cutSpans  map[uint64]uint32 // as the culler had them
 	tiles     []visibility.Buffer
 	memory    []*gpu.Buffer // for each tile, and perhaps for more
 
@@ -42,12 +43,14 @@ type captureKey struct {
 }
 
 func (k *captureKey) equal(l *captureKey) bool {
-	return k.version == l.version && k.samePane(l) && *k.lens == *l.lens && slices.Equal(k.planes, l.planes) && k.near == l.near && k.far == l.far
+	return k.version == l.version && k.samePane(l) && k.filter == l.filter && *k.lens == *l.lens && slices.Equal(k.planes, l.planes) && k.near == l.near && k.far == l.far
 }
 
 // samePane reports whether two keys differ only as one picture does from frame to frame.
 func (k *captureKey) samePane(l *captureKey) bool {
-	return k.lens != nil && k.filter == l.filter && k.lens.Viewport() == l.lens.Viewport() && k.lens.Left == l.lens.Left && k.lens.Top == l.lens.Top
+	filter := k.filter
+	filter.Section = l.filter.Section
+	return k.lens != nil && filter == l.filter && k.lens.Viewport() == l.lens.Viewport() && k.lens.Left == l.lens.Left && k.lens.Top == l.lens.Top
 }
 
 // Captures holds those of one stage. The zero value is empty. Its calls must not overlap, nor those of

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/cull"
-	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/idpass"
 	"github.com/vkpick/vkpick/internal/reduce"
 	"github.com/vkpick/vkpick/internal/script"
@@ -69,7 +68,7 @@ func (p *Plan) encodeVisible() error {
 
 // drawScene draws each tile, captures it if the query has a capture, and reduces it.
 func (p *Plan) drawScene(mask script.Range) error {
-	marks := p.visible.HasMarks() || p.stream != nil && p.Target != geom.TargetDrawn
+	marks := p.visible.HasMarks() || p.stream != nil && p.HasMarks()
 	layout := visibility.Layout{Veils: marks || p.Subpixel, Layered: marks, Wide: p.numbering.Bits()-p.drawnShift() > p.gpu.Tuning.IDBits}
 	if err := p.startDrawing(p.drawnArea(), layout); err != nil {
 		return err

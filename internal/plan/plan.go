@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"image"
+	"maps"
 
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/gpu"
@@ -72,7 +73,7 @@ func Prepare(d *script.Device) error {
 func (p *Plan) Reset() {
 	p.restart()
 	p.narrower.Reset()
-	p.gpu, p.stage, p.narrowed = nil, nil, false
+	p.gpu, p.stage, p.narrowed, p.Section = nil, nil, false, nil
 }
 
 // restart undoes Encode.
@@ -94,8 +95,10 @@ func (p *Plan) restart() {
 // Narrow starts the query. If it is for a few pixels, the host looks for the primitives under them.
 func (p *Plan) Narrow(st *stage.Stage, g *gpu.Device) {
 	p.Reset()
-	p.gpu, p.stage = g, st
-	p.fitter.Fit(st, &p.Aperture)
+	p.gpu, p.stage, p.Section = g, st, st.Section(&p.Caps)
+	if p.fitter.Fit(st, &p.Aperture); p.Form == Snap {
+		p.gatherSnap()
+	}
 	// Nothing ranks by the cursor before what is right under it, so the radius matters only if that may be nothing.
 	if radius := p.Radius; radius >= 1 && p.Form == Spots && p.Rank == reduce.ByCursor && len(p.Points) == 1 {
 		if p.Radius = 0; p.narrow() && p.narrower.SureToHit() {
@@ -133,7 +136,10 @@ func (p *Plan) Encode(store *residency.Store) error {
 	p.store, p.Script.Input = store, p.AppendView(p.Script.Input, p.area)
 	p.best.Start(p.Points, p.Radius, p.Rank)
 	p.lists.Start(&p.Script, p.gpu, 0)
-	if p.narrowed {
+	switch {
+	case p.Form == Snap:
+		return p.encodeSnap()
+	case p.narrowed:
 		return p.encodeNarrowed()
 	}
 	if p.snapshot = p.stage.Snapshot(); p.Form == Outlines && !p.walkHighlights() {
@@ -209,6 +215,9 @@ func (p *Plan) walk() error {
 	}
 	if p.numbering = cull.NewNumbering(&p.snapshot, max(p.visible.Span, p.through.Span)); p.Stats.Reused {
 		p.numbering = p.capture.numbering
+	}
+	if p.capture != nil && !p.Stats.Reused {
+		p.capture.cutSpans = maps.Clone(p.visible.CutSpans)
 	}
 	if p.numbering.Bits() > 63 {
 		return fmt.Errorf("%d objects of up to %d primitives are more than a region can number", p.snapshot.Ordinals, max(p.visible.Span, p.through.Span))

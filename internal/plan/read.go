@@ -19,7 +19,7 @@ type reader struct {
 }
 
 func (r *reader) dropFindings() {
-	r.decoder.Start(nil, cull.Numbering{}, 0, nil)
+	r.decoder.Start(nil, cull.Numbering{}, cull.Filter{}, nil)
 	r.winners, r.findings = r.winners[:0], r.findings[:0]
 }
 
@@ -33,7 +33,11 @@ func (p *Plan) Read(words []uint32) error {
 		}
 	}
 	p.Stats.BytesRead = 4 * (read + min(len(words), 1))
-	if p.narrowed {
+	switch {
+	case p.Form == Snap:
+		p.readSnap(words)
+		return nil
+	case p.narrowed:
 		return p.readNarrowed()
 	}
 	if p.Stats.Drawn, p.Stats.Tested = p.lists.Totals(words); p.isPicture() {
@@ -48,12 +52,17 @@ func (p *Plan) Read(words []uint32) error {
 	if err := p.decode(); err != nil {
 		return err
 	}
+	p.readFetches(words)
+	return nil
+}
+
+// readFetches gives the records the positions that were read back from the engine's buffers.
+func (p *Plan) readFetches(words []uint32) {
 	for i := 0; i < len(p.Answer.Records) && p.Borrows(); i++ {
-		r := &p.Answer.Records[i]
+		r, read := &p.Answer.Records[i], 0
 		r.Fetched, read = p.fetcher.Read(words, r.Set.Part.Buffer)
 		p.Stats.BytesRead += 4 * read
 	}
-	return nil
 }
 
 func (p *Plan) readNarrowed() error {
@@ -104,7 +113,7 @@ func (p *Plan) decode() error {
 	if !p.places() {
 		lens = nil
 	}
-	p.decoder.Start(&p.snapshot, p.numbering, p.Target, lens)
+	p.decoder.Start(&p.snapshot, p.numbering, p.Filter, lens)
 	p.spare = slices.Grow(p.spare[:0], len(p.findings))[:len(p.findings)]
 	a := &p.Answer
 	var touched finding // tiles may find the same primitives
@@ -179,5 +188,8 @@ func (p *Plan) Selection() *resolve.Selection {
 		return resolve.AtPoints(p.Locator(), &p.Answer, p.Points)
 	}
 	rules := p.rules()
+	if p.Form == Snap {
+		return resolve.Snap(&rules, &p.Snapping, &p.Answer, p.Points[0], p.Radius)
+	}
 	return resolve.InRegion(&rules, &p.Answer)
 }

@@ -8,8 +8,10 @@ import (
 
 	"github.com/vkpick/vkpick/internal/aperture"
 	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/reduce"
 	"github.com/vkpick/vkpick/internal/resolve"
+	"github.com/vkpick/vkpick/internal/stage"
 )
 
 // A Form says what sort of answer a request wants.
@@ -22,6 +24,7 @@ const (
 	Ray                  // all that is under Region, which is a disc round a pixel's centre
 	IDs                  // a picture of the whole view's, of objects unless ByPrimitive
 	Outlines             // a picture of the Highlights
+	Snap                 // the point that Snapping asks for, round the one of Points
 )
 
 // A Request is a checked query, in pixels and eye space.
@@ -29,11 +32,14 @@ type Request struct {
 	aperture.Aperture
 	cull.Filter
 
-	Form   Form
-	Points []image.Point // of Spots; those outside the viewport miss
-	Radius float64       // round each of Points
-	Rank   reduce.Rank
-	Limit  int
+	Form     Form
+	Points   []image.Point // of Spots; those outside the viewport miss
+	Radius   float64       // round each of Points
+	Rank     reduce.Rank
+	Limit    int
+	Snapping resolve.Snapping
+	// Caps holds the section planes, in the world, if their cuts have caps and outlines.
+	Caps stage.Planes
 
 	ByPrimitive, Through, Window, Subpixel, Located bool
 	// WholeView draws every pixel, whichever are asked for.
@@ -46,7 +52,7 @@ type Request struct {
 // pixels returns the rectangle that the rasterisers must draw.
 func (q *Request) pixels() (area image.Rectangle) {
 	switch {
-	case q.Through:
+	case q.Through || q.Form == Snap:
 	case q.WholeView || q.isPicture():
 		area = q.Viewport()
 	case q.Form == Spots:
@@ -62,7 +68,14 @@ func (q *Request) pixels() (area image.Rectangle) {
 func (q *Request) isPicture() bool { return q.Form == IDs || q.Form == Outlines }
 
 // byObject reports whether the answer depends only on which objects are selected.
-func (q *Request) byObject() bool { return q.Form == Area && !q.ByPrimitive && q.Limit == 0 }
+func (q *Request) byObject() bool {
+	return q.Form == Area && !q.ByPrimitive && q.Limit == 0 && (q.Through || q.Target != geom.TargetEdge)
+}
+
+// listsEdges reports whether a region's answer may name single edges.
+func (q *Request) listsEdges() bool {
+	return q.Form == Area && !q.byObject() && stage.DetailOf(q.Goal).Edges
+}
 
 // tests reports whether the through pass runs.
 func (q *Request) tests() bool {
@@ -71,7 +84,7 @@ func (q *Request) tests() bool {
 
 // places reports whether the host will need the corners of what is found.
 func (q *Request) places() bool {
-	return q.Form == Spots || q.Through || q.Subpixel || q.Located || q.Limit > 0
+	return q.Form == Spots || q.Through || q.Subpixel || q.Located || q.Limit > 0 || q.listsEdges()
 }
 
 // Locator returns what places the request's hits. It shares the planes.
@@ -79,7 +92,7 @@ func (q *Request) Locator() resolve.Locator { return resolve.NewLocator(&q.Apert
 
 func (q *Request) rules() resolve.Rules {
 	return resolve.Rules{
-		Aperture: &q.Aperture, Target: q.Target, Ray: q.Form == Ray, Rank: q.Rank, Limit: q.Limit,
+		Aperture: &q.Aperture, Filter: &q.Filter, HiddenEdges: q.listsEdges() && !q.Through, Ray: q.Form == Ray, Rank: q.Rank, Limit: q.Limit,
 		ByPrimitive: q.ByPrimitive, Through: q.Through, Window: q.Window, Subpixel: q.Subpixel, Located: q.Located,
 	}
 }

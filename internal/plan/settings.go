@@ -11,14 +11,16 @@ import (
 	"github.com/vkpick/vkpick/internal/aperture"
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/resolve"
 	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
 )
 
 // ErrInvalid is wrapped by an error that names the field at fault.
 var ErrInvalid = errors.New("invalid query")
 
 // MaxClipPlanes is the most section planes.
-const MaxClipPlanes = 8
+const MaxClipPlanes = stage.MaxPlanes
 
 // The modes of Settings.Cull, as the public packages number them.
 const (
@@ -29,8 +31,9 @@ const (
 
 // Settings say what is there for a query or a pass, as the user gave them.
 type Settings struct {
-	Lens                     *spatial.Lens
-	Target                   geom.Target
+	Lens *spatial.Lens
+	geom.Goal
+	Caps                     bool
 	Cull                     uint8
 	Clip                     []mgl64.Vec4
 	SkipTranslucent          bool
@@ -47,8 +50,6 @@ func (s *Settings) Check() error {
 		return fmt.Errorf("unknown Target %d", s.Target)
 	case s.Cull > cullBack:
 		return fmt.Errorf("unknown Cull %d", s.Cull)
-	case len(s.Clip) > MaxClipPlanes:
-		return fmt.Errorf("its Clip has %d planes, and may have %d", len(s.Clip), MaxClipPlanes)
 	case math.IsNaN(s.MinDistance):
 		return errors.New("its MinDistance is NaN")
 	case math.IsNaN(s.MaxDistance):
@@ -56,10 +57,11 @@ func (s *Settings) Check() error {
 	case s.MaxDistance != 0 && s.MinDistance != 0 && s.MinDistance > s.MaxDistance:
 		return fmt.Errorf("its MinDistance, %g, is beyond its MaxDistance, %g", s.MinDistance, s.MaxDistance)
 	}
-	for i, plane := range s.Clip {
-		if !spatial.Usable(plane[:]...) || plane.Vec3().Len() == 0 {
-			return fmt.Errorf("its Clip plane %d is %v, and must be finite and have a normal", i, plane)
-		}
+	if err := geom.CheckCrease(s.Crease); err != nil {
+		return fmt.Errorf("its Crease %w", err)
+	}
+	if err := stage.CheckPlanes(s.Clip); err != nil {
+		return fmt.Errorf("its Clip %w", err)
 	}
 	return nil
 }
@@ -73,13 +75,17 @@ func (q *Request) Start(s *Settings, precision aperture.Precision) {
 			Near: cmp.Or(s.MinDistance, math.Inf(-1)), Far: cmp.Or(s.MaxDistance, math.Inf(1)),
 		},
 		Filter: cull.Filter{
-			Target: s.Target, Mask: cmp.Or(s.Mask, math.MaxUint64),
+			Goal: s.Drawing(), Mask: cmp.Or(s.Mask, math.MaxUint64),
 			CullAll: s.Cull == cullBack, CullNone: s.Cull == cullNone, SkipTranslucent: s.SkipTranslucent,
 		},
-		Form: Area, Points: q.Points[:0],
+		Form: Area, Points: q.Points[:0], Snapping: resolve.Snapping{Kinds: q.Snapping.Kinds[:0]},
 	}
-	for _, plane := range s.Clip {
-		q.Planes = append(q.Planes, spatial.RowOf(plane).Times(1/plane.Vec3().Len()).After(&s.Lens.ToWorld))
+	planes := stage.PlanesOf(s.Clip)
+	for _, plane := range planes.All() {
+		q.Planes = append(q.Planes, plane.After(&s.Lens.ToWorld))
+	}
+	if s.Caps {
+		q.Caps = planes
 	}
 	q.Region.SetRect(spatial.Point{}, spatial.Point{}, s.Lens.Viewport())
 }

@@ -65,13 +65,13 @@ func (s *shower) dropPictures() {
 
 // walkHighlights finds what each layer has, and reports whether there is anything to show.
 func (p *Plan) walkHighlights() bool {
-	for kind, subset := range outline.Subsets(p.stage, p.Highlights) {
-		l := &layer{kind: kind, subset: subset}
-		if p.layers = append(p.layers, l); kind == outline.Scene {
+	for subset := range outline.Subsets(p.stage, p.Section, p.Highlights) {
+		l := &layer{kind: subset.Layer, subset: &subset.Subset}
+		if p.layers = append(p.layers, l); l.kind == outline.Scene {
 			continue
 		}
 		// What the view sees through still shows as hidden.
-		l.filter = cull.Filter{Target: kind.Target(), Mask: math.MaxUint64, CullAll: p.CullAll, CullNone: p.CullNone}
+		l.filter = cull.Filter{Goal: subset.Goal, Section: p.Section, Mask: math.MaxUint64, CullAll: p.CullAll, CullNone: p.CullNone}
 		l.culler.Walk(&cull.Search{Stage: p.stage, Store: p.store, Aperture: &p.Aperture, Filter: &l.filter, Pixels: p.Viewport(), Subset: l.subset})
 		l.numbering = cull.NewNumbering(&p.snapshot, l.culler.Span)
 	}
@@ -82,7 +82,11 @@ func (p *Plan) walkHighlights() bool {
 func (p *Plan) appendTables() (err error) {
 	switch p.Form {
 	case IDs:
-		if p.Picture.Legend, err = idpass.NewLegend(p.snapshot, p.numbering, p.Target, !p.ByPrimitive); err == nil {
+		cutSpans := p.visible.CutSpans
+		if p.Stats.Reused {
+			cutSpans = p.capture.cutSpans
+		}
+		if p.Picture.Legend, err = idpass.NewLegend(p.snapshot, p.numbering, p.Goal, cutSpans, !p.ByPrimitive); err == nil {
 			p.legend = p.Picture.Legend.Append(&p.Script)
 		}
 	case Outlines:

@@ -3,6 +3,7 @@ package reference
 import (
 	"fmt"
 
+	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -14,6 +15,7 @@ type Answer struct {
 
 	candidates []candidate // of a visible At
 	mustHit    bool
+	anchors    map[renderer.Snap][]anchor // of a snap
 
 	units  map[element]*expectation // of other queries
 	pixels count
@@ -55,6 +57,8 @@ func (p *Picker) Answer(v scene.View, q Query) *Answer {
 			a.points = append(a.points, p.Answer(v, one))
 		}
 	case a.region.empty:
+	case len(q.Snap) > 0:
+		a.findAnchors()
 	case q.shape == at && q.Through:
 		a.pickThrough()
 	case q.shape == at:
@@ -102,6 +106,15 @@ func (a *Answer) Count() (sure, open int) {
 			v = min(v, decide(a.candidates[i].element == a.candidates[0].element, true))
 		}
 		c.add(v)
+	}
+	for _, kind := range a.Snap {
+		v := no
+		for _, anchor := range a.anchors[kind] {
+			v = max(v, anchor.open)
+		}
+		if c.add(v); v != no {
+			break
+		}
 	}
 	sure, open = c.least, c.most-c.least
 	for _, point := range a.points {

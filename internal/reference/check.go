@@ -17,6 +17,8 @@ func (a *Answer) Check(hits []renderer.Hit, truncated bool) error {
 	switch {
 	case a.shape == batch:
 		err = a.checkBatch(hits)
+	case len(a.Snap) > 0:
+		err = a.checkSnap(hits)
 	case a.shape == at && !a.Through:
 		err = a.checkPick(hits)
 	default:
@@ -40,7 +42,7 @@ func (a *Answer) Allows(h *renderer.Hit) bool {
 // Admits reports whether a visible At may find an element, or with the zero item, nothing.
 func (a *Answer) Admits(item scene.Item) bool {
 	return item == scene.Item{} && !a.mustHit || slices.ContainsFunc(a.candidates, func(c candidate) bool {
-		return item == scene.Item{Path: c.object.Path, Part: c.list.number, Kind: c.list.kind, Index: c.index}
+		return item == scene.Item{Path: c.object.Path, Part: c.list.number, Kind: c.list.kind, Index: c.index, Crease: c.list.crease, Cut: c.list.cut != nil}
 	})
 }
 
@@ -89,10 +91,13 @@ func (a *Answer) identify(h *renderer.Hit) (element, error) {
 		return element{}, fmt.Errorf("%s has the wrong kind, %s", h.Path, h.Kind)
 	case h.Kind == scene.KindObject:
 		return element{object: o}, nil
-	case h.Part < 0 || h.Part >= len(o.parts) || !slices.Contains(found[o.parts[h.Part].drawnAs()][a.Target], h.Kind):
-		return element{}, fmt.Errorf("%s has no %s of the target in part %d", h.Path, h.Kind, h.Part)
 	}
-	return element{o, o.parts[h.Part].list(h.Kind), h.Index}, nil
+	for _, p := range a.partsOf(o) {
+		if p.number == h.Part && h.Cut == (p.cut != nil) && slices.Contains(found[p.drawnAs()][a.Target], h.Kind) && h.Crease == a.creaseOf(p, h.Kind) {
+			return element{o, a.list(p, h.Kind), h.Index}, nil
+		}
+	}
+	return element{}, fmt.Errorf("the target has no %v in part %d of %v, with a crease of %g and cut %t", h.Kind, h.Part, h.Path, h.Crease, h.Cut)
 }
 
 // match finds the candidate that a hit of At is, and checks where the hit lies.

@@ -16,15 +16,24 @@ const runLength = 64
 // A part is a scene.Part with the lists that queries have needed so far.
 type part struct {
 	scene.Part
-	mesh   *scene.Mesh
-	number int
-	lists  map[scene.Kind]*list
+	mesh    *scene.Mesh
+	number  int
+	lists   map[listKey]*list
+	derived map[float64][]*scene.Feature // those of the whole mesh, by crease angle
+	// A cut has no Positions or Indices, but these.
+	exact []mgl64.Vec3
+	cut   map[scene.Kind][]primitive
+}
+
+type listKey struct {
+	kind   scene.Kind
+	crease float64 // zero unless the elements are features
 }
 
 // A list holds all of a part's primitives as one kind, in the order of their indices.
 type list struct {
 	*part
-	kind       scene.Kind
+	listKey
 	arity      int
 	primitives []primitive
 	boxes      []scene.Box // of each run, without Origin
@@ -39,22 +48,29 @@ type primitive struct {
 
 func partsOf(m *scene.Mesh, buffers map[uint64][]mgl32.Vec3) []*part {
 	var parts []*part
+	derived := map[float64][]*scene.Feature{}
 	for i, p := range m.Parts() {
 		if p.Buffer != nil {
 			p.Positions = buffers[p.Buffer.Handle]
 		}
-		parts = append(parts, &part{p, m, i, map[scene.Kind]*list{}})
+		parts = append(parts, &part{Part: p, mesh: m, number: i, lists: map[listKey]*list{}, derived: derived})
 	}
 	return parts
 }
 
 func (p *part) position(vertex uint32) mgl64.Vec3 {
+	if p.cut != nil {
+		return p.exact[vertex]
+	}
 	v := &p.Positions[vertex]
 	return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])}
 }
 
 // drawnAs returns the kind that the part has under TargetDrawn.
 func (p *part) drawnAs() scene.Kind {
+	if p.cut != nil {
+		return scene.KindCap
+	}
 	switch p.Shape {
 	case scene.Lines:
 		return scene.KindLine
@@ -70,12 +86,14 @@ func (p *part) drawnAs() scene.Kind {
 var found = func() map[scene.Kind][6][]scene.Kind {
 	type kinds = []scene.Kind
 	const face, edge, vertex, cell = scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindCell
-	const line, point = scene.KindLine, scene.KindPoint
+	const line, point, lid = scene.KindLine, scene.KindPoint, scene.KindCap
 	return map[scene.Kind][6]kinds{
 		face: {scene.TargetDrawn: {face}, scene.TargetFace: {face}, scene.TargetEdge: {edge},
 			scene.TargetVertex: {vertex}, scene.TargetAny: {face, edge, vertex}},
 		cell: {scene.TargetDrawn: {cell}, scene.TargetFace: {face}, scene.TargetCell: {cell}, scene.TargetEdge: {edge},
 			scene.TargetVertex: {vertex}, scene.TargetAny: {cell, edge, vertex}},
+		lid: {scene.TargetDrawn: {lid}, scene.TargetFace: {lid}, scene.TargetEdge: {edge},
+			scene.TargetVertex: {vertex}, scene.TargetAny: {lid, edge, vertex}},
 		line:  {scene.TargetDrawn: {line}, scene.TargetEdge: {line}, scene.TargetVertex: {vertex}, scene.TargetAny: {line, vertex}},
 		point: {scene.TargetDrawn: {point}, scene.TargetVertex: {point}, scene.TargetAny: {point}},
 	}
@@ -83,7 +101,7 @@ var found = func() map[scene.Kind][6][]scene.Kind {
 
 func arity(k scene.Kind) int {
 	switch k {
-	case scene.KindFace, scene.KindCell:
+	case scene.KindFace, scene.KindCell, scene.KindCap:
 		return 3
 	case scene.KindEdge, scene.KindLine:
 		return 2
@@ -91,15 +109,28 @@ func arity(k scene.Kind) int {
 	return 1
 }
 
-func (p *part) list(kind scene.Kind) *list {
-	if l := p.lists[kind]; l != nil {
+// creaseOf returns the angle under which a part's elements of a kind are features, or 0.
+func (q *Query) creaseOf(p *part, kind scene.Kind) float64 {
+	if p.drawnAs() == scene.KindFace && p.Buffer == nil || p.cut != nil && kind != scene.KindCap {
+		return q.crease()
+	}
+	return 0
+}
+
+func (s *search) list(p *part, kind scene.Kind) *list {
+	key := listKey{kind, s.creaseOf(p, kind)}
+	if l := p.lists[key]; l != nil {
 		return l
 	}
-	l := &list{part: p, kind: kind, arity: arity(kind)}
-	switch kind {
-	case scene.KindEdge:
+	l := &list{part: p, listKey: key, arity: arity(kind)}
+	switch {
+	case p.cut != nil:
+		l.primitives = p.cut[kind]
+	case key.crease != 0:
+		l.primitives = p.features(kind, key.crease)
+	case kind == scene.KindEdge:
 		l.primitives = p.edges()
-	case scene.KindVertex:
+	case kind == scene.KindVertex:
 		l.primitives = p.vertices()
 	default:
 		l.primitives = p.drawn(kind != p.drawnAs())
@@ -108,7 +139,7 @@ func (p *part) list(kind scene.Kind) *list {
 	for run := range slices.Chunk(l.primitives, runLength) {
 		l.boxes = append(l.boxes, l.box(run))
 	}
-	p.lists[kind] = l
+	p.lists[key] = l
 	return l
 }
 

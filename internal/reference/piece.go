@@ -60,7 +60,7 @@ func (p *piece) load(prim *primitive) bool {
 	if l.arity == 3 {
 		p.orient()
 	}
-	p.inner, p.outer = s.section(p, strict), s.section(p, generous)
+	p.inner, p.outer = s.cut(p.whole, s.planesOf(p.element, strict)), s.cut(p.whole, s.planesOf(p.element, generous))
 	return p.solid != no && len(p.outer) > 0
 }
 

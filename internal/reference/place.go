@@ -55,8 +55,8 @@ func (s *search) locate(e element, h *renderer.Hit) (*piece, error) {
 // numbers returns the vertices that a hit reports, and whether an edge's ends changed places.
 func (l *list) numbers(prim *primitive) (named [3]int, swapped bool) {
 	named = [3]int{-1, -1, -1}
-	for i, v := range prim.vertices[:l.arity] {
-		named[i] = l.vertexNumber(v)
+	for i := 0; i < l.arity && l.cut == nil; i++ {
+		named[i] = l.vertexNumber(prim.vertices[i])
 	}
 	if l.kind == scene.KindEdge && named[0] > named[1] {
 		return [3]int{named[1], named[0], -1}, true

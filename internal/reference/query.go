@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
 )
 
 // A Query is a valid query for the renderer, with its region in a form that can be read back.
@@ -62,6 +63,7 @@ func (q Query) String() string {
 		{q.circle+q.Radius != 0, fmt.Sprint("Radius=", q.circle+q.Radius)},
 		{q.ByPrimitive, "ByPrimitive"}, {q.Through, "Through"}, {q.Window, "Window"}, {q.Subpixel, "Subpixel"},
 		{q.SkipTranslucent, "SkipTranslucent"}, {q.Reuse, "Reuse"}, {q.Locate, "Locate"},
+		{q.Caps, "Caps"}, {q.Crease != 0, fmt.Sprint("Crease=", q.Crease)}, {q.Snap != nil, fmt.Sprintf("Snap=%v", q.Snap)},
 		{q.Rank != 0, fmt.Sprint("Rank=", q.Rank)}, {q.Limit != 0, fmt.Sprint("Limit=", q.Limit)},
 		{q.Cull != 0, fmt.Sprint("Cull=", q.Cull)}, {q.Mask != 0, fmt.Sprint("Mask=", q.Mask)},
 		{q.Clip != nil, fmt.Sprintf("Clip=%.4g", q.Clip)},
@@ -72,6 +74,18 @@ func (q Query) String() string {
 		}
 	}
 	return text
+}
+
+func (q *Query) crease() float64 {
+	if q.Target == scene.TargetDrawn || q.Target == scene.TargetCell {
+		return 0
+	}
+	return q.Crease
+}
+
+// veils reports whether lines and points take a pixel from a surface unless they are behind its veil.
+func (q *Query) veils() bool {
+	return q.Target != scene.TargetDrawn || q.Rank == renderer.RankSnap && q.shape == at
 }
 
 func (q *Query) ranged() bool { return q.MinDistance != 0 || q.MaxDistance != 0 }

@@ -143,7 +143,7 @@ func objectHit(p *Picker, i, pixels int) renderer.Hit {
 
 // faceHit is the hit at the centre of pixel (32, 37) on the ith square.
 func faceHit(p *Picker, i int) renderer.Hit {
-	h, l := objectHit(p, i, 0), p.objects[i].parts[0].list(scene.KindFace)
+	h, l := objectHit(p, i, 0), new(search).list(p.objects[i].parts[0], scene.KindFace)
 	lo, hi := l.position(0), l.position(2)
 	h.Kind, h.Located, h.Normal = scene.KindFace, true, mgl64.Vec3{0, 0, -1}
 	h.Position, h.Distance = mgl64.Vec3{32.5, 37.5, lo[2]}, lo[2]

@@ -9,6 +9,9 @@ func (a *Answer) addSubpixel(pic picture, seen map[sighting]verdict) {
 		if v != no {
 			v = min(v, p.unveiled(pic))
 		}
+		if v != no {
+			v = min(v, p.stays(count{}))
+		}
 		if v != no && p.cutout() != nil {
 			v = min(v, judge(p.touches))
 		}

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
-
-	"github.com/vkpick/vkpick/scene"
 )
 
 // A fragment is a piece at the centre of one pixel.
@@ -111,7 +109,7 @@ func (px pixel) veil(overlay bool) span {
 }
 
 // owners returns the fragments that may own the pixel, and whether one of them must.
-func (px pixel) owners(target scene.Target) (may []*fragment, sure bool) {
+func (px pixel) owners(veils bool) (may []*fragment, sure bool) {
 	for _, overlay := range []bool{true, false} {
 		veil := px.veil(overlay)
 		for arity := 1; arity <= 3; arity++ {
@@ -119,7 +117,7 @@ func (px pixel) owners(target scene.Target) (may []*fragment, sure bool) {
 				switch {
 				case f.object.Overlay != overlay:
 					return no
-				case target == scene.TargetDrawn:
+				case !veils:
 					return certainly(arity == 3)
 				case f.list.arity == arity && arity < 3:
 					return f.depth.atMost(veil)
@@ -140,7 +138,7 @@ func (s *search) wantedOwners(px pixel, centre mgl64.Vec2) (may []*fragment, sur
 	if taken == no {
 		return nil, false
 	}
-	all, sure := px.owners(s.Target)
+	all, sure := px.owners(s.veils())
 	count := len(all)
 	may = slices.DeleteFunc(all, func(f *fragment) bool { return !f.wanted })
 	return may, sure && taken == yes && len(may) == count
@@ -173,11 +171,38 @@ type sighting struct {
 	primitive *primitive
 }
 
+// judgeEdges returns what judges whether the region keeps an owner of its pixels.
+func (a *Answer) judgeEdges(pic picture) func(*fragment) verdict {
+	owned, drops := map[sighting]count{}, map[sighting]verdict{}
+	stays := func(f *fragment) verdict { return drops[sighting{f.object, f.primitive}].not() }
+	if !a.judgesEdges() {
+		return stays
+	}
+	for centre, px := range pic {
+		owners, sure := a.wantedOwners(px, centre)
+		for _, f := range owners {
+			pixels := owned[sighting{f.object, f.primitive}]
+			pixels.add(decide(sure && len(owners) == 1, true))
+			owned[sighting{f.object, f.primitive}] = pixels
+		}
+	}
+	a.hiders()
+	for p := range a.nearby(false) {
+		if key := (sighting{p.object, p.primitive}); owned[key].most > 0 {
+			drops[key] = p.stays(owned[key]).not()
+		}
+	}
+	return stays
+}
+
 // selectVisible finds the owners of a region's pixels.
 func (a *Answer) selectVisible() {
 	pic, seen := a.draw(), map[sighting]verdict{}
+	stays := a.judgeEdges(pic)
 	for centre, px := range pic {
 		owners, sure := a.wantedOwners(px, centre)
+		sure = sure && !slices.ContainsFunc(owners, func(f *fragment) bool { return stays(f) != yes })
+		owners = slices.DeleteFunc(owners, func(f *fragment) bool { return stays(f) == no })
 		var units []element
 		for _, f := range owners {
 			key := sighting{f.object, f.primitive}

@@ -19,11 +19,17 @@ type search struct {
 	band   float64
 	region region
 	planes [2][]mgl64.Vec4 // near, far and section planes in eye space: strict, then generous
+
+	cuts        map[*object][]*part
+	knownHiders []hider
 }
 
 func (p *Picker) search(v scene.View, q Query) *search {
+	if len(q.Snap) > 0 {
+		q.Target, q.Crease = scene.TargetAny, cmp.Or(q.Crease, scene.DefaultCrease)
+	}
 	l := lensOf(v)
-	s := &search{Query: q, knife: knife{lens: &l}, picker: p, band: p.band, region: regionOf(&q, &l, p.band)}
+	s := &search{Query: q, knife: knife{lens: &l}, picker: p, band: p.band, region: regionOf(&q, &l, p.band), cuts: map[*object][]*part{}}
 	planes := []mgl64.Vec4{l.near, l.far}
 	for _, plane := range q.Clip {
 		planes = append(planes, l.toEye.Inv().Transpose().Mul4x1(plane))
@@ -34,12 +40,13 @@ func (p *Picker) search(v scene.View, q Query) *search {
 	return s
 }
 
-func (s *search) section(p *piece, l lean) polygon {
+// planesOf returns the planes that cut an element.
+func (s *search) planesOf(e element, l lean) []mgl64.Vec4 {
 	planes := s.planes[int(l+1)/2]
-	if p.object.Unclipped {
-		planes = planes[:2]
+	if e.object.Unclipped || e.list.cut != nil {
+		return planes[:2]
 	}
-	return s.cut(p.whole, planes)
+	return planes
 }
 
 func (s *search) mayPick(o *object) bool {
@@ -74,7 +81,7 @@ func (f fence) excludes(b *scene.Box) bool {
 // asked, those that only hide others.
 func (s *search) nearby(hiders bool) iter.Seq[*piece] {
 	return func(yield func(*piece) bool) {
-		sides := s.sides(s.region.bounds.grown(1 + s.picker.widest))
+		sides := s.sides(s.region.bounds.grown(3 + s.picker.widest))
 		world := fence(sides[:]).mapped(nil, s.toEye)
 		for i := range s.picker.objects {
 			if o := &s.picker.objects[i]; !world.excludes(&o.box) && !s.walk(o, sides[:], hiders, yield) {
@@ -95,7 +102,7 @@ func (s *search) walk(o *object, f fence, hiders bool, yield func(*piece) bool) 
 	if !pickable && (!hiders || !o.blocks) {
 		return true
 	}
-	for _, part := range o.parts {
+	for _, part := range s.partsOf(o) {
 		if s.SkipTranslucent && part.Material.Translucent {
 			continue
 		}
@@ -105,12 +112,12 @@ func (s *search) walk(o *object, f fence, hiders bool, yield func(*piece) bool) 
 			kinds = found[drawn][s.Target]
 		}
 		for _, kind := range kinds {
-			if !s.walkList(s.pieceOf(o, part.list(kind), true), f, yield) {
+			if !s.walkList(s.pieceOf(o, s.list(part, kind), true), f, yield) {
 				return false
 			}
 		}
-		hides := hiders && (arity(drawn) == 3 || s.Target == scene.TargetDrawn)
-		if hides && (len(kinds) == 0 || arity(kinds[0]) != arity(drawn)) && !s.walkList(s.pieceOf(o, part.list(drawn), false), f, yield) {
+		hides := hiders && (arity(drawn) == 3 || !s.veils())
+		if hides && (len(kinds) == 0 || arity(kinds[0]) != arity(drawn)) && !s.walkList(s.pieceOf(o, s.list(part, drawn), false), f, yield) {
 			return false
 		}
 	}

@@ -65,10 +65,10 @@ type GroupKey struct {
 	Geometry, Cutouts *Page
 }
 
-// An owner names the blocks of one hierarchy. Those of placements differ by target.
+// An owner names the blocks of one hierarchy. Those of placements differ by goal.
 type owner struct {
 	index     *stage.Index
-	target    geom.Target
+	goal      geom.Goal
 	instances *stage.Instances
 	parts     stage.Source
 	overlay   Flags // of the parts, as it decides their class
@@ -87,6 +87,8 @@ func (o owner) tree() *spatial.Tree {
 func (o owner) leftStage(s *stage.Stage) bool {
 	return o.instances != nil && !s.UsesInstances(o.instances) || o.parts.Mesh != nil && !s.UsesMesh(o.parts.Mesh)
 }
+
+func (o owner) hasFeatures() bool { return o.goal.Crease != 0 || o.parts.Crease() != 0 }
 
 type blocks struct {
 	order  []uint32 // of the tree that they were made from. A new tree has another
@@ -123,8 +125,11 @@ func (s *Store) Instances(in *stage.Instances, subtree spatial.Subtree) *Block {
 }
 
 // Placements returns such a part of an index.
-func (s *Store) Placements(x *stage.Index, target geom.Target, subtree spatial.Subtree) *Block {
-	return s.block(owner{index: x, target: target}, subtree)
+func (s *Store) Placements(x *stage.Index, goal geom.Goal, subtree spatial.Subtree) *Block {
+	if d := stage.DetailOf(goal); !d.Edges && !d.Vertices {
+		goal.Crease = 0 // faces have the same triangles under any
+	}
+	return s.block(owner{index: x, goal: goal}, subtree)
 }
 
 // Parts returns such a part of a mesh's PartIndex. Overlay is that flag, or none.
@@ -133,8 +138,8 @@ func (s *Store) Parts(source *stage.Source, overlay Flags, subtree spatial.Subtr
 }
 
 // HasManyParts reports whether an object has more parts than are worth culling as one.
-func (s *Store) HasManyParts(p *stage.State, target geom.Target) bool {
-	sources := p.Sources(target, false)
+func (s *Store) HasManyParts(p *stage.State, goal geom.Goal) bool {
+	sources := p.Sources(goal, false)
 	return len(sources[0].Mesh.Parts())+len(sources[1].Mesh.Parts()) > s.gpu.Tuning.BlockSize
 }
 
@@ -196,8 +201,8 @@ func (s *Store) enrol(b *Block) {
 			taken = s.enrolPieces(b, o.parts.Pieces(int(item)), member{placement: &inMesh, first: o.parts.First(int(item)), flags: o.overlay}, &room)
 		} else {
 			p := o.index.Placements[item]
-			taken = p.Bounds.Empty() || p.Unpickable && !p.Blocks || p.Instances == nil && !s.HasManyParts(&p.State, o.target) &&
-				s.enrolPieces(b, p.Pieces(o.target, !p.Unpickable), member{placement: &p.State, flags: StateFlags(&p.State)}, &room)
+			taken = p.Bounds.Empty() || p.Unpickable && !p.Blocks || p.Instances == nil && !s.HasManyParts(&p.State, o.goal) &&
+				s.enrolPieces(b, p.Pieces(o.goal, !p.Unpickable), member{placement: &p.State, flags: StateFlags(&p.State)}, &room)
 		}
 		if !taken {
 			b.Loose = append(b.Loose, item)

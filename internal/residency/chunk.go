@@ -78,6 +78,7 @@ func (c *cutout) pack() []uint32 { return c.texels.AppendWords(nil) }
 func (c *cutout) estimate() int { return c.texels.Words() }
 
 func (s *Store) mesh(set *geom.Set) *mesh {
+	set = set.Base()
 	m := s.meshes[set]
 	if m == nil {
 		m = &mesh{chunks: map[uint32]*Chunk{}}
@@ -121,7 +122,7 @@ func (s *Store) Chunk(set *geom.Set, subtree spatial.Subtree) *Chunk {
 	m := s.mesh(set)
 	c := m.chunks[subtree.First]
 	if c == nil {
-		c = &Chunk{set: set, subtree: subtree, cutout: m.cutout}
+		c = &Chunk{set: set.Base(), subtree: subtree, cutout: m.cutout}
 		m.chunks[subtree.First] = c
 	}
 	return c

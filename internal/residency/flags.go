@@ -40,7 +40,7 @@ func (f Flags) Arity() int { return int(f & 3) }
 func PieceFlags(p *stage.Piece) Flags {
 	part := p.Set.Part
 	return Flags(p.Set.Arity) | OneSided.If(part.OneSided) | HasCutout.If(p.Cutout() != nil) | Borrowed.If(p.Borrowed()) |
-		Translucent.If(part.Translucent) | Mark.If(p.Mark) | Blocks.If(p.Blocks)
+		Translucent.If(part.Translucent) | Mark.If(p.Mark) | Blocks.If(p.Blocks) | Unclipped.If(p.Cut())
 }
 
 // StateFlags returns what holds for a placement in every query.

@@ -11,10 +11,10 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// Preload loads about some words more of what queries for a target can reach. It returns about how
+// Preload loads about some words more of what queries for a goal can reach. It returns about how
 // many are left, which is none once the device is full.
-func (s *Store) Preload(to *script.Script, d *Delivery, target geom.Target, words int) (left int, err error) {
-	for block, chunk := range s.everything(target) {
+func (s *Store) Preload(to *script.Script, d *Delivery, goal geom.Goal, words int) (left int, err error) {
+	for block, chunk := range s.everything(goal) {
 		switch {
 		case s.pending < words:
 			s.Ask(block, chunk)
@@ -32,7 +32,7 @@ func (s *Store) Preload(to *script.Script, d *Delivery, target geom.Target, word
 }
 
 // everything yields each chunk, and then each block of placements and instances.
-func (s *Store) everything(target geom.Target) iter.Seq2[*Block, *Chunk] {
+func (s *Store) everything(goal geom.Goal) iter.Seq2[*Block, *Chunk] {
 	return func(yield func(*Block, *Chunk) bool) {
 		cut := func(t *spatial.Tree, size int) []spatial.Subtree {
 			if len(t.Nodes) == 0 {
@@ -41,7 +41,7 @@ func (s *Store) everything(target geom.Target) iter.Seq2[*Block, *Chunk] {
 			return t.AppendCut(nil, t.Root(), size)
 		}
 		for part := range s.stage.Parts() {
-			for set := range stage.SetsOf(part, target) {
+			for set := range stage.SetsOf(part, goal) {
 				for _, subtree := range cut(&set.Clusters().Tree, s.ChunkSize()) {
 					if !yield(nil, s.Chunk(set, subtree)) {
 						return
@@ -51,7 +51,7 @@ func (s *Store) everything(target geom.Target) iter.Seq2[*Block, *Chunk] {
 		}
 		for _, x := range s.stage.Indexes() {
 			for _, subtree := range cut(&x.Tree, s.BlockSize(&x.Tree)) {
-				if !yield(s.Placements(x, target, subtree), nil) {
+				if !yield(s.Placements(x, goal, subtree), nil) {
 					return
 				}
 			}

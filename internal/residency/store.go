@@ -33,6 +33,7 @@ type Store struct {
 	enrolments uint64
 	retired    []retired
 	releases   uint64 // of the stage, when the store was last swept
+	swept      int    // how many meshes and trees that left
 }
 
 // A content is an extent that can make its own words. Several may do so at once.
@@ -66,10 +67,16 @@ func New(g *gpu.Device, st *stage.Stage) *Store {
 // Begin starts a query, and returns its number. It frees what has left the scene, unless a query
 // from oldest on may read it.
 func (s *Store) Begin(oldest uint64) uint64 {
-	if releases := s.stage.Releases(); releases != s.releases {
-		s.releases = releases
+	// A section plane that is dragged leaves a trail of cuts, and the stage counts no release for those.
+	const few = 8
+	if releases := s.stage.Releases(); releases != s.releases || len(s.meshes)+len(s.trees) > 2*s.swept+few {
 		s.sweep()
+		s.releases, s.swept = releases, len(s.meshes)+len(s.trees)
 	}
+	return s.next(oldest)
+}
+
+func (s *Store) next(oldest uint64) uint64 {
 	if ended := slices.IndexFunc(s.retired, func(r retired) bool { return r.lastUser >= oldest }); ended != 0 && len(s.retired) > 0 {
 		if ended < 0 {
 			ended = len(s.retired)
@@ -87,7 +94,7 @@ func (s *Store) Begin(oldest uint64) uint64 {
 }
 
 // Continue says that the device has finished with what the query has asked for so far.
-func (s *Store) Continue() { s.Begin(s.oldest) }
+func (s *Store) Continue() { s.next(s.oldest) }
 
 func (s *Store) pages(yield func(*Page) bool) {
 	for _, pool := range [...]*pool{&s.geometry, &s.objects} {
@@ -144,10 +151,12 @@ func (s *Store) retire(e *Extent) { s.retired = append(s.retired, retired{*e, s.
 
 // sweep retires what the stage no longer uses.
 func (s *Store) sweep() {
+	features := false // whether any have gone that a block may point at
 	maps.DeleteFunc(s.meshes, func(set *geom.Set, m *mesh) bool {
-		if s.stage.Uses(set.Part) {
+		if !set.Dropped() && (set.Part.Cut != nil || s.stage.Uses(set.Part)) {
 			return false
 		}
+		features = features || set.Dropped() && set.Part.Cut == nil
 		for _, c := range m.chunks {
 			s.retire(&c.Extent)
 		}
@@ -160,7 +169,7 @@ func (s *Store) sweep() {
 		return true
 	})
 	maps.DeleteFunc(s.trees, func(o owner, b *blocks) bool {
-		s.retireStale(b, o.tree(), o.leftStage(s.stage))
+		s.retireStale(b, o.tree(), o.leftStage(s.stage) || features && o.hasFeatures())
 		return len(b.byNode) == 0
 	})
 }

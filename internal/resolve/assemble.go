@@ -7,14 +7,14 @@ import (
 
 	"github.com/vkpick/vkpick/internal/aperture"
 	"github.com/vkpick/vkpick/internal/cull"
-	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/reduce"
+	"github.com/vkpick/vkpick/internal/spatial"
 )
 
 // Rules say what to make of the primitives found in a region.
 type Rules struct {
 	*aperture.Aperture
-	Target geom.Target
+	*cull.Filter
 	// Ray places each primitive at its point nearest the centre of the region, which is a disc, and
 	// drops those that are not under it.
 	Ray   bool
@@ -22,6 +22,14 @@ type Rules struct {
 	Limit int
 
 	ByPrimitive, Through, Window, Subpixel, Located bool
+	// HiddenEdges says that the spans are of single edges, placed in space, and that some may be hidden.
+	HiddenEdges bool
+}
+
+// inRange reports whether a point in eye space is within the range of distances.
+func (q *Rules) inRange(p spatial.Vec) bool {
+	distance := q.Lens.Distance(p)
+	return distance >= q.Near && distance <= q.Far
 }
 
 // An assembler narrows the spans that the passes found, step by step, to a selection.
@@ -38,6 +46,9 @@ func InRegion(q *Rules, answer *Answer) *Selection {
 	s := &Selection{Locator: NewLocator(q.Aperture, q.Target), objects: !q.ByPrimitive && !q.Ray, located: q.Through || q.Located}
 	s.Planes = slices.Clone(s.Planes)
 	a := assembler{s, q, answer.Records, sorted(answer.Spans), sorted(answer.Leaving)}
+	if q.HiddenEdges {
+		a.dropHiddenEdges()
+	}
 	if q.Window {
 		a.applyWindow()
 	}

@@ -21,8 +21,11 @@ type Place struct {
 }
 
 // Set picks the primitive at a position.
-func (p *Place) Set(r *cull.Record, position uint32) {
-	p.Record, p.Prim = r, r.Set.Clusters().Order[position]
+func (p *Place) Set(r *cull.Record, position uint32) { p.SetPrim(r, r.Set.Clusters().Order[position]) }
+
+// SetPrim picks the primitive that has a number.
+func (p *Place) SetPrim(r *cull.Record, prim uint32) {
+	p.Record, p.Prim = r, prim
 	i, j, k := r.Set.Corners(p.Prim)
 	from := r.Set.Part.Positions
 	if r.Borrowed() {
@@ -61,6 +64,16 @@ func (p *Place) UVs() (u, v spatial.Vec, ok bool) {
 		u[n], v[n] = float64(uvs[corner][0]), float64(uvs[corner][1])
 	}
 	return u, v, true
+}
+
+// solid reports whether the point is one that its cutout, if any, keeps.
+func (p *Place) solid() bool {
+	cutout := p.Record.Cutout()
+	if cutout == nil {
+		return true
+	}
+	u, v, _ := p.UVs()
+	return cutout.Keeps(u.Dot(p.Weights), v.Dot(p.Weights))
 }
 
 // A Locator finds places as one query sees them.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/reduce"
 )
 
@@ -79,13 +80,9 @@ func (a *assembler) order() {
 // compare is negative if p ranks before q. Ties that remain go by the order of the list.
 func (a *assembler) compare(rank reduce.Rank, p, q *Place) int {
 	arity := cmp.Compare(p.Record.Set.Arity, q.Record.Set.Arity)
-	// Rounding must not decide between a vertex and the face that it is on.
-	offset := cmp.Compare(float32(1+p.Offset), float32(1+q.Offset))
-	depth := compareDistances(p.Distance, q.Distance)
-	if p.Record.Overlay != q.Record.Overlay && a.q.Ray {
-		if depth = 1; p.Record.Overlay {
-			depth = -1
-		}
+	offset, depth := compareOffsets(p.Offset, q.Offset), compareDistances(p.Distance, q.Distance)
+	if a.q.Ray {
+		depth = cmp.Or(compareLayers(p.Record, q.Record), depth)
 	}
 	switch rank {
 	case reduce.ByDepth:
@@ -94,6 +91,20 @@ func (a *assembler) compare(rank reduce.Rank, p, q *Place) int {
 		return cmp.Or(arity, offset, depth)
 	}
 	return cmp.Or(offset, depth, arity)
+}
+
+// compareOffsets does not let rounding decide between a vertex and the face that it is on.
+func compareOffsets(a, b float64) int { return cmp.Compare(float32(1+a), float32(1+b)) }
+
+// compareLayers puts the overlay first.
+func compareLayers(r, s *cull.Record) int {
+	switch {
+	case r.Overlay == s.Overlay:
+		return 0
+	case r.Overlay:
+		return -1
+	}
+	return 1
 }
 
 // compareDistances takes as equal what differs only by the rounding of float64.

@@ -36,7 +36,7 @@ func TestRulesNarrowWhatThePassesFound(t *testing.T) {
 		"[0:7 2:5] false":     {Window: true},
 		"[2:5 0:7] true":      {Limit: 2, Rank: reduce.ByDepth},
 	} {
-		rules.Aperture = &a
+		rules.Aperture, rules.Filter = &a, &cull.Filter{}
 		s := resolve.InRegion(&rules, &resolve.Answer{
 			Records: squares(t, a.Lens, 20, 30, 10),
 			Spans: []resolve.Span{

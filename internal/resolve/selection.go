@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/spatial"
 )
 
 // A Selection is the answer to a query. It owns its memory, and never changes.
@@ -30,6 +31,9 @@ type Item struct {
 	Located bool // all of Place is set, and not only its Record and Prim
 	Pixels  int
 	Point   int
+	// Snapped is where a snap of the kind Snap has landed, in eye space.
+	Snap    SnapKind
+	Snapped spatial.Vec
 }
 
 // Each calls yield with every item, until that returns false. The item is reused.

@@ -12,9 +12,9 @@ import (
 // StepWords is about how much UploadSome uploads, while other queries and edits wait.
 const StepWords = 1 << 21
 
-// UploadSome uploads a little of what queries for a target may need, and returns about how many words are
+// UploadSome uploads a little of what queries for a goal may need, and returns about how many words are
 // left. The runner must be held open.
-func (r *Runner) UploadSome(target geom.Target) (left int, err error) {
+func (r *Runner) UploadSome(goal geom.Goal) (left int, err error) {
 	var commands script.Script
 	var delivery residency.Delivery
 	commands.Reset()
@@ -25,7 +25,7 @@ func (r *Runner) UploadSome(target geom.Target) (left int, err error) {
 	r.recording.Lock()
 	defer r.recording.Unlock()
 	r.store.Begin(r.catchUp())
-	left, err = r.store.Preload(&commands, &delivery, target, min(StepWords, script.RangeWords(r.gpu)))
+	left, err = r.store.Preload(&commands, &delivery, goal, min(StepWords, script.RangeWords(r.gpu)))
 	if r.stage.Done(); err != nil || r.gpu.Unified || delivery.Bytes == 0 {
 		return left, err
 	}

@@ -37,6 +37,16 @@ func Unit(v Vec) Vec {
 	return Vec{}
 }
 
+// Basis returns two unit vectors whose cross product is a given one.
+func Basis(axis Vec) (x, y Vec) {
+	other := Vec{1, 0, 0}
+	if math.Abs(axis[0]) > 0.6 {
+		other = Vec{0, 1, 0}
+	}
+	y = Unit(axis.Cross(other))
+	return y.Cross(axis), y
+}
+
 // A Row is the function Xx + Yy + Zz + W of a point: a row of a matrix, or a plane that
 // keeps the side where it is not negative.
 type Row struct{ X, Y, Z, W float64 }

@@ -43,3 +43,8 @@ func (r Rect) Centres() image.Rectangle {
 	first := func(x float64) int { return int(math.Ceil(x - 0.5)) }
 	return image.Rectangle{Min: image.Pt(first(r.X0), first(r.Y0)), Max: image.Pt(first(r.X1), first(r.Y1))}
 }
+
+// Within returns the part of r that is in s.
+func (r Rect) Within(s Rect) Rect {
+	return Rect{max(r.X0, s.X0), max(r.Y0, s.Y0), min(r.X1, s.X1), min(r.Y1, s.Y1)}
+}

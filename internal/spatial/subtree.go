@@ -1,5 +1,7 @@
 package spatial
 
+import "iter"
+
 // A Subtree is a node of a Tree with the positions below it, or with a run of a long leaf's.
 type Subtree struct{ Node, First, End uint32 }
 
@@ -37,4 +39,28 @@ func (s Subtree) AppendRuns(parts []Subtree, size int) []Subtree {
 		parts = append(parts, Subtree{s.Node, first, min(first+uint32(size), s.End)})
 	}
 	return parts
+}
+
+// Search yields the items of each leaf whose box, and all above it, meets accepts.
+func (t *Tree) Search(meets func(*Box) bool) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		if len(t.Nodes) > 0 {
+			t.search(0, meets, yield)
+		}
+	}
+}
+
+func (t *Tree) search(node uint32, meets func(*Box) bool, yield func(uint32) bool) bool {
+	switch n := &t.Nodes[node]; {
+	case n.Empty() || !meets(&n.Box):
+		return true
+	case n.Right != 0:
+		return t.search(node+1, meets, yield) && t.search(n.Right, meets, yield)
+	}
+	for _, item := range t.Leaf(node) {
+		if !yield(item) {
+			return false
+		}
+	}
+	return true
 }

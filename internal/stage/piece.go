@@ -26,10 +26,13 @@ func (p *Piece) Cutout() *geom.Cutout { return p.Set.Cutout() }
 // Borrowed reports whether the positions are in the engine's buffer.
 func (p *Piece) Borrowed() bool { return p.Set.Part.Buffer != nil }
 
+// Cut reports whether the piece is a cap or its outline, which the planes that made it leave whole.
+func (p *Piece) Cut() bool { return p.Set.Part.Cut != nil }
+
 // kindsOf lists, as bits, the kinds that each target finds.
 var kindsOf = [geom.Targets]uint8{
-	geom.TargetDrawn:  1<<geom.Face | 1<<geom.Cell | 1<<geom.Line | 1<<geom.Point,
-	geom.TargetFace:   1<<geom.Face | 1<<geom.Cell,
+	geom.TargetDrawn:  1<<geom.Face | 1<<geom.Cell | 1<<geom.Line | 1<<geom.Point | 1<<geom.Cap,
+	geom.TargetFace:   1<<geom.Face | 1<<geom.Cell | 1<<geom.Cap,
 	geom.TargetEdge:   1<<geom.Edge | 1<<geom.Line,
 	geom.TargetVertex: 1<<geom.Vertex | 1<<geom.Point,
 	geom.TargetCell:   1 << geom.Cell,
@@ -38,10 +41,15 @@ var kindsOf = [geom.Targets]uint8{
 
 func finds(t geom.Target, kind geom.Kind) bool { return kindsOf[t]>>kind&1 != 0 }
 
-// SetsOf yields the sets of a part that queries for a target may draw.
-func SetsOf(part *geom.Part, t geom.Target) iter.Seq[*geom.Set] {
+// DetailOf returns the sets that a goal finds.
+func DetailOf(g geom.Goal) geom.Detail {
+	return geom.Detail{Edges: finds(g.Target, geom.Edge), Vertices: finds(g.Target, geom.Vertex), Crease: g.Crease}
+}
+
+// SetsOf yields the sets of a part that queries for a goal may draw.
+func SetsOf(part *geom.Part, g geom.Goal) iter.Seq[*geom.Set] {
 	return func(yield func(*geom.Set) bool) {
-		for _, set := range part.Sets(finds(t, geom.Edge), finds(t, geom.Vertex)) {
+		for _, set := range part.Sets(DetailOf(g)) {
 			if set != nil && set.Count > 0 && !yield(set) {
 				return
 			}
@@ -53,31 +61,36 @@ func SetsOf(part *geom.Part, t geom.Target) iter.Seq[*geom.Set] {
 type Source struct {
 	Mesh *geom.Mesh // may be nil
 
+	whole           *geom.Mesh // that Mesh is a cut of, or nil
+	detail          geom.Detail
 	target          geom.Target
-	pickable        bool
+	marks, pickable bool
 	emitted         bool // a custom node gave it for the target, which therefore finds all of it
-	edges, vertices bool
 }
+
+// Crease returns the angle of the source's features, or 0.
+func (s *Source) Crease() float64 { return s.detail.Crease }
 
 // Sources returns an object's meshes in the order that breaks ties. A custom node says itself what a
 // target finds, and what it draws then only hides. What is not pickable has no edges or vertices.
-func (s *State) Sources(t geom.Target, pickable bool) [2]Source {
-	switch {
-	case s.Emitted == nil:
-		return [2]Source{{s.Mesh, t, pickable, false, pickable && finds(t, geom.Edge), pickable && finds(t, geom.Vertex)}}
-	case t == geom.TargetDrawn:
-		return [2]Source{{Mesh: s.Mesh, pickable: pickable}}
+func (s *State) Sources(g geom.Goal, pickable bool) [2]Source {
+	own := Source{Mesh: s.Mesh, target: g.Target, marks: g.HasMarks()}
+	if s.Emitted != nil && g.Target != geom.TargetDrawn {
+		return [2]Source{{Mesh: s.Emitted[g.Target], target: g.Target, marks: true, pickable: pickable, emitted: true}, own}
 	}
-	return [2]Source{{Mesh: s.Emitted[t], target: t, pickable: pickable, emitted: true}, {Mesh: s.Mesh, target: t}}
+	if own.pickable = pickable; pickable {
+		own.detail = DetailOf(g)
+	}
+	return [2]Source{own}
 }
 
 // First returns how many of the source's primitives come before a part.
 func (s *Source) First(part int) (n uint32) {
 	if x := s.Mesh.PartIndex(); x != nil {
-		return x.Firsts(s.edges, s.vertices)[part]
+		return x.Firsts(s.detail)[part]
 	}
 	for _, p := range s.Mesh.Parts()[:part] {
-		n += p.Primitives(s.edges, s.vertices)
+		n += p.Primitives(s.detail)
 	}
 	return n
 }
@@ -97,14 +110,19 @@ type Pieces struct {
 }
 
 // Pieces starts before the first piece of an object.
-func (s *State) Pieces(t geom.Target, pickable bool) Pieces {
-	sources := s.Sources(t, pickable)
+func (s *State) Pieces(g geom.Goal, pickable bool) Pieces {
+	sources := s.Sources(g, pickable)
 	return Pieces{sources: sources, end: len(sources[0].Mesh.Parts())}
 }
 
 // Pieces starts before the first piece of one part.
 func (s *Source) Pieces(part int) Pieces {
 	return Pieces{sources: [2]Source{*s}, part: part, end: part + 1}
+}
+
+// Continue goes on, after the last piece, before the first of another source.
+func (p *Pieces) Continue(s *Source) {
+	*p = Pieces{First: p.End(), sources: [2]Source{*s}, end: len(s.Mesh.Parts())}
 }
 
 // End returns the number after that of the piece's last primitive.
@@ -126,7 +144,7 @@ func (p *Pieces) Next() bool {
 			continue
 		}
 		s := &p.sources[0]
-		p.Kind, p.Mark = p.Set.Kind, p.Set.Arity < 3 && s.target != geom.TargetDrawn
+		p.Kind, p.Mark = p.Set.Kind, p.Set.Arity < 3 && s.marks
 		if p.Blocks = !s.pickable || !s.emitted && !finds(s.target, p.Kind); p.Kind == geom.Cell && s.target == geom.TargetFace {
 			p.Kind = geom.Face
 		}
@@ -144,7 +162,10 @@ func (p *Pieces) nextPart() bool {
 		return false
 	}
 	s := &p.sources[0]
-	p.Mesh, p.Part, p.sets = s.Mesh, int32(p.part), s.Mesh.Parts()[p.part].Sets(s.edges, s.vertices)
+	p.Mesh, p.Part, p.sets = s.Mesh, int32(p.part), s.Mesh.Parts()[p.part].Sets(s.detail)
+	if s.whole != nil {
+		p.Mesh, p.Part = s.whole, int32(p.sets[0].Part.Cut.Part)
+	}
 	p.part++
 	return true
 }
@@ -154,7 +175,7 @@ func (p *Pieces) Seek(primitive uint32) bool {
 	for primitive >= p.End() {
 		// Between two parts of a mesh that has many, leap to the right one.
 		if s := &p.sources[0]; p.sets == [3]*geom.Set{} && s.Mesh.PartIndex() != nil {
-			firsts := s.Mesh.PartIndex().Firsts(s.edges, s.vertices)[p.part : p.end+1]
+			firsts := s.Mesh.PartIndex().Firsts(s.detail)[p.part : p.end+1]
 			passed, _ := slices.BinarySearch(firsts[1:], primitive-p.End()+firsts[0]+1)
 			p.First, p.Set, p.part = p.End()+firsts[passed]-firsts[0], nil, p.part+passed
 		}

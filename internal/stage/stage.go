@@ -31,6 +31,7 @@ type Stage struct {
 	shares    map[*Instances]int
 	instances int // in shares
 	pivoted   []*Placement
+	sections  geom.Recent[Planes, *Section]
 
 	// The first reader after an edit brings what follows up to date. Others wait for settling, and
 	// the read lock that they all hold keeps edits out.
@@ -155,6 +156,9 @@ func (s *Stage) release(m *geom.Mesh) {
 		return
 	}
 	delete(s.meshes, m)
+	for section := range s.sections.Values() {
+		section.forget(m)
+	}
 	s.releases.Add(1)
 	for _, part := range m.Parts() {
 		if s.uses[part]--; s.uses[part] == 0 {

@@ -19,6 +19,7 @@ const (
 	TypeLine   Type = 1 << scene.KindLine
 	TypePoint  Type = 1 << scene.KindPoint
 	TypeCell   Type = 1 << scene.KindCell
+	TypeCap    Type = 1 << scene.KindCap
 	TypeUser   Type = 1 << 16
 )
 
@@ -37,6 +38,7 @@ type Element struct {
 	Part  int
 	Kind  scene.Kind
 	Index int
+	Cut   bool // as in a scene.Item
 }
 
 // A Result is one thing that was found, or a group of results.

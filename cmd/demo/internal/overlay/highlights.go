@@ -10,8 +10,10 @@ import (
 
 var axisColours = [3]color.NRGBA{{244, 84, 96, 255}, {126, 214, 84, 255}, {84, 148, 255, 255}}
 
-// Highlights returns what the library is to draw over the scene: the selection, what is about to be
-// selected, and the gizmo.
+var capColour = color.NRGBA{196, 84, 72, 255}
+
+// Highlights returns what the library is to draw over the scene: the caps of the section, the selection,
+// what is about to be selected, and the gizmo.
 func Highlights(v *viewer.Viewer) []pickpass.Highlight {
 	// An outline as wide as an object's would bury small elements, and is all that an edge or a vertex has.
 	width, fill := 2.0, uint8(80)
@@ -23,6 +25,7 @@ func Highlights(v *viewer.Viewer) []pickpass.Highlight {
 		width = 0.75
 	}
 	all := []pickpass.Highlight{
+		{Set: v.Caps(), Outline: darkInk, Width: 1, Fill: capColour},
 		{Set: &v.Selection.Set, Outline: selected, Width: width, Fill: faded(selected, fill), Hidden: 0.45},
 		{Set: v.Preview, Outline: hovered, Width: width / 2, Fill: faded(hovered, fill)},
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/draw"
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/renderer"
 )
 
 // Widths of marks, in window units.
@@ -24,6 +25,9 @@ func toolMarks(v *viewer.Viewer) (marks []draw.Mark) {
 	ends := rulerEnds(v)
 	for _, end := range ends {
 		marks = append(marks, segment(end, end, vertexWidth, tape))
+	}
+	if v.Hover != nil && v.Hover.Snap != renderer.SnapNone {
+		marks = append(marks, segment(v.Hover.Position, v.Hover.Position, vertexWidth, tape))
 	}
 	if len(ends) == 2 {
 		marks = append(marks, segment(ends[0], ends[1], edgeWidth, tape))

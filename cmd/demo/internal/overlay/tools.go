@@ -10,6 +10,7 @@ import (
 	"github.com/vkpick/vkpick/cmd/demo/internal/draw"
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
 	"github.com/vkpick/vkpick/interact"
+	"github.com/vkpick/vkpick/renderer"
 )
 
 // region draws a window in solid blue, and a crossing in dashed green.
@@ -48,7 +49,18 @@ func rulerEnds(v *viewer.Viewer) []mgl64.Vec3 {
 	return v.Ruler
 }
 
+// describeSnap names the kind of a snap, with the diameter of a hole or an arc.
+func describeSnap(hit *renderer.Hit) string {
+	if hit.Circle.Radius > 0 {
+		return fmt.Sprintf("%v, diameter %.6g", hit.Snap, 2*hit.Circle.Radius)
+	}
+	return hit.Snap.String()
+}
+
 func (s *sheet) ruler(v *viewer.Viewer) {
+	if v.Hover != nil && v.Hover.Snap != renderer.SnapNone {
+		s.tag(v.Cursor.Add(point{0, 32}), describeSnap(v.Hover), tape)
+	}
 	ends := rulerEnds(v)
 	if len(ends) < 2 {
 		return

@@ -26,6 +26,7 @@ var Bindings = []Binding{
 	targetKey('2', "face", scene.TargetFace),
 	targetKey('3', "edge", scene.TargetEdge),
 	targetKey('4', "vertex", scene.TargetVertex),
+	switchKey('5', "triangles", func(v *Viewer) *bool { return &v.Triangles }),
 	switchKey('t', "through", func(v *Viewer) *bool { return &v.Through }),
 	switchKey('l', "lasso", func(v *Viewer) *bool { return &v.Lasso }),
 	{Key: 'm', Label: "measure", do: (*Viewer).switchRuler, On: func(v *Viewer) bool { return v.Measuring }},

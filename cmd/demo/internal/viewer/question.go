@@ -41,7 +41,7 @@ func (v *Viewer) Questions() (questions []*Question) {
 	}
 	for _, ask := range v.pointer.Questions() {
 		q := v.pointQuery(ask.At)
-		q.Through, q.Reuse = ask.Through, ask.Hover
+		q.Through, q.Reuse = ask.Through && q.Snap == nil, ask.Hover
 		questions = append(questions, &Question{v.View, q, v, func(r *renderer.Result) { ask.Answer(r.Hits()) }, ask.Hover})
 	}
 	if v.previewStale {
@@ -74,7 +74,9 @@ func (v *Viewer) ask(q renderer.Query, use func(*renderer.Result)) {
 // configure makes a query find what the modes ask for, among what the demo draws.
 func (v *Viewer) configure(q renderer.Query) renderer.Query {
 	q.Target, q.ByPrimitive = v.Target, v.Target != scene.TargetDrawn
-	q.Mask, q.Clip = modelMask, v.Section.Planes()
+	if q.Mask, q.Clip, q.Caps = modelMask, v.Section.Planes(), true; !v.Triangles {
+		q.Crease = scene.DefaultCrease
+	}
 	// The beam is light: it has no edge or corner to see.
 	q.SkipTranslucent = v.Model.Harbour != nil && (q.ByPrimitive || v.Measuring)
 	return q
@@ -85,6 +87,11 @@ func (v *Viewer) pointQuery(at mgl64.Vec2) renderer.Query {
 	q := v.configure(renderer.At(at.Elem()))
 	q.Mask |= gizmoMask
 	switch {
+	case v.Measuring && !v.Triangles:
+		q.Snap, q.Radius = firstSnaps, snapRadius
+		if len(v.Ruler) == 1 {
+			q.Snap, q.From = secondSnaps, v.Ruler[0]
+		}
 	case v.Measuring:
 		q.Target, q.Rank, q.Radius = scene.TargetAny, renderer.RankSnap, snapRadius
 	case v.Target == scene.TargetEdge || v.Target == scene.TargetVertex:

@@ -41,6 +41,20 @@ func (s Section) Outline(box scene.Box) (corners [4]mgl64.Vec3) {
 	return corners
 }
 
+// Caps returns those that the section gives the model.
+func (v *Viewer) Caps() *scene.Set {
+	caps := new(scene.Set)
+	if !v.Section.On() {
+		return caps
+	}
+	// A scene that cannot be read has none, and its queries say why.
+	sections, _ := v.Model.Scene.Root().Paths()[0].Sections(v.Section.Planes()...)
+	for _, s := range sections {
+		caps.Add(s.Cap)
+	}
+	return caps
+}
+
 // turnSection goes from no plane through x, y and z, and back. A new plane passes through the
 // camera's target, and cuts away the eye's side.
 func (v *Viewer) turnSection() {

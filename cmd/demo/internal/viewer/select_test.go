@@ -63,6 +63,23 @@ func TestTargetsReachNearbyEdgesAndVertices(t *testing.T) {
 	r.want("vertex", r.do("4 click:%v", mgl64.Vec3{2.95, 0.95, 0}), "/right vertex 2")
 }
 
+func TestRulerSnapsToMidpoints(t *testing.T) {
+	r := newRig(t)
+	r.want("a side to its corner", r.do("m click:%v click:%v", mgl64.Vec3{2.03, -0.97, 0}, mgl64.Vec3{2.97, 0.97, 0}), "distance 2.23607")
+}
+
+func TestModesPickFeaturesUntilTrianglesAreAskedFor(t *testing.T) {
+	r := newRig(t)
+	for _, c := range []struct {
+		keys   string
+		crease float64
+	}{{"2", scene.DefaultCrease}, {"5", 0}} {
+		if r.do(c.keys+" hover:%v", right); r.Hover == nil || r.Hover.Kind != scene.KindFace || r.Hover.Crease != c.crease {
+			t.Errorf("after %s the hover is %+v", c.keys, r.Hover)
+		}
+	}
+}
+
 func TestRulerSnapsToCorners(t *testing.T) {
 	r := newRig(t)
 	r.want("a diagonal", r.do("m click:%v click:1,1 click:%v", mgl64.Vec3{1.05, -0.95, 0}, mgl64.Vec3{2.95, 0.95, 0}), "distance 2.82843")

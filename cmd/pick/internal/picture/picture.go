@@ -20,6 +20,7 @@ import (
 var (
 	backdrop  = mgl64.Vec3{0.085, 0.1, 0.135}
 	highlight = mgl64.Vec3{1, 0.6, 0.12}
+	capColour = mgl64.Vec3{0.95, 0.36, 0.32}
 	white     = mgl64.Vec3{1, 1, 1}
 )
 
@@ -47,7 +48,7 @@ func (p *Picture) Mark(q job.Query, answer *renderer.Result) {
 		return
 	}
 	for hit := range answer.Hits() {
-		if p.spots = append(p.spots, hit.Position); q.ByPrimitive || hit.Kind == scene.KindEdge || hit.Kind == scene.KindVertex {
+		if p.spots = append(p.spots, hit.Position); q.ByPrimitive || hit.Crease > 0 || hit.Kind == scene.KindEdge || hit.Kind == scene.KindVertex {
 			selected.Add(hit.Item())
 		} else {
 			selected.Add(scene.Item{Path: hit.Path})
@@ -75,10 +76,18 @@ func (p *Picture) Draw(r *renderer.Renderer, settings job.Query, progress func(d
 	}
 	progress(1, 3)
 	c := &canvas{RGBA: image.NewRGBA(ids.Bounds()), view: p.view, lamp: lamp(p.view), scale: max(p.view.Viewport().Scale, 1)}
+	c.owners = make([]uint32, len(ids.IDs))
 	selected := p.visible.Clone()
 	selected.AddAll(&p.hidden)
 	unseen := p.hidden.Clone()
 	unseen.RemoveAll(c.shade(ids, selected))
+	if opts.Crease > 0 { // each face has a colour of its own
+		opts.Target = scene.TargetFace
+		if ids, err = r.ReadIDs(p.view, opts); err != nil {
+			return nil, err
+		}
+		unseen.RemoveAll(c.shade(ids, selected))
+	}
 	c.outlineObjects()
 	progress(2, 3)
 	visible := pickpass.Highlight{Set: &p.visible, Outline: color.NRGBA{255, 204, 77, 255}, Width: 1, Fill: color.NRGBA{255, 153, 31, 140}}
@@ -101,24 +110,33 @@ func (p *Picture) Draw(r *renderer.Renderer, settings job.Query, progress func(d
 // elements that own a pixel, and their objects.
 func (c *canvas) shade(ids *pickpass.IDImage, selected *scene.Set) *scene.Set {
 	seen := new(scene.Set)
-	c.owners = make([]uint32, len(ids.IDs))
 	hashes := map[scene.Path]uint32{}
 	var colour color.RGBA
 	var surface uint32
 	for i, id := range ids.IDs {
 		x, y := i%ids.Width, i/ids.Width
+		if id == 0 && c.Pix[4*i+3] != 0 { // an earlier pass has found a line or point there
+			continue
+		}
 		if i == 0 || id != ids.IDs[i-1] {
 			colour, surface = rgba(backdrop), 0
 			if owner, ok := ids.Lookup(id); ok {
 				if hashes[owner.Path] == 0 {
 					hashes[owner.Path] = hashPath(owner.Path)
 				}
-				tint := hue(hashes[owner.Path])
+				hash := hashes[owner.Path]
+				if owner.Crease > 0 {
+					hash = scramble(hash+uint32(owner.Index)+uint32(owner.Part)<<24) | 1
+				}
+				tint := hue(hash)
+				if owner.Kind == scene.KindCap {
+					tint = capColour
+				}
 				if selected.Covers(owner.Item) {
 					tint = highlight
 					seen.Add(owner.Item, scene.Item{Path: owner.Path})
 				}
-				colour, surface = rgba(tint.Mul(c.brightness(&owner, x, y))), hashes[owner.Path]*uint32(len(owner.Corners)/3)
+				colour, surface = rgba(tint.Mul(c.brightness(&owner, x, y))), hash*uint32(len(owner.Corners)/3)
 			}
 		}
 		c.owners[i] = surface

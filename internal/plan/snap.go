@@ -1,0 +1,35 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/resolve"
+)
+
+// gatherSnap has the host list all that a snap may take, or that may hide it.
+func (p *Plan) gatherSnap() {
+	if spot := p.Around(p.Points[0], math.Ceil(p.Radius)+1); !spot.Empty() {
+		p.narrower.Gather(p.stage, &p.Aperture, &p.Filter, spot, slices.Contains(p.Snapping.Kinds, resolve.SnapCentre))
+	}
+}
+
+// encodeSnap reads back the engine's buffers that it has reached. Without any, a snap needs no device.
+func (p *Plan) encodeSnap() error {
+	for i := range p.narrower.Records {
+		if b := p.narrower.Records[i].Set.Part.Buffer; b != nil {
+			if err := p.fetcher.Fetch(&p.Script, p.gpu, b); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Plan) readSnap(words []uint32) {
+	p.Answer.Records = p.narrower.Records
+	for _, found := range p.narrower.Primitives {
+		p.Answer.Spans = resolve.Extend(p.Answer.Spans, found.Record, found.Position, 1)
+	}
+	p.readFetches(words)
+}

@@ -1,0 +1,95 @@
+package reference
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/scene"
+)
+
+// Which triangles make a feature, and where planes cut a mesh, are taken from package scene, whose own
+// tests check them. What queries do with those is worked out here.
+
+// certain is for calls that cannot fail, as they are on a mesh that is in a scene and under a valid query.
+func certain[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// featuresOf returns those of a mesh in some place, from a scene of its own that no edit reaches.
+func featuresOf(m *scene.Mesh, place mgl64.Mat4, crease float64, clip []mgl64.Vec4) (all []*scene.Feature) {
+	path := certain(scene.New().Add(scene.Spec{Mesh: m, Transform: place})).Paths()[0]
+	for item := range certain(path.Features(crease, clip...)).All() {
+		if item.Cut == (clip != nil) {
+			all = append(all, certain(item.Feature(clip...)))
+		}
+	}
+	return all
+}
+
+// primitivesOf cuts a feature into primitives, given the vertex of each of its points.
+func primitivesOf(f *scene.Feature, vertices []int) (all []primitive) {
+	n, step := arity(f.Kind), arity(f.Kind)
+	if f.Kind == scene.KindEdge {
+		step = 1
+	}
+	for first := 0; first+n <= len(vertices); first += step {
+		next := primitive{index: f.Index}
+		for i := range n {
+			next.vertices[i] = uint32(vertices[first+i])
+		}
+		all = append(all, next)
+	}
+	return all
+}
+
+// features returns the primitives of one kind under a crease angle.
+func (p *part) features(kind scene.Kind, crease float64) (all []primitive) {
+	if p.derived[crease] == nil {
+		p.derived[crease] = featuresOf(p.mesh, mgl64.Ident4(), crease, nil)
+	}
+	drawn := p.drawn(false)
+	for _, f := range p.derived[crease] {
+		if f.Part != p.number || f.Kind != kind {
+			continue
+		}
+		for i, next := range primitivesOf(f, f.Slots) {
+			if kind == scene.KindFace {
+				next.element = drawn[f.Triangles[i]].element
+			}
+			all = append(all, next)
+		}
+	}
+	return all
+}
+
+// partsOf returns those of an object, and then a part for the cut of each that has one.
+func (s *search) partsOf(o *object) []*part {
+	if !s.Caps || len(s.Clip) == 0 || o.Unclipped || o.ByView {
+		return o.parts
+	}
+	if s.cuts[o] != nil {
+		return s.cuts[o]
+	}
+	parts, back := o.parts[:len(o.parts):len(o.parts)], o.Transform.Inv()
+	cuts, vertices := map[int]*part{}, map[*part]map[mgl64.Vec3]int{}
+	for _, f := range featuresOf(o.Mesh, o.Transform, s.crease(), s.Clip) {
+		cut := cuts[f.Part]
+		if cut == nil {
+			cut = &part{mesh: o.Mesh, number: f.Part, lists: map[listKey]*list{}, cut: map[scene.Kind][]primitive{}, derived: map[float64][]*scene.Feature{}}
+			cut.Material = o.parts[f.Part].Material
+			cut.Material.Cutout, cuts[f.Part], vertices[cut], parts = nil, cut, map[mgl64.Vec3]int{}, append(parts, cut)
+		}
+		var own []int
+		for _, point := range f.Points {
+			if _, known := vertices[cut][point]; !known {
+				vertices[cut][point], cut.exact = len(cut.exact), append(cut.exact, back.Mat3().Mul3x1(point.Sub(o.Transform.Col(3).Vec3())))
+			}
+			own = append(own, vertices[cut][point])
+		}
+		cut.cut[f.Kind] = append(cut.cut[f.Kind], primitivesOf(f, own)...)
+	}
+	s.cuts[o] = parts
+	return parts
+}

@@ -1,0 +1,145 @@
+package reference
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/scene"
+)
+
+// holeStep is how short a stretch, in pixels, may be missed beside or through a face that has holes.
+const holeStep = 0.25
+
+// A hider is a triangle, kept to judge what it hides by geometry and not by pixels.
+type hider struct {
+	object       *object
+	part         *part
+	inner, outer polygon
+	frame        frame
+	plane        mgl64.Vec4 // which is positive behind it
+	size         float64
+	sure         bool // it is there, and has no holes
+}
+
+func (s *search) hiders() []hider {
+	if s.knownHiders != nil {
+		return s.knownHiders
+	}
+	s.knownHiders = []hider{}
+	for p := range s.nearby(true) {
+		if p.list.arity < 3 || p.there() == no {
+			continue
+		}
+		at, normal := p.whole[0].eye, p.normal.Normalize()
+		normal = normal.Mul(math.Copysign(1, normal.Dot(s.sight(at))))
+		s.knownHiders = append(s.knownHiders, hider{
+			p.object, p.list.part, slices.Clone(p.inner), slices.Clone(p.outer), p.outer.frame().grown(s.band), normal.Vec4(-normal.Dot(at)),
+			p.object.box.Max.Sub(p.object.box.Min).Len(), p.there() == yes && p.cutout() == nil && !s.ranged(),
+		})
+	}
+	return s.knownHiders
+}
+
+// shade returns the stretch from a to b, on the screen and from 0 to 1, that a hider covers.
+func (s *search) shade(h *hider, of *object, a, b *corner, l lean) span {
+	stretch, outline, spare := span{0, 1}, h.outer, s.band
+	keep := func(u, v float64) {
+		switch {
+		case u < 0 && v < 0:
+			stretch = noSpan
+		case u < 0:
+			stretch.lo = max(stretch.lo, u/(u-v))
+		case v < 0:
+			stretch.hi = min(stretch.hi, u/(u-v))
+		}
+	}
+	if l == strict {
+		outline, spare = h.inner, 1e-11
+	}
+	if len(outline) < 3 || l == strict && (!h.sure || outline.thickness() < s.band) || of.Overlay && !h.object.Overlay {
+		return noSpan
+	}
+	turn := 0.0
+	for i := range outline {
+		from, to := outline.side(i)
+		turn += cross(from.at.Sub(outline[0].at), to.at.Sub(outline[0].at))
+	}
+	for i := range outline {
+		if from, to := outline.side(i); gap(from.at, to.at) > 1e-9 {
+			side := to.at.Sub(from.at).Normalize().Mul(math.Copysign(1, turn))
+			keep(cross(side, a.at.Sub(from.at))+spare, cross(side, b.at.Sub(from.at))+spare)
+		}
+	}
+	behind := func(c *corner) float64 {
+		w := s.w.Dot(c.eye.Vec4(1))
+		margin := w / s.x.Vec3().Len() / 4000
+		if l == strict {
+			margin = 80*margin + 1e-5*(h.size+of.box.Max.Sub(of.box.Min).Len())
+		}
+		return (h.plane.Dot(c.eye.Vec4(1)) - margin) / w
+	}
+	if of.Overlay == h.object.Overlay {
+		keep(behind(a), behind(b))
+	}
+	if l == generous && !h.sure && stretch.lo <= stretch.hi && a != b {
+		return stretch.grown(holeStep / gap(a.at, b.at))
+	}
+	return stretch
+}
+
+// hidden reports whether the hiders that count cover all of a segment, or a point, of an object.
+func (s *search) hidden(of *object, a, b *corner, l lean, counts func(*hider) bool) bool {
+	var stretches []span
+	hiders, reach := s.hiders(), noFrame.with(a.at).with(b.at)
+	for i := range hiders {
+		if both := reach.within(hiders[i].frame); both.lo[0] <= both.hi[0] && both.lo[1] <= both.hi[1] && (counts == nil || counts(&hiders[i])) {
+			if stretch := s.shade(&hiders[i], of, a, b, l); stretch.lo <= stretch.hi {
+				stretches = append(stretches, stretch)
+			}
+		}
+	}
+	slices.SortFunc(stretches, func(p, q span) int { return cmp.Compare(p.lo, q.lo) })
+	covered := 0.0
+	for _, stretch := range stretches {
+		if stretch.lo <= covered {
+			covered = max(covered, stretch.hi)
+		}
+	}
+	return covered >= 1
+}
+
+// judgesEdges reports whether a visible region drops the edges that only their ends put in it.
+func (q *Query) judgesEdges() bool {
+	return q.Target == scene.TargetEdge || q.Target == scene.TargetAny && (q.ByPrimitive || q.Locate || q.Limit > 0)
+}
+
+// stays judges whether such a region keeps a piece that owns some pixels.
+func (p *piece) stays(pixels count) verdict {
+	const shortest, end, doubt = 2, 0.5, 0.05
+	s := p.s
+	if p.list.arity != 2 || !s.judgesEdges() {
+		return yes
+	}
+	own := func(h *hider) bool { return h.object == p.object && h.part == p.list.part }
+	drops := func(l lean, owned int, counts func(*hider) bool) bool {
+		seen := s.crop(p.left(l), s.region.bounds.grown(p.reach()+shortest))
+		if len(seen) != 2 {
+			return false
+		}
+		length := gap(seen[0].at, seen[1].at)
+		if judged := length + float64(l)*doubt; judged < shortest || float64(owned) >= judged*p.reach() {
+			return false
+		}
+		ahead, from, inset := seen[1].at.Sub(seen[0].at).Mul(1/length), seen[0].at, end+float64(l)*doubt
+		seen = s.keep(seen, func(c *corner) float64 { return (c.at.Sub(from).Dot(ahead) - inset) * s.w.Dot(c.eye.Vec4(1)) })
+		seen = s.keep(seen, func(c *corner) float64 { return (length - inset - c.at.Sub(from).Dot(ahead)) * s.w.Dot(c.eye.Vec4(1)) })
+		return s.hidden(p.object, &seen[0], &seen[1], l, counts)
+	}
+	if !drops(generous, pixels.least, nil) {
+		return yes
+	}
+	return decide(false, !drops(strict, pixels.most, own))
+}

@@ -1,0 +1,244 @@
+package reference
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// snapDoubt is how far, in pixels, the point of a snap may be from that of the reference.
+const snapDoubt = 0.01
+
+// An anchor is a point that a snap may take. Edges and faces have one every so often.
+type anchor struct {
+	element
+	eye    mgl64.Vec3 // where the snap lands
+	offset float64    // of where the cursor finds it
+	open   verdict    // whether that is within the radius, there, and not hidden
+}
+
+// A stroke is a segment in eye space, with what it belongs to.
+type stroke struct {
+	element
+	a, b mgl64.Vec3
+}
+
+func (k stroke) at(share float64) mgl64.Vec3 { return k.a.Add(k.b.Sub(k.a).Mul(share)) }
+
+// open judges a point of an element, and returns its offset.
+func (s *search) open(e element, eye mgl64.Vec3) (verdict, float64) {
+	c := corner{eye: eye, at: s.project(eye)}
+	offset := gap(c.at, s.region.centre)
+	v := decide(offset < s.region.radius-snapDoubt || offset < 1e-7, offset <= s.region.radius+snapDoubt)
+	v = min(v, decide(s.frame().grown(-snapDoubt).holds(c.at), s.frame().grown(snapDoubt).holds(c.at)), s.inRange(s.blurred(exactly(s.distance(eye)))))
+	if v == no {
+		return no, offset
+	}
+	v = min(v, judge(func(l lean) bool { return len(s.cut(polygon{c}, s.planesOf(e, l))) > 0 }))
+	return min(v, judge(func(l lean) bool { return !s.hidden(e.object, &c, &c, -l, nil) })), offset
+}
+
+// anchor notes a point that lands at eye, and that the cursor finds at another.
+func (a *Answer) anchor(kind renderer.Snap, e element, found, eye mgl64.Vec3, sure verdict) {
+	if v, offset := a.open(e, found); min(v, sure) != no {
+		a.anchors[kind] = append(a.anchors[kind], anchor{e, eye, offset, min(v, sure)})
+	}
+}
+
+// sample calls do with the point of a polygon's outline that is nearest the cursor, and with others along it.
+func (s *search) sample(p polygon, do func(mgl64.Vec3)) {
+	const samples = 12
+	p = slices.Clone(s.crop(p, s.region.bounds))
+	for i := range p {
+		from, to := p.side(i)
+		for n := -1; n <= samples; n++ {
+			share := float64(n) / samples
+			if n < 0 {
+				share = along(s.region.centre, from.at, to.at)
+			}
+			u, v := share*s.w.Dot(from.eye.Vec4(1)), (1-share)*s.w.Dot(to.eye.Vec4(1))
+			do(from.eye.Add(to.eye.Sub(from.eye).Mul(u / (u + v))))
+		}
+	}
+}
+
+// findAnchors tries every element of the scene.
+func (a *Answer) findAnchors() {
+	a.anchors = map[renderer.Snap][]anchor{}
+	a.hiders()
+	var strokes []stroke
+	from := a.toEye.Mul4x1(a.From.Vec4(1)).Vec3()
+	for p := range a.nearby(false) {
+		switch at := p.whole[0].eye; p.list.arity {
+		case 1:
+			a.anchor(renderer.SnapCorner, p.element, at, at, yes)
+		case 2:
+			k := stroke{p.element, at, p.whole[1].eye}
+			strokes = append(strokes, k)
+			a.anchorStroke(k, p.outer, from)
+		default:
+			a.anchorFace(p, from)
+		}
+	}
+	for i, k := range strokes {
+		for _, other := range strokes[:i] {
+			a.anchorCrossing(k, other)
+		}
+	}
+	for i := range a.picker.objects {
+		a.anchorChains(&a.picker.objects[i])
+	}
+}
+
+func (a *Answer) anchorStroke(k stroke, left polygon, from mgl64.Vec3) {
+	a.sample(left, func(at mgl64.Vec3) { a.anchor(renderer.SnapEdge, k.element, at, at, yes) })
+	if k.list.crease == 0 {
+		a.anchor(renderer.SnapMidpoint, k.element, k.at(0.5), k.at(0.5), yes)
+	}
+	share := from.Sub(k.a).Dot(k.b.Sub(k.a)) / k.b.Sub(k.a).LenSqr()
+	a.anchor(renderer.SnapPerpendicular, k.element, k.at(share), k.at(share), decide(share > 0 && share < 1, math.Abs(share-0.5) < 0.501))
+}
+
+func (a *Answer) anchorFace(p *piece, from mgl64.Vec3) {
+	sure, normal := p.there(), p.normal.Normalize()
+	if p.cutout() != nil {
+		sure = min(sure, maybe)
+	}
+	a.sample(p.outer, func(at mgl64.Vec3) { a.anchor(renderer.SnapFace, p.element, at, at, sure) })
+	if at := a.unproject(a.region.centre, a.depth(a.depthOn(p.whole[0].eye, normal, a.region.centre))); p.outer.off(a.region.centre) < 0 {
+		a.anchor(renderer.SnapFace, p.element, at, at, sure)
+	}
+	foot := from.Add(normal.Mul(normal.Dot(p.whole[0].eye.Sub(from))))
+	a.anchor(renderer.SnapPerpendicular, p.element, foot, foot, min(sure, decide(p.whole.gapTo(foot) < 1e-12, p.whole.gapTo(foot) < 1e-6)))
+}
+
+func (a *Answer) anchorCrossing(k, other stroke) {
+	u, v := k.b.Sub(k.a), other.b.Sub(other.a)
+	normal := u.Cross(v)
+	share := other.a.Sub(k.a).Cross(v).Dot(normal) / normal.LenSqr()
+	at := k.at(share)
+	miss := polygon{{eye: other.a}, {eye: other.b}}.gapTo(at) + polygon{{eye: k.a}, {eye: k.b}}.gapTo(at)
+	inside := share > 0.01 && share < 0.99 && normal.Len() > 0.01*u.Len()*v.Len()
+	if size := k.object.box.Max.Sub(k.object.box.Min).Len() + other.object.box.Max.Sub(other.object.box.Min).Len(); miss < 1e-5*size {
+		alike := k.object.Overlay == other.object.Overlay && k.object.Unclipped == other.object.Unclipped
+		a.anchor(renderer.SnapIntersection, k.element, at, at, decide(inside && alike && miss < 1e-9*size, true))
+		a.anchor(renderer.SnapIntersection, other.element, at, at, maybe)
+	}
+}
+
+// anchorChains finds the midpoints and centres of an object's edges, which it measures before they are placed.
+func (a *Answer) anchorChains(o *object) {
+	for _, part := range a.partsOf(o) {
+		if a.creaseOf(part, scene.KindEdge) == 0 || !a.mayPick(o) || a.SkipTranslucent && part.Material.Translucent {
+			continue
+		}
+		l := a.list(part, scene.KindEdge)
+		p := a.pieceOf(o, l, true)
+		toEye := func(v mgl64.Vec3) mgl64.Vec3 { return p.toEye.Mul4x1(v.Vec4(1)).Vec3() }
+		for index := 0; len(l.withIndex(index)) > 0; index++ {
+			e, points := element{o, l, index}, []mgl64.Vec3{l.position(l.withIndex(index)[0].vertices[0])}
+			for _, segment := range l.withIndex(index) {
+				points = append(points, l.position(segment.vertices[1]))
+			}
+			if points[0] != points[len(points)-1] {
+				a.anchor(renderer.SnapMidpoint, e, toEye(halfway(points)), toEye(halfway(points)), yes)
+			}
+			centre, round := circleThrough(points)
+			if round == no {
+				continue
+			}
+			inside := decide(points[0] == points[len(points)-1], true) // an arc's may be outside the part's box
+			a.anchor(renderer.SnapCentre, e, toEye(centre), toEye(centre), min(round, inside))
+			for i, to := range points[1:] {
+				for _, l := range []lean{strict, generous} {
+					rim := a.cut(polygon{{eye: toEye(points[i]), at: a.project(toEye(points[i]))}, {eye: toEye(to), at: a.project(toEye(to))}}, a.planesOf(e, l))
+					a.sample(rim, func(at mgl64.Vec3) { a.anchor(renderer.SnapCentre, e, at, toEye(centre), round) })
+				}
+			}
+		}
+	}
+}
+
+func halfway(points []mgl64.Vec3) mgl64.Vec3 {
+	lengths := []float64{0}
+	for i, p := range points[1:] {
+		lengths = append(lengths, lengths[i]+p.Sub(points[i]).Len())
+	}
+	half := lengths[len(points)-1] / 2
+	i, _ := slices.BinarySearch(lengths[1:], half)
+	return stroke{a: points[i], b: points[i+1]}.at((half - lengths[i]) / (lengths[i+1] - lengths[i]))
+}
+
+// circleThrough returns the centre of the circle through three of some points, and judges whether all are on it.
+func circleThrough(points []mgl64.Vec3) (mgl64.Vec3, verdict) {
+	if len(points) < 4 {
+		return mgl64.Vec3{}, no
+	}
+	u, v := points[len(points)/3].Sub(points[0]), points[2*len(points)/3].Sub(points[0])
+	normal := u.Cross(v)
+	centre := points[0].Add(v.Mul(u.LenSqr()).Sub(u.Mul(v.LenSqr())).Cross(normal).Mul(0.5 / normal.LenSqr()))
+	radius, stray := centre.Sub(points[0]).Len(), 0.0
+	for _, p := range points {
+		stray = max(stray, math.Abs(p.Sub(centre).Len()-radius), math.Abs(p.Sub(centre).Dot(normal.Normalize())))
+	}
+	return centre, decide(stray < 1e-5*radius && radius < 3*u.Len(), stray < 1e-2*radius)
+}
+
+// checkSnap checks that no anchor should have won, and that the hit is one.
+func (a *Answer) checkSnap(hits []renderer.Hit) error {
+	var h renderer.Hit
+	if len(hits) > 0 {
+		h = hits[0]
+	}
+	for _, kind := range a.Snap {
+		offset := infinity
+		if kind == h.Snap {
+			var err error
+			if offset, err = a.matchAnchor(&h); err != nil {
+				return fmt.Errorf("%v on %v: %w", kind, h.Item(), err)
+			}
+		}
+		for _, other := range a.anchors[kind] {
+			if other.open == yes && other.offset < offset-snapDoubt {
+				return fmt.Errorf("the %v of %v, %.4g pixels off, beats the %v of %v", kind, other.element, other.offset, h.Snap, h.Item())
+			}
+		}
+		if kind == h.Snap {
+			return nil
+		}
+	}
+	if len(hits) > 0 {
+		return fmt.Errorf("%v was not asked for", h.Snap)
+	}
+	return nil
+}
+
+// matchAnchor returns the least offset at which the cursor can have found a hit.
+func (a *Answer) matchAnchor(h *renderer.Hit) (offset float64, err error) {
+	e, err := a.identify(h)
+	if err != nil {
+		return 0, err
+	}
+	eye, anchors := a.eyeOf(h), a.anchors[h.Snap]
+	if h.Snap == renderer.SnapEdge || h.Snap == renderer.SnapFace {
+		open, off := a.open(e, eye)
+		anchors = []anchor{{e, eye, off, open}}
+	}
+	if offset = infinity; h.Snap != renderer.SnapCentre {
+		_, err = a.locate(e, h)
+	}
+	for _, own := range anchors {
+		if own.element == e && own.open != no && own.eye.Sub(eye).Len() <= 1e-4*e.object.box.Max.Sub(e.object.box.Min).Len()+1e-7 {
+			offset = min(offset, own.offset)
+		}
+	}
+	if err == nil && offset == infinity {
+		err = fmt.Errorf("%v is no such point, or is hidden or out of reach", h.Position)
+	}
+	return offset, err
+}

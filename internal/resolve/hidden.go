@@ -1,0 +1,58 @@
+package resolve
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/parallel"
+	"github.com/vkpick/vkpick/internal/spatial"
+)
+
+// dropHiddenEdges drops the edges and lines that own pixels only because their hidden ends touch what is
+// visible. No rasteriser can tell those, as such a pixel is beside the surface, or within its veil.
+func (a *assembler) dropHiddenEdges() {
+	const grain = 1 << 10
+	isEdge := func(s Span) bool { return a.list[s.Record].Mark && a.list[s.Record].Set.Arity == 2 }
+	if !slices.ContainsFunc(a.found, isEdge) {
+		return
+	}
+	surfaces := sync.OnceValue(func() *occluders { return newOccluders(&a.Locator, a.q, a.list) })
+	kept := make([][]Span, (len(a.found)+grain-1)/grain)
+	parallel.Ranges(len(a.found), grain, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			s, to := a.found[i], &kept[i/grain]
+			if !isEdge(s) {
+				*to = append(*to, s)
+				continue
+			}
+			*to = appendKept(*to, a.found[i:i+1], func(at uint32) bool { return a.shows(surfaces, &a.list[s.Record], at, s.Pixels) })
+		}
+	})
+	a.found = slices.Concat(kept...)
+}
+
+// shows reports whether an edge is too short to judge, owns half the pixels of its length in the region's
+// bounds, or has a point there that is not hidden and not at an end.
+func (a *assembler) shows(surfaces func() *occluders, r *cull.Record, position, pixels uint32) bool {
+	const shortest, end = 2, 0.5 // pixels
+	var p Place
+	var f spatial.Facet
+	if p.Set(r, position); !a.cut(&f, &p) || !a.within(&f, a.Bounds.Grown(r.HalfWidth()+shortest)) {
+		return true
+	}
+	from, to := spatial.Blend(&p.Corners, f.Points()[0]), spatial.Blend(&p.Corners, f.Points()[len(f.Points())-1])
+	x0, y0, _ := a.Lens.Pixel(from)
+	x1, y1, _ := a.Lens.Pixel(to)
+	length := math.Hypot(x1-x0, y1-y0)
+	if !(length >= shortest) || float64(pixels) >= length*r.HalfWidth() {
+		return true
+	}
+	inset := func(p, q spatial.Vec) spatial.Vec {
+		u, v := end*a.Lens.W.At(p), (length-end)*a.Lens.W.At(q)
+		return p.Add(q.Sub(p).Mul(u / (u + v)))
+	}
+	_, seen := surfaces().firstSeen(r, inset(from, to), inset(to, from), func(float64) bool { return true })
+	return seen
+}

@@ -1,0 +1,178 @@
+package resolve
+
+import (
+	"math"
+
+	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// occluders are some surfaces that may hide a point. They judge in float64, without pixels.
+type occluders struct {
+	*Locator
+	rules    *Rules
+	surfaces []surface
+	tree     spatial.Tree // over the surfaces, in eye space
+	overlay  bool         // whether any is in the overlay
+}
+
+// A surface is the triangles of one part of an object.
+type surface struct {
+	cull.Record
+	fromEye    spatial.Affine
+	invertible bool
+}
+
+// newOccluders takes the triangles of each part that has a record, even one of only its edges.
+func newOccluders(l *Locator, rules *Rules, records []cull.Record) *occluders {
+	o := &occluders{Locator: l, rules: rules}
+	var boxes []spatial.Box
+	for i := range records {
+		r := &records[i]
+		if r.Set.Part.Drawn.Arity != 3 || i > 0 && records[i-1].Set.Part == r.Set.Part && records[i-1].Ref == r.Ref {
+			continue
+		}
+		s, bounds := surface{Record: *r}, r.Set.Part.Box.Bounds()
+		s.Set, bounds = r.Set.Part.Drawn, bounds.Mapped(&r.ToEye)
+		s.fromEye, s.invertible = r.ToEye.Inverse()
+		o.surfaces, boxes, o.overlay = append(o.surfaces, s), append(boxes, bounds.Box(spatial.Vec{})), o.overlay || r.Overlay
+	}
+	o.tree = spatial.TreeOf(boxes)
+	return o
+}
+
+// noise returns how far rounding in its file may have moved a record's geometry, along a unit vector in eye space.
+func noise(r *cull.Record, along spatial.Vec) float64 {
+	const float32Error = 0x1p-21
+	box := r.Set.Part.Box.Bounds()
+	slope := spatial.RowOf(along.Vec4(0)).After(&r.ToEye)
+	return float32Error * slope.Reach(max(-box.Min[0], box.Max[0]), max(-box.Min[1], box.Max[1]), max(-box.Min[2], box.Max[2]))
+}
+
+// pixelSize returns the width of a pixel at a point.
+func (l *Locator) pixelSize(p spatial.Vec) float64 { return l.Lens.W.At(p) / l.Lens.X.Normal().Len() }
+
+// A shadow is the space that one triangle hides: where none of its planes is negative.
+type shadow struct {
+	// The first three planes are in proportion to the weights of the corners.
+	planes [4 + 2 + stage.MaxPlanes]spatial.Row
+	count  int
+	// partial says that a cutout or the range of distances may leave holes in it.
+	partial bool
+}
+
+// cast sets the shadow of a triangle on a record's geometry, and reports whether that hides a point of it.
+func (o *occluders) cast(s *shadow, triangle *Place, of *cull.Record, p spatial.Vec) bool {
+	// A line of sight through an edge that two triangles share must meet one.
+	const overlap = 1e-10
+	c, r := &triangle.Corners, triangle.Record
+	var sum spatial.Row
+	for i := range c {
+		s.planes[i] = o.sightPlane(c[(i+1)%3], c[(i+2)%3])
+		sum = sum.Plus(1, s.planes[i])
+	}
+	area := s.planes[0].At(c[0])
+	for i := range c {
+		if s.planes[i] = s.planes[i].Plus(overlap, sum).Times(1 / area); !(s.planes[i].At(p) >= 0) || area == 0 {
+			return false
+		}
+	}
+	away := spatial.Unit(c[1].Sub(c[0]).Cross(c[2].Sub(c[0])))
+	back := away.Dot(o.Lens.Sight(c[0])) > 0
+	if back != r.Mirrored && o.rules.OneSided(&r.Piece) {
+		return false
+	}
+	if !back {
+		away = away.Mul(-1)
+	}
+	if s.count = 3; r.Overlay == of.Overlay {
+		// What lies on the triangle, within rounding, is not behind it.
+		s.planes[3], s.count = spatial.RowOf(away.Vec4(-away.Dot(c[0])-noise(r, away)-noise(of, away)-o.pixelSize(p)/1000)), 4
+	}
+	for _, plane := range o.planesOf(triangle) {
+		s.planes[s.count] = s.planes[0].Times(plane.At(c[0])).Plus(plane.At(c[1]), s.planes[1]).Plus(plane.At(c[2]), s.planes[2])
+		s.count++
+	}
+	for _, plane := range s.planes[3:s.count] {
+		if plane.At(p) < 0 {
+			return false
+		}
+	}
+	triangle.Weights = spatial.Vec{s.planes[0].At(p), s.planes[1].At(p), s.planes[2].At(p)}
+	triangle.Weights = triangle.Weights.Mul(1 / triangle.Weights.Dot(spatial.Vec{1, 1, 1}))
+	s.partial = r.Cutout() != nil || min(c[0][2], c[1][2], c[2][2]) < o.rules.Near || !o.rules.inRange(c[0]) || !o.rules.inRange(c[1]) || !o.rules.inRange(c[2])
+	return triangle.solid() && o.rules.inRange(triangle.Eye())
+}
+
+// sightPlane returns the plane that holds the lines of sight to two points.
+func (l *Locator) sightPlane(a, b spatial.Vec) spatial.Row {
+	normal := l.Lens.Sight(a).Cross(b.Sub(a))
+	return spatial.RowOf(normal.Vec4(-normal.Dot(a.Sub(l.Lens.Sight(a)))))
+}
+
+// hides reports whether anything hides a point of a record's geometry, and sets the shadow that it is in.
+func (o *occluders) hides(s *shadow, of *cull.Record, p spatial.Vec) bool {
+	direction, from, to := o.Lens.Sight(p), -1.0, 0.0
+	if o.Lens.Ortho {
+		from = math.Inf(-1)
+	}
+	if o.overlay && !of.Overlay {
+		to = math.Inf(1)
+	}
+	ray := spatial.NewRay(p, direction, from, to)
+	var triangle Place
+	for i := range o.tree.Search(ray.Meets) {
+		f := &o.surfaces[i]
+		if of.Overlay && !f.Overlay {
+			continue
+		}
+		local := spatial.NewRay(f.fromEye.Point(p), f.fromEye.Direction(direction), from, to)
+		for prim := range f.Set.Clusters().Search(func(b *spatial.Box) bool { return !f.invertible || local.Meets(b) }) {
+			if triangle.SetPrim(&f.Record, prim); o.cast(s, &triangle, of, p) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// firstSeen returns how much of the way from a to b is hidden at the start, and whether the rest is not empty.
+// Both must be in view. A point is seen only if there, given its share of the way, says that it exists.
+func (o *occluders) firstSeen(of *cull.Record, a, b spatial.Vec, there func(share float64) bool) (share float64, seen bool) {
+	const fine, coarse = 1e-4, 0.25 // pixels
+	ax, ay, _ := o.Lens.Pixel(a)
+	bx, by, _ := o.Lens.Pixel(b)
+	var s shadow
+	open := func(share float64) bool {
+		s.partial = true
+		return there(share) && !o.hides(&s, of, a.Add(b.Sub(a).Mul(share)))
+	}
+	// The end of a whole shadow is known. That of anything else is stepped over, and then found by bisection.
+	pixel, shut := 1/math.Hypot(bx-ax, by-ay), 0.0
+	for !open(share) {
+		if !(share < 1) {
+			return 0, false
+		}
+		if s.partial {
+			shut, share = share, min(share+coarse*pixel, 1)
+			continue
+		}
+		exit := 1.0
+		for _, plane := range s.planes[:s.count] {
+			if u, v := plane.At(a), plane.At(b); v < u {
+				exit = min(exit, u/(u-v))
+			}
+		}
+		share = min(max(share, exit)+fine*pixel, 1)
+		shut = share
+	}
+	for share-shut > fine*pixel {
+		if middle := (shut + share) / 2; open(middle) {
+			share = middle
+		} else {
+			shut = middle
+		}
+	}
+	return share, true
+}

@@ -1,0 +1,70 @@
+package spatial
+
+import "math"
+
+// Crosses reports whether a plane may pass through some bounds, which must not be empty.
+func (r Row) Crosses(b *Bounds) bool {
+	const rounding = 1 + 1e-9
+	return math.Abs(r.At(b.Centre())) <= rounding*r.Reach(b.Max.Sub(b.Min).Mul(0.5).Elem())
+}
+
+// Meets reports whether two boxes share a point.
+func (b *Box) Meets(c *Box) bool {
+	return b.Min[0] <= c.Max[0] && c.Min[0] <= b.Max[0] && b.Min[1] <= c.Max[1] && c.Min[1] <= b.Max[1] && b.Min[2] <= c.Max[2] && c.Min[2] <= b.Max[2]
+}
+
+// A Ray is the points origin + t·direction for a range of t, in the form that is quickest to test against boxes.
+type Ray struct {
+	origin, inverse Vec
+	from, to        float64
+	slack           float64 // by which boxes are grown
+}
+
+// NewRay makes one. Either end of the range may be infinite.
+func NewRay(origin, direction Vec, from, to float64) Ray {
+	r := Ray{origin: origin, from: from, to: to, slack: 1e-9 * (origin.Len() + direction.Len())}
+	for i, d := range direction {
+		r.inverse[i] = 1 / (d + math.Copysign(1e-100, d))
+	}
+	return r
+}
+
+// Meets reports whether the ray may pass through a box.
+func (r *Ray) Meets(b *Box) bool {
+	from, to := r.from, r.to
+	for i := range 3 {
+		in, out := (float64(b.Min[i])-r.slack-r.origin[i])*r.inverse[i], (float64(b.Max[i])+r.slack-r.origin[i])*r.inverse[i]
+		if in > out {
+			in, out = out, in
+		}
+		if in > from {
+			from = in
+		}
+		if out < to {
+			to = out
+		}
+	}
+	return from <= to
+}
+
+// boxList is some boxes as Items.
+type boxList []Box
+
+func (l boxList) Centre(item uint32) (x, y, z float32) { return l[item].Centre().Elem() }
+
+func (l boxList) Box(items []uint32) Box {
+	all := EmptyBox()
+	for _, item := range items {
+		all.Join(&l[item])
+	}
+	return all
+}
+
+// TreeOf returns a hierarchy over some boxes, with one in each leaf.
+func TreeOf(boxes []Box) Tree {
+	all := EmptyBox()
+	for i := range boxes {
+		all.Join(&boxes[i])
+	}
+	return Build(len(boxes), 1, all, boxList(boxes))
+}

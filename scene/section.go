@@ -1,0 +1,64 @@
+package scene
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// A Section is where one plane cuts one part of an object, in the world.
+type Section struct {
+	// Cap names it as a hit does. Its Index is the plane's place in the list.
+	Cap Item
+	// Outlines holds polylines. One that is closed ends with its first point. Seen from the side that is
+	// removed, one round a solid runs anticlockwise, and one round a hole clockwise.
+	Outlines [][]mgl64.Vec3
+	// Triangles fill what is cut of closed solids, with their fronts to that side, and Area is theirs.
+	// An open mesh has none.
+	Triangles [][3]mgl64.Vec3
+	Area      float64
+}
+
+// Sections returns where planes, as in a query's Clip, cut what is shown at or below the path.
+func (p Path) Sections(clip ...mgl64.Vec4) (all []Section, err error) {
+	section, err := p.sectionOf(clip)
+	if err != nil {
+		return nil, err
+	}
+	err = p.Node().scene.eachShown(p.step().occurrence, stage.Ref(p).Instance(), func(placed *stage.Placement, instance int, _ uint64) {
+		for _, part := range section.Cut(&placed.State, instance).Parts() {
+			world := placed.Transform(instance)
+			all = appendSections(all, Path(stage.NewRef(placed.Tag, instance)), part, new(world.Shifted(part.Origin)))
+		}
+	})
+	return all, err
+}
+
+func appendSections(all []Section, path Path, cut *geom.Part, world *spatial.Affine) []Section {
+	points := func(vertices []uint32) (in []mgl64.Vec3) {
+		for _, v := range vertices {
+			in = append(in, world.Point(cut.At(v)))
+		}
+		if world.Mirrors() {
+			slices.Reverse(in)
+		}
+		return in
+	}
+	triangle := 0
+	for i, line := range cut.Cut.Outlines {
+		if i == 0 || line.Plane != cut.Cut.Outlines[i-1].Plane {
+			all = append(all, Section{Cap: Item{Path: path, Part: cut.Cut.Part, Kind: KindCap, Index: line.Plane, Cut: true}})
+		}
+		s := &all[len(all)-1]
+		s.Outlines = append(s.Outlines, points(line.Vertices))
+		for ; triangle < cut.Elements && int(cut.Numbers[triangle]) == line.Plane; triangle++ {
+			t := [3]mgl64.Vec3(points(cut.Indices[3*triangle : 3*triangle+3]))
+			s.Triangles, s.Area = append(s.Triangles, t), s.Area+t[1].Sub(t[0]).Cross(t[2].Sub(t[0])).Len()/2
+		}
+	}
+	return all
+}
