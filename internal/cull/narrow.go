@@ -69,17 +69,6 @@ func (n *Narrower) Narrow(st *stage.Stage, a *aperture.Aperture, f *Filter, spot
 	return n.walk(st, a, f, spots, budget{t.HostSteps * (len(spots) + 7) / 8, t.HostPrimitives * (len(spots) + 31) / 32}, gathering{})
 }
 
-// A gathering says how a walk for a snap differs.
-type gathering struct {
-	exact   bool // the host will judge what is hidden, and no veil
-	centres bool // those of arcs are listed too, as points of their features
-}
-
-// Gather lists all that may be seen in a rectangle, at any cost, and all of each engine's buffer that it reaches.
-func (n *Narrower) Gather(st *stage.Stage, a *aperture.Aperture, f *Filter, spot image.Rectangle, centres bool) {
-	n.walk(st, a, f, []image.Rectangle{spot}, budget{math.MaxInt, math.MaxInt}, gathering{true, centres})
-}
-
 func (n *Narrower) walk(st *stage.Stage, a *aperture.Aperture, f *Filter, spots []image.Rectangle, left budget, g gathering) bool {
 	n.Reset()
 	n.aperture, n.bare = a, false
@@ -151,6 +140,8 @@ type walker struct {
 	finds          []find
 	bare           bool
 	gathering
+	shadows  shadowTree // of a gathering
+	litFinds []litFind
 
 	centre spatial.Point
 	radius float64 // of the square round the centre that holds the spot's pixel centres
@@ -188,6 +179,9 @@ func (w *walker) walkSpots(spots []image.Rectangle) {
 		f := spatial.RectOf(spot).Grown(-0.5)
 		w.focus, w.centre, w.radius = f, spatial.Point{X: (f.X0 + f.X1) / 2, Y: (f.Y0 + f.Y1) / 2}, max(f.X1-f.X0, f.Y1-f.Y0)/2
 		w.sure, w.wall = math.Inf(-1), math.Inf(1)
+		if w.exact {
+			w.shadows.reset(w.cursor.X-w.centre.X, w.cursor.Y-w.centre.Y, w.reach)
+		}
 		from := len(w.finds)
 		for _, w.index = range w.stage.Indexes() {
 			toEye := w.Lens.ToEye.Shifted(w.index.Origin)
@@ -198,6 +192,9 @@ func (w *walker) walkSpots(spots []image.Rectangle) {
 			if w.placement, w.unclipped = p, p.Unclipped; !w.exhausted() {
 				w.object(instance)
 			}
+		}
+		if w.exact {
+			w.dropShadowed()
 		}
 		w.bare = w.bare || math.IsInf(w.sure, -1)
 		// Drop what nearer primitives came to hide after it was found.
@@ -231,7 +228,7 @@ func (w *walker) entry(s *space, node uint32) float64 {
 
 // follow visits a subtree that the line of sight enters at z.
 func (w *walker) follow(l level, t *spatial.Tree, sub spatial.Subtree, z float64) {
-	if z > math.MaxFloat64 || z > w.wall && w.canHide(l) || w.exhausted() {
+	if z > math.MaxFloat64 || w.exhausted() || w.canHide(l) && (z > w.wall || w.exact && w.shadowed(&w.spaces[l], sub.Node)) {
 		return
 	}
 	if t.IsLeaf(sub) {

@@ -19,6 +19,9 @@ type edge struct{ dx, dy, at float64 }
 
 func edgeOf(a, b *corner) edge { return edge{a.y*b.w - b.y*a.w, b.x*a.w - a.x*b.w, a.x*b.y - b.x*a.y} }
 
+// of returns the function at a corner, times its w.
+func (e edge) of(c *corner) float64 { return e.dx*c.x + e.dy*c.y + e.at*c.w }
+
 // gain returns the most that the function changes over a pixel in x plus one in y.
 func (e edge) gain() float64 { return math.Abs(e.dx) + math.Abs(e.dy) }
 
@@ -53,7 +56,11 @@ func (w *walker) sift(leaf spatial.Subtree) {
 		for i, p := range vertices[:set.Arity] {
 			corners[i].z = s.Z.At(spatial.Widen(p))
 		}
-		w.try(corners[:set.Arity], position, &v)
+		if w.exact {
+			w.gather(corners[:set.Arity], position, &v)
+		} else {
+			w.try(corners[:set.Arity], position, &v)
+		}
 	}
 }
 
@@ -64,10 +71,21 @@ func (w *walker) takeUnseen(leaf spatial.Subtree) {
 		return
 	}
 	for position := leaf.First; position < leaf.End; position++ {
-		f := w.current
-		f.number, f.position, f.nearest = f.number+uint64(position), position, math.Inf(1)
-		w.finds = append(w.finds, f)
+		w.take(position, math.Inf(1), false)
 	}
+}
+
+// take lists a primitive of the current piece.
+func (w *walker) take(position uint32, nearest float64, vast bool) {
+	f := w.current
+	f.number, f.position, f.nearest, f.vast = f.number+uint64(position), position, nearest, vast
+	w.finds = append(w.finds, f)
+	w.spent.finds++
+}
+
+// opaque reports whether the primitives of a leaf hide all that is behind them.
+func (w *walker) opaque(leaf *sight) bool {
+	return !w.current.piece.Mark && w.current.piece.Cutout() == nil && (leaf.whole || !w.Cuts())
 }
 
 // sign returns 1 for a negative number.
@@ -104,36 +122,44 @@ func (w *walker) try(corners []corner, position uint32, leaf *sight) {
 			return
 		}
 	}
-	if hides && least > w.sure && !w.current.piece.Mark && w.current.piece.Cutout() == nil && w.between(least, most) && (leaf.whole || !w.Cuts()) {
+	if hides && least > w.sure && w.opaque(leaf) && w.between(least, most) {
 		w.raiseWall(least - w.epsilon(least))
 	}
 	if nearest += w.epsilon(nearest); !hides {
 		nearest = math.Inf(1)
 	}
 	if nearest >= w.sure {
-		f := w.current
-		f.number, f.position, f.nearest, f.vast = f.number+uint64(position), position, nearest, vast && len(corners) == 3
-		w.finds = append(w.finds, f)
-		w.spent.finds++
+		w.take(position, nearest, vast && len(corners) == 3)
 	}
+}
+
+// functionsOf returns a triangle's edges, which are positive inside it, and its depth.
+// It reports false if the triangle is culled or misses the spot.
+func (w *walker) functionsOf(c *[3]corner) (edges [3]edge, depth edge, meets bool) {
+	edges = [3]edge{edgeOf(&c[1], &c[2]), edgeOf(&c[2], &c[0]), edgeOf(&c[0], &c[1])}
+	area := edges[0].at*c[0].w + edges[1].at*c[1].w + edges[2].at*c[2].w
+	if area == 0 || area*w.backSign > 0 {
+		return edges, depth, false
+	}
+	for i, e := range edges {
+		e = edge{e.dx / area, e.dy / area, e.at / area}
+		if e.at < -w.spaces[clusters].margin*e.gain() {
+			return edges, depth, false
+		}
+		edges[i], depth = e, edge{depth.dx + e.dx*c[i].z, depth.dy + e.dy*c[i].z, depth.at + e.at*c[i].z}
+	}
+	return edges, depth, true
 }
 
 // depthsOf reports whether a triangle may cover a pixel of the spot, and bounds its depth there.
 // The least is minus infinity unless the device is sure to draw it over all of the spot.
 func (w *walker) depthsOf(c *[3]corner) (least, most float64, meets bool) {
-	edges := [3]edge{edgeOf(&c[1], &c[2]), edgeOf(&c[2], &c[0]), edgeOf(&c[0], &c[1])}
-	area := edges[0].at*c[0].w + edges[1].at*c[1].w + edges[2].at*c[2].w
-	if area == 0 || area*w.backSign > 0 {
+	edges, depth, meets := w.functionsOf(c)
+	if !meets {
 		return 0, 0, false
 	}
-	var depth edge
 	inset, size, inverseW, margin := math.Inf(1), 0.0, 0.0, w.spaces[clusters].margin
 	for i, e := range edges {
-		e = edge{e.dx / area, e.dy / area, e.at / area}
-		if e.at < -margin*e.gain() {
-			return 0, 0, false
-		}
-		depth = edge{depth.dx + e.dx*c[i].z, depth.dy + e.dy*c[i].z, depth.at + e.at*c[i].z}
 		inset, size, inverseW = min(inset, e.at/e.gain()), size+math.Abs(c[i].x)+math.Abs(c[i].y), inverseW+e.at
 	}
 	// The device clips large triangles in float32, which moves their edges further.

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"math"
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/resolve"
@@ -9,9 +8,7 @@ import (
 
 // gatherSnap has the host list all that a snap may take, or that may hide it.
 func (p *Plan) gatherSnap() {
-	if spot := p.Around(p.Points[0], math.Ceil(p.Radius)+1); !spot.Empty() {
-		p.narrower.Gather(p.stage, &p.Aperture, &p.Filter, spot, slices.Contains(p.Snapping.Kinds, resolve.SnapCentre))
-	}
+	p.narrower.Gather(p.stage, &p.Aperture, &p.Filter, p.Points[0], p.Radius, slices.Contains(p.Snapping.Kinds, resolve.SnapCentre))
 }
 
 // encodeSnap reads back the engine's buffers that it has reached. Without any, a snap needs no device.

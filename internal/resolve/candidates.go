@@ -144,37 +144,47 @@ func (s *snapper) offerFootOnFace(c *candidate, from spatial.Vec) {
 	}
 }
 
+// A segment is an edge or a line, with the slack of its record.
+type segment struct {
+	Place
+	slack float64
+}
+
 // offerCrossings offers the points where two segments meet in space.
 func (s *snapper) offerCrossings() {
-	var segments []candidate
+	var segments []segment
 	var boxes []spatial.Box
 	var f spatial.Facet
 	s.each(2, func(c *candidate, r *cull.Record) {
 		if !s.cut(&f, &c.Place) || !s.within(&f, s.Bounds) {
 			return
 		}
-		near, spare := spatial.EmptyBounds(), spatial.Vec{1, 1, 1}.Mul(slack(r))
+		seg := segment{c.Place, slack(r)}
+		near, spare := spatial.EmptyBounds(), spatial.Vec{seg.slack, seg.slack, seg.slack}
 		for _, weights := range f.Points() {
 			p := spatial.Blend(&c.Corners, weights)
 			near.Join(spatial.Bounds{Min: p.Sub(spare), Max: p.Add(spare)})
 		}
-		segments, boxes = append(segments, *c), append(boxes, near.Box(spatial.Vec{}))
+		segments, boxes = append(segments, seg), append(boxes, near.Box(spatial.Vec{}))
 	})
 	tree := spatial.TreeOf(boxes)
 	for i := range segments {
 		for j := range tree.Search(boxes[i].Meets) {
-			if share, ok := crossing(&segments[i].Place, &segments[j].Place); ok && i < int(j) {
-				s.offer(&segments[i], alongSegment(share))
+			if int(j) <= i || !boxes[i].Meets(&boxes[j]) {
+				continue
+			}
+			if share, ok := crossing(&segments[i], &segments[j]); ok {
+				s.offer(&candidate{Place: segments[i].Place}, alongSegment(share))
 			}
 		}
 	}
 }
 
 // crossing returns how far along one segment another meets it. Where two of one part just join, they do not.
-func crossing(p, q *Place) (share float64, meet bool) {
+func crossing(p, q *segment) (share float64, meet bool) {
 	const parallel = 1e-4
 	u, v, gap := p.Corners[1].Sub(p.Corners[0]), q.Corners[1].Sub(q.Corners[0]), q.Corners[0].Sub(p.Corners[0])
-	normal, spare := u.Cross(v), slack(p.Record)+slack(q.Record)
+	normal, spare := u.Cross(v), p.slack+q.slack
 	if !(normal.Len() > parallel*u.Len()*v.Len()) || math.Abs(gap.Dot(normal)) > spare*normal.Len() {
 		return 0, false
 	}

@@ -15,6 +15,7 @@ type occluders struct {
 	surfaces []surface
 	tree     spatial.Tree // over the surfaces, in eye space
 	overlay  bool         // whether any is in the overlay
+	recent   [8]Place     // the last triangles that hid something, which are the likeliest to again
 }
 
 // A surface is the triangles of one part of an object.
@@ -111,6 +112,30 @@ func (l *Locator) sightPlane(a, b spatial.Vec) spatial.Row {
 	return spatial.RowOf(normal.Vec4(-normal.Dot(a.Sub(l.Lens.Sight(a)))))
 }
 
+// A sightLine is where two planes meet.
+type sightLine struct{ u, v spatial.Row }
+
+func sightLineOf(p, direction spatial.Vec) sightLine {
+	u, v := spatial.Basis(spatial.Unit(direction))
+	return sightLine{spatial.RowOf(u.Vec4(-u.Dot(p))), spatial.RowOf(v.Vec4(-v.Dot(p)))}
+}
+
+// misses reports whether the line clearly passes beside a triangle. It is much cheaper than a shadow.
+func (l *sightLine) misses(c *[3]spatial.Vec) bool {
+	const doubt = 1e-6
+	x0, x1, x2 := l.u.Of(c[0][0], c[0][1], c[0][2]), l.u.Of(c[1][0], c[1][1], c[1][2]), l.u.Of(c[2][0], c[2][1], c[2][2])
+	y0, y1, y2 := l.v.Of(c[0][0], c[0][1], c[0][2]), l.v.Of(c[1][0], c[1][1], c[1][2]), l.v.Of(c[2][0], c[2][1], c[2][2])
+	a, b, d := x1*y2-x2*y1, x2*y0-x0*y2, x0*y1-x1*y0
+	return math.Abs(a+b+d) < (1-doubt)*(math.Abs(a)+math.Abs(b)+math.Abs(d))
+}
+
+// remember puts a triangle first among the recent ones, in place of one of them.
+func (o *occluders) remember(triangle *Place, replaced int) {
+	first := *triangle
+	copy(o.recent[1:], o.recent[:replaced])
+	o.recent[0] = first
+}
+
 // hides reports whether anything hides a point of a record's geometry, and sets the shadow that it is in.
 func (o *occluders) hides(s *shadow, of *cull.Record, p spatial.Vec) bool {
 	direction, from, to := o.Lens.Sight(p), -1.0, 0.0
@@ -121,6 +146,13 @@ func (o *occluders) hides(s *shadow, of *cull.Record, p spatial.Vec) bool {
 		to = math.Inf(1)
 	}
 	ray := spatial.NewRay(p, direction, from, to)
+	sight := sightLineOf(p, direction)
+	for i := range o.recent {
+		if t := &o.recent[i]; t.Record != nil && (t.Record.Overlay || !of.Overlay) && !sight.misses(&t.Corners) && o.cast(s, t, of, p) {
+			o.remember(t, i)
+			return true
+		}
+	}
 	var triangle Place
 	for i := range o.tree.Search(ray.Meets) {
 		f := &o.surfaces[i]
@@ -129,7 +161,8 @@ func (o *occluders) hides(s *shadow, of *cull.Record, p spatial.Vec) bool {
 		}
 		local := spatial.NewRay(f.fromEye.Point(p), f.fromEye.Direction(direction), from, to)
 		for prim := range f.Set.Clusters().Search(func(b *spatial.Box) bool { return !f.invertible || local.Meets(b) }) {
-			if triangle.SetPrim(&f.Record, prim); o.cast(s, &triangle, of, p) {
+			if triangle.SetPrim(&f.Record, prim); !sight.misses(&triangle.Corners) && o.cast(s, &triangle, of, p) {
+				o.remember(&triangle, len(o.recent)-1)
 				return true
 			}
 		}

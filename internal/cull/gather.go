@@ -1,0 +1,106 @@
+package cull
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/aperture"
+	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
+)
+
+// A gathering says how a walk for a snap differs.
+type gathering struct {
+	exact   bool // the host will judge what is hidden, and no veil
+	centres bool // those of arcs are listed too, as points of their features
+	cursor  spatial.Point
+	reach   float64 // in pixels from the cursor
+}
+
+// Gather lists all that may be seen within a radius of a pixel, at any cost, and all of each engine's buffer that it reaches.
+func (n *Narrower) Gather(st *stage.Stage, a *aperture.Aperture, f *Filter, pixel image.Point, radius float64, centres bool) {
+	const spare = 0.25
+	if spot := a.Around(pixel, math.Ceil(radius)+1); !spot.Empty() {
+		cursor := spatial.Point{X: float64(pixel.X) + 0.5, Y: float64(pixel.Y) + 0.5}
+		n.walk(st, a, f, []image.Rectangle{spot}, budget{math.MaxInt, math.MaxInt}, gathering{true, centres, cursor, radius + spare})
+	}
+}
+
+// shadowed reports whether the triangles that a gathering has met hide all of a node's box.
+func (w *walker) shadowed(s *space, node uint32) bool {
+	box := s.tree.Nodes[node].Bounds()
+	centre, half := box.Min.Add(box.Max).Mul(0.5), box.Max.Sub(box.Min).Mul(0.5)
+	x, y := s.X.Plus(-w.centre.X, s.W), s.Y.Plus(-w.centre.Y, s.W)
+	return !w.shadows.lightsBox(0, &[4]corner{
+		{x.At(centre), y.At(centre), s.Z.At(centre), s.W.At(centre)},
+		{x.X * half[0], y.X * half[0], s.Z.X * half[0], s.W.X * half[0]},
+		{x.Y * half[1], y.Y * half[1], s.Z.Y * half[1], s.W.Y * half[1]},
+		{x.Z * half[2], y.Z * half[2], s.Z.Z * half[2], s.W.Z * half[2]},
+	})
+}
+
+// gather lists a primitive unless it is in shadow, and lets it cast its own.
+func (w *walker) gather(corners []corner, position uint32, leaf *sight) {
+	hides, casts := w.canHide(clusters), false
+	if len(corners) == 3 {
+		there, mayCast := w.setCaster((*[3]corner)(corners))
+		if !there || len(w.tree.DegenerateIn(position, position+1)) > 0 {
+			return
+		}
+		casts = mayCast && w.opaque(leaf)
+	}
+	if hides && !w.shadows.lights(corners, casts) {
+		return
+	}
+	if hides {
+		late := litFind{find: len(w.finds), arity: len(corners), nodes: len(w.shadows.nodes)}
+		copy(late.corners[:], corners)
+		w.litFinds = append(w.litFinds, late)
+	}
+	w.take(position, math.Inf(1), false)
+}
+
+// A litFind is a primitive that was lit when it was found, at which time the shadows had some nodes.
+type litFind struct {
+	find, arity, nodes int
+	corners            [3]corner
+}
+
+// dropShadowed drops what later triangles came to hide.
+func (w *walker) dropShadowed() {
+	for i := range w.litFinds {
+		if f := &w.litFinds[i]; f.nodes < len(w.shadows.nodes) && !w.shadows.lights(f.corners[:f.arity], false) {
+			w.finds[f.find].state = nil
+		}
+	}
+	w.finds, w.litFinds = slices.DeleteFunc(w.finds, func(f find) bool { return f.state == nil }), w.litFinds[:0]
+}
+
+// leastCaster is the area, over the square of the radius, below which a shadow costs more than it saves.
+const leastCaster = 0.75
+
+// setCaster makes a triangle the next to cast a shadow. It reports whether it faces so as to be there,
+// and whether it may cast: it is large enough, and all of it near the cursor is within the range of distances.
+func (w *walker) setCaster(c *[3]corner) (there, casts bool) {
+	// The sides move out by this many pixels, so that no light falls between two triangles of a surface.
+	// The shadow starts as far behind as the depth changes over the second distance.
+	const overlap, behind = 1e-4, 1.0 / 16
+	edges, depth, there := w.functionsOf(c)
+	if !there {
+		return false, false
+	}
+	least, most := depth.at-w.spaces[clusters].margin*depth.gain(), depth.at+w.spaces[clusters].margin*depth.gain()
+	if min(c[0].w, c[1].w, c[2].w) > 0 {
+		d0, d1, d2 := c[0].z/c[0].w, c[1].z/c[1].w, c[2].z/c[2].w
+		if area := math.Abs(edgeOf(&c[0], &c[1]).of(&c[2])) / (2 * c[0].w * c[1].w * c[2].w); area < leastCaster*w.reach*w.reach {
+			return true, false
+		}
+		least, most = max(least, min(d0, d1, d2)), min(most, max(d0, d1, d2))
+	}
+	for i, e := range edges {
+		w.shadows.caster.sides[i] = e.side(overlap)
+	}
+	w.shadows.caster.behind = plane{depth.dx, depth.dy, -1, depth.at - behind*depth.gain() - 2*w.epsilon(most)}
+	return true, w.between(least, most)
+}
