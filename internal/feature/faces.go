@@ -75,7 +75,9 @@ func (sp *splitter) measure(t uint32) facet {
 
 func (sp *splitter) length(h uint32) float64 {
 	a, b := sp.Ends(h)
-	return sp.At(a).Sub(sp.At(b)).Len()
+	p, q := &sp.Positions[a], &sp.Positions[b]
+	x, y, z := float64(p[0])-float64(q[0]), float64(p[1])-float64(q[1]), float64(p[2])-float64(q[2])
+	return math.Sqrt(x*x + y*y + z*z)
 }
 
 // adoptSlivers puts each in the patch across its longest side, or failing that across another. A sliver
@@ -119,6 +121,9 @@ func (sp *splitter) joinPatches(limit float32, polygon func(uint32) uint32) []be
 	const margin = 1e-4
 	bends := make([]bend, 0, len(sp.Next)/2)
 	for h := range uint32(len(sp.Next)) {
+		if g := sp.Next[h]; g <= h && sp.Next[g] == h {
+			continue // alone, or the second of a pair
+		}
 		for g := range sp.Others(h) {
 			if g < h {
 				continue
