@@ -61,6 +61,7 @@ func (g *rig) playRandomScenes(count uint64, seeded func(seed uint64) *dice) {
 // playRandomScene asks every kind of query for each target, with edits and a new view between.
 func (g *rig) playRandomScene(d *dice, name string, total *tally) {
 	g.empty()
+	d.coarse = g.told.SubPixelBits < 8
 	d.fill(g.scene)
 	for what := scene.TargetDrawn; what <= scene.TargetAny; what++ {
 		view := d.view()

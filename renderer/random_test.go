@@ -26,6 +26,7 @@ type dice struct {
 	dense  bool              // meshes may have thousands of primitives, or a hundred instances
 	editor bool              // nodes may be gizmos, be withdrawn or isolated, and regions may reuse IDs
 	cad    bool              // most meshes are machined parts, and queries may ask for features, caps and snaps
+	coarse bool              // the driver's band is wide, so views are larger, lest most small primitives lie in it
 	lend   func(*scene.Part) // if set, moves positions to the device
 }
 
@@ -307,6 +308,9 @@ func (d *dice) edit(masks map[scene.Path]uint64) error {
 
 func (d *dice) view() scene.View {
 	port := scene.Viewport{Width: 40 + d.IntN(60), Height: 40 + d.IntN(40), Scale: anyOf(d, 0, 0, 1.5, 2)}
+	if d.coarse {
+		port.Width, port.Height = 2*port.Width, 2*port.Height
+	}
 	if d.oneIn(3) {
 		port.X, port.Y = d.IntN(50), d.IntN(50)
 	}
