@@ -48,7 +48,9 @@ from_zip() {
 	echo "$version" >"$versions/list"
 	echo "{\"Version\":\"$version\"}" >"$versions/$version.info"
 	git show "$commit:go.mod" >"$versions/$version.mod"
-	git archive --format=zip --prefix="$module@$version/" -o "$versions/$version.zip" "$commit"
+	# A module zip leaves out every folder that is a module of its own.
+	nested=$(git ls-tree -r --name-only "$commit" | sed -n 's|^\(.*\)/go\.mod$|:(exclude)\1|p')
+	git archive --format=zip --prefix="$module@$version/" -o "$versions/$version.zip" "$commit" -- . $nested
 	export GOPROXY="file://$scratch/proxy,$others" GONOPROXY=none
 	pick_from zip
 }
