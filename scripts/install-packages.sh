@@ -25,6 +25,7 @@ for group; do
 	test)
 		need "the Vulkan headers, vk.xml and validation layer (the Vulkan SDK has them)" libvulkan-dev vulkan-validationlayers
 		need "on Linux, Xvfb, xauth and xdotool" xvfb xauth xdotool
+		need "draco_encoder, draco_decoder and draco_transcoder" draco
 		# Debian alone packages SwiftShader, as a part of Chromium.
 		if is_debian; then need SwiftShader chromium-common; fi
 		;;
