@@ -63,11 +63,11 @@ func (n *Node) SetMesh(m *Mesh) error {
 	})
 }
 
-// SetInstances replaces all instances, and forgets what was set on the paths of the old ones.
-// [Node.MoveInstances] keeps that.
+// SetInstances replaces all instances, and forgets the node's feature IDs and what was set on the paths of
+// the old ones. [Node.MoveInstances] keeps those.
 func (n *Node) SetInstances(matrices []mgl64.Mat4) error {
 	instances, err := newInstances(matrices)
-	return n.set(nodeAlone, err, func() { n.instances = instances })
+	return n.set(nodeAlone, err, func() { n.instances, n.featureIDs = instances, nil })
 }
 
 // MoveInstances is [Node.SetInstances], but what was set on the path of an instance stays with its

@@ -49,6 +49,7 @@ func (p *Part) source() geom.Source {
 		Indices: slices.Clone(p.Indices), Corners: optional(p.Corners),
 		Numbers: optional(p.Numbers), VertexNumbers: optional(p.VertexNumbers),
 		Normals: optional(p.Normals), UVs: optional(p.UVs), Colors: optional(p.Colors),
+		CornerUVs: optional(p.CornerUVs), FeatureIDs: copyIDSets(p.FeatureIDs),
 		OneSided: p.Material.OneSided, Translucent: p.Material.Translucent, Width: p.Material.Width,
 		Cutout: (*geom.Cutout)(p.Material.Cutout), Color: p.Material.Color,
 	}
@@ -95,6 +96,7 @@ func (m *Mesh) Parts() []Part {
 		parts[i] = Part{
 			Shape: Shape(p.Shape), Positions: p.Positions, Origin: p.Origin, Indices: p.Indices, Corners: p.Corners,
 			Numbers: p.Numbers, VertexNumbers: p.VertexNumbers, Normals: p.Normals, UVs: p.UVs, Colors: p.Colors,
+			CornerUVs: p.CornerUVs, FeatureIDs: viewIDSets(p.FeatureIDs),
 			Material: Material{
 				OneSided: p.OneSided, Translucent: p.Translucent, Cutout: (*Cutout)(p.Cutout), Width: p.Width,
 				Color: (*geom.Mesh)(m).Color(i),

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/parallel"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/internal/stage"
@@ -35,6 +36,8 @@ type Spec struct {
 	Instances []mgl64.Mat4
 	// Key is the user's own number for the node. Hits carry it.
 	Key uint64
+	// FeatureIDs says which thing each instance is, or without instances, which the mesh is.
+	FeatureIDs []FeatureIDSet
 	// Mask must share a bit with a query's for the node to be picked. Zero takes the
 	// parent's, and the root has every bit.
 	Mask   uint64
@@ -75,6 +78,8 @@ type Node struct {
 	key, mask uint64
 	status    Status
 
+	featureIDs *geom.IDSets // nil if there are none
+
 	unpickable, blocks, overlay, unclipped    bool
 	screenSized, facesEye, withdrawn, removed bool
 
@@ -105,14 +110,17 @@ func (spec *Spec) node() (*Node, error) {
 	n.name, n.mesh, n.key, n.mask, n.status = spec.Name, spec.Mesh, spec.Key, spec.Mask, spec.Status
 	n.unpickable, n.blocks, n.overlay, n.custom = spec.Unpickable, spec.Blocks, spec.Overlay, spec.Custom
 	n.unclipped, n.screenSized, n.facesEye = spec.Unclipped, spec.ScreenSized, spec.FacesEye
-	var errs [4]error
+	var errs [5]error
 	n.transform, errs[0] = spatial.AffineOf(&spec.Transform)
 	n.instances, errs[1] = newInstances(spec.Instances)
 	n.controls, errs[2] = newControls(spec.Light, spec.Drives, spec.Mesh)
 	if spec.Custom != nil && spec.Mesh != nil {
 		errs[3] = errCustomMesh
 	}
-	if err := errors.Join(errs[0], errs[1], errs[2], errs[3], spec.Status.check()); err != nil {
+	if errs[1] == nil {
+		n.featureIDs, errs[4] = newNodeIDs(spec.FeatureIDs, n.objectCount())
+	}
+	if err := errors.Join(errs[0], errs[1], errs[2], errs[3], errs[4], spec.Status.check()); err != nil {
 		return nil, n.fault(err)
 	}
 	return n, nil
@@ -176,7 +184,7 @@ func (n *Node) ID() uint64 {
 	return n.id
 }
 
-// Spec returns the node as it is now. It copies the instances.
+// Spec returns the node as it is now. It copies the instances and the feature IDs.
 func (n *Node) Spec() (spec Spec) {
 	n.read(func() { spec = n.spec() })
 	return spec
@@ -186,7 +194,7 @@ func (n *Node) spec() Spec {
 	spec := Spec{
 		Name: n.name, Transform: n.transform.Mat4(), Mesh: n.mesh, Key: n.key, Mask: n.mask, Status: n.status,
 		Unpickable: n.unpickable, Blocks: n.blocks, Overlay: n.overlay, Custom: n.custom,
-		Unclipped: n.unclipped, ScreenSized: n.screenSized, FacesEye: n.facesEye,
+		Unclipped: n.unclipped, ScreenSized: n.screenSized, FacesEye: n.facesEye, FeatureIDs: n.featureIDsNow(),
 	}
 	light, drives := n.controls.given()
 	if spec.Drives = optional(drives); light != nil {

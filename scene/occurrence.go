@@ -178,7 +178,7 @@ func (o *occurrence) place(hidden bool, only []int) {
 	if p.Instances != n.instances {
 		st.SetInstances(p, n.instances)
 	}
-	p.World, p.Key, p.Mask = o.state.world, n.key, o.state.mask
+	p.World, p.Key, p.Mask, p.FeatureIDs = o.state.world, n.key, o.state.mask, n.featureIDs
 	if o.override.HasKey {
 		p.Key = o.override.Key
 	}

@@ -46,6 +46,11 @@ type Part struct {
 	Normals []mgl32.Vec3
 	// UVs holds one texture coordinate for each vertex.
 	UVs []mgl32.Vec2
+	// CornerUVs, in place of UVs, holds one for each corner of each element, so that a seam needs no second
+	// vertex. An element with a NaN has none. A Cutout cannot use them.
+	CornerUVs []mgl32.Vec2
+	// FeatureIDs says which of the things in the part each vertex or texel belongs to.
+	FeatureIDs []FeatureIDSet
 	// Colors holds one sRGB colour for each vertex. Picking ignores it.
 	Colors []color.NRGBA
 

@@ -1,6 +1,7 @@
 package geom
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -24,7 +25,7 @@ func (p *Part) check() error {
 	case !spatial.Usable(p.Origin[:]...):
 		return fmt.Errorf("the Origin %v is not a usable number", p.Origin)
 	}
-	for _, check := range []func() error{p.checkPositions, p.checkIndices, p.checkLengths, p.checkAttributes} {
+	for _, check := range []func() error{p.checkPositions, p.checkIndices, p.checkLengths, p.checkAttributes, p.checkCornerUVs} {
 		if err := check(); err != nil {
 			return err
 		}
@@ -121,6 +122,7 @@ func (p *Part) checkLengths() error {
 		{"Normals", "elements", len(p.Normals), p.Elements},
 		{"VertexNumbers", "vertices", len(p.VertexNumbers), p.VertexCount()},
 		{"UVs", "vertices", len(p.UVs), p.VertexCount()},
+		{"CornerUVs", "corners", len(p.CornerUVs), p.indexCount()},
 		{"Colors", "vertices", len(p.Colors), p.VertexCount()},
 	} {
 		if list.got != 0 && list.got != list.want {
@@ -142,12 +144,7 @@ func (p *Part) checkAttributes() error {
 			return fmt.Errorf("normal %d is %v, which has no direction", i, n)
 		}
 	}
-	for i, uv := range p.UVs {
-		if !spatial.Usable(float64(uv[0]), float64(uv[1])) {
-			return fmt.Errorf("UV %d is %v: it must be finite", i, uv)
-		}
-	}
-	return nil
+	return cmp.Or(checkUVs(p.UVs), p.FeatureIDs.Check(p.VertexCount(), "vertices"))
 }
 
 func (p *Part) checkMove(from *Part) error {

@@ -101,6 +101,8 @@ type Source struct {
 	VertexNumbers []uint32
 	Normals       []mgl32.Vec3
 	UVs           []mgl32.Vec2
+	CornerUVs     []mgl32.Vec2
+	FeatureIDs    IDSets
 	Colors        []color.NRGBA
 	Buffer        *Buffer
 

@@ -54,17 +54,7 @@ func (p *Place) Normal() spatial.Vec {
 }
 
 // UVs returns each texture coordinate at the three corners, if the part has any.
-func (p *Place) UVs() (u, v spatial.Vec, ok bool) {
-	uvs := p.Record.Set.Part.UVs
-	if uvs == nil {
-		return u, v, false
-	}
-	i, j, k := p.Record.Set.Corners(p.Prim)
-	for n, corner := range [3]uint32{i, j, k} {
-		u[n], v[n] = float64(uvs[corner][0]), float64(uvs[corner][1])
-	}
-	return u, v, true
-}
+func (p *Place) UVs() (u, v spatial.Vec, ok bool) { return p.Record.Set.UVs(p.Prim) }
 
 // solid reports whether the point is one that its cutout, if any, keeps.
 func (p *Place) solid() bool {

@@ -57,6 +57,7 @@ type State struct {
 	Transforms Vector[spatial.Affine] // of the instances, if there are any
 	Overrides  map[int]Override       // by instance; set by Stage.Override
 	Only       []int                  // unless nil, the instances that may be shown, in rising order
+	FeatureIDs *geom.IDSets           // of the instances, or nil
 	Pivot      *Pivot                 // nil unless its place depends on the view
 
 	// First is the ordinal of the placement's object, or of its first instance. Ordinals rise in
@@ -143,6 +144,11 @@ func (p *State) Transform(instance int) spatial.Affine {
 		return p.World
 	}
 	return p.World.After(p.Transforms.At(instance))
+}
+
+// IDs returns what finds the feature IDs of an instance, or -1, whose hits name a mesh.
+func (p *State) IDs(instance int, mesh *geom.Mesh) geom.ObjectIDs {
+	return geom.ObjectIDs{Mesh: mesh, Node: p.FeatureIDs, Instance: instance}
 }
 
 // Settings returns the key and mask of an instance, and whether it is shown.

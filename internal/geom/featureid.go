@@ -1,0 +1,186 @@
+package geom
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkpick/vkpick/internal/spatial"
+)
+
+// NoID stands where there is no feature ID.
+const NoID = math.MaxUint32
+
+// An IDTexture has a feature ID for each texel.
+type IDTexture struct {
+	width, height int
+	wrap          [2]Wrap
+	ids           []uint32 // row by row
+}
+
+// NewIDTexture keeps some rows.
+func NewIDTexture(ids []uint32, width int, wrapU, wrapV Wrap) (*IDTexture, error) {
+	switch {
+	case width < 1 || len(ids) == 0 || len(ids)%width != 0:
+		return nil, fmt.Errorf("%d IDs do not make whole rows of %d", len(ids), width)
+	case max(width, len(ids)/width) > MaxCutoutSize:
+		return nil, fmt.Errorf("it is %dx%d, and a side may have %d texels", width, len(ids)/width, MaxCutoutSize)
+	case wrapU > Mirror || wrapV > Mirror:
+		return nil, fmt.Errorf("unknown Wrap %d", max(wrapU, wrapV))
+	}
+	return &IDTexture{width, len(ids) / width, [2]Wrap{wrapU, wrapV}, ids}, nil
+}
+
+// texel returns the ID of one, which may need wrapping.
+func (t *IDTexture) texel(x, y int) uint32 {
+	return t.ids[t.wrap[1].apply(y, t.height)*t.width+t.wrap[0].apply(x, t.width)]
+}
+
+// An IDSet gives feature IDs to the vertices or texels of a part, or to the instances of a node.
+type IDSet struct {
+	Label   string
+	Key     uint64
+	IDs     []uint32
+	Texture *IDTexture
+	UVs     []mgl32.Vec2
+
+	uniform bool // all of IDs are the same
+}
+
+// IDSets are all that a part or a node has.
+type IDSets []IDSet
+
+// Check checks the sets of count things, which a noun names, and readies them for use.
+func (sets IDSets) Check(count int, noun string) error {
+	labels := map[string]bool{}
+	for i := range sets {
+		s := &sets[i]
+		if err := s.check(count, noun); err != nil {
+			return fmt.Errorf("FeatureIDs %d: %w", i, err)
+		}
+		if labels[s.Label] {
+			return fmt.Errorf("two sets of FeatureIDs have the Label %q", s.Label)
+		}
+		labels[s.Label] = true
+		s.uniform = len(s.IDs) > 0 && !slices.ContainsFunc(s.IDs, func(id uint32) bool { return id != s.IDs[0] })
+	}
+	return nil
+}
+
+func (s *IDSet) check(count int, noun string) error {
+	switch {
+	case s.Texture == nil && len(s.IDs) != count:
+		return fmt.Errorf("%d IDs for %d %s", len(s.IDs), count, noun)
+	case s.Texture == nil && len(s.UVs) > 0:
+		return errors.New("it has UVs, but no Texture")
+	case s.Texture == nil:
+		return nil
+	case len(s.IDs) > 0:
+		return errors.New("both IDs and Texture are set: choose one")
+	case len(s.Texture.ids) == 0:
+		return errors.New("the Texture was not made by NewFeatureIDTexture")
+	case len(s.UVs) != count:
+		return fmt.Errorf("%d UVs for %d %s", len(s.UVs), count, noun)
+	}
+	return checkUVs(s.UVs)
+}
+
+// labelled returns the set that has a label, or the first if the label is empty, or nil.
+func (sets IDSets) labelled(label string) *IDSet {
+	for i := range sets {
+		if label == "" || sets[i].Label == label {
+			return &sets[i]
+		}
+	}
+	return nil
+}
+
+// Texels returns where the corners of a primitive are in the texture, counted in texels.
+func (s *IDSet) Texels(of *Set, prim uint32) (u, v spatial.Vec) {
+	i, j, k := of.Corners(prim)
+	u, v = spread(s.UVs[i], s.UVs[j], s.UVs[k])
+	return u.Mul(float64(s.Texture.width)), v.Mul(float64(s.Texture.height))
+}
+
+// ObjectIDs finds the feature IDs of one object.
+type ObjectIDs struct {
+	Mesh     *Mesh
+	Node     *IDSets // of the node's instances; may be nil
+	Instance int     // -1 for a single copy
+}
+
+// PartIDs are the feature IDs that count in one part of an object.
+type PartIDs struct {
+	// Set is nil if there are none.
+	Set *IDSet
+	// Only is the ID of the whole part, unless it Varies. It may be NoID.
+	Only   uint32
+	Varies bool
+}
+
+// Part returns the IDs that have a label, or with an empty one the first. The node's come before the part's.
+func (o ObjectIDs) Part(part int, label string) PartIDs {
+	if o.Node != nil {
+		if s, i := o.Node.labelled(label), max(o.Instance, 0); s != nil && i < len(s.IDs) {
+			return PartIDs{Set: s, Only: s.IDs[i]}
+		}
+	}
+	s := o.Mesh.parts[part].FeatureIDs.labelled(label)
+	if s != nil && s.uniform {
+		return PartIDs{Set: s, Only: s.IDs[0]}
+	}
+	return PartIDs{Set: s, Only: NoID, Varies: s != nil}
+}
+
+// Whole returns the ID that all the parts have throughout, or NoID.
+func (o ObjectIDs) Whole(label string) PartIDs {
+	first := o.Part(0, label)
+	for part := 1; part < len(o.Mesh.parts) && first.Only != NoID; part++ {
+		switch next := o.Part(part, label); {
+		case next.Set == first.Set: // the node's
+			return first
+		case next.Only != first.Only || next.Set.Label != first.Set.Label:
+			first.Only = NoID
+		}
+	}
+	return PartIDs{Set: first.Set, Only: first.Only}
+}
+
+// Of returns the ID of a primitive, if it has just one or none. A set that planes have cut from the part
+// has only what the whole part has.
+func (p *PartIDs) Of(s *Set, prim uint32) (id uint32, single bool) {
+	switch {
+	case !p.Varies || s.Part.Cut != nil:
+		return p.Only, true
+	case p.Set.Texture != nil:
+		return NoID, false
+	}
+	i, j, k := s.Corners(prim)
+	id = p.Set.IDs[i]
+	return id, id == p.Set.IDs[j] && id == p.Set.IDs[k]
+}
+
+// At returns the ID at a point of a primitive: that of its texel, or of the corner with the most weight.
+func (p *PartIDs) At(s *Set, prim uint32, weights spatial.Vec) uint32 {
+	if id, single := p.Of(s, prim); single {
+		return id
+	}
+	if t := p.Set.Texture; t != nil {
+		u, v := p.Set.Texels(s, prim)
+		return t.texel(texelAt(u, weights), texelAt(v, weights))
+	}
+	var corners [3]uint32
+	corners[0], corners[1], corners[2] = s.Corners(prim)
+	return p.Set.IDs[corners[max(slices.Index(weights[:], slices.Max(weights[:])), 0)]]
+}
+
+// texelAt returns the texel that a point of a primitive is in. One on its far edge stays inside it.
+func texelAt(corners, weights spatial.Vec) int {
+	const most = 1 << 52
+	first := math.Floor(slices.Min(corners[:]))
+	last := max(math.Ceil(slices.Max(corners[:]))-1, first)
+	return int(max(min(max(math.Floor(corners.Dot(weights)), first), last, most), -most))
+}
