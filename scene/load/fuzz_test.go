@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load"
 )
 
@@ -24,6 +25,11 @@ func checkAnyFile(t *testing.T, name, file string) {
 	}
 	for _, w := range m.Warnings {
 		checkMessage(t, w, name)
+	}
+	for id := range 4 {
+		if row := m.Properties(scene.FeatureID{ID: id, Key: 1}); row != nil {
+			checkMessage(t, name+": "+string(row), name)
+		}
 	}
 	if _, err := m.Scene.Bounds(); err != nil {
 		t.Error(err)
@@ -45,6 +51,7 @@ func fuzzFormat(f *testing.F, name string, seeds ...string) {
 // gltfSeeds yields the JSON and the binary chunk of a sound file for each feature.
 func gltfSeeds(yield func(doc, bin string) bool) {
 	seeds := append(slices.Sorted(maps.Values(accessorAssets())), hierarchyAsset(), modesAsset(), instancedAsset(), posedAsset(), cameraAsset())
+	seeds = append(seeds, numberedAsset(), tableAsset(), unplacedAsset())
 	for _, texture := range []string{`1,"extensions":{"KHR_texture_transform":{"rotation":1}}`, "2", "4"} {
 		seeds = append(seeds, texturedAsset(masked(`"baseColorTexture":{"index":`+texture+`}`), `,"COLOR_0":3`))
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -70,6 +71,9 @@ func read(f fs.File, name string, side folder, opts *Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !(opts.AlphaCutoff >= 0 && opts.AlphaCutoff <= 1) {
+		return nil, fmt.Errorf("the AlphaCutoff is %g, and must be from 0 to 1", opts.AlphaCutoff)
+	}
 	meter := &meter{limit: limits.FileBytes, report: opts.Progress}
 	r, size, err := meter.watch(f)
 	if err != nil {
@@ -77,7 +81,7 @@ func read(f fs.File, name string, side folder, opts *Options) (*Model, error) {
 	}
 	in := &draft.Input{
 		Reader: bufio.NewReaderSize(r, draft.BufferSize), Size: size, Limits: limits,
-		Scene: opts.GLTFScene, BakeTextures: opts.BakeTextures,
+		Scene: opts.GLTFScene, BakeTextures: opts.BakeTextures, AlphaCutoff: opts.AlphaCutoff,
 		ReadFile: func(name string) ([]byte, error) { return meter.readFile(side, name) },
 	}
 	parse, err := recognise(in, name)

@@ -1,10 +1,14 @@
 package load
 
 import (
+	"encoding/json"
 	"errors"
+	"maps"
+	"slices"
 
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
+	"github.com/vkpick/vkpick/scene/load/internal/metadata"
 )
 
 // A Model is a file that has been loaded.
@@ -23,6 +27,32 @@ type Model struct {
 	// Triangles, Lines and Points count what the file states, once for each node and instance
 	// that shows it. A polygon of n corners is n-2 triangles, and Lines counts segments.
 	Triangles, Lines, Points int
+	// FeatureLabels lists the labels of the file's sets of feature IDs, sorted.
+	FeatureLabels []string
+
+	tables []*metadata.Table
+	extras map[*scene.Node]json.RawMessage
+}
+
+// Properties returns the row of EXT_structural_metadata for one of the model's feature IDs, as an object with
+// a member for each property, or nil if it has none. The JSON is one line that is safe to print.
+func (m *Model) Properties(id scene.FeatureID) json.RawMessage {
+	if m == nil || id.Key == 0 || id.Key > uint64(len(m.tables)) {
+		return nil
+	}
+	return m.tables[id.Key-1].Row(id.ID)
+}
+
+// Extras returns those of the nearest glTF node that has any, at or above the end of a path, and the path of
+// that node. Exporters tend to put them on a group above the meshes. The JSON is one line that is safe to
+// print, and belongs to the model: only read it. It is nil if there are none.
+func (m *Model) Extras(at scene.Path) (extras json.RawMessage, of scene.Path) {
+	for ok := m != nil && m.extras != nil; ok; at, ok = at.Parent() {
+		if _, instance := at.Instance(); !instance && m.extras[at.Node()] != nil {
+			return m.extras[at.Node()], at
+		}
+	}
+	return nil, scene.Path{}
 }
 
 // A Camera is one of a file's cameras, placed in the model's space. Its Target is one unit
@@ -38,7 +68,7 @@ func build(d *draft.Model, parent *scene.Node) (*Model, error) {
 	if parent == nil {
 		parent = scene.New().Root()
 	}
-	m := &Model{Scene: parent.Scene()}
+	m := &Model{Scene: parent.Scene(), FeatureLabels: slices.Sorted(maps.Keys(d.Labels)), tables: d.Tables}
 	if m.Scene == nil {
 		return nil, errors.New("the Parent was not made by a scene")
 	}
@@ -72,6 +102,12 @@ func (m *Model) makeNodes(drafts []draft.Node) error {
 		}
 		if d.Parent == draft.Top {
 			m.Nodes = append(m.Nodes, nodes[i])
+		}
+		if d.Extras != nil {
+			if m.extras == nil {
+				m.extras = map[*scene.Node]json.RawMessage{}
+			}
+			m.extras[nodes[i]] = d.Extras
 		}
 	}
 	return nil

@@ -31,6 +31,9 @@ type Options struct {
 	// BakeTextures samples a glTF's base colour textures into Part.Colors, for a viewer that
 	// has no textures.
 	BakeTextures bool
+	// AlphaCutoff, from 0 to 1, gives blended materials holes where their alpha is below it, so that the
+	// clear part of a leaf or a sprite takes no click. Zero makes none.
+	AlphaCutoff float64
 	// Progress is told how many bytes have been read, on the calling goroutine. The total grows
 	// as side files are opened. A load that succeeds ends with a call in which both are equal.
 	Progress func(done, total int64)

@@ -11,6 +11,9 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
+// Unplaced is the warning for what scanners and meshers write where they have no position.
+const Unplaced = "an element with a coordinate that is NaN or infinite is left out"
+
 // Push is append with room that doubles, which copies a long list less often.
 func Push[T any](list []T, item T) []T {
 	if len(list) == cap(list) {
@@ -53,6 +56,50 @@ func (e *Elements) Add(number int, corners ...uint32) {
 		e.indices = Push(e.indices, v)
 	}
 	e.Count++
+}
+
+// ElementsOf returns those of a part that has no polygons and no numbers.
+func ElementsOf(p *scene.Part) *Elements {
+	e := &Elements{Shape: p.Shape, indices: p.Indices}
+	for v := 0; p.Indices == nil && v < len(p.Positions); v++ {
+		e.indices = Push(e.indices, uint32(v))
+	}
+	e.Count = len(e.indices) / e.cornersOf(0)
+	return e
+}
+
+func (e *Elements) cornersOf(element int) int {
+	switch e.Shape {
+	case scene.Polygons:
+		return int(e.corners[element])
+	case scene.Points:
+		return 1
+	case scene.Lines:
+		return 2
+	}
+	return 3
+}
+
+// Without returns the elements that have no vertex which is bad. They keep their numbers.
+func (e *Elements) Without(bad func(vertex uint32) bool) *Elements {
+	kept, first := &Elements{Shape: e.Shape}, 0
+	for i := range e.Count {
+		end, number := first+e.cornersOf(i), i
+		if e.numbers != nil {
+			number = int(e.numbers[i])
+		}
+		if !slices.ContainsFunc(e.indices[first:end], bad) {
+			kept.Add(number, e.indices[first:end]...)
+		}
+		first = end
+	}
+	return kept
+}
+
+// Fill gives a part the elements, which it uses up, and returns which of some vertices they name.
+func (e *Elements) Fill(p *scene.Part, c *Compactor, vertices int) (Subset, error) {
+	p.Shape, p.Indices, p.Corners, p.Numbers = e.Shape, e.indices, e.corners, e.numbers
+	return c.Compact(e.indices, vertices)
 }
 
 // Vertices are a file's vertices, which its parts share.

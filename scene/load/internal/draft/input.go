@@ -11,9 +11,6 @@ import (
 // BufferSize is how far an Input can be peeked into.
 const BufferSize = 64 << 10
 
-// maxWarnings keeps a file with one fault on every line from burying the user.
-const maxWarnings = 20
-
 // ErrLimit is wrapped by the errors that Over makes.
 var ErrLimit = errors.New("over the limit")
 
@@ -35,28 +32,40 @@ type Input struct {
 	Limits       Limits
 	Scene        string
 	BakeTextures bool
+	AlphaCutoff  float64
 	// ReadFile reads a side file, named with forward slashes from the model's folder.
 	ReadFile func(name string) ([]byte, error)
 
-	warnings []string
-	unsaid   int
+	warnings []warning
 }
 
-// Warn notes something that does not stop the load.
-func (in *Input) Warn(format string, args ...any) {
-	if len(in.warnings) == maxWarnings {
-		in.unsaid++
-	} else if w := fmt.Sprintf(format, args...); !slices.Contains(in.warnings, w) {
-		in.warnings = append(in.warnings, w)
+// A warning is the first of one kind, and how many there have been.
+type warning struct {
+	format, first string
+	count         int
+}
+
+// Warn notes something that does not stop the load. Warnings that have the same format are of one kind.
+func (in *Input) Warn(format string, args ...any) { in.WarnOf(1, format, args...) }
+
+// WarnOf is Warn for a count of things, which may be zero.
+func (in *Input) WarnOf(count int, format string, args ...any) {
+	if i := slices.IndexFunc(in.warnings, func(w warning) bool { return w.format == format }); i >= 0 {
+		in.warnings[i].count += count
+	} else if count > 0 {
+		in.warnings = append(in.warnings, warning{format, fmt.Sprintf(format, args...), count})
 	}
 }
 
-// Warnings returns what Warn was told.
-func (in *Input) Warnings() []string {
-	if in.unsaid > 0 {
-		return append(slices.Clip(in.warnings), fmt.Sprintf("and %d more warnings", in.unsaid))
+// Warnings returns the first of each kind, with the count if there were more.
+func (in *Input) Warnings() (lines []string) {
+	for _, w := range in.warnings {
+		if w.count > 1 {
+			w.first += fmt.Sprintf(" (%d of this kind)", w.count)
+		}
+		lines = append(lines, w.first)
 	}
-	return in.warnings
+	return lines
 }
 
 // ReadAll reads a file whose size is known.

@@ -1,6 +1,11 @@
 package draft
 
-import "github.com/vkpick/vkpick/scene"
+import (
+	"encoding/json"
+
+	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/scene/load/internal/metadata"
+)
 
 // Top is the Parent of a top-level node.
 const Top = -1
@@ -9,12 +14,25 @@ const Top = -1
 type Model struct {
 	Nodes   []Node // parents before their children
 	Cameras []Camera
+	// Tables holds the property tables, or nil for one that is left out. A set of feature IDs has one more
+	// than the place of its table as its Key.
+	Tables []*metadata.Table
+	Labels map[string]bool // of the sets of feature IDs
+}
+
+// NoteLabel adds to Labels.
+func (m *Model) NoteLabel(label string) {
+	if m.Labels == nil {
+		m.Labels = map[string]bool{}
+	}
+	m.Labels[label] = true
 }
 
 // A Node is a node to be made.
 type Node struct {
 	scene.Spec
 	Parent int // a place in Model.Nodes, or Top
+	Extras json.RawMessage
 }
 
 // A Camera is a named camera in the model's space.
@@ -29,6 +47,6 @@ func (m *Model) Add(name string, parent int, limits *Limits) (int, error) {
 	if place >= limits.Nodes {
 		return 0, Over("Nodes", limits.Nodes, "nodes")
 	}
-	m.Nodes = append(m.Nodes, Node{scene.Spec{Name: name, Key: uint64(place)}, parent})
+	m.Nodes = append(m.Nodes, Node{Spec: scene.Spec{Name: name, Key: uint64(place)}, Parent: parent})
 	return place, nil
 }

@@ -166,6 +166,18 @@ func (a *array) number(b []byte) float32 {
 	return x
 }
 
+// scalar returns an element that has one component, exactly as it is stored.
+func (a *array) scalar(i int) float64 {
+	switch b := a.element(i); a.component {
+	case typeFloat32:
+		return float64(math.Float32frombits(le.Uint32(b)))
+	case typeUint32:
+		return float64(le.Uint32(b))
+	default:
+		return float64((&array{component: a.component}).number(b))
+	}
+}
+
 type vector interface {
 	~[2]float32 | ~[3]float32 | ~[4]float32 | ~[16]float32
 }

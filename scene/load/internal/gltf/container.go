@@ -3,13 +3,9 @@ package gltf
 import (
 	"bytes"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"reflect"
-	"regexp"
-	"strings"
 
 	"github.com/vkpick/vkpick/internal/text"
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
@@ -82,105 +78,4 @@ func chunks(in *draft.Input) (first, bin []byte, err error) {
 		return nil, nil, fmt.Errorf("byte %d: the JSON chunk is missing", headerSize)
 	}
 	return first, bin, nil
-}
-
-func parse(data []byte, in *draft.Input) (*document, error) {
-	if at := mendNonNumbers(data); at >= 0 {
-		in.Warn("line %d: NaN and Infinity are not JSON", lineAt(data, int64(at)))
-	}
-	if err := checkLists(data, &in.Limits); err != nil {
-		return nil, err
-	}
-	doc := new(document)
-	err := json.Unmarshal(data, doc)
-	switch version := strings.Trim(string(doc.Asset.Version), `"`); {
-	case version != "" && version != "2" && !strings.HasPrefix(version, "2."):
-		return nil, errVersion
-	case err != nil:
-		return nil, explain(locate(err, data), data)
-	case version == "" && doc.Nodes == nil && doc.Meshes == nil:
-		return nil, errors.New(`it is JSON, but not glTF: it has no "asset"`)
-	}
-	return doc, nil
-}
-
-var stringOrNonNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?(?:NaN|Infinity)`)
-
-// mendNonNumbers overwrites the bare NaN and Infinity that some exporters write with strings of
-// the same length, which are a fault only where a number is read. It returns where the first was, or -1.
-func mendNonNumbers(data []byte) (first int) {
-	if first = -1; !bytes.Contains(data, []byte("NaN")) && !bytes.Contains(data, []byte("Infinity")) {
-		return first
-	}
-	for rest := data; ; {
-		at := stringOrNonNumber.FindIndex(rest)
-		if at == nil {
-			return first
-		}
-		if word := rest[at[0]:at[1]]; word[0] != '"' {
-			if word[0], word[len(word)-1] = '"', '"'; first < 0 {
-				first = len(data) - len(rest) + at[0]
-			}
-		}
-		rest = rest[at[1]:]
-	}
-}
-
-func lineAt(data []byte, offset int64) int {
-	return 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte{'\n'})
-}
-
-// locate adds to a type error which item of the document's list holds it. Package json does not say.
-func locate(err error, data []byte) error {
-	e, ok := errors.AsType[*json.UnmarshalTypeError](err)
-	var members map[string]json.RawMessage
-	if !ok || json.Unmarshal(data, &members) != nil {
-		return err
-	}
-	list, below, _ := strings.Cut(fieldPath(e.Field), ".")
-	var items []json.RawMessage
-	_ = json.Unmarshal(members[list], &items) // what is no list has no items
-	for i, item := range items {
-		if json.Unmarshal(fmt.Appendf(nil, "{%q:[%s]}", list, item), new(document)) != nil {
-			e.Field = fmt.Sprintf("%s[%d].%s", list, i, below)
-			break
-		}
-	}
-	return err
-}
-
-// explain rewords an error of package json in the file's terms.
-func explain(err error, data []byte) error {
-	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		if strings.HasPrefix(e.Error(), "unexpected end") {
-			return fmt.Errorf("line %d: the JSON is cut short", lineAt(data, e.Offset))
-		}
-		return fmt.Errorf("line %d, byte %d of the JSON: %w", lineAt(data, e.Offset), e.Offset, err)
-	}
-	e, ok := errors.AsType[*json.UnmarshalTypeError](err)
-	if !ok {
-		return err
-	}
-	want := map[reflect.Kind]string{
-		reflect.Int64: "a whole number from 0", reflect.Float64: "a finite number", reflect.String: "a string",
-		reflect.Bool: "true or false", reflect.Slice: "a list", reflect.Struct: "an object", reflect.Map: "an object",
-	}[e.Type.Kind()]
-	return fmt.Errorf("JSON %s: found %s, and it must be %s", fieldPath(e.Field), e.Value, want)
-}
-
-// fieldPath spells a path of Go fields as the file does.
-func fieldPath(fields string) string {
-	var keys []string
-	for key := range strings.SplitSeq(fields, ".") {
-		if key == "" || key == "span" || key == "extent" {
-			continue
-		}
-		if key == "URI" {
-			key = "uri"
-		} else if !strings.Contains(key, "_") {
-			key = strings.ToLower(key[:1]) + key[1:]
-		}
-		keys = append(keys, key)
-	}
-	return strings.Join(keys, ".")
 }

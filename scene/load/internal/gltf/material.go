@@ -2,9 +2,7 @@ package gltf
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"image"
 	"image/color"
 	"math"
 	"slices"
@@ -32,6 +30,7 @@ type materialDef struct {
 			DiffuseFactor  []float32
 			DiffuseTexture *textureUse
 		} `json:"KHR_materials_pbrSpecularGlossiness"`
+		Transmission struct{ TransmissionFactor float64 } `json:"KHR_materials_transmission"`
 	}
 }
 
@@ -40,7 +39,8 @@ type material struct {
 	scene.Material
 	texture *texture // of the base colour; nil if there is none, or no use for it
 	// cutoff is the least alpha of texture and vertex that is kept, or 0 if all is kept.
-	cutoff float64
+	cutoff  float64
+	blended bool
 }
 
 func (r *reader) material(at ref) *material {
@@ -50,7 +50,7 @@ func (r *reader) material(at ref) *material {
 		}
 		def, err := decode[materialDef](r.doc.Materials, at, "material")
 		if err != nil {
-			r.in.Warn("%v", err)
+			r.in.Warn("%v, so its defaults are taken", err)
 		}
 		def = cmp.Or(def, &materialDef{})
 		m, err := r.newMaterial(def)
@@ -70,11 +70,16 @@ func (r *reader) newMaterial(def *materialDef) (m *material, err error) {
 	}
 	base := mgl32.Vec4{1, 1, 1, 1}
 	copy(base[:], factor)
-	m = &material{Material: scene.Material{OneSided: !def.DoubleSided, Translucent: def.AlphaMode == "BLEND", Color: srgb(base)}}
-	if !m.Translucent {
-		m.Color.A = math.MaxUint8
+	m = &material{Material: scene.Material{OneSided: !def.DoubleSided, Color: srgb(base)}, blended: def.AlphaMode == "BLEND"}
+	m.Translucent = m.blended || def.Extensions.Transmission.TransmissionFactor > 0
+	cutoff := r.in.AlphaCutoff
+	if !m.blended {
+		m.Color.A, cutoff = math.MaxUint8, 0
 	}
-	if cutoff := *cmp.Or(def.AlphaCutoff, new(0.5)); def.AlphaMode == "MASK" && cutoff > 0 {
+	if def.AlphaMode == "MASK" {
+		cutoff = *cmp.Or(def.AlphaCutoff, new(0.5))
+	}
+	if cutoff > 0 {
 		m.cutoff = cutoff / max(float64(base[3]), 0)
 	}
 	if use != nil && (m.cutoff > 0 || r.in.BakeTextures) {
@@ -82,30 +87,17 @@ func (r *reader) newMaterial(def *materialDef) (m *material, err error) {
 	}
 	switch {
 	case m.cutoff > 1:
-		m.Cutout = holesEverywhere()
+		m.Cutout = draft.HolesEverywhere()
 	case m.cutoff > 0 && m.texture != nil:
 		m.Cutout, err = r.cutout(m.texture, m.cutoff)
 	}
 	return m, err
 }
 
-// alphaRow returns a cutout of one clamped row.
-func alphaRow(alphas ...uint8) *scene.Cutout {
-	row := &image.Alpha{Pix: alphas, Stride: len(alphas), Rect: image.Rect(0, 0, len(alphas), 1)}
-	c, _ := scene.NewCutout(row, 0.5, scene.WrapClamp, scene.WrapClamp) // fails only if the row is empty
-	return c
-}
-
-var (
-	holesEverywhere = sync.OnceValue(func() *scene.Cutout { return alphaRow(0) })
-	holesBelowHalf  = sync.OnceValue(func() *scene.Cutout { return alphaRow(0, math.MaxUint8) })
-)
-
-// dress gives a part its material, texture coordinates and colours. It does all that it can,
-// and its error is only a warning.
-func (r *reader) dress(part *scene.Part, m *material, set *attributeSet) error {
+// dress gives a part its material, texture coordinates and colours. No fault in them stops a load.
+func (r *reader) dress(part *scene.Part, m *material, set *attributeSet, place string) {
 	part.Material = m.Material
-	var errUVs, errTexture error
+	var errUVs, errTexture, errBake error
 	part.UVs, errUVs = readUVs(set, 0, mgl32.Ident3())
 	colors, errColors := readColors(set)
 	if t := m.texture; t != nil {
@@ -117,7 +109,7 @@ func (r *reader) dress(part *scene.Part, m *material, set *attributeSet) error {
 			part.UVs = uvs
 		}
 		if r.in.BakeTextures {
-			errTexture = cmp.Or(errTexture, r.bake(part, t, uvs))
+			errBake = r.bake(part, m, uvs)
 		}
 	}
 	for i, c := range colors {
@@ -127,28 +119,36 @@ func (r *reader) dress(part *scene.Part, m *material, set *attributeSet) error {
 			part.Colors[i] = tint(part.Colors[i], srgb(c))
 		}
 	}
-	return cmp.Or(errUVs, errColors, errTexture, fitCutout(part, m.cutoff, colors))
+	if err := cmp.Or(errUVs, errTexture); err != nil {
+		r.in.Warn("%s: its texture coordinates: %v", place, err)
+	}
+	if err := cmp.Or(errColors, errBake); err != nil {
+		r.in.Warn("%s: its colours are left out: %v", place, err)
+	}
+	if !fitCutout(part, m.cutoff, colors) {
+		r.in.Warn("%s: only its texture cuts holes: the alpha of its vertices is ignored", place)
+	}
 }
 
 // fitCutout makes the part's cutout one that a scene takes, and lets the alpha of vertices cut
-// holes where no texture does.
-func fitCutout(part *scene.Part, cutoff float64, colors []mgl32.Vec4) error {
+// holes where no texture does. It reports false if both would.
+func fitCutout(part *scene.Part, cutoff float64, colors []mgl32.Vec4) bool {
 	fades := cutoff > 0 && cutoff <= 1 && slices.ContainsFunc(colors, func(c mgl32.Vec4) bool { return c[3] < 1 })
 	switch {
 	case part.Shape != scene.Triangles:
 		part.Material.Cutout = nil
 	case fades && part.Material.Cutout != nil:
-		return errors.New("only its texture cuts holes: the alpha of its vertices is ignored")
+		return false
 	case fades:
 		// Alpha is interpolated as a texture coordinate is, so it can stand in for one.
-		part.Material.Cutout, part.UVs = holesBelowHalf(), make([]mgl32.Vec2, len(colors))
+		part.Material.Cutout, part.UVs = draft.HolesBelowHalf(), make([]mgl32.Vec2, len(colors))
 		for i, c := range colors {
 			part.UVs[i][0] = c[3] - float32(cutoff) + 0.5
 		}
 	case part.Material.Cutout != nil && part.UVs == nil:
 		part.UVs = make([]mgl32.Vec2, len(part.Positions))
 	}
-	return nil
+	return true
 }
 
 func readUVs(set *attributeSet, n whole, transform mgl32.Mat3) ([]mgl32.Vec2, error) {

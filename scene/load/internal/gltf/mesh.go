@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -86,14 +87,20 @@ func column[V vector](set *attributeSet, at ref, types ...string) ([]V, error) {
 	if !at.given() {
 		return nil, nil
 	}
-	a, err := set.r.accessor(at, types...)
+	a, err := set.array(at, types...)
 	if err != nil {
 		return nil, err
 	}
-	if a.count < set.count {
+	return vectors[V](set.r, a, set.subset)
+}
+
+// array returns an accessor that is long enough for the set.
+func (set *attributeSet) array(at ref, types ...string) (*array, error) {
+	a, err := set.r.accessor(at, types...)
+	if err == nil && a.count < set.count {
 		return nil, fmt.Errorf("accessor %v has %d elements, and needs %d", at, a.count, set.count)
 	}
-	return vectors[V](set.r, a, set.subset)
+	return a, err
 }
 
 func (r *reader) readPart(part *scene.Part, def *primitiveDef, p *pose, place string) error {
@@ -116,6 +123,7 @@ func (r *reader) readPart(part *scene.Part, def *primitiveDef, p *pose, place st
 	if part.Positions, err = attribute[mgl32.Vec3](set, "POSITION", "VEC3"); err != nil {
 		return err
 	}
+	r.leaveOutUnplaced(part, set, place)
 	if err := p.apply(part, def, set); err != nil {
 		return err
 	}
@@ -124,10 +132,27 @@ func (r *reader) readPart(part *scene.Part, def *primitiveDef, p *pose, place st
 			return &draft.UnusableError{Vertex: set.subset.At(i), Position: wide}
 		}
 	}
-	if err := r.dress(part, r.material(def.Material), set); err != nil {
-		r.in.Warn("%s: %v", place, err)
-	}
+	r.dress(part, r.material(def.Material), set, place)
+	part.FeatureIDs = r.featureIDs(def.Extensions.FeatureIDs, idOwner{set, place, false})
 	return nil
+}
+
+// leaveOutUnplaced drops the elements that have a vertex at NaN or infinity, and narrows the set to match.
+func (r *reader) leaveOutUnplaced(part *scene.Part, set *attributeSet, place string) {
+	unplaced := func(p mgl32.Vec3) bool { return !draft.Usable(spatial.Widen(p)) }
+	if !slices.ContainsFunc(part.Positions, unplaced) {
+		return
+	}
+	all := draft.ElementsOf(part)
+	kept := all.Without(func(v uint32) bool { return unplaced(part.Positions[v]) })
+	r.in.WarnOf(all.Count-kept.Count, "%s: "+draft.Unplaced, place)
+	used, _ := kept.Fill(part, &r.compactor, len(part.Positions)) // the indices have been checked
+	part.Positions = draft.Gather(part.Positions, used)
+	numbers := make([]uint32, used.Count)
+	for i := range numbers {
+		numbers[i] = uint32(set.subset.At(used.At(i)))
+	}
+	part.VertexNumbers, set.subset = numbers, draft.Subset{Count: used.Count, Numbers: numbers}
 }
 
 // readElements sets the part's shape and indices, and narrows the set to the vertices they use.

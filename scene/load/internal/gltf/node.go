@@ -28,8 +28,9 @@ func (r *reader) addTree(n ref, parent int) error {
 			r.in.Warn("%s: its camera is left out: %v", r.nodeLabel(n), err)
 		}
 	}
+	spec.Unpickable = !r.selectable(n, def) || parent != draft.Top && r.model.Nodes[parent].Unpickable
 	place := len(r.model.Nodes)
-	r.model.Nodes = append(r.model.Nodes, draft.Node{Spec: spec, Parent: parent})
+	r.model.Nodes = append(r.model.Nodes, draft.Node{Spec: spec, Parent: parent, Extras: extrasOf(def)})
 	for _, child := range def.Children {
 		if err := r.addTree(child, place); err != nil {
 			return err
@@ -49,12 +50,16 @@ func (r *reader) spec(n ref, def *nodeDef) (spec scene.Spec, err error) {
 	if spec.Mesh, err = r.meshOf(n, def); err != nil {
 		return spec, err
 	}
-	if ext := def.Extensions.Instancing; ext != nil {
-		if spec.Instances, err = r.instances(ext.Attributes); err != nil {
-			err = fmt.Errorf("instances: %w", err)
+	objects := &attributeSet{r: r, count: 1, subset: draft.Subset{Count: 1}}
+	if ext := def.Extensions.Instancing; ext != nil && len(ext.Attributes) > 0 {
+		if spec.Instances, err = r.instances(objects, ext.Attributes); err != nil {
+			return spec, fmt.Errorf("instances: %w", err)
 		}
 	}
-	return spec, err
+	if ids := def.Extensions.FeatureIDs; ids != nil {
+		spec.FeatureIDs = r.featureIDs(ids, idOwner{objects, r.nodeLabel(n), true})
+	}
+	return spec, nil
 }
 
 func (def *nodeDef) transform() (mgl64.Mat4, error) {
@@ -113,16 +118,14 @@ func (r *reader) world(n ref) (mgl64.Mat4, error) {
 	})
 }
 
-func (r *reader) instances(attributes map[string]ref) ([]mgl64.Mat4, error) {
-	if len(attributes) == 0 {
-		return nil, nil
-	}
+// instances reads their transforms, and makes set that of their attributes.
+func (r *reader) instances(set *attributeSet, attributes map[string]ref) ([]mgl64.Mat4, error) {
 	// The standard names sort before an application's own, which start with an underscore.
 	first, err := find(r.doc.Accessors, attributes[slices.Min(slices.Collect(maps.Keys(attributes)))], "accessor")
 	if err != nil {
 		return nil, err
 	}
-	set := &attributeSet{r, attributes, int(first.Count), draft.Subset{Count: int(first.Count)}}
+	set.names, set.count, set.subset.Count = attributes, int(first.Count), int(first.Count)
 	translations, errT := attribute[mgl32.Vec3](set, "TRANSLATION", "VEC3")
 	rotations, errR := attribute[mgl32.Vec4](set, "ROTATION", "VEC4")
 	scales, errS := attribute[mgl32.Vec3](set, "SCALE", "VEC3")

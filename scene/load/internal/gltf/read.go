@@ -17,13 +17,6 @@ const draco = "KHR_draco_mesh_compression"
 
 var errDraco = unsupported("it needs " + draco + `, which is not read: convert it with "gltf-transform copy in.glb out.glb", or import it in Blender and export it without compression`)
 
-// understood starts the names of the extensions that are read, or that leave geometry alone.
-var understood = []string{
-	"EXT_mesh_gpu_instancing", "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_mesh_quantization",
-	"KHR_node_visibility", "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "EXT_lights_",
-	"KHR_animation_", "KHR_xmp",
-}
-
 // A reader decodes what one scene of a document uses, each thing once.
 type reader struct {
 	in    *draft.Input
@@ -34,7 +27,7 @@ type reader struct {
 	parents   []ref
 	compactor draft.Compactor
 
-	fileBytes, geometryBytes, imageBytes int64
+	fileBytes, geometryBytes, imageBytes, metadataBytes int64
 
 	files      map[string][]byte
 	buffers    map[ref][]byte
@@ -46,6 +39,7 @@ type reader struct {
 	joints     map[ref][]mgl64.Mat4
 	materials  map[ref]*material
 	cutouts    map[cutoutKey]*scene.Cutout
+	idTextures map[idTextureKey]*scene.FeatureIDTexture
 	images     map[ref]image.Image
 	heldTexels int // in images
 }
@@ -56,15 +50,11 @@ func Read(in *draft.Input) (*draft.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range doc.ExtensionsRequired {
-		if name == draco {
-			return nil, errDraco
-		}
-		if !slices.ContainsFunc(understood, func(start string) bool { return strings.HasPrefix(name, start) }) {
-			in.Warn("the required extension %s is ignored", draft.Quote(name))
-		}
+	if slices.Contains(doc.ExtensionsRequired, draco) {
+		return nil, errDraco
 	}
 	r := &reader{in: in, doc: doc, bin: bin, fileBytes: in.Size}
+	r.readExtensions()
 	if err := r.findParents(); err != nil {
 		return nil, err
 	}

@@ -12,16 +12,17 @@ import (
 // A document holds what is read of the JSON. Lists that do not shape geometry stay raw until
 // they are needed, so that a fault in one is only a warning.
 type document struct {
-	Asset              struct{ Version json.RawMessage }
-	ExtensionsRequired []string
-	Scene              ref
-	Scenes             []sceneDef
-	Nodes              []nodeDef
-	Meshes             []meshDef
-	Skins              []skinDef
-	Accessors          []accessorDef
-	BufferViews        []viewDef
-	Buffers            []bufferDef
+	Asset                      struct{ Version json.RawMessage }
+	ExtensionsRequired         []string
+	ExtensionsUsed, Extensions json.RawMessage
+	Scene                      ref
+	Scenes                     []sceneDef
+	Nodes                      []nodeDef
+	Meshes                     []meshDef
+	Skins                      []skinDef
+	Accessors                  []accessorDef
+	BufferViews                []viewDef
+	Buffers                    []bufferDef
 
 	Materials, Textures, Images, Samplers, Cameras []json.RawMessage
 }
@@ -38,9 +39,13 @@ type nodeDef struct {
 
 	Matrix, Translation, Rotation, Scale, Weights numbers
 
+	Extras     json.RawMessage
 	Extensions struct {
 		Instancing *struct{ Attributes map[string]ref } `json:"EXT_mesh_gpu_instancing"`
 		Visibility *struct{ Visible *bool }             `json:"KHR_node_visibility"`
+
+		Selectability json.RawMessage `json:"KHR_node_selectability"`
+		FeatureIDs    json.RawMessage `json:"EXT_instance_features"`
 	}
 }
 
@@ -56,7 +61,8 @@ type primitiveDef struct {
 	Mode              *whole
 	Targets           []struct{ Position ref }
 	Extensions        struct {
-		Draco *struct{} `json:"KHR_draco_mesh_compression"`
+		Draco      *struct{}       `json:"KHR_draco_mesh_compression"`
+		FeatureIDs json.RawMessage `json:"EXT_mesh_features"`
 	}
 }
 
@@ -170,8 +176,8 @@ func decode[T any](list []json.RawMessage, r ref, noun string) (*T, error) {
 		return nil, err
 	}
 	item := new(T)
-	if err := json.Unmarshal(*raw, item); err != nil {
-		return item, fmt.Errorf("%s %v: %w", noun, r, explain(err, *raw))
+	if err := unmarshal(*raw, item); err != nil {
+		return item, fmt.Errorf("%s %v: %w", noun, r, err)
 	}
 	return item, nil
 }

@@ -172,7 +172,8 @@ func (r *reader) cutout(t *texture, cutoff float64) (*scene.Cutout, error) {
 }
 
 // bake colours each vertex with the texel under it.
-func (r *reader) bake(part *scene.Part, t *texture, uvs []mgl32.Vec2) error {
+func (r *reader) bake(part *scene.Part, m *material, uvs []mgl32.Vec2) error {
+	t := m.texture
 	img, err := r.pixels(t)
 	if err != nil {
 		return err
@@ -181,7 +182,7 @@ func (r *reader) bake(part *scene.Part, t *texture, uvs []mgl32.Vec2) error {
 	part.Colors = make([]color.NRGBA, len(uvs))
 	for i, uv := range uvs {
 		c := img.At(b.Min.X+texel(uv[0], b.Dx(), t.wrap[0]), b.Min.Y+texel(uv[1], b.Dy(), t.wrap[1]))
-		if part.Colors[i], _ = color.NRGBAModel.Convert(c).(color.NRGBA); !part.Material.Translucent {
+		if part.Colors[i], _ = color.NRGBAModel.Convert(c).(color.NRGBA); !m.blended {
 			part.Colors[i].A = math.MaxUint8
 		}
 	}

@@ -1,0 +1,54 @@
+package gltf
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/vkpick/vkpick/scene/load/internal/draft"
+)
+
+// understood starts the names of the extensions that are read, or that neither move, hide nor name geometry.
+var understood = []string{
+	draco, "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
+	"EXT_mesh_features", "EXT_instance_features", structuralMetadata, "KHR_node_visibility", "KHR_node_selectability",
+	"KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "MSFT_packing_", "KHR_lights_", "EXT_lights_",
+	"KHR_animation_", "KHR_xmp", "KHR_audio", "MSFT_audio_", "CESIUM_primitive_outline",
+}
+
+// readExtensions reads those of the whole document, and warns of all that are not understood, whether the file
+// requires them or not: one that it only uses may still say where the geometry is.
+func (r *reader) readExtensions() {
+	var used []string
+	var own map[string]json.RawMessage
+	_ = json.Unmarshal(r.doc.ExtensionsUsed, &used) // what is no list or object names nothing
+	_ = json.Unmarshal(r.doc.Extensions, &own)
+	ignored := slices.DeleteFunc(slices.AppendSeq(append(used, r.doc.ExtensionsRequired...), maps.Keys(own)), func(name string) bool {
+		return name == "" || slices.ContainsFunc(understood, func(start string) bool { return strings.HasPrefix(name, start) })
+	})
+	slices.Sort(ignored)
+	if ignored = slices.Compact(ignored); len(ignored) > 0 {
+		const most = 12
+		var names []string
+		for _, name := range ignored[:min(len(ignored), most)] {
+			names = append(names, draft.Quote(name))
+		}
+		r.in.WarnOf(len(ignored), "an extension that may move, hide or name geometry is not applied: %s", strings.Join(names, ", "))
+	}
+	if extension := own[structuralMetadata]; extension != nil {
+		r.readTables(extension)
+	}
+}
+
+// selectable reports whether a node's own KHR_node_selectability, if it has one, lets it be picked.
+func (r *reader) selectable(n ref, def *nodeDef) bool {
+	if def.Extensions.Selectability == nil {
+		return true
+	}
+	extension := struct{ Selectable bool }{true}
+	if err := unmarshal(def.Extensions.Selectability, &extension); err != nil {
+		r.in.Warn("%s: its KHR_node_selectability is ignored: %v", r.nodeLabel(n), err)
+	}
+	return extension.Selectable
+}
