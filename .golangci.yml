@@ -116,6 +116,7 @@ linters:
             - github.com/vkpick/vkpick/internal/script
             - github.com/vkpick/vkpick/internal/spatial
             - github.com/vkpick/vkpick/internal/stage
+            - github.com/vkpick/vkpick/internal/world
             - github.com/vkpick/vkpick/pickpass
             - github.com/vkpick/vkpick/scene
         pickpass:
@@ -169,7 +170,7 @@ linters:
             - github.com/vkpick/vkpick/vk
         steps:
           <<: *layer
-          files: ["${base-path}/internal/{cull,idpass,outline,reduce,resolve,through}/**", "!$test"]
+          files: ["${base-path}/internal/{cull,idpass,outline,reduce,resolve,through,world}/**", "!$test"]
           allow:
             - github.com/vkpick/vkpick/internal/aperture
             - github.com/vkpick/vkpick/internal/cull
@@ -180,6 +181,7 @@ linters:
             - github.com/vkpick/vkpick/internal/parallel
             - github.com/vkpick/vkpick/internal/reduce
             - github.com/vkpick/vkpick/internal/residency
+            - github.com/vkpick/vkpick/internal/resolve
             - github.com/vkpick/vkpick/internal/script
             - github.com/vkpick/vkpick/internal/spatial
             - github.com/vkpick/vkpick/internal/stage

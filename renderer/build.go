@@ -1,6 +1,7 @@
 package renderer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -21,9 +22,9 @@ func (r *Renderer) Build(v scene.View, q Query, b *query.Builder[Hit]) (Stats, e
 // BuildContext is [Renderer.Build] with a context, as for [Renderer.SelectContext].
 func (r *Renderer) BuildContext(ctx context.Context, v scene.View, q Query, b *query.Builder[Hit]) (Stats, error) {
 	if b == nil {
-		return Stats{}, fmt.Errorf("%w: the builder is nil", ErrInvalidQuery)
+		return Stats{}, errNoBuilder
 	}
-	q.ByPrimitive = q.ByPrimitive || !q.pointed() && (!b.CheckType(query.TypeObject) || b.Filter().AllOf&^query.TypeObject != 0)
+	q.ByPrimitive = q.ByPrimitive || !q.pointed() && needsElements(b)
 	if err := q.check(v); err != nil || !q.narrowTo(b) {
 		return Stats{}, err
 	}
@@ -34,16 +35,46 @@ func (r *Renderer) BuildContext(ctx context.Context, v scene.View, q Query, b *q
 	if err != nil {
 		return Stats{}, err
 	}
+	return result.Stats(), feed(b, result, q.MinDistance)
+}
+
+// Build is [Renderer.Build] for a query without a view. It reports [ErrUnseen] after giving the builder all that it saw.
+func (w World) Build(q Query, b *query.Builder[Hit]) error {
+	if b == nil {
+		return errNoBuilder
+	}
+	q.ByPrimitive, q.Locate = q.ByPrimitive || q.isVolume() && needsElements(b), true
+	if err := w.check(&q); err != nil || !q.narrowTo(b) {
+		return err
+	}
+	if !q.isRay() {
+		q.MinDistance = 0 // the builder still applies it
+	}
+	result, err := w.answer(&q)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(feed(b, result, 0), unseenError(result.unseen))
+}
+
+var errNoBuilder = fmt.Errorf("%w: the builder is nil", ErrInvalidQuery)
+
+func needsElements(b *query.Builder[Hit]) bool {
+	return !b.CheckType(query.TypeObject) || b.Filter().AllOf&^query.TypeObject != 0
+}
+
+// feed gives the hits of a result to a builder, in a group for each object.
+func feed(b *query.Builder[Hit], result *Result, minDistance float64) error {
 	for _, hits := range hitsByObject(result) {
 		b.Begin()
 		for _, h := range hits {
-			b.Add(resultOfHit(h, q.MinDistance))
+			b.Add(resultOfHit(h, minDistance))
 		}
 		if err := b.End(); err != nil {
-			return Stats{}, err
+			return err
 		}
 	}
-	return result.Stats(), nil
+	return nil
 }
 
 func hitsByObject(result *Result) (objects [][]Hit) {

@@ -10,6 +10,8 @@
 // An answer belongs to the scene and the view as they were at that call, whatever is edited
 // before it is collected.
 //
+// A [World] answers what needs no view and no Vulkan: rays, volumes and nearest points.
+//
 // Every method may be called from any goroutine, and queries run side by side. Several renderers
 // may share a process, a device or a scene.
 package renderer

@@ -1,6 +1,8 @@
 package renderer
 
 import (
+	"errors"
+
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/plan"
 	"github.com/vkpick/vkpick/internal/runner"
@@ -20,6 +22,8 @@ var (
 	ErrFrameRunning = runner.ErrFrameRunning
 	// ErrInvalidQuery is wrapped by an error that names the field at fault.
 	ErrInvalidQuery = plan.ErrInvalid
+	// ErrUnseen comes beside an answer of a [World] that may be wrong, where there is no [Result.Unseen] to say so.
+	ErrUnseen = errors.New("its positions are in the engine's buffer, which a query without a view cannot see")
 	// ErrNoDriver says that the machine has no Vulkan loader or no device.
 	ErrNoDriver = gpu.ErrNoDriver
 	// ErrOutOfMemory ends one query. The renderer can go on.

@@ -40,7 +40,7 @@ type Hit struct {
 
 	// Pixels counts the pixels that the hit owns in a visible Rect, Circle or Lasso.
 	Pixels int
-	// Point says which point of a Batch this answers.
+	// Point says which point of a Batch, or which of Rays, this answers.
 	Point int
 
 	// Located reports whether the fields below are set. They are, except in a visible Rect,
@@ -48,9 +48,10 @@ type Hit struct {
 	Located bool
 	// Position is a point of the element, in the world.
 	Position mgl64.Vec3
-	// Distance is from the eye to Position, or from the eye's plane in an orthographic view.
+	// Distance is from the eye to Position, or from the eye's plane in an orthographic view. In a [World] it is
+	// from the ray's origin, the point of Nearest, or the volume's centre, which stand for the eye in Back too.
 	Distance float64
-	// Offset is how far Position is from the point of At or Batch on screen, in window units.
+	// Offset is how far Position is from the point of At or Batch on screen, in window units, or from a ray, in the world's.
 	Offset float64
 	// Normal is the unit normal of a face's front, and Back reports that the eye is behind it.
 	// Other elements have no normal.

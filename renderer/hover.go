@@ -84,7 +84,7 @@ func (k *hoverKey) tileAt(pixel image.Point) image.Rectangle {
 }
 
 func (q *Query) reuses() bool {
-	return q.Reuse && q.shape == atShape && !q.Through && !q.Window && !q.Subpixel && q.Limit >= 0 && !q.snaps()
+	return q.Reuse && q.shape == atShape && !q.Through && !q.Window && !q.Subpixel && !q.Any && q.Limit >= 0 && !q.snaps()
 }
 
 // recall returns the kept tile that answers a query, if there is one. Only valid queries have
@@ -190,7 +190,7 @@ func (f *hoverFill) pixels() image.Rectangle {
 
 func (f *hoverFill) result(j *runner.Job) *Result {
 	if f == nil {
-		return &Result{j.Selection(), statsOf(j)}
+		return &Result{selection: j.Selection(), stats: statsOf(j)}
 	}
 	return f.keep(j).result(f.cursor, statsOf(j))
 }
@@ -238,5 +238,5 @@ func (t *hoverTile) result(pixel image.Point, stats Stats) *Result {
 	if !t.item(&item, pixel) {
 		return &Result{stats: stats}
 	}
-	return &Result{resolve.One(t.Locator, &item), stats}
+	return &Result{selection: resolve.One(t.Locator, &item), stats: stats}
 }

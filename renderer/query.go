@@ -9,9 +9,10 @@ import (
 
 // Limits of a query.
 const (
-	MaxClipPlanes  = plan.MaxClipPlanes
-	MaxLassoPoints = 1 << 14
-	MaxBatchPoints = 1 << 20
+	MaxClipPlanes   = plan.MaxClipPlanes
+	MaxLassoPoints  = 1 << 14
+	MaxBatchPoints  = 1 << 20 // or rays
+	MaxConvexPlanes = 1 << 8
 )
 
 // A Rank says which of the hits near a point is best.
@@ -39,10 +40,14 @@ const (
 // [Rect], [Circle] or [Lasso], and then set fields. The zero value of each asks for what a
 // user sees. docs/selection.md defines every answer.
 //
+// One for a [World] starts with [Ray], [Rays], [Box], [OrientedBox], [Sphere], [Convex] or [Nearest].
+// docs/world.md defines those.
+//
 // Coordinates are the window's: see [scene.View]. Slices are not kept past the call that
 // takes the query.
 type Query struct {
-	// Radius widens At and Batch to the pixels within this many window units.
+	// Radius widens At and Batch to the pixels within this many window units. A ray hits the lines and
+	// points within this many units of the world.
 	Radius float64
 	// Rank orders the hits of At and Batch.
 	Rank Rank
@@ -60,13 +65,16 @@ type Query struct {
 	// ByPrimitive gives a hit for each element instead of one for each object.
 	ByPrimitive bool
 
-	// Through finds hidden things too, by their exact geometry. With At it gives all hits.
+	// Through finds hidden things too, by their exact geometry. With At or a ray it gives all hits.
 	Through bool
-	// Window keeps only what lies wholly inside a Rect, Circle or Lasso.
+	// Any makes a ray give the first hit that it comes on, which need not be the nearest. That is quicker.
+	Any bool
+	// Window keeps only what lies wholly inside a Rect, Circle, Lasso or volume.
 	Window bool
 	// Subpixel makes a visible Rect, Circle or Lasso keep what owns no pixel but is not hidden.
 	Subpixel bool
 	// Locate gives the hits of a visible Rect, Circle or Lasso their positions, which other hits always have.
+	// In a volume it puts each hit at its point nearest the centre, and the nearest first.
 	Locate bool
 	// Limit, unless zero, keeps only this many hits, the nearest.
 	Limit int
@@ -90,8 +98,9 @@ type Query struct {
 	Reuse bool
 
 	shape   shape
-	numbers [4]float64
+	numbers [6]float64
 	points  []mgl64.Vec2
+	lists   *lists // nil unless it is Rays, OrientedBox or Convex
 }
 
 type shape uint8
@@ -103,22 +112,31 @@ const (
 	rectShape
 	circleShape
 	lassoShape
+	rayShape
+	raysShape
+	nearestShape
+	boxShape
+	orientedBoxShape
+	sphereShape
+	convexShape
 )
 
+var shapeNames = [...]string{"", "At", "Batch", "Rect", "Circle", "Lasso", "Ray", "Rays", "Nearest", "Box", "OrientedBox", "Sphere", "Convex"}
+
 // At asks what is at the pixel that holds a point.
-func At(x, y float64) Query { return Query{shape: atShape, numbers: [4]float64{x, y}} }
+func At(x, y float64) Query { return Query{shape: atShape, numbers: [6]float64{x, y}} }
 
 // Batch asks what is at each of many points, in one submit. See [Hit.Point].
 func Batch(points []mgl64.Vec2) Query { return Query{shape: batchShape, points: points} }
 
 // Rect asks what is in a half-open rectangle, given two opposite corners.
 func Rect(x0, y0, x1, y1 float64) Query {
-	return Query{shape: rectShape, numbers: [4]float64{x0, y0, x1, y1}}
+	return Query{shape: rectShape, numbers: [6]float64{x0, y0, x1, y1}}
 }
 
 // Circle asks what is within a radius of a point.
 func Circle(x, y, radius float64) Query {
-	return Query{shape: circleShape, numbers: [4]float64{x, y, radius}}
+	return Query{shape: circleShape, numbers: [6]float64{x, y, radius}}
 }
 
 // Lasso asks what is inside a closed outline, by the even-odd rule.

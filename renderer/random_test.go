@@ -27,6 +27,7 @@ type dice struct {
 	editor bool              // nodes may be gizmos, be withdrawn or isolated, and regions may reuse IDs
 	cad    bool              // most meshes are machined parts, and queries may ask for features, caps and snaps
 	coarse bool              // the driver's band is wide, so views are larger, lest most small primitives lie in it
+	shift  mgl32.Vec2        // of UVs, to keep edges off the borders of texels where no band allows for that
 	lend   func(*scene.Part) // if set, moves positions to the device
 }
 
@@ -169,7 +170,7 @@ func (d *dice) part() scene.Part {
 	}
 	if faces && d.oneIn(3) {
 		for _, v := range p.Positions {
-			p.UVs = append(p.UVs, v.Vec2().Mul(0.43).Add(mgl32.Vec2{0.11, 0.07}))
+			p.UVs = append(p.UVs, v.Vec2().Mul(0.43).Add(mgl32.Vec2{0.11, 0.07}).Add(d.shift))
 		}
 		p.Material.Cutout = anyOf(d, nil, d.cutout())
 	}

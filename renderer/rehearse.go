@@ -62,7 +62,7 @@ func (r *Renderer) rehearse(ctx context.Context, q Query, counts [4]int) error {
 	}{{2, 100 * standInSide}, {standInSide / 2, 1.2 * standInSide}} {
 		const middle = standInSide / 2
 		from, to := float64(middle-1), middle+turn.reach
-		if q.numbers, q.points = [4]float64{from, from, to, to}, []mgl64.Vec2{{from, from}, {from, to}, {to, from}}; q.shape == circleShape {
+		if q.numbers, q.points = [6]float64{from, from, to, to}, []mgl64.Vec2{{from, from}, {from, to}, {to, from}}; q.shape == circleShape {
 			q.numbers[2] = turn.reach
 		}
 		s, err := standIn(counts, turn.large)

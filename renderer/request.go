@@ -25,16 +25,16 @@ func (q *Query) goal() geom.Goal {
 	return geom.Goal{Target: geom.Target(q.Target), Crease: q.Crease, Veiled: veiled}
 }
 
-func (q *Query) settings(v scene.View) plan.Settings {
+func (q *Query) settings(lens *spatial.Lens) plan.Settings {
 	return plan.Settings{
-		Lens: stage.View(v).Lens(), Goal: q.goal(), Caps: q.Caps, Cull: uint8(q.Cull), Clip: q.Clip, SkipTranslucent: q.SkipTranslucent,
+		Lens: lens, Goal: q.goal(), Caps: q.Caps, Cull: uint8(q.Cull), Clip: q.Clip, SkipTranslucent: q.SkipTranslucent,
 		Mask: q.Mask, MinDistance: q.MinDistance, MaxDistance: q.MaxDistance,
 	}
 }
 
 // check names the first field that is wrong.
 func (q *Query) check(v scene.View) error {
-	settings := q.settings(v)
+	settings := q.settings(stage.View(v).Lens())
 	if err := cmp.Or(settings.Check(), q.checkRegion(), q.checkModes(), q.checkSnap()); err != nil {
 		return fmt.Errorf("%w: %w", ErrInvalidQuery, err)
 	}
@@ -42,10 +42,12 @@ func (q *Query) check(v scene.View) error {
 }
 
 func (q *Query) checkRegion() error {
-	name := [...]string{"", "At", "Batch", "Rect", "Circle", "Lasso"}[q.shape]
+	name := shapeNames[q.shape]
 	switch {
 	case q.shape == noShape:
 		return errors.New("it has no region: start it with At, Batch, Rect, Circle or Lasso")
+	case q.inWorld():
+		return fmt.Errorf("%s has no place in a view: ask a World", name)
 	case !spatial.Usable(q.numbers[:]...):
 		return fmt.Errorf("%s has a coordinate or radius that is NaN or beyond %g", name, spatial.MaxCoordinate)
 	case q.shape == circleShape && q.numbers[2] < 0:
@@ -71,6 +73,8 @@ func (q *Query) checkModes() error {
 		return fmt.Errorf("unknown Rank %d", q.Rank)
 	case q.Limit < 0:
 		return fmt.Errorf("its Limit is negative: %d", q.Limit)
+	case q.Any:
+		return errors.New("only Ray and Rays take Any")
 	case q.Radius > 0 && !q.pointed():
 		return errors.New("only At and Batch take a Radius")
 	case q.Window && q.pointed():
@@ -115,7 +119,7 @@ func (r *Renderer) prepare(v scene.View, q *Query) (question, *hoverFill, error)
 
 // write is a runner.Ask.
 func (q *question) write(to *plan.Request) {
-	settings := q.settings(q.view)
+	settings := q.settings(stage.View(q.view).Lens())
 	to.Start(&settings, q.precision)
 	to.Radius, to.Rank, to.Limit = min(q.Radius*to.Lens.Scale, 2*scene.MaxViewportSize), q.rank(), q.Limit
 	to.ByPrimitive, to.Through, to.Window, to.Subpixel = q.ByPrimitive, q.Through, q.Window, q.Subpixel && !q.Through

@@ -11,6 +11,7 @@ import (
 	"github.com/vkpick/vkpick/internal/runner"
 	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/stage"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -20,6 +21,7 @@ import (
 type Result struct {
 	selection *resolve.Selection
 	stats     Stats
+	unseen    []stage.Ref
 }
 
 // Stats says what a query cost.
@@ -55,6 +57,15 @@ func (r *Result) Len() int { return r.all().Len }
 // Truncated reports whether [Query.Limit] left hits out.
 func (r *Result) Truncated() bool { return r.all().Truncated }
 
+// Unseen returns the objects that a [World] could not look into, and that might have changed the hits: each
+// has a part whose positions are in the engine's buffer, within bounds that the query reached.
+func (r *Result) Unseen() (objects []scene.Path) {
+	for i := 0; r != nil && i < len(r.unseen); i++ {
+		objects = append(objects, scene.Path(r.unseen[i]))
+	}
+	return objects
+}
+
 // Stats returns what the query cost.
 func (r *Result) Stats() Stats {
 	if r == nil {
@@ -63,8 +74,8 @@ func (r *Result) Stats() Stats {
 	return r.stats
 }
 
-// Hits yields the hits: best first for [At] or with a limit, in the order of the points for a
-// [Batch], and otherwise object by object.
+// Hits yields the hits: best first for [At], a [Ray] or with a limit, in the order of the points or rays for a
+// [Batch] or [Rays], and otherwise object by object.
 func (r *Result) Hits() iter.Seq[Hit] {
 	return func(yield func(Hit) bool) {
 		var hit Hit
@@ -154,7 +165,7 @@ func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 		Vertices: [3]int{-1, -1, -1}, Slots: [3]int{-1, -1, -1}, Target: scene.Target(query.Target), Pixels: item.Pixels, Point: item.Point,
 	}
 	if item.Located {
-		h.locate(&item.Place, query.Lens)
+		h.locate(item, query.Lens)
 	}
 	if h.Snap = Snap(item.Snap); h.Snap != SnapNone {
 		h.Position = query.Lens.ToWorld.Point(item.Snapped)
@@ -187,13 +198,13 @@ func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 	}
 }
 
-func (h *Hit) locate(p *resolve.Place, lens *spatial.Lens) {
+func (h *Hit) locate(p *resolve.Item, lens *spatial.Lens) {
 	eye := p.Eye()
 	h.Located, h.Position, h.Barycentric = true, lens.ToWorld.Point(eye), p.Weights
 	h.Distance, h.Offset = p.Distance, p.Offset/lens.Scale
 	if p.Record.Set.Arity == 3 {
 		normal := p.Normal()
-		h.Normal, h.Back = lens.ToWorld.Direction(normal), normal.Dot(lens.Sight(eye)) > 0
+		h.Normal, h.Back = lens.ToWorld.Direction(normal), normal.Dot(lens.Sight(eye.Sub(p.From))) > 0
 	}
 	if u, v, ok := p.UVs(); ok {
 		h.UV[0], h.UV[1], h.HasUV = u.Dot(p.Weights), v.Dot(p.Weights), true

@@ -147,7 +147,7 @@ func (c *Culler) Walk(search *Search) {
 				var own sight
 				p := x.Placements[slot]
 				box := p.Bounds.Box(x.Origin)
-				if c.see(&c.spaces[placements], &box, &own); c.reaches(&own) && !search.Filter.ignores(p) {
+				if c.see(&c.spaces[placements], &box, &own); c.reaches(&own) && !search.Filter.Ignores(p) {
 					c.placement(p)
 				}
 			}
@@ -249,7 +249,7 @@ func (c *Culler) placement(p *stage.Placement) {
 
 // addContexts adds one for each piece of a placement's instances.
 func (c *Culler) addContexts(p *stage.Placement, toEye *spatial.Affine) {
-	pickable, _ := c.search.Filter.picks(&p.State, -1)
+	pickable, _ := c.search.Filter.Picks(&p.State, -1)
 	shared, except := residency.TransformFlags(&p.World)|residency.Unpickable.If(!pickable), c.except(p, pickable)
 	pieces := p.Pieces(c.search.Filter.Goal, !p.Unpickable)
 	for pieces.Next() {
@@ -268,7 +268,7 @@ func (c *Culler) except(p *stage.Placement, usually bool) int {
 	const hidden, unpickable = 1, 2
 	first := len(c.excepted)
 	for instance, o := range p.Overrides {
-		switch pickable, _ := c.search.Filter.picks(&p.State, instance); {
+		switch pickable, _ := c.search.Filter.Picks(&p.State, instance); {
 		case o.Hidden:
 			c.excepted = append(c.excepted, uint32(instance)<<2|hidden)
 		case pickable && !usually:
@@ -287,7 +287,7 @@ func (c *Culler) except(p *stage.Placement, usually bool) int {
 
 // startObject returns what the pieces of an object share, and whether it takes part in the search.
 func (c *Culler) startObject(p *stage.Placement, instance int) (context, bool) {
-	pickable, there := c.search.Filter.picks(&p.State, instance)
+	pickable, there := c.search.Filter.Picks(&p.State, instance)
 	if !there || !pickable && c.through() {
 		return context{}, false
 	}

@@ -39,7 +39,7 @@ func (c *Culler) walkCrossed(l level, t *spatial.Tree, toEye *spatial.Affine, ma
 // cuts walks those of each copy of a placement.
 func (c *Culler) cuts(p *stage.Placement) {
 	switch in := p.Instances; {
-	case c.search.Filter.Section == nil || c.search.Filter.ignores(p) || p.Unclipped:
+	case c.search.Filter.Section == nil || c.search.Filter.Ignores(p) || p.Unclipped:
 	case in == nil:
 		c.cut(p, -1)
 	default:

@@ -118,7 +118,7 @@ func (n *Narrower) merge() {
 		if last == nil || f.state != last.state || f.instance != last.instance || f.number-uint64(f.position) != last.number-uint64(last.position) {
 			n.Records = append(n.Records, Record{})
 			r := &n.Records[len(n.Records)-1]
-			r.name(f.state, f.instance, &f.piece)
+			r.Name(f.state, f.instance, &f.piece)
 			r.place(f.state, f.instance, n.aperture.Lens)
 			n.flags = append(n.flags, residency.StateFlags(f.state)|residency.PieceFlags(&f.piece))
 		} else if f.position == last.position {
@@ -275,7 +275,7 @@ func (w *walker) leaf(l level, t *spatial.Tree, sub spatial.Subtree) {
 
 func (w *walker) place(p *stage.Placement) {
 	switch w.placement, w.unclipped = p, p.Unclipped; {
-	case w.filter.ignores(p):
+	case w.filter.Ignores(p):
 	case p.Instances == nil:
 		w.object(-1)
 	default:
@@ -285,14 +285,14 @@ func (w *walker) place(p *stage.Placement) {
 	}
 }
 
-// ignores reports whether no object of a placement is there for the query.
-func (f *Filter) ignores(p *stage.Placement) bool {
+// Ignores reports whether no object of a placement is there for the query.
+func (f *Filter) Ignores(p *stage.Placement) bool {
 	return p.Bounds.Empty() || !p.Blocks && (p.Unpickable || p.Mask&f.Mask == 0 && len(p.Overrides) == 0)
 }
 
 func (w *walker) object(instance int) {
 	p := w.placement
-	pickable, there := w.filter.picks(&p.State, instance)
+	pickable, there := w.filter.Picks(&p.State, instance)
 	if !there {
 		return
 	}

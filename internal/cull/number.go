@@ -69,7 +69,7 @@ func (d *Decoder) Find(number uint64) (record int32, position uint32, ok bool) {
 		}
 		d.Records = append(d.Records, Record{})
 		r := &d.Records[len(d.Records)-1]
-		if r.name(d.state, d.instance, &d.pieces.Piece); d.lens != nil {
+		if r.Name(d.state, d.instance, &d.pieces.Piece); d.lens != nil {
 			r.place(d.state, d.instance, d.lens)
 		}
 	}

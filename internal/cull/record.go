@@ -17,8 +17,8 @@ type Filter struct {
 	CullAll, CullNone, SkipTranslucent bool
 }
 
-// picks reports whether the query may pick an instance, or -1, and whether that is there at all.
-func (f *Filter) picks(s *stage.State, instance int) (pickable, there bool) {
+// Picks reports whether the query may pick an instance, or -1, and whether that is there at all.
+func (f *Filter) Picks(s *stage.State, instance int) (pickable, there bool) {
 	_, mask, shown := s.Settings(instance)
 	pickable = !s.Unpickable && mask&f.Mask != 0
 	return pickable, shown && (pickable || s.Blocks)
@@ -46,8 +46,8 @@ type Record struct {
 	Fetched []mgl32.Vec3
 }
 
-// name sets all of a record but its place in space.
-func (r *Record) name(s *stage.State, instance int, piece *stage.Piece) {
+// Name sets all of a record but its place in space.
+func (r *Record) Name(s *stage.State, instance int, piece *stage.Piece) {
 	r.Piece, r.Ref, r.Overlay, r.Unclipped = *piece, stage.NewRef(s.Tag, instance), s.Overlay, s.Unclipped || piece.Cut()
 	r.Key, r.Mask, _ = s.Settings(instance)
 }

@@ -88,7 +88,7 @@ func (c *Culler) walkSubset(objects []Object) {
 			for instance := range p.Transforms.Len() {
 				c.object(p, instance)
 			}
-		case !c.search.Filter.ignores(p):
+		case !c.search.Filter.Ignores(p):
 			c.placement(p)
 			c.cuts(p)
 		}

@@ -66,6 +66,14 @@ func (s *Settings) Check() error {
 	return nil
 }
 
+// Filter returns that of checked settings, as yet without a section.
+func (s *Settings) Filter() cull.Filter {
+	return cull.Filter{
+		Goal: s.Drawing(), Mask: cmp.Or(s.Mask, math.MaxUint64),
+		CullAll: s.Cull == cullBack, CullNone: s.Cull == cullNone, SkipTranslucent: s.SkipTranslucent,
+	}
+}
+
 // Start makes q a request for an empty region, under checked settings. It reuses q's memory.
 func (q *Request) Start(s *Settings, precision aperture.Precision) {
 	ends := s.Lens.Ends()
@@ -74,11 +82,7 @@ func (q *Request) Start(s *Settings, precision aperture.Precision) {
 			Lens: s.Lens, Planes: append(q.Planes[:0], ends[:]...), Region: q.Region, Precision: precision,
 			Near: cmp.Or(s.MinDistance, math.Inf(-1)), Far: cmp.Or(s.MaxDistance, math.Inf(1)),
 		},
-		Filter: cull.Filter{
-			Goal: s.Drawing(), Mask: cmp.Or(s.Mask, math.MaxUint64),
-			CullAll: s.Cull == cullBack, CullNone: s.Cull == cullNone, SkipTranslucent: s.SkipTranslucent,
-		},
-		Form: Area, Points: q.Points[:0], Snapping: resolve.Snapping{Kinds: q.Snapping.Kinds[:0]},
+		Filter: s.Filter(), Form: Area, Points: q.Points[:0], Snapping: resolve.Snapping{Kinds: q.Snapping.Kinds[:0]},
 	}
 	planes := stage.PlanesOf(s.Clip)
 	for _, plane := range planes.All() {

@@ -87,7 +87,7 @@ func (a *Answer) identify(h *renderer.Hit) (element, error) {
 		return element{}, fmt.Errorf("%q is not there", h.Path)
 	case h.Mesh != o.Mesh || h.Key != o.Key || h.Mask != o.mask || h.Overlay != o.Overlay:
 		return element{}, fmt.Errorf("%s has the wrong mesh, key %d, mask %#x or overlay %t", h.Path, h.Key, h.Mask, h.Overlay)
-	case (h.Kind == scene.KindObject) != (a.shape != at && !a.ByPrimitive):
+	case (h.Kind == scene.KindObject) != (a.shape != at && a.shape != ray && a.shape != nearest && !a.ByPrimitive):
 		return element{}, fmt.Errorf("%s has the wrong kind, %s", h.Path, h.Kind)
 	case h.Kind == scene.KindObject:
 		return element{object: o}, nil

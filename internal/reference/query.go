@@ -16,6 +16,7 @@ type Query struct {
 	shape  shape
 	points []mgl64.Vec2 // the point, the batch, two corners, the centre or the outline
 	circle float64      // the radius of a Circle
+	probe
 }
 
 type shape string
@@ -61,7 +62,7 @@ func (q Query) String() string {
 		text string
 	}{
 		{q.circle+q.Radius != 0, fmt.Sprint("Radius=", q.circle+q.Radius)},
-		{q.ByPrimitive, "ByPrimitive"}, {q.Through, "Through"}, {q.Window, "Window"}, {q.Subpixel, "Subpixel"},
+		{q.Any, "Any"}, {q.ByPrimitive, "ByPrimitive"}, {q.Through, "Through"}, {q.Window, "Window"}, {q.Subpixel, "Subpixel"},
 		{q.SkipTranslucent, "SkipTranslucent"}, {q.Reuse, "Reuse"}, {q.Locate, "Locate"},
 		{q.Caps, "Caps"}, {q.Crease != 0, fmt.Sprint("Crease=", q.Crease)}, {q.Snap != nil, fmt.Sprintf("Snap=%v", q.Snap)},
 		{q.Rank != 0, fmt.Sprint("Rank=", q.Rank)}, {q.Limit != 0, fmt.Sprint("Limit=", q.Limit)},

@@ -55,15 +55,20 @@ func InRegion(q *Rules, answer *Answer) *Selection {
 	if !q.Ray && (q.Through || q.Subpixel) {
 		a.refine()
 	}
+	a.finish()
+	return s
+}
+
+// finish makes hits of the spans that are left.
+func (a *assembler) finish() {
 	switch {
-	case q.Ray || q.Limit > 0:
+	case a.q.Ray || a.q.Limit > 0:
 		a.rank()
-	case s.objects:
+	case a.objects:
 		a.keepObjects()
 	default:
 		a.keepElements()
 	}
-	return s
 }
 
 func sorted(spans []Span) []Span {

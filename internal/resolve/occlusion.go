@@ -103,7 +103,7 @@ func (o *occluders) cast(s *shadow, triangle *Place, of *cull.Record, p spatial.
 	triangle.Weights = spatial.Vec{s.planes[0].At(p), s.planes[1].At(p), s.planes[2].At(p)}
 	triangle.Weights = triangle.Weights.Mul(1 / triangle.Weights.Dot(spatial.Vec{1, 1, 1}))
 	s.partial = r.Cutout() != nil || min(c[0][2], c[1][2], c[2][2]) < o.rules.Near || !o.rules.inRange(c[0]) || !o.rules.inRange(c[1]) || !o.rules.inRange(c[2])
-	return triangle.solid() && o.rules.inRange(triangle.Eye())
+	return triangle.Solid() && o.rules.inRange(triangle.Eye())
 }
 
 // sightPlane returns the plane that holds the lines of sight to two points.

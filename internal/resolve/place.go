@@ -56,8 +56,8 @@ func (p *Place) Normal() spatial.Vec {
 // UVs returns each texture coordinate at the three corners, if the part has any.
 func (p *Place) UVs() (u, v spatial.Vec, ok bool) { return p.Record.Set.UVs(p.Prim) }
 
-// solid reports whether the point is one that its cutout, if any, keeps.
-func (p *Place) solid() bool {
+// Solid reports whether the point is one that its cutout, if any, keeps.
+func (p *Place) Solid() bool {
 	cutout := p.Record.Cutout()
 	if cutout == nil {
 		return true

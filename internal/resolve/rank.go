@@ -32,7 +32,7 @@ func (a *assembler) rank() {
 
 func (a *assembler) addBest(group []Span, rank reduce.Rank) {
 	places := map[int]int{}
-	item := Item{Object: a.objects, Located: true}
+	item := a.newItem(true)
 	for _, s := range group {
 		r := &a.list[s.Record]
 		unique := a.q.ByPrimitive && !r.Set.Shares() && !a.q.Subpixel
@@ -64,7 +64,7 @@ func (a *assembler) addBest(group []Span, rank reduce.Rank) {
 // place locates a primitive, and reports whether it is a hit.
 func (a *assembler) place(p *Place) bool {
 	if !a.q.Ray {
-		a.Nearest(p)
+		a.placeNearest(p)
 		return true
 	}
 	return a.under(p, a.q.Region.Centre, a.q.Region.Radius) && p.Distance >= a.q.Near && p.Distance <= a.q.Far
@@ -80,7 +80,7 @@ func (a *assembler) order() {
 // compare is negative if p ranks before q. Ties that remain go by the order of the list.
 func (a *assembler) compare(rank reduce.Rank, p, q *Place) int {
 	arity := cmp.Compare(p.Record.Set.Arity, q.Record.Set.Arity)
-	offset, depth := compareOffsets(p.Offset, q.Offset), compareDistances(p.Distance, q.Distance)
+	offset, depth := compareOffsets(p.Offset, q.Offset), CompareDistances(p.Distance, q.Distance)
 	if a.q.Ray {
 		depth = cmp.Or(compareLayers(p.Record, q.Record), depth)
 	}
@@ -107,8 +107,8 @@ func compareLayers(r, s *cull.Record) int {
 	return 1
 }
 
-// compareDistances takes as equal what differs only by the rounding of float64.
-func compareDistances(a, b float64) int {
+// CompareDistances takes as equal what differs only by the rounding of float64.
+func CompareDistances(a, b float64) int {
 	if d := a - b; d*d <= 1e-26*a*a {
 		return 0
 	}

@@ -27,7 +27,7 @@ func (l *Locator) pierces(p *Place, cursor spatial.Point) (inside bool) {
 	if p.Offset = 0; slices.ContainsFunc(l.planesOf(p), func(plane spatial.Row) bool { return plane.At(eye) < 0 }) {
 		return false
 	}
-	return p.solid()
+	return p.Solid()
 }
 
 // passesFace reports whether a face comes within the radius inside the view. Its point nearest the

@@ -22,6 +22,7 @@ type Selection struct {
 	items   []Item // in place of spans, where the hits were placed to be ordered
 	objects bool
 	located bool
+	volume  *Volume // nil unless the query has one
 }
 
 // An Item is one hit.
@@ -31,6 +32,8 @@ type Item struct {
 	Located bool // all of Place is set, and not only its Record and Prim
 	Pixels  int
 	Point   int
+	// From is the point in eye space that it was seen from, which is the origin if the query has a view.
+	From spatial.Vec
 	// Snapped is where a snap of the kind Snap has landed, in eye space.
 	Snap    SnapKind
 	Snapped spatial.Vec
@@ -45,7 +48,7 @@ func (s *Selection) each(locate bool, yield func(*Item) bool) {
 			return
 		}
 	}
-	item := Item{Object: s.objects, Located: locate}
+	item := s.newItem(locate)
 	var seen indexSet
 	for i, span := range s.spans {
 		r := &s.records[span.Record]
@@ -60,12 +63,29 @@ func (s *Selection) each(locate bool, yield func(*Item) bool) {
 			}
 			if locate {
 				item.Set(r, at)
-				s.Nearest(&item.Place)
+				s.placeNearest(&item.Place)
 			}
 			if !yield(&item) {
 				return
 			}
 		}
+	}
+}
+
+func (s *Selection) newItem(located bool) Item {
+	item := Item{Object: s.objects, Located: located}
+	if s.volume != nil {
+		item.From = s.volume.Centre
+	}
+	return item
+}
+
+// placeNearest places a selected primitive at its nearest point in the region or the volume.
+func (s *Selection) placeNearest(p *Place) {
+	if s.volume != nil {
+		s.volume.Place(p)
+	} else {
+		s.Nearest(p)
 	}
 }
 

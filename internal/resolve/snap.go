@@ -95,10 +95,10 @@ func (s *snapper) moveTo(c *candidate, at spatial.Vec) bool {
 }
 
 // there reports whether a candidate is within the range of distances, and in no hole of a cutout.
-func (s *snapper) there(c *candidate) bool { return s.rules.inRange(c.at) && c.solid() }
+func (s *snapper) there(c *candidate) bool { return s.rules.inRange(c.at) && c.Solid() }
 
 func compareCandidates(c, d *candidate) int {
-	return cmp.Or(compareOffsets(c.Offset, d.Offset), compareLayers(c.Record, d.Record), compareDistances(c.Distance, d.Distance))
+	return cmp.Or(compareOffsets(c.Offset, d.Offset), compareLayers(c.Record, d.Record), CompareDistances(c.Distance, d.Distance))
 }
 
 // best returns the best candidate that is not hidden, or nil.

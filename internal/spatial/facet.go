@@ -2,7 +2,7 @@ package spatial
 
 import "math"
 
-// maxFacetPoints allows for a triangle and one more point for each plane that can cut it.
+// maxFacetPoints allows for a triangle and one more point for each plane of a view that can cut it.
 const maxFacetPoints = 24
 
 // A Facet is what planes have left of a triangle, a segment or a point. Its points are
@@ -11,6 +11,7 @@ type Facet struct {
 	Corners [3]Vec // in eye space; the last repeats if there are fewer
 	n       int
 	points  [maxFacetPoints]Vec
+	more    []Vec // in place of points, where the planes of a volume have made too many. It is never written to
 }
 
 // Reset makes f the whole of a primitive that has arity corners.
@@ -20,7 +21,12 @@ func (f *Facet) Reset(corners *[3]Vec, arity int) {
 }
 
 // Points returns the outline, which is empty if nothing is left.
-func (f *Facet) Points() []Vec { return f.points[:f.n] }
+func (f *Facet) Points() []Vec {
+	if f.n > maxFacetPoints {
+		return f.more
+	}
+	return f.points[:f.n]
+}
 
 // Blend returns the point that has these weights of three corners.
 func Blend(corners *[3]Vec, weights Vec) Vec {
@@ -43,7 +49,7 @@ func (f *Facet) CutBy(values Vec) {
 		return
 	}
 	var room [maxFacetPoints]Vec
-	kept, a := room[:0], f.points[f.n-1]
+	kept, a := room[:0], f.Points()[f.n-1]
 	for i, b := range f.Points() {
 		u, v := values.Dot(a), values.Dot(b)
 		if (u < 0) != (v < 0) && (f.n > 2 || i > 0) { // a segment has only one side
@@ -54,19 +60,36 @@ func (f *Facet) CutBy(values Vec) {
 		}
 		a = b
 	}
-	f.n = copy(f.points[:], kept)
+	if f.n = len(kept); copy(f.points[:], kept) < f.n {
+		f.more = append([]Vec(nil), kept...)
+	}
 }
 
 // Pierce returns the weights at which the line of sight through p meets a triangle, and whether
 // it does. Of two triangles that share an edge on that line, exactly one is met.
 func (l *Lens) Pierce(corners *[3]Vec, p Point) (weights Vec, inside bool) {
 	across, down := l.X.Plus(-p.X, l.W), l.Y.Plus(-p.Y, l.W)
-	var x, y [3]float64
+	var x, y Vec
 	for i := range corners {
 		x[i], y[i] = across.At(corners[i]), down.At(corners[i])
 	}
+	return Cover(&x, &y)
+}
+
+// difference returns ab - cd, whose sign is exact.
+func difference(a, b, c, d float64) float64 {
 	// The conversions forbid fused multiplies, so that an edge's two directions cancel exactly.
-	a, b, c := float64(x[1]*y[2])-float64(x[2]*y[1]), float64(x[2]*y[0])-float64(x[0]*y[2]), float64(x[0]*y[1])-float64(x[1]*y[0])
+	ab, cd := float64(a*b), float64(c*d)
+	if ab == cd {
+		return math.FMA(a, b, -ab) - math.FMA(c, d, -cd) // what rounding took from each
+	}
+	return ab - cd
+}
+
+// Cover returns the weights at which a triangle in a plane has the origin, and whether it does. Of triangles
+// that tile the plane round the origin, exactly one has it.
+func Cover(x, y *Vec) (weights Vec, inside bool) {
+	a, b, c := difference(x[1], y[2], x[2], y[1]), difference(x[2], y[0], x[0], y[2]), difference(x[0], y[1], x[1], y[0])
 	sum := a + b + c
 	if sum == 0 {
 		return weights, false
@@ -124,11 +147,12 @@ func (f *Facet) Nearest(l *Lens) (weights Vec, near, far float64) {
 		}
 	}
 	for i, j := f.n-1, 0; j < f.n; i, j = j, j+1 {
-		try(f.points[j])
-		a := Blend(&f.Corners, f.points[i])
-		along := Blend(&f.Corners, f.points[j]).Sub(a)
+		from, to := f.Points()[i], f.Points()[j]
+		try(to)
+		a := Blend(&f.Corners, from)
+		along := Blend(&f.Corners, to).Sub(a)
 		if t := -a.Dot(along) / along.Dot(along); !l.Ortho && t > 0 && t < 1 {
-			try(lerp(f.points[i], f.points[j], t))
+			try(lerp(from, to, t))
 		}
 	}
 	if foot, inside := f.foot(); inside && !l.Ortho {
@@ -147,8 +171,9 @@ func (f *Facet) foot() (weights Vec, inside bool) {
 	}
 	u, v := b.Cross(c.Sub(b)).Dot(normal)/normal.Dot(normal), c.Cross(a.Sub(c)).Dot(normal)/normal.Dot(normal)
 	var room [maxFacetPoints]Point
-	for i, p := range f.Points() {
-		room[i] = Point{p[0], p[1]}
+	outline := room[:0]
+	for _, p := range f.Points() {
+		outline = append(outline, Point{p[0], p[1]})
 	}
-	return Vec{u, v, 1 - u - v}, encloses(room[:f.n], Point{u, v})
+	return Vec{u, v, 1 - u - v}, encloses(outline, Point{u, v})
 }

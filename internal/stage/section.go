@@ -38,12 +38,18 @@ func CheckPlanes(clip []mgl64.Vec4) error {
 }
 
 // PlanesOf takes some that have been checked.
-func PlanesOf(clip []mgl64.Vec4) Planes {
-	p := Planes{count: len(clip)}
+func PlanesOf(clip []mgl64.Vec4) (p Planes) {
+	p.Set(clip)
+	return p
+}
+
+// Set is PlanesOf in place.
+func (p *Planes) Set(clip []mgl64.Vec4) {
+	clear(p.All())
 	for i, plane := range clip {
 		p.rows[i] = spatial.RowOf(plane).Times(1 / plane.Vec3().Len())
 	}
-	return p
+	p.count = len(clip)
 }
 
 // All returns them.

@@ -1,0 +1,237 @@
+package reference
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/renderer"
+)
+
+// Queries without a view have no band, so these hold only for shapes in general position, as random ones are.
+
+const (
+	ray     shape = "Ray"
+	nearest shape = "Nearest"
+	volume  shape = "Volume"
+)
+
+// A probe is the shape of a query without a view. Eye space is the world less its centre.
+type probe struct {
+	centre, direction mgl64.Vec3
+	reach             float64
+	walls             []mgl64.Vec4 // in the world
+}
+
+// Ray is [renderer.Ray].
+func Ray(origin, direction mgl64.Vec3) Query {
+	return Query{Query: renderer.Ray(origin, direction), shape: ray, probe: probe{centre: origin, direction: direction.Normalize()}}
+}
+
+// Nearest is [renderer.Nearest].
+func Nearest(to mgl64.Vec3) Query {
+	return Query{Query: renderer.Nearest(to), shape: nearest, probe: probe{centre: to, reach: infinity}}
+}
+
+// Sphere is [renderer.Sphere].
+func Sphere(centre mgl64.Vec3, radius float64) Query {
+	return Query{Query: renderer.Sphere(centre, radius), shape: volume, probe: probe{centre: centre, reach: radius}}
+}
+
+// Convex is [renderer.Convex].
+func Convex(planes []mgl64.Vec4) Query {
+	return Query{Query: renderer.Convex(planes), shape: volume, probe: probe{reach: infinity, walls: planes}}
+}
+
+// OrientedBox is [renderer.OrientedBox], from the lower corner to the higher.
+func OrientedBox(lo, hi mgl64.Vec3, transform mgl64.Mat4) Query {
+	p := probe{centre: mgl64.TransformCoordinate(lo.Add(hi).Mul(0.5), transform), reach: infinity}
+	for axis := range 3 {
+		row := transform.Inv().Row(axis)
+		p.walls = append(p.walls, row.Sub(mgl64.Vec4{3: lo[axis]}), mgl64.Vec4{3: hi[axis]}.Sub(row))
+	}
+	return Query{Query: renderer.OrientedBox(lo, hi, transform), shape: volume, probe: p}
+}
+
+// A WorldAnswer is the hits of a query without a view.
+type WorldAnswer struct {
+	Answer
+	fence     fence               // the walls, in eye space
+	distances map[element]float64 // of each object or element that is hit
+}
+
+// InWorld works out the answer to a query without a view.
+func (p *Picker) InWorld(q Query) *WorldAnswer {
+	toWorld := mgl64.Translate3D(q.centre.Elem())
+	l := &lens{toEye: mgl64.Translate3D(q.centre.Mul(-1).Elem()), x: mgl64.Vec4{0: 1}, y: mgl64.Vec4{1: 1}, w: mgl64.Vec4{3: 1}}
+	s := &search{Query: q, knife: knife{lens: l}, picker: p, cuts: map[*object][]*part{}}
+	s.planes[0] = fence(q.Clip).mapped(fence{l.w, l.w}, toWorld)
+	s.planes[1] = s.planes[0]
+	a := &WorldAnswer{Answer: Answer{search: s}, fence: fence(q.walls).mapped(nil, toWorld), distances: map[element]float64{}}
+	if q.shape == ray {
+		a.cast()
+	} else {
+		a.fill()
+	}
+	return a
+}
+
+// Len returns the number of hits without a limit.
+func (a *WorldAnswer) Len() int { return len(a.distances) }
+
+func (a *WorldAnswer) each(f fence, hiders bool, do func(*piece)) {
+	inWorld := f.mapped(nil, a.toEye)
+	for i := range a.picker.objects {
+		if o := &a.picker.objects[i]; !inWorld.excludes(&o.box) {
+			a.walk(o, f, hiders, func(p *piece) bool { do(p); return true })
+		}
+	}
+}
+
+// single reports whether the query has one hit at most.
+func (a *WorldAnswer) single() bool { return a.shape == nearest || a.shape == ray && !a.Through }
+
+func (a *WorldAnswer) unitOf(e element) element {
+	if a.single() {
+		return e
+	}
+	return a.unit(e)
+}
+
+func (a *WorldAnswer) note(p *piece, distance float64) {
+	if known, ok := a.distances[a.unitOf(p.element)]; !ok || distance < known {
+		a.distances[a.unitOf(p.element)] = distance
+	}
+}
+
+// fill finds what a volume holds, or what is within reach of a point.
+func (a *WorldAnswer) fill() {
+	reach, f, leaving := cmp.Or(a.MaxDistance, a.reach), a.fence, map[element]bool{}
+	if a.Window {
+		f = nil
+	}
+	a.each(f, false, func(p *piece) {
+		for _, c := range p.outer {
+			if c.eye.Len() > reach || len(a.cut(polygon{c}, a.fence)) == 0 {
+				leaving[a.unit(p.element)] = a.Window
+			}
+		}
+		p.patches(a.cut(p.outer, a.fence), 0, func(patch polygon) bool {
+			if d := patch.gapTo(mgl64.Vec3{}); d <= reach {
+				a.note(p, d)
+			}
+			return false
+		})
+	})
+	maps.DeleteFunc(a.distances, func(e element, _ float64) bool { return leaving[e] })
+}
+
+// cast finds the surfaces that a ray meets, and then the lines and points that it passes before it is stopped.
+func (a *WorldAnswer) cast() {
+	var tube fence
+	for _, axis := range []mgl64.Vec3{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}} {
+		across := axis.Cross(a.direction)
+		tube = append(tube, across.Vec4(a.Radius+1e-6), across.Mul(-1).Vec4(a.Radius+1e-6))
+	}
+	far, hiders := cmp.Or(a.MaxDistance, infinity), !a.Through && !a.Any
+	end := far
+	a.each(tube, hiders, func(p *piece) {
+		d, ok := a.pierce(p)
+		if !ok || d < a.MinDistance || d > far {
+			return
+		}
+		if p.wanted {
+			a.note(p, d)
+		}
+		if hiders {
+			end = min(end, d)
+		}
+	})
+	maps.DeleteFunc(a.distances, func(_ element, d float64) bool { return d > end+a.slackAt(end) })
+	lowest, blocked := 3, infinity
+	a.each(tube, hiders, func(p *piece) {
+		if d, ok := a.pass(p, min(end, 1e9)); ok && d >= a.MinDistance && d <= far {
+			if lowest = min(lowest, p.list.arity); p.wanted {
+				a.note(p, d)
+			} else {
+				blocked = min(blocked, d)
+			}
+		}
+	})
+	maps.DeleteFunc(a.distances, func(e element, d float64) bool {
+		return hiders && (d > blocked || e.list.arity > lowest && (a.veils() || e.list.arity == 3))
+	})
+}
+
+// pierce returns how far along the ray it meets a face.
+func (a *WorldAnswer) pierce(p *piece) (distance float64, ok bool) {
+	if p.list.arity < 3 || p.there() == no {
+		return 0, false
+	}
+	distance = p.normal.Dot(p.whole[0].eye) / p.normal.Dot(a.direction)
+	at := a.direction.Mul(distance)
+	return distance, p.patches(p.outer, 0, func(patch polygon) bool { return patch.gapTo(at) <= 1e-11*(1+distance) })
+}
+
+// pass returns the distance of a line's point that is nearest the ray up to an end, if that is within the radius.
+func (a *WorldAnswer) pass(p *piece, end float64) (distance float64, ok bool) {
+	if p.list.arity == 3 {
+		return 0, false
+	}
+	from, side := p.outer[0].eye, p.outer[len(p.outer)-1].eye.Sub(p.outer[0].eye)
+	away := func(at mgl64.Vec3) mgl64.Vec3 {
+		return at.Sub(a.direction.Mul(mgl64.Clamp(at.Dot(a.direction), a.MinDistance, end)))
+	}
+	// The gap is convex along the line, so bisect on its slope.
+	share := 0.5
+	for step := 0.25; step > 1e-15; step /= 2 {
+		share -= step * float64(cmp.Compare(away(from.Add(side.Mul(share))).Dot(side), 0))
+	}
+	at := from.Add(side.Mul(share))
+	return at.Len(), away(at).Len() <= a.Radius
+}
+
+// slackAt returns how far off a distance may be.
+func (a *WorldAnswer) slackAt(distance float64) float64 {
+	return 1e-6 + 1e-12*(distance+a.centre.Len())
+}
+
+// Check returns an error unless the hits are right.
+func (a *WorldAnswer) Check(hits []renderer.Hit, truncated bool) error {
+	all, want := slices.Sorted(maps.Values(a.distances)), a.Len()
+	if a.single() {
+		want = min(want, 1)
+	} else if a.Limit > 0 {
+		want = min(want, a.Limit)
+	}
+	ordered, given := len(hits) == want && !a.Any && (a.shape != volume || a.Limit > 0 || a.Locate), map[element]bool{}
+	for i := range hits {
+		h := &hits[i]
+		e, err := a.identify(h)
+		distance, found := a.distances[a.unitOf(e)]
+		switch {
+		case err != nil:
+		case !found || given[a.unitOf(e)]:
+			err = fmt.Errorf("%v is no hit, or is given twice", e)
+		case ordered && !within(h.Distance-all[i], a.slackAt(distance)):
+			err = fmt.Errorf("%v is at %g, and the hit in its place at %g", e, h.Distance, all[i])
+		case ordered && !within(h.Distance-distance, a.slackAt(distance)):
+			err = fmt.Errorf("%v is said to be at %g, and is at %g", e, h.Distance, distance)
+		case e.list != nil:
+			_, err = a.locate(e, h)
+		default:
+			err = a.checkOnObject(e.object, h)
+		}
+		if given[a.unitOf(e)] = true; err != nil {
+			return fmt.Errorf("%v, hit %d: %w", a.Query, i, err)
+		}
+	}
+	if len(hits) != want || truncated != (!a.single() && want < a.Len()) {
+		left := slices.DeleteFunc(slices.Collect(maps.Keys(a.distances)), func(e element) bool { return given[e] })
+		return fmt.Errorf("%v has %d hits (truncated %t) for %d of %d, and lacks %v", a.Query, len(hits), truncated, want, a.Len(), left[:min(len(left), 4)])
+	}
+	return nil
+}
