@@ -4,7 +4,7 @@
 LINT_VERSION := 2.15.0
 LINT = $(firstword $(subst :, ,$(shell go env GOPATH)))/bin/golangci-lint
 
-.PHONY: run test bench lint shaders check-shaders api check-module cross platforms dist
+.PHONY: run test bench lint shaders check-shaders api lib install check-lib check-module cross platforms dist
 
 run:
 	@scripts/install-packages.sh driver window
@@ -12,7 +12,7 @@ run:
 	go run ./cmd/demo -fallback bin/demo.png $(ARGS)
 
 test:
-	@scripts/install-packages.sh driver window test
+	@scripts/install-packages.sh driver window test c-users
 	@scripts/test.sh
 
 bench:
@@ -36,6 +36,18 @@ check-shaders:
 
 api:
 	go test -count=1 ./internal/checks -run TestTheAPIIsAsRecorded -record
+
+lib:
+	@scripts/install-packages.sh c
+	scripts/lib.sh build
+
+# PREFIX, LIBDIR and DESTDIR say where.
+install:
+	scripts/lib.sh install
+
+check-lib:
+	@scripts/install-packages.sh driver c c-users
+	@scripts/check-lib.sh
 
 check-module:
 	@scripts/install-packages.sh driver

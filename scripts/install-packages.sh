@@ -21,6 +21,8 @@ for group; do
 		need "a C compiler and, on Linux, the X11 and OpenGL development files" gcc libc6-dev \
 			libx11-dev libx11-xcb1 libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev libgl1-mesa-dev
 		;;
+	c) need "a C compiler" gcc libc6-dev ;;
+	c-users) need "a C++ compiler, pkg-config and Python 3" g++ pkg-config python3 ;;
 	headers) need "the Vulkan headers" libvulkan-dev ;;
 	test)
 		need "the Vulkan headers, vk.xml and validation layer (the Vulkan SDK has them)" libvulkan-dev vulkan-validationlayers
@@ -30,7 +32,7 @@ for group; do
 		if is_debian; then need SwiftShader chromium-common; fi
 		;;
 	shaders) need "glslc and spirv-val (the Vulkan SDK has them)" glslc spirv-tools ;;
-	wine) need "Wine, MinGW's linker, Xvfb and xauth" wine wine64 binutils-mingw-w64-x86-64 xvfb xauth ;;
+	wine) need "Wine, MinGW, Xvfb and xauth" wine wine64 gcc-mingw-w64-x86-64-win32 xvfb xauth ;;
 	qemu) need "qemu's user-mode emulators" qemu-user ;;
 	metal) need SPIRV-Cross spirv-cross ;;
 	corpus) need "NumPy, a C compiler and Embree" python3-numpy gcc libc6-dev libembree-dev ;;

@@ -49,6 +49,20 @@ windows() {
 	CGO_ENABLED=0 GOOS=windows go build -o "$scratch/" ./cmd/pick
 	same_answers xvfb-run -a wine "$scratch/pick.exe"
 	wineserver -w
+	windows_dll
+}
+
+# The DLL must export what the header declares, and serve the example and the test of bad arguments.
+windows_dll() {
+	mingw=x86_64-w64-mingw32
+	GOOS=windows CC=$mingw-gcc scripts/lib.sh build "$scratch"
+	$mingw-objdump -p "$scratch/vkpick.dll" | sed -n 's/^\t\[ *[0-9]*\] .*\b\(vkpick_[a-z_]*\)$/\1/p' | sort >"$scratch/exported"
+	sed -n 's/^vkpick\.h\.\([a-z_]*\): func .*/\1/p' api.txt | sort | diff - "$scratch/exported" || die "the DLL's exports differ"
+	$mingw-gcc -Icapi examples/c/*.c "$scratch/vkpick.lib" -o "$scratch/example.exe"
+	$mingw-gcc -Icapi capi/testdata/faults.c "$scratch/vkpick.lib" -o "$scratch/faults.exe"
+	xvfb-run -a sh -c 'wine "$1/faults.exe" && wine "$1/example.exe" testdata/card.obj' - "$scratch" >"$scratch/path"
+	wineserver -w
+	[ "$(tr -d '\r' <"$scratch/path")" = /card ] || die "the example in C printed: $(cat "$scratch/path")"
 }
 
 # Unpacks arm64's lavapipe with all that it needs, and leaves the system's own packages alone.

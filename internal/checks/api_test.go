@@ -25,6 +25,7 @@ func TestTheAPIIsAsRecorded(t *testing.T) {
 	for _, p := range publicPackages(t) {
 		api = append(api, promisesOf(p)...)
 	}
+	api = append(api, promisesOfHeader(t, read(t, root+"/capi/vkpick.h"))...)
 	recorded := lines(read(t, apiRecord))
 	if broken := lacking(api, recorded); len(broken) > 0 {
 		t.Fatalf("these are gone or changed, which breaks programs that use them:\n%s\n"+

@@ -1,0 +1,34 @@
+// What the Go files need of C besides the public header.
+#pragma once
+
+#include <stdlib.h>
+
+#include "vkpick.h"
+
+// cgo declares each exported function again, and Go has no const. With these the two declarations
+// agree, so the C compiler checks the Go against the header.
+typedef const char const_char;
+typedef const float const_float;
+typedef const double const_double;
+typedef const vkpick_alpha const_alpha;
+typedef const vkpick_camera const_camera;
+typedef const vkpick_canvas const_canvas;
+typedef const vkpick_highlight const_highlight;
+typedef const vkpick_item const_item;
+typedef const vkpick_load_options const_load_options;
+typedef const vkpick_matrices const_matrices;
+typedef const vkpick_node const_node;
+typedef const vkpick_node_spec const_node_spec;
+typedef const vkpick_part const_part;
+typedef const vkpick_query const_query;
+typedef const vkpick_renderer_options const_renderer_options;
+typedef const vkpick_viewport const_viewport;
+
+// Each thread has one text of each kind.
+enum { TEXT_MESSAGE, TEXT_PATH, TEXT_WARNINGS, TEXT_KINDS };
+
+// Replaces a text of the calling thread with a copy of some bytes, and returns it. It is "" if there is no memory.
+const char *keep_text(int kind, const char *bytes, size_t length);
+
+// Go cannot call a function pointer.
+static inline void call_lock_function(vkpick_lock_function function, void *mutex) { function(mutex); }

@@ -1,0 +1,96 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"unsafe"
+
+	"github.com/vkpick/vkpick/renderer"
+)
+
+// A fault is an error with its code.
+type fault struct {
+	error
+	code C.vkpick_code
+}
+
+// errMiss is no failure, and nor is renderer.ErrPending.
+var errMiss = errors.New("a miss")
+
+// codes has those of the Go library's errors. One that wraps another comes before it.
+var codes = []fault{
+	{errMiss, C.VKPICK_MISS},
+	{renderer.ErrPending, C.VKPICK_PENDING},
+	{renderer.ErrInvalidQuery, C.VKPICK_ERROR_INVALID},
+	{renderer.ErrNoDriver, C.VKPICK_ERROR_NO_DRIVER},
+	{renderer.ErrOutOfMemory, C.VKPICK_ERROR_OUT_OF_MEMORY},
+	{renderer.ErrFrameRunning, C.VKPICK_ERROR_FRAME_RUNNING},
+	{renderer.ErrDeviceLost, C.VKPICK_ERROR_DEVICE_LOST},
+	{renderer.ErrCancelled, C.VKPICK_ERROR_CANCELLED},
+	{renderer.ErrClosed, C.VKPICK_ERROR_CLOSED},
+}
+
+func codeOf(err error) C.vkpick_code {
+	for _, known := range codes {
+		if errors.Is(err, known.error) {
+			return known.code
+		}
+	}
+	if f, ok := errors.AsType[fault](err); ok {
+		return f.code
+	}
+	return C.VKPICK_ERROR_FAILED
+}
+
+// invalid returns the fault of a bad argument.
+func invalid(format string, args ...any) fault {
+	return fault{fmt.Errorf(format, args...), C.VKPICK_ERROR_INVALID}
+}
+
+// refused gives its code to the error, if any, of a Go call that fails only on a bad argument.
+func refused(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fault{err, C.VKPICK_ERROR_INVALID}
+}
+
+// call runs the body of the exported function that calls it, and returns its code.
+func call(body func() error) C.vkpick_code {
+	err := recovering(body)
+	if err == nil {
+		return C.VKPICK_OK
+	}
+	code := codeOf(err)
+	if code < 0 {
+		caller, _, _, _ := runtime.Caller(1)
+		name := runtime.FuncForPC(caller).Name()
+		lend(C.TEXT_MESSAGE, name[strings.LastIndexByte(name, '.')+1:]+": "+err.Error())
+	}
+	return code
+}
+
+func recovering(body func() error) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case fault:
+			err = cause
+		default:
+			err = fault{fmt.Errorf("a bug in vkpick: %v\n%s", cause, debug.Stack()), C.VKPICK_ERROR_INTERNAL}
+		}
+	}()
+	return body()
+}
+
+// lend replaces a text of the caller's thread. That is the one that this runs on, as Go keeps a call
+// from C on its thread.
+func lend(kind C.int, text string) *C.char {
+	return C.keep_text(kind, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.size_t(len(text)))
+}

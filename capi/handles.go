@@ -1,0 +1,193 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+type handle = C.vkpick_handle
+
+// A handle is a serial number, which starts high so that no key or index passes for one. That of a
+// scene has the top bit, and room below for the ID of a node. So nodes need no entry in the table,
+// and a hit can name its node without making something to release.
+const (
+	firstHandle handle = 1 << 62
+	firstScene  handle = 1 << 63
+	nodeIDs     handle = 1 << 36
+)
+
+var table = struct {
+	sync.RWMutex
+	objects         map[handle]any
+	next, nextScene handle
+}{objects: map[handle]any{}, next: firstHandle, nextScene: firstScene}
+
+// register returns a new handle.
+func register(object any) handle {
+	table.Lock()
+	defer table.Unlock()
+	next, step := &table.next, handle(1)
+	if _, ok := object.(*scene.Scene); ok {
+		next, step = &table.nextScene, nodeIDs
+	}
+	h := *next
+	if h == 0 {
+		panic(fault{fmt.Errorf("a process can make %d scenes", firstScene/nodeIDs), C.VKPICK_ERROR_FAILED})
+	}
+	*next += step
+	table.objects[h] = object
+	return h
+}
+
+// A maker is where a call puts the handle that it makes.
+type maker[T any] struct{ out *handle }
+
+// making clears a handle, so that it is 0 if the call fails.
+func making[T any](out *handle) maker[T] {
+	if out == nil {
+		panic(invalid("the place for %s is NULL", kindOf(*new(T))))
+	}
+	*out = 0
+	return maker[T]{out}
+}
+
+// from takes what a Go constructor returned.
+func (m maker[T]) from(object T, err error) error {
+	if err == nil {
+		*m.out = register(object)
+	}
+	return err
+}
+
+func kindOf(object any) string {
+	switch object.(type) {
+	case *scene.Cutout:
+		return "a cutout"
+	case *scene.Mesh:
+		return "a mesh"
+	case *scene.Scene:
+		return "a scene"
+	case scene.View:
+		return "a view"
+	case *scene.Set:
+		return "a set"
+	case inScene[*renderer.Renderer]:
+		return "a renderer"
+	case inScene[*renderer.Frame]:
+		return "a frame"
+	case *result:
+		return "a result"
+	}
+	return "a node"
+}
+
+// inScene is an object with the handle of its scene, from which those of the nodes in its hits are made.
+type inScene[T any] struct {
+	object T
+	scene  handle
+}
+
+func isNode(h handle) bool { return h >= firstScene && h%nodeIDs != 0 }
+
+func lookUp(h handle) any {
+	table.RLock()
+	defer table.RUnlock()
+	return table.objects[h]
+}
+
+// notA returns the fault of a handle that is not what a call wants.
+func notA(want string, h handle) fault {
+	is := "released, or was never made"
+	switch object := lookUp(h); {
+	case h == 0:
+		is = "empty"
+	case object != nil || findNode(h) != nil:
+		is = kindOf(object)
+	case isNode(h):
+		is = "a node that was removed, or whose scene was released"
+	}
+	return fault{fmt.Errorf("%s is needed, and handle %#x is %s", want, h, is), C.VKPICK_ERROR_HANDLE}
+}
+
+// get returns the object of a handle.
+func get[T any](h handle) T {
+	object, ok := lookUp(h).(T)
+	if !ok {
+		panic(notA(kindOf(object), h))
+	}
+	return object
+}
+
+// optional is get, with nil for the handle 0.
+func optional[T any](h handle) *T {
+	if h == 0 {
+		return nil
+	}
+	return get[*T](h)
+}
+
+func sceneOf(node handle) handle { return node - node%nodeIDs }
+
+func findNode(h handle) *scene.Node {
+	s, ok := lookUp(sceneOf(h)).(*scene.Scene)
+	switch {
+	case !ok:
+		return nil
+	case isNode(h):
+		return s.Node(uint64(h % nodeIDs))
+	}
+	return s.Root()
+}
+
+func getNode(h handle) *scene.Node {
+	n := findNode(h)
+	if n == nil {
+		panic(notA("a node", h))
+	}
+	return n
+}
+
+// nodeHandle returns that of a node, given that of its scene or of another node there.
+func nodeHandle(in handle, n *scene.Node) handle { return sceneOf(in) + handle(n.ID()) }
+
+func unregister(h handle) any {
+	table.Lock()
+	defer table.Unlock()
+	object := table.objects[h]
+	delete(table.objects, h)
+	return object
+}
+
+//export vkpick_release
+func vkpick_release(h handle) C.vkpick_code {
+	return call(func() error {
+		switch object := unregister(h).(type) {
+		case nil:
+			if h != 0 {
+				return notA("a handle that can be released", h)
+			}
+		case inScene[*renderer.Renderer]:
+			return object.object.Close()
+		case io.Closer:
+			return object.Close()
+		}
+		return nil
+	})
+}
+
+//export vkpick_handle_count
+func vkpick_handle_count(count *C.size_t) C.vkpick_code {
+	return call(func() error {
+		table.RLock()
+		defer table.RUnlock()
+		*need(count, "count") = C.size_t(len(table.objects))
+		return nil
+	})
+}

@@ -1,0 +1,87 @@
+//go:build cgo && linux
+
+package main
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// inHeader returns what a pattern's one group matches there.
+func inHeader(t *testing.T, pattern string) (groups []string) {
+	t.Helper()
+	text, err := os.ReadFile("vkpick.h")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(string(text), -1) {
+		groups = append(groups, match[1])
+	}
+	if groups == nil {
+		t.Fatalf("the header has no %s", pattern)
+	}
+	return groups
+}
+
+// A struct must have no padding, where a later field could land on an older caller's rubbish.
+func TestTheHeaderStandsAloneInCAndCPlusPlus(t *testing.T) {
+	for _, language := range []string{c99, cpp17} {
+		compile(t, language, "-Wpadded", "-fsyntax-only", "vkpick.h")
+	}
+	if includes := inHeader(t, `#\s*include (.*)`); !slices.Equal(includes, []string{"<stddef.h>", "<stdint.h>"}) {
+		t.Errorf("it includes %q", includes)
+	}
+}
+
+func TestTheLibraryExportsJustWhatTheHeaderDeclares(t *testing.T) {
+	declared := inHeader(t, `(?m)^\w.*\b(vkpick_\w+)\(`)
+	exported := strings.Fields(mustRun(t, "nm", "--dynamic", "--defined-only", "--format=just-symbols", library(t)))
+	slices.Sort(declared)
+	slices.Sort(exported)
+	if diff := cmp.Diff(declared, exported); diff != "" {
+		t.Errorf("(-declared +exported):\n%s", diff)
+	}
+}
+
+func numbers[T ~uint8](values ...T) (texts []string) {
+	for _, value := range values {
+		texts = append(texts, strconv.Itoa(int(value)))
+	}
+	return texts
+}
+
+// These cross unchanged, so the header must list them with Go's values.
+func TestConstantsHaveTheirValuesInGo(t *testing.T) {
+	for prefix, want := range map[string][]string{
+		"WRAP":       numbers(scene.WrapRepeat, scene.WrapClamp, scene.WrapMirror),
+		"SHAPE":      numbers(scene.Triangles, scene.Polygons, scene.Lines, scene.Points, scene.Tetrahedra, scene.Hexahedra),
+		"CONVENTION": numbers(scene.OpenGL, scene.Vulkan, scene.VulkanReversed, scene.Direct3D, scene.Direct3DReversed),
+		"TARGET":     numbers(scene.TargetDrawn, scene.TargetFace, scene.TargetEdge, scene.TargetVertex, scene.TargetCell, scene.TargetAny),
+		"RANK":       numbers(renderer.RankDefault, renderer.RankCursor, renderer.RankDepth, renderer.RankSnap),
+		"CULL":       numbers(renderer.CullMaterial, renderer.CullNone, renderer.CullBack),
+		"SNAP": numbers(renderer.SnapNone, renderer.SnapCorner, renderer.SnapMidpoint, renderer.SnapCentre,
+			renderer.SnapIntersection, renderer.SnapPerpendicular, renderer.SnapEdge, renderer.SnapFace),
+		"KIND": numbers(scene.KindObject, scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindLine, scene.KindPoint, scene.KindCell, scene.KindCap),
+	} {
+		if got := inHeader(t, `VKPICK_`+prefix+`_\w+ = (\d+)`); !slices.Equal(got, want) {
+			t.Errorf("VKPICK_%s has %v, and Go %v", prefix, got, want)
+		}
+	}
+}
+
+func TestAPanicBecomesACode(t *testing.T) {
+	var none []int
+	code := call(func() error { return invalid("%d", none[0]) })
+	if want := inHeader(t, `VKPICK_ERROR_INTERNAL = (-\d+)`)[0]; strconv.Itoa(int(code)) != want {
+		t.Errorf("the code is %d, not %s", code, want)
+	}
+}

@@ -1,0 +1,45 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+func itemOf(item scene.Item, key uint64, in handle, path *C.char) C.vkpick_item {
+	instance, instanced := item.Path.Instance()
+	return C.vkpick_item{
+		path: path, node: nodeHandle(in, item.Path.Node()), key: C.uint64_t(key), instance: C.uint32_t(instance),
+		flags: flagIf(instanced, C.VKPICK_HIT_INSTANCE) | flagIf(item.Cut, C.VKPICK_HIT_CUT),
+		kind:  C.uint32_t(item.Kind), part: C.uint32_t(item.Part), index: C.uint64_t(item.Index), crease: C.double(item.Crease),
+	}
+}
+
+func hitOf(h *renderer.Hit, in handle, path *C.char) C.vkpick_hit {
+	item := itemOf(h.Item(), h.Key, in, path)
+	return C.vkpick_hit{
+		path: item.path, node: item.node, key: item.key, instance: item.instance,
+		kind: item.kind, part: item.part, index: item.index, crease: item.crease,
+		flags: item.flags | flagIf(h.Located, C.VKPICK_HIT_LOCATED) | flagIf(h.Back, C.VKPICK_HIT_BACK) |
+			flagIf(h.HasUV, C.VKPICK_HIT_UV) | flagIf(h.Overlay, C.VKPICK_HIT_OVERLAY),
+		vertices: *as[[3]C.int64_t](&h.Vertices), pixels: C.uint64_t(h.Pixels), point: C.uint32_t(h.Point), snap: C.uint32_t(h.Snap),
+		position: doubles3(h.Position), normal: doubles3(h.Normal), distance: C.double(h.Distance), offset: C.double(h.Offset),
+		barycentric: doubles3(h.Barycentric), uv: *as[[2]C.double](&h.UV),
+		circle_centre: doubles3(h.Circle.Centre), circle_axis: doubles3(h.Circle.Axis), circle_radius: C.double(h.Circle.Radius),
+	}
+}
+
+// writeOneHit takes what a Go call for one hit returned. Its path is lent to the calling thread.
+func writeOneHit(out structs[C.vkpick_hit], in handle, hit *renderer.Hit, ok bool, err error) error {
+	if err != nil {
+		return err
+	}
+	if !ok {
+		out.write(0, &C.vkpick_hit{path: lend(C.TEXT_PATH, "")})
+		return errMiss
+	}
+	out.write(0, new(hitOf(hit, in, lend(C.TEXT_PATH, hit.Path.String()))))
+	return nil
+}

@@ -1,0 +1,154 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// need returns a pointer that must not be NULL.
+func need[T any](p *T, name string) *T {
+	if p == nil {
+		panic(invalid("%s is NULL", name))
+	}
+	return p
+}
+
+// as reads the caller's memory as a Go type of the same layout.
+func as[To, From any](p *From) *To { return (*To)(unsafe.Pointer(p)) }
+
+func vec3(v *[3]C.double) mgl64.Vec3 { return *as[mgl64.Vec3](v) }
+
+func doubles3(v mgl64.Vec3) [3]C.double { return *as[[3]C.double](&v) }
+
+// bounded returns a count, a stride or an index. The bound catches a negative number that C has made
+// unsigned, and keeps the product of two from overflowing.
+func bounded(n C.size_t, name string) int {
+	if n > math.MaxInt32 {
+		panic(invalid("%s: %d is not below 2^31", name, n))
+	}
+	return int(n)
+}
+
+// enum narrows a constant to its Go type. The Go library checks the rest of its range.
+func enum[T ~uint8](value C.uint32_t, name string) T {
+	if value > math.MaxUint8 {
+		panic(invalid("%s: %d is unknown", name, value))
+	}
+	return T(value)
+}
+
+type flags uint64
+
+// flagsUpTo refuses any flag above the last that this release knows.
+func flagsUpTo[T C.uint32_t | C.uint64_t](last flags, value T) flags {
+	if unknown := flags(value) &^ (2*last - 1); unknown != 0 {
+		panic(invalid("flags: %#x is unknown", unknown))
+	}
+	return flags(value)
+}
+
+func (f flags) has(flag flags) bool { return f&flag != 0 }
+
+func flagIf(on bool, flag C.uint32_t) C.uint32_t {
+	if on {
+		return flag
+	}
+	return 0
+}
+
+// array returns the caller's values, which must not be kept. It is nil for NULL. Unless they are
+// packed it is a copy.
+func array[To, From any](first *From, count, stride C.size_t, name string) []To {
+	n, step, size := bounded(count, name), bounded(stride, name), int(unsafe.Sizeof(*new(To)))
+	switch {
+	case n == 0 && first == nil:
+		return nil
+	case n == 0:
+		return []To{}
+	case step == 0 || step == size:
+		return unsafe.Slice(as[To](need(first, name)), n)
+	case step < size:
+		panic(invalid("%s: the stride is %d bytes, and each takes %d", name, step, size))
+	}
+	start, values := unsafe.Pointer(need(first, name)), make([]To, n)
+	for i := range values {
+		values[i] = *(*To)(unsafe.Add(start, i*step))
+	}
+	return values
+}
+
+// The sizes that a struct of any release can have. The least is above that of a pointer, which is
+// what a sizeof of the wrong thing gives.
+const (
+	sizeField     = C.sizeof_size_t
+	minStructSize = 2 * sizeField
+	maxStructSize = 4096
+)
+
+// structs is an array of the caller's, whose T may be shorter or longer than this release's.
+type structs[T any] struct {
+	name        string
+	bytes       []byte
+	count, size int
+}
+
+func structsAt[T any](first *T, count C.size_t, name string) structs[T] {
+	s := structs[T]{name: name, count: bounded(count, name)}
+	if s.count == 0 {
+		return s
+	}
+	size := *as[C.size_t](need(first, name))
+	if size < minStructSize || size > maxStructSize || size%sizeField != 0 {
+		panic(invalid("%s: its size is %d: set that to the struct's sizeof", name, size))
+	}
+	s.size = int(size)
+	s.bytes = unsafe.Slice(as[byte](first), s.count*s.size)
+	return s
+}
+
+func bytesOf[T any](p *T) []byte { return unsafe.Slice(as[byte](p), unsafe.Sizeof(*p)) }
+
+// read returns a struct, with zero for the fields that the caller lacks. Those that only the
+// caller has must be zero, or they would ask for something in vain.
+func (s structs[T]) read(i int) (value T) {
+	theirs := s.bytes[i*s.size:][:s.size]
+	if rest := theirs[copy(bytesOf(&value), theirs):]; len(rest) > 0 && slices.Max(rest) != 0 {
+		panic(invalid("%s: its size is %d, and it sets a field past the %d bytes that this release knows", s.name, s.size, unsafe.Sizeof(value)))
+	}
+	return value
+}
+
+func (s structs[T]) all() iter.Seq2[int, T] {
+	return func(yield func(int, T) bool) {
+		for i := range s.count {
+			if !yield(i, s.read(i)) {
+				return
+			}
+		}
+	}
+}
+
+// write sets as much of a struct as the caller has, with zero for the fields that only it knows.
+func (s structs[T]) write(i int, value *T) {
+	theirs := s.bytes[i*s.size:][:s.size]
+	clear(theirs[copy(theirs, bytesOf(value)):])
+	*as[C.size_t](&theirs[0]) = C.size_t(s.size)
+}
+
+// read returns one struct of the caller's.
+func read[T any](p *T, name string) T { return structsAt(p, 1, name).read(0) }
+
+// readOptional is read, with the defaults for NULL.
+func readOptional[T any](p *T, name string) (value T) {
+	if p != nil {
+		value = read(p, name)
+	}
+	return value
+}

@@ -1,0 +1,85 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+//export vkpick_pick
+func vkpick_pick(r, view handle, query *C.const_query, hit *C.vkpick_hit) C.vkpick_code {
+	return call(func() error {
+		out, by := structsAt(hit, 1, "hit"), getRenderer(r)
+		found, ok, err := by.object.Pick(get[scene.View](view), queryOf(query))
+		return writeOneHit(out, by.scene, &found, ok, err)
+	})
+}
+
+//export vkpick_select
+func vkpick_select(r, view handle, query *C.const_query, out *handle) C.vkpick_code {
+	return call(func() error {
+		made, by := making[*result](out), getRenderer(r)
+		answer, err := by.object.Select(get[scene.View](view), queryOf(query))
+		return made.from(&result{scene: by.scene, answer: answer}, err)
+	})
+}
+
+//export vkpick_submit
+func vkpick_submit(r, view handle, query *C.const_query, out *handle) C.vkpick_code {
+	return call(func() error {
+		made, by := making[*result](out), getRenderer(r)
+		pending, err := by.object.Submit(get[scene.View](view), queryOf(query))
+		return made.from(&result{scene: by.scene, pending: pending}, err)
+	})
+}
+
+//export vkpick_frame_record
+func vkpick_frame_record(frame, view handle, query *C.const_query, out *handle) C.vkpick_code {
+	return call(func() error {
+		made, in := making[*result](out), getFrame(frame)
+		pending, err := in.object.Record(get[scene.View](view), queryOf(query))
+		return made.from(&result{scene: in.scene, pending: pending}, err)
+	})
+}
+
+func queryOf(p *C.const_query) renderer.Query {
+	c := read(p, "query")
+	q, f := regionOf(&c), flagsUpTo(C.VKPICK_QUERY_REUSE, c.flags)
+	q.Through, q.Window, q.ByPrimitive = f.has(C.VKPICK_QUERY_THROUGH), f.has(C.VKPICK_QUERY_WINDOW), f.has(C.VKPICK_QUERY_BY_PRIMITIVE)
+	q.Subpixel, q.Locate, q.Caps = f.has(C.VKPICK_QUERY_SUBPIXEL), f.has(C.VKPICK_QUERY_LOCATE), f.has(C.VKPICK_QUERY_CAPS)
+	q.SkipTranslucent, q.Reuse = f.has(C.VKPICK_QUERY_SKIP_TRANSLUCENT), f.has(C.VKPICK_QUERY_REUSE)
+	q.Target, q.Rank, q.Cull = enum[scene.Target](c.target, "target"), enum[renderer.Rank](c.rank, "rank"), enum[renderer.Cull](c.cull, "cull")
+	q.Limit, q.Crease, q.Mask, q.From = int(c.limit), float64(c.crease), uint64(c.mask), vec3(&c.snap_from)
+	q.MinDistance, q.MaxDistance = float64(c.min_distance), float64(c.max_distance)
+	q.Clip = array[mgl64.Vec4](c.clip_planes, c.clip_plane_count, 0, "clip_planes")
+	for _, snap := range c.snaps {
+		if snap != C.VKPICK_SNAP_NONE {
+			q.Snap = append(q.Snap, renderer.Snap(snap))
+		}
+	}
+	return q
+}
+
+func regionOf(c *C.const_query) (q renderer.Query) {
+	x, y, radius := float64(c.x), float64(c.y), float64(c.radius)
+	switch c.region {
+	case C.VKPICK_REGION_POINT:
+		q = renderer.At(x, y)
+	case C.VKPICK_REGION_RECT:
+		q = renderer.Rect(x, y, float64(c.x1), float64(c.y1))
+	case C.VKPICK_REGION_CIRCLE:
+		return renderer.Circle(x, y, radius)
+	case C.VKPICK_REGION_LASSO:
+		q = renderer.Lasso(array[mgl64.Vec2](c.points, c.point_count, 0, "points"))
+	case C.VKPICK_REGION_BATCH:
+		q = renderer.Batch(array[mgl64.Vec2](c.points, c.point_count, 0, "points"))
+	default:
+		panic(invalid("region: %d is unknown", c.region))
+	}
+	q.Radius = radius
+	return q
+}

@@ -1,0 +1,90 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"context"
+	"runtime"
+	"unsafe"
+
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+func getRenderer(h handle) inScene[*renderer.Renderer] { return get[inScene[*renderer.Renderer]](h) }
+
+func getFrame(h handle) inScene[*renderer.Frame] { return get[inScene[*renderer.Frame]](h) }
+
+//export vkpick_renderer_create
+func vkpick_renderer_create(s handle, options *C.const_renderer_options, out *handle) C.vkpick_code {
+	return call(func() error {
+		made, o := making[inScene[*renderer.Renderer]](out), readOptional(options, "options")
+		r, err := renderer.New(get[*scene.Scene](s), renderer.Options{
+			Host: hostOf(o.host), Device: C.GoString(o.device), MaxDeviceMemory: int64(o.max_device_memory),
+		})
+		return made.from(inScene[*renderer.Renderer]{r, s}, err)
+	})
+}
+
+//export vkpick_renderer_prepare
+func vkpick_renderer_prepare(r handle) C.vkpick_code {
+	return call(func() error { return getRenderer(r).object.Prepare(context.Background(), renderer.PrepareOptions{}) })
+}
+
+func hostOf(p *C.vkpick_host) *renderer.Host {
+	if p == nil {
+		return nil
+	}
+	h := read(p, "host")
+	host := &renderer.Host{
+		Instance: uintptr(h.instance), PhysicalDevice: uintptr(h.physical_device), Device: uintptr(h.device),
+		Queue: uintptr(h.queue), QueueFamily: uint32(h.queue_family), GetInstanceProcAddr: uintptr(unsafe.Pointer(h.get_instance_proc_addr)),
+		Int64Atomics: flagsUpTo(C.VKPICK_HOST_INT64_ATOMICS, h.flags).has(C.VKPICK_HOST_INT64_ATOMICS),
+	}
+	if h.lock_queue != nil || h.unlock_queue != nil {
+		host.QueueLock = queueLock{need(h.lock_queue, "lock_queue"), need(h.unlock_queue, "unlock_queue"), h.queue_mutex}
+	}
+	return host
+}
+
+// A queueLock is the engine's mutex, which unlike Go's must be unlocked by the thread that locked it.
+type queueLock struct {
+	lock, unlock C.vkpick_lock_function
+	mutex        unsafe.Pointer
+}
+
+func (l queueLock) Lock() {
+	runtime.LockOSThread()
+	C.call_lock_function(l.lock, l.mutex)
+}
+
+func (l queueLock) Unlock() {
+	C.call_lock_function(l.unlock, l.mutex)
+	runtime.UnlockOSThread()
+}
+
+//export vkpick_frame_begin
+func vkpick_frame_begin(r handle, commandBuffer unsafe.Pointer, fence C.uint64_t, frame *handle) C.vkpick_code {
+	return call(func() error {
+		made, of := making[inScene[*renderer.Frame]](frame), getRenderer(r)
+		need((*byte)(commandBuffer), "command_buffer")
+		return made.from(inScene[*renderer.Frame]{of.object.FencedFrame(uintptr(commandBuffer), uint64(fence)), of.scene}, nil)
+	})
+}
+
+//export vkpick_frame_done
+func vkpick_frame_done(frame handle) C.vkpick_code {
+	return call(func() error {
+		getFrame(frame).object.Done()
+		return nil
+	})
+}
+
+//export vkpick_frame_abandon
+func vkpick_frame_abandon(frame handle) C.vkpick_code {
+	return call(func() error {
+		getFrame(frame).object.Abandon()
+		return nil
+	})
+}

@@ -1,0 +1,155 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync"
+	"time"
+	"unsafe"
+
+	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// A result has either an answer, or the query that will give one.
+type result struct {
+	scene   handle
+	answer  *renderer.Result
+	pending *renderer.Pending
+
+	mu     sync.Mutex
+	paths  map[scene.Path]*C.char // those that the caller has been given
+	closed bool
+}
+
+func (r *result) poll() (*renderer.Result, error) {
+	if r.pending == nil {
+		return r.answer, nil
+	}
+	return r.pending.Poll()
+}
+
+// path returns a text that lasts until Close.
+func (r *result) path(p scene.Path) *C.char {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed {
+		panic(fault{errors.New("another thread released the result"), C.VKPICK_ERROR_HANDLE})
+	}
+	if r.paths == nil {
+		r.paths = map[scene.Path]*C.char{}
+	}
+	text := r.paths[p]
+	if text == nil {
+		text = C.CString(p.String())
+		r.paths[p] = text
+	}
+	return text
+}
+
+// Close cancels the query, and frees the paths.
+func (r *result) Close() error {
+	r.pending.Cancel()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, text := range r.paths {
+		C.free(unsafe.Pointer(text))
+	}
+	r.closed = true
+	return nil
+}
+
+//export vkpick_result_wait
+func vkpick_result_wait(h handle, seconds C.double) C.vkpick_code {
+	return call(func() error {
+		r := get[*result](h)
+		if math.IsNaN(float64(seconds)) {
+			return invalid("seconds is NaN")
+		}
+		if _, err := r.poll(); seconds <= 0 || !errors.Is(err, renderer.ErrPending) {
+			return err
+		}
+		const century = 100 * 365 * 24 * 3600 // stands for more, which a Duration may not hold
+		ctx, cancel := context.WithTimeout(context.Background(), time.Duration(min(seconds, century)*C.double(time.Second)))
+		defer cancel()
+		_, err := r.pending.Wait(ctx)
+		if errors.Is(err, context.DeadlineExceeded) {
+			return renderer.ErrPending
+		}
+		return err
+	})
+}
+
+//export vkpick_result_count
+func vkpick_result_count(h handle, count *C.size_t, truncated *C.int32_t) C.vkpick_code {
+	return call(func() error {
+		*need(count, "count") = 0
+		answer, err := get[*result](h).poll()
+		if *count = C.size_t(answer.Len()); truncated != nil {
+			*truncated = C.int32_t(flagIf(answer.Truncated(), 1))
+		}
+		return err
+	})
+}
+
+//export vkpick_result_hits
+func vkpick_result_hits(h handle, hits *C.vkpick_hit, capacity C.size_t, count *C.size_t) C.vkpick_code {
+	return call(func() error {
+		out, r := filling(hits, capacity, count, "hits"), get[*result](h)
+		answer, err := r.poll()
+		for hit := range answer.Hits() {
+			if !out.add(hitOf(&hit, r.scene, r.path(hit.Path))) {
+				break
+			}
+		}
+		return err
+	})
+}
+
+//export vkpick_result_items
+func vkpick_result_items(h handle, items *C.vkpick_item, capacity C.size_t, count *C.size_t) C.vkpick_code {
+	return call(func() error {
+		out, r := filling(items, capacity, count, "items"), get[*result](h)
+		answer, err := r.poll()
+		for e := range answer.Elements() {
+			item := itemOf(scene.Item{Path: e.Path, Part: e.Part, Kind: e.Kind, Crease: e.Crease, Cut: e.Cut}, e.Key, r.scene, r.path(e.Path))
+			if e.Kind == scene.KindObject && !out.add(item) {
+				return nil
+			}
+			for _, index := range e.Indices {
+				if item.index = C.uint64_t(index); !out.add(item) {
+					return nil
+				}
+			}
+		}
+		return err
+	})
+}
+
+// A filler writes an array of the caller's, and counts for it.
+type filler[T any] struct {
+	structs[T]
+	written *C.size_t
+}
+
+func filling[T any](first *T, capacity C.size_t, count *C.size_t, name string) filler[T] {
+	if count == nil {
+		count = new(C.size_t)
+	}
+	*count = 0
+	return filler[T]{structsAt(first, capacity, name), count}
+}
+
+// add reports whether there was room.
+func (f filler[T]) add(value T) bool {
+	if int(*f.written) == f.count {
+		return false
+	}
+	f.write(int(*f.written), &value)
+	*f.written++
+	return true
+}
