@@ -106,14 +106,6 @@ func TestADamagedFileIsExplainedCheaplyAndChangesNothing(t *testing.T) {
 	}
 }
 
-func TestDracoIsRefusedWithAdvice(t *testing.T) {
-	_, err := open("a.glb", triangle().glb(`"extensionsRequired":["KHR_draco_mesh_compression"]`), load.Options{})
-	checkMessage(t, fmt.Sprint(err), "a.glb", "KHR_draco_mesh_compression", "convert")
-	if !errors.Is(err, errors.ErrUnsupported) {
-		t.Errorf("%v is not ErrUnsupported", err)
-	}
-}
-
 func TestEachLimitRefusesAndCanBeRaised(t *testing.T) {
 	zeros := (&asset{accessors: []string{`{"type":"VEC3","componentType":5126,"count":90000}`}}).glb(oneMesh, oneNode)
 	for _, c := range []struct {

@@ -10,7 +10,7 @@ import (
 )
 
 // Errors to test for with [errors.Is]. A sound file that needs what this package lacks, such as
-// Draco, gives [errors.ErrUnsupported].
+// glTF 1.0, gives [errors.ErrUnsupported].
 var (
 	// ErrLimit means that the file passes one of the [Limits].
 	ErrLimit = draft.ErrLimit

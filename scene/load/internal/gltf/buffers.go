@@ -32,11 +32,20 @@ func cached[K comparable, V any](cache *map[K]V, key K, compute func() (V, error
 
 // spend accounts for memory before it is allocated.
 func (r *reader) spend(account *int64, bytes int64) error {
-	if float64(*account)+float64(bytes) > float64(r.in.Limits.Expansion)*float64(max(r.fileBytes, 1<<20)) {
-		return fmt.Errorf("it expands %w", draft.Over("Expansion", r.in.Limits.Expansion, "times the file's size"))
+	if float64(*account)+float64(bytes) > r.allowance() {
+		return fmt.Errorf("it expands %w", r.overExpansion())
 	}
 	*account += bytes
 	return nil
+}
+
+// allowance returns how many bytes one account may hold.
+func (r *reader) allowance() float64 {
+	return float64(r.in.Limits.Expansion) * float64(max(r.fileBytes, 1<<20))
+}
+
+func (r *reader) overExpansion() error {
+	return draft.Over("Expansion", r.in.Limits.Expansion, "times the file's size")
 }
 
 // remote matches a URI with a scheme or a host. One letter before a colon is a Windows drive.

@@ -11,7 +11,7 @@ import (
 
 // understood starts the names of the extensions that are read, or that neither move, hide nor name geometry.
 var understood = []string{
-	draco, "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
+	dracoExtension, "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
 	"EXT_mesh_features", "EXT_instance_features", structuralMetadata, "KHR_node_visibility", "KHR_node_selectability",
 	"KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "MSFT_packing_", "KHR_lights_", "EXT_lights_",
 	"KHR_animation_", "KHR_xmp", "KHR_audio", "MSFT_audio_", "CESIUM_primitive_outline",

@@ -109,9 +109,6 @@ func (r *reader) readPart(part *scene.Part, def *primitiveDef, p *pose, place st
 		r.in.Warn("%s has no positions", place)
 		return nil
 	}
-	if a, err := find(r.doc.Accessors, at, "accessor"); err == nil && def.Extensions.Draco != nil && !a.BufferView.given() {
-		return errDraco
-	}
 	positions, err := r.accessor(at, "VEC3")
 	if err != nil {
 		return fmt.Errorf("POSITION: %w", err)

@@ -13,10 +13,6 @@ import (
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 )
 
-const draco = "KHR_draco_mesh_compression"
-
-var errDraco = unsupported("it needs " + draco + `, which is not read: convert it with "gltf-transform copy in.glb out.glb", or import it in Blender and export it without compression`)
-
 // A reader decodes what one scene of a document uses, each thing once.
 type reader struct {
 	in    *draft.Input
@@ -50,9 +46,6 @@ func Read(in *draft.Input) (*draft.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.Contains(doc.ExtensionsRequired, draco) {
-		return nil, errDraco
-	}
 	r := &reader{in: in, doc: doc, bin: bin, fileBytes: in.Size}
 	r.readExtensions()
 	if err := r.findParents(); err != nil {
@@ -60,6 +53,9 @@ func Read(in *draft.Input) (*draft.Model, error) {
 	}
 	roots, err := r.roots()
 	if err != nil {
+		return nil, err
+	}
+	if err := r.unpackDraco(roots); err != nil {
 		return nil, err
 	}
 	r.model.Nodes = make([]draft.Node, 0, len(doc.Nodes))

@@ -61,7 +61,7 @@ type primitiveDef struct {
 	Mode              *whole
 	Targets           []struct{ Position ref }
 	Extensions        struct {
-		Draco      *struct{}       `json:"KHR_draco_mesh_compression"`
+		Draco      *dracoDef       `json:"KHR_draco_mesh_compression"`
 		FeatureIDs json.RawMessage `json:"EXT_mesh_features"`
 	}
 }
