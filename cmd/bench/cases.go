@@ -26,6 +26,8 @@ var cases = []struct {
 	{"naive", naiveTrial},
 	{"hover", hoverTrial},
 	{"batch", batchTrial},
+	{"ray", rayTrial},
+	{"rays", raysTrial},
 	{"rect512", func(s *subject) (*trial, error) { return s.asking(s.shared.Over(s.rect)), nil }},
 	{"rectfull", fullFrameTrial},
 	{"rect512-prims", func(s *subject) (*trial, error) { return s.primitivesTrial(false), nil }},

@@ -34,7 +34,7 @@ type checker struct {
 // check asks a sample of each trial's queries again, and returns how many answers were right.
 func (s *subject) check(trials []*trial, budget time.Duration) (int, error) {
 	c := &checker{subject: s}
-	trials = slices.DeleteFunc(slices.Clone(trials), func(t *trial) bool { return t.queries == nil || budget == 0 })
+	trials = slices.DeleteFunc(slices.Clone(trials), func(t *trial) bool { return t.queries == nil && t.rays == nil || budget == 0 })
 	for _, t := range trials {
 		if err := c.checkTrial(t, budget/time.Duration(len(trials))); err != nil {
 			return c.checked, fmt.Errorf("%s: %w", t.name, err)
@@ -55,6 +55,9 @@ func (c *checker) checkTrial(t *trial, budget time.Duration) (err error) {
 		if c.reference, err = reference.New(c.scene, reference.Options{SubPixelBits: c.renderer.Device().SubPixelBits}); err != nil {
 			return err
 		}
+	}
+	if t.rays != nil {
+		return c.checkRays(t.rays, budget)
 	}
 	if q := t.queries[0]; q.Shape != job.At {
 		answer, err := c.renderer.Select(c.view, q.Query)

@@ -73,6 +73,9 @@ func (c *command) open(from source) (_ *subject, err error) {
 // readJob takes the view, the points, and the first rectangle of the right size.
 func (s *subject) readJob() (err error) {
 	j := s.job
+	if !j.HasView() {
+		return errors.New(`the job has no "viewport" and "camera", which the cases need`)
+	}
 	if j.Camera == (scene.Camera{}) {
 		bounds, err := s.scene.Bounds()
 		if err != nil {

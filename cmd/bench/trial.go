@@ -40,6 +40,8 @@ type trial struct {
 	// if there is one. They are asked again for the profile and the check.
 	queries []job.Query
 	mover   *mover
+	// rays are what they ask of its world, in place of queries.
+	rays *rays
 
 	readings           []time.Duration
 	steps, allocations int

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"image/png"
 	"io"
@@ -22,11 +23,11 @@ func (c *command) answer(s *scene.Scene, view scene.View, j *job.Job) (err error
 	if c.png != "" && j.Viewport.Width*j.Viewport.Height > maxPicturePixels {
 		return fmt.Errorf("-png draws at most %s: use a smaller viewport", cli.Count(maxPicturePixels, "pixel"))
 	}
-	r, err := renderer.New(s, c.devices.Options())
-	if err != nil {
-		return err
+	if c.png != "" && !j.HasView() {
+		return errors.New(`-png needs a job with a "viewport" and a "camera"`)
 	}
-	defer func() { err = cmp.Or(err, r.Close()) }()
+	p := &picker{world: renderer.World{Scene: s, View: view}, options: c.devices.Options()}
+	defer func() { err = cmp.Or(err, p.renderer.Close()) }()
 	marks := picture.New(view)
 	progress := new(cli.Progress)
 	if !cli.IsTerminal(c.Stdout) { // where the answers themselves show progress
@@ -35,7 +36,12 @@ func (c *command) answer(s *scene.Scene, view scene.View, j *job.Job) (err error
 	defer progress.Stop()
 	out := bufio.NewWriterSize(c.Stdout, 1<<16)
 	for i, q := range j.Queries {
-		result, err := r.Select(view, q.Query)
+		if !q.InWorld() {
+			if err := p.open(); err != nil {
+				return err
+			}
+		}
+		result, err := p.ask(q)
 		if err != nil {
 			return fmt.Errorf("query %d: %w", i+1, err)
 		}
@@ -56,7 +62,31 @@ func (c *command) answer(s *scene.Scene, view scene.View, j *job.Job) (err error
 	if c.png == "" {
 		return nil
 	}
-	return c.savePicture(marks, r, j.Shared)
+	if err := p.open(); err != nil {
+		return err
+	}
+	return c.savePicture(marks, p.renderer, j.Shared)
+}
+
+// A picker opens a device only if it is asked something that needs one.
+type picker struct {
+	world    renderer.World
+	options  renderer.Options
+	renderer *renderer.Renderer
+}
+
+func (p *picker) open() (err error) {
+	if p.renderer == nil {
+		p.renderer, err = renderer.New(p.world.Scene, p.options)
+	}
+	return err
+}
+
+func (p *picker) ask(q job.Query) (*renderer.Result, error) {
+	if q.InWorld() {
+		return p.world.Select(q.Query)
+	}
+	return p.renderer.Select(p.world.View, q.Query)
 }
 
 func (c *command) savePicture(marks *picture.Picture, r *renderer.Renderer, settings job.Query) error {

@@ -13,7 +13,7 @@ import (
 // writeJSON writes one answer as one line, a hit at a time, as a line may hold millions.
 // An error stays in out, for its Flush to return.
 func writeJSON(out *bufio.Writer, q job.Query, result *renderer.Result) {
-	counted := q.Shape != job.At && !q.Through
+	counted := q.CountsPixels()
 	var path scene.Path
 	var object, line jsonText
 	line = append(line, `{"hits":[`...)

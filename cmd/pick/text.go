@@ -23,7 +23,7 @@ func writeText(out io.Writer, q job.Query, result *renderer.Result, viewport sce
 	switch {
 	case !found:
 		fmt.Fprintln(out, describeMiss(q, viewport))
-	case q.Shape == job.At && !q.Through:
+	case q.Pointed() && !q.Through:
 		writeHit(out, q, &first)
 	default:
 		writeList(out, q, result, show)
@@ -32,6 +32,9 @@ func writeText(out io.Writer, q job.Query, result *renderer.Result, viewport sce
 
 func describeMiss(q job.Query, viewport scene.Viewport) string {
 	view := fmt.Sprintf("the %dx%d view", viewport.Width, viewport.Height)
+	if q.InWorld() {
+		return "nothing found; -info gives the model's bounds"
+	}
 	if q.Shape != job.At {
 		return "nothing selected in " + view + "; -png FILE shows the region"
 	}
@@ -59,7 +62,9 @@ func writeHit(out io.Writer, q job.Query, hit *renderer.Hit) {
 		row("normal", rounded(0.1, hit.Normal[:]...))
 	}
 	row("distance", rounded(hit.Distance, hit.Distance))
-	if q.Radius != 0 {
+	if q.Radius != 0 && q.InWorld() {
+		row("offset", rounded(q.Radius, hit.Offset))
+	} else if q.Radius != 0 {
 		row("offset", fmt.Sprintf("%.1f pixels", hit.Offset))
 	}
 	if hit.HasUV {
@@ -69,7 +74,7 @@ func writeHit(out io.Writer, q job.Query, hit *renderer.Hit) {
 
 func writeList(out io.Writer, q job.Query, result *renderer.Result, show int) {
 	noun := "object"
-	if q.Shape == job.At {
+	if q.Pointed() {
 		noun = "hit"
 	} else if q.ByPrimitive {
 		noun = "element"
@@ -86,7 +91,7 @@ func writeList(out io.Writer, q job.Query, result *renderer.Result, show int) {
 		if hit.Kind != scene.KindObject {
 			cells = append(cells, describeElement(&hit))
 		}
-		if q.Shape != job.At && !q.Through {
+		if q.CountsPixels() {
 			cells = append(cells, cli.Count(hit.Pixels, "pixel"))
 		}
 		if hit.Located {
@@ -108,7 +113,7 @@ func writeList(out io.Writer, q job.Query, result *renderer.Result, show int) {
 // listed yields the hits in the order for reading: as they are, or, from a visible region
 // that is shown in part, those that own the most pixels.
 func listed(q job.Query, result *renderer.Result, show int) iter.Seq[renderer.Hit] {
-	if show == 0 || q.Through || q.Limit != 0 {
+	if show == 0 || !q.CountsPixels() || q.Limit != 0 {
 		return result.Hits()
 	}
 	var largest []renderer.Hit

@@ -24,6 +24,8 @@ const (
 	numberList
 	pointList
 	planeList
+	rayObject
+	boxObject
 )
 
 func (f form) value(s string) (value, error) {
@@ -54,6 +56,12 @@ func (f form) value(s string) (value, error) {
 	}
 	if f == oneNumber && len(items) == 1 {
 		return value(items[0]), nil
+	}
+	if keys, ok := map[form][2]string{rayObject: {"origin", "direction"}, boxObject: {"min", "max"}}[f]; ok {
+		if len(items) != 6 {
+			return nil, fmt.Errorf("it needs 6 numbers, not %d", len(items))
+		}
+		return fmt.Appendf(nil, "{%q:%s,%q:%s}", keys[0], bracket(items[:3]), keys[1], bracket(items[3:])), nil
 	}
 	if size := map[form]int{pointList: 2, planeList: 4}[f]; size != 0 {
 		var groups []string

@@ -26,6 +26,8 @@ type Job struct {
 	// Queries yields Count queries. It parses them as it goes, since they take many times their text.
 	Queries iter.Seq2[int, Query]
 	Count   int
+
+	needsView bool // some query has a region of the window
 }
 
 // Read reads a job file. Its errors name the file.
@@ -62,13 +64,20 @@ func Parse(r io.Reader) (*Job, error) {
 	if err := j.Shared.apply(sharedKeys, members, strconv.Quote); err != nil {
 		return nil, err
 	}
-	if err := require(members, "viewport", "camera", "queries"); err != nil {
+	if err := require(members, "queries"); err != nil {
 		return nil, err
 	}
 	for _, m := range members {
 		if err := j.set(m); err != nil {
 			return nil, err
 		}
+	}
+	if !j.needsView && (!has(members, "viewport") || !has(members, "camera")) {
+		j.Viewport, j.Camera = scene.Viewport{}, scene.Camera{}
+		return j, nil
+	}
+	if err := require(members, "viewport", "camera"); err != nil {
+		return nil, err
 	}
 	if _, err := j.view(scene.Box{}); err != nil {
 		return nil, err
@@ -88,8 +97,14 @@ func readAll(r io.Reader) ([]byte, error) {
 	return all.Bytes(), err
 }
 
-// View returns the job's view of a scene.
+// HasView is false for a job that has left its view out, as it asks only about the world.
+func (j *Job) HasView() bool { return j.Viewport != scene.Viewport{} }
+
+// View returns the job's view of a scene, which is zero if it has none.
 func (j *Job) View(s *scene.Scene) (view scene.View, err error) {
+	if !j.HasView() {
+		return view, nil
+	}
 	var bounds scene.Box
 	if j.needsFar() {
 		if bounds, err = s.Bounds(); err != nil {
@@ -207,9 +222,11 @@ func (j *Job) setQueries(v value) (err error) {
 		return j.Shared.with(members, strconv.Quote)
 	}
 	for i, item := range v.items() {
-		if _, err := parse(item); err != nil {
+		q, err := parse(item)
+		if err != nil {
 			return fmt.Errorf("query %d: %w", i+1, err)
 		}
+		j.needsView = j.needsView || !q.InWorld()
 	}
 	j.Queries = func(yield func(int, Query) bool) {
 		for i, item := range v.items() {

@@ -1,7 +1,6 @@
 package job
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -22,15 +21,15 @@ type key struct {
 	set  func(q *Query, v value) error
 }
 
-var regionKeys = []key{
+var regionKeys = append([]key{
 	{"at", numberList, "pick the pixel that holds `x,y`", setAt},
 	{"rect", numberList, "select in the rectangle `x0,y0,x1,y1`", setRect},
 	{"circle", numberList, "select in the circle `x,y,radius`", setCircle},
 	{"lasso", pointList, "select inside the outline `x,y,x,y,...`", setLasso},
-}
+}, worldKeys...)
 
 var queryKeys = slices.Concat(regionKeys, []key{
-	{"radius", oneNumber, "with -at, also look within this many `pixels`",
+	{"radius", oneNumber, "with -at, also look within this many `pixels`; with -ray, hit lines and points within this distance",
 		func(q *Query, v value) (err error) { q.Radius, err = v.notNegative(); return }},
 	{"rank", oneWord, "with -at, the `order` of hits: cursor, depth or snap", setRank},
 	{"snap", wordList, "with -at and -radius, snap to the first of these `kinds`: corner, midpoint, centre, intersection, perpendicular, edge, face", setSnap},
@@ -41,8 +40,10 @@ var queryKeys = slices.Concat(regionKeys, []key{
 			return
 		}},
 	{"target", oneWord, "the `kind` to find: drawn (default), face, edge, vertex, cell or any", setTarget},
-	{"through", onOff, "find hidden things too; with -at, all hits",
+	{"through", onOff, "find hidden things too; with -at or -ray, all hits",
 		func(q *Query, v value) (err error) { q.Through, err = v.boolean(); return }},
+	{"any", onOff, "with -ray, take whichever hit is found first",
+		func(q *Query, v value) (err error) { q.Any, err = v.boolean(); return }},
 	{"window", onOff, "keep only what lies wholly inside the region",
 		func(q *Query, v value) (err error) { q.Window, err = v.boolean(); return }},
 	{"subpixel", onOff, "also keep what owns no pixel but is not hidden",
@@ -62,7 +63,8 @@ var queryKeys = slices.Concat(regionKeys, []key{
 // sharedKeys stand at the top of a job, and hold for all its queries.
 var sharedKeys = []key{
 	{"cull", oneWord, "which back `faces` are not there: material (default), none or back", setCull},
-	{"clip", planeList, "keep what has ax+by+cz+d >= 0, for each plane of `a,b,c,d,...`", setClip},
+	{"clip", planeList, "keep what has ax+by+cz+d >= 0, for each plane of `a,b,c,d,...`",
+		func(q *Query, v value) (err error) { q.Clip, err = v.planes(renderer.MaxClipPlanes); return }},
 	{"caps", onOff, "close the solids that -clip cuts, and make the outlines of cuts edges",
 		func(q *Query, v value) (err error) { q.Caps, err = v.boolean(); return }},
 	{"crease", oneNumber, "make faces, edges and vertices features, which end where the surface bends by these `degrees`", setCrease},
@@ -101,13 +103,15 @@ func (q Query) with(members []member, label label) (Query, error) {
 	case len(regions) > 1:
 		return Query{}, fmt.Errorf("%s conflicts with %s: a query has one region", label(regions[0]), label(regions[1]))
 	case len(regions) == 0 && q.Points == nil:
-		return Query{}, errors.New(`has no region: give "at", "rect", "circle" or "lasso"`)
+		return Query{}, fmt.Errorf(`has no region: give one of "%s"`, strings.Join(names(regionKeys), `", "`))
 	case q.MaxDistance != 0 && q.MaxDistance < q.MinDistance:
 		return Query{}, fmt.Errorf("%s is less than %s", label("max_distance"), label("min_distance"))
 	case slices.Contains(q.Snap, renderer.SnapPerpendicular) && !has(members, "from"):
 		return Query{}, fmt.Errorf("a perpendicular needs %s, the point to drop it from", label("from"))
 	case q.Snap == nil && has(members, "from"):
 		return Query{}, fmt.Errorf("%s needs %s", label("from"), label("snap"))
+	case q.Any && q.Through:
+		return Query{}, fmt.Errorf("%s conflicts with %s, which asks for all hits", label("any"), label("through"))
 	case q.Snap != nil && q.Through:
 		return Query{}, fmt.Errorf("%s conflicts with %s: a snap never takes what is hidden", label("snap"), label("through"))
 	}
@@ -119,17 +123,26 @@ func (q Query) with(members []member, label label) (Query, error) {
 
 // misplaced names a setting that has no meaning in the query's region, if there is one.
 func (q *Query) misplaced() string {
-	switch at := q.Shape == At; {
-	case at && q.Window:
+	at, ray := q.Shape == At, q.Shape == Ray
+	switch {
+	case q.Window && q.Pointed():
 		return "window"
-	case at && q.Subpixel:
+	case q.Subpixel && (at || q.InWorld()):
 		return "subpixel"
-	case !at && q.Snap != nil:
+	case q.Snap != nil && !at:
 		return "snap"
-	case !at && q.Radius != 0:
+	case q.Radius != 0 && !at && !ray:
 		return "radius"
-	case !at && q.Rank != renderer.RankDefault:
+	case q.Rank != renderer.RankDefault && !at:
 		return "rank"
+	case q.Any && !ray:
+		return "any"
+	case q.Through && q.Shape == Nearest:
+		return "through"
+	case q.MinDistance != 0 && q.InWorld() && !ray:
+		return "min_distance"
+	case q.MaxDistance != 0 && q.InWorld() && !q.Pointed():
+		return "max_distance"
 	}
 	return ""
 }
@@ -170,27 +183,6 @@ func setLasso(q *Query, v value) error {
 	for i, item := range v.items() {
 		if err := item.numbers("x,y", q.Points[i][:]); err != nil {
 			return fmt.Errorf("point %d %w", i+1, err)
-		}
-	}
-	return nil
-}
-
-func setClip(q *Query, v value) error {
-	n, err := v.length("a list of planes, [[a,b,c,d],...]")
-	if err != nil {
-		return err
-	}
-	if n > renderer.MaxClipPlanes {
-		return fmt.Errorf("has %d planes, and the limit is %d", n, renderer.MaxClipPlanes)
-	}
-	q.Clip = make([]mgl64.Vec4, n)
-	for i, item := range v.items() {
-		err := item.numbers("a,b,c,d", q.Clip[i][:])
-		if err == nil && q.Clip[i].Vec3().Len() == 0 {
-			err = item.want("a plane whose a, b and c are not all 0")
-		}
-		if err != nil {
-			return fmt.Errorf("plane %d %w", i+1, err)
 		}
 	}
 	return nil

@@ -15,17 +15,33 @@ const (
 	Rect
 	Circle
 	Lasso
+	Ray
+	Nearest
+	Cuboid
+	Sphere
+	Convex
 	Batch
 )
 
-// A Region is a part of the window.
+// A Region is a part of the window, or of the world.
 type Region struct {
 	Shape Shape
 	// Points holds the point, two opposite corners, the centre, the outline or the batch.
 	Points []mgl64.Vec2
 	// Reach is the radius of a circle.
 	Reach float64
+
+	world renderer.Query // of a region in the world, without settings
 }
+
+// InWorld reports whether the region needs no view.
+func (r Region) InWorld() bool { return r.Shape >= Ray && r.Shape <= Convex }
+
+// Pointed reports whether the region has one hit at most, unless the query is through.
+func (r Region) Pointed() bool { return r.Shape == At || r.Shape == Ray || r.Shape == Nearest }
+
+// CountsPixels reports whether the query's hits say how many they own.
+func (q *Query) CountsPixels() bool { return !q.Pointed() && !q.InWorld() && !q.Through }
 
 // A Query is a renderer's query with its region in the open.
 type Query struct {
@@ -40,7 +56,7 @@ func (q Query) Over(region Region) Query {
 	to.Through, to.Window, to.Subpixel, to.Limit = q.Through, q.Window, q.Subpixel, q.Limit
 	to.Cull, to.Clip, to.SkipTranslucent, to.Mask = q.Cull, q.Clip, q.SkipTranslucent, q.Mask
 	to.MinDistance, to.MaxDistance, to.Reuse, to.Locate = q.MinDistance, q.MaxDistance, q.Reuse, q.Locate
-	to.Crease, to.Caps, to.Snap, to.From = q.Crease, q.Caps, q.Snap, q.From
+	to.Crease, to.Caps, to.Snap, to.From, to.Any = q.Crease, q.Caps, q.Snap, q.From, q.Any
 	return Query{to, region}
 }
 
@@ -54,8 +70,10 @@ func (r Region) query() renderer.Query {
 		return renderer.Circle(p[0].X(), p[0].Y(), r.Reach)
 	case Lasso:
 		return renderer.Lasso(p)
-	default:
+	case Batch:
 		return renderer.Batch(p)
+	default:
+		return r.world
 	}
 }
 

@@ -38,12 +38,14 @@ func New(view scene.View) *Picture { return &Picture{view: view} }
 
 // Mark adds a query and its answer.
 func (p *Picture) Mark(q job.Query, answer *renderer.Result) {
-	p.queries = append(p.queries, q)
+	if !q.InWorld() {
+		p.queries = append(p.queries, q)
+	}
 	selected := &p.visible
-	if q.Through || q.Subpixel {
+	if q.Through || q.Subpixel || q.InWorld() {
 		selected = &p.hidden
 	}
-	if q.Shape != job.At {
+	if !q.Pointed() {
 		selected.AddAll(answer.Set())
 		return
 	}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestQueriesInTheWorldNeedNoViewOrDevice(t *testing.T) {
+	inFolder(t)
+	const down = `"ray":{"origin":[35,66,4],"direction":[0,0,-7]}`
+	for query, want := range map[string][]string{
+		down:                     {`"/top/a"`, `"kind":"face"`, `"position":[35,66,-1]`, `"distance":5,`},
+		down + `,"through":true`: {`"/top/a"`, `"/top/b"`, `"distance":6,`},
+		down + `,"target":"vertex","radius":7,"min_distance":5.5`: {`"/top/b"`, `"kind":"vertex"`, `"position":[30,70,-2]`},
+		`"nearest":[93,49,-3]`: {pathOfC, `"position":[90,45,-3]`, `"distance":5,`},
+		`"box":{"min":[25,55,-9],"max":[45,75,0]},"window":true`:                                {`[{"path":"/top/b","node":1,"instance":0,"position"`},
+		`"box":{"min":[0,0,0],"max":[1,1,1],"matrix":[0,1,0,0,-1,0,0,0,0,0,1,0,55.5,9.5,-3,1]}`: {pathOfC},
+		`"sphere":[35,65,-4],"granularity":"primitive"`:                                         nil,
+		`"sphere":[35,65,-4,2.5],"granularity":"primitive"`:                                     {`"/top/b"`, `"index":0`, `"index":1`},
+		`"planes":[[0,0,-1,-2.5]]`:                                                              {`[{"path":"` + pathOfC},
+		`"nearest":[0,0,9],"max_distance":1`:                                                    {`{"hits":[]}`},
+	} {
+		write(t, "job.json", `{"queries":[{`+query+`}]}`)
+		code, stdout, stderr := pick("squares.gltf", "-job", "job.json", "-device", "no such device")
+		if (code != 0) != (want == nil) || strings.Contains(stdout, "pixels") {
+			t.Errorf("%s: exit %d: %s%s", query, code, stdout, stderr)
+		}
+		for _, text := range want {
+			if !strings.Contains(stdout, text) {
+				t.Errorf("%s: the answer lacks %s: %s", query, text, stdout)
+			}
+		}
+	}
+}
+
+func TestARayIsAFlagToo(t *testing.T) {
+	inFolder(t)
+	if text := succeed(t, "squares.gltf", "-ray", "35,66,4,0,0,-1", "-png", "ray.png"); !strings.Contains(text, "position  35, 66, -1") {
+		t.Errorf("the answer is %s", text)
+	}
+}
+
+func TestMistakesInTheWorldAreNamed(t *testing.T) {
+	inFolder(t)
+	for query, says := range map[string]string{
+		`"at":[1,1]`:               `key "viewport" is missing`,
+		`"ray":{"origin":[0,0,0]}`: `"ray" is wrong: key "direction" is missing`,
+		`"ray":{"origin":[0,0,0],"direction":[0,0,0]}`: "no length",
+		`"box":{"min":[0,2,0],"max":[1,1,1]}`:          `"min" whose y is beyond`,
+		`"planes":[]`:                                  "at least one plane",
+		`"sphere":[0,0,0,1],"radius":2`:                `"radius" does not go with "sphere"`,
+		`"nearest":[0,0,0],"window":true`:              `"window" does not go with "nearest"`,
+	} {
+		write(t, "job.json", fmt.Sprintf(`{"queries":[{%s}]}`, query))
+		if code, _, stderr := pick("squares.gltf", "-job", "job.json"); code != 1 || !strings.Contains(stderr, says) {
+			t.Errorf("%s: exit %d, and the message should say %s: %s", query, code, says, stderr)
+		}
+	}
+}
