@@ -60,6 +60,9 @@ func goCalls(b *testing.B) []goCall {
 		{"view", 200, func() error { _, err := newView(); return err }},
 		{"move", 200, func() error { return back.SetTransform(at(10, 45, -8)) }},
 		{"hover", 200, func() error { return hit(r.Pick(view, hover)) }},
+		{"ray", 200, func() error {
+			return hit(renderer.World{Scene: s}.Pick(renderer.Ray(mgl64.Vec3{76, 50, 0}, mgl64.Vec3{0, 0, -1})))
+		}},
 		{"click", 10, func() error { return hit(r.Pick(view, click)) }},
 		{"result", 200, func() error {
 			result, err := r.Select(view, hover)

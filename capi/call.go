@@ -20,13 +20,14 @@ type fault struct {
 	code C.vkpick_code
 }
 
-// errMiss is no failure, and nor is renderer.ErrPending.
+// errMiss is no failure, and nor are the others whose codes are positive.
 var errMiss = errors.New("a miss")
 
 // codes has those of the Go library's errors. One that wraps another comes before it.
 var codes = []fault{
 	{errMiss, C.VKPICK_MISS},
 	{renderer.ErrPending, C.VKPICK_PENDING},
+	{renderer.ErrUnseen, C.VKPICK_UNSEEN},
 	{renderer.ErrInvalidQuery, C.VKPICK_ERROR_INVALID},
 	{renderer.ErrNoDriver, C.VKPICK_ERROR_NO_DRIVER},
 	{renderer.ErrOutOfMemory, C.VKPICK_ERROR_OUT_OF_MEMORY},

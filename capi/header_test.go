@@ -16,10 +16,12 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// inHeader returns what a pattern's one group matches there.
-func inHeader(t *testing.T, pattern string) (groups []string) {
+const header = "vkpick.h"
+
+// inFile returns what a pattern's one group matches there.
+func inFile(t *testing.T, file, pattern string) (groups []string) {
 	t.Helper()
-	text, err := os.ReadFile("vkpick.h")
+	text, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +29,7 @@ func inHeader(t *testing.T, pattern string) (groups []string) {
 		groups = append(groups, match[1])
 	}
 	if groups == nil {
-		t.Fatalf("the header has no %s", pattern)
+		t.Fatalf("%s has no %s", file, pattern)
 	}
 	return groups
 }
@@ -35,15 +37,15 @@ func inHeader(t *testing.T, pattern string) (groups []string) {
 // A struct must have no padding, where a later field could land on an older caller's rubbish.
 func TestTheHeaderStandsAloneInCAndCPlusPlus(t *testing.T) {
 	for _, language := range []string{c99, cpp17} {
-		compile(t, language, "-Wpadded", "-fsyntax-only", "vkpick.h")
+		compile(t, language, "-Wpadded", "-fsyntax-only", header)
 	}
-	if includes := inHeader(t, `#\s*include (.*)`); !slices.Equal(includes, []string{"<stddef.h>", "<stdint.h>"}) {
+	if includes := inFile(t, header, `#\s*include (.*)`); !slices.Equal(includes, []string{"<stddef.h>", "<stdint.h>"}) {
 		t.Errorf("it includes %q", includes)
 	}
 }
 
 func TestTheLibraryExportsJustWhatTheHeaderDeclares(t *testing.T) {
-	declared := inHeader(t, `(?m)^\w.*\b(vkpick_\w+)\(`)
+	declared := inFile(t, header, `(?m)^\w.*\b(vkpick_\w+)\(`)
 	exported := strings.Fields(mustRun(t, "nm", "--dynamic", "--defined-only", "--format=just-symbols", library(t)))
 	slices.Sort(declared)
 	slices.Sort(exported)
@@ -72,7 +74,7 @@ func TestConstantsHaveTheirValuesInGo(t *testing.T) {
 			renderer.SnapIntersection, renderer.SnapPerpendicular, renderer.SnapEdge, renderer.SnapFace),
 		"KIND": numbers(scene.KindObject, scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindLine, scene.KindPoint, scene.KindCell, scene.KindCap),
 	} {
-		if got := inHeader(t, `VKPICK_`+prefix+`_\w+ = (\d+)`); !slices.Equal(got, want) {
+		if got := inFile(t, header, `VKPICK_`+prefix+`_\w+ = (\d+)`); !slices.Equal(got, want) {
 			t.Errorf("VKPICK_%s has %v, and Go %v", prefix, got, want)
 		}
 	}
@@ -81,7 +83,7 @@ func TestConstantsHaveTheirValuesInGo(t *testing.T) {
 func TestAPanicBecomesACode(t *testing.T) {
 	var none []int
 	code := call(func() error { return invalid("%d", none[0]) })
-	if want := inHeader(t, `VKPICK_ERROR_INTERNAL = (-\d+)`)[0]; strconv.Itoa(int(code)) != want {
+	if want := inFile(t, header, `VKPICK_ERROR_INTERNAL = (-\d+)`)[0]; strconv.Itoa(int(code)) != want {
 		t.Errorf("the code is %d, not %s", code, want)
 	}
 }

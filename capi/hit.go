@@ -4,6 +4,9 @@ package main
 import "C"
 
 import (
+	"cmp"
+	"errors"
+
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -33,13 +36,13 @@ func hitOf(h *renderer.Hit, in handle, path *C.char) C.vkpick_hit {
 
 // writeOneHit takes what a Go call for one hit returned. Its path is lent to the calling thread.
 func writeOneHit(out structs[C.vkpick_hit], in handle, hit *renderer.Hit, ok bool, err error) error {
-	if err != nil {
+	if err != nil && !errors.Is(err, renderer.ErrUnseen) {
 		return err
 	}
 	if !ok {
 		out.write(0, &C.vkpick_hit{path: lend(C.TEXT_PATH, "")})
-		return errMiss
+		return cmp.Or(err, errMiss)
 	}
 	out.write(0, new(hitOf(hit, in, lend(C.TEXT_PATH, hit.Path.String()))))
-	return nil
+	return err
 }

@@ -80,6 +80,25 @@ func TestProgramsInC(t *testing.T) {
 	}
 }
 
+func TestRaysAndVolumesNeedNoVulkan(t *testing.T) {
+	for _, drivers := range []string{"VK_DRIVER_FILES", "VK_ICD_FILENAMES"} {
+		t.Setenv(drivers, filepath.Join(t.TempDir(), "none.json"))
+	}
+	mustRun(t, program(t, c99, "testdata/world.c"))
+}
+
+// The page's blocks make one program, whose main is in the first.
+func TestTheManualsCPlusPlusRuns(t *testing.T) {
+	source := filepath.Join(t.TempDir(), "manual.cpp")
+	if err := os.WriteFile(source, []byte(strings.Join(inFile(t, "../docs/c.md", "(?s)```cpp\n(.*?)```"), "")), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	want := inFile(t, "../docs/c.md", "It prints `(.*?)`")[0] + "\n"
+	if got := gputest.RunProgram(t, program(t, cpp17, source)); got != want {
+		t.Errorf("it prints %q, not %q", got, want)
+	}
+}
+
 func TestAnEngineInCLendsItsDeviceAndItsFrames(t *testing.T) {
 	engine, err := filepath.Abs("../examples/engine")
 	if err != nil {

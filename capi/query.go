@@ -46,12 +46,41 @@ func vkpick_frame_record(frame, view handle, query *C.const_query, out *handle) 
 	})
 }
 
+//export vkpick_world_pick
+func vkpick_world_pick(s, view handle, query *C.const_query, hit *C.vkpick_hit) C.vkpick_code {
+	return call(func() error {
+		out := structsAt(hit, 1, "hit")
+		found, ok, err := worldOf(s, view).Pick(queryOf(query))
+		return writeOneHit(out, s, &found, ok, err)
+	})
+}
+
+//export vkpick_world_select
+func vkpick_world_select(s, view handle, query *C.const_query, out *handle) C.vkpick_code {
+	return call(func() error {
+		made := making[*result](out)
+		answer, err := worldOf(s, view).Select(queryOf(query))
+		if err = made.from(&result{scene: s, answer: answer}, err); answer.Unseen() != nil {
+			return renderer.ErrUnseen
+		}
+		return err
+	})
+}
+
+func worldOf(s, view handle) renderer.World {
+	world := renderer.World{Scene: get[*scene.Scene](s)}
+	if view != 0 {
+		world.View = get[scene.View](view)
+	}
+	return world
+}
+
 func queryOf(p *C.const_query) renderer.Query {
 	c := read(p, "query")
-	q, f := regionOf(&c), flagsUpTo(C.VKPICK_QUERY_REUSE, c.flags)
+	q, f := regionOf(&c), flagsUpTo(C.VKPICK_QUERY_ANY, c.flags)
 	q.Through, q.Window, q.ByPrimitive = f.has(C.VKPICK_QUERY_THROUGH), f.has(C.VKPICK_QUERY_WINDOW), f.has(C.VKPICK_QUERY_BY_PRIMITIVE)
 	q.Subpixel, q.Locate, q.Caps = f.has(C.VKPICK_QUERY_SUBPIXEL), f.has(C.VKPICK_QUERY_LOCATE), f.has(C.VKPICK_QUERY_CAPS)
-	q.SkipTranslucent, q.Reuse = f.has(C.VKPICK_QUERY_SKIP_TRANSLUCENT), f.has(C.VKPICK_QUERY_REUSE)
+	q.SkipTranslucent, q.Reuse, q.Any = f.has(C.VKPICK_QUERY_SKIP_TRANSLUCENT), f.has(C.VKPICK_QUERY_REUSE), f.has(C.VKPICK_QUERY_ANY)
 	q.Target, q.Rank, q.Cull = enum[scene.Target](c.target, "target"), enum[renderer.Rank](c.rank, "rank"), enum[renderer.Cull](c.cull, "cull")
 	q.Limit, q.Crease, q.Mask, q.From = int(c.limit), float64(c.crease), uint64(c.mask), vec3(&c.snap_from)
 	q.MinDistance, q.MaxDistance = float64(c.min_distance), float64(c.max_distance)
@@ -77,6 +106,20 @@ func regionOf(c *C.const_query) (q renderer.Query) {
 		q = renderer.Lasso(array[mgl64.Vec2](c.points, c.point_count, 0, "points"))
 	case C.VKPICK_REGION_BATCH:
 		q = renderer.Batch(array[mgl64.Vec2](c.points, c.point_count, 0, "points"))
+	case C.VKPICK_REGION_RAY:
+		q = renderer.Ray(vec3(&c.origin), vec3(&c.direction))
+	case C.VKPICK_REGION_RAYS:
+		q = renderer.Rays(array[mgl64.Vec3](c.origins, c.ray_count, 0, "origins"), array[mgl64.Vec3](c.directions, c.ray_count, 0, "directions"))
+	case C.VKPICK_REGION_NEAREST:
+		q = renderer.Nearest(vec3(&c.origin))
+	case C.VKPICK_REGION_SPHERE:
+		return renderer.Sphere(vec3(&c.origin), radius)
+	case C.VKPICK_REGION_BOX:
+		if q = renderer.Box(vec3(&c.box_min), vec3(&c.box_max)); c.box_transform != nil {
+			q = renderer.OrientedBox(vec3(&c.box_min), vec3(&c.box_max), *as[mgl64.Mat4](c.box_transform))
+		}
+	case C.VKPICK_REGION_CONVEX:
+		q = renderer.Convex(array[mgl64.Vec4](c.planes, c.plane_count, 0, "planes"))
 	default:
 		panic(invalid("region: %d is unknown", c.region))
 	}

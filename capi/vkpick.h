@@ -32,6 +32,7 @@ enum {
 	VKPICK_OK = 0,
 	VKPICK_MISS = 1,    // there is nothing there
 	VKPICK_PENDING = 2, // the query has not ended yet
+	VKPICK_UNSEEN = 3,  // the answer is given, but leaves out a part in a VkBuffer that might have changed it
 
 	VKPICK_ERROR_FAILED = -1,        // none of the others, such as a file that cannot be read
 	VKPICK_ERROR_INVALID = -2,       // an argument, which the message names
@@ -272,7 +273,15 @@ enum {
 	VKPICK_REGION_RECT = 1,   // from x and y to x1 and y1
 	VKPICK_REGION_CIRCLE = 2, // x, y and radius
 	VKPICK_REGION_LASSO = 3,  // inside up to 16,384 points
-	VKPICK_REGION_BATCH = 4   // at each of up to 1,048,576 points, widened by radius
+	VKPICK_REGION_BATCH = 4,  // at each of up to 1,048,576 points, widened by radius
+
+	// These are in the world, for vkpick_world_pick and vkpick_world_select. docs/world.md defines their answers.
+	VKPICK_REGION_RAY = 5,     // origin and direction; lines and points count within radius
+	VKPICK_REGION_RAYS = 6,    // the same for each of up to 1,048,576 origins and directions
+	VKPICK_REGION_NEAREST = 7, // the scene's point nearest to origin
+	VKPICK_REGION_SPHERE = 8,  // within radius of origin
+	VKPICK_REGION_BOX = 9,     // from box_min to box_max, under box_transform
+	VKPICK_REGION_CONVEX = 10  // inside up to 256 planes
 };
 
 enum {
@@ -314,10 +323,11 @@ enum {
 	VKPICK_QUERY_LOCATE = 16,           // gives positions to the hits of a visible region; others always have them
 	VKPICK_QUERY_CAPS = 32,             // closes the solids that clip_planes cut
 	VKPICK_QUERY_SKIP_TRANSLUCENT = 64, // sees through translucent parts
-	VKPICK_QUERY_REUSE = 128            // answers from kept IDs while nothing changes: for hovering and dragging
+	VKPICK_QUERY_REUSE = 128,           // answers from kept IDs while nothing changes: for hovering and dragging
+	VKPICK_QUERY_ANY = 256              // gives any hit of a ray, which is quicker than the nearest
 };
 
-// A region of the window, and what to find there. By default that is what a user sees.
+// A region, and what to find there. By default that is what a user sees.
 typedef struct vkpick_query {
 	size_t size;
 	double x, y, x1, y1, radius;
@@ -333,6 +343,14 @@ typedef struct vkpick_query {
 	double min_distance, max_distance; // 0 sets no bound
 	const double *clip_planes;         // a, b, c and d of each; what has ax + by + cz + d >= 0 stays
 	size_t clip_plane_count;
+
+	double origin[3], direction[3];     // a direction may have any length
+	const double *origins, *directions; // 3 numbers for each ray
+	size_t ray_count;
+	double box_min[3], box_max[3];
+	const double *box_transform; // a matrix, or NULL
+	const double *planes;        // as clip_planes are
+	size_t plane_count;
 } vkpick_query;
 
 enum {
@@ -379,23 +397,28 @@ typedef struct vkpick_hit {
 
 	int64_t vertices[3]; // those of the triangle, edge or point; the rest are -1
 	uint64_t pixels;     // that it owns in a visible region
-	uint32_t point;      // which of a batch this answers
+	uint32_t point;      // which point of a batch, or which ray, this answers
 	uint32_t snap;       // the sort that won
 	double position[3], normal[3]; // in the world
-	double distance;               // from the eye, or from its plane in an orthographic view
-	double offset;                 // from the query's point, in the window
+	double distance;               // from the eye, or its plane in an orthographic view; or from origin
+	double offset;                 // from the query's point, in the window; or from its ray, in the world
 	double barycentric[3];         // the weight of each of vertices
 	double uv[2];
 	double circle_centre[3], circle_axis[3], circle_radius; // of a feature's edge that is an arc
 } vkpick_hit;
 
 // Gives the first hit of a query, or VKPICK_MISS and a hit whose path is "". It blocks.
-// The path lasts until this thread's next call that gives one hit, or its end.
+// The path lasts until this thread's next vkpick_pick or vkpick_world_pick, or its end.
 vkpick_code vkpick_pick(vkpick_renderer renderer, vkpick_view view, const vkpick_query *query, vkpick_hit *hit);
 // Gives all the hits. It blocks. A miss is a result with none.
 vkpick_code vkpick_select(vkpick_renderer renderer, vkpick_view view, const vkpick_query *query, vkpick_result *result);
 // Starts a query, and returns without waiting for the device. Releasing its result cancels it.
 vkpick_code vkpick_submit(vkpick_renderer renderer, vkpick_view view, const vkpick_query *query, vkpick_result *result);
+
+// These are vkpick_pick and vkpick_select for regions in the world. They run on the host, and need no Vulkan.
+// view may be 0: it only places nodes that are screen-sized or face the eye.
+vkpick_code vkpick_world_pick(vkpick_scene scene, vkpick_view view, const vkpick_query *query, vkpick_hit *hit);
+vkpick_code vkpick_world_select(vkpick_scene scene, vkpick_view view, const vkpick_query *query, vkpick_result *result);
 
 // ---- Results. Each call that reads one gives VKPICK_PENDING until its query has ended, and then always the
 // same outcome. Only vkpick_result_wait waits.

@@ -9,14 +9,15 @@ set -eu
 cd "$(dirname "$0")/.."
 . scripts/common.sh
 
-out=${2:-bin}
+mkdir -p "${2:-bin}"
+out=$(cd "${2:-bin}" && pwd)
 : "${PREFIX:=/usr/local}" "${LIBDIR:=$PREFIX/lib}" "${DESTDIR:=}"
 
 # The linker's flags give the library its name, and have it export only the header's.
 case ${GOOS:-$(uname -s)} in
-windows | MINGW* | MSYS*) library=vkpick.dll linker="-static -Wl,--out-implib,$out/vkpick.lib" ;;
+windows | MINGW* | MSYS*) library=vkpick.dll linker="-static \"-Wl,--out-implib,$out/vkpick.lib\"" ;;
 darwin | Darwin) library=libvkpick.dylib linker="-Wl,-install_name,@rpath/$library -Wl,-exported_symbol,_vkpick_*" ;;
-*) library=libvkpick.so linker="-Wl,-soname,$library -Wl,--version-script=$PWD/capi/exports.map" ;;
+*) library=libvkpick.so linker="-Wl,-soname,$library \"-Wl,--version-script=$PWD/capi/exports.map\"" ;;
 esac
 
 # pkg_config LIBDIR INCLUDEDIR
@@ -34,13 +35,12 @@ pkg_config() {
 }
 
 build() {
-	mkdir -p "$out"
 	# Without invalidptr=0, Go ends the process if it sees a small number in a pointer, such as Rust
 	# gives for an empty array.
-	CGO_ENABLED=1 go build -trimpath -buildmode=c-shared -o "$out/$library" \
+	CGO_ENABLED=1 go build -buildmode=c-shared -o "$out/$library" \
 		-ldflags "-s -X runtime.godebugDefault=invalidptr=0 -extldflags '$linker'" ./capi
 	rm -f "$out/${library%.*}.h" # cgo's own header
-	pkg_config "$(cd "$out" && pwd)" "$PWD/capi" >"$out/vkpick.pc"
+	pkg_config "$out" "$PWD/capi" >"$out/vkpick.pc"
 }
 
 install_files() {

@@ -97,10 +97,10 @@ static void bad_numbers(void) {
 	FAILS(vkpick_renderer_create(w.scene, NEW(renderer_options, .device = "no such device"), &made), FAILED, "no such device");
 	FAILS(PICK(AT(NAN, 1)), INVALID, "vkpick_pick");
 	FAILS(PICK(AT(1, 1, .radius = NAN)), INVALID, "adius");
-	FAILS(PICK(AT(1, 1, .region = 5)), INVALID, "region");
+	FAILS(PICK(AT(1, 1, .region = 11)), INVALID, "region");
 	FAILS(PICK(AT(1, 1, .target = 257)), INVALID, "target");
 	FAILS(PICK(AT(1, 1, .snaps = {8})), INVALID, "nap");
-	FAILS(PICK(AT(1, 1, .flags = 256)), INVALID, "flags");
+	FAILS(PICK(AT(1, 1, .flags = 512)), INVALID, "flags");
 	// These are refused before their arrays are read.
 	FAILS(PICK(AT(1, 1, .clip_planes = identity, .clip_plane_count = INT32_MAX)), INVALID, "lip");
 	FAILS(PICK(NEW(query, .region = VKPICK_REGION_BATCH, .points = identity, .point_count = INT32_MAX)), INVALID, "points");

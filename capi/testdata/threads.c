@@ -40,12 +40,9 @@ static void *work(void *number) {
 
 // Rust gives its alignment as the address of an empty array. Go looks at such pointers when a stack grows.
 static void *empty_arrays(void *unused) {
-	vkpick_hit hit = {.size = sizeof hit};
-	vkpick_set set;
-	OK(vkpick_set_from_items(w.scene, (const vkpick_item *)8, 0, &set));
-	OK(vkpick_release(set));
-	OK(vkpick_pick(w.renderer, w.view, AT(15, 50, .clip_planes = (const double *)8, .points = (const double *)8), &hit));
-	FAILS(vkpick_mesh_create((const vkpick_part *)8, 0, NULL), INVALID, "NULL");
+	uint8_t rgba[4 * 100 * 100];
+	const void *empty = (const void *)8;
+	OK(vkpick_read_outlines(w.renderer, w.view, NEW(query, .clip_planes = empty), empty, 0, rgba, sizeof rgba));
 	return unused;
 }
 
