@@ -20,7 +20,7 @@ type dracoDef struct {
 // A dracoStream is a buffer view of Draco data. Primitives may share one.
 type dracoStream struct {
 	data    []byte
-	wanted  map[ref]bool // by attribute ID
+	wanted  map[ref]*draco.Attribute // by ID; nil until decoded, or if the stream lacks it
 	mesh    *draco.Mesh
 	indices *array // made when first needed
 	err     error
@@ -50,14 +50,14 @@ func (r *reader) unpackDraco(roots []ref) error {
 			if err != nil {
 				return fmt.Errorf("%s: %s: %w", p.place, dracoExtension, err)
 			}
-			streams = append(streams, &dracoStream{data: data, wanted: map[ref]bool{}})
+			streams = append(streams, &dracoStream{data: data, wanted: map[ref]*draco.Attribute{}})
 			byView[def.BufferView] = streams[len(streams)-1]
 		}
 		p.stream = byView[def.BufferView]
 		maps.DeleteFunc(p.Attributes, func(name string, _ ref) bool { return onlyShades(name) })
 		for name, id := range def.Attributes {
 			if p.Attributes[name].given() {
-				p.stream.wanted[id] = true
+				p.stream.wanted[id] = nil
 			}
 		}
 	}
@@ -116,16 +116,12 @@ func (r *reader) hasFallback(p *primitiveDef) bool {
 // its size. One that needs more has another turn, alone, with all that the others left. So whether
 // a file loads never depends on which goroutine came first.
 func (r *reader) decodeDraco(streams []*dracoStream) {
-	decode := func(s *dracoStream, budget float64) {
-		skip := func(id uint32) bool { return !s.wanted[ref(id)+1] }
-		s.mesh, s.err = draco.Decode(s.data, draco.Options{Budget: int64(min(budget, maxWhole)), Skip: skip})
-	}
 	left, total := r.allowance(), 0.0
 	for _, s := range streams {
 		total += float64(len(s.data))
 	}
 	parallel.Each(parallel.Workers(len(streams)), len(streams), func(_, i int) {
-		decode(streams[i], left*float64(len(streams[i].data))/max(total, 1))
+		streams[i].decode(left * float64(len(streams[i].data)) / max(total, 1))
 	})
 	for _, s := range streams {
 		if s.err == nil {
@@ -136,12 +132,25 @@ func (r *reader) decodeDraco(streams []*dracoStream) {
 		if !errors.Is(s.err, draco.ErrBudget) {
 			continue
 		}
-		if decode(s, left); errors.Is(s.err, draco.ErrBudget) {
+		if s.decode(left); errors.Is(s.err, draco.ErrBudget) {
 			s.err = fmt.Errorf("its Draco data expands %w", r.overExpansion())
 		}
 		if s.err != nil {
 			return // the load ends at this stream, or earlier
 		}
 		left -= float64(s.mesh.Spent)
+	}
+}
+
+func (s *dracoStream) decode(budget float64) {
+	skip := func(id uint32) bool {
+		_, wanted := s.wanted[ref(id)+1]
+		return !wanted
+	}
+	if s.mesh, s.err = draco.Decode(s.data, draco.Options{Budget: int64(min(budget, maxWhole)), Skip: skip}); s.err != nil {
+		return
+	}
+	for _, a := range slices.Backward(s.mesh.Attributes) { // of two with one ID, the first counts
+		s.wanted[ref(a.ID)+1] = &a
 	}
 }

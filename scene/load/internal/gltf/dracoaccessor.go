@@ -68,7 +68,7 @@ func (r *reader) adoptDracoIndices(p dracoPrimitive) error {
 
 // dracoAttribute returns the accessor that holds an attribute, or none with an error.
 func (r *reader) dracoAttribute(p dracoPrimitive, name string) (ref, error) {
-	at, mesh := p.Attributes[name], p.stream.mesh
+	at := p.Attributes[name]
 	if !at.given() {
 		return 0, nil
 	}
@@ -86,11 +86,10 @@ func (r *reader) dracoAttribute(p dracoPrimitive, name string) (ref, error) {
 		}
 		return at, nil
 	}
-	i := slices.IndexFunc(mesh.Attributes, func(a draco.Attribute) bool { return ref(a.ID)+1 == id })
-	if i < 0 {
+	if p.stream.wanted[id] == nil {
 		return 0, fmt.Errorf("the Draco data has no attribute %v", id)
 	}
-	a, err := r.dracoArray(&mesh.Attributes[i], mesh.Points, def)
+	a, err := r.dracoArray(p.stream.wanted[id], p.stream.mesh.Points, def)
 	if err == nil && def.Sparse != nil {
 		a, err = r.substitute(a, def.Sparse)
 	}
