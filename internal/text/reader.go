@@ -3,142 +3,100 @@ package text
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-const (
-	chunkSize = 64 << 10
-	// sampleSize is how many bytes are looked at to recognise UTF-16 without a byte-order mark.
-	sampleSize = 256
-	mark       = "\ufeff"
-)
+// Mark is the byte-order mark, in UTF-8.
+const Mark = "\ufeff"
 
-// NewReader returns the text of r as valid UTF-8, with no byte-order mark and with every line
-// ended by LF. It reads UTF-8, and UTF-16 of either byte order with or without a mark. A byte
-// that is not UTF-8 is taken as Windows-1252, which covers Latin-1.
-func NewReader(r io.Reader) io.Reader { return &reader{raw: r} }
-
-type reader struct {
-	raw     io.Reader
-	src     *bufio.Reader // UTF-8 or Latin-1; nil until the first read
-	ready   []byte        // converted and not yet read
-	scratch []byte
-	afterCR bool
-	err     error
+// NewReader returns the text of r as valid UTF-8, with no byte-order mark and with every line ended by LF.
+//
+// A mark says what the encoding is, and otherwise it is UTF-8. Stored files depend on three more rules: UTF-16
+// needs no mark if it starts with an ASCII character, a second mark is dropped, and a byte that is not
+// UTF-8 is Windows-1252.
+func NewReader(r io.Reader) io.Reader {
+	source := bufio.NewReader(r)
+	start, err := source.Peek(2)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return failedReader{err}
+	}
+	return transform.NewReader(source, transform.Chain(
+		unicode.BOMOverride(unmarked(start).NewDecoder()), unicode.BOMOverride(transform.Nop), orWindows1252{}, unixLines{},
+	))
 }
 
-func (r *reader) Read(p []byte) (int, error) {
-	if r.src == nil {
-		r.start()
-	}
-	for len(r.ready) == 0 && r.err == nil {
-		r.fill()
-	}
-	if len(r.ready) == 0 {
-		return 0, r.err
-	}
-	n := copy(p, r.ready)
-	r.ready = r.ready[n:]
-	return n, nil
-}
-
-func (r *reader) start() {
-	r.src = bufio.NewReaderSize(&stickyReader{r: r.raw}, chunkSize)
-	sample, _ := r.src.Peek(sampleSize)
-	if order, ok := utf16Order(sample); ok {
-		r.src = bufio.NewReaderSize(unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Reader(r.src), chunkSize)
-	}
-	for head, _ := r.src.Peek(len(mark)); string(head) == mark; head, _ = r.src.Peek(len(mark)) {
-		_, _ = r.src.Discard(len(mark))
-	}
-}
-
-// A stickyReader repeats its first error, so that a look ahead cannot lose it.
-type stickyReader struct {
-	r   io.Reader
-	err error
-}
-
-func (s *stickyReader) Read(p []byte) (n int, err error) {
-	if s.err == nil {
-		n, s.err = s.r.Read(p)
-	}
-	return n, s.err
-}
-
-// utf16Order recognises UTF-16 by its mark, or by the zero half of the ASCII characters that
-// any of our formats is full of.
-func utf16Order(sample []byte) (order unicode.Endianness, ok bool) {
+// unmarked returns the encoding of text that has no mark.
+func unmarked(start []byte) encoding.Encoding {
 	switch {
-	case bytes.HasPrefix(sample, []byte{0xff, 0xfe}):
-		return unicode.LittleEndian, true
-	case bytes.HasPrefix(sample, []byte{0xfe, 0xff}):
-		return unicode.BigEndian, true
+	case len(start) < 2 || (start[0] == 0) == (start[1] == 0):
+		return encoding.Nop
+	case start[0] == 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	}
-	var little, big int
-	for i := 0; i+1 < len(sample); i += 2 {
-		if a, b := sample[i], sample[i+1]; a != 0 && b == 0 {
-			little++
-		} else if a == 0 && b != 0 {
-			big++
+	return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+}
+
+// IsBinary reports whether the start of a file has a NUL character, other than as padding at its end.
+// It decodes nothing.
+func IsBinary(head []byte) bool {
+	head = bytes.TrimRight(head, "\x00 \t\r\n")
+	if unmarked(head) == encoding.Nop && !bytes.HasPrefix(head, []byte("\xff\xfe")) && !bytes.HasPrefix(head, []byte("\xfe\xff")) {
+		return bytes.IndexByte(head, 0) >= 0
+	}
+	for i := 0; i+1 < len(head); i += 2 {
+		if head[i]|head[i+1] == 0 {
+			return true
 		}
 	}
-	if order = unicode.LittleEndian; big > little {
-		order = unicode.BigEndian
-	}
-	return order, max(little, big) > len(sample)/16 && min(little, big)*4 < max(little, big)
+	return false
 }
 
-// fill converts the next chunk, which ends between two characters.
-func (r *reader) fill() {
-	chunk, err := r.src.Peek(chunkSize)
-	if r.err = err; err == nil {
-		chunk = chunk[:len(chunk)-unfinished(chunk)]
-	}
-	_, _ = r.src.Discard(len(chunk))
-	if !utf8.Valid(chunk) {
-		r.scratch = appendUTF8(r.scratch[:0], chunk)
-		chunk = r.scratch
-	}
-	if r.afterCR {
-		chunk = bytes.TrimPrefix(chunk, []byte{'\n'})
-	}
-	r.afterCR = bytes.HasSuffix(chunk, []byte{'\r'})
-	r.ready = unixLines(chunk)
-}
+type failedReader struct{ err error }
 
-// unfinished returns how many bytes at the end of b start a character and do not complete it.
-func unfinished(b []byte) int {
-	for n := 1; n < utf8.UTFMax && n <= len(b); n++ {
-		if tail := b[len(b)-n:]; utf8.RuneStart(tail[0]) && !utf8.FullRune(tail) {
-			return n
+func (r failedReader) Read([]byte) (int, error) { return 0, r.err }
+
+// orWindows1252 passes UTF-8, and decodes each other byte.
+type orWindows1252 struct{ transform.NopResetter }
+
+func (orWindows1252) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	if utf8.Valid(src) && len(src) <= len(dst) { // which is many times faster than the validator
+		return transform.Nop.Transform(dst, src, atEOF)
+	}
+	for {
+		n, _, err := encoding.UTF8Validator.Transform(dst[written:], src[read:], atEOF)
+		if written, read = written+n, read+n; !errors.Is(err, encoding.ErrInvalidUTF8) {
+			return written, read, err
 		}
-	}
-	return 0
-}
-
-func appendUTF8(out, in []byte) []byte {
-	for len(in) > 0 {
-		c, size := utf8.DecodeRune(in)
-		if c == utf8.RuneError && size == 1 {
-			c = charmap.Windows1252.DecodeByte(in[0])
+		if len(dst)-written < utf8.UTFMax {
+			return written, read, transform.ErrShortDst
 		}
-		out, in = utf8.AppendRune(out, c), in[size:]
+		written, read = written+utf8.EncodeRune(dst[written:], charmap.Windows1252.DecodeByte(src[read])), read+1
 	}
-	return out
 }
 
-// unixLines replaces CRLF and CR by LF, in place.
-func unixLines(b []byte) []byte {
-	line, rest, found := bytes.Cut(b, []byte{'\r'})
-	out := b[:len(line)]
-	for found {
-		line, rest, found = bytes.Cut(bytes.TrimPrefix(rest, []byte{'\n'}), []byte{'\r'})
-		out = append(append(out, '\n'), line...)
+// unixLines replaces CRLF and CR by LF.
+type unixLines struct{ transform.NopResetter }
+
+func (unixLines) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	for {
+		line, rest, found := bytes.Cut(src[read:], []byte{'\r'})
+		n := copy(dst[written:], line)
+		switch written, read = written+n, read+n; {
+		case !found && n == len(line):
+			return written, read, nil
+		case written == len(dst):
+			return written, read, transform.ErrShortDst
+		case len(rest) == 0 && !atEOF:
+			return written, read, transform.ErrShortSrc
+		}
+		dst[written] = '\n'
+		written, read = written+1, len(src)-len(bytes.TrimPrefix(rest, []byte{'\n'}))
 	}
-	return out
 }

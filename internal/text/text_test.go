@@ -24,15 +24,15 @@ func TestEveryWayOfSavingReadsTheSame(t *testing.T) {
 	const want = "o Tür €\n\nv 1 2 3\n"
 	for name, saved := range map[string]string{
 		"plain":          want,
-		"mark":           mark + want,
-		"two marks":      mark + mark + want,
+		"mark":           Mark + want,
+		"two marks":      Mark + Mark + want,
 		"CRLF":           strings.ReplaceAll(want, "\n", "\r\n"),
 		"CR":             strings.ReplaceAll(want, "\n", "\r"),
 		"Windows-1252":   "o T\xfcr \x80\n\nv 1 2 3\n",
 		"UTF-16LE":       wide(want, binary.LittleEndian),
 		"UTF-16BE":       wide(want, binary.BigEndian),
-		"UTF-16LE, mark": wide(mark+want, binary.LittleEndian),
-		"UTF-16BE, mark": wide(mark+strings.ReplaceAll(want, "\n", "\r\n"), binary.BigEndian),
+		"UTF-16LE, mark": wide(Mark+want, binary.LittleEndian),
+		"UTF-16BE, mark": wide(Mark+strings.ReplaceAll(want, "\n", "\r\n"), binary.BigEndian),
 	} {
 		if err := iotest.TestReader(NewReader(iotest.OneByteReader(strings.NewReader(saved))), []byte(want)); err != nil {
 			t.Errorf("%s: %v", name, err)
@@ -41,6 +41,7 @@ func TestEveryWayOfSavingReadsTheSame(t *testing.T) {
 }
 
 func TestCharactersAndLineEndsSurviveChunkBoundaries(t *testing.T) {
+	const chunkSize = 4096 // of package transform
 	for pad := chunkSize - 8; pad <= chunkSize; pad++ {
 		filler := strings.Repeat("x", pad)
 		got, err := io.ReadAll(NewReader(strings.NewReader(filler + "\r\n😀\r\r\nend\xe9")))
@@ -51,9 +52,27 @@ func TestCharactersAndLineEndsSurviveChunkBoundaries(t *testing.T) {
 }
 
 func TestAReadErrorIsNotLost(t *testing.T) {
-	_, err := io.ReadAll(NewReader(iotest.TimeoutReader(strings.NewReader("abc"))))
-	if !errors.Is(err, iotest.ErrTimeout) {
-		t.Errorf("got %v", err)
+	for _, start := range []string{"a", "abc"} {
+		if _, err := io.ReadAll(NewReader(iotest.TimeoutReader(strings.NewReader(start)))); !errors.Is(err, iotest.ErrTimeout) {
+			t.Errorf("after %q: got %v", start, err)
+		}
+	}
+}
+
+func TestOnlyANULCharacterMakesAFileBinary(t *testing.T) {
+	for head, want := range map[string]bool{
+		"v 1 2 3\n\x00\x00\n": false, wide("Ā v", binary.BigEndian)[2:]: false, wide(Mark+"vĀ\n", binary.LittleEndian): false,
+		"ply\n\x00\xbf\x00\xbf": true, "x\x00\x00\x00y": true, "\x00\x00\x01": true,
+	} {
+		if IsBinary([]byte(head)) != want {
+			t.Errorf("%q is binary: want %v", head, want)
+		}
+	}
+}
+
+func TestPrintableJSONKeepsTheValue(t *testing.T) {
+	if got, want := string(PrintableJSON([]byte("[\n\"é \u009b\U000e0001\", 1.0]"))), `["é \u009b\udb40\udc01",1.0]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
@@ -65,7 +84,7 @@ func TestPrintable(t *testing.T) {
 
 func FuzzReader(f *testing.F) {
 	f.Add([]byte("a\r\n\xe9\r"))
-	f.Add([]byte(wide(mark+"a\r😀", binary.BigEndian)))
+	f.Add([]byte(wide(Mark+"a\r😀", binary.BigEndian)))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		got, err := io.ReadAll(NewReader(bytes.NewReader(data)))
 		if err != nil || !utf8.Valid(got) || bytes.ContainsRune(got, '\r') {

@@ -17,6 +17,8 @@ import (
 
 var le = binary.LittleEndian
 
+var byteOrders = map[string]binary.ByteOrder{"binary_little_endian": le, "binary_big_endian": binary.BigEndian}
+
 // folder makes a file system of names and contents in turn.
 func folder(namesAndContents ...string) fstest.MapFS {
 	fsys := fstest.MapFS{}

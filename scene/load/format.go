@@ -27,35 +27,37 @@ var (
 	startsPLY = regexp.MustCompile(`^\s*(?i:ply)\s`)
 	startsSTL = regexp.MustCompile(`^\s*(?i:solid|facet\s)`)
 	hasFacet  = regexp.MustCompile(`(?i)\bfacet\s+normal\s`)
-	hasVertex = regexp.MustCompile(`(?m)^[ \t]*v[ \t]+[-+.\d]`)
+	hasVertex = regexp.MustCompile(`(^|[\r\n])[ \t]*v[ \t]+[-+.\d]`)
 	archives  = []string{"PK\x03\x04", "\x1f\x8b", "7z\xbc\xaf", "Rar!\x1a"}
 )
 
-// recognise tells the format from the start of a file. The name decides only for those that
-// have no signature.
+// recognise tells the format from the start of a file. Signatures are judged on its bytes, and only
+// what is not binary is decoded. The name decides only for formats that have no signature.
 func recognise(in *draft.Input, name string) (parser, error) {
 	raw, err := in.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	if bytes.HasPrefix(raw, []byte(gltf.Magic)) && !stl.FitsBinary(raw, in.Size) {
-		return gltf.Read, nil
-	}
-	head, _ := io.ReadAll(text.NewReader(bytes.NewReader(raw))) // reading memory cannot fail
-	head = bytes.TrimSpace(head)
-	// Some writers pad text with NULs. Binary STL has them within.
-	isText := !bytes.ContainsRune(bytes.TrimRight(head, "\x00"), 0)
-	ext := strings.ToLower(path.Ext(name))
-	switch standIn := draft.CheckStandIn(head); {
+	head, isText := bytes.TrimPrefix(raw, []byte(text.Mark)), !text.IsBinary(raw)
+	switch {
 	case stl.FitsBinary(raw, in.Size):
 		return stl.ReadBinary, nil
+	case bytes.HasPrefix(raw, []byte(gltf.Magic)):
+		return gltf.Read, nil
+	case slices.ContainsFunc(archives, func(magic string) bool { return bytes.HasPrefix(raw, []byte(magic)) }):
+		return nil, errors.New("it is a compressed archive: unpack it first")
+	case startsPLY.Match(head):
+		return ply.Read, nil
+	case isText:
+		head, _ = io.ReadAll(text.NewReader(bytes.NewReader(raw))) // reading memory cannot fail
+	}
+	head, ext := bytes.TrimSpace(head), strings.ToLower(path.Ext(name))
+	switch standIn := draft.CheckStandIn(head); {
 	case len(head) == 0 && in.Size <= headSize:
 		return nil, errors.New("the file is empty")
 	case standIn != nil:
 		return nil, standIn
-	case slices.ContainsFunc(archives, func(magic string) bool { return bytes.HasPrefix(raw, []byte(magic)) }):
-		return nil, errors.New("it is a compressed archive: unpack it first")
-	case startsPLY.Match(head):
+	case startsPLY.Match(head): // in UTF-16
 		return ply.Read, nil
 	case isText && bytes.HasPrefix(head, []byte("{")):
 		return gltf.Read, nil

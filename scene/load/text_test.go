@@ -86,13 +86,13 @@ func TestOBJOfVerticesAloneIsACloud(t *testing.T) {
 }
 
 const solidsSTL = "solid\tTür\x00\x00\n" + facet +
-	"FACET NORMAL nan 0 1.#IND OUTER LOOP VERTEX 1 0 -0 VERTEX 1 1 0 VERTEX 0 1.0 0 END LOOP END FACET\nendsolid Tür\n" +
+	"FACET NORMAL 1.#IND 0 n/a OUTER LOOP VERTEX 1 0 -0 VERTEX 1 1 0 VERTEX 0 1.0 0 END LOOP END FACET\nendsolid Tür\n" +
 	"solid empty\nendsolid\nsolid Tür\n" + facet + "endsolid"
 
 func TestSTLIsWeldedSolidBySolid(t *testing.T) {
 	m := mustOpen(t, "a.stl", solidsSTL)
 	equal(t, "outline", outline(t, m), []string{"/Tür key 0 part 0: 0[0 1 2] 1[1 3 2]", "/Tür[1] key 2 part 0: 2[0 1 2]"})
-	checkWarnings(t, m, "a.stl", "1.#IND")
+	checkWarnings(t, m, "a.stl", "n/a")
 }
 
 func TestWeldingSurvivesTheTableGrowing(t *testing.T) {

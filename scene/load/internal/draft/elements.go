@@ -1,12 +1,10 @@
 package draft
 
 import (
-	"errors"
-	"image/color"
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
-	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/scene"
 )
@@ -28,8 +26,9 @@ type Elements struct {
 	Count int
 
 	indices []uint32
-	corners []uint32 // nil while all faces are triangles
-	numbers []uint32 // nil while each element's number is its place
+	corners []uint32     // nil while all faces are triangles
+	numbers []uint32     // nil while each element's number is its place
+	uvs     []mgl32.Vec2 // of the first corners; NaN where one has none
 }
 
 // Reserve makes room for more corners.
@@ -89,7 +88,9 @@ func (e *Elements) Without(bad func(vertex uint32) bool) *Elements {
 			number = int(e.numbers[i])
 		}
 		if !slices.ContainsFunc(e.indices[first:end], bad) {
-			kept.Add(number, e.indices[first:end]...)
+			if kept.Add(number, e.indices[first:end]...); end <= len(e.uvs) {
+				kept.AddUVs(e.uvs[first:end]...)
+			}
 		}
 		first = end
 	}
@@ -102,47 +103,38 @@ func (e *Elements) Fill(p *scene.Part, c *Compactor, vertices int) (Subset, erro
 	return c.Compact(e.indices, vertices)
 }
 
-// Vertices are a file's vertices, which its parts share.
-type Vertices struct {
-	Positions []mgl64.Vec3
-	Colors    []color.NRGBA // nil, or one for each
-	UVs       []mgl32.Vec2  // nil, or one for each
-
-	flaws     map[int]error
-	compactor Compactor
+// AddUVs gives each corner of the last element a texture coordinate. Without it, the element has none.
+func (e *Elements) AddUVs(uvs ...mgl32.Vec2) {
+	e.padUVs(len(e.indices) - len(uvs))
+	for _, uv := range uvs {
+		e.uvs = Push(e.uvs, uv)
+	}
 }
 
-// Flaw notes why the next vertex has no usable position. It is an error only if a part uses it.
-func (v *Vertices) Flaw(in *Input, why error) {
-	const most = 1 << 12 // later ones get a plainer error
-	if v.flaws == nil {
-		v.flaws = map[int]error{}
+// Corners counts those of all the elements.
+func (e *Elements) Corners() int { return len(e.indices) }
+
+// SetUV changes one that AddUVs has given.
+func (e *Elements) SetUV(corner int, uv mgl32.Vec2) { e.uvs[corner] = uv }
+
+func (e *Elements) padUVs(corners int) {
+	for nan := float32(math.NaN()); len(e.uvs) < corners; {
+		e.uvs = Push(e.uvs, mgl32.Vec2{nan, nan})
 	}
-	if len(v.flaws) < most {
-		v.flaws[len(v.Positions)] = why
-	}
-	in.Warn("%v, in a vertex that nothing uses", why)
 }
 
-// Part makes a part of elements, which it uses up, and of the vertices that they name.
-func (v *Vertices) Part(e *Elements) (scene.Part, error) {
-	subset, err := v.compactor.Compact(e.indices, len(v.Positions))
-	if err != nil {
-		return scene.Part{}, err
+// shareUVs returns the texture coordinates by vertex if all the corners of each vertex agree, and otherwise by
+// corner. It follows Fill.
+func (e *Elements) shareUVs(vertices int) (byVertex, byCorner []mgl32.Vec2) {
+	e.padUVs(len(e.indices))
+	byVertex = make([]mgl32.Vec2, vertices)
+	for i, v := range e.indices {
+		byVertex[v] = e.uvs[i]
 	}
-	return v.part(scene.Part{Shape: e.Shape, Indices: e.indices, Corners: e.corners, Numbers: e.numbers}, subset)
-}
-
-// Cloud makes a part with a point on each vertex of a subset.
-func (v *Vertices) Cloud(s Subset) (scene.Part, error) {
-	return v.part(scene.Part{Shape: scene.Points, Numbers: s.Numbers}, s)
-}
-
-func (v *Vertices) part(p scene.Part, s Subset) (_ scene.Part, err error) {
-	p.VertexNumbers, p.Colors, p.UVs = s.Numbers, Gather(v.Colors, s), Gather(v.UVs, s)
-	p.Positions, p.Origin, err = Narrow(v.Positions, s)
-	if bad, ok := errors.AsType[*UnusableError](err); ok && v.flaws[bad.Vertex] != nil {
-		err = v.flaws[bad.Vertex]
+	for i, v := range e.indices {
+		if byVertex[v] != e.uvs[i] { // as NaN never is
+			return nil, e.uvs
+		}
 	}
-	return p, err
+	return byVertex, nil
 }

@@ -53,11 +53,15 @@ func Narrow(all []mgl64.Vec3, s Subset) (positions []mgl32.Vec3, origin mgl64.Ve
 		}
 	}
 	positions = make([]mgl32.Vec3, s.Count)
-	for i := range positions {
-		p := &all[s.At(i)]
-		positions[i] = mgl32.Vec3{float32(p[0] - origin[0]), float32(p[1] - origin[1]), float32(p[2] - origin[2])}
-	}
+	setOffsets(positions, all, s, origin)
 	return positions, origin, nil
+}
+
+func setOffsets(offsets []mgl32.Vec3, all []mgl64.Vec3, s Subset, origin mgl64.Vec3) {
+	for i := range offsets {
+		p := &all[s.At(i)]
+		offsets[i] = mgl32.Vec3{float32(p[0] - origin[0]), float32(p[1] - origin[1]), float32(p[2] - origin[2])}
+	}
 }
 
 // Byte returns a colour's channel, from 0 to 1, as a byte. NaN is 0.

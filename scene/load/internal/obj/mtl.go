@@ -2,10 +2,14 @@ package obj
 
 import (
 	"bytes"
+	"image/color"
+	"maps"
 	"math"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
@@ -15,7 +19,7 @@ import (
 // readLibraries returns the materials of the files that mtllib statements name. Nothing in them
 // stops a load.
 func readLibraries(in *draft.Input, statements []string) map[string]scene.Material {
-	materials, tried := map[string]scene.Material{}, map[string]bool{}
+	materials, tried := map[string]*material{}, map[string]bool{}
 	for _, statement := range statements {
 		for _, name := range libraryNames(statement) {
 			if name = path.Clean(strings.ReplaceAll(name, `\`, "/")); tried[name] {
@@ -27,7 +31,11 @@ func readLibraries(in *draft.Input, statements []string) map[string]scene.Materi
 			}
 		}
 	}
-	return materials
+	made := map[string]scene.Material{}
+	for _, name := range slices.Sorted(maps.Keys(materials)) {
+		made[name] = materials[name].finish(in, name)
+	}
+	return made
 }
 
 // libraryNames tells a list of files from one name with spaces in it.
@@ -39,43 +47,74 @@ func libraryNames(statement string) []string {
 	return words
 }
 
-func readLibrary(in *draft.Input, file string, materials map[string]scene.Material) error {
+// A material is what the statements of one have said so far.
+type material struct {
+	color        color.NRGBA
+	opacity      float64
+	hasD, mapped bool
+}
+
+func readLibrary(in *draft.Input, file string, materials map[string]*material) error {
 	data, err := in.ReadFile(file)
 	if err != nil {
 		return err
 	}
-	s, name := scan.New(bytes.NewReader(data), &in.Limits), ""
+	var m *material
+	s := scan.New(bytes.NewReader(data), &in.Limits)
 	for s.Next() {
-		keyword := strings.ToLower(string(s.Field()))
-		if keyword == "newmtl" {
-			name = s.Name()
-			materials[name] = scene.Material{Color: white}
-		} else if m, ok := materials[name]; ok {
-			if err := setProperty(&m, keyword, s); err != nil {
-				in.Warn("%s: %v", draft.Quote(file), err)
-			}
-			materials[name] = m
+		if keyword := strings.ToLower(string(s.Field())); keyword == "newmtl" {
+			m = &material{color: white, opacity: 1}
+			materials[s.Name()] = m
+		} else if m == nil {
+			continue
+		} else if err := m.set(keyword, s); err != nil {
+			in.Warn("%s: %v, so the statement is ignored", draft.Quote(file), err)
 		}
 	}
 	return s.Failure()
 }
 
-func setProperty(m *scene.Material, keyword string, s *scan.Scanner) error {
-	if keyword != "kd" && keyword != "d" {
+func (m *material) set(keyword string, s *scan.Scanner) error {
+	if m.mapped = m.mapped || keyword == "map_d" && s.More(); keyword != "kd" && keyword != "d" && keyword != "tr" {
 		return nil
+	}
+	if s.AtWord("-halo") {
+		s.Field()
 	}
 	x, err := s.Number()
 	values := [3]float64{x, x, x}
 	for i := 1; i < len(values) && err == nil && s.More(); i++ {
 		values[i], err = s.Number()
 	}
-	if err != nil {
-		return err
+	switch {
+	case err != nil:
+	case keyword == "kd":
+		m.color = rgb(values, false)
+	case keyword == "d":
+		m.opacity, m.hasD = x, true
+	case !m.hasD && x < 1: // some exporters write Tr 1 for opaque, and none means invisible by it
+		m.opacity = 1 - x
 	}
-	if c := rgb(values, false); keyword == "d" {
-		m.Color.A, m.Translucent = c.R, c.R < math.MaxUint8
-	} else {
-		m.Color.R, m.Color.G, m.Color.B = c.R, c.G, c.B
+	return err
+}
+
+func (m *material) finish(in *draft.Input, name string) scene.Material {
+	made := scene.Material{Color: m.color}
+	made.Color.A = draft.Byte(m.opacity)
+	made.Translucent = m.mapped || made.Color.A < math.MaxUint8
+	if in.AlphaCutoff > 0 && m.opacity < in.AlphaCutoff {
+		made.Cutout = draft.HolesEverywhere()
+	} else if in.AlphaCutoff > 0 && m.mapped {
+		in.Warn("material %s: map_d is not read, so it cuts no holes", draft.Quote(name))
 	}
-	return nil
+	return made
+}
+
+// fitCutout makes the part's cutout one that a scene takes. It keeps nothing, so any UVs will do.
+func fitCutout(p *scene.Part) {
+	if p.Shape == scene.Lines || p.Shape == scene.Points {
+		p.Material.Cutout = nil
+	} else if p.Material.Cutout != nil && p.UVs == nil {
+		p.UVs, p.CornerUVs = make([]mgl32.Vec2, len(p.Positions)), nil
+	}
 }

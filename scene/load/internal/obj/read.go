@@ -19,9 +19,9 @@ type reader struct {
 	tree
 
 	vertices   draft.Vertices
+	texture    texturing
 	byteColors bool // whether colours run to 255, not 1
 	libraries  []string
-	unknown    map[string]bool
 	stranger   error // about the first statement that OBJ does not have
 
 	faces, segments, points int // so far in the file
@@ -33,7 +33,7 @@ type reader struct {
 
 // Read reads an OBJ.
 func Read(in *draft.Input) (*draft.Model, error) {
-	r := &reader{Scanner: scan.New(in, &in.Limits), in: in, tree: newTree(&in.Limits), unknown: map[string]bool{}}
+	r := &reader{Scanner: scan.New(in, &in.Limits), in: in, tree: newTree(&in.Limits)}
 	for r.Next() {
 		r.Continue()
 		if err := r.statement(); err != nil {
@@ -54,7 +54,8 @@ func Read(in *draft.Input) (*draft.Model, error) {
 			return nil, err
 		}
 	}
-	return r.finish(&r.vertices, readLibraries(in, r.libraries))
+	r.texture.finish(in)
+	return r.finish(in, &r.vertices, readLibraries(in, r.libraries))
 }
 
 func (r *reader) statement() error {
@@ -67,7 +68,9 @@ func (r *reader) statement() error {
 		return r.polyline()
 	case "p":
 		return r.pointList()
-	case "vt", "vn":
+	case "vt":
+		r.textureVertex()
+	case "vn":
 		for r.More() {
 			r.attribute()
 		}
@@ -89,20 +92,17 @@ func (r *reader) statement() error {
 }
 
 func (r *reader) unknownStatement(keyword []byte) {
-	const most = 100 // to remember
-	if len(r.unknown) < most && !r.unknown[string(keyword)] {
-		r.unknown[string(keyword)] = true
-		err := r.Errorf("unknown statement %s", draft.Quote(keyword))
-		r.stranger = cmp.Or(r.stranger, err)
-		r.in.Warn("%v", err)
+	if r.stranger == nil {
+		r.stranger = r.Errorf("unknown statement %s", draft.Quote(keyword))
 	}
+	r.in.Warn("%v, which is ignored", r.stranger)
 }
 
 // attribute reads a number on which no geometry depends.
 func (r *reader) attribute() float64 {
 	x, err := r.Number()
 	if err != nil {
-		r.in.Warn("%v", err)
+		r.in.Warn("%v, in a colour, a normal or a texture coordinate", err)
 	}
 	return x
 }
@@ -112,8 +112,6 @@ func (r *reader) vertex() error {
 	p, err := r.Position()
 	if err != nil && r.Unended() && !r.More() {
 		return r.Errorf("cut short in a vertex")
-	} else if err != nil {
-		v.Flaw(r.in, err)
 	}
 	var extra [3]float64 // a weight, or a colour
 	n := 0
@@ -129,7 +127,7 @@ func (r *reader) vertex() error {
 			v.Colors[len(v.Positions)] = rgb(extra, r.byteColors)
 		}
 	}
-	v.Positions = draft.Push(v.Positions, p)
+	v.Add(r.in, p, err)
 	return nil
 }
 
@@ -143,7 +141,7 @@ func rgb(c [3]float64, bytes bool) color.NRGBA {
 
 // readCorners reads the rest of the line into r.corners, and returns the list that takes them.
 func (r *reader) readCorners(shape scene.Shape) (*draft.Elements, error) {
-	r.corners = r.corners[:0]
+	r.corners, r.texture.corners = r.corners[:0], r.texture.corners[:0]
 	count := int64(len(r.vertices.Positions))
 	for field := r.Field(); field != nil; field = r.Field() {
 		index, rest, ok := scan.Integer(field)
@@ -166,6 +164,7 @@ func (r *reader) readCorners(shape scene.Shape) (*draft.Elements, error) {
 			}
 		}
 		r.corners = append(r.corners, uint32(index-1))
+		r.texture.addCorner(rest)
 	}
 	return r.list(shape)
 }
@@ -187,7 +186,7 @@ func (r *reader) face() error {
 	if r.faces++; len(r.corners) < 3 {
 		return r.tooFew("face")
 	}
-	list.Add(r.faces-1, r.corners...)
+	r.add(list, r.faces-1, 0, len(r.corners))
 	return nil
 }
 
@@ -200,7 +199,7 @@ func (r *reader) polyline() error {
 		return r.tooFew("line")
 	}
 	for i := range len(r.corners) - 1 {
-		list.Add(r.segments, r.corners[i:i+2]...)
+		r.add(list, r.segments, i, i+2)
 		r.segments++
 	}
 	return nil
@@ -211,8 +210,8 @@ func (r *reader) pointList() error {
 	if err != nil {
 		return err
 	}
-	for _, v := range r.corners {
-		list.Add(r.points, v)
+	for i := range r.corners {
+		r.add(list, r.points, i, i+1)
 		r.points++
 	}
 	return nil

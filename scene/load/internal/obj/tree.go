@@ -84,7 +84,7 @@ func (t *tree) list(shape scene.Shape) (*draft.Elements, error) {
 }
 
 // finish makes the meshes. It leaves out empty groups, which exporters write round vertices.
-func (t *tree) finish(vertices *draft.Vertices, materials map[string]scene.Material) (*draft.Model, error) {
+func (t *tree) finish(in *draft.Input, vertices *draft.Vertices, materials map[string]scene.Material) (*draft.Model, error) {
 	isGroup := make([]bool, len(t.model.Nodes))
 	for _, place := range t.groups {
 		isGroup[place] = true
@@ -92,7 +92,7 @@ func (t *tree) finish(vertices *draft.Vertices, materials map[string]scene.Mater
 	kept, object := t.model.Nodes[:0], draft.Top
 	for place, node := range t.model.Nodes {
 		var err error
-		if node.Mesh, err = mesh(t.ofNode[place], vertices, materials); err != nil {
+		if node.Mesh, err = mesh(in, t.ofNode[place], vertices, materials); err != nil {
 			return nil, err
 		}
 		switch {
@@ -108,17 +108,18 @@ func (t *tree) finish(vertices *draft.Vertices, materials map[string]scene.Mater
 	return &draft.Model{Nodes: kept}, nil
 }
 
-func mesh(parts []*part, vertices *draft.Vertices, materials map[string]scene.Material) (*scene.Mesh, error) {
+func mesh(in *draft.Input, parts []*part, vertices *draft.Vertices, materials map[string]scene.Material) (*scene.Mesh, error) {
 	var made []scene.Part
 	for _, p := range parts {
 		if p.elements.Count == 0 {
 			continue
 		}
-		next, err := vertices.Part(&p.elements)
+		next, err := vertices.Part(in, &p.elements)
 		if err != nil {
 			return nil, err
 		}
 		next.Material, p.elements = materials[p.key.material], draft.Elements{}
+		fitCutout(&next)
 		made = append(made, next)
 	}
 	if made == nil {

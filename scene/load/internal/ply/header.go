@@ -77,7 +77,7 @@ func open(in *draft.Input) (*header, source, error) {
 		if err == nil && h.format != "ascii" {
 			err = s.Errorf("a binary PLY has been saved as text, which destroys its data")
 		}
-		return h, &textSource{s, in}, err
+		return h, &textSource{Scanner: s, in: in}, err
 	}
 	raw, err := rawHeader(in)
 	if err != nil {

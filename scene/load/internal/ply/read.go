@@ -21,7 +21,6 @@ type reader struct {
 
 	vertexCount  float64 // as the header has it, for faces that come first
 	vertices     draft.Vertices
-	gaps         []int // vertices that a scanner marked as having no return
 	faces, edges draft.Elements
 	faceCount    int
 	corners      []uint32
@@ -42,7 +41,7 @@ func Read(in *draft.Input) (*draft.Model, error) {
 		}
 	}
 	for i := range h.elements {
-		if err := r.readElement(&h.elements[i]); err != nil {
+		if err := r.readElement(h.elements[i:]); err != nil {
 			return nil, err
 		}
 	}
@@ -55,7 +54,9 @@ func Read(in *draft.Input) (*draft.Model, error) {
 
 func (r *reader) has(role role) bool { return r.types[role].size != 0 }
 
-func (r *reader) readElement(e *element) error {
+// readElement reads the first of the elements that are left.
+func (r *reader) readElement(left []element) error {
+	e := &left[0]
 	r.types = e.assignRoles()
 	var use func() error
 	switch {
@@ -70,13 +71,20 @@ func (r *reader) readElement(e *element) error {
 	case e.name == "face":
 		use = r.addFace
 		r.faces.Reserve(int(min(3*e.count, r.in.Size/2)))
+	case r.has(roleFrom) && r.has(roleTo):
+		use = func() error { return r.addEdges(r.record.values[roleFrom : roleTo+1]) }
+	case r.has(roleCorners) && e.name == "edge":
+		use = func() error { return r.addEdges(r.record.corners) }
 	case r.has(roleCorners):
 		use = r.addStrips
-	case r.has(roleFrom) && r.has(roleTo):
-		use = r.addEdge
+	case e.hasGeometry():
+		r.in.Warn("line %d: the %d of element %s, which has %s, are left out", e.line, e.count, draft.Quote(e.name), e.names())
 	}
 	for i := int64(0); i < e.count && e.properties != nil; i++ {
-		err := r.readRecord(e)
+		err := r.src.begin(left, i)
+		if err == nil {
+			err = r.readRecord(e)
+		}
 		if err == nil && use != nil {
 			err = use()
 		}
@@ -99,17 +107,7 @@ func (r *reader) reserveVertices(count int) {
 
 func (r *reader) addVertex() error {
 	v, values := &r.vertices, &r.record.values
-	p := mgl64.Vec3{values[roleX], values[roleY], values[roleZ]}
-	switch {
-	case draft.Usable(p):
-	case r.record.flaw != nil:
-		v.Flaw(r.in, r.record.flaw)
-	case math.IsNaN(p[0]) && math.IsNaN(p[1]) && math.IsNaN(p[2]):
-		r.gaps = append(r.gaps, len(v.Positions))
-	default:
-		v.Flaw(r.in, r.src.Errorf("%w", &draft.UnusableError{Vertex: len(v.Positions), Position: p}))
-	}
-	v.Positions = append(v.Positions, p)
+	v.Add(r.in, mgl64.Vec3{values[roleX], values[roleY], values[roleZ]}, r.record.flaw)
 	if v.Colors != nil {
 		v.Colors = append(v.Colors, color.NRGBA{R: r.channel(roleRed), G: r.channel(roleGreen), B: r.channel(roleBlue), A: r.channel(roleAlpha)})
 	}
@@ -181,12 +179,18 @@ func (r *reader) addStrips() error {
 	return nil
 }
 
-func (r *reader) addEdge() error {
-	err := r.setCorners(r.record.values[roleFrom : roleTo+1])
-	if err == nil {
-		r.edges.Add(r.edges.Count, r.corners...)
+// addEdges adds the segments between each index and the next.
+func (r *reader) addEdges(indices []float64) error {
+	if err := r.setCorners(indices); err != nil {
+		return err
 	}
-	return err
+	if len(r.corners) < 2 {
+		r.in.Warn("an edge of %d corners is left out", len(r.corners))
+	}
+	for i := range len(r.corners) - 1 {
+		r.edges.Add(r.edges.Count, r.corners[i:i+2]...)
+	}
+	return nil
 }
 
 // mesh has the faces, or else a point on each vertex, and then the edges if there are any.
@@ -194,34 +198,17 @@ func (r *reader) mesh() (*scene.Mesh, error) {
 	parts := make([]scene.Part, 1, 2)
 	var err error
 	if r.faces.Count > 0 {
-		parts[0], err = r.vertices.Part(&r.faces)
+		parts[0], err = r.vertices.Part(r.in, &r.faces)
 	} else {
-		parts[0], err = r.vertices.Cloud(r.returns())
+		parts[0], err = r.vertices.Cloud(r.in)
 	}
 	if err == nil && r.edges.Count > 0 {
 		parts = parts[:2]
-		parts[1], err = r.vertices.Part(&r.edges)
+		parts[1], err = r.vertices.Part(r.in, &r.edges)
 	}
 	if err != nil {
 		return nil, err
 	}
 	r.vertices = draft.Vertices{}
 	return scene.NewMesh(parts...)
-}
-
-// returns gives the vertices that are not gaps.
-func (r *reader) returns() draft.Subset {
-	s := draft.Subset{Count: len(r.vertices.Positions) - len(r.gaps)}
-	if r.gaps == nil {
-		return s
-	}
-	r.in.Warn("%d points whose coordinates are all NaN are left out", len(r.gaps))
-	for v, gaps := 0, r.gaps; len(s.Numbers) < s.Count; v++ {
-		if len(gaps) > 0 && gaps[0] == v {
-			gaps = gaps[1:]
-		} else {
-			s.Numbers = draft.Push(s.Numbers, uint32(v))
-		}
-	}
-	return s
 }

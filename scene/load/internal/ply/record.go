@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
+	"github.com/vkpick/vkpick/scene/load/internal/scan"
 )
 
 // A role is what a property is used for.
@@ -41,7 +44,7 @@ var (
 		},
 		"face":      cornerRoles,
 		"tristrips": cornerRoles,
-		"edge":      {"vertex1": roleFrom, "vertex2": roleTo},
+		"edge":      {"vertex1": roleFrom, "vertex2": roleTo, "vertex_indices": roleCorners, "vertex_index": roleCorners},
 	}
 )
 
@@ -56,6 +59,11 @@ func (e *element) assignRoles() (types [roles]scalar) {
 	return types
 }
 
+// hasGeometry reports whether an element names vertices, or by its name should.
+func (e *element) hasGeometry() bool {
+	return elementRoles[e.name] != nil || slices.ContainsFunc(e.properties, func(p property) bool { return strings.HasPrefix(p.name, "vertex") })
+}
+
 // A record holds the values of one vertex, face or edge.
 type record struct {
 	values  [roles]float64
@@ -67,9 +75,6 @@ type record struct {
 func (r *reader) readRecord(e *element) error {
 	rec := &r.record
 	rec.flaw = nil
-	if err := r.src.begin(); err != nil {
-		return err
-	}
 	for i := range e.properties {
 		p := &e.properties[i]
 		if p.isList() {
@@ -90,6 +95,7 @@ func (r *reader) readRecord(e *element) error {
 			r.in.Warn("%v, in property %s", err, draft.Quote(p.name))
 		}
 	}
+	r.src.end()
 	return nil
 }
 
@@ -110,9 +116,11 @@ func (r *reader) readList(p *property) error {
 		case err == nil:
 		case p.role == roleCorners || errors.Is(err, errCutShort):
 			return err
-		default:
+		case errors.Is(err, scan.ErrMissing):
 			r.in.Warn("%v, in property %s", err, draft.Quote(p.name))
 			return nil
+		default:
+			r.in.Warn("%v, in property %s", err, draft.Quote(p.name))
 		}
 	}
 	if p.role == roleCorners {

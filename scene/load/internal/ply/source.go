@@ -1,7 +1,6 @@
 package ply
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"math/bits"
 
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
-	"github.com/vkpick/vkpick/scene/load/internal/scan"
 )
 
 // errCutShort is wrapped by the errors of a source that has nothing more to give.
@@ -17,47 +15,16 @@ var errCutShort = errors.New("cut short")
 
 // A source yields the values of records. Its errors say where it is.
 type source interface {
-	// begin moves to the next record.
-	begin() error
+	// begin moves to the next record, which has a number among those of the first of some elements.
+	begin(elements []element, record int64) error
+	// end follows the last value of a record.
+	end()
 	// value returns NaN with an error.
 	value(t scalar, isCoordinate bool) (float64, error)
 	// finish checks the source after the last record.
 	finish() error
 	// Errorf returns an error about the current place.
 	Errorf(format string, args ...any) error
-}
-
-// A textSource has a record on each line.
-type textSource struct {
-	*scan.Scanner
-	in *draft.Input
-}
-
-func (s *textSource) begin() error {
-	if s.More() {
-		s.in.Warn("line %d has more values than the header lists", s.Line)
-	}
-	if !s.Next() {
-		return cmp.Or(s.Failure(), s.Errorf("%w", errCutShort))
-	}
-	return nil
-}
-
-func (s *textSource) value(_ scalar, isCoordinate bool) (float64, error) {
-	switch {
-	case s.Unended() && !s.More():
-		return math.NaN(), s.Errorf("%w", errCutShort)
-	case isCoordinate:
-		return s.Coordinate()
-	}
-	return s.Number()
-}
-
-func (s *textSource) finish() error {
-	if s.Next() {
-		s.in.Warn("line %d and those after it are beyond what the header counts, and are ignored", s.Line)
-	}
-	return cmp.Or(s.Failure(), s.Doubt())
 }
 
 type binarySource struct {
@@ -68,7 +35,8 @@ type binarySource struct {
 	offset    int64  // of window in the file
 }
 
-func (s *binarySource) begin() error { return nil }
+func (s *binarySource) begin([]element, int64) error { return nil }
+func (s *binarySource) end()                         {}
 
 func (s *binarySource) value(t scalar, _ bool) (float64, error) {
 	var word uint64 // the next eight bytes

@@ -2,15 +2,19 @@ package scan
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 )
+
+// ErrMissing means that a line has ended before a number.
+var ErrMissing = errors.New("a number is missing")
 
 // commas is the evidence on what a comma means in a file. 1,5 and 0,125 can only have a decimal
 // comma, but 1,125 may have a thousands separator unless the rest of the file shows otherwise.
@@ -32,9 +36,9 @@ func (c *commas) Doubt() error {
 func (s *Scanner) Number() (float64, error) {
 	if !s.More() {
 		if s.unended {
-			return math.NaN(), s.Errorf("cut short: a number is missing")
+			return math.NaN(), s.Errorf("cut short: %w", ErrMissing)
 		}
-		return math.NaN(), s.Errorf("a number is missing")
+		return math.NaN(), s.Errorf("%w", ErrMissing)
 	}
 	if x, n, mark := decimal(s.rest); n > 0 && mark != ',' && (n == len(s.rest) || s.rest[n] <= ' ') {
 		s.rest, s.sawPoint = s.rest[n:], s.sawPoint || mark == '.'
@@ -54,16 +58,16 @@ func (s *Scanner) Coordinate() (float64, error) {
 	return x, err
 }
 
-// Position reads three coordinates. With an error, draft.Usable refuses what it returns.
+// Position reads three coordinates, which may be NaN or infinite. With an error, one is NaN.
 func (s *Scanner) Position() (p mgl64.Vec3, err error) {
 	for axis := 0; axis < len(p) && err == nil; axis++ {
 		p[axis], err = s.Coordinate()
 	}
-	if err == nil && !draft.Usable(p) {
-		err = s.Errorf("%v is no position: coordinates must be finite and within %g", p, spatial.MaxCoordinate)
-	}
 	return p, err
 }
+
+// nonNumber matches NaN and infinity as C libraries print them, such as -nan, nan(ind) and 1.#INF00.
+var nonNumber = regexp.MustCompile(`^(?i)[-+]?([qs]?nan[qs]?(\(\w*\))?|1[.,]#(ind|inf|[qs]nan|io|qo|j|r)0*(e\+0+)?|∞),?$`)
 
 // oddNumber reads what is long, has a comma, or is spelt as Fortran or a word processor would.
 func (s *Scanner) oddNumber(field []byte) (float64, error) {
@@ -83,6 +87,9 @@ func (s *Scanner) oddNumber(field []byte) (float64, error) {
 	}
 	x, err := strconv.ParseFloat(string(plain), 64)
 	switch {
+	case errors.Is(err, strconv.ErrRange): // it is infinite
+	case err != nil && nonNumber.Match(field):
+		return math.NaN(), nil
 	case err != nil && comma >= 0:
 		return math.NaN(), s.Errorf("%s is not a number: use a decimal point, spaces between numbers, and no other commas", draft.Quote(field))
 	case err != nil:

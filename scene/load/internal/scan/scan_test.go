@@ -41,8 +41,16 @@ func TestSpellingsOfNumbers(t *testing.T) {
 			t.Errorf("%s gives %v, %v", field, got, err)
 		}
 	}
-	for _, field := range []string{"3.1+e2", "1e", "-", ".", "1.2.3", "1,234.5", "1.234,5", "1,2,3", "5mm", "1e999", "1.#QNAN", "-1.#IND00"} {
+	for _, field := range []string{"3.1+e2", "1e", "-", ".", "1.2.3", "1,234.5", "1.234,5", "1,2,3", "5mm", "nano", "1.#"} {
 		if got, err := over(field).Number(); !math.IsNaN(got) || !strings.Contains(fmt.Sprint(err), field) {
+			t.Errorf("%s gives %v, %v", field, got, err)
+		}
+	}
+}
+
+func TestWhatCLibrariesPrintForNoNumberIsNotFinite(t *testing.T) {
+	for _, field := range []string{"nan", "-nan", "-nan(ind)", "NaNQ", "+Infinity", "-inf", "1e999", "1.#QNAN", "-1.#IND00", "1.#INF00e+000", "1.#J", "-∞"} {
+		if got, err := over(field).Number(); math.Abs(got) <= math.MaxFloat64 || err != nil {
 			t.Errorf("%s gives %v, %v", field, got, err)
 		}
 	}

@@ -18,6 +18,7 @@ type Scanner struct {
 
 	src     *bufio.Reader
 	limit   int
+	line    []byte // the whole of the current one
 	rest    []byte // of the current line
 	long    []byte // holds a line that src cannot
 	joined  []byte // holds continued lines
@@ -58,7 +59,23 @@ func (s *Scanner) readLine() bool {
 		return false
 	}
 	s.Line, s.rest, s.unended = s.Line+1, line, err != nil
-	return s.fits() && s.clean()
+	ok := s.fits() && s.clean()
+	s.line = s.rest
+	return ok
+}
+
+// Hold reads the rest of the text into memory, and returns what makes scanners of it. Each is at the start
+// of the current line, and goes on by itself.
+func (s *Scanner) Hold() (fork func() *Scanner) {
+	line := bytes.Clone(s.line)
+	s.line, s.rest = line, bytes.Clone(s.rest)
+	text, err := io.ReadAll(s.src)
+	if s.src.Reset(bytes.NewReader(text)); err != nil {
+		s.err = err
+	}
+	return func() *Scanner {
+		return &Scanner{src: bufio.NewReader(bytes.NewReader(text)), limit: s.limit, rest: line}
+	}
 }
 
 // clean turns no-break spaces into spaces, and refuses NULs except as padding at a line's end.
@@ -129,6 +146,11 @@ func (s *Scanner) More() bool {
 	return false
 }
 
+// AtWord reports whether the next field of the line starts with a word, in any case.
+func (s *Scanner) AtWord(word string) bool {
+	return s.More() && s.rest[0]|0x20 == word[0] && len(s.rest) >= len(word) && bytes.EqualFold(s.rest[:len(word)], []byte(word))
+}
+
 // Field returns the next field of the line, or nil.
 func (s *Scanner) Field() []byte {
 	if !s.More() {
@@ -142,6 +164,9 @@ func (s *Scanner) Field() []byte {
 	s.rest = rest[end:]
 	return rest[:end]
 }
+
+// Back makes the last bytes of the field just read the next field. The line must not have been continued.
+func (s *Scanner) Back(n int) { s.rest = s.line[len(s.line)-len(s.rest)-n:] }
 
 // Name returns the rest of the line with single spaces between its words. Names such as
 // "Part #3" are common, so only a # that stands alone starts a comment.

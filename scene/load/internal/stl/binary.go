@@ -37,19 +37,17 @@ func ReadBinary(in *draft.Input) (*draft.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := newSolid(count)
+	s := newSolid(in, count)
 	for i := range count {
 		facet, err := in.Peek(facetSize)
-		if err == nil {
-			err = s.addFacet(i, facet[normalSize:])
-		}
 		if err != nil {
 			return nil, fmt.Errorf("triangle %d, at byte %d: %w", i, headerSize+facetSize*int64(i), err)
 		}
+		s.addFacet(i, facet[normalSize:])
 		_, _ = in.Discard(facetSize)
 	}
 	m := new(draft.Model)
-	return m, s.addTo(m, solidName(header[:titleSize], &in.Limits), &in.Limits)
+	return m, s.addTo(m, solidName(header[:titleSize], &in.Limits))
 }
 
 func facetCount(in *draft.Input, promised int64) (int, error) {
@@ -68,20 +66,16 @@ func facetCount(in *draft.Input, promised int64) (int, error) {
 	return int(promised), nil
 }
 
-func (s *solid) addFacet(number int, data []byte) error {
+func (s *solid) addFacet(number int, data []byte) {
 	var corners [3]uint32
 	for c := range corners {
 		var p mgl64.Vec3
 		for axis := range p {
 			p[axis] = float64(math.Float32frombits(le.Uint32(data[12*c+4*axis:])))
 		}
-		if !draft.Usable(p) {
-			return &draft.UnusableError{Vertex: c, Position: p}
-		}
 		corners[c] = s.weld(&p)
 	}
 	s.faces.Add(number, corners[:]...)
-	return nil
 }
 
 // solidName returns the name in a title that reads "solid NAME". Other titles name the exporter.

@@ -13,6 +13,7 @@ import (
 
 // A solid collects facets, and gives corners at one position one vertex.
 type solid struct {
+	in       *draft.Input
 	vertices draft.Vertices
 	faces    draft.Elements
 
@@ -26,16 +27,22 @@ type slot struct {
 }
 
 // newSolid makes room for a number of facets. A closed surface has half as many vertices.
-func newSolid(facets int) *solid {
+func newSolid(in *draft.Input, facets int) *solid {
 	vertices := facets/2 + facets/64
-	s := &solid{table: make([]slot, 2<<bits.Len(uint(vertices))), seed: rand.Uint64()}
+	s := &solid{in: in, table: make([]slot, 2<<bits.Len(uint(vertices))), seed: rand.Uint64()}
 	s.vertices.Positions = make([]mgl64.Vec3, 0, vertices)
 	s.faces.Reserve(3 * facets)
 	return s
 }
 
+// nowhere stands for every position that is not usable. Unlike NaN, it equals itself.
+var nowhere = mgl64.Vec3{math.Inf(1)}
+
 // weld returns the number of the vertex at p.
 func (s *solid) weld(p *mgl64.Vec3) uint32 {
+	if !draft.Usable(*p) {
+		p = &nowhere
+	}
 	h := s.seed
 	for _, x := range p {
 		const odd = 0x9e3779b97f4a7c15
@@ -49,7 +56,7 @@ func (s *solid) weld(p *mgl64.Vec3) uint32 {
 			return found.vertex - 1
 		}
 	}
-	s.vertices.Positions = draft.Push(s.vertices.Positions, *p)
+	s.vertices.Add(s.in, *p, nil)
 	count := len(s.vertices.Positions)
 	if s.table[at] = (slot{hash, uint32(count)}); 2*count > len(s.table) {
 		s.grow()
@@ -73,13 +80,13 @@ func (s *solid) grow() {
 }
 
 // addTo ends the solid and makes it a node of a model.
-func (s *solid) addTo(m *draft.Model, name string, limits *draft.Limits) error {
+func (s *solid) addTo(m *draft.Model, name string) error {
 	s.table = nil
-	place, err := m.Add(name, draft.Top, limits)
+	place, err := m.Add(name, draft.Top, &s.in.Limits)
 	if err != nil || s.faces.Count == 0 {
 		return err
 	}
-	part, err := s.vertices.Part(&s.faces)
+	part, err := s.vertices.Part(s.in, &s.faces)
 	if err == nil {
 		m.Nodes[place].Mesh, err = scene.NewMesh(part)
 	}

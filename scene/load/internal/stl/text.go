@@ -45,14 +45,17 @@ func (r *textReader) keyword(word []byte) error {
 		return r.vertex()
 	case "facet":
 		return r.startFacet()
+	case "facetnormal":
+		r.skipNormal()
+		return r.startFacet()
 	case "normal":
 		r.skipNormal()
-	case "outer", "loop", "endloop":
+	case "outer", "loop", "outerloop", "endloop":
 	case "endfacet":
 		return r.endFacet()
 	case "solid":
 		err := r.endSolid()
-		r.solid, r.name = newSolid(0), r.Name()
+		r.solid, r.name = newSolid(r.in, 0), r.Name()
 		return err
 	case "endsolid":
 		r.Name()
@@ -71,9 +74,15 @@ func (r *textReader) keyword(word []byte) error {
 }
 
 func (r *textReader) otherWord(word []byte) error {
-	switch lower := bytes.ToLower(word); {
+	switch lower := lowerASCII(word); {
 	case !bytes.Equal(lower, word):
 		return r.keyword(lower)
+	case bytes.HasPrefix(word, []byte("endsolid")) && r.solid != nil: // with the name run on
+		return r.keyword([]byte("endsolid"))
+	case bytes.HasPrefix(word, []byte("solid")) && r.solid == nil: // the same, if facets follow
+		r.Back(len(word) - len("solid"))
+		r.name = r.Name()
+		return nil
 	case r.solid == nil:
 		if r.Name(); r.model.Nodes == nil {
 			return r.Errorf(`it is not an STL: it starts with %s, not "solid"`, draft.Quote(word))
@@ -84,6 +93,17 @@ func (r *textReader) otherWord(word []byte) error {
 		return r.Errorf("cut short at %s", draft.Quote(word))
 	}
 	return r.Errorf("%s is not a keyword of STL", draft.Quote(word))
+}
+
+// lowerASCII returns a copy of the same length.
+func lowerASCII(word []byte) []byte {
+	lower := bytes.Clone(word)
+	for i, c := range lower {
+		if c >= 'A' && c <= 'Z' {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	return lower
 }
 
 // skipNormal checks a normal, which is not used: the order of the corners gives the front.
@@ -100,7 +120,7 @@ func (r *textReader) startFacet() error {
 		return r.Errorf(`a facet starts before the last one's "endfacet"`)
 	}
 	if r.solid == nil {
-		r.solid, r.name = newSolid(0), ""
+		r.solid = newSolid(r.in, 0)
 	}
 	r.inFacet, r.corners = true, r.corners[:0]
 	return nil
@@ -131,9 +151,9 @@ func (r *textReader) endSolid() error {
 	if r.inFacet {
 		return r.Errorf(`a solid ends before its last "endfacet"`)
 	}
-	s := r.solid
-	if r.solid = nil; s == nil {
+	s, name := r.solid, r.name
+	if r.solid, r.name = nil, ""; s == nil {
 		return nil
 	}
-	return s.addTo(&r.model, r.name, &r.in.Limits)
+	return s.addTo(&r.model, name)
 }

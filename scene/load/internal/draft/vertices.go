@@ -1,0 +1,89 @@
+package draft
+
+import (
+	"image/color"
+	"maps"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/scene"
+)
+
+// Vertices are a file's vertices, which its parts share.
+type Vertices struct {
+	Positions []mgl64.Vec3
+	Colors    []color.NRGBA // nil, or one for each
+	UVs       []mgl32.Vec2  // nil, or one for each
+
+	unplaced  bool          // whether any position is not Usable
+	flaws     map[int]error // why some of those are malformed
+	compactor Compactor
+}
+
+// Add appends a position, with the error of reading it. That fails the load only if a part uses the vertex.
+func (v *Vertices) Add(in *Input, p mgl64.Vec3, flaw error) {
+	if v.unplaced = v.unplaced || !Usable(p); flaw != nil {
+		const most = 1 << 12 // later ones count as NaN
+		if v.flaws == nil {
+			v.flaws = map[int]error{}
+		}
+		if len(v.flaws) < most {
+			v.flaws[len(v.Positions)] = flaw
+		}
+		in.Warn("%v, in a vertex that nothing uses", flaw)
+	}
+	v.Positions = Push(v.Positions, p)
+}
+
+// Part makes a part of elements, which it uses up, and of the vertices that they name. It leaves out those
+// that have a vertex at NaN or infinity, with a warning.
+func (v *Vertices) Part(in *Input, e *Elements) (p scene.Part, err error) {
+	if v.unplaced {
+		for _, vertex := range e.indices {
+			if flaw := v.flaws[int(vertex)]; flaw != nil {
+				return p, flaw
+			}
+		}
+		kept := e.Without(func(vertex uint32) bool { return !Usable(v.Positions[vertex]) })
+		in.WarnOf(e.Count-kept.Count, Unplaced)
+		e = kept
+	}
+	s, err := e.Fill(&p, &v.compactor, len(v.Positions))
+	if err != nil {
+		return p, err
+	}
+	if e.uvs != nil && v.UVs == nil {
+		p.UVs, p.CornerUVs = e.shareUVs(s.Count)
+	}
+	return v.place(in, p, s)
+}
+
+// Cloud makes a part with a point on each vertex, in the same way.
+func (v *Vertices) Cloud(in *Input) (scene.Part, error) {
+	s := Subset{Count: len(v.Positions)}
+	if len(v.flaws) > 0 {
+		return scene.Part{}, v.flaws[slices.Min(slices.Collect(maps.Keys(v.flaws)))]
+	}
+	if v.unplaced {
+		for i, p := range v.Positions {
+			if Usable(p) {
+				s.Numbers = Push(s.Numbers, uint32(i))
+			}
+		}
+		s.Count = len(s.Numbers)
+		in.WarnOf(len(v.Positions)-s.Count, Unplaced)
+	}
+	return v.place(in, scene.Part{Shape: scene.Points, Numbers: s.Numbers}, s)
+}
+
+func (v *Vertices) place(in *Input, p scene.Part, s Subset) (_ scene.Part, err error) {
+	if p.VertexNumbers, p.Colors = s.Numbers, Gather(v.Colors, s); v.UVs != nil {
+		p.UVs = Gather(v.UVs, s)
+	}
+	if p.Positions, p.Origin, err = Narrow(v.Positions, s); err == nil {
+		keepPrecision(in, &p, v.Positions, s)
+	}
+	return p, err
+}
