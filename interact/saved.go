@@ -43,6 +43,7 @@ type entry struct {
 	Indices   string  `json:"indices,omitempty"`
 	Crease    float64 `json:"crease,omitempty"`
 	Cut       bool    `json:"cut,omitempty"`
+	Label     string  `json:"label,omitempty"`
 }
 
 // Save writes the selection as JSON, by the text of its paths. docs/editor.md has the format. One that
@@ -59,6 +60,7 @@ func (s *Selection) Save(w io.Writer) error {
 			file.Items = append(file.Items, e)
 		default:
 			e.Part, e.Kind, e.Indices, e.Crease, e.Cut = last.Part, last.Kind.String(), string(ranges[1:]), last.Crease, last.Cut
+			e.Label = last.Label
 			file.Items = append(file.Items, e)
 		}
 	}
@@ -145,11 +147,11 @@ type loader struct {
 	missing []string
 }
 
-var elementKinds = []scene.Kind{scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindLine, scene.KindPoint, scene.KindCell, scene.KindCap}
+var elementKinds = []scene.Kind{scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindLine, scene.KindPoint, scene.KindCell, scene.KindCap, scene.KindFeatureID}
 
 func (l *loader) add(e entry) error {
 	kind := slices.IndexFunc(elementKinds, func(k scene.Kind) bool { return k.String() == e.Kind })
-	elements := e.Kind != "" || e.Indices != "" || e.Part != 0 || e.Crease != 0 || e.Cut
+	elements := e.Kind != "" || e.Indices != "" || e.Part != 0 || e.Crease != 0 || e.Cut || e.Label != ""
 	switch {
 	case elements && (kind < 0 || e.Indices == "" || e.Part < 0 || e.Instances != ""):
 		return errors.New(`elements need "indices", a "kind" such as "face", a "part" that is not negative, and no "instances"`)
@@ -165,7 +167,7 @@ func (l *loader) add(e entry) error {
 		return nil
 	case elements:
 		return l.eachRange(e.Indices, func(first, count int) {
-			l.set.AddRun(scene.Item{Path: path, Part: e.Part, Kind: elementKinds[kind], Index: first, Crease: e.Crease, Cut: e.Cut}, count)
+			l.set.AddRun(scene.Item{Path: path, Part: e.Part, Kind: elementKinds[kind], Index: first, Crease: e.Crease, Cut: e.Cut, Label: e.Label}, count)
 		})
 	case e.Instances != "":
 		return l.eachRange(e.Instances, func(first, count int) { l.addInstances(e.Path, path.Node().Instances(), first, count) })

@@ -24,7 +24,7 @@ func (r *Renderer) BuildContext(ctx context.Context, v scene.View, q Query, b *q
 	if b == nil {
 		return Stats{}, errNoBuilder
 	}
-	q.ByPrimitive = q.ByPrimitive || !q.pointed() && needsElements(b)
+	q.ByPrimitive = q.ByPrimitive || !q.pointed() && !q.ByFeatureID && needsElements(b)
 	if err := q.check(v); err != nil || !q.narrowTo(b) {
 		return Stats{}, err
 	}
@@ -43,7 +43,7 @@ func (w World) Build(q Query, b *query.Builder[Hit]) error {
 	if b == nil {
 		return errNoBuilder
 	}
-	q.ByPrimitive, q.Locate = q.ByPrimitive || q.isVolume() && needsElements(b), true
+	q.ByPrimitive, q.Locate = q.ByPrimitive || q.isVolume() && !q.ByFeatureID && needsElements(b), true
 	if err := w.check(&q); err != nil || !q.narrowTo(b) {
 		return err
 	}

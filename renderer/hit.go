@@ -15,11 +15,15 @@ type Hit struct {
 	Overlay   bool
 
 	// Mesh, Part, Kind and Index name the element. A hit of a region without ByPrimitive has
-	// KindObject, and no Part or Index.
+	// KindObject, and no Part or Index. With ByFeatureID it has KindFeatureID, and the ID as its Index.
 	Mesh  *scene.Mesh
 	Part  int
 	Kind  scene.Kind
 	Index int
+	// FeatureID, if HasFeatureID, is the one at Position. Without a position, an element has the one at its
+	// middle, and an object the one that it has all over.
+	FeatureID    scene.FeatureID
+	HasFeatureID bool
 	// Crease, unless zero, is the angle under which the element is a feature. Cut says that it is a cap,
 	// whose Index is its plane's, or a piece of a cut's outline. Those have no Vertices or Slots.
 	Crease float64
@@ -72,7 +76,18 @@ type EdgeCircle struct {
 	Radius       float64
 }
 
-// Item returns what the hit names: its element, or with KindObject its object.
+// Item returns what the hit names: its element, its object or all that has its feature ID.
 func (h Hit) Item() scene.Item {
+	if h.Kind == scene.KindFeatureID {
+		return h.FeatureIDItem()
+	}
 	return scene.Item{Path: h.Path, Part: h.Part, Kind: h.Kind, Index: h.Index, Crease: h.Crease, Cut: h.Cut}
+}
+
+// FeatureIDItem returns all of the hit's object that has its feature ID. Without one, that is the whole object.
+func (h Hit) FeatureIDItem() scene.Item {
+	if !h.HasFeatureID {
+		return scene.Item{Path: h.Path}
+	}
+	return scene.Item{Path: h.Path, Kind: scene.KindFeatureID, Index: h.FeatureID.ID, Label: h.FeatureID.Label}
 }

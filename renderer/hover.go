@@ -61,10 +61,11 @@ type hoverSettings struct {
 	target                    scene.Target
 	cull                      Cull
 	skipTranslucent, caps     bool
+	naming                    resolve.Naming
 }
 
 func (r *Renderer) hoverKey(lens *spatial.Lens, q *Query) hoverKey {
-	settings := hoverSettings{q.Radius, q.MinDistance, q.MaxDistance, q.Crease, q.Mask, q.Rank, q.Target, q.Cull, q.SkipTranslucent, q.Caps}
+	settings := hoverSettings{q.Radius, q.MinDistance, q.MaxDistance, q.Crease, q.Mask, q.Rank, q.Target, q.Cull, q.SkipTranslucent, q.Caps, q.naming()}
 	return hoverKey{r.stage.Version(), lens, settings, q.Clip}
 }
 
@@ -84,7 +85,7 @@ func (k *hoverKey) tileAt(pixel image.Point) image.Rectangle {
 }
 
 func (q *Query) reuses() bool {
-	return q.Reuse && q.shape == atShape && !q.Through && !q.Window && !q.Subpixel && !q.Any && q.Limit >= 0 && !q.snaps()
+	return q.Reuse && q.shape == atShape && !q.Through && !q.Window && !q.Subpixel && !q.Any && q.Limit >= 0 && q.checkGranularity() == nil && !q.snaps()
 }
 
 // recall returns the kept tile that answers a query, if there is one. Only valid queries have

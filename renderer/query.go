@@ -64,6 +64,10 @@ type Query struct {
 	From mgl64.Vec3
 	// ByPrimitive gives a hit for each element instead of one for each object.
 	ByPrimitive bool
+	// ByFeatureID gives one for each feature ID of each object instead. What has none still hides.
+	ByFeatureID bool
+	// FeatureLabel chooses the [scene.FeatureIDSet] that hits report. Empty is a node's first, or else a part's.
+	FeatureLabel string
 
 	// Through finds hidden things too, by their exact geometry. With At or a ray it gives all hits.
 	Through bool

@@ -10,6 +10,7 @@ import (
 	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/plan"
 	"github.com/vkpick/vkpick/internal/reduce"
+	"github.com/vkpick/vkpick/internal/resolve"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/internal/stage"
 	"github.com/vkpick/vkpick/scene"
@@ -25,6 +26,20 @@ func (q *Query) goal() geom.Goal {
 	return geom.Goal{Target: geom.Target(q.Target), Crease: q.Crease, Veiled: veiled}
 }
 
+func (q *Query) naming() resolve.Naming {
+	return resolve.Naming{Label: q.FeatureLabel, ByID: q.ByFeatureID}
+}
+
+// listsPrimitives reports whether the answer needs more than one primitive of an object.
+func (q *Query) listsPrimitives() bool { return q.ByPrimitive || q.ByFeatureID }
+
+func (q *Query) checkGranularity() error {
+	if q.ByPrimitive && q.ByFeatureID {
+		return errors.New("it cannot be both ByPrimitive and ByFeatureID")
+	}
+	return nil
+}
+
 func (q *Query) settings(lens *spatial.Lens) plan.Settings {
 	return plan.Settings{
 		Lens: lens, Goal: q.goal(), Caps: q.Caps, Cull: uint8(q.Cull), Clip: q.Clip, SkipTranslucent: q.SkipTranslucent,
@@ -35,7 +50,7 @@ func (q *Query) settings(lens *spatial.Lens) plan.Settings {
 // check names the first field that is wrong.
 func (q *Query) check(v scene.View) error {
 	settings := q.settings(stage.View(v).Lens())
-	if err := cmp.Or(settings.Check(), q.checkRegion(), q.checkModes(), q.checkSnap()); err != nil {
+	if err := cmp.Or(settings.Check(), q.checkRegion(), q.checkModes(), q.checkGranularity(), q.checkSnap()); err != nil {
 		return fmt.Errorf("%w: %w", ErrInvalidQuery, err)
 	}
 	return nil
@@ -122,7 +137,8 @@ func (q *question) write(to *plan.Request) {
 	settings := q.settings(stage.View(q.view).Lens())
 	to.Start(&settings, q.precision)
 	to.Radius, to.Rank, to.Limit = min(q.Radius*to.Lens.Scale, 2*scene.MaxViewportSize), q.rank(), q.Limit
-	to.ByPrimitive, to.Through, to.Window, to.Subpixel = q.ByPrimitive, q.Through, q.Window, q.Subpixel && !q.Through
+	to.ByPrimitive, to.Through, to.Window, to.Subpixel = q.listsPrimitives(), q.Through, q.Window, q.Subpixel && !q.Through
+	to.Naming = q.naming()
 	to.Reuse = q.Reuse && !q.pointed() && !q.Through && !q.Subpixel
 	// An object's position is that of its nearest element, so all of those are ranked.
 	if to.Located = q.Locate && !q.pointed() && !q.Through; to.Located && !q.ByPrimitive {

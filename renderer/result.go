@@ -95,14 +95,20 @@ type Elements struct {
 	Kind   scene.Kind
 	Crease float64
 	Cut    bool
+	Label  string // of the set of feature IDs, with KindFeatureID
 	// Indices holds the Index of each hit, until the loop's next turn. It is empty for KindObject.
 	Indices []int
 }
 
 // Elements yields what the hits name, in the order of [Result.Hits] but many at a time and without
 // placing them. It is the way to read a selection of millions. One part may take several turns.
+// For a query ByFeatureID, it yields the feature IDs.
 func (r *Result) Elements() iter.Seq[Elements] {
 	return func(yield func(Elements) bool) {
+		if r.all().ByID {
+			r.eachFeatureID(yield)
+			return
+		}
 		r.all().EachIndices(func(of *cull.Record, object bool, indices []int) bool {
 			e := Elements{Path: scene.Path(of.Ref), Key: of.Key, Mesh: (*scene.Mesh)(of.Mesh), Indices: indices}
 			if !object {
@@ -113,7 +119,19 @@ func (r *Result) Elements() iter.Seq[Elements] {
 	}
 }
 
-// Set returns the items of the hits, to be selected or highlighted. Those of [At] and [Batch] are elements.
+// eachFeatureID yields those of the hits that have one.
+func (r *Result) eachFeatureID(yield func(Elements) bool) {
+	var index [1]int
+	for h := range r.Hits() {
+		index[0] = h.FeatureID.ID
+		if h.HasFeatureID && !yield(Elements{Path: h.Path, Key: h.Key, Mesh: h.Mesh, Kind: scene.KindFeatureID, Label: h.FeatureID.Label, Indices: index[:]}) {
+			return
+		}
+	}
+}
+
+// Set returns the items of the hits, to be selected or highlighted. Those of [At] and [Batch] are elements,
+// unless the query is ByFeatureID.
 func (r *Result) Set() *scene.Set {
 	set := new(scene.Set)
 	for e := range r.Elements() {
@@ -121,7 +139,7 @@ func (r *Result) Set() *scene.Set {
 			set.Add(scene.Item{Path: e.Path})
 		}
 		for _, index := range e.Indices {
-			set.Add(scene.Item{Path: e.Path, Part: e.Part, Kind: e.Kind, Index: index, Crease: e.Crease, Cut: e.Cut})
+			set.Add(scene.Item{Path: e.Path, Part: e.Part, Kind: e.Kind, Index: index, Crease: e.Crease, Cut: e.Cut, Label: e.Label})
 		}
 	}
 	return set
@@ -170,8 +188,13 @@ func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 	if h.Snap = Snap(item.Snap); h.Snap != SnapNone {
 		h.Position = query.Lens.ToWorld.Point(item.Snapped)
 	}
+	if id := item.FeatureID(query.Label); id.Set != nil {
+		h.FeatureID, h.HasFeatureID = scene.FeatureID{ID: int(id.ID), Label: id.Set.Label, Key: id.Set.Key}, true
+	}
 	if item.Object {
-		h.Barycentric = spatial.Vec{}
+		if h.Barycentric = (spatial.Vec{}); query.ByID {
+			h.Kind, h.Index = scene.KindFeatureID, h.FeatureID.ID
+		}
 		return
 	}
 	h.Part, h.Kind, h.Index = int(r.Part), scene.Kind(r.Kind), r.Set.Index(r.Kind, item.Prim)

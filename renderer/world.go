@@ -44,7 +44,7 @@ func (w World) Pick(q Query) (hit Hit, ok bool, err error) {
 	found, unseen := caster.First(q.vectors())
 	if found != nil {
 		item := found.Item()
-		hit.set(&item, &resolve.Locator{Lens: resolve.WorldLens, Target: caster.Target})
+		hit.set(&item, &resolve.Locator{Lens: resolve.WorldLens, Target: caster.Target, Naming: caster.Naming})
 	}
 	caster.Close()
 	st.Done()
@@ -98,7 +98,8 @@ func (w World) translate(q *Query, st *stage.Stage, to *world.Query) {
 		to.Section = st.Section(&to.Clip)
 	}
 	to.Near, to.Far, to.Radius, to.Limit = max(q.MinDistance, 0), cmp.Or(q.MaxDistance, math.Inf(1)), q.Radius, q.Limit
-	to.Any, to.Through, to.ByPrimitive, to.Window = q.Any, q.Through, q.ByPrimitive, q.Window
+	to.Any, to.Through, to.ByPrimitive, to.Window = q.Any, q.Through, q.listsPrimitives(), q.Window
+	to.Naming = q.naming()
 	// A hit's position is then that of its nearest primitive, so all of those are ranked.
 	if q.Locate && q.isVolume() {
 		to.Limit = cmp.Or(q.Limit, unlimited)
@@ -111,7 +112,7 @@ func (w World) check(q *Query) error {
 		return errors.New("the World's Scene is nil, or was not made by scene.New")
 	}
 	settings := q.settings(resolve.WorldLens)
-	if err := cmp.Or(q.checkShape(), settings.Check(), q.checkWorldModes()); err != nil {
+	if err := cmp.Or(q.checkShape(), settings.Check(), q.checkWorldModes(), q.checkGranularity()); err != nil {
 		return fmt.Errorf("%w: %w", ErrInvalidQuery, err)
 	}
 	return nil

@@ -19,11 +19,13 @@ const (
 	KindPoint  = Kind(geom.Point)  // a point of a part whose shape is Points
 	KindCell   = Kind(geom.Cell)   // a tetrahedron or a hexahedron
 	KindCap    = Kind(geom.Cap)    // where a section plane cuts a closed solid
+	// KindFeatureID is all of an object that has one feature ID.
+	KindFeatureID = Kind(geom.FeatureID)
 )
 
 // String returns the kind in lower case, such as "face".
 func (k Kind) String() string {
-	return nameOf("Kind", uint8(k), "object", "face", "edge", "vertex", "line", "point", "cell", "cap")
+	return nameOf("Kind", uint8(k), "object", "face", "edge", "vertex", "line", "point", "cell", "cap", "feature ID")
 }
 
 // A Target says which kinds of element a query looks for.

@@ -24,7 +24,7 @@ var sharedRange = map[Target][]Kind{
 // lines, points, edges, vertices, and each kind runs through the parts in turn.
 func (m *Mesh) Names(target Target, part int, kind Kind, index int) []uint64 {
 	parts := m.parts()
-	if part < 0 || part >= len(parts) || index < 0 || kind == KindObject {
+	if part < 0 || part >= len(parts) || index < 0 || kind == KindObject || kind == KindFeatureID {
 		return nil
 	}
 	if pushed := (*geom.Mesh)(m).Pushed(); pushed != nil {

@@ -3,6 +3,7 @@ package scene
 import (
 	"fmt"
 	"iter"
+	"strconv"
 
 	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/itemset"
@@ -21,6 +22,8 @@ type Item struct {
 	// have cut: a cap or its outline. Index counts among those.
 	Crease float64
 	Cut    bool
+	// Label is that of the set, with KindFeatureID. Index is then the ID, and Part counts for nothing.
+	Label string
 }
 
 // String returns the path, and which element it is if it is one.
@@ -31,6 +34,9 @@ func (i Item) String() string {
 	text := fmt.Sprintf("%v %v %d", i.Path, i.Kind, i.Index)
 	if i.Cut && i.Kind != KindCap {
 		text += " of the cut"
+	}
+	if i.Kind == KindFeatureID && i.Label != "" {
+		text += " of " + strconv.Quote(i.Label)
 	}
 	if i.Part > 0 {
 		text += fmt.Sprint(" of part ", i.Part)
@@ -49,6 +55,8 @@ func (i Item) member() (k itemset.Key, n int, ok bool) {
 		return k, 0, false
 	case i.Kind == KindObject:
 		return itemset.Key{Occurrence: s.occurrence}, instance + 1, true
+	case i.Kind == KindFeatureID:
+		return itemset.Key{Occurrence: s.occurrence, Instance: instance, Kind: geom.FeatureID, Label: i.Label}, i.Index, i.Index >= 0 && i.Index < maxIndex
 	}
 	k = itemset.Key{Occurrence: s.occurrence, Instance: instance, Part: i.Part, Kind: geom.Kind(i.Kind), Cut: i.Cut, Crease: i.Crease}
 	if i.Kind == KindCap {
@@ -161,7 +169,7 @@ func (s *Set) Runs() iter.Seq2[Item, int] {
 func yieldRuns(g *itemset.Group, tag stage.Tag, instances int, yield func(Item, int) bool) bool {
 	path := func(instance int) Path { return Path(stage.NewRef(tag, instance)) }
 	for first, count := range g.Runs() {
-		item := Item{path(g.Instance), g.Part, Kind(g.Kind), first, g.Crease, g.Cut}
+		item := Item{path(g.Instance), g.Part, Kind(g.Kind), first, g.Crease, g.Cut, g.Label}
 		if g.Kind == geom.Object {
 			if first == 0 {
 				if first, count = 1, count-1; !yield(Item{Path: path(-1)}, 1) {
@@ -226,19 +234,18 @@ func elementBounds(g *itemset.Group) Box {
 		if o.placement == nil {
 			return
 		}
-		set, _ := g.In(o.placement, nil)
-		if _, _, shown := o.placement.Settings(g.Instance); set == nil || !shown {
+		if _, _, shown := o.placement.Settings(g.Instance); !shown {
 			return
 		}
-		world := o.placement.Transform(g.Instance)
-		world = world.Shifted(set.Part.Origin)
-		for first, count := range g.Runs() {
-			for _, at := range set.Positions(g.Kind, first, first+count) {
-				box := set.Part.Box
-				if set.Part.Buffer == nil {
-					box = set.Box(set.Clusters().Order[at : at+1])
-				}
-				all.JoinMapped(new(box.Bounds()), &world)
+		for share := range g.Shares(o.placement, nil) {
+			set, world := share.Set, o.placement.Transform(g.Instance)
+			world = world.Shifted(set.Part.Origin)
+			if share.All || set.Part.Buffer != nil && len(share.Words)+len(share.Partly) > 0 {
+				all.JoinMapped(new(set.Part.Box.Bounds()), &world)
+				continue
+			}
+			for at := range share.Each {
+				all.JoinMapped(new(new(set.Box(set.Clusters().Order[at:at+1])).Bounds()), &world)
 			}
 		}
 	})

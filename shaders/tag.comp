@@ -11,6 +11,7 @@
 const uint SCENE = 0u, HIDDEN = 1u, WIRES = 2u;
 layout(constant_id = 0) const uint LAYER = SCENE;
 layout(constant_id = 1) const bool WIDE = false;
+layout(constant_id = 2) const bool PATCHES = false; // the table has their places for styles, and the last binding is theirs
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -28,6 +29,7 @@ PUSH_CONSTANTS
 #include "visibility.glsl"
 #include "rows.glsl"
 #include "stencil.glsl"
+#include "patches.glsl"
 
 uvec2 ownerAt(ivec2 pixel) {
     uint index = indexOf(pixel), high = workAt2(index).x;
@@ -65,13 +67,14 @@ void main() {
     while ((starts & owned) != 0u) {
         i = findLSB(starts & owned);
         starts &= ~1u << i;
-        uint style = styleOf(ownerAt(first + ivec2(i, 0)));
-        int stop = style == 0u ? i : starts != 0u ? findLSB(starts) : end;
+        uint found = styleOf(ownerAt(first + ivec2(i, 0)));
+        int stop = found == 0u ? i : starts != 0u ? findLSB(starts) : end;
         while (i < stop) {
             ivec2 pixel = first + ivec2(i, 0);
+            uint style = PATCHES ? patchStyle(found, pixel) : found;
             bool visible = LAYER == SCENE || LAYER == WIRES && shows(pixel);
             uint tag = style & ~1u | uint(visible), at = wordAt(pixel - corner);
-            if (i < stop && (visible || (style & 1u) != 0u) && (LAYER == SCENE || tag > (stencil[at] & TAG_MASK))) {
+            if (i < stop && style != 0u && (visible || (style & 1u) != 0u) && (LAYER == SCENE && !PATCHES || tag > (stencil[at] & TAG_MASK))) {
                 stencil[at] = LAYER == WIRES ? outlineOf(FULL_COVER, tag) | tag : tag;
                 stencil[taggedAt((first - corner) / CELL)] = 1u;
             }

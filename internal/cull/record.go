@@ -37,6 +37,7 @@ type Record struct {
 	stage.Piece
 	Ref       stage.Ref
 	Key, Mask uint64
+	NodeIDs   *geom.IDSets   // the feature IDs of the node's instances, or nil
 	ToEye     spatial.Affine // from the part's positions
 	Overlay   bool
 	Unclipped bool
@@ -50,6 +51,12 @@ type Record struct {
 func (r *Record) Name(s *stage.State, instance int, piece *stage.Piece) {
 	r.Piece, r.Ref, r.Overlay, r.Unclipped = *piece, stage.NewRef(s.Tag, instance), s.Overlay, s.Unclipped || piece.Cut()
 	r.Key, r.Mask, _ = s.Settings(instance)
+	r.NodeIDs = s.FeatureIDs
+}
+
+// IDs returns what finds the feature IDs of the record's object.
+func (r *Record) IDs() geom.ObjectIDs {
+	return geom.ObjectIDs{Mesh: r.Mesh, Node: r.NodeIDs, Instance: r.Ref.Instance()}
 }
 
 func (r *Record) place(s *stage.State, instance int, l *spatial.Lens) {

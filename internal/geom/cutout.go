@@ -62,13 +62,13 @@ func (c *Cutout) Size() (width, height int) { return c.width, c.height }
 
 // Keeps reports whether the surface is there at a texture coordinate.
 func (c *Cutout) Keeps(u, v float64) bool {
-	return c.KeepsTexel(int(math.Floor(u*float64(c.width))), int(math.Floor(v*float64(c.height))))
+	return c.Bit(int(math.Floor(u*float64(c.width))), int(math.Floor(v*float64(c.height)))) != 0
 }
 
-// KeepsTexel reports whether the surface is there at a texel, which may need wrapping.
-func (c *Cutout) KeepsTexel(x, y int) bool {
+// Bit is 1 if the surface is there at a texel, which may need wrapping, and else 0.
+func (c *Cutout) Bit(x, y int) uint32 {
 	i := c.wrap[1].apply(y, c.height)*c.width + c.wrap[0].apply(x, c.width)
-	return c.bits[i/32]>>(i%32)&1 != 0
+	return c.bits[i/32] >> (i % 32) & 1
 }
 
 func (w Wrap) apply(i, size int) int {

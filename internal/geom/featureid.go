@@ -99,10 +99,10 @@ func (sets IDSets) labelled(label string) *IDSet {
 }
 
 // Texels returns where the corners of a primitive are in the texture, counted in texels.
-func (s *IDSet) Texels(of *Set, prim uint32) (u, v spatial.Vec) {
+func (s *IDSet) Texels(of *Set, prim uint32) spatial.Texturing {
 	i, j, k := of.Corners(prim)
-	u, v = spread(s.UVs[i], s.UVs[j], s.UVs[k])
-	return u.Mul(float64(s.Texture.width)), v.Mul(float64(s.Texture.height))
+	u, v := spread(s.UVs[i], s.UVs[j], s.UVs[k])
+	return spatial.Texturing{U: u.Mul(float64(s.Texture.width)), V: v.Mul(float64(s.Texture.height))}
 }
 
 // ObjectIDs finds the feature IDs of one object.
@@ -155,12 +155,15 @@ func (p *PartIDs) Of(s *Set, prim uint32) (id uint32, single bool) {
 	switch {
 	case !p.Varies || s.Part.Cut != nil:
 		return p.Only, true
-	case p.Set.Texture != nil:
+	case p.Set.Texture != nil && s.Arity > 1:
 		return NoID, false
+	case p.Set.Texture != nil:
+		point := p.Set.Texels(s, prim)
+		return p.Set.Texture.texel(texelAt(point.U, spatial.Vec{1}), texelAt(point.V, spatial.Vec{1})), true
 	}
 	i, j, k := s.Corners(prim)
-	id = p.Set.IDs[i]
-	return id, id == p.Set.IDs[j] && id == p.Set.IDs[k]
+	ids := p.Set.IDs
+	return ids[i], [2]uint32{ids[j], ids[k]} == [2]uint32{ids[i], ids[i]}
 }
 
 // At returns the ID at a point of a primitive: that of its texel, or of the corner with the most weight.
@@ -169,8 +172,8 @@ func (p *PartIDs) At(s *Set, prim uint32, weights spatial.Vec) uint32 {
 		return id
 	}
 	if t := p.Set.Texture; t != nil {
-		u, v := p.Set.Texels(s, prim)
-		return t.texel(texelAt(u, weights), texelAt(v, weights))
+		corners := p.Set.Texels(s, prim)
+		return t.texel(texelAt(corners.U, weights), texelAt(corners.V, weights))
 	}
 	var corners [3]uint32
 	corners[0], corners[1], corners[2] = s.Corners(prim)

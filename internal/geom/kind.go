@@ -13,6 +13,7 @@ const (
 	Point
 	Cell
 	Cap
+	FeatureID // all of an object that has one
 )
 
 // A Target says which kinds of element a query looks for.

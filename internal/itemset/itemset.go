@@ -7,6 +7,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/vkpick/vkpick/internal/geom"
@@ -14,7 +15,7 @@ import (
 )
 
 // A Key names the elements of one kind in one part of one object. With geom.Object and no more, it
-// names the objects of an occurrence.
+// names the objects of an occurrence, and with geom.FeatureID the IDs of one object that have a label.
 type Key struct {
 	Occurrence stage.Occurrence
 	Instance   int // -1 for none
@@ -22,6 +23,7 @@ type Key struct {
 	Kind       geom.Kind
 	Cut        bool
 	Crease     float64
+	Label      string
 }
 
 // A Group is the members that have one key. Elements are held by their indices. Among objects, 0 is
@@ -31,7 +33,7 @@ type Group struct {
 	Bits
 
 	serial uint64
-	placed atomic.Pointer[placed]
+	placed atomic.Pointer[sync.Map] // of *placed, by the number of a share's first primitive
 }
 
 // A Set is some groups. The zero value is empty.

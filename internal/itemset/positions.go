@@ -2,7 +2,10 @@ package itemset
 
 import (
 	"cmp"
+	"iter"
+	"math/bits"
 	"slices"
+	"sync"
 	"weak"
 
 	"github.com/vkpick/vkpick/internal/geom"
@@ -12,10 +15,42 @@ import (
 // A Word is 32 consecutive positions in the hierarchy over some primitives, with a bit for each that is meant.
 type Word struct{ First, Mask uint32 }
 
-// placed is what Positions last returned.
+// A Share is what a group has of one set of an object's primitives.
+type Share struct {
+	Set *geom.Set
+	// First is the number in the object of the set's first primitive.
+	First uint32
+	// IDs are those of the set's part, if the group holds feature IDs.
+	IDs geom.PartIDs
+	Places
+}
+
+// Places says where the primitives of a share are in its hierarchy.
+type Places struct {
+	// All says that it has every one. Otherwise Words has those that it has whole, in rising order.
+	All   bool
+	Words []Word
+	// Partly lists those of which only a part has the group's feature IDs. If that is by texture, Texels keeps it.
+	Partly []uint32
+	Texels *geom.Cutout
+}
+
+// Each yields the positions in Words and Partly.
+func (p *Places) Each(yield func(uint32) bool) {
+	for _, w := range p.Words {
+		for mask := w.Mask; mask != 0; mask &= mask - 1 {
+			if !yield(w.First + uint32(bits.TrailingZeros32(mask))) {
+				return
+			}
+		}
+	}
+	slices.Values(p.Partly)(yield)
+}
+
+// placed is the places that a group was last found to have in a set.
 type placed struct {
-	of    weak.Pointer[geom.Set]
-	words []Word
+	of weak.Pointer[geom.Set]
+	Places
 }
 
 // Goal returns the one under which the group's primitives are numbered: TargetAny for edges and
@@ -27,12 +62,9 @@ func (k Key) Goal() geom.Goal {
 	return geom.Goal{}
 }
 
-// In returns the primitives that a key's elements are among, and the number in their object of the
+// in returns the primitives that a key's elements are among, and the number in their object of the
 // first. It returns nil if the occurrence's placement has no such.
-func (k Key) In(p *stage.Placement, section *stage.Section) (set *geom.Set, first uint32) {
-	if first, end := p.Copies(); k.Instance < first || k.Instance >= end {
-		return nil, 0
-	}
+func (k Key) in(p *stage.Placement, section *stage.Section) (set *geom.Set, first uint32) {
 	own := p.Sources(k.Goal(), !p.Unpickable)
 	source, part := own[0], k.Part
 	if k.Cut {
@@ -53,19 +85,97 @@ func (k Key) In(p *stage.Placement, section *stage.Section) (set *geom.Set, firs
 	return nil, 0
 }
 
-// Positions returns where the primitives of a group of elements are, in rising order. It remembers
-// that until the group changes, so a selection that stands still costs little to draw again.
-func (g *Group) Positions(of *geom.Set) []Word {
-	if p := g.placed.Load(); p != nil && p.of.Value() == of {
-		return p.words
+// Shares yields what a group of elements or feature IDs has of its occurrence's placement.
+func (g *Group) Shares(p *stage.Placement, section *stage.Section) iter.Seq[*Share] {
+	return func(yield func(*Share) bool) {
+		if first, end := p.Copies(); g.Instance < first || g.Instance >= end {
+			return
+		}
+		if g.Kind == geom.FeatureID {
+			g.yieldIDShares(p, section, yield)
+		} else if set, first := g.in(p, section); set != nil {
+			yield(g.remembered(&Share{Set: set, First: first}, func() Places { return g.elementPlaces(set) }))
+		}
 	}
+}
+
+// remembered gives a share its places. It finds them once until the group changes, so a selection that
+// stands still costs little to draw again.
+func (g *Group) remembered(s *Share, find func() Places) *Share {
+	known := g.placed.Load()
+	if known == nil {
+		known = new(sync.Map)
+		g.placed.Store(known)
+	}
+	value, _ := known.Load(s.First)
+	p, ok := value.(*placed)
+	if !ok || p.of.Value() != s.Set {
+		p = &placed{weak.Make(s.Set), find()}
+		known.Store(s.First, p)
+	}
+	s.Places = p.Places
+	return s
+}
+
+func (g *Group) elementPlaces(of *geom.Set) Places {
 	var positions Bits
 	for first, count := range g.Runs() {
 		for _, at := range of.Positions(g.Kind, first, first+count) {
 			positions.editRun(Add, uint64(at), 1)
 		}
 	}
-	var words []Word
+	return Places{Words: wordsOf(&positions)}
+}
+
+func (g *Group) yieldIDShares(p *stage.Placement, section *stage.Section, yield func(*Share) bool) {
+	texels := map[*geom.IDTexture]*geom.Cutout{}
+	pieces := p.Pieces(geom.Goal{}, !p.Unpickable)
+	each := func() bool {
+		for pieces.Next() {
+			s := &Share{Set: pieces.Set, First: pieces.First, IDs: p.IDs(g.Instance, p.Mesh).Part(int(pieces.Part), g.Label)}
+			if s.IDs.Varies && !pieces.Cut() {
+				g.remembered(s, func() Places { return g.idPlaces(s, texels) })
+			} else if s.All = g.HasID(s.IDs.Only); !s.All {
+				continue
+			}
+			if !yield(s) {
+				return false
+			}
+		}
+		return true
+	}
+	if each() {
+		pieces.Continue(new(section.Source(&p.State, g.Instance, geom.Goal{}, !p.Unpickable)))
+		each()
+	}
+}
+
+// HasID reports whether a group of feature IDs has one.
+func (g *Group) HasID(id uint32) bool { return id != geom.NoID && g.Has(int(id)) }
+
+func (g *Group) idPlaces(s *Share, texels map[*geom.IDTexture]*geom.Cutout) (places Places) {
+	var positions Bits
+	for first, count := range g.Runs() {
+		for at, whole := range s.IDs.Positions(s.Set, first, first+count) {
+			if whole {
+				positions.editRun(Add, uint64(at), 1)
+			} else {
+				places.Partly = append(places.Partly, at)
+			}
+		}
+	}
+	slices.Sort(places.Partly)
+	places.Words, places.Partly = wordsOf(&positions), slices.Compact(places.Partly)
+	if t := s.IDs.Set.Texture; t != nil && places.Partly != nil {
+		if texels[t] == nil {
+			texels[t] = t.Cutout(g.HasID)
+		}
+		places.Texels = texels[t]
+	}
+	return places
+}
+
+func wordsOf(positions *Bits) (words []Word) {
 	for at, word := range positions.words {
 		for half, mask := range [2]uint32{uint32(word), uint32(word >> 32)} {
 			if mask != 0 {
@@ -74,6 +184,5 @@ func (g *Group) Positions(of *geom.Set) []Word {
 		}
 	}
 	slices.SortFunc(words, func(a, b Word) int { return cmp.Compare(a.First, b.First) })
-	g.placed.Store(&placed{weak.Make(of), words})
 	return words
 }

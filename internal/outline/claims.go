@@ -11,6 +11,7 @@ import (
 	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/itemset"
 	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
@@ -30,6 +31,8 @@ type Subset struct {
 	// Goal is that under which its primitives are numbered.
 	Goal geom.Goal
 	cull.Subset
+	// Patches, unless nil, says which part of each triangle counts. The table then has places in it for styles.
+	Patches *Patches
 }
 
 // fewInstances is the most of one placement that are walked one by one. The device sorts out more.
@@ -39,6 +42,8 @@ const fewInstances = 256
 type claimer struct {
 	goal    geom.Goal
 	section *stage.Section
+	// patches is nil unless only parts of triangles are claimed.
+	patches *Patches
 	style   uint32 // of the highlight in hand, as a row has it
 	claims  []claim
 	// objects holds the instances that are claimed of each placement. It stops growing past fewInstances.
@@ -47,22 +52,26 @@ type claimer struct {
 
 // Subsets yields the objects and the table of each layer that has any, in the order in which to tag them.
 // The stage must be between Read and Done.
-func Subsets(st *stage.Stage, section *stage.Section, highlights []Highlight) iter.Seq[*Subset] {
+func Subsets(st *stage.Stage, section *stage.Section, lens *spatial.Lens, highlights []Highlight) iter.Seq[*Subset] {
 	return func(yield func(*Subset) bool) {
-		offer := func(l Layer, goal geom.Goal, first, end int) bool {
-			c := claimer{goal: goal, section: section, objects: map[*stage.Placement][]int{}}
+		offer := func(l Layer, goal geom.Goal, patches *Patches, first, end int) bool {
+			c := claimer{goal: goal, section: section, patches: patches, objects: map[*stage.Placement][]int{}}
 			for i := first; i < end; i++ {
 				c.claimHighlight(st, &highlights[i], i)
 			}
-			return len(c.objects) == 0 || yield(&Subset{l, goal, cull.Subset{Objects: c.listObjects(), Table: tableOf(c.claims)}})
+			return len(c.objects) == 0 || yield(&Subset{l, goal, cull.Subset{Objects: c.listObjects(), Table: tableOf(c.claims)}, patches})
 		}
-		more := offer(Scene, geom.Goal{}, 0, len(highlights))
-		// Drawn together, one highlight would hide another.
+		more := offer(Scene, geom.Goal{}, nil, 0, len(highlights))
+		// Drawn together, one highlight would hide another. Two may also have different parts of one triangle.
 		for i, h := range highlights {
-			more = more && (h.Hidden == 0 || offer(Hidden, geom.Goal{}, i, i+1))
+			more = more && (h.Hidden == 0 || offer(Hidden, geom.Goal{}, nil, i, i+1))
+			for _, label := range idLabels(&h) {
+				more = more && offer(Scene, geom.Goal{}, newPatches(lens, label), i, i+1)
+				more = more && (h.Hidden == 0 || offer(Hidden, geom.Goal{}, newPatches(lens, label), i, i+1))
+			}
 		}
 		for _, goal := range wireGoals(highlights) {
-			more = more && offer(Wires, goal, 0, len(highlights))
+			more = more && offer(Wires, goal, nil, 0, len(highlights))
 		}
 	}
 }
@@ -84,7 +93,7 @@ func (c *claimer) claimHighlight(st *stage.Stage, h *Highlight, index int) {
 	c.style = uint32(index+1)<<1 | script.Bit(h.Hidden > 0)
 	for g := range itemset.Unordered(h.Set) {
 		switch {
-		case g.Goal() != c.goal:
+		case g.Goal() != c.goal, c.patches != nil && (g.Kind != geom.FeatureID || g.Label != c.patches.label):
 		case g.Kind == geom.Object:
 			c.claimObjects(st, g)
 		default:
@@ -122,15 +131,35 @@ func (c *claimer) noteObjects(p *stage.Placement, first, end int) {
 }
 
 func (c *claimer) claimElements(p *stage.Placement, g *itemset.Group) {
-	set, first := g.In(p, c.section)
-	if set == nil || p.Hidden {
-		return
+	before := len(c.claims)
+	for s := range g.Shares(p, c.section) {
+		start := cull.RowNumber(p.First+uint64(max(g.Instance, 0)), s.First)
+		switch {
+		case p.Hidden:
+		case c.patches == nil:
+			c.claimShare(s, start)
+		case divisible(s):
+			for at, place := range c.patches.add(p, g, s, c.style) {
+				c.claims = append(c.claims, claim{start + uint64(at), start + uint64(at) + 1, every, place})
+			}
+		}
 	}
-	start := cull.RowNumber(p.First+uint64(max(g.Instance, 0)), first)
-	for _, w := range g.Positions(set) {
-		c.claims = append(c.claims, claim{start + uint64(w.First), start + uint64(min(int(w.First)+32, set.Count)), w.Mask, c.style})
+	if len(c.claims) > before {
+		c.noteObjects(p, g.Instance, g.Instance+1)
 	}
-	c.noteObjects(p, g.Instance, g.Instance+1)
+}
+
+// claimShare claims the primitives that count whole. Start is the row number of the share's first.
+func (c *claimer) claimShare(s *itemset.Share, start uint64) {
+	if s.All {
+		c.claims = append(c.claims, claim{start, start + uint64(s.Set.Count), every, c.style})
+	}
+	for _, w := range s.Words {
+		c.claims = append(c.claims, claim{start + uint64(w.First), start + uint64(min(int(w.First)+32, s.Set.Count)), w.Mask, c.style})
+	}
+	for i := 0; i < len(s.Partly) && !divisible(s); i++ {
+		c.claims = append(c.claims, claim{start + uint64(s.Partly[i]), start + uint64(s.Partly[i]) + 1, every, c.style})
+	}
 }
 
 func (c *claimer) listObjects() (objects []cull.Object) {

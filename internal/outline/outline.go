@@ -91,14 +91,18 @@ func NewStencil(s *script.Script, area, pixels image.Rectangle, styles script.Ra
 }
 
 // Tag tags the pixels of a buffer whose owners are in a layer's table. Scene is the buffer of the
-// whole scene, whose tile holds that of the other.
-func (t *Stencil) Tag(l Layer, b, scene *visibility.Buffer, n cull.Numbering, table script.Range) {
+// whole scene, whose tile holds that of the other. Patches is empty unless the layer has them.
+func (t *Stencil) Tag(l Layer, b, scene *visibility.Buffer, n cull.Numbering, table, patches script.Range) {
 	const groupSide = 8
+	last := scene.Range // which only wires read, and those have no patches
+	if patches.Words > 0 {
+		last = patches
+	}
 	area := b.Tile.Intersect(t.Pixels)
 	t.script.Enter(script.Reducing)
 	t.script.Dispatch(&script.Call{
-		Program: script.Program{Shader: "tag", Constants: [3]uint32{uint32(l), script.Bit(b.Wide)}},
-		Buffers: [4]script.Range{b.Range, table, t.memory, scene.Range},
+		Program: script.Program{Shader: "tag", Constants: [3]uint32{uint32(l), script.Bit(b.Wide), script.Bit(patches.Words > 0)}},
+		Buffers: [4]script.Range{b.Range, table, t.memory, last},
 		Push: script.PushOf(&struct {
 			visibility.Canvas
 			cull.TablePush

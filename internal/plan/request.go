@@ -32,12 +32,13 @@ type Request struct {
 	aperture.Aperture
 	cull.Filter
 
-	Form     Form
-	Points   []image.Point // of Spots; those outside the viewport miss
-	Radius   float64       // round each of Points
-	Rank     reduce.Rank
-	Limit    int
-	Snapping resolve.Snapping
+	Form           Form
+	Points         []image.Point // of Spots; those outside the viewport miss
+	Radius         float64       // round each of Points
+	Rank           reduce.Rank
+	Limit          int
+	Snapping       resolve.Snapping
+	resolve.Naming // its ByID goes with ByPrimitive
 	// Caps holds the section planes, in the world, if their cuts have caps and outlines.
 	Caps stage.Planes
 
@@ -84,15 +85,17 @@ func (q *Request) tests() bool {
 
 // places reports whether the host will need the corners of what is found.
 func (q *Request) places() bool {
-	return q.Form == Spots || q.Through || q.Subpixel || q.Located || q.Limit > 0 || q.listsEdges()
+	return q.Form == Spots || q.Through || q.Subpixel || q.Located || q.Limit > 0 || q.listsEdges() || q.ByID
 }
 
 // Locator returns what places the request's hits. It shares the planes.
-func (q *Request) Locator() resolve.Locator { return resolve.NewLocator(&q.Aperture, q.Target) }
+func (q *Request) Locator() resolve.Locator {
+	return resolve.NewLocator(&q.Aperture, q.Target, q.Naming)
+}
 
 func (q *Request) rules() resolve.Rules {
 	return resolve.Rules{
 		Aperture: &q.Aperture, Filter: &q.Filter, HiddenEdges: q.listsEdges() && !q.Through, Ray: q.Form == Ray, Rank: q.Rank, Limit: q.Limit,
-		ByPrimitive: q.ByPrimitive, Through: q.Through, Window: q.Window, Subpixel: q.Subpixel, Located: q.Located,
+		ByPrimitive: q.ByPrimitive, Through: q.Through, Window: q.Window, Subpixel: q.Subpixel, Located: q.Located, Naming: q.Naming,
 	}
 }

@@ -43,12 +43,12 @@ type patch struct {
 
 // A layer is the state of one outline.Layer. That of the scene has no culler.
 type layer struct {
-	kind      outline.Layer
-	subset    *cull.Subset
-	table     script.Range
-	filter    cull.Filter
-	culler    cull.Culler
-	numbering cull.Numbering
+	kind           outline.Layer
+	subset         *outline.Subset
+	table, patches script.Range
+	filter         cull.Filter
+	culler         cull.Culler
+	numbering      cull.Numbering
 }
 
 // shower holds what the two forms need while they are planned.
@@ -65,14 +65,14 @@ func (s *shower) dropPictures() {
 
 // walkHighlights finds what each layer has, and reports whether there is anything to show.
 func (p *Plan) walkHighlights() bool {
-	for subset := range outline.Subsets(p.stage, p.Section, p.Highlights) {
-		l := &layer{kind: subset.Layer, subset: &subset.Subset}
+	for subset := range outline.Subsets(p.stage, p.Section, p.Lens, p.Highlights) {
+		l := &layer{kind: subset.Layer, subset: subset}
 		if p.layers = append(p.layers, l); l.kind == outline.Scene {
 			continue
 		}
 		// What the view sees through still shows as hidden.
 		l.filter = cull.Filter{Goal: subset.Goal, Section: p.Section, Mask: math.MaxUint64, CullAll: p.CullAll, CullNone: p.CullNone}
-		l.culler.Walk(&cull.Search{Stage: p.stage, Store: p.store, Aperture: &p.Aperture, Filter: &l.filter, Pixels: p.Viewport(), Subset: l.subset})
+		l.culler.Walk(&cull.Search{Stage: p.stage, Store: p.store, Aperture: &p.Aperture, Filter: &l.filter, Pixels: p.Viewport(), Subset: &l.subset.Subset})
 		l.numbering = cull.NewNumbering(&p.snapshot, l.culler.Span)
 	}
 	return len(p.layers) > 0
@@ -92,7 +92,8 @@ func (p *Plan) appendTables() (err error) {
 	case Outlines:
 		p.styles = outline.AppendStyles(&p.Script, p.Highlights)
 		for _, l := range p.layers {
-			if l.table = l.subset.Append(&p.Script); l.table.Words > script.StorageWords(p.gpu) || p.snapshot.Ordinals >= cull.MaxRowOrdinals {
+			l.table, l.patches = l.subset.Append(&p.Script), l.subset.Patches.Append(&p.Script)
+			if max(l.table.Words, l.patches.Words) > script.StorageWords(p.gpu) || p.snapshot.Ordinals >= cull.MaxRowOrdinals {
 				return errors.New("the highlights are more scattered, or the objects more, than the device can bind")
 			}
 		}
@@ -155,9 +156,9 @@ func (p *Plan) tag(stencil *outline.Stencil) error {
 			switch area := scene.Tile.Intersect(stencil.Pixels); {
 			case area.Empty():
 			case l.kind == outline.Scene:
-				stencil.Tag(l.kind, scene, scene, p.numbering, l.table)
+				stencil.Tag(l.kind, scene, scene, p.numbering, l.table, l.patches)
 			default:
-				if err := p.drawLayer(l, l.culler.Pixels(area), func(b *visibility.Buffer) { stencil.Tag(l.kind, b, scene, l.numbering, l.table) }); err != nil {
+				if err := p.drawLayer(l, l.culler.Pixels(area), func(b *visibility.Buffer) { stencil.Tag(l.kind, b, scene, l.numbering, l.table, l.patches) }); err != nil {
 					return err
 				}
 			}

@@ -20,6 +20,8 @@ type Rules struct {
 	Ray   bool
 	Rank  reduce.Rank
 	Limit int
+	// Naming's ByID goes with ByPrimitive.
+	Naming
 
 	ByPrimitive, Through, Window, Subpixel, Located bool
 	// HiddenEdges says that the spans are of single edges, placed in space, and that some may be hidden.
@@ -43,13 +45,13 @@ type assembler struct {
 
 // InRegion makes the selection of a region. It reorders the answer.
 func InRegion(q *Rules, answer *Answer) *Selection {
-	s := &Selection{Locator: NewLocator(q.Aperture, q.Target), objects: !q.ByPrimitive && !q.Ray, located: q.Through || q.Located}
+	s := &Selection{Locator: NewLocator(q.Aperture, q.Target, q.Naming), objects: !q.ByPrimitive && !q.Ray, located: q.Through || q.Located}
 	s.Planes = slices.Clone(s.Planes)
 	a := assembler{s, q, answer.Records, sorted(answer.Spans), sorted(answer.Leaving)}
 	if q.HiddenEdges {
 		a.dropHiddenEdges()
 	}
-	if q.Window {
+	if q.Window && !q.ByID {
 		a.applyWindow()
 	}
 	if !q.Ray && (q.Through || q.Subpixel) {
@@ -62,7 +64,9 @@ func InRegion(q *Rules, answer *Answer) *Selection {
 // finish makes hits of the spans that are left.
 func (a *assembler) finish() {
 	switch {
-	case a.q.Ray || a.q.Limit > 0:
+	case a.q.ByID:
+		a.keepFeatureIDs()
+	case a.ranks():
 		a.rank()
 	case a.objects:
 		a.keepObjects()
@@ -72,10 +76,12 @@ func (a *assembler) finish() {
 }
 
 func sorted(spans []Span) []Span {
-	slices.SortFunc(spans, func(a, b Span) int {
-		return cmp.Compare(uint64(a.Record)<<32|uint64(a.First), uint64(b.Record)<<32|uint64(b.First))
-	})
+	slices.SortFunc(spans, compareSpans)
 	return spans
+}
+
+func compareSpans(a, b Span) int {
+	return cmp.Compare(uint64(a.Record)<<32|uint64(a.First), uint64(b.Record)<<32|uint64(b.First))
 }
 
 func sameRecord(a, b Span) bool { return a.Record == b.Record }

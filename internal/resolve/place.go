@@ -73,11 +73,12 @@ type Locator struct {
 	Bounds spatial.Rect
 	Band   float64
 	Target geom.Target
+	Naming
 }
 
 // NewLocator shares the planes of an aperture.
-func NewLocator(a *aperture.Aperture, target geom.Target) Locator {
-	return Locator{a.Lens, a.Planes, a.Region.Bounds, a.Band(), target}
+func NewLocator(a *aperture.Aperture, target geom.Target, naming Naming) Locator {
+	return Locator{a.Lens, a.Planes, a.Region.Bounds, a.Band(), target, naming}
 }
 
 func centre(pixel image.Point) spatial.Point {

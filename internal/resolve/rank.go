@@ -10,17 +10,12 @@ import (
 
 // rank places every primitive, keeps the best of each element or object, and orders those.
 func (a *assembler) rank() {
-	together, within := sameRecord, reduce.ByDepth
+	together := sameRecord
 	if !a.q.ByPrimitive {
 		together = a.sameObject
 	}
-	if a.q.Ray {
-		if within = reduce.ByCursor; a.q.Rank == reduce.BySnap {
-			within = reduce.BySnap
-		}
-	}
 	for group := range groups(a.found, together) {
-		a.addBest(group, within)
+		a.addBest(group, a.rankWithin())
 		// Dropping the farthest as they come keeps memory to the limit.
 		if a.q.Limit > 0 && len(a.items)/2 > a.q.Limit {
 			a.order()
@@ -28,6 +23,20 @@ func (a *assembler) rank() {
 	}
 	a.order()
 	a.ownItems()
+}
+
+// ranks reports whether each hit is placed at its best point, and the hits are ordered.
+func (a *assembler) ranks() bool { return a.q.Ray || a.q.Limit > 0 }
+
+// rankWithin returns how the primitives of one hit are ranked.
+func (a *assembler) rankWithin() reduce.Rank {
+	switch {
+	case !a.q.Ray:
+		return reduce.ByDepth
+	case a.q.Rank == reduce.BySnap:
+		return reduce.BySnap
+	}
+	return reduce.ByCursor
 }
 
 func (a *assembler) addBest(group []Span, rank reduce.Rank) {

@@ -59,7 +59,7 @@ func TestASpotIsClampedToItsPrimitiveUnlessThatIsFarAway(t *testing.T) {
 	a := steptest.Aperture(t)
 	answer := resolve.Answer{Records: squares(t, a.Lens, 7), Spots: []resolve.Spot{{Record: -1}, {X: 20, Y: 20}, {Position: 1, X: 20, Y: 20}, {X: 25, Y: 25}}}
 	var nearest []spatial.Vec
-	resolve.AtPoints(resolve.NewLocator(&a, geom.TargetDrawn), &answer, slices.Repeat([]image.Point{{20, 20}}, 4)).Each(func(item *resolve.Item) bool {
+	resolve.AtPoints(resolve.NewLocator(&a, geom.TargetDrawn, resolve.Naming{}), &answer, slices.Repeat([]image.Point{{20, 20}}, 4)).Each(func(item *resolve.Item) bool {
 		nearest = append(nearest, a.Lens.ToWorld.Point(item.Eye()))
 		return item.Point > 0
 	})

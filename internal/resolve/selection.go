@@ -30,8 +30,10 @@ type Item struct {
 	Place
 	Object  bool // it stands for the whole object
 	Located bool // all of Place is set, and not only its Record and Prim
-	Pixels  int
-	Point   int
+	// Stands, unless zero, is the feature ID that it was grouped by. With Object, it stands for all that has that.
+	Stands FeatureID
+	Pixels int
+	Point  int
 	// From is the point in eye space that it was seen from, which is the origin if the query has a view.
 	From spatial.Vec
 	// Snapped is where a snap of the kind Snap has landed, in eye space.

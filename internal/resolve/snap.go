@@ -52,7 +52,7 @@ type snapper struct {
 
 // Snap makes the selection of a snap, from all the primitives that may be seen within a radius of a pixel.
 func Snap(q *Rules, to *Snapping, answer *Answer, pixel image.Point, radius float64) *Selection {
-	s := &Selection{Locator: NewLocator(q.Aperture, q.Target)}
+	s := &Selection{Locator: NewLocator(q.Aperture, q.Target, q.Naming)}
 	s.Planes, s.Bounds = slices.Clone(s.Planes), spatial.Around(centre(pixel)).Grown(radius+s.Band).Within(q.Lens.Viewport())
 	sn := snapper{occluders: newOccluders(&s.Locator, q, answer.Records), answer: answer, cursor: centre(pixel), radius: radius}
 	for _, kind := range to.Kinds {

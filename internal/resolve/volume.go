@@ -23,17 +23,17 @@ type Volume struct {
 }
 
 // InWorld makes the selection of some hits of a query without a view. It keeps them.
-func InWorld(target geom.Target, items []Item, truncated bool) *Selection {
-	return &Selection{Len: len(items), Truncated: truncated, Locator: Locator{Lens: WorldLens, Target: target}, items: items}
+func InWorld(target geom.Target, naming Naming, items []Item, truncated bool) *Selection {
+	return &Selection{Len: len(items), Truncated: truncated, Locator: Locator{Lens: WorldLens, Target: target, Naming: naming}, items: items}
 }
 
 // InVolume makes the selection of a volume. It reorders the answer.
 func InVolume(v *Volume, q Rules, answer *Answer) *Selection {
-	s := InWorld(q.Target, nil, false)
+	s := InWorld(q.Target, q.Naming, nil, false)
 	s.volume, s.objects, s.located = v, !q.ByPrimitive, true
 	q.Through, q.Rank = true, reduce.ByDepth
 	a := assembler{s, &q, answer.Records, sorted(answer.Spans), sorted(answer.Leaving)}
-	if q.Window {
+	if q.Window && !q.ByID {
 		a.applyWindow()
 	}
 	a.finish()
@@ -63,7 +63,11 @@ func (v *Volume) Leaves(p *Place) bool {
 	var f spatial.Facet
 	f.Reset(&p.Corners, p.Record.Set.Arity)
 	f.Cut(v.sectionsOf(p)...)
-	return slices.ContainsFunc(f.Points(), func(weights spatial.Vec) bool { return !v.holds(spatial.Blend(&p.Corners, weights)) })
+	return !v.holdsFacet(&f)
+}
+
+func (v *Volume) holdsFacet(f *spatial.Facet) bool {
+	return !slices.ContainsFunc(f.Points(), func(weights spatial.Vec) bool { return !v.holds(spatial.Blend(&f.Corners, weights)) })
 }
 
 // Meets reports whether a primitive has a point in the volume.
@@ -77,6 +81,11 @@ func (v *Volume) Place(p *Place) bool {
 	var f spatial.Facet
 	f.Reset(&p.Corners, p.Record.Set.Arity)
 	f.Cut(v.sectionsOf(p)...)
+	return v.placeIn(&f, p)
+}
+
+// placeIn is Place for a facet of the primitive, which it uses up.
+func (v *Volume) placeIn(f *spatial.Facet, p *Place) bool {
 	f.Cut(v.Planes...)
 	for i := range f.Corners {
 		f.Corners[i] = f.Corners[i].Sub(v.Centre)
@@ -85,7 +94,7 @@ func (v *Volume) Place(p *Place) bool {
 	if p.Weights, p.Distance, farthest = f.Nearest(WorldLens); len(f.Points()) == 0 || p.Distance > v.Radius {
 		return false
 	}
-	return p.Solid() || nearestSolid(&f, p, min(farthest, v.Radius))
+	return p.Solid() || nearestSolid(f, p, min(farthest, v.Radius))
 }
 
 // nearestSolid moves p from a hole in a facet to the point nearest the origin that the cutout leaves, and

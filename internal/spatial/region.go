@@ -2,6 +2,7 @@ package spatial
 
 import (
 	"image"
+	"iter"
 	"math"
 )
 
@@ -101,6 +102,43 @@ func (r *Region) Touches(polygon []Point) bool {
 }
 
 // nearestOnSegment returns how far along ab its point nearest p is, and their distance.
+// Holds reports whether all of a convex polygon is in r.
+func (r *Region) Holds(polygon []Point) bool {
+	const rounding = 1e-9
+	for _, p := range polygon {
+		if !r.Bounds.Grown(rounding).Holds(Around(p)) || r.Outline == Disc && math.Hypot(p.X-r.Centre.X, p.Y-r.Centre.Y) > r.Radius {
+			return false
+		}
+	}
+	return r.Outline != Lasso || encloses(r.Points, polygon[0]) && !encloses(polygon, r.Points[0]) && !outlinesCross(polygon, r.Points)
+}
+
+// CentresIn yields those of r's pixels that are in a convex polygon or on its outline.
+func (r *Region) CentresIn(polygon []Point) iter.Seq[Point] {
+	const rounding = 1e-9
+	return func(yield func(Point) bool) {
+		box := Around(polygon[0])
+		for _, p := range polygon {
+			box = box.With(p)
+		}
+		pixels := r.Pixels().Intersect(box.Grown(rounding).Centres())
+		for y := float64(pixels.Min.Y) + 0.5; y < float64(pixels.Max.Y); y++ {
+			left, right, a := math.Inf(1), math.Inf(-1), polygon[len(polygon)-1]
+			for _, b := range polygon {
+				if a.Y != b.Y && min(a.Y, b.Y)-rounding <= y && y <= max(a.Y, b.Y)+rounding {
+					left, right = min(left, crossing(a, b, y)), max(right, crossing(a, b, y))
+				}
+				a = b
+			}
+			for x := max(math.Ceil(left-0.5-rounding), float64(pixels.Min.X)) + 0.5; x <= min(right+rounding, float64(pixels.Max.X)); x++ {
+				if p := [1]Point{{x, y}}; (r.Outline == Rectangle || r.Touches(p[:])) && !yield(p[0]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 func nearestOnSegment(a, b, p Point) (t, gap float64) {
 	dx, dy := b.X-a.X, b.Y-a.Y
 	if length := dx*dx + dy*dy; length > 1e-18 {

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/parallel"
 	"github.com/vkpick/vkpick/internal/resolve"
 	"github.com/vkpick/vkpick/internal/spatial"
@@ -52,11 +53,18 @@ func (c *Caster) answer(origin, direction spatial.Vec, unseen []stage.Ref) []sta
 	return c.appendUnseen(unseen, c.far.distance())
 }
 
-// keepNearestOfEach leaves one hit for each object or element, in order.
+// keepNearestOfEach leaves one hit for each object, element or feature ID, in order.
 func (c *Caster) keepNearestOfEach() {
+	if c.ByID {
+		c.found = slices.DeleteFunc(c.found, func(f Found) bool { return f.featureID(c.Label).ID == geom.NoID })
+	}
 	unit := func(f, g *Found) int {
 		if byObject := cmp.Compare(f.order.object, g.order.object); byObject != 0 || !c.ByPrimitive {
 			return byObject
+		}
+		if c.ByID {
+			a, b := f.featureID(c.Label), g.featureID(c.Label)
+			return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Label, b.Label))
 		}
 		r, s := &f.record, &g.record
 		return cmp.Or(cmp.Compare(f.order.number>>32, g.order.number>>32), cmp.Compare(r.Kind, s.Kind),
@@ -65,6 +73,11 @@ func (c *Caster) keepNearestOfEach() {
 	slices.SortFunc(c.found, func(f, g Found) int { return cmp.Or(unit(&f, &g), f.compare(&g)) })
 	c.found = slices.CompactFunc(c.found, func(f, g Found) bool { return unit(&f, &g) == 0 })
 	slices.SortFunc(c.found, func(f, g Found) int { return f.compare(&g) })
+}
+
+func (f *Found) featureID(label string) resolve.IDKey {
+	item := f.Item()
+	return item.FeatureID(label).Key()
 }
 
 // A share is the answer to some rays in a row.
@@ -88,7 +101,7 @@ func Cast(st *stage.Stage, q *Query, origins, directions []spatial.Vec) Answer {
 	for i, s := range shares {
 		lists[i], all.unseen, all.truncated = s.items, append(all.unseen, s.unseen...), all.truncated || s.truncated
 	}
-	return newAnswer(resolve.InWorld(q.Target, slices.Concat(lists...), all.truncated), all.unseen)
+	return newAnswer(resolve.InWorld(q.Target, q.Naming, slices.Concat(lists...), all.truncated), all.unseen)
 }
 
 // share answers some rays, which are numbered from first.

@@ -26,7 +26,7 @@ func Nearest(st *stage.Stage, q *Query, to spatial.Vec) Answer {
 	if s.found {
 		items = append(items, new(s.best).Item())
 	}
-	return newAnswer(resolve.InWorld(q.Target, items, false), s.appendUnseen(nil, s.ball.Radius))
+	return newAnswer(resolve.InWorld(q.Target, q.Naming, items, false), s.appendUnseen(nil, s.ball.Radius))
 }
 
 func (s *shrinker) wants() bool { return !s.piece.Blocks }

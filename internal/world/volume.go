@@ -29,7 +29,7 @@ func Select(st *stage.Stage, q *Query, v *resolve.Volume) Answer {
 	s := &selector{walker: walker{Query: *q, stage: st}, volume: v}
 	s.probe, v.Sections = s, new(q.Clip).All()
 	s.walk()
-	rules := resolve.Rules{Filter: &q.Filter, Limit: q.Limit, ByPrimitive: q.ByPrimitive, Window: q.Window}
+	rules := resolve.Rules{Filter: &q.Filter, Limit: q.Limit, ByPrimitive: q.ByPrimitive, Window: q.Window, Naming: q.Naming}
 	return newAnswer(resolve.InVolume(v, rules, &s.Answer), s.appendUnseen(nil, math.Inf(1)))
 }
 
@@ -61,7 +61,7 @@ func (s *selector) side(l level, c *cuboid) spatial.Side {
 
 // mindsOutside reports whether what lies outside the volume, at a level, can count against what lies inside.
 func (s *selector) mindsOutside(l level) bool {
-	return s.Window && (l >= parts && !s.ByPrimitive || l == clusters && s.piece.Set.Shares())
+	return s.Window && (l >= parts && (!s.ByPrimitive || s.ByID) || l == clusters && s.piece.Set.Shares())
 }
 
 func (s *selector) descend(l level, t *spatial.Tree, sub spatial.Subtree) {

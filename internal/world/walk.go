@@ -3,6 +3,7 @@ package world
 import (
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/residency"
+	"github.com/vkpick/vkpick/internal/resolve"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/internal/stage"
 )
@@ -18,6 +19,8 @@ type Query struct {
 	// Radius is how near a ray must pass to a line or a point.
 	Radius float64
 	Limit  int
+	// Naming's ByID goes with ByPrimitive.
+	resolve.Naming
 
 	Any, Through, ByPrimitive, Window bool
 }

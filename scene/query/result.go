@@ -12,15 +12,16 @@ type Type uint32
 
 // The type of each kind of hit. TypeUser and the bits above it are the user's.
 const (
-	TypeObject Type = 1 << scene.KindObject
-	TypeFace   Type = 1 << scene.KindFace
-	TypeEdge   Type = 1 << scene.KindEdge
-	TypeVertex Type = 1 << scene.KindVertex
-	TypeLine   Type = 1 << scene.KindLine
-	TypePoint  Type = 1 << scene.KindPoint
-	TypeCell   Type = 1 << scene.KindCell
-	TypeCap    Type = 1 << scene.KindCap
-	TypeUser   Type = 1 << 16
+	TypeObject    Type = 1 << scene.KindObject
+	TypeFace      Type = 1 << scene.KindFace
+	TypeEdge      Type = 1 << scene.KindEdge
+	TypeVertex    Type = 1 << scene.KindVertex
+	TypeLine      Type = 1 << scene.KindLine
+	TypePoint     Type = 1 << scene.KindPoint
+	TypeCell      Type = 1 << scene.KindCell
+	TypeCap       Type = 1 << scene.KindCap
+	TypeFeatureID Type = 1 << scene.KindFeatureID
+	TypeUser      Type = 1 << 16
 )
 
 // A Range is a closed interval of distances. It is empty if Start is beyond End.
