@@ -18,6 +18,8 @@ type Model struct {
 	View scene.View
 	// Warnings lists what of the file was not read.
 	Warnings []string
+	// File has what else was read, such as the properties and extras of hits.
+	File *load.Model
 }
 
 // Open reads a glTF, OBJ, STL or PLY file. Close the model when done, unless the program ends then.
@@ -26,7 +28,7 @@ func Open(name string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Scene: file.Scene, Warnings: file.Warnings}
+	m := &Model{Scene: file.Scene, Warnings: file.Warnings, File: file}
 	bounds, err := m.Scene.Bounds()
 	if err != nil {
 		return nil, err

@@ -66,6 +66,18 @@ func TestASavedSelectionLoadsHoweverItWasStored(t *testing.T) {
 	}
 }
 
+func TestFeatureIDsAreSavedWithTheirLabels(t *testing.T) {
+	const text = `{"format":"vkpick selection","version":1,"items":[{"path":"/nuts#2","kind":"feature ID","indices":"7"},` +
+		`{"path":"/nuts#2","kind":"feature ID","indices":"7-8","label":"threads"}]}` + "\n"
+	var s interact.Selection
+	var again strings.Builder
+	if missing, err := s.Load(strings.NewReader(text), workshop(6)); err != nil || missing != nil || s.Save(&again) != nil {
+		t.Fatal(missing, err)
+	}
+	expect(t, listOf(&s), `[/nuts#2 feature ID 7 /nuts#2 feature ID 7 of "threads" /nuts#2 feature ID 8 of "threads"]`)
+	expect(t, again.String(), text)
+}
+
 func TestFeaturesAndCutsAreSavedApartFromTriangles(t *testing.T) {
 	const text = `{"format":"vkpick selection","version":1,"items":[{"path":"/nuts#2","kind":"face","indices":"1"},` +
 		`{"path":"/nuts#2","kind":"face","indices":"1","crease":30},{"path":"/nuts#2","kind":"edge","indices":"2","crease":30,"cut":true},` +

@@ -53,7 +53,10 @@ func (c *command) sources(files []string) (sources []source, err error) {
 	}
 	var j *job.Job
 	if c.job != "" {
-		if j, err = job.Read(c.job); err != nil {
+		if j, err = job.Read(c.job); err == nil {
+			err = c.loader.SetAlphaCutoff(j.AlphaCutoff)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}

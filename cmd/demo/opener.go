@@ -55,7 +55,7 @@ func (o *opener) load(ctx context.Context, path string, done chan<- opened) {
 	file, err := load.File(path, options)
 	var model *viewer.Model
 	if err == nil {
-		model, err = viewer.NewModel(path, file.Scene)
+		model, err = viewer.FileModel(path, file)
 	}
 	o.onDevice.Lock()
 	defer o.onDevice.Unlock()

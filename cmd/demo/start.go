@@ -51,5 +51,5 @@ func (c *command) firstModel(files []string) (*viewer.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return viewer.NewModel(files[0], file.Scene)
+	return viewer.FileModel(files[0], file)
 }

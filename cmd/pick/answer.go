@@ -19,14 +19,14 @@ import (
 const maxPicturePixels = 1 << 26
 
 // answer prints the answer to each query as it comes, and then saves the picture.
-func (c *command) answer(s *scene.Scene, view scene.View, j *job.Job) (err error) {
+func (c *command) answer(m model, view scene.View, j *job.Job) (err error) {
 	if c.png != "" && j.Viewport.Width*j.Viewport.Height > maxPicturePixels {
 		return fmt.Errorf("-png draws at most %s: use a smaller viewport", cli.Count(maxPicturePixels, "pixel"))
 	}
 	if c.png != "" && !j.HasView() {
 		return errors.New(`-png needs a job with a "viewport" and a "camera"`)
 	}
-	p := &picker{world: renderer.World{Scene: s, View: view}, options: c.devices.Options()}
+	p := &picker{world: renderer.World{Scene: m.scene, View: view}, options: c.devices.Options()}
 	defer func() { err = cmp.Or(err, p.renderer.Close()) }()
 	marks := picture.New(view)
 	progress := new(cli.Progress)
@@ -42,13 +42,13 @@ func (c *command) answer(s *scene.Scene, view scene.View, j *job.Job) (err error
 			}
 		}
 		result, err := p.ask(q)
-		if err != nil {
+		if err := cmp.Or(m.checkLabel(q.FeatureLabel), err); err != nil {
 			return fmt.Errorf("query %d: %w", i+1, err)
 		}
 		if c.json || c.job != "" {
-			writeJSON(out, q, result)
+			writeJSON(out, m.file, q, result)
 		} else {
-			writeText(out, q, result, j.Viewport, c.show)
+			writeText(out, m.file, q, result, j.Viewport, c.show)
 		}
 		if err := out.Flush(); err != nil {
 			return fmt.Errorf("writing the answer: %w", err)

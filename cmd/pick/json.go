@@ -2,27 +2,40 @@ package main
 
 import (
 	"bufio"
+	"encoding/json"
 	"math"
 	"strconv"
 
 	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/internal/text"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/scene/load"
 )
 
 // writeJSON writes one answer as one line, a hit at a time, as a line may hold millions.
 // An error stays in out, for its Flush to return.
-func writeJSON(out *bufio.Writer, q job.Query, result *renderer.Result) {
+func writeJSON(out *bufio.Writer, file *load.Model, q job.Query, result *renderer.Result) {
 	counted := q.CountsPixels()
+	if q.ByPrimitive && !q.Pointed() {
+		file = nil // whose extras and properties would repeat for each primitive
+	}
+	var id scene.FeatureID
 	var path scene.Path
-	var object, line jsonText
+	var object, naming, line jsonText
 	line = append(line, `{"hits":[`...)
 	separator := ""
 	for hit := range result.Hits() {
 		if hit.Path != path {
-			path, object = hit.Path, object[:0].object(&hit)
+			path, object = hit.Path, object[:0].object(&hit, file)
 		}
 		line = append(append(line, separator...), object...).element(&hit)
+		if hit.HasFeatureID {
+			if naming == nil || hit.FeatureID != id {
+				id, naming = hit.FeatureID, naming[:0].featureID(hit.FeatureID, file)
+			}
+			line = append(line, naming...)
+		}
 		if counted {
 			line = line.integer("pixels", hit.Pixels)
 		}
@@ -42,15 +55,34 @@ func writeJSON(out *bufio.Writer, q job.Query, result *renderer.Result) {
 // jsonText is an object being written. Each method appends members.
 type jsonText []byte
 
-func (t jsonText) object(hit *renderer.Hit) jsonText {
+func (t jsonText) object(hit *renderer.Hit, file *load.Model) jsonText {
 	// A path is valid UTF-8 without quotes, backslashes or anything that does not print.
 	t = append(append(append(t, `{"path":"`...), hit.Path.String()...), '"')
 	instance, _ := hit.Path.Instance()
-	return jsonText(strconv.AppendUint(t.key("node"), hit.Key, 10)).integer("instance", instance)
+	extras, _ := file.Extras(hit.Path)
+	return jsonText(strconv.AppendUint(t.key("node"), hit.Key, 10)).integer("instance", instance).raw("extras", extras)
+}
+
+func (t jsonText) featureID(id scene.FeatureID, file *load.Model) jsonText {
+	label, _ := json.Marshal(id.Label) // any string can be
+	return t.integer("feature", id.ID).raw("feature_label", text.PrintableJSON(label)).raw("properties", file.Properties(id))
+}
+
+// raw appends a value unless it is nil.
+func (t jsonText) raw(name string, value json.RawMessage) jsonText {
+	if value == nil {
+		return t
+	}
+	return append(t.key(name), value...)
+}
+
+// isElement reports whether a hit has a part, a kind and an index.
+func isElement(hit *renderer.Hit) bool {
+	return hit.Kind != scene.KindObject && hit.Kind != scene.KindFeatureID
 }
 
 func (t jsonText) element(hit *renderer.Hit) jsonText {
-	if hit.Kind == scene.KindObject {
+	if !isElement(hit) {
 		return t
 	}
 	t = t.integer("part", hit.Part).word("kind", hit.Kind.String()).integer("index", hit.Index)
@@ -88,7 +120,7 @@ func (t jsonText) location(hit *renderer.Hit, q job.Query) jsonText {
 	if q.Radius != 0 {
 		t = t.key("offset").number(hit.Offset)
 	}
-	if n := corners(hit); n > 1 && hit.Kind != scene.KindObject {
+	if n := corners(hit); n > 1 && isElement(hit) {
 		t = t.numbers("barycentric", hit.Barycentric[:n])
 	}
 	if hit.HasUV {

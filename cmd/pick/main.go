@@ -75,6 +75,9 @@ func (c *command) main(files []string) error {
 	if err != nil {
 		return err
 	}
+	if err := c.loader.SetAlphaCutoff(j.AlphaCutoff); err != nil {
+		return err
+	}
 	m, err := c.open(files)
 	if err != nil {
 		return err
@@ -91,7 +94,7 @@ func (c *command) main(files []string) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(c.answer(m.scene, view, j), c.devices.Verdict())
+	return cmp.Or(c.answer(m, view, j), c.devices.Verdict())
 }
 
 func (c *command) checkUsage(files []string) error {

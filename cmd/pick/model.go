@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/vkpick/vkpick/internal/scenes"
+	"github.com/vkpick/vkpick/internal/text"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load"
 )
@@ -30,6 +32,21 @@ func (c *command) open(files []string) (model, error) {
 		return model{}, err
 	}
 	return model{scene: file.Scene, file: file}, nil
+}
+
+// checkLabel refuses one that no feature IDs have, which would find nothing.
+func (m model) checkLabel(label string) error {
+	if labels := m.labels(); label != "" && !slices.Contains(labels, label) {
+		return fmt.Errorf("no feature IDs have the label %.80q: the model has %.80q", label, labels[:min(len(labels), 20)])
+	}
+	return nil
+}
+
+func (m model) labels() []string {
+	if m.file == nil {
+		return nil
+	}
+	return m.file.FeatureLabels
 }
 
 // frame returns the camera that shows the whole model, changed by the flags that were given.
@@ -71,7 +88,9 @@ func (c *command) printInfo(m model) error {
 		Objects   int  `json:"objects"`
 		Meshes    int  `json:"meshes"`
 		Bounds    *box `json:"bounds,omitempty"`
-	}{}
+
+		FeatureLabels []string `json:"feature_labels,omitempty"`
+	}{FeatureLabels: m.labels()}
 	census, err := scenes.TakeCensus(m.scene)
 	bounds, boundsErr := m.scene.Bounds()
 	if err := errors.Join(err, boundsErr); err != nil {
@@ -85,7 +104,11 @@ func (c *command) printInfo(m model) error {
 	if !bounds.Empty() {
 		info.Bounds = &box{bounds.Min, bounds.Max}
 	}
-	if err := json.NewEncoder(c.Stdout).Encode(info); err != nil {
+	line, err := json.Marshal(info)
+	if err == nil {
+		_, err = fmt.Fprintf(c.Stdout, "%s\n", text.PrintableJSON(line))
+	}
+	if err != nil {
 		return fmt.Errorf("writing the answer: %w", err)
 	}
 	return nil

@@ -10,23 +10,25 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+	"unicode/utf8"
 
 	"github.com/vkpick/vkpick/internal/cli"
 	"github.com/vkpick/vkpick/internal/job"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/scene/load"
 )
 
 // writeText writes one answer for reading: one hit in full, or up to show of them as a list.
-func writeText(out io.Writer, q job.Query, result *renderer.Result, viewport scene.Viewport, show int) {
+func writeText(out io.Writer, file *load.Model, q job.Query, result *renderer.Result, viewport scene.Viewport, show int) {
 	first, found := result.First()
 	switch {
 	case !found:
 		fmt.Fprintln(out, describeMiss(q, viewport))
 	case q.Pointed() && !q.Through:
-		writeHit(out, q, &first)
+		writeHit(out, file, q, &first)
 	default:
-		writeList(out, q, result, show)
+		writeList(out, file, q, result, show)
 	}
 }
 
@@ -45,7 +47,7 @@ func describeMiss(q job.Query, viewport scene.Viewport) string {
 	return fmt.Sprintf("nothing at %g,%g in %s; -radius N looks nearby, and -png FILE shows the view", x, y, view)
 }
 
-func writeHit(out io.Writer, q job.Query, hit *renderer.Hit) {
+func writeHit(out io.Writer, file *load.Model, q job.Query, hit *renderer.Hit) {
 	row := func(name, text string) { fmt.Fprintf(out, "  %-9s %s\n", name, text) }
 	fmt.Fprintln(out, hit.Path)
 	row("element", describeElement(hit))
@@ -70,14 +72,23 @@ func writeHit(out io.Writer, q job.Query, hit *renderer.Hit) {
 	if hit.HasUV {
 		row("uv", rounded(1, hit.UV[:]...))
 	}
+	if hit.HasFeatureID {
+		row("feature", cli.DescribeFeatureID(hit))
+	}
+	for _, fact := range cli.Facts(file, hit) {
+		row(fact.Name, fact.Value)
+	}
 }
 
-func writeList(out io.Writer, q job.Query, result *renderer.Result, show int) {
+func writeList(out io.Writer, file *load.Model, q job.Query, result *renderer.Result, show int) {
 	noun := "object"
-	if q.Pointed() {
+	switch {
+	case q.Pointed():
 		noun = "hit"
-	} else if q.ByPrimitive {
-		noun = "element"
+	case q.ByPrimitive:
+		noun, file = "element", nil // whose extras and properties would repeat for each
+	case q.ByFeatureID:
+		noun = "feature ID"
 	}
 	heading := cli.Count(result.Len(), noun)
 	if result.Truncated() {
@@ -88,7 +99,7 @@ func writeList(out io.Writer, q job.Query, result *renderer.Result, show int) {
 	shown := 0
 	for hit := range listed(q, result, show) {
 		cells := []string{"", hit.Path.String()}
-		if hit.Kind != scene.KindObject {
+		if isElement(&hit) {
 			cells = append(cells, describeElement(&hit))
 		}
 		if q.CountsPixels() {
@@ -96,6 +107,9 @@ func writeList(out io.Writer, q job.Query, result *renderer.Result, show int) {
 		}
 		if hit.Located {
 			cells = append(cells, "distance "+rounded(hit.Distance, hit.Distance), "at "+rounded(hit.Distance, hit.Position[:]...))
+		}
+		if about := summarise(file, &hit); about != "" {
+			cells = append(cells, about)
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 		if shown++; shown == show {
@@ -108,6 +122,23 @@ func writeList(out io.Writer, q job.Query, result *renderer.Result, show int) {
 	if rest := result.Len() - shown; rest > 0 {
 		fmt.Fprintf(out, "  and %s more; -show 0 lists all\n", cli.Grouped(rest))
 	}
+}
+
+// summarise returns a hit's feature ID, properties and extras, cut short to fit a row.
+func summarise(file *load.Model, hit *renderer.Hit) string {
+	const most = 120
+	var pieces []string
+	if hit.HasFeatureID {
+		pieces = append(pieces, "feature ID "+cli.DescribeFeatureID(hit))
+	}
+	for _, fact := range cli.Facts(file, hit) {
+		pieces = append(pieces, fact.Name+": "+fact.Value)
+	}
+	all := strings.Join(pieces, ", ")
+	if utf8.RuneCountInString(all) > most {
+		return fmt.Sprintf("%.*s...", most, all)
+	}
+	return all
 }
 
 // listed yields the hits in the order for reading: as they are, or, from a visible region

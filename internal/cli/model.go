@@ -29,6 +29,13 @@ func (c *Command) Loader() *Loader {
 	l := &Loader{command: c}
 	c.Flags.StringVar(&l.Options.GLTFScene, "gltf-scene", "", "load the glTF scene of this `name` or number")
 	c.Flags.BoolVar(&l.Options.AllowOutside, "allow-outside", false, "let a glTF read files outside its own folder")
+	c.Flags.Func("alpha-cutoff", "give blended materials holes where their `alpha` is below this", func(s string) (err error) {
+		cutoff := &l.Options.AlphaCutoff
+		if *cutoff, err = strconv.ParseFloat(s, 64); err != nil || !(*cutoff >= 0 && *cutoff <= 1) {
+			return errors.New("must be a number from 0 to 1")
+		}
+		return nil
+	})
 	limits := &l.Options.Limits
 	limitFlag(c, &limits.FileBytes, "max-file-bytes", "bytes in a model's files")
 	limitFlag(c, &limits.Expansion, "max-expansion", "bytes of geometry for each byte of a glTF")
@@ -47,6 +54,18 @@ func limitFlag[T int | int64](c *Command, limit *T, name, unit string) {
 		}
 		return nil
 	})
+}
+
+// SetAlphaCutoff takes that of a job, unless it is nil.
+func (l *Loader) SetAlphaCutoff(cutoff *float64) error {
+	if cutoff == nil {
+		return nil
+	}
+	if l.command.Given("alpha-cutoff") != "" {
+		return Usagef(`-alpha-cutoff conflicts with the job's "alpha_cutoff": give one`)
+	}
+	l.Options.AlphaCutoff = *cutoff
+	return nil
 }
 
 // Load loads a model, with a progress bar if it is slow, and prints its warnings.

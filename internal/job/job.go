@@ -26,6 +26,8 @@ type Job struct {
 	// Queries yields Count queries. It parses them as it goes, since they take many times their text.
 	Queries iter.Seq2[int, Query]
 	Count   int
+	// AlphaCutoff is for the loader, and nil unless the job has one.
+	AlphaCutoff *float64
 
 	needsView bool // some query has a region of the window
 }
@@ -56,7 +58,7 @@ func Parse(r io.Reader) (*Job, error) {
 	if err := checkSyntax(data); err != nil {
 		return nil, err
 	}
-	members, err := value(bytes.TrimSpace(data)).members(append([]string{"viewport", "camera", "queries"}, names(sharedKeys)...))
+	members, err := value(bytes.TrimSpace(data)).members(append([]string{"viewport", "camera", "queries", "alpha_cutoff"}, names(sharedKeys)...))
 	if err != nil {
 		return nil, err
 	}
@@ -146,6 +148,11 @@ func (j *Job) set(m member) error {
 	case "camera":
 		if err := j.setCamera(m.value); err != nil {
 			return fmt.Errorf("camera: %w", err)
+		}
+	case "alpha_cutoff":
+		cutoff, err := m.value.numberIf("from 0 to 1", func(n float64) bool { return n >= 0 && n <= 1 })
+		if j.AlphaCutoff = &cutoff; err != nil {
+			return fmt.Errorf(`"alpha_cutoff" %w`, err)
 		}
 	case "queries":
 		return j.setQueries(m.value)

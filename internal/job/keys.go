@@ -34,11 +34,9 @@ var queryKeys = slices.Concat(regionKeys, []key{
 	{"rank", oneWord, "with -at, the `order` of hits: cursor, depth or snap", setRank},
 	{"snap", wordList, "with -at and -radius, snap to the first of these `kinds`: corner, midpoint, centre, intersection, perpendicular, edge, face", setSnap},
 	{"from", numberList, "drop the perpendicular of -snap from `x,y,z`", func(q *Query, v value) error { return v.numbers("x,y,z", q.From[:]) }},
-	{"granularity", oneWord, "the `unit` of a selection: object (default) or primitive",
-		func(q *Query, v value) (err error) {
-			q.ByPrimitive, err = choice(v, []string{"object", "primitive"}, false, true)
-			return
-		}},
+	{"granularity", oneWord, "the `unit` of a selection: object (default), primitive, or feature for each feature ID", setGranularity},
+	{"feature_label", oneWord, "report the feature IDs that have this `label` (default: the first set)",
+		func(q *Query, v value) (err error) { q.FeatureLabel, err = v.text(); return }},
 	{"target", oneWord, "the `kind` to find: drawn (default), face, edge, vertex, cell or any", setTarget},
 	{"through", onOff, "find hidden things too; with -at or -ray, all hits",
 		func(q *Query, v value) (err error) { q.Through, err = v.boolean(); return }},
@@ -213,6 +211,13 @@ func setSnap(q *Query, v value) error {
 		}
 	}
 	return nil
+}
+
+func setGranularity(q *Query, v value) error {
+	units := []string{"object", "primitive", "feature"}
+	unit, err := choice(v, units, units...)
+	q.ByPrimitive, q.ByFeatureID = unit == "primitive", unit == "feature"
+	return err
 }
 
 func setRank(q *Query, v value) (err error) {

@@ -57,6 +57,7 @@ func (q Query) Over(region Region) Query {
 	to.Cull, to.Clip, to.SkipTranslucent, to.Mask = q.Cull, q.Clip, q.SkipTranslucent, q.Mask
 	to.MinDistance, to.MaxDistance, to.Reuse, to.Locate = q.MinDistance, q.MaxDistance, q.Reuse, q.Locate
 	to.Crease, to.Caps, to.Snap, to.From, to.Any = q.Crease, q.Caps, q.Snap, q.From, q.Any
+	to.ByFeatureID, to.FeatureLabel = q.ByFeatureID, q.FeatureLabel
 	return Query{to, region}
 }
 

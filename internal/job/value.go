@@ -152,6 +152,13 @@ func (v value) boolean() (bool, error) {
 	return v[0] == 't', nil
 }
 
+func (v value) text() (s string, err error) {
+	if v[0] != '"' || json.Unmarshal(v, &s) != nil {
+		return "", v.want("text in quotes")
+	}
+	return s, nil
+}
+
 // choice returns what a word stands for.
 func choice[T any](v value, words []string, meanings ...T) (T, error) {
 	var word string

@@ -101,7 +101,6 @@ func (r *Region) Touches(polygon []Point) bool {
 	return Gap(polygon, r.Centre) <= r.Radius
 }
 
-// nearestOnSegment returns how far along ab its point nearest p is, and their distance.
 // Holds reports whether all of a convex polygon is in r.
 func (r *Region) Holds(polygon []Point) bool {
 	const rounding = 1e-9
@@ -139,6 +138,7 @@ func (r *Region) CentresIn(polygon []Point) iter.Seq[Point] {
 	}
 }
 
+// nearestOnSegment returns how far along ab its point nearest p is, and their distance.
 func nearestOnSegment(a, b, p Point) (t, gap float64) {
 	dx, dy := b.X-a.X, b.Y-a.Y
 	if length := dx*dx + dy*dy; length > 1e-18 {

@@ -15,7 +15,7 @@ import (
 func checkAnyFile(t *testing.T, name, file string) {
 	var m *load.Model
 	var err error
-	opts := load.Options{BakeTextures: true, Limits: load.Limits{Expansion: 1}}
+	opts := load.Options{BakeTextures: true, AlphaCutoff: 0.6, Limits: load.Limits{Expansion: 1}}
 	if bytes := allocated(func() { m, err = open(name, file, opts) }); bytes > 32<<20+1000*uint64(len(file)) {
 		t.Errorf("%d bytes allocate %d", len(file), bytes)
 	}
@@ -89,11 +89,16 @@ func FuzzGLTF(f *testing.F) {
 func FuzzGLB(f *testing.F) { fuzzFormat(f, "a.glb", instancedAsset()) }
 
 func FuzzOBJ(f *testing.F) {
-	fuzzFormat(f, "a.obj", assemblyOBJ, survey()["a.obj"], "mtllib a.obj\nnewmtl m\nKd 1 0 0\nd 0.5\n"+objHead+"f 1 2 3 1 2\n")
+	fuzzFormat(f, "a.obj", assemblyOBJ, seamOBJ, survey()["a.obj"], "mtllib a.obj\nnewmtl m\nKd 1 0 0\nd 0.5\nTr 0.2\nusemtl m\nv -nan 0 0\nl 1 2\n"+objHead+"f 1 2 3 1 2\n")
 }
 
-func FuzzSTL(f *testing.F) { fuzzFormat(f, "a.stl", solidsSTL, string(gridFile("STL-binary", 1))) }
+func FuzzSTL(f *testing.F) {
+	fuzzFormat(f, "a.stl", solidsSTL, "solidA\n"+facet+"endsolidA", string(gridFile("STL-binary", 1)))
+}
 
 func FuzzPLY(f *testing.F) {
-	fuzzFormat(f, "a.ply", cloudPLY, stripsPLY, richPLY("ascii", "\n"), richPLY("binary_big_endian", "\r"), string(gridFile("PLY-binary", 1)))
+	for _, file := range laidOutPLYs() {
+		f.Add(file)
+	}
+	fuzzFormat(f, "a.ply", cloudPLY, polylinesPLY, stripsPLY, richPLY("ascii", "\n"), richPLY("binary_big_endian", "\r"), string(gridFile("PLY-binary", 1)))
 }

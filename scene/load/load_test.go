@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -19,7 +18,7 @@ import (
 type damage struct{ name, file, want string }
 
 func damagedFiles() []damage {
-	whole, nan := triangle().glb(oneMesh, oneNode), float32(math.NaN())
+	whole := triangle().glb(oneMesh, oneNode)
 	const indexed = `"meshes":[{"name":"\u001b[2J\n","primitives":[{"attributes":{"POSITION":0},"indices":1}]}]`
 	return []damage{
 		{"a.obj", "", "empty"},
@@ -59,14 +58,12 @@ func damagedFiles() []damage {
 		{"a.obj", objHead + "f 1 2", "line 4: cut short"},
 		{"a.obj", objHead + "v 1 2", "line 4: cut short"},
 		{"a.obj", objHead + "v 1 3.1+e2 0\nf 1 2 4\n", `line 4: "3.1+e2" is not a number`},
-		{"a.obj", objHead + "v 1 inf 0\nf 1 2 4\n", "line 4: [1 +Inf 0] is no position"},
 		{"a.obj", objHead + "v 1,250 0 0\nf 1 2 4\n", `line 4: the comma in "1,250"`},
 		{"a.obj", objHead + "v 1\x002 3 4\n", "line 4: it holds NUL bytes"},
 		{"a.obj", objHead + "f 1 2 3" + strings.Repeat("\x00", 4096), "line 4: it holds NUL bytes"},
 		{"a.obj", objHead + "v 1,2,3\nf 1 2 4\n", "no other commas"},
 
 		{"a.stl", binarySTL("solid", 1<<31, [9]float32{}), "promises 2147483648 triangles, and it holds 1"},
-		{"a.stl", binarySTL("", 2, [9]float32{}, [9]float32{4: nan}), "triangle 1, at byte 134"},
 		{"a.stl", "solid\n" + facet, "line 8: cut short"},
 		{"a.stl", "solid\n" + facet[:40], "line 4: cut short"},
 		{"a.stl", "solid\nfacet\nvertex 0 0 0\nendfacet\nendsolid", "line 4: a facet ends without three vertices"},

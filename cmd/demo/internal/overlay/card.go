@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/internal/cli"
 	"github.com/vkpick/vkpick/renderer"
 )
 
@@ -16,12 +17,16 @@ type fact struct{ name, value string }
 
 // card describes the hit under the cursor, and the selection, above a height.
 func (s *sheet) card(v *viewer.Viewer, above float64) {
-	const nameWidth, rowHeight = 68, 21
+	const rowHeight = 21
 	hit := subject(v)
 	title, colour := titleOf(v, hit)
 	facts, room := factsOf(v, hit), s.size.X()-2*margin-2*pad
 	title = s.fit(strong, title, room)
-	width := s.width(strong, title)
+	width, nameWidth := s.width(strong, title), 68.0
+	for i, f := range facts {
+		facts[i].name = s.fit(body, f.name, room/3)
+		nameWidth = max(nameWidth, s.width(body, facts[i].name)+10)
+	}
 	for i, f := range facts {
 		facts[i].value = s.fit(body, f.value, room-nameWidth)
 		width = max(width, 250, nameWidth+s.width(body, facts[i].value))
@@ -68,12 +73,29 @@ func factsOf(v *viewer.Viewer, hit *renderer.Hit) (facts []fact) {
 				fact{"", "as (segment, label, offset)"})
 		}
 		facts = append(facts, fact{"position", describePosition(hit)})
+		facts = append(facts, fileFacts(v, hit)...)
 	}
 	if v.Cost != (viewer.Cost{}) {
 		facts = append(facts, fact{"pick", describeCost(v.Cost)})
 	}
 	if v.Selected != "" {
 		facts = append(facts, fact{"selected", v.Selected})
+	}
+	return facts
+}
+
+// fileFacts returns a hit's feature ID, and the first of its properties and extras.
+func fileFacts(v *viewer.Viewer, hit *renderer.Hit) (facts []fact) {
+	const most = 6
+	if hit.HasFeatureID {
+		facts = append(facts, fact{"feature ID", cli.DescribeFeatureID(hit)})
+	}
+	all := cli.Facts(v.Model.File, hit)
+	for _, f := range all[:min(len(all), most)] {
+		facts = append(facts, fact{f.Name, f.Value})
+	}
+	if len(all) > most {
+		facts = append(facts, fact{"", fmt.Sprintf("and %s more", cli.Grouped(len(all)-most))})
 	}
 	return facts
 }

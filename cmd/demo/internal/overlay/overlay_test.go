@@ -2,9 +2,11 @@ package overlay
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -12,6 +14,7 @@ import (
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/scene/load"
 )
 
 func must[T any](value T, err error) T {
@@ -37,6 +40,21 @@ func TestTheCardGivesRowsAndPosition(t *testing.T) {
 	}
 	if got["rows"] != "(1,10,6) (2,0,2)" || got["position"] != "1.00, 2.50, -3.00" {
 		t.Errorf("the card says %q", got)
+	}
+}
+
+func TestTheCardGivesFeatureIDsAndExtrasAsText(t *testing.T) {
+	file := must(load.FS(fstest.MapFS{"a.gltf": {Data: []byte(`{"asset":{"version":"2.0"},"nodes":[{"name":"door",
+		"extras":{"type":"IfcDoor\n\u001b","a":1,"b":[2],"c":null,"d":4,"e":5,"f":6,"g":7}}]}`)}}, "a.gltf", load.Options{}))
+	v := must(viewer.New(must(viewer.FileModel("a.gltf", file)), scene.Viewport{Width: 800, Height: 600}, io.Discard))
+	v.Hover = &renderer.Hit{Path: file.Nodes[0].Paths()[0], Kind: scene.KindFace, FeatureID: scene.FeatureID{ID: 7, Label: "doors"}, HasFeatureID: true}
+	const want = `[{feature ID 7 of doors} {type IfcDoor\n\x1b} {a 1} {b [2]} {c null} {d 4} {e 5} { and 2 more}]`
+	if got := fmt.Sprint(factsOf(v, v.Hover)[2:]); got != want {
+		t.Errorf("the card says %s", got)
+	}
+	v.FeatureIDs, file.FeatureLabels = true, []string{"doors"}
+	if all := Highlights(v); !all[len(all)-1].Set.Has(v.Hover.FeatureIDItem()) {
+		t.Error("the hover does not light its feature ID")
 	}
 }
 

@@ -27,6 +27,7 @@ var Bindings = []Binding{
 	targetKey('3', "edge", scene.TargetEdge),
 	targetKey('4', "vertex", scene.TargetVertex),
 	switchKey('5', "triangles", func(v *Viewer) *bool { return &v.Triangles }),
+	switchKey('6', "feature IDs", func(v *Viewer) *bool { return &v.FeatureIDs }),
 	switchKey('t', "through", func(v *Viewer) *bool { return &v.Through }),
 	switchKey('l', "lasso", func(v *Viewer) *bool { return &v.Lasso }),
 	{Key: 'm', Label: "measure", do: (*Viewer).switchRuler, On: func(v *Viewer) bool { return v.Measuring }},

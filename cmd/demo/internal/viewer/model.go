@@ -11,6 +11,7 @@ import (
 	"github.com/vkpick/vkpick/internal/scenes"
 	"github.com/vkpick/vkpick/internal/text"
 	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/scene/load"
 )
 
 // A Model is a scene to look at.
@@ -19,7 +20,8 @@ type Model struct {
 	// Summary says how much it holds.
 	Summary string
 	Scene   *scene.Scene
-	// Harbour is nil for a file.
+	// File is nil for the harbour, and Harbour for a file.
+	File    *load.Model
 	Harbour *scenes.Harbour
 	// Focus is the box round what is worth looking at. It is not empty.
 	Focus scene.Box
@@ -42,7 +44,16 @@ func Harbour() (*Model, error) {
 	return m, nil
 }
 
-// NewModel describes the scene of a file.
+// FileModel describes a file.
+func FileModel(path string, file *load.Model) (*Model, error) {
+	m, err := NewModel(path, file.Scene)
+	if err == nil {
+		m.File = file
+	}
+	return m, err
+}
+
+// NewModel describes a scene.
 func NewModel(path string, s *scene.Scene) (*Model, error) {
 	census, censusErr := scenes.TakeCensus(s)
 	bounds, err := s.Bounds()

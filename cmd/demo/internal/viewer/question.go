@@ -74,6 +74,7 @@ func (v *Viewer) ask(q renderer.Query, use func(*renderer.Result)) {
 // configure makes a query find what the modes ask for, among what the demo draws.
 func (v *Viewer) configure(q renderer.Query) renderer.Query {
 	q.Target, q.ByPrimitive = v.Target, v.Target != scene.TargetDrawn
+	q.ByFeatureID = v.takesFeatureIDs()
 	if q.Mask, q.Clip, q.Caps = modelMask, v.Section.Planes(), true; !v.Triangles {
 		q.Crease = scene.DefaultCrease
 	}

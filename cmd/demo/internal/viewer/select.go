@@ -52,8 +52,16 @@ func (v *Viewer) selectRegion(r *interact.Region, mode interact.Mode) {
 	})
 }
 
+// takesFeatureIDs reports whether they are selected in place of objects.
+func (v *Viewer) takesFeatureIDs() bool {
+	return v.FeatureIDs && v.Target == scene.TargetDrawn && !v.Measuring && v.Model.File != nil && v.Model.File.FeatureLabels != nil
+}
+
 // itemOf returns what a hit stands for under the viewer's target.
 func (v *Viewer) itemOf(hit *renderer.Hit) scene.Item {
+	if v.takesFeatureIDs() {
+		return hit.FeatureIDItem()
+	}
 	if v.Target == scene.TargetDrawn && !v.Measuring {
 		return scene.Item{Path: hit.Path}
 	}
@@ -107,6 +115,8 @@ func describe(s *scene.Set) string {
 			return first.String()
 		case first.Kind == scene.KindObject:
 			return cli.Count(n, "object")
+		case first.Kind == scene.KindFeatureID:
+			return cli.Count(n, "feature ID")
 		default:
 			return cli.Count(n, "element")
 		}

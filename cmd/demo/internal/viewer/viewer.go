@@ -13,8 +13,8 @@ import (
 // Modes are what the keys switch.
 type Modes struct {
 	// Target is TargetDrawn for whole objects.
-	Target                                                                 scene.Target
-	Triangles, Through, Lasso, Measuring, FalseColour, Moves, Paused, Bare bool
+	Target                                                                             scene.Target
+	Triangles, FeatureIDs, Through, Lasso, Measuring, FalseColour, Moves, Paused, Bare bool
 }
 
 // A Viewer is the state of the demo. Others only read its fields.

@@ -52,6 +52,8 @@ func (p *Picture) Mark(q job.Query, answer *renderer.Result) {
 	for hit := range answer.Hits() {
 		if p.spots = append(p.spots, hit.Position); q.ByPrimitive || hit.Crease > 0 || hit.Kind == scene.KindEdge || hit.Kind == scene.KindVertex {
 			selected.Add(hit.Item())
+		} else if q.ByFeatureID {
+			selected.Add(hit.FeatureIDItem())
 		} else {
 			selected.Add(scene.Item{Path: hit.Path})
 		}
