@@ -72,7 +72,8 @@ func TestConstantsHaveTheirValuesInGo(t *testing.T) {
 		"CULL":       numbers(renderer.CullMaterial, renderer.CullNone, renderer.CullBack),
 		"SNAP": numbers(renderer.SnapNone, renderer.SnapCorner, renderer.SnapMidpoint, renderer.SnapCentre,
 			renderer.SnapIntersection, renderer.SnapPerpendicular, renderer.SnapEdge, renderer.SnapFace),
-		"KIND": numbers(scene.KindObject, scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindLine, scene.KindPoint, scene.KindCell, scene.KindCap),
+		"KIND": numbers(scene.KindObject, scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindLine, scene.KindPoint,
+			scene.KindCell, scene.KindCap, scene.KindFeatureID),
 	} {
 		if got := inFile(t, header, `VKPICK_`+prefix+`_\w+ = (\d+)`); !slices.Equal(got, want) {
 			t.Errorf("VKPICK_%s has %v, and Go %v", prefix, got, want)

@@ -11,22 +11,44 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-func itemOf(item scene.Item, key uint64, in handle, path *C.char) C.vkpick_item {
+// A keeper holds the texts that the caller is given.
+type keeper interface {
+	path(scene.Path) *C.char
+	label(string) *C.char
+}
+
+// callingThread keeps those of one hit.
+type callingThread struct{}
+
+func (callingThread) path(p scene.Path) *C.char { return lend(C.TEXT_PATH, p.String()) }
+func (callingThread) label(text string) *C.char { return lend(C.TEXT_LABEL, text) }
+
+var emptyText = C.CString("")
+
+func itemOf(item scene.Item, key uint64, in handle, keep keeper) C.vkpick_item {
+	label := emptyText
+	if item.Label != "" {
+		label = keep.label(item.Label)
+	}
 	instance, instanced := item.Path.Instance()
 	return C.vkpick_item{
-		path: path, node: nodeHandle(in, item.Path.Node()), key: C.uint64_t(key), instance: C.uint32_t(instance),
+		path: keep.path(item.Path), feature_label: label,
+		node: nodeHandle(in, item.Path.Node()), key: C.uint64_t(key), instance: C.uint32_t(instance),
 		flags: flagIf(instanced, C.VKPICK_HIT_INSTANCE) | flagIf(item.Cut, C.VKPICK_HIT_CUT),
 		kind:  C.uint32_t(item.Kind), part: C.uint32_t(item.Part), index: C.uint64_t(item.Index), crease: C.double(item.Crease),
 	}
 }
 
-func hitOf(h *renderer.Hit, in handle, path *C.char) C.vkpick_hit {
-	item := itemOf(h.Item(), h.Key, in, path)
+func hitOf(h *renderer.Hit, in handle, keep keeper) C.vkpick_hit {
+	named := h.Item()
+	named.Label = h.FeatureID.Label
+	item := itemOf(named, h.Key, in, keep)
 	return C.vkpick_hit{
 		path: item.path, node: item.node, key: item.key, instance: item.instance,
 		kind: item.kind, part: item.part, index: item.index, crease: item.crease,
+		feature_label: item.feature_label, feature_id: C.uint64_t(h.FeatureID.ID),
 		flags: item.flags | flagIf(h.Located, C.VKPICK_HIT_LOCATED) | flagIf(h.Back, C.VKPICK_HIT_BACK) |
-			flagIf(h.HasUV, C.VKPICK_HIT_UV) | flagIf(h.Overlay, C.VKPICK_HIT_OVERLAY),
+			flagIf(h.HasUV, C.VKPICK_HIT_UV) | flagIf(h.Overlay, C.VKPICK_HIT_OVERLAY) | flagIf(h.HasFeatureID, C.VKPICK_HIT_FEATURE_ID),
 		vertices: *as[[3]C.int64_t](&h.Vertices), pixels: C.uint64_t(h.Pixels), point: C.uint32_t(h.Point), snap: C.uint32_t(h.Snap),
 		position: doubles3(h.Position), normal: doubles3(h.Normal), distance: C.double(h.Distance), offset: C.double(h.Offset),
 		barycentric: doubles3(h.Barycentric), uv: *as[[2]C.double](&h.UV),
@@ -34,15 +56,15 @@ func hitOf(h *renderer.Hit, in handle, path *C.char) C.vkpick_hit {
 	}
 }
 
-// writeOneHit takes what a Go call for one hit returned. Its path is lent to the calling thread.
+// writeOneHit takes what a Go call for one hit returned.
 func writeOneHit(out structs[C.vkpick_hit], in handle, hit *renderer.Hit, ok bool, err error) error {
 	if err != nil && !errors.Is(err, renderer.ErrUnseen) {
 		return err
 	}
 	if !ok {
-		out.write(0, &C.vkpick_hit{path: lend(C.TEXT_PATH, "")})
+		out.write(0, &C.vkpick_hit{path: emptyText, feature_label: emptyText})
 		return cmp.Or(err, errMiss)
 	}
-	out.write(0, new(hitOf(hit, in, lend(C.TEXT_PATH, hit.Path.String()))))
+	out.write(0, new(hitOf(hit, in, callingThread{})))
 	return err
 }

@@ -63,6 +63,9 @@ func partOf(p *C.const_part) scene.Part {
 	if p.uvs != nil {
 		part.UVs = array[mgl32.Vec2](p.uvs, p.vertex_count, p.uv_stride, "uvs")
 	}
+	if p.feature_ids != nil {
+		part.FeatureIDs = []scene.FeatureIDSet{{Label: C.GoString(p.feature_label), IDs: array[uint32](p.feature_ids, p.vertex_count, 0, "feature_ids")}}
+	}
 	if p.buffer == 0 || p.positions != nil {
 		part.Positions = array[mgl32.Vec3](p.positions, p.vertex_count, p.position_stride, "positions")
 	}

@@ -23,13 +23,13 @@ func vkpick_set_from_items(s handle, items *C.const_item, count C.size_t, out *h
 			if this := (C.const_item{path: item.path, node: item.node, flags: item.flags, instance: item.instance}); i == 0 || this != object {
 				object, paths = this, pathsOf(in, &item, i)
 			}
-			if item.kind > C.VKPICK_KIND_CAP {
+			if item.kind > C.VKPICK_KIND_FEATURE_ID {
 				return invalid("items[%d]: kind %d is unknown", i, item.kind)
 			}
 			for _, path := range paths {
 				set.Add(scene.Item{
 					Path: path, Part: int(item.part), Kind: scene.Kind(item.kind), Index: int(item.index),
-					Crease: float64(item.crease), Cut: flags(item.flags).has(C.VKPICK_HIT_CUT),
+					Crease: float64(item.crease), Cut: flags(item.flags).has(C.VKPICK_HIT_CUT), Label: C.GoString(item.feature_label),
 				})
 			}
 		}

@@ -77,10 +77,11 @@ func worldOf(s, view handle) renderer.World {
 
 func queryOf(p *C.const_query) renderer.Query {
 	c := read(p, "query")
-	q, f := regionOf(&c), flagsUpTo(C.VKPICK_QUERY_ANY, c.flags)
+	q, f := regionOf(&c), flagsUpTo(C.VKPICK_QUERY_BY_FEATURE_ID, c.flags)
 	q.Through, q.Window, q.ByPrimitive = f.has(C.VKPICK_QUERY_THROUGH), f.has(C.VKPICK_QUERY_WINDOW), f.has(C.VKPICK_QUERY_BY_PRIMITIVE)
 	q.Subpixel, q.Locate, q.Caps = f.has(C.VKPICK_QUERY_SUBPIXEL), f.has(C.VKPICK_QUERY_LOCATE), f.has(C.VKPICK_QUERY_CAPS)
 	q.SkipTranslucent, q.Reuse, q.Any = f.has(C.VKPICK_QUERY_SKIP_TRANSLUCENT), f.has(C.VKPICK_QUERY_REUSE), f.has(C.VKPICK_QUERY_ANY)
+	q.ByFeatureID, q.FeatureLabel = f.has(C.VKPICK_QUERY_BY_FEATURE_ID), C.GoString(c.feature_label)
 	q.Target, q.Rank, q.Cull = enum[scene.Target](c.target, "target"), enum[renderer.Rank](c.rank, "rank"), enum[renderer.Cull](c.cull, "cull")
 	q.Limit, q.Crease, q.Mask, q.From = int(c.limit), float64(c.crease), uint64(c.mask), vec3(&c.snap_from)
 	q.MinDistance, q.MaxDistance = float64(c.min_distance), float64(c.max_distance)

@@ -4,6 +4,7 @@ package main
 import "C"
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -22,8 +23,14 @@ type result struct {
 	pending *renderer.Pending
 
 	mu     sync.Mutex
-	paths  map[scene.Path]*C.char // those that the caller has been given
+	texts  map[subject]*C.char // those that the caller has been given
 	closed bool
+}
+
+// The subject of a text is a path or a label.
+type subject struct {
+	path  scene.Path
+	label string
 }
 
 func (r *result) poll() (*renderer.Result, error) {
@@ -33,30 +40,33 @@ func (r *result) poll() (*renderer.Result, error) {
 	return r.pending.Poll()
 }
 
-// path returns a text that lasts until Close.
-func (r *result) path(p scene.Path) *C.char {
+func (r *result) path(p scene.Path) *C.char { return r.keep(subject{path: p}) }
+func (r *result) label(text string) *C.char { return r.keep(subject{label: text}) }
+
+// keep returns a text that lasts until Close.
+func (r *result) keep(of subject) *C.char {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.closed {
 		panic(fault{errors.New("another thread released the result"), C.VKPICK_ERROR_HANDLE})
 	}
-	if r.paths == nil {
-		r.paths = map[scene.Path]*C.char{}
+	if r.texts == nil {
+		r.texts = map[subject]*C.char{}
 	}
-	text := r.paths[p]
+	text := r.texts[of]
 	if text == nil {
-		text = C.CString(p.String())
-		r.paths[p] = text
+		text = C.CString(cmp.Or(of.label, of.path.String()))
+		r.texts[of] = text
 	}
 	return text
 }
 
-// Close cancels the query, and frees the paths.
+// Close cancels the query, and frees the texts.
 func (r *result) Close() error {
 	r.pending.Cancel()
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for _, text := range r.paths {
+	for _, text := range r.texts {
 		C.free(unsafe.Pointer(text))
 	}
 	r.closed = true
@@ -102,7 +112,7 @@ func vkpick_result_hits(h handle, hits *C.vkpick_hit, capacity C.size_t, count *
 		out, r := filling(hits, capacity, count, "hits"), get[*result](h)
 		answer, err := r.poll()
 		for hit := range answer.Hits() {
-			if !out.add(hitOf(&hit, r.scene, r.path(hit.Path))) {
+			if !out.add(hitOf(&hit, r.scene, r)) {
 				break
 			}
 		}
@@ -116,7 +126,7 @@ func vkpick_result_items(h handle, items *C.vkpick_item, capacity C.size_t, coun
 		out, r := filling(items, capacity, count, "items"), get[*result](h)
 		answer, err := r.poll()
 		for e := range answer.Elements() {
-			item := itemOf(scene.Item{Path: e.Path, Part: e.Part, Kind: e.Kind, Crease: e.Crease, Cut: e.Cut}, e.Key, r.scene, r.path(e.Path))
+			item := itemOf(scene.Item{Path: e.Path, Part: e.Part, Kind: e.Kind, Crease: e.Crease, Cut: e.Cut, Label: e.Label}, e.Key, r.scene, r)
 			if e.Kind == scene.KindObject && !out.add(item) {
 				return nil
 			}

@@ -120,6 +120,10 @@ typedef struct vkpick_part {
 	uint64_t buffer;
 	size_t buffer_offset;
 	float buffer_min[3], buffer_max[3];
+
+	// For many things in one mesh: the number of the one that each vertex belongs to, or UINT32_MAX for none.
+	const uint32_t *feature_ids;
+	const char *feature_label; // names that set of numbers; may be NULL
 } vkpick_part;
 
 vkpick_code vkpick_mesh_create(const vkpick_part *parts, size_t count, vkpick_mesh *mesh);
@@ -324,7 +328,8 @@ enum {
 	VKPICK_QUERY_CAPS = 32,             // closes the solids that clip_planes cut
 	VKPICK_QUERY_SKIP_TRANSLUCENT = 64, // sees through translucent parts
 	VKPICK_QUERY_REUSE = 128,           // answers from kept IDs while nothing changes: for hovering and dragging
-	VKPICK_QUERY_ANY = 256              // gives any hit of a ray, which is quicker than the nearest
+	VKPICK_QUERY_ANY = 256,             // gives any hit of a ray, which is quicker than the nearest
+	VKPICK_QUERY_BY_FEATURE_ID = 512    // gives a hit for each feature ID of each object
 };
 
 // A region, and what to find there. By default that is what a user sees.
@@ -343,6 +348,7 @@ typedef struct vkpick_query {
 	double min_distance, max_distance; // 0 sets no bound
 	const double *clip_planes;         // a, b, c and d of each; what has ax + by + cz + d >= 0 stays
 	size_t clip_plane_count;
+	const char *feature_label; // chooses among sets of feature IDs; NULL takes the first
 
 	double origin[3], direction[3];     // a direction may have any length
 	const double *origins, *directions; // 3 numbers for each ray
@@ -361,7 +367,8 @@ enum {
 	VKPICK_KIND_LINE = 4,
 	VKPICK_KIND_POINT = 5,
 	VKPICK_KIND_CELL = 6,
-	VKPICK_KIND_CAP = 7
+	VKPICK_KIND_CAP = 7,
+	VKPICK_KIND_FEATURE_ID = 8 // all of an object whose feature ID is index
 };
 
 // An item has only the first two.
@@ -371,7 +378,8 @@ enum {
 	VKPICK_HIT_LOCATED = 4,  // position and the fields after it are set
 	VKPICK_HIT_BACK = 8,     // the face was met from behind
 	VKPICK_HIT_UV = 16,      // uv is set
-	VKPICK_HIT_OVERLAY = 32
+	VKPICK_HIT_OVERLAY = 32,
+	VKPICK_HIT_FEATURE_ID = 64 // feature_id and feature_label are set
 };
 
 // What a hit names: an object, or one element of it.
@@ -383,6 +391,7 @@ typedef struct vkpick_item {
 	uint32_t flags, instance, kind, part;
 	uint64_t index;
 	double crease; // unless 0, index counts features under this angle
+	const char *feature_label; // of the set, with VKPICK_KIND_FEATURE_ID; it lasts as path does
 } vkpick_item;
 
 // One thing that a query found, as it was when the query was made. Its first fields are as in an item.
@@ -394,7 +403,9 @@ typedef struct vkpick_hit {
 	uint32_t flags, instance, kind, part;
 	uint64_t index;
 	double crease;
+	const char *feature_label;
 
+	uint64_t feature_id;
 	int64_t vertices[3]; // those of the triangle, edge or point; the rest are -1
 	uint64_t pixels;     // that it owns in a visible region
 	uint32_t point;      // which point of a batch, or which ray, this answers

@@ -100,7 +100,7 @@ static void bad_numbers(void) {
 	FAILS(PICK(AT(1, 1, .region = 11)), INVALID, "region");
 	FAILS(PICK(AT(1, 1, .target = 257)), INVALID, "target");
 	FAILS(PICK(AT(1, 1, .snaps = {8})), INVALID, "nap");
-	FAILS(PICK(AT(1, 1, .flags = 512)), INVALID, "flags");
+	FAILS(PICK(AT(1, 1, .flags = 1u << 31)), INVALID, "flags");
 	// These are refused before their arrays are read.
 	FAILS(PICK(AT(1, 1, .clip_planes = identity, .clip_plane_count = INT32_MAX)), INVALID, "lip");
 	FAILS(PICK(NEW(query, .region = VKPICK_REGION_BATCH, .points = identity, .point_count = INT32_MAX)), INVALID, "points");
@@ -108,7 +108,7 @@ static void bad_numbers(void) {
 	FAILS(vkpick_read_outlines(w.renderer, w.view, NULL, NEW(highlight, .set = 0), 4096, (uint8_t[40000]){0}, 40000), INVALID, "4095");
 	FAILS(vkpick_read_outlines(w.renderer, w.view, NULL, NULL, 0, (uint8_t[4]){0}, 4), INVALID, "100x100");
 	FAILS(vkpick_set_from_items(w.scene, NEW(item, .path = "/row#3"), 1, &made), INVALID, "items[0]");
-	FAILS(vkpick_set_from_items(w.scene, NEW(item, .path = "/row", .kind = 8), 1, &made), INVALID, "kind");
+	FAILS(vkpick_set_from_items(w.scene, NEW(item, .path = "/row", .kind = 255), 1, &made), INVALID, "kind");
 
 	OK(vkpick_select(w.renderer, w.view, ALL(), &made));
 	FAILS(vkpick_result_wait(made, NAN), INVALID, "NaN");

@@ -60,6 +60,29 @@ static void caps_and_circles(void) {
 	CHECK(fabs(hit.circle_radius - 8) < 1e-3 && fabs(hit.circle_centre[0] - 45) < 1e-3 && NEAR(fabs(hit.circle_axis[2]), 1));
 }
 
+static void feature_ids(void) {
+	const float two_apart[] = {0, 0, 0, 9, 0, 0, 0, 9, 0, 10, 0, 0, 19, 0, 0, 10, 9, 0};
+	probe(NEW(part, .positions = two_apart, .vertex_count = 6, .feature_ids = (uint32_t[]){7, 7, 7, 9, 9, 9}, .feature_label = "houses"), 1);
+	vkpick_hit hit = pick(w, AT(57, 53));
+	CHECK(hit.flags & VKPICK_HIT_FEATURE_ID && hit.feature_id == 9 && SAME(hit.feature_label, "houses") && SAME(hit.path, "/probe"));
+	hit = pick(w, AT(57, 53, .feature_label = "roads"));
+	CHECK(!(hit.flags & VKPICK_HIT_FEATURE_ID) && SAME(hit.feature_label, ""));
+
+	vkpick_result result;
+	vkpick_item items[2] = {{.size = sizeof *items}};
+	OK(vkpick_select(w.renderer, w.view, ALL(.flags = VKPICK_QUERY_BY_FEATURE_ID), &result));
+	OK(vkpick_result_items(result, items, 2, NULL));
+	CHECK(hits_in(result) == 2 && items[1].kind == VKPICK_KIND_FEATURE_ID && items[1].index == 9 && SAME(items[1].feature_label, "houses"));
+
+	static uint8_t rgba[100][100][4];
+	vkpick_set set;
+	OK(vkpick_set_from_items(w.scene, &items[1], 1, &set));
+	OK(vkpick_read_outlines(w.renderer, w.view, NULL, NEW(highlight, .set = set, .fill = {0, 0, 255, 255}), 1, **rgba, sizeof rgba));
+	CHECK(rgba[53][57][2] == 255 && rgba[53][47][2] == 0);
+	OK(vkpick_release(set));
+	OK(vkpick_release(result));
+}
+
 static void arrays_are_copied(void) {
 	float positions[12];
 	uint32_t indices[6];
@@ -160,6 +183,7 @@ int main(void) {
 	interleaved_vertices_with_a_cutout();
 	shapes_and_materials();
 	caps_and_circles();
+	feature_ids();
 	arrays_are_copied();
 	edits();
 	bulk_transforms();
