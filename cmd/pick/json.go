@@ -64,7 +64,7 @@ func (t jsonText) object(hit *renderer.Hit, file *load.Model) jsonText {
 }
 
 func (t jsonText) featureID(id scene.FeatureID, file *load.Model) jsonText {
-	label, _ := json.Marshal(id.Label) // any string can be
+	label := text.AppendQuoted(nil, id.Label)
 	return t.integer("feature", id.ID).raw("feature_label", text.PrintableJSON(label)).raw("properties", file.Properties(id))
 }
 

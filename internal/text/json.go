@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -21,14 +22,33 @@ func Locate(err *json.SyntaxError, data []byte) error {
 	return fmt.Errorf("line %d, column %d: %s: %w", 1+bytes.Count(before, []byte{'\n'}), column, cause, err)
 }
 
+var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// AppendQuoted appends a JSON string with no more escapes than it needs.
+func AppendQuoted(out []byte, s string) []byte {
+	buffer := bytes.NewBuffer(out)
+	encoder := json.NewEncoder(buffer)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(s) // any string can be written to memory
+	return bytes.TrimSuffix(buffer.Bytes(), []byte{'\n'})
+}
+
 // PrintableJSON returns the same value as one line that cannot disturb a terminal, or nil if data is not JSON.
+// A string comes out the same however it was escaped.
 func PrintableJSON(data []byte) json.RawMessage {
 	var compact bytes.Buffer
 	if json.Compact(&compact, data) != nil {
 		return nil
 	}
-	out := make([]byte, 0, compact.Len())
-	for _, c := range compact.String() {
+	if data = compact.Bytes(); bytes.IndexByte(data, '\\') >= 0 {
+		data = quoted.ReplaceAllFunc(data, func(literal []byte) []byte {
+			var s string
+			_ = json.Unmarshal(literal, &s) // it is one
+			return AppendQuoted(nil, s)
+		})
+	}
+	out := make([]byte, 0, len(data))
+	for _, c := range string(data) {
 		if unicode.IsPrint(c) {
 			out = utf8.AppendRune(out, c)
 			continue

@@ -71,7 +71,7 @@ func TestOnlyANULCharacterMakesAFileBinary(t *testing.T) {
 }
 
 func TestPrintableJSONKeepsTheValue(t *testing.T) {
-	if got, want := string(PrintableJSON([]byte("[\n\"é \u009b\U000e0001\", 1.0]"))), `["é \u009b\udb40\udc01",1.0]`; got != want {
+	if got, want := string(PrintableJSON([]byte("[\n\"é \u009b\U000e0001\", \"\\u00e9\\/\\\"\", 1.0]"))), `["é \u009b\udb40\udc01","é/\"",1.0]`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -98,7 +98,7 @@ func columns() []column {
 		{class: `"type":"BOOLEAN"`, values: "\x05", want: [3]string{"true", "false", "true"}},
 		{class: `"type":"BOOLEAN","array":true,"count":3`, values: "\x0e\x01", want: [3]string{"[false,true,true]", "[true,false,false]", "[false,false,true]"}},
 		{class: `"type":"STRING","noData":"","default":"unnamed"`, values: "Tür <\x1b\"\u009b\xff", string: pack(le, []uint32{0, 6, 6, 11}),
-			want: [3]string{`"Tür <"`, `"unnamed"`, `"\u001b\"\u009b\ufffd"`}},
+			want: [3]string{`"Tür <"`, `"unnamed"`, `"\u001b\"\u009b` + "\ufffd\""}},
 		{class: `"type":"STRING","array":true`, more: `,"stringOffsetType":"UINT64"`, values: "abcd", arrays: pack(le, []uint32{0, 2, 2, 3}),
 			string: pack(le, []uint64{0, 1, 3, 4}), want: [3]string{`["a","bc"]`, "[]", `["d"]`}},
 		{class: `"type":"ENUM","enumType":"tree","noData":"unknown"`, values: pack(le, []uint16{300, 0, 9}), want: [3]string{`"oak"`, "", "9"}},

@@ -67,6 +67,8 @@ func recognise(in *draft.Input, name string) (parser, error) {
 		return stl.ReadBinary, nil
 	case isText && ext == ".obj", hasVertex.Match(head):
 		return obj.Read, nil
+	case isText && ext == ".gltf":
+		return gltf.Read, nil
 	case ext == ".stl":
 		return stl.ReadText, nil
 	}

@@ -78,6 +78,8 @@ func damagedFiles() []damage {
 		{"a.ply", strings.Replace(plyHead, "property list", "comment list", 1) + "3 0 1 2\n", "vertex_indices, and has none"},
 		{"a.ply", binaryPLYHead + "\x03\x00\x00", "face 0 of 1: byte 206: cut short"},
 		{"a.ply", binaryPLYHead + "\x03" + pack(le, []int32{0, -1, 2}), "index -1"},
+		{"a.ply", strings.Replace(plyHead, "property list", "\x1b[32mproperty list", 1), "the cause may be line 8"},
+		{"a.gltf", "// mine\n{}", "line 1, column 1: not JSON"},
 		{"a.ply", binaryPLYHead[:60], "end_header"},
 	}
 }

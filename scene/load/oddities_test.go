@@ -140,6 +140,14 @@ func TestMTLWaysOfSayingTranslucent(t *testing.T) {
 	}
 }
 
+func TestAMaterialThatNoLibraryHasIsAWarning(t *testing.T) {
+	m, err := load.FS(folder("a.obj", "mtllib a.mtl\nusemtl glass\n"+objHead+"f 1 2 3\n", "a.mtl", ""), "a.obj", load.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	checkWarnings(t, m, "a.obj", `material "glass" is in none`)
+}
+
 const seamOBJ = objHead + "v 1 1 0\nvt 0 0\nvt 1\nvt 0.5 1 0\nf 1/1 2/2/9 3/-1\nf 2/4 4/2 3/3\nf 1 2 4\nf 1/1 2/9 4/1\nvt 7 8\n"
 
 func TestOBJTextureCoordinatesSplitNoVertex(t *testing.T) {

@@ -9,6 +9,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/vkpick/vkpick/internal/text"
 )
 
 // A ColumnDef says where the values of one property are. Its buffer views are left as the file spells them.
@@ -160,7 +162,7 @@ func respell(value json.RawMessage, c component) (out []byte) {
 		case json.Number:
 			out = append(out, c.respell(string(t))...)
 		case string:
-			out = appendString(out, t)
+			out = text.AppendQuoted(out, t)
 		default:
 			out = fmt.Append(out, t)
 		}
@@ -202,7 +204,7 @@ func (c *column) appendElement(out []byte, element, place int, mapped bool) []by
 	case "BOOLEAN":
 		return strconv.AppendBool(out, c.values[element/8]>>(element%8)&1 != 0)
 	case "STRING":
-		return appendString(out, string(c.values[c.strings.at(element):c.strings.at(element+1)]))
+		return text.AppendQuoted(out, string(c.values[c.strings.at(element):c.strings.at(element+1)]))
 	case "ENUM":
 		value := c.component.appendExact(nil, c.component.bits(c.values, element))
 		if name, known := c.enum.names[string(value)]; known {
@@ -231,12 +233,4 @@ func appendList(out []byte, count int, appendItem func(out []byte, i int) []byte
 		out = appendItem(out, i)
 	}
 	return append(out, ']')
-}
-
-func appendString(out []byte, s string) []byte {
-	buffer := bytes.NewBuffer(out)
-	encoder := json.NewEncoder(buffer)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // any string can be written to memory
-	return bytes.TrimSuffix(buffer.Bytes(), []byte{'\n'})
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+
+	"github.com/vkpick/vkpick/internal/text"
 )
 
 // A Schema says what the columns of tables mean.
@@ -39,7 +41,7 @@ func (e *enum) index() {
 	}
 	e.names = map[string][]byte{}
 	for _, v := range e.Values {
-		name := appendString(nil, v.Name)
+		name := text.AppendQuoted(nil, v.Name)
 		e.names[string(v.Value)], e.longest = name, max(e.longest, len(name))
 	}
 }

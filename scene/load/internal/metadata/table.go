@@ -92,7 +92,7 @@ func (t *Table) Row(row int) json.RawMessage {
 			if len(out) > 1 {
 				out = append(out, ',')
 			}
-			out = append(append(appendString(out, c.name), ':'), value...)
+			out = append(append(text.AppendQuoted(out, c.name), ':'), value...)
 		}
 	}
 	return text.PrintableJSON(append(out, '}'))

@@ -16,10 +16,11 @@ import (
 	"github.com/vkpick/vkpick/scene/load/internal/scan"
 )
 
-// readLibraries returns the materials of the files that mtllib statements name. Nothing in them
+// readLibraries returns the materials that are used, from the files that mtllib statements name. Nothing in them
 // stops a load.
-func readLibraries(in *draft.Input, statements []string) map[string]scene.Material {
+func readLibraries(in *draft.Input, statements []string, used map[string]bool) map[string]scene.Material {
 	materials, tried := map[string]*material{}, map[string]bool{}
+	whole := statements != nil
 	for _, statement := range statements {
 		for _, name := range libraryNames(statement) {
 			if name = path.Clean(strings.ReplaceAll(name, `\`, "/")); tried[name] {
@@ -27,13 +28,18 @@ func readLibraries(in *draft.Input, statements []string) map[string]scene.Materi
 			}
 			tried[name] = true
 			if err := readLibrary(in, name, materials); err != nil {
+				whole = false
 				in.Warn("the materials of %s are left out: %v", draft.Quote(name), err)
 			}
 		}
 	}
 	made := map[string]scene.Material{}
-	for _, name := range slices.Sorted(maps.Keys(materials)) {
-		made[name] = materials[name].finish(in, name)
+	for _, name := range slices.Sorted(maps.Keys(used)) {
+		if m := materials[name]; m != nil {
+			made[name] = m.finish(in, name)
+		} else if whole && name != "" {
+			in.Warn("material %s is in none of its libraries, and is taken as opaque", draft.Quote(name))
+		}
 	}
 	return made
 }

@@ -55,7 +55,7 @@ func Read(in *draft.Input) (*draft.Model, error) {
 		}
 	}
 	r.texture.finish(in)
-	return r.finish(in, &r.vertices, readLibraries(in, r.libraries))
+	return r.finish(in, &r.vertices, readLibraries(in, r.libraries, r.usedMaterials()))
 }
 
 func (r *reader) statement() error {

@@ -65,6 +65,14 @@ func (t *tree) startGroup(name string) (err error) {
 
 func (t *tree) useMaterial(name string) { t.material, t.current = name, nil }
 
+func (t *tree) usedMaterials() map[string]bool {
+	used := map[string]bool{}
+	for key := range t.parts {
+		used[key.material] = true
+	}
+	return used
+}
+
 // list returns where elements of a shape go now.
 func (t *tree) list(shape scene.Shape) (*draft.Elements, error) {
 	if t.current != nil && t.current.key.shape == shape {

@@ -58,6 +58,7 @@ func (e *element) names() string {
 type header struct {
 	format   string
 	elements []element
+	ignored  int // the first line that was not understood, or 0
 }
 
 var (
@@ -138,6 +139,7 @@ func readHeader(s *scan.Scanner, in *draft.Input) (*header, error) {
 			if _, notNumber := strconv.ParseFloat(keyword, 64); notNumber == nil && h.elements != nil {
 				return nil, s.Errorf(`the data starts before "end_header"`)
 			}
+			h.ignored = cmp.Or(h.ignored, s.Line)
 			in.Warn("line %d: the header line that starts with %s is ignored", s.Line, draft.Quote(keyword))
 		}
 		if err != nil {

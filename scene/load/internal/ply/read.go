@@ -41,7 +41,9 @@ func Read(in *draft.Input) (*draft.Model, error) {
 		}
 	}
 	for i := range h.elements {
-		if err := r.readElement(h.elements[i:]); err != nil {
+		if err := r.readElement(h.elements[i:]); err != nil && h.ignored > 0 {
+			return nil, fmt.Errorf("%w; the cause may be line %d of the header, which is not PLY", err, h.ignored)
+		} else if err != nil {
 			return nil, err
 		}
 	}
