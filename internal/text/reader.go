@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -43,16 +44,24 @@ func unmarked(start []byte) encoding.Encoding {
 	return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 }
 
-// IsBinary reports whether the start of a file has a NUL character, other than as padding at its end.
-// It decodes nothing.
+// IsBinary reports whether the start of a file has a NUL character, other than as padding at the end of a
+// line. It decodes nothing.
 func IsBinary(head []byte) bool {
-	head = bytes.TrimRight(head, "\x00 \t\r\n")
-	if unmarked(head) == encoding.Nop && !bytes.HasPrefix(head, []byte("\xff\xfe")) && !bytes.HasPrefix(head, []byte("\xfe\xff")) {
-		return bytes.IndexByte(head, 0) >= 0
+	size, padded := 1, false // of a character
+	if unmarked(head) != encoding.Nop || bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff")) {
+		size = 2
 	}
-	for i := 0; i+1 < len(head); i += 2 {
-		if head[i]|head[i+1] == 0 {
-			return true
+	for c := range slices.Chunk(head, size) {
+		switch string(bytes.Trim(c, "\x00")) {
+		case "":
+			padded = true
+		case "\r", "\n":
+			padded = false
+		case " ":
+		default:
+			if padded {
+				return true
+			}
 		}
 	}
 	return false

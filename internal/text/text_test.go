@@ -62,7 +62,8 @@ func TestAReadErrorIsNotLost(t *testing.T) {
 func TestOnlyANULCharacterMakesAFileBinary(t *testing.T) {
 	for head, want := range map[string]bool{
 		"v 1 2 3\n\x00\x00\n": false, wide("Ā v", binary.BigEndian)[2:]: false, wide(Mark+"vĀ\n", binary.LittleEndian): false,
-		"ply\n\x00\xbf\x00\xbf": true, "x\x00\x00\x00y": true, "\x00\x00\x01": true,
+		wide("solid a\x00\x00\r\nfacet", binary.BigEndian): false,
+		"ply\n\x00\xbf\x00\xbf":                            true, "x\x00\x00\x00y": true, "\x00\x00\x01": true,
 	} {
 		if IsBinary([]byte(head)) != want {
 			t.Errorf("%q is binary: want %v", head, want)

@@ -32,25 +32,28 @@ func TestBinaryDataFullOfZerosIsNotTakenForText(t *testing.T) {
 func laidOutPLYs() map[string]string {
 	const head = "ply\nformat ascii 1.0\nelement vertex 3\n" + plyXYZ + "property uchar label\nelement face 1\nproperty list uchar int vertex_index\nend_header\n"
 	return map[string]string{
-		"two lines each":            head + "0 0 0\n7\n1 0 0\n7\n0 1 0\n7\n3\n0 1 2\n",
-		"one line":                  head + "0 0 0 7 1 0 0 7 0 1 0 7 3 0 1 2",
-		"wrapped to as many lines":  head + "0 0 0 7 1\n0 0 7 0 1\n0 7 3 0 1\n2\n",
-		"only the face is wrapped":  head + "0 0 0 7\n1 0 0 7\n0 1 0 7\n3 0 1\n2\n",
-		"comments":                  head + "comment corners\n0 0 0 7\nobj_info x\n1 0 0 7 comment 1\n0 1 0 7\nCOMMENT\n3 0 1 2\ncomment the end\n",
-		"comments within a record":  head + "0 0\ncomment 9\n0 7 1 0 0 7 0 1 0 7 3 0 1 2\n",
-		"more values than the head": head + "0 0 0 7 9 9\n1 0 0 7 9 9\n0 1 0 7 9 9\n3 0 1 2\n",
-		"a property is missing":     head + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
+		"two lines each":               head + "0 0 0\n7\n1 0 0\n7\n0 1 0\n7\n3\n0 1 2\n",
+		"one line":                     head + "0 0 0 7 1 0 0 7 0 1 0 7 3 0 1 2",
+		"wrapped to as many lines":     head + "0 0 0 7 1\n0 0 7 0 1\n0 7 3 0 1\n2\n",
+		"only the face is wrapped":     head + "0 0 0 7\n1 0 0 7\n0 1 0 7\n3 0 1\n2\n",
+		"comments":                     head + "comment corners\n0 0 0 7\nobj_info x\n1 0 0 7 comment 1\n0 1 0 7\nCOMMENT\n3 0 1 2\ncomment the end\n",
+		"comments within a record":     head + "0 0\ncomment 9\n0 7 1 0 0 7 0 1 0 7 3 0 1 2\n",
+		"more values than the head":    head + "0 0 0 7 9 9\n1 0 0 7 9 9\n0 1 0 7 9 9\n3 0 1 2\n",
+		"values that add up by chance": head + "0 0 0\n1 0 0 7\n0 1 0 7\n3 2 0 1\n",
+		"a property is missing":        head + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
 	}
 }
 
 func TestPLYRecordsAreRunsOfValues(t *testing.T) {
 	warnings := map[string][]string{
-		"more values than the head": {"line 11 has more values than the header lists (3 of this kind)"},
-		"a property is missing":     {`line 11: a number is missing, in property "label" (3 of this kind)`},
+		"more values than the head":    {"line 11 has more values than the header lists (3 of this kind)"},
+		"values that add up by chance": {"line 11: a number is missing"},
+		"a property is missing":        {`line 11: a number is missing, in property "label" (3 of this kind)`},
 	}
 	for name, file := range laidOutPLYs() {
 		m := mustOpen(t, "a.ply", file)
-		equal(t, name, corners(t, m), triangleCorners)
+		equal(t, name, firstPart(t, m).Positions, []mgl32.Vec3{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}})
+		equal(t, name, m.Triangles, 1)
 		checkWarnings(t, m, "a.ply", warnings[name]...)
 	}
 	whole := laidOutPLYs()["two lines each"]

@@ -100,7 +100,7 @@ func (s *textSource) addsUp(rest *scan.Scanner) bool {
 	for _, e := range s.elements {
 		for ; record < e.count && e.properties != nil; record++ {
 			for i := range e.properties {
-				if !skip(rest, &e.properties[i]) {
+				if !skip(rest, &e.properties[i], e.name == "face") {
 					return false
 				}
 			}
@@ -110,12 +110,16 @@ func (s *textSource) addsUp(rest *scan.Scanner) bool {
 	return !nextValue(rest)
 }
 
-// skip passes the values of a property, and reports whether they are all there.
-func skip(s *scan.Scanner, p *property) bool {
+// skip passes the values of a property, and reports whether they are all there. A face of too few corners
+// shows that an index has been taken for a length, after which the values may add up by chance.
+func skip(s *scan.Scanner, p *property, ofFace bool) bool {
 	count := 1.0
 	if p.isList() {
 		nextValue(s)
 		count, _ = s.Number() // NaN if it is none
+		if ofFace && count < 3 && cornerRoles[p.name] == roleCorners {
+			return false
+		}
 	}
 	for ; count >= 1 && nextValue(s); count-- {
 		s.Field()
