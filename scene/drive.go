@@ -103,6 +103,11 @@ func (n *Node) control(light *Light, drives []Drive, m *Mesh) error {
 	if n.custom != nil && m != nil {
 		return errCustomMesh
 	}
+	if n.rigging != nil {
+		if err := checkJoints(m, n.rigging.joints); err != nil {
+			return err
+		}
+	}
 	c, err := newControls(light, drives, m)
 	if err != nil {
 		return err

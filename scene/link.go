@@ -222,5 +222,6 @@ func (n *Node) remove() {
 		}
 	}
 	delete(n.scene.nodes, n.id)
+	n.leaveJoints()
 	n.removed, n.mesh, n.instances, n.controls = true, nil, nil, nil
 }

@@ -50,8 +50,12 @@ func (p *Part) source() geom.Source {
 		Numbers: optional(p.Numbers), VertexNumbers: optional(p.VertexNumbers),
 		Normals: optional(p.Normals), UVs: optional(p.UVs), Colors: optional(p.Colors),
 		CornerUVs: optional(p.CornerUVs), FeatureIDs: copyIDSets(p.FeatureIDs),
+		Joints: optional(p.Joints), JointWeights: optional(p.JointWeights),
 		OneSided: p.Material.OneSided, Translucent: p.Material.Translucent, Width: p.Material.Width,
 		Cutout: (*geom.Cutout)(p.Material.Cutout), Color: p.Material.Color,
+	}
+	for _, moves := range p.Morphs {
+		src.Morphs = append(src.Morphs, optional(moves))
 	}
 	if p.Buffer != nil {
 		src.Buffer = new(geom.Buffer(*p.Buffer))
@@ -97,6 +101,7 @@ func (m *Mesh) Parts() []Part {
 			Shape: Shape(p.Shape), Positions: p.Positions, Origin: p.Origin, Indices: p.Indices, Corners: p.Corners,
 			Numbers: p.Numbers, VertexNumbers: p.VertexNumbers, Normals: p.Normals, UVs: p.UVs, Colors: p.Colors,
 			CornerUVs: p.CornerUVs, FeatureIDs: viewIDSets(p.FeatureIDs),
+			Joints: p.Joints, JointWeights: p.JointWeights, Morphs: p.Morphs,
 			Material: Material{
 				OneSided: p.OneSided, Translucent: p.Translucent, Cutout: (*Cutout)(p.Cutout), Width: p.Width,
 				Color: (*geom.Mesh)(m).Color(i),
@@ -129,4 +134,8 @@ func (m *Mesh) Primitives(part int) iter.Seq2[int, []uint32] {
 }
 
 // Bounds returns the box round the mesh's positions.
-func (m *Mesh) Bounds() Box { return Box((*geom.Mesh)(m).Bounds()) }
+func (m *Mesh) Bounds() Box { return Box((*geom.Mesh)(m).Deformed().Bounds()) }
+
+// Rest returns the mesh that m is a pose of, or else m. A node with a skin or morph weights shows, and
+// its hits name, a mesh in a pose: one whose positions have moved, and that has no joints or morph targets.
+func (m *Mesh) Rest() *Mesh { return (*Mesh)((*geom.Mesh)(m).Rest()) }

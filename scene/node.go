@@ -75,6 +75,7 @@ type Node struct {
 	instances *stage.Instances
 	custom    Custom
 	controls  *controls
+	rigging   *rigging
 	key, mask uint64
 	status    Status
 
@@ -82,6 +83,7 @@ type Node struct {
 
 	unpickable, blocks, overlay, unclipped    bool
 	screenSized, facesEye, withdrawn, removed bool
+	played                                    bool // a rig has set its transform, and is yet to refresh it
 
 	occurring int         // how many occurrences it has
 	only      *occurrence // nil, or the one that it has or is about to have
@@ -184,7 +186,7 @@ func (n *Node) ID() uint64 {
 	return n.id
 }
 
-// Spec returns the node as it is now. It copies the instances and the feature IDs.
+// Spec returns the node as it is now, with its mesh in its pose: see [Mesh.Rest]. It copies the instances and the feature IDs.
 func (n *Node) Spec() (spec Spec) {
 	n.read(func() { spec = n.spec() })
 	return spec
@@ -192,7 +194,7 @@ func (n *Node) Spec() (spec Spec) {
 
 func (n *Node) spec() Spec {
 	spec := Spec{
-		Name: n.name, Transform: n.transform.Mat4(), Mesh: n.mesh, Key: n.key, Mask: n.mask, Status: n.status,
+		Name: n.name, Transform: n.transform.Mat4(), Mesh: n.shownMesh(), Key: n.key, Mask: n.mask, Status: n.status,
 		Unpickable: n.unpickable, Blocks: n.blocks, Overlay: n.overlay, Custom: n.custom,
 		Unclipped: n.unclipped, ScreenSized: n.screenSized, FacesEye: n.facesEye, FeatureIDs: n.featureIDsNow(),
 	}

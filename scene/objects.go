@@ -98,7 +98,7 @@ func (p Path) Bounds() (Box, error) {
 		return Box(all), p.locked(nil)
 	}
 	err := p.Node().scene.eachShown(p.step().occurrence, stage.Ref(p).Instance(), func(placed *stage.Placement, instance int, _ uint64) {
-		local, world := placed.Mesh.Bounds(), placed.Transform(instance)
+		local, world := placed.Mesh.Deformed().Bounds(), placed.Transform(instance)
 		if placed.Pivot.Sizer() != nil {
 			pivot := placed.PivotOf(&world)
 			local, world = spatial.Bounds{}, pivot.Sizer().World

@@ -23,6 +23,7 @@ type occurrence struct {
 	children  []*occurrence
 	state     inherited
 
+	posed     posed // zero unless the node has a skin or morph weights
 	link      *link
 	step      *step
 	removed   atomic.Bool
@@ -141,6 +142,9 @@ func (o *occurrence) refresh(r reach) {
 		isolated, instances = true, nil
 	}
 	leftOut := len(n.scene.isolation) > 0 && !isolated && instances == nil
+	if n.rigging != nil {
+		n.moved()
+	}
 	o.place(hidden || leftOut || n.status == HideNode, instances)
 	if r == subtree {
 		for _, child := range o.children {
@@ -154,10 +158,18 @@ func (o *occurrence) geometry() (*geom.Mesh, *stage.Emitted) {
 	switch {
 	case o.output != nil && o.output.emitted != nil:
 		return o.output.emitted[geom.TargetDrawn], o.output.emitted
-	case o.driver != nil:
-		return (*geom.Mesh)(o.driver.driven.mesh), nil
+	case o.node.rigging != nil && o.posed.mesh != nil:
+		return o.posed.mesh, nil
 	}
-	return (*geom.Mesh)(o.node.mesh), nil
+	return o.unposed(), nil
+}
+
+// unposed returns the node's mesh with this occurrence's driven normals.
+func (o *occurrence) unposed() *geom.Mesh {
+	if o.driver != nil {
+		return (*geom.Mesh)(o.driver.driven.mesh)
+	}
+	return (*geom.Mesh)(o.node.mesh)
 }
 
 // place brings the placement up to date. Only is as stage.State.Only.
@@ -179,6 +191,9 @@ func (o *occurrence) place(hidden bool, only []int) {
 		st.SetInstances(p, n.instances)
 	}
 	p.World, p.Key, p.Mask, p.FeatureIDs = o.state.world, n.key, o.state.mask, n.featureIDs
+	if n.rigging != nil && o.posed.frame != nil {
+		p.World = *o.posed.frame
+	}
 	if o.override.HasKey {
 		p.Key = o.override.Key
 	}

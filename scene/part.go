@@ -54,6 +54,13 @@ type Part struct {
 	// Colors holds one sRGB colour for each vertex. Picking ignores it.
 	Colors []color.NRGBA
 
+	// Joints holds the same number of a [Skin]'s joints for each vertex, and JointWeights a weight for each
+	// of those. Only the ratios of a vertex's weights count, and one that has none stays where it is.
+	Joints       []uint16
+	JointWeights []float32
+	// Morphs holds, for each morph target, a move for each vertex or nil. See [Node.SetMorphWeights].
+	Morphs [][]mgl32.Vec3
+
 	Material Material
 }
 

@@ -20,13 +20,16 @@ type backlog struct {
 	edits   []func() error
 	drivers []*driver
 	customs []*occurrence
-	dropped int // occurrences that have left the scene, since the lists were last weeded
+	unposed []*Node
+	posing  bool // those are being posed, which moves no joint
+	dropped int  // occurrences that have left the scene, since the lists were last weeded
 }
 
 // weed keeps occurrences that come and go between two queries from piling up in the backlog.
 func (b *backlog) weed() {
-	if b.dropped++; b.dropped > (len(b.drivers)+len(b.customs))/4 {
+	if b.dropped++; b.dropped > (len(b.drivers)+len(b.customs)+len(b.unposed))/4 {
 		b.drivers = slices.DeleteFunc(b.drivers, func(d *driver) bool { return !d.fresh })
+		b.unposed = slices.DeleteFunc(b.unposed, func(n *Node) bool { return n.removed })
 		b.customs, b.dropped = slices.DeleteFunc(b.customs, func(o *occurrence) bool { return o.removed.Load() }), 0
 	}
 }
@@ -58,8 +61,8 @@ func (s *Scene) Defer(edit func() error) {
 	s.wake()
 }
 
-// Update runs deferred edits, evaluates the control links of new occurrences, and has changed
-// custom nodes emit again. Queries, AppendObjects and Bounds start with it, so call it only to
+// Update runs deferred edits, evaluates the control links of new occurrences, has changed custom nodes
+// emit again, and poses the meshes whose joints have moved. Queries, AppendObjects and Bounds start with it, so call it only to
 // get its faults apart from theirs. A fault is returned once, and its node stays as it last was.
 func (s *Scene) Update() error {
 	b := &s.backlog
@@ -92,9 +95,14 @@ func (s *Scene) Update() error {
 	plan.traverse()
 	s.exclusively(func() {
 		plan.apply(&failed)
-		b.waiting.Store(len(b.edits)+len(b.drivers)+len(b.customs) > 0)
+		s.poseAll(&failed)
+		b.waiting.Store(b.hasWork())
 	})
 	return failed.err()
+}
+
+func (b *backlog) hasWork() bool {
+	return len(b.edits)+len(b.drivers)+len(b.customs)+len(b.unposed) > 0
 }
 
 func (s *Scene) exclusively(do func()) {

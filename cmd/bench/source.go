@@ -45,12 +45,6 @@ func (c *command) sources(files []string) (sources []source, err error) {
 		}
 		sources = append(sources, generated(name, recipe))
 	}
-	for _, path := range files {
-		if _, err := os.Stat(path); err != nil {
-			return nil, err
-		}
-		sources = append(sources, c.loaded(path))
-	}
 	var j *job.Job
 	if c.job != "" {
 		if j, err = job.Read(c.job); err == nil {
@@ -59,6 +53,12 @@ func (c *command) sources(files []string) (sources []source, err error) {
 		if err != nil {
 			return nil, err
 		}
+	}
+	for _, path := range files {
+		if _, err := os.Stat(path); err != nil {
+			return nil, err
+		}
+		sources = append(sources, c.loaded(path, j))
 	}
 	groups := grouped(cases)
 	for i := range sources {
@@ -95,10 +95,14 @@ func generated(name string, recipe scenes.Recipe) source {
 	}}
 }
 
-func (c *command) loaded(path string) source {
+// loaded returns a file as a source, posed as a job says unless that is nil.
+func (c *command) loaded(path string, j *job.Job) source {
 	name := text.Printable(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	return source{name: name, family: "models", make: func() (*scene.Scene, scene.Camera, error) {
 		model, err := c.loader.Load(path)
+		if err == nil && j != nil {
+			err = j.Animation.Pose(model)
+		}
 		if err != nil {
 			return nil, scene.Camera{}, err
 		}

@@ -81,6 +81,10 @@ func (c *command) printInfo(m model) error {
 		Min [3]float64 `json:"min"`
 		Max [3]float64 `json:"max"`
 	}
+	type clip struct {
+		Name     string  `json:"name"`
+		Duration float64 `json:"duration"`
+	}
 	info := struct {
 		Triangles int  `json:"triangles"`
 		Lines     int  `json:"lines"`
@@ -90,6 +94,7 @@ func (c *command) printInfo(m model) error {
 		Bounds    *box `json:"bounds,omitempty"`
 
 		FeatureLabels []string `json:"feature_labels,omitempty"`
+		Animations    []clip   `json:"animations,omitempty"`
 	}{FeatureLabels: m.labels()}
 	census, err := scenes.TakeCensus(m.scene)
 	bounds, boundsErr := m.scene.Bounds()
@@ -99,6 +104,9 @@ func (c *command) printInfo(m model) error {
 	info.Triangles, info.Lines, info.Points = census.Shown.Triangles, census.Shown.Lines, census.Shown.Points
 	if f := m.file; f != nil { // a file's counts include what is degenerate
 		info.Triangles, info.Lines, info.Points = f.Triangles, f.Lines, f.Points
+		for _, c := range f.Clips {
+			info.Animations = append(info.Animations, clip{c.Name(), c.Duration()})
+		}
 	}
 	info.Objects, info.Meshes = census.Objects, census.Meshes
 	if !bounds.Empty() {

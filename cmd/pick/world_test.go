@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/base64"
+	"encoding/binary"
 	"fmt"
 	"strings"
 	"testing"
@@ -38,6 +40,28 @@ func TestARayIsAFlagToo(t *testing.T) {
 	inFolder(t)
 	if text := succeed(t, "squares.gltf", "-ray", "35,66,4,0,0,-1", "-png", "ray.png"); !strings.Contains(text, "position  35, 66, -1") {
 		t.Errorf("the answer is %s", text)
+	}
+}
+
+func TestAJobOrFlagsPoseTheModel(t *testing.T) {
+	t.Chdir(t.TempDir())
+	data, _ := binary.Append(nil, binary.LittleEndian, []float32{0, 0, 0, 0, 0, 8, 0, 2})
+	slide := `"samplers":[{"input":1,"output":0}],"channels":[{"sampler":0,"target":{"node":0,"path":"translation"}}]`
+	write(t, "a.gltf", `{"asset":{"version":"2.0"},"nodes":[{"mesh":0}],"meshes":[{"primitives":[{"mode":0,"attributes":{"POSITION":0}}]}],
+	"animations":[{"name":"1"},{"name":"slide",`+slide+`}],"bufferViews":[{"buffer":0,"byteLength":32}],
+	"accessors":[{"bufferView":0,"componentType":5126,"count":2,"type":"VEC3"},{"bufferView":0,"byteOffset":24,"componentType":5126,"count":2,"type":"SCALAR"}],
+	"buffers":[{"byteLength":32,"uri":"data:;base64,`+base64.StdEncoding.EncodeToString(data)+`"}]}`)
+	for animation, want := range map[string]string{
+		`"clip":"slide","time":0.5`: `[0,0,2]`, `"clip":1,"time":99`: `[0,0,8]`, `"clip":"1","time":1`: `[0,0,0]`,
+		`"clip":2`: `no animation "2"`, `"clip":1.5`: "whole number", `"time":1`: `"clip" is missing`,
+	} {
+		write(t, "job.json", `{"animation":{`+animation+`},"queries":[{"nearest":[0,0,-1]}]}`)
+		if _, stdout, stderr := pick("a.gltf", "-job", "job.json"); !strings.Contains(stdout+stderr, want) {
+			t.Errorf("%s: the output lacks %s: %s%s", animation, want, stdout, stderr)
+		}
+	}
+	if text := succeed(t, "a.gltf", "-info", "-animation", "slide", "-time", "1"); !strings.Contains(text, `"max":[0,0,12]`) || !strings.Contains(text, `{"name":"slide","duration":2}`) {
+		t.Errorf("the info is %s", text)
 	}
 }
 

@@ -231,6 +231,9 @@ func (w *walker) follow(l level, t *spatial.Tree, sub spatial.Subtree, z float64
 	if z > math.MaxFloat64 || w.exhausted() || w.canHide(l) && (z > w.wall || w.exact && w.shadowed(&w.spaces[l], sub.Node)) {
 		return
 	}
+	if l == clusters {
+		w.tree.Reach(sub.Node)
+	}
 	if t.IsLeaf(sub) {
 		w.leaf(l, t, sub)
 		return
@@ -304,6 +307,7 @@ func (w *walker) object(instance int) {
 	w.unclipped = p.Unclipped
 	for i, source := range p.Sources(w.filter.Goal, pickable) {
 		w.source, w.rank = source, uint64(i)
+		w.source.Sketch()
 		w.parts()
 	}
 	if w.filter.Section != nil {

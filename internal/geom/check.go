@@ -25,7 +25,7 @@ func (p *Part) check() error {
 	case !spatial.Usable(p.Origin[:]...):
 		return fmt.Errorf("the Origin %v is not a usable number", p.Origin)
 	}
-	for _, check := range []func() error{p.checkPositions, p.checkIndices, p.checkLengths, p.checkAttributes, p.checkCornerUVs} {
+	for _, check := range []func() error{p.checkPositions, p.checkIndices, p.checkLengths, p.checkAttributes, p.checkCornerUVs, p.checkDeformation} {
 		if err := check(); err != nil {
 			return err
 		}

@@ -32,6 +32,7 @@ type Outline struct {
 
 // Cut returns what some planes in the mesh's space make of it, or nil if they cut nothing.
 func (m *Mesh) Cut(planes []spatial.Row) *Mesh {
+	m = m.Deformed()
 	cuts := map[int]*Part{}
 	for i, plane := range planes {
 		for owner, slice := range m.slice(plane) {

@@ -114,6 +114,9 @@ func (p *Part) inherit(from *Part) {
 func (p *Part) Edges() *Set { return p.edges.get(p, deriveEdges) }
 
 func deriveEdges(p *Part) *Set {
+	if p.rest != nil {
+		return p.rest.Edges().posed(p)
+	}
 	var pairs []uint64
 	for _, ring := range p.faces() {
 		a := ring[len(ring)-1]
@@ -137,6 +140,9 @@ func deriveEdges(p *Part) *Set {
 func (p *Part) Vertices() *Set { return p.vertices.get(p, deriveVertices) }
 
 func deriveVertices(p *Part) *Set {
+	if p.rest != nil {
+		return p.rest.Vertices().posed(p)
+	}
 	used := make([]bool, p.VertexCount())
 	for _, v := range p.Indices {
 		used[v] = true

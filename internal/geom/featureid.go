@@ -128,7 +128,7 @@ func (o ObjectIDs) Part(part int, label string) PartIDs {
 			return PartIDs{Set: s, Only: s.IDs[i]}
 		}
 	}
-	s := o.Mesh.parts[part].FeatureIDs.labelled(label)
+	s := o.Mesh.Rest().parts[part].FeatureIDs.labelled(label)
 	if s != nil && s.uniform {
 		return PartIDs{Set: s, Only: s.IDs[0]}
 	}
@@ -138,7 +138,7 @@ func (o ObjectIDs) Part(part int, label string) PartIDs {
 // Whole returns the ID that all the parts have throughout, or NoID.
 func (o ObjectIDs) Whole(label string) PartIDs {
 	first := o.Part(0, label)
-	for part := 1; part < len(o.Mesh.parts) && first.Only != NoID; part++ {
+	for part := 1; part < len(o.Mesh.Rest().parts) && first.Only != NoID; part++ {
 		switch next := o.Part(part, label); {
 		case next.Set == first.Set: // the node's
 			return first

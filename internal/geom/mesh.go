@@ -11,7 +11,7 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A Mesh is a list of parts.
+// A Mesh is a list of parts, or a pose of one.
 type Mesh struct {
 	parts  []*Part
 	bounds spatial.Bounds
@@ -20,6 +20,8 @@ type Mesh struct {
 	color  color.NRGBA        // of the parts that have none
 	pushed [][]uint64         // for each part that a custom node emitted, the names above the node's id
 	joint  *solids[[][]int32] // that its parts close together; nil if there is one part
+	whole  *meshHull          // nil unless some part deforms
+	pose   *Pose              // if it has one, its parts are those of Deformed, and its bounds are loose
 }
 
 // NewMesh keeps parts.
@@ -28,6 +30,9 @@ func NewMesh(parts []*Part) *Mesh {
 	for _, p := range parts {
 		m.bounds.Join(p.bounds())
 		m.width = max(m.width, float32(p.Width))
+	}
+	if slices.ContainsFunc(parts, (*Part).Deforms) {
+		m.whole = new(meshHull)
 	}
 	if len(parts) > 1 {
 		m.joint = new(solids[[][]int32])
@@ -53,7 +58,7 @@ func (m *Mesh) Painted(c color.NRGBA) *Mesh {
 }
 
 // Color returns the colour of a part.
-func (m *Mesh) Color(part int) color.NRGBA { return cmp.Or(m.parts[part].Color, m.color) }
+func (m *Mesh) Color(part int) color.NRGBA { return cmp.Or(m.Rest().parts[part].Color, m.color) }
 
 // SetPushed records the pushed names of each part, before the mesh is shared.
 func (m *Mesh) SetPushed(names [][]uint64) { m.pushed = names }
@@ -70,6 +75,9 @@ func (m *Mesh) Pushed() [][]uint64 {
 func (m *Mesh) Parts() []*Part {
 	if m == nil {
 		return nil
+	}
+	if m.pose != nil {
+		return m.Deformed().parts
 	}
 	return m.parts
 }
@@ -105,6 +113,9 @@ type Source struct {
 	FeatureIDs    IDSets
 	Colors        []color.NRGBA
 	Buffer        *Buffer
+	Joints        []uint16
+	JointWeights  []float32
+	Morphs        [][]mgl32.Vec3
 
 	Color       color.NRGBA
 	OneSided    bool
@@ -126,8 +137,12 @@ type Part struct {
 	Source
 	Box      spatial.Box // of the positions, without Origin
 	Elements int
-	Drawn    *Set // the triangles, segments or points
-	Cut      *Cut // nil unless section planes have made the part
+	Drawn    *Set  // the triangles, segments or points
+	Cut      *Cut  // nil unless section planes have made the part
+	Pose     *Pose // nil unless that has made the part of rest
+
+	rest  *Part
+	cutUp patches
 
 	edges, vertices derivedSet
 	features        Recent[float64, *Features]

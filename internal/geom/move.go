@@ -6,8 +6,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// A pose is a hierarchy with the positions that it fits.
-type pose struct {
+// A fit is a hierarchy with the positions that it fits.
+type fit struct {
 	clusters  *Clusters
 	positions []mgl32.Vec3
 }
@@ -21,7 +21,7 @@ func (s *Set) moved(to *Part) *Set {
 	defer s.build.Unlock()
 	m := &Set{Part: to, Kind: s.Kind, Arity: s.Arity, Count: s.Count, corners: s.corners, elements: s.elements, each: s.each, earlier: s.earlier}
 	if c := s.clusters.Load(); c != nil {
-		m.earlier = pose{c, s.Part.Positions}
+		m.earlier = fit{c, s.Part.Positions}
 	}
 	return m
 }
@@ -30,7 +30,7 @@ func (s *Set) moved(to *Part) *Set {
 // leaves that held them.
 func (s *Set) refit() {
 	from := s.earlier
-	s.earlier = pose{}
+	s.earlier = fit{}
 	var left []mgl32.Vec3 // where the vertices that have moved were
 	for i, p := range s.Part.Positions {
 		if p == from.positions[i] {

@@ -25,7 +25,7 @@ func (firsts) Drop() {}
 
 // PartIndex returns the hierarchy, which the first call builds, or nil if the parts are few.
 func (m *Mesh) PartIndex() *PartIndex {
-	if m == nil || m.index == nil {
+	if m = m.Deformed(); m == nil || m.index == nil {
 		return nil
 	}
 	x := m.index

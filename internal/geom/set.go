@@ -27,7 +27,9 @@ type Set struct {
 
 	build    sync.Mutex
 	clusters atomic.Pointer[Clusters]
-	earlier  pose // what the hierarchy can be refitted from, until it is built
+	earlier  fit  // what the hierarchy can be refitted from, until it is built
+	rest     *Set // in a posed part, the same primitives at rest
+	sketched bool // it is a sketch's
 
 	sortOnce sync.Once
 	byIndex  []uint32 // the positions in Clusters, by rising Index
@@ -38,6 +40,8 @@ type Set struct {
 type Clusters struct {
 	spatial.Tree
 	Degenerate []uint32 // the positions of triangles without area, ascending
+
+	progress *progress // nil unless it is a sketch's
 }
 
 // DegenerateIn returns the positions from first to before end of triangles without area.
@@ -164,6 +168,10 @@ func (s *Set) Clusters() *Clusters {
 	case s.clusters.Load() != nil:
 	case s.Base() != s:
 		s.clusters.Store(s.Base().Clusters())
+	case s.sketched:
+		s.clusters.Store(s.sketch())
+	case s.rest != nil:
+		s.adopt(s.rest.Clusters().Refitted(s))
 	case s.earlier.clusters != nil:
 		s.refit()
 	default:

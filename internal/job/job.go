@@ -28,6 +28,8 @@ type Job struct {
 	Count   int
 	// AlphaCutoff is for the loader, and nil unless the job has one.
 	AlphaCutoff *float64
+	// Animation is nil unless the job has one.
+	Animation *Animation
 
 	needsView bool // some query has a region of the window
 }
@@ -58,7 +60,7 @@ func Parse(r io.Reader) (*Job, error) {
 	if err := checkSyntax(data); err != nil {
 		return nil, err
 	}
-	members, err := value(bytes.TrimSpace(data)).members(append([]string{"viewport", "camera", "queries", "alpha_cutoff"}, names(sharedKeys)...))
+	members, err := value(bytes.TrimSpace(data)).members(append([]string{"viewport", "camera", "queries", "alpha_cutoff", "animation"}, names(sharedKeys)...))
 	if err != nil {
 		return nil, err
 	}
@@ -153,6 +155,11 @@ func (j *Job) set(m member) error {
 		cutoff, err := m.value.numberIf("from 0 to 1", func(n float64) bool { return n >= 0 && n <= 1 })
 		if j.AlphaCutoff = &cutoff; err != nil {
 			return fmt.Errorf(`"alpha_cutoff" %w`, err)
+		}
+	case "animation":
+		var err error
+		if j.Animation, err = parseAnimation(m.value); err != nil {
+			return fmt.Errorf("animation: %w", err)
 		}
 	case "queries":
 		return j.setQueries(m.value)

@@ -30,7 +30,7 @@ type Block struct {
 	Rows    int
 	Stretch float64
 	// Groups holds the items of a block of placements or parts. Loose lists those of the tree's that
-	// have none: they have instances, many parts, or a set that is not light.
+	// have none: they have instances, a pose, many parts, or a set that is not light.
 	Groups []Group
 	Loose  []uint32
 	// Span is the most primitives that an object with items has.
@@ -201,7 +201,7 @@ func (s *Store) enrol(b *Block) {
 			taken = s.enrolPieces(b, o.parts.Pieces(int(item)), member{placement: &inMesh, first: o.parts.First(int(item)), flags: o.overlay}, &room)
 		} else {
 			p := o.index.Placements[item]
-			taken = p.Bounds.Empty() || p.Unpickable && !p.Blocks || p.Instances == nil && !s.HasManyParts(&p.State, o.goal) &&
+			taken = p.Bounds.Empty() || p.Unpickable && !p.Blocks || p.Instances == nil && p.Mesh.Pose() == nil && !s.HasManyParts(&p.State, o.goal) &&
 				s.enrolPieces(b, p.Pieces(o.goal, !p.Unpickable), member{placement: &p.State, flags: StateFlags(&p.State)}, &room)
 		}
 		if !taken {

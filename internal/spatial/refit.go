@@ -144,3 +144,18 @@ func (t *Tree) RefittedAt(points []mgl32.Vec3, items Items) (fresh Tree, leaves 
 	}
 	return fresh, leaves
 }
+
+// FitBelow fits the boxes below the root of a subtree round their items, in place.
+func (t *Tree) FitBelow(s Subtree, items Items) {
+	if t.IsLeaf(s) {
+		return
+	}
+	left, right := t.Children(s)
+	for _, child := range [2]Subtree{left, right} {
+		if t.FitBelow(child, items); t.IsLeaf(child) {
+			t.fitLeaf(child.Node, items)
+		} else {
+			t.join(child.Node)
+		}
+	}
+}

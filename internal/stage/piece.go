@@ -61,7 +61,7 @@ func SetsOf(part *geom.Part, g geom.Goal) iter.Seq[*geom.Set] {
 type Source struct {
 	Mesh *geom.Mesh // may be nil
 
-	whole           *geom.Mesh // that Mesh is a cut of, or nil
+	whole           *geom.Mesh // that Mesh is a cut or a sketch of, or nil
 	detail          geom.Detail
 	target          geom.Target
 	marks, pickable bool
@@ -70,6 +70,13 @@ type Source struct {
 
 // Crease returns the angle of the source's features, or 0.
 func (s *Source) Crease() float64 { return s.detail.Crease }
+
+// Sketch has the source deform no more of a pose than a walk passes to geom.Clusters.Reach, if it can.
+func (s *Source) Sketch() {
+	if s.Mesh.Pose() != nil && !s.detail.Edges && !s.detail.Vertices && s.detail.Crease == 0 {
+		s.Mesh, s.whole = s.Mesh.Sketch(), s.Mesh
+	}
+}
 
 // Sources returns an object's meshes in the order that breaks ties. A custom node says itself what a
 // target finds, and what it draws then only hides. What is not pickable has no edges or vertices.
@@ -164,7 +171,10 @@ func (p *Pieces) nextPart() bool {
 	s := &p.sources[0]
 	p.Mesh, p.Part, p.sets = s.Mesh, int32(p.part), s.Mesh.Parts()[p.part].Sets(s.detail)
 	if s.whole != nil {
-		p.Mesh, p.Part = s.whole, int32(p.sets[0].Part.Cut.Part)
+		p.Mesh = s.whole
+	}
+	if cut := p.sets[0].Part.Cut; cut != nil {
+		p.Part = int32(cut.Part)
 	}
 	p.part++
 	return true

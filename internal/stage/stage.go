@@ -28,6 +28,7 @@ type Stage struct {
 	epoch     atomic.Uint64 // how many snapshots have been taken
 	uses      map[*geom.Part]int
 	meshes    map[*geom.Mesh]int
+	poses     map[*geom.Pose]int
 	shares    map[*Instances]int
 	instances int // in shares
 	pivoted   []*Placement
@@ -62,7 +63,7 @@ func (s *Stage) Changed() { s.version.Add(1) }
 func (s *Stage) Releases() uint64 { return s.releases.Load() }
 
 // Uses reports whether any placement has a part. It needs the lock.
-func (s *Stage) Uses(p *geom.Part) bool { return s.uses[p] > 0 }
+func (s *Stage) Uses(p *geom.Part) bool { return s.uses[p] > 0 || s.poses[p.Pose] > 0 }
 
 // UsesMesh reports whether any placement has a mesh. It needs the lock.
 func (s *Stage) UsesMesh(m *geom.Mesh) bool { return s.meshes[m] > 0 }
@@ -70,7 +71,7 @@ func (s *Stage) UsesMesh(m *geom.Mesh) bool { return s.meshes[m] > 0 }
 // UsesInstances reports whether any placement has these instances. It needs the lock.
 func (s *Stage) UsesInstances(in *Instances) bool { return s.shares[in] > 0 }
 
-// Parts yields the parts in use, in no order. It needs the lock.
+// Parts yields the parts in use, at rest and in no order. It needs the lock.
 func (s *Stage) Parts() iter.Seq[*geom.Part] { return maps.Keys(s.uses) }
 
 // Meshes yields the meshes in use, in no order. It needs the lock.
@@ -131,7 +132,7 @@ func (s *Stage) forgetDropped() {
 // Dress sets the geometry of a placement. With emitted, mesh is emitted[geom.TargetDrawn].
 func (s *Stage) Dress(p *Placement, mesh *geom.Mesh, emitted *Emitted) {
 	if s.uses == nil {
-		s.uses, s.meshes = map[*geom.Part]int{}, map[*geom.Mesh]int{}
+		s.uses, s.meshes, s.poses = map[*geom.Part]int{}, map[*geom.Mesh]int{}, map[*geom.Pose]int{}
 	}
 	before := State{Mesh: p.Mesh, Emitted: p.Emitted}
 	p.Mesh, p.Emitted = mesh, emitted
@@ -144,7 +145,10 @@ func (s *Stage) use(m *geom.Mesh) {
 	if s.meshes[m]++; s.meshes[m] > 1 {
 		return
 	}
-	for _, part := range m.Parts() {
+	if pose := m.Pose(); pose != nil {
+		s.poses[pose]++
+	}
+	for _, part := range m.Rest().Parts() {
 		if s.uses[part]++; s.uses[part] == 1 {
 			s.Primitives[part.Drawn.Arity] += part.Drawn.Count
 		}
@@ -159,12 +163,20 @@ func (s *Stage) release(m *geom.Mesh) {
 	for section := range s.sections.Values() {
 		section.forget(m)
 	}
-	s.releases.Add(1)
-	for _, part := range m.Parts() {
+	// A pose that was never deformed has left nothing on a device, and most are such.
+	pose := m.Pose()
+	freed := pose == nil || pose.IsDeformed()
+	if s.poses[pose]--; s.poses[pose] <= 0 {
+		delete(s.poses, pose)
+	}
+	for _, part := range m.Rest().Parts() {
 		if s.uses[part]--; s.uses[part] == 0 {
 			delete(s.uses, part)
-			s.Primitives[part.Drawn.Arity] -= part.Drawn.Count
+			s.Primitives[part.Drawn.Arity], freed = s.Primitives[part.Drawn.Arity]-part.Drawn.Count, true
 		}
+	}
+	if freed {
+		s.releases.Add(1)
 	}
 }
 

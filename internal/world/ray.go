@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/resolve"
 	"github.com/vkpick/vkpick/internal/spatial"
 )
@@ -33,7 +34,7 @@ func (c *Caster) cast(origin, direction spatial.Vec) {
 	c.line, c.shear = line{origin: origin, direction: unit(direction)}, shearOf(&direction)
 	c.probe, c.near, c.far, c.thin, c.metThin = c, keyOf(c.Near), keyOf(c.Far), false, false
 	clear(c.found)
-	c.found = c.found[:0]
+	c.found, c.sketches = c.found[:0], true
 	c.walk()
 	mayMeetThin := c.metThin || c.Radius > 0 && (c.HasMarks() || c.stage.Primitives[1]+c.stage.Primitives[2] > 0)
 	if c.thin, c.radius = true, c.Radius; mayMeetThin && !c.done {
@@ -66,8 +67,12 @@ func (c *Caster) search(l level, t *spatial.Tree) {
 
 // descend visits, near side first, the leaves below a node that the ray enters.
 func (c *Caster) descend(l level, t *spatial.Tree, node uint32) {
+	var set *geom.Clusters
+	if l == clusters {
+		set = c.piece.Set.Clusters()
+	}
 	r, nodes := &c.rays[l], t.Nodes
-	for nodes[node].Right != 0 {
+	for set.Reach(node); nodes[node].Right != 0; set.Reach(node) {
 		first, second := node+1, nodes[node].Right
 		in1, in2 := r.enter(&nodes[first].Box, c.near, c.far), r.enter(&nodes[second].Box, c.near, c.far)
 		if in1 > in2 {

@@ -54,6 +54,8 @@ type walker struct {
 	// The probe sets these, to end the whole walk or that of the current object.
 	done, objectDone bool
 	unseen           []unseen
+	// sketches says that the probe calls geom.Clusters.Reach, so that poses need not be deformed whole.
+	sketches bool
 
 	frames    [levels]spatial.Affine
 	index     *stage.Index
@@ -154,6 +156,9 @@ func (w *walker) object(instance int) {
 
 func (w *walker) mesh(source *stage.Source, rank int) {
 	w.source, w.order.number = *source, uint64(rank)<<62
+	if w.sketches {
+		w.source.Sketch()
+	}
 	if x := w.source.Mesh.PartIndex(); x != nil {
 		w.frames[parts] = w.toWorld.Shifted(x.Origin)
 		w.probe.search(parts, &x.Tree)

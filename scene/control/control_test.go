@@ -74,12 +74,25 @@ func TestR5AndEveryBuiltIn(t *testing.T) {
 		"t*größe_2": 15, "sqrt(9)": 3, "abs(-2)": 2, "ln(exp(2))": 2, "min(1,2)": 1, "max(1,2)": 2, "hypot(3,4)": 5,
 		"sin(pi/2)": 1, "cos(pi())": -1, "tan(pi/4)": 1, "asin(1)": math.Pi / 2, "acos(-1)": math.Pi, "atan(1)": math.Pi / 4, "atan2(1,0)": math.Pi / 2,
 		"1<2": 1, "2<2": 0, "2<=2": 1, "3<=2": 0, "2>2": 0, "3>2": 1, "2>=2": 1, "1>=2": 0, "2==2": 1, "1==2": 0, "2!=2": 0, "1!=2": 1,
+		"floor(-1.5)": -2, "ceil(1.2)": 2, "round(-2.5)": -3, "trunc(-1.7)": -1, "fract(-0.25)": 0.75, "sign(-3)": -1, "sign(0)": 0, "radians(90)": math.Pi / 2, "degrees(pi)": 180,
+		"clamp(5,0,2)": 2, "clamp(-5,0,2)": 0, "mix(2,6,0.25)": 3, "step(1,1)": 1, "step(1,0)": 0, "smoothstep(0,4,1)": 0.15625, "smoothstep(0,1,9)": 1,
 		"1&&0": 0, "2&&3": 1, "0||0": 0, "1||0&&0": 1, "xor(2,3)": 0, "xor(0,3)": 1, "!5": 0, "!0": 1, "1+1==2 && 3>2": 1,
 	} {
 		e, err := control.Parse(text)
 		if got, evalErr := e.Eval(env); err != nil || evalErr != nil || !(math.Abs(got-want) < 1e-12) {
 			t.Errorf("%s = %g, %v, %v; want %g", text, got, err, evalErr, want)
 		}
+	}
+}
+
+func TestALibraryMayHaveItsOwnFloor(t *testing.T) {
+	var l control.Library
+	if err := l.Register("floor", 0, func([]float64) float64 { return 7 }); err != nil {
+		t.Fatal(err)
+	}
+	e, err := l.Parse("floor() + step")
+	if got, evalErr := e.Eval(control.Env{Variables: map[string]float64{"step": 1}}); err != nil || evalErr != nil || got != 8 {
+		t.Error(got, err, evalErr)
 	}
 }
 

@@ -63,6 +63,22 @@ var builtIn = map[string]function{
 	"pi": {0, func([]float64) float64 { return math.Pi }},
 }
 
+// overridable has more built-in functions, whose names a library may give to its own.
+var overridable = map[string]function{
+	"floor": unary(math.Floor), "ceil": unary(math.Ceil), "round": unary(math.Round), "trunc": unary(math.Trunc),
+	"fract":   unary(func(a float64) float64 { return a - math.Floor(a) }),
+	"sign":    unary(func(a float64) float64 { return choose(a == 0, 0, math.Copysign(1, a)) }),
+	"radians": unary(func(a float64) float64 { return a * math.Pi / 180 }),
+	"degrees": unary(func(a float64) float64 { return a * 180 / math.Pi }),
+	"step":    relation(func(edge, a float64) bool { return a >= edge }),
+	"clamp":   {3, func(x []float64) float64 { return choose(x[1] <= x[2], min(max(x[0], x[1]), x[2]), math.NaN()) }},
+	"mix":     {3, func(x []float64) float64 { return x[0]*(1-x[2]) + x[1]*x[2] }},
+	"smoothstep": {3, func(x []float64) float64 {
+		share := min(max((x[2]-x[0])/(x[1]-x[0]), 0), 1)
+		return share * share * (3 - 2*share)
+	}},
+}
+
 func logarithm(a, base float64) float64 {
 	return choose(base > 0, math.Log2(a)/math.Log2(base), math.NaN())
 }
@@ -76,13 +92,16 @@ func (l *Library) find(name string) (function, bool) {
 	if !ok {
 		f, ok = l.registered[name]
 	}
+	if !ok {
+		f, ok = overridable[name]
+	}
 	return f, ok
 }
 
 // Register adds a function of arity arguments. Its value must depend on them alone, as it is
 // called again only when they may have changed, and it must not use a scene that it drives.
 func (l *Library) Register(name string, arity int, f func(args []float64) float64) error {
-	_, taken := l.find(name)
+	taken := builtIn[name].apply != nil || l.registered[name].apply != nil
 	switch {
 	case name == "" || isDigit(rune(name[0])) || strings.TrimFunc(name, inName) != "":
 		return fmt.Errorf("function %q: a name is letters, digits and _, and starts with no digit", name)

@@ -158,7 +158,7 @@ func (a *asset) accessor(kind string, component, count int, data, more string) *
 }
 
 func (a *asset) floats(kind string, values ...float32) *asset {
-	width := map[string]int{"VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}[kind]
+	width := map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}[kind]
 	return a.accessor(kind, 5126, len(values)/width, pack(le, values), "")
 }
 

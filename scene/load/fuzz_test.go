@@ -50,7 +50,8 @@ func fuzzFormat(f *testing.F, name string, seeds ...string) {
 
 // gltfSeeds yields the JSON and the binary chunk of a sound file for each feature.
 func gltfSeeds(yield func(doc, bin string) bool) {
-	seeds := append(slices.Sorted(maps.Values(accessorAssets())), hierarchyAsset(), modesAsset(), instancedAsset(), posedAsset(), cameraAsset())
+	seeds := append(slices.Sorted(maps.Values(accessorAssets())), hierarchyAsset(), modesAsset(), instancedAsset(), posedAsset(), cameraAsset(),
+		animatedAsset(skeleton, walkClip))
 	seeds = append(seeds, numberedAsset(), tableAsset(), unplacedAsset())
 	for _, texture := range []string{`1,"extensions":{"KHR_texture_transform":{"rotation":1}}`, "2", "4"} {
 		seeds = append(seeds, texturedAsset(masked(`"baseColorTexture":{"index":`+texture+`}`), `,"COLOR_0":3`))

@@ -135,7 +135,7 @@ func posedAsset() string {
 			{"children":[3],"translation":[60,0,0]},{"translation":[4,1,0]}]`)
 }
 
-func TestGLTFMorphsAndSkinsAreBaked(t *testing.T) {
+func TestGLTFMorphsAndSkinsStartInTheFilesPose(t *testing.T) {
 	equal(t, "corners", corners(t, mustOpen(t, "a.glb", posedAsset())),
 		[][3]float64{{0, 0, 1}, {1, 0, 1}, {0, 1, 1}, {60, 0, 2}, {65, 0, 2}, {62, 1, 2}})
 }

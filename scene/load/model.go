@@ -22,6 +22,10 @@ type Model struct {
 	Nodes []*scene.Node
 	// Cameras are those of the chosen glTF scene, in the order of the hierarchy.
 	Cameras []Camera
+	// Clips are a glTF's animations, in the file's order. One that is damaged is nil, and has a warning.
+	Clips []*scene.Clip
+	// Rig plays them on this model's nodes. It is nil if there are none.
+	Rig *scene.Rig
 	// Warnings say what was odd or left out. Each is one line, names the file and is safe to print.
 	Warnings []string
 	// Triangles, Lines and Points count what the file states, once for each node and instance
@@ -65,22 +69,21 @@ type Camera struct {
 // build makes the nodes apart from the scene and links them last, so that a fault in the file
 // is found before any query can see them.
 func build(d *draft.Model, parent *scene.Node) (*Model, error) {
-	if parent == nil {
+	alone := parent == nil
+	if alone {
 		parent = scene.New().Root()
 	}
 	m := &Model{Scene: parent.Scene(), FeatureLabels: slices.Sorted(maps.Keys(d.Labels)), tables: d.Tables}
 	if m.Scene == nil {
 		return nil, errors.New("the Parent was not made by a scene")
 	}
-	err := m.makeNodes(d.Nodes)
-	for i := 0; i < len(m.Nodes) && err == nil; i++ {
-		err = parent.Attach(m.Nodes[i])
-	}
-	if err != nil {
-		for _, n := range m.Nodes {
-			_ = n.Remove() // fails only if the node is gone already
-		}
+	if err := m.attach(parent, m.makeNodes(d)); err != nil {
 		return nil, err
+	}
+	if alone { // nothing else could be at fault, so a pose that cannot be is the file's error
+		if err := m.Scene.Update(); err != nil {
+			return nil, err
+		}
 	}
 	for _, c := range d.Cameras {
 		m.Cameras = append(m.Cameras, Camera(c))
@@ -89,10 +92,21 @@ func build(d *draft.Model, parent *scene.Node) (*Model, error) {
 	return m, nil
 }
 
-func (m *Model) makeNodes(drafts []draft.Node) error {
-	nodes := make([]*scene.Node, len(drafts))
-	for i := range drafts {
-		d, add := &drafts[i], m.Scene.NewNode
+// attach links the top-level nodes to a parent, unless making them has failed. After any error they are gone.
+func (m *Model) attach(parent *scene.Node, err error) error {
+	for i := 0; i < len(m.Nodes) && err == nil; i++ {
+		err = parent.Attach(m.Nodes[i])
+	}
+	for i := 0; i < len(m.Nodes) && err != nil; i++ {
+		_ = m.Nodes[i].Remove() // fails only if the node is gone already
+	}
+	return err
+}
+
+func (m *Model) makeNodes(from *draft.Model) error {
+	nodes := make([]*scene.Node, len(from.Nodes))
+	for i := range from.Nodes {
+		d, add := &from.Nodes[i], m.Scene.NewNode
 		if d.Parent != draft.Top {
 			add = nodes[d.Parent].Add
 		}
@@ -110,7 +124,7 @@ func (m *Model) makeNodes(drafts []draft.Node) error {
 			m.extras[nodes[i]] = d.Extras
 		}
 	}
-	return nil
+	return m.rig(from, nodes)
 }
 
 func (m *Model) count(nodes []draft.Node) {

@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/color"
 	"log"
+	"math"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"

@@ -31,28 +31,32 @@ func (s *stream) write(d *gpu.Device, words []uint32) (err error) {
 
 // upload returns a buffer of words in the device's own memory.
 func upload(d *gpu.Device, words []uint32) (*gpu.Buffer, error) {
-	size := 4 * uint64(max(len(words), 1))
-	buffer, err := d.NewBuffer(size, bufferUsage, gpu.DeviceLocal)
+	buffer, err := d.NewBuffer(4*uint64(max(len(words), 1)), bufferUsage, gpu.DeviceLocal)
 	if err != nil {
 		return nil, err
 	}
-	if d.Unified {
-		copy(buffer.Words(), words)
-		return buffer, nil
-	}
-	var staging stream
-	if err = staging.write(d, words); err == nil {
-		defer staging.Destroy()
-		err = runOnce(d, func(r *gpu.Recorder) {
-			r.Copy(buffer.Handle, 0, staging.Handle, 0, size)
-			r.Barrier(gpu.TransferWrite, gpu.Access{Stages: vk.PipelineStageAllGraphicsBit, Mask: vk.AccessMemoryReadBit})
-		})
-	}
-	if err != nil {
+	if err := overwrite(d, buffer, words); err != nil {
 		buffer.Destroy()
 		return nil, err
 	}
 	return buffer, nil
+}
+
+// overwrite replaces the start of such a buffer.
+func overwrite(d *gpu.Device, buffer *gpu.Buffer, words []uint32) error {
+	if d.Unified {
+		copy(buffer.Words(), words)
+		return nil
+	}
+	var staging stream
+	if err := staging.write(d, words); err != nil {
+		return err
+	}
+	defer staging.Destroy()
+	return runOnce(d, func(r *gpu.Recorder) {
+		r.Copy(buffer.Handle, 0, staging.Handle, 0, 4*uint64(max(len(words), 1)))
+		r.Barrier(gpu.TransferWrite, gpu.Access{Stages: vk.PipelineStageAllGraphicsBit, Mask: vk.AccessMemoryReadBit})
+	})
 }
 
 // runOnce records commands, submits them and waits.

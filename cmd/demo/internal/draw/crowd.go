@@ -46,7 +46,7 @@ func (m *Model) gather(c *crowd, wanted func(*scene.Object) bool, variant func(*
 		if !wanted(o) {
 			continue
 		}
-		l := look{mesh: m.meshes[o.Mesh]}
+		l := look{mesh: m.packed.meshes[m.packed.keyOf(o)]}
 		if variant != nil {
 			l.variant = variant(o)
 		}
@@ -69,7 +69,7 @@ func (m *Model) gather(c *crowd, wanted func(*scene.Object) bool, variant func(*
 // instanceOf gives object i the ID i+1.
 func (m *Model) instanceOf(i int) instance {
 	o := &m.objects[i]
-	t := m.space.fromWorld().Mul4(o.Transform).Mul4(m.meshes[o.Mesh].toWorld())
+	t := m.space.fromWorld().Mul4(o.Transform).Mul4(m.packed.meshes[m.packed.keyOf(o)].toWorld())
 	in := instance{rows: [3]mgl32.Vec4{single4(t.Row(0)), single4(t.Row(1)), single4(t.Row(2))}, id: uint32(i + 1)}
 	if m.harbour != nil && o.Key == scenes.HarbourGlow {
 		in.glow = 1

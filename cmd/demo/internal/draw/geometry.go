@@ -3,6 +3,7 @@ package draw
 import (
 	"image/color"
 	"iter"
+	"maps"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -20,6 +21,7 @@ type vertex struct {
 
 // A piece is where one part of a mesh lies in the buffers.
 type piece struct {
+	part                    int
 	arity                   int // corners of a primitive
 	firstVertex, firstIndex int
 	primitives              int
@@ -32,11 +34,20 @@ type mesh struct {
 	space
 	pieces     []piece
 	primitives int
+	source     *scene.Mesh // whose positions the buffers have
+}
+
+// A meshKey names a mesh in the buffers. One that deforms is there once for each node that shows it.
+type meshKey struct {
+	rest *scene.Mesh
+	node *scene.Node
 }
 
 // geometry is meshes packed for the device.
 type geometry struct {
-	meshes   map[*scene.Mesh]*mesh
+	meshes   map[meshKey]*mesh
+	deforms  map[*scene.Mesh]bool // by the mesh at rest
+	moving   int                  // how many vertices, at the start, are of meshes that deform
 	vertices []vertex
 	indices  []uint32
 	cutouts  []uint32
@@ -45,24 +56,55 @@ type geometry struct {
 }
 
 func pack(objects []scene.Object) *geometry {
-	var sources []*scene.Mesh
-	seen := map[*scene.Mesh]bool{}
+	g := &geometry{meshes: map[meshKey]*mesh{}, deforms: map[*scene.Mesh]bool{}}
 	for _, o := range objects {
-		if !seen[o.Mesh] {
-			sources, seen[o.Mesh] = append(sources, o.Mesh), true
+		if _, known := g.deforms[o.Mesh.Rest()]; !known {
+			g.deforms[o.Mesh.Rest()] = slices.ContainsFunc(o.Mesh.Rest().Parts(), func(p scene.Part) bool { return p.Joints != nil || p.Morphs != nil })
 		}
 	}
-	g := &geometry{meshes: map[*scene.Mesh]*mesh{}, blank: blank(sources)}
-	for _, source := range sources {
-		g.meshes[source] = g.addMesh(source)
+	g.blank = blank(slices.Collect(maps.Keys(g.deforms)))
+	add := func(deforming bool) {
+		for i := range objects {
+			if key := g.keyOf(&objects[i]); g.meshes[key] == nil && g.deforms[key.rest] == deforming {
+				g.meshes[key] = g.addMesh(objects[i].Mesh)
+			}
+		}
 	}
+	add(true)
+	g.moving = len(g.vertices)
+	add(false)
 	return g
 }
 
+func (g *geometry) keyOf(o *scene.Object) meshKey {
+	if rest := o.Mesh.Rest(); g.deforms[rest] {
+		return meshKey{rest, o.Path.Node()}
+	}
+	return meshKey{rest: o.Mesh}
+}
+
+// pose moves the vertices of the objects whose pose is new, and reports whether there are any.
+func (g *geometry) pose(objects []scene.Object) (moved bool) {
+	for i := 0; i < len(objects) && g.moving > 0; i++ {
+		m := g.meshes[g.keyOf(&objects[i])]
+		if m.source == objects[i].Mesh {
+			continue
+		}
+		m.source, m.space, moved = objects[i].Mesh, spaceAround(objects[i].Mesh.Bounds()), true
+		parts := m.source.Parts()
+		for _, p := range m.pieces {
+			for v := range parts[p.part].Positions {
+				g.vertices[p.firstVertex+v].position = m.point(locate.Vertex(&parts[p.part], v))
+			}
+		}
+	}
+	return moved
+}
+
 func (g *geometry) addMesh(source *scene.Mesh) *mesh {
-	m := &mesh{space: spaceAround(source.Bounds())}
+	m := &mesh{space: spaceAround(source.Bounds()), source: source}
 	for i, part := range source.Parts() {
-		p := piece{firstVertex: len(g.vertices), firstIndex: len(g.indices)}
+		p := piece{part: i, firstVertex: len(g.vertices), firstIndex: len(g.indices)}
 		if p.arity, p.primitives = g.addIndices(source.Primitives(i)); p.primitives == 0 {
 			continue
 		}

@@ -19,7 +19,7 @@ func packOne(t *testing.T, part scene.Part) (*geometry, *mesh) {
 		t.Fatal(err)
 	}
 	g := pack([]scene.Object{{Mesh: source}, {Mesh: source}})
-	return g, g.meshes[source]
+	return g, g.meshes[meshKey{rest: source}]
 }
 
 var triangle = []mgl32.Vec3{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}

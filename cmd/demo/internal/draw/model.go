@@ -8,7 +8,7 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A Model is a scene on the device. Its objects may move, but it must gain no mesh.
+// A Model is a scene on the device. Its objects may move and change their poses, but it must gain no mesh.
 type Model struct {
 	kit
 	scene   *scene.Scene
@@ -16,7 +16,7 @@ type Model struct {
 	light   scene.Light     // the harbour's beam
 	space   space
 
-	meshes                     map[*scene.Mesh]*mesh
+	packed                     *geometry // with only the vertices that may move
 	vertices, indices, cutouts *gpu.Buffer
 	points                     bool
 
@@ -37,7 +37,7 @@ func NewModel(d *gpu.Device, s *scene.Scene, harbour *scenes.Harbour) (*Model, e
 		m.note(err)
 	}
 	g, keep := pack(objects), own(&m.kit, (*gpu.Buffer).Destroy)
-	m.meshes, m.points = g.meshes, g.points
+	m.packed, m.points = &geometry{meshes: g.meshes, deforms: g.deforms, moving: g.moving, vertices: slices.Clone(g.vertices[:g.moving])}, g.points
 	m.vertices, m.indices, m.cutouts = keep(upload(d, wordsOf(g.vertices))), keep(upload(d, g.indices)), keep(upload(d, g.cutouts))
 	if err := m.Update(); err != nil {
 		m.Destroy()
@@ -46,13 +46,16 @@ func NewModel(d *gpu.Device, s *scene.Scene, harbour *scenes.Harbour) (*Model, e
 	return m, nil
 }
 
-// Update takes the objects' places from the scene again.
+// Update takes the objects' places and poses from the scene again. No frame that draws the model may be running.
 func (m *Model) Update() (err error) {
 	if m.objects, err = m.scene.AppendObjects(m.objects[:0]); err != nil {
 		return err
 	}
 	// The library draws the gizmo.
 	m.objects = slices.DeleteFunc(m.objects, func(o scene.Object) bool { return o.Overlay })
+	if m.packed.pose(m.objects) {
+		m.note(overwrite(m.Device, m.vertices, wordsOf(m.packed.vertices)))
+	}
 	var lighting func(*scene.Object) uint32
 	if m.harbour != nil {
 		m.light, err = m.harbour.Beam.Light()

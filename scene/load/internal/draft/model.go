@@ -3,6 +3,8 @@ package draft
 import (
 	"encoding/json"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load/internal/metadata"
 )
@@ -14,6 +16,9 @@ const Top = -1
 type Model struct {
 	Nodes   []Node // parents before their children
 	Cameras []Camera
+	// Clips has nil for one that is left out. Their tracks name the nodes whose places Animated lists.
+	Clips    []*scene.Clip
+	Animated []int
 	// Tables holds the property tables, or nil for one that is left out. A set of feature IDs has one more
 	// than the place of its table as its Key.
 	Tables []*metadata.Table
@@ -33,6 +38,15 @@ type Node struct {
 	scene.Spec
 	Parent int // a place in Model.Nodes, or Top
 	Extras json.RawMessage
+
+	Skin         *Skin
+	MorphWeights []float64
+}
+
+// A Skin is a scene.Skin whose joints are places in Model.Nodes.
+type Skin struct {
+	Joints       []int
+	InverseBinds []mgl64.Mat4
 }
 
 // A Camera is a named camera in the model's space.

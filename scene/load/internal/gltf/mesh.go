@@ -25,36 +25,35 @@ const (
 // partBytes is about what a part costs beside its vertices and indices.
 const partBytes = 1024
 
-// meshOf returns a node's mesh in the node's pose. Nodes without a pose of their own share one.
-func (r *reader) meshOf(n ref, node *nodeDef) (*scene.Mesh, error) {
-	def, err := find(r.doc.Meshes, node.Mesh, "mesh")
-	if err != nil {
-		return nil, err
-	}
-	p := pose{weights: def.Weights}
-	if !node.Skin.given() && node.Weights == nil {
-		return cached(&r.meshes, node.Mesh, func() (*scene.Mesh, error) { return r.mesh(node.Mesh, def, &p) })
-	}
-	if node.Weights != nil {
-		p.weights = node.Weights
-	}
-	if node.Skin.given() {
-		if p.joints, err = r.jointsFor(n, node.Skin); err != nil {
-			return nil, fmt.Errorf("skin %v: %w", node.Skin, err)
-		}
-	}
-	return r.mesh(node.Mesh, def, &p)
+// A meshKey names a mesh as it is read. Only for a node with a skin do its joints matter.
+type meshKey struct {
+	mesh    ref
+	skinned bool
 }
 
-func (r *reader) mesh(at ref, def *meshDef, p *pose) (*scene.Mesh, error) {
-	name := label("mesh", at, def.Name)
+// meshOf returns a node's mesh, which it shares with others, and the weights of its morph targets.
+func (r *reader) meshOf(node *nodeDef) (mesh *scene.Mesh, weights []float64, err error) {
+	def, err := find(r.doc.Meshes, node.Mesh, "mesh")
+	if err != nil {
+		return nil, nil, err
+	}
+	if weights = def.Weights; node.Weights != nil {
+		weights = node.Weights
+	}
+	key := meshKey{node.Mesh, node.Skin.given()}
+	mesh, err = cached(&r.meshes, key, func() (*scene.Mesh, error) { return r.mesh(key, def, weights) })
+	return mesh, weights, err
+}
+
+func (r *reader) mesh(key meshKey, def *meshDef, weights []float64) (*scene.Mesh, error) {
+	name := label("mesh", key.mesh, def.Name)
 	if err := r.spend(&r.geometryBytes, partBytes*int64(len(def.Primitives))); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	parts := make([]scene.Part, len(def.Primitives))
 	for i := range parts {
 		place := fmt.Sprintf("%s, primitive %d", name, i)
-		if err := r.readPart(&parts[i], &def.Primitives[i], p, place); err != nil {
+		if err := r.readPart(&parts[i], &def.Primitives[i], key.skinned, weights, place); err != nil {
 			return nil, fmt.Errorf("%s: %w", place, err)
 		}
 	}
@@ -103,7 +102,7 @@ func (set *attributeSet) array(at ref, types ...string) (*array, error) {
 	return a, err
 }
 
-func (r *reader) readPart(part *scene.Part, def *primitiveDef, p *pose, place string) error {
+func (r *reader) readPart(part *scene.Part, def *primitiveDef, skinned bool, weights []float64, place string) error {
 	at := def.Attributes["POSITION"]
 	if !at.given() {
 		r.in.Warn("%s has no positions", place)
@@ -121,13 +120,11 @@ func (r *reader) readPart(part *scene.Part, def *primitiveDef, p *pose, place st
 		return err
 	}
 	r.leaveOutUnplaced(part, set, place)
-	if err := p.apply(part, def, set); err != nil {
-		return err
+	if err = r.readMorphs(part, def, set, weights, place); err == nil && skinned {
+		err = r.readInfluences(part, set, place)
 	}
-	for i, v := range part.Positions {
-		if wide := spatial.Widen(v); !draft.Usable(wide) {
-			return &draft.UnusableError{Vertex: set.subset.At(i), Position: wide}
-		}
+	if err != nil {
+		return err
 	}
 	r.dress(part, r.material(def.Material), set, place)
 	part.FeatureIDs = r.featureIDs(def.Extensions.FeatureIDs, idOwner{set, place, false})

@@ -30,7 +30,8 @@ func (r *reader) addTree(n ref, parent int) error {
 	}
 	spec.Unpickable = !r.selectable(n, def) || parent != draft.Top && r.model.Nodes[parent].Unpickable
 	place := len(r.model.Nodes)
-	r.model.Nodes = append(r.model.Nodes, draft.Node{Spec: spec, Parent: parent, Extras: extrasOf(def)})
+	spec.Parent, spec.Extras = parent, extrasOf(def)
+	r.model.Nodes, r.places[n.index()] = append(r.model.Nodes, spec), place
 	for _, child := range def.Children {
 		if err := r.addTree(child, place); err != nil {
 			return err
@@ -39,15 +40,15 @@ func (r *reader) addTree(n ref, parent int) error {
 	return nil
 }
 
-func (r *reader) spec(n ref, def *nodeDef) (spec scene.Spec, err error) {
-	spec = scene.Spec{Name: def.Name, Key: uint64(n.index())}
+func (r *reader) spec(n ref, def *nodeDef) (spec draft.Node, err error) {
+	spec.Spec = scene.Spec{Name: def.Name, Key: uint64(n.index())}
 	if v := def.Extensions.Visibility; v != nil && v.Visible != nil && !*v.Visible {
 		spec.Status = scene.HideSubtree
 	}
 	if spec.Transform, err = def.transform(); err != nil || !def.Mesh.given() {
 		return spec, err
 	}
-	if spec.Mesh, err = r.meshOf(n, def); err != nil {
+	if spec.Mesh, spec.MorphWeights, err = r.meshOf(def); err != nil {
 		return spec, err
 	}
 	objects := &attributeSet{r: r, count: 1, subset: draft.Subset{Count: 1}}
@@ -90,17 +91,8 @@ func fill(dst, property []float64, name string) error {
 // compose returns the matrix that scales by s, turns by the quaternion q and moves by t.
 // q need not have length 1, and zero is no turn.
 func compose(t mgl64.Vec3, q mgl64.Vec4, s mgl64.Vec3) mgl64.Mat4 {
-	x, y, z, w := q[0], q[1], q[2], q[3]
-	k := x*x + y*y + z*z + w*w
-	if k != 0 {
-		k = 2 / k
-	}
-	return mgl64.Mat4{
-		s[0] * (1 - k*(y*y+z*z)), s[0] * k * (x*y + z*w), s[0] * k * (x*z - y*w), 0,
-		s[1] * k * (x*y - z*w), s[1] * (1 - k*(x*x+z*z)), s[1] * k * (y*z + x*w), 0,
-		s[2] * k * (x*z + y*w), s[2] * k * (y*z - x*w), s[2] * (1 - k*(x*x+y*y)), 0,
-		t[0], t[1], t[2], 1,
-	}
+	a := (&spatial.TRS{Translation: t, Rotation: q, Scale: s}).Affine()
+	return a.Mat4()
 }
 
 // world returns the map from a node's space to the model's.

@@ -3,6 +3,8 @@ package gltf
 import (
 	"cmp"
 	"fmt"
+	"math"
+	"slices"
 	"strconv"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -13,45 +15,106 @@ import (
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 )
 
-// A pose is how one node deforms its mesh when no animation plays.
-type pose struct {
-	weights []float64    // of the morph targets
-	joints  []mgl64.Mat4 // from the mesh's space to the node's; nil without a skin
+// readMorphs reads a part's morph targets. A fault in one that the file's own pose does not use is only a warning.
+func (r *reader) readMorphs(part *scene.Part, def *primitiveDef, set *attributeSet, weights []float64, place string) error {
+	for t, target := range def.Targets {
+		var moves []mgl32.Vec3
+		err := r.forAnimation(func() (err error) {
+			moves, err = column[mgl32.Vec3](set, target.Position, "VEC3")
+			return err
+		})
+		if i := slices.IndexFunc(moves, func(v mgl32.Vec3) bool { return !draft.Usable(spatial.Widen(v)) }); i >= 0 {
+			moves, err = nil, fmt.Errorf("it moves vertex %d by %v", set.subset.At(i), moves[i])
+		}
+		if err != nil && t < len(weights) && weights[t] != 0 {
+			return fmt.Errorf("morph target %d: %w", t, err)
+		} else if err != nil {
+			r.in.Warn("%s: morph target %d moves nothing: %v", place, t, err)
+		}
+		part.Morphs = append(part.Morphs, moves)
+	}
+	return nil
 }
 
-// jointsFor returns a skin's joints as a node sees them. Joints alone place a skinned mesh, so
-// these undo the transform that the scene will apply for the node.
-func (r *reader) jointsFor(n, skin ref) ([]mgl64.Mat4, error) {
-	joints, err := cached(&r.joints, skin, func() ([]mgl64.Mat4, error) { return r.skin(skin) })
+// readInfluences reads the joints of a part's vertices, four to each pair of attributes.
+func (r *reader) readInfluences(part *scene.Part, set *attributeSet, place string) error {
+	var allJoints, allWeights [][]mgl32.Vec4
+	for n := 0; ; n++ {
+		joints, errJ := attribute[mgl32.Vec4](set, "JOINTS_"+strconv.Itoa(n), "VEC4")
+		weights, errW := attribute[mgl32.Vec4](set, "WEIGHTS_"+strconv.Itoa(n), "VEC4")
+		if err := cmp.Or(errJ, errW); err != nil {
+			return err
+		}
+		if joints == nil || weights == nil {
+			break
+		}
+		allJoints, allWeights = append(allJoints, joints), append(allWeights, weights)
+	}
+	count, bad := 4*len(allJoints)*len(part.Positions), 0
+	part.Joints, part.JointWeights = make([]uint16, count), make([]float32, count)
+	for i := range count {
+		v, n := i/4/len(allJoints), i/4%len(allJoints)
+		switch joint, weight := allJoints[n][v][i%4], allWeights[n][v][i%4]; {
+		case weight == 0:
+		case weight < 0 || !spatial.Usable(float64(weight)):
+			bad++
+		case !(joint >= 0 && joint <= math.MaxUint16):
+			return fmt.Errorf("vertex %d: there is no joint %g", set.subset.At(v), joint)
+		default:
+			part.Joints[i], part.JointWeights[i] = uint16(joint), weight
+		}
+	}
+	r.in.WarnOf(bad, "%s: a joint's weight that is negative or not finite counts as 0", place)
+	return nil
+}
+
+// addSkins gives the nodes of the model their skins, once all have their places.
+func (r *reader) addSkins() error {
+	for i, place := range r.places {
+		if def := &r.doc.Nodes[i]; place >= 0 && def.Skin.given() && def.Mesh.given() {
+			var err error
+			if r.model.Nodes[place].Skin, err = r.skinOf(ref(i+1), def.Skin); err != nil {
+				return fmt.Errorf("%s: skin %v: %w", r.nodeLabel(ref(i+1)), def.Skin, err)
+			}
+		}
+	}
+	return nil
+}
+
+// skinOf returns a skin as a node uses it. A joint that the scene leaves out is fixed to that node, as it stands.
+func (r *reader) skinOf(n, at ref) (*draft.Skin, error) {
+	shared, err := cached(&r.skins, at, func() (*draft.Skin, error) { return r.skin(at) })
+	if err == nil {
+		err = r.spend(&r.geometryBytes, 128*int64(len(shared.Joints)))
+	}
+	if err != nil || !slices.Contains(shared.Joints, absent) {
+		return shared, err
+	}
+	world, err := r.world(n)
 	if err != nil {
 		return nil, err
 	}
-	world, err := r.world(n)
-	if err := cmp.Or(err, r.spend(&r.geometryBytes, 128*int64(len(joints)))); err != nil {
-		return nil, err
-	}
-	undo, ok := invert(world)
+	toWorld, _ := spatial.AffineOf(&world) // one that is out of range counts as singular
+	undo, ok := toWorld.Inverse()
 	if !ok {
-		r.in.Warn("%s is scaled to nothing, so its skin is not applied", r.nodeLabel(n))
+		r.in.Warn("%s is scaled to nothing, and its joints are not in the scene, so its skin is not applied", r.nodeLabel(n))
 		return nil, nil
 	}
-	local := make([]mgl64.Mat4, len(joints))
-	for i := range joints {
-		local[i] = undo.Mul4(joints[i])
+	own := &draft.Skin{Joints: slices.Clone(shared.Joints), InverseBinds: slices.Clone(shared.InverseBinds)}
+	for i, joint := range r.doc.Skins[at.index()].Joints {
+		if own.Joints[i] != absent {
+			continue
+		}
+		if world, err = r.world(joint); err != nil {
+			return nil, err
+		}
+		own.Joints[i], own.InverseBinds[i] = r.places[n.index()], undo.Mat4().Mul4(world).Mul4(own.InverseBinds[i])
+		r.places[joint.index()] = fixedJoint
 	}
-	return local, nil
+	return own, nil
 }
 
-// invert inverts an affine matrix, however small its scale.
-func invert(m mgl64.Mat4) (mgl64.Mat4, bool) {
-	x, y, z := m.Col(0).Vec3(), m.Col(1).Vec3(), m.Col(2).Vec3()
-	det := x.Dot(y.Cross(z))
-	linear := mgl64.Mat3FromRows(y.Cross(z), z.Cross(x), x.Cross(y)).Mul(1 / det)
-	return linear.Mat4().Mul4(mgl64.Translate3D(-m[12], -m[13], -m[14])), det != 0
-}
-
-// skin returns, for each joint, the map from the mesh's space to the model's.
-func (r *reader) skin(at ref) ([]mgl64.Mat4, error) {
+func (r *reader) skin(at ref) (*draft.Skin, error) {
 	def, err := find(r.doc.Skins, at, "skin")
 	if err != nil {
 		return nil, err
@@ -61,79 +124,22 @@ func (r *reader) skin(at ref) ([]mgl64.Mat4, error) {
 	if err != nil {
 		return nil, fmt.Errorf("inverseBindMatrices: %w", err)
 	}
-	joints := make([]mgl64.Mat4, count)
+	skin := new(draft.Skin)
 	for i, joint := range def.Joints {
 		if _, err := find(r.doc.Nodes, joint, "node"); err != nil {
 			return nil, fmt.Errorf("joint %d: %w", i, err)
 		}
-		if joints[i], err = r.world(joint); err != nil {
-			return nil, err
-		}
-		if binds != nil {
-			var bind mgl64.Mat4
-			for c, x := range binds[i] {
-				bind[c] = float64(x)
-			}
-			joints[i] = joints[i].Mul4(bind)
-		}
-	}
-	return joints, nil
-}
-
-// apply morphs and then skins a part's positions.
-func (p *pose) apply(part *scene.Part, def *primitiveDef, set *attributeSet) error {
-	for t, weight := range p.weights[:min(len(p.weights), len(def.Targets))] {
-		if weight == 0 {
-			continue
-		}
-		moves, err := column[mgl32.Vec3](set, def.Targets[t].Position, "VEC3")
-		if err != nil {
-			return fmt.Errorf("morph target %d: %w", t, err)
-		}
-		for i, move := range moves {
-			part.Positions[i] = part.Positions[i].Add(move.Mul(float32(weight)))
-		}
-	}
-	if p.joints == nil {
-		return nil
-	}
-	posed, err := p.skinned(part.Positions, set)
-	if err == nil {
-		part.Positions, part.Origin, err = draft.Narrow(posed, draft.Subset{Count: len(posed)})
-	}
-	return err
-}
-
-// skinned blends each position over its joints. One that has no weight stays where it is.
-func (p *pose) skinned(positions []mgl32.Vec3, set *attributeSet) ([]mgl64.Vec3, error) {
-	posed, totals := make([]mgl64.Vec3, len(positions)), make([]float64, len(positions))
-	for n := 0; ; n++ {
-		joints, errJ := attribute[mgl32.Vec4](set, "JOINTS_"+strconv.Itoa(n), "VEC4")
-		weights, errW := attribute[mgl32.Vec4](set, "WEIGHTS_"+strconv.Itoa(n), "VEC4")
-		if err := cmp.Or(errJ, errW); err != nil {
-			return nil, err
-		}
-		if joints == nil || weights == nil {
-			break
-		}
-		for i, v := range positions {
-			for c, joint := range joints[i] {
-				weight := float64(weights[i][c])
-				if weight == 0 {
-					continue
-				}
-				if !(joint >= 0 && float64(joint) < float64(len(p.joints))) {
-					return nil, fmt.Errorf("vertex %d: there is no joint %g among %d", set.subset.At(i), joint, len(p.joints))
-				}
-				posed[i] = posed[i].Add(p.joints[int(joint)].Mul4x1(spatial.Widen(v).Vec4(1)).Vec3().Mul(weight))
-				totals[i] += weight
+		bind := mgl64.Ident4()
+		for c := 0; binds != nil && c < len(bind); c++ {
+			if c%4 != 3 { // the last row is that of any affine map
+				bind[c] = float64(binds[i][c])
 			}
 		}
-	}
-	for i, total := range totals {
-		if posed[i] = posed[i].Mul(1 / total); total == 0 {
-			posed[i] = spatial.Widen(positions[i])
+		if !spatial.Usable(bind[:]...) {
+			r.in.Warn("skin %v: the inverse bind matrix of joint %d is not finite, and counts as the identity", at, i)
+			bind = mgl64.Ident4()
 		}
+		skin.Joints, skin.InverseBinds = append(skin.Joints, max(r.places[joint.index()], absent)), append(skin.InverseBinds, bind)
 	}
-	return posed, nil
+	return skin, nil
 }

@@ -21,24 +21,32 @@ type reader struct {
 	model draft.Model
 
 	parents   []ref
+	places    []int       // of each node in the model, or one of the constants
+	inRig     map[int]int // for some of those, the place in Model.Animated
 	compactor draft.Compactor
 
-	fileBytes, geometryBytes, imageBytes, metadataBytes int64
+	fileBytes, geometryBytes, animationBytes, imageBytes, metadataBytes int64
 
 	files      map[string][]byte
 	buffers    map[ref][]byte
 	views      map[ref][]byte
 	imageFiles map[ref][]byte
 	arrays     map[ref]*array
-	meshes     map[ref]*scene.Mesh
+	meshes     map[meshKey]*scene.Mesh
 	worlds     map[ref]mgl64.Mat4
-	joints     map[ref][]mgl64.Mat4
+	skins      map[ref]*draft.Skin
 	materials  map[ref]*material
 	cutouts    map[cutoutKey]*scene.Cutout
 	idTextures map[idTextureKey]*scene.FeatureIDTexture
 	images     map[ref]image.Image
 	heldTexels int // in images
 }
+
+// The places of a node that the scene leaves out, and of one that a skin of the scene has as a joint all the same.
+const (
+	absent     = -1
+	fixedJoint = -2
+)
 
 // Read reads a .gltf or a .glb.
 func Read(in *draft.Input) (*draft.Model, error) {
@@ -58,12 +66,16 @@ func Read(in *draft.Input) (*draft.Model, error) {
 	if err := r.unpackDraco(roots); err != nil {
 		return nil, err
 	}
-	r.model.Nodes = make([]draft.Node, 0, len(doc.Nodes))
+	r.model.Nodes, r.places = make([]draft.Node, 0, len(doc.Nodes)), slices.Repeat([]int{absent}, len(doc.Nodes))
 	for _, root := range roots {
 		if err := r.addTree(root, draft.Top); err != nil {
 			return nil, err
 		}
 	}
+	if err := r.addSkins(); err != nil {
+		return nil, err
+	}
+	r.readClips()
 	return new(r.model), nil
 }
 

@@ -15,6 +15,7 @@ type document struct {
 	Asset                      struct{ Version json.RawMessage }
 	ExtensionsRequired         []string
 	ExtensionsUsed, Extensions json.RawMessage
+	Animations                 json.RawMessage
 	Scene                      ref
 	Scenes                     []sceneDef
 	Nodes                      []nodeDef

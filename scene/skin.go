@@ -1,0 +1,272 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/spatial"
+)
+
+// A Skin has some nodes move the vertices of a mesh, by [Part.Joints]. Joints alone place those vertices:
+// the transform of the node that has the mesh does not matter to them.
+type Skin struct {
+	Joints []*Node
+	// InverseBinds holds, for each joint, the map from the mesh's space at rest to the joint's. Nil is all identities.
+	InverseBinds []mgl64.Mat4
+}
+
+// rigging is what a node has to do with poses.
+type rigging struct {
+	joints  []*Node
+	binds   []spatial.Affine
+	weights []float64 // of the morph targets; replaced, never edited
+	skinned []*Node   // those that it is a joint of
+	stale   bool      // it is in the backlog, to be posed again
+}
+
+func (n *Node) rig() *rigging {
+	if n.rigging == nil {
+		n.rigging = new(rigging)
+	}
+	return n.rigging
+}
+
+// poses reports whether the node has a skin or morph weights.
+func (n *Node) poses() bool {
+	return n.rigging != nil && (n.rigging.joints != nil || n.rigging.weights != nil)
+}
+
+// SetSkin has the node's mesh follow some joints, which are nodes of the same scene. Move those as any others:
+// the next query sees the pose. While one is not in the scene, the pose stays as it was. The zero Skin removes it.
+func (n *Node) SetSkin(skin Skin) error {
+	return n.locked(func() error {
+		binds, err := n.checkSkin(&skin)
+		if err != nil {
+			return err
+		}
+		n.leaveJoints()
+		n.rig().joints, n.rigging.binds = optional(skin.Joints), binds
+		for _, joint := range skin.Joints {
+			r := joint.rig()
+			r.skinned = append(r.skinned, n)
+		}
+		n.unsettle()
+		return nil
+	})
+}
+
+func (n *Node) checkSkin(skin *Skin) (binds []spatial.Affine, err error) {
+	if len(skin.InverseBinds) != 0 && len(skin.InverseBinds) != len(skin.Joints) {
+		return nil, fmt.Errorf("%d InverseBinds for %d Joints", len(skin.InverseBinds), len(skin.Joints))
+	}
+	binds = slices.Repeat([]spatial.Affine{spatial.Identity()}, len(skin.Joints))
+	for i, joint := range skin.Joints {
+		switch {
+		case joint == nil || joint.scene != n.scene:
+			err = errors.New("it is not a node of this scene")
+		case joint.removed:
+			err = ErrRemoved
+		case len(skin.InverseBinds) > 0:
+			binds[i], err = spatial.AffineOf(&skin.InverseBinds[i])
+		}
+		if err != nil {
+			return nil, fmt.Errorf("joint %d: %w", i, err)
+		}
+	}
+	return binds, checkJoints(n.mesh, skin.Joints)
+}
+
+func checkJoints(m *Mesh, joints []*Node) error {
+	if len(joints) > 0 && (*geom.Mesh)(m).Rest().Joints() > len(joints) {
+		return fmt.Errorf("the mesh does not suit the skin: %s", pastEnd("joint", (*geom.Mesh)(m).Rest().Joints()-1, len(joints)))
+	}
+	return nil
+}
+
+// leaveJoints has them forget the node.
+func (n *Node) leaveJoints() {
+	for i := 0; n.rigging != nil && i < len(n.rigging.joints); i++ {
+		r := n.rigging.joints[i].rigging
+		r.skinned = slices.DeleteFunc(r.skinned, func(other *Node) bool { return other == n })
+	}
+}
+
+// Skin returns what [Node.SetSkin] was given.
+func (n *Node) Skin() (skin Skin) {
+	n.read(func() {
+		for i := 0; n.rigging != nil && i < len(n.rigging.joints); i++ {
+			skin.Joints, skin.InverseBinds = append(skin.Joints, n.rigging.joints[i]), append(skin.InverseBinds, n.rigging.binds[i].Mat4())
+		}
+	})
+	return skin
+}
+
+// SetMorphWeights weights the [Part.Morphs] of the node's mesh. Targets past the end of the list have none.
+func (n *Node) SetMorphWeights(weights []float64) error {
+	return n.locked(func() error {
+		if !spatial.Usable(weights...) {
+			return fmt.Errorf("a morph weight is NaN or beyond %g", spatial.MaxCoordinate)
+		}
+		n.setWeights(optional(weights))
+		return nil
+	})
+}
+
+func (n *Node) setWeights(weights []float64) {
+	n.rig().weights = weights
+	n.unsettle()
+}
+
+// MorphWeights returns them.
+func (n *Node) MorphWeights() (weights []float64) {
+	n.read(func() {
+		if n.rigging != nil {
+			weights = optional(n.rigging.weights)
+		}
+	})
+	return weights
+}
+
+// unsettle has the node posed again before the next query.
+func (n *Node) unsettle() {
+	if b := &n.scene.backlog; !n.rigging.stale {
+		n.rigging.stale, b.unposed = true, append(b.unposed, n)
+		n.scene.wake()
+	}
+}
+
+// moved notes that an occurrence of a node with rigging has changed.
+func (n *Node) moved() {
+	if n.scene.backlog.posing {
+		return
+	}
+	for _, skinned := range n.rigging.skinned {
+		skinned.unsettle()
+	}
+	if n.poses() {
+		n.unsettle()
+	}
+}
+
+// poseAll poses the nodes of the backlog. It needs the lock.
+func (s *Scene) poseAll(failed *faults) {
+	b := &s.backlog
+	b.posing = true
+	for _, n := range b.unposed {
+		for o := range n.occurrences {
+			posed, err := o.nextPose()
+			if err != nil {
+				failed.add(fmt.Errorf("%s: %w", o.step.path(-1), err))
+			}
+			o.posed = posed
+			o.refresh(nodeAlone)
+		}
+		n.rigging.stale = false
+	}
+	clear(b.unposed)
+	b.unposed, b.posing = b.unposed[:0], false
+}
+
+// A posed is an occurrence's mesh in its pose.
+type posed struct {
+	mesh *geom.Mesh
+	// frame, unless nil, maps that to the world in place of the node's transform.
+	frame *spatial.Affine
+}
+
+// nextPose works out the pose that the occurrence should have. If that cannot be, it returns the present one.
+func (o *occurrence) nextPose() (posed, error) {
+	rest, r := o.unposed().Rest(), o.node.rigging
+	if !rest.Deforms() || !o.node.poses() {
+		return posed{}, nil
+	}
+	next := o.posed
+	if next.mesh.Rest() != rest {
+		next = posed{}
+	}
+	var joints []spatial.Affine
+	var frame *spatial.Affine
+	if rest.Joints() > 0 && r.joints != nil {
+		if slices.ContainsFunc(r.joints, func(joint *Node) bool { return joint.occurring == 0 }) {
+			return next, nil
+		}
+		joints, frame = o.placeJoints()
+	}
+	// What has only been carried about keeps its mesh, and so whatever has been derived from that.
+	if p := next.mesh.Pose(); p != nil && slices.Equal(p.Weights, r.weights) && slices.EqualFunc(p.Joints, joints, alike) {
+		return posed{next.mesh, frame}, nil
+	}
+	mesh, err := rest.Posed(joints, r.weights)
+	if err != nil {
+		return next, err
+	}
+	return posed{mesh, frame}, nil
+}
+
+// alike reports whether two maps differ by rounding at most.
+func alike(a, b spatial.Affine) bool {
+	for i := range a {
+		d := a[i].Plus(-1, b[i])
+		if size := a[i].Reach(1, 1, 1); d.Reach(1, 1, 1) > 1e-14*size || math.Abs(d.W) > 1e-13*(size+math.Abs(a[i].W)) {
+			return false
+		}
+	}
+	return true
+}
+
+// placeJoints returns the map of each joint from the mesh at rest to the node's space. If that space is flat,
+// or mirrored where the joints are not, it uses a frame of its own instead, and returns that too.
+func (o *occurrence) placeJoints() (joints []spatial.Affine, frame *spatial.Affine) {
+	r := o.node.rigging
+	joints = make([]spatial.Affine, len(r.joints))
+	for i, joint := range r.joints {
+		joints[i] = o.worldOf(joint).After(&r.binds[i])
+	}
+	back, ok := o.state.world.Inverse()
+	if mirrors := joints[0].Mirrors(); !ok || back.Stretch() > 1e9 || o.state.world.Mirrors() != mirrors {
+		if frame = new(spatial.Identity()); mirrors {
+			frame[0].X = -1
+		}
+		back = *frame
+	}
+	for i := range joints {
+		joints[i] = back.After(&joints[i])
+	}
+	return joints, frame
+}
+
+// worldOf returns the place of a joint that is in the scene. Of several occurrences, it takes the one that
+// branches from o's path last.
+func (o *occurrence) worldOf(joint *Node) *spatial.Affine {
+	if joint.only != nil && joint.occurring == 1 {
+		return &joint.only.state.world
+	}
+	for above := o; above != nil; above = above.parent {
+		if above.node == joint {
+			return &above.state.world
+		}
+		for i := 0; len(joint.parents) > 1 && i < len(above.children); i++ {
+			if above.children[i].node == joint {
+				return &above.children[i].state.world
+			}
+		}
+	}
+	shown := slices.IndexFunc(joint.parents, func(l *link) bool { return l.parent.occurring > 0 })
+	return new(o.worldOf(joint.parents[shown].parent).After(&joint.transform))
+}
+
+// shownMesh returns the node's mesh in the pose of its first occurrence.
+func (n *Node) shownMesh() *Mesh {
+	for o := range n.occurrences {
+		if next, _ := o.nextPose(); next.mesh != nil {
+			return (*Mesh)(next.mesh)
+		}
+		break
+	}
+	return n.mesh
+}
