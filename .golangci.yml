@@ -38,6 +38,13 @@ linters:
             - github.com/vkpick/vkpick/renderer
             - github.com/vkpick/vkpick/scene
             - github.com/vkpick/vkpick/vk
+        c-library:
+          <<: *layer
+          files: ["${base-path}/capi/**", "!$test"]
+          allow:
+            - github.com/vkpick/vkpick/pickpass
+            - github.com/vkpick/vkpick/renderer
+            - github.com/vkpick/vkpick/scene
         commands:
           <<: *layer
           files: ["${base-path}/cmd/**", "!$test"]

@@ -39,6 +39,7 @@ type command struct {
 
 	viewport                     scene.Viewport
 	screenshot, fallback, script string
+	clip                         string
 	time                         float64
 	samples                      int
 }
@@ -56,7 +57,8 @@ func newCommand(stdout, stderr io.Writer) *command {
 	c.Flags.StringVar(&c.screenshot, "screenshot", "", "open no window, and save the picture in this PNG `file`")
 	c.Flags.StringVar(&c.fallback, "fallback", "", "where there is no display, make a few picks and save the picture in this PNG `file`")
 	c.Flags.StringVar(&c.script, "do", "", "start with these `steps`: keys, hover:x,y, click:x,y, zoom:n, and drag, orbit or pan with :x,y,x,y")
-	c.Flags.Float64Var(&c.time, "time", 0, "start the harbour at this many `seconds`")
+	c.Flags.StringVar(&c.clip, "animation", "", "play the clip of this `name` or number (default: the first)")
+	c.Flags.Float64Var(&c.time, "time", 0, "start the harbour or the clip at this many `seconds`")
 	c.Flags.Float64Var(&c.viewport.Scale, "scale", 0, "`pixels` to a window unit (default: the screen's, or 1 in a screenshot)")
 	c.Flags.IntVar(&c.samples, "samples", 0, "shade `n` by n samples for each pixel, 1 or 2 (default: 2 in a screenshot, or on a GPU without HiDPI)")
 	return c

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
 	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/job"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -19,6 +20,9 @@ func (c *command) openDevice(options gpu.Options) (*gpu.Device, error) {
 // start returns an engine on the model that was named, with the steps of -do queued.
 func (c *command) start(device *gpu.Device, files []string, viewport scene.Viewport, q quality) (*engine, error) {
 	model, err := c.firstModel(files)
+	if err == nil && c.Given("animation") != "" {
+		model.Clip, err = (&job.Animation{Clip: c.clip}).Find(model.File)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -23,7 +23,9 @@ type entry struct {
 func (s *sheet) guide(v *viewer.Viewer) float64 {
 	var keys, mouse []entry
 	for _, b := range viewer.Bindings {
-		keys = append(keys, entry{key: b.Key.String(), label: b.Label, on: b.On != nil && b.On(v)})
+		if b.Idle == nil || !b.Idle(v) {
+			keys = append(keys, entry{key: b.Key.String(), label: b.Label, on: b.On != nil && b.On(v)})
+		}
 	}
 	for _, label := range mouseGuide {
 		mouse = append(mouse, entry{label: label})

@@ -48,7 +48,11 @@ func (o *Overlay) Compose(picture *draw.Picture, v *viewer.Viewer) (err error) {
 func (s *sheet) heading(m *viewer.Model, device string) {
 	const name = "vkpick"
 	room, indent := s.size.X()-2*margin-2*pad, s.width(large, name)+12
-	summary := s.fit(body, m.Name+": "+m.Summary, room-indent)
+	summary := m.Name + ": " + m.Summary
+	if clip := m.Playing(); clip != "" {
+		summary += ", playing " + clip
+	}
+	summary = s.fit(body, summary, room-indent)
 	device = s.fit(small, device, room)
 	s.box(point{margin, margin}, point{max(indent+s.width(body, summary), s.width(small, device)) + 2*pad, 58}, 9, panel)
 	at := point{margin + pad, margin + 27}

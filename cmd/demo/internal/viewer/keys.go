@@ -16,6 +16,8 @@ type Binding struct {
 	Label string
 	// On, unless nil, reports whether what the key switches is on.
 	On func(*Viewer) bool
+	// Idle, unless nil, reports whether the key has nothing to do, and is left out of the guide.
+	Idle func(*Viewer) bool
 
 	do func(*Viewer)
 }
@@ -41,17 +43,18 @@ var Bindings = []Binding{
 	{Key: 'v', Label: "hide", do: (*Viewer).hide},
 	{Key: 'o', Label: "isolate", do: (*Viewer).isolate, On: func(v *Viewer) bool { return v.Isolated }},
 	{Key: 'z', Label: "undo", do: (*Viewer).undo},
+	{Key: 'a', Label: "next clip", do: (*Viewer).nextClip, Idle: func(v *Viewer) bool { return !v.Model.animated() }},
 	switchKey('p', "pause", func(v *Viewer) *bool { return &v.Paused }),
 	switchKey('h', "panels", func(v *Viewer) *bool { return &v.Bare }),
 	{Key: Escape, Label: "quit", do: func(v *Viewer) { v.Quit = true }},
 }
 
 func targetKey(key Key, label string, target scene.Target) Binding {
-	return Binding{key, label, func(v *Viewer) bool { return v.Target == target }, func(v *Viewer) { v.Target = target }}
+	return Binding{Key: key, Label: label, On: func(v *Viewer) bool { return v.Target == target }, do: func(v *Viewer) { v.Target = target }}
 }
 
 func switchKey(key Key, label string, mode func(*Viewer) *bool) Binding {
-	return Binding{key, label, func(v *Viewer) bool { return *mode(v) }, func(v *Viewer) { *mode(v) = !*mode(v) }}
+	return Binding{Key: key, Label: label, On: func(v *Viewer) bool { return *mode(v) }, do: func(v *Viewer) { *mode(v) = !*mode(v) }}
 }
 
 func (e Key) binding() *Binding {

@@ -22,7 +22,7 @@ type Viewer struct {
 	Modes
 	Model   *Model
 	View    scene.View
-	Time    float64 // of the harbour, in seconds
+	Time    float64 // of the harbour or the clip, in seconds
 	Section Section
 	// Cursor is in window coordinates.
 	Cursor mgl64.Vec2
@@ -87,19 +87,6 @@ func (v *Viewer) Post(e Event) { v.events = append(v.events, e) }
 
 // Fail shows a fault.
 func (v *Viewer) Fail(err error) { v.Notice, v.changed = err.Error(), true }
-
-// Moving reports whether time changes the scene.
-func (v *Viewer) Moving() bool { return v.Model.Harbour != nil && !v.Paused }
-
-// SetTime moves the harbour to a time. Other models have none.
-func (v *Viewer) SetTime(seconds float64) error {
-	if v.Model.Harbour == nil || seconds == v.Time {
-		return nil
-	}
-	v.Time = seconds
-	v.touch()
-	return v.Model.Harbour.SetTime(seconds)
-}
 
 // Curious reports whether [Viewer.Questions] has anything to do.
 func (v *Viewer) Curious() bool { return len(v.events) > 0 || v.curious || v.asked != nil }
