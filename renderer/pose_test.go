@@ -205,6 +205,18 @@ func TestOnlyWhatAQueryReachesIsDeformed(t *testing.T) {
 	}
 }
 
+func TestFeaturesKeepTheirNumbersInEveryPose(t *testing.T) {
+	w := worldOf()
+	c, _ := standing(w.Scene, sure(scene.NewMesh(limb(40, 14, 4, 2))), 50)
+	q := with(renderer.Sphere(mgl64.Vec3{}, 1000), target(scene.TargetAny), byPrimitive, func(q *renderer.Query) { q.Crease = 30 })
+	for _, turn := range []float64{0, 2} {
+		succeed(c.skin.Joints[2].SetTransform(mgl64.Translate3D(0, 1, 0).Mul4(mgl64.HomogRotate3DZ(turn))))
+		if n := sure(w.Select(q)).Len(); n != 3 {
+			t.Errorf("bent by %g, the tube has %d features, and should have a face and two rims", turn, n)
+		}
+	}
+}
+
 func TestGoroutinesShareAPose(t *testing.T) {
 	w := worldOf()
 	_, rig := standing(w.Scene, sure(scene.NewMesh(limb(100, 30, 4, 2))), 50)

@@ -124,6 +124,12 @@ func (p *Part) borders(crease float64) ([]uint32, []feature.Segment) {
 
 func (f *Features) derive() *derivation {
 	p := f.Faces.Part
+	if p.rest != nil { // a feature keeps its number, and its triangles, in every pose
+		d := *p.rest.Features(f.Crease).derived()
+		d.edges, d.corners = d.edges.posed(p), d.corners.posed(p)
+		d.edges.Features, d.corners.Features = f, f
+		return &d
+	}
 	faces, segments := p.borders(f.Crease)
 	chains, corners := feature.Chains(segments, p.At, f.Crease)
 	edges := &Set{
