@@ -35,7 +35,7 @@ check-shaders:
 	@scripts/shaders.sh check $(ARGS)
 
 api:
-	go test -count=1 ./internal/checks -run TestTheAPIIsAsRecorded -record
+	go test -count=1 ./internal/dev/checks -run TestTheAPIIsAsRecorded -record
 
 lib:
 	@scripts/install-packages.sh c

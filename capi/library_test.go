@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/internal/dev/gputest"
 )
 
 // libraryDir holds the library that the tests build.

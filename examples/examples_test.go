@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/internal/dev/gputest"
 )
 
 func TestProgramsPrintTheirOutputAndPassValidation(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/vk"
 )

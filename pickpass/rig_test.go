@@ -5,8 +5,8 @@ import (
 	"image"
 	"testing"
 
+	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/vk"
 )

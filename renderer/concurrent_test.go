@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/reference"
+	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/renderer"
 )
 

@@ -5,9 +5,9 @@ import (
 	"math"
 	"testing"
 
+	"github.com/vkpick/vkpick/internal/dev/gputest"
+	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/gputest"
-	"github.com/vkpick/vkpick/internal/reference"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"

@@ -11,8 +11,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/internal/geom"
-	"github.com/vkpick/vkpick/internal/reference"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )

@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/gputest"
-	"github.com/vkpick/vkpick/internal/reference"
+	"github.com/vkpick/vkpick/internal/dev/gputest"
+	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/query"

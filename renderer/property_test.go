@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/vkpick/vkpick/internal/dev/gputest"
+	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/gputest"
-	"github.com/vkpick/vkpick/internal/reference"
 	"github.com/vkpick/vkpick/scene"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/reference"
-	"github.com/vkpick/vkpick/internal/solids"
+	"github.com/vkpick/vkpick/internal/dev/reference"
+	"github.com/vkpick/vkpick/internal/dev/solids"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )

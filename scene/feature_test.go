@@ -11,7 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/solids"
+	"github.com/vkpick/vkpick/internal/dev/solids"
 	"github.com/vkpick/vkpick/scene"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/ebitengine/purego"
 
-	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/vk"
 )
 

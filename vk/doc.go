@@ -19,4 +19,4 @@
 // [ErrorExtensionNotPresent] if it can fail.
 package vk
 
-//go:generate go run ../internal/vkgen
+//go:generate go run ../internal/dev/vkgen

@@ -15,11 +15,11 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/cli"
-	"github.com/vkpick/vkpick/internal/gputest"
-	"github.com/vkpick/vkpick/internal/job"
-	"github.com/vkpick/vkpick/internal/reference"
-	"github.com/vkpick/vkpick/internal/scenes"
+	"github.com/vkpick/vkpick/cmd/internal/cli"
+	"github.com/vkpick/vkpick/cmd/internal/job"
+	"github.com/vkpick/vkpick/internal/dev/gputest"
+	"github.com/vkpick/vkpick/internal/dev/reference"
+	"github.com/vkpick/vkpick/internal/dev/scenes"
 	"github.com/vkpick/vkpick/scene"
 )
 

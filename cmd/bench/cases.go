@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"runtime"
 
-	"github.com/vkpick/vkpick/internal/baseline"
-	"github.com/vkpick/vkpick/internal/job"
-	"github.com/vkpick/vkpick/internal/scenes"
+	"github.com/vkpick/vkpick/cmd/internal/baseline"
+	"github.com/vkpick/vkpick/cmd/internal/job"
+	"github.com/vkpick/vkpick/internal/dev/scenes"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )

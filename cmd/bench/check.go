@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/vkpick/vkpick/internal/job"
-	"github.com/vkpick/vkpick/internal/reference"
+	"github.com/vkpick/vkpick/cmd/internal/job"
+	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )

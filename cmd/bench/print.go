@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vkpick/vkpick/internal/cli"
+	"github.com/vkpick/vkpick/cmd/internal/cli"
 )
 
 // A report is all that was found of one scene.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/job"
-	"github.com/vkpick/vkpick/internal/reference"
+	"github.com/vkpick/vkpick/cmd/internal/job"
+	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/renderer"
 )
 

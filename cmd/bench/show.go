@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"image/color"
 
+	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/job"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"

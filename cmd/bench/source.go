@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vkpick/vkpick/internal/cli"
-	"github.com/vkpick/vkpick/internal/job"
-	"github.com/vkpick/vkpick/internal/scenes"
+	"github.com/vkpick/vkpick/cmd/internal/cli"
+	"github.com/vkpick/vkpick/cmd/internal/job"
+	"github.com/vkpick/vkpick/internal/dev/scenes"
 	"github.com/vkpick/vkpick/internal/text"
 	"github.com/vkpick/vkpick/scene"
 )

@@ -5,7 +5,7 @@ import (
 	"image"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/renderer"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/renderer"
 )
 

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )

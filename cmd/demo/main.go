@@ -12,8 +12,8 @@ import (
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
 	"github.com/vkpick/vkpick/cmd/demo/internal/window"
-	"github.com/vkpick/vkpick/internal/cli"
-	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/cmd/internal/cli"
+	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/scene"
 )
 

@@ -7,7 +7,7 @@ import (
 	"io"
 	"math"
 
-	"github.com/vkpick/vkpick/internal/cli"
+	"github.com/vkpick/vkpick/cmd/internal/cli"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/renderer"
 )

@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/job"
 	"github.com/vkpick/vkpick/scene"
 )
 

@@ -8,9 +8,9 @@ import (
 	"image/png"
 	"io"
 
+	"github.com/vkpick/vkpick/cmd/internal/cli"
+	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/cmd/pick/internal/picture"
-	"github.com/vkpick/vkpick/internal/cli"
-	"github.com/vkpick/vkpick/internal/job"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )

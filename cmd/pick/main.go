@@ -8,8 +8,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/cli"
-	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/cmd/internal/cli"
+	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/scene"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/scenes"
+	"github.com/vkpick/vkpick/internal/dev/scenes"
 	"github.com/vkpick/vkpick/internal/text"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load"

@@ -16,8 +16,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/vkpick/vkpick/internal/gputest"
-	"github.com/vkpick/vkpick/internal/solids"
+	"github.com/vkpick/vkpick/internal/dev/gputest"
+	"github.com/vkpick/vkpick/internal/dev/solids"
 )
 
 // view shows x and y in [0, 100) at one unit a pixel, so pixel row r is y = 100 - r.

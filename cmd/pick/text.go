@@ -12,8 +12,8 @@ import (
 	"text/tabwriter"
 	"unicode/utf8"
 
-	"github.com/vkpick/vkpick/internal/cli"
-	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/cmd/internal/cli"
+	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load"

@@ -3,9 +3,9 @@ package aperture_test
 import (
 	"testing"
 
+	"github.com/vkpick/vkpick/internal/dev/steptest"
 	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/internal/spatial"
-	"github.com/vkpick/vkpick/internal/steptest"
 )
 
 func TestTheGridCountsCellsInsideAndOutside(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/vk"
 )
 

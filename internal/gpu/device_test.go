@@ -8,8 +8,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/vk"
 )
 

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/vk"
 )
 

@@ -10,10 +10,10 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/dev/steptest"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/idpass"
 	"github.com/vkpick/vkpick/internal/script"
-	"github.com/vkpick/vkpick/internal/steptest"
 	"github.com/vkpick/vkpick/internal/visibility"
 	"github.com/vkpick/vkpick/scene"
 )

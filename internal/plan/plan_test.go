@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/vkpick/vkpick/internal/dev/steptest"
 	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/plan"
 	"github.com/vkpick/vkpick/internal/reduce"
-	"github.com/vkpick/vkpick/internal/steptest"
 	"github.com/vkpick/vkpick/scene"
 )
 

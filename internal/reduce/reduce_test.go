@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/vkpick/vkpick/internal/dev/steptest"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/reduce"
 	"github.com/vkpick/vkpick/internal/script"
-	"github.com/vkpick/vkpick/internal/steptest"
 	"github.com/vkpick/vkpick/internal/visibility"
 )
 

@@ -10,11 +10,11 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/dev/gputest"
+	"github.com/vkpick/vkpick/internal/dev/steptest"
 	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/internal/residency"
-	"github.com/vkpick/vkpick/internal/steptest"
 	"github.com/vkpick/vkpick/scene"
 )
 

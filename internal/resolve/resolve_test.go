@@ -7,12 +7,12 @@ import (
 	"testing"
 
 	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/dev/steptest"
 	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/internal/reduce"
 	"github.com/vkpick/vkpick/internal/resolve"
 	"github.com/vkpick/vkpick/internal/spatial"
 	"github.com/vkpick/vkpick/internal/stage"
-	"github.com/vkpick/vkpick/internal/steptest"
 )
 
 // squares returns a record of one square face for each distance, each an object of its own.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/shaders"
 	"github.com/vkpick/vkpick/vk"

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/vkpick/vkpick/internal/dev/gputest"
+	"github.com/vkpick/vkpick/internal/dev/steptest"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/internal/script"
-	"github.com/vkpick/vkpick/internal/steptest"
 )
 
 func TestEachCommandSeesThoseBeforeIt(t *testing.T) {

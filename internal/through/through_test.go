@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/dev/steptest"
 	"github.com/vkpick/vkpick/internal/spatial"
-	"github.com/vkpick/vkpick/internal/steptest"
 	"github.com/vkpick/vkpick/internal/through"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/scenes"
+	"github.com/vkpick/vkpick/internal/dev/scenes"
 	"github.com/vkpick/vkpick/scene"
 )
 

@@ -3,8 +3,8 @@ package draw
 import (
 	"slices"
 
+	"github.com/vkpick/vkpick/internal/dev/scenes"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/scenes"
 	"github.com/vkpick/vkpick/scene"
 )
 

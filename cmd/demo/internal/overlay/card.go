@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
-	"github.com/vkpick/vkpick/internal/cli"
+	"github.com/vkpick/vkpick/cmd/internal/cli"
 	"github.com/vkpick/vkpick/renderer"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/cli"
-	"github.com/vkpick/vkpick/internal/scenes"
+	"github.com/vkpick/vkpick/cmd/internal/cli"
+	"github.com/vkpick/vkpick/internal/dev/scenes"
 	"github.com/vkpick/vkpick/internal/text"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load"

@@ -10,7 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
-	"github.com/vkpick/vkpick/internal/gputest"
+	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )

@@ -3,8 +3,8 @@ package viewer
 import (
 	"fmt"
 
+	"github.com/vkpick/vkpick/cmd/internal/cli"
 	"github.com/vkpick/vkpick/interact"
-	"github.com/vkpick/vkpick/internal/cli"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )

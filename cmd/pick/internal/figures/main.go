@@ -15,9 +15,9 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/cmd/internal/cli"
+	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/cmd/pick/internal/picture"
-	"github.com/vkpick/vkpick/internal/cli"
-	"github.com/vkpick/vkpick/internal/job"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )

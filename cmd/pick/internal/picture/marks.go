@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"golang.org/x/image/vector"
 
-	"github.com/vkpick/vkpick/internal/job"
+	"github.com/vkpick/vkpick/cmd/internal/job"
 )
 
 // A stencil is the union of convex shapes, in window coordinates.

@@ -27,7 +27,7 @@ func registryOf(t *testing.T) *registry {
 }
 
 func committed(t *testing.T, name string) []byte {
-	text, err := os.ReadFile(filepath.Join("../../vk", name))
+	text, err := os.ReadFile(filepath.Join("../../../vk", name))
 	if err != nil {
 		t.Fatal(err)
 	}

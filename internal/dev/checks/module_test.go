@@ -15,7 +15,7 @@ import (
 
 const (
 	module = "github.com/vkpick/vkpick"
-	root   = "../.."
+	root   = "../../.."
 )
 
 func read(t *testing.T, path string) string {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/vkpick/vkpick/internal/aperture"
 	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/internal/residency"
 	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/internal/spatial"

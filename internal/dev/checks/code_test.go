@@ -58,7 +58,7 @@ func TestGoCodeInTheManualCompiles(t *testing.T) {
 			}
 			checked++
 			if err := compile(t, p.path, b); err != nil {
-				t.Errorf("%v\n(internal/checks/%s declares what a block may take as given)", err, given)
+				t.Errorf("%v\n(internal/dev/checks/%s declares what a block may take as given)", err, given)
 			}
 		}
 	}
