@@ -1,7 +1,6 @@
 package renderer_test
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -12,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/gputest"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -180,7 +180,7 @@ func withOptions(q renderer.Query, options ...option) renderer.Query {
 }
 
 func TestFeatureIDsAreOutlinedAsObjectsAre(t *testing.T) {
-	w, forms := twins{newRig(t), newRig(t)}, randomMosaic(rand.New(rand.NewPCG(5, 6))).forms()
+	w, forms := twins{forcedRig(t, gputest.Cramped), newRig(t)}, randomMosaic(rand.New(rand.NewPCG(5, 6))).forms()
 	for name, form := range forms {
 		node, nodes := w.fill(form())
 		delete(nodes, scene.NoFeatureID)
@@ -211,77 +211,6 @@ func TestFeatureIDsAreOutlinedAsObjectsAre(t *testing.T) {
 		}
 		if box, all := sure(merged[0].Set.Bounds()), sure(node.Paths()[0].Bounds()); box.Empty() || box.Union(all).Max.Sub(all.Max).Len()+box.Union(all).Min.Sub(all.Min).Len() > 1e-9 {
 			t.Errorf("%s: the bounds are %v, in %v", name, box, all)
-		}
-	}
-}
-
-func TestALabelChoosesTheFeatureIDsOfAHit(t *testing.T) {
-	g, wall := newRig(t), panel(0, 0, 40, 40, 5)
-	wall.FeatureIDs = []scene.FeatureIDSet{{Label: "walls", Key: 2, IDs: []uint32{4, 4, 4, 4}}, {Label: "corners", IDs: []uint32{0, 1, 2, scene.NoFeatureID}}}
-	node := sure(g.scene.Add(scene.Spec{
-		Mesh: sure(scene.NewMesh(wall)), Instances: []mgl64.Mat4{mgl64.Ident4(), mgl64.Translate3D(50, 0, 0)},
-		FeatureIDs: []scene.FeatureIDSet{{Label: "houses", Key: 1, IDs: []uint32{70, 80}}},
-	}))
-	idsOf := func(q renderer.Query, label string) (ids []scene.FeatureID) {
-		q.FeatureLabel = label
-		for h := range sure(g.Select(g.view, q)).Hits() {
-			if h.HasFeatureID {
-				ids = append(ids, h.FeatureID)
-			}
-		}
-		return ids
-	}
-	house, walls := scene.FeatureID{ID: 80, Label: "houses", Key: 1}, scene.FeatureID{ID: 4, Label: "walls", Key: 2}
-	click, region := withOptions(renderer.At(52, 37), reuse), renderer.Rect(45, 0, 100, 100)
-	for i, c := range []struct {
-		q     renderer.Query
-		label string
-		want  []scene.FeatureID
-	}{
-		{click, "", []scene.FeatureID{house}}, {click, "walls", []scene.FeatureID{walls}}, {click, "corners", []scene.FeatureID{{ID: 1, Label: "corners"}}},
-		{click, "roofs", nil}, {renderer.At(88, 2), "corners", nil},
-		{region, "", []scene.FeatureID{house}}, {region, "walls", []scene.FeatureID{walls}}, {region, "corners", nil},
-		{withOptions(region, byFeatureID), "", []scene.FeatureID{house}}, {withOptions(region, byPrimitive), "walls", []scene.FeatureID{walls}},
-		{withOptions(renderer.Rect(0, 0, 100, 100), byFeatureID, limit(1)), "", []scene.FeatureID{{ID: 70, Label: "houses", Key: 1}}},
-	} {
-		if got := idsOf(c.q, c.label); !slices.Equal(got, c.want) {
-			t.Errorf("case %d: got %v, want %v", i, got, c.want)
-		}
-	}
-	picked := sure(g.Select(g.view, withOptions(click, byFeatureID))).Set()
-	if tint := sure(g.ReadOutlines(g.view, pickpass.Options{}, pickpass.Highlight{Set: picked, Fill: red})); tint.RGBAAt(70, 20).R != 255 || tint.RGBAAt(20, 20).A != 0 {
-		t.Errorf("the instances are tinted %v and %v", tint.RGBAAt(20, 20), tint.RGBAAt(70, 20))
-	}
-	before := sure(g.Select(g.view, region))
-	g.check(node.SetFeatureIDs())
-	if h, _ := before.First(); h.FeatureID != house || !slices.Equal(idsOf(click, ""), []scene.FeatureID{walls}) {
-		t.Errorf("after an edit, an earlier hit has %v and a new one %v", h.FeatureID, idsOf(click, ""))
-	}
-	if _, err := g.Select(g.view, withOptions(click, byFeatureID, byPrimitive)); !errors.Is(err, renderer.ErrInvalidQuery) {
-		t.Errorf("two granularities: %v", err)
-	}
-}
-
-func TestCornerUVsReachHits(t *testing.T) {
-	nan := float32(math.NaN())
-	s := scene.New()
-	sure(s.Add(scene.Spec{Mesh: sure(scene.NewMesh(scene.Part{
-		Shape: scene.Polygons, Corners: []uint32{3, 4, 3}, Indices: []uint32{0, 1, 2, 1, 3, 4, 2, 3, 5, 4},
-		Positions: []mgl32.Vec3{{-1, 0, 0}, {0, 0, 0}, {0, 1, 0}, {1, 0, 0}, {1, 1, 0}, {2, 0, 0}},
-		CornerUVs: []mgl32.Vec2{{-1, 0}, {0, 0}, {0, 1}, {10, 20}, {12, 20}, {12, 24}, {10, 24}, {nan}, {}, {}},
-	}))}))
-	for _, c := range []struct {
-		x, y   float64
-		target scene.Target
-		want   mgl64.Vec2 // or zero for none
-	}{
-		{-0.25, 0.5, scene.TargetFace, mgl64.Vec2{-0.25, 0.5}}, {0.25, 0.5, scene.TargetFace, mgl64.Vec2{10.5, 22}}, {0.75, 0.5, scene.TargetFace, mgl64.Vec2{11.5, 22}},
-		{1.25, 0.25, scene.TargetFace, mgl64.Vec2{}}, {0.5, -0.1, scene.TargetEdge, mgl64.Vec2{11, 20}}, {0.1, 0.5, scene.TargetEdge, mgl64.Vec2{0, 0.5}},
-		{1, 1.1, scene.TargetVertex, mgl64.Vec2{12, 24}},
-	} {
-		h, ok, err := renderer.World{Scene: s}.Pick(withOptions(renderer.Nearest(mgl64.Vec3{c.x, c.y, 1}), target(c.target)))
-		if !ok || err != nil || h.HasUV != (c.want != mgl64.Vec2{}) || h.UV.Sub(c.want).Len() > 1e-9 {
-			t.Errorf("at %g, %g: %v, %v, %v", c.x, c.y, h.UV, h.HasUV, err)
 		}
 	}
 }

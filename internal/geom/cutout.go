@@ -72,7 +72,7 @@ func (c *Cutout) Bit(x, y int) uint32 {
 }
 
 func (w Wrap) apply(i, size int) int {
-	if w == Clamp {
+	if w == Clamp || uint(i) < uint(size) {
 		return min(max(i, 0), size-1)
 	}
 	i = (i%(2*size) + 2*size) % (2 * size)

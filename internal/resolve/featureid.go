@@ -71,9 +71,10 @@ type grouper struct {
 	*assembler
 	occluders *occluders // made when first needed
 
-	ids     geom.PartIDs // of the record in hand
-	item    Item         // the primitive in hand
-	places  map[IDKey]int
+	ids     geom.PartIDs   // of the record in hand
+	item    Item           // the primitive in hand
+	places  map[IDKey]int  // among the items
+	last    int            // the place that was last looked up, or -1
 	outside map[IDKey]bool // those that Window drops
 }
 
@@ -107,7 +108,7 @@ func (a *assembler) keepFeatureIDs() {
 
 func (g *grouper) addObject(found, leaving []Span) {
 	first := len(g.items)
-	g.places, g.outside = nil, nil
+	g.places, g.outside, g.last = nil, nil, -1
 	g.eachPrimitive(found, g.addFound)
 	if len(g.items) > first || g.q.Through {
 		g.eachPrimitive(leaving, g.addLeaving)
@@ -174,9 +175,20 @@ func (g *grouper) drop(id uint32) {
 	g.outside[IDKey{g.ids.Set.Label, id}] = true
 }
 
+// placeOf returns where the hit of an ID of the record in hand is, if it has one yet. Neighbours tend to share one.
+func (g *grouper) placeOf(id uint32) (place int, has bool) {
+	if g.last >= 0 && g.items[g.last].Stands == (FeatureID{g.ids.Set, id}) {
+		return g.last, true
+	}
+	if place, has = g.places[IDKey{g.ids.Set.Label, id}]; has {
+		g.last = place
+	}
+	return place, has
+}
+
 // wants reports whether another place of an ID could change its hit.
 func (g *grouper) wants(id uint32) bool {
-	_, has := g.places[IDKey{g.ids.Set.Label, id}]
+	_, has := g.placeOf(id)
 	return !has || g.ranks()
 }
 
@@ -186,7 +198,7 @@ func (g *grouper) add(id uint32, pixels int) {
 		return
 	}
 	g.item.Stands, g.item.Pixels = FeatureID{g.ids.Set, id}, pixels
-	i, has := g.places[g.item.Stands.Key()]
+	i, has := g.placeOf(id)
 	if !has {
 		if g.places == nil {
 			g.places = map[IDKey]int{}

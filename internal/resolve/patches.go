@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"iter"
+	"math"
 
 	"github.com/vkpick/vkpick/internal/spatial"
 )
@@ -93,53 +94,64 @@ func (g *grouper) hidden(weights spatial.Vec) bool {
 	return g.occluders.hides(&s, g.item.Record, spatial.Blend(&g.item.Corners, weights))
 }
 
-// addPixels shares out the pixels that the triangle in hand owns, and reports whether it has found any of them.
-func (g *grouper) addPixels(owned int) bool {
-	p := &g.item.Place
-	covered, first, mixed := 0, uint32(0), false
-	var nearest Place
-	for id := range g.pixels() {
-		if covered++; covered == 1 || p.Distance < nearest.Distance {
-			nearest = *p
-		}
-		if covered == 1 {
-			first = id
-		}
-		mixed = mixed || id != first
-	}
-	if !mixed && covered > 0 {
-		*p = nearest
-		g.add(first, owned)
-	}
-	found := !mixed && covered > 0
-	if mixed {
-		for id := range g.pixels() {
-			if covered <= owned || !g.hidden(p.Weights) { // with all its pixels, nothing hides it
-				g.add(id, 1)
-				found = true
-			}
-		}
-	}
-	return found
+// A portion is the pixels of one triangle that have one ID, with the point of the nearest.
+type portion struct {
+	id       uint32
+	pixels   int
+	weights  spatial.Vec
+	distance float64
 }
 
-// pixels places the triangle in hand at each pixel of the region that it covers, and yields the ID there.
-func (g *grouper) pixels() iter.Seq[uint32] {
-	return func(yield func(uint32) bool) {
-		var f spatial.Facet
-		p := &g.item.Place
-		if !g.cut(&f, p) || !g.within(&f, g.Bounds.Grown(1)) {
-			return
+// addPixels shares out the pixels that the triangle in hand owns, and reports whether it has found any of them.
+func (g *grouper) addPixels(owned int) bool {
+	portions, covered := g.portions(func(uint32, spatial.Vec) bool { return true })
+	if len(portions) == 1 {
+		portions[0].pixels = owned
+	} else if lost := covered - owned; lost > 0 {
+		// It may lose as few as this to the band round its edges. Those cannot hide an ID that has more.
+		few, doubtful := lost*lost*256 <= covered, map[uint32]bool{}
+		for _, p := range portions {
+			if !few || p.pixels <= lost {
+				doubtful[p.id] = true
+			}
 		}
-		at := *p
-		for centre := range g.q.Region.CentresIn(f.AppendPixels(nil, g.Lens)) {
-			var inside bool
-			if at.Weights, inside = g.Lens.Pierce(&p.Corners, centre); !inside || !at.Solid() || g.q.Ranged() && !g.q.inRange(at.Eye()) {
-				continue
-			}
-			if p.Weights, p.Distance = at.Weights, g.Lens.Distance(at.Eye()); !yield(g.ids.At(p.Record.Set, p.Prim, p.Weights)) {
-				return
-			}
+		if len(doubtful) > 0 {
+			portions, _ = g.portions(func(id uint32, weights spatial.Vec) bool { return !doubtful[id] || !g.hidden(weights) })
 		}
 	}
+	for _, p := range portions {
+		g.item.Weights, g.item.Distance = p.weights, p.distance
+		g.add(p.id, p.pixels)
+	}
+	return len(portions) > 0
+}
+
+// portions divides the pixels of the region that the triangle in hand covers, and that count.
+func (g *grouper) portions(counts func(id uint32, weights spatial.Vec) bool) (portions []portion, pixels int) {
+	var f spatial.Facet
+	at, places, last := g.item.Place, map[uint32]int{}, -1
+	if !g.cut(&f, &at) || !g.within(&f, g.Bounds.Grown(1)) {
+		return nil, 0
+	}
+	for centre := range g.q.Region.CentresIn(f.AppendPixels(nil, g.Lens)) {
+		var inside bool
+		if at.Weights, inside = g.Lens.Pierce(&at.Corners, centre); !inside || !at.Solid() || g.q.Ranged() && !g.q.inRange(at.Eye()) {
+			continue
+		}
+		id := g.ids.At(at.Record.Set, at.Prim, at.Weights)
+		if !counts(id, at.Weights) {
+			continue
+		}
+		if last < 0 || portions[last].id != id {
+			var known bool
+			if last, known = places[id]; !known {
+				last, places[id], portions = len(portions), len(portions), append(portions, portion{id: id, distance: math.Inf(1)})
+			}
+		}
+		p := &portions[last]
+		if p.pixels, pixels = p.pixels+1, pixels+1; g.item.Located && g.Lens.Distance(at.Eye()) < p.distance {
+			p.weights, p.distance = at.Weights, g.Lens.Distance(at.Eye())
+		}
+	}
+	return portions, pixels
 }
