@@ -4,12 +4,16 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/vkpick/vkpick/internal/geom"
 	"github.com/vkpick/vkpick/scene"
 )
 
 // Names returns the hit's name stack, innermost first: its name, the names that a custom node
 // pushed, and the node's id. A hit of KindObject, or on a cut, has the id alone.
-// See [scene.Mesh.Names].
+//
+// The name of a [scene.Custom] node's primitive is the one that it was emitted under. Any other mesh numbers all the
+// elements that the query's target finds in one range: faces, cells, lines, points, edges and then vertices, each
+// kind running through the parts in turn.
 func (h Hit) Names() []uint64 {
 	n := h.Path.Node()
 	if n == nil {
@@ -18,7 +22,7 @@ func (h Hit) Names() []uint64 {
 	if h.Cut {
 		return []uint64{n.ID()}
 	}
-	return append(h.Mesh.Names(h.Target, h.Part, h.Kind, h.Index), n.ID())
+	return append((*geom.Mesh)(h.Mesh).NameStack(geom.Target(h.Target), h.Part, geom.Kind(h.Kind), h.Index), n.ID())
 }
 
 // Named yields each distinct name stack of each object once, with its first hit. A custom node's

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/stage"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/displaylist"
 )
@@ -66,7 +67,7 @@ func (r *Renderer) PickSegmentContext(ctx context.Context, v scene.View, d *disp
 		return picked, false, err
 	}
 	var met []segmentCandidate
-	err = d.Picking(v, func() (err error) {
+	err = stage.PinView(d, stage.View(v), func() (err error) {
 		met, err = r.inAperture(ctx, v, d, &q)
 		return err
 	})

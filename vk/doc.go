@@ -1,6 +1,9 @@
 // Package vk is the part of Vulkan that vkpick uses, generated from the Khronos
 // registry and called without cgo. It holds no policy and no global table.
 //
+// It serves vkpick, its commands and its examples, and is no general binding: it has only the
+// commands that they call. An engine keeps its own binding, and gives vkpick raw handles.
+//
 // Commands are methods of a [Loader], an [InstanceTable] or a [DeviceTable].
 // Names lose their prefix, and parameters follow C, except that:
 //

@@ -6,15 +6,19 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/vkpick/vkpick/internal/stage"
 	"github.com/vkpick/vkpick/scene"
 )
 
 var errClosed = errors.New("the display is closed")
 
+type viewPinner = stage.ViewPinner
+
 // A Display is a network unfolded from one segment into a scene: a node for each call, and below
 // it one for each primitive. Any query of the scene finds them, and sees every earlier edit.
 // The nodes are the display's to edit, but their paths can be bound, masked, keyed and hidden.
 type Display struct {
+	viewPinner
 	network *Network
 	scene   *scene.Scene
 	picking sync.Mutex // holds the view still for a pick
@@ -54,6 +58,7 @@ func (n *Network) Show(s *scene.Scene, segment int) (*Display, error) {
 		network: n, scene: s, top: &visit{segment: root, node: node, name: root.name},
 		visits: map[*scene.Node]*visit{}, runs: map[*Segment]map[*visit]struct{}{}, edits: map[*Segment]span{},
 	}
+	d.viewPinner = stage.NewViewPinner(d.pinView)
 	d.remember(d.top)
 	if err := d.walk(); err != nil {
 		return nil, errors.Join(err, node.Remove())
@@ -85,7 +90,9 @@ func (d *Display) Node() *scene.Node { return d.top.node }
 
 // Walks returns how many times the network has been walked for the display. It is walked at
 // most once a query, and only after an edit, or a change of view that a condition could notice.
-// A walk skips what these have left as it was.
+// A walk skips the calls that these changes have not touched.
+//
+// Deprecated: The count is a detail of the implementation, and has no replacement.
 func (d *Display) Walks() int {
 	d.network.mu.RLock()
 	defer d.network.mu.RUnlock()
@@ -164,7 +171,9 @@ func (v *visit) rows() []Row {
 }
 
 // Order returns the place of a primitive in the traversal, as a number to sort by, or false if
-// the path does not lead to one of the display's.
+// the path does not lead to a primitive of the display.
+//
+// Deprecated: Compare the [Row.Position] values of two paths' [Display.Rows], root first.
 func (d *Display) Order(p scene.Path) (int, bool) {
 	d.network.mu.Lock()
 	defer d.network.mu.Unlock()
@@ -193,14 +202,20 @@ func (v *visit) number(last int) int {
 
 // Picking sets the view and runs pick, one at a time, so that the queries in it find the display
 // as that view has it. It is an error if the display's segment has been removed.
-// A renderer's PickSegment is built on it.
+//
+// Deprecated: Use renderer.Renderer.PickSegment, or call [Display.SetView] before a query.
 func (d *Display) Picking(v scene.View, pick func() error) error {
+	return d.pinView(stage.View(v), pick)
+}
+
+// pinView sets the view and runs pick. Other picks wait, so that none changes the view meanwhile.
+func (d *Display) pinView(v stage.View, pick func() error) error {
 	d.picking.Lock()
 	defer d.picking.Unlock()
 	if err := d.check(); err != nil {
 		return err
 	}
-	d.SetView(v)
+	d.SetView(scene.View(v))
 	return pick()
 }
 
