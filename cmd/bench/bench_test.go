@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -120,16 +121,29 @@ func TestTableAndChart(t *testing.T) {
 		t.Fatal(err)
 	}
 	var chart struct {
-		Dots []struct {
-			X float64 `xml:"cx,attr"`
-			Y float64 `xml:"cy,attr"`
-		} `xml:"g>circle"`
+		Labels []string `xml:"g>text"`
+		Paths  []struct {
+			Steps string `xml:"d,attr"`
+			Style string `xml:"style,attr"`
+		} `xml:"g>path"`
 	}
-	if err := xml.Unmarshal(data, &chart); err != nil || len(chart.Dots) != 2 {
+	if err := xml.Unmarshal(data, &chart); err != nil {
 		t.Fatalf("%v in\n%s", err, data)
 	}
-	if a, b := chart.Dots[0], chart.Dots[1]; !(plotLeft < a.X && a.X < b.X && b.X < plotRight && plotTop <= a.Y && a.Y <= plotBottom) {
-		t.Errorf("dots at %v", chart.Dots)
+	for _, want := range []string{"cloud", "rectfull", "100", "1k"} {
+		if !slices.Contains(chart.Labels, want) {
+			t.Errorf("no label %q among %q", want, chart.Labels)
+		}
+	}
+	var dots []float64 // the x of each dot in the colour of rectfull
+	for _, path := range chart.Paths {
+		var x float64
+		if _, err := fmt.Sscanf(path.Steps, "M%g,", &x); err == nil && path.Style == "fill:#C2410C" {
+			dots = append(dots, x)
+		}
+	}
+	if len(dots) != 2 || !(0 < dots[0] && dots[0] < dots[1] && dots[1] < panelWidth) {
+		t.Errorf("dots at %v in\n%s", dots, data)
 	}
 }
 

@@ -1,36 +1,45 @@
 package main
 
 import (
-	"cmp"
+	"bytes"
 	"errors"
-	"fmt"
-	"html"
+	"image/color"
 	"io"
 	"maps"
 	"math"
 	"slices"
-	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/plotutil"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/vkpick/vkpick/internal/text"
 )
 
-// The layout of the chart, in pixels.
+// The layout of the chart, in points.
 const (
-	chartHeader = 62
-	panelWidth  = 480
-	panelHeight = 380
-	plotLeft    = 66
-	plotRight   = 340 // the labels of the lines stand beyond it
-	plotTop     = 36
-	plotBottom  = 326
-	labelPitch  = 14
+	panelWidth   = 380
+	panelHeight  = 280
+	legendWidth  = 125
+	headerHeight = 36
+	margin       = 10
 )
 
-// caseStyles gives kindred cases kindred colours, and dashes the two yardsticks.
-var caseStyles = map[string]struct{ colour, dashes string }{
-	"point": {"#0b5cad", ""}, "network": {"#0b5cad", ""}, "move": {"#3b94c9", ""}, "hover": {"#12806a", ""}, "batch": {"#5a9632", ""},
-	"rect512": {"#c97a00", ""}, "rectfull": {"#c2410c", ""}, "rect512-prims": {"#8a5a2b", ""}, "through512-prims": {"#c2306f", ""},
-	"first-pick": {"#7445b5", ""}, "floor": {"#6e7781", "5 4"}, "naive": {"#24292f", "5 4"},
+func init() { plot.DefaultFont = font.Font{Typeface: "Liberation", Variant: "Sans"} }
+
+// caseColours gives related cases related colours.
+var caseColours = map[string]color.Color{
+	"point": rgb(0x0b5cad), "network": rgb(0x0b5cad), "move": rgb(0x3b94c9), "hover": rgb(0x12806a), "batch": rgb(0x5a9632),
+	"rect512": rgb(0xc97a00), "rectfull": rgb(0xc2410c), "rect512-prims": rgb(0x8a5a2b), "through512-prims": rgb(0xc2306f),
+	"first-pick": rgb(0x7445b5), "floor": rgb(0x6e7781), "naive": rgb(0x24292f),
+}
+
+func rgb(hex uint32) color.Color {
+	return color.RGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xff}
 }
 
 // A panel plots one family of scenes.
@@ -64,111 +73,100 @@ func panelsOf(results []result) (panels []*panel) {
 // plotted keeps a time that was too short for the clock on a logarithmic axis.
 func plotted(microseconds float64) float64 { return max(microseconds, 1e-3) }
 
-// An axis maps a range of powers of ten to pixels.
-type axis struct{ low, high, from, to float64 }
-
-func (a axis) at(value float64) float64 {
-	return a.from + (a.to-a.from)*(math.Log10(value)-a.low)/(a.high-a.low)
-}
-
 // drawChart writes an SVG of median latency against scene size. All its panels share one time axis.
 func drawChart(w io.Writer, results []result) error {
 	panels := panelsOf(results)
 	if len(panels) == 0 {
 		return errors.New("there is nothing to draw")
 	}
-	y := axis{math.Inf(1), math.Inf(-1), plotBottom, plotTop}
-	for _, r := range results {
-		if slices.ContainsFunc(panels, func(p *panel) bool { return p.family == r.family }) {
-			power := math.Floor(math.Log10(plotted(r.P50)))
-			y.low, y.high = min(y.low, power), max(y.high, power+1)
+	var plots []*plot.Plot
+	fastest, slowest := math.Inf(1), 0.0
+	for _, p := range panels {
+		chart, err := p.plot()
+		if err != nil {
+			return err
 		}
+		plots, fastest, slowest = append(plots, chart), min(fastest, chart.Y.Min), max(slowest, chart.Y.Max)
 	}
-	columns := min(len(panels), 2)
-	width, height := columns*panelWidth, chartHeader+(len(panels)+columns-1)/columns*panelHeight
-	device := results[0].Device
-	if results[0].Software {
-		device += ": a software driver, not a GPU"
+	tiles := draw.Tiles{Cols: min(len(plots), 2), Rows: (len(plots) + 1) / 2, PadTop: headerHeight, PadLeft: margin, PadBottom: margin, PadY: margin}
+	svg := vgsvg.New(vg.Length(tiles.Cols*panelWidth), vg.Length(headerHeight+tiles.Rows*panelHeight))
+	canvas := draw.New(svg)
+	drawHeader(canvas, plots[0].Title.TextStyle, results[0])
+	for i, chart := range plots {
+		chart.Y.Min, chart.Y.Max = decades(fastest, slowest)
+		tile := draw.Crop(tiles.At(canvas, i%tiles.Cols, i/tiles.Cols), 0, -legendWidth, 0, 0)
+		chart.Legend.XOffs = chart.DataCanvas(tile).Size().X + margin
+		chart.Draw(tile)
 	}
-	var svg strings.Builder
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img" font-family="Helvetica, Arial, sans-serif" font-size="12">
-<title>Median latency against scene size</title>
-<rect width="%[1]d" height="%[2]d" fill="#fff"/>
-<text x="16" y="28" font-size="17" font-weight="bold" fill="#24292f">Median latency against scene size</text>
-<text x="16" y="48" fill="#57606a">%s</text>
-`, width, height, html.EscapeString(text.Printable(device)))
-	for i, p := range panels {
-		fmt.Fprintf(&svg, `<g transform="translate(%d,%d)">`+"\n", i%columns*panelWidth, chartHeader+i/columns*panelHeight)
-		p.draw(&svg, y)
-		svg.WriteString("</g>\n")
+	var out bytes.Buffer
+	if _, err := svg.WriteTo(&out); err != nil {
+		return err
 	}
-	_, err := io.WriteString(w, svg.String()+"</svg>\n")
+	// The font is not embedded, so name others of the same widths for a viewer that lacks it.
+	_, err := w.Write(bytes.ReplaceAll(out.Bytes(), []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,Helvetica,sans-serif")))
 	return err
 }
 
-func label(svg io.Writer, x, y float64, anchor, colour, words string) {
-	fmt.Fprintf(svg, `<text x="%.1f" y="%.1f" text-anchor="%s" fill="%s">%s</text>`+"\n", x, y, anchor, colour, words)
-}
-
-func rule(svg io.Writer, x0, y0, x1, y1 float64, colour string) {
-	fmt.Fprintf(svg, `<path d="M%.1f %.1fL%.1f %.1f" stroke="%s" stroke-width="0.8"/>`+"\n", x0, y0, x1, y1, colour)
-}
-
-func (p *panel) draw(svg io.Writer, y axis) {
-	const grid, ink = "#e1e4e8", "#57606a"
-	sizes := slices.Sorted(maps.Keys(p.sizes))
-	x := axis{math.Log10(float64(sizes[0])) - 0.12, math.Log10(float64(sizes[len(sizes)-1])) + 0.12, plotLeft, plotRight}
-	fmt.Fprintf(svg, `<text x="%d" y="%d" font-size="14" font-weight="bold" fill="#24292f">%s</text>`+"\n", plotLeft, plotTop-14, p.family)
-	for power := y.low; power <= y.high; power++ {
-		value := math.Pow(10, power)
-		rule(svg, plotLeft, y.at(value), plotRight, y.at(value), grid)
-		label(svg, plotLeft-8, y.at(value)+4, "end", ink, span(value))
+// drawHeader paints the background, and writes the title with the device that a result came from.
+func drawHeader(canvas draw.Canvas, style draw.TextStyle, r result) {
+	title := "Median latency against scene size\n" + text.Printable(r.Device)
+	if r.Software {
+		title += ": a software driver, not a GPU"
 	}
-	free := 0.0
-	for _, size := range sizes {
-		if at := x.at(float64(size)); at >= free {
-			rule(svg, at, plotTop, at, plotBottom+4, grid)
-			label(svg, at, plotBottom+18, "middle", ink, short(size))
-			free = at + 36
+	canvas.SetColor(color.White)
+	canvas.Fill(canvas.Path())
+	style.XAlign, style.Font.Size = draw.XLeft, 10
+	canvas.FillText(style, vg.Point{X: margin, Y: canvas.Max.Y - margin/2}, title)
+}
+
+// plot returns the panel's lines on logarithmic axes.
+func (p *panel) plot() (*plot.Plot, error) {
+	chart, grid := plot.New(), plotter.NewGrid()
+	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{0xb0}, color.Gray{0xb0}
+	chart.Add(grid)
+	chart.Title.Text, chart.X.Label.Text = p.family, "primitives in the scene"
+	chart.X.Scale, chart.X.Tick.Marker = plot.LogScale{}, logTicks(short[float64])
+	chart.Y.Scale, chart.Y.Tick.Marker = plot.LogScale{}, logTicks(span)
+	chart.X.Label.TextStyle.Font.Size, chart.Legend.TextStyle.Font.Size = 10, 9
+	chart.Legend.Top, chart.Legend.Left, chart.Legend.Padding = true, true, 3
+	for i, name := range caseNames() {
+		var medians plotter.XYs
+		for _, size := range slices.Sorted(maps.Keys(p.lines[name])) {
+			medians = append(medians, plotter.XY{X: float64(max(size, 1)), Y: quantile(p.lines[name][size], 0.5)})
 		}
-	}
-	label(svg, (plotLeft+plotRight)/2, plotBottom+38, "middle", ink, "primitives in the scene")
-	var ends []lineEnd
-	for _, name := range caseNames() {
-		if p.lines[name] != nil {
-			ends = append(ends, p.drawLine(svg, name, x, y))
+		if medians == nil {
+			continue
 		}
+		line, dots, err := plotter.NewLinePoints(medians)
+		if err != nil {
+			return nil, err
+		}
+		if line.Color = caseColours[name]; line.Color == nil {
+			line.Color = plotutil.DarkColors[i%len(plotutil.DarkColors)]
+		}
+		if name == "floor" || name == "naive" { // the two baselines
+			line.Dashes = []vg.Length{4, 3}
+		}
+		line.Width, dots.Color, dots.Shape = 1.5, line.Color, draw.CircleGlyph{}
+		chart.Add(line, dots)
+		chart.Legend.Add(name, line)
 	}
-	drawNames(svg, ends)
+	chart.X.Min, chart.X.Max = decades(chart.X.Min, chart.X.Max)
+	return chart, nil
 }
 
-type lineEnd struct {
-	name string
-	x, y float64
+// decades widens a range to two different powers of ten, so that its axis has labels however narrow it is.
+func decades(low, high float64) (from, to float64) {
+	from = math.Pow(10, math.Floor(math.Log10(low)))
+	return from, max(10*from, math.Pow(10, math.Ceil(math.Log10(high))))
 }
 
-func (p *panel) drawLine(svg io.Writer, name string, x, y axis) lineEnd {
-	style, end, points := caseStyles[name], lineEnd{name: name}, []string{}
-	for _, size := range slices.Sorted(maps.Keys(p.lines[name])) {
-		median := quantile(p.lines[name][size], 0.5)
-		end.x, end.y = x.at(float64(size)), y.at(median)
-		points = append(points, fmt.Sprintf("%.1f,%.1f", end.x, end.y))
-		fmt.Fprintf(svg, `<circle cx="%.1f" cy="%.1f" r="3" fill="%s"><title>%s: %s</title></circle>`+"\n", end.x, end.y, style.colour, name, span(median))
-	}
-	fmt.Fprintf(svg, `<polyline points="%s" fill="none" stroke="%s" stroke-width="2" stroke-dasharray="%s"/>`+"\n",
-		strings.Join(points, " "), style.colour, cmp.Or(style.dashes, "none"))
-	return end
-}
-
-// drawNames names each line beside its end, moving the names apart where lines end together.
-func drawNames(svg io.Writer, ends []lineEnd) {
-	slices.SortStableFunc(ends, func(a, b lineEnd) int { return cmp.Compare(a.y, b.y) })
-	above := math.Inf(-1)
-	for i, end := range ends {
-		y := min(max(end.y, above+labelPitch), float64(plotBottom-(len(ends)-1-i)*labelPitch))
-		colour := caseStyles[end.name].colour
-		rule(svg, end.x+6, end.y, plotRight+14, y, colour)
-		label(svg, plotRight+18, y+4, "start", colour, end.name)
-		above = y
-	}
+// logTicks puts a tick, labelled by format, at each power of ten.
+func logTicks(format func(float64) string) plot.Ticker {
+	return plot.TickerFunc(func(from, to float64) (ticks []plot.Tick) {
+		for power := math.Round(math.Log10(from)); power <= math.Round(math.Log10(to)); power++ {
+			ticks = append(ticks, plot.Tick{Value: math.Pow(10, power), Label: format(math.Pow(10, power))})
+		}
+		return ticks
+	})
 }

@@ -5,8 +5,10 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 
 	"github.com/vkpick/vkpick/internal/text"
 )
@@ -103,9 +105,4 @@ func Count(n int, noun string) string {
 }
 
 // Grouped returns a count with commas between its thousands.
-func Grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", Grouped(n/1000), n%1000)
-}
+func Grouped(n int) string { return message.NewPrinter(language.BritishEnglish).Sprint(n) }
