@@ -22,8 +22,8 @@ func (q *Query) goal() geom.Goal {
 	if q.snaps() {
 		return geom.Goal{Target: geom.TargetAny, Crease: cmp.Or(q.Crease, scene.DefaultCrease)}
 	}
-	veiled := q.Target == scene.TargetDrawn && q.Rank == RankSnap && q.pointed() && !q.Through
-	return geom.Goal{Target: geom.Target(q.Target), Crease: q.Crease, Veiled: veiled}
+	wireframe := q.Target == scene.TargetDrawn && q.Rank == RankSnap && q.pointed() && !q.Through
+	return geom.Goal{Target: geom.Target(q.Target), Crease: q.Crease, Wireframe: wireframe}
 }
 
 func (q *Query) naming() resolve.Naming {

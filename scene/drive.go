@@ -208,7 +208,7 @@ func (d *driver) compute() error {
 		}
 	}
 	if !slices.Equal(normals, d.driven.normals) {
-		d.driven = d.dress(n.mesh, normals)
+		d.driven = d.withNormals(n.mesh, normals)
 	}
 	d.fresh = false
 	return failed.err()
@@ -224,7 +224,7 @@ func reads(l *control.Link, a, b control.Env) bool {
 	})
 }
 
-func (c *controls) dress(m *Mesh, normals []mgl32.Vec3) driven {
+func (c *controls) withNormals(m *Mesh, normals []mgl32.Vec3) driven {
 	if slices.Equal(normals, c.last.normals) {
 		return c.last
 	}

@@ -185,7 +185,7 @@ func (o *occurrence) place(hidden bool, only []int) {
 	}
 	p := o.placement
 	if p.Mesh != mesh || p.Emitted != emitted {
-		st.Dress(p, mesh, emitted)
+		st.SetMesh(p, mesh, emitted)
 	}
 	if p.Instances != n.instances {
 		st.SetInstances(p, n.instances)

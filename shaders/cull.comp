@@ -13,9 +13,9 @@
 #include "append.glsl"
 #include "precise.glsl"
 
-const uint VISIBLE = 0u, THROUGH = 1u, SUBPIXEL = 2u, MARKS = 3u;
+const uint VISIBLE = 0u, THROUGH = 1u, SUBPIXEL = 2u, WIREFRAMES = 3u;
 layout(constant_id = 0) const uint PURPOSE = VISIBLE;
-const bool DRAWS = PURPOSE == VISIBLE || PURPOSE == MARKS;
+const bool DRAWS = PURPOSE == VISIBLE || PURPOSE == WIREFRAMES;
 layout(constant_id = 1) const bool SECTIONS = false; // or a range of distances
 layout(constant_id = 2) const uint LANES = 32u;      // threads to an entry, in the next step
 
@@ -36,7 +36,7 @@ struct Push {
     uint toggled;   // and then flips
     uint gridSide;
     uint wants;     // bit 1 << side is set if what is wholly on that side of the region matters
-    uint layer;     // the top bits of the keys of marks
+    uint layer;     // the top bits of the keys of wireframe primitives
 };
 PUSH_CONSTANTS
 
@@ -124,7 +124,7 @@ bool settle(inout uint flags) {
     flags = (flags & ~push.cleared | ((flags & MIRRORED) != 0u ? CLOCKWISE : 0u)) ^ push.toggled;
     bool face = (flags & ARITY_MASK) == 3u, unpickable = (flags & UNPICKABLE) != 0u;
     flags = flags & (face ? ~0u : ~(ONE_SIDED | NO_FACES)) | (unpickable ? BLOCKS : 0u);
-    return (flags & (push.skipped | COLLAPSED | NO_FACES)) == 0u && !(unpickable && (flags & (MAY_BLOCK | MARK)) != MAY_BLOCK);
+    return (flags & (push.skipped | COLLAPSED | NO_FACES)) == 0u && !(unpickable && (flags & (MAY_BLOCK | WIREFRAME)) != MAY_BLOCK);
 }
 
 // The point of the part's box that is nearest the eye, from which positions are measured.
@@ -201,7 +201,7 @@ uint judge(Sight sight, uint flags) {
     if (PURPOSE != THROUGH) {
         ivec4 pixels = sight.gone ? ivec4(0, 0, -1, -1) : centresIn(sight.rect);
         bool overlay = (flags & OVERLAY) != 0u;
-        return mayShow(pixels, sight.nearest, overlay) && (PURPOSE != MARKS || mayTake(pixels, sight.nearest, overlay, push.layer)) ? LISTED : DROPPED;
+        return mayShow(pixels, sight.nearest, overlay) && (PURPOSE != WIREFRAMES || mayTake(pixels, sight.nearest, overlay, push.layer)) ? LISTED : DROPPED;
     }
     uint side = sideOf(sight.rect, push.gridSide);
     if (sight.gone || side != ACROSS && (push.wants & 1u << side) == 0u) {

@@ -8,7 +8,7 @@ layout(constant_id = 0) const uint ARITY = 3u;
 layout(constant_id = 1) const uint CARE = 0u;
 const bool DISCARDS = (CARE & 1u) != 0u; // there are sections, a range, cutouts or an engine's buffer
 const bool TRIMS = (CARE & 2u) != 0u;    // a triangle may reach beyond the guard band
-const bool VEILS = (CARE & 4u) != 0u;    // faces make a veil, or these marks are tested against it
+const bool BIASED = (CARE & 4u) != 0u;    // faces make a biased depth, or these wireframe primitives are tested against it
 const bool WIDE = (CARE & 8u) != 0u;     // an ID takes two words
 const bool FILTERS = (CARE & 16u) != 0u; // only some primitives of an entry are drawn
 

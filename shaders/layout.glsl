@@ -15,7 +15,7 @@
 // visibility.Canvas
 struct Canvas {
     ivec4 tile;    // its pixels, as x0, y0, x1, y1. The plane of their owners comes first
-    uint surfaces; // the plane of the nearest faces and their veils, in pairs of words
+    uint surfaces; // the plane of the nearest faces and their biased depths, in pairs of words
     uint lows;     // the low words of wide IDs, in words
     uint pyramid;  // in words
     uint unused;

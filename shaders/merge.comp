@@ -54,7 +54,7 @@ void main() {
             offerLow(index + 1u, right);
         }
         offer(index / 2u, left.xy, right.xy);
-        if (VEILS) {
+        if (BIASED) {
             offer((push.canvas.surfaces + index) / 2u, surfaceOf(left), surfaceOf(right));
         }
         at.x += 64;

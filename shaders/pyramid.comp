@@ -7,7 +7,7 @@
 #include "view.glsl"
 #include "work.glsl"
 
-const uint OWNERS = 0u, SURFACES = 1u, VEILS = 2u, CELLS = 3u;
+const uint OWNERS = 0u, SURFACES = 1u, BIASED = 2u, CELLS = 3u;
 layout(constant_id = 0) const uint SOURCE = OWNERS;
 
 layout(local_size_x = 32, local_size_y = 2) in;
@@ -27,7 +27,7 @@ uvec4 keysAt(ivec2 at) {
     }
     uint texel = ((SOURCE == OWNERS ? 0u : push.canvas.surfaces) + uint(at.y * rowLength() + at.x)) / 2u;
     uvec4 left = workAt4(texel), right = workAt4(texel + 1u), keys = uvec4(left.yw, right.yw);
-    return SOURCE == VEILS ? mix(~uvec4(left.xz, right.xz), keys, equal(keys, uvec4(0))) : keys;
+    return SOURCE == BIASED ? mix(~uvec4(left.xz, right.xz), keys, equal(keys, uvec4(0))) : keys;
 }
 
 void main() {

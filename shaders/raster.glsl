@@ -48,16 +48,16 @@ void offer(uint pair, uint key, uvec2 value, bool wide) {
 #endif
 }
 
-// Slope is as for veilOf.
+// Slope is as for biasedDepthOf.
 void plot(ivec2 pixel, float depth, float slope) {
     uint index = indexOf(pixel);
     bool overlay = (entry.flags & OVERLAY) != 0u;
-    if (VEILS && ARITY < 3u && depthKey(depth, overlay) < veilAt(index)) {
+    if (BIASED && ARITY < 3u && depthKey(depth, overlay) < biasedDepthAt(index)) {
         return;
     }
     offer(index, keyOf(depth, push.key), value, WIDE);
-    if (VEILS && ARITY == 3u) {
-        offer(push.canvas.surfaces + index, depthKey(depth, overlay), uvec2(~veilOf(depth, slope, overlay), 0), false);
+    if (BIASED && ARITY == 3u) {
+        offer(push.canvas.surfaces + index, depthKey(depth, overlay), uvec2(~biasedDepthOf(depth, slope, overlay), 0), false);
     }
 }
 

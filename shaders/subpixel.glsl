@@ -25,7 +25,7 @@ bool coversCentre() {
 }
 
 bool showsAt(ivec2 pixel, float depth, bool overlay) {
-    return inTile(pixel) && depthKey(depth, overlay) >= veilAt(indexOf(pixel));
+    return inTile(pixel) && depthKey(depth, overlay) >= biasedDepthAt(indexOf(pixel));
 }
 
 // Walks each side through the pixels that it crosses, and tries its nearest point in each.

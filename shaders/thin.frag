@@ -22,7 +22,7 @@ void main() {
     bool there = strokeDepth(stroke, at, depth);
     owner = uvec4(about.x, keyOf(depth, push.key), about.y, 0);
     gl_FragDepth = clamp(depth, 0.0, 1.0);
-    if (!there || VEILS && (!inTile(ivec2(at)) || depthKey(depth, (about.z & OVERLAY) != 0u) < veilAt(indexOf(ivec2(at))))) {
+    if (!there || BIASED && (!inTile(ivec2(at)) || depthKey(depth, (about.z & OVERLAY) != 0u) < biasedDepthAt(indexOf(ivec2(at))))) {
         discard;
     }
 }

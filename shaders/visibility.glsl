@@ -21,7 +21,7 @@ vec2 tileBeside(vec2 a, vec2 b) {
 uvec2 idIn(uvec2 value) { return uvec2(value.x >> 1 | value.y << 31, value.y >> 1); }
 
 // A plane holds a pair for each pixel: a value, and then the key that it won with.
-uint veilAt(uint index) {
+uint biasedDepthAt(uint index) {
     uvec2 surface = workAt2(push.canvas.surfaces + index);
     return surface.y == 0u ? 0u : ~surface.x;
 }
@@ -58,13 +58,13 @@ bool mayShow(ivec4 pixels, float nearest, bool overlay) {
     return shows;
 }
 
-// Whether a mark of a layer, and no nearer than a depth, may take any of some pixels from its owner.
-// A crowd of marks on a few pixels is too fine for the pyramid, which knows only the veils.
+// Whether a wireframe primitive of a layer, and no nearer than a depth, may take any of some pixels from its owner.
+// A crowd of wireframe primitives on a few pixels is too fine for the pyramid, which knows only the biased depths.
 bool mayTake(ivec4 pixels, float nearest, bool overlay, uint layer) {
     nearest += 2.0 * depthEpsilon(nearest);
     bool takes = max(pixels.z - pixels.x, pixels.w - pixels.y) > 3;
     for (ivec2 pixel = ivec2(pixels.x, takes || pixels.x > pixels.z ? pixels.w + 1 : pixels.y); pixel.y <= pixels.w;) {
-        takes = workAt2(indexOf(pixel)).y <= keyOf(nearest, uvec2(0, layer)) && veilAt(indexOf(pixel)) <= depthKey(nearest, overlay);
+        takes = workAt2(indexOf(pixel)).y <= keyOf(nearest, uvec2(0, layer)) && biasedDepthAt(indexOf(pixel)) <= depthKey(nearest, overlay);
         pixel = pixel.x < pixels.z ? ivec2(pixel.x + 1, pixel.y) : ivec2(pixels.x, pixel.y + 1);
         AGAIN_IF(!takes && pixel.y <= pixels.w);
     }

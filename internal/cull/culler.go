@@ -17,10 +17,10 @@ type Purpose uint32
 
 // The purposes.
 const (
-	Visible  Purpose = iota // the rasterisers
-	Through                 // the through pass
-	Subpixel                // its form for what is smaller than a pixel
-	marks                   // Visible, for edges and vertices
+	Visible   Purpose = iota // the rasterisers
+	Through                  // the through pass
+	Subpixel                 // its form for what is smaller than a pixel
+	wireframe                // Visible, for edges and vertices
 )
 
 // A Search says what a Culler looks for.

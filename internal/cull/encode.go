@@ -214,8 +214,8 @@ func (c *Culler) dispatch(p *Pass, k *kind, consume func(*Batch)) {
 		wants:    script.Bit(c.search.Inside)<<spatial.Inside | script.Bit(c.search.Outside)<<spatial.Outside,
 	}
 	purpose := p.Purpose
-	if purpose == Visible && b.Class.IsMark() {
-		purpose, constants.layer = marks, visibility.Layout{Layered: true}.Key(b.Class)[1]
+	if purpose == Visible && b.Class.IsWireframe() {
+		purpose, constants.layer = wireframe, visibility.Layout{Layered: true}.Key(b.Class)[1]
 	}
 	s.Input, c.pending = append(s.Input, c.pending...), c.pending[:0]
 	b.Outline = s.Given(c.segmentAt)

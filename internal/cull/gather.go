@@ -12,7 +12,7 @@ import (
 
 // A gathering says how a walk for a snap differs.
 type gathering struct {
-	exact   bool // the host will judge what is hidden, and no veil
+	exact   bool // the host will judge what is hidden, and no biased depth
 	centres bool // those of arcs are listed too, as points of their features
 	cursor  spatial.Point
 	reach   float64 // in pixels from the cursor

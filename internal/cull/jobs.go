@@ -112,7 +112,9 @@ func (c *Culler) Sort(w Wave) {
 const jobBits, fineShift, classShift = 28, 59, 60
 
 // inTurn swaps the classes of edges and vertices. Vertices take pixels from edges, and so are drawn first.
-func inTurn(c residency.Class) residency.Class { return c ^ residency.Class(script.Bit(c.IsMark())) }
+func inTurn(c residency.Class) residency.Class {
+	return c ^ residency.Class(script.Bit(c.IsWireframe()))
+}
 
 // coarsePixels is the width on screen from which a face is coarse.
 const coarsePixels = 16
@@ -135,9 +137,9 @@ func (c *Culler) addJob(k kind, j job) {
 // Empty reports whether the device has nothing to cull.
 func (c *Culler) Empty() bool { return len(c.jobs) == 0 }
 
-// HasMarks reports whether there are edges or vertices to draw over the surfaces.
-func (c *Culler) HasMarks() bool {
-	return len(c.order) > 0 && residency.Class(c.order[len(c.order)-1]>>classShift).IsMark()
+// HasWireframe reports whether there are edges or vertices to draw over the surfaces.
+func (c *Culler) HasWireframe() bool {
+	return len(c.order) > 0 && residency.Class(c.order[len(c.order)-1]>>classShift).IsWireframe()
 }
 
 // A Round is jobs of one class that are culled against the same depth pyramid.
@@ -166,7 +168,7 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 		left = left[total.jobs:]
 		share, fill := math.MaxInt, math.Inf(1) // of a round
 		switch {
-		case tile.Empty() || class.IsMark():
+		case tile.Empty() || class.IsWireframe():
 		case i%2 == 1:
 			share = script.Groups(total.work, min(max(total.work/least, 1), t.Rounds))
 		default:

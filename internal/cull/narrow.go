@@ -248,20 +248,20 @@ func (w *walker) follow(l level, t *spatial.Tree, sub spatial.Subtree, z float64
 }
 
 // canHide reports whether all at this level competes by depth with the scene's own surfaces.
-// The overlay does not, nor do marks that a veil judges.
+// The overlay does not, nor do wireframe primitives that a biased depth judges.
 func (w *walker) canHide(l level) bool {
 	switch l {
 	case clusters:
-		return (w.exact || !w.current.piece.Mark) && !w.placement.Overlay
+		return (w.exact || !w.current.piece.Wireframe) && !w.placement.Overlay
 	case instances, parts:
-		return (w.exact || !w.filter.HasMarks()) && !w.placement.Overlay
+		return (w.exact || !w.filter.HasWireframe()) && !w.placement.Overlay
 	}
-	return (w.exact || !w.filter.HasMarks()) && !w.index.Overlay
+	return (w.exact || !w.filter.HasWireframe()) && !w.index.Overlay
 }
 
 func (w *walker) leaf(l level, t *spatial.Tree, sub spatial.Subtree) {
 	if l == clusters {
-		w.sift(sub)
+		w.cullPrimitives(sub)
 		return
 	}
 	for _, item := range t.Items(sub) {

@@ -25,9 +25,9 @@ func (e edge) of(c *corner) float64 { return e.dx*c.x + e.dy*c.y + e.at*c.w }
 // gain returns the most that the function changes over a pixel in x plus one in y.
 func (e edge) gain() float64 { return math.Abs(e.dx) + math.Abs(e.dy) }
 
-// sift lists the primitives of a leaf that may own a pixel of the spot. It never decides a pixel:
+// cullPrimitives lists the primitives of a leaf that may own a pixel of the spot. It never decides a pixel:
 // the ID pass chooses among them.
-func (w *walker) sift(leaf spatial.Subtree) {
+func (w *walker) cullPrimitives(leaf spatial.Subtree) {
 	s, set := &w.spaces[clusters], w.current.piece.Set
 	var v sight
 	if w.see(s, s.box(leaf.Node), &v); v.gone {
@@ -85,7 +85,7 @@ func (w *walker) take(position uint32, nearest float64, vast bool) {
 
 // opaque reports whether the primitives of a leaf hide all that is behind them.
 func (w *walker) opaque(leaf *sight) bool {
-	return !w.current.piece.Mark && w.current.piece.Cutout() == nil && (leaf.whole || !w.Cuts())
+	return !w.current.piece.Wireframe && w.current.piece.Cutout() == nil && (leaf.whole || !w.Cuts())
 }
 
 // sign returns 1 for a negative number.

@@ -33,8 +33,8 @@ const (
 // A Goal is a target with all else that decides which primitives an object has, and how they are drawn.
 type Goal struct {
 	Target Target
-	// Veiled has lines and points drawn over surfaces under TargetDrawn, as they are under the others.
-	Veiled bool
+	// Wireframe has lines and points drawn over surfaces under TargetDrawn, as they are under the others.
+	Wireframe bool
 	// Crease, unless zero, puts features in place of faces, edges and vertices. It is in degrees.
 	Crease float64
 }
@@ -47,8 +47,8 @@ func (g Goal) Drawing() Goal {
 	return g
 }
 
-// HasMarks reports whether lines and points are drawn over the surfaces, unless behind their veil.
-func (g Goal) HasMarks() bool { return g.Target != TargetDrawn || g.Veiled }
+// HasWireframe reports whether lines and points are drawn over the surfaces, unless behind their biased depth.
+func (g Goal) HasWireframe() bool { return g.Target != TargetDrawn || g.Wireframe }
 
 // A Shape says how a part's indices make elements.
 type Shape uint8

@@ -11,16 +11,16 @@ import (
 const mergeWidth, mergeHeight = 512, 2
 
 // DrawNarrowed draws lists that the host has made, whose primitives are too few to be worth sorting
-// by size. Without marks it leaves the owners in the attachment, and else in the buffer.
+// by size. Without wireframe primitives it leaves the owners in the attachment, and else in the buffer.
 func (p *Pass) DrawNarrowed(batches []cull.Batch) {
 	p.Script.Enter(script.Drawing)
-	marks := slices.IndexFunc(batches, func(b cull.Batch) bool { return b.Class.IsMark() })
-	if marks < 0 {
+	wireframe := slices.IndexFunc(batches, func(b cull.Batch) bool { return b.Class.IsWireframe() })
+	if wireframe < 0 {
 		p.drawTogether(batches)
 		return
 	}
 	p.Buffer.Clear(p.Script, script.Range{})
-	for _, some := range [2][]cull.Batch{batches[:marks], batches[marks:]} {
+	for _, some := range [2][]cull.Batch{batches[:wireframe], batches[wireframe:]} {
 		if len(some) > 0 {
 			p.drawTogether(some)
 			call := p.merge(&some[0], false)

@@ -87,7 +87,7 @@ func (p *Pass) push(b *cull.Batch) push {
 const (
 	discards = 1 << iota
 	trims
-	veils
+	depthBias
 	wide
 	filters
 )
@@ -96,7 +96,7 @@ const (
 func (p *Pass) call(shader string, b *cull.Batch, heeds uint32) script.Call {
 	arity, constants := b.Class.Arity(), p.push(b)
 	care := script.Bit(b.Discards)*discards | script.Bit(b.Trims)*trims | script.Bit(p.Buffer.Wide)*wide | script.Bit(b.Masks != 0)*filters |
-		script.Bit(p.Buffer.Veils && (arity == 3 || b.Class.IsMark()))*veils
+		script.Bit(p.Buffer.DepthBias && (arity == 3 || b.Class.IsWireframe()))*depthBias
 	return script.Call{
 		Program: script.Program{Shader: shader, Constants: [3]uint32{uint32(arity), care & heeds}},
 		Buffers: [4]script.Range{b.Memory, b.Geometry, b.Positions, b.Cutouts}, Push: script.PushOf(&constants),
@@ -108,10 +108,10 @@ var Plain = script.Program{Shader: "face", Draws: true, Constants: [3]uint32{3}}
 
 // draw returns the call that draws a batch's large primitives, and the vertices of each.
 func (p *Pass) draw(b *cull.Batch) (call script.Call, vertices int) {
-	call, vertices = p.call(Plain.Shader, b, discards|trims|veils|wide), 6
+	call, vertices = p.call(Plain.Shader, b, discards|trims|depthBias|wide), 6
 	switch call.Draws = true; {
-	case b.Class.IsMark():
-		call.Buffers[3] = p.Buffer.Range // for the veils
+	case b.Class.IsWireframe():
+		call.Buffers[3] = p.Buffer.Range // for the biased depths
 		fallthrough
 	case b.Class.Arity() < 3:
 		call.Shader = "thin"
@@ -128,9 +128,9 @@ func (p *Pass) beginPass(keep bool) {
 
 // merge returns the call that offers the attachment to the buffer.
 func (p *Pass) merge(b *cull.Batch, bounded bool) script.Call {
-	call := p.call("merge", b, veils|wide)
+	call := p.call("merge", b, depthBias|wide)
 	if call.Constants[2] = script.Bit(bounded); b.Class.Arity() < 3 {
-		call.Constants[0], call.Constants[1] = 3, call.Constants[1]&^veils
+		call.Constants[0], call.Constants[1] = 3, call.Constants[1]&^depthBias
 	}
 	if call.Buffers = [4]script.Range{p.Buffer.Range}; bounded {
 		call.Buffers[0] = b.Memory

@@ -80,7 +80,7 @@ func Subsets(st *stage.Stage, section *stage.Section, lens *spatial.Lens, highli
 func wireGoals(highlights []Highlight) (goals []geom.Goal) {
 	for _, h := range highlights {
 		for g := range itemset.Unordered(h.Set) {
-			if goal := g.Goal(); goal.HasMarks() && !slices.Contains(goals, goal) {
+			if goal := g.Goal(); goal.HasWireframe() && !slices.Contains(goals, goal) {
 				goals = append(goals, goal)
 			}
 		}

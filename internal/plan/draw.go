@@ -16,7 +16,7 @@ import (
 
 // startTiles cuts an area into tiles, and starts the pass that draws them.
 func (p *Plan) startTiles(area image.Rectangle, l visibility.Layout, format script.Format) {
-	if l.Veils || l.Wide {
+	if l.DepthBias || l.Wide {
 		format = script.Deep
 	}
 	p.tiles = reduce.AppendTiles(p.tiles[:0], area, min(l.TileSide(p.gpu), reduce.CountSide(p.gpu)))
@@ -68,8 +68,8 @@ func (p *Plan) encodeVisible() error {
 
 // drawScene draws each tile, captures it if the query has a capture, and reduces it.
 func (p *Plan) drawScene(mask script.Range) error {
-	marks := p.visible.HasMarks() || p.stream != nil && p.HasMarks()
-	layout := visibility.Layout{Veils: marks || p.Subpixel, Layered: marks, Wide: p.numbering.Bits()-p.drawnShift() > p.gpu.Tuning.IDBits}
+	wireframe := p.visible.HasWireframe() || p.stream != nil && p.HasWireframe()
+	layout := visibility.Layout{DepthBias: wireframe || p.Subpixel, Layered: wireframe, Wide: p.numbering.Bits()-p.drawnShift() > p.gpu.Tuning.IDBits}
 	if err := p.startDrawing(p.drawnArea(), layout); err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func (p *Plan) drawTile(c *cull.Culler, pass *cull.Pass, mask script.Range, draw
 	buffer.Clear(s, mask)
 	return p.eachRound(c, buffer.Tile, buffer.Layered, func(round cull.Round) error {
 		s.Enter(script.Culling)
-		buffer.UpdatePyramid(s, round.Class.IsMark())
+		buffer.UpdatePyramid(s, round.Class.IsWireframe())
 		return c.Cull(pass, round, draw)
 	})
 }

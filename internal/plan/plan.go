@@ -184,17 +184,17 @@ func (p *Plan) encodeNarrowed() error {
 		return err
 	}
 	batches := p.narrower.Encode(&p.Script, p.store, script.RangeWords(p.gpu))
-	marks, format := batches[len(batches)-1].Class.IsMark(), script.Flat
+	wireframe, format := batches[len(batches)-1].Class.IsWireframe(), script.Flat
 	if p.Radius >= 1 {
 		format = script.Keyed
 	}
-	layout := visibility.Layout{Veils: marks, Layered: marks}
+	layout := visibility.Layout{DepthBias: wireframe, Layered: wireframe}
 	p.startTiles(p.area, layout, format)
 	for _, tile := range p.tiles {
 		p.draw.StartTile(tile, layout)
 		p.draw.DrawNarrowed(batches)
 		owners := reduce.InAttachment(tile)
-		if marks {
+		if wireframe {
 			owners = reduce.InBuffer(&p.draw.Buffer)
 		}
 		p.best.Reduce(&p.Script, p.gpu, &owners, p.Viewport())

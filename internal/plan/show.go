@@ -173,7 +173,7 @@ func (p *Plan) drawLayer(l *layer, area image.Rectangle, use func(*visibility.Bu
 	if area.Empty() || !p.hasWork(&l.culler) {
 		return nil
 	}
-	layout := visibility.Layout{Veils: wires, Layered: wires, Wide: l.numbering.Bits() > p.gpu.Tuning.IDBits}
+	layout := visibility.Layout{DepthBias: wires, Layered: wires, Wide: l.numbering.Bits() > p.gpu.Tuning.IDBits}
 	if err := p.startDrawing(area, layout); err != nil {
 		return err
 	}

@@ -84,9 +84,9 @@ func (p *Plan) reserve() error {
 
 func (p *Plan) hasWork(c *cull.Culler) bool { return !c.Empty() || p.stream != nil && len(c.All()) > 0 }
 
-// eachRound calls use with the rounds of a tile. With marksLast, edges and vertices come after all
+// eachRound calls use with the rounds of a tile. With wireframeLast, edges and vertices come after all
 // the surfaces, even those of later waves.
-func (p *Plan) eachRound(c *cull.Culler, tile image.Rectangle, marksLast bool, use func(cull.Round) error) error {
+func (p *Plan) eachRound(c *cull.Culler, tile image.Rectangle, wireframeLast bool, use func(cull.Round) error) error {
 	rounds := func(skip func(residency.Class) bool) error {
 		for _, round := range c.Rounds(tile, &p.gpu.Tuning) {
 			if skip != nil && skip(round.Class) {
@@ -101,14 +101,14 @@ func (p *Plan) eachRound(c *cull.Culler, tile image.Rectangle, marksLast bool, u
 	if p.stream == nil {
 		return rounds(nil)
 	}
-	for sweep := range 1 + script.Bit(marksLast) {
+	for sweep := range 1 + script.Bit(wireframeLast) {
 		for left := c.Reaching(tile); len(left) > 0; {
 			n, err := p.loadWave(left)
 			if err != nil {
 				return err
 			}
 			c.Sort(left[:n])
-			if err := rounds(func(class residency.Class) bool { return marksLast && script.Bit(class.IsMark()) != sweep }); err != nil {
+			if err := rounds(func(class residency.Class) bool { return wireframeLast && script.Bit(class.IsWireframe()) != sweep }); err != nil {
 				return err
 			}
 			left = left[n:]

@@ -17,7 +17,7 @@ const (
 	HasCutout
 	Borrowed
 	Translucent
-	Mark
+	Wireframe
 	Overlay
 	Blocks
 	Unpickable
@@ -40,7 +40,7 @@ func (f Flags) Arity() int { return int(f & 3) }
 func PieceFlags(p *stage.Piece) Flags {
 	part := p.Set.Part
 	return Flags(p.Set.Arity) | OneSided.If(part.OneSided) | HasCutout.If(p.Cutout() != nil) | Borrowed.If(p.Borrowed()) |
-		Translucent.If(part.Translucent) | Mark.If(p.Mark) | Blocks.If(p.Blocks) | Unclipped.If(p.Cut())
+		Translucent.If(part.Translucent) | Wireframe.If(p.Wireframe) | Blocks.If(p.Blocks) | Unclipped.If(p.Cut())
 }
 
 // StateFlags returns what holds for a placement in every query.
@@ -78,8 +78,8 @@ func AppendTransform(words []uint32, a *spatial.Affine) []uint32 {
 type Class uint8
 
 const (
-	firstOverlay Class = 3
-	firstMark    Class = 6
+	firstOverlay   Class = 3
+	firstWireframe Class = 6
 	// Classes is how many there are.
 	Classes Class = 10
 )
@@ -87,22 +87,24 @@ const (
 // Class returns the class of primitives that have these flags.
 func (f Flags) Class() Class {
 	overlay := Class(script.Bit(f&Overlay != 0))
-	if f&Mark != 0 {
-		return firstMark + 2*overlay + Class(2-f.Arity())
+	if f&Wireframe != 0 {
+		return firstWireframe + 2*overlay + Class(2-f.Arity())
 	}
 	return firstOverlay*overlay + Class(3-f.Arity())
 }
 
-// IsMark reports whether the class is edges or vertices, which only a veil can hide.
-func (c Class) IsMark() bool { return c >= firstMark }
+// IsWireframe reports whether the class is edges or vertices, which only a biased depth can hide.
+func (c Class) IsWireframe() bool { return c >= firstWireframe }
 
 // IsOverlay reports whether the class is in the overlay.
-func (c Class) IsOverlay() bool { return c >= firstOverlay && c < firstMark || c >= firstMark+2 }
+func (c Class) IsOverlay() bool {
+	return c >= firstOverlay && c < firstWireframe || c >= firstWireframe+2
+}
 
 // Arity returns the number of corners of a primitive.
 func (c Class) Arity() int {
-	if c.IsMark() {
-		return 2 - int(c-firstMark)%2
+	if c.IsWireframe() {
+		return 2 - int(c-firstWireframe)%2
 	}
 	return 3 - int(c%firstOverlay)
 }
@@ -110,8 +112,8 @@ func (c Class) Arity() int {
 // Layer numbers, from 0 to 5, the groups of classes that are compared by depth. A later layer
 // covers an earlier one.
 func (c Class) Layer() int {
-	if c.IsMark() {
-		return 2 + int(c-firstMark)
+	if c.IsWireframe() {
+		return 2 + int(c-firstWireframe)
 	}
 	return int(c / firstOverlay)
 }

@@ -11,10 +11,10 @@ import (
 )
 
 // dropHiddenEdges drops the edges and lines that own pixels only because their hidden ends touch what is
-// visible. No rasteriser can tell those, as such a pixel is beside the surface, or within its veil.
+// visible. No rasteriser can tell those, as such a pixel is beside the surface, or within its biased depth.
 func (a *assembler) dropHiddenEdges() {
 	const grain = 1 << 10
-	isEdge := func(s Span) bool { return a.list[s.Record].Mark && a.list[s.Record].Set.Arity == 2 }
+	isEdge := func(s Span) bool { return a.list[s.Record].Wireframe && a.list[s.Record].Set.Arity == 2 }
 	if !slices.ContainsFunc(a.found, isEdge) {
 		return
 	}

@@ -9,12 +9,12 @@ import (
 
 // A Piece is one set of an object's primitives, as queries for one target see it.
 type Piece struct {
-	Mesh   *geom.Mesh
-	Set    *geom.Set
-	Part   int32
-	Kind   geom.Kind // that hits report
-	Mark   bool      // drawn over the surfaces, unless behind their veil
-	Blocks bool      // it hides others and cannot be hit
+	Mesh      *geom.Mesh
+	Set       *geom.Set
+	Part      int32
+	Kind      geom.Kind // that hits report
+	Wireframe bool      // drawn over the surfaces, unless behind their biased depth
+	Blocks    bool      // it hides others and cannot be hit
 }
 
 // HalfWidth returns how far a line or point is drawn beyond its geometry, in pixels.
@@ -61,11 +61,11 @@ func SetsOf(part *geom.Part, g geom.Goal) iter.Seq[*geom.Set] {
 type Source struct {
 	Mesh *geom.Mesh // may be nil
 
-	whole           *geom.Mesh // that Mesh is a cut or a sketch of, or nil
-	detail          geom.Detail
-	target          geom.Target
-	marks, pickable bool
-	emitted         bool // a custom node gave it for the target, which therefore finds all of it
+	whole               *geom.Mesh // that Mesh is a cut or a sketch of, or nil
+	detail              geom.Detail
+	target              geom.Target
+	wireframe, pickable bool
+	emitted             bool // a custom node gave it for the target, which therefore finds all of it
 }
 
 // Crease returns the angle of the source's features, or 0.
@@ -81,9 +81,9 @@ func (s *Source) Sketch() {
 // Sources returns an object's meshes in the order that breaks ties. A custom node says itself what a
 // target finds, and what it draws then only hides. What is not pickable has no edges or vertices.
 func (s *State) Sources(g geom.Goal, pickable bool) [2]Source {
-	own := Source{Mesh: s.Mesh, target: g.Target, marks: g.HasMarks()}
+	own := Source{Mesh: s.Mesh, target: g.Target, wireframe: g.HasWireframe()}
 	if s.Emitted != nil && g.Target != geom.TargetDrawn {
-		return [2]Source{{Mesh: s.Emitted[g.Target], target: g.Target, marks: true, pickable: pickable, emitted: true}, own}
+		return [2]Source{{Mesh: s.Emitted[g.Target], target: g.Target, wireframe: true, pickable: pickable, emitted: true}, own}
 	}
 	if own.pickable = pickable; pickable {
 		own.detail = DetailOf(g)
@@ -151,11 +151,11 @@ func (p *Pieces) Next() bool {
 			continue
 		}
 		s := &p.sources[0]
-		p.Kind, p.Mark = p.Set.Kind, p.Set.Arity < 3 && s.marks
+		p.Kind, p.Wireframe = p.Set.Kind, p.Set.Arity < 3 && s.wireframe
 		if p.Blocks = !s.pickable || !s.emitted && !finds(s.target, p.Kind); p.Kind == geom.Cell && s.target == geom.TargetFace {
 			p.Kind = geom.Face
 		}
-		if p.Set.Count > 0 && (!p.Blocks || !p.Mark) {
+		if p.Set.Count > 0 && (!p.Blocks || !p.Wireframe) {
 			return true
 		}
 	}

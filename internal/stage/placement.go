@@ -50,7 +50,7 @@ type Override struct {
 
 // A State is all that a query needs to know of a placement. A Snapshot holds a copy of each.
 type State struct {
-	Mesh       *geom.Mesh // set by Stage.Dress, as is Emitted
+	Mesh       *geom.Mesh // set by Stage.SetMesh, as is Emitted
 	Emitted    *Emitted
 	World      spatial.Affine
 	Tag        Tag

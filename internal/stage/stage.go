@@ -110,7 +110,7 @@ func (s *Stage) Touch(p *Placement) {
 // Remove takes a placement off the stage for good.
 func (s *Stage) Remove(p *Placement) {
 	p.Pivot = nil
-	s.Dress(p, nil, nil)
+	s.SetMesh(p, nil, nil)
 	s.SetInstances(p, nil)
 	if p.index != nil {
 		p.index.remove(p)
@@ -129,8 +129,8 @@ func (s *Stage) forgetDropped() {
 	}
 }
 
-// Dress sets the geometry of a placement. With emitted, mesh is emitted[geom.TargetDrawn].
-func (s *Stage) Dress(p *Placement, mesh *geom.Mesh, emitted *Emitted) {
+// SetMesh sets the geometry of a placement. With emitted, mesh is emitted[geom.TargetDrawn].
+func (s *Stage) SetMesh(p *Placement, mesh *geom.Mesh, emitted *Emitted) {
 	if s.uses == nil {
 		s.uses, s.meshes, s.poses = map[*geom.Part]int{}, map[*geom.Mesh]int{}, map[*geom.Pose]int{}
 	}

@@ -15,7 +15,7 @@ type Test struct {
 	Shape   spatial.Outline
 	Outline aperture.Outline
 	// Subpixel makes a primitive touch the region only if it covers no pixel centre and the
-	// buffer's veils do not hide it.
+	// buffer's biased depths do not hide it.
 	Subpixel bool
 	Canvas   visibility.Canvas
 	// Touches and Leaves say which of the two masks of a Verdict are wanted.

@@ -17,9 +17,9 @@ import (
 
 // A Layout says what a pixel holds.
 type Layout struct {
-	// Veils adds a plane for the nearest face and its veil.
-	Veils bool
-	// Layered keys have room for marks, which cover the surfaces. They need Veils.
+	// DepthBias adds a plane for the nearest face and its biased depth.
+	DepthBias bool
+	// Layered keys have room for wireframe primitives, which cover the surfaces. They need DepthBias.
 	Layered bool
 	// Wide adds a plane for the low words of IDs that do not fit one word.
 	Wide bool
@@ -33,7 +33,7 @@ func (l Layout) Key(c residency.Class) [2]uint32 {
 	return [2]uint32{2, script.Bit(c.IsOverlay())<<31 | uint32(3-c.Arity())}
 }
 
-func (l Layout) pixelWords() int { return 2 + 2*int(script.Bit(l.Veils)) + int(script.Bit(l.Wide)) }
+func (l Layout) pixelWords() int { return 2 + 2*int(script.Bit(l.DepthBias)) + int(script.Bit(l.Wide)) }
 
 // groupWidth and groupHeight are the threads of a workgroup of mask.comp and pyramid.comp.
 const groupWidth, groupHeight = 32, 2
@@ -62,7 +62,7 @@ type source uint32
 const (
 	owners source = iota
 	surfaces
-	veils
+	depthBias
 	cells
 )
 
@@ -82,7 +82,7 @@ type Buffer struct {
 // New lays out the buffer of a tile.
 func New(tile image.Rectangle, l Layout) Buffer {
 	b, pixels := Buffer{Layout: l, Tile: tile, Canvas: CanvasOf(tile)}, uint32(script.AlignUp(tile.Dx(), 4)*tile.Dy())
-	if l.Veils {
+	if l.DepthBias {
 		b.Canvas.surfaces, b.source = pixels, surfaces
 	}
 	b.Canvas.lows, b.Canvas.pyramid = 2*(pixels+b.Canvas.surfaces), pixels*uint32(l.pixelWords())
@@ -117,13 +117,13 @@ func (b *Buffer) Clear(s *script.Script, mask script.Range) {
 }
 
 // Drawn notes that primitives of a class have been offered to the buffer.
-func (b *Buffer) Drawn(c residency.Class) { b.stale = b.stale || !b.Veils || c.Arity() == 3 }
+func (b *Buffer) Drawn(c residency.Class) { b.stale = b.stale || !b.DepthBias || c.Arity() == 3 }
 
-// UpdatePyramid brings the pyramid up to date: with the veils, for what only they can hide, or else
+// UpdatePyramid brings the pyramid up to date: with the biased depths, for what only they can hide, or else
 // with the depths.
-func (b *Buffer) UpdatePyramid(s *script.Script, withVeils bool) {
-	if withVeils && b.source != veils {
-		b.source, b.stale = veils, true
+func (b *Buffer) UpdatePyramid(s *script.Script, biased bool) {
+	if biased && b.source != depthBias {
+		b.source, b.stale = depthBias, true
 	}
 	for level := 0; level < levels && b.stale; level++ {
 		call := script.Call{Program: script.Program{Shader: "pyramid", Constants: [3]uint32{uint32(cells)}}, Buffers: [4]script.Range{b.Range}}

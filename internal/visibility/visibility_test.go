@@ -43,7 +43,7 @@ func TestKeysRankTheClasses(t *testing.T) {
 		return depth<<l.Key(c)[0] | l.Key(c)[1]
 	}
 	for c := residency.Class(1); c < residency.Classes; c++ {
-		l := visibility.Layout{Layered: c.IsMark()}
+		l := visibility.Layout{Layered: c.IsWireframe()}
 		covers, winsTies := key(l, c, farthest) > key(l, c-1, nearest), key(l, c, 5) > key(l, c-1, 5)
 		if !winsTies || covers != (c.Layer() > (c-1).Layer()) {
 			t.Errorf("class %d covers the one before: %t, and wins ties: %t", c, covers, winsTies)

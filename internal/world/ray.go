@@ -20,10 +20,10 @@ type Caster struct {
 	thin      bool // this cast is at lines and points
 	metThin   bool // the cast at surfaces has come by some
 
-	rays     [levels]localRay
-	sieve    sieve
-	sieved   bool // that is the current piece's
-	recorded bool // so is the record of current
+	rays        [levels]localRay
+	sideTest    sideTest
+	sideTestSet bool // that is the current piece's
+	recorded    bool // so is the record of current
 
 	current Found
 	found   []Found // the best alone, unless the query is Through
@@ -36,7 +36,7 @@ func (c *Caster) cast(origin, direction spatial.Vec) {
 	clear(c.found)
 	c.found, c.sketches = c.found[:0], true
 	c.walk()
-	mayMeetThin := c.metThin || c.Radius > 0 && (c.HasMarks() || c.stage.Primitives[1]+c.stage.Primitives[2] > 0)
+	mayMeetThin := c.metThin || c.Radius > 0 && (c.HasWireframe() || c.stage.Primitives[1]+c.stage.Primitives[2] > 0)
 	if c.thin, c.radius = true, c.Radius; mayMeetThin && !c.done {
 		c.walk()
 	}
@@ -54,7 +54,7 @@ func unit(d spatial.Vec) spatial.Vec {
 
 func (c *Caster) wants() bool {
 	thin := c.piece.Set.Arity < 3
-	c.metThin, c.sieved, c.recorded = c.metThin || thin, false, false
+	c.metThin, c.sideTestSet, c.recorded = c.metThin || thin, false, false
 	return thin == c.thin && (!c.piece.Blocks || !c.Through && !c.Any)
 }
 
@@ -102,12 +102,12 @@ func (c *Caster) testCluster(t *spatial.Tree, node uint32) {
 		c.passUnseen(c.rays[clusters].enter(&t.Nodes[node].Box, c.near, c.far).distance())
 		return
 	}
-	if !c.sieved {
-		c.sieve, c.sieved = c.rays[clusters].sieve(&t.Nodes[0].Box), true
+	if !c.sideTestSet {
+		c.sideTest, c.sideTestSet = c.rays[clusters].sideTest(&t.Nodes[0].Box), true
 	}
 	positions := set.Part.Positions
 	for n, prim := range t.Leaf(node) {
-		if i, j, k := set.Corners(prim); c.sieve.passes(&positions[i], &positions[j], &positions[k]) && !c.done {
+		if i, j, k := set.Corners(prim); c.sideTest.passes(&positions[i], &positions[j], &positions[k]) && !c.done {
 			c.test(prim, t.Nodes[node].First+uint32(n))
 		}
 	}
@@ -185,7 +185,7 @@ func (c *Caster) keep(f *Found) {
 // beats reports whether a hit is better than the best so far. A line or a point that the ray reaches
 // beats the surface that stopped it, and where edges and vertices are asked for, a vertex beats an edge.
 func (c *Caster) beats(f, best *Found) bool {
-	if own, other := f.record.Set.Arity, best.record.Set.Arity; own != other && (other == 3 || c.HasMarks()) {
+	if own, other := f.record.Set.Arity, best.record.Set.Arity; own != other && (other == 3 || c.HasWireframe()) {
 		return own < other
 	}
 	return f.compare(best) < 0

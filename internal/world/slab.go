@@ -134,17 +134,17 @@ func shearOf(d *spatial.Vec) shear {
 	return shear{[2]int{u, v}, along, [2]float64{d[u] / d[along], d[v] / d[along]}}
 }
 
-// A sieve rules out, in float32, most of the primitives that a ray misses: those that lie to one side of it.
-type sieve struct {
+// A sideTest rules out, in float32, most of the primitives that a ray misses: those that lie to one side of it.
+type sideTest struct {
 	u, v, w            uint
 	slopeU, slopeV     float32
 	loU, hiU, loV, hiV float32
 }
 
-func (r *localRay) sieve(root *spatial.Box) sieve {
+func (r *localRay) sideTest(root *spatial.Box) sideTest {
 	const all = math.MaxFloat32
 	if r.flat != nil {
-		return sieve{loU: -all, hiU: all, loV: -all, hiV: all}
+		return sideTest{loU: -all, hiU: all, loV: -all, hiV: all}
 	}
 	s, reach := shearOf(&r.direction), func(i int) float64 { return math.Abs(float64(root.Min[i])) + math.Abs(float64(root.Max[i])) }
 	var lo, hi [2]float32
@@ -153,11 +153,11 @@ func (r *localRay) sieve(root *spatial.Box) sieve {
 		pad := r.pad[i] + r.pad[s.along] + 0x1p-21*(reach(i)+reach(s.along)+math.Abs(at)) + 1e-37
 		lo[n], hi[n] = float32(at-pad), float32(at+pad)
 	}
-	return sieve{uint(s.across[0]), uint(s.across[1]), uint(s.along), float32(s.slopes[0]), float32(s.slopes[1]), lo[0], hi[0], lo[1], hi[1]}
+	return sideTest{uint(s.across[0]), uint(s.across[1]), uint(s.along), float32(s.slopes[0]), float32(s.slopes[1]), lo[0], hi[0], lo[1], hi[1]}
 }
 
 // passes reports whether the ray may meet a primitive.
-func (s *sieve) passes(a, b, c *mgl32.Vec3) bool {
+func (s *sideTest) passes(a, b, c *mgl32.Vec3) bool {
 	u, v, w, bits := s.u, s.v, s.w, math.Float32bits
 	au, bu, cu := a[u]-s.slopeU*a[w], b[u]-s.slopeU*b[w], c[u]-s.slopeU*c[w]
 	av, bv, cv := a[v]-s.slopeV*a[w], b[v]-s.slopeV*b[w], c[v]-s.slopeV*c[w]

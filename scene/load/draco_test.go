@@ -78,9 +78,9 @@ func terrain() string {
 	), `"uri":"",`, "         ", 1)
 }
 
-// dressedTriangles describes each triangle of a model's first part, in an order that does not
+// describeTriangles describes each triangle of a model's first part, in an order that does not
 // depend on the numbers of triangles or vertices.
-func dressedTriangles(t *testing.T, m *load.Model) (list []string) {
+func describeTriangles(t *testing.T, m *load.Model) (list []string) {
 	part := firstPart(t, m)
 	for corners := range slices.Chunk(part.Indices, 3) {
 		var words []string
@@ -103,7 +103,7 @@ func TestDracoFromATranscoderMatchesItsSource(t *testing.T) {
 	}
 	m := mustOpen(t, "a.glb", string(packed))
 	checkWarnings(t, m, "a.glb")
-	equal(t, "triangles", dressedTriangles(t, m), dressedTriangles(t, mustOpen(t, "a.glb", terrain())))
+	equal(t, "triangles", describeTriangles(t, m), dressedTriangles(t, mustOpen(t, "a.glb", terrain())))
 }
 
 func TestDracoAsExportersWriteIt(t *testing.T) {

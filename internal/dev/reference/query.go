@@ -84,8 +84,8 @@ func (q *Query) crease() float64 {
 	return q.Crease
 }
 
-// veils reports whether lines and points take a pixel from a surface unless they are behind its veil.
-func (q *Query) veils() bool {
+// depthBias reports whether lines and points take a pixel from a surface unless they are behind its biased depth.
+func (q *Query) depthBias() bool {
 	return q.Target != scene.TargetDrawn || q.Rank == renderer.RankSnap && q.shape == at
 }
 

@@ -7,7 +7,7 @@ func (a *Answer) addSubpixel(pic picture, seen map[sighting]verdict) {
 	for p := range a.nearby(false) {
 		v := min(p.there(), p.small())
 		if v != no {
-			v = min(v, p.unveiled(pic))
+			v = min(v, p.passesDepthTest(pic))
 		}
 		if v != no {
 			v = min(v, p.stays(count{}))
@@ -43,9 +43,9 @@ func (p *piece) small() verdict {
 	return small
 }
 
-// unveiled judges whether the bare outline passes through a pixel of the region without being
-// behind its veil.
-func (p *piece) unveiled(pic picture) verdict {
+// passesDepthTest judges whether the bare outline passes through a pixel of the region without being
+// behind its biased depth.
+func (p *piece) passesDepthTest(pic picture) verdict {
 	s, v, mark := p.s, no, p.s.mark()
 	for centre := range p.outer.frame().grown(0.5 + 2*s.band).within(s.region.bounds).centres {
 		if taken := s.region.takes(centre); taken > v {
@@ -61,13 +61,13 @@ func (p *piece) showsIn(px pixel, centre mgl64.Vec2, l lean) bool {
 	if !p.object.Overlay && px.overlaid().not() < enough {
 		return false
 	}
-	veil, shape := px.veil(p.object.Overlay), p.left(l)
+	biasedDepth, shape := px.biasedDepth(p.object.Overlay), p.left(l)
 	for i := range shape {
 		a, b := shape.side(i)
 		start := s.mark()
 		s.corners = append(s.corners, *a, *b)
 		stretch := s.crop(s.corners[start:], around(centre, 0.5+float64(l)*s.band))
-		if len(stretch) > 0 && max(s.depths(stretch[:1]).atMost(veil), s.depths(stretch[1:]).atMost(veil)) >= enough {
+		if len(stretch) > 0 && max(s.depths(stretch[:1]).atMost(biasedDepth), s.depths(stretch[1:]).atMost(biasedDepth)) >= enough {
 			return true
 		}
 	}

@@ -10,12 +10,12 @@ import (
 // A fragment is a piece at the centre of one pixel.
 type fragment struct {
 	element
-	primitive *primitive
-	wanted    bool
-	covers    verdict
-	seam      seam
-	depth     span
-	veil      span // that a surface would set
+	primitive   *primitive
+	wanted      bool
+	covers      verdict
+	seam        seam
+	depth       span
+	biasedDepth span // that a surface would set
 }
 
 // A pixel holds all that may cover one centre.
@@ -61,7 +61,7 @@ func (p *piece) fragment(centre mgl64.Vec2) fragment {
 	}
 	if p.list.arity == 3 {
 		gain := p.gain(centre)
-		f.veil = span{f.depth.lo + gain.lo + s.slack(f.depth.lo) + s.leastSlack(f.depth.lo), f.depth.hi + gain.hi + s.slack(f.depth.hi)}
+		f.biasedDepth = span{f.depth.lo + gain.lo + s.slack(f.depth.lo) + s.leastSlack(f.depth.lo), f.depth.hi + gain.hi + s.slack(f.depth.hi)}
 	}
 	return f
 }
@@ -95,32 +95,32 @@ func (px pixel) nearest(out []*fragment, counts func(*fragment) verdict) (_ []*f
 	return out, limit < infinity
 }
 
-// veil returns the veil that the surfaces in the overlay set, or those outside it.
-func (px pixel) veil(overlay bool) span {
+// biasedDepth returns the biased depth that the surfaces in the overlay set, or those outside it.
+func (px pixel) biasedDepth(overlay bool) span {
 	surfaces, sure := px.nearest(nil, func(f *fragment) verdict { return certainly(f.list.arity == 3 && f.object.Overlay == overlay) })
-	veil := noSpan
+	biasedDepth := noSpan
 	for _, f := range surfaces {
-		veil = veil.with(f.veil)
+		biasedDepth = biasedDepth.with(f.biasedDepth)
 	}
 	if !sure {
-		veil.hi = infinity
+		biasedDepth.hi = infinity
 	}
-	return veil
+	return biasedDepth
 }
 
 // owners returns the fragments that may own the pixel, and whether one of them must.
-func (px pixel) owners(veils bool) (may []*fragment, sure bool) {
+func (px pixel) owners(depthBias bool) (may []*fragment, sure bool) {
 	for _, overlay := range []bool{true, false} {
-		veil := px.veil(overlay)
+		biasedDepth := px.biasedDepth(overlay)
 		for arity := 1; arity <= 3; arity++ {
 			may, sure = px.nearest(may, func(f *fragment) verdict {
 				switch {
 				case f.object.Overlay != overlay:
 					return no
-				case !veils:
+				case !depthBias:
 					return certainly(arity == 3)
 				case f.list.arity == arity && arity < 3:
-					return f.depth.atMost(veil)
+					return f.depth.atMost(biasedDepth)
 				}
 				return certainly(f.list.arity == arity)
 			})
@@ -138,7 +138,7 @@ func (s *search) wantedOwners(px pixel, centre mgl64.Vec2) (may []*fragment, sur
 	if taken == no {
 		return nil, false
 	}
-	all, sure := px.owners(s.veils())
+	all, sure := px.owners(s.depthBias())
 	count := len(all)
 	may = slices.DeleteFunc(all, func(f *fragment) bool { return !f.wanted })
 	return may, sure && taken == yes && len(may) == count

@@ -116,7 +116,7 @@ func (s *search) walk(o *object, f fence, hiders bool, yield func(*piece) bool) 
 				return false
 			}
 		}
-		hides := hiders && (arity(drawn) == 3 || !s.veils())
+		hides := hiders && (arity(drawn) == 3 || !s.depthBias())
 		if hides && (len(kinds) == 0 || arity(kinds[0]) != arity(drawn)) && !s.walkList(s.pieceOf(o, s.list(part, drawn), false), f, yield) {
 			return false
 		}

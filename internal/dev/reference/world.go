@@ -162,7 +162,7 @@ func (a *WorldAnswer) cast() {
 		}
 	})
 	maps.DeleteFunc(a.distances, func(e element, d float64) bool {
-		return hiders && (d > blocked || e.list.arity > lowest && (a.veils() || e.list.arity == 3))
+		return hiders && (d > blocked || e.list.arity > lowest && (a.depthBias() || e.list.arity == 3))
 	})
 }
 

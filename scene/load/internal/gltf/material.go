@@ -94,8 +94,8 @@ func (r *reader) newMaterial(def *materialDef) (m *material, err error) {
 	return m, err
 }
 
-// dress gives a part its material, texture coordinates and colours. No fault in them stops a load.
-func (r *reader) dress(part *scene.Part, m *material, set *attributeSet, place string) {
+// readAppearance gives a part its material, texture coordinates and colours. No fault in them stops a load.
+func (r *reader) readAppearance(part *scene.Part, m *material, set *attributeSet, place string) {
 	part.Material = m.Material
 	var errUVs, errTexture, errBake error
 	part.UVs, errUVs = readUVs(set, 0, mgl32.Ident3())

@@ -126,7 +126,7 @@ func (r *reader) readPart(part *scene.Part, def *primitiveDef, skinned bool, wei
 	if err != nil {
 		return err
 	}
-	r.dress(part, r.material(def.Material), set, place)
+	r.readAppearance(part, r.material(def.Material), set, place)
 	part.FeatureIDs = r.featureIDs(def.Extensions.FeatureIDs, idOwner{set, place, false})
 	return nil
 }
