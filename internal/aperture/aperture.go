@@ -12,18 +12,18 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// An Aperture is in pixels and eye space.
+// An Aperture is a query's camera, clipping planes and region. The region is in pixels, and the rest in eye space.
 type Aperture struct {
 	Lens      *spatial.Lens
 	Planes    []spatial.Row // the near and far planes, then the sections, whose normals have length 1
 	Near, Far float64       // the range of distances; infinite where there is no bound
 	Region    spatial.Region
-	// Loose makes the device take all that a pixel's width could bring into the region, because the
-	// host will have the last word.
+	// Loose makes the device treat the region as its bounding rectangle, grown by looseReach, because the host
+	// will make the exact test.
 	Loose bool
 
 	Precision
-	depth spatial.Row // in place of the lens's, if FitDepth has set it
+	depth spatial.Row // replaces the lens's depth row, if FitDepth has set it
 }
 
 // Precision is how finely a device rasterises.
@@ -32,7 +32,7 @@ type Precision struct {
 	FixedDepth   bool // the depth buffer has 24 bits, not a float
 }
 
-// PrecisionOf returns that of a device.
+// PrecisionOf returns the precision of a device.
 func PrecisionOf(g *gpu.Device) Precision {
 	return Precision{SubPixelBits: g.Limits.SubPixelBits, FixedDepth: g.DepthFormat != vk.FormatD32Sfloat}
 }
@@ -40,8 +40,8 @@ func PrecisionOf(g *gpu.Device) Precision {
 const (
 	// FloatError bounds the relative error of a few float32 operations.
 	FloatError = 0x1p-21
-	// Grace is how far, in pixels, geometry may cross a region's side and not count as across it.
-	// It makes sides that coincide come out as half-open ranges say.
+	// Grace is how far, in pixels, geometry may cross a region's side and not count as across it. So an edge
+	// that lies on a side is in or out by the rule of half-open ranges.
 	Grace = 1.0 / 256
 	// looseReach is how far, in pixels, a line or point of the default width is drawn from its geometry.
 	looseReach = 0.75
@@ -59,7 +59,7 @@ func (a *Aperture) Cuts() bool { return len(a.Sections()) > 0 || a.Ranged() }
 // Viewport returns all the pixels of the view.
 func (a *Aperture) Viewport() image.Rectangle { return image.Rect(0, 0, a.Lens.Width, a.Lens.Height) }
 
-// Around returns the pixels within a radius of one, in a square. There are none round one outside the view.
+// Around returns the square of pixels within radius of p, clipped to the view. It is empty if p is outside the view.
 func (a *Aperture) Around(p image.Point, radius float64) image.Rectangle {
 	if !p.In(a.Viewport()) {
 		return image.Rectangle{}
@@ -70,7 +70,7 @@ func (a *Aperture) Around(p image.Point, radius float64) image.Rectangle {
 // Snap returns the step to which the device rounds a vertex, in pixels.
 func (p Precision) Snap() float64 { return 1 / float64(uint64(1)<<p.SubPixelBits) }
 
-// Band returns how far, in pixels, the device may take an edge to be from where it is.
+// Band returns the rasteriser's tolerance: how far, in pixels, a drawn edge may be from the true edge.
 func (a *Aperture) Band() float64 {
 	return 2*a.Snap() + float64(max(a.Lens.Width, a.Lens.Height))*FloatError
 }

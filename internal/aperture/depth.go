@@ -6,7 +6,7 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// Projection returns the lens's, with depth as the device has it.
+// Projection returns the lens's projection, with the depth row that the device uses.
 func (a *Aperture) Projection() spatial.Projection {
 	p := a.Lens.Projection
 	if a.depth != (spatial.Row{}) {
@@ -21,8 +21,8 @@ func (a *Aperture) LeastDepth() float64 {
 	return a.Guard() / min(a.Lens.X.Normal().Len(), a.Lens.Y.Normal().Len())
 }
 
-// FitDepth spends the depths of an orthographic view, which are evenly spaced, on a range of z that
-// holds all that is in view. The near and far planes stay where they are.
+// FitDepth maps the depth range of an orthographic view, which is linear, to the z from nearest to farthest
+// with a margin, for the best precision. The near and far planes stay where they are.
 func (a *Aperture) FitDepth(nearest, farthest float64) {
 	z, least := a.Lens.Z, a.LeastDepth()
 	margin := z.Reach(4*least, 4*least, (least+(farthest-nearest)/32)/2) // the near plane may be oblique

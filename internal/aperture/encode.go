@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// planeRows holds the most planes, and the zeros that end them.
+	// planeRows is the rows that the View block has for planes, with the row of zeros that ends them.
 	planeRows = 11
 	// lassoGroup is GROUP in region.glsl.
 	lassoGroup = 32
@@ -55,12 +55,11 @@ func (a *Aperture) AppendView(words []uint32, area image.Rectangle) []uint32 {
 
 // An Outline says how AppendOutline laid a region out.
 type Outline struct {
-	GridSide uint32 // the cells each way of the grid, which comes first
-	Lasso    uint32 // where the lasso is, in fours of words
+	GridSide uint32 // cells along each side of the grid, which comes first
+	Lasso    uint32 // offset of the lasso, in texels
 }
 
-// AppendOutline appends what grid.glsl and region.glsl read of the region. The grid takes at most
-// about some words.
+// AppendOutline appends the region as grid.glsl and region.glsl read it. The grid takes at most about gridWords words.
 func (a *Aperture) AppendOutline(words []uint32, gridWords int) ([]uint32, Outline) {
 	start, b, side := len(words), a.Bounds(), 1
 	if a.Region.Outline != spatial.Rectangle && !a.Loose {
@@ -74,8 +73,8 @@ func (a *Aperture) AppendOutline(words []uint32, gridWords int) ([]uint32, Outli
 	return words, outline
 }
 
-// appendGrid appends, for each corner of a grid over the bounds, how many cells above and to the
-// left of it are wholly inside the region, plus 1<<16 for each that is wholly outside.
+// appendGrid appends a summed-area table over the bounds: for each corner of the grid, how many cells above
+// and to the left of it are wholly inside the region, plus 1<<16 for each that is wholly outside.
 func (a *Aperture) appendGrid(words []uint32, side int) []uint32 {
 	b := a.Bounds()
 	width, height := (b.X1-b.X0)/float64(side), (b.Y1-b.Y0)/float64(side)

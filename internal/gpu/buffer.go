@@ -47,7 +47,7 @@ func (d *Device) NewBuffer(size uint64, usage vk.BufferUsageFlags, place Place) 
 	return nil, fmt.Errorf("buffer of %d bytes: %w", size, d.Check(err))
 }
 
-func (d *Device) memoryFor(place Place) need {
+func (d *Device) memoryFor(place Place) memoryNeed {
 	switch {
 	case place == Upload:
 		return uploadMemory
@@ -59,7 +59,7 @@ func (d *Device) memoryFor(place Place) need {
 	return privateMemory
 }
 
-func (b *Buffer) bind(n need) (err error) {
+func (b *Buffer) bind(n memoryNeed) (err error) {
 	d := b.device
 	var req vk.MemoryRequirements
 	d.VK.GetBufferMemoryRequirements(b.Handle, &req)
@@ -115,7 +115,7 @@ func (b *Buffer) View(offset uint64) (vk.BufferView, error) {
 	return view, nil
 }
 
-// DropViews destroys the views that keep turns down, given their offsets. No commands may use them.
+// DropViews destroys each view for whose offset keep returns false. No commands may be using the views that go.
 func (b *Buffer) DropViews(keep func(offset uint64) bool) {
 	for offset, view := range b.views {
 		if !keep(offset) {

@@ -40,7 +40,7 @@ func TestChoiceOfMemoryOnADiscreteGPU(t *testing.T) {
 		a.properties.MemoryTypes[i].PropertyFlags = flags
 		a.properties.MemoryTypeCount++
 	}
-	for n, want := range map[need]uint32{privateMemory: 3, unifiedMemory: 2, uploadMemory: 4, readbackMemory: 5} {
+	for n, want := range map[memoryNeed]uint32{privateMemory: 3, unifiedMemory: 2, uploadMemory: 4, readbackMemory: 5} {
 		if got := a.typesFor(0b111111, n); got[0] != want {
 			t.Errorf("%+v: types %d; want %d first", n, got, want)
 		}

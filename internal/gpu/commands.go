@@ -12,9 +12,9 @@ import (
 // Forever is a timeout that never ends.
 const Forever = time.Duration(math.MaxInt64)
 
-// Commands is a command buffer with its own pool and fence, to be recorded,
-// submitted and awaited over and over without allocating. Done and Wait may run
-// together on several goroutines; any other call excludes the rest.
+// Commands is a command buffer with its own pool and fence, to be recorded, submitted and awaited over and
+// over without allocating. Done and Wait may run together on several goroutines; no other call may overlap
+// another.
 type Commands struct {
 	device   *Device
 	pool     vk.CommandPool
@@ -103,7 +103,7 @@ func (c *Commands) Done() (bool, error) {
 	if err := c.device.Err(); err != nil || !c.pending.Load() {
 		return err == nil, err
 	}
-	return c.settle(c.device.VK.GetFenceStatus(c.fence[0]))
+	return c.fenceResult(c.device.VK.GetFenceStatus(c.fence[0]))
 }
 
 // Wait is Done, but waits up to timeout for the submission to end.
@@ -116,10 +116,10 @@ func (c *Commands) Wait(timeout time.Duration) (bool, error) {
 	if timeout == Forever {
 		nanoseconds = math.MaxUint64
 	}
-	return c.settle(c.device.VK.WaitForFences(c.fence[:], vk.True, nanoseconds))
+	return c.fenceResult(c.device.VK.WaitForFences(c.fence[:], vk.True, nanoseconds))
 }
 
-func (c *Commands) settle(status vk.Result, err error) (bool, error) {
+func (c *Commands) fenceResult(status vk.Result, err error) (bool, error) {
 	if status != vk.Success {
 		return false, c.device.Check(err)
 	}
@@ -136,7 +136,7 @@ func (c *Commands) Destroy() {
 	// again. On a lost device each try returns promptly.
 	const tries = 3
 	for i := 0; i < tries && c.pending.Load(); i++ {
-		_, _ = c.settle(c.device.VK.WaitForFences(c.fence[:], vk.True, math.MaxUint64))
+		_, _ = c.fenceResult(c.device.VK.WaitForFences(c.fence[:], vk.True, math.MaxUint64))
 	}
 	c.device.VK.DestroyFence(c.fence[0])
 	c.device.VK.DestroyCommandPool(c.pool)

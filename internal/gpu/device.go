@@ -53,12 +53,12 @@ type Device struct {
 	Limits      Limits
 	Tuning      Tuning
 
-	host        Host
-	owned       *instance // nil if the device is lent
-	memory      allocator
-	tellsBudget bool // it has VK_EXT_memory_budget
-	lost        atomic.Pointer[error]
-	closed      atomic.Bool
+	host               Host
+	owned              *instance // nil if the device is lent
+	memory             allocator
+	hasBudgetExtension bool // it has VK_EXT_memory_budget
+	lost               atomic.Pointer[error]
+	closed             atomic.Bool
 }
 
 // Open creates an instance and a device of its own.
@@ -72,7 +72,7 @@ func Open(o Options) (*Device, error) {
 		d.Close()
 		return nil, classify(err)
 	}
-	d.imitate(o.Profile)
+	d.applyProfile(o.Profile)
 	return d, nil
 }
 
@@ -140,7 +140,7 @@ func (d *Device) adopt(h Host) error {
 	if d.Instance, err = loader.LoadInstance(vk.Instance(h.Instance)); err != nil {
 		return err
 	}
-	p, err := describeLent(d.Instance, h)
+	p, err := describeBorrowed(d.Instance, h)
 	if err != nil {
 		return err
 	}
@@ -151,7 +151,7 @@ func (d *Device) adopt(h Host) error {
 	return nil
 }
 
-func describeLent(t *vk.InstanceTable, h Host) (*physical, error) {
+func describeBorrowed(t *vk.InstanceTable, h Host) (*physical, error) {
 	handles, err := t.EnumeratePhysicalDevices()
 	if err != nil {
 		return nil, err
@@ -183,9 +183,9 @@ func (d *Device) init(p *physical, h Host) {
 	d.memory.vk, d.memory.atom = d.VK, p.properties.Limits.NonCoherentAtomSize
 	d.Instance.GetPhysicalDeviceMemoryProperties(p.handle, &d.memory.properties)
 	d.memory.budget, d.memory.largest = math.MaxInt64, p.largestAllocation(d.Instance)
-	d.Unified, d.tellsBudget = p.Type == CPU || p.Type == Integrated, hasExtension(p.extensions, vk.EXTMemoryBudgetExtensionName)
+	d.Unified, d.hasBudgetExtension = p.Type == CPU || p.Type == Integrated, hasExtension(p.extensions, vk.EXTMemoryBudgetExtensionName)
 
-	if d.DepthFormat = vk.FormatD32Sfloat; !d.attaches(d.DepthFormat) {
+	if d.DepthFormat = vk.FormatD32Sfloat; !d.canAttach(d.DepthFormat) {
 		d.DepthFormat = fixedDepth
 	}
 }
@@ -193,7 +193,7 @@ func (d *Device) init(p *physical, h Host) {
 // fixedDepth is the depth format of a device that cannot attach a float one.
 const fixedDepth = vk.FormatX8D24UnormPack32
 
-func (d *Device) attaches(depth vk.Format) bool {
+func (d *Device) canAttach(depth vk.Format) bool {
 	return d.Supports(depth, vk.FormatFeatureDepthStencilAttachmentBit)
 }
 

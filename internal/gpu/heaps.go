@@ -9,8 +9,8 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// need is the properties that a memory type must have, and those that it had better have or lack.
-type need struct{ must, prefer, avoid vk.MemoryPropertyFlags }
+// memoryNeed is the properties that a memory type must have, should have, and should lack.
+type memoryNeed struct{ must, prefer, avoid vk.MemoryPropertyFlags }
 
 const (
 	local    = vk.MemoryPropertyDeviceLocalBit
@@ -20,19 +20,19 @@ const (
 )
 
 var (
-	privateMemory = need{prefer: local, avoid: visible}
+	privateMemory = memoryNeed{prefer: local, avoid: visible}
 	// On an integrated GPU all heaps are the same memory, and the one that is called local may be tiny.
-	unifiedMemory  = need{must: visible | coherent}
-	uploadMemory   = need{must: visible | coherent, avoid: local} // a discrete GPU has little that is both
-	readbackMemory = need{must: visible, prefer: cached, avoid: local}
+	unifiedMemory  = memoryNeed{must: visible | coherent}
+	uploadMemory   = memoryNeed{must: visible | coherent, avoid: local} // a discrete GPU has little that is both
+	readbackMemory = memoryNeed{must: visible, prefer: cached, avoid: local}
 )
 
 func (a *allocator) heapSize(memoryType uint32) uint64 {
 	return a.properties.MemoryHeaps[a.properties.MemoryTypes[memoryType].HeapIndex].Size
 }
 
-// typesFor returns the allowed types that meet n: those that meet it best first, and then by the size of their heap.
-func (a *allocator) typesFor(allowed uint32, n need) (types []uint32) {
+// typesFor returns the indices of the allowed memory types that meet n, best match first, then largest heap first.
+func (a *allocator) typesFor(allowed uint32, n memoryNeed) (types []uint32) {
 	var scores [len(a.properties.MemoryTypes)]int
 	for i, t := range a.properties.MemoryTypes[:a.properties.MemoryTypeCount] {
 		flags := t.PropertyFlags
@@ -76,7 +76,7 @@ func (d *Device) SetBudget(bytes int64) error {
 // freeMemory returns what the driver offers of the heap that geometry goes to, or else that heap's size.
 func (d *Device) freeMemory() uint64 {
 	best := append(d.memory.typesFor(^uint32(0), d.memoryFor(DeviceLocal)), 0)[0]
-	if !d.tellsBudget {
+	if !d.hasBudgetExtension {
 		return d.memory.heapSize(best)
 	}
 	told := &vk.PhysicalDeviceMemoryBudgetPropertiesEXT{SType: vk.StructureTypePhysicalDeviceMemoryBudgetPropertiesEXT}

@@ -42,7 +42,7 @@ func limitsOf(l *vk.PhysicalDeviceLimits, family vk.QueueFamilyProperties) Limit
 	}
 }
 
-// tighten takes each non-zero bound of to that is stricter than l's own.
+// tighten replaces each limit of l with the same field of to, where that is non-zero and stricter.
 func (l *Limits) tighten(to Limits) {
 	l.StorageAlignment = max(l.StorageAlignment, to.StorageAlignment)
 	l.UniformAlignment = max(l.UniformAlignment, to.UniformAlignment)

@@ -19,8 +19,8 @@ const (
 	blocksPerBudget = 64
 )
 
-// pool names the blocks that may be shared. Images are kept from buffers so
-// that bufferImageGranularity never matters.
+// A pool identifies the blocks that an allocation may share. Images are kept apart from buffers so that
+// bufferImageGranularity never matters.
 type pool struct {
 	memoryType    uint32
 	image, mapped bool
@@ -42,7 +42,7 @@ type allocator struct {
 	vk         *vk.DeviceTable
 	properties vk.PhysicalDeviceMemoryProperties
 	atom       uint64
-	// budget bounds the bytes of all blocks, and largest those of one.
+	// budget bounds the bytes of all blocks together, and largest the bytes of any one block.
 	budget, largest uint64
 
 	mu     sync.Mutex
@@ -61,8 +61,8 @@ func (a *allocator) needsInvalidate(p pool) bool {
 	return p.mapped && a.properties.MemoryTypes[p.memoryType].PropertyFlags&coherent == 0
 }
 
-// alloc tries each type that will do, the best first.
-func (a *allocator) alloc(req *vk.MemoryRequirements, n need, image bool) (m allocation, err error) {
+// alloc tries each suitable memory type, the best first.
+func (a *allocator) alloc(req *vk.MemoryRequirements, n memoryNeed, image bool) (m allocation, err error) {
 	types := a.typesFor(req.MemoryTypeBits, n)
 	if len(types) == 0 {
 		return m, fmt.Errorf("no memory type in %#b has the properties %#b", req.MemoryTypeBits, n.must)
@@ -93,7 +93,7 @@ func (a *allocator) allocIn(p pool, size, align uint64) (allocation, error) {
 	}
 	blockSize := min(uint64(firstBlock)<<min(siblings, maxDoublings), a.budget/blocksPerBudget)
 	if size > blockSize/2 {
-		blockSize = size // a block to itself, which nothing small can pin
+		blockSize = size // a dedicated block, which no small allocation can keep alive
 	}
 	b, err := a.newBlock(p, blockSize)
 	if errors.Is(err, ErrNoRoom) && blockSize > size {

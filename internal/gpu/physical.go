@@ -103,7 +103,7 @@ func describe(t *vk.InstanceTable, handle vk.PhysicalDevice) (p *physical, err e
 		Driver: fmt.Sprintf("version %#x", p.properties.DriverVersion),
 		Type:   typeOf(p.properties.DeviceType),
 	}
-	if p.modern() && hasExtension(p.extensions, vk.KHRDriverPropertiesExtensionName) {
+	if p.hasVulkan11() && hasExtension(p.extensions, vk.KHRDriverPropertiesExtensionName) {
 		driver := &vk.PhysicalDeviceDriverProperties{SType: vk.StructureTypePhysicalDeviceDriverProperties}
 		t.GetPhysicalDeviceProperties2(handle, &vk.PhysicalDeviceProperties2{
 			SType: vk.StructureTypePhysicalDeviceProperties2, PNext: unsafe.Pointer(driver),
@@ -113,7 +113,7 @@ func describe(t *vk.InstanceTable, handle vk.PhysicalDevice) (p *physical, err e
 	return p, nil
 }
 
-func (p *physical) modern() bool { return p.properties.ApiVersion >= vk.APIVersion11 }
+func (p *physical) hasVulkan11() bool { return p.properties.ApiVersion >= vk.APIVersion11 }
 
 // wantedFeatures returns the chain that enables 64-bit atomics, or nil if the device lacks them.
 func (p *physical) wantedFeatures(t *vk.InstanceTable) *vk.PhysicalDeviceFeatures2 {
@@ -135,9 +135,9 @@ func drawsAndComputes(family vk.QueueFamilyProperties) bool {
 	return family.QueueFlags&both == both
 }
 
-// usable says why the device cannot serve, if it cannot.
+// usable returns why the device cannot be used with the given extensions, or nil.
 func (p *physical) usable(extensions []string) error {
-	if !p.modern() {
+	if !p.hasVulkan11() {
 		return fmt.Errorf("%s has only Vulkan 1.0, and 1.1 is needed: update its driver", p.Name)
 	}
 	if !slices.ContainsFunc(p.families, drawsAndComputes) {

@@ -8,8 +8,8 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// Made passes on the outcome of creating a Vulkan object as Check does. After a
-// failure the handle is null, so that it is always safe to destroy.
+// Made wraps the results of creating a Vulkan object: the error goes through Check, and after a failure the
+// handle is null, so that it is always safe to destroy.
 func Made[H ~uint64](d *Device, handle H, err error) (H, error) {
 	if err != nil {
 		return 0, d.Check(err)

@@ -18,12 +18,12 @@ type Profile struct {
 	NoFloatDepth bool
 }
 
-// Tuning holds the thresholds that a device chooses. They move work between the steps of the one
-// pipeline, and change no answer outside the band.
+// Tuning holds the thresholds that a device chooses. They move work between the steps of the one pipeline, and
+// change no answer, except within the rasteriser's tolerance (see Aperture.Band).
 type Tuning struct {
-	// HostPoints is the most points of a query for which the host looks for the primitives itself.
-	// For one point it gives up after testing HostSteps boxes and primitives, or finding
-	// HostPrimitives. Each further point adds an eighth of the first, and a 32nd of the second.
+	// HostPoints is the most points for which the host narrows a query (finds its candidate primitives). For
+	// one point it gives up after testing HostSteps boxes and primitives, or finding HostPrimitives. Each
+	// further point adds HostSteps/8 and HostPrimitives/32 to these budgets.
 	HostPoints, HostSteps, HostPrimitives int
 
 	// ChunkSize is the most primitives, and BlockSize the most objects, that are uploaded together
@@ -69,8 +69,8 @@ func tuningFor(t Type) Tuning {
 	return GPUTuning
 }
 
-// imitate makes the device pass for one that has a profile.
-func (d *Device) imitate(p Profile) {
+// applyProfile applies a profile, so that the device behaves as a lesser or different one would.
+func (d *Device) applyProfile(p Profile) {
 	d.Limits.tighten(p.Limits)
 	d.memory.budget = cmp.Or(p.Budget, d.memory.budget)
 	if p.Tuning != (Tuning{}) {
@@ -78,7 +78,7 @@ func (d *Device) imitate(p Profile) {
 	}
 	d.Unified = d.Unified && !p.NoUnified
 	d.host.Int64Atomics = d.host.Int64Atomics && !p.NoInt64Atomics
-	if p.NoFloatDepth && d.attaches(fixedDepth) {
+	if p.NoFloatDepth && d.canAttach(fixedDepth) {
 		d.DepthFormat = fixedDepth
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Ranges hands out parts of [0, size), first fit, and joins those that come back.
-// The unit is the caller's. The zero value has nothing to give.
+// Ranges allocates ranges of [0, size), first fit, and merges neighbours as they are freed. The unit is the
+// caller's. The zero value has no space.
 type Ranges struct {
 	free       []span // sorted; no two touch
 	size, used uint64
@@ -23,8 +23,7 @@ func (r *Ranges) Size() uint64 { return r.size }
 // Used returns the total length handed out.
 func (r *Ranges) Used() uint64 { return r.used }
 
-// Alloc takes the lowest range of that size whose offset is a multiple of align.
-// An empty range is always there to take.
+// Alloc takes the lowest range of that size whose offset is a multiple of align. A size of zero always succeeds.
 func (r *Ranges) Alloc(size, align uint64) (offset uint64, ok bool) {
 	if size == 0 {
 		return 0, true

@@ -37,7 +37,7 @@ type Recorder struct {
 	set    [1]vk.DescriptorSet
 }
 
-// Barrier orders the accesses from before the accesses to, in all memory.
+// Barrier records a global memory barrier: the accesses in from complete before the accesses in to begin.
 func (r *Recorder) Barrier(from, to Access) {
 	r.memory[0] = vk.MemoryBarrier{SType: vk.StructureTypeMemoryBarrier, SrcAccessMask: from.Mask, DstAccessMask: to.Mask}
 	r.VK.CmdPipelineBarrier(r.Cmd, from.Stages, to.Stages, 0, r.memory[:], nil, nil)

@@ -10,15 +10,15 @@ import (
 // sortWays is WAYS in sort.comp.
 const sortWays = 32
 
-// mostSmall bounds the pixels that one thread of the compute rasteriser may have to draw. Lavapipe
-// ends a thread's loops after 65,535 turns.
+// mostSmall bounds the length in pixels of a primitive that one thread of the compute rasteriser may have to
+// draw. Lavapipe ends a thread's loops after 65,535 iterations.
 const mostSmall = 40
 
 // Small returns the length in pixels up to which a batch's primitives can all go through the compute
 // rasteriser, whatever their area. That spares the batch the render pass.
 func (p *Pass) Small() float64 { return float64(min(p.margin()-1, mostSmall)) }
 
-// Draw draws a list that the device has just made into the buffer.
+// Draw draws a batch that the device has just culled into the visibility buffer.
 func (p *Pass) Draw(b *cull.Batch) {
 	p.Script.Enter(script.Drawing)
 	p.rasterise(b)
@@ -63,8 +63,8 @@ func (p *Pass) drawLarge(b cull.Batch) {
 	}
 	b.List.Large = constants.from
 
-	// Depths stay from batch to batch, to reject fragments early. What ties with them is offered to
-	// the buffer, which has what they tied with.
+	// The depth attachment is kept from batch to batch, to reject fragments early. A fragment that ties with
+	// an earlier depth is merged into the buffer, which holds the earlier owner and breaks the tie.
 	p.beginPass(p.holds == b.Class)
 	p.holds = b.Class
 	call, _ = p.draw(&b)

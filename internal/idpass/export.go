@@ -13,16 +13,16 @@ import (
 	"github.com/vkpick/vkpick/internal/visibility"
 )
 
-// A Legend gives each primitive or object of a snapshot an ID of 32 bits, and finds it again. It never changes.
+// A Legend maps each primitive or object of a snapshot to a 32-bit ID, and back. It is immutable.
 type Legend struct {
 	Snapshot  stage.Snapshot
 	Numbering cull.Numbering
-	// A row has the ID of its first primitive, and how many IDs each of its objects takes.
+	// Each row's values are the ID of its first primitive, and the number of IDs that each of its objects takes.
 	rows cull.Table
 }
 
-// NewLegend gives all objects the same share of the IDs where that fits, and otherwise each about what it needs.
-// CutSpans is that of the culler.
+// NewLegend gives every object the same number of IDs where that fits 32 bits, and otherwise each its
+// primitive count rounded up to a power of two. CutSpans is Culler.CutSpans.
 func NewLegend(s stage.Snapshot, n cull.Numbering, goal geom.Goal, cutSpans map[uint64]uint32, byObject bool) (*Legend, error) {
 	l := &Legend{Snapshot: s, Numbering: n, rows: cull.Table{{Values: [2]uint32{1, 1}}}}
 	switch {
@@ -48,7 +48,7 @@ func NewLegend(s stage.Snapshot, n cull.Numbering, goal geom.Goal, cutSpans map[
 	return l, nil
 }
 
-// Number returns that of the primitive that has an ID, under the legend's numbering, if there can be one.
+// Number returns the primitive number, under l.Numbering, that an ID stands for, or false if the ID is not valid.
 func (l *Legend) Number(id uint32) (uint64, bool) {
 	i := sort.Search(len(l.rows), func(i int) bool { return l.rows[i].Values[0] > id }) - 1
 	if i < 0 {
@@ -61,10 +61,10 @@ func (l *Legend) Number(id uint32) (uint64, bool) {
 // Append writes the legend to a script's input.
 func (l *Legend) Append(s *script.Script) script.Range { return l.rows.Append(s) }
 
-// RowLength returns the words of a row of what Export writes.
+// RowLength returns the words in one row of the planes that Export writes.
 func RowLength(b *visibility.Buffer) int { return script.AlignUp(b.Tile.Dx(), 4) }
 
-// ExportWords returns the size of each of its two planes.
+// ExportWords returns the words in each of the two planes that Export writes.
 func ExportWords(b *visibility.Buffer) int { return RowLength(b) * b.Tile.Dy() }
 
 // Export writes a plane of a tile's IDs, and then one of its depths. The table is what Append returned.

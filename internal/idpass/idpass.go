@@ -31,7 +31,7 @@ type Pass struct {
 	// IDShift is how many low bits to drop from each ID, so that it names only an object.
 	IDShift int
 
-	// Buffer is the tile in hand.
+	// Buffer is the visibility buffer of the current tile.
 	Buffer visibility.Buffer
 	holds  residency.Class // what the attachments hold, or residency.Classes if nothing
 }
@@ -41,7 +41,7 @@ func (p *Pass) StartTile(tile image.Rectangle, l visibility.Layout) {
 	p.Buffer, p.holds = visibility.New(tile, l), residency.Classes
 }
 
-// margin is how far the viewport reaches beyond a tile. The render pass clips there, which moves
+// margin returns how many pixels the viewport reaches beyond a tile. The render pass clips there, which moves
 // edges, so no edge that it shares with the compute rasteriser may be longer.
 func (p *Pass) margin() int {
 	return min(p.Device.Tuning.SmallSide, (p.frameSide()-max(p.TileSize.X, p.TileSize.Y))/2)
@@ -92,13 +92,14 @@ const (
 	filters
 )
 
-// call returns a call of a shader on a batch, with those bits of CARE that it heeds.
-func (p *Pass) call(shader string, b *cull.Batch, heeds uint32) script.Call {
+// call returns a call of a shader on a batch. Used is the bits of CARE that the shader reads; the rest are
+// cleared, so that they make no extra pipelines.
+func (p *Pass) call(shader string, b *cull.Batch, used uint32) script.Call {
 	arity, constants := b.Class.Arity(), p.push(b)
 	care := script.Bit(b.Discards)*discards | script.Bit(b.Trims)*trims | script.Bit(p.Buffer.Wide)*wide | script.Bit(b.Masks != 0)*filters |
 		script.Bit(p.Buffer.DepthBias && (arity == 3 || b.Class.IsWireframe()))*depthBias
 	return script.Call{
-		Program: script.Program{Shader: shader, Constants: [3]uint32{uint32(arity), care & heeds}},
+		Program: script.Program{Shader: shader, Constants: [3]uint32{uint32(arity), care & used}},
 		Buffers: [4]script.Range{b.Memory, b.Geometry, b.Positions, b.Cutouts}, Push: script.PushOf(&constants),
 	}
 }
@@ -126,7 +127,7 @@ func (p *Pass) beginPass(keep bool) {
 	p.Script.BeginPass(script.Pass{Tile: p.Buffer.Tile, Frame: p.frame(), Keep: keep})
 }
 
-// merge returns the call that offers the attachment to the buffer.
+// merge returns the call that merges the ID attachment into the visibility buffer.
 func (p *Pass) merge(b *cull.Batch, bounded bool) script.Call {
 	call := p.call("merge", b, depthBias|wide)
 	if call.Constants[2] = script.Bit(bounded); b.Class.Arity() < 3 {

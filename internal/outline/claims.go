@@ -20,31 +20,33 @@ type Layer uint32
 
 // The layers.
 const (
-	Scene  Layer = iota // those that own pixels among all the others
-	Hidden              // those of one highlight that shows where it is hidden, drawn alone
+	Scene  Layer = iota // primitives that own pixels in a view of the whole scene
+	Hidden              // the primitives of one highlight that shows through what hides it, drawn alone
 	Wires               // edges and vertices, which a view of the scene lacks, drawn alone
 )
 
 // A Subset is what is drawn of one layer.
 type Subset struct {
 	Layer Layer
-	// Goal is that under which its primitives are numbered.
+	// Goal is the goal under which the subset's primitives are numbered.
 	Goal geom.Goal
 	cull.Subset
-	// Patches, unless nil, says which part of each triangle counts. The table then has places in it for styles.
+	// Patches, unless nil, says which part of each triangle is highlighted. The table then holds offsets into
+	// Patches instead of styles.
 	Patches *Patches
 }
 
-// fewInstances is the most of one placement that are walked one by one. The device sorts out more.
+// fewInstances is the most instances of one placement that the host lists. Beyond it, all are drawn and the
+// device filters them.
 const fewInstances = 256
 
-// A claimer gathers what the highlights claim of one layer.
+// A claimer gathers the claims that the highlights make on one layer.
 type claimer struct {
 	goal    geom.Goal
 	section *stage.Section
 	// patches is nil unless only parts of triangles are claimed.
 	patches *Patches
-	style   uint32 // of the highlight in hand, as a row has it
+	style   uint32 // of the current highlight: (index+1)<<1 | shows when hidden
 	claims  []claim
 	// objects holds the instances that are claimed of each placement. It stops growing past fewInstances.
 	objects map[*stage.Placement][]int
@@ -76,7 +78,7 @@ func Subsets(st *stage.Stage, section *stage.Section, lens *spatial.Lens, highli
 	}
 }
 
-// wireGoals returns one for each crease angle that the highlights' edges and vertices have.
+// wireGoals returns a goal for each crease angle among the highlighted edges and vertices.
 func wireGoals(highlights []Highlight) (goals []geom.Goal) {
 	for _, h := range highlights {
 		for g := range itemset.Unordered(h.Set) {
@@ -114,7 +116,7 @@ func (c *claimer) claimObjects(st *stage.Stage, g *itemset.Group) {
 	})
 }
 
-// claimCopies claims those that a placement has of a range of instances, where -1 is a single copy.
+// claimCopies claims the instances of p in [first, end). The instance -1 is a placement without instances.
 func (c *claimer) claimCopies(p *stage.Placement, first, end int) {
 	least, most := p.Copies()
 	if first, end = max(first, least), min(end, most); first < end && !p.Hidden {
@@ -149,7 +151,8 @@ func (c *claimer) claimElements(p *stage.Placement, g *itemset.Group) {
 	}
 }
 
-// claimShare claims the primitives that count whole. Start is the row number of the share's first.
+// claimShare claims the primitives of a share that are highlighted whole. Start is the row number of the
+// share's first primitive.
 func (c *claimer) claimShare(s *itemset.Share, start uint64) {
 	if s.All {
 		c.claims = append(c.claims, claim{start, start + uint64(s.Set.Count), every, c.style})

@@ -1,7 +1,7 @@
 // Package outline draws tints and outlines from visibility buffers.
 //
-// The host turns the highlights into tables. The device tags the pixels whose owners are in those,
-// spreads outlines from the rims of the tags, and paints the cells that either has reached.
+// The host turns the highlights into tables. The device tags the pixels whose owners are in a table, spreads
+// outlines from the rims of the tagged areas, and paints the cells that hold a tag or an outline.
 package outline
 
 import (
@@ -16,23 +16,23 @@ import (
 )
 
 const (
-	// MaxHighlights is what a tag of stencil.glsl has bits for.
+	// MaxHighlights is the most highlights that a tag of stencil.glsl can number.
 	MaxHighlights = 1<<12 - 1
-	// MaxWidth is that of an outline, in pixels.
+	// MaxWidth is the greatest width of an outline, in pixels.
 	MaxWidth = 64
 	// cell is CELL in stencil.glsl.
 	cell = 16
 )
 
-// A Highlight is some items with their style. A later one covers an earlier.
+// A Highlight is a set of items with their style. A later highlight covers an earlier one.
 type Highlight struct {
 	Set           *itemset.Set
 	Outline, Fill color.NRGBA
 	Width         float64 // in pixels
-	Hidden        float64 // how strongly what is hidden shows
+	Hidden        float64 // opacity of the hidden parts, from 0 to 1
 }
 
-// Margin returns how far from an area a pixel can be, and yet change its colours.
+// Margin returns how many pixels outside an area a highlight can lie and still paint into it.
 func Margin(highlights []Highlight) int {
 	width := 0.0
 	for _, h := range highlights {
@@ -52,7 +52,7 @@ func AppendStyles(s *script.Script, highlights []Highlight) script.Range {
 	return s.Given(at)
 }
 
-// Filter leaves of a draw list only the primitives that are in a table. The list must not be AllSmall.
+// Filter masks out the primitives of a batch that are not in a table. The batch must not be AllSmall.
 func Filter(s *script.Script, b *cull.Batch, lanes int, n cull.Numbering, table script.Range) {
 	b.Masks = b.SpareWords()
 	s.DispatchIndirect(&script.Call{
@@ -78,10 +78,10 @@ func (t *Stencil) cells() image.Point {
 	return image.Pt(script.Groups(t.Pixels.Dx(), cell), script.Groups(t.Pixels.Dy(), cell))
 }
 
-// Side returns the longest side of a stencil that fits some words.
+// Side returns the longest side, in pixels, of a square stencil that fits in words.
 func Side(words int) int { return int(math.Sqrt(float64(words)*0.98)) &^ (cell - 1) }
 
-// NewStencil starts an empty one in a script's plane.
+// NewStencil clears a stencil in the script's Plane. Pixels is area with its margin.
 func NewStencil(s *script.Script, area, pixels image.Rectangle, styles script.Range) *Stencil {
 	t := &Stencil{Area: area, Pixels: pixels, script: s, styles: styles}
 	t.memory = script.Plane(pixels.Dx()*pixels.Dy() + 2*t.cells().X*t.cells().Y)
@@ -90,8 +90,8 @@ func NewStencil(s *script.Script, area, pixels image.Rectangle, styles script.Ra
 	return t
 }
 
-// Tag tags the pixels of a buffer whose owners are in a layer's table. Scene is the buffer of the
-// whole scene, whose tile holds that of the other. Patches is empty unless the layer has them.
+// Tag tags the pixels of b whose owners are in a layer's table. Scene is the visibility buffer of the whole
+// scene, whose tile contains b's. Patches is empty unless the layer has patches.
 func (t *Stencil) Tag(l Layer, b, scene *visibility.Buffer, n cull.Numbering, table, patches script.Range) {
 	const groupSide = 8
 	last := scene.Range // which only wires read, and those have no patches
@@ -111,7 +111,7 @@ func (t *Stencil) Tag(l Layer, b, scene *visibility.Buffer, n cull.Numbering, ta
 	}, script.Groups(area.Dx()/cell+2, groupSide), script.Groups(area.Dy(), groupSide))
 }
 
-// paintPush is the block Push of paint.glsl. That of spread.comp is its start.
+// paintPush is the block Push of paint.glsl. spread.comp declares only its first fields.
 type paintPush struct {
 	stencil, area [4]int32
 	shift         [2]int32

@@ -17,14 +17,14 @@ type Patches struct {
 	lens    *spatial.Lens
 	label   string
 	words   []uint32
-	cutouts map[*geom.Cutout]uint32 // where each is in words
+	cutouts map[*geom.Cutout]uint32 // the offset of each cutout in words
 }
 
 func newPatches(lens *spatial.Lens, label string) *Patches {
-	return &Patches{lens: lens, label: label, words: make([]uint32, 4), cutouts: map[*geom.Cutout]uint32{}} // no place is 0
+	return &Patches{lens: lens, label: label, words: make([]uint32, 4), cutouts: map[*geom.Cutout]uint32{}} // offset 0 means none
 }
 
-// idLabels returns those of a highlight's feature IDs.
+// idLabels returns the distinct labels of a highlight's feature IDs, sorted.
 func idLabels(h *Highlight) (labels []string) {
 	for g := range itemset.Unordered(h.Set) {
 		if g.Kind == geom.FeatureID && !slices.Contains(labels, g.Label) {
@@ -38,8 +38,8 @@ func idLabels(h *Highlight) (labels []string) {
 // divisible reports whether a part of one of a share's primitives can be shown alone.
 func divisible(s *itemset.Share) bool { return s.Set.Arity == 3 && s.Set.Part.Buffer == nil }
 
-// add describes the triangles that a share has only partly. It yields the position of each, and its place
-// among the patches, counted in fours of words.
+// add appends a patch for each triangle that a share holds only partly. It yields the triangle's position in
+// its set, and the patch's offset in texels.
 func (t *Patches) add(p *stage.Placement, g *itemset.Group, s *itemset.Share, style uint32) iter.Seq2[uint32, uint32] {
 	return func(yield func(uint32, uint32) bool) {
 		if s.Partly == nil {
@@ -57,7 +57,7 @@ func (t *Patches) add(p *stage.Placement, g *itemset.Group, s *itemset.Share, st
 	}
 }
 
-// cutoutAt returns where a cutout is, or 0 for nil.
+// cutoutAt returns the word offset of a cutout, appending it on first use, or 0 for nil.
 func (t *Patches) cutoutAt(c *geom.Cutout) uint32 {
 	if c != nil && t.cutouts[c] == 0 {
 		t.cutouts[c], t.words = uint32(len(t.words)), c.AppendWords(t.words)
@@ -68,7 +68,7 @@ func (t *Patches) cutoutAt(c *geom.Cutout) uint32 {
 
 func (t *Patches) addTriangle(toEye *spatial.Affine, g *itemset.Group, s *itemset.Share, prim, style, cutout uint32) {
 	var corners [3]uint32
-	var pixels, weights [3]spatial.Vec // the first as x, y and w
+	var pixels, weights [3]spatial.Vec // pixels are homogeneous: x, y and w
 	corners[0], corners[1], corners[2] = s.Set.Corners(prim)
 	chosen, largest := uint32(0), math.SmallestNonzeroFloat64
 	for i, v := range corners {
@@ -91,7 +91,7 @@ func (t *Patches) addTriangle(toEye *spatial.Affine, g *itemset.Group, s *itemse
 	}
 }
 
-// Append writes the patches to a script's input. Nil ones take no room.
+// Append writes the patches to a script's input. A nil receiver writes nothing.
 func (t *Patches) Append(s *script.Script) script.Range {
 	if t == nil {
 		return script.Range{}

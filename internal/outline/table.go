@@ -8,8 +8,8 @@ import (
 	"github.com/vkpick/vkpick/internal/cull"
 )
 
-// A claim gives a style to the primitives of a range of numbers that have a bit in a mask. Unless that
-// is every, the range has at most 32.
+// A claim gives a style to the row numbers in [first, end) whose bit is set in mask. The range is at most 32
+// long, unless the mask is every.
 type claim struct {
 	first, end  uint64
 	mask, style uint32
@@ -17,7 +17,7 @@ type claim struct {
 
 const every = math.MaxUint32
 
-// maskAt returns the mask as seen from a number in the range.
+// maskAt returns the mask shifted so that bit 0 is for number.
 func (c *claim) maskAt(number uint64) uint32 {
 	if c.mask == every {
 		return every
@@ -25,7 +25,7 @@ func (c *claim) maskAt(number uint64) uint32 {
 	return c.mask >> (number - c.first)
 }
 
-// tableOf sweeps over some claims, which it sorts. Where they overlap, the highest style wins.
+// tableOf sorts claims, and merges them into a table. Where claims overlap, the highest style wins.
 func tableOf(claims []claim) cull.Table {
 	slices.SortFunc(claims, func(a, b claim) int { return cmp.Compare(a.first, b.first) })
 	table := cull.Table{{}}
@@ -41,29 +41,30 @@ func tableOf(claims []claim) cull.Table {
 		if len(claims) > 0 {
 			end = min(end, claims[0].first)
 		}
-		table, at = withRow(withStretch(table, open, at, end), end, 0, every), end
+		table, at = appendRow(appendSpan(table, open, at, end), end, 0, every), end
 		open = slices.DeleteFunc(open, func(c claim) bool { return c.end == end })
 	}
 	return table
 }
 
-// withStretch adds the rows of some numbers, all of which the same claims span.
-func withStretch(table cull.Table, open []claim, first, end uint64) cull.Table {
+// appendSpan adds the rows for the numbers in [first, end), which every claim in open spans.
+func appendSpan(table cull.Table, open []claim, first, end uint64) cull.Table {
 	if top := slices.MaxFunc(open, func(a, b claim) int { return cmp.Compare(a.style, b.style) }); len(open) == 1 || top.mask == every {
-		return withRow(table, first, top.style, top.maskAt(first))
+		return appendRow(table, first, top.style, top.maskAt(first))
 	}
 	for number := first; number < end; number++ {
 		style := uint32(0)
 		for i := range open {
 			style = max(style, open[i].style*(open[i].maskAt(number)&1))
 		}
-		table = withRow(table, number, style, every)
+		table = appendRow(table, number, style, every)
 	}
 	return table
 }
 
-// withRow adds a row in place of one that starts there too, unless it only continues the last.
-func withRow(table cull.Table, first uint64, style, mask uint32) cull.Table {
+// appendRow appends a row, replacing the last row if that has the same start. A row that only continues the
+// previous one is left out.
+func appendRow(table cull.Table, first uint64, style, mask uint32) cull.Table {
 	if table[len(table)-1].First == first {
 		table = table[:len(table)-1]
 	}

@@ -36,7 +36,7 @@ type Best struct {
 	points  []image.Point
 	radius  float64
 	rank    Rank
-	asked   []int32 // the points of each question in turn
+	asked   []int32 // indices into points, in the order of the answers
 	answers []script.Range
 	keys    [][bestWords]uint32
 }
@@ -52,7 +52,7 @@ func (b *Best) Start(points []image.Point, radius float64, rank Rank) {
 	b.points, b.radius, b.rank, b.asked, b.answers = points, min(radius, maxRadius), rank, b.asked[:0], b.answers[:0]
 }
 
-// Reduce adds the reduction of one tile. Points that are not in a view miss.
+// Reduce adds the dispatches for one tile. Points outside view miss.
 func (b *Best) Reduce(s *script.Script, g *gpu.Device, o *Owners, view image.Rectangle) {
 	s.Enter(script.Reducing)
 	first, near := len(b.asked), o.tile.Inset(-int(b.radius)).Intersect(view)
@@ -61,13 +61,13 @@ func (b *Best) Reduce(s *script.Script, g *gpu.Device, o *Owners, view image.Rec
 			b.asked = append(b.asked, int32(i))
 		}
 	}
-	for some := range slices.Chunk(b.asked[first:], min(g.Limits.WorkgroupCount, script.RangeWords(g)/bestWords)) {
+	for batch := range slices.Chunk(b.asked[first:], min(g.Limits.WorkgroupCount, script.RangeWords(g)/bestWords)) {
 		at := s.Align()
-		for _, i := range some {
+		for _, i := range batch {
 			s.Input = append(s.Input, uint32(b.points[i].Y)<<16|uint32(b.points[i].X))
 		}
-		call, groups := b.call(o, len(some))
-		call.Buffers = [4]script.Range{o.memory, s.Given(at), 3: s.Answer(len(some) * b.words())}
+		call, groups := b.call(o, len(batch))
+		call.Buffers = [4]script.Range{o.memory, s.Given(at), 3: s.Answer(len(batch) * b.words())}
 		s.Dispatch(&call, groups, 1)
 		b.answers = append(b.answers, call.Buffers[3])
 	}

@@ -10,20 +10,20 @@ import (
 )
 
 const (
-	// A thread of count.comp takes run pixels, and one of gather.comp stretch slots.
-	run, stretch = 32, 16
+	// A thread of count.comp reads pixelsPerThread pixels, and a thread of gather.comp slotsPerThread slots.
+	pixelsPerThread, slotsPerThread = 32, 16
 	// tableHeader is the words of a table before its slots.
 	tableHeader = 4
 )
 
-// CountSide returns the longest side of a tile that can be counted. Its table may have a slot and a
-// half, of two words, for each pixel.
+// CountSide returns the longest side of a tile that can be counted. The table takes up to 1.5 slots of two
+// words for each pixel.
 func CountSide(g *gpu.Device) int {
-	pixels := min((script.RangeWords(g)-tableHeader)/4, g.Limits.WorkgroupCount*script.Threads*stretch/2)
+	pixels := min((script.RangeWords(g)-tableHeader)/4, g.Limits.WorkgroupCount*script.Threads*slotsPerThread/2)
 	return min(int(math.Sqrt(float64(pixels))), g.Tuning.TileSize)
 }
 
-// CountWords returns the most working memory, and the most answer, that counting a tile takes.
+// CountWords returns the most words of working memory, and of answer, that counting a tile of the given size takes.
 func CountWords(size image.Point) (table, answer int) {
 	return tableHeader + 3*size.X*size.Y + 4, 3*size.X*size.Y + 2*script.Alignment
 }
@@ -40,20 +40,20 @@ type counted struct {
 // A Count says what to count, and with which memory.
 type Count struct {
 	Owners
-	// Shift is how many low bits to drop from each ID, and Top the highest that there can then be.
+	// Shift is how many low bits to drop from each ID, and Top the highest ID after that shift.
 	Shift int
 	Top   uint64
-	// Mask, unless empty, has a bit for each pixel that the view block names. Only those that are set count.
+	// Mask, unless empty, has a bit for each pixel of the View block's area. Only pixels whose bit is set count.
 	Mask script.Range
-	// Table is where the script's working memory is free.
+	// Table is the first free word of the script's working memory, where the table of counts goes.
 	Table int
 }
 
 // Reset forgets the last query.
 func (c *Counts) Reset() { c.answers = c.answers[:0] }
 
-// Reduce adds the reduction of one tile. The table has a slot for each ID if that is smaller, or
-// else a hashed one and a half for each pixel.
+// Reduce adds the dispatches that count one tile. The table is indexed by ID if that is smaller than a hash
+// table with 1.5 slots for each pixel.
 func (c *Counts) Reduce(s *script.Script, q *Count) {
 	if q.tile.Empty() {
 		return
@@ -77,9 +77,9 @@ func (c *Counts) Reduce(s *script.Script, q *Count) {
 	}
 	s.Enter(script.Reducing)
 	s.Fill(table, 0)
-	s.Dispatch(&call, script.Groups(script.Groups(q.tile.Dx(), run)*q.tile.Dy(), script.Threads), 1)
+	s.Dispatch(&call, script.Groups(script.Groups(q.tile.Dx(), pixelsPerThread)*q.tile.Dy(), script.Threads), 1)
 	call.Shader, call.Constants[2] = "gather", 0
-	s.Dispatch(&call, script.Groups(slots, script.Threads*stretch), 1)
+	s.Dispatch(&call, script.Groups(slots, script.Threads*slotsPerThread), 1)
 	s.Copy(a.length, table.Part(0, 1))
 	c.answers = append(c.answers, a)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/vkpick/vkpick/internal/visibility"
 )
 
-// A source is where owners are, as reduce.glsl numbers them.
+// A source is where the owners are read from, as reduce.glsl numbers them.
 type source uint32
 
 const (
@@ -43,13 +43,13 @@ func InBuffer(b *visibility.Buffer) Owners {
 	return Owners{b.Tile, buffer + source(script.Bit(b.Wide)), b.Layered, b.Canvas, b.Range}
 }
 
-// Within returns the owners of those pixels of the tile that are in an area.
+// Within returns o restricted to the pixels in area.
 func (o Owners) Within(area image.Rectangle) Owners {
 	o.tile = o.tile.Intersect(area)
 	return o
 }
 
-// AppendTiles cuts some pixels into tiles, of which the first is the largest.
+// AppendTiles cuts area into tiles no longer than side, and appends them. The first is the largest.
 func AppendTiles(tiles []image.Rectangle, area image.Rectangle, side int) []image.Rectangle {
 	// Tiles of one size waste no memory.
 	width, height := script.Groups(area.Dx(), max(1, script.Groups(area.Dx(), side))), script.Groups(area.Dy(), max(1, script.Groups(area.Dy(), side)))

@@ -11,13 +11,13 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// A block starts with a row for each object: its transform, then its ordinal (in two words, and
-// for an instance counted from its placement's), and its TransformFlags.
+// A block starts with a row for each object: its transform, its ordinal (two words; an instance's is relative
+// to its placement's), and its TransformFlags.
 //
-// In a block of placements or of parts, an item follows for each slice of each object. It is the way back to
-// the row from its group's first item, the slice's address, the number of the piece's first
-// primitive in its object, the other flags, the mask (two words) and the cutout's address.
-// The rows of parts place them in their mesh.
+// In a block of placements or of parts, an item follows for each slice of each object. An item holds the
+// offset back from its group's first item to its row, the slice's address (both in texels), the number within
+// the object of the piece's first primitive, the other flags, the mask (two words) and the cutout's address. A
+// part's row holds its transform within the mesh.
 const (
 	rowWords  = TransformWords + 4
 	itemWords = 8
@@ -26,11 +26,13 @@ const (
 // A Block is the objects of one subtree of a hierarchy, on the device.
 type Block struct {
 	Extent
-	// Rows is how many instances there are in a block of instances, and Stretch the most of any.
+	// Rows is the number of instances in a block of instances, and Stretch the greatest scale factor among
+	// their transforms.
 	Rows    int
 	Stretch float64
-	// Groups holds the items of a block of placements or parts. Loose lists those of the tree's that
-	// have none: they have instances, a pose, many parts, or a set that is not light.
+	// Groups holds the items of a block of placements or parts. Loose lists the tree's entries that got no
+	// items, which the host must walk: they have instances, a pose, many parts, or a set of more than one
+	// chunk.
 	Groups []Group
 	Loose  []uint32
 	// Span is the most primitives that an object with items has.
@@ -39,7 +41,7 @@ type Block struct {
 	owner   owner
 	subtree spatial.Subtree
 	edits   uint32
-	members []member // nil once the block and their chunks are known to be on the device
+	members []member // nil once the block and its members' chunks are known to be on the device
 }
 
 // A member is one piece of a placement.
@@ -54,8 +56,8 @@ type member struct {
 // faces are of about one size.
 type Group struct {
 	GroupKey
-	At         uint32 // where its items are, from the start of the block
-	Contents          // in the world. Each item is a slice
+	At         uint32 // word offset of its items from the start of the block
+	Contents          // measured in world space; each item is a slice
 	coarseness int    // the order of magnitude of its members' grain
 }
 
@@ -65,7 +67,7 @@ type GroupKey struct {
 	Geometry, Cutouts *Page
 }
 
-// An owner names the blocks of one hierarchy. Those of placements differ by goal.
+// An owner identifies the hierarchy that a set of blocks was made from. Blocks of placements also differ by goal.
 type owner struct {
 	index     *stage.Index
 	goal      geom.Goal
@@ -91,7 +93,7 @@ func (o owner) leftStage(s *stage.Stage) bool {
 func (o owner) hasFeatures() bool { return o.goal.Crease != 0 || o.parts.Crease() != 0 }
 
 type blocks struct {
-	order  []uint32 // of the tree that they were made from. A new tree has another
+	order  []uint32 // Tree.Order of the source tree; a rebuilt tree has a new slice
 	byNode map[uint32]*Block
 }
 
@@ -111,28 +113,28 @@ func (s *Store) retireStale(b *blocks, t *spatial.Tree, all bool) {
 	})
 }
 
-// BlockSize returns the most objects in a block of a tree. The square root balances the host's work
-// on each block against what the device culls, and an edit uploads, in vain. A tree is
-// cut finer while that leaves it few blocks, as only whole blocks are drawn near to far.
+// BlockSize returns the most objects in a block of tree t. The square root balances the host's work per block
+// against the objects that the device culls, or an edit uploads, needlessly. A tree is cut finer if it would
+// have few blocks, as only whole blocks are drawn near to far.
 func (s *Store) BlockSize(t *spatial.Tree) int {
 	const least, fewBlocks = 16, 128
 	return min(max(least, min(2*int(math.Sqrt(float64(len(t.Order)))), len(t.Order)/fewBlocks)), s.gpu.Tuning.BlockSize, script.RangeWords(s.gpu)/(2*rowWords))
 }
 
-// Instances returns one of the parts that Tree.AppendCut makes of some instances at BlockSize.
+// Instances returns the block for a subtree of in, which must come from Tree.AppendCut at BlockSize.
 func (s *Store) Instances(in *stage.Instances, subtree spatial.Subtree) *Block {
 	return s.block(owner{instances: in}, subtree)
 }
 
-// Placements returns such a part of an index.
+// Placements returns the block for a subtree of index x, which must come from Tree.AppendCut at BlockSize.
 func (s *Store) Placements(x *stage.Index, goal geom.Goal, subtree spatial.Subtree) *Block {
 	if d := stage.DetailOf(goal); !d.Edges && !d.Vertices {
-		goal.Crease = 0 // faces have the same triangles under any
+		goal.Crease = 0 // faces have the same triangles at any crease angle
 	}
 	return s.block(owner{index: x, goal: goal}, subtree)
 }
 
-// Parts returns such a part of a mesh's PartIndex. Overlay is that flag, or none.
+// Parts returns the block for a subtree of a mesh's PartIndex. The argument overlay is the flag Overlay, or zero.
 func (s *Store) Parts(source *stage.Source, overlay Flags, subtree spatial.Subtree) *Block {
 	return s.block(owner{parts: *source, overlay: overlay}, subtree)
 }
@@ -147,7 +149,7 @@ func (s *Store) askBlock(b *Block) {
 	if b.Page.evicted() || slices.ContainsFunc(b.Groups, func(g Group) bool { return g.Geometry.evicted() || g.Cutouts.evicted() }) {
 		s.retire(&b.Extent)
 		b.Extent, b.Groups = Extent{}, nil
-		s.enrol(b)
+		s.classify(b)
 	}
 	for i := range b.Groups {
 		s.pin(b.Groups[i].Geometry)
@@ -179,30 +181,30 @@ func (s *Store) block(o owner, subtree spatial.Subtree) *Block {
 		}
 		b = &Block{Rows: subtree.Len(), owner: o, subtree: subtree, edits: t.Edits(subtree.Node)}
 		all.byNode[subtree.Node] = b
-		s.enrol(b)
+		s.classify(b)
 	}
 	return b
 }
 
-// inMesh stands for the placement of a block of parts. Its jobs say where the mesh is.
+// inMesh is the identity placement that blocks of parts use. Their jobs supply the mesh's real transform.
 var inMesh = stage.State{World: spatial.Identity(), Mask: math.MaxUint64}
 
-// enrol sorts the placements or parts of a block into members and loose ones.
-func (s *Store) enrol(b *Block) {
+// classify splits the placements or parts of a block into members, which get items, and Loose entries.
+func (s *Store) classify(b *Block) {
 	if b.owner.instances != nil {
 		return
 	}
 	b.members, b.Loose = nil, nil
-	s.enrolments++
-	o, room := &b.owner, allowance{script.RangeWords(s.gpu), script.RangeWords(s.gpu) / 2}
+	s.classifications++
+	o, room := &b.owner, wordBudget{script.RangeWords(s.gpu), script.RangeWords(s.gpu) / 2}
 	for _, item := range o.tree().Items(b.subtree) {
 		var taken bool
 		if o.index == nil {
-			taken = s.enrolPieces(b, o.parts.Pieces(int(item)), member{placement: &inMesh, first: o.parts.First(int(item)), flags: o.overlay}, &room)
+			taken = s.addMembers(b, o.parts.Pieces(int(item)), member{placement: &inMesh, first: o.parts.First(int(item)), flags: o.overlay}, &room)
 		} else {
 			p := o.index.Placements[item]
 			taken = p.Bounds.Empty() || p.Unpickable && !p.Blocks || p.Instances == nil && p.Mesh.Pose() == nil && !s.HasManyParts(&p.State, o.goal) &&
-				s.enrolPieces(b, p.Pieces(o.goal, !p.Unpickable), member{placement: &p.State, flags: StateFlags(&p.State)}, &room)
+				s.addMembers(b, p.Pieces(o.goal, !p.Unpickable), member{placement: &p.State, flags: StateFlags(&p.State)}, &room)
 		}
 		if !taken {
 			b.Loose = append(b.Loose, item)
@@ -210,12 +212,13 @@ func (s *Store) enrol(b *Block) {
 	}
 }
 
-// An allowance is the words that a block has left for itself, and for the geometry that it points at.
-// All of that must be on the device at once.
-type allowance struct{ own, geometry int }
+// A wordBudget is the words that a block may still spend on itself, and on the geometry that it points at.
+// Both must be on the device at once.
+type wordBudget struct{ own, geometry int }
 
-// enrolPieces makes members of some pieces, with what they share, if all are light and there is room for them.
-func (s *Store) enrolPieces(b *Block, pieces stage.Pieces, shared member, room *allowance) bool {
+// addMembers adds each piece to the block as a member, with the fields of shared, and reports whether it did.
+// It adds none unless every piece is one chunk and all fit in room.
+func (s *Store) addMembers(b *Block, pieces stage.Pieces, shared member, room *wordBudget) bool {
 	before, left := len(b.members), *room
 	for pieces.Next() {
 		if left.own -= rowWords + itemWords*(1+pieces.Set.Count/8); left.own < 0 || left.geometry < 0 || !s.IsLight(pieces.Set) {
@@ -223,8 +226,8 @@ func (s *Store) enrolPieces(b *Block, pieces stage.Pieces, shared member, room *
 			return false
 		}
 		chunk := s.Whole(pieces.Set)
-		if chunk.enrolled != s.enrolments {
-			chunk.enrolled, left.geometry = s.enrolments, left.geometry-chunk.estimate()
+		if chunk.countedIn != s.classifications {
+			chunk.countedIn, left.geometry = s.classifications, left.geometry-chunk.estimate()
 			room.geometry = left.geometry
 		}
 		b.members = append(b.members, member{shared.placement, chunk, shared.first + pieces.First, shared.flags | PieceFlags(&pieces.Piece)})
@@ -252,7 +255,7 @@ func (b *Block) pack() []uint32 {
 	return words
 }
 
-// Key returns what a group that holds a chunk has in common.
+// Key returns the key of the group that holds the chunk when it is drawn with the given flags.
 func (c *Chunk) Key(flags Flags) GroupKey {
 	key := GroupKey{Class: flags.Class(), Geometry: c.Page}
 	if c.cutout != nil {
@@ -297,7 +300,7 @@ func (b *Block) packPlacements() (words []uint32) {
 	return words
 }
 
-// join adds a member to its group, and returns that.
+// join adds a member's contents to the group with its key and coarseness, and returns that group's index.
 func (b *Block) join(key GroupKey, member Contents) int {
 	_, exponent := math.Frexp(member.Grain)
 	coarseness := exponent >> 1

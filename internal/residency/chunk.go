@@ -9,14 +9,14 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A chunk is a subtree of a set's hierarchy, cut into slices and those into clusters. It holds no
-// address but relative ones. In fours of words, it is:
+// A chunk is a subtree of a set's hierarchy, cut into slices, which are cut into clusters. All its addresses
+// are relative. Its layout, one texel (four words) to a line, is:
 //
-//	for each slice    its box's least corner, and the way to its first cluster
+//	for each slice    its box's least corner, and the offset to its first cluster
 //	                  the greatest corner, and how many clusters it has
 //	                  the least corner of the part's box, and half the width of a line or point
 //	                  the greatest corner
-//	for each cluster  its box's least corner, and the way to its data <<6 | its primitives
+//	for each cluster  its box's least corner, and the offset to its data <<6 | its primitives
 //	                  the greatest corner, and the position of its first primitive in the set
 //	for each cluster  its data: see AppendCluster
 const (
@@ -24,32 +24,32 @@ const (
 	ClusterSize = 32
 	// SliceSize is the most clusters in a slice, which is what one thread culls.
 	SliceSize = 16
-	// SliceWords is the size of a slice.
+	// SliceWords is the size of a slice's header, in words.
 	SliceWords   = 16
 	clusterWords = 8
 )
 
-// A Chunk is some of a set's primitives on the device. It may have no slices.
+// A Chunk is one subtree of a set's primitives on the device. It has no slices if they are all degenerate.
 type Chunk struct {
 	Extent
 	Contents
 
-	cutout   *cutout // nil if the set has none
-	enrolled uint64  // the last enrolment that counted it
-	set      *geom.Set
-	subtree  spatial.Subtree
+	cutout    *cutout // nil if the set has none
+	countedIn uint64  // the last call of classify that counted its size
+	set       *geom.Set
+	subtree   spatial.Subtree
 }
 
-// Contents measures some slices.
+// Contents holds the counts and sizes of a group of slices.
 type Contents struct {
-	// Slices and Clusters count them, and Fullest the clusters of the fullest slice.
+	// Slices and Clusters are totals. Fullest is the most clusters in any one slice.
 	Slices, Clusters, Fullest int
 	// Longest is at least the length of any primitive, and Grain about the width of a typical face.
 	Longest, Grain float64
 	HalfWidth      float64 // of the widest line or point, in pixels
 }
 
-// Times returns the contents of some copies, which are stretched by at most a factor.
+// Times returns the contents of that many copies, each scaled by at most stretch.
 func (c Contents) Times(copies int, stretch float64) Contents {
 	return Contents{c.Slices * copies, c.Clusters * copies, c.Fullest, c.Longest * stretch, c.Grain * stretch, c.HalfWidth}
 }
@@ -61,7 +61,7 @@ func (c *Contents) add(d Contents) {
 	}
 }
 
-// A mesh is a set's place on the device.
+// A mesh is the chunks and the cutout of one set on the device.
 type mesh struct {
 	chunks map[uint32]*Chunk // by their first position
 	cutout *cutout
@@ -94,7 +94,7 @@ func (s *Store) mesh(set *geom.Set) *mesh {
 	return m
 }
 
-// Cutout asks for the cutout of a set that has one.
+// Cutout has the next Load deliver the cutout of a set, which must have one, and returns its extent.
 func (s *Store) Cutout(set *geom.Set) *Extent {
 	c := s.mesh(set).cutout
 	s.need(geometryWave, c)
@@ -112,12 +112,12 @@ func (s *Store) IsLight(set *geom.Set) bool {
 	return set.Count <= s.ChunkSize() && set.Part.Buffer == nil
 }
 
-// Whole returns all of a light set.
+// Whole returns the only chunk of a set for which IsLight holds.
 func (s *Store) Whole(set *geom.Set) *Chunk {
 	return s.Chunk(set, spatial.Subtree{End: uint32(set.Count)})
 }
 
-// Chunk returns one of the parts that Tree.AppendCut makes of a set at ChunkSize.
+// Chunk returns the chunk for a subtree of a set, which must come from Tree.AppendCut at ChunkSize.
 func (s *Store) Chunk(set *geom.Set, subtree spatial.Subtree) *Chunk {
 	m := s.mesh(set)
 	c := m.chunks[subtree.First]
@@ -162,7 +162,7 @@ func putBox(to []uint32, b *spatial.Box, first, second uint32) {
 	to[3], to[7] = first, second
 }
 
-// packing keeps the memory that chunks are laid out in, as their size is known only at the end.
+// packing pools the scratch memory that chunks are laid out in, as their size is known only at the end.
 var packing = sync.Pool{New: func() any { return new([]uint32) }}
 
 func (c *Chunk) pack() []uint32 {
@@ -181,10 +181,10 @@ func (c *Chunk) pack() []uint32 {
 			for n := range cluster.Len() {
 				positions[n] = cluster.First + uint32(n)
 			}
-			way := uint32(len(words)-header) / 4
+			offset := uint32(len(words)-header) / 4
 			var box spatial.Box
 			words, box = AppendCluster(words, c.set, tree, positions[:cluster.Len()])
-			putBox(words[header:], &box, way<<6|uint32(cluster.Len()), cluster.First)
+			putBox(words[header:], &box, offset<<6|uint32(cluster.Len()), cluster.First)
 			all.Join(&box)
 			size := spatial.Widen(box.Max).Sub(spatial.Widen(box.Min))
 			c.Longest, area = max(c.Longest, size.Len()), area+size[0]*size[1]+size[1]*size[2]+size[2]*size[0]

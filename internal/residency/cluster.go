@@ -15,7 +15,7 @@ import (
 // borrowedAlignment is a multiple of every device's alignment of storage buffers, in bytes.
 const borrowedAlignment = 4 * script.Alignment
 
-// BorrowedRange returns the binding of an engine's buffer, which may have at most some words.
+// BorrowedRange returns the binding for an engine's vertex buffer, or an error if it spans more than most words.
 func BorrowedRange(b *geom.Buffer, most int) (script.Range, error) {
 	words := int(BorrowedAddress(b, uint32(b.Count-1))) + 3
 	if (b.Count-1)*(b.Stride/4) > most || words > most {
@@ -24,7 +24,7 @@ func BorrowedRange(b *geom.Buffer, most int) (script.Range, error) {
 	return script.Borrowed(b.Handle, b.Offset&^(borrowedAlignment-1)/4, words), nil
 }
 
-// BorrowedAddress returns the word of that binding at which a vertex starts.
+// BorrowedAddress returns the word at which a vertex starts, relative to the buffer's BorrowedRange.
 func BorrowedAddress(b *geom.Buffer, vertex uint32) uint32 {
 	return uint32((b.Offset%borrowedAlignment + int(vertex)*b.Stride) / 4)
 }
@@ -35,8 +35,8 @@ type vertex struct{ x, y, z, u, v uint32 }
 // AppendCluster appends the data of at most ClusterSize primitives, given their positions in the
 // set's tree, and returns their box. Words must be a multiple of 4 long, and stays so.
 //
-// Lines and triangles have a word each, with the way to each corner in ten bits, in fours of words.
-// It is 0 for a triangle without area. Their distinct vertices follow. For points, see appendPoints.
+// Each line or triangle has one word, which holds the texel offset of each corner in ten bits, or 0 for a
+// triangle without area. The distinct vertices follow. For points, see appendPoints.
 func AppendCluster(words []uint32, set *geom.Set, tree *geom.Clusters, positions []uint32) ([]uint32, spatial.Box) {
 	var corners [3 * ClusterSize]vertex
 	box := gather(&corners, set, tree.Order, positions)
@@ -46,7 +46,7 @@ func AppendCluster(words []uint32, set *geom.Set, tree *geom.Clusters, positions
 	start := len(words)
 	words = append(words, make([]uint32, script.AlignUp(len(positions), 4))...)
 	var firsts [256]uint8 // an open hash table of the first corner at each vertex, counted from 1
-	var ways [3 * ClusterSize]uint32
+	var offsets [3 * ClusterSize]uint32
 	for i := range len(positions) * set.Arity {
 		v := &corners[i]
 		slot := uint8(((v.x*0x9e3779b1+v.y)*0x85ebca6b + v.z) * 0xc2b2ae35 >> 24)
@@ -54,26 +54,27 @@ func AppendCluster(words []uint32, set *geom.Set, tree *geom.Clusters, positions
 			slot++
 		}
 		if firsts[slot] != 0 {
-			ways[i] = ways[firsts[slot]-1]
+			offsets[i] = offsets[firsts[slot]-1]
 			continue
 		}
-		firsts[slot], ways[i] = uint8(i+1), uint32(len(words)-start)/4
+		firsts[slot], offsets[i] = uint8(i+1), uint32(len(words)-start)/4
 		if words = append(words, v.x, v.y, v.z, 0); set.Cutout() != nil {
 			words = append(words, v.u, v.v, 0, 0)
 		}
 	}
 	for n, position := range positions {
-		if own := ways[n*set.Arity:]; len(tree.DegenerateIn(position, position+1)) == 0 {
+		if own := offsets[n*set.Arity:]; len(tree.DegenerateIn(position, position+1)) == 0 {
 			words[start+n] = own[0] | own[1]<<10 | own[set.Arity-1]<<20
 		}
 	}
 	return words, box
 }
 
-// appendPoints appends points exactly, and most often in two words each: the bits of neighbours
-// differ only at the low end. It starts with the least bits of each coordinate, and with how many
-// the differences from those have in x, and in z <<8. A point has these at the low end of its two
-// words, and y in what is left of both. If that will not do, the counts are 0 and a point has three words.
+// appendPoints packs points losslessly, usually in two words each, as the bits of nearby floats differ only at
+// the low end. A header texel holds the least bit pattern of x, y and z, then zBits<<8 | xBits: the widths of
+// the differences from those minima. A point has its x and z differences at the low ends of its two words, and
+// its y difference in the remaining bits of both. If they do not fit, the header is zero and each point takes
+// three words.
 func appendPoints(words []uint32, points []vertex) []uint32 {
 	low, high := points[0], points[0]
 	for _, p := range points {
@@ -94,7 +95,7 @@ func appendPoints(words []uint32, points []vertex) []uint32 {
 	return script.Pad(words, 4)
 }
 
-// gather fetches the corners of some primitives, and returns their box.
+// gather copies the corners of the primitives at the given positions into corners, and returns their bounding box.
 func gather(corners *[3 * ClusterSize]vertex, set *geom.Set, order, positions []uint32) spatial.Box {
 	var room [3*ClusterSize + 2]uint32
 	for n, position := range positions {

@@ -8,7 +8,7 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// Flags are those of flags.glsl, which explains them. The lowest two bits are the arity.
+// Flags mirror the flags of flags.glsl, which explains each. The lowest two bits are the arity.
 type Flags uint32
 
 // The flags.
@@ -36,19 +36,19 @@ func (f Flags) If(condition bool) Flags { return f * Flags(script.Bit(condition)
 // Arity returns the number of corners of a primitive.
 func (f Flags) Arity() int { return int(f & 3) }
 
-// PieceFlags returns what holds for a piece in every query.
+// PieceFlags returns the flags of a piece that do not depend on the query.
 func PieceFlags(p *stage.Piece) Flags {
 	part := p.Set.Part
 	return Flags(p.Set.Arity) | OneSided.If(part.OneSided) | HasCutout.If(p.Cutout() != nil) | Borrowed.If(p.Borrowed()) |
 		Translucent.If(part.Translucent) | Wireframe.If(p.Wireframe) | Blocks.If(p.Blocks) | Unclipped.If(p.Cut())
 }
 
-// StateFlags returns what holds for a placement in every query.
+// StateFlags returns the flags of a placement that do not depend on the query.
 func StateFlags(s *stage.State) Flags {
 	return Overlay.If(s.Overlay) | Unpickable.If(s.Unpickable) | MayBlock.If(s.Blocks) | Unclipped.If(s.Unclipped)
 }
 
-// TransformFlags returns what a transform does to faces.
+// TransformFlags returns whether a transform mirrors or collapses geometry.
 func TransformFlags(a *spatial.Affine) Flags {
 	if !a.Singular() {
 		return Mirrored.If(a.Det() < 0)
@@ -60,8 +60,8 @@ func TransformFlags(a *spatial.Affine) Flags {
 // TransformWords is the size of a transform on the device.
 const TransformWords = 24
 
-// AppendTransform appends the three rows of a transform in float32, and then what that left of each
-// number, as precise.glsl reads them.
+// AppendTransform appends the three rows of a transform rounded to float32, and then the rounding error of
+// each element, as precise.glsl reads them.
 func AppendTransform(words []uint32, a *spatial.Affine) []uint32 {
 	words = append(words, make([]uint32, TransformWords)...)
 	out := (*[TransformWords]uint32)(words[len(words)-TransformWords:])

@@ -17,7 +17,7 @@ const firstPageWords = 1 << 17
 type Page struct {
 	buffer *gpu.Buffer
 	free   gpu.Ranges // in words
-	// asked is the last query that has asked for any of it, and held the last that was left to read it.
+	// asked is the last query that asked for anything on the page, and held the last that went in flight reading it.
 	asked, held uint64
 }
 
@@ -37,7 +37,7 @@ func (p *Page) Range() script.Range {
 	return script.Whole(p.buffer)
 }
 
-// An Extent is some words of a page. It has a place once the Load after it was asked for returns.
+// An Extent is a run of words in a page. Page and At are set by the first Load after it is asked for.
 type Extent struct {
 	Page      *Page
 	At, words uint32 // multiples of 4
@@ -45,7 +45,7 @@ type Extent struct {
 	// ready is set once the contents are known to be there. Until then each query that needs
 	// them uploads them itself, so an abandoned command buffer harms no other.
 	ready bool
-	asked uint64 // the last query that did
+	asked uint64 // the last query that asked for it
 }
 
 func (e *Extent) extent() *Extent { return e }
@@ -63,7 +63,8 @@ type pool struct {
 	expected int
 }
 
-// allocate finds a place for an extent. Coming is how many words are about to need one, its own among them.
+// allocate finds room for an extent of the given words, adding a page if it must. Coming is the total words
+// about to be allocated, this extent included, and sizes a new page.
 func (p *pool) allocate(g *gpu.Device, e *Extent, words, coming int) error {
 	// Only a cutout can be larger than a view, and those are read as storage buffers.
 	if words > script.StorageWords(g) {
@@ -92,7 +93,7 @@ func (p *pool) allocate(g *gpu.Device, e *Extent, words, coming int) error {
 	}
 }
 
-// trim frees the empty pages. Small ones stay if asked, for a mesh that is replaced each frame.
+// trim frees the empty pages. With keepSmall it keeps the smallest size of page, for a mesh that is replaced each frame.
 func (p *pool) trim(keepSmall bool) {
 	p.pages = slices.DeleteFunc(p.pages, func(page *Page) bool {
 		if page.free.Used() > 0 || keepSmall && page.free.Size() <= firstPageWords {

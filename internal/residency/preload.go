@@ -11,8 +11,8 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// Preload loads about some words more of what queries for a goal can reach. It returns about how
-// many are left, which is none once the device is full.
+// Preload loads more of what queries for a goal can reach, up to about words. It returns an estimate of
+// the words left, or 0 once the device is full.
 func (s *Store) Preload(to *script.Script, d *Delivery, goal geom.Goal, words int) (left int, err error) {
 	for block, chunk := range s.everything(goal) {
 		switch {

@@ -12,7 +12,7 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// A Store is what is on one device of one stage.
+// A Store is the part of one stage that is resident on one device.
 //
 // A query calls Begin, finds the blocks and chunks that it reaches, and calls Ask and Load. If it is
 // then left to run, it calls Hold. When memory is short, the pages that were asked for longest ago are evicted.
@@ -25,22 +25,22 @@ type Store struct {
 	cutouts           map[*geom.Cutout]*cutout
 	trees             map[owner]*blocks
 
-	query      uint64 // counts them
-	oldest     uint64 // that may be in flight
-	missing    [waves][]content
-	pending    int // about how many words are missing
-	evictions  int
-	enrolments uint64
-	retired    []retired
-	releases   uint64 // of the stage, when the store was last swept
-	swept      int    // how many meshes and trees that left
+	query           uint64 // the number of the current query
+	oldest          uint64 // the oldest query that may be in flight
+	missing         [waves][]content
+	pending         int // about how many words are missing
+	evictions       int
+	classifications uint64
+	retired         []retired
+	releases        uint64 // Stage.Releases at the last sweep
+	swept           int    // how many meshes and trees the last sweep kept
 }
 
-// A content is an extent that can make its own words. Several may do so at once.
+// A content is an extent that can produce its own words. Several contents may be packed concurrently.
 type content interface {
 	extent() *Extent
 	pack() []uint32
-	estimate() int // of how many words that will make
+	estimate() int // roughly how many words pack will return
 }
 
 // Blocks point at geometry, so they are packed once that has its place.
@@ -50,7 +50,7 @@ const (
 	waves
 )
 
-// A retired extent is freed once a query and all before it have ended.
+// A retired extent is freed once the query lastUser and all before it have ended.
 type retired struct {
 	Extent
 	lastUser uint64
@@ -151,7 +151,7 @@ func (s *Store) retire(e *Extent) { s.retired = append(s.retired, retired{*e, s.
 
 // sweep retires what the stage no longer uses.
 func (s *Store) sweep() {
-	features := false // whether any have gone that a block may point at
+	features := false // whether a set of features has gone that a block may point at
 	maps.DeleteFunc(s.meshes, func(set *geom.Set, m *mesh) bool {
 		if !set.Dropped() && (set.Part.Cut != nil || s.stage.Uses(set.Part)) {
 			return false
@@ -212,7 +212,7 @@ type Delivery struct {
 	staged []*bool
 }
 
-// Stage has Commit set a flag.
+// Stage registers a ready flag for Commit to set.
 func (d *Delivery) Stage(ready *bool) { d.staged = append(d.staged, ready) }
 
 // Commit says that the script has been queued, so that later queries can count on its uploads.
@@ -224,8 +224,8 @@ func (d *Delivery) Commit() {
 	d.staged = nil
 }
 
-// Load gives a place to all that has been asked for and is not on the device. It writes it there,
-// or has the script copy it where the host cannot.
+// Load allocates everything that has been asked for and is not on the device. It writes the words directly to
+// unified memory, and otherwise adds uploads to the script.
 func (s *Store) Load(to *script.Script, d *Delivery) error {
 	defer s.forget()
 	for wave, pool := range [waves]*pool{&s.geometry, &s.objects} {

@@ -7,7 +7,8 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// watchFences ends the earlier frames that their fences, or the start of this one, show to have finished.
+// watchFences ends each earlier frame that is known to have finished, by its fence or because f reuses its
+// command buffer.
 func (r *Runner) watchFences(f *Frame) {
 	r.open.RLock()
 	defer r.open.RUnlock()
@@ -24,8 +25,8 @@ func (r *Runner) watchFences(f *Frame) {
 	}
 }
 
-// watchFence answers a query of a fenced frame if it has run, and ends the frame if that has finished.
-// Starting is the frame that is about to be recorded, if any. The runner must be held open.
+// watchFence answers a task in a fenced frame if its commands have run, and ends the frame if the whole frame
+// has finished. Starting is the frame that is about to be recorded, or nil. The caller holds Runner.open.
 func (t *Task) watchFence(starting *Frame) {
 	f := t.frame
 	if f == nil || f.fence == 0 || f.state.Load() != frameOpen || !t.collecting.TryLock() {

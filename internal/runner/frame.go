@@ -42,7 +42,7 @@ func (r *Runner) NewFrame(commandBuffer uintptr, fence uint64) *Frame {
 	return f
 }
 
-// Runner returns the one that started the frame.
+// Runner returns the runner that started the frame.
 func (f *Frame) Runner() *Runner { return f.runner }
 
 func (f *Frame) serialOrZero() uint64 {
@@ -66,7 +66,7 @@ func (f *Frame) Err() error {
 // Done says that the command buffer has finished on the device.
 func (f *Frame) Done() { f.end(frameDone) }
 
-// Abandon says that it will never be submitted.
+// Abandon says that the command buffer will never be submitted.
 func (f *Frame) Abandon() { f.end(frameAbandoned) }
 
 func (f *Frame) end(state uint32) {

@@ -15,7 +15,7 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// A Job carries one query on its way: launch, retrieve, release.
+// A Job is the state of one query through launch, retrieve and release.
 type Job struct {
 	plan.Plan
 	Planning time.Duration
@@ -29,20 +29,19 @@ type Job struct {
 	answered bool   // its answer has been read, which may be before its frame ends
 }
 
-// An Ask writes a request. It is called again if the first plan finds no room.
+// An Ask fills in a request. It is called again if the first plan runs out of device memory.
 type Ask func(*plan.Request)
 
 // Exports returns the images that a job in a frame writes its IDs and depths to.
 func (j *Job) Exports() [2]*gpu.Image { return j.slot.Exports() }
 
-// largeAnswer is the room, in words, from which an answer may take a millisecond to read.
+// largeAnswer is the size, in words, from which an answer may take a millisecond to read.
 const largeAnswer = 1 << 17
 
-// jobs keeps the host's scratch memory between queries, and lets the collector have it back when
-// they stop.
+// jobs pools the host's scratch memory between queries. The garbage collector reclaims it when queries stop.
 var jobs = sync.Pool{New: func() any { return new(Job) }}
 
-// Run takes a query all the way, and calls use with its job if it succeeds.
+// Run launches a query, waits for it, and calls use with its job if it succeeds.
 func (r *Runner) Run(ask Ask, use func(*Job)) error {
 	r.open.RLock()
 	defer r.open.RUnlock()
@@ -132,7 +131,7 @@ func (r *Runner) queue(j *Job) error {
 	return nil
 }
 
-// begin tells the store and the captures of a new query. It needs recording.
+// begin tells the store and the captures of a new query. The caller holds r.recording.
 func (r *Runner) begin(j *Job) {
 	oldest := r.catchUp()
 	j.number = r.store.Begin(oldest)
@@ -140,8 +139,8 @@ func (r *Runner) begin(j *Job) {
 	j.Captures = &r.captures
 }
 
-// catchUp tells the store of the uploads that frames have made, and returns the number of the oldest
-// query in flight.
+// catchUp commits the uploads of the frames that have run, and returns the number of the oldest query in
+// flight, or MaxUint64 if there is none.
 func (r *Runner) catchUp() uint64 {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -195,7 +194,7 @@ func (r *Runner) retrieve(j *Job, failure error) error {
 	return failure
 }
 
-// checkFinished takes commands that have ended without their answer for the loss of the device.
+// checkFinished reports commands that ended without writing their answer as a lost device.
 func (r *Runner) checkFinished(err error) error {
 	if errors.Is(err, script.ErrUnfinished) {
 		return r.gpu.Check(fmt.Errorf("%w: %w", err, vk.ErrorDeviceLost))

@@ -28,7 +28,7 @@ func (r *Runner) takeSlot() *script.Slot {
 	return s
 }
 
-// keepSlot needs mu.
+// keepSlot returns a slot to the idle pool. The caller holds r.mu.
 func (r *Runner) keepSlot(s *script.Slot) {
 	s.Rest()
 	r.idle = append(r.idle, s)
@@ -42,21 +42,21 @@ func (r *Runner) keepSlot(s *script.Slot) {
 	}
 }
 
-// makeRoom is freeIdle for those that do not hold recording.
+// makeRoom is freeIdle for callers that do not hold r.recording.
 func (r *Runner) makeRoom() bool {
 	r.recording.Lock()
 	defer r.recording.Unlock()
 	return r.freeIdle()
 }
 
-// freeIdle frees the slots and captures that no query in flight has, and reports whether there were any.
-// It needs recording, and no query may be half planned.
+// freeIdle frees the slots and captures that no query in flight uses, and reports whether there were any. The
+// caller holds r.recording, and no query may be half planned.
 func (r *Runner) freeIdle() bool {
 	captures := r.captures.Free(r.catchUp())
 	return r.dropIdleSlots() || captures
 }
 
-// dropIdleSlots reports whether there were any.
+// dropIdleSlots destroys the idle slots, and reports whether there were any.
 func (r *Runner) dropIdleSlots() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -68,7 +68,8 @@ func (r *Runner) dropIdleSlots() bool {
 	return len(idle) > 0
 }
 
-// send records a script into a frame, or without one submits it. It frees what it must to make room.
+// send records a script into frame, or submits it if frame is nil. While memory is short it frees idle slots
+// and evicts pages.
 func (r *Runner) send(s *script.Slot, commands *script.Script, frame *Frame) (err error) {
 	for {
 		if frame != nil {

@@ -17,7 +17,7 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// The public packages explain these.
+// Errors that the public packages export and document.
 var (
 	ErrPending      = errors.New("the query is still running")
 	ErrCancelled    = errors.New("the query was cancelled")
@@ -45,8 +45,8 @@ type Runner struct {
 	closed atomic.Bool
 	shut   func() // frees the pipelines and closes the device
 
-	// recording is held while a query is planned and recorded, which may take long. It guards the
-	// next three, and is taken before mu.
+	// recording is held while a query is planned and recorded, which may take long. It guards device, store
+	// and captures, and is taken before mu.
 	recording sync.Mutex
 	device    *script.Device
 	store     *residency.Store
@@ -58,7 +58,7 @@ type Runner struct {
 	delivered []residency.Delivery // of frames that have run, to be committed by the next query
 }
 
-// New compiles the passes of a plain click.
+// New returns a runner, with the pipelines for a plain click already compiled.
 func New(st *stage.Stage, dev *gpu.Device, opts Options) (_ *Runner, err error) {
 	r := &Runner{stage: st, gpu: dev, timed: opts.Timestamps, store: residency.New(dev, st)}
 	r.shut = func() {
@@ -87,7 +87,7 @@ func (r *Runner) On(st *stage.Stage) *Runner {
 	return &Runner{stage: st, gpu: r.gpu, device: r.device, store: residency.New(r.gpu, st), shut: func() {}}
 }
 
-// Precision returns that of the device.
+// Precision returns how finely the device rasterises.
 func (r *Runner) Precision() aperture.Precision { return aperture.PrecisionOf(r.gpu) }
 
 // Err returns why no more queries can run, or nil.
@@ -98,7 +98,7 @@ func (r *Runner) Err() error {
 	return r.gpu.Err()
 }
 
-// WhileOpen runs a function that Close must wait for, unless the runner is closed.
+// WhileOpen calls do, and makes Close wait for it. It returns ErrClosed if the runner is already closed.
 func (r *Runner) WhileOpen(do func() error) error {
 	r.open.RLock()
 	defer r.open.RUnlock()
@@ -108,7 +108,7 @@ func (r *Runner) WhileOpen(do func() error) error {
 	return do()
 }
 
-// PipelineCache returns what the driver has kept of the pipelines.
+// PipelineCache returns the pipeline cache, in the form that Options takes.
 func (r *Runner) PipelineCache() (cache []byte, err error) {
 	err = r.WhileOpen(func() (err error) {
 		cache, err = r.device.SaveCache()

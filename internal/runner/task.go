@@ -11,7 +11,7 @@ import (
 const (
 	// waitSlice is how long Wait sleeps on a fence before it looks at its context again.
 	waitSlice = 2 * time.Millisecond
-	// pollInterval is the pause between two looks at what cannot be waited for.
+	// pollInterval is the pause between polls where there is nothing to block on.
 	pollInterval = 200 * time.Microsecond
 )
 
@@ -33,12 +33,12 @@ type Task struct {
 	job        *Job // nil once it has been collected
 }
 
-// NewTask returns one that has not started. The frame may be nil.
+// NewTask returns a task that has not started. The frame may be nil.
 func (r *Runner) NewTask(f *Frame) *Task {
 	return &Task{runner: r, frame: f, ended: make(chan struct{})}
 }
 
-// End settles the task, unless it is settled already.
+// End sets the task's outcome, unless it has one already.
 func (t *Task) End(err error) {
 	if t.outcome.CompareAndSwap(nil, &err) {
 		close(t.ended)
@@ -116,8 +116,8 @@ func (t *Task) Wait(ctx context.Context) error {
 	}
 }
 
-// collect retrieves the job if its commands end within a timeout, and reports whether it is over. The
-// renderer must be held open.
+// collect retrieves the job if its commands end within a timeout, and reports whether the task is over. The
+// caller holds Runner.open.
 func (t *Task) collect(timeout time.Duration) bool {
 	if timeout > 0 {
 		t.collecting.Lock()
@@ -165,7 +165,7 @@ func (r *Runner) reap() {
 	}
 }
 
-// oldestTask passes over the queries of open frames, which may stay open for long.
+// oldestTask returns the oldest task in flight, or nil. It skips the tasks of open frames, which may stay open for long.
 func (r *Runner) oldestTask() *Task {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -9,11 +9,11 @@ import (
 	"github.com/vkpick/vkpick/internal/script"
 )
 
-// StepWords is about how much UploadSome uploads, while other queries and edits wait.
+// StepWords is roughly the most words that one UploadSome uploads. Other queries and edits wait meanwhile.
 const StepWords = 1 << 21
 
-// UploadSome uploads a little of what queries for a goal may need, and returns about how many words are
-// left. The runner must be held open.
+// UploadSome uploads the next part of what queries for a goal may need, and returns about how many words are
+// left. It must be called within WhileOpen.
 func (r *Runner) UploadSome(goal geom.Goal) (left int, err error) {
 	var commands script.Script
 	var delivery residency.Delivery

@@ -17,11 +17,11 @@ func (d *Device) checksum(data []byte) uint32 {
 	return crc32.Update(crc32.ChecksumIEEE([]byte(d.gpu.Name+d.gpu.Driver)), crc32.IEEETable, data)
 }
 
-// openCache starts the cache with what was saved, if that is sound.
+// openCache creates the pipeline cache, from the saved bytes if their checksum matches.
 func (d *Device) openCache(saved []byte) (err error) {
 	info := vk.PipelineCacheCreateInfo{SType: vk.StructureTypePipelineCacheCreateInfo}
 	if len(saved) > checksumBytes && binary.LittleEndian.Uint32(saved) == d.checksum(saved[checksumBytes:]) {
-		data := append([]byte(nil), saved[checksumBytes:]...) // which aligns it
+		data := append([]byte(nil), saved[checksumBytes:]...) // the copy is aligned
 		info.InitialDataSize, info.PInitialData = uintptr(len(data)), unsafe.Pointer(&data[0])
 	}
 	cache, err := d.gpu.VK.CreatePipelineCache(&info)
@@ -29,7 +29,7 @@ func (d *Device) openCache(saved []byte) (err error) {
 	return err
 }
 
-// SaveCache returns what the driver has kept of the pipelines so far, for NewDevice.
+// SaveCache returns the pipeline cache with a checksum, in the form that NewDevice takes.
 func (d *Device) SaveCache() ([]byte, error) {
 	var size uintptr
 	if _, err := d.gpu.VK.GetPipelineCacheData(d.cache, &size, nil); err != nil || size == 0 {

@@ -8,14 +8,14 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// A Canvas is a colour image of the engine's, over which draws can blend.
+// A Canvas is a colour image that the engine owns, and that draws can blend over.
 type Canvas struct {
 	View vk.ImageView
 	CanvasKind
 	Size image.Point
 }
 
-// A CanvasKind is what a render pass must know of a canvas. The layout is that before and after the pass.
+// A CanvasKind is what a render pass must know of a canvas. The image is in Layout both before and after the pass.
 type CanvasKind struct {
 	Format vk.Format
 	Layout vk.ImageLayout
@@ -63,7 +63,7 @@ func (d *Device) canvasPass(k CanvasKind) (vk.RenderPass, error) {
 	return pass, err
 }
 
-// A canvasTarget is a slot's way to the canvas of its last recording.
+// A canvasTarget is the render pass and framebuffer for the canvas of a slot's last recording.
 type canvasTarget struct {
 	pass        vk.RenderPass
 	framebuffer vk.Framebuffer

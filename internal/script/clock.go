@@ -8,7 +8,7 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// A Phase is what the device's time is booked to.
+// A Phase is a stage of a query, under which the device's time is reported.
 type Phase uint8
 
 // The phases, and how many there are.
@@ -21,7 +21,7 @@ const (
 	Phases
 )
 
-// maxTicks allows for the phases of hundreds of batches. Later ones go untimed.
+// maxTicks is the most timestamps in one recording, enough for hundreds of batches. Later phases go untimed.
 const maxTicks = 1024
 
 // A clock times the phases of a slot's passes on the device.
@@ -53,7 +53,7 @@ func (c *clock) start(r *gpu.Recorder) {
 	c.tick(r, Uploading)
 }
 
-// tick ends a phase.
+// tick writes a timestamp, and books the time since the previous timestamp to phase p.
 func (c *clock) tick(r *gpu.Recorder, p Phase) {
 	if c.on && len(c.phases) < maxTicks {
 		r.VK.CmdWriteTimestamp(r.Cmd, vk.PipelineStageBottomOfPipeBit, c.pool, uint32(len(c.phases)))

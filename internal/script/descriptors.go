@@ -8,23 +8,23 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// setsPerPool is how many sets of buffers a pool holds, beside one for the image.
+// setsPerPool is how many buffer descriptor sets a pool holds. It also holds one set for the image.
 const setsPerPool = 16
 
-// bindings are set 0: the view, and four buffers.
+// bindings are the contents of descriptor set 0: the View uniform block, then four buffers.
 type bindings [5]place
 
-// descriptors are a slot's sets. A query that binds what the last one did rewrites none.
+// descriptors are a slot's descriptor sets. A set is rewritten only if its bindings differ from the last recording's.
 type descriptors struct {
 	pools  []vk.DescriptorPool
 	sets   []bufferSet
 	inUse  int            // how many of the sets this recording has
-	byHash map[uint64]int // where each of those is
+	byHash map[uint64]int // index into sets, by the hash of the bindings
 	seed   maphash.Seed
 
-	image     vk.DescriptorSet // set 1
-	shown     *gpu.Image       // nil if it is the engine's
-	shownInfo vk.DescriptorImageInfo
+	image       vk.DescriptorSet // set 1
+	sampled     *gpu.Image       // the image in set 1; nil if it is the engine's
+	sampledInfo vk.DescriptorImageInfo
 
 	views   [4]vk.BufferView
 	writes  [9]vk.WriteDescriptorSet
@@ -45,15 +45,16 @@ func (s *descriptors) restart() {
 	s.inUse = 0
 }
 
-// forgetUnused makes sure that each set that this recording does not use is written before it next is.
+// forgetUnused clears the cached bindings of the sets that this recording does not use, so that each is
+// rewritten before its next use.
 func (s *descriptors) forgetUnused() {
 	for i := s.inUse; i < len(s.sets) && s.sets[i].holds[0].owner != nil; i++ {
 		s.sets[i].holds = bindings{}
 	}
 }
 
-// bind reports whether this recording binds a buffer at an offset.
-func (s *descriptors) bind(b *gpu.Buffer, offset uint64) bool {
+// binds reports whether this recording binds buffer b at the given byte offset.
+func (s *descriptors) binds(b *gpu.Buffer, offset uint64) bool {
 	for i := range s.inUse {
 		if slices.ContainsFunc(s.sets[i].holds[:], func(p place) bool { return p.owner == b && p.offset == offset }) {
 			return true
@@ -141,18 +142,19 @@ func (s *descriptors) set(d *Device, b *bindings) (vk.DescriptorSet, error) {
 	return set.handle, nil
 }
 
-// show points set 1 at an image. Own is nil if that is the engine's, whose handle may have been reused.
-func (s *descriptors) show(d *Device, own *gpu.Image, info vk.DescriptorImageInfo) error {
+// setImage points set 1 at an image. Own is nil for an image of the engine's, whose set is always rewritten,
+// as its handle may have been reused.
+func (s *descriptors) setImage(d *Device, own *gpu.Image, info vk.DescriptorImageInfo) error {
 	if s.image == 0 {
 		if err := s.grow(d); err != nil {
 			return err
 		}
 	}
-	if own == nil || own != s.shown {
-		s.shown, s.shownInfo = own, info
+	if own == nil || own != s.sampled {
+		s.sampled, s.sampledInfo = own, info
 		s.writes[0] = vk.WriteDescriptorSet{
 			SType: vk.StructureTypeWriteDescriptorSet, DstSet: s.image,
-			DescriptorCount: 1, DescriptorType: vk.DescriptorTypeSampledImage, PImageInfo: &s.shownInfo,
+			DescriptorCount: 1, DescriptorType: vk.DescriptorTypeSampledImage, PImageInfo: &s.sampledInfo,
 		}
 		d.gpu.VK.UpdateDescriptorSets(s.writes[:1], nil)
 	}

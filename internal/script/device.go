@@ -15,7 +15,7 @@ type Device struct {
 
 	bufferLayout, imageLayout vk.DescriptorSetLayout
 	layout                    vk.PipelineLayout
-	renderPasses              [formats][2]vk.RenderPass // that clear, and that keep
+	renderPasses              [formats][2]vk.RenderPass // [0] clears the attachments, [1] loads them
 	cache                     vk.PipelineCache
 
 	mu           sync.Mutex

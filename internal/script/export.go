@@ -7,10 +7,11 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// exports are the images that a slot lends to the engine: of IDs, and of depths.
+// exports are the two images that a slot lends to the engine: IDs, then depths.
 type exports [2]*gpu.Image
 
-// Export copies rows of words into a rectangle of one of the slot's exports, which have a size.
+// Export copies rows of rowLength words into the rectangle to of an export image: which is 0 for IDs and 1 for
+// depths. Size is the size of the whole image.
 func (s *Script) Export(which int, size image.Point, to image.Rectangle, from Range, rowLength int) {
 	s.exportSize = size
 	c := s.add(export, &Call{Buffers: [4]Range{1: from}})
@@ -34,7 +35,7 @@ func (e *exports) fit(g *gpu.Device, size image.Point) (err error) {
 	return nil
 }
 
-// transition changes the layout of both, if the script writes them.
+// transition changes the layout of both images, if the script writes them.
 func (e *exports) transition(r *recorder, script *Script, from gpu.Access, before vk.ImageLayout, to gpu.Access, after vk.ImageLayout) {
 	for i := 0; i < len(e) && script.exportSize != (image.Point{}); i++ {
 		r.Transition(e[i], from, before, to, after)

@@ -7,27 +7,27 @@ type parts struct {
 	Part int
 
 	shared     int // words at the start of the input that every part has
-	answerBase int // where this part's answer starts in the whole
+	answerBase int // the word at which this part's answer starts in the whole answer
 	room       int // words for each of a part's input, uploads and answer
 	reserved   [stores]int
-	waiting    []upload // for room in a later part
+	waiting    []upload // uploads postponed to a later part
 }
 
-// Reserve has each part hold its buffers at sizes that will serve them all: some words of working
-// memory, and room for each of input, uploads and answer. One step may add up to step words to the
-// answer. The input so far is kept for all parts.
+// Reserve makes the script run in parts, and sizes the buffers once for all of them: workWords of working
+// memory, and room words each for input, uploads and answer. One step may add up to step words to the answer.
+// The input written so far is shared by every part.
 func (s *Script) Reserve(workWords, room, step int) {
 	s.shared, s.room = s.Align(), room
 	s.reserved = [stores]int{input: s.shared + room, work: max(s.reserved[work], workWords), answer: room/2 + max(room/2, step)}
 }
 
-// Crowded reports whether the part should run before more is added.
+// Crowded reports whether the part is over half full, and so should run before more is added.
 func (s *Script) Crowded() bool {
 	return s.room > 0 && max(len(s.Input)-s.shared, s.staged, s.sizes[answer]-s.answerBase) > s.room/2
 }
 
-// Postpone leaves the uploads that the part has no room for to the next, and reports whether there
-// are any. The part must then have no commands that read them.
+// Postpone moves the uploads that do not fit this part to the next part, and reports whether any are waiting.
+// If so, this part must have no commands that read them.
 func (s *Script) Postpone() bool {
 	for s.room > 0 && s.staged > s.room {
 		last := &s.uploads[len(s.uploads)-1]
@@ -40,7 +40,8 @@ func (s *Script) Postpone() bool {
 	return len(s.waiting) > 0
 }
 
-// Continue appends the answer of the part that has run to those before it, and starts the next.
+// Continue appends part, the answer of the part that has just run, to whole, and starts the next part. It
+// returns the extended whole.
 func (s *Script) Continue(whole, part []uint32) []uint32 {
 	whole = Pad(append(whole, part[:s.sizes[answer]-s.answerBase]...), Alignment)
 	clear(s.commands)

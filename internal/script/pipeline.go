@@ -15,11 +15,11 @@ type Program struct {
 	Constants [3]uint32
 }
 
-// A variant is a program with, if it draws, the format that it draws to.
+// A variant is the key of a pipeline: a program and, if it draws, the format of its attachment.
 type variant struct {
 	Program
 	format Format
-	canvas vk.Format // in its place, if it blends
+	canvas vk.Format // replaces format for a program that blends over a canvas
 }
 
 // Compile makes a program's pipeline ahead of its first use.
@@ -56,7 +56,7 @@ func (d *Device) pipeline(v variant) (vk.Pipeline, error) {
 }
 
 func (d *Device) compile(v variant) (vk.Pipeline, error) {
-	constants := slices.Clone(v.Constants[:]) // which escapes to the heap, as v must not
+	constants := slices.Clone(v.Constants[:]) // the copy escapes to the heap, so that v does not
 	if !v.Draws {
 		code, err := shaders.SPIRV.ReadFile(v.Shader + ".comp.spv")
 		if err != nil {

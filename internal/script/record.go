@@ -16,8 +16,9 @@ var (
 	anyWrite     = gpu.Access{Stages: vk.PipelineStageAllCommandsBit, Mask: vk.AccessMemoryWriteBit}
 	anyAccess    = anyWrite.Or(gpu.Access{Mask: vk.AccessMemoryReadBit})
 
-	// waitFor is what later commands wait for after each verb. Those within a pass have nothing.
-	waitFor = [cut + 1]gpu.Access{
+	// waitFor is the source of the barrier that follows each kind of command. Commands inside a render pass
+	// have no barrier.
+	waitFor = [split + 1]gpu.Access{
 		fill: gpu.TransferWrite, copyWords: gpu.TransferWrite, export: gpu.TransferWrite, dispatch: gpu.ComputeWrite.Or(indirectRead), endPass: drawRead,
 	}
 )
@@ -31,12 +32,12 @@ type recorder struct {
 		buffers  vk.DescriptorSet
 	}
 
-	begin     vk.RenderPassBeginInfo
-	clears    [2]vk.ClearValue
-	viewport  [1]vk.Viewport
-	scissor   [1]vk.Rect2D
-	wipe      [1]vk.ClearAttachment
-	wipedArea [1]vk.ClearRect
+	begin          vk.RenderPassBeginInfo
+	clears         [2]vk.ClearValue
+	viewport       [1]vk.Viewport
+	scissor        [1]vk.Rect2D
+	depthClear     [1]vk.ClearAttachment
+	depthClearArea [1]vk.ClearRect
 }
 
 // Record writes a script into a command buffer, outside a render pass. If it fails, it has written
@@ -48,8 +49,8 @@ func (s *Slot) Record(cmd vk.CommandBuffer, script *Script) error {
 	return s.record(cmd, script, nil)
 }
 
-// Submit records a script and queues it, in a submission for each of its cuts. If it fails, some
-// may be running, and the slot must be destroyed unless the error is gpu.ErrNoRoom.
+// Submit records a script and queues it, as several submissions if Spend has split it. If it fails, earlier
+// submissions may be running, and the slot must be destroyed unless the error is gpu.ErrNoRoom.
 func (s *Slot) Submit(script *Script) error {
 	if err := s.prepare(script); err != nil {
 		return err
@@ -93,7 +94,8 @@ func (s *Slot) Wait(timeout time.Duration) (bool, error) {
 	return s.last.Wait(timeout)
 }
 
-// record writes a prepared script. At each cut it moves to the command buffer that next gives, if there is a next.
+// record writes a prepared script into cmd. At each split it continues in the command buffer that next
+// returns, unless next is nil.
 func (s *Slot) record(cmd vk.CommandBuffer, script *Script, next func() (vk.CommandBuffer, error)) (err error) {
 	r := &s.recorder
 	r.Cmd = cmd
@@ -108,20 +110,20 @@ func (s *Slot) record(cmd vk.CommandBuffer, script *Script, next func() (vk.Comm
 			s.clock.tick(&r.Recorder, phase)
 			phase = c.phase
 		}
-		if c.verb == cut && next != nil {
+		if c.opcode == split && next != nil {
 			if r.Cmd, err = next(); err != nil {
 				return err
 			}
 			clear(r.bound[:])
 		}
-		if s.recordCommand(script, c); waitFor[c.verb].Stages != 0 {
-			r.Barrier(waitFor[c.verb], anyUse)
+		if s.recordCommand(script, c); waitFor[c.opcode].Stages != 0 {
+			r.Barrier(waitFor[c.opcode], anyUse)
 		}
 	}
 	s.exports.transition(r, script, gpu.TransferWrite, vk.ImageLayoutTransferDstOptimal, anyAccess, vk.ImageLayoutShaderReadOnlyOptimal)
 	s.clock.tick(&r.Recorder, phase)
-	// The stamp comes after the answer. Once a device is lost, a wait may succeed over stale
-	// memory, and the stamp tells. In a frame the host may see it with no wait at all.
+	// The stamp, a random word, is written after the answer to prove that the commands ran. On a lost device a
+	// wait may succeed over stale memory, and in a frame the host may poll with no wait at all.
 	if next == nil {
 		r.Barrier(gpu.ComputeWrite.Or(gpu.TransferWrite), gpu.HostRead.Or(gpu.TransferWrite))
 	}
@@ -135,7 +137,7 @@ func (s *Slot) recordUploads(script *Script) {
 	if script.readsEngine {
 		r.Barrier(anyWrite, anyUse)
 	}
-	if script.targetSize == (image.Point{}) && script.foreign.ImageView == 0 {
+	if script.targetSize == (image.Point{}) && script.engineImage.ImageView == 0 {
 		r.Transition(s.blank, gpu.NoAccess, vk.ImageLayoutUndefined, gpu.ComputeRead, vk.ImageLayoutShaderReadOnlyOptimal)
 	}
 	if len(script.uploads) == 0 && !s.mirrored {
@@ -155,7 +157,7 @@ func (s *Slot) recordUploads(script *Script) {
 func (s *Slot) recordCommand(script *Script, c *command) {
 	r := &s.recorder
 	to, from, args := s.place(c.Buffers[0]), s.place(c.Buffers[1]), s.place(c.args)
-	switch c.verb {
+	switch c.opcode {
 	case fill:
 		r.VK.CmdFillBuffer(r.Cmd, to.handle, to.offset, to.size, uint32(c.size[0]))
 	case copyWords:
@@ -181,8 +183,8 @@ func (s *Slot) recordCommand(script *Script, c *command) {
 			r.VK.CmdDraw(r.Cmd, uint32(c.size[0]), 1, 0, 0)
 		}
 	case clearDepth:
-		r.wipe[0], r.wipedArea[0] = vk.ClearAttachment{AspectMask: vk.ImageAspectDepthBit}, vk.ClearRect{Rect: r.scissor[0], LayerCount: 1}
-		r.VK.CmdClearAttachments(r.Cmd, r.wipe[:], r.wipedArea[:])
+		r.depthClear[0], r.depthClearArea[0] = vk.ClearAttachment{AspectMask: vk.ImageAspectDepthBit}, vk.ClearRect{Rect: r.scissor[0], LayerCount: 1}
+		r.VK.CmdClearAttachments(r.Cmd, r.depthClear[:], r.depthClearArea[:])
 	case endPass:
 		r.VK.CmdEndRenderPass(r.Cmd)
 	}

@@ -7,29 +7,29 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// patience is how many queries in a row must find a buffer or image far too large before it shrinks.
-// A drag therefore allocates only while it breaks records.
-const patience = 256
+// shrinkAfter is how many queries in a row must find a buffer or image far too large before it shrinks. A drag
+// therefore allocates only when it needs more than ever before.
+const shrinkAfter = 256
 
-// An idleness counts the queries in a row that have used little of something.
-type idleness int
+// An underuse counts the consecutive queries that have used little of a buffer or image.
+type underuse int
 
-// keeps counts a query, and reports whether what has room bytes may go on serving a need.
-func (n *idleness) keeps(room, need int) bool {
+// keeps counts a query that needs need bytes of a resource of room bytes, and reports whether to keep the resource.
+func (n *underuse) keeps(room, need int) bool {
 	const spare = 1 << 20
 	if *n++; room <= 4*need+spare {
 		*n = 0
 	}
-	return *n < patience
+	return *n < shrinkAfter
 }
 
-// A scratch is a buffer that follows the needs of queries.
+// A scratch is a buffer that grows and shrinks with the needs of queries.
 type scratch struct {
 	*gpu.Buffer
-	idle idleness
+	idle underuse
 }
 
-// fit makes sure that the buffer holds some words. It loses its contents if it must change.
+// fit makes the buffer at least words long. Its contents are lost if it is reallocated.
 func (s *scratch) fit(g *gpu.Device, words int, usage vk.BufferUsageFlags, place gpu.Place) (err error) {
 	const least = 16 << 10
 	size, held := 4*AlignUp(words, 4), 0
@@ -43,8 +43,8 @@ func (s *scratch) fit(g *gpu.Device, words int, usage vk.BufferUsageFlags, place
 	if *s = (scratch{}); size == 0 {
 		return nil
 	}
-	slack := min(size/4, max(256<<10, held/4), int(g.Budget()/256)) &^ 15
-	if s.Buffer, err = g.NewBuffer(uint64(max(size+slack, least)), usage, place); errors.Is(err, gpu.ErrNoRoom) {
+	headroom := min(size/4, max(256<<10, held/4), int(g.Budget()/256)) &^ 15
+	if s.Buffer, err = g.NewBuffer(uint64(max(size+headroom, least)), usage, place); errors.Is(err, gpu.ErrNoRoom) {
 		s.Buffer, err = g.NewBuffer(uint64(size), usage, place)
 	}
 	return err
@@ -56,7 +56,7 @@ type staging struct {
 	copies  []stagedCopy
 }
 
-// A stagedCopy is in bytes.
+// A stagedCopy is one copy from a staging buffer to its destination. Offsets and size are in bytes.
 type stagedCopy struct {
 	to, from           vk.Buffer
 	toAt, fromAt, size uint64
@@ -87,7 +87,7 @@ func (s *staging) load(g *gpu.Device, script *Script) error {
 	return nil
 }
 
-// trim frees all but some buffers.
+// trim frees all but the first keep buffers.
 func (s *staging) trim(keep int) {
 	for ; len(s.buffers) > keep; s.buffers = s.buffers[:len(s.buffers)-1] {
 		s.buffers[len(s.buffers)-1].Destroy()

@@ -11,7 +11,7 @@ import (
 // A Script is the commands of one query, and the words that the host gives them. Each command
 // waits for those before it. A script keeps its memory from one query to the next.
 type Script struct {
-	// Input starts with the view. Steps append to it, and take what they appended with Given.
+	// Input starts with the View block. Steps append to it, and Given returns the range of what they appended.
 	Input []uint32
 
 	commands    []command
@@ -21,23 +21,24 @@ type Script struct {
 	phase       Phase
 	format      Format
 	targetSize  image.Point
-	foreign     vk.DescriptorImageInfo
+	engineImage vk.DescriptorImageInfo
 	canvas      Canvas
 	exportSize  image.Point
 	readsEngine bool // it reads what the engine may have just written
-	spent       int  // the work of the commands since the last cut
+	spent       int  // estimated work since the last split
 	parts
 }
 
-// A Call is a shader with what it is given.
+// A Call is a shader with its buffers and push constants.
 type Call struct {
 	Program
-	// Buffers are bindings 1 to 4 of set 0, and as texels, unless they are the engine's, bindings 5 to 8.
+	// Buffers are bindings 1 to 4 of set 0. Unless they are the engine's, they are also texel buffers at
+	// bindings 5 to 8.
 	Buffers [4]Range
 	Push    Push
 }
 
-// pushWords is what Vulkan promises of every device.
+// pushWords is the size of the push constants: the 128 bytes that every device has.
 const pushWords = 32
 
 // Push is the push constants of a call.
@@ -49,10 +50,10 @@ func PushOf[T comparable](constants *T) (p Push) {
 	return p
 }
 
-type verb uint8
+type opcode uint8
 
 const (
-	fill verb = iota
+	fill opcode = iota
 	copyWords
 	dispatch
 	beginPass
@@ -62,16 +63,16 @@ const (
 	beginBlend
 	blend
 	export
-	cut // starts another submission
+	split // starts another submission
 )
 
 type command struct {
-	verb  verb
-	phase Phase
-	Call         // a fill or copy writes Buffers[0], and a copy reads Buffers[1]
-	size  [2]int // workgroups, vertices, the word of a fill, or an export and its row length
-	args  Range  // in place of size, if the device works that out
-	pass  Pass
+	opcode opcode
+	phase  Phase
+	Call          // a fill or copy writes Buffers[0], and a copy reads Buffers[1]
+	size   [2]int // workgroups, vertices, the word of a fill, or an export and its row length
+	args   Range  // indirect arguments, which replace size
+	pass   Pass
 
 	pipeline vk.Pipeline
 	set      vk.DescriptorSet
@@ -80,7 +81,7 @@ type command struct {
 // A Pass is one run of the ID render pass.
 type Pass struct {
 	Tile  image.Rectangle // the pixels that the attachments hold
-	Frame image.Rectangle // those that the viewport spans
+	Frame image.Rectangle // the pixels that the viewport spans
 	Keep  bool            // start with what the last pass left
 }
 
@@ -112,13 +113,13 @@ func (s *Script) Names() (names []string) {
 	return names
 }
 
-// Align pads the input to where a binding may start, and returns that place.
+// Align pads the input to Alignment, and returns its length: the word at which the next binding starts.
 func (s *Script) Align() int {
 	s.Input = Pad(s.Input, Alignment)
 	return len(s.Input)
 }
 
-// Given returns the input from a place on.
+// Given returns the range of the input from word from to its end.
 func (s *Script) Given(from int) Range {
 	return Range{At: from, Words: len(s.Input) - from, store: input}
 }
@@ -133,16 +134,17 @@ func (s *Script) Answer(words int) Range {
 // AnswerWords returns how many words have been reserved for the host to read.
 func (s *Script) AnswerWords() int { return s.sizes[answer] }
 
-// Upload has words copied to a buffer before any command runs. It keeps them until Reset.
+// Upload queues a copy of words to word at of a buffer, made before any command runs. The script keeps the
+// slice until Reset.
 func (s *Script) Upload(to *gpu.Buffer, at int, words []uint32) {
 	s.uploads, s.staged = append(s.uploads, upload{to, at, words}), s.staged+len(words)
 }
 
-// Spend notes the work of the commands that follow. They go into a new submission if the last would
-// pass a bound, since some systems reset a device that one submission keeps busy for two seconds.
+// Spend adds the estimated work of the commands that follow. It starts a new submission if the current one
+// would exceed most, since some systems reset a device that one submission keeps busy for two seconds.
 func (s *Script) Spend(work, most int) {
 	if s.spent > 0 && s.spent+work > most {
-		s.add(cut, nil)
+		s.add(split, nil)
 		s.spent = 0
 	}
 	s.spent += work
@@ -151,20 +153,21 @@ func (s *Script) Spend(work, most int) {
 // Enter books the time of the following commands to a phase.
 func (s *Script) Enter(p Phase) { s.phase = p }
 
-// SetTarget says what attachments a pass needs. All get the greatest. Dispatches read the colour one as their image.
+// SetTarget asks for attachments of at least the given format and size. All passes of a script share the
+// largest that was asked for. Dispatches read the colour attachment as their image.
 func (s *Script) SetTarget(f Format, size image.Point) {
 	s.format, s.targetSize = max(s.format, f), join(s.targetSize, size)
 }
 
 // SetImage makes dispatches read an image of the engine's.
 func (s *Script) SetImage(view vk.ImageView, layout vk.ImageLayout) {
-	s.foreign, s.readsEngine = vk.DescriptorImageInfo{ImageView: view, ImageLayout: layout}, true
+	s.engineImage, s.readsEngine = vk.DescriptorImageInfo{ImageView: view, ImageLayout: layout}, true
 }
 
-func (s *Script) add(v verb, call *Call) *command {
+func (s *Script) add(v opcode, call *Call) *command {
 	s.commands = append(s.commands, command{})
 	c := &s.commands[len(s.commands)-1]
-	c.verb, c.phase = v, s.phase
+	c.opcode, c.phase = v, s.phase
 	if call == nil {
 		return c
 	}
@@ -202,7 +205,7 @@ func (s *Script) Draw(call *Call, vertices int) { s.add(draw, call).size[0] = ve
 // DrawIndirect is Draw with a VkDrawIndirectCommand in a range.
 func (s *Script) DrawIndirect(call *Call, args Range) { s.add(draw, call).args = args }
 
-// ClearDepth lets what is drawn next cover all that has been.
+// ClearDepth clears the depth attachment, so that later draws cover all earlier ones.
 func (s *Script) ClearDepth() { s.add(clearDepth, nil) }
 
 // EndPass ends the render pass.

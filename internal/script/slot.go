@@ -14,7 +14,7 @@ import (
 var (
 	// ErrUnfinished says that a slot's answer is not that of its last recording.
 	ErrUnfinished = errors.New("the commands did not run to their end")
-	// ErrGarbage is the ErrUnfinished of an answer that has the right stamp.
+	// ErrGarbage is an ErrUnfinished for an answer whose stamp is right but whose contents are impossible.
 	ErrGarbage = fmt.Errorf("%w: the answer names what was not drawn", ErrUnfinished)
 )
 
@@ -31,11 +31,11 @@ type Slot struct {
 	staging     staging
 	answerBase  int
 	commands    []*gpu.Commands // for its own submissions
-	last        *gpu.Commands   // of those, the one that ends the query
+	last        *gpu.Commands   // the element of commands that ends the query
 	targets     [formats]target
 	canvas      canvasTarget
 	exports     exports
-	blank       *gpu.Image // stands for the image where there is none
+	blank       *gpu.Image // a 1x1 image, bound when a script has none
 	descriptors descriptors
 	clock       clock
 	recorder    recorder
@@ -49,10 +49,10 @@ func (d *Device) NewSlot(timed bool) *Slot {
 	return s
 }
 
-// prepare makes all that a script needs, and writes its input.
+// prepare creates the buffers, images, pipelines and descriptor sets that a script needs, and writes its input.
 func (s *Slot) prepare(script *Script) (err error) {
 	d := s.device
-	// The stamp is random, as the memory may still hold one of any earlier renderer.
+	// The stamp is random, as the memory may still hold a stamp from an earlier renderer.
 	s.stamp, s.answerBase = rand.Uint32()|1, script.answerBase
 	if err := s.load(script); err != nil {
 		return err
@@ -73,7 +73,7 @@ func (s *Slot) prepare(script *Script) (err error) {
 			continue
 		}
 		v := variant{Program: c.Program, format: script.format}
-		if c.verb == blend {
+		if c.opcode == blend {
 			v = variant{Program: c.Program, canvas: script.canvas.Format}
 		}
 		if c.pipeline, err = d.pipeline(v); err != nil {
@@ -93,7 +93,7 @@ func (s *Slot) prepare(script *Script) (err error) {
 	s.descriptors.forgetUnused()
 	for _, b := range s.allBuffers() {
 		if b != nil {
-			b.DropViews(func(offset uint64) bool { return s.descriptors.bind(b, offset) })
+			b.DropViews(func(offset uint64) bool { return s.descriptors.binds(b, offset) })
 		}
 	}
 	return s.clock.prepare(d.gpu)
@@ -129,8 +129,8 @@ func (s *Slot) prepareImage(script *Script) (err error) {
 	d := s.device
 	var own *gpu.Image
 	switch {
-	case script.foreign.ImageView != 0:
-		return s.descriptors.show(d, nil, script.foreign)
+	case script.engineImage.ImageView != 0:
+		return s.descriptors.setImage(d, nil, script.engineImage)
 	case script.targetSize != image.Point{}:
 		err = s.targets[script.format].fit(d, script.targetSize, script.format)
 		own = s.targets[script.format].ids
@@ -143,12 +143,12 @@ func (s *Slot) prepareImage(script *Script) (err error) {
 	if err != nil {
 		return err
 	}
-	return s.descriptors.show(d, own, vk.DescriptorImageInfo{ImageView: own.View, ImageLayout: vk.ImageLayoutShaderReadOnlyOptimal})
+	return s.descriptors.setImage(d, own, vk.DescriptorImageInfo{ImageView: own.View, ImageLayout: vk.ImageLayoutShaderReadOnlyOptimal})
 }
 
-// A place is a Range as Vulkan knows it.
+// A place is a Range resolved to a Vulkan buffer, with its offset and size in bytes.
 type place struct {
-	owner        *gpu.Buffer // nil if it is the engine's. Handles are reused, but these are not
+	owner        *gpu.Buffer // nil for an engine's buffer; unlike a handle, it is never reused
 	handle       vk.Buffer
 	offset, size uint64
 	texels       bool // it can be read as texels
@@ -192,7 +192,7 @@ func (s *Slot) CheckStamp() error {
 	return ErrUnfinished
 }
 
-// Rest frees what only a large upload needed. The commands must have ended.
+// Rest frees the extra staging buffers of a large upload. The commands must have ended.
 func (s *Slot) Rest() { s.staging.trim(1) }
 
 func (s *Slot) allBuffers() [5]*gpu.Buffer {

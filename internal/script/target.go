@@ -67,13 +67,13 @@ func (d *Device) newRenderPass(f Format, keep bool) (vk.RenderPass, error) {
 type target struct {
 	room        image.Point // the size of the images
 	ids, depth  *gpu.Image
-	idle        idleness
-	size        image.Point // of the framebuffer, which takes a corner of them
+	idle        underuse
+	size        image.Point // of the framebuffer, which covers a corner of the images
 	framebuffer vk.Framebuffer
 }
 
-// fit makes sure of a framebuffer of at least a size. One far too large is replaced too, as a
-// software driver pays for all its pixels. The images outlast it.
+// fit provides a framebuffer of at least the given size. It also replaces a framebuffer that is far too large,
+// as a software driver pays for every pixel. The images are kept when only the framebuffer changes.
 func (t *target) fit(d *Device, size image.Point, f Format) error {
 	const spare, pixelBytes = 64 * 64, 8
 	if !covers(t.room, size) || !t.idle.keeps(pixelBytes*t.room.X*t.room.Y, pixelBytes*size.X*size.Y) {
@@ -110,7 +110,7 @@ func covers(a, b image.Point) bool { return a.X >= b.X && a.Y >= b.Y }
 
 func join(a, b image.Point) image.Point { return image.Pt(max(a.X, b.X), max(a.Y, b.Y)) }
 
-// resize makes new images. Those that grow do so in steps, and keep their other side.
+// resize makes new images. When growing, it rounds up, and shrinks neither side.
 func (t *target) resize(d *Device, size image.Point, f Format) (err error) {
 	if !covers(t.room, size) {
 		size = join(size, t.room)

@@ -23,13 +23,13 @@ type store uint8
 const (
 	elsewhere store = iota
 	input           // written by the host
-	work            // the device's own
-	plane           // the device's own too, and no part of the bindings that start at the work's start
+	work            // working memory, which only the device uses
+	plane           // a second working memory, outside the bindings that span the first
 	answer          // read by the host
 	stores
 )
 
-// A Range is some words of a buffer. The zero value stands for a binding that is not read.
+// A Range is a run of 32-bit words in a buffer. The zero value stands for a binding that is not read.
 type Range struct {
 	At, Words int
 
@@ -42,7 +42,7 @@ type Range struct {
 // starts with any contents.
 func Work(at, words int) Range { return Range{At: at, Words: words, store: work} }
 
-// Plane returns the start of a second working memory, for pictures.
+// Plane returns the first words of the second working memory, which holds the stencil of outlines.
 func Plane(words int) Range { return Range{Words: words, store: plane} }
 
 // Whole returns all of a buffer.
@@ -53,7 +53,7 @@ func Borrowed(handle uint64, at, words int) Range {
 	return Range{At: at, Words: words, borrowed: vk.Buffer(handle)}
 }
 
-// End returns the place after the range.
+// End returns the index of the first word after the range.
 func (r Range) End() int { return r.At + r.Words }
 
 // Part returns some of the range, counted from its start.
@@ -62,13 +62,13 @@ func (r Range) Part(at, words int) Range {
 	return r
 }
 
-// Of returns the range's words, given all of its buffer's.
+// Of slices the range out of words, the contents of its whole buffer.
 func (r Range) Of(words []uint32) []uint32 { return words[r.At:r.End()] }
 
 // StorageWords returns the most words that a shader can reach of one binding as a storage buffer.
 func StorageWords(g *gpu.Device) int { return int(min(g.Limits.StorageRange, 1<<29) / 4) }
 
-// RangeWords returns the most that it can reach as texels too.
+// RangeWords returns the most words of one binding that a shader can reach both as a storage buffer and as texels.
 func RangeWords(g *gpu.Device) int { return min(StorageWords(g), 4*g.Limits.TexelCount) }
 
 // AlignUp rounds n up to a multiple of a power of two.
@@ -79,7 +79,7 @@ func Pad(words []uint32, multiple int) []uint32 {
 	return append(words, make([]uint32, -len(words)&(multiple-1))...)
 }
 
-// Groups returns how many groups of a size hold n things.
+// Groups returns n divided by size, rounded up.
 func Groups(n, size int) int { return (n + size - 1) / size }
 
 // Bit returns 1 for true.
@@ -90,12 +90,12 @@ func Bit(b bool) uint32 {
 	return 0
 }
 
-// Corners returns a rectangle as shaders take it.
+// Corners returns a rectangle as (x0, y0, x1, y1), for push constants.
 func Corners(r image.Rectangle) [4]int32 {
 	return [4]int32{int32(r.Min.X), int32(r.Min.Y), int32(r.Max.X), int32(r.Max.Y)}
 }
 
-// AppendFloats appends numbers as float32, with infinity as the greatest.
+// AppendFloats appends the bits of each value as a float32, clamped to the finite range.
 func AppendFloats(words []uint32, values ...float64) []uint32 {
 	for _, v := range values {
 		words = append(words, math.Float32bits(float32(min(max(v, -math.MaxFloat32), math.MaxFloat32))))

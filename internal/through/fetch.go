@@ -26,7 +26,7 @@ func (f *Fetcher) Reset() { clear(f.fetches) }
 // Empty reports whether nothing is fetched.
 func (f *Fetcher) Empty() bool { return len(f.fetches) == 0 }
 
-// Fetch has the device copy a buffer's positions to the answer, unless it does already.
+// Fetch adds a dispatch that copies a buffer's positions to the answer, unless this query has one already.
 func (f *Fetcher) Fetch(s *script.Script, g *gpu.Device, b *geom.Buffer) error {
 	if _, ok := f.fetches[b]; ok {
 		return nil

@@ -1,5 +1,5 @@
-// Package through tests the primitives of draw lists against the region by their exact geometry,
-// without depth. It also finds those that are too small to own a pixel, and yet not hidden.
+// Package through tests the primitives of draw lists against the region by their exact geometry, without
+// depth. It also finds the primitives that are too small to own a pixel, and yet not hidden.
 package through
 
 import (
@@ -20,15 +20,15 @@ type Test struct {
 	Canvas   visibility.Canvas
 	// Touches and Leaves say which of the two masks of a Verdict are wanted.
 	Touches, Leaves bool
-	// ByObject says that one primitive of each mask may stand for others of its object.
+	// ByObject says that only one primitive of each object need be reported for each mask.
 	ByObject bool
 	Lanes    int
 }
 
-// A Verdict is on up to 32 primitives, whose IDs count down from the first.
+// A Verdict is the result for up to 32 primitives. Bit i of each mask is for the primitive ID - i.
 type Verdict struct {
 	ID              uint64
-	Touches, Leaves uint32 // those that share a point with the region, and that have one outside it
+	Touches, Leaves uint32 // the primitives with a point inside the region, and with a point outside it
 }
 
 // touches is TOUCHES in verdict.glsl, and LEAVES follows it.
@@ -37,7 +37,7 @@ const touches = 1
 // verdictWords is the size of a Verdict in the answer.
 const verdictWords = 4
 
-// Verdicts collects those of one query. It keeps its memory from one query to the next.
+// Verdicts collects the verdicts of one query. It keeps its memory from one query to the next.
 type Verdicts struct{ answers []answer }
 
 type answer struct{ count, verdicts script.Range }
@@ -45,8 +45,8 @@ type answer struct{ count, verdicts script.Range }
 // Reset forgets the last query.
 func (v *Verdicts) Reset() { v.answers = v.answers[:0] }
 
-// Test tests a list that the device has just made: first by the primitives' corners, and then exactly
-// where that leaves doubt.
+// Test adds the tests of a batch that the device has just culled: a quick test of each primitive's corners,
+// and then an exact test of the primitives that are still undecided.
 func (v *Verdicts) Test(s *script.Script, b *cull.Batch, t *Test) {
 	s.Enter(script.Testing)
 	s.Fill(b.Memory.Part(4*int(b.List.Large), 2*b.Clusters), 0) // two masks for each entry
@@ -54,10 +54,10 @@ func (v *Verdicts) Test(s *script.Script, b *cull.Batch, t *Test) {
 		Program: script.Program{Shader: "glance", Constants: [3]uint32{script.Bit(t.Subpixel), script.Bit(b.Discards), uint32(t.Lanes)}},
 		Buffers: [4]script.Range{b.Memory, b.Geometry, b.Positions, b.Outline},
 		Push: script.PushOf(&struct {
-			canvas          visibility.Canvas
-			list            cull.List
-			outline         aperture.Outline
-			doubts, settles uint32
+			canvas              visibility.Canvas
+			list                cull.List
+			outline             aperture.Outline
+			undecided, decisive uint32
 		}{t.Canvas, b.List, t.Outline, 4*b.List.Large + 2*uint32(b.Clusters), touches + script.Bit(t.Leaves)}),
 	}
 	s.DispatchIndirect(&call, b.EntryGroups())

@@ -1,9 +1,8 @@
 // Package visibility is the buffer in which the two rasterisers meet, and the depth pyramid over it.
 //
-// Each pixel of a tile holds the greatest key that was offered to it and, among equal keys, the
-// greatest value. A key is a depth under the bits that rank classes of primitives. A value is an ID
-// above a bit that says whether it can be hit. IDs fall in the order that breaks ties, so no order
-// of work changes a pixel.
+// Each pixel of a tile holds the greatest key written to it and, among equal keys, the greatest value. A key
+// is a depth, with bits that rank the classes of primitives. A value is id<<1 | pickable. IDs count down in
+// the order that breaks ties, so the result does not depend on the order of work.
 package visibility
 
 import (
@@ -25,7 +24,7 @@ type Layout struct {
 	Wide bool
 }
 
-// Key returns where a class's keys have their depth, and what their other bits are.
+// Key returns how a class's keys are built: the left shift of the depth, and the bits to OR in.
 func (l Layout) Key(c residency.Class) [2]uint32 {
 	if l.Layered {
 		return [2]uint32{0, uint32(c.Layer()) << 29}
@@ -45,7 +44,7 @@ func (l Layout) TileSide(g *gpu.Device) int {
 	return min(g.Tuning.TileSize, limits.FramebufferSize, limits.ViewportSize*2/3, groupHeight*limits.WorkgroupCount, int(math.Sqrt(float64(pixels)))&^3)
 }
 
-// A Canvas is the struct of layout.glsl that says where a buffer's parts are.
+// A Canvas is the struct Canvas of layout.glsl: a buffer's tile and the offsets of its planes.
 type Canvas struct {
 	Tile                       [4]int32
 	surfaces, lows, pyramid, _ uint32
@@ -76,7 +75,7 @@ type Buffer struct {
 	Range  script.Range
 
 	source source // of the pyramid
-	stale  bool   // something has been drawn since that was made
+	stale  bool   // something has been drawn since the pyramid was built
 }
 
 // New lays out the buffer of a tile.
@@ -95,14 +94,14 @@ func New(tile image.Rectangle, l Layout) Buffer {
 	return b
 }
 
-// PlaneWords returns the size of all but the pyramid, which comes last.
+// PlaneWords returns the buffer's size in words without the pyramid, which comes last.
 func (b *Buffer) PlaneWords() int { return int(b.Canvas.pyramid) }
 
 func (b *Buffer) cellsAcross(level int) image.Point {
 	return image.Pt(script.Groups(b.Tile.Dx(), 4<<(2*level)), script.Groups(b.Tile.Dy(), 4<<(2*level)))
 }
 
-// dispatch runs a shader with a thread for each of some cells or pixels.
+// dispatch runs a shader with one thread for each cell of a grid of the given size.
 func dispatch(s *script.Script, call *script.Call, size image.Point) {
 	s.Dispatch(call, script.Groups(size.X, groupWidth), script.Groups(size.Y, groupHeight))
 }
