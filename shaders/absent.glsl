@@ -1,4 +1,4 @@
-// Where a face is not there. Clip distances are optional, so section planes discard as cutouts do.
+// Whether a fragment of a face is discarded. Clip distances are optional, so section planes discard as cutouts do.
 
 #include "cutout.glsl"
 

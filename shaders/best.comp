@@ -12,7 +12,7 @@
 const uint BY_DEPTH = 1u, BY_SNAP = 2u;
 const uint FARTHEST = (1u << 30) - 1u;
 
-layout(constant_id = 1) const bool LAYERED = false; // the keys are those of a query with wireframe primitives
+layout(constant_id = 1) const bool LAYERED = false; // the query has a wireframe, so keys hold a layer
 
 const uint GROUP = 128u;
 
@@ -40,7 +40,7 @@ Candidate better(Candidate a, Candidate b) {
     return first ? a : b;
 }
 
-// Turns a key whose top three bits are its layer into one without wireframe primitives.
+// Converts a key whose top three bits are its layer to the form that a query without a wireframe uses.
 uint unlayered(uint key) {
     uint layer = key >> 29, overlay = 0x32u >> layer & 1u;
     return overlay << 31 | (key & DEPTH_MASK) << 2 | (layer < 2u ? 0u : 1u + (layer & 1u));

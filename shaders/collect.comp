@@ -1,8 +1,8 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
-// Packs the through pass's verdicts into the answer, a thread to a slice. Each is the ID of a
-// cluster's first primitive, with the masks of those that touch the region and that leave it.
+// Packs the through pass's verdicts into the answer, a thread to a slice. Each is the ID of a cluster's first
+// primitive, with masks of the primitives that touch the region and that leave it.
 
 #include "layout.glsl"
 #include "opaque.glsl"
@@ -15,9 +15,9 @@ layout(set = 0, binding = 4, std430) writeonly buffer Answer { uvec4 answer[]; }
 
 struct Push {
     List list;
-    uvec2 wanted; // all ones for each of the two masks that matters
+    uvec2 wanted; // for each of the two masks, all ones if it is wanted
     uint threads;
-    uint byObject; // one primitive of each mask stands for its slice
+    uint byObject; // report only one primitive of each slice for each mask
 };
 PUSH_CONSTANTS
 
@@ -36,7 +36,7 @@ uvec4 verdictOf(uint cluster) {
 
 void main() {
     uint record = push.list.records + 6u * gl_GlobalInvocationID.x;
-    if (gl_GlobalInvocationID.x >= hidden(push.threads)) {
+    if (gl_GlobalInvocationID.x >= nonUniform(push.threads)) {
         return;
     }
     about = workAt4(record + 5u);

@@ -24,7 +24,7 @@ void add(uvec2 id, ivec2 pixel, uint pixels) {
     uint slot = DIRECT ? id.x : slotOf(id), claim = SOURCE == WIDE_BUFFER ? uint(pixel.y << 16 | pixel.x) + 1u : id.x;
     while (!DIRECT) {
         uint held = atomicCompSwap(slots[slot].claim, 0u, claim);
-        AGAIN_IF(held != 0u && claimant(held) != id);
+        AGAIN_IF(held != 0u && claimedID(held) != id);
         slot = slot + 1u == push.slots ? 0u : slot + 1u;
     }
     atomicAdd(slots[slot].pixels, pixels);

@@ -16,7 +16,7 @@
 const uint VISIBLE = 0u, THROUGH = 1u, SUBPIXEL = 2u, WIREFRAMES = 3u;
 layout(constant_id = 0) const uint PURPOSE = VISIBLE;
 const bool DRAWS = PURPOSE == VISIBLE || PURPOSE == WIREFRAMES;
-layout(constant_id = 1) const bool SECTIONS = false; // or a range of distances
+layout(constant_id = 1) const bool SECTIONS = false; // there are section planes, or a range of distances
 layout(constant_id = 2) const uint LANES = 32u;      // threads to an entry, in the next step
 
 layout(local_size_x = THREADS) in;
@@ -26,8 +26,8 @@ struct Push {
     Canvas canvas;
     List list;
     uvec2 mask;     // of the query
-    uvec2 ordinals; // more than that of any object
-    uint jobs;      // where they are, in vec4
+    uvec2 ordinals; // greater than every object's ordinal
+    uint jobs;      // offset of the jobs, in vec4
     uint jobCount;
     uint threads;
     uint primitiveBits;
@@ -36,7 +36,7 @@ struct Push {
     uint toggled;   // and then flips
     uint gridSide;
     uint wants;     // bit 1 << side is set if what is wholly on that side of the region matters
-    uint layer;     // the top bits of the keys of wireframe primitives
+    uint layer;     // the top bits of a wireframe primitive's key
 };
 PUSH_CONSTANTS
 
@@ -53,10 +53,10 @@ struct Task {
     uint slice, firstPrimitive, flags, cutout;
 };
 
-// Returns where the job that a thread belongs to is.
+// Returns the offset of the job that a thread belongs to.
 uint jobOf(uint thread) {
     uint first = 0u;
-    uint count = hidden(push.jobCount);
+    uint count = nonUniform(push.jobCount);
     while (count > 1u) {
         uint lower = count / 2u;
         first += givenAt4(push.jobs + 2u * (first + lower)).x <= thread ? lower : 0u;
@@ -66,8 +66,9 @@ uint jobOf(uint thread) {
     return push.jobs + 2u * first;
 }
 
-// Applies what is set on one instance. Each exception is an instance above two bits, and they are sorted.
-uint excepted(uint flags, uint instance, uvec2 exceptions) {
+// Applies an instance's own hidden and unpickable bits to its flags. The exceptions are sorted words, each
+// instance << 2 | bits.
+uint applyExceptions(uint flags, uint instance, uvec2 exceptions) {
     for (uint low = exceptions.x, high = low + exceptions.y; low < high;) {
         uint middle = (low + high) / 2u, word = givenAt(middle);
         if (word >> 2 == instance) {
@@ -114,12 +115,12 @@ Task taskOf(uint thread) {
     uint carry;
     task.ordinal.x = uaddCarry(about.x, last.x, carry);
     task.ordinal.y = about.y + last.y + carry;
-    task.flags = excepted((task.flags | last.z) ^ (task.flags & last.z & MIRRORED), last.x, more.yz);
+    task.flags = applyExceptions((task.flags | last.z) ^ (task.flags & last.z & MIRRORED), last.x, more.yz);
     return task;
 }
 
-// Settles the flags as the query sees them, and reports whether the slice is there for it.
-bool settle(inout uint flags) {
+// Applies the query's overrides to the flags, and returns whether the query sees the slice at all.
+bool resolveFlags(inout uint flags) {
     flags &= (flags & SINGULAR) != 0u ? ~MIRRORED : ~0u;
     flags = (flags & ~push.cleared | ((flags & MIRRORED) != 0u ? CLOCKWISE : 0u)) ^ push.toggled;
     bool face = (flags & ARITY_MASK) == 3u, unpickable = (flags & UNPICKABLE) != 0u;
@@ -137,11 +138,11 @@ vec3 originOf(Map toEye, vec3 low, vec3 high) {
 mat3x4 toEye;
 mat4 toPixels;
 vec3 origin;
-float margin; // how far the primitives are drawn beyond their geometry, with the band
+float margin; // pixels by which primitives are drawn beyond their geometry, plus view.band
 
-// What can be said of all that is in a box.
-struct Sight {
-    vec4 rect;     // holds it on screen, with the margin
+// A box projected to the screen, with what the clipping planes do to it.
+struct ScreenBox {
+    vec4 rect;     // its bounds on screen, with the margin
     float nearest; // at least its greatest depth
     bool gone;     // planes cut all of it away
     bool whole;    // planes cut none of it
@@ -150,21 +151,21 @@ struct Sight {
 // The least and greatest of a linear function over a box.
 vec2 rangeOf(vec4 f, vec3 centre, vec3 extent) { return dot(f, vec4(centre, 1)) + vec2(-1, 1) * dot(abs(f.xyz), extent); }
 
-void seeSections(vec3 centre, vec3 extent, inout Sight sight) {
+void clipToSections(vec3 centre, vec3 extent, inout ScreenBox projected) {
     vec3 eye = vec4(centre, 1) * toEye, reach = vec3(dot(abs(toEye[0].xyz), extent), dot(abs(toEye[1].xyz), extent), dot(abs(toEye[2].xyz), extent));
-    float doubt = (length(eye) + length(reach)) / 131072.0;
+    float tolerance = (length(eye) + length(reach)) / 131072.0;
     for (uint i = 2u; hasPlane(i); i++) {
         vec2 range = rangeOf(toEye * planeAt(i).xyz + vec4(0, 0, 0, planeAt(i).w), centre, extent);
-        sight.gone = sight.gone || range.y < -doubt;
-        sight.whole = sight.whole && range.x > doubt;
+        projected.gone = projected.gone || range.y < -tolerance;
+        projected.whole = projected.whole && range.x > tolerance;
     }
     // What is out of range still counts against a window.
     vec2 distances = mix(vec2(length(max(abs(eye) - reach, 0.0)), length(abs(eye) + reach)), eye.z + vec2(-1, 1) * reach.z, bvec2(view.ortho != 0u));
-    bool ranged = (hidden(push.wants) & 1u << OUTSIDE) == 0u;
-    sight.gone = sight.gone || ranged && (distances.y < view.range.x - doubt || distances.x > view.range.y + doubt);
+    bool ranged = (nonUniform(push.wants) & 1u << OUTSIDE) == 0u;
+    projected.gone = projected.gone || ranged && (distances.y < view.range.x - tolerance || distances.x > view.range.y + tolerance);
 }
 
-Sight see(uvec3 low, uvec3 high) {
+ScreenBox projectBox(uvec3 low, uvec3 high) {
     vec3 a = uintBitsToFloat(low) - origin, b = uintBitsToFloat(high) - origin, far = max(abs(a), abs(b));
     vec3 centre = (a + b) * 0.5, extent = (b - a) * 0.5 + max(far.x, max(far.y, far.z)) / 1048576.0;
     vec4 middle = toPixels * vec4(centre, 1), x = toPixels[0] * extent.x, y = toPixels[1] * extent.y, z = toPixels[2] * extent.z;
@@ -175,10 +176,10 @@ Sight see(uvec3 low, uvec3 high) {
         most = max(most, p.xyz * (1.0 / p.w));
     }
     vec2 outer = view.ends * 1.00001 + vec2(-4, 4) * view.epsilon.y, inner = view.ends * 0.99999 + vec2(4, 0) * view.epsilon.y;
-    Sight sight = Sight(grown(vec4(least.xy, most.xy), margin), most.z, most.z < outer.x || least.z > outer.y, least.z > inner.x && most.z < inner.y);
+    ScreenBox projected = ScreenBox(grown(vec4(least.xy, most.xy), margin), most.z, most.z < outer.x || least.z > outer.y, least.z > inner.x && most.z < inner.y);
 
-    // A box that reaches near the eye has no bounds on screen, and is only said to lie in, or else
-    // far from, what the query looks at.
+    // A box that reaches near the eye has no bounds on screen. It is taken to cover everything, unless it lies
+    // wholly beyond one side of the tile or region.
     float depth = abs(x.w) + abs(y.w) + abs(z.w);
     if (middle.w < 1.0625 * depth) {
         vec4 focus = grown(PURPOSE == THROUGH ? view.bounds : vec4(push.canvas.tile), margin);
@@ -186,33 +187,33 @@ Sight see(uvec3 low, uvec3 high) {
         [[unroll]] for (uint side = 0u; side < 4u; side++) {
             aside = aside || rangeOf(sideLine(focus, side) * toPixels, centre, extent * 1.00001).y < 0.0;
         }
-        sight = Sight(vec4(aside ? 1e30 : -1e30, -1e30, 1e30, 1e30), 1.0, middle.w + depth < 0.0, false);
+        projected = ScreenBox(vec4(aside ? 1e30 : -1e30, -1e30, 1e30, 1e30), 1.0, middle.w + depth < 0.0, false);
     }
     if (SECTIONS) {
-        seeSections(centre, extent, sight);
+        clipToSections(centre, extent, projected);
     }
-    return sight;
+    return projected;
 }
 
 // What becomes of a box: it is dropped, listed, or known to be wholly inside or outside the region.
 const uint DROPPED = 3u, LISTED = ACROSS;
 
-uint judge(Sight sight, uint flags) {
+uint judge(ScreenBox projected, uint flags) {
     if (PURPOSE != THROUGH) {
-        ivec4 pixels = sight.gone ? ivec4(0, 0, -1, -1) : centresIn(sight.rect);
+        ivec4 pixels = projected.gone ? ivec4(0, 0, -1, -1) : centresIn(projected.rect);
         bool overlay = (flags & OVERLAY) != 0u;
-        return mayShow(pixels, sight.nearest, overlay) && (PURPOSE != WIREFRAMES || mayTake(pixels, sight.nearest, overlay, push.layer)) ? LISTED : DROPPED;
+        return mayShow(pixels, projected.nearest, overlay) && (PURPOSE != WIREFRAMES || mayTake(pixels, projected.nearest, overlay, push.layer)) ? LISTED : DROPPED;
     }
-    uint side = sideOf(sight.rect, push.gridSide);
-    if (sight.gone || side != ACROSS && (push.wants & 1u << side) == 0u) {
+    uint side = sideOf(projected.rect, push.gridSide);
+    if (projected.gone || side != ACROSS && (push.wants & 1u << side) == 0u) {
         return DROPPED;
     }
-    return !sight.whole || (flags & BORROWED) != 0u || side == INSIDE && (flags & ONE_SIDED) != 0u ? LISTED : side;
+    return !projected.whole || (flags & BORROWED) != 0u || side == INSIDE && (flags & ONE_SIDED) != 0u ? LISTED : side;
 }
 
 void main() {
     uint thread = gl_GlobalInvocationID.x, counters = push.list.counters;
-    if (thread >= hidden(push.threads)) {
+    if (thread >= nonUniform(push.threads)) {
         return;
     }
     if (thread == 0u) {
@@ -220,7 +221,7 @@ void main() {
         work[counters + LARGE_GROUPS + 1u] = work[counters + LARGE_GROUPS + 2u] = 1u;
     }
     Task task = taskOf(thread);
-    bool there = settle(task.flags);
+    bool there = resolveFlags(task.flags);
     unclipped = (task.flags & UNCLIPPED) != 0u;
     uvec4 low = pageAt4(task.slice), high = pageAt4(task.slice + 1u), partLow = pageAt4(task.slice + 2u), partHigh = pageAt4(task.slice + 3u);
     origin = originOf(task.toEye, uintBitsToFloat(partLow.xyz), uintBitsToFloat(partHigh.xyz));
@@ -237,7 +238,7 @@ void main() {
     uvec4 verdicts = uvec4(0); // a bit for each cluster, by its verdict
     for (int i = !there ? 32 : high.w > 1u ? -1 : 0; i < int(high.w);) {
         uint box = i < 0 ? task.slice : clusters + 2u * uint(i);
-        uint verdict = judge(see(pageAt4(box).xyz, pageAt4(box + 1u).xyz), task.flags);
+        uint verdict = judge(projectBox(pageAt4(box).xyz, pageAt4(box + 1u).xyz), task.flags);
         verdicts |= i < 0 ? uvec4(0) : uvec4(equal(uvec4(0, 1, 2, 3), uvec4(verdict))) << i;
         i = i < 0 && verdict == DROPPED ? 32 : i + 1;
         AGAIN_IF(i < int(high.w));

@@ -8,7 +8,7 @@ layout(constant_id = 0) const uint ARITY = 3u;
 layout(constant_id = 1) const uint CARE = 0u;
 const bool DISCARDS = (CARE & 1u) != 0u; // there are sections, a range, cutouts or an engine's buffer
 const bool TRIMS = (CARE & 2u) != 0u;    // a triangle may reach beyond the guard band
-const bool BIASED = (CARE & 4u) != 0u;    // faces make a biased depth, or these wireframe primitives are tested against it
+const bool BIASED = (CARE & 4u) != 0u;    // faces write a biased depth, or this wireframe is tested against it
 const bool WIDE = (CARE & 8u) != 0u;     // an ID takes two words
 const bool FILTERS = (CARE & 16u) != 0u; // only some primitives of an entry are drawn
 
@@ -20,14 +20,14 @@ struct Push {
     uvec2 key;       // for keyOf
     uint idShift;    // the bits of an ID that name the primitive, if only objects matter
     uint sweep;
-    int smallSide;   // of what the compute rasteriser takes
+    int smallSide;   // the largest primitive that the compute rasteriser takes
     float smallArea;
     uint listed;     // all ones, unless the host knows that nothing in the tile is large
-    uint masks;      // where the entries' masks of those are, in words
+    uint masks;      // offset of the entries' masks for FILTERS, in words
 };
 PUSH_CONSTANTS
 
-const float FARTHEST_PIXEL = 65536.0; // that is snapped
+const float FARTHEST_PIXEL = 65536.0; // corners beyond this are not snapped
 
 vec4 project(vec3 eye) {
     mat4 m = view.toPixels;
@@ -35,9 +35,9 @@ vec4 project(vec3 eye) {
     return p;
 }
 
-// Rounds a place on screen to the device's sub-pixel grid. Rounding it onto a row or column of
-// pixel centres could give a whole run of them to the wrong side of an edge, so one that is truly
-// beside it is kept there.
+// Rounds a place on screen to the device's sub-pixel grid. Rounding it onto a row or column of pixel centres
+// could give a whole run of them to the wrong side of an edge, so a point that is truly off that row or column
+// stays off it.
 vec2 snap(vec2 p) {
     precise vec2 centre = floor(p) + 0.5, gap = p - centre;
     float least = max(view.snap / 8.0, max(view.size.x, view.size.y) / 4194304.0);
@@ -55,8 +55,8 @@ vec4 cornerOf(vec4 p) {
 
 bool isNear(vec4 corner) { return corner.w > 0.0 && max(abs(corner.x), abs(corner.y)) < FARTHEST_PIXEL; }
 
-// What a pixel keeps of an ID: its high word, or all of it, and its low word. The last bit says
-// whether it can be hit.
+// The value that a pixel stores: id << 1 | pickable. It is in x, or for a wide ID has its high word in x and
+// its low word in y.
 uvec2 valueOf(uvec2 id, bool blocks) {
     id = shifted(id, push.idShift);
     uint low = id.x << 1 | uint(!blocks);

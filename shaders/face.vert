@@ -12,8 +12,8 @@ layout(location = 1) out vec4 eye;         // both are to be divided by eye.w
 layout(location = 2) out vec2 uv;
 layout(location = 3) flat out uvec4 cutout;
 
-// Sets a corner of one piece of what the guard band leaves of a triangle, and reports whether there
-// is such a piece.
+// The guard band trims a triangle to a fan of pieces. This sets one corner of one piece, and returns whether
+// that piece exists.
 bool setTrimmed(Entry entry, uvec3 at, uint piece, uint corner) {
     bool borrowed = DISCARDS && (entry.flags & BORROWED) != 0u;
     Trimmed t = trim(entry, mat3(vertexAt(at.x, borrowed), vertexAt(at.y, borrowed), vertexAt(at.z, borrowed)));

@@ -15,7 +15,7 @@ struct Push { uint first, stride, count; };
 PUSH_CONSTANTS
 
 void main() {
-    for (uint i = gl_GlobalInvocationID.x; i < hidden(push.count); i += gl_NumWorkGroups.x * THREADS) {
+    for (uint i = gl_GlobalInvocationID.x; i < nonUniform(push.count); i += gl_NumWorkGroups.x * THREADS) {
         [[unroll]] for (uint axis = 0u; axis < 3u; axis++) {
             answer[3u * i + axis] = positions[push.first + push.stride * i + axis];
         }

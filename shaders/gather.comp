@@ -8,14 +8,14 @@
 #include "view.glsl"
 #include "table.glsl"
 
-const uint STRETCH = 16u;
+const uint SLOTS_PER_THREAD = 16u;
 
 layout(set = 0, binding = 4, std430) writeonly buffer Answer { uint answer[]; };
 
 void main() {
-    uint first = gl_GlobalInvocationID.x * STRETCH, used = 0u;
+    uint first = gl_GlobalInvocationID.x * SLOTS_PER_THREAD, used = 0u;
     // The table's first texel is its header, and each of the rest is two slots.
-    [[unroll]] for (uint i = 0u; i < STRETCH; i += 2u) {
+    [[unroll]] for (uint i = 0u; i < SLOTS_PER_THREAD; i += 2u) {
         uvec2 pixels = objectAt4(1u + min(first + i, push.slots - 1u) / 2u).yw;
         used |= first + i < push.slots ? (uint(pixels.x != 0u) | uint(pixels.y != 0u) << 1) << i : 0u;
     }
@@ -26,7 +26,7 @@ void main() {
     uint to = words * atomicAdd(found, uint(bitCount(used)));
     while (used != 0u) {
         uint i = first + uint(findLSB(used));
-        uvec2 slot = pairOf(objectAt4(1u + i / 2u), i), id = DIRECT ? uvec2(i, 0) : claimant(slot.x);
+        uvec2 slot = pairOf(objectAt4(1u + i / 2u), i), id = DIRECT ? uvec2(i, 0) : claimedID(slot.x);
         answer[to] = slot.y;
         answer[to + 1u] = id.x;
         if (SOURCE == WIDE_BUFFER) {

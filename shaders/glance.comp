@@ -1,18 +1,18 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
-// The first step of the through pass: settles the primitives that no plane cuts by their corners,
-// and lists the rest.
+// The first step of the through pass: decides each unclipped primitive by its corners where it can, and lists
+// the undecided ones for through.comp.
 
 #include "verdict.glsl"
 #include "append.glsl"
 #include "grid.glsl"
 
-layout(constant_id = 0) const bool ALL_IN_DOUBT = false;
-layout(constant_id = 1) const bool SECTIONS = false; // there may be some
+layout(constant_id = 0) const bool ALL_UNDECIDED = false;
+layout(constant_id = 1) const bool SECTIONS = false; // there may be section planes
 layout(constant_id = 2) const uint LANES = 32u;      // threads to an entry
 
-const uint IN_DOUBT = 4u;
+const uint UNDECIDED = 4u;
 
 uint glance(mat3 corners) {
     vec4 rect = vec4(1e30, 1e30, -1e30, -1e30);
@@ -34,8 +34,8 @@ uint glance(mat3 corners) {
     }
     uint side = sides.w;
     uint verdict = (any(equal(sides.xyz, uvec3(INSIDE))) && shown(corners) ? TOUCHES : 0u) | (any(equal(sides.xyz, uvec3(OUTSIDE))) ? LEAVES : 0u);
-    bool vast = max(rect.z - rect.x, rect.w - rect.y) > view.guard; // and so its corners are coarse
-    return inset >= 0.0 && !vast && (side != ACROSS || (verdict & push.settles) != 0u) ? verdict : IN_DOUBT;
+    bool vast = max(rect.z - rect.x, rect.w - rect.y) > view.guard; // if so, its corners are imprecise
+    return inset >= 0.0 && !vast && (side != ACROSS || (verdict & push.decisive) != 0u) ? verdict : UNDECIDED;
 }
 
 void main() {
@@ -45,17 +45,17 @@ void main() {
     if (!listed || primitive >= entry.count) {
         return;
     }
-    uvec3 masks = uvec3(0); // of those that touch, that leave, and that are in doubt
+    uvec3 masks = uvec3(0); // the primitives that touch, that leave, and that are undecided
     while (primitive < entry.count) {
         mat3 corners;
-        uint verdict = !fetch(primitive, corners) ? 0u : ALL_IN_DOUBT ? IN_DOUBT : glance(corners);
+        uint verdict = !fetch(primitive, corners) ? 0u : ALL_UNDECIDED ? UNDECIDED : glance(corners);
         masks |= (uvec3(verdict) >> uvec3(0, 1, 2) & 1u) << primitive;
         primitive += LANES;
         AGAIN_IF(primitive < entry.count);
     }
     report(index, masks.xy);
     if (masks.z != 0u) {
-        for (uint to = push.doubts + append(push.list.counters + LARGE_GROUPS, uint(bitCount(masks.z)), THREADS); masks.z != 0u;) {
+        for (uint to = push.undecided + append(push.list.counters + LARGE_GROUPS, uint(bitCount(masks.z)), THREADS); masks.z != 0u;) {
             work[to++] = index << 5 | uint(findLSB(masks.z));
             masks.z &= masks.z - 1u;
             AGAIN_IF(masks.z != 0u);

@@ -1,5 +1,5 @@
-// Says in constant time where a rectangle lies relative to the region, by running totals of the
-// cells of a grid over its bounds that are wholly inside (the low half) and wholly outside.
+// Says in constant time where a rectangle lies relative to the region. It reads a summed-area table over the
+// region's bounds, which counts the cells wholly inside (low 16 bits) and wholly outside (high 16 bits).
 
 const uint ACROSS = 0u, INSIDE = 1u, OUTSIDE = 2u;
 

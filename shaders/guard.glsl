@@ -1,8 +1,8 @@
 // Trims a triangle to the guard band: three planes well outside the view.
 //
-// A corner that is far outside, or behind the eye, is rounded by far more than the part in view can
-// bear. So no new corner is interpolated from the old ones. Each is where a side, or the triangle's
-// plane, meets the guard, and those are first measured near the eye, in wide numbers.
+// A corner that is far outside, or behind the eye, is rounded by far more than the part in view can bear. So
+// no new corner is interpolated from the old ones. Each is where a side, or the triangle's plane, meets the
+// guard, and sides and plane are first measured near the eye, in the double floats of precise.glsl.
 
 #include "pivot.glsl"
 
@@ -42,7 +42,7 @@ vec4 planeOf(Entry entry, mat3 corners) {
     return vec4(n, -dot(n, vec4(foot, 1) * entry.toEye));
 }
 
-// As faces, for a plane that planeOf has made.
+// Like faces() in list.glsl, given the triangle's plane from planeOf.
 bool facesBy(Entry entry, vec4 plane) { return showsSide(entry, view.ortho != 0u ? -plane.z : plane.w); }
 
 // What is left of a triangle, as a ring of up to six sides.

@@ -30,7 +30,7 @@ uint narrowID(uvec2 value) {
     return (value.x & 1u) * (found.z + (number.y - found.y) * found.w + min(number.x, found.w - 1u));
 }
 
-// The device may have spent its depths on a part of the view's range.
+// The depth in a key, mapped back to the view's own range: see aperture.FitDepth.
 float depthIn(uint key) {
     float depth = depthFrom(LAYERED ? key : key >> 2);
     return key == 0u ? 0.0 : (depth - view.ends.x) / (view.ends.y - view.ends.x);

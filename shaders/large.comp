@@ -27,18 +27,18 @@ ivec4 reachOf(Entry entry, uint primitive, out float nearest, out bool vast) {
     mat3 corners = mat3(vertexAt(at.x, borrowed), vertexAt(at.y, borrowed), vertexAt(at.z, borrowed));
     mat3 eye = mat3(inEyeSpace(entry, corners[0]), inEyeSpace(entry, corners[1]), inEyeSpace(entry, corners[2]));
     vast = anyBeyondGuard(eye);
-    // Each column is one coordinate at the three corners. Doubt is how far rounding may have moved each.
+    // Each column is one coordinate at the three corners. Tolerance is how far rounding may have moved each.
     mat4x3 p = transpose(mat3x4(project(eye[0]), project(eye[1]), project(eye[2])));
-    vec3 doubt = vast ? vec3(length(eye[0]), length(eye[1]), length(eye[2])) / 524288.0 : vec3(0);
+    vec3 tolerance = vast ? vec3(length(eye[0]), length(eye[1]), length(eye[2])) / 524288.0 : vec3(0);
     vec4 tile = grown(vec4(push.canvas.tile), 1.0);
     bool outside = !facesBy(entry, planeOf(entry, corners));
     [[unroll]] for (uint side = 0u; side < 6u; side++) {
         vec4 plane = side < 4u ? sidePlane(tile, side) : view.planes[side & 1u];
-        outside = outside || all(lessThan(plane.xyz * eye + plane.w, -doubt * length(plane.xyz)));
+        outside = outside || all(lessThan(plane.xyz * eye + plane.w, -tolerance * length(plane.xyz)));
     }
-    vec3 x = p[0] / p[3], y = p[1] / p[3], nearer = (p[2] + doubt * abs(view.toPixels[2].z)) / (p[3] - doubt * view.toPixels[2].w);
+    vec3 x = p[0] / p[3], y = p[1] / p[3], nearer = (p[2] + tolerance * abs(view.toPixels[2].z)) / (p[3] - tolerance * view.toPixels[2].w);
     vec4 rect = vec4(min(x.x, min(x.y, x.z)), min(y.x, min(y.y, y.z)), max(x.x, max(x.y, x.z)), max(y.x, max(y.y, y.z)));
-    bool ahead = all(greaterThan(p[3], doubt * view.toPixels[2].w));
+    bool ahead = all(greaterThan(p[3], tolerance * view.toPixels[2].w));
     nearest = ahead ? max(nearer.x, max(nearer.y, nearer.z)) : 1.0;
 
     // A sliver's box may hold the tile, and yet one of its sides have all of that beyond it.

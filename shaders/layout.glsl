@@ -4,8 +4,8 @@
 
 #include "texels.glsl"
 
-// Declares `push`, given its struct. It is a copy, made before any branch, as lavapipe reads a
-// uniform that is used within one again for each thread.
+// Declares `push`, given its struct. It is a copy, made before any branch, as lavapipe reads a uniform again
+// for each thread if it is used inside a branch.
 #define PUSH_CONSTANTS layout(push_constant) uniform Constants { Push constants; }; Push push = constants;
 
 // Ends a busy loop, which tests at the top as well. Lavapipe runs a body once more, in vain, after a
@@ -41,8 +41,8 @@ const uint ENTRY_GROUPS = 0u, ENTRY_COUNT = 3u, LARGE_GROUPS = 4u, LARGE_COUNT =
 const uint LARGE_BOUNDS = 16u; // the complements of the first pixel, and the pixel after the last
 const uint PRIMITIVES = 20u, FOUND = 21u;
 
-// An item of the large list has this bit beside its entry if a triangle of that reaches beyond the
-// guard band. Each of them is then drawn as several.
+// An item of the large list has this bit beside its entry if any of the entry's triangles reaches beyond the
+// guard band. Each triangle of the entry is then drawn as VAST_PIECES pieces.
 const uint VAST = 1u << 31, VAST_PIECES = 4u;
 
 const uint THREADS = 64u;

@@ -73,8 +73,7 @@ vec3 inEyeSpace(Entry entry, vec3 position) {
     return fromOrigin(entry, offset);
 }
 
-// Whether a triangle of an entry is there for the eye, given a number that is positive if its
-// normal points that way.
+// Whether a triangle survives back-face culling. Facing is positive if its normal points at the eye.
 bool showsSide(Entry entry, float facing) {
     return (entry.flags & ONE_SIDED) == 0u || ((entry.flags & MIRRORED) != 0u ? -facing : facing) > 0.0;
 }

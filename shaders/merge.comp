@@ -1,8 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
-// Offers what the render pass drew to the visibility buffer. A workgroup takes 512 by 2 pixels,
-// in turns of 64 by 2.
+// Merges what the render pass drew into the visibility buffer. A workgroup takes 512 by 2 pixels, in steps of 64 by 2.
 
 #include "draw.glsl"
 #include "work.glsl"
@@ -19,7 +18,7 @@ bool beats(uvec3 a, uvec3 b) { return a.x != b.x ? a.x > b.x : a.y != b.y ? a.y 
 // Returns the greater of two pairs.
 uvec2 better(uvec2 a, uvec2 b) { return beats(uvec3(a.yx, 0), uvec3(b.yx, 0)) ? a : b; }
 
-// Offers two pairs to a plane. They are side by side, so that one write does for both.
+// Merges the (value, key) pairs of two adjacent pixels into a plane, with one write.
 void offer(uint texel, uvec2 left, uvec2 right) {
     uvec4 held = workAt4(texel), best = uvec4(better(left, held.xy), better(right, held.zw));
     if (best != held) {

@@ -2,7 +2,7 @@
 
 #include "layout.glsl"
 
-layout(constant_id = 0) const bool LINEAR = false; // the image holds light, and not sRGB
+layout(constant_id = 0) const bool LINEAR = false; // the image is linear, and not sRGB
 
 layout(set = 0, binding = 3, std430) readonly buffer Stencil { uint stencil[]; };
 

@@ -1,11 +1,11 @@
-// Triangles of which only a part is highlighted, as outline.Patches writes them beside their cutouts. Each has
-// three vectors that give its corners' weights at a pixel. Their last words are its style, a bit for each corner
-// whose part counts, and where its cutout is. With a cutout, u and v at the corners follow.
+// Triangles of which only a part is highlighted, as outline.Patches writes them beside their cutouts. Each
+// patch has three vec4, whose xyz give a corner's weight at a pixel. Their w are the style, a bit for each
+// highlighted corner, and the cutout's offset. With a cutout, u and v at the corners follow.
 
 #include "flags.glsl"
 #include "cutout.glsl"
 
-// The style at a pixel of the triangle that has a place, or 0.
+// The style at a pixel of the patch at an offset, or 0.
 uint patchStyle(uint place, ivec2 pixel) {
     uvec4 a = givenAt4(place), b = givenAt4(place + 1u), c = givenAt4(place + 2u);
     vec3 w = vec3(vec2(pixel) + 0.5, 1.0) * mat3(uintBitsToFloat(a.xyz), uintBitsToFloat(b.xyz), uintBitsToFloat(c.xyz));

@@ -6,7 +6,7 @@
 
 #include "precise.glsl"
 
-// Returns the pivot in eye space, with its place from 0 at a to 1 at b, and sets the way from a to b.
+// Returns the pivot in eye space, with its parameter (0 at a, 1 at b) in w. Sets along to b - a in eye space.
 vec4 pivotOf(Entry entry, vec3 a, vec3 b, out vec3 along) {
     precise vec3 way = turnedToEye(entry, b - a), start = inEyeSpace(entry, a), ahead = -start * way, squares = way * way;
     precise float at = clamp((ahead.x + ahead.y + ahead.z) / max(squares.x + squares.y + squares.z, 1e-30), 0.0, 1.0);
@@ -15,7 +15,7 @@ vec4 pivotOf(Entry entry, vec3 a, vec3 b, out vec3 along) {
     return vec4(fromOrigin(entry, place.high.xyz), at);
 }
 
-// The part of a segment that planes have left, as a range of places counted from its pivot.
+// What is left of a segment after clipping, as a range of parameters relative to its pivot.
 struct Remnant {
     vec4 pivot;
     vec3 along;
@@ -29,7 +29,7 @@ Remnant remnantOf(Entry entry, vec3 a, vec3 b) {
     return r;
 }
 
-// Keeps the side of a plane that is not negative. If that is nothing, the range runs backwards.
+// Clips to where a plane is not negative. If nothing is left, the range runs backwards.
 void cut(inout Remnant r, vec4 plane) {
     float height = dot(plane, vec4(r.pivot.xyz, 1)), rise = dot(plane.xyz, r.along), crossing = -height / rise;
     r.range.x = rise > 0.0 ? max(r.range.x, crossing) : rise == 0.0 && height < 0.0 ? 2.0 : r.range.x;

@@ -22,7 +22,7 @@ PUSH_CONSTANTS
 
 void main() {
     uint i = gl_GlobalInvocationID.x;
-    if (i < hidden(push.count)) {
+    if (i < nonUniform(push.count)) {
         ivec2 pixel = unpackPixel(points[i]);
         answer[i] = inTile(pixel) ? ownerOf(pixel).xy : uvec2(0);
     }

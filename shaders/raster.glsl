@@ -1,8 +1,8 @@
 // The compute rasteriser. It draws the small primitives of each entry straight into the visibility
 // buffer, and leaves the large ones on a list for the render pass. Define FACES for triangles.
 //
-// With 64-bit atomics (define ATOMICS_64) one sweep does it. Without, the first sweep settles the
-// keys, the second the values among equal keys, and a third the low words of wide IDs.
+// With 64-bit atomics (define ATOMICS_64) one sweep does it. Without, the first sweep writes the keys, the
+// second the values among equal keys, and a third the low words of wide IDs.
 
 #include "draw.glsl"
 #include "opaque.glsl"
@@ -22,13 +22,13 @@ layout(set = 0, binding = 1, std430) buffer Work64 { uint64_t work64[]; };
 Entry entry;
 uvec2 value; // of the primitive in hand
 
-// Offers a value with its key to a pair of a plane.
+// Writes a value and its key to one pixel of a plane, if they beat what is there.
 void offer(uint pair, uint key, uvec2 value, bool wide) {
 #ifdef ATOMICS_64
     atomicMax(work64[pair], packUint2x32(uvec2(value.x, key)));
 #else
     // Whoever raises a word clears the next, which nothing else writes in the same sweep.
-    uint sweep = hidden(push.sweep);
+    uint sweep = nonUniform(push.sweep);
     if (sweep == 0u) {
         if (atomicMax(work[2u * pair + 1u], key) < key) {
             work[2u * pair] = 0u;
@@ -89,7 +89,7 @@ Sides sidesOf(ivec2 a, ivec2 b, ivec2 c, ivec2 first) {
 
 // The first and last of columns 0 to last that are inside, on row 0.
 ivec2 spanOf(Sides s, int last) {
-    // A quotient in floating point is within a column of each crossing, and one exact test settles it.
+    // A quotient in floating point is within a column of each crossing, and one exact test decides it.
     ivec3 x = ivec3(round(clamp(vec3(s.at) * s.inverse, -2.0, 512.0))), outside = s.dx * x + s.at >> 31;
     ivec3 from = mix(ivec3(0), x - outside, greaterThan(s.dx, ivec3(0))), to = mix(ivec3(last), x + outside, lessThan(s.dx, ivec3(0)));
     return ivec2(max(max(from.x, from.y), max(from.z, 0)), min(min(to.x, to.y), min(to.z, last)));

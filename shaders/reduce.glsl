@@ -1,8 +1,8 @@
 // Where the reductions find the owners of pixels. Push constants must begin with a Canvas.
 
 // reduce.Source
-const uint FOREIGN = 0u, ATTACHMENT = 1u, BUFFER = 2u, WIDE_BUFFER = 3u;
-layout(constant_id = 0) const uint SOURCE = FOREIGN;
+const uint ENGINE_IMAGE = 0u, ATTACHMENT = 1u, BUFFER = 2u, WIDE_BUFFER = 3u;
+layout(constant_id = 0) const uint SOURCE = ENGINE_IMAGE;
 
 #include "visibility.glsl"
 
@@ -13,7 +13,7 @@ ivec2 unpackPixel(uint word) { return ivec2(word & 0xffffu, word >> 16); }
 
 // The ID at a pixel of the tile, low word first, and its key. The ID is 0 if nothing can be hit there.
 uvec3 ownerOf(ivec2 pixel) {
-    if (SOURCE == FOREIGN) {
+    if (SOURCE == ENGINE_IMAGE) {
         return uvec3(texelFetch(image, pixel, 0).x, 0, 0);
     }
     uvec2 pair = SOURCE == ATTACHMENT ? texelFetch(image, pixel - push.canvas.tile.xy, 0).xy : workAt2(indexOf(pixel));

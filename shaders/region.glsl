@@ -31,7 +31,7 @@ vec2 lassoPoint(uint groups, uint i) { return uintBitsToFloat(givenAt2(2u * (pus
 
 // An outline that no edge of the lasso meets is wholly on the side of its first point.
 uint locateInLasso() {
-    uint groups = (hidden(view.lassoEdges) + GROUP - 1u) / GROUP, last = pointCount - 1u;
+    uint groups = (nonUniform(view.lassoEdges) + GROUP - 1u) / GROUP, last = pointCount - 1u;
     vec2 a = point(0u).xy;
     bool inside = false;
     for (uint fan = 1u; fan < max(last, 2u); fan++) {

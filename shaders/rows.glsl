@@ -1,6 +1,6 @@
-// A table that says something of each primitive. Its rows are sorted by the number of the first
-// primitive that they speak of, which is a place in an object and then that object's ordinal. The
-// first row has number 0, and the last only ends the one before it. Push constants must have `table`.
+// A table of values for ranges of primitives: cull.Table. Rows are sorted by the number of their first
+// primitive: its index in its object (x), and the object's ordinal (y). The first row has number 0, and the
+// last only ends the row before it. Push constants must have `table`.
 
 layout(set = 0, binding = 2, std430) readonly buffer Rows { uvec4 rows[]; };
 
@@ -18,7 +18,7 @@ uvec2 rowEnd = uvec2(0);
 
 uvec4 rowOf(uvec2 number) {
     if (isBefore(number, row.xy) || !isBefore(number, rowEnd)) {
-        uint first = 0u, count = hidden(push.table.rows) - 1u;
+        uint first = 0u, count = nonUniform(push.table.rows) - 1u;
         while (count > 1u) {
             uint lower = count / 2u;
             first += isBefore(number, rows[first + lower].xy) ? 0u : lower;
@@ -31,8 +31,8 @@ uvec4 rowOf(uvec2 number) {
     return row;
 }
 
-// In a table of highlights, a row has a style above a bit that shows what is hidden, and a mask that
-// repeats every 32 primitives. This returns the first, or 0 for a primitive that is not in the mask.
+// The style of a primitive in a table of highlights, or 0. A row's z is style << 1 | shows when hidden, and
+// its w is a mask that repeats every 32 primitives.
 uint styleOf(uvec2 id) {
     uvec2 number = numberOf(id);
     uvec4 found = rowOf(number);

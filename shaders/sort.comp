@@ -19,13 +19,13 @@ layout(local_size_x = THREADS) in;
 struct Push {
     uint counters;
     uint from, to; // in vec4
-    uint run;      // the length of those that are sorted
+    uint run;      // the length of the runs that are already sorted
     uint vertices; // for each primitive
 };
 PUSH_CONSTANTS
 
 void main() {
-    uint i = gl_GlobalInvocationID.x, count = workAt(push.counters + LARGE_COUNT), run = hidden(push.run);
+    uint i = gl_GlobalInvocationID.x, count = workAt(push.counters + LARGE_COUNT), run = nonUniform(push.run);
     if (i >= count) {
         return;
     }

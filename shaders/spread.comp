@@ -29,7 +29,7 @@ int reachOf(ivec2 pixel, ivec2 direction, uint tag, int most) {
     return steps > most ? most : inStencil(pixel + steps * direction) ? steps / 2 : steps - 1;
 }
 
-// Returns the pixels that it has reached, first and last.
+// Spreads an outline from a rim pixel, and returns the first and last pixel that it reached.
 ivec4 spreadFrom(ivec2 pixel, uint tag) {
     float width = uintBitsToFloat(styleAt(tag).z);
     int most = int(ceil(width));

@@ -1,8 +1,8 @@
 // The stencil of the highlights in a rectangle of the view. Push constants must have `stencil`.
 //
-// The low bits of a pixel's word are its tag: the style that it has, above a bit that says it is
-// visible. The high bits are the outline that covers it most: how much, and that outline's tag.
-// After the pixels, each cell has a word that says it has tags, and one that says it is to be painted.
+// The low 13 bits of a pixel's word are its tag: style << 1 | visible. Above them are the tag of the outline
+// that covers it most, and then that coverage. After the pixels, each cell has a word that says it has tags,
+// and a word that says it is to be painted.
 
 const int CELL = 16;
 const uint TAG_BITS = 13u, TAG_MASK = (1u << TAG_BITS) - 1u, FULL_COVER = 63u;

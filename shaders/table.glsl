@@ -4,7 +4,8 @@ layout(constant_id = 1) const bool DIRECT = false; // the table has a slot for e
 
 layout(local_size_x = THREADS) in;
 
-// A hashed slot is claimed by writing the ID, or for a wide one, 1 more than a pixel that has it.
+// A hashed slot is claimed by writing the ID. A wide ID does not fit, so 1 + the position of a pixel that has
+// it is written instead.
 struct Slot { uint claim, pixels; };
 
 layout(set = 0, binding = 3, std430) buffer Counts {
@@ -25,4 +26,4 @@ PUSH_CONSTANTS
 
 uvec2 countedAt(ivec2 pixel) { return shifted(ownerOf(pixel).xy, push.shift); }
 
-uvec2 claimant(uint claim) { return SOURCE == WIDE_BUFFER ? countedAt(unpackPixel(claim - 1u)) : uvec2(claim, 0); }
+uvec2 claimedID(uint claim) { return SOURCE == WIDE_BUFFER ? countedAt(unpackPixel(claim - 1u)) : uvec2(claim, 0); }

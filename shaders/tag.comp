@@ -11,7 +11,7 @@
 const uint SCENE = 0u, HIDDEN = 1u, WIRES = 2u;
 layout(constant_id = 0) const uint LAYER = SCENE;
 layout(constant_id = 1) const bool WIDE = false;
-layout(constant_id = 2) const bool PATCHES = false; // the table has their places for styles, and the last binding is theirs
+layout(constant_id = 2) const bool PATCHES = false; // the table holds offsets of patches, which are in the last binding
 
 layout(local_size_x = 8, local_size_y = 8) in;
 

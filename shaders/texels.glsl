@@ -14,7 +14,7 @@ uint wordOf(uvec4 texel, uint i) {
     return (i & 1u) != 0u ? pair.y : pair.x;
 }
 
-// Each counts in what it returns.
+// Each function's index counts in units of what it returns: texels, pairs or words.
 uvec4 workAt4(uint i) { return texelFetch(workTexels, int(i)); }
 uvec2 workAt2(uint i) { return pairOf(workAt4(i >> 1), i); }
 uint workAt(uint i) { return wordOf(workAt4(i >> 2), i); }

@@ -1,5 +1,5 @@
-// The second step of the through pass: tests exactly what the first has left in doubt, a thread to
-// a primitive. Define SUBPIXEL to judge what is too small to own a pixel instead.
+// The second step of the through pass: tests exactly the primitives that the first left undecided, a thread to
+// each. Define SUBPIXEL to judge what is too small to own a pixel instead.
 
 #include "verdict.glsl"
 #include "guard.glsl"
@@ -72,9 +72,9 @@ void main() {
     if (gl_GlobalInvocationID.x >= workAt(push.list.counters + LARGE_COUNT)) {
         return;
     }
-    uint doubt = workAt(push.doubts + gl_GlobalInvocationID.x), primitive = doubt & 31u;
-    entry = entryAt(doubt >> 5);
+    uint item = workAt(push.undecided + gl_GlobalInvocationID.x), primitive = item & 31u;
+    entry = entryAt(item >> 5);
     mat3 corners;
     fetch(primitive, corners);
-    report(doubt >> 5, (uvec2(judge(corners)) >> uvec2(0, 1) & 1u) << primitive);
+    report(item >> 5, (uvec2(judge(corners)) >> uvec2(0, 1) & 1u) << primitive);
 }

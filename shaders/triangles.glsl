@@ -12,10 +12,10 @@ bool mayCover(uint primitive, mat4 toPixels) {
     vec2 p = a.xy * (1.0 / a.w), q = b.xy * (1.0 / b.w), r = c.xy * (1.0 / c.w);
     vec2 low = min(p, min(q, r)), high = max(p, max(q, r));
     vec2 first = ceil(low - (0.5 + view.band)), last = floor(high - (0.5 - view.band));
-    // With one centre in its box, that must not be beyond one side and within another.
+    // If its box holds one pixel centre, it misses when that centre is clearly outside one side and inside another.
     vec3 x = vec3(p.x, q.x, r.x) - (first.x + 0.5), y = vec3(p.y, q.y, r.y) - (first.y + 0.5), sides = x * y.yzx - y * x.yzx;
-    float slack = view.band * (high.x - low.x + high.y - low.y + 4.0 * view.band);
-    bool beside = first == last && max(sides.x, max(sides.y, sides.z)) > slack && min(sides.x, min(sides.y, sides.z)) < -slack;
+    float tolerance = view.band * (high.x - low.x + high.y - low.y + 4.0 * view.band);
+    bool beside = first == last && max(sides.x, max(sides.y, sides.z)) > tolerance && min(sides.x, min(sides.y, sides.z)) < -tolerance;
     return min(a.w, min(b.w, c.w)) <= 0.0 || max(high.x - low.x, high.y - low.y) > view.guard || all(lessThanEqual(first, last)) && !beside;
 }
 

@@ -13,9 +13,9 @@ struct Push {
     Canvas canvas;
     List list;
     uint gridSide;
-    uint lasso;   // where it is, in vec4
-    uint doubts;  // where the primitives in doubt are listed, in words: each is its entry << 5 | its place there
-    uint settles; // the verdict after which nothing more matters of a primitive
+    uint lasso;   // offset of the lasso, in vec4
+    uint undecided;  // offset of the undecided primitives, in words: each is entry << 5 | primitive
+    uint decisive; // the verdict bit that makes further tests of a primitive needless
 };
 PUSH_CONSTANTS
 

@@ -3,8 +3,8 @@
 #include "draw.glsl"
 #include "list.glsl"
 
-// Returns the place in its entry of the nth primitive of the draw, and which of its pieces that is.
-// The list of large primitives runs by rising ID, because the last drawn wins a tie.
+// Finds the nth primitive of the draw, and returns its index in its entry and which of its pieces n is. The
+// list of large primitives runs by rising ID, because the last drawn wins a tie.
 uvec2 primitiveAt(uint n, out Entry entry) {
     uint first = 0u;
     uint count = workAt(push.list.counters + LARGE_COUNT);

@@ -23,17 +23,17 @@ struct View {
 
 layout(set = 0, binding = 0, std140) uniform Uniforms { View uniformView; };
 
-// A copy, for the reason that `push` is one. An index that is not constant goes to the original.
+// A copy, for the same reason as `push` in layout.glsl. Indices that are not constant must use the original.
 View view = uniformView;
 
 vec4 planeAt(uint i) { return uniformView.planes[i]; }
 
 vec4 entryOf(bool face) { return face ? view.entry[0] : view.entry[1]; }
 
-// Whether section planes leave the primitives in hand whole. Whatever reads their flags sets it.
+// Whether the current primitives ignore section planes. Code that reads their flags sets it.
 bool unclipped = false;
 
-// The planes end with a mark and have no count: lavapipe unrolls a loop that a uniform bounds, by
+// The planes end with a row of zeros and have no count: lavapipe unrolls a loop that a uniform bounds, by
 // compiling its shader again for every draw.
 bool hasPlane(uint i) { return planeAt(i) != vec4(0) && !(unclipped && i >= 2u); }
 

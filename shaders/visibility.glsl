@@ -20,7 +20,8 @@ vec2 tileBeside(vec2 a, vec2 b) {
 // The ID in a value, whether or not it can be hit. Both have their low word first.
 uvec2 idIn(uvec2 value) { return uvec2(value.x >> 1 | value.y << 31, value.y >> 1); }
 
-// A plane holds a pair for each pixel: a value, and then the key that it won with.
+// The key of the biased depth at a pixel, or 0. The plane of surfaces holds its complement, and then the key
+// of the nearest face.
 uint biasedDepthAt(uint index) {
     uvec2 surface = workAt2(push.canvas.surfaces + index);
     return surface.y == 0u ? 0u : ~surface.x;
@@ -41,7 +42,7 @@ ivec4 centresIn(vec4 rect) {
     return ivec4(ceil(clamp(rect.xy - 0.5, tile.xy, tile.zw)), floor(clamp(rect.zw - 0.5, tile.xy - 1.0, tile.zw - 1.0)));
 }
 
-// Whether something no nearer than a depth may show at any of some pixels.
+// The occlusion test: whether something no nearer than a depth may show in a box of pixels, by the depth pyramid.
 bool mayShow(ivec4 pixels, float nearest, bool overlay) {
     ivec2 size = pixels.zw - pixels.xy;
     int longest = max(size.x, size.y);
@@ -58,8 +59,8 @@ bool mayShow(ivec4 pixels, float nearest, bool overlay) {
     return shows;
 }
 
-// Whether a wireframe primitive of a layer, and no nearer than a depth, may take any of some pixels from its owner.
-// A crowd of wireframe primitives on a few pixels is too fine for the pyramid, which knows only the biased depths.
+// Whether a wireframe primitive, no nearer than a depth, may take a pixel of a box from its owner. This culls
+// dense wireframes on a few pixels, which the pyramid cannot, as it holds only biased depths.
 bool mayTake(ivec4 pixels, float nearest, bool overlay, uint layer) {
     nearest += 2.0 * depthEpsilon(nearest);
     bool takes = max(pixels.z - pixels.x, pixels.w - pixels.y) > 3;

@@ -307,7 +307,7 @@ func (w *walker) object(instance int) {
 	w.unclipped = p.Unclipped
 	for i, source := range p.Sources(w.filter.Goal, pickable) {
 		w.source, w.rank = source, uint64(i)
-		w.source.Sketch()
+		w.source.DeformLazily()
 		w.parts()
 	}
 	if w.filter.Section != nil {

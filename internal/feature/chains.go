@@ -10,22 +10,22 @@ import (
 // A Segment joins two vertices.
 type Segment struct {
 	Ends [2]uint32
-	// Sides names the faces that meet in it, in rising order. Only segments with the same are chained.
+	// Sides lists the faces that meet at the segment, in rising order. Only segments with equal Sides are chained.
 	Sides []uint32
 }
 
 // A Chain is segments in a row: from corner to corner, or a closed loop.
 type Chain struct {
-	// Vertices are in order. If the chain comes back to its first, they end with that.
+	// Vertices are in order. A closed chain repeats its first vertex at the end.
 	Vertices []uint32
 	Sides    []uint32
 }
 
 // Borders returns the edges of a surface that lie on a boundary, or between two faces.
 func Borders(s *topology.Surface, faces []uint32) (borders []Segment) {
-	var sides []uint32 // of all, to allocate seldom
+	var sides []uint32 // backs the Sides of every segment, to save allocations
 	for h := range uint32(len(s.Next)) {
-		// The last half-edge of a ring speaks for it.
+		// Each edge is handled once, at the last half-edge of its ring.
 		g := s.Next[h]
 		if g > h || g != h && s.Next[g] == h && faces[g/3] == faces[h/3] && s.Apex(g) != s.Apex(h) || s.Collapsed(h/3) {
 			continue
@@ -45,13 +45,13 @@ func Borders(s *topology.Surface, faces []uint32) (borders []Segment) {
 	return borders
 }
 
-// Chains links segments, and returns the chains and their corners, in rising order. A corner is where a chain
-// ends, where several meet, or where one turns by more than a crease.
+// Chains links segments into chains, and returns them with their corners, which are sorted. A corner is a
+// vertex where a chain ends, where several meet, or where a chain turns by more than crease degrees.
 func Chains(segments []Segment, at func(vertex uint32) spatial.Vec, crease float64) (chains []Chain, corners []uint32) {
-	// End 2s+i is Ends[i] of segment s. It has a mate where the chain goes on.
+	// End 2s+i is Ends[i] of segment s. Its partner is the end of the next segment of the chain, if there is one.
 	const none, margin = ^uint32(0), 1e-4
 	vertex := func(end uint32) uint32 { return segments[end/2].Ends[end%2] }
-	mates, sorted := slices.Repeat([]uint32{none}, 2*len(segments)), make([]uint64, 2*len(segments))
+	partners, sorted := slices.Repeat([]uint32{none}, 2*len(segments)), make([]uint64, 2*len(segments))
 	for end := range uint32(len(sorted)) {
 		sorted[end] = uint64(vertex(end))<<32 | uint64(end)
 	}
@@ -64,7 +64,7 @@ func Chains(segments []Segment, at func(vertex uint32) spatial.Vec, crease float
 		a, b := uint32(sorted[0]), uint32(sorted[n-1])
 		if sorted = sorted[n:]; n == 2 && slices.Equal(segments[a/2].Sides, segments[b/2].Sides) &&
 			direction(at(vertex(a^1)), at(v)).Sub(direction(at(v), at(vertex(b^1)))).Len() <= limit {
-			mates[a], mates[b] = b, a
+			partners[a], partners[b] = b, a
 		} else {
 			corners = append(corners, v)
 		}
@@ -76,11 +76,11 @@ func Chains(segments []Segment, at func(vertex uint32) spatial.Vec, crease float
 		}
 		// A chain runs the way that its first segment does. Go back to where it starts.
 		end := 2 * s
-		for mates[end] != none && mates[end] != 2*s+1 {
-			end = mates[end] ^ 1
+		for partners[end] != none && partners[end] != 2*s+1 {
+			end = partners[end] ^ 1
 		}
 		first := len(vertices)
-		for vertices = append(vertices, vertex(end)); end != none && !taken[end/2]; end = mates[end^1] {
+		for vertices = append(vertices, vertex(end)); end != none && !taken[end/2]; end = partners[end^1] {
 			vertices, taken[end/2] = append(vertices, vertex(end^1)), true
 		}
 		chains = append(chains, Chain{slices.Clip(vertices[first:]), segments[s].Sides})
@@ -88,7 +88,7 @@ func Chains(segments []Segment, at func(vertex uint32) spatial.Vec, crease float
 	return chains, corners
 }
 
-// Straighten returns the vertices of a chain without those that lie on the line between their neighbours.
+// Straighten returns the vertices of a chain, less each vertex that lies on the line between its neighbours.
 func Straighten(chain []uint32, at func(vertex uint32) spatial.Vec, tolerance float64) []uint32 {
 	between := func(a, b, c uint32) bool {
 		along, to := at(c).Sub(at(a)), at(b).Sub(at(a))

@@ -1,5 +1,5 @@
-// Package feature recovers from triangles what an engineer sees in them: faces, the chains of edges
-// between those, corners, and the planes, cylinders, lines and arcs that they were made from.
+// Package feature recovers CAD features from triangles: faces, the chains of edges between faces, corners, and
+// the planes, cylinders, lines and arcs that the triangles approximate.
 package feature
 
 import (
@@ -11,15 +11,15 @@ import (
 	"github.com/vkpick/vkpick/internal/topology"
 )
 
-// chord returns the distance between two unit vectors that are some degrees apart. Bends and turns are
-// measured so: for small ones it is the angle in radians.
+// chord returns the distance between two unit vectors that are the given angle apart. Bends and turns are
+// measured as chords; a small chord is the angle in radians.
 func chord(degrees float64) float64 { return 2 * math.Sin(degrees*math.Pi/360) }
 
-// A facet is what is measured of a triangle.
+// A facet is a triangle's normal and area.
 type facet struct {
-	normal [3]float32 // zero for a sliver, whose own is only noise
-	area   float32
-	doubt  float32 // how far noise may have tilted the normal
+	normal    [3]float32 // zero for a sliver, whose normal would be only noise
+	area      float32
+	tolerance float32 // how far noise may have tilted the normal
 }
 
 func (f *facet) sliver() bool { return f.normal == [3]float32{} }
@@ -31,7 +31,7 @@ type bend struct {
 	halfEdge uint32
 }
 
-// A splitter cuts a surface into faces. On the way it has patches: triangles that lie in one plane.
+// A splitter divides a surface into faces. It first groups the triangles into patches, each of which lies in one plane.
 type splitter struct {
 	*topology.Surface
 	facets []facet
@@ -60,7 +60,7 @@ func Faces(s *topology.Surface, crease float64, polygon func(triangle uint32) ui
 }
 
 func (sp *splitter) measure(t uint32) facet {
-	const mostDoubt = 0.01
+	const maxTolerance = 0.01
 	a, b, c := &sp.Positions[sp.Corners[3*t]], &sp.Positions[sp.Corners[3*t+1]], &sp.Positions[sp.Corners[3*t+2]]
 	ux, uy, uz := float64(b[0])-float64(a[0]), float64(b[1])-float64(a[1]), float64(b[2])-float64(a[2])
 	vx, vy, vz := float64(c[0])-float64(a[0]), float64(c[1])-float64(a[1]), float64(c[2])-float64(a[2])
@@ -70,7 +70,7 @@ func (sp *splitter) measure(t uint32) facet {
 		return facet{}
 	}
 	k := 1 / twice
-	return facet{[3]float32{float32(x * k), float32(y * k), float32(z * k)}, float32(twice / 2), float32(min(sp.Noise*longest*k, mostDoubt))}
+	return facet{[3]float32{float32(x * k), float32(y * k), float32(z * k)}, float32(twice / 2), float32(min(sp.Noise*longest*k, maxTolerance))}
 }
 
 func (sp *splitter) length(h uint32) float64 {
@@ -80,8 +80,8 @@ func (sp *splitter) length(h uint32) float64 {
 	return math.Sqrt(x*x + y*y + z*z)
 }
 
-// adoptSlivers puts each in the patch across its longest side, or failing that across another. A sliver
-// that fills a T-junction then passes on the bend between its neighbours.
+// adoptSlivers puts each sliver in the patch across its longest side, or failing that across another side. A
+// sliver that fills a T-junction then passes on the bend between its neighbours.
 func (sp *splitter) adoptSlivers() {
 	var waiting []uint32
 	for t := range uint32(len(sp.facets)) {
@@ -134,7 +134,7 @@ func (sp *splitter) joinPatches(limit float32, polygon func(uint32) uint32) []be
 			}
 			x, y, z := p.normal[0]-sign*q.normal[0], p.normal[1]-sign*q.normal[1], p.normal[2]-sign*q.normal[2]
 			switch angle := float32(math.Sqrt(float64(x*x + y*y + z*z))); {
-			case angle <= p.doubt+q.doubt || polygon != nil && polygon(h/3) == polygon(g/3):
+			case angle <= p.tolerance+q.tolerance || polygon != nil && polygon(h/3) == polygon(g/3):
 				sp.groups.Join(h/3, g/3)
 			case angle < limit-margin:
 				bends = append(bends, bend{[2]uint32{h / 3, g / 3}, angle, h})
@@ -146,7 +146,8 @@ func (sp *splitter) joinPatches(limit float32, polygon func(uint32) uint32) []be
 	return bends
 }
 
-// adoptCollapsed puts each triangle that has no area in the face of one that shares a corner, or else in the first.
+// adoptCollapsed puts each collapsed triangle in the face of a triangle that shares its first corner, or else
+// in the first face.
 func (sp *splitter) adoptCollapsed() {
 	var users []uint32 // a triangle at each vertex
 	for t := range uint32(len(sp.facets)) {

@@ -7,7 +7,7 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A Form is what a feature was made from.
+// A Form is the kind of geometry that a feature approximates.
 type Form uint8
 
 // The forms.
@@ -27,8 +27,8 @@ type Shape struct {
 	Radius, Size float64
 }
 
-// closeEnough returns how far some points may be from a form that they were made from.
-func closeEnough(points []spatial.Vec, centre spatial.Vec, noise float64) float64 {
+// fitTolerance returns how far points may stray from a form and still count as lying on it.
+func fitTolerance(points []spatial.Vec, centre spatial.Vec, noise float64) float64 {
 	return 2*noise + 1e-4*farthest(points, func(p spatial.Vec) float64 { return p.Sub(centre).Len() })
 }
 
@@ -49,7 +49,7 @@ func FitChain(points []spatial.Vec, noise float64) (s Shape) {
 		normal = normal.Add(a.Sub(points[0]).Cross(b.Sub(points[0])))
 	}
 	s.Centre = points[0].Add(s.Centre.Mul(1 / max(s.Size, math.SmallestNonzeroFloat32)))
-	tolerance, along := closeEnough(points, s.Centre, noise), direction(points[0], points[len(points)-1])
+	tolerance, along := fitTolerance(points, s.Centre, noise), direction(points[0], points[len(points)-1])
 	if along == (spatial.Vec{}) {
 		chain[len(chain)-1] = 0
 	} else if farthest(points, func(p spatial.Vec) float64 { return p.Sub(points[0]).Cross(along).Len() }) <= tolerance {
@@ -62,7 +62,7 @@ func FitChain(points []spatial.Vec, noise float64) (s Shape) {
 	}
 	arc := Shape{Arc, s.Centre, spatial.Unit(normal), 0, s.Size}
 	if len(turns) > 3 && farthest(turns, func(p spatial.Vec) float64 { return p.Sub(s.Centre).Dot(arc.Axis) }) <= tolerance &&
-		arc.fitRound(turns, false) && arc.strays(turns) <= tolerance {
+		arc.fitRound(turns, false) && arc.maxDeviation(turns) <= tolerance {
 		return arc
 	}
 	return s
@@ -71,7 +71,7 @@ func FitChain(points []spatial.Vec, noise float64) (s Shape) {
 // FitFace measures a face, given three corners for each triangle.
 func FitFace(corners []spatial.Vec, noise float64) (s Shape) {
 	var points []spatial.Vec  // the corners of the triangles that have an area
-	var normals []spatial.Vec // of those, as long as they are large
+	var normals []spatial.Vec // one for each of those triangles, with its area as length
 	var spread [3]spatial.Vec // the sum of their outer products
 	for t := range slices.Chunk(corners, 3) {
 		normal := t[1].Sub(t[0]).Cross(t[2].Sub(t[0])).Mul(0.5)
@@ -88,7 +88,7 @@ func FitFace(corners []spatial.Vec, noise float64) (s Shape) {
 		return s
 	}
 	// The spread does not care which triangles are flipped. Most of the area then decides the front.
-	tolerance, axis, front := closeEnough(points, s.Centre, noise), spatial.Unit(longest(spread)), 0.0
+	tolerance, axis, front := fitTolerance(points, s.Centre, noise), spatial.Unit(longest(spread)), 0.0
 	for _, normal := range normals {
 		front += normal.Dot(axis)
 	}
@@ -98,7 +98,7 @@ func FitFace(corners []spatial.Vec, noise float64) (s Shape) {
 	axis = spatial.Unit(longest([3]spatial.Vec{spread[1].Cross(spread[2]), spread[2].Cross(spread[0]), spread[0].Cross(spread[1])}))
 	// The edges of two facets lie on some cylinder, whatever they were made from.
 	round := Shape{Cylinder, s.Centre, axis, 0, s.Size}
-	if facesWays(normals, 3) && round.fitCylinder(points, tolerance) {
+	if hasDirections(normals, 3) && round.fitCylinder(points, tolerance) {
 		return round
 	}
 	// Cutting a mesh leaves vertices within its facets, a little inside the cylinder.
@@ -109,8 +109,8 @@ func FitFace(corners []spatial.Vec, noise float64) (s Shape) {
 	return s
 }
 
-// encloses reports whether some points lie on a cylinder or just inside, and touch it along more than
-// the three lines that any points could.
+// encloses reports whether the points lie on the cylinder or just inside it, and touch it along at least four
+// lines. Any three lines lie on some cylinder.
 func (s *Shape) encloses(points []spatial.Vec, tolerance float64) bool {
 	const deepest = 0.1 // of the radius
 	var touching []spatial.Vec
@@ -122,14 +122,15 @@ func (s *Shape) encloses(points []spatial.Vec, tolerance float64) bool {
 			touching = append(touching, way)
 		}
 	}
-	return facesWays(touching, 4)
+	return hasDirections(touching, 4)
 }
 
 func (s *Shape) fitCylinder(points []spatial.Vec, tolerance float64) bool {
-	return len(points) > 0 && s.fitRound(points, false) && s.fitRound(points, true) && s.fitRound(points, true) && s.strays(points) <= tolerance
+	return len(points) > 0 && s.fitRound(points, false) && s.fitRound(points, true) && s.fitRound(points, true) && s.maxDeviation(points) <= tolerance
 }
 
-// seams returns the corners at which facets meet, given a normal for every three.
+// seams returns the corners at which triangles with different normals meet. Normals has one entry for every
+// three corners.
 func seams(corners, normals []spatial.Vec) (points []spatial.Vec) {
 	first := map[spatial.Vec]spatial.Vec{}
 	for i, p := range corners {
@@ -148,8 +149,8 @@ func longest(vectors [3]spatial.Vec) spatial.Vec {
 	return slices.MaxFunc(vectors[:], func(a, b spatial.Vec) int { return int(math.Copysign(1, a.LenSqr()-b.LenSqr())) })
 }
 
-// facesWays reports whether some vectors point at least so many ways.
-func facesWays(normals []spatial.Vec, least int) bool {
+// hasDirections reports whether the vectors include at least the given number that are not parallel.
+func hasDirections(normals []spatial.Vec, least int) bool {
 	var ways []spatial.Vec
 	for _, normal := range normals {
 		if !slices.ContainsFunc(ways, func(way spatial.Vec) bool { return sameWay(way, normal) }) {
@@ -161,13 +162,13 @@ func facesWays(normals []spatial.Vec, least int) bool {
 	return false
 }
 
-// strays returns how far some points are at most from the cylinder round the axis.
-func (s *Shape) strays(points []spatial.Vec) float64 {
+// maxDeviation returns the greatest distance of the points from the cylinder of s.Radius round the axis.
+func (s *Shape) maxDeviation(points []spatial.Vec) float64 {
 	return farthest(points, func(p spatial.Vec) float64 { return p.Sub(s.Centre).Cross(s.Axis).Len() - s.Radius })
 }
 
-// fitRound moves the centre across the axis and sets the radius, by least squares. With tilt it also
-// corrects the axis, to first order. It reports whether the points settle those.
+// fitRound moves the centre across the axis and sets the radius, by least squares. With tilt it also corrects
+// the axis, to first order. It reports whether the fit is usable.
 func (s *Shape) fitRound(points []spatial.Vec, tilt bool) bool {
 	across, up := spatial.Basis(s.Axis)
 	size, unknowns := farthest(points, func(p spatial.Vec) float64 { return p.Sub(s.Centre).Len() }), 3

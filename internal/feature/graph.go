@@ -6,15 +6,15 @@ import (
 	"github.com/vkpick/vkpick/internal/topology"
 )
 
-// A Graph says how faces, chains and corners touch. Faces are known by their numbers, chains by
-// their places, and corners by their vertices.
+// A Graph says how faces, chains and corners touch. A face is identified by its number, a chain by its index,
+// and a corner by its vertex.
 type Graph struct {
 	chains []Chain
 	round  map[uint32][]uint32 // the chains round each face
-	ending map[uint32][]uint32 // those that end at each vertex
+	ending map[uint32][]uint32 // the chains that end at each vertex
 }
 
-// NewGraph keeps chains.
+// NewGraph returns the graph of the chains, and keeps the slice.
 func NewGraph(chains []Chain) *Graph {
 	g := &Graph{chains, map[uint32][]uint32{}, map[uint32][]uint32{}}
 	for i, c := range chains {
@@ -43,11 +43,11 @@ func (g *Graph) Ends(chain uint32) []uint32 {
 	return []uint32{vertices[0], vertices[len(vertices)-1]}
 }
 
-// A Relation leads from something to what touches it. The methods of a Graph are such.
+// A Relation maps a face, chain or corner to those that touch it. Graph's Round, Sides, Ending and Ends are Relations.
 type Relation func(uint32) []uint32
 
-// Reach returns what can be reached from a start in at most some steps, and the start first. A step
-// goes out by one relation, and back by another.
+// Reach returns start and then, breadth first, everything within the given number of steps of it. One step
+// follows out, and then back.
 func Reach(start uint32, out, back Relation, steps int) []uint32 {
 	reached, seen, crossed := []uint32{start}, map[uint32]bool{start: true}, map[uint32]bool{}
 	for done := 0; steps > 0 && done < len(reached); steps-- {
@@ -68,7 +68,7 @@ func Reach(start uint32, out, back Relation, steps int) []uint32 {
 	return reached
 }
 
-// Loops sorts some chains into those that are joined end to end.
+// Loops partitions chains into groups that are joined end to end.
 func (g *Graph) Loops(chains []uint32) [][]uint32 {
 	groups, last := topology.NewGroups(len(chains)), map[uint32]uint32{}
 	for i, chain := range chains {

@@ -2,8 +2,8 @@ package geom
 
 import "github.com/go-gl/mathgl/mgl32"
 
-// MaxCluster is the most primitives, and MaxClusterVertices the most corners, in any leaf whose
-// positions the host has.
+// MaxCluster is the most primitives, and MaxClusterVertices the most corners, in a leaf of a set whose
+// positions are on the host.
 const (
 	MaxCluster         = 128
 	MaxClusterVertices = 128

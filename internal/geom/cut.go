@@ -12,14 +12,14 @@ import (
 	"github.com/vkpick/vkpick/internal/topology"
 )
 
-// A Cut marks a part that section planes have made of another. Such a part draws the caps, whose
-// numbers are those of their planes, and its edges and vertices are the outline.
+// A Cut marks a part made by cutting another part with section planes. Its triangles are the caps, each
+// numbered by its plane, and its edges and vertices are the outline.
 type Cut struct {
-	// Part is the place of the other in its mesh.
+	// Part is the index, in its mesh, of the part that was cut.
 	Part     int
 	Outlines []Outline
 
-	segments []feature.Segment // their sides are planes
+	segments []feature.Segment // the Sides of each are plane numbers
 	noise    float64
 	dropped  atomic.Bool
 }
@@ -30,7 +30,8 @@ type Outline struct {
 	Vertices []uint32
 }
 
-// Cut returns what some planes in the mesh's space make of it, or nil if they cut nothing.
+// Cut returns a mesh of the caps and outlines where the planes, given in the mesh's space, cut m. It returns
+// nil if they cut nothing.
 func (m *Mesh) Cut(planes []spatial.Row) *Mesh {
 	m = m.Deformed()
 	cuts := map[int]*Part{}
@@ -128,7 +129,7 @@ func (p *Part) addCut(cut *section.Cut, plane int) {
 	}
 }
 
-// finishCut lists the segments of the outlines. One where two caps meet is listed once.
+// finishCut lists the segments of the outlines. A segment where two caps meet is listed once.
 func (p *Part) finishCut() *Part {
 	c, same := p.Cut, topology.NewGroups(len(p.Positions))
 	if c.Outlines[0].Plane != c.Outlines[len(c.Outlines)-1].Plane {

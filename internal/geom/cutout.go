@@ -88,5 +88,5 @@ func (c *Cutout) AppendWords(out []uint32) []uint32 {
 	return append(out, c.bits...)
 }
 
-// Words returns how many words its texels take.
+// Words returns how many words the cutout's texels take, without the header that AppendWords adds.
 func (c *Cutout) Words() int { return len(c.bits) }

@@ -9,7 +9,7 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// primitives cuts the elements into what is drawn.
+// primitives returns the set that the part draws, triangulating its elements if they need it.
 func (p *Part) primitives() *Set {
 	top := &layouts[p.Shape]
 	s := &Set{Part: p, Kind: top.kind, Arity: top.arity, Count: p.Elements, corners: p.Indices, each: 1}
@@ -61,7 +61,7 @@ func (p *Part) orient(corners []uint32, normal spatial.Vec) {
 	}
 }
 
-// faces yields each face's element and its ring of vertices, which the next one overwrites.
+// faces yields each face's element and its ring of vertices. The ring is overwritten by the next face.
 func (p *Part) faces() iter.Seq2[int, []uint32] {
 	return func(yield func(int, []uint32) bool) {
 		var ring []uint32

@@ -32,11 +32,11 @@ type corner struct {
 	at         [2]float64
 	prev, next int32
 	clipped    bool
-	place      int // its latest in the queue
+	place      int // index of its latest entry in the queue
 }
 
-// triangulate appends len(ring)-2 triangles that cover a polygon, which may be concave, or
-// reach its holes by doubled edges. One that crosses itself gets as many, covering it loosely.
+// triangulate appends len(ring)-2 triangles that cover a polygon, which may be concave, or reach its holes by
+// doubled edges. A polygon that crosses itself gets as many triangles, which cover it loosely.
 func (e *earClipper) triangulate(out, ring []uint32, positions []mgl32.Vec3) []uint32 {
 	if len(ring) == 3 || e.flatten(ring, positions) {
 		return appendFan(out, ring)

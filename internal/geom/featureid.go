@@ -21,7 +21,7 @@ type IDTexture struct {
 	ids           []uint32 // row by row
 }
 
-// NewIDTexture keeps some rows.
+// NewIDTexture returns a texture of ids, given row by row. It keeps the slice.
 func NewIDTexture(ids []uint32, width int, wrapU, wrapV Wrap) (*IDTexture, error) {
 	switch {
 	case width < 1 || len(ids) == 0 || len(ids)%width != 0:
@@ -34,7 +34,7 @@ func NewIDTexture(ids []uint32, width int, wrapU, wrapV Wrap) (*IDTexture, error
 	return &IDTexture{width, len(ids) / width, [2]Wrap{wrapU, wrapV}, ids}, nil
 }
 
-// texel returns the ID of one, which may need wrapping.
+// texel returns the ID at texel (x, y), after wrapping.
 func (t *IDTexture) texel(x, y int) uint32 {
 	return t.ids[t.wrap[1].apply(y, t.height)*t.width+t.wrap[0].apply(x, t.width)]
 }
@@ -50,10 +50,11 @@ type IDSet struct {
 	uniform bool // all of IDs are the same
 }
 
-// IDSets are all that a part or a node has.
+// IDSets are all the sets of feature IDs of a part or a node.
 type IDSets []IDSet
 
-// Check checks the sets of count things, which a noun names, and readies them for use.
+// Check validates the sets for count vertices or instances, and prepares them for use. Noun names those things
+// in errors.
 func (sets IDSets) Check(count int, noun string) error {
 	labels := map[string]bool{}
 	for i := range sets {
@@ -112,7 +113,7 @@ type ObjectIDs struct {
 	Instance int     // -1 for a single copy
 }
 
-// PartIDs are the feature IDs that count in one part of an object.
+// PartIDs are the feature IDs that apply to one part of an object.
 type PartIDs struct {
 	// Set is nil if there are none.
 	Set *IDSet
@@ -121,7 +122,8 @@ type PartIDs struct {
 	Varies bool
 }
 
-// Part returns the IDs that have a label, or with an empty one the first. The node's come before the part's.
+// Part returns a part's IDs under a label, or under the first label if that is empty. The node's IDs take
+// precedence over the part's.
 func (o ObjectIDs) Part(part int, label string) PartIDs {
 	if o.Node != nil {
 		if s, i := o.Node.labelled(label), max(o.Instance, 0); s != nil && i < len(s.IDs) {
@@ -135,7 +137,7 @@ func (o ObjectIDs) Part(part int, label string) PartIDs {
 	return PartIDs{Set: s, Only: NoID, Varies: s != nil}
 }
 
-// Whole returns the ID that all the parts have throughout, or NoID.
+// Whole returns the IDs of the whole object. Only is NoID unless every part has the same single ID.
 func (o ObjectIDs) Whole(label string) PartIDs {
 	first := o.Part(0, label)
 	for part := 1; part < len(o.Mesh.Rest().parts) && first.Only != NoID; part++ {
@@ -149,8 +151,8 @@ func (o ObjectIDs) Whole(label string) PartIDs {
 	return PartIDs{Set: first.Set, Only: first.Only}
 }
 
-// Of returns the ID of a primitive, if it has just one or none. A set that planes have cut from the part
-// has only what the whole part has.
+// Of returns the ID of a primitive, which may be NoID, and whether it has that ID all over. A cap or outline
+// of a section has an ID only if the whole part does.
 func (p *PartIDs) Of(s *Set, prim uint32) (id uint32, single bool) {
 	switch {
 	case !p.Varies || s.Part.Cut != nil:
@@ -180,7 +182,8 @@ func (p *PartIDs) At(s *Set, prim uint32, weights spatial.Vec) uint32 {
 	return p.Set.IDs[corners[max(slices.Index(weights[:], slices.Max(weights[:])), 0)]]
 }
 
-// texelAt returns the texel that a point of a primitive is in. One on its far edge stays inside it.
+// texelAt returns the texel that a point of a primitive is in. A point on the primitive's far edge is kept
+// within the primitive's texels.
 func texelAt(corners, weights spatial.Vec) int {
 	const most = 1 << 52
 	first := math.Floor(slices.Min(corners[:]))

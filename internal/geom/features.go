@@ -13,21 +13,22 @@ import (
 	"github.com/vkpick/vkpick/internal/topology"
 )
 
-// keptCreases is for how many angles a part keeps its features.
+// keptCreases is the number of crease angles for which a part caches its features.
 const keptCreases = 4
 
 // Features are the faces, edges and corners of a part under one crease angle. They are derived when
 // they are first needed.
 type Features struct {
 	Crease float64
-	// Faces has the triangles and the hierarchy of what the part draws, and other indices.
+	// Faces shares the triangles and the hierarchy of Part.Drawn, but its indices are face numbers.
 	Faces *Set
 
 	dropped atomic.Bool
 	derived func() *derivation
-	// Measures returns one for each chain.
+	// Measures returns a Measure for each chain.
 	Measures func() []Measure
-	// Centres returns those of the arcs that lie within the part's box, as points. Their indices are their chains.
+	// Centres returns, as points, the centres of arcs that lie within the part's box. A point's index is its
+	// arc's chain.
 	Centres func() *Set
 	Graph   func() *feature.Graph
 }
@@ -35,13 +36,14 @@ type Features struct {
 type derivation struct {
 	faces          []uint32 // of each triangle
 	chains         []feature.Chain
-	edges, corners *Set // the first has the segments of each chain in a row
+	edges, corners *Set // edges has the segments of each chain in a row
 }
 
 // A Measure is what is known of one chain.
 type Measure struct {
 	feature.Shape
-	// First is its first segment. Its midpoint is a Share of the way along the segment Middle, unless it is Closed.
+	// First is the chain's first segment. Unless the chain is Closed, its midpoint is the fraction Share of
+	// the way along segment Middle.
 	First, Middle uint32
 	Share         float64
 	Closed        bool
@@ -50,7 +52,7 @@ type Measure struct {
 // HasFeatures reports whether a crease angle means anything to the part.
 func (p *Part) HasFeatures() bool { return p.Cut != nil || p.Drawn.Kind == Face && p.Buffer == nil }
 
-// Features returns those of a part that has them.
+// Features returns the features at a crease angle, of a part for which HasFeatures holds.
 func (p *Part) Features(crease float64) *Features {
 	return p.features.Get(crease, keptCreases, func() *Features {
 		f := &Features{Crease: crease, Faces: p.Drawn}
@@ -69,13 +71,13 @@ func (f *Features) Drop() { f.dropped.Store(true) }
 // Edges returns the segments of the chains. Each has its chain as its index.
 func (f *Features) Edges() *Set { return f.derived().edges }
 
-// Corners returns them.
+// Corners returns the vertices where chains end or meet.
 func (f *Features) Corners() *Set { return f.derived().corners }
 
-// Chains returns them.
+// Chains returns the chains of edges between faces.
 func (f *Features) Chains() []feature.Chain { return f.derived().chains }
 
-// At returns the place of a vertex, without Origin.
+// At returns the position of a vertex, without Origin.
 func (p *Part) At(vertex uint32) spatial.Vec { return spatial.Widen(p.Positions[vertex]) }
 
 // Noise returns how far the part's positions may be from where they were meant to be.
@@ -94,7 +96,8 @@ func (p *Part) surface() *topology.Surface {
 	return topology.NewSurface(p.Positions, corners, p.Noise())
 }
 
-// givenFaces returns the face of each triangle if the user has said, by giving several elements one number.
+// givenFaces returns the face of each triangle if the user has grouped elements by giving several the same
+// number, and otherwise nil.
 func (p *Part) givenFaces() []uint32 {
 	if len(slices.Compact(slices.Sorted(slices.Values(p.Numbers)))) == len(p.Numbers) {
 		return nil
@@ -181,7 +184,7 @@ func (f *Features) findCentres() *Set {
 
 func narrow(v spatial.Vec) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
 
-// CheckCrease says what is wrong with a crease angle, in words that follow its name.
+// CheckCrease validates a crease angle. Its error reads on from the name of the field.
 func CheckCrease(degrees float64) error {
 	if !(degrees >= 0 && degrees <= 180) {
 		return fmt.Errorf("is %g, and must be from 0 to 180 degrees", degrees)

@@ -46,14 +46,14 @@ func (p *Part) checkDeformation() error {
 	return nil
 }
 
-// A hull bounds some vertices in any pose, at the cost of their joints.
+// A hull bounds a set of vertices in any pose, in time proportional to the number of joints.
 //
-// A skinned vertex is a mean of its places under each of its joints. So it lies within the bounds of the
-// boxes that its joints make of their vertices at rest, once those have grown by what morph targets can add.
+// A skinned vertex is a weighted mean of its positions under each of its joints. So it lies within the bounds
+// of each joint's box at rest, grown by what morph targets can add, and then transformed by that joint.
 type hull struct {
 	fixed  spatial.Bounds // the vertices that no joint moves
 	joints []jointBox     // by rising joint
-	morphs []spatial.Box  // the moves of each target, and no move
+	morphs []spatial.Box  // for each target, the box of its displacements and of zero
 }
 
 type jointBox struct {
@@ -61,10 +61,10 @@ type jointBox struct {
 	spatial.Bounds
 }
 
-// newHull returns one of no vertices.
+// newHull returns an empty hull.
 func newHull() hull { return hull{fixed: spatial.EmptyBounds()} }
 
-// add takes in a vertex.
+// add extends the hull to vertex v of a part.
 func (h *hull) add(p *Part, v int) {
 	at := p.At(uint32(v)).Add(p.Origin)
 	point, moved := spatial.Bounds{Min: at, Max: at}, false
@@ -142,7 +142,7 @@ func (m *Mesh) hull() *meshHull {
 	return h
 }
 
-// Joints returns how many a skin must have for the mesh.
+// Joints returns how many joints a skin must have for the mesh.
 func (m *Mesh) Joints() int {
 	if !m.Deforms() || len(m.hull().joints) == 0 {
 		return 0

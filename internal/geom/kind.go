@@ -13,7 +13,7 @@ const (
 	Point
 	Cell
 	Cap
-	FeatureID // all of an object that has one
+	FeatureID // everything in an object that has one feature ID
 )
 
 // A Target says which kinds of element a query looks for.
@@ -33,13 +33,13 @@ const (
 // A Goal is a target with all else that decides which primitives an object has, and how they are drawn.
 type Goal struct {
 	Target Target
-	// Wireframe has lines and points drawn over surfaces under TargetDrawn, as they are under the others.
+	// Wireframe draws lines and points over surfaces under TargetDrawn, as the other targets always do.
 	Wireframe bool
 	// Crease, unless zero, puts features in place of faces, edges and vertices. It is in degrees.
 	Crease float64
 }
 
-// Drawing returns the goal without a crease that means nothing to its target.
+// Drawing returns the goal with Crease cleared if its target ignores creases.
 func (g Goal) Drawing() Goal {
 	if g.Target == TargetDrawn || g.Target == TargetCell {
 		g.Crease = 0
@@ -47,7 +47,8 @@ func (g Goal) Drawing() Goal {
 	return g
 }
 
-// HasWireframe reports whether lines and points are drawn over the surfaces, unless behind their biased depth.
+// HasWireframe reports whether lines and points are drawn as a wireframe: over the surfaces, unless they are
+// behind a surface's biased depth.
 func (g Goal) HasWireframe() bool { return g.Target != TargetDrawn || g.Wireframe }
 
 // A Shape says how a part's indices make elements.

@@ -11,7 +11,7 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A Mesh is a list of parts, or a pose of one.
+// A Mesh is a list of parts, or another mesh in a pose.
 type Mesh struct {
 	parts  []*Part
 	bounds spatial.Bounds
@@ -19,12 +19,12 @@ type Mesh struct {
 	index  *PartIndex         // nil if there are few parts
 	color  color.NRGBA        // of the parts that have none
 	pushed [][]uint64         // for each part that a custom node emitted, the names above the node's id
-	joint  *solids[[][]int32] // that its parts close together; nil if there is one part
+	joint  *solids[[][]int32] // the solids that several parts enclose together; nil if there is one part
 	whole  *meshHull          // nil unless some part deforms
-	pose   *Pose              // if it has one, its parts are those of Deformed, and its bounds are loose
+	pose   *Pose              // if set, the parts come from Deformed, and the bounds are loose
 }
 
-// NewMesh keeps parts.
+// NewMesh returns a mesh of the parts, and keeps the slice.
 func NewMesh(parts []*Part) *Mesh {
 	m := &Mesh{parts: parts, bounds: spatial.EmptyBounds(), width: 1}
 	for _, p := range parts {
@@ -43,7 +43,7 @@ func NewMesh(parts []*Part) *Mesh {
 	return m
 }
 
-// With returns a mesh like m that keeps other parts.
+// With returns a mesh with m's colour and names, and the given parts.
 func (m *Mesh) With(parts []*Part) *Mesh {
 	other := NewMesh(parts)
 	other.color, other.pushed = m.color, m.pushed
@@ -63,7 +63,7 @@ func (m *Mesh) Color(part int) color.NRGBA { return cmp.Or(m.Rest().parts[part].
 // SetPushed records the pushed names of each part, before the mesh is shared.
 func (m *Mesh) SetPushed(names [][]uint64) { m.pushed = names }
 
-// Pushed returns them, or nil if no custom node emitted the mesh.
+// Pushed returns the names that SetPushed recorded, or nil if no custom node emitted the mesh.
 func (m *Mesh) Pushed() [][]uint64 {
 	if m == nil {
 		return nil
@@ -90,7 +90,7 @@ func (m *Mesh) Bounds() spatial.Bounds {
 	return m.bounds
 }
 
-// Width returns that of the widest line, point, edge or vertex, in pixels.
+// Width returns the width of the widest line, point, edge or vertex, in pixels.
 func (m *Mesh) Width() float32 {
 	if m == nil {
 		return 0
@@ -139,10 +139,10 @@ type Part struct {
 	Elements int
 	Drawn    *Set  // the triangles, segments or points
 	Cut      *Cut  // nil unless section planes have made the part
-	Pose     *Pose // nil unless that has made the part of rest
+	Pose     *Pose // nil unless the part is rest in this pose
 
-	rest  *Part
-	cutUp patches
+	rest       *Part
+	patchCache patches
 
 	edges, vertices derivedSet
 	features        Recent[float64, *Features]
@@ -203,9 +203,8 @@ func NewPart(src Source) (*Part, error) {
 	return p, nil
 }
 
-// Moved returns p with other positions, which it keeps. Its triangles, edges and vertices stay, and
-// the hierarchies that p has built are refitted: that of what is drawn at once, and the others
-// when they are next needed.
+// Moved returns p with other positions, which it keeps. Its triangles, edges and vertices stay, and the
+// hierarchies that p has built are refitted: Drawn's at once, and the others when they are next needed.
 func (p *Part) Moved(positions []mgl32.Vec3) (*Part, error) {
 	q := &Part{Source: p.Source, Elements: p.Elements}
 	q.Positions = positions

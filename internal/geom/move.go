@@ -26,12 +26,12 @@ func (s *Set) moved(to *Part) *Set {
 	return m
 }
 
-// refit makes the hierarchy of the earlier one. Where few vertices have moved, it visits only the
-// leaves that held them.
+// refit builds the hierarchy by refitting s.earlier. If few vertices have moved, it visits only the leaves
+// that held them.
 func (s *Set) refit() {
 	from := s.earlier
 	s.earlier = fit{}
-	var left []mgl32.Vec3 // where the vertices that have moved were
+	var left []mgl32.Vec3 // the old positions of the vertices that have moved
 	for i, p := range s.Part.Positions {
 		if p == from.positions[i] {
 			continue

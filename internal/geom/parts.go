@@ -9,7 +9,7 @@ import (
 // fewParts is the most parts that are simply tried one by one.
 const fewParts = 8
 
-// A PartIndex is a hierarchy over the parts of a mesh, in its space less Origin.
+// A PartIndex is a hierarchy over the parts of a mesh. Its boxes are in the mesh's space, relative to Origin.
 type PartIndex struct {
 	Tree   spatial.Tree
 	Origin spatial.Vec
@@ -56,7 +56,7 @@ func (x *PartIndex) Box(parts []uint32) spatial.Box {
 // Width implements spatial.WideItems.
 func (x *PartIndex) Width(parts []uint32) float32 { return max(float32(x.parts[parts[0]].Width), 1) }
 
-// Firsts returns how many primitives come before each part, and after those their total.
+// Firsts returns the number of each part's first primitive, followed by the total.
 func (x *PartIndex) Firsts(d Detail) []uint32 {
 	if !d.Edges && !d.Vertices {
 		d.Crease = 0
@@ -76,8 +76,8 @@ type Detail struct {
 	Crease          float64
 }
 
-// Sets returns what the part draws, and if asked its edges and its vertices. Nil stands for those
-// that are not asked for, or that what it draws does not have.
+// Sets returns the part's drawn primitives, its edges and its vertices. A set is nil if d does not ask for it,
+// or if the part's shape has none.
 func (p *Part) Sets(d Detail) [3]*Set {
 	sets, edges, vertices := [3]*Set{p.Drawn}, p.Edges, p.Vertices
 	if d.Crease > 0 && p.HasFeatures() || p.Cut != nil && (d.Edges || d.Vertices) {
@@ -93,7 +93,7 @@ func (p *Part) Sets(d Detail) [3]*Set {
 	return sets
 }
 
-// Primitives counts those of Sets.
+// Primitives returns the total count of the sets that Sets returns.
 func (p *Part) Primitives(d Detail) (n uint32) {
 	for _, set := range p.Sets(d) {
 		if set != nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// Patches yields the pieces of a facet of a primitive that have a feature ID. Several may have the same.
+// Patches yields the pieces of facet f of a primitive, each with its feature ID. An ID may come several times.
 func (p *PartIDs) Patches(s *Set, prim uint32, f *spatial.Facet) iter.Seq2[uint32, *spatial.Facet] {
 	return func(yield func(uint32, *spatial.Facet) bool) {
 		switch _, single := p.Of(s, prim); {
@@ -45,14 +45,14 @@ func (p *PartIDs) yieldCorners(s *Set, prim uint32, f *spatial.Facet, yield func
 // keptIDIndexes is how many sets of IDs a set of primitives keeps an index of.
 const keptIDIndexes = 4
 
-// An idIndex has an entry for each ID of each primitive, sorted: the ID, the primitive's position in 31 bits,
-// and a bit if it is only a part of the primitive that has the ID.
+// An idIndex has a sorted entry for each ID of each primitive: id<<32 | position<<1 | partial, where partial
+// is 1 if only a part of the primitive has the ID.
 type idIndex []uint64
 
 func (idIndex) Drop() {}
 
-// Positions yields where in Clusters the primitives are that have an ID from first to before end, and whether
-// it is all of each that has it. The first call sorts the set, which then takes eight more bytes a primitive.
+// Positions yields the position in Clusters of each primitive that has an ID in [first, end), and whether the
+// whole primitive has that ID. The first call builds an index of eight bytes a primitive.
 func (p *PartIDs) Positions(s *Set, first, end int) iter.Seq2[uint32, bool] {
 	return func(yield func(uint32, bool) bool) {
 		index := s.byID.Get(p.Set, keptIDIndexes, func() idIndex { return p.index(s) })
@@ -91,7 +91,7 @@ func (p *PartIDs) distinct(s *Set, prim uint32) (ids []uint32, whole bool) {
 	case !p.Set.Texels(s, prim).Searchable(&f):
 		ids = []uint32{p.At(s, prim, f.Middle())}
 	default:
-		// Skipping all, it only notes what it passes.
+		// note returns NoID, so Runs yields nothing and only visits the texels.
 		note := func(x, y int) uint32 {
 			if id := p.Set.Texture.texel(x, y); len(ids) == 0 || id != ids[len(ids)-1] {
 				ids = append(ids, id)
@@ -106,7 +106,7 @@ func (p *PartIDs) distinct(s *Set, prim uint32) (ids []uint32, whole bool) {
 	return slices.DeleteFunc(ids, func(id uint32) bool { return id == NoID }), whole
 }
 
-// Cutout returns one that keeps the texels whose IDs are wanted.
+// Cutout returns a cutout that keeps the texels whose IDs are wanted.
 func (t *IDTexture) Cutout(wanted func(id uint32) bool) *Cutout {
 	c := &Cutout{width: t.width, height: t.height, wrap: t.wrap, bits: make([]uint32, (len(t.ids)+31)/32)}
 	last, keep := uint32(NoID), false

@@ -12,22 +12,22 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A Pose is a mesh with its joints placed and its morph targets weighted. Making one costs the joints, and no
-// vertex moves until something needs it.
+// A Pose is a mesh with its joints placed and its morph targets weighted. Making a pose takes time in
+// proportion to the joints; no vertex is moved until something needs it.
 type Pose struct {
 	Joints  []spatial.Affine // from the mesh's space at rest to its space now; nil leaves it unskinned
 	Weights []float64        // of the morph targets
 
 	rest   *Mesh
 	origin spatial.Vec // of every posed part
-	slack  float64     // how far rounding may move a vertex
+	margin float64     // how far rounding may move a vertex
 
-	deforming, sketching sync.Once
-	deformed             atomic.Pointer[Mesh]
-	sketch               *Mesh
+	deforming, makingLazy sync.Once
+	deformed              atomic.Pointer[Mesh]
+	lazy                  *Mesh
 }
 
-// Posed returns the mesh in a pose, and keeps the lists. There must be at least Joints of those, or none.
+// Posed returns the mesh in a pose, and keeps both slices. Joints must be nil, or have at least m.Joints() entries.
 func (m *Mesh) Posed(joints []spatial.Affine, weights []float64) (*Mesh, error) {
 	all := new(struct {
 		mesh Mesh
@@ -42,7 +42,7 @@ func (m *Mesh) Posed(joints []spatial.Affine, weights []float64) (*Mesh, error) 
 	// As positions are float32, they are measured from the middle where that is far from zero.
 	for axis, middle := range bounds.Centre() {
 		size := bounds.Max[axis] - bounds.Min[axis]
-		if p.slack += 0x1p-21*size + 0x1p-48*math.Abs(middle); math.Abs(middle) > size {
+		if p.margin += 0x1p-21*size + 0x1p-48*math.Abs(middle); math.Abs(middle) > size {
 			p.origin[axis] = middle
 		}
 	}
@@ -52,11 +52,11 @@ func (m *Mesh) Posed(joints []spatial.Affine, weights []float64) (*Mesh, error) 
 }
 
 func (p *Pose) grown(b spatial.Bounds) spatial.Bounds {
-	by := spatial.Vec{p.slack, p.slack, p.slack}
+	by := spatial.Vec{p.margin, p.margin, p.margin}
 	return spatial.Bounds{Min: b.Min.Sub(by), Max: b.Max.Add(by)}
 }
 
-// Pose returns the one that Posed gave the mesh, or nil.
+// Pose returns the pose that Posed gave the mesh, or nil.
 func (m *Mesh) Pose() *Pose {
 	if m == nil {
 		return nil
@@ -85,7 +85,7 @@ func (m *Mesh) Deformed() *Mesh {
 	return p.deformed.Load()
 }
 
-// IsDeformed reports whether Deformed has done that.
+// IsDeformed reports whether Mesh.Deformed has moved the pose's vertices.
 func (p *Pose) IsDeformed() bool { return p.deformed.Load() != nil }
 
 func (p *Pose) meshOf(posed func(*Pose, *Part) *Part) *Mesh {
@@ -123,7 +123,7 @@ func (p *Pose) deform(rest *Part) *Part {
 	return q
 }
 
-// vertex morphs a vertex, and then blends it over its joints. One that has no weight stays where it is.
+// vertex morphs a vertex, and then blends it over its joints. A vertex that has no weight stays where it is.
 func (p *Pose) vertex(of *Part, v int) mgl32.Vec3 {
 	at := &of.Positions[v]
 	x, y, z := float64(at[0])+of.Origin[0], float64(at[1])+of.Origin[1], float64(at[2])+of.Origin[2]

@@ -6,8 +6,8 @@ import (
 	"sort"
 )
 
-// Positions returns where in Clusters the primitives are whose Index is from first to before end.
-// The first call sorts the set, which then takes four more bytes a primitive.
+// Positions returns the positions in Clusters of the primitives whose Index is in [first, end). The first call
+// builds an index of four bytes a primitive.
 func (s *Set) Positions(kind Kind, first, end int) []uint32 {
 	order := s.Clusters().Order
 	s.sortOnce.Do(func() { s.byIndex = s.sortByIndex(order) })

@@ -6,13 +6,13 @@ import (
 	"sync/atomic"
 )
 
-// Recent keeps the values of the last few keys, for any number of goroutines. The zero value is empty.
+// Recent caches the values of the last few keys. It is safe for concurrent use. The zero value is empty.
 type Recent[K comparable, V Dropper] struct {
 	adding  sync.Mutex
 	entries atomic.Pointer[[]entry[K, V]] // the oldest first
 }
 
-// A Dropper is told when it is no longer kept. It must go on working for those who hold it.
+// A Dropper is told when a Recent evicts it. It must go on working for whoever still holds it.
 type Dropper interface{ Drop() }
 
 type entry[K comparable, V Dropper] struct {
@@ -37,7 +37,8 @@ func (r *Recent[K, V]) find(key *K) (value V, ok bool) {
 	return value, false
 }
 
-// Get returns the value of a key, and creates it if it is not among the most that are kept.
+// Get returns the value of a key, calling create if it is not cached. The cache holds up to most values, and
+// evicts the oldest.
 func (r *Recent[K, V]) Get(key K, most int, create func() V) V {
 	if value, ok := r.find(&key); ok {
 		return value
@@ -58,7 +59,7 @@ func (r *Recent[K, V]) Get(key K, most int, create func() V) V {
 	return value
 }
 
-// Values yields those that are kept.
+// Values yields the cached values, oldest first.
 func (r *Recent[K, V]) Values() iter.Seq[V] {
 	return func(yield func(V) bool) {
 		for _, e := range r.list() {

@@ -18,7 +18,7 @@ type Set struct {
 	Kind  Kind
 	Arity int
 	Count int
-	// Features is nil unless the set is one of theirs.
+	// Features is nil unless the set is the faces, edges, corners or centres of a Features.
 	Features *Features
 
 	corners  []uint32 // Arity vertices for each primitive; nil counts up from 0
@@ -29,7 +29,7 @@ type Set struct {
 	clusters atomic.Pointer[Clusters]
 	earlier  fit  // what the hierarchy can be refitted from, until it is built
 	rest     *Set // in a posed part, the same primitives at rest
-	sketched bool // it is a sketch's
+	lazy     bool // it belongs to a lazily deformed mesh
 
 	sortOnce sync.Once
 	byIndex  []uint32 // the positions in Clusters, by rising Index
@@ -41,7 +41,7 @@ type Clusters struct {
 	spatial.Tree
 	Degenerate []uint32 // the positions of triangles without area, ascending
 
-	progress *progress // nil unless it is a sketch's
+	progress *progress // nil unless the set is deformed lazily
 }
 
 // DegenerateIn returns the positions from first to before end of triangles without area.
@@ -104,7 +104,7 @@ func (s *Set) Index(kind Kind, prim uint32) int {
 	return int(lookUp(s.Part.Numbers, s.element(prim)))
 }
 
-// AppendIndices appends the Index of each of some primitives.
+// AppendIndices appends the Index of each of prims.
 func (s *Set) AppendIndices(indices []int, kind Kind, prims []uint32) []int {
 	own := kind != Vertex && !s.Shares()
 	for _, prim := range prims {
@@ -136,7 +136,7 @@ func (s *Set) Crease() float64 {
 	return s.Features.Crease
 }
 
-// Base returns the set that has these primitives first, and so keeps their hierarchy.
+// Base returns the set that owns the hierarchy of these primitives: Part.Drawn for triangles, and otherwise s.
 func (s *Set) Base() *Set {
 	if s.Arity == 3 {
 		return s.Part.Drawn
@@ -144,7 +144,7 @@ func (s *Set) Base() *Set {
 	return s
 }
 
-// Dropped reports whether the set is of features or a cut that later queries would make anew.
+// Dropped reports whether the set belongs to features or a cut that have been evicted from their cache.
 func (s *Set) Dropped() bool {
 	return s.Features != nil && s.Features.dropped.Load() || s.Part.Cut != nil && s.Part.Cut.dropped.Load()
 }
@@ -168,8 +168,8 @@ func (s *Set) Clusters() *Clusters {
 	case s.clusters.Load() != nil:
 	case s.Base() != s:
 		s.clusters.Store(s.Base().Clusters())
-	case s.sketched:
-		s.clusters.Store(s.sketch())
+	case s.lazy:
+		s.clusters.Store(s.lazyClusters())
 	case s.rest != nil:
 		s.adopt(s.rest.Clusters().Refitted(s))
 	case s.earlier.clusters != nil:

@@ -10,7 +10,7 @@ import (
 	"github.com/vkpick/vkpick/internal/topology"
 )
 
-// solids holds, once it is known, which closed solid each of some triangles belongs to.
+// solids holds the closed solid that each triangle belongs to, computed on first use.
 type solids[T []int32 | [][]int32] struct {
 	once sync.Once
 	of   T
@@ -24,8 +24,8 @@ func (p *Part) ownSolids() []int32 {
 	return p.solids.of
 }
 
-// solid returns the part whose cut a triangle adds to, and 0 if it is in no closed solid, or else a
-// number that is negative if it is flipped. A solid of several materials belongs to its first part.
+// solid returns the part whose cut a triangle adds to, and a sign: 0 if the triangle is in no closed solid,
+// and negative if it is flipped. A solid of several parts belongs to its first part.
 func (m *Mesh) solid(part int, triangle uint32) (owner int, sign int32) {
 	if sign = m.parts[part].ownSolids()[triangle]; sign != 0 || m.joint == nil {
 		return part, sign

@@ -27,13 +27,13 @@ func (p *Part) checkCornerUVs() error {
 	return nil
 }
 
-// spread returns each coordinate of three corners.
+// spread returns the u and the v of three corners, each as a vector.
 func spread(a, b, c mgl32.Vec2) (u, v spatial.Vec) {
 	return spatial.Vec{float64(a[0]), float64(b[0]), float64(c[0])}, spatial.Vec{float64(a[1]), float64(b[1]), float64(c[1])}
 }
 
-// UVs returns each texture coordinate at the three corners of a primitive, if it has them. On a seam, an
-// edge or a vertex has those of the first element that it belongs to.
+// UVs returns each texture coordinate at the three corners of a primitive, if it has them. On a seam, an edge
+// or a vertex takes the UVs of the first element that it belongs to.
 func (s *Set) UVs(prim uint32) (u, v spatial.Vec, ok bool) {
 	p := s.Part
 	i, j, k := s.Corners(prim)
@@ -74,7 +74,7 @@ func (s *Set) firstCorner(prim uint32) int {
 	return triangles + 2*int(element)
 }
 
-// firstWith returns the lowest primitive that has two vertices, which may be the same.
+// firstWith returns the lowest primitive that has both vertices a and b, which may be the same.
 func (s *Set) firstWith(a, b uint32) (first uint32, ok bool) {
 	place := spatial.BoxOf(s.Part.Positions[a : a+1])
 	for prim := range s.Clusters().Search(place.Meets) {

@@ -79,12 +79,12 @@ func (d *Device) freeMemory() uint64 {
 	if !d.hasBudgetExtension {
 		return d.memory.heapSize(best)
 	}
-	told := &vk.PhysicalDeviceMemoryBudgetPropertiesEXT{SType: vk.StructureTypePhysicalDeviceMemoryBudgetPropertiesEXT}
+	reported := &vk.PhysicalDeviceMemoryBudgetPropertiesEXT{SType: vk.StructureTypePhysicalDeviceMemoryBudgetPropertiesEXT}
 	d.Instance.GetPhysicalDeviceMemoryProperties2(vk.PhysicalDevice(d.host.PhysicalDevice), &vk.PhysicalDeviceMemoryProperties2{
-		SType: vk.StructureTypePhysicalDeviceMemoryProperties2, PNext: unsafe.Pointer(told),
+		SType: vk.StructureTypePhysicalDeviceMemoryProperties2, PNext: unsafe.Pointer(reported),
 	})
 	heap := d.memory.properties.MemoryTypes[best].HeapIndex
-	return told.HeapBudget[heap] - min(told.HeapUsage[heap], told.HeapBudget[heap])
+	return reported.HeapBudget[heap] - min(reported.HeapUsage[heap], reported.HeapBudget[heap])
 }
 
 // largestAllocation returns maxMemoryAllocationSize.

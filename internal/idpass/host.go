@@ -10,8 +10,8 @@ import (
 // mergeWidth and mergeHeight are the pixels of a workgroup of merge.comp.
 const mergeWidth, mergeHeight = 512, 2
 
-// DrawNarrowed draws lists that the host has made, whose primitives are too few to be worth sorting
-// by size. Without wireframe primitives it leaves the owners in the attachment, and else in the buffer.
+// DrawNarrowed draws batches that the host has listed, whose primitives are too few to be worth sorting by
+// size. The owners end up in the attachment or, if there is a wireframe, in the visibility buffer.
 func (p *Pass) DrawNarrowed(batches []cull.Batch) {
 	p.Script.Enter(script.Drawing)
 	wireframe := slices.IndexFunc(batches, func(b cull.Batch) bool { return b.Class.IsWireframe() })

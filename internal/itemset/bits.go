@@ -33,7 +33,7 @@ func (b *Bits) setWord(at, word uint64) {
 	}
 }
 
-// words yields those that are not zero, in no order.
+// words yields the index and value of each non-zero word, in no order.
 func (b *Bits) words(yield func(at, word uint64) bool) {
 	if b.first == 0 || yield(0, b.first) {
 		maps.All(b.rest)(yield)

@@ -1,5 +1,5 @@
-// Package itemset is the inside of a scene.Set: objects and elements, held as bits, and named by
-// their occurrences so that edits leave them alone.
+// Package itemset implements scene.Set: objects and elements, held as bits, and keyed by their occurrences so
+// that edits of the scene do not invalidate them.
 package itemset
 
 import (
@@ -14,8 +14,8 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// A Key names the elements of one kind in one part of one object. With geom.Object and no more, it
-// names the objects of an occurrence, and with geom.FeatureID the IDs of one object that have a label.
+// A Key names the elements of one kind in one part of one object. A key of Kind geom.Object names the objects
+// of an occurrence, and a key of Kind geom.FeatureID the IDs of one object under one label.
 type Key struct {
 	Occurrence stage.Occurrence
 	Instance   int // -1 for none
@@ -33,25 +33,25 @@ type Group struct {
 	Bits
 
 	serial uint64
-	placed atomic.Pointer[sync.Map] // of *placed, by the number of a share's first primitive
+	placed atomic.Pointer[sync.Map] // caches a *placed for each share, by the number of its first primitive
 }
 
-// A Set is some groups. The zero value is empty.
+// A Set holds a Group for each key that has members. The zero value is empty.
 type Set struct {
 	groups map[Key]*Group
-	serial uint64 // the last that a group was given
+	serial uint64 // the serial of the newest group
 }
 
 // An Op combines a word of a set with a word of other members.
 type Op func(held, other uint64) uint64
 
-// Add is the Op that takes the others in.
+// Add is the Op for a union.
 func Add(held, other uint64) uint64 { return held | other }
 
-// Remove is the Op that takes them out.
+// Remove is the Op for a difference.
 func Remove(held, other uint64) uint64 { return held &^ other }
 
-// Toggle is the Op that takes out those that were in, and the rest in.
+// Toggle is the Op for a symmetric difference.
 func Toggle(held, other uint64) uint64 { return held ^ other }
 
 // edit changes the members of one group. No group is left empty.
@@ -93,7 +93,7 @@ func Has(s *Set, k Key, n int) bool { return s != nil && s.groups[k] != nil && s
 // Unordered yields the groups of a set, which may be nil.
 func Unordered(s *Set) iter.Seq[*Group] { return maps.Values(cmp.Or(s, new(Set)).groups) }
 
-// Groups returns them in the order in which they came.
+// Groups returns the groups of a set, oldest first.
 func Groups(s *Set) []*Group {
 	return slices.SortedFunc(Unordered(s), func(a, b *Group) int { return cmp.Compare(a.serial, b.serial) })
 }

@@ -12,25 +12,27 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// A Word is 32 consecutive positions in the hierarchy over some primitives, with a bit for each that is meant.
+// A Word selects among 32 consecutive positions in a set's hierarchy: bit i of Mask is position First+i.
 type Word struct{ First, Mask uint32 }
 
-// A Share is what a group has of one set of an object's primitives.
+// A Share is the primitives that a group selects in one geom.Set of an object.
 type Share struct {
 	Set *geom.Set
 	// First is the number in the object of the set's first primitive.
 	First uint32
-	// IDs are those of the set's part, if the group holds feature IDs.
+	// IDs are the feature IDs of the set's part, if the group holds feature IDs.
 	IDs geom.PartIDs
 	Places
 }
 
-// Places says where the primitives of a share are in its hierarchy.
+// Places lists the primitives of a share by their positions in the set's hierarchy.
 type Places struct {
-	// All says that it has every one. Otherwise Words has those that it has whole, in rising order.
+	// All says that the share has every primitive. Otherwise Words lists the primitives that it has whole, in
+	// rising order.
 	All   bool
 	Words []Word
-	// Partly lists those of which only a part has the group's feature IDs. If that is by texture, Texels keeps it.
+	// Partly lists the primitives of which only a part has the group's feature IDs. If the IDs come from a
+	// texture, Texels masks that part.
 	Partly []uint32
 	Texels *geom.Cutout
 }
@@ -47,14 +49,14 @@ func (p *Places) Each(yield func(uint32) bool) {
 	slices.Values(p.Partly)(yield)
 }
 
-// placed is the places that a group was last found to have in a set.
+// placed is a cached Places, with the set that it was computed for.
 type placed struct {
 	of weak.Pointer[geom.Set]
 	Places
 }
 
-// Goal returns the one under which the group's primitives are numbered: TargetAny for edges and
-// vertices, and else TargetDrawn.
+// Goal returns the goal under which the group's primitives are numbered: TargetAny for edges and vertices, and
+// else TargetDrawn.
 func (k Key) Goal() geom.Goal {
 	if k.Kind == geom.Edge || k.Kind == geom.Vertex {
 		return geom.Goal{Target: geom.TargetAny, Crease: k.Crease}
@@ -62,8 +64,8 @@ func (k Key) Goal() geom.Goal {
 	return geom.Goal{}
 }
 
-// in returns the primitives that a key's elements are among, and the number in their object of the
-// first. It returns nil if the occurrence's placement has no such.
+// in returns the set of primitives that holds the key's elements, and the number in the object of that set's
+// first primitive. The set is nil if the placement has none that matches.
 func (k Key) in(p *stage.Placement, section *stage.Section) (set *geom.Set, first uint32) {
 	own := p.Sources(k.Goal(), !p.Unpickable)
 	source, part := own[0], k.Part
@@ -85,7 +87,7 @@ func (k Key) in(p *stage.Placement, section *stage.Section) (set *geom.Set, firs
 	return nil, 0
 }
 
-// Shares yields what a group of elements or feature IDs has of its occurrence's placement.
+// Shares yields the shares that a group of elements or feature IDs has in p, its occurrence's placement.
 func (g *Group) Shares(p *stage.Placement, section *stage.Section) iter.Seq[*Share] {
 	return func(yield func(*Share) bool) {
 		if first, end := p.Copies(); g.Instance < first || g.Instance >= end {
@@ -94,14 +96,14 @@ func (g *Group) Shares(p *stage.Placement, section *stage.Section) iter.Seq[*Sha
 		if g.Kind == geom.FeatureID {
 			g.yieldIDShares(p, section, yield)
 		} else if set, first := g.in(p, section); set != nil {
-			yield(g.remembered(&Share{Set: set, First: first}, func() Places { return g.elementPlaces(set) }))
+			yield(g.withPlaces(&Share{Set: set, First: first}, func() Places { return g.elementPlaces(set) }))
 		}
 	}
 }
 
-// remembered gives a share its places. It finds them once until the group changes, so a selection that
-// stands still costs little to draw again.
-func (g *Group) remembered(s *Share, find func() Places) *Share {
+// withPlaces sets the Places of s, and returns s. It caches what find returns until the group changes, so an
+// unchanged selection costs little to draw again.
+func (g *Group) withPlaces(s *Share, find func() Places) *Share {
 	known := g.placed.Load()
 	if known == nil {
 		known = new(sync.Map)
@@ -134,7 +136,7 @@ func (g *Group) yieldIDShares(p *stage.Placement, section *stage.Section, yield 
 		for pieces.Next() {
 			s := &Share{Set: pieces.Set, First: pieces.First, IDs: p.IDs(g.Instance, p.Mesh).Part(int(pieces.Part), g.Label)}
 			if s.IDs.Varies && !pieces.Cut() {
-				g.remembered(s, func() Places { return g.idPlaces(s, texels) })
+				g.withPlaces(s, func() Places { return g.idPlaces(s, texels) })
 			} else if s.All = g.HasID(s.IDs.Only); !s.All {
 				continue
 			}
@@ -150,7 +152,7 @@ func (g *Group) yieldIDShares(p *stage.Placement, section *stage.Section, yield 
 	}
 }
 
-// HasID reports whether a group of feature IDs has one.
+// HasID reports whether a group of feature IDs contains id.
 func (g *Group) HasID(id uint32) bool { return id != geom.NoID && g.Has(int(id)) }
 
 func (g *Group) idPlaces(s *Share, texels map[*geom.IDTexture]*geom.Cutout) (places Places) {

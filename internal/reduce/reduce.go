@@ -13,7 +13,7 @@ import (
 type source uint32
 
 const (
-	foreign source = iota
+	engineImage source = iota
 	attachment
 	buffer
 	wideBuffer
@@ -30,7 +30,7 @@ type Owners struct {
 
 // InImage returns the owners in a tile of the engine's image, which holds plain IDs.
 func InImage(tile image.Rectangle) Owners {
-	return Owners{tile: tile, source: foreign, canvas: visibility.CanvasOf(tile)}
+	return Owners{tile: tile, source: engineImage, canvas: visibility.CanvasOf(tile)}
 }
 
 // InAttachment returns the owners that the render pass has just drawn.

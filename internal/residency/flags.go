@@ -93,7 +93,7 @@ func (f Flags) Class() Class {
 	return firstOverlay*overlay + Class(3-f.Arity())
 }
 
-// IsWireframe reports whether the class is edges or vertices, which only a biased depth can hide.
+// IsWireframe reports whether the class is edges or vertices, which are tested only against the faces' biased depths.
 func (c Class) IsWireframe() bool { return c >= firstWireframe }
 
 // IsOverlay reports whether the class is in the overlay.

@@ -3,7 +3,7 @@ package script
 // parts is the state of a script that runs in parts, because all of it would not fit the device.
 // Each part has an input, uploads and an answer of its own. Working memory and attachments last.
 type parts struct {
-	// Part counts those that have run.
+	// Part is how many parts have run.
 	Part int
 
 	shared     int // words at the start of the input that every part has

@@ -15,7 +15,7 @@ type Format uint8
 const (
 	Flat  Format = iota // the ID alone
 	Keyed               // and the key that it won with
-	Deep                // and the low word of a wide ID, and the biased depth
+	Deep                // the ID, the key, the low word of a wide ID, and the biased depth
 	formats
 )
 

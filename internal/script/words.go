@@ -56,7 +56,7 @@ func Borrowed(handle uint64, at, words int) Range {
 // End returns the index of the first word after the range.
 func (r Range) End() int { return r.At + r.Words }
 
-// Part returns some of the range, counted from its start.
+// Part returns a sub-range of r. At is relative to the start of r.
 func (r Range) Part(at, words int) Range {
 	r.At, r.Words = r.At+at, words
 	return r

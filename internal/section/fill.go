@@ -9,20 +9,20 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A sweep triangulates what some loops wind round, from the lowest point to the highest. So a cavity,
-// whose loop runs the other way, is a hole, and solids that overlap are filled once. Its triangles
-// share whole sides, which leaves no crack for a rasteriser.
+// A sweep is a sweep-line triangulation, from the lowest point to the highest, of the area where the loops'
+// winding number is not zero. So a cavity, whose loop runs the other way, is a hole, and solids that overlap
+// are filled once. Its triangles share whole sides, which leaves no crack for a rasteriser.
 type sweep struct {
 	points    []spatial.Point
 	triangles []uint32
-	outline   []feature.Segment // with what is filled on their left
+	outline   []feature.Segment // directed so that the filled area is on the left
 
 	tolerance float64
-	rising    [][]edge // from each point
+	rising    [][]edge // the edges that start upwards at each point
 	lanes     []lane   // from left to right, where the sweep is. The first has no edge
 }
 
-// A lane is the room to the right of an edge, up to the next.
+// A lane is the interval of the sweep line between an edge and the next edge to its right.
 type lane struct {
 	edge
 	winding int
@@ -106,7 +106,7 @@ func (s *sweep) pass(v uint32) {
 	}
 }
 
-// endEdge ends the edge of a lane at a point. What is left of it rises from there.
+// endEdge ends the edge of lane i at point v. Any remainder becomes an edge that rises from v.
 func (s *sweep) endEdge(i int, v uint32) {
 	e := s.lanes[i].edge
 	if e.high != v {
@@ -120,7 +120,7 @@ func (s *sweep) endEdge(i int, v uint32) {
 	}
 }
 
-// fan returns the edges that rise from a point, from left to right. Those that run together become one.
+// fan returns the edges that rise from a point, from left to right. Collinear edges are merged.
 func (s *sweep) fan(v uint32) []edge {
 	p, all := s.points[v], s.rising[v]
 	slices.SortFunc(all, func(a, b edge) int { return cmp.Compare(turn(p, s.points[a.high], s.points[b.high]), 0) })
@@ -152,7 +152,7 @@ func (s *sweep) add(a, b, c uint32) bool {
 	return true
 }
 
-// extendRight adds a point at the right of a lane's front, and fills what that sees.
+// extendRight adds a point at the right of a lane's front, and emits the triangles that it completes.
 func (s *sweep) extendRight(l *lane, v uint32) {
 	if l.winding == 0 {
 		return

@@ -32,7 +32,7 @@ func distance(a, b spatial.Point) float64 {
 	return math.Sqrt((b.X-a.X)*(b.X-a.X) + (b.Y-a.Y)*(b.Y-a.Y))
 }
 
-// weld returns the distinct ends of some segments, sorted by y, and the edges between them.
+// weld returns the segments' end points, merged within tolerance and sorted by y, and the edges between them.
 func weld(segments []segment, tolerance float64) (points []spatial.Point, edges []edge) {
 	type end struct {
 		spatial.Point
@@ -61,7 +61,7 @@ func weld(segments []segment, tolerance float64) (points []spatial.Point, edges 
 	return points, edges
 }
 
-// closeGaps adds an edge from each point where a loop breaks off to the nearest where one resumes.
+// closeGaps adds an edge from each point where a loop breaks off to the nearest point where a loop resumes.
 func closeGaps(points []spatial.Point, edges []edge) []edge {
 	arriving := make([]int, len(points))
 	for _, e := range edges {
@@ -86,8 +86,8 @@ func closeGaps(points []spatial.Point, edges []edge) []edge {
 	return edges
 }
 
-// uncross returns the edges as segments, split where they cross, or nil if none do. Those that only touch
-// are left to the sweep.
+// uncross returns the edges as segments, split where they cross, or nil if none do. Edges that only touch are
+// left to the sweep.
 func uncross(points []spatial.Point, edges []edge, tolerance float64) (segments []segment) {
 	type split struct {
 		t  float64

@@ -11,15 +11,16 @@ import (
 // A segment runs between two points in the plane of a slice.
 type segment struct{ from, to spatial.Point }
 
-// A Slice gathers where one plane crosses some triangles.
+// A Slice collects the segments in which one plane crosses a set of triangles.
 type Slice struct {
 	plane         spatial.Row
 	origin, x, y  spatial.Vec // x cross y points at what is removed
 	tolerance     float64
-	closed, loose []segment // of closed solids, all with those on one side; and of other triangles
+	closed, loose []segment // from closed solids, all directed alike; and from other triangles
 }
 
-// NewSlice starts one for a plane, near a point. Points that are within a tolerance will count as one.
+// NewSlice returns an empty slice of a plane, with its origin at the plane's point closest to near. Points
+// within tolerance of each other will be merged.
 func NewSlice(plane spatial.Row, near spatial.Vec, tolerance float64) *Slice {
 	normal := plane.Normal()
 	s := &Slice{plane: plane, origin: near.Sub(normal.Mul(plane.At(near) / normal.LenSqr())), tolerance: tolerance}
@@ -30,7 +31,7 @@ func NewSlice(plane spatial.Row, near spatial.Vec, tolerance float64) *Slice {
 	return s
 }
 
-// Add takes in a triangle that the plane crosses. Solid is as [Solids] has it.
+// Add adds a triangle that the plane crosses. Solid is the triangle's value from [Solids].
 func (s *Slice) Add(corners *[3]spatial.Vec, solid int32) {
 	var cut segment
 	for i, a := range corners {
@@ -53,7 +54,7 @@ func (s *Slice) Add(corners *[3]spatial.Vec, solid int32) {
 	}
 }
 
-// Trim keeps what another plane does not make negative.
+// Trim keeps the part of the slice where another plane is not negative.
 func (s *Slice) Trim(plane spatial.Row) {
 	dx, dy, at := plane.Normal().Dot(s.x), plane.Normal().Dot(s.y), plane.At(s.origin)
 	if plane.Normal().Cross(s.plane.Normal()).Len() <= 1e-12*plane.Normal().Len()*s.plane.Normal().Len() {
@@ -91,12 +92,12 @@ func (g segment) at(t float64) spatial.Point {
 	return spatial.Point{X: g.from.X + t*(g.to.X-g.from.X), Y: g.from.Y + t*(g.to.Y-g.from.Y)}
 }
 
-// A Cut is what a slice comes to.
+// A Cut is a finished slice: its caps and its outline.
 type Cut struct {
 	Points []spatial.Vec
 	// Triangles fill the closed solids. Their fronts look at what is removed.
 	Triangles []uint32
-	// Outline holds polylines without straight joints. One that is closed ends with its first point.
+	// Outline holds polylines without collinear vertices. A closed polyline ends with its first point.
 	Outline [][]uint32
 }
 

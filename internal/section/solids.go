@@ -8,10 +8,10 @@ import (
 	"github.com/vkpick/vkpick/internal/topology"
 )
 
-// A shell is triangles that are joined by edges which have just two.
+// A shell is a set of triangles connected by manifold edges, which have exactly two triangles.
 type shell struct {
 	first uint32
-	lead  int      // how many more are wound like the first than not
+	lead  int      // triangles wound like the first, less those wound against it
 	rim   []uint32 // the half-edges that nothing in the shell matches
 }
 
@@ -68,8 +68,8 @@ func Solids(s *topology.Surface) []int32 {
 	return of
 }
 
-// findShells also returns the shell of each triangle, counted from 1, and negative if the triangle is wound
-// unlike the first.
+// findShells returns the shells, and for each triangle the number of its shell, counted from 1 and negated if
+// the triangle is wound unlike the shell's first.
 func findShells(s *topology.Surface) (shells []shell, of []int32) {
 	of = make([]int32, s.Triangles())
 	var stack []uint32

@@ -61,7 +61,7 @@ func SetsOf(part *geom.Part, g geom.Goal) iter.Seq[*geom.Set] {
 type Source struct {
 	Mesh *geom.Mesh // may be nil
 
-	whole               *geom.Mesh // that Mesh is a cut or a sketch of, or nil
+	whole               *geom.Mesh // the mesh that Mesh was cut or lazily deformed from, or nil
 	detail              geom.Detail
 	target              geom.Target
 	wireframe, pickable bool
@@ -71,10 +71,10 @@ type Source struct {
 // Crease returns the angle of the source's features, or 0.
 func (s *Source) Crease() float64 { return s.detail.Crease }
 
-// Sketch has the source deform no more of a pose than a walk passes to geom.Clusters.Reach, if it can.
-func (s *Source) Sketch() {
+// DeformLazily makes the source deform only the patches of a pose that a walk passes to geom.Clusters.Reach, if it can.
+func (s *Source) DeformLazily() {
 	if s.Mesh.Pose() != nil && !s.detail.Edges && !s.detail.Vertices && s.detail.Crease == 0 {
-		s.Mesh, s.whole = s.Mesh.Sketch(), s.Mesh
+		s.Mesh, s.whole = s.Mesh.LazilyDeformed(), s.Mesh
 	}
 }
 

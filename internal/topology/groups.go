@@ -21,14 +21,14 @@ func (g Groups) Of(i uint32) uint32 {
 	return i
 }
 
-// Join makes one group of those of two numbers.
+// Join merges the groups of i and j.
 func (g Groups) Join(i, j uint32) {
 	i, j = g.Of(i), g.Of(j)
 	g[max(i, j)] = min(i, j)
 }
 
-// Numbered returns the group of each number, counted from 0 in the order of their lowest members, and
-// how many there are. It uses g up.
+// Numbered returns the group of each number, counted from 0 in the order of their lowest members, and how many
+// there are. The result overwrites g.
 func (g Groups) Numbered() (numbers []uint32, count int) {
 	for i, parent := range g {
 		if g[i] = g[parent]; int(parent) == i {

@@ -16,14 +16,15 @@ const Grain = 1 << 15
 // A Surface is triangles whose vertices are welded. Half-edge 3t+i runs from corner i of triangle t to the next.
 type Surface struct {
 	Positions []mgl32.Vec3
-	// Corners has three for each triangle. Each is the first vertex at its place.
+	// Corners has three vertices for each triangle. Of welded vertices, the lowest stands for all.
 	Corners []uint32
-	// Next links the half-edges of one edge in a ring. One on a boundary, or of a collapsed triangle, is alone.
+	// Next links the half-edges of one edge in a ring. A half-edge on a boundary, or of a collapsed triangle,
+	// links to itself.
 	Next  []uint32
 	Noise float64
 }
 
-// NewSurface welds some triangles. It keeps corners, and changes them.
+// NewSurface welds triangles, given as three vertex indices each. It keeps corners, and overwrites them.
 func NewSurface(positions []mgl32.Vec3, corners []uint32, noise float64) *Surface {
 	s := &Surface{Positions: positions, Corners: corners, Next: make([]uint32, len(corners)), Noise: noise}
 	firsts := Groups(weldEqual(positions))
@@ -42,7 +43,7 @@ func NewSurface(positions []mgl32.Vec3, corners []uint32, noise float64) *Surfac
 	return s
 }
 
-// link puts each corner's group in its place, and makes the rings.
+// link replaces each corner by its vertex's group, and builds the rings of Next.
 func (s *Surface) link(vertices Groups) {
 	for h, v := range s.Corners {
 		s.Corners[h], s.Next[h] = vertices.Of(v), uint32(h)
@@ -59,7 +60,7 @@ func (s *Surface) link(vertices Groups) {
 	for v := range ends[1:] {
 		ends[v+1] += ends[v]
 	}
-	sorted := make([]uint64, ends[len(ends)-1]) // the higher vertex, above the half-edge
+	sorted := make([]uint64, ends[len(ends)-1]) // higher vertex<<32 | half-edge
 	add := func(h, a, b uint32) {
 		end := &ends[min(a, b)+1]
 		sorted[*end] = uint64(max(a, b))<<32 | uint64(h)
@@ -79,7 +80,7 @@ func (s *Surface) link(vertices Groups) {
 	})
 }
 
-// ring links those of some half-edges that have the same higher vertex.
+// ring links the half-edges that have the same higher vertex. Each entry of from is higher vertex<<32 | half-edge.
 func (s *Surface) ring(from []uint64) {
 	slices.Sort(from)
 	for i := 1; i < len(from); i++ {
@@ -89,10 +90,10 @@ func (s *Surface) ring(from []uint64) {
 	}
 }
 
-// Triangles counts them.
+// Triangles returns the number of triangles.
 func (s *Surface) Triangles() int { return len(s.Corners) / 3 }
 
-// Collapsed reports whether two corners of a triangle are one.
+// Collapsed reports whether two corners of a triangle are the same vertex.
 func (s *Surface) Collapsed(t uint32) bool {
 	a, b, c := s.Corners[3*t], s.Corners[3*t+1], s.Corners[3*t+2]
 	return a == b || b == c || c == a
@@ -108,13 +109,13 @@ func (s *Surface) Apex(h uint32) uint32 { return s.Corners[h-h%3+(h+2)%3] }
 // triangles that are wound alike.
 func (s *Surface) Opposed(h, g uint32) bool { return s.Corners[h] != s.Corners[g] }
 
-// At returns the place of a vertex.
+// At returns the position of a vertex.
 func (s *Surface) At(v uint32) spatial.Vec { return spatial.Widen(s.Positions[v]) }
 
-// mostOthers keeps an edge of very many triangles from costing their square.
+// mostOthers bounds Others, so that an edge with very many triangles does not take quadratic time.
 const mostOthers = 15
 
-// Others yields the half-edges that share an edge with one, or the first few of them.
+// Others yields the other half-edges of h's edge, up to mostOthers of them.
 func (s *Surface) Others(h uint32) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		for g, n := s.Next[h], 0; g != h && n < mostOthers && yield(g); n++ {

@@ -1,4 +1,4 @@
-// Package topology finds out how triangles join, by the places of their corners and not by their indices.
+// Package topology finds out how triangles join, by the positions of their corners and not by their indices.
 package topology
 
 import (
@@ -21,7 +21,7 @@ func Noise(box *spatial.Box) float64 {
 	return 0x1p-20 * float64(max(-box.Min[0], -box.Min[1], -box.Min[2], box.Max[0], box.Max[1], box.Max[2]))
 }
 
-// weldEqual returns, for each vertex, the first that is at the very same place.
+// weldEqual returns, for each vertex, the first vertex with exactly the same position.
 func weldEqual(positions []mgl32.Vec3) []uint32 {
 	shift := 64 - bits.Len(uint(len(positions))|1) - 1
 	table, firsts := make([]uint32, 1<<(64-shift)), make([]uint32, len(positions)) // the table counts from 1
@@ -41,8 +41,8 @@ func weldEqual(positions []mgl32.Vec3) []uint32 {
 	return firsts
 }
 
-// WeldNear joins those of some vertices that are within a tolerance of each other, and reports whether
-// there were any.
+// WeldNear joins the groups of the listed vertices that are within tolerance of each other, and reports
+// whether it joined any.
 func WeldNear(groups Groups, positions []mgl32.Vec3, vertices []uint32, tolerance float64) (joined bool) {
 	type keyed struct {
 		along  float64

@@ -16,9 +16,9 @@ import (
 
 // A Layout says what a pixel holds.
 type Layout struct {
-	// DepthBias adds a plane for the nearest face and its biased depth.
+	// DepthBias adds a plane that holds the depth of the nearest face, and that depth with its bias.
 	DepthBias bool
-	// Layered keys have room for wireframe primitives, which cover the surfaces. They need DepthBias.
+	// Layered gives keys a layer in their top bits, so that a wireframe covers the surfaces. It needs DepthBias.
 	Layered bool
 	// Wide adds a plane for the low words of IDs that do not fit one word.
 	Wide bool
@@ -118,8 +118,8 @@ func (b *Buffer) Clear(s *script.Script, mask script.Range) {
 // Drawn notes that primitives of a class have been offered to the buffer.
 func (b *Buffer) Drawn(c residency.Class) { b.stale = b.stale || !b.DepthBias || c.Arity() == 3 }
 
-// UpdatePyramid brings the pyramid up to date: with the biased depths, for what only they can hide, or else
-// with the depths.
+// UpdatePyramid rebuilds the depth pyramid if it is stale. With biased it is built from the biased depths, to
+// cull a wireframe against, and otherwise from the depths.
 func (b *Buffer) UpdatePyramid(s *script.Script, biased bool) {
 	if biased && b.source != depthBias {
 		b.source, b.stale = depthBias, true

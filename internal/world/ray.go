@@ -34,7 +34,7 @@ func (c *Caster) cast(origin, direction spatial.Vec) {
 	c.line, c.shear = line{origin: origin, direction: unit(direction)}, shearOf(&direction)
 	c.probe, c.near, c.far, c.thin, c.metThin = c, keyOf(c.Near), keyOf(c.Far), false, false
 	clear(c.found)
-	c.found, c.sketches = c.found[:0], true
+	c.found, c.lazyPoses = c.found[:0], true
 	c.walk()
 	mayMeetThin := c.metThin || c.Radius > 0 && (c.HasWireframe() || c.stage.Primitives[1]+c.stage.Primitives[2] > 0)
 	if c.thin, c.radius = true, c.Radius; mayMeetThin && !c.done {

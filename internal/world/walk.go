@@ -54,8 +54,8 @@ type walker struct {
 	// The probe sets these, to end the whole walk or that of the current object.
 	done, objectDone bool
 	unseen           []unseen
-	// sketches says that the probe calls geom.Clusters.Reach, so that poses need not be deformed whole.
-	sketches bool
+	// lazyPoses says that the probe calls geom.Clusters.Reach, so that poses need not be deformed whole.
+	lazyPoses bool
 
 	frames    [levels]spatial.Affine
 	index     *stage.Index
@@ -156,8 +156,8 @@ func (w *walker) object(instance int) {
 
 func (w *walker) mesh(source *stage.Source, rank int) {
 	w.source, w.order.number = *source, uint64(rank)<<62
-	if w.sketches {
-		w.source.Sketch()
+	if w.lazyPoses {
+		w.source.DeformLazily()
 	}
 	if x := w.source.Mesh.PartIndex(); x != nil {
 		w.frames[parts] = w.toWorld.Shifted(x.Origin)

@@ -10,23 +10,24 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// patchSize is the most primitives that a sketch deforms at once. Smaller patches take longer to bound.
+// patchSize is the most primitives that are deformed at once in a lazily deformed mesh. Smaller patches take
+// longer to bound.
 const patchSize = 384
 
-// Sketch returns a mesh that stands for m along a few lines of sight. If m has a pose, the sketch deforms
-// only the patches that a walk passes to Clusters.Reach, and has no other positions and no derived sets.
-func (m *Mesh) Sketch() *Mesh {
+// LazilyDeformed is Deformed for a query along a few rays. It deforms only the patches that a walk passes to
+// Clusters.Reach. The mesh has no other valid positions, and no derived sets.
+func (m *Mesh) LazilyDeformed() *Mesh {
 	p := m.Pose()
 	if p == nil || p.IsDeformed() {
 		return m.Deformed()
 	}
-	p.sketching.Do(func() { p.sketch = p.meshOf((*Pose).sketchOf) })
-	return p.sketch
+	p.makingLazy.Do(func() { p.lazy = p.meshOf((*Pose).lazyPart) })
+	return p.lazy
 }
 
-func (p *Pose) sketchOf(rest *Part) *Part {
+func (p *Pose) lazyPart(rest *Part) *Part {
 	q := p.partLike(rest)
-	q.Box, q.Drawn.sketched = p.box(&rest.patches().all), true
+	q.Box, q.Drawn.lazy = p.box(&rest.patches().all), true
 	return q
 }
 
@@ -47,7 +48,7 @@ type patches struct {
 }
 
 func (p *Part) patches() *patches {
-	c := &p.cutUp
+	c := &p.patchCache
 	c.once.Do(func() {
 		c.all = newHull()
 		for v := range p.Positions {
@@ -83,7 +84,7 @@ func (c *patches) cut(p *Part, t *spatial.Tree, sub spatial.Subtree) {
 	c.rootOf[sub.Node] = int32(len(c.subtrees))
 }
 
-// A progress says how much of a sketch's set has been deformed.
+// A progress records which patches of a lazily deformed set have been deformed.
 type progress struct {
 	*patches
 	set     *Set
@@ -93,8 +94,8 @@ type progress struct {
 	moved  []uint64 // a bit for each vertex, as patches share some and each must be written once
 }
 
-// sketch makes the hierarchy of a sketch's set, with boxes only down to the patches.
-func (s *Set) sketch() *Clusters {
+// lazyClusters makes the hierarchy of a lazily deformed set. Its boxes are valid only down to the patches.
+func (s *Set) lazyClusters() *Clusters {
 	rest, tree := s.Part.rest, &s.rest.Clusters().Tree
 	p := &progress{patches: rest.patches(), set: s, moved: make([]uint64, (len(rest.Positions)+63)/64)}
 	p.reached, s.Part.Positions = make([]atomic.Bool, len(p.subtrees)), make([]mgl32.Vec3, len(rest.Positions))
@@ -109,7 +110,8 @@ func (s *Set) sketch() *Clusters {
 	return &Clusters{Tree: spatial.Tree{Nodes: nodes, Order: tree.Order}, progress: p}
 }
 
-// Reach must be called by a walk of a sketch at each node, before it looks below that.
+// Reach deforms the patch that starts at a node, if the set is deformed lazily. A walk must call it at each
+// node before it looks below that node.
 func (c *Clusters) Reach(node uint32) {
 	if c != nil && c.progress != nil {
 		c.progress.reach(&c.Tree, node)
