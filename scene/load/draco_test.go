@@ -103,7 +103,7 @@ func TestDracoFromATranscoderMatchesItsSource(t *testing.T) {
 	}
 	m := mustOpen(t, "a.glb", string(packed))
 	checkWarnings(t, m, "a.glb")
-	equal(t, "triangles", describeTriangles(t, m), dressedTriangles(t, mustOpen(t, "a.glb", terrain())))
+	equal(t, "triangles", describeTriangles(t, m), describeTriangles(t, mustOpen(t, "a.glb", terrain())))
 }
 
 func TestDracoAsExportersWriteIt(t *testing.T) {
