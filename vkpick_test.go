@@ -33,6 +33,15 @@ func TestAMissingFileIsAnError(t *testing.T) {
 	}
 }
 
+func TestAModelThatWasNotOpenedGivesErrors(t *testing.T) {
+	for _, model := range []*vkpick.Model{nil, {}} {
+		_, _, pickErr := model.Pick(model.Middle())
+		if _, selectErr := model.Select(renderer.At(0, 0)); pickErr == nil || selectErr == nil {
+			t.Errorf("%v: got %v and %v", model, pickErr, selectErr)
+		}
+	}
+}
+
 func TestTheFirstProgramOfTheREADMEHasAtMost15Lines(t *testing.T) {
 	readme, err := os.ReadFile("README.md")
 	_, program, _ := strings.Cut(string(readme), "```go\n")

@@ -99,7 +99,7 @@ func optionsOf(seenAs *C.const_query) pickpass.Options {
 	if seenAs == nil {
 		return pickpass.Options{}
 	}
-	return queryOf(seenAs).Options()
+	return queryOf(seenAs).PassOptions()
 }
 
 func highlightsOf(first *C.const_highlight, count C.size_t) (all []pickpass.Highlight) {

@@ -46,8 +46,8 @@ type entry struct {
 	Label     string  `json:"label,omitempty"`
 }
 
-// Save writes the selection as JSON, by the text of its paths. docs/editor.md has the format. One that
-// is past the limits is an error, and nothing is written.
+// Save writes the selection as JSON, by the text of its paths. docs/editor.md has the format. A selection beyond
+// [MaxSavedBytes] or [MaxSavedItems] is an error, and nothing is written.
 func (s *Selection) Save(w io.Writer) error {
 	file, items := saved{header{savedFormat, savedVersion}, []entry{}}, 0
 	var last scene.Item
@@ -170,17 +170,17 @@ func (l *loader) add(e entry) error {
 			l.set.AddRun(scene.Item{Path: path, Part: e.Part, Kind: elementKinds[kind], Index: first, Crease: e.Crease, Cut: e.Cut, Label: e.Label}, count)
 		})
 	case e.Instances != "":
-		return l.eachRange(e.Instances, func(first, count int) { l.addInstances(e.Path, path.Node().Instances(), first, count) })
+		return l.eachRange(e.Instances, func(first, count int) { l.addInstances(e.Path, path.Node().InstanceCount(), first, count) })
 	}
 	l.set.Add(scene.Item{Path: path})
 	return nil
 }
 
-// addInstances adds those of a range that a node has, and notes the rest as one missing path.
-func (l *loader) addInstances(node string, there, first, count int) {
+// addInstances adds the instances of a range that exist, given how many the node has. The rest become one missing path.
+func (l *loader) addInstances(node string, existing, first, count int) {
 	found := 0
 	if path, err := l.scene.Lookup(node + "#" + strconv.Itoa(first)); err == nil {
-		found = min(count, there-first)
+		found = min(count, existing-first)
 		l.set.AddRun(scene.Item{Path: path}, found)
 	}
 	if found < count {

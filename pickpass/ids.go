@@ -45,7 +45,7 @@ func (f *Frame) DrawIDs(v scene.View, opts Options) (*IDs, error) {
 	return ids, err
 }
 
-// An IDImage is what an ID pass gives the host. As an image, it has a colour for each ID.
+// An IDImage is the result of an ID pass, read back to the host. As an image, it has a colour for each ID.
 type IDImage struct {
 	Legend
 	Width, Height int
@@ -67,7 +67,7 @@ func (p *Pass) ReadIDs(v scene.View, opts Options) (*IDImage, error) {
 	return m, err
 }
 
-// ID returns that of a pixel, or 0 outside the image.
+// ID returns the ID at a pixel, or 0 outside the image.
 func (m *IDImage) ID(x, y int) uint32 {
 	if !image.Pt(x, y).In(m.Bounds()) {
 		return 0
@@ -75,13 +75,18 @@ func (m *IDImage) ID(x, y int) uint32 {
 	return m.IDs[y*m.Width+x]
 }
 
-// Bounds implements [image.Image].
-func (m *IDImage) Bounds() image.Rectangle { return image.Rect(0, 0, m.Width, m.Height) }
+// Bounds implements [image.Image]. A nil image is empty.
+func (m *IDImage) Bounds() image.Rectangle {
+	if m == nil {
+		return image.Rectangle{}
+	}
+	return image.Rect(0, 0, m.Width, m.Height)
+}
 
 // ColorModel implements [image.Image].
 func (m *IDImage) ColorModel() color.Model { return color.RGBAModel }
 
-// At implements [image.Image]. ID 0 is transparent, and IDs that are close get colours that are not.
+// At implements [image.Image]. ID 0 is transparent, and neighbouring IDs get very different colours.
 func (m *IDImage) At(x, y int) color.Color {
 	id := m.ID(x, y)
 	if id == 0 {
@@ -110,7 +115,7 @@ type Owner struct {
 	scene.Item
 	Key  uint64
 	Mesh *scene.Mesh
-	// Corners holds those of the primitive, in the world. It is empty for an object, and for a part
+	// Corners holds the primitive's corners, in the world. It is empty for an object, and for a part
 	// in the engine's buffer.
 	Corners []mgl64.Vec3
 }

@@ -15,24 +15,25 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A Cull says which faces are not there when seen from behind.
+// A Cull says which back faces are culled.
 type Cull uint8
 
 // The culling modes.
 const (
-	CullMaterial Cull = iota // those whose material is one-sided
+	CullMaterial Cull = iota // the back faces of one-sided materials
 	CullNone
-	CullBack // all
+	CullBack // every back face
 )
 
-// Options say what is there for a pass. They are the fields of renderer.Query that have their names, and
-// the zero value is what a user sees.
+// Options choose what a pass draws. Each field but ByObject means what the renderer.Query field of the same name
+// does. The zero value draws what a user sees.
 type Options struct {
 	// Target says which kinds of element get IDs. Outlines ignore it.
 	Target scene.Target
-	// Crease makes the items of those IDs features. Outlines ignore it, as each of their items has its own.
+	// Crease, unless zero, is an angle in degrees. Each [Owner] then names a [scene.Feature]. Outlines ignore it, as
+	// each of their items has its own Crease.
 	Crease float64
-	// ByObject gives each object one ID. Outlines ignore it.
+	// ByObject gives each object one ID, instead of each primitive. Outlines ignore it.
 	ByObject bool
 
 	Cull                     Cull
@@ -65,7 +66,7 @@ func NewPass(host Host, s *scene.Scene) (*Pass, error) {
 }
 
 // Close frees everything. The command buffers of its frames must have finished, or never be submitted.
-// A second Close does nothing, nor does that of a nil pass.
+// Closing again, or closing a nil pass, does nothing.
 func (p *Pass) Close() error {
 	if p != nil {
 		p.runner().Close()
@@ -73,7 +74,7 @@ func (p *Pass) Close() error {
 	return nil
 }
 
-// A Frame is one submission of the engine's. It must end, or it keeps its memory.
+// A Frame is one submission of the engine's. End it by its fence, or with Done or Abandon, or it keeps its memory.
 //
 // While it records, its command buffer must be outside a render pass. Pipelines, descriptor sets, push
 // constants, viewport and scissor are left changed, and all other dynamic state undefined. It never
@@ -104,8 +105,11 @@ func (f *Frame) record(ask runner.Ask, recorded func(*runner.Job)) error {
 	return task.Start(context.Background(), ask)
 }
 
-// ask checks the arguments that both pictures have, and returns what writes their request.
+// ask checks the arguments that ID passes and outlines share, and returns a function that fills in the request.
 func (o *Options) ask(r *runner.Runner, v scene.View, form plan.Form, out *plan.Output) (runner.Ask, error) {
+	if r == nil {
+		return nil, errors.New("the pass is nil")
+	}
 	settings := plan.Settings{
 		Lens: stage.View(v).Lens(), Goal: geom.Goal{Target: geom.Target(o.Target), Crease: o.Crease}, Caps: o.Caps,
 		Cull: uint8(o.Cull), Clip: o.Clip, SkipTranslucent: o.SkipTranslucent,

@@ -120,9 +120,9 @@ func TestFeaturesAndCapsAreOutlinedWhole(t *testing.T) {
 	for _, cut := range []option{plain, cutAt(20)} {
 		q := asking(reference.At(70, 50), features, cut, target(scene.TargetFace))
 		face, rim := g.one(q).Item(), g.one(reference.At(60, 50), features, cut, radius(2), target(scene.TargetEdge)).Item()
-		g.expectColours(sure(g.ReadOutlines(g.view, q.Options(), pickpass.Highlight{Set: scene.SetOf(face), Fill: red})),
+		g.expectColours(sure(g.ReadOutlines(g.view, q.PassOptions(), pickpass.Highlight{Set: scene.SetOf(face), Fill: red})),
 			map[image.Point]color.RGBA{{70, 50}: solid, {30, 50}: solid, {50, 28}: solid, {50, 50}: {}, {90, 50}: {}})
-		g.expectColours(sure(g.ReadOutlines(g.view, q.Options(), pickpass.Highlight{Set: scene.SetOf(rim), Outline: red, Width: 3})),
+		g.expectColours(sure(g.ReadOutlines(g.view, q.PassOptions(), pickpass.Highlight{Set: scene.SetOf(rim), Outline: red, Width: 3})),
 			map[image.Point]color.RGBA{{60, 50}: solid, {40, 50}: solid, {50, 40}: solid, {70, 50}: {}, {80, 50}: {}})
 		if owner := g.owners(q.Query, 31)[50*100+30]; owner != face {
 			t.Errorf("the ID is of %v, and the hit of %v", owner, face)

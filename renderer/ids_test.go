@@ -22,7 +22,7 @@ import (
 func (g *rig) owners(like renderer.Query, step int) []scene.Item {
 	g.t.Helper()
 	g.told.View = g.view
-	m, picker, port := sure(g.ReadIDs(g.view, like.Options())), sure(reference.New(g.scene, g.told)), g.view.Viewport()
+	m, picker, port := sure(g.ReadIDs(g.view, like.PassOptions())), sure(reference.New(g.scene, g.told)), g.view.Viewport()
 	toEye, projection := g.view.Matrices()
 	items := make([]scene.Item, len(m.IDs))
 	for i, id := range m.IDs {

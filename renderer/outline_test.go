@@ -62,7 +62,7 @@ func byBruteForce(covered []int, size image.Point, width, hidden float64) []mgl6
 func (g *rig) expectOutline(set *scene.Set, width, hidden float64) (counts [3]int) {
 	g.t.Helper()
 	like := renderer.Query{}
-	got := sure(g.ReadOutlines(g.view, like.Options(), pickpass.Highlight{Set: set, Outline: red, Fill: blue, Width: width, Hidden: hidden}))
+	got := sure(g.ReadOutlines(g.view, like.PassOptions(), pickpass.Highlight{Set: set, Outline: red, Fill: blue, Width: width, Hidden: hidden}))
 	covered := make([]int, len(got.Pix)/4)
 	for state := 2; state > 0 && (state == 2 || hidden > 0); state-- {
 		for i, item := range g.owners(like, 5) {

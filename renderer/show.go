@@ -7,8 +7,8 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// Options returns the settings under which an ID pass or an outline sees what the query does.
-func (q Query) Options() pickpass.Options {
+// PassOptions returns the options under which an ID pass or an outline sees the same scene as the query.
+func (q Query) PassOptions() pickpass.Options {
 	return pickpass.Options{
 		Target: q.Target, Crease: q.Crease, Caps: q.Caps, Cull: pickpass.Cull(q.Cull), Clip: q.Clip, SkipTranslucent: q.SkipTranslucent,
 		Mask: q.Mask, MinDistance: q.MinDistance, MaxDistance: q.MaxDistance,
@@ -20,17 +20,17 @@ func (f *Frame) DrawIDs(v scene.View, opts pickpass.Options) (*pickpass.IDs, err
 	return (*pickpass.Frame)(f.frame).DrawIDs(v, opts)
 }
 
-// DrawOutlines is [pickpass.Frame.DrawOutlines] in the same way.
+// DrawOutlines is [pickpass.Frame.DrawOutlines], on the geometry that the renderer has on the device.
 func (f *Frame) DrawOutlines(onto pickpass.Canvas, v scene.View, opts pickpass.Options, highlights ...pickpass.Highlight) error {
 	return (*pickpass.Frame)(f.frame).DrawOutlines(onto, v, opts, highlights...)
 }
 
-// ReadIDs is [pickpass.Pass.ReadIDs] in the same way, on the renderer's own device too.
+// ReadIDs is [pickpass.Pass.ReadIDs] on the renderer's device, whether that is its own or lent.
 func (r *Renderer) ReadIDs(v scene.View, opts pickpass.Options) (*pickpass.IDImage, error) {
 	return (*pickpass.Pass)(r.runner).ReadIDs(v, opts)
 }
 
-// ReadOutlines is [pickpass.Pass.ReadOutlines] in the same way.
+// ReadOutlines is [pickpass.Pass.ReadOutlines] on the renderer's device, whether that is its own or lent.
 func (r *Renderer) ReadOutlines(v scene.View, opts pickpass.Options, highlights ...pickpass.Highlight) (*image.RGBA, error) {
 	return (*pickpass.Pass)(r.runner).ReadOutlines(v, opts, highlights...)
 }

@@ -42,7 +42,7 @@ func TestMovingInstancesKeepsWhatWasSetOnThem(t *testing.T) {
 	succeeds(t, first.SetHidden(true), last.SetKey(9), nuts.MoveInstances(make([]mgl64.Mat4, 2)))
 	shows(t, s, "/nuts#1")
 	succeeds(t, nuts.MoveInstances([]mgl64.Mat4{2: mgl64.Translate3D(7, 0, 0)}))
-	if shows(t, s, "/nuts#1 /nuts#2"); must(last.Key()) != 9 || must(first.Key()) != 3 || nuts.Instances() != 3 {
+	if shows(t, s, "/nuts#1 /nuts#2"); must(last.Key()) != 9 || must(first.Key()) != 3 || nuts.InstanceCount() != 3 {
 		t.Errorf("the keys are %d and %d", must(first.Key()), must(last.Key()))
 	}
 	near(t, origin(must(nuts.Instance(2))), mgl64.Vec3{7, 0, 0})

@@ -17,7 +17,7 @@ import (
 // DefaultCrease is a crease angle, in degrees, that suits most exports from CAD.
 const DefaultCrease = 30
 
-// A Form is what a feature was made from.
+// A Form is the geometric shape that a [Feature] has been fitted to.
 type Form uint8
 
 // The forms.
@@ -40,15 +40,16 @@ func (f Form) String() string {
 type Feature struct {
 	Item
 	Form Form
-	// Centre is that of an arc, and otherwise the centroid. Axis has length 1, unless the form has none.
+	// Centre is an arc's centre, or any other feature's centroid. Axis has length 1, unless the form has none.
 	Centre, Axis mgl64.Vec3
-	// Radius is that of a cylinder or an arc. Area and Length are those of the triangles and segments.
+	// Radius is a cylinder's or an arc's. Area sums a face's triangles, and Length an edge's segments.
 	Radius, Area, Length float64
-	// Points holds three for each triangle of a face, those along an edge, or the corner. A closed
-	// edge ends with its first. Slots has the place of each in the part's Positions, unless Cut is set.
+	// Points holds the three corners of each triangle of a face, the points along an edge, or the corner itself. A
+	// closed edge ends with its first point. Slots holds each point's index in the part's Positions, unless Cut is
+	// set.
 	Points []mgl64.Vec3
 	Slots  []int
-	// Triangles holds the places of a face's among those of [Mesh.Primitives], unless Cut is set.
+	// Triangles holds the indices of a face's triangles in the sequence of [Mesh.Primitives], unless Cut is set.
 	Triangles []int
 
 	of     *geom.Features
@@ -73,7 +74,7 @@ func (p Path) object(do func(s *stage.State, instance int) error) error {
 	return fmt.Errorf("%s is neither a node with a mesh nor one of its instances: %w", p, ErrNotFound)
 }
 
-// sectionOf returns what some planes cut.
+// sectionOf checks the clip planes, and returns the scene's section by them.
 func (p Path) sectionOf(clip []mgl64.Vec4) (*stage.Section, error) {
 	if err := stage.CheckPlanes(clip); err != nil {
 		return nil, fmt.Errorf("clip %w", err)
@@ -84,7 +85,8 @@ func (p Path) sectionOf(clip []mgl64.Vec4) (*stage.Section, error) {
 	return p.Node().scene.stage().Section(new(stage.PlanesOf(clip))), nil
 }
 
-// parts calls do with each part of an object that has features, and then with those of its cut.
+// parts calls do with each part of an object that has features, and then with each part that the clip planes cut
+// from it.
 func (p Path) parts(crease float64, clip []mgl64.Vec4, do func(of Item, part *geom.Part, world *spatial.Affine)) error {
 	if err := geom.CheckCrease(crease); err != nil {
 		return fmt.Errorf("the crease %w", err)
@@ -107,7 +109,7 @@ func (p Path) parts(crease float64, clip []mgl64.Vec4, do func(of Item, part *ge
 	})
 }
 
-// Features returns the faces, edges and corners that an object has under a crease angle. With section
+// Features returns the faces, edges and corners that an object has under a crease angle, in degrees. With section
 // planes, it adds their caps and outlines.
 func (p Path) Features(crease float64, clip ...mgl64.Vec4) (*Set, error) {
 	all := new(Set)
@@ -122,8 +124,8 @@ func (p Path) Features(crease float64, clip ...mgl64.Vec4) (*Set, error) {
 	return all, err
 }
 
-// Feature measures the feature that the item names, as the scene is now. An item of a cut needs the planes
-// of its query.
+// Feature measures the feature that the item names, as the scene is now. For an item with Cut set, pass the Clip
+// planes of the query that found it.
 func (i Item) Feature(clip ...mgl64.Vec4) (*Feature, error) {
 	if i.Cut = i.Cut || i.Kind == KindCap; i.Crease == 0 && !i.Cut {
 		return nil, errors.New("the item is no feature: find one with a query that has a Crease")
@@ -140,7 +142,7 @@ func (i Item) Feature(clip ...mgl64.Vec4) (*Feature, error) {
 	return f, err
 }
 
-// measure returns nil if there is no such feature.
+// measure fits a shape to the item's feature in the world. It returns nil if the part has no such feature.
 func (i Item) measure(of *geom.Features, world *spatial.Affine) *Feature {
 	f, part := &Feature{Item: i, of: of, number: uint32(i.Index)}, of.Faces.Part
 	vertices := f.vertices()
@@ -169,7 +171,7 @@ func (i Item) measure(of *geom.Features, world *spatial.Affine) *Feature {
 	return f
 }
 
-// vertices returns those of Points, and sets Triangles.
+// vertices returns the vertex index of each of the feature's Points, and sets Triangles.
 func (f *Feature) vertices() (vertices []uint32) {
 	set := f.of.Faces
 	switch {
@@ -205,7 +207,7 @@ func (f *Feature) setOf(kind Kind, numbers []uint32) *Set {
 	return set
 }
 
-// reach returns the feature, and then those of its kind that are at most some steps away.
+// reach returns the graph numbers of the feature and then of each feature of its kind within steps of it.
 func (f *Feature) reach(steps int) []uint32 {
 	if f.of == nil {
 		return []uint32{f.number}
@@ -221,18 +223,28 @@ func (f *Feature) reach(steps int) []uint32 {
 }
 
 // Neighbours returns the faces that share an edge with a face, the edges that share a corner with an
-// edge, or the corners that an edge joins to a corner. They are all of its part.
-func (f *Feature) Neighbours() *Set { return f.setOf(f.Kind, f.reach(1)[1:]) }
+// edge, or the corners that an edge joins to a corner. All of them are in the feature's own part.
+func (f *Feature) Neighbours() *Set {
+	if f == nil {
+		return new(Set)
+	}
+	return f.setOf(f.Kind, f.reach(1)[1:])
+}
 
 // Linked returns the feature with its neighbours, their neighbours, and so on.
-func (f *Feature) Linked() *Set { return f.setOf(f.Kind, f.reach(math.MaxInt)) }
+func (f *Feature) Linked() *Set {
+	if f == nil {
+		return new(Set)
+	}
+	return f.setOf(f.Kind, f.reach(math.MaxInt))
+}
 
-// Loops returns sets of edges that are joined end to end. A face has one round its outside, and one round each
-// hole. An edge is in one for each face beside it, or in the rim of an open surface. A corner has none.
+// Loops returns sets of edges that are joined end to end. A face has a loop round its outside, and a loop round
+// each hole. An edge is in a loop of each face beside it, or in the rim of an open surface. A corner has none.
 func (f *Feature) Loops() (loops []*Set) {
 	var chains [][]uint32
 	switch {
-	case f.of == nil || f.Kind == KindVertex:
+	case f == nil || f.of == nil || f.Kind == KindVertex:
 	case f.Kind == KindEdge:
 		chains = f.of.Graph().LoopsThrough(f.number)
 	default:

@@ -36,7 +36,7 @@ type Spec struct {
 	Instances []mgl64.Mat4
 	// Key is the user's own number for the node. Hits carry it.
 	Key uint64
-	// FeatureIDs says which thing each instance is, or without instances, which the mesh is.
+	// FeatureIDs gives each instance a feature ID, or the whole mesh if the node has no instances.
 	FeatureIDs []FeatureIDSet
 	// Mask must share a bit with a query's for the node to be picked. Zero takes the
 	// parent's, and the root has every bit.
@@ -50,10 +50,10 @@ type Spec struct {
 	Overlay bool
 	// Unclipped keeps section planes from cutting the subtree.
 	Unclipped bool
-	// ScreenSized scales the subtree about the node's origin in each view, so that a unit of the world is
-	// as long there as a unit of the window. FacesEye turns it there, so that the node's x runs to the
-	// right, its y up and its z out of the screen. Each of the node's instances turns about its own origin.
-	// See [Path.TransformIn]. No hierarchy can hold such objects, and every query visits them all.
+	// ScreenSized scales the subtree about the node's origin in each view, so that one world unit at that origin spans
+	// one window unit. FacesEye turns the subtree about the origin, so that the node's x runs to the right, its y up
+	// and its z out of the screen. Each of the node's instances turns about its own origin. See [Path.TransformIn].
+	// Objects with either flag are not in the spatial index, so every query visits them all.
 	ScreenSized, FacesEye bool
 
 	// Custom, instead of Mesh, makes the node one of the user's own type.
@@ -92,8 +92,8 @@ type Node struct {
 	siblings          map[string]namesakes // of the children
 }
 
-// newNode puts the first occurrence and placement of a node that is shown beside it in memory.
-// Moving many nodes is slow only for the cache misses, and this spares half of them.
+// newNode allocates a shown node together with its first occurrence and placement. The cost of moving many nodes
+// is cache misses, and this halves them.
 func newNode(shown bool) *Node {
 	if !shown {
 		return new(Node)
@@ -217,7 +217,7 @@ func (n *Node) Transform() (m mgl64.Mat4) {
 	return m
 }
 
-// Instance returns one of [Spec.Instances].
+// Instance returns matrix i of [Spec.Instances].
 func (n *Node) Instance(i int) (m mgl64.Mat4, err error) {
 	err = n.locked(func() error {
 		err := n.checkInstance(i)
@@ -229,8 +229,8 @@ func (n *Node) Instance(i int) (m mgl64.Mat4, err error) {
 	return m, err
 }
 
-// Instances returns how many of [Spec.Instances] there are.
-func (n *Node) Instances() (count int) {
+// InstanceCount returns the length of [Spec.Instances].
+func (n *Node) InstanceCount() (count int) {
 	n.read(func() { count = n.instanceCount() })
 	return count
 }

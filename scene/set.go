@@ -11,22 +11,22 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// An Item is something that can be selected. With only a Path, it is all that is at or below that.
+// An Item is something that can be selected. With only a Path, it is that path's whole subtree.
 // With a Kind, it is one element of an object, named as a hit names it.
 type Item struct {
 	Path  Path
 	Part  int
 	Kind  Kind
 	Index int
-	// Crease, unless zero, makes it a feature under that angle, and Cut a piece of what section planes
-	// have cut: a cap or its outline. Index counts among those.
+	// Crease, unless zero, makes the item a [Feature] under that crease angle, in degrees. Cut makes it a cap, or a
+	// piece of the outline, where section planes cut the object. Index then numbers the features or the pieces.
 	Crease float64
 	Cut    bool
-	// Label is that of the set, with KindFeatureID. Index is then the ID, and Part counts for nothing.
+	// Label names the [FeatureIDSet] of an item of KindFeatureID. Index is then the ID, and Part is ignored.
 	Label string
 }
 
-// String returns the path, and which element it is if it is one.
+// String returns the path, followed by the kind and index of an element, as in "/truck/wheel face 12".
 func (i Item) String() string {
 	if i.Kind == KindObject {
 		return i.Path.String()
@@ -65,18 +65,18 @@ func (i Item) member() (k itemset.Key, n int, ok bool) {
 	return k, i.Index, i.Kind <= KindCap && geom.CheckCrease(i.Crease) == nil && i.Part >= 0 && i.Index >= 0 && i.Index < maxIndex
 }
 
-// A Set is a set of items. The zero value is empty, and so is a nil one to read. Elements and instances take
+// A Set is a set of items. The zero value is empty, and a nil set reads as empty. Elements and instances take
 // a few bits each. Like a map, a set may be read by several goroutines, or changed by one, and must
 // not be copied: use Clone.
 //
-// Items stay in a set when their nodes are moved, renamed or given another mesh. Those that have left
-// the scene are passed over, and count again after [Node.Restore]. An item that could name nothing,
-// such as one with the zero Path, is never taken in.
+// Items stay in a set when their nodes are moved, renamed or given another mesh. Items whose nodes have left the
+// scene are skipped, and count again after [Node.Restore]. An invalid item, such as one with the zero Path, is
+// never added.
 type Set itemset.Set
 
 func (s *Set) inside() *itemset.Set { return (*itemset.Set)(s) }
 
-// SetOf returns a set of some items.
+// SetOf returns a new set that holds items.
 func SetOf(items ...Item) *Set {
 	s := new(Set)
 	s.Add(items...)
@@ -89,14 +89,14 @@ func (s *Set) editRun(op itemset.Op, first Item, count int) {
 	}
 }
 
-// Add takes items in.
+// Add adds items to the set.
 func (s *Set) Add(items ...Item) {
 	for _, item := range items {
 		s.editRun(itemset.Add, item, 1)
 	}
 }
 
-// AddRun takes in count elements or instances, numbered from that of first on.
+// AddRun adds count consecutive elements or instances, starting with first.
 func (s *Set) AddRun(first Item, count int) {
 	if _, instance := first.Path.Instance(); first.Kind == KindObject && !instance {
 		count = min(count, 1)
@@ -104,33 +104,37 @@ func (s *Set) AddRun(first Item, count int) {
 	s.editRun(itemset.Add, first, count)
 }
 
-// Remove takes items out. One that is above or below another is a different item.
+// Remove removes exactly the given items. Their ancestors and descendants stay in the set.
 func (s *Set) Remove(items ...Item) {
 	for _, item := range items {
 		s.editRun(itemset.Remove, item, 1)
 	}
 }
 
-// AddAll takes in the items of another set.
+// AddAll adds every item of other.
 func (s *Set) AddAll(other *Set) { itemset.EditAll(s.inside(), itemset.Add, other.inside()) }
 
-// RemoveAll takes out the items of another set.
+// RemoveAll removes every item of other.
 func (s *Set) RemoveAll(other *Set) { itemset.EditAll(s.inside(), itemset.Remove, other.inside()) }
 
-// ToggleAll takes out those items of another set that it has, and takes in the rest.
+// ToggleAll removes each item of other that the set has, and adds each that it lacks.
 func (s *Set) ToggleAll(other *Set) { itemset.EditAll(s.inside(), itemset.Toggle, other.inside()) }
 
 // Clear empties the set.
-func (s *Set) Clear() { *s = Set{} }
+func (s *Set) Clear() {
+	if s != nil {
+		*s = Set{}
+	}
+}
 
-// Clone returns a copy.
+// Clone returns a copy of the set.
 func (s *Set) Clone() *Set {
 	c := new(Set)
 	c.AddAll(s)
 	return c
 }
 
-// Has reports whether the set has just that item.
+// Has reports whether the set has exactly this item. See also [Set.Covers].
 func (s *Set) Has(item Item) bool {
 	k, n, ok := item.member()
 	return ok && !item.Path.Removed() && itemset.Has(s.inside(), k, n)
@@ -145,7 +149,7 @@ func (s *Set) Covers(item Item) bool {
 	return covers
 }
 
-// Len counts the items, in a time that follows the number of runs.
+// Len returns the number of items. Its cost is proportional to the number of [Set.Runs].
 func (s *Set) Len() (n int) {
 	for _, count := range s.Runs() {
 		n += count
@@ -203,8 +207,8 @@ func (s *Set) All() iter.Seq[Item] {
 	}
 }
 
-// Bounds returns a box in the world round what is shown of the items, as [Path.Bounds] does. Those of
-// a cut count for nothing, as they have no place without their planes.
+// Bounds returns a box in the world round what is shown of the items, as [Path.Bounds] does. It ignores items with
+// Cut set, which have no position without their section planes.
 func (s *Set) Bounds() (Box, error) {
 	all := Box(spatial.EmptyBounds())
 	for _, g := range itemset.Groups(s.inside()) {

@@ -60,7 +60,7 @@ func outlineTrial(s *subject) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	opts, highlight := s.shared.Options(), pickpass.Highlight{Set: set, Outline: color.NRGBA{255, 148, 33, 255}, Width: 2}
+	opts, highlight := s.shared.PassOptions(), pickpass.Highlight{Set: set, Outline: color.NRGBA{255, 148, 33, 255}, Width: 2}
 	device, viewport := gpu.Of(s.renderer), s.view.Viewport()
 	canvas, canvasErr := device.NewImage(viewport.Width, viewport.Height, vk.FormatR8G8B8A8Unorm, vk.ImageUsageColorAttachmentBit)
 	commands, err := device.NewCommands()

@@ -72,7 +72,7 @@ type canvas struct {
 // Draw returns the picture, with the culling, planes and filters of settings. It tells progress how many
 // of its steps are done.
 func (p *Picture) Draw(r *renderer.Renderer, settings job.Query, progress func(done, total int64)) (*image.RGBA, error) {
-	opts := settings.Options()
+	opts := settings.PassOptions()
 	opts.Target = scene.TargetDrawn
 	ids, err := r.ReadIDs(p.view, opts)
 	if err != nil {
