@@ -6,9 +6,8 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A beam is the line of sight through a pixel, in the coordinates of a hierarchy, thickened by
-// the margin. Testing a box against it is both quicker and tighter than bounding the box on screen.
-// A point along it is known by its z in eye space.
+// A beam is the line of sight through a pixel, in the coordinates of a hierarchy, thickened by the margin. Testing a
+// box against it is both quicker and tighter than bounding the box on screen. Its parameter is z in eye space.
 type beam struct {
 	axes  [3]beamAxis
 	ortho bool
@@ -16,10 +15,10 @@ type beam struct {
 
 type beamAxis struct {
 	origin, inverse float64 // of the line: its start, and 1 over its slope
-	spread          float64 // a pixel of margin, for each unit of W
+	spread          float64 // how much a pixel of margin thickens it, per unit of W
 }
 
-// aim reports whether the space has a beam. One that a transform flattens does not.
+// aim points the beam through centre. It reports false if the space's transform is too near singular for that.
 func (b *beam) aim(s *space, l *spatial.Lens, centre spatial.Point) bool {
 	m := spatial.Affine{s.X.Plus(-centre.X, s.W), s.Y.Plus(-centre.Y, s.W), s.toEye[2]}
 	c := m.Cofactors()
@@ -49,7 +48,7 @@ func (b *beam) enter(s *space, box *spatial.Box) float64 {
 	return in
 }
 
-// span returns where the beam enters and leaves a box that is not empty. If it misses, it leaves first.
+// span returns where the beam enters and leaves a box that is not empty. If it misses, in > out.
 func (b *beam) span(s *space, box *spatial.Box) (in, out float64) {
 	cx, cy, cz := (float64(box.Min[0])+float64(box.Max[0]))/2, (float64(box.Min[1])+float64(box.Max[1]))/2, (float64(box.Min[2])+float64(box.Max[2]))/2
 	ex, ey, ez := float64(box.Max[0])-cx, float64(box.Max[1])-cy, float64(box.Max[2])-cz

@@ -19,7 +19,7 @@ type Purpose uint32
 const (
 	Visible   Purpose = iota // the rasterisers
 	Through                  // the through pass
-	Subpixel                 // its form for what is smaller than a pixel
+	Subpixel                 // the through pass, for primitives smaller than a pixel
 	wireframe                // Visible, for edges and vertices
 )
 
@@ -31,21 +31,21 @@ type Search struct {
 	Filter   *Filter
 	Subset   *Subset // nil for the whole scene
 
-	// Pixels is what the rasterisers draw. If it is empty, the search is for the through pass.
+	// Pixels is the area that the rasterisers draw. If it is empty, the search is for the through pass.
 	Pixels image.Rectangle
-	// Inside and Outside say whether the through pass must report what is wholly inside the region,
-	// and what is wholly outside it but of an object that meets it.
+	// Inside asks the through pass to report primitives that are wholly inside the region. Outside asks for those that
+	// are wholly outside it, but belong to an object that meets it.
 	Inside, Outside bool
 }
 
-// A Culler walks the top of the hierarchies, and makes jobs for the device of what it reaches. It
-// keeps its memory from one query to the next.
+// A Culler walks the top of the hierarchies, and turns the blocks and chunks that it reaches into jobs for the device.
+// It keeps its memory from one query to the next.
 type Culler struct {
-	// Settled holds what the walk itself found to be wholly inside or outside the region.
+	// Settled holds the primitives that bounds alone showed to be wholly inside or outside the region.
 	Settled []Run
-	// Span is the most primitives of any object that was reached.
+	// Span is the largest primitive count of any object that was reached.
 	Span uint32
-	// CutSpans has the same for each placement that has a cut, by its first ordinal.
+	// CutSpans holds that count for each placement that a section cuts, keyed by the placement's first ordinal.
 	CutSpans map[uint64]uint32
 	// Buffers holds the engine's buffers that were reached, some more than once.
 	Buffers []*geom.Buffer
@@ -53,7 +53,7 @@ type Culler struct {
 	search Search
 	viewer
 	focal      float64 // the most pixels that a unit of eye space spans where W is 1
-	crossing   bool    // it walks only where a section plane passes
+	crossing   bool    // skip the nodes that no section plane crosses
 	visits     []visit
 	contexts   []context
 	exceptions []exceptions
@@ -65,7 +65,7 @@ type Culler struct {
 // A Run is some consecutive primitives of one piece of an object.
 type Run struct {
 	Ordinal      uint64
-	First, Count uint32 // among the object's
+	First, Count uint32 // among the object's primitives
 	Outside      bool
 }
 
@@ -76,34 +76,34 @@ type visit struct {
 	context  int32
 	vast     bool
 	rect     spatial.Rect
-	distance float64 // by which the work is ordered
-	// A unit of eye space is at most mostPixels long on screen, and typically usualPixels. The first
-	// is infinite unless the planes leave all of it.
+	distance float64 // z of its centre in eye space, by which jobs are sorted
+	// A unit of eye space is at most mostPixels long on screen, and typically usualPixels. mostPixels is infinite if a
+	// plane may clip the box, or if the box comes near the eye.
 	mostPixels, usualPixels float64
 }
 
-// A context is what the jobs on one piece of a placement share, or those on the blocks of one
-// object's parts, or on all the blocks of placements.
+// A context is the state that some jobs share: those on one piece of a placement, those on the blocks of one object's
+// parts, or (context 0) those on all the blocks of placements.
 type context struct {
 	toEye      spatial.Affine
-	origin     spatial.Vec // of the part, where rows stand between it and toEye
-	stretch    float64     // of toEye
+	origin     spatial.Vec // the part's origin, if an instance's transform applies before toEye
+	stretch    float64     // the largest scale factor of toEye
 	ordinal    uint64
 	first      uint32
 	flags      residency.Flags
 	exceptions int // -1 if there are none
 	set        *geom.Set
-	whole      *residency.Chunk // of the set, once a block of instances has been reached
-	written
+	whole      *residency.Chunk // the set as one chunk; nil until a block of instances is reached
+	inputPos
 }
 
-// exceptions are the instances of a placement that an override treats otherwise, as cull.comp reads them.
+// exceptions is a list, as cull.comp reads it, of the instances that overrides set apart from their placement.
 type exceptions struct {
-	first, end int // in excepted
-	written
+	first, end int // a range of excepted
+	inputPos
 }
 
-// Reset empties the culler, and lets go of the scene.
+// Reset empties the culler, and drops its references to the scene.
 func (c *Culler) Reset() {
 	clear(c.visits)
 	clear(c.contexts)
@@ -124,7 +124,7 @@ func (c *Culler) Walk(search *Search) {
 	c.search = *search
 	c.start(search.Aperture)
 	if c.focus = spatial.RectOf(search.Pixels); c.through() {
-		// What is out of range still counts against a window.
+		// Primitives beyond the range of distances can still disqualify an object from a window selection.
 		c.focus, c.ranged = c.Bounds(), c.ranged && !search.Outside
 	}
 	c.focal = 0
@@ -139,15 +139,15 @@ func (c *Culler) Walk(search *Search) {
 	for _, x := range search.Stage.Indexes() {
 		toEye := c.Lens.ToEye.Shifted(x.Origin)
 		c.unclipped = x.Unclipped
-		c.walk(placements, &x.Tree, &toEye, 0, search.Store.BlockSize(&x.Tree), func(sub spatial.Subtree, v *sight) {
+		c.walk(placements, &x.Tree, &toEye, 0, search.Store.BlockSize(&x.Tree), func(sub spatial.Subtree, v *boxView) {
 			b := search.Store.Placements(x, search.Filter.Goal, sub)
 			c.Span = max(c.Span, b.Span)
 			c.add(visit{block: b}, placements, &x.Tree.Nodes[sub.Node].Box, v)
 			for _, slot := range b.Loose {
-				var own sight
+				var own boxView
 				p := x.Placements[slot]
 				box := p.Bounds.Box(x.Origin)
-				if c.see(&c.spaces[placements], &box, &own); c.reaches(&own) && !search.Filter.Ignores(p) {
+				if c.project(&c.spaces[placements], &box, &own); c.reaches(&own) && !search.Filter.Ignores(p) {
 					c.placement(p)
 				}
 			}
@@ -159,25 +159,25 @@ func (c *Culler) Walk(search *Search) {
 	c.walkCuts()
 }
 
-func (c *Culler) reaches(v *sight) bool {
+func (c *Culler) reaches(v *boxView) bool {
 	if c.through() {
-		return !v.gone && c.Locate(v.rect) != spatial.Outside
+		return !v.clipped && c.Locate(v.rect) != spatial.Outside
 	}
-	return !v.gone && v.rect.Meets(c.focus)
+	return !v.clipped && v.rect.Meets(c.focus)
 }
 
-// walk calls reach with each subtree of a size, or leaf, that the search reaches.
-func (c *Culler) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin float64, size int, reach func(spatial.Subtree, *sight)) {
+// walk calls reach with each subtree that the search reaches, descending until it has at most size items or is a leaf.
+func (c *Culler) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin float64, size int, reach func(spatial.Subtree, *boxView)) {
 	if len(t.Nodes) > 0 {
 		c.descend(c.enter(l, toEye, t, margin+2*aperture.Grace), t, t.Root(), size, reach)
 	}
 }
 
-func (c *Culler) descend(s *space, t *spatial.Tree, sub spatial.Subtree, size int, reach func(spatial.Subtree, *sight)) {
-	v := &s.sight
-	// Parts outside the region still count against a window.
-	switch c.see(s, s.box(sub.Node), v); {
-	case v.gone || !c.reaches(v) && (!c.search.Outside || s != &c.spaces[parts]):
+func (c *Culler) descend(s *space, t *spatial.Tree, sub spatial.Subtree, size int, reach func(spatial.Subtree, *boxView)) {
+	v := &s.last
+	// Parts outside the region can still disqualify an object from a window selection.
+	switch c.project(s, s.box(sub.Node), v); {
+	case v.clipped || !c.reaches(v) && (!c.search.Outside || s != &c.spaces[parts]):
 	case c.crossing && !s.crossed(sub.Node):
 	case sub.Len() <= size || t.IsLeaf(sub):
 		reach(sub, v)
@@ -188,8 +188,8 @@ func (c *Culler) descend(s *space, t *spatial.Tree, sub spatial.Subtree, size in
 	}
 }
 
-// add notes a visit to a box of a level.
-func (c *Culler) add(to visit, l level, box *spatial.Box, v *sight) {
+// add appends a visit, and fills in its bounds on screen and its distance from its box at level l.
+func (c *Culler) add(to visit, l level, box *spatial.Box, v *boxView) {
 	to.rect, to.vast = v.rect, v.vast
 	s, centre := &c.spaces[l], spatial.Widen(box.Centre())
 	size := spatial.Widen(box.Max).Sub(centre)
@@ -205,7 +205,7 @@ func (c *Culler) wants(p *stage.Piece) bool {
 	return (!c.search.Filter.SkipTranslucent || !p.Set.Part.Translucent) && (!c.through() || !p.Blocks)
 }
 
-// placement walks a placement that no block has items for.
+// placement walks a placement that its block holds no items for: one of Block.Loose, or of a Subset.
 func (c *Culler) placement(p *stage.Placement) {
 	if p.Instances == nil {
 		c.object(p, -1)
@@ -218,7 +218,7 @@ func (c *Culler) placement(p *stage.Placement) {
 		}
 		return
 	}
-	// The device takes the instances of each part, unless it is quicker for it to take the parts of each instance.
+	// Make jobs over all the instances of each part, unless jobs over the parts of each instance are quicker.
 	in, store := p.Instances, c.search.Store
 	light := !store.HasManyParts(&p.State, c.search.Filter.Goal) || in.Transforms.Len() > len(p.Mesh.Parts())
 	for pieces := p.Pieces(c.search.Filter.Goal, !p.Unpickable); light && pieces.Next(); {
@@ -227,7 +227,7 @@ func (c *Culler) placement(p *stage.Placement) {
 	toEye := c.Lens.ToEye.After(&p.World)
 	shifted := toEye.Shifted(in.Origin)
 	if !light {
-		c.walk(instances, &in.Tree, &shifted, widest(p), 1, func(sub spatial.Subtree, _ *sight) {
+		c.walk(instances, &in.Tree, &shifted, widestMargin(p), 1, func(sub spatial.Subtree, _ *boxView) {
 			for _, instance := range in.Tree.Items(sub) {
 				c.object(p, int(instance))
 			}
@@ -236,7 +236,7 @@ func (c *Culler) placement(p *stage.Placement) {
 	}
 	first := len(c.contexts)
 	c.addContexts(p, &toEye)
-	c.walk(instances, &in.Tree, &shifted, widest(p), store.BlockSize(&in.Tree), func(sub spatial.Subtree, v *sight) {
+	c.walk(instances, &in.Tree, &shifted, widestMargin(p), store.BlockSize(&in.Tree), func(sub spatial.Subtree, v *boxView) {
 		for i := first; i < len(c.contexts); i++ {
 			of := &c.contexts[i]
 			if of.whole == nil {
@@ -247,10 +247,10 @@ func (c *Culler) placement(p *stage.Placement) {
 	})
 }
 
-// addContexts adds one for each piece of a placement's instances.
+// addContexts adds a context for each piece of an instanced placement.
 func (c *Culler) addContexts(p *stage.Placement, toEye *spatial.Affine) {
 	pickable, _ := c.search.Filter.Picks(&p.State, -1)
-	shared, except := residency.TransformFlags(&p.World)|residency.Unpickable.If(!pickable), c.except(p, pickable)
+	shared, except := residency.TransformFlags(&p.World)|residency.Unpickable.If(!pickable), c.addExceptions(p, pickable)
 	pieces := p.Pieces(c.search.Filter.Goal, !p.Unpickable)
 	for pieces.Next() {
 		if c.wants(&pieces.Piece) {
@@ -263,8 +263,9 @@ func (c *Culler) addContexts(p *stage.Placement, toEye *spatial.Affine) {
 	c.Span = max(c.Span, pieces.End())
 }
 
-// except lists the instances that are hidden, or not as pickable as the rest. It returns the list, or -1.
-func (c *Culler) except(p *stage.Placement, usually bool) int {
+// addExceptions lists the instances that are hidden, or whose pickability differs from usually. It returns the list's
+// index in c.exceptions, or -1 if there are none.
+func (c *Culler) addExceptions(p *stage.Placement, usually bool) int {
 	const hidden, unpickable = 1, 2
 	first := len(c.excepted)
 	for instance, o := range p.Overrides {
@@ -285,10 +286,10 @@ func (c *Culler) except(p *stage.Placement, usually bool) int {
 	return len(c.exceptions) - 1
 }
 
-// startObject returns what the pieces of an object share, and whether it takes part in the search.
+// startObject returns the context that an object's pieces share, and whether the object takes part in the search.
 func (c *Culler) startObject(p *stage.Placement, instance int) (context, bool) {
-	pickable, there := c.search.Filter.Picks(&p.State, instance)
-	if !there || !pickable && c.through() {
+	pickable, present := c.search.Filter.Picks(&p.State, instance)
+	if !present || !pickable && c.through() {
 		return context{}, false
 	}
 	world := p.Seen(instance, c.Lens)
@@ -318,11 +319,11 @@ func (c *Culler) object(p *stage.Placement, instance int) {
 	c.Span = max(c.Span, of.first)
 }
 
-// parts walks a mesh that has many down to blocks of them.
+// parts walks the hierarchy of a mesh with many parts, down to blocks of parts.
 func (c *Culler) parts(object *context, source *stage.Source, x *geom.PartIndex) {
 	index, toEye, store := int32(len(c.contexts)), object.toEye.Shifted(x.Origin), c.search.Store
 	c.contexts = append(c.contexts, *object)
-	c.walk(parts, &x.Tree, &toEye, 0, store.BlockSize(&x.Tree), func(sub spatial.Subtree, v *sight) {
+	c.walk(parts, &x.Tree, &toEye, 0, store.BlockSize(&x.Tree), func(sub spatial.Subtree, v *boxView) {
 		b := store.Parts(source, object.flags&residency.Overlay, sub)
 		c.add(visit{block: b, context: index}, parts, &x.Tree.Nodes[sub.Node].Box, v)
 		for _, part := range b.Loose {
@@ -347,14 +348,14 @@ func (c *Culler) part(object *context, source *stage.Source, part int) {
 	}
 }
 
-// chunks walks the set of the last context.
+// chunks walks the set of the newest context down to its chunks.
 func (c *Culler) chunks(t *spatial.Tree, sub spatial.Subtree, oneSided bool) {
-	var v sight
+	var v boxView
 	box, index := c.spaces[clusters].box(sub.Node), len(c.contexts)-1
 	if of := &c.contexts[index]; !c.search.Subset.meets(of.ordinal, of.first+sub.First, uint32(sub.Len())) {
 		return
 	}
-	if c.see(&c.spaces[clusters], box, &v); v.gone || c.settle(&c.contexts[index], sub, &v, oneSided) {
+	if c.project(&c.spaces[clusters], box, &v); v.clipped || c.settle(&c.contexts[index], sub, &v, oneSided) {
 		return
 	}
 	store, set := c.search.Store, c.contexts[index].set
@@ -373,9 +374,9 @@ func (c *Culler) chunks(t *spatial.Tree, sub spatial.Subtree, oneSided bool) {
 	}
 }
 
-// settle deals with a subtree of a set by its bounds alone, if it can, so that the through pass
-// costs what lies along the region's outline.
-func (c *Culler) settle(of *context, sub spatial.Subtree, v *sight, oneSided bool) bool {
+// settle reports whether its bounds alone decide a subtree of a set, and adds it to Settled if it must be reported. So
+// the through pass costs only what lies along the region's outline.
+func (c *Culler) settle(of *context, sub spatial.Subtree, v *boxView, oneSided bool) bool {
 	if !c.through() {
 		return !v.rect.Meets(c.focus)
 	}
@@ -390,8 +391,8 @@ func (c *Culler) settle(of *context, sub spatial.Subtree, v *sight, oneSided boo
 	return true
 }
 
-// orderOf returns a number that sorts as a distance does.
-func orderOf(distance float64) uint32 {
+// sortKey maps a distance to an integer that sorts in the same order.
+func sortKey(distance float64) uint32 {
 	bits := math.Float32bits(float32(distance))
 	return bits ^ (uint32(int32(bits)>>31) | 1<<31)
 }

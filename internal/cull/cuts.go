@@ -28,7 +28,7 @@ func (c *Culler) walkCuts() {
 func (c *Culler) walkCrossed(l level, t *spatial.Tree, toEye *spatial.Affine, margin float64, reach func(item uint32)) {
 	before := c.crossing
 	c.crossing, c.unclipped = true, false
-	c.walk(l, t, toEye, margin, 1, func(sub spatial.Subtree, _ *sight) {
+	c.walk(l, t, toEye, margin, 1, func(sub spatial.Subtree, _ *boxView) {
 		for _, item := range t.Items(sub) {
 			reach(item)
 		}
@@ -36,7 +36,7 @@ func (c *Culler) walkCrossed(l level, t *spatial.Tree, toEye *spatial.Affine, ma
 	c.crossing = before
 }
 
-// cuts walks those of each copy of a placement.
+// cuts walks the section cut of each copy of a placement.
 func (c *Culler) cuts(p *stage.Placement) {
 	switch in := p.Instances; {
 	case c.search.Filter.Section == nil || c.search.Filter.Ignores(p) || p.Unclipped:
@@ -45,7 +45,7 @@ func (c *Culler) cuts(p *stage.Placement) {
 	default:
 		toEye := c.Lens.ToEye.After(&p.World)
 		toEye = toEye.Shifted(in.Origin)
-		c.walkCrossed(instances, &in.Tree, &toEye, widest(p), func(instance uint32) { c.cut(p, int(instance)) })
+		c.walkCrossed(instances, &in.Tree, &toEye, widestMargin(p), func(instance uint32) { c.cut(p, int(instance)) })
 	}
 }
 

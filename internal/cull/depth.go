@@ -8,7 +8,7 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// depthSteps is the most nodes that are opened to find how deep a view is.
+// depthSteps is the most nodes that are opened to find a view's range of depths.
 const depthSteps = 128
 
 // A DepthFitter fits the depths of an orthographic view to what is in it. It keeps its memory from
@@ -76,7 +76,7 @@ func (f *DepthFitter) follow(l level, sub spatial.Subtree) {
 	}
 }
 
-// open looks at what is in a node, and reports whether there is anything finer.
+// open visits a node's children or instances, and reports whether it has any.
 func (f *DepthFitter) open(l level, sub spatial.Subtree) bool {
 	t := f.spaces[l].tree
 	if !t.IsLeaf(sub) {
@@ -92,7 +92,7 @@ func (f *DepthFitter) open(l level, sub spatial.Subtree) bool {
 	if p.Instances != nil {
 		toEye := f.Lens.ToEye.After(&p.World)
 		toEye = toEye.Shifted(p.Instances.Origin)
-		f.walk(instances, &p.Instances.Tree, &toEye, widest(p))
+		f.walk(instances, &p.Instances.Tree, &toEye, widestMargin(p))
 	}
 	return p.Instances != nil
 }

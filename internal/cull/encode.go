@@ -18,7 +18,7 @@ import (
 //
 //	a job      its first thread, the number of its first slice, its table, and its context
 //	           the address of its chunk and how many slices that has, or zeros for a table of items
-//	a context  the map to eye space
+//	a context  the transform to eye space
 //	           the first ordinal (two words), the number of the piece's first primitive, and flags
 //	           the cutout's address, and where the exceptions are and how many
 //	           the part's origin, as two sets of float32 to be added
@@ -27,23 +27,23 @@ const (
 	contextWords = residency.TransformWords + 16
 )
 
-// written says where something is in the input.
-type written struct {
+// An inputPos is a position in a segment of the script's input.
+type inputPos struct {
 	segment int // counted from 1
 	at      uint32
 }
 
 // A jobEncoder holds a culler's jobs, and writes them for the device.
 type jobEncoder struct {
-	jobs        []job
-	order       []uint64
-	kinds       []kind
-	kindNumbers map[kind]int32 // counted from 1
-	chosen      []*job
-	rounds      []Round
+	jobs            []job
+	order           []uint64
+	batchKeys       []batchKey
+	batchKeyNumbers map[batchKey]int32 // counted from 1
+	chosen          []*job
+	rounds          []Round
 
 	segment, segmentAt int
-	segmentPart        int // of the script, that the segment is in
+	segmentPart        int // the part of the script that the segment is in
 	outline            aperture.Outline
 	batch              Batch
 	pending            []uint32 // the jobs of the batch
@@ -51,13 +51,13 @@ type jobEncoder struct {
 
 func (e *jobEncoder) dropJobs() {
 	clear(e.jobs)
-	clear(e.kinds)
-	clear(e.kindNumbers)
+	clear(e.batchKeys)
+	clear(e.batchKeyNumbers)
 	e.pending = e.pending[:0]
-	e.jobs, e.order, e.kinds, e.batch = e.jobs[:0], e.order[:0], e.kinds[:0], Batch{}
+	e.jobs, e.order, e.batchKeys, e.batch = e.jobs[:0], e.order[:0], e.batchKeys[:0], Batch{}
 }
 
-// A Pass is where, and what for, the device culls.
+// A Pass says where the device's culling is recorded, and for which step.
 type Pass struct {
 	Script    *script.Script
 	Device    *gpu.Device
@@ -71,7 +71,7 @@ type Pass struct {
 	Pause func() error
 }
 
-// SubmitWork returns the most work of one submission, in clusters of small faces.
+// SubmitWork returns the most work that one submission may hold, counted in clusters of small faces.
 func SubmitWork(g *gpu.Device) int { return 2 * g.Tuning.BatchSize }
 
 // Outline returns the layout of Batch.Outline.
@@ -82,7 +82,7 @@ func (c *Culler) Outline() aperture.Outline { return c.outline }
 func (c *Culler) Cull(p *Pass, round Round, consume func(*Batch)) error {
 	b, most, mostClusters := &c.batch, script.RangeWords(p.Device), p.Lists.clusters[script.Bit(p.Purpose != Visible)]
 	for i, j := range round.jobs {
-		k, of := &c.kinds[j.kind], &c.contexts[j.visit.context]
+		k, of := &c.batchKeys[j.batchKey], &c.contexts[j.visit.context]
 		for first := 0; first < j.Slices; {
 			if b.Slices == 0 {
 				if err := c.open(p, k, of); err != nil {
@@ -102,7 +102,7 @@ func (c *Culler) Cull(p *Pass, round Round, consume func(*Batch)) error {
 			b.work += j.work(round.tile) * count / j.Slices
 			b.Trims, b.AllSmall = b.Trims || j.visit.vast && k.Class.Arity() == 3, b.AllSmall && j.longestPixels() <= p.Small
 		}
-		if i+1 == len(round.jobs) || round.jobs[i+1].kind != j.kind || b.work >= SubmitWork(p.Device)/2 {
+		if i+1 == len(round.jobs) || round.jobs[i+1].batchKey != j.batchKey || b.work >= SubmitWork(p.Device)/2 {
 			c.dispatch(p, k, consume)
 		}
 	}
@@ -123,7 +123,7 @@ func (c *Culler) growth(of *context) int {
 }
 
 // open starts a batch, in a segment that has room for its first job.
-func (c *Culler) open(p *Pass, k *kind, of *context) (err error) {
+func (c *Culler) open(p *Pass, k *batchKey, of *context) (err error) {
 	s, most := p.Script, script.RangeWords(p.Device)
 	if p.Pause != nil {
 		if err := p.Pause(); err != nil {
@@ -159,10 +159,10 @@ func (c *Culler) appendJob(s *script.Script, j *job, of *context, first int) {
 	}
 }
 
-// here pads the input to a multiple of 4, and returns its end as a place in the segment.
-func (c *Culler) here(s *script.Script) written {
+// here pads the input to a multiple of 4 words, and returns the position of its end.
+func (c *Culler) here(s *script.Script) inputPos {
 	s.Input = script.Pad(s.Input, 4)
-	return written{c.segment, uint32(len(s.Input) - c.segmentAt)}
+	return inputPos{c.segment, uint32(len(s.Input) - c.segmentAt)}
 }
 
 func (c *Culler) appendContext(s *script.Script, of *context, chunk *residency.Chunk) {
@@ -170,7 +170,7 @@ func (c *Culler) appendContext(s *script.Script, of *context, chunk *residency.C
 	if of.exceptions >= 0 {
 		e := &c.exceptions[of.exceptions]
 		if e.segment != c.segment {
-			e.written = c.here(s)
+			e.inputPos = c.here(s)
 			s.Input = append(s.Input, c.excepted[e.first:e.end]...)
 		}
 		except = *e
@@ -179,7 +179,7 @@ func (c *Culler) appendContext(s *script.Script, of *context, chunk *residency.C
 	if toEye[2].W -= c.DepthOrigin(); chunk != nil {
 		cutout = chunk.CutoutAt()
 	}
-	of.written = c.here(s)
+	of.inputPos = c.here(s)
 	s.Input = residency.AppendTransform(s.Input, &toEye)
 	s.Input = append(s.Input, uint32(of.ordinal), uint32(of.ordinal>>32), of.first, uint32(of.flags), cutout, except.at, uint32(except.end-except.first), 0)
 	high := spatial.Widen(mgl32.Vec3{float32(of.origin[0]), float32(of.origin[1]), float32(of.origin[2])})
@@ -199,7 +199,7 @@ type push struct {
 
 func halves(n uint64) [2]uint32 { return [2]uint32{uint32(n), uint32(n >> 32)} }
 
-func (c *Culler) dispatch(p *Pass, k *kind, consume func(*Batch)) {
+func (c *Culler) dispatch(p *Pass, k *batchKey, consume func(*Batch)) {
 	s, b, f := p.Script, &c.batch, c.search.Filter
 	s.Spend(b.work, SubmitWork(p.Device))
 	s.Enter(script.Culling)

@@ -10,24 +10,25 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// A gathering says how a walk for a snap differs.
-type gathering struct {
-	exact   bool // the host will judge what is hidden, and no biased depth
-	centres bool // those of arcs are listed too, as points of their features
+// A snapWalk holds the options of a walk for a snap. It is zero for any other walk.
+type snapWalk struct {
+	exact   bool // the host will test occlusion exactly, with no depth bias
+	centres bool // list the centres of arcs too, as points of their features
 	cursor  spatial.Point
 	reach   float64 // in pixels from the cursor
 }
 
-// Gather lists all that may be seen within a radius of a pixel, at any cost, and all of each engine's buffer that it reaches.
+// Gather lists, without a budget, every primitive that may be visible within radius of a pixel. Of an engine's buffer
+// it lists every primitive of each leaf that it reaches.
 func (n *Narrower) Gather(st *stage.Stage, a *aperture.Aperture, f *Filter, pixel image.Point, radius float64, centres bool) {
 	const spare = 0.25
 	if spot := a.Around(pixel, math.Ceil(radius)+1); !spot.Empty() {
 		cursor := spatial.Point{X: float64(pixel.X) + 0.5, Y: float64(pixel.Y) + 0.5}
-		n.walk(st, a, f, []image.Rectangle{spot}, budget{math.MaxInt, math.MaxInt}, gathering{true, centres, cursor, radius + spare})
+		n.walk(st, a, f, []image.Rectangle{spot}, budget{math.MaxInt, math.MaxInt}, snapWalk{true, centres, cursor, radius + spare})
 	}
 }
 
-// shadowed reports whether the triangles that a gathering has met hide all of a node's box.
+// shadowed reports whether the triangles found so far hide all of a node's box.
 func (w *walker) shadowed(s *space, node uint32) bool {
 	box := s.tree.Nodes[node].Bounds()
 	centre, half := box.Min.Add(box.Max).Mul(0.5), box.Max.Sub(box.Min).Mul(0.5)
@@ -40,57 +41,57 @@ func (w *walker) shadowed(s *space, node uint32) bool {
 	})
 }
 
-// gather lists a primitive unless it is in shadow, and lets it cast its own.
-func (w *walker) gather(corners []corner, position uint32, leaf *sight) {
-	hides, casts := w.canHide(clusters), false
+// gather lists a primitive unless it is in shadow, and adds its shadow if it is a large opaque triangle.
+func (w *walker) gather(corners []corner, position uint32, leaf *boxView) {
+	tested, casts := w.depthTested(clusters), false
 	if len(corners) == 3 {
-		there, mayCast := w.setCaster((*[3]corner)(corners))
-		if !there || len(w.tree.DegenerateIn(position, position+1)) > 0 {
+		present, mayCast := w.setCaster((*[3]corner)(corners))
+		if !present || len(w.tree.DegenerateIn(position, position+1)) > 0 {
 			return
 		}
 		casts = mayCast && w.opaque(leaf)
 	}
-	if hides && !w.shadows.lights(corners, casts) {
+	if tested && !w.shadows.lights(corners, casts) {
 		return
 	}
-	if hides {
-		late := litFind{find: len(w.finds), arity: len(corners), nodes: len(w.shadows.nodes)}
+	if tested {
+		late := litCandidate{candidate: len(w.candidates), arity: len(corners), nodes: len(w.shadows.nodes)}
 		copy(late.corners[:], corners)
-		w.litFinds = append(w.litFinds, late)
+		w.litCandidates = append(w.litCandidates, late)
 	}
 	w.take(position, math.Inf(1), false)
 }
 
-// A litFind is a primitive that was lit when it was found, at which time the shadows had some nodes.
-type litFind struct {
-	find, arity, nodes int
-	corners            [3]corner
+// A litCandidate is a candidate that was lit when it was found. nodes is the size of the shadow tree at that time.
+type litCandidate struct {
+	candidate, arity, nodes int
+	corners                 [3]corner
 }
 
 // dropShadowed drops what later triangles came to hide.
 func (w *walker) dropShadowed() {
-	for i := range w.litFinds {
-		if f := &w.litFinds[i]; f.nodes < len(w.shadows.nodes) && !w.shadows.lights(f.corners[:f.arity], false) {
-			w.finds[f.find].state = nil
+	for i := range w.litCandidates {
+		if f := &w.litCandidates[i]; f.nodes < len(w.shadows.nodes) && !w.shadows.lights(f.corners[:f.arity], false) {
+			w.candidates[f.candidate].state = nil
 		}
 	}
-	w.finds, w.litFinds = slices.DeleteFunc(w.finds, func(f find) bool { return f.state == nil }), w.litFinds[:0]
+	w.candidates, w.litCandidates = slices.DeleteFunc(w.candidates, func(f candidate) bool { return f.state == nil }), w.litCandidates[:0]
 }
 
-// leastCaster is the area, over the square of the radius, below which a shadow costs more than it saves.
+// leastCaster is the area on screen, in units of the radius squared, below which a shadow costs more than it saves.
 const leastCaster = 0.75
 
-// setCaster makes a triangle the next to cast a shadow. It reports whether it faces so as to be there,
-// and whether it may cast: it is large enough, and all of it near the cursor is within the range of distances.
-func (w *walker) setCaster(c *[3]corner) (there, casts bool) {
-	// The sides move out by this many pixels, so that no light falls between two triangles of a surface.
-	// The shadow starts as far behind as the depth changes over the second distance.
+// setCaster makes a triangle the next to cast a shadow. It reports whether the triangle survives culling, and whether
+// it may cast: it is large enough, and between the near and far planes around the cursor.
+func (w *walker) setCaster(c *[3]corner) (present, casts bool) {
+	// The sides move out by overlap pixels, so that no light falls between two triangles of a surface. The shadow
+	// starts behind the triangle, by as much as its depth changes over behind pixels.
 	const overlap, behind = 1e-4, 1.0 / 16
-	edges, depth, there := w.functionsOf(c)
-	if !there {
+	edges, depth, present := w.setUpTriangle(c)
+	if !present {
 		return false, false
 	}
-	least, most := depth.at-w.spaces[clusters].margin*depth.gain(), depth.at+w.spaces[clusters].margin*depth.gain()
+	least, most := depth.at-w.spaces[clusters].margin*depth.slope(), depth.at+w.spaces[clusters].margin*depth.slope()
 	if min(c[0].w, c[1].w, c[2].w) > 0 {
 		d0, d1, d2 := c[0].z/c[0].w, c[1].z/c[1].w, c[2].z/c[2].w
 		if area := math.Abs(edgeOf(&c[0], &c[1]).of(&c[2])) / (2 * c[0].w * c[1].w * c[2].w); area < leastCaster*w.reach*w.reach {
@@ -101,6 +102,6 @@ func (w *walker) setCaster(c *[3]corner) (there, casts bool) {
 	for i, e := range edges {
 		w.shadows.caster.sides[i] = e.side(overlap)
 	}
-	w.shadows.caster.behind = plane{depth.dx, depth.dy, -1, depth.at - behind*depth.gain() - 2*w.epsilon(most)}
+	w.shadows.caster.behind = plane{depth.dx, depth.dy, -1, depth.at - behind*depth.slope() - 2*w.epsilon(most)}
 	return true, w.between(least, most)
 }

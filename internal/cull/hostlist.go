@@ -9,8 +9,8 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A listEncoder holds the parts of a draw list until the host has all of it. The vertices travel
-// with the list, so a click needs no geometry on the device.
+// A listEncoder builds a draw list on the host. The vertices travel with the list, so a click needs no geometry on the
+// device.
 type listEncoder struct {
 	batches          []Batch
 	head, entries    []uint32 // the counters, records and geometry; and the entries
@@ -47,8 +47,8 @@ func (n *Narrower) Primitive(id uint64) (Primitive, bool) {
 	return n.Primitives[len(n.Primitives)-int(id)], true
 }
 
-// Encode appends the primitives to a script's input, as lists of at most some words, in the order
-// in which they must be drawn. What Ask asked for must have been loaded.
+// Encode appends the primitives to a script's input, as lists of at most most words, in the order in which they must be
+// drawn. The store must have loaded what Ask asked for.
 func (n *Narrower) Encode(s *script.Script, store *residency.Store, most int) []Batch {
 	var present [residency.Classes]bool
 	for _, flags := range n.flags {
@@ -104,8 +104,8 @@ func (n *Narrower) addEntry(b *Batch, first, end int, cutout *residency.Extent) 
 	n.head, _ = residency.AppendCluster(n.head, r.Set, r.Set.Clusters(), n.positions)
 }
 
-// appendPlace appends a record's map and origin. Positions are measured from the point of the part's
-// box that is nearest the eye, as originOf in cull.comp has it.
+// appendPlace appends a record's transform and origin. Positions are measured from the point of the part's box that is
+// nearest the eye, as in originOf in cull.comp.
 func appendPlace(words []uint32, r *Record, a *aperture.Aperture) []uint32 {
 	box := &r.Set.Part.Box
 	origin := box.Centre()

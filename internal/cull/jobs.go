@@ -16,13 +16,13 @@ import (
 // A job is some slices for the device to cull: the items of a group, or each slice of a chunk for
 // each row of a block, or for one object.
 type job struct {
-	visit *visit
-	kind  int32  // in kinds
-	table uint32 // the address of the items or rows, in fours of words
+	visit    *visit
+	batchKey int32  // an index into batchKeys
+	table    uint32 // the address of the items or rows, in fours of words
 	residency.Contents
 }
 
-// longestPixels returns at least the length on screen of any of the job's primitives.
+// longestPixels returns an upper bound on the length on screen of the job's primitives.
 func (j *job) longestPixels() float64 {
 	if j.Longest == 0 { // they are points, which no plane cuts in two
 		return 2 * j.HalfWidth
@@ -32,7 +32,7 @@ func (j *job) longestPixels() float64 {
 
 func (j *job) coarse() bool { return j.Grain*j.visit.usualPixels >= coarsePixels }
 
-// fill estimates how many pixels of a tile the job would cover, counting each of a few layers.
+// fill estimates how many pixels of a tile the job would write, counting overdraw up to a few layers.
 func (j *job) fill(tile spatial.Rect) float64 {
 	const facesPerCluster, mostLayers = 16, 4
 	r, width := j.visit.rect.Cut(tile), j.Grain*j.visit.usualPixels
@@ -44,8 +44,8 @@ func (j *job) work(tile spatial.Rect) int {
 	return j.Clusters*(1+(coarseCost-1)*int(script.Bit(j.coarse()))) + int(j.fill(tile)/PixelsPerCluster)
 }
 
-// A kind is what the jobs of one batch have in common.
-type kind struct {
+// A batchKey is what the jobs of one batch have in common.
+type batchKey struct {
 	residency.GroupKey
 	objects *residency.Page
 	buffer  *geom.Buffer
@@ -54,13 +54,13 @@ type kind struct {
 // noRows is NO_ROWS in cull.comp.
 const noRows = ^uint32(0)
 
-// A Wave is some of what the walk has reached, to be on the device together.
+// A Wave is a group of the blocks and chunks that the walk has reached, which are on the device together.
 type Wave []visit
 
 // All returns all that the walk has reached.
 func (c *Culler) All() Wave { return c.visits }
 
-// Pixels returns those of an area that what the walk has reached may own.
+// Pixels returns the bounds of the pixels in area that anything the walk has reached may cover.
 func (c *Culler) Pixels(area image.Rectangle) (all image.Rectangle) {
 	for i := range c.visits {
 		if r := c.visits[i].rect; r.Meets(spatial.RectOf(area)) {
@@ -70,14 +70,15 @@ func (c *Culler) Pixels(area image.Rectangle) (all image.Rectangle) {
 	return all
 }
 
-// Reaching returns what reaches a tile, near to far. The through pass has no tile.
+// Reaching returns the blocks and chunks that overlap a tile, near to far. The through pass gives an empty tile, for
+// all.
 func (c *Culler) Reaching(tile image.Rectangle) Wave {
 	w := slices.DeleteFunc(slices.Clone(c.visits), func(v visit) bool { return !tile.Empty() && !v.rect.Meets(spatial.RectOf(tile)) })
 	slices.SortStableFunc(w, func(a, b visit) int { return cmp.Compare(a.distance, b.distance) })
 	return w
 }
 
-// Ask asks a store for the wave.
+// Ask asks a store to load the wave.
 func (w Wave) Ask(store *residency.Store) {
 	for i := range w {
 		store.Ask(w[i].block, w[i].chunk)
@@ -93,11 +94,11 @@ func (c *Culler) Sort(w Wave) {
 		of := &c.contexts[v.context]
 		if v.chunk == nil {
 			for _, g := range v.block.Groups {
-				c.addJob(kind{g.GroupKey, v.block.Page, nil}, job{v, 0, (v.block.At + g.At) / 4, g.Times(1, of.stretch)})
+				c.addJob(batchKey{g.GroupKey, v.block.Page, nil}, job{v, 0, (v.block.At + g.At) / 4, g.Times(1, of.stretch)})
 			}
 			continue
 		}
-		k, j := kind{GroupKey: v.chunk.Key(of.flags), buffer: of.set.Part.Buffer}, job{v, 0, noRows, v.chunk.Times(1, of.stretch)}
+		k, j := batchKey{GroupKey: v.chunk.Key(of.flags), buffer: of.set.Part.Buffer}, job{v, 0, noRows, v.chunk.Times(1, of.stretch)}
 		if v.block != nil {
 			k.objects, j.table, j.Contents = v.block.Page, v.block.At/4, j.Times(v.block.Rows, v.block.Stretch)
 		}
@@ -108,29 +109,30 @@ func (c *Culler) Sort(w Wave) {
 	slices.Sort(c.order)
 }
 
-// An entry of the order is a class, a bit for fine faces, a distance, and the place of a job.
+// An entry of Culler.order packs, from the top bit down: the class, a bit for fine faces, the distance, the job's
+// index.
 const jobBits, fineShift, classShift = 28, 59, 60
 
-// inTurn swaps the classes of edges and vertices. Vertices take pixels from edges, and so are drawn first.
-func inTurn(c residency.Class) residency.Class {
+// drawOrder swaps the classes of edges and vertices. Vertices take pixels from edges, and so are drawn first.
+func drawOrder(c residency.Class) residency.Class {
 	return c ^ residency.Class(script.Bit(c.IsWireframe()))
 }
 
 // coarsePixels is the width on screen from which a face is coarse.
 const coarsePixels = 16
 
-func (c *Culler) addJob(k kind, j job) {
-	if last := len(c.jobs) - 1; last >= 0 && c.kinds[c.jobs[last].kind] == k {
-		j.kind = c.jobs[last].kind
-	} else if j.kind = c.kindNumbers[k] - 1; j.kind < 0 {
-		if c.kindNumbers == nil {
-			c.kindNumbers = map[kind]int32{}
+func (c *Culler) addJob(k batchKey, j job) {
+	if last := len(c.jobs) - 1; last >= 0 && c.batchKeys[c.jobs[last].batchKey] == k {
+		j.batchKey = c.jobs[last].batchKey
+	} else if j.batchKey = c.batchKeyNumbers[k] - 1; j.batchKey < 0 {
+		if c.batchKeyNumbers == nil {
+			c.batchKeyNumbers = map[batchKey]int32{}
 		}
-		j.kind, c.kinds = int32(len(c.kinds)), append(c.kinds, k)
-		c.kindNumbers[k] = j.kind + 1
+		j.batchKey, c.batchKeys = int32(len(c.batchKeys)), append(c.batchKeys, k)
+		c.batchKeyNumbers[k] = j.batchKey + 1
 	}
 	fine := uint64(script.Bit(!j.coarse()))
-	c.order = append(c.order, uint64(inTurn(k.Class))<<classShift|fine<<fineShift|uint64(orderOf(j.visit.distance)>>1)<<jobBits|uint64(len(c.jobs)))
+	c.order = append(c.order, uint64(drawOrder(k.Class))<<classShift|fine<<fineShift|uint64(sortKey(j.visit.distance)>>1)<<jobBits|uint64(len(c.jobs)))
 	c.jobs = append(c.jobs, j)
 }
 
@@ -149,8 +151,8 @@ type Round struct {
 	tile  spatial.Rect
 }
 
-// Rounds cuts the jobs that reach a tile into rounds, near to far. The through pass has no tile. The
-// rounds are good until the next call.
+// Rounds splits the jobs that overlap a tile into rounds, near to far. The through pass gives an empty tile. The rounds
+// are valid until the next call.
 func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 	var totals [2 * residency.Classes]struct{ jobs, work int } // by class, coarse and then fine
 	area := spatial.RectOf(tile)
@@ -164,7 +166,7 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 	}
 	left, least := c.chosen, max((tile.Dx()*tile.Dy()+leastRoundPixels)/t.RoundPixels, 1)
 	for i, total := range totals {
-		class, jobs := inTurn(residency.Class(i/2)), left[:total.jobs]
+		class, jobs := drawOrder(residency.Class(i/2)), left[:total.jobs]
 		left = left[total.jobs:]
 		share, fill := math.MaxInt, math.Inf(1) // of a round
 		switch {
@@ -179,8 +181,8 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 				fill = math.Inf(1)
 			}
 			n, work := roundOf(jobs, area, share, fill)
-			if len(c.kinds) > 1 {
-				slices.SortStableFunc(jobs[:n], func(a, b *job) int { return cmp.Compare(a.kind, b.kind) })
+			if len(c.batchKeys) > 1 {
+				slices.SortStableFunc(jobs[:n], func(a, b *job) int { return cmp.Compare(a.batchKey, b.batchKey) })
 			}
 			c.rounds, jobs, total.work = append(c.rounds, Round{class, jobs[:n], area}), jobs[n:], total.work-work
 		}
@@ -188,7 +190,7 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 	return c.rounds
 }
 
-// roundOf returns how many jobs it takes to reach a share of work or to fill some pixels, and their work.
+// roundOf returns how many of the first jobs it takes to do share work or write fill pixels, and their work.
 func roundOf(jobs []*job, tile spatial.Rect, share int, fill float64) (n, work int) {
 	for ; n < len(jobs) && work < share && fill > 0; n++ {
 		work, fill = work+jobs[n].work(tile), fill-jobs[n].fill(tile)
@@ -199,7 +201,7 @@ func roundOf(jobs []*job, tile spatial.Rect, share int, fill float64) (n, work i
 const (
 	// PixelsPerCluster is how many pixels take as long to fill as a cluster of small faces takes to draw.
 	PixelsPerCluster = 256
-	// leastRoundPixels stands for the dispatches of a round, which cost the same on any tile.
+	// leastRoundPixels is the fixed cost of a round's dispatches, counted in pixels.
 	leastRoundPixels = 1 << 16
 	// A cluster of coarse faces costs as much as coarseCost of fine ones, even where it covers nothing.
 	coarseCost = 5

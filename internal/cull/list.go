@@ -6,9 +6,9 @@ import (
 	"github.com/vkpick/vkpick/internal/script"
 )
 
-// A draw list has the same form whether the host or the device has made it. In fours of words:
+// A draw list has the same form whether the host or the device has made it. Each line below is four words:
 //
-//	a record  the three rows of a map to eye space
+//	a record  the three rows of a transform to eye space
 //	          the point that positions are measured from, and flags
 //	          the ID of the set's first position (two words), the cutout's address, and half the width
 //	          what the through pass needs of a slice: see cull.comp
@@ -24,8 +24,8 @@ const (
 	// ItemWords is the size of an item. A list that the device makes has room for two large lists, to
 	// sort from one to the other.
 	ItemWords = 4
-	// testWords is what the through pass has for an entry in their place: two masks, and room for each
-	// primitive on its list of doubts.
+	// testWords is what an entry needs in the through pass, in place of items: two masks, and room for each of its
+	// primitives on the list of undecided ones.
 	testWords = 2 + residency.ClusterSize
 )
 
@@ -48,70 +48,70 @@ type List struct{ Counters, Records, Entries, Large uint32 }
 type Batch struct {
 	Class residency.Class
 	List  List
-	// Memory holds the list. If the device makes that, the visibility buffer is at its start.
+	// Memory holds the list. If the device makes the list, Memory starts with the visibility buffer.
 	Memory                       script.Range
 	Geometry, Positions, Cutouts script.Range
-	// Discards says that sections, a range, cutouts or the engine's buffer need the careful pipelines.
+	// Discards says that sections, a range of distances, cutouts or an engine's buffer need pipelines that can discard.
 	Discards bool
 	// Trims says that a triangle may reach beyond the guard band.
 	Trims bool
 	// AllSmall says that no primitive is longer than Pass.Small, and so there is no large list.
 	AllSmall bool
-	// Masks, unless 0, is where each entry has a word with a bit for each primitive that is to be drawn.
+	// Masks, unless 0, is the offset of a word for each entry, with a bit set for each primitive to draw.
 	Masks uint32
 
-	// Primitives is how many are drawn, in a list that the host made. They are all on the large list.
+	// Primitives is how many primitives a list that the host made draws. They are all on the large list.
 	Primitives int
 
-	// Slices is how many the device culls, and Clusters the most entries that it can list.
+	// Slices is how many slices the device culls, and Clusters the most entries that it can list.
 	Slices, Clusters int
 	// Outline holds the region as the through pass reads it.
-	Outline script.Range
-	tally   script.Range // the counters' copy in the answer
-	work    int
+	Outline  script.Range
+	counters script.Range // the counters' copy in the answer
+	work     int
 }
 
 func (b *Batch) counter(at, words int) script.Range {
 	return b.Memory.Part(int(b.List.Counters)+at, words)
 }
 
-// SpareWords returns where the second large list is, which is free until the first is sorted.
+// SpareWords returns the offset of the second large list, which is free until the first is sorted.
 func (b *Batch) SpareWords() uint32 { return 4*b.List.Large + uint32(ItemWords*b.Clusters) }
 
 // EntryGroups returns the arguments of a dispatch with Tuning.Lanes threads for each entry.
 func (b *Batch) EntryGroups() script.Range { return b.counter(entryGroups, 3) }
 
-// LargeGroups returns those of a dispatch over the large list, or over the through pass's list of doubts.
+// LargeGroups returns the arguments of a dispatch over the large list, or over the through pass's undecided primitives.
 func (b *Batch) LargeGroups() script.Range { return b.counter(largeGroups, 3) }
 
-// DrawArgs returns those of the draw of the large list, once it is sorted.
+// DrawArgs returns the arguments of the indirect draw of the large list, once it is sorted.
 func (b *Batch) DrawArgs() script.Range { return b.counter(drawArgs, 4) }
 
-// MergeGroups returns those of a dispatch over the pixels that this draw may reach.
+// MergeGroups returns the arguments of a dispatch over the pixels that this draw may reach.
 func (b *Batch) MergeGroups() script.Range { return b.counter(mergeGroups, 3) }
 
-// Found returns where the answer has the count that collect.comp keeps.
-func (b *Batch) Found() script.Range { return b.tally.Part(found, 1) }
+// Found returns the word of the answer in which collect.comp counts its results.
+func (b *Batch) Found() script.Range { return b.counters.Part(found, 1) }
 
 // Lists gives the batches of a query their working memory, one after another.
 type Lists struct {
 	script *script.Script
 	ring   script.Range // of counters, which are cleared, and copied to the answer, many at a time
 	copy   script.Range
-	used   int // counters of the ring
-	// By whether the list is for the through pass:
-	tallies  [2][]script.Range
-	clusters [2]int // the most of a batch
-	slices   int
+	used   int // sets of counters taken from the ring
+	// These two are indexed by 0 for the rasterisers and 1 for the through pass.
+	counterCopies [2][]script.Range
+	clusters      [2]int // the most clusters in a batch
+	slices        int
 }
 
-// Start begins a query whose working memory is free from a place on.
+// Start begins a query whose working memory is free from the word from onward.
 func (l *Lists) Start(s *script.Script, g *gpu.Device, from int) {
-	l.script, l.used, l.tallies = s, 0, [2][]script.Range{l.tallies[0][:0], l.tallies[1][:0]}
+	l.script, l.used, l.counterCopies = s, 0, [2][]script.Range{l.counterCopies[0][:0], l.counterCopies[1][:0]}
 	l.MoveTo(g, from)
 }
 
-// MoveTo puts the later lists of the query elsewhere.
+// MoveTo places the query's later lists in working memory from the word from onward.
 func (l *Lists) MoveTo(g *gpu.Device, from int) {
 	l.Finish()
 	words := script.RangeWords(g)
@@ -124,7 +124,7 @@ func (l *Lists) MoveTo(g *gpu.Device, from int) {
 	}
 }
 
-// Spare returns where working memory is free between batches.
+// Spare returns the offset of the working memory that is free between batches.
 func (l *Lists) Spare() int { return l.ring.End() }
 
 // End returns where the largest batch would end.
@@ -141,9 +141,9 @@ func (l *Lists) place(b *Batch, purpose Purpose) {
 		l.script.Fill(l.ring, 0)
 		l.copy = l.script.Answer(l.ring.Words)
 	}
-	b.tally = l.copy.Part(l.used*counterWords, counterWords)
-	tallies := &l.tallies[script.Bit(purpose != Visible)]
-	*tallies = append(*tallies, b.tally)
+	b.counters = l.copy.Part(l.used*counterWords, counterWords)
+	counterCopies := &l.counterCopies[script.Bit(purpose != Visible)]
+	*counterCopies = append(*counterCopies, b.counters)
 	entries := l.Spare() + recordWords*b.Slices
 	large := entries + entryWords*b.Clusters
 	b.List = List{uint32(l.ring.At + l.used*counterWords), uint32(l.Spare() / 4), uint32(entries / 4), uint32(large / 4)}
@@ -169,9 +169,9 @@ func (l *Lists) Finish() {
 // Totals returns how many primitives the device listed for the rasterisers, and for the through pass.
 func (l *Lists) Totals(answer []uint32) (drawn, tested int) {
 	var totals [2]int
-	for i, tallies := range l.tallies {
-		for _, tally := range tallies {
-			totals[i] += int(tally.Of(answer)[primitives])
+	for i, counterCopies := range l.counterCopies {
+		for _, counters := range counterCopies {
+			totals[i] += int(counters.Of(answer)[primitives])
 		}
 	}
 	return totals[0], totals[1]

@@ -15,7 +15,7 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// spotsPerJob is how many spots are worth a goroutine.
+// spotsPerJob is how many spots are worth a goroutine. A spot is a small rectangle of pixels.
 const spotsPerJob = 64
 
 // A Narrower finds on the host the few primitives that may own some pixels. It keeps its memory
@@ -25,11 +25,11 @@ type Narrower struct {
 	Records    []Record
 	Primitives []Primitive
 
-	aperture *aperture.Aperture
-	bare     bool              // some spot may have a pixel that nothing covers
-	flags    []residency.Flags // of each record
-	walkers  []*walker
-	finds    []find
+	aperture   *aperture.Aperture
+	uncovered  bool              // some spot may have a pixel that no primitive covers
+	flags      []residency.Flags // of each record
+	walkers    []*walker
+	candidates []candidate
 	listEncoder
 }
 
@@ -40,38 +40,37 @@ type Primitive struct {
 	vast     bool
 }
 
-// A find is a primitive that a walk has reached.
-type find struct {
+// A candidate is a primitive that a walk has reached, and that may own a pixel.
+type candidate struct {
 	state    *stage.State
 	piece    stage.Piece
 	instance int
-	number   uint64 // sorts as ties go within its object: its source, its part, and its place there
+	number   uint64 // source<<62 | part<<32 | index in the part: the order of ties within an object
 	position uint32
-	nearest  float64 // at least its depth in the spot
+	nearest  float64 // an upper bound on its depth in the spot, where greater is nearer
 	vast     bool
 }
 
-func (f *find) compare(g *find) int {
+func (f *candidate) compare(g *candidate) int {
 	return cmp.Or(cmp.Compare(f.state.First, g.state.First), cmp.Compare(f.instance, g.instance), cmp.Compare(f.number, g.number))
 }
 
-// Reset empties the list, and lets go of the scene.
+// Reset empties the list, and drops its references to the scene.
 func (n *Narrower) Reset() {
 	clear(n.Records)
-	clear(n.finds)
-	n.Records, n.Primitives, n.flags, n.finds, n.aperture = n.Records[:0], n.Primitives[:0], n.flags[:0], n.finds[:0], nil
+	clear(n.candidates)
+	n.Records, n.Primitives, n.flags, n.candidates, n.aperture = n.Records[:0], n.Primitives[:0], n.flags[:0], n.candidates[:0], nil
 }
 
-// Narrow lists what may own a pixel of some small rectangles. It gives up, and reports false, where
-// that takes more than the tuning allows or reaches the engine's buffers. The stage must be between
-// Read and Done.
+// Narrow lists the primitives that may own a pixel of some small rectangles. It gives up, and reports false, if it
+// passes the tuning's budget or reaches an engine's buffer. The stage must be between Read and Done.
 func (n *Narrower) Narrow(st *stage.Stage, a *aperture.Aperture, f *Filter, spots []image.Rectangle, t *gpu.Tuning) bool {
-	return n.walk(st, a, f, spots, budget{t.HostSteps * (len(spots) + 7) / 8, t.HostPrimitives * (len(spots) + 31) / 32}, gathering{})
+	return n.walk(st, a, f, spots, budget{t.HostSteps * (len(spots) + 7) / 8, t.HostPrimitives * (len(spots) + 31) / 32}, snapWalk{})
 }
 
-func (n *Narrower) walk(st *stage.Stage, a *aperture.Aperture, f *Filter, spots []image.Rectangle, left budget, g gathering) bool {
+func (n *Narrower) walk(st *stage.Stage, a *aperture.Aperture, f *Filter, spots []image.Rectangle, left budget, g snapWalk) bool {
 	n.Reset()
-	n.aperture, n.bare = a, false
+	n.aperture, n.uncovered = a, false
 	jobs := (len(spots) + spotsPerJob - 1) / spotsPerJob
 	workers := parallel.Workers(jobs)
 	for len(n.walkers) < workers {
@@ -79,7 +78,7 @@ func (n *Narrower) walk(st *stage.Stage, a *aperture.Aperture, f *Filter, spots 
 	}
 	for _, w := range n.walkers[:workers] {
 		w.start(a)
-		w.stage, w.filter, w.allowed, w.spent, w.bare, w.gathering = st, f, left, budget{}, false, g
+		w.stage, w.filter, w.allowed, w.spent, w.uncovered, w.snapWalk = st, f, left, budget{}, false, g
 	}
 	if workers == 1 {
 		n.walkers[0].walkSpots(spots)
@@ -87,11 +86,11 @@ func (n *Narrower) walk(st *stage.Stage, a *aperture.Aperture, f *Filter, spots 
 		n.share(workers, jobs, spots)
 	}
 	for _, w := range n.walkers[:workers] {
-		left = budget{left.steps - w.spent.steps, left.finds - w.spent.finds}
-		n.finds, n.bare = append(n.finds, w.finds...), n.bare || w.bare
+		left = budget{left.steps - w.spent.steps, left.candidates - w.spent.candidates}
+		n.candidates, n.uncovered = append(n.candidates, w.candidates...), n.uncovered || w.uncovered
 		w.stop()
 	}
-	if left.steps < 0 || left.finds < 0 {
+	if left.steps < 0 || left.candidates < 0 {
 		return false
 	}
 	n.merge()
@@ -100,7 +99,7 @@ func (n *Narrower) walk(st *stage.Stage, a *aperture.Aperture, f *Filter, spots 
 
 // SureToHit reports whether every pixel of the spots is sure to have an owner that can be hit.
 func (n *Narrower) SureToHit() bool {
-	return !n.bare && !slices.ContainsFunc(n.flags, func(f residency.Flags) bool { return f&residency.Blocks != 0 })
+	return !n.uncovered && !slices.ContainsFunc(n.flags, func(f residency.Flags) bool { return f&residency.Blocks != 0 })
 }
 
 func (n *Narrower) share(workers, jobs int, spots []image.Rectangle) {
@@ -109,12 +108,12 @@ func (n *Narrower) share(workers, jobs int, spots []image.Rectangle) {
 	})
 }
 
-// merge makes one primitive of the finds of each, and one record for each piece.
+// merge sorts the candidates into Primitives, without duplicates, and makes one record for each piece.
 func (n *Narrower) merge() {
-	slices.SortFunc(n.finds, func(f, g find) int { return f.compare(&g) })
-	var last *find
-	for i := range n.finds {
-		f := &n.finds[i]
+	slices.SortFunc(n.candidates, func(f, g candidate) int { return f.compare(&g) })
+	var last *candidate
+	for i := range n.candidates {
+		f := &n.candidates[i]
 		if last == nil || f.state != last.state || f.instance != last.instance || f.number-uint64(f.position) != last.number-uint64(last.position) {
 			n.Records = append(n.Records, Record{})
 			r := &n.Records[len(n.Records)-1]
@@ -129,7 +128,7 @@ func (n *Narrower) merge() {
 }
 
 // A budget counts the boxes and primitives that a walk tests, and the primitives that it lists.
-type budget struct{ steps, finds int }
+type budget struct{ steps, candidates int }
 
 // A walker follows the lines of sight of some spots on one goroutine, near side first.
 type walker struct {
@@ -137,38 +136,38 @@ type walker struct {
 	stage          *stage.Stage
 	filter         *Filter
 	allowed, spent budget
-	finds          []find
-	bare           bool
-	gathering
-	shadows  shadowTree // of a gathering
-	litFinds []litFind
+	candidates     []candidate
+	uncovered      bool
+	snapWalk
+	shadows       shadowTree // used only for a snap
+	litCandidates []litCandidate
 
-	centre spatial.Point
-	radius float64 // of the square round the centre that holds the spot's pixel centres
-	sure   float64 // a depth that something is sure to reach all over the spot
-	wall   float64 // the z beyond which that hides everything
+	centre        spatial.Point
+	radius        float64 // of the square round the centre that holds the spot's pixel centres
+	occluderDepth float64 // an opaque primitive is at least this near, all over the spot
+	occluderZ     float64 // the z in eye space beyond which that primitive hides everything
 
-	index     *stage.Index
-	placement *stage.Placement
-	toEye     spatial.Affine  // of the object
-	shape     residency.Flags // what its transform does to faces
-	source    stage.Source
-	rank      uint64 // of that among the object's
-	current   find   // all but what names the primitive
-	tree      *geom.Clusters
-	backSign  float64 // the sign of the area on screen of a face that is culled, or 0
+	index          *stage.Index
+	placement      *stage.Placement
+	toEye          spatial.Affine  // of the object
+	transformFlags residency.Flags // what the object's transform does to faces
+	source         stage.Source
+	sourceIndex    uint64    // the index of source among the object's sources
+	current        candidate // the fields that the current piece's candidates share
+	tree           *geom.Clusters
+	backSign       float64 // the sign of the area on screen of a face that is culled, or 0
 }
 
-// stop lets go of the scene.
+// stop drops the walker's references to the scene.
 func (w *walker) stop() {
-	clear(w.finds)
+	clear(w.candidates)
 	w.leave()
-	w.finds, w.current, w.source = w.finds[:0], find{}, stage.Source{}
+	w.candidates, w.current, w.source = w.candidates[:0], candidate{}, stage.Source{}
 	w.stage, w.filter, w.index, w.placement, w.tree = nil, nil, nil, nil, nil
 }
 
 func (w *walker) exhausted() bool {
-	return w.spent.steps > w.allowed.steps || w.spent.finds > w.allowed.finds
+	return w.spent.steps > w.allowed.steps || w.spent.candidates > w.allowed.candidates
 }
 
 func (w *walker) walkSpots(spots []image.Rectangle) {
@@ -178,11 +177,11 @@ func (w *walker) walkSpots(spots []image.Rectangle) {
 		}
 		f := spatial.RectOf(spot).Grown(-0.5)
 		w.focus, w.centre, w.radius = f, spatial.Point{X: (f.X0 + f.X1) / 2, Y: (f.Y0 + f.Y1) / 2}, max(f.X1-f.X0, f.Y1-f.Y0)/2
-		w.sure, w.wall = math.Inf(-1), math.Inf(1)
+		w.occluderDepth, w.occluderZ = math.Inf(-1), math.Inf(1)
 		if w.exact {
 			w.shadows.reset(w.cursor.X-w.centre.X, w.cursor.Y-w.centre.Y, w.reach)
 		}
-		from := len(w.finds)
+		from := len(w.candidates)
 		for _, w.index = range w.stage.Indexes() {
 			toEye := w.Lens.ToEye.Shifted(w.index.Origin)
 			w.unclipped = w.index.Unclipped
@@ -196,14 +195,14 @@ func (w *walker) walkSpots(spots []image.Rectangle) {
 		if w.exact {
 			w.dropShadowed()
 		}
-		w.bare = w.bare || math.IsInf(w.sure, -1)
+		w.uncovered = w.uncovered || math.IsInf(w.occluderDepth, -1)
 		// Drop what nearer primitives came to hide after it was found.
-		w.finds = w.finds[:from+len(slices.DeleteFunc(w.finds[from:], func(f find) bool { return f.nearest < w.sure }))]
+		w.candidates = w.candidates[:from+len(slices.DeleteFunc(w.candidates[from:], func(f candidate) bool { return f.nearest < w.occluderDepth }))]
 	}
 }
 
-// widest returns the margin that suits every primitive of a placement.
-func widest(p *stage.Placement) float64 { return reach(float64(p.Width)/2, 2) }
+// widestMargin returns a margin, in pixels, that is enough for every line and point of a placement.
+func widestMargin(p *stage.Placement) float64 { return reach(float64(p.Width)/2, 2) }
 
 func (w *walker) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin float64) {
 	if len(t.Nodes) > 0 {
@@ -213,14 +212,14 @@ func (w *walker) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin fl
 	}
 }
 
-// entry returns a z before which the line of sight is not in a node's box, or infinity if it never is.
+// entry returns a lower bound on the z at which the line of sight enters a node's box, or infinity if it misses.
 func (w *walker) entry(s *space, node uint32) float64 {
 	box := s.box(node)
 	if w.spent.steps++; s.aimed {
 		return s.beam.enter(s, box)
 	}
-	var v sight
-	if w.see(s, box, &v); v.gone || !v.rect.Meets(w.focus) {
+	var v boxView
+	if w.project(s, box, &v); v.clipped || !v.rect.Meets(w.focus) {
 		return math.Inf(1)
 	}
 	return math.Inf(-1)
@@ -228,7 +227,7 @@ func (w *walker) entry(s *space, node uint32) float64 {
 
 // follow visits a subtree that the line of sight enters at z.
 func (w *walker) follow(l level, t *spatial.Tree, sub spatial.Subtree, z float64) {
-	if z > math.MaxFloat64 || w.exhausted() || w.canHide(l) && (z > w.wall || w.exact && w.shadowed(&w.spaces[l], sub.Node)) {
+	if z > math.MaxFloat64 || w.exhausted() || w.depthTested(l) && (z > w.occluderZ || w.exact && w.shadowed(&w.spaces[l], sub.Node)) {
 		return
 	}
 	if l == clusters {
@@ -247,9 +246,9 @@ func (w *walker) follow(l level, t *spatial.Tree, sub spatial.Subtree, z float64
 	w.follow(l, t, second, z2)
 }
 
-// canHide reports whether all at this level competes by depth with the scene's own surfaces.
-// The overlay does not, nor do wireframe primitives that a biased depth judges.
-func (w *walker) canHide(l level) bool {
+// depthTested reports whether everything at this level is depth-tested against the scene's own surfaces. The overlay is
+// not, nor are wireframe primitives that are tested with a depth bias.
+func (w *walker) depthTested(l level) bool {
 	switch l {
 	case clusters:
 		return (w.exact || !w.current.piece.Wireframe) && !w.placement.Overlay
@@ -271,12 +270,12 @@ func (w *walker) leaf(l level, t *spatial.Tree, sub spatial.Subtree) {
 		case instances:
 			w.object(int(item))
 		default:
-			w.place(w.index.Placements[item])
+			w.walkPlacement(w.index.Placements[item])
 		}
 	}
 }
 
-func (w *walker) place(p *stage.Placement) {
+func (w *walker) walkPlacement(p *stage.Placement) {
 	switch w.placement, w.unclipped = p, p.Unclipped; {
 	case w.filter.Ignores(p):
 	case p.Instances == nil:
@@ -284,34 +283,34 @@ func (w *walker) place(p *stage.Placement) {
 	default:
 		toEye := w.Lens.ToEye.After(&p.World)
 		toEye = toEye.Shifted(p.Instances.Origin)
-		w.walk(instances, &p.Instances.Tree, &toEye, widest(p))
+		w.walk(instances, &p.Instances.Tree, &toEye, widestMargin(p))
 	}
 }
 
-// Ignores reports whether no object of a placement is there for the query.
+// Ignores reports whether the query can neither pick any object of a placement nor be blocked by one.
 func (f *Filter) Ignores(p *stage.Placement) bool {
 	return p.Bounds.Empty() || !p.Blocks && (p.Unpickable || p.Mask&f.Mask == 0 && len(p.Overrides) == 0)
 }
 
 func (w *walker) object(instance int) {
 	p := w.placement
-	pickable, there := w.filter.Picks(&p.State, instance)
-	if !there {
+	pickable, present := w.filter.Picks(&p.State, instance)
+	if !present {
 		return
 	}
 	world := p.Seen(instance, w.Lens)
-	w.toEye, w.shape, w.current = w.Lens.ToEye.After(&world), residency.TransformFlags(&world), find{state: &p.State, instance: instance}
-	if w.shape&residency.Collapsed != 0 {
+	w.toEye, w.transformFlags, w.current = w.Lens.ToEye.After(&world), residency.TransformFlags(&world), candidate{state: &p.State, instance: instance}
+	if w.transformFlags&residency.Collapsed != 0 {
 		return
 	}
 	w.unclipped = p.Unclipped
 	for i, source := range p.Sources(w.filter.Goal, pickable) {
-		w.source, w.rank = source, uint64(i)
+		w.source, w.sourceIndex = source, uint64(i)
 		w.source.DeformLazily()
 		w.parts()
 	}
 	if w.filter.Section != nil {
-		w.source, w.rank, w.unclipped = w.filter.Section.Source(&p.State, instance, w.filter.Goal, pickable), 2, true
+		w.source, w.sourceIndex, w.unclipped = w.filter.Section.Source(&p.State, instance, w.filter.Goal, pickable), 2, true
 		w.parts()
 	}
 }
@@ -340,20 +339,20 @@ func (w *walker) part(part int) {
 	}
 }
 
-// piece walks a piece, which has a place among those of its part.
+// piece walks a piece, whose primitives are numbered from first within its part.
 func (w *walker) piece(p *stage.Piece, part int, first uint32) {
 	set := p.Set
-	if w.filter.SkipTranslucent && w.source.Mesh.Parts()[part].Translucent || set.Arity == 3 && w.shape&residency.NoFaces != 0 {
+	if w.filter.SkipTranslucent && w.source.Mesh.Parts()[part].Translucent || set.Arity == 3 && w.transformFlags&residency.NoFaces != 0 {
 		return
 	}
 	w.backSign = 0
 	if w.filter.OneSided(p) {
-		if w.backSign = 1; w.Lens.Clockwise != (w.shape&residency.Mirrored != 0) {
+		if w.backSign = 1; w.Lens.Clockwise != (w.transformFlags&residency.Mirrored != 0) {
 			w.backSign = -1
 		}
 	}
 	w.current.piece, w.tree = *p, set.Clusters()
-	w.current.number = w.rank<<62 | uint64(part)<<32 | uint64(first)
+	w.current.number = w.sourceIndex<<62 | uint64(part)<<32 | uint64(first)
 	toEye := w.toEye.Shifted(set.Part.Origin)
 	w.walk(clusters, &w.tree.Tree, &toEye, reach(set.HalfWidth(), set.Arity))
 }

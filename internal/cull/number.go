@@ -7,20 +7,20 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// A Numbering names every primitive that a query reaches, in the order that breaks ties: its object's
-// ordinal above its own number within the object. On the device its ID counts down instead, to 1,
-// because there the greatest wins and 0 is nothing.
+// A Numbering numbers every primitive that a query reaches, in the order that breaks ties, as ordinal<<PrimitiveBits |
+// primitive. On the device a primitive's ID is Top minus its number, because there the greatest ID wins and 0 means
+// nothing.
 type Numbering struct {
-	Ordinals      uint64 // more than that of any object
+	Ordinals      uint64 // greater than every object's ordinal
 	PrimitiveBits int
 }
 
-// NewNumbering numbers the objects of a snapshot, which have at most span primitives.
+// NewNumbering numbers the objects of a snapshot, each of which has at most span primitives.
 func NewNumbering(s *stage.Snapshot, span uint32) Numbering {
 	return Numbering{s.Ordinals, bits.Len32(max(span, 1) - 1)}
 }
 
-// Bits returns how many an ID has at most.
+// Bits returns how many bits an ID needs.
 func (n Numbering) Bits() int { return bits.Len64(n.Ordinals) + n.PrimitiveBits }
 
 // Top returns the highest ID.
@@ -31,7 +31,7 @@ func (n Numbering) Number(ordinal uint64, primitive uint32) uint64 {
 	return ordinal<<n.PrimitiveBits | uint64(primitive)
 }
 
-// A Decoder makes records for the numbers that the device found, from the snapshot alone.
+// A Decoder turns the numbers that the device found into records, from the snapshot alone.
 type Decoder struct {
 	// Records are in the order that breaks ties, so those of one object are together.
 	Records []Record
@@ -45,17 +45,17 @@ type Decoder struct {
 	state    *stage.State // nil before the first object
 	instance int
 	pieces   stage.Pieces
-	inCut    bool // those have gone on to the object's cut
+	inCut    bool // pieces has moved on to the object's section cut
 }
 
-// Start forgets the last query. Without a lens, records get no place in space.
+// Start forgets the last query. If lens is nil, records get no ToEye.
 func (d *Decoder) Start(s *stage.Snapshot, n Numbering, f Filter, lens *spatial.Lens) {
 	clear(d.Records)
 	*d = Decoder{Records: d.Records[:0], snapshot: s, numbering: n, filter: f, lens: lens}
 }
 
-// Find returns the record and position of a primitive, if there is one with that number. Numbers
-// must not fall from call to call. That of an object's first primitive may stand for the object.
+// Find returns the record and position of the primitive with a number, if there is one. Numbers must not decrease from
+// call to call. Primitive 0 may stand for the whole object.
 func (d *Decoder) Find(number uint64) (record int32, position uint32, ok bool) {
 	ordinal, primitive := number>>d.numbering.PrimitiveBits, uint32(number&(1<<d.numbering.PrimitiveBits-1))
 	if d.state == nil || ordinal != d.ordinal {

@@ -9,7 +9,7 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// A Filter says which primitives are there for a query.
+// A Filter says which primitives take part in a query.
 type Filter struct {
 	geom.Goal
 	Section                            *stage.Section // nil unless cuts have caps and outlines
@@ -17,8 +17,9 @@ type Filter struct {
 	CullAll, CullNone, SkipTranslucent bool
 }
 
-// Picks reports whether the query may pick an instance, or -1, and whether that is there at all.
-func (f *Filter) Picks(s *stage.State, instance int) (pickable, there bool) {
+// Picks reports whether the query may pick an instance, and whether the instance takes part at all, if only to block
+// others. instance is -1 for a placement without instances.
+func (f *Filter) Picks(s *stage.State, instance int) (pickable, present bool) {
 	_, mask, shown := s.Settings(instance)
 	pickable = !s.Unpickable && mask&f.Mask != 0
 	return pickable, shown && (pickable || s.Blocks)
@@ -27,7 +28,7 @@ func (f *Filter) Picks(s *stage.State, instance int) (pickable, there bool) {
 // skipped returns the flags that leave a piece out.
 func (f *Filter) skipped() residency.Flags { return residency.Translucent.If(f.SkipTranslucent) }
 
-// OneSided reports whether a piece is not there when seen from behind.
+// OneSided reports whether a piece's back faces are culled.
 func (f *Filter) OneSided(p *stage.Piece) bool {
 	return p.Set.Arity == 3 && !f.CullNone && (f.CullAll || p.Set.Part.OneSided)
 }
@@ -38,7 +39,7 @@ type Record struct {
 	Ref       stage.Ref
 	Key, Mask uint64
 	NodeIDs   *geom.IDSets   // the feature IDs of the node's instances, or nil
-	ToEye     spatial.Affine // from the part's positions
+	ToEye     spatial.Affine // maps the part's positions to eye space
 	Overlay   bool
 	Unclipped bool
 	Mirrored  bool
@@ -47,14 +48,14 @@ type Record struct {
 	Fetched []mgl32.Vec3
 }
 
-// Name sets all of a record but its place in space.
+// Name sets the fields that identify a record: all but ToEye, Mirrored and Fetched.
 func (r *Record) Name(s *stage.State, instance int, piece *stage.Piece) {
 	r.Piece, r.Ref, r.Overlay, r.Unclipped = *piece, stage.NewRef(s.Tag, instance), s.Overlay, s.Unclipped || piece.Cut()
 	r.Key, r.Mask, _ = s.Settings(instance)
 	r.NodeIDs = s.FeatureIDs
 }
 
-// IDs returns what finds the feature IDs of the record's object.
+// IDs returns the lookup for the feature IDs of the record's object.
 func (r *Record) IDs() geom.ObjectIDs {
 	return geom.ObjectIDs{Mesh: r.Mesh, Node: r.NodeIDs, Instance: r.Ref.Instance()}
 }

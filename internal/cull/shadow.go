@@ -10,8 +10,8 @@ type plane struct{ x, y, z, w float64 }
 
 func (p *plane) at(c *corner) float64 { return p.x*c.x + p.y*c.y + p.z*c.z + p.w*c.w }
 
-// side returns the plane through the eye that has an edge's positive side inside, and some pixels more.
-func (e edge) side(more float64) plane { return plane{x: e.dx, y: e.dy, w: e.at + more*e.gain()} }
+// side returns the plane through the eye and an edge, moved outward by more pixels. The edge's positive side is inside.
+func (e edge) side(more float64) plane { return plane{x: e.dx, y: e.dy, w: e.at + more*e.slope()} }
 
 // A shadowTree partitions the space round one line of sight into what some triangles hide, and the rest.
 // It is a BSP tree of their shadow volumes. It may leave hidden space lit, and never the reverse.
@@ -25,7 +25,7 @@ type shadowTree struct {
 	}
 }
 
-// A shadowNode has an outside and an inside. Each is another node, lit or dark.
+// A shadowNode's children are the outside and the inside of its plane. Each is a node's index, lit or dark.
 type shadowNode struct {
 	plane
 	children [2]int32
@@ -38,7 +38,7 @@ const (
 	maxShadowNodes = 2048
 )
 
-// A shadowVertex is a corner of a polygon, with the side of the triangle that the edge from it lies on.
+// A shadowVertex is a corner of a polygon. side says which side of the triangle the edge from that corner lies on.
 type shadowVertex struct {
 	corner
 	side int // or noSide, on an edge that a split has made
@@ -58,7 +58,7 @@ func (t *shadowTree) reset(x, y, radius float64) {
 	t.nodes[sides-1].children[inside] = lit
 }
 
-// lightsBox reports whether some of a box below a node may be lit. The box is its centre, and three half sides.
+// lightsBox reports whether the subtree at node may leave some of a box lit. The box is its centre and three half axes.
 func (t *shadowTree) lightsBox(node int32, box *[4]corner) bool {
 	for node >= 0 {
 		n := &t.nodes[node]
@@ -73,8 +73,8 @@ func (t *shadowTree) lightsBox(node int32, box *[4]corner) bool {
 	return node == lit
 }
 
-// lights reports whether some of a point, a segment or a triangle is lit. If it casts, it is the caster,
-// and adds its shadow.
+// lights reports whether some of a point, a segment or a triangle is lit. If casts is set, the triangle must be
+// t.caster, and its shadow is added.
 func (t *shadowTree) lights(corners []corner, casts bool) bool {
 	t.stack = t.stack[:0]
 	for i, c := range corners {
@@ -122,7 +122,7 @@ func (t *shadowTree) enter(node int32, half int, polygon []shadowVertex, casts b
 	return child == lit
 }
 
-// clip returns the part of a convex polygon where a plane has a sign, or is zero.
+// clip returns the part of a convex polygon where sign times the plane is not negative.
 func (t *shadowTree) clip(polygon []shadowVertex, p *plane, sign float64) []shadowVertex {
 	start, a := len(t.stack), &polygon[len(polygon)-1]
 	from := sign * p.at(&a.corner)
@@ -144,8 +144,8 @@ func (t *shadowTree) clip(polygon []shadowVertex, p *plane, sign float64) []shad
 	return t.stack[start:]
 }
 
-// addShadow returns a new subtree for the lit leaf that holds a part of the caster. The leaf's own
-// planes bound the shadow where the part has no side of the caster.
+// addShadow returns a new subtree to replace the lit leaf that holds a part of the caster. It needs planes only for the
+// caster's sides that the part has: the leaf's own planes bound the rest.
 func (t *shadowTree) addShadow(part []shadowVertex) (root int32) {
 	root = int32(len(t.nodes))
 	for i, side := range t.caster.sides {

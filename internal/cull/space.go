@@ -18,25 +18,25 @@ const (
 	levels
 )
 
-// A viewer says how boxes look through an aperture.
+// A viewer projects and clips boxes for an aperture.
 type viewer struct {
 	*aperture.Aperture
-	focus     spatial.Rect // what it looks at
-	ranged    bool         // whether the range of distances cuts what it sees
-	unclipped bool         // whether section planes may leave what it enters next whole
+	focus     spatial.Rect // the part of the screen that the query looks at
+	ranged    bool         // whether the range of distances clips
+	unclipped bool         // whether the next hierarchy to be entered ignores section planes
 	// These are worked out from the aperture.
 	projection          spatial.Projection
 	band                float64
 	withinGuard         spatial.Rect
 	farDepth, nearDepth float64
-	depthDoubt          float64 // how far from those a depth must be for the device to agree
+	depthTolerance      float64 // how far from those two a depth must be for the device to agree which side it is on
 
 	spaces [levels]space
 }
 
 func (w *viewer) start(a *aperture.Aperture) {
 	_, floor := a.Epsilon()
-	w.Aperture, w.ranged, w.projection, w.band, w.withinGuard, w.depthDoubt = a, a.Ranged(), a.Projection(), a.Band(), a.WithinGuard(), 4*floor
+	w.Aperture, w.ranged, w.projection, w.band, w.withinGuard, w.depthTolerance = a, a.Ranged(), a.Projection(), a.Band(), a.WithinGuard(), 4*floor
 	w.farDepth, w.nearDepth = a.Ends()
 }
 
@@ -56,20 +56,20 @@ type space struct {
 	toEye    spatial.Affine
 	sections []spatial.Row
 	beam     beam
-	aimed    bool  // there is a beam
-	sight    sight // of the last box
-	// margin is how far the primitives in the last box are drawn beyond their geometry, with the band,
-	// in pixels. It is leastMargin and what the tree says of their width.
+	aimed    bool    // beam is valid
+	last     boxView // the result for the last box
+	// margin is how far, in pixels, the primitives in the last box may be drawn beyond their geometry. It is
+	// leastMargin, which includes the band, plus the reach of the node's widest line or point.
 	margin, leastMargin float64
-	// doubt is how far inside a section plane or the range a point must be for the device to agree.
-	// It follows the size and distance of a part, and is 0 where a box holds whole parts.
-	doubt float64
+	// tolerance is how far inside a section plane or the range a point must be for the device to agree. It grows with
+	// the size and distance of a part, and is 0 at the levels whose boxes hold whole parts.
+	tolerance float64
 }
 
 // enter sets the space of a level, whose tree must not be empty.
 func (w *viewer) enter(l level, toEye *spatial.Affine, t *spatial.Tree, margin float64) *space {
 	s := &w.spaces[l]
-	s.tree, s.toEye, s.leastMargin, s.doubt = t, *toEye, margin+w.band, 0
+	s.tree, s.toEye, s.leastMargin, s.tolerance = t, *toEye, margin+w.band, 0
 	s.Projection = w.projection.After(toEye)
 	s.sections = s.sections[:0]
 	for _, plane := range w.Sections() {
@@ -78,12 +78,12 @@ func (w *viewer) enter(l level, toEye *spatial.Affine, t *spatial.Tree, margin f
 		}
 	}
 	if l == clusters && w.Cuts() {
-		_, s.doubt = s.inEyeSpace(&t.Nodes[0].Box)
+		_, s.tolerance = s.inEyeSpace(&t.Nodes[0].Box)
 	}
 	return s
 }
 
-// leave lets go of the scene.
+// leave drops the viewer's references to the scene.
 func (w *viewer) leave() {
 	for i := range w.spaces {
 		w.spaces[i].tree = nil
@@ -91,39 +91,39 @@ func (w *viewer) leave() {
 	w.Aperture = nil
 }
 
-// box returns that of a node, and sets the margin to suit it.
+// box returns a node's box, and sets the margin for that node.
 func (s *space) box(node uint32) *spatial.Box {
 	s.margin = s.leastMargin + reach(s.tree.Width(node)/2, 2)
 	return &s.tree.Nodes[node].Box
 }
 
-// inEyeSpace returns the bounds of a box there, and the doubt of what is in it.
-func (s *space) inEyeSpace(box *spatial.Box) (eye spatial.Bounds, doubt float64) {
+// inEyeSpace returns the bounds of a box in eye space, and the tolerance for what is in it.
+func (s *space) inEyeSpace(box *spatial.Box) (eye spatial.Bounds, tolerance float64) {
 	eye = box.Bounds()
 	eye = eye.Mapped(&s.toEye)
-	return eye, max(s.doubt, 16*aperture.FloatError*(eye.Min.Len()+eye.Max.Len()))
+	return eye, max(s.tolerance, 16*aperture.FloatError*(eye.Min.Len()+eye.Max.Len()))
 }
 
-// A sight is what can be said of all that is in a box.
-type sight struct {
-	rect   spatial.Rect // holds it on screen, with the margin
-	leastW float64      // of a box that is whole
-	gone   bool         // planes cut all of it away
-	whole  bool         // planes cut none of it
-	vast   bool         // it may reach beyond the guard band
+// A boxView is the result of projecting and clipping a box.
+type boxView struct {
+	rect    spatial.Rect // its bounds on screen, with the margin
+	leastW  float64      // its least W; valid only if whole
+	clipped bool         // planes clip all of it
+	whole   bool         // planes clip none of it
+	vast    bool         // it may reach beyond the guard band
 }
 
-// see bounds a box. One that reaches near the eye has no bounds on screen, and is only said to
-// lie in, or else far from, the focus.
-func (w *viewer) see(s *space, box *spatial.Box, v *sight) {
+// project bounds a box on screen, and clips it. A box that comes near the eye has no finite bounds: it gets a huge
+// rectangle, or an empty one if it misses the focus.
+func (w *viewer) project(s *space, box *spatial.Box, v *boxView) {
 	cx, cy, cz := (float64(box.Min[0])+float64(box.Max[0]))/2, (float64(box.Min[1])+float64(box.Max[1]))/2, (float64(box.Min[2])+float64(box.Max[2]))/2
 	ex, ey, ez := float64(box.Max[0])-cx, float64(box.Max[1])-cy, float64(box.Max[2])-cz
 	if ex < 0 {
-		*v = sight{gone: true}
+		*v = boxView{clipped: true}
 		return
 	}
 	if centre, reach := s.W.Of(cx, cy, cz), s.W.Reach(ex, ey, ez); centre > 4*reach {
-		// Measured from the centre's own image, each coordinate strays by a linear function over W.
+		// Each screen coordinate differs from that of the box's centre by a linear function divided by W.
 		k, least := 1/centre, 1/(centre-reach)
 		x, y, z := s.X.Of(cx, cy, cz)*k, s.Y.Of(cx, cy, cz)*k, s.Z.Of(cx, cy, cz)*k
 		rx := s.X.Plus(-x, s.W).Reach(ex, ey, ez)*least + s.margin
@@ -131,36 +131,36 @@ func (w *viewer) see(s *space, box *spatial.Box, v *sight) {
 		rz := s.Z.Plus(-z, s.W).Reach(ex, ey, ez) * least
 		v.rect = spatial.Rect{X0: x - rx, Y0: y - ry, X1: x + rx, Y1: y + ry}
 		v.leastW, v.vast = centre-reach, !w.withinGuard.Holds(v.rect)
-		v.gone, v.whole = z+rz < w.farDepth-w.depthDoubt || z-rz > w.nearDepth+w.depthDoubt, w.between(z-rz, z+rz)
+		v.clipped, v.whole = z+rz < w.farDepth-w.depthTolerance || z-rz > w.nearDepth+w.depthTolerance, w.between(z-rz, z+rz)
 	} else {
-		w.seeClose(s, spatial.Vec{cx, cy, cz}, spatial.Vec{ex, ey, ez}, v)
+		w.projectNearEye(s, spatial.Vec{cx, cy, cz}, spatial.Vec{ex, ey, ez}, v)
 	}
 	if !w.Cuts() {
 		return
 	}
-	eye, doubt := s.inEyeSpace(box)
+	eye, tolerance := s.inEyeSpace(box)
 	for _, plane := range s.sections {
 		centre, reach := plane.Of(cx, cy, cz), plane.Reach(ex, ey, ez)
-		v.gone, v.whole = v.gone || centre+reach < -doubt, v.whole && centre-reach > doubt
+		v.clipped, v.whole = v.clipped || centre+reach < -tolerance, v.whole && centre-reach > tolerance
 	}
 	if w.ranged {
-		w.seeRange(eye, doubt, v)
+		w.clipToRange(eye, tolerance, v)
 	}
 }
 
 // between reports whether a range of depths is surely between the near and far planes.
 func (w *viewer) between(lo, hi float64) bool {
-	return lo > w.farDepth+w.depthDoubt && hi < w.nearDepth-16*aperture.FloatError
+	return lo > w.farDepth+w.depthTolerance && hi < w.nearDepth-16*aperture.FloatError
 }
 
-func (w *viewer) seeClose(s *space, centre, extent spatial.Vec, v *sight) {
+func (w *viewer) projectNearEye(s *space, centre, extent spatial.Vec, v *boxView) {
 	const far = 1e30
 	beyond := func(plane spatial.Row) bool {
 		at, reach := plane.At(centre), plane.Reach(extent[0], extent[1], extent[2])
 		return at+reach < -aperture.FloatError*reach
 	}
 	ends := s.Ends()
-	*v = sight{rect: spatial.Rect{X0: -far, Y0: -far, X1: far, Y1: far}, gone: beyond(ends[0]) || beyond(ends[1])}
+	*v = boxView{rect: spatial.Rect{X0: -far, Y0: -far, X1: far, Y1: far}, clipped: beyond(ends[0]) || beyond(ends[1])}
 	for _, side := range s.Sides(w.withinGuard) {
 		v.vast = v.vast || side.At(centre) < side.Reach(extent[0], extent[1], extent[2])
 	}
@@ -171,7 +171,7 @@ func (w *viewer) seeClose(s *space, centre, extent spatial.Vec, v *sight) {
 	}
 }
 
-func (w *viewer) seeRange(eye spatial.Bounds, doubt float64, v *sight) {
+func (w *viewer) clipToRange(eye spatial.Bounds, tolerance float64, v *boxView) {
 	var nearest, farthest spatial.Vec
 	for i := range 3 {
 		nearest[i], farthest[i] = max(eye.Min[i], -eye.Max[i], 0), max(math.Abs(eye.Min[i]), math.Abs(eye.Max[i]))
@@ -180,6 +180,6 @@ func (w *viewer) seeRange(eye spatial.Bounds, doubt float64, v *sight) {
 	if w.Lens.Ortho {
 		near, far = eye.Min[2], eye.Max[2]
 	}
-	v.gone = v.gone || far < w.Near-doubt || near > w.Far+doubt
-	v.whole = v.whole && near > w.Near+doubt && far < w.Far-doubt
+	v.clipped = v.clipped || far < w.Near-tolerance || near > w.Far+tolerance
+	v.whole = v.whole && near > w.Near+tolerance && far < w.Far-tolerance
 }

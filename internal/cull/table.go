@@ -8,22 +8,22 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// A Row of a Table speaks of the primitives from one on, until the next row's.
+// A Row of a Table holds the values of the primitives from First up to the next row's First.
 type Row struct {
 	First  uint64 // as RowNumber makes it
 	Values [2]uint32
 }
 
-// MaxRowOrdinals is more than the ordinal of any object in a table.
+// MaxRowOrdinals is greater than the ordinal of any object in a table.
 const MaxRowOrdinals = math.MaxUint32
 
 // RowNumber numbers a primitive of an object whatever the query's Numbering.
 func RowNumber(ordinal uint64, primitive uint32) uint64 { return ordinal<<32 | uint64(primitive) }
 
-// A Table is that of rows.glsl. Its rows rise from number 0.
+// A Table is the table that rows.glsl reads. Its rows are sorted, and the first starts at number 0.
 type Table []Row
 
-// Find returns the row that speaks of a number.
+// Find returns the index of the row that covers a number.
 func (t Table) Find(number uint64) int {
 	return sort.Search(len(t), func(i int) bool { return t[i].First > number }) - 1
 }
@@ -49,7 +49,7 @@ func (n Numbering) TablePush(table script.Range) TablePush {
 	return TablePush{halves(n.Top()), uint32(n.PrimitiveBits), uint32(table.Words / 4)}
 }
 
-// A Subset limits a search to some objects, and to the primitives of those that a table has a first value for.
+// A Subset limits a search to some objects, and to those of their primitives whose row has a nonzero Values[0].
 type Subset struct {
 	Objects []Object
 	Table
@@ -61,10 +61,10 @@ type Object struct {
 	Instance  int
 }
 
-// EveryInstance is an Object.Instance.
+// EveryInstance, as an Object's Instance, stands for all the placement's instances.
 const EveryInstance = -2
 
-// meets reports whether some primitives of an object may be in the subset. All are in a nil one.
+// meets reports whether any of count primitives of an object, from first on, is in the subset. A nil subset holds all.
 func (s *Subset) meets(ordinal uint64, first, count uint32) bool {
 	if s == nil {
 		return true

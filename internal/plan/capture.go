@@ -13,23 +13,24 @@ import (
 )
 
 const (
-	// idleCaptures is how many are kept, as for the panes of an editor, and captureAge for how many queries.
+	// idleCaptures is how many unused captures are kept, as for the panes of an editor. Each is freed after captureAge
+	// queries that have not used it.
 	idleCaptures, captureAge = 4, 1 << 12
-	// After capturePatience in a row that have served no other query, as under a moving camera, a region
-	// gets one only if its view is asked about twice.
-	capturePatience = 2
+	// After maxWastedCaptures captures in a row that no later query has read, as under a moving camera, a region gets
+	// one only if its view is asked about twice.
+	maxWastedCaptures = 2
 )
 
 // A capture is the visibility buffers of a whole view, kept on the device. Once drawn it never changes.
 type capture struct {
 	captureKey
 	numbering cull.Numbering
-	cutSpans  map[uint64]uint32 // as the culler had them
+	cutSpans  map[uint64]uint32 // Culler.CutSpans of the walk that drew it
 	tiles     []visibility.Buffer
-	memory    []*gpu.Buffer // for each tile, and perhaps for more
+	memory    []*gpu.Buffer // a buffer for each tile, and any left over from the capture that it replaced
 
 	ready    bool   // its commands have been queued, so that any later query may read it
-	frame    uint64 // unless 0, the frame that has its commands, whose later queries may read it too
+	frame    uint64 // if not 0, the frame that holds its commands; later queries of that frame may read it
 	lastUser uint64
 }
 
@@ -46,29 +47,30 @@ func (k *captureKey) equal(l *captureKey) bool {
 	return k.version == l.version && k.samePane(l) && k.filter == l.filter && *k.lens == *l.lens && slices.Equal(k.planes, l.planes) && k.near == l.near && k.far == l.far
 }
 
-// samePane reports whether two keys differ only as one picture does from frame to frame.
+// samePane reports whether two keys have the same viewport and filter, as successive frames of one pane do.
 func (k *captureKey) samePane(l *captureKey) bool {
 	filter := k.filter
 	filter.Section = l.filter.Section
 	return k.lens != nil && filter == l.filter && k.lens.Viewport() == l.lens.Viewport() && k.lens.Left == l.lens.Left && k.lens.Top == l.lens.Top
 }
 
-// Captures holds those of one stage. The zero value is empty. Its calls must not overlap, nor those of
-// the plans that have it.
+// Captures holds the captures of one stage. The zero value is empty. Its calls must not overlap each other, nor calls
+// on the plans that use it.
 type Captures struct {
 	all                  []*capture // the oldest first
 	query, oldest, frame uint64
-	wasted               int        // how many have been made since one last served another query
-	refused              captureKey // that last went without
+	wasted               int        // captures made since one was last reused
+	refused              captureKey // the last key that admit turned down
 }
 
-// Begin starts a query, as the store counts them, given the oldest in flight. The frame is 0 for none.
+// Begin starts a query. query is its serial number in the store, oldest that of the oldest query in flight, and frame
+// the frame that it is recorded in, or 0.
 func (cs *Captures) Begin(query, oldest, frame uint64) {
 	cs.query, cs.oldest, cs.frame = query, oldest, frame
 	cs.Free(min(oldest, query-min(query, captureAge)))
 }
 
-// Free frees those that no query from one on has used, and reports whether there were any.
+// Free frees the captures that were last used before the query oldest, and reports whether there were any.
 func (cs *Captures) Free(oldest uint64) bool {
 	before := len(cs.all)
 	cs.all = slices.DeleteFunc(cs.all, func(c *capture) bool {
@@ -80,7 +82,7 @@ func (cs *Captures) Free(oldest uint64) bool {
 	return len(cs.all) < before
 }
 
-// find returns a capture that the query may read, and whose IDs have some bits for primitives, or nil.
+// find returns a capture that the query may read, and whose IDs have at least primitiveBits for the primitive, or nil.
 func (cs *Captures) find(key *captureKey, primitiveBits int) *capture {
 	for _, c := range cs.all {
 		if (c.ready || c.frame != 0 && c.frame == cs.frame) && c.equal(key) && c.numbering.PrimitiveBits >= primitiveBits {
@@ -93,14 +95,14 @@ func (cs *Captures) find(key *captureKey, primitiveBits int) *capture {
 
 // admit reports whether a region that has found no capture should make one.
 func (cs *Captures) admit(key *captureKey) bool {
-	if cs.wasted < capturePatience || cs.refused.equal(key) {
+	if cs.wasted < maxWastedCaptures || cs.refused.equal(key) {
 		return true
 	}
 	cs.refused = *key
 	return false
 }
 
-// add starts a capture, in the memory of one that it replaces if there is such.
+// add starts a capture. It takes over the memory of an idle one that is stale, or one too many.
 func (cs *Captures) add(key *captureKey) *capture {
 	c := &capture{captureKey: *key, lastUser: cs.query}
 	idle := func(old *capture) bool { return old.lastUser < cs.oldest }
@@ -118,7 +120,7 @@ func (cs *Captures) add(key *captureKey) *capture {
 	return c
 }
 
-// addTile gives the capture room for one more tile. While there is none, it calls evict.
+// addTile allocates room for one more tile. While the device has none, it calls evict and tries again.
 func (c *capture) addTile(g *gpu.Device, tile visibility.Buffer, evict func() bool) (err error) {
 	const usage = vk.BufferUsageStorageBufferBit | vk.BufferUsageUniformTexelBufferBit | vk.BufferUsageTransferDstBit
 	i, words := len(c.tiles), tile.PlaneWords()
@@ -148,8 +150,8 @@ func (p *Plan) chooseCapture() {
 	}
 }
 
-// capturing reports whether the query draws a capture that later ones may read. The engine's buffers
-// change unseen.
+// capturing reports whether the query draws a capture that later ones may read. They may not if it shows an engine's
+// buffers, which can change without our knowing.
 func (p *Plan) capturing() bool {
 	return p.capture != nil && !p.Stats.Reused && len(p.visible.Buffers) == 0
 }

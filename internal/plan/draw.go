@@ -48,10 +48,10 @@ func (p *Plan) startDrawing(area image.Rectangle, l visibility.Layout) error {
 // idShift returns how many low bits of an ID do not matter to the answer.
 func (p *Plan) idShift() int { return p.numbering.PrimitiveBits * int(script.Bit(p.byObject())) }
 
-// drawnShift returns how many of those the rasterisers drop. A capture keeps all, to serve any query.
+// drawnShift returns how many of idShift's bits the rasterisers drop. A capture keeps all, to serve any query.
 func (p *Plan) drawnShift() int { return p.idShift() * int(script.Bit(p.capture == nil)) }
 
-// encodeVisible reduces each tile of the scene, which it draws unless an earlier query has.
+// encodeVisible draws and reduces each tile of the scene, or reduces the tiles of an earlier query's capture.
 func (p *Plan) encodeVisible() error {
 	mask := p.appendMask()
 	if mask.Words > script.StorageWords(p.gpu) {
@@ -103,7 +103,7 @@ func (p *Plan) drawScene(mask script.Range) error {
 	return nil
 }
 
-// drawTile clears the tile in hand, and has draw draw each list that a culler makes for it.
+// drawTile clears the current tile, culls for it round by round, and passes each batch to draw.
 func (p *Plan) drawTile(c *cull.Culler, pass *cull.Pass, mask script.Range, draw func(*cull.Batch)) error {
 	s, buffer := &p.Script, &p.draw.Buffer
 	s.Spend(buffer.Tile.Dx()*buffer.Tile.Dy()/cull.PixelsPerCluster, cull.SubmitWork(p.gpu))
@@ -116,7 +116,7 @@ func (p *Plan) drawTile(c *cull.Culler, pass *cull.Pass, mask script.Range, draw
 	})
 }
 
-// reduceTile takes from a buffer what the form wants.
+// reduceTile reduces a tile's visibility buffer to what the request's form asks for.
 func (p *Plan) reduceTile(b *visibility.Buffer, mask script.Range) {
 	switch owners := reduce.InBuffer(b); p.Form {
 	case Spots:

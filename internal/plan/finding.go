@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A finding is what a step found out about the primitive that has a number, or about some from it on.
+// A finding is one result of a step: about the primitive with that number, or about several that start with it.
 type finding struct {
 	number uint64
 	value  uint32
@@ -16,16 +16,15 @@ type finding struct {
 type findingKind uint8
 
 const (
-	ownsPixels  findingKind = iota // how many
-	winsPoint                      // which
+	ownsPixels  findingKind = iota // how many pixels the primitive owns
+	winsPoint                      // the index of the point that it wins
 	maskTouches                    // a bit for each primitive that touches the region
-	maskLeaves                     // a bit for each that leaves it
-	runTouches                     // how many touch it
-	runLeaves                      // how many leave it
+	maskLeaves                     // a bit for each that is not wholly inside it
+	runTouches                     // the length of a run that touches it
+	runLeaves                      // the length of a run that is outside it
 )
 
-// sortFindings sorts by number, of which only some bits are in use. The result is either findings
-// or spare, which must be as long.
+// sortFindings radix-sorts by the low bits of number. The result is either findings or spare, which must be as long.
 func sortFindings(findings, spare []finding, bits int) []finding {
 	const digit, few = 11, 256
 	if len(findings) < few {

@@ -13,8 +13,8 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// An Image is the plan of a reduction alone, on IDs that the engine drew. Of its request, only the
-// form (Spots with one point, or Area), the radius and the region matter.
+// An Image plans a reduction alone, on an image of IDs that the engine drew. Of its request, only the form (Spots with
+// one point, or Area), the radius and the region matter.
 type Image struct {
 	Request
 	Script script.Script
@@ -66,7 +66,7 @@ func (m *Image) Read(words []uint32) (found []Found, err error) {
 	}
 	_, err = m.counts.Read(words, func(id uint64, pixels uint32) { found = append(found, Found{ID: uint32(id), Pixels: int(pixels)}) })
 	slices.SortFunc(found, func(a, b Found) int { return cmp.Compare(a.ID, b.ID) })
-	// The tiles' counts of one ID become one.
+	// Sum each ID's counts over the tiles.
 	merged := found[:0]
 	for _, f := range found {
 		if last := len(merged) - 1; last >= 0 && merged[last].ID == f.ID {

@@ -5,8 +5,8 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// appendMask gives the device a bit for each pixel of the area, which is set if the query looks at
-// it. Where that is all of them, or too many to repay the mask, it returns the zero Range.
+// appendMask appends a bit for each pixel of the area, which is set if the query looks at the pixel. If it looks at all
+// of them, or at too many to repay a mask, the result is the zero Range.
 func (p *Plan) appendMask() script.Range {
 	if p.Form != Spots {
 		return p.appendRegionMask(&p.Script)

@@ -24,7 +24,7 @@ import (
 // place of Encode, Record and Read.
 type Plan struct {
 	Request
-	// Captures must be set for Reuse and the pictures.
+	// Captures must be set for Reuse, and for the forms IDs and Outlines.
 	Captures *Captures
 	Script   script.Script
 	Delivery residency.Delivery
@@ -52,7 +52,7 @@ type Plan struct {
 	verdicts         through.Verdicts
 	fetcher          through.Fetcher
 	reader
-	shower
+	pictureState
 }
 
 // Stats counts what one query did.
@@ -69,7 +69,7 @@ func Prepare(d *script.Device) error {
 	return d.Compile(reduce.Probe, script.Flat)
 }
 
-// Reset lets go of the scene and the device.
+// Reset drops the plan's references to the scene and the device.
 func (p *Plan) Reset() {
 	p.restart()
 	p.narrower.Reset()
@@ -99,7 +99,8 @@ func (p *Plan) Narrow(st *stage.Stage, g *gpu.Device) {
 	if p.fitter.Fit(st, &p.Aperture); p.Form == Snap {
 		p.gatherSnap()
 	}
-	// Nothing ranks by the cursor before what is right under it, so the radius matters only if that may be nothing.
+	// When hits rank by distance from the cursor, a hit right under it wins. So the radius matters only if that pixel
+	// may be empty.
 	if radius := p.Radius; radius >= 1 && p.Form == Spots && p.Rank == reduce.ByCursor && len(p.Points) == 1 {
 		if p.Radius = 0; p.narrow() && p.narrower.SureToHit() {
 			return
@@ -114,7 +115,7 @@ func (p *Plan) narrow() bool {
 	if p.area, p.narrowed = p.pixels(), false; p.Form != Spots || p.area.Empty() || p.WholeView {
 		return false
 	}
-	// Points that crowd their bounding rectangle are found sooner as that rectangle.
+	// Points that are dense in their bounding rectangle are found sooner by one walk of that rectangle.
 	const pixelsPerWalk, mostPixels = 32, 64 * 64
 	side, pixels, spots := 2*int(p.Radius)+1, p.area.Dx()*p.area.Dy(), p.tiles[:0]
 	switch crowded := len(p.Points)*(side*side+pixelsPerWalk) > pixels; {
@@ -131,7 +132,7 @@ func (p *Plan) narrow() bool {
 	return p.narrowed
 }
 
-// Encode writes the script, and has the store load what that reads. It follows the store's Begin.
+// Encode writes the script, and has the store load the geometry that the script reads. It follows the store's Begin.
 func (p *Plan) Encode(store *residency.Store) error {
 	p.store, p.Script.Input = store, p.AppendView(p.Script.Input, p.area)
 	p.best.Start(p.Points, p.Radius, p.Rank)
@@ -203,10 +204,11 @@ func (p *Plan) encodeNarrowed() error {
 	return nil
 }
 
-// walk walks the top of the hierarchies, and numbers what that reaches. Unless it is streamed, it loads that.
+// walk walks the top of the hierarchies, and numbers what it reaches. Unless the query is streamed, it also loads that
+// geometry and sorts it into jobs.
 func (p *Plan) walk() error {
 	search := cull.Search{Stage: p.stage, Store: p.store, Aperture: &p.Aperture, Filter: &p.Filter, Inside: p.Through, Outside: p.Window}
-	if p.tests() {
+	if p.needsThroughPass() {
 		p.through.Walk(&search)
 	}
 	p.chooseCapture()
@@ -250,7 +252,7 @@ func (p *Plan) drawnArea() image.Rectangle {
 }
 
 func (p *Plan) cullPass(purpose cull.Purpose) cull.Pass {
-	pass := cull.Pass{Script: &p.Script, Device: p.gpu, Lists: &p.lists, Numbering: p.numbering, Canvas: p.draw.Buffer.Canvas, Purpose: purpose, Pause: p.relieve}
+	pass := cull.Pass{Script: &p.Script, Device: p.gpu, Lists: &p.lists, Numbering: p.numbering, Canvas: p.draw.Buffer.Canvas, Purpose: purpose, Pause: p.flushIfLarge}
 	if purpose == cull.Visible {
 		pass.Small = p.draw.Small()
 	}
@@ -259,7 +261,7 @@ func (p *Plan) cullPass(purpose cull.Purpose) cull.Pass {
 
 // encodeTest culls for the through pass, and runs it.
 func (p *Plan) encodeTest(c *cull.Culler, purpose cull.Purpose, tile image.Rectangle, test *through.Test) error {
-	// The host judges the range, so with one it needs every primitive.
+	// The host tests the range of distances, so with a range it needs every primitive.
 	test.ByObject, test.Lanes = p.byObject() && !p.Ranged(), p.gpu.Tuning.Lanes
 	pass := p.cullPass(purpose)
 	return p.eachRound(c, tile, false, func(round cull.Round) error {
@@ -273,7 +275,7 @@ func (p *Plan) encodeTest(c *cull.Culler, purpose cull.Purpose, tile image.Recta
 // encodeFetches reads back the engine's buffers that were reached, if hits must be placed.
 func (p *Plan) encodeFetches() error {
 	for _, c := range [...]*cull.Culler{&p.visible, &p.through} {
-		for i := 0; i < len(c.Buffers) && p.places(); i++ {
+		for i := 0; i < len(c.Buffers) && p.needsPositions(); i++ {
 			if err := p.fetcher.Fetch(&p.Script, p.gpu, c.Buffers[i]); err != nil {
 				return err
 			}
@@ -282,5 +284,5 @@ func (p *Plan) encodeFetches() error {
 	return nil
 }
 
-// Borrows reports whether the answer depends on the engine's buffers, which change unseen.
+// Borrows reports whether the answer depends on an engine's buffers, which can change without our knowing.
 func (p *Plan) Borrows() bool { return !p.fetcher.Empty() }

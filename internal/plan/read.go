@@ -23,7 +23,7 @@ func (r *reader) dropFindings() {
 	r.winners, r.findings = r.winners[:0], r.findings[:0]
 }
 
-// Read sets the Answer from the words that the script has left. An empty script has left none.
+// Read sets the Answer from the words that the script returned. An empty script returns none.
 func (p *Plan) Read(words []uint32) error {
 	read := 0
 	if p.Form == Spots {
@@ -95,7 +95,7 @@ func (p *Plan) gather(words []uint32) error {
 		return err
 	}
 	tested, err := p.verdicts.Read(words, func(v through.Verdict) {
-		// A primitive has one verdict, and a window cares most that it leaves.
+		// A primitive gets one finding. Leaving the region wins, since that decides a window selection.
 		if touches := v.Touches &^ v.Leaves; touches != 0 {
 			p.findings = append(p.findings, finding{top - v.ID, touches, maskTouches})
 		}
@@ -107,10 +107,10 @@ func (p *Plan) gather(words []uint32) error {
 	return err
 }
 
-// decode turns the findings into records, and into spots and spans of those.
+// decode turns the findings into the Answer's records, spots and spans.
 func (p *Plan) decode() error {
 	lens := p.Lens
-	if !p.places() {
+	if !p.needsPositions() {
 		lens = nil
 	}
 	p.decoder.Start(&p.snapshot, p.numbering, p.Filter, lens)
@@ -160,7 +160,7 @@ func addPixels(spans []resolve.Span, record int32, position, pixels uint32) []re
 	return append(spans, resolve.Span{Record: record, First: position, Count: 1, Pixels: pixels})
 }
 
-// addMask adds the positions from first on that have a bit, and reports whether the set has them all.
+// addMask adds position first+i for each bit i of mask. It reports false if one is past the end of the set.
 func addMask(spans []resolve.Span, r *cull.Record, record int32, first, mask uint32) ([]resolve.Span, bool) {
 	if int(first)+bits.Len32(mask) > r.Set.Count {
 		return spans, false

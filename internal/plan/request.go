@@ -19,12 +19,12 @@ type Form uint8
 
 // The forms.
 const (
-	Spots    Form = iota // the best owner round each of Points
+	Spots    Form = iota // the best hit around each of Points
 	Area                 // all that Region selects
 	Ray                  // all that is under Region, which is a disc round a pixel's centre
-	IDs                  // a picture of the whole view's, of objects unless ByPrimitive
+	IDs                  // an image of the whole view's IDs: of objects, unless ByPrimitive
 	Outlines             // a picture of the Highlights
-	Snap                 // the point that Snapping asks for, round the one of Points
+	Snap                 // the point that Snapping asks for, near Points[0]
 )
 
 // A Request is a checked query, in pixels and eye space.
@@ -38,7 +38,7 @@ type Request struct {
 	Rank           reduce.Rank
 	Limit          int
 	Snapping       resolve.Snapping
-	resolve.Naming // its ByID goes with ByPrimitive
+	resolve.Naming // its ByID implies ByPrimitive
 	// Caps holds the section planes, in the world, if their cuts have caps and outlines.
 	Caps stage.Planes
 
@@ -78,17 +78,17 @@ func (q *Request) listsEdges() bool {
 	return q.Form == Area && !q.byObject() && stage.DetailOf(q.Goal).Edges
 }
 
-// tests reports whether the through pass runs.
-func (q *Request) tests() bool {
+// needsThroughPass reports whether the through pass runs.
+func (q *Request) needsThroughPass() bool {
 	return q.Form == Ray || q.Form == Area && (q.Through || q.Window) && !q.Region.Empty()
 }
 
-// places reports whether the host will need the corners of what is found.
-func (q *Request) places() bool {
+// needsPositions reports whether the host will need the vertices of the primitives that are found.
+func (q *Request) needsPositions() bool {
 	return q.Form == Spots || q.Through || q.Subpixel || q.Located || q.Limit > 0 || q.listsEdges() || q.ByID
 }
 
-// Locator returns what places the request's hits. It shares the planes.
+// Locator returns the Locator for the request's hits. It shares the request's planes.
 func (q *Request) Locator() resolve.Locator {
 	return resolve.NewLocator(&q.Aperture, q.Target, q.Naming)
 }

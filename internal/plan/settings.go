@@ -29,7 +29,7 @@ const (
 	cullBack
 )
 
-// Settings say what is there for a query or a pass, as the user gave them.
+// Settings hold the view and the filters of a query or a pass, as the user gave them.
 type Settings struct {
 	Lens *spatial.Lens
 	geom.Goal
@@ -66,7 +66,7 @@ func (s *Settings) Check() error {
 	return nil
 }
 
-// Filter returns that of checked settings, as yet without a section.
+// Filter returns the filter for settings that have passed Check. Its Section is not yet set.
 func (s *Settings) Filter() cull.Filter {
 	return cull.Filter{
 		Goal: s.Drawing(), Mask: cmp.Or(s.Mask, math.MaxUint64),

@@ -18,15 +18,15 @@ import (
 
 // An Output says where the pictures of the forms IDs and Outlines go.
 type Output struct {
-	// ToHost has the script put the picture in its answer. Otherwise IDs go to the slot's exports, and
-	// outlines over Canvas, which holds light if Linear.
+	// ToHost has the script put the picture in its answer. Otherwise IDs go to the slot's exports, and outlines are
+	// blended over Canvas. Linear says that Canvas holds linear light.
 	ToHost     bool
 	Canvas     script.Canvas
 	Linear     bool
 	Highlights []outline.Highlight
 }
 
-// A Picture is what those forms give the host. Only Legend is set before Read.
+// A Picture is the host's result of the forms IDs and Outlines. Only Legend is set before Read.
 type Picture struct {
 	Legend *idpass.Legend
 	IDs    []uint32
@@ -34,14 +34,14 @@ type Picture struct {
 	RGBA   *image.RGBA
 }
 
-// A patch is some pixels of a picture in the answer.
-type patch struct {
+// A pictureTile is a rectangle of a picture, and where its pixels are in the answer.
+type pictureTile struct {
 	area      image.Rectangle
 	words     script.Range
 	rowLength int
 }
 
-// A layer is the state of one outline.Layer. That of the scene has no culler.
+// A layer is the state of one outline.Layer. The scene's layer does not use its culler.
 type layer struct {
 	kind           outline.Layer
 	subset         *outline.Subset
@@ -51,26 +51,26 @@ type layer struct {
 	numbering      cull.Numbering
 }
 
-// shower holds what the two forms need while they are planned.
-type shower struct {
+// pictureState holds what the forms IDs and Outlines need while they are planned.
+type pictureState struct {
 	Picture        Picture
 	legend, styles script.Range
-	patches        []patch
+	pictureTiles   []pictureTile
 	layers         []*layer
 }
 
-func (s *shower) dropPictures() {
-	s.Picture, s.patches, s.layers = Picture{}, s.patches[:0], nil
+func (s *pictureState) dropPictures() {
+	s.Picture, s.pictureTiles, s.layers = Picture{}, s.pictureTiles[:0], nil
 }
 
-// walkHighlights finds what each layer has, and reports whether there is anything to show.
+// walkHighlights walks the highlighted objects of each layer, and reports whether there is anything to show.
 func (p *Plan) walkHighlights() bool {
 	for subset := range outline.Subsets(p.stage, p.Section, p.Lens, p.Highlights) {
 		l := &layer{kind: subset.Layer, subset: subset}
 		if p.layers = append(p.layers, l); l.kind == outline.Scene {
 			continue
 		}
-		// What the view sees through still shows as hidden.
+		// The view's mask and SkipTranslucent do not apply: a highlight that they leave out still shows, as hidden.
 		l.filter = cull.Filter{Goal: subset.Goal, Section: p.Section, Mask: math.MaxUint64, CullAll: p.CullAll, CullNone: p.CullNone}
 		l.culler.Walk(&cull.Search{Stage: p.stage, Store: p.store, Aperture: &p.Aperture, Filter: &l.filter, Pixels: p.Viewport(), Subset: &l.subset.Subset})
 		l.numbering = cull.NewNumbering(&p.snapshot, l.culler.Span)
@@ -78,7 +78,7 @@ func (p *Plan) walkHighlights() bool {
 	return len(p.layers) > 0
 }
 
-// appendTables writes what the forms read for every tile.
+// appendTables writes the tables that all tiles share: the legend for IDs, or the styles and highlights for Outlines.
 func (p *Plan) appendTables() (err error) {
 	switch p.Form {
 	case IDs:
@@ -105,8 +105,8 @@ func (p *Plan) appendTables() (err error) {
 func (p *Plan) exportTile(b *visibility.Buffer) {
 	words := idpass.ExportWords(b)
 	if p.ToHost {
-		p.patches = append(p.patches, patch{b.Tile, p.Script.Answer(2 * words), idpass.RowLength(b)})
-		p.Picture.Legend.Export(&p.Script, b, p.legend, p.patches[len(p.patches)-1].words)
+		p.pictureTiles = append(p.pictureTiles, pictureTile{b.Tile, p.Script.Answer(2 * words), idpass.RowLength(b)})
+		p.Picture.Legend.Export(&p.Script, b, p.legend, p.pictureTiles[len(p.pictureTiles)-1].words)
 		return
 	}
 	planes := script.Plane(2 * words)
@@ -135,7 +135,7 @@ func (p *Plan) encodeOutlines() error {
 			return err
 		}
 		if stencil.Spread(); p.ToHost {
-			p.patches = append(p.patches, patch{area, stencil.Answer(), area.Dx()})
+			p.pictureTiles = append(p.pictureTiles, pictureTile{area, stencil.Answer(), area.Dx()})
 		} else {
 			stencil.Blend(&p.Canvas, image.Pt(int(p.Lens.Left), int(p.Lens.Top)), p.Linear)
 		}
@@ -148,7 +148,7 @@ func (p *Plan) encodeOutlines() error {
 	return nil
 }
 
-// tag gives a stencil the tags of each layer in turn.
+// tag marks the highlighted pixels of each layer in a stencil.
 func (p *Plan) tag(stencil *outline.Stencil) error {
 	for _, l := range p.layers {
 		for n := range p.capture.tiles {
@@ -192,7 +192,7 @@ func (p *Plan) drawLayer(l *layer, area image.Rectangle, use func(*visibility.Bu
 	return nil
 }
 
-// readPicture copies the patches out of the answer.
+// readPicture copies the picture's tiles out of the answer.
 func (p *Plan) readPicture(words []uint32) {
 	view, to := p.Viewport(), &p.Picture
 	if p.Form == Outlines {
@@ -200,11 +200,11 @@ func (p *Plan) readPicture(words []uint32) {
 	} else {
 		to.IDs, to.Depths = make([]uint32, view.Dx()*view.Dy()), make([]float32, view.Dx()*view.Dy())
 	}
-	for _, patch := range p.patches {
-		all := patch.words.Of(words)
-		for y := range patch.area.Dy() {
-			from, at := y*patch.rowLength, (patch.area.Min.Y+y)*view.Dx()+patch.area.Min.X
-			for x, word := range all[from : from+patch.area.Dx()] {
+	for _, tile := range p.pictureTiles {
+		all := tile.words.Of(words)
+		for y := range tile.area.Dy() {
+			from, at := y*tile.rowLength, (tile.area.Min.Y+y)*view.Dx()+tile.area.Min.X
+			for x, word := range all[from : from+tile.area.Dx()] {
 				if to.RGBA != nil {
 					binary.LittleEndian.PutUint32(to.RGBA.Pix[4*(at+x):], word)
 				} else {

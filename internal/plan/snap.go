@@ -6,12 +6,12 @@ import (
 	"github.com/vkpick/vkpick/internal/resolve"
 )
 
-// gatherSnap has the host list all that a snap may take, or that may hide it.
+// gatherSnap has the host list every primitive that the snap may land on, or that may hide such a point.
 func (p *Plan) gatherSnap() {
 	p.narrower.Gather(p.stage, &p.Aperture, &p.Filter, p.Points[0], p.Radius, slices.Contains(p.Snapping.Kinds, resolve.SnapCentre))
 }
 
-// encodeSnap reads back the engine's buffers that it has reached. Without any, a snap needs no device.
+// encodeSnap reads back the engine's buffers that gatherSnap reached. Without any, a snap needs no device.
 func (p *Plan) encodeSnap() error {
 	for i := range p.narrower.Records {
 		if b := p.narrower.Records[i].Set.Part.Buffer; b != nil {

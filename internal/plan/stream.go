@@ -20,8 +20,8 @@ type stream struct {
 	answer []uint32
 }
 
-// Stream answers the query in as little memory as the device has left. It follows Narrow and the
-// store's Begin, and an Encode that has failed. The stage must stay between Read and Done.
+// Stream answers the query in whatever memory the device has left. It follows Narrow, the store's Begin, and an Encode
+// that has failed. The stage must stay between Read and Done.
 func (p *Plan) Stream(store *residency.Store, run Runner) error {
 	p.restart()
 	p.stream = &stream{run: run}
@@ -55,8 +55,8 @@ func (p *Plan) endWave() error {
 	return err
 }
 
-// relieve runs a streamed script so far, if that has grown large.
-func (p *Plan) relieve() error {
+// flushIfLarge runs a streamed script so far, if it has grown large.
+func (p *Plan) flushIfLarge() error {
 	if !p.Script.Crowded() {
 		return nil
 	}
@@ -66,7 +66,7 @@ func (p *Plan) relieve() error {
 // partWords returns the room that a part has for each of its input, uploads and answer.
 func (p *Plan) partWords() int { return min(script.RangeWords(p.gpu)/2, 1<<20) }
 
-// reserve has a stream take its working memory, before geometry takes the rest.
+// reserve allocates a streamed query's working memory, before geometry takes the rest.
 func (p *Plan) reserve() error {
 	if p.stream == nil {
 		return nil
@@ -96,7 +96,7 @@ func (p *Plan) eachRound(c *cull.Culler, tile image.Rectangle, wireframeLast boo
 				return err
 			}
 		}
-		return p.relieve()
+		return p.flushIfLarge()
 	}
 	if p.stream == nil {
 		return rounds(nil)
@@ -117,7 +117,7 @@ func (p *Plan) eachRound(c *cull.Culler, tile image.Rectangle, wireframeLast boo
 	return nil
 }
 
-// loadWave ends the last wave, loads as much of the start of the next as fits, and returns how much.
+// loadWave ends the last wave, loads as long a prefix of w as fits, and returns its length.
 func (p *Plan) loadWave(w cull.Wave) (loaded int, err error) {
 	if err := p.endWave(); err != nil {
 		return 0, err
@@ -133,7 +133,7 @@ func (p *Plan) loadWave(w cull.Wave) (loaded int, err error) {
 		case !errors.Is(err, gpu.ErrNoRoom) || retried && loaded == 0:
 			return 0, err
 		case loaded > 0:
-			return loaded, p.relieve()
+			return loaded, p.flushIfLarge()
 		default: // the little that it needs is spread over too many pages
 			if err := p.endWave(); err != nil {
 				return 0, err
@@ -141,7 +141,7 @@ func (p *Plan) loadWave(w cull.Wave) (loaded int, err error) {
 			p.store.EvictAll()
 			retried = true
 		}
-		if err := p.relieve(); err != nil {
+		if err := p.flushIfLarge(); err != nil {
 			return 0, err
 		}
 	}
