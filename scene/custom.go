@@ -38,7 +38,7 @@ func (n *Node) Changed() error {
 		for o := range n.occurrences {
 			o.output.entered, o.output.picked = false, false
 		}
-		n.refresh(nodeAlone)
+		n.refresh(nodeOnly)
 		return nil
 	})
 }
@@ -48,9 +48,9 @@ type output struct {
 	transform spatial.Affine
 	emitted   *stage.Emitted
 
-	entered, picked  bool // whether transform and emitted are up to date
-	reached, shown   bool // whether a traversal would enter the node, and pick it
-	waitingInBacklog bool
+	entered, picked bool // whether transform and emitted are up to date
+	reached, shown  bool // whether a traversal would enter the node, and pick it
+	queued          bool
 }
 
 func (out *output) stale() bool { return out.reached && !out.entered || out.shown && !out.picked }
@@ -58,20 +58,20 @@ func (out *output) stale() bool { return out.reached && !out.entered || out.show
 // schedule puts a custom node in the backlog if a traversal is due to it.
 func (o *occurrence) schedule(reached, shown bool) {
 	out, s := o.output, o.node.scene
-	if out.reached, out.shown = reached, shown; out.stale() && !out.waitingInBacklog {
-		out.waitingInBacklog, s.backlog.customs = true, append(s.backlog.customs, o)
-		s.wake()
+	if out.reached, out.shown = reached, shown; out.stale() && !out.queued {
+		out.queued, s.backlog.customs = true, append(s.backlog.customs, o)
+		s.markPending()
 	}
 }
 
-// A stop is an occurrence that a traversal passes. Stops copy what it needs, so that the user's
+// A traversalNode is an occurrence that a traversal passes. Stops copy what it needs, so that the user's
 // code can run without the scene's lock.
-type stop struct {
+type traversalNode struct {
 	occurrence  *occurrence
 	path        Path
 	serial      uint64
 	custom      Custom
-	children    []*stop
+	children    []*traversalNode
 	enter, pick bool // whether the transform and the geometry are wanted
 
 	transform spatial.Affine
@@ -80,40 +80,40 @@ type stop struct {
 }
 
 // planTraversal empties the backlog of custom nodes into a tree of stops, which may be nil.
-func (s *Scene) planTraversal() *stop {
+func (s *Scene) planTraversal() *traversalNode {
 	if len(s.backlog.customs) == 0 {
 		return nil
 	}
-	stops := map[*occurrence]*stop{}
+	nodes := map[*occurrence]*traversalNode{}
 	for _, o := range s.backlog.customs {
 		out := o.output
-		if out.waitingInBacklog = false; out.stale() && !o.removed.Load() {
-			at := stopAt(o, stops)
+		if out.queued = false; out.stale() && !o.removed.Load() {
+			at := traversalNodeOf(o, nodes)
 			at.enter, at.pick = true, out.shown && !out.picked
 			out.entered, out.picked = true, out.picked || at.pick
 		}
 	}
 	s.backlog.customs = nil
-	for _, at := range stops {
-		at.children = inOrder(at.children, func(child *stop) uint64 { return child.serial })
+	for _, at := range nodes {
+		at.children = sortedBySerial(at.children, func(child *traversalNode) uint64 { return child.serial })
 	}
-	return stops[s.top()]
+	return nodes[s.top()]
 }
 
-func stopAt(o *occurrence, stops map[*occurrence]*stop) *stop {
-	at := stops[o]
+func traversalNodeOf(o *occurrence, nodes map[*occurrence]*traversalNode) *traversalNode {
+	at := nodes[o]
 	if at == nil {
-		at = &stop{occurrence: o, path: o.step.path(-1), serial: o.link.serial, custom: o.node.custom}
-		stops[o] = at
+		at = &traversalNode{occurrence: o, path: o.step.path(-1), serial: o.link.serial, custom: o.node.custom}
+		nodes[o] = at
 		if o.parent != nil {
-			above := stopAt(o.parent, stops)
+			above := traversalNodeOf(o.parent, nodes)
 			above.children = append(above.children, at)
 		}
 	}
 	return at
 }
 
-func (at *stop) traverse() {
+func (at *traversalNode) traverse() {
 	if at == nil {
 		return
 	}
@@ -125,7 +125,7 @@ func (at *stop) traverse() {
 
 // visit runs one target's traversal. Meshes holds the latest of each node, to be shared if it
 // emits the same again for another target or occurrence.
-func (at *stop) visit(target Target, meshes map[*Node][]*geom.Mesh) {
+func (at *traversalNode) visit(target Target, meshes map[*Node][]*geom.Mesh) {
 	hooks, hooked := at.custom.(Hooks)
 	t := &Traversal{path: at.path, phase: entering, transform: spatial.Identity()}
 	if hooked {
@@ -152,18 +152,18 @@ func (at *stop) visit(target Target, meshes map[*Node][]*geom.Mesh) {
 }
 
 // apply shows what the traversal gathered.
-func (at *stop) apply(failed *faults) {
+func (at *traversalNode) apply(failed *errorList) {
 	if at == nil {
 		return
 	}
 	failed.add(at.err)
 	if o := at.occurrence; at.enter && at.err == nil && !o.removed.Load() {
-		moved := reach(o.output.transform != at.transform)
+		invalidateSkins := reach(o.output.transform != at.transform)
 		o.output.transform = at.transform
 		if at.pick {
 			o.output.emitted = new(at.emitted)
 		}
-		o.refresh(moved)
+		o.refresh(invalidateSkins)
 	}
 	for _, child := range at.children {
 		child.apply(failed)

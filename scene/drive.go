@@ -27,9 +27,9 @@ func checkDrives(drives []Drive, m *Mesh) error {
 		case d.Link == nil:
 			return fmt.Errorf("drive %d has no Link", i)
 		case d.Part < 0 || d.Part >= len(m.parts()):
-			return fmt.Errorf("drive %d: %s", i, pastEnd("part", d.Part, len(m.parts())))
+			return fmt.Errorf("drive %d: %s", i, outOfRange("part", d.Part, len(m.parts())))
 		case d.Face < 0 || d.Face >= len(m.parts()[d.Part].Normals):
-			return fmt.Errorf("drive %d: %s", i, pastEnd("normal", d.Face, len(m.parts()[d.Part].Normals)))
+			return fmt.Errorf("drive %d: %s", i, outOfRange("normal", d.Face, len(m.parts()[d.Part].Normals)))
 		}
 	}
 	return nil
@@ -55,27 +55,27 @@ func newControls(light *Light, drives []Drive, m *Mesh) (*controls, error) {
 	if light == nil && len(drives) == 0 {
 		return nil, nil
 	}
-	c := &controls{drives: optional(drives)}
+	c := &controls{drives: cloneOrNil(drives)}
 	err := checkDrives(drives, m)
 	if light != nil {
 		c.light, err = new(*light), errors.Join(err, light.check())
-		c.note(light.Link)
+		c.addInputs(light.Link)
 	}
 	for _, d := range drives {
-		c.note(d.Link)
+		c.addInputs(d.Link)
 	}
 	slices.Sort(c.variables)
 	c.variables = slices.Compact(c.variables)
 	return c, err
 }
 
-func (c *controls) note(l *control.Link) {
+func (c *controls) addInputs(l *control.Link) {
 	timed, variables := l.Reads()
 	c.timed, c.variables = c.timed || timed, append(c.variables, variables...)
 }
 
-// given returns the light and the drives, which belong to c.
-func (c *controls) given() (*Light, []Drive) {
+// lightAndDrives returns the light and the drives, which belong to c.
+func (c *controls) lightAndDrives() (*Light, []Drive) {
 	if c == nil {
 		return nil, nil
 	}
@@ -85,7 +85,7 @@ func (c *controls) given() (*Light, []Drive) {
 // SetLight changes [Spec.Light].
 func (n *Node) SetLight(light *Light) error {
 	return n.locked(func() error {
-		_, drives := n.controls.given()
+		_, drives := n.controls.lightAndDrives()
 		return n.control(light, drives, n.mesh)
 	})
 }
@@ -93,7 +93,7 @@ func (n *Node) SetLight(light *Light) error {
 // SetDrives changes [Spec.Drives].
 func (n *Node) SetDrives(drives []Drive) error {
 	return n.locked(func() error {
-		light, _ := n.controls.given()
+		light, _ := n.controls.lightAndDrives()
 		return n.control(light, drives, n.mesh)
 	})
 }
@@ -129,7 +129,7 @@ type driver struct {
 	aim        spatial.Affine // from the light's frame to the node's space
 	driven     driven
 	env        control.Env // as last evaluated
-	fresh      bool        // whether every link is due, as it is while in the backlog
+	dirty      bool        // whether every link is due, as it is while in the backlog
 	inTimed    int
 }
 
@@ -139,7 +139,7 @@ func (o *occurrence) startDriver() {
 		return
 	}
 	s := n.scene
-	d := &driver{controls: n.controls, occurrence: o, aim: spatial.Identity(), driven: driven{mesh: n.mesh}, fresh: true, inTimed: len(s.timed)}
+	d := &driver{controls: n.controls, occurrence: o, aim: spatial.Identity(), driven: driven{mesh: n.mesh}, dirty: true, inTimed: len(s.timed)}
 	if d.light != nil {
 		d.aim = d.light.frame(spatial.Unit(d.light.Direction))
 	}
@@ -152,8 +152,8 @@ func (o *occurrence) startDriver() {
 	o.driver = d
 	// A fault waits for the next query, as the variables of a new occurrence cannot be bound yet.
 	if d.compute() != nil {
-		d.fresh, s.backlog.drivers = true, append(s.backlog.drivers, d)
-		s.wake()
+		d.dirty, s.backlog.drivers = true, append(s.backlog.drivers, d)
+		s.markPending()
 	}
 }
 
@@ -163,9 +163,9 @@ func (o *occurrence) stopDriver() {
 		return
 	}
 	if d.timed {
-		s.timed = pluck(s.timed, d, func(d *driver) *int { return &d.inTimed })
+		s.timed = swapRemove(s.timed, d, func(d *driver) *int { return &d.inTimed })
 	}
-	d.fresh, o.driver = false, nil
+	d.dirty, o.driver = false, nil
 }
 
 // bindings returns the values of the variables that the links read.
@@ -190,8 +190,8 @@ func (d *driver) compute() error {
 	n := d.occurrence.node
 	before := d.env
 	d.env = control.Env{Time: n.scene.time, Variables: d.bindings()}
-	due := func(l *control.Link) bool { return d.fresh || reads(l, before, d.env) }
-	var failed faults
+	due := func(l *control.Link) bool { return d.dirty || inputsChanged(l, before, d.env) }
+	var failed errorList
 	if d.light != nil && due(d.light.Link) {
 		direction, err := d.light.Link.Direction(d.light.Direction, d.env)
 		if failed.add(err); err == nil {
@@ -210,12 +210,12 @@ func (d *driver) compute() error {
 	if !slices.Equal(normals, d.driven.normals) {
 		d.driven = d.withNormals(n.mesh, normals)
 	}
-	d.fresh = false
+	d.dirty = false
 	return failed.err()
 }
 
-// reads reports whether a link reads anything in which a and b differ.
-func reads(l *control.Link, a, b control.Env) bool {
+// inputsChanged reports whether a link reads anything in which a and b differ.
+func inputsChanged(l *control.Link, a, b control.Env) bool {
 	timed, variables := l.Reads()
 	return timed && a.Time != b.Time || slices.ContainsFunc(variables, func(name string) bool {
 		x, was := a.Variables[name]
@@ -261,8 +261,8 @@ func (s *Scene) SetTime(seconds float64) error {
 	if math.IsNaN(seconds) || math.IsInf(seconds, 0) {
 		return fmt.Errorf("the time is %g: %w", seconds, control.ErrNotFinite)
 	}
-	var failed faults
-	s.exclusively(func() {
+	var failed errorList
+	s.withLock(func() {
 		s.time = seconds
 		for _, d := range s.timed {
 			failed.add(d.evaluate())
@@ -274,7 +274,7 @@ func (s *Scene) SetTime(seconds float64) error {
 // Bind gives values to variables for this occurrence and all below it, and evaluates the links
 // there that read them, as [Scene.SetTime] does. The binding nearest a link wins.
 func (p Path) Bind(variables map[string]float64) error {
-	var failed faults
+	var failed errorList
 	err := p.locked(func(o *occurrence, instance int) error {
 		if instance >= 0 {
 			return errors.New("instances share their variables: attach the node once for each set of values")

@@ -16,10 +16,10 @@ func (n *Node) locked(edit func() error) error {
 	n.scene.stage().Lock()
 	defer n.scene.stage().Unlock()
 	if n.removed {
-		return n.fault(ErrRemoved)
+		return n.wrapError(ErrRemoved)
 	}
 	if err := edit(); err != nil {
-		return n.fault(err)
+		return n.wrapError(err)
 	}
 	return nil
 }
@@ -28,8 +28,8 @@ func (n *Node) locked(edit func() error) error {
 type reach bool
 
 const (
-	nodeAlone reach = false
-	subtree   reach = true
+	nodeOnly reach = false
+	subtree  reach = true
 )
 
 // set runs an edit unless invalid is an error, and brings every occurrence up to date.
@@ -58,7 +58,7 @@ func (n *Node) SetTransform(m mgl64.Mat4) error {
 // SetMesh replaces the mesh. Nil leaves the node without one.
 func (n *Node) SetMesh(m *Mesh) error {
 	return n.locked(func() error {
-		light, drives := n.controls.given()
+		light, drives := n.controls.lightAndDrives()
 		return n.control(light, drives, m)
 	})
 }
@@ -67,14 +67,14 @@ func (n *Node) SetMesh(m *Mesh) error {
 // the old ones. [Node.MoveInstances] keeps those.
 func (n *Node) SetInstances(matrices []mgl64.Mat4) error {
 	instances, err := newInstances(matrices)
-	return n.set(nodeAlone, err, func() { n.instances, n.featureIDs = instances, nil })
+	return n.set(nodeOnly, err, func() { n.instances, n.featureIDs = instances, nil })
 }
 
 // MoveInstances is [Node.SetInstances], but what was set on the path of an instance stays with its
 // number, even through a time when there are too few to have it.
 func (n *Node) MoveInstances(matrices []mgl64.Mat4) error {
 	instances, err := newInstances(matrices)
-	return n.set(nodeAlone, err, func() {
+	return n.set(nodeOnly, err, func() {
 		n.instances = instances
 		for o := range n.occurrences {
 			if p := o.placement; p != nil {
@@ -102,18 +102,18 @@ func (n *Node) SetInstance(i int, m mgl64.Mat4) error {
 
 func (n *Node) moveInstance(i int, to spatial.Affine) {
 	n.scene.stage().Move(n.instances, i, to)
-	n.refresh(nodeAlone)
+	n.refresh(nodeOnly)
 }
 
 func (n *Node) checkInstance(i int) error {
 	if count := n.instanceCount(); i < 0 || i >= count {
-		return errors.New(pastEnd("instance", i, count))
+		return errors.New(outOfRange("instance", i, count))
 	}
 	return nil
 }
 
 // SetKey changes [Spec.Key].
-func (n *Node) SetKey(key uint64) error { return n.set(nodeAlone, nil, func() { n.key = key }) }
+func (n *Node) SetKey(key uint64) error { return n.set(nodeOnly, nil, func() { n.key = key }) }
 
 // SetMask changes [Spec.Mask].
 func (n *Node) SetMask(mask uint64) error { return n.set(subtree, nil, func() { n.mask = mask }) }
@@ -123,7 +123,7 @@ func (n *Node) SetStatus(s Status) error { return n.set(subtree, s.check(), func
 
 // SetUnpickable changes [Spec.Unpickable].
 func (n *Node) SetUnpickable(on bool) error {
-	return n.set(nodeAlone, nil, func() { n.unpickable = on })
+	return n.set(nodeOnly, nil, func() { n.unpickable = on })
 }
 
 // SetBlocks changes [Spec.Blocks].

@@ -50,7 +50,7 @@ func NewFeatureIDTexture(ids []uint32, width int, wrapU, wrapV Wrap) (*FeatureID
 // copyIDSets returns nil for none.
 func copyIDSets(sets []FeatureIDSet) (copies geom.IDSets) {
 	for _, s := range sets {
-		copies = append(copies, geom.IDSet{Label: s.Label, Key: s.Key, IDs: optional(s.IDs), Texture: (*geom.IDTexture)(s.Texture), UVs: optional(s.UVs)})
+		copies = append(copies, geom.IDSet{Label: s.Label, Key: s.Key, IDs: cloneOrNil(s.IDs), Texture: (*geom.IDTexture)(s.Texture), UVs: cloneOrNil(s.UVs)})
 	}
 	return copies
 }
@@ -89,14 +89,14 @@ func (n *Node) SetFeatureIDs(sets ...FeatureIDSet) error {
 		ids, err := newNodeIDs(sets, n.objectCount())
 		if err == nil {
 			n.featureIDs = ids
-			n.refresh(nodeAlone)
+			n.refresh(nodeOnly)
 		}
 		return err
 	})
 }
 
-// featureIDsNow returns a copy of the node's sets, with one ID for each object that it has now.
-func (n *Node) featureIDsNow() (sets []FeatureIDSet) {
+// currentFeatureIDs returns a copy of the node's sets, with one ID for each object that it has now.
+func (n *Node) currentFeatureIDs() (sets []FeatureIDSet) {
 	if n.featureIDs != nil {
 		sets = viewIDSets(*n.featureIDs)
 	}

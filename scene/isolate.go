@@ -34,7 +34,7 @@ func (s *Scene) Isolate(only *Set) error {
 		slices.Sort(instances)
 		kept[o] = slices.Compact(instances)
 	}
-	s.exclusively(func() {
+	s.withLock(func() {
 		if len(kept)+len(s.isolation) > 0 {
 			s.isolation = kept
 			s.top().refresh(subtree)

@@ -17,15 +17,15 @@ type link struct {
 	inParent, inChild int // where the link is in parent.children and child.parents
 }
 
-// namesakes are the children of one name, by ordinal. Ordinals start again only when none is left,
+// sameNamed are the children of one name, by ordinal. Ordinals start again only when none is left,
 // so that removing a sibling changes no other path.
-type namesakes struct {
+type sameNamed struct {
 	first *link // most names have no other
 	later map[int]*link
 	next  int
 }
 
-func (s namesakes) at(ordinal int) *link {
+func (s sameNamed) at(ordinal int) *link {
 	if ordinal == 0 {
 		return s.first
 	}
@@ -35,7 +35,7 @@ func (s namesakes) at(ordinal int) *link {
 // enter gives the link an ordinal among its parent's children of a name.
 func (l *link) enter(name string) {
 	if l.parent.siblings == nil {
-		l.parent.siblings = map[string]namesakes{}
+		l.parent.siblings = map[string]sameNamed{}
 	}
 	s := l.parent.siblings[name]
 	switch l.ordinal = s.next; {
@@ -61,9 +61,9 @@ func (l *link) leave(name string) {
 	}
 }
 
-// pluck removes an item from an unordered list in constant time. Each item keeps its own
+// swapRemove removes an item from an unordered list in constant time. Each item keeps its own
 // place in the list, at the address that place returns.
-func pluck[T any](list []*T, item *T, place func(*T) *int) []*T {
+func swapRemove[T any](list []*T, item *T, place func(*T) *int) []*T {
 	i, last := *place(item), len(list)-1
 	list[i] = list[last]
 	*place(list[i]) = i
@@ -71,8 +71,8 @@ func pluck[T any](list []*T, item *T, place func(*T) *int) []*T {
 	return list[:last]
 }
 
-// inOrder returns a sorted copy of such a list.
-func inOrder[T any](list []T, serial func(T) uint64) []T {
+// sortedBySerial returns a sorted copy of such a list.
+func sortedBySerial[T any](list []T, serial func(T) uint64) []T {
 	return slices.SortedFunc(slices.Values(list), func(a, b T) int { return cmp.Compare(serial(a), serial(b)) })
 }
 
@@ -103,7 +103,7 @@ func (n *Node) Attach(child *Node) error {
 		case child == nil || child.scene != n.scene:
 			return errors.New("the child is not a node of this scene")
 		case child.removed:
-			return child.fault(ErrRemoved)
+			return child.wrapError(ErrRemoved)
 		case child == n.scene.root, child == n, len(child.children) > 0 && n.descendsFrom(child, map[*Node]bool{}):
 			return fmt.Errorf("attaching %q: %w", child.name, ErrCycle)
 		}
@@ -165,7 +165,7 @@ func (n *Node) link(child *Node) {
 	l.enter(child.name)
 	n.children, child.parents = append(n.children, l), append(child.parents, l)
 	for o := range n.occurrences {
-		n.scene.occur(o, l)
+		n.scene.addOccurrences(o, l)
 	}
 }
 
@@ -174,8 +174,8 @@ func (l *link) cut() {
 		l.occurrences[len(l.occurrences)-1].drop()
 	}
 	l.leave(l.child.name)
-	l.parent.children = pluck(l.parent.children, l, func(l *link) *int { return &l.inParent })
-	l.child.parents = pluck(l.child.parents, l, func(l *link) *int { return &l.inChild })
+	l.parent.children = swapRemove(l.parent.children, l, func(l *link) *int { return &l.inParent })
+	l.child.parents = swapRemove(l.child.parents, l, func(l *link) *int { return &l.inChild })
 }
 
 // Detach undoes the latest Add or Attach of child to n. The child lives on, and can be
@@ -222,6 +222,6 @@ func (n *Node) remove() {
 		}
 	}
 	delete(n.scene.nodes, n.id)
-	n.leaveJoints()
+	n.unlinkJoints()
 	n.removed, n.mesh, n.instances, n.controls = true, nil, nil, nil
 }

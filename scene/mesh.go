@@ -22,7 +22,7 @@ func (m *Mesh) parts() []*geom.Part { return (*geom.Mesh)(m).Parts() }
 func NewMesh(parts ...Part) (*Mesh, error) {
 	checked := make([]*geom.Part, len(parts))
 	for i := range parts {
-		if c := parts[i].Material.Cutout; c != nil && c.blank() {
+		if c := parts[i].Material.Cutout; c != nil && c.isZero() {
 			return nil, partError(i, len(parts), errors.New("the Cutout was not made by NewCutout"))
 		}
 		var err error
@@ -40,22 +40,22 @@ func partError(part, parts int, err error) error {
 	return fmt.Errorf("part %d: %w", part, err)
 }
 
-// optional copies a list for which empty means absent.
-func optional[T any](list []T) []T { return append([]T(nil), list...) }
+// cloneOrNil copies a list for which empty means absent.
+func cloneOrNil[T any](list []T) []T { return append([]T(nil), list...) }
 
 func (p *Part) source() geom.Source {
 	src := geom.Source{
 		Shape: geom.Shape(p.Shape), Positions: slices.Clone(p.Positions), Origin: p.Origin,
-		Indices: slices.Clone(p.Indices), Corners: optional(p.Corners),
-		Numbers: optional(p.Numbers), VertexNumbers: optional(p.VertexNumbers),
-		Normals: optional(p.Normals), UVs: optional(p.UVs), Colors: optional(p.Colors),
-		CornerUVs: optional(p.CornerUVs), FeatureIDs: copyIDSets(p.FeatureIDs),
-		Joints: optional(p.Joints), JointWeights: optional(p.JointWeights),
+		Indices: slices.Clone(p.Indices), Corners: cloneOrNil(p.Corners),
+		Numbers: cloneOrNil(p.Numbers), VertexNumbers: cloneOrNil(p.VertexNumbers),
+		Normals: cloneOrNil(p.Normals), UVs: cloneOrNil(p.UVs), Colors: cloneOrNil(p.Colors),
+		CornerUVs: cloneOrNil(p.CornerUVs), FeatureIDs: copyIDSets(p.FeatureIDs),
+		Joints: cloneOrNil(p.Joints), JointWeights: cloneOrNil(p.JointWeights),
 		OneSided: p.Material.OneSided, Translucent: p.Material.Translucent, Width: p.Material.Width,
 		Cutout: (*geom.Cutout)(p.Material.Cutout), Color: p.Material.Color,
 	}
 	for _, moves := range p.Morphs {
-		src.Morphs = append(src.Morphs, optional(moves))
+		src.Morphs = append(src.Morphs, cloneOrNil(moves))
 	}
 	if p.Buffer != nil {
 		src.Buffer = new(geom.Buffer(*p.Buffer))
@@ -68,14 +68,14 @@ func (p *Part) source() geom.Source {
 func (m *Mesh) WithPositions(part int, positions []mgl32.Vec3) (*Mesh, error) {
 	parts := slices.Clone(m.parts())
 	if part < 0 || part >= len(parts) {
-		return nil, errors.New(pastEnd("part", part, len(parts)))
+		return nil, errors.New(outOfRange("part", part, len(parts)))
 	}
 	var err error
 	if parts[part], err = parts[part].Moved(slices.Clone(positions)); err != nil {
 		return nil, partError(part, len(parts), err)
 	}
-	if moved := parts[part]; moved.Normals != nil {
-		parts[part] = moved.Turned(moved.Normals) // a face may have moved through its normal's plane
+	if invalidateSkins := parts[part]; invalidateSkins.Normals != nil {
+		parts[part] = invalidateSkins.Turned(invalidateSkins.Normals) // a face may have moved through its normal's plane
 	}
 	return (*Mesh)((*geom.Mesh)(m).With(parts)), nil
 }
@@ -89,7 +89,7 @@ func (m *Mesh) WithColor(c color.NRGBA) *Mesh {
 	return (*Mesh)((*geom.Mesh)(m).Painted(c))
 }
 
-func pastEnd(noun string, i, n int) string {
+func outOfRange(noun string, i, n int) string {
 	return fmt.Sprintf("there is no %s %d among %d", noun, i, n)
 }
 

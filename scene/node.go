@@ -83,13 +83,13 @@ type Node struct {
 
 	unpickable, blocks, overlay, unclipped    bool
 	screenSized, facesEye, withdrawn, removed bool
-	played                                    bool // a rig has set its transform, and is yet to refresh it
+	moved                                     bool // a rig has set its transform, and is yet to refresh it
 
-	occurring int         // how many occurrences it has
-	only      *occurrence // nil, or the one that it has or is about to have
+	occurrenceCount int         // how many occurrences it has
+	only            *occurrence // nil, or the one that it has or is about to have
 
 	parents, children []*link
-	siblings          map[string]namesakes // of the children
+	siblings          map[string]sameNamed // of the children
 }
 
 // newNode allocates a shown node together with its first occurrence and placement. The cost of moving many nodes
@@ -123,7 +123,7 @@ func (spec *Spec) node() (*Node, error) {
 		n.featureIDs, errs[4] = newNodeIDs(spec.FeatureIDs, n.objectCount())
 	}
 	if err := errors.Join(errs[0], errs[1], errs[2], errs[3], errs[4], spec.Status.check()); err != nil {
-		return nil, n.fault(err)
+		return nil, n.wrapError(err)
 	}
 	return n, nil
 }
@@ -157,8 +157,8 @@ func newInstances(matrices []mgl64.Mat4) (*stage.Instances, error) {
 	return &stage.Instances{Transforms: transforms}, nil
 }
 
-// fault names the node in an error.
-func (n *Node) fault(err error) error { return fmt.Errorf("node %q: %w", n.name, err) }
+// wrapError names the node in an error.
+func (n *Node) wrapError(err error) error { return fmt.Errorf("node %q: %w", n.name, err) }
 
 // read runs do under the scene's read lock, unless the node is nil or was not made by a scene.
 func (n *Node) read(do func()) {
@@ -196,10 +196,10 @@ func (n *Node) spec() Spec {
 	spec := Spec{
 		Name: n.name, Transform: n.transform.Mat4(), Mesh: n.shownMesh(), Key: n.key, Mask: n.mask, Status: n.status,
 		Unpickable: n.unpickable, Blocks: n.blocks, Overlay: n.overlay, Custom: n.custom,
-		Unclipped: n.unclipped, ScreenSized: n.screenSized, FacesEye: n.facesEye, FeatureIDs: n.featureIDsNow(),
+		Unclipped: n.unclipped, ScreenSized: n.screenSized, FacesEye: n.facesEye, FeatureIDs: n.currentFeatureIDs(),
 	}
-	light, drives := n.controls.given()
-	if spec.Drives = optional(drives); light != nil {
+	light, drives := n.controls.lightAndDrives()
+	if spec.Drives = cloneOrNil(drives); light != nil {
 		spec.Light = new(*light)
 	}
 	if n.instances != nil {
@@ -245,7 +245,7 @@ func (n *Node) instanceCount() int {
 // Children returns the children in the order in which they were linked.
 func (n *Node) Children() (children []*Node) {
 	n.read(func() {
-		for _, l := range inOrder(n.children, func(l *link) uint64 { return l.serial }) {
+		for _, l := range sortedBySerial(n.children, func(l *link) uint64 { return l.serial }) {
 			if !l.child.withdrawn {
 				children = append(children, l.child)
 			}
@@ -268,7 +268,7 @@ func (n *Node) Paths() (paths []Path) {
 
 // occurrences yields each occurrence of the node.
 func (n *Node) occurrences(yield func(*occurrence) bool) {
-	if n.only != nil && n.occurring == 1 {
+	if n.only != nil && n.occurrenceCount == 1 {
 		yield(n.only)
 		return
 	}

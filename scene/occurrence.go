@@ -44,14 +44,14 @@ type inherited struct {
 
 var aboveRoot = inherited{world: spatial.Identity(), mask: math.MaxUint64}
 
-// occur unfolds the subtree of a link under one occurrence of its parent.
-func (s *Scene) occur(parent *occurrence, l *link) {
+// addOccurrences unfolds the subtree of a link under one occurrence of its parent.
+func (s *Scene) addOccurrences(parent *occurrence, l *link) {
 	n := l.child
 	o := n.only
-	if n.occurring++; n.occurring > 1 || o == nil {
+	if n.occurrenceCount++; n.occurrenceCount > 1 || o == nil {
 		o, n.only = &occurrence{node: n}, nil
 	}
-	if n.occurring == 1 {
+	if n.occurrenceCount == 1 {
 		n.only = o
 	}
 	o.link, o.parent, o.inLink = l, parent, len(l.occurrences)
@@ -66,9 +66,9 @@ func (s *Scene) occur(parent *occurrence, l *link) {
 	if l.child.custom != nil {
 		o.output = &output{transform: spatial.Identity()}
 	}
-	o.refresh(nodeAlone)
-	for _, below := range inOrder(l.child.children, func(l *link) uint64 { return l.serial }) {
-		s.occur(o, below)
+	o.refresh(nodeOnly)
+	for _, below := range sortedBySerial(l.child.children, func(l *link) uint64 { return l.serial }) {
+		s.addOccurrences(o, below)
 	}
 }
 
@@ -82,12 +82,12 @@ func (o *occurrence) drop() {
 		s.stage().Remove(o.placement)
 		o.placement = nil
 	}
-	o.parent.children = pluck(o.parent.children, o, func(o *occurrence) *int { return &o.inParent })
-	o.link.occurrences = pluck(o.link.occurrences, o, func(o *occurrence) *int { return &o.inLink })
+	o.parent.children = swapRemove(o.parent.children, o, func(o *occurrence) *int { return &o.inParent })
+	o.link.occurrences = swapRemove(o.link.occurrences, o, func(o *occurrence) *int { return &o.inLink })
 	o.removed.Store(true)
 	s.occurrences--
-	o.node.occurring, o.node.only = o.node.occurring-1, nil
-	s.backlog.weed()
+	o.node.occurrenceCount, o.node.only = o.node.occurrenceCount-1, nil
+	s.backlog.prune()
 }
 
 // rename gives the subtree new steps, and leaves the old ones to the paths that hold them.
@@ -143,7 +143,7 @@ func (o *occurrence) refresh(r reach) {
 	}
 	leftOut := len(n.scene.isolation) > 0 && !isolated && instances == nil
 	if n.rigging != nil {
-		n.moved()
+		n.invalidateSkins()
 	}
 	o.place(hidden || leftOut || n.status == HideNode, instances)
 	if r == subtree {
@@ -205,7 +205,7 @@ func (o *occurrence) place(hidden bool, only []int) {
 // walk calls visit on o and all below it, parents first and siblings in the order of their links.
 func (o *occurrence) walk(visit func(*occurrence)) {
 	visit(o)
-	for _, child := range inOrder(o.children, func(o *occurrence) uint64 { return o.link.serial }) {
+	for _, child := range sortedBySerial(o.children, func(o *occurrence) uint64 { return o.link.serial }) {
 		child.walk(visit)
 	}
 }

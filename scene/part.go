@@ -122,10 +122,10 @@ func (c *Cutout) Size() (width, height int) {
 	return (*geom.Cutout)(c).Size()
 }
 
-func (c *Cutout) blank() bool {
+func (c *Cutout) isZero() bool {
 	width, _ := c.Size()
 	return width == 0
 }
 
 // Keeps reports whether the surface is there at a texture coordinate. A nil cutout has no holes.
-func (c *Cutout) Keeps(u, v float64) bool { return c.blank() || (*geom.Cutout)(c).Keeps(u, v) }
+func (c *Cutout) Keeps(u, v float64) bool { return c.isZero() || (*geom.Cutout)(c).Keeps(u, v) }

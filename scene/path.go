@@ -117,7 +117,7 @@ func (p Path) override(edit func(*stage.Override)) error {
 		v := o.placement.Overrides[instance]
 		edit(&v)
 		o.node.scene.stage().Override(o.placement, instance, v)
-		o.refresh(nodeAlone)
+		o.refresh(nodeOnly)
 		return nil
 	})
 }
@@ -137,9 +137,9 @@ func (p Path) SetKey(key uint64) error {
 	return p.override(func(o *stage.Override) { o.Key, o.HasKey = key, true })
 }
 
-// overrideNow returns what is set on this occurrence or instance. Without a key of its own, an
+// currentOverride returns what is set on this occurrence or instance. Without a key of its own, an
 // instance has that of its occurrence, and that the node's.
-func (p Path) overrideNow() (v stage.Override, err error) {
+func (p Path) currentOverride() (v stage.Override, err error) {
 	err = p.locked(func(o *occurrence, instance int) error {
 		key := o.node.key
 		if v = o.override; instance >= 0 {
@@ -155,18 +155,18 @@ func (p Path) overrideNow() (v stage.Override, err error) {
 
 // Hidden returns what [Path.SetHidden] was given. What is above the path may hide it too.
 func (p Path) Hidden() (bool, error) {
-	v, err := p.overrideNow()
+	v, err := p.currentOverride()
 	return v.Hidden, err
 }
 
 // Mask returns what [Path.SetMask] was given, or zero.
 func (p Path) Mask() (uint64, error) {
-	v, err := p.overrideNow()
+	v, err := p.currentOverride()
 	return v.Mask, err
 }
 
 // Key returns the key that hits on the path have.
 func (p Path) Key() (uint64, error) {
-	v, err := p.overrideNow()
+	v, err := p.currentOverride()
 	return v.Key, err
 }

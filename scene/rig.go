@@ -84,10 +84,10 @@ func (r *Rig) Play(clip *Clip, seconds float64) error {
 	case math.IsNaN(seconds):
 		return errors.New("the time is NaN")
 	case len(tracks) > 0 && tracks[len(tracks)-1].Node >= len(r.nodes):
-		return fmt.Errorf("clip %q is not for this rig: %s", clip.name, pastEnd("node", tracks[len(tracks)-1].Node, len(r.nodes)))
+		return fmt.Errorf("clip %q is not for this rig: %s", clip.name, outOfRange("node", tracks[len(tracks)-1].Node, len(r.nodes)))
 	}
-	var failed faults
-	r.scene.exclusively(func() {
+	var failed errorList
+	r.scene.withLock(func() {
 		for i := 0; clip != r.last && i < len(r.last.all()); i++ {
 			r.restore(&r.last.tracks[i])
 		}
@@ -114,14 +114,14 @@ func (r *Rig) restore(t *Track) {
 	if n, rest := r.nodes[t.Node], &r.rest[t.Node]; t.Property == PropertyMorphWeights {
 		n.setWeights(rest.weights)
 	} else {
-		n.transform, n.played = rest.transform, true
+		n.transform, n.moved = rest.transform, true
 	}
 }
 
 func (r *Rig) apply(tracks []Track, seconds float64) {
 	for len(tracks) > 0 {
 		place := tracks[0].Node
-		n, parts, moved := r.nodes[place], r.rest[place].parts, false
+		n, parts, invalidateSkins := r.nodes[place], r.rest[place].parts, false
 		for ; len(tracks) > 0 && tracks[0].Node == place; tracks = tracks[1:] {
 			t := &tracks[0]
 			if t.Property == PropertyMorphWeights {
@@ -131,10 +131,10 @@ func (r *Rig) apply(tracks []Track, seconds float64) {
 				continue
 			}
 			t.sample(seconds, [...][]float64{parts.Translation[:], parts.Rotation[:], parts.Scale[:]}[t.Property])
-			moved = true
+			invalidateSkins = true
 		}
-		if moved {
-			n.transform, n.played = parts.Affine(), true
+		if invalidateSkins {
+			n.transform, n.moved = parts.Affine(), true
 		}
 	}
 }
@@ -142,19 +142,19 @@ func (r *Rig) apply(tracks []Track, seconds float64) {
 // refresh brings the nodes that have been played up to date, each subtree once.
 func (r *Rig) refresh() {
 	for _, n := range r.nodes {
-		if n.played && !n.belowPlayed() {
+		if n.moved && !n.hasMovedAncestor() {
 			n.refresh(subtree)
 		}
 	}
 	for _, n := range r.nodes {
-		n.played = false
+		n.moved = false
 	}
 }
 
-// belowPlayed reports whether every occurrence of the node is sure to be refreshed with one above it.
-func (n *Node) belowPlayed() bool {
+// hasMovedAncestor reports whether every occurrence of the node is sure to be refreshed with one above it.
+func (n *Node) hasMovedAncestor() bool {
 	for len(n.parents) == 1 && n.parents[0].parent != nil {
-		if n = n.parents[0].parent; n.played {
+		if n = n.parents[0].parent; n.moved {
 			return true
 		}
 	}

@@ -49,7 +49,7 @@ func New() *Scene {
 	s.root = s.register(&Node{transform: spatial.Identity()})
 	top := &link{child: s.root}
 	s.root.parents = []*link{top}
-	s.occur(nil, top)
+	s.addOccurrences(nil, top)
 	s.stage().Prepare = s.Update
 	return s
 }

@@ -49,13 +49,13 @@ func (n *Node) SetSkin(skin Skin) error {
 		if err != nil {
 			return err
 		}
-		n.leaveJoints()
-		n.rig().joints, n.rigging.binds = optional(skin.Joints), binds
+		n.unlinkJoints()
+		n.rig().joints, n.rigging.binds = cloneOrNil(skin.Joints), binds
 		for _, joint := range skin.Joints {
 			r := joint.rig()
 			r.skinned = append(r.skinned, n)
 		}
-		n.unsettle()
+		n.invalidatePose()
 		return nil
 	})
 }
@@ -83,13 +83,13 @@ func (n *Node) checkSkin(skin *Skin) (binds []spatial.Affine, err error) {
 
 func checkJoints(m *Mesh, joints []*Node) error {
 	if len(joints) > 0 && (*geom.Mesh)(m).Rest().Joints() > len(joints) {
-		return fmt.Errorf("the mesh does not suit the skin: %s", pastEnd("joint", (*geom.Mesh)(m).Rest().Joints()-1, len(joints)))
+		return fmt.Errorf("the mesh does not suit the skin: %s", outOfRange("joint", (*geom.Mesh)(m).Rest().Joints()-1, len(joints)))
 	}
 	return nil
 }
 
-// leaveJoints has them forget the node.
-func (n *Node) leaveJoints() {
+// unlinkJoints has them forget the node.
+func (n *Node) unlinkJoints() {
 	for i := 0; n.rigging != nil && i < len(n.rigging.joints); i++ {
 		r := n.rigging.joints[i].rigging
 		r.skinned = slices.DeleteFunc(r.skinned, func(other *Node) bool { return other == n })
@@ -112,49 +112,49 @@ func (n *Node) SetMorphWeights(weights []float64) error {
 		if !spatial.Usable(weights...) {
 			return fmt.Errorf("a morph weight is NaN or beyond %g", spatial.MaxCoordinate)
 		}
-		n.setWeights(optional(weights))
+		n.setWeights(cloneOrNil(weights))
 		return nil
 	})
 }
 
 func (n *Node) setWeights(weights []float64) {
 	n.rig().weights = weights
-	n.unsettle()
+	n.invalidatePose()
 }
 
 // MorphWeights returns them.
 func (n *Node) MorphWeights() (weights []float64) {
 	n.read(func() {
 		if n.rigging != nil {
-			weights = optional(n.rigging.weights)
+			weights = cloneOrNil(n.rigging.weights)
 		}
 	})
 	return weights
 }
 
-// unsettle has the node posed again before the next query.
-func (n *Node) unsettle() {
+// invalidatePose has the node posed again before the next query.
+func (n *Node) invalidatePose() {
 	if b := &n.scene.backlog; !n.rigging.stale {
 		n.rigging.stale, b.unposed = true, append(b.unposed, n)
-		n.scene.wake()
+		n.scene.markPending()
 	}
 }
 
-// moved notes that an occurrence of a node with rigging has changed.
-func (n *Node) moved() {
+// invalidateSkins notes that an occurrence of a node with rigging has changed.
+func (n *Node) invalidateSkins() {
 	if n.scene.backlog.posing {
 		return
 	}
 	for _, skinned := range n.rigging.skinned {
-		skinned.unsettle()
+		skinned.invalidatePose()
 	}
 	if n.poses() {
-		n.unsettle()
+		n.invalidatePose()
 	}
 }
 
 // poseAll poses the nodes of the backlog. It needs the lock.
-func (s *Scene) poseAll(failed *faults) {
+func (s *Scene) poseAll(failed *errorList) {
 	b := &s.backlog
 	b.posing = true
 	for _, n := range b.unposed {
@@ -164,7 +164,7 @@ func (s *Scene) poseAll(failed *faults) {
 				failed.add(fmt.Errorf("%s: %w", o.step.path(-1), err))
 			}
 			o.posed = posed
-			o.refresh(nodeAlone)
+			o.refresh(nodeOnly)
 		}
 		n.rigging.stale = false
 	}
@@ -192,13 +192,13 @@ func (o *occurrence) nextPose() (posed, error) {
 	var joints []spatial.Affine
 	var frame *spatial.Affine
 	if rest.Joints() > 0 && r.joints != nil {
-		if slices.ContainsFunc(r.joints, func(joint *Node) bool { return joint.occurring == 0 }) {
+		if slices.ContainsFunc(r.joints, func(joint *Node) bool { return joint.occurrenceCount == 0 }) {
 			return next, nil
 		}
 		joints, frame = o.placeJoints()
 	}
 	// What has only been carried about keeps its mesh, and so whatever has been derived from that.
-	if p := next.mesh.Pose(); p != nil && slices.Equal(p.Weights, r.weights) && slices.EqualFunc(p.Joints, joints, alike) {
+	if p := next.mesh.Pose(); p != nil && slices.Equal(p.Weights, r.weights) && slices.EqualFunc(p.Joints, joints, nearlyEqual) {
 		return posed{next.mesh, frame}, nil
 	}
 	mesh, err := rest.Posed(joints, r.weights)
@@ -208,8 +208,8 @@ func (o *occurrence) nextPose() (posed, error) {
 	return posed{mesh, frame}, nil
 }
 
-// alike reports whether two maps differ by rounding at most.
-func alike(a, b spatial.Affine) bool {
+// nearlyEqual reports whether two maps differ by rounding at most.
+func nearlyEqual(a, b spatial.Affine) bool {
 	for i := range a {
 		d := a[i].Plus(-1, b[i])
 		if size := a[i].Reach(1, 1, 1); d.Reach(1, 1, 1) > 1e-14*size || math.Abs(d.W) > 1e-13*(size+math.Abs(a[i].W)) {
@@ -243,7 +243,7 @@ func (o *occurrence) placeJoints() (joints []spatial.Affine, frame *spatial.Affi
 // worldOf returns the place of a joint that is in the scene. Of several occurrences, it takes the one that
 // branches from o's path last.
 func (o *occurrence) worldOf(joint *Node) *spatial.Affine {
-	if joint.only != nil && joint.occurring == 1 {
+	if joint.only != nil && joint.occurrenceCount == 1 {
 		return &joint.only.state.world
 	}
 	for above := o; above != nil; above = above.parent {
@@ -256,7 +256,7 @@ func (o *occurrence) worldOf(joint *Node) *spatial.Affine {
 			}
 		}
 	}
-	shown := slices.IndexFunc(joint.parents, func(l *link) bool { return l.parent.occurring > 0 })
+	shown := slices.IndexFunc(joint.parents, func(l *link) bool { return l.parent.occurrenceCount > 0 })
 	return new(o.worldOf(joint.parents[shown].parent).After(&joint.transform))
 }
 

@@ -25,10 +25,10 @@ type backlog struct {
 	dropped int  // occurrences that have left the scene, since the lists were last weeded
 }
 
-// weed keeps occurrences that come and go between two queries from piling up in the backlog.
-func (b *backlog) weed() {
+// prune keeps occurrences that come and go between two queries from piling up in the backlog.
+func (b *backlog) prune() {
 	if b.dropped++; b.dropped > (len(b.drivers)+len(b.customs)+len(b.unposed))/4 {
-		b.drivers = slices.DeleteFunc(b.drivers, func(d *driver) bool { return !d.fresh })
+		b.drivers = slices.DeleteFunc(b.drivers, func(d *driver) bool { return !d.dirty })
 		b.unposed = slices.DeleteFunc(b.unposed, func(n *Node) bool { return n.removed })
 		b.customs, b.dropped = slices.DeleteFunc(b.customs, func(o *occurrence) bool { return o.removed.Load() }), 0
 	}
@@ -42,8 +42,8 @@ func goroutine() uint64 {
 	return id
 }
 
-// wake notes that the backlog has grown.
-func (s *Scene) wake() {
+// markPending notes that the backlog has grown.
+func (s *Scene) markPending() {
 	s.backlog.waiting.Store(true)
 	s.stage().Changed()
 }
@@ -58,7 +58,7 @@ func (s *Scene) Defer(edit func() error) {
 	s.stage().Lock()
 	defer s.stage().Unlock()
 	s.backlog.edits = append(s.backlog.edits, edit)
-	s.wake()
+	s.markPending()
 }
 
 // Update runs deferred edits, evaluates the control links of new occurrences, has changed custom nodes
@@ -78,22 +78,22 @@ func (s *Scene) Update() error {
 	b.runner.Store(self)
 	defer b.runner.Store(0)
 	var edits []func() error
-	var failed faults
-	s.exclusively(func() { edits, b.edits = b.edits, nil })
+	var failed errorList
+	s.withLock(func() { edits, b.edits = b.edits, nil })
 	for _, edit := range edits {
 		failed.add(edit())
 	}
-	var plan *stop
-	s.exclusively(func() {
+	var plan *traversalNode
+	s.withLock(func() {
 		for _, d := range b.drivers {
-			if d.fresh {
+			if d.dirty {
 				failed.add(d.evaluate())
 			}
 		}
 		b.drivers, plan = nil, s.planTraversal()
 	})
 	plan.traverse()
-	s.exclusively(func() {
+	s.withLock(func() {
 		plan.apply(&failed)
 		s.poseAll(&failed)
 		b.waiting.Store(b.hasWork())
@@ -105,19 +105,19 @@ func (b *backlog) hasWork() bool {
 	return len(b.edits)+len(b.drivers)+len(b.customs)+len(b.unposed) > 0
 }
 
-func (s *Scene) exclusively(do func()) {
+func (s *Scene) withLock(do func()) {
 	s.stage().Lock()
 	defer s.stage().Unlock()
 	do()
 }
 
-// faults keeps the first few of many errors.
-type faults struct {
+// errorList keeps the first few of many errors.
+type errorList struct {
 	first []error
 	more  int
 }
 
-func (f *faults) add(err error) {
+func (f *errorList) add(err error) {
 	const kept = 4
 	switch {
 	case err == nil:
@@ -128,7 +128,7 @@ func (f *faults) add(err error) {
 	}
 }
 
-func (f *faults) err() error {
+func (f *errorList) err() error {
 	if f.more > 0 {
 		return fmt.Errorf("%w\nand %d more", errors.Join(f.first...), f.more)
 	}
