@@ -12,7 +12,8 @@ type Answer struct {
 	Records []cull.Record
 	// Spots has an entry for each point.
 	Spots []Spot
-	// Spans holds what was selected, and Leaving what has a point outside the region, in no order.
+	// Spans holds the primitives that were selected, and Leaving those with a point outside the region. Neither is
+	// sorted.
 	Spans, Leaving []Span
 }
 
@@ -26,7 +27,8 @@ type Spot struct {
 // Pixel returns the winning pixel.
 func (s Spot) Pixel() image.Point { return image.Pt(int(s.X), int(s.Y)) }
 
-// A Span is a range of positions in one record. If it owns pixels, it has one position.
+// A Span is a range of one record's primitives, given by their positions in the order of its hierarchy. A span that
+// owns pixels has only one primitive.
 type Span struct {
 	Record       int32
 	First, Count uint32
@@ -36,7 +38,7 @@ type Span struct {
 // End returns the position after the last.
 func (s Span) End() uint32 { return s.First + s.Count }
 
-// Extend adds some positions without pixels, to the last span if they follow that.
+// Extend appends count positions that own no pixels. It lengthens the last span if they follow on from it.
 func Extend(spans []Span, record int32, first, count uint32) []Span {
 	switch n := len(spans) - 1; {
 	case count == 0:

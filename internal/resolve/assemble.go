@@ -11,16 +11,16 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// Rules say what to make of the primitives found in a region.
+// Rules say how the primitives found in a region become hits.
 type Rules struct {
 	*aperture.Aperture
 	*cull.Filter
-	// Ray places each primitive at its point nearest the centre of the region, which is a disc, and
-	// drops those that are not under it.
+	// Ray makes the query a through query at a point. The region is then a disc: each primitive is placed at its point
+	// nearest the centre, and dropped if that is outside the radius.
 	Ray   bool
 	Rank  reduce.Rank
 	Limit int
-	// Naming's ByID goes with ByPrimitive.
+	// Naming.ByID needs ByPrimitive.
 	Naming
 
 	ByPrimitive, Through, Window, Subpixel, Located bool
@@ -34,13 +34,13 @@ func (q *Rules) inRange(p spatial.Vec) bool {
 	return distance >= q.Near && distance <= q.Far
 }
 
-// An assembler narrows the spans that the passes found, step by step, to a selection.
+// An assembler filters and groups the spans that the passes found, step by step, into a selection.
 type assembler struct {
 	*Selection
-	q       *Rules
-	list    []cull.Record
-	found   []Span // by record, then position
-	leaving []Span
+	q            *Rules
+	inputRecords []cull.Record
+	found        []Span // by record, then position
+	leaving      []Span
 }
 
 // InRegion makes the selection of a region. It reorders the answer.
@@ -86,9 +86,11 @@ func compareSpans(a, b Span) int {
 
 func sameRecord(a, b Span) bool { return a.Record == b.Record }
 
-func (a *assembler) sameObject(s, t Span) bool { return a.list[s.Record].Ref == a.list[t.Record].Ref }
+func (a *assembler) sameObject(s, t Span) bool {
+	return a.inputRecords[s.Record].Ref == a.inputRecords[t.Record].Ref
+}
 
-// groups yields the runs of spans that belong together.
+// groups yields each run of consecutive spans for which together is true.
 func groups(spans []Span, together func(a, b Span) bool) iter.Seq[[]Span] {
 	return func(yield func([]Span) bool) {
 		for start, end := 0, 1; start < len(spans); start, end = end, end+1 {
@@ -102,7 +104,7 @@ func groups(spans []Span, together func(a, b Span) bool) iter.Seq[[]Span] {
 	}
 }
 
-// appendKept appends the positions of spans that keep accepts.
+// appendKept appends to kept the primitives of spans whose positions keep accepts.
 func appendKept(kept, spans []Span, keep func(position uint32) bool) []Span {
 	for _, s := range spans {
 		for at := s.First; at < s.End(); at++ {
@@ -118,11 +120,12 @@ func appendKept(kept, spans []Span, keep func(position uint32) bool) []Span {
 	return kept
 }
 
-func index(r *cull.Record, position uint32) int {
+// elementAt returns the index of the element that the primitive at a position belongs to.
+func elementAt(r *cull.Record, position uint32) int {
 	return r.Set.Index(r.Kind, r.Set.Clusters().Order[position])
 }
 
-// applyWindow drops the objects or elements that have a primitive leaving the region.
+// applyWindow drops the objects or elements that have a primitive with a point outside the region.
 func (a *assembler) applyWindow() {
 	together := sameRecord
 	if a.objects {
@@ -134,7 +137,7 @@ func (a *assembler) applyWindow() {
 		for len(leaving) > 0 && leaving[0].Record < group[0].Record && !together(leaving[0], group[0]) {
 			leaving = leaving[1:]
 		}
-		r := &a.list[group[0].Record]
+		r := &a.inputRecords[group[0].Record]
 		switch {
 		case len(leaving) == 0 || !together(leaving[0], group[0]):
 			kept = append(kept, group...)
@@ -145,10 +148,10 @@ func (a *assembler) applyWindow() {
 			var out indexSet
 			for ; len(leaving) > 0 && together(leaving[0], group[0]); leaving = leaving[1:] {
 				for at := leaving[0].First; at < leaving[0].End(); at++ {
-					out.add(index(r, at))
+					out.add(elementAt(r, at))
 				}
 			}
-			kept = appendKept(kept, group, func(at uint32) bool { return !out.has(index(r, at)) })
+			kept = appendKept(kept, group, func(at uint32) bool { return !out.has(elementAt(r, at)) })
 		}
 	}
 	a.found = kept
@@ -156,14 +159,14 @@ func (a *assembler) applyWindow() {
 
 // refine applies what the through pass leaves to the host: cutouts and the range of distances.
 func (a *assembler) refine() {
-	holed := func(s Span) bool { return a.list[s.Record].Cutout() != nil }
-	if !a.q.Ranged() && !slices.ContainsFunc(a.found, holed) {
+	hasCutout := func(s Span) bool { return a.inputRecords[s.Record].Cutout() != nil }
+	if !a.q.Ranged() && !slices.ContainsFunc(a.found, hasCutout) {
 		return
 	}
 	var kept []Span
 	var p Place
 	for i, s := range a.found {
-		if s.Pixels > 0 || !a.q.Ranged() && !holed(s) {
+		if s.Pixels > 0 || !a.q.Ranged() && !hasCutout(s) {
 			kept = append(kept, s)
 			continue
 		}
@@ -171,14 +174,14 @@ func (a *assembler) refine() {
 			continue
 		}
 		kept = appendKept(kept, a.found[i:i+1], func(at uint32) bool {
-			p.Set(&a.list[s.Record], at)
-			return (!a.q.Ranged() || a.Nearest(&p) >= a.q.Near && p.Distance <= a.q.Far) && (!holed(s) || a.solidIn(&p, &a.q.Region))
+			p.Set(&a.inputRecords[s.Record], at)
+			return (!a.q.Ranged() || a.Nearest(&p) >= a.q.Near && p.Distance <= a.q.Far) && (!hasCutout(s) || a.solidIn(&p, &a.q.Region))
 		})
 	}
 	a.found = kept
 }
 
-// keepObjects leaves one primitive to stand for each object.
+// keepObjects keeps one primitive of each object, and gives it all the object's pixels.
 func (a *assembler) keepObjects() {
 	kept := a.found[:0]
 	for group := range groups(a.found, a.sameObject) {
@@ -190,43 +193,44 @@ func (a *assembler) keepObjects() {
 		kept = append(kept, first)
 	}
 	a.Len = len(kept)
-	a.ownSpans(kept, a.list)
+	a.ownSpans(kept, a.inputRecords)
 }
 
-// keepElements counts the elements, and joins the pixels of those that were found more than once.
+// keepElements counts the elements, and sums the pixels of those that were found more than once.
 func (a *assembler) keepElements() {
 	kept := a.found[:0]
 	if a.q.Subpixel {
 		kept = nil // spans will be split, so they cannot be rewritten in place
 	}
 	for group := range groups(a.found, sameRecord) {
-		r := &a.list[group[0].Record]
+		r := &a.inputRecords[group[0].Record]
 		if !a.q.Through && (r.Set.Shares() || a.q.Subpixel) {
 			group = joinElements(r, group)
 		}
-		a.Len += count(r, group)
+		a.Len += countElements(r, group)
 		kept = append(kept, group...)
 	}
-	a.ownSpans(kept, a.list)
+	a.ownSpans(kept, a.inputRecords)
 }
 
+// joinElements merges the spans that own pixels into one for each element, and drops those elements' other primitives.
 func joinElements(r *cull.Record, spans []Span) (joined []Span) {
-	// Those with pixels go first, so that the rest can be dropped if their element has been seen.
-	places := map[int]int{}
+	// Spans with pixels go first, so that the rest can be dropped if their element has been seen.
+	indexOf := map[int]int{}
 	for _, s := range spans {
 		if s.Pixels == 0 {
 			continue
 		}
-		if i, ok := places[index(r, s.First)]; ok {
+		if i, ok := indexOf[elementAt(r, s.First)]; ok {
 			joined[i].Pixels += s.Pixels
 		} else {
-			places[index(r, s.First)], joined = len(joined), append(joined, s)
+			indexOf[elementAt(r, s.First)], joined = len(joined), append(joined, s)
 		}
 	}
 	for i, s := range spans {
 		if s.Pixels == 0 {
 			joined = appendKept(joined, spans[i:i+1], func(at uint32) bool {
-				_, owns := places[index(r, at)]
+				_, owns := indexOf[elementAt(r, at)]
 				return !owns
 			})
 		}
@@ -234,7 +238,8 @@ func joinElements(r *cull.Record, spans []Span) (joined []Span) {
 	return joined
 }
 
-func count(r *cull.Record, spans []Span) (n int) {
+// countElements returns how many distinct elements the spans hold.
+func countElements(r *cull.Record, spans []Span) (n int) {
 	var seen indexSet
 	for _, s := range spans {
 		if !r.Set.Shares() {
@@ -242,7 +247,7 @@ func count(r *cull.Record, spans []Span) (n int) {
 			continue
 		}
 		for at := s.First; at < s.End(); at++ {
-			if seen.add(index(r, at)) {
+			if seen.add(elementAt(r, at)) {
 				n++
 			}
 		}

@@ -9,8 +9,8 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// list lists the candidates of one kind.
-func (s *snapper) list(kind SnapKind, from spatial.Vec) {
+// addCandidates adds the candidates of one kind. from is where a perpendicular starts.
+func (s *snapper) addCandidates(kind SnapKind, from spatial.Vec) {
 	switch kind {
 	case SnapCorner:
 		s.each(1, func(c *candidate, r *cull.Record) {
@@ -44,7 +44,7 @@ func (s *snapper) list(kind SnapKind, from spatial.Vec) {
 	}
 }
 
-// offer lists the point of a primitive that has some weights, if it is near enough.
+// offer adds the point with these barycentric weights as a candidate, if it is near enough to the cursor.
 func (s *snapper) offer(c *candidate, weights spatial.Vec) {
 	if c.Weights = weights; s.moveTo(c, c.Eye()) {
 		s.candidates = append(s.candidates, *c)
@@ -56,7 +56,7 @@ func alongSegment(share float64) spatial.Vec { return spatial.Vec{1 - share, sha
 // offerOutline offers the point nearest the cursor on a segment, or on each side of a triangle.
 func (s *snapper) offerOutline(c *candidate) {
 	var f, side spatial.Facet
-	if !s.cut(&f, &c.Place) || !s.within(&f, s.Bounds) {
+	if !s.clip(&f, &c.Place) || !s.clipToRect(&f, s.Bounds) {
 		return
 	}
 	points := f.Points()
@@ -70,7 +70,7 @@ func (s *snapper) offerOutline(c *candidate) {
 	c.slides = false
 }
 
-// measureOf returns that of the chain which a segment is in, or nil if it is in none.
+// measureOf returns the measurements of the feature edge that a segment is part of, or nil if there is none.
 func measureOf(r *cull.Record, prim uint32) *geom.Measure {
 	if r.Set.Features == nil || r.Kind != geom.Edge {
 		return nil
@@ -86,10 +86,10 @@ func (s *snapper) offerMidpoint(c *candidate, r *cull.Record) {
 	}
 }
 
-// isCentres reports whether a record has the centres of arcs, which are no geometry.
+// isCentres reports whether a record's points are the centres of arcs, and not real geometry.
 func isCentres(r *cull.Record) bool { return r.Kind == geom.Point && r.Set.Features != nil }
 
-// offerCentre offers a centre as a point of its arc.
+// offerCentre offers the centre of an arc. The hit names the arc's first segment.
 func (s *snapper) offerCentre(c *candidate, r *cull.Record) {
 	if !isCentres(r) {
 		return
@@ -123,13 +123,13 @@ func Circle(r *cull.Record, prim uint32) (centre, axis spatial.Vec, radius float
 	return r.ToEye.Point(m.Centre), spatial.Unit(x.Cross(y)), m.Radius * x.Len()
 }
 
-// slack returns how far a record's geometry may be from where it was meant to be, in any direction.
-func slack(r *cull.Record) float64 { return r.Set.Part.Noise() * r.ToEye.Stretch() }
+// tolerance returns how far rounding may have moved a record's geometry, in any direction.
+func tolerance(r *cull.Record) float64 { return r.Set.Part.Noise() * r.ToEye.Stretch() }
 
 func (s *snapper) offerFootOnEdge(c *candidate, from spatial.Vec) {
 	along, to := c.Corners[1].Sub(c.Corners[0]), from.Sub(c.Corners[0])
-	share, spare := to.Dot(along)/along.LenSqr(), slack(c.Record)/along.Len()
-	if share >= -spare && share <= 1+spare && to.Sub(along.Mul(share)).Len() > slack(c.Record) {
+	share, margin := to.Dot(along)/along.LenSqr(), tolerance(c.Record)/along.Len()
+	if share >= -margin && share <= 1+margin && to.Sub(along.Mul(share)).Len() > tolerance(c.Record) {
 		s.offer(c, alongSegment(min(max(share, 0), 1)))
 	}
 }
@@ -139,15 +139,15 @@ func (s *snapper) offerFootOnFace(c *candidate, from spatial.Vec) {
 	a, b, d := c.Corners[0].Sub(from), c.Corners[1].Sub(from), c.Corners[2].Sub(from)
 	normal := b.Sub(a).Cross(d.Sub(a))
 	weights := spatial.Vec{b.Cross(d).Dot(normal), d.Cross(a).Dot(normal), a.Cross(b).Dot(normal)}.Mul(1 / normal.LenSqr())
-	if min(weights[0], weights[1], weights[2]) >= -rounding && math.Abs(a.Dot(normal)) > slack(c.Record)*normal.Len() {
+	if min(weights[0], weights[1], weights[2]) >= -rounding && math.Abs(a.Dot(normal)) > tolerance(c.Record)*normal.Len() {
 		s.offer(c, weights)
 	}
 }
 
-// A segment is an edge or a line, with the slack of its record.
+// A segment is an edge or a line, with the tolerance of its record.
 type segment struct {
 	Place
-	slack float64
+	tolerance float64
 }
 
 // offerCrossings offers the points where two segments meet in space.
@@ -156,14 +156,14 @@ func (s *snapper) offerCrossings() {
 	var boxes []spatial.Box
 	var f spatial.Facet
 	s.each(2, func(c *candidate, r *cull.Record) {
-		if !s.cut(&f, &c.Place) || !s.within(&f, s.Bounds) {
+		if !s.clip(&f, &c.Place) || !s.clipToRect(&f, s.Bounds) {
 			return
 		}
-		seg := segment{c.Place, slack(r)}
-		near, spare := spatial.EmptyBounds(), spatial.Vec{seg.slack, seg.slack, seg.slack}
+		seg := segment{c.Place, tolerance(r)}
+		near, margin := spatial.EmptyBounds(), spatial.Vec{seg.tolerance, seg.tolerance, seg.tolerance}
 		for _, weights := range f.Points() {
 			p := spatial.Blend(&c.Corners, weights)
-			near.Join(spatial.Bounds{Min: p.Sub(spare), Max: p.Add(spare)})
+			near.Join(spatial.Bounds{Min: p.Sub(margin), Max: p.Add(margin)})
 		}
 		segments, boxes = append(segments, seg), append(boxes, near.Box(spatial.Vec{}))
 	})
@@ -180,15 +180,16 @@ func (s *snapper) offerCrossings() {
 	}
 }
 
-// crossing returns how far along one segment another meets it. Where two of one part just join, they do not.
+// crossing returns the fraction of the way along p at which q meets it. Two segments of one record that only share an
+// end do not meet.
 func crossing(p, q *segment) (share float64, meet bool) {
 	const parallel = 1e-4
 	u, v, gap := p.Corners[1].Sub(p.Corners[0]), q.Corners[1].Sub(q.Corners[0]), q.Corners[0].Sub(p.Corners[0])
-	normal, spare := u.Cross(v), p.slack+q.slack
-	if !(normal.Len() > parallel*u.Len()*v.Len()) || math.Abs(gap.Dot(normal)) > spare*normal.Len() {
+	normal, margin := u.Cross(v), p.tolerance+q.tolerance
+	if !(normal.Len() > parallel*u.Len()*v.Len()) || math.Abs(gap.Dot(normal)) > margin*normal.Len() {
 		return 0, false
 	}
 	share, other := gap.Cross(v).Dot(normal)/normal.LenSqr(), gap.Cross(u).Dot(normal)/normal.LenSqr()
 	inP, inQ := min(share, 1-share)*u.Len(), min(other, 1-other)*v.Len()
-	return min(max(share, 0), 1), min(inP, inQ) >= -spare && (p.Record != q.Record || max(inP, inQ) > spare)
+	return min(max(share, 0), 1), min(inP, inQ) >= -margin && (p.Record != q.Record || max(inP, inQ) > margin)
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// solids yields what a primitive's cutout leaves of a facet, a run of texels at a time. A facet that repeats
-// its cutout too often to search counts as solid.
+// solids yields the parts of a facet that the primitive's cutout keeps, one run of texels at a time. A facet that
+// covers too many texels to search is yielded whole.
 func solids(f *spatial.Facet, p *Place) iter.Seq[*spatial.Facet] {
 	return func(yield func(*spatial.Facet) bool) {
 		cutout := p.Record.Cutout()
@@ -30,15 +30,16 @@ func solids(f *spatial.Facet, p *Place) iter.Seq[*spatial.Facet] {
 	}
 }
 
-// solidIn reports whether a triangle has a point in the region that its cutout leaves.
+// solidIn reports whether a triangle has a point in the region that is not in a hole of its cutout.
 func (l *Locator) solidIn(p *Place, region *spatial.Region) bool {
 	var f spatial.Facet
-	return l.cut(&f, p) && l.touches(&f, p, region)
+	return l.clip(&f, p) && l.touches(&f, p, region)
 }
 
-// touches cuts a facet of a primitive to the region's bounds, and reports whether its cutout leaves it a point in the region.
+// touches clips a facet of p to the region's bounds, and reports whether it has a point in the region that is not in a
+// hole of its cutout.
 func (l *Locator) touches(f *spatial.Facet, p *Place, region *spatial.Region) bool {
-	if !l.within(f, l.Bounds.Grown(-1e-6)) {
+	if !l.clipToRect(f, l.Bounds.Grown(-1e-6)) {
 		return false
 	}
 	var outline []spatial.Point

@@ -7,9 +7,9 @@ import (
 	"github.com/vkpick/vkpick/internal/geom"
 )
 
-// Naming is what a query asks of feature IDs.
+// Naming holds a query's options for feature IDs.
 type Naming struct {
-	// Label chooses among the sets of them, and ByID makes a hit of each ID of each object.
+	// Label chooses the set of feature IDs. ByID makes one hit for each ID of each object.
 	Label string
 	ByID  bool
 }
@@ -33,7 +33,7 @@ type IDKey struct {
 	ID    uint32
 }
 
-// Key returns one whose ID is geom.NoID if there is none.
+// Key returns the feature ID's key. For the zero FeatureID, the key's ID is geom.NoID.
 func (f FeatureID) Key() IDKey {
 	if f.Set == nil {
 		return IDKey{ID: geom.NoID}
@@ -41,14 +41,14 @@ func (f FeatureID) Key() IDKey {
 	return IDKey{f.Set.Label, f.ID}
 }
 
-// FeatureID returns the one at the place.
+// FeatureID returns the feature ID at the point.
 func (p *Place) FeatureID(label string) FeatureID {
 	ids := p.Record.IDs().Part(int(p.Record.Part), label)
 	return featureID(ids.Set, ids.At(p.Record.Set, p.Prim, p.Weights))
 }
 
-// FeatureID returns the one that the item stands for, or else that at its place. Without a place, an element
-// has that at its middle, and an object the one that it has all over.
+// FeatureID returns the feature ID that the item was grouped by, or else the one at its point. An element with no point
+// gives the ID at its middle. An object with no point gives an ID only if all of it has the same one.
 func (item *Item) FeatureID(label string) FeatureID {
 	switch {
 	case item.Stands.Set != nil:
@@ -66,21 +66,21 @@ func (item *Item) FeatureID(label string) FeatureID {
 	return middle.FeatureID(label)
 }
 
-// A grouper makes the hits of one object after another, one for each feature ID.
+// A grouper makes one hit for each feature ID of an object, one object at a time.
 type grouper struct {
 	*assembler
 	occluders *occluders // made when first needed
 
-	ids     geom.PartIDs   // of the record in hand
-	item    Item           // the primitive in hand
-	places  map[IDKey]int  // among the items
-	last    int            // the place that was last looked up, or -1
-	outside map[IDKey]bool // those that Window drops
+	ids     geom.PartIDs   // of the current record
+	item    Item           // the current primitive
+	hits    map[IDKey]int  // the index in items of each ID's hit
+	last    int            // the index that was last looked up, or -1
+	outside map[IDKey]bool // the IDs with a point outside the region, which Window drops
 }
 
 // keepFeatureIDs groups the primitives that were found by their feature IDs.
 func (a *assembler) keepFeatureIDs() {
-	a.records = slices.Clone(a.list) // for the items to point into
+	a.records = slices.Clone(a.inputRecords) // for the items to point into
 	g := grouper{assembler: a, item: a.newItem(a.located || a.ranks())}
 	g.item.Object = !a.q.Ray
 	found, leaving := a.found, a.leaving
@@ -96,19 +96,17 @@ func (a *assembler) keepFeatureIDs() {
 			return taken
 		}
 		g.addObject(take(&found), take(&leaving))
-		if a.q.Limit > 0 && len(a.items)/2 > a.q.Limit {
-			a.order()
-		}
+		a.trim()
 	}
 	if a.ranks() {
-		a.order()
+		a.sortItems()
 	}
 	a.Len = len(a.items)
 }
 
 func (g *grouper) addObject(found, leaving []Span) {
 	first := len(g.items)
-	g.places, g.outside, g.last = nil, nil, -1
+	g.hits, g.outside, g.last = nil, nil, -1
 	g.eachPrimitive(found, g.addFound)
 	if len(g.items) > first || g.q.Through {
 		g.eachPrimitive(leaving, g.addLeaving)
@@ -117,7 +115,7 @@ func (g *grouper) addObject(found, leaving []Span) {
 	g.items = g.items[:first+len(kept)]
 }
 
-// eachPrimitive puts each that may have an ID in hand, without its corners. One that owns pixels is alone in its span.
+// eachPrimitive makes each primitive that may have an ID the current one, and calls do. It does not load the corners.
 func (g *grouper) eachPrimitive(spans []Span, do func(pixels int)) {
 	var r *cull.Record
 	for _, s := range spans {
@@ -129,7 +127,7 @@ func (g *grouper) eachPrimitive(spans []Span, do func(pixels int)) {
 		if !g.ids.Varies && g.ids.Only == geom.NoID {
 			continue
 		} else if !g.ids.Varies && !g.ranks() {
-			end = s.First + 1 // which speaks for the rest
+			end = s.First + 1 // all have the same ID, so one is enough
 		}
 		for _, prim := range r.Set.Clusters().Order[s.First:end] {
 			g.item.Record, g.item.Prim = r, prim
@@ -167,7 +165,7 @@ func (g *grouper) addLeaving(int) {
 	g.addLeavingPatches()
 }
 
-// drop notes that an ID of the record in hand has a point outside the region.
+// drop notes that an ID of the current record has a point outside the region.
 func (g *grouper) drop(id uint32) {
 	if g.outside == nil {
 		g.outside = map[IDKey]bool{}
@@ -175,35 +173,37 @@ func (g *grouper) drop(id uint32) {
 	g.outside[IDKey{g.ids.Set.Label, id}] = true
 }
 
-// placeOf returns where the hit of an ID of the record in hand is, if it has one yet. Neighbours tend to share one.
-func (g *grouper) placeOf(id uint32) (place int, has bool) {
+// findHit returns the index in items of the hit for an ID of the current record, if there is one yet. It tries the last
+// hit first, as neighbouring primitives tend to share an ID.
+func (g *grouper) findHit(id uint32) (i int, has bool) {
 	if g.last >= 0 && g.items[g.last].Stands == (FeatureID{g.ids.Set, id}) {
 		return g.last, true
 	}
-	if place, has = g.places[IDKey{g.ids.Set.Label, id}]; has {
-		g.last = place
+	if i, has = g.hits[IDKey{g.ids.Set.Label, id}]; has {
+		g.last = i
 	}
-	return place, has
+	return i, has
 }
 
-// wants reports whether another place of an ID could change its hit.
+// wants reports whether another point with this ID could add a hit or change one.
 func (g *grouper) wants(id uint32) bool {
-	_, has := g.placeOf(id)
+	_, has := g.findHit(id)
 	return !has || g.ranks()
 }
 
-// add counts some pixels for an ID, and offers it the place in hand.
+// add adds pixels to an ID's hit, which it creates if need be. It moves the hit to the current point if that ranks
+// better.
 func (g *grouper) add(id uint32, pixels int) {
 	if id == geom.NoID {
 		return
 	}
 	g.item.Stands, g.item.Pixels = FeatureID{g.ids.Set, id}, pixels
-	i, has := g.placeOf(id)
+	i, has := g.findHit(id)
 	if !has {
-		if g.places == nil {
-			g.places = map[IDKey]int{}
+		if g.hits == nil {
+			g.hits = map[IDKey]int{}
 		}
-		g.places[g.item.Stands.Key()], g.items = len(g.items), append(g.items, g.item)
+		g.hits[g.item.Stands.Key()], g.items = len(g.items), append(g.items, g.item)
 		return
 	}
 	if g.items[i].Pixels += pixels; g.ranks() && g.compare(g.rankWithin(), &g.item.Place, &g.items[i].Place) < 0 {

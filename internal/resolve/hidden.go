@@ -10,15 +10,17 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// dropHiddenEdges drops the edges and lines that own pixels only because their hidden ends touch what is
-// visible. No rasteriser can tell those, as such a pixel is beside the surface, or within its biased depth.
+// dropHiddenEdges drops the hidden edges and lines that own pixels only because one end touches something visible. A
+// rasteriser cannot reject those pixels: they lie beside the surface, or within its depth bias.
 func (a *assembler) dropHiddenEdges() {
 	const grain = 1 << 10
-	isEdge := func(s Span) bool { return a.list[s.Record].Wireframe && a.list[s.Record].Set.Arity == 2 }
+	isEdge := func(s Span) bool {
+		return a.inputRecords[s.Record].Wireframe && a.inputRecords[s.Record].Set.Arity == 2
+	}
 	if !slices.ContainsFunc(a.found, isEdge) {
 		return
 	}
-	surfaces := sync.OnceValue(func() *occluders { return newOccluders(&a.Locator, a.q, a.list) })
+	surfaces := sync.OnceValue(func() *occluders { return newOccluders(&a.Locator, a.q, a.inputRecords) })
 	kept := make([][]Span, (len(a.found)+grain-1)/grain)
 	parallel.Ranges(len(a.found), grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
@@ -27,19 +29,19 @@ func (a *assembler) dropHiddenEdges() {
 				*to = append(*to, s)
 				continue
 			}
-			*to = appendKept(*to, a.found[i:i+1], func(at uint32) bool { return a.shows(surfaces, &a.list[s.Record], at, s.Pixels) })
+			*to = appendKept(*to, a.found[i:i+1], func(at uint32) bool { return a.edgeVisible(surfaces, &a.inputRecords[s.Record], at, s.Pixels) })
 		}
 	})
 	a.found = slices.Concat(kept...)
 }
 
-// shows reports whether an edge is too short to judge, owns half the pixels of its length in the region's
-// bounds, or has a point there that is not hidden and not at an end.
-func (a *assembler) shows(surfaces func() *occluders, r *cull.Record, position, pixels uint32) bool {
+// edgeVisible reports whether to keep an edge. It is kept if it is too short to judge, if it owns half the pixels that
+// it could within the region's bounds, or if a point there, away from its ends, is not hidden.
+func (a *assembler) edgeVisible(surfaces func() *occluders, r *cull.Record, position, pixels uint32) bool {
 	const shortest, end = 2, 0.5 // pixels
 	var p Place
 	var f spatial.Facet
-	if p.Set(r, position); !a.cut(&f, &p) || !a.within(&f, a.Bounds.Grown(r.HalfWidth()+shortest)) {
+	if p.Set(r, position); !a.clip(&f, &p) || !a.clipToRect(&f, a.Bounds.Grown(r.HalfWidth()+shortest)) {
 		return true
 	}
 	from, to := spatial.Blend(&p.Corners, f.Points()[0]), spatial.Blend(&p.Corners, f.Points()[len(f.Points())-1])
@@ -53,6 +55,6 @@ func (a *assembler) shows(surfaces func() *occluders, r *cull.Record, position, 
 		u, v := end*a.Lens.W.At(p), (length-end)*a.Lens.W.At(q)
 		return p.Add(q.Sub(p).Mul(u / (u + v)))
 	}
-	_, seen := surfaces().firstSeen(r, inset(from, to), inset(to, from), func(float64) bool { return true })
+	_, seen := surfaces().firstVisible(r, inset(from, to), inset(to, from), func(float64) bool { return true })
 	return seen
 }

@@ -8,14 +8,14 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// occluders are some surfaces that may hide a point. They judge in float64, without pixels.
+// occluders are the surfaces that may hide a point. They are tested in float64, without rasterising.
 type occluders struct {
 	*Locator
 	rules    *Rules
 	surfaces []surface
 	tree     spatial.Tree // over the surfaces, in eye space
 	overlay  bool         // whether any is in the overlay
-	recent   [8]Place     // the last triangles that hid something, which are the likeliest to again
+	recent   [8]Place     // a cache of the triangles that last hid a point, which are tried first
 }
 
 // A surface is the triangles of one part of an object.
@@ -25,7 +25,7 @@ type surface struct {
 	invertible bool
 }
 
-// newOccluders takes the triangles of each part that has a record, even one of only its edges.
+// newOccluders collects the triangles of every part that has a record, even if the record holds only the part's edges.
 func newOccluders(l *Locator, rules *Rules, records []cull.Record) *occluders {
 	o := &occluders{Locator: l, rules: rules}
 	var boxes []spatial.Box
@@ -54,17 +54,17 @@ func noise(r *cull.Record, along spatial.Vec) float64 {
 // pixelSize returns the width of a pixel at a point.
 func (l *Locator) pixelSize(p spatial.Vec) float64 { return l.Lens.W.At(p) / l.Lens.X.Normal().Len() }
 
-// A shadow is the space that one triangle hides: where none of its planes is negative.
+// A shadow is the volume that one triangle hides from the eye: the space where none of its planes is negative.
 type shadow struct {
-	// The first three planes are in proportion to the weights of the corners.
+	// The values of the first three planes are proportional to the triangle's barycentric weights.
 	planes [4 + 2 + stage.MaxPlanes]spatial.Row
 	count  int
 	// partial says that a cutout or the range of distances may leave holes in it.
 	partial bool
 }
 
-// cast sets the shadow of a triangle on a record's geometry, and reports whether that hides a point of it.
-func (o *occluders) cast(s *shadow, triangle *Place, of *cull.Record, p spatial.Vec) bool {
+// cast sets s to a triangle's shadow, and reports whether that hides p, a point on owner's geometry.
+func (o *occluders) cast(s *shadow, triangle *Place, owner *cull.Record, p spatial.Vec) bool {
 	// A line of sight through an edge that two triangles share must meet one.
 	const overlap = 1e-10
 	c, r := &triangle.Corners, triangle.Record
@@ -87,9 +87,9 @@ func (o *occluders) cast(s *shadow, triangle *Place, of *cull.Record, p spatial.
 	if !back {
 		away = away.Mul(-1)
 	}
-	if s.count = 3; r.Overlay == of.Overlay {
+	if s.count = 3; r.Overlay == owner.Overlay {
 		// What lies on the triangle, within rounding, is not behind it.
-		s.planes[3], s.count = spatial.RowOf(away.Vec4(-away.Dot(c[0])-noise(r, away)-noise(of, away)-o.pixelSize(p)/1000)), 4
+		s.planes[3], s.count = spatial.RowOf(away.Vec4(-away.Dot(c[0])-noise(r, away)-noise(owner, away)-o.pixelSize(p)/1000)), 4
 	}
 	for _, plane := range o.planesOf(triangle) {
 		s.planes[s.count] = s.planes[0].Times(plane.At(c[0])).Plus(plane.At(c[1]), s.planes[1]).Plus(plane.At(c[2]), s.planes[2])
@@ -112,7 +112,7 @@ func (l *Locator) sightPlane(a, b spatial.Vec) spatial.Row {
 	return spatial.RowOf(normal.Vec4(-normal.Dot(a.Sub(l.Lens.Sight(a)))))
 }
 
-// A sightLine is where two planes meet.
+// A sightLine is a line of sight, as the intersection of two planes.
 type sightLine struct{ u, v spatial.Row }
 
 func sightLineOf(p, direction spatial.Vec) sightLine {
@@ -122,33 +122,33 @@ func sightLineOf(p, direction spatial.Vec) sightLine {
 
 // misses reports whether the line clearly passes beside a triangle. It is much cheaper than a shadow.
 func (l *sightLine) misses(c *[3]spatial.Vec) bool {
-	const doubt = 1e-6
+	const margin = 1e-6
 	x0, x1, x2 := l.u.Of(c[0][0], c[0][1], c[0][2]), l.u.Of(c[1][0], c[1][1], c[1][2]), l.u.Of(c[2][0], c[2][1], c[2][2])
 	y0, y1, y2 := l.v.Of(c[0][0], c[0][1], c[0][2]), l.v.Of(c[1][0], c[1][1], c[1][2]), l.v.Of(c[2][0], c[2][1], c[2][2])
 	a, b, d := x1*y2-x2*y1, x2*y0-x0*y2, x0*y1-x1*y0
-	return math.Abs(a+b+d) < (1-doubt)*(math.Abs(a)+math.Abs(b)+math.Abs(d))
+	return math.Abs(a+b+d) < (1-margin)*(math.Abs(a)+math.Abs(b)+math.Abs(d))
 }
 
-// remember puts a triangle first among the recent ones, in place of one of them.
+// remember moves a triangle to the front of the cache, and evicts the entry at index replaced.
 func (o *occluders) remember(triangle *Place, replaced int) {
 	first := *triangle
 	copy(o.recent[1:], o.recent[:replaced])
 	o.recent[0] = first
 }
 
-// hides reports whether anything hides a point of a record's geometry, and sets the shadow that it is in.
-func (o *occluders) hides(s *shadow, of *cull.Record, p spatial.Vec) bool {
+// hides reports whether anything hides p, a point on owner's geometry. If so, it sets s to the shadow that p is in.
+func (o *occluders) hides(s *shadow, owner *cull.Record, p spatial.Vec) bool {
 	direction, from, to := o.Lens.Sight(p), -1.0, 0.0
 	if o.Lens.Ortho {
 		from = math.Inf(-1)
 	}
-	if o.overlay && !of.Overlay {
+	if o.overlay && !owner.Overlay {
 		to = math.Inf(1)
 	}
 	ray := spatial.NewRay(p, direction, from, to)
 	sight := sightLineOf(p, direction)
 	for i := range o.recent {
-		if t := &o.recent[i]; t.Record != nil && (t.Record.Overlay || !of.Overlay) && !sight.misses(&t.Corners) && o.cast(s, t, of, p) {
+		if t := &o.recent[i]; t.Record != nil && (t.Record.Overlay || !owner.Overlay) && !sight.misses(&t.Corners) && o.cast(s, t, owner, p) {
 			o.remember(t, i)
 			return true
 		}
@@ -156,12 +156,12 @@ func (o *occluders) hides(s *shadow, of *cull.Record, p spatial.Vec) bool {
 	var triangle Place
 	for i := range o.tree.Search(ray.Meets) {
 		f := &o.surfaces[i]
-		if of.Overlay && !f.Overlay {
+		if owner.Overlay && !f.Overlay {
 			continue
 		}
 		local := spatial.NewRay(f.fromEye.Point(p), f.fromEye.Direction(direction), from, to)
 		for prim := range f.Set.Clusters().Search(func(b *spatial.Box) bool { return !f.invertible || local.Meets(b) }) {
-			if triangle.SetPrim(&f.Record, prim); !sight.misses(&triangle.Corners) && o.cast(s, &triangle, of, p) {
+			if triangle.SetPrim(&f.Record, prim); !sight.misses(&triangle.Corners) && o.cast(s, &triangle, owner, p) {
 				o.remember(&triangle, len(o.recent)-1)
 				return true
 			}
@@ -170,25 +170,26 @@ func (o *occluders) hides(s *shadow, of *cull.Record, p spatial.Vec) bool {
 	return false
 }
 
-// firstSeen returns how much of the way from a to b is hidden at the start, and whether the rest is not empty.
-// Both must be in view. A point is seen only if there, given its share of the way, says that it exists.
-func (o *occluders) firstSeen(of *cull.Record, a, b spatial.Vec, there func(share float64) bool) (share float64, seen bool) {
+// firstVisible finds the first visible point on the segment from a to b, as a fraction of the way, and reports whether
+// there is one. Both ends must be in view. Points for which exists is false count as hidden.
+func (o *occluders) firstVisible(owner *cull.Record, a, b spatial.Vec, exists func(share float64) bool) (share float64, seen bool) {
 	const fine, coarse = 1e-4, 0.25 // pixels
 	ax, ay, _ := o.Lens.Pixel(a)
 	bx, by, _ := o.Lens.Pixel(b)
 	var s shadow
-	open := func(share float64) bool {
+	visible := func(share float64) bool {
 		s.partial = true
-		return there(share) && !o.hides(&s, of, a.Add(b.Sub(a).Mul(share)))
+		return exists(share) && !o.hides(&s, owner, a.Add(b.Sub(a).Mul(share)))
 	}
-	// The end of a whole shadow is known. That of anything else is stepped over, and then found by bisection.
-	pixel, shut := 1/math.Hypot(bx-ax, by-ay), 0.0
-	for !open(share) {
+	// The exit from a shadow without holes is computed. Anything else is crossed in small steps, and its end is then
+	// found by bisection.
+	pixel, hidden := 1/math.Hypot(bx-ax, by-ay), 0.0
+	for !visible(share) {
 		if !(share < 1) {
 			return 0, false
 		}
 		if s.partial {
-			shut, share = share, min(share+coarse*pixel, 1)
+			hidden, share = share, min(share+coarse*pixel, 1)
 			continue
 		}
 		exit := 1.0
@@ -198,13 +199,13 @@ func (o *occluders) firstSeen(of *cull.Record, a, b spatial.Vec, there func(shar
 			}
 		}
 		share = min(max(share, exit)+fine*pixel, 1)
-		shut = share
+		hidden = share
 	}
-	for share-shut > fine*pixel {
-		if middle := (shut + share) / 2; open(middle) {
+	for share-hidden > fine*pixel {
+		if middle := (hidden + share) / 2; visible(middle) {
 			share = middle
 		} else {
-			shut = middle
+			hidden = middle
 		}
 	}
 	return share, true

@@ -7,9 +7,10 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// The passes find whole primitives. This file divides one that has several feature IDs.
+// The passes find whole primitives. This file splits a primitive that has several feature IDs into patches of one ID
+// each.
 
-// addMixed adds those IDs of the primitive in hand that the query selects.
+// addMixed adds those IDs of the current primitive that the query selects.
 func (g *grouper) addMixed(pixels int) {
 	p, added := &g.item.Place, false
 	if pixels > 0 && p.Record.Set.Arity == 3 {
@@ -26,14 +27,14 @@ func (g *grouper) addMixed(pixels int) {
 			added, pixels = true, 0
 		}
 	}
-	if !added && pixels > 0 { // it owns them only within the band
+	if !added && pixels > 0 { // it owns the pixels only through rounding at its edges
 		g.placeNearest(p)
 		g.add(g.ids.At(p.Record.Set, p.Prim, p.Weights), pixels)
 	}
 }
 
-// addLeavingPatches drops the IDs that the primitive in hand has outside the region. The through pass lists
-// such a primitive only as leaving, so in a through query it adds the others.
+// addLeavingPatches drops the IDs that the current primitive has outside the region. The through pass lists such a
+// primitive only in Answer.Leaving, so in a through query this also adds the IDs that lie inside.
 func (g *grouper) addLeavingPatches() {
 	for id, patch := range g.patches(false) {
 		switch {
@@ -46,17 +47,18 @@ func (g *grouper) addLeavingPatches() {
 	}
 }
 
-// patches yields those of what the planes leave of the primitive in hand, or if near, of that in the region's bounds.
-func (g *grouper) patches(near bool) iter.Seq2[uint32, *spatial.Facet] {
+// patches clips the current primitive to the planes, and with inBounds to the region's bounds too, and yields its
+// patches.
+func (g *grouper) patches(inBounds bool) iter.Seq2[uint32, *spatial.Facet] {
 	p, f := &g.item.Place, new(spatial.Facet)
 	switch {
 	case g.volume != nil:
 		f.Reset(&p.Corners, p.Record.Set.Arity)
-		if f.Cut(g.volume.sectionsOf(p)...); near {
+		if f.Cut(g.volume.sectionsOf(p)...); inBounds {
 			f.Cut(g.volume.Planes...)
 		}
-	case g.cut(f, p) && near:
-		g.within(f, g.Bounds)
+	case g.clip(f, p) && inBounds:
+		g.clipToRect(f, g.Bounds)
 	}
 	return g.ids.Patches(p.Record.Set, p.Prim, f)
 }
@@ -69,7 +71,7 @@ func (g *grouper) holds(patch *spatial.Facet) bool {
 	return g.q.Region.Holds(patch.AppendPixels(nil, g.Lens))
 }
 
-// selects places the primitive in hand at the nearest point of a patch, and reports whether the query selects that.
+// selects moves the current point to the nearest point of a patch, and reports whether the query selects the patch.
 func (g *grouper) selects(patch *spatial.Facet) bool {
 	p, f := &g.item.Place, *patch
 	if g.volume != nil {
@@ -85,16 +87,16 @@ func (g *grouper) selects(patch *spatial.Facet) bool {
 	return g.q.Through || !g.hidden(f.Middle())
 }
 
-// hidden reports whether a surface that the passes have found hides a point of the primitive in hand.
+// hidden reports whether a surface that the passes have found hides a point of the current primitive.
 func (g *grouper) hidden(weights spatial.Vec) bool {
 	if g.occluders == nil {
-		g.occluders = newOccluders(&g.Locator, g.q, g.list)
+		g.occluders = newOccluders(&g.Locator, g.q, g.inputRecords)
 	}
 	var s shadow
 	return g.occluders.hides(&s, g.item.Record, spatial.Blend(&g.item.Corners, weights))
 }
 
-// A portion is the pixels of one triangle that have one ID, with the point of the nearest.
+// A portion counts the pixels of one triangle that have one ID, and holds the nearest of their points.
 type portion struct {
 	id       uint32
 	pixels   int
@@ -102,13 +104,14 @@ type portion struct {
 	distance float64
 }
 
-// addPixels shares out the pixels that the triangle in hand owns, and reports whether it has found any of them.
+// addPixels divides the pixels that the current triangle owns among its IDs, and reports whether it found any of them.
 func (g *grouper) addPixels(owned int) bool {
 	portions, covered := g.portions(func(uint32, spatial.Vec) bool { return true })
 	if len(portions) == 1 {
 		portions[0].pixels = owned
 	} else if lost := covered - owned; lost > 0 {
-		// It may lose as few as this to the band round its edges. Those cannot hide an ID that has more.
+		// The triangle covers more pixels than it owns. If the difference is small enough to be rounding at its edges,
+		// only the IDs with no more pixels than that need an occlusion test.
 		few, doubtful := lost*lost*256 <= covered, map[uint32]bool{}
 		for _, p := range portions {
 			if !few || p.pixels <= lost {
@@ -126,11 +129,11 @@ func (g *grouper) addPixels(owned int) bool {
 	return len(portions) > 0
 }
 
-// portions divides the pixels of the region that the triangle in hand covers, and that count.
+// portions groups by ID the region's pixels that the current triangle covers and that counts accepts.
 func (g *grouper) portions(counts func(id uint32, weights spatial.Vec) bool) (portions []portion, pixels int) {
 	var f spatial.Facet
-	at, places, last := g.item.Place, map[uint32]int{}, -1
-	if !g.cut(&f, &at) || !g.within(&f, g.Bounds.Grown(1)) {
+	at, indexOf, last := g.item.Place, map[uint32]int{}, -1
+	if !g.clip(&f, &at) || !g.clipToRect(&f, g.Bounds.Grown(1)) {
 		return nil, 0
 	}
 	for centre := range g.q.Region.CentresIn(f.AppendPixels(nil, g.Lens)) {
@@ -144,8 +147,8 @@ func (g *grouper) portions(counts func(id uint32, weights spatial.Vec) bool) (po
 		}
 		if last < 0 || portions[last].id != id {
 			var known bool
-			if last, known = places[id]; !known {
-				last, places[id], portions = len(portions), len(portions), append(portions, portion{id: id, distance: math.Inf(1)})
+			if last, known = indexOf[id]; !known {
+				last, indexOf[id], portions = len(portions), len(portions), append(portions, portion{id: id, distance: math.Inf(1)})
 			}
 		}
 		p := &portions[last]

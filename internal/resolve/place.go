@@ -20,10 +20,10 @@ type Place struct {
 	Offset   float64 // from the cursor, in pixels
 }
 
-// Set picks the primitive at a position.
+// Set loads the primitive at a position in the order of the record's hierarchy.
 func (p *Place) Set(r *cull.Record, position uint32) { p.SetPrim(r, r.Set.Clusters().Order[position]) }
 
-// SetPrim picks the primitive that has a number.
+// SetPrim loads the primitive with the number prim.
 func (p *Place) SetPrim(r *cull.Record, prim uint32) {
 	p.Record, p.Prim = r, prim
 	i, j, k := r.Set.Corners(p.Prim)
@@ -56,7 +56,7 @@ func (p *Place) Normal() spatial.Vec {
 // UVs returns each texture coordinate at the three corners, if the part has any.
 func (p *Place) UVs() (u, v spatial.Vec, ok bool) { return p.Record.Set.UVs(p.Prim) }
 
-// Solid reports whether the point is one that its cutout, if any, keeps.
+// Solid reports whether the point is in no hole of a cutout.
 func (p *Place) Solid() bool {
 	cutout := p.Record.Cutout()
 	if cutout == nil {
@@ -66,7 +66,7 @@ func (p *Place) Solid() bool {
 	return cutout.Keeps(u.Dot(p.Weights), v.Dot(p.Weights))
 }
 
-// A Locator finds places as one query sees them.
+// A Locator finds the points of hits, with one query's camera, planes and region.
 type Locator struct {
 	Lens   *spatial.Lens
 	Planes []spatial.Row
@@ -76,7 +76,7 @@ type Locator struct {
 	Naming
 }
 
-// NewLocator shares the planes of an aperture.
+// NewLocator returns a locator that shares the aperture's slice of planes.
 func NewLocator(a *aperture.Aperture, target geom.Target, naming Naming) Locator {
 	return Locator{a.Lens, a.Planes, a.Region.Bounds, a.Band(), target, naming}
 }
@@ -85,20 +85,20 @@ func centre(pixel image.Point) spatial.Point {
 	return spatial.Point{X: float64(pixel.X) + 0.5, Y: float64(pixel.Y) + 0.5}
 }
 
-// gap returns how far p is from a point on screen.
-func (l *Locator) gap(p *Place, from spatial.Point) float64 {
+// screenDistance returns how far p is from a point on screen, in pixels.
+func (l *Locator) screenDistance(p *Place, from spatial.Point) float64 {
 	x, y, _ := l.Lens.Pixel(p.Eye())
 	return math.Hypot(x-from.X, y-from.Y)
 }
 
-// cut sets f to what the planes leave of a primitive, and reports whether they leave anything.
-func (l *Locator) cut(f *spatial.Facet, p *Place) bool {
+// clip sets f to a primitive clipped to the planes, and reports whether anything is left.
+func (l *Locator) clip(f *spatial.Facet, p *Place) bool {
 	f.Reset(&p.Corners, p.Record.Set.Arity)
 	f.Cut(l.planesOf(p)...)
 	return len(f.Points()) > 0
 }
 
-// planesOf returns the planes that cut a primitive.
+// planesOf returns the planes that clip a primitive. The first two are the near and far planes.
 func (l *Locator) planesOf(p *Place) []spatial.Row {
 	if p.Record.Unclipped {
 		return l.Planes[:2]
@@ -106,17 +106,17 @@ func (l *Locator) planesOf(p *Place) []spatial.Row {
 	return l.Planes
 }
 
-// within cuts f to what falls in a rectangle, and reports whether anything does.
-func (l *Locator) within(f *spatial.Facet, r spatial.Rect) bool {
+// clipToRect clips f to a rectangle on screen, and reports whether anything is left.
+func (l *Locator) clipToRect(f *spatial.Facet, r spatial.Rect) bool {
 	sides := l.Lens.Sides(r)
 	f.Cut(sides[:]...)
 	return len(f.Points()) > 0
 }
 
-// cutLoosely is cut for a primitive that the device has seen. One that lies on a plane, within
-// rounding, stays whole.
-func (l *Locator) cutLoosely(f *spatial.Facet, p *Place) {
-	if !l.cut(f, p) {
+// clipOrKeep is clip for a primitive that the device has found. If nothing is left, the primitive lies on a plane
+// within rounding, and is kept whole.
+func (l *Locator) clipOrKeep(f *spatial.Facet, p *Place) {
+	if !l.clip(f, p) {
 		f.Reset(&p.Corners, p.Record.Set.Arity)
 	}
 }
@@ -130,43 +130,45 @@ func (l *Locator) Visible(p *Place, pixel, cursor image.Point) bool {
 		p.Weights, inside = l.Lens.Pierce(&p.Corners, centre(pixel))
 	}
 	if p.Offset = 0; !inside {
-		l.beside(p, centre(pixel), centre(cursor))
+		l.placeBeside(p, centre(pixel), centre(cursor))
 	}
 	if !inside || pixel != cursor {
-		p.Offset = l.gap(p, centre(cursor))
+		p.Offset = l.screenDistance(p, centre(cursor))
 	}
 	p.Distance = l.Lens.Distance(p.Eye())
-	return !math.IsNaN(p.Offset) && (inside || l.gap(p, centre(pixel)) <= p.Record.HalfWidth()*math.Sqrt2+l.Band+stray)
+	return !math.IsNaN(p.Offset) && (inside || l.screenDistance(p, centre(pixel)) <= p.Record.HalfWidth()*math.Sqrt2+l.Band+stray)
 }
 
-func (l *Locator) beside(p *Place, pixel, cursor spatial.Point) {
+// placeBeside places the hit of a primitive that misses the centre of the pixel it won. A segment is placed nearest
+// the cursor if that point is still near the pixel. Anything else is placed nearest the pixel.
+func (l *Locator) placeBeside(p *Place, pixel, cursor spatial.Point) {
 	var f spatial.Facet
-	l.cutLoosely(&f, p)
+	l.clipOrKeep(&f, p)
 	if p.Record.Set.Arity == 2 {
-		if p.Weights, _ = f.Beside(cursor, l.Lens); l.gap(p, pixel) <= p.Record.HalfWidth()*math.Sqrt2+l.Band {
+		if p.Weights, _ = f.Beside(cursor, l.Lens); l.screenDistance(p, pixel) <= p.Record.HalfWidth()*math.Sqrt2+l.Band {
 			return
 		}
 	}
 	p.Weights, _ = f.Beside(pixel, l.Lens)
 }
 
-// inBounds sets f to the part of a selected primitive that is in the region's bounds, or as near
-// as its width, the band and the rim of the region's pixels put it.
-func (l *Locator) inBounds(f *spatial.Facet, p *Place) {
+// clipToBounds sets f to the part of a selected primitive that is in the region's bounds. If there is none, it grows
+// the bounds in steps, to allow for line width, the band and half a pixel.
+func (l *Locator) clipToBounds(f *spatial.Facet, p *Place) {
 	reach := p.Record.HalfWidth()*math.Sqrt2 + l.Band
 	for _, margin := range [...]float64{0, reach, reach + l.Band, reach + l.Band + 0.5} {
-		if l.cutLoosely(f, p); l.within(f, l.Bounds.Grown(margin)) {
+		if l.clipOrKeep(f, p); l.clipToRect(f, l.Bounds.Grown(margin)) {
 			return
 		}
 	}
-	l.cutLoosely(f, p)
+	l.clipOrKeep(f, p)
 }
 
 // Nearest places a selected primitive at its nearest point in the region's bounds, and returns
 // the distance of its farthest.
 func (l *Locator) Nearest(p *Place) (farthest float64) {
 	var f spatial.Facet
-	l.inBounds(&f, p)
+	l.clipToBounds(&f, p)
 	p.Weights, p.Distance, farthest = f.Nearest(l.Lens)
 	p.Offset = 0
 	return farthest

@@ -8,7 +8,7 @@ import (
 	"github.com/vkpick/vkpick/internal/reduce"
 )
 
-// rank places every primitive, keeps the best of each element or object, and orders those.
+// rank places every primitive, keeps the best of each element or object, and sorts those.
 func (a *assembler) rank() {
 	together := sameRecord
 	if !a.q.ByPrimitive {
@@ -16,12 +16,9 @@ func (a *assembler) rank() {
 	}
 	for group := range groups(a.found, together) {
 		a.addBest(group, a.rankWithin())
-		// Dropping the farthest as they come keeps memory to the limit.
-		if a.q.Limit > 0 && len(a.items)/2 > a.q.Limit {
-			a.order()
-		}
+		a.trim()
 	}
-	a.order()
+	a.sortItems()
 	a.ownItems()
 }
 
@@ -40,10 +37,10 @@ func (a *assembler) rankWithin() reduce.Rank {
 }
 
 func (a *assembler) addBest(group []Span, rank reduce.Rank) {
-	places := map[int]int{}
+	indexOf := map[int]int{}
 	item := a.newItem(true)
 	for _, s := range group {
-		r := &a.list[s.Record]
+		r := &a.inputRecords[s.Record]
 		unique := a.q.ByPrimitive && !r.Set.Shares() && !a.q.Subpixel
 		for at := s.First; at < s.End(); at++ {
 			if item.Set(r, at); !a.place(&item.Place) {
@@ -51,16 +48,15 @@ func (a *assembler) addBest(group []Span, rank reduce.Rank) {
 			}
 			key := 0
 			if item.Pixels = int(s.Pixels); a.q.ByPrimitive {
-				key = index(r, at)
+				key = elementAt(r, at)
 			}
-			i, seen := places[key]
+			i, seen := indexOf[key]
 			switch {
 			case unique:
-				if a.items = append(a.items, item); a.q.Limit > 0 && len(a.items)/2 > a.q.Limit {
-					a.order()
-				}
+				a.items = append(a.items, item)
+				a.trim()
 			case !seen:
-				places[key], a.items = len(a.items), append(a.items, item)
+				indexOf[key], a.items = len(a.items), append(a.items, item)
 			default:
 				if a.items[i].Pixels += item.Pixels; a.compare(rank, &item.Place, &a.items[i].Place) < 0 {
 					a.items[i].Place = item.Place
@@ -76,17 +72,24 @@ func (a *assembler) place(p *Place) bool {
 		a.placeNearest(p)
 		return true
 	}
-	return a.under(p, a.q.Region.Centre, a.q.Region.Radius) && p.Distance >= a.q.Near && p.Distance <= a.q.Far
+	return a.underCursor(p, a.q.Region.Centre, a.q.Region.Radius) && p.Distance >= a.q.Near && p.Distance <= a.q.Far
 }
 
-func (a *assembler) order() {
+// trim drops the worst items once there are over twice the limit, so that memory stays proportional to the limit.
+func (a *assembler) trim() {
+	if a.q.Limit > 0 && len(a.items)/2 > a.q.Limit {
+		a.sortItems()
+	}
+}
+
+func (a *assembler) sortItems() {
 	slices.SortStableFunc(a.items, func(s, t Item) int { return a.compare(a.q.Rank, &s.Place, &t.Place) })
 	if a.q.Limit > 0 && len(a.items) > a.q.Limit {
 		a.items, a.Truncated = a.items[:a.q.Limit], true
 	}
 }
 
-// compare is negative if p ranks before q. Ties that remain go by the order of the list.
+// compare is negative if p ranks before q. The sort is stable, so ties keep the order of the records.
 func (a *assembler) compare(rank reduce.Rank, p, q *Place) int {
 	arity := cmp.Compare(p.Record.Set.Arity, q.Record.Set.Arity)
 	offset, depth := compareOffsets(p.Offset, q.Offset), CompareDistances(p.Distance, q.Distance)
@@ -102,7 +105,7 @@ func (a *assembler) compare(rank reduce.Rank, p, q *Place) int {
 	return cmp.Or(offset, depth, arity)
 }
 
-// compareOffsets does not let rounding decide between a vertex and the face that it is on.
+// compareOffsets compares in float32, so that rounding does not decide between a vertex and the face that it is on.
 func compareOffsets(a, b float64) int { return cmp.Compare(float32(1+a), float32(1+b)) }
 
 // compareLayers puts the overlay first.
@@ -116,7 +119,7 @@ func compareLayers(r, s *cull.Record) int {
 	return 1
 }
 
-// CompareDistances takes as equal what differs only by the rounding of float64.
+// CompareDistances treats distances as equal if they differ only by float64 rounding.
 func CompareDistances(a, b float64) int {
 	if d := a - b; d*d <= 1e-26*a*a {
 		return 0

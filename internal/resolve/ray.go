@@ -7,13 +7,13 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// under places a primitive at its point nearest the cursor, and reports whether that is a hit of
-// a through query with this radius.
-func (l *Locator) under(p *Place, cursor spatial.Point, radius float64) (hit bool) {
+// underCursor places a primitive at its point nearest the cursor, and reports whether that is a hit of a through query
+// with this radius.
+func (l *Locator) underCursor(p *Place, cursor spatial.Point, radius float64) (hit bool) {
 	if p.Record.Set.Arity == 3 {
-		hit = l.pierces(p, cursor) || radius > 0 && l.passesFace(p, cursor, radius)
+		hit = l.pierces(p, cursor) || radius > 0 && l.faceInRadius(p, cursor, radius)
 	} else {
-		hit = l.passesThin(p, cursor, radius)
+		hit = l.lineOrPointInRadius(p, cursor, radius)
 	}
 	p.Distance = l.Lens.Distance(p.Eye())
 	return hit
@@ -30,23 +30,24 @@ func (l *Locator) pierces(p *Place, cursor spatial.Point) (inside bool) {
 	return p.Solid()
 }
 
-// passesFace reports whether a face comes within the radius inside the view. Its point nearest the
-// cursor may still be outside the view.
-func (l *Locator) passesFace(p *Place, cursor spatial.Point, radius float64) bool {
-	if l.placeNearest(p, cursor, l.Bounds); p.Offset > radius {
+// faceInRadius reports whether the part of a face that is in view comes within the radius. The point that it places,
+// the one nearest the cursor, may still be outside the view.
+func (l *Locator) faceInRadius(p *Place, cursor spatial.Point, radius float64) bool {
+	if l.placeNearCursor(p, cursor, l.Bounds); p.Offset > radius {
 		return false
 	}
 	if nearer := spatial.Around(cursor).Grown(p.Offset + l.Band); !l.Bounds.Holds(nearer) {
-		l.placeNearest(p, cursor, nearer)
+		l.placeNearCursor(p, cursor, nearer)
 	}
 	return true
 }
 
-// placeNearest places a face at its point in a rectangle that is nearest the cursor, if it has any.
-func (l *Locator) placeNearest(p *Place, cursor spatial.Point, in spatial.Rect) {
+// placeNearCursor places a face at its point in a rectangle that is nearest the cursor. If it has none, Offset is
+// infinite.
+func (l *Locator) placeNearCursor(p *Place, cursor spatial.Point, in spatial.Rect) {
 	var f spatial.Facet
 	p.Offset = math.Inf(1)
-	if l.cut(&f, p) && l.within(&f, in) {
+	if l.clip(&f, p) && l.clipToRect(&f, in) {
 		for solid := range solids(&f, p) {
 			if weights, gap := solid.Beside(cursor, l.Lens); gap < p.Offset {
 				p.Weights, p.Offset = weights, gap
@@ -55,26 +56,26 @@ func (l *Locator) placeNearest(p *Place, cursor spatial.Point, in spatial.Rect) 
 	}
 }
 
-func (l *Locator) passesThin(p *Place, cursor spatial.Point, radius float64) bool {
+func (l *Locator) lineOrPointInRadius(p *Place, cursor spatial.Point, radius float64) bool {
 	var f spatial.Facet
-	if !l.cut(&f, p) {
+	if !l.clip(&f, p) {
 		return false
 	}
 	half := p.Record.HalfWidth()
-	shape := drawn(f.AppendPixels(make([]spatial.Point, 0, 2), l.Lens), half)
+	shape := drawnQuad(f.AppendPixels(make([]spatial.Point, 0, 2), l.Lens), half)
 	p.Weights, p.Offset = f.Beside(cursor, l.Lens)
 	if spatial.Gap(shape[:], cursor) == 0 || half > 0.5 && spatial.Gap(l.Bounds.Crop(shape[:]), cursor) <= radius {
 		return true
 	}
-	if !l.within(&f, l.Bounds) {
+	if !l.clipToRect(&f, l.Bounds) {
 		return false
 	}
 	p.Weights, p.Offset = f.Beside(cursor, l.Lens)
 	return p.Offset <= radius
 }
 
-// drawn returns the rectangle that a line or point is drawn as.
-func drawn(ends []spatial.Point, half float64) [4]spatial.Point {
+// drawnQuad returns the rectangle that a line or point of this half width is drawn as.
+func drawnQuad(ends []spatial.Point, half float64) [4]spatial.Point {
 	a, b := ends[0], ends[len(ends)-1]
 	dx, dy := half, 0.0
 	if length := math.Hypot(b.X-a.X, b.Y-a.Y); length > 1e-4 {

@@ -10,8 +10,8 @@ import (
 
 // A Selection is the answer to a query. It owns its memory, and never changes.
 //
-// It holds ranges of primitives, so that its size follows the region's outline and not what is
-// inside. Elements are only told apart, and placed, as Each reaches them.
+// It holds ranges of primitives, so its size grows with the region's outline and not with its area. Each expands the
+// ranges into elements, and computes their points, as it goes.
 type Selection struct {
 	Len       int
 	Truncated bool
@@ -19,7 +19,7 @@ type Selection struct {
 
 	records []cull.Record
 	spans   []Span
-	items   []Item // in place of spans, where the hits were placed to be ordered
+	items   []Item // replaces spans when the hits had to be placed at once, as for sorting
 	objects bool
 	located bool
 	volume  *Volume // nil unless the query has one
@@ -30,13 +30,14 @@ type Item struct {
 	Place
 	Object  bool // it stands for the whole object
 	Located bool // all of Place is set, and not only its Record and Prim
-	// Stands, unless zero, is the feature ID that it was grouped by. With Object, it stands for all that has that.
+	// Stands, unless zero, is the feature ID that it was grouped by. With Object, the item stands for everything in the
+	// object that has that ID.
 	Stands FeatureID
 	Pixels int
 	Point  int
 	// From is the point in eye space that it was seen from, which is the origin if the query has a view.
 	From spatial.Vec
-	// Snapped is where a snap of the kind Snap has landed, in eye space.
+	// Snap is the kind of point that a snap found, and Snapped is that point in eye space.
 	Snap    SnapKind
 	Snapped spatial.Vec
 }
@@ -91,11 +92,11 @@ func (s *Selection) placeNearest(p *Place) {
 	}
 }
 
-// maxIndices keeps what EachIndices yields within a core's first cache.
+// maxIndices keeps each slice that EachIndices yields within the L1 cache.
 const maxIndices = 2048
 
-// EachIndices calls yield with the numbers of the items, in their order and many of one record at
-// a time, until that returns false. An item that stands for its object has none. The slice is reused.
+// EachIndices calls yield with the items' element indices, in order and in batches of one record each, until yield
+// returns false. An item that stands for a whole object has no indices. The slice is reused.
 func (s *Selection) EachIndices(yield func(r *cull.Record, object bool, indices []int) bool) {
 	indices := make([]int, 0, min(s.Len, maxIndices))
 	if s.items != nil || s.objects {
@@ -146,7 +147,7 @@ func (l *Locator) Spot(item *Item, records []cull.Record, spot Spot, cursor imag
 	return l.Visible(&item.Place, spot.Pixel(), cursor)
 }
 
-// AtPoints makes the selection of the spots of some points.
+// AtPoints makes a selection with one item for each point that hit something.
 func AtPoints(l Locator, answer *Answer, points []image.Point) *Selection {
 	s := &Selection{Locator: l, items: make([]Item, 0, len(points))}
 	s.Planes = slices.Clone(s.Planes)

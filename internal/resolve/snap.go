@@ -36,7 +36,7 @@ type Snapping struct {
 type candidate struct {
 	Place
 	at spatial.Vec // the point, which is on the primitive unless it is a centre
-	// If it slides, any point between these weights will do in place of a hidden one.
+	// If slides is set and the point is hidden, any point between the two ends may replace it.
 	slides bool
 	ends   [2]spatial.Vec
 }
@@ -53,11 +53,11 @@ type snapper struct {
 // Snap makes the selection of a snap, from all the primitives that may be seen within a radius of a pixel.
 func Snap(q *Rules, to *Snapping, answer *Answer, pixel image.Point, radius float64) *Selection {
 	s := &Selection{Locator: NewLocator(q.Aperture, q.Target, q.Naming)}
-	s.Planes, s.Bounds = slices.Clone(s.Planes), spatial.Around(centre(pixel)).Grown(radius+s.Band).Within(q.Lens.Viewport())
+	s.Planes, s.Bounds = slices.Clone(s.Planes), spatial.Around(centre(pixel)).Grown(radius+s.Band).Cut(q.Lens.Viewport())
 	sn := snapper{occluders: newOccluders(&s.Locator, q, answer.Records), answer: answer, cursor: centre(pixel), radius: radius}
 	for _, kind := range to.Kinds {
 		sn.candidates = sn.candidates[:0]
-		sn.list(kind, to.From)
+		sn.addCandidates(kind, to.From)
 		if best := sn.best(); best != nil {
 			s.items = []Item{sn.item(kind, best)}
 			break
@@ -94,8 +94,8 @@ func (s *snapper) moveTo(c *candidate, at spatial.Vec) bool {
 	return true
 }
 
-// there reports whether a candidate is within the range of distances, and in no hole of a cutout.
-func (s *snapper) there(c *candidate) bool { return s.rules.inRange(c.at) && c.Solid() }
+// exists reports whether a candidate is within the range of distances, and in no hole of a cutout.
+func (s *snapper) exists(c *candidate) bool { return s.rules.inRange(c.at) && c.Solid() }
 
 func compareCandidates(c, d *candidate) int {
 	return cmp.Or(compareOffsets(c.Offset, d.Offset), compareLayers(c.Record, d.Record), CompareDistances(c.Distance, d.Distance))
@@ -112,16 +112,16 @@ func (s *snapper) best() (best *candidate) {
 		if best != nil && compareCandidates(c, best) >= 0 {
 			break
 		}
-		if s.uncover(c) && (best == nil || compareCandidates(c, best) < 0) {
+		if s.findVisible(c) && (best == nil || compareCandidates(c, best) < 0) {
 			best = c
 		}
 	}
 	return best
 }
 
-// uncover reports whether a candidate can be seen, if need be after sliding as little as it can.
-func (s *snapper) uncover(c *candidate) (seen bool) {
-	if s.there(c) && !s.hides(new(shadow), c.Record, c.at) {
+// findVisible reports whether a candidate is visible. One that slides is first moved to its nearest visible point.
+func (s *snapper) findVisible(c *candidate) (seen bool) {
+	if s.exists(c) && !s.hides(new(shadow), c.Record, c.at) {
 		return true
 	}
 	start := *c
@@ -130,9 +130,9 @@ func (s *snapper) uncover(c *candidate) (seen bool) {
 		slide := func(share float64) bool {
 			moved.Weights = start.Weights.Add(start.ends[i].Sub(start.Weights).Mul(share))
 			moved.at = moved.Eye()
-			return s.there(&moved)
+			return s.exists(&moved)
 		}
-		share, ok := s.firstSeen(c.Record, start.at, spatial.Blend(&c.Corners, c.ends[i]), slide)
+		share, ok := s.firstVisible(c.Record, start.at, spatial.Blend(&c.Corners, c.ends[i]), slide)
 		if ok && slide(share) && s.moveTo(&moved, moved.at) && (!seen || compareCandidates(&moved, c) < 0) {
 			*c, seen = moved, true
 		}

@@ -22,7 +22,7 @@ type Volume struct {
 	Sections []spatial.Row
 }
 
-// InWorld makes the selection of some hits of a query without a view. It keeps them.
+// InWorld makes a selection from the hits of a query that has no view. It keeps the slice.
 func InWorld(target geom.Target, naming Naming, items []Item, truncated bool) *Selection {
 	return &Selection{Len: len(items), Truncated: truncated, Locator: Locator{Lens: WorldLens, Target: target, Naming: naming}, items: items}
 }
@@ -55,7 +55,7 @@ func (v *Volume) holds(point spatial.Vec) bool {
 	return keeps(v.Planes, point) && point.Sub(v.Centre).LenSqr() <= v.Radius*v.Radius
 }
 
-// Leaves reports whether the section planes leave a primitive a point outside the volume.
+// Leaves reports whether a primitive, clipped to the section planes, has a point outside the volume.
 func (v *Volume) Leaves(p *Place) bool {
 	if len(v.sectionsOf(p)) == 0 {
 		return !v.holds(p.Corners[0]) || !v.holds(p.Corners[1]) || !v.holds(p.Corners[2])
@@ -84,7 +84,7 @@ func (v *Volume) Place(p *Place) bool {
 	return v.placeIn(&f, p)
 }
 
-// placeIn is Place for a facet of the primitive, which it uses up.
+// placeIn is Place for a facet of the primitive. It overwrites f.
 func (v *Volume) placeIn(f *spatial.Facet, p *Place) bool {
 	f.Cut(v.Planes...)
 	for i := range f.Corners {
@@ -97,8 +97,8 @@ func (v *Volume) placeIn(f *spatial.Facet, p *Place) bool {
 	return p.Solid() || nearestSolid(f, p, min(farthest, v.Radius))
 }
 
-// nearestSolid moves p from a hole in a facet to the point nearest the origin that the cutout leaves, and
-// reports whether there is one within a distance. It looks in ever larger cubes, so as to read few texels.
+// nearestSolid moves p out of a hole, to the facet's point nearest the origin that the cutout keeps, and reports
+// whether there is one within a distance. It searches ever larger cubes, so as to read few texels.
 func nearestSolid(f *spatial.Facet, p *Place, within float64) bool {
 	hole := p.Distance
 	for share := 0x1p-8; share <= 1; share *= 4 {
