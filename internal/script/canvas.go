@@ -69,7 +69,8 @@ type canvasTarget struct {
 	framebuffer vk.Framebuffer
 }
 
-// fit always makes a new framebuffer, as the engine may have destroyed its view and been given the same handle again.
+// fit makes a framebuffer for the canvas. It never reuses one, as the engine may have destroyed its image view and been
+// given the same handle again.
 func (t *canvasTarget) fit(d *Device, c *Canvas) (err error) {
 	if t.destroy(d); c.View == 0 {
 		return nil

@@ -8,36 +8,36 @@ type parts struct {
 
 	shared     int // words at the start of the input that every part has
 	answerBase int // the word at which this part's answer starts in the whole answer
-	room       int // words for each of a part's input, uploads and answer
+	partWords  int // words for each of a part's input, uploads and answer
 	reserved   [stores]int
-	waiting    []upload // uploads postponed to a later part
+	postponed  []upload // uploads postponed to a later part
 }
 
 // Reserve makes the script run in parts, and sizes the buffers once for all of them: workWords of working
 // memory, and room words each for input, uploads and answer. One step may add up to step words to the answer.
 // The input written so far is shared by every part.
 func (s *Script) Reserve(workWords, room, step int) {
-	s.shared, s.room = s.Align(), room
+	s.shared, s.partWords = s.Align(), room
 	s.reserved = [stores]int{input: s.shared + room, work: max(s.reserved[work], workWords), answer: room/2 + max(room/2, step)}
 }
 
 // Crowded reports whether the part is over half full, and so should run before more is added.
 func (s *Script) Crowded() bool {
-	return s.room > 0 && max(len(s.Input)-s.shared, s.staged, s.sizes[answer]-s.answerBase) > s.room/2
+	return s.partWords > 0 && max(len(s.Input)-s.shared, s.staged, s.sizes[answer]-s.answerBase) > s.partWords/2
 }
 
 // Postpone moves the uploads that do not fit this part to the next part, and reports whether any are waiting.
 // If so, this part must have no commands that read them.
 func (s *Script) Postpone() bool {
-	for s.room > 0 && s.staged > s.room {
+	for s.partWords > 0 && s.staged > s.partWords {
 		last := &s.uploads[len(s.uploads)-1]
-		keep := max(len(last.words)-(s.staged-s.room), 0)
-		s.waiting, s.staged = append(s.waiting, upload{last.to, last.at + keep, last.words[keep:]}), s.staged-len(last.words)+keep
+		keep := max(len(last.words)-(s.staged-s.partWords), 0)
+		s.postponed, s.staged = append(s.postponed, upload{last.to, last.at + keep, last.words[keep:]}), s.staged-len(last.words)+keep
 		if last.words = last.words[:keep]; keep == 0 {
 			s.uploads = s.uploads[:len(s.uploads)-1]
 		}
 	}
-	return len(s.waiting) > 0
+	return len(s.postponed) > 0
 }
 
 // Continue appends part, the answer of the part that has just run, to whole, and starts the next part. It
@@ -48,9 +48,9 @@ func (s *Script) Continue(whole, part []uint32) []uint32 {
 	clear(s.uploads)
 	s.Input, s.commands, s.uploads, s.staged, s.spent = s.Input[:s.shared], s.commands[:0], s.uploads[:0], 0, 0
 	s.Part, s.answerBase, s.sizes[answer] = s.Part+1, len(whole), len(whole)+1
-	for _, u := range s.waiting {
+	for _, u := range s.postponed {
 		s.Upload(u.to, u.at, u.words)
 	}
-	s.waiting = nil
+	s.postponed = nil
 	return whole
 }

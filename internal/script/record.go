@@ -140,7 +140,7 @@ func (s *Slot) recordUploads(script *Script) {
 	if script.targetSize == (image.Point{}) && script.engineImage.ImageView == 0 {
 		r.Transition(s.blank, gpu.NoAccess, vk.ImageLayoutUndefined, gpu.ComputeRead, vk.ImageLayoutShaderReadOnlyOptimal)
 	}
-	if len(script.uploads) == 0 && !s.mirrored {
+	if len(script.uploads) == 0 && !s.inputCopied {
 		return
 	}
 	// An earlier query may be reading, or itself uploading, the same words.
@@ -148,8 +148,8 @@ func (s *Slot) recordUploads(script *Script) {
 	for _, c := range s.staging.copies {
 		r.Copy(c.to, c.toAt, c.from, c.fromAt, c.size)
 	}
-	if s.mirrored {
-		r.Copy(s.mirror.Handle, 0, s.buffers[input].Handle, 0, 4*uint64(len(script.Input)))
+	if s.inputCopied {
+		r.Copy(s.deviceInput.Handle, 0, s.buffers[input].Handle, 0, 4*uint64(len(script.Input)))
 	}
 	r.Barrier(gpu.TransferWrite, anyUse)
 }

@@ -14,10 +14,10 @@ const shrinkAfter = 256
 // An underuse counts the consecutive queries that have used little of a buffer or image.
 type underuse int
 
-// keeps counts a query that needs need bytes of a resource of room bytes, and reports whether to keep the resource.
-func (n *underuse) keeps(room, need int) bool {
+// keeps counts a query that uses need bytes out of capacity, and reports whether to keep the resource.
+func (n *underuse) keeps(capacity, need int) bool {
 	const spare = 1 << 20
-	if *n++; room <= 4*need+spare {
+	if *n++; capacity <= 4*need+spare {
 		*n = 0
 	}
 	return *n < shrinkAfter
@@ -65,7 +65,7 @@ type stagedCopy struct {
 // load writes a script's uploads, and lists the copies that deliver them.
 func (s *staging) load(g *gpu.Device, script *Script) error {
 	const mostWords = 4 << 20
-	each, words := min(mostWords, RangeWords(g)), max(script.staged, script.room*int(Bit(!g.Unified)))
+	each, words := min(mostWords, RangeWords(g)), max(script.staged, script.partWords*int(Bit(!g.Unified)))
 	for i := range Groups(words, each) {
 		if i == len(s.buffers) {
 			s.buffers = append(s.buffers, scratch{})

@@ -26,8 +26,8 @@ type Slot struct {
 	device *Device
 
 	buffers     [stores]scratch
-	mirror      scratch
-	mirrored    bool // shaders read the input from its copy in mirror
+	deviceInput scratch
+	inputCopied bool // shaders read the input from its copy in deviceInput
 	staging     staging
 	answerBase  int
 	commands    []*gpu.Commands // for its own submissions
@@ -103,7 +103,7 @@ func (s *Slot) load(script *Script) error {
 	const storage, source, destination = vk.BufferUsageStorageBufferBit, vk.BufferUsageTransferSrcBit, vk.BufferUsageTransferDstBit
 	const texels = vk.BufferUsageUniformTexelBufferBit
 	g, inputWords := s.device.gpu, max(len(script.Input), script.reserved[input])
-	s.mirrored = !g.Unified && inputWords >= largeInput
+	s.inputCopied = !g.Unified && inputWords >= largeInput
 	for _, need := range [...]struct {
 		buffer *scratch
 		words  int
@@ -111,7 +111,7 @@ func (s *Slot) load(script *Script) error {
 		place  gpu.Place
 	}{
 		{&s.buffers[input], inputWords, storage | texels | source | vk.BufferUsageUniformBufferBit, gpu.Upload},
-		{&s.mirror, inputWords * int(Bit(s.mirrored)), storage | texels | source | destination, gpu.DeviceLocal},
+		{&s.deviceInput, inputWords * int(Bit(s.inputCopied)), storage | texels | source | destination, gpu.DeviceLocal},
 		{&s.buffers[work], max(script.sizes[work], script.reserved[work]), storage | texels | source | destination | vk.BufferUsageIndirectBufferBit, gpu.DeviceLocal},
 		{&s.buffers[plane], script.sizes[plane], storage | texels | source | destination, gpu.DeviceLocal},
 		{&s.buffers[answer], max(script.sizes[answer]-s.answerBase, script.reserved[answer]), storage | destination, gpu.Readback},
@@ -160,13 +160,13 @@ func placeIn(b *gpu.Buffer, at, words int) place {
 
 func (s *Slot) place(r Range) place {
 	switch {
-	case r.store == input && s.mirrored:
-		return placeIn(s.mirror.Buffer, r.At, r.Words)
+	case r.store == input && s.inputCopied:
+		return placeIn(s.deviceInput.Buffer, r.At, r.Words)
 	case r.store == answer:
 		p := placeIn(s.buffers[answer].Buffer, r.At-s.answerBase, r.Words)
 		p.texels = false
 		return p
-	case r.store != elsewhere:
+	case r.store != external:
 		return placeIn(s.buffers[r.store].Buffer, r.At, r.Words)
 	case r.buffer != nil:
 		return placeIn(r.buffer, r.At, r.Words)
@@ -196,13 +196,13 @@ func (s *Slot) CheckStamp() error {
 func (s *Slot) Rest() { s.staging.trim(1) }
 
 func (s *Slot) allBuffers() [5]*gpu.Buffer {
-	return [...]*gpu.Buffer{s.buffers[input].Buffer, s.buffers[work].Buffer, s.buffers[plane].Buffer, s.buffers[answer].Buffer, s.mirror.Buffer}
+	return [...]*gpu.Buffer{s.buffers[input].Buffer, s.buffers[work].Buffer, s.buffers[plane].Buffer, s.buffers[answer].Buffer, s.deviceInput.Buffer}
 }
 
 // Bytes returns roughly the device memory that the slot holds.
 func (s *Slot) Bytes() (n int) {
 	for f, t := range s.targets {
-		n += t.room.X * t.room.Y * (4 + 4<<f)
+		n += t.capacity.X * t.capacity.Y * (4 + 4<<f)
 	}
 	for _, m := range s.exports {
 		if m != nil {

@@ -65,7 +65,7 @@ func (d *Device) newRenderPass(f Format, keep bool) (vk.RenderPass, error) {
 
 // A target is the attachments of the ID pass.
 type target struct {
-	room        image.Point // the size of the images
+	capacity    image.Point // the size of the images
 	ids, depth  *gpu.Image
 	idle        underuse
 	size        image.Point // of the framebuffer, which covers a corner of the images
@@ -76,7 +76,7 @@ type target struct {
 // as a software driver pays for every pixel. The images are kept when only the framebuffer changes.
 func (t *target) fit(d *Device, size image.Point, f Format) error {
 	const spare, pixelBytes = 64 * 64, 8
-	if !covers(t.room, size) || !t.idle.keeps(pixelBytes*t.room.X*t.room.Y, pixelBytes*size.X*size.Y) {
+	if !covers(t.capacity, size) || !t.idle.keeps(pixelBytes*t.capacity.X*t.capacity.Y, pixelBytes*size.X*size.Y) {
 		if err := t.resize(d, size, f); err != nil {
 			t.destroy(d)
 			return err
@@ -88,7 +88,7 @@ func (t *target) fit(d *Device, size image.Point, f Format) error {
 	if both := join(size, t.size); both.X*both.Y <= spare {
 		size = both
 	}
-	size = image.Pt(min(AlignUp(size.X, 8), t.room.X), min(AlignUp(size.Y, 8), t.room.Y))
+	size = image.Pt(min(AlignUp(size.X, 8), t.capacity.X), min(AlignUp(size.Y, 8), t.capacity.Y))
 	d.gpu.VK.DestroyFramebuffer(t.framebuffer)
 	var err error
 	if t.framebuffer, err = d.newFramebuffer(d.renderPasses[f][0], size, t.ids.View, t.depth.View); err != nil {
@@ -112,19 +112,19 @@ func join(a, b image.Point) image.Point { return image.Pt(max(a.X, b.X), max(a.Y
 
 // resize makes new images. When growing, it rounds up, and shrinks neither side.
 func (t *target) resize(d *Device, size image.Point, f Format) (err error) {
-	if !covers(t.room, size) {
-		size = join(size, t.room)
+	if !covers(t.capacity, size) {
+		size = join(size, t.capacity)
 	}
 	up := func(n int) int {
 		step := 1 << max(bits.Len(uint(n))-4, 3)
 		return min(AlignUp(n, step), d.gpu.Limits.FramebufferSize)
 	}
 	t.destroy(d)
-	t.room = image.Pt(up(size.X), up(size.Y))
-	if t.depth, err = d.gpu.NewImage(t.room.X, t.room.Y, d.gpu.DepthFormat, vk.ImageUsageDepthStencilAttachmentBit); err != nil {
+	t.capacity = image.Pt(up(size.X), up(size.Y))
+	if t.depth, err = d.gpu.NewImage(t.capacity.X, t.capacity.Y, d.gpu.DepthFormat, vk.ImageUsageDepthStencilAttachmentBit); err != nil {
 		return err
 	}
-	t.ids, err = d.gpu.NewImage(t.room.X, t.room.Y, f.vulkan(), vk.ImageUsageColorAttachmentBit|vk.ImageUsageSampledBit)
+	t.ids, err = d.gpu.NewImage(t.capacity.X, t.capacity.Y, f.vulkan(), vk.ImageUsageColorAttachmentBit|vk.ImageUsageSampledBit)
 	return err
 }
 

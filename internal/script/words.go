@@ -21,11 +21,11 @@ const (
 type store uint8
 
 const (
-	elsewhere store = iota
-	input           // written by the host
-	work            // working memory, which only the device uses
-	plane           // a second working memory, outside the bindings that span the first
-	answer          // read by the host
+	external store = iota
+	input          // written by the host
+	work           // working memory, which only the device uses
+	plane          // a second working memory, outside the bindings that span the first
+	answer         // read by the host
 	stores
 )
 
