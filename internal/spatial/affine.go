@@ -37,7 +37,7 @@ func Unit(v Vec) Vec {
 	return Vec{}
 }
 
-// Basis returns two unit vectors whose cross product is a given one.
+// Basis returns two perpendicular unit vectors whose cross product is the unit vector axis.
 func Basis(axis Vec) (x, y Vec) {
 	other := Vec{1, 0, 0}
 	if math.Abs(axis[0]) > 0.6 {
@@ -81,7 +81,7 @@ func (r Row) After(a *Affine) Row {
 	return Row{W: r.W}.Plus(r.X, a[0]).Plus(r.Y, a[1]).Plus(r.Z, a[2])
 }
 
-// An Affine is a map of points, as the top three rows of its matrix.
+// An Affine is an affine transform, as the top three rows of its matrix.
 type Affine [3]Row
 
 // Identity leaves points where they are.
@@ -98,9 +98,9 @@ func AffineOf(m *mgl64.Mat4) (Affine, error) {
 	if !Usable(m[:]...) {
 		return Affine{}, fmt.Errorf("the matrix holds NaN or a number beyond %g", MaxCoordinate)
 	}
-	// Inverting or multiplying in float32 leaves this much dust in the last row.
-	const dust = 1e-5
-	if math.Abs(m[3])+math.Abs(m[7])+math.Abs(m[11])+math.Abs(m[15]-1) > dust {
+	// Inverting or multiplying in float32 leaves this much error in the last row.
+	const tolerance = 1e-5
+	if math.Abs(m[3])+math.Abs(m[7])+math.Abs(m[11])+math.Abs(m[15]-1) > tolerance {
 		return Affine{}, errors.New("the matrix is not affine: its last row must be 0 0 0 1 (is it transposed?)")
 	}
 	return Affine{{m[0], m[4], m[8], m[12]}, {m[1], m[5], m[9], m[13]}, {m[2], m[6], m[10], m[14]}}, nil
@@ -143,7 +143,7 @@ func (a *Affine) Cofactors() Affine {
 // Det returns the determinant, which is negative if a mirrors.
 func (a *Affine) Det() float64 { return cross(a[1], a[2]).Of(a[0].X, a[0].Y, a[0].Z) }
 
-// Stretch returns at least the most that a lengthens any line, and just that if it keeps shapes.
+// Stretch returns an upper bound on a's largest scale factor. It is exact if a scales uniformly.
 func (a *Affine) Stretch() float64 {
 	x, y, z := a[0].Normal(), a[1].Normal(), a[2].Normal()
 	xy, yz, zx := math.Abs(x.Dot(y)), math.Abs(y.Dot(z)), math.Abs(z.Dot(x))

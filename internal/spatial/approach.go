@@ -1,8 +1,8 @@
 package spatial
 
-// Approach finds where the segment from a to b comes nearest a ray from the origin, of which only the
-// distances from near to far count. The direction has length 1. It returns the share of the way from a to b,
-// and the gap there. Where the two are parallel, it takes the point that the ray reaches first.
+// Approach finds where the segment from a to b comes nearest a ray from the origin, of which only the distances from
+// near to far count. The direction has length 1. It returns the fraction of the way from a to b, and the distance to
+// the ray there. If the two are parallel, it takes the point that the ray reaches first.
 func Approach(a, b, direction Vec, near, far float64) (share, gap float64) {
 	side := b.Sub(a)
 	start, gain := a.Dot(direction), side.Dot(direction)

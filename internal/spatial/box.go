@@ -88,8 +88,8 @@ func (b *Bounds) Join(c Bounds) {
 // Centre returns the middle of b, or zero if it is empty.
 func (b *Bounds) Centre() Vec { return b.Min.Add(b.Max).Mul(0.5) }
 
-// Mapped returns the bounds of b's image under a. What a throws beyond MaxCoordinate is
-// out of every view's reach, and counts as empty.
+// Mapped returns the bounds of b's image under a. An image far beyond MaxCoordinate is out of every view's reach, and
+// counts as empty.
 func (b *Bounds) Mapped(a *Affine) Bounds {
 	out := EmptyBounds()
 	out.JoinMapped(b, a)
@@ -108,7 +108,7 @@ func (b *Bounds) JoinMapped(c *Bounds, a *Affine) {
 	}
 }
 
-// Box narrows b, measured from origin, and rounds outwards.
+// Box converts b to float32, relative to origin, and rounds outwards.
 func (b *Bounds) Box(origin Vec) Box {
 	if b.Empty() {
 		return EmptyBox()
@@ -121,8 +121,8 @@ func (b *Bounds) Box(origin Vec) Box {
 	return out
 }
 
-// Median returns a point in the thick of n others, from a sample. Boxes that are measured from it
-// keep their precision, however far a few of the others stray.
+// Median returns the median, axis by axis, of a sample of n points. Boxes that are stored relative to it keep their
+// precision, however far away a few outliers are.
 func Median(n int, point func(i int) Vec) (median Vec) {
 	const most = 63
 	var sample [3][most]float64

@@ -10,9 +10,8 @@ import (
 	"github.com/vkpick/vkpick/internal/parallel"
 )
 
-// Build returns a tree over n items whose centres lie about within bounds, with at most
-// leaf items in a leaf. Items are sorted along a Morton curve, which is cut where it leaves
-// an octree cell.
+// Build returns a tree over n items whose centres lie roughly within bounds, with at most leaf items in a leaf. Items
+// are sorted along a Morton curve, and nodes are split at the boundaries of octree cells.
 func Build(n, leaf int, bounds Box, items Items) Tree {
 	if n == 0 {
 		return Tree{}
@@ -31,7 +30,7 @@ func Build(n, leaf int, bounds Box, items Items) Tree {
 	return t
 }
 
-// A builder works on keys that hold a Morton code above an item's number.
+// A builder sorts and splits keys, each of which is Morton code<<32 | item.
 type builder struct {
 	items Items
 	leaf  int
@@ -42,20 +41,20 @@ func newBuilder(n, leaf int, items Items) *builder {
 	return &builder{items, leaf, make([]Node, 0, 1+3*n/leaf)}
 }
 
-// sortAll returns the sorted keys of all items, and uses codes as its scratch. It deals them into
-// buckets by their leading bits, so that each is then sorted within one core's cache.
+// sortAll returns the sorted keys of all items, and uses codes as scratch memory. It first puts the keys into buckets
+// by their leading bits, so that each bucket is then sorted within one core's cache.
 func (b *builder) sortAll(codes []uint32, g lattice) []uint64 {
 	const bucketBits = 12
 	n := len(codes)
 	lead := min(bucketBits, max(bits.Len(uint(n))-8, 0))
 	rest, workers := 3*mortonBits-lead, parallel.Workers((n+grain-1)/grain)
 	share := (n + workers - 1) / workers
-	places := make([][]uint32, workers) // where each share's next item of each bucket goes
-	for i := range places {
-		places[i] = make([]uint32, 1<<lead)
+	offsets := make([][]uint32, workers) // by worker and bucket: the index in keys of the next item
+	for i := range offsets {
+		offsets[i] = make([]uint32, 1<<lead)
 	}
 	parallel.Ranges(n, share, func(lo, hi int) {
-		for i, counts := lo, places[lo/share]; i < hi; i++ {
+		for i, counts := lo, offsets[lo/share]; i < hi; i++ {
 			codes[i] = g.code(b.items.Centre(uint32(i)))
 			counts[codes[i]>>rest]++
 		}
@@ -63,16 +62,16 @@ func (b *builder) sortAll(codes []uint32, g lattice) []uint64 {
 	starts := make([]uint32, 1<<lead+1)
 	for bucket := range 1 << lead {
 		next := starts[bucket]
-		for _, place := range places {
-			place[bucket], next = next, next+place[bucket]
+		for _, offset := range offsets {
+			offset[bucket], next = next, next+offset[bucket]
 		}
 		starts[bucket+1] = next
 	}
 	keys := make([]uint64, n)
 	parallel.Ranges(n, share, func(lo, hi int) {
-		for i, place := lo, places[lo/share]; i < hi; i++ {
-			keys[place[codes[i]>>rest]] = uint64(codes[i])<<32 | uint64(i)
-			place[codes[i]>>rest]++
+		for i, offset := lo, offsets[lo/share]; i < hi; i++ {
+			keys[offset[codes[i]>>rest]] = uint64(codes[i])<<32 | uint64(i)
+			offset[codes[i]>>rest]++
 		}
 	})
 	spares := make([][]uint64, workers)
@@ -84,21 +83,22 @@ func (b *builder) sortAll(codes []uint32, g lattice) []uint64 {
 	return keys
 }
 
-// refine sorts a crowd in one cell, as when an outlier stretches the lattice, on a lattice of its own.
+// refine sorts keys that all have the same code again, on a lattice fitted to them alone. That happens when an outlier
+// stretches the lattice.
 func (b *builder) refine(keys []uint64) {
-	crowd := EmptyBox()
+	bounds := EmptyBox()
 	for _, key := range keys {
 		x, y, z := b.items.Centre(uint32(key))
-		crowd.Add(&mgl32.Vec3{x, y, z})
+		bounds.Add(&mgl32.Vec3{x, y, z})
 	}
-	g := newLattice(crowd)
+	g := newLattice(bounds)
 	for i, key := range keys {
 		keys[i] = uint64(g.code(b.items.Centre(uint32(key))))<<32 | uint64(uint32(key))
 	}
 	copy(keys, SortHigh(keys, make([]uint64, len(keys)), 3*mortonBits))
 }
 
-// split appends the subtree over keys, which start at position first. It may use some goroutines.
+// split appends the subtree over keys, which start at position first. It uses at most the given number of goroutines.
 func (b *builder) split(keys []uint64, first int, mayRefine bool, goroutines int) {
 	self := len(b.nodes)
 	b.nodes = append(b.nodes, Node{First: uint32(first)})
@@ -125,11 +125,11 @@ func (b *builder) split(keys []uint64, first int, mayRefine bool, goroutines int
 	wg.Go(func() { right.split(keys[mid:], first+mid, mayRefine, goroutines-share) })
 	b.split(keys[:mid], first, mayRefine, share)
 	wg.Wait()
-	b.nodes[self].Right = b.graft(right.nodes)
+	b.nodes[self].Right = b.appendSubtree(right.nodes)
 }
 
-// graft appends a subtree that was built apart, and returns where its root is.
-func (b *builder) graft(nodes []Node) uint32 {
+// appendSubtree appends a subtree that another builder made, and returns the index of its root.
+func (b *builder) appendSubtree(nodes []Node) uint32 {
 	root := uint32(len(b.nodes))
 	for _, n := range nodes {
 		if n.Right != 0 {

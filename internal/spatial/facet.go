@@ -5,13 +5,12 @@ import "math"
 // maxFacetPoints allows for a triangle and one more point for each plane of a view that can cut it.
 const maxFacetPoints = 24
 
-// A Facet is what planes have left of a triangle, a segment or a point. Its points are
-// weights of the three corners.
+// A Facet is a triangle, a segment or a point, clipped by planes. Its points are barycentric weights of the corners.
 type Facet struct {
 	Corners [3]Vec // in eye space; the last repeats if there are fewer
 	n       int
 	points  [maxFacetPoints]Vec
-	more    []Vec // in place of points, where the planes of a volume have made too many. It is never written to
+	more    []Vec // replaces points when a volume's planes make too many; copies share it, so it is never changed
 }
 
 // Reset makes f the whole of a primitive that has arity corners.
@@ -36,20 +35,20 @@ func Blend(corners *[3]Vec, weights Vec) Vec {
 
 func lerp(a, b Vec, t float64) Vec { return a.Add(b.Sub(a).Mul(t)) }
 
-// Cut keeps what no plane makes negative.
+// Cut clips the facet to the side of each plane where that is not negative.
 func (f *Facet) Cut(planes ...Row) {
 	for _, p := range planes {
 		f.CutBy(Vec{p.At(f.Corners[0]), p.At(f.Corners[1]), p.At(f.Corners[2])})
 	}
 }
 
-// CutBy keeps where a linear function, which has these values at the corners, is not negative.
+// CutBy clips the facet to where a linear function, which has these values at the corners, is not negative.
 func (f *Facet) CutBy(values Vec) {
 	if f.n == 0 || min(values[0], values[1], values[2]) >= 0 {
 		return
 	}
-	var room [maxFacetPoints]Vec
-	kept, a := room[:0], f.Points()[f.n-1]
+	var buffer [maxFacetPoints]Vec
+	kept, a := buffer[:0], f.Points()[f.n-1]
 	for i, b := range f.Points() {
 		u, v := values.Dot(a), values.Dot(b)
 		if (u < 0) != (v < 0) && (f.n > 2 || i > 0) { // a segment has only one side
@@ -81,13 +80,13 @@ func difference(a, b, c, d float64) float64 {
 	// The conversions forbid fused multiplies, so that an edge's two directions cancel exactly.
 	ab, cd := float64(a*b), float64(c*d)
 	if ab == cd {
-		return math.FMA(a, b, -ab) - math.FMA(c, d, -cd) // what rounding took from each
+		return math.FMA(a, b, -ab) - math.FMA(c, d, -cd) // the rounding error of each product
 	}
 	return ab - cd
 }
 
-// Cover returns the weights at which a triangle in a plane has the origin, and whether it does. Of triangles
-// that tile the plane round the origin, exactly one has it.
+// Cover returns the barycentric weights of the origin in a 2D triangle, and whether it is inside. Of triangles that
+// tile the plane round the origin, exactly one contains it.
 func Cover(x, y *Vec) (weights Vec, inside bool) {
 	a, b, c := difference(x[1], y[2], x[2], y[1]), difference(x[2], y[0], x[0], y[2]), difference(x[0], y[1], x[1], y[0])
 	sum := a + b + c
@@ -96,7 +95,7 @@ func Cover(x, y *Vec) (weights Vec, inside bool) {
 	}
 	weights = Vec{a / sum, b / sum, c / sum}
 	for i, weight := range weights {
-		// On an edge, ask whether a step right, or else down, leads inside.
+		// The top-left rule: a point on an edge is inside if a step right, or else down, leads inside.
 		if j, k := (i+1)%3, (i+2)%3; weight == 0 {
 			if weight = (y[j] - y[k]) * sum; weight == 0 {
 				weight = (x[k] - x[j]) * sum
@@ -121,14 +120,14 @@ func (f *Facet) AppendPixels(out []Point, l *Lens) []Point {
 // Beside returns the point of the outline that is nearest p on screen, and how near. The facet
 // must be in front of the eye.
 func (f *Facet) Beside(p Point, l *Lens) (weights Vec, gap float64) {
-	var room [maxFacetPoints]Point
-	pixels := f.AppendPixels(room[:0], l)
+	var buffer [maxFacetPoints]Point
+	pixels := f.AppendPixels(buffer[:0], l)
 	gap, depth := math.Inf(1), math.Inf(1)
 	for i, j := f.n-1, 0; j < f.n; i, j = j, j+1 {
 		t, g := nearestOnSegment(pixels[i], pixels[j], p)
 		wi, wj := l.W.At(Blend(&f.Corners, f.points[i])), l.W.At(Blend(&f.Corners, f.points[j]))
 		at := lerp(f.points[i], f.points[j], t*wi/(t*wi+(1-t)*wj))
-		// What is seen end on has many points in one place: the nearest stands for them.
+		// A side that is seen end on projects to a single point: take the nearest of its points.
 		const same = 1e-9
 		if z := Blend(&f.Corners, at)[2]; g < gap-same || g < gap+same && z < depth {
 			weights, gap, depth = at, g, z
@@ -170,8 +169,8 @@ func (f *Facet) foot() (weights Vec, inside bool) {
 		return weights, false
 	}
 	u, v := b.Cross(c.Sub(b)).Dot(normal)/normal.Dot(normal), c.Cross(a.Sub(c)).Dot(normal)/normal.Dot(normal)
-	var room [maxFacetPoints]Point
-	outline := room[:0]
+	var buffer [maxFacetPoints]Point
+	outline := buffer[:0]
 	for _, p := range f.Points() {
 		outline = append(outline, Point{p[0], p[1]})
 	}

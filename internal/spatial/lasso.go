@@ -6,19 +6,13 @@ import (
 	"slices"
 )
 
-// SetLasso makes r the inside of a closed outline, by the even-odd rule. It keeps points.
+// SetLasso makes r the inside of a closed outline, by the even-odd rule. It keeps the slice.
 func (r *Region) SetLasso(points []Point, viewport Rect) {
-	var bounds Rect
-	for i, p := range points {
-		if i == 0 {
-			bounds = Around(p)
-		}
-		bounds = bounds.With(p)
-	}
-	// Cutting keeps the parity of every point in view, and the numbers small enough for float32.
+	bounds := boundsOf(points)
+	// Cropping leaves the even-odd result unchanged in view, and keeps the numbers small enough for float32.
 	points = viewport.Grown(4).Crop(points)
 	r.Outline, r.Points, r.Bounds, r.viewport = Lasso, points, Rect{}, viewport
-	if len(points) < 3 || straight(points) {
+	if len(points) < 3 || collinear(points) {
 		return
 	}
 	if r.Bounds = bounds.Cut(viewport); !r.Empty() {
@@ -26,8 +20,8 @@ func (r *Region) SetLasso(points []Point, viewport Rect) {
 	}
 }
 
-// straight reports whether all points are on one line, and so enclose nothing.
-func straight(points []Point) bool {
+// collinear reports whether all points are on one line, and so enclose nothing.
+func collinear(points []Point) bool {
 	a, b := points[0], points[0]
 	for _, p := range points {
 		if a == b {
@@ -39,7 +33,7 @@ func straight(points []Point) bool {
 	return true
 }
 
-// Crop returns the part of a closed outline that is in r. It keeps points if that is all of it.
+// Crop returns the part of a closed outline that is in r. If that is all of it, it returns the same slice.
 func (r Rect) Crop(points []Point) []Point {
 	for _, side := range [4]Row{{X: 1, W: -r.X0}, {X: -1, W: r.X1}, {Y: 1, W: -r.Y0}, {Y: -1, W: r.Y1}} {
 		if slices.ContainsFunc(points, func(p Point) bool { return side.Of(p.X, p.Y, 0) < 0 }) {
@@ -91,7 +85,8 @@ func (r *Region) AppendMask(words []uint32) []uint32 {
 	return m.fill()
 }
 
-// A mask is drawn by toggling the bit at which each row goes in or out, and then filled.
+// A mask is a bitmap of a region. It is drawn by toggling the bit at which each row enters or leaves the region, and
+// then filled with a prefix XOR.
 type mask struct {
 	words                        []uint32
 	start, width, height, stride int
@@ -109,7 +104,7 @@ func (m *mask) toggle(column float64, row int) {
 	}
 }
 
-// outline toggles an outline's crossings, on cells of a size that start at origin.
+// outline toggles the cells where an outline crosses each row. The cells are size wide, and start at origin.
 func (m *mask) outline(points []Point, origin Point, size float64) {
 	a := points[len(points)-1]
 	for _, b := range points {
@@ -139,18 +134,18 @@ func (m *mask) fill() []uint32 {
 // gridCells is the resolution of a grid along its longer side.
 const gridCells = 256
 
-// A grid locates rectangles relative to a lasso in constant time, by running totals of the
-// cells that are wholly inside and wholly outside.
+// A grid tells in constant time whether a rectangle is inside a lasso, outside it or across it. It is a summed-area
+// table of the cells that are wholly inside and wholly outside.
 type grid struct {
 	origin        Point
 	size          float64
 	width, height int
-	totals        []tally // (width+1) by (height+1)
+	totals        []cellCounts // (width+1) by (height+1)
 	crossed       []bool
 	bits          []uint32
 }
 
-type tally struct{ inside, outside int32 }
+type cellCounts struct{ inside, outside int32 }
 
 func (g *grid) build(points []Point, bounds Rect) {
 	g.origin, g.size = Point{bounds.X0, bounds.Y0}, max(bounds.X1-bounds.X0, bounds.Y1-bounds.Y0, 1)/gridCells
@@ -164,15 +159,15 @@ func (g *grid) build(points []Point, bounds Rect) {
 	m := newMask(g.bits[:0], image.Rect(0, 0, g.width, g.height))
 	m.outline(points, g.origin, g.size)
 	g.bits = m.fill()
-	g.totals = append(g.totals[:0], make([]tally, (g.width+1)*(g.height+1))...)
+	g.totals = append(g.totals[:0], make([]cellCounts, (g.width+1)*(g.height+1))...)
 	for y := range g.height {
-		var row tally
+		var row cellCounts
 		for x := range g.width {
 			if inside := int32(g.bits[y*m.stride+x/32] >> (x % 32) & 1); !g.crossed[y*g.width+x] {
 				row.inside, row.outside = row.inside+inside, row.outside+1-inside
 			}
 			above := g.totals[y*(g.width+1)+x+1]
-			g.totals[(y+1)*(g.width+1)+x+1] = tally{above.inside + row.inside, above.outside + row.outside}
+			g.totals[(y+1)*(g.width+1)+x+1] = cellCounts{above.inside + row.inside, above.outside + row.outside}
 		}
 	}
 }
@@ -204,7 +199,7 @@ func (g *grid) cross(a, b Point) {
 
 func (g *grid) locate(r Rect) Side {
 	c := g.cells(r)
-	at := func(x, y int) tally { return g.totals[y*(g.width+1)+x] }
+	at := func(x, y int) cellCounts { return g.totals[y*(g.width+1)+x] }
 	p, q, s, t := at(c.Max.X, c.Max.Y), at(c.Min.X, c.Min.Y), at(c.Min.X, c.Max.Y), at(c.Max.X, c.Min.Y)
 	switch int32(c.Dx() * c.Dy()) {
 	case p.outside + q.outside - s.outside - t.outside:

@@ -68,19 +68,19 @@ func (l *Lens) Aim(p Projection, eye Vec) error {
 	}
 	down := Unit(forward.Cross(p.X.Normal()))
 	right := down.Cross(forward)
-	turn := Affine{{right[0], down[0], forward[0], offset[0]}, {right[1], down[1], forward[1], offset[1]}, {right[2], down[2], forward[2], offset[2]}}
-	l.Projection = p.After(&turn)
+	rotation := Affine{{right[0], down[0], forward[0], offset[0]}, {right[1], down[1], forward[1], offset[1]}, {right[2], down[2], forward[2], offset[2]}}
+	l.Projection = p.After(&rotation)
 	eye = eye.Add(offset)
-	l.ToWorld = turn
+	l.ToWorld = rotation
 	for i, axis := range [3]Vec{right, down, forward} {
 		l.ToWorld[i].W = eye[i]
 		l.ToEye[i] = Row{axis[0], axis[1], axis[2], -axis.Dot(eye)}
 	}
-	return l.settle()
+	return l.normalise()
 }
 
-// settle scales the projection so that W is 1 or the distance along the view, and checks it.
-func (l *Lens) settle() error {
+// normalise scales the projection so that W is 1 or the distance along the view, and checks it.
+func (l *Lens) normalise() error {
 	k, w := 1/l.W.Z, Row{Z: 1}
 	if l.Ortho {
 		k, w = 1/l.W.W, Row{W: 1}
@@ -88,14 +88,14 @@ func (l *Lens) settle() error {
 	l.Projection = Projection{l.X.Times(k), l.Y.Times(k), l.Z.Times(k), w}
 	area := l.X.X*l.Y.Y - l.X.Y*l.Y.X
 	l.Clockwise = area < 0
-	fade := l.Z.W // how depth falls with distance
+	depthSlope := l.Z.W // how depth falls with distance
 	if l.Ortho {
-		fade = -l.Z.Z
+		depthSlope = -l.Z.Z
 	}
-	if !(k > 0 && math.Abs(area) > 0 && Usable(k, area, fade, l.ToEye[0].W, l.ToEye[1].W, l.ToEye[2].W)) || fade == 0 {
+	if !(k > 0 && math.Abs(area) > 0 && Usable(k, area, depthSlope, l.ToEye[0].W, l.ToEye[1].W, l.ToEye[2].W)) || depthSlope == 0 {
 		return ErrSingular
 	}
-	if fade < 0 {
+	if depthSlope < 0 {
 		return errors.New("the projection's depth runs backwards: check its convention")
 	}
 	return nil

@@ -20,7 +20,7 @@ type Ray struct {
 	slack           float64 // by which boxes are grown
 }
 
-// NewRay makes one. Either end of the range may be infinite.
+// NewRay returns the ray for t between from and to. Either may be infinite.
 func NewRay(origin, direction Vec, from, to float64) Ray {
 	r := Ray{origin: origin, from: from, to: to, slack: 1e-9 * (origin.Len() + direction.Len())}
 	for i, d := range direction {
@@ -47,7 +47,7 @@ func (r *Ray) Meets(b *Box) bool {
 	return from <= to
 }
 
-// boxList is some boxes as Items.
+// boxList implements Items for a slice of boxes.
 type boxList []Box
 
 func (l boxList) Centre(item uint32) (x, y, z float32) { return l[item].Centre().Elem() }

@@ -2,9 +2,8 @@ package spatial
 
 import "slices"
 
-// SortHigh sorts words by their upper 32 bits, of which only the lowest bits are in use.
-// Words with the same upper half must already be in order, and stay so. The result is
-// either words or spare, which must be as long.
+// SortHigh radix-sorts words by their upper 32 bits, of which only the lowest bits are in use. Words with the same
+// upper half must already be in order, and stay so. The result is either words or spare, which must be as long.
 func SortHigh(words, spare []uint64, bits int) []uint64 {
 	const digit, small = 10, 192
 	if len(words) < small {

@@ -19,6 +19,17 @@ func RectOf(r image.Rectangle) Rect {
 // Around returns the rectangle of p alone.
 func Around(p Point) Rect { return Rect{p.X, p.Y, p.X, p.Y} }
 
+// boundsOf returns the bounds of some points, or the zero Rect if there are none.
+func boundsOf(points []Point) (r Rect) {
+	for i, p := range points {
+		if i == 0 {
+			r = Around(p)
+		}
+		r = r.With(p)
+	}
+	return r
+}
+
 // With returns r grown to hold p.
 func (r Rect) With(p Point) Rect {
 	return Rect{min(r.X0, p.X), min(r.Y0, p.Y), max(r.X1, p.X), max(r.Y1, p.Y)}
@@ -42,9 +53,4 @@ func (r Rect) Holds(s Rect) bool { return r.X0 <= s.X0 && s.X1 <= r.X1 && r.Y0 <
 func (r Rect) Centres() image.Rectangle {
 	first := func(x float64) int { return int(math.Ceil(x - 0.5)) }
 	return image.Rectangle{Min: image.Pt(first(r.X0), first(r.Y0)), Max: image.Pt(first(r.X1), first(r.Y1))}
-}
-
-// Within returns the part of r that is in s.
-func (r Rect) Within(s Rect) Rect {
-	return Rect{max(r.X0, s.X0), max(r.Y0, s.Y0), min(r.X1, s.X1), min(r.Y1, s.Y1)}
 }

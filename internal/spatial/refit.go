@@ -7,23 +7,23 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// A history is what a tree keeps once its items start to move.
-type history struct {
+// A refitState is the extra data that a tree needs once its items start to move.
+type refitState struct {
 	leaves []uint32 // by item
-	nodes  []nodeHistory
+	nodes  []nodeState
 	refits uint32
-	// wear is about how many more nodes a line of sight visits than it did in the new tree.
-	wear float64
+	// extraVisits estimates how many more nodes a ray visits than it did when the tree was built.
+	extraVisits float64
 }
 
-type nodeHistory struct {
+type nodeState struct {
 	parent uint32
 	edited uint32  // the number of the last refit that passes through it
-	girth  float32 // in the new tree
+	girth  float32 // when the tree was built
 }
 
-func (t *Tree) newHistory() *history {
-	h := &history{leaves: make([]uint32, len(t.Order)), nodes: make([]nodeHistory, len(t.Nodes))}
+func (t *Tree) newRefitState() *refitState {
+	h := &refitState{leaves: make([]uint32, len(t.Order)), nodes: make([]nodeState, len(t.Nodes))}
 	for i := range uint32(len(t.Nodes)) {
 		n := &t.Nodes[i]
 		if h.nodes[i].girth = n.Girth(); n.Right != 0 {
@@ -38,22 +38,22 @@ func (t *Tree) newHistory() *history {
 }
 
 func (t *Tree) leafOf(item uint32) uint32 {
-	if t.history == nil {
-		t.history = t.newHistory()
+	if t.refitState == nil {
+		t.refitState = t.newRefitState()
 	}
-	return t.history.leaves[item]
+	return t.refitState.leaves[item]
 }
 
-// Mates returns the items of the leaf that has one.
+// Mates returns all the items of the leaf that holds item.
 func (t *Tree) Mates(item uint32) []uint32 { return t.Leaf(t.leafOf(item)) }
 
-// Touch sets the box and width of the leaf that has an item. Call Refit before the others are next read.
+// Touch sets the box and width of the leaf that holds item. Call Refit before the nodes above it are next read.
 func (t *Tree) Touch(item uint32, box *Box, width float32) {
 	leaf := t.leafOf(item)
 	if t.Nodes[leaf].Box = *box; t.widths != nil {
 		t.widths[leaf] = width
 	}
-	h := t.history
+	h := t.refitState
 	for n := &h.nodes[leaf]; n.edited != h.refits+1; n = &h.nodes[n.parent] {
 		n.edited = h.refits + 1
 	}
@@ -61,7 +61,7 @@ func (t *Tree) Touch(item uint32, box *Box, width float32) {
 
 // Refit brings the boxes above the touched items up to date, each once.
 func (t *Tree) Refit() {
-	if h := t.history; h != nil && h.nodes[0].edited == h.refits+1 {
+	if h := t.refitState; h != nil && h.nodes[0].edited == h.refits+1 {
 		h.refits++
 		t.refit(t.Root())
 	}
@@ -71,7 +71,7 @@ func (t *Tree) refit(s Subtree) {
 	if t.IsLeaf(s) {
 		return
 	}
-	h, n := t.history, &t.Nodes[s.Node]
+	h, n := t.refitState, &t.Nodes[s.Node]
 	left, right := t.Children(s)
 	if h.nodes[left.Node].edited == h.refits {
 		t.refit(left)
@@ -82,7 +82,7 @@ func (t *Tree) refit(s Subtree) {
 	before := n.Girth()
 	t.join(s.Node)
 	share, built := float64(s.Len())/float64(len(t.Order)), h.nodes[s.Node].girth
-	h.wear += visitChance(share, built, n.Girth()) - visitChance(share, built, before)
+	h.extraVisits += visitChance(share, built, n.Girth()) - visitChance(share, built, before)
 }
 
 // visitChance estimates how likely a line of sight is to visit a node. In a new tree that is its
@@ -94,28 +94,30 @@ func visitChance(share float64, built, girth float32) float64 {
 
 // Edits returns a number that changes when an item below a node is touched, and then refitted.
 func (t *Tree) Edits(node uint32) uint32 {
-	if t.history == nil {
+	if t.refitState == nil {
 		return 0
 	}
-	return t.history.nodes[node].edited
+	return t.refitState.nodes[node].edited
 }
 
 // Worn reports whether moves have stretched so many nodes that a new tree would pay.
-func (t *Tree) Worn() bool { return t.history != nil && t.history.wear > Slack(len(t.Order)) }
+func (t *Tree) Worn() bool {
+	return t.refitState != nil && t.refitState.extraVisits > Slack(len(t.Order))
+}
 
-// Slack returns how many of n items may be badly placed. The square root balances what
-// they cost each query against what a rebuild costs each edit.
+// Slack returns how many of n items may be badly placed before a rebuild pays. The square root balances what they cost
+// each query against what a rebuild costs each edit.
 func Slack(n int) float64 { return 32 + 2*math.Sqrt(float64(n)) }
 
-// Refitted returns a tree of the same shape round items that have all changed. It shares t's history.
+// Refitted returns a copy of the tree with every box fitted to items again. It shares t's order and refit state.
 func (t *Tree) Refitted(items Items) Tree {
-	fresh := Tree{Nodes: slices.Clone(t.Nodes), Order: t.Order, history: t.history}
+	fresh := Tree{Nodes: slices.Clone(t.Nodes), Order: t.Order, refitState: t.refitState}
 	fresh.fit(items)
 	return fresh
 }
 
-// RefittedAt is Refitted where only the items that held one of some points have changed. It also
-// returns, in order, the leaves that may have such an item. It reorders the points.
+// RefittedAt is Refitted for when only the items that contained one of the points have changed. It also returns, in
+// order, the leaves that may hold such an item. It reorders the points.
 func (t *Tree) RefittedAt(points []mgl32.Vec3, items Items) (fresh Tree, leaves []Subtree) {
 	fresh = Tree{Nodes: slices.Clone(t.Nodes), Order: t.Order, widths: slices.Clone(t.widths)}
 	var descend func(s Subtree, points []mgl32.Vec3)

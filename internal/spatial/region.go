@@ -54,7 +54,7 @@ func (r *Region) Empty() bool { return r.Bounds.X0 >= r.Bounds.X1 || r.Bounds.Y0
 
 // Pixels returns a rectangle round the pixels whose centres are in the region.
 func (r *Region) Pixels() image.Rectangle {
-	if r.Outline == Disc { // which is closed
+	if r.Outline == Disc { // a disc includes its rim
 		return r.Bounds.Grown(1e-9).Cut(r.viewport).Centres()
 	}
 	return r.Bounds.Centres()
@@ -88,11 +88,7 @@ func (r *Region) Locate(s Rect) Side {
 
 // Touches reports whether a convex polygon, which lies within Bounds, shares a point with r.
 func (r *Region) Touches(polygon []Point) bool {
-	box := Around(polygon[0])
-	for _, p := range polygon {
-		box = box.With(p)
-	}
-	if side := r.Locate(box); side != Across || r.Outline == Rectangle {
+	if side := r.Locate(boundsOf(polygon)); side != Across || r.Outline == Rectangle {
 		return side != Outside
 	}
 	if r.Outline == Lasso {
@@ -112,15 +108,11 @@ func (r *Region) Holds(polygon []Point) bool {
 	return r.Outline != Lasso || encloses(r.Points, polygon[0]) && !encloses(polygon, r.Points[0]) && !outlinesCross(polygon, r.Points)
 }
 
-// CentresIn yields those of r's pixels that are in a convex polygon or on its outline.
+// CentresIn yields the centres of r's pixels that are in a convex polygon or on its outline.
 func (r *Region) CentresIn(polygon []Point) iter.Seq[Point] {
 	const rounding = 1e-9
 	return func(yield func(Point) bool) {
-		box := Around(polygon[0])
-		for _, p := range polygon {
-			box = box.With(p)
-		}
-		pixels := r.Pixels().Intersect(box.Grown(rounding).Centres())
+		pixels := r.Pixels().Intersect(boundsOf(polygon).Grown(rounding).Centres())
 		for y := float64(pixels.Min.Y) + 0.5; y < float64(pixels.Max.Y); y++ {
 			left, right, a := math.Inf(1), math.Inf(-1), polygon[len(polygon)-1]
 			for _, b := range polygon {

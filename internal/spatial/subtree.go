@@ -2,7 +2,8 @@ package spatial
 
 import "iter"
 
-// A Subtree is a node of a Tree with the positions below it, or with a run of a long leaf's.
+// A Subtree is a node of a Tree, with the range of Order that lies below it. For a long leaf, the range may be only a
+// part of the leaf's.
 type Subtree struct{ Node, First, End uint32 }
 
 // Len returns the number of positions.
@@ -41,7 +42,7 @@ func (s Subtree) AppendRuns(parts []Subtree, size int) []Subtree {
 	return parts
 }
 
-// Search yields the items of each leaf whose box, and all above it, meets accepts.
+// Search yields the items of each leaf for which meets accepts the leaf's box and all its ancestors' boxes.
 func (t *Tree) Search(meets func(*Box) bool) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		if len(t.Nodes) > 0 {

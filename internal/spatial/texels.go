@@ -8,23 +8,24 @@ import (
 // maxTexels is the most texels that are searched on one facet.
 const maxTexels = 1 << 28
 
-// A Texturing lays texels on a primitive. U and V hold the place of each corner, counted in texels.
+// A Texturing maps a texture onto a primitive. U and V hold each corner's texture coordinates, in texels.
 type Texturing struct{ U, V Vec }
 
 // Searchable reports whether a facet covers few enough texels for Runs.
 func (t Texturing) Searchable(f *Facet) bool {
-	left, right := f.reach(t.U)
-	top, bottom := f.reach(t.V)
+	left, right := f.texelRange(t.U)
+	top, bottom := f.texelRange(t.V)
 	return (right-left)*(bottom-top) <= maxTexels && max(-left, right, -top, bottom) <= 1<<40
 }
 
-// Runs yields the pieces of a facet that lie on a run of texels with one value, unless that is skipped.
+// Runs splits a facet into pieces that each lie on a run of texels with one value, and yields the value and the piece.
+// It leaves out the runs whose value is skipped.
 func (t Texturing) Runs(f *Facet, skipped uint32, value func(x, y int) uint32) iter.Seq2[uint32, *Facet] {
 	return func(yield func(uint32, *Facet) bool) {
 		var run Facet
-		for y, bottom := f.reach(t.V); y < bottom; y++ {
-			row := f.band(t.V, y, y+1)
-			for x, end := row.reach(t.U); x < end; {
+		for y, bottom := f.texelRange(t.V); y < bottom; y++ {
+			row := f.strip(t.V, y, y+1)
+			for x, end := row.texelRange(t.U); x < end; {
 				start, held := x, value(int(x), int(y))
 				for x++; x < end && value(int(x), int(y)) == held; {
 					x++
@@ -32,7 +33,7 @@ func (t Texturing) Runs(f *Facet, skipped uint32, value func(x, y int) uint32) i
 				if held == skipped {
 					continue
 				}
-				if run = row.band(t.U, start, x); run.n > 0 && !yield(held, &run) {
+				if run = row.strip(t.U, start, x); run.n > 0 && !yield(held, &run) {
 					return
 				}
 			}
@@ -40,8 +41,8 @@ func (t Texturing) Runs(f *Facet, skipped uint32, value func(x, y int) uint32) i
 	}
 }
 
-// reach returns the half-open range of whole numbers that a coordinate passes through on the facet.
-func (f *Facet) reach(coordinate Vec) (first, end float64) {
+// texelRange returns the half-open range of texels that the facet covers along one coordinate.
+func (f *Facet) texelRange(coordinate Vec) (first, end float64) {
 	first, end = math.Inf(1), math.Inf(-1)
 	for _, weights := range f.Points() {
 		first, end = min(first, coordinate.Dot(weights)), max(end, coordinate.Dot(weights))
@@ -52,8 +53,8 @@ func (f *Facet) reach(coordinate Vec) (first, end float64) {
 	return first, max(math.Ceil(end-touch), first+1)
 }
 
-// band returns the part of the facet where a coordinate is from lo to hi.
-func (f *Facet) band(coordinate Vec, lo, hi float64) Facet {
+// strip returns the part of the facet where a coordinate is from lo to hi.
+func (f *Facet) strip(coordinate Vec, lo, hi float64) Facet {
 	part := *f
 	part.CutBy(coordinate.Sub(Vec{lo, lo, lo}))
 	part.CutBy(Vec{hi, hi, hi}.Sub(coordinate))

@@ -24,14 +24,14 @@ type Node struct {
 	Right uint32 // the right child, or 0 in a leaf
 }
 
-// A Tree is a binary hierarchy of boxes. Its leaves are clusters: short, spatially tight
-// runs of Order. A tree of no items has no nodes.
+// A Tree is a binary bounding volume hierarchy. Its leaves are clusters: short, spatially tight runs of Order. A tree
+// of no items has no nodes.
 type Tree struct {
 	Nodes []Node
 	Order []uint32 // the item at each position
 
-	widths  []float32 // by node, if the items are WideItems
-	history *history  // made by the first Touch
+	widths     []float32   // by node, if the items are WideItems
+	refitState *refitState // made by the first Touch
 }
 
 // grain is how many items or nodes are worth a goroutine.

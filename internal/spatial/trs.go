@@ -24,7 +24,7 @@ func (p *TRS) Affine() Affine {
 	}
 }
 
-// TRS takes a map without shear apart. A mirror goes to the scale in x, and a singular map has no rotation.
+// TRS decomposes a map that has no shear. A mirror becomes a negative scale in x, and a singular map has no rotation.
 func (a *Affine) TRS() TRS {
 	m := a.Mat4()
 	p := TRS{Translation: m.Col(3).Vec3()}
