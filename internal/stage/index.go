@@ -6,7 +6,7 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// An Index is a hierarchy over placements, in world space less Origin.
+// An Index is a bounding volume hierarchy over placements, in world space relative to Origin.
 type Index struct {
 	Placements []*Placement // some may have empty bounds
 	Tree       spatial.Tree
@@ -16,19 +16,19 @@ type Index struct {
 
 	vacant int      // slots whose placement has left
 	moved  []uint32 // slots whose bounds have changed since the tree was built
-	edits  []edit   // that the tree is yet to be told of
+	edits  []edit   // not yet applied to the tree
 }
 
-// An edit is the new leaf of a slot. Some are passed on together, so that their cache misses overlap.
+// An edit is a new box and width for a slot's leaf. Edits are applied in batches, so that their cache misses overlap.
 type edit struct {
 	slot  uint32
 	box   spatial.Box
 	width float32
 }
 
-const mostEdits = 256
+const editBatch = 256
 
-// vacancy stands in an index for a placement that has left it.
+// vacancy fills the slot of a placement that has been removed from an index.
 var vacancy = Placement{Bounds: spatial.EmptyBounds()}
 
 // Centre implements spatial.Items.
@@ -45,12 +45,12 @@ func (x *Index) Width(slots []uint32) float32 { return x.Placements[slots[0]].Wi
 
 func (x *Index) len() int { return len(x.Placements) - x.vacant }
 
-// update measures one of the index's placements again.
+// update recomputes the bounds of one of the index's placements.
 func (x *Index) update(p *Placement) {
 	before := p.Bounds
-	moved := p.measure() && p.Bounds != before
+	moved := p.computeBounds() && p.Bounds != before
 	x.noteFlags(p)
-	if x.note(p.slot, p); moved && !p.moved {
+	if x.queueEdit(p.slot, p); moved && !p.moved {
 		p.moved, x.moved = true, append(x.moved, p.slot)
 	}
 }
@@ -61,17 +61,17 @@ func (x *Index) noteFlags(p *Placement) {
 
 func (x *Index) remove(p *Placement) {
 	x.Placements[p.slot], p.index = &vacancy, nil
-	x.note(p.slot, &vacancy)
+	x.queueEdit(p.slot, &vacancy)
 	x.vacant++
 }
 
-func (x *Index) note(slot uint32, p *Placement) {
-	if x.edits = append(x.edits, edit{slot, p.Bounds.Box(x.Origin), p.Width}); len(x.edits) == mostEdits {
-		x.passOnEdits()
+func (x *Index) queueEdit(slot uint32, p *Placement) {
+	if x.edits = append(x.edits, edit{slot, p.Bounds.Box(x.Origin), p.Width}); len(x.edits) == editBatch {
+		x.applyEdits()
 	}
 }
 
-func (x *Index) passOnEdits() {
+func (x *Index) applyEdits() {
 	for i := range x.edits {
 		e := &x.edits[i]
 		x.Tree.Touch(e.slot, &e.box, e.width)
@@ -80,7 +80,7 @@ func (x *Index) passOnEdits() {
 }
 
 func (x *Index) refit() {
-	x.passOnEdits()
+	x.applyEdits()
 	x.Tree.Refit()
 }
 
@@ -99,7 +99,7 @@ func (x *Index) takeMoved() (moved []*Placement) {
 
 func (x *Index) sparse() bool { return x.vacant > len(x.Placements)/2 }
 
-// rebuild makes a new tree over the index's placements, and some more.
+// rebuild makes a new tree over the index's placements and those in more.
 func (x *Index) rebuild(more ...*Placement) {
 	placements := slices.DeleteFunc(append(x.Placements, more...), func(p *Placement) bool {
 		if p != &vacancy {
@@ -117,34 +117,34 @@ func (x *Index) rebuild(more ...*Placement) {
 	x.Tree = spatial.Build(len(placements), 1, all.Box(x.Origin), x)
 }
 
-// indexes share the placements, so that an edit rebuilds a tree of no more than its own kind.
+// indexes divide the placements among three trees, so that frequent edits rebuild only a small one.
 type indexes struct {
-	still  Index // most placements
-	moving Index // those that wore that out by moving
-	recent Index // those added since it was built
+	static Index // most placements
+	moving Index // those taken out of static, because their moves had degraded its tree
+	recent Index // those added since static was built
 }
 
-// settle refits the trees, takes in some new placements, and rebuilds each tree where that pays.
-func (xs *indexes) settle(added []*Placement, rebuild bool) {
+// update refits the trees, adds new placements, and rebuilds each tree where that pays.
+func (xs *indexes) update(added []*Placement, rebuild bool) {
 	var moved []*Placement
 	if !rebuild {
 		xs.moving.refit()
 		xs.recent.refit()
-		if xs.still.refit(); xs.still.Tree.Worn() {
-			moved = xs.still.takeMoved()
+		if xs.static.refit(); xs.static.Tree.Worn() {
+			moved = xs.static.takeMoved()
 		}
 	}
-	if rebuild || xs.still.sparse() || float64(xs.recent.len()+len(added)) > spatial.Slack(xs.still.len()) {
-		xs.still.rebuild(slices.Concat(moved, xs.moving.Placements, xs.recent.Placements, added)...)
+	if rebuild || xs.static.sparse() || float64(xs.recent.len()+len(added)) > spatial.Slack(xs.static.len()) {
+		xs.static.rebuild(slices.Concat(moved, xs.moving.Placements, xs.recent.Placements, added)...)
 		xs.moving, xs.recent = Index{}, Index{}
 		return
 	}
-	xs.moving.take(moved)
-	xs.recent.take(added)
+	xs.moving.add(moved)
+	xs.recent.add(added)
 }
 
-// take adds some placements, and rebuilds the tree if there are any or it is worn.
-func (x *Index) take(more []*Placement) {
+// add adds placements. It rebuilds the tree if there are any, or if the tree is degraded or half empty.
+func (x *Index) add(more []*Placement) {
 	if len(more) > 0 || x.Tree.Worn() || x.sparse() {
 		x.rebuild(more...)
 	}

@@ -10,8 +10,8 @@ import (
 // instancesPerLeaf trades the hierarchy's memory against the copies tested one by one.
 const instancesPerLeaf = 4
 
-// Instances are the copies of one node's mesh, under a hierarchy in the node's space less
-// Origin. All occurrences of the node share them, and moving the node leaves them alone.
+// Instances are the copies of one node's mesh, under a hierarchy in the node's space, relative to Origin. All
+// occurrences of the node share them, and moving the node leaves them alone.
 type Instances struct {
 	Transforms Vector[spatial.Affine]
 	Tree       spatial.Tree
@@ -45,9 +45,9 @@ func (in *Instances) Box(items []uint32) spatial.Box {
 	return all.Box(in.Origin)
 }
 
-// settle makes the tree hold copies of local. Occurrences of a custom node may differ in
-// size, so the bounds assumed only grow.
-func (in *Instances) settle(local spatial.Bounds) {
+// updateTree refits or rebuilds the tree, for instances whose bounds are local. Occurrences of a custom node may differ
+// in size, so the bounds that the tree assumes only grow.
+func (in *Instances) updateTree(local spatial.Bounds) {
 	if in.Tree.Refit(); in.built && !in.Tree.Worn() {
 		if local.Join(in.local); local != in.local {
 			in.local = local

@@ -5,29 +5,29 @@ import (
 	"time"
 )
 
-// patience is longer than a click or most edits hold the lock.
-const patience = 100 * time.Microsecond
+// spinTime is longer than a click or most edits hold the lock.
+const spinTime = 100 * time.Microsecond
 
-// A lock is a sync.RWMutex that is tried for a moment before its caller sleeps. Where an editor and
-// a picker take turns without pause, being woken would cost each far more than the other's turn.
+// A lock is a sync.RWMutex that spins for a moment before it sleeps. When edits and picks alternate without pause,
+// waking a sleeper takes far longer than either holds the lock.
 type lock struct{ sync.RWMutex }
 
 // Lock locks for writing.
 func (l *lock) Lock() {
-	if !l.TryLock() && !retry(l.TryLock) {
+	if !l.TryLock() && !spin(l.TryLock) {
 		l.RWMutex.Lock()
 	}
 }
 
 // RLock locks for reading.
 func (l *lock) RLock() {
-	if !l.TryRLock() && !retry(l.TryRLock) {
+	if !l.TryRLock() && !spin(l.TryRLock) {
 		l.RWMutex.RLock()
 	}
 }
 
-func retry(try func() bool) bool {
-	for start := time.Now(); time.Since(start) < patience; {
+func spin(try func() bool) bool {
+	for start := time.Now(); time.Since(start) < spinTime; {
 		if try() {
 			return true
 		}

@@ -7,7 +7,8 @@ import (
 	"github.com/vkpick/vkpick/internal/geom"
 )
 
-// A Piece is one set of an object's primitives, as queries for one target see it.
+// A Piece is one set of primitives of one part of an object, such as its faces or its edges, as queries for one target
+// see it.
 type Piece struct {
 	Mesh      *geom.Mesh
 	Set       *geom.Set
@@ -26,7 +27,7 @@ func (p *Piece) Cutout() *geom.Cutout { return p.Set.Cutout() }
 // Borrowed reports whether the positions are in the engine's buffer.
 func (p *Piece) Borrowed() bool { return p.Set.Part.Buffer != nil }
 
-// Cut reports whether the piece is a cap or its outline, which the planes that made it leave whole.
+// Cut reports whether the piece is a cap or a cap's outline. The section planes that made it do not clip it.
 func (p *Piece) Cut() bool { return p.Set.Part.Cut != nil }
 
 // kindsOf lists, as bits, the kinds that each target finds.
@@ -65,21 +66,23 @@ type Source struct {
 	detail              geom.Detail
 	target              geom.Target
 	wireframe, pickable bool
-	emitted             bool // a custom node gave it for the target, which therefore finds all of it
+	emitted             bool // a custom node emitted it for the target, so the target finds all of it
 }
 
 // Crease returns the angle of the source's features, or 0.
 func (s *Source) Crease() float64 { return s.detail.Crease }
 
-// DeformLazily makes the source deform only the patches of a pose that a walk passes to geom.Clusters.Reach, if it can.
+// DeformLazily makes a posed source deform only the patches that a walk passes to geom.Clusters.Reach. It does nothing
+// if the source needs edges, vertices or features.
 func (s *Source) DeformLazily() {
 	if s.Mesh.Pose() != nil && !s.detail.Edges && !s.detail.Vertices && s.detail.Crease == 0 {
 		s.Mesh, s.whole = s.Mesh.LazilyDeformed(), s.Mesh
 	}
 }
 
-// Sources returns an object's meshes in the order that breaks ties. A custom node says itself what a
-// target finds, and what it draws then only hides. What is not pickable has no edges or vertices.
+// Sources returns an object's meshes in the order that breaks ties. For a custom node, the first is the mesh that it
+// emits for the target, and the mesh that it draws only occludes. An object that is not pickable has no edges or
+// vertices.
 func (s *State) Sources(g geom.Goal, pickable bool) [2]Source {
 	own := Source{Mesh: s.Mesh, target: g.Target, wireframe: g.HasWireframe()}
 	if s.Emitted != nil && g.Target != geom.TargetDrawn {
@@ -105,34 +108,34 @@ func (s *Source) First(part int) (n uint32) {
 // Count returns how many primitives the source has.
 func (s *Source) Count() uint32 { return s.First(len(s.Mesh.Parts())) }
 
-// Pieces goes through some pieces in the order that breaks ties.
+// Pieces iterates over pieces in the order that breaks ties.
 type Pieces struct {
 	Piece
-	// First numbers the piece's first primitive among all that are gone through.
+	// First is the number of the piece's first primitive, counted over all the pieces so far.
 	First uint32
 
 	sources   [2]Source
-	part, end int // in the first of them: the next, and the one to stop at
+	part, end int // in sources[0]: the next part, and the part to stop at
 	sets      [3]*geom.Set
 }
 
-// Pieces starts before the first piece of an object.
+// Pieces returns an iterator over an object's pieces. Call Next for the first.
 func (s *State) Pieces(g geom.Goal, pickable bool) Pieces {
 	sources := s.Sources(g, pickable)
 	return Pieces{sources: sources, end: len(sources[0].Mesh.Parts())}
 }
 
-// Pieces starts before the first piece of one part.
+// Pieces returns an iterator over the pieces of one part. Call Next for the first.
 func (s *Source) Pieces(part int) Pieces {
 	return Pieces{sources: [2]Source{*s}, part: part, end: part + 1}
 }
 
-// Continue goes on, after the last piece, before the first of another source.
+// Continue makes a finished iterator go on over another source, without restarting the numbering.
 func (p *Pieces) Continue(s *Source) {
 	*p = Pieces{First: p.End(), sources: [2]Source{*s}, end: len(s.Mesh.Parts())}
 }
 
-// End returns the number after that of the piece's last primitive.
+// End returns one more than the number of the piece's last primitive.
 func (p *Pieces) End() uint32 {
 	if p.Set == nil {
 		return p.First
@@ -183,7 +186,7 @@ func (p *Pieces) nextPart() bool {
 // Seek moves on to the first piece that ends after a primitive, and reports whether there is one.
 func (p *Pieces) Seek(primitive uint32) bool {
 	for primitive >= p.End() {
-		// Between two parts of a mesh that has many, leap to the right one.
+		// If the mesh has an index of its parts, skip to the right one by binary search.
 		if s := &p.sources[0]; p.sets == [3]*geom.Set{} && s.Mesh.PartIndex() != nil {
 			firsts := s.Mesh.PartIndex().Firsts(s.detail)[p.part : p.end+1]
 			passed, _ := slices.BinarySearch(firsts[1:], primitive-p.End()+firsts[0]+1)

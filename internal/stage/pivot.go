@@ -8,7 +8,8 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A Pivot is a node that each view turns or scales about its origin, with all below it. It never changes.
+// A Pivot is a billboard or a node of constant size on screen: each view rotates or scales it about its origin, with
+// all that is below it. A Pivot never changes.
 type Pivot struct {
 	World                 spatial.Affine // of that node
 	FacesEye, ScreenSized bool
@@ -23,7 +24,8 @@ func (p *Pivot) Sizer() *Pivot {
 	return p
 }
 
-// Apply returns a transform at or below the pivot as a view has it. A nil pivot leaves it alone.
+// Apply returns the world transform of something at or below the pivot, adjusted for a view. A nil pivot changes
+// nothing.
 func (p *Pivot) Apply(world *spatial.Affine, l *spatial.Lens) spatial.Affine {
 	if p == nil {
 		return *world
@@ -44,8 +46,8 @@ func (p *Pivot) Apply(world *spatial.Affine, l *spatial.Lens) spatial.Affine {
 	return change.After(&seen)
 }
 
-// turnToEye returns the map of directions that lays a transform's axes to the right, up and toward the
-// eye, and keeps their lengths.
+// turnToEye returns the linear map that points a transform's x, y and z axes right, up and toward the eye, and keeps
+// their lengths.
 func turnToEye(from *spatial.Affine, l *spatial.Lens) spatial.Affine {
 	axes, screen, up := *from, l.ToWorld, -math.Copysign(1, l.Y.Y)
 	x, y, z := from.Direction(spatial.Vec{0: 1}).Len(), from.Direction(spatial.Vec{1: 1}).Len(), from.Direction(spatial.Vec{2: 1}).Len()
@@ -59,7 +61,7 @@ func turnToEye(from *spatial.Affine, l *spatial.Lens) spatial.Affine {
 	return screen.After(&back)
 }
 
-// Seen returns the map from mesh space to the world for an instance, or -1, in one view.
+// Seen is Transform, adjusted for a view if the placement has a pivot.
 func (p *State) Seen(instance int, l *spatial.Lens) spatial.Affine {
 	world := p.Transform(instance)
 	if p.Pivot == nil {
@@ -69,7 +71,7 @@ func (p *State) Seen(instance int, l *spatial.Lens) spatial.Affine {
 	return pivot.Apply(&world, l)
 }
 
-// PivotOf returns the pivot of the object that has a transform. The placement must have one.
+// PivotOf returns the pivot of the instance whose transform is world. The placement must have a pivot.
 func (p *State) PivotOf(world *spatial.Affine) Pivot {
 	pivot := *p.Pivot
 	if p.OwnsPivot {

@@ -16,9 +16,10 @@ type Tag interface {
 
 // An Occurrence is a place in the scene's hierarchy, which stays the same when it gets a new tag.
 type Occurrence interface {
-	// Now returns its present tag, and how many instances it has. It takes the read lock.
+	// Now returns its current tag, and how many instances it has. It takes the read lock.
 	Now() (tag Tag, instances int)
-	// Placements visits its placement if it has one on a stage, and if asked those below it. It needs the lock.
+	// Placements visits its placement on a stage, if it has one, and with below its descendants' too. It needs the
+	// lock.
 	Placements(on *Stage, below bool, visit func(*Placement))
 }
 
@@ -87,8 +88,8 @@ type Placement struct {
 	ordinals       uint64 // how many are reserved from First on; 0 until it has a row
 	overridesEpoch uint64 // when Overrides was last copied
 
-	touched, stale, moved, removed bool // it is on the list of that name, or has left the stage
-	listed                         bool // among the pivoted
+	touched, stale, moved, removed bool // it is on the list of that name; or, for removed, has left the stage
+	listed                         bool // it is in Stage.pivoted
 }
 
 func (p *State) eachMesh(do func(*geom.Mesh)) {
@@ -111,8 +112,8 @@ func (p *State) Local() spatial.Bounds {
 	return local
 }
 
-// measure sets Bounds and Width, and reports whether there is anything for an index to hold.
-func (p *Placement) measure() bool {
+// computeBounds sets Bounds and Width, and reports whether the placement belongs in an index.
+func (p *Placement) computeBounds() bool {
 	local, toWorld := p.Local(), &p.World
 	p.Bounds, p.Width = spatial.EmptyBounds(), p.Mesh.Width()
 	if p.Emitted != nil {
@@ -122,7 +123,7 @@ func (p *Placement) measure() bool {
 		return false
 	}
 	if in := p.Instances; in != nil {
-		in.settle(local)
+		in.updateTree(local)
 		box, shifted := in.Tree.Box(), p.World.Shifted(in.Origin)
 		local, toWorld = box.Bounds(), &shifted
 	}
@@ -130,7 +131,7 @@ func (p *Placement) measure() bool {
 	return !p.Bounds.Empty()
 }
 
-// Copies returns the half-open range of the placement's instances, where -1 is a single copy.
+// Copies returns the half-open range of the placement's instances. Without instances it is [-1, 0).
 func (p *Placement) Copies() (first, end int) {
 	if p.Instances == nil {
 		return -1, 0
@@ -138,7 +139,7 @@ func (p *Placement) Copies() (first, end int) {
 	return 0, p.Transforms.Len()
 }
 
-// Transform returns the map from mesh space to the world for an instance, or -1.
+// Transform returns the map from mesh space to the world. instance is -1 if the placement has no instances.
 func (p *State) Transform(instance int) spatial.Affine {
 	if instance < 0 {
 		return p.World
@@ -146,7 +147,8 @@ func (p *State) Transform(instance int) spatial.Affine {
 	return p.World.After(p.Transforms.At(instance))
 }
 
-// IDs returns what finds the feature IDs of an instance, or -1, whose hits name a mesh.
+// IDs returns the lookup for the feature IDs of an instance, or of -1 without instances. mesh is the one that hits
+// name.
 func (p *State) IDs(instance int, mesh *geom.Mesh) geom.ObjectIDs {
 	return geom.ObjectIDs{Mesh: mesh, Node: p.FeatureIDs, Instance: instance}
 }

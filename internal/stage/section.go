@@ -14,7 +14,7 @@ import (
 const (
 	// MaxPlanes is the most section planes.
 	MaxPlanes = 8
-	// keptSections is how many a stage keeps, as for the panes of an editor.
+	// keptSections is how many sections a stage caches, such as one for each pane of an editor.
 	keptSections = 4
 )
 
@@ -24,7 +24,7 @@ type Planes struct {
 	count int
 }
 
-// CheckPlanes says what is wrong with some planes, in words that follow their name.
+// CheckPlanes checks section planes. Its error reads on from the name of the field that holds them.
 func CheckPlanes(clip []mgl64.Vec4) error {
 	if len(clip) > MaxPlanes {
 		return fmt.Errorf("has %d planes, and may have %d", len(clip), MaxPlanes)
@@ -37,7 +37,7 @@ func CheckPlanes(clip []mgl64.Vec4) error {
 	return nil
 }
 
-// PlanesOf takes some that have been checked.
+// PlanesOf normalises planes that CheckPlanes has accepted.
 func PlanesOf(clip []mgl64.Vec4) (p Planes) {
 	p.Set(clip)
 	return p
@@ -52,11 +52,11 @@ func (p *Planes) Set(clip []mgl64.Vec4) {
 	p.count = len(clip)
 }
 
-// All returns them.
+// All returns the planes.
 func (p *Planes) All() []spatial.Row { return p.rows[:p.count] }
 
-// A Section keeps what some planes make of the objects that queries have reached. A cut depends only on
-// its mesh and its place, so it serves any snapshot, and can be made again. A nil Section cuts nothing.
+// A Section caches the cuts that one set of planes makes in the objects that queries have reached. A cut depends only
+// on its mesh and transform, so it serves any snapshot, and can be made again. A nil Section cuts nothing.
 type Section struct {
 	planes Planes
 	mu     sync.RWMutex
@@ -68,7 +68,7 @@ type cut struct {
 	mesh  *geom.Mesh
 }
 
-// Section returns that of some planes, or nil if there are none.
+// Section returns the section for a set of planes, or nil if the set is empty.
 func (s *Stage) Section(planes *Planes) *Section {
 	if planes.count == 0 {
 		return nil
@@ -78,14 +78,15 @@ func (s *Stage) Section(planes *Planes) *Section {
 	})
 }
 
-// Cut returns what geom.Mesh.Cut makes of an instance, or -1.
+// Cut returns the caps and outlines that geom.Mesh.Cut makes for an instance (-1 without instances), or nil if no plane
+// cuts it.
 func (x *Section) Cut(s *State, instance int) *geom.Mesh {
 	bounds := s.Mesh.Bounds()
 	if x == nil || s.Unclipped || s.Pivot != nil || bounds.Empty() {
 		return nil
 	}
-	var room [MaxPlanes]spatial.Row
-	world, planes, crossed := s.Transform(instance), room[:x.planes.count], false
+	var buffer [MaxPlanes]spatial.Row
+	world, planes, crossed := s.Transform(instance), buffer[:x.planes.count], false
 	for i, plane := range x.planes.All() {
 		planes[i] = plane.After(&world)
 		crossed = crossed || planes[i].Crosses(&bounds)
@@ -141,7 +142,7 @@ func (x *Section) Drop() {
 	x.cuts = nil
 }
 
-// Source returns the cut of an object as a source, which is numbered after the object's own.
+// Source returns an object's cut as a source. Its primitives are numbered after the object's own.
 func (x *Section) Source(s *State, instance int, g geom.Goal, pickable bool) Source {
 	cut := x.Cut(s, instance)
 	if cut == nil {

@@ -14,10 +14,11 @@ type Snapshot struct {
 	states Vector[State] // by First
 }
 
-// Snapshot costs what has been edited since the last. The stage must be between Read and Done.
+// Snapshot takes a snapshot, at a cost proportional to the edits since the last one. The stage must be between Read and
+// Done.
 func (s *Stage) Snapshot() Snapshot {
-	s.settling.Lock()
-	defer s.settling.Unlock()
+	s.updateMu.Lock()
+	defer s.updateMu.Unlock()
 	s.table.copyStates(s.epoch.Load())
 	s.epoch.Add(1)
 	return s.table.Snapshot
@@ -36,7 +37,7 @@ func (s *Snapshot) Object(ordinal uint64) (state *State, instance int, ok bool) 
 	return state, -1, ordinal == state.First && state.Tag != nil
 }
 
-// States yields those of the placements, by rising ordinal.
+// States yields the placements' states, by rising ordinal.
 func (s *Snapshot) States() iter.Seq[*State] {
 	return func(yield func(*State) bool) {
 		for row := range s.states.Len() {
@@ -53,7 +54,7 @@ type table struct {
 	placements []*Placement // by row, which is the order in which they came
 	removed    int
 	outgrown   bool  // some placement has more objects than ordinals
-	stale      []row // those whose state is yet to be copied, new ones in order
+	stale      []row // rows whose state is yet to be copied; new rows are in order
 }
 
 // A row is a place in the table, with the first ordinal that it has.
@@ -64,7 +65,7 @@ type row struct {
 
 func (p *Placement) objects() uint64 { return uint64(max(1, p.Transforms.Len())) }
 
-// update takes in a placement that is new or has changed.
+// update records that a placement is new or has changed.
 func (t *table) update(p *Placement) {
 	switch {
 	case p.ordinals == 0:
@@ -77,7 +78,7 @@ func (t *table) update(p *Placement) {
 	}
 }
 
-// remove lets go of a placement at once, and not only at the next snapshot.
+// remove drops the references to a placement at once, without waiting for the next snapshot.
 func (t *table) remove(p *Placement, epoch uint64) {
 	if p.ordinals == 0 {
 		return

@@ -23,25 +23,25 @@ type Stage struct {
 	// Primitives counts, by arity, what the distinct parts in use draw.
 	Primitives [4]int
 
-	version   atomic.Uint64
-	releases  atomic.Uint64
-	epoch     atomic.Uint64 // how many snapshots have been taken
-	uses      map[*geom.Part]int
-	meshes    map[*geom.Mesh]int
-	poses     map[*geom.Pose]int
-	shares    map[*Instances]int
-	instances int // in shares
-	pivoted   []*Placement
-	sections  geom.Recent[Planes, *Section]
+	version      atomic.Uint64
+	releases     atomic.Uint64
+	epoch        atomic.Uint64 // how many snapshots have been taken
+	partUses     map[*geom.Part]int
+	meshUses     map[*geom.Mesh]int
+	poseUses     map[*geom.Pose]int
+	instanceUses map[*Instances]int
+	instances    int // the total in instanceUses
+	pivoted      []*Placement
+	sections     geom.Recent[Planes, *Section]
 
-	// The first reader after an edit brings what follows up to date. Others wait for settling, and
-	// the read lock that they all hold keeps edits out.
-	settling  sync.Mutex
-	unsettled bool
-	touched   []*Placement // those that are yet to be measured, in the order in which they came
-	dropped   int          // how many of those have been removed
-	table     table
-	indexes   indexes
+	// The first reader after an edit brings the fields below up to date. Other readers wait for updateMu, and the read
+	// lock that they all hold keeps edits out.
+	updateMu sync.Mutex
+	dirty    bool
+	touched  []*Placement // those whose bounds are yet to be computed, in the order in which they came
+	removed  int          // how many of those have been removed
+	table    table
+	indexes  indexes
 }
 
 // A Holder gives the type that embeds it a Stage, without adding to that type's API.
@@ -63,35 +63,35 @@ func (s *Stage) Changed() { s.version.Add(1) }
 func (s *Stage) Releases() uint64 { return s.releases.Load() }
 
 // Uses reports whether any placement has a part. It needs the lock.
-func (s *Stage) Uses(p *geom.Part) bool { return s.uses[p] > 0 || s.poses[p.Pose] > 0 }
+func (s *Stage) Uses(p *geom.Part) bool { return s.partUses[p] > 0 || s.poseUses[p.Pose] > 0 }
 
 // UsesMesh reports whether any placement has a mesh. It needs the lock.
-func (s *Stage) UsesMesh(m *geom.Mesh) bool { return s.meshes[m] > 0 }
+func (s *Stage) UsesMesh(m *geom.Mesh) bool { return s.meshUses[m] > 0 }
 
 // UsesInstances reports whether any placement has these instances. It needs the lock.
-func (s *Stage) UsesInstances(in *Instances) bool { return s.shares[in] > 0 }
+func (s *Stage) UsesInstances(in *Instances) bool { return s.instanceUses[in] > 0 }
 
-// Parts yields the parts in use, at rest and in no order. It needs the lock.
-func (s *Stage) Parts() iter.Seq[*geom.Part] { return maps.Keys(s.uses) }
+// Parts yields the parts in use, in their rest pose and in no order. It needs the lock.
+func (s *Stage) Parts() iter.Seq[*geom.Part] { return maps.Keys(s.partUses) }
 
 // Meshes yields the meshes in use, in no order. It needs the lock.
-func (s *Stage) Meshes() iter.Seq[*geom.Mesh] { return maps.Keys(s.meshes) }
+func (s *Stage) Meshes() iter.Seq[*geom.Mesh] { return maps.Keys(s.meshUses) }
 
 // Instances yields the sets of instances in use, in no order. It needs the lock.
-func (s *Stage) Instances() iter.Seq[*Instances] { return maps.Keys(s.shares) }
+func (s *Stage) Instances() iter.Seq[*Instances] { return maps.Keys(s.instanceUses) }
 
 // Rows returns how many placements and distinct instances there are. It needs the lock.
 func (s *Stage) Rows() int { return s.instances + len(s.table.placements) }
 
 // Indexes returns the hierarchies over the placements.
 func (s *Stage) Indexes() [3]*Index {
-	return [...]*Index{&s.indexes.still, &s.indexes.moving, &s.indexes.recent}
+	return [...]*Index{&s.indexes.static, &s.indexes.moving, &s.indexes.recent}
 }
 
 // Touch notes that a placement's fields have changed.
 func (s *Stage) Touch(p *Placement) {
 	s.Changed()
-	if s.unsettled = true; p.Instances != nil {
+	if s.dirty = true; p.Instances != nil {
 		p.Transforms = p.Instances.Transforms
 	}
 	if pivoted := p.Pivot != nil; pivoted != p.listed {
@@ -99,7 +99,7 @@ func (s *Stage) Touch(p *Placement) {
 	}
 	switch {
 	case p.touched:
-	case p.index != nil && p.Instances == nil: // which is quick, and quickest while it is in the cache
+	case p.index != nil && p.Instances == nil: // this is quick, and quickest now that p is in the cache
 		s.table.update(p)
 		p.index.update(p)
 	default:
@@ -116,23 +116,23 @@ func (s *Stage) Remove(p *Placement) {
 		p.index.remove(p)
 	}
 	s.table.remove(p, s.epoch.Load())
-	// Adding and removing without any query must not pile up.
+	// Purge the touched list now and then, or adding and removing without a query would grow it for ever.
 	p.removed, p.Tag = true, nil
-	if s.dropped++; s.dropped > len(s.touched)/4 {
-		s.forgetDropped()
+	if s.removed++; s.removed > len(s.touched)/4 {
+		s.purgeRemoved()
 	}
 }
 
-func (s *Stage) forgetDropped() {
-	if s.dropped > 0 {
-		s.touched, s.dropped = slices.DeleteFunc(s.touched, func(p *Placement) bool { return p.removed }), 0
+func (s *Stage) purgeRemoved() {
+	if s.removed > 0 {
+		s.touched, s.removed = slices.DeleteFunc(s.touched, func(p *Placement) bool { return p.removed }), 0
 	}
 }
 
 // SetMesh sets the geometry of a placement. With emitted, mesh is emitted[geom.TargetDrawn].
 func (s *Stage) SetMesh(p *Placement, mesh *geom.Mesh, emitted *Emitted) {
-	if s.uses == nil {
-		s.uses, s.meshes, s.poses = map[*geom.Part]int{}, map[*geom.Mesh]int{}, map[*geom.Pose]int{}
+	if s.partUses == nil {
+		s.partUses, s.meshUses, s.poseUses = map[*geom.Part]int{}, map[*geom.Mesh]int{}, map[*geom.Pose]int{}
 	}
 	before := State{Mesh: p.Mesh, Emitted: p.Emitted}
 	p.Mesh, p.Emitted = mesh, emitted
@@ -142,36 +142,36 @@ func (s *Stage) SetMesh(p *Placement, mesh *geom.Mesh, emitted *Emitted) {
 }
 
 func (s *Stage) use(m *geom.Mesh) {
-	if s.meshes[m]++; s.meshes[m] > 1 {
+	if s.meshUses[m]++; s.meshUses[m] > 1 {
 		return
 	}
 	if pose := m.Pose(); pose != nil {
-		s.poses[pose]++
+		s.poseUses[pose]++
 	}
 	for _, part := range m.Rest().Parts() {
-		if s.uses[part]++; s.uses[part] == 1 {
+		if s.partUses[part]++; s.partUses[part] == 1 {
 			s.Primitives[part.Drawn.Arity] += part.Drawn.Count
 		}
 	}
 }
 
 func (s *Stage) release(m *geom.Mesh) {
-	if s.meshes[m]--; s.meshes[m] > 0 {
+	if s.meshUses[m]--; s.meshUses[m] > 0 {
 		return
 	}
-	delete(s.meshes, m)
+	delete(s.meshUses, m)
 	for section := range s.sections.Values() {
 		section.forget(m)
 	}
-	// A pose that was never deformed has left nothing on a device, and most are such.
+	// Most poses are never deformed, and so leave nothing to release on a device.
 	pose := m.Pose()
 	freed := pose == nil || pose.IsDeformed()
-	if s.poses[pose]--; s.poses[pose] <= 0 {
-		delete(s.poses, pose)
+	if s.poseUses[pose]--; s.poseUses[pose] <= 0 {
+		delete(s.poseUses, pose)
 	}
 	for _, part := range m.Rest().Parts() {
-		if s.uses[part]--; s.uses[part] == 0 {
-			delete(s.uses, part)
+		if s.partUses[part]--; s.partUses[part] == 0 {
+			delete(s.partUses, part)
 			s.Primitives[part.Drawn.Arity], freed = s.Primitives[part.Drawn.Arity]-part.Drawn.Count, true
 		}
 	}
@@ -182,17 +182,17 @@ func (s *Stage) release(m *geom.Mesh) {
 
 // SetInstances replaces a placement's instances, and drops their overrides.
 func (s *Stage) SetInstances(p *Placement, in *Instances) {
-	if s.shares == nil {
-		s.shares = map[*Instances]int{}
+	if s.instanceUses == nil {
+		s.instanceUses = map[*Instances]int{}
 	}
 	if in != nil {
-		if s.shares[in]++; s.shares[in] == 1 {
+		if s.instanceUses[in]++; s.instanceUses[in] == 1 {
 			s.instances += in.Transforms.Len()
 		}
 	}
 	if old := p.Instances; old != nil {
-		if s.shares[old]--; s.shares[old] == 0 {
-			delete(s.shares, old)
+		if s.instanceUses[old]--; s.instanceUses[old] == 0 {
+			delete(s.instanceUses, old)
 			s.instances -= old.Transforms.Len()
 			s.releases.Add(1)
 		}
@@ -223,10 +223,10 @@ func (s *Stage) Read() error {
 		}
 	}
 	s.RLock()
-	s.settling.Lock()
-	defer s.settling.Unlock()
-	if s.unsettled {
-		s.settle()
+	s.updateMu.Lock()
+	defer s.updateMu.Unlock()
+	if s.dirty {
+		s.update()
 	}
 	return nil
 }
@@ -234,19 +234,19 @@ func (s *Stage) Read() error {
 // Done ends a Read.
 func (s *Stage) Done() { s.RUnlock() }
 
-func (s *Stage) settle() {
-	s.forgetDropped()
+func (s *Stage) update() {
+	s.purgeRemoved()
 	var added []*Placement
 	for _, p := range s.touched {
 		s.table.update(p)
 		if p.touched = false; p.index != nil {
 			p.index.update(p)
-		} else if p.measure() {
+		} else if p.computeBounds() {
 			added = append(added, p)
 		}
 	}
 	clear(s.touched)
-	s.touched, s.unsettled = s.touched[:0], false
-	// The device has the ordinals in its blocks, and drops those with their tree.
-	s.indexes.settle(added, s.table.renumber())
+	s.touched, s.dirty = s.touched[:0], false
+	// Blocks on the device hold ordinals, so renumbering forces a new tree, which drops those blocks.
+	s.indexes.update(added, s.table.renumber())
 }
