@@ -21,7 +21,7 @@ type Proc struct {
 	Fallible bool // it returns a VkResult
 }
 
-// Call gathers the arguments of one call. It is spent once Do returns.
+// Call gathers the arguments of one call. It must not be used after Do returns.
 //
 // C sees a Go pointer as an integer, which neither keeps the memory alive nor
 // follows a stack that moves. Holding the pointer in refs does the first, and
@@ -75,8 +75,8 @@ func (c *Call) Do() (ret uintptr, out uint64) {
 // extensionNotPresent is VK_ERROR_EXTENSION_NOT_PRESENT, as a register holds it.
 const extensionNotPresent = 1<<32 - 7
 
-// Run enters the function itself; it is for a Hook. A function that was never
-// found belongs to an extension that is off, and says so if it can.
+// Run calls the C function, bypassing the hook; it is for a Hook to use. A function that was never found belongs to an
+// extension that is off, so it returns VK_ERROR_EXTENSION_NOT_PRESENT.
 func (c *Call) Run() uintptr {
 	if c.proc.Addr == 0 {
 		return extensionNotPresent

@@ -1,3 +1,3 @@
-// Package ffi is the one door from Go into the Vulkan loader. It needs no cgo,
-// allocates nothing in a call, and lets a test intercept calls.
+// Package ffi makes all calls from Go into the Vulkan loader. It needs no cgo, allocates nothing in a call, and lets a
+// test intercept calls.
 package ffi

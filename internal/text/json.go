@@ -43,7 +43,7 @@ func PrintableJSON(data []byte) json.RawMessage {
 	if data = compact.Bytes(); bytes.IndexByte(data, '\\') >= 0 {
 		data = quoted.ReplaceAllFunc(data, func(literal []byte) []byte {
 			var s string
-			_ = json.Unmarshal(literal, &s) // it is one
+			_ = json.Unmarshal(literal, &s) // the literal is a valid JSON string
 			return AppendQuoted(nil, s)
 		})
 	}
@@ -53,7 +53,7 @@ func PrintableJSON(data []byte) json.RawMessage {
 			out = utf8.AppendRune(out, c)
 			continue
 		}
-		for _, unit := range utf16.AppendRune(nil, c) { // it can only be within a string
+		for _, unit := range utf16.AppendRune(nil, c) { // in compact JSON this can only be inside a string
 			out = fmt.Appendf(out, `\u%04x`, unit)
 		}
 	}

@@ -75,7 +75,7 @@ func (r failedReader) Read([]byte) (int, error) { return 0, r.err }
 type orWindows1252 struct{ transform.NopResetter }
 
 func (orWindows1252) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
-	if utf8.Valid(src) && len(src) <= len(dst) { // which is many times faster than the validator
+	if utf8.Valid(src) && len(src) <= len(dst) { // this is many times faster than the validator
 		return transform.Nop.Transform(dst, src, atEOF)
 	}
 	for {

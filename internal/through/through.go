@@ -14,8 +14,8 @@ import (
 type Test struct {
 	Shape   spatial.Outline
 	Outline aperture.Outline
-	// Subpixel makes a primitive touch the region only if it covers no pixel centre and the
-	// buffer's biased depths do not hide it.
+	// With Subpixel, a primitive touches the region only if it covers no pixel centre, and is not behind the biased
+	// depths in Canvas.
 	Subpixel bool
 	Canvas   visibility.Canvas
 	// Touches and Leaves say which of the two masks of a Verdict are wanted.
@@ -66,7 +66,7 @@ func (v *Verdicts) Test(s *script.Script, b *cull.Batch, t *Test) {
 	}
 	s.DispatchIndirect(&call, b.LargeGroups())
 
-	// The host judges cutouts, so it needs every primitive that has one.
+	// The host tests cutouts, so a batch that has any must report every primitive.
 	byObject, most := t.ByObject && b.Cutouts.Words == 0, b.Clusters
 	if byObject {
 		most = min(most, 2*b.Slices)
