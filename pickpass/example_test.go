@@ -71,7 +71,7 @@ func ExampleFrame_DrawIDs() {
 	defer func() { check(reducer.Close()) }()
 
 	commandBuffer := engine.draw()
-	frame := pass.Frame(commandBuffer, 0)
+	frame := pass.Frame(commandBuffer)
 	ids := must(frame.DrawIDs(view, pickpass.Options{}))
 	click := must(reducer.At(commandBuffer, ids.Image, image.Pt(20, 20), 0))
 	engine.submitAndWait()
@@ -98,7 +98,7 @@ func ExampleFrame_DrawOutlines() {
 	canvas := pickpass.Canvas{View: uint64(picture.View), Format: uint32(picture.Format), Layout: uint32(vk.ImageLayoutGeneral), Width: 40, Height: 40}
 	selected := pickpass.Highlight{Set: scene.SetOf(scene.Item{Path: sail.Paths()[0]}), Outline: color.NRGBA{R: 255, A: 255}, Width: 2}
 
-	frame := pass.Frame(uintptr(commands.Cmd), 0)
+	frame := pass.Frame(uintptr(commands.Cmd))
 	fmt.Println("error:", frame.DrawOutlines(canvas, view, pickpass.Options{}, selected))
 	engine.submitAndWait()
 	frame.Done()

@@ -42,6 +42,9 @@ func TestBadInputIsNamedAndRecordsNothing(t *testing.T) {
 			t.Errorf("the error is %v, and should say %s", err, says)
 		}
 	}
+	is(t, withImage(func(m *pickpass.Image) { m.View = 0 }), pickpass.ErrInvalidQuery)
+	is(t, errorOf(g.At(cmd, g.ids, image.Point{}, -1)), pickpass.ErrInvalidQuery)
+	is(t, errorOf(g.Lasso(cmd, g.ids, []mgl64.Vec2{{math.NaN(), 0}})), pickpass.ErrInvalidQuery)
 	if n := spy.Calls("vkCmdPipelineBarrier", "vkCmdDispatch"); n != 0 {
 		t.Errorf("%d commands were recorded", n)
 	}

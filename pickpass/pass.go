@@ -83,12 +83,14 @@ type Frame runner.Frame
 
 func (f *Frame) frame() *runner.Frame { return (*runner.Frame)(f) }
 
-// Frame starts a frame on a VkCommandBuffer, which the engine submits once, to the queue that it lent.
-//
-// Given the VkFence of that submission, the frame ends by itself, as later ones are started. The fence
-// must outlive it, and no other thread may reset or submit it during this call. Given zero, the engine
-// calls [Frame.Done].
-func (p *Pass) Frame(commandBuffer uintptr, fence uint64) *Frame {
+// Frame starts a frame on a VkCommandBuffer, which the engine submits once, to the queue that it lent. End it with
+// [Frame.Done] or [Frame.Abandon]. [Pass.FencedFrame] is harder to get wrong.
+func (p *Pass) Frame(commandBuffer uintptr) *Frame { return p.FencedFrame(commandBuffer, 0) }
+
+// FencedFrame is [Pass.Frame] for a command buffer that will be submitted with a VkFence. It needs no Done: starting
+// a later frame ends it, once it has run. The fence must outlive the frame, and no other thread may reset or submit
+// the fence during this call.
+func (p *Pass) FencedFrame(commandBuffer uintptr, fence uint64) *Frame {
 	return (*Frame)(p.runner().NewFrame(commandBuffer, fence))
 }
 
@@ -127,4 +129,4 @@ func (o *Options) ask(r *runner.Runner, v scene.View, form plan.Form, out *plan.
 	}, nil
 }
 
-func invalid(err error) error { return fmt.Errorf("%w: %w", ErrInvalid, err) }
+func invalid(err error) error { return fmt.Errorf("%w: %w", ErrInvalidQuery, err) }

@@ -49,7 +49,7 @@ func TestAPassDrawsEachViewOnceAndHoldsItsMemorySteady(t *testing.T) {
 	// frame returns whether it has drawn the scene.
 	frame := func(view scene.View, submit bool) bool {
 		cmd, before := uintptr(must(s.commands.Begin()).Cmd), spy.Calls("vkCmdDispatchIndirect")
-		f := pass.Frame(cmd, 0)
+		f := pass.Frame(cmd)
 		defer f.Abandon()
 		ids, drawn := must(f.DrawIDs(view, pickpass.Options{})), spy.Calls("vkCmdDispatchIndirect")
 		check(gputest.CheckBarriers(log.Take()))
@@ -92,7 +92,7 @@ func TestEachVulkanCallOfAPassMayFail(t *testing.T) {
 	defer func() { check(pass.Close()) }()
 	spy := gputest.Watch(t)
 	for n := 1; ; n++ {
-		f := pass.Frame(uintptr(must(s.commands.Begin()).Cmd), 0)
+		f := pass.Frame(uintptr(must(s.commands.Begin()).Cmd))
 		spy.FailNth(n, vk.ErrorOutOfHostMemory)
 		err := errors.Join(errorOf(f.DrawIDs(viewFrom(0), pickpass.Options{})), f.DrawOutlines(s.canvas, viewFrom(0), pickpass.Options{}, s.highlight))
 		if f.Abandon(); spy.Disarm() == "" {

@@ -20,8 +20,8 @@ import (
 var (
 	// ErrClosed is the error of using a Reducer or a Pass, or collecting from it, after Close.
 	ErrClosed = runner.ErrClosed
-	// ErrInvalid is wrapped by the error of a Pass that names an argument at fault.
-	ErrInvalid = plan.ErrInvalid
+	// ErrInvalidQuery is wrapped by an error that names the argument at fault.
+	ErrInvalidQuery = plan.ErrInvalid
 	// ErrUnfinished is what [Reduction.Collect] gives if the command buffer has not run.
 	ErrUnfinished = script.ErrUnfinished
 	// ErrOutOfMemory fails one call. The reducer can go on.
@@ -88,7 +88,7 @@ func (r *Reducer) Close() error {
 // compute stage.
 func (r *Reducer) At(commandBuffer uintptr, img Image, at image.Point, radius float64) (*Reduction, error) {
 	if radius < 0 || !spatial.Usable(radius) {
-		return nil, fmt.Errorf("the radius is %g, and must be finite and not negative", radius)
+		return nil, invalid(fmt.Errorf("the radius is %g, and must be finite and not negative", radius))
 	}
 	return r.record(commandBuffer, img, func(q *plan.Request) {
 		q.Form, q.Points, q.Radius = plan.Spots, []image.Point{at}, min(radius, float64(img.Width+img.Height))
@@ -111,7 +111,7 @@ func (r *Reducer) Lasso(commandBuffer uintptr, img Image, outline []mgl64.Vec2) 
 	points := make([]spatial.Point, len(outline))
 	for i, p := range outline {
 		if points[i] = (spatial.Point{X: p[0], Y: p[1]}); !spatial.Usable(p[:]...) {
-			return nil, fmt.Errorf("the outline's point %d is %v, and must be finite", i, p)
+			return nil, invalid(fmt.Errorf("the outline's point %d is %v, and must be finite", i, p))
 		}
 	}
 	return r.record(commandBuffer, img, func(q *plan.Request) {
@@ -125,7 +125,7 @@ func (r *Reducer) record(commandBuffer uintptr, img Image, ask func(*plan.Reques
 		return nil, errors.New("the command buffer is null")
 	}
 	if err := img.check(); err != nil {
-		return nil, err
+		return nil, invalid(err)
 	}
 	q := plan.NewImage(image.Pt(img.Width, img.Height))
 	ask(&q.Request)
