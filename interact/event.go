@@ -1,6 +1,7 @@
 package interact
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -57,8 +58,11 @@ const (
 
 // String returns the name of the constant.
 func (k Kind) String() string {
-	names := []string{"Enter", "Leave", "Hover", "Click", "DoubleClick", "DragStart", "Drag", "DragEnd", "RegionMove", "RegionEnd", "unknown"}
-	return names[min(int(k), len(names)-1)]
+	names := []string{"Enter", "Leave", "Hover", "Click", "DoubleClick", "DragStart", "Drag", "DragEnd", "RegionMove", "RegionEnd"}
+	if int(k) < len(names) {
+		return names[k]
+	}
+	return fmt.Sprintf("Kind(%d)", uint8(k))
 }
 
 // An Event is something that the pointer did. Positions are window coordinates.
