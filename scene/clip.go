@@ -13,7 +13,7 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A Property is what a track changes of a node.
+// A Property is what a [Track] animates.
 type Property uint8
 
 // The properties.
@@ -24,7 +24,7 @@ const (
 	PropertyMorphWeights                 // one for each target
 )
 
-// An Interpolation says what lies between two keyframes. They are those of glTF.
+// An Interpolation says how values between two keyframes are computed, as in glTF.
 type Interpolation uint8
 
 // The interpolations.
@@ -36,22 +36,23 @@ const (
 
 // A Track is the keyframes of one property of one node.
 type Track struct {
-	// Node is a place among the nodes of a [Rig].
+	// Node is an index into [Rig.Nodes].
 	Node          int
 	Property      Property
 	Interpolation Interpolation
-	// Times are in seconds, and never fall. Values holds the numbers of each keyframe in turn.
+	// Times are in seconds, in rising order, and may repeat. Values holds the numbers of each keyframe in turn.
 	Times, Values []float32
 }
 
 // A Clip is an animation. It never changes, and any number of rigs may play it at once.
 type Clip struct {
 	name     string
-	tracks   []Track // by node
+	tracks   []Track // sorted by Node
 	duration float64
 }
 
-// NewClip checks some tracks and makes a clip of a copy of them. If two change the same thing, the later wins.
+// NewClip checks tracks and makes a clip of a copy of them. If two animate the same property of a node, the later
+// wins.
 func NewClip(name string, tracks ...Track) (*Clip, error) {
 	c := &Clip{name: name, tracks: slices.Clone(tracks)}
 	for i := range c.tracks {
@@ -66,7 +67,7 @@ func NewClip(name string, tracks ...Track) (*Clip, error) {
 	return c, nil
 }
 
-// Name returns what the clip was given.
+// Name returns the clip's name.
 func (c *Clip) Name() string {
 	if c == nil {
 		return ""
@@ -82,8 +83,8 @@ func (c *Clip) Duration() float64 {
 	return c.duration
 }
 
-// values returns how many the track has in all, counting tangents.
-func (t *Track) values() int {
+// valueCount returns the number of values in the track, counting tangents.
+func (t *Track) valueCount() int {
 	if t.Interpolation == InterpolateCubic {
 		return 3 * len(t.Times)
 	}
@@ -106,55 +107,56 @@ func (t *Track) check() error {
 	case !slices.IsSorted(t.Times):
 		return errors.New("its times are out of order")
 	}
-	if width := [...]int{3, 4, 3, max(1, len(t.Values)/t.values())}[t.Property]; len(t.Values) != width*t.values() {
-		return fmt.Errorf("%d numbers do not make %d values of %d", len(t.Values), t.values(), width)
+	if width := [...]int{3, 4, 3, max(1, len(t.Values)/t.valueCount())}[t.Property]; len(t.Values) != width*t.valueCount() {
+		return fmt.Errorf("%d numbers do not make %d values of %d", len(t.Values), t.valueCount(), width)
 	}
 	return nil
 }
 
 // width returns how many numbers a value has.
-func (t *Track) width() int { return len(t.Values) / t.values() }
+func (t *Track) width() int { return len(t.Values) / t.valueCount() }
 
-// sample writes the track's value at a time. Before the first keyframe and after the last, it is theirs.
+// sample writes the track's value at a time. Times before the first keyframe and after the last are clamped.
 func (t *Track) sample(seconds float64, out []float64) {
-	// A time that is meant to be a keyframe's must not fall before it for being more exact.
+	// Compare in float32, so that a time meant to be a keyframe's does not fall just before it.
 	next := sort.Search(len(t.Times), func(i int) bool { return t.Times[i] > float32(seconds) })
 	value := func(i int) []float32 { return t.Values[i*len(out):][:len(out)] }
-	from, to, stride := max(next-1, 0), min(next, len(t.Times)-1), t.values()/len(t.Times)
+	from, to, stride := max(next-1, 0), min(next, len(t.Times)-1), t.valueCount()/len(t.Times)
 	a, b := value(stride*from+stride/2), value(stride*to+stride/2)
-	span, share := float64(t.Times[to])-float64(t.Times[from]), 0.0
+	span, fraction := float64(t.Times[to])-float64(t.Times[from]), 0.0
 	if span > 0 && t.Interpolation != InterpolateStep {
-		share = mgl64.Clamp((seconds-float64(t.Times[from]))/span, 0, 1)
+		fraction = mgl64.Clamp((seconds-float64(t.Times[from]))/span, 0, 1)
 	}
-	ofA, ofB := 1-share, share
+	weightA, weightB := 1-fraction, fraction
 	switch {
 	case t.Interpolation == InterpolateCubic:
-		ofB = share * share * (3 - 2*share)
-		ofA = 1 - ofB
-	case t.Property == PropertyRotation && share > 0:
-		ofA, ofB = slerp(a, b, share)
+		weightB = fraction * fraction * (3 - 2*fraction)
+		weightA = 1 - weightB
+	case t.Property == PropertyRotation && fraction > 0:
+		weightA, weightB = slerp(a, b, fraction)
 	}
 	for i := range out {
-		if out[i] = ofA*float64(a[i]) + ofB*float64(b[i]); t.Interpolation == InterpolateCubic {
-			out[i] += span * share * (1 - share) * ((1-share)*float64(value(3*from + 2)[i]) - share*float64(value(3 * to)[i]))
+		if out[i] = weightA*float64(a[i]) + weightB*float64(b[i]); t.Interpolation == InterpolateCubic {
+			out[i] += span * fraction * (1 - fraction) * ((1-fraction)*float64(value(3*from + 2)[i]) - fraction*float64(value(3 * to)[i]))
 		}
 	}
 }
 
-// slerp returns how much of each of two quaternions, of any length, lies a share of the shorter way between them.
-func slerp(a, b []float32, share float64) (ofA, ofB float64) {
+// slerp returns the weights of quaternions a and b, which need not be normalised, that interpolate along the shorter
+// arc.
+func slerp(a, b []float32, fraction float64) (weightA, weightB float64) {
 	var aa, ab, bb float64
 	for i := range a {
 		x, y := float64(a[i]), float64(b[i])
 		aa, ab, bb = aa+x*x, ab+x*y, bb+y*y
 	}
-	if ofA, ofB = 1-share, share; aa == 0 || bb == 0 {
-		return ofA, ofB
+	if weightA, weightB = 1-fraction, fraction; aa == 0 || bb == 0 {
+		return weightA, weightB
 	}
 	aa, bb = math.Sqrt(aa), math.Sqrt(bb)
 	if cos := math.Abs(ab) / (aa * bb); cos < 1-1e-9 {
 		angle := math.Acos(cos)
-		ofA, ofB = math.Sin(ofA*angle), math.Sin(ofB*angle) // in proportion, which is enough for a rotation
+		weightA, weightB = math.Sin(weightA*angle), math.Sin(weightB*angle) // in proportion, which is enough for a rotation
 	}
-	return ofA / aa, math.Copysign(ofB/bb, ab)
+	return weightA / aa, math.Copysign(weightB/bb, ab)
 }

@@ -55,7 +55,7 @@ type output struct {
 
 func (out *output) stale() bool { return out.reached && !out.entered || out.shown && !out.picked }
 
-// schedule puts a custom node in the backlog if a traversal is due to it.
+// schedule queues a custom node for the next traversal if its output is stale.
 func (o *occurrence) schedule(reached, shown bool) {
 	out, s := o.output, o.node.scene
 	if out.reached, out.shown = reached, shown; out.stale() && !out.queued {
@@ -64,7 +64,7 @@ func (o *occurrence) schedule(reached, shown bool) {
 	}
 }
 
-// A traversalNode is an occurrence that a traversal passes. Stops copy what it needs, so that the user's
+// A traversalNode is an occurrence that a traversal visits. It copies what the traversal needs, so that the user's
 // code can run without the scene's lock.
 type traversalNode struct {
 	occurrence  *occurrence
@@ -79,7 +79,7 @@ type traversalNode struct {
 	err       error
 }
 
-// planTraversal empties the backlog of custom nodes into a tree of stops, which may be nil.
+// planTraversal turns the queued custom nodes and their ancestors into a tree, and returns its root, or nil.
 func (s *Scene) planTraversal() *traversalNode {
 	if len(s.backlog.customs) == 0 {
 		return nil
@@ -123,8 +123,8 @@ func (at *traversalNode) traverse() {
 	}
 }
 
-// visit runs one target's traversal. Meshes holds the latest of each node, to be shared if it
-// emits the same again for another target or occurrence.
+// visit runs one target's traversal. The map holds each node's latest meshes, which are reused if it emits the same
+// geometry for another target or occurrence.
 func (at *traversalNode) visit(target Target, meshes map[*Node][]*geom.Mesh) {
 	hooks, hooked := at.custom.(Hooks)
 	t := &Traversal{path: at.path, phase: entering, transform: spatial.Identity()}
@@ -151,19 +151,19 @@ func (at *traversalNode) visit(target Target, meshes map[*Node][]*geom.Mesh) {
 	}
 }
 
-// apply shows what the traversal gathered.
+// apply writes the traversal's results back into the scene.
 func (at *traversalNode) apply(failed *errorList) {
 	if at == nil {
 		return
 	}
 	failed.add(at.err)
 	if o := at.occurrence; at.enter && at.err == nil && !o.removed.Load() {
-		invalidateSkins := reach(o.output.transform != at.transform)
+		scope := editScope(o.output.transform != at.transform)
 		o.output.transform = at.transform
 		if at.pick {
 			o.output.emitted = new(at.emitted)
 		}
-		o.refresh(invalidateSkins)
+		o.refresh(scope)
 	}
 	for _, child := range at.children {
 		child.apply(failed)

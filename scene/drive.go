@@ -35,17 +35,17 @@ func checkDrives(drives []Drive, m *Mesh) error {
 	return nil
 }
 
-// controls is what drives a node's vectors. It is replaced, never edited, but for last.
+// controls holds a node's light and drives. An edit replaces it whole; only last changes in place.
 type controls struct {
 	light     *Light
 	drives    []Drive
 	timed     bool
 	variables []string
-	last      driven // occurrences that come to the same normals share a mesh
+	last      drivenMesh // occurrences that come to the same normals share a mesh
 }
 
-// driven is a node's mesh with the normal of each of its drives.
-type driven struct {
+// A drivenMesh is a node's mesh with the current normal of each drive.
+type drivenMesh struct {
 	normals []mgl32.Vec3
 	mesh    *Mesh
 }
@@ -86,7 +86,7 @@ func (c *controls) lightAndDrives() (*Light, []Drive) {
 func (n *Node) SetLight(light *Light) error {
 	return n.locked(func() error {
 		_, drives := n.controls.lightAndDrives()
-		return n.control(light, drives, n.mesh)
+		return n.setControls(light, drives, n.mesh)
 	})
 }
 
@@ -94,12 +94,12 @@ func (n *Node) SetLight(light *Light) error {
 func (n *Node) SetDrives(drives []Drive) error {
 	return n.locked(func() error {
 		light, _ := n.controls.lightAndDrives()
-		return n.control(light, drives, n.mesh)
+		return n.setControls(light, drives, n.mesh)
 	})
 }
 
-// control sets the three things that must suit each other.
-func (n *Node) control(light *Light, drives []Drive, m *Mesh) error {
+// setControls sets the light, the drives and the mesh together, as each is checked against the others.
+func (n *Node) setControls(light *Light, drives []Drive, m *Mesh) error {
 	if n.custom != nil && m != nil {
 		return errCustomMesh
 	}
@@ -112,12 +112,12 @@ func (n *Node) control(light *Light, drives []Drive, m *Mesh) error {
 	if err != nil {
 		return err
 	}
-	turned := reach(n.controls != nil || c != nil)
+	scope := editScope(n.controls != nil || c != nil)
 	n.controls, n.mesh = c, m
 	for o := range n.occurrences {
 		o.stopDriver()
 		o.startDriver()
-		o.refresh(turned)
+		o.refresh(scope)
 	}
 	return nil
 }
@@ -127,10 +127,10 @@ type driver struct {
 	*controls
 	occurrence *occurrence
 	aim        spatial.Affine // from the light's frame to the node's space
-	driven     driven
+	driven     drivenMesh
 	env        control.Env // as last evaluated
-	dirty      bool        // whether every link is due, as it is while in the backlog
-	inTimed    int
+	dirty      bool        // every link must be evaluated, as while the driver is in the backlog
+	inTimed    int         // its index in Scene.timed
 }
 
 func (o *occurrence) startDriver() {
@@ -139,7 +139,7 @@ func (o *occurrence) startDriver() {
 		return
 	}
 	s := n.scene
-	d := &driver{controls: n.controls, occurrence: o, aim: spatial.Identity(), driven: driven{mesh: n.mesh}, dirty: true, inTimed: len(s.timed)}
+	d := &driver{controls: n.controls, occurrence: o, aim: spatial.Identity(), driven: drivenMesh{mesh: n.mesh}, dirty: true, inTimed: len(s.timed)}
 	if d.light != nil {
 		d.aim = d.light.frame(spatial.Unit(d.light.Direction))
 	}
@@ -150,7 +150,7 @@ func (o *occurrence) startDriver() {
 		s.timed = append(s.timed, d)
 	}
 	o.driver = d
-	// A fault waits for the next query, as the variables of a new occurrence cannot be bound yet.
+	// An error is left for the next query, as the variables of a new occurrence cannot have been bound yet.
 	if d.compute() != nil {
 		d.dirty, s.backlog.drivers = true, append(s.backlog.drivers, d)
 		s.markPending()
@@ -185,7 +185,7 @@ func (d *driver) bindings() map[string]float64 {
 	return values
 }
 
-// compute evaluates the links that read something new, and keeps each vector that is good.
+// compute evaluates the links whose inputs have changed. A vector whose link fails keeps its value.
 func (d *driver) compute() error {
 	n := d.occurrence.node
 	before := d.env
@@ -224,7 +224,7 @@ func inputsChanged(l *control.Link, a, b control.Env) bool {
 	})
 }
 
-func (c *controls) withNormals(m *Mesh, normals []mgl32.Vec3) driven {
+func (c *controls) withNormals(m *Mesh, normals []mgl32.Vec3) drivenMesh {
 	if slices.Equal(normals, c.last.normals) {
 		return c.last
 	}
@@ -238,16 +238,16 @@ func (c *controls) withNormals(m *Mesh, normals []mgl32.Vec3) driven {
 	for i, list := range changed {
 		parts[i] = parts[i].Turned(list)
 	}
-	c.last = driven{normals, (*Mesh)((*geom.Mesh)(m).With(parts))}
+	c.last = drivenMesh{normals, (*Mesh)((*geom.Mesh)(m).With(parts))}
 	return c.last
 }
 
-// evaluate computes the vectors and shows them.
+// evaluate computes the vectors, and refreshes the occurrence if they have changed.
 func (d *driver) evaluate() error {
 	aim, mesh := d.aim, d.driven.mesh
 	err := d.compute()
 	if aim != d.aim || mesh != d.driven.mesh {
-		d.occurrence.refresh(reach(aim != d.aim))
+		d.occurrence.refresh(editScope(aim != d.aim))
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", d.occurrence.step.path(-1), err)

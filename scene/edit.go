@@ -24,16 +24,16 @@ func (n *Node) locked(edit func() error) error {
 	return nil
 }
 
-// A reach says how far the effect of an edit goes.
-type reach bool
+// An editScope says whether an edit also affects the node's descendants.
+type editScope bool
 
 const (
-	nodeOnly reach = false
-	subtree  reach = true
+	nodeOnly editScope = false
+	subtree  editScope = true
 )
 
-// set runs an edit unless invalid is an error, and brings every occurrence up to date.
-func (n *Node) set(r reach, invalid error, edit func()) error {
+// set returns invalid if that is not nil. Otherwise it runs edit and refreshes every occurrence.
+func (n *Node) set(r editScope, invalid error, edit func()) error {
 	return n.locked(func() error {
 		if invalid == nil {
 			edit()
@@ -43,7 +43,7 @@ func (n *Node) set(r reach, invalid error, edit func()) error {
 	})
 }
 
-func (n *Node) refresh(r reach) {
+func (n *Node) refresh(r editScope) {
 	for o := range n.occurrences {
 		o.refresh(r)
 	}
@@ -59,7 +59,7 @@ func (n *Node) SetTransform(m mgl64.Mat4) error {
 func (n *Node) SetMesh(m *Mesh) error {
 	return n.locked(func() error {
 		light, drives := n.controls.lightAndDrives()
-		return n.control(light, drives, m)
+		return n.setControls(light, drives, m)
 	})
 }
 
@@ -70,8 +70,8 @@ func (n *Node) SetInstances(matrices []mgl64.Mat4) error {
 	return n.set(nodeOnly, err, func() { n.instances, n.featureIDs = instances, nil })
 }
 
-// MoveInstances is [Node.SetInstances], but what was set on the path of an instance stays with its
-// number, even through a time when there are too few to have it.
+// MoveInstances is [Node.SetInstances], but keeps the feature IDs and what was set on the paths of instances. Those
+// stay with the instance's index, even while the list is too short to have it.
 func (n *Node) MoveInstances(matrices []mgl64.Mat4) error {
 	instances, err := newInstances(matrices)
 	return n.set(nodeOnly, err, func() {
@@ -167,8 +167,8 @@ func (n *Node) SetName(name string) error {
 			return nil
 		}
 		for _, l := range n.parents {
-			l.leave(n.name)
-			l.enter(name)
+			l.releaseOrdinal(n.name)
+			l.assignOrdinal(name)
 		}
 		n.name = name
 		for o := range n.occurrences {

@@ -207,8 +207,8 @@ func (f *Feature) setOf(kind Kind, numbers []uint32) *Set {
 	return set
 }
 
-// reach returns the graph numbers of the feature and then of each feature of its kind within steps of it.
-func (f *Feature) reach(steps int) []uint32 {
+// within returns the graph numbers of the feature and then of each feature of its kind that is at most steps away.
+func (f *Feature) within(steps int) []uint32 {
 	if f.of == nil {
 		return []uint32{f.number}
 	}
@@ -228,7 +228,7 @@ func (f *Feature) Neighbours() *Set {
 	if f == nil {
 		return new(Set)
 	}
-	return f.setOf(f.Kind, f.reach(1)[1:])
+	return f.setOf(f.Kind, f.within(1)[1:])
 }
 
 // Linked returns the feature with its neighbours, their neighbours, and so on.
@@ -236,7 +236,7 @@ func (f *Feature) Linked() *Set {
 	if f == nil {
 		return new(Set)
 	}
-	return f.setOf(f.Kind, f.reach(math.MaxInt))
+	return f.setOf(f.Kind, f.within(math.MaxInt))
 }
 
 // Loops returns sets of edges that are joined end to end. A face has a loop round its outside, and a loop round

@@ -20,9 +20,10 @@ type FeatureIDSet struct {
 	Label string
 	// Key is the user's own number for the set, such as that of a table. Hits carry it.
 	Key uint64
-	// IDs holds one for each vertex of a part. For a node it holds one for each instance, or else just one.
+	// IDs holds an ID for each vertex of a part. For a node it holds an ID for each instance, or just one if there
+	// are no instances.
 	IDs []uint32
-	// Texture holds one for each texel. It is laid on a part by UVs, which holds one for each vertex.
+	// Texture holds an ID for each texel. UVs, one for each vertex, map it onto a part.
 	Texture *FeatureIDTexture
 	UVs     []mgl32.Vec2
 }
@@ -37,8 +38,8 @@ type FeatureID struct {
 // A FeatureIDTexture is an image of feature IDs. Parts may share one.
 type FeatureIDTexture geom.IDTexture
 
-// NewFeatureIDTexture makes a texture of a copy of some rows. UV (0, 0) is the corner of the first ID,
-// and texels are not filtered.
+// NewFeatureIDTexture makes a texture of a copy of ids, which holds rows of width texels. UV (0, 0) is the corner of
+// the first texel, and texels are not filtered.
 func NewFeatureIDTexture(ids []uint32, width int, wrapU, wrapV Wrap) (*FeatureIDTexture, error) {
 	t, err := geom.NewIDTexture(slices.Clone(ids), width, geom.Wrap(wrapU), geom.Wrap(wrapV))
 	if err != nil {
@@ -47,7 +48,7 @@ func NewFeatureIDTexture(ids []uint32, width int, wrapU, wrapV Wrap) (*FeatureID
 	return (*FeatureIDTexture)(t), nil
 }
 
-// copyIDSets returns nil for none.
+// copyIDSets returns a deep copy of sets, or nil if there are none.
 func copyIDSets(sets []FeatureIDSet) (copies geom.IDSets) {
 	for _, s := range sets {
 		copies = append(copies, geom.IDSet{Label: s.Label, Key: s.Key, IDs: cloneOrNil(s.IDs), Texture: (*geom.IDTexture)(s.Texture), UVs: cloneOrNil(s.UVs)})
@@ -55,7 +56,7 @@ func copyIDSets(sets []FeatureIDSet) (copies geom.IDSets) {
 	return copies
 }
 
-// viewIDSets shares their slices.
+// viewIDSets converts sets to the public type, sharing their slices.
 func viewIDSets(sets geom.IDSets) (views []FeatureIDSet) {
 	for _, s := range sets {
 		views = append(views, FeatureIDSet{s.Label, s.Key, s.IDs, (*FeatureIDTexture)(s.Texture), s.UVs})
@@ -63,7 +64,7 @@ func viewIDSets(sets geom.IDSets) (views []FeatureIDSet) {
 	return views
 }
 
-// newNodeIDs checks and copies those of a node that has some objects. It returns nil for none.
+// newNodeIDs checks a node's sets against its number of objects, and copies them. It returns nil if there are none.
 func newNodeIDs(sets []FeatureIDSet, objects int) (*geom.IDSets, error) {
 	if len(sets) == 0 {
 		return nil, nil
@@ -75,7 +76,7 @@ func newNodeIDs(sets []FeatureIDSet, objects int) (*geom.IDSets, error) {
 	return &copies, copies.Check(objects, "objects")
 }
 
-// objectCount returns how many objects each occurrence of the node is.
+// objectCount returns the number of objects in each occurrence: the instances, or 1 if the node is not instanced.
 func (n *Node) objectCount() int {
 	if n.instances == nil {
 		return 1

@@ -7,12 +7,12 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// An isolation lists the instances that stay shown of each occurrence, in rising order. It has -1 for all.
+// An isolation lists, for each occurrence, the instances that stay shown, sorted. -1 stands for the whole occurrence.
 type isolation map[*occurrence][]int
 
-// Isolate shows only the objects and subtrees of a set as it is now, those that its elements are in, and
-// the overlay. An empty or nil set ends that. It changes no other setting, so what was hidden before
-// stays hidden during and after it. It visits every occurrence in the scene.
+// Isolate hides everything but the overlay and what the set holds now: its objects, its subtrees, and the objects
+// that its elements are in. An empty or nil set ends the isolation. It changes no other setting, so what was hidden
+// before stays hidden during and after it. It visits every occurrence in the scene.
 func (s *Scene) Isolate(only *Set) error {
 	if s.root == nil {
 		return errZeroScene
@@ -43,7 +43,8 @@ func (s *Scene) Isolate(only *Set) error {
 	return nil
 }
 
-// of says what is shown of an occurrence, given whether its parent is kept whole.
+// of returns whether an occurrence is shown whole, or else which of its instances are. Inside says that its parent is
+// shown whole.
 func (x isolation) of(o *occurrence, inside bool) (whole bool, instances []int) {
 	if len(x) == 0 || inside {
 		return inside, nil

@@ -118,14 +118,14 @@ func (p Path) Light() (Light, error) {
 		if o.driver == nil || o.driver.light == nil {
 			return errors.New("the node has no Light")
 		}
-		world, lightAndDrives := &o.state.world, o.driver.light
+		world, light := &o.state.world, o.driver.light
 		ahead := world.Direction(mgl64.Vec3{0, 0, -1})
 		angle := func(edge mgl64.Vec3) float64 {
 			return 2 * mgl64.RadToDeg(math.Atan2(world.Direction(edge).Len(), ahead.Len()))
 		}
-		x, y := lightAndDrives.slopes()
+		x, y := light.slopes()
 		l = Light{
-			Position: world.Point(mgl64.Vec3{}), Direction: spatial.Unit(ahead), Reach: lightAndDrives.Reach * ahead.Len(),
+			Position: world.Point(mgl64.Vec3{}), Direction: spatial.Unit(ahead), Reach: light.Reach * ahead.Len(),
 			Width: angle(mgl64.Vec3{x, 0, 0}), Height: angle(mgl64.Vec3{0, y, 0}),
 		}
 		l.Up = spatial.Unit(ahead.Cross(world.Direction(mgl64.Vec3{0, 1, 0})).Cross(ahead))

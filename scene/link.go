@@ -17,8 +17,8 @@ type link struct {
 	inParent, inChild int // where the link is in parent.children and child.parents
 }
 
-// sameNamed are the children of one name, by ordinal. Ordinals start again only when none is left,
-// so that removing a sibling changes no other path.
+// sameNamed holds a node's children of one name, by ordinal. Ordinals restart only when none is left, so that
+// removing a sibling changes no other path.
 type sameNamed struct {
 	first *link // most names have no other
 	later map[int]*link
@@ -32,8 +32,8 @@ func (s sameNamed) at(ordinal int) *link {
 	return s.later[ordinal]
 }
 
-// enter gives the link an ordinal among its parent's children of a name.
-func (l *link) enter(name string) {
+// assignOrdinal gives the link the next ordinal among its parent's children of that name.
+func (l *link) assignOrdinal(name string) {
 	if l.parent.siblings == nil {
 		l.parent.siblings = map[string]sameNamed{}
 	}
@@ -50,8 +50,8 @@ func (l *link) enter(name string) {
 	l.parent.siblings[name] = s
 }
 
-// leave undoes enter.
-func (l *link) leave(name string) {
+// releaseOrdinal undoes assignOrdinal.
+func (l *link) releaseOrdinal(name string) {
 	s := l.parent.siblings[name]
 	if delete(s.later, l.ordinal); l.ordinal == 0 {
 		s.first = nil
@@ -61,17 +61,17 @@ func (l *link) leave(name string) {
 	}
 }
 
-// swapRemove removes an item from an unordered list in constant time. Each item keeps its own
-// place in the list, at the address that place returns.
-func swapRemove[T any](list []*T, item *T, place func(*T) *int) []*T {
-	i, last := *place(item), len(list)-1
+// swapRemove removes an item from an unordered list in constant time. Each item stores its own position in the list,
+// at the address that index returns.
+func swapRemove[T any](list []*T, item *T, index func(*T) *int) []*T {
+	i, last := *index(item), len(list)-1
 	list[i] = list[last]
-	*place(list[i]) = i
+	*index(list[i]) = i
 	list[last] = nil
 	return list[:last]
 }
 
-// sortedBySerial returns a sorted copy of such a list.
+// sortedBySerial returns a copy of an unordered list, in the order of creation.
 func sortedBySerial[T any](list []T, serial func(T) uint64) []T {
 	return slices.SortedFunc(slices.Values(list), func(a, b T) int { return cmp.Compare(serial(a), serial(b)) })
 }
@@ -123,19 +123,19 @@ func (n *Node) descendsFrom(ancestor *Node, seen map[*Node]bool) bool {
 	return n == ancestor || slices.ContainsFunc(n.parents, func(l *link) bool { return l.parent.descendsFrom(ancestor, seen) })
 }
 
-// An extent measures a subtree as if nothing in it were shared.
-type extent struct{ size, depth int }
+// A subtreeSize is the node count and depth of a subtree, counting a shared node once for each path to it.
+type subtreeSize struct{ size, depth int }
 
-func (n *Node) extent(known map[*Node]extent) extent {
+func (n *Node) subtreeSize(known map[*Node]subtreeSize) subtreeSize {
 	if len(n.children) == 0 {
-		return extent{1, 1}
+		return subtreeSize{1, 1}
 	}
 	e, ok := known[n]
 	if !ok {
-		e = extent{1, 1}
+		e = subtreeSize{1, 1}
 		for _, l := range n.children {
-			below := l.child.extent(known)
-			e = extent{min(e.size+below.size, MaxOccurrences+1), max(e.depth, 1+below.depth)}
+			below := l.child.subtreeSize(known)
+			e = subtreeSize{min(e.size+below.size, MaxOccurrences+1), max(e.depth, 1+below.depth)}
 		}
 		known[n] = e
 	}
@@ -150,7 +150,7 @@ func (n *Node) checkSize(child *Node) error {
 	if copies == 0 {
 		return nil
 	}
-	switch e := child.extent(map[*Node]extent{}); {
+	switch e := child.subtreeSize(map[*Node]subtreeSize{}); {
 	case n.scene.occurrences+copies*e.size > MaxOccurrences:
 		return fmt.Errorf("adding %q: %w: more than %d occurrences", child.name, ErrTooLarge, MaxOccurrences)
 	case depth+e.depth > MaxDepth:
@@ -162,18 +162,18 @@ func (n *Node) checkSize(child *Node) error {
 func (n *Node) link(child *Node) {
 	n.scene.serial++
 	l := &link{parent: n, child: child, serial: n.scene.serial, inParent: len(n.children), inChild: len(child.parents)}
-	l.enter(child.name)
+	l.assignOrdinal(child.name)
 	n.children, child.parents = append(n.children, l), append(child.parents, l)
 	for o := range n.occurrences {
 		n.scene.addOccurrences(o, l)
 	}
 }
 
-func (l *link) cut() {
+func (l *link) unlink() {
 	for len(l.occurrences) > 0 {
 		l.occurrences[len(l.occurrences)-1].drop()
 	}
-	l.leave(l.child.name)
+	l.releaseOrdinal(l.child.name)
 	l.parent.children = swapRemove(l.parent.children, l, func(l *link) *int { return &l.inParent })
 	l.child.parents = swapRemove(l.child.parents, l, func(l *link) *int { return &l.inChild })
 }
@@ -193,7 +193,7 @@ func (n *Node) Detach(child *Node) error {
 		if latest == nil {
 			return errors.New("the node to detach is not its child")
 		}
-		latest.cut()
+		latest.unlink()
 		return nil
 	})
 }
@@ -212,11 +212,11 @@ func (n *Node) Remove() error {
 
 func (n *Node) remove() {
 	for len(n.parents) > 0 {
-		n.parents[len(n.parents)-1].cut()
+		n.parents[len(n.parents)-1].unlink()
 	}
 	for len(n.children) > 0 {
 		l := n.children[len(n.children)-1]
-		l.cut()
+		l.unlink()
 		if len(l.child.parents) == 0 {
 			l.child.remove()
 		}

@@ -74,8 +74,8 @@ func (m *Mesh) WithPositions(part int, positions []mgl32.Vec3) (*Mesh, error) {
 	if parts[part], err = parts[part].Moved(slices.Clone(positions)); err != nil {
 		return nil, partError(part, len(parts), err)
 	}
-	if invalidateSkins := parts[part]; invalidateSkins.Normals != nil {
-		parts[part] = invalidateSkins.Turned(invalidateSkins.Normals) // a face may have moved through its normal's plane
+	if moved := parts[part]; moved.Normals != nil {
+		parts[part] = moved.Turned(moved.Normals) // a face may have moved through its normal's plane
 	}
 	return (*Mesh)((*geom.Mesh)(m).With(parts)), nil
 }
@@ -136,6 +136,6 @@ func (m *Mesh) Primitives(part int) iter.Seq2[int, []uint32] {
 // Bounds returns the box round the mesh's positions.
 func (m *Mesh) Bounds() Box { return Box((*geom.Mesh)(m).Deformed().Bounds()) }
 
-// Rest returns the mesh that m is a pose of, or else m. A node with a skin or morph weights shows, and
-// its hits name, a mesh in a pose: one whose positions have moved, and that has no joints or morph targets.
+// Rest returns the mesh that m is a pose of, or m itself if it is not posed. A node with a skin or morph weights
+// shows a posed mesh, and its hits name that. A posed mesh has moved positions, and no joints or morph targets.
 func (m *Mesh) Rest() *Mesh { return (*Mesh)((*geom.Mesh)(m).Rest()) }

@@ -194,7 +194,7 @@ func (n *Node) Spec() (spec Spec) {
 
 func (n *Node) spec() Spec {
 	spec := Spec{
-		Name: n.name, Transform: n.transform.Mat4(), Mesh: n.shownMesh(), Key: n.key, Mask: n.mask, Status: n.status,
+		Name: n.name, Transform: n.transform.Mat4(), Mesh: n.posedMesh(), Key: n.key, Mask: n.mask, Status: n.status,
 		Unpickable: n.unpickable, Blocks: n.blocks, Overlay: n.overlay, Custom: n.custom,
 		Unclipped: n.unclipped, ScreenSized: n.screenSized, FacesEye: n.facesEye, FeatureIDs: n.currentFeatureIDs(),
 	}

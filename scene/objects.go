@@ -15,7 +15,7 @@ type Object struct {
 	Key       uint64
 	Overlay   bool
 	Unclipped bool
-	// ByView says that [Path.TransformIn] has its transform for each view.
+	// ByView says that its transform depends on the view: see [Path.TransformIn].
 	ByView bool
 }
 
@@ -25,7 +25,7 @@ func (s *Scene) AppendObjects(objects []Object) ([]Object, error) {
 	if s.root == nil {
 		return objects, errZeroScene
 	}
-	err := s.eachShown(s.top(), -1, func(p *stage.Placement, instance int, key uint64) {
+	err := s.eachShownObject(s.top(), -1, func(p *stage.Placement, instance int, key uint64) {
 		world := p.Transform(instance)
 		objects = append(objects, Object{
 			Path: Path(stage.NewRef(p.Tag, instance)), Mesh: (*Mesh)(p.Mesh), Transform: world.Mat4(), Key: key, Overlay: p.Overlay,
@@ -35,9 +35,9 @@ func (s *Scene) AppendObjects(objects []Object) ([]Object, error) {
 	return objects, err
 }
 
-// eachShown calls do with each object that is shown at or below an occurrence, or with just one of
-// its instances unless that is -1.
-func (s *Scene) eachShown(top *occurrence, only int, do func(p *stage.Placement, instance int, key uint64)) error {
+// eachShownObject calls do with each object that is shown at or below an occurrence. Unless only is -1, it visits
+// just that instance of the occurrence.
+func (s *Scene) eachShownObject(top *occurrence, only int, do func(p *stage.Placement, instance int, key uint64)) error {
 	if err := s.stage().Read(); err != nil {
 		return err
 	}
@@ -90,14 +90,14 @@ func (s *Scene) Bounds() (Box, error) {
 	return s.root.Paths()[0].Bounds()
 }
 
-// Bounds returns a box in the world round all that is shown at or below the path. What is
-// [Spec.ScreenSized] counts as a point, and what faces the eye as if it did not.
+// Bounds returns a box in the world round all that is shown at or below the path. A [Spec.ScreenSized] subtree counts
+// as a point, and [Spec.FacesEye] is ignored.
 func (p Path) Bounds() (Box, error) {
 	all := spatial.EmptyBounds()
 	if p.Removed() {
 		return Box(all), p.locked(nil)
 	}
-	err := p.Node().scene.eachShown(p.step().occurrence, stage.Ref(p).Instance(), func(placed *stage.Placement, instance int, _ uint64) {
+	err := p.Node().scene.eachShownObject(p.step().occurrence, stage.Ref(p).Instance(), func(placed *stage.Placement, instance int, _ uint64) {
 		local, world := placed.Mesh.Deformed().Bounds(), placed.Transform(instance)
 		if placed.Pivot.Sizer() != nil {
 			pivot := placed.PivotOf(&world)

@@ -13,7 +13,7 @@ import (
 // An occurrence is one way of reaching a node from the root. Together they are the scene
 // unfolded into a tree, which every edit keeps current.
 type occurrence struct {
-	// What every edit reads comes first, to share a cache line.
+	// The fields that every edit reads come first, to share a cache line.
 	node      *Node
 	parent    *occurrence
 	placement *stage.Placement // nil until the node has something to show
@@ -23,14 +23,14 @@ type occurrence struct {
 	children  []*occurrence
 	state     inherited
 
-	posed     posed // zero unless the node has a skin or morph weights
+	posed     pose // zero unless the node has a skin or morph weights
 	link      *link
 	step      *step
 	removed   atomic.Bool
-	withdrawn atomic.Bool        // state.withdrawn, for those without the lock
+	withdrawn atomic.Bool        // a copy of state.withdrawn that can be read without the lock
 	variables map[string]float64 // bound through the path
 
-	inParent, inLink int // where it is in parent.children and link.occurrences
+	inParent, inLink int // its indices in parent.children and link.occurrences
 }
 
 // inherited is what an occurrence hands down to its children.
@@ -90,7 +90,7 @@ func (o *occurrence) drop() {
 	s.backlog.prune()
 }
 
-// rename gives the subtree new steps, and leaves the old ones to the paths that hold them.
+// rename gives the subtree new steps. Existing paths keep the old steps, and so the old name.
 func (o *occurrence) rename() {
 	o.step = &step{occurrence: o, name: o.node.name, ordinal: o.link.ordinal}
 	if o.parent != nil {
@@ -105,8 +105,8 @@ func (o *occurrence) rename() {
 	}
 }
 
-// refresh derives the occurrence again from its parent and its node.
-func (o *occurrence) refresh(r reach) {
+// refresh recomputes the occurrence's state from its parent and its node.
+func (o *occurrence) refresh(r editScope) {
 	n, above := o.node, &aboveRoot
 	if o.parent != nil {
 		above = &o.parent.state
@@ -145,7 +145,7 @@ func (o *occurrence) refresh(r reach) {
 	if n.rigging != nil {
 		n.invalidateSkins()
 	}
-	o.place(hidden || leftOut || n.status == HideNode, instances)
+	o.updatePlacement(hidden || leftOut || n.status == HideNode, instances)
 	if r == subtree {
 		for _, child := range o.children {
 			child.refresh(r)
@@ -172,8 +172,9 @@ func (o *occurrence) unposed() *geom.Mesh {
 	return (*geom.Mesh)(o.node.mesh)
 }
 
-// place brings the placement up to date. Only is as stage.State.Only.
-func (o *occurrence) place(hidden bool, only []int) {
+// updatePlacement copies the occurrence's state to the stage. Unless nil, only lists the instances that isolation
+// leaves shown.
+func (o *occurrence) updatePlacement(hidden bool, only []int) {
 	n := o.node
 	mesh, emitted := o.geometry()
 	st := n.scene.stage()

@@ -46,19 +46,19 @@ type Part struct {
 	Normals []mgl32.Vec3
 	// UVs holds one texture coordinate for each vertex.
 	UVs []mgl32.Vec2
-	// CornerUVs, in place of UVs, holds one for each corner of each element, so that a seam needs no second
-	// vertex. An element with a NaN has none. A Cutout cannot use them.
+	// CornerUVs, in place of UVs, holds a texture coordinate for each corner of each element, so that a seam needs no
+	// second vertex. An element with a NaN among them has no UVs. A Cutout cannot use them.
 	CornerUVs []mgl32.Vec2
 	// FeatureIDs says which of the things in the part each vertex or texel belongs to.
 	FeatureIDs []FeatureIDSet
 	// Colors holds one sRGB colour for each vertex. Picking ignores it.
 	Colors []color.NRGBA
 
-	// Joints holds the same number of a [Skin]'s joints for each vertex, and JointWeights a weight for each
-	// of those. Only the ratios of a vertex's weights count, and one that has none stays where it is.
+	// Joints holds indices into [Skin.Joints], the same number for each vertex, and JointWeights a weight for each
+	// index. Only the ratios of a vertex's weights count, and a vertex whose weights are all zero does not move.
 	Joints       []uint16
 	JointWeights []float32
-	// Morphs holds, for each morph target, a move for each vertex or nil. See [Node.SetMorphWeights].
+	// Morphs holds each morph target: a displacement for each vertex, or nil for none. See [Node.SetMorphWeights].
 	Morphs [][]mgl32.Vec3
 
 	Material Material

@@ -12,7 +12,7 @@ import (
 // The zero Path names nothing.
 type Path stage.Ref
 
-// A step is the immutable end of a path.
+// A step is the last component of a path, linked to the one before it. It never changes.
 type step struct {
 	parent         *step
 	occurrence     *occurrence
@@ -137,8 +137,8 @@ func (p Path) SetKey(key uint64) error {
 	return p.override(func(o *stage.Override) { o.Key, o.HasKey = key, true })
 }
 
-// currentOverride returns what is set on this occurrence or instance. Without a key of its own, an
-// instance has that of its occurrence, and that the node's.
+// currentOverride returns what is set on this occurrence or instance. The key falls back from the instance to the
+// occurrence, and then to the node.
 func (p Path) currentOverride() (v stage.Override, err error) {
 	err = p.locked(func(o *occurrence, instance int) error {
 		key := o.node.key
@@ -153,13 +153,13 @@ func (p Path) currentOverride() (v stage.Override, err error) {
 	return v, err
 }
 
-// Hidden returns what [Path.SetHidden] was given. What is above the path may hide it too.
+// Hidden returns the value set by [Path.SetHidden]. An ancestor may hide the path too.
 func (p Path) Hidden() (bool, error) {
 	v, err := p.currentOverride()
 	return v.Hidden, err
 }
 
-// Mask returns what [Path.SetMask] was given, or zero.
+// Mask returns the value set by [Path.SetMask], or zero.
 func (p Path) Mask() (uint64, error) {
 	v, err := p.currentOverride()
 	return v.Mask, err

@@ -88,9 +88,9 @@ func (s *Scene) Lookup(path string) (Path, error) {
 	return o.step.path(instance), nil
 }
 
-// child returns the child whose step is printed as some text, or nil.
+// child returns the child whose path component prints as text, or nil.
 func (o *occurrence) child(text string) *occurrence {
-	// What these two cannot read is no child's text, as the comparison below finds.
+	// Parse errors are ignored: malformed text fails the comparison below.
 	escaped, bracketed, _ := strings.Cut(text, "[")
 	name, _ := url.PathUnescape(escaped)
 	ordinal, _ := strconv.Atoi(strings.TrimSuffix(bracketed, "]"))
@@ -98,7 +98,7 @@ func (o *occurrence) child(text string) *occurrence {
 	if l == nil || l.child.withdrawn {
 		return nil
 	}
-	// It is in both lists, and only one of them can be very long.
+	// The child is in both lists, so search the shorter.
 	list := o.children
 	if len(l.occurrences) < len(list) {
 		list = l.occurrences

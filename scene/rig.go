@@ -14,17 +14,17 @@ type Rig struct {
 	scene *Scene
 	nodes []*Node
 	rest  []restPose
-	last  *Clip // that was played. The scene's lock guards it
+	last  *Clip // the clip played last; the scene's lock guards it
 }
 
-// A restPose is how a node stands where no track says otherwise.
+// A restPose is a node's transform and morph weights where no track overrides them.
 type restPose struct {
 	transform spatial.Affine
 	parts     spatial.TRS
 	weights   []float64
 }
 
-// NewRig makes a rig whose rest pose is how the nodes stand now. A [Track] names a node by its place among them.
+// NewRig makes a rig whose rest pose is the nodes' current one. A [Track] names a node by its index among them.
 func NewRig(nodes ...*Node) (*Rig, error) {
 	r, err := rigOf(nodes)
 	if err != nil {
@@ -51,7 +51,8 @@ func rigOf(nodes []*Node) (*Rig, error) {
 
 var errZeroRig = errors.New("the rig is nil, or was not made by NewRig")
 
-// For returns a rig with the same rest pose for copies of r's nodes, in their order, which stand as those do now.
+// For returns a rig with the same rest pose for copies of r's nodes. The copies must be in the same order, and in the
+// pose that r's nodes have now.
 func (r *Rig) For(nodes ...*Node) (*Rig, error) {
 	other, err := rigOf(nodes)
 	switch {
@@ -66,7 +67,7 @@ func (r *Rig) For(nodes ...*Node) (*Rig, error) {
 	return other, nil
 }
 
-// Nodes returns them.
+// Nodes returns the rig's nodes, in the order that [Track.Node] indexes.
 func (r *Rig) Nodes() []*Node {
 	if r == nil {
 		return nil
@@ -74,9 +75,9 @@ func (r *Rig) Nodes() []*Node {
 	return slices.Clone(r.nodes)
 }
 
-// Play poses the nodes as a clip has them at a time, in one edit. Times outside the clip are clamped, so
-// loop with math.Mod. What only the clip before moved goes back to rest, and a nil clip does no more than that.
-// It costs the joints, and not the vertices that they move.
+// Play poses the nodes as a clip has them at a time, in one edit. Times outside the clip are clamped, so loop with
+// math.Mod. Nodes that only the previous clip moved go back to rest, so a nil clip resets the pose. The cost grows
+// with the joints, and not with the vertices that they move.
 func (r *Rig) Play(clip *Clip, seconds float64) error {
 	switch tracks := clip.all(); {
 	case r == nil || r.scene == nil:
@@ -96,7 +97,7 @@ func (r *Rig) Play(clip *Clip, seconds float64) error {
 		r.refresh()
 		r.scene.poseAll(&failed)
 		if b := &r.scene.backlog; b.runner.Load() == 0 && !b.hasWork() {
-			b.waiting.Store(false) // which spares the next query an update
+			b.waiting.Store(false) // so that the next query skips the update
 		}
 	})
 	return failed.err()
@@ -109,7 +110,7 @@ func (c *Clip) all() []Track {
 	return c.tracks
 }
 
-// restore undoes a track.
+// restore puts what a track animates back to rest.
 func (r *Rig) restore(t *Track) {
 	if n, rest := r.nodes[t.Node], &r.rest[t.Node]; t.Property == PropertyMorphWeights {
 		n.setWeights(rest.weights)
@@ -120,9 +121,9 @@ func (r *Rig) restore(t *Track) {
 
 func (r *Rig) apply(tracks []Track, seconds float64) {
 	for len(tracks) > 0 {
-		place := tracks[0].Node
-		n, parts, invalidateSkins := r.nodes[place], r.rest[place].parts, false
-		for ; len(tracks) > 0 && tracks[0].Node == place; tracks = tracks[1:] {
+		index := tracks[0].Node
+		n, parts, moved := r.nodes[index], r.rest[index].parts, false
+		for ; len(tracks) > 0 && tracks[0].Node == index; tracks = tracks[1:] {
 			t := &tracks[0]
 			if t.Property == PropertyMorphWeights {
 				weights := make([]float64, t.width())
@@ -131,15 +132,15 @@ func (r *Rig) apply(tracks []Track, seconds float64) {
 				continue
 			}
 			t.sample(seconds, [...][]float64{parts.Translation[:], parts.Rotation[:], parts.Scale[:]}[t.Property])
-			invalidateSkins = true
+			moved = true
 		}
-		if invalidateSkins {
+		if moved {
 			n.transform, n.moved = parts.Affine(), true
 		}
 	}
 }
 
-// refresh brings the nodes that have been played up to date, each subtree once.
+// refresh refreshes the subtree of each moved node, once.
 func (r *Rig) refresh() {
 	for _, n := range r.nodes {
 		if n.moved && !n.hasMovedAncestor() {
@@ -151,7 +152,7 @@ func (r *Rig) refresh() {
 	}
 }
 
-// hasMovedAncestor reports whether every occurrence of the node is sure to be refreshed with one above it.
+// hasMovedAncestor reports whether refreshing a moved ancestor is sure to reach every occurrence of the node.
 func (n *Node) hasMovedAncestor() bool {
 	for len(n.parents) == 1 && n.parents[0].parent != nil {
 		if n = n.parents[0].parent; n.moved {

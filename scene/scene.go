@@ -21,7 +21,7 @@ var (
 	ErrCycle    = errors.New("a node would be its own ancestor")
 	ErrTooLarge = errors.New("the hierarchy would be too large")
 	ErrNotFound = errors.New("no such path")
-	// ErrReentrant refuses a query that the scene's own update has made, which could only wait for itself.
+	// ErrReentrant refuses a query made from within the scene's own update, which would deadlock.
 	ErrReentrant = errors.New("a Custom node or a deferred edit cannot query its own scene, or ask for its objects or bounds")
 )
 
@@ -39,7 +39,7 @@ type Scene struct {
 	isolation   isolation
 
 	time    float64
-	timed   []*driver // those that read the time
+	timed   []*driver // the drivers whose links read the time
 	backlog backlog
 }
 

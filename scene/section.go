@@ -12,13 +12,13 @@ import (
 
 // A Section is where one plane cuts one part of an object, in the world.
 type Section struct {
-	// Cap names it as a hit does. Its Index is the plane's place in the list.
+	// Cap names the section as a hit does. Its Index is the plane's index in the list.
 	Cap Item
-	// Outlines holds polylines. One that is closed ends with its first point. Seen from the side that is
-	// removed, one round a solid runs anticlockwise, and one round a hole clockwise.
+	// Outlines holds polylines. A closed outline ends with its first point. Seen from the side that is removed,
+	// outlines run anticlockwise round a solid and clockwise round a hole.
 	Outlines [][]mgl64.Vec3
-	// Triangles fill what is cut of closed solids, with their fronts to that side, and Area is theirs.
-	// An open mesh has none.
+	// Triangles fill the cut of closed solids, and face the side that is removed. Area is their total area. An open
+	// mesh has none.
 	Triangles [][3]mgl64.Vec3
 	Area      float64
 }
@@ -29,7 +29,7 @@ func (p Path) Sections(clip ...mgl64.Vec4) (all []Section, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = p.Node().scene.eachShown(p.step().occurrence, stage.Ref(p).Instance(), func(placed *stage.Placement, instance int, _ uint64) {
+	err = p.Node().scene.eachShownObject(p.step().occurrence, stage.Ref(p).Instance(), func(placed *stage.Placement, instance int, _ uint64) {
 		for _, part := range section.Cut(&placed.State, instance).Parts() {
 			world := placed.Transform(instance)
 			all = appendSections(all, Path(stage.NewRef(placed.Tag, instance)), part, new(world.Shifted(part.Origin)))

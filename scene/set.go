@@ -47,7 +47,7 @@ func (i Item) String() string {
 // maxIndex is more than the index of any element.
 const maxIndex = 1 << 36
 
-// member returns the item's place in a set, and whether it can name anything.
+// member returns the key and the number under which a set stores the item, and whether the item is valid.
 func (i Item) member() (k itemset.Key, n int, ok bool) {
 	s, instance := i.Path.step(), stage.Ref(i.Path).Instance()
 	switch {
@@ -74,7 +74,7 @@ func (i Item) member() (k itemset.Key, n int, ok bool) {
 // never added.
 type Set itemset.Set
 
-func (s *Set) inside() *itemset.Set { return (*itemset.Set)(s) }
+func (s *Set) impl() *itemset.Set { return (*itemset.Set)(s) }
 
 // SetOf returns a new set that holds items.
 func SetOf(items ...Item) *Set {
@@ -85,7 +85,7 @@ func SetOf(items ...Item) *Set {
 
 func (s *Set) editRun(op itemset.Op, first Item, count int) {
 	if k, n, ok := first.member(); ok && count > 0 {
-		itemset.EditRun(s.inside(), op, k, n, min(count, maxIndex-n))
+		itemset.EditRun(s.impl(), op, k, n, min(count, maxIndex-n))
 	}
 }
 
@@ -112,13 +112,13 @@ func (s *Set) Remove(items ...Item) {
 }
 
 // AddAll adds every item of other.
-func (s *Set) AddAll(other *Set) { itemset.EditAll(s.inside(), itemset.Add, other.inside()) }
+func (s *Set) AddAll(other *Set) { itemset.EditAll(s.impl(), itemset.Add, other.impl()) }
 
 // RemoveAll removes every item of other.
-func (s *Set) RemoveAll(other *Set) { itemset.EditAll(s.inside(), itemset.Remove, other.inside()) }
+func (s *Set) RemoveAll(other *Set) { itemset.EditAll(s.impl(), itemset.Remove, other.impl()) }
 
 // ToggleAll removes each item of other that the set has, and adds each that it lacks.
-func (s *Set) ToggleAll(other *Set) { itemset.EditAll(s.inside(), itemset.Toggle, other.inside()) }
+func (s *Set) ToggleAll(other *Set) { itemset.EditAll(s.impl(), itemset.Toggle, other.impl()) }
 
 // Clear empties the set.
 func (s *Set) Clear() {
@@ -137,7 +137,7 @@ func (s *Set) Clone() *Set {
 // Has reports whether the set has exactly this item. See also [Set.Covers].
 func (s *Set) Has(item Item) bool {
 	k, n, ok := item.member()
-	return ok && !item.Path.Removed() && itemset.Has(s.inside(), k, n)
+	return ok && !item.Path.Removed() && itemset.Has(s.impl(), k, n)
 }
 
 // Covers reports whether the set has an item, or the object or any subtree that it is in.
@@ -162,7 +162,7 @@ func (s *Set) Len() (n int) {
 // that they have now.
 func (s *Set) Runs() iter.Seq2[Item, int] {
 	return func(yield func(Item, int) bool) {
-		for _, g := range itemset.Groups(s.inside()) {
+		for _, g := range itemset.Groups(s.impl()) {
 			if tag, instances := g.Occurrence.Now(); !tag.Removed() && !yieldRuns(g, tag, instances, yield) {
 				return
 			}
@@ -211,7 +211,7 @@ func (s *Set) All() iter.Seq[Item] {
 // Cut set, which have no position without their section planes.
 func (s *Set) Bounds() (Box, error) {
 	all := Box(spatial.EmptyBounds())
-	for _, g := range itemset.Groups(s.inside()) {
+	for _, g := range itemset.Groups(s.impl()) {
 		tag, instances := g.Occurrence.Now()
 		if tag.Removed() {
 			continue

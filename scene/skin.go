@@ -12,20 +12,20 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A Skin has some nodes move the vertices of a mesh, by [Part.Joints]. Joints alone place those vertices:
-// the transform of the node that has the mesh does not matter to them.
+// A Skin binds the vertices of a mesh to joint nodes, by [Part.Joints]. Joints alone place those vertices: the
+// transform of the node that has the mesh does not affect them.
 type Skin struct {
 	Joints []*Node
 	// InverseBinds holds, for each joint, the map from the mesh's space at rest to the joint's. Nil is all identities.
 	InverseBinds []mgl64.Mat4
 }
 
-// rigging is what a node has to do with poses.
+// rigging holds a node's skin and morph weights, and the skins that it is a joint of.
 type rigging struct {
 	joints  []*Node
 	binds   []spatial.Affine
 	weights []float64 // of the morph targets; replaced, never edited
-	skinned []*Node   // those that it is a joint of
+	skinned []*Node   // the nodes whose skins have it as a joint
 	stale   bool      // it is in the backlog, to be posed again
 }
 
@@ -41,8 +41,8 @@ func (n *Node) poses() bool {
 	return n.rigging != nil && (n.rigging.joints != nil || n.rigging.weights != nil)
 }
 
-// SetSkin has the node's mesh follow some joints, which are nodes of the same scene. Move those as any others:
-// the next query sees the pose. While one is not in the scene, the pose stays as it was. The zero Skin removes it.
+// SetSkin binds the node's mesh to joints, which are ordinary nodes of the same scene. Move them, and the next query
+// sees the pose. While any joint is out of the scene, the pose stays as it was. The zero Skin removes the skin.
 func (n *Node) SetSkin(skin Skin) error {
 	return n.locked(func() error {
 		binds, err := n.checkSkin(&skin)
@@ -88,7 +88,7 @@ func checkJoints(m *Mesh, joints []*Node) error {
 	return nil
 }
 
-// unlinkJoints has them forget the node.
+// unlinkJoints removes the node from the skinned list of each of its joints.
 func (n *Node) unlinkJoints() {
 	for i := 0; n.rigging != nil && i < len(n.rigging.joints); i++ {
 		r := n.rigging.joints[i].rigging
@@ -96,7 +96,7 @@ func (n *Node) unlinkJoints() {
 	}
 }
 
-// Skin returns what [Node.SetSkin] was given.
+// Skin returns the skin set by [Node.SetSkin].
 func (n *Node) Skin() (skin Skin) {
 	n.read(func() {
 		for i := 0; n.rigging != nil && i < len(n.rigging.joints); i++ {
@@ -106,7 +106,8 @@ func (n *Node) Skin() (skin Skin) {
 	return skin
 }
 
-// SetMorphWeights weights the [Part.Morphs] of the node's mesh. Targets past the end of the list have none.
+// SetMorphWeights sets the weight of each of the mesh's [Part.Morphs]. Targets past the end of the list have weight
+// 0.
 func (n *Node) SetMorphWeights(weights []float64) error {
 	return n.locked(func() error {
 		if !spatial.Usable(weights...) {
@@ -122,7 +123,7 @@ func (n *Node) setWeights(weights []float64) {
 	n.invalidatePose()
 }
 
-// MorphWeights returns them.
+// MorphWeights returns a copy of the node's current morph weights.
 func (n *Node) MorphWeights() (weights []float64) {
 	n.read(func() {
 		if n.rigging != nil {
@@ -132,7 +133,7 @@ func (n *Node) MorphWeights() (weights []float64) {
 	return weights
 }
 
-// invalidatePose has the node posed again before the next query.
+// invalidatePose queues the node to be posed again before the next query.
 func (n *Node) invalidatePose() {
 	if b := &n.scene.backlog; !n.rigging.stale {
 		n.rigging.stale, b.unposed = true, append(b.unposed, n)
@@ -140,7 +141,8 @@ func (n *Node) invalidatePose() {
 	}
 }
 
-// invalidateSkins notes that an occurrence of a node with rigging has changed.
+// invalidateSkins invalidates the poses that depend on the node: its own, and those of the skins that it is a joint
+// of.
 func (n *Node) invalidateSkins() {
 	if n.scene.backlog.posing {
 		return
@@ -172,22 +174,22 @@ func (s *Scene) poseAll(failed *errorList) {
 	b.unposed, b.posing = b.unposed[:0], false
 }
 
-// A posed is an occurrence's mesh in its pose.
-type posed struct {
+// A pose is an occurrence's deformed mesh.
+type pose struct {
 	mesh *geom.Mesh
-	// frame, unless nil, maps that to the world in place of the node's transform.
+	// frame, unless nil, maps the mesh to the world in place of the node's transform.
 	frame *spatial.Affine
 }
 
-// nextPose works out the pose that the occurrence should have. If that cannot be, it returns the present one.
-func (o *occurrence) nextPose() (posed, error) {
+// nextPose computes the pose that the occurrence should have. If it cannot, it returns the current one.
+func (o *occurrence) nextPose() (pose, error) {
 	rest, r := o.unposed().Rest(), o.node.rigging
 	if !rest.Deforms() || !o.node.poses() {
-		return posed{}, nil
+		return pose{}, nil
 	}
 	next := o.posed
 	if next.mesh.Rest() != rest {
-		next = posed{}
+		next = pose{}
 	}
 	var joints []spatial.Affine
 	var frame *spatial.Affine
@@ -195,17 +197,17 @@ func (o *occurrence) nextPose() (posed, error) {
 		if slices.ContainsFunc(r.joints, func(joint *Node) bool { return joint.occurrenceCount == 0 }) {
 			return next, nil
 		}
-		joints, frame = o.placeJoints()
+		joints, frame = o.jointTransforms()
 	}
-	// What has only been carried about keeps its mesh, and so whatever has been derived from that.
+	// If the joints have not moved relative to the node, keep the mesh and all that is derived from it.
 	if p := next.mesh.Pose(); p != nil && slices.Equal(p.Weights, r.weights) && slices.EqualFunc(p.Joints, joints, nearlyEqual) {
-		return posed{next.mesh, frame}, nil
+		return pose{next.mesh, frame}, nil
 	}
 	mesh, err := rest.Posed(joints, r.weights)
 	if err != nil {
 		return next, err
 	}
-	return posed{mesh, frame}, nil
+	return pose{mesh, frame}, nil
 }
 
 // nearlyEqual reports whether two maps differ by rounding at most.
@@ -219,9 +221,9 @@ func nearlyEqual(a, b spatial.Affine) bool {
 	return true
 }
 
-// placeJoints returns the map of each joint from the mesh at rest to the node's space. If that space is flat,
-// or mirrored where the joints are not, it uses a frame of its own instead, and returns that too.
-func (o *occurrence) placeJoints() (joints []spatial.Affine, frame *spatial.Affine) {
+// jointTransforms returns each joint's map from the mesh at rest to the node's space. If that space is singular, or
+// mirrored while the joints are not, it maps to a substitute frame instead, and returns that too.
+func (o *occurrence) jointTransforms() (joints []spatial.Affine, frame *spatial.Affine) {
 	r := o.node.rigging
 	joints = make([]spatial.Affine, len(r.joints))
 	for i, joint := range r.joints {
@@ -240,8 +242,8 @@ func (o *occurrence) placeJoints() (joints []spatial.Affine, frame *spatial.Affi
 	return joints, frame
 }
 
-// worldOf returns the place of a joint that is in the scene. Of several occurrences, it takes the one that
-// branches from o's path last.
+// worldOf returns the world transform of a joint that is in the scene. If the joint has several occurrences, it takes
+// the one that shares the longest path with o.
 func (o *occurrence) worldOf(joint *Node) *spatial.Affine {
 	if joint.only != nil && joint.occurrenceCount == 1 {
 		return &joint.only.state.world
@@ -260,8 +262,8 @@ func (o *occurrence) worldOf(joint *Node) *spatial.Affine {
 	return new(o.worldOf(joint.parents[shown].parent).After(&joint.transform))
 }
 
-// shownMesh returns the node's mesh in the pose of its first occurrence.
-func (n *Node) shownMesh() *Mesh {
+// posedMesh returns the node's mesh in the pose of its first occurrence.
+func (n *Node) posedMesh() *Mesh {
 	for o := range n.occurrences {
 		if next, _ := o.nextPose(); next.mesh != nil {
 			return (*Mesh)(next.mesh)

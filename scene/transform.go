@@ -11,8 +11,8 @@ import (
 // Transform returns the map from the path's space to the world, as it is now.
 func (p Path) Transform() (mgl64.Mat4, error) { return p.TransformIn(View{}) }
 
-// TransformIn is [Path.Transform] as one view has it, which differs at and below a node with
-// [Spec.ScreenSized] or [Spec.FacesEye]. An engine draws those with it.
+// TransformIn is [Path.Transform] in one view. The two differ at and below a node with [Spec.ScreenSized] or
+// [Spec.FacesEye], which an engine must draw with this transform.
 func (p Path) TransformIn(v View) (m mgl64.Mat4, err error) {
 	err = p.locked(func(o *occurrence, instance int) error {
 		world := o.state.world
@@ -30,15 +30,15 @@ func (p Path) TransformIn(v View) (m mgl64.Mat4, err error) {
 	return m, err
 }
 
-// SetTransform makes [Path.Transform] return a matrix, by changing the transform of the node or the
-// instance. Other occurrences of the node move with it.
+// SetTransform sets the path's world transform, by changing the local transform of the node or the instance. Other
+// occurrences of the node move with it.
 func (p Path) SetTransform(world mgl64.Mat4) error {
 	return p.locked(func(o *occurrence, instance int) error {
 		wanted, err := spatial.AffineOf(&world)
 		if err != nil {
 			return err
 		}
-		before, after := o.around(instance)
+		before, after := o.outerFactors(instance)
 		undoBefore, beforeOK := before.Inverse()
 		undoAfter, afterOK := after.Inverse()
 		local := undoBefore.After(new(wanted.After(&undoAfter)))
@@ -55,9 +55,9 @@ func (p Path) SetTransform(world mgl64.Mat4) error {
 	})
 }
 
-// around returns what stands to the left and to the right of the transform of the node, or of an
-// instance, in the product that takes it to the world.
-func (o *occurrence) around(instance int) (before, after spatial.Affine) {
+// outerFactors returns before and after such that the world transform is before * local * after, where local is the
+// transform of the node or of one instance.
+func (o *occurrence) outerFactors(instance int) (before, after spatial.Affine) {
 	before, after = spatial.Identity(), spatial.Identity()
 	if instance >= 0 {
 		return o.state.world, after

@@ -15,9 +15,9 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A Traversal takes the names and primitives of one [Custom] node, and is good only during the
-// call that it is passed to. Its first fault ends the node's turn, and is returned by
-// [Scene.Update] with the node's path.
+// A Traversal collects the names and primitives of one [Custom] node, and is valid only during the call that it is
+// passed to. After its first error it ignores further calls, and [Scene.Update] returns that error with the node's
+// path.
 type Traversal struct {
 	path      Path
 	phase     phase
@@ -176,7 +176,7 @@ func (t *Traversal) part(shape Shape) *Part {
 	return &t.parts[i]
 }
 
-// mesh returns what was emitted, or nil. If one of earlier holds just that, it is returned.
+// mesh returns what was emitted, or nil. If a mesh in earlier has the same content, it returns that one.
 func (t *Traversal) mesh(earlier []*geom.Mesh) *geom.Mesh {
 	if t.err != nil || len(t.parts) == 0 {
 		return nil

@@ -21,8 +21,8 @@ type backlog struct {
 	drivers []*driver
 	customs []*occurrence
 	unposed []*Node
-	posing  bool // those are being posed, which moves no joint
-	dropped int  // occurrences that have left the scene, since the lists were last weeded
+	posing  bool // poseAll is running, and its refreshes must not invalidate poses
+	dropped int  // occurrences that have left the scene, since the last prune
 }
 
 // prune keeps occurrences that come and go between two queries from piling up in the backlog.
@@ -34,8 +34,8 @@ func (b *backlog) prune() {
 	}
 }
 
-// goroutine returns the number of the calling goroutine. It alone tells a query that would wait
-// for its own caller from one that must wait for another's.
+// goroutine returns the calling goroutine's ID. Update needs it to tell a reentrant query, which would deadlock, from
+// another goroutine's, which must wait.
 func goroutine() uint64 {
 	var trace [32]byte // which starts "goroutine 12 ["
 	id, _ := strconv.ParseUint(string(bytes.Fields(trace[:runtime.Stack(trace[:], false)])[1]), 10, 64)
@@ -61,9 +61,9 @@ func (s *Scene) Defer(edit func() error) {
 	s.markPending()
 }
 
-// Update runs deferred edits, evaluates the control links of new occurrences, has changed custom nodes
-// emit again, and poses the meshes whose joints have moved. Queries, AppendObjects and Bounds start with it, so call it only to
-// get its faults apart from theirs. A fault is returned once, and its node stays as it last was.
+// Update runs deferred edits, evaluates the control links of new occurrences, traverses changed custom nodes, and
+// poses the meshes whose joints have moved. Queries, AppendObjects and Bounds start with it, so call it only to get
+// its errors apart from theirs. An error is returned once, and its node stays as it last was.
 func (s *Scene) Update() error {
 	b := &s.backlog
 	if !b.waiting.Load() {

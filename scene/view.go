@@ -83,7 +83,7 @@ func newView(view, projection mgl64.Mat4, convention Convention, viewport Viewpo
 	return viewport.view(clip.After(&toCamera), eye)
 }
 
-// view makes a view of a projection from points less eye to Vulkan's clip space, reversed.
+// view makes a view from a projection that maps eye-relative points to Vulkan's clip space, with reversed depth.
 func (vp Viewport) view(clip spatial.Projection, eye mgl64.Vec3) (View, error) {
 	if err := vp.check(); err != nil {
 		return View{}, err
