@@ -10,8 +10,8 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A test is a Prune or Cull that a walk has judged, kept so that a new view can judge it again.
-type test struct {
+// A viewTest is a Prune or Cull that a walk has evaluated, kept so that it can be evaluated again in a new view.
+type viewTest struct {
 	box       spatial.Affine // maps the cube from -1 to 1 to the extent, in the space of the display's node
 	cullSize  float64
 	visit     *visit
@@ -19,49 +19,49 @@ type test struct {
 	outcome   bool
 }
 
-// holds reports whether the conditional element of a visit acts.
+// holds reports whether a visit's conditional call or return is taken.
 func (w *walker) holds(v *visit) bool {
 	e := v.entry
 	if e.condition == False || w.extent == nil {
-		w.dropTest(v)
+		w.dropViewTest(v)
 		return !e.when
 	}
-	if v.test == 0 {
-		w.tests = append(w.tests, test{})
-		v.test = len(w.tests)
+	if v.viewTest == 0 {
+		w.viewTests = append(w.viewTests, viewTest{})
+		v.viewTest = len(w.viewTests)
 	}
 	centre, half := w.extent.Min.Add(w.extent.Max).Mul(0.5), w.extent.Max.Sub(w.extent.Min).Mul(0.5)
 	box := spatial.Affine{{X: half[0], W: centre[0]}, {Y: half[1], W: centre[1]}, {Z: half[2], W: centre[2]}}
-	t := &w.tests[v.test-1]
-	*t = test{box: w.extentMatrix.After(&box), cullSize: w.cullSize, visit: v, condition: e.condition}
-	t.outcome = w.judge.outcome(t)
+	t := &w.viewTests[v.viewTest-1]
+	*t = viewTest{box: w.extentMatrix.After(&box), cullSize: w.cullSize, visit: v, condition: e.condition}
+	t.outcome = w.evaluator.evaluate(t)
 	return t.outcome == e.when
 }
 
-func (d *Display) dropTest(v *visit) {
-	if v.test > 0 {
-		last := len(d.tests) - 1
-		d.tests[v.test-1] = d.tests[last]
-		d.tests[last].visit.test = v.test
-		d.tests[last], d.tests, v.test = test{}, d.tests[:last], 0
+func (d *Display) dropViewTest(v *visit) {
+	if v.viewTest > 0 {
+		last := len(d.viewTests) - 1
+		d.viewTests[v.viewTest-1] = d.viewTests[last]
+		d.viewTests[last].visit.viewTest = v.viewTest
+		d.viewTests[last], d.viewTests, v.viewTest = viewTest{}, d.viewTests[:last], 0
 	}
 }
 
-// retest judges the tests in the display's view, if that is new, and marks those that come out otherwise.
+// retest evaluates the tests again if the view has changed, and marks the visits dirty whose outcome differs.
 func (d *Display) retest() {
-	if d.judge.sees(d.view, d.top.node.Transform()) {
+	if d.evaluator.matches(d.view, d.top.node.Transform()) {
 		return
 	}
-	d.judge = newJudge(d.view, d.top.node.Transform())
-	for i := range d.tests {
-		if t := &d.tests[i]; d.judge.outcome(t) != t.outcome {
-			t.visit.mark()
+	d.evaluator = newEvaluator(d.view, d.top.node.Transform())
+	for i := range d.viewTests {
+		if t := &d.viewTests[i]; d.evaluator.evaluate(t) != t.outcome {
+			t.visit.markDirty()
 		}
 	}
 }
 
-// A judge decides tests in one view, for one transform of the display's node.
-type judge struct {
+// An evaluator evaluates view tests in one view, for one transform of the display's node.
+type evaluator struct {
 	view   scene.View
 	world  mgl64.Mat4
 	lens   *spatial.Lens // nil if there is no view
@@ -69,25 +69,25 @@ type judge struct {
 	planes [6]spatial.Row // of the view, in the space of the display's node
 }
 
-func newJudge(view scene.View, world mgl64.Mat4) judge {
-	j := judge{view: view, world: world, lens: stage.View(view).Lens()}
-	if j.lens != nil {
+func newEvaluator(view scene.View, world mgl64.Mat4) evaluator {
+	ev := evaluator{view: view, world: world, lens: stage.View(view).Lens()}
+	if ev.lens != nil {
 		toWorld, _ := spatial.AffineOf(&world) // it came from a node, which checked it
-		j.toEye = j.lens.ToEye.After(&toWorld)
-		for i, plane := range planesOf(j.lens) {
-			j.planes[i] = plane.After(&j.toEye)
+		ev.toEye = ev.lens.ToEye.After(&toWorld)
+		for i, plane := range planesOf(ev.lens) {
+			ev.planes[i] = plane.After(&ev.toEye)
 		}
 	}
-	return j
+	return ev
 }
 
-func (j *judge) sees(view scene.View, world mgl64.Mat4) bool {
-	if j.view == view || j.world != world {
-		return j.world == world
+func (ev *evaluator) matches(view scene.View, world mgl64.Mat4) bool {
+	if ev.view == view || ev.world != world {
+		return ev.world == world
 	}
-	viewA, projectionA := j.view.Matrices()
+	viewA, projectionA := ev.view.Matrices()
 	viewB, projectionB := view.Matrices()
-	return viewA == viewB && projectionA == projectionB && j.view.Viewport() == view.Viewport()
+	return viewA == viewB && projectionA == projectionB && ev.view.Viewport() == view.Viewport()
 }
 
 func planesOf(lens *spatial.Lens) [6]spatial.Row {
@@ -95,17 +95,17 @@ func planesOf(lens *spatial.Lens) [6]spatial.Row {
 	return [6]spatial.Row{sides[0], sides[1], sides[2], sides[3], ends[0], ends[1]}
 }
 
-func (j *judge) outcome(t *test) bool {
+func (ev *evaluator) evaluate(t *viewTest) bool {
 	switch {
-	case j.lens == nil:
+	case ev.lens == nil:
 		return false
 	case t.condition == Cull:
-		box := j.corners(t)
-		return box.diagonal(j.lens) < t.cullSize
+		box := ev.corners(t)
+		return box.diagonal(ev.lens) < t.cullSize
 	}
 	centreInView := true
-	for i := range j.planes {
-		plane := j.planes[i].After(&t.box)
+	for i := range ev.planes {
+		plane := ev.planes[i].After(&t.box)
 		if plane.W < -plane.Reach(1, 1, 1) {
 			return true
 		}
@@ -114,22 +114,23 @@ func (j *judge) outcome(t *test) bool {
 	if centreInView {
 		return false
 	}
-	box := j.corners(t)
-	return box.outside(j.lens)
+	box := ev.corners(t)
+	return box.outside(ev.lens)
 }
 
 // corners holds a box in eye space. Bit k of an index chooses the end along axis k.
 type corners [8]spatial.Vec
 
-func (j *judge) corners(t *test) (c corners) {
-	toEye := j.toEye.After(&t.box)
+func (ev *evaluator) corners(t *viewTest) (c corners) {
+	toEye := ev.toEye.After(&t.box)
 	for i := range c {
 		c[i] = toEye.Point(spatial.Vec{float64(i&1*2 - 1), float64(i&2 - 1), float64(i&4/2 - 1)})
 	}
 	return c
 }
 
-// diagonal measures the box's rectangle on screen, which has no end if it reaches the eye's plane.
+// diagonal returns the diagonal of the box's rectangle on screen, which is infinite if the box reaches the eye's
+// plane.
 func (c *corners) diagonal(lens *spatial.Lens) float64 {
 	x0, y0, x1, y1 := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
 	for _, p := range c {
@@ -144,15 +145,15 @@ func (c *corners) diagonal(lens *spatial.Lens) float64 {
 
 var boxFaces = [6][4]int{{0, 2, 6, 4}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 3, 7, 6}, {0, 1, 3, 2}, {4, 5, 7, 6}}
 
-// outside reports whether the box and the view share no point. No single plane need separate
-// them, so the faces are cut to the view.
+// outside reports whether the box and the frustum share no point. No single plane need separate them, so each face is
+// clipped to the frustum.
 func (c *corners) outside(lens *spatial.Lens) bool {
 	planes := planesOf(lens)
-	var room [2][12]spatial.Vec
+	var scratch [2][12]spatial.Vec
 	for _, face := range boxFaces {
-		ring := append(room[0][:0], c[face[0]], c[face[1]], c[face[2]], c[face[3]])
+		ring := append(scratch[0][:0], c[face[0]], c[face[1]], c[face[2]], c[face[3]])
 		for i, plane := range planes {
-			ring = cut(room[(i+1)%2][:0], ring, plane)
+			ring = clipPolygon(scratch[(i+1)%2][:0], ring, plane)
 		}
 		if len(ring) > 0 {
 			return false
@@ -160,11 +161,11 @@ func (c *corners) outside(lens *spatial.Lens) bool {
 	}
 	// No face meets the view, so the box holds all of it or none.
 	centre, ok := (&spatial.Affine{planes[0].Plus(-1, planes[1]), planes[2].Plus(-1, planes[3]), planes[4]}).Source(spatial.Vec{})
-	return !ok || !c.hold(centre)
+	return !ok || !c.contains(centre)
 }
 
-// cut appends the part of a convex ring that a plane keeps.
-func cut(out, ring []spatial.Vec, plane spatial.Row) []spatial.Vec {
+// clipPolygon appends the part of a convex polygon that is on the positive side of a plane.
+func clipPolygon(out, ring []spatial.Vec, plane spatial.Row) []spatial.Vec {
 	for i, b := range ring {
 		a := ring[(i+len(ring)-1)%len(ring)]
 		from, to := plane.At(a), plane.At(b)
@@ -178,7 +179,7 @@ func cut(out, ring []spatial.Vec, plane spatial.Row) []spatial.Vec {
 	return out
 }
 
-func (c *corners) hold(p spatial.Vec) bool {
+func (c *corners) contains(p spatial.Vec) bool {
 	var fromUnitCube spatial.Affine
 	for i, o := range c[0] {
 		fromUnitCube[i] = spatial.Row{X: c[1][i] - o, Y: c[2][i] - o, Z: c[4][i] - o, W: o}

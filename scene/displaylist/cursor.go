@@ -6,15 +6,16 @@ import (
 	"slices"
 )
 
-// A checkpoint is how a walk stood before an entry. From an equal one, the same entries have the same effect.
+// A checkpoint is the walk's state just before an entry. From equal checkpoints, the same entries have the same
+// effect.
 type checkpoint struct {
 	state  *state
 	row    Row
 	picked bool // a pick gets this far
 }
 
-// A cursor pairs the entries of a segment with the children that the last walk left to a call of it.
-// Entries never change their order, so one pass over both will do.
+// A cursor pairs the entries of a segment with the visits that the last walk made for one call of it. Entries never
+// change their order, so one pass over both will do.
 type cursor struct {
 	*walker
 	call   *visit
@@ -48,7 +49,7 @@ func (c *cursor) commit() {
 	c.next, c.fresh = c.first, c.fresh[:0]
 }
 
-// arrive records the walk's arrival at a child, and reports whether the last walk arrived just so.
+// arrive saves a checkpoint at a child, and reports whether it equals that of the last walk.
 func (c *cursor) arrive(v *visit) bool {
 	last := v.checkpoint
 	same := last.state != nil && c.equal(last.state)
@@ -59,17 +60,17 @@ func (c *cursor) arrive(v *visit) bool {
 	return same && last == v.checkpoint && !c.filtered
 }
 
-// skip moves on from a child at which the walk has arrived as the last did, to the last child before
-// anything that has changed, and returns that. If nothing has, it ends the segment and returns nil.
+// skip starts at a child whose checkpoint is unchanged, and jumps to the last child before the next change, which it
+// returns. If there is no change ahead, it ends the segment and returns nil.
 func (c *cursor) skip(from *visit) *visit {
 	v, entries := c.call, len(c.call.segment.entries)
 	edit, edited := c.edits[v.segment]
-	for len(v.marked) > 0 && (!v.marked[0].isMarked || v.marked[0].entry.deleted) {
-		v.marked = v.marked[1:]
+	for len(v.dirtyChildren) > 0 && (!v.dirtyChildren[0].dirty || v.dirtyChildren[0].entry.deleted) {
+		v.dirtyChildren = v.dirtyChildren[1:]
 	}
-	last := entries + 1 // the position up to which all is as it was
-	if len(v.marked) > 0 {
-		last = v.marked[0].row.Position
+	last := entries + 1 // the position up to which nothing has changed
+	if len(v.dirtyChildren) > 0 {
+		last = v.dirtyChildren[0].row.Position
 	}
 	if edited && c.row.Position <= max(entries-edit.tail, edit.head) {
 		last = min(last, edit.head)
@@ -91,7 +92,7 @@ func (c *cursor) skip(from *visit) *visit {
 	return to
 }
 
-// finish ends the segment at the cursor, and deals with the children beyond it.
+// finish ends the segment at the cursor. Children beyond it are hidden, or dropped if their entries are deleted.
 func (c *cursor) finish() {
 	c.commit()
 	v := c.call
@@ -100,7 +101,7 @@ func (c *cursor) finish() {
 			c.fail(c.drop(child))
 			return true
 		}
-		c.passBy(child)
+		c.resetUnreached(child)
 		c.fail(child.hide(true))
 		return false
 	})

@@ -21,15 +21,15 @@ type Display struct {
 	viewPinner
 	network *Network
 	scene   *scene.Scene
-	picking sync.Mutex // holds the view still for a pick
+	picking sync.Mutex // keeps the view from changing during a pick
 
 	top               *visit
 	visits            map[*scene.Node]*visit
-	runs              map[*Segment]map[*visit]struct{} // the calls of each segment
+	callsOf           map[*Segment]map[*visit]struct{} // the calls of each segment
 	pickable, visible Filter
 	view              scene.View
-	judge             judge // of the last walk
-	tests             []test
+	evaluator         evaluator // of the last walk
+	viewTests         []viewTest
 
 	// What has changed since the last walk:
 	edits           map[*Segment]span
@@ -56,10 +56,10 @@ func (n *Network) Show(s *scene.Scene, segment int) (*Display, error) {
 	}
 	d := &Display{
 		network: n, scene: s, top: &visit{segment: root, node: node, name: root.name},
-		visits: map[*scene.Node]*visit{}, runs: map[*Segment]map[*visit]struct{}{}, edits: map[*Segment]span{},
+		visits: map[*scene.Node]*visit{}, callsOf: map[*Segment]map[*visit]struct{}{}, edits: map[*Segment]span{},
 	}
 	d.viewPinner = stage.NewViewPinner(d.pinView)
-	d.remember(d.top)
+	d.addCall(d.top)
 	if err := d.walk(); err != nil {
 		return nil, errors.Join(err, node.Remove())
 	}
@@ -77,7 +77,7 @@ func (d *Display) Close() error {
 	if d.closed {
 		return nil
 	}
-	d.closed, d.visits, d.runs, d.tests, d.top.children, d.top.marked = true, nil, nil, nil, nil, nil
+	d.closed, d.visits, d.callsOf, d.viewTests, d.top.children, d.top.dirtyChildren = true, nil, nil, nil, nil, nil
 	d.network.displays = slices.DeleteFunc(d.network.displays, func(other *Display) bool { return other == d })
 	return d.top.node.Remove()
 }
@@ -112,26 +112,26 @@ func (d *Display) setFilter(slot *Filter, f Filter) {
 	d.changed()
 }
 
-// SetView sets the view that [Prune] and [Cull] are judged in. Picking from the display sets it
+// SetView sets the view that [Prune] and [Cull] are evaluated in. Picking from the display sets it
 // too; other queries and drawing use the latest.
 func (d *Display) SetView(v scene.View) {
 	d.network.mu.Lock()
 	defer d.network.mu.Unlock()
-	if len(d.tests) > 0 && !d.judge.sees(v, d.top.node.Transform()) {
+	if len(d.viewTests) > 0 && !d.evaluator.matches(v, d.top.node.Transform()) {
 		d.changed()
 	}
 	d.view = v
 }
 
-// changed has the network walked again before the scene's next query.
+// changed queues a walk of the network before the scene's next query.
 func (d *Display) changed() {
 	if !d.stale && !d.closed {
 		d.stale = true
-		d.scene.Defer(d.catchUp)
+		d.scene.Defer(d.update)
 	}
 }
 
-func (d *Display) catchUp() error {
+func (d *Display) update() error {
 	d.network.mu.Lock()
 	defer d.network.mu.Unlock()
 	if d.stale = false; d.closed {
@@ -188,9 +188,9 @@ func (d *Display) Order(p scene.Path) (int, bool) {
 	return v.order, true
 }
 
-// number gives the primitives at and below a visit the orders after last, and returns the highest.
+// number numbers the primitives at and below a visit in traversal order, from last+1, and returns the highest.
 func (v *visit) number(last int) int {
-	if v.look != nil {
+	if v.appearance != nil {
 		last++
 		v.order = last
 	}

@@ -37,13 +37,13 @@ type Network struct {
 func (n *Network) Segment(id int) *Segment {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	s := n.mention(id)
+	s := n.ensure(id)
 	s.exists = true
 	return s
 }
 
-// mention returns the record of a segment, which calls may have before it exists.
-func (n *Network) mention(id int) *Segment {
+// ensure returns the Segment with an id. It makes one if need be, as a segment may be called before it exists.
+func (n *Network) ensure(id int) *Segment {
 	if n.segments == nil {
 		n.segments = map[int]*Segment{}
 	}
@@ -55,7 +55,7 @@ func (n *Network) mention(id int) *Segment {
 	return s
 }
 
-// A measure is how far a segment would expand if every call were taken.
+// A measure is the number of elements and the depth that a segment would expand to if every call were taken.
 type measure struct{ size, depth int }
 
 // callChain lists s and all that call it, each before its callers. Via leads from each of them
@@ -77,9 +77,9 @@ func (s *Segment) callChain() (chain []*Segment, via map[*Segment]*Segment) {
 	return chain, via
 }
 
-// admit accounts for an edit of s that has not been made yet, or changes nothing if it would
-// make a cycle or pass a limit. It returns the segments whose expansion the edit changes.
-func (s *Segment) admit(removed []*entry, added []Element) ([]*Segment, error) {
+// checkEdit updates the call graph and the measures for an edit of s that is about to be made, and returns the
+// segments whose expansion changes. If the edit would make a cycle or pass a limit, it changes nothing.
+func (s *Segment) checkEdit(removed []*entry, added []Element) ([]*Segment, error) {
 	chain, via := s.callChain()
 	calls := map[*Segment]int{}
 	for _, e := range removed {
@@ -89,7 +89,7 @@ func (s *Segment) admit(removed []*entry, added []Element) ([]*Segment, error) {
 	}
 	for i := range added {
 		if added[i].calls() {
-			callee := s.network.mention(added[i].id)
+			callee := s.network.ensure(added[i].id)
 			if _, above := via[callee]; above {
 				return nil, s.cycle(callee, via)
 			}
@@ -135,8 +135,7 @@ func (s *Segment) count(calls map[*Segment]int, sign int) {
 	}
 }
 
-// depthAfter returns the depth of s once calls have been counted. Only a lost callee makes it
-// look at the others.
+// depthAfter returns the depth of s once calls have been counted. It scans all the callees only if one was removed.
 func (s *Segment) depthAfter(calls map[*Segment]int) int {
 	depth := s.depth
 	for callee := range calls {
@@ -156,8 +155,8 @@ func (s *Segment) depthOver(next map[*Segment]measure) int {
 	return depth
 }
 
-// remeasure gives the first segment of a chain a new measure, and hands the difference up to the
-// others, unless one would pass a limit.
+// remeasure gives the first segment of a call chain a new measure, and updates its callers. It changes nothing if one
+// would pass a limit.
 func remeasure(chain []*Segment, first measure) error {
 	n, shallower := chain[0].network, first.depth < chain[0].depth
 	maxDepth := min(cmp.Or(n.MaxDepth, DefaultMaxDepth), scene.MaxDepth-1)
@@ -194,7 +193,7 @@ func (s *Segment) title() string {
 	return fmt.Sprintf("segment %d %q", s.id, s.name)
 }
 
-// A span is all of a segment but some entries at its start and its end.
+// A span is the edited range of a segment: all but its first head and last tail entries.
 type span struct{ head, tail int }
 
 // changed tells the displays that an edit of the first segment of a call chain has touched a span.
@@ -203,7 +202,7 @@ func (n *Network) changed(chain []*Segment, touched span) {
 		if slices.Contains(chain, d.top.segment) {
 			d.changed()
 		}
-		if len(d.runs[chain[0]]) == 0 {
+		if len(d.callsOf[chain[0]]) == 0 {
 			continue
 		}
 		joined := touched

@@ -20,8 +20,8 @@ type Segment struct {
 	callers map[*Segment]struct{}
 }
 
-// An entry is an element at its place. Displays tie their nodes to it, so that paths outlast
-// edits elsewhere in the segment.
+// An entry is an element in a segment. Displays tie their nodes to its address, so that paths outlast edits elsewhere
+// in the segment.
 type entry struct {
 	Element
 	callee  *Segment
@@ -114,7 +114,7 @@ func (s *Segment) splice(index, count int, elements []Element) error {
 		}
 	}
 	old := s.entries[index : index+count]
-	chain, err := s.admit(old, elements)
+	chain, err := s.checkEdit(old, elements)
 	if err != nil {
 		return err
 	}
@@ -123,13 +123,13 @@ func (s *Segment) splice(index, count int, elements []Element) error {
 		e.deleted = true
 	}
 	for i, e := range elements {
-		if i < count && old[i].givesWayTo(&e) {
+		if i < count && old[i].reusableFor(&e) {
 			fresh[i] = old[i]
 		} else {
 			fresh[i] = new(entry)
 		}
 		if *fresh[i] = (entry{Element: e}); e.calls() {
-			fresh[i].callee = s.network.mention(e.id)
+			fresh[i].callee = s.network.ensure(e.id)
 		}
 	}
 	s.entries, s.exists = slices.Replace(s.entries, index, index+count, fresh...), true
@@ -137,8 +137,8 @@ func (s *Segment) splice(index, count int, elements []Element) error {
 	return nil
 }
 
-// givesWayTo reports whether the nodes that e has in displays can be edited to show next.
-func (e *entry) givesWayTo(next *Element) bool {
+// reusableFor reports whether the nodes that e has in displays can be edited to show next.
+func (e *entry) reusableFor(next *Element) bool {
 	if e.op != opPrimitive || next.op != opPrimitive {
 		return e.calls() && next.calls() && e.id == next.id
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A state is all that the elements so far mean to those that follow. A copy shares nothing that changes.
+// A state is the traversal state that the elements so far have set. A copy shares nothing mutable.
 type state struct {
 	attributes
 	matrix  spatial.Affine
@@ -32,7 +32,7 @@ type pushed struct {
 	below  *pushed
 }
 
-// equal may say no of states that are alike, if their stacks are deep.
+// equal compares two states. It may return false for equal ones whose matrix stacks are deep.
 func (s *state) equal(t *state) bool {
 	const deepest = 32
 	a, b := s.stack, t.stack

@@ -8,8 +8,8 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A visit is one call, primitive or conditional return as a walk has reached it. One that a later
-// walk passes by is hidden and kept, so that its path is the same when it comes back.
+// A visit is one call, primitive or conditional return that a walk has reached. If a later walk does not reach it, it
+// is hidden and kept, so that its path is the same when it comes back.
 type visit struct {
 	parent *visit
 	entry  *entry
@@ -17,26 +17,26 @@ type visit struct {
 	hidden bool
 
 	checkpoint     // its state is nil if the last walk did not get here
-	test       int // its place in Display.tests, counted from 1
-	isMarked   bool
+	viewTest   int // its index in Display.viewTests plus 1, or 0
+	dirty      bool
 
 	// Of a call:
-	segment  *Segment
-	name     string
-	children []*visit // in the order of their entries
-	reached  int      // how many of them the last walk got to
-	marked   []*visit // those of them that the next walk must not skip
-	after    *state   // as the segment left it
+	segment       *Segment
+	name          string
+	children      []*visit // in the order of their entries
+	reached       int      // how many of them the last walk got to
+	dirtyChildren []*visit // the children that the next walk must not skip
+	after         *state   // as the segment left it
 
 	// Of a primitive:
-	look  *look
-	order int
+	appearance *appearance
+	order      int
 }
 
-// mark has the next walk come to a visit, unless the last one did not.
-func (v *visit) mark() {
-	for ; v.parent != nil && v.state != nil && !v.isMarked; v = v.parent {
-		v.isMarked, v.parent.marked = true, append(v.parent.marked, v)
+// markDirty keeps the next walk from skipping a visit or its ancestors, unless the last walk did not reach it.
+func (v *visit) markDirty() {
+	for ; v.parent != nil && v.state != nil && !v.dirty; v = v.parent {
+		v.dirty, v.parent.dirtyChildren = true, append(v.parent.dirtyChildren, v)
 	}
 }
 
@@ -64,20 +64,20 @@ func (v *visit) hide(hidden bool) error {
 func (d *Display) addNode(v *visit, spec scene.Spec) (err error) {
 	if v.node, err = v.parent.node.Add(spec); err == nil {
 		d.visits[v.node] = v
-		d.remember(v)
+		d.addCall(v)
 	}
 	return err
 }
 
-// remember lets edits of a segment find a call of it.
-func (d *Display) remember(v *visit) {
+// addCall records a call under its segment, so that edits of the segment can find it.
+func (d *Display) addCall(v *visit) {
 	if v.segment == nil {
 		return
 	}
-	if d.runs[v.segment] == nil {
-		d.runs[v.segment] = map[*visit]struct{}{}
+	if d.callsOf[v.segment] == nil {
+		d.callsOf[v.segment] = map[*visit]struct{}{}
 	}
-	d.runs[v.segment][v] = struct{}{}
+	d.callsOf[v.segment][v] = struct{}{}
 }
 
 // drop takes away the visit of a deleted entry.
@@ -92,27 +92,27 @@ func (d *Display) drop(v *visit) error {
 }
 
 func (d *Display) forget(v *visit) {
-	d.dropTest(v)
+	d.dropViewTest(v)
 	delete(d.visits, v.node)
-	if delete(d.runs[v.segment], v); len(d.runs[v.segment]) == 0 {
-		delete(d.runs, v.segment)
+	if delete(d.callsOf[v.segment], v); len(d.callsOf[v.segment]) == 0 {
+		delete(d.callsOf, v.segment)
 	}
 	for _, child := range v.children {
 		d.forget(child)
 	}
 }
 
-// passBy notes that a walk has not got to a visit.
-func (d *Display) passBy(v *visit) {
-	d.dropTest(v)
-	v.state, v.isMarked = nil, false
-	d.passOver(v)
+// resetUnreached clears the saved state of a visit that the walk has not reached, and of all below it.
+func (d *Display) resetUnreached(v *visit) {
+	d.dropViewTest(v)
+	v.state, v.dirty = nil, false
+	d.resetChildren(v)
 }
 
-// passOver notes that a walk has not entered a call.
-func (d *Display) passOver(v *visit) {
+// resetChildren clears the saved state below a call that the walk has not entered.
+func (d *Display) resetChildren(v *visit) {
 	for _, child := range v.children[:v.reached] {
-		d.passBy(child)
+		d.resetUnreached(child)
 	}
-	v.reached, v.marked = 0, nil
+	v.reached, v.dirtyChildren = 0, nil
 }

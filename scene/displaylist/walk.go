@@ -11,15 +11,15 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A walker runs a network as it would be drawn, and edits the display's nodes wherever they differ
-// from what it finds. It follows what a pick would skip on the way. Wherever it stands as the last
-// walk did, it jumps to the next change.
+// A walker runs a network as it would be drawn, and edits the display's nodes wherever they differ from what it
+// finds. It also tracks what a pick would skip. Wherever its state equals that of the last walk, it jumps to the next
+// change.
 type walker struct {
 	*Display
 	state
-	saved   *state // the latest copy of the state, which visits share
-	painted map[paint]*scene.Mesh
-	err     error // the first fault; the walk goes on without its element
+	saved         *state // the latest copy of the state, which visits share
+	coloredMeshes map[coloredMesh]*scene.Mesh
+	err           error // the first fault; the walk goes on without its element
 }
 
 func (d *Display) walk() error {
@@ -28,11 +28,11 @@ func (d *Display) walk() error {
 	}
 	d.retest()
 	for s := range d.edits {
-		for v := range d.runs[s] {
-			v.mark()
+		for v := range d.callsOf[s] {
+			v.markDirty()
 		}
 	}
-	w := walker{Display: d, painted: map[paint]*scene.Mesh{}}
+	w := walker{Display: d, coloredMeshes: map[coloredMesh]*scene.Mesh{}}
 	w.matrix, w.color = spatial.Identity(), color.NRGBA{R: 255, G: 255, B: 255, A: 255}
 	w.run(d.top, true)
 	d.walks, d.filtered, d.ordered, d.edits = d.walks+1, false, false, map[*Segment]span{}
@@ -49,14 +49,14 @@ func (w *walker) save() *state {
 // run runs the segment of a call. Picked says whether a pick gets this far.
 func (w *walker) run(v *visit, picked bool) {
 	s := v.segment
-	slices.SortFunc(v.marked, func(a, b *visit) int { return cmp.Compare(a.row.Position, b.row.Position) })
-	defer func() { v.marked = nil }()
+	slices.SortFunc(v.dirtyChildren, func(a, b *visit) int { return cmp.Compare(a.row.Position, b.row.Position) })
+	defer func() { v.dirtyChildren = nil }()
 	c := cursor{walker: w, call: v, row: Row{Segment: s.id}, picked: picked && !s.ignored}
 	for c.row.Position < len(s.entries) {
 		e := s.entries[c.row.Position]
 		c.row.Position, c.row.Offset = c.row.Position+1, c.row.Offset+1
 		if e.op != opPrimitive && e.op != opReturn && !e.calls() {
-			c.steer(e)
+			c.runState(e)
 			continue
 		}
 		child := c.child(e)
@@ -65,24 +65,24 @@ func (w *walker) run(v *visit, picked bool) {
 				return
 			}
 		}
-		if child.isMarked = false; c.enter(child) {
+		if child.dirty = false; c.enter(child) {
 			break
 		}
 	}
 	c.finish()
 }
 
-func (c *cursor) sees(e *entry) bool { return c.picked && !c.aborted && !e.ignored }
+func (c *cursor) pickMeets(e *entry) bool { return c.picked && !c.aborted && !e.ignored }
 
-// steer runs an element that has no visit.
-func (c *cursor) steer(e *entry) {
+// runState runs an element that has no visit: a label, a pick control or a change of state.
+func (c *cursor) runState(e *entry) {
 	switch {
 	case e.op == opLabel:
 		c.row.Label, c.row.Offset = e.id, 0
-	case e.op == opPickControl && c.sees(e):
+	case e.op == opPickControl && c.pickMeets(e):
 		c.picked, c.aborted = PickAction(e.id) == PickContinue, PickAction(e.id) == PickAbort
 	default:
-		c.fail(c.apply(&e.Element, c.sees(e)))
+		c.fail(c.apply(&e.Element, c.pickMeets(e)))
 	}
 }
 
@@ -92,9 +92,9 @@ func (c *cursor) enter(v *visit) bool {
 	case opReturn:
 		return c.holds(v)
 	case opPrimitive:
-		c.fail(c.show(v, c.sees(v.entry)))
+		c.fail(c.show(v, c.pickMeets(v.entry)))
 	default:
-		c.fail(c.walker.call(v, c.sees(v.entry)))
+		c.fail(c.walker.call(v, c.pickMeets(v.entry)))
 	}
 	return false
 }
@@ -108,7 +108,7 @@ func (w *walker) call(v *visit, seen bool) (err error) {
 		err = w.addNode(v, scene.Spec{Name: v.segment.nodeName()})
 	}
 	if err != nil || !taken {
-		w.passOver(v)
+		w.resetChildren(v)
 		return err
 	}
 	saved := w.attributes
@@ -120,56 +120,56 @@ func (w *walker) call(v *visit, seen bool) (err error) {
 
 func (w *walker) show(v *visit, seen bool) error {
 	e := v.entry
-	want := look{
-		paint: paint{e.spec.Mesh, w.color}, matrix: w.matrix.After(e.matrix),
+	want := appearance{
+		coloredMesh: coloredMesh{e.spec.Mesh, w.color}, matrix: w.matrix.After(e.matrix),
 		unpickable: !seen || e.spec.Unpickable || w.pickable.acts(w.pickNames),
 	}
 	hidden := w.visible.acts(w.names) || e.spec.Status == scene.HideNode || e.spec.Status == scene.HideSubtree
 	if v.node == nil {
 		spec := *e.spec
-		spec.Mesh, spec.Transform, spec.Unpickable, spec.Status = w.mesh(want.paint), want.matrix.Mat4(), want.unpickable, scene.Active
+		spec.Mesh, spec.Transform, spec.Unpickable, spec.Status = w.mesh(want.coloredMesh), want.matrix.Mat4(), want.unpickable, scene.Active
 		if err := w.addNode(v, spec); err != nil {
 			return err
 		}
-		v.look = new(want)
+		v.appearance = new(want)
 	}
-	err := w.restyle(v, &want)
+	err := w.setAppearance(v, &want)
 	return errors.Join(err, v.hide(hidden || err != nil))
 }
 
-// A look is what the walk decides about a primitive's node.
-type look struct {
-	paint
+// An appearance is what the walk sets on a primitive's node.
+type appearance struct {
+	coloredMesh
 	matrix     spatial.Affine
 	unpickable bool
 }
 
-type paint struct {
+type coloredMesh struct {
 	mesh  *scene.Mesh
 	color color.NRGBA
 }
 
-func (w *walker) mesh(p paint) *scene.Mesh {
-	m, ok := w.painted[p]
+func (w *walker) mesh(p coloredMesh) *scene.Mesh {
+	m, ok := w.coloredMeshes[p]
 	if !ok {
 		m = p.mesh.WithColor(p.color)
-		w.painted[p] = m
+		w.coloredMeshes[p] = m
 	}
 	return m
 }
 
-func (w *walker) restyle(v *visit, want *look) (err error) {
-	if want.matrix != v.look.matrix {
+func (w *walker) setAppearance(v *visit, want *appearance) (err error) {
+	if want.matrix != v.appearance.matrix {
 		err = v.node.SetTransform(want.matrix.Mat4())
 	}
-	if err == nil && want.paint != v.look.paint {
-		err = v.node.SetMesh(w.mesh(want.paint))
+	if err == nil && want.coloredMesh != v.appearance.coloredMesh {
+		err = v.node.SetMesh(w.mesh(want.coloredMesh))
 	}
-	if err == nil && want.unpickable != v.look.unpickable {
+	if err == nil && want.unpickable != v.appearance.unpickable {
 		err = v.node.SetUnpickable(want.unpickable)
 	}
 	if err == nil {
-		*v.look = *want
+		*v.appearance = *want
 	}
 	return err
 }
