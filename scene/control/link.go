@@ -25,11 +25,11 @@ type Link struct {
 func NewLink(description string, expressions []Expr, indices [3]int) (*Link, error) {
 	l := &Link{description: description, expressions: slices.Clone(expressions), indices: indices}
 	if err := l.check(); err != nil {
-		return nil, l.fault(err)
+		return nil, l.wrapError(err)
 	}
 	for _, k := range indices {
 		if k > 0 {
-			expressions[k-1].terms(l.note)
+			expressions[k-1].terms(l.addInput)
 		}
 	}
 	slices.Sort(l.variables)
@@ -37,7 +37,7 @@ func NewLink(description string, expressions []Expr, indices [3]int) (*Link, err
 	return l, nil
 }
 
-func (l *Link) note(e Expr) {
+func (l *Link) addInput(e Expr) {
 	l.timed = l.timed || e.form == clock
 	if e.form == variable {
 		l.variables = append(l.variables, e.name)
@@ -64,9 +64,9 @@ func (l *Link) check() error {
 	return nil
 }
 
-func (l *Link) fault(err error) error { return fmt.Errorf("link %q: %w", l.Description(), err) }
+func (l *Link) wrapError(err error) error { return fmt.Errorf("link %q: %w", l.Description(), err) }
 
-func (l *Link) orIdle() *Link {
+func (l *Link) orZero() *Link {
 	if l == nil {
 		return &Link{}
 	}
@@ -74,22 +74,22 @@ func (l *Link) orIdle() *Link {
 }
 
 // Description returns the text that the link was made with.
-func (l *Link) Description() string { return l.orIdle().description }
+func (l *Link) Description() string { return l.orZero().description }
 
 // Reads returns what the link's result depends on: the time, and variables in sorted order.
 func (l *Link) Reads() (time bool, variables []string) {
-	return l.orIdle().timed, slices.Clone(l.orIdle().variables)
+	return l.orZero().timed, slices.Clone(l.orZero().variables)
 }
 
 // Raw returns stored with the driven components replaced.
 func (l *Link) Raw(stored mgl64.Vec3, env Env) (mgl64.Vec3, error) {
-	for axis, k := range l.orIdle().indices {
+	for axis, k := range l.orZero().indices {
 		if k == 0 {
 			continue
 		}
 		var err error
 		if stored[axis], err = l.expressions[k-1].Eval(env); err != nil {
-			return mgl64.Vec3{}, l.fault(fmt.Errorf("expression %d: %w", k, err))
+			return mgl64.Vec3{}, l.wrapError(fmt.Errorf("expression %d: %w", k, err))
 		}
 	}
 	return stored, nil
@@ -103,9 +103,9 @@ func (l *Link) Direction(stored mgl64.Vec3, env Env) (mgl64.Vec3, error) {
 	case err != nil:
 		return mgl64.Vec3{}, err
 	case !finite(longest):
-		return mgl64.Vec3{}, l.fault(fmt.Errorf("the stored vector %v: %w", stored, ErrNotFinite))
+		return mgl64.Vec3{}, l.wrapError(fmt.Errorf("the stored vector %v: %w", stored, ErrNotFinite))
 	case longest == 0:
-		return mgl64.Vec3{}, l.fault(ErrNoDirection)
+		return mgl64.Vec3{}, l.wrapError(ErrNoDirection)
 	}
 	// Scaling first keeps the squares from overflowing or vanishing.
 	return mgl64.Vec3{v[0] / longest, v[1] / longest, v[2] / longest}.Normalize(), nil

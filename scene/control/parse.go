@@ -23,7 +23,7 @@ func (l *Library) Parse(text string) (Expr, error) {
 	p := parser{library: l, rest: text}
 	e := p.infix(0)
 	if p.skipSpace(); e.err == nil && p.rest != "" {
-		e = broken("expected an operator")
+		e = syntaxError("expected an operator")
 	}
 	if e.err != nil {
 		return Expr{}, fmt.Errorf("expression %.200q, after %d bytes: %w", text, len(text)-len(p.rest), e.err)
@@ -31,15 +31,15 @@ func (l *Library) Parse(text string) (Expr, error) {
 	return e, nil
 }
 
-// A parser stops at its first fault, which it hands up inside an Expr.
+// A parser stops at its first error, which it returns inside an Expr.
 type parser struct {
 	library *Library
 	rest    string
 }
 
-func broken(why string) Expr { return Expr{err: errors.New(why)} }
+func syntaxError(why string) Expr { return Expr{err: errors.New(why)} }
 
-// operators lists each level, loosest first. A sign comes before any that is its prefix.
+// operators lists each level of precedence, loosest first. An operator such as <= comes before its prefix <.
 var operators = [][]struct{ sign, function string }{
 	{{"||", "or"}},
 	{{"&&", "and"}},
@@ -107,21 +107,21 @@ func (p *parser) operand() Expr {
 	if p.take("(") {
 		e := p.infix(0)
 		if e.err == nil && !p.take(")") {
-			return broken("expected )")
+			return syntaxError("expected )")
 		}
 		return e
 	}
 	if digits := number.FindString(p.rest); digits != "" {
 		x, err := strconv.ParseFloat(digits, 64)
 		if err != nil {
-			return broken("the number is too large")
+			return syntaxError("the number is too large")
 		}
 		p.take(digits)
 		return Literal(x)
 	}
 	name := strings.TrimSuffix(p.rest, strings.TrimLeftFunc(p.rest, inName))
 	if name == "" {
-		return broken("expected a number, a name or (")
+		return syntaxError("expected a number, a name or (")
 	}
 	if p.take(name); p.take("(") {
 		return p.arguments(name)
@@ -136,7 +136,7 @@ func (p *parser) arguments(function string) Expr {
 	var args []Expr
 	for !p.take(")") {
 		if len(args) > 0 && !p.take(",") {
-			return broken("expected , or )")
+			return syntaxError("expected , or )")
 		}
 		arg := p.infix(0)
 		if arg.err != nil {

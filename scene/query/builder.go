@@ -53,7 +53,7 @@ func (b *Builder[T]) Add(r Result[T]) bool {
 		return false
 	}
 	if !b.CheckType(r.Type) || !b.CheckMask(r.Mask) || !b.CheckRange(r.Range) || r.Range.Start > b.nearest() ||
-		b.current.reaches(r.place()) {
+		b.current.hasAtOrBelow(r.place()) {
 		return false
 	}
 	b.current.evictAncestors(r.place())
@@ -75,7 +75,7 @@ func (b *Builder[T]) End() error {
 	b.current = b.stacked[last]
 	b.stacked = slices.Delete(b.stacked, last, last+1)
 	if members := closed.results(); len(members) > 0 {
-		if r := wrap(members); r.Type&b.filter.AllOf == b.filter.AllOf {
+		if r := combine(members); r.Type&b.filter.AllOf == b.filter.AllOf {
 			b.current.add(r)
 			b.current.evictBeyond(b.nearest())
 			return nil
@@ -105,7 +105,7 @@ func (b *Builder[T]) CheckMask(mask uint64) bool {
 	return b.filter.Mask == 0 || mask == 0 || b.filter.Mask&mask != 0
 }
 
-// Filter returns what the builder was made with.
+// Filter returns the builder's filter.
 func (b *Builder[T]) Filter() Filter { return b.filter }
 
 // CheckType is false only if no result can be kept whose type lies within t.
@@ -124,7 +124,7 @@ func (b *Builder[T]) Distance() Range {
 	return open
 }
 
-// lastingBound returns the bound of Nearest that no discard of an open group can undo.
+// lastingBound returns the part of Nearest's bound that still holds if AllOf discards the open groups.
 func (b *Builder[T]) lastingBound() float64 {
 	switch {
 	case b.filter.AllOf == 0 || len(b.stacked) == 0:

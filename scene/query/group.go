@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// A group is an open list of results. Its index makes adding one cost the depth of its path,
-// however many there are.
+// A group is the results between a Begin and its End. They are indexed by path, so adding one costs the depth of its
+// path, however many there are.
 type group[T any] struct {
 	members   []*member[T]
 	places    map[place]occupancy[T]
@@ -27,8 +27,8 @@ type occupancy[T any] struct {
 
 func (r *Result[T]) place() place { return place{r.Path, r.Element} }
 
-// reaches reports whether a member is at or below a place.
-func (g *group[T]) reaches(p place) bool { return g.places[p].atOrBelow > 0 }
+// hasAtOrBelow reports whether a member is at or below a place.
+func (g *group[T]) hasAtOrBelow(p place) bool { return g.places[p].atOrBelow > 0 }
 
 func (g *group[T]) add(r Result[T]) {
 	if g.places == nil {
@@ -36,7 +36,7 @@ func (g *group[T]) add(r Result[T]) {
 	}
 	m := &member[T]{Result: r}
 	g.members, g.lastStart = append(g.members, m), max(g.lastStart, r.Range.Start)
-	for p := range m.place().upwards {
+	for p := range m.place().withAncestors {
 		o := g.places[p]
 		if o.atOrBelow++; p == m.place() {
 			o.at = append(o.at, m)
@@ -50,7 +50,7 @@ func (g *group[T]) evict(m *member[T]) {
 		return
 	}
 	m.evicted = true
-	for p := range m.place().upwards {
+	for p := range m.place().withAncestors {
 		o := g.places[p]
 		if o.atOrBelow--; o.atOrBelow == 0 {
 			delete(g.places, p)
@@ -61,7 +61,7 @@ func (g *group[T]) evict(m *member[T]) {
 }
 
 func (g *group[T]) evictAncestors(of place) {
-	for p := range of.upwards {
+	for p := range of.withAncestors {
 		if o := g.places[p]; len(o.at) > 0 {
 			g.places[p] = occupancy[T]{atOrBelow: o.atOrBelow}
 			for _, m := range o.at {
@@ -97,8 +97,8 @@ func (g *group[T]) results() []Result[T] {
 	return results
 }
 
-// wrap returns the one result that stands for some.
-func wrap[T any](members []Result[T]) Result[T] {
+// combine returns a group result for members, or the member itself if there is only one.
+func combine[T any](members []Result[T]) Result[T] {
 	if len(members) == 1 {
 		return members[0]
 	}

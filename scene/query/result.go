@@ -55,18 +55,18 @@ type Result[T any] struct {
 	Element Element
 	// Value is what the result carries, such as a hit.
 	Value T
-	// Members holds the two or more results of a group, in the order of their coming.
+	// Members holds the two or more results of a group, in the order in which they were added.
 	Members []Result[T]
 }
 
-// A place is a whole path.
+// A place is a path with its element.
 type place struct {
 	path    scene.Path
 	element Element
 }
 
-// upwards yields p and then its ancestors.
-func (p place) upwards(yield func(place) bool) {
+// withAncestors yields p and then its ancestors.
+func (p place) withAncestors(yield func(place) bool) {
 	if p.path == (scene.Path{}) || p.element != (Element{}) && !yield(p) {
 		return
 	}
