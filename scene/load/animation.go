@@ -5,7 +5,7 @@ import (
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 )
 
-// Clip returns the first of [Model.Clips] that has a name, or nil.
+// Clip returns the first of [Model.Clips] with the given name, or nil.
 func (m *Model) Clip(name string) *scene.Clip {
 	for i := 0; m != nil && i < len(m.Clips); i++ {
 		if clip := m.Clips[i]; clip != nil && clip.Name() == name {

@@ -8,8 +8,8 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// Copy makes the model's nodes again under a parent, as they stand now. The copy shares the meshes and the
-// clips, and has joints and a rig of its own, so one file can give a crowd whose members move apart.
+// Copy copies the model's nodes, in their current state, under a parent. The copy shares the meshes and the clips,
+// and has joints and a rig of its own, so one file can give a crowd whose members move independently.
 func (m *Model) Copy(parent *scene.Node) (*Model, error) {
 	if m == nil || parent.Scene() == nil {
 		return nil, errors.New("the model is nil, or the parent was not made by a scene")
@@ -39,18 +39,18 @@ func (c *copier) copyAll() (err error) {
 	}
 	for n, own := range c.copies {
 		skin := n.Skin()
-		skin.Joints = c.of(skin.Joints)
+		skin.Joints = c.copiesOf(skin.Joints)
 		if err := pose(own, skin, n.MorphWeights()); err != nil {
 			return err
 		}
 	}
 	if rig := c.from.Rig; rig != nil {
-		c.to.Rig, err = rig.For(c.of(rig.Nodes())...)
+		c.to.Rig, err = rig.For(c.copiesOf(rig.Nodes())...)
 	}
 	return err
 }
 
-// subtree returns the copy of one, with as much as was made if it fails.
+// subtree copies a node and its descendants. If it fails, it also returns what it has made, to be removed.
 func (c *copier) subtree(n *scene.Node) (*scene.Node, error) {
 	if own := c.copies[n]; own != nil {
 		return own, nil
@@ -76,8 +76,9 @@ func (c *copier) subtree(n *scene.Node) (*scene.Node, error) {
 	return own, nil
 }
 
-// of replaces some nodes by their copies. One that has left the model has none, which is an error where it is used.
-func (c *copier) of(nodes []*scene.Node) []*scene.Node {
+// copiesOf replaces each node by its copy. A node that has left the model becomes nil, which the caller's check
+// refuses.
+func (c *copier) copiesOf(nodes []*scene.Node) []*scene.Node {
 	for i, n := range nodes {
 		nodes[i] = c.copies[n]
 	}

@@ -52,11 +52,11 @@ func recognise(in *draft.Input, name string) (parser, error) {
 		head, _ = io.ReadAll(text.NewReader(bytes.NewReader(raw))) // reading memory cannot fail
 	}
 	head, ext := bytes.TrimSpace(head), strings.ToLower(path.Ext(name))
-	switch standIn := draft.CheckStandIn(head); {
+	switch placeholder := draft.CheckPlaceholder(head); {
 	case len(head) == 0 && in.Size <= headSize:
 		return nil, errors.New("the file is empty")
-	case standIn != nil:
-		return nil, standIn
+	case placeholder != nil:
+		return nil, placeholder
 	case startsPLY.Match(head): // in UTF-16
 		return ply.Read, nil
 	case isText && bytes.HasPrefix(head, []byte("{")):

@@ -37,7 +37,7 @@ func FS(fsys fs.FS, name string, opts Options) (*Model, error) {
 	return load(f, name, fsFolder(fsys, path.Dir(name), opts.AllowOutside), &opts)
 }
 
-// A fileError names the file, and keeps what came from it from disturbing a terminal.
+// A fileError names the file, and escapes text from it so that it is safe to print.
 type fileError struct {
 	name string
 	err  error

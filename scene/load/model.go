@@ -22,9 +22,9 @@ type Model struct {
 	Nodes []*scene.Node
 	// Cameras are those of the chosen glTF scene, in the order of the hierarchy.
 	Cameras []Camera
-	// Clips are a glTF's animations, in the file's order. One that is damaged is nil, and has a warning.
+	// Clips are a glTF's animations, in the file's order. A damaged animation is nil, and has a warning.
 	Clips []*scene.Clip
-	// Rig plays them on this model's nodes. It is nil if there are none.
+	// Rig plays the clips on this model's nodes. It is nil if there are no clips.
 	Rig *scene.Rig
 	// Warnings say what was odd or left out. Each is one line, names the file and is safe to print.
 	Warnings []string
@@ -47,9 +47,9 @@ func (m *Model) Properties(id scene.FeatureID) json.RawMessage {
 	return m.tables[id.Key-1].Row(id.ID)
 }
 
-// Extras returns those of the nearest glTF node that has any, at or above the end of a path, and the path of
-// that node. Exporters tend to put them on a group above the meshes. The JSON is one line that is safe to
-// print, and belongs to the model: only read it. It is nil if there are none.
+// Extras returns the extras of the nearest glTF node that has any, at or above the end of a path, and the path of
+// that node. Exporters tend to put them on a group above the meshes. The JSON is one line that is safe to print, and
+// belongs to the model: only read it. It is nil if there are none.
 func (m *Model) Extras(at scene.Path) (extras json.RawMessage, of scene.Path) {
 	for ok := m != nil && m.extras != nil; ok; at, ok = at.Parent() {
 		if _, instance := at.Instance(); !instance && m.extras[at.Node()] != nil {
@@ -80,7 +80,7 @@ func build(d *draft.Model, parent *scene.Node) (*Model, error) {
 	if err := m.attach(parent, m.makeNodes(d)); err != nil {
 		return nil, err
 	}
-	if alone { // nothing else could be at fault, so a pose that cannot be is the file's error
+	if alone { // the scene holds only this model, so an error in posing it is the file's
 		if err := m.Scene.Update(); err != nil {
 			return nil, err
 		}
@@ -92,7 +92,8 @@ func build(d *draft.Model, parent *scene.Node) (*Model, error) {
 	return m, nil
 }
 
-// attach links the top-level nodes to a parent, unless making them has failed. After any error they are gone.
+// attach links the top-level nodes to a parent, unless err, the error of making them, is set. After any error it
+// removes them.
 func (m *Model) attach(parent *scene.Node, err error) error {
 	for i := 0; i < len(m.Nodes) && err == nil; i++ {
 		err = parent.Attach(m.Nodes[i])

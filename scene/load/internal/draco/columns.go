@@ -61,7 +61,7 @@ func (d *decoder) readAttributes() error {
 			positions = c
 		}
 		if wanted {
-			if err := d.spread(c); err != nil {
+			if err := d.expand(c); err != nil {
 				return err
 			}
 			d.mesh.Attributes = append(d.mesh.Attributes, c.Attribute)
@@ -89,7 +89,7 @@ func (d *decoder) readGroups() ([][]*column, error) {
 			groups[i] = append(groups[i], c)
 		}
 		for _, c := range groups[i] {
-			if c.storage = d.byte(); !c.sound() {
+			if c.storage = d.byte(); !c.valid() {
 				return nil, errDamaged
 			}
 		}
@@ -110,8 +110,8 @@ func (d *decoder) readTraversal() traversal {
 	return traversal{}
 }
 
-// sound reports whether the column's type exists, and can be stored as the column says.
-func (c *column) sound() bool {
+// valid reports whether the column's type exists, and can be stored as the column says.
+func (c *column) valid() bool {
 	if c.Type < Int8 || c.Type > Bool || c.Components == 0 {
 		return false
 	}
@@ -154,8 +154,8 @@ func (d *decoder) restore(c, positions *column) (err error) {
 	return c.predict(c, positions)
 }
 
-// spread fills in the attribute's Data, with the value of each point in the attribute's own type.
-func (d *decoder) spread(c *column) error {
+// expand fills in the attribute's Data, with the value of each point in the attribute's own type.
+func (d *decoder) expand(c *column) error {
 	size := typeSizes[c.Type]
 	stride := size * c.Components
 	if err := d.spend(d.mesh.Points, stride); err != nil {

@@ -52,41 +52,41 @@ func (r *flagReader) next() bool {
 	return false
 }
 
-// A share is the range of slots that stand for a symbol, in proportion to its probability.
-type share struct{ symbol, start, end uint32 }
+// A slotRange is the range of slots that stand for a symbol, in proportion to its probability.
+type slotRange struct{ symbol, start, end uint32 }
 
-// readShares reads how 2^precision slots are divided, and leaves out symbols that never occur.
-func (d *decoder) readShares(precision int) ([]share, error) {
+// readSlotRanges reads how 2^precision slots are divided, and leaves out symbols that never occur.
+func (d *decoder) readSlotRanges(precision int) ([]slotRange, error) {
 	const zeroRun = 3
 	symbols := d.count(1 << 30)
 	most := min(symbols, len(d.rest), 1<<precision)
 	if err := d.spend(most, 12); err != nil {
 		return nil, err
 	}
-	shares, total := make([]share, 0, most), uint32(0)
+	slotRanges, total := make([]slotRange, 0, most), uint32(0)
 	for symbol := 0; symbol < symbols && total <= 1<<precision && !d.failed; symbol++ {
 		head := d.byte()
 		if more := int(head & 3); more == zeroRun {
 			symbol += int(head >> 2)
 		} else if slots := uint32(head>>2) | d.littleEndian(more)<<6; slots > 0 {
-			shares = append(shares, share{uint32(symbol), total, total + slots})
+			slotRanges = append(slotRanges, slotRange{uint32(symbol), total, total + slots})
 			total += slots
 		}
 	}
 	if total != 1<<precision {
 		return nil, errDamaged
 	}
-	return shares, nil
+	return slotRanges, nil
 }
 
 // readRANS fills out with symbols from an alphabet of about 2^alphabetBits.
 func (d *decoder) readRANS(out []int32, alphabetBits int) error {
 	precision := min(max(3*alphabetBits/2, 12), 20)
-	shares, err := d.readShares(precision)
+	slotRanges, err := d.readSlotRanges(precision)
 	if err != nil {
 		return err
 	}
-	// The search for a slot's share starts from an index of the slot's top bits. That index is
+	// The search for a slot's range starts from an index of the slot's top bits. That index is
 	// small enough for the cache, and costs less to make than out does to fill.
 	indexBits := min(precision, 16, bits.Len(uint(len(out)/4)))
 	if err := d.spend(1<<indexBits, 4); err != nil {
@@ -94,7 +94,7 @@ func (d *decoder) readRANS(out []int32, alphabetBits int) error {
 	}
 	index, shift, at := make([]uint32, 1<<indexBits), uint(precision-indexBits)&31, uint32(0)
 	for i := range index {
-		for shares[at].end <= uint32(i)<<shift {
+		for slotRanges[at].end <= uint32(i)<<shift {
 			at++
 		}
 		index[i] = at
@@ -105,10 +105,10 @@ func (d *decoder) readRANS(out []int32, alphabetBits int) error {
 		a.refill(floor)
 		slot := a.state & (1<<slotBits - 1)
 		at := index[slot>>shift]
-		for shares[at].end <= slot {
+		for slotRanges[at].end <= slot {
 			at++
 		}
-		s := shares[at]
+		s := slotRanges[at]
 		a.state = a.state>>slotBits*(s.end-s.start) + slot - s.start
 		out[i] = int32(s.symbol)
 	}

@@ -9,10 +9,11 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// Unplaced is the warning for what scanners and meshers write where they have no position.
-const Unplaced = "an element with a coordinate that is NaN or infinite is left out"
+// NonFinite is the warning for NaN or infinite coordinates, which scanners and meshers write where they have no
+// position.
+const NonFinite = "an element with a coordinate that is NaN or infinite is left out"
 
-// Push is append with room that doubles, which copies a long list less often.
+// Push is append with a capacity that doubles, which copies a long list less often.
 func Push[T any](list []T, item T) []T {
 	if len(list) == cap(list) {
 		list = slices.Grow(list, len(list))
@@ -57,7 +58,7 @@ func (e *Elements) Add(number int, corners ...uint32) {
 	e.Count++
 }
 
-// ElementsOf returns those of a part that has no polygons and no numbers.
+// ElementsOf returns the elements of a part that has no polygons and no numbers.
 func ElementsOf(p *scene.Part) *Elements {
 	e := &Elements{Shape: p.Shape, indices: p.Indices}
 	for v := 0; p.Indices == nil && v < len(p.Positions); v++ {
@@ -79,7 +80,7 @@ func (e *Elements) cornersOf(element int) int {
 	return 3
 }
 
-// Without returns the elements that have no vertex which is bad. They keep their numbers.
+// Without returns the elements that have no bad vertex. They keep their numbers.
 func (e *Elements) Without(bad func(vertex uint32) bool) *Elements {
 	kept, first := &Elements{Shape: e.Shape}, 0
 	for i := range e.Count {
@@ -97,7 +98,7 @@ func (e *Elements) Without(bad func(vertex uint32) bool) *Elements {
 	return kept
 }
 
-// Fill gives a part the elements, which it uses up, and returns which of some vertices they name.
+// Fill moves the elements into a part, and returns the subset of the file's vertices that they use.
 func (e *Elements) Fill(p *scene.Part, c *Compactor, vertices int) (Subset, error) {
 	p.Shape, p.Indices, p.Corners, p.Numbers = e.Shape, e.indices, e.corners, e.numbers
 	return c.Compact(e.indices, vertices)
@@ -111,10 +112,10 @@ func (e *Elements) AddUVs(uvs ...mgl32.Vec2) {
 	}
 }
 
-// Corners counts those of all the elements.
+// Corners returns the number of corners of all the elements.
 func (e *Elements) Corners() int { return len(e.indices) }
 
-// SetUV changes one that AddUVs has given.
+// SetUV changes a texture coordinate that AddUVs has given.
 func (e *Elements) SetUV(corner int, uv mgl32.Vec2) { e.uvs[corner] = uv }
 
 func (e *Elements) padUVs(corners int) {
@@ -132,7 +133,7 @@ func (e *Elements) shareUVs(vertices int) (byVertex, byCorner []mgl32.Vec2) {
 		byVertex[v] = e.uvs[i]
 	}
 	for i, v := range e.indices {
-		if byVertex[v] != e.uvs[i] { // as NaN never is
+		if byVertex[v] != e.uvs[i] { // always true of NaN
 			return nil, e.uvs
 		}
 	}

@@ -48,7 +48,7 @@ type warning struct {
 // Warn notes something that does not stop the load. Warnings that have the same format are of one kind.
 func (in *Input) Warn(format string, args ...any) { in.WarnOf(1, format, args...) }
 
-// WarnOf is Warn for a count of things, which may be zero.
+// WarnOf is Warn for count occurrences at once. With a count of zero it adds no warning.
 func (in *Input) WarnOf(count int, format string, args ...any) {
 	if i := slices.IndexFunc(in.warnings, func(w warning) bool { return w.format == format }); i >= 0 {
 		in.warnings[i].count += count

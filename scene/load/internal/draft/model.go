@@ -16,11 +16,11 @@ const Top = -1
 type Model struct {
 	Nodes   []Node // parents before their children
 	Cameras []Camera
-	// Clips has nil for one that is left out. Their tracks name the nodes whose places Animated lists.
+	// Clips has nil for a clip that is left out. A track's Node indexes Animated, which holds indices into Nodes.
 	Clips    []*scene.Clip
 	Animated []int
-	// Tables holds the property tables, or nil for one that is left out. A set of feature IDs has one more
-	// than the place of its table as its Key.
+	// Tables holds the property tables, with nil for one that is left out. The Key of a set of feature IDs is the
+	// index of its table plus 1.
 	Tables []*metadata.Table
 	Labels map[string]bool // of the sets of feature IDs
 }
@@ -36,14 +36,14 @@ func (m *Model) NoteLabel(label string) {
 // A Node is a node to be made.
 type Node struct {
 	scene.Spec
-	Parent int // a place in Model.Nodes, or Top
+	Parent int // an index into Model.Nodes, or Top
 	Extras json.RawMessage
 
 	Skin         *Skin
 	MorphWeights []float64
 }
 
-// A Skin is a scene.Skin whose joints are places in Model.Nodes.
+// A Skin is a scene.Skin whose joints are indices into Model.Nodes.
 type Skin struct {
 	Joints       []int
 	InverseBinds []mgl64.Mat4
@@ -55,7 +55,7 @@ type Camera struct {
 	scene.Camera
 }
 
-// Add appends a node, whose key is its place, and returns that place.
+// Add appends a node, whose key is its index, and returns that index.
 func (m *Model) Add(name string, parent int, limits *Limits) (int, error) {
 	place := len(m.Nodes)
 	if place >= limits.Nodes {

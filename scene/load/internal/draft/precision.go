@@ -9,18 +9,18 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// tolerance is how far rounding may move a vertex, as a share of the size of the place where most are.
-// Round an origin in that place, float32 is some hundred times better.
+// tolerance is how far rounding may move a vertex, as a fraction of the size of the region that holds most vertices.
+// With an origin in that region, float32 is some hundred times better.
 const tolerance = 1.0 / (1 << 15)
 
-// keepPrecision moves the origin that Narrow has given a part to where most of its vertices are, if a few
-// strays have cost those their precision. It warns of the vertices that no origin serves.
+// keepPrecision moves the origin that Narrow has given a part to where most of its vertices are, if a few outliers
+// have cost the rest their precision. It warns of the vertices that are still rounded too far.
 func keepPrecision(in *Input, p *scene.Part, all []mgl64.Vec3, s Subset) {
 	_, worst := rounding(all, s, p.Origin, math.Inf(1))
 	if worst == 0 {
 		return
 	}
-	centre, size := bulk(all, s)
+	centre, size := robustExtent(all, s)
 	if size == 0 || worst <= tolerance*size {
 		return
 	}
@@ -51,10 +51,10 @@ func rounding(all []mgl64.Vec3, s Subset, origin mgl64.Vec3, allowance float64) 
 	return moved, worst
 }
 
-// bulk returns the middle of a sample of the positions, and how far from that a quarter of them lie. A position
-// counts once however often it is repeated, as scanners write 0 0 0 for each missing return. The middle is a
-// float32, so that 0 stays exact.
-func bulk(all []mgl64.Vec3, s Subset) (centre mgl64.Vec3, size float64) {
+// robustExtent returns the median of a sample of the positions, and the distance from it within which a quarter of
+// them lie. A position counts once however often it is repeated, as scanners write 0 0 0 for each missing return. The
+// median is rounded to float32, so that 0 stays exact.
+func robustExtent(all []mgl64.Vec3, s Subset) (centre mgl64.Vec3, size float64) {
 	const most = 63
 	sample, stride := make([]mgl64.Vec3, 0, most), s.Count/most+1
 	for i := 0; i < s.Count; i++ {

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A Subset is those of a file's vertices that one part uses.
+// A Subset lists which of a file's vertices one part uses.
 type Subset struct {
 	Count int
 	// Numbers holds the file's number for each. Nil stands for the first Count.
@@ -33,8 +33,8 @@ func Gather[T any](all []T, s Subset) []T {
 	return some
 }
 
-// A Compactor finds the subsets of parts that share one list of vertices, each in time that
-// follows the part's size and not the list's.
+// A Compactor finds the subsets of parts that share one list of vertices, each in time proportional to the part's
+// size and not the list's.
 type Compactor struct {
 	place []uint32 // for each vertex, one more than its place in used, or 0
 	used  []uint32

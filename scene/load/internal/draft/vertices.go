@@ -17,37 +17,38 @@ type Vertices struct {
 	Colors    []color.NRGBA // nil, or one for each
 	UVs       []mgl32.Vec2  // nil, or one for each
 
-	unplaced  bool          // whether any position is not Usable
-	flaws     map[int]error // why some of those are malformed
+	nonFinite bool          // whether any position is not Usable
+	parseErrs map[int]error // by vertex, for those that could not be parsed
 	compactor Compactor
 }
 
-// Add appends a position, with the error of reading it. That fails the load only if a part uses the vertex.
-func (v *Vertices) Add(in *Input, p mgl64.Vec3, flaw error) {
-	if v.unplaced = v.unplaced || !Usable(p); flaw != nil {
+// Add appends a position, with the error of parsing it, if any. That error fails the load only if a part uses the
+// vertex.
+func (v *Vertices) Add(in *Input, p mgl64.Vec3, parseErr error) {
+	if v.nonFinite = v.nonFinite || !Usable(p); parseErr != nil {
 		const most = 1 << 12 // later ones count as NaN
-		if v.flaws == nil {
-			v.flaws = map[int]error{}
+		if v.parseErrs == nil {
+			v.parseErrs = map[int]error{}
 		}
-		if len(v.flaws) < most {
-			v.flaws[len(v.Positions)] = flaw
+		if len(v.parseErrs) < most {
+			v.parseErrs[len(v.Positions)] = parseErr
 		}
-		in.Warn("%v, in a vertex that nothing uses", flaw)
+		in.Warn("%v, in a vertex that nothing uses", parseErr)
 	}
 	v.Positions = Push(v.Positions, p)
 }
 
-// Part makes a part of elements, which it uses up, and of the vertices that they name. It leaves out those
-// that have a vertex at NaN or infinity, with a warning.
+// Part moves elements into a new part, with the vertices that they use. It leaves out elements that have a vertex at
+// NaN or infinity, with a warning.
 func (v *Vertices) Part(in *Input, e *Elements) (p scene.Part, err error) {
-	if v.unplaced {
+	if v.nonFinite {
 		for _, vertex := range e.indices {
-			if flaw := v.flaws[int(vertex)]; flaw != nil {
-				return p, flaw
+			if parseErr := v.parseErrs[int(vertex)]; parseErr != nil {
+				return p, parseErr
 			}
 		}
 		kept := e.Without(func(vertex uint32) bool { return !Usable(v.Positions[vertex]) })
-		in.WarnOf(e.Count-kept.Count, Unplaced)
+		in.WarnOf(e.Count-kept.Count, NonFinite)
 		e = kept
 	}
 	s, err := e.Fill(&p, &v.compactor, len(v.Positions))
@@ -63,17 +64,17 @@ func (v *Vertices) Part(in *Input, e *Elements) (p scene.Part, err error) {
 // Cloud makes a part with a point on each vertex, in the same way.
 func (v *Vertices) Cloud(in *Input) (scene.Part, error) {
 	s := Subset{Count: len(v.Positions)}
-	if len(v.flaws) > 0 {
-		return scene.Part{}, v.flaws[slices.Min(slices.Collect(maps.Keys(v.flaws)))]
+	if len(v.parseErrs) > 0 {
+		return scene.Part{}, v.parseErrs[slices.Min(slices.Collect(maps.Keys(v.parseErrs)))]
 	}
-	if v.unplaced {
+	if v.nonFinite {
 		for i, p := range v.Positions {
 			if Usable(p) {
 				s.Numbers = Push(s.Numbers, uint32(i))
 			}
 		}
 		s.Count = len(s.Numbers)
-		in.WarnOf(len(v.Positions)-s.Count, Unplaced)
+		in.WarnOf(len(v.Positions)-s.Count, NonFinite)
 	}
 	return v.place(in, scene.Part{Shape: scene.Points, Numbers: s.Numbers}, s)
 }

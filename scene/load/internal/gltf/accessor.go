@@ -23,7 +23,7 @@ const (
 const maxStride = 2520
 
 var (
-	componentSizes = map[whole]int{typeInt8: 1, typeUint8: 1, typeInt16: 2, typeUint16: 2, typeUint32: 4, typeFloat32: 4}
+	componentSizes = map[integer]int{typeInt8: 1, typeUint8: 1, typeInt16: 2, typeUint16: 2, typeUint32: 4, typeFloat32: 4}
 	typeWidths     = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 )
 
@@ -32,7 +32,7 @@ type array struct {
 	data          []byte
 	count, stride int
 	width, size   int // components in an element, and bytes in a component
-	component     whole
+	component     integer
 	normalized    bool
 }
 
@@ -59,12 +59,12 @@ func (r *reader) accessor(at ref, types ...string) (*array, error) {
 }
 
 // array locates elements. With no buffer view they are zeros.
-func (r *reader) array(s span, count whole, width int) (*array, error) {
+func (r *reader) array(s span, count integer, width int) (*array, error) {
 	a := &array{count: int(count), width: width, size: componentSizes[s.ComponentType], component: s.ComponentType}
 	if a.size == 0 {
 		return nil, fmt.Errorf("unknown componentType %d", s.ComponentType)
 	}
-	element := whole(a.size * width)
+	element := integer(a.size * width)
 	if !s.BufferView.given() {
 		a.data = make([]byte, element)
 		return a, r.spend(&r.geometryBytes, int64(count*element))
@@ -79,7 +79,7 @@ func (r *reader) array(s span, count whole, width int) (*array, error) {
 	if count == 0 {
 		return a, nil
 	}
-	if end := s.ByteOffset + (count-1)*stride + element; end > whole(len(data)) {
+	if end := s.ByteOffset + (count-1)*stride + element; end > integer(len(data)) {
 		return nil, fmt.Errorf("its %d elements need %d bytes, but buffer view %v has %d", count, end, s.BufferView, len(data))
 	}
 	a.data, a.stride = data[s.ByteOffset:], int(stride)

@@ -40,7 +40,8 @@ var interpolations = map[string]scene.Interpolation{
 	"LINEAR": scene.InterpolateLinear, "STEP": scene.InterpolateStep, "CUBICSPLINE": scene.InterpolateCubic,
 }
 
-// forAnimation has what read spends go to an account of its own, so that it never costs a model its geometry.
+// forAnimation charges what read allocates to the animation budget, so that large animations never keep the geometry
+// from loading.
 func (r *reader) forAnimation(read func() error) error {
 	swap := func() { r.geometryBytes, r.animationBytes = r.animationBytes, r.geometryBytes }
 	swap()
@@ -48,7 +49,8 @@ func (r *reader) forAnimation(read func() error) error {
 	return read()
 }
 
-// readClips reads the animations. One that is damaged is a warning, and keeps its place.
+// readClips reads the animations. A damaged one gives a warning and a nil clip, so that the others keep their
+// indices.
 func (r *reader) readClips() {
 	const expansion = 32 // the most that decoding makes of a byte of JSON
 	if r.doc.Animations == nil {
@@ -110,8 +112,8 @@ func (r *reader) clip(def *animationDef) (*scene.Clip, error) {
 	return scene.NewClip(def.Name, append(fixed, tracks...)...)
 }
 
-// appendFixed appends tracks that hold the rotation and scale of another's node as the file gives them, if a
-// rig could not tell those from the node's matrix: that is where the scale mirrors or flattens.
+// appendFixed appends constant tracks with the node's rotation and scale as the file gives them, if the scale is
+// negative or zero. A rig could not recover those from the node's matrix.
 func appendFixed(tracks []scene.Track, node *nodeDef, other *scene.Track) []scene.Track {
 	if len(node.Scale) != 3 || min(node.Scale[0], node.Scale[1], node.Scale[2]) > 0 || other.Property == scene.PropertyMorphWeights {
 		return tracks

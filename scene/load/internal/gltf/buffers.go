@@ -39,7 +39,7 @@ func (r *reader) spend(account *int64, bytes int64) error {
 	return nil
 }
 
-// allowance returns how many bytes one account may hold.
+// allowance returns the budget in bytes for each kind of data: geometry, animation, images and metadata.
 func (r *reader) allowance() float64 {
 	return float64(r.in.Limits.Expansion) * float64(max(r.fileBytes, 1<<20))
 }
@@ -81,7 +81,7 @@ func (r *reader) sideFile(name string) ([]byte, error) {
 	return cached(&r.files, path.Clean(name), func() ([]byte, error) {
 		data, err := r.in.ReadFile(name)
 		if err == nil {
-			err = draft.CheckStandIn(data)
+			err = draft.CheckPlaceholder(data)
 		}
 		r.fileBytes += int64(len(data))
 		return data, err
@@ -130,14 +130,14 @@ func (r *reader) slice(e *extent) ([]byte, error) {
 		return nil, err
 	}
 	end := e.ByteOffset + e.ByteLength
-	if end > whole(len(data)) {
+	if end > integer(len(data)) {
 		return nil, fmt.Errorf("it ends at byte %d, but buffer %v is cut short at %d", end, e.Buffer, len(data))
 	}
 	return data[e.ByteOffset:end:end], nil
 }
 
 // view returns the bytes of a buffer view, decompressed, and its stride or 0.
-func (r *reader) view(at ref) (data []byte, stride whole, err error) {
+func (r *reader) view(at ref) (data []byte, stride integer, err error) {
 	def, err := find(r.doc.BufferViews, at, "buffer view")
 	if err != nil {
 		return nil, 0, err

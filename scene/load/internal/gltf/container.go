@@ -18,7 +18,7 @@ var le = binary.LittleEndian
 
 var errVersion = unsupported("only glTF 2.0 is read, and this is another version: convert it, for example with gltf-pipeline")
 
-// An unsupported is the error for a sound file that we cannot read.
+// An unsupported is the error for a valid file that this package cannot read.
 type unsupported string
 
 func (u unsupported) Error() string { return string(u) }

@@ -33,8 +33,8 @@ type dracoPrimitive struct {
 	place  string
 }
 
-// onlyShades reports whether picking has no use for an attribute, so that it need not be decoded.
-func onlyShades(name string) bool { return name == "NORMAL" || name == "TANGENT" }
+// shadingOnly reports whether picking has no use for an attribute, so that it need not be decoded.
+func shadingOnly(name string) bool { return name == "NORMAL" || name == "TANGENT" }
 
 // unpackDraco decodes the compressed primitives below some nodes, and puts the results in
 // accessors. From then on they are like any other primitive.
@@ -54,7 +54,7 @@ func (r *reader) unpackDraco(roots []ref) error {
 			byView[def.BufferView] = streams[len(streams)-1]
 		}
 		p.stream = byView[def.BufferView]
-		maps.DeleteFunc(p.Attributes, func(name string, _ ref) bool { return onlyShades(name) })
+		maps.DeleteFunc(p.Attributes, func(name string, _ ref) bool { return shadingOnly(name) })
 		for name, id := range def.Attributes {
 			if p.Attributes[name].given() {
 				p.stream.wanted[id] = nil
@@ -105,16 +105,16 @@ func (r *reader) hasFallback(p *primitiveDef) bool {
 		return at.given() && err != nil
 	}
 	for name := range p.Extensions.Draco.Attributes {
-		if !onlyShades(name) && missing(p.Attributes[name]) {
+		if !shadingOnly(name) && missing(p.Attributes[name]) {
 			return false
 		}
 	}
 	return !missing(p.Indices) && !missing(p.Attributes["POSITION"])
 }
 
-// decodeDraco decodes streams in parallel, each within a share of the allowed memory that follows
-// its size. One that needs more has another turn, alone, with all that the others left. So whether
-// a file loads never depends on which goroutine came first.
+// decodeDraco decodes streams in parallel, each within a part of the memory budget in proportion to its size. A
+// stream that needs more is retried alone, with all that the others left. So whether a file loads never depends on
+// which goroutine came first.
 func (r *reader) decodeDraco(streams []*dracoStream) {
 	left, total := r.allowance(), 0.0
 	for _, s := range streams {
@@ -147,7 +147,7 @@ func (s *dracoStream) decode(budget float64) {
 		_, wanted := s.wanted[ref(id)+1]
 		return !wanted
 	}
-	if s.mesh, s.err = draco.Decode(s.data, draco.Options{Budget: int64(min(budget, maxWhole)), Skip: skip}); s.err != nil {
+	if s.mesh, s.err = draco.Decode(s.data, draco.Options{Budget: int64(min(budget, maxInteger)), Skip: skip}); s.err != nil {
 		return
 	}
 	for _, a := range slices.Backward(s.mesh.Attributes) { // of two with one ID, the first counts

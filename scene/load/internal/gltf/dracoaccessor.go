@@ -29,7 +29,7 @@ func (r *reader) adoptDraco(p dracoPrimitive) error {
 		}
 	}
 	for t := range p.Targets {
-		if err := r.checkBesideDraco(p, p.Targets[t].Position); err != nil {
+		if err := r.checkUncompressed(p, p.Targets[t].Position); err != nil {
 			r.in.Warn("%s: morph target %d is left out: %v", p.place, t, err)
 			p.Targets[t].Position = 0
 		}
@@ -38,7 +38,7 @@ func (r *reader) adoptDraco(p dracoPrimitive) error {
 }
 
 func (r *reader) adoptDracoIndices(p dracoPrimitive) error {
-	s, mode := p.stream, whole(modeTriangles)
+	s, mode := p.stream, integer(modeTriangles)
 	if p.Mode != nil {
 		mode = *p.Mode
 	}
@@ -81,7 +81,7 @@ func (r *reader) dracoAttribute(p dracoPrimitive, name string) (ref, error) {
 		if !def.BufferView.given() && def.Sparse == nil {
 			return 0, errors.New("it is neither in the Draco data nor in a buffer view")
 		}
-		if err := r.checkBesideDraco(p, at); err != nil {
+		if err := r.checkUncompressed(p, at); err != nil {
 			return 0, err
 		}
 		return at, nil
@@ -99,16 +99,16 @@ func (r *reader) dracoAttribute(p dracoPrimitive, name string) (ref, error) {
 	return r.fillAccessor(at, a), nil
 }
 
-// checkBesideDraco checks that an uncompressed accessor was written for the stream's vertices.
-func (r *reader) checkBesideDraco(p dracoPrimitive, at ref) error {
-	if def, err := find(r.doc.Accessors, at, "accessor"); err == nil && def.Count != whole(p.stream.mesh.Points) {
+// checkUncompressed checks that an uncompressed accessor has as many elements as the stream has vertices.
+func (r *reader) checkUncompressed(p dracoPrimitive, at ref) error {
+	if def, err := find(r.doc.Accessors, at, "accessor"); err == nil && def.Count != integer(p.stream.mesh.Points) {
 		return fmt.Errorf("accessor %v has %d elements, but the Draco data has %d vertices", at, def.Count, p.stream.mesh.Points)
 	}
 	return nil
 }
 
 // dracoTypes holds Draco's name for each component type.
-var dracoTypes = map[whole]draco.Type{
+var dracoTypes = map[integer]draco.Type{
 	typeInt8: draco.Int8, typeUint8: draco.Uint8, typeInt16: draco.Int16, typeUint16: draco.Uint16,
 	typeUint32: draco.Uint32, typeFloat32: draco.Float32,
 }
@@ -156,15 +156,15 @@ func (r *reader) dracoArray(from *draco.Attribute, count int, def *accessorDef) 
 	return a, nil
 }
 
-// fillAccessor puts an array in an accessor and returns that. If there is none, or another primitive
-// may need what it holds, a new one stands in.
+// fillAccessor stores an array in an accessor, and returns the accessor. It makes a new one if there is none, or if
+// another primitive may need the old one's data.
 func (r *reader) fillAccessor(at ref, a *array) ref {
 	if def, err := find(r.doc.Accessors, at, "accessor"); err != nil || def.BufferView.given() || r.arrays[at] != nil {
 		r.doc.Accessors = append(r.doc.Accessors, accessorDef{span: span{ComponentType: a.component}, Normalized: a.normalized})
 		at = ref(len(r.doc.Accessors))
 	}
 	def := &r.doc.Accessors[at.index()]
-	def.Count, def.Type = whole(a.count), [...]string{1: "SCALAR", "VEC2", "VEC3", "VEC4"}[a.width]
+	def.Count, def.Type = integer(a.count), [...]string{1: "SCALAR", "VEC2", "VEC3", "VEC4"}[a.width]
 	if r.arrays == nil {
 		r.arrays = map[ref]*array{}
 	}

@@ -9,23 +9,23 @@ import (
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 )
 
-// understood starts the names of the extensions that are read, or that neither move, hide nor name geometry.
-var understood = []string{
+// knownExtensions holds name prefixes of the extensions that are read, or that neither move, hide nor name geometry.
+var knownExtensions = []string{
 	dracoExtension, "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
 	"EXT_mesh_features", "EXT_instance_features", structuralMetadata, "KHR_node_visibility", "KHR_node_selectability",
 	"KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "MSFT_packing_", "KHR_lights_", "EXT_lights_",
 	"KHR_animation_", "KHR_xmp", "KHR_audio", "MSFT_audio_", "CESIUM_primitive_outline",
 }
 
-// readExtensions reads those of the whole document, and warns of all that are not understood, whether the file
-// requires them or not: one that it only uses may still say where the geometry is.
+// readExtensions reads the document's top-level extensions. It warns of every unknown extension, required or not,
+// since an optional one may still say where the geometry is.
 func (r *reader) readExtensions() {
 	var used []string
 	var own map[string]json.RawMessage
-	_ = json.Unmarshal(r.doc.ExtensionsUsed, &used) // what is no list or object names nothing
+	_ = json.Unmarshal(r.doc.ExtensionsUsed, &used) // a value of the wrong type names no extensions
 	_ = json.Unmarshal(r.doc.Extensions, &own)
 	ignored := slices.DeleteFunc(slices.AppendSeq(append(used, r.doc.ExtensionsRequired...), maps.Keys(own)), func(name string) bool {
-		return name == "" || slices.ContainsFunc(understood, func(start string) bool { return strings.HasPrefix(name, start) })
+		return name == "" || slices.ContainsFunc(knownExtensions, func(start string) bool { return strings.HasPrefix(name, start) })
 	})
 	slices.Sort(ignored)
 	if ignored = slices.Compact(ignored); len(ignored) > 0 {

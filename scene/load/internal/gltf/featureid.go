@@ -24,7 +24,7 @@ type idSetDef struct {
 	Attribute, NullFeatureID, PropertyTable ref
 	Texture                                 *struct {
 		textureUse
-		Channels []whole
+		Channels []integer
 	}
 }
 
@@ -113,12 +113,12 @@ func (r *reader) listedIDs(def *idSetDef, of idOwner) ([]uint32, error) {
 		}
 	}
 	r.in.WarnOf(unusable, "%s: a feature ID that is not a whole number from 0 is taken as none", of.place)
-	r.settleIDs(ids, def, of.place)
+	r.checkIDs(ids, def, of.place)
 	return ids, nil
 }
 
-// settleIDs marks the null IDs, and checks the rest against their table.
-func (r *reader) settleIDs(ids []uint32, def *idSetDef, place string) {
+// checkIDs replaces the null ID with scene.NoFeatureID, and warns of IDs that have no row in their table.
+func (r *reader) checkIDs(ids []uint32, def *idSetDef, place string) {
 	rows, beyond := int64(math.MaxInt64), 0
 	if table, err := find(r.model.Tables, def.PropertyTable, ""); err == nil && *table != nil {
 		rows = int64((*table).Rows)
@@ -142,7 +142,7 @@ type idTextureKey struct {
 func (r *reader) textureIDs(set *scene.FeatureIDSet, def *idSetDef, of idOwner) error {
 	channels := def.Texture.Channels
 	if len(channels) == 0 {
-		channels = []whole{0}
+		channels = []integer{0}
 	}
 	if len(channels) > 4 || slices.Max(channels) > 3 {
 		return errors.New("its texture may use four channels, numbered from 0 to 3")
@@ -166,15 +166,15 @@ func (r *reader) textureIDs(set *scene.FeatureIDSet, def *idSetDef, of idOwner) 
 		if err != nil {
 			return nil, err
 		}
-		r.settleIDs(ids, def, of.place)
+		r.checkIDs(ids, def, of.place)
 		return scene.NewFeatureIDTexture(ids, img.Bounds().Dx(), t.wrap[0], t.wrap[1])
 	})
 	return err
 }
 
-// idsIn joins some channels of each texel, the lowest byte first.
-func idsIn(img image.Image, channels []whole) ([]uint32, error) {
-	// Alpha is one more byte here, so it must never be multiplied in.
+// idsIn packs the given channels of each texel into an ID, the first channel in the lowest byte.
+func idsIn(img image.Image, channels []integer) ([]uint32, error) {
+	// Alpha is part of the ID, so the colours must not be premultiplied.
 	at := func(x, y int) color.NRGBA {
 		c, _ := color.NRGBAModel.Convert(img.At(x, y)).(color.NRGBA)
 		return c

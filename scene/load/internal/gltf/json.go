@@ -13,8 +13,8 @@ import (
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 )
 
-// Some exporters write a bare NaN or Infinity, which JSON lacks. These numbers stand in for them. No float
-// holds one, so they are a fault only where a value is read.
+// Some exporters write a bare NaN or Infinity, which JSON lacks. These numbers stand in for them. They overflow every
+// float type, so they are an error only where the value is read.
 const standInNaN, standInInfinity = "7e7777", "8e8888"
 
 var (
@@ -28,7 +28,7 @@ func parse(data []byte, in *draft.Input) (*document, error) {
 	if e, ok := errors.AsType[*json.SyntaxError](err); !ok || e.Offset < 1 || !strings.ContainsRune("NI", rune(data[e.Offset-1])) {
 		return doc, err
 	}
-	if data, err = mendNonNumbers(data, in); err != nil {
+	if data, err = replaceNonNumbers(data, in); err != nil {
 		return nil, err
 	}
 	return decodeDocument(data, in)
@@ -51,15 +51,15 @@ func decodeDocument(data []byte, in *draft.Input) (*document, error) {
 	return doc, nil
 }
 
-// mendNonNumbers puts in the stand-ins, and returns an error if that would not make data JSON.
-func mendNonNumbers(data []byte, in *draft.Input) ([]byte, error) {
-	var mended []byte
-	padded := bytes.Clone(data) // in which a fault keeps its column
+// replaceNonNumbers replaces each bare NaN or Infinity with its stand-in. It fails if the result is still not JSON.
+func replaceNonNumbers(data []byte, in *draft.Input) ([]byte, error) {
+	var replaced []byte
+	padded := bytes.Clone(data) // with replacements of equal length, so that errors keep their columns
 	copied, line, isName := 0, 1, false
 	for at := 0; ; {
 		found := stringOrWord.FindIndex(data[at:])
 		if found == nil {
-			return append(mended, data[copied:]...), unmarshal(padded, new(skipped))
+			return append(replaced, data[copied:]...), unmarshal(padded, new(skipped))
 		}
 		start, word := at+found[0], string(data[at+found[0]:at+found[1]])
 		if standIn := standIns[strings.TrimPrefix(word, "-")]; standIn != "" {
@@ -72,7 +72,7 @@ func mendNonNumbers(data []byte, in *draft.Input) ([]byte, error) {
 			if isName {
 				standIn = "null"
 			}
-			mended, copied = append(append(mended, data[copied:start]...), standIn...), start+len(word)
+			replaced, copied = append(append(replaced, data[copied:start]...), standIn...), start+len(word)
 		}
 		at, isName = start+len(word), word == `"name"`
 	}

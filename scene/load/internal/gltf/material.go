@@ -130,8 +130,8 @@ func (r *reader) readAppearance(part *scene.Part, m *material, set *attributeSet
 	}
 }
 
-// fitCutout makes the part's cutout one that a scene takes, and lets the alpha of vertices cut
-// holes where no texture does. It reports false if both would.
+// fitCutout makes the part's cutout valid for scene.NewMesh, and lets the alpha of vertices cut holes where no
+// texture does. It reports false if both would.
 func fitCutout(part *scene.Part, cutoff float64, colors []mgl32.Vec4) bool {
 	fades := cutoff > 0 && cutoff <= 1 && slices.ContainsFunc(colors, func(c mgl32.Vec4) bool { return c[3] < 1 })
 	switch {
@@ -151,7 +151,7 @@ func fitCutout(part *scene.Part, cutoff float64, colors []mgl32.Vec4) bool {
 	return true
 }
 
-func readUVs(set *attributeSet, n whole, transform mgl32.Mat3) ([]mgl32.Vec2, error) {
+func readUVs(set *attributeSet, n integer, transform mgl32.Mat3) ([]mgl32.Vec2, error) {
 	name := "TEXCOORD_" + strconv.FormatInt(int64(n), 10)
 	uvs, err := attribute[mgl32.Vec2](set, name, "VEC2")
 	moved := transform != mgl32.Ident3()

@@ -25,7 +25,7 @@ const (
 // partBytes is about what a part costs beside its vertices and indices.
 const partBytes = 1024
 
-// A meshKey names a mesh as it is read. Only for a node with a skin do its joints matter.
+// A meshKey is the cache key of a mesh. Its joints are read only for a node with a skin.
 type meshKey struct {
 	mesh    ref
 	skinned bool
@@ -119,7 +119,7 @@ func (r *reader) readPart(part *scene.Part, def *primitiveDef, skinned bool, wei
 	if part.Positions, err = attribute[mgl32.Vec3](set, "POSITION", "VEC3"); err != nil {
 		return err
 	}
-	r.leaveOutUnplaced(part, set, place)
+	r.dropNonFinite(part, set, place)
 	if err = r.readMorphs(part, def, set, weights, place); err == nil && skinned {
 		err = r.readInfluences(part, set, place)
 	}
@@ -131,15 +131,15 @@ func (r *reader) readPart(part *scene.Part, def *primitiveDef, skinned bool, wei
 	return nil
 }
 
-// leaveOutUnplaced drops the elements that have a vertex at NaN or infinity, and narrows the set to match.
-func (r *reader) leaveOutUnplaced(part *scene.Part, set *attributeSet, place string) {
-	unplaced := func(p mgl32.Vec3) bool { return !draft.Usable(spatial.Widen(p)) }
-	if !slices.ContainsFunc(part.Positions, unplaced) {
+// dropNonFinite drops the elements that have a vertex at NaN or infinity, and narrows the set to match.
+func (r *reader) dropNonFinite(part *scene.Part, set *attributeSet, place string) {
+	nonFinite := func(p mgl32.Vec3) bool { return !draft.Usable(spatial.Widen(p)) }
+	if !slices.ContainsFunc(part.Positions, nonFinite) {
 		return
 	}
 	all := draft.ElementsOf(part)
-	kept := all.Without(func(v uint32) bool { return unplaced(part.Positions[v]) })
-	r.in.WarnOf(all.Count-kept.Count, "%s: "+draft.Unplaced, place)
+	kept := all.Without(func(v uint32) bool { return nonFinite(part.Positions[v]) })
+	r.in.WarnOf(all.Count-kept.Count, "%s: "+draft.NonFinite, place)
 	used, _ := kept.Fill(part, &r.compactor, len(part.Positions)) // the indices have been checked
 	part.Positions = draft.Gather(part.Positions, used)
 	numbers := make([]uint32, used.Count)
@@ -151,7 +151,7 @@ func (r *reader) leaveOutUnplaced(part *scene.Part, set *attributeSet, place str
 
 // readElements sets the part's shape and indices, and narrows the set to the vertices they use.
 func (r *reader) readElements(part *scene.Part, def *primitiveDef, set *attributeSet, place string) error {
-	mode := whole(modeTriangles)
+	mode := integer(modeTriangles)
 	if def.Mode != nil {
 		mode = *def.Mode
 	}
@@ -187,7 +187,7 @@ func (r *reader) readElements(part *scene.Part, def *primitiveDef, set *attribut
 }
 
 // indices returns the corners of each element in turn, or nil if those are the vertices in order.
-func (r *reader) indices(at ref, mode whole, vertices int) ([]uint32, error) {
+func (r *reader) indices(at ref, mode integer, vertices int) ([]uint32, error) {
 	var list []uint32
 	corner := func(i int) uint32 { return uint32(i) }
 	if at.given() {
@@ -210,7 +210,7 @@ func (r *reader) indices(at ref, mode whole, vertices int) ([]uint32, error) {
 }
 
 // unroll turns a strip, loop or fan of n corners into a list.
-func unroll(mode whole, n int, corner func(int) uint32) []uint32 {
+func unroll(mode integer, n int, corner func(int) uint32) []uint32 {
 	out := make([]uint32, 0, 3*n)
 	for i := range n {
 		switch {

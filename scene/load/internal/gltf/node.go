@@ -16,7 +16,7 @@ import (
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 )
 
-// addTree adds a node and its descendants under a place in the model.
+// addTree adds a node and its descendants under a parent, which is an index into the model's nodes or draft.Top.
 func (r *reader) addTree(n ref, parent int) error {
 	def := &r.doc.Nodes[n.index()]
 	spec, err := r.spec(n, def)
@@ -110,7 +110,7 @@ func (r *reader) world(n ref) (mgl64.Mat4, error) {
 	})
 }
 
-// instances reads their transforms, and makes set that of their attributes.
+// instances reads the transforms of a node's instances, and points set at their attributes.
 func (r *reader) instances(set *attributeSet, attributes map[string]ref) ([]mgl64.Mat4, error) {
 	// The standard names sort before an application's own, which start with an underscore.
 	first, err := find(r.doc.Accessors, attributes[slices.Min(slices.Collect(maps.Keys(attributes)))], "accessor")

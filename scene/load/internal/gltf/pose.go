@@ -68,7 +68,7 @@ func (r *reader) readInfluences(part *scene.Part, set *attributeSet, place strin
 	return nil
 }
 
-// addSkins gives the nodes of the model their skins, once all have their places.
+// addSkins gives the nodes of the model their skins, once all the nodes have been added.
 func (r *reader) addSkins() error {
 	for i, place := range r.places {
 		if def := &r.doc.Nodes[i]; place >= 0 && def.Skin.given() && def.Mesh.given() {
@@ -81,7 +81,8 @@ func (r *reader) addSkins() error {
 	return nil
 }
 
-// skinOf returns a skin as a node uses it. A joint that the scene leaves out is fixed to that node, as it stands.
+// skinOf returns a skin as node n uses it. A joint that is not in the scene is attached rigidly to n, in its current
+// pose.
 func (r *reader) skinOf(n, at ref) (*draft.Skin, error) {
 	shared, err := cached(&r.skins, at, func() (*draft.Skin, error) { return r.skin(at) })
 	if err == nil {

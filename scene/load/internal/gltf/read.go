@@ -21,8 +21,8 @@ type reader struct {
 	model draft.Model
 
 	parents   []ref
-	places    []int       // of each node in the model, or one of the constants
-	inRig     map[int]int // for some of those, the place in Model.Animated
+	places    []int       // for each glTF node, its index in model.Nodes, or absent or fixedJoint
+	inRig     map[int]int // from an index in model.Nodes to that in model.Animated
 	compactor draft.Compactor
 
 	fileBytes, geometryBytes, animationBytes, imageBytes, metadataBytes int64
@@ -42,7 +42,8 @@ type reader struct {
 	heldTexels int // in images
 }
 
-// The places of a node that the scene leaves out, and of one that a skin of the scene has as a joint all the same.
+// Values of reader.places for a node that is not in the scene. A fixedJoint is one that a skin in the scene still
+// uses.
 const (
 	absent     = -1
 	fixedJoint = -2

@@ -59,7 +59,7 @@ type meshDef struct {
 type primitiveDef struct {
 	Attributes        map[string]ref
 	Indices, Material ref
-	Mode              *whole
+	Mode              *integer
 	Targets           []struct{ Position ref }
 	Extensions        struct {
 		Draco      *dracoDef       `json:"KHR_draco_mesh_compression"`
@@ -75,27 +75,27 @@ type skinDef struct {
 // A span is where an accessor's elements start.
 type span struct {
 	BufferView    ref
-	ByteOffset    whole
-	ComponentType whole
+	ByteOffset    integer
+	ComponentType integer
 }
 
 type accessorDef struct {
 	span
-	Count      whole
+	Count      integer
 	Type       string
 	Normalized bool
 	Sparse     *sparseDef
 }
 
 type sparseDef struct {
-	Count           whole
+	Count           integer
 	Indices, Values span
 }
 
 // An extent is a range of a buffer.
 type extent struct {
 	Buffer                             ref
-	ByteOffset, ByteLength, ByteStride whole
+	ByteOffset, ByteLength, ByteStride integer
 }
 
 type viewDef struct {
@@ -108,7 +108,7 @@ type viewDef struct {
 
 type meshoptDef struct {
 	extent
-	Count        whole
+	Count        integer
 	Mode, Filter string
 }
 
@@ -116,18 +116,18 @@ type bufferDef struct {
 	URI string
 }
 
-// A whole is a number from 0 to maxWhole. JSON may spell one as 2.0 or 2e3.
-type whole int64
+// An integer is a whole number from 0 to maxInteger. JSON may spell one as 2.0 or 2e3.
+type integer int64
 
-// maxWhole is beyond any file, and small enough that a count times a stride cannot overflow.
-const maxWhole = 1 << 48
+// maxInteger is beyond any file, and small enough that a count times a stride cannot overflow.
+const maxInteger = 1 << 48
 
-func (w *whole) UnmarshalJSON(b []byte) error {
+func (w *integer) UnmarshalJSON(b []byte) error {
 	x, err := strconv.ParseFloat(string(b), 64)
-	if string(b) != "null" && (err != nil || x < 0 || x > maxWhole || x != math.Trunc(x)) {
-		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.24s", b), Type: reflect.TypeFor[whole]()}
+	if string(b) != "null" && (err != nil || x < 0 || x > maxInteger || x != math.Trunc(x)) {
+		return &json.UnmarshalTypeError{Value: fmt.Sprintf("%.24s", b), Type: reflect.TypeFor[integer]()}
 	}
-	*w = whole(x)
+	*w = integer(x)
 	return nil
 }
 
@@ -149,7 +149,7 @@ func (r *ref) UnmarshalJSON(b []byte) error {
 	if string(b) == "null" || string(b) == "-1" {
 		return nil
 	}
-	var w whole
+	var w integer
 	err := w.UnmarshalJSON(b)
 	*r = ref(w + 1)
 	return err
@@ -159,7 +159,7 @@ func (r ref) given() bool    { return r != 0 }
 func (r ref) index() int     { return int(r - 1) }
 func (r ref) String() string { return strconv.FormatInt(int64(r-1), 10) }
 
-// find returns the item that r names in a list of nouns.
+// find returns the item of a list that r refers to. Noun names the item in errors.
 func find[T any](list []T, r ref, noun string) (*T, error) {
 	switch {
 	case !r.given():

@@ -30,13 +30,13 @@ const (
 
 type textureUse struct {
 	Index      ref
-	TexCoord   whole
+	TexCoord   integer
 	Extensions struct {
 		Transform *struct {
 			Offset   mgl32.Vec2
 			Rotation float32
 			Scale    *mgl32.Vec2
-			TexCoord *whole
+			TexCoord *integer
 		} `json:"KHR_texture_transform"`
 	}
 }
@@ -48,21 +48,21 @@ type textureDef struct {
 	}
 }
 
-type samplerDef struct{ WrapS, WrapT whole }
+type samplerDef struct{ WrapS, WrapT integer }
 
 type imageDef struct {
 	URI        string
 	BufferView ref
 }
 
-var wraps = map[whole]scene.Wrap{10497: scene.WrapRepeat, 33071: scene.WrapClamp, 33648: scene.WrapMirror}
+var wraps = map[integer]scene.Wrap{10497: scene.WrapRepeat, 33071: scene.WrapClamp, 33648: scene.WrapMirror}
 
 // A texture is an image, not yet decoded, as one material lays it on a surface.
 type texture struct {
 	image     ref
 	data      []byte
 	wrap      [2]scene.Wrap
-	set       whole // of texture coordinates
+	set       integer // of texture coordinates
 	transform mgl32.Mat3
 }
 

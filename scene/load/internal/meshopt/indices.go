@@ -42,7 +42,7 @@ func (f *fifo[T]) at(age byte) T { return f.items[(f.pushed-1-age)%fifoSize] }
 type triangleDecoder struct {
 	cursor
 	table      []byte
-	next, last uint32 // the first vertex not yet seen, and the latest that was spelt out
+	next, last uint32 // the first vertex not yet seen, and the latest explicit index
 	edges      fifo[[2]uint32]
 	vertices   fifo[uint32]
 }
@@ -57,7 +57,7 @@ func decodeTriangles(out, data []byte, stride int) bool {
 	for i, code := range data[1 : 1+count] {
 		var t [3]uint32
 		if code>>4 == explicit {
-			t = d.apart(code & 0xf)
+			t = d.withoutEdge(code & 0xf)
 		} else {
 			t = d.onEdge(d.edges.at(code>>4), code&0xf)
 		}
@@ -70,12 +70,12 @@ func decodeTriangles(out, data []byte, stride int) bool {
 	return d.done()
 }
 
-func (d *triangleDecoder) fresh() uint32 {
+func (d *triangleDecoder) nextVertex() uint32 {
 	d.next++
 	return d.next - 1
 }
 
-func (d *triangleDecoder) spelt() uint32 {
+func (d *triangleDecoder) explicitVertex() uint32 {
 	d.last += unzigzag(d.varint())
 	return d.last
 }
@@ -86,7 +86,7 @@ func (d *triangleDecoder) onEdge(edge [2]uint32, code byte) [3]uint32 {
 	var third uint32
 	switch code {
 	case 0:
-		third = d.fresh()
+		third = d.nextVertex()
 	case before:
 		d.last--
 		third = d.last
@@ -94,7 +94,7 @@ func (d *triangleDecoder) onEdge(edge [2]uint32, code byte) [3]uint32 {
 		d.last++
 		third = d.last
 	case explicit:
-		third = d.spelt()
+		third = d.explicitVertex()
 	default:
 		return [3]uint32{edge[0], edge[1], d.vertices.at(code)}
 	}
@@ -102,8 +102,8 @@ func (d *triangleDecoder) onEdge(edge [2]uint32, code byte) [3]uint32 {
 	return [3]uint32{edge[0], edge[1], third}
 }
 
-// apart decodes a triangle that shares no recent edge.
-func (d *triangleDecoder) apart(code byte) (t [3]uint32) {
+// withoutEdge decodes a triangle that shares no recent edge.
+func (d *triangleDecoder) withoutEdge(code byte) (t [3]uint32) {
 	const untabled = 0xe
 	others := d.table[code]
 	if code >= untabled {
@@ -118,9 +118,9 @@ func (d *triangleDecoder) apart(code byte) (t [3]uint32) {
 	for i, source := range sources {
 		switch source {
 		case 0:
-			t[i] = d.fresh()
+			t[i] = d.nextVertex()
 		case explicit:
-			t[i] = d.spelt()
+			t[i] = d.explicitVertex()
 		default:
 			t[i] = d.vertices.at(source - 1)
 		}

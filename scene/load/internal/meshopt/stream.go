@@ -66,7 +66,7 @@ func (s *Stream) Decode() ([]byte, error) {
 	return out, err
 }
 
-// A cursor reads bytes. Past the end it gives zeros, and remembers.
+// A cursor reads bytes. Past the end it gives zeros, and sets overrun.
 type cursor struct {
 	rest    []byte
 	overrun bool

@@ -43,7 +43,7 @@ type offsets struct {
 
 func (o *offsets) at(i int) int { return int(o.bits(o.data, i)) }
 
-// read checks the offsets of some runs, and returns the last.
+// read reads and checks the offsets of a number of runs, and returns where the last run ends.
 func (o *offsets) read(src Source, view json.RawMessage, kind string, runs int) (end int, err error) {
 	if o.component, err = componentOf(cmp.Or(kind, "UINT32")); err != nil || o.signed {
 		return 0, fmt.Errorf("the type %.40q is not an unsigned integer", kind)
@@ -120,7 +120,7 @@ func (c *column) read(src Source, def *ColumnDef, rows int) (err error) {
 	return cmp.Or(err, c.setMapping(def))
 }
 
-// setMapping sets what turns a stored value into the one that is meant.
+// setMapping reads the offset, the scale and the noData value.
 func (c *column) setMapping(def *ColumnDef) (err error) {
 	factors := func(own, inherited json.RawMessage) (list []float64) {
 		if own == nil {
@@ -137,7 +137,7 @@ func (c *column) setMapping(def *ColumnDef) (err error) {
 	}
 	c.offset, c.scale = factors(def.Offset, c.Offset), factors(def.Scale, c.Scale)
 	if c.NoData != nil {
-		c.noData = respell(c.NoData, c.component)
+		c.noData = canonical(c.NoData, c.component)
 	}
 	return err
 }
@@ -150,8 +150,8 @@ func leaves(value json.RawMessage) []string {
 	return strings.FieldsFunc(string(value), func(c rune) bool { return c <= ' ' || strings.ContainsRune("[],", c) })
 }
 
-// respell writes a value from a schema as appendRow writes one that is not mapped.
-func respell(value json.RawMessage, c component) (out []byte) {
+// canonical writes a value from a schema as appendRow writes a stored value, so that the two can be compared.
+func canonical(value json.RawMessage, c component) (out []byte) {
 	decoder := json.NewDecoder(bytes.NewReader(value))
 	decoder.UseNumber()
 	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
@@ -160,7 +160,7 @@ func respell(value json.RawMessage, c component) (out []byte) {
 		}
 		switch t := token.(type) {
 		case json.Number:
-			out = append(out, c.respell(string(t))...)
+			out = append(out, c.canonical(string(t))...)
 		case string:
 			out = text.AppendQuoted(out, t)
 		default:
@@ -190,7 +190,7 @@ func (c *column) appendRow(out []byte, row int, mapped bool) []byte {
 	return appendList(out, count, func(out []byte, i int) []byte { return c.appendElement(out, first+i, i, mapped) })
 }
 
-// appendElement appends one that has a number in the column, and a place in its row.
+// appendElement appends one element, given its index in the column and its index in its row.
 func (c *column) appendElement(out []byte, element, place int, mapped bool) []byte {
 	number := func(out []byte, i int) []byte {
 		bits := c.component.bits(c.values, element*c.width+i)

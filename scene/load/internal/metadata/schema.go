@@ -69,7 +69,7 @@ func componentOf(name string) (component, error) {
 	return c, nil
 }
 
-// bits returns item i of some data. A signed integer is extended to 64 bits.
+// bits returns the bits of component i in data. A signed integer is extended to 64 bits.
 func (c component) bits(data []byte, i int) (bits uint64) {
 	for n, b := range data[i*c.size:][:c.size] {
 		bits |= uint64(b) << (8 * n)
@@ -80,7 +80,7 @@ func (c component) bits(data []byte, i int) (bits uint64) {
 	return bits
 }
 
-// value returns the number that some bits are. A normalised one runs from 0 or -1 to 1.
+// value converts a component's bits to a number. A normalised one runs from 0 or -1 to 1.
 func (c component) value(bits uint64, normalised bool) float64 {
 	x, most := float64(bits), math.Exp2(float64(8*c.size))-1
 	switch {
@@ -108,8 +108,8 @@ func (c component) appendExact(out []byte, bits uint64) []byte {
 	return strconv.AppendUint(out, bits, 10)
 }
 
-// respell writes a number from a schema as appendExact would, so that the two can be compared.
-func (c component) respell(number string) string {
+// canonical writes a number from a schema as appendExact would, so that the two can be compared.
+func (c component) canonical(number string) string {
 	x, err := strconv.ParseFloat(number, 64)
 	switch _, notInteger := strconv.ParseInt(number, 10, 64); {
 	case c.float && c.size == 4:
@@ -123,7 +123,7 @@ func (c component) respell(number string) string {
 	return number
 }
 
-// appendFloat writes null for what JSON has no number for.
+// appendFloat appends x as JSON, with null for NaN and the infinities.
 func appendFloat(out []byte, x float64, bits int) []byte {
 	switch size := math.Abs(x); {
 	case x == 0:

@@ -36,7 +36,7 @@ type Table struct {
 	columns []*column // by name
 }
 
-// Table reads one whose class is in the schema.
+// Table reads a property table whose class is in the schema.
 func (s *Schema) Table(def *TableDef, src Source) (*Table, error) {
 	class, known := s.Classes[def.Class]
 	if !known {

@@ -20,7 +20,7 @@ import (
 // stops a load.
 func readLibraries(in *draft.Input, statements []string, used map[string]bool) map[string]scene.Material {
 	materials, tried := map[string]*material{}, map[string]bool{}
-	whole := statements != nil
+	allRead := statements != nil
 	for _, statement := range statements {
 		for _, name := range libraryNames(statement) {
 			if name = path.Clean(strings.ReplaceAll(name, `\`, "/")); tried[name] {
@@ -28,7 +28,7 @@ func readLibraries(in *draft.Input, statements []string, used map[string]bool) m
 			}
 			tried[name] = true
 			if err := readLibrary(in, name, materials); err != nil {
-				whole = false
+				allRead = false
 				in.Warn("the materials of %s are left out: %v", draft.Quote(name), err)
 			}
 		}
@@ -37,7 +37,7 @@ func readLibraries(in *draft.Input, statements []string, used map[string]bool) m
 	for _, name := range slices.Sorted(maps.Keys(used)) {
 		if m := materials[name]; m != nil {
 			made[name] = m.finish(in, name)
-		} else if whole && name != "" {
+		} else if allRead && name != "" {
 			in.Warn("material %s is in none of its libraries, and is taken as opaque", draft.Quote(name))
 		}
 	}
@@ -116,7 +116,7 @@ func (m *material) finish(in *draft.Input, name string) scene.Material {
 	return made
 }
 
-// fitCutout makes the part's cutout one that a scene takes. It keeps nothing, so any UVs will do.
+// fitCutout makes the part's cutout valid for scene.NewMesh. The cutout keeps nothing, so any UVs will do.
 func fitCutout(p *scene.Part) {
 	if p.Shape == scene.Lines || p.Shape == scene.Points {
 		p.Material.Cutout = nil

@@ -18,11 +18,11 @@ type reader struct {
 	in *draft.Input
 	tree
 
-	vertices   draft.Vertices
-	texture    texturing
-	byteColors bool // whether colours run to 255, not 1
-	libraries  []string
-	stranger   error // about the first statement that OBJ does not have
+	vertices     draft.Vertices
+	texture      texturing
+	byteColors   bool // whether colours run to 255, not 1
+	libraries    []string
+	firstUnknown error // about the first statement that OBJ does not have
 
 	faces, segments, points int // so far in the file
 	corners                 []uint32
@@ -40,15 +40,15 @@ func Read(in *draft.Input) (*draft.Model, error) {
 			return nil, cmp.Or(r.Failure(), err)
 		}
 	}
-	if err := cmp.Or(r.Failure(), r.Doubt()); err != nil {
+	if err := cmp.Or(r.Failure(), r.AmbiguousComma()); err != nil {
 		return nil, err
 	}
 	count := len(r.vertices.Positions)
 	switch {
 	case r.highest > int64(count):
 		return nil, fmt.Errorf("line %d: index %d is past the file's %d vertices", r.highestLine, r.highest, count)
-	case count == 0 && r.stranger != nil:
-		return nil, fmt.Errorf("it is not an OBJ, and has no vertices: %w", r.stranger)
+	case count == 0 && r.firstUnknown != nil:
+		return nil, fmt.Errorf("it is not an OBJ, and has no vertices: %w", r.firstUnknown)
 	case count > 0 && r.faces+r.segments+r.points == 0:
 		if err := r.showVertices(); err != nil {
 			return nil, err
@@ -92,10 +92,10 @@ func (r *reader) statement() error {
 }
 
 func (r *reader) unknownStatement(keyword []byte) {
-	if r.stranger == nil {
-		r.stranger = r.Errorf("unknown statement %s", draft.Quote(keyword))
+	if r.firstUnknown == nil {
+		r.firstUnknown = r.Errorf("unknown statement %s", draft.Quote(keyword))
 	}
-	r.in.Warn("%v, which is ignored", r.stranger)
+	r.in.Warn("%v, which is ignored", r.firstUnknown)
 }
 
 // attribute reads a number on which no geometry depends.
@@ -110,7 +110,7 @@ func (r *reader) attribute() float64 {
 func (r *reader) vertex() error {
 	v := &r.vertices
 	p, err := r.Position()
-	if err != nil && r.Unended() && !r.More() {
+	if err != nil && r.AtUnterminatedLine() && !r.More() {
 		return r.Errorf("cut short in a vertex")
 	}
 	var extra [3]float64 // a weight, or a colour
@@ -171,7 +171,7 @@ func (r *reader) readCorners(shape scene.Shape) (*draft.Elements, error) {
 
 // tooFew deals with an element that lacks corners.
 func (r *reader) tooFew(noun string) error {
-	if r.Unended() {
+	if r.AtUnterminatedLine() {
 		return r.Errorf("cut short in a %s", noun)
 	}
 	r.in.Warn("line %d: a %s of %d corners is left out", r.Line, noun, len(r.corners))

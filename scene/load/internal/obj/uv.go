@@ -16,7 +16,7 @@ type texturing struct {
 	uvs []mgl32.Vec2
 	// corners holds the vt that each corner of the current statement names, from 1, or 0.
 	corners []int64
-	room    []mgl32.Vec2
+	scratch []mgl32.Vec2
 	later   []laterUV
 }
 
@@ -59,24 +59,24 @@ func (t *texturing) addCorner(rest []byte) {
 	t.corners = append(t.corners, vt)
 }
 
-// add adds an element of some corners of the current statement to a list.
+// add adds corners first to end of the current statement to a list, as one element.
 func (r *reader) add(list *draft.Elements, number, first, end int) {
 	t := &r.texture
 	if list.Add(number, r.corners[first:end]...); slices.Contains(t.corners[first:end], 0) {
 		return
 	}
-	t.room = t.room[:0]
+	t.scratch = t.scratch[:0]
 	for i, vt := range t.corners[first:end] {
 		if vt <= int64(len(t.uvs)) {
-			t.room = append(t.room, t.uvs[vt-1])
+			t.scratch = append(t.scratch, t.uvs[vt-1])
 			continue
 		}
-		t.room, t.later = append(t.room, noUV), draft.Push(t.later, laterUV{list, int64(list.Corners() - (end - first) + i), vt})
+		t.scratch, t.later = append(t.scratch, noUV), draft.Push(t.later, laterUV{list, int64(list.Corners() - (end - first) + i), vt})
 	}
-	list.AddUVs(t.room...)
+	list.AddUVs(t.scratch...)
 }
 
-// finish gives the corners that named later ones their coordinates.
+// finish resolves the corners that named a vt before the file gave it.
 func (t *texturing) finish(in *draft.Input) {
 	for _, l := range t.later {
 		if l.vt <= int64(len(t.uvs)) {

@@ -109,7 +109,7 @@ func (r *reader) reserveVertices(count int) {
 
 func (r *reader) addVertex() error {
 	v, values := &r.vertices, &r.record.values
-	v.Add(r.in, mgl64.Vec3{values[roleX], values[roleY], values[roleZ]}, r.record.flaw)
+	v.Add(r.in, mgl64.Vec3{values[roleX], values[roleY], values[roleZ]}, r.record.parseErr)
 	if v.Colors != nil {
 		v.Colors = append(v.Colors, color.NRGBA{R: r.channel(roleRed), G: r.channel(roleGreen), B: r.channel(roleBlue), A: r.channel(roleAlpha)})
 	}

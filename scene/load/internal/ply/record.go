@@ -66,15 +66,15 @@ func (e *element) hasGeometry() bool {
 
 // A record holds the values of one vertex, face or edge.
 type record struct {
-	values  [roles]float64
-	corners []float64
-	flaw    error // why a coordinate is NaN
+	values   [roles]float64
+	corners  []float64
+	parseErr error // why a coordinate is NaN
 }
 
 // readRecord fills r.record. A malformed number is an error only in an index or a list's length.
 func (r *reader) readRecord(e *element) error {
 	rec := &r.record
-	rec.flaw = nil
+	rec.parseErr = nil
 	for i := range e.properties {
 		p := &e.properties[i]
 		if p.isList() {
@@ -90,7 +90,7 @@ func (r *reader) readRecord(e *element) error {
 		case errors.Is(err, errCutShort), p.role == roleFrom, p.role == roleTo:
 			return err
 		case isCoordinate:
-			rec.flaw = cmp.Or(rec.flaw, err)
+			rec.parseErr = cmp.Or(rec.parseErr, err)
 		default:
 			r.in.Warn("%v, in property %s", err, draft.Quote(p.name))
 		}

@@ -15,11 +15,11 @@ var errCutShort = errors.New("cut short")
 
 // A source yields the values of records. Its errors say where it is.
 type source interface {
-	// begin moves to the next record, which has a number among those of the first of some elements.
+	// begin moves to a record of elements[0]. The rest of elements are those that follow in the file.
 	begin(elements []element, record int64) error
 	// end follows the last value of a record.
 	end()
-	// value returns NaN with an error.
+	// value reads the next value. With an error it returns NaN.
 	value(t scalar, isCoordinate bool) (float64, error)
 	// finish checks the source after the last record.
 	finish() error

@@ -54,7 +54,7 @@ func (s *textSource) value(_ scalar, isCoordinate bool) (float64, error) {
 		s.chooseLayout(false)
 	}
 	switch {
-	case s.layout == flowing && !nextValue(s.Scanner), s.Unended() && !s.More():
+	case s.layout == flowing && !nextValue(s.Scanner), s.AtUnterminatedLine() && !s.More():
 		return math.NaN(), s.Errorf("%w", errCutShort)
 	case isCoordinate:
 		return s.Coordinate()
@@ -74,8 +74,8 @@ func (s *textSource) end() {
 	}
 }
 
-// chooseLayout looks through the rest of the file, when a line first has too many values or too few. The format
-// has records flow. They are ragged only if the values do not add up to the header's counts, and the lines do.
+// chooseLayout scans the rest of the file when a line first has too many values or too few. The format ignores line
+// ends, so it chooses ragged only if the lines match the header's counts and the values do not.
 func (s *textSource) chooseLayout(tooMany bool) {
 	lines, records := int64(1), -s.record
 	for _, e := range s.elements {
@@ -131,5 +131,5 @@ func (s *textSource) finish() error {
 	if s.layout == flowing && nextValue(s.Scanner) || s.layout != flowing && nextLine(s.Scanner) {
 		s.in.Warn("line %d and those after it are beyond what the header counts, and are ignored", s.Line)
 	}
-	return cmp.Or(s.Failure(), s.Doubt())
+	return cmp.Or(s.Failure(), s.AmbiguousComma())
 }

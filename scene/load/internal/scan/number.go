@@ -20,22 +20,22 @@ var ErrMissing = errors.New("a number is missing")
 // comma, but 1,125 may have a thousands separator unless the rest of the file shows otherwise.
 type commas struct {
 	sawPoint, sawDecimalComma bool
-	lastInDoubt               bool // of the latest number with a comma
-	doubt                     error
+	lastAmbiguous             bool // of the latest number with a comma
+	ambiguity                 error
 }
 
-// Doubt returns an error if a coordinate has a comma that the file as a whole leaves ambiguous.
-func (c *commas) Doubt() error {
+// AmbiguousComma returns an error if a coordinate has a comma that the file as a whole leaves ambiguous.
+func (c *commas) AmbiguousComma() error {
 	if c.sawDecimalComma && !c.sawPoint {
 		return nil
 	}
-	return c.doubt
+	return c.ambiguity
 }
 
 // Number reads the next field as a number. With an error it returns NaN.
 func (s *Scanner) Number() (float64, error) {
 	if !s.More() {
-		if s.unended {
+		if s.unterminated {
 			return math.NaN(), s.Errorf("cut short: %w", ErrMissing)
 		}
 		return math.NaN(), s.Errorf("%w", ErrMissing)
@@ -49,10 +49,10 @@ func (s *Scanner) Number() (float64, error) {
 
 // Coordinate is Number for a value on which geometry depends.
 func (s *Scanner) Coordinate() (float64, error) {
-	s.lastInDoubt = false
+	s.lastAmbiguous = false
 	x, err := s.Number()
-	if s.lastInDoubt && s.doubt == nil {
-		s.doubt = s.Errorf("the comma in %q may be a decimal comma or a thousands separator: write numbers with a decimal point",
+	if s.lastAmbiguous && s.ambiguity == nil {
+		s.ambiguity = s.Errorf("the comma in %q may be a decimal comma or a thousands separator: write numbers with a decimal point",
 			bytes.Replace(fmt.Appendf(nil, "%.3f", x), []byte("."), []byte(","), 1))
 	}
 	return x, err
@@ -95,8 +95,8 @@ func (s *Scanner) oddNumber(field []byte) (float64, error) {
 	case err != nil:
 		return math.NaN(), s.Errorf("%s is not a number", draft.Quote(field))
 	case comma >= 0:
-		s.lastInDoubt = mayBeThousands(plain[:comma], plain[comma+1:])
-		s.sawDecimalComma = s.sawDecimalComma || !s.lastInDoubt
+		s.lastAmbiguous = mayBeThousands(plain[:comma], plain[comma+1:])
+		s.sawDecimalComma = s.sawDecimalComma || !s.lastAmbiguous
 	default:
 		s.sawPoint = s.sawPoint || bytes.IndexByte(plain, '.') >= 0
 	}

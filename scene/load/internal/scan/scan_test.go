@@ -61,8 +61,8 @@ func TestACommaIsInDoubtUntilTheFileSettlesIt(t *testing.T) {
 		"1,250 2 3": true, "1,250 2.5 0,5": true, "1,250 0,500 3": false, "1,250 2,5 3": false, "1250,125 2 3": false,
 	} {
 		s := over(line)
-		if _, err := s.Position(); err != nil || (s.Doubt() != nil) != doubtful {
-			t.Errorf("%s: %v, %v", line, err, s.Doubt())
+		if _, err := s.Position(); err != nil || (s.AmbiguousComma() != nil) != doubtful {
+			t.Errorf("%s: %v, %v", line, err, s.AmbiguousComma())
 		}
 	}
 }

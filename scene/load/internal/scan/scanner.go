@@ -16,14 +16,14 @@ type Scanner struct {
 	// Line is the number of the current line, from 1.
 	Line int
 
-	src     *bufio.Reader
-	limit   int
-	line    []byte // the whole of the current one
-	rest    []byte // of the current line
-	long    []byte // holds a line that src cannot
-	joined  []byte // holds continued lines
-	unended bool
-	err     error
+	src          *bufio.Reader
+	limit        int
+	line         []byte // the whole of the current one
+	rest         []byte // of the current line
+	long         []byte // holds a line that src cannot
+	joined       []byte // holds continued lines
+	unterminated bool
+	err          error
 
 	commas
 }
@@ -58,14 +58,14 @@ func (s *Scanner) readLine() bool {
 	if s.err = err; len(line) == 0 {
 		return false
 	}
-	s.Line, s.rest, s.unended = s.Line+1, line, err != nil
+	s.Line, s.rest, s.unterminated = s.Line+1, line, err != nil
 	ok := s.fits() && s.clean()
 	s.line = s.rest
 	return ok
 }
 
-// Hold reads the rest of the text into memory, and returns what makes scanners of it. Each is at the start
-// of the current line, and goes on by itself.
+// Hold reads the rest of the text into memory, and returns a function that makes independent scanners of it, each at
+// the start of the current line.
 func (s *Scanner) Hold() (fork func() *Scanner) {
 	line := bytes.Clone(s.line)
 	s.line, s.rest = line, bytes.Clone(s.rest)
@@ -130,8 +130,8 @@ func continued(line []byte) (start []byte, ok bool) {
 	return line[:end], true
 }
 
-// Unended reports whether the file ends within the current line.
-func (s *Scanner) Unended() bool { return s.unended }
+// AtUnterminatedLine reports whether the file ends within the current line.
+func (s *Scanner) AtUnterminatedLine() bool { return s.unterminated }
 
 // More skips blanks, and reports whether a field follows on this line. A # starts a comment,
 // which runs to the line's end.

@@ -30,7 +30,7 @@ func ReadText(in *draft.Input) (*draft.Model, error) {
 			}
 		}
 	}
-	if err := cmp.Or(r.Failure(), r.Doubt()); err != nil {
+	if err := cmp.Or(r.Failure(), r.AmbiguousComma()); err != nil {
 		return nil, err
 	}
 	if r.solid != nil || r.model.Nodes == nil {
@@ -89,7 +89,7 @@ func (r *textReader) otherWord(word []byte) error {
 		}
 		r.in.Warn("line %d: text after a solid is ignored", r.Line)
 		return nil
-	case r.Unended() && !r.More():
+	case r.AtUnterminatedLine() && !r.More():
 		return r.Errorf("cut short at %s", draft.Quote(word))
 	}
 	return r.Errorf("%s is not a keyword of STL", draft.Quote(word))

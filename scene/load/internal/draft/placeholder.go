@@ -5,8 +5,8 @@ import (
 	"errors"
 )
 
-// CheckStandIn recognises, by its start, what a failed download leaves in place of a file.
-func CheckStandIn(head []byte) error {
+// CheckPlaceholder recognises, by its start, what a failed download leaves in place of a file.
+func CheckPlaceholder(head []byte) error {
 	head = bytes.ToLower(bytes.TrimSpace(head[:min(len(head), 1024)]))
 	starts := func(s string) bool { return bytes.HasPrefix(head, []byte(s)) }
 	switch {
