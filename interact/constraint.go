@@ -15,20 +15,20 @@ type Constraint struct {
 	plane           bool
 }
 
-// AlongAxis keeps the point that was grabbed, such as a hit's position, on the line through it.
+// AlongAxis keeps the grabbed point, such as a hit's position, on the line through it along axis.
 func AlongAxis(grab, axis mgl64.Vec3) Constraint { return Constraint{grab, spatial.Unit(axis), false} }
 
-// InPlane keeps it in the plane through it that has a normal.
+// InPlane keeps the grabbed point in the plane through it with the given normal.
 func InPlane(grab, normal mgl64.Vec3) Constraint { return Constraint{grab, spatial.Unit(normal), true} }
 
-// Step returns how far the point has moved in the world, when the pointer has gone from one place in
-// the window to another. The point then stays under the pointer, or on a line, as near it on screen as it can.
+// Step returns how far the point moves in the world when the pointer goes between two window positions. In a plane
+// the point stays under the pointer. On a line it stays as near the pointer on screen as it can.
 //
 // It reports false where there is no answer: for a line that is seen end on, a plane that is seen edge on,
 // or a pointer beyond the horizon of either. Keep the last step then.
 func (c Constraint) Step(v scene.View, from, to mgl64.Vec2) (mgl64.Vec3, bool) {
-	start, startOK := c.under(v, from)
-	end, endOK := c.under(v, to)
+	start, startOK := c.pointUnder(v, from)
+	end, endOK := c.pointUnder(v, to)
 	if step := end.Sub(start); startOK && endOK && spatial.Usable(step[:]...) {
 		return step, true
 	}
@@ -38,8 +38,8 @@ func (c Constraint) Step(v scene.View, from, to mgl64.Vec2) (mgl64.Vec3, bool) {
 // grazing is the sine of the least angle at which a line or plane can be followed.
 const grazing = 1e-3
 
-// under returns the point of the line or plane for a place in the window, measured from the grab.
-func (c Constraint) under(v scene.View, at mgl64.Vec2) (mgl64.Vec3, bool) {
+// pointUnder returns the point of the line or plane for a window position, relative to the grabbed point.
+func (c Constraint) pointUnder(v scene.View, at mgl64.Vec2) (mgl64.Vec3, bool) {
 	normal := c.direction
 	if !c.plane {
 		grabbed, ok := v.Project(c.grab)
@@ -48,7 +48,8 @@ func (c Constraint) under(v scene.View, at mgl64.Vec2) (mgl64.Vec3, bool) {
 		if !ok || across.Len() < grazing {
 			return mgl64.Vec3{}, false
 		}
-		// The pointer is brought onto the line on screen. Its ray then meets the line, and so any plane through that.
+		// Project the pointer onto the line on screen. Its ray then meets the line, and so any plane through the
+		// line.
 		along := headingOnScreen(v, c.grab, c.direction)
 		at, normal = grabbed.Add(along.Mul(along.Dot(at.Sub(grabbed)))), spatial.Unit(c.direction.Cross(across))
 	}

@@ -13,7 +13,7 @@ import (
 // A Hit is what a picker finds, such as a renderer.Hit.
 type Hit interface{ Item() scene.Item }
 
-// A Button is one of the pointer's. Any further ones may have the numbers that follow.
+// A Button is a button of the pointer. Further buttons may use the numbers after Middle.
 type Button uint8
 
 // The usual buttons.
@@ -26,7 +26,7 @@ const (
 // Modifiers says which keys are held.
 type Modifiers struct{ Shift, Ctrl, Alt bool }
 
-// Mode returns the usual one: Shift adds, Ctrl removes, and both toggle.
+// Mode returns the usual selection mode for the keys: Shift adds, Ctrl removes, both toggle, and neither replaces.
 func (m Modifiers) Mode() Mode {
 	switch {
 	case m.Shift && m.Ctrl:
@@ -48,8 +48,8 @@ const (
 	Leave                   // it has gone off the object of Hit
 	Hover                   // it is over Hit, or over nothing
 	Click                   // a button went down and up in one place
-	DoubleClick             // it did so again at once. This takes the place of a second Click, and has the first one's Hit
-	DragStart               // it has moved with a button down. Hit is what was under the press, as in the next four
+	DoubleClick             // a quick second click. It replaces the second Click, and has the first one's Hit
+	DragStart               // it has moved with a button down. Here and below, Hit is what was under the press
 	Drag                    // it has moved again
 	DragEnd                 // the button is up
 	RegionMove              // the box or lasso has changed
@@ -69,15 +69,16 @@ func (k Kind) String() string {
 type Event[H Hit] struct {
 	Kind Kind
 	At   mgl64.Vec2
-	// Hit is what it concerns, if Found.
+	// Hit is what the event concerns, if Found.
 	Hit   H
 	Found bool
 
-	// These are those of the press. From is where that was, and Step how far a drag has come since its last event.
+	// Button and Modifiers are those of the press. From is where the press was, and Step how far a drag has moved
+	// since its last event.
 	Button Button
 	Modifiers
 	From, Step mgl64.Vec2
-	// Behind says that a Click has stepped on from the hit of the last one.
+	// Behind says that a repeated Click has cycled to a hit behind that of the last Click.
 	Behind bool
 	Region Region
 	// Cancelled says that [Pointer.Cancel] has ended the drag or region, which should be undone.
@@ -93,7 +94,7 @@ type Event[H Hit] struct {
 // Stop keeps the event from the handlers further up the path, and from [Pointer.Events].
 func (e *Event[H]) Stop() { e.stopped = true }
 
-// path returns that of the hit, or the zero one.
+// path returns the path of the hit, or the zero Path.
 func (e *Event[H]) path() scene.Path {
 	if !e.Found {
 		return scene.Path{}
@@ -101,34 +102,33 @@ func (e *Event[H]) path() scene.Path {
 	return e.Hit.Item().Path
 }
 
-// A place names a path whatever is renamed.
-type place struct {
+// A pathKey identifies an occurrence or an instance. Unlike a Path, it survives renaming.
+type pathKey struct {
 	occurrence stage.Occurrence
 	instance   int
 }
 
-func placeOf(p scene.Path) place {
+func keyOf(p scene.Path) pathKey {
 	if ref := stage.Ref(p); ref.Tag() != nil {
-		return place{ref.Tag().Occurrence(), ref.Instance()}
+		return pathKey{ref.Tag().Occurrence(), ref.Instance()}
 	}
-	return place{}
+	return pathKey{}
 }
 
-// Handle sets the function that gets the events on a path and on all below it, or with nil, removes it.
-// An event goes from its hit up to the root. Enter and Leave go only as far as the pointer has come
-// into, or gone out of.
+// Handle sets the handler for events at or below a path. Nil removes it. An event bubbles from its hit up to the
+// root. Enter and Leave bubble only through the nodes that the pointer has entered or left.
 func (p *Pointer[H]) Handle(path scene.Path, handler func(*Event[H])) {
 	if p.handlers == nil {
-		p.handlers = map[place]func(*Event[H]){}
+		p.handlers = map[pathKey]func(*Event[H]){}
 	}
-	if p.handlers[placeOf(path)] = handler; handler == nil {
-		delete(p.handlers, placeOf(path))
+	if p.handlers[keyOf(path)] = handler; handler == nil {
+		delete(p.handlers, keyOf(path))
 	}
 }
 
 func (p *Pointer[H]) bubble(e *Event[H]) {
 	for path, ok := e.path(), e.Found && len(p.handlers) > 0; ok && !e.stopped && !path.Contains(e.other); path, ok = path.Parent() {
-		if handler := p.handlers[placeOf(path)]; handler != nil {
+		if handler := p.handlers[keyOf(path)]; handler != nil {
 			e.Current = path
 			handler(e)
 		}
@@ -141,25 +141,25 @@ type Region struct {
 	Lasso bool
 	// Outline is the lasso, or the four corners of the box, from where it started.
 	Outline []mgl64.Vec2
-	// Window says that it was dragged to the right, which by custom selects only what is wholly inside. A
-	// lasso goes by its start.
+	// Window says that the region was dragged to the right, which by convention selects only what is wholly inside. A
+	// lasso takes the direction in which it started.
 	Window bool
 }
 
 // maxOutline is the most points that a query's lasso may have.
 const maxOutline = 1 << 14
 
-// A sweep is a region while it is dragged.
-type sweep struct {
+// A regionDrag is a region while it is dragged.
+type regionDrag struct {
 	Region
-	headed bool // a lasso has gone far enough sideways to have a direction
+	hasDirection bool // a lasso has gone far enough sideways to have a direction
 }
 
-// extend never changes the points of an outline that an event has.
-func (s *sweep) extend(to mgl64.Vec2, slop float64) {
+// extend moves the region's free end. It never overwrites points that an earlier event's Outline shares.
+func (s *regionDrag) extend(to mgl64.Vec2, slop float64) {
 	start := s.Outline[0]
-	if !s.headed {
-		s.Window, s.headed = to.X() >= start.X(), s.Lasso && max(to.X()-start.X(), start.X()-to.X()) > slop
+	if !s.hasDirection {
+		s.Window, s.hasDirection = to.X() >= start.X(), s.Lasso && max(to.X()-start.X(), start.X()-to.X()) > slop
 	}
 	switch {
 	case !s.Lasso:

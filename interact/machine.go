@@ -8,16 +8,16 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A machine is the state of a pointer as far as its answers are in.
+// A machine is the pointer's state after the inputs whose questions have been answered.
 type machine[H Hit] struct {
 	ready []*Event[H]
 
-	over    Event[H]  // the last Hover
-	click   Event[H]  // the last Click
-	press   *input[H] // nil unless a button is down
-	gesture Event[H]  // the press's last event, or before it has one, what all of them share
-	moving  bool
-	sweep   *sweep // nil unless the press has become a region
+	over       Event[H]  // the last Hover
+	click      Event[H]  // the last Click
+	press      *input[H] // nil unless a button is down
+	gesture    Event[H]  // the press's last event, or before it has one, what all of them share
+	moving     bool
+	regionDrag *regionDrag // nil unless the press has become a region
 }
 
 func (m *machine[H]) emit(kind Kind, e Event[H]) {
@@ -25,22 +25,22 @@ func (m *machine[H]) emit(kind Kind, e Event[H]) {
 	m.ready = append(m.ready, &e)
 }
 
-// take makes the events of an input whose answer is in.
-func (p *Pointer[H]) take(in *input[H]) {
+// process makes the events of an input whose question, if any, has been answered.
+func (p *Pointer[H]) process(in *input[H]) {
 	e := Event[H]{At: in.at}
 	if q := in.question; q != nil && len(q.hits) > 0 {
 		e.Hit, e.Found = q.hits[0], true
 	}
 	switch in.kind {
 	case hovered:
-		p.cross(e)
+		p.emitCrossing(e)
 		p.emit(Hover, e)
 	case left:
-		p.cross(e)
+		p.emitCrossing(e)
 	case pressed:
-		p.cross(e)
+		p.emitCrossing(e)
 		e.Button, e.Modifiers, e.From = in.button, in.modifiers, in.at
-		p.press, p.gesture, p.moving, p.sweep = in, e, false, nil
+		p.press, p.gesture, p.moving, p.regionDrag = in, e, false, nil
 	case dragged:
 		p.drag(in)
 	default:
@@ -48,10 +48,10 @@ func (p *Pointer[H]) take(in *input[H]) {
 	}
 }
 
-// cross tells of the object that the pointer has left, and of the one that it has entered.
-func (m *machine[H]) cross(to Event[H]) {
+// emitCrossing emits Leave and Enter if the pointer is now over another object.
+func (m *machine[H]) emitCrossing(to Event[H]) {
 	from := m.over
-	if m.over = to; placeOf(from.path()) == placeOf(to.path()) {
+	if m.over = to; keyOf(from.path()) == keyOf(to.path()) {
 		return
 	}
 	if from.At, from.other, to.other = to.At, to.path(), from.path(); from.Found {
@@ -67,12 +67,12 @@ func (p *Pointer[H]) drag(in *input[H]) {
 	if !p.moving {
 		p.start()
 	}
-	if e.At, e.Step = in.at, in.at.Sub(e.At); p.sweep == nil {
+	if e.At, e.Step = in.at, in.at.Sub(e.At); p.regionDrag == nil {
 		p.emit(Drag, *e)
 		return
 	}
-	p.sweep.extend(in.at, p.slop())
-	e.Region = p.sweep.Region
+	p.regionDrag.extend(in.at, p.slop())
+	e.Region = p.regionDrag.Region
 	e.Region.Outline = slices.Clip(e.Region.Outline)
 	p.emit(RegionMove, *e)
 }
@@ -83,14 +83,14 @@ func (p *Pointer[H]) start() {
 		p.emit(DragStart, p.gesture)
 		return
 	}
-	p.sweep = &sweep{Region: Region{Lasso: p.Lasso, Outline: []mgl64.Vec2{e.From}}}
+	p.regionDrag = &regionDrag{Region: Region{Lasso: p.Lasso, Outline: []mgl64.Vec2{e.From}}}
 }
 
 func (m *machine[H]) release(in *input[H]) {
 	e, press := m.gesture, m.press
 	e.At, e.Step, e.Cancelled, m.press = in.at, mgl64.Vec2{}, in.kind == cancelled, nil
 	switch {
-	case m.sweep != nil:
+	case m.regionDrag != nil:
 		m.emit(RegionEnd, e)
 	case m.moving:
 		m.emit(DragEnd, e)
@@ -108,11 +108,11 @@ func (m *machine[H]) release(in *input[H]) {
 	}
 }
 
-// indexOf returns the place of the hit on an element or, as the pointer may have slipped to
-// another, on its object. It is -1 if there is neither.
+// indexOf returns the index of the hit on an element, or else of a hit on the same object, as the pointer may have
+// slipped to another element. It is -1 if there is neither.
 func indexOf[H Hit](hits []H, item scene.Item) int {
 	if i := slices.IndexFunc(hits, func(h H) bool { return h.Item() == item }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(hits, func(h H) bool { return placeOf(h.Item().Path) == placeOf(item.Path) })
+	return slices.IndexFunc(hits, func(h H) bool { return keyOf(h.Item().Path) == keyOf(item.Path) })
 }

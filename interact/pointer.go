@@ -11,15 +11,16 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// A Pointer makes events of a mouse's or a pen's input. The zero value works.
+// A Pointer turns the input of a mouse or a pen into events. The zero value works.
 //
-// Give it input as that comes. Then, once a frame, ask [Pointer.Questions] of a picker, and take
-// [Pointer.Events]. Answers may come frames later and in any order: events wait for them, and keep the
-// order of the input.
+// Give it input as it arrives. Then, once a frame, answer [Pointer.Questions] with a picker, and read
+// [Pointer.Events]. Answers may come frames later and in any order: events wait for them, and keep the order of the
+// input.
 type Pointer[H Hit] struct {
-	// Slop is how far it may stray, in window units, and be in the same place. Zero is 4.
+	// Slop is how far the pointer may move, in window units, and still count as in the same place. Zero is 4.
 	Slop float64
-	// DoubleClick is the most time between the presses of one. Zero is 400 ms, and a negative time allows none.
+	// DoubleClick is the longest time between the presses of a double click. Zero is 400 ms, and a negative time
+	// turns double clicks off.
 	DoubleClick time.Duration
 	// Lasso makes the regions that start from now on lassos, and not boxes.
 	Lasso bool
@@ -27,13 +28,13 @@ type Pointer[H Hit] struct {
 	// that would follow. Nil takes every button but the left for a drag.
 	Drags func(*Event[H]) bool
 
-	// What the input has been, whatever the answers will be.
+	// The state after all input so far. The embedded machine lags behind it while questions are unanswered.
 	at       mgl64.Vec2
 	inside   bool
 	held     *input[H] // the press of the button that is down
 	clicked  *input[H] // that of the last click, while another may follow it
 	inputs   []*input[H]
-	handlers map[place]func(*Event[H])
+	handlers map[pathKey]func(*Event[H])
 	machine[H]
 }
 
@@ -48,7 +49,7 @@ const (
 	cancelled
 )
 
-// An input is one that waits for its turn.
+// An input is a move, press or release that waits in the queue to become events.
 type input[H Hit] struct {
 	kind     inputKind
 	at       mgl64.Vec2
@@ -61,8 +62,8 @@ type input[H Hit] struct {
 	double, behind, moved bool
 }
 
-// A Question asks what is at a point: the visible hit or, with Through, one for each object or element
-// there, nearest first. Each must be answered, or no later event comes.
+// A Question asks what is at a point: the visible hit or, with Through, a hit for each object or element there,
+// nearest first. Every question must be answered, or no later event comes.
 type Question[H Hit] struct {
 	At      mgl64.Vec2
 	Through bool
@@ -73,7 +74,7 @@ type Question[H Hit] struct {
 	asked, answered bool
 }
 
-// Answer gives the hits. Nil is a miss, as a query that failed should be. Only the first answer counts.
+// Answer gives the hits. Nil is a miss: pass it too if the query failed. Only the first answer counts.
 func (q *Question[H]) Answer(hits iter.Seq[H]) {
 	if !q.answered && hits != nil {
 		q.hits = slices.Collect(hits)
@@ -85,8 +86,8 @@ func (p *Pointer[H]) slop() float64 { return cmp.Or(p.Slop, 4) }
 
 func (p *Pointer[H]) near(to *input[H]) bool { return to != nil && p.at.Sub(to.at).Len() <= p.slop() }
 
-func (p *Pointer[H]) post(kind inputKind) *input[H] {
-	// A hover that nobody has asked about is of no use once anything else has happened.
+func (p *Pointer[H]) enqueue(kind inputKind) *input[H] {
+	// A hover that Questions has not returned yet is dropped once any later input arrives.
 	if last := len(p.inputs) - 1; last >= 0 && p.inputs[last].kind == hovered && !p.inputs[last].question.asked {
 		p.inputs = p.inputs[:last]
 	}
@@ -101,7 +102,7 @@ func (p *Pointer[H]) Move(x, y float64) {
 	}
 	if p.at, p.inside = (mgl64.Vec2{x, y}), true; p.held != nil && (p.held.moved || !p.near(p.held)) {
 		p.held.moved = true
-		p.post(dragged)
+		p.enqueue(dragged)
 	}
 	p.Refresh()
 }
@@ -109,28 +110,28 @@ func (p *Pointer[H]) Move(x, y float64) {
 // Leave takes the pointer out of the window. A drag or region goes on.
 func (p *Pointer[H]) Leave() {
 	p.inside = false
-	p.post(left)
+	p.enqueue(left)
 }
 
-// Refresh has what is under the pointer asked again. Call it when the scene or the view has changed.
+// Refresh asks again what is under the pointer. Call it when the scene or the view has changed.
 func (p *Pointer[H]) Refresh() {
 	if p.inside && p.held == nil {
-		p.post(hovered).question = &Question[H]{At: p.at, Hover: true}
+		p.enqueue(hovered).question = &Question[H]{At: p.at, Hover: true}
 	}
 }
 
-// Forget makes the next click a first one, which is no double click and steps behind nothing.
+// Forget forgets the last click, so that the next is not a double click and does not cycle to a hit behind.
 func (p *Pointer[H]) Forget() { p.clicked = nil }
 
-// Press pushes a button down at some time, unless one is down already.
+// Press reports that a button went down at a time. It is ignored while another button is down.
 //
-// A plain left click in the place of the last is a double click if it is quick. Otherwise it steps to the next
-// hit behind, and from the last to the first.
+// A left click without modifiers in the same place as the last is a double click if it is quick. Otherwise it cycles
+// to the next hit behind, and from the last hit back to the first.
 func (p *Pointer[H]) Press(b Button, m Modifiers, when time.Time) {
 	if p.held != nil {
 		return
 	}
-	in, last := p.post(pressed), p.clicked
+	in, last := p.enqueue(pressed), p.clicked
 	in.button, in.modifiers, in.when, p.held = b, m, when, in
 	if p.near(last) && last.button == b {
 		in.double = !last.double && last.modifiers == m && p.DoubleClick >= 0 && when.Sub(last.when) <= cmp.Or(p.DoubleClick, 400*time.Millisecond)
@@ -139,7 +140,7 @@ func (p *Pointer[H]) Press(b Button, m Modifiers, when time.Time) {
 	in.question = &Question[H]{At: p.at, Through: in.behind}
 }
 
-// Release lets a button go.
+// Release reports that a button went up.
 func (p *Pointer[H]) Release(b Button) {
 	if press := p.held; press != nil && press.button == b {
 		if p.end(released); !press.moved {
@@ -157,11 +158,11 @@ func (p *Pointer[H]) Cancel() {
 
 func (p *Pointer[H]) end(kind inputKind) {
 	p.held, p.clicked = nil, nil
-	p.post(kind)
+	p.enqueue(kind)
 	p.Refresh()
 }
 
-// Questions returns those that it has not returned before.
+// Questions returns the questions that are new since its last call.
 func (p *Pointer[H]) Questions() (questions []*Question[H]) {
 	for _, in := range p.inputs {
 		if q := in.question; q != nil && !q.asked {
@@ -171,14 +172,14 @@ func (p *Pointer[H]) Questions() (questions []*Question[H]) {
 	return questions
 }
 
-// Waiting reports whether a press is yet to have its events. An editor that must keep keys in order with
-// clicks holds them back until it is false.
+// Waiting reports whether events of a press are still to come. An editor that must keep keys in order with clicks
+// holds them back until it is false.
 func (p *Pointer[H]) Waiting() bool {
 	return len(p.ready) > 0 || slices.ContainsFunc(p.inputs, func(in *input[H]) bool { return in.kind != hovered && in.kind != left })
 }
 
-// Events yields those whose answers are in, after giving each to the handlers on its path. Those that the loop
-// does not reach stay for the next.
+// Events yields the events whose questions have been answered, after giving each to the handlers on its path. If the
+// loop stops early, the rest stay for the next call.
 func (p *Pointer[H]) Events() iter.Seq[*Event[H]] {
 	return func(yield func(*Event[H]) bool) {
 		for {
@@ -192,7 +193,7 @@ func (p *Pointer[H]) Events() iter.Seq[*Event[H]] {
 			case len(p.inputs) > 0 && (p.inputs[0].question == nil || p.inputs[0].question.answered):
 				in := p.inputs[0]
 				p.inputs = p.inputs[1:]
-				p.take(in)
+				p.process(in)
 			default:
 				return
 			}

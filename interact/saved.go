@@ -188,7 +188,7 @@ func (l *loader) addInstances(node string, existing, first, count int) {
 	}
 }
 
-func (l *loader) eachRange(ranges string, take func(first, count int)) error {
+func (l *loader) eachRange(ranges string, process func(first, count int)) error {
 	const indexBits = 36
 	for field := range strings.SplitSeq(ranges, ",") {
 		from, to, ranged := strings.Cut(field, "-")
@@ -203,7 +203,7 @@ func (l *loader) eachRange(ranges string, take func(first, count int)) error {
 		if l.items += int(last - first + 1); l.items > MaxSavedItems {
 			return errTooLarge
 		}
-		take(int(first), int(last-first+1))
+		process(int(first), int(last-first+1))
 	}
 	return nil
 }

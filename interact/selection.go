@@ -2,7 +2,7 @@ package interact
 
 import "github.com/vkpick/vkpick/scene"
 
-// A Mode says what becomes of the items that were picked.
+// A Mode says how picked items change a selection.
 type Mode uint8
 
 // The modes.
