@@ -13,7 +13,7 @@ type Host struct {
 	GetInstanceProcAddr uintptr
 	// QueueLock, if set, is held round each use of Queue.
 	QueueLock sync.Locker
-	// Int64Atomics says that Device was created with shaderInt64 and shaderBufferInt64Atomics, which
-	// Vulkan cannot be asked. Regions are then quicker, and their answers the same.
+	// Int64Atomics says that Device was created with shaderInt64 and shaderBufferInt64Atomics, as Vulkan has no way
+	// to ask. Regions are then quicker, and their answers the same.
 	Int64Atomics bool
 }

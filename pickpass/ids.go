@@ -16,9 +16,8 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// IDs is what an ID pass leaves on the device. Its images are as large as the viewport, in the
-// shader-read-only layout, with sampled and transfer usage. They serve the later commands of the same
-// frame, and no others.
+// IDs is the result of an ID pass on the device. Its images are as large as the viewport, in the shader-read-only
+// layout, with sampled and transfer usage. They are valid only for later commands of the same frame.
 type IDs struct {
 	Legend
 	// Image has the ID of each pixel's owner, or 0 where nothing can be picked. A [Reducer] takes it.

@@ -19,12 +19,12 @@ import (
 // Limits of one call that draws outlines.
 const (
 	MaxHighlights = outline.MaxHighlights
-	// MaxWidth is that of an outline, in pixels.
+	// MaxWidth is the greatest width of an outline, in pixels.
 	MaxWidth = outline.MaxWidth
 )
 
-// A Highlight is a set of objects, subtrees or elements, with the way to show them. Of several, a later
-// one covers an earlier. Colours are sRGB.
+// A Highlight is a set of objects, subtrees or elements, with the way to show them. A later highlight covers an
+// earlier one. Colours are sRGB.
 type Highlight struct {
 	// Set is read during the call, and not kept.
 	Set *scene.Set
@@ -34,15 +34,16 @@ type Highlight struct {
 	Width   float64
 	// Fill tints those pixels, as strongly as its alpha says.
 	Fill color.NRGBA
-	// Hidden, from 0 to 1, is how strongly both show where other things hide the set. Above 0 it has
-	// the set drawn once more in each call.
+	// Hidden, from 0 to 1, is the opacity of the outline and the fill where other things hide the set. Above 0, each
+	// call draws the set one more time.
 	Hidden float64
 }
 
 // A Canvas is the engine's colour image: one sample for each pixel, with colour attachment usage.
 type Canvas struct {
 	View uint64 // the VkImageView
-	// Format is its VkFormat. sRGB and floating-point formats are taken to hold light, and others sRGB.
+	// Format is its VkFormat. Colours are written as linear values to sRGB and floating-point formats, and
+	// sRGB-encoded to others.
 	Format uint32
 	// Layout is the VkImageLayout that it is in, and is left in.
 	Layout        uint32

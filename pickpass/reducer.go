@@ -30,7 +30,7 @@ var (
 	ErrDeviceLost = gpu.ErrDeviceLost
 )
 
-// maxIdle is how many ended reductions keep their memory for later ones.
+// maxIdle is how many free slots are kept for later reductions.
 const maxIdle = 16
 
 // A Reducer records reductions on one device. Close it when done.
@@ -137,7 +137,7 @@ func (r *Reducer) record(commandBuffer uintptr, img Image, ask func(*plan.Reques
 	if err := r.gpu.Err(); err != nil {
 		return nil, err
 	}
-	d := &Reduction{reducer: r, slot: r.takeSlot(), plan: q}
+	d := &Reduction{reducer: r, slot: r.acquireSlot(), plan: q}
 	q.Encode(r.gpu, vk.ImageView(img.View), vk.ImageLayout(img.Layout))
 	if err := d.slot.Record(vk.CommandBuffer(commandBuffer), &q.Script); err != nil {
 		d.slot.Destroy()
@@ -147,7 +147,7 @@ func (r *Reducer) record(commandBuffer uintptr, img Image, ask func(*plan.Reques
 	return d, nil
 }
 
-func (r *Reducer) giveBack(slot *script.Slot) {
+func (r *Reducer) releaseSlot(slot *script.Slot) {
 	delete(r.busy, slot)
 	if len(r.idle) == maxIdle {
 		slot.Destroy()
@@ -156,7 +156,7 @@ func (r *Reducer) giveBack(slot *script.Slot) {
 	r.idle = append(r.idle, slot)
 }
 
-func (r *Reducer) takeSlot() *script.Slot {
+func (r *Reducer) acquireSlot() *script.Slot {
 	last := len(r.idle) - 1
 	if last < 0 {
 		return r.device.NewSlot(false)

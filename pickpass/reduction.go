@@ -17,7 +17,7 @@ type Found struct {
 	At image.Point
 }
 
-// A Reduction has been recorded. End it with Collect or Abandon, or it keeps its memory.
+// A Reduction is a search or a count that has been recorded. End it with Collect or Abandon, or it keeps its memory.
 type Reduction struct {
 	reducer *Reducer
 	slot    *script.Slot // nil once it has ended
@@ -65,6 +65,6 @@ func (d *Reduction) Abandon() {
 }
 
 func (d *Reduction) end() {
-	d.reducer.giveBack(d.slot)
+	d.reducer.releaseSlot(d.slot)
 	d.slot = nil
 }
