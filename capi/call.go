@@ -14,17 +14,17 @@ import (
 	"github.com/vkpick/vkpick/renderer"
 )
 
-// A fault is an error with its code.
-type fault struct {
+// A codedError is an error with its C code.
+type codedError struct {
 	error
 	code C.vkpick_code
 }
 
-// errMiss is no failure, and nor are the others whose codes are positive.
+// errMiss becomes VKPICK_MISS. Like the other positive codes, it is not a failure.
 var errMiss = errors.New("a miss")
 
-// codes has those of the Go library's errors. One that wraps another comes before it.
-var codes = []fault{
+// codes maps the Go library's errors to C codes. An error that wraps another comes before it.
+var codes = []codedError{
 	{errMiss, C.VKPICK_MISS},
 	{renderer.ErrPending, C.VKPICK_PENDING},
 	{renderer.ErrUnseen, C.VKPICK_UNSEEN},
@@ -43,23 +43,23 @@ func codeOf(err error) C.vkpick_code {
 			return known.code
 		}
 	}
-	if f, ok := errors.AsType[fault](err); ok {
+	if f, ok := errors.AsType[codedError](err); ok {
 		return f.code
 	}
 	return C.VKPICK_ERROR_FAILED
 }
 
-// invalid returns the fault of a bad argument.
-func invalid(format string, args ...any) fault {
-	return fault{fmt.Errorf(format, args...), C.VKPICK_ERROR_INVALID}
+// invalid returns the error for a bad argument.
+func invalid(format string, args ...any) codedError {
+	return codedError{fmt.Errorf(format, args...), C.VKPICK_ERROR_INVALID}
 }
 
-// refused gives its code to the error, if any, of a Go call that fails only on a bad argument.
-func refused(err error) error {
+// asInvalid gives VKPICK_ERROR_INVALID to the error, if any, of a Go call that fails only on a bad argument.
+func asInvalid(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault{err, C.VKPICK_ERROR_INVALID}
+	return codedError{err, C.VKPICK_ERROR_INVALID}
 }
 
 // call runs the body of the exported function that calls it, and returns its code.
@@ -72,7 +72,7 @@ func call(body func() error) C.vkpick_code {
 	if code < 0 {
 		caller, _, _, _ := runtime.Caller(1)
 		name := runtime.FuncForPC(caller).Name()
-		lend(C.TEXT_MESSAGE, name[strings.LastIndexByte(name, '.')+1:]+": "+err.Error())
+		setThreadText(C.TEXT_MESSAGE, name[strings.LastIndexByte(name, '.')+1:]+": "+err.Error())
 	}
 	return code
 }
@@ -81,17 +81,17 @@ func recovering(body func() error) (err error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-		case fault:
+		case codedError:
 			err = cause
 		default:
-			err = fault{fmt.Errorf("a bug in vkpick: %v\n%s", cause, debug.Stack()), C.VKPICK_ERROR_INTERNAL}
+			err = codedError{fmt.Errorf("a bug in vkpick: %v\n%s", cause, debug.Stack()), C.VKPICK_ERROR_INTERNAL}
 		}
 	}()
 	return body()
 }
 
-// lend replaces a text of the caller's thread. That is the one that this runs on, as Go keeps a call
-// from C on its thread.
-func lend(kind C.int, text string) *C.char {
+// setThreadText copies text into one of the calling thread's string buffers, and returns the copy. Go runs a call
+// from C on the caller's thread, so thread-local storage works.
+func setThreadText(kind C.int, text string) *C.char {
 	return C.keep_text(kind, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.size_t(len(text)))
 }

@@ -14,9 +14,9 @@ import (
 
 type handle = C.vkpick_handle
 
-// A handle is a serial number, which starts high so that no key or index passes for one. That of a
-// scene has the top bit, and room below for the ID of a node. So nodes need no entry in the table,
-// and a hit can name its node without making something to release.
+// A handle is a serial number, which starts high so that no key or index passes for one. A scene's handle has the top
+// bit set and its low bits clear, and a node's is that plus the node's ID. So nodes need no entry in the table, and a
+// hit can name its node without making something to release.
 const (
 	firstHandle handle = 1 << 62
 	firstScene  handle = 1 << 63
@@ -39,27 +39,27 @@ func register(object any) handle {
 	}
 	h := *next
 	if h == 0 {
-		panic(fault{fmt.Errorf("a process can make %d scenes", firstScene/nodeIDs), C.VKPICK_ERROR_FAILED})
+		panic(codedError{fmt.Errorf("a process can make %d scenes", firstScene/nodeIDs), C.VKPICK_ERROR_FAILED})
 	}
 	*next += step
 	table.objects[h] = object
 	return h
 }
 
-// A maker is where a call puts the handle that it makes.
-type maker[T any] struct{ out *handle }
+// A handleOut is the output parameter in which a call returns a new handle.
+type handleOut[T any] struct{ out *handle }
 
-// making clears a handle, so that it is 0 if the call fails.
-func making[T any](out *handle) maker[T] {
+// newHandleOut clears an output parameter, so that it is 0 if the call fails.
+func newHandleOut[T any](out *handle) handleOut[T] {
 	if out == nil {
 		panic(invalid("the place for %s is NULL", kindOf(*new(T))))
 	}
 	*out = 0
-	return maker[T]{out}
+	return handleOut[T]{out}
 }
 
-// from takes what a Go constructor returned.
-func (m maker[T]) from(object T, err error) error {
+// set takes the results of a Go constructor, and registers the object unless there is an error.
+func (m handleOut[T]) set(object T, err error) error {
 	if err == nil {
 		*m.out = register(object)
 	}
@@ -88,7 +88,7 @@ func kindOf(object any) string {
 	return "a node"
 }
 
-// inScene is an object with the handle of its scene, from which those of the nodes in its hits are made.
+// inScene is an object with the handle of its scene, which is needed to make the node handles of its hits.
 type inScene[T any] struct {
 	object T
 	scene  handle
@@ -102,8 +102,8 @@ func lookUp(h handle) any {
 	return table.objects[h]
 }
 
-// notA returns the fault of a handle that is not what a call wants.
-func notA(want string, h handle) fault {
+// wrongHandle returns the error for a handle that is not of the kind that a call needs.
+func wrongHandle(want string, h handle) codedError {
 	is := "released, or was never made"
 	switch object := lookUp(h); {
 	case h == 0:
@@ -113,14 +113,14 @@ func notA(want string, h handle) fault {
 	case isNode(h):
 		is = "a node that was removed, or whose scene was released"
 	}
-	return fault{fmt.Errorf("%s is needed, and handle %#x is %s", want, h, is), C.VKPICK_ERROR_HANDLE}
+	return codedError{fmt.Errorf("%s is needed, and handle %#x is %s", want, h, is), C.VKPICK_ERROR_HANDLE}
 }
 
 // get returns the object of a handle.
 func get[T any](h handle) T {
 	object, ok := lookUp(h).(T)
 	if !ok {
-		panic(notA(kindOf(object), h))
+		panic(wrongHandle(kindOf(object), h))
 	}
 	return object
 }
@@ -149,12 +149,12 @@ func findNode(h handle) *scene.Node {
 func getNode(h handle) *scene.Node {
 	n := findNode(h)
 	if n == nil {
-		panic(notA("a node", h))
+		panic(wrongHandle("a node", h))
 	}
 	return n
 }
 
-// nodeHandle returns that of a node, given that of its scene or of another node there.
+// nodeHandle returns the handle of n, given the handle of its scene or of any node in that scene.
 func nodeHandle(in handle, n *scene.Node) handle { return sceneOf(in) + handle(n.ID()) }
 
 func unregister(h handle) any {
@@ -171,7 +171,7 @@ func vkpick_release(h handle) C.vkpick_code {
 		switch object := unregister(h).(type) {
 		case nil:
 			if h != 0 {
-				return notA("a handle that can be released", h)
+				return wrongHandle("a handle that can be released", h)
 			}
 		case inScene[*renderer.Renderer]:
 			return object.object.Close()

@@ -11,21 +11,21 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A keeper holds the texts that the caller is given.
-type keeper interface {
+// A textStore owns the C strings that the caller is given.
+type textStore interface {
 	path(scene.Path) *C.char
 	label(string) *C.char
 }
 
-// callingThread keeps those of one hit.
+// callingThread stores the strings of a single hit in the calling thread's buffers.
 type callingThread struct{}
 
-func (callingThread) path(p scene.Path) *C.char { return lend(C.TEXT_PATH, p.String()) }
-func (callingThread) label(text string) *C.char { return lend(C.TEXT_LABEL, text) }
+func (callingThread) path(p scene.Path) *C.char { return setThreadText(C.TEXT_PATH, p.String()) }
+func (callingThread) label(text string) *C.char { return setThreadText(C.TEXT_LABEL, text) }
 
 var emptyText = C.CString("")
 
-func itemOf(item scene.Item, key uint64, in handle, keep keeper) C.vkpick_item {
+func itemOf(item scene.Item, key uint64, in handle, keep textStore) C.vkpick_item {
 	label := emptyText
 	if item.Label != "" {
 		label = keep.label(item.Label)
@@ -39,7 +39,7 @@ func itemOf(item scene.Item, key uint64, in handle, keep keeper) C.vkpick_item {
 	}
 }
 
-func hitOf(h *renderer.Hit, in handle, keep keeper) C.vkpick_hit {
+func hitOf(h *renderer.Hit, in handle, keep textStore) C.vkpick_hit {
 	named := h.Item()
 	named.Label = h.FeatureID.Label
 	item := itemOf(named, h.Key, in, keep)
@@ -56,7 +56,7 @@ func hitOf(h *renderer.Hit, in handle, keep keeper) C.vkpick_hit {
 	}
 }
 
-// writeOneHit takes what a Go call for one hit returned.
+// writeOneHit writes the results of a Go Pick to the caller's hit, and returns the error to report.
 func writeOneHit(out structs[C.vkpick_hit], in handle, hit *renderer.Hit, ok bool, err error) error {
 	if err != nil && !errors.Is(err, renderer.ErrUnseen) {
 		return err

@@ -12,7 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// need returns a pointer that must not be NULL.
+// need returns p, and refuses NULL.
 func need[T any](p *T, name string) *T {
 	if p == nil {
 		panic(invalid("%s is NULL", name))
@@ -63,8 +63,8 @@ func flagIf(on bool, flag C.uint32_t) C.uint32_t {
 	return 0
 }
 
-// array returns the caller's values, which must not be kept. It is nil for NULL. Unless they are
-// packed it is a copy.
+// array returns the caller's array as a slice, which must not be kept. It is nil for NULL, and a copy if the values
+// are not tightly packed.
 func array[To, From any](first *From, count, stride C.size_t, name string) []To {
 	n, step, size := bounded(count, name), bounded(stride, name), int(unsafe.Sizeof(*new(To)))
 	switch {
@@ -84,15 +84,15 @@ func array[To, From any](first *From, count, stride C.size_t, name string) []To 
 	return values
 }
 
-// The sizes that a struct of any release can have. The least is above that of a pointer, which is
-// what a sizeof of the wrong thing gives.
+// The sizes that a struct of any release can have. The minimum is more than a pointer's, to catch a sizeof of the
+// pointer in place of the struct.
 const (
 	sizeField     = C.sizeof_size_t
 	minStructSize = 2 * sizeField
 	maxStructSize = 4096
 )
 
-// structs is an array of the caller's, whose T may be shorter or longer than this release's.
+// structs is the caller's array of structs, each of which may be shorter or longer than this release's T.
 type structs[T any] struct {
 	name        string
 	bytes       []byte
@@ -115,11 +115,11 @@ func structsAt[T any](first *T, count C.size_t, name string) structs[T] {
 
 func bytesOf[T any](p *T) []byte { return unsafe.Slice(as[byte](p), unsafe.Sizeof(*p)) }
 
-// read returns a struct, with zero for the fields that the caller lacks. Those that only the
-// caller has must be zero, or they would ask for something in vain.
+// read returns struct i, with zero for the fields that the caller lacks. Fields that only the caller has must be
+// zero, as this release would ignore them.
 func (s structs[T]) read(i int) (value T) {
-	theirs := s.bytes[i*s.size:][:s.size]
-	if rest := theirs[copy(bytesOf(&value), theirs):]; len(rest) > 0 && slices.Max(rest) != 0 {
+	callerBytes := s.bytes[i*s.size:][:s.size]
+	if rest := callerBytes[copy(bytesOf(&value), callerBytes):]; len(rest) > 0 && slices.Max(rest) != 0 {
 		panic(invalid("%s: its size is %d, and it sets a field past the %d bytes that this release knows", s.name, s.size, unsafe.Sizeof(value)))
 	}
 	return value
@@ -135,11 +135,11 @@ func (s structs[T]) all() iter.Seq2[int, T] {
 	}
 }
 
-// write sets as much of a struct as the caller has, with zero for the fields that only it knows.
+// write sets as much of struct i as the caller has, and zeroes the fields that only the caller has.
 func (s structs[T]) write(i int, value *T) {
-	theirs := s.bytes[i*s.size:][:s.size]
-	clear(theirs[copy(theirs, bytesOf(value)):])
-	*as[C.size_t](&theirs[0]) = C.size_t(s.size)
+	callerBytes := s.bytes[i*s.size:][:s.size]
+	clear(callerBytes[copy(callerBytes, bytesOf(value)):])
+	*as[C.size_t](&callerBytes[0]) = C.size_t(s.size)
 }
 
 // read returns one struct of the caller's.

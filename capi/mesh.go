@@ -15,33 +15,33 @@ import (
 //export vkpick_cutout_create
 func vkpick_cutout_create(alpha *C.const_alpha, cutout *handle) C.vkpick_code {
 	return call(func() error {
-		made, a := making[*scene.Cutout](cutout), read(alpha, "alpha")
+		made, a := newHandleOut[*scene.Cutout](cutout), read(alpha, "alpha")
 		wrapU, wrapV := enum[scene.Wrap](a.wrap_u, "wrap_u"), enum[scene.Wrap](a.wrap_v, "wrap_v")
 		img := &image.Alpha{
 			Pix:    array[uint8](a.texels, C.size_t(a.width)*C.size_t(a.height), a.stride, "texels"),
 			Stride: int(a.width), Rect: image.Rect(0, 0, int(a.width), int(a.height)),
 		}
-		return refused(made.from(scene.NewCutout(img, float64(a.cutoff), wrapU, wrapV)))
+		return asInvalid(made.set(scene.NewCutout(img, float64(a.cutoff), wrapU, wrapV)))
 	})
 }
 
 //export vkpick_mesh_create
 func vkpick_mesh_create(parts *C.const_part, count C.size_t, mesh *handle) C.vkpick_code {
 	return call(func() error {
-		made := making[*scene.Mesh](mesh)
+		made := newHandleOut[*scene.Mesh](mesh)
 		var all []scene.Part
 		for _, p := range structsAt(parts, count, "parts").all() {
 			all = append(all, partOf(&p))
 		}
-		return refused(made.from(scene.NewMesh(all...)))
+		return asInvalid(made.set(scene.NewMesh(all...)))
 	})
 }
 
 //export vkpick_mesh_with_positions
 func vkpick_mesh_with_positions(mesh handle, part C.size_t, positions *C.const_float, count, stride C.size_t, moved *handle) C.vkpick_code {
 	return call(func() error {
-		made, m := making[*scene.Mesh](moved), get[*scene.Mesh](mesh)
-		return refused(made.from(m.WithPositions(bounded(part, "part"), array[mgl32.Vec3](positions, count, stride, "positions"))))
+		made, m := newHandleOut[*scene.Mesh](moved), get[*scene.Mesh](mesh)
+		return asInvalid(made.set(m.WithPositions(bounded(part, "part"), array[mgl32.Vec3](positions, count, stride, "positions"))))
 	})
 }
 

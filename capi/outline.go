@@ -14,7 +14,7 @@ import (
 //export vkpick_set_from_items
 func vkpick_set_from_items(s handle, items *C.const_item, count C.size_t, out *handle) C.vkpick_code {
 	return call(func() error {
-		made, in, set := making[*scene.Set](out), get[*scene.Scene](s), new(scene.Set)
+		made, in, set := newHandleOut[*scene.Set](out), get[*scene.Scene](s), new(scene.Set)
 		var (
 			object C.const_item // the items of one object mostly come together, and need one search
 			paths  []scene.Path
@@ -33,7 +33,7 @@ func vkpick_set_from_items(s handle, items *C.const_item, count C.size_t, out *h
 				})
 			}
 		}
-		return made.from(set, nil)
+		return made.set(set, nil)
 	})
 }
 
@@ -65,9 +65,9 @@ func pathsOf(s *scene.Scene, item *C.const_item, i int) []scene.Path {
 //export vkpick_set_from_result
 func vkpick_set_from_result(h handle, out *handle) C.vkpick_code {
 	return call(func() error {
-		made := making[*scene.Set](out)
+		made := newHandleOut[*scene.Set](out)
 		answer, err := get[*result](h).poll()
-		return made.from(answer.Set(), err)
+		return made.set(answer.Set(), err)
 	})
 }
 

@@ -22,27 +22,27 @@ func vkpick_pick(r, view handle, query *C.const_query, hit *C.vkpick_hit) C.vkpi
 //export vkpick_select
 func vkpick_select(r, view handle, query *C.const_query, out *handle) C.vkpick_code {
 	return call(func() error {
-		made, by := making[*result](out), getRenderer(r)
+		made, by := newHandleOut[*result](out), getRenderer(r)
 		answer, err := by.object.Select(get[scene.View](view), queryOf(query))
-		return made.from(&result{scene: by.scene, answer: answer}, err)
+		return made.set(&result{scene: by.scene, answer: answer}, err)
 	})
 }
 
 //export vkpick_submit
 func vkpick_submit(r, view handle, query *C.const_query, out *handle) C.vkpick_code {
 	return call(func() error {
-		made, by := making[*result](out), getRenderer(r)
+		made, by := newHandleOut[*result](out), getRenderer(r)
 		pending, err := by.object.Submit(get[scene.View](view), queryOf(query))
-		return made.from(&result{scene: by.scene, pending: pending}, err)
+		return made.set(&result{scene: by.scene, pending: pending}, err)
 	})
 }
 
 //export vkpick_frame_record
 func vkpick_frame_record(frame, view handle, query *C.const_query, out *handle) C.vkpick_code {
 	return call(func() error {
-		made, in := making[*result](out), getFrame(frame)
+		made, in := newHandleOut[*result](out), getFrame(frame)
 		pending, err := in.object.Record(get[scene.View](view), queryOf(query))
-		return made.from(&result{scene: in.scene, pending: pending}, err)
+		return made.set(&result{scene: in.scene, pending: pending}, err)
 	})
 }
 
@@ -58,9 +58,9 @@ func vkpick_world_pick(s, view handle, query *C.const_query, hit *C.vkpick_hit) 
 //export vkpick_world_select
 func vkpick_world_select(s, view handle, query *C.const_query, out *handle) C.vkpick_code {
 	return call(func() error {
-		made := making[*result](out)
+		made := newHandleOut[*result](out)
 		answer, err := worldOf(s, view).Select(queryOf(query))
-		if err = made.from(&result{scene: s, answer: answer}, err); answer.Unseen() != nil {
+		if err = made.set(&result{scene: s, answer: answer}, err); answer.Unseen() != nil {
 			return renderer.ErrUnseen
 		}
 		return err

@@ -19,11 +19,11 @@ func getFrame(h handle) inScene[*renderer.Frame] { return get[inScene[*renderer.
 //export vkpick_renderer_create
 func vkpick_renderer_create(s handle, options *C.const_renderer_options, out *handle) C.vkpick_code {
 	return call(func() error {
-		made, o := making[inScene[*renderer.Renderer]](out), readOptional(options, "options")
+		made, o := newHandleOut[inScene[*renderer.Renderer]](out), readOptional(options, "options")
 		r, err := renderer.New(get[*scene.Scene](s), renderer.Options{
 			Host: hostOf(o.host), Device: C.GoString(o.device), MaxDeviceMemory: int64(o.max_device_memory),
 		})
-		return made.from(inScene[*renderer.Renderer]{r, s}, err)
+		return made.set(inScene[*renderer.Renderer]{r, s}, err)
 	})
 }
 
@@ -67,9 +67,9 @@ func (l queueLock) Unlock() {
 //export vkpick_frame_begin
 func vkpick_frame_begin(r handle, commandBuffer unsafe.Pointer, fence C.uint64_t, frame *handle) C.vkpick_code {
 	return call(func() error {
-		made, of := making[inScene[*renderer.Frame]](frame), getRenderer(r)
+		made, of := newHandleOut[inScene[*renderer.Frame]](frame), getRenderer(r)
 		need((*byte)(commandBuffer), "command_buffer")
-		return made.from(inScene[*renderer.Frame]{of.object.FencedFrame(uintptr(commandBuffer), uint64(fence)), of.scene}, nil)
+		return made.set(inScene[*renderer.Frame]{of.object.FencedFrame(uintptr(commandBuffer), uint64(fence)), of.scene}, nil)
 	})
 }
 

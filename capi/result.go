@@ -23,12 +23,12 @@ type result struct {
 	pending *renderer.Pending
 
 	mu     sync.Mutex
-	texts  map[subject]*C.char // those that the caller has been given
+	texts  map[textKey]*C.char // the C strings that the caller has been given
 	closed bool
 }
 
-// The subject of a text is a path or a label.
-type subject struct {
+// A textKey is the path or the label that a C string was made from.
+type textKey struct {
 	path  scene.Path
 	label string
 }
@@ -40,18 +40,18 @@ func (r *result) poll() (*renderer.Result, error) {
 	return r.pending.Poll()
 }
 
-func (r *result) path(p scene.Path) *C.char { return r.keep(subject{path: p}) }
-func (r *result) label(text string) *C.char { return r.keep(subject{label: text}) }
+func (r *result) path(p scene.Path) *C.char { return r.keep(textKey{path: p}) }
+func (r *result) label(text string) *C.char { return r.keep(textKey{label: text}) }
 
-// keep returns a text that lasts until Close.
-func (r *result) keep(of subject) *C.char {
+// keep returns a C string that lasts until Close.
+func (r *result) keep(of textKey) *C.char {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.closed {
-		panic(fault{errors.New("another thread released the result"), C.VKPICK_ERROR_HANDLE})
+		panic(codedError{errors.New("another thread released the result"), C.VKPICK_ERROR_HANDLE})
 	}
 	if r.texts == nil {
-		r.texts = map[subject]*C.char{}
+		r.texts = map[textKey]*C.char{}
 	}
 	text := r.texts[of]
 	if text == nil {
@@ -83,7 +83,7 @@ func vkpick_result_wait(h handle, seconds C.double) C.vkpick_code {
 		if _, err := r.poll(); seconds <= 0 || !errors.Is(err, renderer.ErrPending) {
 			return err
 		}
-		const century = 100 * 365 * 24 * 3600 // stands for more, which a Duration may not hold
+		const century = 100 * 365 * 24 * 3600 // a longer wait might overflow a Duration
 		ctx, cancel := context.WithTimeout(context.Background(), time.Duration(min(seconds, century)*C.double(time.Second)))
 		defer cancel()
 		_, err := r.pending.Wait(ctx)
@@ -109,7 +109,7 @@ func vkpick_result_count(h handle, count *C.size_t, truncated *C.int32_t) C.vkpi
 //export vkpick_result_hits
 func vkpick_result_hits(h handle, hits *C.vkpick_hit, capacity C.size_t, count *C.size_t) C.vkpick_code {
 	return call(func() error {
-		out, r := filling(hits, capacity, count, "hits"), get[*result](h)
+		out, r := newArrayOut(hits, capacity, count, "hits"), get[*result](h)
 		answer, err := r.poll()
 		for hit := range answer.Hits() {
 			if !out.add(hitOf(&hit, r.scene, r)) {
@@ -123,7 +123,7 @@ func vkpick_result_hits(h handle, hits *C.vkpick_hit, capacity C.size_t, count *
 //export vkpick_result_items
 func vkpick_result_items(h handle, items *C.vkpick_item, capacity C.size_t, count *C.size_t) C.vkpick_code {
 	return call(func() error {
-		out, r := filling(items, capacity, count, "items"), get[*result](h)
+		out, r := newArrayOut(items, capacity, count, "items"), get[*result](h)
 		answer, err := r.poll()
 		for e := range answer.Elements() {
 			item := itemOf(scene.Item{Path: e.Path, Part: e.Part, Kind: e.Kind, Crease: e.Crease, Cut: e.Cut, Label: e.Label}, e.Key, r.scene, r)
@@ -140,22 +140,22 @@ func vkpick_result_items(h handle, items *C.vkpick_item, capacity C.size_t, coun
 	})
 }
 
-// A filler writes an array of the caller's, and counts for it.
-type filler[T any] struct {
+// An arrayOut fills the caller's array, and keeps the caller's count up to date.
+type arrayOut[T any] struct {
 	structs[T]
 	written *C.size_t
 }
 
-func filling[T any](first *T, capacity C.size_t, count *C.size_t, name string) filler[T] {
+func newArrayOut[T any](first *T, capacity C.size_t, count *C.size_t, name string) arrayOut[T] {
 	if count == nil {
 		count = new(C.size_t)
 	}
 	*count = 0
-	return filler[T]{structsAt(first, capacity, name), count}
+	return arrayOut[T]{structsAt(first, capacity, name), count}
 }
 
 // add reports whether there was room.
-func (f filler[T]) add(value T) bool {
+func (f arrayOut[T]) add(value T) bool {
 	if int(*f.written) == f.count {
 		return false
 	}

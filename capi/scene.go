@@ -17,7 +17,7 @@ import (
 
 //export vkpick_scene_create
 func vkpick_scene_create(s *handle) C.vkpick_code {
-	return call(func() error { return making[*scene.Scene](s).from(scene.New(), nil) })
+	return call(func() error { return newHandleOut[*scene.Scene](s).set(scene.New(), nil) })
 }
 
 //export vkpick_scene_lookup
@@ -28,7 +28,7 @@ func vkpick_scene_lookup(s handle, path *C.const_char, node *handle) C.vkpick_co
 		if err == nil {
 			*node = nodeHandle(s, found.Node())
 		}
-		return refused(err)
+		return asInvalid(err)
 	})
 }
 
@@ -37,7 +37,7 @@ func vkpick_load(parent handle, file *C.const_char, options *C.const_load_option
 	return call(func() error {
 		var lines strings.Builder
 		if warnings != nil {
-			defer func() { *warnings = lend(C.TEXT_WARNINGS, lines.String()) }()
+			defer func() { *warnings = setThreadText(C.TEXT_WARNINGS, lines.String()) }()
 		}
 		o := readOptional(options, "options")
 		model, err := load.File(C.GoString(need(file, "file")), load.Options{
@@ -72,7 +72,7 @@ func vkpick_node_add(parent handle, spec *C.const_node_spec, node *handle) C.vkp
 		if err == nil && node != nil {
 			*node = nodeHandle(parent, n)
 		}
-		return refused(err)
+		return asInvalid(err)
 	})
 }
 
@@ -85,37 +85,37 @@ func statusOf(hidden bool) scene.Status {
 
 //export vkpick_node_remove
 func vkpick_node_remove(node handle) C.vkpick_code {
-	return call(func() error { return refused(getNode(node).Remove()) })
+	return call(func() error { return asInvalid(getNode(node).Remove()) })
 }
 
 //export vkpick_node_attach
 func vkpick_node_attach(parent, child handle) C.vkpick_code {
-	return call(func() error { return refused(getNode(parent).Attach(getNode(child))) })
+	return call(func() error { return asInvalid(getNode(parent).Attach(getNode(child))) })
 }
 
 //export vkpick_node_detach
 func vkpick_node_detach(parent, child handle) C.vkpick_code {
-	return call(func() error { return refused(getNode(parent).Detach(getNode(child))) })
+	return call(func() error { return asInvalid(getNode(parent).Detach(getNode(child))) })
 }
 
 //export vkpick_node_set_name
 func vkpick_node_set_name(node handle, name *C.const_char) C.vkpick_code {
-	return call(func() error { return refused(getNode(node).SetName(C.GoString(name))) })
+	return call(func() error { return asInvalid(getNode(node).SetName(C.GoString(name))) })
 }
 
 //export vkpick_node_set_mesh
 func vkpick_node_set_mesh(node, mesh handle) C.vkpick_code {
-	return call(func() error { return refused(getNode(node).SetMesh(optional[scene.Mesh](mesh))) })
+	return call(func() error { return asInvalid(getNode(node).SetMesh(optional[scene.Mesh](mesh))) })
 }
 
 //export vkpick_node_set_key
 func vkpick_node_set_key(node handle, key C.uint64_t) C.vkpick_code {
-	return call(func() error { return refused(getNode(node).SetKey(uint64(key))) })
+	return call(func() error { return asInvalid(getNode(node).SetKey(uint64(key))) })
 }
 
 //export vkpick_node_set_mask
 func vkpick_node_set_mask(node handle, mask C.uint64_t) C.vkpick_code {
-	return call(func() error { return refused(getNode(node).SetMask(uint64(mask))) })
+	return call(func() error { return asInvalid(getNode(node).SetMask(uint64(mask))) })
 }
 
 var flagSetters = []struct {
@@ -140,19 +140,19 @@ func vkpick_node_set_flags(node handle, which C.uint64_t, on C.int32_t) C.vkpick
 				err = errors.Join(err, setter.set(n, on != 0))
 			}
 		}
-		return refused(err)
+		return asInvalid(err)
 	})
 }
 
 //export vkpick_node_set_instances
 func vkpick_node_set_instances(node handle, instances *C.const_matrices) C.vkpick_code {
-	return call(func() error { return refused(getNode(node).SetInstances(instancesOf(instances))) })
+	return call(func() error { return asInvalid(getNode(node).SetInstances(instancesOf(instances))) })
 }
 
 //export vkpick_node_set_instance
 func vkpick_node_set_instance(node handle, instance C.size_t, matrix *C.const_double) C.vkpick_code {
 	return call(func() error {
-		return refused(getNode(node).SetInstance(bounded(instance, "instance"), *as[mgl64.Mat4](need(matrix, "matrix"))))
+		return asInvalid(getNode(node).SetInstance(bounded(instance, "instance"), *as[mgl64.Mat4](need(matrix, "matrix"))))
 	})
 }
 
@@ -161,7 +161,7 @@ func vkpick_node_set_transforms(nodes *C.const_node, transforms *C.const_matrice
 	return call(func() error {
 		matrices := matricesOf(transforms, "transforms")
 		for i, h := range array[handle](nodes, C.size_t(len(matrices)), 0, "nodes") {
-			if err := recovering(func() error { return refused(getNode(h).SetTransform(matrices[i])) }); err != nil {
+			if err := recovering(func() error { return asInvalid(getNode(h).SetTransform(matrices[i])) }); err != nil {
 				return fmt.Errorf("nodes[%d]: %w", i, err)
 			}
 		}

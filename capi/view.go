@@ -17,16 +17,16 @@ func viewportOf(p *C.const_viewport) scene.Viewport {
 //export vkpick_view_from_matrices
 func vkpick_view_from_matrices(worldToEye, projection *C.const_double, convention C.uint32_t, viewport *C.const_viewport, view *handle) C.vkpick_code {
 	return call(func() error {
-		made := making[scene.View](view)
+		made := newHandleOut[scene.View](view)
 		v, p := as[mgl64.Mat4](need(worldToEye, "world_to_eye")), as[mgl64.Mat4](need(projection, "projection"))
-		return refused(made.from(scene.NewView(*v, *p, enum[scene.Convention](convention, "convention"), viewportOf(viewport))))
+		return asInvalid(made.set(scene.NewView(*v, *p, enum[scene.Convention](convention, "convention"), viewportOf(viewport))))
 	})
 }
 
 //export vkpick_view_from_camera
 func vkpick_view_from_camera(camera *C.const_camera, viewport *C.const_viewport, view *handle) C.vkpick_code {
 	return call(func() error {
-		made, c, port := making[scene.View](view), read(camera, "camera"), viewportOf(viewport)
+		made, c, port := newHandleOut[scene.View](view), read(camera, "camera"), viewportOf(viewport)
 		lookAt := scene.Camera{
 			Eye: vec3(&c.eye), Target: vec3(&c.target), Up: vec3(&c.up),
 			FovY: float64(c.fov_y), Ortho: float64(c.ortho), Near: float64(c.near_plane), Far: float64(c.far_plane),
@@ -38,7 +38,7 @@ func vkpick_view_from_camera(camera *C.const_camera, viewport *C.const_viewport,
 			}
 			lookAt = lookAt.Framing(bounds, port)
 		}
-		return refused(made.from(lookAt.View(port)))
+		return asInvalid(made.set(lookAt.View(port)))
 	})
 }
 

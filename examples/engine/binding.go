@@ -73,7 +73,7 @@ func (e *engine) canvas() pickpass.Canvas {
 	}
 }
 
-// redColumns returns those in which a row of the last frame is red.
+// redColumns returns the columns in which row y of the last frame is red.
 func (e *engine) redColumns(y int) (columns []int) {
 	pixels := unsafe.Slice(e.c.pixels, 4*C.PICTURE_SIDE*C.PICTURE_SIDE)
 	for x := range C.PICTURE_SIDE {

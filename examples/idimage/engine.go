@@ -43,7 +43,7 @@ func openEngine() *engine {
 	}
 }
 
-// keep has an object destroyed when the engine closes.
+// keep registers an object to be destroyed when the engine closes.
 func keep[H ~uint64](e *engine, destroy func(H), handle H) H {
 	e.cleanups = append(e.cleanups, func() { destroy(handle) })
 	return handle
