@@ -35,10 +35,11 @@ func (r *Renderer) BuildContext(ctx context.Context, v scene.View, q Query, b *q
 	if err != nil {
 		return Stats{}, err
 	}
-	return result.Stats(), feed(b, result, q.MinDistance)
+	return result.Stats(), addHits(b, result, q.MinDistance)
 }
 
-// Build is [Renderer.Build] for a query without a view. It reports [ErrUnseen] after giving the builder all that it saw.
+// Build is [Renderer.Build] for a query without a view. If it returns [ErrUnseen], the builder still has all the hits
+// that were found.
 func (w World) Build(q Query, b *query.Builder[Hit]) error {
 	if b == nil {
 		return errNoBuilder
@@ -54,7 +55,7 @@ func (w World) Build(q Query, b *query.Builder[Hit]) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(feed(b, result, 0), unseenError(result.unseen))
+	return cmp.Or(addHits(b, result, 0), unseenError(result.unseen))
 }
 
 var errNoBuilder = fmt.Errorf("%w: the builder is nil", ErrInvalidQuery)
@@ -63,8 +64,8 @@ func needsElements(b *query.Builder[Hit]) bool {
 	return !b.CheckType(query.TypeObject) || b.Filter().AllOf&^query.TypeObject != 0
 }
 
-// feed gives the hits of a result to a builder, in a group for each object.
-func feed(b *query.Builder[Hit], result *Result, minDistance float64) error {
+// addHits gives the hits of a result to a builder, in a group for each object.
+func addHits(b *query.Builder[Hit], result *Result, minDistance float64) error {
 	for _, hits := range hitsByObject(result) {
 		b.Begin()
 		for _, h := range hits {
@@ -117,7 +118,8 @@ func (q *Query) narrowTo(b *query.Builder[Hit]) bool {
 }
 
 func (q *Query) narrowDistances(open query.Range) bool {
-	// A range is closed, and the GPU's distances are not exact: the builder has the last word.
+	// A range is closed, and the GPU's distances are not exact, so widen it a little. The builder applies the exact
+	// range.
 	const slack = 1e-5
 	if start := open.Start * (1 - slack); start > 0 && start > q.MinDistance {
 		q.MinDistance = start
@@ -128,8 +130,8 @@ func (q *Query) narrowDistances(open query.Range) bool {
 	return !open.Empty() && (q.MinDistance == 0 || q.MaxDistance == 0 || q.MinDistance <= q.MaxDistance)
 }
 
-// targetTypes lists what each target finds, the narrowest first. TargetFace is no part of
-// another, since it alone finds the sides of cells.
+// targetTypes lists what each target finds, the narrowest first. TargetFace is absent: it alone finds the sides of
+// cells, so it is no subset of another.
 var targetTypes = []struct {
 	target scene.Target
 	types  query.Type

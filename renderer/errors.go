@@ -16,13 +16,14 @@ var (
 	ErrCancelled = runner.ErrCancelled
 	// ErrClosed ends the queries that were pending at Close, and refuses later ones.
 	ErrClosed = runner.ErrClosed
-	// ErrFrameRunning ends a query whose frame was declared done before the device had run it. The
-	// renderer can go on, but keeps that query's memory until Close. A lost device looks the same, so the
-	// error is ErrDeviceLost too.
+	// ErrFrameRunning ends a query whose frame was declared done before the device had run it. The renderer can go
+	// on, but keeps that query's memory until Close. A lost device looks the same, so the error also matches
+	// ErrDeviceLost.
 	ErrFrameRunning = runner.ErrFrameRunning
 	// ErrInvalidQuery is wrapped by an error that names the field at fault.
 	ErrInvalidQuery = plan.ErrInvalid
-	// ErrUnseen comes beside an answer of a [World] that may be wrong, where there is no [Result.Unseen] to say so.
+	// ErrUnseen is returned with an answer of a [World] that may be wrong, because the query reached a part whose
+	// positions are in the engine's buffer. [World.Select] reports those in [Result.Unseen] instead.
 	ErrUnseen = errors.New("its positions are in the engine's buffer, which a query without a view cannot see")
 	// ErrNoDriver says that the machine has no Vulkan loader or no device.
 	ErrNoDriver = gpu.ErrNoDriver

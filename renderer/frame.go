@@ -18,10 +18,10 @@ type Frame struct {
 // it, once, to the queue that it lent. [Renderer.FencedFrame] is harder to get wrong.
 func (r *Renderer) Frame(commandBuffer uintptr) *Frame { return r.FencedFrame(commandBuffer, 0) }
 
-// FencedFrame is [Renderer.Frame] for a command buffer that will be submitted with a VkFence. It needs no
-// Done. Its queries can be collected as soon as they have run, and their memory is reused once the fence
-// is seen signalled, or it or the command buffer has served a later frame. So the engine may wait for
-// the fence, and reset it, whenever it likes.
+// FencedFrame is [Renderer.Frame] for a command buffer that will be submitted with a VkFence. It needs no Done. Its
+// queries can be collected as soon as they have run. Their memory is reused once the fence is seen signalled, or once
+// a later frame uses the same fence or command buffer. So the engine may wait for the fence, and reset it, whenever
+// it likes.
 //
 // The fence must outlive the frame. Poll, Wait and FencedFrame read it, so no other thread may reset or
 // submit it during those calls.

@@ -20,26 +20,26 @@ type Hit struct {
 	Part  int
 	Kind  scene.Kind
 	Index int
-	// FeatureID, if HasFeatureID, is the one at Position. Without a position, an element has the one at its
-	// middle, and an object the one that it has all over.
+	// FeatureID, if HasFeatureID, is the feature ID at Position. Without a position it is the ID at an element's
+	// middle, or the ID of an object that has only one.
 	FeatureID    scene.FeatureID
 	HasFeatureID bool
-	// Crease, unless zero, is the angle under which the element is a feature. Cut says that it is a cap,
-	// whose Index is its plane's, or a piece of a cut's outline. Those have no Vertices or Slots.
+	// Crease, unless zero, is the angle under which the element is a feature. Cut says that the element is a cap,
+	// whose Index is that of its plane, or a piece of a cut's outline. Neither has Vertices or Slots.
 	Crease float64
 	Cut    bool
-	// Circle is the one that a feature's edge lies on, if there is such.
+	// Circle is the circle that a feature's edge lies on, if it lies on one.
 	Circle EdgeCircle
-	// Snap says what sort of point Position is, if the query snaps. A centre's hit names its arc.
+	// Snap says what sort of point Position is, if the query snaps. With SnapCentre, the hit's element is the arc.
 	Snap Snap
 	// Vertices holds the corners of the triangle that was hit, the ends of the edge or line (an
 	// edge's lower one first), or the vertex or point. The rest are -1. Where the part has
 	// [scene.Part.VertexNumbers], as those of an OBJ file do, these are its entries: to index the
 	// part's Positions, use Slots.
 	Vertices [3]int
-	// Slots holds where each of Vertices is in the part's Positions, UVs and Colors.
+	// Slots holds the index of each of Vertices in the part's Positions, UVs and Colors.
 	Slots [3]int
-	// Target is the query's, under which Index and [Hit.Names] count.
+	// Target is the query's Target, on which the numbering of Index and [Hit.Names] depends.
 	Target scene.Target
 
 	// Pixels counts the pixels that the hit owns in a visible Rect, Circle or Lasso.
@@ -52,16 +52,16 @@ type Hit struct {
 	Located bool
 	// Position is a point of the element, in the world.
 	Position mgl64.Vec3
-	// Distance is from the eye to Position, or from the eye's plane in an orthographic view. In a [World] it is
-	// from the ray's origin, the point of Nearest, or the volume's centre, which stand for the eye in Back too.
+	// Distance is from the eye to Position, or from the eye's plane in an orthographic view. In a [World], the ray's
+	// origin, the point of Nearest or the volume's centre stands for the eye, here and in Back.
 	Distance float64
-	// Offset is how far Position is from the point of At or Batch on screen, in window units, or from a ray, in the world's.
+	// Offset is how far Position is from the point of At or Batch, in window units, or from a ray, in world units.
 	Offset float64
 	// Normal is the unit normal of a face's front, and Back reports that the eye is behind it.
 	// Other elements have no normal.
 	Normal mgl64.Vec3
 	Back   bool
-	// Corners holds each of Vertices in the world.
+	// Corners holds the world position of each of Vertices.
 	Corners [3]mgl64.Vec3
 	// Barycentric holds the weight of each of Vertices in Position.
 	Barycentric mgl64.Vec3
@@ -70,13 +70,13 @@ type Hit struct {
 	HasUV bool
 }
 
-// An EdgeCircle is a circle in the world, whose Axis has length 1. With no Radius it is none.
+// An EdgeCircle is a circle in the world, whose Axis has length 1. A Radius of zero means that there is no circle.
 type EdgeCircle struct {
 	Centre, Axis mgl64.Vec3
 	Radius       float64
 }
 
-// Item returns what the hit names: its element, its object or all that has its feature ID.
+// Item returns what the hit names, for a [scene.Set]: an element, an object or a feature ID.
 func (h Hit) Item() scene.Item {
 	if h.Kind == scene.KindFeatureID {
 		return h.FeatureIDItem()
@@ -84,7 +84,8 @@ func (h Hit) Item() scene.Item {
 	return scene.Item{Path: h.Path, Part: h.Part, Kind: h.Kind, Index: h.Index, Crease: h.Crease, Cut: h.Cut}
 }
 
-// FeatureIDItem returns all of the hit's object that has its feature ID. Without one, that is the whole object.
+// FeatureIDItem returns the item for all geometry of the hit's object that shares its feature ID. If the hit has no
+// feature ID, that is the whole object.
 func (h Hit) FeatureIDItem() scene.Item {
 	if !h.HasFeatureID {
 		return scene.Item{Path: h.Path}

@@ -13,10 +13,11 @@ import (
 
 // PrepareOptions says what [Renderer.Prepare] gets ready for. The zero value works.
 type PrepareOptions struct {
-	// Queries are examples of those to come. Their kinds and settings matter, and not where they are.
-	// The default is a click and a rectangle.
+	// Queries are examples of the queries to come. Their kinds and settings matter, and their positions do not. The
+	// default is a click and a rectangle.
 	Queries []Query
-	// Progress is told how much is done, on the calling goroutine. After success its last call has both equal.
+	// Progress is told how much is done, on the calling goroutine. After success its last call has done equal to
+	// total.
 	Progress func(done, total int64)
 }
 
@@ -24,7 +25,8 @@ type PrepareOptions struct {
 // much as the device's memory takes, and compiles pipelines. It blocks, so call it on a goroutine of its
 // own; queries and edits go on meanwhile. If ctx ends, it soon returns that error, and keeps what it has done.
 //
-// It submits to the device. On a lent one, other goroutines then need [Host.QueueLock].
+// It submits to the device. If that is the engine's, set [Host.QueueLock] when other goroutines use the queue
+// meanwhile.
 func (r *Renderer) Prepare(ctx context.Context, opts PrepareOptions) error {
 	queries := opts.Queries
 	if len(queries) == 0 {
@@ -32,7 +34,7 @@ func (r *Renderer) Prepare(ctx context.Context, opts PrepareOptions) error {
 	}
 	p := preparation{Renderer: r, progress: opts.Progress}
 	for i := range queries {
-		if err := queries[i].check(standInView()); err != nil {
+		if err := queries[i].check(warmUpView()); err != nil {
 			return fmt.Errorf("query %d: %w", i, err)
 		}
 		if goal := queries[i].goal().Drawing(); !slices.Contains(p.goals, goal) {
@@ -46,7 +48,7 @@ func (r *Renderer) Prepare(ctx context.Context, opts PrepareOptions) error {
 		return err
 	}
 	for i, q := range queries {
-		if err := p.step(ctx, func() error { return r.rehearse(ctx, q, p.arities) }); err != nil {
+		if err := p.step(ctx, func() error { return r.warmUp(ctx, q, p.arities) }); err != nil {
 			return err
 		}
 		p.report(compiling, float64(i+1)/float64(len(queries)))
@@ -54,8 +56,8 @@ func (r *Renderer) Prepare(ctx context.Context, opts PrepareOptions) error {
 	return nil
 }
 
-// PipelineCache returns what the driver has kept of the pipelines that were compiled so far. Save it,
-// and give it to [Options.PipelineCache] in the next run.
+// PipelineCache returns the driver's cache of the pipelines compiled so far. Save it, and give it to
+// [Options.PipelineCache] in the next run.
 func (r *Renderer) PipelineCache() ([]byte, error) { return r.runner.PipelineCache() }
 
 // A preparation is one call of Prepare.
@@ -64,21 +66,21 @@ type preparation struct {
 	progress func(done, total int64)
 	done     int64
 	goals    []geom.Goal
-	arities  [4]int // as Stage.Primitives
+	arities  [4]int // the scene's primitive counts, indexed by vertices per primitive
 }
 
-// A stretch is the part of the progress, in thousandths, that one stage of a preparation takes.
-type stretch struct{ from, to float64 }
+// A phase is the range of the progress, in thousandths, that one stage of a preparation covers.
+type phase struct{ from, to float64 }
 
-var indexing, uploading, compiling = stretch{0, 500}, stretch{500, 800}, stretch{800, 1000}
+var indexing, uploading, compiling = phase{0, 500}, phase{500, 800}, phase{800, 1000}
 
-func (p *preparation) report(s stretch, share float64) {
-	if p.done = max(p.done, int64(s.from+share*(s.to-s.from))); p.progress != nil {
+func (p *preparation) report(s phase, fraction float64) {
+	if p.done = max(p.done, int64(s.from+fraction*(s.to-s.from))); p.progress != nil {
 		p.progress(p.done, int64(compiling.to))
 	}
 }
 
-// step does something while the renderer is held open, unless it is closed or ctx has ended.
+// step calls do, and keeps the renderer from closing meanwhile. It fails if the renderer is closed or ctx has ended.
 func (p *preparation) step(ctx context.Context, do func() error) error {
 	return p.runner.WhileOpen(func() error {
 		if err := ctx.Err(); err != nil {
@@ -88,7 +90,7 @@ func (p *preparation) step(ctx context.Context, do func() error) error {
 	})
 }
 
-// index builds the hierarchies of the meshes. They never change, so it holds no lock meanwhile.
+// index builds the spatial indices of the meshes. Meshes never change, so it holds no lock meanwhile.
 func (p *preparation) index(ctx context.Context) error {
 	const stepPrimitives = 1 << 18
 	if err := p.step(ctx, p.stage.Read); err != nil {

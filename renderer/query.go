@@ -40,7 +40,7 @@ const (
 // [Rect], [Circle] or [Lasso], and then set fields. The zero value of each asks for what a
 // user sees. docs/selection.md defines every answer.
 //
-// One for a [World] starts with [Ray], [Rays], [Box], [OrientedBox], [Sphere], [Convex] or [Nearest].
+// A query for a [World] starts with [Ray], [Rays], [Box], [OrientedBox], [Sphere], [Convex] or [Nearest].
 // docs/world.md defines those.
 //
 // Coordinates are the window's: see [scene.View]. Slices are not kept past the call that
@@ -53,25 +53,27 @@ type Query struct {
 	Rank Rank
 	// Target says which kinds of element to find.
 	Target scene.Target
-	// Crease, unless zero, is an angle in degrees. Faces, edges and vertices are then features, which
-	// triangles that bend by less make together: see [scene.Feature]. TargetDrawn and TargetCell ignore it.
+	// Crease, unless zero, is an angle in degrees. Triangles that meet at less than it merge into one face, and the
+	// query finds whole faces, edges and corners: see [scene.Feature]. TargetDrawn and TargetCell ignore it.
 	Crease float64
-	// Snap makes At find a point of the first of these sorts that has one within Radius and not hidden: the
-	// nearest to the cursor, and then to the eye. It ignores Target and Rank, and a Crease of zero is
-	// [scene.DefaultCrease].
+	// Snap lists the sorts of point that At snaps to, in order of preference. The first sort with a visible point
+	// within Radius wins, and of its points the nearest to the cursor, and then to the eye. Snapping ignores Target
+	// and Rank, and takes a Crease of zero as [scene.DefaultCrease].
 	Snap []Snap
 	// From is the point in the world from which SnapPerpendicular is dropped.
 	From mgl64.Vec3
 	// ByPrimitive gives a hit for each element instead of one for each object.
 	ByPrimitive bool
-	// ByFeatureID gives one for each feature ID of each object instead. What has none still hides.
+	// ByFeatureID gives a hit for each feature ID of each object. Geometry without an ID gives no hit, but still
+	// hides what is behind it.
 	ByFeatureID bool
-	// FeatureLabel chooses the [scene.FeatureIDSet] that hits report. Empty is a node's first, or else a part's.
+	// FeatureLabel chooses the [scene.FeatureIDSet] that hits report. Empty takes the node's first set, or else the
+	// part's first.
 	FeatureLabel string
 
 	// Through finds hidden things too, by their exact geometry. With At or a ray it gives all hits.
 	Through bool
-	// Any makes a ray give the first hit that it comes on, which need not be the nearest. That is quicker.
+	// Any lets a ray return any hit, which need not be the nearest. That is quicker.
 	Any bool
 	// Window keeps only what lies wholly inside a Rect, Circle, Lasso or volume.
 	Window bool
@@ -86,7 +88,7 @@ type Query struct {
 	Cull Cull
 	// Clip lists section planes (a, b, c, d) in the world. What has ax+by+cz+d >= 0 stays.
 	Clip []mgl64.Vec4
-	// Caps closes the solids that Clip cuts, and makes the outline of every cut edges and vertices.
+	// Caps closes the solids that Clip cuts, and lets the outline of every cut be picked as edges and vertices.
 	Caps bool
 	// SkipTranslucent sees through translucent parts.
 	SkipTranslucent bool
@@ -95,10 +97,10 @@ type Query struct {
 	// MinDistance and MaxDistance bound [Hit.Distance]. Zero sets no bound.
 	MinDistance, MaxDistance float64
 
-	// Reuse lets a visible At keep the IDs round its pixel, and answer from those kept earlier
-	// without the GPU. A visible Rect, Circle or Lasso without Subpixel keeps those of the whole view on
-	// the device, and later ones draw nothing. They are dropped by any change to the scene, the view or
-	// what is there, so the answer is the same. Set it for hovering, and while a region is dragged.
+	// Reuse caches IDs between queries. A visible At keeps the IDs round its pixel, and answers from them without the
+	// GPU when it can. A visible Rect, Circle or Lasso without Subpixel keeps the IDs of the whole view on the
+	// device, so that later regions draw nothing. Any change to the scene, the view or the settings that decide what
+	// is there drops the cache, so the answer is the same. Set it for hovering, and while a region is dragged.
 	Reuse bool
 
 	shape   shape

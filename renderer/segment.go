@@ -15,7 +15,7 @@ import (
 	"github.com/vkpick/vkpick/scene/displaylist"
 )
 
-// A PickMode orders the primitives in an aperture. What ties goes in traversal order.
+// A PickMode orders the primitives in an aperture. Ties are in traversal order.
 type PickMode uint8
 
 // The modes.
@@ -62,19 +62,19 @@ func (r *Renderer) PickSegmentContext(ctx context.Context, v scene.View, d *disp
 	case q.Mode > PickNearest:
 		return picked, false, fmt.Errorf("%w: unknown PickMode %d", ErrInvalidQuery, q.Mode)
 	}
-	// A custom node that picks from the display must not wait for the pick that has called it.
+	// Update before pinning the view: a custom node that picks from the display would otherwise deadlock.
 	if err := r.scene.Update(); err != nil {
 		return picked, false, err
 	}
-	var met []segmentCandidate
+	var candidates []segmentCandidate
 	err = stage.PinView(d, stage.View(v), func() (err error) {
-		met, err = r.inAperture(ctx, v, d, &q)
+		candidates, err = r.inAperture(ctx, v, d, &q)
 		return err
 	})
 	if err != nil {
 		return picked, false, err
 	}
-	for _, c := range met {
+	for _, c := range candidates {
 		hit, accept, stop := c.SegmentHit, true, true
 		if q.Callback != nil {
 			accept, stop = q.Callback(hit)
@@ -94,7 +94,7 @@ type segmentCandidate struct {
 	offset, depth float64 // zero unless the mode sorts by them
 }
 
-// unlimited is a Limit that cuts nothing off. It has each hit located at its nearest point.
+// unlimited is a Limit that drops no hit. Like any Limit, it locates each hit at its nearest point.
 const unlimited = math.MaxInt32
 
 // inAperture returns the display's primitives that meet the aperture, in the mode's order.
@@ -108,7 +108,7 @@ func (r *Renderer) inAperture(ctx context.Context, v scene.View, d *displaylist.
 	if err != nil {
 		return nil, err
 	}
-	met := make([]segmentCandidate, 0, result.Len())
+	candidates := make([]segmentCandidate, 0, result.Len())
 	for hit := range result.Hits() {
 		c := segmentCandidate{SegmentHit: SegmentHit{hit, d.Rows(hit.Path)}}
 		if c.Rows == nil {
@@ -117,30 +117,30 @@ func (r *Renderer) inAperture(ctx context.Context, v scene.View, d *displaylist.
 		if q.Mode >= PickClosest {
 			c.depth = hit.Distance
 		}
-		met = append(met, c)
+		candidates = append(candidates, c)
 	}
-	if q.Mode == PickClosest && len(met) > 1 {
-		err = r.measureOffsets(ctx, v, q, met)
+	if q.Mode == PickClosest && len(candidates) > 1 {
+		err = r.measureOffsets(ctx, v, q, candidates)
 	}
-	slices.SortStableFunc(met, func(a, b segmentCandidate) int {
+	slices.SortStableFunc(candidates, func(a, b segmentCandidate) int {
 		order := slices.CompareFunc(a.Rows, b.Rows, func(a, b displaylist.Row) int { return cmp.Compare(a.Position, b.Position) })
 		if q.Mode == PickLast {
 			return -order
 		}
 		return cmp.Or(cmp.Compare(a.offset, b.offset), cmp.Compare(a.depth, b.depth), order)
 	})
-	return met, err
+	return candidates, err
 }
 
 // measureOffsets finds how far each candidate is from the centre of the aperture's visible part.
-func (r *Renderer) measureOffsets(ctx context.Context, v scene.View, q *SegmentQuery, met []segmentCandidate) error {
+func (r *Renderer) measureOffsets(ctx context.Context, v scene.View, q *SegmentQuery, candidates []segmentCandidate) error {
 	const steps = 256 // to a pixel; closer offsets are equal
 	vp := v.Viewport()
 	var centre, half, shift mgl64.Vec2 // in pixels
 	for i, span := range [2][2]int{{vp.X, vp.Width}, {vp.Y, vp.Height}} {
 		cut := func(x float64) float64 { return mgl64.Clamp(x*vp.Scale, float64(span[0]), float64(span[0]+span[1])) }
 		centre[i], half[i] = (cut(q.Min[i])+cut(q.Max[i]))/2, (cut(q.Max[i])-cut(q.Min[i]))/2
-		// At measures from the middle of a pixel, so the picture moves to put the centre there.
+		// At measures from the middle of a pixel, so shift the projection to put the centre there.
 		shift[i] = (math.Floor(centre[i]) + 0.5 - centre[i]) * 2 / float64(span[1])
 	}
 	view, projection := v.Matrices()
@@ -155,10 +155,10 @@ func (r *Renderer) measureOffsets(ctx context.Context, v scene.View, q *SegmentQ
 	for hit := range result.Hits() {
 		closest[hit.Path] = math.Round(hit.Offset * vp.Scale * steps)
 	}
-	for i := range met {
+	for i := range candidates {
 		var measured bool
-		if met[i].offset, measured = closest[met[i].Path]; !measured {
-			met[i].offset = math.Inf(1)
+		if candidates[i].offset, measured = closest[candidates[i].Path]; !measured {
+			candidates[i].offset = math.Inf(1)
 		}
 	}
 	return nil

@@ -11,7 +11,7 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// lists holds what a shape in the world has beside its numbers.
+// lists holds the arguments of Rays, Convex and OrientedBox, which do not fit in Query.numbers.
 type lists struct {
 	origins, directions []mgl64.Vec3
 	planes              []mgl64.Vec4
@@ -20,7 +20,7 @@ type lists struct {
 
 func pair(a, b mgl64.Vec3) [6]float64 { return [6]float64{a[0], a[1], a[2], b[0], b[1], b[2]} }
 
-// vectors returns the two that the query was started with.
+// vectors returns the query's numbers as the two vectors that its constructor stored.
 func (q *Query) vectors() (a, b mgl64.Vec3) {
 	return mgl64.Vec3(q.numbers[:3]), mgl64.Vec3(q.numbers[3:])
 }
@@ -30,12 +30,12 @@ func Ray(origin, direction mgl64.Vec3) Query {
 	return Query{shape: rayShape, numbers: pair(origin, direction)}
 }
 
-// Rays asks the same for each of many, on all cores. See [Hit.Point].
+// Rays is [Ray] for many rays, cast on all cores. See [Hit.Point].
 func Rays(origins, directions []mgl64.Vec3) Query {
 	return Query{shape: raysShape, lists: &lists{origins: origins, directions: directions}}
 }
 
-// Nearest asks a [World] for its point that is nearest another, within [Query.MaxDistance].
+// Nearest asks a [World] for the point of the scene that is nearest a given point, within [Query.MaxDistance].
 func Nearest(to mgl64.Vec3) Query { return Query{shape: nearestShape, numbers: pair(to, to)} }
 
 // Box asks a [World] what is in a box along the axes, given two opposite corners.
@@ -61,7 +61,7 @@ func (q *Query) inWorld() bool  { return q.shape >= rayShape }
 func (q *Query) isRay() bool    { return q.shape == rayShape || q.shape == raysShape }
 func (q *Query) isVolume() bool { return q.shape >= boxShape }
 
-// checkShape says what is wrong with what a query for a World was started with.
+// checkShape checks the arguments of a World query's constructor.
 func (q *Query) checkShape() error {
 	switch _, b := q.vectors(); {
 	case !q.inWorld():
@@ -120,14 +120,14 @@ func (l *lists) checkTransform() error {
 	return nil
 }
 
-// volume returns that of a checked query. It is larger by a little rounding, so that what touches it counts.
+// volume returns the volume of a checked query. It is grown by a rounding error, so that what just touches it counts.
 func (q *Query) volume() *resolve.Volume {
-	const touch = 0x1p-48
+	const epsilon = 0x1p-48
 	a, b := q.vectors()
 	v := &resolve.Volume{Radius: math.Inf(1)}
 	switch q.shape {
 	case sphereShape:
-		v.Centre, v.Radius = a, b[0]+touch*(b[0]+a.Len())
+		v.Centre, v.Radius = a, b[0]+epsilon*(b[0]+a.Len())
 	case convexShape:
 		for _, plane := range q.lists.planes {
 			v.Planes = append(v.Planes, spatial.RowOf(plane))
@@ -145,7 +145,7 @@ func (q *Query) volume() *resolve.Volume {
 	}
 	size := v.Centre.Len() + b.Sub(a).Len()
 	for i, plane := range v.Planes {
-		v.Planes[i].W += touch * (math.Abs(plane.W) + plane.Reach(size, size, size))
+		v.Planes[i].W += epsilon * (math.Abs(plane.W) + plane.Reach(size, size, size))
 	}
 	return v
 }

@@ -19,7 +19,7 @@ const (
 	SnapMidpoint      = Snap(resolve.SnapMidpoint)      // halfway along a line, or an edge that is no closed loop
 	SnapCentre        = Snap(resolve.SnapCentre)        // of a circle or an arc, found there or on its rim
 	SnapIntersection  = Snap(resolve.SnapIntersection)  // where two edges or lines cross in space
-	SnapPerpendicular = Snap(resolve.SnapPerpendicular) // the foot of one from Query.From, on an edge, a line or a face
+	SnapPerpendicular = Snap(resolve.SnapPerpendicular) // the foot of a perpendicular from Query.From, on an edge, a line or a face
 	SnapEdge          = Snap(resolve.SnapEdge)          // any point of an edge or a line
 	SnapFace          = Snap(resolve.SnapFace)          // any point of a face
 )

@@ -1,0 +1,82 @@
+package renderer
+
+import (
+	"context"
+	"errors"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// warmUpSide is the width and height of the warm-up scene, in units and in pixels.
+const warmUpSide = 64
+
+func warmUpView() scene.View {
+	const middle = warmUpSide / 2
+	camera := scene.Camera{Eye: mgl64.Vec3{middle, middle, warmUpSide}, Target: mgl64.Vec3{middle, middle, 0}}
+	view, _ := camera.View(scene.Viewport{Width: warmUpSide, Height: warmUpSide}) // these numbers are valid
+	return view
+}
+
+// warmUpScene returns a scene with many small primitives and one of size large, for each of points, lines and
+// triangles whose count is not zero. The counts are indexed by the number of vertices in a primitive.
+func warmUpScene(counts [4]int, large float32) (*scene.Scene, error) {
+	s := scene.New()
+	for arity, shape := range [...]scene.Shape{1: scene.Points, 2: scene.Lines, 3: scene.Triangles} {
+		if counts[arity] == 0 {
+			continue
+		}
+		for _, kind := range [...]struct {
+			count int
+			size  float32
+		}{{1, large}, {300, 1}} {
+			part := scene.Part{Shape: shape}
+			for i := range kind.count {
+				at := mgl32.Vec3{float32(i % warmUpSide), float32(i % warmUpSide), float32(min(i, 1))}
+				part.Positions = append(part.Positions, []mgl32.Vec3{at, at.Add(mgl32.Vec3{kind.size}), at.Add(mgl32.Vec3{1: kind.size})}[:arity]...)
+			}
+			mesh, err := scene.NewMesh(part)
+			if err == nil {
+				_, err = s.Add(scene.Spec{Mesh: mesh})
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return s, nil
+}
+
+// warmUp runs a query on a tiny scene that has the same kinds of primitives as the real one. That compiles the
+// query's pipelines, even on drivers that put it off until the first draw.
+func (r *Renderer) warmUp(ctx context.Context, q Query, counts [4]int) error {
+	if q.Mask, q.Reuse, q.Radius = 0, false, min(q.Radius, 8); len(q.Clip) > 0 || q.MinDistance != 0 || q.MaxDistance != 0 {
+		q.Clip, q.MinDistance, q.MaxDistance = []mgl64.Vec4{{0, 0, 1, 1}}, 0, 0
+	}
+	// Two variants reach all the pipelines: a region with fewer pixels than IDs is counted by different ones, and a
+	// huge primitive is drawn by different ones.
+	for _, variant := range [...]struct {
+		radius float64
+		large  float32
+	}{{2, 100 * warmUpSide}, {warmUpSide / 2, 1.2 * warmUpSide}} {
+		const middle = warmUpSide / 2
+		from, to := float64(middle-1), middle+variant.radius
+		if q.numbers, q.points = [6]float64{from, from, to, to}, []mgl64.Vec2{{from, from}, {from, to}, {to, from}}; q.shape == circleShape {
+			q.numbers[2] = variant.radius
+		}
+		s, err := warmUpScene(counts, variant.large)
+		if err != nil {
+			return err
+		}
+		tiny := wrap(s, r.gpu, r.runner.On(stage.Of(s)))
+		_, err = tiny.SelectContext(ctx, warmUpView(), q)
+		// Running out of memory is not an error here: the real query will evict geometry to make room.
+		if err = errors.Join(err, tiny.Close()); err != nil && !errors.Is(err, ErrOutOfMemory) {
+			return err
+		}
+	}
+	return nil
+}
