@@ -15,17 +15,17 @@ type Answer struct {
 
 	candidates []candidate // of a visible At
 	mustHit    bool
-	anchors    map[renderer.Snap][]anchor // of a snap
+	snapPoints map[renderer.Snap][]snapPoint // of a snap
 
 	units  map[element]*expectation // of other queries
 	pixels count
 }
 
-// An expectation is what is known of one object or element that may be selected.
+// An expectation is what must or may hold for one object or element that may be selected.
 type expectation struct {
 	selected   verdict
 	pixels     count
-	distance   least
+	distance   minimum
 	candidates []candidate // of a through At
 }
 
@@ -58,7 +58,7 @@ func (p *Picker) Answer(v scene.View, q Query) *Answer {
 		}
 	case a.region.empty:
 	case len(q.Snap) > 0:
-		a.findAnchors()
+		a.findSnapPoints()
 	case q.shape == at && q.Through:
 		a.pickThrough()
 	case q.shape == at:
@@ -77,15 +77,15 @@ func (p *Picker) Answer(v scene.View, q Query) *Answer {
 func (a *Answer) expect(unit element, selected verdict) *expectation {
 	e := a.units[unit]
 	if e == nil {
-		e = &expectation{distance: noLeast}
+		e = &expectation{distance: noMinimum}
 		a.units[unit] = e
 	}
 	e.selected = max(e.selected, selected)
 	return e
 }
 
-// measure counts a piece towards the distance that Limit goes by.
-func (e *expectation) measure(p *piece, counts verdict) {
+// addDistance includes a piece in the nearest distance, by which Limit orders hits.
+func (e *expectation) addDistance(p *piece, counts verdict) {
 	nearest, _ := p.distancesInBounds()
 	if len(p.s.crop(p.inner, p.s.region.bounds.grown(-p.s.band))) == 0 {
 		counts = min(counts, maybe)
@@ -93,8 +93,8 @@ func (e *expectation) measure(p *piece, counts verdict) {
 	e.distance.add(nearest, counts)
 }
 
-// Count returns how many hits the answer is sure of, and how many more the band leaves open.
-// The hit of a visible At is sure if it can be only one element.
+// Count returns how many hits are certain, and how many more are possible within the band. The hit of a visible At is
+// certain if it can be only one element.
 func (a *Answer) Count() (sure, open int) {
 	var c count
 	for _, e := range a.units {
@@ -109,8 +109,8 @@ func (a *Answer) Count() (sure, open int) {
 	}
 	for _, kind := range a.Snap {
 		v := no
-		for _, anchor := range a.anchors[kind] {
-			v = max(v, anchor.open)
+		for _, point := range a.snapPoints[kind] {
+			v = max(v, point.eligible)
 		}
 		if c.add(v); v != no {
 			break

@@ -10,8 +10,7 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// Check says why hits, in the order given, are not a right answer, or returns nil.
-// Truncated is what the result said of itself.
+// Check returns an error unless hits, in the order given, are a right answer. truncated is the result's Truncated.
 func (a *Answer) Check(hits []renderer.Hit, truncated bool) error {
 	var err error
 	switch {
@@ -33,7 +32,7 @@ func (a *Answer) Check(hits []renderer.Hit, truncated bool) error {
 	return nil
 }
 
-// Allows reports whether a selection may have what a hit names.
+// Allows reports whether the selection may include the object or element that a hit names.
 func (a *Answer) Allows(h *renderer.Hit) bool {
 	e, err := a.identify(h)
 	return err == nil && a.units[a.unit(e)] != nil
@@ -79,7 +78,7 @@ func (a *Answer) checkPick(hits []renderer.Hit) error {
 	return err
 }
 
-// identify finds what a hit names, and checks what it says of the object.
+// identify finds the element that a hit names, and checks the hit's mesh, key, mask and kind.
 func (a *Answer) identify(h *renderer.Hit) (element, error) {
 	o := a.picker.find(h.Path)
 	switch {
@@ -100,7 +99,7 @@ func (a *Answer) identify(h *renderer.Hit) (element, error) {
 	return element{}, fmt.Errorf("the target has no %v in part %d of %v, with a crease of %g and cut %t", h.Kind, h.Part, h.Path, h.Crease, h.Cut)
 }
 
-// match finds the candidate that a hit of At is, and checks where the hit lies.
+// match finds the candidate that corresponds to a hit of At, and checks the hit's position.
 func (a *Answer) match(e element, h *renderer.Hit, candidates []candidate) (*candidate, error) {
 	p, err := a.locate(e, h)
 	if err != nil {
@@ -111,7 +110,7 @@ func (a *Answer) match(e element, h *renderer.Hit, candidates []candidate) (*can
 		c := &candidates[i]
 		if c.element != e || c.primitive.vertices != p.vertices {
 			others = append(others, fmt.Sprint(c.element, " at ", c.pixel))
-		} else if err = p.checkAim(h, c); err == nil {
+		} else if err = p.checkPoint(h, c); err == nil {
 			return c, nil
 		}
 	}
@@ -182,7 +181,7 @@ func (a *Answer) checkThroughPick(e element, h *renderer.Hit, want *expectation)
 		return [2]rank{}, err
 	}
 	exact := *c
-	exact.depth = a.blurred(exactly(h.Distance))
+	exact.depth = a.widened(exactly(h.Distance))
 	return [2]rank{exact.rank(between, generous), exact.rank(between, strict)}, nil
 }
 

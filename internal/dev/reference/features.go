@@ -9,20 +9,20 @@ import (
 // Which triangles make a feature, and where planes cut a mesh, are taken from package scene, whose own
 // tests check them. What queries do with those is worked out here.
 
-// certain is for calls that cannot fail, as they are on a mesh that is in a scene and under a valid query.
-func certain[T any](value T, err error) T {
+// mustSucceed is for calls that cannot fail, as their mesh is in a scene and their query is valid.
+func mustSucceed[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
 	return value
 }
 
-// featuresOf returns those of a mesh in some place, from a scene of its own that no edit reaches.
+// featuresOf returns the features of a mesh under a transform. It uses a scene of its own, which no edit reaches.
 func featuresOf(m *scene.Mesh, place mgl64.Mat4, crease float64, clip []mgl64.Vec4) (all []*scene.Feature) {
-	path := certain(scene.New().Add(scene.Spec{Mesh: m, Transform: place})).Paths()[0]
-	for item := range certain(path.Features(crease, clip...)).All() {
+	path := mustSucceed(scene.New().Add(scene.Spec{Mesh: m, Transform: place})).Paths()[0]
+	for item := range mustSucceed(path.Features(crease, clip...)).All() {
 		if item.Cut == (clip != nil) {
-			all = append(all, certain(item.Feature(clip...)))
+			all = append(all, mustSucceed(item.Feature(clip...)))
 		}
 	}
 	return all
@@ -64,7 +64,7 @@ func (p *part) features(kind scene.Kind, crease float64) (all []primitive) {
 	return all
 }
 
-// partsOf returns those of an object, and then a part for the cut of each that has one.
+// partsOf returns an object's parts, and then one more for each part that the section planes cut.
 func (s *search) partsOf(o *object) []*part {
 	if !s.Caps || len(s.Clip) == 0 || o.Unclipped || o.ByView {
 		return o.parts

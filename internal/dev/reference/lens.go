@@ -39,7 +39,9 @@ func (l *lens) fromWindow(p mgl64.Vec2) mgl64.Vec2 {
 	return p.Mul(l.Scale).Sub(mgl64.Vec2{float64(l.X), float64(l.Y)})
 }
 
-func (l *lens) frame() frame { return frame{hi: mgl64.Vec2{float64(l.Width), float64(l.Height)}} }
+func (l *lens) viewRect() screenRect {
+	return screenRect{hi: mgl64.Vec2{float64(l.Width), float64(l.Height)}}
+}
 
 func (l *lens) project(eye mgl64.Vec3) mgl64.Vec2 {
 	p := eye.Vec4(1)
@@ -54,7 +56,7 @@ func (l *lens) unproject(at mgl64.Vec2, z float64) mgl64.Vec3 {
 }
 
 // sides returns the planes that keep what is seen in f.
-func (l *lens) sides(f frame) [4]mgl64.Vec4 {
+func (l *lens) sides(f screenRect) [4]mgl64.Vec4 {
 	return [4]mgl64.Vec4{
 		l.x.Sub(l.w.Mul(f.lo[0])), l.w.Mul(f.hi[0]).Sub(l.x),
 		l.y.Sub(l.w.Mul(f.lo[1])), l.w.Mul(f.hi[1]).Sub(l.y),
@@ -62,7 +64,7 @@ func (l *lens) sides(f frame) [4]mgl64.Vec4 {
 }
 
 // shifted moves a plane by the depth epsilon, so that it keeps more or less.
-func (l *lens) shifted(plane mgl64.Vec4, k lean) mgl64.Vec4 {
+func (l *lens) shifted(plane mgl64.Vec4, k leeway) mgl64.Vec4 {
 	by := float64(k) * epsilon * plane.Vec3().Len()
 	if l.ortho {
 		plane[3] += by * l.orthoDepth
@@ -88,26 +90,26 @@ func (l *lens) depthOn(p, normal mgl64.Vec3, at mgl64.Vec2) float64 {
 	return -normal.Dot(l.unproject(at, 1)) / normal.Dot(p)
 }
 
-// slack returns the depth epsilon at a depth.
-func (l *lens) slack(depth float64) float64 {
+// epsilonAt returns the depth epsilon at a depth.
+func (l *lens) epsilonAt(depth float64) float64 {
 	if l.ortho {
 		return epsilon * l.orthoDepth
 	}
 	return epsilon * math.Abs(depth)
 }
 
-// leastSlack returns a sliver of the depth epsilon, which the device is sure to have. In an
-// orthographic view it narrows the epsilon to what is in view, but no further than the view's size.
-func (l *lens) leastSlack(depth float64) float64 {
+// leastEpsilonAt returns a small fraction of the depth epsilon, which the device is sure to apply. In an orthographic
+// view the device narrows the epsilon to what is in view, but no further than the view's size.
+func (l *lens) leastEpsilonAt(depth float64) float64 {
 	if l.ortho {
-		return min(l.slack(depth)/1000, epsilon*float64(l.Height)/l.y.Vec3().Len()/4)
+		return min(l.epsilonAt(depth)/1000, epsilon*float64(l.Height)/l.y.Vec3().Len()/4)
 	}
-	return l.slack(depth) / 1000
+	return l.epsilonAt(depth) / 1000
 }
 
-// blurred widens a range of distances by the depth epsilon.
-func (l *lens) blurred(distances span) span {
-	return span{distances.lo - l.slack(distances.lo), distances.hi + l.slack(distances.hi)}
+// widened widens a range of distances by the depth epsilon.
+func (l *lens) widened(distances span) span {
+	return span{distances.lo - l.epsilonAt(distances.lo), distances.hi + l.epsilonAt(distances.hi)}
 }
 
 func (l *lens) distance(eye mgl64.Vec3) float64 {

@@ -20,7 +20,7 @@ type part struct {
 	number  int
 	lists   map[listKey]*list
 	derived map[float64][]*scene.Feature // those of the whole mesh, by crease angle
-	// A cut has no Positions or Indices, but these.
+	// A cut has these in place of Positions and Indices.
 	exact []mgl64.Vec3
 	cut   map[scene.Kind][]primitive
 }
@@ -86,14 +86,14 @@ func (p *part) drawnAs() scene.Kind {
 var found = func() map[scene.Kind][6][]scene.Kind {
 	type kinds = []scene.Kind
 	const face, edge, vertex, cell = scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindCell
-	const line, point, lid = scene.KindLine, scene.KindPoint, scene.KindCap
+	const line, point, capKind = scene.KindLine, scene.KindPoint, scene.KindCap
 	return map[scene.Kind][6]kinds{
 		face: {scene.TargetDrawn: {face}, scene.TargetFace: {face}, scene.TargetEdge: {edge},
 			scene.TargetVertex: {vertex}, scene.TargetAny: {face, edge, vertex}},
 		cell: {scene.TargetDrawn: {cell}, scene.TargetFace: {face}, scene.TargetCell: {cell}, scene.TargetEdge: {edge},
 			scene.TargetVertex: {vertex}, scene.TargetAny: {cell, edge, vertex}},
-		lid: {scene.TargetDrawn: {lid}, scene.TargetFace: {lid}, scene.TargetEdge: {edge},
-			scene.TargetVertex: {vertex}, scene.TargetAny: {lid, edge, vertex}},
+		capKind: {scene.TargetDrawn: {capKind}, scene.TargetFace: {capKind}, scene.TargetEdge: {edge},
+			scene.TargetVertex: {vertex}, scene.TargetAny: {capKind, edge, vertex}},
 		line:  {scene.TargetDrawn: {line}, scene.TargetEdge: {line}, scene.TargetVertex: {vertex}, scene.TargetAny: {line, vertex}},
 		point: {scene.TargetDrawn: {point}, scene.TargetVertex: {point}, scene.TargetAny: {point}},
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// Options holds what a scene cannot tell.
+// Options holds what cannot be read from the scene.
 type Options struct {
 	// SubPixelBits is the precision of the device under test, which sets the band. Zero is 8.
 	SubPixelBits int
@@ -51,7 +51,7 @@ func New(s *scene.Scene, opts Options) (*Picker, error) {
 	}
 	p := &Picker{band: math.Ldexp(2, -cmp.Or(opts.SubPixelBits, 8)), widest: 1, objects: make([]object, 0, len(shown))}
 	meshes := map[*scene.Mesh][]*part{}
-	heritage := heritage{opts.Masks, map[scene.Path]settings{}}
+	inherited := inheritance{opts.Masks, map[scene.Path]settings{}}
 	for _, o := range shown {
 		if o.ByView {
 			if o.Transform, err = o.Path.TransformIn(opts.View); err != nil {
@@ -69,7 +69,7 @@ func New(s *scene.Scene, opts Options) (*Picker, error) {
 		for _, part := range parts {
 			p.widest = max(p.widest, part.Material.Width)
 		}
-		p.objects = append(p.objects, object{o, heritage.of(o.Path), parts, mapBox(o.Mesh.Bounds(), &o.Transform)})
+		p.objects = append(p.objects, object{o, inherited.of(o.Path), parts, mapBox(o.Mesh.Bounds(), &o.Transform)})
 	}
 	return p, nil
 }
@@ -84,13 +84,13 @@ func (p *Picker) find(path scene.Path) *object {
 	return p.byPath[path]
 }
 
-// A heritage works out what paths inherit from those above them.
-type heritage struct {
+// An inheritance works out the settings that paths inherit from their ancestors.
+type inheritance struct {
 	masks map[scene.Path]uint64
 	known map[scene.Path]settings
 }
 
-func (h heritage) of(path scene.Path) settings {
+func (h inheritance) of(path scene.Path) settings {
 	s, known := h.known[path]
 	if known {
 		return s

@@ -16,7 +16,7 @@ type element struct {
 	index  int
 }
 
-// unit returns what an element is selected as.
+// unit returns what is selected for an element: the element itself with ByPrimitive, and otherwise its object.
 func (s *search) unit(e element) element {
 	if s.ByPrimitive {
 		return e
@@ -29,12 +29,12 @@ type piece struct {
 	element
 	*primitive
 	s        *search
-	wanted   bool       // or it only hides others
+	wanted   bool       // false if it only hides others
 	toEye    mgl64.Mat4 // from the part's positions
 	mirrored bool
 
 	whole        polygon
-	inner, outer polygon    // what the planes leave, under each lean
+	inner, outer polygon    // clipped to the planes: strict, then generous
 	normal       mgl64.Vec3 // of a triangle's front, in eye space
 	solid        verdict    // whether a triangle has area
 }
@@ -44,7 +44,7 @@ func (s *search) pieceOf(o *object, l *list, wanted bool) *piece {
 	return &piece{element: element{object: o, list: l}, s: s, wanted: wanted, toEye: toEye, mirrored: o.Transform.Mat3().Det() < 0}
 }
 
-// load makes p a primitive of its list, and reports whether any of it may be there.
+// load sets p to a primitive of its list, and reports whether any of it may be left after clipping.
 func (p *piece) load(prim *primitive) bool {
 	s, l := p.s, p.list
 	p.primitive, p.element.index, p.solid = prim, prim.index, yes
@@ -76,7 +76,7 @@ func (p *piece) orient() {
 	}
 }
 
-func (p *piece) left(l lean) polygon {
+func (p *piece) clipped(l leeway) polygon {
 	if l == strict {
 		return p.inner
 	}
@@ -92,8 +92,8 @@ func (p *piece) facesAway() verdict {
 	return certainly(p.normal.Dot(p.s.sight(p.whole[0].eye)) > 0)
 }
 
-// there judges whether the piece has area, and survives culling.
-func (p *piece) there() verdict {
+// present judges whether the piece has area, and survives back-face culling.
+func (p *piece) present() verdict {
 	culled := p.s.Cull == renderer.CullBack || p.s.Cull == renderer.CullMaterial && p.list.Material.OneSided
 	if p.list.arity < 3 || !culled {
 		return p.solid
@@ -101,13 +101,13 @@ func (p *piece) there() verdict {
 	return min(p.solid, p.facesAway().not())
 }
 
-// reach returns half the width of a segment or point.
-func (p *piece) reach() float64 { return max(1, p.list.Material.Width) / 2 }
+// halfWidth returns half the width of a segment or point, in pixels.
+func (p *piece) halfWidth() float64 { return max(1, p.list.Material.Width) / 2 }
 
 // drawn returns the shape that the piece is drawn as. A segment so short that the band leaves
 // its direction open may be turned.
-func (p *piece) drawn(l lean) polygon {
-	bare := p.left(l)
+func (p *piece) drawn(l leeway) polygon {
+	bare := p.clipped(l)
 	if p.list.arity == 3 || len(bare) == 0 {
 		return bare
 	}
@@ -115,15 +115,15 @@ func (p *piece) drawn(l lean) polygon {
 	if len(bare) == 2 {
 		turn = min(p.s.band/gap(bare[0].at, bare[1].at), math.Sqrt2-1)
 	}
-	return p.s.stroke(bare, p.reach()*(1+float64(l)*turn))
+	return p.s.stroke(bare, p.halfWidth()*(1+float64(l)*turn))
 }
 
 // outline returns the shape that Through and Window judge.
-func (p *piece) outline(l lean) polygon {
-	if p.reach() > 0.5 {
+func (p *piece) outline(l leeway) polygon {
+	if p.halfWidth() > 0.5 {
 		return p.drawn(l)
 	}
-	return p.left(l)
+	return p.clipped(l)
 }
 
 func (p *piece) cutout() *scene.Cutout {
@@ -135,7 +135,7 @@ func (p *piece) cutout() *scene.Cutout {
 
 // patches calls do on each texel's share of a polygon that the cutout keeps, or on all of it if
 // there is no cutout, until do returns true. It reports whether that happened.
-func (p *piece) patches(shape polygon, l lean, do func(polygon) bool) bool {
+func (p *piece) patches(shape polygon, l leeway, do func(polygon) bool) bool {
 	if p.cutout() == nil {
 		return len(shape) > 0 && do(shape)
 	}
@@ -159,18 +159,18 @@ func (p *piece) patches(shape polygon, l lean, do func(polygon) bool) bool {
 }
 
 // texels yields the middle and the extent, in UV, of each texel that a polygon may reach.
-func (p *piece) texels(shape polygon, l lean) func(func(mgl64.Vec2, frame) bool) {
+func (p *piece) texels(shape polygon, l leeway) func(func(mgl64.Vec2, screenRect) bool) {
 	const rounding = 1e-3 // of a texel, for UVs in float32
-	return func(yield func(mgl64.Vec2, frame) bool) {
+	return func(yield func(mgl64.Vec2, screenRect) bool) {
 		width, height := p.cutout().Size()
 		toUV := func(t mgl64.Vec2) mgl64.Vec2 { return mgl64.Vec2{t[0] / float64(width), t[1] / float64(height)} }
-		used := noFrame
+		used := emptyRect
 		for i := range shape {
 			used = used.with(mgl64.Vec2{shape[i].uv[0] * float64(width), shape[i].uv[1] * float64(height)})
 		}
 		for middle := range used.grown(0.5 + rounding).centres {
 			texel := around(middle, 0.5+float64(l)*rounding)
-			if !yield(toUV(middle), frame{toUV(texel.lo), toUV(texel.hi)}) {
+			if !yield(toUV(middle), screenRect{toUV(texel.lo), toUV(texel.hi)}) {
 				return
 			}
 		}
@@ -207,7 +207,7 @@ func (s *search) depths(p polygon) span {
 	for i := range p {
 		d = d.with(exactly(s.depth(p[i].eye[2])))
 	}
-	return span{d.lo - s.slack(d.lo)/2, d.hi + s.slack(d.hi)/2}
+	return span{d.lo - s.epsilonAt(d.lo)/2, d.hi + s.epsilonAt(d.hi)/2}
 }
 
 // distancesInBounds returns the ranges of the piece's least and greatest distance within the
@@ -215,7 +215,7 @@ func (s *search) depths(p polygon) span {
 func (p *piece) distancesInBounds() (nearest, farthest span) {
 	s, margin := p.s, 2*p.s.band
 	if p.list.arity < 3 {
-		margin += p.reach() * math.Sqrt2
+		margin += p.halfWidth() * math.Sqrt2
 	}
 	outer := s.crop(p.outer, s.region.bounds.grown(margin))
 	if len(outer) == 0 {
@@ -227,5 +227,5 @@ func (p *piece) distancesInBounds() (nearest, farthest span) {
 		sure := s.distances(inner)
 		nearest.hi, farthest.lo = sure.lo, sure.hi
 	}
-	return s.blurred(nearest), s.blurred(farthest)
+	return s.widened(nearest), s.widened(farthest)
 }

@@ -14,7 +14,7 @@ import (
 // rounding is the relative error allowed in what the host works out in float64.
 const rounding = 1e-9
 
-// within is false for NaN.
+// within reports whether an error is within a tolerance. It is false for NaN.
 func within(err, tolerance float64) bool { return math.Abs(err) <= tolerance }
 
 func (s *search) eyeOf(h *renderer.Hit) mgl64.Vec3 { return s.toEye.Mul4x1(h.Position.Vec4(1)).Vec3() }
@@ -114,7 +114,7 @@ func (s *search) checkDistance(h *renderer.Hit, on polygon) error {
 func (s *search) checkOnObject(o *object, h *renderer.Hit) error {
 	eye := s.eyeOf(h)
 	reach := 1e-6 * (eye.Len() + o.box.Max.Sub(o.box.Min).Len())
-	var cube fence
+	var cube frustum
 	for axis := range 3 {
 		var plane mgl64.Vec4
 		plane[axis], plane[3] = 1, -eye[axis]
@@ -128,8 +128,8 @@ func (s *search) checkOnObject(o *object, h *renderer.Hit) error {
 	return fmt.Errorf("the position %v is not on it", h.Position)
 }
 
-// checkAim checks that a hit of At is the point of the piece that the candidate calls for.
-func (p *piece) checkAim(h *renderer.Hit, c *candidate) error {
+// checkPoint checks that a hit of At is at the point of the piece that the candidate calls for.
+func (p *piece) checkPoint(h *renderer.Hit, c *candidate) error {
 	s := p.s
 	at := s.project(s.eyeOf(h))
 	if want := gap(at, s.region.centre) / s.Scale; !within(h.Offset-want, 1e-4) {
@@ -141,18 +141,18 @@ func (p *piece) checkAim(h *renderer.Hit, c *candidate) error {
 		}
 		return nil
 	}
-	if snapped, doubt := p.aim(s.region.centre); p.list.arity == 2 && gap(at, snapped) <= doubt &&
-		gap(at, c.pixel) <= p.reach()*math.Sqrt2+2*s.band {
+	if snapped, doubt := p.nearestPoint(s.region.centre); p.list.arity == 2 && gap(at, snapped) <= doubt &&
+		gap(at, c.pixel) <= p.halfWidth()*math.Sqrt2+2*s.band {
 		return nil
 	}
-	if want, doubt := p.aim(c.pixel); !within(gap(at, want), doubt) {
+	if want, doubt := p.nearestPoint(c.pixel); !within(gap(at, want), doubt) {
 		return fmt.Errorf("the position is seen at %v, not at %v", at, want)
 	}
 	return nil
 }
 
-// aim returns where the piece's point nearest a place is seen, and how far the band may move it.
-func (p *piece) aim(to mgl64.Vec2) (at mgl64.Vec2, doubt float64) {
+// nearestPoint returns the piece's point nearest a place on the screen, and how far the band may move it.
+func (p *piece) nearestPoint(to mgl64.Vec2) (at mgl64.Vec2, doubt float64) {
 	at, _ = p.outer.nearest(to)
 	if len(p.inner) == 0 {
 		return at, infinity

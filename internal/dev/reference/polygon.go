@@ -15,32 +15,32 @@ type corner struct {
 // A polygon is flat and convex. It may be a segment, a point or empty.
 type polygon []corner
 
-// A frame is a rectangle on the screen.
-type frame struct{ lo, hi mgl64.Vec2 }
+// A screenRect is a rectangle on the screen.
+type screenRect struct{ lo, hi mgl64.Vec2 }
 
-var noFrame = frame{mgl64.Vec2{infinity, infinity}, mgl64.Vec2{-infinity, -infinity}}
+var emptyRect = screenRect{mgl64.Vec2{infinity, infinity}, mgl64.Vec2{-infinity, -infinity}}
 
-func (f frame) grown(by float64) frame {
-	return frame{f.lo.Sub(mgl64.Vec2{by, by}), f.hi.Add(mgl64.Vec2{by, by})}
+func (f screenRect) grown(by float64) screenRect {
+	return screenRect{f.lo.Sub(mgl64.Vec2{by, by}), f.hi.Add(mgl64.Vec2{by, by})}
 }
 
-func (f frame) with(p mgl64.Vec2) frame {
-	return frame{mgl64.Vec2{min(f.lo[0], p[0]), min(f.lo[1], p[1])}, mgl64.Vec2{max(f.hi[0], p[0]), max(f.hi[1], p[1])}}
+func (f screenRect) with(p mgl64.Vec2) screenRect {
+	return screenRect{mgl64.Vec2{min(f.lo[0], p[0]), min(f.lo[1], p[1])}, mgl64.Vec2{max(f.hi[0], p[0]), max(f.hi[1], p[1])}}
 }
 
-func (f frame) within(g frame) frame {
-	return frame{
+func (f screenRect) within(g screenRect) screenRect {
+	return screenRect{
 		mgl64.Vec2{max(f.lo[0], g.lo[0]), max(f.lo[1], g.lo[1])},
 		mgl64.Vec2{min(f.hi[0], g.hi[0]), min(f.hi[1], g.hi[1])},
 	}
 }
 
-func (f frame) holds(p mgl64.Vec2) bool {
+func (f screenRect) holds(p mgl64.Vec2) bool {
 	return f.lo[0] <= p[0] && p[0] < f.hi[0] && f.lo[1] <= p[1] && p[1] < f.hi[1]
 }
 
 // centres yields the centre of each pixel that f holds.
-func (f frame) centres(yield func(mgl64.Vec2) bool) {
+func (f screenRect) centres(yield func(mgl64.Vec2) bool) {
 	for y := math.Ceil(f.lo[1]-0.5) + 0.5; y < f.hi[1]; y++ {
 		for x := math.Ceil(f.lo[0]-0.5) + 0.5; x < f.hi[0]; x++ {
 			if !yield(mgl64.Vec2{x, y}) {
@@ -50,10 +50,10 @@ func (f frame) centres(yield func(mgl64.Vec2) bool) {
 	}
 }
 
-func around(p mgl64.Vec2, reach float64) frame { return frame{p, p}.grown(reach) }
+func around(p mgl64.Vec2, reach float64) screenRect { return screenRect{p, p}.grown(reach) }
 
-func (p polygon) frame() frame {
-	f := noFrame
+func (p polygon) bounds() screenRect {
+	f := emptyRect
 	for i := range p {
 		f = f.with(p[i].at)
 	}
@@ -78,8 +78,8 @@ func onSegment(p, a, b mgl64.Vec2) mgl64.Vec2 { return a.Add(b.Sub(a).Mul(along(
 
 func gap(a, b mgl64.Vec2) float64 { return math.Sqrt(a.Sub(b).LenSqr()) }
 
-// spans reports whether the ray from p towards +x crosses a segment, for the even-odd rule.
-func spans(p, a, b mgl64.Vec2) bool {
+// crossesRay reports whether the ray from p towards +x crosses a segment, for the even-odd rule.
+func crossesRay(p, a, b mgl64.Vec2) bool {
 	return (a[1] > p[1]) != (b[1] > p[1]) && p[0] < a[0]+(p[1]-a[1])/(b[1]-a[1])*(b[0]-a[0])
 }
 
@@ -89,7 +89,7 @@ func (p polygon) nearest(to mgl64.Vec2) (at mgl64.Vec2, off float64) {
 	off, inside := infinity, false
 	for i := range p {
 		a, b := p.side(i)
-		inside = inside != spans(to, a.at, b.at)
+		inside = inside != crossesRay(to, a.at, b.at)
 		if q := onSegment(to, a.at, b.at); gap(q, to) < off {
 			at, off = q, gap(q, to)
 		}
@@ -100,7 +100,7 @@ func (p polygon) nearest(to mgl64.Vec2) (at mgl64.Vec2, off float64) {
 	return at, off
 }
 
-func (p polygon) off(to mgl64.Vec2) float64 {
+func (p polygon) signedDistance(to mgl64.Vec2) float64 {
 	_, off := p.nearest(to)
 	return off
 }
@@ -138,23 +138,23 @@ func (p polygon) gapTo(to mgl64.Vec3) float64 {
 	return least
 }
 
-// A knife cuts polygons, and holds their corners so that it need not allocate.
-type knife struct {
+// A clipper clips polygons. It keeps their corners in an arena, so that it need not allocate.
+type clipper struct {
 	*lens
 	corners polygon
 }
 
 // mark returns a value for rewind, which frees all polygons made since.
-func (k *knife) mark() int { return len(k.corners) }
+func (k *clipper) mark() int { return len(k.corners) }
 
-func (k *knife) rewind(mark int) { k.corners = k.corners[:mark] }
+func (k *clipper) rewind(mark int) { k.corners = k.corners[:mark] }
 
-func (k *knife) add(eye mgl64.Vec3, uv mgl64.Vec2) {
+func (k *clipper) add(eye mgl64.Vec3, uv mgl64.Vec2) {
 	k.corners = append(k.corners, corner{eye, uv, k.project(eye)})
 }
 
 // keep returns the part of p where a linear function is not negative.
-func (k *knife) keep(p polygon, f func(*corner) float64) polygon {
+func (k *clipper) keep(p polygon, f func(*corner) float64) polygon {
 	kept := 0
 	for i := range p {
 		if f(&p[i]) >= 0 {
@@ -178,7 +178,7 @@ func (k *knife) keep(p polygon, f func(*corner) float64) polygon {
 	return k.corners[start:]
 }
 
-func (k *knife) cut(p polygon, planes []mgl64.Vec4) polygon {
+func (k *clipper) cut(p polygon, planes []mgl64.Vec4) polygon {
 	for _, plane := range planes {
 		p = k.keep(p, func(c *corner) float64 { return plane.Dot(c.eye.Vec4(1)) })
 	}
@@ -186,13 +186,13 @@ func (k *knife) cut(p polygon, planes []mgl64.Vec4) polygon {
 }
 
 // crop returns what is seen of p within f.
-func (k *knife) crop(p polygon, f frame) polygon {
+func (k *clipper) crop(p polygon, f screenRect) polygon {
 	sides := k.sides(f)
 	return k.cut(p, sides[:])
 }
 
 // stroke returns the rectangle that a segment or point is drawn as, reach wide on every side.
-func (k *knife) stroke(p polygon, reach float64) polygon {
+func (k *clipper) stroke(p polygon, reach float64) polygon {
 	if len(p) == 0 {
 		return nil
 	}

@@ -28,8 +28,8 @@ var (
 
 func (r rank) before(s rank) bool { return slices.Compare(r[:], s[:]) < 0 }
 
-// rank returns the best that the candidate may do if generous, and the worst if strict.
-func (c *candidate) rank(order renderer.Rank, l lean) rank {
+// rank returns the candidate's best possible rank if l is generous, and its worst if strict.
+func (c *candidate) rank(order renderer.Rank, l leeway) rank {
 	offset, depth, layer := c.offset.lo, c.depth.lo, 1.0
 	if l == strict {
 		offset, depth = c.offset.hi, c.depth.hi
@@ -56,7 +56,7 @@ func (q *Query) throughRanks() (between, within renderer.Rank) {
 	return q.Rank, q.Rank
 }
 
-// contenders returns the candidates that no sure one beats.
+// contenders returns the candidates that no certain candidate beats.
 func contenders(all []candidate, order renderer.Rank) []candidate {
 	bound := worstRank
 	for i := range all {

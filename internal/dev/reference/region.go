@@ -10,7 +10,7 @@ import (
 type region struct {
 	shape   shape
 	band    float64
-	bounds  frame // cut to the viewport
+	bounds  screenRect // cut to the viewport
 	centre  mgl64.Vec2
 	radius  float64
 	outline []mgl64.Vec2
@@ -18,26 +18,26 @@ type region struct {
 }
 
 func regionOf(q *Query, l *lens, band float64) region {
-	r := region{shape: q.shape, band: band, bounds: noFrame}
+	r := region{shape: q.shape, band: band, bounds: emptyRect}
 	for _, p := range q.points {
 		r.outline, r.bounds = append(r.outline, l.fromWindow(p)), r.bounds.with(l.fromWindow(p))
 	}
 	switch q.shape {
 	case at:
 		r.centre, r.radius = mgl64.Vec2{math.Floor(r.outline[0][0]) + 0.5, math.Floor(r.outline[0][1]) + 0.5}, q.Radius*l.Scale
-		r.bounds, r.empty = around(r.centre, r.radius+0.5).within(l.frame()), !l.frame().holds(r.outline[0])
+		r.bounds, r.empty = around(r.centre, r.radius+0.5).within(l.viewRect()), !l.viewRect().holds(r.outline[0])
 		return r
 	case circle:
 		r.centre, r.radius = r.outline[0], q.circle*l.Scale
 		r.bounds = around(r.centre, r.radius+1e-9)
 	}
-	r.bounds = r.bounds.within(l.frame())
+	r.bounds = r.bounds.within(l.viewRect())
 	r.empty = !r.bounds.holds(r.bounds.lo) || q.shape == lasso && len(q.points) < 3
 	return r
 }
 
-// off returns the distance from a point to the rim of a disc or lasso, negative inside.
-func (r *region) off(p mgl64.Vec2) float64 {
+// signedDistance returns the distance from a point to the rim of a disc or lasso, negative inside.
+func (r *region) signedDistance(p mgl64.Vec2) float64 {
 	switch r.shape {
 	case rect:
 		return -infinity
@@ -47,7 +47,7 @@ func (r *region) off(p mgl64.Vec2) float64 {
 	off, inside := infinity, false
 	a := r.outline[len(r.outline)-1]
 	for _, b := range r.outline {
-		off, inside = min(off, gap(p, onSegment(p, a, b))), inside != spans(p, a, b)
+		off, inside = min(off, gap(p, onSegment(p, a, b))), inside != crossesRay(p, a, b)
 		a = b
 	}
 	if inside {
@@ -56,13 +56,13 @@ func (r *region) off(p mgl64.Vec2) float64 {
 	return off
 }
 
-// takes judges whether a visible query takes the pixel with a centre.
-// Rectangles and the discs of At lie on the pixel grid, so they have no band.
-func (r *region) takes(centre mgl64.Vec2) verdict {
+// includes judges whether a visible query includes the pixel with this centre. Rectangles and the discs of At lie on
+// the pixel grid, so they have no band.
+func (r *region) includes(centre mgl64.Vec2) verdict {
 	if !r.bounds.holds(centre) {
 		return no
 	}
-	off := r.off(centre)
+	off := r.signedDistance(centre)
 	if r.shape == at {
 		return decide(off <= 0, off <= 1e-6*r.radius)
 	}
@@ -70,14 +70,14 @@ func (r *region) takes(centre mgl64.Vec2) verdict {
 }
 
 // touches reports whether a polygon shares a point with the area.
-func (r *region) touches(k *knife, p polygon, l lean) bool {
+func (r *region) touches(k *clipper, p polygon, l leeway) bool {
 	margin := float64(l) * r.band
 	if r.shape == at || r.shape == circle {
-		return k.crop(p, k.frame().grown(margin)).off(r.centre) <= r.radius+margin
+		return k.crop(p, k.viewRect().grown(margin)).signedDistance(r.centre) <= r.radius+margin
 	}
 	p = k.crop(p, r.bounds.grown(margin))
 	for i := range p {
-		if r.off(p[i].at) <= margin {
+		if r.signedDistance(p[i].at) <= margin {
 			return true
 		}
 	}
@@ -85,10 +85,10 @@ func (r *region) touches(k *knife, p polygon, l lean) bool {
 }
 
 // leaves reports whether a polygon has a point outside the area.
-func (r *region) leaves(p polygon, l lean) bool {
+func (r *region) leaves(p polygon, l leeway) bool {
 	margin := float64(l) * r.band
 	for i := range p {
-		if !r.bounds.grown(-margin).holds(p[i].at) || r.off(p[i].at) >= -margin {
+		if !r.bounds.grown(-margin).holds(p[i].at) || r.signedDistance(p[i].at) >= -margin {
 			return true
 		}
 	}
@@ -101,10 +101,10 @@ func (r *region) meetsOutline(p polygon, margin float64) bool {
 	if r.shape != lasso {
 		return false
 	}
-	near, a := p.frame().grown(r.band), r.outline[len(r.outline)-1]
+	near, a := p.bounds().grown(r.band), r.outline[len(r.outline)-1]
 	for _, b := range r.outline {
 		if both := around(a, r.band).with(b).within(near); both.lo[0] <= both.hi[0] && both.lo[1] <= both.hi[1] {
-			if p.off(b) <= margin || p.crossed(a, b, max(0, -margin)) {
+			if p.signedDistance(b) <= margin || p.crossed(a, b, max(0, -margin)) {
 				return true
 			}
 		}

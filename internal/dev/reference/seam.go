@@ -6,7 +6,7 @@ import "github.com/go-gl/mathgl/mgl64"
 // that the triangle lies on its left. Its zero value is no side.
 type seam struct{ from, to uint32 }
 
-// seamAt returns the side that alone leaves it open whether a triangle covers a centre.
+// seamAt returns the side that passes within the band of a pixel's centre, if exactly one of the triangle's does.
 func (p *piece) seamAt(centre mgl64.Vec2) seam {
 	t, band := p.whole, p.s.band
 	if len(t) != 3 || len(p.inner) == 0 || &p.inner[0] != &t[0] || t.thickness() < 2*band {

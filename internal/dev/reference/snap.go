@@ -11,42 +11,42 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// snapDoubt is how far, in pixels, the point of a snap may be from that of the reference.
-const snapDoubt = 0.01
+// snapTolerance is how far, in pixels, the point of a snap may be from that of the reference.
+const snapTolerance = 0.01
 
-// An anchor is a point that a snap may take. Edges and faces have one every so often.
-type anchor struct {
+// A snapPoint is a point that a snap may return. Edges and faces are sampled at intervals.
+type snapPoint struct {
 	element
-	eye    mgl64.Vec3 // where the snap lands
-	offset float64    // of where the cursor finds it
-	open   verdict    // whether that is within the radius, there, and not hidden
+	eye      mgl64.Vec3 // the position that the snap returns
+	offset   float64    // from the cursor to the point that triggers the snap
+	eligible verdict    // whether that point is within the radius, present, and not hidden
 }
 
-// A stroke is a segment in eye space, with what it belongs to.
-type stroke struct {
+// A segment is a line segment in eye space, with the element that it belongs to.
+type segment struct {
 	element
 	a, b mgl64.Vec3
 }
 
-func (k stroke) at(share float64) mgl64.Vec3 { return k.a.Add(k.b.Sub(k.a).Mul(share)) }
+func (k segment) at(share float64) mgl64.Vec3 { return k.a.Add(k.b.Sub(k.a).Mul(share)) }
 
-// open judges a point of an element, and returns its offset.
-func (s *search) open(e element, eye mgl64.Vec3) (verdict, float64) {
+// eligible judges whether a snap may take a point of an element, and returns its offset from the cursor.
+func (s *search) eligible(e element, eye mgl64.Vec3) (verdict, float64) {
 	c := corner{eye: eye, at: s.project(eye)}
 	offset := gap(c.at, s.region.centre)
-	v := decide(offset < s.region.radius-snapDoubt || offset < 1e-7, offset <= s.region.radius+snapDoubt)
-	v = min(v, decide(s.frame().grown(-snapDoubt).holds(c.at), s.frame().grown(snapDoubt).holds(c.at)), s.inRange(s.blurred(exactly(s.distance(eye)))))
+	v := decide(offset < s.region.radius-snapTolerance || offset < 1e-7, offset <= s.region.radius+snapTolerance)
+	v = min(v, decide(s.viewRect().grown(-snapTolerance).holds(c.at), s.viewRect().grown(snapTolerance).holds(c.at)), s.inRange(s.widened(exactly(s.distance(eye)))))
 	if v == no {
 		return no, offset
 	}
-	v = min(v, judge(func(l lean) bool { return len(s.cut(polygon{c}, s.planesOf(e, l))) > 0 }))
-	return min(v, judge(func(l lean) bool { return !s.hidden(e.object, &c, &c, -l, nil) })), offset
+	v = min(v, judge(func(l leeway) bool { return len(s.cut(polygon{c}, s.planesOf(e, l))) > 0 }))
+	return min(v, judge(func(l leeway) bool { return !s.hidden(e.object, &c, &c, -l, nil) })), offset
 }
 
-// anchor notes a point that lands at eye, and that the cursor finds at another.
-func (a *Answer) anchor(kind renderer.Snap, e element, found, eye mgl64.Vec3, sure verdict) {
-	if v, offset := a.open(e, found); min(v, sure) != no {
-		a.anchors[kind] = append(a.anchors[kind], anchor{e, eye, offset, min(v, sure)})
+// addSnapPoint adds a snap to eye that the cursor triggers at found. The two differ only for the centre of an arc.
+func (a *Answer) addSnapPoint(kind renderer.Snap, e element, found, eye mgl64.Vec3, sure verdict) {
+	if v, offset := a.eligible(e, found); min(v, sure) != no {
+		a.snapPoints[kind] = append(a.snapPoints[kind], snapPoint{e, eye, offset, min(v, sure)})
 	}
 }
 
@@ -67,57 +67,57 @@ func (s *search) sample(p polygon, do func(mgl64.Vec3)) {
 	}
 }
 
-// findAnchors tries every element of the scene.
-func (a *Answer) findAnchors() {
-	a.anchors = map[renderer.Snap][]anchor{}
-	a.hiders()
-	var strokes []stroke
+// findSnapPoints tries every element of the scene.
+func (a *Answer) findSnapPoints() {
+	a.snapPoints = map[renderer.Snap][]snapPoint{}
+	a.occluders()
+	var segments []segment
 	from := a.toEye.Mul4x1(a.From.Vec4(1)).Vec3()
 	for p := range a.nearby(false) {
 		switch at := p.whole[0].eye; p.list.arity {
 		case 1:
-			a.anchor(renderer.SnapCorner, p.element, at, at, yes)
+			a.addSnapPoint(renderer.SnapCorner, p.element, at, at, yes)
 		case 2:
-			k := stroke{p.element, at, p.whole[1].eye}
-			strokes = append(strokes, k)
-			a.anchorStroke(k, p.outer, from)
+			k := segment{p.element, at, p.whole[1].eye}
+			segments = append(segments, k)
+			a.snapToSegment(k, p.outer, from)
 		default:
-			a.anchorFace(p, from)
+			a.snapToFace(p, from)
 		}
 	}
-	for i, k := range strokes {
-		for _, other := range strokes[:i] {
-			a.anchorCrossing(k, other)
+	for i, k := range segments {
+		for _, other := range segments[:i] {
+			a.snapToCrossing(k, other)
 		}
 	}
 	for i := range a.picker.objects {
-		a.anchorChains(&a.picker.objects[i])
+		a.snapToChains(&a.picker.objects[i])
 	}
 }
 
-func (a *Answer) anchorStroke(k stroke, left polygon, from mgl64.Vec3) {
-	a.sample(left, func(at mgl64.Vec3) { a.anchor(renderer.SnapEdge, k.element, at, at, yes) })
+func (a *Answer) snapToSegment(k segment, left polygon, from mgl64.Vec3) {
+	a.sample(left, func(at mgl64.Vec3) { a.addSnapPoint(renderer.SnapEdge, k.element, at, at, yes) })
 	if k.list.crease == 0 {
-		a.anchor(renderer.SnapMidpoint, k.element, k.at(0.5), k.at(0.5), yes)
+		a.addSnapPoint(renderer.SnapMidpoint, k.element, k.at(0.5), k.at(0.5), yes)
 	}
 	share := from.Sub(k.a).Dot(k.b.Sub(k.a)) / k.b.Sub(k.a).LenSqr()
-	a.anchor(renderer.SnapPerpendicular, k.element, k.at(share), k.at(share), decide(share > 0 && share < 1, math.Abs(share-0.5) < 0.501))
+	a.addSnapPoint(renderer.SnapPerpendicular, k.element, k.at(share), k.at(share), decide(share > 0 && share < 1, math.Abs(share-0.5) < 0.501))
 }
 
-func (a *Answer) anchorFace(p *piece, from mgl64.Vec3) {
-	sure, normal := p.there(), p.normal.Normalize()
+func (a *Answer) snapToFace(p *piece, from mgl64.Vec3) {
+	sure, normal := p.present(), p.normal.Normalize()
 	if p.cutout() != nil {
 		sure = min(sure, maybe)
 	}
-	a.sample(p.outer, func(at mgl64.Vec3) { a.anchor(renderer.SnapFace, p.element, at, at, sure) })
-	if at := a.unproject(a.region.centre, a.depth(a.depthOn(p.whole[0].eye, normal, a.region.centre))); p.outer.off(a.region.centre) < 0 {
-		a.anchor(renderer.SnapFace, p.element, at, at, sure)
+	a.sample(p.outer, func(at mgl64.Vec3) { a.addSnapPoint(renderer.SnapFace, p.element, at, at, sure) })
+	if at := a.unproject(a.region.centre, a.depth(a.depthOn(p.whole[0].eye, normal, a.region.centre))); p.outer.signedDistance(a.region.centre) < 0 {
+		a.addSnapPoint(renderer.SnapFace, p.element, at, at, sure)
 	}
 	foot := from.Add(normal.Mul(normal.Dot(p.whole[0].eye.Sub(from))))
-	a.anchor(renderer.SnapPerpendicular, p.element, foot, foot, min(sure, decide(p.whole.gapTo(foot) < 1e-12, p.whole.gapTo(foot) < 1e-6)))
+	a.addSnapPoint(renderer.SnapPerpendicular, p.element, foot, foot, min(sure, decide(p.whole.gapTo(foot) < 1e-12, p.whole.gapTo(foot) < 1e-6)))
 }
 
-func (a *Answer) anchorCrossing(k, other stroke) {
+func (a *Answer) snapToCrossing(k, other segment) {
 	u, v := k.b.Sub(k.a), other.b.Sub(other.a)
 	normal := u.Cross(v)
 	share := other.a.Sub(k.a).Cross(v).Dot(normal) / normal.LenSqr()
@@ -126,13 +126,13 @@ func (a *Answer) anchorCrossing(k, other stroke) {
 	inside := share > 0.01 && share < 0.99 && normal.Len() > 0.01*u.Len()*v.Len()
 	if size := k.object.box.Max.Sub(k.object.box.Min).Len() + other.object.box.Max.Sub(other.object.box.Min).Len(); miss < 1e-5*size {
 		alike := k.object.Overlay == other.object.Overlay && k.object.Unclipped == other.object.Unclipped
-		a.anchor(renderer.SnapIntersection, k.element, at, at, decide(inside && alike && miss < 1e-9*size, true))
-		a.anchor(renderer.SnapIntersection, other.element, at, at, maybe)
+		a.addSnapPoint(renderer.SnapIntersection, k.element, at, at, decide(inside && alike && miss < 1e-9*size, true))
+		a.addSnapPoint(renderer.SnapIntersection, other.element, at, at, maybe)
 	}
 }
 
-// anchorChains finds the midpoints and centres of an object's edges, which it measures before they are placed.
-func (a *Answer) anchorChains(o *object) {
+// snapToChains adds the midpoints and centres of an object's feature edges, which it measures in mesh space.
+func (a *Answer) snapToChains(o *object) {
 	for _, part := range a.partsOf(o) {
 		if a.creaseOf(part, scene.KindEdge) == 0 || !a.mayPick(o) || a.SkipTranslucent && part.Material.Translucent {
 			continue
@@ -142,22 +142,22 @@ func (a *Answer) anchorChains(o *object) {
 		toEye := func(v mgl64.Vec3) mgl64.Vec3 { return p.toEye.Mul4x1(v.Vec4(1)).Vec3() }
 		for index := 0; len(l.withIndex(index)) > 0; index++ {
 			e, points := element{o, l, index}, []mgl64.Vec3{l.position(l.withIndex(index)[0].vertices[0])}
-			for _, segment := range l.withIndex(index) {
-				points = append(points, l.position(segment.vertices[1]))
+			for _, prim := range l.withIndex(index) {
+				points = append(points, l.position(prim.vertices[1]))
 			}
 			if points[0] != points[len(points)-1] {
-				a.anchor(renderer.SnapMidpoint, e, toEye(halfway(points)), toEye(halfway(points)), yes)
+				a.addSnapPoint(renderer.SnapMidpoint, e, toEye(halfway(points)), toEye(halfway(points)), yes)
 			}
 			centre, round := circleThrough(points)
 			if round == no {
 				continue
 			}
-			inside := decide(points[0] == points[len(points)-1], true) // an arc's may be outside the part's box
-			a.anchor(renderer.SnapCentre, e, toEye(centre), toEye(centre), min(round, inside))
+			inside := decide(points[0] == points[len(points)-1], true) // an open arc's centre may be outside the part's box
+			a.addSnapPoint(renderer.SnapCentre, e, toEye(centre), toEye(centre), min(round, inside))
 			for i, to := range points[1:] {
-				for _, l := range []lean{strict, generous} {
+				for _, l := range []leeway{strict, generous} {
 					rim := a.cut(polygon{{eye: toEye(points[i]), at: a.project(toEye(points[i]))}, {eye: toEye(to), at: a.project(toEye(to))}}, a.planesOf(e, l))
-					a.sample(rim, func(at mgl64.Vec3) { a.anchor(renderer.SnapCentre, e, at, toEye(centre), round) })
+					a.sample(rim, func(at mgl64.Vec3) { a.addSnapPoint(renderer.SnapCentre, e, at, toEye(centre), round) })
 				}
 			}
 		}
@@ -171,7 +171,7 @@ func halfway(points []mgl64.Vec3) mgl64.Vec3 {
 	}
 	half := lengths[len(points)-1] / 2
 	i, _ := slices.BinarySearch(lengths[1:], half)
-	return stroke{a: points[i], b: points[i+1]}.at((half - lengths[i]) / (lengths[i+1] - lengths[i]))
+	return segment{a: points[i], b: points[i+1]}.at((half - lengths[i]) / (lengths[i+1] - lengths[i]))
 }
 
 // circleThrough returns the centre of the circle through three of some points, and judges whether all are on it.
@@ -189,7 +189,7 @@ func circleThrough(points []mgl64.Vec3) (mgl64.Vec3, verdict) {
 	return centre, decide(stray < 1e-5*radius && radius < 3*u.Len(), stray < 1e-2*radius)
 }
 
-// checkSnap checks that no anchor should have won, and that the hit is one.
+// checkSnap checks that the hit is a snap point, and that no other should have won.
 func (a *Answer) checkSnap(hits []renderer.Hit) error {
 	var h renderer.Hit
 	if len(hits) > 0 {
@@ -199,12 +199,12 @@ func (a *Answer) checkSnap(hits []renderer.Hit) error {
 		offset := infinity
 		if kind == h.Snap {
 			var err error
-			if offset, err = a.matchAnchor(&h); err != nil {
+			if offset, err = a.matchSnapPoint(&h); err != nil {
 				return fmt.Errorf("%v on %v: %w", kind, h.Item(), err)
 			}
 		}
-		for _, other := range a.anchors[kind] {
-			if other.open == yes && other.offset < offset-snapDoubt {
+		for _, other := range a.snapPoints[kind] {
+			if other.eligible == yes && other.offset < offset-snapTolerance {
 				return fmt.Errorf("the %v of %v, %.4g pixels off, beats the %v of %v", kind, other.element, other.offset, h.Snap, h.Item())
 			}
 		}
@@ -218,22 +218,22 @@ func (a *Answer) checkSnap(hits []renderer.Hit) error {
 	return nil
 }
 
-// matchAnchor returns the least offset at which the cursor can have found a hit.
-func (a *Answer) matchAnchor(h *renderer.Hit) (offset float64, err error) {
+// matchSnapPoint returns the least offset at which the cursor can have triggered a hit.
+func (a *Answer) matchSnapPoint(h *renderer.Hit) (offset float64, err error) {
 	e, err := a.identify(h)
 	if err != nil {
 		return 0, err
 	}
-	eye, anchors := a.eyeOf(h), a.anchors[h.Snap]
+	eye, snapPoints := a.eyeOf(h), a.snapPoints[h.Snap]
 	if h.Snap == renderer.SnapEdge || h.Snap == renderer.SnapFace {
-		open, off := a.open(e, eye)
-		anchors = []anchor{{e, eye, off, open}}
+		open, off := a.eligible(e, eye)
+		snapPoints = []snapPoint{{e, eye, off, open}}
 	}
 	if offset = infinity; h.Snap != renderer.SnapCentre {
 		_, err = a.locate(e, h)
 	}
-	for _, own := range anchors {
-		if own.element == e && own.open != no && own.eye.Sub(eye).Len() <= 1e-4*e.object.box.Max.Sub(e.object.box.Min).Len()+1e-7 {
+	for _, own := range snapPoints {
+		if own.element == e && own.eligible != no && own.eye.Sub(eye).Len() <= 1e-4*e.object.box.Max.Sub(e.object.box.Min).Len()+1e-7 {
 			offset = min(offset, own.offset)
 		}
 	}

@@ -3,14 +3,14 @@ package reference
 import "github.com/go-gl/mathgl/mgl64"
 
 // addSubpixel selects what is too small to own a pixel but is not hidden.
-func (a *Answer) addSubpixel(pic picture, seen map[sighting]verdict) {
+func (a *Answer) addSubpixel(pic picture, seen map[primitiveKey]verdict) {
 	for p := range a.nearby(false) {
-		v := min(p.there(), p.small())
+		v := min(p.present(), p.small())
 		if v != no {
 			v = min(v, p.passesDepthTest(pic))
 		}
 		if v != no {
-			v = min(v, p.stays(count{}))
+			v = min(v, p.survives(count{}))
 		}
 		if v != no && p.cutout() != nil {
 			v = min(v, judge(p.touches))
@@ -18,7 +18,7 @@ func (a *Answer) addSubpixel(pic picture, seen map[sighting]verdict) {
 		if v != no && a.ranged() {
 			v = min(v, p.overlapsRange())
 		}
-		if key := (sighting{p.object, p.primitive}); v != no {
+		if key := (primitiveKey{p.object, p.primitive}); v != no {
 			a.expect(a.unit(p.element), v)
 			seen[key] = max(seen[key], v)
 		}
@@ -32,11 +32,11 @@ func (p *piece) small() verdict {
 		return yes
 	}
 	s, small := p.s, yes
-	for centre := range p.outer.frame().grown(2 * s.band).within(s.region.bounds).centres {
-		if p.inner.off(centre) < -s.band {
+	for centre := range p.outer.bounds().grown(2 * s.band).within(s.region.bounds).centres {
+		if p.inner.signedDistance(centre) < -s.band {
 			return no
 		}
-		if p.outer.off(centre) <= s.band {
+		if p.outer.signedDistance(centre) <= s.band {
 			small = maybe
 		}
 	}
@@ -47,21 +47,21 @@ func (p *piece) small() verdict {
 // behind its biased depth.
 func (p *piece) passesDepthTest(pic picture) verdict {
 	s, v, mark := p.s, no, p.s.mark()
-	for centre := range p.outer.frame().grown(0.5 + 2*s.band).within(s.region.bounds).centres {
-		if taken := s.region.takes(centre); taken > v {
-			v = max(v, min(taken, judge(func(l lean) bool { return p.showsIn(pic[centre], centre, l) })))
+	for centre := range p.outer.bounds().grown(0.5 + 2*s.band).within(s.region.bounds).centres {
+		if taken := s.region.includes(centre); taken > v {
+			v = max(v, min(taken, judge(func(l leeway) bool { return p.showsIn(pic[centre], centre, l) })))
 			s.rewind(mark)
 		}
 	}
 	return v
 }
 
-func (p *piece) showsIn(px pixel, centre mgl64.Vec2, l lean) bool {
+func (p *piece) showsIn(px pixel, centre mgl64.Vec2, l leeway) bool {
 	s, enough := p.s, decide(l == strict, true)
 	if !p.object.Overlay && px.overlaid().not() < enough {
 		return false
 	}
-	biasedDepth, shape := px.biasedDepth(p.object.Overlay), p.left(l)
+	biasedDepth, shape := px.biasedDepth(p.object.Overlay), p.clipped(l)
 	for i := range shape {
 		a, b := shape.side(i)
 		start := s.mark()

@@ -7,7 +7,7 @@ func (a *Answer) selectThrough() {
 		if e := a.units[unit]; e != nil && e.selected == yes && a.Limit == 0 {
 			continue
 		}
-		v := p.there()
+		v := p.present()
 		if v != no {
 			v = min(v, judge(p.touches))
 		}
@@ -18,17 +18,17 @@ func (a *Answer) selectThrough() {
 			continue
 		}
 		if e := a.expect(unit, v); a.Limit > 0 {
-			e.measure(p, v)
+			e.addDistance(p, v)
 		}
 	}
 }
 
-func (p *piece) touches(l lean) bool {
+func (p *piece) touches(l leeway) bool {
 	s, shape := p.s, p.outline(l)
 	if p.cutout() != nil {
 		shape = s.crop(shape, s.region.bounds.grown(1))
 	}
-	return p.patches(shape, l, func(patch polygon) bool { return s.region.touches(&s.knife, patch, l) })
+	return p.patches(shape, l, func(patch polygon) bool { return s.region.touches(&s.clipper, patch, l) })
 }
 
 func (p *piece) overlapsRange() verdict {
@@ -46,7 +46,7 @@ func (p *piece) overlapsRange() verdict {
 // pickThrough finds all that is in the disc of At.
 func (a *Answer) pickThrough() {
 	for p := range a.nearby(false) {
-		v := min(p.there(), max(judge(p.touches), judge(p.coversCentre)))
+		v := min(p.present(), max(judge(p.touches), judge(p.coversCentre)))
 		if v == no {
 			continue
 		}
@@ -58,8 +58,8 @@ func (a *Answer) pickThrough() {
 	}
 }
 
-func (p *piece) coversCentre(l lean) bool {
-	return p.list.arity < 3 && p.drawn(l).off(p.s.region.centre) <= float64(l)*p.s.band
+func (p *piece) coversCentre(l leeway) bool {
+	return p.list.arity < 3 && p.drawn(l).signedDistance(p.s.region.centre) <= float64(l)*p.s.band
 }
 
 // candidate finds the piece's point nearest the centre of At.
@@ -67,13 +67,13 @@ func (p *piece) candidate() candidate {
 	s, centre := p.s, p.s.region.centre
 	c := candidate{element: p.element, primitive: p.primitive, pixel: centre, offset: span{infinity, infinity}, depth: noSpan}
 	p.patches(p.inner, strict, func(patch polygon) bool {
-		c.offset.hi = min(c.offset.hi, max(0, patch.off(centre)+s.band))
+		c.offset.hi = min(c.offset.hi, max(0, patch.signedDistance(centre)+s.band))
 		return false
 	})
 	p.patches(p.outer, generous, func(patch polygon) bool {
-		if off := max(0, patch.off(centre)-s.band); off <= c.offset.hi {
+		if off := max(0, patch.signedDistance(centre)-s.band); off <= c.offset.hi {
 			c.offset.lo = min(c.offset.lo, off)
-			c.depth = c.depth.with(s.blurred(s.distances(p.near(patch, centre))))
+			c.depth = c.depth.with(s.widened(s.distances(p.near(patch, centre))))
 		}
 		return false
 	})
@@ -92,7 +92,7 @@ func (a *Answer) keepWindow() {
 			if e == nil {
 				continue
 			}
-			leaves := min(p.solid, judge(func(l lean) bool { return a.region.leaves(p.outline(l), l) }))
+			leaves := min(p.solid, judge(func(l leeway) bool { return a.region.leaves(p.outline(l), l) }))
 			if e.selected = min(e.selected, leaves.not()); e.selected == no {
 				delete(a.units, a.unit(p.element))
 			}

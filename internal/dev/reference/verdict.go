@@ -2,7 +2,8 @@ package reference
 
 import "math"
 
-// A verdict is a truth that the band may leave open. "And" is min, and "or" is max.
+// A verdict is a three-valued truth: maybe is for what rounding within the band can decide either way. "And" is min,
+// and "or" is max.
 type verdict uint8
 
 const (
@@ -25,16 +26,16 @@ func certainly(b bool) verdict { return decide(b, b) }
 
 func (v verdict) not() verdict { return yes - v }
 
-// A lean resolves every doubt in one direction.
-type lean float64
+// A leeway resolves every uncertainty in one direction.
+type leeway float64
 
 const (
-	strict   lean = -1 // things are as small as the band allows
-	generous lean = 1  // things are as large
+	strict   leeway = -1 // things are as small as the band allows
+	generous leeway = 1  // things are as large as it allows
 )
 
-// judge asks a question under both leans.
-func judge(holds func(lean) bool) verdict {
+// judge evaluates a condition under both leeways.
+func judge(holds func(leeway) bool) verdict {
 	if !holds(generous) {
 		return no
 	}
@@ -59,15 +60,15 @@ func (s span) holds(x float64) bool { return s.lo <= x && x <= s.hi }
 
 func (s span) atMost(t span) verdict { return decide(s.hi <= t.lo, s.lo <= t.hi) }
 
-// A least finds the least of some numbers, of which some may not count.
-type least struct {
+// A minimum bounds the least of some uncertain numbers, not all of which may count.
+type minimum struct {
 	all  span    // of all that may count
-	sure float64 // at least the least of those that do
+	sure float64 // an upper bound, from those that certainly count
 }
 
-var noLeast = least{noSpan, infinity}
+var noMinimum = minimum{noSpan, infinity}
 
-func (l *least) add(s span, counts verdict) {
+func (l *minimum) add(s span, counts verdict) {
 	if counts != no {
 		l.all = l.all.with(s)
 	}
@@ -76,4 +77,4 @@ func (l *least) add(s span, counts verdict) {
 	}
 }
 
-func (l *least) span() span { return span{l.all.lo, min(l.all.hi, l.sure)} }
+func (l *minimum) span() span { return span{l.all.lo, min(l.all.hi, l.sure)} }

@@ -27,18 +27,18 @@ type picture map[mgl64.Vec2]pixel
 func (s *search) draw() picture {
 	pic := picture{}
 	for p := range s.nearby(true) {
-		there := p.there()
-		if there == no {
+		present := p.present()
+		if present == no {
 			continue
 		}
 		inner, outer, mark := p.drawn(strict), p.drawn(generous), s.mark()
-		for centre := range outer.frame().grown(2 * s.band).within(s.region.bounds).centres {
-			if outer.off(centre) > s.band {
+		for centre := range outer.bounds().grown(2 * s.band).within(s.region.bounds).centres {
+			if outer.signedDistance(centre) > s.band {
 				continue
 			}
 			f := p.fragment(centre)
-			f.covers = min(f.covers, there)
-			if f.covers == yes && inner.off(centre) >= -s.band {
+			f.covers = min(f.covers, present)
+			if f.covers == yes && inner.signedDistance(centre) >= -s.band {
 				f.covers, f.seam = maybe, p.seamAt(centre)
 			}
 			if f.covers != no {
@@ -57,25 +57,25 @@ func (p *piece) fragment(centre mgl64.Vec2) fragment {
 	s, patch := p.s, p.near(p.outer, centre)
 	f := fragment{element: p.element, primitive: p.primitive, wanted: p.wanted, covers: p.kept(patch), depth: s.depths(patch)}
 	if s.ranged() {
-		f.covers = min(f.covers, s.inRange(s.blurred(s.distances(patch))))
+		f.covers = min(f.covers, s.inRange(s.widened(s.distances(patch))))
 	}
 	if p.list.arity == 3 {
-		gain := p.gain(centre)
-		f.biasedDepth = span{f.depth.lo + gain.lo + s.slack(f.depth.lo) + s.leastSlack(f.depth.lo), f.depth.hi + gain.hi + s.slack(f.depth.hi)}
+		slope := p.depthSlope(centre)
+		f.biasedDepth = span{f.depth.lo + slope.lo + s.epsilonAt(f.depth.lo) + s.leastEpsilonAt(f.depth.lo), f.depth.hi + slope.hi + s.epsilonAt(f.depth.hi)}
 	}
 	return f
 }
 
-// gain returns the depth that a triangle gains over one pixel in x plus one in y. Corners that
-// move within the band tilt a thin triangle more than a thick one.
-func (p *piece) gain(at mgl64.Vec2) span {
+// depthSlope returns how much a triangle's depth changes over one pixel in x plus one in y. Corners that move within
+// the band tilt a thin triangle more than a thick one.
+func (p *piece) depthSlope(at mgl64.Vec2) span {
 	depth := func(dx, dy float64) float64 { return p.s.depthOn(p.whole[0].eye, p.normal, at.Add(mgl64.Vec2{dx, dy})) }
-	gain := math.Abs(depth(1, 0)-depth(0, 0)) + math.Abs(depth(0, 1)-depth(0, 0))
+	slope := math.Abs(depth(1, 0)-depth(0, 0)) + math.Abs(depth(0, 1)-depth(0, 0))
 	tilt := 1.5 * p.s.band / p.outer.thickness()
-	if !(tilt < 1 && gain < infinity) {
+	if !(tilt < 1 && slope < infinity) {
 		return span{0, infinity}
 	}
-	return span{gain * (1 - tilt), gain / (1 - tilt)}
+	return span{slope * (1 - tilt), slope / (1 - tilt)}
 }
 
 // nearest appends the fragments that may be the nearest of those that count, and reports
@@ -134,7 +134,7 @@ func (px pixel) owners(depthBias bool) (may []*fragment, sure bool) {
 
 // wantedOwners returns the owners that the query can find, and whether it must find one.
 func (s *search) wantedOwners(px pixel, centre mgl64.Vec2) (may []*fragment, sure bool) {
-	taken := s.region.takes(centre)
+	taken := s.region.includes(centre)
 	if taken == no {
 		return nil, false
 	}
@@ -165,47 +165,47 @@ func (a *Answer) pickVisible() {
 	a.mustHit = bound != worstRank
 }
 
-// A sighting names one primitive of one object.
-type sighting struct {
+// A primitiveKey names one primitive of one object.
+type primitiveKey struct {
 	object    *object
 	primitive *primitive
 }
 
-// judgeEdges returns what judges whether the region keeps an owner of its pixels.
-func (a *Answer) judgeEdges(pic picture) func(*fragment) verdict {
-	owned, drops := map[sighting]count{}, map[sighting]verdict{}
-	stays := func(f *fragment) verdict { return drops[sighting{f.object, f.primitive}].not() }
-	if !a.judgesEdges() {
-		return stays
+// edgeFilter returns a function that judges whether a fragment survives the dropping of hidden edges.
+func (a *Answer) edgeFilter(pic picture) func(*fragment) verdict {
+	owned, drops := map[primitiveKey]count{}, map[primitiveKey]verdict{}
+	survives := func(f *fragment) verdict { return drops[primitiveKey{f.object, f.primitive}].not() }
+	if !a.dropsHiddenEdges() {
+		return survives
 	}
 	for centre, px := range pic {
 		owners, sure := a.wantedOwners(px, centre)
 		for _, f := range owners {
-			pixels := owned[sighting{f.object, f.primitive}]
+			pixels := owned[primitiveKey{f.object, f.primitive}]
 			pixels.add(decide(sure && len(owners) == 1, true))
-			owned[sighting{f.object, f.primitive}] = pixels
+			owned[primitiveKey{f.object, f.primitive}] = pixels
 		}
 	}
-	a.hiders()
+	a.occluders()
 	for p := range a.nearby(false) {
-		if key := (sighting{p.object, p.primitive}); owned[key].most > 0 {
-			drops[key] = p.stays(owned[key]).not()
+		if key := (primitiveKey{p.object, p.primitive}); owned[key].most > 0 {
+			drops[key] = p.survives(owned[key]).not()
 		}
 	}
-	return stays
+	return survives
 }
 
 // selectVisible finds the owners of a region's pixels.
 func (a *Answer) selectVisible() {
-	pic, seen := a.draw(), map[sighting]verdict{}
-	stays := a.judgeEdges(pic)
+	pic, seen := a.draw(), map[primitiveKey]verdict{}
+	survives := a.edgeFilter(pic)
 	for centre, px := range pic {
 		owners, sure := a.wantedOwners(px, centre)
-		sure = sure && !slices.ContainsFunc(owners, func(f *fragment) bool { return stays(f) != yes })
-		owners = slices.DeleteFunc(owners, func(f *fragment) bool { return stays(f) == no })
+		sure = sure && !slices.ContainsFunc(owners, func(f *fragment) bool { return survives(f) != yes })
+		owners = slices.DeleteFunc(owners, func(f *fragment) bool { return survives(f) == no })
 		var units []element
 		for _, f := range owners {
-			key := sighting{f.object, f.primitive}
+			key := primitiveKey{f.object, f.primitive}
 			seen[key] = max(seen[key], decide(sure && len(owners) == 1, true))
 			if unit := a.unit(f.element); !slices.Contains(units, unit) {
 				units = append(units, unit)
@@ -222,8 +222,8 @@ func (a *Answer) selectVisible() {
 	}
 	if a.Limit > 0 {
 		for p := range a.nearby(false) {
-			if v := seen[sighting{p.object, p.primitive}]; v != no {
-				a.expect(a.unit(p.element), no).measure(p, v)
+			if v := seen[primitiveKey{p.object, p.primitive}]; v != no {
+				a.expect(a.unit(p.element), no).addDistance(p, v)
 			}
 		}
 	}

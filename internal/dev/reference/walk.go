@@ -14,14 +14,14 @@ import (
 // A search is one query under one view.
 type search struct {
 	Query
-	knife
+	clipper
 	picker *Picker
 	band   float64
 	region region
 	planes [2][]mgl64.Vec4 // near, far and section planes in eye space: strict, then generous
 
-	cuts        map[*object][]*part
-	knownHiders []hider
+	cuts           map[*object][]*part
+	knownOccluders []occluder
 }
 
 func (p *Picker) search(v scene.View, q Query) *search {
@@ -29,7 +29,7 @@ func (p *Picker) search(v scene.View, q Query) *search {
 		q.Target, q.Crease = scene.TargetAny, cmp.Or(q.Crease, scene.DefaultCrease)
 	}
 	l := lensOf(v)
-	s := &search{Query: q, knife: knife{lens: &l}, picker: p, band: p.band, region: regionOf(&q, &l, p.band), cuts: map[*object][]*part{}}
+	s := &search{Query: q, clipper: clipper{lens: &l}, picker: p, band: p.band, region: regionOf(&q, &l, p.band), cuts: map[*object][]*part{}}
 	planes := []mgl64.Vec4{l.near, l.far}
 	for _, plane := range q.Clip {
 		planes = append(planes, l.toEye.Inv().Transpose().Mul4x1(plane))
@@ -41,7 +41,7 @@ func (p *Picker) search(v scene.View, q Query) *search {
 }
 
 // planesOf returns the planes that cut an element.
-func (s *search) planesOf(e element, l lean) []mgl64.Vec4 {
+func (s *search) planesOf(e element, l leeway) []mgl64.Vec4 {
 	planes := s.planes[int(l+1)/2]
 	if e.object.Unclipped || e.list.cut != nil {
 		return planes[:2]
@@ -53,18 +53,18 @@ func (s *search) mayPick(o *object) bool {
 	return !o.unpickable && o.mask&cmp.Or(s.Mask, math.MaxUint64) != 0
 }
 
-// A fence is a set of planes. What lies wholly behind one of them is skipped.
-type fence []mgl64.Vec4
+// A frustum is a set of planes for culling. What lies wholly behind one of them is skipped.
+type frustum []mgl64.Vec4
 
-// mapped appends to out the fence as it lies in the space that m maps from.
-func (f fence) mapped(out fence, m mgl64.Mat4) fence {
+// mapped appends to out the frustum as it lies in the space that m maps from.
+func (f frustum) mapped(out frustum, m mgl64.Mat4) frustum {
 	for _, plane := range f {
 		out = append(out, m.Transpose().Mul4x1(plane))
 	}
 	return out
 }
 
-func (f fence) excludes(b *scene.Box) bool {
+func (f frustum) excludes(b *scene.Box) bool {
 	for i := range f {
 		most := f[i][3]
 		for axis := range 3 {
@@ -79,27 +79,27 @@ func (f fence) excludes(b *scene.Box) bool {
 
 // nearby yields the pieces that may reach the region: those that the query can find and, if
 // asked, those that only hide others.
-func (s *search) nearby(hiders bool) iter.Seq[*piece] {
+func (s *search) nearby(withOccluders bool) iter.Seq[*piece] {
 	return func(yield func(*piece) bool) {
 		sides := s.sides(s.region.bounds.grown(3 + s.picker.widest))
-		world := fence(sides[:]).mapped(nil, s.toEye)
+		world := frustum(sides[:]).mapped(nil, s.toEye)
 		for i := range s.picker.objects {
-			if o := &s.picker.objects[i]; !world.excludes(&o.box) && !s.walk(o, sides[:], hiders, yield) {
+			if o := &s.picker.objects[i]; !world.excludes(&o.box) && !s.walk(o, sides[:], withOccluders, yield) {
 				return
 			}
 		}
 	}
 }
 
-// piecesOf yields the pieces of one object that the query can find within a fence in eye space.
-func (s *search) piecesOf(o *object, f fence) iter.Seq[*piece] {
+// piecesOf yields the pieces of one object that the query can find within a frustum in eye space.
+func (s *search) piecesOf(o *object, f frustum) iter.Seq[*piece] {
 	return func(yield func(*piece) bool) { s.walk(o, f, false, yield) }
 }
 
 // walk yields pieces that are valid until the next, and reports whether to go on.
-func (s *search) walk(o *object, f fence, hiders bool, yield func(*piece) bool) bool {
+func (s *search) walk(o *object, f frustum, withOccluders bool, yield func(*piece) bool) bool {
 	pickable := s.mayPick(o)
-	if !pickable && (!hiders || !o.blocks) {
+	if !pickable && (!withOccluders || !o.blocks) {
 		return true
 	}
 	for _, part := range s.partsOf(o) {
@@ -116,7 +116,7 @@ func (s *search) walk(o *object, f fence, hiders bool, yield func(*piece) bool) 
 				return false
 			}
 		}
-		hides := hiders && (arity(drawn) == 3 || !s.depthBias())
+		hides := withOccluders && (arity(drawn) == 3 || !s.depthBias())
 		if hides && (len(kinds) == 0 || arity(kinds[0]) != arity(drawn)) && !s.walkList(s.pieceOf(o, s.list(part, drawn), false), f, yield) {
 			return false
 		}
@@ -124,7 +124,7 @@ func (s *search) walk(o *object, f fence, hiders bool, yield func(*piece) bool) 
 	return true
 }
 
-func (s *search) walkList(p *piece, f fence, yield func(*piece) bool) bool {
+func (s *search) walkList(p *piece, f frustum, yield func(*piece) bool) bool {
 	var planes [6]mgl64.Vec4
 	f = f.mapped(planes[:0], p.toEye)
 	run, mark := 0, s.mark()

@@ -19,7 +19,7 @@ const (
 	volume  shape = "Volume"
 )
 
-// A probe is the shape of a query without a view. Eye space is the world less its centre.
+// A probe is the shape of a query without a view. Eye space is the world, relative to its centre.
 type probe struct {
 	centre, direction mgl64.Vec3
 	reach             float64
@@ -59,7 +59,7 @@ func OrientedBox(lo, hi mgl64.Vec3, transform mgl64.Mat4) Query {
 // A WorldAnswer is the hits of a query without a view.
 type WorldAnswer struct {
 	Answer
-	fence     fence               // the walls, in eye space
+	planes    frustum             // the walls, in eye space
 	distances map[element]float64 // of each object or element that is hit
 }
 
@@ -67,10 +67,10 @@ type WorldAnswer struct {
 func (p *Picker) InWorld(q Query) *WorldAnswer {
 	toWorld := mgl64.Translate3D(q.centre.Elem())
 	l := &lens{toEye: mgl64.Translate3D(q.centre.Mul(-1).Elem()), x: mgl64.Vec4{0: 1}, y: mgl64.Vec4{1: 1}, w: mgl64.Vec4{3: 1}}
-	s := &search{Query: q, knife: knife{lens: l}, picker: p, cuts: map[*object][]*part{}}
-	s.planes[0] = fence(q.Clip).mapped(fence{l.w, l.w}, toWorld)
+	s := &search{Query: q, clipper: clipper{lens: l}, picker: p, cuts: map[*object][]*part{}}
+	s.planes[0] = frustum(q.Clip).mapped(frustum{l.w, l.w}, toWorld)
 	s.planes[1] = s.planes[0]
-	a := &WorldAnswer{Answer: Answer{search: s}, fence: fence(q.walls).mapped(nil, toWorld), distances: map[element]float64{}}
+	a := &WorldAnswer{Answer: Answer{search: s}, planes: frustum(q.walls).mapped(nil, toWorld), distances: map[element]float64{}}
 	if q.shape == ray {
 		a.cast()
 	} else {
@@ -82,11 +82,11 @@ func (p *Picker) InWorld(q Query) *WorldAnswer {
 // Len returns the number of hits without a limit.
 func (a *WorldAnswer) Len() int { return len(a.distances) }
 
-func (a *WorldAnswer) each(f fence, hiders bool, do func(*piece)) {
+func (a *WorldAnswer) each(f frustum, withOccluders bool, do func(*piece)) {
 	inWorld := f.mapped(nil, a.toEye)
 	for i := range a.picker.objects {
 		if o := &a.picker.objects[i]; !inWorld.excludes(&o.box) {
-			a.walk(o, f, hiders, func(p *piece) bool { do(p); return true })
+			a.walk(o, f, withOccluders, func(p *piece) bool { do(p); return true })
 		}
 	}
 }
@@ -109,17 +109,17 @@ func (a *WorldAnswer) note(p *piece, distance float64) {
 
 // fill finds what a volume holds, or what is within reach of a point.
 func (a *WorldAnswer) fill() {
-	reach, f, leaving := cmp.Or(a.MaxDistance, a.reach), a.fence, map[element]bool{}
+	reach, f, leaving := cmp.Or(a.MaxDistance, a.reach), a.planes, map[element]bool{}
 	if a.Window {
 		f = nil
 	}
 	a.each(f, false, func(p *piece) {
 		for _, c := range p.outer {
-			if c.eye.Len() > reach || len(a.cut(polygon{c}, a.fence)) == 0 {
+			if c.eye.Len() > reach || len(a.cut(polygon{c}, a.planes)) == 0 {
 				leaving[a.unit(p.element)] = a.Window
 			}
 		}
-		p.patches(a.cut(p.outer, a.fence), 0, func(patch polygon) bool {
+		p.patches(a.cut(p.outer, a.planes), 0, func(patch polygon) bool {
 			if d := patch.gapTo(mgl64.Vec3{}); d <= reach {
 				a.note(p, d)
 			}
@@ -131,14 +131,14 @@ func (a *WorldAnswer) fill() {
 
 // cast finds the surfaces that a ray meets, and then the lines and points that it passes before it is stopped.
 func (a *WorldAnswer) cast() {
-	var tube fence
+	var tube frustum
 	for _, axis := range []mgl64.Vec3{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}} {
 		across := axis.Cross(a.direction)
 		tube = append(tube, across.Vec4(a.Radius+1e-6), across.Mul(-1).Vec4(a.Radius+1e-6))
 	}
-	far, hiders := cmp.Or(a.MaxDistance, infinity), !a.Through && !a.Any
+	far, withOccluders := cmp.Or(a.MaxDistance, infinity), !a.Through && !a.Any
 	end := far
-	a.each(tube, hiders, func(p *piece) {
+	a.each(tube, withOccluders, func(p *piece) {
 		d, ok := a.pierce(p)
 		if !ok || d < a.MinDistance || d > far {
 			return
@@ -146,13 +146,13 @@ func (a *WorldAnswer) cast() {
 		if p.wanted {
 			a.note(p, d)
 		}
-		if hiders {
+		if withOccluders {
 			end = min(end, d)
 		}
 	})
-	maps.DeleteFunc(a.distances, func(_ element, d float64) bool { return d > end+a.slackAt(end) })
+	maps.DeleteFunc(a.distances, func(_ element, d float64) bool { return d > end+a.toleranceAt(end) })
 	lowest, blocked := 3, infinity
-	a.each(tube, hiders, func(p *piece) {
+	a.each(tube, withOccluders, func(p *piece) {
 		if d, ok := a.pass(p, min(end, 1e9)); ok && d >= a.MinDistance && d <= far {
 			if lowest = min(lowest, p.list.arity); p.wanted {
 				a.note(p, d)
@@ -162,13 +162,13 @@ func (a *WorldAnswer) cast() {
 		}
 	})
 	maps.DeleteFunc(a.distances, func(e element, d float64) bool {
-		return hiders && (d > blocked || e.list.arity > lowest && (a.depthBias() || e.list.arity == 3))
+		return withOccluders && (d > blocked || e.list.arity > lowest && (a.depthBias() || e.list.arity == 3))
 	})
 }
 
 // pierce returns how far along the ray it meets a face.
 func (a *WorldAnswer) pierce(p *piece) (distance float64, ok bool) {
-	if p.list.arity < 3 || p.there() == no {
+	if p.list.arity < 3 || p.present() == no {
 		return 0, false
 	}
 	distance = p.normal.Dot(p.whole[0].eye) / p.normal.Dot(a.direction)
@@ -194,8 +194,8 @@ func (a *WorldAnswer) pass(p *piece, end float64) (distance float64, ok bool) {
 	return at.Len(), away(at).Len() <= a.Radius
 }
 
-// slackAt returns how far off a distance may be.
-func (a *WorldAnswer) slackAt(distance float64) float64 {
+// toleranceAt returns how far off a distance may be.
+func (a *WorldAnswer) toleranceAt(distance float64) float64 {
 	return 1e-6 + 1e-12*(distance+a.centre.Len())
 }
 
@@ -216,9 +216,9 @@ func (a *WorldAnswer) Check(hits []renderer.Hit, truncated bool) error {
 		case err != nil:
 		case !found || given[a.unitOf(e)]:
 			err = fmt.Errorf("%v is no hit, or is given twice", e)
-		case ordered && !within(h.Distance-all[i], a.slackAt(distance)):
+		case ordered && !within(h.Distance-all[i], a.toleranceAt(distance)):
 			err = fmt.Errorf("%v is at %g, and the hit in its place at %g", e, h.Distance, all[i])
-		case ordered && !within(h.Distance-distance, a.slackAt(distance)):
+		case ordered && !within(h.Distance-distance, a.toleranceAt(distance)):
 			err = fmt.Errorf("%v is said to be at %g, and is at %g", e, h.Distance, distance)
 		case e.list != nil:
 			_, err = a.locate(e, h)

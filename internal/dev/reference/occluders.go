@@ -10,41 +10,43 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// holeStep is how short a stretch, in pixels, may be missed beside or through a face that has holes.
+// holeStep is the length, in pixels, of a visible stretch that the renderer may miss beside or through a face with
+// holes.
 const holeStep = 0.25
 
-// A hider is a triangle, kept to judge what it hides by geometry and not by pixels.
-type hider struct {
+// An occluder is a triangle, kept for occlusion tests by geometry and not by pixels.
+type occluder struct {
 	object       *object
 	part         *part
 	inner, outer polygon
-	frame        frame
+	bounds       screenRect
 	plane        mgl64.Vec4 // which is positive behind it
 	size         float64
-	sure         bool // it is there, and has no holes
+	sure         bool // it is certainly present, and has no holes
 }
 
-func (s *search) hiders() []hider {
-	if s.knownHiders != nil {
-		return s.knownHiders
+func (s *search) occluders() []occluder {
+	if s.knownOccluders != nil {
+		return s.knownOccluders
 	}
-	s.knownHiders = []hider{}
+	s.knownOccluders = []occluder{}
 	for p := range s.nearby(true) {
-		if p.list.arity < 3 || p.there() == no {
+		if p.list.arity < 3 || p.present() == no {
 			continue
 		}
 		at, normal := p.whole[0].eye, p.normal.Normalize()
 		normal = normal.Mul(math.Copysign(1, normal.Dot(s.sight(at))))
-		s.knownHiders = append(s.knownHiders, hider{
-			p.object, p.list.part, slices.Clone(p.inner), slices.Clone(p.outer), p.outer.frame().grown(s.band), normal.Vec4(-normal.Dot(at)),
-			p.object.box.Max.Sub(p.object.box.Min).Len(), p.there() == yes && p.cutout() == nil && !s.ranged(),
+		s.knownOccluders = append(s.knownOccluders, occluder{
+			p.object, p.list.part, slices.Clone(p.inner), slices.Clone(p.outer), p.outer.bounds().grown(s.band), normal.Vec4(-normal.Dot(at)),
+			p.object.box.Max.Sub(p.object.box.Min).Len(), p.present() == yes && p.cutout() == nil && !s.ranged(),
 		})
 	}
-	return s.knownHiders
+	return s.knownOccluders
 }
 
-// shade returns the stretch from a to b, on the screen and from 0 to 1, that a hider covers.
-func (s *search) shade(h *hider, of *object, a, b *corner, l lean) span {
+// coveredSpan returns the range of the segment from a to b that an occluder covers, as fractions of its length on
+// screen.
+func (s *search) coveredSpan(h *occluder, of *object, a, b *corner, l leeway) span {
 	stretch, outline, spare := span{0, 1}, h.outer, s.band
 	keep := func(u, v float64) {
 		switch {
@@ -90,13 +92,13 @@ func (s *search) shade(h *hider, of *object, a, b *corner, l lean) span {
 	return stretch
 }
 
-// hidden reports whether the hiders that count cover all of a segment, or a point, of an object.
-func (s *search) hidden(of *object, a, b *corner, l lean, counts func(*hider) bool) bool {
+// hidden reports whether occluders cover all of a segment, or a point, of an object. counts, unless nil, chooses them.
+func (s *search) hidden(of *object, a, b *corner, l leeway, counts func(*occluder) bool) bool {
 	var stretches []span
-	hiders, reach := s.hiders(), noFrame.with(a.at).with(b.at)
-	for i := range hiders {
-		if both := reach.within(hiders[i].frame); both.lo[0] <= both.hi[0] && both.lo[1] <= both.hi[1] && (counts == nil || counts(&hiders[i])) {
-			if stretch := s.shade(&hiders[i], of, a, b, l); stretch.lo <= stretch.hi {
+	occluders, reach := s.occluders(), emptyRect.with(a.at).with(b.at)
+	for i := range occluders {
+		if both := reach.within(occluders[i].bounds); both.lo[0] <= both.hi[0] && both.lo[1] <= both.hi[1] && (counts == nil || counts(&occluders[i])) {
+			if stretch := s.coveredSpan(&occluders[i], of, a, b, l); stretch.lo <= stretch.hi {
 				stretches = append(stretches, stretch)
 			}
 		}
@@ -111,26 +113,26 @@ func (s *search) hidden(of *object, a, b *corner, l lean, counts func(*hider) bo
 	return covered >= 1
 }
 
-// judgesEdges reports whether a visible region drops the edges that only their ends put in it.
-func (q *Query) judgesEdges() bool {
+// dropsHiddenEdges reports whether a visible region drops the hidden edges that own pixels only at their ends.
+func (q *Query) dropsHiddenEdges() bool {
 	return q.Target == scene.TargetEdge || q.Target == scene.TargetAny && (q.ByPrimitive || q.Locate || q.Limit > 0)
 }
 
-// stays judges whether such a region keeps a piece that owns some pixels.
-func (p *piece) stays(pixels count) verdict {
+// survives judges whether a piece that owns some pixels survives the dropping of hidden edges.
+func (p *piece) survives(pixels count) verdict {
 	const shortest, end, doubt = 2, 0.5, 0.05
 	s := p.s
-	if p.list.arity != 2 || !s.judgesEdges() {
+	if p.list.arity != 2 || !s.dropsHiddenEdges() {
 		return yes
 	}
-	own := func(h *hider) bool { return h.object == p.object && h.part == p.list.part }
-	drops := func(l lean, owned int, counts func(*hider) bool) bool {
-		seen := s.crop(p.left(l), s.region.bounds.grown(p.reach()+shortest))
+	own := func(h *occluder) bool { return h.object == p.object && h.part == p.list.part }
+	drops := func(l leeway, owned int, counts func(*occluder) bool) bool {
+		seen := s.crop(p.clipped(l), s.region.bounds.grown(p.halfWidth()+shortest))
 		if len(seen) != 2 {
 			return false
 		}
 		length := gap(seen[0].at, seen[1].at)
-		if judged := length + float64(l)*doubt; judged < shortest || float64(owned) >= judged*p.reach() {
+		if judged := length + float64(l)*doubt; judged < shortest || float64(owned) >= judged*p.halfWidth() {
 			return false
 		}
 		ahead, from, inset := seen[1].at.Sub(seen[0].at).Mul(1/length), seen[0].at, end+float64(l)*doubt
