@@ -1,3 +1,3 @@
-// Package checks has no code. Its tests hold the repository to what it says of itself: the exported
-// API to its record in api.txt, and the manual to code that compiles and links that lead somewhere.
+// Package checks has only tests. They check that the exported API matches api.txt, that the manual's code compiles, and
+// that its links lead somewhere.
 package checks

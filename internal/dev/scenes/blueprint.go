@@ -32,8 +32,8 @@ func (b *Blueprint) addNode(parent, mesh int, spec scene.Spec) int {
 	return len(b.nodes)
 }
 
-// BlueprintOf takes a scene apart. The blueprint shares the meshes' arrays, and leaves out
-// what was set on single paths.
+// BlueprintOf turns a scene back into arrays. The blueprint shares the meshes' arrays, and leaves out what was set on
+// single paths.
 func BlueprintOf(s *scene.Scene) *Blueprint {
 	b := new(Blueprint)
 	meshes, nodes := map[*scene.Mesh]int{}, map[*scene.Node]int{}

@@ -51,7 +51,7 @@ type Harbour struct {
 	movers []harbourMover
 }
 
-// A harbourMover is a Push element that time replaces.
+// A harbourMover is a Push element that SetTime replaces.
 type harbourMover struct {
 	position int
 	at       func(seconds float64) mgl64.Mat4
@@ -59,7 +59,7 @@ type harbourMover struct {
 
 // NewHarbour makes the harbour at time 0.
 func NewHarbour() (*Harbour, error) {
-	y := &harbourYard{}
+	y := &harbourBuilder{}
 	h := &Harbour{
 		Scene:  scene.New(),
 		Camera: scene.Camera{Eye: mgl64.Vec3{14, 24, 74}, Target: mgl64.Vec3{-1, 7, 0}, FovY: 38, Near: 0.5, Far: 2000},
@@ -94,7 +94,7 @@ func (h *Harbour) SetTime(seconds float64) error {
 	return nil
 }
 
-func (h *Harbour) layOut(y *harbourYard) {
+func (h *Harbour) layOut(y *harbourBuilder) {
 	h.root = y.segment(harbourSegment, "harbour", list.Label(landLabel),
 		y.primitive("water", harbourWater()), y.primitive("hills", harbourHills()),
 		list.Push(harbourPose(-27, 0, 2, 0)), y.primitive("island", harbourIsland()),
@@ -148,17 +148,19 @@ func harbourCircling(i float64) func(float64) mgl64.Mat4 {
 	}
 }
 
-// A harbourYard builds the network, and keeps its faults for the end.
-type harbourYard struct {
+// A harbourBuilder builds the network, and collects its errors for the end.
+type harbourBuilder struct {
 	network list.Network
 	err     error
 }
 
-func (y *harbourYard) note(err error) { y.err = errors.Join(y.err, err) }
+func (y *harbourBuilder) note(err error) { y.err = errors.Join(y.err, err) }
 
-func (y *harbourYard) add(s *list.Segment, elements ...list.Element) { y.note(s.Append(elements...)) }
+func (y *harbourBuilder) add(s *list.Segment, elements ...list.Element) {
+	y.note(s.Append(elements...))
+}
 
-func (y *harbourYard) segment(id int, name string, elements ...list.Element) *list.Segment {
+func (y *harbourBuilder) segment(id int, name string, elements ...list.Element) *list.Segment {
 	s := y.network.Segment(id)
 	s.SetName(name)
 	y.add(s, elements...)
@@ -166,7 +168,7 @@ func (y *harbourYard) segment(id int, name string, elements ...list.Element) *li
 }
 
 // place executes a segment under a matrix, in a colour unless paint is 0.
-func (y *harbourYard) place(s *list.Segment, callee int, m mgl64.Mat4, paint harbourPaint) {
+func (y *harbourBuilder) place(s *list.Segment, callee int, m mgl64.Mat4, paint harbourPaint) {
 	y.add(s, list.Push(m))
 	if paint != 0 {
 		y.add(s, list.Color(paint.color()))
@@ -174,22 +176,22 @@ func (y *harbourYard) place(s *list.Segment, callee int, m mgl64.Mat4, paint har
 	y.add(s, list.Execute(callee), list.Pop())
 }
 
-func (y *harbourYard) mesh(m *harbourModel) *scene.Mesh {
+func (y *harbourBuilder) mesh(m *harbourModel) *scene.Mesh {
 	mesh, err := scene.NewMesh(m.parts...)
 	y.note(err)
 	return mesh
 }
 
-func (y *harbourYard) primitive(name string, m *harbourModel) list.Element {
+func (y *harbourBuilder) primitive(name string, m *harbourModel) list.Element {
 	return list.Primitive(name, y.mesh(m))
 }
 
-func (y *harbourYard) glowing(name string, m *harbourModel) list.Element {
+func (y *harbourBuilder) glowing(name string, m *harbourModel) list.Element {
 	return list.Node(scene.Spec{Name: name, Mesh: y.mesh(m), Key: HarbourGlow})
 }
 
 // beam returns a spot light that goes round in 16 seconds, and nods as it goes.
-func (y *harbourYard) beam(height float64) list.Element {
+func (y *harbourBuilder) beam(height float64) list.Element {
 	var expressions []control.Expr
 	for _, text := range []string{"cos(t*pi/8 + 0.95)", "-0.44 + 0.05*sin(t*pi/5)", "sin(t*pi/8 + 0.95)"} {
 		e, err := control.Parse(text)

@@ -51,17 +51,17 @@ func harbourHills() *harbourModel {
 	return m
 }
 
-func (y *harbourYard) buildLighthouse() {
+func (y *harbourBuilder) buildLighthouse() {
 	const sides, bands, top = 12, 5, 13.5
-	tower := new(harbourModel).turned(harbourStone, sides, 0, 0, 3.5, -0.5, 3.3, 1)
+	tower := new(harbourModel).lathe(harbourStone, sides, 0, 0, 3.5, -0.5, 3.3, 1)
 	for band := range bands {
 		low, high := float64(band)/bands, float64(band+1)/bands
 		tower.skin([2]harbourPaint{harbourRed, harbourWhite}[band%2],
 			harbourCircle(sides, 0, 1+(top-1)*low, 0, 2.8-1.1*low), harbourCircle(sides, 0, 1+(top-1)*high, 0, 2.8-1.1*high))
 	}
 	// The gallery lies well below the lamp, so that the beam clears its rail.
-	gallery := new(harbourModel).turned(harbourIron, sides, 0, 0, 1.7, top-0.6, 2.5, top, 2.5, top+0.25).
-		turned(harbourWhite, sides, 0, 0, 1.4, top+0.25, 1.4, top+1.1)
+	gallery := new(harbourModel).lathe(harbourIron, sides, 0, 0, 1.7, top-0.6, 2.5, top, 2.5, top+0.25).
+		lathe(harbourWhite, sides, 0, 0, 1.4, top+0.25, 1.4, top+1.1)
 	rail := harbourCircle(sides, 0, top+1.05, 0, 2.4)
 	var bars []mgl64.Vec3
 	for i, p := range rail {
@@ -74,24 +74,24 @@ func (y *harbourYard) buildLighthouse() {
 		y.primitive("tower", tower), y.primitive("door", new(harbourModel).box(harbourTar, 0, 1, 2.5, 1.1, 1.9, 0.5)),
 		y.glowing("windows", windows), y.primitive("gallery", gallery.ropes(harbourIron, bars...)),
 		list.Label(1), y.glowing("lantern", lantern), y.beam(top+2.7),
-		y.primitive("roof", new(harbourModel).turned(harbourRed, 8, 0, 0, 1.7, top+3.3, 0.9, top+4.3, 0.12, top+4.8, 0, top+5.9)),
+		y.primitive("roof", new(harbourModel).lathe(harbourRed, 8, 0, 0, 1.7, top+3.3, 0.9, top+4.3, 0.12, top+4.8, 0, top+5.9)),
 		list.Label(2))
 	y.place(s, houseSegment, harbourPose(-5, -0.9, -0.5, 0).Mul4(mgl64.Scale3D(0.7, 0.6, 0.7)), harbourWhite)
 }
 
-func (y *harbourYard) buildTown() {
+func (y *harbourBuilder) buildTown() {
 	y.buildHouse()
 	y.segment(lampSegment, "lamp",
-		y.primitive("post", new(harbourModel).turned(harbourIron, 6, 0, 0, 0.18, 0, 0.08, 0.6, 0.07, 3).turned(harbourIron, 4, 0, 0, 0.5, 3.65, 0, 4)),
-		y.glowing("light", new(harbourModel).turned(harbourLamplight, 4, 0, 0, 0.24, 3, 0.38, 3.65)))
+		y.primitive("post", new(harbourModel).lathe(harbourIron, 6, 0, 0, 0.18, 0, 0.08, 0.6, 0.07, 3).lathe(harbourIron, 4, 0, 0, 0.5, 3.65, 0, 4)),
+		y.glowing("light", new(harbourModel).lathe(harbourLamplight, 4, 0, 0, 0.24, 3, 0.38, 3.65)))
 	y.segment(treeSegment, "tree",
-		y.primitive("trunk", new(harbourModel).turned(harbourTar, 5, 0, 0, 0.35, -3, 0.25, 1.5)),
-		y.primitive("crown", new(harbourModel).turned(harbourInherit, 7, 0, 0, 2.1, 1.2, 0.9, 3.4, 1.6, 3.3, 0.55, 5.2, 1.1, 5.1, 0, 7.4)))
+		y.primitive("trunk", new(harbourModel).lathe(harbourTar, 5, 0, 0, 0.35, -3, 0.25, 1.5)),
+		y.primitive("crown", new(harbourModel).lathe(harbourInherit, 7, 0, 0, 2.1, 1.2, 0.9, 3.4, 1.6, 3.3, 0.55, 5.2, 1.1, 5.1, 0, 7.4)))
 	y.buildQuay()
 	y.buildJetty()
 }
 
-func (y *harbourYard) buildHouse() {
+func (y *harbourBuilder) buildHouse() {
 	const eaves, ridge = 5, 7.6
 	walls := new(harbourModel).solid(harbourInherit,
 		harbourOblong(0, 0, 0, 5, 6), harbourOblong(0, eaves, 0, 5, 6), harbourOblong(0, ridge, 0, 0, 6))
@@ -113,16 +113,16 @@ func (y *harbourYard) buildHouse() {
 		y.primitive("door", new(harbourModel).box(harbourTar, -1.1, 0, 3, 1.1, 2.1, 0.16)), y.glowing("windows", windows))
 }
 
-func (y *harbourYard) buildQuay() {
+func (y *harbourBuilder) buildQuay() {
 	const level = 2
 	wall := new(harbourModel).box(0x7b7480, 6, -1, -5, 54, level+0.7, 26).box(0xaaa09a, 6, level-0.3, -5, 54.5, 0.3, 26.5)
 	bollards, cargo := new(harbourModel), new(harbourModel)
 	for x := -19.0; x < 32; x += 5.5 {
-		bollards.turned(harbourIron, 6, x, 7.4, 0.22, level, 0.2, level+0.5, 0.34, level+0.6, 0.2, level+0.8)
+		bollards.lathe(harbourIron, 6, x, 7.4, 0.22, level, 0.2, level+0.5, 0.34, level+0.6, 0.2, level+0.8)
 	}
 	cargo.box(harbourTimber, -8, level, 5, 1.4, 1.4, 1.4).box(0xc79a62, -6.4, level, 5.4, 1.1, 1.1, 1.1).box(0xc79a62, -7.9, level+1.4, 5, 1, 1, 1)
 	for _, x := range []float64{7, 8.2, 15} {
-		cargo.turned(harbourTar, 8, x, 5.5, 0.42, level, 0.55, level+0.6, 0.42, level+1.2)
+		cargo.lathe(harbourTar, 8, x, 5.5, 0.42, level, 0.55, level+0.6, 0.42, level+1.2)
 	}
 	s := y.segment(quaySegment, "quay", y.primitive("wall", wall), y.primitive("bollards", bollards), y.primitive("cargo", cargo), list.Label(1))
 	for i, paint := range []harbourPaint{0xe9b44c, 0xd8604c, 0xf0e4cf, 0x5b9bb5, 0xe58f65, 0x86ad84, 0xd98a9c, 0xe9b44c, 0xf0e4cf, 0x7f8fc4, 0xd8604c} {
@@ -143,14 +143,14 @@ func (y *harbourYard) buildQuay() {
 	}
 }
 
-func (y *harbourYard) buildJetty() {
+func (y *harbourBuilder) buildJetty() {
 	const planks, pitch = 20, 0.95
 	deck, piles := new(harbourModel), new(harbourModel)
 	for i := range planks {
 		z := pitch * float64(i)
 		deck.box([3]harbourPaint{harbourTimber, 0xa27648, 0xba8e5c}[i*i%5%3], 0, 1.3, z, 3.4, 0.2, pitch-0.08)
 		if i%4 == 3 {
-			piles.turned(harbourTar, 6, -1.75, z, 0.24, -1, 0.22, 2.2).turned(harbourTar, 6, 1.75, z, 0.24, -1, 0.22, 2.2)
+			piles.lathe(harbourTar, 6, -1.75, z, 0.24, -1, 0.22, 2.2).lathe(harbourTar, 6, 1.75, z, 0.24, -1, 0.22, 2.2)
 		}
 	}
 	s := y.segment(jettySegment, "jetty", y.primitive("deck", deck), y.primitive("piles", piles))

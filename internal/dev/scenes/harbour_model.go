@@ -97,8 +97,8 @@ func (m *harbourModel) box(paint harbourPaint, x, y, z, width, height, depth flo
 	return m.solid(paint, harbourOblong(x, y, z, width, depth), harbourOblong(x, y+height, z, width, depth))
 }
 
-// turned adds a solid round the upright through (x, z). Its outline is pairs of radius and height.
-func (m *harbourModel) turned(paint harbourPaint, sides int, x, z float64, outline ...float64) *harbourModel {
+// lathe adds a solid of revolution round the vertical through (x, z). Its outline is pairs of radius and height.
+func (m *harbourModel) lathe(paint harbourPaint, sides int, x, z float64, outline ...float64) *harbourModel {
 	var rings []harbourRing
 	for pair := range slices.Chunk(outline, 2) {
 		rings = append(rings, harbourCircle(sides, x, pair[1], z, pair[0]))

@@ -23,16 +23,16 @@ func harbourHull(length, width, height float64) (hull, deck *harbourModel) {
 		face(harbourTimber, floor[1], floor[2], floor[4], floor[5]).face(harbourTimber, floor[2:5]...)
 }
 
-func (y *harbourYard) buildVessels() {
+func (y *harbourBuilder) buildVessels() {
 	y.buildSailingBoat()
 	y.buildTrawler()
 	hull, deck := harbourHull(3.8, 1.7, 0.65)
 	deck.box(harbourTar, -0.8, 0.5, 0, 0.35, 0.12, 1.4).box(harbourTar, 0.4, 0.5, 0, 0.35, 0.14, 1.3)
 	y.segment(dinghySegment, "dinghy", y.primitive("hull", hull), y.primitive("deck", deck))
 	y.segment(buoySegment, "buoy",
-		y.primitive("float", new(harbourModel).turned(harbourInherit, 8, 0, 0, 0.6, -0.5, 0.9, 0.1, 0.8, 0.45, 0.45, 0.5, 0.36, 1.1).
-			turned(harbourWhite, 8, 0, 0, 0.36, 1.1, 0.28, 1.6).turned(harbourInherit, 8, 0, 0, 0.28, 1.6, 0.2, 2.1)),
-		y.glowing("light", new(harbourModel).turned(harbourLamplight, 6, 0, 0, 0.12, 2.1, 0.24, 2.3, 0, 2.6)))
+		y.primitive("float", new(harbourModel).lathe(harbourInherit, 8, 0, 0, 0.6, -0.5, 0.9, 0.1, 0.8, 0.45, 0.45, 0.5, 0.36, 1.1).
+			lathe(harbourWhite, 8, 0, 0, 0.36, 1.1, 0.28, 1.6).lathe(harbourInherit, 8, 0, 0, 0.28, 1.6, 0.2, 2.1)),
+		y.glowing("light", new(harbourModel).lathe(harbourLamplight, 6, 0, 0, 0.12, 2.1, 0.24, 2.3, 0, 2.6)))
 	wings := new(harbourModel)
 	for _, side := range []float64{-1, 1} {
 		front, back := mgl64.Vec3{0.3, 0.35, 0.6 * side}, mgl64.Vec3{-0.1, 0.35, 0.6 * side}
@@ -41,7 +41,7 @@ func (y *harbourYard) buildVessels() {
 	y.segment(gullSegment, "gull", y.primitive("wings", wings))
 }
 
-func (y *harbourYard) buildSailingBoat() {
+func (y *harbourBuilder) buildSailingBoat() {
 	hull, deck := harbourHull(8.5, 2.9, 1.05)
 	head, tack, clew, bow := mgl64.Vec3{0.6, 10.2, 0}, mgl64.Vec3{0.6, 2.2, 0}, mgl64.Vec3{-3.8, 2.3, 0.5}, mgl64.Vec3{4.2, 1.4, 0}
 	sail := func(paint harbourPaint, a, b, c mgl64.Vec3) *harbourModel {
@@ -51,17 +51,17 @@ func (y *harbourYard) buildSailingBoat() {
 	y.segment(boatSegment, "boat", y.primitive("hull", hull), y.primitive("deck", deck),
 		y.primitive("cabin", new(harbourModel).solid(harbourWhite, harbourOblong(-0.6, 0.75, 0, 3, 1.6), harbourOblong(-0.8, 1.65, 0, 2.2, 1.3))),
 		list.Label(1),
-		y.primitive("mast", new(harbourModel).turned(harbourTar, 6, 0.7, 0, 0.14, 0.7, 0.08, 11)),
+		y.primitive("mast", new(harbourModel).lathe(harbourTar, 6, 0.7, 0, 0.14, 0.7, 0.08, 11)),
 		y.primitive("mainsail", sail(0xfaf3e3, head, clew, tack)),
 		y.primitive("jib", sail(0xf3d9b1, mgl64.Vec3{0.95, 9.2, 0}, mgl64.Vec3{1.1, 2, 0.5}, mgl64.Vec3{4, 1.8, 0})),
 		y.primitive("pennant", new(harbourModel).face(harbourInherit, mgl64.Vec3{0.65, 11, 0}, mgl64.Vec3{-0.8, 10.75, 0.2}, mgl64.Vec3{0.65, 10.4, 0})),
 		y.primitive("rigging", new(harbourModel).ropes(harbourIron, head, bow, clew, tack, clew, mgl64.Vec3{-4.1, 1.05, 0})))
 }
 
-func (y *harbourYard) buildTrawler() {
+func (y *harbourBuilder) buildTrawler() {
 	hull, deck := harbourHull(9.5, 3.6, 1.45)
 	wheelhouse := new(harbourModel).box(harbourWhite, -1.6, 1, 0, 2.8, 2.5, 2.1).box(harbourInherit, -1.55, 3.5, 0, 3.3, 0.22, 2.5).
-		turned(harbourIron, 8, -2.3, 0, 0.32, 3.7, 0.3, 4.8)
+		lathe(harbourIron, 8, -2.3, 0, 0.32, 3.7, 0.3, 4.8)
 	windows := new(harbourModel).box(harbourLamplight, -0.2, 2.5, 0, 0.1, 0.7, 1.6).
 		box(harbourLamplight, -0.95, 2.5, 0, 0.8, 0.7, 2.2).box(harbourLamplight, -2.15, 2.5, 0, 0.8, 0.7, 2.2)
 	top := mgl64.Vec3{1.9, 6.3, 0}
@@ -69,7 +69,7 @@ func (y *harbourYard) buildTrawler() {
 		y.primitive("wheelhouse", wheelhouse), y.glowing("windows", windows),
 		y.primitive("catch", new(harbourModel).box(0xe9b44c, 0.7, 1.05, 0.5, 1, 0.7, 0.8).box(0x5b9bb5, 0.8, 1.05, -0.5, 0.9, 0.9, 0.8)),
 		list.Label(1),
-		y.primitive("mast", new(harbourModel).turned(harbourTar, 6, 1.9, 0, 0.14, 1, 0.09, 6.4).box(harbourTar, 1.9, 5.2, 0, 0.12, 0.12, 2.2)),
-		y.glowing("light", new(harbourModel).turned(harbourLamplight, 6, 1.9, 0, 0.1, 6.4, 0.22, 6.6, 0, 6.85)),
+		y.primitive("mast", new(harbourModel).lathe(harbourTar, 6, 1.9, 0, 0.14, 1, 0.09, 6.4).box(harbourTar, 1.9, 5.2, 0, 0.12, 0.12, 2.2)),
+		y.glowing("light", new(harbourModel).lathe(harbourLamplight, 6, 1.9, 0, 0.1, 6.4, 0.22, 6.6, 0, 6.85)),
 		y.primitive("rigging", new(harbourModel).ropes(harbourIron, top, mgl64.Vec3{4.7, 1.9, 0}, top, mgl64.Vec3{-0.2, 3.7, 0})))
 }

@@ -23,7 +23,7 @@ func NewNetwork(calls int) (*Network, error) {
 	if calls < 1 || calls > list.DefaultMaxExpanded/5 {
 		return nil, fmt.Errorf("a network of %d calls: it may have from 1 to %d", calls, list.DefaultMaxExpanded/5)
 	}
-	y := &harbourYard{}
+	y := &harbourBuilder{}
 	y.segment(crate, "crate", y.primitive("box", new(harbourModel).box(harbourTimber, 0, 0, 0, 0.96, 0.5, 0.96)))
 	side := squareSide(calls)
 	elements := make([]list.Element, 0, 3*calls+side)

@@ -12,7 +12,7 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A Solid is triangles whose fronts look outwards. Each of this package has its middle at the origin.
+// A Solid is a closed surface of triangles that face outwards. Those that this package makes are centred on the origin.
 type Solid [][3]mgl64.Vec3
 
 // band joins two closed outlines that have as many points.

@@ -58,7 +58,7 @@ func New(t testing.TB, p gpu.Profile) *Rig {
 	return r
 }
 
-// Aperture returns that of the whole view.
+// Aperture returns the aperture of the whole view.
 func Aperture(t testing.TB) aperture.Aperture {
 	t.Helper()
 	const middle = Side / 2
@@ -74,7 +74,7 @@ func Aperture(t testing.TB) aperture.Aperture {
 	return a
 }
 
-// EachProfile runs a test under each of gputest.Profiles, less its budget: a step alone cannot stream.
+// EachProfile runs a test under each of gputest.Profiles, without its memory budget: a step alone cannot stream.
 func EachProfile(t *testing.T, test func(*Rig)) {
 	t.Helper()
 	for _, p := range gputest.Profiles {
@@ -130,7 +130,7 @@ func (r *Rig) Reading(read func()) {
 	read()
 }
 
-// Walk walks the scene for a search, of which it fills in the rest, and loads what that reaches.
+// Walk fills in the rest of a search, walks the scene for it, and loads the geometry that it reaches.
 func (r *Rig) Walk(search cull.Search) (*cull.Culler, *cull.Pass) {
 	r.Helper()
 	c, pass := new(cull.Culler), &cull.Pass{Script: &r.Script, Device: r.GPU, Lists: new(cull.Lists)}

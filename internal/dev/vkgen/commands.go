@@ -28,7 +28,7 @@ func tableOf(c command) table {
 	return loaderTable
 }
 
-// callable refuses a command that one register or stack word an argument cannot carry.
+// callable refuses a command whose arguments do not each fit one register or stack word.
 func (a *api) callable(c command) error {
 	if c.Proto.Type != "void" && c.Proto.Type != "VkResult" {
 		return errors.New("it returns neither void nor VkResult")

@@ -34,8 +34,8 @@ func committed(t *testing.T, name string) []byte {
 	return text
 }
 
-// Another vk.xml has other values and names for the same things, so with one
-// only the commands are compared. The layout test holds the rest to its header.
+// Another version of vk.xml has other values and names for the same things, so then only the commands are compared. The
+// layout test checks the rest against its header.
 func TestGeneratedFilesAreCurrent(t *testing.T) {
 	reg := registryOf(t)
 	files, err := generate(reg, string(committed(t, "api.txt")))
