@@ -232,7 +232,7 @@ func TestPointsAreDistinctAndMostlyHit(t *testing.T) {
 	for _, q := range s.points {
 		distinct[q.Points[0]] = true
 	}
-	if finds, err := s.finds(); err != nil || len(distinct) != pointCount || len(finds) != pointCount*9/10 {
+	if finds, err := s.pointHits(); err != nil || len(distinct) != pointCount || len(finds) != pointCount*9/10 {
 		t.Errorf("%d distinct points, %d hits: %v", len(distinct), len(finds), err)
 	}
 }

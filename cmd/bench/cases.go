@@ -28,7 +28,7 @@ var cases = []struct {
 	{"batch", batchTrial},
 	{"ray", rayTrial},
 	{"rays", raysTrial},
-	{"rect512", func(s *subject) (*trial, error) { return s.asking(s.shared.Over(s.rect)), nil }},
+	{"rect512", func(s *subject) (*trial, error) { return s.queryTrial(s.shared.Over(s.rect)), nil }},
 	{"rectfull", fullFrameTrial},
 	{"rect512-prims", func(s *subject) (*trial, error) { return s.primitivesTrial(false), nil }},
 	{"through512-prims", func(s *subject) (*trial, error) { return s.primitivesTrial(true), nil }},
@@ -45,8 +45,8 @@ func caseNames() (names []string) {
 	return names
 }
 
-// asking returns a trial that asks queries in turn, each until all its hits are in hand.
-func (s *subject) asking(queries ...job.Query) *trial {
+// queryTrial returns a trial that runs queries in turn, and resolves all the hits of each.
+func (s *subject) queryTrial(queries ...job.Query) *trial {
 	return &trial{queries: queries, cycle: len(queries), step: func(i int) error {
 		q := &queries[i%len(queries)]
 		if q.Shape == job.At {
@@ -57,12 +57,12 @@ func (s *subject) asking(queries ...job.Query) *trial {
 		if err != nil {
 			return err
 		}
-		return walk(answer)
+		return resolveAll(answer)
 	}}
 }
 
-// walk resolves every hit to its path and index, which a result does only when it is asked.
-func walk(answer *renderer.Result) error {
+// resolveAll resolves every hit to its path and index, which a result does only on demand.
+func resolveAll(answer *renderer.Result) error {
 	hits := 0
 	for e := range answer.Elements() {
 		hits += max(len(e.Indices), 1)
@@ -73,7 +73,7 @@ func walk(answer *renderer.Result) error {
 	return nil
 }
 
-func pointTrial(s *subject) (*trial, error) { return s.asking(s.points...), nil }
+func pointTrial(s *subject) (*trial, error) { return s.queryTrial(s.points...), nil }
 
 func floorTrial(s *subject) (*trial, error) {
 	floor, err := baseline.NewFloor(s.options.Device)
@@ -102,37 +102,37 @@ func hoverTrial(s *subject) (*trial, error) {
 		q.Reuse = true
 		queries[i] = q
 	}
-	t := s.asking(queries...)
+	t := s.queryTrial(queries...)
 	t.run = hoverRun
 	return t, nil
 }
 
 func batchTrial(s *subject) (*trial, error) {
-	points, err := s.aim(s.points[0], batchCount)
-	t := s.asking(s.points[0].Over(job.Region{Shape: job.Batch, Points: points}))
+	points, err := s.sampleClicks(s.points[0], batchCount)
+	t := s.queryTrial(s.points[0].Over(job.Region{Shape: job.Batch, Points: points}))
 	t.picks = len(points)
 	return t, err
 }
 
 func fullFrameTrial(s *subject) (*trial, error) {
 	viewport := s.view.Viewport()
-	return s.asking(s.shared.Over(job.Box(0, 0, float64(viewport.Width), float64(viewport.Height)))), nil
+	return s.queryTrial(s.shared.Over(job.Box(0, 0, float64(viewport.Width), float64(viewport.Height)))), nil
 }
 
 func (s *subject) primitivesTrial(through bool) *trial {
 	q := s.shared.Over(s.rect)
 	q.ByPrimitive, q.Through = true, through
-	return s.asking(q)
+	return s.queryTrial(q)
 }
 
 // firstPickTrial builds the scene anew for each step. Its point is one that hits, as a miss
 // might need no index at all.
 func firstPickTrial(s *subject) (*trial, error) {
-	finds, err := s.finds()
+	hits, err := s.pointHits()
 	if err != nil {
 		return nil, err
 	}
-	blueprint, want := scenes.BlueprintOf(s.scene), finds[0].hit
+	blueprint, want := scenes.BlueprintOf(s.scene), hits[0].hit
 	var empty *scene.Scene
 	var fresh *renderer.Renderer
 	var got renderer.Hit
@@ -145,7 +145,7 @@ func firstPickTrial(s *subject) (*trial, error) {
 	}
 	t.step = func(int) (err error) {
 		if err = blueprint.Build(empty); err == nil {
-			got, _, err = fresh.Pick(s.view, finds[0].query.Query)
+			got, _, err = fresh.Pick(s.view, hits[0].query.Query)
 		}
 		return err
 	}

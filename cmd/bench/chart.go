@@ -126,7 +126,7 @@ func (p *panel) plot() (*plot.Plot, error) {
 	chart.Add(grid)
 	chart.Title.Text, chart.X.Label.Text = p.family, "primitives in the scene"
 	chart.X.Scale, chart.X.Tick.Marker = plot.LogScale{}, logTicks(short[float64])
-	chart.Y.Scale, chart.Y.Tick.Marker = plot.LogScale{}, logTicks(span)
+	chart.Y.Scale, chart.Y.Tick.Marker = plot.LogScale{}, logTicks(duration)
 	chart.X.Label.TextStyle.Font.Size, chart.Legend.TextStyle.Font.Size = 10, 9
 	chart.Legend.Top, chart.Legend.Left, chart.Legend.Padding = true, true, 3
 	for i, name := range caseNames() {

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// Each case has at least the fewest samples, and more while its share of the time lasts.
+	// Each case is checked on at least fewestSamples, and on more while its share of the time lasts.
 	fewestSamples = 2
 	mostSamples   = 32
 	patchSide     = 12 // the reference could not draw a whole region in the time
@@ -23,7 +23,7 @@ const (
 
 var errWrong = errors.New("a wrong answer")
 
-// A checker holds answers to the brute-force reference.
+// A checker compares answers with the brute-force reference.
 type checker struct {
 	*subject
 	reference *reference.Picker
@@ -83,16 +83,16 @@ func (c *checker) wants(i, n int) bool {
 	return i < min(n, mostSamples) && (i < fewestSamples || now() < c.deadline)
 }
 
-// ask checks the answer to a point or a small rectangle. It returns the hits, and how many the
-// reference leaves open.
-func (c *checker) ask(q job.Query) (hits []renderer.Hit, open int, err error) {
+// ask runs and checks a query at a point or in a small rectangle. It returns the hits, and how many the reference is
+// uncertain of.
+func (c *checker) ask(q job.Query) (hits []renderer.Hit, uncertain int, err error) {
 	answer, err := c.renderer.Select(c.view, q.Query)
 	if err != nil {
 		return nil, 0, err
 	}
 	hits = slices.Collect(answer.Hits())
-	open, err = c.judge(q, hits, answer.Truncated())
-	return hits, open, err
+	uncertain, err = c.judge(q, hits, answer.Truncated())
+	return hits, uncertain, err
 }
 
 func (c *checker) rightAnswer(q job.Query) *reference.Answer {
@@ -104,14 +104,14 @@ func (c *checker) rightAnswer(q job.Query) *reference.Answer {
 	return c.reference.Answer(c.view, asked)
 }
 
-func (c *checker) judge(q job.Query, hits []renderer.Hit, truncated bool) (open int, err error) {
+func (c *checker) judge(q job.Query, hits []renderer.Hit, truncated bool) (uncertain int, err error) {
 	right := c.rightAnswer(q)
 	if err := right.Check(hits, truncated); err != nil {
 		return 0, fmt.Errorf("%w: %w", errWrong, err)
 	}
 	c.checked++
-	_, open = right.Count()
-	return open, nil
+	_, uncertain = right.Count()
+	return uncertain, nil
 }
 
 func (c *checker) checkBatch(q job.Query, hits []renderer.Hit) error {
@@ -139,18 +139,18 @@ type identity struct {
 
 func identify(h *renderer.Hit) identity { return identity{h.Path, h.Kind, h.Part, h.Index} }
 
-// checkRect checks small patches of a rectangle in full. What is surely in a patch must be in
-// the answer to the whole, which must also have no hit too many.
+// checkRect checks small patches of a rectangle in full. Every certain hit of a patch must be in the answer to the
+// whole rectangle, and that answer must have no extra hit.
 func (c *checker) checkRect(q job.Query, whole *renderer.Result) error {
 	patches := c.patches(pixelsOf(q.Region))
 	absent, spare := map[identity]bool{}, 0
 	for i := 0; c.wants(i, len(patches)); i++ {
 		p := patches[i]
-		hits, open, err := c.ask(over(q, p))
+		hits, uncertain, err := c.ask(over(q, p))
 		if err != nil {
 			return err
 		}
-		spare += open
+		spare += uncertain
 		for _, hit := range hits {
 			absent[identify(&hit)] = true
 		}

@@ -113,7 +113,7 @@ func (c *command) main(files []string) (err error) {
 		if failure != nil && (!c.report || errors.Is(failure, renderer.ErrNoDriver)) {
 			return failure
 		}
-		if all = append(all, r.results...); failure != nil { // which the page is there to tell of
+		if all = append(all, r.results...); failure != nil { // the page reports it
 			c.page.addFailure(failure)
 			err = cmp.Or(err, failure)
 		}

@@ -8,8 +8,8 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A mover takes the objects under the points in turn: one step shifts an object by a tenth of
-// its size, and the next puts it back.
+// A mover moves the objects under the points, one after another: one step shifts an object by a tenth of its size, and
+// the next puts it back.
 type mover struct {
 	targets []target
 	steps   int
@@ -21,9 +21,9 @@ type target struct {
 	places   [2]mgl64.Mat4
 }
 
-func newMover(finds []find) *mover {
+func newMover(hits []pointHit) *mover {
 	m := new(mover)
-	for _, f := range finds {
+	for _, f := range hits {
 		t := target{node: f.hit.Path.Node(), instance: -1}
 		home := t.node.Transform()
 		if i, ok := f.hit.Path.Instance(); ok {
@@ -67,12 +67,12 @@ func (m *mover) putAll(place int) (err error) {
 }
 
 func moveTrial(s *subject) (*trial, error) {
-	finds, err := s.finds()
+	hits, err := s.pointHits()
 	if err != nil {
 		return nil, err
 	}
-	t := s.asking(s.points...)
-	mover, pick := newMover(finds), t.step
+	t := s.queryTrial(s.points...)
+	mover, pick := newMover(hits), t.step
 	t.mover, t.step = mover, func(i int) error {
 		if err := mover.move(); err != nil {
 			return err

@@ -76,8 +76,8 @@ func (p *page) add(r *report) {
 		if steps == nil {
 			steps = new(passes)
 		}
-		writeRow(&p.scenes, result.Case, span(result.P50), span(result.P99), short(result.N),
-			span(steps.Submit), span(steps.DeviceCull), span(steps.Draw), span(steps.Reduce), span(steps.Through))
+		writeRow(&p.scenes, result.Case, duration(result.P50), duration(result.P99), short(result.N),
+			duration(steps.Submit), duration(steps.DeviceCull), duration(steps.Draw), duration(steps.Reduce), duration(steps.Through))
 	}
 	if !r.wrong {
 		p.verdicts = append(p.verdicts, fmt.Sprintf("%s: %d checked against the reference, all right", literal(r.name), r.checked))
@@ -103,7 +103,7 @@ func (p *page) write(w io.Writer, results []result) error {
 				cells[0] = "**" + cells[0] + "**"
 			}
 			for _, settings := range p.settings {
-				cells = append(cells, span(settings[i].p50))
+				cells = append(cells, duration(settings[i].p50))
 			}
 			writeRow(out, cells...)
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/vkpick/vkpick/cmd/internal/cli"
 )
 
-// A report is all that was found of one scene.
+// A report holds all the results for one scene.
 type report struct {
 	*subject
 	results  []result
@@ -90,8 +90,8 @@ func (r *report) writeTable(out io.Writer) {
 		if result.OverFloor != 0 {
 			overFloor = fmt.Sprintf("%.2f", result.OverFloor)
 		}
-		fmt.Fprintf(out, tableRow, result.Case, span(result.P50), span(result.P99), short(result.PerSecond), short(result.N), overFloor,
-			span(p.Cull), span(p.Draw), span(p.Reduce), span(p.Through), span(p.Resolve), read, short(result.Allocs))
+		fmt.Fprintf(out, tableRow, result.Case, duration(result.P50), duration(result.P99), short(result.PerSecond), short(result.N), overFloor,
+			duration(p.Cull), duration(p.Draw), duration(p.Reduce), duration(p.Through), duration(p.Resolve), read, short(result.Allocs))
 	}
 	r.writeMemory(out)
 	if r.checked > 0 && !r.wrong {
@@ -114,13 +114,13 @@ func (r *report) contents() string {
 
 // writeMemory prints what was held after the first case that uses the renderer, and at most.
 func (r *report) writeMemory(out io.Writer) {
-	weighed := slices.DeleteFunc(slices.Clone(r.results), func(r result) bool { return r.memory == nil })
-	if len(weighed) == 0 {
+	measured := slices.DeleteFunc(slices.Clone(r.results), func(r result) bool { return r.memory == nil })
+	if len(measured) == 0 {
 		return
 	}
 	total := func(r result) int64 { return r.OnHost + r.OnDevice }
-	most := slices.MaxFunc(weighed, func(a, b result) int { return int(total(a) - total(b)) })
-	for _, result := range slices.CompactFunc([]result{weighed[0], most}, func(a, b result) bool { return a.Case == b.Case }) {
+	most := slices.MaxFunc(measured, func(a, b result) int { return int(total(a) - total(b)) })
+	for _, result := range slices.CompactFunc([]result{measured[0], most}, func(a, b result) bool { return a.Case == b.Case }) {
 		each, unit := result.PerInstance, "an instance"
 		// Instances are the unit where meshes are repeated.
 		if stored := r.census.Stored; 2*stored.Total() > r.census.Shown.Total() && max(stored.Triangles, stored.Points) > 0 {
@@ -151,7 +151,7 @@ func short[T int | float64](n T) string { return scaled(float64(n), "", "k", "M"
 
 func size(bytes float64) string { return scaled(bytes, " B", " kB", " MB", " GB") }
 
-func span(microseconds float64) string {
+func duration(microseconds float64) string {
 	if microseconds == 0 {
 		return "-"
 	}

@@ -23,7 +23,7 @@ func (s *subject) raysThrough(points []mgl64.Vec2) *rays {
 		origin, direction := s.view.Ray(p.Elem())
 		r.origins, r.directions = append(r.origins, origin), append(r.directions, direction)
 	}
-	if s.census.Shown.Triangles == 0 { // as wide as the picks of such a scene are, in its middle
+	if s.census.Shown.Triangles == 0 { // give the rays the radius that a pick has at the camera's target
 		origin, direction := s.view.Ray(points[0].X()+thinRadius, points[0].Y())
 		reach := s.job.Camera.Target.Sub(s.job.Camera.Eye).Len()
 		r.settings.Radius = origin.Sub(r.origins[0]).Add(direction.Sub(r.directions[0]).Mul(reach)).Len()
@@ -50,7 +50,7 @@ func rayTrial(s *subject) (*trial, error) {
 }
 
 func raysTrial(s *subject) (*trial, error) {
-	points, err := s.aim(s.points[0], batchCount)
+	points, err := s.sampleClicks(s.points[0], batchCount)
 	if err != nil {
 		return nil, err
 	}
@@ -61,11 +61,11 @@ func raysTrial(s *subject) (*trial, error) {
 		if err != nil {
 			return err
 		}
-		return walk(answer)
+		return resolveAll(answer)
 	}}, nil
 }
 
-// checkRays casts all of a trial's, and holds a sample to brute force.
+// checkRays casts all of a trial's rays, and compares a sample with the reference.
 func (c *checker) checkRays(r *rays, budget time.Duration) error {
 	answer, err := renderer.World{Scene: c.scene}.Select(r.query(renderer.Rays(r.origins, r.directions)))
 	if err != nil {

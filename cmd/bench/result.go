@@ -50,7 +50,7 @@ type passes struct {
 	Reused       float64 `json:"reused"` // the share of calls
 }
 
-// memory is what the scene and its renderer hold. Each quotient is of the whole.
+// memory is what the scene and its renderer hold. Each Per field divides the sum of host and device.
 type memory struct {
 	OnHost      int64   `json:"host_bytes"`
 	OnDevice    int64   `json:"device_bytes"`

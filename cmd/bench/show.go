@@ -21,7 +21,7 @@ func (s *subject) forgetViews() error {
 	return s.scene.Update()
 }
 
-// dragTrial has a whole drag as its step. Its profile and its check are those of the last rectangle.
+// dragTrial times a whole drag as one step. Only its last rectangle is profiled and checked.
 func dragTrial(s *subject) (*trial, error) {
 	from, to := s.rect.Points[0], s.rect.Points[1]
 	var queries []job.Query
@@ -31,7 +31,7 @@ func dragTrial(s *subject) (*trial, error) {
 		q.Reuse = true
 		queries = append(queries, q)
 	}
-	ask := s.asking(queries...).step
+	ask := s.queryTrial(queries...).step
 	return &trial{picks: dragSteps, queries: queries[dragSteps-1:], step: func(int) error {
 		err := s.forgetViews()
 		for i := 0; i < dragSteps && err == nil; i++ {
@@ -54,7 +54,7 @@ func (s *subject) someVisible(count int) (*scene.Set, error) {
 	return some, err
 }
 
-// outlineTrial plays an engine, with a command buffer and a colour image on the renderer's device.
+// outlineTrial acts as an engine would, with a command buffer and a colour image on the renderer's device.
 func outlineTrial(s *subject) (*trial, error) {
 	set, err := s.someVisible(outlinedObjects)
 	if err != nil {

@@ -25,7 +25,7 @@ type source struct {
 	groups [][]string // to run; the cases of a group take turns
 }
 
-// sources returns the scenes to run, having found what mistakes it can before the first.
+// sources returns the scenes to run. It reports what errors it can before any of them runs.
 func (c *command) sources(files []string) (sources []source, err error) {
 	recipes, cases := c.scenes, c.cases
 	if len(files)+len(recipes) == 0 {

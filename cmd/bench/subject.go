@@ -108,16 +108,16 @@ func (s *subject) choosePoints() error {
 	if s.census.Shown.Triangles == 0 {
 		like.Radius = thinRadius
 	}
-	points, err := s.aim(like, pointCount)
+	points, err := s.sampleClicks(like, pointCount)
 	for _, p := range points {
 		s.points = append(s.points, like.Over(job.Point(p.Elem())))
 	}
 	return err
 }
 
-// aim returns n distinct pixels from all over the view, nine in ten on something, as a user
-// would click. It has more misses if little is in view, and fewer points if the view is tiny.
-func (s *subject) aim(like job.Query, n int) ([]mgl64.Vec2, error) {
+// sampleClicks returns n distinct pixels from all over the view, nine in ten on something, as a user would click. It
+// has more misses if little is in view, and fewer points if the view is tiny.
+func (s *subject) sampleClicks(like job.Query, n int) ([]mgl64.Vec2, error) {
 	const mostTries = 32 // for each point
 	random, viewport := rand.New(rand.NewPCG(uint64(n), 0)), s.view.Viewport()
 	var hits, misses []mgl64.Vec2
@@ -147,27 +147,27 @@ func (s *subject) aim(like job.Query, n int) ([]mgl64.Vec2, error) {
 	return chosen, nil
 }
 
-// A find is a point that hits, with its hit.
-type find struct {
+// A pointHit is a point query that hits, with its hit.
+type pointHit struct {
 	query job.Query
 	hit   renderer.Hit
 }
 
-// finds returns the points that hit. A case that needs them cannot run without.
-func (s *subject) finds() (finds []find, err error) {
+// pointHits returns the points that hit, or an error if none does.
+func (s *subject) pointHits() (hits []pointHit, err error) {
 	for _, q := range s.points {
 		hit, ok, err := s.renderer.Pick(s.view, q.Query)
 		if err != nil {
 			return nil, err
 		}
 		if ok {
-			finds = append(finds, find{q, hit})
+			hits = append(hits, pointHit{q, hit})
 		}
 	}
-	if len(finds) == 0 {
+	if len(hits) == 0 {
 		return nil, errors.New("none of the points hits anything: give a -job whose camera sees the model")
 	}
-	return finds, nil
+	return hits, nil
 }
 
 // liveHeap returns the bytes of Go's heap that are in use. The second collection empties pools.

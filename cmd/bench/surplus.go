@@ -26,9 +26,9 @@ func halves(r image.Rectangle) [2]image.Rectangle {
 	return [2]image.Rectangle{first, second}
 }
 
-// checkSurplus looks for a hit too many in the answer to a rectangle. Each hit must also be in the
-// answer to one of its quarters, which are culled and drawn in other batches. The reference is asked
-// about any that is not, and about the hit with the fewest pixels, which a crack would let through.
+// checkSurplus looks for extra hits in the answer to a rectangle. Each hit must also be in the answer to one of its
+// quarters, which are culled and drawn in other batches. The reference is asked about any that is not, and about the
+// hit with the fewest pixels, which is the likeliest to have come through a crack.
 func (c *checker) checkSurplus(q job.Query, whole *renderer.Result) error {
 	rect, explained := pixelsOf(q.Region), make(map[identity]bool, whole.Len())
 	for _, half := range halves(rect) {
@@ -58,8 +58,8 @@ func (c *checker) checkSurplus(q job.Query, whole *renderer.Result) error {
 	return c.confirm(q, least, q.Through)
 }
 
-// confirm has the renderer find the patches of a rectangle in which a hit lies, seen or not, and
-// fails unless the reference allows the hit in one of them.
+// confirm uses the renderer to find the patches of a rectangle in which a hit lies, and fails unless the reference
+// allows the hit in one of them.
 func (c *checker) confirm(q job.Query, hit *renderer.Hit, hiddenToo bool) error {
 	finder, left := q, []image.Rectangle{pixelsOf(q.Region)}
 	finder.Through = hiddenToo

@@ -27,7 +27,7 @@ type trial struct {
 	name string
 	// step is what is timed. Its argument counts up from 0.
 	step func(i int) error
-	// before and after stand round each reading, and close at the end, outside the timing.
+	// before and after run round each reading, and close runs at the end. None of them is timed.
 	before, after func() error
 	close         func()
 
@@ -40,7 +40,7 @@ type trial struct {
 	// if there is one. They are asked again for the profile and the check.
 	queries []job.Query
 	mover   *mover
-	// rays are what they ask of its world, in place of queries.
+	// rays replace queries in a trial that casts rays in the world.
 	rays *rays
 
 	readings           []time.Duration
@@ -48,7 +48,7 @@ type trial struct {
 	result             result
 }
 
-// time runs a group of cases in alternating rounds, for about budget each, and then weighs what is held.
+// time runs a group of cases in alternating rounds, for about budget each, and then measures the memory held.
 func (s *subject) time(group []string, budget time.Duration) ([]*trial, error) {
 	trials, err := s.start(group)
 	if err == nil {
@@ -180,7 +180,7 @@ func (s *subject) profile(trials []*trial) (err error) {
 	return nil
 }
 
-// stats asks a sample of the queries once to warm up, and returns the figures of asking again.
+// stats runs a sample of the queries once to warm up, and returns the statistics of running them again.
 func (t *trial) stats(s *subject, r *renderer.Renderer) (stats []callStats, err error) {
 	sample := t.queries[:min(len(t.queries), profiledSteps)]
 	for _, q := range slices.Repeat(sample, 1+max(1, fewestProfiled/len(sample))) {
@@ -212,6 +212,6 @@ func (s *subject) profileCall(r *renderer.Renderer, q renderer.Query) (callStats
 		return callStats{}, err
 	}
 	start = now()
-	err = walk(answer)
+	err = resolveAll(answer)
 	return callStats{answer.Stats(), submit, now() - start, answer.Len()}, err
 }

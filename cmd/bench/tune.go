@@ -6,7 +6,7 @@ import (
 	"github.com/vkpick/vkpick/internal/gpu"
 )
 
-// thresholds lists those that a device should choose, with values to try and the case that shows them.
+// thresholds lists the fields of gpu.Tuning to tune, with the values to try and the case that each affects.
 var thresholds = []struct {
 	name, shownBy string
 	values        []int
