@@ -10,13 +10,13 @@ import (
 	"github.com/vkpick/vkpick/renderer"
 )
 
-// content is a model on the device twice over: for the demo to draw, and for the library to pick.
+// content is a model that is on the device twice: once for the demo to draw, and once for the library to pick.
 type content struct {
 	model  *viewer.Model
 	drawn  *draw.Model
 	picker *renderer.Renderer
 
-	version uint64 // of the scene, when drawn last looked
+	version uint64 // of the scene, when drawn was last updated
 }
 
 // A setup is how the picker of each model is made.
@@ -42,8 +42,8 @@ func (s setup) newContent(ctx context.Context, model *viewer.Model, progress fun
 	return c, nil
 }
 
-// follow brings the drawn model up to the scene.
-func (c *content) follow() error {
+// sync updates the drawn model from the scene.
+func (c *content) sync() error {
 	if c.version == c.model.Scene.Version() {
 		return nil
 	}

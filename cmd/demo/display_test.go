@@ -65,7 +65,7 @@ func next(t *testing.T, lines <-chan string) string {
 	select {
 	case line := <-lines:
 		return line
-	case <-time.After(patience):
+	case <-time.After(testTimeout):
 		t.Fatal("gave up waiting for a line of output")
 		return ""
 	}
@@ -73,7 +73,7 @@ func next(t *testing.T, lines <-chan string) string {
 
 func (d *display) xdotool(format string, args ...any) string {
 	d.Helper()
-	ctx, cancel := context.WithTimeout(d.Context(), patience)
+	ctx, cancel := context.WithTimeout(d.Context(), testTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "xdotool", strings.Fields(fmt.Sprintf(format, args...))...)
 	cmd.Env = append(os.Environ(), "DISPLAY="+d.name)

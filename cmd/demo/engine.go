@@ -97,7 +97,7 @@ func (e *engine) paint(r *gpu.Recorder, frame *renderer.Frame) error {
 	if lit := v.Lit(); !v.Selection.Covers(lit) {
 		picture.Hover = lit.Path
 	}
-	if err := cmp.Or(e.content.follow(), e.overlay.Compose(&picture, v)); err != nil {
+	if err := cmp.Or(e.content.sync(), e.overlay.Compose(&picture, v)); err != nil {
 		return err
 	}
 	v.Shown()

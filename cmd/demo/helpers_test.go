@@ -21,8 +21,8 @@ const (
 	cards = "testdata/cards.obj"
 	// asDemo makes the test binary be the demo.
 	asDemo = "VKPICK_TEST_AS_DEMO"
-	// patience bounds each wait. It is only ever reached by a test that fails.
-	patience = 2 * time.Minute
+	// testTimeout bounds each wait. It is only ever reached by a test that fails.
+	testTimeout = 2 * time.Minute
 )
 
 // The middles of the cards in front.
@@ -51,7 +51,7 @@ func validated(args ...string) []string {
 
 func waitFor(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(testTimeout); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting for %s", what)
 		}

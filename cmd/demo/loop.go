@@ -44,15 +44,15 @@ func (l *loop) run() error {
 		if err := l.turn(); err != nil {
 			return err
 		}
-		l.window.Wait(l.patience())
+		l.window.Wait(l.waitTime())
 	}
 	return nil
 }
 
-// patience is how long the next frame can wait for an event.
-func (l *loop) patience() time.Duration {
+// waitTime is how long the next frame can wait for an event.
+func (l *loop) waitTime() time.Duration {
 	switch {
-	case l.viewer.Quit || l.window.Closed() || l.viewer.Curious() && !l.viewer.Moving() || l.stale() || l.unshown:
+	case l.viewer.Quit || l.window.Closed() || l.viewer.HasQuestions() && !l.viewer.Moving() || l.stale() || l.unshown:
 		return 0
 	case l.viewer.Moving():
 		return shortestFrame - time.Since(l.last)

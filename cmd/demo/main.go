@@ -76,7 +76,7 @@ func (c *command) main(files []string) error {
 
 func (c *command) show(files []string) error {
 	if c.screenshot != "" {
-		return c.shoot(files, c.screenshot)
+		return c.saveScreenshot(files, c.screenshot)
 	}
 	err := c.live(files)
 	switch {
@@ -87,7 +87,7 @@ func (c *command) show(files []string) error {
 	}
 	c.Notef("%v, so here are a few picks, and the picture goes to %s", err, c.fallback)
 	c.script = cmp.Or(c.script, tour)
-	return c.shoot(files, c.fallback)
+	return c.saveScreenshot(files, c.fallback)
 }
 
 func (c *command) checkUsage(files []string) error {

@@ -9,7 +9,7 @@ import (
 	"github.com/vkpick/vkpick/renderer"
 )
 
-// A pick is a question on its way through a frame.
+// A pick is a query that is in flight in a frame.
 type pick struct {
 	*viewer.Question
 	pending *renderer.Pending

@@ -12,8 +12,8 @@ import (
 	"github.com/vkpick/vkpick/renderer"
 )
 
-// shoot saves what the window would show after the steps of -do.
-func (c *command) shoot(files []string, path string) error {
+// saveScreenshot saves what the window would show after the steps of -do.
+func (c *command) saveScreenshot(files []string, path string) error {
 	device, err := c.openDevice(gpu.Options{})
 	if err != nil {
 		return err
@@ -40,9 +40,9 @@ func (c *command) shoot(files []string, path string) error {
 
 // snapshot runs frames until every event has had its effect, and returns the last.
 func (e *engine) snapshot() (*image.RGBA, error) {
-	for e.viewer.Curious() || e.stale() {
+	for e.viewer.HasQuestions() || e.stale() {
 		record := e.paint
-		if e.viewer.Curious() {
+		if e.viewer.HasQuestions() {
 			record = func(*gpu.Recorder, *renderer.Frame) error { return nil }
 		}
 		if err := e.frame(record, func() {}); err != nil {

@@ -26,8 +26,8 @@ type uniforms struct {
 	beamAspect, beamHover float32
 }
 
-// sight is Sight in frame.glsl.
-type sight struct {
+// camera is Sight in frame.glsl.
+type camera struct {
 	toClip mgl32.Mat4
 	eye    mgl32.Vec3
 	lowest float32
@@ -46,7 +46,7 @@ type bindings struct {
 	nearest, linear vk.Sampler
 }
 
-func newBindings(k *kit) (b bindings) {
+func newBindings(k *resources) (b bindings) {
 	b.nearest, b.linear = newSampler(k, vk.FilterNearest), newSampler(k, vk.FilterLinear)
 	var sizes []vk.DescriptorPoolSize
 	for _, t := range bindingTypes {
@@ -59,14 +59,14 @@ func newBindings(k *kit) (b bindings) {
 	if k.err != nil {
 		return b
 	}
-	b.layout = own(k, k.VK.DestroyPipelineLayout)(k.NewPipelineLayout(allStages, uint32(unsafe.Sizeof(sight{})), setLayout))
+	b.layout = own(k, k.VK.DestroyPipelineLayout)(k.NewPipelineLayout(allStages, uint32(unsafe.Sizeof(camera{})), setLayout))
 	k.note(k.VK.AllocateDescriptorSets(&vk.DescriptorSetAllocateInfo{
 		SType: vk.StructureTypeDescriptorSetAllocateInfo, DescriptorPool: pool, DescriptorSetCount: 1, PSetLayouts: &setLayout,
 	}, &b.set))
 	return b
 }
 
-func newSampler(k *kit, filter vk.Filter) vk.Sampler {
+func newSampler(k *resources, filter vk.Filter) vk.Sampler {
 	const clamp = vk.SamplerAddressModeClampToEdge
 	return own(k, k.VK.DestroySampler)(k.VK.CreateSampler(&vk.SamplerCreateInfo{
 		SType: vk.StructureTypeSamplerCreateInfo, MagFilter: filter, MinFilter: filter, AddressModeU: clamp, AddressModeV: clamp, AddressModeW: clamp,

@@ -10,30 +10,30 @@ const (
 	falseColour
 )
 
-func (s *sitting) paintCanvas() {
+func (s *frame) paintCanvas() {
 	m := s.Model
 	s.canvas.begin(s.r, s.canvasPass)
-	s.see(s.eye)
-	s.drawScreen(developProgram, s.development())
+	s.setCamera(s.eye)
+	s.drawScreen(developProgram, s.compositeVariant())
 	if m.harbour != nil {
-		s.drawCrowd(&m.beam, beamProgram, whole)
+		s.drawBatches(&m.beam, beamProgram, whole)
 		s.drawQuads(haloProgram, nil, maxLamps)
 	}
 	s.VK.CmdEndRenderPass(s.r.Cmd)
 }
 
 // paintOverlay binds everything again, as the library has bound its own.
-func (s *sitting) paintOverlay() {
+func (s *frame) paintOverlay() {
 	s.canvas.begin(s.r, s.overlayPass)
 	s.r.BindSet(vk.PipelineBindPointGraphics, s.bindings.layout, 0, s.bindings.set)
 	s.bound = 0
-	s.see(s.eye)
-	s.drawQuads(markProgram, s.marks.Buffer, s.marks.count)
+	s.setCamera(s.eye)
+	s.drawQuads(markProgram, s.markBuffer.Buffer, s.markBuffer.count)
 	s.drawQuads(shapeProgram, s.shapes.Buffer, len(s.Shapes))
 	s.VK.CmdEndRenderPass(s.r.Cmd)
 }
 
-func (s *sitting) development() uint32 {
+func (s *frame) compositeVariant() uint32 {
 	switch {
 	case s.FalseColour:
 		return falseColour

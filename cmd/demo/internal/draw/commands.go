@@ -7,16 +7,16 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-func (s *sitting) see(from sight) {
+func (s *frame) setCamera(from camera) {
 	s.VK.CmdPushConstants(s.r.Cmd, s.bindings.layout, allStages, 0, uint32(unsafe.Sizeof(from)), unsafe.Pointer(&from))
 }
 
-func (s *sitting) cutWith(c cutout) {
+func (s *frame) setCutout(c cutout) {
 	s.VK.CmdPushConstants(s.r.Cmd, s.bindings.layout, allStages, uint32(unsafe.Offsetof(s.eye.cutout)), uint32(unsafe.Sizeof(c)), unsafe.Pointer(&c))
 }
 
 // use binds a pipeline, and reports whether there is one.
-func (s *sitting) use(r recipe) bool {
+func (s *frame) use(r pipelineKey) bool {
 	pipeline := s.pipeline(r)
 	if pipeline != 0 && pipeline != s.bound {
 		s.VK.CmdBindPipeline(s.r.Cmd, vk.PipelineBindPointGraphics, pipeline)
@@ -25,17 +25,17 @@ func (s *sitting) use(r recipe) bool {
 	return pipeline != 0
 }
 
-func (s *sitting) feed(binding uint32, buffer *gpu.Buffer) {
+func (s *frame) bindVertices(binding uint32, buffer *gpu.Buffer) {
 	s.VK.CmdBindVertexBuffers(s.r.Cmd, binding, 1, &buffer.Handle, new(vk.DeviceSize))
 }
 
-// drawCrowd draws a slice of each batch: of its instances if there are enough, or else of its primitives.
-func (s *sitting) drawCrowd(c *crowd, p program, part slice) {
+// drawBatches draws a slice of each batch of a list: of its instances if there are enough, or else of its primitives.
+func (s *frame) drawBatches(c *drawList, p program, part slice) {
 	if len(c.batches) == 0 {
 		return
 	}
-	s.feed(vertexBinding, s.Model.vertices)
-	s.feed(instanceBinding, c.instances.Buffer)
+	s.bindVertices(vertexBinding, s.Model.vertices)
+	s.bindVertices(instanceBinding, c.instances.Buffer)
 	s.VK.CmdBindIndexBuffer(s.r.Cmd, s.Model.indices.Handle, 0, vk.IndexTypeUint32)
 	for _, b := range c.batches {
 		ofInstances, ofPrimitives := whole, part
@@ -44,38 +44,38 @@ func (s *sitting) drawCrowd(c *crowd, p program, part slice) {
 		}
 		first, count := ofInstances.share(b.count)
 		for i := range b.pieces {
-			s.drawPiece(&b.pieces[i], recipe{program: p, variant: b.variant & p.variants}, ofPrimitives, b.first+first, count)
+			s.drawPiece(&b.pieces[i], pipelineKey{program: p, variant: b.variant & p.variants}, ofPrimitives, b.first+first, count)
 		}
 	}
 }
 
-func (s *sitting) drawPiece(piece *piece, r recipe, part slice, firstInstance, instances int) {
+func (s *frame) drawPiece(piece *piece, r pipelineKey, part slice, firstInstance, instances int) {
 	first, count := part.share(piece.primitives)
 	r.arity, r.holed, r.oneSided = piece.arity, piece.cutout.side > 0, piece.oneSided
 	if count == 0 || !s.use(r) {
 		return
 	}
 	if r.holed {
-		s.cutWith(piece.cutout)
+		s.setCutout(piece.cutout)
 	}
 	s.VK.CmdDrawIndexed(s.r.Cmd, uint32(count*piece.arity), uint32(instances),
 		uint32(piece.firstIndex+first*piece.arity), int32(piece.firstVertex), uint32(firstInstance))
 }
 
 // drawScreen runs a program on every pixel.
-func (s *sitting) drawScreen(p program, variant uint32) {
-	if s.use(recipe{program: p, arity: 3, variant: variant}) {
+func (s *frame) drawScreen(p program, variant uint32) {
+	if s.use(pipelineKey{program: p, arity: 3, variant: variant}) {
 		s.VK.CmdDraw(s.r.Cmd, 3, 1, 0, 0)
 	}
 }
 
 // drawQuads draws two triangles for each instance. A program without inputs has no buffer.
-func (s *sitting) drawQuads(p program, instances *gpu.Buffer, count int) {
-	if count == 0 || !s.use(recipe{program: p, arity: 3}) {
+func (s *frame) drawQuads(p program, instances *gpu.Buffer, count int) {
+	if count == 0 || !s.use(pipelineKey{program: p, arity: 3}) {
 		return
 	}
 	if instances != nil {
-		s.feed(instanceBinding, instances)
+		s.bindVertices(instanceBinding, instances)
 	}
 	s.VK.CmdDraw(s.r.Cmd, 6, uint32(count), 0, 0)
 }

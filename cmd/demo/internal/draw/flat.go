@@ -14,13 +14,13 @@ type Mark struct {
 	Width  float32 // in window units
 }
 
-// marks is a list of them as mark.vert reads it.
-type marks struct {
+// A markBuffer holds Marks as mark.vert reads them.
+type markBuffer struct {
 	stream
 	count int
 }
 
-func (m *marks) set(k *kit, s space, list []Mark) {
+func (m *markBuffer) set(k *resources, s space, list []Mark) {
 	type packed struct {
 		ends   [2]mgl32.Vec3
 		colour color.NRGBA

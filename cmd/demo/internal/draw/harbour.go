@@ -53,18 +53,18 @@ func (m *Model) lighting(o *scene.Object) (variant uint32) {
 }
 
 // lightHarbour finds where the beam and the lamps are now.
-func (s *sitting) lightHarbour() error {
+func (s *frame) lightHarbour() error {
 	m, beam := s.Model, &s.Model.light
 	camera := scene.Camera{Eye: beam.Position, Target: beam.Position.Add(beam.Direction), Up: beam.Up, FovY: beam.Width, Near: lanternRadius}
 	view, err := camera.View(scene.Viewport{Width: shadowSide, Height: shadowSide})
 	if err != nil {
 		return err
 	}
-	s.lamp = m.space.sightOf(view)
-	s.frame.toBeam, s.frame.beam = s.lamp.toClip, s.lamp.eye.Vec4(float32(beam.Reach))
-	s.frame.beamAspect = float32(math.Tan(mgl64.DegToRad(beam.Width)/2) / math.Tan(mgl64.DegToRad(beam.Height)/2))
-	s.frame.beamHover = float32(bit(s.Hover == m.harbour.Beam))
-	copy(s.frame.lamps[:], m.appendLamps([]mgl32.Vec4{s.lamp.eye.Vec4(lampStrengths["lighthouse"])}))
+	s.lamp = m.space.cameraOf(view)
+	s.values.toBeam, s.values.beam = s.lamp.toClip, s.lamp.eye.Vec4(float32(beam.Reach))
+	s.values.beamAspect = float32(math.Tan(mgl64.DegToRad(beam.Width)/2) / math.Tan(mgl64.DegToRad(beam.Height)/2))
+	s.values.beamHover = float32(bit(s.Hover == m.harbour.Beam))
+	copy(s.values.lamps[:], m.appendLamps([]mgl32.Vec4{s.lamp.eye.Vec4(lampStrengths["lighthouse"])}))
 	return nil
 }
 
@@ -78,22 +78,22 @@ func (m *Model) appendLamps(lamps []mgl32.Vec4) []mgl32.Vec4 {
 	return lamps
 }
 
-func (s *sitting) paintHarbour() {
+func (s *frame) paintHarbour() {
 	m := s.Model
-	s.paintLayer(&s.shadow, m.updates, s.lamp, 1, func(slice) { s.drawCrowd(&m.solids, flatProgram, whole) })
+	s.paintLayer(&s.shadow, m.updates, s.lamp, 1, func(slice) { s.drawBatches(&m.solids, flatProgram, whole) })
 	s.paintLayer(&s.mirror, m.updates, s.eye.mirrored(), 1, func(slice) {
-		s.drawCrowd(&m.solids, harbourProgram, whole)
+		s.drawBatches(&m.solids, harbourProgram, whole)
 		s.drawScreen(skyProgram, mirroredSky)
 	})
 	s.paintLayer(&s.scene, m.updates, s.eye, 1, func(slice) {
-		s.drawCrowd(&m.solids, harbourProgram, whole)
-		s.drawCrowd(&m.water, waterProgram, whole)
+		s.drawBatches(&m.solids, harbourProgram, whole)
+		s.drawBatches(&m.water, waterProgram, whole)
 		s.drawScreen(skyProgram, starrySky)
 	})
 }
 
-// mirrored returns the sight of what the sea reflects.
-func (s sight) mirrored() sight {
+// mirrored returns the camera that sees what the sea reflects.
+func (s camera) mirrored() camera {
 	flip := mgl32.Translate3D(0, 2*seaLevel, 0).Mul4(mgl32.Scale3D(1, -1, 1))
-	return sight{toClip: s.toClip.Mul4(flip), eye: mgl32.TransformCoordinate(s.eye, flip), lowest: seaLevel}
+	return camera{toClip: s.toClip.Mul4(flip), eye: mgl32.TransformCoordinate(s.eye, flip), lowest: seaLevel}
 }

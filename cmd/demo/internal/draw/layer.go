@@ -2,48 +2,48 @@ package draw
 
 import "github.com/go-gl/mathgl/mgl32"
 
-// A layer keeps what was drawn into it, and how much of that it has had.
+// A layer is a render target that keeps its contents between frames, and knows which slice to draw next.
 type layer struct {
 	target
-	shows subject
+	shows layerKey
 	next  slice
 }
 
-// A subject is all that a layer's contents depend on.
-type subject struct {
+// A layerKey is all that a layer's contents depend on.
+type layerKey struct {
 	model    *Model
 	revision int
-	sight    sight
+	camera   camera
 	section  mgl32.Vec4
 }
 
 func (l *layer) finished() bool { return l.next.index == l.next.of }
 
-func (s *sitting) paintLayers() {
+func (s *frame) paintLayers() {
 	m := s.Model
 	if m.harbour != nil {
 		s.paintHarbour()
 	} else {
-		s.paintCrowd(&s.scene, m.updates, &m.solids, studioProgram)
+		s.paintList(&s.scene, m.updates, &m.solids, studioProgram)
 	}
 }
 
-// paintCrowd adds as much of a crowd to a layer as the budget allows.
-func (s *sitting) paintCrowd(l *layer, revision int, c *crowd, p program) {
-	s.paintLayer(l, revision, s.eye, 1+c.primitives/s.budget, func(part slice) { s.drawCrowd(c, p, part) })
+// paintList adds as much of a draw list to a layer as the budget allows.
+func (s *frame) paintList(l *layer, revision int, c *drawList, p program) {
+	s.paintLayer(l, revision, s.eye, 1+c.primitives/s.budget, func(part slice) { s.drawBatches(c, p, part) })
 }
 
 // paintLayer draws the next of some slices, unless the layer has them all.
-func (s *sitting) paintLayer(l *layer, revision int, from sight, slices int, draw func(slice)) {
-	through := s.againPass
-	if wanted := (subject{s.Model, revision, from, s.frame.section}); l.shows != wanted {
-		l.shows, l.next, through = wanted, slice{0, slices}, s.freshPass
+func (s *frame) paintLayer(l *layer, revision int, from camera, slices int, draw func(slice)) {
+	renderPass := s.loadPass
+	if wanted := (layerKey{s.Model, revision, from, s.values.section}); l.shows != wanted {
+		l.shows, l.next, renderPass = wanted, slice{0, slices}, s.clearPass
 	}
 	if l.finished() {
 		return
 	}
-	l.begin(s.r, through)
-	s.see(from)
+	l.begin(s.r, renderPass)
+	s.setCamera(from)
 	draw(l.next)
 	s.VK.CmdEndRenderPass(s.r.Cmd)
 	l.next.index++

@@ -10,7 +10,7 @@ import (
 
 // A Model is a scene on the device. Its objects may move and change their poses, but it must gain no mesh.
 type Model struct {
-	kit
+	resources
 	scene   *scene.Scene
 	harbour *scenes.Harbour // nil for any other scene
 	light   scene.Light     // the harbour's beam
@@ -21,14 +21,14 @@ type Model struct {
 	points                     bool
 
 	objects             []scene.Object
-	solids, water, beam crowd
+	solids, water, beam drawList
 	updates             int // counts the calls of Update, for the layers to know that they are stale
 }
 
 // NewModel puts a scene on the device. If it is the harbour, it is drawn by night.
 // It may be called while another goroutine draws.
 func NewModel(d *gpu.Device, s *scene.Scene, harbour *scenes.Harbour) (*Model, error) {
-	m := &Model{kit: kit{Device: d}, scene: s, harbour: harbour, space: space{unit: 1}}
+	m := &Model{resources: resources{Device: d}, scene: s, harbour: harbour, space: space{unit: 1}}
 	objects, err := s.AppendObjects(nil)
 	m.note(err)
 	if harbour == nil {
@@ -36,7 +36,7 @@ func NewModel(d *gpu.Device, s *scene.Scene, harbour *scenes.Harbour) (*Model, e
 		m.space = spaceAround(bounds)
 		m.note(err)
 	}
-	g, keep := pack(objects), own(&m.kit, (*gpu.Buffer).Destroy)
+	g, keep := pack(objects), own(&m.resources, (*gpu.Buffer).Destroy)
 	m.packed, m.points = &geometry{meshes: g.meshes, deforms: g.deforms, moving: g.moving, vertices: slices.Clone(g.vertices[:g.moving])}, g.points
 	m.vertices, m.indices, m.cutouts = keep(upload(d, wordsOf(g.vertices))), keep(upload(d, g.indices)), keep(upload(d, g.cutouts))
 	if err := m.Update(); err != nil {

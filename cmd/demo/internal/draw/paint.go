@@ -10,8 +10,8 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// primers tell apart the meshes that have no colour.
-var primers = []color.NRGBA{
+// defaultColours tell apart the meshes that have no colour.
+var defaultColours = []color.NRGBA{
 	{196, 202, 212, 255}, {120, 158, 196, 255}, {214, 196, 160, 255}, {128, 176, 164, 255}, {164, 168, 180, 255}, {176, 150, 184, 255},
 }
 
@@ -40,7 +40,7 @@ func (g *geometry) paintOf(part *scene.Part, bounds scene.Box) func(vertex int) 
 			return heightColour((locate.Vertex(part, i).Y() - bounds.Min.Y()) / (bounds.Max.Y() - bounds.Min.Y()))
 		}
 	case plain:
-		base = primers[len(g.meshes)%len(primers)]
+		base = defaultColours[len(g.meshes)%len(defaultColours)]
 	}
 	if !part.Material.Translucent {
 		base.A = 255

@@ -30,34 +30,34 @@ type Picture struct {
 	Highlight func(pickpass.Canvas) error
 	Marks     []Mark
 	Shapes    []Shape
-	// Glyphs holds a byte of cover for each pixel of each glyph, four to a word.
+	// Glyphs holds a byte of coverage for each pixel of each glyph, four to a word.
 	Glyphs []uint32
 }
 
 // A Painter records pictures onto its canvas.
 type Painter struct {
-	kit
+	resources
 	budget int
 
-	bindings                                      bindings
-	freshPass, againPass, canvasPass, overlayPass pass
-	pipelines                                     map[recipe]vk.Pipeline
-	uniforms, glyphs, shapes                      stream
-	marks                                         marks
+	bindings                                     bindings
+	clearPass, loadPass, canvasPass, overlayPass pass
+	pipelines                                    map[pipelineKey]vk.Pipeline
+	uniforms, glyphs, shapes                     stream
+	markBuffer                                   markBuffer
 
-	sized                 kit // owns what follows
+	sized                 resources // owns what follows
 	canvas                target
 	scene, mirror, shadow layer
 }
 
 // NewPainter returns a painter that adds about budget primitives to a layer in one frame.
 func NewPainter(d *gpu.Device, budget int) (*Painter, error) {
-	p := &Painter{kit: kit{Device: d}, sized: kit{Device: d}, budget: budget, pipelines: map[recipe]vk.Pipeline{}}
-	p.bindings = newBindings(&p.kit)
-	p.freshPass = newPass(&p.kit, vk.AttachmentLoadOpClear, colourFormat, vk.FormatR32Uint, d.DepthFormat)
-	p.againPass = newPass(&p.kit, vk.AttachmentLoadOpLoad, p.freshPass.formats...)
-	p.canvasPass = newPass(&p.kit, vk.AttachmentLoadOpDontCare, colourFormat)
-	p.overlayPass = newPass(&p.kit, vk.AttachmentLoadOpLoad, colourFormat)
+	p := &Painter{resources: resources{Device: d}, sized: resources{Device: d}, budget: budget, pipelines: map[pipelineKey]vk.Pipeline{}}
+	p.bindings = newBindings(&p.resources)
+	p.clearPass = newPass(&p.resources, vk.AttachmentLoadOpClear, colourFormat, vk.FormatR32Uint, d.DepthFormat)
+	p.loadPass = newPass(&p.resources, vk.AttachmentLoadOpLoad, p.clearPass.formats...)
+	p.canvasPass = newPass(&p.resources, vk.AttachmentLoadOpDontCare, colourFormat)
+	p.overlayPass = newPass(&p.resources, vk.AttachmentLoadOpLoad, colourFormat)
 	if p.err != nil {
 		p.Destroy()
 		return nil, p.err
@@ -67,7 +67,7 @@ func NewPainter(d *gpu.Device, budget int) (*Painter, error) {
 
 // Paint records a picture, outside a render pass. After a failure the painter is of no more use.
 func (p *Painter) Paint(r *gpu.Recorder, picture *Picture) error {
-	s := &sitting{Painter: p, Picture: picture, r: r, eye: picture.Model.space.sightOf(picture.View)}
+	s := &frame{Painter: p, Picture: picture, r: r, eye: picture.Model.space.cameraOf(picture.View)}
 	if err := s.prepare(); err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (p *Painter) Canvas() *gpu.Image { return p.canvas.images[colourAttachment]
 
 // Destroy frees the painter. None of its frames may be running.
 func (p *Painter) Destroy() {
-	for _, s := range []stream{p.uniforms, p.glyphs, p.shapes, p.marks.stream} {
+	for _, s := range []stream{p.uniforms, p.glyphs, p.shapes, p.markBuffer.stream} {
 		s.Destroy()
 	}
 	p.sized.destroy()
@@ -104,35 +104,35 @@ func (p *Painter) resize(size image.Point) {
 	}
 	p.sized.destroy()
 	p.canvas = newTarget(&p.sized, p.canvasPass, size)
-	newLayer := func(size image.Point) layer { return layer{target: newTarget(&p.sized, p.freshPass, size)} }
+	newLayer := func(size image.Point) layer { return layer{target: newTarget(&p.sized, p.clearPass, size)} }
 	p.scene = newLayer(size)
 	p.mirror, p.shadow = newLayer(size.Div(mirrorShrink).Add(image.Pt(1, 1))), newLayer(image.Pt(shadowSide, shadowSide))
 	p.note(p.sized.err)
 }
 
-// A sitting is the painting of one picture.
-type sitting struct {
+// A frame is the state of recording one picture.
+type frame struct {
 	*Painter
 	*Picture
 	r         *gpu.Recorder
-	frame     uniforms
-	eye, lamp sight // from the camera, and from the lighthouse
+	values    uniforms
+	eye, lamp camera // from the camera, and from the lighthouse
 	bound     vk.Pipeline
 }
 
 // prepare sizes the images and fills the buffers.
-func (s *sitting) prepare() error {
+func (s *frame) prepare() error {
 	m, viewport := s.Model, s.View.Viewport()
 	size := image.Pt(viewport.Width, viewport.Height).Mul(s.Samples)
 	s.resize(size)
-	s.frame = uniforms{
+	s.values = uniforms{
 		section: m.space.section(s.Clip), size: mgl32.Vec2{float32(size.X), float32(size.Y)},
 		unit: float32(viewport.Scale) * float32(s.Samples), time: float32(s.Time),
 	}
 	if m.harbour != nil {
 		s.note(s.lightHarbour())
 	}
-	s.marks.set(&s.kit, m.space, s.Marks)
-	return cmp.Or(s.err, s.uniforms.write(s.Device, wordsOf([]uniforms{s.frame})),
+	s.markBuffer.set(&s.resources, m.space, s.Marks)
+	return cmp.Or(s.err, s.uniforms.write(s.Device, wordsOf([]uniforms{s.values})),
 		s.glyphs.write(s.Device, s.Glyphs), s.shapes.write(s.Device, wordsOf(s.Shapes)))
 }

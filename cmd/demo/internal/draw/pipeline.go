@@ -5,8 +5,8 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// A recipe is all that tells one pipeline from another.
-type recipe struct {
+// A pipelineKey is all that tells one pipeline from another.
+type pipelineKey struct {
 	program
 	arity           int
 	holed, oneSided bool
@@ -15,8 +15,8 @@ type recipe struct {
 
 var topologies = [4]vk.PrimitiveTopology{1: vk.PrimitiveTopologyPointList, 2: vk.PrimitiveTopologyLineList, 3: vk.PrimitiveTopologyTriangleList}
 
-// pipeline compiles a recipe when it is first used. It is null after a failure.
-func (p *Painter) pipeline(r recipe) vk.Pipeline {
+// pipeline returns the pipeline for a key, which it compiles on first use. It is null after a failure.
+func (p *Painter) pipeline(r pipelineKey) vk.Pipeline {
 	if p.pipelines[r] == 0 && p.err == nil {
 		constants := []uint32{bit(r.arity < 3), bit(r.holed), r.variant, bit(r.oneSided)}
 		stages := []vk.PipelineShaderStageCreateInfo{
@@ -24,7 +24,7 @@ func (p *Painter) pipeline(r recipe) vk.Pipeline {
 			gpu.Stage(vk.ShaderStageFragmentBit, p.shader(r.fragment+".frag"), constants...),
 		}
 		if p.err == nil {
-			p.pipelines[r] = own(&p.kit, p.VK.DestroyPipeline)(p.compile(r, stages))
+			p.pipelines[r] = own(&p.resources, p.VK.DestroyPipeline)(p.compile(r, stages))
 		}
 	}
 	return p.pipelines[r]
@@ -33,10 +33,10 @@ func (p *Painter) pipeline(r recipe) vk.Pipeline {
 func (p *Painter) shader(name string) vk.ShaderModule {
 	code, err := spirv.ReadFile("shaders/" + name + ".spv")
 	p.note(err)
-	return own(&p.kit, p.VK.DestroyShaderModule)(p.NewShader(code))
+	return own(&p.resources, p.VK.DestroyShaderModule)(p.NewShader(code))
 }
 
-func (p *Painter) compile(r recipe, stages []vk.PipelineShaderStageCreateInfo) (pipeline vk.Pipeline, err error) {
+func (p *Painter) compile(r pipelineKey, stages []vk.PipelineShaderStageCreateInfo) (pipeline vk.Pipeline, err error) {
 	dynamic := []vk.DynamicState{vk.DynamicStateViewport, vk.DynamicStateScissor}
 	info := vk.GraphicsPipelineCreateInfo{
 		SType: vk.StructureTypeGraphicsPipelineCreateInfo, Layout: p.bindings.layout, RenderPass: p.canvasPass.handle,
@@ -48,7 +48,7 @@ func (p *Painter) compile(r recipe, stages []vk.PipelineShaderStageCreateInfo) (
 	info.PMultisampleState = &vk.PipelineMultisampleStateCreateInfo{SType: vk.StructureTypePipelineMultisampleStateCreateInfo, RasterizationSamples: vk.SampleCount1Bit}
 	info.PDynamicState = &vk.PipelineDynamicStateCreateInfo{SType: vk.StructureTypePipelineDynamicStateCreateInfo, DynamicStateCount: 2, PDynamicStates: &dynamic[0]}
 	if !r.onCanvas {
-		info.RenderPass = p.freshPass.handle
+		info.RenderPass = p.clearPass.handle
 		info.PDepthStencilState = &vk.PipelineDepthStencilStateCreateInfo{
 			SType: vk.StructureTypePipelineDepthStencilStateCreateInfo, DepthCompareOp: vk.CompareOpGreaterOrEqual,
 			DepthTestEnable: vk.True, DepthWriteEnable: vk.True,

@@ -48,12 +48,12 @@ func (s space) section(planes []mgl64.Vec4) mgl32.Vec4 {
 	return single4(s.toWorld().Transpose().Mul4x1(planes[0]).Mul(1 / s.unit))
 }
 
-// sightOf returns how a perspective view sees the space.
-func (s space) sightOf(view scene.View) sight {
+// cameraOf returns a perspective view's camera in this space.
+func (s space) cameraOf(view scene.View) camera {
 	toEye, projection := view.Matrices()
 	toClip := projection.Mul4(toEye.Mul4(s.toWorld())).Mul(1 / s.unit)
 	eye, _ := view.Ray(0, 0)
-	return sight{
+	return camera{
 		toClip: mgl32.Mat4FromCols(single4(toClip.Col(0)), single4(toClip.Col(1)), single4(toClip.Col(2)), single4(toClip.Col(3))),
 		eye:    s.point(eye), lowest: -mgl32.MaxValue,
 	}

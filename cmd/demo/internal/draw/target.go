@@ -24,7 +24,7 @@ type pass struct {
 }
 
 // newPass makes a pass that leaves its images to be sampled if it has several, or else copied.
-func newPass(k *kit, load vk.AttachmentLoadOp, formats ...vk.Format) pass {
+func newPass(k *resources, load vk.AttachmentLoadOp, formats ...vk.Format) pass {
 	p, rest := pass{formats: formats, readBy: vk.ImageUsageTransferSrcBit}, vk.ImageLayoutTransferSrcOptimal
 	colours := []vk.AttachmentReference{
 		{Attachment: colourAttachment, Layout: vk.ImageLayoutColorAttachmentOptimal},
@@ -81,7 +81,7 @@ type target struct {
 	framebuffer vk.Framebuffer
 }
 
-func newTarget(k *kit, p pass, size image.Point) target {
+func newTarget(k *resources, p pass, size image.Point) target {
 	t := target{size: size}
 	var views []vk.ImageView
 	for i, format := range p.formats {

@@ -10,7 +10,7 @@ import (
 // Nowhere is an empty box.
 var Nowhere = scene.Box{Min: mgl64.Vec3{1, 1, 1}}
 
-// Corners returns those of a box.
+// Corners returns the corners of a box.
 func Corners(box scene.Box) (corners [8]mgl64.Vec3) {
 	ends := [2]mgl64.Vec3{box.Min, box.Max}
 	for i := range corners {

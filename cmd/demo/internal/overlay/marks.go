@@ -20,7 +20,7 @@ func segment(a, b mgl64.Vec3, width float32, c color.NRGBA) draw.Mark {
 	return draw.Mark{Ends: [2]mgl64.Vec3{a, b}, Width: width, Colour: c}
 }
 
-// toolMarks returns those of the ruler and the section.
+// toolMarks returns the segments and points that show the ruler and the section.
 func toolMarks(v *viewer.Viewer) (marks []draw.Mark) {
 	ends := rulerEnds(v)
 	for _, end := range ends {

@@ -25,8 +25,8 @@ type Overlay struct {
 // Compose sets a picture's shapes, glyphs and marks. They are good until the next call.
 func (o *Overlay) Compose(picture *draw.Picture, v *viewer.Viewer) (err error) {
 	s, viewport := &o.sheet, v.View.Viewport()
-	if scale := viewport.Scale * float64(picture.Samples); s.typeCase == nil || s.scale != scale {
-		if s.typeCase, err = newTypeCase(scale); err != nil {
+	if scale := viewport.Scale * float64(picture.Samples); s.glyphCache == nil || s.scale != scale {
+		if s.glyphCache, err = newGlyphCache(scale); err != nil {
 			return err
 		}
 	}

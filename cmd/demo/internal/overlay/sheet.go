@@ -29,7 +29,7 @@ type point = mgl64.Vec2
 
 // A sheet collects shapes, which it takes in window units.
 type sheet struct {
-	*typeCase
+	*glyphCache
 	size   point
 	shapes []draw.Shape
 }

@@ -37,16 +37,16 @@ type glyph struct {
 	firstByte int
 }
 
-// A typeCase holds the glyphs that have been used, at one scale.
-type typeCase struct {
+// A glyphCache holds the glyphs that have been used, at one scale.
+type glyphCache struct {
 	scale  float64 // pixels to a window unit
 	faces  [len(styles)]font.Face
 	glyphs map[letter]glyph
 	cover  []uint32 // as draw.Picture.Glyphs
 }
 
-func newTypeCase(scale float64) (*typeCase, error) {
-	t := &typeCase{scale: scale, glyphs: map[letter]glyph{}}
+func newGlyphCache(scale float64) (*glyphCache, error) {
+	t := &glyphCache{scale: scale, glyphs: map[letter]glyph{}}
 	for i, s := range styles {
 		parsed, err := opentype.Parse(s.file)
 		if err != nil {
@@ -60,7 +60,7 @@ func newTypeCase(scale float64) (*typeCase, error) {
 }
 
 // glyph draws a letter when it is first used. One that the font lacks is a box.
-func (t *typeCase) glyph(l letter) glyph {
+func (t *glyphCache) glyph(l letter) glyph {
 	if g, ok := t.glyphs[l]; ok {
 		return g
 	}
@@ -76,7 +76,7 @@ func (t *typeCase) glyph(l letter) glyph {
 }
 
 // width measures text in window units.
-func (t *typeCase) width(s style, text string) (units float64) {
+func (t *glyphCache) width(s style, text string) (units float64) {
 	for _, r := range text {
 		units += t.glyph(letter{s, r}).advance / t.scale
 	}
@@ -84,7 +84,7 @@ func (t *typeCase) width(s style, text string) (units float64) {
 }
 
 // fit drops the middle of text that is wider than some units.
-func (t *typeCase) fit(s style, text string, units float64) string {
+func (t *glyphCache) fit(s style, text string, units float64) string {
 	const most = 400 // more letters than any window has room for
 	runes := []rune(text)
 	for kept := min(len(runes), most); kept > 0 && t.width(s, text) > units; kept -= 1 + kept/40 {

@@ -10,7 +10,8 @@ type pointerEvent = interact.Event[renderer.Hit]
 // selects reports whether a press is for selecting, and not for moving the camera.
 func selects(e *pointerEvent) bool { return e.Button == interact.Left && !e.Alt }
 
-// startPointer makes every quick click step behind, as the demo has no use for double clicks.
+// startPointer sets up the pointer. Every repeated click selects the next object behind, as the demo has no use for
+// double clicks.
 func (v *Viewer) startPointer() {
 	v.pointer = &interact.Pointer[renderer.Hit]{
 		DoubleClick: -1, Drags: func(e *pointerEvent) bool { return !selects(e) || v.gizmo.has(e.Hit.Path) },

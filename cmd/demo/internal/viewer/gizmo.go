@@ -49,7 +49,7 @@ func (g *gizmo) has(path scene.Path) bool { return g.path.Contains(path) }
 // release takes the gizmo's handler from the pointer.
 func (g *gizmo) release(p *interact.Pointer[renderer.Hit]) { p.Handle(g.path, nil) }
 
-// Handles returns those that are shown, and the one that is held or under the cursor.
+// Handles returns the handles that are shown, and the one that is held or under the cursor.
 func (v *Viewer) Handles() (all []Handle, active scene.Path) {
 	if !v.gizmo.shown {
 		return nil, active

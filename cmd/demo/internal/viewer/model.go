@@ -23,7 +23,7 @@ type Model struct {
 	// File is nil for the harbour, and Harbour for a file.
 	File    *load.Model
 	Harbour *scenes.Harbour
-	// Clip is the place of the one that plays among the file's. After the last comes the rest pose.
+	// Clip is the index of the file's clip that is playing. One past the last is the rest pose.
 	Clip int
 	// Focus is the box round what is worth looking at. It is not empty.
 	Focus scene.Box

@@ -50,7 +50,7 @@ func (v *Viewer) Questions() (questions []*Question) {
 	if v.asked != nil {
 		questions = append(questions, v.asked)
 	}
-	v.asked, v.previewStale, v.curious = nil, false, len(questions) > 0
+	v.asked, v.previewStale, v.askAgain = nil, false, len(questions) > 0
 	return questions
 }
 

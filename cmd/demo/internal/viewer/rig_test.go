@@ -62,7 +62,7 @@ func (r *rig) do(script string, points ...mgl64.Vec3) string {
 	for _, event := range must(viewer.ParseScript(script)) {
 		r.Post(event)
 	}
-	for r.Curious() {
+	for r.HasQuestions() {
 		for _, q := range r.Questions() {
 			result, err := r.picker.Select(q.View, q.Query)
 			q.Answer(result, 0, err)

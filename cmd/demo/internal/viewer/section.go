@@ -41,7 +41,7 @@ func (s Section) Outline(box scene.Box) (corners [4]mgl64.Vec3) {
 	return corners
 }
 
-// Caps returns those that the section gives the model.
+// Caps returns the caps that the section plane gives the model.
 func (v *Viewer) Caps() *scene.Set {
 	caps := new(scene.Set)
 	if !v.Section.On() {

@@ -52,7 +52,7 @@ func (v *Viewer) selectRegion(r *interact.Region, mode interact.Mode) {
 	})
 }
 
-// takesFeatureIDs reports whether they are selected in place of objects.
+// takesFeatureIDs reports whether feature IDs are selected in place of objects.
 func (v *Viewer) takesFeatureIDs() bool {
 	return v.FeatureIDs && v.Target == scene.TargetDrawn && !v.Measuring && v.Model.File != nil && v.Model.File.FeatureLabels != nil
 }

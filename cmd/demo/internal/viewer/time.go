@@ -12,7 +12,7 @@ import (
 // animated reports whether the model has clips.
 func (m *Model) animated() bool { return m.File != nil && m.File.Rig != nil }
 
-// clip returns the one that plays, or nil.
+// clip returns the clip that is playing, or nil.
 func (m *Model) clip() *scene.Clip {
 	if !m.animated() || m.Clip == len(m.File.Clips) {
 		return nil
@@ -49,7 +49,7 @@ func (v *Viewer) SetTime(seconds float64) error {
 	return v.Model.File.Rig.Play(clip, seconds)
 }
 
-// nextClip starts the next, or after the last puts the model at rest.
+// nextClip starts the next clip, or after the last puts the model at rest.
 func (v *Viewer) nextClip() {
 	if m := v.Model; m.animated() {
 		m.Clip = (m.Clip + 1) % (len(m.File.Clips) + 1)

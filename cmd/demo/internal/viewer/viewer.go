@@ -54,7 +54,7 @@ type Viewer struct {
 	undos    []func() error
 	pickedAt mgl64.Vec2
 
-	curious, previewStale, changed bool
+	askAgain, previewStale, changed bool
 }
 
 // New returns a viewer of a model, which prints what is selected to out.
@@ -88,8 +88,8 @@ func (v *Viewer) Post(e Event) { v.events = append(v.events, e) }
 // Fail shows a fault.
 func (v *Viewer) Fail(err error) { v.Notice, v.changed = err.Error(), true }
 
-// Curious reports whether [Viewer.Questions] has anything to do.
-func (v *Viewer) Curious() bool { return len(v.events) > 0 || v.curious || v.asked != nil }
+// HasQuestions reports whether [Viewer.Questions] has anything to do.
+func (v *Viewer) HasQuestions() bool { return len(v.events) > 0 || v.askAgain || v.asked != nil }
 
 // Changed reports whether there is anything new to show since [Viewer.Shown].
 func (v *Viewer) Changed() bool { return v.changed }
@@ -99,6 +99,6 @@ func (v *Viewer) Shown() { v.changed = false }
 
 // touch notes a change that may have put something else under the cursor.
 func (v *Viewer) touch() {
-	v.changed, v.curious = true, true
+	v.changed, v.askAgain = true, true
 	v.pointer.Refresh()
 }

@@ -7,17 +7,17 @@ import (
 	"github.com/vkpick/vkpick/internal/gpu"
 )
 
-// A kit owns Vulkan objects, and remembers the first failure in making or filling one.
-type kit struct {
+// resources owns Vulkan objects, and remembers the first failure in making or filling one.
+type resources struct {
 	*gpu.Device
 	err  error
 	undo []func()
 }
 
-func (k *kit) note(err error) { k.err = cmp.Or(k.err, k.Check(err)) }
+func (k *resources) note(err error) { k.err = cmp.Or(k.err, k.Check(err)) }
 
 // own returns a function that takes the outcome of a creation, and gives the object to k.
-func own[T any](k *kit, destroy func(T)) func(T, error) T {
+func own[T any](k *resources, destroy func(T)) func(T, error) T {
 	return func(object T, err error) (none T) {
 		if k.note(err); err != nil {
 			return none
@@ -27,7 +27,7 @@ func own[T any](k *kit, destroy func(T)) func(T, error) T {
 	}
 }
 
-func (k *kit) destroy() {
+func (k *resources) destroy() {
 	for _, undo := range slices.Backward(k.undo) {
 		undo()
 	}

@@ -17,36 +17,36 @@ type instance struct {
 	glow float32
 }
 
-// A look is a mesh under one variant of its program.
-type look struct {
+// A batchKey is a mesh under one variant of its program.
+type batchKey struct {
 	*mesh
 	variant uint32
 }
 
-// A batch is the instances of one look.
+// A batch is the instances that share a batchKey.
 type batch struct {
-	look
+	batchKey
 	first, count int
 }
 
-// A crowd is some of a model's objects, ready to draw.
-type crowd struct {
+// A drawList is some of a model's objects, in batches that are ready to draw.
+type drawList struct {
 	instances  stream
 	batches    []batch
 	primitives int
 }
 
-// gather makes a crowd of the objects that pass a test. Variant may be nil.
-func (m *Model) gather(c *crowd, wanted func(*scene.Object) bool, variant func(*scene.Object) uint32) {
-	var order []look
-	members := map[look][]instance{}
+// gather fills a draw list with the objects that wanted accepts. variant may be nil.
+func (m *Model) gather(c *drawList, wanted func(*scene.Object) bool, variant func(*scene.Object) uint32) {
+	var order []batchKey
+	members := map[batchKey][]instance{}
 	c.batches, c.primitives = c.batches[:0], 0
 	for i := range m.objects {
 		o := &m.objects[i]
 		if !wanted(o) {
 			continue
 		}
-		l := look{mesh: m.packed.meshes[m.packed.keyOf(o)]}
+		l := batchKey{mesh: m.packed.meshes[m.packed.keyOf(o)]}
 		if variant != nil {
 			l.variant = variant(o)
 		}
@@ -56,7 +56,7 @@ func (m *Model) gather(c *crowd, wanted func(*scene.Object) bool, variant func(*
 		members[l] = append(members[l], m.instanceOf(i))
 	}
 	// Small things tend to stand before large ones, and what they hide is then not shaded.
-	slices.SortStableFunc(order, func(a, b look) int { return cmp.Compare(a.unit, b.unit) })
+	slices.SortStableFunc(order, func(a, b batchKey) int { return cmp.Compare(a.unit, b.unit) })
 	var instances []instance
 	for _, l := range order {
 		b := batch{l, len(instances), len(members[l])}
@@ -77,7 +77,7 @@ func (m *Model) instanceOf(i int) instance {
 	return in
 }
 
-// A slice is one of some equal shares of a crowd.
+// A slice is one of several equal parts of a draw list. A heavy list is drawn one slice a frame.
 type slice struct{ index, of int }
 
 var whole = slice{0, 1}
