@@ -28,9 +28,9 @@ func (c *command) answer(m model, view scene.View, j *job.Job) (err error) {
 	}
 	p := &picker{world: renderer.World{Scene: m.scene, View: view}, options: c.devices.Options()}
 	defer func() { err = cmp.Or(err, p.renderer.Close()) }()
-	marks := picture.New(view)
+	pic := picture.New(view)
 	progress := new(cli.Progress)
-	if !cli.IsTerminal(c.Stdout) { // where the answers themselves show progress
+	if !cli.IsTerminal(c.Stdout) { // on a terminal, the answers themselves show progress
 		progress = c.Progress("picking")
 	}
 	defer progress.Stop()
@@ -54,7 +54,7 @@ func (c *command) answer(m model, view scene.View, j *job.Job) (err error) {
 			return fmt.Errorf("writing the answer: %w", err)
 		}
 		if c.png != "" {
-			marks.Mark(q, result)
+			pic.Mark(q, result)
 		}
 		progress.Set(int64(i+1), int64(j.Count))
 	}
@@ -65,7 +65,7 @@ func (c *command) answer(m model, view scene.View, j *job.Job) (err error) {
 	if err := p.open(); err != nil {
 		return err
 	}
-	return c.savePicture(marks, p.renderer, j.Shared)
+	return c.savePicture(pic, p.renderer, j.Shared)
 }
 
 // A picker opens a device only if it is asked something that needs one.
@@ -89,10 +89,10 @@ func (p *picker) ask(q job.Query) (*renderer.Result, error) {
 	return p.renderer.Select(p.world.View, q.Query)
 }
 
-func (c *command) savePicture(marks *picture.Picture, r *renderer.Renderer, settings job.Query) error {
+func (c *command) savePicture(pic *picture.Picture, r *renderer.Renderer, settings job.Query) error {
 	progress := c.Progress("drawing")
 	defer progress.Stop()
-	img, err := marks.Draw(r, settings, progress.Set)
+	img, err := pic.Draw(r, settings, progress.Set)
 	if err != nil {
 		return fmt.Errorf("drawing the picture: %w", err)
 	}

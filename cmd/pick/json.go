@@ -18,7 +18,7 @@ import (
 func writeJSON(out *bufio.Writer, file *load.Model, q job.Query, result *renderer.Result) {
 	counted := q.CountsPixels()
 	if q.ByPrimitive && !q.Pointed() {
-		file = nil // whose extras and properties would repeat for each primitive
+		file = nil // its extras and properties would repeat for each primitive
 	}
 	var id scene.FeatureID
 	var path scene.Path

@@ -34,7 +34,7 @@ func (c *command) open(files []string) (model, error) {
 	return model{scene: file.Scene, file: file}, nil
 }
 
-// checkLabel refuses one that no feature IDs have, which would find nothing.
+// checkLabel refuses a label that no set of feature IDs has, as it would find nothing.
 func (m model) checkLabel(label string) error {
 	if labels := m.labels(); label != "" && !slices.Contains(labels, label) {
 		return fmt.Errorf("no feature IDs have the label %.80q: the model has %.80q", label, labels[:min(len(labels), 20)])

@@ -86,7 +86,7 @@ func writeList(out io.Writer, file *load.Model, q job.Query, result *renderer.Re
 	case q.Pointed():
 		noun = "hit"
 	case q.ByPrimitive:
-		noun, file = "element", nil // whose extras and properties would repeat for each
+		noun, file = "element", nil // the file's extras and properties would repeat for each
 	case q.ByFeatureID:
 		noun = "feature ID"
 	}

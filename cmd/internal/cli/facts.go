@@ -10,10 +10,10 @@ import (
 	"github.com/vkpick/vkpick/scene/load"
 )
 
-// A Fact is something that a file says of a hit. Both texts are one line, and safe to print.
+// A Fact is a named value that a model's file gives for a hit. Both strings are one line, and safe to print.
 type Fact struct{ Name, Value string }
 
-// DescribeFeatureID returns that of a hit with its label, or "".
+// DescribeFeatureID returns a hit's feature ID with its label, or "".
 func DescribeFeatureID(hit *renderer.Hit) string {
 	switch id := hit.FeatureID; {
 	case !hit.HasFeatureID:

@@ -56,7 +56,7 @@ func limitFlag[T int | int64](c *Command, limit *T, name, unit string) {
 	})
 }
 
-// SetAlphaCutoff takes that of a job, unless it is nil.
+// SetAlphaCutoff applies a job's alpha cutoff, unless that is nil.
 func (l *Loader) SetAlphaCutoff(cutoff *float64) error {
 	if cutoff == nil {
 		return nil

@@ -52,7 +52,7 @@ func (a *Animation) setClip(v value) (err error) {
 	return nil
 }
 
-// Find returns the place of the clip among those of a model, which may be nil.
+// Find returns the index of the clip among a model's clips. The model may be nil.
 func (a *Animation) Find(m *load.Model) (int, error) {
 	if m == nil || m.Rig == nil {
 		return 0, errors.New("the model has no animations")

@@ -89,7 +89,7 @@ func Parse(r io.Reader) (*Job, error) {
 	return j, nil
 }
 
-// readAll holds a long job once, where io.ReadAll would hold it twice.
+// readAll is io.ReadAll, but does not keep two copies of a long job in memory.
 func readAll(r io.Reader) ([]byte, error) {
 	const long = 16 << 20
 	start, err := io.ReadAll(io.LimitReader(r, long))

@@ -40,10 +40,10 @@ func (r Region) InWorld() bool { return r.Shape >= Ray && r.Shape <= Convex }
 // Pointed reports whether the region has one hit at most, unless the query is through.
 func (r Region) Pointed() bool { return r.Shape == At || r.Shape == Ray || r.Shape == Nearest }
 
-// CountsPixels reports whether the query's hits say how many they own.
+// CountsPixels reports whether the query's hits have pixel counts.
 func (q *Query) CountsPixels() bool { return !q.Pointed() && !q.InWorld() && !q.Through }
 
-// A Query is a renderer's query with its region in the open.
+// A Query is a renderer's query with its region in a form that can be read back.
 type Query struct {
 	renderer.Query
 	Region

@@ -59,8 +59,8 @@ func (v value) members(known []string) ([]member, error) {
 	return members, nil
 }
 
-// items yields those of a list, or an object's keys and values in turn. It copies nothing, as
-// encoding/json would: a job may be most of the memory that it is allowed.
+// items yields a list's items, or an object's keys and values in turn. Unlike encoding/json it copies nothing, as a job
+// may take most of the memory that is allowed.
 func (v value) items() iter.Seq2[int, value] {
 	return func(yield func(int, value) bool) {
 		n, start, depth, quoted := 0, 1, 0, false
@@ -88,7 +88,7 @@ func has(members []member, key string) bool {
 	return slices.ContainsFunc(members, func(m member) bool { return m.key == key })
 }
 
-// length returns that of a list.
+// length returns the number of items in a list.
 func (v value) length(what string) (n int, err error) {
 	if !bytes.HasPrefix(v, []byte("[")) {
 		return 0, v.want(what)

@@ -110,7 +110,7 @@ func setConvex(q *Query, v value) error {
 	return err
 }
 
-// planes reads a list of at most some.
+// planes reads a list of up to most planes.
 func (v value) planes(most int) ([]mgl64.Vec4, error) {
 	n, err := v.length("a list of planes, [[a,b,c,d],...]")
 	if err != nil {
