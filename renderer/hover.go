@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/cull"
+	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/internal/resolve"
 	"github.com/vkpick/vkpick/internal/runner"
 	"github.com/vkpick/vkpick/internal/spatial"
@@ -30,8 +31,12 @@ const (
 	hoverPatience = 8
 )
 
-// A hoverCache keeps IDs for queries with Reuse.
+// A hoverCache is the layer round the pipeline that serves an At with Reuse. It answers from a tile that it has
+// kept, or else widens the query to a Batch of a tile's pixels, and keeps that answer.
 type hoverCache struct {
+	stage *stage.Stage
+	gpu   *gpu.Device
+
 	mu     sync.RWMutex
 	kinds  [hoverKinds]hoverKind
 	next   int
@@ -64,9 +69,9 @@ type hoverSettings struct {
 	naming                    resolve.Naming
 }
 
-func (r *Renderer) hoverKey(lens *spatial.Lens, q *Query) hoverKey {
+func (c *hoverCache) keyOf(lens *spatial.Lens, q *Query) hoverKey {
 	settings := hoverSettings{q.Radius, q.MinDistance, q.MaxDistance, q.Crease, q.Mask, q.Rank, q.Target, q.Cull, q.SkipTranslucent, q.Caps, q.naming()}
-	return hoverKey{r.stage.Version(), lens, settings, q.Clip}
+	return hoverKey{c.stage.Version(), lens, settings, q.Clip}
 }
 
 func (k *hoverKey) equal(l *hoverKey) bool {
@@ -90,21 +95,21 @@ func (q *Query) reuses() bool {
 
 // recall returns the kept tile that answers a query, if there is one. Only valid queries have
 // left tiles, so an invalid one finds none.
-func (r *Renderer) recall(v scene.View, q *Query) (*hoverTile, image.Point) {
+func (c *hoverCache) recall(v scene.View, q *Query) (*hoverTile, image.Point) {
 	lens := stage.View(v).Lens()
-	if !q.reuses() || lens == nil || r.gpu.Err() != nil {
+	if !q.reuses() || lens == nil || c.gpu.Err() != nil {
 		return nil, outside
 	}
-	key, pixel := r.hoverKey(lens, q), pixelAt(lens, q.numbers[0], q.numbers[1])
-	r.hover.mu.RLock()
-	defer r.hover.mu.RUnlock()
-	kind := r.hover.find(&key)
+	key, pixel := c.keyOf(lens, q), pixelAt(lens, q.numbers[0], q.numbers[1])
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	kind := c.find(&key)
 	if kind == nil {
 		return nil, pixel
 	}
 	tile := kind.tiles[key.tileAt(pixel).Min]
-	if tile != nil && r.hover.wasted.Load() > 0 {
-		r.hover.wasted.Store(0)
+	if tile != nil && c.wasted.Load() > 0 {
+		c.wasted.Store(0)
 	}
 	return tile, pixel
 }
@@ -161,46 +166,48 @@ func (c *hoverCache) clear() {
 	clear(c.kinds[:])
 }
 
-// A hoverFill says that a job's answer is to be kept. With a nil one it is not.
+// A hoverFill is a query that fills a tile.
 type hoverFill struct {
+	batch  Query // the tile's pixels, row by row
 	cache  *hoverCache
 	key    hoverKey
 	cursor image.Point
 }
 
-// planFill widens a query with Reuse from its pixel to the tile round it, if that is likely to pay.
-func (r *Renderer) planFill(lens *spatial.Lens, q *Query) *hoverFill {
-	cursor := pixelAt(lens, q.numbers[0], q.numbers[1])
-	if !q.reuses() || cursor == outside {
+// widen returns the query for the tile round a pixel, or nil if keeping that tile is unlikely to pay.
+func (c *hoverCache) widen(v scene.View, q *Query) *hoverFill {
+	lens := stage.View(v).Lens()
+	if !q.reuses() || lens == nil {
 		return nil
 	}
 	// The version is taken before the scene is read, so an edit in between can only waste the tile.
-	key := r.hoverKey(lens, q)
-	if key.clip = slices.Clone(q.Clip); !r.hover.admit(&key) {
+	key, cursor := c.keyOf(lens, q), pixelAt(lens, q.numbers[0], q.numbers[1])
+	if key.clip = slices.Clone(q.Clip); cursor == outside || !c.admit(&key) {
 		return nil
 	}
-	return &hoverFill{&r.hover, key, cursor}
+	pixels := key.tileAt(cursor)
+	centres := make([]mgl64.Vec2, 0, pixels.Dx()*pixels.Dy())
+	for y := pixels.Min.Y; y < pixels.Max.Y; y++ {
+		for x := pixels.Min.X; x < pixels.Max.X; x++ {
+			centres = append(centres, mgl64.Vec2{(float64(x) + 0.5 + lens.Left) / lens.Scale, (float64(y) + 0.5 + lens.Top) / lens.Scale})
+		}
+	}
+	fill := &hoverFill{*q, c, key, cursor}
+	fill.batch.shape, fill.batch.points, fill.batch.Limit = batchShape, centres, 0
+	if fill.batch.check(v) != nil {
+		return nil // so that the error is about the query as it was asked
+	}
+	return fill
 }
 
-func (f *hoverFill) pixels() image.Rectangle {
-	if f == nil {
-		return image.Rectangle{}
+// keep stores the job's answer as a tile, and returns the result at the cursor.
+func (f *hoverFill) keep(j *runner.Job) *Result {
+	tile := &hoverTile{Locator: j.Locator(), pixels: f.key.tileAt(f.cursor), spots: slices.Clone(j.Answer.Spots), records: slices.Clone(j.Answer.Records)}
+	tile.Planes = slices.Clone(tile.Planes)
+	if !j.Borrows() {
+		f.cache.store(&f.key, tile)
 	}
-	return f.key.tileAt(f.cursor)
-}
-
-func (f *hoverFill) result(j *runner.Job) *Result {
-	if f == nil {
-		return &Result{selection: j.Selection(), stats: statsOf(j)}
-	}
-	return f.keep(j).result(f.cursor, statsOf(j))
-}
-
-func (f *hoverFill) hit(j *runner.Job, hit *Hit) bool {
-	if f == nil {
-		return hit.setFirst(j)
-	}
-	return f.keep(j).hit(hit, f.cursor)
+	return tile.result(f.cursor, statsOf(j))
 }
 
 // A hoverTile is the owners of some pixels, with the snapshot that they name. It never changes.
@@ -209,15 +216,6 @@ type hoverTile struct {
 	pixels  image.Rectangle
 	spots   []resolve.Spot
 	records []cull.Record
-}
-
-func (f *hoverFill) keep(j *runner.Job) *hoverTile {
-	tile := &hoverTile{Locator: j.Locator(), pixels: f.pixels(), spots: slices.Clone(j.Answer.Spots), records: slices.Clone(j.Answer.Records)}
-	tile.Planes = slices.Clone(tile.Planes)
-	if !j.Borrows() {
-		f.cache.store(&f.key, tile)
-	}
-	return tile
 }
 
 func (t *hoverTile) item(item *resolve.Item, pixel image.Point) bool {

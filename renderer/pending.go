@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/vkpick/vkpick/internal/runner"
-	"github.com/vkpick/vkpick/scene"
 )
 
 // A Pending is a query that may still be running. It ends once: with a result, which may be a
@@ -12,24 +11,6 @@ import (
 type Pending struct {
 	task   *runner.Task
 	result *Result // good once the task has ended without an error
-}
-
-func (r *Renderer) start(ctx context.Context, v scene.View, q *Query, frame *runner.Frame) (*Pending, error) {
-	p := &Pending{task: r.runner.NewTask(frame)}
-	if tile, pixel := r.recall(v, q); tile != nil {
-		p.result = tile.result(pixel, Stats{Reused: true})
-		p.task.End(nil)
-		return p, nil
-	}
-	ask, fill, err := r.prepare(v, q)
-	if err != nil {
-		return nil, err
-	}
-	p.task.Answered = func(j *runner.Job) { p.result = fill.result(j) }
-	if err := p.task.Start(ctx, ask.write); err != nil {
-		return nil, err
-	}
-	return p, nil
 }
 
 func (p *Pending) outcome(err error) (*Result, error) {

@@ -1,7 +1,6 @@
 package renderer
 
 import (
-	"context"
 	"errors"
 
 	"github.com/vkpick/vkpick/internal/gpu"
@@ -104,7 +103,8 @@ func newOn(s *scene.Scene, dev *gpu.Device, opts *Options, keepDevice bool) (*Re
 }
 
 func wrap(s *scene.Scene, dev *gpu.Device, run *runner.Runner) *Renderer {
-	return &Renderer{deviceHolder: gpu.Hold(dev), scene: s, stage: stage.Of(s), gpu: dev, runner: run}
+	st := stage.Of(s)
+	return &Renderer{deviceHolder: gpu.Hold(dev), scene: s, stage: st, gpu: dev, runner: run, hover: hoverCache{stage: st, gpu: dev}}
 }
 
 // Device describes the device in use.
@@ -127,63 +127,4 @@ func (r *Renderer) Close() error {
 		r.hover.clear()
 	}
 	return nil
-}
-
-// Pick returns the first hit of a query, and whether there is one. It blocks. A visible [At] without
-// Snap allocates nothing, once the renderer has warmed up.
-func (r *Renderer) Pick(v scene.View, q Query) (hit Hit, ok bool, err error) {
-	if q.shape != atShape || q.Through || q.snaps() {
-		return r.PickContext(context.Background(), v, q)
-	}
-	if tile, pixel := r.recall(v, &q); tile != nil {
-		ok = tile.hit(&hit, pixel)
-		return hit, ok, nil
-	}
-	ask, fill, err := r.prepare(v, &q)
-	if err == nil {
-		err = r.runner.Run(ask.write, func(j *runner.Job) { ok = fill.hit(j, &hit) })
-	}
-	return hit, ok, err
-}
-
-// Select returns all the hits of a query. It blocks.
-func (r *Renderer) Select(v scene.View, q Query) (result *Result, err error) {
-	if tile, pixel := r.recall(v, &q); tile != nil {
-		return tile.result(pixel, Stats{Reused: true}), nil
-	}
-	ask, fill, err := r.prepare(v, &q)
-	if err == nil {
-		err = r.runner.Run(ask.write, func(j *runner.Job) { result = fill.result(j) })
-	}
-	return result, err
-}
-
-// Submit starts a query and returns without waiting for the device. Any number may be in flight. Only
-// one that does not fit what is left of [Options.MaxDeviceMemory] is answered before Submit returns.
-func (r *Renderer) Submit(v scene.View, q Query) (*Pending, error) {
-	return r.start(context.Background(), v, &q, nil)
-}
-
-// SelectContext is [Renderer.Select], but cancels the query and returns ctx's error if that ends first.
-// Indexing is not interrupted: leave that to [Renderer.Prepare].
-func (r *Renderer) SelectContext(ctx context.Context, v scene.View, q Query) (*Result, error) {
-	if ctx.Done() == nil {
-		return r.Select(v, q)
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	p, err := r.start(ctx, v, &q, nil)
-	if err != nil {
-		return nil, err
-	}
-	defer p.Cancel()
-	return p.Wait(ctx)
-}
-
-// PickContext is [Renderer.Pick] with a context, as for [Renderer.SelectContext].
-func (r *Renderer) PickContext(ctx context.Context, v scene.View, q Query) (hit Hit, ok bool, err error) {
-	result, err := r.SelectContext(ctx, v, q)
-	hit, ok = result.First()
-	return hit, ok, err
 }

@@ -120,16 +120,13 @@ type question struct {
 	Query
 	view      scene.View
 	precision aperture.Precision
-	tile      image.Rectangle // unless empty, the pixels to ask about in place of that of At
 }
 
-// prepare checks a query, and decides whether its answer is to be kept for hovering.
-func (r *Renderer) prepare(v scene.View, q *Query) (question, *hoverFill, error) {
+func (r *Renderer) question(v scene.View, q *Query) (question, error) {
 	if err := q.check(v); err != nil {
-		return question{}, nil, errors.Join(err, r.runner.Err())
+		return question{}, errors.Join(err, r.runner.Err())
 	}
-	fill := r.planFill(stage.View(v).Lens(), q)
-	return question{*q, v, r.runner.Precision(), fill.pixels()}, fill, nil
+	return question{*q, v, r.runner.Precision()}, nil
 }
 
 // write is a runner.Ask.
@@ -144,17 +141,10 @@ func (q *question) write(to *plan.Request) {
 	if to.Located = q.Locate && !q.pointed() && !q.Through; to.Located && !q.ByPrimitive {
 		to.Limit = cmp.Or(q.Limit, unlimited)
 	}
-	if q.translateRegion(to, to.Lens); !q.tile.Empty() {
-		to.Points = to.Points[:0]
-	}
+	q.translateRegion(to, to.Lens)
 	if q.snaps() {
 		to.Form = plan.Snap
 		q.writeSnap(&to.Snapping, to.Lens)
-	}
-	for y := q.tile.Min.Y; y < q.tile.Max.Y; y++ {
-		for x := q.tile.Min.X; x < q.tile.Max.X; x++ {
-			to.Points = append(to.Points, image.Pt(x, y))
-		}
 	}
 }
 

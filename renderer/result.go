@@ -153,6 +153,8 @@ func (r *Result) First() (Hit, bool) {
 	return Hit{}, false
 }
 
+func resultOf(j *runner.Job) *Result { return &Result{selection: j.Selection(), stats: statsOf(j)} }
+
 func statsOf(j *runner.Job) Stats {
 	stats := Stats{
 		Cull: j.Planning, Drawn: j.Stats.Drawn, Tested: j.Stats.Tested, BytesUploaded: j.Delivery.Bytes, BytesRead: j.Stats.BytesRead, Reused: j.Stats.Reused,

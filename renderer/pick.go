@@ -1,0 +1,102 @@
+package renderer
+
+import (
+	"context"
+
+	"github.com/vkpick/vkpick/internal/runner"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// Pick returns the first hit of a query, and whether there is one. It blocks. A visible [At] without
+// Snap allocates nothing, once the renderer has warmed up.
+func (r *Renderer) Pick(v scene.View, q Query) (hit Hit, ok bool, err error) {
+	if q.shape != atShape || q.Through || q.snaps() {
+		return r.PickContext(context.Background(), v, q)
+	}
+	if tile, pixel := r.hover.recall(v, &q); tile != nil {
+		ok = tile.hit(&hit, pixel)
+	} else if fill := r.hover.widen(v, &q); fill != nil {
+		err = r.run(v, &fill.batch, func(j *runner.Job) { hit, ok = fill.keep(j).First() })
+	} else {
+		err = r.run(v, &q, func(j *runner.Job) { ok = hit.setFirst(j) })
+	}
+	return hit, ok, err
+}
+
+// Select returns all the hits of a query. It blocks.
+func (r *Renderer) Select(v scene.View, q Query) (result *Result, err error) {
+	if tile, pixel := r.hover.recall(v, &q); tile != nil {
+		result = tile.result(pixel, Stats{Reused: true})
+	} else if fill := r.hover.widen(v, &q); fill != nil {
+		err = r.run(v, &fill.batch, func(j *runner.Job) { result = fill.keep(j) })
+	} else {
+		err = r.run(v, &q, func(j *runner.Job) { result = resultOf(j) })
+	}
+	return result, err
+}
+
+// Submit starts a query and returns without waiting for the device. Any number may be in flight. Only
+// one that does not fit what is left of [Options.MaxDeviceMemory] is answered before Submit returns.
+func (r *Renderer) Submit(v scene.View, q Query) (*Pending, error) {
+	return r.start(context.Background(), v, &q, nil)
+}
+
+// SelectContext is [Renderer.Select], but cancels the query and returns ctx's error if that ends first.
+// Indexing is not interrupted: leave that to [Renderer.Prepare].
+func (r *Renderer) SelectContext(ctx context.Context, v scene.View, q Query) (*Result, error) {
+	if ctx.Done() == nil {
+		return r.Select(v, q)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	p, err := r.start(ctx, v, &q, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer p.Cancel()
+	return p.Wait(ctx)
+}
+
+// PickContext is [Renderer.Pick] with a context, as for [Renderer.SelectContext].
+func (r *Renderer) PickContext(ctx context.Context, v scene.View, q Query) (hit Hit, ok bool, err error) {
+	result, err := r.SelectContext(ctx, v, q)
+	hit, ok = result.First()
+	return hit, ok, err
+}
+
+// start is Submit, or Frame.Record if there is a frame.
+func (r *Renderer) start(ctx context.Context, v scene.View, q *Query, frame *runner.Frame) (*Pending, error) {
+	if tile, pixel := r.hover.recall(v, q); tile != nil {
+		p := &Pending{task: r.runner.NewTask(frame), result: tile.result(pixel, Stats{Reused: true})}
+		p.task.End(nil)
+		return p, nil
+	}
+	if fill := r.hover.widen(v, q); fill != nil {
+		return r.launch(ctx, v, &fill.batch, frame, fill.keep)
+	}
+	return r.launch(ctx, v, q, frame, resultOf)
+}
+
+// run sends a query through the pipeline and waits. It then calls read, which must not keep the job.
+func (r *Renderer) run(v scene.View, q *Query, read func(*runner.Job)) error {
+	ask, err := r.question(v, q)
+	if err != nil {
+		return err
+	}
+	return r.runner.Run(ask.write, read)
+}
+
+// launch sends a query through the pipeline without waiting. When it is answered, read makes its result.
+func (r *Renderer) launch(ctx context.Context, v scene.View, q *Query, frame *runner.Frame, read func(*runner.Job) *Result) (*Pending, error) {
+	ask, err := r.question(v, q)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pending{task: r.runner.NewTask(frame)}
+	p.task.Answered = func(j *runner.Job) { p.result = read(j) }
+	if err := p.task.Start(ctx, ask.write); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
