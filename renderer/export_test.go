@@ -2,10 +2,13 @@ package renderer
 
 import (
 	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/script"
 	"github.com/vkpick/vkpick/scene"
 )
 
-// NewOn makes a renderer on a device that the test closes, which may have a profile.
-func NewOn(s *scene.Scene, dev *gpu.Device, opts Options) (*Renderer, error) {
-	return newOn(s, dev, &opts, true)
+// NewOn makes a renderer on a device that may have a profile, with pipelines that may be compiled already.
+func NewOn(s *scene.Scene, dev *gpu.Device, pipelines *script.Device, opts Options) (*Renderer, error) {
+	o := opts.forRunner()
+	o.Pipelines = pipelines
+	return newOn(s, dev, o)
 }

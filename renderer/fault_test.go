@@ -2,7 +2,9 @@ package renderer_test
 
 import (
 	"errors"
+	"maps"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +12,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/internal/dev/reference"
+	"github.com/vkpick/vkpick/internal/dev/steptest"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -159,27 +162,67 @@ func (g *rig) tour(r *renderer.Renderer) error {
 	return nil
 }
 
+// The faults strike while a renderer is made, and then in queries whose pipelines are compiled already.
+// TestEachPipelineMayFail has the rest.
 func TestEachVulkanCallMayFail(t *testing.T) {
 	spy := gputest.Watch(t)
-	g := newRig(t)
-	g.add("sheet", sheet(7, 1))
+	device, pipelines := steptest.Device(t, gpu.Profile{})
+	g := &rig{t: t, device: device, scene: scene.New(), view: flatView}
+	g.start(renderer.NewOn(g.scene, device, pipelines, renderer.Options{})).add("sheet", sheet(7, 1))
+	g.check(g.tour(g.Renderer))
 	version := g.scene.Version()
-	for result, want := range map[vk.Result]error{vk.ErrorOutOfDeviceMemory: renderer.ErrOutOfMemory, vk.ErrorDeviceLost: renderer.ErrDeviceLost} {
-		errs := spy.FailEach(t, result, func() error {
+	for result, want := range faults {
+		starting := spy.FailEach(t, result, func() error {
 			r, err := g.another()
+			return errors.Join(err, r.Close())
+		})
+		asking := spy.FailEach(t, result, func() error {
+			fresh, err := device.As(gpu.Profile{})
 			if err != nil {
 				return err
 			}
+			r := sure(renderer.NewOn(g.scene, fresh, pipelines.Borrow(fresh), renderer.Options{}))
 			return errors.Join(g.tour(r), r.Close())
 		})
-		for _, err := range errs {
+		for _, err := range slices.Concat(starting, asking) {
 			if !errors.Is(err, want) {
 				t.Errorf("%v is not %v", err, want)
 			}
 		}
-		if len(errs) < 20 || g.scene.Version() != version {
-			t.Errorf("%d faults, and the scene went from version %d to %d", len(errs), version, g.scene.Version())
+		if len(starting) < 10 || len(asking) < 20 || g.scene.Version() != version {
+			t.Errorf("%d and %d faults, and the scene went from version %d to %d", len(starting), len(asking), version, g.scene.Version())
 		}
+	}
+}
+
+var faults = map[vk.Result]error{vk.ErrorOutOfDeviceMemory: renderer.ErrOutOfMemory, vk.ErrorDeviceLost: renderer.ErrDeviceLost}
+
+// Each pipeline that the queries need fails in each way, and is then compiled once, for the turns that follow.
+func TestEachPipelineMayFail(t *testing.T) {
+	spy := gputest.Watch(t)
+	device, pipelines := steptest.Device(t, gpu.Profile{})
+	g := &rig{t: t, device: device, scene: scene.New(), view: flatView}
+	g.start(renderer.NewOn(g.scene, device, pipelines, renderer.Options{})).add("sheet", sheet(7, 1))
+	strike := func(n int, result vk.Result) (struck bool) {
+		fresh, before := sure(device.As(gpu.Profile{})), spy.Live()
+		r := sure(renderer.NewOn(g.scene, fresh, pipelines.Borrow(fresh), renderer.Options{}))
+		spy.FailNthPipeline(n, result)
+		err := errors.Join(g.tour(r), r.Close())
+		if struck = spy.Disarm() != ""; struck && !errors.Is(err, faults[result]) || !struck && err != nil {
+			t.Errorf("struck %t by %v, and the error is %v", struck, result, err)
+		}
+		if before["Pipeline"] += n - 1; !maps.Equal(before, spy.Live()) {
+			t.Errorf("live objects are %v, want %v", spy.Live(), before)
+		}
+		return struck
+	}
+	compiled := 0
+	for more := strike(1, vk.ErrorOutOfDeviceMemory); more; more = strike(2, vk.ErrorOutOfDeviceMemory) {
+		strike(1, vk.ErrorDeviceLost)
+		compiled++
+	}
+	if compiled < 5 {
+		t.Errorf("only %d pipelines", compiled)
 	}
 }
 

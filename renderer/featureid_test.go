@@ -114,7 +114,11 @@ func (w twins) compare(t *testing.T, what string, q renderer.Query, ask func(*ri
 	}
 	q.ByFeatureID = true
 	result := ask(w.merged, q)
-	const band = 2 // pixels
+	// The twins have different edges, and each may give the pixels in the band of an edge to either side.
+	band := 2
+	if w.merged.told.SubPixelBits < 8 {
+		band = 4
+	}
 	for h := range result.Hits() {
 		other, has := want[h.FeatureID.ID]
 		delete(want, h.FeatureID.ID)

@@ -79,7 +79,7 @@ func New(s *scene.Scene, opts Options) (*Renderer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newOn(s, dev, &opts, false)
+	return newOn(s, dev, opts.forRunner())
 }
 
 func (o *Options) open() (*gpu.Device, error) {
@@ -92,10 +92,12 @@ func (o *Options) open() (*gpu.Device, error) {
 	return gpu.Adopt(gpu.Host(*o.Host))
 }
 
-func newOn(s *scene.Scene, dev *gpu.Device, opts *Options, keepDevice bool) (*Renderer, error) {
-	run, err := runner.New(stage.Of(s), dev, runner.Options{
-		Budget: opts.MaxDeviceMemory, PipelineCache: opts.PipelineCache, Timestamps: opts.Timestamps, KeepDevice: keepDevice,
-	})
+func (o *Options) forRunner() runner.Options {
+	return runner.Options{Budget: o.MaxDeviceMemory, PipelineCache: o.PipelineCache, Timestamps: o.Timestamps}
+}
+
+func newOn(s *scene.Scene, dev *gpu.Device, opts runner.Options) (*Renderer, error) {
+	run, err := runner.New(stage.Of(s), dev, opts)
 	if err != nil {
 		return nil, err
 	}

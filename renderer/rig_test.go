@@ -10,12 +10,14 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/internal/dev/reference"
+	"github.com/vkpick/vkpick/internal/dev/steptest"
 	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
+
+func TestMain(m *testing.M) { steptest.Main(m) }
 
 // sure unwraps the outcome of a call on input that the test itself made right.
 func sure[T any](v T, err error) T {
@@ -113,19 +115,18 @@ func everyWay(x, y float64, options ...option) []reference.Query {
 type rig struct {
 	*renderer.Renderer
 	t      *testing.T
-	device *gpu.Device
+	device *gpu.Device // the engine's hold on it
 	scene  *scene.Scene
 	view   scene.View
 	told   reference.Options
 }
 
-// newRig lends the renderer a device, as an engine would.
 func newRig(t *testing.T) *rig {
 	t.Helper()
-	g := &rig{t: t, device: gputest.Open(t), scene: scene.New(), view: flatView}
-	return g.start(g.another())
+	return forcedRig(t, gpu.Profile{})
 }
 
+// another makes a renderer as an engine would, by lending it the device.
 func (g *rig) another() (*renderer.Renderer, error) {
 	return renderer.New(g.scene, renderer.Options{Host: new(renderer.Host(g.device.Host()))})
 }
@@ -138,8 +139,9 @@ func forcedRig(t *testing.T, profile gpu.Profile) *rig {
 
 func rigWith(t *testing.T, profile gpu.Profile, opts renderer.Options) *rig {
 	t.Helper()
-	g := &rig{t: t, device: gputest.OpenWith(t, gpu.Options{Profile: profile}), scene: scene.New(), view: flatView}
-	return g.start(renderer.NewOn(g.scene, g.device, opts))
+	device, pipelines := steptest.Device(t, profile)
+	g := &rig{t: t, device: sure(device.As(gpu.Profile{})), scene: scene.New(), view: flatView}
+	return g.start(renderer.NewOn(g.scene, device, pipelines, opts))
 }
 
 func (g *rig) start(r *renderer.Renderer, err error) *rig {

@@ -10,7 +10,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/dev/gputest"
+	"github.com/vkpick/vkpick/internal/dev/steptest"
+	"github.com/vkpick/vkpick/internal/gpu"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	list "github.com/vkpick/vkpick/scene/displaylist"
@@ -30,7 +31,8 @@ func newDrawingBoard(t *testing.T) *drawingBoard {
 	camera := scene.Camera{Eye: mgl64.Vec3{100, 100, 100}, Target: mgl64.Vec3{100, 100, 0}, Ortho: 200, Far: 200}
 	var errs [2]error
 	b.view, errs[0] = camera.View(scene.Viewport{Width: 200, Height: 200})
-	b.Renderer, errs[1] = renderer.New(b.scene, renderer.Options{Host: new(renderer.Host(gputest.Open(t).Host()))})
+	device, pipelines := steptest.Device(t, gpu.Profile{})
+	b.Renderer, errs[1] = renderer.NewOn(b.scene, device, pipelines, renderer.Options{})
 	b.check(errs[:]...)
 	t.Cleanup(func() { b.check(b.Close()) })
 	return b

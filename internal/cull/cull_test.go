@@ -16,6 +16,8 @@ import (
 	"github.com/vkpick/vkpick/internal/visibility"
 )
 
+func TestMain(m *testing.M) { steptest.Main(m) }
+
 var corner = image.Rect(0, 0, 16, 16)
 
 // listed returns how many primitives the device leaves on a tile whose pixels all have a key.

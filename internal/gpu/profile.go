@@ -70,6 +70,15 @@ func tuningFor(t Type) Tuning {
 }
 
 // applyProfile applies a profile, so that the device behaves as a lesser or different one would.
+// As returns a device that borrows this one's handles, has its own memory and faults, and passes for another.
+func (d *Device) As(p Profile) (*Device, error) {
+	other, err := Adopt(d.host)
+	if err == nil {
+		other.applyProfile(p)
+	}
+	return other, err
+}
+
 func (d *Device) applyProfile(p Profile) {
 	d.Limits.tighten(p.Limits)
 	d.memory.budget = cmp.Or(p.Budget, d.memory.budget)

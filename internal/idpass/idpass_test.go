@@ -18,6 +18,8 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
+func TestMain(m *testing.M) { steptest.Main(m) }
+
 // A way sends some primitives to the compute rasteriser, and the rest to the render pass.
 type way struct {
 	name      string

@@ -15,6 +15,8 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
+func TestMain(m *testing.M) { steptest.Main(m) }
+
 func TestEachQueryHasItsOwnPasses(t *testing.T) {
 	const small, large = "cull triangles32 ", "cull triangles32 large sort face merge "
 	click := []image.Point{{33, 33}}

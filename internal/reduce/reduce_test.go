@@ -13,6 +13,8 @@ import (
 	"github.com/vkpick/vkpick/internal/visibility"
 )
 
+func TestMain(m *testing.M) { steptest.Main(m) }
+
 // An owner is what a pixel holds.
 type owner struct {
 	id     uint64

@@ -18,6 +18,8 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
+func TestMain(m *testing.M) { steptest.Main(m) }
+
 // uploaded returns the bytes that a query of the whole view sends.
 func uploaded(r *steptest.Rig) int {
 	r.Restart()

@@ -30,8 +30,8 @@ type Options struct {
 	Budget        int64 // as gpu.Device.SetBudget takes it
 	PipelineCache []byte
 	Timestamps    bool
-	// KeepDevice leaves the device open after Close, or a failure of New.
-	KeepDevice bool
+	// Pipelines, if set, are used in place of new ones. Close destroys them.
+	Pipelines *script.Device
 }
 
 // A Runner runs the queries on one stage.
@@ -60,16 +60,14 @@ type Runner struct {
 
 // New returns a runner, with the pipelines for a plain click already compiled.
 func New(st *stage.Stage, dev *gpu.Device, opts Options) (_ *Runner, err error) {
-	r := &Runner{stage: st, gpu: dev, timed: opts.Timestamps, store: residency.New(dev, st)}
+	r := &Runner{stage: st, gpu: dev, timed: opts.Timestamps, device: opts.Pipelines, store: residency.New(dev, st)}
 	r.shut = func() {
 		if r.device != nil {
 			r.device.Destroy()
 		}
-		if !opts.KeepDevice {
-			dev.Close()
-		}
+		dev.Close()
 	}
-	if err = dev.SetBudget(opts.Budget); err == nil {
+	if err = dev.SetBudget(opts.Budget); err == nil && r.device == nil {
 		r.device, err = script.NewDevice(dev, opts.PipelineCache)
 	}
 	if err == nil {

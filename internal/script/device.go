@@ -12,7 +12,11 @@ const allStages = vk.ShaderStageVertexBit | vk.ShaderStageFragmentBit | vk.Shade
 // Device holds the pipelines on one Vulkan device. Several slots may use it at once.
 type Device struct {
 	gpu *gpu.Device
+	*objects
+	borrowed bool // the objects are another Device's to destroy
+}
 
+type objects struct {
 	bufferLayout, imageLayout vk.DescriptorSetLayout
 	layout                    vk.PipelineLayout
 	renderPasses              [formats][2]vk.RenderPass // [0] clears the attachments, [1] loads them
@@ -26,12 +30,18 @@ type Device struct {
 // NewDevice makes the layouts and render passes. Pipelines are compiled on first use, with the help
 // of a cache that was saved, if there is one.
 func NewDevice(g *gpu.Device, savedCache []byte) (*Device, error) {
-	d := &Device{gpu: g, pipelines: map[variant]vk.Pipeline{}, canvasPasses: map[CanvasKind]vk.RenderPass{}}
+	d := &Device{gpu: g, objects: &objects{pipelines: map[variant]vk.Pipeline{}, canvasPasses: map[CanvasKind]vk.RenderPass{}}}
 	if err := d.init(savedCache); err != nil {
 		d.Destroy()
 		return nil, err
 	}
 	return d, nil
+}
+
+// Borrow returns a Device that shares this one's pipelines, and must not outlive it. g must be the same Vulkan
+// device, with the same depth format.
+func (d *Device) Borrow(g *gpu.Device) *Device {
+	return &Device{gpu: g, objects: d.objects, borrowed: true}
 }
 
 func (d *Device) init(savedCache []byte) (err error) {
@@ -61,6 +71,9 @@ func (d *Device) init(savedCache []byte) (err error) {
 
 // Destroy frees everything. The slots must have been destroyed.
 func (d *Device) Destroy() {
+	if d.borrowed {
+		return
+	}
 	t := d.gpu.VK
 	for _, p := range d.pipelines {
 		t.DestroyPipeline(p)

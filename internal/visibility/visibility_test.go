@@ -12,6 +12,8 @@ import (
 	"github.com/vkpick/vkpick/internal/visibility"
 )
 
+func TestMain(m *testing.M) { steptest.Main(m) }
+
 func TestThePyramidHoldsTheLeastKeyBelowEachCell(t *testing.T) {
 	// A row of 18 pixels is padded to 20, and the levels have 5x2, 2x1 and 1x1 cells in rows of 8 and 4.
 	const row, height = 20, 6

@@ -35,6 +35,22 @@ func OpenWith(t testing.TB, o gpu.Options) *gpu.Device {
 	if o.Validate == nil {
 		o.Validate = Validate(t)
 	}
+	d := open(t, o)
+	t.Cleanup(d.Close)
+	return d
+}
+
+// OpenLasting returns a device that outlives t, and that the caller closes. The validation layer's messages go to report.
+func OpenLasting(t testing.TB, report func(message string)) *gpu.Device {
+	t.Helper()
+	if !Validating() {
+		report = nil
+	}
+	return open(t, gpu.Options{Validate: report})
+}
+
+func open(t testing.TB, o gpu.Options) *gpu.Device {
+	t.Helper()
 	d, err := gpu.Open(o)
 	if errors.Is(err, gpu.ErrNoLayer) {
 		t.Fatalf("%v; outside CI, VKPICK_TEST_NO_VALIDATION=1 runs the tests without it", err)
@@ -42,6 +58,5 @@ func OpenWith(t testing.TB, o gpu.Options) *gpu.Device {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(d.Close)
 	return d
 }

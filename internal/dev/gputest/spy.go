@@ -24,7 +24,7 @@ type Spy struct {
 }
 
 type fault struct {
-	name      string // "" for any fallible call
+	name      string // the end of a C name, or "" for any fallible call
 	countdown int
 	result    vk.Result
 	struck    string
@@ -46,6 +46,9 @@ func Watch(t testing.TB) *Spy {
 	})
 	return s
 }
+
+// Watching reports whether there is a Spy.
+func Watching() bool { return watching.Load() != nil }
 
 // Calls returns how many calls have had one of the C names, such as "vkQueueSubmit".
 func (s *Spy) Calls(names ...string) (n int) {
@@ -75,6 +78,11 @@ func (s *Spy) FailNth(n int, result vk.Result) { s.arm(fault{countdown: n, resul
 // FailNext is FailNth for the next call that has the C name.
 func (s *Spy) FailNext(name string, result vk.Result) {
 	s.arm(fault{name: name, countdown: 1, result: result})
+}
+
+// FailNthPipeline is FailNth among the calls that create a pipeline.
+func (s *Spy) FailNthPipeline(n int, result vk.Result) {
+	s.arm(fault{name: "Pipelines", countdown: n, result: result})
 }
 
 // Disarm drops the fault, and returns the name of the call that it struck, or "".
@@ -145,7 +153,7 @@ func (s *Spy) enter(p ffi.Proc) (result vk.Result, struck bool) {
 	defer s.mu.Unlock()
 	s.calls[p.Name]++
 	f := &s.fault
-	if !p.Fallible || f.countdown <= 0 || f.name != "" && f.name != p.Name {
+	if !p.Fallible || f.countdown <= 0 || !strings.HasSuffix(p.Name, f.name) {
 		return 0, false
 	}
 	if f.countdown--; f.countdown == 0 {

@@ -43,9 +43,8 @@ type Rig struct {
 // New returns a rig with an empty scene and a script that holds only the view.
 func New(t testing.TB, p gpu.Profile) *Rig {
 	t.Helper()
-	r := &Rig{TB: t, GPU: gputest.OpenWith(t, gpu.Options{Profile: p}), Scene: scene.New(), Filter: cull.Filter{Mask: math.MaxUint64}}
-	device, err := script.NewDevice(r.GPU, nil)
-	r.Check(err)
+	g, device := Device(t, p)
+	r := &Rig{TB: t, GPU: g, Scene: scene.New(), Filter: cull.Filter{Mask: math.MaxUint64}}
 	r.Stage = stage.Of(r.Scene)
 	r.Store, r.Slot, r.Aperture = residency.New(r.GPU, r.Stage), device.NewSlot(false), Aperture(t)
 	r.Aperture.Precision = aperture.PrecisionOf(r.GPU)
