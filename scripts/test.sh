@@ -6,12 +6,13 @@ cd "$(dirname "$0")/.."
 . scripts/common.sh
 
 # Go's test cache cannot see which driver the loader takes, hence -count=1.
+# Vetting is left to make lint.
 # Older loaders know only the second variable.
 test_on() {
 	driver=$1
 	shift
 	echo "== ${driver:-the default driver}: go test $*"
-	env ${driver:+"VK_DRIVER_FILES=$driver" "VK_ICD_FILENAMES=$driver" VKPICK_DEVICE=} go test -count=1 -timeout 40m "$@"
+	env ${driver:+"VK_DRIVER_FILES=$driver" "VK_ICD_FILENAMES=$driver" VKPICK_DEVICE=} go test -count=1 -vet=off -timeout 40m "$@"
 }
 
 lavapipe=
@@ -19,6 +20,10 @@ for manifest in /usr/share/vulkan/icd.d/lvp_icd.json "/usr/share/vulkan/icd.d/lv
 	if [ -f "$manifest" ]; then lavapipe=$manifest; fi
 done
 [ -n "$lavapipe" ] || [ -z "${CI:-}" ] || die "lavapipe is missing: install mesa-vulkan-drivers"
+
+# Compile once what both drivers' runs need, or each would compile it beside the other.
+go list -export -deps -test ./... >/dev/null
+go list -export -deps -buildmode=c-shared ./capi >/dev/null
 
 # SwiftShader spends its time compiling shaders on one core, so it runs beside the rest.
 swiftshader=/usr/lib/chromium/vk_swiftshader_icd.json
