@@ -69,7 +69,6 @@ func tuningFor(t Type) Tuning {
 	return GPUTuning
 }
 
-// applyProfile applies a profile, so that the device behaves as a lesser or different one would.
 // As returns a device that borrows this one's handles, has its own memory and faults, and passes for another.
 func (d *Device) As(p Profile) (*Device, error) {
 	other, err := Adopt(d.host)
@@ -79,6 +78,7 @@ func (d *Device) As(p Profile) (*Device, error) {
 	return other, err
 }
 
+// applyProfile applies a profile, so that the device behaves as a lesser or different one would.
 func (d *Device) applyProfile(p Profile) {
 	d.Limits.tighten(p.Limits)
 	d.memory.budget = cmp.Or(p.Budget, d.memory.budget)
