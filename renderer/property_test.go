@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"testing"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
@@ -14,8 +15,15 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 0, "the seed of the first random scene")
-	seedCount = flag.Uint64("scenes", 6, "how many random scenes each device gets")
+	seedCount = flag.Uint64("scenes", usualScenes(), "how many random scenes each device gets")
 )
+
+func usualScenes() uint64 {
+	if os.Getenv("VKPICK_TEST_LONG") != "" {
+		return 6
+	}
+	return 3
+}
 
 // A tally counts the hits that the reference is sure of, and those that the band leaves open.
 type tally struct{ queries, sure, open int }
@@ -34,7 +42,7 @@ func TestRandomScenesAgreeWithTheReference(t *testing.T) {
 // These have gizmos, isolation and undo, and their regions share one view's IDs.
 func TestRandomEditorsAgreeWithTheReference(t *testing.T) {
 	for i, profile := range []gpu.Profile{{}, gputest.Minimal} {
-		forcedRig(t, profile).playRandomScenes(*seedCount/2, func(seed uint64) *dice {
+		forcedRig(t, profile).playRandomScenes((*seedCount+1)/2, func(seed uint64) *dice {
 			return &dice{Rand: rand.New(rand.NewPCG(seed, uint64(20+i))), editor: true}
 		})
 	}
@@ -42,7 +50,7 @@ func TestRandomEditorsAgreeWithTheReference(t *testing.T) {
 
 // These have features, caps and snaps.
 func TestRandomPartsAgreeWithTheReference(t *testing.T) {
-	newRig(t).playRandomScenes(*seedCount/2, func(seed uint64) *dice {
+	newRig(t).playRandomScenes((*seedCount+1)/2, func(seed uint64) *dice {
 		return &dice{Rand: rand.New(rand.NewPCG(seed, 31)), cad: true, editor: seed%3 == 1}
 	})
 }

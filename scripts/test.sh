@@ -1,6 +1,7 @@
 #!/bin/sh
-# Runs every test on lavapipe, those that use a device again on SwiftShader, and
-# those about goroutines under the race detector.
+# Runs every test on lavapipe, the library's device tests again on SwiftShader, and
+# those about goroutines under the race detector. With VKPICK_TEST_LONG set, the
+# commands are tested on SwiftShader too, and there are twice as many random scenes.
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/common.sh
@@ -36,6 +37,7 @@ on_swiftshader() {
 		return
 	fi
 	packages=$(gpu_packages ./...)
+	[ -n "${VKPICK_TEST_LONG:-}" ] || packages=$(echo "$packages" | grep -v /cmd/)
 	# shellcheck disable=SC2086 # one argument for each package
 	test_on $swiftshader $packages
 }
