@@ -180,10 +180,10 @@ func (h *Hit) setFirst(j *runner.Job) bool {
 
 func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 	r := item.Record
-	*h = Hit{
-		Path: scene.Path(r.Ref), Key: r.Key, Mask: r.Mask, Overlay: r.Overlay, Mesh: (*scene.Mesh)(r.Mesh),
-		Vertices: [3]int{-1, -1, -1}, Slots: [3]int{-1, -1, -1}, Target: scene.Target(query.Target), Pixels: item.Pixels, Point: item.Point,
-	}
+	*h = Hit{} // and not a full literal, which is built aside and then copied
+	h.Path, h.Key, h.Mask, h.Overlay, h.Mesh = scene.Path(r.Ref), r.Key, r.Mask, r.Overlay, (*scene.Mesh)(r.Mesh)
+	h.Vertices, h.Slots = [3]int{-1, -1, -1}, [3]int{-1, -1, -1}
+	h.Target, h.Pixels, h.Point = scene.Target(query.Target), item.Pixels, item.Point
 	if item.Located {
 		h.locate(item, query.Lens)
 	}
@@ -212,7 +212,7 @@ func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 			h.Vertices[i], h.Slots[i] = int(r.Set.Part.VertexNumber(v)), int(v)
 		}
 		if item.Located {
-			h.Corners[i] = query.Lens.ToWorld.Point(item.Corners[i])
+			query.Lens.ToWorld.SetPoint(&h.Corners[i], &item.Corners[i])
 		}
 	}
 	if r.Kind == geom.Edge && h.Vertices[0] > h.Vertices[1] {
@@ -225,7 +225,8 @@ func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 
 func (h *Hit) locate(p *resolve.Item, lens *spatial.Lens) {
 	eye := p.Eye()
-	h.Located, h.Position, h.Barycentric = true, lens.ToWorld.Point(eye), p.Weights
+	lens.ToWorld.SetPoint(&h.Position, &eye)
+	h.Located, h.Barycentric = true, p.Weights
 	h.Distance, h.Offset = p.Distance, p.Offset/lens.Scale
 	if p.Record.Set.Arity == 3 {
 		normal := p.Normal()

@@ -106,13 +106,16 @@ func (s *Set) Index(kind Kind, prim uint32) int {
 
 // AppendIndices appends the Index of each of prims.
 func (s *Set) AppendIndices(indices []int, kind Kind, prims []uint32) []int {
-	own := kind != Vertex && !s.Shares()
-	for _, prim := range prims {
-		if own {
-			indices = append(indices, int(prim))
-		} else {
-			indices = append(indices, s.Index(kind, prim))
-		}
+	from := len(indices)
+	indices = slices.Grow(indices, len(prims))[:from+len(prims)]
+	to := indices[from:]
+	// Most sets number their primitives as they are, and a selection may have millions.
+	for own := kind != Vertex && !s.Shares(); own && len(prims) >= 4; prims, to = prims[4:], to[4:] {
+		_ = to[3]
+		to[0], to[1], to[2], to[3] = int(prims[0]), int(prims[1]), int(prims[2]), int(prims[3])
+	}
+	for i, prim := range prims {
+		to[i] = s.Index(kind, prim)
 	}
 	return indices
 }

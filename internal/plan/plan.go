@@ -1,9 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"maps"
+	"slices"
 
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/gpu"
@@ -128,6 +130,9 @@ func (p *Plan) narrow() bool {
 			}
 		}
 	}
+	// Spots that are close on screen reach the same boxes, so in rows they find those in the cache.
+	const rowHeight = 64
+	slices.SortFunc(spots, func(a, b image.Rectangle) int { return cmp.Or(a.Min.Y/rowHeight-b.Min.Y/rowHeight, a.Min.X-b.Min.X) })
 	p.tiles, p.narrowed = spots, len(spots) > 0 && p.narrower.Narrow(p.stage, &p.Aperture, &p.Filter, spots, &p.gpu.Tuning)
 	return p.narrowed
 }

@@ -33,7 +33,8 @@ func (p *Place) SetPrim(r *cull.Record, prim uint32) {
 	}
 	for n, v := range [3]uint32{i, j, k} {
 		x, y, z := float64(from[v][0]), float64(from[v][1]), float64(from[v][2])
-		p.Corners[n] = spatial.Vec{r.ToEye[0].Of(x, y, z), r.ToEye[1].Of(x, y, z), r.ToEye[2].Of(x, y, z)}
+		c := &p.Corners[n]
+		c[0], c[1], c[2] = r.ToEye[0].Of(x, y, z), r.ToEye[1].Of(x, y, z), r.ToEye[2].Of(x, y, z)
 	}
 }
 
@@ -42,15 +43,23 @@ func (p *Place) Eye() spatial.Vec { return spatial.Blend(&p.Corners, p.Weights) 
 
 // Normal returns the unit normal of a triangle's front, in eye space.
 func (p *Place) Normal() spatial.Vec {
-	normal := p.Corners[1].Sub(p.Corners[0]).Cross(p.Corners[2].Sub(p.Corners[0]))
+	// Scalars keep this in registers, which a hover's time depends on.
+	a, b, c := &p.Corners[0], &p.Corners[1], &p.Corners[2]
+	ux, uy, uz, vx, vy, vz := b[0]-a[0], b[1]-a[1], b[2]-a[2], c[0]-a[0], c[1]-a[1], c[2]-a[2]
+	x, y, z := uy*vz-uz*vy, uz*vx-ux*vz, ux*vy-uy*vx
 	if given, ok := p.Record.Set.Normal(p.Prim); ok {
 		faces := p.Record.ToEye.Cofactors()
-		normal = faces.Direction(given)
+		x, y, z = faces.Direction(given).Elem()
+	}
+	length := math.Sqrt(x*x + y*y + z*z)
+	if !(length > 0) {
+		return spatial.Vec{}
 	}
 	if p.Record.Mirrored {
-		normal = normal.Mul(-1)
+		length = -length
 	}
-	return spatial.Unit(normal)
+	k := 1 / length
+	return spatial.Vec{x * k, y * k, z * k}
 }
 
 // UVs returns each texture coordinate at the three corners, if the part has any.

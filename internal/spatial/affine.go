@@ -31,8 +31,10 @@ func Widen(v mgl32.Vec3) Vec { return Vec{float64(v[0]), float64(v[1]), float64(
 
 // Unit returns v at length 1, or zero if it has no length.
 func Unit(v Vec) Vec {
-	if l := v.Len(); l > 0 {
-		return v.Mul(1 / l)
+	x, y, z := v[0], v[1], v[2]
+	if l := math.Sqrt(x*x + y*y + z*z); l > 0 {
+		k := 1 / l
+		return Vec{x * k, y * k, z * k}
 	}
 	return Vec{}
 }
@@ -117,17 +119,28 @@ func (a *Affine) After(b *Affine) Affine { return Affine{a[0].After(b), a[1].Aft
 
 // Shifted returns the map that adds v and then applies a.
 func (a *Affine) Shifted(v Vec) Affine {
-	s := *a
-	s[0].W, s[1].W, s[2].W = a[0].At(v), a[1].At(v), a[2].At(v)
+	s, x, y, z := *a, v[0], v[1], v[2]
+	s[0].W, s[1].W, s[2].W = a[0].Of(x, y, z), a[1].Of(x, y, z), a[2].Of(x, y, z)
 	return s
 }
 
 // Point maps a point.
-func (a *Affine) Point(p Vec) Vec { return Vec{a[0].At(p), a[1].At(p), a[2].At(p)} }
+func (a *Affine) Point(p Vec) Vec {
+	x, y, z := p[0], p[1], p[2]
+	return Vec{a[0].Of(x, y, z), a[1].Of(x, y, z), a[2].Of(x, y, z)}
+}
+
+// SetPoint is *to = a.Point(*p). It is several times as fast where p has just been computed, as copying a Vec
+// then stalls the processor.
+func (a *Affine) SetPoint(to, p *Vec) {
+	x, y, z := p[0], p[1], p[2]
+	to[0], to[1], to[2] = a[0].Of(x, y, z), a[1].Of(x, y, z), a[2].Of(x, y, z)
+}
 
 // Direction maps a difference of points.
 func (a *Affine) Direction(d Vec) Vec {
-	return Vec{a[0].Normal().Dot(d), a[1].Normal().Dot(d), a[2].Normal().Dot(d)}
+	x, y, z := d[0], d[1], d[2]
+	return Vec{a[0].X*x + a[0].Y*y + a[0].Z*z, a[1].X*x + a[1].Y*y + a[1].Z*z, a[2].X*x + a[2].Y*y + a[2].Z*z}
 }
 
 func cross(a, b Row) Row {

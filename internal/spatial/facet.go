@@ -70,7 +70,8 @@ func (l *Lens) Pierce(corners *[3]Vec, p Point) (weights Vec, inside bool) {
 	across, down := l.X.Plus(-p.X, l.W), l.Y.Plus(-p.Y, l.W)
 	var x, y Vec
 	for i := range corners {
-		x[i], y[i] = across.At(corners[i]), down.At(corners[i])
+		c := &corners[i]
+		x[i], y[i] = across.Of(c[0], c[1], c[2]), down.Of(c[0], c[1], c[2])
 	}
 	return Cover(&x, &y)
 }
