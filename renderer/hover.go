@@ -46,7 +46,7 @@ type hoverCache struct {
 // A hoverKind is the tiles of one version of the scene, seen in one way.
 type hoverKind struct {
 	hoverKey
-	tiles map[image.Point]*hoverTile // by their first pixel
+	tiles map[uint64]*hoverTile // by tileKey
 	bytes int
 	asked int // how often a query has found no tile
 }
@@ -69,9 +69,11 @@ type hoverSettings struct {
 	naming                    resolve.Naming
 }
 
-func (c *hoverCache) keyOf(lens *spatial.Lens, q *Query) hoverKey {
-	settings := hoverSettings{q.Radius, q.MinDistance, q.MaxDistance, q.Crease, q.Mask, q.Rank, q.Target, q.Cull, q.SkipTranslucent, q.Caps, q.naming()}
-	return hoverKey{c.stage.Version(), lens, settings, q.Clip}
+func (k *hoverKey) set(st *stage.Stage, lens *spatial.Lens, q *Query) {
+	s := &k.settings
+	k.version, k.lens, k.clip = st.Version(), lens, q.Clip
+	s.radius, s.near, s.far, s.crease, s.mask = q.Radius, q.MinDistance, q.MaxDistance, q.Crease, q.Mask
+	s.rank, s.target, s.cull, s.skipTranslucent, s.caps, s.naming = q.Rank, q.Target, q.Cull, q.SkipTranslucent, q.Caps, q.naming()
 }
 
 func (k *hoverKey) equal(l *hoverKey) bool {
@@ -89,6 +91,11 @@ func (k *hoverKey) tileAt(pixel image.Point) image.Rectangle {
 	return image.Rectangle{corner, image.Pt(min(corner.X+size, k.lens.Width), min(corner.Y+size, k.lens.Height))}
 }
 
+// tileKey packs a tile's first pixel into one word, which a map finds fastest.
+func tileKey(tile image.Rectangle) uint64 {
+	return uint64(uint32(tile.Min.Y))<<32 | uint64(uint32(tile.Min.X))
+}
+
 func (q *Query) reuses() bool {
 	return q.Reuse && q.shape == atShape && !q.Through && !q.Window && !q.Subpixel && !q.Any && q.Limit >= 0 && q.checkGranularity() == nil && !q.snaps()
 }
@@ -100,14 +107,16 @@ func (c *hoverCache) recall(v scene.View, q *Query) (*hoverTile, image.Point) {
 	if !q.reuses() || lens == nil || c.gpu.Err() != nil {
 		return nil, outside
 	}
-	key, pixel := c.keyOf(lens, q), pixelAt(lens, q.numbers[0], q.numbers[1])
+	var key hoverKey
+	key.set(c.stage, lens, q)
+	pixel := pixelAt(lens, q.numbers[0], q.numbers[1])
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	kind := c.find(&key)
 	if kind == nil {
 		return nil, pixel
 	}
-	tile := kind.tiles[key.tileAt(pixel).Min]
+	tile := kind.tiles[tileKey(key.tileAt(pixel))]
 	if tile != nil && c.wasted.Load() > 0 {
 		c.wasted.Store(0)
 	}
@@ -154,9 +163,9 @@ func (c *hoverCache) store(key *hoverKey, tile *hoverTile) {
 		return
 	}
 	if kind.tiles == nil {
-		kind.tiles = map[image.Point]*hoverTile{}
+		kind.tiles = map[uint64]*hoverTile{}
 	}
-	kind.tiles[tile.pixels.Min] = tile
+	kind.tiles[tileKey(tile.pixels)] = tile
 	kind.bytes += int(unsafe.Sizeof(*tile)) + len(tile.spots)*int(unsafe.Sizeof(resolve.Spot{})) + len(tile.records)*int(unsafe.Sizeof(cull.Record{}))
 }
 
@@ -181,7 +190,9 @@ func (c *hoverCache) widen(v scene.View, q *Query) *hoverFill {
 		return nil
 	}
 	// The version is taken before the scene is read, so an edit in between can only waste the tile.
-	key, cursor := c.keyOf(lens, q), pixelAt(lens, q.numbers[0], q.numbers[1])
+	var key hoverKey
+	key.set(c.stage, lens, q)
+	cursor := pixelAt(lens, q.numbers[0], q.numbers[1])
 	if key.clip = slices.Clone(q.Clip); cursor == outside || !c.admit(&key) {
 		return nil
 	}

@@ -30,6 +30,7 @@ type Narrower struct {
 	flags      []residency.Flags // of each record
 	walkers    []*walker
 	candidates []candidate
+	sorted     []sortedCandidate
 	listEncoder
 }
 
@@ -51,8 +52,17 @@ type candidate struct {
 	vast     bool
 }
 
-func (f *candidate) compare(g *candidate) int {
-	return cmp.Or(cmp.Compare(f.state.First, g.state.First), cmp.Compare(f.instance, g.instance), cmp.Compare(f.number, g.number))
+// A sortedCandidate is a candidate's place in the order of ties. It is far quicker to sort than the candidate.
+type sortedCandidate struct {
+	ordinal, number uint64
+	*candidate
+}
+
+func compareCandidates(a, b sortedCandidate) int {
+	if a.ordinal != b.ordinal {
+		return cmp.Compare(a.ordinal, b.ordinal)
+	}
+	return cmp.Compare(a.number, b.number)
 }
 
 // Reset empties the list, and drops its references to the scene.
@@ -110,10 +120,15 @@ func (n *Narrower) share(workers, jobs int, spots []image.Rectangle) {
 
 // merge sorts the candidates into Primitives, without duplicates, and makes one record for each piece.
 func (n *Narrower) merge() {
-	slices.SortFunc(n.candidates, func(f, g candidate) int { return f.compare(&g) })
-	var last *candidate
+	n.sorted = n.sorted[:0]
 	for i := range n.candidates {
 		f := &n.candidates[i]
+		n.sorted = append(n.sorted, sortedCandidate{f.state.First + uint64(max(f.instance, 0)), f.number, f})
+	}
+	slices.SortFunc(n.sorted, compareCandidates)
+	var last *candidate
+	for _, sorted := range n.sorted {
+		f := sorted.candidate
 		if last == nil || f.state != last.state || f.instance != last.instance || f.number-uint64(f.position) != last.number-uint64(last.position) {
 			n.Records = append(n.Records, Record{})
 			r := &n.Records[len(n.Records)-1]
@@ -125,6 +140,7 @@ func (n *Narrower) merge() {
 		}
 		n.Primitives, last = append(n.Primitives, Primitive{int32(len(n.Records) - 1), f.position, f.vast}), f
 	}
+	clear(n.sorted)
 }
 
 // A budget counts the boxes and primitives that a walk tests, and the primitives that it lists.

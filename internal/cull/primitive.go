@@ -30,8 +30,12 @@ func (e edge) slope() float64 { return math.Abs(e.dx) + math.Abs(e.dy) }
 func (w *walker) cullPrimitives(leaf spatial.Subtree) {
 	s, set := &w.spaces[clusters], w.current.piece.Set
 	var v boxView
-	if w.project(s, s.box(leaf.Node), &v); v.clipped {
-		return
+	// In most leaves every primitive lies aside, so the box is projected late, unless planes are likely to clip it.
+	box, projected := s.box(leaf.Node), w.Cuts() || set.Part.Buffer != nil
+	if projected {
+		if w.project(s, box, &v); v.clipped {
+			return
+		}
 	}
 	if w.spent.steps += leaf.Len(); set.Part.Buffer != nil {
 		w.takeBorrowed(leaf)
@@ -43,7 +47,8 @@ func (w *walker) cullPrimitives(leaf spatial.Subtree) {
 	for position := leaf.First; position < leaf.End; position, vertices = position+1, vertices[set.Arity:] {
 		// A bit is left for each side of the spot that all the corners are beyond.
 		beyond := 0xf
-		for i, p := range vertices[:set.Arity] {
+		for i := range set.Arity {
+			p := &vertices[i]
 			x, y, z := float64(p[0]), float64(p[1]), float64(p[2])
 			c := corner{x: rowX.Of(x, y, z), y: rowY.Of(x, y, z), w: s.W.Of(x, y, z)}
 			limit := s.margin * c.w
@@ -52,6 +57,12 @@ func (w *walker) cullPrimitives(leaf spatial.Subtree) {
 		}
 		if beyond != 0 {
 			continue
+		}
+		if !projected {
+			if w.project(s, box, &v); v.clipped {
+				return
+			}
+			projected = true
 		}
 		for i, p := range vertices[:set.Arity] {
 			corners[i].z = s.Z.At(spatial.Widen(p))

@@ -149,11 +149,13 @@ func (l *Locator) Spot(item *Item, records []cull.Record, spot Spot, cursor imag
 
 // AtPoints makes a selection with one item for each point that hit something.
 func AtPoints(l Locator, answer *Answer, points []image.Point) *Selection {
-	s := &Selection{Locator: l, items: make([]Item, 0, len(points))}
+	s := &Selection{Locator: l, items: make([]Item, 0, len(answer.Spots))}
 	s.Planes = slices.Clone(s.Planes)
 	for i, spot := range answer.Spots {
-		if item := (Item{Point: i}); s.Spot(&item, answer.Records, spot, points[i]) {
-			s.items = append(s.items, item)
+		// An item is large, so it is made in place.
+		more := s.items[:len(s.items)+1]
+		if item := &more[len(s.items)]; s.Spot(item, answer.Records, spot, points[i]) {
+			item.Point, s.items = i, more
 		}
 	}
 	s.ownItems()
