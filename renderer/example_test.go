@@ -533,7 +533,8 @@ func ExampleRenderer_FencedFrame() {
 	printItems("after it", orExit(pending.Wait(context.Background()))) // an engine would Poll in its next frames
 
 	// The command buffer must have finished before the renderer closes.
-	orExit(engine.device.VK.WaitForFences([]vk.Fence{engine.fence}, vk.True, math.MaxUint64))
+	_, err = engine.device.VK.WaitForFences([]vk.Fence{engine.fence}, vk.True, math.MaxUint64)
+	exitOn(err)
 	// Output:
 	// pending before the submit: true
 	// after it: ["/cube face 0"]

@@ -61,7 +61,7 @@ type Object struct {
 	Instance  int
 }
 
-// EveryInstance, as an Object's Instance, stands for all the placement's instances.
+// EveryInstance is the Instance of an Object that stands for all the placement's instances.
 const EveryInstance = -2
 
 // meets reports whether any of count primitives of an object, from first on, is in the subset. A nil subset holds all.
