@@ -93,7 +93,7 @@ func (c *Culler) Cull(p *Pass, round Round, consume func(*Batch)) error {
 			if clusters > mostClusters-b.Clusters {
 				count = min(count, (mostClusters-b.Clusters)/j.Fullest)
 			}
-			if count == 0 || c.segmentWords(p.Script)+c.growth(of) > most || b.Slices > 0 && p.Script.Crowded() {
+			if count == 0 || c.segmentWords(p.Script)+c.growth(of) > most || b.Slices > 0 && p.Script.HalfFull() {
 				c.dispatch(p, k, consume)
 				continue
 			}

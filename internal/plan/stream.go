@@ -57,7 +57,7 @@ func (p *Plan) endWave() error {
 
 // flushIfLarge runs a streamed script so far, if it has grown large.
 func (p *Plan) flushIfLarge() error {
-	if !p.Script.Crowded() {
+	if !p.Script.HalfFull() {
 		return nil
 	}
 	return p.runPart()

@@ -51,8 +51,8 @@ func (p *Place) FeatureID(label string) FeatureID {
 // gives the ID at its middle. An object with no point gives an ID only if all of it has the same one.
 func (item *Item) FeatureID(label string) FeatureID {
 	switch {
-	case item.Stands.Set != nil:
-		return item.Stands
+	case item.Group.Set != nil:
+		return item.Group
 	case item.Located:
 		return item.Place.FeatureID(label)
 	case item.Object:
@@ -111,7 +111,7 @@ func (g *grouper) addObject(found, leaving []Span) {
 	if len(g.items) > first || g.q.Through {
 		g.eachPrimitive(leaving, g.addLeaving)
 	}
-	kept := slices.DeleteFunc(g.items[first:], func(item Item) bool { return g.outside[item.Stands.Key()] })
+	kept := slices.DeleteFunc(g.items[first:], func(item Item) bool { return g.outside[item.Group.Key()] })
 	g.items = g.items[:first+len(kept)]
 }
 
@@ -176,7 +176,7 @@ func (g *grouper) drop(id uint32) {
 // findHit returns the index in items of the hit for an ID of the current record, if there is one yet. It tries the last
 // hit first, as neighbouring primitives tend to share an ID.
 func (g *grouper) findHit(id uint32) (i int, has bool) {
-	if g.last >= 0 && g.items[g.last].Stands == (FeatureID{g.ids.Set, id}) {
+	if g.last >= 0 && g.items[g.last].Group == (FeatureID{g.ids.Set, id}) {
 		return g.last, true
 	}
 	if i, has = g.hits[IDKey{g.ids.Set.Label, id}]; has {
@@ -197,16 +197,16 @@ func (g *grouper) add(id uint32, pixels int) {
 	if id == geom.NoID {
 		return
 	}
-	g.item.Stands, g.item.Pixels = FeatureID{g.ids.Set, id}, pixels
+	g.item.Group, g.item.Pixels = FeatureID{g.ids.Set, id}, pixels
 	i, has := g.findHit(id)
 	if !has {
 		if g.hits == nil {
 			g.hits = map[IDKey]int{}
 		}
-		g.hits[g.item.Stands.Key()], g.items = len(g.items), append(g.items, g.item)
+		g.hits[g.item.Group.Key()], g.items = len(g.items), append(g.items, g.item)
 		return
 	}
 	if g.items[i].Pixels += pixels; g.ranks() && g.compare(g.rankWithin(), &g.item.Place, &g.items[i].Place) < 0 {
-		g.items[i].Place, g.items[i].Stands = g.item.Place, g.item.Stands
+		g.items[i].Place, g.items[i].Group = g.item.Place, g.item.Group
 	}
 }

@@ -30,9 +30,9 @@ type Item struct {
 	Place
 	Object  bool // it stands for the whole object
 	Located bool // all of Place is set, and not only its Record and Prim
-	// Stands, unless zero, is the feature ID that it was grouped by. With Object, the item stands for everything in the
+	// Group, unless zero, is the feature ID that it was grouped by. With Object, the item stands for everything in the
 	// object that has that ID.
-	Stands FeatureID
+	Group  FeatureID
 	Pixels int
 	Point  int
 	// From is the point in eye space that it was seen from, which is the origin if the query has a view.

@@ -21,8 +21,8 @@ func (s *Script) Reserve(workWords, room, step int) {
 	s.reserved = [stores]int{input: s.shared + room, work: max(s.reserved[work], workWords), answer: room/2 + max(room/2, step)}
 }
 
-// Crowded reports whether the part is over half full, and so should run before more is added.
-func (s *Script) Crowded() bool {
+// HalfFull reports whether the part is over half full, and so should run before more is added.
+func (s *Script) HalfFull() bool {
 	return s.partWords > 0 && max(len(s.Input)-s.shared, s.staged, s.sizes[answer]-s.answerBase) > s.partWords/2
 }
 

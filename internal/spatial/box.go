@@ -55,8 +55,8 @@ func (b *Box) Centre() mgl32.Vec3 {
 	return mgl32.Vec3{(b.Min[0] + b.Max[0]) / 2, (b.Min[1] + b.Max[1]) / 2, (b.Min[2] + b.Max[2]) / 2}
 }
 
-// Girth returns the sum of the box's three sizes.
-func (b *Box) Girth() float32 {
+// Margin returns the sum of the box's three sizes, as R*-trees use the word.
+func (b *Box) Margin() float32 {
 	if b.Empty() {
 		return 0
 	}

@@ -19,14 +19,14 @@ type refitState struct {
 type nodeState struct {
 	parent uint32
 	edited uint32  // the number of the last refit that passes through it
-	girth  float32 // when the tree was built
+	margin float32 // when the tree was built
 }
 
 func (t *Tree) newRefitState() *refitState {
 	h := &refitState{leaves: make([]uint32, len(t.Order)), nodes: make([]nodeState, len(t.Nodes))}
 	for i := range uint32(len(t.Nodes)) {
 		n := &t.Nodes[i]
-		if h.nodes[i].girth = n.Girth(); n.Right != 0 {
+		if h.nodes[i].margin = n.Margin(); n.Right != 0 {
 			h.nodes[i+1].parent, h.nodes[n.Right].parent = i, i
 			continue
 		}
@@ -44,8 +44,8 @@ func (t *Tree) leafOf(item uint32) uint32 {
 	return t.refitState.leaves[item]
 }
 
-// Mates returns all the items of the leaf that holds item.
-func (t *Tree) Mates(item uint32) []uint32 { return t.Leaf(t.leafOf(item)) }
+// LeafWith returns all the items of the leaf that holds item.
+func (t *Tree) LeafWith(item uint32) []uint32 { return t.Leaf(t.leafOf(item)) }
 
 // Touch sets the box and width of the leaf that holds item. Call Refit before the nodes above it are next read.
 func (t *Tree) Touch(item uint32, box *Box, width float32) {
@@ -79,16 +79,16 @@ func (t *Tree) refit(s Subtree) {
 	if h.nodes[right.Node].edited == h.refits {
 		t.refit(right)
 	}
-	before := n.Girth()
+	before := n.Margin()
 	t.join(s.Node)
-	share, built := float64(s.Len())/float64(len(t.Order)), h.nodes[s.Node].girth
-	h.extraVisits += visitChance(share, built, n.Girth()) - visitChance(share, built, before)
+	share, built := float64(s.Len())/float64(len(t.Order)), h.nodes[s.Node].margin
+	h.extraVisits += visitChance(share, built, n.Margin()) - visitChance(share, built, before)
 }
 
 // visitChance estimates how likely a line of sight is to visit a node. In a new tree that is its
 // share of the items, and it grows with the node's area.
-func visitChance(share float64, built, girth float32) float64 {
-	growth := float64(girth) / (float64(built) + math.SmallestNonzeroFloat32)
+func visitChance(share float64, built, margin float32) float64 {
+	growth := float64(margin) / (float64(built) + math.SmallestNonzeroFloat32)
 	return min(share*growth*growth, 1)
 }
 
@@ -100,8 +100,8 @@ func (t *Tree) Edits(node uint32) uint32 {
 	return t.refitState.nodes[node].edited
 }
 
-// Worn reports whether moves have stretched so many nodes that a new tree would pay.
-func (t *Tree) Worn() bool {
+// Degraded reports whether moves have stretched so many nodes that a new tree would pay.
+func (t *Tree) Degraded() bool {
 	return t.refitState != nil && t.refitState.extraVisits > Slack(len(t.Order))
 }
 

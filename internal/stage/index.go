@@ -130,7 +130,7 @@ func (xs *indexes) update(added []*Placement, rebuild bool) {
 	if !rebuild {
 		xs.moving.refit()
 		xs.recent.refit()
-		if xs.static.refit(); xs.static.Tree.Worn() {
+		if xs.static.refit(); xs.static.Tree.Degraded() {
 			moved = xs.static.takeMoved()
 		}
 	}
@@ -145,7 +145,7 @@ func (xs *indexes) update(added []*Placement, rebuild bool) {
 
 // add adds placements. It rebuilds the tree if there are any, or if the tree is degraded or half empty.
 func (x *Index) add(more []*Placement) {
-	if len(more) > 0 || x.Tree.Worn() || x.sparse() {
+	if len(more) > 0 || x.Tree.Degraded() || x.sparse() {
 		x.rebuild(more...)
 	}
 }

@@ -26,7 +26,7 @@ type Instances struct {
 func (s *Stage) Move(in *Instances, i int, to spatial.Affine) {
 	in.Transforms.set(i, &to, s.epoch.Load())
 	if in.built {
-		in.Tree.Touch(uint32(i), new(in.Box(in.Tree.Mates(uint32(i)))), 0)
+		in.Tree.Touch(uint32(i), new(in.Box(in.Tree.LeafWith(uint32(i)))), 0)
 	}
 }
 
@@ -48,7 +48,7 @@ func (in *Instances) Box(items []uint32) spatial.Box {
 // updateTree refits or rebuilds the tree, for instances whose bounds are local. Occurrences of a custom node may differ
 // in size, so the bounds that the tree assumes only grow.
 func (in *Instances) updateTree(local spatial.Bounds) {
-	if in.Tree.Refit(); in.built && !in.Tree.Worn() {
+	if in.Tree.Refit(); in.built && !in.Tree.Degraded() {
 		if local.Join(in.local); local != in.local {
 			in.local = local
 			in.Tree = in.Tree.Refitted(in)

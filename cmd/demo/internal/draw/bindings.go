@@ -26,7 +26,7 @@ type uniforms struct {
 	beamAspect, beamHover float32
 }
 
-// camera is Sight in frame.glsl.
+// camera is Camera in frame.glsl.
 type camera struct {
 	toClip mgl32.Mat4
 	eye    mgl32.Vec3

@@ -2,7 +2,7 @@ package draw
 
 import "github.com/vkpick/vkpick/vk"
 
-// The variants of develop.frag.
+// The variants of composite.frag.
 const (
 	asDrawn = iota
 	withRelief
@@ -14,7 +14,7 @@ func (s *frame) paintCanvas() {
 	m := s.Model
 	s.canvas.begin(s.r, s.canvasPass)
 	s.setCamera(s.eye)
-	s.drawScreen(developProgram, s.compositeVariant())
+	s.drawScreen(compositeProgram, s.compositeVariant())
 	if m.harbour != nil {
 		s.drawBatches(&m.beam, beamProgram, whole)
 		s.drawQuads(haloProgram, nil, maxLamps)

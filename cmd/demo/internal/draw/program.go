@@ -23,16 +23,16 @@ type program struct {
 }
 
 var (
-	flatProgram    = program{vertex: "mesh", fragment: "flat"}
-	studioProgram  = program{vertex: "mesh", fragment: "studio"}
-	harbourProgram = program{vertex: "harbour", fragment: "harbour", variants: inBeam | broad}
-	waterProgram   = program{vertex: "harbour", fragment: "water"}
-	skyProgram     = program{vertex: "sky", fragment: "sky"}
-	developProgram = program{vertex: "screen", fragment: "develop", onCanvas: true, opaque: true}
-	beamProgram    = program{vertex: "beam", fragment: "beam", onCanvas: true, cull: vk.CullModeFrontBit}
-	haloProgram    = program{vertex: "halo", fragment: "halo", onCanvas: true}
-	markProgram    = program{vertex: "mark", fragment: "mark", onCanvas: true}
-	shapeProgram   = program{vertex: "shape", fragment: "shape", onCanvas: true}
+	flatProgram      = program{vertex: "mesh", fragment: "flat"}
+	studioProgram    = program{vertex: "mesh", fragment: "studio"}
+	harbourProgram   = program{vertex: "harbour", fragment: "harbour", variants: inBeam | broad}
+	waterProgram     = program{vertex: "harbour", fragment: "water"}
+	skyProgram       = program{vertex: "sky", fragment: "sky"}
+	compositeProgram = program{vertex: "screen", fragment: "composite", onCanvas: true, opaque: true}
+	beamProgram      = program{vertex: "beam", fragment: "beam", onCanvas: true, cull: vk.CullModeFrontBit}
+	haloProgram      = program{vertex: "halo", fragment: "halo", onCanvas: true}
+	markProgram      = program{vertex: "mark", fragment: "mark", onCanvas: true}
+	shapeProgram     = program{vertex: "shape", fragment: "shape", onCanvas: true}
 )
 
 // A field is one input of a vertex shader.

@@ -18,8 +18,8 @@ float entry(vec4 from, vec4 along, float exit) {
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    vec3 ray = vPosition - sight.eye;
-    vec4 from = frame.toBeam * vec4(sight.eye, 1.0), along = frame.toBeam * vec4(ray, 0.0);
+    vec3 ray = vPosition - camera.eye;
+    vec4 from = frame.toBeam * vec4(camera.eye, 1.0), along = frame.toBeam * vec4(ray, 0.0);
     float start = entry(from, along, 1.0);
     float end = min(gl_FragCoord.z / max(texelFetch(sceneDepth, pixel, 0).r, 1e-9), 1.0);
     float stride = max(end - start, 0.0) / float(steps);
@@ -30,7 +30,7 @@ void main() {
     [[unroll]] for (int i = 0; i < steps; i++) {
         float t = start + stride * (float(i) + stagger);
         vec4 p = from + along * t;
-        sum += beamAt(p) * step(0.0, aboveSection(sight.eye + ray * t)) / (p.w * (0.5 * p.w + 24.0) + 3.0);
+        sum += beamAt(p) * step(0.0, aboveSection(camera.eye + ray * t)) / (p.w * (0.5 * p.w + 24.0) + 3.0);
     }
     float haze = 1.0 - exp(-95.0 * sum * stride * length(ray));
     vec3 tint = mix(vec3(1.0, 0.84, 0.46), vec3(1.0, 0.96, 0.76), haze);

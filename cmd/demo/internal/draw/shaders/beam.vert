@@ -8,5 +8,5 @@ layout(location = 0) out vec3 vPosition;
 
 void main() {
     vPosition = vec4(position, 1.0) * rows;
-    gl_Position = sight.toClip * vec4(vPosition, 1.0);
+    gl_Position = camera.toClip * vec4(vPosition, 1.0);
 }

@@ -20,12 +20,12 @@ layout(binding = 0) uniform Frame {
     float beamHover;      // 1 if the cursor is on it
 } frame;
 
-layout(push_constant) uniform Sight {
+layout(push_constant) uniform Camera {
     mat4 toClip; // depth runs from 1, near, to 0 at infinity
     vec3 eye;
     float lowest; // nothing below this height is drawn
     uvec2 cutout; // its first word and its side
-} sight;
+} camera;
 
 layout(binding = 1) readonly buffer Cutouts { uint cutouts[]; };
 layout(binding = 2) readonly buffer Glyphs { uint glyphs[]; };
@@ -46,7 +46,7 @@ vec3 expose(vec3 light) { return encode(light * inversesqrt(1.0 + light * light)
 
 float aboveSection(vec3 p) { return dot(frame.section, vec4(p, 1.0)); }
 
-vec3 screenRight() { return normalize(vec3(sight.toClip[0].x, sight.toClip[1].x, sight.toClip[2].x)); }
+vec3 screenRight() { return normalize(vec3(camera.toClip[0].x, camera.toClip[1].x, camera.toClip[2].x)); }
 
 ivec2 onCanvas(ivec2 pixel) { return clamp(pixel, ivec2(0), ivec2(frame.size) - 1); }
 

@@ -16,5 +16,5 @@ void main() {
         + vec3(0.30, 0.13, 0.11) * max(dot(n, normalize(vec3(-0.9, 0.25, -0.2))), 0.0)
         + lamplight * max(dot(vec4(n, 1.0), broad ? lampsAt(vPosition) : vLamps), 0.0);
     if (inBeam) light += beamLight(vPosition, n);
-    finish(expose(hazed(mix(paint * light, paint * vec3(3.2, 1.7, 0.9), vGlow), vPosition - sight.eye)));
+    finish(expose(hazed(mix(paint * light, paint * vec3(3.2, 1.7, 0.9), vGlow), vPosition - camera.eye)));
 }

@@ -8,7 +8,7 @@ layout(location = 0) out vec4 outColour;
 
 void main() {
     // The margin keeps a mark on the section plane itself.
-    if (aboveSection(vPosition) < -1e-4 * distance(vPosition, sight.eye)) discard;
+    if (aboveSection(vPosition) < -1e-4 * distance(vPosition, camera.eye)) discard;
     bool hidden = texelFetch(sceneDepth, ivec2(gl_FragCoord.xy), 0).r > gl_FragCoord.z * 1.01;
     outColour = vec4(vColour.rgb, 1.0) * vColour.a * (hidden ? 0.35 : 1.0);
 }

@@ -11,7 +11,7 @@ layout(location = 1) flat out vec4 vColour;
 
 // inFront slides a towards b until it is past the near plane.
 vec3 inFront(vec3 a, vec3 b) {
-    vec4 p = sight.toClip * vec4(a, 1.0), q = sight.toClip * vec4(b, 1.0);
+    vec4 p = camera.toClip * vec4(a, 1.0), q = camera.toClip * vec4(b, 1.0);
     float here = p.w - 1.01 * p.z, there = q.w - 1.01 * q.z;
     return here < 0.0 && there > 0.0 ? mix(a, b, here / (here - there)) : a;
 }
@@ -19,7 +19,7 @@ vec3 inFront(vec3 a, vec3 b) {
 void main() {
     vColour = colour;
     vec3 a = inFront(ends[0], ends[1]), b = inFront(ends[1], ends[0]);
-    vec4 p = sight.toClip * vec4(a, 1.0), q = sight.toClip * vec4(b, 1.0);
+    vec4 p = camera.toClip * vec4(a, 1.0), q = camera.toClip * vec4(b, 1.0);
     vec2 along = (q.xy / q.w - p.xy / p.w) * frame.size;
     along = dot(along, along) > 1e-6 ? normalize(along) : vec2(1.0, 0.0);
     vec2 corner = quadCorner(gl_VertexIndex);

@@ -22,6 +22,6 @@ void place() {
     vID = id;
     vGlow = glow;
     vHandedness = determinant(mat3(normalize(rows[0].xyz), normalize(rows[1].xyz), normalize(rows[2].xyz)));
-    gl_Position = sight.toClip * vec4(vPosition, 1.0);
+    gl_Position = camera.toClip * vec4(vPosition, 1.0);
     gl_PointSize = 1.0;
 }

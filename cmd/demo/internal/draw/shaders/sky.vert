@@ -5,5 +5,5 @@ layout(location = 0) out vec3 vRay;
 
 void main() {
     gl_Position = screenCorner(gl_VertexIndex);
-    vRay = (inverse(sight.toClip) * gl_Position).xyz;
+    vRay = (inverse(camera.toClip) * gl_Position).xyz;
 }

@@ -4,7 +4,7 @@
 
 void main() {
     vec3 n = facing();
-    vec3 toEye = normalize(sight.eye - vPosition);
+    vec3 toEye = normalize(camera.eye - vPosition);
     vec3 right = screenRight();
     vec3 key = normalize(0.45 * toEye - 0.6 * right + vec3(0.0, 0.8, 0.0));
     vec3 fill = normalize(0.35 * toEye + right);

@@ -15,21 +15,21 @@ layout(location = 1) out uint outID;
 vec3 facing() {
     if (thin) return vec3(0.0, 1.0, 0.0);
     vec3 n = cross(normalize(dFdx(vPosition)), normalize(dFdy(vPosition)));
-    n = dot(n, n) > 0.0 ? normalize(n) : normalize(sight.eye - vPosition);
-    return dot(n, sight.eye - vPosition) < 0.0 ? -n : n;
+    n = dot(n, n) > 0.0 ? normalize(n) : normalize(camera.eye - vPosition);
+    return dot(n, camera.eye - vPosition) < 0.0 ? -n : n;
 }
 
 bool inHole() {
-    uvec2 texel = min(uvec2(vUV * float(sight.cutout.y)), sight.cutout.y - 1u);
-    uint bit = texel.y * sight.cutout.y + texel.x;
-    return (cutouts[sight.cutout.x + bit / 32u] >> bit % 32u & 1u) == 0u;
+    uvec2 texel = min(uvec2(vUV * float(camera.cutout.y)), camera.cutout.y - 1u);
+    uint bit = texel.y * camera.cutout.y + texel.x;
+    return (cutouts[camera.cutout.x + bit / 32u] >> bit % 32u & 1u) == 0u;
 }
 
 // finish writes the fragment unless it is cut away, and lights the rim of the section.
 void finish(vec3 colour) {
     float above = aboveSection(vPosition);
     float rim = thin ? 0.0 : float(above < 1.5 * frame.unit * fwidth(above));
-    if (above < 0.0 || vPosition.y < sight.lowest) discard;
+    if (above < 0.0 || vPosition.y < camera.lowest) discard;
     if (holed && inHole() || oneSided && gl_FrontFacing == (vHandedness < 0.0)) discard;
     // What is translucent, unless it glows, gives every other pixel to what lies behind.
     ivec2 pixel = ivec2(gl_FragCoord.xy);

@@ -22,7 +22,7 @@ vec2 ripples(vec2 p) {
 }
 
 void main() {
-    vec3 away = vPosition - sight.eye;
+    vec3 away = vPosition - camera.eye;
     vec3 ray = normalize(away);
     vec2 slope = ripples(vPosition.xz) - 0.2 * facing().xz;
     vec3 n = normalize(vec3(-slope.x, 1.0, -slope.y));
