@@ -14,15 +14,15 @@ import (
 )
 
 var (
-	firstSeed = flag.Uint64("seed", 0, "the seed of the first random scene")
-	seedCount = flag.Uint64("scenes", usualScenes(), "how many random scenes each device gets")
+	firstSeed = flag.Uint64("seed", longOr(0, 3), "the seed of the first random scene")
+	seedCount = flag.Uint64("scenes", longOr(6, 3), "how many random scenes each device gets")
 )
 
-func usualScenes() uint64 {
+func longOr(long, usual uint64) uint64 {
 	if os.Getenv("VKPICK_TEST_LONG") != "" {
-		return 6
+		return long
 	}
-	return 3
+	return usual
 }
 
 // A tally counts the hits that the reference is sure of, and those that the band leaves open.

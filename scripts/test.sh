@@ -1,7 +1,7 @@
 #!/bin/sh
 # Runs every test on lavapipe, the library's device tests again on SwiftShader, and
 # those about goroutines under the race detector. With VKPICK_TEST_LONG set, the
-# commands are tested on SwiftShader too, and there are twice as many random scenes.
+# commands are tested on SwiftShader too, and there are more random scenes.
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/common.sh
