@@ -23,8 +23,10 @@ done
 [ -n "$lavapipe" ] || [ -z "${CI:-}" ] || die "lavapipe is missing: install mesa-vulkan-drivers"
 
 # Compile once what both drivers' runs need, or each would compile it beside the other.
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
 go list -export -deps -test ./... >/dev/null
-go list -export -deps -buildmode=c-shared ./capi >/dev/null
+scripts/lib.sh build "$scratch"
 
 # SwiftShader spends its time compiling shaders on one core, so it runs beside the rest.
 swiftshader=/usr/lib/chromium/vk_swiftshader_icd.json
@@ -41,8 +43,7 @@ on_swiftshader() {
 	# shellcheck disable=SC2086 # one argument for each package
 	test_on $swiftshader $packages
 }
-log=$(mktemp)
-trap 'rm -f "$log"' EXIT
+log=$scratch/log
 on_swiftshader >"$log" 2>&1 &
 second=$!
 
