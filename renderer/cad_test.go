@@ -35,13 +35,32 @@ func washer() scene.Part {
 	return solids.Washer(30, 10, 8, 32).Moved(mgl64.Translate3D(50, 50, 20)).Part()
 }
 
-func TestABoxRoundACubeTakesOnlyTheEdgesThatShow(t *testing.T) {
-	g, d := newRig(t), &dice{Rand: rand.New(rand.NewPCG(3, 4))}
+// weldedCube is a cube whose triangles share their edges.
+func weldedCube() scene.Part {
 	cube := solids.Box(2, 2, 2).Part()
-	for _, p := range cube.Positions { // so that triangles share their edges
+	for _, p := range cube.Positions {
 		cube.Indices = append(cube.Indices, uint32(slices.Index(cube.Positions, p)))
 	}
-	g.add("cube", cube)
+	return cube
+}
+
+func TestGoroutinesDropTheHiddenEdgesOfManyCubes(t *testing.T) {
+	const side = 20
+	g, spec := newRig(t), scene.Spec{Name: "cubes", Mesh: sure(scene.NewMesh(weldedCube()))}
+	turned := mgl64.HomogRotate3DX(0.5).Mul4(mgl64.HomogRotate3DY(0.6))
+	for i := range side * side {
+		spec.Instances = append(spec.Instances, mgl64.Translate3D(float64(12+4*(i%side)), float64(12+4*(i/side)), 10).Mul4(turned))
+	}
+	sure(g.scene.Add(spec))
+	g.view = sure(flatCamera.View(scene.Viewport{Width: 800, Height: 800}))
+	if edges := g.run(reference.Rect(0, 0, 800, 800), byPrimitive, subpixel, target(scene.TargetEdge)); edges.Len() != 12*side*side {
+		t.Errorf("%d edges show, and not 12 of each cube", edges.Len())
+	}
+}
+
+func TestABoxRoundACubeTakesOnlyTheEdgesThatShow(t *testing.T) {
+	g, d := newRig(t), &dice{Rand: rand.New(rand.NewPCG(3, 4))}
+	g.add("cube", weldedCube())
 	for range 30 {
 		corner := mgl64.Vec3{d.between(2, 6) * anyOf(d, -1.0, 1), d.between(2, 6) * anyOf(d, -1.0, 1), d.between(2, 6) * anyOf(d, -1.0, 1)}
 		g.view = sure(scene.Camera{Eye: corner.Mul(1.5)}.View(flatPort))

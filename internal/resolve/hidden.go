@@ -20,9 +20,10 @@ func (a *assembler) dropHiddenEdges() {
 	if !slices.ContainsFunc(a.found, isEdge) {
 		return
 	}
-	surfaces := sync.OnceValue(func() *occluders { return newOccluders(&a.Locator, a.q, a.inputRecords) })
+	shared := sync.OnceValue(func() *occluders { return newOccluders(&a.Locator, a.q, a.inputRecords) })
 	kept := make([][]Span, (len(a.found)+grain-1)/grain)
 	parallel.Ranges(len(a.found), grain, func(lo, hi int) {
+		surfaces := sync.OnceValue(func() *occluders { return new(*shared()) })
 		for i := lo; i < hi; i++ {
 			s, to := a.found[i], &kept[i/grain]
 			if !isEdge(s) {

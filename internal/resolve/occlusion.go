@@ -8,7 +8,8 @@ import (
 	"github.com/vkpick/vkpick/internal/stage"
 )
 
-// occluders are the surfaces that may hide a point. They are tested in float64, without rasterising.
+// occluders are the surfaces that may hide a point. They are tested in float64, without rasterising. A test
+// changes the cache, so each goroutine needs its own copy.
 type occluders struct {
 	*Locator
 	rules    *Rules
