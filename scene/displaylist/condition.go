@@ -10,41 +10,19 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A viewTest is a Prune or Cull that a walk has evaluated, kept so that it can be evaluated again in a new view.
-type viewTest struct {
-	box       spatial.Affine // maps the cube from -1 to 1 to the extent, in the space of the display's node
-	cullSize  float64
-	visit     *visit
-	condition Condition
-	outcome   bool
-}
-
 // holds reports whether a visit's conditional call or return is taken.
 func (w *walker) holds(v *visit) bool {
 	e := v.entry
 	if e.condition == False || w.extent == nil {
-		w.dropViewTest(v)
+		w.viewTests.drop(v)
 		return !e.when
-	}
-	if v.viewTest == 0 {
-		w.viewTests = append(w.viewTests, viewTest{})
-		v.viewTest = len(w.viewTests)
 	}
 	centre, half := w.extent.Min.Add(w.extent.Max).Mul(0.5), w.extent.Max.Sub(w.extent.Min).Mul(0.5)
 	box := spatial.Affine{{X: half[0], W: centre[0]}, {Y: half[1], W: centre[1]}, {Z: half[2], W: centre[2]}}
-	t := &w.viewTests[v.viewTest-1]
-	*t = viewTest{box: w.extentMatrix.After(&box), cullSize: w.cullSize, visit: v, condition: e.condition}
-	t.outcome = w.evaluator.evaluate(t)
+	t := viewTest{box: w.extentMatrix.After(&box), cullSize: w.cullSize, visit: v, condition: e.condition}
+	t.outcome = w.evaluator.evaluate(&t)
+	w.viewTests.put(&t)
 	return t.outcome == e.when
-}
-
-func (d *Display) dropViewTest(v *visit) {
-	if v.viewTest > 0 {
-		last := len(d.viewTests) - 1
-		d.viewTests[v.viewTest-1] = d.viewTests[last]
-		d.viewTests[last].visit.viewTest = v.viewTest
-		d.viewTests[last], d.viewTests, v.viewTest = viewTest{}, d.viewTests[:last], 0
-	}
 }
 
 // retest evaluates the tests again if the view has changed, and marks the visits dirty whose outcome differs.
@@ -52,12 +30,17 @@ func (d *Display) retest() {
 	if d.evaluator.matches(d.view, d.top.node.Transform()) {
 		return
 	}
+	before := d.evaluator
 	d.evaluator = newEvaluator(d.view, d.top.node.Transform())
-	for i := range d.viewTests {
-		if t := &d.viewTests[i]; d.evaluator.evaluate(t) != t.outcome {
+	mayChange := func(box *spatial.Box) bool {
+		side := before.sideOf(box)
+		return side == spatial.Across || side != d.evaluator.sideOf(box)
+	}
+	d.viewTests.search(mayChange, func(t *viewTest) {
+		if d.evaluator.evaluate(t) != t.outcome {
 			t.visit.markDirty()
 		}
-	}
+	})
 }
 
 // An evaluator evaluates view tests in one view, for one transform of the display's node.
@@ -93,6 +76,26 @@ func (ev *evaluator) matches(view scene.View, world mgl64.Mat4) bool {
 func planesOf(lens *spatial.Lens) [6]spatial.Row {
 	sides, ends := lens.Sides(lens.Viewport()), lens.Ends()
 	return [6]spatial.Row{sides[0], sides[1], sides[2], sides[3], ends[0], ends[1]}
+}
+
+// sideOf says whether a box is wholly inside the view, or wholly beyond one of its planes.
+func (ev *evaluator) sideOf(box *spatial.Box) spatial.Side {
+	if ev.lens == nil {
+		return spatial.Across
+	}
+	bounds, side := box.Bounds(), spatial.Inside
+	centre := bounds.Centre()
+	half := bounds.Max.Sub(centre)
+	for i := range ev.planes {
+		at, reach := ev.planes[i].At(centre), ev.planes[i].Reach(half[0], half[1], half[2])
+		if at < -reach {
+			return spatial.Outside
+		}
+		if !(at > reach) {
+			side = spatial.Across
+		}
+	}
+	return side
 }
 
 func (ev *evaluator) evaluate(t *viewTest) bool {

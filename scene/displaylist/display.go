@@ -29,7 +29,7 @@ type Display struct {
 	pickable, visible Filter
 	view              scene.View
 	evaluator         evaluator // of the last walk
-	viewTests         []viewTest
+	viewTests         viewTests
 
 	// What has changed since the last walk:
 	edits           map[*Segment]span
@@ -77,7 +77,7 @@ func (d *Display) Close() error {
 	if d.closed {
 		return nil
 	}
-	d.closed, d.visits, d.callsOf, d.viewTests, d.top.children, d.top.dirtyChildren = true, nil, nil, nil, nil, nil
+	d.closed, d.visits, d.callsOf, d.viewTests, d.top.children, d.top.dirtyChildren = true, nil, nil, viewTests{}, nil, nil
 	d.network.displays = slices.DeleteFunc(d.network.displays, func(other *Display) bool { return other == d })
 	return d.top.node.Remove()
 }
@@ -117,7 +117,7 @@ func (d *Display) setFilter(slot *Filter, f Filter) {
 func (d *Display) SetView(v scene.View) {
 	d.network.mu.Lock()
 	defer d.network.mu.Unlock()
-	if len(d.viewTests) > 0 && !d.evaluator.matches(v, d.top.node.Transform()) {
+	if d.viewTests.len() > 0 && !d.evaluator.matches(v, d.top.node.Transform()) {
 		d.changed()
 	}
 	d.view = v

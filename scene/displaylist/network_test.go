@@ -4,6 +4,8 @@ import (
 	"errors"
 	"image/color"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -211,5 +213,37 @@ func TestConcurrentEditsAndReads(t *testing.T) {
 	group.Wait()
 	if got := len(drawn(t, d)); got != 100 {
 		t.Error(got)
+	}
+}
+
+func TestAPannedDisplayOfManyConditionsDrawsWhatIsInView(t *testing.T) {
+	const count = 400
+	random, places := rand.New(rand.NewPCG(1, 2)), make([]float64, count)
+	place := func(i int) list.Element {
+		places[i] = float64(random.IntN(600) - 300)
+		return list.Push(mgl64.Translate3D(places[i], 0, 0))
+	}
+	var calls []list.Element
+	for i := range count {
+		calls = append(calls, place(i), list.Extent(scene.Box{Min: mgl64.Vec3{-20, -1, -1}, Max: mgl64.Vec3{20, 1, 1}}), list.CondExecute(list.Prune, false, 2), list.Pop())
+	}
+	// The inner tests come and go with the outer ones.
+	inner := []list.Element{list.Extent(scene.Box{Min: mgl64.Vec3{-1, -1, -1}, Max: mgl64.Vec3{1, 1, 1}}), list.CondReturn(list.Prune, true), list.Primitive("tile", tile)}
+	n, d := show(t, calls, inner)
+	x := 0.5
+	for step := range 200 {
+		if i := random.IntN(count); step%3 == 0 {
+			noError(t, n.Segment(1).Replace(1+4*i, place(i)))
+		}
+		x = math.Mod(x+300+float64(random.IntN(30)), 600) - 300
+		d.SetView(overhead(x))
+		want, got := slices.DeleteFunc(slices.Clone(places), func(at float64) bool { return math.Abs(at-x) > 51 }), []float64{}
+		for _, o := range drawn(t, d) {
+			got = append(got, o.Transform.At(0, 3))
+		}
+		slices.Sort(want)
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Fatalf("step %d, from %g: drew %v, want %v", step, x, got, want)
+		}
 	}
 }

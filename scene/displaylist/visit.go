@@ -17,7 +17,7 @@ type visit struct {
 	hidden bool
 
 	checkpoint     // its state is nil if the last walk did not get here
-	viewTest   int // its index in Display.viewTests plus 1, or 0
+	viewTest   int // its slot in Display.viewTests plus 1, or 0
 	dirty      bool
 
 	// Of a call:
@@ -92,7 +92,7 @@ func (d *Display) drop(v *visit) error {
 }
 
 func (d *Display) forget(v *visit) {
-	d.dropViewTest(v)
+	d.viewTests.drop(v)
 	delete(d.visits, v.node)
 	if delete(d.callsOf[v.segment], v); len(d.callsOf[v.segment]) == 0 {
 		delete(d.callsOf, v.segment)
@@ -104,7 +104,7 @@ func (d *Display) forget(v *visit) {
 
 // resetUnreached clears the saved state of a visit that the walk has not reached, and of all below it.
 func (d *Display) resetUnreached(v *visit) {
-	d.dropViewTest(v)
+	d.viewTests.drop(v)
 	v.state, v.dirty = nil, false
 	d.resetChildren(v)
 }
