@@ -12,6 +12,7 @@ import (
 	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/stage"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"
@@ -114,5 +115,26 @@ func TestPicksFollowACrowdThatComesGoesAndDrivesAbout(t *testing.T) {
 		}
 		g.run(reference.At(100*random.Float64(), 100*random.Float64()))
 		g.run(reference.Circle(100*random.Float64(), 100*random.Float64(), 20), through)
+	}
+}
+
+func TestWhatKeepsMovingLeavesTheStillTreeAndIsStillPicked(t *testing.T) {
+	const count, movers = 800, 160
+	g, tile := newRig(t), sure(scene.NewMesh(panel(0, 0, 2, 2, 5)))
+	at := func(i, frame int) mgl64.Mat4 {
+		return mgl64.Translate3D(float64(i%32*3)+float64(frame)/16, float64(i/32*3), 0)
+	}
+	nodes := make([]*scene.Node, count)
+	for i := range nodes {
+		nodes[i] = sure(g.scene.Add(scene.Spec{Name: fmt.Sprint(i), Mesh: tile, Transform: at(i, 0)}))
+	}
+	for frame := range 10 {
+		for i := 0; i < count; i += count / movers {
+			g.check(nodes[i].SetTransform(at(i, frame)))
+		}
+		g.run(reference.Rect(0, 0, 30, 30))
+	}
+	if moving := len(stage.Of(g.scene).Indexes()[1].Placements); moving != movers {
+		t.Errorf("%d nodes are in the tree of those that move, and not %d", moving, movers)
 	}
 }

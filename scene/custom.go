@@ -158,7 +158,7 @@ func (at *traversalNode) apply(failed *errorList) {
 	}
 	failed.add(at.err)
 	if o := at.occurrence; at.enter && at.err == nil && !o.removed.Load() {
-		scope := editScope(o.output.transform != at.transform)
+		scope := subtreeIf(o.output.transform != at.transform)
 		o.output.transform = at.transform
 		if at.pick {
 			o.output.emitted = new(at.emitted)

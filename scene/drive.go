@@ -112,7 +112,7 @@ func (n *Node) setControls(light *Light, drives []Drive, m *Mesh) error {
 	if err != nil {
 		return err
 	}
-	scope := editScope(n.controls != nil || c != nil)
+	scope := subtreeIf(n.controls != nil || c != nil)
 	n.controls, n.mesh = c, m
 	for o := range n.occurrences {
 		o.stopDriver()
@@ -247,7 +247,7 @@ func (d *driver) evaluate() error {
 	aim, mesh := d.aim, d.driven.mesh
 	err := d.compute()
 	if aim != d.aim || mesh != d.driven.mesh {
-		d.occurrence.refresh(editScope(aim != d.aim))
+		d.occurrence.refresh(subtreeIf(aim != d.aim))
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", d.occurrence.step.path(-1), err)

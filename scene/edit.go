@@ -24,13 +24,21 @@ func (n *Node) locked(edit func() error) error {
 	return nil
 }
 
-// An editScope says whether an edit also affects the node's descendants.
-type editScope bool
+// An editScope says what an edit affects.
+type editScope uint8
 
 const (
-	nodeOnly editScope = false
-	subtree  editScope = true
+	nodeOnly editScope = iota
+	subtree
+	subtreeTransforms // and nothing else of the subtree
 )
+
+func subtreeIf(reachesBelow bool) editScope {
+	if reachesBelow {
+		return subtree
+	}
+	return nodeOnly
+}
 
 // set returns invalid if that is not nil. Otherwise it runs edit and refreshes every occurrence.
 func (n *Node) set(r editScope, invalid error, edit func()) error {
@@ -51,8 +59,7 @@ func (n *Node) refresh(r editScope) {
 
 // SetTransform moves the node and all below it.
 func (n *Node) SetTransform(m mgl64.Mat4) error {
-	a, err := spatial.AffineOf(&m)
-	return n.set(subtree, err, func() { n.transform = a })
+	return n.set(subtreeTransforms, spatial.CheckMatrix(&m), func() { n.transform.SetMatrix(&m) })
 }
 
 // SetMesh replaces the mesh. Nil leaves the node without one.

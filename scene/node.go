@@ -66,27 +66,27 @@ type Spec struct {
 
 // A Node is a part of a scene. It is never reused: once it is removed, edits give [ErrRemoved].
 type Node struct {
-	scene *Scene
-	id    uint64
+	// The fields that a move reads come first, to share cache lines.
+	scene           *Scene
+	only            *occurrence // nil, or the one that it has or is about to have
+	occurrenceCount int         // how many occurrences it has
+	rigging         *rigging
 
+	unpickable, blocks, overlay, unclipped    bool
+	screenSized, facesEye, withdrawn, removed bool
+	transform                                 spatial.Affine
+
+	id        uint64
 	name      string
-	transform spatial.Affine
 	mesh      *Mesh
 	instances *stage.Instances
 	custom    Custom
 	controls  *controls
-	rigging   *rigging
 	key, mask uint64
 	status    Status
+	moved     bool // a rig has set its transform, and is yet to refresh it
 
 	featureIDs *geom.IDSets // nil if there are none
-
-	unpickable, blocks, overlay, unclipped    bool
-	screenSized, facesEye, withdrawn, removed bool
-	moved                                     bool // a rig has set its transform, and is yet to refresh it
-
-	occurrenceCount int         // how many occurrences it has
-	only            *occurrence // nil, or the one that it has or is about to have
 
 	parents, children []*link
 	siblings          map[string]sameNamed // of the children
@@ -144,11 +144,11 @@ func newInstances(matrices []mgl64.Mat4) (*stage.Instances, error) {
 	errs := make([]error, len(matrices)/grain+1)
 	parallel.Ranges(len(matrices), grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			var err error
-			if *transforms.At(i), err = spatial.AffineOf(&matrices[i]); err != nil {
+			if err := spatial.CheckMatrix(&matrices[i]); err != nil {
 				errs[lo/grain] = fmt.Errorf("instance %d: %w", i, err)
 				return
 			}
+			transforms.At(i).SetMatrix(&matrices[i])
 		}
 	})
 	if err := cmp.Or(errs...); err != nil {

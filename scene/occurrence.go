@@ -19,11 +19,11 @@ type occurrence struct {
 	placement *stage.Placement // nil until the node has something to show
 	driver    *driver          // nil unless the node has a light or drives
 	output    *output          // nil unless the node is custom
-	override  stage.Override   // set through the path
 	children  []*occurrence
 	state     inherited
 
-	posed     pose // zero unless the node has a skin or morph weights
+	override  stage.Override // set through the path
+	posed     pose           // zero unless the node has a skin or morph weights
 	link      *link
 	step      *step
 	removed   atomic.Bool
@@ -36,8 +36,8 @@ type occurrence struct {
 // inherited is what an occurrence hands down to its children.
 type inherited struct {
 	world                              spatial.Affine
-	mask                               uint64
 	pivot                              *stage.Pivot
+	mask                               uint64
 	hidden, blocks, overlay, unclipped bool
 	withdrawn, isolated                bool
 }
@@ -107,10 +107,49 @@ func (o *occurrence) rename() {
 
 // refresh recomputes the occurrence's state from its parent and its node.
 func (o *occurrence) refresh(r editScope) {
-	n, above := o.node, &aboveRoot
+	above := &aboveRoot
 	if o.parent != nil {
 		above = &o.parent.state
 	}
+	if o.node.rigging != nil {
+		o.node.invalidateSkins()
+	}
+	if r != subtreeTransforms {
+		o.refreshSettings(above)
+	}
+	o.refreshTransform(above)
+	if r != nodeOnly {
+		for _, child := range o.children {
+			child.refresh(r)
+		}
+	}
+}
+
+// refreshTransform recomputes where the occurrence is, and tells the stage that its placement has changed.
+func (o *occurrence) refreshTransform(above *inherited) {
+	n, world := o.node, &o.state.world
+	if world.SetAfter(&above.world, &n.transform); o.driver != nil {
+		*world = world.After(&o.driver.aim)
+	}
+	if o.output != nil {
+		*world = world.After(&o.output.transform)
+	}
+	if o.state.pivot = above.pivot; n.screenSized || n.facesEye {
+		o.state.pivot = &stage.Pivot{World: *world, FacesEye: n.facesEye, ScreenSized: n.screenSized && above.pivot.Sizer() == nil, Outer: above.pivot}
+	}
+	if p := o.placement; p != nil {
+		if n.rigging != nil && o.posed.frame != nil {
+			world = o.posed.frame
+		}
+		p.World.Set(world)
+		p.Pivot = o.state.pivot
+		n.scene.stage().Touch(p)
+	}
+}
+
+// refreshSettings recomputes all of the state but the transform and the pivot.
+func (o *occurrence) refreshSettings(above *inherited) {
+	n := o.node
 	withdrawn := above.withdrawn || n.withdrawn
 	if withdrawn != o.state.withdrawn {
 		o.withdrawn.Store(withdrawn)
@@ -118,9 +157,7 @@ func (o *occurrence) refresh(r editScope) {
 	hidden := above.hidden || withdrawn || o.override.Hidden || n.status == HideSubtree
 	isolated, instances := n.scene.isolation.of(o, above.isolated)
 	o.state = inherited{
-		world:     above.world.After(&n.transform),
 		mask:      cmp.Or(o.override.Mask, n.mask, above.mask),
-		pivot:     above.pivot,
 		hidden:    hidden || n.status == HideChildren,
 		blocks:    above.blocks || n.blocks,
 		overlay:   above.overlay || n.overlay,
@@ -128,29 +165,14 @@ func (o *occurrence) refresh(r editScope) {
 		withdrawn: withdrawn,
 		isolated:  isolated,
 	}
-	if o.driver != nil {
-		o.state.world = o.state.world.After(&o.driver.aim)
-	}
 	if o.output != nil {
-		o.state.world = o.state.world.After(&o.output.transform)
 		o.schedule(!hidden, !hidden && n.status != HideNode)
-	}
-	if n.screenSized || n.facesEye {
-		o.state.pivot = &stage.Pivot{World: o.state.world, FacesEye: n.facesEye, ScreenSized: n.screenSized && above.pivot.Sizer() == nil, Outer: above.pivot}
 	}
 	if o.state.overlay {
 		isolated, instances = true, nil
 	}
 	leftOut := len(n.scene.isolation) > 0 && !isolated && instances == nil
-	if n.rigging != nil {
-		n.invalidateSkins()
-	}
 	o.updatePlacement(hidden || leftOut || n.status == HideNode, instances)
-	if r == subtree {
-		for _, child := range o.children {
-			child.refresh(r)
-		}
-	}
 }
 
 // geometry returns what the occurrence draws, and what it emitted if it is custom.
@@ -172,7 +194,7 @@ func (o *occurrence) unposed() *geom.Mesh {
 	return (*geom.Mesh)(o.node.mesh)
 }
 
-// updatePlacement copies the occurrence's state to the stage. Unless nil, only lists the instances that isolation
+// updatePlacement copies the occurrence's settings to the stage. Unless nil, only lists the instances that isolation
 // leaves shown.
 func (o *occurrence) updatePlacement(hidden bool, only []int) {
 	n := o.node
@@ -191,16 +213,12 @@ func (o *occurrence) updatePlacement(hidden bool, only []int) {
 	if p.Instances != n.instances {
 		st.SetInstances(p, n.instances)
 	}
-	p.World, p.Key, p.Mask, p.FeatureIDs = o.state.world, n.key, o.state.mask, n.featureIDs
-	if n.rigging != nil && o.posed.frame != nil {
-		p.World = *o.posed.frame
-	}
+	p.Key, p.Mask, p.FeatureIDs = n.key, o.state.mask, n.featureIDs
 	if o.override.HasKey {
 		p.Key = o.override.Key
 	}
 	p.Hidden, p.Unpickable, p.Blocks, p.Overlay = hidden, n.unpickable, o.state.blocks, o.state.overlay
-	p.Only, p.Unclipped, p.Pivot, p.OwnsPivot = only, o.state.unclipped, o.state.pivot, n.screenSized || n.facesEye
-	st.Touch(p)
+	p.Only, p.Unclipped, p.OwnsPivot = only, o.state.unclipped, n.screenSized || n.facesEye
 }
 
 // walk calls visit on o and all below it, parents first and siblings in the order of their links.

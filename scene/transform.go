@@ -49,7 +49,7 @@ func (p Path) SetTransform(world mgl64.Mat4) error {
 			o.node.moveInstance(instance, local)
 		default:
 			o.node.transform = local
-			o.node.refresh(subtree)
+			o.node.refresh(subtreeTransforms)
 		}
 		return nil
 	})

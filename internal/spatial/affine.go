@@ -19,7 +19,7 @@ const MaxCoordinate = 1e18
 // Usable reports whether every number is finite and within MaxCoordinate.
 func Usable(numbers ...float64) bool {
 	for _, x := range numbers {
-		if !(math.Abs(x) <= MaxCoordinate) {
+		if !(x*x <= MaxCoordinate*MaxCoordinate) {
 			return false
 		}
 	}
@@ -93,19 +93,40 @@ func Identity() Affine { return Translation(Vec{}) }
 func Translation(v Vec) Affine { return Affine{{1, 0, 0, v[0]}, {0, 1, 0, v[1]}, {0, 0, 1, v[2]}} }
 
 // AffineOf checks and converts a matrix. The zero matrix stands for the identity.
-func AffineOf(m *mgl64.Mat4) (Affine, error) {
-	if m[15] == 0 && *m == (mgl64.Mat4{}) {
-		return Identity(), nil
+func AffineOf(m *mgl64.Mat4) (a Affine, err error) {
+	if err = CheckMatrix(m); err == nil {
+		a.SetMatrix(m)
+	}
+	return a, err
+}
+
+func isZero(m *mgl64.Mat4) bool { return m[15] == 0 && *m == mgl64.Mat4{} }
+
+// CheckMatrix returns the error of AffineOf.
+func CheckMatrix(m *mgl64.Mat4) error {
+	if isZero(m) {
+		return nil
 	}
 	if !Usable(m[:]...) {
-		return Affine{}, fmt.Errorf("the matrix holds NaN or a number beyond %g", MaxCoordinate)
+		return fmt.Errorf("the matrix holds NaN or a number beyond %g", MaxCoordinate)
 	}
 	// Inverting or multiplying in float32 leaves this much error in the last row.
 	const tolerance = 1e-5
 	if math.Abs(m[3])+math.Abs(m[7])+math.Abs(m[11])+math.Abs(m[15]-1) > tolerance {
-		return Affine{}, errors.New("the matrix is not affine: its last row must be 0 0 0 1 (is it transposed?)")
+		return errors.New("the matrix is not affine: its last row must be 0 0 0 1 (is it transposed?)")
 	}
-	return Affine{{m[0], m[4], m[8], m[12]}, {m[1], m[5], m[9], m[13]}, {m[2], m[6], m[10], m[14]}}, nil
+	return nil
+}
+
+// SetMatrix converts a matrix that CheckMatrix has passed.
+func (a *Affine) SetMatrix(m *mgl64.Mat4) {
+	if isZero(m) {
+		*a = Identity()
+		return
+	}
+	for i := range a {
+		a[i].X, a[i].Y, a[i].Z, a[i].W = m[i], m[4+i], m[8+i], m[12+i]
+	}
 }
 
 // Mat4 returns the whole matrix.
@@ -115,7 +136,27 @@ func (a *Affine) Mat4() mgl64.Mat4 {
 }
 
 // After returns the map that applies b and then a.
-func (a *Affine) After(b *Affine) Affine { return Affine{a[0].After(b), a[1].After(b), a[2].After(b)} }
+func (a *Affine) After(b *Affine) (c Affine) {
+	c.SetAfter(a, b)
+	return c
+}
+
+// SetAfter is *a = outer.After(inner), where a is not inner. Like Set and SetPoint, it avoids wide copies.
+func (a *Affine) SetAfter(outer, inner *Affine) {
+	x, y, z := &inner[0], &inner[1], &inner[2]
+	for i := range a {
+		r, to := outer[i], &a[i]
+		to.X, to.Y, to.Z = r.X*x.X+r.Y*y.X+r.Z*z.X, r.X*x.Y+r.Y*y.Y+r.Z*z.Y, r.X*x.Z+r.Y*y.Z+r.Z*z.Z
+		to.W = r.W + r.X*x.W + r.Y*y.W + r.Z*z.W
+	}
+}
+
+// Set is *a = *b, a number at a time. A wide copy of what has just been computed stalls the processor.
+func (a *Affine) Set(b *Affine) {
+	for i := range a {
+		a[i].X, a[i].Y, a[i].Z, a[i].W = b[i].X, b[i].Y, b[i].Z, b[i].W
+	}
+}
 
 // Shifted returns the map that adds v and then applies a.
 func (a *Affine) Shifted(v Vec) Affine {

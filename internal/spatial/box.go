@@ -71,8 +71,8 @@ type Bounds struct{ Min, Max Vec }
 
 // EmptyBounds holds nothing.
 func EmptyBounds() Bounds {
-	b := EmptyBox()
-	return b.Bounds()
+	const m = math.MaxFloat32
+	return Bounds{Vec{m, m, m}, Vec{-m, -m, -m}}
 }
 
 // Empty reports whether b holds no point.
@@ -90,35 +90,48 @@ func (b *Bounds) Centre() Vec { return b.Min.Add(b.Max).Mul(0.5) }
 
 // Mapped returns the bounds of b's image under a. An image far beyond MaxCoordinate is out of every view's reach, and
 // counts as empty.
-func (b *Bounds) Mapped(a *Affine) Bounds {
-	out := EmptyBounds()
-	out.JoinMapped(b, a)
+func (b *Bounds) Mapped(a *Affine) (out Bounds) {
+	out.SetMapped(b, a)
 	return out
 }
 
-// JoinMapped grows b to hold c.Mapped(a).
-func (b *Bounds) JoinMapped(c *Bounds, a *Affine) {
+// SetMapped is *b = c.Mapped(a), without the copy.
+func (b *Bounds) SetMapped(c *Bounds, a *Affine) {
 	cx, cy, cz := (c.Min[0]+c.Max[0])/2, (c.Min[1]+c.Max[1])/2, (c.Min[2]+c.Max[2])/2
 	ex, ey, ez := c.Max[0]-cx, c.Max[1]-cy, c.Max[2]-cz
 	x, y, z := a[0].Of(cx, cy, cz), a[1].Of(cx, cy, cz), a[2].Of(cx, cy, cz)
 	rx, ry, rz := a[0].Reach(ex, ey, ez), a[1].Reach(ex, ey, ez), a[2].Reach(ex, ey, ez)
 	if ex >= 0 && math.Abs(x)+rx <= 4*MaxCoordinate && math.Abs(y)+ry <= 4*MaxCoordinate && math.Abs(z)+rz <= 4*MaxCoordinate {
-		b.Min[0], b.Min[1], b.Min[2] = min(b.Min[0], x-rx), min(b.Min[1], y-ry), min(b.Min[2], z-rz)
-		b.Max[0], b.Max[1], b.Max[2] = max(b.Max[0], x+rx), max(b.Max[1], y+ry), max(b.Max[2], z+rz)
+		b.Min[0], b.Min[1], b.Min[2], b.Max[0], b.Max[1], b.Max[2] = x-rx, y-ry, z-rz, x+rx, y+ry, z+rz
+	} else {
+		*b = EmptyBounds()
 	}
 }
 
+// JoinMapped grows b to hold c.Mapped(a).
+func (b *Bounds) JoinMapped(c *Bounds, a *Affine) {
+	var m Bounds
+	m.SetMapped(c, a)
+	b.Min[0], b.Min[1], b.Min[2] = min(b.Min[0], m.Min[0]), min(b.Min[1], m.Min[1]), min(b.Min[2], m.Min[2])
+	b.Max[0], b.Max[1], b.Max[2] = max(b.Max[0], m.Max[0]), max(b.Max[1], m.Max[1]), max(b.Max[2], m.Max[2])
+}
+
 // Box converts b to float32, relative to origin, and rounds outwards.
-func (b *Bounds) Box(origin Vec) Box {
-	if b.Empty() {
-		return EmptyBox()
-	}
-	var out Box
-	for i := range 3 {
-		lo, hi := b.Min[i]-origin[i], b.Max[i]-origin[i]
-		out.Min[i], out.Max[i] = float32(lo-math.Abs(lo)*0x1p-23), float32(hi+math.Abs(hi)*0x1p-23)
-	}
+func (b *Bounds) Box(origin Vec) (out Box) {
+	out.Enclose(b, &origin)
 	return out
+}
+
+// Enclose is *b = c.Box(*origin), without the copy.
+func (b *Box) Enclose(c *Bounds, origin *Vec) {
+	if c.Empty() {
+		*b = EmptyBox()
+		return
+	}
+	for i := range 3 {
+		lo, hi := c.Min[i]-origin[i], c.Max[i]-origin[i]
+		b.Min[i], b.Max[i] = float32(lo-math.Abs(lo)*0x1p-23), float32(hi+math.Abs(hi)*0x1p-23)
+	}
 }
 
 // Median returns the median, axis by axis, of a sample of n points. Boxes that are stored relative to it keep their

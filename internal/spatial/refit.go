@@ -79,17 +79,12 @@ func (t *Tree) refit(s Subtree) {
 	if h.nodes[right.Node].edited == h.refits {
 		t.refit(right)
 	}
-	before := n.Margin()
+	before := float64(n.Margin())
 	t.join(s.Node)
-	share, built := float64(s.Len())/float64(len(t.Order)), h.nodes[s.Node].margin
-	h.extraVisits += visitChance(share, built, n.Margin()) - visitChance(share, built, before)
-}
-
-// visitChance estimates how likely a line of sight is to visit a node. In a new tree that is its
-// share of the items, and it grows with the node's area.
-func visitChance(share float64, built, margin float32) float64 {
-	growth := float64(margin) / (float64(built) + math.SmallestNonzeroFloat32)
-	return min(share*growth*growth, 1)
+	// In a new tree the chance that a line of sight visits a node is its share of the items. It grows with its area.
+	built, after := float64(h.nodes[s.Node].margin)+math.SmallestNonzeroFloat32, float64(n.Margin())
+	perArea := float64(s.Len()) / (float64(len(t.Order)) * built * built)
+	h.extraVisits += min(perArea*after*after, 1) - min(perArea*before*before, 1)
 }
 
 // Edits returns a number that changes when an item below a node is touched, and then refitted.

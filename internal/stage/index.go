@@ -16,41 +16,56 @@ type Index struct {
 
 	vacant int      // slots whose placement has left
 	moved  []uint32 // slots whose bounds have changed since the tree was built
-	edits  []edit   // not yet applied to the tree
+	moves  int      // of those slots, in all
+	edits  leaves   // not yet applied to the tree
 }
 
-// An edit is a new box and width for a slot's leaf. Edits are applied in batches, so that their cache misses overlap.
-type edit struct {
+// A leaf is the box and width of a slot's placement, as the tree holds them.
+type leaf struct {
 	slot  uint32
 	box   spatial.Box
 	width float32
 }
 
+// leaves are the spatial.WideItems that a tree is built over. They are far closer together in memory than placements.
+type leaves []leaf
+
+func (ls *leaves) add(slot uint32, p *Placement, origin *spatial.Vec) {
+	*ls = append(*ls, leaf{})
+	l := &(*ls)[len(*ls)-1]
+	l.slot, l.width = slot, p.Width
+	l.box.Enclose(&p.Bounds, origin)
+}
+
+func (ls leaves) Centre(slot uint32) (x, y, z float32) {
+	b := &ls[slot].box
+	return (b.Min[0] + b.Max[0]) / 2, (b.Min[1] + b.Max[1]) / 2, (b.Min[2] + b.Max[2]) / 2
+}
+
+func (ls leaves) Box(slots []uint32) spatial.Box { return ls[slots[0]].box }
+
+func (ls leaves) Width(slots []uint32) float32 { return ls[slots[0]].width }
+
+// editBatch is how many edits are applied to the tree together, so that their cache misses overlap.
 const editBatch = 256
 
 // vacancy fills the slot of a placement that has been removed from an index.
 var vacancy = Placement{Bounds: spatial.EmptyBounds()}
-
-// Centre implements spatial.Items.
-func (x *Index) Centre(slot uint32) (float32, float32, float32) {
-	b, o := &x.Placements[slot].Bounds, &x.Origin
-	return float32((b.Min[0]+b.Max[0])/2 - o[0]), float32((b.Min[1]+b.Max[1])/2 - o[1]), float32((b.Min[2]+b.Max[2])/2 - o[2])
-}
-
-// Box implements spatial.Items. A leaf has one placement.
-func (x *Index) Box(slots []uint32) spatial.Box { return x.Placements[slots[0]].Bounds.Box(x.Origin) }
-
-// Width implements spatial.WideItems.
-func (x *Index) Width(slots []uint32) float32 { return x.Placements[slots[0]].Width }
 
 func (x *Index) len() int { return len(x.Placements) - x.vacant }
 
 // update recomputes the bounds of one of the index's placements.
 func (x *Index) update(p *Placement) {
 	before := p.Bounds
-	moved := p.computeBounds() && p.Bounds != before
+	if p.computeBounds() && (p.moved || p.Bounds != before) {
+		x.noteMove(p)
+	}
 	x.noteFlags(p)
-	if x.queueEdit(p.slot, p); moved && !p.moved {
+	x.queueEdit(p.slot, p)
+}
+
+func (x *Index) noteMove(p *Placement) {
+	if x.moves++; !p.moved {
 		p.moved, x.moved = true, append(x.moved, p.slot)
 	}
 }
@@ -66,7 +81,7 @@ func (x *Index) remove(p *Placement) {
 }
 
 func (x *Index) queueEdit(slot uint32, p *Placement) {
-	if x.edits = append(x.edits, edit{slot, p.Bounds.Box(x.Origin), p.Width}); len(x.edits) == editBatch {
+	if x.edits.add(slot, p, &x.Origin); len(x.edits) == editBatch {
 		x.applyEdits()
 	}
 }
@@ -92,9 +107,16 @@ func (x *Index) takeMoved() (moved []*Placement) {
 			moved = append(moved, p)
 		}
 	}
-	x.moved = nil
+	x.moved, x.moves = nil, 0
 	x.refit()
 	return moved
+}
+
+// restless reports whether a minority keeps moving, and has cost more in refits than a tree of its own would. others is
+// how many placements that tree has already.
+func (x *Index) restless(others int) bool {
+	const usualMoves = 4
+	return len(x.moved) < x.len()/4 && float64(len(x.moved)) > spatial.Slack(x.len()) && x.moves > usualMoves*(len(x.moved)+others)
 }
 
 func (x *Index) sparse() bool { return x.vacant > len(x.Placements)/2 }
@@ -108,19 +130,22 @@ func (x *Index) rebuild(more ...*Placement) {
 		return p.Bounds.Empty()
 	})
 	*x = Index{Placements: placements, Origin: spatial.Median(len(placements), func(i int) spatial.Vec { return placements[i].Bounds.Centre() })}
-	all := spatial.EmptyBounds()
+	all, boxes := spatial.EmptyBox(), make(leaves, 0, len(placements))
 	for slot, p := range placements {
 		p.index, p.slot, p.moved = x, uint32(slot), false
 		x.noteFlags(p)
-		all.Join(p.Bounds)
+		boxes.add(p.slot, p, &x.Origin)
 	}
-	x.Tree = spatial.Build(len(placements), 1, all.Box(x.Origin), x)
+	for i := range boxes {
+		all.Join(&boxes[i].box)
+	}
+	x.Tree = spatial.Build(len(boxes), 1, all, boxes)
 }
 
 // indexes divide the placements among three trees, so that frequent edits rebuild only a small one.
 type indexes struct {
 	static Index // most placements
-	moving Index // those taken out of static, because their moves had degraded its tree
+	moving Index // those taken out of static, because they keep moving or had degraded its tree
 	recent Index // those added since static was built
 }
 
@@ -130,7 +155,7 @@ func (xs *indexes) update(added []*Placement, rebuild bool) {
 	if !rebuild {
 		xs.moving.refit()
 		xs.recent.refit()
-		if xs.static.refit(); xs.static.Tree.Degraded() {
+		if xs.static.refit(); xs.static.Tree.Degraded() || xs.static.restless(xs.moving.len()) {
 			moved = xs.static.takeMoved()
 		}
 	}

@@ -51,45 +51,49 @@ type Override struct {
 
 // A State is all that a query needs to know of a placement. A Snapshot holds a copy of each.
 type State struct {
-	Mesh       *geom.Mesh // set by Stage.SetMesh, as is Emitted
-	Emitted    *Emitted
-	World      spatial.Affine
+	// The fields that a move reads come first, to share cache lines with those of a Placement.
+	Mesh    *geom.Mesh // set by Stage.SetMesh, as is Emitted
+	Emitted *Emitted
+	World   spatial.Affine
+	Pivot   *Pivot // nil unless its place depends on the view
+
+	Hidden, Unpickable, Blocks, Overlay bool
+	Unclipped                           bool // section planes leave it whole
+	OwnsPivot                           bool // each of its objects is turned or scaled about its own origin
+
 	Tag        Tag
 	Transforms Vector[spatial.Affine] // of the instances, if there are any
 	Overrides  map[int]Override       // by instance; set by Stage.Override
 	Only       []int                  // unless nil, the instances that may be shown, in rising order
 	FeatureIDs *geom.IDSets           // of the instances, or nil
-	Pivot      *Pivot                 // nil unless its place depends on the view
 
 	// First is the ordinal of the placement's object, or of its first instance. Ordinals rise in
 	// the order that breaks ties. Stage.Read sets it.
 	First uint64
 
-	Key, Mask                           uint64
-	Hidden, Unpickable, Blocks, Overlay bool
-	Unclipped                           bool // section planes leave it whole
-	OwnsPivot                           bool // each of its objects is turned or scaled about its own origin
+	Key, Mask uint64
 }
 
 // A Placement is one occurrence of a node. Stage.Touch puts it on the stage, and must follow each
 // change to its fields.
 type Placement struct {
 	Instances *Instances // nil for a single copy; set by Stage.SetInstances
-	State
 
 	// Bounds holds all copies in the world, and Width is that of the widest line or point, in
 	// pixels. Stage.Read sets them.
 	Bounds spatial.Bounds
 	Width  float32
 
-	slot           uint32 // in the index
-	index          *Index
-	row            int    // in the stage's table of states
-	ordinals       uint64 // how many are reserved from First on; 0 until it has a row
-	overridesEpoch uint64 // when Overrides was last copied
+	slot     uint32 // in the index
+	index    *Index
+	ordinals uint64 // how many are reserved from First on; 0 until it has a row
 
 	touched, stale, moved, removed bool // it is on the list of that name; or, for removed, has left the stage
 	listed                         bool // it is in Stage.pivoted
+
+	State
+	row            int    // in the stage's table of states
+	overridesEpoch uint64 // when Overrides was last copied
 }
 
 func (p *State) eachMesh(do func(*geom.Mesh)) {
@@ -114,12 +118,13 @@ func (p *State) Local() spatial.Bounds {
 
 // computeBounds sets Bounds and Width, and reports whether the placement belongs in an index.
 func (p *Placement) computeBounds() bool {
-	local, toWorld := p.Local(), &p.World
-	p.Bounds, p.Width = spatial.EmptyBounds(), p.Mesh.Width()
-	if p.Emitted != nil {
+	local, toWorld := p.Mesh.Bounds(), &p.World
+	if p.Width = p.Mesh.Width(); p.Emitted != nil {
+		local = p.Local()
 		p.eachMesh(func(m *geom.Mesh) { p.Width = max(p.Width, m.Width()) })
 	}
 	if p.Hidden || p.Pivot != nil || local.Empty() {
+		p.Bounds = spatial.EmptyBounds()
 		return false
 	}
 	if in := p.Instances; in != nil {
@@ -127,7 +132,7 @@ func (p *Placement) computeBounds() bool {
 		box, shifted := in.Tree.Box(), p.World.Shifted(in.Origin)
 		local, toWorld = box.Bounds(), &shifted
 	}
-	p.Bounds.JoinMapped(&local, toWorld)
+	p.Bounds.SetMapped(&local, toWorld)
 	return !p.Bounds.Empty()
 }
 

@@ -70,7 +70,7 @@ func (t *table) update(p *Placement) {
 	switch {
 	case p.ordinals == 0:
 		t.add(p, p.objects())
-	case p.ordinals < p.objects():
+	case p.Instances != nil && p.ordinals < p.objects():
 		p.ordinals, t.outgrown = 2*p.objects(), true // with room to grow again
 	}
 	if !p.stale {

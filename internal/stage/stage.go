@@ -90,7 +90,6 @@ func (s *Stage) Indexes() [3]*Index {
 
 // Touch notes that a placement's fields have changed.
 func (s *Stage) Touch(p *Placement) {
-	s.Changed()
 	if s.dirty = true; p.Instances != nil {
 		p.Transforms = p.Instances.Transforms
 	}
@@ -105,6 +104,7 @@ func (s *Stage) Touch(p *Placement) {
 	default:
 		p.touched, s.touched = true, append(s.touched, p)
 	}
+	s.Changed()
 }
 
 // Remove takes a placement off the stage for good.
