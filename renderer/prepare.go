@@ -48,7 +48,7 @@ func (r *Renderer) Prepare(ctx context.Context, opts PrepareOptions) error {
 		return err
 	}
 	for i, q := range queries {
-		if err := p.step(ctx, func() error { return r.warmUp(ctx, q, p.arities) }); err != nil {
+		if err := p.step(ctx, func() error { return r.warmUp(ctx, q, p.contents) }); err != nil {
 			return err
 		}
 		p.report(compiling, float64(i+1)/float64(len(queries)))
@@ -66,7 +66,7 @@ type preparation struct {
 	progress func(done, total int64)
 	done     int64
 	goals    []geom.Goal
-	arities  [4]int // the scene's primitive counts, indexed by vertices per primitive
+	contents contents
 }
 
 // A phase is the range of the progress, in thousandths, that one stage of a preparation covers.
@@ -97,9 +97,9 @@ func (p *preparation) index(ctx context.Context) error {
 		return err
 	}
 	parts, meshes := slices.Collect(p.stage.Parts()), slices.Collect(p.stage.Meshes())
-	p.arities = p.stage.Primitives
+	p.contents = contents{p.stage.Primitives, slices.ContainsFunc(parts, func(p *geom.Part) bool { return p.Drawn.Cutout() != nil })}
 	p.stage.Done()
-	for done, total := 0, p.arities[1]+p.arities[2]+p.arities[3]; len(parts) > 0; {
+	for done, total := 0, p.contents.counts[1]+p.contents.counts[2]+p.contents.counts[3]; len(parts) > 0; {
 		n := 0
 		for end := done + stepPrimitives; n < len(parts) && done < end; n++ {
 			done += parts[n].Drawn.Count

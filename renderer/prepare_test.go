@@ -3,6 +3,7 @@ package renderer_test
 import (
 	"context"
 	"errors"
+	"image"
 	"slices"
 	"testing"
 	"time"
@@ -19,7 +20,9 @@ import (
 func TestAfterPrepareAQueryUploadsAndCompilesNothing(t *testing.T) {
 	spy := gputest.Watch(t)
 	onBothMemories(t, func(g *rig) {
-		g.add("sheet", sheet(70, 3), panel(0, 0, 60, 60, 2))
+		holed := panel(40, 40, 90, 90, 1.5)
+		holed.Material.Cutout = sure(scene.NewCutout(image.NewGray(image.Rect(0, 0, 2, 2)), 0.5, scene.WrapRepeat, scene.WrapRepeat))
+		g.add("sheet", sheet(70, 3), panel(0, 0, 60, 60, 2), holed)
 		sure(g.scene.Add(scene.Spec{Name: "crowd", Mesh: sure(scene.NewMesh(panel(0, 0, 3, 3, 1))), Instances: []mgl64.Mat4{mgl64.Ident4(), mgl64.Translate3D(50, 50, 0)}}))
 		edges, told := asking(reference.Rect(48, 48, 56, 56), target(scene.TargetEdge), byPrimitive), []int64{0}
 		g.check(g.Prepare(t.Context(), renderer.PrepareOptions{Queries: []renderer.Query{wholeView.Query, edges.Query}, Progress: func(done, total int64) {

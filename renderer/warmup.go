@@ -3,6 +3,7 @@ package renderer
 import (
 	"context"
 	"errors"
+	"image"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -21,12 +22,21 @@ func warmUpView() scene.View {
 	return view
 }
 
-// warmUpScene returns a scene with many small primitives and one of size large, for each of points, lines and
-// triangles whose count is not zero. The counts are indexed by the number of vertices in a primitive.
-func warmUpScene(counts [4]int, large float32) (*scene.Scene, error) {
+// contents is what decides the pipelines that a scene needs.
+type contents struct {
+	counts  [4]int // of primitives, by the number of vertices in one
+	cutouts bool
+}
+
+// warmUpScene returns a scene with many small primitives and one of size large, for each kind that there is.
+func warmUpScene(has contents, large float32) (*scene.Scene, error) {
+	solid, err := scene.NewCutout(image.NewGray(image.Rect(0, 0, 1, 1)), 0.5, scene.WrapRepeat, scene.WrapRepeat)
+	if err != nil {
+		return nil, err
+	}
 	s := scene.New()
 	for arity, shape := range [...]scene.Shape{1: scene.Points, 2: scene.Lines, 3: scene.Triangles} {
-		if counts[arity] == 0 {
+		if has.counts[arity] == 0 {
 			continue
 		}
 		for _, kind := range [...]struct {
@@ -38,7 +48,12 @@ func warmUpScene(counts [4]int, large float32) (*scene.Scene, error) {
 				at := mgl32.Vec3{float32(i % warmUpSide), float32(i % warmUpSide), float32(min(i, 1))}
 				part.Positions = append(part.Positions, []mgl32.Vec3{at, at.Add(mgl32.Vec3{kind.size}), at.Add(mgl32.Vec3{1: kind.size})}[:arity]...)
 			}
-			mesh, err := scene.NewMesh(part)
+			parts := []scene.Part{part}
+			if arity == 3 && has.cutouts {
+				part.UVs, part.Material.Cutout = make([]mgl32.Vec2, len(part.Positions)), solid
+				parts = append(parts, part)
+			}
+			mesh, err := scene.NewMesh(parts...)
 			if err == nil {
 				_, err = s.Add(scene.Spec{Mesh: mesh})
 			}
@@ -52,7 +67,7 @@ func warmUpScene(counts [4]int, large float32) (*scene.Scene, error) {
 
 // warmUp runs a query on a tiny scene that has the same kinds of primitives as the real one. That compiles the
 // query's pipelines, even on drivers that put it off until the first draw.
-func (r *Renderer) warmUp(ctx context.Context, q Query, counts [4]int) error {
+func (r *Renderer) warmUp(ctx context.Context, q Query, has contents) error {
 	if q.Mask, q.Reuse, q.Radius = 0, false, min(q.Radius, 8); len(q.Clip) > 0 || q.MinDistance != 0 || q.MaxDistance != 0 {
 		q.Clip, q.MinDistance, q.MaxDistance = []mgl64.Vec4{{0, 0, 1, 1}}, 0, 0
 	}
@@ -67,7 +82,7 @@ func (r *Renderer) warmUp(ctx context.Context, q Query, counts [4]int) error {
 		if q.numbers, q.points = [6]float64{from, from, to, to}, []mgl64.Vec2{{from, from}, {from, to}, {to, from}}; q.shape == circleShape {
 			q.numbers[2] = variant.radius
 		}
-		s, err := warmUpScene(counts, variant.large)
+		s, err := warmUpScene(has, variant.large)
 		if err != nil {
 			return err
 		}

@@ -2,4 +2,6 @@
 
 #include "cutout.glsl"
 
-bool absent(vec3 eye, vec2 uv, uvec4 cutout) { return !inRange(eye) || sectionInset(eye) < 0.0 || cutout.y != 0u && cutOut(cutout, uv); }
+bool absent(vec3 eye, vec2 uv, uvec4 cutout) {
+    return SECTIONS && (!inRange(eye) || sectionInset(eye) < 0.0) || CUTOUTS && cutout.y != 0u && cutOut(cutout, uv);
+}

@@ -6,11 +6,14 @@
 // These are fixed for each pipeline, as a software driver runs both sides of every branch.
 layout(constant_id = 0) const uint ARITY = 3u;
 layout(constant_id = 1) const uint CARE = 0u;
-const bool DISCARDS = (CARE & 1u) != 0u; // there are sections, a range, cutouts or an engine's buffer
+const bool SECTIONS = (CARE & 1u) != 0u; // there are section planes, or a range of distances
 const bool TRIMS = (CARE & 2u) != 0u;    // a triangle may reach beyond the guard band
-const bool BIASED = (CARE & 4u) != 0u;    // faces write a biased depth, or this wireframe is tested against it
+const bool BIASED = (CARE & 4u) != 0u;   // faces write a biased depth, or this wireframe is tested against it
 const bool WIDE = (CARE & 8u) != 0u;     // an ID takes two words
 const bool FILTERS = (CARE & 16u) != 0u; // only some primitives of an entry are drawn
+const bool CUTOUTS = (CARE & 32u) != 0u; // some faces have cutouts
+const bool BORROWS = (CARE & 64u) != 0u; // positions are in an engine's buffer
+const bool DISCARDS = SECTIONS || CUTOUTS;
 
 // `push` in internal/idpass.
 struct Push {

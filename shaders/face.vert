@@ -15,11 +15,11 @@ layout(location = 3) flat out uvec4 cutout;
 // The guard band trims a triangle to a fan of pieces. This sets one corner of one piece, and returns whether
 // that piece exists.
 bool setTrimmed(Entry entry, uvec3 at, uint piece, uint corner) {
-    bool borrowed = DISCARDS && (entry.flags & BORROWED) != 0u;
+    bool borrowed = BORROWS && (entry.flags & BORROWED) != 0u;
     Trimmed t = trim(entry, mat3(vertexAt(at.x, borrowed), vertexAt(at.y, borrowed), vertexAt(at.z, borrowed)));
     eye.xyz = cornerAt(t, corner == 0u ? 0u : piece + corner);
     vec3 a = t.corners[0] - eye.xyz, b = t.corners[1] - eye.xyz, c = t.corners[2] - eye.xyz, weights = t.plane.xyz * mat3(cross(b, c), cross(c, a), cross(a, b));
-    uv = DISCARDS ? mat3x2(uvAt(entry, at.x), uvAt(entry, at.y), uvAt(entry, at.z)) * (weights / (weights.x + weights.y + weights.z)) : vec2(0);
+    uv = CUTOUTS ? mat3x2(uvAt(entry, at.x), uvAt(entry, at.y), uvAt(entry, at.z)) * (weights / (weights.x + weights.y + weights.z)) : vec2(0);
     return piece + 2u < t.count;
 }
 
@@ -29,13 +29,13 @@ void main() {
     uvec2 primitive = primitiveAt(uint(gl_VertexIndex) / 3u, entry);
     uvec3 at = cornersOf(entry, primitive.x);
     about = uvec3(valueOf(idOf(entry, primitive.x), (entry.flags & BLOCKS) != 0u), entry.flags);
-    cutout = DISCARDS ? cutoutAt(entry.cutout, entry.flags) : uvec4(0);
+    cutout = CUTOUTS ? cutoutAt(entry.cutout, entry.flags) : uvec4(0);
     bool live = true;
     if (TRIMS) {
         live = setTrimmed(entry, at, primitive.y, corner);
     } else {
-        eye.xyz = inEyeSpace(entry, vertexAt(at[corner], DISCARDS && (entry.flags & BORROWED) != 0u));
-        uv = DISCARDS ? uvAt(entry, at[corner]) : vec2(0);
+        eye.xyz = inEyeSpace(entry, vertexAt(at[corner], BORROWS && (entry.flags & BORROWED) != 0u));
+        uv = CUTOUTS ? uvAt(entry, at[corner]) : vec2(0);
     }
     // With a power of two for w the device divides exactly, and has the very corner that the compute
     // rasteriser has.

@@ -22,7 +22,7 @@ ivec4 reachOf(Entry entry, uint primitive, out float nearest, out bool vast) {
         vast = false;
         return centresIn(grown(vec4(min(s.start.xy, s.end.xy), max(s.start.xy, s.end.xy)), 1.42 * entry.halfWidth + view.band));
     }
-    bool borrowed = DISCARDS && (entry.flags & BORROWED) != 0u;
+    bool borrowed = BORROWS && (entry.flags & BORROWED) != 0u;
     uvec3 at = cornersOf(entry, primitive);
     mat3 corners = mat3(vertexAt(at.x, borrowed), vertexAt(at.y, borrowed), vertexAt(at.z, borrowed));
     mat3 eye = mat3(inEyeSpace(entry, corners[0]), inEyeSpace(entry, corners[1]), inEyeSpace(entry, corners[2]));

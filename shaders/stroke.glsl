@@ -16,5 +16,5 @@ bool strokeDepth(Stroke s, vec2 at, out float depth) {
     vec2 d = s.end.xy - s.start.xy;
     float t = dot(d, d) > 1e-8 ? clamp(dot(at - s.start.xy, d) / dot(d, d), 0.0, 1.0) : float(s.end.z > s.start.z);
     depth += t * (s.end.z - s.start.z);
-    return !DISCARDS || inRange(mix(s.startEye, s.endEye, t * s.end.w / mix(s.start.w, s.end.w, t)));
+    return !SECTIONS || inRange(mix(s.startEye, s.endEye, t * s.end.w / mix(s.start.w, s.end.w, t)));
 }

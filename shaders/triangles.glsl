@@ -5,7 +5,7 @@
 // Whether a triangle may cover a pixel centre. Most of those that are smaller than a pixel do not,
 // and this is far cheaper than drawing them. It needs no snapping, as it allows for the band.
 bool mayCover(uint primitive, mat4 toPixels) {
-    bool borrowed = DISCARDS && (entry.flags & BORROWED) != 0u;
+    bool borrowed = BORROWS && (entry.flags & BORROWED) != 0u;
     uvec3 at = cornersOf(entry, primitive);
     vec4 a = toPixels * vec4(vertexAt(at.x, borrowed) - entry.origin, 1), b = toPixels * vec4(vertexAt(at.y, borrowed) - entry.origin, 1);
     vec4 c = toPixels * vec4(vertexAt(at.z, borrowed) - entry.origin, 1);
@@ -21,7 +21,7 @@ bool mayCover(uint primitive, mat4 toPixels) {
 
 // Reports whether the triangle is left for the render pass.
 bool draw(uint primitive) {
-    bool borrowed = DISCARDS && (entry.flags & BORROWED) != 0u;
+    bool borrowed = BORROWS && (entry.flags & BORROWED) != 0u;
     uvec3 at = cornersOf(entry, primitive);
     mat3 eye = mat3(inEyeSpace(entry, vertexAt(at.x, borrowed)), inEyeSpace(entry, vertexAt(at.y, borrowed)), inEyeSpace(entry, vertexAt(at.z, borrowed)));
     vec4 a = cornerOf(project(eye[0])), b = cornerOf(project(eye[1])), c = cornerOf(project(eye[2]));
@@ -40,8 +40,8 @@ bool draw(uint primitive) {
     // The weights of b and c, and the depth, change by these from pixel to pixel.
     float k = 65536.0 / float(area);
     vec2 towardB = vec2(v.y, -v.x) * k, towardC = vec2(-u.y, u.x) * k, slope = towardB * (b.z - a.z) + towardC * (c.z - a.z);
-    mat3x2 uv = DISCARDS ? mat3x2(uvAt(entry, at.x), uvAt(entry, at.y), uvAt(entry, at.z)) : mat3x2(0);
-    uvec4 cutout = DISCARDS ? cutoutAt(entry.cutout, entry.flags) : uvec4(0);
+    mat3x2 uv = CUTOUTS ? mat3x2(uvAt(entry, at.x), uvAt(entry, at.y), uvAt(entry, at.z)) : mat3x2(0);
+    uvec4 cutout = CUTOUTS ? cutoutAt(entry.cutout, entry.flags) : uvec4(0);
     Walk walk = walkOver(pixels, small && shows);
     Sides unused = sides;
     while (mayAdvance(walk)) {

@@ -12,7 +12,7 @@ vec4 endOf(vec3 eye) {
 
 // Reports whether the planes leave anything of a line or point.
 bool strokeOf(Entry entry, uint primitive, out Stroke stroke) {
-    bool borrowed = DISCARDS && (entry.flags & BORROWED) != 0u;
+    bool borrowed = BORROWS && (entry.flags & BORROWED) != 0u;
     vec3 a, b;
     Remnant left;
     if (ARITY == 2u) {
@@ -27,13 +27,13 @@ bool strokeOf(Entry entry, uint primitive, out Stroke stroke) {
         }
         cut(left, view.planes[0]);
         cut(left, view.planes[1]);
-        for (uint i = 2u; DISCARDS && hasPlane(i); i++) {
+        for (uint i = 2u; SECTIONS && hasPlane(i); i++) {
             cut(left, planeAt(i));
         }
     } else {
         a = b = inEyeSpace(entry, pointAt(entry, primitive, borrowed));
     }
-    bool live = ARITY == 2u ? moveEnds(left, a, b) : endsInset(a) >= 0.0 && (!DISCARDS || inRange(a) && sectionInset(a) >= 0.0);
+    bool live = ARITY == 2u ? moveEnds(left, a, b) : endsInset(a) >= 0.0 && (!SECTIONS || inRange(a) && sectionInset(a) >= 0.0);
     vec4 start = endOf(a);
     stroke = Stroke(start, ARITY == 2u ? endOf(b) : start, a, b);
     return live;

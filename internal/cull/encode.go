@@ -141,7 +141,7 @@ func (c *Culler) open(p *Pass, k *batchKey, of *context) (err error) {
 	}
 	c.batch = Batch{
 		Class: k.Class, Geometry: k.Geometry.Range(), Cutouts: k.Cutouts.Range(),
-		Discards: c.Cuts() || k.Cutouts != nil || k.buffer != nil, AllSmall: true,
+		Sections: c.Cuts(), AllSmall: true,
 	}
 	if k.buffer != nil {
 		c.batch.Positions, err = residency.BorrowedRange(k.buffer, script.StorageWords(p.Device))

@@ -130,7 +130,7 @@ func (n *Narrower) closeList(s *script.Script, b *Batch) {
 	b.List = List{Entries: uint32(len(n.head) / 4), Large: uint32(len(n.head)+len(n.entries)) / 4}
 	at := s.Align()
 	s.Input = append(append(append(s.Input, n.head...), n.entries...), n.large...)
-	b.Memory, b.Geometry, b.Discards = s.Given(at), s.Given(at), n.aperture.Cuts() || b.Cutouts.Words > 0
+	b.Memory, b.Geometry, b.Sections = s.Given(at), s.Given(at), n.aperture.Cuts()
 	n.batches, *b = append(n.batches, *b), Batch{Class: b.Class}
 	n.head, n.entries, n.large = n.head[:0], n.entries[:0], n.large[:0]
 }

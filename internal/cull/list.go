@@ -51,8 +51,8 @@ type Batch struct {
 	// Memory holds the list. If the device makes the list, Memory starts with the visibility buffer.
 	Memory                       script.Range
 	Geometry, Positions, Cutouts script.Range
-	// Discards says that sections, a range of distances, cutouts or an engine's buffer need pipelines that can discard.
-	Discards bool
+	// Sections says that there are section planes, or a range of distances.
+	Sections bool
 	// Trims says that a triangle may reach beyond the guard band.
 	Trims bool
 	// AllSmall says that no primitive is longer than Pass.Small, and so there is no large list.

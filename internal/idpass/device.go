@@ -34,7 +34,7 @@ func (p *Pass) rasterise(b *cull.Batch) {
 	if !p.Device.Host().Int64Atomics || p.Buffer.Wide {
 		shaders, sweeps = [2]string{"strokes32", "triangles32"}, 2+script.Bit(p.Buffer.Wide)
 	}
-	call, constants := p.call(shaders[b.Class.Arity()/3], b, discards|depthBias|wide|filters), p.push(b)
+	call, constants := p.call(shaders[b.Class.Arity()/3], b, sections|cutouts|borrows|depthBias|wide|filters), p.push(b)
 	call.Constants[2] = uint32(p.Device.Tuning.Lanes)
 	if b.AllSmall {
 		constants.smallArea, constants.listed = math.MaxFloat32, 0
@@ -48,7 +48,7 @@ func (p *Pass) rasterise(b *cull.Batch) {
 // drawLarge culls the large primitives one by one, sorts them, and draws them in the render pass.
 func (p *Pass) drawLarge(b cull.Batch) {
 	s := p.Script
-	call := p.call("large", &b, discards)
+	call := p.call("large", &b, sections|borrows)
 	s.DispatchIndirect(&call, b.LargeGroups())
 
 	_, vertices := p.draw(&b)

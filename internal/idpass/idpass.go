@@ -85,18 +85,21 @@ func (p *Pass) push(b *cull.Batch) push {
 
 // The bits of CARE in draw.glsl.
 const (
-	discards = 1 << iota
+	sections = 1 << iota
 	trims
 	depthBias
 	wide
 	filters
+	cutouts
+	borrows
 )
 
 // call returns a call of a shader on a batch. Used is the bits of CARE that the shader reads; the rest are
 // cleared, so that they make no extra pipelines.
 func (p *Pass) call(shader string, b *cull.Batch, used uint32) script.Call {
 	arity, constants := b.Class.Arity(), p.push(b)
-	care := script.Bit(b.Discards)*discards | script.Bit(b.Trims)*trims | script.Bit(p.Buffer.Wide)*wide | script.Bit(b.Masks != 0)*filters |
+	care := script.Bit(b.Sections)*sections | script.Bit(b.Trims)*trims | script.Bit(p.Buffer.Wide)*wide | script.Bit(b.Masks != 0)*filters |
+		script.Bit(b.Cutouts.Words > 0)*cutouts | script.Bit(b.Positions.Words > 0)*borrows |
 		script.Bit(p.Buffer.DepthBias && (arity == 3 || b.Class.IsWireframe()))*depthBias
 	return script.Call{
 		Program: script.Program{Shader: shader, Constants: [3]uint32{uint32(arity), care & used}},
@@ -109,7 +112,7 @@ var Plain = script.Program{Shader: "face", Draws: true, Constants: [3]uint32{3}}
 
 // draw returns the call that draws a batch's large primitives, and the vertices of each.
 func (p *Pass) draw(b *cull.Batch) (call script.Call, vertices int) {
-	call, vertices = p.call(Plain.Shader, b, discards|trims|depthBias|wide), 6
+	call, vertices = p.call(Plain.Shader, b, sections|cutouts|borrows|trims|depthBias|wide), 6
 	switch call.Draws = true; {
 	case b.Class.IsWireframe():
 		call.Buffers[3] = p.Buffer.Range // for the biased depths

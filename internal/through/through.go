@@ -51,7 +51,7 @@ func (v *Verdicts) Test(s *script.Script, b *cull.Batch, t *Test) {
 	s.Enter(script.Testing)
 	s.Fill(b.Memory.Part(4*int(b.List.Large), 2*b.Clusters), 0) // two masks for each entry
 	call := script.Call{
-		Program: script.Program{Shader: "glance", Constants: [3]uint32{script.Bit(t.Subpixel), script.Bit(b.Discards), uint32(t.Lanes)}},
+		Program: script.Program{Shader: "glance", Constants: [3]uint32{script.Bit(t.Subpixel), script.Bit(b.Sections), uint32(t.Lanes)}},
 		Buffers: [4]script.Range{b.Memory, b.Geometry, b.Positions, b.Outline},
 		Push: script.PushOf(&struct {
 			canvas              visibility.Canvas
