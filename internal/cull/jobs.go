@@ -176,7 +176,7 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 		default:
 			fill = firstLayers * float64(tile.Dx()*tile.Dy())
 		}
-		for ; len(jobs) > 0; fill *= layerGrowth {
+		for ; len(jobs) > 0; fill = max(fill*layerGrowth, firstLayers*leastRoundPixels) {
 			if total.work <= 2*least {
 				fill = math.Inf(1)
 			}
@@ -206,6 +206,6 @@ const (
 	// A cluster of coarse faces costs as much as coarseCost of fine ones, even where it covers nothing.
 	coarseCost = 5
 	// The first round of coarse faces ends when it may have covered the tile firstLayers times, and
-	// each later one takes layerGrowth times as many. More rounds would not pay for their merges.
+	// each later one takes layerGrowth times as many, or far more on a tiny tile. More rounds would not pay for themselves.
 	firstLayers, layerGrowth = 8, 3
 )

@@ -118,13 +118,19 @@ func (b *Buffer) Clear(s *script.Script, mask script.Range) {
 // Drawn notes that primitives of a class have been offered to the buffer.
 func (b *Buffer) Drawn(c residency.Class) { b.stale = b.stale || !b.DepthBias || c.Arity() == 3 }
 
+// levelsRead returns how many levels mayShow in visibility.glsl can choose, for a box within the tile.
+func (b *Buffer) levelsRead() int {
+	longest := max(b.Tile.Dx(), b.Tile.Dy()) - 1
+	return 1 + int(script.Bit(longest > 12)+script.Bit(longest > 48))
+}
+
 // UpdatePyramid rebuilds the depth pyramid if it is stale. With biased it is built from the biased depths, to
 // cull a wireframe against, and otherwise from the depths.
 func (b *Buffer) UpdatePyramid(s *script.Script, biased bool) {
 	if biased && b.source != depthBias {
 		b.source, b.stale = depthBias, true
 	}
-	for level := 0; level < levels && b.stale; level++ {
+	for level := 0; level < b.levelsRead() && b.stale; level++ {
 		call := script.Call{Program: script.Program{Shader: "pyramid", Constants: [3]uint32{uint32(cells)}}, Buffers: [4]script.Range{b.Range}}
 		if level == 0 {
 			call.Constants[0] = uint32(b.source)

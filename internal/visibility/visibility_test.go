@@ -15,12 +15,12 @@ import (
 func TestMain(m *testing.M) { steptest.Main(m) }
 
 func TestThePyramidHoldsTheLeastKeyBelowEachCell(t *testing.T) {
-	// A row of 18 pixels is padded to 20, and the levels have 5x2, 2x1 and 1x1 cells in rows of 8 and 4.
-	const row, height = 20, 6
-	r, b := steptest.New(t, gpu.Profile{}), visibility.New(image.Rect(3, 3, 21, 3+height), visibility.Layout{})
+	// A row of 66 pixels is padded to 68, and the levels have 17x2, 5x1 and 2x1 cells in rows of 20, 8 and 4.
+	const width, row, height = 66, 68, 6
+	r, b := steptest.New(t, gpu.Profile{}), visibility.New(image.Rect(3, 3, 3+width, 3+height), visibility.Layout{})
 	pairs := make([]uint32, 2*row*height)
 	for i := range row * height {
-		if x, y := i%row, i/row; x < 18 {
+		if x, y := i%row, i/row; x < width {
 			pairs[2*i+1] = uint32(1000 - x - 100*y)
 		}
 	}
@@ -28,8 +28,17 @@ func TestThePyramidHoldsTheLeastKeyBelowEachCell(t *testing.T) {
 	r.Put(b.Range, pairs)
 	b.Drawn(0)
 	b.UpdatePyramid(&r.Script, false)
-	cells := r.Take(b.Range.Part(len(pairs), 21))
-	want := []uint32{697, 693, 689, 685, 683, 0, 0, 0, 497, 493, 489, 485, 483, 0, 0, 0, 485, 483, 0, 0, 483}
+	var want []uint32
+	for _, level := range []struct{ side, row, rows int }{{4, 20, 2}, {16, 8, 1}, {64, 4, 1}} {
+		for i := range level.row * level.rows {
+			x, y, least := i%level.row*level.side, i/level.row*level.side, 0
+			if x < width {
+				least = 1000 - (min(x+level.side, width) - 1) - 100*(min(y+level.side, height)-1)
+			}
+			want = append(want, uint32(least))
+		}
+	}
+	cells := r.Take(b.Range.Part(len(pairs), len(want)))
 	if got := cells.Of(r.Run()); !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
