@@ -135,10 +135,13 @@ func (c *Chunk) estimate() int { return SliceWords + clusterWords + 2*c.set.Arit
 func (c *Chunk) cut() (clusters []spatial.Subtree, slices []int) {
 	tree := c.set.Clusters()
 	var parts []spatial.Subtree
+	room := 0 // in the last slice
 	for _, subtree := range tree.AppendCut(nil, c.subtree, SliceSize*ClusterSize*3/4) {
-		room := 0
 		if parts = tree.AppendCut(parts[:0], subtree, ClusterSize); c.set.Arity == 1 {
 			parts = subtree.AppendRuns(parts[:0], ClusterSize) // a point is too cheap for a cluster that is not full
+		}
+		if len(parts) > room { // and otherwise they share a slice with the subtree before
+			room = 0
 		}
 		for _, part := range parts {
 			if len(tree.DegenerateIn(part.First, part.End)) == part.Len() {
