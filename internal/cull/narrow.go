@@ -229,8 +229,9 @@ func (w *walker) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin fl
 }
 
 // entry returns a lower bound on the z at which the line of sight enters a node's box, or infinity if it misses.
-func (w *walker) entry(s *space, node uint32) float64 {
-	box := s.box(node)
+func (w *walker) entry(s *space, node uint32) float64 { return w.boxEntry(s, s.box(node)) }
+
+func (w *walker) boxEntry(s *space, box *spatial.Box) float64 {
 	if w.spent.steps++; s.aimed {
 		return s.beam.enter(s, box)
 	}
@@ -275,18 +276,30 @@ func (w *walker) depthTested(l level) bool {
 }
 
 func (w *walker) leaf(l level, t *spatial.Tree, sub spatial.Subtree) {
-	if l == clusters {
+	switch l {
+	case clusters:
 		w.cullPrimitives(sub)
-		return
-	}
-	for _, item := range t.Items(sub) {
-		switch l {
-		case parts:
+	case instances:
+		w.instances(t.Items(sub))
+	case parts:
+		for _, item := range t.Items(sub) {
 			w.part(int(item))
-		case instances:
+		}
+	default:
+		w.walkPlacement(w.index.Placements[t.Items(sub)[0]])
+	}
+}
+
+// instances visits those of a leaf's instances whose own boxes the line of sight enters. A box is far cheaper to test
+// than an object is to start on.
+func (w *walker) instances(items []uint32) {
+	var entries [stage.InstancesPerLeaf]float64
+	for i := range items {
+		entries[i] = w.boxEntry(&w.spaces[instances], new(w.placement.Instances.Box(items[i:i+1])))
+	}
+	for i, item := range items {
+		if z := entries[i]; z <= math.MaxFloat64 && (z <= w.occluderZ || !w.depthTested(instances)) {
 			w.object(int(item))
-		default:
-			w.walkPlacement(w.index.Placements[item])
 		}
 	}
 }

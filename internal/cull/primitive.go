@@ -30,12 +30,8 @@ func (e edge) slope() float64 { return math.Abs(e.dx) + math.Abs(e.dy) }
 func (w *walker) cullPrimitives(leaf spatial.Subtree) {
 	s, set := &w.spaces[clusters], w.current.piece.Set
 	var v boxView
-	// In most leaves every primitive lies aside, so the box is projected late, unless planes are likely to clip it.
-	box, projected := s.box(leaf.Node), w.Cuts() || set.Part.Buffer != nil
-	if projected {
-		if w.project(s, box, &v); v.clipped {
-			return
-		}
+	if w.project(s, s.box(leaf.Node), &v); v.clipped {
+		return
 	}
 	if w.spent.steps += leaf.Len(); set.Part.Buffer != nil {
 		w.takeBorrowed(leaf)
@@ -57,12 +53,6 @@ func (w *walker) cullPrimitives(leaf spatial.Subtree) {
 		}
 		if beyond != 0 {
 			continue
-		}
-		if !projected {
-			if w.project(s, box, &v); v.clipped {
-				return
-			}
-			projected = true
 		}
 		for i, p := range vertices[:set.Arity] {
 			corners[i].z = s.Z.At(spatial.Widen(p))

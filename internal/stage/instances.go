@@ -7,8 +7,8 @@ import (
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
-// instancesPerLeaf trades the hierarchy's memory against the copies tested one by one.
-const instancesPerLeaf = 4
+// InstancesPerLeaf trades the hierarchy's memory against the copies tested one by one.
+const InstancesPerLeaf = 4
 
 // Instances are the copies of one node's mesh, under a hierarchy in the node's space, relative to Origin. All
 // occurrences of the node share them, and moving the node leaves them alone.
@@ -62,7 +62,7 @@ func (in *Instances) updateTree(local spatial.Bounds) {
 	in.middle = local.Centre()
 	centres := in.centres()
 	in.Origin = spatial.Median(in.Transforms.Len(), func(i int) spatial.Vec { return in.Transforms.At(i).Point(in.middle) })
-	in.Tree = spatial.Build(in.Transforms.Len(), instancesPerLeaf, centres.Box(in.Origin), in)
+	in.Tree = spatial.Build(in.Transforms.Len(), InstancesPerLeaf, centres.Box(in.Origin), in)
 }
 
 // centres returns the bounds of the copies' middles.
