@@ -74,17 +74,21 @@ bool isEmpty(ivec4 pixels) { return pixels.x > pixels.z || pixels.y > pixels.w; 
 bool isSmall(ivec2 size, float area) { return max(size.x, size.y) <= 256 * push.smallSide && area <= push.smallArea; }
 
 // The three sides of a clockwise triangle. Pixel (x, y) of its box is inside side i where
-// dx[i] * x + dy[i] * y + at[i] is not negative.
+// dx[i] * x + dy[i] * y + at[i] is not negative. In a tall box x and y change places, here and in a Walk: a
+// sliver leaves most of its rows empty, so it is walked in the fewest.
 struct Sides { ivec3 dx, dy, at; vec3 inverse; };
 
-Sides sidesOf(ivec2 a, ivec2 b, ivec2 c, ivec2 first) {
-    ivec3 x = ivec3(a.x, b.x, c.x) - (first.x << 8), y = ivec3(a.y, b.y, c.y) - (first.y << 8);
+bool isTall(ivec4 box) { return box.w - box.y > box.z - box.x; }
+
+Sides sidesOf(ivec2 a, ivec2 b, ivec2 c, ivec4 box) {
+    ivec3 x = ivec3(a.x, b.x, c.x) - (box.x << 8), y = ivec3(a.y, b.y, c.y) - (box.y << 8);
     ivec3 dx = y - y.yzx, dy = x.yzx - x;
     // A centre on a top or left side is inside, and on another outside, as in the render pass.
     ivec3 outside = ((dx << 1) + sign(dy) - 1) >> 31;
     // Whole pixels and their fractions are multiplied apart, so that 32 bits hold the products.
     ivec3 at = (outside - dx * (x & 255) - dy * (y & 255) >> 8) - dx * (x >> 8) - dy * (y >> 8);
-    return Sides(dx, dy, at, -1.0 / vec3(dx));
+    ivec3 along = isTall(box) ? dy : dx;
+    return Sides(along, isTall(box) ? dx : dy, at, -1.0 / vec3(along));
 }
 
 // The first and last of columns 0 to last that are inside, on row 0.
@@ -100,9 +104,15 @@ struct Walk {
     ivec4 box; // first and last
     ivec2 pixel;
     int lastX; // of the row
+    bool tall;
 };
 
-Walk walkOver(ivec4 box, bool live) { return Walk(ivec4(box.xyz, live && !isEmpty(box) ? box.w : box.y - 1), ivec2(0, box.y - 1), 0); }
+Walk walkOver(ivec4 box, bool live) {
+    ivec4 turned = isTall(box) ? box.yxwz : box;
+    return Walk(ivec4(turned.xyz, live && !isEmpty(box) ? turned.w : turned.y - 1), ivec2(0, turned.y - 1), 0, isTall(box));
+}
+
+ivec2 pixelOf(Walk w) { return w.tall ? w.pixel.yx : w.pixel; }
 
 // Moves to the next pixel that is inside two sets of sides, and reports whether there is one.
 bool advance(inout Walk w, inout Sides a, inout Sides b) {

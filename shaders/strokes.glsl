@@ -15,13 +15,13 @@ bool drawLine(uint primitive) {
     live = live && !isEmpty(pixels) && abs(gap.x) < gap.y + width + 1.0;
 
     // The rectangle is two triangles, less the diagonal that they share.
-    Sides front = sidesOf(a, b, c, pixels.xy), back = sidesOf(c, d, a, pixels.xy);
+    Sides front = sidesOf(a, b, c, pixels), back = sidesOf(c, d, a, pixels);
     front.dx.z = back.dx.z = 0;
     Walk walk = walkOver(pixels, small && live);
     while (mayAdvance(walk)) {
         float depth;
-        if (advance(walk, front, back) && strokeDepth(stroke, vec2(walk.pixel) + 0.5, depth)) {
-            plot(walk.pixel, depth, 0.0);
+        if (advance(walk, front, back) && strokeDepth(stroke, vec2(pixelOf(walk)) + 0.5, depth)) {
+            plot(pixelOf(walk), depth, 0.0);
         }
         AGAIN_IF(mayAdvance(walk));
     }

@@ -36,7 +36,7 @@ bool draw(uint primitive) {
     int area = (gb.x - ga.x) * (gc.y - ga.y) - (gb.y - ga.y) * (gc.x - ga.x);
     bool shows = area != 0 && ((entry.flags & ONE_SIDED) == 0u || area > 0 == ((entry.flags & CLOCKWISE) != 0u));
 
-    Sides sides = sidesOf(ga, area > 0 ? gb : gc, area > 0 ? gc : gb, pixels.xy);
+    Sides sides = sidesOf(ga, area > 0 ? gb : gc, area > 0 ? gc : gb, pixels);
     // The weights of b and c, and the depth, change by these from pixel to pixel.
     float k = 65536.0 / float(area);
     vec2 towardB = vec2(v.y, -v.x) * k, towardC = vec2(-u.y, u.x) * k, slope = towardB * (b.z - a.z) + towardC * (c.z - a.z);
@@ -46,7 +46,7 @@ bool draw(uint primitive) {
     Sides unused = sides;
     while (mayAdvance(walk)) {
         bool there = advance(walk, sides, unused);
-        vec2 offset = vec2(walk.pixel) + (0.5 - a.xy);
+        vec2 offset = vec2(pixelOf(walk)) + (0.5 - a.xy);
         if (DISCARDS && there) {
             vec2 bc = vec2(dot(towardB, offset), dot(towardC, offset));
             vec3 weights = max(vec3(1.0 - bc.x - bc.y, bc), 0.0) * vec3(a.w, b.w, c.w);
@@ -54,7 +54,7 @@ bool draw(uint primitive) {
             there = !absent(eye[0] + (eye[1] - eye[0]) * weights.y + (eye[2] - eye[0]) * weights.z, uv * weights, cutout);
         }
         if (there) {
-            plot(walk.pixel, clamp(a.z + dot(slope, offset), farthest, nearest), abs(slope.x) + abs(slope.y));
+            plot(pixelOf(walk), clamp(a.z + dot(slope, offset), farthest, nearest), abs(slope.x) + abs(slope.y));
         }
         AGAIN_IF(mayAdvance(walk));
     }
