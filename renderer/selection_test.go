@@ -1,6 +1,7 @@
 package renderer_test
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"image/color"
@@ -55,6 +56,18 @@ func TestCutoutsMakeHoles(t *testing.T) {
 	if h := g.one(reference.At(75, 40)); !h.HasUV || !h.UV.ApproxEqualThreshold(mgl64.Vec2{0.755, 0.405}, 1e-9) {
 		t.Errorf("the UV is %v", h.UV)
 	}
+}
+
+func TestACutoutMayBeLargerThanATexelView(t *testing.T) {
+	const side, solidRows = 4096, 1024
+	g, img := forcedRig(t, gputest.Minimal), image.NewAlpha(image.Rect(0, 0, side, side))
+	copy(img.Pix[(side-solidRows)*side:], bytes.Repeat([]byte{255}, solidRows*side))
+	leaf := fullPanel(1)
+	leaf.Material.Cutout = sure(scene.NewCutout(img, 0.5, scene.WrapClamp, scene.WrapClamp))
+	g.add("A", leaf)
+	g.add("B", fullPanel(2))
+	g.expect("B", reference.At(50, 60))
+	g.expect("A", reference.At(50, 90))
 }
 
 func TestTranslucentPartsAreTakenOrSkipped(t *testing.T) {

@@ -1,4 +1,6 @@
-// Cutouts, as geom.Cutout writes them. They are in the last binding.
+// Cutouts, as geom.Cutout writes them. One may be larger than a texel view, so they are read as storage.
+
+layout(set = 0, binding = 4, std430) readonly buffer Cutouts { uint cutouts[]; };
 
 const uint CLAMP = 1u, MIRROR = 2u;
 
@@ -10,10 +12,10 @@ uint texel(float t, uint size, uint wrap) {
 // A cutout is its width, height and two wraps, then a bit for each texel. This returns where the
 // bits are, the width, the height, and the wraps in two bits each.
 uvec4 cutoutAt(uint at, uint flags) {
-    return (flags & CUTOUT) != 0u ? uvec4(at + 4u, givenAt(at), givenAt(at + 1u), givenAt(at + 2u) | givenAt(at + 3u) << 2) : uvec4(0);
+    return (flags & CUTOUT) != 0u ? uvec4(at + 4u, cutouts[at], cutouts[at + 1u], cutouts[at + 2u] | cutouts[at + 3u] << 2) : uvec4(0);
 }
 
 bool cutOut(uvec4 cutout, vec2 uv) {
     uint i = texel(uv.y, cutout.z, cutout.w >> 2) * cutout.y + texel(uv.x, cutout.y, cutout.w & 3u);
-    return (givenAt(cutout.x + i / 32u) >> i % 32u & 1u) == 0u;
+    return (cutouts[cutout.x + i / 32u] >> i % 32u & 1u) == 0u;
 }

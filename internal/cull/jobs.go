@@ -207,5 +207,5 @@ const (
 	coarseCost = 5
 	// The first round of coarse faces ends when it may have covered the tile firstLayers times, and
 	// each later one takes layerGrowth times as many, or far more on a tiny tile. More rounds would not pay for themselves.
-	firstLayers, layerGrowth = 8, 3
+	firstLayers, layerGrowth = 8, 2
 )
