@@ -10,11 +10,12 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// Each block of a pool is twice the last, so a small scene holds little, and
-// Vulkan's 4,096 allocations cover more than 128 GiB.
+// Each shared block of a pool is twice the last, and so is one after each dedicatedPerDoubling dedicated blocks. So
+// little stands empty, and Vulkan's 4,096 allocations cover more than 64 GiB.
 const (
-	firstBlock   = 1 << 20
-	maxDoublings = 6
+	firstBlock           = 1 << 20
+	maxDoublings         = 6
+	dedicatedPerDoubling = 16
 	// A shared block is no more than this part of the budget, as it may stand nearly empty.
 	blocksPerBudget = 64
 )
@@ -27,10 +28,11 @@ type pool struct {
 }
 
 type block struct {
-	pool   pool
-	memory vk.DeviceMemory
-	data   unsafe.Pointer // nil unless mapped
-	ranges Ranges
+	pool      pool
+	memory    vk.DeviceMemory
+	data      unsafe.Pointer // nil unless mapped
+	ranges    Ranges
+	dedicated bool // it was made to fit one allocation
 }
 
 type allocation struct {
@@ -81,7 +83,7 @@ func (a *allocator) allocIn(p pool, size, align uint64) (allocation, error) {
 	if a.needsInvalidate(p) {
 		size, align = AlignUp(size, a.atom), max(align, a.atom)
 	}
-	siblings := 0
+	shared, dedicated := 0, 0
 	for _, b := range a.blocks {
 		if b.pool != p {
 			continue
@@ -89,9 +91,13 @@ func (a *allocator) allocIn(p pool, size, align uint64) (allocation, error) {
 		if offset, ok := b.ranges.Alloc(size, align); ok {
 			return allocation{b, offset, size}, nil
 		}
-		siblings++
+		if b.dedicated {
+			dedicated++
+		} else {
+			shared++
+		}
 	}
-	blockSize := min(uint64(firstBlock)<<min(siblings, maxDoublings), a.budget/blocksPerBudget)
+	blockSize := min(uint64(firstBlock)<<min(shared+dedicated/dedicatedPerDoubling, maxDoublings), a.budget/blocksPerBudget)
 	if size > blockSize/2 {
 		blockSize = size // a dedicated block, which no small allocation can keep alive
 	}
@@ -102,6 +108,7 @@ func (a *allocator) allocIn(p pool, size, align uint64) (allocation, error) {
 	if err != nil {
 		return allocation{}, err
 	}
+	b.dedicated = b.ranges.Size() == size
 	offset, _ := b.ranges.Alloc(size, align)
 	return allocation{b, offset, size}, nil
 }

@@ -34,6 +34,20 @@ func TestSmallBuffersShareBlocksAndGiveThemBack(t *testing.T) {
 	}
 }
 
+func TestLargeBuffersLeaveLittleEmptyAndTakeFewBlocks(t *testing.T) {
+	const size = 1 << 20
+	d, spy := gputest.Open(t), gputest.Watch(t)
+	for n := uint64(1); n <= 100; n++ {
+		t.Cleanup(must(d.NewBuffer(size, transfer, gpu.Upload)).Destroy)
+		if held := d.Allocated(); n <= 10 && held > (n+1)*size {
+			t.Errorf("%d buffers of a MiB hold %d bytes", n, held)
+		}
+	}
+	if blocks := spy.Live()["Memory"]; blocks > 30 {
+		t.Errorf("100 buffers take %d blocks", blocks)
+	}
+}
+
 func TestSmallBufferDoesNotPinALargeOne(t *testing.T) {
 	d := gputest.Open(t)
 	large, small := must(d.NewBuffer(8<<20, transfer, gpu.Upload)), must(d.NewBuffer(4, transfer, gpu.Upload))

@@ -55,11 +55,10 @@ var (
 		Rounds: 6, RoundPixels: 256, BatchSize: 1 << 18, TileSize: 2048, Lanes: 16, SmallSide: 32, SmallArea: 64, IDBits: 31,
 	}
 	// CPUTuning was measured on lavapipe. There a triangle costs the render pass as much as hundreds
-	// of pixels cost the compute rasteriser, and the host's cores are as quick as the device's. A full HD view
-	// takes two tiles, which are about as quick as one, in half the memory.
+	// of pixels cost the compute rasteriser, and the host's cores are as quick as the device's.
 	CPUTuning = Tuning{
 		HostPoints: 8192, HostSteps: 4096, HostPrimitives: 256, ChunkSize: 8192, BlockSize: 2048,
-		Rounds: 6, RoundPixels: 64, BatchSize: 1 << 19, TileSize: 1088, Lanes: 2, SmallSide: 256, SmallArea: 48, IDBits: 31,
+		Rounds: 6, RoundPixels: 64, BatchSize: 1 << 19, TileSize: 2048, Lanes: 2, SmallSide: 256, SmallArea: 48, IDBits: 31,
 	}
 )
 
