@@ -24,10 +24,26 @@ PUSH_CONSTANTS
 #include "visibility.glsl"
 #include "rows.glsl"
 
-uint narrowID(uvec2 value) {
-    uvec2 number = numberOf(idIn(value));
-    uvec4 found = rowOf((value.x & 1u) != 0u ? number : row.xy);
-    return (value.x & 1u) * (found.z + (number.y - found.y) * found.w + min(number.x, found.w - 1u));
+// Returns the IDs of four pixels, given the low and high words of their values. Each turn takes all that are in one row.
+uvec4 narrowIDs(uvec4 lows, uvec4 highs) {
+    uvec2 numbers[4];
+    uint left = 0u;
+    [[unroll]] for (uint i = 0u; i < 4u; i++) {
+        numbers[i] = numberOf(idIn(uvec2(lows[i], highs[i])));
+        left |= (lows[i] & 1u) << i;
+    }
+    uvec4 ids = uvec4(0);
+    while (left != 0u) {
+        uint first = left & -left;
+        uvec4 found = rowOf(first == 1u ? numbers[0] : first == 2u ? numbers[1] : first == 4u ? numbers[2] : numbers[3]);
+        [[unroll]] for (uint i = 0u; i < 4u; i++) {
+            bool taken = (left & 1u << i) != 0u && (first == 1u << i || inRow(numbers[i]));
+            ids[i] = taken ? found.z + (numbers[i].y - found.y) * found.w + min(numbers[i].x, found.w - 1u) : ids[i];
+            left &= ~(uint(taken) << i);
+        }
+        AGAIN_IF(left != 0u);
+    }
+    return ids;
 }
 
 // The depth in a key, mapped back to the view's own range: see aperture.FitDepth.
@@ -40,11 +56,7 @@ void main() {
     uint quad = 4u * gl_GlobalInvocationID.x, quads = uint(rowLength() * tileSize().y) / 4u, end = min(quad + 4u, quads);
     while (quad < end) {
         uvec4 left = workAt4(2u * quad), right = workAt4(2u * quad + 1u), highs = uvec4(left.xz, right.xz);
-        uvec4 lows = WIDE ? workAt4(push.canvas.lows / 4u + quad) : highs, ids;
-        [[unroll]] for (uint i = 0u; i < 4u; i++) {
-            ids[i] = narrowID(uvec2(lows[i], WIDE ? highs[i] : 0u));
-        }
-        planes[quad] = ids;
+        planes[quad] = WIDE ? narrowIDs(workAt4(push.canvas.lows / 4u + quad), highs) : narrowIDs(highs, uvec4(0));
         planes[quads + quad] = floatBitsToUint(vec4(depthIn(left.y), depthIn(left.w), depthIn(right.y), depthIn(right.w)));
         quad++;
         AGAIN_IF(quad < end);

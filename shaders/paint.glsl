@@ -4,8 +4,6 @@
 
 layout(constant_id = 0) const bool LINEAR = false; // the image is linear, and not sRGB
 
-layout(set = 0, binding = 3, std430) readonly buffer Stencil { uint stencil[]; };
-
 // `paintPush` in internal/outline.
 struct Push {
     ivec4 stencil;
@@ -29,7 +27,7 @@ vec4 colourOf(uint word) {
     return outline + inkOf(word & TAG_MASK, false) * (1.0 - outline.a);
 }
 
-uint wordNear(ivec2 pixel) { return stencil[wordAt(clamp(pixel, ivec2(0), stencilSize() - 1))]; }
+uint wordNear(ivec2 pixel) { return stencilAt(wordAt(clamp(pixel, ivec2(0), stencilSize() - 1))); }
 
 // Half of a pixel's colour is that of its four neighbours, which smooths the steps of a slanting rim.
 vec4 paint(ivec2 pixel) {

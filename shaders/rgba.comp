@@ -12,7 +12,7 @@ layout(set = 0, binding = 4, std430) writeonly buffer Answer { uint answer[]; };
 void main() {
     ivec2 first = ivec2(gl_GlobalInvocationID.xy) * ivec2(CELL, 1);
     ivec4 area = push.area - push.stencil.xyxy;
-    if (!inStencil(first) || first.y < area.y || first.y >= area.w || stencil[paintedAt(first / CELL)] == 0u) {
+    if (!inStencil(first) || first.y < area.y || first.y >= area.w || stencilAt(paintedAt(first / CELL)) == 0u) {
         return;
     }
     for (int x = max(first.x, area.x), end = min(first.x + CELL, area.z); x < end;) {

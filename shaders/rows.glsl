@@ -16,8 +16,10 @@ bool isBefore(uvec2 a, uvec2 b) { return a.y != b.y ? a.y < b.y : a.x < b.x; }
 uvec4 row = uvec4(0);
 uvec2 rowEnd = uvec2(0);
 
+bool inRow(uvec2 number) { return !isBefore(number, row.xy) && isBefore(number, rowEnd); }
+
 uvec4 rowOf(uvec2 number) {
-    if (isBefore(number, row.xy) || !isBefore(number, rowEnd)) {
+    if (!inRow(number)) {
         uint first = 0u, count = nonUniform(push.table.rows) - 1u;
         while (count > 1u) {
             uint lower = count / 2u;

@@ -18,7 +18,7 @@ PUSH_CONSTANTS
 
 // Whether a pixel is in the same shape as a tag. The hidden shape includes the visible one, and what
 // is beyond the stencil is no reason for an outline.
-bool joins(ivec2 pixel, uint tag) { return !inStencil(pixel) || (stencil[wordAt(pixel)] & TAG_MASK & (tag | ~1u)) == tag; }
+bool joins(ivec2 pixel, uint tag) { return !inStencil(pixel) || (stencilAt(wordAt(pixel)) & TAG_MASK & (tag | ~1u)) == tag; }
 
 // How far a pixel spreads in a direction.
 int reachOf(ivec2 pixel, ivec2 direction, uint tag, int most) {
@@ -35,7 +35,7 @@ ivec4 spreadFrom(ivec2 pixel, uint tag) {
     int most = int(ceil(width));
     ivec4 box = ivec4(-reachOf(pixel, ivec2(-1, 0), tag, most), -reachOf(pixel, ivec2(0, -1), tag, most), reachOf(pixel, ivec2(1, 0), tag, most), reachOf(pixel, ivec2(0, 1), tag, most));
     for (ivec2 offset = box.xy; offset.y <= box.w;) {
-        uint cover = uint(clamp(width + 1.0 - length(vec2(offset)), 0.0, 1.0) * float(FULL_COVER) + 0.5), at = wordAt(pixel + offset), under = stencil[at] & TAG_MASK;
+        uint cover = uint(clamp(width + 1.0 - length(vec2(offset)), 0.0, 1.0) * float(FULL_COVER) + 0.5), at = wordAt(pixel + offset), under = stencilAt(at) & TAG_MASK;
         if (cover > 0u && under < tag) {
             atomicMax(stencil[at], outlineOf(cover, tag) | under);
         }
@@ -47,14 +47,14 @@ ivec4 spreadFrom(ivec2 pixel, uint tag) {
 
 void main() {
     ivec2 first = ivec2(gl_GlobalInvocationID.xy) * ivec2(CELL, 1);
-    if (!inStencil(first) || stencil[taggedAt(first / CELL)] == 0u) {
+    if (!inStencil(first) || stencilAt(taggedAt(first / CELL)) == 0u) {
         return;
     }
     ivec4 reached = ivec4(stencilSize(), -2, -2);
     uint rim = 0u;
     for (int i = 0, end = min(stencilSize().x - first.x, CELL); i < end;) {
         ivec2 pixel = first + ivec2(i, 0);
-        uint tag = stencil[wordAt(pixel)] & TAG_MASK;
+        uint tag = stencilAt(wordAt(pixel)) & TAG_MASK;
         if (tag != 0u) {
             reached = ivec4(min(reached.xy, pixel), pixel);
             rim |= uint(!(joins(pixel - ivec2(1, 0), tag) && joins(pixel + ivec2(1, 0), tag) && joins(pixel - ivec2(0, 1), tag) && joins(pixel + ivec2(0, 1), tag))) << i;
@@ -64,7 +64,7 @@ void main() {
     }
     while (rim != 0u) {
         ivec2 pixel = first + ivec2(findLSB(rim), 0);
-        ivec4 box = spreadFrom(pixel, stencil[wordAt(pixel)] & TAG_MASK);
+        ivec4 box = spreadFrom(pixel, stencilAt(wordAt(pixel)) & TAG_MASK);
         reached = ivec4(min(reached.xy, box.xy), max(reached.zw, box.zw));
         rim &= rim - 1u;
         AGAIN_IF(rim != 0u);

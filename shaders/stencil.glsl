@@ -20,6 +20,9 @@ uint taggedAt(ivec2 cell) { return uint(stencilSize().x * stencilSize().y + 2 * 
 
 uint paintedAt(ivec2 cell) { return taggedAt(cell) + 1u; }
 
+// A word as earlier dispatches left it, or its tag, which spreading never changes.
+uint stencilAt(uint i) { return wordOf(objectAt4(i >> 2), i); }
+
 uint outlineOf(uint cover, uint tag) { return (cover << TAG_BITS | tag) << TAG_BITS; }
 
 // A style is the colours of its outline and its fill, the outline's width, and how strongly it

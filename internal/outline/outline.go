@@ -84,7 +84,7 @@ func Side(words int) int { return int(math.Sqrt(float64(words)*0.98)) &^ (cell -
 // NewStencil clears a stencil in the script's Plane. Pixels is area with its margin.
 func NewStencil(s *script.Script, area, pixels image.Rectangle, styles script.Range) *Stencil {
 	t := &Stencil{Area: area, Pixels: pixels, script: s, styles: styles}
-	t.memory = script.Plane(pixels.Dx()*pixels.Dy() + 2*t.cells().X*t.cells().Y)
+	t.memory = script.Plane(script.AlignUp(pixels.Dx()*pixels.Dy()+2*t.cells().X*t.cells().Y, 4))
 	s.Enter(script.Reducing)
 	s.Fill(t.memory, 0)
 	return t

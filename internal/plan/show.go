@@ -118,7 +118,7 @@ func (p *Plan) exportTile(b *visibility.Buffer) {
 
 // encodeOutlines paints the highlights, from a capture of the scene, in areas whose stencils fit the device.
 func (p *Plan) encodeOutlines() error {
-	margin, words := outline.Margin(p.Highlights), script.StorageWords(p.gpu)
+	margin, words := outline.Margin(p.Highlights), script.RangeWords(p.gpu)
 	if p.stream != nil {
 		words = p.partWords() / 2
 		if err := p.endWave(); err != nil { // so that geometry can make room for the stencil
