@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/vkpick/vkpick/internal/parallel"
 	"github.com/vkpick/vkpick/internal/spatial"
 )
 
@@ -14,6 +15,8 @@ const (
 	MaxWidth = 1000
 	// maxCorners keeps the corners of a part's primitives countable in 32 bits.
 	maxCorners = 1 << 32
+	// checkGrain is how many positions or indices are worth a goroutine.
+	checkGrain = 1 << 17
 )
 
 func (p *Part) check() error {
@@ -37,7 +40,10 @@ func (p *Part) checkPositions() error {
 	if p.Buffer != nil {
 		return p.checkBuffer()
 	}
-	p.Box = spatial.BoxOf(p.Positions)
+	p.Box = parallel.Reduce(p.Positions, checkGrain, spatial.BoxOf, func(a, b spatial.Box) spatial.Box {
+		a.Join(&b)
+		return a
+	})
 	if b := p.Box.Bounds(); spatial.Usable(b.Min[:]...) && spatial.Usable(b.Max[:]...) {
 		return nil
 	}
@@ -84,10 +90,16 @@ func (p *Part) checkIndices() error {
 	if n >= maxCorners/5 {
 		return fmt.Errorf("%d indices are too many for one part: split it", n)
 	}
-	for _, v := range p.Indices {
-		if int(v) >= vertices {
-			return fmt.Errorf("index %d is past its %d vertices", v, vertices)
+	firstPast := func(indices []uint32) uint64 { // plus 1, or 0
+		for _, v := range indices {
+			if int(v) >= vertices {
+				return uint64(v) + 1
+			}
 		}
+		return 0
+	}
+	if v := parallel.Reduce(p.Indices, checkGrain, firstPast, func(a, b uint64) uint64 { return cmp.Or(a, b) }); v > 0 {
+		return fmt.Errorf("index %d is past its %d vertices", v-1, vertices)
 	}
 	if p.Shape != Polygons {
 		p.Elements = n / top.corners

@@ -17,13 +17,18 @@ var clusterSize = [4]int{1: MaxCluster, 2: 24, 3: 24}
 // Reading all the indices, and then all the positions, lets their cache misses overlap.
 func (s *Set) Fetch(room []mgl32.Vec3, prims []uint32) []mgl32.Vec3 {
 	var vertices [MaxClusterVertices + 2]uint32
-	for n, prim := range prims {
-		i := n * s.Arity
-		vertices[i], vertices[i+1], vertices[i+2] = s.Corners(prim)
-	}
 	room, positions := room[:len(prims)*s.Arity], s.Part.Positions
-	for i, v := range vertices[:len(room)] {
+	for i, v := range s.cornersOf(&vertices, prims) {
 		room[i] = positions[v]
 	}
 	return room
+}
+
+// cornersOf returns the vertices of at most a leaf's worth of primitives, at the start of room.
+func (s *Set) cornersOf(room *[MaxClusterVertices + 2]uint32, prims []uint32) []uint32 {
+	for n, prim := range prims {
+		i := n * s.Arity
+		room[i], room[i+1], room[i+2] = s.Corners(prim)
+	}
+	return room[:len(prims)*s.Arity]
 }

@@ -5,8 +5,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/vkpick/vkpick/internal/parallel"
 	"github.com/vkpick/vkpick/internal/spatial"
 )
@@ -247,6 +245,6 @@ func (s *Set) Centre(prim uint32) (x, y, z float32) {
 
 // Box implements spatial.Items, for no more primitives than a leaf has.
 func (s *Set) Box(prims []uint32) spatial.Box {
-	var room [MaxClusterVertices]mgl32.Vec3
-	return spatial.BoxOf(s.Fetch(room[:], prims))
+	var room [MaxClusterVertices + 2]uint32
+	return spatial.BoxAt(s.Part.Positions, s.cornersOf(&room, prims))
 }

@@ -32,3 +32,16 @@ func Ranges(n, grain int, do func(lo, hi int)) {
 	jobs := (n + grain - 1) / grain
 	Each(Workers(jobs), jobs, func(_, job int) { do(job*grain, min(n, (job+1)*grain)) })
 }
+
+// Reduce calls of on runs of at most grain items, and joins the results in order. It calls of at least once.
+func Reduce[T, R any](items []T, grain int, of func([]T) R, join func(a, b R) R) R {
+	if len(items) <= grain {
+		return of(items)
+	}
+	results := make([]R, (len(items)+grain-1)/grain)
+	Ranges(len(items), grain, func(lo, hi int) { results[lo/grain] = of(items[lo:hi]) })
+	for _, r := range results[1:] {
+		results[0] = join(results[0], r)
+	}
+	return results[0]
+}

@@ -28,6 +28,17 @@ func BoxOf(points []mgl32.Vec3) Box {
 	return Box{mgl32.Vec3{x0, y0, z0}, mgl32.Vec3{-x1, -y1, -z1}}
 }
 
+// BoxAt is BoxOf for the points at some indices.
+func BoxAt(points []mgl32.Vec3, indices []uint32) Box {
+	const m = math.MaxFloat32
+	var x0, y0, z0, x1, y1, z1 float32 = m, m, m, m, m, m
+	for _, i := range indices {
+		x, y, z := points[i][0], points[i][1], points[i][2]
+		x0, y0, z0, x1, y1, z1 = min(x0, x), min(y0, y), min(z0, z), min(x1, -x), min(y1, -y), min(z1, -z)
+	}
+	return Box{mgl32.Vec3{x0, y0, z0}, mgl32.Vec3{-x1, -y1, -z1}}
+}
+
 // Empty reports whether b holds no point.
 func (b *Box) Empty() bool { return b.Min[0] > b.Max[0] }
 

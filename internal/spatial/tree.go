@@ -57,8 +57,8 @@ func (t *Tree) fit(items Items) {
 
 func (t *Tree) fitLeaf(i uint32, items Items) {
 	t.Nodes[i].Box = items.Box(t.Leaf(i))
-	if wide, ok := items.(WideItems); ok {
-		t.widths[i] = wide.Width(t.Leaf(i))
+	if t.widths != nil {
+		t.widths[i] = items.(WideItems).Width(t.Leaf(i))
 	}
 }
 
