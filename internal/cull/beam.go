@@ -41,15 +41,6 @@ func (b *beam) aim(s *space, l *spatial.Lens, centre spatial.Point) bool {
 	return true
 }
 
-// enter returns where the beam enters a box, or infinity if it misses.
-func (b *beam) enter(s *space, box *spatial.Box) float64 {
-	in, out := b.span(s, box)
-	if in > out || box.Empty() || out < 0 && !b.ortho {
-		return math.Inf(1)
-	}
-	return in
-}
-
 // span returns where the beam enters and leaves a box that is not empty. If it misses, in > out.
 func (b *beam) span(s *space, box *spatial.Box) (in, out float64) {
 	x0, y0, z0 := float64(box.Min[0]), float64(box.Min[1]), float64(box.Min[2])

@@ -105,6 +105,9 @@ type exceptions struct {
 
 // Reset empties the culler, and drops its references to the scene.
 func (c *Culler) Reset() {
+	if c.search.Stage == nil { // it has not walked since the last time
+		return
+	}
 	clear(c.visits)
 	clear(c.contexts)
 	clear(c.Buffers)

@@ -224,17 +224,29 @@ func (w *walker) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin fl
 	if len(t.Nodes) > 0 {
 		s := w.enter(l, toEye, t, margin+w.radius)
 		s.aimed = s.beam.aim(s, w.Lens, w.centre)
-		w.follow(l, t, t.Root(), w.entry(s, 0))
+		if z := w.entry(s, s.box(0)); enters(z) {
+			w.follow(l, t, t.Root(), z)
+		}
 	}
 }
 
-// entry returns a lower bound on the z at which the line of sight enters a node's box, or infinity if it misses.
-func (w *walker) entry(s *space, node uint32) float64 { return w.boxEntry(s, s.box(node)) }
-
-func (w *walker) boxEntry(s *space, box *spatial.Box) float64 {
-	if w.spent.steps++; s.aimed {
-		return s.beam.enter(s, box)
+// entry returns a lower bound on the z at which the line of sight enters a box, or infinity if it misses.
+func (w *walker) entry(s *space, box *spatial.Box) float64 {
+	if w.spent.steps++; !s.aimed {
+		return w.entryOnScreen(s, box)
 	}
+	in, out := s.beam.span(s, box)
+	if in > out || box.Empty() || out < 0 && !s.beam.ortho {
+		return math.Inf(1)
+	}
+	return in
+}
+
+// enters reports whether a result of entry is not a miss.
+func enters(z float64) bool { return !math.IsInf(z, 1) }
+
+// entryOnScreen is entry in a space that has no beam.
+func (w *walker) entryOnScreen(s *space, box *spatial.Box) float64 {
 	var v boxView
 	if w.project(s, box, &v); v.clipped || !v.rect.Meets(w.focus) {
 		return math.Inf(1)
@@ -244,7 +256,7 @@ func (w *walker) boxEntry(s *space, box *spatial.Box) float64 {
 
 // follow visits a subtree that the line of sight enters at z.
 func (w *walker) follow(l level, t *spatial.Tree, sub spatial.Subtree, z float64) {
-	if z > math.MaxFloat64 || w.exhausted() || w.depthTested(l) && (z > w.occluderZ || w.exact && w.shadowed(&w.spaces[l], sub.Node)) {
+	if w.exhausted() || (z > w.occluderZ || w.exact) && w.depthTested(l) && (z > w.occluderZ || w.shadowed(&w.spaces[l], sub.Node)) {
 		return
 	}
 	if l == clusters {
@@ -255,12 +267,18 @@ func (w *walker) follow(l level, t *spatial.Tree, sub spatial.Subtree, z float64
 		return
 	}
 	first, second := t.Children(sub)
-	z1, z2 := w.entry(&w.spaces[l], first.Node), w.entry(&w.spaces[l], second.Node)
+	s := &w.spaces[l]
+	z1 := w.entry(s, s.box(first.Node))
+	z2 := w.entry(s, s.box(second.Node))
 	if z1 > z2 {
 		first, second, z1, z2 = second, first, z2, z1
 	}
-	w.follow(l, t, first, z1)
-	w.follow(l, t, second, z2)
+	if enters(z1) {
+		w.follow(l, t, first, z1)
+	}
+	if enters(z2) {
+		w.follow(l, t, second, z2)
+	}
 }
 
 // depthTested reports whether everything at this level is depth-tested against the scene's own surfaces. The overlay is
@@ -295,10 +313,10 @@ func (w *walker) leaf(l level, t *spatial.Tree, sub spatial.Subtree) {
 func (w *walker) instances(items []uint32) {
 	var entries [stage.InstancesPerLeaf]float64
 	for i := range items {
-		entries[i] = w.boxEntry(&w.spaces[instances], new(w.placement.Instances.Box(items[i:i+1])))
+		entries[i] = w.entry(&w.spaces[instances], new(w.placement.Instances.Box(items[i:i+1])))
 	}
 	for i, item := range items {
-		if z := entries[i]; z <= math.MaxFloat64 && (z <= w.occluderZ || !w.depthTested(instances)) {
+		if z := entries[i]; enters(z) && (z <= w.occluderZ || !w.depthTested(instances)) {
 			w.object(int(item))
 		}
 	}

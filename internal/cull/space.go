@@ -57,6 +57,7 @@ type space struct {
 	sections []spatial.Row
 	beam     beam
 	aimed    bool    // beam is valid
+	wide     bool    // some node has a width
 	last     boxView // the result for the last box
 	// margin is how far, in pixels, the primitives in the last box may be drawn beyond their geometry. It is
 	// leastMargin, which includes the band, plus the reach of the node's widest line or point.
@@ -70,7 +71,7 @@ type space struct {
 func (w *viewer) enter(l level, toEye *spatial.Affine, t *spatial.Tree, margin float64) *space {
 	s := &w.spaces[l]
 	s.tree, s.toEye, s.leastMargin, s.tolerance = t, *toEye, margin+w.band, 0
-	s.Projection = w.projection.After(toEye)
+	s.Projection, s.margin, s.wide = w.projection.After(toEye), s.leastMargin, t.Width(0) > 0
 	s.sections = s.sections[:0]
 	for _, plane := range w.Sections() {
 		if !w.unclipped {
@@ -93,7 +94,9 @@ func (w *viewer) leave() {
 
 // box returns a node's box, and sets the margin for that node.
 func (s *space) box(node uint32) *spatial.Box {
-	s.margin = s.leastMargin + reach(s.tree.Width(node)/2, 2)
+	if s.wide {
+		s.margin = s.leastMargin + reach(s.tree.Width(node)/2, 2)
+	}
 	return &s.tree.Nodes[node].Box
 }
 
