@@ -1,6 +1,7 @@
 package scene_test
 
 import (
+	"fmt"
 	"image"
 	"image/color"
 	"math"
@@ -160,5 +161,16 @@ func TestKindsAndPartsShareOneRangeOfNames(t *testing.T) {
 		if got := c.mesh.Names(c.target, c.part, c.kind, c.index); !slices.Equal(got, c.want) {
 			t.Errorf("%s %d of part %d under %s is %v, want %v", c.kind, c.index, c.part, c.target, got, c.want)
 		}
+	}
+}
+
+func TestFaultsAreFoundAnywhereInALargePart(t *testing.T) {
+	const count = 600_000
+	for _, at := range []int{0, count / 2, count - 1} {
+		part := scene.Part{Shape: scene.Points, Positions: make([]mgl32.Vec3, count), Indices: make([]uint32, count)}
+		part.Indices[count-1], part.Indices[at] = count+1, count
+		fails(t, errorOf(scene.NewMesh(part)), fmt.Sprint("index ", count, " is past"))
+		part.Indices, part.Positions[at][1] = nil, float32(math.NaN())
+		fails(t, errorOf(scene.NewMesh(part)), fmt.Sprint("position ", at, " is"))
 	}
 }

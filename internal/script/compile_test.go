@@ -3,6 +3,7 @@ package script_test
 import (
 	"flag"
 	"io/fs"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,26 +22,28 @@ func upTo(n uint32) (all []uint32) {
 	return all
 }
 
-func withFilters(cares []uint32) (all []uint32) {
-	for _, care := range cares {
-		all = append(all, care, care|16)
-	}
-	return all
+// someOf returns each number that has no bits but those of mask, rising.
+func someOf(mask uint32) []uint32 {
+	return slices.DeleteFunc(upTo(mask+1), func(n uint32) bool { return n&^mask != 0 })
 }
 
+// The bits of CARE in draw.glsl.
+const sections, trims, biased, wide, filters, cutouts, borrows = 1, 2, 4, 8, 16, 32, 64
+
 var (
-	none, either, lanes = upTo(1), upTo(2), []uint32{2, 16}
-	faces, strokes      = []uint32{3}, []uint32{1, 2}
-	untrimmed           = []uint32{0, 1, 4, 5, 8, 9, 12, 13}
+	none, either, lanes        = upTo(1), upTo(2), []uint32{2, 16}
+	faces, strokes             = []uint32{3}, []uint32{1, 2}
+	drawn                      = someOf(sections | trims | biased | wide | cutouts | borrows)
+	rasterised32, rasterised64 = someOf(sections | biased | wide | filters | cutouts | borrows), someOf(sections | biased | filters | cutouts | borrows)
 
 	// constantsOf lists the values that each shader's three constants may have.
 	constantsOf = map[string][3][]uint32{
-		"face": {faces, upTo(16), none}, "thin": {strokes, upTo(16), none},
-		"triangles32": {faces, withFilters(untrimmed), lanes}, "triangles64": {faces, withFilters(untrimmed[:4]), lanes},
-		"strokes32": {strokes, withFilters(untrimmed), lanes}, "strokes64": {strokes, withFilters(untrimmed[:4]), lanes},
+		"face": {faces, drawn, none}, "thin": {strokes, drawn, none},
+		"triangles32": {faces, rasterised32, lanes}, "triangles64": {faces, rasterised64, lanes},
+		"strokes32": {strokes, rasterised32, lanes}, "strokes64": {strokes, rasterised64, lanes},
 		"ids": {either, either, none}, "filter": {lanes, none, none}, "tag": {upTo(3), either, none}, "spread": {none, none, none},
 		"blend": {either, none, none}, "rgba": {none, none, none},
-		"large": {{1, 2, 3}, either, none}, "merge": {faces, {0, 4, 8, 12}, either}, "pyramid": {upTo(4), none, none},
+		"large": {{1, 2, 3}, someOf(sections | borrows), none}, "merge": {faces, {0, 4, 8, 12}, either}, "pyramid": {upTo(4), none, none},
 		"cull": {upTo(4), either, lanes}, "glance": {either, either, lanes}, "through": {upTo(3), none, none},
 		"probe": {upTo(4), none, none}, "best": {upTo(4), either, none}, "count": {upTo(4), either, either}, "gather": {upTo(4), either, none},
 		"subpixel": {none, none, none}, "collect": {none, none, none}, "sort": {none, none, none}, "mask": {none, none, none}, "fetch": {none, none, none},
