@@ -99,7 +99,7 @@ func (c *Culler) Cull(p *Pass, round Round, consume func(*Batch)) error {
 			}
 			c.appendJob(p.Script, j, of, first)
 			first, b.Slices, b.Clusters = first+count, b.Slices+count, b.Clusters+min(clusters, count*j.Fullest)
-			b.work += j.work(round.tile) * count / j.Slices
+			b.work += j.work * count / j.Slices
 			b.Trims, b.AllSmall = b.Trims || j.visit.vast && k.Class.Arity() == 3, b.AllSmall && j.longestPixels() <= p.Small
 		}
 		if i+1 == len(round.jobs) || round.jobs[i+1].batchKey != j.batchKey || b.work >= SubmitWork(p.Device)/2 {

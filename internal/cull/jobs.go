@@ -20,6 +20,9 @@ type job struct {
 	batchKey int32  // an index into batchKeys
 	table    uint32 // the address of the items or rows, in fours of words
 	residency.Contents
+	// On the tile of the last Rounds, it may write about fill pixels, and costs about work clusters of small faces.
+	fill float64
+	work int
 }
 
 // longestPixels returns an upper bound on the length on screen of the job's primitives.
@@ -32,16 +35,12 @@ func (j *job) longestPixels() float64 {
 
 func (j *job) coarse() bool { return j.Grain*j.visit.usualPixels >= coarsePixels }
 
-// fill estimates how many pixels of a tile the job would write, counting overdraw up to a few layers.
-func (j *job) fill(tile spatial.Rect) float64 {
+// estimate sets fill and work for a tile, counting overdraw up to a few layers.
+func (j *job) estimate(tile spatial.Rect) {
 	const facesPerCluster, mostLayers = 16, 4
 	r, width := j.visit.rect.Cut(tile), j.Grain*j.visit.usualPixels
-	return min(float64(j.Clusters)*facesPerCluster*width*width, mostLayers*max(r.X1-r.X0, 0)*max(r.Y1-r.Y0, 0))
-}
-
-// work estimates what drawing the job on a tile would cost, in clusters of small faces.
-func (j *job) work(tile spatial.Rect) int {
-	return j.Clusters*(1+(coarseCost-1)*int(script.Bit(j.coarse()))) + int(j.fill(tile)/PixelsPerCluster)
+	j.fill = min(float64(j.Clusters)*facesPerCluster*width*width, mostLayers*max(r.X1-r.X0, 0)*max(r.Y1-r.Y0, 0))
+	j.work = j.Clusters*(1+(coarseCost-1)*int(script.Bit(j.coarse()))) + int(j.fill/PixelsPerCluster)
 }
 
 // A batchKey is what the jobs of one batch have in common.
@@ -94,11 +93,11 @@ func (c *Culler) Sort(w Wave) {
 		of := &c.contexts[v.context]
 		if v.chunk == nil {
 			for _, g := range v.block.Groups {
-				c.addJob(batchKey{g.GroupKey, v.block.Page, nil}, job{v, 0, (v.block.At + g.At) / 4, g.Times(1, of.stretch)})
+				c.addJob(batchKey{g.GroupKey, v.block.Page, nil}, job{visit: v, table: (v.block.At + g.At) / 4, Contents: g.Times(1, of.stretch)})
 			}
 			continue
 		}
-		k, j := batchKey{GroupKey: v.chunk.Key(of.flags), buffer: of.set.Part.Buffer}, job{v, 0, noRows, v.chunk.Times(1, of.stretch)}
+		k, j := batchKey{GroupKey: v.chunk.Key(of.flags), buffer: of.set.Part.Buffer}, job{visit: v, table: noRows, Contents: v.chunk.Times(1, of.stretch)}
 		if v.block != nil {
 			k.objects, j.table, j.Contents = v.block.Page, v.block.At/4, j.Times(v.block.Rows, v.block.Stretch)
 		}
@@ -148,7 +147,6 @@ func (c *Culler) HasWireframe() bool {
 type Round struct {
 	Class residency.Class
 	jobs  []*job
-	tile  spatial.Rect
 }
 
 // Rounds splits the jobs that overlap a tile into rounds, near to far. The through pass gives an empty tile. The rounds
@@ -160,8 +158,9 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 	for _, entry := range c.order {
 		if j := &c.jobs[entry%(1<<jobBits)]; tile.Empty() || j.visit.rect.Meets(area) {
 			c.chosen = append(c.chosen, j)
+			j.estimate(area)
 			totals[entry>>fineShift].jobs++
-			totals[entry>>fineShift].work += j.work(area)
+			totals[entry>>fineShift].work += j.work
 		}
 	}
 	left, least := c.chosen, max((tile.Dx()*tile.Dy()+leastRoundPixels)/t.RoundPixels, 1)
@@ -176,24 +175,34 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 		default:
 			fill = firstLayers * float64(tile.Dx()*tile.Dy())
 		}
-		for ; len(jobs) > 0; fill = max(fill*layerGrowth, firstLayers*leastRoundPixels) {
+		for len(jobs) > 0 {
 			if total.work <= 2*least {
 				fill = math.Inf(1)
 			}
-			n, work := roundOf(jobs, area, share, fill)
+			n, work := roundOf(jobs, share, fill)
 			if len(c.batchKeys) > 1 {
 				slices.SortStableFunc(jobs[:n], func(a, b *job) int { return cmp.Compare(a.batchKey, b.batchKey) })
 			}
-			c.rounds, jobs, total.work = append(c.rounds, Round{class, jobs[:n], area}), jobs[n:], total.work-work
+			fill = max(fill*c.growthAfter(jobs[n-1]), firstLayers*leastRoundPixels)
+			c.rounds, jobs, total.work = append(c.rounds, Round{class, jobs[:n]}), jobs[n:], total.work-work
 		}
 	}
 	return c.rounds
 }
 
+// growthAfter returns how many times more a round of coarse faces takes than the one before, which ended with a job.
+// More rounds would not pay for their merges, except among cutouts, which are slow to draw.
+func (c *Culler) growthAfter(j *job) float64 {
+	if c.batchKeys[j.batchKey].Cutouts != nil {
+		return 2
+	}
+	return 3
+}
+
 // roundOf returns how many of the first jobs it takes to do share work or write fill pixels, and their work.
-func roundOf(jobs []*job, tile spatial.Rect, share int, fill float64) (n, work int) {
+func roundOf(jobs []*job, share int, fill float64) (n, work int) {
 	for ; n < len(jobs) && work < share && fill > 0; n++ {
-		work, fill = work+jobs[n].work(tile), fill-jobs[n].fill(tile)
+		work, fill = work+jobs[n].work, fill-jobs[n].fill
 	}
 	return n, work
 }
@@ -205,7 +214,7 @@ const (
 	leastRoundPixels = 1 << 16
 	// A cluster of coarse faces costs as much as coarseCost of fine ones, even where it covers nothing.
 	coarseCost = 5
-	// The first round of coarse faces ends when it may have covered the tile firstLayers times, and
-	// each later one takes layerGrowth times as many, or far more on a tiny tile. More rounds would not pay for themselves.
-	firstLayers, layerGrowth = 8, 2
+	// The first round of coarse faces ends when it may have covered the tile firstLayers times. Each later one takes
+	// at least that many layers of leastRoundPixels.
+	firstLayers = 8
 )

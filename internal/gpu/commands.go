@@ -23,6 +23,7 @@ type Commands struct {
 	begin    vk.CommandBufferBeginInfo
 	submit   [1]vk.SubmitInfo
 	pending  atomic.Bool // submitted, and not yet seen to end
+	recorded bool        // Begin has been called since the last Discard
 }
 
 // NewCommands creates a Commands for the device's queue.
@@ -49,17 +50,28 @@ func (d *Device) NewCommands() (*Commands, error) {
 	return c, nil
 }
 
-// Begin discards what was recorded and starts again. It fails while a submission is running.
-func (c *Commands) Begin() (*Recorder, error) {
-	d := c.device
+// Discard drops what was recorded. It fails while a submission is running.
+func (c *Commands) Discard() error {
 	if done, err := c.Done(); err != nil {
-		return nil, err
+		return err
 	} else if !done {
-		return nil, errors.New("the command buffer is still running: wait for it first")
+		return errors.New("the command buffer is still running: wait for it first")
 	}
-	if err := d.VK.ResetCommandPool(c.pool, 0); err != nil {
-		return nil, d.Check(err)
+	if !c.recorded {
+		return nil
 	}
+	err := c.device.VK.ResetCommandPool(c.pool, 0)
+	c.recorded = err != nil
+	return c.device.Check(err)
+}
+
+// Begin discards what was recorded and starts again.
+func (c *Commands) Begin() (*Recorder, error) {
+	if err := c.Discard(); err != nil {
+		return nil, err
+	}
+	d := c.device
+	c.recorded = true
 	if err := d.VK.BeginCommandBuffer(c.recorder.Cmd, &c.begin); err != nil {
 		return nil, d.Check(err)
 	}

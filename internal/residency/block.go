@@ -93,6 +93,7 @@ func (o owner) leftStage(s *stage.Stage) bool {
 func (o owner) hasFeatures() bool { return o.goal.Crease != 0 || o.parts.Crease() != 0 }
 
 type blocks struct {
+	owner  owner
 	order  []uint32 // Tree.Order of the source tree; a rebuilt tree has a new slice
 	byNode map[uint32]*Block
 }
@@ -166,14 +167,18 @@ func (s *Store) askBlock(b *Block) {
 }
 
 func (s *Store) block(o owner, subtree spatial.Subtree) *Block {
-	t, all := o.tree(), s.trees[o]
+	t, all := o.tree(), s.lastBlocks
+	if all == nil || all.owner != o {
+		all = s.trees[o]
+	}
 	if all == nil || !all.madeFrom(t) {
 		if all != nil {
 			s.retireStale(all, t, true)
 		}
-		all = &blocks{t.Order, map[uint32]*Block{}}
+		all = &blocks{o, t.Order, map[uint32]*Block{}}
 		s.trees[o] = all
 	}
+	s.lastBlocks = all
 	b := all.byNode[subtree.Node]
 	if b == nil || b.edits != t.Edits(subtree.Node) {
 		if b != nil {

@@ -24,6 +24,7 @@ type Store struct {
 	meshes            map[*geom.Set]*mesh
 	cutouts           map[*geom.Cutout]*cutout
 	trees             map[owner]*blocks
+	lastBlocks        *blocks // nil, or the one in trees that was used last: a walk asks for many blocks of each
 
 	query           uint64 // the number of the current query
 	oldest          uint64 // the oldest query that may be in flight
@@ -168,6 +169,7 @@ func (s *Store) sweep() {
 		}
 		return true
 	})
+	s.lastBlocks = nil
 	maps.DeleteFunc(s.trees, func(o owner, b *blocks) bool {
 		s.retireStale(b, o.tree(), o.leftStage(s.stage) || features && o.hasFeatures())
 		return len(b.byNode) == 0

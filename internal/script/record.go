@@ -94,6 +94,16 @@ func (s *Slot) Wait(timeout time.Duration) (bool, error) {
 	return s.last.Wait(timeout)
 }
 
+// Discard drops the commands of a Submit that has ended, so that the next has less to do before it returns.
+func (s *Slot) Discard() error {
+	for _, c := range s.commands {
+		if err := c.Discard(); err != nil || c == s.last {
+			return err
+		}
+	}
+	return nil
+}
+
 // record writes a prepared script into cmd. At each split it continues in the command buffer that next
 // returns, unless next is nil.
 func (s *Slot) record(cmd vk.CommandBuffer, script *Script, next func() (vk.CommandBuffer, error)) (err error) {
