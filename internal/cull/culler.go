@@ -393,9 +393,3 @@ func (c *Culler) settle(of *context, sub spatial.Subtree, v *boxView, oneSided b
 	c.Settled = append(c.Settled, Run{of.ordinal, of.first + sub.First, uint32(sub.Len()), side == spatial.Outside})
 	return true
 }
-
-// sortKey maps a distance to an integer that sorts in the same order.
-func sortKey(distance float64) uint32 {
-	bits := math.Float32bits(float32(distance))
-	return bits ^ (uint32(int32(bits)>>31) | 1<<31)
-}

@@ -112,6 +112,12 @@ func (c *Culler) Sort(w Wave) {
 // index.
 const jobBits, fineShift, classShift = 28, 59, 60
 
+// sortKey maps a distance to an integer that sorts in the same order.
+func sortKey(distance float64) uint32 {
+	bits := math.Float32bits(float32(distance))
+	return bits ^ (uint32(int32(bits)>>31) | 1<<31)
+}
+
 // drawOrder swaps the classes of edges and vertices. Vertices take pixels from edges, and so are drawn first.
 func drawOrder(c residency.Class) residency.Class {
 	return c ^ residency.Class(script.Bit(c.IsWireframe()))

@@ -25,6 +25,11 @@ func (f *Filter) Picks(s *stage.State, instance int) (pickable, present bool) {
 	return pickable, shown && (pickable || s.Blocks)
 }
 
+// Ignores reports whether the query can neither pick any object of a placement nor be blocked by one.
+func (f *Filter) Ignores(p *stage.Placement) bool {
+	return p.Bounds.Empty() || !p.Blocks && (p.Unpickable || p.Mask&f.Mask == 0 && len(p.Overrides) == 0)
+}
+
 // skipped returns the flags that leave a piece out.
 func (f *Filter) skipped() residency.Flags { return residency.Translucent.If(f.SkipTranslucent) }
 
