@@ -180,6 +180,7 @@ func (w *walker) leaf(l level, t *spatial.Tree, sub spatial.Subtree) {
 // than an object is to start on.
 func (w *walker) instances(items []uint32) {
 	var entries [stage.InstancesPerLeaf]float64
+	w.placement.Instances.Prefetch(items)
 	for i := range items {
 		entries[i] = w.entry(&w.spaces[instances], new(w.placement.Instances.Box(items[i:i+1])))
 	}

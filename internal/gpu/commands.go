@@ -23,7 +23,8 @@ type Commands struct {
 	begin    vk.CommandBufferBeginInfo
 	submit   [1]vk.SubmitInfo
 	pending  atomic.Bool // submitted, and not yet seen to end
-	recorded bool        // Begin has been called since the last Discard
+	fenced   bool        // the fence has been submitted since it was reset
+	rewound  bool        // it has begun, and is empty
 }
 
 // NewCommands creates a Commands for the device's queue.
@@ -50,31 +51,43 @@ func (d *Device) NewCommands() (*Commands, error) {
 	return c, nil
 }
 
-// Discard drops what was recorded. It fails while a submission is running.
-func (c *Commands) Discard() error {
+// Rewind does the work of the next Begin ahead of time. It fails while a submission is running.
+func (c *Commands) Rewind() error {
 	if done, err := c.Done(); err != nil {
 		return err
 	} else if !done {
 		return errors.New("the command buffer is still running: wait for it first")
 	}
-	if !c.recorded {
+	if c.rewound {
 		return nil
 	}
-	err := c.device.VK.ResetCommandPool(c.pool, 0)
-	c.recorded = err != nil
+	d := c.device
+	if err := c.resetFence(); err != nil {
+		return err
+	}
+	err := d.VK.ResetCommandPool(c.pool, 0)
+	if err == nil {
+		err = d.VK.BeginCommandBuffer(c.recorder.Cmd, &c.begin)
+	}
+	c.rewound = err == nil
+	return d.Check(err)
+}
+
+func (c *Commands) resetFence() error {
+	if !c.fenced {
+		return nil
+	}
+	err := c.device.VK.ResetFences(c.fence[:])
+	c.fenced = err != nil
 	return c.device.Check(err)
 }
 
 // Begin discards what was recorded and starts again.
 func (c *Commands) Begin() (*Recorder, error) {
-	if err := c.Discard(); err != nil {
+	if err := c.Rewind(); err != nil {
 		return nil, err
 	}
-	d := c.device
-	c.recorded = true
-	if err := d.VK.BeginCommandBuffer(c.recorder.Cmd, &c.begin); err != nil {
-		return nil, d.Check(err)
-	}
+	c.rewound = false
 	return &c.recorder, nil
 }
 
@@ -89,11 +102,11 @@ func (c *Commands) Submit() error {
 
 // Resubmit queues the last recording again. Its submission must have ended.
 func (c *Commands) Resubmit() error {
-	d := c.device
-	if err := d.VK.ResetFences(c.fence[:]); err != nil {
-		return d.Check(err)
+	if err := c.resetFence(); err != nil {
+		return err
 	}
-	if err := d.Submit(c.submit[:], c.fence[0]); err != nil {
+	c.fenced = true
+	if err := c.device.Submit(c.submit[:], c.fence[0]); err != nil {
 		return err
 	}
 	c.pending.Store(true)

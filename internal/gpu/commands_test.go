@@ -158,7 +158,7 @@ var specialized []byte
 func TestComputePipelineTakesItsConstants(t *testing.T) {
 	const stage, storage = vk.ShaderStageComputeBit, vk.DescriptorTypeStorageBuffer
 	d := gputest.Open(t)
-	setLayout := must(d.NewSetLayout(stage, storage))
+	setLayout := must(d.NewSetLayout(gpu.Binding{Type: storage, Stages: stage}))
 	defer d.VK.DestroyDescriptorSetLayout(setLayout)
 	layout := must(d.NewPipelineLayout(stage, 4, setLayout))
 	defer d.VK.DestroyPipelineLayout(layout)
@@ -187,7 +187,7 @@ func TestComputePipelineTakesItsConstants(t *testing.T) {
 	defer c.Destroy()
 	err := run(c, func(r *gpu.Recorder) {
 		d.VK.CmdBindPipeline(r.Cmd, vk.PipelineBindPointCompute, pipeline)
-		r.BindSet(vk.PipelineBindPointCompute, layout, 0, set)
+		r.BindSets(vk.PipelineBindPointCompute, layout, set)
 		d.VK.CmdPushConstants(r.Cmd, layout, stage, 0, 4, unsafe.Pointer(new(uint32(7))))
 		d.VK.CmdDispatch(r.Cmd, 1, 1, 1)
 		r.Barrier(gpu.ComputeWrite, gpu.HostRead)

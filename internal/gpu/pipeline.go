@@ -33,11 +33,17 @@ func (d *Device) NewShader(spirv []byte) (vk.ShaderModule, error) {
 	return Made(d, module, err)
 }
 
-// NewSetLayout creates a layout whose binding i is one descriptor of types[i].
-func (d *Device) NewSetLayout(stages vk.ShaderStageFlags, types ...vk.DescriptorType) (vk.DescriptorSetLayout, error) {
-	bindings := make([]vk.DescriptorSetLayoutBinding, len(types))
-	for i, t := range types {
-		bindings[i] = vk.DescriptorSetLayoutBinding{Binding: uint32(i), DescriptorType: t, DescriptorCount: 1, StageFlags: stages}
+// A Binding is one descriptor of a set, and the stages that may use it.
+type Binding struct {
+	Type   vk.DescriptorType
+	Stages vk.ShaderStageFlags
+}
+
+// NewSetLayout creates a layout whose bindings are numbered from 0.
+func (d *Device) NewSetLayout(list ...Binding) (vk.DescriptorSetLayout, error) {
+	bindings := make([]vk.DescriptorSetLayoutBinding, len(list))
+	for i, b := range list {
+		bindings[i] = vk.DescriptorSetLayoutBinding{Binding: uint32(i), DescriptorType: b.Type, DescriptorCount: 1, StageFlags: b.Stages}
 	}
 	layout, err := d.VK.CreateDescriptorSetLayout(&vk.DescriptorSetLayoutCreateInfo{
 		SType: vk.StructureTypeDescriptorSetLayoutCreateInfo, BindingCount: uint32(len(bindings)), PBindings: unsafe.SliceData(bindings),

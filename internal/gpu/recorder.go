@@ -34,7 +34,7 @@ type Recorder struct {
 	memory [1]vk.MemoryBarrier
 	image  [1]vk.ImageMemoryBarrier
 	region [1]vk.BufferCopy
-	set    [1]vk.DescriptorSet
+	sets   [2]vk.DescriptorSet
 }
 
 // Barrier records a global memory barrier: the accesses in from complete before the accesses in to begin.
@@ -62,8 +62,7 @@ func (r *Recorder) Copy(dst vk.Buffer, dstOffset uint64, src vk.Buffer, srcOffse
 	r.VK.CmdCopyBuffer(r.Cmd, src, dst, r.region[:])
 }
 
-// BindSet binds one descriptor set, with no dynamic offsets.
-func (r *Recorder) BindSet(point vk.PipelineBindPoint, layout vk.PipelineLayout, index uint32, set vk.DescriptorSet) {
-	r.set[0] = set
-	r.VK.CmdBindDescriptorSets(r.Cmd, point, layout, index, r.set[:], nil)
+// BindSets binds one or two descriptor sets, from set 0 on, with no dynamic offsets.
+func (r *Recorder) BindSets(point vk.PipelineBindPoint, layout vk.PipelineLayout, sets ...vk.DescriptorSet) {
+	r.VK.CmdBindDescriptorSets(r.Cmd, point, layout, 0, r.sets[:copy(r.sets[:], sets)], nil)
 }

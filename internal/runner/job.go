@@ -176,9 +176,6 @@ func (r *Runner) retrieve(j *Job, failure error) error {
 		j.task = nil
 		return fmt.Errorf("%w, or else %w", ErrFrameRunning, gpu.ErrDeviceLost)
 	}
-	if failure == nil && j.frame == nil {
-		failure = s.Discard()
-	}
 	failure = r.checkFinished(failure)
 	keep := failure == nil || errors.Is(failure, ErrCancelled)
 	if !keep {

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"hash/maphash"
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/gpu"
@@ -19,8 +18,6 @@ type descriptors struct {
 	pools  []vk.DescriptorPool
 	sets   []bufferSet
 	inUse  int            // how many of the sets this recording has
-	byHash map[uint64]int // index into sets, by the hash of the bindings
-	seed   maphash.Seed
 
 	image       vk.DescriptorSet // set 1
 	sampled     *gpu.Image       // the image in set 1; nil if it is the engine's
@@ -34,15 +31,6 @@ type descriptors struct {
 type bufferSet struct {
 	handle vk.DescriptorSet
 	holds  bindings
-}
-
-// restart frees the sets for a new recording.
-func (s *descriptors) restart() {
-	if s.byHash == nil {
-		s.byHash, s.seed = map[uint64]int{}, maphash.MakeSeed()
-	}
-	clear(s.byHash)
-	s.inUse = 0
 }
 
 // forgetUnused clears the cached bindings of the sets that this recording does not use, so that each is
@@ -98,9 +86,12 @@ func (s *descriptors) grow(d *Device) error {
 
 // set returns a set that has these bindings.
 func (s *descriptors) set(d *Device, b *bindings) (vk.DescriptorSet, error) {
-	hash := maphash.Comparable(s.seed, *b)
-	if i, ok := s.byHash[hash]; ok && s.sets[i].holds == *b {
-		return s.sets[i].handle, nil
+	// Commands with the same bindings are close together: they belong to one batch, or to the rounds of one tile.
+	const recent = 16
+	for i := max(s.inUse-recent, 0); i < s.inUse; i++ {
+		if s.sets[i].holds == *b {
+			return s.sets[i].handle, nil
+		}
 	}
 	if s.inUse == len(s.sets) {
 		if err := s.grow(d); err != nil {
@@ -108,7 +99,7 @@ func (s *descriptors) set(d *Device, b *bindings) (vk.DescriptorSet, error) {
 		}
 	}
 	set := &s.sets[s.inUse]
-	s.byHash[hash], s.inUse = s.inUse, s.inUse+1
+	s.inUse++
 	// The engine may have destroyed its buffer and been given the same handle again.
 	if set.holds == *b && !slices.ContainsFunc(b[:], func(p place) bool { return p.owner == nil }) {
 		return set.handle, nil

@@ -7,7 +7,24 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-const allStages = vk.ShaderStageVertexBit | vk.ShaderStageFragmentBit | vk.ShaderStageComputeBit
+const (
+	vertex, fragment, compute = vk.ShaderStageVertexBit, vk.ShaderStageFragmentBit, vk.ShaderStageComputeBit
+	allStages                 = vertex | fragment | compute
+)
+
+// bufferBindings is descriptor set 0. Each binding names only the stages that read it, as a driver may pay for each
+// whenever the set is bound.
+var bufferBindings = [...]gpu.Binding{
+	{Type: vk.DescriptorTypeUniformBuffer, Stages: allStages},
+	{Type: vk.DescriptorTypeStorageBuffer, Stages: compute},
+	{Type: vk.DescriptorTypeStorageBuffer, Stages: compute},
+	{Type: vk.DescriptorTypeStorageBuffer, Stages: compute | vertex},
+	{Type: vk.DescriptorTypeStorageBuffer, Stages: allStages},
+	{Type: vk.DescriptorTypeUniformTexelBuffer, Stages: compute | vertex},
+	{Type: vk.DescriptorTypeUniformTexelBuffer, Stages: allStages},
+	{Type: vk.DescriptorTypeUniformTexelBuffer, Stages: allStages},
+	{Type: vk.DescriptorTypeUniformTexelBuffer, Stages: compute | fragment},
+}
 
 // Device holds the pipelines on one Vulkan device. Several slots may use it at once.
 type Device struct {
@@ -48,12 +65,10 @@ func (d *Device) init(savedCache []byte) (err error) {
 	if err := d.openCache(savedCache); err != nil {
 		return err
 	}
-	const uniform, storage, image = vk.DescriptorTypeUniformBuffer, vk.DescriptorTypeStorageBuffer, vk.DescriptorTypeSampledImage
-	const texels = vk.DescriptorTypeUniformTexelBuffer
-	if d.bufferLayout, err = d.gpu.NewSetLayout(allStages, uniform, storage, storage, storage, storage, texels, texels, texels, texels); err != nil {
+	if d.bufferLayout, err = d.gpu.NewSetLayout(bufferBindings[:]...); err != nil {
 		return err
 	}
-	if d.imageLayout, err = d.gpu.NewSetLayout(allStages, image); err != nil {
+	if d.imageLayout, err = d.gpu.NewSetLayout(gpu.Binding{Type: vk.DescriptorTypeSampledImage, Stages: compute}); err != nil {
 		return err
 	}
 	if d.layout, err = d.gpu.NewPipelineLayout(allStages, 4*pushWords, d.bufferLayout, d.imageLayout); err != nil {

@@ -2,7 +2,6 @@ package script
 
 import (
 	"image"
-	"time"
 	"unsafe"
 
 	"github.com/vkpick/vkpick/internal/gpu"
@@ -11,15 +10,14 @@ import (
 
 var (
 	indirectRead = gpu.Access{Stages: vk.PipelineStageDrawIndirectBit, Mask: vk.AccessIndirectCommandReadBit}
-	drawRead     = indirectRead.Or(gpu.VertexRead).Or(gpu.FragmentRead)
-	anyUse       = drawRead.Or(gpu.ComputeRead).Or(gpu.ComputeWrite).Or(gpu.TransferRead).Or(gpu.TransferWrite)
+	anyUse       = indirectRead.Or(gpu.VertexRead).Or(gpu.FragmentRead).Or(gpu.ComputeRead).Or(gpu.ComputeWrite).Or(gpu.TransferRead).Or(gpu.TransferWrite)
 	anyWrite     = gpu.Access{Stages: vk.PipelineStageAllCommandsBit, Mask: vk.AccessMemoryWriteBit}
 	anyAccess    = anyWrite.Or(gpu.Access{Mask: vk.AccessMemoryReadBit})
 
-	// waitFor is the source of the barrier that follows each kind of command. Commands inside a render pass
-	// have no barrier.
+	// waitFor is the source of the barrier that follows each kind of command. A render pass has dependencies
+	// of its own instead.
 	waitFor = [split + 1]gpu.Access{
-		fill: gpu.TransferWrite, copyWords: gpu.TransferWrite, export: gpu.TransferWrite, dispatch: gpu.ComputeWrite.Or(indirectRead), endPass: drawRead,
+		fill: gpu.TransferWrite, copyWords: gpu.TransferWrite, export: gpu.TransferWrite, dispatch: gpu.ComputeWrite.Or(indirectRead),
 	}
 )
 
@@ -46,62 +44,8 @@ func (s *Slot) Record(cmd vk.CommandBuffer, script *Script) error {
 	if err := s.prepare(script); err != nil {
 		return err
 	}
+	defer s.dropUnused()
 	return s.record(cmd, script, nil)
-}
-
-// Submit records a script and queues it, as several submissions if Spend has split it. If it fails, earlier
-// submissions may be running, and the slot must be destroyed unless the error is gpu.ErrNoRoom.
-func (s *Slot) Submit(script *Script) error {
-	if err := s.prepare(script); err != nil {
-		return err
-	}
-	used := 0
-	begin := func() (vk.CommandBuffer, error) {
-		if used == len(s.commands) {
-			made, err := s.device.gpu.NewCommands()
-			if err != nil {
-				return 0, err
-			}
-			s.commands = append(s.commands, made)
-		}
-		s.last, used = s.commands[used], used+1
-		recorder, err := s.last.Begin()
-		if err != nil {
-			return 0, err
-		}
-		return recorder.Cmd, nil
-	}
-	cmd, err := begin()
-	if err != nil {
-		return err
-	}
-	if err := s.record(cmd, script, func() (vk.CommandBuffer, error) {
-		if err := s.last.Submit(); err != nil {
-			return 0, err
-		}
-		return begin()
-	}); err != nil {
-		return err
-	}
-	return s.last.Submit()
-}
-
-// Wait reports whether the last Submit has ended within a timeout, which may be zero or gpu.Forever.
-func (s *Slot) Wait(timeout time.Duration) (bool, error) {
-	if timeout == 0 {
-		return s.last.Done()
-	}
-	return s.last.Wait(timeout)
-}
-
-// Discard drops the commands of a Submit that has ended, so that the next has less to do before it returns.
-func (s *Slot) Discard() error {
-	for _, c := range s.commands {
-		if err := c.Discard(); err != nil || c == s.last {
-			return err
-		}
-	}
-	return nil
 }
 
 // record writes a prepared script into cmd. At each split it continues in the command buffer that next
@@ -206,11 +150,10 @@ func (s *Slot) bind(point vk.PipelineBindPoint, c *command) {
 	if bound.pipeline != c.pipeline {
 		r.VK.CmdBindPipeline(r.Cmd, point, c.pipeline)
 	}
-	if bound.buffers != c.set {
-		r.BindSet(point, layout, 0, c.set)
-	}
 	if bound.pipeline == 0 && point == vk.PipelineBindPointCompute {
-		r.BindSet(point, layout, 1, s.descriptors.image)
+		r.BindSets(point, layout, c.set, s.descriptors.image)
+	} else if bound.buffers != c.set {
+		r.BindSets(point, layout, c.set)
 	}
 	bound.pipeline, bound.buffers = c.pipeline, c.set
 	r.VK.CmdPushConstants(r.Cmd, layout, allStages, 0, 4*pushWords, unsafe.Pointer(&c.Push))

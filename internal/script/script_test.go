@@ -51,3 +51,25 @@ func TestAScriptThatFailsRecordsNothing(t *testing.T) {
 		t.Errorf("the error is %v, after %d commands", err, spy.Calls("vkCmdFillBuffer", "vkCmdPipelineBarrier"))
 	}
 }
+
+func TestSubmitFindsItsCommandBufferReady(t *testing.T) {
+	spy := gputest.Watch(t)
+	r := steptest.New(t, gpu.Profile{})
+	chores := func() int { return spy.Calls("vkResetCommandPool", "vkBeginCommandBuffer", "vkResetFences") }
+	for i := range uint32(5) {
+		r.Restart()
+		answer := r.Script.Answer(1)
+		r.Script.Fill(answer, i)
+		before := chores()
+		r.Check(r.Slot.Submit(&r.Script))
+		if made := chores() - before; i >= 2 && made > 0 {
+			t.Errorf("Submit %d made %d calls that Wait could have made", i, made)
+		}
+		_, err := r.Slot.Wait(gpu.Forever)
+		r.Check(err)
+		words, _, err := r.Slot.Read()
+		if r.Check(err); answer.Of(words)[0] != i {
+			t.Errorf("Submit %d wrote %d", i, answer.Of(words)[0])
+		}
+	}
+}

@@ -30,8 +30,8 @@ type Slot struct {
 	inputCopied bool // shaders read the input from its copy in deviceInput
 	staging     staging
 	answerBase  int
-	commands    []*gpu.Commands // for its own submissions
-	last        *gpu.Commands   // the element of commands that ends the query
+	current     submissions // of the last Submit
+	previous    submissions
 	targets     [formats]target
 	canvas      canvasTarget
 	exports     exports
@@ -66,7 +66,7 @@ func (s *Slot) prepare(script *Script) (err error) {
 	if err := s.canvas.fit(d, &script.canvas); err != nil {
 		return err
 	}
-	s.descriptors.restart()
+	s.descriptors.inUse = 0
 	for i := range script.commands {
 		c := &script.commands[i]
 		if c.Shader == "" {
@@ -90,13 +90,17 @@ func (s *Slot) prepare(script *Script) (err error) {
 			return err
 		}
 	}
+	return s.clock.prepare(d.gpu)
+}
+
+// dropUnused lets go of what only earlier recordings have bound. It follows a recording, so that the device need not wait for it.
+func (s *Slot) dropUnused() {
 	s.descriptors.forgetUnused()
 	for _, b := range s.allBuffers() {
 		if b != nil {
 			b.DropViews(func(offset uint64) bool { return s.descriptors.binds(b, offset) })
 		}
 	}
-	return s.clock.prepare(d.gpu)
 }
 
 func (s *Slot) load(script *Script) error {
@@ -219,9 +223,8 @@ func (s *Slot) Bytes() (n int) {
 
 // Destroy frees the slot. It waits for its own submissions; those of others must have ended.
 func (s *Slot) Destroy() {
-	for _, c := range s.commands {
-		c.Destroy()
-	}
+	s.current.destroy()
+	s.previous.destroy()
 	s.staging.trim(0)
 	s.descriptors.destroy(s.device)
 	for f := range s.targets {

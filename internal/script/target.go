@@ -48,8 +48,9 @@ func (d *Device) newRenderPass(f Format, keep bool) (vk.RenderPass, error) {
 		SrcSubpass: vk.SubpassExternal, SrcStageMask: readers | writers, SrcAccessMask: writes,
 		DstStageMask: writers, DstAccessMask: writes | vk.AccessColorAttachmentReadBit | vk.AccessDepthStencilAttachmentReadBit,
 	}, {
-		SrcStageMask: writers, SrcAccessMask: writes,
-		DstSubpass: vk.SubpassExternal, DstStageMask: readers, DstAccessMask: vk.AccessShaderReadBit,
+		// Later commands may also overwrite the lists that the draws read.
+		SrcStageMask: writers | vk.PipelineStageDrawIndirectBit | vk.PipelineStageVertexShaderBit | vk.PipelineStageFragmentShaderBit, SrcAccessMask: writes,
+		DstSubpass: vk.SubpassExternal, DstStageMask: readers | vk.PipelineStageTransferBit, DstAccessMask: vk.AccessShaderReadBit,
 	}}
 	pass, err := d.gpu.VK.CreateRenderPass(&vk.RenderPassCreateInfo{
 		SType: vk.StructureTypeRenderPassCreateInfo, AttachmentCount: 2, PAttachments: &attachments[0],

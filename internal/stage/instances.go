@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"runtime"
 	"sync"
 
 	"github.com/vkpick/vkpick/internal/parallel"
@@ -43,6 +44,16 @@ func (in *Instances) Box(items []uint32) spatial.Box {
 		all.JoinMapped(&in.local, in.Transforms.At(int(i)))
 	}
 	return all.Box(in.Origin)
+}
+
+// Prefetch reads the transforms of some instances, so that their cache misses overlap.
+func (in *Instances) Prefetch(items []uint32) {
+	var sum float64
+	for _, i := range items {
+		t := in.Transforms.At(int(i))
+		sum += t[0].X + t[2].W
+	}
+	runtime.KeepAlive(sum)
 }
 
 // updateTree refits or rebuilds the tree, for instances whose bounds are local. Occurrences of a custom node may differ

@@ -57,7 +57,7 @@ func TestHazardFailsTheTest(t *testing.T) {
 
 func TestLeakFailsTheTest(t *testing.T) {
 	l, d := provoke(t)
-	must(d.NewSetLayout(vk.ShaderStageComputeBit, vk.DescriptorTypeStorageBuffer))
+	must(d.NewSetLayout(gpu.Binding{Type: vk.DescriptorTypeStorageBuffer, Stages: vk.ShaderStageComputeBit}))
 	d.Close()
 	if !strings.Contains(l.failures, "VUID-vkDestroyDevice-device") {
 		t.Errorf("the failures are %q", l.failures)

@@ -49,13 +49,15 @@ type bindings struct {
 func newBindings(k *resources) (b bindings) {
 	b.nearest, b.linear = newSampler(k, vk.FilterNearest), newSampler(k, vk.FilterLinear)
 	var sizes []vk.DescriptorPoolSize
+	var list []gpu.Binding
 	for _, t := range bindingTypes {
+		list = append(list, gpu.Binding{Type: t, Stages: allStages})
 		sizes = append(sizes, vk.DescriptorPoolSize{Type: t, DescriptorCount: 1})
 	}
 	pool := own(k, k.VK.DestroyDescriptorPool)(k.VK.CreateDescriptorPool(&vk.DescriptorPoolCreateInfo{
 		SType: vk.StructureTypeDescriptorPoolCreateInfo, MaxSets: 1, PoolSizeCount: uint32(len(sizes)), PPoolSizes: &sizes[0],
 	}))
-	setLayout := own(k, k.VK.DestroyDescriptorSetLayout)(k.NewSetLayout(allStages, bindingTypes...))
+	setLayout := own(k, k.VK.DestroyDescriptorSetLayout)(k.NewSetLayout(list...))
 	if k.err != nil {
 		return b
 	}

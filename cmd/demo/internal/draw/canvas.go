@@ -25,7 +25,7 @@ func (s *frame) paintCanvas() {
 // paintOverlay binds everything again, as the library has bound its own.
 func (s *frame) paintOverlay() {
 	s.canvas.begin(s.r, s.overlayPass)
-	s.r.BindSet(vk.PipelineBindPointGraphics, s.bindings.layout, 0, s.bindings.set)
+	s.r.BindSets(vk.PipelineBindPointGraphics, s.bindings.layout, s.bindings.set)
 	s.bound = 0
 	s.setCamera(s.eye)
 	s.drawQuads(markProgram, s.markBuffer.Buffer, s.markBuffer.count)

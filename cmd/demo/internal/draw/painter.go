@@ -72,7 +72,7 @@ func (p *Painter) Paint(r *gpu.Recorder, picture *Picture) error {
 		return err
 	}
 	p.bind(picture.Model)
-	r.BindSet(vk.PipelineBindPointGraphics, p.bindings.layout, 0, p.bindings.set)
+	r.BindSets(vk.PipelineBindPointGraphics, p.bindings.layout, p.bindings.set)
 	s.paintLayers()
 	s.paintCanvas()
 	canvas := p.Canvas()
