@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -91,6 +92,34 @@ func TestPicksFollowAFewMovedVertices(t *testing.T) {
 		g.check(node.SetMesh(sure(node.Spec().Mesh.WithPositions(0, part.Positions))))
 		g.run(reference.At(float64(to[0]), float64(to[1])), radius(2), target(scene.TargetAny), ranked(renderer.RankSnap))
 		g.run(reference.Circle(float64(to[0]), float64(to[1]), 1), through, byPrimitive, target(scene.TargetAny))
+	}
+}
+
+// The device keeps the chunks that a move leaves alone. Each mesh here comes from any earlier one, as after an undo, and
+// a second node may still show another.
+func TestRegionsFollowMovesInAMeshOfManyChunks(t *testing.T) {
+	for _, normals := range []bool{false, true} {
+		g, part, random := forcedRig(t, gputest.Minimal), sheet(30, 5), rand.New(rand.NewPCG(9, 10))
+		part.Positions[0][2], part.Material.OneSided = 1, normals
+		if normals {
+			part.Normals = slices.Repeat([]mgl32.Vec3{{0, 0, -1}}, len(part.Indices)/3)
+		}
+		node := g.add("sheet", part)
+		meshes := []*scene.Mesh{node.Spec().Mesh}
+		twin := sure(g.scene.Add(scene.Spec{Name: "twin", Mesh: meshes[0], Transform: mgl64.Translate3D(0, 0, 20)}))
+		for step := range 12 {
+			from := meshes[random.IntN(len(meshes))]
+			positions := slices.Clone(from.Parts()[0].Positions)
+			moved := &positions[32+random.IntN(len(positions)-64)]
+			*moved = moved.Add(mgl32.Vec3{8*random.Float32() - 4, 8*random.Float32() - 4, -random.Float32()})
+			meshes = append(meshes, sure(from.WithPositions(0, positions)))
+			g.check(node.SetMesh(meshes[len(meshes)-1]))
+			if step == 2 {
+				g.check(twin.Remove())
+			}
+			g.run(reference.Rect(0, 0, 100, 100), byPrimitive)
+			g.run(reference.Circle(float64(moved[0]), float64(moved[1]), 2), through, byPrimitive, target([]scene.Target{scene.TargetAny, scene.TargetDrawn}[step%3/2]))
+		}
 	}
 }
 

@@ -141,6 +141,10 @@ type Part struct {
 	Cut      *Cut  // nil unless section planes have made the part
 	Pose     *Pose // nil unless the part is rest in this pose
 
+	// Lineage is shared by a part from NewPart and its descendants, which Moved and Turned make.
+	Lineage    uint64
+	Descendant bool
+
 	rest       *Part
 	patchCache patches
 
@@ -195,42 +199,10 @@ func lookUp(table []uint32, i uint32) uint32 {
 
 // NewPart checks src and keeps its slices.
 func NewPart(src Source) (*Part, error) {
-	p := &Part{Source: src}
+	p := &Part{Source: src, Lineage: serials.Add(1)}
 	if err := p.check(); err != nil {
 		return nil, err
 	}
 	p.Drawn = p.primitives()
 	return p, nil
-}
-
-// Moved returns p with other positions, which it keeps. Its triangles, edges and vertices stay, and the
-// hierarchies that p has built are refitted: Drawn's at once, and the others when they are next needed.
-func (p *Part) Moved(positions []mgl32.Vec3) (*Part, error) {
-	q := &Part{Source: p.Source, Elements: p.Elements}
-	q.Positions = positions
-	if err := q.checkMove(p); err != nil {
-		return nil, err
-	}
-	if q.Drawn = p.Drawn.moved(q); q.Drawn.earlier.clusters != nil {
-		q.Drawn.Clusters()
-	}
-	q.inherit(p)
-	return q, nil
-}
-
-// Turned returns p, which has Normals, with other normals, which it keeps. Its triangles
-// are wound to match, and keep their hierarchy.
-func (p *Part) Turned(normals []mgl32.Vec3) *Part {
-	q := &Part{Source: p.Source, Box: p.Box, Elements: p.Elements}
-	q.Normals = normals
-	from := p.Drawn
-	s := &Set{Part: q, Kind: from.Kind, Arity: 3, Count: from.Count, corners: slices.Clone(from.corners), elements: from.elements, each: from.each}
-	for prim := range s.Count {
-		normal, _ := s.Normal(uint32(prim))
-		q.orient(s.corners[3*prim:3*prim+3], normal)
-	}
-	s.clusters.Store(from.Clusters())
-	q.Drawn = s
-	q.inherit(p)
-	return q
 }

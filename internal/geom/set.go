@@ -39,7 +39,8 @@ type Clusters struct {
 	spatial.Tree
 	Degenerate []uint32 // the positions of triangles without area, ascending
 
-	progress *progress // nil unless the set is deformed lazily
+	revisions revisions
+	progress  *progress // nil unless the set is deformed lazily
 }
 
 // DegenerateIn returns the positions from first to before end of triangles without area.
@@ -194,7 +195,7 @@ func (s *Set) tree() spatial.Tree {
 }
 
 func (s *Set) adopt(t spatial.Tree) {
-	c := &Clusters{Tree: t}
+	c := &Clusters{Tree: t, revisions: newRevisions()}
 	if s.Arity == 3 && s.Part.Buffer == nil {
 		c.Degenerate = s.findDegenerate(t.Order)
 	}

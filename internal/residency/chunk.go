@@ -34,10 +34,11 @@ type Chunk struct {
 	Extent
 	Contents
 
-	cutout    *cutout // nil if the set has none
-	countedIn uint64  // the last call of classify that counted its size
-	set       *geom.Set
+	cutout    *cutout   // nil if the set has none
+	countedIn uint64    // the last call of classify that counted its size
+	set       *geom.Set // nil while its mesh is a legacy, and then until the heir asks for it
 	subtree   spatial.Subtree
+	revision  uint64
 }
 
 // Contents holds the counts and sizes of a group of slices.
@@ -61,46 +62,6 @@ func (c *Contents) add(d Contents) {
 	}
 }
 
-// A mesh is the chunks and the cutout of one set on the device.
-type mesh struct {
-	chunks map[uint32]*Chunk // by their first position
-	cutout *cutout
-}
-
-type cutout struct {
-	Extent
-	texels *geom.Cutout
-	users  int
-}
-
-func (c *cutout) pack() []uint32 { return c.texels.AppendWords(nil) }
-
-func (c *cutout) estimate() int { return c.texels.Words() }
-
-func (s *Store) mesh(set *geom.Set) *mesh {
-	set = set.Base()
-	m := s.meshes[set]
-	if m == nil {
-		m = &mesh{chunks: map[uint32]*Chunk{}}
-		s.meshes[set] = m
-		if texels := set.Cutout(); texels != nil {
-			if s.cutouts[texels] == nil {
-				s.cutouts[texels] = &cutout{texels: texels}
-			}
-			m.cutout = s.cutouts[texels]
-			m.cutout.users++
-		}
-	}
-	return m
-}
-
-// Cutout has the next Load deliver the cutout of a set, which must have one, and returns its extent.
-func (s *Store) Cutout(set *geom.Set) *Extent {
-	c := s.mesh(set).cutout
-	s.need(geometryWave, c)
-	return &c.Extent
-}
-
 // ChunkSize returns the most primitives in a chunk.
 func (s *Store) ChunkSize() int {
 	// At worst a primitive has a slice and a cluster to itself, and three vertices with UVs.
@@ -121,10 +82,21 @@ func (s *Store) Whole(set *geom.Set) *Chunk {
 func (s *Store) Chunk(set *geom.Set, subtree spatial.Subtree) *Chunk {
 	m := s.mesh(set)
 	c := m.chunks[subtree.First]
-	if c == nil {
-		c = &Chunk{set: set.Base(), subtree: subtree, cutout: m.cutout}
+	if c != nil && c.set != nil {
+		return c
+	}
+	var revision uint64 // only a mesh of several chunks is inherited
+	if !s.IsLight(set) {
+		revision = set.Clusters().Revision(subtree)
+	}
+	if c != nil && c.revision != revision {
+		s.retire(&c.Extent)
+	}
+	if c == nil || c.revision != revision {
+		c = &Chunk{subtree: subtree, revision: revision, cutout: m.cutout}
 		m.chunks[subtree.First] = c
 	}
+	c.set = set.Base()
 	return c
 }
 

@@ -22,6 +22,7 @@ type Store struct {
 
 	geometry, objects pool
 	meshes            map[*geom.Set]*mesh
+	legacies          map[lineage]*mesh // of sets whose vertices have moved, for the moved sets to inherit
 	cutouts           map[*geom.Cutout]*cutout
 	trees             map[owner]*blocks
 	lastBlocks        *blocks // nil, or the one in trees that was used last: a walk asks for many blocks of each
@@ -61,7 +62,7 @@ type retired struct {
 func New(g *gpu.Device, st *stage.Stage) *Store {
 	return &Store{
 		gpu: g, stage: st,
-		meshes: map[*geom.Set]*mesh{}, cutouts: map[*geom.Cutout]*cutout{}, trees: map[owner]*blocks{},
+		meshes: map[*geom.Set]*mesh{}, legacies: map[lineage]*mesh{}, cutouts: map[*geom.Cutout]*cutout{}, trees: map[owner]*blocks{},
 	}
 }
 
@@ -86,8 +87,8 @@ func (s *Store) next(oldest uint64) uint64 {
 			s.retired[i].free()
 		}
 		s.retired = slices.Delete(s.retired, 0, ended)
-		s.geometry.trim(len(s.meshes) > 0)
-		s.objects.trim(len(s.meshes) > 0)
+		s.geometry.trim(len(s.meshes)+len(s.legacies) > 0)
+		s.objects.trim(len(s.meshes)+len(s.legacies) > 0)
 	}
 	s.forget()
 	s.query, s.oldest = s.query+1, oldest
@@ -152,23 +153,7 @@ func (s *Store) retire(e *Extent) { s.retired = append(s.retired, retired{*e, s.
 
 // sweep retires what the stage no longer uses.
 func (s *Store) sweep() {
-	features := false // whether a set of features has gone that a block may point at
-	maps.DeleteFunc(s.meshes, func(set *geom.Set, m *mesh) bool {
-		if !set.Dropped() && (set.Part.Cut != nil || s.stage.Uses(set.Part)) {
-			return false
-		}
-		features = features || set.Dropped() && set.Part.Cut == nil
-		for _, c := range m.chunks {
-			s.retire(&c.Extent)
-		}
-		if c := m.cutout; c != nil {
-			if c.users--; c.users == 0 {
-				s.retire(&c.Extent)
-				delete(s.cutouts, c.texels)
-			}
-		}
-		return true
-	})
+	features := s.sweepMeshes()
 	s.lastBlocks = nil
 	maps.DeleteFunc(s.trees, func(o owner, b *blocks) bool {
 		s.retireStale(b, o.tree(), o.leftStage(s.stage) || features && o.hasFeatures())

@@ -59,6 +59,31 @@ func TestAnEditUploadsOnlyItsBlock(t *testing.T) {
 	})
 }
 
+func TestAMovedVertexUploadsOnlyItsChunks(t *testing.T) {
+	r, part := steptest.New(t, gputest.Discrete), steptest.Sheet(250, 0, 64, 5)
+	part.Positions[0][2] = 9 // so that the moves stay within the box
+	node := r.Add(part)
+	all := uploaded(r)
+	held := r.GPU.Allocated()
+	for move := range 40 {
+		part.Positions[1000+1500*move][2]++
+		mesh, err := node.Spec().Mesh.WithPositions(0, part.Positions)
+		r.Check(err)
+		r.Check(node.SetMesh(mesh))
+		if move%4 == 3 { // and no query sees this mesh
+			continue
+		}
+		if n := uploaded(r); n == 0 || n > all/3 {
+			t.Errorf("move %d sent %d bytes of %d", move, n, all)
+		}
+	}
+	r.Check(node.Remove())
+	r.Reading(func() { r.Store.Begin(math.MaxUint64) })
+	if left := r.GPU.Allocated(); left >= held {
+		t.Errorf("%d bytes with the mesh, and %d once it has gone", held, left)
+	}
+}
+
 func TestAnUploadIsRepeatedUntilItIsCommitted(t *testing.T) {
 	r := steptest.New(t, gputest.Discrete)
 	r.Add(steptest.Sheet(9, 0, 64, 5))

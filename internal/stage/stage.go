@@ -29,6 +29,7 @@ type Stage struct {
 	partUses     map[*geom.Part]int
 	meshUses     map[*geom.Mesh]int
 	poseUses     map[*geom.Pose]int
+	descendants  map[uint64]int // how many are in use, by lineage
 	instanceUses map[*Instances]int
 	instances    int // the total in instanceUses
 	pivoted      []*Placement
@@ -64,6 +65,9 @@ func (s *Stage) Releases() uint64 { return s.releases.Load() }
 
 // Uses reports whether any placement has a part. It needs the lock.
 func (s *Stage) Uses(p *geom.Part) bool { return s.partUses[p] > 0 || s.poseUses[p.Pose] > 0 }
+
+// UsesLineage reports whether any placement has a descendant in a lineage of parts. It needs the lock.
+func (s *Stage) UsesLineage(lineage uint64) bool { return s.descendants[lineage] > 0 }
 
 // UsesMesh reports whether any placement has a mesh. It needs the lock.
 func (s *Stage) UsesMesh(m *geom.Mesh) bool { return s.meshUses[m] > 0 }
@@ -133,6 +137,7 @@ func (s *Stage) purgeRemoved() {
 func (s *Stage) SetMesh(p *Placement, mesh *geom.Mesh, emitted *Emitted) {
 	if s.partUses == nil {
 		s.partUses, s.meshUses, s.poseUses = map[*geom.Part]int{}, map[*geom.Mesh]int{}, map[*geom.Pose]int{}
+		s.descendants = map[uint64]int{}
 	}
 	before := State{Mesh: p.Mesh, Emitted: p.Emitted}
 	p.Mesh, p.Emitted = mesh, emitted
@@ -151,6 +156,7 @@ func (s *Stage) use(m *geom.Mesh) {
 	for _, part := range m.Rest().Parts() {
 		if s.partUses[part]++; s.partUses[part] == 1 {
 			s.Primitives[part.Drawn.Arity] += part.Drawn.Count
+			s.countDescendant(part, 1)
 		}
 	}
 }
@@ -172,11 +178,21 @@ func (s *Stage) release(m *geom.Mesh) {
 	for _, part := range m.Rest().Parts() {
 		if s.partUses[part]--; s.partUses[part] == 0 {
 			delete(s.partUses, part)
+			s.countDescendant(part, -1)
 			s.Primitives[part.Drawn.Arity], freed = s.Primitives[part.Drawn.Arity]-part.Drawn.Count, true
 		}
 	}
 	if freed {
 		s.releases.Add(1)
+	}
+}
+
+func (s *Stage) countDescendant(p *geom.Part, change int) {
+	if !p.Descendant {
+		return
+	}
+	if s.descendants[p.Lineage] += change; s.descendants[p.Lineage] == 0 {
+		delete(s.descendants, p.Lineage)
 	}
 }
 
