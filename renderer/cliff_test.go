@@ -130,8 +130,9 @@ func (y *yard) drive() (step func()) {
 	}
 	return func() {
 		frame++
+		driven := 120 * math.Sin(frame/240)
 		for i, heading := range headings {
-			at := placeOf(10 * i).Add(heading.Mul(120 * math.Sin(frame/240)))
+			at := placeOf(10 * i).Add(heading.Mul(driven))
 			succeed(y.nodes[10*i].SetTransform(mgl64.Translate3D(at.Elem())))
 		}
 		y.click()

@@ -71,6 +71,7 @@ type Node struct {
 	only            *occurrence // nil, or the one that it has or is about to have
 	occurrenceCount int         // how many occurrences it has
 	rigging         *rigging
+	bundled         bool // it is the start of a bundle
 
 	unpickable, blocks, overlay, unclipped    bool
 	screenSized, facesEye, withdrawn, removed bool
@@ -90,21 +91,6 @@ type Node struct {
 
 	parents, children []*link
 	siblings          map[string]sameNamed // of the children
-}
-
-// newNode allocates a shown node together with its first occurrence and placement. The cost of moving many nodes
-// is cache misses, and this halves them.
-func newNode(shown bool) *Node {
-	if !shown {
-		return new(Node)
-	}
-	all := new(struct {
-		node       Node
-		occurrence occurrence
-		placement  stage.Placement
-	})
-	all.node.only, all.occurrence.node, all.occurrence.placement = &all.occurrence, &all.node, &all.placement
-	return &all.node
 }
 
 func (spec *Spec) node() (*Node, error) {
