@@ -52,13 +52,14 @@ type Culler struct {
 
 	search Search
 	viewer
-	focal      float64 // the most pixels that a unit of eye space spans where W is 1
-	crossing   bool    // skip the nodes that no section plane crosses
-	visits     []visit
-	contexts   []context
-	exceptions []exceptions
-	excepted   []uint32
-	runs       []spatial.Subtree
+	focal       float64 // the most pixels that a unit of eye space spans where W is 1
+	crossing    bool    // skip the nodes that no section plane crosses
+	visits      []visit
+	contexts    []context
+	exceptions  []exceptions
+	excepted    []uint32
+	runs        []spatial.Subtree
+	generations [levels][]spatial.Subtree
 	jobEncoder
 }
 
@@ -170,25 +171,32 @@ func (c *Culler) reaches(v *boxView) bool {
 }
 
 // walk calls reach with each subtree that the search reaches, descending until it has at most size items or is a leaf.
+// It goes breadth first, so that the cache misses of one generation of nodes overlap.
 func (c *Culler) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin float64, size int, reach func(spatial.Subtree, *boxView)) {
-	if len(t.Nodes) > 0 {
-		c.descend(c.enter(l, toEye, t, margin+2*aperture.Grace), t, t.Root(), size, reach)
+	if len(t.Nodes) == 0 {
+		return
 	}
-}
-
-func (c *Culler) descend(s *space, t *spatial.Tree, sub spatial.Subtree, size int, reach func(spatial.Subtree, *boxView)) {
-	v := &s.last
-	// Parts outside the region can still disqualify an object from a window selection.
-	switch c.project(s, s.box(sub.Node), v); {
-	case v.clipped || !c.reaches(v) && (!c.search.Outside || s != &c.spaces[parts]):
-	case c.crossing && !s.crossed(sub.Node):
-	case sub.Len() <= size || t.IsLeaf(sub):
-		reach(sub, v)
-	default:
-		left, right := t.Children(sub)
-		c.descend(s, t, left, size, reach)
-		c.descend(s, t, right, size, reach)
+	s := c.enter(l, toEye, t, margin+2*aperture.Grace)
+	generation, v := append(c.generations[l][:0], t.Root()), &s.last
+	for len(generation) > 0 {
+		opened := generation[:0]
+		for _, sub := range generation {
+			// Parts outside the region can still disqualify an object from a window selection.
+			switch c.project(s, s.box(sub.Node), v); {
+			case v.clipped || !c.reaches(v) && (!c.search.Outside || l != parts):
+			case c.crossing && !s.crossed(sub.Node):
+			case sub.Len() <= size || t.IsLeaf(sub):
+				reach(sub, v)
+			default:
+				opened = append(opened, sub)
+			}
+		}
+		generation = slices.Grow(opened, len(opened))[:2*len(opened)]
+		for i := len(opened) - 1; i >= 0; i-- {
+			generation[2*i], generation[2*i+1] = t.Children(generation[i])
+		}
 	}
+	c.generations[l] = generation
 }
 
 // add appends a visit, and fills in its bounds on screen and its distance from its box at level l.
