@@ -42,18 +42,21 @@ ivec4 centresIn(vec4 rect) {
     return ivec4(ceil(clamp(rect.xy - 0.5, tile.xy, tile.zw)), floor(clamp(rect.zw - 0.5, tile.xy - 1.0, tile.zw - 1.0)));
 }
 
-// The occlusion test: whether something no nearer than a depth may show in a box of pixels, by the depth pyramid.
+// The occlusion test: whether something no nearer than a depth may show in a box of pixels, by the depth pyramid. It
+// reads the finest level on which the box is at most SPAN cells long, four cells of a row at a time.
 bool mayShow(ivec4 pixels, float nearest, bool overlay) {
+    const int SPAN = 12;
     ivec2 size = pixels.zw - pixels.xy;
     int longest = max(size.x, size.y);
-    uint key = depthKey(nearest + 2.0 * depthEpsilon(nearest), overlay) | 3u, level = uint(longest > 12) + uint(longest > 48);
+    uint key = depthKey(nearest + 2.0 * depthEpsilon(nearest), overlay) | 3u, level = uint(longest > 4 * SPAN) + uint(longest > 16 * SPAN);
     ivec4 cells = pixels - push.canvas.tile.xyxy >> 2u + 2u * level;
     uint start = levelAt(level);
-    int stride = cellsInRow(level);
+    int stride = cellsInRow(level), left = cells.x & ~3;
     bool shows = false;
-    for (ivec2 cell = ivec2(cells.x, min(size.x, size.y) >= 0 ? cells.y : cells.w + 1); cell.y <= cells.w;) {
-        shows = workAt(start + uint(cell.y * stride + cell.x)) <= key;
-        cell = cell.x < cells.z ? ivec2(cell.x + 1, cell.y) : ivec2(cells.x, cell.y + 1);
+    for (ivec2 cell = ivec2(left, min(size.x, size.y) >= 0 ? cells.y : cells.w + 1); cell.y <= cells.w;) {
+        bvec4 inBox = lessThanEqual(uvec4(cell.x - cells.x + ivec4(0, 1, 2, 3)), uvec4(cells.z - cells.x));
+        shows = any(mix(bvec4(false), lessThanEqual(workAt4((start + uint(cell.y * stride + cell.x)) / 4u), uvec4(key)), inBox));
+        cell = cell.x + 4 <= cells.z ? ivec2(cell.x + 4, cell.y) : ivec2(left, cell.y + 1);
         AGAIN_IF(!shows && cell.y <= cells.w);
     }
     return shows;

@@ -120,8 +120,9 @@ func (b *Buffer) Drawn(c residency.Class) { b.stale = b.stale || !b.DepthBias ||
 
 // levelsRead returns how many levels mayShow in visibility.glsl can choose, for a box within the tile.
 func (b *Buffer) levelsRead() int {
+	const span = 12 // its SPAN
 	longest := max(b.Tile.Dx(), b.Tile.Dy()) - 1
-	return 1 + int(script.Bit(longest > 12)+script.Bit(longest > 48))
+	return 1 + int(script.Bit(longest > 4*span)+script.Bit(longest > 16*span))
 }
 
 // UpdatePyramid rebuilds the depth pyramid if it is stale. With biased it is built from the biased depths, to

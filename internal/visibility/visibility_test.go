@@ -15,8 +15,8 @@ import (
 func TestMain(m *testing.M) { steptest.Main(m) }
 
 func TestThePyramidHoldsTheLeastKeyBelowEachCell(t *testing.T) {
-	// A row of 66 pixels is padded to 68, and the levels have 17x2, 5x1 and 2x1 cells in rows of 20, 8 and 4.
-	const width, row, height = 66, 68, 6
+	// A row of 258 pixels is padded to 260, and the levels have 65x2, 17x1 and 5x1 cells in rows of 68, 20 and 8.
+	const width, row, height = 258, 260, 6
 	r, b := steptest.New(t, gpu.Profile{}), visibility.New(image.Rect(3, 3, 3+width, 3+height), visibility.Layout{})
 	pairs := make([]uint32, 2*row*height)
 	for i := range row * height {
@@ -29,7 +29,7 @@ func TestThePyramidHoldsTheLeastKeyBelowEachCell(t *testing.T) {
 	b.Drawn(0)
 	b.UpdatePyramid(&r.Script, false)
 	var want []uint32
-	for _, level := range []struct{ side, row, rows int }{{4, 20, 2}, {16, 8, 1}, {64, 4, 1}} {
+	for _, level := range []struct{ side, row, rows int }{{4, 68, 2}, {16, 20, 1}, {64, 8, 1}} {
 		for i := range level.row * level.rows {
 			x, y, least := i%level.row*level.side, i/level.row*level.side, 0
 			if x < width {
