@@ -63,6 +63,7 @@ func (g *rig) expectOutline(set *scene.Set, width, hidden float64) (counts [3]in
 	g.t.Helper()
 	like := renderer.Query{}
 	got := sure(g.ReadOutlines(g.view, like.PassOptions(), pickpass.Highlight{Set: set, Outline: red, Fill: blue, Width: width, Hidden: hidden}))
+	unfilled := sure(g.ReadOutlines(g.view, like.PassOptions(), pickpass.Highlight{Set: set, Outline: red, Width: width, Hidden: hidden}))
 	covered := make([]int, len(got.Pix)/4)
 	for state := 2; state > 0 && (state == 2 || hidden > 0); state-- {
 		for i, item := range g.owners(like, 5) {
@@ -78,6 +79,9 @@ func (g *rig) expectOutline(set *scene.Set, width, hidden float64) (counts [3]in
 		c := got.RGBAAt(i%got.Rect.Dx(), i/got.Rect.Dx())
 		if math.Abs(float64(c.R)-255*want[0]) > 3 || math.Abs(float64(c.B)-255*want[1]) > 3 || math.Abs(float64(c.A)-255*(want[0]+want[1])) > 3 {
 			g.t.Fatalf("width %g: pixel %d,%d is %v, want red and blue of %.3f", width, i%got.Rect.Dx(), i/got.Rect.Dx(), c, want)
+		}
+		if bare := unfilled.RGBAAt(i%got.Rect.Dx(), i/got.Rect.Dx()); math.Abs(float64(bare.A)-255*want[0]) > 3 {
+			g.t.Fatalf("width %g: without a fill, pixel %d,%d is %v, want red of %.3f", width, i%got.Rect.Dx(), i/got.Rect.Dx(), bare, want[0])
 		}
 	}
 	return counts
@@ -123,6 +127,25 @@ func TestOutlinesOfRandomScenesFollowTheReferencesIDs(t *testing.T) {
 				t.Errorf("only %d pixels were visible, and %d hidden", visible, hidden)
 			}
 		})
+	}
+}
+
+// With few highlights among many objects, a bucket of the table's index spans many ordinals.
+func TestOutlinesFindAnyShareOfManyInstances(t *testing.T) {
+	g, random, places := newRig(t), rand.New(rand.NewPCG(3, 4)), make([]mgl64.Mat4, 625)
+	for i := range places {
+		places[i] = mgl64.Translate3D(float64(4*(i%25)), float64(4*(i/25)), 0)
+	}
+	sure(g.scene.Add(scene.Spec{Mesh: sure(scene.NewMesh(panel(0, 0, 3, 3, 5))), Instances: places}))
+	objects := sure(g.scene.AppendObjects(nil))
+	for _, count := range []int{1, 7, 30, 400} {
+		set := new(scene.Set)
+		for _, i := range random.Perm(len(objects))[:count] {
+			set.Add(scene.Item{Path: objects[i].Path})
+		}
+		if visible := g.expectOutline(set, 1, 0)[2]; visible != 9*count {
+			t.Errorf("%d instances cover %d pixels", count, visible)
+		}
 	}
 }
 

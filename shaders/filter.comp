@@ -5,7 +5,6 @@
 
 #include "layout.glsl"
 #include "view.glsl"
-#include "opaque.glsl"
 #include "work.glsl"
 
 layout(constant_id = 0) const uint LANES = 32u; // threads to an entry, of which one works

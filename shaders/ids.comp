@@ -6,7 +6,6 @@
 
 #include "layout.glsl"
 #include "view.glsl"
-#include "opaque.glsl"
 
 layout(constant_id = 0) const bool WIDE = false;
 layout(constant_id = 1) const bool LAYERED = false;

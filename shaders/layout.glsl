@@ -33,7 +33,7 @@ struct List {
 struct Table {
     uvec2 top; // the highest ID
     uint primitiveBits;
-    uint rows;
+    uint unused;
 };
 
 // The counters of a list. Each dispatch has three words, and the draw has four.

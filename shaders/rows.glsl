@@ -1,6 +1,7 @@
 // A table of values for ranges of primitives: cull.Table. Rows are sorted by the number of their first
 // primitive: its index in its object (x), and the object's ordinal (y). The first row has number 0, and the
-// last only ends the row before it. Push constants must have `table`.
+// last only ends the row before it. An index comes before the rows: see cull.Table.Append. Push constants must
+// have `table`.
 
 layout(set = 0, binding = 2, std430) readonly buffer Rows { uvec4 rows[]; };
 
@@ -12,6 +13,8 @@ uvec2 numberOf(uvec2 id) {
 
 bool isBefore(uvec2 a, uvec2 b) { return a.y != b.y ? a.y < b.y : a.x < b.x; }
 
+uvec2 buckets = pageAt4(0u).xy; // the shift from an ordinal to its bucket, and the last bucket
+
 // The last row that was found, and where the next starts. Neighbours tend to share one.
 uvec4 row = uvec4(0);
 uvec2 rowEnd = uvec2(0);
@@ -20,7 +23,7 @@ bool inRow(uvec2 number) { return !isBefore(number, row.xy) && isBefore(number, 
 
 uvec4 rowOf(uvec2 number) {
     if (!inRow(number)) {
-        uint first = 0u, count = nonUniform(push.table.rows) - 1u;
+        uint bucket = 4u + min(number.y >> buckets.x, buckets.y), first = pageAt(bucket), count = pageAt(bucket + 1u) - first + 1u;
         while (count > 1u) {
             uint lower = count / 2u;
             first += isBefore(number, rows[first + lower].xy) ? 0u : lower;

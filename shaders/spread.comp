@@ -11,7 +11,10 @@ layout(local_size_x = 4, local_size_y = 16) in;
 
 layout(set = 0, binding = 3, std430) buffer Stencil { uint stencil[]; };
 
-struct Push { ivec4 stencil; };
+struct Push {
+    ivec4 stencil;
+    uint painted; // all ones if a tagged pixel may have a colour of its own, and not only that of an outline
+};
 PUSH_CONSTANTS
 
 #include "stencil.glsl"
@@ -45,23 +48,39 @@ ivec4 spreadFrom(ivec2 pixel, uint tag) {
     return pixel.xyxy + box;
 }
 
+// The tags of the four pixels from one whose column is a multiple of 4. Beyond the stencil they are those at its edge.
+uvec4 tagsAt(ivec2 pixel) { return objectAt4(wordAt(clamp(pixel, ivec2(0), stencilSize() - 1)) / 4u) & TAG_MASK; }
+
+uint bitsOf(bvec4 b) { return uint(b.x) | uint(b.y) << 1 | uint(b.z) << 2 | uint(b.w) << 3; }
+
+// A bit for each of four tags whose neighbour does not join it.
+uint parted(uvec4 tags, uvec4 neighbours) { return bitsOf(notEqual(neighbours & (tags | ~1u), tags)); }
+
+// Returns a bit for each pixel of a cell's row that has a tag, and for each of those that is on a rim.
+uvec2 taggedAndRim(ivec2 first) {
+    uvec4 tags = tagsAt(first);
+    uint before = first.x > 0 ? tagsAt(first - ivec2(4, 0)).w : tags.x, tagged = 0u, rim = 0u;
+    for (ivec2 at = first; at.x < min(first.x + CELL, stencilSize().x);) {
+        uvec4 next = tagsAt(at + ivec2(4, 0)), after = mix(tags, uvec4(tags.yzw, next.x), lessThan(at.x + ivec4(1, 2, 3, 4), stencilSize().xxxx));
+        uint across = parted(tags, uvec4(before, tags.xyz)) | parted(tags, after);
+        rim |= (across | parted(tags, tagsAt(at - ivec2(0, 1))) | parted(tags, tagsAt(at + ivec2(0, 1)))) << at.x - first.x;
+        tagged |= bitsOf(notEqual(tags, uvec4(0))) << at.x - first.x;
+        before = tags.w;
+        tags = next;
+        at.x += 4;
+        AGAIN_IF(at.x < min(first.x + CELL, stencilSize().x));
+    }
+    return uvec2(tagged, tagged & rim);
+}
+
 void main() {
     ivec2 first = ivec2(gl_GlobalInvocationID.xy) * ivec2(CELL, 1);
     if (!inStencil(first) || stencilAt(taggedAt(first / CELL)) == 0u) {
         return;
     }
-    ivec4 reached = ivec4(stencilSize(), -2, -2);
-    uint rim = 0u;
-    for (int i = 0, end = min(stencilSize().x - first.x, CELL); i < end;) {
-        ivec2 pixel = first + ivec2(i, 0);
-        uint tag = stencilAt(wordAt(pixel)) & TAG_MASK;
-        if (tag != 0u) {
-            reached = ivec4(min(reached.xy, pixel), pixel);
-            rim |= uint(!(joins(pixel - ivec2(1, 0), tag) && joins(pixel + ivec2(1, 0), tag) && joins(pixel - ivec2(0, 1), tag) && joins(pixel + ivec2(0, 1), tag))) << i;
-        }
-        i++;
-        AGAIN_IF(i < end);
-    }
+    uvec2 found = taggedAndRim(first);
+    uint painted = found.x & push.painted, rim = found.y;
+    ivec4 reached = painted != 0u ? first.xyxy + ivec4(findLSB(painted), 0, findMSB(painted), 0) : ivec4(stencilSize(), -2, -2);
     while (rim != 0u) {
         ivec2 pixel = first + ivec2(findLSB(rim), 0);
         ivec4 box = spreadFrom(pixel, stencilAt(wordAt(pixel)) & TAG_MASK);

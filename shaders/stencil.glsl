@@ -14,9 +14,10 @@ ivec2 stencilCells() { return (stencilSize() + CELL - 1) / CELL; }
 // Pixels and cells count from the stencil's corner.
 bool inStencil(ivec2 pixel) { return all(lessThan(uvec2(pixel), uvec2(stencilSize()))); }
 
-uint wordAt(ivec2 pixel) { return uint(pixel.y * stencilSize().x + pixel.x); }
+// Rows are padded to whole texels.
+uint wordAt(ivec2 pixel) { return uint(pixel.y * (stencilSize().x + 3 & ~3) + pixel.x); }
 
-uint taggedAt(ivec2 cell) { return uint(stencilSize().x * stencilSize().y + 2 * (cell.y * stencilCells().x + cell.x)); }
+uint taggedAt(ivec2 cell) { return wordAt(ivec2(0, stencilSize().y)) + uint(2 * (cell.y * stencilCells().x + cell.x)); }
 
 uint paintedAt(ivec2 cell) { return taggedAt(cell) + 1u; }
 

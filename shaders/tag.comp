@@ -5,7 +5,6 @@
 
 #include "layout.glsl"
 #include "view.glsl"
-#include "opaque.glsl"
 
 // outline.Layer
 const uint SCENE = 0u, HIDDEN = 1u, WIRES = 2u;

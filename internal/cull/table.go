@@ -2,6 +2,7 @@ package cull
 
 import (
 	"math"
+	"math/bits"
 	"sort"
 
 	"github.com/vkpick/vkpick/internal/script"
@@ -28,9 +29,22 @@ func (t Table) Find(number uint64) int {
 	return sort.Search(len(t), func(i int) bool { return t[i].First > number }) - 1
 }
 
-// Append writes the table to a script's input.
+// Append writes the table to a script's input, after an index that spares the device most of its search. The index
+// cuts the ordinals into buckets of a power of two, and holds the row in which each bucket starts.
 func (t Table) Append(s *script.Script) script.Range {
-	at := s.Align()
+	const bucketsPerRow, mostBuckets = 8, 1 << 12
+	last := t[len(t)-1].First >> 32
+	shift := bits.Len64(last / uint64(min(bucketsPerRow*len(t), mostBuckets)))
+	at, buckets := s.Align(), last>>shift+1
+	s.Input = append(s.Input, uint32(shift), uint32(buckets-1), 0, 0)
+	firstRow, row := uint32(script.Groups(int(buckets)+1, 4)+1), 0
+	for bucket := range buckets {
+		for row+1 < len(t) && t[row+1].First <= RowNumber(bucket<<shift, 0) {
+			row++
+		}
+		s.Input = append(s.Input, firstRow+uint32(row))
+	}
+	s.Input = script.Pad(append(s.Input, firstRow+uint32(len(t)-1)), 4)
 	for _, r := range t {
 		s.Input = append(s.Input, uint32(r.First), uint32(r.First>>32), r.Values[0], r.Values[1])
 	}
@@ -41,12 +55,12 @@ func (t Table) Append(s *script.Script) script.Range {
 // TablePush is the struct Table of layout.glsl.
 type TablePush struct {
 	top                 [2]uint32
-	primitiveBits, rows uint32
+	primitiveBits, _ uint32
 }
 
 // TablePush returns what a shader needs to find IDs in a table that Append has written.
-func (n Numbering) TablePush(table script.Range) TablePush {
-	return TablePush{halves(n.Top()), uint32(n.PrimitiveBits), uint32(table.Words / 4)}
+func (n Numbering) TablePush() TablePush {
+	return TablePush{top: halves(n.Top()), primitiveBits: uint32(n.PrimitiveBits)}
 }
 
 // A Subset limits a search to some objects, and to those of their primitives whose row has a nonzero Values[0].

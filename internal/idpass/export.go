@@ -77,6 +77,6 @@ func (l *Legend) Export(s *script.Script, b *visibility.Buffer, table, to script
 		Push: script.PushOf(&struct {
 			visibility.Canvas
 			cull.TablePush
-		}{b.Canvas, l.Numbering.TablePush(table)}),
+		}{b.Canvas, l.Numbering.TablePush()}),
 	}, script.Groups(ExportWords(b), pixelsPerThread*script.Threads), 1)
 }

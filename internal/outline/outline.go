@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/itemset"
@@ -62,7 +63,7 @@ func Filter(s *script.Script, b *cull.Batch, lanes int, n cull.Numbering, table 
 			cull.List
 			cull.TablePush
 			masks uint32
-		}{b.List, n.TablePush(table), b.Masks}),
+		}{b.List, n.TablePush(), b.Masks}),
 	}, b.EntryGroups())
 }
 
@@ -72,6 +73,7 @@ type Stencil struct {
 
 	script         *script.Script
 	memory, styles script.Range
+	filled         bool // a tagged pixel may have a colour of its own
 }
 
 func (t *Stencil) cells() image.Point {
@@ -81,10 +83,12 @@ func (t *Stencil) cells() image.Point {
 // Side returns the longest side, in pixels, of a square stencil that fits in words.
 func Side(words int) int { return int(math.Sqrt(float64(words)*0.98)) &^ (cell - 1) }
 
-// NewStencil clears a stencil in the script's Plane. Pixels is area with its margin.
-func NewStencil(s *script.Script, area, pixels image.Rectangle, styles script.Range) *Stencil {
+// NewStencil clears a stencil in the script's Plane. Pixels is area with its margin, and styles is what
+// AppendStyles made of the highlights.
+func NewStencil(s *script.Script, area, pixels image.Rectangle, highlights []Highlight, styles script.Range) *Stencil {
 	t := &Stencil{Area: area, Pixels: pixels, script: s, styles: styles}
-	t.memory = script.Plane(script.AlignUp(pixels.Dx()*pixels.Dy()+2*t.cells().X*t.cells().Y, 4))
+	t.filled = slices.ContainsFunc(highlights, func(h Highlight) bool { return h.Fill.A > 0 })
+	t.memory = script.Plane(script.AlignUp(script.AlignUp(pixels.Dx(), 4)*pixels.Dy()+2*t.cells().X*t.cells().Y, 4))
 	s.Enter(script.Reducing)
 	s.Fill(t.memory, 0)
 	return t
@@ -99,6 +103,7 @@ func (t *Stencil) Tag(l Layer, b, scene *visibility.Buffer, n cull.Numbering, ta
 		last = patches
 	}
 	area := b.Tile.Intersect(t.Pixels)
+	t.filled = t.filled || l == Wires
 	t.script.Enter(script.Reducing)
 	t.script.Dispatch(&script.Call{
 		Program: script.Program{Shader: "tag", Constants: [3]uint32{uint32(l), script.Bit(b.Wide), script.Bit(patches.Words > 0)}},
@@ -107,11 +112,11 @@ func (t *Stencil) Tag(l Layer, b, scene *visibility.Buffer, n cull.Numbering, ta
 			visibility.Canvas
 			cull.TablePush
 			stencil, area, scene [4]int32
-		}{b.Canvas, n.TablePush(table), script.Corners(t.Pixels), script.Corners(area), scene.Canvas.Tile}),
+		}{b.Canvas, n.TablePush(), script.Corners(t.Pixels), script.Corners(area), scene.Canvas.Tile}),
 	}, script.Groups(area.Dx()/cell+2, groupSide), script.Groups(area.Dy(), groupSide))
 }
 
-// paintPush is the block Push of paint.glsl. spread.comp declares only its first fields.
+// paintPush is the block Push of paint.glsl.
 type paintPush struct {
 	stencil, area [4]int32
 	shift         [2]int32
@@ -130,7 +135,14 @@ func (t *Stencil) dispatch(call *script.Call) {
 }
 
 // Spread adds the outlines. It follows the last Tag.
-func (t *Stencil) Spread() { t.dispatch(t.call("spread", paintPush{})) }
+func (t *Stencil) Spread() {
+	call := t.call("spread", paintPush{})
+	call.Push = script.PushOf(&struct {
+		stencil [4]int32
+		painted uint32
+	}{script.Corners(t.Pixels), -script.Bit(t.filled)})
+	t.dispatch(call)
+}
 
 // Blend paints the area over a canvas, in which the view has its corner at shift.
 func (t *Stencil) Blend(onto *script.Canvas, shift image.Point, linear bool) {

@@ -130,7 +130,7 @@ func (p *Plan) encodeOutlines() error {
 		return fmt.Errorf("%w: too little for outlines %d pixels wide", gpu.ErrNoRoom, margin-1)
 	}
 	for _, area := range reduce.AppendTiles(nil, p.Viewport(), side) {
-		stencil := outline.NewStencil(&p.Script, area, area.Inset(-margin).Intersect(p.Viewport()), p.styles)
+		stencil := outline.NewStencil(&p.Script, area, area.Inset(-margin).Intersect(p.Viewport()), p.Highlights, p.styles)
 		if err := p.tag(stencil); err != nil {
 			return err
 		}
