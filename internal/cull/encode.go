@@ -37,6 +37,7 @@ type inputPos struct {
 type jobEncoder struct {
 	jobs            []job
 	order           []uint64
+	spare           []uint64 // for sorting order
 	batchKeys       []batchKey
 	batchKeyNumbers map[batchKey]int32 // counted from 1
 	chosen          []*job

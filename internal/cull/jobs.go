@@ -96,12 +96,13 @@ func (c *Culler) Sort(w Wave) {
 			c.addJob(k, j)
 		}
 	}
-	slices.Sort(c.order)
+	c.spare = slices.Grow(c.spare[:0], len(c.order))[:len(c.order)]
+	copy(c.order, spatial.SortHigh(c.order, c.spare, 32))
 }
 
 // An entry of Culler.order packs, from the top bit down: the class, a bit for fine faces, the distance, the job's
 // index.
-const jobBits, fineShift, classShift = 28, 59, 60
+const jobBits, fineShift, classShift = 32, 59, 60
 
 // sortKey maps a distance to an integer that sorts in the same order.
 func sortKey(distance float64) uint32 {
@@ -128,7 +129,7 @@ func (c *Culler) addJob(k batchKey, j job) {
 		c.batchKeyNumbers[k] = j.batchKey + 1
 	}
 	fine := uint64(script.Bit(!j.coarse()))
-	c.order = append(c.order, uint64(drawOrder(k.Class))<<classShift|fine<<fineShift|uint64(sortKey(j.visit.distance)>>1)<<jobBits|uint64(len(c.jobs)))
+	c.order = append(c.order, uint64(drawOrder(k.Class))<<classShift|fine<<fineShift|uint64(sortKey(j.visit.distance)>>5)<<jobBits|uint64(len(c.jobs)))
 	c.jobs = append(c.jobs, j)
 }
 

@@ -54,7 +54,7 @@ func (t Table) Append(s *script.Script) script.Range {
 
 // TablePush is the struct Table of layout.glsl.
 type TablePush struct {
-	top                 [2]uint32
+	top              [2]uint32
 	primitiveBits, _ uint32
 }
 

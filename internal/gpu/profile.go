@@ -51,13 +51,13 @@ type Tuning struct {
 var (
 	// GPUTuning follows published compute rasterisers, and has not been measured on hardware.
 	GPUTuning = Tuning{
-		HostPoints: 64, HostSteps: 4096, HostPrimitives: 256, ChunkSize: 8192, BlockSize: 2048,
+		HostPoints: 64, HostSteps: 4096, HostPrimitives: 256, ChunkSize: 8192, BlockSize: 4096,
 		Rounds: 6, RoundPixels: 256, BatchSize: 1 << 18, TileSize: 2048, Lanes: 16, SmallSide: 32, SmallArea: 64, IDBits: 31,
 	}
 	// CPUTuning was measured on lavapipe. There a triangle costs the render pass as much as hundreds
 	// of pixels cost the compute rasteriser, and the host's cores are as quick as the device's.
 	CPUTuning = Tuning{
-		HostPoints: 8192, HostSteps: 4096, HostPrimitives: 256, ChunkSize: 8192, BlockSize: 2048,
+		HostPoints: 8192, HostSteps: 4096, HostPrimitives: 256, ChunkSize: 8192, BlockSize: 4096,
 		Rounds: 6, RoundPixels: 64, BatchSize: 3 << 17, TileSize: 2048, Lanes: 2, SmallSide: 256, SmallArea: 48, IDBits: 31,
 	}
 )

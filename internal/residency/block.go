@@ -119,7 +119,7 @@ func (s *Store) retireStale(b *blocks, t *spatial.Tree, all bool) {
 // have few blocks, as only whole blocks are drawn near to far.
 func (s *Store) BlockSize(t *spatial.Tree) int {
 	const least, fewBlocks = 16, 128
-	return min(max(least, min(2*int(math.Sqrt(float64(len(t.Order)))), len(t.Order)/fewBlocks)), s.gpu.Tuning.BlockSize, script.RangeWords(s.gpu)/(2*rowWords))
+	return min(max(least, min(4*int(math.Sqrt(float64(len(t.Order)))), len(t.Order)/fewBlocks)), s.gpu.Tuning.BlockSize, script.RangeWords(s.gpu)/(2*rowWords))
 }
 
 // Instances returns the block for a subtree of in, which must come from Tree.AppendCut at BlockSize.
