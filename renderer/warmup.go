@@ -68,19 +68,19 @@ func warmUpScene(has contents, large float32) (*scene.Scene, error) {
 // warmUp runs a query on a tiny scene that has the same kinds of primitives as the real one. That compiles the
 // query's pipelines, even on drivers that put it off until the first draw.
 func (r *Renderer) warmUp(ctx context.Context, q Query, has contents) error {
-	if q.Mask, q.Reuse, q.Radius = 0, false, min(q.Radius, 8); len(q.Clip) > 0 || q.MinDistance != 0 || q.MaxDistance != 0 {
+	if q.Mask, q.Reuse, q.Radius = 0, false, min(q.Radius, warmUpSide/2); len(q.Clip) > 0 || q.MinDistance != 0 || q.MaxDistance != 0 {
 		q.Clip, q.MinDistance, q.MaxDistance = []mgl64.Vec4{{0, 0, 1, 1}}, 0, 0
 	}
-	// Two variants reach all the pipelines: a region with fewer pixels than IDs is counted by different ones, and a
-	// huge primitive is drawn by different ones.
+	// Two variants reach all the pipelines: a region with fewer pixels than IDs is counted by different ones, a huge
+	// primitive is drawn by different ones, and only a wide region has a depth pyramid of several levels.
 	for _, variant := range [...]struct {
 		radius float64
 		large  float32
 	}{{2, 100 * warmUpSide}, {warmUpSide / 2, 1.2 * warmUpSide}} {
 		const middle = warmUpSide / 2
-		from, to := float64(middle-1), middle+variant.radius
-		if q.numbers, q.points = [6]float64{from, from, to, to}, []mgl64.Vec2{{from, from}, {from, to}, {to, from}}; q.shape == circleShape {
-			q.numbers[2] = variant.radius
+		from, to := middle+1-variant.radius, middle+variant.radius
+		if q.numbers, q.points = [6]float64{from, from, to, to}, []mgl64.Vec2{{from, from}, {from, to}, {to, from}}; q.shape != rectShape {
+			q.numbers = [6]float64{middle - 1, middle - 1, variant.radius}
 		}
 		s, err := warmUpScene(has, variant.large)
 		if err != nil {
