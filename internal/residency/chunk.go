@@ -90,7 +90,7 @@ func (s *Store) Chunk(set *geom.Set, subtree spatial.Subtree) *Chunk {
 		revision = set.Clusters().Revision(subtree)
 	}
 	if c != nil && c.revision != revision {
-		s.retire(&c.Extent)
+		s.drop(&c.Extent)
 	}
 	if c == nil || c.revision != revision {
 		c = &Chunk{subtree: subtree, revision: revision, cutout: m.cutout}

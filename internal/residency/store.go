@@ -151,6 +151,15 @@ func (s *Store) forget() {
 
 func (s *Store) retire(e *Extent) { s.retired = append(s.retired, retired{*e, s.query}) }
 
+// drop retires an extent that the current query has not used. With no query in flight its room is free at once.
+func (s *Store) drop(e *Extent) {
+	if s.oldest >= s.query {
+		e.free()
+	} else {
+		s.retired = append(s.retired, retired{*e, s.query - 1})
+	}
+}
+
 // sweep retires what the stage no longer uses.
 func (s *Store) sweep() {
 	features := s.sweepMeshes()

@@ -84,6 +84,18 @@ func TestAMovedVertexUploadsOnlyItsChunks(t *testing.T) {
 	}
 }
 
+func TestAMeshThatMovesWholeTakesTheRoomOfTheOneBefore(t *testing.T) {
+	r := steptest.New(t, gpu.Profile{})
+	node := r.Add(steptest.Sheet(500, 0, 64, 5))
+	all, held := uploaded(r), r.GPU.Allocated()
+	mesh, err := node.Spec().Mesh.WithPositions(0, steptest.Sheet(500, 0, 64, 6).Positions)
+	r.Check(err)
+	r.Check(node.SetMesh(mesh))
+	if again := uploaded(r); again != all || r.GPU.Allocated() > held {
+		t.Errorf("%d bytes were sent and %d held, and after the move %d and %d", all, held, again, r.GPU.Allocated())
+	}
+}
+
 func TestAnUploadIsRepeatedUntilItIsCommitted(t *testing.T) {
 	r := steptest.New(t, gputest.Discrete)
 	r.Add(steptest.Sheet(9, 0, 64, 5))
