@@ -177,7 +177,8 @@ func (c *Culler) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin fl
 		return
 	}
 	s := c.enter(l, toEye, t, margin+2*aperture.Grace)
-	generation, v := append(c.generations[l][:0], t.Root()), &s.last
+	generation, v := c.generations[l][:0], &s.last
+	generation = append(generation, t.Root())
 	for len(generation) > 0 {
 		opened := generation[:0]
 		for _, sub := range generation {

@@ -15,9 +15,9 @@ type bindings [5]place
 
 // descriptors are a slot's descriptor sets. A set is rewritten only if its bindings differ from the last recording's.
 type descriptors struct {
-	pools  []vk.DescriptorPool
-	sets   []bufferSet
-	inUse  int            // how many of the sets this recording has
+	pools []vk.DescriptorPool
+	sets  []bufferSet
+	inUse int // how many of the sets this recording has
 
 	image       vk.DescriptorSet // set 1
 	sampled     *gpu.Image       // the image in set 1; nil if it is the engine's
