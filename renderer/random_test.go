@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"maps"
 	"math"
 	"math/rand/v2"
 
@@ -288,7 +289,13 @@ func (d *dice) edit(masks map[scene.Path]uint64) error {
 		func() error { return n.SetTransform(d.placement(2)) },
 		func() error { return n.SetMesh(d.mesh()) },
 		func() error { return n.SetStatus(scene.Status(d.IntN(4))) },
-		func() error { return n.SetInstances(d.instances()) },
+		func() error {
+			maps.DeleteFunc(masks, func(p scene.Path, _ uint64) bool { // as the scene forgets them
+				_, instanced := p.Instance()
+				return instanced && p.Node() == n
+			})
+			return n.SetInstances(d.instances())
+		},
 		func() error { return n.SetInstance(1, d.placement(2)) },
 		func() error { return n.SetOverlay(!spec.Overlay) },
 		func() error { return n.Attach(anyOf(d, d.nodes...)) },
