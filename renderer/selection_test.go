@@ -238,6 +238,14 @@ func TestAllHitsComeInOrderFromOneSubmit(t *testing.T) {
 	}
 }
 
+func TestARayPlacesALineNearestTheCursorEvenBeyondTheView(t *testing.T) {
+	g := newRig(t)
+	g.add("line", wire(mgl32.Vec3{40, -5, 5}, mgl32.Vec3{60, 3, 5})) // which enters the view 2.06 pixels from the cursor
+	const share = 254.0 / 464
+	g.expectAt(g.one(reference.At(50, 0), through, radius(3)), mgl64.Vec3{40 + 20*share, -5 + 8*share, 5}, 1e-9)
+	g.expect("", reference.At(50, 0), through, radius(1.5))
+}
+
 func TestARayAlongASharedEdgeHitsOneTriangle(t *testing.T) {
 	g := newRig(t)
 	succeed(g.add("sheet", sheet(10, 1)).SetTransform(mgl64.Translate3D(0.5, 0.5, 0)))

@@ -56,6 +56,7 @@ func (l *Locator) placeNearCursor(p *Place, cursor spatial.Point, in spatial.Rec
 	}
 }
 
+// lineOrPointInRadius is faceInRadius for a line or a point, which is also hit where it is drawn.
 func (l *Locator) lineOrPointInRadius(p *Place, cursor spatial.Point, radius float64) bool {
 	var f spatial.Facet
 	if !l.clip(&f, p) {
@@ -70,8 +71,8 @@ func (l *Locator) lineOrPointInRadius(p *Place, cursor spatial.Point, radius flo
 	if !l.clipToRect(&f, l.Bounds) {
 		return false
 	}
-	p.Weights, p.Offset = f.Beside(cursor, l.Lens)
-	return p.Offset <= radius
+	_, inView := f.Beside(cursor, l.Lens)
+	return inView <= radius
 }
 
 // drawnQuad returns the rectangle that a line or point of this half width is drawn as.
