@@ -23,9 +23,9 @@ type earClipper struct {
 	reflex []int32
 	tree   spatial.Tree
 	queue  []int32 // the corners to try
-	// suspects are the corner that spoilt the last ear and its neighbours in reflex. Along a narrow band, one of those
-	// spoils the next ear too.
-	suspects [2]int // a range of reflex
+	// recent is the range of reflex that holds the corner that spoilt the last ear, and its neighbours. Along a narrow
+	// band, one of those spoils the next ear too.
+	recent [2]int
 }
 
 // reflexPerLeaf is how many reflex corners are simply tried one by one.
@@ -93,7 +93,7 @@ func (e *earClipper) flatten(ring []uint32, positions []mgl32.Vec3) bool {
 		u, v = v, u
 	}
 	n := int32(len(ring))
-	e.corners, e.reflex, e.tree, e.suspects = e.corners[:0], e.reflex[:0], spatial.Tree{}, [2]int{}
+	e.corners, e.reflex, e.tree, e.recent = e.corners[:0], e.reflex[:0], spatial.Tree{}, [2]int{}
 	for i := range n {
 		p := spatial.Widen(positions[ring[i]])
 		e.corners = append(e.corners, corner{at: [2]float64{p[u], p[v]}, prev: (i + n - 1) % n, next: (i + 1) % n})
@@ -144,7 +144,7 @@ func (e *earClipper) isEar(i int32) bool {
 	}
 	ear := triangle{a, b, c}
 	if len(e.tree.Nodes) > 0 {
-		return !e.spoiltBySuspect(&ear) && !e.spoiltBelow(e.tree.Root(), &ear)
+		return !e.spoiltByRecent(&ear) && !e.spoiltBelow(e.tree.Root(), &ear)
 	}
 	return !slices.ContainsFunc(e.reflex, func(i int32) bool { return e.spoils(i, &ear) })
 }
@@ -157,22 +157,22 @@ func (e *earClipper) spoils(i int32, t *triangle) bool {
 	return !e.corners[i].clipped && p != t[0] && p != t[1] && p != t[2] && turn(t[0], t[1], p) >= 0 && turn(t[1], t[2], p) >= 0 && turn(t[2], t[0], p) >= 0
 }
 
-// convicts reports whether the corner at an index of reflex spoils an ear, and if so makes the next suspects of it.
-func (e *earClipper) convicts(index int, t *triangle) bool {
+// tryReflex reports whether the corner at an index of reflex spoils an ear, and if so keeps it as recent.
+func (e *earClipper) tryReflex(index int, t *triangle) bool {
 	if !e.spoils(e.reflex[index], t) {
 		return false
 	}
-	e.suspects = [2]int{max(index-1, 0), min(index+2, len(e.reflex))}
+	e.recent = [2]int{max(index-1, 0), min(index+2, len(e.reflex))}
 	return true
 }
 
-func (e *earClipper) spoiltBySuspect(t *triangle) bool {
-	for i := e.suspects[0]; i < e.suspects[1]; i++ {
-		if e.convicts(i, t) {
+func (e *earClipper) spoiltByRecent(t *triangle) bool {
+	for i := e.recent[0]; i < e.recent[1]; i++ {
+		if e.tryReflex(i, t) {
 			return true
 		}
 	}
-	e.suspects = [2]int{}
+	e.recent = [2]int{}
 	return false
 }
 
@@ -181,7 +181,7 @@ func (e *earClipper) spoiltBelow(s spatial.Subtree, t *triangle) bool {
 	case !t.meets(&e.tree.Nodes[s.Node].Box):
 		return false
 	case e.tree.IsLeaf(s):
-		return slices.ContainsFunc(e.tree.Items(s), func(item uint32) bool { return e.convicts(int(item), t) })
+		return slices.ContainsFunc(e.tree.Items(s), func(item uint32) bool { return e.tryReflex(int(item), t) })
 	}
 	left, right := e.tree.Children(s)
 	return e.spoiltBelow(left, t) || e.spoiltBelow(right, t)

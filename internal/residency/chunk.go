@@ -36,7 +36,7 @@ type Chunk struct {
 
 	cutout    *cutout   // nil if the set has none
 	countedIn uint64    // the last call of classify that counted its size
-	set       *geom.Set // nil while its mesh is a legacy, and then until the heir asks for it
+	set       *geom.Set // nil from when its set leaves the stage until the moved set asks for it
 	subtree   spatial.Subtree
 	revision  uint64
 }

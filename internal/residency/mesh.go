@@ -27,9 +27,9 @@ func (s *Store) mesh(set *geom.Set) *mesh {
 	if m := s.meshes[set]; m != nil {
 		return m
 	}
-	if l := lineageOf(set); s.legacies[l] != nil && set.Features == nil {
-		s.meshes[set] = s.legacies[l]
-		delete(s.legacies, l)
+	if l := lineageOf(set); s.outdated[l] != nil && set.Features == nil {
+		s.meshes[set] = s.outdated[l]
+		delete(s.outdated, l)
 		return s.meshes[set]
 	}
 	m := &mesh{chunks: map[uint32]*Chunk{}}
@@ -60,9 +60,9 @@ type lineage struct {
 func lineageOf(set *geom.Set) lineage { return lineage{set.Part.Lineage, set.Arity} }
 
 // sweepMeshes retires the meshes of the sets that have left the stage, and reports whether any was one of features
-// that a block may point at. A large mesh whose vertices have only moved is kept for its heir.
+// that a block may point at. A large mesh whose vertices have only moved is kept, for the moved set to inherit.
 func (s *Store) sweepMeshes() (features bool) {
-	maps.DeleteFunc(s.legacies, func(l lineage, m *mesh) bool {
+	maps.DeleteFunc(s.outdated, func(l lineage, m *mesh) bool {
 		if s.stage.UsesLineage(l.part) {
 			return false
 		}
@@ -74,11 +74,11 @@ func (s *Store) sweepMeshes() (features bool) {
 			return false
 		}
 		features = features || set.Dropped() && set.Part.Cut == nil
-		if l := lineageOf(set); s.stage.UsesLineage(l.part) && s.legacies[l] == nil && set.Features == nil && !s.IsLight(set) {
+		if l := lineageOf(set); s.stage.UsesLineage(l.part) && s.outdated[l] == nil && set.Features == nil && !s.IsLight(set) {
 			for _, c := range m.chunks {
 				c.set = nil
 			}
-			s.legacies[l] = m
+			s.outdated[l] = m
 		} else {
 			s.retireMesh(m)
 		}

@@ -22,7 +22,7 @@ type Store struct {
 
 	geometry, objects pool
 	meshes            map[*geom.Set]*mesh
-	legacies          map[lineage]*mesh // of sets whose vertices have moved, for the moved sets to inherit
+	outdated          map[lineage]*mesh // of sets whose vertices have moved, for the moved sets to inherit
 	cutouts           map[*geom.Cutout]*cutout
 	trees             map[owner]*blocks
 	lastBlocks        *blocks // nil, or the one in trees that was used last: a walk asks for many blocks of each
@@ -62,7 +62,7 @@ type retired struct {
 func New(g *gpu.Device, st *stage.Stage) *Store {
 	return &Store{
 		gpu: g, stage: st,
-		meshes: map[*geom.Set]*mesh{}, legacies: map[lineage]*mesh{}, cutouts: map[*geom.Cutout]*cutout{}, trees: map[owner]*blocks{},
+		meshes: map[*geom.Set]*mesh{}, outdated: map[lineage]*mesh{}, cutouts: map[*geom.Cutout]*cutout{}, trees: map[owner]*blocks{},
 	}
 }
 
@@ -87,8 +87,8 @@ func (s *Store) next(oldest uint64) uint64 {
 			s.retired[i].free()
 		}
 		s.retired = slices.Delete(s.retired, 0, ended)
-		s.geometry.trim(len(s.meshes)+len(s.legacies) > 0)
-		s.objects.trim(len(s.meshes)+len(s.legacies) > 0)
+		s.geometry.trim(len(s.meshes)+len(s.outdated) > 0)
+		s.objects.trim(len(s.meshes)+len(s.outdated) > 0)
 	}
 	s.forget()
 	s.query, s.oldest = s.query+1, oldest
