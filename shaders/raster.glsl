@@ -73,64 +73,7 @@ bool isEmpty(ivec4 pixels) { return pixels.x > pixels.z || pixels.y > pixels.w; 
 
 bool isSmall(ivec2 size, float area) { return max(size.x, size.y) <= 256 * push.smallSide && area <= push.smallArea; }
 
-// The three sides of a clockwise triangle. Pixel (x, y) of its box is inside side i where
-// dx[i] * x + dy[i] * y + at[i] is not negative. In a tall box x and y change places, here and in a Walk: a
-// sliver leaves most of its rows empty, so it is walked in the fewest.
-struct Sides { ivec3 dx, dy, at; vec3 inverse; };
-
-bool isTall(ivec4 box) { return box.w - box.y > box.z - box.x; }
-
-Sides sidesOf(ivec2 a, ivec2 b, ivec2 c, ivec4 box) {
-    ivec3 x = ivec3(a.x, b.x, c.x) - (box.x << 8), y = ivec3(a.y, b.y, c.y) - (box.y << 8);
-    ivec3 dx = y - y.yzx, dy = x.yzx - x;
-    // A centre on a top or left side is inside, and on another outside, as in the render pass.
-    ivec3 outside = ((dx << 1) + sign(dy) - 1) >> 31;
-    // Whole pixels and their fractions are multiplied apart, so that 32 bits hold the products.
-    ivec3 at = (outside - dx * (x & 255) - dy * (y & 255) >> 8) - dx * (x >> 8) - dy * (y >> 8);
-    ivec3 along = isTall(box) ? dy : dx;
-    return Sides(along, isTall(box) ? dx : dy, at, -1.0 / vec3(along));
-}
-
-// The first and last of columns 0 to last that are inside, on row 0.
-ivec2 spanOf(Sides s, int last) {
-    // A quotient in floating point is within a column of each crossing, and one exact test decides it.
-    ivec3 x = ivec3(round(clamp(vec3(s.at) * s.inverse, -2.0, 512.0))), outside = s.dx * x + s.at >> 31;
-    ivec3 from = mix(ivec3(0), x - outside, greaterThan(s.dx, ivec3(0))), to = mix(ivec3(last), x + outside, lessThan(s.dx, ivec3(0)));
-    return ivec2(max(max(from.x, from.y), max(from.z, 0)), min(min(to.x, to.y), min(to.z, last)));
-}
-
-// A walk over the pixels of a convex shape, row by row. It starts before the first.
-struct Walk {
-    ivec4 box; // first and last
-    ivec2 pixel;
-    int lastX; // of the row
-    bool tall;
-};
-
-Walk walkOver(ivec4 box, bool live) {
-    ivec4 turned = isTall(box) ? box.yxwz : box;
-    return Walk(ivec4(turned.xyz, live && !isEmpty(box) ? turned.w : turned.y - 1), ivec2(0, turned.y - 1), 0, isTall(box));
-}
-
-ivec2 pixelOf(Walk w) { return w.tall ? w.pixel.yx : w.pixel; }
-
-// Moves to the next pixel that is inside two sets of sides, and reports whether there is one.
-bool advance(inout Walk w, inout Sides a, inout Sides b) {
-    w.pixel.x++;
-    while (w.pixel.x > w.lastX && w.pixel.y < w.box.w) {
-        if (w.pixel.x > w.lastX && w.pixel.y < w.box.w) {
-            ivec2 span = spanOf(a, w.box.z - w.box.x), other = ARITY == 2u ? spanOf(b, w.box.z - w.box.x) : span;
-            w.pixel = ivec2(w.box.x + max(span.x, other.x), w.pixel.y + 1);
-            w.lastX = w.box.x + min(span.y, other.y);
-            a.at += a.dy;
-            b.at += b.dy;
-        }
-        AGAIN_IF(w.pixel.x > w.lastX && w.pixel.y < w.box.w);
-    }
-    return w.pixel.x <= w.lastX;
-}
-
-bool mayAdvance(Walk w) { return w.pixel.x < w.lastX || w.pixel.y < w.box.w; }
+#include "spans.glsl"
 
 #ifdef FACES
 #include "triangles.glsl"

@@ -15,15 +15,22 @@ bool drawLine(uint primitive) {
     live = live && !isEmpty(pixels) && abs(gap.x) < gap.y + width + 1.0;
 
     // The rectangle is two triangles, less the diagonal that they share.
-    Sides front = sidesOf(a, b, c, pixels), back = sidesOf(c, d, a, pixels);
-    front.dx.z = back.dx.z = 0;
-    Walk walk = walkOver(pixels, small && live);
-    while (mayAdvance(walk)) {
-        float depth;
-        if (advance(walk, front, back) && strokeDepth(stroke, vec2(pixelOf(walk)) + 0.5, depth)) {
-            plot(pixelOf(walk), depth, 0.0);
+    Scan scan = scanOf(pixels, small && live);
+    Sides front = sidesOf(a, b, c, scan), back = sidesOf(c, d, a, scan);
+    while (hasStrip(scan)) {
+        Spans spans = wholeSpans(scan);
+        clip(spans, front, 2);
+        clip(spans, back, 2);
+        Strip strip = takeStrip(scan, spans);
+        for (int n = 0; n < strip.ends.w;) {
+            ivec2 pixel = pixelOf(scan, strip, n++);
+            float depth;
+            if (strokeDepth(stroke, vec2(pixel) + 0.5, depth)) {
+                plot(pixel, depth, 0.0);
+            }
+            AGAIN_IF(n < strip.ends.w);
         }
-        AGAIN_IF(mayAdvance(walk));
+        AGAIN_IF(hasStrip(scan));
     }
     return live && !small;
 }

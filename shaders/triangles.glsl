@@ -36,27 +36,33 @@ bool draw(uint primitive) {
     int area = (gb.x - ga.x) * (gc.y - ga.y) - (gb.y - ga.y) * (gc.x - ga.x);
     bool shows = area != 0 && ((entry.flags & ONE_SIDED) == 0u || area > 0 == ((entry.flags & CLOCKWISE) != 0u));
 
-    Sides sides = sidesOf(ga, area > 0 ? gb : gc, area > 0 ? gc : gb, pixels);
+    Scan scan = scanOf(pixels, small && shows);
+    Sides sides = sidesOf(ga, area > 0 ? gb : gc, area > 0 ? gc : gb, scan);
     // The weights of b and c, and the depth, change by these from pixel to pixel.
     float k = 65536.0 / float(area);
     vec2 towardB = vec2(v.y, -v.x) * k, towardC = vec2(-u.y, u.x) * k, slope = towardB * (b.z - a.z) + towardC * (c.z - a.z);
     mat3x2 uv = CUTOUTS ? mat3x2(uvAt(entry, at.x), uvAt(entry, at.y), uvAt(entry, at.z)) : mat3x2(0);
     uvec4 cutout = CUTOUTS ? cutoutAt(entry.cutout, entry.flags) : uvec4(0);
-    Walk walk = walkOver(pixels, small && shows);
-    Sides unused = sides;
-    while (mayAdvance(walk)) {
-        bool there = advance(walk, sides, unused);
-        vec2 offset = vec2(pixelOf(walk)) + (0.5 - a.xy);
-        if (DISCARDS && there) {
-            vec2 bc = vec2(dot(towardB, offset), dot(towardC, offset));
-            vec3 weights = max(vec3(1.0 - bc.x - bc.y, bc), 0.0) * vec3(a.w, b.w, c.w);
-            weights /= weights.x + weights.y + weights.z;
-            there = !absent(eye[0] + (eye[1] - eye[0]) * weights.y + (eye[2] - eye[0]) * weights.z, uv * weights, cutout);
+    while (hasStrip(scan)) {
+        Spans spans = wholeSpans(scan);
+        clip(spans, sides, 3);
+        Strip strip = takeStrip(scan, spans);
+        for (int n = 0; n < strip.ends.w;) {
+            ivec2 pixel = pixelOf(scan, strip, n++);
+            vec2 offset = vec2(pixel) + (0.5 - a.xy);
+            bool there = true;
+            if (DISCARDS) {
+                vec2 bc = vec2(dot(towardB, offset), dot(towardC, offset));
+                vec3 weights = max(vec3(1.0 - bc.x - bc.y, bc), 0.0) * vec3(a.w, b.w, c.w);
+                weights /= weights.x + weights.y + weights.z;
+                there = !absent(eye[0] + (eye[1] - eye[0]) * weights.y + (eye[2] - eye[0]) * weights.z, uv * weights, cutout);
+            }
+            if (there) {
+                plot(pixel, clamp(a.z + dot(slope, offset), farthest, nearest), abs(slope.x) + abs(slope.y));
+            }
+            AGAIN_IF(n < strip.ends.w);
         }
-        if (there) {
-            plot(pixelOf(walk), clamp(a.z + dot(slope, offset), farthest, nearest), abs(slope.x) + abs(slope.y));
-        }
-        AGAIN_IF(mayAdvance(walk));
+        AGAIN_IF(hasStrip(scan));
     }
     return !small && at.x != at.y && !(whole && isEmpty(pixels));
 }
