@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
-// Merges what the render pass drew into the visibility buffer. A workgroup takes 512 by 2 pixels, in steps of 64 by 2.
+// Merges what the render pass drew into the visibility buffer. A workgroup takes 512 by 8 pixels, in steps of 16 by 8.
 
 #include "draw.glsl"
 #include "work.glsl"
@@ -9,7 +9,7 @@
 
 layout(constant_id = 2) const bool BOUNDED = false; // by the counters, and not only by the tile
 
-layout(local_size_x = 32, local_size_y = 2) in;
+layout(local_size_x = 8, local_size_y = 8) in;
 
 layout(set = 1, binding = 0) uniform utexture2D attachment;
 
@@ -40,7 +40,7 @@ void offerLow(uint index, uvec4 drawn) {
 
 void main() {
     uvec4 bounds = BOUNDED ? workAt4((push.list.counters + LARGE_BOUNDS) / 4u) : uvec4(~push.canvas.tile.xy, push.canvas.tile.zw);
-    ivec2 at = (ivec2(~bounds.xy) - push.canvas.tile.xy & ivec2(~1, ~0)) + ivec2(gl_WorkGroupID.xy * uvec2(512, 2) + gl_LocalInvocationID.xy * uvec2(2, 1));
+    ivec2 at = (ivec2(~bounds.xy) - push.canvas.tile.xy & ivec2(~1, ~0)) + ivec2(gl_WorkGroupID.xy * uvec2(512, 8) + gl_LocalInvocationID.xy * uvec2(2, 1));
     ivec2 end = min(ivec2(bounds.zw) - push.canvas.tile.xy, at + 512);
     if (at.y >= end.y) {
         return;
@@ -56,7 +56,7 @@ void main() {
         if (BIASED) {
             offer((push.canvas.surfaces + index) / 2u, surfaceOf(left), surfaceOf(right));
         }
-        at.x += 64;
+        at.x += 16;
         AGAIN_IF(at.x < end.x);
     }
 }

@@ -12,7 +12,7 @@
 #include "work.glsl"
 
 const uint WAYS = 32u;
-const uvec2 MERGED = uvec2(512, 2); // the pixels of a workgroup of merge.comp, which may start a column early
+const uvec2 MERGED = uvec2(512, 8); // the pixels of a workgroup of merge.comp, which may start a column early
 
 layout(local_size_x = THREADS) in;
 

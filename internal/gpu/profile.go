@@ -58,7 +58,7 @@ var (
 	// of pixels cost the compute rasteriser, and the host's cores are as quick as the device's.
 	CPUTuning = Tuning{
 		HostPoints: 8192, HostSteps: 4096, HostPrimitives: 256, ChunkSize: 8192, BlockSize: 4096,
-		Rounds: 6, RoundPixels: 64, BatchSize: 3 << 17, TileSize: 2048, Lanes: 2, SmallSide: 256, SmallArea: 48, IDBits: 31,
+		Rounds: 6, RoundPixels: 32, BatchSize: 3 << 17, TileSize: 2048, Lanes: 2, SmallSide: 256, SmallArea: 80, IDBits: 31,
 	}
 )
 

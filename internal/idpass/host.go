@@ -8,7 +8,7 @@ import (
 )
 
 // mergeWidth and mergeHeight are the pixels of a workgroup of merge.comp.
-const mergeWidth, mergeHeight = 512, 2
+const mergeWidth, mergeHeight = 512, 8
 
 // DrawNarrowed draws batches that the host has listed, whose primitives are too few to be worth sorting by
 // size. The owners end up in the attachment or, if there is a wireframe, in the visibility buffer.
