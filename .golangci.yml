@@ -46,10 +46,10 @@ linters:
             - github.com/vkpick/vkpick/interact
             - github.com/vkpick/vkpick/internal/dev/reference
             - github.com/vkpick/vkpick/internal/dev/scenes
-            - github.com/vkpick/vkpick/internal/gpu
-            - github.com/vkpick/vkpick/internal/parallel
-            - github.com/vkpick/vkpick/internal/spatial
-            - github.com/vkpick/vkpick/internal/text
+            - github.com/vkpick/vkpick/internal/device/gpu
+            - github.com/vkpick/vkpick/internal/model/parallel
+            - github.com/vkpick/vkpick/internal/model/spatial
+            - github.com/vkpick/vkpick/internal/model/text
             - github.com/vkpick/vkpick/pickpass
             - github.com/vkpick/vkpick/renderer
             - github.com/vkpick/vkpick/scene
@@ -60,8 +60,8 @@ linters:
           list-mode: lax
           deny: *others
           allow:
-            - github.com/vkpick/vkpick/internal/parallel
-            - github.com/vkpick/vkpick/internal/spatial
+            - github.com/vkpick/vkpick/internal/model/parallel
+            - github.com/vkpick/vkpick/internal/model/spatial
             - github.com/vkpick/vkpick/renderer
             - github.com/vkpick/vkpick/scene
         library:
@@ -69,62 +69,52 @@ linters:
           deny:
             - pkg: github.com/vkpick/vkpick/internal/dev/
               desc: it is for tests and commands only
-        core:
-          files: ["${base-path}/internal/**", "!${base-path}/internal/dev/**", "!$test"]
-          deny:
-            - pkg: github.com/vkpick/vkpick/interact
-              desc: the core lies below the public packages
-            - pkg: github.com/vkpick/vkpick/pickpass
-              desc: the core lies below the public packages
-            - pkg: github.com/vkpick/vkpick/renderer
-              desc: the core lies below the public packages
-            - pkg: github.com/vkpick/vkpick/scene
-              desc: the core lies below the public packages
-        steps:
-          files: ["${base-path}/internal/{aperture,cull,idpass,outline,reduce,residency,resolve,through,visibility,world}/**", "!$test"]
-          deny:
-            - pkg: github.com/vkpick/vkpick/internal/plan
-              desc: a step reads no query, and submits nothing
-            - pkg: github.com/vkpick/vkpick/internal/runner
-              desc: a step reads no query, and submits nothing
         scenes:
           files: ["${base-path}/{interact,scene}/**", "!$test"]
           list-mode: lax
           deny: *others
           allow:
-            - github.com/vkpick/vkpick/internal/feature
-            - github.com/vkpick/vkpick/internal/geom
-            - github.com/vkpick/vkpick/internal/itemset
-            - github.com/vkpick/vkpick/internal/parallel
-            - github.com/vkpick/vkpick/internal/section
-            - github.com/vkpick/vkpick/internal/spatial
-            - github.com/vkpick/vkpick/internal/stage
-            - github.com/vkpick/vkpick/internal/text
-            - github.com/vkpick/vkpick/internal/topology
+            - github.com/vkpick/vkpick/internal/model/
             - github.com/vkpick/vkpick/scene
-        geometry:
-          files: ["${base-path}/internal/{feature,geom,itemset,parallel,section,spatial,stage,text,topology}/**", "!$test"]
+        pipeline:
+          files: ["${base-path}/internal/pipeline/**", "!$test"]
           list-mode: lax
           deny: *others
           allow:
-            - github.com/vkpick/vkpick/internal/feature
-            - github.com/vkpick/vkpick/internal/geom
-            - github.com/vkpick/vkpick/internal/itemset
-            - github.com/vkpick/vkpick/internal/parallel
-            - github.com/vkpick/vkpick/internal/section
-            - github.com/vkpick/vkpick/internal/spatial
-            - github.com/vkpick/vkpick/internal/stage
-            - github.com/vkpick/vkpick/internal/text
-            - github.com/vkpick/vkpick/internal/topology
+            - github.com/vkpick/vkpick/internal/device/
+            - github.com/vkpick/vkpick/internal/host/
+            - github.com/vkpick/vkpick/internal/model/
+            - github.com/vkpick/vkpick/internal/pipeline/
+            - github.com/vkpick/vkpick/vk
+        passes:
+          files: ["${base-path}/internal/pipeline/**", "!${base-path}/internal/pipeline/{plan,runner}/**", "!$test"]
+          deny:
+            - pkg: github.com/vkpick/vkpick/internal/pipeline/plan
+              desc: a pass reads no query, and submits nothing
+            - pkg: github.com/vkpick/vkpick/internal/pipeline/runner
+              desc: a pass reads no query, and submits nothing
         device:
-          files: ["${base-path}/internal/{ffi,gpu,script}/**", "${base-path}/{shaders,vk}/**", "!$test"]
+          files: ["${base-path}/internal/device/**", "${base-path}/{shaders,vk}/**", "!$test"]
           list-mode: lax
           deny: *others
           allow:
-            - github.com/vkpick/vkpick/internal/ffi
-            - github.com/vkpick/vkpick/internal/gpu
+            - github.com/vkpick/vkpick/internal/device/
+            - github.com/vkpick/vkpick/internal/model/
             - github.com/vkpick/vkpick/shaders
             - github.com/vkpick/vkpick/vk
+        host:
+          files: ["${base-path}/internal/host/**", "!$test"]
+          list-mode: lax
+          deny: *others
+          allow:
+            - github.com/vkpick/vkpick/internal/host/
+            - github.com/vkpick/vkpick/internal/model/
+        model:
+          files: ["${base-path}/internal/model/**", "!$test"]
+          list-mode: lax
+          deny: *others
+          allow:
+            - github.com/vkpick/vkpick/internal/model/
         windows:
           files: [$all, "!${base-path}/{cmd/demo,examples}/**"]
           deny:

@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
 // A Pointer turns the input of a mouse or a pen into events. The zero value works.

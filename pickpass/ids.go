@@ -6,12 +6,13 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/cull"
-	"github.com/vkpick/vkpick/internal/idpass"
-	"github.com/vkpick/vkpick/internal/plan"
-	"github.com/vkpick/vkpick/internal/resolve"
-	"github.com/vkpick/vkpick/internal/runner"
-	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
+	"github.com/vkpick/vkpick/internal/pipeline/cull"
+	"github.com/vkpick/vkpick/internal/pipeline/idpass"
+	"github.com/vkpick/vkpick/internal/pipeline/plan"
+	"github.com/vkpick/vkpick/internal/pipeline/runner"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"
 )
@@ -100,7 +101,7 @@ func (m *IDImage) At(x, y int) color.Color {
 type Legend struct {
 	ids      *idpass.Legend
 	lens     *spatial.Lens
-	filter   cull.Filter
+	filter   stage.Filter
 	byObject bool
 }
 

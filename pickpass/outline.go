@@ -7,11 +7,11 @@ import (
 	"image/color"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/itemset"
-	"github.com/vkpick/vkpick/internal/outline"
-	"github.com/vkpick/vkpick/internal/plan"
-	"github.com/vkpick/vkpick/internal/runner"
-	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/itemset"
+	"github.com/vkpick/vkpick/internal/pipeline/outline"
+	"github.com/vkpick/vkpick/internal/pipeline/plan"
+	"github.com/vkpick/vkpick/internal/pipeline/runner"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"
 )

@@ -7,11 +7,11 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/geom"
-	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/plan"
-	"github.com/vkpick/vkpick/internal/runner"
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/stage"
+	"github.com/vkpick/vkpick/internal/pipeline/plan"
+	"github.com/vkpick/vkpick/internal/pipeline/runner"
 	"github.com/vkpick/vkpick/scene"
 )
 

@@ -8,11 +8,11 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/plan"
-	"github.com/vkpick/vkpick/internal/runner"
-	"github.com/vkpick/vkpick/internal/script"
-	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/pipeline/plan"
+	"github.com/vkpick/vkpick/internal/pipeline/runner"
 	"github.com/vkpick/vkpick/vk"
 )
 

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"image"
 
-	"github.com/vkpick/vkpick/internal/plan"
-	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/pipeline/plan"
 )
 
 // A Found is an ID in the image.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/vk"
 )

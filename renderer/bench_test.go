@@ -12,7 +12,7 @@ import (
 )
 
 // BenchmarkSmallQueries shows the fixed cost of every shader. One that stands out is being
-// compiled again for each query: see hidden in shaders/opaque.glsl.
+// compiled again for each query: see hidden in shaders/common/opaque.glsl.
 func BenchmarkSmallQueries(b *testing.B) {
 	s, wide := scene.New(), dots(mgl32.Vec3{51, 51, 1})
 	wide.Material.Width = 3

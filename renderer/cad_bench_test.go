@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/dev/solids"
-	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load"

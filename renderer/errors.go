@@ -3,9 +3,9 @@ package renderer
 import (
 	"errors"
 
-	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/plan"
-	"github.com/vkpick/vkpick/internal/runner"
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/pipeline/plan"
+	"github.com/vkpick/vkpick/internal/pipeline/runner"
 )
 
 // Errors to test for with [errors.Is]. A miss is not one: it is a result without hits.

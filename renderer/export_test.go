@@ -1,8 +1,8 @@
 package renderer
 
 import (
-	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/scene"
 )
 

@@ -3,7 +3,7 @@ package renderer
 import (
 	"context"
 
-	"github.com/vkpick/vkpick/internal/runner"
+	"github.com/vkpick/vkpick/internal/pipeline/runner"
 	"github.com/vkpick/vkpick/scene"
 )
 

@@ -9,12 +9,11 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/cull"
-	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/resolve"
-	"github.com/vkpick/vkpick/internal/runner"
-	"github.com/vkpick/vkpick/internal/spatial"
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
+	"github.com/vkpick/vkpick/internal/pipeline/runner"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -166,7 +165,7 @@ func (c *hoverCache) store(key *hoverKey, tile *hoverTile) {
 		kind.tiles = map[uint64]*hoverTile{}
 	}
 	kind.tiles[tileKey(tile.pixels)] = tile
-	kind.bytes += int(unsafe.Sizeof(*tile)) + len(tile.spots)*int(unsafe.Sizeof(resolve.Spot{})) + len(tile.records)*int(unsafe.Sizeof(cull.Record{}))
+	kind.bytes += int(unsafe.Sizeof(*tile)) + len(tile.spots)*int(unsafe.Sizeof(resolve.Spot{})) + len(tile.records)*int(unsafe.Sizeof(stage.Record{}))
 }
 
 func (c *hoverCache) clear() {
@@ -226,7 +225,7 @@ type hoverTile struct {
 	resolve.Locator
 	pixels  image.Rectangle
 	spots   []resolve.Spot
-	records []cull.Record
+	records []stage.Record
 }
 
 func (t *hoverTile) item(item *resolve.Item, pixel image.Point) bool {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/scene"
 )
 

@@ -3,7 +3,7 @@ package renderer
 import (
 	"context"
 
-	"github.com/vkpick/vkpick/internal/runner"
+	"github.com/vkpick/vkpick/internal/pipeline/runner"
 )
 
 // A Pending is a query that may still be running. It ends once: with a result, which may be a

@@ -3,7 +3,7 @@ package renderer
 import (
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/plan"
+	"github.com/vkpick/vkpick/internal/pipeline/plan"
 	"github.com/vkpick/vkpick/scene"
 )
 

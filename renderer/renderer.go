@@ -3,9 +3,9 @@ package renderer
 import (
 	"errors"
 
-	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/runner"
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/model/stage"
+	"github.com/vkpick/vkpick/internal/pipeline/runner"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/scene"
 )

@@ -6,13 +6,12 @@ import (
 	"fmt"
 	"image"
 
-	"github.com/vkpick/vkpick/internal/aperture"
-	"github.com/vkpick/vkpick/internal/geom"
-	"github.com/vkpick/vkpick/internal/plan"
-	"github.com/vkpick/vkpick/internal/reduce"
-	"github.com/vkpick/vkpick/internal/resolve"
-	"github.com/vkpick/vkpick/internal/spatial"
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/host/aperture"
+	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
+	"github.com/vkpick/vkpick/internal/pipeline/plan"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -148,14 +147,14 @@ func (q *question) write(to *plan.Request) {
 	}
 }
 
-func (q *Query) rank() reduce.Rank {
+func (q *Query) rank() geom.Rank {
 	switch {
 	case !q.pointed() || q.Rank == RankDepth || q.Rank == RankDefault && q.Through:
-		return reduce.ByDepth
+		return geom.ByDepth
 	case q.Rank == RankSnap:
-		return reduce.BySnap
+		return geom.BySnap
 	}
-	return reduce.ByCursor
+	return geom.ByCursor
 }
 
 func (q *Query) translateRegion(to *plan.Request, lens *spatial.Lens) {

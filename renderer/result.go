@@ -5,13 +5,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/vkpick/vkpick/internal/cull"
-	"github.com/vkpick/vkpick/internal/geom"
-	"github.com/vkpick/vkpick/internal/resolve"
-	"github.com/vkpick/vkpick/internal/runner"
-	"github.com/vkpick/vkpick/internal/script"
-	"github.com/vkpick/vkpick/internal/spatial"
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
+	"github.com/vkpick/vkpick/internal/pipeline/runner"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -109,7 +108,7 @@ func (r *Result) Elements() iter.Seq[Elements] {
 			r.eachFeatureID(yield)
 			return
 		}
-		r.all().EachIndices(func(of *cull.Record, object bool, indices []int) bool {
+		r.all().EachIndices(func(of *stage.Record, object bool, indices []int) bool {
 			e := Elements{Path: scene.Path(of.Ref), Key: of.Key, Mesh: (*scene.Mesh)(of.Mesh), Indices: indices}
 			if !object {
 				e.Part, e.Kind, e.Crease, e.Cut = int(of.Part), scene.Kind(of.Kind), of.Set.Crease(), of.Cut()

@@ -12,7 +12,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/internal/dev/steptest"
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/resolve"
-	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
 // A Snap is a sort of point that [Query.Snap] looks for.

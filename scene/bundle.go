@@ -4,7 +4,7 @@ import (
 	"runtime"
 	"unsafe"
 
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
 // A bundle holds a node, its first occurrence and its placement in one allocation. The cost of moving many nodes is

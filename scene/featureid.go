@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/model/geom"
 )
 
 // NoFeatureID marks a vertex, texel or instance that has no feature ID.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
 // An isolation lists, for each occurrence, the instances that stay shown, sorted. -1 stands for the whole occurrence.

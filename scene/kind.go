@@ -3,7 +3,7 @@ package scene
 import (
 	"fmt"
 
-	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/model/geom"
 )
 
 // A Kind says what was hit.

@@ -1,6 +1,6 @@
 package scene
 
-import "github.com/vkpick/vkpick/internal/geom"
+import "github.com/vkpick/vkpick/internal/model/geom"
 
 // Names returns the name stack of an element, innermost first, without its node's id. It is
 // empty if a query for the target does not find such an element.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"sync/atomic"
 
-	"github.com/vkpick/vkpick/internal/geom"
-	"github.com/vkpick/vkpick/internal/spatial"
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
 // An occurrence is one way of reaching a node from the root. Together they are the scene

@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/geom"
+	"github.com/vkpick/vkpick/internal/model/geom"
 )
 
 // A Shape says how a part's indices make elements.

@@ -3,7 +3,7 @@ package scene
 import (
 	"fmt"
 
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
 // A Path names one occurrence of a node, or one instance of that occurrence. It is a small

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
 // A Rig plays clips on some nodes of one scene, such as the joints of one character.

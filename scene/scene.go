@@ -3,8 +3,8 @@ package scene
 import (
 	"errors"
 
-	"github.com/vkpick/vkpick/internal/spatial"
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
 // Limits of a hierarchy. An edit that would pass one is refused before it changes anything.

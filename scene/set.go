@@ -5,10 +5,10 @@ import (
 	"iter"
 	"strconv"
 
-	"github.com/vkpick/vkpick/internal/geom"
-	"github.com/vkpick/vkpick/internal/itemset"
-	"github.com/vkpick/vkpick/internal/spatial"
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/itemset"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
 // An Item is something that can be selected. With only a Path, it is that path's whole subtree.

@@ -13,5 +13,5 @@ is_debian() { grep -qx 'ID=debian' /etc/os-release 2>/dev/null; }
 # Prints those of the given packages whose tests link the device code.
 gpu_packages() {
 	listing=$(go list -test -f '{{.ImportPath}} {{join .Deps " "}} ' "$@") || return
-	echo "$listing" | sed -n '\|/internal/gpu |s|^\([^ ]*\)\.test .*|\1|p'
+	echo "$listing" | sed -n '\|/internal/device/gpu |s|^\([^ ]*\)\.test .*|\1|p'
 }

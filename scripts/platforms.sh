@@ -90,7 +90,7 @@ arm64() {
 amd() {
 	manifest=$(echo $icd/radeon_icd*.json)
 	RADV_FORCE_FAMILY=navi21 VK_DRIVER_FILES=$manifest VK_ICD_FILENAMES=$manifest VKPICK_DEVICE='' \
-		go test -count=1 ./internal/script -run TestEachShaderCompiles -every-variant
+		go test -count=1 ./internal/device/script -run TestEachShaderCompiles -every-variant
 }
 
 metal() {

@@ -49,7 +49,7 @@ second=$!
 
 status=0
 test_on "$lavapipe" ./... || status=1
-test_on "$lavapipe" -race -run 'Concurrent|Goroutine' ./renderer/... ./pickpass ./scene/... ./internal/gpu ./vk || status=1
+test_on "$lavapipe" -race -run 'Concurrent|Goroutine' ./renderer/... ./pickpass ./scene/... ./internal/device/gpu ./vk || status=1
 wait $second || status=1
 cat "$log"
 exit $status

@@ -1,10 +1,10 @@
 // Package shaders embeds the SPIR-V of the picking passes, which `make shaders` compiles from
-// the GLSL beside it. Its interface belongs to this module and may change in any release.
+// the GLSL in the folder of each pass. Its interface belongs to this module and may change in any release.
 package shaders
 
 import "embed"
 
-// SPIRV holds NAME.STAGE.spv for each shader.
+// SPIRV holds PASS/NAME.STAGE.spv for each shader.
 //
-//go:embed *.spv
+//go:embed */*.spv
 var SPIRV embed.FS

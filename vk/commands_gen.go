@@ -5,7 +5,7 @@ package vk
 import (
 	"unsafe"
 
-	"github.com/vkpick/vkpick/internal/ffi"
+	"github.com/vkpick/vkpick/internal/device/ffi"
 )
 
 var loaderProcs = [...]ffi.Proc{

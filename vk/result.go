@@ -3,7 +3,7 @@ package vk
 import (
 	"strconv"
 
-	"github.com/vkpick/vkpick/internal/ffi"
+	"github.com/vkpick/vkpick/internal/device/ffi"
 )
 
 // CallError is the failure of a command. errors.Is matches it with its Result.

@@ -9,8 +9,8 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/model/text"
 )
 
 // reportScenes have a few sizes of each family, to chart, and the largest last.

@@ -7,7 +7,7 @@ import (
 	"image/color"
 
 	"github.com/vkpick/vkpick/cmd/internal/job"
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"

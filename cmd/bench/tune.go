@@ -3,7 +3,7 @@ package main
 import (
 	"time"
 
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 )
 
 // thresholds lists the fields of gpu.Tuning to tune, with the values to try and the case that each affects.

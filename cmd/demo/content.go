@@ -6,7 +6,7 @@ import (
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/draw"
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/renderer"
 )
 

@@ -4,7 +4,7 @@ package main
 
 import (
 	"github.com/vkpick/vkpick/cmd/demo/internal/window"
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"
 )

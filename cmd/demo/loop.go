@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/window"
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/renderer"
 )
 

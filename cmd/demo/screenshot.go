@@ -8,7 +8,7 @@ import (
 	"math"
 
 	"github.com/vkpick/vkpick/cmd/internal/cli"
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/renderer"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/vkpick/vkpick/cmd/internal/job"
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/model/text"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load"

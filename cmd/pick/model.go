@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/dev/scenes"
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/model/text"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load"
 )

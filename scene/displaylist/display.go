@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/scene"
 )
 

@@ -3,7 +3,7 @@ package displaylist
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
 // A viewTest is a Prune or Cull that a walk has evaluated, kept so that it can be evaluated again in a new view.

@@ -7,7 +7,7 @@ import (
 	"image/color"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/scene"
 )
 

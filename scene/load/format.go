@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/model/text"
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 	"github.com/vkpick/vkpick/scene/load/internal/gltf"
 	"github.com/vkpick/vkpick/scene/load/internal/obj"

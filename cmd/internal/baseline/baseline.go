@@ -10,13 +10,13 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/aperture"
-	"github.com/vkpick/vkpick/internal/cull"
-	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/plan"
-	"github.com/vkpick/vkpick/internal/residency"
-	"github.com/vkpick/vkpick/internal/script"
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/device/residency"
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/host/aperture"
+	"github.com/vkpick/vkpick/internal/model/stage"
+	"github.com/vkpick/vkpick/internal/pipeline/plan"
+	"github.com/vkpick/vkpick/internal/pipeline/viewblock"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -46,8 +46,8 @@ func (r *rig) open(s *scene.Scene, v scene.View, device string) (err error) {
 	r.stage, r.store, r.slot = stage.Of(s), residency.New(r.gpu, stage.Of(s)), r.device.NewSlot(false)
 	ends := lens.Ends()
 	r.plan.Request = plan.Request{
-		Aperture: aperture.Aperture{Lens: lens, Planes: ends[:], Near: math.Inf(-1), Far: math.Inf(1), Precision: aperture.PrecisionOf(r.gpu)},
-		Filter:   cull.Filter{CullNone: true, Mask: math.MaxUint64},
+		Aperture: aperture.Aperture{Lens: lens, Planes: ends[:], Near: math.Inf(-1), Far: math.Inf(1), Precision: viewblock.PrecisionOf(r.gpu)},
+		Filter:   stage.Filter{CullNone: true, Mask: math.MaxUint64},
 	}
 	r.commands, err = r.gpu.NewCommands()
 	return err

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/model/text"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene/load"
 )

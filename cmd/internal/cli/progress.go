@@ -9,7 +9,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/model/text"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"os"
 	"strconv"
 
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/model/text"
 	"github.com/vkpick/vkpick/scene"
 )
 

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/model/text"
 )
 
 // checkSyntax names the place and the cause if data is not one JSON value.

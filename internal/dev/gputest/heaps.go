@@ -5,7 +5,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/vkpick/vkpick/internal/ffi"
+	"github.com/vkpick/vkpick/internal/device/ffi"
 	"github.com/vkpick/vkpick/vk"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/vkpick/vkpick/internal/ffi"
+	"github.com/vkpick/vkpick/internal/device/ffi"
 	"github.com/vkpick/vkpick/vk"
 )
 

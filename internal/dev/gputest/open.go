@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 )
 
 // Validating reports whether tests use the validation layer. They must, unless

@@ -1,6 +1,6 @@
 package gputest
 
-import "github.com/vkpick/vkpick/internal/gpu"
+import "github.com/vkpick/vkpick/internal/device/gpu"
 
 func retuned(t gpu.Tuning, change func(*gpu.Tuning)) gpu.Tuning {
 	change(&t)

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/vkpick/vkpick/internal/ffi"
+	"github.com/vkpick/vkpick/internal/device/ffi"
 	"github.com/vkpick/vkpick/vk"
 )
 

@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/parallel"
+	"github.com/vkpick/vkpick/internal/model/parallel"
 	"github.com/vkpick/vkpick/scene"
 )
 

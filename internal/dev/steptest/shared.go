@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
-	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/script"
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/vk"
 )
 

@@ -9,14 +9,15 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/aperture"
-	"github.com/vkpick/vkpick/internal/cull"
 	"github.com/vkpick/vkpick/internal/dev/gputest"
-	"github.com/vkpick/vkpick/internal/gpu"
-	"github.com/vkpick/vkpick/internal/residency"
-	"github.com/vkpick/vkpick/internal/script"
-	"github.com/vkpick/vkpick/internal/spatial"
-	"github.com/vkpick/vkpick/internal/stage"
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/device/residency"
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/host/aperture"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
+	"github.com/vkpick/vkpick/internal/pipeline/cull"
+	"github.com/vkpick/vkpick/internal/pipeline/viewblock"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -34,7 +35,7 @@ type Rig struct {
 	Stage    *stage.Stage
 	Store    *residency.Store
 	Aperture aperture.Aperture
-	Filter   cull.Filter
+	Filter   stage.Filter
 	Script   script.Script
 	Delivery residency.Delivery
 	Slot     *script.Slot
@@ -44,10 +45,10 @@ type Rig struct {
 func New(t testing.TB, p gpu.Profile) *Rig {
 	t.Helper()
 	g, device := Device(t, p)
-	r := &Rig{TB: t, GPU: g, Scene: scene.New(), Filter: cull.Filter{Mask: math.MaxUint64}}
+	r := &Rig{TB: t, GPU: g, Scene: scene.New(), Filter: stage.Filter{Mask: math.MaxUint64}}
 	r.Stage = stage.Of(r.Scene)
 	r.Store, r.Slot, r.Aperture = residency.New(r.GPU, r.Stage), device.NewSlot(false), Aperture(t)
-	r.Aperture.Precision = aperture.PrecisionOf(r.GPU)
+	r.Aperture.Precision = viewblock.PrecisionOf(r.GPU)
 	t.Cleanup(func() {
 		r.Slot.Destroy()
 		r.Store.Destroy()
@@ -118,7 +119,7 @@ func (r *Rig) Add(part scene.Part, instances ...mgl64.Mat4) *scene.Node {
 // Restart empties the script but for the view, whose region may have changed.
 func (r *Rig) Restart() {
 	r.Script.Reset()
-	r.Script.Input, r.Delivery = r.Aperture.AppendView(r.Script.Input, View), residency.Delivery{}
+	r.Script.Input, r.Delivery = viewblock.AppendView(r.Script.Input, &r.Aperture, View), residency.Delivery{}
 }
 
 // Reading runs a function while the stage may be read.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vkpick/vkpick/internal/ffi"
+	"github.com/vkpick/vkpick/internal/device/ffi"
 )
 
 // table is a Go type that commands are methods of.
@@ -54,7 +54,7 @@ func (a *api) narrow(p decl) bool {
 }
 
 func (a *api) writeCommands(s *source) {
-	s.line("import (\n\"unsafe\"\n\n\"github.com/vkpick/vkpick/internal/ffi\"\n)\n")
+	s.line("import (\n\"unsafe\"\n\n\"github.com/vkpick/vkpick/internal/device/ffi\"\n)\n")
 	for _, t := range []table{loaderTable, instanceTable, deviceTable} {
 		commands := slices.DeleteFunc(slices.Clone(a.commands), func(c command) bool { return tableOf(c) != t })
 		s.line("var %s = [...]ffi.Proc{", t.procs)

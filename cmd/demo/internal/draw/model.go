@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/dev/scenes"
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/scene"
 )
 

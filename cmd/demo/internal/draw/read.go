@@ -5,7 +5,7 @@ import (
 	"image"
 	"image/color"
 
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/vk"
 )
 

@@ -3,7 +3,7 @@ package draw
 import (
 	"image"
 
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/vk"
 )
 

@@ -3,7 +3,7 @@ package overlay
 import (
 	"github.com/vkpick/vkpick/cmd/demo/internal/draw"
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/model/text"
 )
 
 // The space outside and inside the panels, in window units.

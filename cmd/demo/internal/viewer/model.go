@@ -9,7 +9,7 @@ import (
 
 	"github.com/vkpick/vkpick/cmd/internal/cli"
 	"github.com/vkpick/vkpick/internal/dev/scenes"
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/model/text"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load"
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/model/text"
 	"github.com/vkpick/vkpick/scene"
 )
 

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"math"
 
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"
 )

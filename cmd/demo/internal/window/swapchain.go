@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/vkpick/vkpick/internal/gpu"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"
 )

@@ -7,7 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/spatial"
+	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
 // Usable reports whether a scene takes p as a position.

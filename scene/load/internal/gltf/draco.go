@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/parallel"
+	"github.com/vkpick/vkpick/internal/model/parallel"
 	"github.com/vkpick/vkpick/scene/load/internal/draco"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/model/text"
 )
 
 // A ColumnDef says where the values of one property are. Its buffer views are left as the file spells them.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/model/text"
 )
 
 // A Schema says what the columns of tables mean.

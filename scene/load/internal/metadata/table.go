@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/model/text"
 )
 
 // columnBytes is about what a column costs beside its views.

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/vkpick/vkpick/internal/text"
+	"github.com/vkpick/vkpick/internal/model/text"
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 )
 

@@ -1,0 +1,182 @@
+package residency
+
+import (
+	"math"
+	"sync"
+
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+)
+
+// A chunk is a subtree of a set's hierarchy, cut into slices, which are cut into clusters. All its addresses
+// are relative. Its layout, one texel (four words) to a line, is:
+//
+//	for each slice    its box's least corner, and the offset to its first cluster
+//	                  the greatest corner, and how many clusters it has
+//	                  the least corner of the part's box, and half the width of a line or point
+//	                  the greatest corner
+//	for each cluster  its box's least corner, and the offset to its data <<6 | its primitives
+//	                  the greatest corner, and the position of its first primitive in the set
+//	for each cluster  its data: see AppendCluster
+const (
+	// ClusterSize is the most primitives in a cluster, so that a word has a bit for each.
+	ClusterSize = 32
+	// SliceSize is the most clusters in a slice, which is what one thread culls.
+	SliceSize = 16
+	// SliceWords is the size of a slice's header, in words.
+	SliceWords   = 16
+	clusterWords = 8
+)
+
+// A Chunk is one subtree of a set's primitives on the device. It has no slices if they are all degenerate.
+type Chunk struct {
+	Extent
+	Contents
+
+	cutout    *cutout   // nil if the set has none
+	countedIn uint64    // the last call of classify that counted its size
+	set       *geom.Set // nil from when its set leaves the stage until the moved set asks for it
+	subtree   spatial.Subtree
+	revision  uint64
+}
+
+// Contents holds the counts and sizes of a group of slices.
+type Contents struct {
+	// Slices and Clusters are totals. Fullest is the most clusters in any one slice.
+	Slices, Clusters, Fullest int
+	// Longest is at least the length of any primitive, and Grain about the width of a typical face.
+	Longest, Grain float64
+	HalfWidth      float64 // of the widest line or point, in pixels
+}
+
+// Times returns the contents of that many copies, each scaled by at most stretch.
+func (c Contents) Times(copies int, stretch float64) Contents {
+	return Contents{c.Slices * copies, c.Clusters * copies, c.Fullest, c.Longest * stretch, c.Grain * stretch, c.HalfWidth}
+}
+
+func (c *Contents) add(d Contents) {
+	*c = Contents{
+		c.Slices + d.Slices, c.Clusters + d.Clusters, max(c.Fullest, d.Fullest), max(c.Longest, d.Longest),
+		(c.Grain*float64(c.Clusters) + d.Grain*float64(d.Clusters)) / float64(c.Clusters+d.Clusters), max(c.HalfWidth, d.HalfWidth),
+	}
+}
+
+// ChunkSize returns the most primitives in a chunk.
+func (s *Store) ChunkSize() int {
+	// At worst a primitive has a slice and a cluster to itself, and three vertices with UVs.
+	return min(s.gpu.Tuning.ChunkSize, script.RangeWords(s.gpu)/(SliceWords+clusterWords+28))
+}
+
+// IsLight reports whether a set is one chunk, so that the device can cull it without the host.
+func (s *Store) IsLight(set *geom.Set) bool {
+	return set.Count <= s.ChunkSize() && set.Part.Buffer == nil
+}
+
+// Whole returns the only chunk of a set for which IsLight holds.
+func (s *Store) Whole(set *geom.Set) *Chunk {
+	return s.Chunk(set, spatial.Subtree{End: uint32(set.Count)})
+}
+
+// Chunk returns the chunk for a subtree of a set, which must come from Tree.AppendCut at ChunkSize.
+func (s *Store) Chunk(set *geom.Set, subtree spatial.Subtree) *Chunk {
+	m := s.mesh(set)
+	c := m.chunks[subtree.First]
+	if c != nil && c.set != nil {
+		return c
+	}
+	var revision uint64 // only a mesh of several chunks is inherited
+	if !s.IsLight(set) {
+		revision = set.Clusters().Revision(subtree)
+	}
+	if c != nil && c.revision != revision {
+		s.drop(&c.Extent)
+	}
+	if c == nil || c.revision != revision {
+		c = &Chunk{subtree: subtree, revision: revision, cutout: m.cutout}
+		m.chunks[subtree.First] = c
+	}
+	c.set = set.Base()
+	return c
+}
+
+func (c *Chunk) estimate() int { return SliceWords + clusterWords + 2*c.set.Arity*c.subtree.Len() }
+
+// cut returns the chunk's clusters, and how many of them each slice has. Both follow subtrees where
+// they can. A cluster of only degenerate triangles is left out.
+func (c *Chunk) cut() (clusters []spatial.Subtree, slices []int) {
+	tree := c.set.Clusters()
+	var parts []spatial.Subtree
+	room := 0 // in the last slice
+	for _, subtree := range tree.AppendCut(nil, c.subtree, SliceSize*ClusterSize*3/4) {
+		if parts = tree.AppendCut(parts[:0], subtree, ClusterSize); c.set.Arity == 1 {
+			parts = subtree.AppendRuns(parts[:0], ClusterSize) // a point is too cheap for a cluster that is not full
+		}
+		if len(parts) > room { // and otherwise they share a slice with the subtree before
+			room = 0
+		}
+		for _, part := range parts {
+			if len(tree.DegenerateIn(part.First, part.End)) == part.Len() {
+				continue
+			}
+			if room == 0 {
+				slices, room = append(slices, 0), SliceSize
+			}
+			clusters = append(clusters, part)
+			slices[len(slices)-1]++
+			room--
+		}
+	}
+	return clusters, slices
+}
+
+func putBox(to []uint32, b *spatial.Box, first, second uint32) {
+	for i := range 3 {
+		to[i], to[4+i] = math.Float32bits(b.Min[i]), math.Float32bits(b.Max[i])
+	}
+	to[3], to[7] = first, second
+}
+
+// packing pools the scratch memory that chunks are laid out in, as their size is known only at the end.
+var packing = sync.Pool{New: func() any { return new([]uint32) }}
+
+func (c *Chunk) pack() []uint32 {
+	clusters, slices := c.cut()
+	c.Contents = Contents{Slices: len(slices), Clusters: len(clusters), HalfWidth: c.set.HalfWidth()}
+	area := 0.0 // of three sides of each cluster's box
+	room, _ := packing.Get().(*[]uint32)
+	defer packing.Put(room)
+	header, tree := SliceWords*len(slices), c.set.Clusters()
+	words := (*room)[:0]
+	words = append(words, make([]uint32, header+clusterWords*len(clusters))...)
+	var positions [ClusterSize]uint32
+	for i, count := range slices {
+		all, first := spatial.EmptyBox(), header
+		for _, cluster := range clusters[:count] {
+			for n := range cluster.Len() {
+				positions[n] = cluster.First + uint32(n)
+			}
+			offset := uint32(len(words)-header) / 4
+			var box spatial.Box
+			words, box = AppendCluster(words, c.set, tree, positions[:cluster.Len()])
+			putBox(words[header:], &box, offset<<6|uint32(cluster.Len()), cluster.First)
+			all.Join(&box)
+			size := spatial.Widen(box.Max).Sub(spatial.Widen(box.Min))
+			c.Longest, area = max(c.Longest, size.Len()), area+size[0]*size[1]+size[1]*size[2]+size[2]*size[0]
+			header += clusterWords
+		}
+		slice := words[SliceWords*i:]
+		putBox(slice, &all, uint32(first-SliceWords*i)/4, uint32(count))
+		putBox(slice[8:], &c.set.Part.Box, math.Float32bits(float32(c.set.HalfWidth())), 0)
+		clusters, c.Fullest = clusters[count:], max(c.Fullest, count)
+	}
+	switch *room = words; {
+	case c.set.Arity == 1:
+		c.Longest = 0
+	case c.Longest == 0: // lines without length
+		c.Longest = math.SmallestNonzeroFloat32
+	case c.set.Arity == 3 && c.set.Part.Buffer == nil:
+		c.Grain = math.Sqrt(area / float64(c.subtree.Len()))
+	}
+	return append([]uint32(nil), words...)
+}

@@ -1,0 +1,119 @@
+package residency
+
+import (
+	"math"
+
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
+)
+
+// Flags mirror the flags of flags.glsl, which explains each. The lowest two bits are the arity.
+type Flags uint32
+
+// The flags.
+const (
+	OneSided Flags = 4 << iota
+	HasCutout
+	Borrowed
+	Translucent
+	Wireframe
+	Overlay
+	Blocks
+	Unpickable
+	MayBlock
+	Mirrored
+	Singular
+	NoFaces
+	Collapsed
+	Clockwise
+	Unclipped
+)
+
+// If returns f if a condition holds, and else no flags.
+func (f Flags) If(condition bool) Flags { return f * Flags(script.Bit(condition)) }
+
+// Arity returns the number of corners of a primitive.
+func (f Flags) Arity() int { return int(f & 3) }
+
+// PieceFlags returns the flags of a piece that do not depend on the query.
+func PieceFlags(p *stage.Piece) Flags {
+	part := p.Set.Part
+	return Flags(p.Set.Arity) | OneSided.If(part.OneSided) | HasCutout.If(p.Cutout() != nil) | Borrowed.If(p.Borrowed()) |
+		Translucent.If(part.Translucent) | Wireframe.If(p.Wireframe) | Blocks.If(p.Blocks) | Unclipped.If(p.Cut())
+}
+
+// StateFlags returns the flags of a placement that do not depend on the query.
+func StateFlags(s *stage.State) Flags {
+	return Overlay.If(s.Overlay) | Unpickable.If(s.Unpickable) | MayBlock.If(s.Blocks) | Unclipped.If(s.Unclipped)
+}
+
+// TransformFlags returns whether a transform mirrors or collapses geometry.
+func TransformFlags(a *spatial.Affine) Flags {
+	if !a.Singular() {
+		return Mirrored.If(a.Det() < 0)
+	}
+	faces := a.Cofactors()
+	return Singular | NoFaces.If(faces.Collapses()) | Collapsed.If(a.Collapses())
+}
+
+// TransformWords is the size of a transform on the device.
+const TransformWords = 24
+
+// AppendTransform appends the three rows of a transform rounded to float32, and then the rounding error of
+// each element, as precise.glsl reads them.
+func AppendTransform(words []uint32, a *spatial.Affine) []uint32 {
+	words = append(words, make([]uint32, TransformWords)...)
+	out := (*[TransformWords]uint32)(words[len(words)-TransformWords:])
+	for i, r := range a {
+		for j, x := range [4]float64{r.X, r.Y, r.Z, r.W} {
+			out[4*i+j], out[12+4*i+j] = math.Float32bits(float32(x)), math.Float32bits(float32(x-float64(float32(x))))
+		}
+	}
+	return words
+}
+
+// A Class is primitives that one pipeline draws. Classes are drawn in their order: the faces, lines
+// and points of the scene, then of the overlay, then the edges and vertices of each.
+type Class uint8
+
+const (
+	firstOverlay   Class = 3
+	firstWireframe Class = 6
+	// Classes is how many there are.
+	Classes Class = 10
+)
+
+// Class returns the class of primitives that have these flags.
+func (f Flags) Class() Class {
+	overlay := Class(script.Bit(f&Overlay != 0))
+	if f&Wireframe != 0 {
+		return firstWireframe + 2*overlay + Class(2-f.Arity())
+	}
+	return firstOverlay*overlay + Class(3-f.Arity())
+}
+
+// IsWireframe reports whether the class is edges or vertices, which are tested only against the faces' biased depths.
+func (c Class) IsWireframe() bool { return c >= firstWireframe }
+
+// IsOverlay reports whether the class is in the overlay.
+func (c Class) IsOverlay() bool {
+	return c >= firstOverlay && c < firstWireframe || c >= firstWireframe+2
+}
+
+// Arity returns the number of corners of a primitive.
+func (c Class) Arity() int {
+	if c.IsWireframe() {
+		return 2 - int(c-firstWireframe)%2
+	}
+	return 3 - int(c%firstOverlay)
+}
+
+// Layer numbers, from 0 to 5, the groups of classes that are compared by depth. A later layer
+// covers an earlier one.
+func (c Class) Layer() int {
+	if c.IsWireframe() {
+		return 2 + int(c-firstWireframe)
+	}
+	return int(c / firstOverlay)
+}

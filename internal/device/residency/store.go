@@ -1,0 +1,289 @@
+package residency
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/parallel"
+	"github.com/vkpick/vkpick/internal/model/stage"
+)
+
+// A Store is the part of one stage that is resident on one device.
+//
+// A query calls Begin, finds the blocks and chunks that it reaches, and calls Ask and Load. If it is
+// then left to run, it calls Hold. When memory is short, the pages that were asked for longest ago are evicted.
+type Store struct {
+	gpu   *gpu.Device
+	stage *stage.Stage
+
+	geometry, objects pool
+	meshes            map[*geom.Set]*mesh
+	outdated          map[lineage]*mesh // of sets whose vertices have moved, for the moved sets to inherit
+	cutouts           map[*geom.Cutout]*cutout
+	trees             map[owner]*blocks
+	lastBlocks        *blocks // nil, or the one in trees that was used last: a walk asks for many blocks of each
+
+	query           uint64 // the number of the current query
+	oldest          uint64 // the oldest query that may be in flight
+	missing         [waves][]content
+	pending         int // about how many words are missing
+	evictions       int
+	classifications uint64
+	retired         []retired
+	releases        uint64 // Stage.Releases at the last sweep
+	swept           int    // how many meshes and trees the last sweep kept
+}
+
+// A content is an extent that can produce its own words. Several contents may be packed concurrently.
+type content interface {
+	extent() *Extent
+	pack() []uint32
+	estimate() int // roughly how many words pack will return
+}
+
+// Blocks point at geometry, so they are packed once that has its place.
+const (
+	geometryWave = iota
+	objectWave
+	waves
+)
+
+// A retired extent is freed once the query lastUser and all before it have ended.
+type retired struct {
+	Extent
+	lastUser uint64
+}
+
+// New returns an empty store.
+func New(g *gpu.Device, st *stage.Stage) *Store {
+	return &Store{
+		gpu: g, stage: st,
+		meshes: map[*geom.Set]*mesh{}, outdated: map[lineage]*mesh{}, cutouts: map[*geom.Cutout]*cutout{}, trees: map[owner]*blocks{},
+	}
+}
+
+// Begin starts a query, and returns its number. It frees what has left the scene, unless a query
+// from oldest on may read it.
+func (s *Store) Begin(oldest uint64) uint64 {
+	// A section plane that is dragged leaves a trail of cuts, and the stage counts no release for those.
+	const few = 8
+	if releases := s.stage.Releases(); releases != s.releases || len(s.meshes)+len(s.trees) > 2*s.swept+few {
+		s.sweep()
+		s.releases, s.swept = releases, len(s.meshes)+len(s.trees)
+	}
+	return s.next(oldest)
+}
+
+func (s *Store) next(oldest uint64) uint64 {
+	if ended := slices.IndexFunc(s.retired, func(r retired) bool { return r.lastUser >= oldest }); ended != 0 && len(s.retired) > 0 {
+		if ended < 0 {
+			ended = len(s.retired)
+		}
+		for i := range ended {
+			s.retired[i].free()
+		}
+		s.retired = slices.Delete(s.retired, 0, ended)
+		s.geometry.trim(len(s.meshes)+len(s.outdated) > 0)
+		s.objects.trim(len(s.meshes)+len(s.outdated) > 0)
+	}
+	s.forget()
+	s.query, s.oldest = s.query+1, oldest
+	return s.query
+}
+
+// Continue says that the device has finished with what the query has asked for so far.
+func (s *Store) Continue() { s.next(s.oldest) }
+
+func (s *Store) pages(yield func(*Page) bool) {
+	for _, pool := range [...]*pool{&s.geometry, &s.objects} {
+		for _, page := range pool.pages {
+			if !yield(page) {
+				return
+			}
+		}
+	}
+}
+
+// Hold keeps what the query has asked for from being evicted while it is in flight.
+func (s *Store) Hold() {
+	for page := range s.pages {
+		if page.asked == s.query {
+			page.held = s.query
+		}
+	}
+}
+
+// Evict frees a page that no query needs now, and reports whether there was one.
+func (s *Store) Evict() bool {
+	var stalest *Page
+	for page := range s.pages {
+		if page.asked < s.query && page.held < s.oldest && (stalest == nil || page.asked < stalest.asked) {
+			stalest = page
+		}
+	}
+	if stalest == nil {
+		return false
+	}
+	stalest.destroy()
+	s.geometry.pages, s.objects.pages = slices.DeleteFunc(s.geometry.pages, (*Page).evicted), slices.DeleteFunc(s.objects.pages, (*Page).evicted)
+	s.evictions++
+	return true
+}
+
+// EvictAll frees every page that no query needs now.
+func (s *Store) EvictAll() {
+	for more := true; more; {
+		more = s.Evict()
+	}
+}
+
+func (s *Store) forget() {
+	s.pending = 0
+	for i := range s.missing {
+		clear(s.missing[i])
+		s.missing[i] = s.missing[i][:0]
+	}
+}
+
+func (s *Store) retire(e *Extent) { s.retired = append(s.retired, retired{*e, s.query}) }
+
+// drop retires an extent that the current query has not used. With no query in flight its room is free at once.
+func (s *Store) drop(e *Extent) {
+	if s.oldest >= s.query {
+		e.free()
+	} else {
+		s.retired = append(s.retired, retired{*e, s.query - 1})
+	}
+}
+
+// sweep retires what the stage no longer uses.
+func (s *Store) sweep() {
+	features := s.sweepMeshes()
+	s.lastBlocks = nil
+	maps.DeleteFunc(s.trees, func(o owner, b *blocks) bool {
+		s.retireStale(b, o.tree(), o.leftStage(s.stage) || features && o.hasFeatures())
+		return len(b.byNode) == 0
+	})
+}
+
+// need has the next Load deliver a content, unless it is there.
+func (s *Store) need(wave int, c content) {
+	e := c.extent()
+	if e.Page.evicted() {
+		*e = Extent{}
+	}
+	if s.pin(e.Page); !e.ready && e.asked != s.query {
+		e.asked, s.missing[wave], s.pending = s.query, append(s.missing[wave], c), s.pending+c.estimate()
+	}
+}
+
+func (s *Store) pin(page *Page) {
+	if page != nil {
+		page.asked = s.query
+	}
+}
+
+// Ask has the next Load deliver a block and a chunk, either of which may be nil, with all that they point at.
+func (s *Store) Ask(b *Block, c *Chunk) {
+	if c != nil {
+		if s.need(geometryWave, c); c.cutout != nil {
+			s.need(geometryWave, c.cutout)
+		}
+	}
+	if b != nil {
+		s.askBlock(b)
+	}
+}
+
+// Pending returns about how many words the next Load will deliver.
+func (s *Store) Pending() int { return s.pending }
+
+// A Delivery is what one Load sent.
+type Delivery struct {
+	Bytes  int
+	staged []*bool
+}
+
+// Stage registers a ready flag for Commit to set.
+func (d *Delivery) Stage(ready *bool) { d.staged = append(d.staged, ready) }
+
+// Commit says that the script has been queued, so that later queries can count on its uploads.
+// It must not overlap calls on the store.
+func (d *Delivery) Commit() {
+	for _, ready := range d.staged {
+		*ready = true
+	}
+	d.staged = nil
+}
+
+// Load allocates everything that has been asked for and is not on the device. It writes the words directly to
+// unified memory, and otherwise adds uploads to the script.
+func (s *Store) Load(to *script.Script, d *Delivery) error {
+	defer s.forget()
+	for wave, pool := range [waves]*pool{&s.geometry, &s.objects} {
+		// About a page is packed at a time, so that what cannot fit is found out early.
+		for missing := s.missing[wave]; len(missing) > 0; {
+			n := 0
+			for words := 0; n < len(missing) && words < script.RangeWords(s.gpu); n++ {
+				words += missing[n].estimate()
+			}
+			s.expect()
+			if err := s.load(to, d, pool, missing[:n]); err != nil {
+				return err
+			}
+			missing = missing[n:]
+		}
+	}
+	return nil
+}
+
+// expect estimates the size of the whole scene.
+func (s *Store) expect() {
+	counts := &s.stage.Primitives
+	s.geometry.expected = 5*counts[1]/2 + 6*counts[2] + 5*counts[3]
+	s.objects.expected = rowWords * s.stage.Rows()
+}
+
+func (s *Store) load(to *script.Script, d *Delivery, pool *pool, missing []content) error {
+	packed, coming := make([][]uint32, len(missing)), 0
+	parallel.Ranges(len(missing), 1, func(i, _ int) { packed[i] = script.Pad(missing[i].pack(), 4) })
+	for i, c := range missing {
+		if c.extent().Page == nil {
+			coming += len(packed[i])
+		}
+	}
+	for i, c := range missing {
+		e, words := c.extent(), packed[i]
+		if e.Page == nil && len(words) > 0 {
+			for err := pool.allocate(s.gpu, e, len(words), coming); err != nil; err = pool.allocate(s.gpu, e, len(words), coming) {
+				if !errors.Is(err, gpu.ErrNoRoom) || !s.Evict() {
+					return err
+				}
+			}
+			s.pin(e.Page)
+			coming -= len(words)
+		}
+		switch d.Bytes += 4 * len(words); {
+		case len(words) == 0:
+			e.ready = true
+		case s.gpu.Unified:
+			copy(e.Page.buffer.Words()[e.At:], words)
+			e.ready = true
+		default:
+			to.Upload(e.Page.buffer, int(e.At), words)
+			d.Stage(&e.ready)
+		}
+	}
+	return nil
+}
+
+// Destroy frees everything. No query may be in flight.
+func (s *Store) Destroy() {
+	s.geometry.destroy()
+	s.objects.destroy()
+	*s = Store{}
+}

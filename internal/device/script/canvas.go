@@ -1,0 +1,89 @@
+package script
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/vk"
+)
+
+// A Canvas is a colour image that the engine owns, and that draws can blend over.
+type Canvas struct {
+	View vk.ImageView
+	CanvasKind
+	Size image.Point
+}
+
+// A CanvasKind is what a render pass must know of a canvas. The image is in Layout both before and after the pass.
+type CanvasKind struct {
+	Format vk.Format
+	Layout vk.ImageLayout
+}
+
+// Blend draws a list of triangles over a canvas, in a render pass of its own. Their colours are
+// premultiplied. The viewport is the whole canvas. A script has one canvas.
+func (s *Script) Blend(onto *Canvas, area image.Rectangle, call *Call, vertices int) {
+	s.canvas = *onto
+	s.add(beginBlend, nil).pass.Tile = area
+	s.add(blend, call).size[0] = vertices
+	s.add(endPass, nil)
+}
+
+// canvasPass returns a render pass that waits for all earlier work, and that all later work waits for.
+func (d *Device) canvasPass(k CanvasKind) (vk.RenderPass, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if pass, ok := d.canvasPasses[k]; ok {
+		return pass, nil
+	}
+	if !d.gpu.Supports(k.Format, vk.FormatFeatureColorAttachmentBlendBit) {
+		return 0, fmt.Errorf("the device cannot blend into an image of VkFormat %d", k.Format)
+	}
+	const blending, access = vk.PipelineStageColorAttachmentOutputBit, vk.AccessColorAttachmentReadBit | vk.AccessColorAttachmentWriteBit
+	dependencies := []vk.SubpassDependency{{
+		SrcSubpass: vk.SubpassExternal, SrcStageMask: anyWrite.Stages, SrcAccessMask: anyWrite.Mask, DstStageMask: blending, DstAccessMask: access,
+	}, {
+		SrcStageMask: blending, SrcAccessMask: vk.AccessColorAttachmentWriteBit,
+		DstSubpass: vk.SubpassExternal, DstStageMask: anyAccess.Stages, DstAccessMask: anyAccess.Mask,
+	}}
+	pass, err := d.gpu.VK.CreateRenderPass(&vk.RenderPassCreateInfo{
+		SType: vk.StructureTypeRenderPassCreateInfo, AttachmentCount: 1, PAttachments: &vk.AttachmentDescription{
+			Format: k.Format, Samples: vk.SampleCount1Bit, LoadOp: vk.AttachmentLoadOpLoad, StoreOp: vk.AttachmentStoreOpStore,
+			StencilLoadOp: vk.AttachmentLoadOpDontCare, StencilStoreOp: vk.AttachmentStoreOpDontCare, InitialLayout: k.Layout, FinalLayout: k.Layout,
+		},
+		SubpassCount: 1, PSubpasses: &vk.SubpassDescription{
+			ColorAttachmentCount: 1, PColorAttachments: &vk.AttachmentReference{Layout: vk.ImageLayoutColorAttachmentOptimal},
+		},
+		DependencyCount: 2, PDependencies: &dependencies[0],
+	})
+	if pass, err = gpu.Made(d.gpu, pass, err); err == nil {
+		d.canvasPasses[k] = pass
+	}
+	return pass, err
+}
+
+// A canvasTarget is the render pass and framebuffer for the canvas of a slot's last recording.
+type canvasTarget struct {
+	pass        vk.RenderPass
+	framebuffer vk.Framebuffer
+}
+
+// fit makes a framebuffer for the canvas. It never reuses one, as the engine may have destroyed its image view and been
+// given the same handle again.
+func (t *canvasTarget) fit(d *Device, c *Canvas) (err error) {
+	if t.destroy(d); c.View == 0 {
+		return nil
+	}
+	if t.pass, err = d.canvasPass(c.CanvasKind); err == nil {
+		t.framebuffer, err = d.newFramebuffer(t.pass, c.Size, c.View)
+	}
+	return err
+}
+
+func (t *canvasTarget) destroy(d *Device) {
+	if t.framebuffer != 0 {
+		d.gpu.VK.DestroyFramebuffer(t.framebuffer)
+	}
+	*t = canvasTarget{}
+}

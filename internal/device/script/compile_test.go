@@ -1,0 +1,97 @@
+package script_test
+
+import (
+	"flag"
+	"io/fs"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/vkpick/vkpick/internal/dev/gputest"
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/shaders"
+	"github.com/vkpick/vkpick/vk"
+)
+
+var everyVariant = flag.Bool("every-variant", false, "compile each shader with all its constants, and not only the last")
+
+func upTo(n uint32) (all []uint32) {
+	for i := range n {
+		all = append(all, i)
+	}
+	return all
+}
+
+// someOf returns each number that has no bits but those of mask, rising.
+func someOf(mask uint32) []uint32 {
+	return slices.DeleteFunc(upTo(mask+1), func(n uint32) bool { return n&^mask != 0 })
+}
+
+// The bits of CARE in draw.glsl.
+const sections, trims, biased, wide, filters, cutouts, borrows = 1, 2, 4, 8, 16, 32, 64
+
+var (
+	none, either, lanes        = upTo(1), upTo(2), []uint32{2, 16}
+	faces, strokes             = []uint32{3}, []uint32{1, 2}
+	drawn                      = someOf(sections | trims | biased | wide | cutouts | borrows)
+	rasterised32, rasterised64 = someOf(sections | biased | wide | filters | cutouts | borrows), someOf(sections | biased | filters | cutouts | borrows)
+
+	// constantsOf lists the values that each shader's three constants may have.
+	constantsOf = map[string][3][]uint32{
+		"idpass/face": {faces, drawn, none}, "idpass/thin": {strokes, drawn, none},
+		"idpass/triangles32": {faces, rasterised32, lanes}, "idpass/triangles64": {faces, rasterised64, lanes},
+		"idpass/strokes32": {strokes, rasterised32, lanes}, "idpass/strokes64": {strokes, rasterised64, lanes},
+		"idpass/ids": {either, either, none}, "outline/filter": {lanes, none, none}, "outline/tag": {upTo(3), either, none}, "outline/spread": {none, none, none},
+		"outline/blend": {either, none, none}, "outline/rgba": {none, none, none},
+		"idpass/large": {{1, 2, 3}, someOf(sections | borrows), none}, "idpass/merge": {faces, {0, 4, 8, 12}, either}, "visibility/pyramid": {upTo(4), none, none},
+		"cull/cull": {upTo(4), either, lanes}, "through/glance": {either, either, lanes}, "through/through": {upTo(3), none, none},
+		"reduce/probe": {upTo(4), none, none}, "reduce/best": {upTo(4), either, none}, "reduce/count": {upTo(4), either, either}, "reduce/gather": {upTo(4), either, none},
+		"through/subpixel": {none, none, none}, "through/collect": {none, none, none}, "idpass/sort": {none, none, none}, "visibility/mask": {none, none, none}, "through/fetch": {none, none, none},
+	}
+)
+
+func variantsOf(shader string, draws bool) (all []script.Program) {
+	values := constantsOf[shader]
+	for _, a := range values[0] {
+		for _, b := range values[1] {
+			for _, c := range values[2] {
+				all = append(all, script.Program{Shader: shader, Draws: draws, Constants: [3]uint32{a, b, c}})
+			}
+		}
+	}
+	return all
+}
+
+func TestEachShaderCompiles(t *testing.T) {
+	g := gputest.Open(t)
+	device, err := script.NewDevice(g, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer device.Destroy()
+	files, _ := fs.Glob(shaders.SPIRV, "*/*.spv")
+	for _, file := range files {
+		shader, stage, _ := strings.Cut(strings.TrimSuffix(file, ".spv"), ".")
+		variants := variantsOf(shader, stage != "comp")
+		switch {
+		case len(variants) == 0:
+			t.Fatalf("constantsOf lacks %s", shader)
+		case strings.HasSuffix(shader, "64") && !g.Host().Int64Atomics:
+			continue
+		case !*everyVariant:
+			variants = variants[len(variants)-1:]
+		}
+		for _, p := range variants {
+			for _, format := range []script.Format{script.Flat, script.Keyed, script.Deep} {
+				if shader == "outline/blend" {
+					err = device.CompileBlend(p, vk.FormatB8G8R8A8Srgb)
+				} else {
+					err = device.Compile(p, format)
+				}
+				if err != nil {
+					t.Errorf("%+v: %v", p, err)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,177 @@
+package script
+
+import (
+	"image"
+	"unsafe"
+
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/vk"
+)
+
+var (
+	indirectRead = gpu.Access{Stages: vk.PipelineStageDrawIndirectBit, Mask: vk.AccessIndirectCommandReadBit}
+	anyUse       = indirectRead.Or(gpu.VertexRead).Or(gpu.FragmentRead).Or(gpu.ComputeRead).Or(gpu.ComputeWrite).Or(gpu.TransferRead).Or(gpu.TransferWrite)
+	anyWrite     = gpu.Access{Stages: vk.PipelineStageAllCommandsBit, Mask: vk.AccessMemoryWriteBit}
+	anyAccess    = anyWrite.Or(gpu.Access{Mask: vk.AccessMemoryReadBit})
+
+	// waitFor is the source of the barrier that follows each kind of command. A render pass has dependencies
+	// of its own instead.
+	waitFor = [split + 1]gpu.Access{
+		fill: gpu.TransferWrite, copyWords: gpu.TransferWrite, export: gpu.TransferWrite, dispatch: gpu.ComputeWrite.Or(indirectRead),
+	}
+)
+
+// A recorder holds the state of a recording, and the structs that its calls point to.
+type recorder struct {
+	gpu.Recorder
+
+	bound [2]struct { // by bind point
+		pipeline vk.Pipeline
+		buffers  vk.DescriptorSet
+	}
+
+	begin          vk.RenderPassBeginInfo
+	clears         [2]vk.ClearValue
+	viewport       [1]vk.Viewport
+	scissor        [1]vk.Rect2D
+	depthClear     [1]vk.ClearAttachment
+	depthClearArea [1]vk.ClearRect
+}
+
+// Record writes a script into a command buffer, outside a render pass. If it fails, it has written
+// nothing.
+func (s *Slot) Record(cmd vk.CommandBuffer, script *Script) error {
+	if err := s.prepare(script); err != nil {
+		return err
+	}
+	defer s.dropUnused()
+	return s.record(cmd, script, nil)
+}
+
+// record writes a prepared script into cmd. At each split it continues in the command buffer that next
+// returns, unless next is nil.
+func (s *Slot) record(cmd vk.CommandBuffer, script *Script, next func() (vk.CommandBuffer, error)) (err error) {
+	r := &s.recorder
+	r.Cmd = cmd
+	clear(r.bound[:])
+	s.clock.start(&r.Recorder)
+	s.recordUploads(script)
+	s.exports.transition(r, script, gpu.NoAccess, vk.ImageLayoutUndefined, gpu.TransferWrite, vk.ImageLayoutTransferDstOptimal)
+	phase := Uploading
+	for i := range script.commands {
+		c := &script.commands[i]
+		if c.phase != phase {
+			s.clock.tick(&r.Recorder, phase)
+			phase = c.phase
+		}
+		if c.opcode == split && next != nil {
+			if r.Cmd, err = next(); err != nil {
+				return err
+			}
+			clear(r.bound[:])
+		}
+		if s.recordCommand(script, c); waitFor[c.opcode].Stages != 0 {
+			r.Barrier(waitFor[c.opcode], anyUse)
+		}
+	}
+	s.exports.transition(r, script, gpu.TransferWrite, vk.ImageLayoutTransferDstOptimal, anyAccess, vk.ImageLayoutShaderReadOnlyOptimal)
+	s.clock.tick(&r.Recorder, phase)
+	// The stamp, a random word, is written after the answer to prove that the commands ran. On a lost device a
+	// wait may succeed over stale memory, and in a frame the host may poll with no wait at all.
+	if next == nil {
+		r.Barrier(gpu.ComputeWrite.Or(gpu.TransferWrite), gpu.HostRead.Or(gpu.TransferWrite))
+	}
+	r.VK.CmdFillBuffer(r.Cmd, s.buffers[answer].Handle, 0, 4, s.stamp)
+	r.Barrier(gpu.ComputeWrite.Or(gpu.TransferWrite), gpu.HostRead)
+	return nil
+}
+
+func (s *Slot) recordUploads(script *Script) {
+	r := &s.recorder
+	if script.readsEngine {
+		r.Barrier(anyWrite, anyUse)
+	}
+	if script.targetSize == (image.Point{}) && script.engineImage.ImageView == 0 {
+		r.Transition(s.blank, gpu.NoAccess, vk.ImageLayoutUndefined, gpu.ComputeRead, vk.ImageLayoutShaderReadOnlyOptimal)
+	}
+	if len(script.uploads) == 0 && !s.inputCopied {
+		return
+	}
+	// An earlier query may be reading, or itself uploading, the same words.
+	r.Barrier(anyUse, gpu.TransferWrite)
+	for _, c := range s.staging.copies {
+		r.Copy(c.to, c.toAt, c.from, c.fromAt, c.size)
+	}
+	if s.inputCopied {
+		r.Copy(s.deviceInput.Handle, 0, s.buffers[input].Handle, 0, 4*uint64(len(script.Input)))
+	}
+	r.Barrier(gpu.TransferWrite, anyUse)
+}
+
+func (s *Slot) recordCommand(script *Script, c *command) {
+	r := &s.recorder
+	to, from, args := s.place(c.Buffers[0]), s.place(c.Buffers[1]), s.place(c.args)
+	switch c.opcode {
+	case fill:
+		r.VK.CmdFillBuffer(r.Cmd, to.handle, to.offset, to.size, uint32(c.size[0]))
+	case copyWords:
+		r.Copy(to.handle, to.offset, from.handle, from.offset, from.size)
+	case dispatch:
+		if s.bind(vk.PipelineBindPointCompute, c); args.handle != 0 {
+			r.VK.CmdDispatchIndirect(r.Cmd, args.handle, args.offset)
+		} else {
+			r.VK.CmdDispatch(r.Cmd, uint32(c.size[0]), uint32(c.size[1]), 1)
+		}
+	case beginPass:
+		// Clearing all of an attachment is quicker than clearing most of it.
+		target, p := &s.targets[script.format], &c.pass
+		s.beginPass(s.device.renderPasses[script.format][Bit(p.Keep)], target.framebuffer, image.Rectangle{Max: target.size}, p.Frame.Sub(p.Tile.Min), p.Tile.Sub(p.Tile.Min))
+	case beginBlend:
+		s.beginPass(s.canvas.pass, s.canvas.framebuffer, c.pass.Tile, image.Rectangle{Max: script.canvas.Size}, c.pass.Tile)
+	case export:
+		s.exports.copy(r, c, from)
+	case draw, blend:
+		if s.bind(vk.PipelineBindPointGraphics, c); args.handle != 0 {
+			r.VK.CmdDrawIndirect(r.Cmd, args.handle, args.offset, 1, 0)
+		} else {
+			r.VK.CmdDraw(r.Cmd, uint32(c.size[0]), 1, 0, 0)
+		}
+	case clearDepth:
+		r.depthClear[0], r.depthClearArea[0] = vk.ClearAttachment{AspectMask: vk.ImageAspectDepthBit}, vk.ClearRect{Rect: r.scissor[0], LayerCount: 1}
+		r.VK.CmdClearAttachments(r.Cmd, r.depthClear[:], r.depthClearArea[:])
+	case endPass:
+		r.VK.CmdEndRenderPass(r.Cmd)
+	}
+}
+
+func (s *Slot) bind(point vk.PipelineBindPoint, c *command) {
+	r, layout := &s.recorder, s.device.layout
+	bound := &r.bound[point]
+	if bound.pipeline != c.pipeline {
+		r.VK.CmdBindPipeline(r.Cmd, point, c.pipeline)
+	}
+	if bound.pipeline == 0 && point == vk.PipelineBindPointCompute {
+		r.BindSets(point, layout, c.set, s.descriptors.image)
+	} else if bound.buffers != c.set {
+		r.BindSets(point, layout, c.set)
+	}
+	bound.pipeline, bound.buffers = c.pipeline, c.set
+	r.VK.CmdPushConstants(r.Cmd, layout, allStages, 0, 4*pushWords, unsafe.Pointer(&c.Push))
+}
+
+func rectOf(r image.Rectangle) vk.Rect2D {
+	return vk.Rect2D{Offset: vk.Offset2D{X: int32(r.Min.X), Y: int32(r.Min.Y)}, Extent: vk.Extent2D{Width: uint32(r.Dx()), Height: uint32(r.Dy())}}
+}
+
+func (s *Slot) beginPass(pass vk.RenderPass, framebuffer vk.Framebuffer, area, viewport, scissor image.Rectangle) {
+	r := &s.recorder
+	r.scissor[0] = rectOf(scissor)
+	r.viewport[0] = vk.Viewport{X: float32(viewport.Min.X), Y: float32(viewport.Min.Y), Width: float32(viewport.Dx()), Height: float32(viewport.Dy()), MaxDepth: 1}
+	r.begin = vk.RenderPassBeginInfo{
+		SType: vk.StructureTypeRenderPassBeginInfo, RenderPass: pass, Framebuffer: framebuffer, RenderArea: rectOf(area),
+		ClearValueCount: 2, PClearValues: &r.clears[0],
+	}
+	r.VK.CmdBeginRenderPass(r.Cmd, &r.begin, vk.SubpassContentsInline)
+	r.VK.CmdSetViewport(r.Cmd, 0, r.viewport[:])
+	r.VK.CmdSetScissor(r.Cmd, 0, r.scissor[:])
+}

@@ -1,0 +1,213 @@
+package script
+
+import (
+	"image"
+	"path"
+	"unsafe"
+
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/vk"
+)
+
+// A Script is the commands of one query, and the words that the host gives them. Each command
+// waits for those before it. A script keeps its memory from one query to the next.
+type Script struct {
+	// Input starts with the View block. Steps append to it, and Given returns the range of what they appended.
+	Input []uint32
+
+	commands    []command
+	uploads     []upload
+	staged      int // words of uploads
+	sizes       [stores]int
+	phase       Phase
+	format      Format
+	targetSize  image.Point
+	engineImage vk.DescriptorImageInfo
+	canvas      Canvas
+	exportSize  image.Point
+	readsEngine bool // it reads what the engine may have just written
+	spent       int  // estimated work since the last split
+	parts
+}
+
+// A Call is a shader with its buffers and push constants.
+type Call struct {
+	Program
+	// Buffers are bindings 1 to 4 of set 0. Unless they are the engine's, they are also texel buffers at
+	// bindings 5 to 8.
+	Buffers [4]Range
+	Push    Push
+}
+
+// pushWords is the size of the push constants: the 128 bytes that every device has.
+const pushWords = 32
+
+// Push is the push constants of a call.
+type Push [pushWords]uint32
+
+// PushOf copies a struct of 32-bit numbers.
+func PushOf[T comparable](constants *T) (p Push) {
+	copy(p[:], unsafe.Slice((*uint32)(unsafe.Pointer(constants)), unsafe.Sizeof(*constants)/4))
+	return p
+}
+
+type opcode uint8
+
+const (
+	fill opcode = iota
+	copyWords
+	dispatch
+	beginPass
+	draw
+	clearDepth
+	endPass
+	beginBlend
+	blend
+	export
+	split // starts another submission
+)
+
+type command struct {
+	opcode opcode
+	phase  Phase
+	Call          // a fill or copy writes Buffers[0], and a copy reads Buffers[1]
+	size   [2]int // workgroups, vertices, the word of a fill, or an export and its row length
+	args   Range  // indirect arguments, which replace size
+	pass   Pass
+
+	pipeline vk.Pipeline
+	set      vk.DescriptorSet
+}
+
+// A Pass is one run of the ID render pass.
+type Pass struct {
+	Tile  image.Rectangle // the pixels that the attachments hold
+	Frame image.Rectangle // the pixels that the viewport spans
+	Keep  bool            // start with what the last pass left
+}
+
+// An upload is words on their way to memory that the host cannot write.
+type upload struct {
+	to    *gpu.Buffer
+	at    int
+	words []uint32
+}
+
+// Reset empties the script, and lets go of its buffers.
+func (s *Script) Reset() {
+	clear(s.commands)
+	clear(s.uploads)
+	*s = Script{Input: s.Input[:0], commands: s.commands[:0], uploads: s.uploads[:0]}
+	s.sizes[answer] = 1 // the stamp
+}
+
+// Empty reports whether there is nothing for the device to do.
+func (s *Script) Empty() bool { return len(s.commands) == 0 }
+
+// Names returns the shader of each draw and dispatch.
+func (s *Script) Names() (names []string) {
+	for i := range s.commands {
+		if c := &s.commands[i]; c.Shader != "" {
+			names = append(names, path.Base(c.Shader))
+		}
+	}
+	return names
+}
+
+// Align pads the input to Alignment, and returns its length: the word at which the next binding starts.
+func (s *Script) Align() int {
+	s.Input = Pad(s.Input, Alignment)
+	return len(s.Input)
+}
+
+// Given returns the range of the input from word from to its end.
+func (s *Script) Given(from int) Range {
+	return Range{At: from, Words: len(s.Input) - from, store: input}
+}
+
+// Answer reserves words that the host will read.
+func (s *Script) Answer(words int) Range {
+	r := Range{At: AlignUp(s.sizes[answer], Alignment), Words: words, store: answer}
+	s.sizes[answer] = r.End()
+	return r
+}
+
+// AnswerWords returns how many words have been reserved for the host to read.
+func (s *Script) AnswerWords() int { return s.sizes[answer] }
+
+// Upload queues a copy of words to word at of a buffer, made before any command runs. The script keeps the
+// slice until Reset.
+func (s *Script) Upload(to *gpu.Buffer, at int, words []uint32) {
+	s.uploads, s.staged = append(s.uploads, upload{to, at, words}), s.staged+len(words)
+}
+
+// Spend adds the estimated work of the commands that follow. It starts a new submission if the current one
+// would exceed most, since some systems reset a device that one submission keeps busy for two seconds.
+func (s *Script) Spend(work, most int) {
+	if s.spent > 0 && s.spent+work > most {
+		s.add(split, nil)
+		s.spent = 0
+	}
+	s.spent += work
+}
+
+// Enter books the time of the following commands to a phase.
+func (s *Script) Enter(p Phase) { s.phase = p }
+
+// SetTarget asks for attachments of at least the given format and size. All passes of a script share the
+// largest that was asked for. Dispatches read the colour attachment as their image.
+func (s *Script) SetTarget(f Format, size image.Point) {
+	s.format, s.targetSize = max(s.format, f), join(s.targetSize, size)
+}
+
+// SetImage makes dispatches read an image of the engine's.
+func (s *Script) SetImage(view vk.ImageView, layout vk.ImageLayout) {
+	s.engineImage, s.readsEngine = vk.DescriptorImageInfo{ImageView: view, ImageLayout: layout}, true
+}
+
+func (s *Script) add(v opcode, call *Call) *command {
+	s.commands = append(s.commands, command{})
+	c := &s.commands[len(s.commands)-1]
+	c.opcode, c.phase = v, s.phase
+	if call == nil {
+		return c
+	}
+	c.Call = *call
+	for i := range c.Buffers {
+		r := &c.Buffers[i]
+		if r.store == work || r.store == plane {
+			s.sizes[r.store] = max(s.sizes[r.store], r.End())
+		}
+		s.readsEngine = s.readsEngine || r.borrowed != 0
+	}
+	return c
+}
+
+// Fill sets every word of a range.
+func (s *Script) Fill(r Range, word uint32) {
+	s.add(fill, &Call{Buffers: [4]Range{r}}).size[0] = int(word)
+}
+
+// Copy copies a range to the start of another.
+func (s *Script) Copy(to, from Range) { s.add(copyWords, &Call{Buffers: [4]Range{to, from}}) }
+
+// Dispatch runs a compute shader on x by y workgroups.
+func (s *Script) Dispatch(call *Call, x, y int) { s.add(dispatch, call).size = [2]int{x, y} }
+
+// DispatchIndirect is Dispatch with the three counts in a range.
+func (s *Script) DispatchIndirect(call *Call, args Range) { s.add(dispatch, call).args = args }
+
+// BeginPass starts a render pass, in which only draws and ClearDepth may stand.
+func (s *Script) BeginPass(p Pass) { s.add(beginPass, nil).pass = p }
+
+// Draw draws a list of triangles.
+func (s *Script) Draw(call *Call, vertices int) { s.add(draw, call).size[0] = vertices }
+
+// DrawIndirect is Draw with a VkDrawIndirectCommand in a range.
+func (s *Script) DrawIndirect(call *Call, args Range) { s.add(draw, call).args = args }
+
+// ClearDepth clears the depth attachment, so that later draws cover all earlier ones.
+func (s *Script) ClearDepth() { s.add(clearDepth, nil) }
+
+// EndPass ends the render pass.
+func (s *Script) EndPass() { s.add(endPass, nil) }

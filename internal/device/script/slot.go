@@ -1,0 +1,241 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math/rand/v2"
+	"time"
+
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/vk"
+)
+
+var (
+	// ErrUnfinished says that a slot's answer is not that of its last recording.
+	ErrUnfinished = errors.New("the commands did not run to their end")
+	// ErrGarbage is an ErrUnfinished for an answer whose stamp is right but whose contents are impossible.
+	ErrGarbage = fmt.Errorf("%w: the answer names what was not drawn", ErrUnfinished)
+)
+
+// largeInput is the size, in words, from which a discrete GPU gets the input in its own memory.
+const largeInput = 1 << 14
+
+// A Slot is the device's side of one query in flight. It is reused once that has ended.
+type Slot struct {
+	device *Device
+
+	buffers     [stores]scratch
+	deviceInput scratch
+	inputCopied bool // shaders read the input from its copy in deviceInput
+	staging     staging
+	answerBase  int
+	current     submissions // of the last Submit
+	previous    submissions
+	targets     [formats]target
+	canvas      canvasTarget
+	exports     exports
+	blank       *gpu.Image // a 1x1 image, bound when a script has none
+	descriptors descriptors
+	clock       clock
+	recorder    recorder
+	stamp       uint32
+}
+
+// NewSlot returns a slot, which takes memory as queries need it. With timed, it times the phases.
+func (d *Device) NewSlot(timed bool) *Slot {
+	s := &Slot{device: d}
+	s.recorder.VK, s.clock.on = d.gpu.VK, timed && d.gpu.Limits.TimestampBits > 0
+	return s
+}
+
+// prepare creates the buffers, images, pipelines and descriptor sets that a script needs, and writes its input.
+func (s *Slot) prepare(script *Script) (err error) {
+	d := s.device
+	// The stamp is random, as the memory may still hold a stamp from an earlier renderer.
+	s.stamp, s.answerBase = rand.Uint32()|1, script.answerBase
+	if err := s.load(script); err != nil {
+		return err
+	}
+	if err := s.prepareImage(script); err != nil {
+		return err
+	}
+	if err := s.exports.fit(d.gpu, script.exportSize); err != nil {
+		return err
+	}
+	if err := s.canvas.fit(d, &script.canvas); err != nil {
+		return err
+	}
+	s.descriptors.inUse = 0
+	for i := range script.commands {
+		c := &script.commands[i]
+		if c.Shader == "" {
+			continue
+		}
+		v := variant{Program: c.Program, format: script.format}
+		if c.opcode == blend {
+			v = variant{Program: c.Program, canvas: script.canvas.Format}
+		}
+		if c.pipeline, err = d.pipeline(v); err != nil {
+			return err
+		}
+		var buffers bindings
+		buffers[0] = placeIn(s.buffers[input].Buffer, 0, ViewWords)
+		for n, r := range &c.Buffers {
+			if buffers[n+1] = s.place(r); r.Words == 0 {
+				buffers[n+1] = buffers[0]
+			}
+		}
+		if c.set, err = s.descriptors.set(d, &buffers); err != nil {
+			return err
+		}
+	}
+	return s.clock.prepare(d.gpu)
+}
+
+// dropUnused lets go of what only earlier recordings have bound. It follows a recording, so that the device need not wait for it.
+func (s *Slot) dropUnused() {
+	s.descriptors.forgetUnused()
+	for _, b := range s.allBuffers() {
+		if b != nil {
+			b.DropViews(func(offset uint64) bool { return s.descriptors.binds(b, offset) })
+		}
+	}
+}
+
+func (s *Slot) load(script *Script) error {
+	const storage, source, destination = vk.BufferUsageStorageBufferBit, vk.BufferUsageTransferSrcBit, vk.BufferUsageTransferDstBit
+	const texels = vk.BufferUsageUniformTexelBufferBit
+	g, inputWords := s.device.gpu, max(len(script.Input), script.reserved[input])
+	s.inputCopied = !g.Unified && inputWords >= largeInput
+	for _, need := range [...]struct {
+		buffer *scratch
+		words  int
+		usage  vk.BufferUsageFlags
+		place  gpu.Place
+	}{
+		{&s.buffers[input], inputWords, storage | texels | source | vk.BufferUsageUniformBufferBit, gpu.Upload},
+		{&s.deviceInput, inputWords * int(Bit(s.inputCopied)), storage | texels | source | destination, gpu.DeviceLocal},
+		{&s.buffers[work], max(script.sizes[work], script.reserved[work]), storage | texels | source | destination | vk.BufferUsageIndirectBufferBit, gpu.DeviceLocal},
+		{&s.buffers[plane], script.sizes[plane], storage | texels | source | destination, gpu.DeviceLocal},
+		{&s.buffers[answer], max(script.sizes[answer]-s.answerBase, script.reserved[answer]), storage | destination, gpu.Readback},
+	} {
+		if err := need.buffer.fit(g, need.words, need.usage, need.place); err != nil {
+			return err
+		}
+	}
+	copy(s.buffers[input].Words(), script.Input)
+	return s.staging.load(g, script)
+}
+
+// prepareImage points the dispatches at the image that they read.
+func (s *Slot) prepareImage(script *Script) (err error) {
+	d := s.device
+	var own *gpu.Image
+	switch {
+	case script.engineImage.ImageView != 0:
+		return s.descriptors.setImage(d, nil, script.engineImage)
+	case script.targetSize != image.Point{}:
+		err = s.targets[script.format].fit(d, script.targetSize, script.format)
+		own = s.targets[script.format].ids
+	case s.blank == nil:
+		s.blank, err = d.gpu.NewImage(1, 1, vk.FormatR32Uint, vk.ImageUsageSampledBit)
+		fallthrough
+	default:
+		own = s.blank
+	}
+	if err != nil {
+		return err
+	}
+	return s.descriptors.setImage(d, own, vk.DescriptorImageInfo{ImageView: own.View, ImageLayout: vk.ImageLayoutShaderReadOnlyOptimal})
+}
+
+// A place is a Range resolved to a Vulkan buffer, with its offset and size in bytes.
+type place struct {
+	owner        *gpu.Buffer // nil for an engine's buffer; unlike a handle, it is never reused
+	handle       vk.Buffer
+	offset, size uint64
+	texels       bool // it can be read as texels
+}
+
+func placeIn(b *gpu.Buffer, at, words int) place {
+	return place{b, b.Handle, 4 * uint64(at), 4 * uint64(words), true}
+}
+
+func (s *Slot) place(r Range) place {
+	switch {
+	case r.store == input && s.inputCopied:
+		return placeIn(s.deviceInput.Buffer, r.At, r.Words)
+	case r.store == answer:
+		p := placeIn(s.buffers[answer].Buffer, r.At-s.answerBase, r.Words)
+		p.texels = false
+		return p
+	case r.store != external:
+		return placeIn(s.buffers[r.store].Buffer, r.At, r.Words)
+	case r.buffer != nil:
+		return placeIn(r.buffer, r.At, r.Words)
+	}
+	return place{nil, r.borrowed, 4 * uint64(r.At), 4 * uint64(r.Words), false}
+}
+
+// Read returns the answer, and the time of each phase if the slot is timed. The commands must have
+// ended. The words are good until the slot records again.
+func (s *Slot) Read() (words []uint32, times [Phases]time.Duration, err error) {
+	if err := s.CheckStamp(); err != nil {
+		return nil, times, err
+	}
+	times, err = s.clock.read(s.device.gpu)
+	return s.buffers[answer].Words(), times, err
+}
+
+// CheckStamp returns ErrUnfinished until the device has come to the end of the last recording.
+func (s *Slot) CheckStamp() error {
+	if err := s.buffers[answer].Invalidate(); err != nil || s.buffers[answer].Words()[0] == s.stamp {
+		return err
+	}
+	return ErrUnfinished
+}
+
+// Rest frees the extra staging buffers of a large upload. The commands must have ended.
+func (s *Slot) Rest() { s.staging.trim(1) }
+
+func (s *Slot) allBuffers() [5]*gpu.Buffer {
+	return [...]*gpu.Buffer{s.buffers[input].Buffer, s.buffers[work].Buffer, s.buffers[plane].Buffer, s.buffers[answer].Buffer, s.deviceInput.Buffer}
+}
+
+// Bytes returns roughly the device memory that the slot holds.
+func (s *Slot) Bytes() (n int) {
+	for f, t := range s.targets {
+		n += t.capacity.X * t.capacity.Y * (4 + 4<<f)
+	}
+	for _, m := range s.exports {
+		if m != nil {
+			n += 4 * m.Width * m.Height
+		}
+	}
+	for _, b := range s.allBuffers() {
+		if b != nil {
+			n += int(b.Size)
+		}
+	}
+	return n
+}
+
+// Destroy frees the slot. It waits for its own submissions; those of others must have ended.
+func (s *Slot) Destroy() {
+	s.current.destroy()
+	s.previous.destroy()
+	s.staging.trim(0)
+	s.descriptors.destroy(s.device)
+	for f := range s.targets {
+		s.targets[f].destroy(s.device)
+	}
+	s.canvas.destroy(s.device)
+	for _, m := range [...]*gpu.Image{s.blank, s.exports[0], s.exports[1]} {
+		m.Destroy()
+	}
+	s.device.gpu.VK.DestroyQueryPool(s.clock.pool)
+	for _, b := range s.allBuffers() {
+		b.Destroy()
+	}
+}

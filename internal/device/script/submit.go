@@ -1,0 +1,85 @@
+package script
+
+import (
+	"time"
+
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/vk"
+)
+
+// submissions are the command buffers in which a slot queues one script.
+type submissions struct {
+	commands []*gpu.Commands
+	used     int
+}
+
+func (s *submissions) last() *gpu.Commands { return s.commands[s.used-1] }
+
+// begin starts the next command buffer.
+func (s *submissions) begin(g *gpu.Device) (vk.CommandBuffer, error) {
+	if s.used == len(s.commands) {
+		made, err := g.NewCommands()
+		if err != nil {
+			return 0, err
+		}
+		s.commands = append(s.commands, made)
+	}
+	s.used++
+	recorder, err := s.last().Begin()
+	if err != nil {
+		return 0, err
+	}
+	return recorder.Cmd, nil
+}
+
+// rewind drops the commands, which must have ended.
+func (s *submissions) rewind() error {
+	for ; s.used > 0; s.used-- {
+		if err := s.last().Rewind(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *submissions) destroy() {
+	for _, c := range s.commands {
+		c.Destroy()
+	}
+}
+
+// Submit records a script and queues it, as several submissions if Spend has split it. If it fails, earlier
+// submissions may be running, and the slot must be destroyed unless the error is gpu.ErrNoRoom.
+func (s *Slot) Submit(script *Script) error {
+	if err := s.prepare(script); err != nil {
+		return err
+	}
+	defer s.dropUnused()
+	s.current, s.previous = s.previous, s.current
+	s.current.used = 0
+	cmd, err := s.current.begin(s.device.gpu)
+	if err != nil {
+		return err
+	}
+	if err := s.record(cmd, script, func() (vk.CommandBuffer, error) {
+		if err := s.current.last().Submit(); err != nil {
+			return 0, err
+		}
+		return s.current.begin(s.device.gpu)
+	}); err != nil {
+		return err
+	}
+	return s.current.last().Submit()
+}
+
+// Wait reports whether the last Submit has ended within a timeout, which may be zero or gpu.Forever. It first readies
+// the command buffers of the Submit before for the next: the device is busy now, so that delays no answer.
+func (s *Slot) Wait(timeout time.Duration) (bool, error) {
+	if err := s.previous.rewind(); err != nil {
+		return false, err
+	}
+	if timeout == 0 {
+		return s.current.last().Done()
+	}
+	return s.current.last().Wait(timeout)
+}

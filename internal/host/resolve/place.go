@@ -1,0 +1,184 @@
+package resolve
+
+import (
+	"image"
+	"math"
+
+	"github.com/vkpick/vkpick/internal/host/aperture"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
+)
+
+// A Place is a point on a primitive.
+type Place struct {
+	Record   *stage.Record
+	Prim     uint32
+	Corners  [3]spatial.Vec // in eye space
+	Weights  spatial.Vec
+	Distance float64
+	Offset   float64 // from the cursor, in pixels
+}
+
+// Set loads the primitive at a position in the order of the record's hierarchy.
+func (p *Place) Set(r *stage.Record, position uint32) { p.SetPrim(r, r.Set.Clusters().Order[position]) }
+
+// SetPrim loads the primitive with the number prim.
+func (p *Place) SetPrim(r *stage.Record, prim uint32) {
+	p.Record, p.Prim = r, prim
+	i, j, k := r.Set.Corners(p.Prim)
+	from := r.Set.Part.Positions
+	if r.Borrowed() {
+		from = r.Fetched
+	}
+	for n, v := range [3]uint32{i, j, k} {
+		x, y, z := float64(from[v][0]), float64(from[v][1]), float64(from[v][2])
+		c := &p.Corners[n]
+		c[0], c[1], c[2] = r.ToEye[0].Of(x, y, z), r.ToEye[1].Of(x, y, z), r.ToEye[2].Of(x, y, z)
+	}
+}
+
+// Eye returns the point in eye space.
+func (p *Place) Eye() spatial.Vec { return spatial.Blend(&p.Corners, p.Weights) }
+
+// Normal returns the unit normal of a triangle's front, in eye space.
+func (p *Place) Normal() spatial.Vec {
+	// Scalars keep this in registers, which a hover's time depends on.
+	a, b, c := &p.Corners[0], &p.Corners[1], &p.Corners[2]
+	ux, uy, uz, vx, vy, vz := b[0]-a[0], b[1]-a[1], b[2]-a[2], c[0]-a[0], c[1]-a[1], c[2]-a[2]
+	x, y, z := uy*vz-uz*vy, uz*vx-ux*vz, ux*vy-uy*vx
+	if given, ok := p.Record.Set.Normal(p.Prim); ok {
+		faces := p.Record.ToEye.Cofactors()
+		x, y, z = faces.Direction(given).Elem()
+	}
+	length := math.Sqrt(x*x + y*y + z*z)
+	if !(length > 0) {
+		return spatial.Vec{}
+	}
+	if p.Record.Mirrored {
+		length = -length
+	}
+	k := 1 / length
+	return spatial.Vec{x * k, y * k, z * k}
+}
+
+// UVs returns each texture coordinate at the three corners, if the part has any.
+func (p *Place) UVs() (u, v spatial.Vec, ok bool) { return p.Record.Set.UVs(p.Prim) }
+
+// Solid reports whether the point is in no hole of a cutout.
+func (p *Place) Solid() bool {
+	cutout := p.Record.Cutout()
+	if cutout == nil {
+		return true
+	}
+	u, v, _ := p.UVs()
+	return cutout.Keeps(u.Dot(p.Weights), v.Dot(p.Weights))
+}
+
+// A Locator finds the points of hits, with one query's camera, planes and region.
+type Locator struct {
+	Lens   *spatial.Lens
+	Planes []spatial.Row
+	Bounds spatial.Rect
+	Band   float64
+	Target geom.Target
+	Naming
+}
+
+// NewLocator returns a locator that shares the aperture's slice of planes.
+func NewLocator(a *aperture.Aperture, target geom.Target, naming Naming) Locator {
+	return Locator{a.Lens, a.Planes, a.Region.Bounds, a.Band(), target, naming}
+}
+
+func centre(pixel image.Point) spatial.Point {
+	return spatial.Point{X: float64(pixel.X) + 0.5, Y: float64(pixel.Y) + 0.5}
+}
+
+// screenDistance returns how far p is from a point on screen, in pixels.
+func (l *Locator) screenDistance(p *Place, from spatial.Point) float64 {
+	x, y, _ := l.Lens.Pixel(p.Eye())
+	return math.Hypot(x-from.X, y-from.Y)
+}
+
+// clip sets f to a primitive clipped to the planes, and reports whether anything is left.
+func (l *Locator) clip(f *spatial.Facet, p *Place) bool {
+	f.Reset(&p.Corners, p.Record.Set.Arity)
+	f.Cut(l.planesOf(p)...)
+	return len(f.Points()) > 0
+}
+
+// planesOf returns the planes that clip a primitive. The first two are the near and far planes.
+func (l *Locator) planesOf(p *Place) []spatial.Row {
+	if p.Record.Unclipped {
+		return l.Planes[:2]
+	}
+	return l.Planes
+}
+
+// clipToRect clips f to a rectangle on screen, and reports whether anything is left.
+func (l *Locator) clipToRect(f *spatial.Facet, r spatial.Rect) bool {
+	sides := l.Lens.Sides(r)
+	f.Cut(sides[:]...)
+	return len(f.Points()) > 0
+}
+
+// clipOrKeep is clip for a primitive that the device has found. If nothing is left, the primitive lies on a plane
+// within rounding, and is kept whole.
+func (l *Locator) clipOrKeep(f *spatial.Facet, p *Place) {
+	if !l.clip(f, p) {
+		f.Reset(&p.Corners, p.Record.Set.Arity)
+	}
+}
+
+// Visible places the hit of a primitive that won a pixel near the cursor's. It reports false if the
+// primitive is nowhere near that pixel, as when a driver has misplaced it.
+func (l *Locator) Visible(p *Place, pixel, cursor image.Point) bool {
+	const stray = 2 // pixels
+	inside := false
+	if p.Record.Set.Arity == 3 {
+		p.Weights, inside = l.Lens.Pierce(&p.Corners, centre(pixel))
+	}
+	if p.Offset = 0; !inside {
+		l.placeBeside(p, centre(pixel), centre(cursor))
+	}
+	if !inside || pixel != cursor {
+		p.Offset = l.screenDistance(p, centre(cursor))
+	}
+	p.Distance = l.Lens.Distance(p.Eye())
+	return !math.IsNaN(p.Offset) && (inside || l.screenDistance(p, centre(pixel)) <= p.Record.HalfWidth()*math.Sqrt2+l.Band+stray)
+}
+
+// placeBeside places the hit of a primitive that misses the centre of the pixel it won. A segment is placed nearest
+// the cursor if that point is still near the pixel. Anything else is placed nearest the pixel.
+func (l *Locator) placeBeside(p *Place, pixel, cursor spatial.Point) {
+	var f spatial.Facet
+	l.clipOrKeep(&f, p)
+	if p.Record.Set.Arity == 2 {
+		if p.Weights, _ = f.Beside(cursor, l.Lens); l.screenDistance(p, pixel) <= p.Record.HalfWidth()*math.Sqrt2+l.Band {
+			return
+		}
+	}
+	p.Weights, _ = f.Beside(pixel, l.Lens)
+}
+
+// clipToBounds sets f to the part of a selected primitive that is in the region's bounds. If there is none, it grows
+// the bounds in steps, to allow for line width, the band and half a pixel.
+func (l *Locator) clipToBounds(f *spatial.Facet, p *Place) {
+	reach := p.Record.HalfWidth()*math.Sqrt2 + l.Band
+	for _, margin := range [...]float64{0, reach, reach + l.Band, reach + l.Band + 0.5} {
+		if l.clipOrKeep(f, p); l.clipToRect(f, l.Bounds.Grown(margin)) {
+			return
+		}
+	}
+	l.clipOrKeep(f, p)
+}
+
+// Nearest places a selected primitive at its nearest point in the region's bounds, and returns
+// the distance of its farthest.
+func (l *Locator) Nearest(p *Place) (farthest float64) {
+	var f spatial.Facet
+	l.clipToBounds(&f, p)
+	p.Weights, p.Distance, farthest = f.Nearest(l.Lens)
+	p.Offset = 0
+	return farthest
+}

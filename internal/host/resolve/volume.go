@@ -1,0 +1,119 @@
+package resolve
+
+import (
+	"math"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+)
+
+// WorldLens stands in for the view of a query that has none. Its eye space is the world.
+var WorldLens = &spatial.Lens{ToEye: spatial.Identity(), ToWorld: spatial.Identity(), Scale: 1}
+
+// A Volume is a ball, or the convex space that some planes keep. Its surface belongs to it.
+type Volume struct {
+	// Centre is what distances are measured from. Radius is infinite unless the volume is a ball.
+	Centre spatial.Vec
+	Radius float64
+	Planes []spatial.Row
+	// Sections are the query's section planes.
+	Sections []spatial.Row
+}
+
+// InWorld makes a selection from the hits of a query that has no view. It keeps the slice.
+func InWorld(target geom.Target, naming Naming, items []Item, truncated bool) *Selection {
+	return &Selection{Len: len(items), Truncated: truncated, Locator: Locator{Lens: WorldLens, Target: target, Naming: naming}, items: items}
+}
+
+// InVolume makes the selection of a volume. It reorders the answer.
+func InVolume(v *Volume, q Rules, answer *Answer) *Selection {
+	s := InWorld(q.Target, q.Naming, nil, false)
+	s.volume, s.objects, s.located = v, !q.ByPrimitive, true
+	q.Through, q.Rank = true, geom.ByDepth
+	a := assembler{s, &q, answer.Records, sorted(answer.Spans), sorted(answer.Leaving)}
+	if q.Window && !q.ByID {
+		a.applyWindow()
+	}
+	a.finish()
+	return s
+}
+
+func (v *Volume) sectionsOf(p *Place) []spatial.Row {
+	if p.Record.Unclipped {
+		return nil
+	}
+	return v.Sections
+}
+
+func keeps(planes []spatial.Row, point spatial.Vec) bool {
+	return !slices.ContainsFunc(planes, func(plane spatial.Row) bool { return plane.At(point) < 0 })
+}
+
+func (v *Volume) holds(point spatial.Vec) bool {
+	return keeps(v.Planes, point) && point.Sub(v.Centre).LenSqr() <= v.Radius*v.Radius
+}
+
+// Leaves reports whether a primitive, clipped to the section planes, has a point outside the volume.
+func (v *Volume) Leaves(p *Place) bool {
+	if len(v.sectionsOf(p)) == 0 {
+		return !v.holds(p.Corners[0]) || !v.holds(p.Corners[1]) || !v.holds(p.Corners[2])
+	}
+	var f spatial.Facet
+	f.Reset(&p.Corners, p.Record.Set.Arity)
+	f.Cut(v.sectionsOf(p)...)
+	return !v.holdsFacet(&f)
+}
+
+func (v *Volume) holdsFacet(f *spatial.Facet) bool {
+	return !slices.ContainsFunc(f.Points(), func(weights spatial.Vec) bool { return !v.holds(spatial.Blend(&f.Corners, weights)) })
+}
+
+// Meets reports whether a primitive has a point in the volume.
+func (v *Volume) Meets(p *Place) bool {
+	inside := func(corner spatial.Vec) bool { return v.holds(corner) && keeps(v.sectionsOf(p), corner) }
+	return p.Record.Cutout() == nil && slices.ContainsFunc(p.Corners[:], inside) || p.Record.Set.Arity > 1 && v.Place(p)
+}
+
+// Place places a primitive at its point in the volume that is nearest the centre, and reports whether it has one.
+func (v *Volume) Place(p *Place) bool {
+	var f spatial.Facet
+	f.Reset(&p.Corners, p.Record.Set.Arity)
+	f.Cut(v.sectionsOf(p)...)
+	return v.placeIn(&f, p)
+}
+
+// placeIn is Place for a facet of the primitive. It overwrites f.
+func (v *Volume) placeIn(f *spatial.Facet, p *Place) bool {
+	f.Cut(v.Planes...)
+	for i := range f.Corners {
+		f.Corners[i] = f.Corners[i].Sub(v.Centre)
+	}
+	var farthest float64
+	if p.Weights, p.Distance, farthest = f.Nearest(WorldLens); len(f.Points()) == 0 || p.Distance > v.Radius {
+		return false
+	}
+	return p.Solid() || nearestSolid(f, p, min(farthest, v.Radius))
+}
+
+// nearestSolid moves p out of a hole, to the facet's point nearest the origin that the cutout keeps, and reports
+// whether there is one within a distance. It searches ever larger cubes, so as to read few texels.
+func nearestSolid(f *spatial.Facet, p *Place, within float64) bool {
+	hole := p.Distance
+	for share := 0x1p-8; share <= 1; share *= 4 {
+		reach, cube := hole+share*(within-hole), *f
+		for _, axis := range spatial.Identity() {
+			cube.Cut(spatial.Row{W: reach}.Plus(1, axis), spatial.Row{W: reach}.Plus(-1, axis))
+		}
+		p.Distance = math.Inf(1)
+		for solid := range solids(&cube, p) {
+			if weights, distance, _ := solid.Nearest(WorldLens); distance < p.Distance {
+				p.Weights, p.Distance = weights, distance
+			}
+		}
+		if p.Distance <= reach {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,192 @@
+package world
+
+import (
+	"math"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+)
+
+// A Caster casts rays on one goroutine. It keeps its memory from one to the next.
+//
+// A ray is cast twice: at the surfaces, and then, as far as the surface that has stopped it, at lines and points.
+type Caster struct {
+	walker
+	line
+	shear     shear // of the line, in the world
+	near, far key
+	thin      bool // this cast is at lines and points
+	metThin   bool // the cast at surfaces has come by some
+
+	rays        [levels]localRay
+	sideTest    sideTest
+	sideTestSet bool // that is the current piece's
+	recorded    bool // so is the record of current
+
+	current Found
+	found   []Found // the best alone, unless the query is Through
+}
+
+// cast sets found, in no order.
+func (c *Caster) cast(origin, direction spatial.Vec) {
+	c.line, c.shear = line{origin: origin, direction: unit(direction)}, shearOf(&direction)
+	c.probe, c.near, c.far, c.thin, c.metThin = c, keyOf(c.Near), keyOf(c.Far), false, false
+	clear(c.found)
+	c.found, c.lazyPoses = c.found[:0], true
+	c.walk()
+	mayMeetThin := c.metThin || c.Radius > 0 && (c.HasWireframe() || c.stage.Primitives[1]+c.stage.Primitives[2] > 0)
+	if c.thin, c.radius = true, c.Radius; mayMeetThin && !c.done {
+		c.walk()
+	}
+	if len(c.found) > 0 && c.found[0].record.Blocks {
+		clear(c.found)
+		c.found = c.found[:0]
+	}
+}
+
+// unit scales a direction, however short or long, to length 1.
+func unit(d spatial.Vec) spatial.Vec {
+	size := norm1(d[0], d[1], d[2])
+	return spatial.Unit(spatial.Vec{d[0] / size, d[1] / size, d[2] / size})
+}
+
+func (c *Caster) wants() bool {
+	thin := c.piece.Set.Arity < 3
+	c.metThin, c.sideTestSet, c.recorded = c.metThin || thin, false, false
+	return thin == c.thin && (!c.piece.Blocks || !c.Through && !c.Any)
+}
+
+func (c *Caster) search(l level, t *spatial.Tree) {
+	r := &c.rays[l]
+	if r.aim(&c.line, &c.frames[l], &t.Nodes[0].Box); r.enter(&t.Nodes[0].Box, c.near, c.far) != missed {
+		c.descend(l, t, 0)
+	}
+}
+
+// descend visits, near side first, the leaves below a node that the ray enters.
+func (c *Caster) descend(l level, t *spatial.Tree, node uint32) {
+	var set *geom.Clusters
+	if l == clusters {
+		set = c.piece.Set.Clusters()
+	}
+	r, nodes := &c.rays[l], t.Nodes
+	for set.Reach(node); nodes[node].Right != 0; set.Reach(node) {
+		first, second := node+1, nodes[node].Right
+		in1, in2 := r.enter(&nodes[first].Box, c.near, c.far), r.enter(&nodes[second].Box, c.near, c.far)
+		if in1 > in2 {
+			first, second, in1, in2 = second, first, in2, in1
+		}
+		if in1 == missed {
+			return
+		}
+		if node = first; in2 == missed {
+			continue
+		}
+		if c.descend(l, t, first); in2 > c.far || c.done {
+			return
+		}
+		node = second
+	}
+	if l == clusters {
+		c.testCluster(t, node)
+	} else {
+		c.leaf(l, t.Leaf(node))
+	}
+}
+
+func (c *Caster) testCluster(t *spatial.Tree, node uint32) {
+	set := c.piece.Set
+	if c.piece.Borrowed() {
+		c.passUnseen(c.rays[clusters].enter(&t.Nodes[node].Box, c.near, c.far).distance())
+		return
+	}
+	if !c.sideTestSet {
+		c.sideTest, c.sideTestSet = c.rays[clusters].sideTest(&t.Nodes[0].Box), true
+	}
+	positions := set.Part.Positions
+	for n, prim := range t.Leaf(node) {
+		if i, j, k := set.Corners(prim); c.sideTest.passes(&positions[i], &positions[j], &positions[k]) && !c.done {
+			c.test(prim, t.Nodes[node].First+uint32(n))
+		}
+	}
+}
+
+// test intersects a primitive exactly.
+func (c *Caster) test(prim, position uint32) {
+	f := &c.current
+	if !c.recorded {
+		if c.recorded = c.record(&f.record); !c.recorded {
+			return
+		}
+	}
+	f.place.SetPrim(&f.record, prim)
+	if c.thin && c.passes(&f.place) || !c.thin && c.pierces(&f.place) && len(c.piece.Set.Clusters().DegenerateIn(position, position+1)) == 0 {
+		f.order, f.from = order{c.order.object, c.order.number + uint64(position)}, c.origin.Sub(c.direction)
+		c.keep(f)
+	}
+}
+
+// pierces places the hit on a triangle, if there is one.
+func (c *Caster) pierces(p *resolve.Place) (inside bool) {
+	var x, y, along spatial.Vec
+	s := &c.shear
+	for i := range p.Corners {
+		q := p.Corners[i].Sub(c.origin)
+		x[i], y[i], along[i] = q[s.across[0]]-s.slopes[0]*q[s.along], q[s.across[1]]-s.slopes[1]*q[s.along], q.Dot(c.direction)
+	}
+	if p.Weights, inside = spatial.Cover(&x, &y); !inside {
+		return false
+	}
+	if p.Distance, p.Offset = along.Dot(p.Weights), 0; p.Distance < c.Near || p.Distance > c.far.distance() {
+		return false
+	}
+	if c.OneSided(&c.piece) && c.seesBack(p) {
+		return false
+	}
+	return p.Solid() && !slices.ContainsFunc(c.sections(), func(plane spatial.Row) bool { return plane.At(p.Eye()) < 0 })
+}
+
+// seesBack goes by the winding, as culling does in a view, whatever normal the face was given.
+func (c *Caster) seesBack(p *resolve.Place) bool {
+	normal := p.Corners[1].Sub(p.Corners[0]).Cross(p.Corners[2].Sub(p.Corners[0]))
+	return normal.Dot(c.direction) > 0 != p.Record.Mirrored
+}
+
+// passes places a line or a point where it is nearest the ray, and reports whether that is within the radius.
+func (c *Caster) passes(p *resolve.Place) bool {
+	var f spatial.Facet
+	f.Reset(&p.Corners, c.piece.Set.Arity)
+	if f.Cut(c.sections()...); len(f.Points()) == 0 {
+		return false
+	}
+	from, to := f.Points()[0], f.Points()[len(f.Points())-1]
+	a, b := spatial.Blend(&p.Corners, from).Sub(c.origin), spatial.Blend(&p.Corners, to).Sub(c.origin)
+	share, gap := spatial.Approach(a, b, c.direction, c.Near, c.far.distance())
+	p.Weights, p.Offset = from.Add(to.Sub(from).Mul(share)), gap
+	p.Distance = p.Eye().Sub(c.origin).Len()
+	return gap <= c.radius+rounding*(a.Len()+b.Len()) && p.Distance >= c.Near && p.Distance <= c.Far
+}
+
+// keep adds a hit to those found, or lets it replace the best.
+func (c *Caster) keep(f *Found) {
+	if len(c.found) == 0 || c.Through {
+		c.found = append(c.found, *f)
+	} else if c.beats(f, &c.found[0]) {
+		c.found[0] = *f
+	}
+	// A line or a point does not shorten the ray, as a longer one may pass nearer to what beats it.
+	if c.done = c.Any; !c.Through && !c.thin {
+		c.far = min(c.far, keyOf(math.Abs(f.place.Distance)*tieSlack))
+	}
+}
+
+// beats reports whether a hit is better than the best so far. A line or a point that the ray reaches
+// beats the surface that stopped it, and where edges and vertices are asked for, a vertex beats an edge.
+func (c *Caster) beats(f, best *Found) bool {
+	if own, other := f.record.Set.Arity, best.record.Set.Arity; own != other && (other == 3 || c.HasWireframe()) {
+		return own < other
+	}
+	return f.compare(best) < 0
+}

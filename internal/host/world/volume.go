@@ -1,0 +1,139 @@
+package world
+
+import (
+	"math"
+
+	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
+)
+
+// A selector lists what lies in a volume. It takes whole subtrees by their bounds, so its cost follows the
+// volume's surface.
+type selector struct {
+	walker
+	resolve.Answer
+	volume *resolve.Volume
+
+	relative [levels]spatial.Affine // from each level's boxes to the world less the volume's centre
+	planes   [levels][]spatial.Row  // the volume's, in the coordinates of each level
+	cuts     []spatial.Row          // the section planes, in those of the piece
+
+	current stage.Record
+	listed  bool // that is the last of the answer's records
+}
+
+// Select finds what lies in a volume, which it keeps. The stage must be between Read and Done.
+func Select(st *stage.Stage, q *Query, v *resolve.Volume) Answer {
+	s := &selector{walker: walker{Query: *q, stage: st}, volume: v}
+	s.probe, v.Sections = s, new(q.Clip).All()
+	s.walk()
+	rules := resolve.Rules{Filter: &q.Filter, Limit: q.Limit, ByPrimitive: q.ByPrimitive, Window: q.Window, Naming: q.Naming}
+	return newAnswer(resolve.InVolume(v, rules, &s.Answer), s.appendUnseen(nil, math.Inf(1)))
+}
+
+func (s *selector) wants() bool { return !s.piece.Blocks }
+
+func (s *selector) search(l level, t *spatial.Tree) {
+	if l == clusters {
+		if s.cuts, s.listed = appendLocal(s.cuts[:0], s.sections(), &s.frames[l]), false; !s.record(&s.current) {
+			return
+		}
+	}
+	s.relative[l], s.planes[l] = relativeTo(s.volume.Centre, s.frames[l]), appendLocal(s.planes[l][:0], s.volume.Planes, &s.frames[l])
+	s.descend(l, t, t.Root())
+}
+
+// side says where a cuboid lies in the volume.
+func (s *selector) side(l level, c *cuboid) spatial.Side {
+	if len(s.volume.Planes) > 0 {
+		return c.side(s.planes[l])
+	}
+	switch nearest, farthest := c.distances(&s.relative[l]); {
+	case nearest > s.volume.Radius:
+		return spatial.Outside
+	case farthest <= s.volume.Radius:
+		return spatial.Inside
+	}
+	return spatial.Across
+}
+
+// mindsOutside reports whether what lies outside the volume, at a level, can count against what lies inside.
+func (s *selector) mindsOutside(l level) bool {
+	return s.Window && (l >= parts && (!s.ByPrimitive || s.ByID) || l == clusters && s.piece.Set.Shares())
+}
+
+func (s *selector) descend(l level, t *spatial.Tree, sub spatial.Subtree) {
+	box := &t.Nodes[sub.Node].Box
+	if s.stopped(l) || box.Empty() {
+		return
+	}
+	c := cuboidOf(box)
+	switch side := s.side(l, &c); {
+	case side == spatial.Outside && !s.mindsOutside(l):
+	case l == clusters && s.settle(sub, side, c.side(s.cuts)):
+	case !t.IsLeaf(sub):
+		left, right := t.Children(sub)
+		s.descend(l, t, left)
+		s.descend(l, t, right)
+	case l != clusters:
+		s.leaf(l, t.Items(sub))
+	default:
+		for position := sub.First; position < sub.End && !s.objectDone; position++ {
+			s.test(position)
+		}
+	}
+}
+
+// settle deals with a subtree of the piece by its bounds alone, if it can. They lie on one side of the
+// volume, and on one of the section planes.
+func (s *selector) settle(sub spatial.Subtree, side, cut spatial.Side) bool {
+	switch {
+	case cut == spatial.Outside:
+		return true
+	case s.piece.Borrowed() && side != spatial.Outside:
+		s.passUnseen(0)
+		return true
+	case !s.piece.Borrowed() && (cut == spatial.Across || side == spatial.Across || side == spatial.Inside && s.piece.Cutout() != nil):
+		return false
+	}
+	first := sub.First
+	for _, flat := range s.piece.Set.Clusters().DegenerateIn(sub.First, sub.End) {
+		s.add(first, flat, side == spatial.Inside)
+		first = flat + 1
+	}
+	s.add(first, sub.End, side == spatial.Inside)
+	return true
+}
+
+func (s *selector) test(position uint32) {
+	if len(s.piece.Set.Clusters().DegenerateIn(position, position+1)) > 0 {
+		return
+	}
+	var p resolve.Place
+	switch p.Set(&s.current, position); {
+	case s.Window && s.volume.Leaves(&p):
+		if s.mindsOutside(clusters) {
+			s.add(position, position+1, false)
+		}
+	case s.volume.Meets(&p):
+		s.add(position, position+1, true)
+	}
+}
+
+// add lists some positions of the piece as found, or as leaving the volume.
+func (s *selector) add(first, end uint32, found bool) {
+	if first == end {
+		return
+	}
+	if !s.listed {
+		s.Records, s.listed = append(s.Records, s.current), true
+	}
+	list := &s.Leaving
+	if found {
+		list = &s.Spans
+	}
+	*list = resolve.Extend(*list, int32(len(s.Records)-1), first, end-first)
+	// One primitive settles an object, unless all must be inside, or its nearest is wanted.
+	s.objectDone = s.objectDone || !s.ByPrimitive && (!found || !s.Window && s.Limit == 0)
+}

@@ -1,0 +1,192 @@
+package geom
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkpick/vkpick/internal/model/spatial"
+)
+
+// NoID stands where there is no feature ID.
+const NoID = math.MaxUint32
+
+// An IDTexture has a feature ID for each texel.
+type IDTexture struct {
+	width, height int
+	wrap          [2]Wrap
+	ids           []uint32 // row by row
+}
+
+// NewIDTexture returns a texture of ids, given row by row. It keeps the slice.
+func NewIDTexture(ids []uint32, width int, wrapU, wrapV Wrap) (*IDTexture, error) {
+	switch {
+	case width < 1 || len(ids) == 0 || len(ids)%width != 0:
+		return nil, fmt.Errorf("%d IDs do not make whole rows of %d", len(ids), width)
+	case max(width, len(ids)/width) > MaxCutoutSize:
+		return nil, fmt.Errorf("it is %dx%d, and a side may have %d texels", width, len(ids)/width, MaxCutoutSize)
+	case wrapU > Mirror || wrapV > Mirror:
+		return nil, fmt.Errorf("unknown Wrap %d", max(wrapU, wrapV))
+	}
+	return &IDTexture{width, len(ids) / width, [2]Wrap{wrapU, wrapV}, ids}, nil
+}
+
+// texel returns the ID at texel (x, y), after wrapping.
+func (t *IDTexture) texel(x, y int) uint32 {
+	return t.ids[t.wrap[1].apply(y, t.height)*t.width+t.wrap[0].apply(x, t.width)]
+}
+
+// An IDSet gives feature IDs to the vertices or texels of a part, or to the instances of a node.
+type IDSet struct {
+	Label   string
+	Key     uint64
+	IDs     []uint32
+	Texture *IDTexture
+	UVs     []mgl32.Vec2
+
+	uniform bool // all of IDs are the same
+}
+
+// IDSets are all the sets of feature IDs of a part or a node.
+type IDSets []IDSet
+
+// Check validates the sets for count vertices or instances, and prepares them for use. Noun names those things
+// in errors.
+func (sets IDSets) Check(count int, noun string) error {
+	labels := map[string]bool{}
+	for i := range sets {
+		s := &sets[i]
+		if err := s.check(count, noun); err != nil {
+			return fmt.Errorf("FeatureIDs %d: %w", i, err)
+		}
+		if labels[s.Label] {
+			return fmt.Errorf("two sets of FeatureIDs have the Label %q", s.Label)
+		}
+		labels[s.Label] = true
+		s.uniform = len(s.IDs) > 0 && !slices.ContainsFunc(s.IDs, func(id uint32) bool { return id != s.IDs[0] })
+	}
+	return nil
+}
+
+func (s *IDSet) check(count int, noun string) error {
+	switch {
+	case s.Texture == nil && len(s.IDs) != count:
+		return fmt.Errorf("%d IDs for %d %s", len(s.IDs), count, noun)
+	case s.Texture == nil && len(s.UVs) > 0:
+		return errors.New("it has UVs, but no Texture")
+	case s.Texture == nil:
+		return nil
+	case len(s.IDs) > 0:
+		return errors.New("both IDs and Texture are set: choose one")
+	case len(s.Texture.ids) == 0:
+		return errors.New("the Texture was not made by NewFeatureIDTexture")
+	case len(s.UVs) != count:
+		return fmt.Errorf("%d UVs for %d %s", len(s.UVs), count, noun)
+	}
+	return checkUVs(s.UVs)
+}
+
+// labelled returns the set that has a label, or the first if the label is empty, or nil.
+func (sets IDSets) labelled(label string) *IDSet {
+	for i := range sets {
+		if label == "" || sets[i].Label == label {
+			return &sets[i]
+		}
+	}
+	return nil
+}
+
+// Texels returns where the corners of a primitive are in the texture, counted in texels.
+func (s *IDSet) Texels(of *Set, prim uint32) spatial.Texturing {
+	i, j, k := of.Corners(prim)
+	u, v := spread(s.UVs[i], s.UVs[j], s.UVs[k])
+	return spatial.Texturing{U: u.Mul(float64(s.Texture.width)), V: v.Mul(float64(s.Texture.height))}
+}
+
+// ObjectIDs finds the feature IDs of one object.
+type ObjectIDs struct {
+	Mesh     *Mesh
+	Node     *IDSets // of the node's instances; may be nil
+	Instance int     // -1 for a single copy
+}
+
+// PartIDs are the feature IDs that apply to one part of an object.
+type PartIDs struct {
+	// Set is nil if there are none.
+	Set *IDSet
+	// Only is the ID of the whole part, unless it Varies. It may be NoID.
+	Only   uint32
+	Varies bool
+}
+
+// Part returns a part's IDs under a label, or under the first label if that is empty. The node's IDs take
+// precedence over the part's.
+func (o ObjectIDs) Part(part int, label string) PartIDs {
+	if o.Node != nil {
+		if s, i := o.Node.labelled(label), max(o.Instance, 0); s != nil && i < len(s.IDs) {
+			return PartIDs{Set: s, Only: s.IDs[i]}
+		}
+	}
+	s := o.Mesh.Rest().parts[part].FeatureIDs.labelled(label)
+	if s != nil && s.uniform {
+		return PartIDs{Set: s, Only: s.IDs[0]}
+	}
+	return PartIDs{Set: s, Only: NoID, Varies: s != nil}
+}
+
+// Whole returns the IDs of the whole object. Only is NoID unless every part has the same single ID.
+func (o ObjectIDs) Whole(label string) PartIDs {
+	first := o.Part(0, label)
+	for part := 1; part < len(o.Mesh.Rest().parts) && first.Only != NoID; part++ {
+		switch next := o.Part(part, label); {
+		case next.Set == first.Set: // the node's
+			return first
+		case next.Only != first.Only || next.Set.Label != first.Set.Label:
+			first.Only = NoID
+		}
+	}
+	return PartIDs{Set: first.Set, Only: first.Only}
+}
+
+// Of returns the ID of a primitive, which may be NoID, and whether it has that ID all over. A cap or outline
+// of a section has an ID only if the whole part does.
+func (p *PartIDs) Of(s *Set, prim uint32) (id uint32, single bool) {
+	switch {
+	case !p.Varies || s.Part.Cut != nil:
+		return p.Only, true
+	case p.Set.Texture != nil && s.Arity > 1:
+		return NoID, false
+	case p.Set.Texture != nil:
+		point := p.Set.Texels(s, prim)
+		return p.Set.Texture.texel(texelAt(point.U, spatial.Vec{1}), texelAt(point.V, spatial.Vec{1})), true
+	}
+	i, j, k := s.Corners(prim)
+	ids := p.Set.IDs
+	return ids[i], [2]uint32{ids[j], ids[k]} == [2]uint32{ids[i], ids[i]}
+}
+
+// At returns the ID at a point of a primitive: that of its texel, or of the corner with the most weight.
+func (p *PartIDs) At(s *Set, prim uint32, weights spatial.Vec) uint32 {
+	if id, single := p.Of(s, prim); single {
+		return id
+	}
+	if t := p.Set.Texture; t != nil {
+		corners := p.Set.Texels(s, prim)
+		return t.texel(texelAt(corners.U, weights), texelAt(corners.V, weights))
+	}
+	var corners [3]uint32
+	corners[0], corners[1], corners[2] = s.Corners(prim)
+	return p.Set.IDs[corners[max(slices.Index(weights[:], slices.Max(weights[:])), 0)]]
+}
+
+// texelAt returns the texel that a point of a primitive is in. A point on the primitive's far edge is kept
+// within the primitive's texels.
+func texelAt(corners, weights spatial.Vec) int {
+	const most = 1 << 52
+	first := math.Floor(slices.Min(corners[:]))
+	last := max(math.Ceil(slices.Max(corners[:]))-1, first)
+	return int(max(min(max(math.Floor(corners.Dot(weights)), first), last, most), -most))
+}

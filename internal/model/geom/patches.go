@@ -1,0 +1,122 @@
+package geom
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/model/spatial"
+)
+
+// Patches yields the pieces of facet f of a primitive, each with its feature ID. An ID may come several times.
+func (p *PartIDs) Patches(s *Set, prim uint32, f *spatial.Facet) iter.Seq2[uint32, *spatial.Facet] {
+	return func(yield func(uint32, *spatial.Facet) bool) {
+		switch _, single := p.Of(s, prim); {
+		case len(f.Points()) == 0:
+		case !single && p.Set.Texture == nil:
+			p.yieldCorners(s, prim, f, yield)
+		case !single && p.Set.Texels(s, prim).Searchable(f):
+			p.Set.Texels(s, prim).Runs(f, NoID, p.Set.Texture.texel)(yield)
+		default:
+			if id := p.At(s, prim, f.Middle()); id != NoID {
+				yield(id, f)
+			}
+		}
+	}
+}
+
+// yieldCorners gives each corner the piece where it has the most weight.
+func (p *PartIDs) yieldCorners(s *Set, prim uint32, f *spatial.Facet, yield func(uint32, *spatial.Facet) bool) {
+	var corners [3]uint32
+	corners[0], corners[1], corners[2] = s.Corners(prim)
+	for i, v := range corners[:s.Arity] {
+		patch := *f
+		for other := range s.Arity {
+			var lead spatial.Vec
+			lead[i]++
+			lead[other]--
+			patch.CutBy(lead)
+		}
+		if id := p.Set.IDs[v]; id != NoID && len(patch.Points()) > 0 && !yield(id, &patch) {
+			return
+		}
+	}
+}
+
+// keptIDIndexes is how many sets of IDs a set of primitives keeps an index of.
+const keptIDIndexes = 4
+
+// An idIndex has a sorted entry for each ID of each primitive: id<<32 | position<<1 | partial, where partial
+// is 1 if only a part of the primitive has the ID.
+type idIndex []uint64
+
+func (idIndex) Drop() {}
+
+// Positions yields the position in Clusters of each primitive that has an ID in [first, end), and whether the
+// whole primitive has that ID. The first call builds an index of eight bytes a primitive.
+func (p *PartIDs) Positions(s *Set, first, end int) iter.Seq2[uint32, bool] {
+	return func(yield func(uint32, bool) bool) {
+		index := s.byID.Get(p.Set, keptIDIndexes, func() idIndex { return p.index(s) })
+		from, _ := slices.BinarySearch(index, uint64(min(int64(first), NoID))<<32)
+		for _, entry := range index[from:] {
+			if int64(entry>>32) >= int64(end) || !yield(uint32(entry)>>1, entry&1 == 0) {
+				return
+			}
+		}
+	}
+}
+
+func (p *PartIDs) index(s *Set) (index idIndex) {
+	for at, prim := range s.Clusters().Order {
+		ids, whole := p.distinct(s, prim)
+		for _, id := range ids {
+			if index = append(index, uint64(id)<<32|uint64(at)<<1); !whole {
+				index[len(index)-1] |= 1
+			}
+		}
+	}
+	slices.Sort(index)
+	return index
+}
+
+// distinct returns the IDs of a primitive, and whether it has just one, all over.
+func (p *PartIDs) distinct(s *Set, prim uint32) (ids []uint32, whole bool) {
+	var f spatial.Facet
+	f.Reset(new([3]spatial.Vec), s.Arity)
+	switch id, single := p.Of(s, prim); {
+	case single:
+		ids = []uint32{id}
+	case p.Set.Texture == nil:
+		i, j, k := s.Corners(prim)
+		ids = []uint32{p.Set.IDs[i], p.Set.IDs[j], p.Set.IDs[k]}
+	case !p.Set.Texels(s, prim).Searchable(&f):
+		ids = []uint32{p.At(s, prim, f.Middle())}
+	default:
+		// note returns NoID, so Runs yields nothing and only visits the texels.
+		note := func(x, y int) uint32 {
+			if id := p.Set.Texture.texel(x, y); len(ids) == 0 || id != ids[len(ids)-1] {
+				ids = append(ids, id)
+			}
+			return NoID
+		}
+		p.Set.Texels(s, prim).Runs(&f, NoID, note)(nil)
+	}
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	whole = len(ids) == 1
+	return slices.DeleteFunc(ids, func(id uint32) bool { return id == NoID }), whole
+}
+
+// Cutout returns a cutout that keeps the texels whose IDs are wanted.
+func (t *IDTexture) Cutout(wanted func(id uint32) bool) *Cutout {
+	c := &Cutout{width: t.width, height: t.height, wrap: t.wrap, bits: make([]uint32, (len(t.ids)+31)/32)}
+	last, keep := uint32(NoID), false
+	for i, id := range t.ids {
+		if id != last {
+			last, keep = id, id != NoID && wanted(id)
+		}
+		if keep {
+			c.bits[i/32] |= 1 << (i % 32)
+		}
+	}
+	return c
+}

@@ -1,0 +1,147 @@
+package geom
+
+import (
+	"fmt"
+	"math"
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/vkpick/vkpick/internal/model/parallel"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+)
+
+// A Pose is a mesh with its joints placed and its morph targets weighted. Making a pose takes time in
+// proportion to the joints; no vertex is moved until something needs it.
+type Pose struct {
+	Joints  []spatial.Affine // from the mesh's space at rest to its space now; nil leaves it unskinned
+	Weights []float64        // of the morph targets
+
+	rest   *Mesh
+	origin spatial.Vec // of every posed part
+	margin float64     // how far rounding may move a vertex
+
+	deforming, makingLazy sync.Once
+	deformed              atomic.Pointer[Mesh]
+	lazy                  *Mesh
+}
+
+// Posed returns the mesh in a pose, and keeps both slices. Joints must be nil, or have at least m.Joints() entries.
+func (m *Mesh) Posed(joints []spatial.Affine, weights []float64) (*Mesh, error) {
+	all := new(struct {
+		mesh Mesh
+		pose Pose
+	})
+	p := &all.pose
+	p.Joints, p.Weights, p.rest = joints, weights, m
+	bounds, ok := m.hull().bounds(p)
+	if !ok {
+		return nil, fmt.Errorf("its pose takes the mesh beyond %g", spatial.MaxCoordinate)
+	}
+	// As positions are float32, they are measured from the middle where that is far from zero.
+	for axis, middle := range bounds.Centre() {
+		size := bounds.Max[axis] - bounds.Min[axis]
+		if p.margin += 0x1p-21*size + 0x1p-48*math.Abs(middle); math.Abs(middle) > size {
+			p.origin[axis] = middle
+		}
+	}
+	all.mesh = Mesh{pose: p, bounds: p.grown(bounds), width: m.width, color: m.color}
+	all.mesh.bounds.Join(m.hull().still)
+	return &all.mesh, nil
+}
+
+func (p *Pose) grown(b spatial.Bounds) spatial.Bounds {
+	by := spatial.Vec{p.margin, p.margin, p.margin}
+	return spatial.Bounds{Min: b.Min.Sub(by), Max: b.Max.Add(by)}
+}
+
+// Pose returns the pose that Posed gave the mesh, or nil.
+func (m *Mesh) Pose() *Pose {
+	if m == nil {
+		return nil
+	}
+	return m.pose
+}
+
+// Rest returns the mesh without its pose.
+func (m *Mesh) Rest() *Mesh {
+	if m.Pose() == nil {
+		return m
+	}
+	if m.color != m.pose.rest.color {
+		return m.pose.rest.Painted(m.color)
+	}
+	return m.pose.rest
+}
+
+// Deformed returns a plain mesh with the same positions. The first call on a pose moves every vertex.
+func (m *Mesh) Deformed() *Mesh {
+	if m.Pose() == nil {
+		return m
+	}
+	p := m.pose
+	p.deforming.Do(func() { p.deformed.Store(p.meshOf((*Pose).deform)) })
+	return p.deformed.Load()
+}
+
+// IsDeformed reports whether Mesh.Deformed has moved the pose's vertices.
+func (p *Pose) IsDeformed() bool { return p.deformed.Load() != nil }
+
+func (p *Pose) meshOf(posed func(*Pose, *Part) *Part) *Mesh {
+	parts := make([]*Part, len(p.rest.parts))
+	for i, part := range p.rest.parts {
+		if parts[i] = part; part.Deforms() {
+			parts[i] = posed(p, part)
+		}
+	}
+	return p.rest.With(parts)
+}
+
+// partLike returns a part in the pose, as yet without positions. Given normals would not follow the faces, so it has none.
+func (p *Pose) partLike(rest *Part) *Part {
+	q := &Part{Source: rest.Source, Elements: rest.Elements, Pose: p, rest: rest}
+	q.Positions, q.Origin, q.Normals, q.Joints, q.JointWeights, q.Morphs = nil, p.origin, nil, nil, nil, nil
+	q.Drawn = rest.Drawn.posed(q)
+	return q
+}
+
+// posed returns the same primitives in a posed part. They refit the hierarchy of s.
+func (s *Set) posed(in *Part) *Set {
+	return &Set{Part: in, Kind: s.Kind, Arity: s.Arity, Count: s.Count, corners: s.corners, elements: s.elements, each: s.each, rest: s}
+}
+
+func (p *Pose) deform(rest *Part) *Part {
+	q := p.partLike(rest)
+	q.Positions = make([]mgl32.Vec3, len(rest.Positions))
+	parallel.Ranges(len(q.Positions), 1<<13, func(lo, hi int) {
+		for v := lo; v < hi; v++ {
+			q.Positions[v] = p.vertex(rest, v)
+		}
+	})
+	q.Box = spatial.BoxOf(q.Positions)
+	return q
+}
+
+// vertex morphs a vertex, and then blends it over its joints. A vertex that has no weight stays where it is.
+func (p *Pose) vertex(of *Part, v int) mgl32.Vec3 {
+	at := &of.Positions[v]
+	x, y, z := float64(at[0])+of.Origin[0], float64(at[1])+of.Origin[1], float64(at[2])+of.Origin[2]
+	for target, w := range p.Weights[:min(len(p.Weights), len(of.Morphs))] {
+		if moves := of.Morphs[target]; w != 0 && moves != nil {
+			x, y, z = x+w*float64(moves[v][0]), y+w*float64(moves[v][1]), z+w*float64(moves[v][2])
+		}
+	}
+	var sumX, sumY, sumZ, total float64
+	joints, weights := of.influences(v)
+	for i := 0; i < len(joints) && p.Joints != nil; i++ {
+		if w := float64(weights[i]); w != 0 {
+			m := &p.Joints[joints[i]]
+			sumX, sumY, sumZ, total = sumX+w*m[0].Of(x, y, z), sumY+w*m[1].Of(x, y, z), sumZ+w*m[2].Of(x, y, z), total+w
+		}
+	}
+	if total != 0 {
+		x, y, z = sumX/total, sumY/total, sumZ/total
+	}
+	return mgl32.Vec3{float32(x - p.origin[0]), float32(y - p.origin[1]), float32(z - p.origin[2])}
+}

@@ -1,0 +1,190 @@
+package itemset
+
+import (
+	"cmp"
+	"iter"
+	"math/bits"
+	"slices"
+	"sync"
+	"weak"
+
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/stage"
+)
+
+// A Word selects among 32 consecutive positions in a set's hierarchy: bit i of Mask is position First+i.
+type Word struct{ First, Mask uint32 }
+
+// A Share is the primitives that a group selects in one geom.Set of an object.
+type Share struct {
+	Set *geom.Set
+	// First is the number in the object of the set's first primitive.
+	First uint32
+	// IDs are the feature IDs of the set's part, if the group holds feature IDs.
+	IDs geom.PartIDs
+	Places
+}
+
+// Places lists the primitives of a share by their positions in the set's hierarchy.
+type Places struct {
+	// All says that the share has every primitive. Otherwise Words lists the primitives that it has whole, in
+	// rising order.
+	All   bool
+	Words []Word
+	// Partly lists the primitives of which only a part has the group's feature IDs. If the IDs come from a
+	// texture, Texels masks that part.
+	Partly []uint32
+	Texels *geom.Cutout
+}
+
+// Each yields the positions in Words and Partly.
+func (p *Places) Each(yield func(uint32) bool) {
+	for _, w := range p.Words {
+		for mask := w.Mask; mask != 0; mask &= mask - 1 {
+			if !yield(w.First + uint32(bits.TrailingZeros32(mask))) {
+				return
+			}
+		}
+	}
+	slices.Values(p.Partly)(yield)
+}
+
+// placed is a cached Places, with the set that it was computed for.
+type placed struct {
+	of weak.Pointer[geom.Set]
+	Places
+}
+
+// Goal returns the goal under which the group's primitives are numbered: TargetAny for edges and vertices, and
+// else TargetDrawn.
+func (k Key) Goal() geom.Goal {
+	if k.Kind == geom.Edge || k.Kind == geom.Vertex {
+		return geom.Goal{Target: geom.TargetAny, Crease: k.Crease}
+	}
+	return geom.Goal{}
+}
+
+// in returns the set of primitives that holds the key's elements, and the number in the object of that set's
+// first primitive. The set is nil if the placement has none that matches.
+func (k Key) in(p *stage.Placement, section *stage.Section) (set *geom.Set, first uint32) {
+	own := p.Sources(k.Goal(), !p.Unpickable)
+	source, part := own[0], k.Part
+	if k.Cut {
+		source, first = section.Source(&p.State, k.Instance, k.Goal(), !p.Unpickable), own[0].Count()+own[1].Count()
+		part = slices.IndexFunc(source.Mesh.Parts(), func(cut *geom.Part) bool { return cut.Cut.Part == k.Part })
+	}
+	if part < 0 || part >= len(source.Mesh.Parts()) {
+		return nil, 0
+	}
+	for pieces := source.Pieces(part); pieces.Next(); {
+		if set = pieces.Set; k.Kind == geom.Face {
+			set = set.Part.Sets(geom.Detail{Crease: k.Crease})[0]
+		}
+		if set.Kind == k.Kind || set.Kind == geom.Cell && k.Kind == geom.Face {
+			return set, first + source.First(part) + pieces.First
+		}
+	}
+	return nil, 0
+}
+
+// Shares yields the shares that a group of elements or feature IDs has in p, its occurrence's placement.
+func (g *Group) Shares(p *stage.Placement, section *stage.Section) iter.Seq[*Share] {
+	return func(yield func(*Share) bool) {
+		if first, end := p.Copies(); g.Instance < first || g.Instance >= end {
+			return
+		}
+		if g.Kind == geom.FeatureID {
+			g.yieldIDShares(p, section, yield)
+		} else if set, first := g.in(p, section); set != nil {
+			yield(g.withPlaces(&Share{Set: set, First: first}, func() Places { return g.elementPlaces(set) }))
+		}
+	}
+}
+
+// withPlaces sets the Places of s, and returns s. It caches what find returns until the group changes, so an
+// unchanged selection costs little to draw again.
+func (g *Group) withPlaces(s *Share, find func() Places) *Share {
+	known := g.placed.Load()
+	if known == nil {
+		known = new(sync.Map)
+		g.placed.Store(known)
+	}
+	value, _ := known.Load(s.First)
+	p, ok := value.(*placed)
+	if !ok || p.of.Value() != s.Set {
+		p = &placed{weak.Make(s.Set), find()}
+		known.Store(s.First, p)
+	}
+	s.Places = p.Places
+	return s
+}
+
+func (g *Group) elementPlaces(of *geom.Set) Places {
+	var positions Bits
+	for first, count := range g.Runs() {
+		for _, at := range of.Positions(g.Kind, first, first+count) {
+			positions.editRun(Add, uint64(at), 1)
+		}
+	}
+	return Places{Words: wordsOf(&positions)}
+}
+
+func (g *Group) yieldIDShares(p *stage.Placement, section *stage.Section, yield func(*Share) bool) {
+	texels := map[*geom.IDTexture]*geom.Cutout{}
+	pieces := p.Pieces(geom.Goal{}, !p.Unpickable)
+	each := func() bool {
+		for pieces.Next() {
+			s := &Share{Set: pieces.Set, First: pieces.First, IDs: p.IDs(g.Instance, p.Mesh).Part(int(pieces.Part), g.Label)}
+			if s.IDs.Varies && !pieces.Cut() {
+				g.withPlaces(s, func() Places { return g.idPlaces(s, texels) })
+			} else if s.All = g.HasID(s.IDs.Only); !s.All {
+				continue
+			}
+			if !yield(s) {
+				return false
+			}
+		}
+		return true
+	}
+	if each() {
+		pieces.Continue(new(section.Source(&p.State, g.Instance, geom.Goal{}, !p.Unpickable)))
+		each()
+	}
+}
+
+// HasID reports whether a group of feature IDs contains id.
+func (g *Group) HasID(id uint32) bool { return id != geom.NoID && g.Has(int(id)) }
+
+func (g *Group) idPlaces(s *Share, texels map[*geom.IDTexture]*geom.Cutout) (places Places) {
+	var positions Bits
+	for first, count := range g.Runs() {
+		for at, whole := range s.IDs.Positions(s.Set, first, first+count) {
+			if whole {
+				positions.editRun(Add, uint64(at), 1)
+			} else {
+				places.Partly = append(places.Partly, at)
+			}
+		}
+	}
+	slices.Sort(places.Partly)
+	places.Words, places.Partly = wordsOf(&positions), slices.Compact(places.Partly)
+	if t := s.IDs.Set.Texture; t != nil && places.Partly != nil {
+		if texels[t] == nil {
+			texels[t] = t.Cutout(g.HasID)
+		}
+		places.Texels = texels[t]
+	}
+	return places
+}
+
+func wordsOf(positions *Bits) (words []Word) {
+	for at, word := range positions.words {
+		for half, mask := range [2]uint32{uint32(word), uint32(word >> 32)} {
+			if mask != 0 {
+				words = append(words, Word{64*uint32(at) + 32*uint32(half), mask})
+			}
+		}
+	}
+	slices.SortFunc(words, func(a, b Word) int { return cmp.Compare(a.First, b.First) })
+	return words
+}

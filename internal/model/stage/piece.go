@@ -1,0 +1,200 @@
+package stage
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/model/geom"
+)
+
+// A Piece is one set of primitives of one part of an object, such as its faces or its edges, as queries for one target
+// see it.
+type Piece struct {
+	Mesh      *geom.Mesh
+	Set       *geom.Set
+	Part      int32
+	Kind      geom.Kind // that hits report
+	Wireframe bool      // drawn over the surfaces, unless behind their biased depth
+	Blocks    bool      // it hides others and cannot be hit
+}
+
+// HalfWidth returns how far a line or point is drawn beyond its geometry, in pixels.
+func (p *Piece) HalfWidth() float64 { return p.Set.HalfWidth() }
+
+// Cutout returns the holes in the piece's faces, or nil.
+func (p *Piece) Cutout() *geom.Cutout { return p.Set.Cutout() }
+
+// Borrowed reports whether the positions are in the engine's buffer.
+func (p *Piece) Borrowed() bool { return p.Set.Part.Buffer != nil }
+
+// Cut reports whether the piece is a cap or a cap's outline. The section planes that made it do not clip it.
+func (p *Piece) Cut() bool { return p.Set.Part.Cut != nil }
+
+// kindsOf lists, as bits, the kinds that each target finds.
+var kindsOf = [geom.Targets]uint8{
+	geom.TargetDrawn:  1<<geom.Face | 1<<geom.Cell | 1<<geom.Line | 1<<geom.Point | 1<<geom.Cap,
+	geom.TargetFace:   1<<geom.Face | 1<<geom.Cell | 1<<geom.Cap,
+	geom.TargetEdge:   1<<geom.Edge | 1<<geom.Line,
+	geom.TargetVertex: 1<<geom.Vertex | 1<<geom.Point,
+	geom.TargetCell:   1 << geom.Cell,
+	geom.TargetAny:    0xff,
+}
+
+func finds(t geom.Target, kind geom.Kind) bool { return kindsOf[t]>>kind&1 != 0 }
+
+// DetailOf returns the sets that a goal finds.
+func DetailOf(g geom.Goal) geom.Detail {
+	return geom.Detail{Edges: finds(g.Target, geom.Edge), Vertices: finds(g.Target, geom.Vertex), Crease: g.Crease}
+}
+
+// SetsOf yields the sets of a part that queries for a goal may draw.
+func SetsOf(part *geom.Part, g geom.Goal) iter.Seq[*geom.Set] {
+	return func(yield func(*geom.Set) bool) {
+		for _, set := range part.Sets(DetailOf(g)) {
+			if set != nil && set.Count > 0 && !yield(set) {
+				return
+			}
+		}
+	}
+}
+
+// A Source is one mesh of an object, as queries for one target see it.
+type Source struct {
+	Mesh *geom.Mesh // may be nil
+
+	whole               *geom.Mesh // the mesh that Mesh was cut or lazily deformed from, or nil
+	detail              geom.Detail
+	target              geom.Target
+	wireframe, pickable bool
+	emitted             bool // a custom node emitted it for the target, so the target finds all of it
+}
+
+// Crease returns the angle of the source's features, or 0.
+func (s *Source) Crease() float64 { return s.detail.Crease }
+
+// DeformLazily makes a posed source deform only the patches that a walk passes to geom.Clusters.Reach. It does nothing
+// if the source needs edges, vertices or features.
+func (s *Source) DeformLazily() {
+	if s.Mesh.Pose() != nil && !s.detail.Edges && !s.detail.Vertices && s.detail.Crease == 0 {
+		s.Mesh, s.whole = s.Mesh.LazilyDeformed(), s.Mesh
+	}
+}
+
+// Sources returns an object's meshes in the order that breaks ties. For a custom node, the first is the mesh that it
+// emits for the target, and the mesh that it draws only occludes. An object that is not pickable has no edges or
+// vertices.
+func (s *State) Sources(g geom.Goal, pickable bool) [2]Source {
+	own := Source{Mesh: s.Mesh, target: g.Target, wireframe: g.HasWireframe()}
+	if s.Emitted != nil && g.Target != geom.TargetDrawn {
+		return [2]Source{{Mesh: s.Emitted[g.Target], target: g.Target, wireframe: true, pickable: pickable, emitted: true}, own}
+	}
+	if own.pickable = pickable; pickable {
+		own.detail = DetailOf(g)
+	}
+	return [2]Source{own}
+}
+
+// First returns how many of the source's primitives come before a part.
+func (s *Source) First(part int) (n uint32) {
+	if x := s.Mesh.PartIndex(); x != nil {
+		return x.Firsts(s.detail)[part]
+	}
+	for _, p := range s.Mesh.Parts()[:part] {
+		n += p.Primitives(s.detail)
+	}
+	return n
+}
+
+// Count returns how many primitives the source has.
+func (s *Source) Count() uint32 { return s.First(len(s.Mesh.Parts())) }
+
+// Pieces iterates over pieces in the order that breaks ties.
+type Pieces struct {
+	Piece
+	// First is the number of the piece's first primitive, counted over all the pieces so far.
+	First uint32
+
+	sources   [2]Source
+	part, end int // in sources[0]: the next part, and the part to stop at
+	sets      [3]*geom.Set
+}
+
+// Pieces returns an iterator over an object's pieces. Call Next for the first.
+func (s *State) Pieces(g geom.Goal, pickable bool) Pieces {
+	sources := s.Sources(g, pickable)
+	return Pieces{sources: sources, end: len(sources[0].Mesh.Parts())}
+}
+
+// Pieces returns an iterator over the pieces of one part. Call Next for the first.
+func (s *Source) Pieces(part int) Pieces {
+	return Pieces{sources: [2]Source{*s}, part: part, end: part + 1}
+}
+
+// Continue makes a finished iterator go on over another source, without restarting the numbering.
+func (p *Pieces) Continue(s *Source) {
+	*p = Pieces{First: p.End(), sources: [2]Source{*s}, end: len(s.Mesh.Parts())}
+}
+
+// End returns one more than the number of the piece's last primitive.
+func (p *Pieces) End() uint32 {
+	if p.Set == nil {
+		return p.First
+	}
+	return p.First + uint32(p.Set.Count)
+}
+
+// Next moves to the next piece, and reports whether there is one.
+func (p *Pieces) Next() bool {
+	for {
+		p.First, p.Set = p.End(), nil
+		if p.sets == [3]*geom.Set{} && !p.nextPart() {
+			return false
+		}
+		if p.Set, p.sets = p.sets[0], [3]*geom.Set{p.sets[1], p.sets[2]}; p.Set == nil {
+			continue
+		}
+		s := &p.sources[0]
+		p.Kind, p.Wireframe = p.Set.Kind, p.Set.Arity < 3 && s.wireframe
+		if p.Blocks = !s.pickable || !s.emitted && !finds(s.target, p.Kind); p.Kind == geom.Cell && s.target == geom.TargetFace {
+			p.Kind = geom.Face
+		}
+		if p.Set.Count > 0 && (!p.Blocks || !p.Wireframe) {
+			return true
+		}
+	}
+}
+
+func (p *Pieces) nextPart() bool {
+	if p.part == p.end {
+		p.sources, p.part, p.end = [2]Source{p.sources[1]}, 0, len(p.sources[1].Mesh.Parts())
+	}
+	if p.part == p.end {
+		return false
+	}
+	s := &p.sources[0]
+	p.Mesh, p.Part, p.sets = s.Mesh, int32(p.part), s.Mesh.Parts()[p.part].Sets(s.detail)
+	if s.whole != nil {
+		p.Mesh = s.whole
+	}
+	if cut := p.sets[0].Part.Cut; cut != nil {
+		p.Part = int32(cut.Part)
+	}
+	p.part++
+	return true
+}
+
+// Seek moves on to the first piece that ends after a primitive, and reports whether there is one.
+func (p *Pieces) Seek(primitive uint32) bool {
+	for primitive >= p.End() {
+		// If the mesh has an index of its parts, skip to the right one by binary search.
+		if s := &p.sources[0]; p.sets == [3]*geom.Set{} && s.Mesh.PartIndex() != nil {
+			firsts := s.Mesh.PartIndex().Firsts(s.detail)[p.part : p.end+1]
+			passed, _ := slices.BinarySearch(firsts[1:], primitive-p.End()+firsts[0]+1)
+			p.First, p.Set, p.part = p.End()+firsts[passed]-firsts[0], nil, p.part+passed
+		}
+		if !p.Next() {
+			return false
+		}
+	}
+	return true
+}

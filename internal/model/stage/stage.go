@@ -1,0 +1,268 @@
+// Package stage is a scene flattened for culling: every occurrence of a mesh with its world
+// transform, under hierarchies that edits refit. Package scene writes it and renderers read it.
+package stage
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+)
+
+// A Stage holds placements. Edits happen between Lock and Unlock, and reads between Read and Done.
+type Stage struct {
+	lock
+
+	// Prepare, if set, runs before each Read, without the lock, and may edit the stage.
+	Prepare func() error
+
+	// Primitives counts, by arity, what the distinct parts in use draw.
+	Primitives [4]int
+
+	version      atomic.Uint64
+	releases     atomic.Uint64
+	epoch        atomic.Uint64 // how many snapshots have been taken
+	partUses     map[*geom.Part]int
+	meshUses     map[*geom.Mesh]int
+	poseUses     map[*geom.Pose]int
+	descendants  map[uint64]int // how many are in use, by lineage
+	instanceUses map[*Instances]int
+	instances    int // the total in instanceUses
+	pivoted      []*Placement
+	sections     geom.Recent[Planes, *Section]
+
+	// The first reader after an edit brings the fields below up to date. Other readers wait for updateMu, and the read
+	// lock that they all hold keeps edits out.
+	updateMu sync.Mutex
+	dirty    bool
+	touched  []*Placement // those whose bounds are yet to be computed, in the order in which they came
+	removed  int          // how many of those have been removed
+	table    table
+	indexes  indexes
+}
+
+// A Holder gives the type that embeds it a Stage, without adding to that type's API.
+type Holder struct{ held Stage }
+
+func (h *Holder) stage() *Stage { return &h.held }
+
+// Of returns the stage of a type that embeds a Holder.
+func Of(holder interface{ stage() *Stage }) *Stage { return holder.stage() }
+
+// Version changes with every edit. It needs no lock.
+func (s *Stage) Version() uint64 { return s.version.Load() }
+
+// Changed notes an edit that touches no placement yet, such as one that Prepare will make.
+// It needs no lock.
+func (s *Stage) Changed() { s.version.Add(1) }
+
+// Releases changes whenever a mesh or a set of instances goes out of use. It needs no lock.
+func (s *Stage) Releases() uint64 { return s.releases.Load() }
+
+// Uses reports whether any placement has a part. It needs the lock.
+func (s *Stage) Uses(p *geom.Part) bool { return s.partUses[p] > 0 || s.poseUses[p.Pose] > 0 }
+
+// UsesLineage reports whether any placement has a descendant in a lineage of parts. It needs the lock.
+func (s *Stage) UsesLineage(lineage uint64) bool { return s.descendants[lineage] > 0 }
+
+// UsesMesh reports whether any placement has a mesh. It needs the lock.
+func (s *Stage) UsesMesh(m *geom.Mesh) bool { return s.meshUses[m] > 0 }
+
+// UsesInstances reports whether any placement has these instances. It needs the lock.
+func (s *Stage) UsesInstances(in *Instances) bool { return s.instanceUses[in] > 0 }
+
+// Parts yields the parts in use, in their rest pose and in no order. It needs the lock.
+func (s *Stage) Parts() iter.Seq[*geom.Part] { return maps.Keys(s.partUses) }
+
+// Meshes yields the meshes in use, in no order. It needs the lock.
+func (s *Stage) Meshes() iter.Seq[*geom.Mesh] { return maps.Keys(s.meshUses) }
+
+// Instances yields the sets of instances in use, in no order. It needs the lock.
+func (s *Stage) Instances() iter.Seq[*Instances] { return maps.Keys(s.instanceUses) }
+
+// Rows returns how many placements and distinct instances there are. It needs the lock.
+func (s *Stage) Rows() int { return s.instances + len(s.table.placements) }
+
+// Indexes returns the hierarchies over the placements.
+func (s *Stage) Indexes() [3]*Index {
+	return [...]*Index{&s.indexes.static, &s.indexes.moving, &s.indexes.recent}
+}
+
+// Touch notes that a placement's fields have changed.
+func (s *Stage) Touch(p *Placement) {
+	if s.dirty = true; p.Instances != nil {
+		p.Transforms = p.Instances.Transforms
+	}
+	if pivoted := p.Pivot != nil; pivoted != p.listed {
+		s.listPivoted(p, pivoted)
+	}
+	switch {
+	case p.touched:
+	case p.index != nil && p.Instances == nil: // this is quick, and quickest now that p is in the cache
+		s.table.update(p)
+		p.index.update(p)
+	default:
+		p.touched, s.touched = true, append(s.touched, p)
+	}
+	s.Changed()
+}
+
+// Remove takes a placement off the stage for good.
+func (s *Stage) Remove(p *Placement) {
+	p.Pivot = nil
+	s.SetMesh(p, nil, nil)
+	s.SetInstances(p, nil)
+	if p.index != nil {
+		p.index.remove(p)
+	}
+	s.table.remove(p, s.epoch.Load())
+	// Purge the touched list now and then, or adding and removing without a query would grow it for ever.
+	p.removed, p.Tag = true, nil
+	if s.removed++; s.removed > len(s.touched)/4 {
+		s.purgeRemoved()
+	}
+}
+
+func (s *Stage) purgeRemoved() {
+	if s.removed > 0 {
+		s.touched, s.removed = slices.DeleteFunc(s.touched, func(p *Placement) bool { return p.removed }), 0
+	}
+}
+
+// SetMesh sets the geometry of a placement. With emitted, mesh is emitted[geom.TargetDrawn].
+func (s *Stage) SetMesh(p *Placement, mesh *geom.Mesh, emitted *Emitted) {
+	if s.partUses == nil {
+		s.partUses, s.meshUses, s.poseUses = map[*geom.Part]int{}, map[*geom.Mesh]int{}, map[*geom.Pose]int{}
+		s.descendants = map[uint64]int{}
+	}
+	before := State{Mesh: p.Mesh, Emitted: p.Emitted}
+	p.Mesh, p.Emitted = mesh, emitted
+	p.eachMesh(s.use)
+	before.eachMesh(s.release)
+	s.Touch(p)
+}
+
+func (s *Stage) use(m *geom.Mesh) {
+	if s.meshUses[m]++; s.meshUses[m] > 1 {
+		return
+	}
+	if pose := m.Pose(); pose != nil {
+		s.poseUses[pose]++
+	}
+	for _, part := range m.Rest().Parts() {
+		if s.partUses[part]++; s.partUses[part] == 1 {
+			s.Primitives[part.Drawn.Arity] += part.Drawn.Count
+			s.countDescendant(part, 1)
+		}
+	}
+}
+
+func (s *Stage) release(m *geom.Mesh) {
+	if s.meshUses[m]--; s.meshUses[m] > 0 {
+		return
+	}
+	delete(s.meshUses, m)
+	for section := range s.sections.Values() {
+		section.forget(m)
+	}
+	// Most poses are never deformed, and so leave nothing to release on a device.
+	pose := m.Pose()
+	freed := pose == nil || pose.IsDeformed()
+	if s.poseUses[pose]--; s.poseUses[pose] <= 0 {
+		delete(s.poseUses, pose)
+	}
+	for _, part := range m.Rest().Parts() {
+		if s.partUses[part]--; s.partUses[part] == 0 {
+			delete(s.partUses, part)
+			s.countDescendant(part, -1)
+			s.Primitives[part.Drawn.Arity], freed = s.Primitives[part.Drawn.Arity]-part.Drawn.Count, true
+		}
+	}
+	if freed {
+		s.releases.Add(1)
+	}
+}
+
+func (s *Stage) countDescendant(p *geom.Part, change int) {
+	if !p.Descendant {
+		return
+	}
+	if s.descendants[p.Lineage] += change; s.descendants[p.Lineage] == 0 {
+		delete(s.descendants, p.Lineage)
+	}
+}
+
+// SetInstances replaces a placement's instances, and drops their overrides.
+func (s *Stage) SetInstances(p *Placement, in *Instances) {
+	if s.instanceUses == nil {
+		s.instanceUses = map[*Instances]int{}
+	}
+	if in != nil {
+		if s.instanceUses[in]++; s.instanceUses[in] == 1 {
+			s.instances += in.Transforms.Len()
+		}
+	}
+	if old := p.Instances; old != nil {
+		if s.instanceUses[old]--; s.instanceUses[old] == 0 {
+			delete(s.instanceUses, old)
+			s.instances -= old.Transforms.Len()
+			s.releases.Add(1)
+		}
+	}
+	p.Instances, p.Transforms, p.Overrides = in, Vector[spatial.Affine]{}, nil
+	s.Touch(p)
+}
+
+// Override replaces what is set on one instance of a placement, which must then be touched.
+func (s *Stage) Override(p *Placement, instance int, o Override) {
+	if epoch := s.epoch.Load(); p.Overrides == nil || p.overridesEpoch != epoch {
+		shared := p.Overrides
+		p.Overrides, p.overridesEpoch = make(map[int]Override, len(shared)), epoch
+		maps.Copy(p.Overrides, shared)
+	}
+	if o == (Override{}) {
+		delete(p.Overrides, instance)
+	} else {
+		p.Overrides[instance] = o
+	}
+}
+
+// Read brings the hierarchies up to date and takes the read lock. Unless it fails, call Done.
+func (s *Stage) Read() error {
+	if s.Prepare != nil {
+		if err := s.Prepare(); err != nil {
+			return err
+		}
+	}
+	s.RLock()
+	s.updateMu.Lock()
+	defer s.updateMu.Unlock()
+	if s.dirty {
+		s.update()
+	}
+	return nil
+}
+
+// Done ends a Read.
+func (s *Stage) Done() { s.RUnlock() }
+
+func (s *Stage) update() {
+	s.purgeRemoved()
+	var added []*Placement
+	for _, p := range s.touched {
+		s.table.update(p)
+		if p.touched = false; p.index != nil {
+			p.index.update(p)
+		} else if p.computeBounds() {
+			added = append(added, p)
+		}
+	}
+	clear(s.touched)
+	s.touched, s.dirty = s.touched[:0], false
+	// Blocks on the device hold ordinals, so renumbering forces a new tree, which drops those blocks.
+	s.indexes.update(added, s.table.renumber())
+}

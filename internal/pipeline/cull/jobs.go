@@ -1,0 +1,142 @@
+package cull
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/device/residency"
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+)
+
+// A job is some slices for the device to cull: the items of a group, or each slice of a chunk for
+// each row of a block, or for one object.
+type job struct {
+	visit    *visit
+	batchKey int32  // an index into batchKeys
+	table    uint32 // the address of the items or rows, in fours of words
+	residency.Contents
+	// On the tile of the last Rounds, it may write about fill pixels, and costs about work clusters of small faces.
+	fill float64
+	work int
+}
+
+// longestPixels returns an upper bound on the length on screen of the job's primitives.
+func (j *job) longestPixels() float64 {
+	if j.Longest == 0 { // they are points, which no plane cuts in two
+		return 2 * j.HalfWidth
+	}
+	return j.Longest*j.visit.mostPixels + 2*reach(j.HalfWidth, 2)
+}
+
+func (j *job) coarse() bool { return j.Grain*j.visit.usualPixels >= coarsePixels }
+
+// A batchKey is what the jobs of one batch have in common.
+type batchKey struct {
+	residency.GroupKey
+	objects *residency.Page
+	buffer  *geom.Buffer
+}
+
+// noRows is NO_ROWS in cull.comp.
+const noRows = ^uint32(0)
+
+// A Wave is a group of the blocks and chunks that the walk has reached, which are on the device together.
+type Wave []visit
+
+// All returns all that the walk has reached.
+func (c *Culler) All() Wave { return c.visits }
+
+// Pixels returns the bounds of the pixels in area that anything the walk has reached may cover.
+func (c *Culler) Pixels(area image.Rectangle) (all image.Rectangle) {
+	for i := range c.visits {
+		if r := c.visits[i].rect; r.Meets(spatial.RectOf(area)) {
+			all = all.Union(r.Grown(1).Cut(spatial.RectOf(area)).Centres())
+		}
+	}
+	return all
+}
+
+// Reaching returns the blocks and chunks that overlap a tile, near to far. The through pass gives an empty tile, for
+// all.
+func (c *Culler) Reaching(tile image.Rectangle) Wave {
+	w := slices.DeleteFunc(slices.Clone(c.visits), func(v visit) bool { return !tile.Empty() && !v.rect.Meets(spatial.RectOf(tile)) })
+	slices.SortStableFunc(w, func(a, b visit) int { return cmp.Compare(a.distance, b.distance) })
+	return w
+}
+
+// Ask asks a store to load the wave.
+func (w Wave) Ask(store *residency.Store) {
+	for i := range w {
+		store.Ask(w[i].block, w[i].chunk)
+	}
+}
+
+// Sort makes the jobs of a wave that the store has loaded. They go by class and then near to far, but
+// with coarse faces before the rest: they hide the most for the least work.
+func (c *Culler) Sort(w Wave) {
+	c.dropJobs()
+	for i := range w {
+		v := &w[i]
+		of := &c.contexts[v.context]
+		if v.chunk == nil {
+			for _, g := range v.block.Groups {
+				c.addJob(batchKey{g.GroupKey, v.block.Page, nil}, job{visit: v, table: (v.block.At + g.At) / 4, Contents: g.Times(1, of.stretch)})
+			}
+			continue
+		}
+		k, j := batchKey{GroupKey: v.chunk.Key(of.flags), buffer: of.set.Part.Buffer}, job{visit: v, table: noRows, Contents: v.chunk.Times(1, of.stretch)}
+		if v.block != nil {
+			k.objects, j.table, j.Contents = v.block.Page, v.block.At/4, j.Times(v.block.Rows, v.block.Stretch)
+		}
+		if j.Slices > 0 {
+			c.addJob(k, j)
+		}
+	}
+	c.spare = slices.Grow(c.spare[:0], len(c.order))[:len(c.order)]
+	copy(c.order, spatial.SortHigh(c.order, c.spare, 32))
+}
+
+// An entry of Culler.order packs, from the top bit down: the class, a bit for fine faces, the distance, the job's
+// index.
+const jobBits, fineShift, classShift = 32, 59, 60
+
+// sortKey maps a distance to an integer that sorts in the same order.
+func sortKey(distance float64) uint32 {
+	bits := math.Float32bits(float32(distance))
+	return bits ^ (uint32(int32(bits)>>31) | 1<<31)
+}
+
+// drawOrder swaps the classes of edges and vertices. Vertices take pixels from edges, and so are drawn first.
+func drawOrder(c residency.Class) residency.Class {
+	return c ^ residency.Class(script.Bit(c.IsWireframe()))
+}
+
+// coarsePixels is the width on screen from which a face is coarse.
+const coarsePixels = 16
+
+func (c *Culler) addJob(k batchKey, j job) {
+	if last := len(c.jobs) - 1; last >= 0 && c.batchKeys[c.jobs[last].batchKey] == k {
+		j.batchKey = c.jobs[last].batchKey
+	} else if j.batchKey = c.batchKeyNumbers[k] - 1; j.batchKey < 0 {
+		if c.batchKeyNumbers == nil {
+			c.batchKeyNumbers = map[batchKey]int32{}
+		}
+		j.batchKey, c.batchKeys = int32(len(c.batchKeys)), append(c.batchKeys, k)
+		c.batchKeyNumbers[k] = j.batchKey + 1
+	}
+	fine := uint64(script.Bit(!j.coarse()))
+	c.order = append(c.order, uint64(drawOrder(k.Class))<<classShift|fine<<fineShift|uint64(sortKey(j.visit.distance)>>5)<<jobBits|uint64(len(c.jobs)))
+	c.jobs = append(c.jobs, j)
+}
+
+// Empty reports whether the device has nothing to cull.
+func (c *Culler) Empty() bool { return len(c.jobs) == 0 }
+
+// HasWireframe reports whether there are edges or vertices to draw over the surfaces.
+func (c *Culler) HasWireframe() bool {
+	return len(c.order) > 0 && residency.Class(c.order[len(c.order)-1]>>classShift).IsWireframe()
+}

@@ -1,0 +1,178 @@
+package cull
+
+import (
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/device/residency"
+	"github.com/vkpick/vkpick/internal/device/script"
+)
+
+// A draw list has the same form whether the host or the device has made it. Each line below is four words:
+//
+//	a record  the three rows of a transform to eye space
+//	          the point that positions are measured from, and flags
+//	          the ID of the set's first position (two words), the cutout's address, and half the width
+//	          what the through pass needs of a slice: see cull.comp
+//	an entry  its record <<6 | how many primitives it has, the address of their data, the position of
+//	          the first, and a mask of those for the render pass
+//	an item   of the large list: an entry's ID (two words), the entry, and how many primitives the
+//	          list has up to and including it. See VAST in layout.glsl
+const (
+	vastItem, vastPieces = 1 << 31, 4
+
+	recordWords = 24
+	entryWords  = 4
+	// ItemWords is the size of an item. A list that the device makes has room for two large lists, to
+	// sort from one to the other.
+	ItemWords = 4
+	// testWords is what an entry needs in the through pass, in place of items: two masks, and room for each of its
+	// primitives on the list of undecided ones.
+	testWords = 2 + residency.ClusterSize
+)
+
+// The counters of a list, as in layout.glsl.
+const (
+	entryGroups  = 0
+	largeGroups  = 4
+	largeCount   = 7
+	drawArgs     = 8
+	mergeGroups  = 12
+	primitives   = 20
+	found        = 21
+	counterWords = 24
+)
+
+// A List is the struct of layout.glsl that says where a draw list's parts are.
+type List struct{ Counters, Records, Entries, Large uint32 }
+
+// A Batch is a draw list whose primitives one pipeline can draw.
+type Batch struct {
+	Class residency.Class
+	List  List
+	// Memory holds the list. If the device makes the list, Memory starts with the visibility buffer.
+	Memory                       script.Range
+	Geometry, Positions, Cutouts script.Range
+	// Sections says that there are section planes, or a range of distances.
+	Sections bool
+	// Trims says that a triangle may reach beyond the guard band.
+	Trims bool
+	// AllSmall says that no primitive is longer than Pass.Small, and so there is no large list.
+	AllSmall bool
+	// Masks, unless 0, is the offset of a word for each entry, with a bit set for each primitive to draw.
+	Masks uint32
+
+	// Primitives is how many primitives a list that the host made draws. They are all on the large list.
+	Primitives int
+
+	// Slices is how many slices the device culls, and Clusters the most entries that it can list.
+	Slices, Clusters int
+	// Outline holds the region as the through pass reads it.
+	Outline  script.Range
+	counters script.Range // the counters' copy in the answer
+	work     int
+}
+
+func (b *Batch) counter(at, words int) script.Range {
+	return b.Memory.Part(int(b.List.Counters)+at, words)
+}
+
+// SpareWords returns the offset of the second large list, which is free until the first is sorted.
+func (b *Batch) SpareWords() uint32 { return 4*b.List.Large + uint32(ItemWords*b.Clusters) }
+
+// EntryGroups returns the arguments of a dispatch with Tuning.Lanes threads for each entry.
+func (b *Batch) EntryGroups() script.Range { return b.counter(entryGroups, 3) }
+
+// LargeGroups returns the arguments of a dispatch over the large list, or over the through pass's undecided primitives.
+func (b *Batch) LargeGroups() script.Range { return b.counter(largeGroups, 3) }
+
+// DrawArgs returns the arguments of the indirect draw of the large list, once it is sorted.
+func (b *Batch) DrawArgs() script.Range { return b.counter(drawArgs, 4) }
+
+// MergeGroups returns the arguments of a dispatch over the pixels that this draw may reach.
+func (b *Batch) MergeGroups() script.Range { return b.counter(mergeGroups, 3) }
+
+// Found returns the word of the answer in which collect.comp counts its results.
+func (b *Batch) Found() script.Range { return b.counters.Part(found, 1) }
+
+// Lists gives the batches of a query their working memory, one after another.
+type Lists struct {
+	script *script.Script
+	ring   script.Range // of counters, which are cleared, and copied to the answer, many at a time
+	copy   script.Range
+	used   int // sets of counters taken from the ring
+	// These two are indexed by 0 for the rasterisers and 1 for the through pass.
+	counterCopies [2][]script.Range
+	clusters      [2]int // the most clusters in a batch
+	slices        int
+}
+
+// Start begins a query whose working memory is free from the word from onward.
+func (l *Lists) Start(s *script.Script, g *gpu.Device, from int) {
+	l.script, l.used, l.counterCopies = s, 0, [2][]script.Range{l.counterCopies[0][:0], l.counterCopies[1][:0]}
+	l.MoveTo(g, from)
+}
+
+// MoveTo places the query's later lists in working memory from the word from onward.
+func (l *Lists) MoveTo(g *gpu.Device, from int) {
+	l.Finish()
+	words := script.RangeWords(g)
+	l.ring = script.Work(from, script.AlignUp(counterWords*min(words/1024, 32), script.Alignment))
+	room, groups := (words-l.ring.End())/2, g.Limits.WorkgroupCount
+	l.slices = min(room/recordWords, groups*script.Threads, g.Tuning.BatchSize/4)
+	l.clusters = [2]int{
+		min(room/(entryWords+2*ItemWords), groups*script.Threads/g.Tuning.Lanes, g.Tuning.BatchSize),
+		min(room/(entryWords+testWords), groups*script.Threads/residency.ClusterSize, g.Tuning.BatchSize/4),
+	}
+}
+
+// Spare returns the offset of the working memory that is free between batches.
+func (l *Lists) Spare() int { return l.ring.End() }
+
+// End returns where the largest batch would end.
+func (l *Lists) End() int {
+	return l.Spare() + recordWords*l.slices + max((entryWords+2*ItemWords)*l.clusters[0], (entryWords+testWords)*l.clusters[1]) + 4
+}
+
+// place lays out a batch's list, with counters of its own that are zero.
+func (l *Lists) place(b *Batch, purpose Purpose) {
+	if (l.used+1)*counterWords > l.ring.Words {
+		l.Finish()
+	}
+	if l.used == 0 {
+		l.script.Fill(l.ring, 0)
+		l.copy = l.script.Answer(l.ring.Words)
+	}
+	b.counters = l.copy.Part(l.used*counterWords, counterWords)
+	counterCopies := &l.counterCopies[script.Bit(purpose != Visible)]
+	*counterCopies = append(*counterCopies, b.counters)
+	entries := l.Spare() + recordWords*b.Slices
+	large := entries + entryWords*b.Clusters
+	b.List = List{uint32(l.ring.At + l.used*counterWords), uint32(l.Spare() / 4), uint32(entries / 4), uint32(large / 4)}
+	switch {
+	case purpose != Visible:
+		b.Memory = script.Work(0, script.AlignUp(large+testWords*b.Clusters, 4))
+	case b.AllSmall:
+		b.Memory = script.Work(0, large)
+	default:
+		b.Memory = script.Work(0, large+2*ItemWords*b.Clusters)
+	}
+	l.used++
+}
+
+// Finish copies the counters to the answer. It must follow the last batch of each part of the script.
+func (l *Lists) Finish() {
+	if l.used > 0 {
+		l.script.Copy(l.copy, l.ring.Part(0, l.used*counterWords))
+	}
+	l.used = 0
+}
+
+// Totals returns how many primitives the device listed for the rasterisers, and for the through pass.
+func (l *Lists) Totals(answer []uint32) (drawn, tested int) {
+	var totals [2]int
+	for i, counterCopies := range l.counterCopies {
+		for _, counters := range counterCopies {
+			totals[i] += int(counters.Of(answer)[primitives])
+		}
+	}
+	return totals[0], totals[1]
+}

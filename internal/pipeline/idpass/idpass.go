@@ -1,0 +1,143 @@
+// Package idpass draws the IDs of draw lists.
+//
+// Large primitives go through the ID render pass. Small ones, of which a list that the device has
+// made mostly consists, go through a compute rasteriser. Both snap to the same grid and fill by
+// the same rule, and they meet in the visibility buffer.
+package idpass
+
+import (
+	"image"
+	"math"
+
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/device/residency"
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/pipeline/cull"
+	"github.com/vkpick/vkpick/internal/pipeline/visibility"
+)
+
+// maxFrame is the longest side of a viewport, in pixels. Beyond it float32 cannot name a step of the
+// sub-pixel grid, and some drivers overflow.
+const maxFrame = 4096
+
+// A Pass draws the tiles of one query.
+type Pass struct {
+	Script *script.Script
+	Device *gpu.Device
+	View   image.Rectangle // all the pixels of the view
+	// Format is that of the attachment, and TileSize that of the largest tile.
+	Format   script.Format
+	TileSize image.Point
+	// IDShift is how many low bits to drop from each ID, so that it names only an object.
+	IDShift int
+
+	// Buffer is the visibility buffer of the current tile.
+	Buffer visibility.Buffer
+	holds  residency.Class // what the attachments hold, or residency.Classes if nothing
+}
+
+// StartTile moves on to a tile.
+func (p *Pass) StartTile(tile image.Rectangle, l visibility.Layout) {
+	p.Buffer, p.holds = visibility.New(tile, l), residency.Classes
+}
+
+// margin returns how many pixels the viewport reaches beyond a tile. The render pass clips there, which moves
+// edges, so no edge that it shares with the compute rasteriser may be longer.
+func (p *Pass) margin() int {
+	return min(p.Device.Tuning.SmallSide, (p.frameSide()-max(p.TileSize.X, p.TileSize.Y))/2)
+}
+
+func (p *Pass) frameSide() int {
+	return min(maxFrame, p.Device.Limits.ViewportSize, p.Device.Limits.ViewportBound-1)
+}
+
+// frame returns the pixels that the viewport spans. It is the whole view and the margin, so that every
+// tile is rasterised alike, or else as much of that round the tile as the device allows.
+func (p *Pass) frame() image.Rectangle {
+	all, tile, side := p.View.Inset(-p.margin()), p.Buffer.Tile, p.frameSide()
+	if max(all.Dx(), all.Dy()) <= side {
+		return all
+	}
+	return tile.Inset((max(tile.Dx(), tile.Dy()) - side) / 2).Intersect(all)
+}
+
+// push is the block Push of draw.glsl.
+type push struct {
+	canvas         visibility.Canvas
+	list           cull.List
+	toClip         [4]float32
+	key            [2]uint32
+	idShift, sweep uint32
+	smallSide      int32
+	smallArea      float32
+	listed, masks  uint32
+}
+
+func (p *Pass) push(b *cull.Batch) push {
+	frame := p.frame()
+	sx, sy := 2/float64(frame.Dx()), 2/float64(frame.Dy())
+	return push{
+		canvas: p.Buffer.Canvas, list: b.List, key: p.Buffer.Key(b.Class), idShift: uint32(p.IDShift),
+		toClip:    [4]float32{float32(sx), float32(sy), float32(-1 - sx*float64(frame.Min.X)), float32(-1 - sy*float64(frame.Min.Y))},
+		smallSide: int32(p.margin()), smallArea: float32(p.Device.Tuning.SmallArea), listed: math.MaxUint32, masks: b.Masks,
+	}
+}
+
+// The bits of CARE in draw.glsl.
+const (
+	sections = 1 << iota
+	trims
+	depthBias
+	wide
+	filters
+	cutouts
+	borrows
+)
+
+// call returns a call of a shader on a batch. Used is the bits of CARE that the shader reads; the rest are
+// cleared, so that they make no extra pipelines.
+func (p *Pass) call(shader string, b *cull.Batch, used uint32) script.Call {
+	arity, constants := b.Class.Arity(), p.push(b)
+	care := script.Bit(b.Sections)*sections | script.Bit(b.Trims)*trims | script.Bit(p.Buffer.Wide)*wide | script.Bit(b.Masks != 0)*filters |
+		script.Bit(b.Cutouts.Words > 0)*cutouts | script.Bit(b.Positions.Words > 0)*borrows |
+		script.Bit(p.Buffer.DepthBias && (arity == 3 || b.Class.IsWireframe()))*depthBias
+	return script.Call{
+		Program: script.Program{Shader: shader, Constants: [3]uint32{uint32(arity), care & used}},
+		Buffers: [4]script.Range{b.Memory, b.Geometry, b.Positions, b.Cutouts}, Push: script.PushOf(&constants),
+	}
+}
+
+// Plain is the program that a plain click draws with.
+var Plain = script.Program{Shader: "idpass/face", Draws: true, Constants: [3]uint32{3}}
+
+// draw returns the call that draws a batch's large primitives, and the vertices of each.
+func (p *Pass) draw(b *cull.Batch) (call script.Call, vertices int) {
+	call, vertices = p.call(Plain.Shader, b, sections|cutouts|borrows|trims|depthBias|wide), 6
+	switch call.Draws = true; {
+	case b.Class.IsWireframe():
+		call.Buffers[3] = p.Buffer.Range // for the biased depths
+		fallthrough
+	case b.Class.Arity() < 3:
+		call.Shader = "idpass/thin"
+	default:
+		vertices = 3
+	}
+	return call, vertices
+}
+
+func (p *Pass) beginPass(keep bool) {
+	p.Script.SetTarget(p.Format, p.TileSize)
+	p.Script.BeginPass(script.Pass{Tile: p.Buffer.Tile, Frame: p.frame(), Keep: keep})
+}
+
+// merge returns the call that merges the ID attachment into the visibility buffer.
+func (p *Pass) merge(b *cull.Batch, bounded bool) script.Call {
+	call := p.call("idpass/merge", b, depthBias|wide)
+	if call.Constants[2] = script.Bit(bounded); b.Class.Arity() < 3 {
+		call.Constants[0], call.Constants[1] = 3, call.Constants[1]&^depthBias
+	}
+	if call.Buffers = [4]script.Range{p.Buffer.Range}; bounded {
+		call.Buffers[0] = b.Memory
+	}
+	return call
+}

@@ -1,0 +1,163 @@
+// Package outline draws tints and outlines from visibility buffers.
+//
+// The host turns the highlights into tables. The device tags the pixels whose owners are in a table, spreads
+// outlines from the rims of the tagged areas, and paints the cells that hold a tag or an outline.
+package outline
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/itemset"
+	"github.com/vkpick/vkpick/internal/pipeline/cull"
+	"github.com/vkpick/vkpick/internal/pipeline/visibility"
+)
+
+const (
+	// MaxHighlights is the most highlights that a tag of stencil.glsl can number.
+	MaxHighlights = 1<<12 - 1
+	// MaxWidth is the greatest width of an outline, in pixels.
+	MaxWidth = 64
+	// cell is CELL in stencil.glsl.
+	cell = 16
+)
+
+// A Highlight is a set of items with their style. A later highlight covers an earlier one.
+type Highlight struct {
+	Set           *itemset.Set
+	Outline, Fill color.NRGBA
+	Width         float64 // in pixels
+	Hidden        float64 // opacity of the hidden parts, from 0 to 1
+}
+
+// Margin returns how many pixels outside an area a highlight can lie and still paint into it.
+func Margin(highlights []Highlight) int {
+	width := 0.0
+	for _, h := range highlights {
+		width = max(width, h.Width)
+	}
+	return int(math.Ceil(width)) + 1
+}
+
+// AppendStyles writes the styles to a script's input. Style 0 paints nothing.
+func AppendStyles(s *script.Script, highlights []Highlight) script.Range {
+	pack := func(c color.NRGBA) uint32 { return uint32(c.R) | uint32(c.G)<<8 | uint32(c.B)<<16 | uint32(c.A)<<24 }
+	at := s.Align()
+	s.Input = append(s.Input, 0, 0, 0, 0)
+	for _, h := range highlights {
+		s.Input = script.AppendFloats(append(s.Input, pack(h.Outline), pack(h.Fill)), h.Width, h.Hidden)
+	}
+	return s.Given(at)
+}
+
+// Filter masks out the primitives of a batch that are not in a table. The batch must not be AllSmall.
+func Filter(s *script.Script, b *cull.Batch, lanes int, n cull.Numbering, table script.Range) {
+	b.Masks = b.SpareWords()
+	s.DispatchIndirect(&script.Call{
+		Program: script.Program{Shader: "outline/filter", Constants: [3]uint32{uint32(lanes)}},
+		Buffers: [4]script.Range{b.Memory, table},
+		Push: script.PushOf(&struct {
+			cull.List
+			cull.TablePush
+			masks uint32
+		}{b.List, n.TablePush(), b.Masks}),
+	}, b.EntryGroups())
+}
+
+// A Stencil holds the highlights of an area of the view, and of its margin.
+type Stencil struct {
+	Area, Pixels image.Rectangle
+
+	script         *script.Script
+	memory, styles script.Range
+	filled         bool // a tagged pixel may have a colour of its own
+}
+
+func (t *Stencil) cells() image.Point {
+	return image.Pt(script.Groups(t.Pixels.Dx(), cell), script.Groups(t.Pixels.Dy(), cell))
+}
+
+// Side returns the longest side, in pixels, of a square stencil that fits in words.
+func Side(words int) int { return int(math.Sqrt(float64(words)*0.98)) &^ (cell - 1) }
+
+// NewStencil clears a stencil in the script's Plane. Pixels is area with its margin, and styles is what
+// AppendStyles made of the highlights.
+func NewStencil(s *script.Script, area, pixels image.Rectangle, highlights []Highlight, styles script.Range) *Stencil {
+	t := &Stencil{Area: area, Pixels: pixels, script: s, styles: styles}
+	t.filled = slices.ContainsFunc(highlights, func(h Highlight) bool { return h.Fill.A > 0 })
+	t.memory = script.Plane(script.AlignUp(script.AlignUp(pixels.Dx(), 4)*pixels.Dy()+2*t.cells().X*t.cells().Y, 4))
+	s.Enter(script.Reducing)
+	s.Fill(t.memory, 0)
+	return t
+}
+
+// Tag tags the pixels of b whose owners are in a layer's table. Scene is the visibility buffer of the whole
+// scene, whose tile contains b's. Patches is empty unless the layer has patches.
+func (t *Stencil) Tag(l Layer, b, scene *visibility.Buffer, n cull.Numbering, table, patches script.Range) {
+	const groupSide = 8
+	last := scene.Range // which only wires read, and those have no patches
+	if patches.Words > 0 {
+		last = patches
+	}
+	area := b.Tile.Intersect(t.Pixels)
+	t.filled = t.filled || l == Wires
+	t.script.Enter(script.Reducing)
+	t.script.Dispatch(&script.Call{
+		Program: script.Program{Shader: "outline/tag", Constants: [3]uint32{uint32(l), script.Bit(b.Wide), script.Bit(patches.Words > 0)}},
+		Buffers: [4]script.Range{b.Range, table, t.memory, last},
+		Push: script.PushOf(&struct {
+			visibility.Canvas
+			cull.TablePush
+			stencil, area, scene [4]int32
+		}{b.Canvas, n.TablePush(), script.Corners(t.Pixels), script.Corners(area), scene.Canvas.Tile}),
+	}, script.Groups(area.Dx()/cell+2, groupSide), script.Groups(area.Dy(), groupSide))
+}
+
+// paintPush is the block Push of paint.glsl.
+type paintPush struct {
+	stencil, area [4]int32
+	shift         [2]int32
+	toClip        [2]float32
+}
+
+func (t *Stencil) call(shader string, push paintPush) *script.Call {
+	push.stencil, push.area = script.Corners(t.Pixels), script.Corners(t.Area)
+	return &script.Call{Program: script.Program{Shader: shader}, Buffers: [4]script.Range{1: t.styles, 2: t.memory}, Push: script.PushOf(&push)}
+}
+
+// dispatch runs a shader with a thread for each row of each cell.
+func (t *Stencil) dispatch(call *script.Call) {
+	const cellsPerGroup = 4
+	t.script.Dispatch(call, script.Groups(t.cells().X, cellsPerGroup), t.cells().Y)
+}
+
+// Spread adds the outlines. It follows the last Tag.
+func (t *Stencil) Spread() {
+	call := t.call("outline/spread", paintPush{})
+	call.Push = script.PushOf(&struct {
+		stencil [4]int32
+		painted uint32
+	}{script.Corners(t.Pixels), -script.Bit(t.filled)})
+	t.dispatch(call)
+}
+
+// Blend paints the area over a canvas, in which the view has its corner at shift.
+func (t *Stencil) Blend(onto *script.Canvas, shift image.Point, linear bool) {
+	call := t.call("outline/blend", paintPush{
+		shift: [2]int32{int32(shift.X), int32(shift.Y)}, toClip: [2]float32{2 / float32(onto.Size.X), 2 / float32(onto.Size.Y)},
+	})
+	call.Draws, call.Constants[0] = true, script.Bit(linear)
+	t.script.Blend(onto, t.Area.Add(shift), call, 6*t.cells().X*t.cells().Y)
+}
+
+// Answer paints the area into the answer, as premultiplied RGBA, and returns where.
+func (t *Stencil) Answer() script.Range {
+	call := t.call("outline/rgba", paintPush{})
+	call.Buffers[3] = t.script.Answer(t.Area.Dx() * t.Area.Dy())
+	t.script.Fill(call.Buffers[3], 0)
+	t.dispatch(call)
+	return call.Buffers[3]
+}

@@ -1,0 +1,110 @@
+package reduce
+
+import (
+	"image"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/pipeline/visibility"
+)
+
+const (
+	// maxRadius keeps a squared distance within the 30 bits that best.comp has for it.
+	maxRadius = 1<<15 - 1
+	// probeWords and bestWords are the sizes of the answers of probe.comp and best.comp.
+	probeWords, bestWords = 2, 5
+	probeThreads          = 32
+)
+
+// Probe is the program that a plain click is reduced with.
+var Probe = script.Program{Shader: "reduce/probe", Constants: [3]uint32{uint32(attachment)}}
+
+// Best finds the best owner within a radius of each of some points. Among equals the highest ID
+// wins. It keeps its memory from one query to the next.
+type Best struct {
+	points  []image.Point
+	radius  float64
+	rank    geom.Rank
+	asked   []int32 // indices into points, in the order of the answers
+	answers []script.Range
+	keys    [][bestWords]uint32
+}
+
+// A Winner is the owner that won at a point.
+type Winner struct {
+	ID    uint64 // 0 for none
+	Pixel image.Point
+}
+
+// Start begins a query. It keeps points.
+func (b *Best) Start(points []image.Point, radius float64, rank geom.Rank) {
+	b.points, b.radius, b.rank, b.asked, b.answers = points, min(radius, maxRadius), rank, b.asked[:0], b.answers[:0]
+}
+
+// Reduce adds the dispatches for one tile. Points outside view miss.
+func (b *Best) Reduce(s *script.Script, g *gpu.Device, o *Owners, view image.Rectangle) {
+	s.Enter(script.Reducing)
+	first, near := len(b.asked), o.tile.Inset(-int(b.radius)).Intersect(view)
+	for i, p := range b.points {
+		if p.In(near) {
+			b.asked = append(b.asked, int32(i))
+		}
+	}
+	for batch := range slices.Chunk(b.asked[first:], min(g.Limits.WorkgroupCount, script.RangeWords(g)/bestWords)) {
+		at := s.Align()
+		for _, i := range batch {
+			s.Input = append(s.Input, uint32(b.points[i].Y)<<16|uint32(b.points[i].X))
+		}
+		call, groups := b.call(o, len(batch))
+		call.Buffers = [4]script.Range{o.memory, s.Given(at), 3: s.Answer(len(batch) * b.words())}
+		s.Dispatch(&call, groups, 1)
+		b.answers = append(b.answers, call.Buffers[3])
+	}
+}
+
+func (b *Best) words() int {
+	if b.radius < 1 {
+		return probeWords
+	}
+	return bestWords
+}
+
+func (b *Best) call(o *Owners, points int) (call script.Call, groups int) {
+	if b.radius < 1 {
+		call.Program = script.Program{Shader: Probe.Shader, Constants: [3]uint32{uint32(o.source)}}
+		call.Push = script.PushOf(&struct {
+			canvas visibility.Canvas
+			count  uint32
+		}{o.canvas, uint32(points)})
+		return call, script.Groups(points, probeThreads)
+	}
+	call.Program = script.Program{Shader: "reduce/best", Constants: [3]uint32{uint32(o.source), script.Bit(o.layered)}}
+	call.Push = script.PushOf(&struct {
+		canvas              visibility.Canvas
+		rank, squaredRadius uint32
+	}{o.canvas, uint32(b.rank), uint32(b.radius*b.radius + 1e-9)})
+	return call, points
+}
+
+// Read appends the winner at each point, and returns how many words it read.
+func (b *Best) Read(words []uint32, winners []Winner) (_ []Winner, read int) {
+	first, asked := len(winners), b.asked
+	winners = append(winners, make([]Winner, len(b.points))...)
+	if b.radius >= 1 {
+		b.keys = append(b.keys[:0], make([][bestWords]uint32, len(b.points))...)
+	}
+	for _, answer := range b.answers {
+		read += answer.Words
+		for all := answer.Of(words); len(all) > 0; all, asked = all[b.words():], asked[1:] {
+			w, i := &winners[first+int(asked[0])], asked[0]
+			if b.radius < 1 {
+				*w = Winner{uint64(all[1])<<32 | uint64(all[0]), b.points[i]}
+			} else if key := [bestWords]uint32(all); slices.Compare(key[:], b.keys[i][:]) > 0 {
+				b.keys[i], *w = key, Winner{uint64(key[2])<<32 | uint64(key[3]), image.Pt(int(^key[4]&0xffff), int(^key[4]>>16))}
+			}
+		}
+	}
+	return winners, read
+}

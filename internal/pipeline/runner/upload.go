@@ -1,0 +1,41 @@
+package runner
+
+import (
+	"errors"
+
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/device/residency"
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/geom"
+)
+
+// StepWords is roughly the most words that one UploadSome uploads. Other queries and edits wait meanwhile.
+const StepWords = 1 << 21
+
+// UploadSome uploads the next part of what queries for a goal may need, and returns about how many words are
+// left. It must be called within WhileOpen.
+func (r *Runner) UploadSome(goal geom.Goal) (left int, err error) {
+	var commands script.Script
+	var delivery residency.Delivery
+	commands.Reset()
+	commands.Input = make([]uint32, script.ViewWords)
+	if err := r.stage.Read(); err != nil {
+		return 0, err
+	}
+	r.recording.Lock()
+	defer r.recording.Unlock()
+	r.store.Begin(r.catchUp())
+	left, err = r.store.Preload(&commands, &delivery, goal, min(StepWords, script.RangeWords(r.gpu)))
+	if r.stage.Done(); err != nil || r.gpu.Unified || delivery.Bytes == 0 {
+		return left, err
+	}
+	s := r.device.NewSlot(false)
+	defer s.Destroy()
+	if _, _, err = r.runNow(s, &commands); errors.Is(err, gpu.ErrNoRoom) {
+		return 0, nil
+	}
+	if err == nil {
+		delivery.Commit()
+	}
+	return left, err
+}

@@ -1,0 +1,99 @@
+// Package through tests the primitives of draw lists against the region by their exact geometry, without
+// depth. It also finds the primitives that are too small to own a pixel, and yet not hidden.
+package through
+
+import (
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/pipeline/cull"
+	"github.com/vkpick/vkpick/internal/pipeline/viewblock"
+	"github.com/vkpick/vkpick/internal/pipeline/visibility"
+)
+
+// A Test says what to find out about the primitives of a list.
+type Test struct {
+	Shape   spatial.Outline
+	Outline viewblock.Outline
+	// With Subpixel, a primitive touches the region only if it covers no pixel centre, and is not behind the biased
+	// depths in Canvas.
+	Subpixel bool
+	Canvas   visibility.Canvas
+	// Touches and Leaves say which of the two masks of a Verdict are wanted.
+	Touches, Leaves bool
+	// ByObject says that only one primitive of each object need be reported for each mask.
+	ByObject bool
+	Lanes    int
+}
+
+// A Verdict is the result for up to 32 primitives. Bit i of each mask is for the primitive ID - i.
+type Verdict struct {
+	ID              uint64
+	Touches, Leaves uint32 // the primitives with a point inside the region, and with a point outside it
+}
+
+// touches is TOUCHES in verdict.glsl, and LEAVES follows it.
+const touches = 1
+
+// verdictWords is the size of a Verdict in the answer.
+const verdictWords = 4
+
+// Verdicts collects the verdicts of one query. It keeps its memory from one query to the next.
+type Verdicts struct{ answers []answer }
+
+type answer struct{ count, verdicts script.Range }
+
+// Reset forgets the last query.
+func (v *Verdicts) Reset() { v.answers = v.answers[:0] }
+
+// Test adds the tests of a batch that the device has just culled: a quick test of each primitive's corners,
+// and then an exact test of the primitives that are still undecided.
+func (v *Verdicts) Test(s *script.Script, b *cull.Batch, t *Test) {
+	s.Enter(script.Testing)
+	s.Fill(b.Memory.Part(4*int(b.List.Large), 2*b.Clusters), 0) // two masks for each entry
+	call := script.Call{
+		Program: script.Program{Shader: "through/glance", Constants: [3]uint32{script.Bit(t.Subpixel), script.Bit(b.Sections), uint32(t.Lanes)}},
+		Buffers: [4]script.Range{b.Memory, b.Geometry, b.Positions, b.Outline},
+		Push: script.PushOf(&struct {
+			canvas              visibility.Canvas
+			list                cull.List
+			outline             viewblock.Outline
+			undecided, decisive uint32
+		}{t.Canvas, b.List, t.Outline, 4*b.List.Large + 2*uint32(b.Clusters), touches + script.Bit(t.Leaves)}),
+	}
+	s.DispatchIndirect(&call, b.EntryGroups())
+	if call.Shader, call.Constants = "through/through", [3]uint32{uint32(t.Shape)}; t.Subpixel {
+		call.Shader, call.Constants[0] = "through/subpixel", 0
+	}
+	s.DispatchIndirect(&call, b.LargeGroups())
+
+	// The host tests cutouts, so a batch that has any must report every primitive.
+	byObject, most := t.ByObject && b.Cutouts.Words == 0, b.Clusters
+	if byObject {
+		most = min(most, 2*b.Slices)
+	}
+	a := answer{b.Found(), s.Answer(verdictWords * most)}
+	s.Dispatch(&script.Call{
+		Program: script.Program{Shader: "through/collect"}, Buffers: [4]script.Range{b.Memory, b.Geometry, 3: a.verdicts},
+		Push: script.PushOf(&struct {
+			list                              cull.List
+			touches, leaves, slices, byObject uint32
+		}{b.List, -script.Bit(t.Touches), -script.Bit(t.Leaves), uint32(b.Slices), script.Bit(byObject)}),
+	}, script.Groups(b.Slices, script.Threads), 1)
+	v.answers = append(v.answers, a)
+}
+
+// Read calls take with each verdict that is not empty, in no order, and returns how many words
+// it read.
+func (v *Verdicts) Read(words []uint32, take func(Verdict)) (read int, err error) {
+	for _, a := range v.answers {
+		n := int(a.count.Of(words)[0]) * verdictWords
+		if n > a.verdicts.Words {
+			return read, script.ErrGarbage
+		}
+		for all := a.verdicts.Of(words)[:n]; len(all) > 0; all = all[verdictWords:] {
+			take(Verdict{uint64(all[1])<<32 | uint64(all[0]), all[2], all[3]})
+		}
+		read += 1 + n
+	}
+	return read, nil
+}

@@ -1,0 +1,146 @@
+// Package visibility is the buffer in which the two rasterisers meet, and the depth pyramid over it.
+//
+// Each pixel of a tile holds the greatest key written to it and, among equal keys, the greatest value. A key
+// is a depth, with bits that rank the classes of primitives. A value is id<<1 | pickable. IDs count down in
+// the order that breaks ties, so the result does not depend on the order of work.
+package visibility
+
+import (
+	"image"
+	"math"
+
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/device/residency"
+	"github.com/vkpick/vkpick/internal/device/script"
+)
+
+// A Layout says what a pixel holds.
+type Layout struct {
+	// DepthBias adds a plane that holds the depth of the nearest face, and that depth with its bias.
+	DepthBias bool
+	// Layered gives keys a layer in their top bits, so that a wireframe covers the surfaces. It needs DepthBias.
+	Layered bool
+	// Wide adds a plane for the low words of IDs that do not fit one word.
+	Wide bool
+}
+
+// Key returns how a class's keys are built: the left shift of the depth, and the bits to OR in.
+func (l Layout) Key(c residency.Class) [2]uint32 {
+	if l.Layered {
+		return [2]uint32{0, uint32(c.Layer()) << 29}
+	}
+	return [2]uint32{2, script.Bit(c.IsOverlay())<<31 | uint32(3-c.Arity())}
+}
+
+func (l Layout) pixelWords() int { return 2 + 2*int(script.Bit(l.DepthBias)) + int(script.Bit(l.Wide)) }
+
+// groupWidth and groupHeight are the threads of a workgroup of mask.comp and pyramid.comp.
+const groupWidth, groupHeight = 32, 2
+
+// TileSide returns the longest side of a tile. A tile takes at most half of a binding, which leaves
+// the rest for lists, and a table of four words a pixel fits another.
+func (l Layout) TileSide(g *gpu.Device) int {
+	limits, pixels := &g.Limits, script.RangeWords(g)/(2*l.pixelWords()+1)
+	return min(g.Tuning.TileSize, limits.FramebufferSize, limits.ViewportSize*2/3, groupHeight*limits.WorkgroupCount, int(math.Sqrt(float64(pixels)))&^3)
+}
+
+// A Canvas is the struct Canvas of layout.glsl: a buffer's tile and the offsets of its planes.
+type Canvas struct {
+	Tile                       [4]int32
+	surfaces, lows, pyramid, _ uint32
+}
+
+// CanvasOf returns the canvas of a tile that has no buffer.
+func CanvasOf(tile image.Rectangle) Canvas {
+	return Canvas{Tile: script.Corners(tile)}
+}
+
+// A source is what the pyramid is made from, as pyramid.comp numbers them.
+type source uint32
+
+const (
+	owners source = iota
+	surfaces
+	depthBias
+	cells
+)
+
+const levels = 3
+
+// A Buffer is one tile. It is drawn at the start of a script's working memory.
+type Buffer struct {
+	Layout
+	Tile   image.Rectangle
+	Canvas Canvas
+	Range  script.Range
+
+	source source // of the pyramid
+	stale  bool   // something has been drawn since the pyramid was built
+}
+
+// New lays out the buffer of a tile.
+func New(tile image.Rectangle, l Layout) Buffer {
+	b, pixels := Buffer{Layout: l, Tile: tile, Canvas: CanvasOf(tile)}, uint32(script.AlignUp(tile.Dx(), 4)*tile.Dy())
+	if l.DepthBias {
+		b.Canvas.surfaces, b.source = pixels, surfaces
+	}
+	b.Canvas.lows, b.Canvas.pyramid = 2*(pixels+b.Canvas.surfaces), pixels*uint32(l.pixelWords())
+	words := int(b.Canvas.pyramid)
+	for level := range levels {
+		across := b.cellsAcross(level)
+		words += script.AlignUp(across.X, 4) * across.Y
+	}
+	b.Range = script.Work(0, script.AlignUp(words, script.Alignment))
+	return b
+}
+
+// PlaneWords returns the buffer's size in words without the pyramid, which comes last.
+func (b *Buffer) PlaneWords() int { return int(b.Canvas.pyramid) }
+
+func (b *Buffer) cellsAcross(level int) image.Point {
+	return image.Pt(script.Groups(b.Tile.Dx(), 4<<(2*level)), script.Groups(b.Tile.Dy(), 4<<(2*level)))
+}
+
+// dispatch runs a shader with one thread for each cell of a grid of the given size.
+func dispatch(s *script.Script, call *script.Call, size image.Point) {
+	s.Dispatch(call, script.Groups(size.X, groupWidth), script.Groups(size.Y, groupHeight))
+}
+
+// Clear empties the buffer. With a mask, which has a bit for each pixel that the query draws, the
+// pixels outside it can never be owned.
+func (b *Buffer) Clear(s *script.Script, mask script.Range) {
+	s.Fill(b.Range, 0)
+	if b.stale = mask.Words > 0; b.stale {
+		dispatch(s, &script.Call{Program: script.Program{Shader: "visibility/mask"}, Buffers: [4]script.Range{b.Range, mask}, Push: script.PushOf(&b.Canvas)}, b.Tile.Size())
+	}
+}
+
+// Drawn notes that primitives of a class have been offered to the buffer.
+func (b *Buffer) Drawn(c residency.Class) { b.stale = b.stale || !b.DepthBias || c.Arity() == 3 }
+
+// levelsRead returns how many levels mayShow in visibility.glsl can choose, for a box within the tile.
+func (b *Buffer) levelsRead() int {
+	const span = 12 // its SPAN
+	longest := max(b.Tile.Dx(), b.Tile.Dy()) - 1
+	return 1 + int(script.Bit(longest > 4*span)+script.Bit(longest > 16*span))
+}
+
+// UpdatePyramid rebuilds the depth pyramid if it is stale. With biased it is built from the biased depths, to
+// cull a wireframe against, and otherwise from the depths.
+func (b *Buffer) UpdatePyramid(s *script.Script, biased bool) {
+	if biased && b.source != depthBias {
+		b.source, b.stale = depthBias, true
+	}
+	for level := 0; level < b.levelsRead() && b.stale; level++ {
+		call := script.Call{Program: script.Program{Shader: "visibility/pyramid", Constants: [3]uint32{uint32(cells)}}, Buffers: [4]script.Range{b.Range}}
+		if level == 0 {
+			call.Constants[0] = uint32(b.source)
+		}
+		call.Push = script.PushOf(&struct {
+			Canvas
+			level uint32
+		}{b.Canvas, uint32(level)})
+		dispatch(s, &call, b.cellsAcross(level))
+	}
+	b.stale = false
+}

@@ -1,0 +1,18 @@
+// What is known of an object and of one of its sets of primitives: Flags in internal/device/residency.
+
+const uint ARITY_MASK = 3u;
+const uint ONE_SIDED = 1u << 2;
+const uint CUTOUT = 1u << 3;
+const uint BORROWED = 1u << 4;    // the positions are in the engine's buffer
+const uint TRANSLUCENT = 1u << 5;
+const uint WIREFRAME = 1u << 6;        // an edge or vertex, which only a surface's biased depth can hide
+const uint OVERLAY = 1u << 7;
+const uint BLOCKS = 1u << 8;      // it hides others, and cannot be hit
+const uint UNPICKABLE = 1u << 9;
+const uint MAY_BLOCK = 1u << 10;  // it blocks where it may not be picked
+const uint MIRRORED = 1u << 11;
+const uint SINGULAR = 1u << 12;   // the transform flattens space,
+const uint NO_FACES = 1u << 13;   // to a line,
+const uint COLLAPSED = 1u << 14;  // or to a point
+const uint CLOCKWISE = 1u << 15;  // a front face winds clockwise on screen
+const uint UNCLIPPED = 1u << 16;  // section planes leave it whole

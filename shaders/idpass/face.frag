@@ -1,0 +1,25 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_control_flow_attributes : require
+// Large triangles. An attachment keeps as many of the four words as it has.
+
+#include "idpass/draw.glsl"
+#include "common/flags.glsl"
+#include "common/key.glsl"
+#include "idpass/absent.glsl"
+
+layout(location = 0) flat in uvec3 about;
+layout(location = 1) in vec4 eye;
+layout(location = 2) in vec2 uv;
+layout(location = 3) flat in uvec4 cutout;
+layout(location = 0) out uvec4 owner; // the value, the key, the value's low word, and the biased depth
+
+void main() {
+    float depth = gl_FragCoord.z;
+    bool overlay = (about.z & OVERLAY) != 0u;
+    owner = BIASED ? uvec4(about.x, keyOf(depth, push.key), about.y, biasedDepthOf(depth, fwidth(depth), overlay)) : uvec4(about.x, depthKey(depth, overlay), about.y, 0);
+    unclipped = (about.z & UNCLIPPED) != 0u;
+    if (DISCARDS && absent(eye.xyz / eye.w, uv / eye.w, cutout)) {
+        discard;
+    }
+}

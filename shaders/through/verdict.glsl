@@ -1,0 +1,52 @@
+// What the two steps of the through pass share. Each entry gets a mask of the primitives that touch
+// the region, and one of those that leave it.
+
+#include "common/layout.glsl"
+#include "common/view.glsl"
+#include "common/opaque.glsl"
+#include "common/work.glsl"
+
+layout(local_size_x = THREADS) in;
+
+// `push` in internal/pipeline/through.
+struct Push {
+    Canvas canvas;
+    List list;
+    uint gridSide;
+    uint lasso;   // offset of the lasso, in vec4
+    uint undecided;  // offset of the undecided primitives, in words: each is entry << 5 | primitive
+    uint decisive; // the verdict bit that makes further tests of a primitive needless
+};
+PUSH_CONSTANTS
+
+#include "common/list.glsl"
+
+const uint TOUCHES = 1u, LEAVES = 2u;
+
+Entry entry;
+
+// Fetches the corners of a primitive, and reports whether it is there. The last repeats if there
+// are fewer than three.
+bool fetch(uint primitive, out mat3 corners) {
+    uint arity = entry.flags & ARITY_MASK;
+    bool borrowed = (entry.flags & BORROWED) != 0u;
+    if (arity == 1u) {
+        corners[0] = corners[1] = corners[2] = pointAt(entry, primitive, borrowed);
+        return true;
+    }
+    uvec3 at = cornersOf(entry, primitive);
+    corners = mat3(vertexAt(at.x, borrowed), vertexAt(at.y, borrowed), vertexAt(at.z, borrowed));
+    vec3 u = corners[1] - corners[0], v = corners[2] - corners[0];
+    precise vec3 normal = u.yzx * v.zxy - u.zxy * v.yzx;
+    return arity == 2u || (borrowed ? normal != vec3(0) : at.x != at.y);
+}
+
+bool shown(mat3 corners) { return faces(entry, corners[0], corners[1], corners[2]); }
+
+void report(uint index, uvec2 masks) {
+    [[unroll]] for (uint i = 0u; i < 2u; i++) {
+        if (masks[i] != 0u) {
+            atomicOr(work[4u * push.list.large + 2u * index + i], masks[i]);
+        }
+    }
+}
