@@ -8,6 +8,11 @@
 // for each thread if it is used inside a branch.
 #define PUSH_CONSTANTS layout(push_constant) uniform Constants { Push constants; }; Push push = constants;
 
+// Lavapipe ends a thread's loops, in silence, once they have made 65,535 iterations in all. So every shader must
+// stay below that for any input, and one whose loops depend on its input states its bound at its top. Eight threads
+// run in step and share the count, so an inner loop costs, at each turn of the outer one, the most that any of them
+// needs. Bounds rest on the limits of gpu.Tuning: a tile's side is at most 2,048 pixels.
+
 // Ends a busy loop, which tests at the top as well. Lavapipe runs a body once more, in vain, after a
 // test at the top has failed, and Mesa 22 can lose the results of a loop that tests only at the bottom.
 #define AGAIN_IF(condition) if (!(condition)) break

@@ -2,6 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
 // Gives each entry of a draw list a mask of its primitives that are highlighted.
+//
+// Iterations: a binary search for each of 32 primitives, which is under 1,200.
 
 #include "common/layout.glsl"
 #include "common/view.glsl"

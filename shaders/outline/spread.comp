@@ -4,6 +4,9 @@
 // Spreads outlines from the rims of the tagged pixels, by true distance. A thread takes one row of a
 // cell. A pixel spreads only over the rectangle in which no other of its tag along its row or column
 // is nearer, so the work follows the outlines' area.
+//
+// Iterations: up to 17,000 for each pixel that spreads, so wide outlines take several dispatches, each for some
+// columns of the cells. See Stencil.Spread.
 
 #include "common/layout.glsl"
 
@@ -14,6 +17,7 @@ layout(set = 0, binding = 3, std430) buffer Stencil { uint stencil[]; };
 struct Push {
     ivec4 stencil;
     uint painted; // all ones if a tagged pixel may have a colour of its own, and not only that of an outline
+    uint columns; // a bit for each column of a cell that spreads in this dispatch
 };
 PUSH_CONSTANTS
 
@@ -79,7 +83,7 @@ void main() {
         return;
     }
     uvec2 found = taggedAndRim(first);
-    uint painted = found.x & push.painted, rim = found.y;
+    uint painted = found.x & push.painted, rim = found.y & push.columns;
     ivec4 reached = painted != 0u ? first.xyxy + ivec4(findLSB(painted), 0, findMSB(painted), 0) : ivec4(stencilSize(), -2, -2);
     while (rim != 0u) {
         ivec2 pixel = first + ivec2(findLSB(rim), 0);

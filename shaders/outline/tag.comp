@@ -2,6 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
 // Tags the pixels of a tile whose owners are highlighted. A thread takes one row of a cell.
+//
+// Iterations: a binary search for each of its pixels, which is under 1,000.
 
 #include "common/layout.glsl"
 #include "common/view.glsl"

@@ -5,6 +5,8 @@
 //
 // An answer is five words, and the greatest wins: two for the rank, two for the ID, and the
 // complement of the pixel. No order of work can change that.
+//
+// Iterations: a tile's pixels over GROUP, and GROUP more, which is under 33,000.
 
 #include "common/layout.glsl"
 #include "common/view.glsl"

@@ -3,6 +3,8 @@
 #extension GL_EXT_control_flow_attributes : require
 // Counts the pixels of each ID. A thread takes 32 pixels of a row, and adds each run of one ID at
 // once, which spares most atomics.
+//
+// Iterations: MOST_PROBES for each of 32 runs, which is under 33,000.
 
 #include "common/layout.glsl"
 #include "common/view.glsl"
@@ -20,14 +22,26 @@ uint slotOf(uvec2 id) {
     return slot;
 }
 
+// Only IDs that were chosen to collide need this many.
+const uint MOST_PROBES = 1024u;
+
+// A run that finds no slot becomes an item of its own. The answer has room for one from each pixel.
 void add(uvec2 id, ivec2 pixel, uint pixels) {
-    uint slot = DIRECT ? id.x : slotOf(id), claim = SOURCE == WIDE_BUFFER ? uint(pixel.y << 16 | pixel.x) + 1u : id.x;
+    uint slot = DIRECT ? id.x : slotOf(id);
+    uint claim = SOURCE == WIDE_BUFFER ? uint(pixel.y << 16 | pixel.x) + 1u : id.x;
+    uint probes = 0u;
     while (!DIRECT) {
         uint held = atomicCompSwap(slots[slot].claim, 0u, claim);
         AGAIN_IF(held != 0u && claimedID(held) != id);
         slot = slot + 1u == push.slots ? 0u : slot + 1u;
+        probes++;
+        AGAIN_IF(probes < MOST_PROBES);
     }
-    atomicAdd(slots[slot].pixels, pixels);
+    if (probes < MOST_PROBES) {
+        atomicAdd(slots[slot].pixels, pixels);
+    } else {
+        setItem(atomicAdd(found, 1u), id, pixels);
+    }
 }
 
 uvec2 idAt(ivec2 pixel) {

@@ -9,10 +9,12 @@ layout(local_size_x = THREADS) in;
 struct Slot { uint claim, pixels; };
 
 layout(set = 0, binding = 3, std430) buffer Counts {
-    uint found; // slots that gather.comp has copied out
+    uint found; // items in the answer
     uint unused[3];
     Slot slots[];
 };
+
+layout(set = 0, binding = 4, std430) writeonly buffer Answer { uint answer[]; };
 
 struct Push {
     Canvas canvas;
@@ -27,3 +29,13 @@ PUSH_CONSTANTS
 uvec2 countedAt(ivec2 pixel) { return shifted(ownerOf(pixel).xy, push.shift); }
 
 uvec2 claimedID(uint claim) { return SOURCE == WIDE_BUFFER ? countedAt(unpackPixel(claim - 1u)) : uvec2(claim, 0); }
+
+// Writes an item of the answer: a count of pixels, and then their ID in one word or two.
+void setItem(uint item, uvec2 id, uint pixels) {
+    uint at = (SOURCE == WIDE_BUFFER ? 3u : 2u) * item;
+    answer[at] = pixels;
+    answer[at + 1u] = id.x;
+    if (SOURCE == WIDE_BUFFER) {
+        answer[at + 2u] = id.y;
+    }
+}

@@ -15,6 +15,8 @@ const (
 	Alignment = 64
 	// Threads is THREADS in layout.glsl: the size of most workgroups.
 	Threads = 64
+	// MaxIterations is the most iterations that one thread's loops may make in all: see layout.glsl.
+	MaxIterations = 65535
 )
 
 // A store is one of a slot's own buffers.

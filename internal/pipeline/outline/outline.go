@@ -73,6 +73,7 @@ type Stencil struct {
 
 	script         *script.Script
 	memory, styles script.Range
+	margin         int
 	filled         bool // a tagged pixel may have a colour of its own
 }
 
@@ -86,7 +87,7 @@ func Side(words int) int { return int(math.Sqrt(float64(words)*0.98)) &^ (cell -
 // NewStencil clears a stencil in the script's Plane. Pixels is area with its margin, and styles is what
 // AppendStyles made of the highlights.
 func NewStencil(s *script.Script, area, pixels image.Rectangle, highlights []Highlight, styles script.Range) *Stencil {
-	t := &Stencil{Area: area, Pixels: pixels, script: s, styles: styles}
+	t := &Stencil{Area: area, Pixels: pixels, script: s, styles: styles, margin: Margin(highlights)}
 	t.filled = slices.ContainsFunc(highlights, func(h Highlight) bool { return h.Fill.A > 0 })
 	t.memory = script.Plane(script.AlignUp(script.AlignUp(pixels.Dx(), 4)*pixels.Dy()+2*t.cells().X*t.cells().Y, 4))
 	s.Enter(script.Reducing)
@@ -134,14 +135,24 @@ func (t *Stencil) dispatch(call *script.Call) {
 	t.script.Dispatch(call, script.Groups(t.cells().X, cellsPerGroup), t.cells().Y)
 }
 
+// columnsAtOnce returns how many pixels of its row a thread of spread.comp can spread from in one dispatch. Each
+// looks four ways as far as the margin, and then covers a square.
+func (t *Stencil) columnsAtOnce() int {
+	const otherIterations = 256
+	side := 2*t.margin + 1
+	return min((script.MaxIterations-otherIterations)/(2*side+side*side), cell)
+}
+
 // Spread adds the outlines. It follows the last Tag.
 func (t *Stencil) Spread() {
-	call := t.call("outline/spread", paintPush{})
-	call.Push = script.PushOf(&struct {
-		stencil [4]int32
-		painted uint32
-	}{script.Corners(t.Pixels), -script.Bit(t.filled)})
-	t.dispatch(call)
+	call, count := t.call("outline/spread", paintPush{}), t.columnsAtOnce()
+	for first := 0; first < cell; first += count {
+		call.Push = script.PushOf(&struct {
+			stencil          [4]int32
+			painted, columns uint32
+		}{script.Corners(t.Pixels), -script.Bit(t.filled), (1<<count - 1) << first})
+		t.dispatch(call)
+	}
 }
 
 // Blend paints the area over a canvas, in which the view has its corner at shift.

@@ -84,8 +84,8 @@ func (c *Counts) Reduce(s *script.Script, q *Count) {
 	c.answers = append(c.answers, a)
 }
 
-// Read calls take with each ID that owns pixels, in no order and once for each tile. It returns how
-// many words it read.
+// Read calls take with each ID that owns pixels, in no order. An ID may come several times, with a share of its
+// pixels each time. It returns how many words it read.
 func (c *Counts) Read(words []uint32, take func(id uint64, pixels uint32)) (read int, err error) {
 	for _, a := range c.answers {
 		n := int(a.length.Of(words)[0]) * a.itemWords

@@ -26,7 +26,7 @@ type owner struct {
 var tile = image.Rect(4, 2, 44, 12)
 
 // painted returns a buffer whose pixels have owners, and where memory is free after it.
-func painted(r *steptest.Rig, wide bool, at func(image.Point) owner) (reduce.Owners, int) {
+func painted(r *steptest.Rig, tile image.Rectangle, wide bool, at func(image.Point) owner) (reduce.Owners, int) {
 	b, pixels := visibility.New(tile, visibility.Layout{Wide: wide}), tile.Dx()*tile.Dy()
 	words := make([]uint32, 3*pixels)
 	for i := range pixels {
@@ -45,7 +45,7 @@ func TestCountsAreTheSameFromEveryKindOfTable(t *testing.T) {
 	for name, shift := range map[string]int{"direct": 0, "hashed": 20, "wide": 40} {
 		r.Restart()
 		want, got := map[uint64]uint32{}, map[uint64]uint32{}
-		owners, free := painted(r, shift > 30, func(p image.Point) owner {
+		owners, free := painted(r, tile, shift > 30, func(p image.Point) owner {
 			o := owner{id: uint64(p.X/3*p.Y%11) << shift, blocks: p.Y == 7}
 			if o.id != 0 && !o.blocks {
 				want[o.id]++
@@ -72,7 +72,7 @@ func TestTheBestOwnerGoesByTheRank(t *testing.T) {
 		geom.ByCursor: {ID: 2, Pixel: image.Pt(19, 6)}, geom.ByDepth: {ID: 3, Pixel: image.Pt(20, 8)}, geom.BySnap: {ID: 4, Pixel: image.Pt(23, 6)},
 	} {
 		r.Restart()
-		owners, _ := painted(r, false, func(p image.Point) owner { return scene[p] })
+		owners, _ := painted(r, tile, false, func(p image.Point) owner { return scene[p] })
 		var best reduce.Best
 		best.Start([]image.Point{{40, 6}, {20, 6}, {-1, -1}}, 3, rank)
 		best.Reduce(&r.Script, r.GPU, &owners, steptest.View)
