@@ -1,7 +1,6 @@
 package renderer_test
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -165,29 +164,5 @@ func TestA5Status(t *testing.T) {
 		if hit, _ := b.click(50, 100, scene.TargetDrawn, false); hit.Path.Name() != c.want {
 			t.Errorf("%+v: %s", c, hit.Path)
 		}
-	}
-}
-
-// A nosy is a custom node that queries its own scene.
-type nosy struct {
-	ask func() error
-	got error
-}
-
-func (n *nosy) Pick(*scene.Traversal, scene.Target) error {
-	n.got = n.ask()
-	return nil
-}
-
-func TestACustomNodeThatQueriesItsSceneGetsAnError(t *testing.T) {
-	g := newRig(t)
-	g.add("A", fullPanel(1))
-	node := &nosy{ask: func() error {
-		_, _, err := g.Pick(g.view, renderer.At(5, 5))
-		return err
-	}}
-	sure(g.scene.Add(scene.Spec{Custom: node}))
-	if hit, _, err := g.Pick(g.view, renderer.At(5, 5)); err != nil || hit.Path.Name() != "A" || !errors.Is(node.got, scene.ErrReentrant) {
-		t.Errorf("the outer query got %v and %v, and the inner %v", hit.Path, err, node.got)
 	}
 }

@@ -1,9 +1,6 @@
 package scene
 
 import (
-	"runtime"
-	"unsafe"
-
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
@@ -21,23 +18,8 @@ func newNode(shown bool) *Node {
 		return new(Node)
 	}
 	b := new(bundle)
-	b.node.bundled, b.node.only, b.occurrence.node, b.occurrence.placement = true, &b.occurrence, &b.node, &b.placement
+	b.node.only = &b.occurrence
+	b.occurrence.node = &b.node
+	b.occurrence.placement = &b.placement
 	return &b.node
-}
-
-// prefetch reads a byte of each cache line of the node's bundle, so that an edit waits for memory once and not at each
-// pointer. It needs no lock, as nothing depends on what it reads.
-//
-//go:norace
-func (n *Node) prefetch() {
-	const line = 64
-	if n == nil || !n.bundled {
-		return
-	}
-	var sum byte
-	lines := (*[unsafe.Sizeof(bundle{}) / line][line]byte)(unsafe.Pointer(n))
-	for i := range lines {
-		sum += lines[i][line-1]
-	}
-	runtime.KeepAlive(sum)
 }

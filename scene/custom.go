@@ -11,8 +11,8 @@ import (
 
 // A Custom is a node type of the user's. See [Spec.Custom].
 //
-// Its methods are called one at a time, by [Scene.Update]. They may read and edit the scene.
-// If they query it, or ask for its objects or bounds, they get [ErrReentrant].
+// Its methods are called one at a time, by [Scene.Update]. They may read and edit the scene,
+// but must not query it, or ask for its objects or bounds: see [ErrReentrant].
 type Custom interface {
 	// Pick emits what can be picked under a target. It is called for each target and each shown
 	// occurrence, and not again until [Node.Changed]. What it emits under [TargetDrawn] is also
@@ -126,6 +126,7 @@ func (at *traversalNode) traverse() {
 // visit runs one target's traversal. The map holds each node's latest meshes, which are reused if it emits the same
 // geometry for another target or occurrence.
 func (at *traversalNode) visit(target Target, meshes map[*Node][]*geom.Mesh) {
+	at.occurrence.node.scene.backlog.calls.Add(1)
 	hooks, hooked := at.custom.(Hooks)
 	t := &Traversal{path: at.path, phase: entering, transform: spatial.Identity()}
 	if hooked {

@@ -59,7 +59,6 @@ func (n *Node) refresh(r editScope) {
 
 // SetTransform moves the node and all below it.
 func (n *Node) SetTransform(m mgl64.Mat4) error {
-	n.prefetch()
 	return n.set(subtreeTransforms, spatial.CheckMatrix(&m), func() { n.transform.SetMatrix(&m) })
 }
 

@@ -71,7 +71,6 @@ type Node struct {
 	only            *occurrence // nil, or the one that it has or is about to have
 	occurrenceCount int         // how many occurrences it has
 	rigging         *rigging
-	bundled         bool // it is the start of a bundle
 
 	unpickable, blocks, overlay, unclipped    bool
 	screenSized, facesEye, withdrawn, removed bool

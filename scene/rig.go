@@ -96,7 +96,7 @@ func (r *Rig) Play(clip *Clip, seconds float64) error {
 		r.last = clip
 		r.refresh()
 		r.scene.poseAll(&failed)
-		if b := &r.scene.backlog; b.runner.Load() == 0 && !b.hasWork() {
+		if b := &r.scene.backlog; !b.updating && !b.hasWork() {
 			b.waiting.Store(false) // so that the next query skips the update
 		}
 	})

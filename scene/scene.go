@@ -21,8 +21,10 @@ var (
 	ErrCycle    = errors.New("a node would be its own ancestor")
 	ErrTooLarge = errors.New("the hierarchy would be too large")
 	ErrNotFound = errors.New("no such path")
-	// ErrReentrant refuses a query made from within the scene's own update, which would deadlock.
-	ErrReentrant = errors.New("a Custom node or a deferred edit cannot query its own scene, or ask for its objects or bounds")
+	// ErrReentrant ends a query that has waited 10 seconds for one call of a Custom node or a deferred edit to return.
+	// A query that is made from within such a call would otherwise wait for ever.
+	ErrReentrant = errors.New("a Custom node or a deferred edit has not returned: " +
+		"it must not query its own scene, or ask for its objects or bounds")
 )
 
 var errZeroScene = errors.New("the scene is zero: make one with scene.New")
@@ -46,6 +48,7 @@ type Scene struct {
 // New returns a scene with only a root.
 func New() *Scene {
 	s := &Scene{nodes: map[uint64]*Node{}}
+	s.backlog.turn = make(chan struct{}, 1)
 	s.root = s.register(&Node{transform: spatial.Identity()})
 	top := &link{child: s.root}
 	s.root.parents = []*link{top}

@@ -1,46 +1,60 @@
 package scene
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
-	"strconv"
-	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // A backlog is the work that must be done before the next query. The scene's lock guards its lists.
 type backlog struct {
-	waiting atomic.Bool // stays set while the work runs, so that other queries wait for it
-	running sync.Mutex
-	runner  atomic.Uint64 // the goroutine that holds running, or 0
+	waiting atomic.Bool   // stays set while the work runs, so that other queries wait for it
+	turn    chan struct{} // holds a token while an update runs
+	calls   atomic.Uint64 // counts the calls of the user's code, to show that an update is getting on
 
-	edits   []func() error
-	drivers []*driver
-	customs []*occurrence
-	unposed []*Node
-	posing  bool // poseAll is running, and its refreshes must not invalidate poses
-	dropped int  // occurrences that have left the scene, since the last prune
+	edits    []func() error
+	drivers  []*driver
+	customs  []*occurrence
+	unposed  []*Node
+	updating bool // an update has taken work from the lists, and has not finished it
+	posing   bool // poseAll is running, and its refreshes must not invalidate poses
+	dropped  int  // occurrences that have left the scene, since the last prune
 }
 
 // prune keeps occurrences that come and go between two queries from piling up in the backlog.
 func (b *backlog) prune() {
-	if b.dropped++; b.dropped > (len(b.drivers)+len(b.customs)+len(b.unposed))/4 {
-		b.drivers = slices.DeleteFunc(b.drivers, func(d *driver) bool { return !d.dirty })
-		b.unposed = slices.DeleteFunc(b.unposed, func(n *Node) bool { return n.removed })
-		b.customs, b.dropped = slices.DeleteFunc(b.customs, func(o *occurrence) bool { return o.removed.Load() }), 0
+	b.dropped++
+	if b.dropped <= (len(b.drivers)+len(b.customs)+len(b.unposed))/4 {
+		return
+	}
+	b.drivers = slices.DeleteFunc(b.drivers, func(d *driver) bool { return !d.dirty })
+	b.unposed = slices.DeleteFunc(b.unposed, func(n *Node) bool { return n.removed })
+	b.customs = slices.DeleteFunc(b.customs, func(o *occurrence) bool { return o.removed.Load() })
+	b.dropped = 0
+}
+
+// patience is how long a query waits for one call of the user's code to return.
+const patience = 10 * time.Second
+
+// takeTurn waits until no other update runs. If that update stays in one call of the user's code, the call is taken to
+// be waiting for this very query, and takeTurn gives up.
+func (b *backlog) takeTurn() error {
+	for {
+		calls := b.calls.Load()
+		select {
+		case b.turn <- struct{}{}:
+			return nil
+		case <-time.After(patience):
+			if b.calls.Load() == calls {
+				return ErrReentrant
+			}
+		}
 	}
 }
 
-// goroutine returns the calling goroutine's ID. Update needs it to tell a reentrant query, which would deadlock, from
-// another goroutine's, which must wait.
-func goroutine() uint64 {
-	var trace [32]byte // which starts "goroutine 12 ["
-	id, _ := strconv.ParseUint(string(bytes.Fields(trace[:runtime.Stack(trace[:], false)])[1]), 10, 64)
-	return id
-}
+func (b *backlog) endTurn() { <-b.turn }
 
 // markPending notes that the backlog has grown.
 func (s *Scene) markPending() {
@@ -50,7 +64,7 @@ func (s *Scene) markPending() {
 
 // Defer has edit run once, by the next [Scene.Update]. It suits a model of the user's that is
 // mirrored in the scene, and changes more often than it is queried. The edit may change the
-// scene. If it queries it, or asks for its objects or bounds, it gets [ErrReentrant].
+// scene, but must not query it, or ask for its objects or bounds: see [ErrReentrant].
 func (s *Scene) Defer(edit func() error) {
 	if edit == nil {
 		return
@@ -69,36 +83,52 @@ func (s *Scene) Update() error {
 	if !b.waiting.Load() {
 		return nil
 	}
-	self := goroutine()
-	if b.runner.Load() == self {
-		return ErrReentrant
+	if s.root == nil {
+		return errZeroScene
 	}
-	b.running.Lock()
-	defer b.running.Unlock()
-	b.runner.Store(self)
-	defer b.runner.Store(0)
-	var edits []func() error
+	if err := b.takeTurn(); err != nil {
+		return err
+	}
+	defer b.endTurn()
+
+	// The user's code runs without the lock, so that it can edit the scene.
 	var failed errorList
-	s.withLock(func() { edits, b.edits = b.edits, nil })
-	for _, edit := range edits {
-		failed.add(edit())
-	}
+	s.runDeferredEdits(&failed)
 	var plan *traversalNode
 	s.withLock(func() {
-		for _, d := range b.drivers {
-			if d.dirty {
-				failed.add(d.evaluate())
-			}
-		}
-		b.drivers, plan = nil, s.planTraversal()
+		s.evaluateDrivers(&failed)
+		plan = s.planTraversal()
 	})
 	plan.traverse()
 	s.withLock(func() {
 		plan.apply(&failed)
 		s.poseAll(&failed)
+		b.updating = false
 		b.waiting.Store(b.hasWork())
 	})
 	return failed.err()
+}
+
+func (s *Scene) runDeferredEdits(failed *errorList) {
+	b := &s.backlog
+	var edits []func() error
+	s.withLock(func() {
+		edits, b.edits = b.edits, nil
+		b.updating = true
+	})
+	for _, edit := range edits {
+		b.calls.Add(1)
+		failed.add(edit())
+	}
+}
+
+func (s *Scene) evaluateDrivers(failed *errorList) {
+	for _, d := range s.backlog.drivers {
+		if d.dirty {
+			failed.add(d.evaluate())
+		}
+	}
+	s.backlog.drivers = nil
 }
 
 func (b *backlog) hasWork() bool {
