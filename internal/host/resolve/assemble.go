@@ -15,6 +15,8 @@ import (
 type Rules struct {
 	*aperture.Aperture
 	*stage.Filter
+	// Snapshot is the scene as the passes saw it. Only ByID reads it.
+	Snapshot *stage.Snapshot
 	// Ray makes the query a through query at a point. The region is then a disc: each primitive is placed at its point
 	// nearest the centre, and dropped if that is outside the radius.
 	Ray   bool

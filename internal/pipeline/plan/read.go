@@ -189,6 +189,7 @@ func (p *Plan) Selection() *resolve.Selection {
 		return resolve.AtPoints(p.Locator(), &p.Answer, p.Points)
 	}
 	rules := p.rules()
+	rules.Snapshot = &p.snapshot
 	if p.Form == Snap {
 		return resolve.Snap(&rules, &p.Snapping, &p.Answer, p.Points[0], p.Radius)
 	}
