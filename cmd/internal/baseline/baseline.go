@@ -28,8 +28,9 @@ type rig struct {
 	slot     *script.Slot
 	commands *gpu.Commands
 
-	stage *stage.Stage
-	plan  plan.Plan
+	stage    *stage.Stage
+	aperture aperture.Aperture
+	filter   stage.Filter
 }
 
 func (r *rig) open(s *scene.Scene, v scene.View, device string) (err error) {
@@ -45,52 +46,42 @@ func (r *rig) open(s *scene.Scene, v scene.View, device string) (err error) {
 	}
 	r.stage, r.store, r.slot = stage.Of(s), residency.New(r.gpu, stage.Of(s)), r.device.NewSlot(false)
 	ends := lens.Ends()
-	r.plan.Request = plan.Request{
-		Aperture: aperture.Aperture{Lens: lens, Planes: ends[:], Near: math.Inf(-1), Far: math.Inf(1), Precision: viewblock.PrecisionOf(r.gpu)},
-		Filter:   stage.Filter{CullNone: true, Mask: math.MaxUint64},
+	r.aperture = aperture.Aperture{
+		Lens: lens, Planes: ends[:], Near: math.Inf(-1), Far: math.Inf(1), Precision: viewblock.PrecisionOf(r.gpu),
 	}
+	r.filter = stage.Filter{CullNone: true, Mask: math.MaxUint64}
 	r.commands, err = r.gpu.NewCommands()
 	return err
 }
 
-// pick returns a number for the primitive at a pixel, or 0 for none. Its commands can be run again.
-func (r *rig) pick(pixel image.Point) (uint32, error) {
-	if err := r.encode(pixel); err != nil || r.plan.Script.Empty() {
-		return 0, err
-	}
+// run runs a script, and returns its answer. Its commands can be run again.
+func (r *rig) run(s *script.Script, d *residency.Delivery) ([]uint32, error) {
 	recorder, err := r.commands.Begin()
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	if err := r.slot.Record(recorder.Cmd, &r.plan.Script); err != nil {
-		return 0, err
+	if err := r.slot.Record(recorder.Cmd, s); err != nil {
+		return nil, err
 	}
 	if err := r.commands.Submit(); err != nil {
-		return 0, err
+		return nil, err
 	}
-	r.plan.Delivery.Commit()
+	d.Commit()
 	if _, err := r.commands.Wait(gpu.Forever); err != nil {
-		return 0, err
+		return nil, err
 	}
 	words, _, err := r.slot.Read()
-	if err != nil {
-		return 0, err
-	}
-	if err := r.plan.Read(words); err != nil || r.plan.Answer.Spots[0].Record < 0 {
-		return 0, err
-	}
-	return r.plan.Answer.Spots[0].Position + 1, nil
+	return words, err
 }
 
-func (r *rig) encode(pixel image.Point) error {
+// encode starts a query, and calls write while the stage may be read.
+func (r *rig) encode(write func() error) error {
 	if err := r.stage.Read(); err != nil {
 		return err
 	}
 	defer r.stage.Done()
-	r.plan.Points = []image.Point{pixel}
-	r.plan.Narrow(r.stage, r.gpu)
 	r.store.Begin(math.MaxUint64)
-	return r.plan.Encode(r.store)
+	return write()
 }
 
 // Close frees the device.
@@ -133,7 +124,24 @@ func (f *Floor) prepare(device string) error {
 	if err := f.open(s, v, device); err != nil {
 		return err
 	}
-	if id, err := f.pick(image.Pt(4, 4)); err != nil || id == 0 {
+	return f.click(image.Pt(4, 4))
+}
+
+// click records and runs a plain click, which must hit.
+func (f *Floor) click(pixel image.Point) error {
+	p := plan.Plan{Request: plan.Request{Aperture: f.aperture, Filter: f.filter, Points: []image.Point{pixel}}}
+	err := f.encode(func() error {
+		p.Narrow(f.stage, f.gpu)
+		return p.Encode(f.store)
+	})
+	if err != nil {
+		return err
+	}
+	words, err := f.run(&p.Script, &p.Delivery)
+	if err != nil {
+		return err
+	}
+	if err := p.Read(words); err != nil || p.Answer.Spots[0].Record < 0 {
 		return errors.Join(errors.New("the floor's triangle was not picked"), err)
 	}
 	return nil
@@ -147,20 +155,3 @@ func (f *Floor) Pick() error {
 	_, err := f.commands.Wait(gpu.Forever)
 	return err
 }
-
-// A Naive draws the IDs of the whole view for each pick.
-type Naive struct{ rig }
-
-// NewNaive opens a device as renderer.Options.Device names it.
-func NewNaive(s *scene.Scene, v scene.View, device string) (*Naive, error) {
-	n := &Naive{}
-	if err := n.open(s, v, device); err != nil {
-		n.Close()
-		return nil, err
-	}
-	n.plan.WholeView = true
-	return n, nil
-}
-
-// Pick draws the frame and returns a number for the primitive at a pixel, or 0 for none.
-func (n *Naive) Pick(x, y int) (uint32, error) { return n.pick(image.Pt(x, y)) }

@@ -1,165 +1,112 @@
 package plan
 
 import (
-	"errors"
+	"image"
+	"maps"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/device/gpu"
-	"github.com/vkpick/vkpick/internal/device/script"
-	"github.com/vkpick/vkpick/internal/model/spatial"
-	"github.com/vkpick/vkpick/internal/model/stage"
-	"github.com/vkpick/vkpick/internal/pipeline/cull"
+	"github.com/vkpick/vkpick/internal/pipeline/reduce"
 	"github.com/vkpick/vkpick/internal/pipeline/visibility"
-	"github.com/vkpick/vkpick/vk"
 )
 
-const (
-	// idleCaptures is how many unused captures are kept, as for the panes of an editor. Each is freed after captureAge
-	// queries that have not used it.
-	idleCaptures, captureAge = 4, 1 << 12
-	// After maxWastedCaptures captures in a row that no later query has read, as under a moving camera, a region gets
-	// one only if its view is asked about twice.
-	maxWastedCaptures = 2
-)
-
-// A capture is the visibility buffers of a whole view, kept on the device. Once drawn it never changes.
-type capture struct {
-	captureKey
-	numbering cull.Numbering
-	cutSpans  map[uint64]uint32 // Culler.CutSpans of the walk that drew it
-	tiles     []visibility.Buffer
-	memory    []*gpu.Buffer // a buffer for each tile, and any left over from the capture that it replaced
-
-	ready    bool   // its commands have been queued, so that any later query may read it
-	frame    uint64 // if not 0, the frame that holds its commands; later queries of that frame may read it
-	lastUser uint64
+// A captureUse is the capture that a query draws or reads. The zero value says that it has none.
+type captureUse struct {
+	*capture
+	reused bool // an earlier query drew it
 }
 
-// A captureKey is all that a capture depends on.
-type captureKey struct {
-	version   uint64
-	lens      *spatial.Lens
-	filter    stage.Filter
-	planes    []spatial.Row
-	near, far float64
-}
+func (u captureUse) active() bool { return u.capture != nil }
 
-func (k *captureKey) equal(l *captureKey) bool {
-	return k.version == l.version && k.samePane(l) && k.filter == l.filter && *k.lens == *l.lens && slices.Equal(k.planes, l.planes) && k.near == l.near && k.far == l.far
-}
-
-// samePane reports whether two keys have the same viewport and filter, as successive frames of one pane do.
-func (k *captureKey) samePane(l *captureKey) bool {
-	filter := k.filter
-	filter.Section = l.filter.Section
-	return k.lens != nil && filter == l.filter && k.lens.Viewport() == l.lens.Viewport() && k.lens.Left == l.lens.Left && k.lens.Top == l.lens.Top
-}
-
-// Captures holds the captures of one stage. The zero value is empty. Its calls must not overlap each other, nor calls
-// on the plans that use it.
-type Captures struct {
-	all                  []*capture // the oldest first
-	query, oldest, frame uint64
-	wasted               int        // captures made since one was last reused
-	refused              captureKey // the last key that admit turned down
-}
-
-// Begin starts a query. query is its serial number in the store, oldest that of the oldest query in flight, and frame
-// the frame that it is recorded in, or 0.
-func (cs *Captures) Begin(query, oldest, frame uint64) {
-	cs.query, cs.oldest, cs.frame = query, oldest, frame
-	cs.Free(min(oldest, query-min(query, captureAge)))
-}
-
-// Free frees the captures that were last used before the query oldest, and reports whether there were any.
-func (cs *Captures) Free(oldest uint64) bool {
-	before := len(cs.all)
-	cs.all = slices.DeleteFunc(cs.all, func(c *capture) bool {
-		for i := 0; i < len(c.memory) && c.lastUser < oldest; i++ {
-			c.memory[i].Destroy()
-		}
-		return c.lastUser < oldest
-	})
-	return len(cs.all) < before
-}
-
-// find returns a capture that the query may read, and whose IDs have at least primitiveBits for the primitive, or nil.
-func (cs *Captures) find(key *captureKey, primitiveBits int) *capture {
-	for _, c := range cs.all {
-		if (c.ready || c.frame != 0 && c.frame == cs.frame) && c.equal(key) && c.numbering.PrimitiveBits >= primitiveBits {
-			c.lastUser, cs.wasted = cs.query, 0
-			return c
-		}
+// captureAlways finds a capture for the query to read, or else starts one for it to draw.
+func (p *Plan) captureAlways() {
+	if key := p.captureKey(); !p.findCapture(&key) {
+		p.capture.capture = p.Captures.add(&key)
 	}
-	return nil
 }
 
-// admit reports whether a region that has found no capture should make one.
-func (cs *Captures) admit(key *captureKey) bool {
-	if cs.wasted < maxWastedCaptures || cs.refused.equal(key) {
-		return true
+// captureIfItPays is captureAlways, but does without a capture that no later query is likely to read.
+func (p *Plan) captureIfItPays() {
+	if key := p.captureKey(); !p.findCapture(&key) && p.Captures.admit(&key) {
+		p.capture.capture = p.Captures.add(&key)
 	}
-	cs.refused = *key
-	return false
 }
 
-// add starts a capture. It takes over the memory of an idle one that is stale, or one too many.
-func (cs *Captures) add(key *captureKey) *capture {
-	c := &capture{captureKey: *key, lastUser: cs.query}
-	idle := func(old *capture) bool { return old.lastUser < cs.oldest }
-	i := slices.IndexFunc(cs.all, func(old *capture) bool {
-		return idle(old) && (!old.ready || old.version != key.version || old.samePane(key))
-	})
-	if i < 0 && len(cs.all) >= idleCaptures {
-		i = slices.IndexFunc(cs.all, idle)
-	}
-	if i >= 0 {
-		c.memory = cs.all[i].memory
-		cs.all = slices.Delete(cs.all, i, i+1)
-	}
-	cs.all, cs.wasted = append(cs.all, c), cs.wasted+1
-	return c
+func (p *Plan) captureKey() captureKey {
+	return captureKey{p.stage.Version(), p.Lens, p.Filter, slices.Clone(p.Planes), p.Near, p.Far}
 }
 
-// addTile allocates room for one more tile. While the device has none, it calls evict and tries again.
-func (c *capture) addTile(g *gpu.Device, tile visibility.Buffer, evict func() bool) (err error) {
-	const usage = vk.BufferUsageStorageBufferBit | vk.BufferUsageUniformTexelBufferBit | vk.BufferUsageTransferDstBit
-	i, words := len(c.tiles), tile.PlaneWords()
-	if i == len(c.memory) {
-		c.memory = append(c.memory, nil)
+// findCapture looks for a capture whose IDs have room for the primitives that walkThrough has reached.
+func (p *Plan) findCapture(key *captureKey) bool {
+	found := p.Captures.find(key, p.numbering.PrimitiveBits)
+	p.capture = captureUse{found, found != nil}
+	return found != nil
+}
+
+// walkView is walkVisible for a query that may have a capture. One that it draws has all the view's pixels, and one
+// that it reuses needs no walk.
+func (p *Plan) walkView(pixels image.Rectangle) {
+	switch c := p.capture; {
+	case c.reused:
+		p.numbering = c.numbering
+	case c.active():
+		p.walkVisible(p.Viewport())
+		c.numbering = p.numbering
+		c.cutSpans = maps.Clone(p.visible.CutSpans)
+	default:
+		p.walkVisible(pixels)
 	}
-	for m := &c.memory[i]; *m == nil || (*m).Size < 4*uint64(words); {
-		(*m).Destroy()
-		if *m, err = g.NewBuffer(4*uint64(words), usage, gpu.DeviceLocal); err != nil && (!errors.Is(err, gpu.ErrNoRoom) || !evict()) {
+}
+
+// cutSpans returns Culler.CutSpans of the walk that the view is drawn from.
+func (p *Plan) cutSpans() map[uint64]uint32 {
+	if p.capture.active() {
+		return p.capture.cutSpans
+	}
+	return p.visible.CutSpans
+}
+
+// eachCapturedTile calls use with each tile of the capture, which it first draws unless an earlier query has.
+func (p *Plan) eachCapturedTile(use func(*visibility.Buffer) error) error {
+	if !p.capture.reused {
+		return p.drawCapture(use)
+	}
+	for i := range p.capture.tiles {
+		if err := use(&p.capture.tiles[i]); err != nil {
 			return err
 		}
 	}
-	tile.Range = script.Whole(c.memory[i]).Part(0, words)
-	c.tiles = append(c.tiles, tile)
 	return nil
 }
 
-// chooseCapture finds a capture for the query to read, or starts one for it to draw, or does without.
-func (p *Plan) chooseCapture() {
-	if p.Form != Outlines && (p.Form != IDs && !p.Reuse || p.stream != nil || p.area.Empty()) {
-		return
+func (p *Plan) drawCapture(use func(*visibility.Buffer) error) error {
+	d := p.sceneDrawing(p.Viewport(), 0)
+	for _, tile := range reduce.AppendTiles(nil, d.area, p.tileSide(d.layout)) {
+		if err := p.capture.addTile(p.gpu, visibility.New(tile, d.layout), p.store.Evict); err != nil {
+			return err
+		}
 	}
-	key := captureKey{p.stage.Version(), p.Lens, p.Filter, slices.Clone(p.Planes), p.Near, p.Far}
-	p.capture = p.Captures.find(&key, cull.NewNumbering(&p.snapshot, p.through.Span).PrimitiveBits)
-	if p.Stats.Reused = p.capture != nil; !p.Stats.Reused && (p.Form != Area || p.Captures.admit(&key)) {
-		p.capture = p.Captures.add(&key)
+	undrawn := p.capture.tiles
+	err := p.drawTiles(&d, nil, func(b *visibility.Buffer) error {
+		kept := undrawn[0].Range
+		undrawn = undrawn[1:]
+		p.Script.Copy(kept, b.Range.Part(0, kept.Words))
+		return use(b)
+	})
+	if err == nil && p.sharesCapture() {
+		p.Delivery.Stage(&p.capture.ready)
 	}
+	return err
 }
 
-// capturing reports whether the query draws a capture that later ones may read. They may not if it shows an engine's
-// buffers, which can change without our knowing.
-func (p *Plan) capturing() bool {
-	return p.capture != nil && !p.Stats.Reused && len(p.visible.Buffers) == 0
+// sharesCapture reports whether the query draws a capture that later ones may read. They may not if it shows an
+// engine's buffers, which can change without our knowing.
+func (p *Plan) sharesCapture() bool {
+	return p.capture.active() && !p.capture.reused && len(p.visible.Buffers) == 0
 }
 
 // RecordedInFrame says that the script is in the frame that Captures.Begin named.
 func (p *Plan) RecordedInFrame() {
-	if p.capturing() {
+	if p.sharesCapture() {
 		p.capture.frame = p.Captures.frame
 	}
 }

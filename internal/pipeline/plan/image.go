@@ -34,20 +34,37 @@ func NewImage(size image.Point) *Image {
 
 // Encode writes the script.
 func (m *Image) Encode(g *gpu.Device, view vk.ImageView, layout vk.ImageLayout) {
-	s, area := &m.Script, m.pixels()
-	s.Reset()
-	s.SetImage(view, layout)
-	if s.Input = viewblock.AppendView(s.Input, &m.Aperture, area); area.Empty() {
+	m.Script.Reset()
+	m.Script.SetImage(view, layout)
+	if m.Form == Spots {
+		m.rank(g)
+	} else {
+		m.count(g)
+	}
+}
+
+// startTiles writes the view for an area of the image, and cuts the area into tiles.
+func (m *Image) startTiles(g *gpu.Device, area image.Rectangle) []image.Rectangle {
+	m.Script.Input = viewblock.AppendView(m.Script.Input, &m.Aperture, area)
+	return reduce.AppendTiles(nil, area, reduce.CountSide(g))
+}
+
+func (m *Image) rank(g *gpu.Device) {
+	m.best.Start(m.Points, m.Radius, geom.ByCursor)
+	for _, tile := range m.startTiles(g, m.aroundPoints()) {
+		owners := reduce.InImage(tile)
+		m.best.Reduce(&m.Script, g, &owners, m.Viewport())
+	}
+}
+
+func (m *Image) count(g *gpu.Device) {
+	tiles := m.startTiles(g, m.regionPixels())
+	if len(tiles) == 0 {
 		return
 	}
-	m.best.Start(m.Points, m.Radius, geom.ByCursor)
-	mask := m.appendRegionMask(s)
-	for _, tile := range reduce.AppendTiles(nil, area, reduce.CountSide(g)) {
-		if owners := reduce.InImage(tile); m.Form == Spots {
-			m.best.Reduce(s, g, &owners, m.Viewport())
-		} else {
-			m.counts.Reduce(s, &reduce.Count{Owners: owners, Top: math.MaxUint32, Mask: mask})
-		}
+	mask := m.appendRegionMask(&m.Script)
+	for _, tile := range tiles {
+		m.counts.Reduce(&m.Script, &reduce.Count{Owners: reduce.InImage(tile), Top: math.MaxUint32, Mask: mask})
 	}
 }
 
@@ -66,7 +83,9 @@ func (m *Image) Read(words []uint32) (found []Found, err error) {
 			found = append(found, Found{ID: uint32(w.ID), Pixels: 1, At: w.Pixel})
 		}
 	}
-	_, err = m.counts.Read(words, func(id uint64, pixels uint32) { found = append(found, Found{ID: uint32(id), Pixels: int(pixels)}) })
+	_, err = m.counts.Read(words, func(id uint64, pixels uint32) {
+		found = append(found, Found{ID: uint32(id), Pixels: int(pixels)})
+	})
 	slices.SortFunc(found, func(a, b Found) int { return cmp.Compare(a.ID, b.ID) })
 	// Sum each ID's counts over the tiles.
 	merged := found[:0]

@@ -6,10 +6,10 @@ import (
 
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
 	"github.com/vkpick/vkpick/internal/pipeline/reduce"
-	"github.com/vkpick/vkpick/internal/pipeline/through"
 )
 
 // A reader holds the memory that reading an answer takes.
@@ -24,96 +24,38 @@ func (r *reader) dropFindings() {
 	r.winners, r.findings = r.winners[:0], r.findings[:0]
 }
 
-// Read sets the Answer from the words that the script returned. An empty script returns none.
-func (p *Plan) Read(words []uint32) error {
-	read := 0
-	if p.Form == Spots {
-		p.winners, read = p.best.Read(words, p.winners)
-		for _, w := range p.winners {
-			p.Answer.Spots = append(p.Answer.Spots, resolve.Spot{Record: -1, X: uint16(w.Pixel.X), Y: uint16(w.Pixel.Y)})
-		}
-	}
-	p.Stats.BytesRead = 4 * (read + min(len(words), 1))
-	switch {
-	case p.Form == Snap:
-		p.readSnap(words)
-		return nil
-	case p.narrowed:
-		return p.readNarrowed()
-	}
-	if p.Stats.Drawn, p.Stats.Tested = p.lists.Totals(words); p.isPicture() {
-		if p.ToHost {
-			p.readPicture(words)
-		}
-		return nil
-	}
-	if err := p.gather(words); err != nil {
+// readRegion adds the through pass's findings to any others, and makes the Answer of them all.
+func (p *Plan) readRegion(words []uint32) error {
+	if err := p.readVerdicts(words); err != nil {
 		return err
 	}
-	if err := p.decode(); err != nil {
-		return err
-	}
-	p.readFetches(words)
-	return nil
-}
-
-// readFetches gives the records the positions that were read back from the engine's buffers.
-func (p *Plan) readFetches(words []uint32) {
-	for i := 0; i < len(p.Answer.Records) && p.Borrows(); i++ {
-		r, read := &p.Answer.Records[i], 0
-		r.Fetched, read = p.fetcher.Read(words, r.Set.Part.Buffer)
-		p.Stats.BytesRead += 4 * read
-	}
-}
-
-func (p *Plan) readNarrowed() error {
-	p.Answer.Records = p.narrower.Records
-	for i, w := range p.winners {
-		if found, ok := p.narrower.Primitive(w.ID); ok {
-			p.Answer.Spots[i].Record, p.Answer.Spots[i].Position = found.Record, found.Position
-		} else if w.ID != 0 {
-			return script.ErrGarbage
-		}
-	}
-	return nil
-}
-
-// gather lists what each step has found, on the host or on the device.
-func (p *Plan) gather(words []uint32) error {
-	top, shift := p.numbering.Top(), p.idShift()
-	for i, w := range p.winners {
-		if w.ID != 0 {
-			p.findings = append(p.findings, finding{top - w.ID, uint32(i), winsPoint})
-		}
-	}
-	for _, run := range p.through.Settled {
-		p.findings = append(p.findings, finding{p.numbering.Number(run.Ordinal, run.First), run.Count, runTouches + findingKind(script.Bit(run.Outside))})
-	}
-	counted, err := p.counts.Read(words, func(id uint64, pixels uint32) {
-		p.findings = append(p.findings, finding{(top>>shift - id) << shift, pixels, ownsPixels})
-	})
-	if err != nil {
-		return err
-	}
-	tested, err := p.verdicts.Read(words, func(v through.Verdict) {
-		// A primitive gets one finding. Leaving the region wins, since that decides a window selection.
-		if touches := v.Touches &^ v.Leaves; touches != 0 {
-			p.findings = append(p.findings, finding{top - v.ID, touches, maskTouches})
-		}
-		if v.Leaves != 0 {
-			p.findings = append(p.findings, finding{top - v.ID, v.Leaves, maskLeaves})
-		}
-	})
-	p.Stats.BytesRead += 4 * (counted + tested)
-	return err
-}
-
-// decode turns the findings into the Answer's records, spots and spans.
-func (p *Plan) decode() error {
 	lens := p.Lens
 	if !p.needsPositions() {
 		lens = nil
 	}
+	if err := p.decodeFindings(lens); err != nil {
+		return err
+	}
+	p.readPositions(words)
+	return nil
+}
+
+// readPositions gives the records the positions that were read back from the engine's buffers.
+func (p *Plan) readPositions(words []uint32) {
+	if p.fetcher.Empty() {
+		return
+	}
+	for i := range p.Answer.Records {
+		r := &p.Answer.Records[i]
+		positions, read := p.fetcher.Read(words, r.Set.Part.Buffer)
+		r.Fetched = positions
+		p.noteRead(read)
+	}
+}
+
+// decodeFindings turns the findings into the Answer's records, spots and spans. The records are placed in the eye space
+// of the lens, unless that is nil.
+func (p *Plan) decodeFindings(lens *spatial.Lens) error {
 	p.decoder.Start(&p.snapshot, p.numbering, p.Filter, lens)
 	p.spare = slices.Grow(p.spare[:0], len(p.findings))[:len(p.findings)]
 	a := &p.Answer
@@ -178,20 +120,8 @@ func addMask(spans []resolve.Span, r *stage.Record, record int32, first, mask ui
 // addRun adds a range of positions, less its degenerate triangles.
 func addRun(spans []resolve.Span, r *stage.Record, record int32, first, end uint32) []resolve.Span {
 	for _, skip := range r.Set.Clusters().DegenerateIn(first, end) {
-		spans, first = resolve.Extend(spans, record, first, skip-first), skip+1
+		spans = resolve.Extend(spans, record, first, skip-first)
+		first = skip + 1
 	}
 	return resolve.Extend(spans, record, first, end-first)
-}
-
-// Selection resolves the Answer, which it reorders.
-func (p *Plan) Selection() *resolve.Selection {
-	if p.Form == Spots {
-		return resolve.AtPoints(p.Locator(), &p.Answer, p.Points)
-	}
-	rules := p.rules()
-	rules.Snapshot = &p.snapshot
-	if p.Form == Snap {
-		return resolve.Snap(&rules, &p.Snapping, &p.Answer, p.Points[0], p.Radius)
-	}
-	return resolve.InRegion(&rules, &p.Answer)
 }

@@ -1,14 +1,18 @@
 // Package plan turns a query into the passes that answer it, and reads their answer.
 //
-// A query's options are read here. Each step below is given only its own parameters.
+// Each form of query has a planner in a file of its own, whose encode lists its passes. They share the steps in
+// walk.go, draw.go and read.go. A feed brings the geometry to the device, at once or in a stream, and a capture keeps a
+// view that has been drawn. A query's options are read here: each step below is given only its own parameters.
 package plan
 
 import (
 	"image"
 
+	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/host/aperture"
 	"github.com/vkpick/vkpick/internal/host/resolve"
 	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
@@ -41,30 +45,37 @@ type Request struct {
 	Caps stage.Planes
 
 	ByPrimitive, Through, Window, Subpixel, Located bool
-	// WholeView draws every pixel, whichever are asked for.
-	WholeView bool
 	// Reuse lets a visible Area without Subpixel read a capture of the view, or make one.
 	Reuse bool
 	Output
 }
 
-// pixels returns the rectangle that the rasterisers must draw.
-func (q *Request) pixels() (area image.Rectangle) {
-	switch {
-	case q.Through || q.Form == Snap:
-	case q.WholeView || q.isPicture():
-		area = q.Viewport()
-	case q.Form == Spots:
-		for _, p := range q.Points {
-			area = area.Union(q.Around(p, q.Radius))
-		}
-	case !q.Region.Empty():
-		area = q.Region.Pixels()
+// aroundPoints returns the bounds of the pixels that are within the radius of any point.
+func (q *Request) aroundPoints() (area image.Rectangle) {
+	for _, p := range q.Points {
+		area = area.Union(q.Around(p, q.Radius))
 	}
 	return area
 }
 
-func (q *Request) isPicture() bool { return q.Form == IDs || q.Form == Outlines }
+// regionPixels returns the bounds of the region's pixels.
+func (q *Request) regionPixels() image.Rectangle {
+	if q.Region.Empty() {
+		return image.Rectangle{}
+	}
+	return q.Region.Pixels()
+}
+
+// appendRegionMask appends a bit for each pixel of regionPixels, which is set if the region has it. A rectangle needs
+// no mask, and gets the zero Range.
+func (q *Request) appendRegionMask(s *script.Script) script.Range {
+	if q.Region.Outline == spatial.Rectangle {
+		return script.Range{}
+	}
+	at := s.Align()
+	s.Input = q.Region.AppendMask(s.Input)
+	return s.Given(at)
+}
 
 // byObject reports whether the answer depends only on which objects are selected.
 func (q *Request) byObject() bool {
@@ -76,14 +87,9 @@ func (q *Request) listsEdges() bool {
 	return q.Form == Area && !q.byObject() && stage.DetailOf(q.Goal).Edges
 }
 
-// needsThroughPass reports whether the through pass runs.
-func (q *Request) needsThroughPass() bool {
-	return q.Form == Ray || q.Form == Area && (q.Through || q.Window) && !q.Region.Empty()
-}
-
-// needsPositions reports whether the host will need the vertices of the primitives that are found.
+// needsPositions reports whether the host will need the vertices of the primitives that a region finds.
 func (q *Request) needsPositions() bool {
-	return q.Form == Spots || q.Through || q.Subpixel || q.Located || q.Limit > 0 || q.listsEdges() || q.ByID
+	return q.Through || q.Subpixel || q.Located || q.Limit > 0 || q.listsEdges() || q.ByID
 }
 
 // Locator returns the Locator for the request's hits. It shares the request's planes.

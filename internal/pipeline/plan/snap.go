@@ -6,16 +6,20 @@ import (
 	"github.com/vkpick/vkpick/internal/host/resolve"
 )
 
-// gatherSnap has the host list every primitive that the snap may land on, or that may hide such a point.
-func (p *Plan) gatherSnap() {
-	p.narrower.Gather(p.stage, &p.Aperture, &p.Filter, p.Points[0], p.Radius, slices.Contains(p.Snapping.Kinds, resolve.SnapCentre))
+// snap plans a snap. The host lists every primitive that it may land on, or that may hide such a point. The device is
+// needed only to read back the engine's buffers among those.
+type snap struct{ *Plan }
+
+func startSnap(p *Plan) planner {
+	centres := slices.Contains(p.Snapping.Kinds, resolve.SnapCentre)
+	p.narrower.Gather(p.stage, &p.Aperture, &p.Filter, p.Points[0], p.Radius, centres)
+	return snap{p}
 }
 
-// encodeSnap reads back the engine's buffers that gatherSnap reached. Without any, a snap needs no device.
-func (p *Plan) encodeSnap() error {
-	for i := range p.narrower.Records {
-		if b := p.narrower.Records[i].Set.Part.Buffer; b != nil {
-			if err := p.fetcher.Fetch(&p.Script, p.gpu, b); err != nil {
+func (s snap) encode() error {
+	for i := range s.narrower.Records {
+		if b := s.narrower.Records[i].Set.Part.Buffer; b != nil {
+			if err := s.fetcher.Fetch(&s.Script, s.gpu, b); err != nil {
 				return err
 			}
 		}
@@ -23,10 +27,11 @@ func (p *Plan) encodeSnap() error {
 	return nil
 }
 
-func (p *Plan) readSnap(words []uint32) {
-	p.Answer.Records = p.narrower.Records
-	for _, found := range p.narrower.Primitives {
-		p.Answer.Spans = resolve.Extend(p.Answer.Spans, found.Record, found.Position, 1)
+func (s snap) read(words []uint32) error {
+	s.Answer.Records = s.narrower.Records
+	for _, found := range s.narrower.Primitives {
+		s.Answer.Spans = resolve.Extend(s.Answer.Spans, found.Record, found.Position, 1)
 	}
-	p.readFetches(words)
+	s.readPositions(words)
+	return nil
 }

@@ -14,136 +14,138 @@ import (
 // A Runner runs a script to its end on one slot, and returns the answer.
 type Runner func(*script.Script) ([]uint32, error)
 
-// A stream is the state of a query that runs in parts, with the geometry in waves that fit the device.
-type stream struct {
-	run    Runner
-	answer []uint32
-}
-
 // Stream answers the query in whatever memory the device has left. It follows Narrow, the store's Begin, and an Encode
 // that has failed. The stage must stay between Read and Done.
 func (p *Plan) Stream(store *residency.Store, run Runner) error {
-	p.restart()
-	p.stream = &stream{run: run}
-	if err := p.Encode(store); err != nil {
+	p.undoEncode()
+	p.Reuse = false
+	s := &stream{plan: p, run: run}
+	if err := p.encodeWith(store, s); err != nil {
 		return err
 	}
-	if err := p.runPart(); err != nil {
+	if err := s.runPart(); err != nil {
 		return err
 	}
-	return p.Read(p.stream.answer)
+	return p.Read(s.answer)
 }
 
-func (p *Plan) runPart() error {
-	p.lists.Finish()
-	for more := true; more; {
-		more = p.Script.Postpone()
-		words, err := p.stream.run(&p.Script)
-		if err != nil {
-			return err
-		}
-		p.stream.answer = p.Script.Continue(p.stream.answer, words)
-	}
-	p.Delivery.Commit()
-	return nil
+// A stream is the feed of a query that does not fit the device. It loads the geometry in waves, near to far, and runs
+// the script in parts while the planner is still writing it.
+type stream struct {
+	plan   *Plan
+	run    Runner
+	answer []uint32 // of the parts that have run
 }
 
-// endWave runs the script so far, after which any geometry may be evicted.
-func (p *Plan) endWave() error {
-	err := p.runPart()
-	p.store.Continue()
-	return err
-}
+// load leaves everything to nextWave.
+func (*stream) load() error { return nil }
 
-// flushIfLarge runs a streamed script so far, if it has grown large.
-func (p *Plan) flushIfLarge() error {
-	if !p.Script.HalfFull() {
-		return nil
-	}
-	return p.runPart()
-}
+func (*stream) hasWork(c *cull.Culler) bool { return len(c.All()) > 0 }
 
-// partWords returns the room that a part has for each of its input, uploads and answer.
-func (p *Plan) partWords() int { return min(script.RangeWords(p.gpu)/2, 1<<20) }
+// hasWireframe goes by the request, as the classes of the geometry are known only once it is loaded.
+func (s *stream) hasWireframe(*cull.Culler) bool { return s.plan.HasWireframe() }
 
-// reserve allocates a streamed query's working memory, before geometry takes the rest.
-func (p *Plan) reserve() error {
-	if p.stream == nil {
-		return nil
-	}
+// reserve allocates the working memory, before geometry takes the rest.
+func (s *stream) reserve(format script.Format, tileSize image.Point) error {
+	p := s.plan
 	if p.Script.Part > 0 {
-		if err := p.endWave(); err != nil {
+		if err := s.release(); err != nil {
 			return err
 		}
 	}
-	table, counts := reduce.CountWords(p.draw.TileSize)
-	p.Script.SetTarget(p.draw.Format, p.draw.TileSize)
-	p.Script.Reserve(max(p.lists.End(), p.lists.Spare()+table), p.partWords(), counts)
-	return p.runPart()
+	table, counts := reduce.CountWords(tileSize)
+	p.Script.SetTarget(format, tileSize)
+	p.Script.Reserve(max(p.lists.End(), p.lists.Spare()+table), s.partWords(), counts)
+	return s.runPart()
 }
 
-func (p *Plan) hasWork(c *cull.Culler) bool { return !c.Empty() || p.stream != nil && len(c.All()) > 0 }
-
-// eachRound calls use with the rounds of a tile. With wireframeLast, edges and vertices come after all
-// the surfaces, even those of later waves.
-func (p *Plan) eachRound(c *cull.Culler, tile image.Rectangle, wireframeLast bool, use func(cull.Round) error) error {
-	rounds := func(skip func(residency.Class) bool) error {
-		for _, round := range c.Rounds(tile, &p.gpu.Tuning) {
-			if skip != nil && skip(round.Class) {
-				continue
-			}
-			if err := use(round); err != nil {
-				return err
-			}
-		}
-		return p.flushIfLarge()
+func (*stream) sweeps(wireframeLast bool) []sweep {
+	if wireframeLast {
+		return surfacesThenWireframe
 	}
-	if p.stream == nil {
-		return rounds(nil)
-	}
-	for sweep := range 1 + script.Bit(wireframeLast) {
-		for left := c.Reaching(tile); len(left) > 0; {
-			n, err := p.loadWave(left)
-			if err != nil {
-				return err
-			}
-			c.Sort(left[:n])
-			if err := rounds(func(class residency.Class) bool { return wireframeLast && script.Bit(class.IsWireframe()) != sweep }); err != nil {
-				return err
-			}
-			left = left[n:]
-		}
-	}
-	return nil
+	return oneSweep
 }
 
-// loadWave ends the last wave, loads as long a prefix of w as fits, and returns its length.
-func (p *Plan) loadWave(w cull.Wave) (loaded int, err error) {
-	if err := p.endWave(); err != nil {
+func (*stream) reaching(c *cull.Culler, tile image.Rectangle) cull.Wave { return c.Reaching(tile) }
+
+func (s *stream) nextWave(c *cull.Culler, left cull.Wave) (cull.Wave, error) {
+	loaded, err := s.loadWave(left)
+	if errors.Is(err, gpu.ErrNoRoom) && loaded == 0 {
+		// The little that it needs may be spread over too many pages.
+		if err := s.release(); err != nil {
+			return nil, err
+		}
+		s.plan.store.EvictAll()
+		loaded, err = s.loadWave(left)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Sort(left[:loaded])
+	return left[loaded:], nil
+}
+
+// loadWave ends the last wave, loads as long a prefix of w as fits, and returns its length. Lack of room is an error
+// only if nothing fits.
+func (s *stream) loadWave(w cull.Wave) (loaded int, err error) {
+	if err := s.release(); err != nil {
 		return 0, err
 	}
-	for retried := false; loaded < len(w); {
-		next := loaded
-		for ; next < len(w) && (next == loaded || loaded > 0 && p.store.Pending() < p.partWords()/4); next++ {
-			w[next : next+1].Ask(p.store)
+	p := s.plan
+	for loaded < len(w) {
+		// The first is loaded alone, so that it succeeds wherever anything can.
+		w[loaded : loaded+1].Ask(p.store)
+		asked := loaded + 1
+		for loaded > 0 && asked < len(w) && p.store.Pending() < s.partWords()/4 {
+			w[asked : asked+1].Ask(p.store)
+			asked++
 		}
-		switch err := p.store.Load(&p.Script, &p.Delivery); {
-		case err == nil:
-			loaded = next
-		case !errors.Is(err, gpu.ErrNoRoom) || retried && loaded == 0:
-			return 0, err
-		case loaded > 0:
-			return loaded, p.flushIfLarge()
-		default: // the little that it needs is spread over too many pages
-			if err := p.endWave(); err != nil {
-				return 0, err
-			}
-			p.store.EvictAll()
-			retried = true
+		err := p.store.Load(&p.Script, &p.Delivery)
+		if errors.Is(err, gpu.ErrNoRoom) && loaded > 0 {
+			return loaded, s.pause()
 		}
-		if err := p.flushIfLarge(); err != nil {
+		if err != nil {
 			return 0, err
+		}
+		loaded = asked
+		if err := s.pause(); err != nil {
+			return loaded, err
 		}
 	}
 	return loaded, nil
+}
+
+// pause runs the script so far, if it has grown large.
+func (s *stream) pause() error {
+	if !s.plan.Script.HalfFull() {
+		return nil
+	}
+	return s.runPart()
+}
+
+func (s *stream) release() error {
+	err := s.runPart()
+	s.plan.store.Continue()
+	return err
+}
+
+func (s *stream) roomWords() int { return s.partWords() / 2 }
+
+// partWords returns the room that a part has for each of its input, uploads and answer.
+func (s *stream) partWords() int { return min(script.RangeWords(s.plan.gpu)/2, 1<<20) }
+
+// runPart runs the script so far. Uploads that do not fit one part take further parts of their own.
+func (s *stream) runPart() error {
+	p := s.plan
+	p.lists.Finish()
+	for more := true; more; {
+		more = p.Script.Postpone()
+		words, err := s.run(&p.Script)
+		if err != nil {
+			return err
+		}
+		s.answer = p.Script.Continue(s.answer, words)
+	}
+	p.Delivery.Commit()
+	return nil
 }

@@ -1,0 +1,107 @@
+package plan
+
+import (
+	"errors"
+	"image"
+
+	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/pipeline/cull"
+	"github.com/vkpick/vkpick/internal/pipeline/reduce"
+	"github.com/vkpick/vkpick/internal/pipeline/through"
+	"github.com/vkpick/vkpick/internal/pipeline/visibility"
+)
+
+// visibleArea plans what can be seen in a region. For a window selection, the through pass then finds what leaves it.
+type visibleArea struct{ *Plan }
+
+func startVisibleArea(p *Plan) planner {
+	p.area = p.regionPixels()
+	return visibleArea{p}
+}
+
+func (a visibleArea) encode() error {
+	if a.area.Empty() {
+		return nil
+	}
+	a.takeSnapshot()
+	if a.Window {
+		a.walkThrough()
+	}
+	if a.Reuse {
+		a.captureIfItPays()
+	}
+	a.walkView(a.area)
+	return inOrder(a.loadGeometry, a.drawAndCount, a.testThrough, a.fetchPositionsIfNeeded)
+}
+
+func (a visibleArea) drawAndCount() error {
+	if !a.capture.active() && !a.feed.hasWork(&a.visible) {
+		return nil
+	}
+	mask := a.appendRegionMask(&a.Script)
+	if mask.Words > script.StorageWords(a.gpu) {
+		return errors.New("the region is too large for the device's storage buffers")
+	}
+	// A capture has every pixel and every bit of their IDs, to serve any query. So only the count heeds the mask.
+	if a.capture.active() {
+		return a.eachCapturedTile(func(b *visibility.Buffer) error {
+			a.count(b, mask, a.idShift())
+			return nil
+		})
+	}
+	d := a.sceneDrawing(a.area, a.idShift())
+	d.mask = mask
+	d.layout.DepthBias = d.layout.DepthBias || a.Subpixel
+	return a.drawTiles(&d, a.isOutsideRegion, func(b *visibility.Buffer) error {
+		a.count(b, script.Range{}, 0)
+		return a.findSubpixel(b)
+	})
+}
+
+// idShift returns how many low bits of an ID do not matter to the answer.
+func (a visibleArea) idShift() int {
+	if a.byObject() {
+		return a.numbering.PrimitiveBits
+	}
+	return 0
+}
+
+func (a visibleArea) isOutsideRegion(tile image.Rectangle) bool {
+	return a.Locate(spatial.RectOf(tile)) == spatial.Outside
+}
+
+// count counts the pixels of each ID in a tile, less those outside mask, and without the IDs' low shift bits.
+func (a visibleArea) count(b *visibility.Buffer, mask script.Range, shift int) {
+	a.counts.Reduce(&a.Script, &reduce.Count{
+		Owners: reduce.InBuffer(b).Within(a.area),
+		Top:    a.numbering.Top() >> a.idShift(),
+		Shift:  shift,
+		Mask:   mask,
+		Table:  a.lists.Spare(),
+	})
+}
+
+// findSubpixel finds the primitives of a tile that own no pixel, and yet are not hidden, if the request wants them.
+func (a visibleArea) findSubpixel(b *visibility.Buffer) error {
+	if !a.Subpixel {
+		return nil
+	}
+	a.Script.Enter(script.Culling)
+	b.UpdatePyramid(&a.Script, true)
+	test := through.Test{Subpixel: true, Canvas: b.Canvas, Touches: true}
+	return a.cullAndTest(&a.visible, cull.Subpixel, b.Tile, &test)
+}
+
+func (a visibleArea) read(words []uint32) error {
+	shift := a.idShift()
+	top := a.numbering.Top() >> shift
+	read, err := a.counts.Read(words, func(id uint64, pixels uint32) {
+		a.findings = append(a.findings, finding{(top - id) << shift, pixels, ownsPixels})
+	})
+	if err != nil {
+		return err
+	}
+	a.noteRead(read)
+	return a.readRegion(words)
+}

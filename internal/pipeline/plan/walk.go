@@ -1,0 +1,77 @@
+package plan
+
+import (
+	"fmt"
+	"image"
+
+	"github.com/vkpick/vkpick/internal/pipeline/cull"
+)
+
+// search returns a search of the whole scene, under the request's aperture and filter.
+func (p *Plan) search() cull.Search {
+	return cull.Search{Stage: p.stage, Store: p.store, Aperture: &p.Aperture, Filter: &p.Filter}
+}
+
+// takeSnapshot keeps the objects as they are now, for the answer to name. It comes before the walks.
+func (p *Plan) takeSnapshot() {
+	p.snapshot = p.stage.Snapshot()
+	p.number()
+}
+
+// number numbers the primitives that the walks have reached so far.
+func (p *Plan) number() { p.numbering = cull.NewNumbering(&p.snapshot, p.span()) }
+
+// walk has a culler walk the top of the hierarchies, and notes it for loadGeometry.
+func (p *Plan) walk(c *cull.Culler, search *cull.Search) {
+	c.Walk(search)
+	p.walked = append(p.walked, c)
+	p.number()
+}
+
+// walkThrough walks for the through pass.
+func (p *Plan) walkThrough() {
+	search := p.search()
+	search.Inside, search.Outside = p.Through, p.Window
+	p.walk(&p.through, &search)
+}
+
+// walkVisible walks for the rasterisers, which will draw some pixels.
+func (p *Plan) walkVisible(pixels image.Rectangle) {
+	search := p.search()
+	search.Pixels = pixels
+	p.walk(&p.visible, &search)
+}
+
+// span returns the most primitives of any object that the walks have reached.
+func (p *Plan) span() uint32 { return max(p.visible.Span, p.through.Span) }
+
+// loadGeometry readies what the walks have reached, for the device to cull.
+func (p *Plan) loadGeometry() error {
+	if p.numbering.Bits() > 63 {
+		const tooMany = "%d objects of up to %d primitives are more than a region can number"
+		return fmt.Errorf(tooMany, p.snapshot.Ordinals, p.span())
+	}
+	return p.feed.load()
+}
+
+// fetchPositions reads back the engine's buffers that the walks have reached, so that the host can place hits on them.
+func (p *Plan) fetchPositions() error {
+	for _, c := range p.walked {
+		for _, b := range c.Buffers {
+			if err := p.fetcher.Fetch(&p.Script, p.gpu, b); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *Plan) fetchPositionsIfNeeded() error {
+	if !p.needsPositions() {
+		return nil
+	}
+	return p.fetchPositions()
+}
+
+// Borrows reports whether the answer depends on an engine's buffers, which can change without our knowing.
+func (p *Plan) Borrows() bool { return !p.fetcher.Empty() }
