@@ -43,7 +43,8 @@ ivec4 centresIn(vec4 rect) {
 }
 
 // The occlusion test: whether something no nearer than a depth may show in a box of pixels, by the depth pyramid. It
-// reads the finest level on which the box is at most SPAN cells long, four cells of a row at a time.
+// reads the finest level on which the box is at most SPAN cells long, four cells of a row at a time. The
+// largest tile takes 256 iterations.
 bool mayShow(ivec4 pixels, float nearest, bool overlay) {
     const int SPAN = 12;
     ivec2 size = pixels.zw - pixels.xy;

@@ -4,6 +4,8 @@
 // Culls objects and their clusters into a draw list. A thread takes one slice of one object, which
 // is up to 16 clusters, and appends an entry for each that is left. internal/pipeline/cull/encode.go
 // describes the jobs, and internal/device/residency what they point at.
+//
+// Iterations: mayShow for each of 17 boxes, and two binary searches, which is under 6,000.
 
 #include "common/layout.glsl"
 #include "common/view.glsl"

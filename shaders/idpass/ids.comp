@@ -3,6 +3,8 @@
 #extension GL_EXT_control_flow_attributes : require
 // Writes the IDs of a tile in 32 bits, and then its depths. A thread takes 16 pixels of a row. A row
 // of the table has the ID of its first primitive, and how many IDs each of its objects takes.
+//
+// Iterations: a binary search for each pixel, which is under 1,000.
 
 #include "common/layout.glsl"
 #include "common/view.glsl"

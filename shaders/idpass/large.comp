@@ -2,6 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
 // Culls the large primitives one by one, a thread to an entry, and bounds those that are left.
+//
+// Iterations: mayShow for each of 32 primitives, which is under 11,000.
 
 #include "idpass/draw.glsl"
 #include "common/work.glsl"

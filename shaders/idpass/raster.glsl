@@ -3,6 +3,9 @@
 //
 // With 64-bit atomics (define ATOMICS_64) one sweep does it. Without, the first sweep writes the keys, the
 // second the values among equal keys, and a third the low words of wide IDs.
+//
+// Iterations: a thread draws at most 16 primitives. A small one has at most 258 pixels in 65 strips, or 41 by 41 where
+// the host calls a whole batch small. For eight threads in step, that is under 36,000.
 
 #include "idpass/draw.glsl"
 #include "common/opaque.glsl"

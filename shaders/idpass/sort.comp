@@ -6,6 +6,8 @@
 //
 // An item is its ID, its entry, and how many primitives there are up to and including it in its run.
 // Each thread finds its item's place among WAYS runs, by a binary search in each.
+//
+// Iterations: under 1,200.
 
 #include "common/layout.glsl"
 #include "common/opaque.glsl"

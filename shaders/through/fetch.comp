@@ -2,6 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
 // Copies positions from the engine's buffer to the answer, so that hits on them can be placed.
+//
+// Iterations: one, unless there are more positions than a dispatch has threads, and then at most 1,025.
 
 #include "common/layout.glsl"
 #include "common/opaque.glsl"

@@ -29,12 +29,16 @@ const uint GROUP = 32u;
 
 vec2 lassoPoint(uint groups, uint i) { return uintBitsToFloat(givenAt2(2u * (push.lasso + groups) + i)); }
 
-// An outline that no edge of the lasso meets is wholly on the side of its first point.
+// Whether the outline's fan has triangles that are left for a later dispatch.
+bool unfinished = false;
+
+// Tests some of the triangles that fan out from the outline's first point. An outline that no edge of the lasso meets
+// is wholly on the side of that point, which is found with the first triangle.
 uint locateInLasso() {
     uint groups = (nonUniform(view.lassoEdges) + GROUP - 1u) / GROUP, last = pointCount - 1u;
     vec2 a = point(0u).xy;
     bool inside = false;
-    for (uint fan = 1u; fan < max(last, 2u); fan++) {
+    for (uint fan = nonUniform(push.firstFan); fan < min(max(last, 2u), push.endFan); fan++) {
         vec2 b = point(min(fan, last)).xy, c = point(min(fan + 1u, last)).xy;
         vec4 box = vec4(min(a, min(b, c)), max(a, max(b, c)));
         for (uint group = 0u; group < groups; group++) {
@@ -51,7 +55,8 @@ uint locateInLasso() {
             }
         }
     }
-    return inside ? TOUCHES : LEAVES;
+    unfinished = last > push.endFan;
+    return nonUniform(push.firstFan) > 1u ? 0u : inside ? TOUCHES : LEAVES;
 }
 
 // Says whether the outline touches the region and whether it leaves it.

@@ -1,5 +1,8 @@
 // The second step of the through pass: tests exactly the primitives that the first left undecided, a thread to
 // each. Define SUBPIXEL to judge what is too small to own a pixel instead.
+//
+// Iterations: under 2,000 to cut the outline. A lasso adds 34 for each GROUP of its edges and each triangle of the
+// outline's fan, so a long one takes several dispatches: see Verdicts.Test. subpixel.glsl states what it adds.
 
 #include "through/verdict.glsl"
 #include "common/guard.glsl"
@@ -68,13 +71,21 @@ uint judge(mat3 corners) {
 #endif
 }
 
+// Replaces an item of the undecided list that later dispatches can skip. Only its own thread reads an item.
+const uint FINISHED = ~0u;
+
 void main() {
-    if (gl_GlobalInvocationID.x >= workAt(push.list.counters + LARGE_COUNT)) {
+    uint at = push.undecided + gl_GlobalInvocationID.x;
+    uint item = gl_GlobalInvocationID.x < workAt(push.list.counters + LARGE_COUNT) ? workAt(at) : FINISHED;
+    if (item == FINISHED) {
         return;
     }
-    uint item = workAt(push.undecided + gl_GlobalInvocationID.x), primitive = item & 31u;
+    uint primitive = item & 31u;
     entry = entryAt(item >> 5);
     mat3 corners;
     fetch(primitive, corners);
     report(item >> 5, (uvec2(judge(corners)) >> uvec2(0, 1) & 1u) << primitive);
+    if (OUTLINE == LASSO && !unfinished) {
+        work[at] = FINISHED;
+    }
 }

@@ -13,9 +13,11 @@ struct Push {
     Canvas canvas;
     List list;
     uint gridSide;
-    uint lasso;   // offset of the lasso, in vec4
-    uint undecided;  // offset of the undecided primitives, in words: each is entry << 5 | primitive
-    uint decisive; // the verdict bit that makes further tests of a primitive needless
+    uint lasso;     // offset of the lasso, in vec4
+    uint undecided; // offset of the undecided primitives, in words: each is entry << 5 | primitive
+    uint decisive;  // the verdict bit that makes further tests of a primitive needless
+    uint firstFan;  // the triangles of an outline's fan that this dispatch tests against a lasso, counted from 1
+    uint endFan;
 };
 PUSH_CONSTANTS
 

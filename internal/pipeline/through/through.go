@@ -31,8 +31,14 @@ type Verdict struct {
 	Touches, Leaves uint32 // the primitives with a point inside the region, and with a point outside it
 }
 
-// touches is TOUCHES in verdict.glsl, and LEAVES follows it.
-const touches = 1
+const (
+	// touches and leaves are TOUCHES and LEAVES in verdict.glsl.
+	touches, leaves = 1, 2
+	// mostFans is the most triangles in the fan of an outline that the ring of polygon.glsl holds.
+	mostFans = 16
+	// cuttingIterations bounds the loop iterations of through.glsl before it comes to the region.
+	cuttingIterations = 2000
+)
 
 // verdictWords is the size of a Verdict in the answer.
 const verdictWords = 4
@@ -45,27 +51,73 @@ type answer struct{ count, verdicts script.Range }
 // Reset forgets the last query.
 func (v *Verdicts) Reset() { v.answers = v.answers[:0] }
 
+// push is the block Push of verdict.glsl.
+type push struct {
+	canvas              visibility.Canvas
+	list                cull.List
+	gridSide, lasso     uint32
+	undecided, decisive uint32
+	firstFan, endFan    uint32
+}
+
 // Test adds the tests of a batch that the device has just culled: a quick test of each primitive's corners,
 // and then an exact test of the primitives that are still undecided.
 func (v *Verdicts) Test(s *script.Script, b *cull.Batch, t *Test) {
+	masks, maskWords := 4*int(b.List.Large), 2*b.Clusters // two for each entry
+	constants := push{
+		canvas: t.Canvas, list: b.List, gridSide: t.Outline.GridSide, lasso: t.Outline.Lasso,
+		undecided: uint32(masks + maskWords), decisive: touches,
+	}
+	if t.Leaves {
+		constants.decisive = leaves
+	}
 	s.Enter(script.Testing)
-	s.Fill(b.Memory.Part(4*int(b.List.Large), 2*b.Clusters), 0) // two masks for each entry
-	call := script.Call{
-		Program: script.Program{Shader: "through/glance", Constants: [3]uint32{script.Bit(t.Subpixel), script.Bit(b.Sections), uint32(t.Lanes)}},
-		Buffers: [4]script.Range{b.Memory, b.Geometry, b.Positions, b.Outline},
-		Push: script.PushOf(&struct {
-			canvas              visibility.Canvas
-			list                cull.List
-			outline             viewblock.Outline
-			undecided, decisive uint32
-		}{t.Canvas, b.List, t.Outline, 4*b.List.Large + 2*uint32(b.Clusters), touches + script.Bit(t.Leaves)}),
-	}
-	s.DispatchIndirect(&call, b.EntryGroups())
-	if call.Shader, call.Constants = "through/through", [3]uint32{uint32(t.Shape)}; t.Subpixel {
-		call.Shader, call.Constants[0] = "through/subpixel", 0
-	}
-	s.DispatchIndirect(&call, b.LargeGroups())
+	s.Fill(b.Memory.Part(masks, maskWords), 0)
+	t.glance(s, b, constants)
+	t.testExactly(s, b, constants)
+	v.answers = append(v.answers, t.collect(s, b))
+}
 
+func callOf(program script.Program, b *cull.Batch, constants push) *script.Call {
+	return &script.Call{
+		Program: program,
+		Buffers: [4]script.Range{b.Memory, b.Geometry, b.Positions, b.Outline},
+		Push:    script.PushOf(&constants),
+	}
+}
+
+func (t *Test) glance(s *script.Script, b *cull.Batch, constants push) {
+	program := script.Program{
+		Shader:    "through/glance",
+		Constants: [3]uint32{script.Bit(t.Subpixel), script.Bit(b.Sections), uint32(t.Lanes)},
+	}
+	s.DispatchIndirect(callOf(program, b, constants), b.EntryGroups())
+}
+
+// testExactly takes one dispatch, unless a long lasso must be tested against a few triangles of each fan at a time.
+func (t *Test) testExactly(s *script.Script, b *cull.Batch, constants push) {
+	program := script.Program{Shader: "through/through", Constants: [3]uint32{uint32(t.Shape)}}
+	if t.Subpixel {
+		program = script.Program{Shader: "through/subpixel"}
+	}
+	atOnce := t.fansAtOnce()
+	for first := uint32(1); first <= mostFans; first += atOnce {
+		constants.firstFan, constants.endFan = first, first+atOnce
+		s.DispatchIndirect(callOf(program, b, constants), b.LargeGroups())
+	}
+}
+
+// fansAtOnce returns how many triangles of a fan a thread can test in one dispatch. It is never 0: cropping a lasso
+// to the view at most triples its 16,384 points, and one triangle then takes 53,000 iterations.
+func (t *Test) fansAtOnce() uint32 {
+	if t.Shape != spatial.Lasso {
+		return mostFans
+	}
+	return uint32((script.MaxIterations - cuttingIterations) / t.Outline.LassoIterations)
+}
+
+// collect packs the verdicts into the answer.
+func (t *Test) collect(s *script.Script, b *cull.Batch) answer {
 	// The host tests cutouts, so a batch that has any must report every primitive.
 	byObject, most := t.ByObject && b.Cutouts.Words == 0, b.Clusters
 	if byObject {
@@ -73,13 +125,14 @@ func (v *Verdicts) Test(s *script.Script, b *cull.Batch, t *Test) {
 	}
 	a := answer{b.Found(), s.Answer(verdictWords * most)}
 	s.Dispatch(&script.Call{
-		Program: script.Program{Shader: "through/collect"}, Buffers: [4]script.Range{b.Memory, b.Geometry, 3: a.verdicts},
+		Program: script.Program{Shader: "through/collect"},
+		Buffers: [4]script.Range{b.Memory, b.Geometry, 3: a.verdicts},
 		Push: script.PushOf(&struct {
 			list                              cull.List
 			touches, leaves, slices, byObject uint32
 		}{b.List, -script.Bit(t.Touches), -script.Bit(t.Leaves), uint32(b.Slices), script.Bit(byObject)}),
 	}, script.Groups(b.Slices, script.Threads), 1)
-	v.answers = append(v.answers, a)
+	return a
 }
 
 // Read calls take with each verdict that is not empty, in no order, and returns how many words

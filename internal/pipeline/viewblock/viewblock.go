@@ -66,6 +66,8 @@ func AppendView(words []uint32, a *aperture.Aperture, area image.Rectangle) []ui
 type Outline struct {
 	GridSide uint32 // cells along each side of the grid, which comes first
 	Lasso    uint32 // offset of the lasso, in texels
+	// LassoIterations is the most loop iterations that region.glsl takes to test one triangle against the lasso.
+	LassoIterations int
 }
 
 // AppendOutline appends the region as grid.glsl and region.glsl read it. The grid takes at most about gridWords words.
@@ -75,9 +77,10 @@ func AppendOutline(words []uint32, a *aperture.Aperture, gridWords int) ([]uint3
 		side = min(1+int(max(b.X1-b.X0, b.Y1-b.Y0))/gridCell, maxGridSide, int(math.Sqrt(float64(gridWords))))
 	}
 	words = script.Pad(appendGrid(words, a, side), 4)
-	outline := Outline{uint32(side), uint32(len(words)-start) / 4}
+	outline := Outline{GridSide: uint32(side), Lasso: uint32(len(words)-start) / 4}
 	if a.Region.Outline == spatial.Lasso {
 		words = script.Pad(appendLasso(words, a.Region.Points), 4)
+		outline.LassoIterations = (script.Groups(len(a.Region.Points), lassoGroup) + 1) * (lassoGroup + 2)
 	}
 	return words, outline
 }
