@@ -87,6 +87,12 @@ func TestRaysAndVolumesNeedNoVulkan(t *testing.T) {
 	mustRun(t, program(t, c99, "testdata/world.c"))
 }
 
+func TestLoadingLeavesTheHostsLimitsAndSignalsAlone(t *testing.T) {
+	binary := filepath.Join(t.TempDir(), "program")
+	compile(t, c99, "testdata/process.c", "-o", binary, "-ldl")
+	mustRun(t, binary, library(t))
+}
+
 // The page's blocks make one program, whose main is in the first.
 func TestTheManualsCPlusPlusRuns(t *testing.T) {
 	source := filepath.Join(t.TempDir(), "manual.cpp")
