@@ -447,8 +447,8 @@ vkpick_code vkpick_result_items(vkpick_result result, vkpick_item *items, size_t
 // ---- Frames: queries and outlines in the engine's own command buffer, on a lent device
 
 // Starts a frame on a VkCommandBuffer, which the engine submits once, to the queue that it lent.
-// Given the VkFence of that submission, the frame ends by itself. The fence must outlive the frame, and no other
-// thread may reset or submit it during this call, or one that reads a pending result. Given 0, call vkpick_frame_done.
+// Given the VkFence of that submission, the frame ends by itself. The fence is never read, so wait for it, reset it
+// or destroy it whenever you like. Given 0, call vkpick_frame_done.
 // Releasing a frame does not end it, and one that never ends keeps device memory until its renderer is released.
 vkpick_code vkpick_frame_begin(vkpick_renderer renderer, void *command_buffer, uint64_t fence, vkpick_frame *frame);
 // Writes a query into the command buffer, which is recording, outside a render pass, and used by no other thread.

@@ -107,6 +107,8 @@ var (
 	canvasLayouts = []vk.ImageLayout{
 		vk.ImageLayoutGeneral, vk.ImageLayoutColorAttachmentOptimal, vk.ImageLayoutShaderReadOnlyOptimal,
 		vk.ImageLayoutTransferSrcOptimal, vk.ImageLayoutTransferDstOptimal, vk.ImageLayoutPresentSrcKHR,
+		vk.ImageLayoutAttachmentOptimal, vk.ImageLayoutReadOnlyOptimal, vk.ImageLayoutSharedPresentKHR,
+		vk.ImageLayoutAttachmentFeedbackLoopOptimalEXT,
 	}
 )
 

@@ -87,9 +87,8 @@ func (f *Frame) frame() *runner.Frame { return (*runner.Frame)(f) }
 // [Frame.Done] or [Frame.Abandon]. [Pass.FencedFrame] is harder to get wrong.
 func (p *Pass) Frame(commandBuffer uintptr) *Frame { return p.FencedFrame(commandBuffer, 0) }
 
-// FencedFrame is [Pass.Frame] for a command buffer that will be submitted with a VkFence. It needs no Done: starting
-// a later frame ends it, once it has run. The fence must outlive the frame, and no other thread may reset or submit
-// the fence during this call.
+// FencedFrame is [Pass.Frame] for a command buffer that will be submitted with a VkFence. It needs no Done: later
+// frames end it, once it has finished. The fence is never given to Vulkan, so the engine may destroy it at any time.
 func (p *Pass) FencedFrame(commandBuffer uintptr, fence uint64) *Frame {
 	return (*Frame)(p.runner().NewFrame(commandBuffer, fence))
 }

@@ -19,12 +19,11 @@ type Frame struct {
 func (r *Renderer) Frame(commandBuffer uintptr) *Frame { return r.FencedFrame(commandBuffer, 0) }
 
 // FencedFrame is [Renderer.Frame] for a command buffer that will be submitted with a VkFence. It needs no Done. Its
-// queries can be collected as soon as they have run. Their memory is reused once the fence is seen signalled, or once
-// a later frame uses the same fence or command buffer. So the engine may wait for the fence, and reset it, whenever
-// it likes.
+// queries can be collected as soon as they have run, and their memory is reused once later frames or queries show
+// that it has finished.
 //
-// The fence must outlive the frame. Poll, Wait and FencedFrame read it, so no other thread may reset or
-// submit it during those calls.
+// The fence only tells one frame in flight from another, and is never given to Vulkan. So the engine may wait for it,
+// reset it or destroy it whenever it likes.
 func (r *Renderer) FencedFrame(commandBuffer uintptr, fence uint64) *Frame {
 	return &Frame{r, r.runner.NewFrame(commandBuffer, fence)}
 }

@@ -16,7 +16,7 @@ type Host = pickpass.Host
 // Options configures [New]. The zero value opens the best device.
 type Options struct {
 	// Device chooses among [Devices], by a part of the name or by index. It defaults to
-	// $VKPICK_DEVICE, and then to a real GPU before a software driver.
+	// $VKPICK_DEVICE, and then to the first GPU that works, in the loader's order, before any software driver.
 	Device string
 	// Validate, if set, turns on Vulkan's validation layer, and receives its messages on any goroutine.
 	Validate func(message string)
@@ -26,8 +26,8 @@ type Options struct {
 	// Timestamps times each pass on the device, for [Stats].
 	Timestamps bool
 	// MaxDeviceMemory bounds [Renderer.DeviceMemory], in bytes. It must be at least 4 MiB. Zero takes three
-	// quarters of what the driver says is free, or else of the heap. Geometry is evicted to stay within it,
-	// and a query that needs more at once works in parts.
+	// quarters of what the driver says is free, or else of the heap, and asks again when that runs out. Geometry
+	// is evicted to stay within it, and a query that needs more at once works in parts.
 	MaxDeviceMemory int64
 	// PipelineCache is what [Renderer.PipelineCache] returned in an earlier run. One that is damaged, or of
 	// another device or driver, is ignored.

@@ -233,18 +233,23 @@ var deviceProcs = [...]ffi.Proc{
 	72: {Name: "vkGetQueryPoolResults", Fallible: true},
 	73: {Name: "vkCmdResetQueryPool", Fallible: false},
 	74: {Name: "vkCmdWriteTimestamp", Fallible: false},
-	75: {Name: "vkCreateFence", Fallible: true},
-	76: {Name: "vkDestroyFence", Fallible: false},
-	77: {Name: "vkResetFences", Fallible: true},
-	78: {Name: "vkGetFenceStatus", Fallible: true},
-	79: {Name: "vkWaitForFences", Fallible: true},
-	80: {Name: "vkCreateSemaphore", Fallible: true},
-	81: {Name: "vkDestroySemaphore", Fallible: false},
-	82: {Name: "vkCreateSwapchainKHR", Fallible: true},
-	83: {Name: "vkDestroySwapchainKHR", Fallible: false},
-	84: {Name: "vkGetSwapchainImagesKHR", Fallible: true},
-	85: {Name: "vkAcquireNextImageKHR", Fallible: true},
-	86: {Name: "vkQueuePresentKHR", Fallible: true},
+	75: {Name: "vkCreateEvent", Fallible: true},
+	76: {Name: "vkDestroyEvent", Fallible: false},
+	77: {Name: "vkResetEvent", Fallible: true},
+	78: {Name: "vkGetEventStatus", Fallible: true},
+	79: {Name: "vkCmdSetEvent", Fallible: false},
+	80: {Name: "vkCreateFence", Fallible: true},
+	81: {Name: "vkDestroyFence", Fallible: false},
+	82: {Name: "vkResetFences", Fallible: true},
+	83: {Name: "vkGetFenceStatus", Fallible: true},
+	84: {Name: "vkWaitForFences", Fallible: true},
+	85: {Name: "vkCreateSemaphore", Fallible: true},
+	86: {Name: "vkDestroySemaphore", Fallible: false},
+	87: {Name: "vkCreateSwapchainKHR", Fallible: true},
+	88: {Name: "vkDestroySwapchainKHR", Fallible: false},
+	89: {Name: "vkGetSwapchainImagesKHR", Fallible: true},
+	90: {Name: "vkAcquireNextImageKHR", Fallible: true},
+	91: {Name: "vkQueuePresentKHR", Fallible: true},
 }
 
 // DestroyDevice calls vkDestroyDevice.
@@ -653,73 +658,101 @@ func (t *DeviceTable) CmdWriteTimestamp(commandBuffer CommandBuffer, pipelineSta
 	t.procs[74].Begin().Int(uint64(commandBuffer)).Int(uint64(pipelineStage)).Int(uint64(queryPool)).Int(uint64(query)).Do()
 }
 
+// CreateEvent calls vkCreateEvent.
+func (t *DeviceTable) CreateEvent(createInfo *EventCreateInfo) (Event, error) {
+	ret, out := t.procs[75].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return Event(out), check(&t.procs[75], ret)
+}
+
+// DestroyEvent calls vkDestroyEvent.
+func (t *DeviceTable) DestroyEvent(event Event) {
+	t.procs[76].Begin().Int(uint64(t.Handle)).Int(uint64(event)).Int(0).Do()
+}
+
+// ResetEvent calls vkResetEvent.
+func (t *DeviceTable) ResetEvent(event Event) error {
+	ret, _ := t.procs[77].Begin().Int(uint64(t.Handle)).Int(uint64(event)).Do()
+	return check(&t.procs[77], ret)
+}
+
+// GetEventStatus calls vkGetEventStatus.
+func (t *DeviceTable) GetEventStatus(event Event) (Result, error) {
+	ret, _ := t.procs[78].Begin().Int(uint64(t.Handle)).Int(uint64(event)).Do()
+	return Result(ret), check(&t.procs[78], ret)
+}
+
+// CmdSetEvent calls vkCmdSetEvent.
+func (t *DeviceTable) CmdSetEvent(commandBuffer CommandBuffer, event Event, stageMask PipelineStageFlags) {
+	t.procs[79].Begin().Int(uint64(commandBuffer)).Int(uint64(event)).Int(uint64(stageMask)).Do()
+}
+
 // CreateFence calls vkCreateFence.
 func (t *DeviceTable) CreateFence(createInfo *FenceCreateInfo) (Fence, error) {
-	ret, out := t.procs[75].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return Fence(out), check(&t.procs[75], ret)
+	ret, out := t.procs[80].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return Fence(out), check(&t.procs[80], ret)
 }
 
 // DestroyFence calls vkDestroyFence.
 func (t *DeviceTable) DestroyFence(fence Fence) {
-	t.procs[76].Begin().Int(uint64(t.Handle)).Int(uint64(fence)).Int(0).Do()
+	t.procs[81].Begin().Int(uint64(t.Handle)).Int(uint64(fence)).Int(0).Do()
 }
 
 // ResetFences calls vkResetFences.
 func (t *DeviceTable) ResetFences(fences []Fence) error {
-	ret, _ := t.procs[77].Begin().Int(uint64(t.Handle)).Int(uint64(len(fences))).Ptr(unsafe.Pointer(unsafe.SliceData(fences))).Do()
-	return check(&t.procs[77], ret)
+	ret, _ := t.procs[82].Begin().Int(uint64(t.Handle)).Int(uint64(len(fences))).Ptr(unsafe.Pointer(unsafe.SliceData(fences))).Do()
+	return check(&t.procs[82], ret)
 }
 
 // GetFenceStatus calls vkGetFenceStatus.
 func (t *DeviceTable) GetFenceStatus(fence Fence) (Result, error) {
-	ret, _ := t.procs[78].Begin().Int(uint64(t.Handle)).Int(uint64(fence)).Do()
-	return Result(ret), check(&t.procs[78], ret)
+	ret, _ := t.procs[83].Begin().Int(uint64(t.Handle)).Int(uint64(fence)).Do()
+	return Result(ret), check(&t.procs[83], ret)
 }
 
 // WaitForFences calls vkWaitForFences.
 func (t *DeviceTable) WaitForFences(fences []Fence, waitAll Bool32, timeout uint64) (Result, error) {
-	ret, _ := t.procs[79].Begin().Int(uint64(t.Handle)).Int(uint64(len(fences))).Ptr(unsafe.Pointer(unsafe.SliceData(fences))).Int(uint64(waitAll)).Int(uint64(timeout)).Do()
-	return Result(ret), check(&t.procs[79], ret)
+	ret, _ := t.procs[84].Begin().Int(uint64(t.Handle)).Int(uint64(len(fences))).Ptr(unsafe.Pointer(unsafe.SliceData(fences))).Int(uint64(waitAll)).Int(uint64(timeout)).Do()
+	return Result(ret), check(&t.procs[84], ret)
 }
 
 // CreateSemaphore calls vkCreateSemaphore.
 func (t *DeviceTable) CreateSemaphore(createInfo *SemaphoreCreateInfo) (Semaphore, error) {
-	ret, out := t.procs[80].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return Semaphore(out), check(&t.procs[80], ret)
+	ret, out := t.procs[85].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return Semaphore(out), check(&t.procs[85], ret)
 }
 
 // DestroySemaphore calls vkDestroySemaphore.
 func (t *DeviceTable) DestroySemaphore(semaphore Semaphore) {
-	t.procs[81].Begin().Int(uint64(t.Handle)).Int(uint64(semaphore)).Int(0).Do()
+	t.procs[86].Begin().Int(uint64(t.Handle)).Int(uint64(semaphore)).Int(0).Do()
 }
 
 // CreateSwapchainKHR calls vkCreateSwapchainKHR.
 func (t *DeviceTable) CreateSwapchainKHR(createInfo *SwapchainCreateInfoKHR) (SwapchainKHR, error) {
-	ret, out := t.procs[82].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return SwapchainKHR(out), check(&t.procs[82], ret)
+	ret, out := t.procs[87].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return SwapchainKHR(out), check(&t.procs[87], ret)
 }
 
 // DestroySwapchainKHR calls vkDestroySwapchainKHR.
 func (t *DeviceTable) DestroySwapchainKHR(swapchain SwapchainKHR) {
-	t.procs[83].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(0).Do()
+	t.procs[88].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(0).Do()
 }
 
 // GetSwapchainImagesKHR calls vkGetSwapchainImagesKHR.
 func (t *DeviceTable) GetSwapchainImagesKHR(swapchain SwapchainKHR) ([]Image, error) {
-	return enumerate(&t.procs[84], func(count *uint32, items *Image) uintptr {
-		ret, _ := t.procs[84].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
+	return enumerate(&t.procs[89], func(count *uint32, items *Image) uintptr {
+		ret, _ := t.procs[89].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
 		return ret
 	})
 }
 
 // AcquireNextImageKHR calls vkAcquireNextImageKHR.
 func (t *DeviceTable) AcquireNextImageKHR(swapchain SwapchainKHR, timeout uint64, semaphore Semaphore, fence Fence) (uint32, Result, error) {
-	ret, out := t.procs[85].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(uint64(timeout)).Int(uint64(semaphore)).Int(uint64(fence)).Out().Do()
-	return uint32(out), Result(ret), check(&t.procs[85], ret)
+	ret, out := t.procs[90].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(uint64(timeout)).Int(uint64(semaphore)).Int(uint64(fence)).Out().Do()
+	return uint32(out), Result(ret), check(&t.procs[90], ret)
 }
 
 // QueuePresentKHR calls vkQueuePresentKHR.
 func (t *DeviceTable) QueuePresentKHR(queue Queue, presentInfo *PresentInfoKHR) (Result, error) {
-	ret, _ := t.procs[86].Begin().Int(uint64(queue)).Ptr(unsafe.Pointer(presentInfo)).Do()
-	return Result(ret), check(&t.procs[86], ret)
+	ret, _ := t.procs[91].Begin().Int(uint64(queue)).Ptr(unsafe.Pointer(presentInfo)).Do()
+	return Result(ret), check(&t.procs[91], ret)
 }

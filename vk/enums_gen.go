@@ -741,6 +741,7 @@ const (
 	StructureTypeMappedMemoryRange                       StructureType = 6
 	StructureTypeFenceCreateInfo                         StructureType = 8
 	StructureTypeSemaphoreCreateInfo                     StructureType = 9
+	StructureTypeEventCreateInfo                         StructureType = 10
 	StructureTypeQueryPoolCreateInfo                     StructureType = 11
 	StructureTypeBufferCreateInfo                        StructureType = 12
 	StructureTypeBufferViewCreateInfo                    StructureType = 13
@@ -1019,6 +1020,9 @@ type DeviceQueueCreateFlags uint32
 const (
 	DeviceQueueCreateProtectedBit DeviceQueueCreateFlags = 1 << 0
 )
+
+// EventCreateFlags is VkEventCreateFlags.
+type EventCreateFlags uint32
 
 // FenceCreateFlags is VkFenceCreateFlags.
 type FenceCreateFlags uint32

@@ -32,7 +32,8 @@ type DeviceTable struct {
 func Load(getInstanceProcAddr uintptr) (*Loader, error) {
 	if getInstanceProcAddr == 0 {
 		var err error
-		if getInstanceProcAddr, err = ffi.SystemLoader(); err != nil {
+		getInstanceProcAddr, err = ffi.SystemLoader()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -64,6 +65,11 @@ func (l *Loader) LoadInstance(instance Instance) (*InstanceTable, error) {
 func (t *InstanceTable) LoadDevice(device Device) (*DeviceTable, error) {
 	d := &DeviceTable{Handle: device, procs: deviceProcs}
 	return d, resolve(d.procs[:], &t.getProcAddr, uintptr(device))
+}
+
+// HasVulkan11 reports whether a device offers the commands of Vulkan 1.1.
+func (t *InstanceTable) HasVulkan11(device Device) bool {
+	return find(&t.getProcAddr, uintptr(device), "vkTrimCommandPool") != 0
 }
 
 // resolve fills in every address that it can. Only an extension's may be missing.

@@ -37,6 +37,9 @@ type Device uintptr
 // DeviceMemory is VkDeviceMemory.
 type DeviceMemory uint64
 
+// Event is VkEvent.
+type Event uint64
+
 // Fence is VkFence.
 type Fence uint64
 
@@ -416,6 +419,14 @@ type DeviceQueueCreateInfo struct {
 	QueueFamilyIndex uint32
 	QueueCount       uint32
 	PQueuePriorities *float32
+}
+
+// EventCreateInfo is VkEventCreateInfo.
+type EventCreateInfo struct {
+	_     structs.HostLayout
+	SType StructureType
+	PNext unsafe.Pointer
+	Flags EventCreateFlags
 }
 
 // ExtensionProperties is VkExtensionProperties.

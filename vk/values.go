@@ -55,3 +55,11 @@ func GoString(p *byte) string {
 	}
 	return string(unsafe.Slice(p, n))
 }
+
+// Layouts of later versions and of extensions, in which an engine's image may be.
+const (
+	ImageLayoutSharedPresentKHR                 ImageLayout = 1000111000
+	ImageLayoutReadOnlyOptimal                  ImageLayout = 1000314000
+	ImageLayoutAttachmentOptimal                ImageLayout = 1000314001
+	ImageLayoutAttachmentFeedbackLoopOptimalEXT ImageLayout = 1000339000
+)

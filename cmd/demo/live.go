@@ -16,7 +16,11 @@ func (c *command) live(files []string) error {
 		return err
 	}
 	defer w.Close()
-	device, err := c.openDevice(gpu.Options{InstanceExtensions: w.Extensions(), DeviceExtensions: []string{vk.KHRSwapchainExtensionName}})
+	device, err := c.openDevice(gpu.Options{
+		InstanceExtensions: w.Extensions(),
+		DeviceExtensions:   []string{vk.KHRSwapchainExtensionName},
+		Suits:              w.CheckPresent,
+	})
 	if err != nil {
 		return err
 	}

@@ -23,6 +23,10 @@ type Machine struct {
 	Heaps []Heap
 	// LargestAllocation, unless zero, is maxMemoryAllocationSize.
 	LargestAllocation uint64
+	// Twins lists each device twice.
+	Twins bool
+	// Busy, if set, gives the machine VK_EXT_memory_budget, and returns the bytes that others hold of each heap.
+	Busy func() uint64
 }
 
 // Usage is what has been allocated of a machine.
@@ -59,6 +63,9 @@ func (h *heaps) run(c *ffi.Call) uintptr {
 	if h != nil && name == "vkAllocateMemory" {
 		return h.allocate(c)
 	}
+	if h != nil && h.Twins && name == "vkEnumeratePhysicalDevices" {
+		return listTwice(c)
+	}
 	ret := c.Run()
 	if h == nil {
 		return ret
@@ -80,17 +87,42 @@ func (h *heaps) run(c *ffi.Call) uintptr {
 		p := arg[vk.PhysicalDeviceMemoryProperties](c, 1)
 		p.MemoryHeapCount, p.MemoryTypeCount = uint32(len(h.Heaps)), uint32(len(h.Heaps))
 		for i, heap := range h.Heaps {
-			p.MemoryHeaps[i], p.MemoryTypes[i] = vk.MemoryHeap{Size: heap.Size}, vk.MemoryType{PropertyFlags: heap.Flags, HeapIndex: uint32(i)}
+			p.MemoryHeaps[i] = vk.MemoryHeap{Size: heap.Size}
+			p.MemoryTypes[i] = vk.MemoryType{PropertyFlags: heap.Flags, HeapIndex: uint32(i)}
 		}
 	case "vkGetPhysicalDeviceMemoryProperties2":
-		budget := (*vk.PhysicalDeviceMemoryBudgetPropertiesEXT)(arg[vk.PhysicalDeviceMemoryProperties2](c, 1).PNext)
-		for i, heap := range h.Heaps {
-			budget.HeapBudget[i], budget.HeapUsage[i] = heap.Size, 0
+		h.report((*vk.PhysicalDeviceMemoryBudgetPropertiesEXT)(arg[vk.PhysicalDeviceMemoryProperties2](c, 1).PNext))
+	case "vkEnumerateDeviceExtensionProperties":
+		// The last extension, which no test needs, makes way for the budget's.
+		if first := arg[vk.ExtensionProperties](c, 3); first != nil && h.Busy != nil {
+			listed := unsafe.Slice(first, *arg[uint32](c, 2))
+			copy(listed[len(listed)-1].ExtensionName[:], vk.EXTMemoryBudgetExtensionName+"\x00")
 		}
 	case "vkGetBufferMemoryRequirements", "vkGetImageMemoryRequirements":
 		arg[vk.MemoryRequirements](c, 2).MemoryTypeBits = 1<<len(h.Heaps) - 1
 	}
 	return ret
+}
+
+// listTwice answers vkEnumeratePhysicalDevices with the first device, twice.
+func listTwice(c *ffi.Call) uintptr {
+	ret := c.Run()
+	*arg[uint32](c, 1) = 2
+	if first := arg[vk.PhysicalDevice](c, 2); first != nil {
+		unsafe.Slice(first, 2)[1] = *first
+	}
+	return ret
+}
+
+func (h *heaps) report(budget *vk.PhysicalDeviceMemoryBudgetPropertiesEXT) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for i, heap := range h.Heaps {
+		budget.HeapBudget[i], budget.HeapUsage[i] = heap.Size, h.used[i]
+		if h.Busy != nil {
+			budget.HeapBudget[i] -= h.Busy()
+		}
+	}
 }
 
 func (h *heaps) allocate(c *ffi.Call) uintptr {

@@ -36,7 +36,9 @@ func (d *Device) NewBuffer(size uint64, usage vk.BufferUsageFlags, place Place) 
 	if size == 0 {
 		return nil, errors.New("a Vulkan buffer cannot be empty")
 	}
-	handle, err := d.VK.CreateBuffer(&vk.BufferCreateInfo{SType: vk.StructureTypeBufferCreateInfo, Size: size, Usage: usage})
+	handle, err := d.VK.CreateBuffer(&vk.BufferCreateInfo{
+		SType: vk.StructureTypeBufferCreateInfo, Size: size, Usage: usage,
+	})
 	if err == nil {
 		b := &Buffer{Handle: handle, Size: size, device: d}
 		if err = b.bind(d.memoryFor(place)); err == nil {
@@ -64,7 +66,8 @@ func (b *Buffer) bind(n memoryNeed) (err error) {
 	var req vk.MemoryRequirements
 	d.VK.GetBufferMemoryRequirements(b.Handle, &req)
 	req.Alignment = max(req.Alignment, 16) // so that Words can be viewed as any Go type
-	if b.memory, err = d.memory.alloc(&req, n, false); err != nil {
+	b.memory, err = d.memory.alloc(&req, n, false)
+	if err != nil {
 		return err
 	}
 	m := b.memory
@@ -72,7 +75,9 @@ func (b *Buffer) bind(n memoryNeed) (err error) {
 		b.words = unsafe.Slice((*uint32)(unsafe.Add(m.block.data, m.offset)), b.Size/4)
 	}
 	if d.memory.needsInvalidate(m.block.pool) {
-		b.stale = []vk.MappedMemoryRange{{SType: vk.StructureTypeMappedMemoryRange, Memory: m.block.memory, Offset: m.offset, Size: m.size}}
+		b.stale = []vk.MappedMemoryRange{
+			{SType: vk.StructureTypeMappedMemoryRange, Memory: m.block.memory, Offset: m.offset, Size: m.size},
+		}
 	}
 	return d.VK.BindBufferMemory(b.Handle, m.block.memory, m.offset)
 }

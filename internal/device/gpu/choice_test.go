@@ -7,28 +7,35 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-func TestChoiceOfDevice(t *testing.T) {
-	var all []*physical
-	for _, info := range []Info{{Name: "Soft", Type: CPU}, {Name: "Old card", Type: Discrete}, {Name: "Built-in card", Type: Integrated}, {Name: "Card 4090", Type: Discrete}} {
-		p := &physical{Info: info, families: []vk.QueueFamilyProperties{{QueueFlags: vk.QueueGraphicsBit | vk.QueueComputeBit}}}
-		if info.Name != "Old card" {
-			p.properties.ApiVersion = vk.APIVersion11
-		}
-		all = append(all, p)
+func TestChoiceOfDeviceKeepsTheLoadersOrder(t *testing.T) {
+	all := []*physical{
+		{Info: Info{Name: "Soft", Type: CPU}},
+		{Info: Info{Name: "Built-in card", Type: Integrated}},
+		{Info: Info{Name: "Card 4090", Type: Discrete}},
 	}
 	for want, outcome := range map[string]string{
-		"": "Card 4090", "CARD": "Card 4090", "4090": "Card 4090", "built": "Built-in card", "0": "Soft",
-		"1": "Old card has only Vulkan 1.0", "4": `no Vulkan device matches "4": choose from 0 "Soft", 1`, "-1": "no Vulkan device",
+		"": "Built-in card,Card 4090,Soft,", "CARD": "Built-in card,Card 4090,", "4090": "Card 4090,", "0": "Soft,",
+		"3":  `no Vulkan device matches "3": choose from 0 "Soft", 1 "Built-in card", 2 "Card 4090"`,
+		"-1": `no Vulkan device matches "-1": choose from 0 "Soft", 1 "Built-in card", 2 "Card 4090"`,
 	} {
-		var got string
-		if p, err := choose(all, want, nil); err != nil {
-			got = err.Error()
-		} else {
-			got = p.Name
+		var got strings.Builder
+		chosen, err := choose(all, want)
+		if err != nil {
+			got.WriteString(err.Error())
 		}
-		if !strings.HasPrefix(got, outcome) {
-			t.Errorf("%q: got %q, want %q", want, got, outcome)
+		for _, p := range chosen {
+			got.WriteString(p.Name + ",")
 		}
+		if got.String() != outcome {
+			t.Errorf("%q: got %q, want %q", want, &got, outcome)
+		}
+	}
+}
+
+func TestADeviceOfVulkan10IsNotUsable(t *testing.T) {
+	old := physical{Info: Info{Name: "Old card"}}
+	if err := old.usable(nil); err == nil || !strings.HasPrefix(err.Error(), "Old card has only Vulkan 1.0") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -30,7 +30,8 @@ type Commands struct {
 // NewCommands creates a Commands for the device's queue.
 func (d *Device) NewCommands() (*Commands, error) {
 	pool, err := d.VK.CreateCommandPool(&vk.CommandPoolCreateInfo{
-		SType: vk.StructureTypeCommandPoolCreateInfo, Flags: vk.CommandPoolCreateTransientBit, QueueFamilyIndex: d.host.QueueFamily,
+		SType: vk.StructureTypeCommandPoolCreateInfo, Flags: vk.CommandPoolCreateTransientBit,
+		QueueFamilyIndex: d.host.QueueFamily,
 	})
 	if err != nil {
 		return nil, d.Check(err)

@@ -17,7 +17,8 @@ import (
 // Options configures Open. The zero value takes the best device.
 type Options struct {
 	// Device is part of a device's name, in any case, or its index in List.
-	// It defaults to $VKPICK_DEVICE. Among several, the lowest Type wins.
+	// It defaults to $VKPICK_DEVICE. Among several, the first that works is taken, in the loader's order but with
+	// software drivers last.
 	Device string
 	// Validate, if set, turns on the validation layer with synchronization
 	// validation. It receives each warning and error, on any goroutine.
@@ -25,6 +26,8 @@ type Options struct {
 
 	InstanceExtensions []string
 	DeviceExtensions   []string
+	// Suits, if set, returns why a device that has been created will not do. The next one is then tried.
+	Suits func(*Device) error
 
 	// Profile makes the device pass for another. It is for tests.
 	Profile Profile
@@ -56,7 +59,9 @@ type Device struct {
 	host               Host
 	owned              *instance // nil if the device is lent
 	memory             allocator
-	hasBudgetExtension bool // it has VK_EXT_memory_budget
+	hasBudgetExtension bool          // it has VK_EXT_memory_budget
+	ownTexelCount      int           // Limits.TexelCount, before it was fitted to a budget
+	fittedBudget       atomic.Uint64 // the budget that the limits were fitted to
 	lost               atomic.Pointer[error]
 	closed             atomic.Bool
 }
@@ -67,22 +72,44 @@ func Open(o Options) (*Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Device{Instance: in.table, owned: in}
-	if err := d.create(o); err != nil {
-		d.Close()
+	d, err := openFirst(in, o)
+	if err != nil {
+		in.destroy()
 		return nil, classify(err)
 	}
-	d.applyProfile(o.Profile)
 	return d, nil
 }
 
-func (d *Device) create(o Options) error {
-	all, err := describeAll(d.Instance)
+// openFirst returns the first device that can be created and suits, or else why each could not be had.
+func openFirst(in *instance, o Options) (*Device, error) {
+	all, err := describeAll(in.table)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	p, err := choose(all, cmp.Or(o.Device, os.Getenv("VKPICK_DEVICE")), o.DeviceExtensions)
+	candidates, err := choose(all, cmp.Or(o.Device, os.Getenv("VKPICK_DEVICE")))
 	if err != nil {
+		return nil, err
+	}
+	var reasons []error
+	for _, p := range candidates {
+		d := &Device{Instance: in.table, owned: in}
+		err := d.create(p, o)
+		if err == nil && o.Suits != nil {
+			err = o.Suits(d)
+		}
+		if err == nil {
+			return d, nil
+		}
+		if d.VK != nil {
+			d.VK.DestroyDevice()
+		}
+		reasons = append(reasons, err)
+	}
+	return nil, errors.Join(reasons...)
+}
+
+func (d *Device) create(p *physical, o Options) error {
+	if err := p.usable(o.DeviceExtensions); err != nil {
 		return err
 	}
 	extensions, err := chooseExtensions(p.extensions, o.DeviceExtensions, vk.KHRPortabilitySubsetExtensionName)
@@ -105,9 +132,10 @@ func (d *Device) create(o Options) error {
 		EnabledExtensionCount: uint32(len(extensions)), PpEnabledExtensionNames: vk.CStrings(extensions),
 	})
 	if err != nil {
-		return err
+		return fmt.Errorf("%s: %w", p.Name, err)
 	}
-	if d.VK, err = d.Instance.LoadDevice(handle); err != nil {
+	d.VK, err = d.Instance.LoadDevice(handle)
+	if err != nil {
 		return err
 	}
 	d.init(p, Host{
@@ -115,61 +143,8 @@ func (d *Device) create(o Options) error {
 		Queue: uintptr(d.VK.GetDeviceQueue(family, 0)), QueueFamily: family,
 		GetInstanceProcAddr: d.owned.loader.GetInstanceProcAddr(), Int64Atomics: features != nil,
 	})
+	d.applyProfile(o.Profile)
 	return nil
-}
-
-// Adopt works on a device that the host lends, and never idles or destroys it.
-// Vulkan has no way to check that a non-zero instance, device or queue is real.
-func Adopt(h Host) (*Device, error) {
-	d := &Device{}
-	if err := d.adopt(h); err != nil {
-		return nil, fmt.Errorf("the host's Vulkan device: %w", classify(err))
-	}
-	return d, nil
-}
-
-func (d *Device) adopt(h Host) error {
-	if i := slices.Index([]uintptr{h.Instance, h.PhysicalDevice, h.Device, h.Queue}, 0); i >= 0 {
-		return fmt.Errorf("its %s handle is null", []string{"Instance", "PhysicalDevice", "Device", "Queue"}[i])
-	}
-	loader, err := vk.Load(h.GetInstanceProcAddr)
-	if err != nil {
-		return fmt.Errorf("%w: lend the host's GetInstanceProcAddr", err)
-	}
-	h.GetInstanceProcAddr = loader.GetInstanceProcAddr()
-	if d.Instance, err = loader.LoadInstance(vk.Instance(h.Instance)); err != nil {
-		return err
-	}
-	p, err := describeBorrowed(d.Instance, h)
-	if err != nil {
-		return err
-	}
-	if d.VK, err = d.Instance.LoadDevice(vk.Device(h.Device)); err != nil {
-		return err
-	}
-	d.init(p, h)
-	return nil
-}
-
-func describeBorrowed(t *vk.InstanceTable, h Host) (*physical, error) {
-	handles, err := t.EnumeratePhysicalDevices()
-	if err != nil {
-		return nil, err
-	}
-	if !slices.Contains(handles, vk.PhysicalDevice(h.PhysicalDevice)) {
-		return nil, errors.New("its PhysicalDevice does not belong to its Instance")
-	}
-	p, err := describe(t, vk.PhysicalDevice(h.PhysicalDevice))
-	if err != nil {
-		return nil, err
-	}
-	if int(h.QueueFamily) >= len(p.families) {
-		return nil, fmt.Errorf("QueueFamily %d is past the %d families of %s", h.QueueFamily, len(p.families), p.Name)
-	}
-	if !drawsAndComputes(p.families[h.QueueFamily]) {
-		return nil, fmt.Errorf("QueueFamily %d of %s lacks graphics or compute: lend a queue with both", h.QueueFamily, p.Name)
-	}
-	return p, p.usable(nil)
 }
 
 func (d *Device) init(p *physical, h Host) {
@@ -182,10 +157,13 @@ func (d *Device) init(p *physical, h Host) {
 
 	d.memory.vk, d.memory.atom = d.VK, p.properties.Limits.NonCoherentAtomSize
 	d.Instance.GetPhysicalDeviceMemoryProperties(p.handle, &d.memory.properties)
-	d.memory.budget, d.memory.largest = math.MaxInt64, p.largestAllocation(d.Instance)
-	d.Unified, d.hasBudgetExtension = p.Type == CPU || p.Type == Integrated, hasExtension(p.extensions, vk.EXTMemoryBudgetExtensionName)
+	d.memory.budget.Store(math.MaxInt64)
+	d.memory.largest = p.largestAllocation(d.Instance)
+	d.Unified = p.Type == CPU || p.Type == Integrated
+	d.hasBudgetExtension = hasExtension(p.extensions, vk.EXTMemoryBudgetExtensionName)
 
-	if d.DepthFormat = vk.FormatD32Sfloat; !d.canAttach(d.DepthFormat) {
+	d.DepthFormat = vk.FormatD32Sfloat
+	if !d.canAttach(d.DepthFormat) {
 		d.DepthFormat = fixedDepth
 	}
 }
@@ -200,9 +178,11 @@ func (d *Device) canAttach(depth vk.Format) bool {
 // Supports reports whether images of a format have a feature.
 func (d *Device) Supports(f vk.Format, feature vk.FormatFeatureFlags) bool {
 	var properties vk.FormatProperties
-	d.Instance.GetPhysicalDeviceFormatProperties(vk.PhysicalDevice(d.host.PhysicalDevice), f, &properties)
+	d.Instance.GetPhysicalDeviceFormatProperties(d.physical(), f, &properties)
 	return properties.OptimalTilingFeatures&feature != 0
 }
+
+func (d *Device) physical() vk.PhysicalDevice { return vk.PhysicalDevice(d.host.PhysicalDevice) }
 
 // Host returns the device's handles with every field set, to lend or to use directly.
 func (d *Device) Host() Host { return d.host }
@@ -213,8 +193,6 @@ func (d *Device) Close() {
 	if d == nil || d.closed.Swap(true) || d.owned == nil {
 		return
 	}
-	if d.VK != nil {
-		d.VK.DestroyDevice()
-	}
+	d.VK.DestroyDevice()
 	d.owned.destroy()
 }

@@ -9,7 +9,8 @@ import (
 
 // Failures that a caller can act on. Each wraps its cause.
 var (
-	ErrNoDriver    = errors.New("no Vulkan driver found: install your GPU's driver, or mesa-vulkan-drivers for a software one")
+	ErrNoDriver = errors.New("no Vulkan driver found: install your GPU's driver, " +
+		"or mesa-vulkan-drivers for a software one")
 	ErrNoLayer     = errors.New("no Vulkan validation layer found: install vulkan-validationlayers or the Vulkan SDK")
 	ErrDeviceLost  = errors.New("the Vulkan device was lost")
 	ErrOutOfMemory = errors.New("out of memory for Vulkan")

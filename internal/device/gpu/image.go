@@ -51,7 +51,8 @@ func (m *Image) create(usage vk.ImageUsageFlags) error {
 	m.Handle = handle
 	var req vk.MemoryRequirements
 	d.VK.GetImageMemoryRequirements(handle, &req)
-	if m.memory, err = d.memory.alloc(&req, privateMemory, true); err != nil {
+	m.memory, err = d.memory.alloc(&req, privateMemory, true)
+	if err != nil {
 		return err
 	}
 	return d.VK.BindImageMemory(handle, m.memory.block.memory, m.memory.offset)

@@ -67,7 +67,8 @@ func (in *instance) create(wanted []string) error {
 	if err != nil {
 		return err
 	}
-	if in.table, err = in.loader.LoadInstance(handle); err != nil || in.listener == nil {
+	in.table, err = in.loader.LoadInstance(handle)
+	if err != nil || in.listener == nil {
 		return err
 	}
 	messenger, err := in.table.CreateDebugUtilsMessengerEXT(in.listener.createInfo())
@@ -84,7 +85,8 @@ func (in *instance) addValidation(info *vk.InstanceCreateInfo) error {
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(layers, func(l vk.LayerProperties) bool { return vk.GoString(&l.LayerName[0]) == validationLayer }) {
+	validates := func(l vk.LayerProperties) bool { return vk.GoString(&l.LayerName[0]) == validationLayer }
+	if !slices.ContainsFunc(layers, validates) {
 		return ErrNoLayer
 	}
 	info.EnabledLayerCount, info.PpEnabledLayerNames = 1, vk.CStrings([]string{validationLayer})
@@ -124,5 +126,7 @@ func chooseExtensions(offered []vk.ExtensionProperties, wanted []string, optiona
 }
 
 func hasExtension(offered []vk.ExtensionProperties, name string) bool {
-	return slices.ContainsFunc(offered, func(e vk.ExtensionProperties) bool { return vk.GoString(&e.ExtensionName[0]) == name })
+	return slices.ContainsFunc(offered, func(e vk.ExtensionProperties) bool {
+		return vk.GoString(&e.ExtensionName[0]) == name
+	})
 }

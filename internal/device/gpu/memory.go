@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/vkpick/vkpick/vk"
@@ -44,8 +45,9 @@ type allocator struct {
 	vk         *vk.DeviceTable
 	properties vk.PhysicalDeviceMemoryProperties
 	atom       uint64
-	// budget bounds the bytes of all blocks together, and largest the bytes of any one block.
-	budget, largest uint64
+	largest    uint64        // the most bytes of any one block
+	budget     atomic.Uint64 // the most bytes of all blocks together
+	offer      func() uint64 // asks the driver for a budget; nil if the budget is fixed
 
 	mu     sync.Mutex
 	blocks []*block
@@ -72,7 +74,8 @@ func (a *allocator) alloc(req *vk.MemoryRequirements, n memoryNeed, image bool) 
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	for _, index := range types {
-		if m, err = a.allocIn(pool{index, image, n.must&visible != 0}, req.Size, req.Alignment); !errors.Is(err, ErrNoRoom) {
+		m, err = a.allocIn(pool{index, image, n.must&visible != 0}, req.Size, req.Alignment)
+		if !errors.Is(err, ErrNoRoom) {
 			break
 		}
 	}
@@ -97,7 +100,8 @@ func (a *allocator) allocIn(p pool, size, align uint64) (allocation, error) {
 			shared++
 		}
 	}
-	blockSize := min(uint64(firstBlock)<<min(shared+dedicated/dedicatedPerDoubling, maxDoublings), a.budget/blocksPerBudget)
+	doublings := min(shared+dedicated/dedicatedPerDoubling, maxDoublings)
+	blockSize := min(uint64(firstBlock)<<doublings, a.budget.Load()/blocksPerBudget)
 	if size > blockSize/2 {
 		blockSize = size // a dedicated block, which no small allocation can keep alive
 	}
@@ -117,8 +121,8 @@ func (a *allocator) newBlock(p pool, size uint64) (*block, error) {
 	if most := min(a.heapSize(p.memoryType), a.largest); size > most {
 		return nil, fmt.Errorf("%w: one allocation may have %d bytes", ErrNoRoom, most)
 	}
-	if a.held+size > a.budget {
-		return nil, fmt.Errorf("%w: %d bytes of a budget of %d are in use", ErrNoRoom, a.held, a.budget)
+	if !a.affords(size) {
+		return nil, fmt.Errorf("%w: %d bytes of a budget of %d are in use", ErrNoRoom, a.held, a.budget.Load())
 	}
 	memory, err := a.vk.AllocateMemory(&vk.MemoryAllocateInfo{
 		SType: vk.StructureTypeMemoryAllocateInfo, AllocationSize: size, MemoryTypeIndex: p.memoryType,
@@ -131,7 +135,8 @@ func (a *allocator) newBlock(p pool, size uint64) (*block, error) {
 	}
 	b := &block{pool: p, memory: memory, ranges: NewRanges(size)}
 	if p.mapped {
-		if b.data, err = a.vk.MapMemory(memory, 0, vk.WholeSize, 0); err != nil {
+		b.data, err = a.vk.MapMemory(memory, 0, vk.WholeSize, 0)
+		if err != nil {
 			a.vk.FreeMemory(memory)
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,7 +11,7 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-// Type is a kind of device. The lower is preferred.
+// Type is a kind of device.
 type Type int
 
 // The kinds of device.
@@ -92,10 +91,12 @@ func describeAll(t *vk.InstanceTable) ([]*physical, error) {
 func describe(t *vk.InstanceTable, handle vk.PhysicalDevice) (p *physical, err error) {
 	p = &physical{handle: handle}
 	t.GetPhysicalDeviceProperties(handle, &p.properties)
-	if p.extensions, err = t.EnumerateDeviceExtensionProperties(handle, nil); err != nil {
+	p.extensions, err = t.EnumerateDeviceExtensionProperties(handle, nil)
+	if err != nil {
 		return nil, err
 	}
-	if p.families, err = t.GetPhysicalDeviceQueueFamilyProperties(handle); err != nil {
+	p.families, err = t.GetPhysicalDeviceQueueFamilyProperties(handle)
+	if err != nil {
 		return nil, err
 	}
 	p.Info = Info{
@@ -149,8 +150,9 @@ func (p *physical) usable(extensions []string) error {
 	return nil
 }
 
-// choose returns the most preferred usable device among those that want selects.
-func choose(all []*physical, want string, extensions []string) (*physical, error) {
+// choose returns the devices that want selects. They keep the loader's order, which is how a user chooses a GPU for
+// all programs, except that software drivers come last.
+func choose(all []*physical, want string) ([]*physical, error) {
 	matches := slices.DeleteFunc(slices.Clone(all), func(p *physical) bool {
 		return !strings.Contains(strings.ToLower(p.Name), strings.ToLower(want))
 	})
@@ -158,7 +160,7 @@ func choose(all []*physical, want string, extensions []string) (*physical, error
 	if i, err := strconv.Atoi(want); err == nil && len(want) <= 2 {
 		matches = nil
 		if i >= 0 && i < len(all) {
-			matches = all[i : i+1]
+			matches = []*physical{all[i]}
 		}
 	}
 	if len(matches) == 0 {
@@ -168,14 +170,13 @@ func choose(all []*physical, want string, extensions []string) (*physical, error
 		}
 		return nil, fmt.Errorf("no Vulkan device matches %q: choose from %s", want, strings.Join(names, ", "))
 	}
-	slices.SortStableFunc(matches, func(a, b *physical) int { return cmp.Compare(a.Type, b.Type) })
-	var reasons []error
+	var hardware, software []*physical
 	for _, p := range matches {
-		err := p.usable(extensions)
-		if err == nil {
-			return p, nil
+		if p.Type == CPU {
+			software = append(software, p)
+		} else {
+			hardware = append(hardware, p)
 		}
-		reasons = append(reasons, err)
 	}
-	return nil, errors.Join(reasons...)
+	return append(hardware, software...), nil
 }

@@ -43,18 +43,24 @@ type Binding struct {
 func (d *Device) NewSetLayout(list ...Binding) (vk.DescriptorSetLayout, error) {
 	bindings := make([]vk.DescriptorSetLayoutBinding, len(list))
 	for i, b := range list {
-		bindings[i] = vk.DescriptorSetLayoutBinding{Binding: uint32(i), DescriptorType: b.Type, DescriptorCount: 1, StageFlags: b.Stages}
+		bindings[i] = vk.DescriptorSetLayoutBinding{
+			Binding: uint32(i), DescriptorType: b.Type, DescriptorCount: 1, StageFlags: b.Stages,
+		}
 	}
 	layout, err := d.VK.CreateDescriptorSetLayout(&vk.DescriptorSetLayoutCreateInfo{
-		SType: vk.StructureTypeDescriptorSetLayoutCreateInfo, BindingCount: uint32(len(bindings)), PBindings: unsafe.SliceData(bindings),
+		SType:        vk.StructureTypeDescriptorSetLayoutCreateInfo,
+		BindingCount: uint32(len(bindings)), PBindings: unsafe.SliceData(bindings),
 	})
 	return Made(d, layout, err)
 }
 
 // NewPipelineLayout creates a layout of sets, with pushBytes of push constants for pushStages.
-func (d *Device) NewPipelineLayout(pushStages vk.ShaderStageFlags, pushBytes uint32, sets ...vk.DescriptorSetLayout) (vk.PipelineLayout, error) {
+func (d *Device) NewPipelineLayout(
+	pushStages vk.ShaderStageFlags, pushBytes uint32, sets ...vk.DescriptorSetLayout,
+) (vk.PipelineLayout, error) {
 	layout, err := d.VK.CreatePipelineLayout(&vk.PipelineLayoutCreateInfo{
-		SType: vk.StructureTypePipelineLayoutCreateInfo, SetLayoutCount: uint32(len(sets)), PSetLayouts: unsafe.SliceData(sets),
+		SType:          vk.StructureTypePipelineLayoutCreateInfo,
+		SetLayoutCount: uint32(len(sets)), PSetLayouts: unsafe.SliceData(sets),
 		PushConstantRangeCount: min(pushBytes, 1),
 		PPushConstantRanges:    &vk.PushConstantRange{StageFlags: pushStages, Size: pushBytes},
 	})
@@ -81,7 +87,9 @@ func Stage(stage vk.ShaderStageFlags, module vk.ShaderModule, constants ...uint3
 }
 
 // NewComputePipeline compiles a compute shader, with constants as for Stage.
-func (d *Device) NewComputePipeline(cache vk.PipelineCache, layout vk.PipelineLayout, spirv []byte, constants ...uint32) (vk.Pipeline, error) {
+func (d *Device) NewComputePipeline(
+	cache vk.PipelineCache, layout vk.PipelineLayout, spirv []byte, constants ...uint32,
+) (vk.Pipeline, error) {
 	module, err := d.NewShader(spirv)
 	if err != nil {
 		return 0, err

@@ -81,7 +81,7 @@ func (d *Device) As(p Profile) (*Device, error) {
 // applyProfile applies a profile, so that the device behaves as a lesser or different one would.
 func (d *Device) applyProfile(p Profile) {
 	d.Limits.tighten(p.Limits)
-	d.memory.budget = cmp.Or(p.Budget, d.memory.budget)
+	d.memory.budget.Store(cmp.Or(p.Budget, d.Budget()))
 	if p.Tuning != (Tuning{}) {
 		d.Tuning = p.Tuning
 	}

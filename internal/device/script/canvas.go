@@ -21,6 +21,13 @@ type CanvasKind struct {
 	Layout vk.ImageLayout
 }
 
+func (k CanvasKind) layoutInPass() vk.ImageLayout {
+	if k.Layout == vk.ImageLayoutSharedPresentKHR {
+		return k.Layout // which an image can never leave
+	}
+	return vk.ImageLayoutColorAttachmentOptimal
+}
+
 // Blend draws a list of triangles over a canvas, in a render pass of its own. Their colours are
 // premultiplied. The viewport is the whole canvas. A script has one canvas.
 func (s *Script) Blend(onto *Canvas, area image.Rectangle, call *Call, vertices int) {
@@ -53,7 +60,7 @@ func (d *Device) canvasPass(k CanvasKind) (vk.RenderPass, error) {
 			StencilLoadOp: vk.AttachmentLoadOpDontCare, StencilStoreOp: vk.AttachmentStoreOpDontCare, InitialLayout: k.Layout, FinalLayout: k.Layout,
 		},
 		SubpassCount: 1, PSubpasses: &vk.SubpassDescription{
-			ColorAttachmentCount: 1, PColorAttachments: &vk.AttachmentReference{Layout: vk.ImageLayoutColorAttachmentOptimal},
+			ColorAttachmentCount: 1, PColorAttachments: &vk.AttachmentReference{Layout: k.layoutInPass()},
 		},
 		DependencyCount: 2, PDependencies: &dependencies[0],
 	})

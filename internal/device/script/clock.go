@@ -21,6 +21,9 @@ const (
 	Phases
 )
 
+// Times is the time that the device spent in each phase.
+type Times [Phases]time.Duration
+
 // maxTicks is the most timestamps in one recording, enough for hundreds of batches. Later phases go untimed.
 const maxTicks = 1024
 
@@ -61,7 +64,7 @@ func (c *clock) tick(r *gpu.Recorder, p Phase) {
 	}
 }
 
-func (c *clock) read(g *gpu.Device) (totals [Phases]time.Duration, err error) {
+func (c *clock) read(g *gpu.Device) (totals Times, err error) {
 	if len(c.phases) == 0 {
 		return totals, nil
 	}

@@ -45,7 +45,14 @@ func (s *Slot) Record(cmd vk.CommandBuffer, script *Script) error {
 		return err
 	}
 	defer s.dropUnused()
-	return s.record(cmd, script, nil)
+	if err := s.event.arm(s.device.gpu); err != nil {
+		return err
+	}
+	if err := s.record(cmd, script, nil); err != nil {
+		return err
+	}
+	s.recorder.VK.CmdSetEvent(cmd, s.event.handle, vk.PipelineStageAllCommandsBit)
+	return nil
 }
 
 // record writes a prepared script into cmd. At each split it continues in the command buffer that next
@@ -77,10 +84,7 @@ func (s *Slot) record(cmd vk.CommandBuffer, script *Script, next func() (vk.Comm
 	s.exports.transition(r, script, gpu.TransferWrite, vk.ImageLayoutTransferDstOptimal, anyAccess, vk.ImageLayoutShaderReadOnlyOptimal)
 	s.clock.tick(&r.Recorder, phase)
 	// The stamp, a random word, is written after the answer to prove that the commands ran. On a lost device a
-	// wait may succeed over stale memory, and in a frame the host may poll with no wait at all.
-	if next == nil {
-		r.Barrier(gpu.ComputeWrite.Or(gpu.TransferWrite), gpu.HostRead.Or(gpu.TransferWrite))
-	}
+	// wait may succeed over stale memory.
 	r.VK.CmdFillBuffer(r.Cmd, s.buffers[answer].Handle, 0, 4, s.stamp)
 	r.Barrier(gpu.ComputeWrite.Or(gpu.TransferWrite), gpu.HostRead)
 	return nil

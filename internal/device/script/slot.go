@@ -1,11 +1,11 @@
 package script
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
 	"math/rand/v2"
-	"time"
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/vk"
@@ -39,6 +39,7 @@ type Slot struct {
 	descriptors descriptors
 	clock       clock
 	recorder    recorder
+	event       event
 	stamp       uint32
 }
 
@@ -178,22 +179,31 @@ func (s *Slot) place(r Range) place {
 	return place{nil, r.borrowed, 4 * uint64(r.At), 4 * uint64(r.Words), false}
 }
 
-// Read returns the answer, and the time of each phase if the slot is timed. The commands must have
-// ended. The words are good until the slot records again.
-func (s *Slot) Read() (words []uint32, times [Phases]time.Duration, err error) {
-	if err := s.CheckStamp(); err != nil {
+// Read returns the answer, and the time of each phase if the slot is timed. After Submit, the commands must have
+// ended. After Record, it gives ErrUnfinished until they have. The words are good until the slot records again.
+func (s *Slot) Read() (words []uint32, times Times, err error) {
+	if err := s.checkFinished(); err != nil {
 		return nil, times, err
 	}
 	times, err = s.clock.read(s.device.gpu)
 	return s.buffers[answer].Words(), times, err
 }
 
-// CheckStamp returns ErrUnfinished until the device has come to the end of the last recording.
-func (s *Slot) CheckStamp() error {
-	if err := s.buffers[answer].Invalidate(); err != nil || s.buffers[answer].Words()[0] == s.stamp {
+// checkFinished returns ErrUnfinished unless the device has come to the end of the last recording.
+func (s *Slot) checkFinished() error {
+	// Mapped memory may be read only once a fence or an event has said that the device has written it.
+	if s.event.armed {
+		if ran, err := s.Ran(); !ran {
+			return cmp.Or(err, ErrUnfinished)
+		}
+	}
+	if err := s.buffers[answer].Invalidate(); err != nil {
 		return err
 	}
-	return ErrUnfinished
+	if s.buffers[answer].Words()[0] != s.stamp {
+		return ErrUnfinished
+	}
+	return nil
 }
 
 // Rest frees the extra staging buffers of a large upload. The commands must have ended.
@@ -235,6 +245,7 @@ func (s *Slot) Destroy() {
 		m.Destroy()
 	}
 	s.device.gpu.VK.DestroyQueryPool(s.clock.pool)
+	s.device.gpu.VK.DestroyEvent(s.event.handle)
 	for _, b := range s.allBuffers() {
 		b.Destroy()
 	}

@@ -55,6 +55,7 @@ func (s *Slot) Submit(script *Script) error {
 		return err
 	}
 	defer s.dropUnused()
+	s.event.armed = false
 	s.current, s.previous = s.previous, s.current
 	s.current.used = 0
 	cmd, err := s.current.begin(s.device.gpu)
@@ -72,8 +73,8 @@ func (s *Slot) Submit(script *Script) error {
 	return s.current.last().Submit()
 }
 
-// Wait reports whether the last Submit has ended within a timeout, which may be zero or gpu.Forever. It first readies
-// the command buffers of the Submit before for the next: the device is busy now, so that delays no answer.
+// Wait reports whether the last Submit has ended within a timeout, which may be zero or gpu.Forever. It first
+// resets the previous submit's command buffers, to use them again. The device is busy now, so that delays no answer.
 func (s *Slot) Wait(timeout time.Duration) (bool, error) {
 	if err := s.previous.rewind(); err != nil {
 		return false, err

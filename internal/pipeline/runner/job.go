@@ -4,29 +4,29 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/internal/pipeline/plan"
-	"github.com/vkpick/vkpick/vk"
 )
 
 // A Job is the state of one query through launch, retrieve and release.
 type Job struct {
 	plan.Plan
 	Planning time.Duration
-	Times    [script.Phases]time.Duration
+	Times    script.Times
 
 	// Set while the job is in flight.
-	slot     *script.Slot
-	number   uint64 // as the store counts queries
-	frame    *Frame // nil if the runner has submitted it
-	task     *Task  // nil if a blocking call is waiting for it
-	answered bool   // its answer has been read, which may be before its frame ends
+	slot       *script.Slot
+	number     uint64 // as the store counts queries
+	frame      *Frame // nil if the runner has submitted it
+	task       *Task  // nil if a blocking call is waiting for it
+	recordedAt moment
+	ran        bool // in a frame: its commands have run. Guarded by Runner.mu
+	answered   bool // its answer has been read, which may be before its frame ends
 }
 
 // An Ask fills in a request. It is called again if the first plan runs out of device memory.
@@ -43,8 +43,8 @@ var jobs = sync.Pool{New: func() any { return new(Job) }}
 
 // Run launches a query, waits for it, and calls use with its job if it succeeds.
 func (r *Runner) Run(ask Ask, use func(*Job)) error {
-	r.open.RLock()
-	defer r.open.RUnlock()
+	r.enter()
+	defer r.leave()
 	j, err := r.launch(context.Background(), ask, nil)
 	if err != nil {
 		return err
@@ -61,149 +61,93 @@ func (r *Runner) Run(ask Ask, use func(*Job)) error {
 }
 
 // launch plans a query and, unless that answers it, puts it in flight: in the frame of its task if
-// there is one, or else in commands that it submits.
+// there is one, or else in commands that it submits. The task may be nil.
 func (r *Runner) launch(ctx context.Context, ask Ask, t *Task) (*Job, error) {
 	if err := r.Err(); err != nil {
 		return nil, err
 	}
 	r.reap()
 	j := jobs.Get().(*Job)
-	if j.task = t; t != nil {
-		j.frame = t.frame
+	if t != nil {
+		j.task, j.frame = t, t.frame
 	}
-	ask(&j.Request)
-	err := r.queue(j)
-	if errors.Is(err, gpu.ErrNoRoom) && (r.makeRoom() || j.Reuse) {
-		ask(&j.Request)
-		j.Reuse = false
-		err = r.queue(j)
-	}
-	switch {
-	case !errors.Is(err, gpu.ErrNoRoom):
-	case j.frame != nil:
-		err = fmt.Errorf("%w; what is recorded in a frame must fit at once, while other calls work in parts", err)
-	default:
-		ask(&j.Request)
-		j.Reuse = false
-		err = r.stream(ctx, j)
-	}
-	if err != nil {
+	if err := r.fit(ctx, ask, j); err != nil {
 		j.release()
 		return nil, err
 	}
 	return j, nil
 }
 
+// fit tries ever more frugal ways to run a job, until one fits the device's memory.
+func (r *Runner) fit(ctx context.Context, ask Ask, j *Job) error {
+	ask(&j.Request)
+	err := r.queue(j)
+	if !errors.Is(err, gpu.ErrNoRoom) {
+		return err
+	}
+	if freed := r.makeRoom(); freed || j.Reuse {
+		ask(&j.Request)
+		j.Reuse = false
+		err = r.queue(j)
+		if !errors.Is(err, gpu.ErrNoRoom) {
+			return err
+		}
+	}
+	if j.frame != nil {
+		return fmt.Errorf("%w; what is recorded in a frame must fit at once, while other calls work in parts", err)
+	}
+	ask(&j.Request)
+	j.Reuse = false
+	return r.stream(ctx, j)
+}
+
 // queue plans a job, and puts it in flight if it needs the device.
 func (r *Runner) queue(j *Job) error {
 	start := time.Now()
-	if err := r.stage.Read(); err != nil {
+	var scene reading
+	if err := scene.start(r.stage); err != nil {
 		return err
 	}
+	defer scene.end()
 	j.Narrow(r.stage, r.gpu)
+
 	r.recording.Lock()
 	defer r.recording.Unlock()
 	r.begin(j)
 	err := j.Encode(r.store)
-	r.stage.Done()
-	if j.Planning = time.Since(start); err != nil {
+	scene.end() // so that edits do not wait for the driver
+	j.Planning = time.Since(start)
+	if err != nil {
 		return err
 	}
 	if j.Script.Empty() {
 		return j.Read(nil)
 	}
-	s := r.takeSlot()
-	if err := r.send(s, &j.Script, j.frame); err != nil {
-		s.Destroy()
-		return err
-	}
-	if r.store.Hold(); j.frame == nil {
-		j.Delivery.Commit()
-	} else {
-		j.RecordedInFrame()
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if j.slot = s; j.task != nil {
-		j.task.job, j.task.large = j, j.Script.AnswerWords() > largeAnswer
-	}
-	r.inFlight = append(r.inFlight, j)
-	return nil
+	return r.takeOff(j)
 }
 
-// begin tells the store and the captures of a new query. The caller holds r.recording.
-func (r *Runner) begin(j *Job) {
-	oldest := r.catchUp()
-	j.number = r.store.Begin(oldest)
-	r.captures.Begin(j.number, oldest, j.frame.serialOrZero())
-	j.Captures = &r.captures
-}
+// A reading is a hold on the stage that may be ended early, and is also ended by a deferred call.
+type reading struct{ stage *stage.Stage }
 
-// catchUp commits the uploads of the frames that have run, and returns the number of the oldest query in
-// flight, or MaxUint64 if there is none.
-func (r *Runner) catchUp() uint64 {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for i := range r.delivered {
-		r.delivered[i].Commit()
+func (h *reading) start(st *stage.Stage) error {
+	err := st.Read()
+	if err == nil {
+		h.stage = st
 	}
-	if r.delivered = r.delivered[:0]; len(r.inFlight) == 0 {
-		return math.MaxUint64
-	}
-	return r.inFlight[0].number
-}
-
-// read reads the answer from the slot.
-func (j *Job) read() (err error) {
-	var words []uint32
-	if words, j.Times, err = j.slot.Read(); err == nil {
-		err = j.Read(words)
-	}
-	j.answered = true
 	return err
 }
 
-// retrieve reads the answer of a job whose commands have ended, unless they failed, and frees its slot.
-// After ErrFrameRunning the job stays in flight.
-func (r *Runner) retrieve(j *Job, failure error) error {
-	s := j.slot
-	if failure == nil && !j.answered {
-		failure = j.read()
+func (h *reading) end() {
+	if h.stage != nil {
+		h.stage.Done()
+		h.stage = nil
 	}
-	if j.frame != nil && errors.Is(failure, script.ErrUnfinished) {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		j.task = nil
-		return fmt.Errorf("%w, or else %w", ErrFrameRunning, gpu.ErrDeviceLost)
-	}
-	failure = r.checkFinished(failure)
-	keep := failure == nil || errors.Is(failure, ErrCancelled)
-	if !keep {
-		s.Destroy() // which waits, if the commands may still be running
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if failure == nil && j.frame != nil {
-		r.delivered = append(r.delivered, j.Delivery)
-	}
-	if keep {
-		r.keepSlot(s)
-	}
-	i := slices.Index(r.inFlight, j)
-	r.inFlight, j.slot = slices.Delete(r.inFlight, i, i+1), nil
-	return failure
-}
-
-// checkFinished reports commands that ended without writing their answer as a lost device.
-func (r *Runner) checkFinished(err error) error {
-	if errors.Is(err, script.ErrUnfinished) {
-		return r.gpu.Check(fmt.Errorf("%w: %w", err, vk.ErrorDeviceLost))
-	}
-	return err
 }
 
 func (j *Job) release() {
 	j.Reset()
-	j.Output, j.Times, j.frame, j.task, j.answered = plan.Output{}, [script.Phases]time.Duration{}, nil, nil, false
+	j.Output, j.Times = plan.Output{}, script.Times{}
+	j.frame, j.task = nil, nil
+	j.ran, j.answered = false, false
 	jobs.Put(j)
 }

@@ -1,13 +1,14 @@
 package runner
 
 import (
-	"context"
 	"errors"
+	"math"
 	"slices"
-	"time"
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/pipeline/plan"
 )
 
 // Slots are kept for later queries, within these bounds.
@@ -83,59 +84,23 @@ func (r *Runner) send(s *script.Slot, commands *script.Script, frame *Frame) (er
 	}
 }
 
-// runNow runs a script to its end, and returns the answer and the time of each phase.
-func (r *Runner) runNow(s *script.Slot, commands *script.Script) (words []uint32, times [script.Phases]time.Duration, err error) {
-	if err = r.send(s, commands, nil); err == nil {
-		_, err = s.Wait(gpu.Forever)
+// resizeIfIdle starts afresh with larger pages and lists, if the budget has outgrown their sizes. What is resident is
+// laid out for the old sizes, so this waits for a call that finds the runner idle.
+func (r *Runner) resizeIfIdle() {
+	if r.borrowed || !r.gpu.Outgrown() || !r.open.TryLock() {
+		return
 	}
-	if err == nil {
-		words, times, err = s.Read()
+	defer r.open.Unlock()
+	if r.closed.Load() {
+		return
 	}
-	return words, times, r.checkFinished(err)
-}
-
-// stream answers a job that does not fit the device at once. Other queries and edits wait for it.
-func (r *Runner) stream(ctx context.Context, j *Job) error {
-	if err := r.stage.Read(); err != nil {
-		return err
+	r.reap()
+	if r.catchUp() != math.MaxUint64 {
+		return
 	}
-	defer r.stage.Done()
-	j.Narrow(r.stage, r.gpu)
-	r.recording.Lock()
-	defer r.recording.Unlock()
-	r.drain()
 	r.freeIdle()
-	r.begin(j)
-	s := r.device.NewSlot(r.timed)
-	defer s.Destroy()
-	return r.checkFinished(j.Stream(r.store, func(part *script.Script) ([]uint32, error) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		words, times, err := r.runNow(s, part)
-		for phase, spent := range times {
-			j.Times[phase] += spent
-		}
-		return words, err
-	}))
-}
-
-// drain waits until no query that the runner has submitted is in flight.
-func (r *Runner) drain() {
-	for {
-		r.mu.Lock()
-		i := slices.IndexFunc(r.inFlight, func(j *Job) bool { return j.frame == nil })
-		var t *Task
-		if i >= 0 {
-			t = r.inFlight[i].task
-		}
-		switch r.mu.Unlock(); {
-		case i < 0:
-			return
-		case t != nil:
-			t.collect(waitSlice)
-		default: // its own caller is waiting for it
-			time.Sleep(pollInterval)
-		}
-	}
+	r.store.Destroy()
+	r.gpu.FitLimitsToBudget()
+	r.store = residency.New(r.gpu, r.stage)
+	r.captures = plan.Captures{}
 }

@@ -23,7 +23,8 @@ var (
 	ErrPending      = errors.New("the query is still running")
 	ErrCancelled    = errors.New("the query was cancelled")
 	ErrClosed       = errors.New("the renderer, pass or reducer is closed")
-	ErrFrameRunning = errors.New("the frame was declared done before the device had run it: call Done after its fence, or use FencedFrame")
+	ErrFrameRunning = errors.New("the frame was declared done before the device had run it: " +
+		"call Done after its fence, or use FencedFrame")
 )
 
 // Options configures New.
@@ -35,56 +36,77 @@ type Options struct {
 	Pipelines *script.Device
 }
 
-// A Runner runs the queries on one stage.
+// A Runner runs the queries on one stage. Its locks are taken in the order of their fields.
 type Runner struct {
-	stage *stage.Stage
-	gpu   *gpu.Device
-	timed bool
+	stage    *stage.Stage
+	gpu      *gpu.Device
+	device   *script.Device
+	borrowed bool // gpu and device are another runner's
+	timed    bool
 
 	// open is held for reading by each call that uses the device, and for writing by Close.
 	open   sync.RWMutex
 	closed atomic.Bool
-	shut   func() // frees the pipelines and closes the device
 
-	// recording is held while a query is planned and recorded, which may take long. It guards device, store
-	// and captures, and is taken before mu.
+	// recording is held while a query is planned and recorded, which may take long. It guards store and captures.
 	recording sync.Mutex
-	device    *script.Device
 	store     *residency.Store
 	captures  plan.Captures
 
-	mu        sync.Mutex // guards what follows
+	mu        sync.Mutex // guards what follows, and is never held for long
+	landed    sync.Cond  // signalled when a job leaves inFlight
 	idle      []*script.Slot
-	inFlight  []*Job               // in the order of recording
+	inFlight  []*Job   // in the order of recording
+	watched   []*Frame // the fenced frames that hold queries and have not ended
+	now       moment
 	delivered []residency.Delivery // of frames that have run, to be committed by the next query
 }
 
-// New returns a runner, with the pipelines for a plain click already compiled.
-func New(st *stage.Stage, dev *gpu.Device, opts Options) (_ *Runner, err error) {
-	r := &Runner{stage: st, gpu: dev, timed: opts.Timestamps, device: opts.Pipelines, store: residency.New(dev, st)}
-	r.shut = func() {
-		if r.device != nil {
-			r.device.Destroy()
-		}
-		dev.Close()
-	}
-	if err = dev.SetBudget(opts.Budget); err == nil && r.device == nil {
-		r.device, err = script.NewDevice(dev, opts.PipelineCache)
-	}
-	if err == nil {
-		err = plan.Prepare(r.device)
-	}
-	if err != nil {
-		r.shut()
+func newRunner(st *stage.Stage, dev *gpu.Device, pipelines *script.Device) *Runner {
+	r := &Runner{stage: st, gpu: dev, device: pipelines, store: residency.New(dev, st)}
+	r.landed.L = &r.mu
+	return r
+}
+
+// New returns a runner, with the pipelines for a plain click already compiled. It closes dev if it fails.
+func New(st *stage.Stage, dev *gpu.Device, opts Options) (*Runner, error) {
+	r := newRunner(st, dev, opts.Pipelines)
+	r.timed = opts.Timestamps
+	if err := r.start(opts); err != nil {
+		r.Close()
 		return nil, err
 	}
 	return r, nil
 }
 
-// On returns a runner for another stage, which borrows this one's device and pipelines.
-func (r *Runner) On(st *stage.Stage) *Runner {
-	return &Runner{stage: st, gpu: r.gpu, device: r.device, store: residency.New(r.gpu, st), shut: func() {}}
+func (r *Runner) start(opts Options) error {
+	if err := r.gpu.SetBudget(opts.Budget); err != nil {
+		return err
+	}
+	if r.device == nil {
+		device, err := script.NewDevice(r.gpu, opts.PipelineCache)
+		if err != nil {
+			return err
+		}
+		r.device = device
+	}
+	return plan.Prepare(r.device)
 }
+
+// On returns a runner for another stage, which borrows this one's device and pipelines. Use it within WhileOpen.
+func (r *Runner) On(st *stage.Stage) *Runner {
+	other := newRunner(st, r.gpu, r.device)
+	other.borrowed = true
+	return other
+}
+
+// enter starts a call that asks a query, and leave ends it.
+func (r *Runner) enter() {
+	r.resizeIfIdle()
+	r.open.RLock()
+}
+
+func (r *Runner) leave() { r.open.RUnlock() }
 
 // Precision returns how finely the device rasterises.
 func (r *Runner) Precision() aperture.Precision { return viewblock.PrecisionOf(r.gpu) }
@@ -123,16 +145,28 @@ func (r *Runner) Close() {
 	if r.closed.Swap(true) {
 		return
 	}
-	for _, j := range r.inFlight {
+	for _, j := range r.forgetInFlight() {
 		if j.task != nil {
 			j.task.End(ErrClosed)
 		}
 		j.slot.Destroy()
 	}
-	r.mu.Lock()
-	r.inFlight = nil
-	r.mu.Unlock()
 	r.freeIdle()
 	r.store.Destroy()
-	r.shut()
+	if r.borrowed {
+		return
+	}
+	if r.device != nil {
+		r.device.Destroy()
+	}
+	r.gpu.Close()
+}
+
+// forgetInFlight empties the list of jobs in flight, and returns what it held.
+func (r *Runner) forgetInFlight() []*Job {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	jobs := r.inFlight
+	r.inFlight, r.watched = nil, nil
+	return jobs
 }

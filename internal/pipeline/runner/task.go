@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	// waitSlice is how long Wait sleeps on a fence before it looks at its context again.
+	// waitSlice is how long Wait blocks on a fence before it looks at its context again.
 	waitSlice = 2 * time.Millisecond
-	// pollInterval is the pause between polls where there is nothing to block on.
-	pollInterval = 200 * time.Microsecond
+	// eventInterval is how often Wait looks at the event of a query in a frame. Vulkan lets no host block on an event.
+	eventInterval = 200 * time.Microsecond
 )
 
 // A Task is a query that may still be running. It ends once. One that is never collected is cleaned
@@ -54,15 +54,13 @@ func (t *Task) answer(j *Job) {
 
 // Start records the query into the task's frame, or submits it.
 func (t *Task) Start(ctx context.Context, ask Ask) error {
-	if f := t.frame; f != nil {
-		f.recording.Lock()
-		defer f.recording.Unlock()
-		if err := f.Err(); err != nil {
+	if t.frame != nil {
+		if err := t.frame.Err(); err != nil {
 			return err
 		}
 	}
-	t.runner.open.RLock()
-	defer t.runner.open.RUnlock()
+	t.runner.enter()
+	defer t.runner.leave()
 	t.collecting.Lock()
 	defer t.collecting.Unlock()
 	j, err := t.runner.launch(ctx, ask, t)
@@ -80,14 +78,14 @@ func (t *Task) Start(ctx context.Context, ask Ask) error {
 }
 
 // Poll returns the outcome, or ErrPending. It never waits for the device.
-func (t *Task) Poll() error { return t.poll(0) }
+func (t *Task) Poll() error { return t.outcomeWithin(0) }
 
-func (t *Task) poll(timeout time.Duration) error {
+// outcomeWithin is Poll, but gives a submitted query some time to end.
+func (t *Task) outcomeWithin(timeout time.Duration) error {
 	if t.outcome.Load() == nil {
 		t.runner.open.RLock()
-		t.watchFence(nil)
+		defer t.runner.open.RUnlock()
 		t.collect(timeout)
-		t.runner.open.RUnlock()
 	}
 	if err := t.outcome.Load(); err != nil {
 		return *err
@@ -97,27 +95,35 @@ func (t *Task) poll(timeout time.Duration) error {
 
 // Wait returns the outcome when there is one, or ctx's error if that ends first.
 func (t *Task) Wait(ctx context.Context) error {
-	for timeout := time.Duration(0); ; timeout = waitSlice {
-		if err := t.poll(timeout); !errors.Is(err, ErrPending) {
-			return err
+	err := t.Poll()
+	for errors.Is(err, ErrPending) {
+		if ctx.Err() != nil {
+			return ctx.Err()
 		}
-		if err := ctx.Err(); err != nil {
-			return err
+		if t.frame != nil {
+			t.awaitFrame(ctx)
 		}
-		if t.frame != nil && t.frame.fence != 0 {
-			time.Sleep(pollInterval)
-		} else if t.frame != nil {
-			select {
-			case <-t.frame.over:
-			case <-t.ended:
-			case <-ctx.Done():
-			}
-		}
+		err = t.outcomeWithin(waitSlice)
+	}
+	return err
+}
+
+// awaitFrame blocks, with no lock held, until a query in a frame may have ended.
+func (t *Task) awaitFrame(ctx context.Context) {
+	var nextLook <-chan time.Time
+	if t.frame.fenced() {
+		nextLook = time.After(eventInterval)
+	}
+	select {
+	case <-nextLook:
+	case <-t.frame.over:
+	case <-t.ended:
+	case <-ctx.Done():
 	}
 }
 
-// collect retrieves the job if its commands end within a timeout, and reports whether the task is over. The
-// caller holds Runner.open.
+// collect retrieves the job if its commands end within a timeout, and reports whether it has left the task. Without a
+// timeout it does not wait for another goroutine that is collecting. The caller holds Runner.open.
 func (t *Task) collect(timeout time.Duration) bool {
 	if timeout > 0 {
 		t.collecting.Lock()
@@ -125,30 +131,48 @@ func (t *Task) collect(timeout time.Duration) bool {
 		return false
 	}
 	defer t.collecting.Unlock()
-	j, r := t.job, t.runner
-	if j == nil || r.closed.Load() {
+	j := t.job
+	if j == nil || t.runner.closed.Load() {
 		return true
+	}
+	if t.frame.fenced() {
+		t.answerIfRun(j)
 	}
 	done, err := t.finished(timeout)
 	if !done && err == nil {
 		return false
 	}
-	if err = r.retrieve(j, err); err != nil || t.outcome.Load() != nil {
-		t.End(err)
-	} else {
-		t.answer(j)
-	}
-	if t.job = nil; j.slot == nil {
+	t.conclude(j, t.runner.retrieve(j, err))
+	t.job = nil
+	if j.slot == nil {
 		j.release()
 	}
 	return true
 }
 
-func (t *Task) finished(timeout time.Duration) (bool, error) {
-	if t.frame != nil {
-		return t.frame.finished()
+// answerIfRun ends a task in a fenced frame as soon as its commands have run. The job stays in flight with its frame.
+func (t *Task) answerIfRun(j *Job) {
+	if t.outcome.Load() == nil && t.runner.hasRun(j) {
+		t.conclude(j, t.runner.checkFinished(j.read()))
 	}
-	return t.job.slot.Wait(timeout)
+}
+
+// conclude ends the task with a failure, or else with its job's answer.
+func (t *Task) conclude(j *Job, failure error) {
+	if failure == nil && t.outcome.Load() == nil {
+		t.answer(j)
+	}
+	t.End(failure)
+}
+
+func (t *Task) finished(timeout time.Duration) (bool, error) {
+	switch {
+	case t.frame == nil:
+		return t.job.slot.Wait(timeout)
+	case t.frame.ended():
+		return true, t.frame.failure()
+	}
+	return false, nil
 }
 
 // reap collects the oldest queries that have ended, whether or not anyone asks for them. A large answer
@@ -165,12 +189,13 @@ func (r *Runner) reap() {
 	}
 }
 
-// oldestTask returns the oldest task in flight, or nil. It skips the tasks of open frames, which may stay open for long.
+// oldestTask returns the oldest task in flight, or nil. It skips the tasks of open frames,
+// which may stay open for long.
 func (r *Runner) oldestTask() *Task {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, j := range r.inFlight {
-		if t := j.task; t != nil && (t.frame == nil || t.frame.state.Load() != frameOpen) {
+		if t := j.task; t != nil && (t.frame == nil || t.frame.ended()) {
 			return t
 		}
 	}

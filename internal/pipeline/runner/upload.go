@@ -19,19 +19,23 @@ func (r *Runner) UploadSome(goal geom.Goal) (left int, err error) {
 	var delivery residency.Delivery
 	commands.Reset()
 	commands.Input = make([]uint32, script.ViewWords)
-	if err := r.stage.Read(); err != nil {
+	var scene reading
+	if err := scene.start(r.stage); err != nil {
 		return 0, err
 	}
+	defer scene.end()
 	r.recording.Lock()
 	defer r.recording.Unlock()
 	r.store.Begin(r.catchUp())
 	left, err = r.store.Preload(&commands, &delivery, goal, min(StepWords, script.RangeWords(r.gpu)))
-	if r.stage.Done(); err != nil || r.gpu.Unified || delivery.Bytes == 0 {
+	scene.end()
+	if err != nil || r.gpu.Unified || delivery.Bytes == 0 {
 		return left, err
 	}
 	s := r.device.NewSlot(false)
 	defer s.Destroy()
-	if _, _, err = r.runNow(s, &commands); errors.Is(err, gpu.ErrNoRoom) {
+	_, _, err = r.runNow(s, &commands)
+	if errors.Is(err, gpu.ErrNoRoom) {
 		return 0, nil
 	}
 	if err == nil {

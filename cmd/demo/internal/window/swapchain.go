@@ -45,6 +45,16 @@ func (w *Window) NewSwapchain(d *gpu.Device) (s *Swapchain, err error) {
 	return s, nil
 }
 
+// CheckPresent returns why a device cannot show images in the window, or nil.
+func (w *Window) CheckPresent(d *gpu.Device) error {
+	s, err := w.NewSwapchain(d)
+	if err != nil {
+		return err
+	}
+	defer s.Destroy()
+	return s.remake()
+}
+
 func (s *Swapchain) newSemaphore() (vk.Semaphore, error) {
 	semaphore, err := s.device.VK.CreateSemaphore(&vk.SemaphoreCreateInfo{SType: vk.StructureTypeSemaphoreCreateInfo})
 	return gpu.Made(s.device, semaphore, err)

@@ -1,0 +1,72 @@
+package runner
+
+import (
+	"context"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/device/script"
+)
+
+// runNow runs a script to its end, and returns the answer and the time of each phase.
+func (r *Runner) runNow(s *script.Slot, commands *script.Script) ([]uint32, script.Times, error) {
+	err := r.send(s, commands, nil)
+	if err == nil {
+		_, err = s.Wait(gpu.Forever)
+	}
+	if err != nil {
+		return nil, script.Times{}, err
+	}
+	words, times, err := s.Read()
+	return words, times, r.checkFinished(err)
+}
+
+// stream answers a job that does not fit the device at once. Other queries and edits wait for it.
+func (r *Runner) stream(ctx context.Context, j *Job) error {
+	if err := r.stage.Read(); err != nil {
+		return err
+	}
+	defer r.stage.Done()
+	j.Narrow(r.stage, r.gpu)
+	r.recording.Lock()
+	defer r.recording.Unlock()
+	r.drain()
+	r.freeIdle()
+	r.begin(j)
+	s := r.device.NewSlot(r.timed)
+	defer s.Destroy()
+	return r.checkFinished(j.Stream(r.store, func(part *script.Script) ([]uint32, error) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		words, times, err := r.runNow(s, part)
+		for phase, spent := range times {
+			j.Times[phase] += spent
+		}
+		return words, err
+	}))
+}
+
+// drain waits until no query that the runner has submitted is in flight.
+func (r *Runner) drain() {
+	for t := r.nextSubmittedTask(); t != nil; t = r.nextSubmittedTask() {
+		t.collect(waitSlice)
+	}
+}
+
+// nextSubmittedTask returns the oldest task that the runner has submitted, or nil if nothing that it submitted is in
+// flight. It waits for the blocking calls ahead of that task, whose own callers retrieve them.
+func (r *Runner) nextSubmittedTask() *Task {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for {
+		i := slices.IndexFunc(r.inFlight, func(j *Job) bool { return j.frame == nil })
+		if i < 0 {
+			return nil
+		}
+		if t := r.inFlight[i].task; t != nil {
+			return t
+		}
+		r.landed.Wait()
+	}
+}
