@@ -1,34 +1,40 @@
 package resolve
 
 import (
-	"iter"
+	"math"
 
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
-// solids yields the parts of a facet that the primitive's cutout keeps, one run of texels at a time. A facet that
-// covers too many texels to search is yielded whole.
-func solids(f *spatial.Facet, p *Place) iter.Seq[*spatial.Facet] {
-	return func(yield func(*spatial.Facet) bool) {
-		cutout := p.Record.Cutout()
-		if cutout == nil {
-			yield(f)
-			return
+// A pricing returns a facet's point of least cost, and that cost. No part of a facet may cost less than the whole.
+type pricing func(f *spatial.Facet) (weights spatial.Vec, cost float64)
+
+// cheapestSolid returns the point of a facet that costs least, of those that the primitive's cutout keeps. No point
+// may cost less than zero. If none costs less than limit, the cost is infinite.
+func cheapestSolid(f *spatial.Facet, p *Place, limit float64, price pricing) (weights spatial.Vec, cost float64) {
+	cutout, cost := p.Record.Cutout(), math.Inf(1)
+	goal := spatial.TexelGoal{
+		Bound: func(piece *spatial.Facet) (float64, bool) {
+			_, least := price(piece)
+			return least, least < limit
+		},
+		Wants: func(bit uint32, least float64) bool { return bit != 0 && least < limit },
+	}
+	u, v, _ := p.UVs()
+	for _, solid := range cutout.Texturing(u, v).Search(*f, cutout, goal) {
+		if at, own := price(solid); own < limit {
+			weights, cost, limit = at, own, own*(1-tieShare)
 		}
-		width, height := cutout.Size()
-		u, v, _ := p.UVs()
-		texels := spatial.Texturing{U: u.Mul(float64(width)), V: v.Mul(float64(height))}
-		if !texels.Searchable(f) {
-			yield(f)
-			return
-		}
-		for _, run := range texels.Runs(f, 0, cutout.Bit) {
-			if !yield(run) {
-				return
-			}
+		if cost == 0 {
+			break
 		}
 	}
+	return weights, cost
 }
+
+// tieShare is the share of a distance by which another must be less to be worth a search. It is above rounding, so
+// that tiles that are equally far are not all searched.
+const tieShare = 1e-12
 
 // solidIn reports whether a triangle has a point in the region that is not in a hole of its cutout.
 func (l *Locator) solidIn(p *Place, region *spatial.Region) bool {
@@ -42,11 +48,16 @@ func (l *Locator) touches(f *spatial.Facet, p *Place, region *spatial.Region) bo
 	if !l.clipToRect(f, l.Bounds.Grown(-1e-6)) {
 		return false
 	}
-	var outline []spatial.Point
-	for solid := range solids(f, p) {
-		if outline = solid.AppendPixels(outline[:0], l.Lens); region.Touches(outline) {
-			return true
-		}
+	outline := f.AppendPixels(nil, l.Lens)
+	if p.Record.Cutout() == nil {
+		return region.Touches(outline)
 	}
-	return false
+	_, cost := cheapestSolid(f, p, 1, func(piece *spatial.Facet) (_ spatial.Vec, cost float64) {
+		outline = piece.AppendPixels(outline[:0], l.Lens)
+		if !region.Touches(outline) {
+			cost = 1
+		}
+		return spatial.Vec{}, cost
+	})
+	return cost == 0
 }

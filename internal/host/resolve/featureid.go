@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"math"
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/model/geom"
@@ -70,6 +71,7 @@ func (item *Item) FeatureID(label string) FeatureID {
 type grouper struct {
 	*assembler
 	occluders *occluders // made when first needed
+	shadow    shadow     // that last hid a point
 
 	ids     geom.PartIDs   // of the current record
 	item    Item           // the current primitive
@@ -147,7 +149,7 @@ func (g *grouper) addFound(pixels int) {
 		p.SetPrim(p.Record, p.Prim)
 		g.addMixed(pixels)
 	case id != geom.NoID:
-		if g.item.Located && g.wants(id) {
+		if g.item.Located && g.wants(id, math.Inf(-1)) {
 			p.SetPrim(p.Record, p.Prim)
 			g.placeNearest(p)
 		}
@@ -185,10 +187,14 @@ func (g *grouper) findHit(id uint32) (i int, has bool) {
 	return i, has
 }
 
-// wants reports whether another point with this ID could add a hit or change one.
-func (g *grouper) wants(id uint32) bool {
-	_, has := g.findHit(id)
-	return !has || g.ranks()
+// wants reports whether another point with this ID, at a distance of least or more, could add a hit or change one.
+func (g *grouper) wants(id uint32, least float64) bool {
+	i, has := g.findHit(id)
+	if !has || !g.ranks() {
+		return !has
+	}
+	best := g.items[i].Distance
+	return least < best-tieShare*math.Abs(best)
 }
 
 // add adds pixels to an ID's hit, which it creates if need be. It moves the hit to the current point if that ranks

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"math"
+	"slices"
 
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
@@ -61,6 +62,12 @@ type shadow struct {
 	count  int
 	// partial says that a cutout or the range of distances may leave holes in it.
 	partial bool
+}
+
+// holds reports whether all of a facet is surely in the shadow.
+func (s *shadow) holds(f *spatial.Facet) bool {
+	lit := func(weights spatial.Vec) bool { return !keeps(s.planes[:s.count], spatial.Blend(&f.Corners, weights)) }
+	return !s.partial && !slices.ContainsFunc(f.Points(), lit)
 }
 
 // cast sets s to a triangle's shadow, and reports whether that hides p, a point on owner's geometry.

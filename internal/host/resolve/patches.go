@@ -1,9 +1,10 @@
 package resolve
 
 import (
-	"iter"
 	"math"
+	"slices"
 
+	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
@@ -12,55 +13,72 @@ import (
 
 // addMixed adds those IDs of the current primitive that the query selects.
 func (g *grouper) addMixed(pixels int) {
-	p, added := &g.item.Place, false
-	if pixels > 0 && p.Record.Set.Arity == 3 {
-		if added = g.addPixels(pixels); added {
-			pixels = 0
+	p := &g.item.Place
+	if pixels > 0 && p.Record.Set.Arity == 3 && g.addPixels(pixels) {
+		if !g.q.Subpixel {
+			return
 		}
+		pixels = 0
 	}
-	if added && !g.q.Subpixel {
-		return
-	}
-	for id, patch := range g.patches(true) {
-		if (pixels > 0 || g.wants(id)) && g.selects(patch) {
-			g.add(id, pixels)
-			added, pixels = true, 0
-		}
-	}
-	if !added && pixels > 0 { // it owns the pixels only through rounding at its edges
+	if !g.addPatches(pixels) && pixels > 0 { // it owns the pixels only through rounding at its edges
 		g.placeNearest(p)
 		g.add(g.ids.At(p.Record.Set, p.Prim, p.Weights), pixels)
 	}
 }
 
+// addPatches adds the IDs of the current primitive's selected patches, and reports whether it added any. The first
+// gets the pixels.
+func (g *grouper) addPatches(pixels int) (added bool) {
+	goal := spatial.TexelGoal{
+		Bound: g.bound,
+		Wants: func(id uint32, least float64) bool { return g.stands(id) && (pixels > 0 || g.wants(id, least)) },
+	}
+	for id, patch := range g.patches(true, goal) {
+		if g.reaches(patch) && !g.hiddenAt(patch) {
+			g.add(id, pixels)
+			added, pixels = true, 0
+		}
+	}
+	return added
+}
+
+// stands reports whether an ID of the current record can still be a hit.
+func (g *grouper) stands(id uint32) bool {
+	return id != geom.NoID && !g.outside[IDKey{g.ids.Set.Label, id}]
+}
+
 // addLeavingPatches drops the IDs that the current primitive has outside the region. The through pass lists such a
 // primitive only in Answer.Leaving, so in a through query this also adds the IDs that lie inside.
 func (g *grouper) addLeavingPatches() {
-	for id, patch := range g.patches(false) {
-		switch {
-		case g.outside[IDKey{g.ids.Set.Label, id}]:
-		case !g.holds(patch):
+	leaving := spatial.TexelGoal{
+		Bound: func(piece *spatial.Facet) (float64, bool) { return 0, !g.holds(piece) },
+		Wants: func(id uint32, _ float64) bool { return g.stands(id) },
+	}
+	for id, patch := range g.patches(false, leaving) {
+		if !g.holds(patch) {
 			g.drop(id)
-		case g.q.Through && g.wants(id) && g.selects(patch):
-			g.add(id, 0)
 		}
+	}
+	if g.q.Through {
+		g.addPatches(0)
 	}
 }
 
-// patches clips the current primitive to the planes, and with inBounds to the region's bounds too, and yields its
-// patches.
-func (g *grouper) patches(inBounds bool) iter.Seq2[uint32, *spatial.Facet] {
+// patches clips the current primitive to the planes, and with inBounds to the region's bounds too, and yields the
+// patches that a goal wants.
+func (g *grouper) patches(inBounds bool, goal spatial.TexelGoal) spatial.Patches {
 	p, f := &g.item.Place, new(spatial.Facet)
 	switch {
 	case g.volume != nil:
 		f.Reset(&p.Corners, p.Record.Set.Arity)
-		if f.Cut(g.volume.sectionsOf(p)...); inBounds {
+		f.Cut(g.volume.sectionsOf(p)...)
+		if inBounds {
 			f.Cut(g.volume.Planes...)
 		}
 	case g.clip(f, p) && inBounds:
 		g.clipToRect(f, g.Bounds)
 	}
-	return g.ids.Patches(p.Record.Set, p.Prim, f)
+	return g.ids.Patches(p.Record.Set, p.Prim, f, goal)
 }
 
 // holds reports whether all of a patch is in the region.
@@ -71,8 +89,9 @@ func (g *grouper) holds(patch *spatial.Facet) bool {
 	return g.q.Region.Holds(patch.AppendPixels(nil, g.Lens))
 }
 
-// selects moves the current point to the nearest point of a patch, and reports whether the query selects the patch.
-func (g *grouper) selects(patch *spatial.Facet) bool {
+// reaches moves the current point to the nearest point of a patch, and reports whether the patch has a point in the
+// region or the volume, and in the range of distances.
+func (g *grouper) reaches(patch *spatial.Facet) bool {
 	p, f := &g.item.Place, *patch
 	if g.volume != nil {
 		return g.volume.placeIn(&f, p)
@@ -81,19 +100,38 @@ func (g *grouper) selects(patch *spatial.Facet) bool {
 		return false
 	}
 	var farthest float64
-	if p.Weights, p.Distance, farthest = f.Nearest(g.Lens); farthest < g.q.Near || p.Distance > g.q.Far {
-		return false
-	}
-	return g.q.Through || !g.hidden(f.Middle())
+	p.Weights, p.Distance, farthest = f.Nearest(g.Lens)
+	return farthest >= g.q.Near && p.Distance <= g.q.Far
 }
 
-// hidden reports whether a surface that the passes have found hides a point of the current primitive.
+// bound returns the least distance of a piece of the current primitive, and whether any patch of it may be selected.
+func (g *grouper) bound(piece *spatial.Facet) (least float64, useful bool) {
+	useful = g.reaches(piece) && !g.allHidden(piece)
+	return g.item.Distance, useful
+}
+
+// hiddenAt reports whether the query passes over a patch because its middle is hidden.
+func (g *grouper) hiddenAt(patch *spatial.Facet) bool {
+	return !g.q.Through && g.hidden(patch.Middle())
+}
+
+// allHidden reports whether the query passes over a piece because one shadow holds it. A piece that is far smaller
+// than a pixel is judged by its middle.
+func (g *grouper) allHidden(piece *spatial.Facet) bool {
+	const speck = 0.25 // pixels
+	if !g.hiddenAt(piece) {
+		return false
+	}
+	box := spatial.BoundsOf(piece.AppendPixels(nil, g.Lens))
+	return max(box.X1-box.X0, box.Y1-box.Y0) < speck || g.shadow.holds(piece)
+}
+
+// hidden reports whether a surface in the region hides a point of the current primitive. If so, it sets g.shadow.
 func (g *grouper) hidden(weights spatial.Vec) bool {
 	if g.occluders == nil {
-		g.occluders = newOccluders(&g.Locator, g.q, g.inputRecords)
+		g.occluders = newOccluders(&g.Locator, g.q, g.q.appendBlockers(slices.Clip(g.inputRecords)))
 	}
-	var s shadow
-	return g.occluders.hides(&s, g.item.Record, spatial.Blend(&g.item.Corners, weights))
+	return g.occluders.hides(&g.shadow, g.item.Record, spatial.Blend(&g.item.Corners, weights))
 }
 
 // A portion counts the pixels of one triangle that have one ID, and holds the nearest of their points.

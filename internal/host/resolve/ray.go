@@ -47,12 +47,21 @@ func (l *Locator) faceInRadius(p *Place, cursor spatial.Point, radius float64) b
 func (l *Locator) placeNearCursor(p *Place, cursor spatial.Point, in spatial.Rect) {
 	var f spatial.Facet
 	p.Offset = math.Inf(1)
-	if l.clip(&f, p) && l.clipToRect(&f, in) {
-		for solid := range solids(&f, p) {
-			if weights, gap := solid.Beside(cursor, l.Lens); gap < p.Offset {
-				p.Weights, p.Offset = weights, gap
-			}
-		}
+	if !l.clip(&f, p) || !l.clipToRect(&f, in) {
+		return
+	}
+	if p.Record.Cutout() == nil {
+		p.Weights, p.Offset = f.Beside(cursor, l.Lens)
+		return
+	}
+	var outline []spatial.Point
+	weights, gap := cheapestSolid(&f, p, math.Inf(1), func(piece *spatial.Facet) (spatial.Vec, float64) {
+		weights, _ := piece.Beside(cursor, l.Lens)
+		outline = piece.AppendPixels(outline[:0], l.Lens)
+		return weights, spatial.Gap(outline, cursor)
+	})
+	if gap < p.Offset {
+		p.Weights, p.Offset = weights, gap
 	}
 }
 

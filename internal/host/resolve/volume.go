@@ -89,31 +89,18 @@ func (v *Volume) placeIn(f *spatial.Facet, p *Place) bool {
 	for i := range f.Corners {
 		f.Corners[i] = f.Corners[i].Sub(v.Centre)
 	}
-	var farthest float64
-	if p.Weights, p.Distance, farthest = f.Nearest(WorldLens); len(f.Points()) == 0 || p.Distance > v.Radius {
+	p.Weights, p.Distance = nearestOrigin(f)
+	if len(f.Points()) == 0 || p.Distance > v.Radius {
 		return false
 	}
-	return p.Solid() || nearestSolid(f, p, min(farthest, v.Radius))
+	if p.Solid() {
+		return true
+	}
+	p.Weights, p.Distance = cheapestSolid(f, p, math.Nextafter(v.Radius, math.Inf(1)), nearestOrigin)
+	return !math.IsInf(p.Distance, 1)
 }
 
-// nearestSolid moves p out of a hole, to the facet's point nearest the origin that the cutout keeps, and reports
-// whether there is one within a distance. It searches ever larger cubes, so as to read few texels.
-func nearestSolid(f *spatial.Facet, p *Place, within float64) bool {
-	hole := p.Distance
-	for share := 0x1p-8; share <= 1; share *= 4 {
-		reach, cube := hole+share*(within-hole), *f
-		for _, axis := range spatial.Identity() {
-			cube.Cut(spatial.Row{W: reach}.Plus(1, axis), spatial.Row{W: reach}.Plus(-1, axis))
-		}
-		p.Distance = math.Inf(1)
-		for solid := range solids(&cube, p) {
-			if weights, distance, _ := solid.Nearest(WorldLens); distance < p.Distance {
-				p.Weights, p.Distance = weights, distance
-			}
-		}
-		if p.Distance <= reach {
-			return true
-		}
-	}
-	return false
+func nearestOrigin(f *spatial.Facet) (weights spatial.Vec, distance float64) {
+	weights, distance, _ = f.Nearest(WorldLens)
+	return weights, distance
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"image"
 	"math"
+
+	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
 // A Wrap says what lies beyond the edge of a texture.
@@ -20,11 +22,31 @@ const (
 // MaxCutoutSize is the longest side of a cutout, in texels.
 const MaxCutoutSize = 16384
 
-// A Cutout is a texture reduced to one bit a texel: whether the surface is there.
-type Cutout struct {
+// A texelGrid is the size and the wraps of a texture.
+type texelGrid struct {
 	width, height int
 	wrap          [2]Wrap
-	bits          []uint32 // row by row, without padding
+}
+
+// index returns where a texel, which may need wrapping, is in a list of all rows.
+func (g *texelGrid) index(x, y int) int {
+	return g.wrap[1].apply(y, g.height)*g.width + g.wrap[0].apply(x, g.width)
+}
+
+// Axes implements spatial.Texture.
+func (g *texelGrid) Axes() [2]spatial.TextureAxis {
+	return [2]spatial.TextureAxis{g.wrap[0].axis(g.width), g.wrap[1].axis(g.height)}
+}
+
+// Texturing converts the texture coordinates of three corners to texels.
+func (g *texelGrid) Texturing(u, v spatial.Vec) spatial.Texturing {
+	return spatial.Texturing{U: u.Mul(float64(g.width)), V: v.Mul(float64(g.height))}
+}
+
+// A Cutout is a texture reduced to one bit a texel: whether the surface is there.
+type Cutout struct {
+	texelGrid
+	bits []uint32 // row by row, without padding
 }
 
 // NewCutout keeps the texels of img whose alpha, from 0 to 1, is at least cutoff.
@@ -40,7 +62,7 @@ func NewCutout(img image.Image, cutoff float64, wrapU, wrapV Wrap) (*Cutout, err
 		return nil, fmt.Errorf("unknown Wrap %d", max(wrapU, wrapV))
 	}
 	b := img.Bounds()
-	c := &Cutout{width: b.Dx(), height: b.Dy(), wrap: [2]Wrap{wrapU, wrapV}}
+	c := &Cutout{texelGrid: texelGrid{b.Dx(), b.Dy(), [2]Wrap{wrapU, wrapV}}}
 	c.bits = make([]uint32, (c.width*c.height+31)/32)
 	alpha := func(x, y int) uint32 {
 		_, _, _, a := img.At(x, y).RGBA()
@@ -62,13 +84,25 @@ func (c *Cutout) Size() (width, height int) { return c.width, c.height }
 
 // Keeps reports whether the surface is there at a texture coordinate.
 func (c *Cutout) Keeps(u, v float64) bool {
-	return c.Bit(int(math.Floor(u*float64(c.width))), int(math.Floor(v*float64(c.height)))) != 0
+	return c.Texel(int(math.Floor(u*float64(c.width))), int(math.Floor(v*float64(c.height)))) != 0
 }
 
-// Bit is 1 if the surface is there at a texel, which may need wrapping, and else 0.
-func (c *Cutout) Bit(x, y int) uint32 {
-	i := c.wrap[1].apply(y, c.height)*c.width + c.wrap[0].apply(x, c.width)
+// Texel implements spatial.Texture. It is 1 if the surface is there, and else 0.
+func (c *Cutout) Texel(x, y int) uint32 {
+	i := c.index(x, y)
 	return c.bits[i/32] >> (i % 32) & 1
+}
+
+var cutoutValues = []uint32{0, 1}
+
+// Values implements spatial.Texture.
+func (c *Cutout) Values() []uint32 { return cutoutValues }
+
+func (w Wrap) axis(size int) spatial.TextureAxis {
+	if w == Mirror {
+		return spatial.TextureAxis{Period: 2 * size}
+	}
+	return spatial.TextureAxis{Period: size, Clamped: w == Clamp}
 }
 
 func (w Wrap) apply(i, size int) int {

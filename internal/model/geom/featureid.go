@@ -3,8 +3,10 @@ package geom
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -16,9 +18,9 @@ const NoID = math.MaxUint32
 
 // An IDTexture has a feature ID for each texel.
 type IDTexture struct {
-	width, height int
-	wrap          [2]Wrap
-	ids           []uint32 // row by row
+	texelGrid
+	ids    []uint32 // row by row
+	values func() []uint32
 }
 
 // NewIDTexture returns a texture of ids, given row by row. It keeps the slice.
@@ -31,13 +33,25 @@ func NewIDTexture(ids []uint32, width int, wrapU, wrapV Wrap) (*IDTexture, error
 	case wrapU > Mirror || wrapV > Mirror:
 		return nil, fmt.Errorf("unknown Wrap %d", max(wrapU, wrapV))
 	}
-	return &IDTexture{width, len(ids) / width, [2]Wrap{wrapU, wrapV}, ids}, nil
+	values := sync.OnceValue(func() []uint32 { return distinctIDs(ids) })
+	return &IDTexture{texelGrid{width, len(ids) / width, [2]Wrap{wrapU, wrapV}}, ids, values}, nil
 }
 
-// texel returns the ID at texel (x, y), after wrapping.
-func (t *IDTexture) texel(x, y int) uint32 {
-	return t.ids[t.wrap[1].apply(y, t.height)*t.width+t.wrap[0].apply(x, t.width)]
+func distinctIDs(ids []uint32) []uint32 {
+	seen := map[uint32]bool{}
+	for i, id := range ids {
+		if i == 0 || id != ids[i-1] {
+			seen[id] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(seen))
 }
+
+// Texel implements spatial.Texture.
+func (t *IDTexture) Texel(x, y int) uint32 { return t.ids[t.index(x, y)] }
+
+// Values implements spatial.Texture. The first call reads every texel.
+func (t *IDTexture) Values() []uint32 { return t.values() }
 
 // An IDSet gives feature IDs to the vertices or texels of a part, or to the instances of a node.
 type IDSet struct {
@@ -102,8 +116,7 @@ func (sets IDSets) labelled(label string) *IDSet {
 // Texels returns where the corners of a primitive are in the texture, counted in texels.
 func (s *IDSet) Texels(of *Set, prim uint32) spatial.Texturing {
 	i, j, k := of.Corners(prim)
-	u, v := spread(s.UVs[i], s.UVs[j], s.UVs[k])
-	return spatial.Texturing{U: u.Mul(float64(s.Texture.width)), V: v.Mul(float64(s.Texture.height))}
+	return s.Texture.Texturing(spread(s.UVs[i], s.UVs[j], s.UVs[k]))
 }
 
 // ObjectIDs finds the feature IDs of one object.
@@ -161,7 +174,7 @@ func (p *PartIDs) Of(s *Set, prim uint32) (id uint32, single bool) {
 		return NoID, false
 	case p.Set.Texture != nil:
 		point := p.Set.Texels(s, prim)
-		return p.Set.Texture.texel(texelAt(point.U, spatial.Vec{1}), texelAt(point.V, spatial.Vec{1})), true
+		return p.Set.Texture.Texel(texelAt(point.U, spatial.Vec{1}), texelAt(point.V, spatial.Vec{1})), true
 	}
 	i, j, k := s.Corners(prim)
 	ids := p.Set.IDs
@@ -175,7 +188,7 @@ func (p *PartIDs) At(s *Set, prim uint32, weights spatial.Vec) uint32 {
 	}
 	if t := p.Set.Texture; t != nil {
 		corners := p.Set.Texels(s, prim)
-		return t.texel(texelAt(corners.U, weights), texelAt(corners.V, weights))
+		return t.Texel(texelAt(corners.U, weights), texelAt(corners.V, weights))
 	}
 	var corners [3]uint32
 	corners[0], corners[1], corners[2] = s.Corners(prim)

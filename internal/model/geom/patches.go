@@ -2,24 +2,26 @@ package geom
 
 import (
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
-// Patches yields the pieces of facet f of a primitive, each with its feature ID. An ID may come several times.
-func (p *PartIDs) Patches(s *Set, prim uint32, f *spatial.Facet) iter.Seq2[uint32, *spatial.Facet] {
+// Patches yields the pieces of facet f of a primitive whose feature IDs the goal wants, each with its ID, which may be
+// NoID. An ID may come several times.
+func (p *PartIDs) Patches(s *Set, prim uint32, f *spatial.Facet, goal spatial.TexelGoal) spatial.Patches {
 	return func(yield func(uint32, *spatial.Facet) bool) {
-		switch _, single := p.Of(s, prim); {
-		case len(f.Points()) == 0:
-		case !single && p.Set.Texture == nil:
-			p.yieldCorners(s, prim, f, yield)
-		case !single && p.Set.Texels(s, prim).Searchable(f):
-			p.Set.Texels(s, prim).Runs(f, NoID, p.Set.Texture.texel)(yield)
+		ifWanted := func(id uint32, patch *spatial.Facet) bool {
+			return len(patch.Points()) == 0 || !goal.Wants(id, math.Inf(-1)) || yield(id, patch)
+		}
+		switch id, single := p.Of(s, prim); {
+		case single:
+			ifWanted(id, f)
+		case p.Set.Texture == nil:
+			p.yieldCorners(s, prim, f, ifWanted)
 		default:
-			if id := p.At(s, prim, f.Middle()); id != NoID {
-				yield(id, f)
-			}
+			p.Set.Texels(s, prim).Search(*f, p.Set.Texture, goal)(yield)
 		}
 	}
 }
@@ -36,7 +38,7 @@ func (p *PartIDs) yieldCorners(s *Set, prim uint32, f *spatial.Facet, yield func
 			lead[other]--
 			patch.CutBy(lead)
 		}
-		if id := p.Set.IDs[v]; id != NoID && len(patch.Points()) > 0 && !yield(id, &patch) {
+		if !yield(p.Set.IDs[v], &patch) {
 			return
 		}
 	}
@@ -68,10 +70,12 @@ func (p *PartIDs) Positions(s *Set, first, end int) iter.Seq2[uint32, bool] {
 func (p *PartIDs) index(s *Set) (index idIndex) {
 	for at, prim := range s.Clusters().Order {
 		ids, whole := p.distinct(s, prim)
+		entry := uint64(at) << 1
+		if !whole {
+			entry |= 1
+		}
 		for _, id := range ids {
-			if index = append(index, uint64(id)<<32|uint64(at)<<1); !whole {
-				index[len(index)-1] |= 1
-			}
+			index = append(index, uint64(id)<<32|entry)
 		}
 	}
 	slices.Sort(index)
@@ -80,25 +84,14 @@ func (p *PartIDs) index(s *Set) (index idIndex) {
 
 // distinct returns the IDs of a primitive, and whether it has just one, all over.
 func (p *PartIDs) distinct(s *Set, prim uint32) (ids []uint32, whole bool) {
-	var f spatial.Facet
-	f.Reset(new([3]spatial.Vec), s.Arity)
 	switch id, single := p.Of(s, prim); {
 	case single:
 		ids = []uint32{id}
 	case p.Set.Texture == nil:
 		i, j, k := s.Corners(prim)
 		ids = []uint32{p.Set.IDs[i], p.Set.IDs[j], p.Set.IDs[k]}
-	case !p.Set.Texels(s, prim).Searchable(&f):
-		ids = []uint32{p.At(s, prim, f.Middle())}
 	default:
-		// note returns NoID, so Runs yields nothing and only visits the texels.
-		note := func(x, y int) uint32 {
-			if id := p.Set.Texture.texel(x, y); len(ids) == 0 || id != ids[len(ids)-1] {
-				ids = append(ids, id)
-			}
-			return NoID
-		}
-		p.Set.Texels(s, prim).Runs(&f, NoID, note)(nil)
+		ids = p.inTexture(s, prim)
 	}
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
@@ -106,9 +99,22 @@ func (p *PartIDs) distinct(s *Set, prim uint32) (ids []uint32, whole bool) {
 	return slices.DeleteFunc(ids, func(id uint32) bool { return id == NoID }), whole
 }
 
+// inTexture returns the distinct IDs of a primitive's texels.
+func (p *PartIDs) inTexture(s *Set, prim uint32) (ids []uint32) {
+	var f spatial.Facet
+	f.Reset(new([3]spatial.Vec), s.Arity)
+	seen := map[uint32]bool{}
+	unseen := spatial.TexelGoal{Wants: func(id uint32, _ float64) bool { return !seen[id] }}
+	for id := range p.Patches(s, prim, &f, unseen) {
+		seen[id] = true
+		ids = append(ids, id)
+	}
+	return ids
+}
+
 // Cutout returns a cutout that keeps the texels whose IDs are wanted.
 func (t *IDTexture) Cutout(wanted func(id uint32) bool) *Cutout {
-	c := &Cutout{width: t.width, height: t.height, wrap: t.wrap, bits: make([]uint32, (len(t.ids)+31)/32)}
+	c := &Cutout{texelGrid: t.texelGrid, bits: make([]uint32, (len(t.ids)+31)/32)}
 	last, keep := uint32(NoID), false
 	for i, id := range t.ids {
 		if id != last {

@@ -8,7 +8,7 @@ import (
 
 // SetLasso makes r the inside of a closed outline, by the even-odd rule. It keeps the slice.
 func (r *Region) SetLasso(points []Point, viewport Rect) {
-	bounds := boundsOf(points)
+	bounds := BoundsOf(points)
 	// Cropping leaves the even-odd result unchanged in view, and keeps the numbers small enough for float32.
 	points = viewport.Grown(4).Crop(points)
 	r.Outline, r.Points, r.Bounds, r.viewport = Lasso, points, Rect{}, viewport

@@ -8,6 +8,9 @@ func (r Row) Crosses(b *Bounds) bool {
 	return math.Abs(r.At(b.Centre())) <= rounding*r.Reach(b.Max.Sub(b.Min).Mul(0.5).Elem())
 }
 
+// Excludes reports whether a plane keeps nothing of some bounds.
+func (r Row) Excludes(b *Bounds) bool { return b.Empty() || r.At(b.Centre()) < 0 && !r.Crosses(b) }
+
 // Meets reports whether two boxes share a point.
 func (b *Box) Meets(c *Box) bool {
 	return b.Min[0] <= c.Max[0] && c.Min[0] <= b.Max[0] && b.Min[1] <= c.Max[1] && c.Min[1] <= b.Max[1] && b.Min[2] <= c.Max[2] && c.Min[2] <= b.Max[2]

@@ -19,8 +19,8 @@ func RectOf(r image.Rectangle) Rect {
 // Around returns the rectangle of p alone.
 func Around(p Point) Rect { return Rect{p.X, p.Y, p.X, p.Y} }
 
-// boundsOf returns the bounds of some points, or the zero Rect if there are none.
-func boundsOf(points []Point) (r Rect) {
+// BoundsOf returns the bounds of some points, or the zero Rect if there are none.
+func BoundsOf(points []Point) (r Rect) {
 	for i, p := range points {
 		if i == 0 {
 			r = Around(p)

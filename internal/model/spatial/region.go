@@ -88,7 +88,7 @@ func (r *Region) Locate(s Rect) Side {
 
 // Touches reports whether a convex polygon, which lies within Bounds, shares a point with r.
 func (r *Region) Touches(polygon []Point) bool {
-	if side := r.Locate(boundsOf(polygon)); side != Across || r.Outline == Rectangle {
+	if side := r.Locate(BoundsOf(polygon)); side != Across || r.Outline == Rectangle {
 		return side != Outside
 	}
 	if r.Outline == Lasso {
@@ -112,7 +112,7 @@ func (r *Region) Holds(polygon []Point) bool {
 func (r *Region) CentresIn(polygon []Point) iter.Seq[Point] {
 	const rounding = 1e-9
 	return func(yield func(Point) bool) {
-		pixels := r.Pixels().Intersect(boundsOf(polygon).Grown(rounding).Centres())
+		pixels := r.Pixels().Intersect(BoundsOf(polygon).Grown(rounding).Centres())
 		for y := float64(pixels.Min.Y) + 0.5; y < float64(pixels.Max.Y); y++ {
 			left, right, a := math.Inf(1), math.Inf(-1), polygon[len(polygon)-1]
 			for _, b := range polygon {

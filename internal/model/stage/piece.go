@@ -42,6 +42,11 @@ var kindsOf = [geom.Targets]uint8{
 
 func finds(t geom.Target, kind geom.Kind) bool { return kindsOf[t]>>kind&1 != 0 }
 
+// FindsAllFaces reports whether a target finds every kind of triangle.
+func FindsAllFaces(t geom.Target) bool {
+	return finds(t, geom.Face) && finds(t, geom.Cell) && finds(t, geom.Cap)
+}
+
 // DetailOf returns the sets that a goal finds.
 func DetailOf(g geom.Goal) geom.Detail {
 	return geom.Detail{Edges: finds(g.Target, geom.Edge), Vertices: finds(g.Target, geom.Vertex), Crease: g.Crease}

@@ -58,6 +58,7 @@ type State struct {
 	Pivot   *Pivot // nil unless its place depends on the view
 
 	Hidden, Unpickable, Blocks, Overlay bool
+	Instanced                           bool // it has instances, which may be none; set by Stage.SetInstances
 	Unclipped                           bool // section planes leave it whole
 	OwnsPivot                           bool // each of its objects is turned or scaled about its own origin
 
@@ -137,8 +138,8 @@ func (p *Placement) computeBounds() bool {
 }
 
 // Copies returns the half-open range of the placement's instances. Without instances it is [-1, 0).
-func (p *Placement) Copies() (first, end int) {
-	if p.Instances == nil {
+func (p *State) Copies() (first, end int) {
+	if !p.Instanced {
 		return -1, 0
 	}
 	return 0, p.Transforms.Len()

@@ -214,6 +214,7 @@ func (s *Stage) SetInstances(p *Placement, in *Instances) {
 		}
 	}
 	p.Instances, p.Transforms, p.Overrides = in, Vector[spatial.Affine]{}, nil
+	p.Instanced = in != nil
 	s.Touch(p)
 }
 
