@@ -4,7 +4,7 @@
 LINT_VERSION := 2.15.0
 LINT = $(firstword $(subst :, ,$(shell go env GOPATH)))/bin/golangci-lint
 
-.PHONY: run test bench lint shaders check-shaders api lib install check-lib check-module cross platforms dist
+.PHONY: run test bench lint shaders check-shaders lib install check-lib check-module cross platforms dist
 
 run:
 	@scripts/install-packages.sh driver window
@@ -33,9 +33,6 @@ shaders:
 check-shaders:
 	@scripts/install-packages.sh shaders
 	@scripts/shaders.sh check $(ARGS)
-
-api:
-	go test -count=1 ./internal/dev/checks -run TestTheAPIIsAsRecorded -record
 
 lib:
 	@scripts/install-packages.sh c

@@ -57,7 +57,7 @@ windows_dll() {
 	mingw=x86_64-w64-mingw32
 	GOOS=windows CC=$mingw-gcc scripts/lib.sh build "$scratch"
 	$mingw-objdump -p "$scratch/vkpick.dll" | sed -n 's/^\t\[ *[0-9]*\] .*\b\(vkpick_[a-z_]*\)$/\1/p' | sort >"$scratch/exported"
-	sed -n 's/^vkpick\.h\.\([a-z_]*\): func .*/\1/p' api.txt | sort | diff - "$scratch/exported" || die "the DLL's exports differ"
+	sed -n 's/^[a-z].*[ *]\(vkpick_[a-z_]*\)(.*/\1/p' capi/vkpick.h | sort | diff - "$scratch/exported" || die "the DLL's exports differ"
 	$mingw-gcc -Icapi examples/c/*.c "$scratch/vkpick.lib" -o "$scratch/example.exe"
 	$mingw-gcc -Icapi capi/testdata/faults.c "$scratch/vkpick.lib" -o "$scratch/faults.exe"
 	xvfb-run -a sh -c 'wine "$1/faults.exe" && wine "$1/example.exe" testdata/card.obj' - "$scratch" >"$scratch/path"

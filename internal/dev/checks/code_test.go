@@ -3,9 +3,8 @@ package checks
 import (
 	"errors"
 	"fmt"
-	"go/ast"
 	"go/parser"
-	"go/types"
+	"io/fs"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,57 +12,62 @@ import (
 )
 
 // given declares the imports and variables that a block may use without showing them.
-const given = "testdata/given.go"
+const given = "internal/dev/checks/testdata/given.go"
 
 var (
 	wholeFile   = regexp.MustCompile(`(?m)^package \w+$`)
 	declaration = regexp.MustCompile(`(?m)^func `)
+	unused      = regexp.MustCompile(`imported and not used$|declared and not used`)
 )
 
 // compile puts a block through the compiler's type checker. It is a whole file, or declarations,
 // or statements of a function that returns an error. Only a whole file must use all it declares.
-func compile(t *testing.T, path string, b block) error {
-	source, whole := fmt.Sprintf("//line %s:%d\n%s", path, b.line, b.code), wholeFile.MatchString(b.code)
+func compile(t *testing.T, tree fs.FS, name string, b block) error {
+	source := fmt.Sprintf("//line %s:%d\n%s", name, b.line, b.code)
+	whole := wholeFile.MatchString(b.code)
 	if !whole && !declaration.MatchString(b.code) {
 		source = "func _() error {\n" + source + "return nil\n}"
 	}
 	if !whole {
-		source = read(t, given) + source
+		source = read(t, tree, given) + source
 	}
-	file, err := parser.ParseFile(files, "", source, 0)
+	file, err := parser.ParseFile(files, "given.go", source, 0)
 	if err != nil {
 		return err
 	}
-	var faults []error
-	checker := types.Config{Importer: compiled, Error: func(err error) {
-		if whole || !strings.HasSuffix(err.Error(), "imported and not used") && !strings.Contains(err.Error(), "declared and not used") {
-			faults = append(faults, err)
-		}
-	}}
-	_, _ = checker.Check("block", files, []*ast.File{file}, nil) // its faults went to Error
+	faults := typeCheck(file)
+	if !whole {
+		faults = slices.DeleteFunc(faults, func(err error) bool { return unused.MatchString(err.Error()) })
+	}
 	return errors.Join(faults...)
 }
 
-// excerpted reports whether code stands word for word in an example, whose test builds it.
-func excerpted(t *testing.T, code string) bool {
-	return slices.ContainsFunc(glob(t, "examples/*/*.go"), func(path string) bool { return strings.Contains(read(t, path), code) })
+// excerpted reports whether code stands word for word in an example, which is compiled as a whole.
+func excerpted(t *testing.T, tree fs.FS, code string) bool {
+	return slices.ContainsFunc(glob(t, tree, "examples/*/*.go"), func(name string) bool {
+		return strings.Contains(read(t, tree, name), code)
+	})
 }
 
-func TestGoCodeInTheManualCompiles(t *testing.T) {
-	checked := 0
-	for _, p := range manual(t) {
+// compileManual returns the faults in the Go blocks of a tree's manual.
+func compileManual(t *testing.T, tree fs.FS) error {
+	var outcomes []error
+	for _, p := range manual(t, tree) {
 		for _, b := range p.blocks {
-			if b.language != "go" || excerpted(t, b.code) {
-				continue
-			}
-			checked++
-			if err := compile(t, p.path, b); err != nil {
-				t.Errorf("%v\n(internal/dev/checks/%s declares what a block may take as given)", err, given)
+			if b.language == "go" && !excerpted(t, tree, b.code) {
+				outcomes = append(outcomes, compile(t, tree, p.path, b))
 			}
 		}
 	}
-	if checked == 0 {
-		t.Error("no block was found")
+	if len(outcomes) == 0 {
+		t.Fatal("no block was found")
+	}
+	return errors.Join(outcomes...)
+}
+
+func TestGoCodeInTheManualCompiles(t *testing.T) {
+	if err := compileManual(t, today); err != nil {
+		t.Errorf("%v\n(%s declares what a block may take as given)", err, given)
 	}
 }
 
@@ -76,7 +80,8 @@ func TestFaultsInBlocksAreFound(t *testing.T) {
 		"package main\nfunc main() { r.Close() }":      "undefined: r",
 		"package main\nimport \"fmt\"\nfunc main() {}": "not used",
 	} {
-		if err := compile(t, "any.md", block{code: code + "\n", line: 7}); err == nil || !strings.Contains(err.Error(), says) {
+		err := compile(t, today, "any.md", block{code: code + "\n", line: 7})
+		if err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("for %q the error is %v, and should say %s", code, err, says)
 		}
 	}

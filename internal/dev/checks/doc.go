@@ -1,3 +1,3 @@
-// Package checks has only tests. They check that the exported API matches api.txt, that the manual's code compiles, and
-// that its links lead somewhere.
+// Package checks has only tests. They check that the manual's code compiles and its links lead somewhere, and that
+// programs written from the last release's manual still compile.
 package checks

@@ -2,9 +2,9 @@ package checks
 
 import (
 	"fmt"
+	"io/fs"
 	"net/url"
-	"os"
-	"path/filepath"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,7 +23,8 @@ func (p page) anchors() (anchors []string) {
 	seen := map[string]int{}
 	for _, match := range heading.FindAllStringSubmatch(p.prose, -1) {
 		anchor := strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-")
-		if seen[anchor]++; seen[anchor] > 1 {
+		seen[anchor]++
+		if seen[anchor] > 1 {
 			anchor = fmt.Sprint(anchor, "-", seen[anchor]-1)
 		}
 		anchors = append(anchors, anchor)
@@ -44,15 +45,15 @@ func (p page) reaches(t *testing.T, to *url.URL) bool {
 	if to.Path == "" {
 		return slices.Contains(p.anchors(), to.Fragment)
 	}
-	path := filepath.Join(filepath.Dir(p.path), to.Path)
-	if _, err := os.Stat(path); err != nil {
+	name := path.Join(path.Dir(p.path), to.Path)
+	if _, err := fs.Stat(today, name); err != nil {
 		return false
 	}
-	return to.Fragment == "" || slices.Contains(parsePage(path, read(t, path)).anchors(), to.Fragment)
+	return to.Fragment == "" || slices.Contains(parsePage(name, read(t, today, name)).anchors(), to.Fragment)
 }
 
 func TestLinksInTheManualLeadSomewhere(t *testing.T) {
-	for _, p := range manual(t) {
+	for _, p := range manual(t, today) {
 		for _, to := range p.brokenLinks(t) {
 			t.Errorf("%s: there is no %s", p.path, to)
 		}
@@ -60,7 +61,7 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 }
 
 func TestBrokenLinksAreFound(t *testing.T) {
-	p := parsePage(root+"/docs/any.md", "## One, `Two`\n[a](#one-two) [b](#three) [c](scenes.md#paths) [d](scenes.md#roads)\n"+
+	p := parsePage("docs/any.md", "## One, `Two`\n[a](#one-two) [b](#three) [c](scenes.md#paths) [d](scenes.md#roads)\n"+
 		"[e](gone.md) <img src=\"gone.png\"> [f](https://example.com) `g[i](j)`\n```sh\n# three\n```\n")
 	if got, want := p.brokenLinks(t), []string{"#three", "scenes.md#roads", "gone.md", "gone.png"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

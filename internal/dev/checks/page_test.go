@@ -1,7 +1,7 @@
 package checks
 
 import (
-	"path/filepath"
+	"io/fs"
 	"strings"
 	"testing"
 )
@@ -37,25 +37,10 @@ func parsePage(path, text string) page {
 	return p
 }
 
-func manual(t *testing.T) (pages []page) {
+func manual(t *testing.T, tree fs.FS) (pages []page) {
 	t.Helper()
-	for _, path := range glob(t, "*.md", "docs/*.md") {
-		pages = append(pages, parsePage(path, read(t, path)))
+	for _, name := range glob(t, tree, "*.md", "docs/*.md") {
+		pages = append(pages, parsePage(name, read(t, tree, name)))
 	}
 	return pages
-}
-
-func glob(t *testing.T, patterns ...string) (paths []string) {
-	t.Helper()
-	for _, pattern := range patterns {
-		matches, err := filepath.Glob(filepath.Join(root, pattern))
-		if err != nil {
-			t.Fatal(err)
-		}
-		paths = append(paths, matches...)
-	}
-	if len(paths) == 0 {
-		t.Fatalf("no file matches %q", patterns)
-	}
-	return paths
 }
