@@ -2,7 +2,9 @@
 // registry and called without cgo. It holds no policy and no global table.
 //
 // It serves vkpick, its commands and its examples, and is no general binding: it has only the
-// commands that they call. An engine keeps its own binding, and gives vkpick raw handles.
+// commands, types and constants that they use. An engine keeps its own binding, and gives vkpick raw handles.
+// To use another type or constant in this module, name it in the code and run `go generate ./vk`.
+// A command also needs a line in commands.txt.
 //
 // Commands are methods of a [Loader], an [InstanceTable] or a [DeviceTable].
 // Names lose their prefix, and parameters follow C, except that:

@@ -17,7 +17,6 @@ const (
 
 // Special values and array sizes.
 const (
-	AttachmentUnused          = ^uint32(0)
 	False                     = 0
 	MaxDescriptionSize        = 256
 	MaxDriverInfoSize         = 256
@@ -57,51 +56,15 @@ type BlendFactor int32
 
 // Values of BlendFactor.
 const (
-	BlendFactorZero                  BlendFactor = 0
-	BlendFactorOne                   BlendFactor = 1
-	BlendFactorSrcColor              BlendFactor = 2
-	BlendFactorOneMinusSrcColor      BlendFactor = 3
-	BlendFactorDstColor              BlendFactor = 4
-	BlendFactorOneMinusDstColor      BlendFactor = 5
-	BlendFactorSrcAlpha              BlendFactor = 6
-	BlendFactorOneMinusSrcAlpha      BlendFactor = 7
-	BlendFactorDstAlpha              BlendFactor = 8
-	BlendFactorOneMinusDstAlpha      BlendFactor = 9
-	BlendFactorConstantColor         BlendFactor = 10
-	BlendFactorOneMinusConstantColor BlendFactor = 11
-	BlendFactorConstantAlpha         BlendFactor = 12
-	BlendFactorOneMinusConstantAlpha BlendFactor = 13
-	BlendFactorSrcAlphaSaturate      BlendFactor = 14
-	BlendFactorSrc1Color             BlendFactor = 15
-	BlendFactorOneMinusSrc1Color     BlendFactor = 16
-	BlendFactorSrc1Alpha             BlendFactor = 17
-	BlendFactorOneMinusSrc1Alpha     BlendFactor = 18
+	BlendFactorOne              BlendFactor = 1
+	BlendFactorOneMinusSrcAlpha BlendFactor = 7
 )
 
 // BlendOp is VkBlendOp.
 type BlendOp int32
 
-// Values of BlendOp.
-const (
-	BlendOpAdd             BlendOp = 0
-	BlendOpSubtract        BlendOp = 1
-	BlendOpReverseSubtract BlendOp = 2
-	BlendOpMin             BlendOp = 3
-	BlendOpMax             BlendOp = 4
-)
-
 // BorderColor is VkBorderColor.
 type BorderColor int32
-
-// Values of BorderColor.
-const (
-	BorderColorFloatTransparentBlack BorderColor = 0
-	BorderColorIntTransparentBlack   BorderColor = 1
-	BorderColorFloatOpaqueBlack      BorderColor = 2
-	BorderColorIntOpaqueBlack        BorderColor = 3
-	BorderColorFloatOpaqueWhite      BorderColor = 4
-	BorderColorIntOpaqueWhite        BorderColor = 5
-)
 
 // ColorSpaceKHR is VkColorSpaceKHR.
 type ColorSpaceKHR int32
@@ -114,105 +77,39 @@ const (
 // CommandBufferLevel is VkCommandBufferLevel.
 type CommandBufferLevel int32
 
-// Values of CommandBufferLevel.
-const (
-	CommandBufferLevelPrimary   CommandBufferLevel = 0
-	CommandBufferLevelSecondary CommandBufferLevel = 1
-)
-
 // CompareOp is VkCompareOp.
 type CompareOp int32
 
 // Values of CompareOp.
 const (
-	CompareOpNever          CompareOp = 0
-	CompareOpLess           CompareOp = 1
-	CompareOpEqual          CompareOp = 2
-	CompareOpLessOrEqual    CompareOp = 3
-	CompareOpGreater        CompareOp = 4
-	CompareOpNotEqual       CompareOp = 5
 	CompareOpGreaterOrEqual CompareOp = 6
-	CompareOpAlways         CompareOp = 7
 )
 
 // ComponentSwizzle is VkComponentSwizzle.
 type ComponentSwizzle int32
-
-// Values of ComponentSwizzle.
-const (
-	ComponentSwizzleIdentity ComponentSwizzle = 0
-	ComponentSwizzleZero     ComponentSwizzle = 1
-	ComponentSwizzleOne      ComponentSwizzle = 2
-	ComponentSwizzleR        ComponentSwizzle = 3
-	ComponentSwizzleG        ComponentSwizzle = 4
-	ComponentSwizzleB        ComponentSwizzle = 5
-	ComponentSwizzleA        ComponentSwizzle = 6
-)
 
 // DescriptorType is VkDescriptorType.
 type DescriptorType int32
 
 // Values of DescriptorType.
 const (
-	DescriptorTypeSampler              DescriptorType = 0
 	DescriptorTypeCombinedImageSampler DescriptorType = 1
 	DescriptorTypeSampledImage         DescriptorType = 2
-	DescriptorTypeStorageImage         DescriptorType = 3
 	DescriptorTypeUniformTexelBuffer   DescriptorType = 4
-	DescriptorTypeStorageTexelBuffer   DescriptorType = 5
 	DescriptorTypeUniformBuffer        DescriptorType = 6
 	DescriptorTypeStorageBuffer        DescriptorType = 7
-	DescriptorTypeUniformBufferDynamic DescriptorType = 8
-	DescriptorTypeStorageBufferDynamic DescriptorType = 9
-	DescriptorTypeInputAttachment      DescriptorType = 10
 )
 
 // DriverId is VkDriverId.
 type DriverId int32
-
-// Values of DriverId.
-const (
-	DriverIDAmdProprietary            DriverId = 1
-	DriverIDAmdOpenSource             DriverId = 2
-	DriverIDMesaRadv                  DriverId = 3
-	DriverIDNvidiaProprietary         DriverId = 4
-	DriverIDIntelProprietaryWindows   DriverId = 5
-	DriverIDIntelOpenSourceMesa       DriverId = 6
-	DriverIDImaginationProprietary    DriverId = 7
-	DriverIDQualcommProprietary       DriverId = 8
-	DriverIDArmProprietary            DriverId = 9
-	DriverIDGoogleSwiftshader         DriverId = 10
-	DriverIDGgpProprietary            DriverId = 11
-	DriverIDBroadcomProprietary       DriverId = 12
-	DriverIDMesaLlvmpipe              DriverId = 13
-	DriverIDMoltenvk                  DriverId = 14
-	DriverIDCoreaviProprietary        DriverId = 15
-	DriverIDJuiceProprietary          DriverId = 16
-	DriverIDVerisiliconProprietary    DriverId = 17
-	DriverIDMesaTurnip                DriverId = 18
-	DriverIDMesaV3DV                  DriverId = 19
-	DriverIDMesaPanvk                 DriverId = 20
-	DriverIDSamsungProprietary        DriverId = 21
-	DriverIDMesaVenus                 DriverId = 22
-	DriverIDMesaDozen                 DriverId = 23
-	DriverIDMesaNvk                   DriverId = 24
-	DriverIDImaginationOpenSourceMesa DriverId = 25
-)
 
 // DynamicState is VkDynamicState.
 type DynamicState int32
 
 // Values of DynamicState.
 const (
-	DynamicStateViewport           DynamicState = 0
-	DynamicStateScissor            DynamicState = 1
-	DynamicStateLineWidth          DynamicState = 2
-	DynamicStateDepthBias          DynamicState = 3
-	DynamicStateBlendConstants     DynamicState = 4
-	DynamicStateDepthBounds        DynamicState = 5
-	DynamicStateStencilCompareMask DynamicState = 6
-	DynamicStateStencilWriteMask   DynamicState = 7
-	DynamicStateStencilReference   DynamicState = 8
+	DynamicStateViewport DynamicState = 0
+	DynamicStateScissor  DynamicState = 1
 )
 
 // Filter is VkFilter.
@@ -229,225 +126,28 @@ type Format int32
 
 // Values of Format.
 const (
-	FormatUndefined                            Format = 0
-	FormatR4G4UnormPack8                       Format = 1
-	FormatR4G4B4A4UnormPack16                  Format = 2
-	FormatB4G4R4A4UnormPack16                  Format = 3
-	FormatR5G6B5UnormPack16                    Format = 4
-	FormatB5G6R5UnormPack16                    Format = 5
-	FormatR5G5B5A1UnormPack16                  Format = 6
-	FormatB5G5R5A1UnormPack16                  Format = 7
-	FormatA1R5G5B5UnormPack16                  Format = 8
-	FormatR8Unorm                              Format = 9
-	FormatR8Snorm                              Format = 10
-	FormatR8Uscaled                            Format = 11
-	FormatR8Sscaled                            Format = 12
-	FormatR8Uint                               Format = 13
-	FormatR8Sint                               Format = 14
-	FormatR8Srgb                               Format = 15
-	FormatR8G8Unorm                            Format = 16
-	FormatR8G8Snorm                            Format = 17
-	FormatR8G8Uscaled                          Format = 18
-	FormatR8G8Sscaled                          Format = 19
-	FormatR8G8Uint                             Format = 20
-	FormatR8G8Sint                             Format = 21
-	FormatR8G8Srgb                             Format = 22
-	FormatR8G8B8Unorm                          Format = 23
-	FormatR8G8B8Snorm                          Format = 24
-	FormatR8G8B8Uscaled                        Format = 25
-	FormatR8G8B8Sscaled                        Format = 26
-	FormatR8G8B8Uint                           Format = 27
-	FormatR8G8B8Sint                           Format = 28
-	FormatR8G8B8Srgb                           Format = 29
-	FormatB8G8R8Unorm                          Format = 30
-	FormatB8G8R8Snorm                          Format = 31
-	FormatB8G8R8Uscaled                        Format = 32
-	FormatB8G8R8Sscaled                        Format = 33
-	FormatB8G8R8Uint                           Format = 34
-	FormatB8G8R8Sint                           Format = 35
-	FormatB8G8R8Srgb                           Format = 36
-	FormatR8G8B8A8Unorm                        Format = 37
-	FormatR8G8B8A8Snorm                        Format = 38
-	FormatR8G8B8A8Uscaled                      Format = 39
-	FormatR8G8B8A8Sscaled                      Format = 40
-	FormatR8G8B8A8Uint                         Format = 41
-	FormatR8G8B8A8Sint                         Format = 42
-	FormatR8G8B8A8Srgb                         Format = 43
-	FormatB8G8R8A8Unorm                        Format = 44
-	FormatB8G8R8A8Snorm                        Format = 45
-	FormatB8G8R8A8Uscaled                      Format = 46
-	FormatB8G8R8A8Sscaled                      Format = 47
-	FormatB8G8R8A8Uint                         Format = 48
-	FormatB8G8R8A8Sint                         Format = 49
-	FormatB8G8R8A8Srgb                         Format = 50
-	FormatA8B8G8R8UnormPack32                  Format = 51
-	FormatA8B8G8R8SnormPack32                  Format = 52
-	FormatA8B8G8R8UscaledPack32                Format = 53
-	FormatA8B8G8R8SscaledPack32                Format = 54
-	FormatA8B8G8R8UintPack32                   Format = 55
-	FormatA8B8G8R8SintPack32                   Format = 56
-	FormatA8B8G8R8SrgbPack32                   Format = 57
-	FormatA2R10G10B10UnormPack32               Format = 58
-	FormatA2R10G10B10SnormPack32               Format = 59
-	FormatA2R10G10B10UscaledPack32             Format = 60
-	FormatA2R10G10B10SscaledPack32             Format = 61
-	FormatA2R10G10B10UintPack32                Format = 62
-	FormatA2R10G10B10SintPack32                Format = 63
-	FormatA2B10G10R10UnormPack32               Format = 64
-	FormatA2B10G10R10SnormPack32               Format = 65
-	FormatA2B10G10R10UscaledPack32             Format = 66
-	FormatA2B10G10R10SscaledPack32             Format = 67
-	FormatA2B10G10R10UintPack32                Format = 68
-	FormatA2B10G10R10SintPack32                Format = 69
-	FormatR16Unorm                             Format = 70
-	FormatR16Snorm                             Format = 71
-	FormatR16Uscaled                           Format = 72
-	FormatR16Sscaled                           Format = 73
-	FormatR16Uint                              Format = 74
-	FormatR16Sint                              Format = 75
-	FormatR16Sfloat                            Format = 76
-	FormatR16G16Unorm                          Format = 77
-	FormatR16G16Snorm                          Format = 78
-	FormatR16G16Uscaled                        Format = 79
-	FormatR16G16Sscaled                        Format = 80
-	FormatR16G16Uint                           Format = 81
-	FormatR16G16Sint                           Format = 82
-	FormatR16G16Sfloat                         Format = 83
-	FormatR16G16B16Unorm                       Format = 84
-	FormatR16G16B16Snorm                       Format = 85
-	FormatR16G16B16Uscaled                     Format = 86
-	FormatR16G16B16Sscaled                     Format = 87
-	FormatR16G16B16Uint                        Format = 88
-	FormatR16G16B16Sint                        Format = 89
-	FormatR16G16B16Sfloat                      Format = 90
-	FormatR16G16B16A16Unorm                    Format = 91
-	FormatR16G16B16A16Snorm                    Format = 92
-	FormatR16G16B16A16Uscaled                  Format = 93
-	FormatR16G16B16A16Sscaled                  Format = 94
-	FormatR16G16B16A16Uint                     Format = 95
-	FormatR16G16B16A16Sint                     Format = 96
-	FormatR16G16B16A16Sfloat                   Format = 97
-	FormatR32Uint                              Format = 98
-	FormatR32Sint                              Format = 99
-	FormatR32Sfloat                            Format = 100
-	FormatR32G32Uint                           Format = 101
-	FormatR32G32Sint                           Format = 102
-	FormatR32G32Sfloat                         Format = 103
-	FormatR32G32B32Uint                        Format = 104
-	FormatR32G32B32Sint                        Format = 105
-	FormatR32G32B32Sfloat                      Format = 106
-	FormatR32G32B32A32Uint                     Format = 107
-	FormatR32G32B32A32Sint                     Format = 108
-	FormatR32G32B32A32Sfloat                   Format = 109
-	FormatR64Uint                              Format = 110
-	FormatR64Sint                              Format = 111
-	FormatR64Sfloat                            Format = 112
-	FormatR64G64Uint                           Format = 113
-	FormatR64G64Sint                           Format = 114
-	FormatR64G64Sfloat                         Format = 115
-	FormatR64G64B64Uint                        Format = 116
-	FormatR64G64B64Sint                        Format = 117
-	FormatR64G64B64Sfloat                      Format = 118
-	FormatR64G64B64A64Uint                     Format = 119
-	FormatR64G64B64A64Sint                     Format = 120
-	FormatR64G64B64A64Sfloat                   Format = 121
-	FormatB10G11R11UfloatPack32                Format = 122
-	FormatE5B9G9R9UfloatPack32                 Format = 123
-	FormatD16Unorm                             Format = 124
-	FormatX8D24UnormPack32                     Format = 125
-	FormatD32Sfloat                            Format = 126
-	FormatS8Uint                               Format = 127
-	FormatD16UnormS8Uint                       Format = 128
-	FormatD24UnormS8Uint                       Format = 129
-	FormatD32SfloatS8Uint                      Format = 130
-	FormatBc1RgbUnormBlock                     Format = 131
-	FormatBc1RgbSrgbBlock                      Format = 132
-	FormatBc1RgbaUnormBlock                    Format = 133
-	FormatBc1RgbaSrgbBlock                     Format = 134
-	FormatBc2UnormBlock                        Format = 135
-	FormatBc2SrgbBlock                         Format = 136
-	FormatBc3UnormBlock                        Format = 137
-	FormatBc3SrgbBlock                         Format = 138
-	FormatBc4UnormBlock                        Format = 139
-	FormatBc4SnormBlock                        Format = 140
-	FormatBc5UnormBlock                        Format = 141
-	FormatBc5SnormBlock                        Format = 142
-	FormatBc6hUfloatBlock                      Format = 143
-	FormatBc6hSfloatBlock                      Format = 144
-	FormatBc7UnormBlock                        Format = 145
-	FormatBc7SrgbBlock                         Format = 146
-	FormatEtc2R8G8B8UnormBlock                 Format = 147
-	FormatEtc2R8G8B8SrgbBlock                  Format = 148
-	FormatEtc2R8G8B8A1UnormBlock               Format = 149
-	FormatEtc2R8G8B8A1SrgbBlock                Format = 150
-	FormatEtc2R8G8B8A8UnormBlock               Format = 151
-	FormatEtc2R8G8B8A8SrgbBlock                Format = 152
-	FormatEacR11UnormBlock                     Format = 153
-	FormatEacR11SnormBlock                     Format = 154
-	FormatEacR11G11UnormBlock                  Format = 155
-	FormatEacR11G11SnormBlock                  Format = 156
-	FormatAstc4X4UnormBlock                    Format = 157
-	FormatAstc4X4SrgbBlock                     Format = 158
-	FormatAstc5X4UnormBlock                    Format = 159
-	FormatAstc5X4SrgbBlock                     Format = 160
-	FormatAstc5X5UnormBlock                    Format = 161
-	FormatAstc5X5SrgbBlock                     Format = 162
-	FormatAstc6X5UnormBlock                    Format = 163
-	FormatAstc6X5SrgbBlock                     Format = 164
-	FormatAstc6X6UnormBlock                    Format = 165
-	FormatAstc6X6SrgbBlock                     Format = 166
-	FormatAstc8X5UnormBlock                    Format = 167
-	FormatAstc8X5SrgbBlock                     Format = 168
-	FormatAstc8X6UnormBlock                    Format = 169
-	FormatAstc8X6SrgbBlock                     Format = 170
-	FormatAstc8X8UnormBlock                    Format = 171
-	FormatAstc8X8SrgbBlock                     Format = 172
-	FormatAstc10X5UnormBlock                   Format = 173
-	FormatAstc10X5SrgbBlock                    Format = 174
-	FormatAstc10X6UnormBlock                   Format = 175
-	FormatAstc10X6SrgbBlock                    Format = 176
-	FormatAstc10X8UnormBlock                   Format = 177
-	FormatAstc10X8SrgbBlock                    Format = 178
-	FormatAstc10X10UnormBlock                  Format = 179
-	FormatAstc10X10SrgbBlock                   Format = 180
-	FormatAstc12X10UnormBlock                  Format = 181
-	FormatAstc12X10SrgbBlock                   Format = 182
-	FormatAstc12X12UnormBlock                  Format = 183
-	FormatAstc12X12SrgbBlock                   Format = 184
-	FormatG8B8G8R8422Unorm                     Format = 1000156000
-	FormatB8G8R8G8422Unorm                     Format = 1000156001
-	FormatG8B8R83PLANE420Unorm                 Format = 1000156002
-	FormatG8B8R82PLANE420Unorm                 Format = 1000156003
-	FormatG8B8R83PLANE422Unorm                 Format = 1000156004
-	FormatG8B8R82PLANE422Unorm                 Format = 1000156005
-	FormatG8B8R83PLANE444Unorm                 Format = 1000156006
-	FormatR10X6UnormPack16                     Format = 1000156007
-	FormatR10X6G10X6Unorm2PACK16               Format = 1000156008
-	FormatR10X6G10X6B10X6A10X6Unorm4PACK16     Format = 1000156009
-	FormatG10X6B10X6G10X6R10X6422Unorm4PACK16  Format = 1000156010
-	FormatB10X6G10X6R10X6G10X6422Unorm4PACK16  Format = 1000156011
-	FormatG10X6B10X6R10X63PLANE420Unorm3PACK16 Format = 1000156012
-	FormatG10X6B10X6R10X62PLANE420Unorm3PACK16 Format = 1000156013
-	FormatG10X6B10X6R10X63PLANE422Unorm3PACK16 Format = 1000156014
-	FormatG10X6B10X6R10X62PLANE422Unorm3PACK16 Format = 1000156015
-	FormatG10X6B10X6R10X63PLANE444Unorm3PACK16 Format = 1000156016
-	FormatR12X4UnormPack16                     Format = 1000156017
-	FormatR12X4G12X4Unorm2PACK16               Format = 1000156018
-	FormatR12X4G12X4B12X4A12X4Unorm4PACK16     Format = 1000156019
-	FormatG12X4B12X4G12X4R12X4422Unorm4PACK16  Format = 1000156020
-	FormatB12X4G12X4R12X4G12X4422Unorm4PACK16  Format = 1000156021
-	FormatG12X4B12X4R12X43PLANE420Unorm3PACK16 Format = 1000156022
-	FormatG12X4B12X4R12X42PLANE420Unorm3PACK16 Format = 1000156023
-	FormatG12X4B12X4R12X43PLANE422Unorm3PACK16 Format = 1000156024
-	FormatG12X4B12X4R12X42PLANE422Unorm3PACK16 Format = 1000156025
-	FormatG12X4B12X4R12X43PLANE444Unorm3PACK16 Format = 1000156026
-	FormatG16B16G16R16422Unorm                 Format = 1000156027
-	FormatB16G16R16G16422Unorm                 Format = 1000156028
-	FormatG16B16R163PLANE420Unorm              Format = 1000156029
-	FormatG16B16R162PLANE420Unorm              Format = 1000156030
-	FormatG16B16R163PLANE422Unorm              Format = 1000156031
-	FormatG16B16R162PLANE422Unorm              Format = 1000156032
-	FormatG16B16R163PLANE444Unorm              Format = 1000156033
+	FormatUndefined             Format = 0
+	FormatR8G8B8Srgb            Format = 29
+	FormatB8G8R8Srgb            Format = 36
+	FormatR8G8B8A8Unorm         Format = 37
+	FormatR8G8B8A8Srgb          Format = 43
+	FormatB8G8R8A8Unorm         Format = 44
+	FormatB8G8R8A8Srgb          Format = 50
+	FormatA8B8G8R8SrgbPack32    Format = 57
+	FormatR16G16Unorm           Format = 77
+	FormatR16G16B16Sfloat       Format = 90
+	FormatR16G16B16A16Sfloat    Format = 97
+	FormatR32Uint               Format = 98
+	FormatR32Sfloat             Format = 100
+	FormatR32G32Uint            Format = 101
+	FormatR32G32B32Sfloat       Format = 106
+	FormatR32G32B32A32Uint      Format = 107
+	FormatR32G32B32A32Sfloat    Format = 109
+	FormatB10G11R11UfloatPack32 Format = 122
+	FormatE5B9G9R9UfloatPack32  Format = 123
+	FormatD16Unorm              Format = 124
+	FormatX8D24UnormPack32      Format = 125
+	FormatD32Sfloat             Format = 126
 )
 
 // FrontFace is VkFrontFace.
@@ -456,7 +156,6 @@ type FrontFace int32
 // Values of FrontFace.
 const (
 	FrontFaceCounterClockwise FrontFace = 0
-	FrontFaceClockwise        FrontFace = 1
 )
 
 // ImageLayout is VkImageLayout.
@@ -464,18 +163,18 @@ type ImageLayout int32
 
 // Values of ImageLayout.
 const (
-	ImageLayoutUndefined                             ImageLayout = 0
-	ImageLayoutGeneral                               ImageLayout = 1
-	ImageLayoutColorAttachmentOptimal                ImageLayout = 2
-	ImageLayoutDepthStencilAttachmentOptimal         ImageLayout = 3
-	ImageLayoutDepthStencilReadOnlyOptimal           ImageLayout = 4
-	ImageLayoutShaderReadOnlyOptimal                 ImageLayout = 5
-	ImageLayoutTransferSrcOptimal                    ImageLayout = 6
-	ImageLayoutTransferDstOptimal                    ImageLayout = 7
-	ImageLayoutPreinitialized                        ImageLayout = 8
-	ImageLayoutDepthReadOnlyStencilAttachmentOptimal ImageLayout = 1000117000
-	ImageLayoutDepthAttachmentStencilReadOnlyOptimal ImageLayout = 1000117001
-	ImageLayoutPresentSrcKHR                         ImageLayout = 1000001002
+	ImageLayoutUndefined                        ImageLayout = 0
+	ImageLayoutGeneral                          ImageLayout = 1
+	ImageLayoutColorAttachmentOptimal           ImageLayout = 2
+	ImageLayoutDepthStencilAttachmentOptimal    ImageLayout = 3
+	ImageLayoutShaderReadOnlyOptimal            ImageLayout = 5
+	ImageLayoutTransferSrcOptimal               ImageLayout = 6
+	ImageLayoutTransferDstOptimal               ImageLayout = 7
+	ImageLayoutReadOnlyOptimal                  ImageLayout = 1000314000
+	ImageLayoutAttachmentOptimal                ImageLayout = 1000314001
+	ImageLayoutPresentSrcKHR                    ImageLayout = 1000001002
+	ImageLayoutSharedPresentKHR                 ImageLayout = 1000111000
+	ImageLayoutAttachmentFeedbackLoopOptimalEXT ImageLayout = 1000339000
 )
 
 // ImageTiling is VkImageTiling.
@@ -484,7 +183,6 @@ type ImageTiling int32
 // Values of ImageTiling.
 const (
 	ImageTilingOptimal ImageTiling = 0
-	ImageTilingLinear  ImageTiling = 1
 )
 
 // ImageType is VkImageType.
@@ -492,9 +190,7 @@ type ImageType int32
 
 // Values of ImageType.
 const (
-	ImageType1D ImageType = 0
 	ImageType2D ImageType = 1
-	ImageType3D ImageType = 2
 )
 
 // ImageViewType is VkImageViewType.
@@ -502,13 +198,7 @@ type ImageViewType int32
 
 // Values of ImageViewType.
 const (
-	ImageViewType1D        ImageViewType = 0
-	ImageViewType2D        ImageViewType = 1
-	ImageViewType3D        ImageViewType = 2
-	ImageViewTypeCube      ImageViewType = 3
-	ImageViewType1DArray   ImageViewType = 4
-	ImageViewType2DArray   ImageViewType = 5
-	ImageViewTypeCubeArray ImageViewType = 6
+	ImageViewType2D ImageViewType = 1
 )
 
 // IndexType is VkIndexType.
@@ -516,77 +206,20 @@ type IndexType int32
 
 // Values of IndexType.
 const (
-	IndexTypeUint16 IndexType = 0
 	IndexTypeUint32 IndexType = 1
 )
 
 // LogicOp is VkLogicOp.
 type LogicOp int32
 
-// Values of LogicOp.
-const (
-	LogicOpClear        LogicOp = 0
-	LogicOpAnd          LogicOp = 1
-	LogicOpAndReverse   LogicOp = 2
-	LogicOpCopy         LogicOp = 3
-	LogicOpAndInverted  LogicOp = 4
-	LogicOpNoOp         LogicOp = 5
-	LogicOpXor          LogicOp = 6
-	LogicOpOr           LogicOp = 7
-	LogicOpNor          LogicOp = 8
-	LogicOpEquivalent   LogicOp = 9
-	LogicOpInvert       LogicOp = 10
-	LogicOpOrReverse    LogicOp = 11
-	LogicOpCopyInverted LogicOp = 12
-	LogicOpOrInverted   LogicOp = 13
-	LogicOpNand         LogicOp = 14
-	LogicOpSet          LogicOp = 15
-)
-
 // ObjectType is VkObjectType.
 type ObjectType int32
-
-// Values of ObjectType.
-const (
-	ObjectTypeUnknown                  ObjectType = 0
-	ObjectTypeInstance                 ObjectType = 1
-	ObjectTypePhysicalDevice           ObjectType = 2
-	ObjectTypeDevice                   ObjectType = 3
-	ObjectTypeQueue                    ObjectType = 4
-	ObjectTypeSemaphore                ObjectType = 5
-	ObjectTypeCommandBuffer            ObjectType = 6
-	ObjectTypeFence                    ObjectType = 7
-	ObjectTypeDeviceMemory             ObjectType = 8
-	ObjectTypeBuffer                   ObjectType = 9
-	ObjectTypeImage                    ObjectType = 10
-	ObjectTypeEvent                    ObjectType = 11
-	ObjectTypeQueryPool                ObjectType = 12
-	ObjectTypeBufferView               ObjectType = 13
-	ObjectTypeImageView                ObjectType = 14
-	ObjectTypeShaderModule             ObjectType = 15
-	ObjectTypePipelineCache            ObjectType = 16
-	ObjectTypePipelineLayout           ObjectType = 17
-	ObjectTypeRenderPass               ObjectType = 18
-	ObjectTypePipeline                 ObjectType = 19
-	ObjectTypeDescriptorSetLayout      ObjectType = 20
-	ObjectTypeSampler                  ObjectType = 21
-	ObjectTypeDescriptorPool           ObjectType = 22
-	ObjectTypeDescriptorSet            ObjectType = 23
-	ObjectTypeFramebuffer              ObjectType = 24
-	ObjectTypeCommandPool              ObjectType = 25
-	ObjectTypeSamplerYcbcrConversion   ObjectType = 1000156000
-	ObjectTypeDescriptorUpdateTemplate ObjectType = 1000085000
-	ObjectTypeSurfaceKHR               ObjectType = 1000000000
-	ObjectTypeSwapchainKHR             ObjectType = 1000001000
-	ObjectTypeDebugUtilsMessengerEXT   ObjectType = 1000128000
-)
 
 // PhysicalDeviceType is VkPhysicalDeviceType.
 type PhysicalDeviceType int32
 
 // Values of PhysicalDeviceType.
 const (
-	PhysicalDeviceTypeOther         PhysicalDeviceType = 0
 	PhysicalDeviceTypeIntegratedGPU PhysicalDeviceType = 1
 	PhysicalDeviceTypeDiscreteGPU   PhysicalDeviceType = 2
 	PhysicalDeviceTypeVirtualGPU    PhysicalDeviceType = 3
@@ -605,22 +238,12 @@ const (
 // PolygonMode is VkPolygonMode.
 type PolygonMode int32
 
-// Values of PolygonMode.
-const (
-	PolygonModeFill  PolygonMode = 0
-	PolygonModeLine  PolygonMode = 1
-	PolygonModePoint PolygonMode = 2
-)
-
 // PresentModeKHR is VkPresentModeKHR.
 type PresentModeKHR int32
 
 // Values of PresentModeKHR.
 const (
-	PresentModeImmediateKHR   PresentModeKHR = 0
-	PresentModeMailboxKHR     PresentModeKHR = 1
-	PresentModeFifoKHR        PresentModeKHR = 2
-	PresentModeFifoRelaxedKHR PresentModeKHR = 3
+	PresentModeFifoKHR PresentModeKHR = 2
 )
 
 // PrimitiveTopology is VkPrimitiveTopology.
@@ -628,17 +251,10 @@ type PrimitiveTopology int32
 
 // Values of PrimitiveTopology.
 const (
-	PrimitiveTopologyPointList                  PrimitiveTopology = 0
-	PrimitiveTopologyLineList                   PrimitiveTopology = 1
-	PrimitiveTopologyLineStrip                  PrimitiveTopology = 2
-	PrimitiveTopologyTriangleList               PrimitiveTopology = 3
-	PrimitiveTopologyTriangleStrip              PrimitiveTopology = 4
-	PrimitiveTopologyTriangleFan                PrimitiveTopology = 5
-	PrimitiveTopologyLineListWithAdjacency      PrimitiveTopology = 6
-	PrimitiveTopologyLineStripWithAdjacency     PrimitiveTopology = 7
-	PrimitiveTopologyTriangleListWithAdjacency  PrimitiveTopology = 8
-	PrimitiveTopologyTriangleStripWithAdjacency PrimitiveTopology = 9
-	PrimitiveTopologyPatchList                  PrimitiveTopology = 10
+	PrimitiveTopologyPointList     PrimitiveTopology = 0
+	PrimitiveTopologyLineList      PrimitiveTopology = 1
+	PrimitiveTopologyTriangleList  PrimitiveTopology = 3
+	PrimitiveTopologyTriangleStrip PrimitiveTopology = 4
 )
 
 // QueryType is VkQueryType.
@@ -646,9 +262,7 @@ type QueryType int32
 
 // Values of QueryType.
 const (
-	QueryTypeOcclusion          QueryType = 0
-	QueryTypePipelineStatistics QueryType = 1
-	QueryTypeTimestamp          QueryType = 2
+	QueryTypeTimestamp QueryType = 2
 )
 
 // Result is VkResult.
@@ -656,31 +270,24 @@ type Result int32
 
 // Values of Result.
 const (
-	Success                    Result = 0
-	NotReady                   Result = 1
-	Timeout                    Result = 2
-	EventSet                   Result = 3
-	EventReset                 Result = 4
-	Incomplete                 Result = 5
-	ErrorOutOfHostMemory       Result = -1
-	ErrorOutOfDeviceMemory     Result = -2
-	ErrorInitializationFailed  Result = -3
-	ErrorDeviceLost            Result = -4
-	ErrorMemoryMapFailed       Result = -5
-	ErrorLayerNotPresent       Result = -6
-	ErrorExtensionNotPresent   Result = -7
-	ErrorFeatureNotPresent     Result = -8
-	ErrorIncompatibleDriver    Result = -9
-	ErrorTooManyObjects        Result = -10
-	ErrorFormatNotSupported    Result = -11
-	ErrorFragmentedPool        Result = -12
-	ErrorUnknown               Result = -13
-	ErrorOutOfPoolMemory       Result = -1000069000
-	ErrorInvalidExternalHandle Result = -1000072003
-	ErrorSurfaceLostKHR        Result = -1000000000
-	ErrorNativeWindowInUseKHR  Result = -1000000001
-	SuboptimalKHR              Result = 1000001003
-	ErrorOutOfDateKHR          Result = -1000001004
+	Success                   Result = 0
+	NotReady                  Result = 1
+	Timeout                   Result = 2
+	EventSet                  Result = 3
+	EventReset                Result = 4
+	Incomplete                Result = 5
+	ErrorOutOfHostMemory      Result = -1
+	ErrorOutOfDeviceMemory    Result = -2
+	ErrorInitializationFailed Result = -3
+	ErrorDeviceLost           Result = -4
+	ErrorMemoryMapFailed      Result = -5
+	ErrorLayerNotPresent      Result = -6
+	ErrorExtensionNotPresent  Result = -7
+	ErrorIncompatibleDriver   Result = -9
+	ErrorTooManyObjects       Result = -10
+	ErrorFragmentedPool       Result = -12
+	ErrorOutOfPoolMemory      Result = -1000069000
+	ErrorOutOfDateKHR         Result = -1000001004
 )
 
 // SamplerAddressMode is VkSamplerAddressMode.
@@ -688,44 +295,17 @@ type SamplerAddressMode int32
 
 // Values of SamplerAddressMode.
 const (
-	SamplerAddressModeRepeat         SamplerAddressMode = 0
-	SamplerAddressModeMirroredRepeat SamplerAddressMode = 1
-	SamplerAddressModeClampToEdge    SamplerAddressMode = 2
-	SamplerAddressModeClampToBorder  SamplerAddressMode = 3
+	SamplerAddressModeClampToEdge SamplerAddressMode = 2
 )
 
 // SamplerMipmapMode is VkSamplerMipmapMode.
 type SamplerMipmapMode int32
 
-// Values of SamplerMipmapMode.
-const (
-	SamplerMipmapModeNearest SamplerMipmapMode = 0
-	SamplerMipmapModeLinear  SamplerMipmapMode = 1
-)
-
 // SharingMode is VkSharingMode.
 type SharingMode int32
 
-// Values of SharingMode.
-const (
-	SharingModeExclusive  SharingMode = 0
-	SharingModeConcurrent SharingMode = 1
-)
-
 // StencilOp is VkStencilOp.
 type StencilOp int32
-
-// Values of StencilOp.
-const (
-	StencilOpKeep              StencilOp = 0
-	StencilOpZero              StencilOp = 1
-	StencilOpReplace           StencilOp = 2
-	StencilOpIncrementAndClamp StencilOp = 3
-	StencilOpDecrementAndClamp StencilOp = 4
-	StencilOpInvert            StencilOp = 5
-	StencilOpIncrementAndWrap  StencilOp = 6
-	StencilOpDecrementAndWrap  StencilOp = 7
-)
 
 // StructureType is VkStructureType.
 type StructureType int32
@@ -752,7 +332,6 @@ const (
 	StructureTypePipelineShaderStageCreateInfo           StructureType = 18
 	StructureTypePipelineVertexInputStateCreateInfo      StructureType = 19
 	StructureTypePipelineInputAssemblyStateCreateInfo    StructureType = 20
-	StructureTypePipelineTessellationStateCreateInfo     StructureType = 21
 	StructureTypePipelineViewportStateCreateInfo         StructureType = 22
 	StructureTypePipelineRasterizationStateCreateInfo    StructureType = 23
 	StructureTypePipelineMultisampleStateCreateInfo      StructureType = 24
@@ -767,15 +346,12 @@ const (
 	StructureTypeDescriptorPoolCreateInfo                StructureType = 33
 	StructureTypeDescriptorSetAllocateInfo               StructureType = 34
 	StructureTypeWriteDescriptorSet                      StructureType = 35
-	StructureTypeCopyDescriptorSet                       StructureType = 36
 	StructureTypeFramebufferCreateInfo                   StructureType = 37
 	StructureTypeRenderPassCreateInfo                    StructureType = 38
 	StructureTypeCommandPoolCreateInfo                   StructureType = 39
 	StructureTypeCommandBufferAllocateInfo               StructureType = 40
-	StructureTypeCommandBufferInheritanceInfo            StructureType = 41
 	StructureTypeCommandBufferBeginInfo                  StructureType = 42
 	StructureTypeRenderPassBeginInfo                     StructureType = 43
-	StructureTypeBufferMemoryBarrier                     StructureType = 44
 	StructureTypeImageMemoryBarrier                      StructureType = 45
 	StructureTypeMemoryBarrier                           StructureType = 46
 	StructureTypePhysicalDeviceFeatures2                 StructureType = 1000059000
@@ -786,9 +362,6 @@ const (
 	StructureTypePhysicalDeviceShaderAtomicInt64Features StructureType = 1000180000
 	StructureTypeSwapchainCreateInfoKHR                  StructureType = 1000001000
 	StructureTypePresentInfoKHR                          StructureType = 1000001001
-	StructureTypeDebugUtilsObjectNameInfoEXT             StructureType = 1000128000
-	StructureTypeDebugUtilsLabelEXT                      StructureType = 1000128002
-	StructureTypeDebugUtilsMessengerCallbackDataEXT      StructureType = 1000128003
 	StructureTypeDebugUtilsMessengerCreateInfoEXT        StructureType = 1000128004
 	StructureTypePhysicalDeviceMemoryBudgetPropertiesEXT StructureType = 1000237000
 	StructureTypeValidationFeaturesEXT                   StructureType = 1000247000
@@ -799,35 +372,18 @@ type SubpassContents int32
 
 // Values of SubpassContents.
 const (
-	SubpassContentsInline                  SubpassContents = 0
-	SubpassContentsSecondaryCommandBuffers SubpassContents = 1
+	SubpassContentsInline SubpassContents = 0
 )
 
 // ValidationFeatureDisableEXT is VkValidationFeatureDisableEXT.
 type ValidationFeatureDisableEXT int32
-
-// Values of ValidationFeatureDisableEXT.
-const (
-	ValidationFeatureDisableAllEXT                   ValidationFeatureDisableEXT = 0
-	ValidationFeatureDisableShadersEXT               ValidationFeatureDisableEXT = 1
-	ValidationFeatureDisableThreadSafetyEXT          ValidationFeatureDisableEXT = 2
-	ValidationFeatureDisableAPIParametersEXT         ValidationFeatureDisableEXT = 3
-	ValidationFeatureDisableObjectLifetimesEXT       ValidationFeatureDisableEXT = 4
-	ValidationFeatureDisableCoreChecksEXT            ValidationFeatureDisableEXT = 5
-	ValidationFeatureDisableUniqueHandlesEXT         ValidationFeatureDisableEXT = 6
-	ValidationFeatureDisableShaderValidationCacheEXT ValidationFeatureDisableEXT = 7
-)
 
 // ValidationFeatureEnableEXT is VkValidationFeatureEnableEXT.
 type ValidationFeatureEnableEXT int32
 
 // Values of ValidationFeatureEnableEXT.
 const (
-	ValidationFeatureEnableGPUAssistedEXT                   ValidationFeatureEnableEXT = 0
-	ValidationFeatureEnableGPUAssistedReserveBindingSlotEXT ValidationFeatureEnableEXT = 1
-	ValidationFeatureEnableBestPracticesEXT                 ValidationFeatureEnableEXT = 2
-	ValidationFeatureEnableDebugPrintfEXT                   ValidationFeatureEnableEXT = 3
-	ValidationFeatureEnableSynchronizationValidationEXT     ValidationFeatureEnableEXT = 4
+	ValidationFeatureEnableSynchronizationValidationEXT ValidationFeatureEnableEXT = 4
 )
 
 // VertexInputRate is VkVertexInputRate.
@@ -835,7 +391,6 @@ type VertexInputRate int32
 
 // Values of VertexInputRate.
 const (
-	VertexInputRateVertex   VertexInputRate = 0
 	VertexInputRateInstance VertexInputRate = 1
 )
 
@@ -845,10 +400,6 @@ type AccessFlags uint32
 // Values of AccessFlags.
 const (
 	AccessIndirectCommandReadBit         AccessFlags = 1 << 0
-	AccessIndexReadBit                   AccessFlags = 1 << 1
-	AccessVertexAttributeReadBit         AccessFlags = 1 << 2
-	AccessUniformReadBit                 AccessFlags = 1 << 3
-	AccessInputAttachmentReadBit         AccessFlags = 1 << 4
 	AccessShaderReadBit                  AccessFlags = 1 << 5
 	AccessShaderWriteBit                 AccessFlags = 1 << 6
 	AccessColorAttachmentReadBit         AccessFlags = 1 << 7
@@ -858,7 +409,6 @@ const (
 	AccessTransferReadBit                AccessFlags = 1 << 11
 	AccessTransferWriteBit               AccessFlags = 1 << 12
 	AccessHostReadBit                    AccessFlags = 1 << 13
-	AccessHostWriteBit                   AccessFlags = 1 << 14
 	AccessMemoryReadBit                  AccessFlags = 1 << 15
 	AccessMemoryWriteBit                 AccessFlags = 1 << 16
 )
@@ -866,21 +416,8 @@ const (
 // AttachmentDescriptionFlags is VkAttachmentDescriptionFlags.
 type AttachmentDescriptionFlags uint32
 
-// Values of AttachmentDescriptionFlags.
-const (
-	AttachmentDescriptionMayAliasBit AttachmentDescriptionFlags = 1 << 0
-)
-
 // BufferCreateFlags is VkBufferCreateFlags.
 type BufferCreateFlags uint32
-
-// Values of BufferCreateFlags.
-const (
-	BufferCreateSparseBindingBit   BufferCreateFlags = 1 << 0
-	BufferCreateSparseResidencyBit BufferCreateFlags = 1 << 1
-	BufferCreateSparseAliasedBit   BufferCreateFlags = 1 << 2
-	BufferCreateProtectedBit       BufferCreateFlags = 1 << 3
-)
 
 // BufferUsageFlags is VkBufferUsageFlags.
 type BufferUsageFlags uint32
@@ -890,7 +427,6 @@ const (
 	BufferUsageTransferSrcBit        BufferUsageFlags = 1 << 0
 	BufferUsageTransferDstBit        BufferUsageFlags = 1 << 1
 	BufferUsageUniformTexelBufferBit BufferUsageFlags = 1 << 2
-	BufferUsageStorageTexelBufferBit BufferUsageFlags = 1 << 3
 	BufferUsageUniformBufferBit      BufferUsageFlags = 1 << 4
 	BufferUsageStorageBufferBit      BufferUsageFlags = 1 << 5
 	BufferUsageIndexBufferBit        BufferUsageFlags = 1 << 6
@@ -915,51 +451,26 @@ const (
 // CommandBufferUsageFlags is VkCommandBufferUsageFlags.
 type CommandBufferUsageFlags uint32
 
-// Values of CommandBufferUsageFlags.
-const (
-	CommandBufferUsageOneTimeSubmitBit      CommandBufferUsageFlags = 1 << 0
-	CommandBufferUsageRenderPassContinueBit CommandBufferUsageFlags = 1 << 1
-	CommandBufferUsageSimultaneousUseBit    CommandBufferUsageFlags = 1 << 2
-)
-
 // CommandPoolCreateFlags is VkCommandPoolCreateFlags.
 type CommandPoolCreateFlags uint32
 
 // Values of CommandPoolCreateFlags.
 const (
-	CommandPoolCreateTransientBit          CommandPoolCreateFlags = 1 << 0
-	CommandPoolCreateResetCommandBufferBit CommandPoolCreateFlags = 1 << 1
-	CommandPoolCreateProtectedBit          CommandPoolCreateFlags = 1 << 2
+	CommandPoolCreateTransientBit CommandPoolCreateFlags = 1 << 0
 )
 
 // CommandPoolResetFlags is VkCommandPoolResetFlags.
 type CommandPoolResetFlags uint32
 
-// Values of CommandPoolResetFlags.
-const (
-	CommandPoolResetReleaseResourcesBit CommandPoolResetFlags = 1 << 0
-)
-
 // CompositeAlphaFlagsKHR is VkCompositeAlphaFlagsKHR.
 type CompositeAlphaFlagsKHR uint32
-
-// Values of CompositeAlphaFlagsKHR.
-const (
-	CompositeAlphaOpaqueBitKHR         CompositeAlphaFlagsKHR = 1 << 0
-	CompositeAlphaPreMultipliedBitKHR  CompositeAlphaFlagsKHR = 1 << 1
-	CompositeAlphaPostMultipliedBitKHR CompositeAlphaFlagsKHR = 1 << 2
-	CompositeAlphaInheritBitKHR        CompositeAlphaFlagsKHR = 1 << 3
-)
 
 // CullModeFlags is VkCullModeFlags.
 type CullModeFlags uint32
 
 // Values of CullModeFlags.
 const (
-	CullModeNone         CullModeFlags = 0
-	CullModeFrontBit     CullModeFlags = 1 << 0
-	CullModeBackBit      CullModeFlags = 1 << 1
-	CullModeFrontAndBack CullModeFlags = 0x00000003
+	CullModeFrontBit CullModeFlags = 1 << 0
 )
 
 // DebugUtilsMessageSeverityFlagsEXT is VkDebugUtilsMessageSeverityFlagsEXT.
@@ -967,8 +478,6 @@ type DebugUtilsMessageSeverityFlagsEXT uint32
 
 // Values of DebugUtilsMessageSeverityFlagsEXT.
 const (
-	DebugUtilsMessageSeverityVerboseBitEXT DebugUtilsMessageSeverityFlagsEXT = 1 << 0
-	DebugUtilsMessageSeverityInfoBitEXT    DebugUtilsMessageSeverityFlagsEXT = 1 << 4
 	DebugUtilsMessageSeverityWarningBitEXT DebugUtilsMessageSeverityFlagsEXT = 1 << 8
 	DebugUtilsMessageSeverityErrorBitEXT   DebugUtilsMessageSeverityFlagsEXT = 1 << 12
 )
@@ -992,20 +501,8 @@ type DebugUtilsMessengerCreateFlagsEXT uint32
 // DependencyFlags is VkDependencyFlags.
 type DependencyFlags uint32
 
-// Values of DependencyFlags.
-const (
-	DependencyByRegionBit    DependencyFlags = 1 << 0
-	DependencyDeviceGroupBit DependencyFlags = 1 << 2
-	DependencyViewLocalBit   DependencyFlags = 1 << 1
-)
-
 // DescriptorPoolCreateFlags is VkDescriptorPoolCreateFlags.
 type DescriptorPoolCreateFlags uint32
-
-// Values of DescriptorPoolCreateFlags.
-const (
-	DescriptorPoolCreateFreeDescriptorSetBit DescriptorPoolCreateFlags = 1 << 0
-)
 
 // DescriptorSetLayoutCreateFlags is VkDescriptorSetLayoutCreateFlags.
 type DescriptorSetLayoutCreateFlags uint32
@@ -1015,11 +512,6 @@ type DeviceCreateFlags uint32
 
 // DeviceQueueCreateFlags is VkDeviceQueueCreateFlags.
 type DeviceQueueCreateFlags uint32
-
-// Values of DeviceQueueCreateFlags.
-const (
-	DeviceQueueCreateProtectedBit DeviceQueueCreateFlags = 1 << 0
-)
 
 // EventCreateFlags is VkEventCreateFlags.
 type EventCreateFlags uint32
@@ -1037,28 +529,8 @@ type FormatFeatureFlags uint32
 
 // Values of FormatFeatureFlags.
 const (
-	FormatFeatureSampledImageBit                                                     FormatFeatureFlags = 1 << 0
-	FormatFeatureStorageImageBit                                                     FormatFeatureFlags = 1 << 1
-	FormatFeatureStorageImageAtomicBit                                               FormatFeatureFlags = 1 << 2
-	FormatFeatureUniformTexelBufferBit                                               FormatFeatureFlags = 1 << 3
-	FormatFeatureStorageTexelBufferBit                                               FormatFeatureFlags = 1 << 4
-	FormatFeatureStorageTexelBufferAtomicBit                                         FormatFeatureFlags = 1 << 5
-	FormatFeatureVertexBufferBit                                                     FormatFeatureFlags = 1 << 6
-	FormatFeatureColorAttachmentBit                                                  FormatFeatureFlags = 1 << 7
-	FormatFeatureColorAttachmentBlendBit                                             FormatFeatureFlags = 1 << 8
-	FormatFeatureDepthStencilAttachmentBit                                           FormatFeatureFlags = 1 << 9
-	FormatFeatureBlitSrcBit                                                          FormatFeatureFlags = 1 << 10
-	FormatFeatureBlitDstBit                                                          FormatFeatureFlags = 1 << 11
-	FormatFeatureSampledImageFilterLinearBit                                         FormatFeatureFlags = 1 << 12
-	FormatFeatureTransferSrcBit                                                      FormatFeatureFlags = 1 << 14
-	FormatFeatureTransferDstBit                                                      FormatFeatureFlags = 1 << 15
-	FormatFeatureMidpointChromaSamplesBit                                            FormatFeatureFlags = 1 << 17
-	FormatFeatureSampledImageYcbcrConversionLinearFilterBit                          FormatFeatureFlags = 1 << 18
-	FormatFeatureSampledImageYcbcrConversionSeparateReconstructionFilterBit          FormatFeatureFlags = 1 << 19
-	FormatFeatureSampledImageYcbcrConversionChromaReconstructionExplicitBit          FormatFeatureFlags = 1 << 20
-	FormatFeatureSampledImageYcbcrConversionChromaReconstructionExplicitForceableBit FormatFeatureFlags = 1 << 21
-	FormatFeatureDisjointBit                                                         FormatFeatureFlags = 1 << 22
-	FormatFeatureCositedChromaSamplesBit                                             FormatFeatureFlags = 1 << 23
+	FormatFeatureColorAttachmentBlendBit   FormatFeatureFlags = 1 << 8
+	FormatFeatureDepthStencilAttachmentBit FormatFeatureFlags = 1 << 9
 )
 
 // FramebufferCreateFlags is VkFramebufferCreateFlags.
@@ -1069,33 +541,12 @@ type ImageAspectFlags uint32
 
 // Values of ImageAspectFlags.
 const (
-	ImageAspectColorBit    ImageAspectFlags = 1 << 0
-	ImageAspectDepthBit    ImageAspectFlags = 1 << 1
-	ImageAspectStencilBit  ImageAspectFlags = 1 << 2
-	ImageAspectMetadataBit ImageAspectFlags = 1 << 3
-	ImageAspectPlane0Bit   ImageAspectFlags = 1 << 4
-	ImageAspectPlane1Bit   ImageAspectFlags = 1 << 5
-	ImageAspectPlane2Bit   ImageAspectFlags = 1 << 6
+	ImageAspectColorBit ImageAspectFlags = 1 << 0
+	ImageAspectDepthBit ImageAspectFlags = 1 << 1
 )
 
 // ImageCreateFlags is VkImageCreateFlags.
 type ImageCreateFlags uint32
-
-// Values of ImageCreateFlags.
-const (
-	ImageCreateSparseBindingBit            ImageCreateFlags = 1 << 0
-	ImageCreateSparseResidencyBit          ImageCreateFlags = 1 << 1
-	ImageCreateSparseAliasedBit            ImageCreateFlags = 1 << 2
-	ImageCreateMutableFormatBit            ImageCreateFlags = 1 << 3
-	ImageCreateCubeCompatibleBit           ImageCreateFlags = 1 << 4
-	ImageCreateAliasBit                    ImageCreateFlags = 1 << 10
-	ImageCreateSplitInstanceBindRegionsBit ImageCreateFlags = 1 << 6
-	ImageCreate2DArrayCompatibleBit        ImageCreateFlags = 1 << 5
-	ImageCreateBlockTexelViewCompatibleBit ImageCreateFlags = 1 << 7
-	ImageCreateExtendedUsageBit            ImageCreateFlags = 1 << 8
-	ImageCreateProtectedBit                ImageCreateFlags = 1 << 11
-	ImageCreateDisjointBit                 ImageCreateFlags = 1 << 9
-)
 
 // ImageUsageFlags is VkImageUsageFlags.
 type ImageUsageFlags uint32
@@ -1108,8 +559,6 @@ const (
 	ImageUsageStorageBit                ImageUsageFlags = 1 << 3
 	ImageUsageColorAttachmentBit        ImageUsageFlags = 1 << 4
 	ImageUsageDepthStencilAttachmentBit ImageUsageFlags = 1 << 5
-	ImageUsageTransientAttachmentBit    ImageUsageFlags = 1 << 6
-	ImageUsageInputAttachmentBit        ImageUsageFlags = 1 << 7
 )
 
 // ImageViewCreateFlags is VkImageViewCreateFlags.
@@ -1126,12 +575,6 @@ const (
 // MemoryHeapFlags is VkMemoryHeapFlags.
 type MemoryHeapFlags uint32
 
-// Values of MemoryHeapFlags.
-const (
-	MemoryHeapDeviceLocalBit   MemoryHeapFlags = 1 << 0
-	MemoryHeapMultiInstanceBit MemoryHeapFlags = 1 << 1
-)
-
 // MemoryMapFlags is VkMemoryMapFlags.
 type MemoryMapFlags uint32
 
@@ -1140,12 +583,11 @@ type MemoryPropertyFlags uint32
 
 // Values of MemoryPropertyFlags.
 const (
-	MemoryPropertyDeviceLocalBit     MemoryPropertyFlags = 1 << 0
-	MemoryPropertyHostVisibleBit     MemoryPropertyFlags = 1 << 1
-	MemoryPropertyHostCoherentBit    MemoryPropertyFlags = 1 << 2
-	MemoryPropertyHostCachedBit      MemoryPropertyFlags = 1 << 3
-	MemoryPropertyLazilyAllocatedBit MemoryPropertyFlags = 1 << 4
-	MemoryPropertyProtectedBit       MemoryPropertyFlags = 1 << 5
+	MemoryPropertyDeviceLocalBit  MemoryPropertyFlags = 1 << 0
+	MemoryPropertyHostVisibleBit  MemoryPropertyFlags = 1 << 1
+	MemoryPropertyHostCoherentBit MemoryPropertyFlags = 1 << 2
+	MemoryPropertyHostCachedBit   MemoryPropertyFlags = 1 << 3
+	MemoryPropertyProtectedBit    MemoryPropertyFlags = 1 << 5
 )
 
 // PipelineCacheCreateFlags is VkPipelineCacheCreateFlags.
@@ -1156,15 +598,6 @@ type PipelineColorBlendStateCreateFlags uint32
 
 // PipelineCreateFlags is VkPipelineCreateFlags.
 type PipelineCreateFlags uint32
-
-// Values of PipelineCreateFlags.
-const (
-	PipelineCreateDisableOptimizationBit      PipelineCreateFlags = 1 << 0
-	PipelineCreateAllowDerivativesBit         PipelineCreateFlags = 1 << 1
-	PipelineCreateDerivativeBit               PipelineCreateFlags = 1 << 2
-	PipelineCreateViewIndexFromDeviceIndexBit PipelineCreateFlags = 1 << 3
-	PipelineCreateDispatchBaseBit             PipelineCreateFlags = 1 << 4
-)
 
 // PipelineDepthStencilStateCreateFlags is VkPipelineDepthStencilStateCreateFlags.
 type PipelineDepthStencilStateCreateFlags uint32
@@ -1192,23 +625,19 @@ type PipelineStageFlags uint32
 
 // Values of PipelineStageFlags.
 const (
-	PipelineStageTopOfPipeBit                    PipelineStageFlags = 1 << 0
-	PipelineStageDrawIndirectBit                 PipelineStageFlags = 1 << 1
-	PipelineStageVertexInputBit                  PipelineStageFlags = 1 << 2
-	PipelineStageVertexShaderBit                 PipelineStageFlags = 1 << 3
-	PipelineStageTessellationControlShaderBit    PipelineStageFlags = 1 << 4
-	PipelineStageTessellationEvaluationShaderBit PipelineStageFlags = 1 << 5
-	PipelineStageGeometryShaderBit               PipelineStageFlags = 1 << 6
-	PipelineStageFragmentShaderBit               PipelineStageFlags = 1 << 7
-	PipelineStageEarlyFragmentTestsBit           PipelineStageFlags = 1 << 8
-	PipelineStageLateFragmentTestsBit            PipelineStageFlags = 1 << 9
-	PipelineStageColorAttachmentOutputBit        PipelineStageFlags = 1 << 10
-	PipelineStageComputeShaderBit                PipelineStageFlags = 1 << 11
-	PipelineStageTransferBit                     PipelineStageFlags = 1 << 12
-	PipelineStageBottomOfPipeBit                 PipelineStageFlags = 1 << 13
-	PipelineStageHostBit                         PipelineStageFlags = 1 << 14
-	PipelineStageAllGraphicsBit                  PipelineStageFlags = 1 << 15
-	PipelineStageAllCommandsBit                  PipelineStageFlags = 1 << 16
+	PipelineStageTopOfPipeBit             PipelineStageFlags = 1 << 0
+	PipelineStageDrawIndirectBit          PipelineStageFlags = 1 << 1
+	PipelineStageVertexShaderBit          PipelineStageFlags = 1 << 3
+	PipelineStageFragmentShaderBit        PipelineStageFlags = 1 << 7
+	PipelineStageEarlyFragmentTestsBit    PipelineStageFlags = 1 << 8
+	PipelineStageLateFragmentTestsBit     PipelineStageFlags = 1 << 9
+	PipelineStageColorAttachmentOutputBit PipelineStageFlags = 1 << 10
+	PipelineStageComputeShaderBit         PipelineStageFlags = 1 << 11
+	PipelineStageTransferBit              PipelineStageFlags = 1 << 12
+	PipelineStageBottomOfPipeBit          PipelineStageFlags = 1 << 13
+	PipelineStageHostBit                  PipelineStageFlags = 1 << 14
+	PipelineStageAllGraphicsBit           PipelineStageFlags = 1 << 15
+	PipelineStageAllCommandsBit           PipelineStageFlags = 1 << 16
 )
 
 // PipelineTessellationStateCreateFlags is VkPipelineTessellationStateCreateFlags.
@@ -1223,28 +652,8 @@ type PipelineViewportStateCreateFlags uint32
 // QueryControlFlags is VkQueryControlFlags.
 type QueryControlFlags uint32
 
-// Values of QueryControlFlags.
-const (
-	QueryControlPreciseBit QueryControlFlags = 1 << 0
-)
-
 // QueryPipelineStatisticFlags is VkQueryPipelineStatisticFlags.
 type QueryPipelineStatisticFlags uint32
-
-// Values of QueryPipelineStatisticFlags.
-const (
-	QueryPipelineStatisticInputAssemblyVerticesBit                   QueryPipelineStatisticFlags = 1 << 0
-	QueryPipelineStatisticInputAssemblyPrimitivesBit                 QueryPipelineStatisticFlags = 1 << 1
-	QueryPipelineStatisticVertexShaderInvocationsBit                 QueryPipelineStatisticFlags = 1 << 2
-	QueryPipelineStatisticGeometryShaderInvocationsBit               QueryPipelineStatisticFlags = 1 << 3
-	QueryPipelineStatisticGeometryShaderPrimitivesBit                QueryPipelineStatisticFlags = 1 << 4
-	QueryPipelineStatisticClippingInvocationsBit                     QueryPipelineStatisticFlags = 1 << 5
-	QueryPipelineStatisticClippingPrimitivesBit                      QueryPipelineStatisticFlags = 1 << 6
-	QueryPipelineStatisticFragmentShaderInvocationsBit               QueryPipelineStatisticFlags = 1 << 7
-	QueryPipelineStatisticTessellationControlShaderPatchesBit        QueryPipelineStatisticFlags = 1 << 8
-	QueryPipelineStatisticTessellationEvaluationShaderInvocationsBit QueryPipelineStatisticFlags = 1 << 9
-	QueryPipelineStatisticComputeShaderInvocationsBit                QueryPipelineStatisticFlags = 1 << 10
-)
 
 // QueryPoolCreateFlags is VkQueryPoolCreateFlags.
 type QueryPoolCreateFlags uint32
@@ -1254,10 +663,7 @@ type QueryResultFlags uint32
 
 // Values of QueryResultFlags.
 const (
-	QueryResult64Bit               QueryResultFlags = 1 << 0
-	QueryResultWaitBit             QueryResultFlags = 1 << 1
-	QueryResultWithAvailabilityBit QueryResultFlags = 1 << 2
-	QueryResultPartialBit          QueryResultFlags = 1 << 3
+	QueryResult64Bit QueryResultFlags = 1 << 0
 )
 
 // QueueFlags is VkQueueFlags.
@@ -1265,11 +671,8 @@ type QueueFlags uint32
 
 // Values of QueueFlags.
 const (
-	QueueGraphicsBit      QueueFlags = 1 << 0
-	QueueComputeBit       QueueFlags = 1 << 1
-	QueueTransferBit      QueueFlags = 1 << 2
-	QueueSparseBindingBit QueueFlags = 1 << 3
-	QueueProtectedBit     QueueFlags = 1 << 4
+	QueueGraphicsBit QueueFlags = 1 << 0
+	QueueComputeBit  QueueFlags = 1 << 1
 )
 
 // RenderPassCreateFlags is VkRenderPassCreateFlags.
@@ -1280,13 +683,7 @@ type SampleCountFlags uint32
 
 // Values of SampleCountFlags.
 const (
-	SampleCount1Bit  SampleCountFlags = 1 << 0
-	SampleCount2Bit  SampleCountFlags = 1 << 1
-	SampleCount4Bit  SampleCountFlags = 1 << 2
-	SampleCount8Bit  SampleCountFlags = 1 << 3
-	SampleCount16Bit SampleCountFlags = 1 << 4
-	SampleCount32Bit SampleCountFlags = 1 << 5
-	SampleCount64Bit SampleCountFlags = 1 << 6
+	SampleCount1Bit SampleCountFlags = 1 << 0
 )
 
 // SamplerCreateFlags is VkSamplerCreateFlags.
@@ -1303,14 +700,9 @@ type ShaderStageFlags uint32
 
 // Values of ShaderStageFlags.
 const (
-	ShaderStageVertexBit                 ShaderStageFlags = 1 << 0
-	ShaderStageTessellationControlBit    ShaderStageFlags = 1 << 1
-	ShaderStageTessellationEvaluationBit ShaderStageFlags = 1 << 2
-	ShaderStageGeometryBit               ShaderStageFlags = 1 << 3
-	ShaderStageFragmentBit               ShaderStageFlags = 1 << 4
-	ShaderStageComputeBit                ShaderStageFlags = 1 << 5
-	ShaderStageAllGraphics               ShaderStageFlags = 0x0000001F
-	ShaderStageAll                       ShaderStageFlags = 0x7FFFFFFF
+	ShaderStageVertexBit   ShaderStageFlags = 1 << 0
+	ShaderStageFragmentBit ShaderStageFlags = 1 << 4
+	ShaderStageComputeBit  ShaderStageFlags = 1 << 5
 )
 
 // SubpassDescriptionFlags is VkSubpassDescriptionFlags.
@@ -1319,52 +711,53 @@ type SubpassDescriptionFlags uint32
 // SurfaceTransformFlagsKHR is VkSurfaceTransformFlagsKHR.
 type SurfaceTransformFlagsKHR uint32
 
-// Values of SurfaceTransformFlagsKHR.
-const (
-	SurfaceTransformIdentityBitKHR                  SurfaceTransformFlagsKHR = 1 << 0
-	SurfaceTransformRotate90BitKHR                  SurfaceTransformFlagsKHR = 1 << 1
-	SurfaceTransformRotate180BitKHR                 SurfaceTransformFlagsKHR = 1 << 2
-	SurfaceTransformRotate270BitKHR                 SurfaceTransformFlagsKHR = 1 << 3
-	SurfaceTransformHorizontalMirrorBitKHR          SurfaceTransformFlagsKHR = 1 << 4
-	SurfaceTransformHorizontalMirrorRotate90BitKHR  SurfaceTransformFlagsKHR = 1 << 5
-	SurfaceTransformHorizontalMirrorRotate180BitKHR SurfaceTransformFlagsKHR = 1 << 6
-	SurfaceTransformHorizontalMirrorRotate270BitKHR SurfaceTransformFlagsKHR = 1 << 7
-	SurfaceTransformInheritBitKHR                   SurfaceTransformFlagsKHR = 1 << 8
-)
-
 // SwapchainCreateFlagsKHR is VkSwapchainCreateFlagsKHR.
 type SwapchainCreateFlagsKHR uint32
 
-// Values of SwapchainCreateFlagsKHR.
-const (
-	SwapchainCreateSplitInstanceBindRegionsBitKHR SwapchainCreateFlagsKHR = 1 << 0
-	SwapchainCreateProtectedBitKHR                SwapchainCreateFlagsKHR = 1 << 1
-)
-
 var resultNames = map[Result]string{
-	Success:                    "VK_SUCCESS",
-	NotReady:                   "VK_NOT_READY",
-	Timeout:                    "VK_TIMEOUT",
-	EventSet:                   "VK_EVENT_SET",
-	EventReset:                 "VK_EVENT_RESET",
-	Incomplete:                 "VK_INCOMPLETE",
-	ErrorOutOfHostMemory:       "VK_ERROR_OUT_OF_HOST_MEMORY",
-	ErrorOutOfDeviceMemory:     "VK_ERROR_OUT_OF_DEVICE_MEMORY",
-	ErrorInitializationFailed:  "VK_ERROR_INITIALIZATION_FAILED",
-	ErrorDeviceLost:            "VK_ERROR_DEVICE_LOST",
-	ErrorMemoryMapFailed:       "VK_ERROR_MEMORY_MAP_FAILED",
-	ErrorLayerNotPresent:       "VK_ERROR_LAYER_NOT_PRESENT",
-	ErrorExtensionNotPresent:   "VK_ERROR_EXTENSION_NOT_PRESENT",
-	ErrorFeatureNotPresent:     "VK_ERROR_FEATURE_NOT_PRESENT",
-	ErrorIncompatibleDriver:    "VK_ERROR_INCOMPATIBLE_DRIVER",
-	ErrorTooManyObjects:        "VK_ERROR_TOO_MANY_OBJECTS",
-	ErrorFormatNotSupported:    "VK_ERROR_FORMAT_NOT_SUPPORTED",
-	ErrorFragmentedPool:        "VK_ERROR_FRAGMENTED_POOL",
-	ErrorUnknown:               "VK_ERROR_UNKNOWN",
-	ErrorOutOfPoolMemory:       "VK_ERROR_OUT_OF_POOL_MEMORY",
-	ErrorInvalidExternalHandle: "VK_ERROR_INVALID_EXTERNAL_HANDLE",
-	ErrorSurfaceLostKHR:        "VK_ERROR_SURFACE_LOST_KHR",
-	ErrorNativeWindowInUseKHR:  "VK_ERROR_NATIVE_WINDOW_IN_USE_KHR",
-	SuboptimalKHR:              "VK_SUBOPTIMAL_KHR",
-	ErrorOutOfDateKHR:          "VK_ERROR_OUT_OF_DATE_KHR",
+	0:           "VK_SUCCESS",
+	1:           "VK_NOT_READY",
+	2:           "VK_TIMEOUT",
+	3:           "VK_EVENT_SET",
+	4:           "VK_EVENT_RESET",
+	5:           "VK_INCOMPLETE",
+	-1:          "VK_ERROR_OUT_OF_HOST_MEMORY",
+	-2:          "VK_ERROR_OUT_OF_DEVICE_MEMORY",
+	-3:          "VK_ERROR_INITIALIZATION_FAILED",
+	-4:          "VK_ERROR_DEVICE_LOST",
+	-5:          "VK_ERROR_MEMORY_MAP_FAILED",
+	-6:          "VK_ERROR_LAYER_NOT_PRESENT",
+	-7:          "VK_ERROR_EXTENSION_NOT_PRESENT",
+	-8:          "VK_ERROR_FEATURE_NOT_PRESENT",
+	-9:          "VK_ERROR_INCOMPATIBLE_DRIVER",
+	-10:         "VK_ERROR_TOO_MANY_OBJECTS",
+	-11:         "VK_ERROR_FORMAT_NOT_SUPPORTED",
+	-12:         "VK_ERROR_FRAGMENTED_POOL",
+	-13:         "VK_ERROR_UNKNOWN",
+	-1000069000: "VK_ERROR_OUT_OF_POOL_MEMORY",
+	-1000072003: "VK_ERROR_INVALID_EXTERNAL_HANDLE",
+	-1000161000: "VK_ERROR_FRAGMENTATION",
+	-1000257000: "VK_ERROR_INVALID_OPAQUE_CAPTURE_ADDRESS",
+	1000297000:  "VK_PIPELINE_COMPILE_REQUIRED",
+	-1000000000: "VK_ERROR_SURFACE_LOST_KHR",
+	-1000000001: "VK_ERROR_NATIVE_WINDOW_IN_USE_KHR",
+	1000001003:  "VK_SUBOPTIMAL_KHR",
+	-1000001004: "VK_ERROR_OUT_OF_DATE_KHR",
+	-1000003001: "VK_ERROR_INCOMPATIBLE_DISPLAY_KHR",
+	-1000011001: "VK_ERROR_VALIDATION_FAILED_EXT",
+	-1000012000: "VK_ERROR_INVALID_SHADER_NV",
+	-1000023000: "VK_ERROR_IMAGE_USAGE_NOT_SUPPORTED_KHR",
+	-1000023001: "VK_ERROR_VIDEO_PICTURE_LAYOUT_NOT_SUPPORTED_KHR",
+	-1000023002: "VK_ERROR_VIDEO_PROFILE_OPERATION_NOT_SUPPORTED_KHR",
+	-1000023003: "VK_ERROR_VIDEO_PROFILE_FORMAT_NOT_SUPPORTED_KHR",
+	-1000023004: "VK_ERROR_VIDEO_PROFILE_CODEC_NOT_SUPPORTED_KHR",
+	-1000023005: "VK_ERROR_VIDEO_STD_VERSION_NOT_SUPPORTED_KHR",
+	-1000158000: "VK_ERROR_INVALID_DRM_FORMAT_MODIFIER_PLANE_LAYOUT_EXT",
+	-1000174001: "VK_ERROR_NOT_PERMITTED_KHR",
+	-1000255000: "VK_ERROR_FULL_SCREEN_EXCLUSIVE_MODE_LOST_EXT",
+	1000268000:  "VK_THREAD_IDLE_KHR",
+	1000268001:  "VK_THREAD_DONE_KHR",
+	1000268002:  "VK_OPERATION_DEFERRED_KHR",
+	1000268003:  "VK_OPERATION_NOT_DEFERRED_KHR",
+	-1000338000: "VK_ERROR_COMPRESSION_EXHAUSTED_EXT",
 }

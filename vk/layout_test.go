@@ -32,8 +32,6 @@ func TestLayoutMatchesTheCHeader(t *testing.T) {
 		sizeOf[Bool32]("VkBool32"), sizeOf[DeviceSize]("VkDeviceSize"), sizeOf[SampleMask]("VkSampleMask"),
 		sizeOf[ClearValue]("VkClearValue"), sizeOf[ClearColorValue]("VkClearColorValue"),
 		{"VK_API_VERSION_1_1", APIVersion11},
-		is("((VkClearValue){.depthStencil = {0.25f, 0}}).color.uint32[0]", ClearDepth(0.25)[0]),
-		is("((VkClearValue){.color.float32 = {1, 2, 3, 4}}).color.uint32[2]", ClearColor(1, 2, 3, 4)[2]),
 	}, generatedFacts...)
 	values := evaluate(t, facts)
 	if len(values) != len(facts) {

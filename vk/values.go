@@ -1,9 +1,6 @@
 package vk
 
-import (
-	"math"
-	"unsafe"
-)
+import "unsafe"
 
 // DeviceSize is VkDeviceSize.
 type DeviceSize = uint64
@@ -20,14 +17,6 @@ type ClearValue [4]uint32
 
 // ClearColorValue is the union VkClearColorValue.
 type ClearColorValue = ClearValue
-
-// ClearColor returns the value that clears a float or normalized attachment.
-func ClearColor(r, g, b, a float32) ClearValue {
-	return ClearValue{math.Float32bits(r), math.Float32bits(g), math.Float32bits(b), math.Float32bits(a)}
-}
-
-// ClearDepth returns the value that clears a depth attachment, and its stencil to 0.
-func ClearDepth(depth float32) ClearValue { return ClearValue{math.Float32bits(depth)} }
 
 // APIVersion11 is VK_API_VERSION_1_1.
 const APIVersion11 = 1<<22 | 1<<12
@@ -55,11 +44,3 @@ func GoString(p *byte) string {
 	}
 	return string(unsafe.Slice(p, n))
 }
-
-// Layouts of later versions and of extensions, in which an engine's image may be.
-const (
-	ImageLayoutSharedPresentKHR                 ImageLayout = 1000111000
-	ImageLayoutReadOnlyOptimal                  ImageLayout = 1000314000
-	ImageLayoutAttachmentOptimal                ImageLayout = 1000314001
-	ImageLayoutAttachmentFeedbackLoopOptimalEXT ImageLayout = 1000339000
-)

@@ -86,7 +86,7 @@ type method struct {
 
 func (a *api) plan(c command) method {
 	m := method{fallible: c.Proto.Type == "VkResult"}
-	for _, v := range a.valuesOf("VkResult") {
+	for _, v := range a.reg.valuesOf("VkResult") {
 		m.status = m.status || v.Name != "VK_SUCCESS" && slices.Contains(strings.Split(c.Success, ","), v.Name)
 	}
 	params := c.Params

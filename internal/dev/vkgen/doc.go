@@ -1,3 +1,3 @@
-// Vkgen writes the generated files of package vk into the current directory,
-// from the list in api.txt and the Khronos registry. Run it by `go generate ./vk`.
+// Vkgen writes the generated files of package vk from the Khronos registry. It binds the commands that
+// vk/commands.txt lists, and the types and constants that the module's code names. Run it by `go generate ./vk`.
 package main

@@ -25,11 +25,15 @@ func run(registryPath string) error {
 	if err != nil {
 		return err
 	}
-	list, err := os.ReadFile("api.txt")
+	list, err := os.ReadFile("commands.txt")
 	if err != nil {
 		return err
 	}
-	files, err := generate(reg, string(list))
+	used, err := usesOfModule("..")
+	if err != nil {
+		return err
+	}
+	files, err := generate(reg, string(list), used)
 	if err != nil {
 		return err
 	}
@@ -41,9 +45,9 @@ func run(registryPath string) error {
 	return nil
 }
 
-// generate returns the source files for a list, by name.
-func generate(reg *registry, list string) (map[string][]byte, error) {
-	a, err := selectAPI(reg, list)
+// generate returns the source files for a list of commands and the names in use, by file name.
+func generate(reg *registry, list string, used uses) (map[string][]byte, error) {
+	a, err := selectAPI(reg, list, used)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +61,8 @@ func generate(reg *registry, list string) (map[string][]byte, error) {
 		var s source
 		s.line("%s\n\npackage vk\n", banner(reg))
 		write(&s)
-		if files[name], err = format.Source(s.Bytes()); err != nil {
+		files[name], err = format.Source(s.Bytes())
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}

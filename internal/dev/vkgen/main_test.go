@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/fstest"
 )
 
 var installed = sync.OnceValues(func() (*registry, error) {
@@ -38,7 +39,11 @@ func committed(t *testing.T, name string) []byte {
 // layout test checks the rest against its header.
 func TestGeneratedFilesAreCurrent(t *testing.T) {
 	reg := registryOf(t)
-	files, err := generate(reg, string(committed(t, "api.txt")))
+	used, err := usesOfModule("../../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, err := generate(reg, string(committed(t, "commands.txt")), used)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,17 +60,42 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 	}
 }
 
-func TestRefusesWhatItCannotBind(t *testing.T) {
-	for name, want := range map[string]string{
-		"vkCmdSetLineWidth":              "lineWidth is a float",
-		"vkGetDeviceProcAddr":            "neither void nor VkResult",
-		"vkNoSuchCommand":                "no command",
-		"VK_NO_SUCH_CONSTANT":            "no constant",
-		"VkPerformanceCounterResultKHR":  "not a struct",
-		"VkPhysicalDeviceProperties2KHR": "use VkPhysicalDeviceProperties2",
+// generateFor binds a list of commands for a program that is one expression.
+func generateFor(t *testing.T, list, expression string) (map[string][]byte, error) {
+	used, err := usesOf(fstest.MapFS{"a/a.go": {Data: []byte("package a; var _ = " + expression)}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return generate(registryOf(t), list, used)
+}
+
+func TestOnlyWhatIsUsedIsGenerated(t *testing.T) {
+	files, err := generateFor(t, "vkCreateImage", "d.CreateImage(vk.FormatR32Uint, vk.KHRSurfaceExtensionName, vk.Viewport{})")
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := string(files["enums_gen.go"]) + string(files["types_gen.go"])
+	for name, want := range map[string]bool{
+		"FormatR32Uint": true, "KHRSurfaceExtensionName": true, "Viewport": true, "ImageCreateInfo": true,
+		"FormatR32Sint": false, "KHRSwapchainExtensionName": false, "Rect2D": false, "WholeSize": false,
 	} {
-		if _, err := generate(registryOf(t), name); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %q", name, err, want)
+		if strings.Contains(text, name) != want {
+			t.Errorf("%s is generated: %t", name, !want)
+		}
+	}
+}
+
+func TestRefusesWhatItCannotBind(t *testing.T) {
+	for _, c := range []struct{ list, expression, want string }{
+		{"vkCmdSetLineWidth", "d.CmdSetLineWidth", "lineWidth is a float"},
+		{"vkGetDeviceProcAddr", "d.GetDeviceProcAddr", "neither void nor VkResult"},
+		{"vkNoSuchCommand", "d.NoSuchCommand", "no command"},
+		{"vkCmdDraw", "d.CmdDispatch", "nothing calls it"},
+		{"", "vk.PerformanceCounterResultKHR{}", "not a struct"},
+		{"", "vk.PhysicalDeviceProperties2KHR{}", "use VkPhysicalDeviceProperties2"},
+	} {
+		if _, err := generateFor(t, c.list, c.expression); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s %s: got %v, want %q", c.list, c.expression, err, c.want)
 		}
 	}
 }

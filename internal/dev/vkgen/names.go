@@ -47,6 +47,9 @@ func constName(c string) string {
 	return strings.Join(parts, "")
 }
 
+// extensionName turns VK_KHR_surface into KHRSurfaceExtensionName.
+func extensionName(c string) string { return constName(c) + "ExtensionName" }
+
 func fieldName(c string) string { return strings.ToUpper(c[:1]) + c[1:] }
 
 // paramName turns pCreateInfo into createInfo.

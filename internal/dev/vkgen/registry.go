@@ -27,7 +27,6 @@ type decl struct {
 	Name  string `xml:"name"`
 	Bound string `xml:"enum"` // the constant that sizes an array
 	Len   string `xml:"len,attr"`
-	SType string `xml:"values,attr"`
 	Text  string `xml:",chardata"` // qualifiers, stars and brackets
 }
 
@@ -56,8 +55,6 @@ type enumValue struct {
 	Dir       string `xml:"dir,attr"`
 	Extends   string `xml:"extends,attr"`
 	Alias     string `xml:"alias,attr"`
-
-	origin string // the version or extension that adds it; "" if the type always had it
 }
 
 // literal returns the value as Go source.
@@ -106,6 +103,7 @@ type registry struct {
 	version    string
 	types      map[string]typeDef
 	values     map[string][]enumValue // by enumeration
+	constants  map[string]enumValue
 	commands   map[string]command
 	extensions map[string]bool
 }
@@ -121,7 +119,7 @@ func readRegistry(path string) (*registry, error) {
 	}
 	r := &registry{
 		types: map[string]typeDef{}, values: map[string][]enumValue{},
-		commands: map[string]command{}, extensions: map[string]bool{},
+		constants: map[string]enumValue{}, commands: map[string]command{}, extensions: map[string]bool{},
 	}
 	for _, t := range slices.DeleteFunc(doc.Types, typeDef.foreign) {
 		t.Members = slices.DeleteFunc(t.Members, decl.foreign)
@@ -134,23 +132,38 @@ func readRegistry(path string) (*registry, error) {
 	for _, e := range doc.Enums {
 		r.values[e.Name] = slices.DeleteFunc(e.Values, enumValue.foreign)
 	}
+	for _, v := range r.values["API Constants"] {
+		r.constants[v.Name] = v
+	}
 	for _, v := range slices.DeleteFunc(doc.Versions, addition.foreign) {
-		r.extend(v.Values, v.Number, 0)
+		r.extend(v.Values, 0)
 	}
 	for _, e := range doc.Extensions {
 		number, _ := strconv.Atoi(e.Number) // the schema makes it an integer
-		r.extend(e.Values, e.Name, number)
+		r.extend(e.Values, number)
 		r.extensions[e.Name] = true
 	}
 	r.version = regexp.MustCompile(`\d+\s*$`).FindString(strings.TrimSpace(r.types["VK_HEADER_VERSION"].Text))
 	return r, nil
 }
 
-func (r *registry) extend(values []enumValue, origin string, extension int) {
+func (r *registry) extend(values []enumValue, extension int) {
 	for _, v := range values {
 		if v.Extends != "" && !v.foreign() {
-			v.origin, v.Extension = origin, cmp.Or(v.Extension, extension)
+			v.Extension = cmp.Or(v.Extension, extension)
 			r.values[v.Extends] = append(r.values[v.Extends], v)
 		}
 	}
+}
+
+// valuesOf returns each value of an enumeration or mask once, without aliases.
+func (r *registry) valuesOf(name string) (values []enumValue) {
+	seen := map[string]bool{}
+	for _, v := range r.values[strings.Replace(name, "Flags", "FlagBits", 1)] {
+		if v.Alias == "" && !seen[v.Name] {
+			seen[v.Name] = true
+			values = append(values, v)
+		}
+	}
+	return values
 }

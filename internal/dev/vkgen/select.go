@@ -1,51 +1,49 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 )
 
-// api is the part of the registry that a list asks for.
+// api is the part of the registry that the module uses.
 type api struct {
 	reg        *registry
+	used       uses
 	commands   []command
 	extensions []string
 	types      map[string]bool
-	constants  map[string]enumValue
-	sTypes     map[string]bool
+	constants  map[string]bool
 }
 
-func selectAPI(reg *registry, list string) (*api, error) {
-	a := &api{reg: reg, types: map[string]bool{}, constants: map[string]enumValue{}, sTypes: map[string]bool{}}
+func selectAPI(reg *registry, list string, used uses) (*api, error) {
+	a := &api{reg: reg, used: used, types: map[string]bool{}, constants: map[string]bool{}}
 	for _, name := range listed(list) {
-		var err error
-		switch {
-		case reg.extensions[name]:
-			a.extensions = append(a.extensions, name)
-		case strings.HasPrefix(name, "VK_"):
-			err = a.addConstant(name)
-		case strings.HasPrefix(name, "Vk"):
-			err = a.addType(name)
-		default:
-			err = a.addCommand(name)
+		if err := a.addCommand(name); err != nil {
+			return nil, fmt.Errorf("commands.txt: %s: %w", name, err)
 		}
-		if err != nil {
-			return nil, fmt.Errorf("api.txt: %s: %w", name, err)
+	}
+	for name := range reg.types {
+		if !strings.HasPrefix(name, "Vk") || !used.names[typeName(name)] {
+			continue
+		}
+		if err := a.addType(name); err != nil {
+			return nil, err
+		}
+	}
+	for name := range reg.constants {
+		if used.names[constName(name)] {
+			a.constants[name] = true
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(reg.extensions)) {
+		if used.names[extensionName(name)] {
+			a.extensions = append(a.extensions, name)
 		}
 	}
 	return a, nil
-}
-
-func (a *api) addConstant(name string) error {
-	for _, v := range a.reg.values["API Constants"] {
-		if v.Name == name {
-			a.constants[name] = v
-			return nil
-		}
-	}
-	return fmt.Errorf("the registry has no constant or extension %s", name)
 }
 
 func (a *api) addCommand(name string) error {
@@ -56,19 +54,17 @@ func (a *api) addCommand(name string) error {
 	if err := a.callable(c); err != nil {
 		return err
 	}
+	if !a.used.methods[strings.TrimPrefix(name, "vk")] {
+		return errors.New("nothing calls it, so delete its line")
+	}
 	a.commands = append(a.commands, c)
 	return a.addDecls(append([]decl{c.Proto}, c.Params...))
 }
 
 func (a *api) addDecls(decls []decl) error {
 	for _, d := range decls {
-		if d.SType != "" {
-			a.sTypes[d.SType] = true
-		}
 		if d.Bound != "" {
-			if err := a.addConstant(d.Bound); err != nil {
-				return err
-			}
+			a.constants[d.Bound] = true
 		}
 		if err := a.addType(d.Type); err != nil {
 			return err
@@ -100,18 +96,7 @@ func (a *api) typesOf(category string) []string {
 	})
 }
 
-// valuesOf returns the selected values of an enumeration or mask.
-func (a *api) valuesOf(name string) (values []enumValue) {
-	seen := map[string]bool{}
-	for _, v := range a.reg.values[strings.Replace(name, "Flags", "FlagBits", 1)] {
-		wanted := slices.Contains([]string{"", "1.0", "1.1"}, v.origin) || slices.Contains(a.extensions, v.origin)
-		if name == "VkStructureType" {
-			wanted = a.sTypes[v.Name]
-		}
-		if wanted && v.Alias == "" && !seen[v.Name] {
-			seen[v.Name] = true
-			values = append(values, v)
-		}
-	}
-	return values
+// valuesOf returns the values of an enumeration or mask that are in use.
+func (a *api) valuesOf(name string) []enumValue {
+	return slices.DeleteFunc(a.reg.valuesOf(name), func(v enumValue) bool { return !a.used.names[constName(v.Name)] })
 }

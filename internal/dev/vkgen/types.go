@@ -8,11 +8,11 @@ import (
 func (a *api) writeEnums(s *source) {
 	s.line("// Names of extensions.\nconst (")
 	for _, name := range a.extensions {
-		s.line("%sExtensionName = %q", constName(name), name)
+		s.line("%s = %q", extensionName(name), name)
 	}
 	s.line(")\n\n// Special values and array sizes.\nconst (")
 	for _, name := range slices.Sorted(maps.Keys(a.constants)) {
-		s.line("%s = %s", constName(name), a.constants[name].literal())
+		s.line("%s = %s", constName(name), a.reg.constants[name].literal())
 	}
 	s.line(")\n")
 	for _, name := range a.typesOf("enum") {
@@ -22,8 +22,8 @@ func (a *api) writeEnums(s *source) {
 		a.writeEnum(s, name, map[string]string{"VkFlags": "uint32", "VkFlags64": "uint64"}[a.reg.types[name].Base])
 	}
 	s.line("var resultNames = map[Result]string{")
-	for _, v := range a.valuesOf("VkResult") {
-		s.line("%s: %q,", constName(v.Name), v.Name)
+	for _, v := range a.reg.valuesOf("VkResult") {
+		s.line("%s: %q,", v.literal(), v.Name)
 	}
 	s.line("}")
 }
