@@ -20,6 +20,11 @@ func vkpick_scene_create(s *handle) C.vkpick_code {
 	return call(func() error { return newHandleOut[*scene.Scene](s).set(scene.New(), nil) })
 }
 
+//export vkpick_scene_isolate
+func vkpick_scene_isolate(s, only handle) C.vkpick_code {
+	return call(func() error { return asInvalid(get[*scene.Scene](s).Isolate(optional[scene.Set](only))) })
+}
+
 //export vkpick_scene_lookup
 func vkpick_scene_lookup(s handle, path *C.const_char, node *handle) C.vkpick_code {
 	return call(func() error {

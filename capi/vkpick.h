@@ -465,6 +465,9 @@ vkpick_code vkpick_frame_abandon(vkpick_frame frame);
 // With VKPICK_KIND_OBJECT it is all that is at or below there. Its key is ignored.
 vkpick_code vkpick_set_from_items(vkpick_scene scene, const vkpick_item *items, size_t count, vkpick_set *set);
 vkpick_code vkpick_set_from_result(vkpick_result result, vkpick_set *set);
+// Hides all but the overlay, the objects of a set, and what is added or attached later. An empty set hides every other
+// object, and only the handle 0 ends the isolation.
+vkpick_code vkpick_scene_isolate(vkpick_scene scene, vkpick_set only);
 
 // A set, and the way to show it. Of up to 4,095, a later one covers an earlier.
 typedef struct vkpick_highlight {

@@ -58,7 +58,7 @@ func TestIsolatingChangesNothingElse(t *testing.T) {
 		scene.Item{Path: must(s.Lookup("/nuts#2")), Kind: scene.KindFace, Index: 1},
 	)))
 	must(wheel.Add(scene.Spec{Name: "cap", Mesh: square}))
-	shows(t, s, "/axle[1]/wheel /axle[1]/wheel/cap /nuts#2 /gizmo")
+	shows(t, s, "/axle/wheel/cap /axle[1]/wheel /axle[1]/wheel/cap /nuts#2 /gizmo")
 	fails(t, s.Isolate(scene.SetOf(scene.Item{Path: scene.New().Root().Paths()[0]})), "another scene")
 	succeeds(t, s.Isolate(nil))
 	shows(t, s, "/axle/wheel /axle/wheel/cap /axle[1]/wheel /axle[1]/wheel/cap /nuts#1 /nuts#2 /gizmo")

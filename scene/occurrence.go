@@ -155,7 +155,7 @@ func (o *occurrence) refreshSettings(above *inherited) {
 		o.withdrawn.Store(withdrawn)
 	}
 	hidden := above.hidden || withdrawn || o.override.Hidden || n.status == HideSubtree
-	isolated, instances := n.scene.isolation.of(o, above.isolated)
+	isolated, instances := n.scene.isolation.shows(o, above.isolated)
 	o.state = inherited{
 		mask:      cmp.Or(o.override.Mask, n.mask, above.mask),
 		hidden:    hidden || n.status == HideChildren,
@@ -171,7 +171,7 @@ func (o *occurrence) refreshSettings(above *inherited) {
 	if o.state.overlay {
 		isolated, instances = true, nil
 	}
-	leftOut := len(n.scene.isolation) > 0 && !isolated && instances == nil
+	leftOut := !isolated && instances == nil
 	o.updatePlacement(hidden || leftOut || n.status == HideNode, instances)
 }
 

@@ -38,7 +38,7 @@ type Scene struct {
 	nodes       map[uint64]*Node
 	serial      uint64 // the last one given to a node or a link
 	occurrences int
-	isolation   isolation
+	isolation   *isolation // nil unless a set is isolated
 
 	time    float64
 	timed   []*driver // the drivers whose links read the time

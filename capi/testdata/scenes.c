@@ -60,6 +60,22 @@ static void caps_and_circles(void) {
 	CHECK(fabs(hit.circle_radius - 8) < 1e-3 && fabs(hit.circle_centre[0] - 45) < 1e-3 && NEAR(fabs(hit.circle_axis[2]), 1));
 }
 
+static void isolation(void) {
+	vkpick_set none, back;
+	OK(vkpick_set_from_items(w.scene, NULL, 0, &none));
+	OK(vkpick_set_from_items(w.scene, NEW(item, .path = "/back"), 1, &back));
+	OK(vkpick_scene_isolate(w.scene, back));
+	FINDS(AT(15, 50), "/back");
+	OK(vkpick_scene_isolate(w.scene, none));
+	FINDS(AT(15, 50), "");
+	probe(NEW(part, SQUARE), 1);
+	FINDS(AT(50, 50), "/probe");
+	OK(vkpick_scene_isolate(w.scene, 0));
+	FINDS(AT(15, 50), "/front");
+	OK(vkpick_release(none));
+	OK(vkpick_release(back));
+}
+
 static void feature_ids(void) {
 	const float two_apart[] = {0, 0, 0, 9, 0, 0, 0, 9, 0, 10, 0, 0, 19, 0, 0, 10, 9, 0};
 	probe(NEW(part, .positions = two_apart, .vertex_count = 6, .feature_ids = (uint32_t[]){7, 7, 7, 9, 9, 9}, .feature_label = "houses"), 1);
@@ -183,6 +199,7 @@ int main(void) {
 	interleaved_vertices_with_a_cutout();
 	shapes_and_materials();
 	caps_and_circles();
+	isolation();
 	feature_ids();
 	arrays_are_copied();
 	edits();

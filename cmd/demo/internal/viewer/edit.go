@@ -51,9 +51,10 @@ func (v *Viewer) hide() {
 
 // isolate shows only the selection, or all again.
 func (v *Viewer) isolate() {
-	only := &v.Selection.Set
-	if v.Isolated = !v.Isolated && v.Selected != ""; !v.Isolated {
-		only = nil
+	v.Isolated = !v.Isolated
+	var only *scene.Set
+	if v.Isolated {
+		only = &v.Selection.Set
 	}
 	v.check(v.Model.Scene.Isolate(only))
 }

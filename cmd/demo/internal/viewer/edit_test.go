@@ -31,6 +31,7 @@ func TestHidingAndIsolating(t *testing.T) {
 	r := newRig(t)
 	r.want("hidden, and undone", r.do("click:%v v click:%v z click:%v", left, left, left), "/pair/left; /pair/behind; /pair/left")
 	r.want("isolated", r.do("u o click:%v click:%v o click:%v", right, left, right), "/pair; /pair/left; /right")
+	r.want("nothing isolated", r.do("click:1,1 o click:%v o click:%v", left, right), "/right")
 	r.do("z")
 	r.want("the notice", r.Notice, "there is nothing to undo")
 }
