@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strconv"
 
+	"github.com/vkpick/vkpick/internal/model/bitset"
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/itemset"
 	"github.com/vkpick/vkpick/internal/model/spatial"
@@ -83,7 +84,7 @@ func SetOf(items ...Item) *Set {
 	return s
 }
 
-func (s *Set) editRun(op itemset.Op, first Item, count int) {
+func (s *Set) editRun(op bitset.Op, first Item, count int) {
 	if k, n, ok := first.member(); ok && count > 0 {
 		itemset.EditRun(s.impl(), op, k, n, min(count, maxIndex-n))
 	}
@@ -92,33 +93,35 @@ func (s *Set) editRun(op itemset.Op, first Item, count int) {
 // Add adds items to the set.
 func (s *Set) Add(items ...Item) {
 	for _, item := range items {
-		s.editRun(itemset.Add, item, 1)
+		s.editRun(bitset.Union, item, 1)
 	}
 }
 
-// AddRun adds count consecutive elements or instances, starting with first.
+// AddRun adds count consecutive elements or instances, starting with first. A long run costs no more than a short
+// one. The numbers of elements are not checked against the mesh, which may change: [Set.Len] and [Set.All] count them
+// all, and outlines and bounds skip those that the mesh lacks.
 func (s *Set) AddRun(first Item, count int) {
 	if _, instance := first.Path.Instance(); first.Kind == KindObject && !instance {
 		count = min(count, 1)
 	}
-	s.editRun(itemset.Add, first, count)
+	s.editRun(bitset.Union, first, count)
 }
 
 // Remove removes exactly the given items. Their ancestors and descendants stay in the set.
 func (s *Set) Remove(items ...Item) {
 	for _, item := range items {
-		s.editRun(itemset.Remove, item, 1)
+		s.editRun(bitset.Difference, item, 1)
 	}
 }
 
 // AddAll adds every item of other.
-func (s *Set) AddAll(other *Set) { itemset.EditAll(s.impl(), itemset.Add, other.impl()) }
+func (s *Set) AddAll(other *Set) { itemset.EditAll(s.impl(), bitset.Union, other.impl()) }
 
 // RemoveAll removes every item of other.
-func (s *Set) RemoveAll(other *Set) { itemset.EditAll(s.impl(), itemset.Remove, other.impl()) }
+func (s *Set) RemoveAll(other *Set) { itemset.EditAll(s.impl(), bitset.Difference, other.impl()) }
 
 // ToggleAll removes each item of other that the set has, and adds each that it lacks.
-func (s *Set) ToggleAll(other *Set) { itemset.EditAll(s.impl(), itemset.Toggle, other.impl()) }
+func (s *Set) ToggleAll(other *Set) { itemset.EditAll(s.impl(), bitset.Toggle, other.impl()) }
 
 // Clear empties the set.
 func (s *Set) Clear() {

@@ -3,6 +3,7 @@ package scene_test
 import (
 	"fmt"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -71,6 +72,25 @@ func TestASetSurvivesEdits(t *testing.T) {
 	}
 	succeeds(t, rear.Restore())
 	expect("[/rear/wheel face 1 /axle]")
+}
+
+func TestARunCostsNothingForItsLength(t *testing.T) {
+	s := scene.New()
+	node := must(s.Add(scene.Spec{Name: "a", Mesh: square, Instances: make([]mgl64.Mat4, 3)}))
+	object := must(s.Lookup("/a#1"))
+	var set *scene.Set
+	allocations := testing.AllocsPerRun(1, func() {
+		set = new(scene.Set)
+		set.AddRun(scene.Item{Path: object, Kind: scene.KindFace}, math.MaxInt32)
+		set.AddRun(scene.Item{Path: object}, math.MaxInt)
+		set.Remove(scene.Item{Path: object, Kind: scene.KindFace, Index: 7})
+		set = set.Clone()
+		succeeds(t, s.Isolate(set), errorOf(set.Bounds()))
+	})
+	if want := math.MaxInt32 - 1 + node.InstanceCount() - 1; set.Len() != want || allocations > 500 {
+		t.Errorf("%d items took %g allocations; want %d", set.Len(), allocations, want)
+	}
+	shows(t, s, "/a#1 /a#2")
 }
 
 // BenchmarkSetOfAMillionFaces takes every fourth, which is the worst case for runs.

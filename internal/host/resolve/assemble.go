@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/host/aperture"
+	"github.com/vkpick/vkpick/internal/model/bitset"
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
@@ -147,13 +148,13 @@ func (a *assembler) applyWindow() {
 		case a.q.Through && !r.Set.Shares(): // the pass gives a primitive only one verdict
 			kept = append(kept, group...)
 		default:
-			var out indexSet
+			var out bitset.Set
 			for ; len(leaving) > 0 && together(leaving[0], group[0]); leaving = leaving[1:] {
 				for at := leaving[0].First; at < leaving[0].End(); at++ {
-					out.add(elementAt(r, at))
+					out.Add(elementAt(r, at))
 				}
 			}
-			kept = appendKept(kept, group, func(at uint32) bool { return !out.has(elementAt(r, at)) })
+			kept = appendKept(kept, group, func(at uint32) bool { return !out.Has(elementAt(r, at)) })
 		}
 	}
 	a.found = kept
@@ -242,14 +243,14 @@ func joinElements(r *stage.Record, spans []Span) (joined []Span) {
 
 // countElements returns how many distinct elements the spans hold.
 func countElements(r *stage.Record, spans []Span) (n int) {
-	var seen indexSet
+	var seen bitset.Set
 	for _, s := range spans {
 		if !r.Set.Shares() {
 			n += int(s.Count)
 			continue
 		}
 		for at := s.First; at < s.End(); at++ {
-			if seen.add(elementAt(r, at)) {
+			if seen.Add(elementAt(r, at)) {
 				n++
 			}
 		}

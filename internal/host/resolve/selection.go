@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/vkpick/vkpick/internal/model/bitset"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -52,16 +53,16 @@ func (s *Selection) each(locate bool, yield func(*Item) bool) {
 		}
 	}
 	item := s.newItem(locate)
-	var seen indexSet
+	var seen bitset.Set
 	for i, span := range s.spans {
 		r := &s.records[span.Record]
 		if i > 0 && s.spans[i-1].Record != span.Record {
-			seen.clear()
+			seen = bitset.Set{}
 		}
 		item.Record, item.Pixels = r, int(span.Pixels)
 		order, shares := r.Set.Clusters().Order, r.Set.Shares() && !s.objects
 		for at := span.First; at < span.End(); at++ {
-			if item.Prim = order[at]; shares && !seen.add(r.Set.Index(r.Kind, item.Prim)) {
+			if item.Prim = order[at]; shares && !seen.Add(r.Set.Index(r.Kind, item.Prim)) {
 				continue
 			}
 			if locate {
@@ -109,7 +110,7 @@ func (s *Selection) EachIndices(yield func(r *stage.Record, object bool, indices
 		return
 	}
 	for group := range groups(s.spans, sameRecord) {
-		r, seen := &s.records[group[0].Record], indexSet{}
+		r, seen := &s.records[group[0].Record], new(bitset.Set)
 		order, shares := r.Set.Clusters().Order, r.Set.Shares()
 		for _, span := range group {
 			for prims := order[span.First:span.End()]; len(prims) > 0; {
@@ -121,7 +122,7 @@ func (s *Selection) EachIndices(yield func(r *stage.Record, object bool, indices
 				}
 				from, n := len(indices), min(len(prims), maxIndices-len(indices))
 				if indices, prims = r.Set.AppendIndices(indices, r.Kind, prims[:n]), prims[n:]; shares {
-					indices = indices[:from+len(slices.DeleteFunc(indices[from:], func(i int) bool { return !seen.add(i) }))]
+					indices = indices[:from+len(slices.DeleteFunc(indices[from:], func(i int) bool { return !seen.Add(i) }))]
 				}
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/vkpick/vkpick/internal/model/bitset"
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -30,7 +31,7 @@ type Key struct {
 // the whole occurrence and n is instance n-1.
 type Group struct {
 	Key
-	Bits
+	bitset.Set
 
 	serial uint64
 	placed atomic.Pointer[sync.Map] // caches a *placed for each share, by the number of its first primitive
@@ -42,20 +43,8 @@ type Set struct {
 	serial uint64 // the serial of the newest group
 }
 
-// An Op combines a word of a set with a word of other members.
-type Op func(held, other uint64) uint64
-
-// Add is the Op for a union.
-func Add(held, other uint64) uint64 { return held | other }
-
-// Remove is the Op for a difference.
-func Remove(held, other uint64) uint64 { return held &^ other }
-
-// Toggle is the Op for a symmetric difference.
-func Toggle(held, other uint64) uint64 { return held ^ other }
-
 // edit changes the members of one group. No group is left empty.
-func (s *Set) edit(k Key, change func(*Bits)) {
+func (s *Set) edit(k Key, change func(*bitset.Set)) {
 	g := s.groups[k]
 	if g == nil {
 		if s.groups == nil {
@@ -65,25 +54,22 @@ func (s *Set) edit(k Key, change func(*Bits)) {
 		g = &Group{Key: k, serial: s.serial}
 		s.groups[k] = g
 	}
-	if change(&g.Bits); g.empty() {
+	change(&g.Set)
+	if g.Empty() {
 		delete(s.groups, k)
 	}
 	g.placed.Store(nil)
 }
 
 // EditRun applies an operation to count members from first on.
-func EditRun(s *Set, op Op, k Key, first, count int) {
-	s.edit(k, func(b *Bits) { b.editRun(op, uint64(first), uint64(count)) })
+func EditRun(s *Set, op bitset.Op, k Key, first, count int) {
+	s.edit(k, func(members *bitset.Set) { members.EditRun(op, first, count) })
 }
 
 // EditAll applies an operation to all the members of another set.
-func EditAll(s *Set, op Op, other *Set) {
+func EditAll(s *Set, op bitset.Op, other *Set) {
 	for _, g := range Groups(other) {
-		s.edit(g.Key, func(b *Bits) {
-			for at, word := range g.words {
-				b.setWord(at, op(b.word(at), word))
-			}
-		})
+		s.edit(g.Key, func(members *bitset.Set) { members.EditAll(op, &g.Set) })
 	}
 }
 

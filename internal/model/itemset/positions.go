@@ -1,13 +1,13 @@
 package itemset
 
 import (
-	"cmp"
 	"iter"
 	"math/bits"
 	"slices"
 	"sync"
 	"weak"
 
+	"github.com/vkpick/vkpick/internal/model/bitset"
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -69,15 +69,17 @@ func (k Key) Goal() geom.Goal {
 func (k Key) in(p *stage.Placement, section *stage.Section) (set *geom.Set, first uint32) {
 	own := p.Sources(k.Goal(), !p.Unpickable)
 	source, part := own[0], k.Part
-	if k.Cut {
-		source, first = section.Source(&p.State, k.Instance, k.Goal(), !p.Unpickable), own[0].Count()+own[1].Count()
+	if k.Cut { // the cut's primitives are numbered after the object's own
+		source = section.Source(&p.State, k.Instance, k.Goal(), !p.Unpickable)
+		first = own[0].Count() + own[1].Count()
 		part = slices.IndexFunc(source.Mesh.Parts(), func(cut *geom.Part) bool { return cut.Cut.Part == k.Part })
 	}
 	if part < 0 || part >= len(source.Mesh.Parts()) {
 		return nil, 0
 	}
 	for pieces := source.Pieces(part); pieces.Next(); {
-		if set = pieces.Set; k.Kind == geom.Face {
+		set = pieces.Set
+		if k.Kind == geom.Face {
 			set = set.Part.Sets(geom.Detail{Crease: k.Crease})[0]
 		}
 		if set.Kind == k.Kind || set.Kind == geom.Cell && k.Kind == geom.Face {
@@ -120,10 +122,10 @@ func (g *Group) withPlaces(s *Share, find func() Places) *Share {
 }
 
 func (g *Group) elementPlaces(of *geom.Set) Places {
-	var positions Bits
+	var positions bitset.Set
 	for first, count := range g.Runs() {
 		for _, at := range of.Positions(g.Kind, first, first+count) {
-			positions.editRun(Add, uint64(at), 1)
+			positions.Add(int(at))
 		}
 	}
 	return Places{Words: wordsOf(&positions)}
@@ -131,13 +133,17 @@ func (g *Group) elementPlaces(of *geom.Set) Places {
 
 func (g *Group) yieldIDShares(p *stage.Placement, section *stage.Section, yield func(*Share) bool) {
 	texels := map[*geom.IDTexture]*geom.Cutout{}
+	ids := p.IDs(g.Instance, p.Mesh)
 	pieces := p.Pieces(geom.Goal{}, !p.Unpickable)
-	each := func() bool {
+	yieldPieces := func() bool {
 		for pieces.Next() {
-			s := &Share{Set: pieces.Set, First: pieces.First, IDs: p.IDs(g.Instance, p.Mesh).Part(int(pieces.Part), g.Label)}
-			if s.IDs.Varies && !pieces.Cut() {
+			s := &Share{Set: pieces.Set, First: pieces.First, IDs: ids.Part(int(pieces.Part), g.Label)}
+			switch {
+			case s.IDs.Varies && !pieces.Cut():
 				g.withPlaces(s, func() Places { return g.idPlaces(s, texels) })
-			} else if s.All = g.HasID(s.IDs.Only); !s.All {
+			case g.HasID(s.IDs.Only):
+				s.All = true
+			default:
 				continue
 			}
 			if !yield(s) {
@@ -146,9 +152,10 @@ func (g *Group) yieldIDShares(p *stage.Placement, section *stage.Section, yield 
 		}
 		return true
 	}
-	if each() {
-		pieces.Continue(new(section.Source(&p.State, g.Instance, geom.Goal{}, !p.Unpickable)))
-		each()
+	if yieldPieces() {
+		cut := section.Source(&p.State, g.Instance, geom.Goal{}, !p.Unpickable)
+		pieces.Continue(&cut)
+		yieldPieces()
 	}
 }
 
@@ -156,11 +163,11 @@ func (g *Group) yieldIDShares(p *stage.Placement, section *stage.Section, yield 
 func (g *Group) HasID(id uint32) bool { return id != geom.NoID && g.Has(int(id)) }
 
 func (g *Group) idPlaces(s *Share, texels map[*geom.IDTexture]*geom.Cutout) (places Places) {
-	var positions Bits
+	var positions bitset.Set
 	for first, count := range g.Runs() {
 		for at, whole := range s.IDs.Positions(s.Set, first, first+count) {
 			if whole {
-				positions.editRun(Add, uint64(at), 1)
+				positions.Add(int(at))
 			} else {
 				places.Partly = append(places.Partly, at)
 			}
@@ -177,14 +184,14 @@ func (g *Group) idPlaces(s *Share, texels map[*geom.IDTexture]*geom.Cutout) (pla
 	return places
 }
 
-func wordsOf(positions *Bits) (words []Word) {
-	for at, word := range positions.words {
-		for half, mask := range [2]uint32{uint32(word), uint32(word >> 32)} {
-			if mask != 0 {
-				words = append(words, Word{64*uint32(at) + 32*uint32(half), mask})
+func wordsOf(positions *bitset.Set) (words []Word) {
+	for first, count := range positions.Runs() {
+		for at := uint32(first); at < uint32(first+count); at++ {
+			if start := at - at%32; len(words) == 0 || words[len(words)-1].First != start {
+				words = append(words, Word{First: start})
 			}
+			words[len(words)-1].Mask |= 1 << (at % 32)
 		}
 	}
-	slices.SortFunc(words, func(a, b Word) int { return cmp.Compare(a.First, b.First) })
 	return words
 }
