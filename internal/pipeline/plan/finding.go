@@ -1,8 +1,10 @@
 package plan
 
 import (
-	"cmp"
+	"math/bits"
 	"slices"
+
+	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
 // A finding is one result of a step: about the primitive with that number, or about several that start with it.
@@ -24,38 +26,32 @@ const (
 	runLeaves                      // the length of a run that is outside it
 )
 
-// sortFindings radix-sorts by the low bits of number. The result is either findings or spare, which must be as long.
-func sortFindings(findings, spare []finding, bits int) []finding {
-	const digit, few = 11, 256
-	if len(findings) < few {
-		slices.SortFunc(findings, func(a, b finding) int { return cmp.Compare(a.number, b.number) })
-		return findings
-	}
-	varying := uint64(0)
+// A findingSorter holds the scratch memory for sorting findings.
+type findingSorter struct {
+	spare           []finding
+	keys, spareKeys []uint64 // a part of a finding's number in the upper half, and its index in the lower
+}
+
+// sort orders findings by their numbers, stably. It may overwrite findings, and its result lasts until the next call.
+func (s *findingSorter) sort(findings []finding) []finding {
+	n := len(findings)
+	s.spare = slices.Grow(s.spare[:0], n)[:n]
+	s.keys = slices.Grow(s.keys[:0], n)[:n]
+	s.spareKeys = slices.Grow(s.spareKeys[:0], n)[:n]
+	var varying uint64 // the bits in which the numbers differ
 	for i := range findings {
 		varying |= findings[i].number ^ findings[0].number
 	}
-	for shift := 0; shift < bits; shift += digit {
-		for varying>>shift&1 == 0 && shift < bits {
-			shift++
-		}
-		if shift >= bits {
-			break
-		}
-		var starts [1 << digit]uint32
+	// Each round sorts by up to 32 of those bits, the lowest first. One is enough for all but the largest scenes.
+	for sorted := s.spare; varying != 0; findings, sorted = sorted, findings {
+		shift := bits.TrailingZeros64(varying)
 		for i := range findings {
-			starts[findings[i].number>>(shift&63)%(1<<digit)]++
+			s.keys[i] = findings[i].number>>shift<<32 | uint64(i)
 		}
-		sum := uint32(0)
-		for d, n := range &starts {
-			starts[d], sum = sum, sum+n
+		for i, key := range spatial.SortHigh(s.keys, s.spareKeys, bits.Len32(uint32(varying>>shift))) {
+			sorted[i] = findings[uint32(key)]
 		}
-		for _, f := range findings {
-			start := &starts[f.number>>(shift&63)%(1<<digit)]
-			spare[*start] = f
-			*start++
-		}
-		findings, spare = spare, findings
+		varying &^= (1<<32 - 1) << shift
 	}
 	return findings
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/host/resolve"
@@ -14,9 +13,10 @@ import (
 
 // A reader holds the memory that reading an answer takes.
 type reader struct {
-	decoder         cull.Decoder
-	winners         []reduce.Winner
-	findings, spare []finding
+	decoder  cull.Decoder
+	winners  []reduce.Winner
+	findings []finding
+	sorter   findingSorter
 }
 
 func (r *reader) dropFindings() {
@@ -57,10 +57,9 @@ func (p *Plan) readPositions(words []uint32) {
 // of the lens, unless that is nil.
 func (p *Plan) decodeFindings(lens *spatial.Lens) error {
 	p.decoder.Start(&p.snapshot, p.numbering, p.Filter, lens)
-	p.spare = slices.Grow(p.spare[:0], len(p.findings))[:len(p.findings)]
 	a := &p.Answer
 	var touched finding // tiles may find the same primitives
-	for _, f := range sortFindings(p.findings, p.spare, p.numbering.Bits()) {
+	for _, f := range p.sorter.sort(p.findings) {
 		record, position, ok := p.decoder.Find(f.number)
 		if !ok {
 			return script.ErrGarbage
