@@ -29,7 +29,12 @@ const (
 	Bool
 )
 
-var typeSizes = [...]int{Int8: 1, Uint8: 1, Int16: 2, Uint16: 2, Int32: 4, Uint32: 4, Int64: 8, Uint64: 8, Float32: 4, Float64: 8, Bool: 1}
+var typeSizes = [...]int{
+	Int8: 1, Uint8: 1, Bool: 1,
+	Int16: 2, Uint16: 2,
+	Int32: 4, Uint32: 4, Float32: 4,
+	Int64: 8, Uint64: 8, Float64: 8,
+}
 
 // Largest returns the value that stands for 1 in a normalised attribute.
 func (t Type) Largest() float64 {

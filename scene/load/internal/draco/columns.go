@@ -85,11 +85,15 @@ func (d *decoder) readGroups() ([][]*column, error) {
 		}
 		for range count {
 			c := &column{isPosition: d.byte() == position, traversal: t}
-			c.Type, c.Components, c.Normalized, c.ID = Type(d.byte()), int(d.byte()), d.byte() != 0, d.varint()
+			c.Type = Type(d.byte())
+			c.Components = int(d.byte())
+			c.Normalized = d.byte() != 0
+			c.ID = d.varint()
 			groups[i] = append(groups[i], c)
 		}
 		for _, c := range groups[i] {
-			if c.storage = d.byte(); !c.valid() {
+			c.storage = d.byte()
+			if !c.valid() {
 				return nil, errDamaged
 			}
 		}
@@ -135,18 +139,21 @@ func (d *decoder) readValues(c *column) error {
 		c.raw = d.take(d.bounded(uint64(count)*uint64(c.Components*typeSizes[c.Type]), len(d.rest)))
 		return nil
 	}
-	if c.width = c.Components; c.storage == storedOctahedral {
+	c.width = c.Components
+	if c.storage == storedOctahedral {
 		c.width = 2
 	}
 	return d.readIntegers(c, count)
 }
 
 // restore finds the order of a column's values, and turns its corrections into values.
-func (d *decoder) restore(c, positions *column) (err error) {
+func (d *decoder) restore(c, positions *column) error {
 	if c.traversal.table != nil {
-		if c.order, err = d.order(c.traversal); err != nil {
+		order, err := d.order(c.traversal)
+		if err != nil {
 			return err
 		}
+		c.order = order
 	}
 	if c.predict == nil {
 		return nil

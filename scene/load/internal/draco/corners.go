@@ -29,18 +29,20 @@ func previous(c uint32) uint32 {
 
 // swingLeft returns the corner to the left of c in its fan, or none.
 func (t *cornerTable) swingLeft(c uint32) uint32 {
-	if c = t.opposite[next(c)]; c == none {
+	across := t.opposite[next(c)]
+	if across == none {
 		return none
 	}
-	return next(c)
+	return next(across)
 }
 
 // swingRight returns the corner to the right of c in its fan, or none.
 func (t *cornerTable) swingRight(c uint32) uint32 {
-	if c = t.opposite[previous(c)]; c == none {
+	across := t.opposite[previous(c)]
+	if across == none {
 		return none
 	}
-	return previous(c)
+	return previous(across)
 }
 
 // addVertex gives a new vertex to the corners from first to the right, as far as they have none.

@@ -131,7 +131,8 @@ func (d *decoder) skipRecords() {
 			skipName()
 			d.block()
 		}
-		if pending += d.count(len(d.rest) - pending); pending == 0 || d.failed {
+		pending += d.count(len(d.rest) - pending)
+		if pending == 0 || d.failed {
 			return
 		}
 		skipName()

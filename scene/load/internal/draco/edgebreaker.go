@@ -102,7 +102,8 @@ func (b *builder) grow(symbols int, source *symbolSource, handles *handles) {
 		if b.damaged {
 			return
 		}
-		b.corners, b.gates = c+3, append(b.gates, c)
+		b.corners = c + 3
+		b.gates = append(b.gates, c)
 		handles.note(face)
 		for i, edges := range newEdges[symbol] {
 			b.valences[b.vertex[c+uint32(i)]] += edges
@@ -112,7 +113,13 @@ func (b *builder) grow(symbols int, source *symbolSource, handles *handles) {
 }
 
 // newEdges holds, by symbol, how many edges a triangle adds at each of its corners.
-var newEdges = [...][3]int32{symbolC: {0, 1, 1}, symbolS: {0, 1, 1}, symbolL: {1, 2, 1}, symbolR: {1, 1, 2}, symbolE: {2, 2, 2}}
+var newEdges = [...][3]int32{
+	symbolC: {0, 1, 1},
+	symbolS: {0, 1, 1},
+	symbolL: {1, 2, 1},
+	symbolR: {1, 1, 2},
+	symbolE: {2, 2, 2},
+}
 
 // closePatches adds the triangle that the encoder started from, to each patch that has no border.
 func (b *builder) closePatches(closed *flagReader) {
@@ -127,7 +134,8 @@ func (b *builder) closePatches(closed *flagReader) {
 		}
 		for range 3 {
 			b.glue(b.corners, gate)
-			b.corners, gate = b.corners+1, b.along(gate)
+			b.corners++
+			gate = b.along(gate)
 		}
 	}
 }
@@ -162,7 +170,8 @@ func (b *builder) glue(c, edge uint32) {
 
 // extend is glue where the fan that grows to the left stays open.
 func (b *builder) extend(c, edge uint32) {
-	if b.glue(c, edge); !b.damaged {
+	b.glue(c, edge)
+	if !b.damaged {
 		b.leftmost[b.vertex[next(c)]] = next(c)
 	}
 }

@@ -21,7 +21,8 @@ func (d *decoder) readGrid(c *column) {
 		extent = d.float()
 		steps = 1<<d.bounded(uint64(d.byte()), maxBits) - 1
 	case storedOctahedral: // from -1 to 1, in an even number of steps so that 0 is exact
-		extent, steps = 2, 1<<d.bounded(uint64(d.byte()), maxBits)-2
+		extent = 2
+		steps = 1<<d.bounded(uint64(d.byte()), maxBits) - 2
 	default:
 		return
 	}

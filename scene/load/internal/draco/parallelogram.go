@@ -9,10 +9,11 @@ type parallelogram struct{ a, b, far int }
 // across returns the parallelogram for value i at a corner, if its three values all come before i.
 func (c *column) across(corner uint32, i int) (parallelogram, bool) {
 	o := c.order
-	if corner = o.opposite[corner]; corner == none {
+	tip := o.opposite[corner]
+	if tip == none {
 		return parallelogram{}, false
 	}
-	a, b, far := int(o.valueAt(next(corner))), int(o.valueAt(previous(corner))), int(o.valueAt(corner))
+	a, b, far := int(o.valueAt(next(tip))), int(o.valueAt(previous(tip))), int(o.valueAt(tip))
 	return parallelogram{a * c.width, b * c.width, far * c.width}, max(a, b, far) < i
 }
 
@@ -51,8 +52,10 @@ type parallelograms struct {
 func (c *cursor) readParallelograms() predictor {
 	p := new(parallelograms)
 	for i := range p.creases {
-		if p.creases[i].left = c.count(math.MaxInt32); p.creases[i].left > 0 {
-			p.creases[i].flagReader = c.readFlags()
+		creases := &p.creases[i]
+		creases.left = c.count(math.MaxInt32)
+		if creases.left > 0 {
+			creases.flagReader = c.readFlags()
 		}
 	}
 	p.wrap = c.readWrap()
@@ -62,10 +65,12 @@ func (c *cursor) readParallelograms() predictor {
 func (p *parallelograms) restore(c, _ *column) error {
 	var room [maxParallelograms]parallelogram
 	for i, corner := range c.order.corner {
-		found, smooth := c.appendAround(room[:0], corner, i), room[:0]
+		found := c.appendAround(room[:0], corner, i)
+		smooth := room[:0]
 		for _, candidate := range found {
 			creases := &p.creases[len(found)-1]
-			if creases.left--; creases.left < 0 {
+			creases.left--
+			if creases.left < 0 {
 				return errDamaged
 			}
 			if !creases.next() {
@@ -97,10 +102,15 @@ func (c *column) appendAround(list []parallelogram, first uint32, i int) []paral
 		}
 		if !leftwards {
 			corner = c.order.swingRight(corner)
-		} else if corner = c.order.swingLeft(corner); corner == none {
-			corner, leftwards = c.order.swingRight(first), false
-		} else if corner == first {
+			continue
+		}
+		corner = c.order.swingLeft(corner)
+		if corner == first { // the fan is closed
 			break
+		}
+		if corner == none {
+			corner = c.order.swingRight(first)
+			leftwards = false
 		}
 	}
 	return list

@@ -24,7 +24,8 @@ func (c *cursor) readANS(floor uint32) ans {
 func (a *ans) refill(floor uint32) {
 	for a.state < floor && len(a.data) > 0 {
 		last := len(a.data) - 1
-		a.state, a.data = a.state<<8|uint32(a.data[last]), a.data[:last]
+		a.state = a.state<<8 | uint32(a.data[last])
+		a.data = a.data[:last]
 	}
 }
 

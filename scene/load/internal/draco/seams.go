@@ -7,10 +7,11 @@ import "slices"
 func (d *decoder) readSeams(sets []flagReader) error {
 	d.seamed = make([]*cornerTable, len(sets))
 	for i := range sets {
-		var err error
-		if d.seamed[i], err = d.cut(&sets[i]); err != nil {
+		table, err := d.cut(&sets[i])
+		if err != nil {
 			return err
 		}
+		d.seamed[i] = table
 	}
 	return nil
 }
@@ -59,7 +60,9 @@ func (d *decoder) cut(isSeam *flagReader) (*cornerTable, error) {
 // of corners that agree in every attribute.
 func (d *decoder) findPoints(firsts []uint32) error {
 	if len(d.cuts) == 0 {
-		d.mesh.Points, d.mesh.Indices, d.pointCorners = len(firsts), d.surface.vertex, firsts
+		d.mesh.Points = len(firsts)
+		d.mesh.Indices = d.surface.vertex
+		d.pointCorners = firsts
 		return nil
 	}
 	if err := d.spend(len(d.surface.vertex), 4); err != nil {
@@ -82,7 +85,9 @@ func (d *decoder) findPoints(firsts []uint32) error {
 	if err := d.spend(int(points), 4); err != nil {
 		return err
 	}
-	d.mesh.Points, d.mesh.Indices, d.pointCorners = int(points), indices, make([]uint32, points)
+	d.mesh.Points = int(points)
+	d.mesh.Indices = indices
+	d.pointCorners = make([]uint32, points)
 	for c, point := range indices {
 		d.pointCorners[point] = uint32(c)
 	}

@@ -24,7 +24,8 @@ func (d *decoder) readSequential() error {
 	if corners > 0 && slices.Max(indices) >= uint32(points) {
 		return errDamaged
 	}
-	d.mesh.Points, d.mesh.Indices = points, indices
+	d.mesh.Points = points
+	d.mesh.Indices = indices
 	return nil
 }
 

@@ -35,10 +35,14 @@ func (d *decoder) order(t traversal) (*order, error) {
 	if err := d.spend(vertices, vertexBytes); err != nil {
 		return nil, err
 	}
-	w := walk{order: order{t.table, make([]uint32, 0, vertices), unset(make([]uint32, vertices))}, entered: make([]bool, faces)}
+	w := walk{
+		order:   order{cornerTable: t.table, corner: make([]uint32, 0, vertices), value: unset(make([]uint32, vertices))},
+		entered: make([]bool, faces),
+	}
 	from := w.depthFirst
 	if t.method == byPredictionDegree {
-		from, w.offered = w.byPredictionDegree, make([]bool, vertices)
+		from = w.byPredictionDegree
+		w.offered = make([]bool, vertices)
 	}
 	for face := range uint32(faces) {
 		if !w.entered[face] {
@@ -65,7 +69,8 @@ func (w *walk) meet(c uint32) bool {
 	if w.value[v] != none {
 		return false
 	}
-	w.value[v], w.corner = uint32(len(w.corner)), append(w.corner, c)
+	w.value[v] = uint32(len(w.corner))
+	w.corner = append(w.corner, c)
 	return true
 }
 
@@ -77,7 +82,8 @@ func (w *walk) pop() uint32 {
 	for i := range w.stacks {
 		for stack := &w.stacks[i]; len(*stack) > 0; {
 			c := (*stack)[len(*stack)-1]
-			if *stack = (*stack)[:len(*stack)-1]; w.fresh(c) {
+			*stack = (*stack)[:len(*stack)-1]
+			if w.fresh(c) {
 				return c
 			}
 		}
@@ -94,7 +100,8 @@ func (w *walk) depthFirst(c uint32) {
 		if left := w.opposite[previous(c)]; !encircled && w.fresh(left) {
 			w.stacks[0] = append(w.stacks[0], left)
 		}
-		if c = w.opposite[next(c)]; !w.fresh(c) {
+		c = w.opposite[next(c)]
+		if !w.fresh(c) {
 			c = w.pop()
 		}
 	}
@@ -116,7 +123,8 @@ func (w *walk) byPredictionDegree(c uint32) {
 			} else if w.offered[v] {
 				rank = 1
 			}
-			w.offered[v], w.stacks[rank] = true, append(w.stacks[rank], side)
+			w.offered[v] = true
+			w.stacks[rank] = append(w.stacks[rank], side)
 		}
 	}
 }

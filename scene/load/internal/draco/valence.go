@@ -42,7 +42,8 @@ func (d *decoder) readSymbolSource(coding byte, symbols, seamSets int) (*symbolS
 		if err != nil {
 			return nil, err
 		}
-		s.byValence[i], symbols = list, symbols-len(list)
+		s.byValence[i] = list
+		symbols -= len(list)
 	}
 	if symbols > 1 { // the first is always symbolE, and is not stored
 		return nil, errDamaged

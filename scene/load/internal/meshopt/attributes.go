@@ -37,7 +37,8 @@ func decodeAttributes(out, data []byte, stride int) bool {
 	v1, channels := data[0] == attributesV1, stride/4
 	tail, padded := stride, max(stride, 32)
 	if v1 {
-		tail, padded = stride+channels, max(stride+channels, 24)
+		tail = stride + channels
+		padded = max(stride+channels, 24)
 	}
 	if len(data) < 1+padded {
 		return false
@@ -51,7 +52,8 @@ func decodeAttributes(out, data []byte, stride int) bool {
 	}
 	c := &cursor{rest: data[1 : len(data)-padded]}
 	for block := range slices.Chunk(out, stride*min(blockBytes/stride&^(groupSize-1), maxBlock)) {
-		if c.block(block, previous, modes, v1); c.overrun {
+		c.block(block, previous, modes, v1)
+		if c.overrun {
 			return false
 		}
 		previous = block[len(block)-stride:]
@@ -131,7 +133,8 @@ func (c *cursor) group(out []byte, width int) {
 		if width == 1 {
 			shift = i % 8 // single bits run the other way
 		}
-		if out[i] = packed[i*width/8] >> shift & escape; out[i] == escape {
+		out[i] = packed[i*width/8] >> shift & escape
+		if out[i] == escape {
 			out[i] = c.byte()
 		}
 	}

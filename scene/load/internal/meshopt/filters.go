@@ -22,7 +22,8 @@ func (s *Stream) filter() (func(element []byte), error) {
 	case s.Filter == "COLOR" && quad:
 		return lumaChroma, nil
 	}
-	return nil, fmt.Errorf("there is no meshopt filter %.40q for mode %s and a byteStride of %d", s.Filter, s.Mode, s.Stride)
+	return nil, fmt.Errorf("there is no meshopt filter %.40q for mode %s and a byteStride of %d",
+		s.Filter, s.Mode, s.Stride)
 }
 
 // signed returns a component of an element of four bytes or four shorts.

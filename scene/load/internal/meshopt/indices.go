@@ -107,7 +107,8 @@ func (d *triangleDecoder) withoutEdge(code byte) (t [3]uint32) {
 	const untabled = 0xe
 	others := d.table[code]
 	if code >= untabled {
-		if others = d.byte(); others == 0 {
+		others = d.byte()
+		if others == 0 {
 			d.next = 0
 		}
 	}

@@ -27,12 +27,14 @@ func (s *Stream) Check() error {
 		strideOK = s.Stride > 0 && s.Stride <= maxStride && s.Stride%4 == 0
 		most = len(s.Data) / max(s.Stride/4, 1) * maxBlock
 	case "TRIANGLES":
-		strideOK, most = s.Stride == 2 || s.Stride == 4, 3*len(s.Data)
+		strideOK = s.Stride == 2 || s.Stride == 4
+		most = 3 * len(s.Data)
 		if s.Count%3 != 0 {
 			return fmt.Errorf("%d meshopt indices do not make whole triangles", s.Count)
 		}
 	case "INDICES":
-		strideOK, most = s.Stride == 2 || s.Stride == 4, len(s.Data)
+		strideOK = s.Stride == 2 || s.Stride == 4
+		most = len(s.Data)
 	default:
 		return fmt.Errorf("unknown meshopt mode %.40q", s.Mode)
 	}
@@ -90,7 +92,8 @@ func (c *cursor) byte() byte { return c.take(1)[0] }
 func (c *cursor) varint() (v uint32) {
 	for shift := 0; shift < 35; shift += 7 {
 		b := c.byte()
-		if v |= uint32(b&0x7f) << shift; b < 0x80 {
+		v |= uint32(b&0x7f) << shift
+		if b < 0x80 {
 			break
 		}
 	}

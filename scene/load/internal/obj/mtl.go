@@ -18,12 +18,13 @@ import (
 
 // readLibraries returns the materials that are used, from the files that mtllib statements name. Nothing in them
 // stops a load.
-func readLibraries(in *draft.Input, statements []string, used map[string]bool) map[string]scene.Material {
+func readLibraries(in *draft.Input, statements []string, used map[string]bool) materialsByName {
 	materials, tried := map[string]*material{}, map[string]bool{}
 	allRead := statements != nil
 	for _, statement := range statements {
 		for _, name := range libraryNames(statement) {
-			if name = path.Clean(strings.ReplaceAll(name, `\`, "/")); tried[name] {
+			name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
+			if tried[name] {
 				continue
 			}
 			tried[name] = true
@@ -33,7 +34,7 @@ func readLibraries(in *draft.Input, statements []string, used map[string]bool) m
 			}
 		}
 	}
-	made := map[string]scene.Material{}
+	made := materialsByName{}
 	for _, name := range slices.Sorted(maps.Keys(used)) {
 		if m := materials[name]; m != nil {
 			made[name] = m.finish(in, name)
@@ -81,7 +82,10 @@ func readLibrary(in *draft.Input, file string, materials map[string]*material) e
 }
 
 func (m *material) set(keyword string, s *scan.Scanner) error {
-	if m.mapped = m.mapped || keyword == "map_d" && s.More(); keyword != "kd" && keyword != "d" && keyword != "tr" {
+	if keyword == "map_d" && s.More() {
+		m.mapped = true
+	}
+	if keyword != "kd" && keyword != "d" && keyword != "tr" {
 		return nil
 	}
 	if s.AtWord("-halo") {
@@ -97,7 +101,8 @@ func (m *material) set(keyword string, s *scan.Scanner) error {
 	case keyword == "kd":
 		m.color = rgb(values, false)
 	case keyword == "d":
-		m.opacity, m.hasD = x, true
+		m.opacity = x
+		m.hasD = true
 	case !m.hasD && x < 1: // some exporters write Tr 1 for opaque, and none means invisible by it
 		m.opacity = 1 - x
 	}
@@ -121,6 +126,7 @@ func fitCutout(p *scene.Part) {
 	if p.Shape == scene.Lines || p.Shape == scene.Points {
 		p.Material.Cutout = nil
 	} else if p.Material.Cutout != nil && p.UVs == nil {
-		p.UVs, p.CornerUVs = make([]mgl32.Vec2, len(p.Positions)), nil
+		p.UVs = make([]mgl32.Vec2, len(p.Positions))
+		p.CornerUVs = nil
 	}
 }

@@ -83,7 +83,8 @@ func (r *reader) statement() error {
 	case "mtllib":
 		r.libraries = append(r.libraries, r.Name())
 	case "", "s", "mg", "vp", "usemap", "maplib", "lod", "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj":
-	case "cstype", "deg", "bmat", "step", "curv", "curv2", "surf", "parm", "trim", "hole", "scrv", "sp", "end", "con", "ctech", "stech":
+	case "cstype", "deg", "bmat", "step", "curv", "curv2", "surf", "parm",
+		"trim", "hole", "scrv", "sp", "end", "con", "ctech", "stech":
 		r.in.Warn("free-form curves and surfaces are left out: export them as polygons")
 	default:
 		r.unknownStatement(keyword)
@@ -136,12 +137,14 @@ func rgb(c [3]float64, bytes bool) color.NRGBA {
 	if bytes {
 		scale /= math.MaxUint8
 	}
-	return color.NRGBA{R: draft.Byte(c[0] * scale), G: draft.Byte(c[1] * scale), B: draft.Byte(c[2] * scale), A: math.MaxUint8}
+	r, g, b := draft.Byte(c[0]*scale), draft.Byte(c[1]*scale), draft.Byte(c[2]*scale)
+	return color.NRGBA{R: r, G: g, B: b, A: math.MaxUint8}
 }
 
 // readCorners reads the rest of the line into r.corners, and returns the list that takes them.
 func (r *reader) readCorners(shape scene.Shape) (*draft.Elements, error) {
-	r.corners, r.texture.corners = r.corners[:0], r.texture.corners[:0]
+	r.corners = r.corners[:0]
+	r.texture.corners = r.texture.corners[:0]
 	count := int64(len(r.vertices.Positions))
 	for field := r.Field(); field != nil; field = r.Field() {
 		index, rest, ok := scan.Integer(field)
@@ -155,7 +158,8 @@ func (r *reader) readCorners(shape scene.Shape) (*draft.Elements, error) {
 		case index < 0:
 			index += count + 1
 		case index > r.highest:
-			r.highest, r.highestLine = index, r.Line
+			r.highest = index
+			r.highestLine = r.Line
 		}
 		for _, c := range rest {
 			if c-'/' > '9'-'/' && c != '-' && c != '+' {
@@ -183,7 +187,8 @@ func (r *reader) face() error {
 	if err != nil {
 		return err
 	}
-	if r.faces++; len(r.corners) < 3 {
+	r.faces++
+	if len(r.corners) < 3 {
 		return r.tooFew("face")
 	}
 	r.add(list, r.faces-1, 0, len(r.corners))

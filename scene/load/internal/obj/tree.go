@@ -44,7 +44,8 @@ func newTree(limits *draft.Limits) tree {
 
 func (t *tree) startObject(name string) (err error) {
 	t.object, err = t.model.Add(name, draft.Top, t.limits)
-	t.node, t.current = t.object, nil
+	t.node = t.object
+	t.current = nil
 	return err
 }
 
@@ -84,15 +85,20 @@ func (t *tree) list(shape scene.Shape) (*draft.Elements, error) {
 		}
 	}
 	key := partKey{t.node, shape, t.material}
-	if t.current = t.parts[key]; t.current == nil {
+	t.current = t.parts[key]
+	if t.current == nil {
 		t.current = &part{key, draft.Elements{Shape: shape}}
-		t.parts[key], t.ofNode[t.node] = t.current, append(t.ofNode[t.node], t.current)
+		t.parts[key] = t.current
+		t.ofNode[t.node] = append(t.ofNode[t.node], t.current)
 	}
 	return &t.current.elements, nil
 }
 
+// materialsByName holds the materials that a file's faces use.
+type materialsByName = map[string]scene.Material
+
 // finish makes the meshes. It leaves out empty groups, which exporters write round vertices.
-func (t *tree) finish(in *draft.Input, vertices *draft.Vertices, materials map[string]scene.Material) (*draft.Model, error) {
+func (t *tree) finish(in *draft.Input, vertices *draft.Vertices, materials materialsByName) (*draft.Model, error) {
 	isGroup := make([]bool, len(t.model.Nodes))
 	for _, place := range t.groups {
 		isGroup[place] = true
@@ -100,7 +106,8 @@ func (t *tree) finish(in *draft.Input, vertices *draft.Vertices, materials map[s
 	kept, object := t.model.Nodes[:0], draft.Top
 	for place, node := range t.model.Nodes {
 		var err error
-		if node.Mesh, err = mesh(in, t.ofNode[place], vertices, materials); err != nil {
+		node.Mesh, err = mesh(in, t.ofNode[place], vertices, materials)
+		if err != nil {
 			return nil, err
 		}
 		switch {
@@ -116,7 +123,7 @@ func (t *tree) finish(in *draft.Input, vertices *draft.Vertices, materials map[s
 	return &draft.Model{Nodes: kept}, nil
 }
 
-func mesh(in *draft.Input, parts []*part, vertices *draft.Vertices, materials map[string]scene.Material) (*scene.Mesh, error) {
+func mesh(in *draft.Input, parts []*part, vertices *draft.Vertices, materials materialsByName) (*scene.Mesh, error) {
 	var made []scene.Part
 	for _, p := range parts {
 		if p.elements.Count == 0 {
@@ -126,7 +133,8 @@ func mesh(in *draft.Input, parts []*part, vertices *draft.Vertices, materials ma
 		if err != nil {
 			return nil, err
 		}
-		next.Material, p.elements = materials[p.key.material], draft.Elements{}
+		next.Material = materials[p.key.material]
+		p.elements = draft.Elements{}
 		fitCutout(&next)
 		made = append(made, next)
 	}

@@ -51,8 +51,9 @@ func (t *texturing) addCorner(rest []byte) {
 			vt = n
 		}
 	}
-	if vt < 0 {
-		if vt += int64(len(t.uvs)) + 1; vt < 1 {
+	if vt < 0 { // it counts back from the latest
+		vt += int64(len(t.uvs)) + 1
+		if vt < 1 {
 			vt = math.MaxInt64
 		}
 	}
@@ -62,7 +63,8 @@ func (t *texturing) addCorner(rest []byte) {
 // add adds corners first to end of the current statement to a list, as one element.
 func (r *reader) add(list *draft.Elements, number, first, end int) {
 	t := &r.texture
-	if list.Add(number, r.corners[first:end]...); slices.Contains(t.corners[first:end], 0) {
+	list.Add(number, r.corners[first:end]...)
+	if slices.Contains(t.corners[first:end], 0) {
 		return
 	}
 	t.scratch = t.scratch[:0]
@@ -71,7 +73,9 @@ func (r *reader) add(list *draft.Elements, number, first, end int) {
 			t.scratch = append(t.scratch, t.uvs[vt-1])
 			continue
 		}
-		t.scratch, t.later = append(t.scratch, noUV), draft.Push(t.later, laterUV{list, int64(list.Corners() - (end - first) + i), vt})
+		corner := list.Corners() - (end - first) + i
+		t.later = draft.Push(t.later, laterUV{list, int64(corner), vt})
+		t.scratch = append(t.scratch, noUV)
 	}
 	list.AddUVs(t.scratch...)
 }

@@ -100,7 +100,8 @@ func rawHeader(in *draft.Input) ([]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf(`cut short at byte %d, before "end_header"`, len(raw))
 		}
-		if raw = append(raw, c); c != '\r' && c != '\n' {
+		raw = append(raw, c)
+		if c != '\r' && c != '\n' {
 			continue
 		}
 		if !bytes.EqualFold(bytes.TrimSpace(raw[lineStart:]), []byte("end_header")) {
@@ -113,7 +114,8 @@ func rawHeader(in *draft.Input) ([]byte, error) {
 		}
 		return raw, nil
 	}
-	return nil, fmt.Errorf(`it has no "end_header", or its header is %w`, draft.Over("LineBytes", in.Limits.LineBytes, "bytes"))
+	tooLong := draft.Over("LineBytes", in.Limits.LineBytes, "bytes")
+	return nil, fmt.Errorf(`it has no "end_header", or its header is %w`, tooLong)
 }
 
 func readHeader(s *scan.Scanner, in *draft.Input) (*header, error) {
@@ -123,7 +125,8 @@ func readHeader(s *scan.Scanner, in *draft.Input) (*header, error) {
 		switch keyword := word(s); keyword {
 		case "ply", "comment", "obj_info":
 		case "format":
-			if h.format = word(s); h.format != "ascii" && h.format != "binary_little_endian" && h.format != "binary_big_endian" {
+			h.format = word(s)
+			if h.format != "ascii" && h.format != "binary_little_endian" && h.format != "binary_big_endian" {
 				err = s.Errorf("unknown format %s", draft.Quote(h.format))
 			}
 		case "element":
@@ -166,17 +169,19 @@ func (h *header) addProperty(s *scan.Scanner) error {
 		return s.Errorf("a property comes before any element")
 	}
 	var p property
-	var known bool
 	kind := word(s)
 	if kind == "list" {
 		kind = word(s)
-		if p.length, known = scalars[kind]; known {
+		if length, known := scalars[kind]; known {
+			p.length = length
 			kind = word(s)
 		}
 	}
-	if p.value, known = scalars[kind]; !known {
+	value, known := scalars[kind]
+	if !known {
 		return s.Errorf("unknown type %s", draft.Quote(kind))
 	}
+	p.value = value
 	p.name = word(s)
 	e := &h.elements[len(h.elements)-1]
 	e.properties = append(e.properties, p)
@@ -195,7 +200,8 @@ func (h *header) checkCounts(size int64) error {
 			least = 2 * int64(len(e.properties))
 		}
 		if least > 0 && e.count > min(left/least, math.MaxUint32) {
-			return fmt.Errorf("line %d: cut short, or wrongly counted: %d bytes cannot hold %d of element %s", e.line, size, e.count, draft.Quote(e.name))
+			return fmt.Errorf("line %d: cut short, or wrongly counted: %d bytes cannot hold %d of element %s",
+				e.line, size, e.count, draft.Quote(e.name))
 		}
 		left -= e.count * least
 	}

@@ -80,7 +80,8 @@ func (r *reader) readElement(left []element) error {
 	case r.has(roleCorners):
 		use = r.addStrips
 	case e.hasGeometry():
-		r.in.Warn("line %d: the %d of element %s, which has %s, are left out", e.line, e.count, draft.Quote(e.name), e.names())
+		r.in.Warn("line %d: the %d of element %s, which has %s, are left out",
+			e.line, e.count, draft.Quote(e.name), e.names())
 	}
 	for i := int64(0); i < e.count && e.properties != nil; i++ {
 		err := r.src.begin(left, i)
@@ -111,7 +112,8 @@ func (r *reader) addVertex() error {
 	v, values := &r.vertices, &r.record.values
 	v.Add(r.in, mgl64.Vec3{values[roleX], values[roleY], values[roleZ]}, r.record.parseErr)
 	if v.Colors != nil {
-		v.Colors = append(v.Colors, color.NRGBA{R: r.channel(roleRed), G: r.channel(roleGreen), B: r.channel(roleBlue), A: r.channel(roleAlpha)})
+		c := color.NRGBA{R: r.channel(roleRed), G: r.channel(roleGreen), B: r.channel(roleBlue), A: r.channel(roleAlpha)}
+		v.Colors = append(v.Colors, c)
 	}
 	if v.UVs != nil {
 		var uv mgl32.Vec2

@@ -53,7 +53,8 @@ func (e *element) assignRoles() (types [roles]scalar) {
 	for i := range e.properties {
 		p := &e.properties[i]
 		if r := elementRoles[e.name][p.name]; r != unused && types[r].size == 0 && p.isList() == (r == roleCorners) {
-			p.role, types[r] = r, p.value
+			p.role = r
+			types[r] = p.value
 		}
 	}
 	return types
@@ -61,7 +62,8 @@ func (e *element) assignRoles() (types [roles]scalar) {
 
 // hasGeometry reports whether an element names vertices, or by its name should.
 func (e *element) hasGeometry() bool {
-	return elementRoles[e.name] != nil || slices.ContainsFunc(e.properties, func(p property) bool { return strings.HasPrefix(p.name, "vertex") })
+	namesVertices := func(p property) bool { return strings.HasPrefix(p.name, "vertex") }
+	return elementRoles[e.name] != nil || slices.ContainsFunc(e.properties, namesVertices)
 }
 
 // A record holds the values of one vertex, face or edge.
@@ -84,8 +86,9 @@ func (r *reader) readRecord(e *element) error {
 			continue
 		}
 		isCoordinate := p.role >= roleX && p.role <= roleZ
-		var err error
-		switch rec.values[p.role], err = r.src.value(p.value, isCoordinate); {
+		value, err := r.src.value(p.value, isCoordinate)
+		rec.values[p.role] = value
+		switch {
 		case err == nil:
 		case errors.Is(err, errCutShort), p.role == roleFrom, p.role == roleTo:
 			return err

@@ -42,8 +42,11 @@ func (s *binarySource) value(t scalar, _ bool) (float64, error) {
 	var word uint64 // the next eight bytes
 	if s.used+8 <= len(s.window) {
 		word = binary.LittleEndian.Uint64(s.window[s.used:])
-	} else if word = s.refill(); len(s.window) < t.size {
-		return math.NaN(), s.Errorf("%w", errCutShort)
+	} else {
+		word = s.refill()
+		if len(s.window) < t.size {
+			return math.NaN(), s.Errorf("%w", errCutShort)
+		}
 	}
 	s.used += t.size
 	spare := uint(64-8*t.size) & 63
@@ -66,7 +69,8 @@ func (s *binarySource) value(t scalar, _ bool) (float64, error) {
 // refill moves the window on, and returns its first eight bytes, padded with zeros.
 func (s *binarySource) refill() uint64 {
 	_, _ = s.in.Discard(s.used)
-	s.offset, s.used = s.offset+int64(s.used), 0
+	s.offset += int64(s.used)
+	s.used = 0
 	s.window, _ = s.in.Peek(draft.BufferSize)
 	var first [8]byte
 	copy(first[:], s.window)

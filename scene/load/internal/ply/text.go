@@ -43,7 +43,9 @@ func nextValue(s *scan.Scanner) bool { return s.More() && !s.AtWord("comment") |
 func (s *textSource) cutShort() error { return cmp.Or(s.Failure(), s.Errorf("%w", errCutShort)) }
 
 func (s *textSource) begin(elements []element, record int64) error {
-	if s.elements, s.record = elements, record; s.layout != flowing && !nextLine(s.Scanner) {
+	s.elements = elements
+	s.record = record
+	if s.layout != flowing && !nextLine(s.Scanner) {
 		return s.cutShort()
 	}
 	return nil
@@ -89,7 +91,9 @@ func (s *textSource) chooseLayout(tooMany bool) {
 			lines++
 		}
 	}
-	if s.layout = flowing; (lines == records || tooMany && lines > records) && !s.addsUp(fork()) {
+	s.layout = flowing
+	linesMatch := lines == records || tooMany && lines > records
+	if linesMatch && !s.addsUp(fork()) {
 		s.layout = ragged
 	}
 }

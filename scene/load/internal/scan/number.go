@@ -41,7 +41,8 @@ func (s *Scanner) Number() (float64, error) {
 		return math.NaN(), s.Errorf("%w", ErrMissing)
 	}
 	if x, n, mark := decimal(s.rest); n > 0 && mark != ',' && (n == len(s.rest) || s.rest[n] <= ' ') {
-		s.rest, s.sawPoint = s.rest[n:], s.sawPoint || mark == '.'
+		s.rest = s.rest[n:]
+		s.sawPoint = s.sawPoint || mark == '.'
 		return x, nil
 	}
 	return s.oddNumber(s.Field())
@@ -52,8 +53,9 @@ func (s *Scanner) Coordinate() (float64, error) {
 	s.lastAmbiguous = false
 	x, err := s.Number()
 	if s.lastAmbiguous && s.ambiguity == nil {
-		s.ambiguity = s.Errorf("the comma in %q may be a decimal comma or a thousands separator: write numbers with a decimal point",
-			bytes.Replace(fmt.Appendf(nil, "%.3f", x), []byte("."), []byte(","), 1))
+		written := bytes.Replace(fmt.Appendf(nil, "%.3f", x), []byte("."), []byte(","), 1)
+		s.ambiguity = s.Errorf("the comma in %q may be a decimal comma or a thousands separator: "+
+			"write numbers with a decimal point", written)
 	}
 	return x, err
 }
@@ -67,7 +69,12 @@ func (s *Scanner) Position() (p mgl64.Vec3, err error) {
 }
 
 // nonNumber matches NaN and infinity as C libraries print them, such as -nan, nan(ind) and 1.#INF00.
-var nonNumber = regexp.MustCompile(`^(?i)[-+]?([qs]?nan[qs]?(\(\w*\))?|1[.,]#(ind|inf|[qs]nan|io|qo|j|r)0*(e\+0+)?|∞),?$`)
+var nonNumber = regexp.MustCompile(`^(?i)[-+]?(` + printedNaN + `|` + printedByWindows + `|∞),?$`)
+
+const (
+	printedNaN       = `[qs]?nan[qs]?(\(\w*\))?`
+	printedByWindows = `1[.,]#(ind|inf|[qs]nan|io|qo|j|r)0*(e\+0+)?`
+)
 
 // oddNumber reads what is long, has a comma, or is spelt as Fortran or a word processor would.
 func (s *Scanner) oddNumber(field []byte) (float64, error) {
@@ -91,7 +98,8 @@ func (s *Scanner) oddNumber(field []byte) (float64, error) {
 	case err != nil && nonNumber.Match(field):
 		return math.NaN(), nil
 	case err != nil && comma >= 0:
-		return math.NaN(), s.Errorf("%s is not a number: use a decimal point, spaces between numbers, and no other commas", draft.Quote(field))
+		const advice = "use a decimal point, spaces between numbers, and no other commas"
+		return math.NaN(), s.Errorf("%s is not a number: %s", draft.Quote(field), advice)
 	case err != nil:
 		return math.NaN(), s.Errorf("%s is not a number", draft.Quote(field))
 	case comma >= 0:
@@ -127,22 +135,27 @@ func decimal(b []byte) (x float64, n int, mark byte) {
 	if mark == '.' {
 		point := n + 1
 		mantissa, n = digits(b, point, mantissa)
-		count, exponent = count+n-point, point-n
+		count += n - point
+		exponent = point - n
 	}
 	if n < len(b) && b[n]|0x20 == 'e' {
 		down, from := sign(b, n+1)
-		var e uint64
-		if e, n = digits(b, from, 0); n == from || n > from+4 {
+		power, end := digits(b, from, 0)
+		if end == from || end > from+4 {
 			return 0, 0, mark
 		}
-		if exponent += int(e); down {
-			exponent -= 2 * int(e)
+		n = end
+		if down {
+			exponent -= int(power)
+		} else {
+			exponent += int(power)
 		}
 	}
 	if count == 0 || count > maxDigits || mantissa > 1<<53 || max(exponent, -exponent) >= len(exactPowers) {
 		return 0, 0, mark
 	}
-	if x = float64(int64(mantissa)); exponent < 0 {
+	x = float64(int64(mantissa))
+	if exponent < 0 {
 		x /= exactPowers[-exponent]
 	} else {
 		x *= exactPowers[exponent]
@@ -173,7 +186,8 @@ func Integer(field []byte) (n int64, rest []byte, ok bool) {
 	const maxDigits = 18 // that an int64 holds
 	negative, start := sign(field, 0)
 	u, end := digits(field, start, 0)
-	if n = int64(u); negative {
+	n = int64(u)
+	if negative {
 		n = -n
 	}
 	return n, field[end:], end > start && end-start <= maxDigits

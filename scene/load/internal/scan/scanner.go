@@ -44,21 +44,26 @@ func (s *Scanner) Next() bool {
 }
 
 func (s *Scanner) readLine() bool {
-	if s.rest = nil; s.err != nil {
+	s.rest = nil
+	if s.err != nil {
 		return false
 	}
 	line, err := s.src.ReadSlice('\n')
 	if err != nil {
-		for s.long = append(s.long[:0], line...); errors.Is(err, bufio.ErrBufferFull) && len(s.long) <= s.limit; {
+		s.long = append(s.long[:0], line...)
+		for errors.Is(err, bufio.ErrBufferFull) && len(s.long) <= s.limit {
 			line, err = s.src.ReadSlice('\n')
 			s.long = append(s.long, line...)
 		}
 		line = s.long
 	}
-	if s.err = err; len(line) == 0 {
+	s.err = err
+	if len(line) == 0 {
 		return false
 	}
-	s.Line, s.rest, s.unterminated = s.Line+1, line, err != nil
+	s.Line++
+	s.rest = line
+	s.unterminated = err != nil
 	ok := s.fits() && s.clean()
 	s.line = s.rest
 	return ok
@@ -68,9 +73,11 @@ func (s *Scanner) readLine() bool {
 // the start of the current line.
 func (s *Scanner) Hold() (fork func() *Scanner) {
 	line := bytes.Clone(s.line)
-	s.line, s.rest = line, bytes.Clone(s.rest)
+	s.line = line
+	s.rest = bytes.Clone(s.rest)
 	text, err := io.ReadAll(s.src)
-	if s.src.Reset(bytes.NewReader(text)); err != nil {
+	s.src.Reset(bytes.NewReader(text))
+	if err != nil {
 		s.err = err
 	}
 	return func() *Scanner {
@@ -91,7 +98,8 @@ func (s *Scanner) clean() bool {
 	case len(s.rest)-at <= mostPadding && len(bytes.Trim(s.rest[at:], "\x00 \n")) == 0:
 		s.rest = s.rest[:at]
 	default:
-		s.rest, s.err = nil, s.Errorf("it holds NUL bytes, so the text is damaged or cut short")
+		s.rest = nil
+		s.err = s.Errorf("it holds NUL bytes, so the text is damaged or cut short")
 	}
 	return s.rest != nil
 }
@@ -100,7 +108,8 @@ func (s *Scanner) fits() bool {
 	if len(s.rest) <= s.limit {
 		return true
 	}
-	s.rest, s.err = nil, s.Errorf("its length is %w", draft.Over("LineBytes", s.limit, "bytes"))
+	s.rest = nil
+	s.err = s.Errorf("its length is %w", draft.Over("LineBytes", s.limit, "bytes"))
 	return false
 }
 
@@ -148,7 +157,10 @@ func (s *Scanner) More() bool {
 
 // AtWord reports whether the next field of the line starts with a word, in any case.
 func (s *Scanner) AtWord(word string) bool {
-	return s.More() && s.rest[0]|0x20 == word[0] && len(s.rest) >= len(word) && bytes.EqualFold(s.rest[:len(word)], []byte(word))
+	if !s.More() || s.rest[0]|0x20 != word[0] {
+		return false
+	}
+	return len(s.rest) >= len(word) && bytes.EqualFold(s.rest[:len(word)], []byte(word))
 }
 
 // Field returns the next field of the line, or nil.

@@ -54,7 +54,8 @@ func facetCount(in *draft.Input, promised int64) (int, error) {
 	room, spare := (in.Size-headerSize)/facetSize, (in.Size-headerSize)%facetSize
 	switch {
 	case promised > room:
-		return 0, fmt.Errorf("cut short at byte %d: its header promises %d triangles, and it holds %d", in.Size, promised, room)
+		return 0, fmt.Errorf("cut short at byte %d: its header promises %d triangles, and it holds %d",
+			in.Size, promised, room)
 	case promised == 0 && room > 0 && spare == 0:
 		in.Warn("its header counts no triangles, but it holds %d", room)
 		return int(room), nil

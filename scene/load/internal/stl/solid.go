@@ -58,7 +58,8 @@ func (s *solid) weld(p *mgl64.Vec3) uint32 {
 	}
 	s.vertices.Add(s.in, *p, nil)
 	count := len(s.vertices.Positions)
-	if s.table[at] = (slot{hash, uint32(count)}); 2*count > len(s.table) {
+	s.table[at] = slot{hash, uint32(count)}
+	if 2*count > len(s.table) {
 		s.grow()
 	}
 	return uint32(count - 1)

@@ -55,7 +55,8 @@ func (r *textReader) keyword(word []byte) error {
 		return r.endFacet()
 	case "solid":
 		err := r.endSolid()
-		r.solid, r.name = newSolid(r.in, 0), r.Name()
+		r.solid = newSolid(r.in, 0)
+		r.name = r.Name()
 		return err
 	case "endsolid":
 		r.Name()
@@ -84,7 +85,8 @@ func (r *textReader) otherWord(word []byte) error {
 		r.name = r.Name()
 		return nil
 	case r.solid == nil:
-		if r.Name(); r.model.Nodes == nil {
+		r.Name() // passes the rest of the line
+		if r.model.Nodes == nil {
 			return r.Errorf(`it is not an STL: it starts with %s, not "solid"`, draft.Quote(word))
 		}
 		r.in.Warn("line %d: text after a solid is ignored", r.Line)
@@ -122,7 +124,8 @@ func (r *textReader) startFacet() error {
 	if r.solid == nil {
 		r.solid = newSolid(r.in, 0)
 	}
-	r.inFacet, r.corners = true, r.corners[:0]
+	r.inFacet = true
+	r.corners = r.corners[:0]
 	return nil
 }
 
@@ -143,7 +146,8 @@ func (r *textReader) endFacet() error {
 		return r.Errorf("a facet ends without three vertices")
 	}
 	r.solid.faces.Add(r.facets, r.corners...)
-	r.facets, r.inFacet = r.facets+1, false
+	r.facets++
+	r.inFacet = false
 	return nil
 }
 
@@ -152,7 +156,9 @@ func (r *textReader) endSolid() error {
 		return r.Errorf(`a solid ends before its last "endfacet"`)
 	}
 	s, name := r.solid, r.name
-	if r.solid, r.name = nil, ""; s == nil {
+	r.solid = nil
+	r.name = ""
+	if s == nil {
 		return nil
 	}
 	return s.addTo(&r.model, name)
