@@ -17,7 +17,8 @@ func (w *walker) holds(v *visit) bool {
 		w.viewTests.drop(v)
 		return !e.when
 	}
-	centre, half := w.extent.Min.Add(w.extent.Max).Mul(0.5), w.extent.Max.Sub(w.extent.Min).Mul(0.5)
+	centre := w.extent.Min.Add(w.extent.Max).Mul(0.5)
+	half := w.extent.Max.Sub(w.extent.Min).Mul(0.5)
 	box := spatial.Affine{{X: half[0], W: centre[0]}, {Y: half[1], W: centre[1]}, {Z: half[2], W: centre[2]}}
 	t := viewTest{box: w.extentMatrix.After(&box), cullSize: w.cullSize, visit: v, condition: e.condition}
 	t.outcome = w.evaluator.evaluate(&t)
@@ -65,8 +66,11 @@ func newEvaluator(view scene.View, world mgl64.Mat4) evaluator {
 }
 
 func (ev *evaluator) matches(view scene.View, world mgl64.Mat4) bool {
-	if ev.view == view || ev.world != world {
-		return ev.world == world
+	if ev.world != world {
+		return false
+	}
+	if ev.view == view {
+		return true
 	}
 	viewA, projectionA := ev.view.Matrices()
 	viewB, projectionB := view.Matrices()
@@ -83,11 +87,13 @@ func (ev *evaluator) sideOf(box *spatial.Box) spatial.Side {
 	if ev.lens == nil {
 		return spatial.Across
 	}
-	bounds, side := box.Bounds(), spatial.Inside
+	bounds := box.Bounds()
+	side := spatial.Inside
 	centre := bounds.Centre()
 	half := bounds.Max.Sub(centre)
 	for i := range ev.planes {
-		at, reach := ev.planes[i].At(centre), ev.planes[i].Reach(half[0], half[1], half[2])
+		at := ev.planes[i].At(centre)
+		reach := ev.planes[i].Reach(half[0], half[1], half[2])
 		if at < -reach {
 			return spatial.Outside
 		}
@@ -127,7 +133,8 @@ type corners [8]spatial.Vec
 func (ev *evaluator) corners(t *viewTest) (c corners) {
 	toEye := ev.toEye.After(&t.box)
 	for i := range c {
-		c[i] = toEye.Point(spatial.Vec{float64(i&1*2 - 1), float64(i&2 - 1), float64(i&4/2 - 1)})
+		end := func(axis int) float64 { return float64(2*((i>>axis)&1) - 1) } // -1 or 1
+		c[i] = toEye.Point(spatial.Vec{end(0), end(1), end(2)})
 	}
 	return c
 }
@@ -141,7 +148,8 @@ func (c *corners) diagonal(lens *spatial.Lens) float64 {
 			return math.Inf(1)
 		}
 		x, y, _ := lens.Pixel(p)
-		x0, y0, x1, y1 = min(x0, x), min(y0, y), max(x1, x), max(y1, y)
+		x0, y0 = min(x0, x), min(y0, y)
+		x1, y1 = max(x1, x), max(y1, y)
 	}
 	return math.Hypot(x1-x0, y1-y0) / lens.Scale
 }
@@ -162,8 +170,11 @@ func (c *corners) outside(lens *spatial.Lens) bool {
 			return false
 		}
 	}
-	// No face meets the view, so the box holds all of it or none.
-	centre, ok := (&spatial.Affine{planes[0].Plus(-1, planes[1]), planes[2].Plus(-1, planes[3]), planes[4]}).Source(spatial.Vec{})
+	// No face meets the view, so the box holds all of it or none. Try the centre of the near plane.
+	midwayAcross := planes[0].Plus(-1, planes[1])
+	midwayDown := planes[2].Plus(-1, planes[3])
+	meeting := spatial.Affine{midwayAcross, midwayDown, planes[4]}
+	centre, ok := meeting.Source(spatial.Vec{})
 	return !ok || !c.contains(centre)
 }
 

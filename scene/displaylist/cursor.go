@@ -46,7 +46,8 @@ func (c *cursor) commit() {
 	v.reached = max(v.reached, c.next) + len(c.fresh) - (c.next - c.first)
 	v.children = slices.Replace(v.children, c.first, c.next, c.fresh...)
 	c.first += len(c.fresh)
-	c.next, c.fresh = c.first, c.fresh[:0]
+	c.next = c.first
+	c.fresh = c.fresh[:0]
 }
 
 // arrive saves a checkpoint at a child, and reports whether it equals that of the last walk.
@@ -54,16 +55,19 @@ func (c *cursor) arrive(v *visit) bool {
 	last := v.checkpoint
 	same := last.state != nil && c.equal(last.state)
 	if same {
-		c.state, c.saved = *last.state, last.state
+		c.state = *last.state
+		c.saved = last.state
 	}
-	v.checkpoint, c.fresh = checkpoint{c.save(), c.row, c.picked}, append(c.fresh, v)
+	v.checkpoint = checkpoint{c.save(), c.row, c.picked}
+	c.fresh = append(c.fresh, v)
 	return same && last == v.checkpoint && !c.filtered
 }
 
 // skip starts at a child whose checkpoint is unchanged, and jumps to the last child before the next change, which it
 // returns. If there is no change ahead, it ends the segment and returns nil.
 func (c *cursor) skip(from *visit) *visit {
-	v, entries := c.call, len(c.call.segment.entries)
+	v := c.call
+	entries := len(c.call.segment.entries)
 	edit, edited := c.edits[v.segment]
 	for len(v.dirtyChildren) > 0 && (!v.dirtyChildren[0].dirty || v.dirtyChildren[0].entry.deleted) {
 		v.dirtyChildren = v.dirtyChildren[1:]
@@ -78,7 +82,8 @@ func (c *cursor) skip(from *visit) *visit {
 	if last <= c.row.Position {
 		return from
 	}
-	if c.commit(); last > entries {
+	c.commit()
+	if last > entries {
 		c.state = *v.after
 		return nil
 	}
@@ -88,7 +93,10 @@ func (c *cursor) skip(from *visit) *visit {
 	c.next += ahead
 	c.first = c.next
 	to := v.children[c.next-1]
-	c.state, c.saved, c.row, c.picked = *to.state, to.state, to.row, to.picked
+	c.state = *to.state
+	c.saved = to.state
+	c.row = to.row
+	c.picked = to.picked
 	return to
 }
 
@@ -105,7 +113,9 @@ func (c *cursor) finish() {
 		c.fail(child.hide(true))
 		return false
 	})
-	v.children, v.reached, v.after = v.children[:c.next+len(beyond)], c.next, c.save()
+	v.children = v.children[:c.next+len(beyond)]
+	v.reached = c.next
+	v.after = c.save()
 }
 
 func (c *cursor) fail(err error) {

@@ -35,8 +35,7 @@ type Display struct {
 	edits           map[*Segment]span
 	stale, filtered bool
 
-	ordered, closed bool
-	walks           int
+	closed bool
 }
 
 // Show unfolds the network from a segment under the root of a scene.
@@ -77,7 +76,12 @@ func (d *Display) Close() error {
 	if d.closed {
 		return nil
 	}
-	d.closed, d.visits, d.callsOf, d.viewTests, d.top.children, d.top.dirtyChildren = true, nil, nil, viewTests{}, nil, nil
+	d.closed = true
+	d.visits = nil
+	d.callsOf = nil
+	d.viewTests = viewTests{}
+	d.top.children = nil
+	d.top.dirtyChildren = nil
 	d.network.displays = slices.DeleteFunc(d.network.displays, func(other *Display) bool { return other == d })
 	return d.top.node.Remove()
 }
@@ -88,17 +92,6 @@ func (d *Display) Scene() *scene.Scene { return d.scene }
 // Node returns the node above all of the display's. Its transform is the user's to set.
 func (d *Display) Node() *scene.Node { return d.top.node }
 
-// Walks returns how many times the network has been walked for the display. It is walked at
-// most once a query, and only after an edit, or a change of view that a condition could notice.
-// A walk skips the calls that these changes have not touched.
-//
-// Deprecated: The count is a detail of the implementation, and has no replacement.
-func (d *Display) Walks() int {
-	d.network.mu.RLock()
-	defer d.network.mu.RUnlock()
-	return d.walks
-}
-
 // SetPickFilter makes the primitives that a filter acts on unpickable. They hide nothing.
 func (d *Display) SetPickFilter(f Filter) { d.setFilter(&d.pickable, f) }
 
@@ -108,7 +101,8 @@ func (d *Display) SetInvisibilityFilter(f Filter) { d.setFilter(&d.visible, f) }
 func (d *Display) setFilter(slot *Filter, f Filter) {
 	d.network.mu.Lock()
 	defer d.network.mu.Unlock()
-	*slot, d.filtered = f.sorted(), true
+	*slot = f.sorted()
+	d.filtered = true
 	d.changed()
 }
 
@@ -134,7 +128,8 @@ func (d *Display) changed() {
 func (d *Display) update() error {
 	d.network.mu.Lock()
 	defer d.network.mu.Unlock()
-	if d.stale = false; d.closed {
+	d.stale = false
+	if d.closed {
 		return nil
 	}
 	return d.walk()
@@ -170,44 +165,6 @@ func (v *visit) rows() []Row {
 	return rows
 }
 
-// Order returns the place of a primitive in the traversal, as a number to sort by, or false if
-// the path does not lead to a primitive of the display.
-//
-// Deprecated: Compare the [Row.Position] values of two paths' [Display.Rows], root first.
-func (d *Display) Order(p scene.Path) (int, bool) {
-	d.network.mu.Lock()
-	defer d.network.mu.Unlock()
-	v := d.visits[p.Node()]
-	if v == nil || v.segment != nil {
-		return 0, false
-	}
-	if !d.ordered {
-		d.top.number(0)
-		d.ordered = true
-	}
-	return v.order, true
-}
-
-// number numbers the primitives at and below a visit in traversal order, from last+1, and returns the highest.
-func (v *visit) number(last int) int {
-	if v.appearance != nil {
-		last++
-		v.order = last
-	}
-	for _, child := range v.children {
-		last = child.number(last)
-	}
-	return last
-}
-
-// Picking sets the view and runs pick, one at a time, so that the queries in it find the display
-// as that view has it. It is an error if the display's segment has been removed.
-//
-// Deprecated: Use renderer.Renderer.PickSegment, or call [Display.SetView] before a query.
-func (d *Display) Picking(v scene.View, pick func() error) error {
-	return d.pinView(stage.View(v), pick)
-}
-
 // pinView sets the view and runs pick. Other picks wait, so that none changes the view meanwhile.
 func (d *Display) pinView(v stage.View, pick func() error) error {
 	d.picking.Lock()
@@ -222,7 +179,8 @@ func (d *Display) pinView(v stage.View, pick func() error) error {
 func (d *Display) check() error {
 	d.network.mu.RLock()
 	defer d.network.mu.RUnlock()
-	switch s := d.top.segment; {
+	s := d.top.segment
+	switch {
 	case d.closed:
 		return fmt.Errorf("%s: %w", s.title(), errClosed)
 	case !s.exists:

@@ -66,7 +66,8 @@ func Primitive(name string, mesh *scene.Mesh) Element {
 	if mesh == nil {
 		return Element{err: fmt.Errorf("primitive %q has no mesh", name)}
 	}
-	return Element{op: opPrimitive, plain: true, spec: &scene.Spec{Name: name, Mesh: mesh}, matrix: new(spatial.Identity())}
+	spec := &scene.Spec{Name: name, Mesh: mesh}
+	return Element{op: opPrimitive, plain: true, spec: spec, matrix: new(spatial.Identity())}
 }
 
 // Node is [Primitive] for any node, such as a spot light, a custom node or one with instances.

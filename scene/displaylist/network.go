@@ -158,7 +158,8 @@ func (s *Segment) depthOver(next map[*Segment]measure) int {
 // remeasure gives the first segment of a call chain a new measure, and updates its callers. It changes nothing if one
 // would pass a limit.
 func remeasure(chain []*Segment, first measure) error {
-	n, shallower := chain[0].network, first.depth < chain[0].depth
+	n := chain[0].network
+	shallower := first.depth < chain[0].depth
 	maxDepth := min(cmp.Or(n.MaxDepth, DefaultMaxDepth), scene.MaxDepth-1)
 	maxSize := min(cmp.Or(n.MaxExpanded, DefaultMaxExpanded), 1<<31-1)
 	next := map[*Segment]measure{chain[0]: first}

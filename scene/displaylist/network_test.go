@@ -42,7 +42,7 @@ func TestEditsMoveRowsAndKeepScenePaths(t *testing.T) {
 	draws(t, d, "/harbour/boat/mast [(1,4,2) (2,0,1)]")
 	noError(t, n.Segment(2).Remove())
 	draws(t, d)
-	if _, ordered := d.Order(second); ordered || d.Rows(second) != nil || !second.Removed() {
+	if d.Rows(second) != nil || !second.Removed() {
 		t.Error("a removed primitive is still known")
 	}
 }
@@ -60,10 +60,10 @@ func TestBadEditsAreNamedAndChangeNothing(t *testing.T) {
 	for _, err := range []error{s.Insert(2), s.Insert(-1), s.Delete(0, 1), s.Delete(1, 2), s.Delete(1, -1), s.Delete(math.MinInt, 1), s.Replace(2, list.Pop())} {
 		says(t, err, nil, "among its 1")
 	}
-	draws(t, d, "/1/A [(1,0,1)]")
-	if _, ok := s.Element(2); ok || d.Walks() != 1 {
-		t.Error(ok, d.Walks())
+	if _, ok := s.Element(2); ok || d.WalkIsQueued() {
+		t.Error(ok, d.WalkIsQueued())
 	}
+	draws(t, d, "/1/A [(1,0,1)]")
 }
 
 func TestACycleNamesItsSegments(t *testing.T) {
@@ -109,9 +109,9 @@ func TestShowingAndClosing(t *testing.T) {
 	says(t, d.Scene().Update(), nil, "segment 1: position 1")
 	draws(t, d, "/1/A [(1,0,3)]")
 	noError(t, n.Segment(1).Remove())
-	says(t, d.Picking(overhead(0), nil), list.ErrNoSegment, "segment 1")
+	says(t, d.PickIn(overhead(0), nil), list.ErrNoSegment, "segment 1")
 	noError(t, n.Segment(1).Append(list.Primitive("C", tile)), d.Close(), d.Close())
-	says(t, d.Picking(overhead(0), nil), nil, "closed")
+	says(t, d.PickIn(overhead(0), nil), nil, "closed")
 	draws(t, d)
 }
 
@@ -134,24 +134,32 @@ func TestTenThousandCallsHoldTheirGeometryOnce(t *testing.T) {
 
 func TestTheNetworkIsWalkedOnlyWhenItCouldDiffer(t *testing.T) {
 	n, d := show(t, []list.Element{list.Primitive("A", tile)})
-	walks := func(want int) {
+	walks := func(want bool) {
 		t.Helper()
-		if drawn(t, d); d.Walks() != want {
-			t.Errorf("%d walks, want %d", d.Walks(), want)
+		if d.WalkIsQueued() != want {
+			t.Errorf("a walk is queued: %t", !want)
 		}
+		drawn(t, d)
 	}
+	pickWalks := func(view scene.View, want bool) {
+		t.Helper()
+		noError(t, d.PickIn(view, func() error { walks(want); return nil }))
+	}
+	pickWalks(overhead(3), false)
 	d.SetView(overhead(1))
 	noError(t, n.Segment(9).Append(list.Pop()))
-	walks(1)
+	walks(false)
 	noError(t, n.Segment(1).Insert(0, list.CondReturn(list.Prune, true)), n.Segment(1).Insert(0, list.Extent(tile.Bounds())))
-	walks(2)
+	walks(true)
 	d.SetView(overhead(1))
-	walks(2)
+	walks(false)
+	pickWalks(overhead(1), false)
+	pickWalks(overhead(3), true)
 	d.SetView(overhead(2))
-	walks(3)
+	walks(true)
 	noError(t, d.Node().SetTransform(mgl64.Translate3D(60, 0, 0)))
 	d.SetView(overhead(2))
-	walks(4)
+	walks(true)
 	draws(t, d)
 }
 
@@ -203,7 +211,7 @@ func TestConcurrentEditsAndReads(t *testing.T) {
 	for range 4 {
 		group.Go(func() {
 			for i := range 25 {
-				err := errors.Join(n.Segment(2).Append(list.Primitive("A", tile)), d.Picking(overhead(float64(i)), d.Scene().Update))
+				err := errors.Join(n.Segment(2).Append(list.Primitive("A", tile)), d.PickIn(overhead(float64(i)), d.Scene().Update))
 				if err != nil {
 					t.Error(err)
 				}

@@ -213,9 +213,8 @@ func TestEditedDisplaysMatchAPlainInterpreter(t *testing.T) {
 			shown, pickable := p.interpret()
 			objects := drawn(t, p.display)
 			slices.SortFunc(objects, func(a, b scene.Object) int {
-				i, _ := p.display.Order(a.Path)
-				j, _ := p.display.Order(b.Path)
-				return i - j
+				byPosition := func(a, b list.Row) int { return a.Position - b.Position }
+				return slices.CompareFunc(p.display.Rows(a.Path), p.display.Rows(b.Path), byPosition)
 			})
 			same := slices.EqualFunc(objects, shown, func(o scene.Object, s sighting) bool {
 				picked := slices.ContainsFunc(pickable, func(q sighting) bool { return slices.Equal(q.rows, s.rows) })

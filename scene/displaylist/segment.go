@@ -128,11 +128,13 @@ func (s *Segment) splice(index, count int, elements []Element) error {
 		} else {
 			fresh[i] = new(entry)
 		}
-		if *fresh[i] = (entry{Element: e}); e.calls() {
+		*fresh[i] = entry{Element: e}
+		if e.calls() {
 			fresh[i].callee = s.network.ensure(e.id)
 		}
 	}
-	s.entries, s.exists = slices.Replace(s.entries, index, index+count, fresh...), true
+	s.entries = slices.Replace(s.entries, index, index+count, fresh...)
+	s.exists = true
 	s.network.changed(chain, span{index, len(s.entries) - index - len(fresh)})
 	return nil
 }

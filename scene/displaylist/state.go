@@ -39,8 +39,13 @@ func (s *state) equal(t *state) bool {
 	for i := 0; i < deepest && a != b && a != nil && b != nil && a.matrix == b.matrix; i++ {
 		a, b = a.below, b.below
 	}
-	return a == b && s.matrix == t.matrix && s.aborted == t.aborted && s.color == t.color && s.cullSize == t.cullSize &&
-		s.extent == t.extent && s.extentMatrix == t.extentMatrix && slices.Equal(s.names, t.names) && slices.Equal(s.pickNames, t.pickNames)
+	return a == b && s.matrix == t.matrix && s.aborted == t.aborted && s.attributes.equal(&t.attributes)
+}
+
+func (a *attributes) equal(b *attributes) bool {
+	return a.color == b.color && a.cullSize == b.cullSize &&
+		a.extent == b.extent && a.extentMatrix == b.extentMatrix &&
+		slices.Equal(a.names, b.names) && slices.Equal(a.pickNames, b.pickNames)
 }
 
 // apply runs an element that only changes the state. Seen says whether a pick meets it.
@@ -63,9 +68,11 @@ func (s *state) apply(e *Element, seen bool) error {
 	case opCullSize:
 		s.cullSize = e.size
 	case opExtent:
-		s.extent, s.extentMatrix = e.box, s.matrix
+		s.extent = e.box
+		s.extentMatrix = s.matrix
 	case opAddNames, opRemoveNames:
-		if s.names = s.names.after(e); seen {
+		s.names = s.names.after(e)
+		if seen {
 			s.pickNames = s.pickNames.after(e)
 		}
 	}

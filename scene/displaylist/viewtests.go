@@ -28,29 +28,44 @@ func (ts *viewTests) len() int { return len(ts.slots) - len(ts.free) }
 
 // put adds or replaces the test of a visit.
 func (ts *viewTests) put(t *viewTest) {
-	v := t.visit
-	if last := len(ts.free) - 1; v.viewTest == 0 && last >= 0 {
-		v.viewTest, ts.free = ts.free[last]+1, ts.free[:last]
-	} else if v.viewTest == 0 {
+	if t.visit.viewTest == 0 {
+		t.visit.viewTest = ts.takeSlot() + 1
+	}
+	slot := uint32(t.visit.viewTest - 1)
+	ts.slots[slot] = *t
+	if int(slot) < len(ts.tree.Order) {
+		leafBox := ts.Box(ts.tree.LeafWith(slot))
+		ts.tree.Touch(slot, &leafBox, 0)
+	}
+}
+
+// takeSlot returns a free slot, or else adds one.
+func (ts *viewTests) takeSlot() int {
+	if len(ts.free) == 0 {
 		ts.slots = append(ts.slots, viewTest{})
-		v.viewTest = len(ts.slots)
+		return len(ts.slots) - 1
 	}
-	slot := uint32(v.viewTest - 1)
-	if ts.slots[slot] = *t; int(slot) < len(ts.tree.Order) {
-		ts.tree.Touch(slot, new(ts.Box(ts.tree.LeafWith(slot))), 0)
-	}
+	last := len(ts.free) - 1
+	slot := ts.free[last]
+	ts.free = ts.free[:last]
+	return slot
 }
 
 // drop removes the test of a visit, if it has one.
 func (ts *viewTests) drop(v *visit) {
 	if v.viewTest > 0 {
-		ts.slots[v.viewTest-1].visit, ts.free, v.viewTest = nil, append(ts.free, v.viewTest-1), 0
+		slot := v.viewTest - 1
+		ts.slots[slot].visit = nil
+		ts.free = append(ts.free, slot)
+		v.viewTest = 0
 	}
 }
 
 // search visits at least the tests whose boxes meets accepts. It must accept any box round one that it accepts.
 func (ts *viewTests) search(meets func(*spatial.Box) bool, visit func(*viewTest)) {
-	if ts.tree.Refit(); ts.tree.Degraded() || float64(len(ts.slots)-len(ts.tree.Order)) > spatial.Slack(len(ts.slots)) {
+	ts.tree.Refit()
+	added := len(ts.slots) - len(ts.tree.Order)
+	if ts.tree.Degraded() || float64(added) > spatial.Slack(len(ts.slots)) {
 		centres := spatial.EmptyBox()
 		for slot := range ts.slots {
 			x, y, z := ts.Centre(uint32(slot))
@@ -80,7 +95,8 @@ func (ts *viewTests) Centre(slot uint32) (x, y, z float32) {
 // Box implements spatial.Items. A Cull can change wherever it is in the view, so its box is all of space.
 func (ts *viewTests) Box(slots []uint32) spatial.Box {
 	const far = 8 * spatial.MaxCoordinate
-	all, cube := spatial.EmptyBounds(), spatial.Bounds{Min: spatial.Vec{-1, -1, -1}, Max: spatial.Vec{1, 1, 1}}
+	all := spatial.EmptyBounds()
+	cube := spatial.Bounds{Min: spatial.Vec{-1, -1, -1}, Max: spatial.Vec{1, 1, 1}}
 	for _, slot := range slots {
 		t := &ts.slots[slot]
 		own := cube.Mapped(&t.box)

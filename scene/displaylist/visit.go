@@ -30,13 +30,13 @@ type visit struct {
 
 	// Of a primitive:
 	appearance *appearance
-	order      int
 }
 
 // markDirty keeps the next walk from skipping a visit or its ancestors, unless the last walk did not reach it.
 func (v *visit) markDirty() {
 	for ; v.parent != nil && v.state != nil && !v.dirty; v = v.parent {
-		v.dirty, v.parent.dirtyChildren = true, append(v.parent.dirtyChildren, v)
+		v.dirty = true
+		v.parent.dirtyChildren = append(v.parent.dirtyChildren, v)
 	}
 }
 
@@ -54,19 +54,23 @@ func (v *visit) hide(hidden bool) error {
 	if hidden == v.hidden || v.node == nil {
 		return nil
 	}
-	if v.hidden = hidden; hidden {
+	v.hidden = hidden
+	if hidden {
 		return v.node.SetStatus(scene.HideSubtree)
 	}
 	return v.node.SetStatus(scene.Active)
 }
 
 // addNode gives a visit its node.
-func (d *Display) addNode(v *visit, spec scene.Spec) (err error) {
-	if v.node, err = v.parent.node.Add(spec); err == nil {
-		d.visits[v.node] = v
-		d.addCall(v)
+func (d *Display) addNode(v *visit, spec scene.Spec) error {
+	node, err := v.parent.node.Add(spec)
+	if err != nil {
+		return err
 	}
-	return err
+	v.node = node
+	d.visits[node] = v
+	d.addCall(v)
+	return nil
 }
 
 // addCall records a call under its segment, so that edits of the segment can find it.
@@ -82,7 +86,8 @@ func (d *Display) addCall(v *visit) {
 
 // drop takes away the visit of a deleted entry.
 func (d *Display) drop(v *visit) error {
-	if d.forget(v); v.node == nil {
+	d.forget(v)
+	if v.node == nil {
 		return nil
 	}
 	if err := v.node.Remove(); !errors.Is(err, scene.ErrRemoved) {
@@ -94,7 +99,8 @@ func (d *Display) drop(v *visit) error {
 func (d *Display) forget(v *visit) {
 	d.viewTests.drop(v)
 	delete(d.visits, v.node)
-	if delete(d.callsOf[v.segment], v); len(d.callsOf[v.segment]) == 0 {
+	delete(d.callsOf[v.segment], v)
+	if len(d.callsOf[v.segment]) == 0 {
 		delete(d.callsOf, v.segment)
 	}
 	for _, child := range v.children {
@@ -105,7 +111,8 @@ func (d *Display) forget(v *visit) {
 // resetUnreached clears the saved state of a visit that the walk has not reached, and of all below it.
 func (d *Display) resetUnreached(v *visit) {
 	d.viewTests.drop(v)
-	v.state, v.dirty = nil, false
+	v.state = nil
+	v.dirty = false
 	d.resetChildren(v)
 }
 
@@ -114,5 +121,6 @@ func (d *Display) resetChildren(v *visit) {
 	for _, child := range v.children[:v.reached] {
 		d.resetUnreached(child)
 	}
-	v.reached, v.dirtyChildren = 0, nil
+	v.reached = 0
+	v.dirtyChildren = nil
 }

@@ -33,9 +33,11 @@ func (d *Display) walk() error {
 		}
 	}
 	w := walker{Display: d, coloredMeshes: map[coloredMesh]*scene.Mesh{}}
-	w.matrix, w.color = spatial.Identity(), color.NRGBA{R: 255, G: 255, B: 255, A: 255}
+	w.matrix = spatial.Identity()
+	w.color = color.NRGBA{R: 255, G: 255, B: 255, A: 255}
 	w.run(d.top, true)
-	d.walks, d.filtered, d.ordered, d.edits = d.walks+1, false, false, map[*Segment]span{}
+	d.filtered = false
+	d.edits = map[*Segment]span{}
 	return w.err
 }
 
@@ -54,18 +56,21 @@ func (w *walker) run(v *visit, picked bool) {
 	c := cursor{walker: w, call: v, row: Row{Segment: s.id}, picked: picked && !s.ignored}
 	for c.row.Position < len(s.entries) {
 		e := s.entries[c.row.Position]
-		c.row.Position, c.row.Offset = c.row.Position+1, c.row.Offset+1
+		c.row.Position++
+		c.row.Offset++
 		if e.op != opPrimitive && e.op != opReturn && !e.calls() {
 			c.runState(e)
 			continue
 		}
 		child := c.child(e)
 		if c.arrive(child) {
-			if child = c.skip(child); child == nil {
+			child = c.skip(child)
+			if child == nil {
 				return
 			}
 		}
-		if child.dirty = false; c.enter(child) {
+		child.dirty = false
+		if returns := c.enter(child); returns {
 			break
 		}
 	}
@@ -78,9 +83,12 @@ func (c *cursor) pickMeets(e *entry) bool { return c.picked && !c.aborted && !e.
 func (c *cursor) runState(e *entry) {
 	switch {
 	case e.op == opLabel:
-		c.row.Label, c.row.Offset = e.id, 0
+		c.row.Label = e.id
+		c.row.Offset = 0
 	case e.op == opPickControl && c.pickMeets(e):
-		c.picked, c.aborted = PickAction(e.id) == PickContinue, PickAction(e.id) == PickAbort
+		action := PickAction(e.id)
+		c.picked = action == PickContinue
+		c.aborted = action == PickAbort
 	default:
 		c.fail(c.apply(&e.Element, c.pickMeets(e)))
 	}
@@ -112,7 +120,8 @@ func (w *walker) call(v *visit, seen bool) (err error) {
 		return err
 	}
 	saved := w.attributes
-	if w.run(v, seen); v.entry.op == opExecute {
+	w.run(v, seen)
+	if v.entry.op == opExecute {
 		w.attributes = saved
 	}
 	return nil
@@ -127,7 +136,10 @@ func (w *walker) show(v *visit, seen bool) error {
 	hidden := w.visible.acts(w.names) || e.spec.Status == scene.HideNode || e.spec.Status == scene.HideSubtree
 	if v.node == nil {
 		spec := *e.spec
-		spec.Mesh, spec.Transform, spec.Unpickable, spec.Status = w.mesh(want.coloredMesh), want.matrix.Mat4(), want.unpickable, scene.Active
+		spec.Mesh = w.mesh(want.coloredMesh)
+		spec.Transform = want.matrix.Mat4()
+		spec.Unpickable = want.unpickable
+		spec.Status = scene.Active
 		if err := w.addNode(v, spec); err != nil {
 			return err
 		}
