@@ -68,8 +68,11 @@ func (e *engine) flag() *scene.VertexBuffer {
 // canvas lends the picture.
 func (e *engine) canvas() pickpass.Canvas {
 	return pickpass.Canvas{
-		View: *(*uint64)(unsafe.Pointer(&e.c.picture_view)), Format: C.VK_FORMAT_R8G8B8A8_UNORM, Layout: C.VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-		Width: C.PICTURE_SIDE, Height: C.PICTURE_SIDE,
+		View:   *(*uint64)(unsafe.Pointer(&e.c.picture_view)),
+		Format: C.VK_FORMAT_R8G8B8A8_UNORM,
+		Layout: C.VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+		Width:  C.PICTURE_SIDE,
+		Height: C.PICTURE_SIDE,
 	}
 }
 

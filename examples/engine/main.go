@@ -37,7 +37,8 @@ func run() (err error) {
 		return err
 	}
 	selected := scene.SetOf(scene.Item{Path: node.Paths()[0]})
-	view, err := scene.NewView(mgl64.Ident4(), mgl64.Ortho(0, 100, 0, 100, 1, 10), scene.OpenGL, scene.Viewport{Width: 100, Height: 100})
+	projection := mgl64.Ortho(0, 100, 0, 100, 1, 10)
+	view, err := scene.NewView(mgl64.Ident4(), projection, scene.OpenGL, scene.Viewport{Width: 100, Height: 100})
 	if err != nil {
 		return err
 	}

@@ -25,11 +25,16 @@ func openEngine() *engine {
 	if len(physicals) == 0 {
 		log.Fatal("no Vulkan device")
 	}
-	const both = vk.QueueGraphicsBit | vk.QueueComputeBit
 	families := must(instance.GetPhysicalDeviceQueueFamilyProperties(physicals[0]))
-	family := uint32(slices.IndexFunc(families, func(f vk.QueueFamilyProperties) bool { return f.QueueFlags&both == both }))
+	family := uint32(slices.IndexFunc(families, func(f vk.QueueFamilyProperties) bool {
+		const both = vk.QueueGraphicsBit | vk.QueueComputeBit
+		return f.QueueFlags&both == both
+	}))
 	queue := vk.DeviceQueueCreateInfo{
-		SType: vk.StructureTypeDeviceQueueCreateInfo, QueueFamilyIndex: family, QueueCount: 1, PQueuePriorities: new(float32(1)),
+		SType:            vk.StructureTypeDeviceQueueCreateInfo,
+		QueueFamilyIndex: family,
+		QueueCount:       1,
+		PQueuePriorities: new(float32(1)),
 	}
 	device := must(instance.LoadDevice(must(instance.CreateDevice(physicals[0], &vk.DeviceCreateInfo{
 		SType: vk.StructureTypeDeviceCreateInfo, QueueCreateInfoCount: 1, PQueueCreateInfos: &queue,
@@ -70,6 +75,7 @@ func (e *engine) begin() (cmd vk.CommandBuffer) {
 func (e *engine) submitAndWait(cmd vk.CommandBuffer) {
 	queue := vk.Queue(e.host.Queue)
 	check(e.device.EndCommandBuffer(cmd))
-	check(e.device.QueueSubmit(queue, []vk.SubmitInfo{{SType: vk.StructureTypeSubmitInfo, CommandBufferCount: 1, PCommandBuffers: &cmd}}, 0))
+	submit := vk.SubmitInfo{SType: vk.StructureTypeSubmitInfo, CommandBufferCount: 1, PCommandBuffers: &cmd}
+	check(e.device.QueueSubmit(queue, []vk.SubmitInfo{submit}, 0))
 	check(e.device.QueueWaitIdle(queue))
 }

@@ -53,7 +53,8 @@ func (e *engine) newIDImage() vk.ImageView {
 	img := keep(e, d.DestroyImage, must(d.CreateImage(&vk.ImageCreateInfo{
 		SType: vk.StructureTypeImageCreateInfo, ImageType: vk.ImageType2D,
 		Extent: vk.Extent3D{Width: size, Height: size, Depth: 1}, MipLevels: 1, ArrayLayers: 1,
-		Format: vk.FormatR32Uint, Samples: vk.SampleCount1Bit, Usage: vk.ImageUsageColorAttachmentBit | vk.ImageUsageSampledBit,
+		Format: vk.FormatR32Uint, Samples: vk.SampleCount1Bit,
+		Usage: vk.ImageUsageColorAttachmentBit | vk.ImageUsageSampledBit,
 	})))
 	var needs vk.MemoryRequirements
 	d.GetImageMemoryRequirements(img, &needs)
@@ -98,18 +99,26 @@ func (e *engine) newPipeline(pass vk.RenderPass) (pipeline vk.Pipeline) {
 	stages := []vk.PipelineShaderStageCreateInfo{
 		e.newStage(vk.ShaderStageVertexBit, vertexShader), e.newStage(vk.ShaderStageFragmentBit, fragmentShader),
 	}
-	layout := keep(e, d.DestroyPipelineLayout, must(d.CreatePipelineLayout(&vk.PipelineLayoutCreateInfo{SType: vk.StructureTypePipelineLayoutCreateInfo})))
+	noBindings := vk.PipelineLayoutCreateInfo{SType: vk.StructureTypePipelineLayoutCreateInfo}
+	layout := keep(e, d.DestroyPipelineLayout, must(d.CreatePipelineLayout(&noBindings)))
 	check(d.CreateGraphicsPipelines(0, 1, &vk.GraphicsPipelineCreateInfo{
-		SType: vk.StructureTypeGraphicsPipelineCreateInfo, StageCount: 2, PStages: &stages[0], Layout: layout, RenderPass: pass,
+		SType:             vk.StructureTypeGraphicsPipelineCreateInfo,
+		StageCount:        2,
+		PStages:           &stages[0],
+		Layout:            layout,
+		RenderPass:        pass,
 		PVertexInputState: &vk.PipelineVertexInputStateCreateInfo{SType: vk.StructureTypePipelineVertexInputStateCreateInfo},
 		PInputAssemblyState: &vk.PipelineInputAssemblyStateCreateInfo{
 			SType: vk.StructureTypePipelineInputAssemblyStateCreateInfo, Topology: vk.PrimitiveTopologyTriangleStrip,
 		},
 		PViewportState: &vk.PipelineViewportStateCreateInfo{
 			SType:         vk.StructureTypePipelineViewportStateCreateInfo,
-			ViewportCount: 1, PViewports: &vk.Viewport{Width: size, Height: size, MaxDepth: 1}, ScissorCount: 1, PScissors: &area,
+			ViewportCount: 1, PViewports: &vk.Viewport{Width: size, Height: size, MaxDepth: 1},
+			ScissorCount: 1, PScissors: &area,
 		},
-		PRasterizationState: &vk.PipelineRasterizationStateCreateInfo{SType: vk.StructureTypePipelineRasterizationStateCreateInfo, LineWidth: 1},
+		PRasterizationState: &vk.PipelineRasterizationStateCreateInfo{
+			SType: vk.StructureTypePipelineRasterizationStateCreateInfo, LineWidth: 1,
+		},
 		PMultisampleState: &vk.PipelineMultisampleStateCreateInfo{
 			SType: vk.StructureTypePipelineMultisampleStateCreateInfo, RasterizationSamples: vk.SampleCount1Bit,
 		},

@@ -20,7 +20,12 @@ func main() {
 
 	reducer := must(pickpass.New(e.host))
 	defer func() { check(reducer.Close()) }()
-	ids := pickpass.Image{View: uint64(pass.view), Layout: uint32(vk.ImageLayoutShaderReadOnlyOptimal), Width: size, Height: size}
+	ids := pickpass.Image{
+		View:   uint64(pass.view),
+		Layout: uint32(vk.ImageLayoutShaderReadOnlyOptimal),
+		Width:  size,
+		Height: size,
+	}
 
 	cmd := e.begin()
 	pass.draw(e.device, cmd)

@@ -34,7 +34,8 @@ func run() error {
 	if err != nil {
 		return err
 	}
-	if info.EnabledExtensionNames = ifOffered(offered, "VK_KHR_portability_enumeration"); info.EnabledExtensionNames != nil {
+	info.EnabledExtensionNames = ifOffered(offered, "VK_KHR_portability_enumeration")
+	if info.EnabledExtensionNames != nil {
 		info.Flags = 1 // VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR, without which the loader hides MoltenVK
 	}
 	instance, _, err := loader.CreateInstance(nil, info)
@@ -48,11 +49,13 @@ func run() error {
 		return errors.Join(errors.New("there is no Vulkan device"), err)
 	}
 	physical := devices[0]
-	family := slices.IndexFunc(instance.GetPhysicalDeviceQueueFamilyProperties(physical), func(f *core1_0.QueueFamilyProperties) bool {
+	families := instance.GetPhysicalDeviceQueueFamilyProperties(physical)
+	family := slices.IndexFunc(families, func(f *core1_0.QueueFamilyProperties) bool {
 		const both = core1_0.QueueGraphics | core1_0.QueueCompute
 		return f.QueueFlags&both == both
 	})
-	if offered, _, err = instance.EnumerateDeviceExtensionProperties(physical); err != nil {
+	offered, _, err = instance.EnumerateDeviceExtensionProperties(physical)
+	if err != nil {
 		return err
 	}
 	device, _, err := instance.CreateDevice(physical, nil, core1_0.DeviceCreateInfo{

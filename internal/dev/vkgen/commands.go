@@ -91,16 +91,19 @@ func (a *api) plan(c command) method {
 	}
 	params := c.Params
 	if first := params[0].Type; first == "VkInstance" || first == "VkDevice" {
-		m.args, params = ".Int(uint64(t.Handle))", params[1:]
+		m.args = ".Int(uint64(t.Handle))"
+		params = params[1:]
 	}
 	tail := ""
 	if n := len(params); n > 0 && params[n-1].writable() {
 		switch last := params[n-1]; {
 		case n > 1 && params[n-2].writable() && last.Len == params[n-2].Name && params[n-2].Type == "uint32_t":
-			m.item, params = typeName(last.Type), params[:n-2]
+			m.item = typeName(last.Type)
+			params = params[:n-2]
 			tail = ".Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items))"
 		case last.Len == "" && a.reg.types[last.Type].Category != "struct":
-			m.out, params = strings.TrimPrefix(goType(last), "*"), params[:n-1]
+			m.out = strings.TrimPrefix(goType(last), "*")
+			params = params[:n-1]
 			tail = ".Out()"
 		}
 	}
@@ -162,13 +165,18 @@ func (m *method) writeBody(s *source) {
 		if m.out == "unsafe.Pointer" {
 			value = "ffi.Pointer(uintptr(out))"
 		}
-		out, types, values = "out", append(types, m.out), append(values, value)
+		out = "out"
+		types = append(types, m.out)
+		values = append(values, value)
 	}
 	if m.status {
-		types, values = append(types, "Result"), append(values, "Result(ret)")
+		types = append(types, "Result")
+		values = append(values, "Result(ret)")
 	}
 	if m.fallible {
-		ret, types, values = "ret", append(types, "error"), append(values, "check(&"+m.proc+", ret)")
+		ret = "ret"
+		types = append(types, "error")
+		values = append(values, "check(&"+m.proc+", ret)")
 	}
 	if len(types) == 0 {
 		s.line("{\n%s", call)

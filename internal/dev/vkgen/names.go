@@ -65,7 +65,8 @@ func paramName(c string) string {
 func goType(d decl) string {
 	name, stars := typeName(d.Type), d.stars()
 	if d.Type == "void" {
-		name, stars = "unsafe.Pointer", stars-1
+		name = "unsafe.Pointer"
+		stars--
 	}
 	bounds := strings.Join(brackets.FindAllString(d.Text, -1), "")
 	if d.Bound != "" {
