@@ -43,7 +43,9 @@ func (c *Caster) First(origin, direction spatial.Vec) (*Found, []stage.Ref) {
 
 // answer leaves the hits of a ray in found, nearest first, and appends the objects that it could not see.
 func (c *Caster) answer(origin, direction spatial.Vec, unseen []stage.Ref) []stage.Ref {
-	if c.cast(origin, direction); c.Through {
+	c.cast(origin, direction)
+	if c.Through {
+		c.dropRepeats()
 		c.keepNearestOfEach()
 	}
 	if c.Any && len(c.found) > 0 {

@@ -31,6 +31,7 @@ type Found struct {
 	record stage.Record
 	order  order
 	from   spatial.Vec // as in a resolve.Item
+	grazes bool        // the ray only touches the triangle's outline
 }
 
 // Item returns the hit, which points into f.

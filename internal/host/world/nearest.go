@@ -77,7 +77,7 @@ func (s *shrinker) descend(l level, t *spatial.Tree, sub spatial.Subtree, distan
 func (s *shrinker) test(position uint32) {
 	f := &s.current
 	f.place.Set(&f.record, position)
-	if len(s.piece.Set.Clusters().DegenerateIn(position, position+1)) > 0 || !s.ball.Place(&f.place) {
+	if s.degenerate(position) || !s.ball.Place(&f.place) {
 		return
 	}
 	if f.order = (order{s.order.object, s.order.number + uint64(position)}); !s.found || f.compare(&s.best) < 0 {

@@ -122,36 +122,40 @@ func (c *Caster) test(prim, position uint32) {
 		}
 	}
 	f.place.SetPrim(&f.record, prim)
-	if c.thin && c.passes(&f.place) || !c.thin && c.pierces(&f.place) && len(c.piece.Set.Clusters().DegenerateIn(position, position+1)) == 0 {
-		f.order, f.from = order{c.order.object, c.order.number + uint64(position)}, c.origin.Sub(c.direction)
+	f.grazes = false
+	if c.thin && c.passes(&f.place) || !c.thin && c.pierces(f) && !c.degenerate(position) {
+		f.order = order{c.order.object, c.order.number + uint64(position)}
+		f.from = c.origin.Sub(c.direction)
 		c.keep(f)
 	}
 }
 
 // pierces places the hit on a triangle, if there is one.
-func (c *Caster) pierces(p *resolve.Place) (inside bool) {
-	var x, y, along spatial.Vec
-	s := &c.shear
-	for i := range p.Corners {
-		q := p.Corners[i].Sub(c.origin)
-		x[i], y[i], along[i] = q[s.across[0]]-s.slopes[0]*q[s.along], q[s.across[1]]-s.slopes[1]*q[s.along], q.Dot(c.direction)
+func (c *Caster) pierces(f *Found) (inside bool) {
+	p := &f.place
+	x, y, along := c.flatten(p)
+	p.Weights, inside = spatial.Cover(&x, &y)
+	if !inside {
+		p.Weights, f.grazes = c.onOutline(p)
 	}
-	if p.Weights, inside = spatial.Cover(&x, &y); !inside {
+	if !inside && !f.grazes {
 		return false
 	}
-	if p.Distance, p.Offset = along.Dot(p.Weights), 0; p.Distance < c.Near || p.Distance > c.far.distance() {
+	p.Distance, p.Offset = along.Dot(p.Weights), 0
+	if p.Distance < c.Near || p.Distance > c.far.distance() {
 		return false
 	}
-	if c.OneSided(&c.piece) && c.seesBack(p) {
+	if c.OneSided(&c.piece) && c.seesBack(f) {
 		return false
 	}
 	return p.Solid() && !slices.ContainsFunc(c.sections(), func(plane spatial.Row) bool { return plane.At(p.Eye()) < 0 })
 }
 
 // seesBack goes by the winding, as culling does in a view, whatever normal the face was given.
-func (c *Caster) seesBack(p *resolve.Place) bool {
-	normal := p.Corners[1].Sub(p.Corners[0]).Cross(p.Corners[2].Sub(p.Corners[0]))
-	return normal.Dot(c.direction) > 0 != p.Record.Mirrored
+func (c *Caster) seesBack(f *Found) bool {
+	corners := &f.place.Corners
+	normal := corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0]))
+	return (normal.Dot(c.direction) > 0) != f.record.Mirrored
 }
 
 // passes places a line or a point where it is nearest the ray, and reports whether that is within the radius.
@@ -188,5 +192,8 @@ func (c *Caster) beats(f, best *Found) bool {
 	if own, other := f.record.Set.Arity, best.record.Set.Arity; own != other && (other == 3 || c.HasWireframe()) {
 		return own < other
 	}
-	return f.compare(best) < 0
+	if c.repeats(f, best) {
+		return false
+	}
+	return c.repeats(best, f) || f.compare(best) < 0
 }

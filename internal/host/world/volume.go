@@ -107,7 +107,7 @@ func (s *selector) settle(sub spatial.Subtree, side, cut spatial.Side) bool {
 }
 
 func (s *selector) test(position uint32) {
-	if len(s.piece.Set.Clusters().DegenerateIn(position, position+1)) > 0 {
+	if s.degenerate(position) {
 		return
 	}
 	var p resolve.Place

@@ -190,6 +190,11 @@ func (w *walker) record(r *stage.Record) bool {
 	return !w.toWorld.Collapses() && (w.piece.Set.Arity < 3 || !faces.Collapses())
 }
 
+// degenerate reports whether a primitive of the current piece is a triangle with no area.
+func (w *walker) degenerate(position uint32) bool {
+	return len(w.piece.Set.Clusters().DegenerateIn(position, position+1)) > 0
+}
+
 // sections returns the section planes that cut the current piece.
 func (w *walker) sections() []spatial.Row {
 	if w.placement.Unclipped || w.piece.Cut() {

@@ -1,0 +1,96 @@
+package world_test
+
+import (
+	"math"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/host/world"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// terrain is a height field of n by n unit squares, which starts at the origin.
+func terrain(n int, height func(x, y int) float32) scene.Part {
+	var p scene.Part
+	for y := range n + 1 {
+		for x := range n + 1 {
+			p.Positions = append(p.Positions, mgl32.Vec3{float32(x), float32(y), height(x, y)})
+			at, row := uint32(y*(n+1)+x), uint32(n+1)
+			if x < n && y < n {
+				p.Indices = append(p.Indices, at, at+1, at+row, at+1, at+row+1, at+row)
+			}
+		}
+	}
+	return p
+}
+
+func level(int, int) float32 { return 0 }
+
+// staged returns a stage, ready to be read, with a copy of a part at each place.
+func staged(t *testing.T, part scene.Part, places ...mgl64.Mat4) *stage.Stage {
+	t.Helper()
+	s := scene.New()
+	mesh, err := scene.NewMesh(part)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, place := range places {
+		if _, err := s.Add(scene.Spec{Mesh: mesh, Transform: place}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	st := stage.Of(s)
+	if err := st.Read(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(st.Done)
+	return st
+}
+
+func unbounded() *world.Query {
+	return &world.Query{Far: math.Inf(1), Filter: stage.Filter{Mask: math.MaxUint64}}
+}
+
+func cast(st *stage.Stage, q *world.Query, origin, direction spatial.Vec) world.Answer {
+	return world.Cast(st, q, []spatial.Vec{origin}, []spatial.Vec{direction})
+}
+
+func TestARayThroughTheRimOfASurfaceHitsItOnce(t *testing.T) {
+	part := terrain(3, func(x, y int) float32 { return float32(x*y%3) / 8 })
+	tilted := mgl64.HomogRotate3D(0.3, mgl64.Vec3{1, 2, 3}.Normalize()).Mul4(mgl64.Scale3D(0.7, 3, 1))
+	first, all := unbounded(), unbounded()
+	all.Through, all.ByPrimitive = true, true
+	for _, place := range []mgl64.Mat4{mgl64.Ident4(), tilted, mgl64.Translate3D(5e6, -3e6, 100).Mul4(tilted)} {
+		st := staged(t, part, place)
+		for step := range 13 {
+			along := float64(step) / 4
+			for _, c := range [][2]spatial.Vec{{{along, 0}, {0, -1}}, {{along, 3}, {0, 1}}, {{0, along}, {-1}}, {{3, along}, {1}}} {
+				rim := mgl64.TransformCoordinate(c[0], place)
+				beside := mgl64.TransformCoordinate(c[0].Add(c[1].Mul(1e-6)), place)
+				for _, way := range []spatial.Vec{{0, 0, -1}, {0.1, 0.3, -1}, {-0.7, -0.2, -1}} {
+					for _, q := range []*world.Query{first, all} {
+						on, off := cast(st, q, rim.Sub(way.Mul(9)), way), cast(st, q, beside.Sub(way.Mul(9)), way)
+						if on.Len != 1 || off.Len != 0 {
+							t.Fatalf("along %v to %v, through %t: %d hits, and %d beside it", way, rim, q.Through, on.Len, off.Len)
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestARimThatLiesOnAnotherSurfaceIsAHitOfItsOwn(t *testing.T) {
+	floor := mgl64.Translate3D(-3, -4, 0).Mul4(mgl64.Scale3D(20, 20, 1))
+	st, q := staged(t, terrain(1, level), mgl64.Ident4(), floor), unbounded()
+	q.Through = true
+	for _, origin := range []spatial.Vec{{0, 0, 1}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}} {
+		if hits := cast(st, q, origin, spatial.Vec{0, 0, -1}).Len; hits != 2 {
+			t.Errorf("from %v: %d hits, want the tile and the floor", origin, hits)
+		}
+	}
+}
