@@ -9,7 +9,7 @@ import (
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
-// addCandidates adds the candidates of one kind. from is where a perpendicular starts.
+// addCandidates adds the candidates of any kind but SnapIntersection. from is where a perpendicular starts.
 func (s *snapper) addCandidates(kind SnapKind, from spatial.Vec) {
 	switch kind {
 	case SnapCorner:
@@ -27,8 +27,6 @@ func (s *snapper) addCandidates(kind SnapKind, from spatial.Vec) {
 				s.offerOutline(c)
 			}
 		})
-	case SnapIntersection:
-		s.offerCrossings()
 	case SnapPerpendicular:
 		s.each(2, func(c *candidate, _ *stage.Record) { s.offerFootOnEdge(c, from) })
 		s.each(3, func(c *candidate, _ *stage.Record) { s.offerFootOnFace(c, from) })
@@ -142,54 +140,4 @@ func (s *snapper) offerFootOnFace(c *candidate, from spatial.Vec) {
 	if min(weights[0], weights[1], weights[2]) >= -rounding && math.Abs(a.Dot(normal)) > tolerance(c.Record)*normal.Len() {
 		s.offer(c, weights)
 	}
-}
-
-// A segment is an edge or a line, with the tolerance of its record.
-type segment struct {
-	Place
-	tolerance float64
-}
-
-// offerCrossings offers the points where two segments meet in space.
-func (s *snapper) offerCrossings() {
-	var segments []segment
-	var boxes []spatial.Box
-	var f spatial.Facet
-	s.each(2, func(c *candidate, r *stage.Record) {
-		if !s.clip(&f, &c.Place) || !s.clipToRect(&f, s.Bounds) {
-			return
-		}
-		seg := segment{c.Place, tolerance(r)}
-		near, margin := spatial.EmptyBounds(), spatial.Vec{seg.tolerance, seg.tolerance, seg.tolerance}
-		for _, weights := range f.Points() {
-			p := spatial.Blend(&c.Corners, weights)
-			near.Join(spatial.Bounds{Min: p.Sub(margin), Max: p.Add(margin)})
-		}
-		segments, boxes = append(segments, seg), append(boxes, near.Box(spatial.Vec{}))
-	})
-	tree := spatial.TreeOf(boxes)
-	for i := range segments {
-		for j := range tree.Search(boxes[i].Meets) {
-			if int(j) <= i || !boxes[i].Meets(&boxes[j]) {
-				continue
-			}
-			if share, ok := crossing(&segments[i], &segments[j]); ok {
-				s.offer(&candidate{Place: segments[i].Place}, alongSegment(share))
-			}
-		}
-	}
-}
-
-// crossing returns the fraction of the way along p at which q meets it. Two segments of one record that only share an
-// end do not meet.
-func crossing(p, q *segment) (share float64, meet bool) {
-	const parallel = 1e-4
-	u, v, gap := p.Corners[1].Sub(p.Corners[0]), q.Corners[1].Sub(q.Corners[0]), q.Corners[0].Sub(p.Corners[0])
-	normal, margin := u.Cross(v), p.tolerance+q.tolerance
-	if !(normal.Len() > parallel*u.Len()*v.Len()) || math.Abs(gap.Dot(normal)) > margin*normal.Len() {
-		return 0, false
-	}
-	share, other := gap.Cross(v).Dot(normal)/normal.LenSqr(), gap.Cross(u).Dot(normal)/normal.LenSqr()
-	inP, inQ := min(share, 1-share)*u.Len(), min(other, 1-other)*v.Len()
-	return min(max(share, 0), 1), min(inP, inQ) >= -margin && (p.Record != q.Record || max(inP, inQ) > margin)
 }

@@ -40,7 +40,7 @@ func newOccluders(l *Locator, rules *Rules, records []stage.Record) *occluders {
 		s.fromEye, s.invertible = r.ToEye.Inverse()
 		o.surfaces, boxes, o.overlay = append(o.surfaces, s), append(boxes, bounds.Box(spatial.Vec{})), o.overlay || r.Overlay
 	}
-	o.tree = spatial.TreeOf(boxes)
+	o.tree = spatial.TreeOf(boxes, 1)
 	return o
 }
 
@@ -177,10 +177,12 @@ func (o *occluders) hides(s *shadow, owner *stage.Record, p spatial.Vec) bool {
 	return false
 }
 
+// A segment is crossed in steps of coarseStep pixels, and the end of a shadow is found to within fineStep.
+const coarseStep, fineStep = 0.25, 1e-4
+
 // firstVisible finds the first visible point on the segment from a to b, as a fraction of the way, and reports whether
 // there is one. Both ends must be in view. Points for which exists is false count as hidden.
 func (o *occluders) firstVisible(owner *stage.Record, a, b spatial.Vec, exists func(share float64) bool) (share float64, seen bool) {
-	const fine, coarse = 1e-4, 0.25 // pixels
 	ax, ay, _ := o.Lens.Pixel(a)
 	bx, by, _ := o.Lens.Pixel(b)
 	var s shadow
@@ -196,7 +198,7 @@ func (o *occluders) firstVisible(owner *stage.Record, a, b spatial.Vec, exists f
 			return 0, false
 		}
 		if s.partial {
-			hidden, share = share, min(share+coarse*pixel, 1)
+			hidden, share = share, min(share+coarseStep*pixel, 1)
 			continue
 		}
 		exit := 1.0
@@ -205,10 +207,10 @@ func (o *occluders) firstVisible(owner *stage.Record, a, b spatial.Vec, exists f
 				exit = min(exit, u/(u-v))
 			}
 		}
-		share = min(max(share, exit)+fine*pixel, 1)
+		share = min(max(share, exit)+fineStep*pixel, 1)
 		hidden = share
 	}
-	for share-hidden > fine*pixel {
+	for share-hidden > fineStep*pixel {
 		if middle := (hidden + share) / 2; visible(middle) {
 			share = middle
 		} else {

@@ -56,15 +56,23 @@ func Snap(q *Rules, to *Snapping, answer *Answer, pixel image.Point, radius floa
 	s.Planes, s.Bounds = slices.Clone(s.Planes), spatial.Around(centre(pixel)).Grown(radius+s.Band).Cut(q.Lens.Viewport())
 	sn := snapper{occluders: newOccluders(&s.Locator, q, answer.Records), answer: answer, cursor: centre(pixel), radius: radius}
 	for _, kind := range to.Kinds {
-		sn.candidates = sn.candidates[:0]
-		sn.addCandidates(kind, to.From)
-		if best := sn.best(); best != nil {
+		if best := sn.bestOf(kind, to.From); best != nil {
 			s.items = []Item{sn.item(kind, best)}
 			break
 		}
 	}
 	s.ownItems()
 	return s
+}
+
+// bestOf returns the best visible point of one kind, or nil.
+func (s *snapper) bestOf(kind SnapKind, from spatial.Vec) *candidate {
+	s.candidates = s.candidates[:0]
+	if kind == SnapIntersection {
+		return s.bestCrossing()
+	}
+	s.addCandidates(kind, from)
+	return s.best()
 }
 
 func (s *snapper) item(kind SnapKind, c *candidate) Item {

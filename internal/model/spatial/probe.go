@@ -63,11 +63,11 @@ func (l boxList) Box(items []uint32) Box {
 	return all
 }
 
-// TreeOf returns a hierarchy over some boxes, with one in each leaf.
-func TreeOf(boxes []Box) Tree {
+// TreeOf returns a hierarchy over some boxes, with at most leaf of them in a leaf.
+func TreeOf(boxes []Box, leaf int) Tree {
 	all := EmptyBox()
 	for i := range boxes {
 		all.Join(&boxes[i])
 	}
-	return Build(len(boxes), 1, all, boxList(boxes))
+	return Build(len(boxes), leaf, all, boxList(boxes))
 }
