@@ -31,7 +31,8 @@ type Caster struct {
 
 // cast sets found, in no order.
 func (c *Caster) cast(origin, direction spatial.Vec) {
-	c.line, c.shear = line{origin: origin, direction: unit(direction)}, shearOf(&direction)
+	c.line = line{origin: origin, direction: spatial.UnitOfAnySize(direction)}
+	c.shear = shearOf(&direction)
 	c.probe, c.near, c.far, c.thin, c.metThin = c, keyOf(c.Near), keyOf(c.Far), false, false
 	clear(c.found)
 	c.found, c.lazyPoses = c.found[:0], true
@@ -44,12 +45,6 @@ func (c *Caster) cast(origin, direction spatial.Vec) {
 		clear(c.found)
 		c.found = c.found[:0]
 	}
-}
-
-// unit scales a direction, however short or long, to length 1.
-func unit(d spatial.Vec) spatial.Vec {
-	size := norm1(d[0], d[1], d[2])
-	return spatial.Unit(spatial.Vec{d[0] / size, d[1] / size, d[2] / size})
 }
 
 func (c *Caster) wants() bool {

@@ -2,7 +2,9 @@
 package parallel
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
@@ -12,19 +14,37 @@ func Workers(n int) int { return max(1, min(n, runtime.GOMAXPROCS(0))) }
 
 // Each calls do for each job below n and returns when all are done. Calls that share a
 // worker number, which is below workers, never overlap.
+//
+// If a call panics, no more start, and Each panics once the others have returned. So the caller's deferred calls
+// release its locks, and nothing is still at work under them.
 func Each(workers, n int, do func(worker, job int)) {
-	var next atomic.Int64
+	var shared struct {
+		next    atomic.Int64
+		failure atomic.Pointer[string]
+		helpers sync.WaitGroup
+	}
 	work := func(worker int) {
-		for job := int(next.Add(1) - 1); job < n; job = int(next.Add(1) - 1) {
+		defer shared.next.Store(int64(n))
+		for job := int(shared.next.Add(1) - 1); job < n; job = int(shared.next.Add(1) - 1) {
 			do(worker, job)
 		}
 	}
-	var wg sync.WaitGroup
+	defer shared.helpers.Wait()
 	for worker := 1; worker < workers; worker++ {
-		wg.Go(func() { work(worker) })
+		shared.helpers.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					shared.failure.Store(new(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))
+				}
+			}()
+			work(worker)
+		})
 	}
 	work(0)
-	wg.Wait()
+	shared.helpers.Wait()
+	if failure := shared.failure.Load(); failure != nil {
+		panic(*failure)
+	}
 }
 
 // Ranges calls do on half-open ranges of at most grain that together cover [0, n).

@@ -39,6 +39,12 @@ func Unit(v Vec) Vec {
 	return Vec{}
 }
 
+// UnitOfAnySize is Unit for a vector whose squared length may be too small or too large for float64.
+func UnitOfAnySize(v Vec) Vec {
+	size := math.Abs(v[0]) + math.Abs(v[1]) + math.Abs(v[2])
+	return Unit(Vec{v[0] / size, v[1] / size, v[2] / size})
+}
+
 // Basis returns two perpendicular unit vectors whose cross product is the unit vector axis.
 func Basis(axis Vec) (x, y Vec) {
 	other := Vec{1, 0, 0}
@@ -224,12 +230,12 @@ func (a *Affine) Source(p Vec) (Vec, bool) {
 	return r.Normal(), Usable(r.X, r.Y, r.Z)
 }
 
-// Inverse returns the map that undoes a, if there is one.
+// Inverse returns the map that undoes a, if there is one that float64 can work out.
 func (a *Affine) Inverse() (Affine, bool) {
 	c, k := a.Cofactors(), 1/a.Det()
 	back := Affine{{c[0].X, c[1].X, c[2].X, 0}, {c[0].Y, c[1].Y, c[2].Y, 0}, {c[0].Z, c[1].Z, c[2].Z, 0}}
 	for i := range back {
 		back[i] = back[i].Times(k)
 	}
-	return back.Shifted(Vec{-a[0].W, -a[1].W, -a[2].W}), !a.Singular()
+	return back.Shifted(Vec{-a[0].W, -a[1].W, -a[2].W}), !a.Singular() && !math.IsInf(k, 0)
 }

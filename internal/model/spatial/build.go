@@ -3,7 +3,6 @@ package spatial
 import (
 	"math/bits"
 	"slices"
-	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -121,10 +120,13 @@ func (b *builder) split(keys []uint64, first int, mayRefine bool, goroutines int
 		return
 	}
 	right, share := newBuilder(len(keys)-mid, b.leaf, b.items), goroutines*mid/len(keys)
-	var wg sync.WaitGroup
-	wg.Go(func() { right.split(keys[mid:], first+mid, mayRefine, goroutines-share) })
-	b.split(keys[:mid], first, mayRefine, share)
-	wg.Wait()
+	parallel.Each(2, 2, func(_, half int) {
+		if half == 0 {
+			b.split(keys[:mid], first, mayRefine, share)
+		} else {
+			right.split(keys[mid:], first+mid, mayRefine, goroutines-share)
+		}
+	})
 	b.nodes[self].Right = b.appendSubtree(right.nodes)
 }
 

@@ -49,16 +49,36 @@ func (p *Pivot) Apply(world *spatial.Affine, l *spatial.Lens) spatial.Affine {
 // turnToEye returns the linear map that points a transform's x, y and z axes right, up and toward the eye, and keeps
 // their lengths.
 func turnToEye(from *spatial.Affine, l *spatial.Lens) spatial.Affine {
-	axes, screen, up := *from, l.ToWorld, -math.Copysign(1, l.Y.Y)
-	x, y, z := from.Direction(spatial.Vec{0: 1}).Len(), from.Direction(spatial.Vec{1: 1}).Len(), from.Direction(spatial.Vec{2: 1}).Len()
-	for i, r := range screen {
-		axes[i].W, screen[i] = 0, spatial.Row{X: r.X * x, Y: up * r.Y * y, Z: -r.Z * z}
-	}
+	axes := unitAxes(from)
 	back, ok := axes.Inverse()
 	if !ok {
 		return spatial.Identity()
 	}
+	screen, up := l.ToWorld, -math.Copysign(1, l.Y.Y)
+	for i, r := range screen {
+		screen[i] = spatial.Row{X: r.X, Y: up * r.Y, Z: -r.Z}
+	}
 	return screen.After(&back)
+}
+
+// unitAxes returns a transform's rotation and shear, without its scale, however small that is. An axis that is scaled
+// to nothing is taken to be square to the other two.
+func unitAxes(a *spatial.Affine) (unit spatial.Affine) {
+	var axes [3]spatial.Vec
+	for i := range axes {
+		var axis spatial.Vec
+		axis[i] = 1
+		axes[i] = spatial.UnitOfAnySize(a.Direction(axis))
+	}
+	for i := range axes {
+		if axes[i] == (spatial.Vec{}) {
+			axes[i] = spatial.Unit(axes[(i+1)%3].Cross(axes[(i+2)%3]))
+		}
+	}
+	for i := range unit {
+		unit[i] = spatial.Row{X: axes[0][i], Y: axes[1][i], Z: axes[2][i]}
+	}
+	return unit
 }
 
 // Seen is Transform, adjusted for a view if the placement has a pivot.

@@ -95,13 +95,18 @@ func (x *Section) Cut(s *State, instance int) *geom.Mesh {
 		return nil
 	}
 	ordinal := s.First + uint64(max(instance, 0))
-	x.mu.RLock()
-	c := x.cuts[s.Mesh][ordinal]
-	if x.mu.RUnlock(); c == nil || c.world != world {
+	c := x.kept(s.Mesh, ordinal)
+	if c == nil || c.world != world {
 		c = &cut{world, s.Mesh.Cut(slices.Clone(planes))}
 		x.keep(s.Mesh, ordinal, c)
 	}
 	return c.mesh
+}
+
+func (x *Section) kept(of *geom.Mesh, ordinal uint64) *cut {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	return x.cuts[of][ordinal]
 }
 
 func (x *Section) keep(of *geom.Mesh, ordinal uint64, c *cut) {

@@ -240,11 +240,18 @@ func (s *Stage) Read() error {
 		}
 	}
 	s.RLock()
+	ready := false
+	defer func() {
+		if !ready { // the update has panicked, so the caller will never call Done
+			s.RUnlock()
+		}
+	}()
 	s.updateMu.Lock()
 	defer s.updateMu.Unlock()
 	if s.dirty {
 		s.update()
 	}
+	ready = true
 	return nil
 }
 

@@ -64,7 +64,14 @@ func (j *job) estimate(tile spatial.Rect) {
 	const facesPerCluster, mostLayers = 16, 4
 	r, width := j.visit.rect.Cut(tile), j.Grain*j.visit.usualPixels
 	j.fill = min(float64(j.Clusters)*facesPerCluster*width*width, mostLayers*max(r.X1-r.X0, 0)*max(r.Y1-r.Y0, 0))
-	j.work = j.Clusters*(1+(coarseCost-1)*int(script.Bit(j.coarse()))) + int(j.fill/PixelsPerCluster)
+	if math.IsNaN(j.fill) { // something of no size lies at the eye
+		j.fill = 0
+	}
+	j.work = j.Clusters
+	if j.coarse() {
+		j.work *= coarseCost
+	}
+	j.work += int(j.fill / PixelsPerCluster)
 }
 
 // A pace sizes the rounds of coarse faces. The first ends when it may have covered the tile layers times, and each
@@ -82,10 +89,16 @@ func (c *Culler) paceAt(j *job) pace {
 	return opaquePace
 }
 
-// roundOf returns how many of the first jobs it takes to do share work or write fill pixels, and their work.
+// roundOf returns how many of the first jobs it takes to do share work or write fill pixels, and their work. It takes
+// one at least.
 func roundOf(jobs []*job, share int, fill float64) (n, work int) {
-	for ; n < len(jobs) && work < share && fill > 0; n++ {
-		work, fill = work+jobs[n].work, fill-jobs[n].fill
+	for _, j := range jobs {
+		n++
+		work += j.work
+		fill -= j.fill
+		if work >= share || fill <= 0 {
+			break
+		}
 	}
 	return n, work
 }
