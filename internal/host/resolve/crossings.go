@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/model/spatial"
@@ -18,6 +19,9 @@ type segment struct {
 	nearest *candidate // its point nearest the cursor
 	// No visible crossing on it is nearer the cursor than least pixels. slack is what that allows for the tolerance.
 	least, slack float64
+
+	tested *candidate // the last argument of passes
+	passed bool       // and its result
 }
 
 // A crossingSearch finds the visible point nearest the cursor where two segments meet in space. It takes the segments
@@ -42,11 +46,21 @@ func (s *snapper) bestCrossing() *candidate {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(search.segments[i].least, search.segments[j].least) })
-	for _, i := range order {
-		if search.beaten(&search.segments[i]) {
-			break
+	// A segment whose nearest point is hidden waits, as the others may well beat what can be seen of it.
+	var waiting []int
+	for i := range search.nearestFirst(order) {
+		p := &search.segments[i]
+		offset := p.nearest.Offset
+		switch {
+		case !search.findVisible(p.nearest):
+		case p.nearest.Offset > offset:
+			p.least = p.nearest.Offset - p.slack - fineStep
+			waiting = append(waiting, i)
+		default:
+			search.join(i)
 		}
+	}
+	for i := range search.nearestFirst(waiting) {
 		search.join(i)
 	}
 	return search.winner
@@ -73,34 +87,37 @@ func (s *crossingSearch) listSegments() {
 	s.tree = spatial.TreeOf(s.boxes, segmentsPerLeaf)
 }
 
-// beaten reports whether the best crossing so far is nearer the cursor than any on a segment.
-func (s *crossingSearch) beaten(p *segment) bool {
-	return s.winner != nil && compareOffsets(s.winner.Offset, p.least) < 0
+// nearestFirst sorts some segments, and yields them until the rest are farther than the best crossing so far.
+func (s *crossingSearch) nearestFirst(segments []int) iter.Seq[int] {
+	slices.SortFunc(segments, func(i, j int) int { return cmp.Compare(s.segments[i].least, s.segments[j].least) })
+	return func(yield func(int) bool) {
+		for _, i := range segments {
+			beaten := s.winner != nil && compareOffsets(s.winner.Offset, s.segments[i].least) < 0
+			if beaten || !yield(i) {
+				return
+			}
+		}
+	}
 }
 
-// join pairs a segment with those that were joined before, unless too little of it can be seen.
+// join pairs a segment with those that were joined before.
 func (s *crossingSearch) join(i int) {
-	p := &s.segments[i]
-	if !s.findVisible(p.nearest) {
-		return
-	}
-	p.least = p.nearest.Offset - p.slack - fineStep
-	if s.beaten(p) {
-		return
-	}
 	for j := range s.tree.Search(s.boxes[i].Meets) {
 		if s.segments[j].joined {
 			s.try(min(i, int(j)), max(i, int(j)))
 		}
 	}
-	p.joined = true
+	s.segments[i].joined = true
 }
 
 // try makes the crossing of two segments the winner, if it is the best so far. The first of the two owns it.
 func (s *crossingSearch) try(first, second int) {
 	p, q := &s.segments[first], &s.segments[second]
+	if s.winner != nil && first >= s.owner && p.passes(s.winner) && q.passes(s.winner) {
+		return // they can meet only at the winner
+	}
 	along, meet := p.crossing(q)
-	if !meet || s.winner != nil && first >= s.owner && p.reaches(&s.winner.at, along) {
+	if !meet {
 		return
 	}
 	c := candidate{Place: p.nearest.Place}
@@ -114,12 +131,13 @@ func (s *crossingSearch) try(first, second int) {
 	}
 }
 
-// reaches reports whether a point is, within the tolerance, the one at a distance along the segment.
-func (p *segment) reaches(point *spatial.Vec, along float64) bool {
-	x := p.start[0] + along*p.direction[0] - point[0]
-	y := p.start[1] + along*p.direction[1] - point[1]
-	z := p.start[2] + along*p.direction[2] - point[2]
-	return x*x+y*y+z*z <= p.tolerance*p.tolerance
+// passes reports whether the segment's line passes through a candidate, within the tolerance.
+func (p *segment) passes(c *candidate) bool {
+	if p.tested != c {
+		p.tested = c
+		p.passed = c.at.Sub(p.start).Cross(p.direction).Len() <= p.tolerance
+	}
+	return p.passed
 }
 
 // crossing returns the distance along p at which q meets it. Two segments of one record that only share an end do not
