@@ -16,6 +16,7 @@ layout(set = 0, binding = 3, std430) buffer Stencil { uint stencil[]; };
 
 struct Push {
     ivec4 stencil;
+    ivec2 corner; // the first pixel of this dispatch, from the stencil's corner
     uint painted; // all ones if a tagged pixel may have a colour of its own, and not only that of an outline
     uint columns; // a bit for each column of a cell that spreads in this dispatch
 };
@@ -78,7 +79,7 @@ uvec2 taggedAndRim(ivec2 first) {
 }
 
 void main() {
-    ivec2 first = ivec2(gl_GlobalInvocationID.xy) * ivec2(CELL, 1);
+    ivec2 first = push.corner + ivec2(gl_GlobalInvocationID.xy) * ivec2(CELL, 1);
     if (!inStencil(first) || stencilAt(taggedAt(first / CELL)) == 0u) {
         return;
     }

@@ -31,10 +31,11 @@ func (k CanvasKind) layoutInPass() vk.ImageLayout {
 // Blend draws a list of triangles over a canvas, in a render pass of its own. Their colours are
 // premultiplied. The viewport is the whole canvas. A script has one canvas.
 func (s *Script) Blend(onto *Canvas, area image.Rectangle, call *Call, vertices int) {
+	const blendCost = 16 // of a pixel
 	s.canvas = *onto
-	s.add(beginBlend, nil).pass.Tile = area
-	s.add(blend, call).size[0] = vertices
-	s.add(endPass, nil)
+	s.add(beginBlend, nil, blendCost*area.Dx()*area.Dy()).pass.Tile = area
+	s.add(blend, call, 0).size[0] = vertices
+	s.add(endPass, nil, 0)
 }
 
 // canvasPass returns a render pass that waits for all earlier work, and that all later work waits for.

@@ -14,7 +14,7 @@ type exports [2]*gpu.Image
 // depths. Size is the size of the whole image.
 func (s *Script) Export(which int, size image.Point, to image.Rectangle, from Range, rowLength int) {
 	s.exportSize = size
-	c := s.add(export, &Call{Buffers: [4]Range{1: from}})
+	c := s.add(export, &Call{Buffers: [4]Range{1: from}}, from.Words)
 	c.size, c.pass.Tile = [2]int{which, rowLength}, to
 }
 
@@ -35,10 +35,23 @@ func (e *exports) fit(g *gpu.Device, size image.Point) (err error) {
 	return nil
 }
 
-// transition changes the layout of both images, if the script writes them.
-func (e *exports) transition(r *recorder, script *Script, from gpu.Access, before vk.ImageLayout, to gpu.Access, after vk.ImageLayout) {
-	for i := 0; i < len(e) && script.exportSize != (image.Point{}); i++ {
-		r.Transition(e[i], from, before, to, after)
+// startWriting readies both images to be copied to, if the script writes them.
+func (e *exports) startWriting(r *recorder, script *Script) {
+	if script.exportSize == (image.Point{}) {
+		return
+	}
+	for _, m := range e {
+		r.Transition(m, gpu.NoAccess, vk.ImageLayoutUndefined, gpu.TransferWrite, vk.ImageLayoutTransferDstOptimal)
+	}
+}
+
+// finishWriting readies them for the engine to read.
+func (e *exports) finishWriting(r *recorder, script *Script) {
+	if script.exportSize == (image.Point{}) {
+		return
+	}
+	for _, m := range e {
+		r.Transition(m, gpu.TransferWrite, vk.ImageLayoutTransferDstOptimal, anyAccess, vk.ImageLayoutShaderReadOnlyOptimal)
 	}
 }
 

@@ -46,7 +46,7 @@ func (s *Script) Continue(whole, part []uint32) []uint32 {
 	whole = Pad(append(whole, part[:s.sizes[answer]-s.answerBase]...), Alignment)
 	clear(s.commands)
 	clear(s.uploads)
-	s.Input, s.commands, s.uploads, s.staged, s.spent = s.Input[:s.shared], s.commands[:0], s.uploads[:0], 0, 0
+	s.Input, s.commands, s.uploads, s.staged = s.Input[:s.shared], s.commands[:0], s.uploads[:0], 0
 	s.Part, s.answerBase, s.sizes[answer] = s.Part+1, len(whole), len(whole)+1
 	for _, u := range s.postponed {
 		s.Upload(u.to, u.at, u.words)

@@ -2,6 +2,7 @@ package script
 
 import (
 	"image"
+	"math"
 	"unsafe"
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
@@ -16,7 +17,7 @@ var (
 
 	// waitFor is the source of the barrier that follows each kind of command. A render pass has dependencies
 	// of its own instead.
-	waitFor = [split + 1]gpu.Access{
+	waitFor = [opcodes]gpu.Access{
 		fill: gpu.TransferWrite, copyWords: gpu.TransferWrite, export: gpu.TransferWrite, dispatch: gpu.ComputeWrite.Or(indirectRead),
 	}
 )
@@ -24,6 +25,7 @@ var (
 // A recorder holds the state of a recording, and the structs that its calls point to.
 type recorder struct {
 	gpu.Recorder
+	meter meter
 
 	bound [2]struct { // by bind point
 		pipeline vk.Pipeline
@@ -48,22 +50,25 @@ func (s *Slot) Record(cmd vk.CommandBuffer, script *Script) error {
 	if err := s.event.arm(s.device.gpu); err != nil {
 		return err
 	}
-	if err := s.record(cmd, script, nil); err != nil {
+	if err := s.record(cmd, script, math.MaxInt); err != nil {
 		return err
 	}
 	s.recorder.VK.CmdSetEvent(cmd, s.event.handle, vk.PipelineStageAllCommandsBit)
 	return nil
 }
 
-// record writes a prepared script into cmd. At each split it continues in the command buffer that next
-// returns, unless next is nil.
-func (s *Slot) record(cmd vk.CommandBuffer, script *Script, next func() (vk.CommandBuffer, error)) (err error) {
+// record writes a prepared script into cmd. Whenever the cost would pass most, it submits what it has written and
+// goes on in another of the slot's own command buffers.
+func (s *Slot) record(cmd vk.CommandBuffer, script *Script, most int) error {
 	r := &s.recorder
-	r.Cmd = cmd
-	clear(r.bound[:])
+	r.start(cmd)
+	r.meter = meter{most: most}
 	s.clock.start(&r.Recorder)
-	s.recordUploads(script)
-	s.exports.transition(r, script, gpu.NoAccess, vk.ImageLayoutUndefined, gpu.TransferWrite, vk.ImageLayoutTransferDstOptimal)
+	s.recordFirstBarriers(script)
+	if err := s.recordUploads(script); err != nil {
+		return err
+	}
+	s.exports.startWriting(r, script)
 	phase := Uploading
 	for i := range script.commands {
 		c := &script.commands[i]
@@ -71,17 +76,15 @@ func (s *Slot) record(cmd vk.CommandBuffer, script *Script, next func() (vk.Comm
 			s.clock.tick(&r.Recorder, phase)
 			phase = c.phase
 		}
-		if c.opcode == split && next != nil {
-			if r.Cmd, err = next(); err != nil {
-				return err
-			}
-			clear(r.bound[:])
+		if err := s.charge(c.cost); err != nil {
+			return err
 		}
-		if s.recordCommand(script, c); waitFor[c.opcode].Stages != 0 {
+		s.recordCommand(script, c)
+		if waitFor[c.opcode].Stages != 0 {
 			r.Barrier(waitFor[c.opcode], anyUse)
 		}
 	}
-	s.exports.transition(r, script, gpu.TransferWrite, vk.ImageLayoutTransferDstOptimal, anyAccess, vk.ImageLayoutShaderReadOnlyOptimal)
+	s.exports.finishWriting(r, script)
 	s.clock.tick(&r.Recorder, phase)
 	// The stamp, a random word, is written after the answer to prove that the commands ran. On a lost device a
 	// wait may succeed over stale memory.
@@ -90,7 +93,13 @@ func (s *Slot) record(cmd vk.CommandBuffer, script *Script, next func() (vk.Comm
 	return nil
 }
 
-func (s *Slot) recordUploads(script *Script) {
+// start moves on to a command buffer, in which nothing is bound yet.
+func (r *recorder) start(cmd vk.CommandBuffer) {
+	r.Cmd = cmd
+	clear(r.bound[:])
+}
+
+func (s *Slot) recordFirstBarriers(script *Script) {
 	r := &s.recorder
 	if script.readsEngine {
 		r.Barrier(anyWrite, anyUse)
@@ -98,18 +107,29 @@ func (s *Slot) recordUploads(script *Script) {
 	if script.targetSize == (image.Point{}) && script.engineImage.ImageView == 0 {
 		r.Transition(s.blank, gpu.NoAccess, vk.ImageLayoutUndefined, gpu.ComputeRead, vk.ImageLayoutShaderReadOnlyOptimal)
 	}
+}
+
+func (s *Slot) recordUploads(script *Script) error {
 	if len(script.uploads) == 0 && !s.inputCopied {
-		return
+		return nil
 	}
+	r := &s.recorder
 	// An earlier query may be reading, or itself uploading, the same words.
 	r.Barrier(anyUse, gpu.TransferWrite)
 	for _, c := range s.staging.copies {
+		if err := s.charge(int(c.size / 4)); err != nil {
+			return err
+		}
 		r.Copy(c.to, c.toAt, c.from, c.fromAt, c.size)
 	}
 	if s.inputCopied {
+		if err := s.charge(len(script.Input)); err != nil {
+			return err
+		}
 		r.Copy(s.deviceInput.Handle, 0, s.buffers[input].Handle, 0, 4*uint64(len(script.Input)))
 	}
 	r.Barrier(gpu.TransferWrite, anyUse)
+	return nil
 }
 
 func (s *Slot) recordCommand(script *Script, c *command) {

@@ -26,7 +26,7 @@ type Script struct {
 	canvas      Canvas
 	exportSize  image.Point
 	readsEngine bool // it reads what the engine may have just written
-	spent       int  // estimated work since the last split
+	nextCost    int  // what Spend has added for the next command
 	parts
 }
 
@@ -64,7 +64,7 @@ const (
 	beginBlend
 	blend
 	export
-	split // starts another submission
+	opcodes
 )
 
 type command struct {
@@ -74,6 +74,7 @@ type command struct {
 	size   [2]int // workgroups, vertices, the word of a fill, or an export and its row length
 	args   Range  // indirect arguments, which replace size
 	pass   Pass
+	cost   int // 0 within a render pass, where no submission can end
 
 	pipeline vk.Pipeline
 	set      vk.DescriptorSet
@@ -141,16 +142,6 @@ func (s *Script) Upload(to *gpu.Buffer, at int, words []uint32) {
 	s.uploads, s.staged = append(s.uploads, upload{to, at, words}), s.staged+len(words)
 }
 
-// Spend adds the estimated work of the commands that follow. It starts a new submission if the current one
-// would exceed most, since some systems reset a device that one submission keeps busy for two seconds.
-func (s *Script) Spend(work, most int) {
-	if s.spent > 0 && s.spent+work > most {
-		s.add(split, nil)
-		s.spent = 0
-	}
-	s.spent += work
-}
-
 // Enter books the time of the following commands to a phase.
 func (s *Script) Enter(p Phase) { s.phase = p }
 
@@ -165,10 +156,11 @@ func (s *Script) SetImage(view vk.ImageView, layout vk.ImageLayout) {
 	s.engineImage, s.readsEngine = vk.DescriptorImageInfo{ImageView: view, ImageLayout: layout}, true
 }
 
-func (s *Script) add(v opcode, call *Call) *command {
+func (s *Script) add(op opcode, call *Call, cost int) *command {
 	s.commands = append(s.commands, command{})
 	c := &s.commands[len(s.commands)-1]
-	c.opcode, c.phase = v, s.phase
+	c.opcode, c.phase, c.cost = op, s.phase, cost+s.nextCost
+	s.nextCost = 0
 	if call == nil {
 		return c
 	}
@@ -185,29 +177,35 @@ func (s *Script) add(v opcode, call *Call) *command {
 
 // Fill sets every word of a range.
 func (s *Script) Fill(r Range, word uint32) {
-	s.add(fill, &Call{Buffers: [4]Range{r}}).size[0] = int(word)
+	s.add(fill, &Call{Buffers: [4]Range{r}}, r.Words).size[0] = int(word)
 }
 
 // Copy copies a range to the start of another.
-func (s *Script) Copy(to, from Range) { s.add(copyWords, &Call{Buffers: [4]Range{to, from}}) }
+func (s *Script) Copy(to, from Range) {
+	s.add(copyWords, &Call{Buffers: [4]Range{to, from}}, from.Words)
+}
 
 // Dispatch runs a compute shader on x by y workgroups.
-func (s *Script) Dispatch(call *Call, x, y int) { s.add(dispatch, call).size = [2]int{x, y} }
+func (s *Script) Dispatch(call *Call, x, y int) {
+	s.add(dispatch, call, x*y*groupCost).size = [2]int{x, y}
+}
 
 // DispatchIndirect is Dispatch with the three counts in a range.
-func (s *Script) DispatchIndirect(call *Call, args Range) { s.add(dispatch, call).args = args }
+func (s *Script) DispatchIndirect(call *Call, args Range) {
+	s.add(dispatch, call, groupCost).args = args
+}
 
 // BeginPass starts a render pass, in which only draws and ClearDepth may stand.
-func (s *Script) BeginPass(p Pass) { s.add(beginPass, nil).pass = p }
+func (s *Script) BeginPass(p Pass) { s.add(beginPass, nil, p.Tile.Dx()*p.Tile.Dy()).pass = p }
 
 // Draw draws a list of triangles.
-func (s *Script) Draw(call *Call, vertices int) { s.add(draw, call).size[0] = vertices }
+func (s *Script) Draw(call *Call, vertices int) { s.add(draw, call, 0).size[0] = vertices }
 
 // DrawIndirect is Draw with a VkDrawIndirectCommand in a range.
-func (s *Script) DrawIndirect(call *Call, args Range) { s.add(draw, call).args = args }
+func (s *Script) DrawIndirect(call *Call, args Range) { s.add(draw, call, 0).args = args }
 
 // ClearDepth clears the depth attachment, so that later draws cover all earlier ones.
-func (s *Script) ClearDepth() { s.add(clearDepth, nil) }
+func (s *Script) ClearDepth() { s.add(clearDepth, nil, 0) }
 
 // EndPass ends the render pass.
-func (s *Script) EndPass() { s.add(endPass, nil) }
+func (s *Script) EndPass() { s.add(endPass, nil, 0) }

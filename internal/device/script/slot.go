@@ -206,8 +206,12 @@ func (s *Slot) checkFinished() error {
 	return nil
 }
 
-// Rest frees the extra staging buffers of a large upload. The commands must have ended.
-func (s *Slot) Rest() { s.staging.trim(1) }
+// Rest frees the extra staging buffers and command buffers of a large query. The commands must have ended.
+func (s *Slot) Rest() {
+	const keptCommandBuffers = 16
+	s.staging.trim(1)
+	s.current.trim(keptCommandBuffers)
+}
 
 func (s *Slot) allBuffers() [5]*gpu.Buffer {
 	return [...]*gpu.Buffer{s.buffers[input].Buffer, s.buffers[work].Buffer, s.buffers[plane].Buffer, s.buffers[answer].Buffer, s.deviceInput.Buffer}
@@ -233,8 +237,8 @@ func (s *Slot) Bytes() (n int) {
 
 // Destroy frees the slot. It waits for its own submissions; those of others must have ended.
 func (s *Slot) Destroy() {
-	s.current.destroy()
-	s.previous.destroy()
+	s.current.trim(0)
+	s.previous.trim(0)
 	s.staging.trim(0)
 	s.descriptors.destroy(s.device)
 	for f := range s.targets {

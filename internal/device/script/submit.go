@@ -1,6 +1,7 @@
 package script
 
 import (
+	"slices"
 	"time"
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
@@ -42,13 +43,19 @@ func (s *submissions) rewind() error {
 	return nil
 }
 
-func (s *submissions) destroy() {
-	for _, c := range s.commands {
+// trim frees all but the first keep command buffers. It waits for those that it frees.
+func (s *submissions) trim(keep int) {
+	if len(s.commands) <= keep {
+		return
+	}
+	for _, c := range s.commands[keep:] {
 		c.Destroy()
 	}
+	s.commands = slices.Delete(s.commands, keep, len(s.commands))
+	s.used = min(s.used, keep)
 }
 
-// Submit records a script and queues it, as several submissions if Spend has split it. If it fails, earlier
+// Submit records a script and queues it, as several submissions if it costs much. If it fails, earlier
 // submissions may be running, and the slot must be destroyed unless the error is gpu.ErrNoRoom.
 func (s *Slot) Submit(script *Script) error {
 	if err := s.prepare(script); err != nil {
@@ -62,15 +69,23 @@ func (s *Slot) Submit(script *Script) error {
 	if err != nil {
 		return err
 	}
-	if err := s.record(cmd, script, func() (vk.CommandBuffer, error) {
-		if err := s.current.last().Submit(); err != nil {
-			return 0, err
-		}
-		return s.current.begin(s.device.gpu)
-	}); err != nil {
+	if err := s.record(cmd, script, mostPerSubmission(s.device.gpu)); err != nil {
 		return err
 	}
 	return s.current.last().Submit()
+}
+
+// charge comes before a command. If the submission has no room for its cost, it submits that and starts the next.
+func (s *Slot) charge(cost int) error {
+	if !s.recorder.meter.charge(cost) {
+		return nil
+	}
+	if err := s.current.last().Submit(); err != nil {
+		return err
+	}
+	cmd, err := s.current.begin(s.device.gpu)
+	s.recorder.start(cmd)
+	return err
 }
 
 // Wait reports whether the last Submit has ended within a timeout, which may be zero or gpu.Forever. It first

@@ -68,12 +68,11 @@ type Pass struct {
 	Purpose   Purpose
 	// Small is the length in pixels up to which the compute rasteriser can take every primitive.
 	Small float64
+	// TestCost is what the through pass adds to the cost of each cluster: see script.Spend.
+	TestCost int
 	// Pause, if set, is called before each batch. It may run the script so far, and start another part.
 	Pause func() error
 }
-
-// SubmitWork returns the most work that one submission may hold, counted in clusters of small faces.
-func SubmitWork(g *gpu.Device) int { return 2 * g.Tuning.BatchSize }
 
 // Outline returns the layout of Batch.Outline.
 func (c *Culler) Outline() viewblock.Outline { return c.outline }
@@ -94,16 +93,18 @@ func (c *Culler) Cull(p *Pass, round Round, consume func(*Batch)) error {
 			if clusters > mostClusters-b.Clusters {
 				count = min(count, (mostClusters-b.Clusters)/j.Fullest)
 			}
+			sliceCost := (j.cost + p.TestCost*j.Clusters) / j.Slices
+			count = min(count, b.affordable(sliceCost, p.Device))
 			if count == 0 || c.segmentWords(p.Script)+c.growth(of) > most || b.Slices > 0 && p.Script.HalfFull() {
 				c.dispatch(p, k, consume)
 				continue
 			}
 			c.appendJob(p.Script, j, of, first)
 			first, b.Slices, b.Clusters = first+count, b.Slices+count, b.Clusters+min(clusters, count*j.Fullest)
-			b.work += j.work * count / j.Slices
+			b.cost += sliceCost * count
 			b.Trims, b.AllSmall = b.Trims || j.visit.vast && k.Class.Arity() == 3, b.AllSmall && j.longestPixels() <= p.Small
 		}
-		if i+1 == len(round.jobs) || round.jobs[i+1].batchKey != j.batchKey || b.work >= SubmitWork(p.Device)/2 {
+		if i+1 == len(round.jobs) || round.jobs[i+1].batchKey != j.batchKey {
 			c.dispatch(p, k, consume)
 		}
 	}
@@ -202,7 +203,7 @@ func halves(n uint64) [2]uint32 { return [2]uint32{uint32(n), uint32(n >> 32)} }
 
 func (c *Culler) dispatch(p *Pass, k *batchKey, consume func(*Batch)) {
 	s, b, f := p.Script, &c.batch, c.search.Filter
-	s.Spend(b.work, SubmitWork(p.Device))
+	s.Spend(b.cost)
 	s.Enter(script.Culling)
 	p.Lists.place(b, p.Purpose)
 	constants := push{

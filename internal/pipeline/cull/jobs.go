@@ -22,6 +22,8 @@ type job struct {
 	// On the tile of the last Rounds, it may write about fill pixels, and costs about work clusters of small faces.
 	fill float64
 	work int
+	// cost is the same work for script.Spend, with all its overdraw.
+	cost int
 }
 
 // longestPixels returns an upper bound on the length on screen of the job's primitives.

@@ -68,7 +68,16 @@ type Batch struct {
 	// Outline holds the region as the through pass reads it.
 	Outline  script.Range
 	counters script.Range // the counters' copy in the answer
-	work     int
+	cost     int
+}
+
+// affordable returns how many more slices of some cost the batch can take. An empty one takes at least one.
+func (b *Batch) affordable(sliceCost int, g *gpu.Device) int {
+	slices := max(script.MostPerCommand(g)-b.cost, 0) / max(sliceCost, 1)
+	if b.Slices == 0 {
+		return max(slices, 1)
+	}
+	return slices
 }
 
 func (b *Batch) counter(at, words int) script.Range {

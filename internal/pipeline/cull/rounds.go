@@ -59,19 +59,27 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 	return c.rounds
 }
 
-// estimate sets fill and work for a tile, counting overdraw up to a few layers.
+// estimate sets fill, work and cost for a tile. Fill and work count overdraw up to a few layers.
 func (j *job) estimate(tile spatial.Rect) {
 	const facesPerCluster, mostLayers = 16, 4
 	r, width := j.visit.rect.Cut(tile), j.Grain*j.visit.usualPixels
-	j.fill = min(float64(j.Clusters)*facesPerCluster*width*width, mostLayers*max(r.X1-r.X0, 0)*max(r.Y1-r.Y0, 0))
-	if math.IsNaN(j.fill) { // something of no size lies at the eye
-		j.fill = 0
+	area := max(r.X1-r.X0, 0) * max(r.Y1-r.Y0, 0)
+	if math.IsNaN(width * area) { // something of no size lies at the eye
+		width, area = 0, 0
 	}
-	j.work = j.Clusters
+	faces := float64(j.Clusters) * facesPerCluster
+	j.fill = min(faces*width*width, mostLayers*area)
+	clusters := j.Clusters
 	if j.coarse() {
-		j.work *= coarseCost
+		clusters *= coarseCost
 	}
-	j.work += int(j.fill / PixelsPerCluster)
+	j.work = clusters + int(j.fill/script.ClusterCost)
+
+	// The depth test spares most of the faces' further layers.
+	const hiddenPerShown = 4
+	overdraw := faces * min(width*width, area) / hiddenPerShown
+	strokes := faces * min(4*j.HalfWidth*j.HalfWidth, area)
+	j.cost = clusters*script.ClusterCost + int(max(j.fill, overdraw, strokes))
 }
 
 // A pace sizes the rounds of coarse faces. The first ends when it may have covered the tile layers times, and each
@@ -104,8 +112,6 @@ func roundOf(jobs []*job, share int, fill float64) (n, work int) {
 }
 
 const (
-	// PixelsPerCluster is how many pixels take as long to fill as a cluster of small faces takes to draw.
-	PixelsPerCluster = 256
 	// leastRoundPixels is the fixed cost of a round's dispatches, counted in pixels.
 	leastRoundPixels = 1 << 16
 	// A cluster of coarse faces costs as much as coarseCost of fine ones, even where it covers nothing.

@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/model/itemset"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
@@ -23,6 +24,10 @@ const (
 	MaxWidth = 64
 	// cell is CELL in stencil.glsl.
 	cell = 16
+	// cellsPerGroup is how many cells of a row a workgroup of spread.comp or rgba.comp takes.
+	cellsPerGroup = 4
+	// These are the costs of tagging a pixel, of painting one, and of an iteration of spread.comp.
+	tagCost, paintCost, spreadCost = 8, 16, 2
 )
 
 // A Highlight is a set of items with their style. A later highlight covers an earlier one.
@@ -74,6 +79,7 @@ type Stencil struct {
 	script         *script.Script
 	memory, styles script.Range
 	margin         int
+	spreads        int  // the most iterations that spreading takes for each pixel, on average
 	filled         bool // a tagged pixel may have a colour of its own
 }
 
@@ -88,6 +94,7 @@ func Side(words int) int { return int(math.Sqrt(float64(words)*0.98)) &^ (cell -
 // AppendStyles made of the highlights.
 func NewStencil(s *script.Script, area, pixels image.Rectangle, highlights []Highlight, styles script.Range) *Stencil {
 	t := &Stencil{Area: area, Pixels: pixels, script: s, styles: styles, margin: Margin(highlights)}
+	t.spreads = spreadsPerPixel(highlights)
 	t.filled = slices.ContainsFunc(highlights, func(h Highlight) bool { return h.Fill.A > 0 })
 	t.memory = script.Plane(script.AlignUp(script.AlignUp(pixels.Dx(), 4)*pixels.Dy()+2*t.cells().X*t.cells().Y, 4))
 	s.Enter(script.Reducing)
@@ -106,6 +113,7 @@ func (t *Stencil) Tag(l Layer, b, scene *visibility.Buffer, n cull.Numbering, ta
 	area := b.Tile.Intersect(t.Pixels)
 	t.filled = t.filled || l == Wires
 	t.script.Enter(script.Reducing)
+	t.script.Spend(tagCost * area.Dx() * area.Dy())
 	t.script.Dispatch(&script.Call{
 		Program: script.Program{Shader: "outline/tag", Constants: [3]uint32{uint32(l), script.Bit(b.Wide), script.Bit(patches.Words > 0)}},
 		Buffers: [4]script.Range{b.Range, table, t.memory, last},
@@ -129,10 +137,24 @@ func (t *Stencil) call(shader string, push paintPush) *script.Call {
 	return &script.Call{Program: script.Program{Shader: shader}, Buffers: [4]script.Range{1: t.styles, 2: t.memory}, Push: script.PushOf(&push)}
 }
 
-// dispatch runs a shader with a thread for each row of each cell.
-func (t *Stencil) dispatch(call *script.Call) {
-	const cellsPerGroup = 4
-	t.script.Dispatch(call, script.Groups(t.cells().X, cellsPerGroup), t.cells().Y)
+// groups returns the workgroups that have a thread for each row of each cell.
+func (t *Stencil) groups() image.Point {
+	return image.Pt(script.Groups(t.cells().X, cellsPerGroup), t.cells().Y)
+}
+
+// spreadsPerPixel bounds how many rim pixels spread over each pixel, on average. One spreads only half way to the next
+// of its tag in its row, so each tag covers a pixel from at most one place in each row that is near enough.
+func spreadsPerPixel(highlights []Highlight) int {
+	sum, longest := 0, 0
+	for _, h := range highlights {
+		side := 2*int(math.Ceil(h.Width)) + 1
+		longest = max(longest, side)
+		sum += side
+		if h.Hidden > 0 { // which has a second tag
+			sum += side
+		}
+	}
+	return min(sum, longest*longest)
 }
 
 // columnsAtOnce returns how many pixels of its row a thread of spread.comp can spread from in one dispatch. Each
@@ -144,15 +166,37 @@ func (t *Stencil) columnsAtOnce() int {
 }
 
 // Spread adds the outlines. It follows the last Tag.
-func (t *Stencil) Spread() {
-	call, count := t.call("outline/spread", paintPush{}), t.columnsAtOnce()
-	for first := 0; first < cell; first += count {
-		call.Push = script.PushOf(&struct {
-			stencil          [4]int32
-			painted, columns uint32
-		}{script.Corners(t.Pixels), -script.Bit(t.filled), (1<<count - 1) << first})
-		t.dispatch(call)
+func (t *Stencil) Spread(g *gpu.Device) {
+	columns, groups := t.columnsAtOnce(), t.groups()
+	groupCost := (tagCost*cell + spreadCost*t.spreads*columns) * cell * cellsPerGroup
+	groupsAtOnce := max(script.MostPerCommand(g)/groupCost, 1)
+	width := min(groupsAtOnce, groups.X)
+	height := groupsAtOnce / width
+	for y := 0; y < groups.Y; y += height {
+		for x := 0; x < groups.X; x += width {
+			some := image.Rect(x, y, min(x+width, groups.X), min(y+height, groups.Y))
+			for first := 0; first < cell; first += columns {
+				t.script.Spend(groupCost * some.Dx() * some.Dy())
+				t.spreadFrom(some, (1<<columns-1)<<first)
+			}
+		}
 	}
+}
+
+// spreadFrom spreads from the cells of some workgroups, in the columns whose bits are set.
+func (t *Stencil) spreadFrom(groups image.Rectangle, columns uint32) {
+	call := t.call("outline/spread", paintPush{})
+	call.Push = script.PushOf(&struct {
+		stencil          [4]int32
+		corner           [2]int32
+		painted, columns uint32
+	}{
+		stencil: script.Corners(t.Pixels),
+		corner:  [2]int32{int32(groups.Min.X * cellsPerGroup * cell), int32(groups.Min.Y * cell)},
+		painted: -script.Bit(t.filled),
+		columns: columns,
+	})
+	t.script.Dispatch(call, groups.Dx(), groups.Dy())
 }
 
 // Blend paints the area over a canvas, in which the view has its corner at shift.
@@ -169,6 +213,7 @@ func (t *Stencil) Answer() script.Range {
 	call := t.call("outline/rgba", paintPush{})
 	call.Buffers[3] = t.script.Answer(t.Area.Dx() * t.Area.Dy())
 	t.script.Fill(call.Buffers[3], 0)
-	t.dispatch(call)
+	t.script.Spend(paintCost * t.Area.Dx() * t.Area.Dy())
+	t.script.Dispatch(call, t.groups().X, t.groups().Y)
 	return call.Buffers[3]
 }

@@ -83,7 +83,6 @@ func (p *Plan) drawTile(d *drawing, tile image.Rectangle) error {
 	if filtered {
 		pass.Small = -1 // the filter keeps its masks in the list of large primitives, so each batch needs one
 	}
-	s.Spend(pixelsOf(tile)/cull.PixelsPerCluster, cull.SubmitWork(p.gpu))
 	s.Enter(script.Drawing)
 	buffer.Clear(s, d.mask)
 	return p.eachRound(d.culler, tile, d.layout.Layered, func(round cull.Round) error {

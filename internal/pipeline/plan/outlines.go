@@ -105,7 +105,7 @@ func (o *outlines) paint() error {
 				return err
 			}
 		}
-		stencil.Spread()
+		stencil.Spread(o.gpu)
 		if o.ToHost {
 			o.painted = append(o.painted, pictureTile{area, stencil.Answer(), area.Dx()})
 		} else {

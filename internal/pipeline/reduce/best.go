@@ -16,6 +16,8 @@ const (
 	// probeWords and bestWords are the sizes of the answers of probe.comp and best.comp.
 	probeWords, bestWords = 2, 5
 	probeThreads          = 32
+	// searchCost is the cost of looking at one pixel near a point, and pointCost that of starting on a point.
+	searchCost, pointCost = 8, 2048
 )
 
 // Probe is the program that a plain click is reduced with.
@@ -52,16 +54,28 @@ func (b *Best) Reduce(s *script.Script, g *gpu.Device, o *Owners, view image.Rec
 			b.asked = append(b.asked, int32(i))
 		}
 	}
-	for batch := range slices.Chunk(b.asked[first:], min(g.Limits.WorkgroupCount, script.RangeWords(g)/bestWords)) {
+	cost := b.costOfPoint(o.tile)
+	atOnce := min(g.Limits.WorkgroupCount, script.RangeWords(g)/bestWords, max(script.MostPerCommand(g)/cost, 1))
+	for batch := range slices.Chunk(b.asked[first:], atOnce) {
 		at := s.Align()
 		for _, i := range batch {
 			s.Input = append(s.Input, uint32(b.points[i].Y)<<16|uint32(b.points[i].X))
 		}
 		call, groups := b.call(o, len(batch))
 		call.Buffers = [4]script.Range{o.memory, s.Given(at), 3: s.Answer(len(batch) * b.words())}
+		s.Spend(cost * len(batch))
 		s.Dispatch(&call, groups, 1)
 		b.answers = append(b.answers, call.Buffers[3])
 	}
+}
+
+// costOfPoint returns the most that the search round one point can cost within a tile.
+func (b *Best) costOfPoint(tile image.Rectangle) int {
+	if b.radius < 1 {
+		return searchCost
+	}
+	side := 2*int(b.radius) + 3
+	return pointCost + searchCost*min(side, tile.Dx())*min(side, tile.Dy())
 }
 
 func (b *Best) words() int {

@@ -14,6 +14,8 @@ const (
 	pixelsPerThread, slotsPerThread = 32, 16
 	// tableHeader is the words of a table before its slots.
 	tableHeader = 4
+	// countCost is the cost of a pixel, if each has an ID of its own.
+	countCost = 16
 )
 
 // CountSide returns the longest side of a tile that can be counted. The table takes up to 1.5 slots of two
@@ -77,6 +79,7 @@ func (c *Counts) Reduce(s *script.Script, q *Count) {
 	}
 	s.Enter(script.Reducing)
 	s.Fill(table, 0)
+	s.Spend(countCost * int(pixels))
 	s.Dispatch(&call, script.Groups(script.Groups(q.tile.Dx(), pixelsPerThread)*q.tile.Dy(), script.Threads), 1)
 	call.Shader, call.Constants[2] = "reduce/gather", 0
 	s.Dispatch(&call, script.Groups(slots, script.Threads*slotsPerThread), 1)
