@@ -48,6 +48,7 @@ linters:
             - github.com/vkpick/vkpick/internal/dev/scenes
             - github.com/vkpick/vkpick/internal/device/gpu
             - github.com/vkpick/vkpick/internal/model/parallel
+            - github.com/vkpick/vkpick/internal/model/pick
             - github.com/vkpick/vkpick/internal/model/spatial
             - github.com/vkpick/vkpick/internal/model/text
             - github.com/vkpick/vkpick/pickpass

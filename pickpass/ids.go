@@ -30,7 +30,7 @@ type IDs struct {
 
 // DrawIDs records the ID pass of a view.
 func (f *Frame) DrawIDs(v scene.View, opts Options) (*IDs, error) {
-	ask, err := opts.ask(f.frame().Runner(), v, plan.IDs, &plan.Output{})
+	ask, err := askPicture(f.frame().Runner(), v, opts, plan.IDs, &plan.Output{})
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ type IDImage struct {
 
 // ReadIDs runs the ID pass of a view in a submission of its own, and waits for it.
 func (p *Pass) ReadIDs(v scene.View, opts Options) (*IDImage, error) {
-	ask, err := opts.ask(p.runner(), v, plan.IDs, &plan.Output{ToHost: true})
+	ask, err := askPicture(p.runner(), v, opts, plan.IDs, &plan.Output{ToHost: true})
 	if err != nil {
 		return nil, err
 	}

@@ -59,7 +59,7 @@ func (f *Frame) DrawOutlines(onto Canvas, v scene.View, opts Options, highlights
 		View: vk.ImageView(onto.View), Size: image.Pt(onto.Width, onto.Height),
 		CanvasKind: script.CanvasKind{Format: vk.Format(onto.Format), Layout: vk.ImageLayout(onto.Layout)},
 	}}
-	ask, err := opts.askOutlines(f.frame().Runner(), v, &out, highlights)
+	ask, err := askOutlines(f.frame().Runner(), v, opts, &out, highlights)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (f *Frame) DrawOutlines(onto Canvas, v scene.View, opts Options, highlights
 // ReadOutlines is [Frame.DrawOutlines] onto a transparent image of the viewport's size, for an engine on
 // another API to lay over its own. It runs in a submission of its own, and waits for that.
 func (p *Pass) ReadOutlines(v scene.View, opts Options, highlights ...Highlight) (*image.RGBA, error) {
-	ask, err := opts.askOutlines(p.runner(), v, &plan.Output{ToHost: true}, highlights)
+	ask, err := askOutlines(p.runner(), v, opts, &plan.Output{ToHost: true}, highlights)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,9 @@ func (p *Pass) ReadOutlines(v scene.View, opts Options, highlights ...Highlight)
 	return m, err
 }
 
-func (o *Options) askOutlines(r *runner.Runner, v scene.View, out *plan.Output, highlights []Highlight) (runner.Ask, error) {
+func askOutlines(
+	r *runner.Runner, v scene.View, opts Options, out *plan.Output, highlights []Highlight,
+) (runner.Ask, error) {
 	if len(highlights) > MaxHighlights {
 		return nil, invalid(fmt.Errorf("there are %d highlights, and may be %d", len(highlights), MaxHighlights))
 	}
@@ -95,7 +97,8 @@ func (o *Options) askOutlines(r *runner.Runner, v scene.View, out *plan.Output, 
 			out.Highlights = append(out.Highlights, outline.Highlight{Set: (*itemset.Set)(h.Set), Outline: h.Outline, Fill: h.Fill, Width: width, Hidden: h.Hidden})
 		}
 	}
-	return o.ask(r, v, plan.Outlines, out)
+	opts.Target = scene.TargetDrawn
+	return askPicture(r, v, opts, plan.Outlines, out)
 }
 
 var (

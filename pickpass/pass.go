@@ -1,48 +1,32 @@
 package pickpass
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/vkpick/vkpick/internal/device/gpu"
-	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/internal/pipeline/plan"
 	"github.com/vkpick/vkpick/internal/pipeline/runner"
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A Cull says which back faces are culled.
-type Cull uint8
+// Options choose what a pass draws. They are a query's filter, renderer.Filter, and ByObject gives each object one ID
+// instead of each primitive. The zero value draws what a user sees. Outlines ignore Target, Crease and ByObject.
+type Options = pick.Filter
+
+// A Cull says which faces are not there when seen from behind.
+type Cull = pick.Cull
 
 // The culling modes.
 const (
-	CullMaterial Cull = iota // the back faces of one-sided materials
-	CullNone
-	CullBack // every back face
+	CullMaterial = pick.CullMaterial // those whose material is one-sided
+	CullNone     = pick.CullNone
+	CullBack     = pick.CullBack // all
 )
-
-// Options choose what a pass draws. Each field but ByObject means what the renderer.Query field of the same name
-// does. The zero value draws what a user sees.
-type Options struct {
-	// Target says which kinds of element get IDs. Outlines ignore it.
-	Target scene.Target
-	// Crease, unless zero, is an angle in degrees. Each [Owner] then names a [scene.Feature]. Outlines ignore it, as
-	// each of their items has its own Crease.
-	Crease float64
-	// ByObject gives each object one ID, instead of each primitive. Outlines ignore it.
-	ByObject bool
-
-	Cull                     Cull
-	Clip                     []mgl64.Vec4
-	Caps                     bool
-	SkipTranslucent          bool
-	Mask                     uint64
-	MinDistance, MaxDistance float64
-}
 
 // A Pass draws the IDs and outlines of one scene. Close it when done.
 //
@@ -106,25 +90,19 @@ func (f *Frame) record(ask runner.Ask, recorded func(*runner.Job)) error {
 	return task.Start(context.Background(), ask)
 }
 
-// ask checks the arguments that ID passes and outlines share, and returns a function that fills in the request.
-func (o *Options) ask(r *runner.Runner, v scene.View, form plan.Form, out *plan.Output) (runner.Ask, error) {
+// askPicture checks the arguments that ID passes and outlines share, and returns what fills in the request.
+func askPicture(r *runner.Runner, v scene.View, opts Options, form plan.Form, out *plan.Output) (runner.Ask, error) {
 	if r == nil {
 		return nil, errors.New("the pass is nil")
 	}
-	settings := plan.Settings{
-		Lens: stage.View(v).Lens(), Goal: geom.Goal{Target: geom.Target(o.Target), Crease: o.Crease}, Caps: o.Caps,
-		Cull: uint8(o.Cull), Clip: o.Clip, SkipTranslucent: o.SkipTranslucent,
-		Mask: o.Mask, MinDistance: o.MinDistance, MaxDistance: o.MaxDistance,
+	lens := stage.View(v).Lens()
+	if err := cmp.Or(pick.CheckLens(lens), pick.CheckFilter(&opts)); err != nil {
+		return nil, err
 	}
-	if form == plan.Outlines {
-		settings.Target = geom.TargetDrawn
-	}
-	if err := settings.Check(); err != nil {
-		return nil, invalid(err)
-	}
+	asked := pick.Query{Filter: opts, ByPrimitive: !opts.ByObject}
 	return func(q *plan.Request) {
-		q.Start(&settings, r.Precision())
-		q.Form, q.ByPrimitive, q.Output = form, !o.ByObject, *out
+		q.Start(&asked, lens, r.Precision())
+		q.Form, q.Output = form, *out
 	}, nil
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/pipeline/plan"
 	"github.com/vkpick/vkpick/internal/pipeline/runner"
@@ -21,7 +22,7 @@ var (
 	// ErrClosed is the error of using a Reducer or a Pass, or collecting from it, after Close.
 	ErrClosed = runner.ErrClosed
 	// ErrInvalidQuery is wrapped by an error that names the argument at fault.
-	ErrInvalidQuery = plan.ErrInvalid
+	ErrInvalidQuery = pick.ErrInvalid
 	// ErrUnfinished is what [Reduction.Collect] gives if the command buffer has not run.
 	ErrUnfinished = script.ErrUnfinished
 	// ErrOutOfMemory fails one call. The reducer can go on.

@@ -22,10 +22,10 @@ func BenchmarkSmallQueries(b *testing.B) {
 	for _, q := range slices.Concat(everyWay(50, 50), everyWay(50, 50, target(scene.TargetAny), clipped(mgl64.Vec4{-1, 0, 0, 51}))) {
 		b.Run(q.String(), func(b *testing.B) {
 			for range 3 {
-				sure(r.Select(flatView, q.Query))
+				sure(r.Select(flatView, q))
 			}
 			for b.Loop() {
-				sure(r.Select(flatView, q.Query))
+				sure(r.Select(flatView, q))
 			}
 		})
 	}

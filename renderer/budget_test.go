@@ -10,7 +10,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
-	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -33,9 +32,9 @@ func (g *rig) addBulk() {
 	g.view = sure(flatCamera.View(scene.Viewport{Width: 400, Height: 400}))
 }
 
-var bulkQueries = []reference.Query{
-	reference.Rect(0, 0, 400, 400), asking(reference.Circle(200, 200, 190), byPrimitive),
-	asking(reference.Circle(200, 200, 150), through, byPrimitive), asking(reference.Rect(0, 0, 300, 300), window), reference.At(70, 90),
+var bulkQueries = []renderer.Query{
+	renderer.Rect(0, 0, 400, 400), asking(renderer.Circle(200, 200, 190), byPrimitive),
+	asking(renderer.Circle(200, 200, 150), through, byPrimitive), asking(renderer.Rect(0, 0, 300, 300), window), renderer.At(70, 90),
 }
 
 // summary is a result as text, too large for the reference to judge.
@@ -51,7 +50,7 @@ func summary(r *renderer.Result) string {
 func (g *rig) answerAlike(want []string) {
 	g.t.Helper()
 	for i, q := range bulkQueries {
-		result, err := g.Select(g.view, q.Query)
+		result, err := g.Select(g.view, q)
 		if g.check(err); summary(result) != want[i] {
 			g.t.Errorf("%v: %d hits, which are not the %d of a roomy device", q, result.Len(), strings.Count(want[i], "\n"))
 		}
@@ -62,7 +61,7 @@ func roomyAnswers(t *testing.T) (all []string) {
 	g := forcedRig(t, gpu.Profile{Tuning: gpu.GPUTuning})
 	g.addBulk()
 	for _, q := range bulkQueries {
-		all = append(all, summary(sure(g.Select(g.view, q.Query))))
+		all = append(all, summary(sure(g.Select(g.view, q))))
 	}
 	g.check(g.Close())
 	return all
@@ -107,14 +106,14 @@ func TestAnswersAreTheSameOnMachinesThatAreShortOfMemory(t *testing.T) {
 func TestATightBudgetEvictsWhatNoQueryInFlightReads(t *testing.T) {
 	g := rigWith(t, gputest.Discrete, renderer.Options{MaxDeviceMemory: 6 * mib})
 	g.addBulk()
-	corner := asking(reference.Rect(0, 0, 12, 12), byPrimitive)
+	corner := asking(renderer.Rect(0, 0, 12, 12), byPrimitive)
 	open := g.record(corner)
-	if _, err := open.Record(g.view, bulkQueries[0].Query); !errors.Is(err, renderer.ErrOutOfMemory) {
+	if _, err := open.Record(g.view, bulkQueries[0]); !errors.Is(err, renderer.ErrOutOfMemory) {
 		t.Errorf("a query that cannot fit a frame: %v", err)
 	}
 	submitted := g.promises(g.Submit, corner)
 	g.check(g.Prepare(t.Context(), renderer.PrepareOptions{}))
-	if n := sure(sure(g.Submit(g.view, bulkQueries[0].Query)).Wait(t.Context())).Len(); n != 101 || g.DeviceMemory() > 6*mib {
+	if n := sure(sure(g.Submit(g.view, bulkQueries[0])).Wait(t.Context())).Len(); n != 101 || g.DeviceMemory() > 6*mib {
 		t.Errorf("%d objects, in %d bytes", n, g.DeviceMemory())
 	}
 	g.finish(open)
@@ -138,7 +137,7 @@ func TestAWarmDragAllocatesNothing(t *testing.T) {
 	drag := func() int {
 		before := spy.Calls("vkAllocateMemory", "vkCreateImage", "vkCreateBuffer")
 		for step := range 12 {
-			sure(g.Select(g.view, asking(reference.Rect(0, 0, float64(4+66*step), float64(4+50*step)), byPrimitive).Query))
+			sure(g.Select(g.view, asking(renderer.Rect(0, 0, float64(4+66*step), float64(4+50*step)), byPrimitive)))
 			sure(g.Select(g.view, renderer.At(5, 5)))
 		}
 		return spy.Calls("vkAllocateMemory", "vkCreateImage", "vkCreateBuffer") - before

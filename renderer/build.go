@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/query"
 )
@@ -24,12 +25,15 @@ func (r *Renderer) BuildContext(ctx context.Context, v scene.View, q Query, b *q
 	if b == nil {
 		return Stats{}, errNoBuilder
 	}
-	q.ByPrimitive = q.ByPrimitive || !q.pointed() && !q.ByFeatureID && needsElements(b)
-	if err := q.check(v); err != nil || !q.narrowTo(b) {
+	if err := check(v, &q); err != nil {
 		return Stats{}, err
 	}
-	if q.Limit == 0 && !q.pointed() {
-		q.Limit = unlimited
+	if pick.Areas.Has(q.Region.Shape) {
+		takeElements(&q, b)
+		q.Limit = cmp.Or(q.Limit, pick.Unlimited)
+	}
+	if !narrow(&q, b) {
+		return Stats{}, nil
 	}
 	result, err := r.SelectContext(ctx, v, q)
 	if err != nil {
@@ -44,11 +48,17 @@ func (w World) Build(q Query, b *query.Builder[Hit]) error {
 	if b == nil {
 		return errNoBuilder
 	}
-	q.ByPrimitive, q.Locate = q.ByPrimitive || q.isVolume() && !q.ByFeatureID && needsElements(b), true
-	if err := w.check(&q); err != nil || !q.narrowTo(b) {
+	if err := w.check(&q); err != nil {
 		return err
 	}
-	if !q.isRay() {
+	if pick.Volumes.Has(q.Region.Shape) {
+		takeElements(&q, b)
+		q.Locate = true
+	}
+	if !narrow(&q, b) {
+		return nil
+	}
+	if !pick.Casts.Has(q.Region.Shape) {
 		q.MinDistance = 0 // the builder still applies it
 	}
 	result, err := w.answer(&q)
@@ -60,8 +70,12 @@ func (w World) Build(q Query, b *query.Builder[Hit]) error {
 
 var errNoBuilder = fmt.Errorf("%w: the builder is nil", ErrInvalidQuery)
 
-func needsElements(b *query.Builder[Hit]) bool {
-	return !b.CheckType(query.TypeObject) || b.Filter().AllOf&^query.TypeObject != 0
+// takeElements makes a query ByPrimitive, if whole objects would not do for a builder.
+func takeElements(q *Query, b *query.Builder[Hit]) {
+	needsElements := !b.CheckType(query.TypeObject) || b.Filter().AllOf&^query.TypeObject != 0
+	if needsElements && !q.ByFeatureID {
+		q.ByPrimitive = true
+	}
 }
 
 // addHits gives the hits of a result to a builder, in a group for each object.
@@ -83,7 +97,9 @@ func hitsByObject(result *Result) (objects [][]Hit) {
 	for h := range result.Hits() {
 		i, ok := places[h.Path]
 		if !ok {
-			i, places[h.Path], objects = len(objects), len(objects), append(objects, nil)
+			i = len(objects)
+			places[h.Path] = i
+			objects = append(objects, nil)
 		}
 		objects[i] = append(objects[i], h)
 	}
@@ -91,7 +107,8 @@ func hitsByObject(result *Result) (objects [][]Hit) {
 }
 
 func resultOfHit(h Hit, minDistance float64) query.Result[Hit] {
-	r := query.Result[Hit]{Type: 1 << h.Kind, Range: query.Range{Start: h.Distance, End: h.Distance}, Mask: h.Mask, Path: h.Path, Value: h}
+	r := query.Result[Hit]{Type: 1 << h.Kind, Mask: h.Mask, Path: h.Path, Value: h}
+	r.Range = query.Range{Start: h.Distance, End: h.Distance}
 	if minDistance != 0 {
 		r.Range.End = max(h.Distance, minDistance) // it may start nearer, but it reaches the range
 	}
@@ -101,9 +118,9 @@ func resultOfHit(h Hit, minDistance float64) query.Result[Hit] {
 	return r
 }
 
-// narrowTo leaves out of the query what a builder could never keep, and reports whether
+// narrow leaves out of the query what a builder could never keep, and reports whether
 // anything is left.
-func (q *Query) narrowTo(b *query.Builder[Hit]) bool {
+func narrow(q *Query, b *query.Builder[Hit]) bool {
 	var mask uint64
 	for bit := uint64(1); bit != 0; bit <<= 1 {
 		if b.CheckMask(bit) {
@@ -114,10 +131,16 @@ func (q *Query) narrowTo(b *query.Builder[Hit]) bool {
 	if q.Mask == 0 || mask&^q.Mask == 0 {
 		q.Mask = mask
 	}
-	return q.narrowDistances(b.Distance()) && (!q.ByPrimitive || q.snaps() || q.narrowTarget(b))
+	if !narrowDistances(q, b.Distance()) {
+		return false
+	}
+	if q.ByPrimitive && len(q.Snap) == 0 {
+		return narrowTarget(q, b)
+	}
+	return true
 }
 
-func (q *Query) narrowDistances(open query.Range) bool {
+func narrowDistances(q *Query, open query.Range) bool {
 	// A range is closed, and the GPU's distances are not exact, so widen it a little. The builder applies the exact
 	// range.
 	const slack = 1e-5
@@ -142,7 +165,7 @@ var targetTypes = []struct {
 	{scene.TargetDrawn, query.TypeFace | query.TypeCell | query.TypeLine | query.TypePoint | query.TypeCap},
 }
 
-func (q *Query) narrowTarget(b *query.Builder[Hit]) bool {
+func narrowTarget(q *Query, b *query.Builder[Hit]) bool {
 	var wanted query.Type
 	for kind := scene.KindFace; kind <= scene.KindCap; kind++ {
 		if b.CheckType(1 << kind) {

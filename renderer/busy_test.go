@@ -20,7 +20,7 @@ func TestTheBudgetGrowsOnceOthersFreeTheHeap(t *testing.T) {
 	g := &rig{t: t, device: gputest.Open(t), scene: scene.New(), view: flatView}
 	g.start(renderer.NewOn(g.scene, g.device, nil, renderer.Options{}))
 	g.addBulk()
-	want := sure(g.Select(g.view, bulkQueries[0].Query)).Len()
+	want := sure(g.Select(g.view, bulkQueries[0])).Len()
 	if g.device.Budget() != gpu.MinBudget {
 		t.Fatalf("on a busy heap the budget is %d", g.device.Budget())
 	}
@@ -28,12 +28,12 @@ func TestTheBudgetGrowsOnceOthersFreeTheHeap(t *testing.T) {
 
 	busy = 0
 	f := g.record()
-	pending := sure(f.Record(g.view, bulkQueries[0].Query)) // which fits no frame in the least budget
+	pending := sure(f.Record(g.view, bulkQueries[0])) // which fits no frame in the least budget
 	g.finish(f)
 	if n := sure(pending.Poll()).Len(); n != want {
 		t.Errorf("%d hits in the frame, and %d before", n, want)
 	}
-	if n := sure(g.Select(g.view, bulkQueries[0].Query)).Len(); n != want || g.device.Limits.TexelCount <= cramped {
+	if n := sure(g.Select(g.view, bulkQueries[0])).Len(); n != want || g.device.Limits.TexelCount <= cramped {
 		t.Errorf("%d hits of %d, in views of %d texels", n, want, g.device.Limits.TexelCount)
 	}
 	if g.device.Budget() > heap/4*3 {

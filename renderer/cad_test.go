@@ -12,7 +12,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
-	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/internal/dev/solids"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/renderer"
@@ -53,7 +52,7 @@ func TestGoroutinesDropTheHiddenEdgesOfManyCubes(t *testing.T) {
 	}
 	sure(g.scene.Add(spec))
 	g.view = sure(flatCamera.View(scene.Viewport{Width: 800, Height: 800}))
-	if edges := g.run(reference.Rect(0, 0, 800, 800), byPrimitive, subpixel, target(scene.TargetEdge)); edges.Len() != 12*side*side {
+	if edges := g.run(renderer.Rect(0, 0, 800, 800), byPrimitive, subpixel, target(scene.TargetEdge)); edges.Len() != 12*side*side {
 		t.Errorf("%d edges show, and not 12 of each cube", edges.Len())
 	}
 }
@@ -77,8 +76,8 @@ func TestWhatLiesOnAFaceWinsASnapRank(t *testing.T) {
 	g.add("floor", fullPanel(5))
 	g.add("dot", dots(mgl32.Vec3{20.5, 20.5, 5}))
 	g.add("line", wire(mgl32.Vec3{10, 60.5, 5}, mgl32.Vec3{90, 60.5, 5}))
-	g.expect("dot", reference.At(22, 21), radius(5), ranked(renderer.RankSnap))
-	g.expect("line", reference.At(40, 63), radius(5), ranked(renderer.RankSnap))
+	g.expect("dot", renderer.At(22, 21), radius(5), ranked(renderer.RankSnap))
+	g.expect("line", renderer.At(40, 63), radius(5), ranked(renderer.RankSnap))
 }
 
 func TestSnapsLandOnTheirPoints(t *testing.T) {
@@ -102,12 +101,12 @@ func TestSnapsLandOnTheirPoints(t *testing.T) {
 		{17, 11, renderer.SnapEdge, mgl64.Vec3{17.5, 10, 9}},
 		{70, 50, renderer.SnapFace, mgl64.Vec3{70.5, 50.5, 16}},
 	} {
-		h := g.one(reference.At(c.x, c.y), all, from)
+		h := g.one(renderer.At(c.x, c.y), all, from)
 		if g.expectAt(h, c.at, 1e-5); h.Snap != c.snap {
 			t.Errorf("at %g,%g the snap is %v, want %v", c.x, c.y, h.Snap, c.snap)
 		}
 	}
-	if hole := g.one(reference.At(61, 50), all).Circle; math.Abs(hole.Radius-10) > 1e-5 {
+	if hole := g.one(renderer.At(61, 50), all).Circle; math.Abs(hole.Radius-10) > 1e-5 {
 		t.Errorf("the hole is %+v", hole)
 	}
 }
@@ -117,16 +116,16 @@ func TestACapIsAFaceOfItsSolid(t *testing.T) {
 		g := forcedRig(t, c.Profile)
 		g.add("washer", washer())
 		g.add("inside", panel(65, 45, 75, 55, 22))
-		h := g.one(reference.At(70, 50), cutAt(20))
+		h := g.one(renderer.At(70, 50), cutAt(20))
 		if g.expectAt(h, mgl64.Vec3{70.5, 50.5, 20}, 1e-5); h.Kind != scene.KindCap || h.Normal != (mgl64.Vec3{0, 0, -1}) {
 			t.Errorf("the hit is %v, facing %v", h.Item(), h.Normal)
 		}
-		g.expect("", reference.At(50, 50), cutAt(20))
+		g.expect("", renderer.At(50, 50), cutAt(20))
 		area := sure(h.Path.Sections(mgl64.Vec4{0, 0, 1, -20}))[0].Area
 		if pixels := g.one(wholeView, cutAt(20)).Pixels; math.Abs(float64(pixels)-area) > 0.02*area {
 			t.Errorf("a cap of area %g has %d pixels", area, pixels)
 		}
-		if rim := g.one(reference.At(61, 50), cutAt(20), snapping(renderer.SnapCentre)); !rim.Cut {
+		if rim := g.one(renderer.At(61, 50), cutAt(20), snapping(renderer.SnapCentre)); !rim.Cut {
 			t.Errorf("the snap is on %v", rim.Item())
 		}
 	}
@@ -137,13 +136,13 @@ func TestFeaturesAndCapsAreOutlinedWhole(t *testing.T) {
 	g.add("washer", washer())
 	solid := color.RGBA{R: 255, A: 255}
 	for _, cut := range []option{plain, cutAt(20)} {
-		q := asking(reference.At(70, 50), features, cut, target(scene.TargetFace))
-		face, rim := g.one(q).Item(), g.one(reference.At(60, 50), features, cut, radius(2), target(scene.TargetEdge)).Item()
+		q := asking(renderer.At(70, 50), features, cut, target(scene.TargetFace))
+		face, rim := g.one(q).Item(), g.one(renderer.At(60, 50), features, cut, radius(2), target(scene.TargetEdge)).Item()
 		g.expectColours(sure(g.ReadOutlines(g.view, q.PassOptions(), pickpass.Highlight{Set: scene.SetOf(face), Fill: red})),
 			map[image.Point]color.RGBA{{70, 50}: solid, {30, 50}: solid, {50, 28}: solid, {50, 50}: {}, {90, 50}: {}})
 		g.expectColours(sure(g.ReadOutlines(g.view, q.PassOptions(), pickpass.Highlight{Set: scene.SetOf(rim), Outline: red, Width: 3})),
 			map[image.Point]color.RGBA{{60, 50}: solid, {40, 50}: solid, {50, 40}: solid, {70, 50}: {}, {80, 50}: {}})
-		if owner := g.owners(q.Query, 31)[50*100+30]; owner != face {
+		if owner := g.owners(q, 31)[50*100+30]; owner != face {
 			t.Errorf("the ID is of %v, and the hit of %v", owner, face)
 		}
 	}
@@ -154,7 +153,7 @@ func TestDraggingASectionHoldsNoMoreMemory(t *testing.T) {
 	g.add("washer", solids.Washer(30, 10, 8, 2000).Moved(mgl64.Translate3D(50, 50, 20)).Part())
 	drag := func(from float64) {
 		for step := range 40 {
-			sure(g.Select(g.view, asking(wholeView, cutAt(from+float64(step)/20)).Query))
+			sure(g.Select(g.view, asking(wholeView, cutAt(from+float64(step)/20))))
 		}
 	}
 	drag(17)

@@ -21,7 +21,7 @@ func TestConcurrentQueriesOnTwoRenderersGetTheirOwnAnswers(t *testing.T) {
 		r, picker := []*renderer.Renderer{g.Renderer, other}[i%2], sure(reference.New(g.scene, g.told))
 		group.Go(func() {
 			for _, q := range everyWay(float64(10+13*i), float64(80-11*i), byPrimitive) {
-				result, err := r.Select(g.view, q.Query)
+				result, err := r.Select(g.view, q)
 				if err == nil {
 					err = picker.Answer(g.view, q).Check(hitsOf(result), result.Truncated())
 				}
@@ -50,7 +50,7 @@ func TestConcurrentEditsAreSeenWholeOrNotAtAll(t *testing.T) {
 	for _, way := range []option{plain, reuse, through} {
 		group.Go(func() {
 			for i := range 200 {
-				h, _, err := g.Pick(g.view, asking(reference.At(float64(i%100), 40), way).Query)
+				h, _, err := g.Pick(g.view, asking(renderer.At(float64(i%100), 40), way))
 				if name, d := h.Path.Name(), float32(h.Distance); err != nil || (name != "guest" || d != 5) && (name != "A" || d != 10 && d != 11) {
 					t.Errorf("%s at %g, %v", h.Path, d, err)
 				}
@@ -90,7 +90,7 @@ func TestConcurrentCloseEndsEveryCall(t *testing.T) {
 		ready := sync.OnceFunc(started.Done)
 		group.Go(func() {
 			for {
-				h, _, err := g.Pick(g.view, q.Query)
+				h, _, err := g.Pick(g.view, q)
 				if ready(); errors.Is(err, renderer.ErrClosed) {
 					return
 				} else if err != nil || h.Path.Name() != "A" {

@@ -8,7 +8,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -51,12 +50,12 @@ func TestAnIntersectionSnapTakesTheNearestVisibleCrossing(t *testing.T) {
 		g.empty()
 		g.add("lines", parts...)
 		for _, at := range []mgl64.Vec2{{50, 50}, {49, 51}, {52, 49}} {
-			g.one(reference.At(at.Elem()), snapping(renderer.SnapIntersection))
+			g.one(renderer.At(at.Elem()), snapping(renderer.SnapIntersection))
 		}
 	}
 	g.empty()
 	g.add("skew", gridLines(40, 0.5, 1))
-	g.expect("", reference.At(50, 50), snapping(renderer.SnapIntersection))
+	g.expect("", renderer.At(50, 50), snapping(renderer.SnapIntersection))
 }
 
 func TestAnIntersectionSnapTakesTheMemoryOfAnEdgeSnap(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
-	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/renderer"
@@ -51,11 +50,11 @@ func (g *rig) followDeformation(move func([]mgl32.Vec3)) {
 		g.expectAround(vacated+5, 44, "wall", "wall")
 		g.expectAround(x, 44, "A", "A", target(scene.TargetEdge))
 		g.expectAround(vacated, 44, "", "", target(scene.TargetEdge))
-		g.expect("A", reference.Rect(x-2, 30, x+12, 60), window)
-		g.expect("", reference.Rect(x+2, 30, x+12, 60), through, window)
+		g.expect("A", renderer.Rect(x-2, 30, x+12, 60), window)
+		g.expect("", renderer.Rect(x+2, 30, x+12, 60), through, window)
 		for _, way := range []option{plain, reuse} {
-			g.expectAt(g.one(reference.At(x+5, 44), way), mgl64.Vec3{x + 5.25, 44.5, z}, 1e-9)
-			g.expectAt(g.one(reference.At(x+1, 41), way, radius(3), target(scene.TargetVertex)), mgl64.Vec3{x, 40.25, z}, 1e-9)
+			g.expectAt(g.one(renderer.At(x+5, 44), way), mgl64.Vec3{x + 5.25, 44.5, z}, 1e-9)
+			g.expectAt(g.one(renderer.At(x+1, 41), way, radius(3), target(scene.TargetVertex)), mgl64.Vec3{x, 40.25, z}, 1e-9)
 		}
 	}
 }
@@ -90,8 +89,8 @@ func TestPicksFollowAFewMovedVertices(t *testing.T) {
 		i, to := random.IntN(len(part.Positions)), mgl32.Vec3{10.5 + float32(random.IntN(80)), 10.5 + float32(random.IntN(80)), 4 - random.Float32()}
 		part.Positions[i] = to
 		g.check(node.SetMesh(sure(node.Spec().Mesh.WithPositions(0, part.Positions))))
-		g.run(reference.At(float64(to[0]), float64(to[1])), radius(2), target(scene.TargetAny), ranked(renderer.RankSnap))
-		g.run(reference.Circle(float64(to[0]), float64(to[1]), 1), through, byPrimitive, target(scene.TargetAny))
+		g.run(renderer.At(float64(to[0]), float64(to[1])), radius(2), target(scene.TargetAny), ranked(renderer.RankSnap))
+		g.run(renderer.Circle(float64(to[0]), float64(to[1]), 1), through, byPrimitive, target(scene.TargetAny))
 	}
 }
 
@@ -117,8 +116,8 @@ func TestRegionsFollowMovesInAMeshOfManyChunks(t *testing.T) {
 			if step == 2 {
 				g.check(twin.Remove())
 			}
-			g.run(reference.Rect(0, 0, 100, 100), byPrimitive)
-			g.run(reference.Circle(float64(moved[0]), float64(moved[1]), 2), through, byPrimitive, target([]scene.Target{scene.TargetAny, scene.TargetDrawn}[step%3/2]))
+			g.run(renderer.Rect(0, 0, 100, 100), byPrimitive)
+			g.run(renderer.Circle(float64(moved[0]), float64(moved[1]), 2), through, byPrimitive, target([]scene.Target{scene.TargetAny, scene.TargetDrawn}[step%3/2]))
 		}
 	}
 }
@@ -142,8 +141,8 @@ func TestPicksFollowACrowdThatComesGoesAndDrivesAbout(t *testing.T) {
 			}
 			g.check(nodes[i].SetTransform(anywhere()))
 		}
-		g.run(reference.At(100*random.Float64(), 100*random.Float64()))
-		g.run(reference.Circle(100*random.Float64(), 100*random.Float64(), 20), through)
+		g.run(renderer.At(100*random.Float64(), 100*random.Float64()))
+		g.run(renderer.Circle(100*random.Float64(), 100*random.Float64(), 20), through)
 	}
 }
 
@@ -161,7 +160,7 @@ func TestWhatKeepsMovingLeavesTheStillTreeAndIsStillPicked(t *testing.T) {
 		for i := 0; i < count; i += count / movers {
 			g.check(nodes[i].SetTransform(at(i, frame)))
 		}
-		g.run(reference.Rect(0, 0, 30, 30))
+		g.run(renderer.Rect(0, 0, 30, 30))
 	}
 	if moving := len(stage.Of(g.scene).Indexes()[1].Placements); moving != movers {
 		t.Errorf("%d nodes are in the tree of those that move, and not %d", moving, movers)

@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
-	"github.com/vkpick/vkpick/internal/pipeline/plan"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/pipeline/runner"
 )
 
@@ -21,7 +21,7 @@ var (
 	// ErrDeviceLost.
 	ErrFrameRunning = runner.ErrFrameRunning
 	// ErrInvalidQuery is wrapped by an error that names the field at fault.
-	ErrInvalidQuery = plan.ErrInvalid
+	ErrInvalidQuery = pick.ErrInvalid
 	// ErrUnseen is returned with an answer of a [World] that may be wrong, because the query reached a part whose
 	// positions are in the engine's buffer. [World.Select] reports those in [Result.Unseen] instead.
 	ErrUnseen = errors.New("its positions are in the engine's buffer, which a query without a view cannot see")

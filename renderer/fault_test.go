@@ -22,21 +22,21 @@ import (
 func TestBadQueriesNameTheField(t *testing.T) {
 	g := newRig(t)
 	g.add("A", fullPanel(1))
-	nan, at, box := math.NaN(), reference.At(5, 5), reference.Rect(0, 0, 9, 9)
+	nan, at, box := math.NaN(), renderer.At(5, 5), renderer.Rect(0, 0, 9, 9)
 	for _, c := range []struct {
 		field string
-		query reference.Query
+		query renderer.Query
 	}{
-		{"region", reference.Query{}},
-		{"At", reference.At(nan, 5)},
-		{"Rect", reference.Rect(0, 0, 5, nan)},
-		{"Circle", reference.Circle(5, 5, -1)},
-		{"Circle", reference.Circle(math.Inf(1), 5, 1)},
-		{"Batch", reference.Batch([]mgl64.Vec2{{1, 1}, {nan, 1}})},
-		{"Batch", reference.Batch(make([]mgl64.Vec2, renderer.MaxBatchPoints+1))},
-		{"Lasso", reference.Lasso([]mgl64.Vec2{{1, 1}, {5, 1}, {1, nan}})},
-		{"Lasso", reference.Lasso(make([]mgl64.Vec2, renderer.MaxLassoPoints+1))},
-		{"Through", asking(reference.Batch([]mgl64.Vec2{{1, 1}}), through)},
+		{"region", renderer.Query{}},
+		{"At", renderer.At(nan, 5)},
+		{"Rect", renderer.Rect(0, 0, 5, nan)},
+		{"Circle", renderer.Circle(5, 5, -1)},
+		{"Circle", renderer.Circle(math.Inf(1), 5, 1)},
+		{"Batch", renderer.Batch([]mgl64.Vec2{{1, 1}, {nan, 1}})},
+		{"Batch", renderer.Batch(make([]mgl64.Vec2, renderer.MaxBatchPoints+1))},
+		{"Lasso", renderer.Lasso([]mgl64.Vec2{{1, 1}, {5, 1}, {1, nan}})},
+		{"Lasso", renderer.Lasso(make([]mgl64.Vec2, renderer.MaxLassoPoints+1))},
+		{"Through", asking(renderer.Batch([]mgl64.Vec2{{1, 1}}), through)},
 		{"Radius", asking(at, radius(-1))},
 		{"Radius", asking(at, radius(nan))},
 		{"Window", asking(at, window)},
@@ -54,13 +54,13 @@ func TestBadQueriesNameTheField(t *testing.T) {
 		{"MinDistance", asking(at, func(q *renderer.Query) { q.MinDistance = nan })},
 		{"MaxDistance", asking(at, func(q *renderer.Query) { q.MinDistance, q.MaxDistance = 5, 2 })},
 	} {
-		for _, err := range g.errorsOf(g.view, c.query.Query) {
+		for _, err := range g.errorsOf(g.view, c.query) {
 			if !errors.Is(err, renderer.ErrInvalidQuery) || !strings.Contains(err.Error(), c.field) {
 				t.Errorf("%v: got %v, want an error that names %s", c.query, err, c.field)
 			}
 		}
 	}
-	for _, err := range g.errorsOf(scene.View{}, at.Query) {
+	for _, err := range g.errorsOf(scene.View{}, at) {
 		if err == nil || !strings.Contains(strings.ToLower(err.Error()), "view") {
 			t.Errorf("the zero View: %v", err)
 		}
@@ -83,11 +83,11 @@ func TestExtremeButValidQueriesAreAnswered(t *testing.T) {
 	g := newRig(t)
 	g.add("A", panel(40, 40, 60, 60, 1))
 	for _, way := range []option{plain, through} {
-		g.expect("A", reference.At(5, 5), radius(1e12), way)
-		g.expect("A", reference.Circle(5, 5, 1e12), way)
-		g.expect("A", reference.Lasso([]mgl64.Vec2{{-1e9, -1e9}, {1e9, -1e9}, {0, 1e9}}), way)
+		g.expect("A", renderer.At(5, 5), radius(1e12), way)
+		g.expect("A", renderer.Circle(5, 5, 1e12), way)
+		g.expect("A", renderer.Lasso([]mgl64.Vec2{{-1e9, -1e9}, {1e9, -1e9}, {0, 1e9}}), way)
 		g.expect("A", wholeView, limit(math.MaxInt), way)
-		g.expect("", reference.At(1e15, -1e15), way)
+		g.expect("", renderer.At(1e15, -1e15), way)
 	}
 }
 
@@ -108,14 +108,14 @@ func TestTheResultThatComesWithAnErrorIsEmpty(t *testing.T) {
 func TestUseAfterCloseIsAnError(t *testing.T) {
 	g := newRig(t)
 	g.add("A", fullPanel(1))
-	hover := asking(reference.At(50, 40), reuse)
+	hover := asking(renderer.At(50, 40), reuse)
 	g.expect("A", hover)
-	unfinished := g.record(reference.At(50, 40))
+	unfinished := g.record(renderer.At(50, 40))
 	g.check(g.Close())
 	g.check(g.Close())
 	g.expectEnd(renderer.ErrClosed, unfinished.promises...)
 	unfinished.Abandon()
-	for _, q := range []renderer.Query{hover.Query, renderer.At(-1, -1), wholeView.Query} {
+	for _, q := range []renderer.Query{hover, renderer.At(-1, -1), wholeView} {
 		for _, err := range g.errorsOf(g.view, q) {
 			if !errors.Is(err, renderer.ErrClosed) {
 				t.Errorf("got %v", err)
@@ -128,7 +128,7 @@ func TestALostDeviceEndsEachPendingQueryWithThatError(t *testing.T) {
 	spy := gputest.Watch(t)
 	g := newRig(t)
 	g.add("A", fullPanel(1))
-	at := reference.At(50, 40)
+	at := renderer.At(50, 40)
 	release := g.holdQueue()
 	all := g.promises(g.Submit, at, asking(at, reuse), asking(at, through), wholeView)
 	release()
@@ -136,10 +136,10 @@ func TestALostDeviceEndsEachPendingQueryWithThatError(t *testing.T) {
 	g.expectEnd(renderer.ErrDeviceLost, all...)
 	for _, p := range all {
 		if _, err := p.Wait(t.Context()); !errors.Is(err, renderer.ErrDeviceLost) {
-			t.Errorf("%v: %v", p.answer.Query, err)
+			t.Errorf("%v: %v", p.answer, err)
 		}
 	}
-	for _, err := range g.errorsOf(g.view, at.Query) {
+	for _, err := range g.errorsOf(g.view, at) {
 		if !errors.Is(err, renderer.ErrDeviceLost) {
 			t.Errorf("after the loss: %v", err)
 		}
@@ -151,9 +151,9 @@ func TestALostDeviceEndsEachPendingQueryWithThatError(t *testing.T) {
 // tour asks one query of each pass, and checks the answers that it gets.
 func (g *rig) tour(r *renderer.Renderer) error {
 	picker := sure(reference.New(g.scene, g.told))
-	at, box := reference.At(40, 55), asking(reference.Rect(30, 30, 70, 70), byPrimitive)
-	for _, q := range []reference.Query{at, asking(at, reuse), box, asking(box, through)} {
-		result, err := r.Select(g.view, q.Query)
+	at, box := renderer.At(40, 55), asking(renderer.Rect(30, 30, 70, 70), byPrimitive)
+	for _, q := range []renderer.Query{at, asking(at, reuse), box, asking(box, through)} {
+		result, err := r.Select(g.view, q)
 		if err != nil {
 			return err
 		}

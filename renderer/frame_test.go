@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
-	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -20,7 +19,7 @@ type engineFrame struct {
 	promises []promise
 }
 
-func (g *rig) record(queries ...reference.Query) engineFrame {
+func (g *rig) record(queries ...renderer.Query) engineFrame {
 	g.t.Helper()
 	f := engineFrame{commands: g.commands()}
 	f.Frame = g.Frame(uintptr(sure(f.commands.Begin()).Cmd))
@@ -68,7 +67,7 @@ func TestAnAbandonedFrameUploadsNothing(t *testing.T) {
 		lost := g.record(queries...)
 		lost.Abandon()
 		g.expectEnd(renderer.ErrCancelled, lost.promises[0])
-		if _, err := lost.Record(g.view, queries[0].Query); err == nil {
+		if _, err := lost.Record(g.view, queries[0]); err == nil {
 			g.t.Error("recorded into an abandoned frame")
 		}
 		g.finish(g.record(queries...))

@@ -11,8 +11,10 @@ import (
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
+	"github.com/vkpick/vkpick/internal/pipeline/plan"
 	"github.com/vkpick/vkpick/internal/pipeline/runner"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -52,38 +54,28 @@ type hoverKind struct {
 
 // A hoverKey is all but the pixel that an answer depends on.
 type hoverKey struct {
-	version  uint64
-	lens     *spatial.Lens
-	settings hoverSettings
-	clip     []mgl64.Vec4
-}
-
-type hoverSettings struct {
-	radius, near, far, crease float64
-	mask                      uint64
-	rank                      Rank
-	target                    scene.Target
-	cull                      Cull
-	skipTranslucent, caps     bool
-	naming                    resolve.Naming
+	version uint64
+	lens    *spatial.Lens
+	filter  Filter
+	radius  float64
+	rank    Rank
+	naming  resolve.Naming
 }
 
 func (k *hoverKey) set(st *stage.Stage, lens *spatial.Lens, q *Query) {
-	s := &k.settings
-	k.version, k.lens, k.clip = st.Version(), lens, q.Clip
-	s.radius, s.near, s.far, s.crease, s.mask = q.Radius, q.MinDistance, q.MaxDistance, q.Crease, q.Mask
-	s.rank, s.target, s.cull, s.skipTranslucent, s.caps, s.naming = q.Rank, q.Target, q.Cull, q.SkipTranslucent, q.Caps, q.naming()
+	k.version, k.lens = st.Version(), lens
+	k.filter, k.radius, k.rank, k.naming = q.Filter, q.Radius, q.Rank, resolve.NamingOf(q)
 }
 
 func (k *hoverKey) equal(l *hoverKey) bool {
-	return k.lens != nil && k.version == l.version && k.settings == l.settings &&
-		(k.lens == l.lens || *k.lens == *l.lens) && slices.Equal(k.clip, l.clip)
+	return k.lens != nil && k.version == l.version && (k.lens == l.lens || *k.lens == *l.lens) &&
+		k.radius == l.radius && k.rank == l.rank && k.naming == l.naming && pick.SameFilter(&k.filter, &l.filter)
 }
 
 // tileAt returns the pixels that are kept together with one. With a radius, each has its own answer.
 func (k *hoverKey) tileAt(pixel image.Point) image.Rectangle {
 	size := hoverTileSize
-	if k.settings.radius*k.lens.Scale >= 1 {
+	if k.radius*k.lens.Scale >= 1 {
 		size = 1
 	}
 	corner := image.Pt(pixel.X&-size, pixel.Y&-size)
@@ -95,20 +87,20 @@ func tileKey(tile image.Rectangle) uint64 {
 	return uint64(uint32(tile.Min.Y))<<32 | uint64(uint32(tile.Min.X))
 }
 
-func (q *Query) reuses() bool {
-	return q.Reuse && q.shape == atShape && !q.Through && !q.Window && !q.Subpixel && !q.Any && q.Limit >= 0 && q.checkGranularity() == nil && !q.snaps()
+// hovers reports whether a query is a valid, visible At that asks for Reuse.
+func hovers(q *Query) bool {
+	return q.Reuse && q.Region.Shape == ShapeAt && !q.Through && len(q.Snap) == 0 && pick.Check(q, pick.InView) == nil
 }
 
-// recall returns the kept tile that answers a query, if there is one. Only valid queries have
-// left tiles, so an invalid one finds none.
+// recall returns the kept tile that answers a query, if there is one.
 func (c *hoverCache) recall(v scene.View, q *Query) (*hoverTile, image.Point) {
 	lens := stage.View(v).Lens()
-	if !q.reuses() || lens == nil || c.gpu.Err() != nil {
-		return nil, outside
+	if !hovers(q) || lens == nil || c.gpu.Err() != nil {
+		return nil, plan.Outside
 	}
 	var key hoverKey
 	key.set(c.stage, lens, q)
-	pixel := pixelAt(lens, q.numbers[0], q.numbers[1])
+	pixel := plan.PixelAt(lens, q.Region.Point.Vec2())
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	kind := c.find(&key)
@@ -185,14 +177,15 @@ type hoverFill struct {
 // widen returns the query for the tile round a pixel, or nil if keeping that tile is unlikely to pay.
 func (c *hoverCache) widen(v scene.View, q *Query) *hoverFill {
 	lens := stage.View(v).Lens()
-	if !q.reuses() || lens == nil {
+	if !hovers(q) || lens == nil {
 		return nil
 	}
 	// The version is taken before the scene is read, so an edit in between can only waste the tile.
 	var key hoverKey
 	key.set(c.stage, lens, q)
-	cursor := pixelAt(lens, q.numbers[0], q.numbers[1])
-	if key.clip = slices.Clone(q.Clip); cursor == outside || !c.admit(&key) {
+	cursor := plan.PixelAt(lens, q.Region.Point.Vec2())
+	key.filter.Clip = slices.Clone(q.Clip)
+	if cursor == plan.Outside || !c.admit(&key) {
 		return nil
 	}
 	pixels := key.tileAt(cursor)
@@ -203,10 +196,8 @@ func (c *hoverCache) widen(v scene.View, q *Query) *hoverFill {
 		}
 	}
 	fill := &hoverFill{*q, c, key, cursor}
-	fill.batch.shape, fill.batch.points, fill.batch.Limit = batchShape, centres, 0
-	if fill.batch.check(v) != nil {
-		return nil // so that the error is about the query as it was asked
-	}
+	fill.batch.Region = Batch(centres).Region
+	fill.batch.Limit = 0
 	return fill
 }
 

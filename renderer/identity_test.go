@@ -9,7 +9,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
-	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -29,7 +28,7 @@ func TestIndicesDoNotWrapAfterManyObjects(t *testing.T) {
 			t.Errorf("%v: %s", q, elementOf(h))
 		}
 	}
-	if n := g.run(reference.Rect(0, 0, 100, 100), through, byPrimitive).Len(); n < many-600 {
+	if n := g.run(renderer.Rect(0, 0, 100, 100), through, byPrimitive).Len(); n < many-600 {
 		t.Errorf("through the whole view: %d points", n)
 	}
 }
@@ -61,10 +60,10 @@ func TestEachOccurrenceOfASharedMeshHasItsOwnPath(t *testing.T) {
 		succeed(sure(g.scene.Add(scene.Spec{Name: name, Transform: mgl64.Translate3D(0, float64(10+60*i), 0)})).Attach(axle))
 	}
 	wheels := func() (paths []string) {
-		for h := range g.run(reference.Batch([]mgl64.Vec2{{15, 15}, {75, 15}, {15, 75}, {75, 75}})).Hits() {
+		for h := range g.run(renderer.Batch([]mgl64.Vec2{{15, 15}, {75, 15}, {15, 75}, {75, 75}})).Hits() {
 			paths = append(paths, fmt.Sprint(h.Path, " ", h.Key))
 		}
-		if n := g.run(reference.Rect(0, 0, 100, 100), through).Len(); n != len(paths) {
+		if n := g.run(renderer.Rect(0, 0, 100, 100), through).Len(); n != len(paths) {
 			t.Errorf("a rectangle finds %d wheels, and clicks %d", n, len(paths))
 		}
 		return paths
@@ -73,8 +72,8 @@ func TestEachOccurrenceOfASharedMeshHasItsOwnPath(t *testing.T) {
 	if got := wheels(); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	succeed(g.one(reference.At(75, 15)).Path.SetHidden(true))
-	succeed(g.one(reference.At(75, 75)).Path.SetKey(9))
+	succeed(g.one(renderer.At(75, 15)).Path.SetHidden(true))
+	succeed(g.one(renderer.At(75, 75)).Path.SetKey(9))
 	if got := wheels(); !slices.Equal(got, []string{want[0], want[2], "/rear/axle/wheel#1 9"}) {
 		t.Errorf("with one hidden and one keyed: %q", got)
 	}
@@ -92,12 +91,12 @@ func TestMirroringKeepsTheFront(t *testing.T) {
 	sure(g.scene.Add(scene.Spec{Name: "turned", Mesh: mesh, Transform: mgl64.Translate3D(0, 50, 2).Mul4(mgl64.Scale3D(-1, 1, -1))}))
 	for name, at := range map[string]mgl64.Vec2{"A": {75, 22}, "mirrored": {25, 22}, "twice": {75, 72}} {
 		g.expectAround(at[0], at[1], name, name)
-		if h := g.one(reference.At(at.Elem())); h.Normal != (mgl64.Vec3{0, 0, -1}) || h.Back {
+		if h := g.one(renderer.At(at.Elem())); h.Normal != (mgl64.Vec3{0, 0, -1}) || h.Back {
 			t.Errorf("%s has the normal %v, and Back %t", name, h.Normal, h.Back)
 		}
 	}
 	g.expectAround(25, 72, "", "")
-	if h := g.one(reference.At(25, 72), func(q *renderer.Query) { q.Cull = renderer.CullNone }); !h.Back {
+	if h := g.one(renderer.At(25, 72), func(q *renderer.Query) { q.Cull = renderer.CullNone }); !h.Back {
 		t.Error("the turned face is not seen from behind")
 	}
 }
@@ -122,7 +121,7 @@ func TestHitsHaveTheUsersOwnNumbers(t *testing.T) {
 	}
 	g.expectAround(62, 62, "", "")
 	g.expectAround(20, 20, "", "", target(scene.TargetEdge))
-	if n := g.run(reference.Rect(0, 0, 100, 100), through, byPrimitive, target(scene.TargetEdge)).Len(); n != 10 {
+	if n := g.run(renderer.Rect(0, 0, 100, 100), through, byPrimitive, target(scene.TargetEdge)).Len(); n != 10 {
 		t.Errorf("%d edges, want 10", n)
 	}
 }
@@ -140,7 +139,7 @@ func TestCellsReportThemselvesAndTheirSides(t *testing.T) {
 		first string
 		all   int
 	}{scene.TargetDrawn: {"cell 1", 2}, scene.TargetCell: {"cell 1", 2}, scene.TargetFace: {"face 10", 12}, scene.TargetAny: {"cell 1", 2 + 24 + 16}} {
-		first, all := g.one(reference.At(30, 45), target(what)), g.run(reference.Rect(0, 0, 100, 100), through, byPrimitive, target(what))
+		first, all := g.one(renderer.At(30, 45), target(what)), g.run(renderer.Rect(0, 0, 100, 100), through, byPrimitive, target(what))
 		if elementOf(first) != "/cubes part 0 "+want.first || all.Len() != want.all {
 			t.Errorf("%s: %s first, and %d in all", what, elementOf(first), all.Len())
 		}
@@ -151,10 +150,10 @@ func TestCellsReportThemselvesAndTheirSides(t *testing.T) {
 func (g *rig) expectWinner(want string) {
 	g.t.Helper()
 	const x, y = 40, 55
-	at, batch := reference.At(x, y), reference.Batch([]mgl64.Vec2{{x, y}, {-1, -1}})
-	for _, q := range []reference.Query{
+	at, batch := renderer.At(x, y), renderer.Batch([]mgl64.Vec2{{x, y}, {-1, -1}})
+	for _, q := range []renderer.Query{
 		at, asking(at, reuse), asking(at, radius(3)), asking(at, radius(3), reuse, ranked(renderer.RankDepth)), batch,
-		reference.Rect(x, y, x+1, y+1), reference.Circle(x+0.5, y+0.5, 0.5),
+		renderer.Rect(x, y, x+1, y+1), renderer.Circle(x+0.5, y+0.5, 0.5),
 	} {
 		if got := elementOf(g.one(q, byPrimitive)); got != want {
 			g.t.Errorf("%v: got %s, want %s", q, got, want)
@@ -173,7 +172,7 @@ func TestExactTiesGoTheSameWayInEveryQuery(t *testing.T) {
 			g.add("later", sheet(8, 5))
 		}
 		g.expectWinner("/first#0 part 0 face 0")
-		if h := g.one(reference.Rect(20, 20, 80, 80)); h.Path.String() != "/first#0" || h.Pixels != 3600 {
+		if h := g.one(renderer.Rect(20, 20, 80, 80)); h.Path.String() != "/first#0" || h.Pixels != 3600 {
 			t.Errorf("%s owns %d pixels of the rectangle", h.Path, h.Pixels)
 		}
 		succeed(first.Remove())
@@ -185,7 +184,7 @@ func TestExactTiesGoTheSameWayInEveryQuery(t *testing.T) {
 
 		g.empty()
 		g.add("pile", dots(slices.Repeat([]mgl32.Vec3{{40.5, 55.5, 5}}, 500)...))
-		g.expectWinner(elementOf(g.one(reference.Rect(0, 0, 100, 100), byPrimitive)))
+		g.expectWinner(elementOf(g.one(renderer.Rect(0, 0, 100, 100), byPrimitive)))
 	}
 }
 
@@ -194,7 +193,7 @@ func TestSlotsIndexThePositionsWhateverTheVertexNumbers(t *testing.T) {
 	part.VertexNumbers = []uint32{93, 92, 91, 90}
 	g.add("card", part)
 	for _, what := range []scene.Target{scene.TargetFace, scene.TargetEdge} {
-		h := g.one(reference.At(10, 50), target(what), radius(2))
+		h := g.one(renderer.At(10, 50), target(what), radius(2))
 		for i, slot := range h.Slots {
 			if slot >= 0 && (int(part.VertexNumbers[slot]) != h.Vertices[i] || narrow(h.Corners[i]).Sub(part.Positions[slot]).Len() > 1e-4) || slot < 0 && h.Vertices[i] >= 0 {
 				t.Errorf("%s has vertices %v, slots %v and corners %v", elementOf(h), h.Vertices, h.Slots, h.Corners)

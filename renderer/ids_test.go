@@ -43,7 +43,7 @@ func (g *rig) owners(like renderer.Query, step int) []scene.Item {
 		if i%step != 0 {
 			continue
 		}
-		q := reference.At((float64(port.X+i%m.Width)+0.5)/port.Scale, (float64(port.Y+i/m.Width)+0.5)/port.Scale)
+		q := renderer.At((float64(port.X+i%m.Width)+0.5)/port.Scale, (float64(port.Y+i/m.Width)+0.5)/port.Scale)
 		q.Target, q.Cull, q.Clip, q.Mask, q.SkipTranslucent = like.Target, like.Cull, like.Clip, like.Mask, like.SkipTranslucent
 		q.Crease, q.Caps = like.Crease, like.Caps
 		if q.MinDistance, q.MaxDistance = like.MinDistance, like.MaxDistance; !picker.Answer(g.view, q).Admits(owner.Item) {
@@ -60,7 +60,7 @@ func TestTheIDsOfRandomScenesAreTheReferences(t *testing.T) {
 			g, d, owned := forcedRig(t, c.Profile), &dice{Rand: rand.New(rand.NewPCG(*firstSeed, uint64(i))), editor: true}, 0
 			d.fill(g.scene)
 			for _, what := range []scene.Target{scene.TargetDrawn, scene.TargetDrawn, scene.TargetAny} {
-				like := renderer.Query{Target: what}
+				like := renderer.Query{Filter: renderer.Filter{Target: what}}
 				d.settings(&like)
 				g.view = d.view()
 				for _, item := range g.owners(like, 7) {
@@ -139,8 +139,8 @@ func TestADraggedRegionDrawsOnlyOnce(t *testing.T) {
 	card := g.add("card", panel(30, 30, 40, 40, 5))
 	step := func(to float64, reused bool, options ...option) {
 		t.Helper()
-		lasso := reference.Lasso([]mgl64.Vec2{{5, 5}, {to, 8}, {to, to}, {9, to}})
-		for _, q := range []reference.Query{reference.Rect(5, 5, to, to), lasso} {
+		lasso := renderer.Lasso([]mgl64.Vec2{{5, 5}, {to, 8}, {to, to}, {9, to}})
+		for _, q := range []renderer.Query{renderer.Rect(5, 5, to, to), lasso} {
 			if stats := g.run(q, append(options, reuse)...).Stats(); stats.Reused != reused || (stats.Drawn == 0) != reused {
 				t.Errorf("%v: %+v", q, stats)
 			}
@@ -159,7 +159,7 @@ func TestADraggedRegionDrawsOnlyOnce(t *testing.T) {
 	var drawn int
 	for i := range 5 {
 		g.view = pannedView(float64(i+1) / 8)
-		drawn = g.run(reference.Rect(5, 5, 9, 9), reuse).Stats().Drawn
+		drawn = g.run(renderer.Rect(5, 5, 9, 9), reuse).Stats().Drawn
 	}
 	if drawn > 200 {
 		t.Errorf("a small rectangle drew %d triangles", drawn)

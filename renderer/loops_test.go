@@ -9,7 +9,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -68,11 +67,11 @@ func TestTheLongestLassoIsTestedAgainstEveryPartOfACutTriangle(t *testing.T) {
 			sin, cos := math.Sincos(float64(side) * math.Pi / 2)
 			last, tip := star[len(star)-1], mgl64.Vec2{50 + 8.5*cos, 50 + 8.5*sin}
 			base := mgl64.Vec2{50 + 15*cos, 50 + 15*sin}
-			lasso := reference.Lasso(append(star[:len(star):len(star)], base, tip, last))
+			lasso := renderer.Lasso(append(star[:len(star):len(star)], base, tip, last))
 			g.expect("cut", lasso, through, roundedBy(renderer.MaxClipPlanes))
 		}
-		g.run(reference.Lasso(star), through, roundedBy(6))
-		g.run(reference.Lasso(star[1:]), through, roundedBy(6))
+		g.run(renderer.Lasso(star), through, roundedBy(6))
+		g.run(renderer.Lasso(star[1:]), through, roundedBy(6))
 	}
 }
 
@@ -83,7 +82,7 @@ func TestSubpixelFollowsSliversAcrossTheLargestView(t *testing.T) {
 	g.add("wall", panel(0, 0, 8, height-20, 1))
 	g.add("peeps out", scene.Part{Positions: []mgl32.Vec3{{2.1, 1, 900}, {2.2, height - 1, 900}, {2.3, 1, 900}}})
 	g.add("hidden", scene.Part{Positions: []mgl32.Vec3{{5.1, 1, 900}, {5.3, 1, 900}, {5.2, height - 40, 900}}})
-	result := sure(g.Select(g.view, asking(reference.Rect(0, 0, 8, height), subpixel).Query))
+	result := sure(g.Select(g.view, asking(renderer.Rect(0, 0, 8, height), subpixel)))
 	if got := namesOf(result); got != "peeps out wall" {
 		t.Errorf("got %q", got)
 	}

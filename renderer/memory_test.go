@@ -9,7 +9,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
-	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -40,7 +39,7 @@ func TestASteadyPointPickAllocatesNothing(t *testing.T) {
 	g := newRig(t)
 	g.add("sheet", sheet(30, 1))
 	for _, set := range []option{plain, radius(4), reuse, target(scene.TargetAny), clipped(mgl64.Vec4{0, 0, 1, 0})} {
-		settings, x := asking(reference.At(0, 0), set).Query, 0
+		settings, x := asking(renderer.At(0, 0), set), 0
 		pick := func() {
 			x = (x + 37) % 100
 			q := renderer.At(float64(x), 40)
@@ -53,7 +52,7 @@ func TestASteadyPointPickAllocatesNothing(t *testing.T) {
 			pick()
 		}
 		if n := testing.AllocsPerRun(100, pick); n != 0 && !gputest.Race {
-			t.Errorf("%v: %g allocations a pick", asking(reference.At(0, 0), set), n)
+			t.Errorf("%v: %g allocations a pick", asking(renderer.At(0, 0), set), n)
 		}
 	}
 }
@@ -98,7 +97,7 @@ func TestCancelledQueriesAndResizesLeakNothing(t *testing.T) {
 			for _, p := range all[len(all)/2:] {
 				g.collect(p)
 			}
-			g.expect("sheet", reference.Rect(0, 0, 300, 9))
+			g.expect("sheet", renderer.Rect(0, 0, 300, 9))
 		}
 		if steady == nil {
 			steady = spy.Live()
@@ -118,16 +117,16 @@ func TestForgottenQueriesDoNotPileUp(t *testing.T) {
 	g.add("sheet", sheet(8, 1))
 	g.expectFlat(30, func() {
 		release := g.holdQueue()
-		g.promises(g.Submit, reference.At(30, 40), reference.Rect(10, 10, 30, 30), asking(reference.At(30, 40), through))
+		g.promises(g.Submit, renderer.At(30, 40), renderer.Rect(10, 10, 30, 30), asking(renderer.At(30, 40), through))
 		release()
-		g.expect("sheet", reference.At(30, 40))
+		g.expect("sheet", renderer.At(30, 40))
 	})
 }
 
 func TestRemovedMeshesGiveTheirMemoryBack(t *testing.T) {
 	g := forcedRig(t, gpu.Profile{Tuning: gputest.Unnarrowed})
 	g.add("wall", fullPanel(9))
-	g.expect("wall", reference.At(50, 40))
+	g.expect("wall", renderer.At(50, 40))
 	device, heap := g.DeviceMemory(), liveHeap()
 
 	const points, meshes = 1 << 17, 12
@@ -151,7 +150,7 @@ func TestRemovedMeshesGiveTheirMemoryBack(t *testing.T) {
 	for _, n := range g.scene.Root().Children()[1:] {
 		succeed(n.Remove())
 	}
-	g.expect("wall", reference.At(50, 40))
+	g.expect("wall", renderer.At(50, 40))
 	if now, kept := g.DeviceMemory(), liveHeap()-heap; peak <= device || now-device > (peak-device)/4 || kept > 12*points {
 		t.Errorf("device memory went from %d by %d to %d, and the heap keeps %d more", device, peak, now, kept)
 	}

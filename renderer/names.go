@@ -22,7 +22,7 @@ func (h Hit) Names() []uint64 {
 	if h.Cut {
 		return []uint64{n.ID()}
 	}
-	return append((*geom.Mesh)(h.Mesh).NameStack(geom.Target(h.Target), h.Part, geom.Kind(h.Kind), h.Index), n.ID())
+	return append((*geom.Mesh)(h.Mesh).NameStack(h.Target, h.Part, geom.Kind(h.Kind), h.Index), n.ID())
 }
 
 // Named yields each distinct name stack of each object once, with its first hit. A custom node's

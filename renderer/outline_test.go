@@ -12,7 +12,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
-	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/renderer"
@@ -168,7 +167,7 @@ func TestHiddenElementsAndWiresShowFaintly(t *testing.T) {
 		g.add("wall", panel(0, 0, 50, 100, 1))
 		both := g.add("both", panel(20, 10, 80, 30, 5), panel(20, 20, 80, 40, 7)).Paths()[0]
 		wires := g.add("wires", panel(20.5, 60.5, 80.5, 90.5, 5)).Paths()[0]
-		edge := g.one(reference.At(60, 60), target(scene.TargetEdge)).Item()
+		edge := g.one(renderer.At(60, 60), target(scene.TargetEdge)).Item()
 		corner := scene.Item{Path: wires, Kind: scene.KindVertex, Index: 2}
 		faint, solid := color.RGBA{R: 128, A: 128}, color.RGBA{R: 255, A: 255}
 		g.expectColours(sure(g.ReadOutlines(g.view, pickpass.Options{},
@@ -186,7 +185,7 @@ func TestHiddenElementsAndWiresShowFaintly(t *testing.T) {
 func TestALaterHighlightCoversAnEarlierAndDrawsNothingAgain(t *testing.T) {
 	g := newRig(t)
 	all := g.add("sheet", sheet(10, 9))
-	face := g.one(reference.At(42, 42)).Item()
+	face := g.one(renderer.At(42, 42)).Item()
 	highlights := []pickpass.Highlight{{Set: whole(all), Fill: blue}, {Set: scene.SetOf(face), Fill: red}}
 	first := sure(g.ReadOutlines(g.view, pickpass.Options{}, highlights...))
 	g.expectColours(first, map[image.Point]color.RGBA{{42, 42}: {R: 255, A: 255}, {47, 47}: {B: 255, A: 255}})

@@ -1,8 +1,13 @@
 package renderer
 
 import (
+	"cmp"
 	"context"
+	"errors"
 
+	"github.com/vkpick/vkpick/internal/model/pick"
+	"github.com/vkpick/vkpick/internal/model/stage"
+	"github.com/vkpick/vkpick/internal/pipeline/plan"
 	"github.com/vkpick/vkpick/internal/pipeline/runner"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -10,7 +15,7 @@ import (
 // Pick returns the first hit of a query, and whether there is one. It blocks. A visible [At] without
 // Snap allocates nothing, once the renderer has warmed up.
 func (r *Renderer) Pick(v scene.View, q Query) (hit Hit, ok bool, err error) {
-	if q.shape != atShape || q.Through || q.snaps() {
+	if q.Region.Shape != ShapeAt || q.Through || len(q.Snap) > 0 {
 		return r.PickContext(context.Background(), v, q)
 	}
 	if tile, pixel := r.hover.recall(v, &q); tile != nil {
@@ -80,23 +85,32 @@ func (r *Renderer) start(ctx context.Context, v scene.View, q *Query, frame *run
 
 // run sends a query through the pipeline and waits. It then calls read, which must not keep the job.
 func (r *Renderer) run(v scene.View, q *Query, read func(*runner.Job)) error {
-	ask, err := r.question(v, q)
-	if err != nil {
-		return err
+	if err := check(v, q); err != nil {
+		return errors.Join(err, r.runner.Err())
 	}
-	return r.runner.Run(ask.write, read)
+	return r.runner.Run(r.ask(v, q), read)
 }
 
 // launch sends a query through the pipeline without waiting. When it is answered, read makes its result.
-func (r *Renderer) launch(ctx context.Context, v scene.View, q *Query, frame *runner.Frame, read func(*runner.Job) *Result) (*Pending, error) {
-	ask, err := r.question(v, q)
-	if err != nil {
-		return nil, err
+func (r *Renderer) launch(
+	ctx context.Context, v scene.View, q *Query, frame *runner.Frame, read func(*runner.Job) *Result,
+) (*Pending, error) {
+	if err := check(v, q); err != nil {
+		return nil, errors.Join(err, r.runner.Err())
 	}
 	p := &Pending{task: r.runner.NewTask(frame)}
 	p.task.Answered = func(j *runner.Job) { p.result = read(j) }
-	if err := p.task.Start(ctx, ask.write); err != nil {
+	if err := p.task.Start(ctx, r.ask(v, q)); err != nil {
 		return nil, err
 	}
 	return p, nil
+}
+
+// ask returns what writes a checked query as a request.
+func (r *Renderer) ask(v scene.View, q *Query) runner.Ask {
+	return func(to *plan.Request) { to.Start(q, stage.View(v).Lens(), r.runner.Precision()) }
+}
+
+func check(v scene.View, q *Query) error {
+	return cmp.Or(pick.CheckLens(stage.View(v).Lens()), pick.Check(q, pick.InView))
 }

@@ -150,7 +150,7 @@ func TestPicksOfPosesAgreeWithTheReference(t *testing.T) {
 		queries := d.queries(view, what)
 		for _, q := range append(queries[:7:7], queries[len(queries)-5]) {
 			d.pose(all) // so that each query is the first to see its pose
-			result := sure(g.Select(view, q.Query))
+			result := sure(g.Select(view, q))
 			if err := sure(reference.New(g.scene, g.told)).Answer(view, q).Check(hitsOf(result), result.Truncated()); err != nil {
 				t.Error(err)
 			}

@@ -9,7 +9,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
-	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -55,8 +54,8 @@ func TestALineIsWhereItBelongsHoweverFarItsEndsAre(t *testing.T) {
 		g.add("line", wire(mgl32.Vec3{-1e6, -3e5, 0}, mgl32.Vec3{1e6, 3e5, 0}))
 		g.view = sure(scene.Camera{Eye: mgl64.Vec3{0.7, -2, 3}, Up: mgl64.Vec3{0, 0, 1}}.View(scene.Viewport{Width: 201, Height: 201}))
 		for y, want := range map[float64]string{100.5: "line", 96.5: "", 104.5: ""} {
-			for _, q := range []reference.Query{reference.At(100.5, y), reference.Circle(100.5, y, 1), asking(reference.Circle(100.5, y, 1), through)} {
-				if got := namesOf(sure(g.Select(g.view, q.Query))); got != want {
+			for _, q := range []renderer.Query{renderer.At(100.5, y), renderer.Circle(100.5, y, 1), asking(renderer.Circle(100.5, y, 1), through)} {
+				if got := namesOf(sure(g.Select(g.view, q))); got != want {
 					g.t.Errorf("%v: got %q, want %q", q, got, want)
 				}
 			}
@@ -81,7 +80,7 @@ func TestAnOrthographicViewIsAsPreciseWhateverItsFarPlane(t *testing.T) {
 		for _, far := range []float64{20, 1e6, 1e12} {
 			g.view = sure(scene.Camera{Eye: mgl64.Vec3{5, 5, 10}, Target: mgl64.Vec3{5, 5, 0}, Ortho: 10, Near: 0.1, Far: far}.View(flatPort))
 			for _, q := range everyWay(50, 49) {
-				if got := namesOf(sure(g.Select(g.view, q.Query))); !q.Through && got != "sign" {
+				if got := namesOf(sure(g.Select(g.view, q))); !q.Through && got != "sign" {
 					g.t.Errorf("far %g: %v: got %q, want the sign", far, q, got)
 				}
 			}
@@ -105,7 +104,7 @@ func TestHitsOnDegenerateInputAreFinite(t *testing.T) {
 		camera := scene.Camera{Target: mgl64.Vec3{0, 0, -1}, Near: anyOf(&d, 1e-9, 0.1, 1), Ortho: anyOf(&d, 0.0, 0, 4), Far: 1e13}
 		g.view = sure(camera.View(scene.Viewport{Width: 33, Height: 33}))
 		for _, q := range everyWay(16.5, 16.5, byPrimitive, target(anyOf(&d, scene.TargetDrawn, scene.TargetAny))) {
-			hits += len(hitsOf(sure(g.Select(g.view, q.Query)))) // which checks them
+			hits += len(hitsOf(sure(g.Select(g.view, q)))) // which checks them
 		}
 	}
 	if hits < 1000 {

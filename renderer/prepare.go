@@ -7,6 +7,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/parallel"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/internal/pipeline/runner"
 )
@@ -34,10 +35,10 @@ func (r *Renderer) Prepare(ctx context.Context, opts PrepareOptions) error {
 	}
 	p := preparation{Renderer: r, progress: opts.Progress}
 	for i := range queries {
-		if err := queries[i].check(warmUpView()); err != nil {
+		if err := pick.Check(&queries[i], pick.InView); err != nil {
 			return fmt.Errorf("query %d: %w", i, err)
 		}
-		if goal := queries[i].goal().Drawing(); !slices.Contains(p.goals, goal) {
+		if goal := pick.GoalOf(&queries[i]); !slices.Contains(p.goals, goal) {
 			p.goals = append(p.goals, goal)
 		}
 	}

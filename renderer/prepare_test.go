@@ -11,7 +11,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
-	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/query"
@@ -24,8 +23,8 @@ func TestAfterPrepareAQueryUploadsAndCompilesNothing(t *testing.T) {
 		holed.Material.Cutout = sure(scene.NewCutout(image.NewGray(image.Rect(0, 0, 2, 2)), 0.5, scene.WrapRepeat, scene.WrapRepeat))
 		g.add("sheet", sheet(70, 3), panel(0, 0, 60, 60, 2), holed)
 		sure(g.scene.Add(scene.Spec{Name: "crowd", Mesh: sure(scene.NewMesh(panel(0, 0, 3, 3, 1))), Instances: []mgl64.Mat4{mgl64.Ident4(), mgl64.Translate3D(50, 50, 0)}}))
-		edges, told := asking(reference.Rect(48, 48, 56, 56), target(scene.TargetEdge), byPrimitive), []int64{0}
-		g.check(g.Prepare(t.Context(), renderer.PrepareOptions{Queries: []renderer.Query{wholeView.Query, edges.Query}, Progress: func(done, total int64) {
+		edges, told := asking(renderer.Rect(48, 48, 56, 56), target(scene.TargetEdge), byPrimitive), []int64{0}
+		g.check(g.Prepare(t.Context(), renderer.PrepareOptions{Queries: []renderer.Query{wholeView, edges}, Progress: func(done, total int64) {
 			told = append(told, 100*done/total)
 		}}))
 		if !slices.IsSorted(told) || len(told) < 4 || told[len(told)-1] != 100 {
@@ -46,7 +45,7 @@ func TestConcurrentQueriesAndEditsGoOnDuringPrepare(t *testing.T) {
 	go func() { prepared <- g.Prepare(t.Context(), renderer.PrepareOptions{}) }()
 	for range 10 {
 		front := g.add("front", sheet(5, 1))
-		g.expect("front", reference.Rect(40, 40, 44, 44))
+		g.expect("front", renderer.Rect(40, 40, 44, 44))
 		g.check(front.Remove())
 	}
 	g.check(<-prepared)
@@ -84,7 +83,7 @@ func TestAPipelineCacheMayBeKeptOrDamaged(t *testing.T) {
 	flipped := slices.Clone(saved)
 	flipped[9] ^= 1
 	for _, cache := range [][]byte{saved, flipped, saved[:11], []byte("x")} {
-		g.start(renderer.New(g.scene, renderer.Options{Host: new(renderer.Host(g.device.Host())), PipelineCache: cache})).expect("A", reference.At(5, 5))
+		g.start(renderer.New(g.scene, renderer.Options{Host: new(renderer.Host(g.device.Host())), PipelineCache: cache})).expect("A", renderer.At(5, 5))
 	}
 }
 

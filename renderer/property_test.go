@@ -76,7 +76,7 @@ func (g *rig) playRandomScene(d *dice, name string, total *tally) {
 		g.told.View = view
 		picker := sure(reference.New(g.scene, g.told))
 		for i, q := range d.queries(view, what) {
-			result, err := g.Select(view, q.Query)
+			result, err := g.Select(view, q)
 			if err != nil {
 				g.t.Fatalf("%s: %v: %v", name, q, err)
 			}

@@ -11,7 +11,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/internal/dev/solids"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -371,15 +370,15 @@ func (d *dice) settings(q *renderer.Query) {
 }
 
 // queries returns every combination of region, visibility and window for one target.
-func (d *dice) queries(v scene.View, what scene.Target) []reference.Query {
-	var all []reference.Query
+func (d *dice) queries(v scene.View, what scene.Target) []renderer.Query {
+	var all []renderer.Query
 	near := func(q *renderer.Query) {
 		q.Radius, q.Rank = anyOf(d, 0, 0, 1, 3, d.between(0, 9)), renderer.Rank(d.IntN(4))
 	}
 	few := func(q *renderer.Query) { q.Limit = anyOf(d, 0, 0, 0, 1+d.IntN(6)) }
-	at := func() reference.Query { return asking(reference.At(d.spot(v).Elem()), near) }
+	at := func() renderer.Query { return asking(renderer.At(d.spot(v).Elem()), near) }
 	all = append(all, at(), at(), asking(at(), reuse), asking(at(), through, few), asking(at(), through, few),
-		asking(reference.Batch(d.spots(v, 1+d.IntN(20))), near))
+		asking(renderer.Batch(d.spots(v, 1+d.IntN(20))), near))
 	for i := 0; d.cad && i < 8; i++ {
 		all = append(all, asking(at(), func(q *renderer.Query) {
 			q.Radius, q.From = d.between(0, 12), d.middle.Add(d.within(3))
@@ -391,8 +390,8 @@ func (d *dice) queries(v scene.View, what scene.Target) []reference.Query {
 	for _, visibility := range []option{plain, subpixel, through} {
 		for _, fit := range []option{plain, window} {
 			a, b, c := d.spot(v), d.spot(v), d.spot(v)
-			for _, region := range []reference.Query{
-				reference.Rect(a[0], a[1], b[0], b[1]), reference.Circle(c[0], c[1], d.between(0.3, 18)), reference.Lasso(d.spots(v, 3+d.IntN(6))),
+			for _, region := range []renderer.Query{
+				renderer.Rect(a[0], a[1], b[0], b[1]), renderer.Circle(c[0], c[1], d.between(0.3, 18)), renderer.Lasso(d.spots(v, 3+d.IntN(6))),
 			} {
 				all = append(all, asking(region, visibility, fit, few))
 			}
@@ -401,7 +400,7 @@ func (d *dice) queries(v scene.View, what scene.Target) []reference.Query {
 	for i := range all {
 		settings := d.settings
 		if d.editor && i%4 != 0 {
-			last := all[i-1].Query
+			last := all[i-1]
 			settings = func(q *renderer.Query) {
 				q.Cull, q.Mask, q.Clip, q.SkipTranslucent = last.Cull, last.Mask, last.Clip, last.SkipTranslucent
 				q.Crease, q.Caps = last.Crease, last.Caps

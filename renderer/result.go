@@ -182,11 +182,11 @@ func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 	*h = Hit{} // and not a full literal, which is built aside and then copied
 	h.Path, h.Key, h.Mask, h.Overlay, h.Mesh = scene.Path(r.Ref), r.Key, r.Mask, r.Overlay, (*scene.Mesh)(r.Mesh)
 	h.Vertices, h.Slots = [3]int{-1, -1, -1}, [3]int{-1, -1, -1}
-	h.Target, h.Pixels, h.Point = scene.Target(query.Target), item.Pixels, item.Point
+	h.Target, h.Pixels, h.Point = query.Target, item.Pixels, item.Point
 	if item.Located {
 		h.locate(item, query.Lens)
 	}
-	if h.Snap = Snap(item.Snap); h.Snap != SnapNone {
+	if h.Snap = item.Snap; h.Snap != SnapNone {
 		h.Position = query.Lens.ToWorld.Point(item.Snapped)
 	}
 	if id := item.FeatureID(query.Label); id.Set != nil {

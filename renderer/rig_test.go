@@ -89,19 +89,19 @@ func target(t scene.Target) option  { return func(q *renderer.Query) { q.Target 
 func ranked(r renderer.Rank) option { return func(q *renderer.Query) { q.Rank = r } }
 func clipped(p mgl64.Vec4) option   { return func(q *renderer.Query) { q.Clip = append(q.Clip, p) } }
 
-func asking(q reference.Query, options ...option) reference.Query {
+func asking(q renderer.Query, options ...option) renderer.Query {
 	for _, set := range options {
-		set(&q.Query)
+		set(&q)
 	}
 	return q
 }
 
 // everyWay returns a query of each kind round a point, with options.
-func everyWay(x, y float64, options ...option) []reference.Query {
-	at := reference.At(x, y)
-	all := []reference.Query{at, asking(at, reuse), asking(at, radius(2)), asking(at, through), reference.Batch([]mgl64.Vec2{{x, y}})}
-	for _, region := range []reference.Query{
-		reference.Rect(x-2, y-2, x+2, y+2), reference.Circle(x, y, 2), reference.Lasso([]mgl64.Vec2{{x - 2, y - 2}, {x + 2, y - 2}, {x, y + 2}}),
+func everyWay(x, y float64, options ...option) []renderer.Query {
+	at := renderer.At(x, y)
+	all := []renderer.Query{at, asking(at, reuse), asking(at, radius(2)), asking(at, through), renderer.Batch([]mgl64.Vec2{{x, y}})}
+	for _, region := range []renderer.Query{
+		renderer.Rect(x-2, y-2, x+2, y+2), renderer.Circle(x, y, 2), renderer.Lasso([]mgl64.Vec2{{x - 2, y - 2}, {x + 2, y - 2}, {x, y + 2}}),
 	} {
 		all = append(all, region, asking(region, through), asking(region, subpixel, byPrimitive), asking(region, through, limit(9)))
 	}
@@ -205,10 +205,10 @@ func hitsOf(r *renderer.Result) []renderer.Hit {
 }
 
 // run returns the result of a query, which must agree with the reference.
-func (g *rig) run(q reference.Query, options ...option) *renderer.Result {
+func (g *rig) run(q renderer.Query, options ...option) *renderer.Result {
 	g.t.Helper()
 	q = asking(q, options...)
-	result, err := g.Select(g.view, q.Query)
+	result, err := g.Select(g.view, q)
 	if err != nil {
 		g.t.Fatalf("%v: %v", q, err)
 	}
@@ -220,7 +220,7 @@ func (g *rig) run(q reference.Query, options ...option) *renderer.Result {
 }
 
 // one returns the only hit of a query.
-func (g *rig) one(q reference.Query, options ...option) renderer.Hit {
+func (g *rig) one(q renderer.Query, options ...option) renderer.Hit {
 	g.t.Helper()
 	hits := hitsOf(g.run(q, options...))
 	if len(hits) != 1 {
@@ -239,7 +239,7 @@ func namesOf(r *renderer.Result) string {
 	return strings.Join(slices.Compact(names), " ")
 }
 
-func (g *rig) expect(want string, q reference.Query, options ...option) {
+func (g *rig) expect(want string, q renderer.Query, options ...option) {
 	g.t.Helper()
 	if got := namesOf(g.run(q, options...)); got != want {
 		g.t.Errorf("%v: got %q, want %q", asking(q, options...), got, want)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/displaylist"
@@ -94,15 +95,12 @@ type segmentCandidate struct {
 	offset, depth float64 // zero unless the mode sorts by them
 }
 
-// unlimited is a Limit that drops no hit. Like any Limit, it locates each hit at its nearest point.
-const unlimited = math.MaxInt32
-
 // inAperture returns the display's primitives that meet the aperture, in the mode's order.
 func (r *Renderer) inAperture(ctx context.Context, v scene.View, d *displaylist.Display, q *SegmentQuery) ([]segmentCandidate, error) {
 	region := Rect(q.Min[0], q.Min[1], q.Max[0], q.Max[1])
 	region.Through, region.MinDistance, region.MaxDistance = true, q.MinDistance, q.MaxDistance
 	if q.Mode >= PickClosest {
-		region.Limit = unlimited
+		region.Limit = pick.Unlimited
 	}
 	result, err := r.SelectContext(ctx, v, region)
 	if err != nil {

@@ -14,12 +14,11 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
-	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
 
-var wholeView = reference.Rect(0, 0, 100, 100)
+var wholeView = renderer.Rect(0, 0, 100, 100)
 
 func TestSectionPlanesCutInEveryKindOfQuery(t *testing.T) {
 	g := newRig(t)
@@ -39,7 +38,7 @@ func TestSectionPlanesCutInEveryKindOfQuery(t *testing.T) {
 	}
 	g.expectAround(50, 45, "A", "A B", octagon...)
 	g.expectAround(50, 35, "", "", octagon...)
-	g.expect("A B", reference.Circle(50, 50, 12), append(octagon, through, window)...)
+	g.expect("A B", renderer.Circle(50, 50, 12), append(octagon, through, window)...)
 }
 
 func TestCutoutsMakeHoles(t *testing.T) {
@@ -53,7 +52,7 @@ func TestCutoutsMakeHoles(t *testing.T) {
 	g.add("B", fullPanel(2))
 	g.expectAround(25, 40, "B", "B")
 	g.expectAround(75, 40, "A", "A B")
-	if h := g.one(reference.At(75, 40)); !h.HasUV || !h.UV.ApproxEqualThreshold(mgl64.Vec2{0.755, 0.405}, 1e-9) {
+	if h := g.one(renderer.At(75, 40)); !h.HasUV || !h.UV.ApproxEqualThreshold(mgl64.Vec2{0.755, 0.405}, 1e-9) {
 		t.Errorf("the UV is %v", h.UV)
 	}
 }
@@ -66,8 +65,8 @@ func TestACutoutMayBeLargerThanATexelView(t *testing.T) {
 	leaf.Material.Cutout = sure(scene.NewCutout(img, 0.5, scene.WrapClamp, scene.WrapClamp))
 	g.add("A", leaf)
 	g.add("B", fullPanel(2))
-	g.expect("B", reference.At(50, 60))
-	g.expect("A", reference.At(50, 90))
+	g.expect("B", renderer.At(50, 60))
+	g.expect("A", renderer.At(50, 90))
 }
 
 func TestTranslucentPartsAreTakenOrSkipped(t *testing.T) {
@@ -78,7 +77,7 @@ func TestTranslucentPartsAreTakenOrSkipped(t *testing.T) {
 	g.add("G", glass)
 	g.expectAround(50, 40, "G", "G W")
 	g.expectAround(50, 40, "W", "W", func(q *renderer.Query) { q.SkipTranslucent = true })
-	if first, _ := g.run(reference.At(50, 40), through).First(); first.Path.Name() != "G" {
+	if first, _ := g.run(renderer.At(50, 40), through).First(); first.Path.Name() != "G" {
 		t.Errorf("%s comes first", first.Path)
 	}
 }
@@ -93,7 +92,7 @@ func TestSubpixelKeepsWhatIsTooSmallButNotHidden(t *testing.T) {
 	g.add("dust", dust)
 	count := func(want int, options ...option) {
 		t.Helper()
-		if n := g.run(asking(reference.Rect(40, 40, 60, 60), options...), byPrimitive).Len(); n != want {
+		if n := g.run(asking(renderer.Rect(40, 40, 60, 60), options...), byPrimitive).Len(); n != want {
 			t.Errorf("%d hits, want %d", n, want)
 		}
 	}
@@ -112,10 +111,10 @@ func TestShortLinesAreFound(t *testing.T) {
 		g.empty()
 		g.add("line", wire(mgl32.Vec3{50.1, 50.1, 1}, end))
 		for _, way := range []option{plain, through} {
-			g.expect("line", reference.Rect(45, 45, 55, 55), way)
-			g.expect("line", reference.Rect(45, 45, 55, 55), way, window)
-			g.expect("line", reference.At(53, 50), way, radius(5))
-			g.expect("", reference.At(53, 50), way, radius(2))
+			g.expect("line", renderer.Rect(45, 45, 55, 55), way)
+			g.expect("line", renderer.Rect(45, 45, 55, 55), way, window)
+			g.expect("line", renderer.At(53, 50), way, radius(5))
+			g.expect("", renderer.At(53, 50), way, radius(2))
 		}
 	}
 }
@@ -131,7 +130,7 @@ func TestSurfacesHideEdgesAndVertices(t *testing.T) {
 			target  scene.Target
 			visible string
 		}{{20, scene.TargetEdge, "E"}, {70, scene.TargetEdge, ""}, {10, scene.TargetVertex, "E"}, {90, scene.TargetVertex, ""}} {
-			q := asking(reference.At(c.x, 50), radius(3), target(c.target))
+			q := asking(renderer.At(c.x, 50), radius(3), target(c.target))
 			g.expect(c.visible, q)
 			g.expect("E", q, through)
 		}
@@ -145,7 +144,7 @@ func TestEdgesAndVerticesNeverLoseToTheirOwnSurface(t *testing.T) {
 	for _, eye := range []mgl64.Vec3{{50, 50, -200}, {-60, 10, -120}, {40, 230, -50}} {
 		g.view = sure(scene.Camera{Eye: eye, Target: mgl64.Vec3{50, 50, 0}}.View(scene.Viewport{Width: 300, Height: 300}))
 		for what, want := range map[scene.Target]int{scene.TargetVertex: 36, scene.TargetEdge: 85} {
-			if n := g.run(reference.Rect(0, 0, 300, 300), byPrimitive, target(what)).Len(); n != want {
+			if n := g.run(renderer.Rect(0, 0, 300, 300), byPrimitive, target(what)).Len(); n != want {
 				t.Errorf("from %v: %d of %d for the target %s", eye, n, want, what)
 			}
 		}
@@ -164,7 +163,7 @@ func TestSnappingTakesAVertexThenAnEdgeThenAFace(t *testing.T) {
 		{40, 50}:   {scene.KindFace, mgl64.Vec3{40.5, 50.5, 1}},
 	} {
 		for _, way := range []option{plain, reuse} {
-			h := g.one(reference.At(at.Elem()), way, radius(5), target(scene.TargetAny), ranked(renderer.RankSnap))
+			h := g.one(renderer.At(at.Elem()), way, radius(5), target(scene.TargetAny), ranked(renderer.RankSnap))
 			if g.expectAt(h, want.place, 1e-9); h.Kind != want.kind {
 				t.Errorf("%v snaps to a %s", at, h.Kind)
 			}
@@ -177,7 +176,7 @@ func TestAWiderRadiusDoesNotChangeTheBestHit(t *testing.T) {
 	g.add("deep", wire(mgl32.Vec3{50.5, 0, 9}, mgl32.Vec3{50.5, 100, 9}))
 	g.add("shallow", wire(mgl32.Vec3{58.5, 0, 1}, mgl32.Vec3{58.5, 100, 1}))
 	for r, nearestEye := range map[float64]string{3: "deep", 10: "shallow", 25: "shallow", 500: "shallow"} {
-		for _, q := range []reference.Query{reference.At(51, 50), asking(reference.At(51, 50), reuse), reference.Batch([]mgl64.Vec2{{51, 50}})} {
+		for _, q := range []renderer.Query{renderer.At(51, 50), asking(renderer.At(51, 50), reuse), renderer.Batch([]mgl64.Vec2{{51, 50}})} {
 			g.expect("deep", q, radius(r))
 			g.expect(nearestEye, q, radius(r), ranked(renderer.RankDepth))
 		}
@@ -189,8 +188,8 @@ func TestTheFourSelections(t *testing.T) {
 	g.add("A", panel(20, 20, 60, 60, 1))
 	g.add("B", panel(30, 30, 40, 40, 2))
 	g.add("C", panel(55, 55, 90, 90, 3))
-	for _, region := range []reference.Query{
-		reference.Rect(10, 10, 70, 70), reference.Circle(40, 40, 35), reference.Lasso([]mgl64.Vec2{{10, 10}, {70, 10}, {70, 70}, {10, 70}}),
+	for _, region := range []renderer.Query{
+		renderer.Rect(10, 10, 70, 70), renderer.Circle(40, 40, 35), renderer.Lasso([]mgl64.Vec2{{10, 10}, {70, 10}, {70, 70}, {10, 70}}),
 	} {
 		for _, by := range []option{plain, byPrimitive} {
 			g.expect("A C", region, by)
@@ -210,7 +209,7 @@ func TestALassoOfTheMostPointsIsExact(t *testing.T) {
 		flower[i] = mgl64.Vec2{math.Cos(angle), math.Sin(angle)}.Mul(20 + 8*math.Sin(7*angle)).Add(mgl64.Vec2{51, 48})
 	}
 	for _, way := range []option{plain, through} {
-		if n := g.run(reference.Lasso(flower), byPrimitive, way).Len(); n < 10 || n > 40 {
+		if n := g.run(renderer.Lasso(flower), byPrimitive, way).Len(); n < 10 || n > 40 {
 			t.Errorf("%d triangles", n)
 		}
 	}
@@ -222,7 +221,7 @@ func TestAllHitsComeInOrderFromOneSubmit(t *testing.T) {
 	for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(300) {
 		g.add(fmt.Sprint(i), fullPanel(float32(i+1)))
 	}
-	for _, q := range []reference.Query{reference.At(50, 40), reference.At(50, 50), reference.Rect(10, 10, 20, 20)} {
+	for _, q := range []renderer.Query{renderer.At(50, 40), renderer.At(50, 50), renderer.Rect(10, 10, 20, 20)} {
 		for most, want := range map[int]int{1000: 300, 300: 300, 299: 299, 16: 16} {
 			before := spy.Calls("vkQueueSubmit")
 			result := g.run(q, through, limit(most))
@@ -242,16 +241,16 @@ func TestARayPlacesALineNearestTheCursorEvenBeyondTheView(t *testing.T) {
 	g := newRig(t)
 	g.add("line", wire(mgl32.Vec3{40, -5, 5}, mgl32.Vec3{60, 3, 5})) // which enters the view 2.06 pixels from the cursor
 	const share = 254.0 / 464
-	g.expectAt(g.one(reference.At(50, 0), through, radius(3)), mgl64.Vec3{40 + 20*share, -5 + 8*share, 5}, 1e-9)
-	g.expect("", reference.At(50, 0), through, radius(1.5))
+	g.expectAt(g.one(renderer.At(50, 0), through, radius(3)), mgl64.Vec3{40 + 20*share, -5 + 8*share, 5}, 1e-9)
+	g.expect("", renderer.At(50, 0), through, radius(1.5))
 }
 
 func TestARayAlongASharedEdgeHitsOneTriangle(t *testing.T) {
 	g := newRig(t)
 	succeed(g.add("sheet", sheet(10, 1)).SetTransform(mgl64.Translate3D(0.5, 0.5, 0)))
 	for _, at := range []mgl64.Vec2{{25, 25}, {20, 25}, {25, 20}, {20, 20}} {
-		g.one(reference.At(at.Elem()), through, byPrimitive)
-		g.one(reference.At(at.Elem()))
+		g.one(renderer.At(at.Elem()), through, byPrimitive)
+		g.one(renderer.At(at.Elem()))
 	}
 }
 
@@ -263,10 +262,10 @@ func TestOverlayComesFirstAtItsTrueDistance(t *testing.T) {
 	g.expectAround(50, 50, "handle", "far handle handle wall")
 	g.expectAround(50, 50, "", "wall", target(scene.TargetEdge))
 	var distances []float32
-	for h := range g.run(reference.At(50, 48), through).Hits() {
+	for h := range g.run(renderer.At(50, 48), through).Hits() {
 		distances = append(distances, float32(h.Distance))
 	}
-	if h := g.one(reference.At(50, 50)); float32(h.Distance) != 9 || !h.Overlay || !slices.Equal(distances, []float32{9, 20, 1}) {
+	if h := g.one(renderer.At(50, 50)); float32(h.Distance) != 9 || !h.Overlay || !slices.Equal(distances, []float32{9, 20, 1}) {
 		t.Errorf("the handle is at %g, and all hits at %v", h.Distance, distances)
 	}
 }

@@ -7,14 +7,6 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// PassOptions returns the options under which an ID pass or an outline sees the same scene as the query.
-func (q Query) PassOptions() pickpass.Options {
-	return pickpass.Options{
-		Target: q.Target, Crease: q.Crease, Caps: q.Caps, Cull: pickpass.Cull(q.Cull), Clip: q.Clip, SkipTranslucent: q.SkipTranslucent,
-		Mask: q.Mask, MinDistance: q.MinDistance, MaxDistance: q.MaxDistance,
-	}
-}
-
 // DrawIDs is [pickpass.Frame.DrawIDs], on the geometry that the renderer has on the device.
 func (f *Frame) DrawIDs(v scene.View, opts pickpass.Options) (*pickpass.IDs, error) {
 	return (*pickpass.Frame)(f.frame).DrawIDs(v, opts)

@@ -65,11 +65,27 @@ func warmUpScene(has contents, large float32) (*scene.Scene, error) {
 	return s, nil
 }
 
+// warmUpRegion returns a region of some shape, round the middle of the warm-up view.
+func warmUpRegion(shape Shape, radius float64) Region {
+	const middle = warmUpSide / 2
+	from, to := middle+1-radius, middle+radius
+	switch shape {
+	case ShapeRect:
+		return Rect(from, from, to, to).Region
+	case ShapeBatch, ShapeLasso:
+		return Region{Shape: shape, Points: []mgl64.Vec2{{from, from}, {from, to}, {to, from}}}
+	}
+	return Region{Shape: shape, Point: mgl64.Vec3{middle - 1, middle - 1}, Radius: radius}
+}
+
 // warmUp runs a query on a tiny scene that has the same kinds of primitives as the real one. That compiles the
 // query's pipelines, even on drivers that put it off until the first draw.
 func (r *Renderer) warmUp(ctx context.Context, q Query, has contents) error {
-	if q.Mask, q.Reuse, q.Radius = 0, false, min(q.Radius, warmUpSide/2); len(q.Clip) > 0 || q.MinDistance != 0 || q.MaxDistance != 0 {
-		q.Clip, q.MinDistance, q.MaxDistance = []mgl64.Vec4{{0, 0, 1, 1}}, 0, 0
+	q.Mask, q.Reuse = 0, false
+	q.Radius = min(q.Radius, warmUpSide/2)
+	if len(q.Clip) > 0 || q.MinDistance != 0 || q.MaxDistance != 0 {
+		q.Clip = []mgl64.Vec4{{0, 0, 1, 1}}
+		q.MinDistance, q.MaxDistance = 0, 0
 	}
 	// Two variants reach all the pipelines: a region with fewer pixels than IDs is counted by different ones, a huge
 	// primitive is drawn by different ones, and only a wide region has a depth pyramid of several levels.
@@ -77,11 +93,7 @@ func (r *Renderer) warmUp(ctx context.Context, q Query, has contents) error {
 		radius float64
 		large  float32
 	}{{2, 100 * warmUpSide}, {warmUpSide / 2, 1.2 * warmUpSide}} {
-		const middle = warmUpSide / 2
-		from, to := middle+1-variant.radius, middle+variant.radius
-		if q.numbers, q.points = [6]float64{from, from, to, to}, []mgl64.Vec2{{from, from}, {from, to}, {to, from}}; q.shape != rectShape {
-			q.numbers = [6]float64{middle - 1, middle - 1, variant.radius}
-		}
+		q.Region = warmUpRegion(q.Region.Shape, variant.radius)
 		s, err := warmUpScene(has, variant.large)
 		if err != nil {
 			return err

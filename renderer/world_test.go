@@ -29,16 +29,16 @@ func worldOf(parts ...scene.Part) renderer.World {
 }
 
 func with(q renderer.Query, options ...option) renderer.Query {
-	return asking(reference.Query{Query: q}, options...).Query
+	return asking(q, options...)
 }
 
 // worldQueries returns a query of each kind for one target.
-func (d *dice) worldQueries(what scene.Target) (all []reference.Query) {
+func (d *dice) worldQueries(what scene.Target) (all []renderer.Query) {
 	few := func(q *renderer.Query) { q.Limit = anyOf(d, 0, 0, 1+d.IntN(6)) }
 	for _, mode := range []option{plain, plain, plain, through, func(q *renderer.Query) { q.Any = true }} {
 		for range 4 {
 			from := d.within(anyOf(d, 2.0, 9))
-			ray := reference.Ray(d.middle.Add(from), d.within(2).Sub(from))
+			ray := renderer.Ray(d.middle.Add(from), d.within(2).Sub(from))
 			all = append(all, asking(ray, d.settings, mode, few, radius(anyOf(d, 0, 0.05, 0.3))))
 		}
 	}
@@ -50,14 +50,14 @@ func (d *dice) worldQueries(what scene.Target) (all []reference.Query) {
 			planes = append(planes, normal.Vec4(d.between(2, 3)-normal.Dot(d.middle)))
 		}
 		size := mgl64.Vec3{1, 1, 1}.Mul(d.between(0.2, 4))
-		for _, q := range []reference.Query{
-			reference.Sphere(d.middle.Add(d.within(2)), d.between(0.2, 5)), reference.Convex(planes),
-			reference.OrientedBox(size.Mul(-1), size, mgl64.Translate3D(d.middle.Elem()).Mul4(d.placement(2))),
+		for _, q := range []renderer.Query{
+			renderer.Sphere(d.middle.Add(d.within(2)), d.between(0.2, 5)), renderer.Convex(planes),
+			renderer.OrientedBox(size.Mul(-1), size, mgl64.Translate3D(d.middle.Elem()).Mul4(d.placement(2))),
 		} {
 			all = append(all, asking(q, d.settings, unranged, fit, few))
 		}
 		reach := func(q *renderer.Query) { q.MaxDistance = anyOf(d, 0, 0.5) }
-		all = append(all, asking(reference.Nearest(d.middle.Add(d.within(4))), d.settings, unranged, reach))
+		all = append(all, asking(renderer.Nearest(d.middle.Add(d.within(4))), d.settings, unranged, reach))
 	}
 	for i := range all {
 		all[i].Target = what
@@ -66,11 +66,11 @@ func (d *dice) worldQueries(what scene.Target) (all []reference.Query) {
 }
 
 // checkWorld holds some queries to brute force, and returns how many have hits.
-func checkWorld(t *testing.T, name string, w renderer.World, told reference.Options, queries []reference.Query) (hitting int) {
+func checkWorld(t *testing.T, name string, w renderer.World, told reference.Options, queries []renderer.Query) (hitting int) {
 	t.Helper()
 	results := make([]*renderer.Result, len(queries))
 	for i, q := range queries {
-		results[i] = sure(w.Select(q.Query))
+		results[i] = sure(w.Select(q))
 	}
 	picker := sure(reference.New(w.Scene, told))
 	for i, q := range queries {
@@ -78,7 +78,7 @@ func checkWorld(t *testing.T, name string, w renderer.World, told reference.Opti
 			t.Errorf("%s, query %d: %v", name, i, err)
 		}
 		want, wanted := results[i].First()
-		if got, ok, err := w.Pick(q.Query); err != nil || ok != wanted || got != want {
+		if got, ok, err := w.Pick(q); err != nil || ok != wanted || got != want {
 			t.Errorf("%s, query %d: Pick gives %v, %v, and Select %v", name, i, got, err, want)
 		}
 		hitting += min(results[i].Len(), 1)
@@ -262,19 +262,19 @@ func TestAWorldFeedsABuilder(t *testing.T) {
 func TestBadWorldQueriesNameTheirFault(t *testing.T) {
 	w, one, nan := worldOf(fullPanel(1)), mgl64.Vec3{1, 1, 1}, mgl64.Vec3{math.NaN()}
 	for says, q := range map[string]renderer.Query{
-		"has no window":       renderer.At(1, 1),
-		"direction is zero":   renderer.Ray(one, mgl64.Vec3{}),
-		"Nearest has a":       renderer.Nearest(nan),
-		"1 origins and 0":     renderer.Rays([]mgl64.Vec3{one}, nil),
-		"ray 1 has":           renderer.Rays([]mgl64.Vec3{one, nan}, []mgl64.Vec3{one, one}),
-		"radius is negative":  renderer.Sphere(one, -1),
-		"has 0 planes":        renderer.Convex(nil),
-		"must be finite and":  renderer.Convex([]mgl64.Vec4{{0, 0, 0, 1}}),
-		"flattens space":      renderer.OrientedBox(one, one, mgl64.Scale3D(1, 0, 1)),
-		"Ray takes no Window": with(renderer.Ray(one, one), window),
-		"Box takes no Radius": with(renderer.Box(one, one), radius(1)),
-		"Through and Nearest": with(renderer.Nearest(one), through),
-		"unknown Target":      with(renderer.Ray(one, one), target(99)),
+		"has no window":                    renderer.At(1, 1),
+		"direction of no length":           renderer.Ray(one, mgl64.Vec3{}),
+		"Nearest has a":                    renderer.Nearest(nan),
+		"1 origins and 0":                  renderer.Rays([]mgl64.Vec3{one}, nil),
+		"for ray 1":                        renderer.Rays([]mgl64.Vec3{one, nan}, []mgl64.Vec3{one, one}),
+		"negative radius":                  renderer.Sphere(one, -1),
+		"has 0 planes":                     renderer.Convex(nil),
+		"must be finite and":               renderer.Convex([]mgl64.Vec4{{0, 0, 0, 1}}),
+		"flattens space":                   renderer.OrientedBox(one, one, mgl64.Scale3D(1, 0, 1)),
+		"Window does not go with Ray":      with(renderer.Ray(one, one), window),
+		"Radius does not go with Box":      with(renderer.Box(one, one), radius(1)),
+		"Through does not go with Nearest": with(renderer.Nearest(one), through),
+		"Target is unknown":                with(renderer.Ray(one, one), target(99)),
 	} {
 		if _, ok, err := w.Pick(q); ok || !errors.Is(err, renderer.ErrInvalidQuery) || !strings.Contains(err.Error(), says) {
 			t.Errorf("the error is %v, and should say %s", err, says)

@@ -118,7 +118,7 @@ func (at *traversalNode) traverse() {
 		return
 	}
 	meshes := map[*Node][]*geom.Mesh{}
-	for target := range Target(geom.Targets) {
+	for target := range geom.Targets {
 		at.visit(target, meshes)
 	}
 }

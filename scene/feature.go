@@ -10,12 +10,13 @@ import (
 
 	"github.com/vkpick/vkpick/internal/model/feature"
 	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
 // DefaultCrease is a crease angle, in degrees, that suits most exports from CAD.
-const DefaultCrease = 30
+const DefaultCrease = pick.DefaultCrease
 
 // A Form is the geometric shape that a [Feature] has been fitted to.
 type Form uint8
@@ -76,8 +77,8 @@ func (p Path) object(do func(s *stage.State, instance int) error) error {
 
 // sectionOf checks the clip planes, and returns the scene's section by them.
 func (p Path) sectionOf(clip []mgl64.Vec4) (*stage.Section, error) {
-	if err := stage.CheckPlanes(clip); err != nil {
-		return nil, fmt.Errorf("clip %w", err)
+	if err := pick.CheckFilter(&pick.Filter{Clip: clip}); err != nil {
+		return nil, err
 	}
 	if p.Removed() {
 		return nil, p.locked(nil)

@@ -28,23 +28,18 @@ func (k Kind) String() string {
 	return nameOf("Kind", uint8(k), "object", "face", "edge", "vertex", "line", "point", "cell", "cap", "feature ID")
 }
 
-// A Target says which kinds of element a query looks for.
-type Target uint8
+// A Target says which kinds of element a query looks for. It prints in lower case, such as "edge".
+type Target = geom.Target
 
 // The targets.
 const (
-	TargetDrawn  = Target(geom.TargetDrawn)  // faces, cells, lines and points, as an engine draws them
-	TargetFace   = Target(geom.TargetFace)   // faces, with the sides of cells
-	TargetEdge   = Target(geom.TargetEdge)   // edges and lines
-	TargetVertex = Target(geom.TargetVertex) // vertices and points
-	TargetCell   = Target(geom.TargetCell)   // cells
-	TargetAny    = Target(geom.TargetAny)    // what is drawn, with its edges and vertices
+	TargetDrawn  = geom.TargetDrawn  // faces, cells, lines and points, as an engine draws them
+	TargetFace   = geom.TargetFace   // faces, with the sides of cells
+	TargetEdge   = geom.TargetEdge   // edges and lines
+	TargetVertex = geom.TargetVertex // vertices and points
+	TargetCell   = geom.TargetCell   // cells
+	TargetAny    = geom.TargetAny    // what is drawn, with its edges and vertices
 )
-
-// String returns the target in lower case, such as "edge".
-func (t Target) String() string {
-	return nameOf("Target", uint8(t), "drawn", "face", "edge", "vertex", "cell", "any")
-}
 
 func nameOf(enum string, value uint8, names ...string) string {
 	if int(value) < len(names) {

@@ -7,5 +7,5 @@ import "github.com/vkpick/vkpick/internal/model/geom"
 //
 // Deprecated: Use renderer.Hit.Names, which also gives the node's id.
 func (m *Mesh) Names(target Target, part int, kind Kind, index int) []uint64 {
-	return (*geom.Mesh)(m).NameStack(geom.Target(target), part, geom.Kind(kind), index)
+	return (*geom.Mesh)(m).NameStack(target, part, geom.Kind(kind), index)
 }

@@ -17,10 +17,10 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/cmd/internal/cli"
-	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/internal/dev/scenes"
+	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -191,25 +191,25 @@ func TestTheCheckCatchesWrongAnswers(t *testing.T) {
 		t.Fatal(err)
 	}
 	c := &checker{subject: s, reference: stale, deadline: now() + time.Hour}
-	corner, err := s.renderer.Select(s.view, s.shared.Over(job.Box(0, 0, 1, 1)).Query)
+	corner, err := s.renderer.Select(s.view, over(s.shared, renderer.Rect(0, 0, 1, 1)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := c.checkRect(s.shared.Over(job.Box(0, 0, 96, 64)), corner); !errors.Is(err, errWrong) {
+	if err := c.checkRect(over(s.shared, renderer.Rect(0, 0, 96, 64)), corner); !errors.Is(err, errWrong) {
 		t.Errorf("a rectangle that lacks its hits: %v", err)
 	}
 	// The answer to a larger rectangle, and to one that sees through, each have hits too many.
-	asked := s.shared.Over(job.Box(40, 20, 56, 44))
+	asked := over(s.shared, renderer.Rect(40, 20, 56, 44))
 	asked.ByPrimitive = true
-	larger, deeper := asked.Over(job.Box(30, 20, 66, 44)), asked
+	larger, deeper := over(asked, renderer.Rect(30, 20, 66, 44)), asked
 	deeper.Through = true
-	for _, given := range []job.Query{asked, larger, deeper} {
-		answer, err := s.renderer.Select(s.view, given.Query)
+	for _, given := range []renderer.Query{asked, larger, deeper} {
+		answer, err := s.renderer.Select(s.view, given)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := c.checkRect(asked, answer); errors.Is(err, errWrong) != (given.Through || given.Points[1] != asked.Points[1]) {
-			t.Errorf("the answer to %v, through %t: %v", given.Points, given.Through, err)
+		if err := c.checkRect(asked, answer); errors.Is(err, errWrong) != (given.Through || given.Region.Opposite != asked.Region.Opposite) {
+			t.Errorf("the answer to %v, through %t: %v", given.Region.Opposite, given.Through, err)
 		}
 	}
 	if err := s.scene.Root().Children()[0].SetTransform(mgl64.Translate3D(0.3, 0, 0)); err != nil {
@@ -230,7 +230,7 @@ func TestPointsAreDistinctAndMostlyHit(t *testing.T) {
 	s := openSubject(t)
 	distinct := map[mgl64.Vec2]bool{}
 	for _, q := range s.points {
-		distinct[q.Points[0]] = true
+		distinct[q.Region.Point.Vec2()] = true
 	}
 	if finds, err := s.pointHits(); err != nil || len(distinct) != pointCount || len(finds) != pointCount*9/10 {
 		t.Errorf("%d distinct points, %d hits: %v", len(distinct), len(finds), err)

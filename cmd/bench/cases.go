@@ -6,7 +6,6 @@ import (
 	"runtime"
 
 	"github.com/vkpick/vkpick/cmd/internal/baseline"
-	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/internal/dev/scenes"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -28,7 +27,7 @@ var cases = []struct {
 	{"batch", batchTrial},
 	{"ray", rayTrial},
 	{"rays", raysTrial},
-	{"rect512", func(s *subject) (*trial, error) { return s.queryTrial(s.shared.Over(s.rect)), nil }},
+	{"rect512", func(s *subject) (*trial, error) { return s.queryTrial(over(s.shared, s.rect)), nil }},
 	{"rectfull", fullFrameTrial},
 	{"rect512-prims", func(s *subject) (*trial, error) { return s.primitivesTrial(false), nil }},
 	{"through512-prims", func(s *subject) (*trial, error) { return s.primitivesTrial(true), nil }},
@@ -46,14 +45,14 @@ func caseNames() (names []string) {
 }
 
 // queryTrial returns a trial that runs queries in turn, and resolves all the hits of each.
-func (s *subject) queryTrial(queries ...job.Query) *trial {
+func (s *subject) queryTrial(queries ...renderer.Query) *trial {
 	return &trial{queries: queries, cycle: len(queries), step: func(i int) error {
 		q := &queries[i%len(queries)]
-		if q.Shape == job.At {
-			_, _, err := s.renderer.Pick(s.view, q.Query)
+		if q.Region.Shape == renderer.ShapeAt {
+			_, _, err := s.renderer.Pick(s.view, *q)
 			return err
 		}
-		answer, err := s.renderer.Select(s.view, q.Query)
+		answer, err := s.renderer.Select(s.view, *q)
 		if err != nil {
 			return err
 		}
@@ -90,14 +89,14 @@ func naiveTrial(s *subject) (*trial, error) {
 	}
 	viewport := s.view.Viewport()
 	return &trial{close: naive.Close, step: func(i int) error {
-		x, y := s.points[i%len(s.points)].Points[0].Elem()
+		x, y := s.points[i%len(s.points)].Region.Point.Vec2().Elem()
 		_, err := naive.Pick(int(min(max(x, 0), float64(viewport.Width-1))), int(min(max(y, 0), float64(viewport.Height-1))))
 		return err
 	}}, nil
 }
 
 func hoverTrial(s *subject) (*trial, error) {
-	queries := make([]job.Query, len(s.points))
+	queries := make([]renderer.Query, len(s.points))
 	for i, q := range s.points {
 		q.Reuse = true
 		queries[i] = q
@@ -109,18 +108,18 @@ func hoverTrial(s *subject) (*trial, error) {
 
 func batchTrial(s *subject) (*trial, error) {
 	points, err := s.sampleClicks(s.points[0], batchCount)
-	t := s.queryTrial(s.points[0].Over(job.Region{Shape: job.Batch, Points: points}))
+	t := s.queryTrial(over(s.points[0], renderer.Batch(points)))
 	t.picks = len(points)
 	return t, err
 }
 
 func fullFrameTrial(s *subject) (*trial, error) {
 	viewport := s.view.Viewport()
-	return s.queryTrial(s.shared.Over(job.Box(0, 0, float64(viewport.Width), float64(viewport.Height)))), nil
+	return s.queryTrial(over(s.shared, renderer.Rect(0, 0, float64(viewport.Width), float64(viewport.Height)))), nil
 }
 
 func (s *subject) primitivesTrial(through bool) *trial {
-	q := s.shared.Over(s.rect)
+	q := over(s.shared, s.rect)
 	q.ByPrimitive, q.Through = true, through
 	return s.queryTrial(q)
 }
@@ -145,7 +144,7 @@ func firstPickTrial(s *subject) (*trial, error) {
 	}
 	t.step = func(int) (err error) {
 		if err = blueprint.Build(empty); err == nil {
-			got, _, err = fresh.Pick(s.view, hits[0].query.Query)
+			got, _, err = fresh.Pick(s.view, hits[0].query)
 		}
 		return err
 	}

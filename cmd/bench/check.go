@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -59,12 +58,12 @@ func (c *checker) checkTrial(t *trial, budget time.Duration) (err error) {
 	if t.rays != nil {
 		return c.checkRays(t.rays, budget)
 	}
-	if q := t.queries[0]; q.Shape != job.At {
-		answer, err := c.renderer.Select(c.view, q.Query)
+	if q := t.queries[0]; q.Region.Shape != renderer.ShapeAt {
+		answer, err := c.renderer.Select(c.view, q)
 		if err != nil {
 			return err
 		}
-		if c.deadline = now() + budget; q.Shape == job.Batch {
+		if c.deadline = now() + budget; q.Region.Shape == renderer.ShapeBatch {
 			return c.checkBatch(q, slices.Collect(answer.Hits()))
 		}
 		return c.checkRect(q, answer)
@@ -85,8 +84,8 @@ func (c *checker) wants(i, n int) bool {
 
 // ask runs and checks a query at a point or in a small rectangle. It returns the hits, and how many the reference is
 // uncertain of.
-func (c *checker) ask(q job.Query) (hits []renderer.Hit, uncertain int, err error) {
-	answer, err := c.renderer.Select(c.view, q.Query)
+func (c *checker) ask(q renderer.Query) (hits []renderer.Hit, uncertain int, err error) {
+	answer, err := c.renderer.Select(c.view, q)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -95,17 +94,8 @@ func (c *checker) ask(q job.Query) (hits []renderer.Hit, uncertain int, err erro
 	return hits, uncertain, err
 }
 
-func (c *checker) rightAnswer(q job.Query) *reference.Answer {
-	asked := reference.At(q.Points[0].Elem())
-	if q.Shape == job.Rect {
-		asked = reference.Rect(q.Points[0].X(), q.Points[0].Y(), q.Points[1].X(), q.Points[1].Y())
-	}
-	asked.Query = q.Query
-	return c.reference.Answer(c.view, asked)
-}
-
-func (c *checker) judge(q job.Query, hits []renderer.Hit, truncated bool) (uncertain int, err error) {
-	right := c.rightAnswer(q)
+func (c *checker) judge(q renderer.Query, hits []renderer.Hit, truncated bool) (uncertain int, err error) {
+	right := c.reference.Answer(c.view, q)
 	if err := right.Check(hits, truncated); err != nil {
 		return 0, fmt.Errorf("%w: %w", errWrong, err)
 	}
@@ -114,9 +104,9 @@ func (c *checker) judge(q job.Query, hits []renderer.Hit, truncated bool) (uncer
 	return uncertain, nil
 }
 
-func (c *checker) checkBatch(q job.Query, hits []renderer.Hit) error {
-	for i := 0; c.wants(i, len(q.Points)); i++ {
-		point := i * max(len(q.Points)/mostSamples, 1)
+func (c *checker) checkBatch(q renderer.Query, hits []renderer.Hit) error {
+	for i := 0; c.wants(i, len(q.Region.Points)); i++ {
+		point := i * max(len(q.Region.Points)/mostSamples, 1)
 		var own []renderer.Hit
 		for _, hit := range hits {
 			if hit.Point == point {
@@ -124,7 +114,7 @@ func (c *checker) checkBatch(q job.Query, hits []renderer.Hit) error {
 				own = append(own, hit)
 			}
 		}
-		if _, err := c.judge(q.Over(job.Point(q.Points[point].Elem())), own, false); err != nil {
+		if _, err := c.judge(over(q, renderer.At(q.Region.Points[point].Elem())), own, false); err != nil {
 			return err
 		}
 	}
@@ -141,12 +131,12 @@ func identify(h *renderer.Hit) identity { return identity{h.Path, h.Kind, h.Part
 
 // checkRect checks small patches of a rectangle in full. Every certain hit of a patch must be in the answer to the
 // whole rectangle, and that answer must have no extra hit.
-func (c *checker) checkRect(q job.Query, whole *renderer.Result) error {
-	patches := c.patches(pixelsOf(q.Region))
+func (c *checker) checkRect(q renderer.Query, whole *renderer.Result) error {
+	patches := c.patches(pixelsOf(q))
 	absent, spare := map[identity]bool{}, 0
 	for i := 0; c.wants(i, len(patches)); i++ {
 		p := patches[i]
-		hits, uncertain, err := c.ask(over(q, p))
+		hits, uncertain, err := c.ask(inPixels(q, p))
 		if err != nil {
 			return err
 		}
@@ -175,7 +165,7 @@ func (c *checker) patches(rect image.Rectangle) (patches []image.Rectangle) {
 		}
 	}
 	for _, q := range c.points {
-		add(image.Pt(int(q.Points[0].X()), int(q.Points[0].Y())))
+		add(image.Pt(int(q.Region.Point.Vec2().X()), int(q.Region.Point.Vec2().Y())))
 	}
 	add(rect.Min.Add(rect.Max).Div(2))
 	return patches

@@ -6,15 +6,13 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/cmd/internal/job"
-	"github.com/vkpick/vkpick/internal/dev/reference"
 	"github.com/vkpick/vkpick/renderer"
 )
 
 // rays are the lines of sight through some points of the view.
 type rays struct {
 	origins, directions []mgl64.Vec3
-	settings            job.Query
+	settings            renderer.Query
 }
 
 func (s *subject) raysThrough(points []mgl64.Vec2) *rays {
@@ -32,12 +30,12 @@ func (s *subject) raysThrough(points []mgl64.Vec2) *rays {
 }
 
 // query gives a ray, or many, the job's settings.
-func (r *rays) query(q renderer.Query) renderer.Query { return r.settings.Over(job.AlongRays(q)).Query }
+func (r *rays) query(q renderer.Query) renderer.Query { return over(r.settings, q) }
 
 func rayTrial(s *subject) (*trial, error) {
 	points, queries := make([]mgl64.Vec2, len(s.points)), make([]renderer.Query, len(s.points))
 	for i := range points {
-		points[i] = s.points[i].Points[0]
+		points[i] = s.points[i].Region.Point.Vec2()
 	}
 	r, world := s.raysThrough(points), renderer.World{Scene: s.scene}
 	for i := range queries {
@@ -77,8 +75,7 @@ func (c *checker) checkRays(r *rays, budget time.Duration) error {
 	}
 	c.deadline = now() + budget
 	for i := 0; c.wants(i, len(hits)); i++ {
-		asked := reference.Ray(r.origins[i], r.directions[i])
-		asked.Query = r.query(asked.Query)
+		asked := r.query(renderer.Ray(r.origins[i], r.directions[i]))
 		if err := c.reference.InWorld(asked).Check(hits[i], false); err != nil {
 			return fmt.Errorf("%w: %w", errWrong, err)
 		}

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"image/color"
 
-	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/pickpass"
+	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"
 )
@@ -23,11 +23,11 @@ func (s *subject) forgetViews() error {
 
 // dragTrial times a whole drag as one step. Only its last rectangle is profiled and checked.
 func dragTrial(s *subject) (*trial, error) {
-	from, to := s.rect.Points[0], s.rect.Points[1]
-	var queries []job.Query
+	from, to := s.rect.Region.Point, s.rect.Region.Opposite
+	var queries []renderer.Query
 	for i := range dragSteps {
 		corner := from.Add(to.Sub(from).Mul(float64(i+1) / dragSteps))
-		q := s.shared.Over(job.Box(from.X(), from.Y(), corner.X(), corner.Y()))
+		q := over(s.shared, renderer.Rect(from.X(), from.Y(), corner.X(), corner.Y()))
 		q.Reuse = true
 		queries = append(queries, q)
 	}
@@ -44,7 +44,7 @@ func dragTrial(s *subject) (*trial, error) {
 // someVisible returns objects from all over the view.
 func (s *subject) someVisible(count int) (*scene.Set, error) {
 	full, _ := fullFrameTrial(s)
-	visible, err := s.renderer.Select(s.view, full.queries[0].Query)
+	visible, err := s.renderer.Select(s.view, full.queries[0])
 	some, i := new(scene.Set), 0
 	for hit := range visible.Hits() {
 		if i++; i*count/visible.Len() > (i-1)*count/visible.Len() {

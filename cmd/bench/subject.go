@@ -34,9 +34,9 @@ type subject struct {
 	options  renderer.Options
 	renderer *renderer.Renderer
 
-	shared job.Query   // the settings of all queries
-	points []job.Query // at the centres of pixels
-	rect   job.Region
+	shared renderer.Query   // the settings of all queries
+	points []renderer.Query // at the centres of pixels
+	rect   renderer.Query
 
 	heapBefore int64 // the live heap before the scene was made
 }
@@ -54,7 +54,7 @@ func (c *command) open(from source) (_ *subject, err error) {
 		return nil, fmt.Errorf("%s has no triangles, lines or points to pick", s.name)
 	}
 	if s.job == nil {
-		s.job = &job.Job{Viewport: c.viewport, Camera: camera, Queries: slices.All([]job.Query{})}
+		s.job = &job.Job{Viewport: c.viewport, Camera: camera, Queries: slices.All([]renderer.Query{})}
 	}
 	if err := s.readJob(); err != nil {
 		return nil, err
@@ -84,22 +84,28 @@ func (s *subject) readJob() (err error) {
 		j.Camera = j.Camera.Framing(bounds, j.Viewport)
 	}
 	x, y := float64((j.Viewport.Width-rectSide)/2), float64((j.Viewport.Height-rectSide)/2)
-	s.shared, s.rect = j.Shared, job.Box(x, y, x+rectSide, y+rectSide)
+	s.shared, s.rect = j.Shared, renderer.Rect(x, y, x+rectSide, y+rectSide)
 	found := false
 	for _, q := range j.Queries {
-		if !found && q.Shape == job.Rect && pixelsOf(q.Region).Size() == image.Pt(rectSide, rectSide) {
-			s.rect, found = q.Region, true
+		if !found && q.Region.Shape == renderer.ShapeRect && pixelsOf(q).Size() == image.Pt(rectSide, rectSide) {
+			s.rect, found = q, true
 		}
-		if q.Shape == job.At && !q.Through {
-			s.points = append(s.points, q.Over(job.Point(math.Floor(q.Points[0].X())+0.5, math.Floor(q.Points[0].Y())+0.5)))
+		if q.Region.Shape == renderer.ShapeAt && !q.Through {
+			s.points = append(s.points, over(q, renderer.At(math.Floor(q.Region.Point.Vec2().X())+0.5, math.Floor(q.Region.Point.Vec2().Y())+0.5)))
 		}
 	}
 	s.view, err = j.View(s.scene)
 	return err
 }
 
-func pixelsOf(rect job.Region) image.Rectangle {
-	a, b := rect.Points[0], rect.Points[1]
+// over returns a query with the settings of one and the region of another.
+func over(settings, place renderer.Query) renderer.Query {
+	settings.Region = place.Region
+	return settings
+}
+
+func pixelsOf(rect renderer.Query) image.Rectangle {
+	a, b := rect.Region.Point, rect.Region.Opposite
 	return image.Rect(int(a[0]), int(a[1]), int(b[0]), int(b[1]))
 }
 
@@ -110,14 +116,14 @@ func (s *subject) choosePoints() error {
 	}
 	points, err := s.sampleClicks(like, pointCount)
 	for _, p := range points {
-		s.points = append(s.points, like.Over(job.Point(p.Elem())))
+		s.points = append(s.points, over(like, renderer.At(p.Elem())))
 	}
 	return err
 }
 
 // sampleClicks returns n distinct pixels from all over the view, nine in ten on something, as a user would click. It
 // has more misses if little is in view, and fewer points if the view is tiny.
-func (s *subject) sampleClicks(like job.Query, n int) ([]mgl64.Vec2, error) {
+func (s *subject) sampleClicks(like renderer.Query, n int) ([]mgl64.Vec2, error) {
 	const mostTries = 32 // for each point
 	random, viewport := rand.New(rand.NewPCG(uint64(n), 0)), s.view.Viewport()
 	var hits, misses []mgl64.Vec2
@@ -130,7 +136,7 @@ func (s *subject) sampleClicks(like job.Query, n int) ([]mgl64.Vec2, error) {
 				points = append(points, mgl64.Vec2{float64(i%viewport.Width) + 0.5, float64(i/viewport.Width) + 0.5})
 			}
 		}
-		answer, err := s.renderer.Select(s.view, like.Over(job.Region{Shape: job.Batch, Points: points}).Query)
+		answer, err := s.renderer.Select(s.view, over(like, renderer.Batch(points)))
 		if err != nil {
 			return nil, err
 		}
@@ -149,14 +155,14 @@ func (s *subject) sampleClicks(like job.Query, n int) ([]mgl64.Vec2, error) {
 
 // A pointHit is a point query that hits, with its hit.
 type pointHit struct {
-	query job.Query
+	query renderer.Query
 	hit   renderer.Hit
 }
 
 // pointHits returns the points that hit, or an error if none does.
 func (s *subject) pointHits() (hits []pointHit, err error) {
 	for _, q := range s.points {
-		hit, ok, err := s.renderer.Pick(s.view, q.Query)
+		hit, ok, err := s.renderer.Pick(s.view, q)
 		if err != nil {
 			return nil, err
 		}

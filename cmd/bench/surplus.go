@@ -5,15 +5,14 @@ import (
 	"image"
 	"slices"
 
-	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/renderer"
 )
 
 // mostPatches is how many patches are searched for the place of one hit.
 const mostPatches = 32
 
-func over(q job.Query, r image.Rectangle) job.Query {
-	return q.Over(job.Box(float64(r.Min.X), float64(r.Min.Y), float64(r.Max.X), float64(r.Max.Y)))
+func inPixels(q renderer.Query, r image.Rectangle) renderer.Query {
+	return over(q, renderer.Rect(float64(r.Min.X), float64(r.Min.Y), float64(r.Max.X), float64(r.Max.Y)))
 }
 
 func halves(r image.Rectangle) [2]image.Rectangle {
@@ -29,11 +28,11 @@ func halves(r image.Rectangle) [2]image.Rectangle {
 // checkSurplus looks for extra hits in the answer to a rectangle. Each hit must also be in the answer to one of its
 // quarters, which are culled and drawn in other batches. The reference is asked about any that is not, and about the
 // hit with the fewest pixels, which is the likeliest to have come through a crack.
-func (c *checker) checkSurplus(q job.Query, whole *renderer.Result) error {
-	rect, explained := pixelsOf(q.Region), make(map[identity]bool, whole.Len())
+func (c *checker) checkSurplus(q renderer.Query, whole *renderer.Result) error {
+	rect, explained := pixelsOf(q), make(map[identity]bool, whole.Len())
 	for _, half := range halves(rect) {
 		for _, quarter := range halves(half) {
-			answer, err := c.renderer.Select(c.view, over(q, quarter).Query)
+			answer, err := c.renderer.Select(c.view, inPixels(q, quarter))
 			if err != nil {
 				return err
 			}
@@ -60,21 +59,21 @@ func (c *checker) checkSurplus(q job.Query, whole *renderer.Result) error {
 
 // confirm uses the renderer to find the patches of a rectangle in which a hit lies, and fails unless the reference
 // allows the hit in one of them.
-func (c *checker) confirm(q job.Query, hit *renderer.Hit, hiddenToo bool) error {
-	finder, left := q, []image.Rectangle{pixelsOf(q.Region)}
+func (c *checker) confirm(q renderer.Query, hit *renderer.Hit, hiddenToo bool) error {
+	finder, left := q, []image.Rectangle{pixelsOf(q)}
 	finder.Through = hiddenToo
 	for patches := 0; len(left) > 0 && patches < mostPatches; {
 		r := left[len(left)-1]
 		left = left[:len(left)-1]
 		if max(r.Dx(), r.Dy()) <= patchSide {
-			if patches++; c.rightAnswer(over(q, r)).Allows(hit) {
+			if patches++; c.reference.Answer(c.view, inPixels(q, r)).Allows(hit) {
 				c.checked++
 				return nil
 			}
 			continue
 		}
 		for _, half := range halves(r) {
-			answer, err := c.renderer.Select(c.view, over(finder, half).Query)
+			answer, err := c.renderer.Select(c.view, inPixels(finder, half))
 			if err != nil {
 				return err
 			}

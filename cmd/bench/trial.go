@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/renderer"
 )
 
@@ -38,7 +37,7 @@ type trial struct {
 
 	// queries are what the steps ask of the subject's renderer, each after a step of the mover
 	// if there is one. They are asked again for the profile and the check.
-	queries []job.Query
+	queries []renderer.Query
 	mover   *mover
 	// rays replace queries in a trial that casts rays in the world.
 	rays *rays
@@ -189,7 +188,7 @@ func (t *trial) stats(s *subject, r *renderer.Renderer) (stats []callStats, err 
 				return nil, err
 			}
 		}
-		call, err := s.profileCall(r, q.Query)
+		call, err := s.profileCall(r, q)
 		if err != nil {
 			return nil, err
 		}

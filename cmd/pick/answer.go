@@ -11,6 +11,7 @@ import (
 	"github.com/vkpick/vkpick/cmd/internal/cli"
 	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/cmd/pick/internal/picture"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -36,7 +37,7 @@ func (c *command) answer(m model, view scene.View, j *job.Job) (err error) {
 	defer progress.Stop()
 	out := bufio.NewWriterSize(c.Stdout, 1<<16)
 	for i, q := range j.Queries {
-		if !q.InWorld() {
+		if pick.InView.Has(q.Region.Shape) {
 			if err := p.open(); err != nil {
 				return err
 			}
@@ -82,14 +83,14 @@ func (p *picker) open() (err error) {
 	return err
 }
 
-func (p *picker) ask(q job.Query) (*renderer.Result, error) {
-	if q.InWorld() {
-		return p.world.Select(q.Query)
+func (p *picker) ask(q renderer.Query) (*renderer.Result, error) {
+	if pick.InWorld.Has(q.Region.Shape) {
+		return p.world.Select(q)
 	}
-	return p.renderer.Select(p.world.View, q.Query)
+	return p.renderer.Select(p.world.View, q)
 }
 
-func (c *command) savePicture(pic *picture.Picture, r *renderer.Renderer, settings job.Query) error {
+func (c *command) savePicture(pic *picture.Picture, r *renderer.Renderer, settings renderer.Query) error {
 	progress := c.Progress("drawing")
 	defer progress.Stop()
 	img, err := pic.Draw(r, settings, progress.Set)

@@ -62,7 +62,7 @@ func TestFeatureIDsPropertiesAndExtrasArePrintedAsText(t *testing.T) {
 		"-feature-label roofs": `no feature IDs have the label "roofs": the model has ["corners" "houses"]`,
 		"-alpha-cutoff 2":      "from 0 to 1", "-alpha-cutoff 0.5 -job clear.json": "give one",
 	} {
-		if code, _, stderr := pick(append(strings.Fields(args), "town.gltf")...); code == 0 || !strings.Contains(stderr, want) {
+		if code, _, stderr := runPick(append(strings.Fields(args), "town.gltf")...); code == 0 || !strings.Contains(stderr, want) {
 			t.Errorf("pick %s: exit %d: %s", args, code, stderr)
 		}
 	}

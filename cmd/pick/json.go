@@ -6,7 +6,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/vkpick/vkpick/cmd/internal/job"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/text"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -15,9 +15,9 @@ import (
 
 // writeJSON writes one answer as one line, a hit at a time, as a line may hold millions.
 // An error stays in out, for its Flush to return.
-func writeJSON(out *bufio.Writer, file *load.Model, q job.Query, result *renderer.Result) {
-	counted := q.CountsPixels()
-	if q.ByPrimitive && !q.Pointed() {
+func writeJSON(out *bufio.Writer, file *load.Model, q renderer.Query, result *renderer.Result) {
+	counted := countsPixels(q)
+	if q.ByPrimitive && !pick.OneHit.Has(q.Region.Shape) {
 		file = nil // its extras and properties would repeat for each primitive
 	}
 	var id scene.FeatureID
@@ -105,7 +105,7 @@ func (t jsonText) element(hit *renderer.Hit) jsonText {
 	return t
 }
 
-func (t jsonText) location(hit *renderer.Hit, q job.Query) jsonText {
+func (t jsonText) location(hit *renderer.Hit, q renderer.Query) jsonText {
 	if !hit.Located {
 		return t
 	}

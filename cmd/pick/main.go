@@ -10,6 +10,7 @@ import (
 
 	"github.com/vkpick/vkpick/cmd/internal/cli"
 	"github.com/vkpick/vkpick/cmd/internal/job"
+	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -142,7 +143,7 @@ func (c *command) readJob() (*job.Job, error) {
 		if err != nil {
 			return nil, cli.Usagef("%w", err)
 		}
-		return &job.Job{Viewport: c.viewport, Shared: q, Queries: slices.All([]job.Query{q}), Count: 1}, nil
+		return &job.Job{Viewport: c.viewport, Shared: q, Queries: slices.All([]renderer.Query{q}), Count: 1}, nil
 	case "-":
 		return job.Parse(os.Stdin)
 	}

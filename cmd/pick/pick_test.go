@@ -51,7 +51,7 @@ func write(t *testing.T, name, text string) {
 	}
 }
 
-func pick(args ...string) (code int, stdout, stderr string) {
+func runPick(args ...string) (code int, stdout, stderr string) {
 	if gputest.Validating() {
 		args = append(args, "-validate")
 	}
@@ -62,7 +62,7 @@ func pick(args ...string) (code int, stdout, stderr string) {
 
 func succeed(t *testing.T, args ...string) string {
 	t.Helper()
-	code, stdout, stderr := pick(args...)
+	code, stdout, stderr := runPick(args...)
 	if code != 0 || stderr != "" {
 		t.Fatalf("pick %v: exit %d: %s", args, code, stderr)
 	}
@@ -259,7 +259,7 @@ func TestFailuresPrintOneLineAndNoAnswer(t *testing.T) {
 		{"squares.gltf -info -at 1,2", 2, "-at does not go with -info"},
 		{"squares.gltf -size 0x10", 2, "-size"},
 	} {
-		code, stdout, stderr := pick(strings.Fields(c.args)...)
+		code, stdout, stderr := runPick(strings.Fields(c.args)...)
 		if code != c.code || stdout != "" || !strings.Contains(stderr, c.want) || strings.Count(stderr, "\n") != 1 {
 			t.Errorf("%s: exit %d, output %q, message %q", c.args, code, stdout, stderr)
 		}

@@ -13,41 +13,41 @@ import (
 	"unicode/utf8"
 
 	"github.com/vkpick/vkpick/cmd/internal/cli"
-	"github.com/vkpick/vkpick/cmd/internal/job"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load"
 )
 
 // writeText writes one answer for reading: one hit in full, or up to show of them as a list.
-func writeText(out io.Writer, file *load.Model, q job.Query, result *renderer.Result, viewport scene.Viewport, show int) {
+func writeText(out io.Writer, file *load.Model, q renderer.Query, result *renderer.Result, viewport scene.Viewport, show int) {
 	first, found := result.First()
 	switch {
 	case !found:
 		fmt.Fprintln(out, describeMiss(q, viewport))
-	case q.Pointed() && !q.Through:
+	case pick.OneHit.Has(q.Region.Shape) && !q.Through:
 		writeHit(out, file, q, &first)
 	default:
 		writeList(out, file, q, result, show)
 	}
 }
 
-func describeMiss(q job.Query, viewport scene.Viewport) string {
+func describeMiss(q renderer.Query, viewport scene.Viewport) string {
 	view := fmt.Sprintf("the %dx%d view", viewport.Width, viewport.Height)
-	if q.InWorld() {
+	if pick.InWorld.Has(q.Region.Shape) {
 		return "nothing found; -info gives the model's bounds"
 	}
-	if q.Shape != job.At {
+	if q.Region.Shape != renderer.ShapeAt {
 		return "nothing selected in " + view + "; -png FILE shows the region"
 	}
-	x, y := q.Points[0].Elem()
+	x, y := q.Region.Point.Vec2().Elem()
 	if x < 0 || y < 0 || x >= float64(viewport.Width) || y >= float64(viewport.Height) {
 		return fmt.Sprintf("nothing at %g,%g, which is outside %s; -size WxH changes that", x, y, view)
 	}
 	return fmt.Sprintf("nothing at %g,%g in %s; -radius N looks nearby, and -png FILE shows the view", x, y, view)
 }
 
-func writeHit(out io.Writer, file *load.Model, q job.Query, hit *renderer.Hit) {
+func writeHit(out io.Writer, file *load.Model, q renderer.Query, hit *renderer.Hit) {
 	row := func(name, text string) { fmt.Fprintf(out, "  %-9s %s\n", name, text) }
 	fmt.Fprintln(out, hit.Path)
 	row("element", describeElement(hit))
@@ -64,7 +64,7 @@ func writeHit(out io.Writer, file *load.Model, q job.Query, hit *renderer.Hit) {
 		row("normal", rounded(0.1, hit.Normal[:]...))
 	}
 	row("distance", rounded(hit.Distance, hit.Distance))
-	if q.Radius != 0 && q.InWorld() {
+	if q.Radius != 0 && pick.InWorld.Has(q.Region.Shape) {
 		row("offset", rounded(q.Radius, hit.Offset))
 	} else if q.Radius != 0 {
 		row("offset", fmt.Sprintf("%.1f pixels", hit.Offset))
@@ -80,10 +80,10 @@ func writeHit(out io.Writer, file *load.Model, q job.Query, hit *renderer.Hit) {
 	}
 }
 
-func writeList(out io.Writer, file *load.Model, q job.Query, result *renderer.Result, show int) {
+func writeList(out io.Writer, file *load.Model, q renderer.Query, result *renderer.Result, show int) {
 	noun := "object"
 	switch {
-	case q.Pointed():
+	case pick.OneHit.Has(q.Region.Shape):
 		noun = "hit"
 	case q.ByPrimitive:
 		noun, file = "element", nil // the file's extras and properties would repeat for each
@@ -102,7 +102,7 @@ func writeList(out io.Writer, file *load.Model, q job.Query, result *renderer.Re
 		if isElement(&hit) {
 			cells = append(cells, describeElement(&hit))
 		}
-		if q.CountsPixels() {
+		if countsPixels(q) {
 			cells = append(cells, cli.Count(hit.Pixels, "pixel"))
 		}
 		if hit.Located {
@@ -143,8 +143,8 @@ func summarise(file *load.Model, hit *renderer.Hit) string {
 
 // listed yields the hits in the order for reading: as they are, or, from a visible region
 // that is shown in part, those that own the most pixels.
-func listed(q job.Query, result *renderer.Result, show int) iter.Seq[renderer.Hit] {
-	if show == 0 || !q.CountsPixels() || q.Limit != 0 {
+func listed(q renderer.Query, result *renderer.Result, show int) iter.Seq[renderer.Hit] {
+	if show == 0 || !countsPixels(q) || q.Limit != 0 {
 		return result.Hits()
 	}
 	var largest []renderer.Hit
@@ -155,6 +155,9 @@ func listed(q job.Query, result *renderer.Result, show int) iter.Seq[renderer.Hi
 	}
 	return slices.Values(largest)
 }
+
+// countsPixels reports whether a query's hits have pixel counts.
+func countsPixels(q renderer.Query) bool { return pick.Areas.Has(q.Region.Shape) && !q.Through }
 
 func describeElement(hit *renderer.Hit) string {
 	text := fmt.Sprint(hit.Kind, " ", hit.Index)

@@ -24,7 +24,7 @@ func TestQueriesInTheWorldNeedNoViewOrDevice(t *testing.T) {
 		`"nearest":[0,0,9],"max_distance":1`:                                                    {`{"hits":[]}`},
 	} {
 		write(t, "job.json", `{"queries":[{`+query+`}]}`)
-		code, stdout, stderr := pick("squares.gltf", "-job", "job.json", "-device", "no such device")
+		code, stdout, stderr := runPick("squares.gltf", "-job", "job.json", "-device", "no such device")
 		if (code != 0) != (want == nil) || strings.Contains(stdout, "pixels") {
 			t.Errorf("%s: exit %d: %s%s", query, code, stdout, stderr)
 		}
@@ -56,7 +56,7 @@ func TestAJobOrFlagsPoseTheModel(t *testing.T) {
 		`"clip":2`: `no animation "2"`, `"clip":1.5`: "whole number", `"time":1`: `"clip" is missing`,
 	} {
 		write(t, "job.json", `{"animation":{`+animation+`},"queries":[{"nearest":[0,0,-1]}]}`)
-		if _, stdout, stderr := pick("a.gltf", "-job", "job.json"); !strings.Contains(stdout+stderr, want) {
+		if _, stdout, stderr := runPick("a.gltf", "-job", "job.json"); !strings.Contains(stdout+stderr, want) {
 			t.Errorf("%s: the output lacks %s: %s%s", animation, want, stdout, stderr)
 		}
 	}
@@ -77,7 +77,7 @@ func TestMistakesInTheWorldAreNamed(t *testing.T) {
 		`"nearest":[0,0,0],"window":true`:              `"window" does not go with "nearest"`,
 	} {
 		write(t, "job.json", fmt.Sprintf(`{"queries":[{%s}]}`, query))
-		if code, _, stderr := pick("squares.gltf", "-job", "job.json"); code != 1 || !strings.Contains(stderr, says) {
+		if code, _, stderr := runPick("squares.gltf", "-job", "job.json"); code != 1 || !strings.Contains(stderr, says) {
 			t.Errorf("%s: exit %d, and the message should say %s: %s", query, code, says, stderr)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/host/aperture"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/internal/pipeline/plan"
 	"github.com/vkpick/vkpick/internal/pipeline/viewblock"
@@ -49,7 +50,7 @@ func (r *rig) open(s *scene.Scene, v scene.View, device string) (err error) {
 	r.aperture = aperture.Aperture{
 		Lens: lens, Planes: ends[:], Near: math.Inf(-1), Far: math.Inf(1), Precision: viewblock.PrecisionOf(r.gpu),
 	}
-	r.filter = stage.Filter{CullNone: true, Mask: math.MaxUint64}
+	r.filter = stage.Filter{Cull: pick.CullNone, Mask: math.MaxUint64}
 	r.commands, err = r.gpu.NewCommands()
 	return err
 }

@@ -10,7 +10,9 @@ import (
 	"os"
 	"strconv"
 
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/text"
+	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -22,9 +24,9 @@ type Job struct {
 	Viewport scene.Viewport
 	Camera   scene.Camera
 	// Shared has the settings that hold for all queries, and no region.
-	Shared Query
+	Shared renderer.Query
 	// Queries yields Count queries. It parses them as it goes, since they take many times their text.
-	Queries iter.Seq2[int, Query]
+	Queries iter.Seq2[int, renderer.Query]
 	Count   int
 	// AlphaCutoff is for the loader, and nil unless the job has one.
 	AlphaCutoff *float64
@@ -60,12 +62,13 @@ func Parse(r io.Reader) (*Job, error) {
 	if err := checkSyntax(data); err != nil {
 		return nil, err
 	}
-	members, err := value(bytes.TrimSpace(data)).members(append([]string{"viewport", "camera", "queries", "alpha_cutoff", "animation"}, names(sharedKeys)...))
+	known := append([]string{"viewport", "camera", "queries", "alpha_cutoff", "animation"}, names(sharedKeys)...)
+	members, err := value(bytes.TrimSpace(data)).members(known)
 	if err != nil {
 		return nil, err
 	}
 	j := new(Job)
-	if err := j.Shared.apply(sharedKeys, members, strconv.Quote); err != nil {
+	if err := j.setShared(members); err != nil {
 		return nil, err
 	}
 	if err := require(members, "queries"); err != nil {
@@ -111,7 +114,8 @@ func (j *Job) View(s *scene.Scene) (view scene.View, err error) {
 	}
 	var bounds scene.Box
 	if j.needsFar() {
-		if bounds, err = s.Bounds(); err != nil {
+		bounds, err = s.Bounds()
+		if err != nil {
 			return view, err
 		}
 	}
@@ -141,24 +145,31 @@ func require(members []member, keys ...string) error {
 	return nil
 }
 
+func (j *Job) setShared(members []member) error {
+	d := draft{label: strconv.Quote}
+	if err := d.setMembers(sharedKeys, members); err != nil {
+		return err
+	}
+	j.Shared = d.query
+	return d.relabel(pick.CheckFilter(&j.Shared.Filter))
+}
+
 func (j *Job) set(m member) error {
 	switch m.key {
 	case "viewport":
-		if err := setViewport(&j.Viewport, m.value); err != nil {
-			return fmt.Errorf(`"viewport" %w`, err)
-		}
+		return named(m.key, setViewport(&j.Viewport, m.value))
 	case "camera":
 		if err := j.setCamera(m.value); err != nil {
 			return fmt.Errorf("camera: %w", err)
 		}
 	case "alpha_cutoff":
-		cutoff, err := m.value.numberIf("from 0 to 1", func(n float64) bool { return n >= 0 && n <= 1 })
-		if j.AlphaCutoff = &cutoff; err != nil {
-			return fmt.Errorf(`"alpha_cutoff" %w`, err)
-		}
+		cutoff, err := numberIf(m.value, "from 0 to 1", func(n float64) bool { return n >= 0 && n <= 1 })
+		j.AlphaCutoff = &cutoff
+		return named(m.key, err)
 	case "animation":
 		var err error
-		if j.Animation, err = parseAnimation(m.value); err != nil {
+		j.Animation, err = parseAnimation(m.value)
+		if err != nil {
 			return fmt.Errorf("animation: %w", err)
 		}
 	case "queries":
@@ -167,7 +178,7 @@ func (j *Job) set(m member) error {
 	return nil
 }
 
-func setViewport(viewport *scene.Viewport, v value) error {
+func setViewport(viewport *scene.Viewport, v input) error {
 	var size [2]float64
 	if err := v.numbers("width,height", size[:]); err != nil {
 		return err
@@ -212,37 +223,42 @@ func setCameraKey(c *scene.Camera, m member) (err error) {
 	case "up":
 		err = v.numbers("x,y,z", c.Up[:])
 	case "fovy":
-		c.FovY, err = v.numberIf("between 0 and 180 degrees", func(n float64) bool { return n > 0 && n < 180 })
+		c.FovY, err = numberIf(v, "between 0 and 180 degrees", func(n float64) bool { return n > 0 && n < 180 })
 	case "ortho":
-		c.Ortho, err = v.positive()
+		c.Ortho, err = positive(v)
 	case "near":
 		c.Near, err = v.number()
 	case "far":
-		c.Far, err = v.positive()
+		c.Far, err = positive(v)
 	}
 	return err
 }
 
 func (j *Job) setQueries(v value) (err error) {
-	if j.Count, err = v.length("a list of queries"); err != nil {
+	j.Count, err = v.length("a list of queries")
+	if err != nil {
 		return fmt.Errorf(`"queries" %w`, err)
 	}
 	known := names(queryKeys)
-	parse := func(item value) (Query, error) {
+	parse := func(item value) (renderer.Query, error) {
 		members, err := item.members(known)
 		if err != nil {
-			return Query{}, err
+			return renderer.Query{}, err
 		}
-		return j.Shared.with(members, strconv.Quote)
+		d := draft{query: j.Shared, label: strconv.Quote}
+		if err := d.setMembers(queryKeys, members); err != nil {
+			return renderer.Query{}, err
+		}
+		return d.query, d.check()
 	}
 	for i, item := range v.items() {
 		q, err := parse(item)
 		if err != nil {
 			return fmt.Errorf("query %d: %w", i+1, err)
 		}
-		j.needsView = j.needsView || !q.InWorld()
+		j.needsView = j.needsView || pick.InView.Has(q.Region.Shape)
 	}
-	j.Queries = func(yield func(int, Query) bool) {
+	j.Queries = func(yield func(int, renderer.Query) bool) {
 		for i, item := range v.items() {
 			if q, _ := parse(item); !yield(i, q) {
 				return

@@ -3,6 +3,7 @@ package job_test
 import (
 	"encoding/binary"
 	"flag"
+	"fmt"
 	"io"
 	"maps"
 	"reflect"
@@ -35,13 +36,13 @@ func parse(t *testing.T, text string) *job.Job {
 	return j
 }
 
-func fromFlags(args string) (job.Query, error) {
+func fromFlags(args string) (renderer.Query, error) {
 	var f job.Flags
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	f.Register(flags)
 	if err := flags.Parse(strings.Fields(args)); err != nil {
-		return job.Query{}, err
+		return renderer.Query{}, err
 	}
 	return f.Query(scene.Viewport{Width: 100, Height: 50})
 }
@@ -62,36 +63,35 @@ func TestKeysAndFlagsMakeTheSameQuery(t *testing.T) {
 		{`"rect":[9,8,1,2],"granularity":"primitive","window":true,"subpixel":true`, "-rect 9,8,1,2 -granularity primitive -window -subpixel", rect},
 		{`"circle":[1,2,3],"mask":9223372036854775809,"skip_translucent":true`, "-circle 1,2,3 -mask 0x8000000000000001 -skip-translucent", circle},
 		{`"lasso":[[0,0],[5,0],[0,-5]],"min_distance":1,"max_distance":2e1`, "-lasso 0,0;5,0;0,-5 -min-distance 1 -max-distance 20", lasso},
+		{`"ray":{"direction":[4,5,6],"origin":[1,2,3]}`, "-ray 1,2,3,4,5,6", renderer.Ray(mgl64.Vec3{1, 2, 3}, mgl64.Vec3{4, 5, 6})},
+		{`"planes":[[1,0,0,2]]`, "-planes [[1,0,0,2]]", renderer.Convex([]mgl64.Vec4{{1, 0, 0, 2}})},
 		{`"at":[50,25]`, "", renderer.At(50, 25)},
 	} {
 		c.want.Cull, c.want.Clip = renderer.CullBack, []mgl64.Vec4{{1, 0, 0, -2}, {0, 1, 0, 0}}
 		j := parse(t, head+`"queries":[{`+c.keys+`}],"cull":"back","clip":[[1,0,0,-2],[0,1,0,0]]}`)
-		if got := maps.Collect(j.Queries)[0].Query; !reflect.DeepEqual(got, c.want) {
+		if got := maps.Collect(j.Queries)[0]; !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s:\n got %+v\nwant %+v", c.keys, got, c.want)
 		}
-		if got, err := fromFlags(c.flags + " -cull back -clip 1,0,0,-2,0,1,0,0"); err != nil || !reflect.DeepEqual(got.Query, c.want) {
-			t.Errorf("%s: %v\n got %+v\nwant %+v", c.flags, err, got.Query, c.want)
+		if got, err := fromFlags(c.flags + " -cull back -clip 1,0,0,-2,0,1,0,0"); err != nil || !reflect.DeepEqual(got, c.want) {
+			t.Errorf("%s: %v\n got %+v\nwant %+v", c.flags, err, got, c.want)
 		}
 	}
 }
 
-func TestOverKeepsEverySetting(t *testing.T) {
-	want := renderer.At(1, 2)
-	for field, v := range reflect.ValueOf(&want).Elem().Fields() {
-		switch {
-		case !field.IsExported():
-		case v.Kind() == reflect.Bool:
-			v.SetBool(true)
-		case v.Kind() == reflect.Slice:
-			v.Set(reflect.MakeSlice(v.Type(), 1, 1))
-		case v.Kind() == reflect.Array:
-			v.Index(0).SetFloat(1)
-		default:
-			v.Set(reflect.ValueOf(1).Convert(v.Type()))
-		}
+func TestKeywordsMayBeInAnyLetterCase(t *testing.T) {
+	const keys = `"at":[1,2],"radius":3,"rank":"depth","target":"edge","granularity":"primitive","snap":["corner","face"]`
+	const flags = "-at 1,2 -radius 3 -rank %s -target %s -granularity %s -snap %s -cull %s -caps=%s"
+	want := maps.Collect(parse(t, head+`"cull":"back","caps":true,"queries":[{`+keys+`}]}`).Queries)[0]
+	got := maps.Collect(parse(t, head+`"Cull":"Back","CAPS":true,"Queries":[{`+strings.ToUpper(keys)+`}]}`).Queries)[0]
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("a job: got %+v, want %+v", got, want)
 	}
-	if got := (job.Query{Query: want}).Over(job.Point(1, 2)).Query; !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, want %+v", got, want)
+	got, err := fromFlags(fmt.Sprintf(flags, "Depth", "EDGE", "Primitive", "Corner,FACE", "bAck", "tRUE"))
+	if err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("flags: got %+v, %v, want %+v", got, err, want)
+	}
+	if got, err := fromFlags("-feature-label RoofTiles"); err != nil || got.FeatureLabel != "RoofTiles" {
+		t.Errorf("a label is no keyword, and became %q, %v", got.FeatureLabel, err)
 	}
 }
 
@@ -101,7 +101,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		withQuery(`{"at":[1,2],"snap":["middle"]}`):                 "midpoint",
 		withQuery(`{"at":[1,2],"snap":["perpendicular"]}`):          "the point to drop it from",
 		withQuery(`{"rect":[1,2,3,4],"snap":["edge"]}`):             "snap",
-		head + `"crease":200,"queries":[]}`:                         "at most 180",
+		head + `"crease":200,"queries":[]}`:                         `"crease" is 200, and must be from 0 to 180`,
 		"[1]":                                                       "must be an object",
 		"// mine\n{}":                                               "line 1, column 1: not JSON: invalid character '/'",
 		withQuery(`{"at":[1,2],}`):                                  "column 100: not JSON: invalid character '}'",
@@ -111,13 +111,13 @@ func TestMistakesAreNamed(t *testing.T) {
 		head + `"queries":[]}` + "\n{}":                             "line 2, column 1: not JSON: invalid character '{' after top-level value",
 		head + `"queries":[],"alpha_cutoff":1.5}`:                   `"alpha_cutoff" must be from 0 to 1`,
 		withQuery(`{"at":[1,2],"feature_label":7}`):                 `"feature_label" must be text`,
-		head + `"queries":[],"Cull":"none"}`:                        `unknown key "Cull"`,
+		head + `"queries":[],"Cull":"none","cull":"back"}`:          `key "cull" appears twice`,
 		head + `"queries":[],"queries":[]}`:                         `key "queries" appears twice`,
 		head + `"queries":null}`:                                    `"queries" must be a list`,
 		head + `"cull":"none"}`:                                     `key "queries" is missing`,
 		head + `"queries":[],"cull":true}`:                          `"cull" must be "material", "none" or "back", not true`,
 		head + `"queries":[],"clip":[1,0,0,0]}`:                     `"clip" plane 1 must be 4 numbers`,
-		head + `"clip":[[1,0,0,0],[0,0,0,1]]}`:                      `"clip" plane 2 must be a plane`,
+		head + `"clip":[[1,0,0,0],[0,0,0,1]]}`:                      `"clip" has the plane [0 0 0 1], which must be finite and have a normal`,
 		strings.Replace(withQuery(`{}`), "100", "0", 1):             `"viewport" must be whole numbers`,
 		withCamera(`"fovy":45,"ortho":2`):                           `camera: "fovy" conflicts with "ortho"`,
 		withCamera(`"fovy":0`):                                      `camera: "fovy" must be between`,
@@ -138,7 +138,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		withQuery(`{"at":[1,2],"window":true}`):                     `query 2: "window" does not go with "at"`,
 		withQuery(`{"lasso":[],"radius":2}`):                        `query 2: "radius" does not go with "lasso"`,
 		withQuery(`{"at":[1,2],"radius":-1}`):                       `"radius" must be 0 or more`,
-		withQuery(`{"circle":[1,2,-1]}`):                            "radius is 0 or more",
+		withQuery(`{"circle":[1,2,-1]}`):                            `"circle" has a negative radius`,
 		withQuery(`{"at":[1,2],"through":1}`):                       `"through" must be true or false`,
 		withQuery(`{"at":[1,2],"limit":0}`):                         `"limit" must be a whole number`,
 		withQuery(`{"at":[1,2],"mask":-1}`):                         `"mask" must be up to 64 bits`,
@@ -155,14 +155,14 @@ func TestMistakesAreNamed(t *testing.T) {
 func TestMistakesInFlagsNameTheFlag(t *testing.T) {
 	for args, want := range map[string]string{
 		"-at 1":                    "-at must be 2 numbers",
-		"-at 1,nan":                `"nan" is not a number`,
+		"-at 1,nan":                `-at has a bad y: it must be a number, not "nan"`,
 		"-at 1,2 -at 3,4":          "-at is given twice",
 		"-lasso 1,2,3":             "-lasso point 2 must be 2 numbers",
 		"-window":                  "-window does not go with -at",
 		"-rect 1,2,3,4 -at 1,2":    "-at conflicts with -rect",
 		"-radius 2,5":              "-radius must be a number",
 		"-target \x1b[2J":          "-target must be",
-		"-rect 1,2,3,4 -rank snap": "-rank does not go with -rect",
+		"-rect 1,2,3,4 -rank snap": "-rank does not go with -rect: it is for -at",
 	} {
 		if _, err := fromFlags(args); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", args, err, want)

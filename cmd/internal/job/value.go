@@ -5,17 +5,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/go-gl/mathgl/mgl64"
 )
 
-// A value is JSON whose syntax has been checked. Its methods check its type, which
-// encoding/json does too loosely: that takes null for anything, pads or cuts arrays, folds the
-// case of keys and lets the last of two equal keys win.
+// A value is JSON whose syntax has been checked, as an [input]. Its methods check its type, which encoding/json does
+// too loosely: that takes null for anything, pads or cuts arrays, and lets the last of two equal keys win.
 type value []byte
 
 // A member is one key of an object.
@@ -24,7 +22,8 @@ type member struct {
 	value value
 }
 
-// want returns the error for a value that is not what it should be.
+func (v value) String() string { return string(v) }
+
 func (v value) want(what string) error {
 	const most = 60
 	shown := []rune(strings.Join(strings.Fields(string(v[:min(len(v), 8*most)])), " "))
@@ -34,7 +33,7 @@ func (v value) want(what string) error {
 	return fmt.Errorf("must be %s, not %s", what, string(shown))
 }
 
-// members returns an object's members in order. Each key must be known, and appear once.
+// members returns an object's members in order. Each key must be known, in any letter case, and appear once.
 func (v value) members(known []string) ([]member, error) {
 	if !bytes.HasPrefix(v, []byte("{")) {
 		return nil, v.want("an object")
@@ -46,12 +45,11 @@ func (v value) members(known []string) ([]member, error) {
 			members = append(members, member{key, item})
 			continue
 		}
-		if key = string(item[1 : len(item)-1]); strings.Contains(key, `\`) {
-			_ = json.Unmarshal(item, &key) // it is a string
-		}
+		typed, _ := item.text() // a key is a string
+		key = strings.ToLower(typed)
 		switch {
 		case !slices.Contains(known, key):
-			return nil, fmt.Errorf("unknown key %.60q: the keys are %s", key, strings.Join(known, ", "))
+			return nil, fmt.Errorf("unknown key %.60q: the keys are %s", typed, strings.Join(known, ", "))
 		case has(members, key):
 			return nil, fmt.Errorf("key %q appears twice", key)
 		}
@@ -99,48 +97,48 @@ func (v value) length(what string) (n int, err error) {
 	return n, nil
 }
 
+func (v value) list(what string, _ int) (int, iter.Seq2[int, input], error) {
+	n, err := v.length(what)
+	return n, func(yield func(int, input) bool) {
+		for i, item := range v.items() {
+			if !yield(i, item) {
+				return
+			}
+		}
+	}, err
+}
+
 func (v value) number() (float64, error) {
 	n, err := strconv.ParseFloat(string(v), 64)
-	if math.Abs(n) > spatial.MaxCoordinate {
-		return 0, v.want(fmt.Sprintf("a number within %g of zero", spatial.MaxCoordinate))
+	return asNumber(v, n, err)
+}
+
+func (v value) numbers(form string, out []float64) error {
+	count, _ := v.length("") // what is no list has too few numbers
+	return fillNumbers(v, count, v.items(), form, out)
+}
+
+func (v value) vectors(names [2]string, others ...string) (pair [2]mgl64.Vec3, rest []member, err error) {
+	members, err := v.members(append(names[:], others...))
+	if err == nil {
+		err = require(members, names[:]...)
+	}
+	for _, m := range members {
+		if i := slices.Index(names[:], m.key); i < 0 {
+			rest = append(rest, m)
+		} else if err == nil {
+			err = named(m.key, m.value.numbers("x,y,z", pair[i][:]))
+		}
 	}
 	if err != nil {
-		return 0, v.want("a number")
+		return pair, nil, fmt.Errorf("is wrong: %w", err)
 	}
-	return n, nil
+	return pair, rest, nil
 }
 
-// numberIf returns a number that passes a test.
-func (v value) numberIf(what string, ok func(float64) bool) (float64, error) {
-	n, err := v.number()
-	if err == nil && !ok(n) {
-		err = v.want(what)
-	}
-	return n, err
-}
-
-func (v value) positive() (float64, error) {
-	return v.numberIf("more than 0", func(n float64) bool { return n > 0 })
-}
-
-func (v value) notNegative() (float64, error) {
-	return v.numberIf("0 or more", func(n float64) bool { return n >= 0 })
-}
-
-// numbers fills out from an array of exactly that length. The form, such as "x,y", names them.
-func (v value) numbers(form string, out []float64) error {
-	n, err := v.length("")
-	if err != nil || n != len(out) {
-		what := fmt.Sprintf("%d numbers, [%s]", len(out), form)
-		if n > len(out) {
-			what += ", with no decimal comma"
-		}
-		return v.want(what)
-	}
-	for i, item := range v.items() {
-		if out[i], err = item.number(); err != nil {
-			return fmt.Errorf("has a bad %s: it %w", strings.Split(form, ",")[i], err)
-		}
+func named(key string, err error) error {
+	if err != nil {
+		return fmt.Errorf("%q %w", key, err)
 	}
 	return nil
 }
@@ -152,20 +150,14 @@ func (v value) boolean() (bool, error) {
 	return v[0] == 't', nil
 }
 
-func (v value) text() (s string, err error) {
-	if v[0] != '"' || json.Unmarshal(v, &s) != nil {
+func (v value) text() (string, error) {
+	switch {
+	case v[0] != '"':
 		return "", v.want("text in quotes")
+	case !bytes.ContainsRune(v, '\\'): // most text has no escapes, and this is much quicker
+		return string(v[1 : len(v)-1]), nil
 	}
-	return s, nil
-}
-
-// choice returns what a word stands for.
-func choice[T any](v value, words []string, meanings ...T) (T, error) {
-	var word string
-	if json.Unmarshal(v, &word) == nil && slices.Contains(words, word) {
-		return meanings[slices.Index(words, word)], nil
-	}
-	var none T
-	last := len(words) - 1
-	return none, v.want(fmt.Sprintf(`"%s" or %q`, strings.Join(words[:last], `", "`), words[last]))
+	var unescaped string
+	err := json.Unmarshal(v, &unescaped)
+	return unescaped, err
 }

@@ -47,21 +47,21 @@ func (c count) holds(n int) bool { return c.least <= n && n <= c.most }
 
 // Answer works out the answer to a query. A visible query costs memory for every pixel of its
 // bounding rectangle.
-func (p *Picker) Answer(v scene.View, q Query) *Answer {
+func (p *Picker) Answer(v scene.View, q renderer.Query) *Answer {
 	a := &Answer{search: p.search(v, q), units: map[element]*expectation{}}
 	switch {
-	case q.shape == batch:
-		for i := range q.points {
+	case a.is(renderer.ShapeBatch):
+		for _, point := range q.Region.Points {
 			one := q
-			one.shape, one.points = at, q.points[i:i+1]
+			one.Region = renderer.At(point.Elem()).Region
 			a.points = append(a.points, p.Answer(v, one))
 		}
 	case a.region.empty:
 	case len(q.Snap) > 0:
 		a.findSnapPoints()
-	case q.shape == at && q.Through:
+	case a.is(renderer.ShapeAt) && q.Through:
 		a.pickThrough()
-	case q.shape == at:
+	case a.is(renderer.ShapeAt):
 		a.pickVisible()
 	case q.Through:
 		a.selectThrough()

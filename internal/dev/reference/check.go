@@ -14,11 +14,11 @@ import (
 func (a *Answer) Check(hits []renderer.Hit, truncated bool) error {
 	var err error
 	switch {
-	case a.shape == batch:
+	case a.is(renderer.ShapeBatch):
 		err = a.checkBatch(hits)
 	case len(a.Snap) > 0:
 		err = a.checkSnap(hits)
-	case a.shape == at && !a.Through:
+	case a.is(renderer.ShapeAt) && !a.Through:
 		err = a.checkPick(hits)
 	default:
 		err = a.checkSelection(hits, truncated)
@@ -52,7 +52,7 @@ func (a *Answer) checkBatch(hits []renderer.Hit) error {
 			n++
 		}
 		if err := point.checkPick(hits[:n]); err != nil {
-			return fmt.Errorf("point %d, %.4f: %w", i, a.Query.points[i], err)
+			return fmt.Errorf("point %d, %.4f: %w", i, a.Region.Points[i], err)
 		}
 		hits = hits[n:]
 	}
@@ -86,7 +86,7 @@ func (a *Answer) identify(h *renderer.Hit) (element, error) {
 		return element{}, fmt.Errorf("%q is not there", h.Path)
 	case h.Mesh != o.Mesh || h.Key != o.Key || h.Mask != o.mask || h.Overlay != o.Overlay:
 		return element{}, fmt.Errorf("%s has the wrong mesh, key %d, mask %#x or overlay %t", h.Path, h.Key, h.Mask, h.Overlay)
-	case (h.Kind == scene.KindObject) != (a.shape != at && a.shape != ray && a.shape != nearest && !a.ByPrimitive):
+	case (h.Kind == scene.KindObject) != (!a.is(renderer.ShapeAt, renderer.ShapeRay, renderer.ShapeNearest) && !a.ByPrimitive):
 		return element{}, fmt.Errorf("%s has the wrong kind, %s", h.Path, h.Kind)
 	case h.Kind == scene.KindObject:
 		return element{object: o}, nil
@@ -161,7 +161,7 @@ func (a *Answer) checkHit(h *renderer.Hit) (unit element, ranks [2]rank, err err
 		return unit, ranks, fmt.Errorf("%v must not be selected", unit)
 	case !want.pixels.holds(h.Pixels):
 		return unit, ranks, fmt.Errorf("%v owns %d pixels, not %v", unit, h.Pixels, want.pixels)
-	case a.shape == at:
+	case a.is(renderer.ShapeAt):
 		ranks, err = a.checkThroughPick(e, h, want)
 		return unit, ranks, err
 	}
@@ -221,7 +221,7 @@ func (a *Answer) checkOmitted(given map[element]bool, truncated bool, last rank)
 }
 
 func (a *Answer) worstRank(want *expectation) rank {
-	if a.shape != at {
+	if !a.is(renderer.ShapeAt) {
 		return rank{want.distance.span().hi}
 	}
 	between, within := a.throughRanks()

@@ -6,9 +6,9 @@
 // Because a device may round either way inside the band, an [Answer] holds what must be
 // selected and what may be.
 //
-//	q := reference.Rect(10, 10, 70, 70)
+//	q := renderer.Rect(10, 10, 70, 70)
 //	q.Through = true
-//	result, err := r.Select(view, q.Query)
+//	result, err := r.Select(view, q)
 //	...
 //	err = picker.Answer(view, q).Check(slices.Collect(result.Hits()), result.Truncated())
 package reference

@@ -114,8 +114,8 @@ func (s *search) hidden(of *object, a, b *corner, l leeway, counts func(*occlude
 }
 
 // dropsHiddenEdges reports whether a visible region drops the hidden edges that own pixels only at their ends.
-func (q *Query) dropsHiddenEdges() bool {
-	return q.Target == scene.TargetEdge || q.Target == scene.TargetAny && (q.ByPrimitive || q.Locate || q.Limit > 0)
+func (s *search) dropsHiddenEdges() bool {
+	return s.Target == scene.TargetEdge || s.Target == scene.TargetAny && (s.ByPrimitive || s.Locate || s.Limit > 0)
 }
 
 // survives judges whether a piece that owns some pixels survives the dropping of hidden edges.

@@ -110,9 +110,9 @@ func arity(k scene.Kind) int {
 }
 
 // creaseOf returns the angle under which a part's elements of a kind are features, or 0.
-func (q *Query) creaseOf(p *part, kind scene.Kind) float64 {
+func (s *search) creaseOf(p *part, kind scene.Kind) float64 {
 	if p.drawnAs() == scene.KindFace && p.Buffer == nil || p.cut != nil && kind != scene.KindCap {
-		return q.crease()
+		return s.crease()
 	}
 	return 0
 }

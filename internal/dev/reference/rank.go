@@ -48,12 +48,12 @@ func (c *candidate) rank(order renderer.Rank, l leeway) rank {
 
 // throughRanks returns the order of a through query's hits, and the one that chooses among the
 // primitives of an object or element.
-func (q *Query) throughRanks() (between, within renderer.Rank) {
-	switch q.Rank {
+func (s *search) throughRanks() (between, within renderer.Rank) {
+	switch s.Rank {
 	case renderer.RankDefault, renderer.RankDepth:
 		return renderer.RankDepth, renderer.RankCursor
 	}
-	return q.Rank, q.Rank
+	return s.Rank, s.Rank
 }
 
 // contenders returns the candidates that no certain candidate beats.

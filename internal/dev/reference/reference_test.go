@@ -51,9 +51,9 @@ func stack(change func(parts []scene.Part, specs []scene.Spec)) *Picker {
 	return must(New(s, Options{}))
 }
 
-func with(q Query, fields renderer.Query) Query {
-	q.Query = fields
-	return q
+func with(q renderer.Query, fields renderer.Query) renderer.Query {
+	fields.Region = q.Region
+	return fields
 }
 
 // names lists the objects of an answer, in lower case where the band leaves them open.
@@ -75,8 +75,8 @@ func names(a *Answer) string {
 func TestAnswersFollowTheRules(t *testing.T) {
 	type fields = renderer.Query
 	type change = func([]scene.Part, []scene.Spec)
-	box, overB := Rect(10, 10, 70, 70), At(32, 37)
-	hook := Lasso([]mgl64.Vec2{{10, 10}, {70, 10}, {70, 50}, {45, 45}, {50, 70}, {10, 70}})
+	box, overB := renderer.Rect(10, 10, 70, 70), renderer.At(32, 37)
+	hook := renderer.Lasso([]mgl64.Vec2{{10, 10}, {70, 10}, {70, 50}, {45, 45}, {50, 70}, {10, 70}})
 	rightHalf := image.NewAlpha(image.Rect(0, 0, 2, 1))
 	rightHalf.SetAlpha(1, 0, color.Alpha{A: 255})
 	holed := func(p []scene.Part, _ []scene.Spec) {
@@ -86,7 +86,7 @@ func TestAnswersFollowTheRules(t *testing.T) {
 	speck := func(p []scene.Part, _ []scene.Spec) { p[1] = square(30.1, 30.3, 0.5) }
 	for name, c := range map[string]struct {
 		change change
-		query  Query
+		query  renderer.Query
 		want   string
 	}{
 		"visible":              {nil, box, "AC"},
@@ -95,25 +95,25 @@ func TestAnswersFollowTheRules(t *testing.T) {
 		"through window":       {nil, with(box, fields{Through: true, Window: true}), "AB"},
 		"concave lasso":        {nil, with(hook, fields{Through: true}), "AB"},
 		"concave window":       {nil, with(hook, fields{Through: true, Window: true}), "B"},
-		"circle inside a face": {nil, with(Circle(45, 25, 2), fields{Through: true}), "A"},
-		"touching is open":     {nil, with(Rect(0, 0, 30, 30), fields{Through: true}), "Ab"},
+		"circle inside a face": {nil, with(renderer.Circle(45, 25, 2), fields{Through: true}), "A"},
+		"touching is open":     {nil, with(renderer.Rect(0, 0, 30, 30), fields{Through: true}), "Ab"},
 		"point":                {nil, overB, "A"},
-		"miss":                 {nil, At(17, 30), ""},
-		"radius":               {nil, with(At(17, 30), fields{Radius: 3}), "A"},
+		"miss":                 {nil, renderer.At(17, 30), ""},
+		"radius":               {nil, with(renderer.At(17, 30), fields{Radius: 3}), "A"},
 		"all hits":             {nil, with(overB, fields{Through: true}), "AB"},
-		"clip":                 {nil, with(overB, fields{Clip: []mgl64.Vec4{{0, 0, 1, -1.5}}}), "B"},
-		"range":                {nil, with(box, fields{Through: true, MinDistance: 1.5, MaxDistance: 2.5}), "B"},
-		"edge":                 {nil, with(At(22, 45), fields{Target: scene.TargetEdge, Radius: 1}), ""},
-		"hidden edge":          {nil, with(Rect(28, 28, 33, 33), fields{Target: scene.TargetEdge}), ""},
-		"visible edge":         {speck, with(Rect(28, 28, 33, 33), fields{Target: scene.TargetEdge}), "B"},
+		"clip":                 {nil, with(overB, fields{Filter: renderer.Filter{Clip: []mgl64.Vec4{{0, 0, 1, -1.5}}}}), "B"},
+		"range":                {nil, with(box, fields{Through: true, Filter: renderer.Filter{MinDistance: 1.5, MaxDistance: 2.5}}), "B"},
+		"edge":                 {nil, with(renderer.At(22, 45), fields{Filter: renderer.Filter{Target: scene.TargetEdge}, Radius: 1}), ""},
+		"hidden edge":          {nil, with(renderer.Rect(28, 28, 33, 33), fields{Filter: renderer.Filter{Target: scene.TargetEdge}}), ""},
+		"visible edge":         {speck, with(renderer.Rect(28, 28, 33, 33), fields{Filter: renderer.Filter{Target: scene.TargetEdge}}), "B"},
 		"cutout":               {holed, overB, "B"},
-		"cutout through":       {holed, with(Rect(25, 25, 35, 35), fields{Through: true}), "B"},
-		"front":                {nil, with(overB, fields{Cull: renderer.CullBack}), "A"},
-		"back":                 {turned, with(overB, fields{Cull: renderer.CullBack}), "B"},
+		"cutout through":       {holed, with(renderer.Rect(25, 25, 35, 35), fields{Through: true}), "B"},
+		"front":                {nil, with(overB, fields{Filter: renderer.Filter{Cull: renderer.CullBack}}), "A"},
+		"back":                 {turned, with(overB, fields{Filter: renderer.Filter{Cull: renderer.CullBack}}), "B"},
 		"speck":                {speck, box, "AC"},
 		"subpixel":             {speck, with(box, fields{Subpixel: true}), "ABC"},
 		"overlay":              {func(_ []scene.Part, s []scene.Spec) { s[1].Overlay = true }, overB, "B"},
-		"mask":                 {func(_ []scene.Part, s []scene.Spec) { s[0].Mask = 2 }, with(overB, fields{Mask: 1}), "B"},
+		"mask":                 {func(_ []scene.Part, s []scene.Spec) { s[0].Mask = 2 }, with(overB, fields{Filter: renderer.Filter{Mask: 1}}), "B"},
 		"blocker":              {func(_ []scene.Part, s []scene.Spec) { s[0].Unpickable, s[0].Blocks = true, true }, overB, ""},
 	} {
 		if got := names(stack(c.change).Answer(flat, c.query)); got != c.want {
@@ -159,7 +159,7 @@ func faceHit(p *Picker, i int) renderer.Hit {
 
 func TestCheckSaysWhatIsWrongWithAHit(t *testing.T) {
 	p := stack(nil)
-	a := p.Answer(flat, At(32, 37))
+	a := p.Answer(flat, renderer.At(32, 37))
 	if err := a.Check([]renderer.Hit{faceHit(p, 0)}, false); err != nil {
 		t.Fatal(err)
 	}
@@ -189,7 +189,7 @@ func TestCheckSaysWhatIsWrongWithAHit(t *testing.T) {
 func TestCheckSaysWhatIsWrongWithAList(t *testing.T) {
 	type hits = []renderer.Hit
 	p := stack(nil)
-	box, all := Rect(10, 10, 70, 70), with(At(32, 37), renderer.Query{Through: true})
+	box, all := renderer.Rect(10, 10, 70, 70), with(renderer.At(32, 37), renderer.Query{Through: true})
 	first := with(all, renderer.Query{Through: true, Limit: 1})
 	a, b, c := objectHit(p, 0, 1600), objectHit(p, 1, 0), objectHit(p, 2, 200)
 	near, far, second := faceHit(p, 0), faceHit(p, 1), faceHit(p, 0)
@@ -200,9 +200,9 @@ func TestCheckSaysWhatIsWrongWithAList(t *testing.T) {
 	placed.Located, placed.Position, placed.Distance = true, mgl64.Vec3{20, 25, 1}, 1
 	adrift := placed
 	adrift.Position[0] = 19.999
-	corner := with(Rect(0, 0, 25, 25), renderer.Query{Through: true})
+	corner := with(renderer.Rect(0, 0, 25, 25), renderer.Query{Through: true})
 	for i, c := range []struct {
-		query     Query
+		query     renderer.Query
 		hits      hits
 		truncated bool
 		want      string
@@ -215,16 +215,16 @@ func TestCheckSaysWhatIsWrongWithAList(t *testing.T) {
 		{box, hits{a, c}, true, "nothing more"},
 		{corner, hits{placed}, false, ""},
 		{corner, hits{adrift}, false, "not on it"},
-		{At(32, 37), nil, false, "missing"},
-		{At(32, 36), hits{aside}, false, "is seen at"},
+		{renderer.At(32, 37), nil, false, "missing"},
+		{renderer.At(32, 36), hits{aside}, false, "is seen at"},
 		{all, hits{near, far}, false, ""},
 		{all, hits{far, near}, false, "out of order"},
 		{first, hits{near}, true, ""},
 		{first, hits{near}, false, "missing"},
 		{first, hits{far}, true, "ranks before"},
 		{first, hits{near, far}, false, "pass the limit"},
-		{Batch([]mgl64.Vec2{{5, 5}, {32, 37}}), hits{second}, false, ""},
-		{Batch([]mgl64.Vec2{{5, 5}, {32, 37}}), hits{near}, false, "point 0"},
+		{renderer.Batch([]mgl64.Vec2{{5, 5}, {32, 37}}), hits{second}, false, ""},
+		{renderer.Batch([]mgl64.Vec2{{5, 5}, {32, 37}}), hits{near}, false, "point 0"},
 	} {
 		err := p.Answer(flat, c.query).Check(c.hits, c.truncated)
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
@@ -240,7 +240,7 @@ func TestPrimitivesCostNoAllocation(t *testing.T) {
 			part.Positions = append(part.Positions, mgl32.Vec3{0, 0, 1}, mgl32.Vec3{0, 200, 1}, mgl32.Vec3{200, 0, 1})
 		}
 		must(s.Add(scene.Spec{Mesh: must(scene.NewMesh(part))}))
-		p, q := must(New(s, Options{})), with(Rect(10, 10, 20, 20), renderer.Query{Through: true, Limit: 1})
+		p, q := must(New(s, Options{})), with(renderer.Rect(10, 10, 20, 20), renderer.Query{Through: true, Limit: 1})
 		return testing.AllocsPerRun(3, func() { p.Answer(flat, q) })
 	}
 	if few, many := cost(10), cost(1000); many > few {

@@ -4,11 +4,13 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/renderer"
 )
 
 // A region is a query's area, in pixels of the viewport.
 type region struct {
-	shape   shape
+	shape   renderer.Shape
 	band    float64
 	bounds  screenRect // cut to the viewport
 	centre  mgl64.Vec2
@@ -17,31 +19,43 @@ type region struct {
 	empty   bool
 }
 
-func regionOf(q *Query, l *lens, band float64) region {
-	r := region{shape: q.shape, band: band, bounds: emptyRect}
-	for _, p := range q.points {
-		r.outline, r.bounds = append(r.outline, l.fromWindow(p)), r.bounds.with(l.fromWindow(p))
+func regionOf(q *renderer.Query, l *lens, band float64) region {
+	r := region{shape: q.Region.Shape, band: band, bounds: emptyRect}
+	for _, p := range pointsOf(&q.Region) {
+		r.outline = append(r.outline, l.fromWindow(p))
+		r.bounds = r.bounds.with(l.fromWindow(p))
 	}
-	switch q.shape {
-	case at:
+	switch r.shape {
+	case renderer.ShapeAt:
 		r.centre, r.radius = mgl64.Vec2{math.Floor(r.outline[0][0]) + 0.5, math.Floor(r.outline[0][1]) + 0.5}, q.Radius*l.Scale
 		r.bounds, r.empty = around(r.centre, r.radius+0.5).within(l.viewRect()), !l.viewRect().holds(r.outline[0])
 		return r
-	case circle:
-		r.centre, r.radius = r.outline[0], q.circle*l.Scale
+	case renderer.ShapeCircle:
+		r.centre, r.radius = r.outline[0], q.Region.Radius*l.Scale
 		r.bounds = around(r.centre, r.radius+1e-9)
 	}
 	r.bounds = r.bounds.within(l.viewRect())
-	r.empty = !r.bounds.holds(r.bounds.lo) || q.shape == lasso && len(q.points) < 3
+	r.empty = !r.bounds.holds(r.bounds.lo) || r.shape == renderer.ShapeLasso && len(r.outline) < 3
 	return r
+}
+
+// pointsOf returns a region's point or centre, its two corners, or its outline.
+func pointsOf(r *renderer.Region) []mgl64.Vec2 {
+	switch r.Shape {
+	case renderer.ShapeAt, renderer.ShapeCircle:
+		return []mgl64.Vec2{r.Point.Vec2()}
+	case renderer.ShapeRect:
+		return []mgl64.Vec2{r.Point.Vec2(), r.Opposite.Vec2()}
+	}
+	return r.Points
 }
 
 // signedDistance returns the distance from a point to the rim of a disc or lasso, negative inside.
 func (r *region) signedDistance(p mgl64.Vec2) float64 {
 	switch r.shape {
-	case rect:
+	case renderer.ShapeRect:
 		return -infinity
-	case at, circle:
+	case renderer.ShapeAt, renderer.ShapeCircle:
 		return gap(p, r.centre) - r.radius
 	}
 	off, inside := infinity, false
@@ -63,7 +77,7 @@ func (r *region) includes(centre mgl64.Vec2) verdict {
 		return no
 	}
 	off := r.signedDistance(centre)
-	if r.shape == at {
+	if r.shape == renderer.ShapeAt {
 		return decide(off <= 0, off <= 1e-6*r.radius)
 	}
 	return decide(off < -r.band, off <= r.band)
@@ -72,7 +86,7 @@ func (r *region) includes(centre mgl64.Vec2) verdict {
 // touches reports whether a polygon shares a point with the area.
 func (r *region) touches(k *clipper, p polygon, l leeway) bool {
 	margin := float64(l) * r.band
-	if r.shape == at || r.shape == circle {
+	if r.shape == renderer.ShapeAt || r.shape == renderer.ShapeCircle {
 		return k.crop(p, k.viewRect().grown(margin)).signedDistance(r.centre) <= r.radius+margin
 	}
 	p = k.crop(p, r.bounds.grown(margin))
@@ -98,7 +112,7 @@ func (r *region) leaves(p polygon, l leeway) bool {
 // meetsOutline reports whether a lasso's outline comes within a margin of a polygon, or, if the
 // margin is negative, goes that far into it. Inside and outside both border on the outline.
 func (r *region) meetsOutline(p polygon, margin float64) bool {
-	if r.shape != lasso {
+	if r.shape != renderer.ShapeLasso {
 		return false
 	}
 	near, a := p.bounds().grown(r.band), r.outline[len(r.outline)-1]

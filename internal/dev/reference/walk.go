@@ -8,12 +8,13 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
 
 // A search is one query under one view.
 type search struct {
-	Query
+	renderer.Query
 	clipper
 	picker *Picker
 	band   float64
@@ -24,7 +25,7 @@ type search struct {
 	knownOccluders []occluder
 }
 
-func (p *Picker) search(v scene.View, q Query) *search {
+func (p *Picker) search(v scene.View, q renderer.Query) *search {
 	if len(q.Snap) > 0 {
 		q.Target, q.Crease = scene.TargetAny, cmp.Or(q.Crease, scene.DefaultCrease)
 	}

@@ -13,65 +13,57 @@ import (
 
 // Queries without a view have no band, so these hold only for shapes in general position, as random ones are.
 
-const (
-	ray     shape = "Ray"
-	nearest shape = "Nearest"
-	volume  shape = "Volume"
-)
-
-// A probe is the shape of a query without a view. Eye space is the world, relative to its centre.
+// A probe is a region without a view, as a ball that some walls cut. Eye space is the world, relative to its centre.
 type probe struct {
 	centre, direction mgl64.Vec3
 	reach             float64
 	walls             []mgl64.Vec4 // in the world
 }
 
-// Ray is [renderer.Ray].
-func Ray(origin, direction mgl64.Vec3) Query {
-	return Query{Query: renderer.Ray(origin, direction), shape: ray, probe: probe{centre: origin, direction: direction.Normalize()}}
+func probeOf(r *renderer.Region) probe {
+	switch r.Shape {
+	case renderer.ShapeRay:
+		return probe{centre: r.Point, direction: r.Direction.Normalize()}
+	case renderer.ShapeSphere:
+		return probe{centre: r.Point, reach: r.Radius}
+	case renderer.ShapeConvex:
+		return probe{reach: infinity, walls: r.Planes}
+	case renderer.ShapeBox:
+		return boxProbe(r.Point, r.Opposite, *cmp.Or(r.Transform, new(mgl64.Ident4())))
+	}
+	return probe{centre: r.Point, reach: infinity}
 }
 
-// Nearest is [renderer.Nearest].
-func Nearest(to mgl64.Vec3) Query {
-	return Query{Query: renderer.Nearest(to), shape: nearest, probe: probe{centre: to, reach: infinity}}
-}
-
-// Sphere is [renderer.Sphere].
-func Sphere(centre mgl64.Vec3, radius float64) Query {
-	return Query{Query: renderer.Sphere(centre, radius), shape: volume, probe: probe{centre: centre, reach: radius}}
-}
-
-// Convex is [renderer.Convex].
-func Convex(planes []mgl64.Vec4) Query {
-	return Query{Query: renderer.Convex(planes), shape: volume, probe: probe{reach: infinity, walls: planes}}
-}
-
-// OrientedBox is [renderer.OrientedBox], from the lower corner to the higher.
-func OrientedBox(lo, hi mgl64.Vec3, transform mgl64.Mat4) Query {
-	p := probe{centre: mgl64.TransformCoordinate(lo.Add(hi).Mul(0.5), transform), reach: infinity}
+func boxProbe(a, b mgl64.Vec3, transform mgl64.Mat4) probe {
+	p := probe{centre: mgl64.TransformCoordinate(a.Add(b).Mul(0.5), transform), reach: infinity}
 	for axis := range 3 {
 		row := transform.Inv().Row(axis)
-		p.walls = append(p.walls, row.Sub(mgl64.Vec4{3: lo[axis]}), mgl64.Vec4{3: hi[axis]}.Sub(row))
+		low, high := mgl64.Vec4{3: min(a[axis], b[axis])}, mgl64.Vec4{3: max(a[axis], b[axis])}
+		p.walls = append(p.walls, row.Sub(low), high.Sub(row))
 	}
-	return Query{Query: renderer.OrientedBox(lo, hi, transform), shape: volume, probe: p}
+	return p
 }
 
 // A WorldAnswer is the hits of a query without a view.
 type WorldAnswer struct {
 	Answer
+	probe
 	planes    frustum             // the walls, in eye space
 	distances map[element]float64 // of each object or element that is hit
 }
 
 // InWorld works out the answer to a query without a view.
-func (p *Picker) InWorld(q Query) *WorldAnswer {
-	toWorld := mgl64.Translate3D(q.centre.Elem())
-	l := &lens{toEye: mgl64.Translate3D(q.centre.Mul(-1).Elem()), x: mgl64.Vec4{0: 1}, y: mgl64.Vec4{1: 1}, w: mgl64.Vec4{3: 1}}
+func (p *Picker) InWorld(q renderer.Query) *WorldAnswer {
+	shape := probeOf(&q.Region)
+	toWorld := mgl64.Translate3D(shape.centre.Elem())
+	toEye := mgl64.Translate3D(shape.centre.Mul(-1).Elem())
+	l := &lens{toEye: toEye, x: mgl64.Vec4{0: 1}, y: mgl64.Vec4{1: 1}, w: mgl64.Vec4{3: 1}}
 	s := &search{Query: q, clipper: clipper{lens: l}, picker: p, cuts: map[*object][]*part{}}
 	s.planes[0] = frustum(q.Clip).mapped(frustum{l.w, l.w}, toWorld)
 	s.planes[1] = s.planes[0]
-	a := &WorldAnswer{Answer: Answer{search: s}, planes: frustum(q.walls).mapped(nil, toWorld), distances: map[element]float64{}}
-	if q.shape == ray {
+	a := &WorldAnswer{Answer: Answer{search: s}, probe: shape, distances: map[element]float64{}}
+	a.planes = frustum(shape.walls).mapped(nil, toWorld)
+	if a.is(renderer.ShapeRay) {
 		a.cast()
 	} else {
 		a.fill()
@@ -92,7 +84,9 @@ func (a *WorldAnswer) each(f frustum, withOccluders bool, do func(*piece)) {
 }
 
 // single reports whether the query has one hit at most.
-func (a *WorldAnswer) single() bool { return a.shape == nearest || a.shape == ray && !a.Through }
+func (a *WorldAnswer) single() bool {
+	return a.is(renderer.ShapeNearest) || a.is(renderer.ShapeRay) && !a.Through
+}
 
 func (a *WorldAnswer) unitOf(e element) element {
 	if a.single() {
@@ -207,7 +201,9 @@ func (a *WorldAnswer) Check(hits []renderer.Hit, truncated bool) error {
 	} else if a.Limit > 0 {
 		want = min(want, a.Limit)
 	}
-	ordered, given := len(hits) == want && !a.Any && (a.shape != volume || a.Limit > 0 || a.Locate), map[element]bool{}
+	located := a.is(renderer.ShapeRay, renderer.ShapeNearest) || a.Limit > 0 || a.Locate
+	ordered := len(hits) == want && !a.Any && located
+	given := map[element]bool{}
 	for i := range hits {
 		h := &hits[i]
 		e, err := a.identify(h)

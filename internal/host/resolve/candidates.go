@@ -5,32 +5,33 @@ import (
 
 	"github.com/vkpick/vkpick/internal/model/feature"
 	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
 // addCandidates adds the candidates of any kind but SnapIntersection. from is where a perpendicular starts.
-func (s *snapper) addCandidates(kind SnapKind, from spatial.Vec) {
+func (s *snapper) addCandidates(kind pick.Snap, from spatial.Vec) {
 	switch kind {
-	case SnapCorner:
+	case pick.SnapCorner:
 		s.each(1, func(c *candidate, r *stage.Record) {
 			if !isCentres(r) {
 				s.offer(c, spatial.Vec{1})
 			}
 		})
-	case SnapMidpoint:
+	case pick.SnapMidpoint:
 		s.each(2, s.offerMidpoint)
-	case SnapCentre:
+	case pick.SnapCentre:
 		s.each(1, s.offerCentre)
 		s.each(2, func(c *candidate, r *stage.Record) {
 			if m := measureOf(r, c.Prim); m != nil && m.Form == feature.Arc {
 				s.offerOutline(c)
 			}
 		})
-	case SnapPerpendicular:
+	case pick.SnapPerpendicular:
 		s.each(2, func(c *candidate, _ *stage.Record) { s.offerFootOnEdge(c, from) })
 		s.each(3, func(c *candidate, _ *stage.Record) { s.offerFootOnFace(c, from) })
-	case SnapEdge:
+	case pick.SnapEdge:
 		s.each(2, func(c *candidate, _ *stage.Record) { s.offerOutline(c) })
 	default:
 		s.each(3, func(c *candidate, _ *stage.Record) {

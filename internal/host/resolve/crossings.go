@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -67,7 +68,7 @@ func (s *snapper) bestCrossing() *candidate {
 }
 
 func (s *crossingSearch) listSegments() {
-	s.addCandidates(SnapEdge, spatial.Vec{})
+	s.addCandidates(pick.SnapEdge, spatial.Vec{})
 	s.segments, s.boxes = make([]segment, len(s.candidates)), make([]spatial.Box, len(s.candidates))
 	for i := range s.candidates {
 		c := &s.candidates[i]

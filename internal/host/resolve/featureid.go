@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
@@ -14,6 +15,9 @@ type Naming struct {
 	Label string
 	ByID  bool
 }
+
+// NamingOf returns a query's options for feature IDs.
+func NamingOf(q *pick.Query) Naming { return Naming{Label: q.FeatureLabel, ByID: q.ByFeatureID} }
 
 // A FeatureID is an ID and its set. The zero value is none.
 type FeatureID struct {

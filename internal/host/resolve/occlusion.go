@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -58,7 +59,7 @@ func (l *Locator) pixelSize(p spatial.Vec) float64 { return l.Lens.W.At(p) / l.L
 // A shadow is the volume that one triangle hides from the eye: the space where none of its planes is negative.
 type shadow struct {
 	// The values of the first three planes are proportional to the triangle's barycentric weights.
-	planes [4 + 2 + stage.MaxPlanes]spatial.Row
+	planes [4 + 2 + pick.MaxClipPlanes]spatial.Row
 	count  int
 	// partial says that a cutout or the range of distances may leave holes in it.
 	partial bool

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/model/bitset"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -39,7 +40,7 @@ type Item struct {
 	// From is the point in eye space that it was seen from, which is the origin if the query has a view.
 	From spatial.Vec
 	// Snap is the kind of point that a snap found, and Snapped is that point in eye space.
-	Snap    SnapKind
+	Snap    pick.Snap
 	Snapped spatial.Vec
 }
 

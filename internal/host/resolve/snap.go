@@ -6,29 +6,14 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
-// A SnapKind is a sort of point to snap to. Package renderer explains them.
-type SnapKind uint8
-
-// The kinds, and how many there are.
-const (
-	NoSnap SnapKind = iota
-	SnapCorner
-	SnapMidpoint
-	SnapCentre
-	SnapIntersection
-	SnapPerpendicular
-	SnapEdge
-	SnapFace
-	SnapKinds
-)
-
 // Snapping says what to snap to.
 type Snapping struct {
-	Kinds []SnapKind // in the order of preference
+	Kinds []pick.Snap // in the order of preference
 	From  spatial.Vec
 }
 
@@ -66,17 +51,17 @@ func Snap(q *Rules, to *Snapping, answer *Answer, pixel image.Point, radius floa
 }
 
 // bestOf returns the best visible point of one kind, or nil.
-func (s *snapper) bestOf(kind SnapKind, from spatial.Vec) *candidate {
+func (s *snapper) bestOf(kind pick.Snap, from spatial.Vec) *candidate {
 	s.candidates = s.candidates[:0]
-	if kind == SnapIntersection {
+	if kind == pick.SnapIntersection {
 		return s.bestCrossing()
 	}
 	s.addCandidates(kind, from)
 	return s.best()
 }
 
-func (s *snapper) item(kind SnapKind, c *candidate) Item {
-	if kind == SnapCentre {
+func (s *snapper) item(kind pick.Snap, c *candidate) Item {
+	if kind == pick.SnapCentre {
 		c.at = c.circleCentre()
 		c.Distance = s.Lens.Distance(c.at)
 		if x, y, _ := s.Lens.Pixel(c.at); s.Lens.W.At(c.at) > 0 {

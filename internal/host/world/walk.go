@@ -1,27 +1,9 @@
 package world
 
 import (
-	"github.com/vkpick/vkpick/internal/host/resolve"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
-
-// A Query says what is there for a search, and what to make of it.
-type Query struct {
-	stage.Filter
-	Clip stage.Planes
-	// Lens places the objects that follow a view. Without one, they stand as their transforms say.
-	Lens *spatial.Lens
-	// Near and Far bound the distance along a ray. Far also bounds that of a nearest point.
-	Near, Far float64
-	// Radius is how near a ray must pass to a line or a point.
-	Radius float64
-	Limit  int
-	// Naming's ByID goes with ByPrimitive.
-	resolve.Naming
-
-	Any, Through, ByPrimitive, Window bool
-}
 
 // A level is one of the nested hierarchies.
 type level uint8

@@ -1,5 +1,7 @@
 package geom
 
+import "fmt"
+
 // A Kind says what sort of element a primitive belongs to.
 type Kind uint8
 
@@ -29,6 +31,16 @@ const (
 	TargetAny
 	Targets
 )
+
+var targetNames = [Targets]string{"drawn", "face", "edge", "vertex", "cell", "any"}
+
+// String returns the target in lower case, such as "edge".
+func (t Target) String() string {
+	if t < Targets {
+		return targetNames[t]
+	}
+	return fmt.Sprintf("Target(%d)", uint8(t))
+}
 
 // A Goal is a target with all else that decides which primitives an object has, and how they are drawn.
 type Goal struct {

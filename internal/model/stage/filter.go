@@ -1,13 +1,26 @@
 package stage
 
-import "github.com/vkpick/vkpick/internal/model/geom"
+import (
+	"cmp"
+	"math"
 
-// A Filter says which primitives take part in a query.
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/pick"
+)
+
+// A Filter is what the walkers need of a query's [pick.Filter], with its defaults filled in. It can be compared.
 type Filter struct {
 	geom.Goal
-	Section                            *Section // nil unless cuts have caps and outlines
-	Mask                               uint64
-	CullAll, CullNone, SkipTranslucent bool
+	Section         *Section // nil unless cuts have caps and outlines
+	Mask            uint64
+	Cull            pick.Cull
+	SkipTranslucent bool
+}
+
+// FilterOf returns the filter of a checked query. Its Section is not yet set.
+func FilterOf(q *pick.Query) Filter {
+	mask := cmp.Or(q.Mask, math.MaxUint64)
+	return Filter{Goal: pick.GoalOf(q), Mask: mask, Cull: q.Cull, SkipTranslucent: q.SkipTranslucent}
 }
 
 // Picks reports whether the query may pick an instance, and whether the instance takes part at all, if only to block
@@ -25,5 +38,5 @@ func (f *Filter) Ignores(p *Placement) bool {
 
 // OneSided reports whether a piece's back faces are culled.
 func (f *Filter) OneSided(p *Piece) bool {
-	return p.Set.Arity == 3 && !f.CullNone && (f.CullAll || p.Set.Part.OneSided)
+	return p.Set.Arity == 3 && f.Cull != pick.CullNone && (f.Cull == pick.CullBack || p.Set.Part.OneSided)
 }

@@ -1,43 +1,26 @@
 package stage
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
-const (
-	// MaxPlanes is the most section planes.
-	MaxPlanes = 8
-	// keptSections is how many sections a stage caches, such as one for each pane of an editor.
-	keptSections = 4
-)
+// keptSections is how many sections a stage caches, such as one for each pane of an editor.
+const keptSections = 4
 
 // Planes is some section planes in the world, whose normals have length 1.
 type Planes struct {
-	rows  [MaxPlanes]spatial.Row
+	rows  [pick.MaxClipPlanes]spatial.Row
 	count int
 }
 
-// CheckPlanes checks section planes. Its error reads on from the name of the field that holds them.
-func CheckPlanes(clip []mgl64.Vec4) error {
-	if len(clip) > MaxPlanes {
-		return fmt.Errorf("has %d planes, and may have %d", len(clip), MaxPlanes)
-	}
-	for i, plane := range clip {
-		if !spatial.Usable(plane[:]...) || plane.Vec3().Len() == 0 {
-			return fmt.Errorf("plane %d is %v, and must be finite and have a normal", i, plane)
-		}
-	}
-	return nil
-}
-
-// PlanesOf normalises planes that CheckPlanes has accepted.
+// PlanesOf normalises planes that pick.CheckFilter has accepted.
 func PlanesOf(clip []mgl64.Vec4) (p Planes) {
 	p.Set(clip)
 	return p
@@ -85,7 +68,7 @@ func (x *Section) Cut(s *State, instance int) *geom.Mesh {
 	if x == nil || s.Unclipped || s.Pivot != nil || bounds.Empty() {
 		return nil
 	}
-	var buffer [MaxPlanes]spatial.Row
+	var buffer [pick.MaxClipPlanes]spatial.Row
 	world, planes, crossed := s.Transform(instance), buffer[:x.planes.count], false
 	for i, plane := range x.planes.All() {
 		planes[i] = plane.After(&world)

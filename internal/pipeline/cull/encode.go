@@ -8,6 +8,7 @@ import (
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/pipeline/viewblock"
 	"github.com/vkpick/vkpick/internal/pipeline/visibility"
@@ -210,8 +211,8 @@ func (c *Culler) dispatch(p *Pass, k *batchKey, consume func(*Batch)) {
 		canvas: p.Canvas, list: b.List, mask: halves(f.Mask), ordinals: halves(p.Numbering.Ordinals),
 		jobs: c.here(s).at / 4, jobCount: uint32(len(c.pending) / jobWords), slices: uint32(b.Slices), primitiveBits: uint32(p.Numbering.PrimitiveBits),
 		skipped:  residency.Translucent.If(f.SkipTranslucent) | residency.Blocks.If(p.Purpose != Visible),
-		cleared:  residency.OneSided.If(f.CullAll || f.CullNone),
-		toggled:  residency.OneSided.If(f.CullAll) | residency.Clockwise.If(c.Lens.Clockwise),
+		cleared:  residency.OneSided.If(f.Cull != pick.CullMaterial),
+		toggled:  residency.OneSided.If(f.Cull == pick.CullBack) | residency.Clockwise.If(c.Lens.Clockwise),
 		gridSide: c.outline.GridSide,
 		wants:    script.Bit(c.search.Inside)<<spatial.Inside | script.Bit(c.search.Outside)<<spatial.Outside,
 	}

@@ -59,9 +59,7 @@ func (o *outlines) walkHighlights() {
 			continue
 		}
 		// The view's mask and SkipTranslucent do not apply: a highlight that they leave out still shows, as hidden.
-		l.filter = stage.Filter{
-			Goal: l.Goal, Section: o.Section, Mask: math.MaxUint64, CullAll: o.CullAll, CullNone: o.CullNone,
-		}
+		l.filter = stage.Filter{Goal: l.Goal, Section: o.Section, Mask: math.MaxUint64, Cull: o.Cull}
 		search := o.search()
 		search.Filter, search.Pixels, search.Subset = &l.filter, o.area, &subset.Subset
 		o.walk(&l.culler, &search)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/model/pick"
 )
 
 // snap plans a snap. The host lists every primitive that it may land on, or that may hide such a point. The device is
@@ -11,7 +12,7 @@ import (
 type snap struct{ *Plan }
 
 func startSnap(p *Plan) planner {
-	centres := slices.Contains(p.Snapping.Kinds, resolve.SnapCentre)
+	centres := slices.Contains(p.Snapping.Kinds, pick.SnapCentre)
 	p.narrower.Gather(p.stage, &p.Aperture, &p.Filter, p.Points[0], p.Radius, centres)
 	return snap{p}
 }

@@ -78,7 +78,7 @@ func draw(path string, build func(*scene.Scene) error, query string) (err error)
 	defer func() { err = cmp.Or(err, r.Close()) }()
 	p := picture.New(view)
 	for _, q := range j.Queries {
-		answer, err := r.Select(view, q.Query)
+		answer, err := r.Select(view, q)
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/cmd/internal/job"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/renderer"
@@ -27,7 +27,7 @@ var (
 // A Picture collects queries and their hits, and then draws them over the scene.
 type Picture struct {
 	view    scene.View
-	queries []job.Query
+	queries []renderer.Query
 	// The selection, by whether the query that found it sees through things.
 	visible, hidden scene.Set
 	spots           []mgl64.Vec3 // where point queries hit
@@ -37,15 +37,15 @@ type Picture struct {
 func New(view scene.View) *Picture { return &Picture{view: view} }
 
 // Mark adds a query and its answer.
-func (p *Picture) Mark(q job.Query, answer *renderer.Result) {
-	if !q.InWorld() {
+func (p *Picture) Mark(q renderer.Query, answer *renderer.Result) {
+	if pick.InView.Has(q.Region.Shape) {
 		p.queries = append(p.queries, q)
 	}
 	selected := &p.visible
-	if q.Through || q.Subpixel || q.InWorld() {
+	if q.Through || q.Subpixel || pick.InWorld.Has(q.Region.Shape) {
 		selected = &p.hidden
 	}
-	if !q.Pointed() {
+	if !pick.OneHit.Has(q.Region.Shape) {
 		selected.AddAll(answer.Set())
 		return
 	}
@@ -71,7 +71,7 @@ type canvas struct {
 
 // Draw returns the picture, with the culling, planes and filters of settings. It tells progress how many
 // of its steps are done.
-func (p *Picture) Draw(r *renderer.Renderer, settings job.Query, progress func(done, total int64)) (*image.RGBA, error) {
+func (p *Picture) Draw(r *renderer.Renderer, settings renderer.Query, progress func(done, total int64)) (*image.RGBA, error) {
 	opts := settings.PassOptions()
 	opts.Target = scene.TargetDrawn
 	ids, err := r.ReadIDs(p.view, opts)

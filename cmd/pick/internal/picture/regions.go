@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"golang.org/x/image/vector"
 
-	"github.com/vkpick/vkpick/cmd/internal/job"
+	"github.com/vkpick/vkpick/renderer"
 )
 
 // A stencil is the union of convex shapes, in window coordinates.
@@ -109,7 +109,7 @@ func circle(centre mgl64.Vec2, radius float64) []mgl64.Vec2 {
 }
 
 // drawRegions outlines the queries in white, on a dark rim that shows against any colour.
-func (c *canvas) drawRegions(queries []job.Query) {
+func (c *canvas) drawRegions(queries []renderer.Query) {
 	rim, core := c.stencil(), c.stencil()
 	for _, q := range queries {
 		rim.region(q, 3.5)
@@ -119,10 +119,11 @@ func (c *canvas) drawRegions(queries []job.Query) {
 	core.paint(white, 1)
 }
 
-func (s stencil) region(q job.Query, width float64) {
-	switch p := q.Points; q.Shape {
-	case job.At:
-		centre := mgl64.Vec2{math.Floor(p[0][0]) + 0.5, math.Floor(p[0][1]) + 0.5}
+func (s stencil) region(q renderer.Query, width float64) {
+	a, b := q.Region.Point.Vec2(), q.Region.Opposite.Vec2()
+	switch q.Region.Shape {
+	case renderer.ShapeAt:
+		centre := mgl64.Vec2{math.Floor(a[0]) + 0.5, math.Floor(a[1]) + 0.5}
 		gap := max(q.Radius, 6)
 		for _, arm := range []mgl64.Vec2{{1, 0}, {0, 1}, {-1, 0}, {0, -1}} {
 			s.line(centre.Add(arm.Mul(gap)), centre.Add(arm.Mul(gap+7)), width)
@@ -130,12 +131,12 @@ func (s stencil) region(q job.Query, width float64) {
 		if q.Radius > 0 {
 			s.loop(circle(centre, q.Radius), width)
 		}
-	case job.Rect:
-		s.loop([]mgl64.Vec2{p[0], {p[1][0], p[0][1]}, p[1], {p[0][0], p[1][1]}}, width)
-	case job.Circle:
-		s.loop(circle(p[0], q.Reach), width)
+	case renderer.ShapeRect:
+		s.loop([]mgl64.Vec2{a, {b[0], a[1]}, b, {a[0], b[1]}}, width)
+	case renderer.ShapeCircle:
+		s.loop(circle(a, q.Region.Radius), width)
 	default:
-		s.loop(p, width)
+		s.loop(q.Region.Points, width)
 	}
 }
 

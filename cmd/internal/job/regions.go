@@ -1,0 +1,101 @@
+package job
+
+import (
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/renderer"
+)
+
+var regionKeys = []key{
+	{"at", "At", "pick the pixel that holds `x,y`", region(readAt)},
+	{"rect", "Rect", "select in the rectangle `x0,y0,x1,y1`", region(readRect)},
+	{"circle", "Circle", "select in the circle `x,y,radius`", region(readCircle)},
+	{"lasso", "Lasso", "select inside the outline `x,y,x,y,...`", region(readLasso)},
+	{"ray", "Ray", "cast a ray, given as its origin and direction `x,y,z,dx,dy,dz`; needs no Vulkan, like the next four",
+		region(readRay)},
+	{"nearest", "Nearest", "find the point of the model that is nearest `x,y,z`", region(readNearest)},
+	{"box", "Box", "select in the box `x0,y0,z0,x1,y1,z1`, from its least corner to its greatest", region(readBox)},
+	{"sphere", "Sphere", "select in the sphere `x,y,z,radius`", region(readSphere)},
+	{"planes", "Convex", "select where ax+by+cz+d >= 0 for each plane of `a,b,c,d,...`", region(readConvex)},
+}
+
+// region returns a setter that takes the region of the query that read returns.
+func region(read func(input) (renderer.Query, error)) setter {
+	return func(q *renderer.Query, in input) error {
+		start, err := read(in)
+		q.Region = start.Region
+		return err
+	}
+}
+
+func readAt(in input) (renderer.Query, error) {
+	var n [2]float64
+	err := in.numbers("x,y", n[:])
+	return renderer.At(n[0], n[1]), err
+}
+
+func readRect(in input) (renderer.Query, error) {
+	var n [4]float64
+	err := in.numbers("x0,y0,x1,y1", n[:])
+	return renderer.Rect(n[0], n[1], n[2], n[3]), err
+}
+
+func readCircle(in input) (renderer.Query, error) {
+	var n [3]float64
+	err := in.numbers("x,y,radius", n[:])
+	return renderer.Circle(n[0], n[1], n[2]), err
+}
+
+func readLasso(in input) (renderer.Query, error) {
+	outline, err := groups(in, "point", "x,y", renderer.MaxLassoPoints, func(p *mgl64.Vec2) []float64 { return p[:] })
+	return renderer.Lasso(outline), err
+}
+
+func readRay(in input) (renderer.Query, error) {
+	pair, _, err := in.vectors([2]string{"origin", "direction"})
+	return renderer.Ray(pair[0], pair[1]), err
+}
+
+func readNearest(in input) (renderer.Query, error) {
+	var to mgl64.Vec3
+	err := in.numbers("x,y,z", to[:])
+	return renderer.Nearest(to), err
+}
+
+func readBox(in input) (q renderer.Query, err error) {
+	corners, rest, err := in.vectors([2]string{"min", "max"}, "matrix")
+	if err != nil {
+		return q, err
+	}
+	for axis, name := range "xyz" {
+		if corners[0][axis] > corners[1][axis] {
+			return q, fmt.Errorf(`has a "min" whose %c is beyond that of its "max"`, name)
+		}
+	}
+	if len(rest) == 0 {
+		return renderer.Box(corners[0], corners[1]), nil
+	}
+	var m mgl64.Mat4
+	matrix := rest[0].value
+	err = matrix.numbers("xx,xy,xz,0,yx,yy,yz,0,zx,zy,zz,0,tx,ty,tz,1", m[:])
+	if err == nil && m.Row(3) != (mgl64.Vec4{3: 1}) {
+		err = matrix.want("affine, and written column by column as in glTF")
+	}
+	if err != nil {
+		return q, fmt.Errorf(`has a "matrix" that %w`, err)
+	}
+	return renderer.OrientedBox(corners[0], corners[1], m), nil
+}
+
+func readSphere(in input) (renderer.Query, error) {
+	var n mgl64.Vec4
+	err := in.numbers("x,y,z,radius", n[:])
+	return renderer.Sphere(n.Vec3(), n[3]), err
+}
+
+func readConvex(in input) (renderer.Query, error) {
+	sides, err := planes(in, renderer.MaxConvexPlanes)
+	return renderer.Convex(sides), err
+}

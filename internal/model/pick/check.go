@@ -1,0 +1,233 @@
+package pick
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+)
+
+// Limits of a query.
+const (
+	MaxClipPlanes   = 8
+	MaxLassoPoints  = 1 << 14
+	MaxBatchPoints  = 1 << 20 // or rays
+	MaxConvexPlanes = 1 << 8
+)
+
+// Check returns a [*Fault] for the first thing that is wrong with a query, or nil. Its region must be among some
+// shapes: InView, InWorld or both.
+func Check(q *Query, among Shapes) error {
+	if !among.Has(q.Region.Shape) {
+		return wrongShape(q.Region.Shape, among)
+	}
+	if fault := cmp.Or(q.Region.check(), q.Filter.check(), q.checkValues(), q.checkTaken(), q.checkPairs()); fault != nil {
+		return fault
+	}
+	return nil
+}
+
+// CheckFilter is [Check] for a filter alone.
+func CheckFilter(f *Filter) error {
+	if fault := f.check(); fault != nil {
+		return fault
+	}
+	return nil
+}
+
+// CheckLens returns a [*Fault] if the lens is that of the zero View.
+func CheckLens(lens *spatial.Lens) error {
+	if lens == nil {
+		return faultf("the View", "is zero: make one with Camera.View or NewView")
+	}
+	return nil
+}
+
+// CheckTyped is [Check] for a query that a person has typed. It also refuses a Rank that would be ignored, which a
+// program may leave set while it changes regions.
+func CheckTyped(q *Query) error {
+	if fault := q.Region.Shape.takes(q.Rank != RankDefault, "Rank", Pixels); fault != nil {
+		return fault
+	}
+	return Check(q, InView|InWorld)
+}
+
+func wrongShape(s Shape, among Shapes) *Fault {
+	switch {
+	case InWorld.Has(s):
+		return faultf(s.String(), "has no place in a view: ask a World")
+	case InView.Has(s):
+		return faultf(s.String(), "needs a view, and a World has no window: ask a Renderer")
+	}
+	return faultf("it", "has no region: start it with one of %v", among.names())
+}
+
+// checkTaken lists which shapes take each setting. A setting that is not here goes with every shape.
+func (q *Query) checkTaken() *Fault {
+	const all = InView | InWorld
+	s := q.Region.Shape
+	return cmp.Or(
+		s.takes(q.Radius != 0, "Radius", Pixels|Casts),
+		s.takes(q.Rank != RankDefault, "Rank", InView),
+		s.takes(len(q.Snap) > 0, "Snap", 1<<At),
+		s.takes(q.Limit != 0, "Limit", all&^(1<<Batch)),
+		s.takes(q.Through, "Through", all&^(1<<Batch|1<<Nearest)),
+		s.takes(q.Any, "Any", Casts),
+		s.takes(q.Window, "Window", Areas|Volumes),
+		s.takes(q.Subpixel, "Subpixel", Areas),
+		s.takes(q.MinDistance != 0, "MinDistance", InView|Casts),
+		s.takes(q.MaxDistance != 0, "MaxDistance", all&^Volumes),
+	)
+}
+
+// takes returns a fault if a field is set, and the shape is not among those that take it.
+func (s Shape) takes(set bool, field string, takers Shapes) *Fault {
+	if !set || takers.Has(s) {
+		return nil
+	}
+	return &Fault{subject: field, problem: "does not go with", other: shapeNames[s], takers: takers}
+}
+
+// checkPairs lists the settings that rule each other out.
+func (q *Query) checkPairs() *Fault {
+	switch {
+	case q.ByPrimitive && q.ByFeatureID:
+		return &Fault{subject: "ByPrimitive", problem: "conflicts with", other: "ByFeatureID"}
+	case q.Any && q.Through:
+		return &Fault{subject: "Any", problem: "asks for one hit, and conflicts with", other: "Through"}
+	case len(q.Snap) > 0 && q.Through:
+		return &Fault{subject: "Snap", problem: "never takes what is hidden, and conflicts with", other: "Through"}
+	}
+	return nil
+}
+
+func (q *Query) checkValues() *Fault {
+	switch {
+	case q.Radius < 0 || !spatial.Usable(q.Radius):
+		return faultf("Radius", "must be 0 or more, and finite, not %g", q.Radius)
+	case q.Rank > RankSnap:
+		return faultf("Rank", "is unknown: %d", q.Rank)
+	case q.Limit < 0:
+		return faultf("Limit", "is negative: %d", q.Limit)
+	case q.MaxDistance < 0 && InWorld.Has(q.Region.Shape):
+		return faultf("MaxDistance", "is negative: %g", q.MaxDistance)
+	case len(q.Snap) > 0 && !spatial.Usable(q.From[:]...):
+		return unusable("From")
+	}
+	for _, snap := range q.Snap {
+		if snap == SnapNone || snap > SnapFace {
+			return faultf("Snap", "has %v, which is nothing to snap to", snap)
+		}
+	}
+	return nil
+}
+
+func (f *Filter) check() *Fault {
+	switch {
+	case f.Target > geom.TargetAny:
+		return faultf("Target", "is unknown: %d", f.Target)
+	case f.Cull > CullBack:
+		return faultf("Cull", "is unknown: %d", f.Cull)
+	case math.IsNaN(f.MinDistance):
+		return faultf("MinDistance", "is NaN")
+	case math.IsNaN(f.MaxDistance):
+		return faultf("MaxDistance", "is NaN")
+	case f.MinDistance != 0 && f.MaxDistance != 0 && f.MaxDistance < f.MinDistance:
+		return &Fault{subject: "MaxDistance", problem: "is less than", other: "MinDistance"}
+	}
+	if err := geom.CheckCrease(f.Crease); err != nil {
+		return faultf("Crease", "%v", err)
+	}
+	return checkPlanes("Clip", f.Clip, MaxClipPlanes)
+}
+
+func (r *Region) check() *Fault {
+	name := shapeNames[r.Shape]
+	switch {
+	case !spatial.Usable(r.Point[:]...), !spatial.Usable(r.Opposite[:]...), !spatial.Usable(r.Direction[:]...),
+		!spatial.Usable(r.Radius):
+		return unusable(name)
+	case r.Radius < 0:
+		return faultf(name, "has a negative radius: %g", r.Radius)
+	}
+	switch r.Shape {
+	case Batch:
+		return checkPoints(name, r.Points, MaxBatchPoints)
+	case Lasso:
+		return checkPoints(name, r.Points, MaxLassoPoints)
+	case Ray:
+		if r.Direction == (mgl64.Vec3{}) {
+			return faultf(name, "has a direction of no length")
+		}
+	case Rays:
+		return checkRays(r.Origins, r.Directions)
+	case Box:
+		return checkTransform(r.Transform)
+	case Convex:
+		if len(r.Planes) == 0 {
+			return faultf(name, "has 0 planes, and needs at least one")
+		}
+		return checkPlanes(name, r.Planes, MaxConvexPlanes)
+	}
+	return nil
+}
+
+func unusable(subject string) *Fault {
+	return faultf(subject, "has a number that is NaN or beyond %g", spatial.MaxCoordinate)
+}
+
+func checkPoints(subject string, points []mgl64.Vec2, most int) *Fault {
+	if len(points) > most {
+		return faultf(subject, "has %d points, and the limit is %d", len(points), most)
+	}
+	for i, p := range points {
+		if !spatial.Usable(p[:]...) {
+			return faultf(subject, "point %d is NaN or beyond %g", i, spatial.MaxCoordinate)
+		}
+	}
+	return nil
+}
+
+func checkPlanes(subject string, planes []mgl64.Vec4, most int) *Fault {
+	if len(planes) > most {
+		return faultf(subject, "has %d planes, and the limit is %d", len(planes), most)
+	}
+	for _, plane := range planes {
+		if !spatial.Usable(plane[:]...) || plane.Vec3().Len() == 0 {
+			return faultf(subject, "has the plane %v, which must be finite and have a normal", plane)
+		}
+	}
+	return nil
+}
+
+func checkRays(origins, directions []mgl64.Vec3) *Fault {
+	switch {
+	case len(origins) != len(directions):
+		return faultf("Rays", "has %d origins and %d directions", len(origins), len(directions))
+	case len(origins) > MaxBatchPoints:
+		return faultf("Rays", "has %d rays, and the limit is %d", len(origins), MaxBatchPoints)
+	}
+	for i, d := range directions {
+		if !spatial.Usable(origins[i][:]...) || !spatial.Usable(d[:]...) || d == (mgl64.Vec3{}) {
+			return faultf("Rays", "has no direction for ray %d, or a number that is NaN or beyond %g", i, spatial.MaxCoordinate)
+		}
+	}
+	return nil
+}
+
+func checkTransform(matrix *mgl64.Mat4) *Fault {
+	if matrix == nil {
+		return nil
+	}
+	transform, err := spatial.AffineOf(matrix)
+	if err != nil {
+		return faultf("Box", "has a bad transform: %v", err)
+	}
+	if transform.Singular() {
+		return faultf("Box", "has a matrix that flattens space")
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+package pick
+
+import (
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// A Region is where a query looks: in the window, or in the world. Its Shape says which of the other fields count.
+type Region struct {
+	Shape Shape
+	// Point is the point of At and Nearest, the centre of a Circle or Sphere, the origin of a Ray, or one corner of a
+	// Rect or Box. In the window its z is 0.
+	Point mgl64.Vec3
+	// Opposite is the opposite corner of a Rect or Box.
+	Opposite mgl64.Vec3
+	// Direction is that of a Ray. It may have any length.
+	Direction mgl64.Vec3
+	// Radius is that of a Circle or Sphere.
+	Radius float64
+	// Points are those of a Batch, or the outline of a Lasso.
+	Points []mgl64.Vec2
+	// Origins and Directions are those of Rays.
+	Origins, Directions []mgl64.Vec3
+	// Planes bound a Convex.
+	Planes []mgl64.Vec4
+	// Transform, unless nil, takes a Box to the world.
+	Transform *mgl64.Mat4
+}
+
+// A Shape is the kind of a region.
+type Shape uint8
+
+// The shapes. The zero Shape is none of them.
+const (
+	At Shape = iota + 1
+	Batch
+	Rect
+	Circle
+	Lasso
+	Ray
+	Rays
+	Nearest
+	Box
+	Sphere
+	Convex
+)
+
+var shapeNames = [...]string{
+	At: "At", Batch: "Batch", Rect: "Rect", Circle: "Circle", Lasso: "Lasso",
+	Ray: "Ray", Rays: "Rays", Nearest: "Nearest", Box: "Box", Sphere: "Sphere", Convex: "Convex",
+}
+
+// String returns the name of the function that starts a query of this shape, such as "Rect".
+func (s Shape) String() string {
+	if (InView | InWorld).Has(s) {
+		return shapeNames[s]
+	}
+	return fmt.Sprintf("Shape(%d)", uint8(s))
+}
+
+// Shapes is a set of shapes, with a bit for each.
+type Shapes uint32
+
+// The families of shapes. A shape takes the settings of its family.
+const (
+	Pixels  Shapes = 1<<At | 1<<Batch
+	Areas   Shapes = 1<<Rect | 1<<Circle | 1<<Lasso
+	Casts   Shapes = 1<<Ray | 1<<Rays
+	Volumes Shapes = 1<<Box | 1<<Sphere | 1<<Convex
+
+	InView  = Pixels | Areas
+	InWorld = Casts | 1<<Nearest | Volumes
+
+	// OneHit holds the shapes that have one hit at most, unless the query is Through.
+	OneHit Shapes = 1<<At | 1<<Ray | 1<<Nearest
+)
+
+// Has reports whether a shape is in the set.
+func (set Shapes) Has(s Shape) bool { return set&(1<<s) != 0 }
+
+// names returns the names of the shapes in the set.
+func (set Shapes) names() (names []string) {
+	for s, name := range shapeNames {
+		if set.Has(Shape(s)) {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,140 @@
+package plan
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/vkpick/vkpick/internal/host/aperture"
+	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/pick"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
+)
+
+// maxRadius, in pixels, reaches from any pixel of the largest viewport to any other.
+const maxRadius = 1 << 16
+
+// Start makes q a request for a checked query, in pixels and eye space. It reuses q's memory. A query that is only a
+// filter gives an empty Area, to be made into another form.
+func (q *Request) Start(asked *pick.Query, lens *spatial.Lens, precision aperture.Precision) {
+	visibleArea := pick.Areas.Has(asked.Region.Shape) && !asked.Through
+	*q = Request{
+		Aperture: aperture.Aperture{
+			Lens: lens, Precision: precision, Planes: q.Planes[:0], Region: q.Region,
+			Near: cmp.Or(asked.MinDistance, math.Inf(-1)), Far: cmp.Or(asked.MaxDistance, math.Inf(1)),
+		},
+		Filter:   stage.FilterOf(asked),
+		Naming:   resolve.NamingOf(asked),
+		Points:   q.Points[:0],
+		Snapping: resolve.Snapping{Kinds: q.Snapping.Kinds[:0]},
+
+		Radius:      min(asked.Radius*lens.Scale, maxRadius),
+		Rank:        rankOf(asked),
+		Limit:       asked.Limit,
+		ByPrimitive: asked.ByPrimitive || asked.ByFeatureID,
+		Through:     asked.Through,
+		Window:      asked.Window,
+		Subpixel:    asked.Subpixel && visibleArea,
+		Located:     asked.Locate && visibleArea,
+		Reuse:       asked.Reuse && visibleArea && !asked.Subpixel,
+	}
+	// An object's position is that of its nearest element, so all of those are ranked.
+	if q.Located && !asked.ByPrimitive {
+		q.Limit = cmp.Or(asked.Limit, pick.Unlimited)
+	}
+	q.setPlanes(&asked.Filter)
+	q.setRegion(&asked.Region)
+	if len(asked.Snap) > 0 {
+		q.setSnaps(asked.Snap, asked.From)
+	}
+}
+
+func rankOf(q *pick.Query) geom.Rank {
+	switch {
+	case !pick.Pixels.Has(q.Region.Shape), q.Rank == pick.RankDepth, q.Rank == pick.RankDefault && q.Through:
+		return geom.ByDepth
+	case q.Rank == pick.RankSnap:
+		return geom.BySnap
+	}
+	return geom.ByCursor
+}
+
+// setPlanes sets the near and far planes, and then the section planes.
+func (q *Request) setPlanes(f *pick.Filter) {
+	ends := q.Lens.Ends()
+	q.Planes = append(q.Planes, ends[:]...)
+	sections := stage.PlanesOf(f.Clip)
+	for _, plane := range sections.All() {
+		q.Planes = append(q.Planes, plane.After(&q.Lens.ToWorld))
+	}
+	if f.Caps {
+		q.Caps = sections
+	}
+}
+
+// setRegion sets the form, and the pixels that it is about.
+func (q *Request) setRegion(region *pick.Region) {
+	lens, viewport := q.Lens, q.Lens.Viewport()
+	first := lens.FromWindow(region.Point.X(), region.Point.Y())
+	q.Form = Area
+	q.Region.SetRect(spatial.Point{}, spatial.Point{}, viewport)
+	switch region.Shape {
+	case pick.At:
+		q.setPixel(PixelAt(lens, region.Point.Vec2()))
+	case pick.Batch:
+		q.Form = Spots
+		for _, p := range region.Points {
+			q.Points = append(q.Points, PixelAt(lens, p))
+		}
+	case pick.Rect:
+		q.Region.SetRect(first, lens.FromWindow(region.Opposite.X(), region.Opposite.Y()), viewport)
+	case pick.Circle:
+		q.Region.SetDisc(first, region.Radius*lens.Scale, viewport)
+	case pick.Lasso:
+		outline := make([]spatial.Point, len(region.Points))
+		for i, p := range region.Points {
+			outline[i] = lens.FromWindow(p.X(), p.Y())
+		}
+		q.Region.SetLasso(outline, viewport)
+	}
+}
+
+func (q *Request) setPixel(pixel image.Point) {
+	switch {
+	case !q.Through:
+		q.Form = Spots
+		q.Points = append(q.Points, pixel)
+	case pixel != Outside:
+		q.Form = Ray
+		q.Loose = true
+		centre := spatial.Point{X: float64(pixel.X) + 0.5, Y: float64(pixel.Y) + 0.5}
+		q.Region.SetDisc(centre, q.Radius, q.Lens.Viewport())
+	}
+}
+
+func (q *Request) setSnaps(snaps []pick.Snap, from mgl64.Vec3) {
+	q.Form = Snap
+	q.Snapping.From = q.Lens.ToEye.Point(from)
+	for _, snap := range snaps {
+		if !slices.Contains(q.Snapping.Kinds, snap) {
+			q.Snapping.Kinds = append(q.Snapping.Kinds, snap)
+		}
+	}
+}
+
+// Outside stands for every pixel beyond the viewport.
+var Outside = image.Pt(-1, -1)
+
+// PixelAt returns the pixel that holds a point of the window, or Outside.
+func PixelAt(lens *spatial.Lens, point mgl64.Vec2) image.Point {
+	p := lens.FromWindow(point.X(), point.Y())
+	if p.X >= 0 && p.Y >= 0 && p.X < float64(lens.Width) && p.Y < float64(lens.Height) {
+		return image.Pt(int(p.X), int(p.Y))
+	}
+	return Outside
+}
