@@ -138,7 +138,8 @@ func (l Legend) Lookup(id uint32) (Owner, bool) {
 		return o, true
 	}
 	o.Part, o.Kind, o.Index = int(r.Part), scene.Kind(r.Kind), r.Set.Index(r.Kind, r.Set.Clusters().Order[position])
-	if o.Crease, o.Cut = r.Set.Crease(), r.Cut(); !r.Borrowed() {
+	o.Crease, o.Cut = r.Set.Crease(), r.Cut()
+	if !r.Borrowed() {
 		var place resolve.Place
 		place.Set(r, position)
 		o.Corners = make([]mgl64.Vec3, r.Set.Arity)

@@ -1,8 +1,6 @@
 package pickpass
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/vkpick/vkpick/vk"
@@ -28,11 +26,11 @@ func (m Image) check() error {
 	const maxSize = 1 << 15
 	switch layout := vk.ImageLayout(m.Layout); {
 	case m.View == 0:
-		return errors.New("the image's View is null")
+		return invalidf("the image's View is null")
 	case !slices.Contains(sampledLayouts, layout):
-		return fmt.Errorf("the image's Layout is %d, and must be general, shader-read-only or read-only", m.Layout)
+		return invalidf("the image's Layout is %d, and must be general, shader-read-only or read-only", m.Layout)
 	case min(m.Width, m.Height) <= 0 || max(m.Width, m.Height) > maxSize:
-		return fmt.Errorf("the image is %dx%d, and its sides must be from 1 to %d pixels", m.Width, m.Height, maxSize)
+		return invalidf("the image is %dx%d, and its sides must be from 1 to %d pixels", m.Width, m.Height, maxSize)
 	}
 	return nil
 }

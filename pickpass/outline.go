@@ -1,8 +1,6 @@
 package pickpass
 
 import (
-	"errors"
-	"fmt"
 	"image"
 	"image/color"
 	"slices"
@@ -64,7 +62,7 @@ func (f *Frame) DrawOutlines(onto Canvas, v scene.View, opts Options, highlights
 		return err
 	}
 	if err := onto.check(v.Viewport()); err != nil {
-		return invalid(err)
+		return err
 	}
 	return f.record(ask, nil)
 }
@@ -85,17 +83,19 @@ func askOutlines(
 	r *runner.Runner, v scene.View, opts Options, out *plan.Output, highlights []Highlight,
 ) (runner.Ask, error) {
 	if len(highlights) > MaxHighlights {
-		return nil, invalid(fmt.Errorf("there are %d highlights, and may be %d", len(highlights), MaxHighlights))
+		return nil, invalidf("there are %d highlights, and may be %d", len(highlights), MaxHighlights)
 	}
 	for i, h := range highlights {
-		switch width := h.Width * v.Viewport().Scale; {
-		case !(h.Width >= 0 && width <= MaxWidth):
-			return nil, invalid(fmt.Errorf("highlight %d has a Width of %g, which must make from 0 to %d pixels", i, h.Width, MaxWidth))
-		case !(h.Hidden >= 0 && h.Hidden <= 1):
-			return nil, invalid(fmt.Errorf("highlight %d has a Hidden of %g, which must be from 0 to 1", i, h.Hidden))
-		default:
-			out.Highlights = append(out.Highlights, outline.Highlight{Set: (*itemset.Set)(h.Set), Outline: h.Outline, Fill: h.Fill, Width: width, Hidden: h.Hidden})
+		width := h.Width * v.Viewport().Scale
+		if !(h.Width >= 0 && width <= MaxWidth) {
+			return nil, invalidf("highlight %d has a Width of %g, which must make from 0 to %d pixels", i, h.Width, MaxWidth)
 		}
+		if !(h.Hidden >= 0 && h.Hidden <= 1) {
+			return nil, invalidf("highlight %d has a Hidden of %g, which must be from 0 to 1", i, h.Hidden)
+		}
+		out.Highlights = append(out.Highlights, outline.Highlight{
+			Set: (*itemset.Set)(h.Set), Outline: h.Outline, Fill: h.Fill, Width: width, Hidden: h.Hidden,
+		})
 	}
 	opts.Target = scene.TargetDrawn
 	return askPicture(r, v, opts, plan.Outlines, out)
@@ -118,13 +118,13 @@ var (
 func (c Canvas) check(port scene.Viewport) error {
 	switch viewport := image.Rect(0, 0, port.Width, port.Height).Add(image.Pt(port.X, port.Y)); {
 	case c.View == 0:
-		return errors.New("the canvas's View is null")
+		return invalidf("the canvas's View is null")
 	case c.Format == 0 || c.Format > uint32(vk.FormatE5B9G9R9UfloatPack32):
-		return fmt.Errorf("the canvas's Format is %d, which is no colour format of Vulkan 1.1", c.Format)
+		return invalidf("the canvas's Format is %d, which is no colour format of Vulkan 1.1", c.Format)
 	case !slices.Contains(canvasLayouts, vk.ImageLayout(c.Layout)):
-		return fmt.Errorf("the canvas's Layout is %d, which is not one that holds a picture", c.Layout)
+		return invalidf("the canvas's Layout is %d, which is not one that holds a picture", c.Layout)
 	case max(c.Width, c.Height) > scene.MaxViewportSize || !viewport.In(image.Rectangle{Max: image.Pt(c.Width, c.Height)}):
-		return fmt.Errorf("the canvas is %dx%d, and must hold the viewport, %v", c.Width, c.Height, viewport)
+		return invalidf("the canvas is %dx%d, and must hold the viewport, %v", c.Width, c.Height, viewport)
 	}
 	return nil
 }

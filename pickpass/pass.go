@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
-	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/internal/pipeline/plan"
@@ -41,11 +39,7 @@ func NewPass(host Host, s *scene.Scene) (*Pass, error) {
 	if s == nil || s.Root() == nil {
 		return nil, errors.New("the scene is nil, or was not made by scene.New")
 	}
-	dev, err := gpu.Adopt(gpu.Host(host))
-	if err != nil {
-		return nil, err
-	}
-	r, err := runner.New(stage.Of(s), dev, runner.Options{})
+	r, err := host.newRunner(s, runner.Options{})
 	return (*Pass)(r), err
 }
 
@@ -105,5 +99,3 @@ func askPicture(r *runner.Runner, v scene.View, opts Options, form plan.Form, ou
 		q.Form, q.Output = form, *out
 	}, nil
 }
-
-func invalid(err error) error { return fmt.Errorf("%w: %w", ErrInvalidQuery, err) }

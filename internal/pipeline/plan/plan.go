@@ -28,6 +28,7 @@ type Plan struct {
 	Delivery residency.Delivery
 	Answer   resolve.Answer
 	Picture  Picture
+	Found    []Found // in an engine's image, by rising ID
 	Stats    Stats
 
 	// Narrow sets these.
@@ -100,6 +101,10 @@ func (p *Plan) startPlanner() planner {
 		return startIDs(p)
 	case p.Form == Outlines:
 		return startOutlines(p)
+	case p.Form == ImageSpot:
+		return startImageSpot(p)
+	case p.Form == ImageArea:
+		return startImageArea(p)
 	case p.Through:
 		return throughArea{p}
 	}
@@ -176,4 +181,5 @@ func (p *Plan) undoEncode() {
 	p.Delivery, p.Picture, p.Stats = residency.Delivery{}, Picture{}, Stats{}
 	p.snapshot, p.capture, p.draw = stage.Snapshot{}, captureUse{}, idpass.Pass{}
 	p.store, p.feed = nil, nil
+	p.Found = nil
 }

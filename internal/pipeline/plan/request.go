@@ -21,12 +21,14 @@ type Form uint8
 
 // The forms.
 const (
-	Spots    Form = iota // the best hit around each of Points
-	Area                 // all that Region selects
-	Ray                  // all that is under Region, which is a disc round a pixel's centre
-	IDs                  // an image of the whole view's IDs: of objects, unless ByPrimitive
-	Outlines             // a picture of the Highlights
-	Snap                 // the point that Snapping asks for, near Points[0]
+	Spots     Form = iota // the best hit around each of Points
+	Area                  // all that Region selects
+	Ray                   // all that is under Region, which is a disc round a pixel's centre
+	IDs                   // an image of the whole view's IDs: of objects, unless ByPrimitive
+	Outlines              // a picture of the Highlights
+	Snap                  // the point that Snapping asks for, near Points[0]
+	ImageSpot             // the ID nearest Points[0] in the Source
+	ImageArea             // the IDs that Region holds in the Source
 )
 
 // A Request is a checked query, in pixels and eye space.
@@ -46,7 +48,8 @@ type Request struct {
 
 	ByPrimitive, Through, Window, Subpixel, Located bool
 	// Reuse lets a visible Area without Subpixel read a capture of the view, or make one.
-	Reuse bool
+	Reuse  bool
+	Source EngineImage
 	Output
 }
 

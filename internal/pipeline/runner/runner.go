@@ -32,6 +32,8 @@ type Options struct {
 	Budget        int64 // as gpu.Device.SetBudget takes it
 	PipelineCache []byte
 	Timestamps    bool
+	// NoClicks leaves out the pipelines of a plain click, for a runner that only reduces an engine's images.
+	NoClicks bool
 	// Pipelines, if set, are used in place of new ones. Close destroys them.
 	Pipelines *script.Device
 }
@@ -89,6 +91,9 @@ func (r *Runner) start(opts Options) error {
 			return err
 		}
 		r.device = device
+	}
+	if opts.NoClicks {
+		return nil
 	}
 	return plan.Prepare(r.device)
 }

@@ -1,11 +1,14 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/vkpick/vkpick/internal/device/script"
 )
 
 const (
@@ -106,6 +109,43 @@ func (t *Task) Wait(ctx context.Context) error {
 		err = t.outcomeWithin(waitSlice)
 	}
 	return err
+}
+
+// Fetch ends a task that has a frame to itself, and that frame, if its commands have run. It returns the outcome, or
+// else script.ErrUnfinished.
+func (t *Task) Fetch() error {
+	if err := t.runner.WhileOpen(t.answerNow); err != nil {
+		return err
+	}
+	t.endFrame(t.frame.Done)
+	return t.Poll()
+}
+
+func (t *Task) answerNow() error {
+	t.collecting.Lock()
+	defer t.collecting.Unlock()
+	if t.outcome.Load() != nil {
+		return nil
+	}
+	if ran, err := t.job.slot.Ran(); !ran {
+		return cmp.Or(err, script.ErrUnfinished)
+	}
+	t.conclude(t.job, t.runner.checkFinished(t.job.read()))
+	return nil
+}
+
+// Drop cancels a task that has a frame to itself, and abandons that frame.
+func (t *Task) Drop() {
+	t.End(ErrCancelled)
+	t.endFrame(t.frame.Abandon)
+}
+
+// endFrame ends the task's frame, and frees its job at once.
+func (t *Task) endFrame(end func()) {
+	end()
+	t.runner.open.RLock()
+	defer t.runner.open.RUnlock()
+	t.collect(waitSlice)
 }
 
 // awaitFrame blocks, with no lock held, until a query in a frame may have ended.
