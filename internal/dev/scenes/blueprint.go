@@ -62,7 +62,8 @@ func BlueprintOf(s *scene.Scene) *Blueprint {
 func (b *Blueprint) Build(s *scene.Scene) (err error) {
 	meshes := make([]*scene.Mesh, 1+len(b.meshes))
 	for i, parts := range b.meshes {
-		if meshes[1+i], err = scene.NewMesh(parts...); err != nil {
+		meshes[1+i], err = scene.NewMesh(parts...)
+		if err != nil {
 			return err
 		}
 	}

@@ -24,7 +24,8 @@ func scanBlueprint(triangles int) *Blueprint {
 		return mgl64.Vec3{-3.4*reach + girth*math.Sin(round), out * math.Cos(turn), out * math.Sin(turn)}
 	})
 	shell.Indices = shell.Indices[:3*triangles]
-	b := &Blueprint{Camera: scene.Camera{Eye: mgl64.Vec3{-0.6, 1, 5}, Target: mgl64.Vec3{-2.2, 0.2, 0}, Near: 0.5, Far: 20}}
+	camera := scene.Camera{Eye: mgl64.Vec3{-0.6, 1, 5}, Target: mgl64.Vec3{-2.2, 0.2, 0}, Near: 0.5, Far: 20}
+	b := &Blueprint{Camera: camera}
 	b.addNode(0, b.addMesh(shell), scene.Spec{Name: "shell"})
 	return b
 }

@@ -72,10 +72,12 @@ func NewHarbour() (*Harbour, error) {
 		return nil, y.err
 	}
 	var err error
-	if h.Display, err = y.network.Show(h.Scene, harbourSegment); err != nil {
+	h.Display, err = y.network.Show(h.Scene, harbourSegment)
+	if err != nil {
 		return nil, err
 	}
-	if h.Beam, err = h.Scene.Lookup("/harbour/lighthouse/beam"); err != nil {
+	h.Beam, err = h.Scene.Lookup("/harbour/lighthouse/beam")
+	if err != nil {
 		return nil, err
 	}
 	return h, nil
@@ -111,9 +113,15 @@ func (h *Harbour) layOut(y *harbourBuilder) {
 		x, z, heading float64
 		paint         harbourPaint
 	}{
-		{boatSegment, -3, 24, 0.35, 0xd9483b}, {boatSegment, -2, -8, 2.7, 0x2f7fb8}, {boatSegment, -27, -44, 0.2, 0xf0b840},
-		{boatSegment, -67, -34, 2.9, 0xe8e2d4}, {trawlerSegment, 18.5, 1, 1.27, 0x2e8f7c}, {trawlerSegment, 15, 21, 2.75, 0xe0762e},
-		{trawlerSegment, 39, -4.5, -0.3, 0x3d5fa8}, {dinghySegment, 26.6, 3, 1.2, 0xf0b840}, {dinghySegment, 11, -12, 0.1, 0xd9483b},
+		{boatSegment, -3, 24, 0.35, 0xd9483b},
+		{boatSegment, -2, -8, 2.7, 0x2f7fb8},
+		{boatSegment, -27, -44, 0.2, 0xf0b840},
+		{boatSegment, -67, -34, 2.9, 0xe8e2d4},
+		{trawlerSegment, 18.5, 1, 1.27, 0x2e8f7c},
+		{trawlerSegment, 15, 21, 2.75, 0xe0762e},
+		{trawlerSegment, 39, -4.5, -0.3, 0x3d5fa8},
+		{dinghySegment, 26.6, 3, 1.2, 0xf0b840},
+		{dinghySegment, 11, -12, 0.1, 0xd9483b},
 		{dinghySegment, -15.5, 12, 0.8, 0x5aa9c9},
 	} {
 		move(b.segment, b.paint, harbourAfloat(b.x, b.z, b.heading, 0.045))
@@ -200,7 +208,10 @@ func (y *harbourBuilder) beam(height float64) list.Element {
 	}
 	link, err := control.NewLink("lighthouse sweep", expressions, [3]int{1, 2, 3})
 	y.note(err)
-	light := scene.Light{Position: mgl64.Vec3{0, height, 0}, Direction: mgl64.Vec3{1, 0, 0}, Link: link, Width: 20, Height: 13, Reach: 95}
+	light := scene.Light{
+		Position: mgl64.Vec3{0, height, 0}, Direction: mgl64.Vec3{1, 0, 0}, Link: link,
+		Width: 20, Height: 13, Reach: 95,
+	}
 	haze := harbourLamplight.color()
 	haze.A = 56
 	lobe, err := light.Lobe(scene.Material{Color: haze})

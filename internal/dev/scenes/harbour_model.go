@@ -38,7 +38,8 @@ type harbourModel struct{ parts []scene.Part }
 type harbourRing []mgl64.Vec3
 
 func (m *harbourModel) face(paint harbourPaint, corners ...mgl64.Vec3) *harbourModel {
-	if corners = slices.Compact(slices.Clone(corners)); corners[0] == corners[len(corners)-1] {
+	corners = slices.Compact(slices.Clone(corners))
+	if corners[0] == corners[len(corners)-1] {
 		corners = corners[1:]
 	}
 	if len(corners) < 3 {
@@ -46,7 +47,8 @@ func (m *harbourModel) face(paint harbourPaint, corners ...mgl64.Vec3) *harbourM
 	}
 	i := slices.IndexFunc(m.parts, func(p scene.Part) bool { return p.Material.Color == paint.color() })
 	if i < 0 {
-		i, m.parts = len(m.parts), append(m.parts, scene.Part{Shape: scene.Polygons, Material: scene.Material{Color: paint.color()}})
+		i = len(m.parts)
+		m.parts = append(m.parts, scene.Part{Shape: scene.Polygons, Material: scene.Material{Color: paint.color()}})
 	}
 	part := &m.parts[i]
 	part.Corners = append(part.Corners, uint32(len(corners)))

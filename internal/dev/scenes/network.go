@@ -31,16 +31,19 @@ func NewNetwork(calls int) (*Network, error) {
 		if i%side == 0 {
 			elements = append(elements, list.Label(1+i/side))
 		}
-		elements = append(elements, list.Push(mgl64.Translate3D(gridOffset(i%side, side), 0, gridOffset(i/side, side))), list.Call(crate), list.Pop())
+		place := mgl64.Translate3D(gridOffset(i%side, side), 0, gridOffset(i/side, side))
+		elements = append(elements, list.Push(place), list.Call(crate), list.Pop())
 	}
 	y.segment(yard, "yard", elements...)
 	if y.err != nil {
 		return nil, y.err
 	}
 	span, middle := float64(side), mgl64.Vec3{gridOffset((side-1)/2, side), 0.5, gridOffset((side-1)/2, side)}
-	n := &Network{Scene: scene.New(), Camera: scene.Camera{Eye: middle.Add(mgl64.Vec3{0, 1 + 0.5*span, 0.15 * span}), Target: middle}}
+	eye := middle.Add(mgl64.Vec3{0, 1 + 0.5*span, 0.15 * span})
+	n := &Network{Scene: scene.New(), Camera: scene.Camera{Eye: eye, Target: middle}}
 	var err error
-	if n.Display, err = y.network.Show(n.Scene, yard); err != nil {
+	n.Display, err = y.network.Show(n.Scene, yard)
+	if err != nil {
 		return nil, err
 	}
 	return n, nil

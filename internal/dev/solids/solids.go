@@ -69,7 +69,8 @@ func Washer(outer, inner, height float64, sides int) Solid {
 func RoundedSlab(x, y, z, radius float64, facets int) Solid {
 	var outline []mgl64.Vec3
 	for i, side := range [4][2]float64{{1, 1}, {-1, 1}, {-1, -1}, {1, -1}} {
-		outline = append(outline, arc(side[0]*(x/2-radius), side[1]*(y/2-radius), radius, float64(i)*math.Pi/2, math.Pi/2/float64(facets), facets+1)...)
+		start, step := float64(i)*math.Pi/2, math.Pi/2/float64(facets)
+		outline = append(outline, arc(side[0]*(x/2-radius), side[1]*(y/2-radius), radius, start, step, facets+1)...)
 	}
 	return prism(outline, z)
 }

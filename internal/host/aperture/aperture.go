@@ -106,5 +106,6 @@ func (a *Aperture) Guard() float64 { return float64(max(a.Lens.Width, a.Lens.Hei
 
 // WithinGuard returns a rectangle that lies within the guard band.
 func (a *Aperture) WithinGuard() spatial.Rect {
-	return spatial.Around(spatial.Point{X: float64(a.Lens.Width) / 2, Y: float64(a.Lens.Height) / 2}).Grown(0.7 * a.Guard())
+	middle := spatial.Point{X: float64(a.Lens.Width) / 2, Y: float64(a.Lens.Height) / 2}
+	return spatial.Around(middle).Grown(0.7 * a.Guard())
 }

@@ -48,7 +48,9 @@ type assembler struct {
 
 // InRegion makes the selection of a region. It reorders the answer.
 func InRegion(q *Rules, answer *Answer) *Selection {
-	s := &Selection{Locator: NewLocator(q.Aperture, q.Target, q.Naming), objects: !q.ByPrimitive && !q.Ray, located: q.Through || q.Located}
+	s := &Selection{Locator: NewLocator(q.Aperture, q.Target, q.Naming)}
+	s.objects = !q.ByPrimitive && !q.Ray
+	s.located = q.Through || q.Located
 	s.Planes = slices.Clone(s.Planes)
 	a := assembler{s, q, answer.Records, sorted(answer.Spans), sorted(answer.Leaving)}
 	if q.HiddenEdges {
@@ -178,7 +180,8 @@ func (a *assembler) refine() {
 		}
 		kept = appendKept(kept, a.found[i:i+1], func(at uint32) bool {
 			p.Set(&a.inputRecords[s.Record], at)
-			return (!a.q.Ranged() || a.Nearest(&p) >= a.q.Near && p.Distance <= a.q.Far) && (!hasCutout(s) || a.solidIn(&p, &a.q.Region))
+			inRange := !a.q.Ranged() || a.Nearest(&p) >= a.q.Near && p.Distance <= a.q.Far
+			return inRange && (!hasCutout(s) || a.solidIn(&p, &a.q.Region))
 		})
 	}
 	a.found = kept

@@ -45,7 +45,8 @@ func (s *snapper) addCandidates(kind pick.Snap, from spatial.Vec) {
 
 // offer adds the point with these barycentric weights as a candidate, if it is near enough to the cursor.
 func (s *snapper) offer(c *candidate, weights spatial.Vec) {
-	if c.Weights = weights; s.moveTo(c, c.Eye()) {
+	c.Weights = weights
+	if s.moveTo(c, c.Eye()) {
 		s.candidates = append(s.candidates, *c)
 	}
 }
@@ -96,7 +97,8 @@ func (s *snapper) offerCentre(c *candidate, r *stage.Record) {
 	arc, f := *r, r.Set.Features
 	arc.Set, arc.Kind = f.Edges(), geom.Edge
 	c.SetPrim(&arc, f.Measures()[r.Set.Index(geom.Point, c.Prim)].First)
-	if c.Weights = alongSegment(0); s.moveTo(c, c.circleCentre()) {
+	c.Weights = alongSegment(0)
+	if s.moveTo(c, c.circleCentre()) {
 		s.candidates = append(s.candidates, *c)
 	}
 }

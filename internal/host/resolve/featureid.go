@@ -146,7 +146,8 @@ func (g *grouper) addFound(pixels int) {
 	p := &g.item.Place
 	switch id, single := g.ids.Of(p.Record.Set, p.Prim); {
 	case g.q.Ray:
-		if p.SetPrim(p.Record, p.Prim); g.place(p) {
+		p.SetPrim(p.Record, p.Prim)
+		if g.place(p) {
 			g.add(g.ids.At(p.Record.Set, p.Prim, p.Weights), 0)
 		}
 	case !single:
@@ -185,7 +186,8 @@ func (g *grouper) findHit(id uint32) (i int, has bool) {
 	if g.last >= 0 && g.items[g.last].Group == (FeatureID{g.ids.Set, id}) {
 		return g.last, true
 	}
-	if i, has = g.hits[IDKey{g.ids.Set.Label, id}]; has {
+	i, has = g.hits[IDKey{g.ids.Set.Label, id}]
+	if has {
 		g.last = i
 	}
 	return i, has
@@ -216,7 +218,8 @@ func (g *grouper) add(id uint32, pixels int) {
 		g.hits[g.item.Group.Key()], g.items = len(g.items), append(g.items, g.item)
 		return
 	}
-	if g.items[i].Pixels += pixels; g.ranks() && g.compare(g.rankWithin(), &g.item.Place, &g.items[i].Place) < 0 {
+	g.items[i].Pixels += pixels
+	if g.ranks() && g.compare(g.rankWithin(), &g.item.Place, &g.items[i].Place) < 0 {
 		g.items[i].Place, g.items[i].Group = g.item.Place, g.item.Group
 	}
 }

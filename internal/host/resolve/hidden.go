@@ -30,7 +30,8 @@ func (a *assembler) dropHiddenEdges() {
 				*to = append(*to, s)
 				continue
 			}
-			*to = appendKept(*to, a.found[i:i+1], func(at uint32) bool { return a.edgeVisible(surfaces, &a.inputRecords[s.Record], at, s.Pixels) })
+			visible := func(at uint32) bool { return a.edgeVisible(surfaces, &a.inputRecords[s.Record], at, s.Pixels) }
+			*to = appendKept(*to, a.found[i:i+1], visible)
 		}
 	})
 	a.found = slices.Concat(kept...)
@@ -42,7 +43,8 @@ func (a *assembler) edgeVisible(surfaces func() *occluders, r *stage.Record, pos
 	const shortest, end = 2, 0.5 // pixels
 	var p Place
 	var f spatial.Facet
-	if p.Set(r, position); !a.clip(&f, &p) || !a.clipToRect(&f, a.Bounds.Grown(r.HalfWidth()+shortest)) {
+	p.Set(r, position)
+	if !a.clip(&f, &p) || !a.clipToRect(&f, a.Bounds.Grown(r.HalfWidth()+shortest)) {
 		return true
 	}
 	from, to := spatial.Blend(&p.Corners, f.Points()[0]), spatial.Blend(&p.Corners, f.Points()[len(f.Points())-1])

@@ -36,10 +36,14 @@ func newOccluders(l *Locator, rules *Rules, records []stage.Record) *occluders {
 		if r.Set.Part.Drawn.Arity != 3 || i > 0 && records[i-1].Set.Part == r.Set.Part && records[i-1].Ref == r.Ref {
 			continue
 		}
-		s, bounds := surface{Record: *r}, r.Set.Part.Box.Bounds()
-		s.Set, bounds = r.Set.Part.Drawn, bounds.Mapped(&r.ToEye)
+		bounds := r.Set.Part.Box.Bounds()
+		bounds = bounds.Mapped(&r.ToEye)
+		s := surface{Record: *r}
+		s.Set = r.Set.Part.Drawn
 		s.fromEye, s.invertible = r.ToEye.Inverse()
-		o.surfaces, boxes, o.overlay = append(o.surfaces, s), append(boxes, bounds.Box(spatial.Vec{})), o.overlay || r.Overlay
+		o.surfaces = append(o.surfaces, s)
+		o.overlay = o.overlay || r.Overlay
+		boxes = append(boxes, bounds.Box(spatial.Vec{}))
 	}
 	o.tree = spatial.TreeOf(boxes, 1)
 	return o
@@ -50,7 +54,8 @@ func noise(r *stage.Record, along spatial.Vec) float64 {
 	const float32Error = 0x1p-21
 	box := r.Set.Part.Box.Bounds()
 	slope := spatial.RowOf(along.Vec4(0)).After(&r.ToEye)
-	return float32Error * slope.Reach(max(-box.Min[0], box.Max[0]), max(-box.Min[1], box.Max[1]), max(-box.Min[2], box.Max[2]))
+	x, y, z := max(-box.Min[0], box.Max[0]), max(-box.Min[1], box.Max[1]), max(-box.Min[2], box.Max[2])
+	return float32Error * slope.Reach(x, y, z)
 }
 
 // pixelSize returns the width of a pixel at a point.
@@ -83,7 +88,8 @@ func (o *occluders) cast(s *shadow, triangle *Place, owner *stage.Record, p spat
 	}
 	area := s.planes[0].At(c[0])
 	for i := range c {
-		if s.planes[i] = s.planes[i].Plus(overlap, sum).Times(1 / area); !(s.planes[i].At(p) >= 0) || area == 0 {
+		s.planes[i] = s.planes[i].Plus(overlap, sum).Times(1 / area)
+		if !(s.planes[i].At(p) >= 0) || area == 0 {
 			return false
 		}
 	}
@@ -95,12 +101,16 @@ func (o *occluders) cast(s *shadow, triangle *Place, owner *stage.Record, p spat
 	if !back {
 		away = away.Mul(-1)
 	}
-	if s.count = 3; r.Overlay == owner.Overlay {
+	s.count = 3
+	if r.Overlay == owner.Overlay {
 		// What lies on the triangle, within rounding, is not behind it.
-		s.planes[3], s.count = spatial.RowOf(away.Vec4(-away.Dot(c[0])-noise(r, away)-noise(owner, away)-o.pixelSize(p)/1000)), 4
+		rounding := noise(r, away) + noise(owner, away) + o.pixelSize(p)/1000
+		s.planes[3] = spatial.RowOf(away.Vec4(-away.Dot(c[0]) - rounding))
+		s.count++
 	}
 	for _, plane := range o.planesOf(triangle) {
-		s.planes[s.count] = s.planes[0].Times(plane.At(c[0])).Plus(plane.At(c[1]), s.planes[1]).Plus(plane.At(c[2]), s.planes[2])
+		a, b, d := plane.At(c[0]), plane.At(c[1]), plane.At(c[2])
+		s.planes[s.count] = s.planes[0].Times(a).Plus(b, s.planes[1]).Plus(d, s.planes[2])
 		s.count++
 	}
 	for _, plane := range s.planes[3:s.count] {
@@ -110,7 +120,8 @@ func (o *occluders) cast(s *shadow, triangle *Place, owner *stage.Record, p spat
 	}
 	triangle.Weights = spatial.Vec{s.planes[0].At(p), s.planes[1].At(p), s.planes[2].At(p)}
 	triangle.Weights = triangle.Weights.Mul(1 / triangle.Weights.Dot(spatial.Vec{1, 1, 1}))
-	s.partial = r.Cutout() != nil || min(c[0][2], c[1][2], c[2][2]) < o.rules.Near || !o.rules.inRange(c[0]) || !o.rules.inRange(c[1]) || !o.rules.inRange(c[2])
+	inRange := o.rules.inRange(c[0]) && o.rules.inRange(c[1]) && o.rules.inRange(c[2])
+	s.partial = r.Cutout() != nil || !inRange || min(c[0][2], c[1][2], c[2][2]) < o.rules.Near
 	return triangle.Solid() && o.rules.inRange(triangle.Eye())
 }
 
@@ -156,7 +167,9 @@ func (o *occluders) hides(s *shadow, owner *stage.Record, p spatial.Vec) bool {
 	ray := spatial.NewRay(p, direction, from, to)
 	sight := sightLineOf(p, direction)
 	for i := range o.recent {
-		if t := &o.recent[i]; t.Record != nil && (t.Record.Overlay || !owner.Overlay) && !sight.misses(&t.Corners) && o.cast(s, t, owner, p) {
+		t := &o.recent[i]
+		mayHide := t.Record != nil && (t.Record.Overlay || !owner.Overlay)
+		if mayHide && !sight.misses(&t.Corners) && o.cast(s, t, owner, p) {
 			o.remember(t, i)
 			return true
 		}
@@ -169,7 +182,8 @@ func (o *occluders) hides(s *shadow, owner *stage.Record, p spatial.Vec) bool {
 		}
 		local := spatial.NewRay(f.fromEye.Point(p), f.fromEye.Direction(direction), from, to)
 		for prim := range f.Set.Clusters().Search(func(b *spatial.Box) bool { return !f.invertible || local.Meets(b) }) {
-			if triangle.SetPrim(&f.Record, prim); !sight.misses(&triangle.Corners) && o.cast(s, &triangle, owner, p) {
+			triangle.SetPrim(&f.Record, prim)
+			if !sight.misses(&triangle.Corners) && o.cast(s, &triangle, owner, p) {
 				o.remember(&triangle, len(o.recent)-1)
 				return true
 			}
@@ -183,7 +197,8 @@ const coarseStep, fineStep = 0.25, 1e-4
 
 // firstVisible finds the first visible point on the segment from a to b, as a fraction of the way, and reports whether
 // there is one. Both ends must be in view. Points for which exists is false count as hidden.
-func (o *occluders) firstVisible(owner *stage.Record, a, b spatial.Vec, exists func(share float64) bool) (share float64, seen bool) {
+func (o *occluders) firstVisible(owner *stage.Record, a, b spatial.Vec, exists func(float64) bool) (float64, bool) {
+	var share float64
 	ax, ay, _ := o.Lens.Pixel(a)
 	bx, by, _ := o.Lens.Pixel(b)
 	var s shadow

@@ -176,7 +176,8 @@ func (g *grouper) portions(counts func(id uint32, weights spatial.Vec) bool) (po
 	}
 	for centre := range g.q.Region.CentresIn(f.AppendPixels(nil, g.Lens)) {
 		var inside bool
-		if at.Weights, inside = g.Lens.Pierce(&at.Corners, centre); !inside || !at.Solid() || g.q.Ranged() && !g.q.inRange(at.Eye()) {
+		at.Weights, inside = g.Lens.Pierce(&at.Corners, centre)
+		if !inside || !at.Solid() || g.q.Ranged() && !g.q.inRange(at.Eye()) {
 			continue
 		}
 		id := g.ids.At(at.Record.Set, at.Prim, at.Weights)
@@ -185,12 +186,17 @@ func (g *grouper) portions(counts func(id uint32, weights spatial.Vec) bool) (po
 		}
 		if last < 0 || portions[last].id != id {
 			var known bool
-			if last, known = indexOf[id]; !known {
-				last, indexOf[id], portions = len(portions), len(portions), append(portions, portion{id: id, distance: math.Inf(1)})
+			last, known = indexOf[id]
+			if !known {
+				last = len(portions)
+				indexOf[id] = last
+				portions = append(portions, portion{id: id, distance: math.Inf(1)})
 			}
 		}
 		p := &portions[last]
-		if p.pixels, pixels = p.pixels+1, pixels+1; g.item.Located && g.Lens.Distance(at.Eye()) < p.distance {
+		p.pixels++
+		pixels++
+		if g.item.Located && g.Lens.Distance(at.Eye()) < p.distance {
 			p.weights, p.distance = at.Weights, g.Lens.Distance(at.Eye())
 		}
 	}

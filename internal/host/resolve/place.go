@@ -138,14 +138,16 @@ func (l *Locator) Visible(p *Place, pixel, cursor image.Point) bool {
 	if p.Record.Set.Arity == 3 {
 		p.Weights, inside = l.Lens.Pierce(&p.Corners, centre(pixel))
 	}
-	if p.Offset = 0; !inside {
+	p.Offset = 0
+	if !inside {
 		l.placeBeside(p, centre(pixel), centre(cursor))
 	}
 	if !inside || pixel != cursor {
 		p.Offset = l.screenDistance(p, centre(cursor))
 	}
 	p.Distance = l.Lens.Distance(p.Eye())
-	return !math.IsNaN(p.Offset) && (inside || l.screenDistance(p, centre(pixel)) <= p.Record.HalfWidth()*math.Sqrt2+l.Band+stray)
+	reach := p.Record.HalfWidth()*math.Sqrt2 + l.Band + stray
+	return !math.IsNaN(p.Offset) && (inside || l.screenDistance(p, centre(pixel)) <= reach)
 }
 
 // placeBeside places the hit of a primitive that misses the centre of the pixel it won. A segment is placed nearest
@@ -154,7 +156,8 @@ func (l *Locator) placeBeside(p *Place, pixel, cursor spatial.Point) {
 	var f spatial.Facet
 	l.clipOrKeep(&f, p)
 	if p.Record.Set.Arity == 2 {
-		if p.Weights, _ = f.Beside(cursor, l.Lens); l.screenDistance(p, pixel) <= p.Record.HalfWidth()*math.Sqrt2+l.Band {
+		p.Weights, _ = f.Beside(cursor, l.Lens)
+		if l.screenDistance(p, pixel) <= p.Record.HalfWidth()*math.Sqrt2+l.Band {
 			return
 		}
 	}
@@ -166,7 +169,8 @@ func (l *Locator) placeBeside(p *Place, pixel, cursor spatial.Point) {
 func (l *Locator) clipToBounds(f *spatial.Facet, p *Place) {
 	reach := p.Record.HalfWidth()*math.Sqrt2 + l.Band
 	for _, margin := range [...]float64{0, reach, reach + l.Band, reach + l.Band + 0.5} {
-		if l.clipOrKeep(f, p); l.clipToRect(f, l.Bounds.Grown(margin)) {
+		l.clipOrKeep(f, p)
+		if l.clipToRect(f, l.Bounds.Grown(margin)) {
 			return
 		}
 	}

@@ -43,11 +43,13 @@ func (a *assembler) addBest(group []Span, rank geom.Rank) {
 		r := &a.inputRecords[s.Record]
 		unique := a.q.ByPrimitive && !r.Set.Shares() && !a.q.Subpixel
 		for at := s.First; at < s.End(); at++ {
-			if item.Set(r, at); !a.place(&item.Place) {
+			item.Set(r, at)
+			if !a.place(&item.Place) {
 				continue
 			}
 			key := 0
-			if item.Pixels = int(s.Pixels); a.q.ByPrimitive {
+			item.Pixels = int(s.Pixels)
+			if a.q.ByPrimitive {
 				key = elementAt(r, at)
 			}
 			i, seen := indexOf[key]
@@ -56,9 +58,11 @@ func (a *assembler) addBest(group []Span, rank geom.Rank) {
 				a.items = append(a.items, item)
 				a.trim()
 			case !seen:
-				indexOf[key], a.items = len(a.items), append(a.items, item)
+				indexOf[key] = len(a.items)
+				a.items = append(a.items, item)
 			default:
-				if a.items[i].Pixels += item.Pixels; a.compare(rank, &item.Place, &a.items[i].Place) < 0 {
+				a.items[i].Pixels += item.Pixels
+				if a.compare(rank, &item.Place, &a.items[i].Place) < 0 {
 					a.items[i].Place = item.Place
 				}
 			}

@@ -20,11 +20,13 @@ func (l *Locator) underCursor(p *Place, cursor spatial.Point, radius float64) (h
 }
 
 func (l *Locator) pierces(p *Place, cursor spatial.Point) (inside bool) {
-	if p.Weights, inside = l.Lens.Pierce(&p.Corners, cursor); !inside {
+	p.Weights, inside = l.Lens.Pierce(&p.Corners, cursor)
+	if !inside {
 		return false
 	}
 	eye := p.Eye()
-	if p.Offset = 0; slices.ContainsFunc(l.planesOf(p), func(plane spatial.Row) bool { return plane.At(eye) < 0 }) {
+	p.Offset = 0
+	if slices.ContainsFunc(l.planesOf(p), func(plane spatial.Row) bool { return plane.At(eye) < 0 }) {
 		return false
 	}
 	return p.Solid()
@@ -33,7 +35,8 @@ func (l *Locator) pierces(p *Place, cursor spatial.Point) (inside bool) {
 // faceInRadius reports whether the part of a face that is in view comes within the radius. The point that it places,
 // the one nearest the cursor, may still be outside the view.
 func (l *Locator) faceInRadius(p *Place, cursor spatial.Point, radius float64) bool {
-	if l.placeNearCursor(p, cursor, l.Bounds); p.Offset > radius {
+	l.placeNearCursor(p, cursor, l.Bounds)
+	if p.Offset > radius {
 		return false
 	}
 	if nearer := spatial.Around(cursor).Grown(p.Offset + l.Band); !l.Bounds.Holds(nearer) {

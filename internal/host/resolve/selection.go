@@ -63,7 +63,8 @@ func (s *Selection) each(locate bool, yield func(*Item) bool) {
 		item.Record, item.Pixels = r, int(span.Pixels)
 		order, shares := r.Set.Clusters().Order, r.Set.Shares() && !s.objects
 		for at := span.First; at < span.End(); at++ {
-			if item.Prim = order[at]; shares && !seen.Add(r.Set.Index(r.Kind, item.Prim)) {
+			item.Prim = order[at]
+			if shares && !seen.Add(r.Set.Index(r.Kind, item.Prim)) {
 				continue
 			}
 			if locate {
@@ -122,7 +123,9 @@ func (s *Selection) EachIndices(yield func(r *stage.Record, object bool, indices
 					indices = indices[:0]
 				}
 				from, n := len(indices), min(len(prims), maxIndices-len(indices))
-				if indices, prims = r.Set.AppendIndices(indices, r.Kind, prims[:n]), prims[n:]; shares {
+				indices = r.Set.AppendIndices(indices, r.Kind, prims[:n])
+				prims = prims[n:]
+				if shares {
 					indices = indices[:from+len(slices.DeleteFunc(indices[from:], func(i int) bool { return !seen.Add(i) }))]
 				}
 			}

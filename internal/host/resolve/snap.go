@@ -39,7 +39,8 @@ type snapper struct {
 func Snap(q *Rules, to *Snapping, answer *Answer, pixel image.Point, radius float64) *Selection {
 	s := &Selection{Locator: NewLocator(q.Aperture, q.Target, q.Naming)}
 	s.Planes, s.Bounds = slices.Clone(s.Planes), spatial.Around(centre(pixel)).Grown(radius+s.Band).Cut(q.Lens.Viewport())
-	sn := snapper{occluders: newOccluders(&s.Locator, q, answer.Records), answer: answer, cursor: centre(pixel), radius: radius}
+	sn := snapper{answer: answer, cursor: centre(pixel), radius: radius}
+	sn.occluders = newOccluders(&s.Locator, q, answer.Records)
 	for _, kind := range to.Kinds {
 		if best := sn.bestOf(kind, to.From); best != nil {
 			s.items = []Item{sn.item(kind, best)}
@@ -74,7 +75,9 @@ func (s *snapper) item(kind pick.Snap, c *candidate) Item {
 // moveTo puts a candidate at a point, and reports whether that is within the radius and the planes.
 func (s *snapper) moveTo(c *candidate, at spatial.Vec) bool {
 	x, y, _ := s.Lens.Pixel(at)
-	c.at, c.Offset, c.Distance = at, math.Hypot(x-s.cursor.X, y-s.cursor.Y), s.Lens.Distance(at)
+	c.at = at
+	c.Offset = math.Hypot(x-s.cursor.X, y-s.cursor.Y)
+	c.Distance = s.Lens.Distance(at)
 	const rounding = 1e-6 // of a pixel
 	if !(c.Offset <= s.radius+rounding) || !s.Bounds.Grown(rounding).Holds(spatial.Around(spatial.Point{X: x, Y: y})) {
 		return false
@@ -91,7 +94,8 @@ func (s *snapper) moveTo(c *candidate, at spatial.Vec) bool {
 func (s *snapper) exists(c *candidate) bool { return s.rules.inRange(c.at) && c.Solid() }
 
 func compareCandidates(c, d *candidate) int {
-	return cmp.Or(compareOffsets(c.Offset, d.Offset), compareLayers(c.Record, d.Record), CompareDistances(c.Distance, d.Distance))
+	depth := cmp.Or(compareLayers(c.Record, d.Record), CompareDistances(c.Distance, d.Distance))
+	return cmp.Or(compareOffsets(c.Offset, d.Offset), depth)
 }
 
 // best returns the best candidate that is not hidden, or nil.

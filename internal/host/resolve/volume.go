@@ -23,7 +23,8 @@ type Volume struct {
 
 // InWorld makes a selection from the hits of a query that has no view. It keeps the slice.
 func InWorld(target geom.Target, naming Naming, items []Item, truncated bool) *Selection {
-	return &Selection{Len: len(items), Truncated: truncated, Locator: Locator{Lens: WorldLens, Target: target, Naming: naming}, items: items}
+	locator := Locator{Lens: WorldLens, Target: target, Naming: naming}
+	return &Selection{Len: len(items), Truncated: truncated, Locator: locator, items: items}
 }
 
 // InVolume makes the selection of a volume. It reorders the answer.
@@ -66,7 +67,8 @@ func (v *Volume) Leaves(p *Place) bool {
 }
 
 func (v *Volume) holdsFacet(f *spatial.Facet) bool {
-	return !slices.ContainsFunc(f.Points(), func(weights spatial.Vec) bool { return !v.holds(spatial.Blend(&f.Corners, weights)) })
+	outside := func(weights spatial.Vec) bool { return !v.holds(spatial.Blend(&f.Corners, weights)) }
+	return !slices.ContainsFunc(f.Points(), outside)
 }
 
 // Meets reports whether a primitive has a point in the volume.

@@ -10,7 +10,9 @@ import (
 type cuboid struct{ x, y, z, dx, dy, dz float64 }
 
 func cuboidOf(b *spatial.Box) cuboid {
-	x, y, z := (float64(b.Min[0])+float64(b.Max[0]))/2, (float64(b.Min[1])+float64(b.Max[1]))/2, (float64(b.Min[2])+float64(b.Max[2]))/2
+	x := (float64(b.Min[0]) + float64(b.Max[0])) / 2
+	y := (float64(b.Min[1]) + float64(b.Max[1])) / 2
+	z := (float64(b.Min[2]) + float64(b.Max[2])) / 2
 	return cuboid{x, y, z, float64(b.Max[0]) - x, float64(b.Max[1]) - y, float64(b.Max[2]) - z}
 }
 

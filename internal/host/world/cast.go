@@ -100,7 +100,9 @@ func Cast(st *stage.Stage, q *Query, origins, directions []spatial.Vec) Answer {
 	var all share
 	lists := make([][]resolve.Item, len(shares))
 	for i, s := range shares {
-		lists[i], all.unseen, all.truncated = s.items, append(all.unseen, s.unseen...), all.truncated || s.truncated
+		lists[i] = s.items
+		all.unseen = append(all.unseen, s.unseen...)
+		all.truncated = all.truncated || s.truncated
 	}
 	return newAnswer(resolve.InWorld(q.Target, q.Naming, slices.Concat(lists...), all.truncated), all.unseen)
 }
@@ -115,7 +117,8 @@ func (c *Caster) share(first int, origins, directions []spatial.Vec) share {
 			kept, s.truncated = kept[:c.Limit], true
 		}
 		for n := range kept {
-			s.items, records = append(s.items, kept[n].Item()), append(records, kept[n].record)
+			s.items = append(s.items, kept[n].Item())
+			records = append(records, kept[n].record)
 			s.items[len(s.items)-1].Point = first + i
 		}
 	}

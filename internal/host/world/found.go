@@ -19,7 +19,8 @@ func newAnswer(s *resolve.Selection, unseen []stage.Ref) Answer {
 	answer, listed := Answer{Selection: s}, map[stage.Ref]bool{}
 	for _, ref := range unseen {
 		if !listed[ref] {
-			listed[ref], answer.Unseen = true, append(answer.Unseen, ref)
+			listed[ref] = true
+			answer.Unseen = append(answer.Unseen, ref)
 		}
 	}
 	return answer

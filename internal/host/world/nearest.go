@@ -33,7 +33,8 @@ func (s *shrinker) wants() bool { return !s.piece.Blocks }
 
 func (s *shrinker) search(l level, t *spatial.Tree) {
 	if l == clusters {
-		if s.cuts = appendLocal(s.cuts[:0], s.sections(), &s.frames[l]); !s.record(&s.current.record) {
+		s.cuts = appendLocal(s.cuts[:0], s.sections(), &s.frames[l])
+		if !s.record(&s.current.record) {
 			return
 		}
 	}
@@ -80,7 +81,9 @@ func (s *shrinker) test(position uint32) {
 	if s.degenerate(position) || !s.ball.Place(&f.place) {
 		return
 	}
-	if f.order = (order{s.order.object, s.order.number + uint64(position)}); !s.found || f.compare(&s.best) < 0 {
-		s.best, s.found, s.ball.Radius = *f, true, min(s.ball.Radius, f.place.Distance*tieSlack)
+	f.order = order{s.order.object, s.order.number + uint64(position)}
+	if !s.found || f.compare(&s.best) < 0 {
+		s.best, s.found = *f, true
+		s.ball.Radius = min(s.ball.Radius, f.place.Distance*tieSlack)
 	}
 }

@@ -33,12 +33,17 @@ type Caster struct {
 func (c *Caster) cast(origin, direction spatial.Vec) {
 	c.line = line{origin: origin, direction: spatial.UnitOfAnySize(direction)}
 	c.shear = shearOf(&direction)
-	c.probe, c.near, c.far, c.thin, c.metThin = c, keyOf(c.Near), keyOf(c.Far), false, false
+	c.probe = c
+	c.near = keyOf(c.Near)
+	c.far = keyOf(c.Far)
+	c.thin = false
+	c.metThin = false
 	clear(c.found)
 	c.found, c.lazyPoses = c.found[:0], true
 	c.walk()
 	mayMeetThin := c.metThin || c.Radius > 0 && (c.HasWireframe() || c.stage.Primitives[1]+c.stage.Primitives[2] > 0)
-	if c.thin, c.radius = true, c.Radius; mayMeetThin && !c.done {
+	c.thin, c.radius = true, c.Radius
+	if mayMeetThin && !c.done {
 		c.walk()
 	}
 	if len(c.found) > 0 && c.found[0].record.Blocks {
@@ -55,7 +60,8 @@ func (c *Caster) wants() bool {
 
 func (c *Caster) search(l level, t *spatial.Tree) {
 	r := &c.rays[l]
-	if r.aim(&c.line, &c.frames[l], &t.Nodes[0].Box); r.enter(&t.Nodes[0].Box, c.near, c.far) != missed {
+	r.aim(&c.line, &c.frames[l], &t.Nodes[0].Box)
+	if r.enter(&t.Nodes[0].Box, c.near, c.far) != missed {
 		c.descend(l, t, 0)
 	}
 }
@@ -76,10 +82,12 @@ func (c *Caster) descend(l level, t *spatial.Tree, node uint32) {
 		if in1 == missed {
 			return
 		}
-		if node = first; in2 == missed {
+		node = first
+		if in2 == missed {
 			continue
 		}
-		if c.descend(l, t, first); in2 > c.far || c.done {
+		c.descend(l, t, first)
+		if in2 > c.far || c.done {
 			return
 		}
 		node = second
@@ -112,7 +120,8 @@ func (c *Caster) testCluster(t *spatial.Tree, node uint32) {
 func (c *Caster) test(prim, position uint32) {
 	f := &c.current
 	if !c.recorded {
-		if c.recorded = c.record(&f.record); !c.recorded {
+		c.recorded = c.record(&f.record)
+		if !c.recorded {
 			return
 		}
 	}
@@ -157,7 +166,8 @@ func (c *Caster) seesBack(f *Found) bool {
 func (c *Caster) passes(p *resolve.Place) bool {
 	var f spatial.Facet
 	f.Reset(&p.Corners, c.piece.Set.Arity)
-	if f.Cut(c.sections()...); len(f.Points()) == 0 {
+	f.Cut(c.sections()...)
+	if len(f.Points()) == 0 {
 		return false
 	}
 	from, to := f.Points()[0], f.Points()[len(f.Points())-1]
@@ -176,7 +186,8 @@ func (c *Caster) keep(f *Found) {
 		c.found[0] = *f
 	}
 	// A line or a point does not shorten the ray, as a longer one may pass nearer to what beats it.
-	if c.done = c.Any; !c.Through && !c.thin {
+	c.done = c.Any
+	if !c.Through && !c.thin {
 		c.far = min(c.far, keyOf(math.Abs(f.place.Distance)*tieSlack))
 	}
 }

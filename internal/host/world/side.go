@@ -38,14 +38,19 @@ func (r *localRay) sideTest(root *spatial.Box) sideTest {
 	if r.flat != nil {
 		return sideTest{loU: -all, hiU: all, loV: -all, hiV: all}
 	}
-	s, reach := shearOf(&r.direction), func(i int) float64 { return math.Abs(float64(root.Min[i])) + math.Abs(float64(root.Max[i])) }
+	s := shearOf(&r.direction)
+	reach := func(i int) float64 { return math.Abs(float64(root.Min[i])) + math.Abs(float64(root.Max[i])) }
 	var lo, hi [2]float32
 	for n, i := range s.across {
 		at := r.origin[i] - s.slopes[n]*r.origin[s.along]
 		pad := r.pad[i] + r.pad[s.along] + 0x1p-21*(reach(i)+reach(s.along)+math.Abs(at)) + 1e-37
 		lo[n], hi[n] = float32(at-pad), float32(at+pad)
 	}
-	return sideTest{uint(s.across[0]), uint(s.across[1]), uint(s.along), float32(s.slopes[0]), float32(s.slopes[1]), lo[0], hi[0], lo[1], hi[1]}
+	return sideTest{
+		u: uint(s.across[0]), v: uint(s.across[1]), w: uint(s.along),
+		slopeU: float32(s.slopes[0]), slopeV: float32(s.slopes[1]),
+		loU: lo[0], hiU: hi[0], loV: lo[1], hiV: hi[1],
+	}
 }
 
 // passes reports whether the ray may meet a primitive.
@@ -59,7 +64,8 @@ func (s *sideTest) passes(a, b, c *mgl32.Vec3) bool {
 	if beyond>>31 != 0 {
 		return false
 	}
-	// A slanting sliver is seldom beyond one side. The ray misses it if it is clearly left of one edge and right of another.
+	// A slanting sliver is seldom beyond one side. The ray misses it if it is clearly left of one edge and right of
+	// another.
 	midU, midV := (s.loU+s.hiU)/2, (s.loV+s.hiV)/2
 	au, bu, cu, av, bv, cv = au-midU, bu-midU, cu-midU, av-midV, bv-midV, cv-midV
 	padU, padV := s.hiU-s.loU, s.hiV-s.loV // twice the pads, for the rounding here

@@ -51,7 +51,8 @@ func (r *localRay) aim(in *line, m *spatial.Affine, root *spatial.Box) {
 		size += scales[i] * (math.Abs(float64(root.Min[i])) + math.Abs(float64(root.Max[i])))
 	}
 	pad := in.radius + rounding*size
-	if r.flat = nil; !(math.Abs(det) > 1e-3*scales[0]*scales[1]*scales[2]+1e-200) {
+	r.flat = nil
+	if !(math.Abs(det) > 1e-3*scales[0]*scales[1]*scales[2]+1e-200) {
 		r.flat, r.world, r.pad = m, in, spatial.Vec{pad, pad, pad}
 		return
 	}
@@ -60,7 +61,10 @@ func (r *localRay) aim(in *line, m *spatial.Affine, root *spatial.Box) {
 		row := &back[i]
 		o, d := k*(row.X*ox+row.Y*oy+row.Z*oz), k*(row.X*in.direction[0]+row.Y*in.direction[1]+row.Z*in.direction[2])
 		p := pad * math.Abs(k) * norm1(row.X, row.Y, row.Z)
-		r.origin[i], r.direction[i], r.pad[i], r.axes[i] = o, d, p, slabAxis{o + p, o - p, inverse(d)}
+		r.origin[i] = o
+		r.direction[i] = d
+		r.pad[i] = p
+		r.axes[i] = slabAxis{o + p, o - p, inverse(d)}
 	}
 }
 

@@ -28,7 +28,8 @@ func Select(st *stage.Stage, q *Query, v *resolve.Volume) Answer {
 	s := &selector{walker: walker{Query: *q, stage: st}, volume: v}
 	s.probe, v.Sections = s, new(q.Clip).All()
 	s.walk()
-	rules := resolve.Rules{Filter: &q.Filter, Limit: q.Limit, ByPrimitive: q.ByPrimitive, Window: q.Window, Naming: q.Naming}
+	rules := resolve.Rules{Filter: &q.Filter, Limit: q.Limit, Naming: q.Naming}
+	rules.ByPrimitive, rules.Window = q.ByPrimitive, q.Window
 	return newAnswer(resolve.InVolume(v, rules, &s.Answer), s.appendUnseen(nil, math.Inf(1)))
 }
 
@@ -36,11 +37,14 @@ func (s *selector) wants() bool { return !s.piece.Blocks }
 
 func (s *selector) search(l level, t *spatial.Tree) {
 	if l == clusters {
-		if s.cuts, s.listed = appendLocal(s.cuts[:0], s.sections(), &s.frames[l]), false; !s.record(&s.current) {
+		s.cuts = appendLocal(s.cuts[:0], s.sections(), &s.frames[l])
+		s.listed = false
+		if !s.record(&s.current) {
 			return
 		}
 	}
-	s.relative[l], s.planes[l] = relativeTo(s.volume.Centre, s.frames[l]), appendLocal(s.planes[l][:0], s.volume.Planes, &s.frames[l])
+	s.relative[l] = relativeTo(s.volume.Centre, s.frames[l])
+	s.planes[l] = appendLocal(s.planes[l][:0], s.volume.Planes, &s.frames[l])
 	s.descend(l, t, t.Root())
 }
 
@@ -88,13 +92,14 @@ func (s *selector) descend(l level, t *spatial.Tree, sub spatial.Subtree) {
 // settle deals with a subtree of the piece by its bounds alone, if it can. They lie on one side of the
 // volume, and on one of the section planes.
 func (s *selector) settle(sub spatial.Subtree, side, cut spatial.Side) bool {
+	crossed := cut == spatial.Across || side == spatial.Across
 	switch {
 	case cut == spatial.Outside:
 		return true
 	case s.piece.Borrowed() && side != spatial.Outside:
 		s.passUnseen(0)
 		return true
-	case !s.piece.Borrowed() && (cut == spatial.Across || side == spatial.Across || side == spatial.Inside && s.piece.Cutout() != nil):
+	case !s.piece.Borrowed() && (crossed || side == spatial.Inside && s.piece.Cutout() != nil):
 		return false
 	}
 	first := sub.First
@@ -111,7 +116,8 @@ func (s *selector) test(position uint32) {
 		return
 	}
 	var p resolve.Place
-	switch p.Set(&s.current, position); {
+	p.Set(&s.current, position)
+	switch {
 	case s.Window && s.volume.Leaves(&p):
 		if s.mindsOutside(clusters) {
 			s.add(position, position+1, false)
@@ -127,7 +133,8 @@ func (s *selector) add(first, end uint32, found bool) {
 		return
 	}
 	if !s.listed {
-		s.Records, s.listed = append(s.Records, s.current), true
+		s.Records = append(s.Records, s.current)
+		s.listed = true
 	}
 	list := &s.Leaving
 	if found {

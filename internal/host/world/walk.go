@@ -76,7 +76,8 @@ func (w *walker) walk() {
 		}
 	}
 	for p, instance := range w.stage.Pivoted() {
-		if w.placement = p; !w.done {
+		w.placement = p
+		if !w.done {
 			w.object(instance)
 		}
 	}
@@ -101,7 +102,8 @@ func (w *walker) leaf(l level, items []uint32) {
 }
 
 func (w *walker) place(p *stage.Placement) {
-	switch w.placement = p; {
+	w.placement = p
+	switch {
 	case w.Ignores(p):
 	case p.Instances == nil:
 		w.object(-1)
@@ -122,7 +124,9 @@ func (w *walker) object(instance int) {
 	} else {
 		w.toWorld = p.Transform(instance)
 	}
-	w.instance, w.objectDone, w.order.object = instance, false, p.First+uint64(max(instance, 0))
+	w.instance = instance
+	w.objectDone = false
+	w.order.object = p.First + uint64(max(instance, 0))
 	sources := p.Sources(w.Goal, pickable)
 	for rank := range sources {
 		if sources[rank].Mesh != nil {
@@ -152,7 +156,8 @@ func (w *walker) mesh(source *stage.Source, rank int) {
 func (w *walker) part(part int) {
 	for pieces := w.source.Pieces(part); !w.stopped(clusters) && pieces.Next(); {
 		set := pieces.Set
-		if w.piece = pieces.Piece; w.SkipTranslucent && set.Part.Translucent || !w.probe.wants() {
+		w.piece = pieces.Piece
+		if w.SkipTranslucent && set.Part.Translucent || !w.probe.wants() {
 			continue
 		}
 		w.order.number = w.order.number>>62<<62 | uint64(part)<<32 | uint64(pieces.First)

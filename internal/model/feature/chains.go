@@ -33,11 +33,13 @@ func Borders(s *topology.Surface, faces []uint32) (borders []Segment) {
 		first, passes := len(sides), false
 		sides = append(sides, faces[h/3])
 		for g := range s.Others(h) {
-			sides, passes = append(sides, faces[g/3]), passes || s.Apex(g) != s.Apex(h)
+			sides = append(sides, faces[g/3])
+			passes = passes || s.Apex(g) != s.Apex(h)
 		}
 		slices.Sort(sides[first:])
 		own := slices.Compact(sides[first:])
-		if sides = sides[:first+len(own)]; len(own) > 1 || !passes {
+		sides = sides[:first+len(own)]
+		if len(own) > 1 || !passes {
 			from, to := s.Ends(h)
 			borders = append(borders, Segment{[2]uint32{from, to}, slices.Clip(own)})
 		}
@@ -62,7 +64,8 @@ func Chains(segments []Segment, at func(vertex uint32) spatial.Vec, crease float
 			n++
 		}
 		a, b := uint32(sorted[0]), uint32(sorted[n-1])
-		if sorted = sorted[n:]; n == 2 && slices.Equal(segments[a/2].Sides, segments[b/2].Sides) &&
+		sorted = sorted[n:]
+		if n == 2 && slices.Equal(segments[a/2].Sides, segments[b/2].Sides) &&
 			direction(at(vertex(a^1)), at(v)).Sub(direction(at(v), at(vertex(b^1)))).Len() <= limit {
 			partners[a], partners[b] = b, a
 		} else {
@@ -81,7 +84,8 @@ func Chains(segments []Segment, at func(vertex uint32) spatial.Vec, crease float
 		}
 		first := len(vertices)
 		for vertices = append(vertices, vertex(end)); end != none && !taken[end/2]; end = partners[end^1] {
-			vertices, taken[end/2] = append(vertices, vertex(end^1)), true
+			vertices = append(vertices, vertex(end^1))
+			taken[end/2] = true
 		}
 		chains = append(chains, Chain{slices.Clip(vertices[first:]), segments[s].Sides})
 	}

@@ -70,7 +70,11 @@ func (sp *splitter) measure(t uint32) facet {
 		return facet{}
 	}
 	k := 1 / twice
-	return facet{[3]float32{float32(x * k), float32(y * k), float32(z * k)}, float32(twice / 2), float32(min(sp.Noise*longest*k, maxTolerance))}
+	return facet{
+		normal:    [3]float32{float32(x * k), float32(y * k), float32(z * k)},
+		area:      float32(twice / 2),
+		tolerance: float32(min(sp.Noise*longest*k, maxTolerance)),
+	}
 }
 
 func (sp *splitter) length(h uint32) float64 {
@@ -105,7 +109,8 @@ func (sp *splitter) adopt(t uint32, longestOnly bool) bool {
 		if host.sliver() || longestOnly && sp.length(h) < longest {
 			continue
 		}
-		if host.area = 0; !sp.Opposed(h, sp.Next[h]) {
+		host.area = 0
+		if !sp.Opposed(h, sp.Next[h]) {
 			host.normal = [3]float32{-host.normal[0], -host.normal[1], -host.normal[2]}
 		}
 		sp.facets[t] = host

@@ -45,7 +45,9 @@ func FitChain(points []spatial.Vec, noise float64) (s Shape) {
 	for i, b := range points[1:] {
 		a := points[i]
 		length := b.Sub(a).Len()
-		chain[i+1], s.Size, s.Centre = uint32(i+1), s.Size+length, s.Centre.Add(a.Add(b).Sub(points[0].Mul(2)).Mul(length/2))
+		chain[i+1] = uint32(i + 1)
+		s.Size += length
+		s.Centre = s.Centre.Add(a.Add(b).Sub(points[0].Mul(2)).Mul(length / 2))
 		normal = normal.Add(a.Sub(points[0]).Cross(b.Sub(points[0])))
 	}
 	s.Centre = points[0].Add(s.Centre.Mul(1 / max(s.Size, math.SmallestNonzeroFloat32)))
@@ -61,8 +63,9 @@ func FitChain(points []spatial.Vec, noise float64) (s Shape) {
 		turns = append(turns, points[v])
 	}
 	arc := Shape{Arc, s.Centre, spatial.Unit(normal), 0, s.Size}
-	if len(turns) > 3 && farthest(turns, func(p spatial.Vec) float64 { return p.Sub(s.Centre).Dot(arc.Axis) }) <= tolerance &&
-		arc.fitRound(turns, false) && arc.maxDeviation(turns) <= tolerance {
+	height := func(p spatial.Vec) float64 { return p.Sub(s.Centre).Dot(arc.Axis) }
+	flat := len(turns) > 3 && farthest(turns, height) <= tolerance
+	if flat && arc.fitRound(turns, false) && arc.maxDeviation(turns) <= tolerance {
 		return arc
 	}
 	return s
@@ -78,13 +81,15 @@ func FitFace(corners []spatial.Vec, noise float64) (s Shape) {
 		area := normal.Len()
 		s.Size, s.Centre = s.Size+area, s.Centre.Add(t[0].Add(t[1]).Add(t[2]).Sub(corners[0].Mul(3)).Mul(area/3))
 		if area > noise*(t[1].Sub(t[0]).Len()+t[2].Sub(t[0]).Len()) {
-			points, normals = append(points, t...), append(normals, normal)
+			points = append(points, t...)
+			normals = append(normals, normal)
 			for i := range spread {
 				spread[i] = spread[i].Add(normal.Mul(normal[i] / area))
 			}
 		}
 	}
-	if s.Centre = corners[0].Add(s.Centre.Mul(1 / max(s.Size, math.SmallestNonzeroFloat32))); len(normals) == 0 {
+	s.Centre = corners[0].Add(s.Centre.Mul(1 / max(s.Size, math.SmallestNonzeroFloat32)))
+	if len(normals) == 0 {
 		return s
 	}
 	// The spread does not care which triangles are flipped. Most of the area then decides the front.
@@ -95,7 +100,8 @@ func FitFace(corners []spatial.Vec, noise float64) (s Shape) {
 	if farthest(points, func(p spatial.Vec) float64 { return p.Sub(s.Centre).Dot(axis) }) <= tolerance {
 		return Shape{Plane, s.Centre, axis.Mul(math.Copysign(1, front)), 0, s.Size}
 	}
-	axis = spatial.Unit(longest([3]spatial.Vec{spread[1].Cross(spread[2]), spread[2].Cross(spread[0]), spread[0].Cross(spread[1])}))
+	across := [3]spatial.Vec{spread[1].Cross(spread[2]), spread[2].Cross(spread[0]), spread[0].Cross(spread[1])}
+	axis = spatial.Unit(longest(across))
 	// The edges of two facets lie on some cylinder, whatever they were made from.
 	round := Shape{Cylinder, s.Centre, axis, 0, s.Size}
 	if hasDirections(normals, 3) && round.fitCylinder(points, tolerance) {
@@ -126,7 +132,8 @@ func (s *Shape) encloses(points []spatial.Vec, tolerance float64) bool {
 }
 
 func (s *Shape) fitCylinder(points []spatial.Vec, tolerance float64) bool {
-	return len(points) > 0 && s.fitRound(points, false) && s.fitRound(points, true) && s.fitRound(points, true) && s.maxDeviation(points) <= tolerance
+	fitted := len(points) > 0 && s.fitRound(points, false) && s.fitRound(points, true) && s.fitRound(points, true)
+	return fitted && s.maxDeviation(points) <= tolerance
 }
 
 // seams returns the corners at which triangles with different normals meet. Normals has one entry for every
@@ -154,7 +161,8 @@ func hasDirections(normals []spatial.Vec, least int) bool {
 	var ways []spatial.Vec
 	for _, normal := range normals {
 		if !slices.ContainsFunc(ways, func(way spatial.Vec) bool { return sameWay(way, normal) }) {
-			if ways = append(ways, normal); len(ways) == least {
+			ways = append(ways, normal)
+			if len(ways) == least {
 				return true
 			}
 		}
@@ -189,7 +197,8 @@ func (s *Shape) fitRound(points []spatial.Vec, tilt bool) bool {
 	}
 	u := solve(system[:unknowns])
 	s.Centre = s.Centre.Add(across.Mul(u[0] * size)).Add(up.Mul(u[1] * size))
-	s.Axis, s.Radius = spatial.Unit(s.Axis.Add(across.Mul(u[3])).Add(up.Mul(u[4]))), size*math.Sqrt(u[2]+u[0]*u[0]+u[1]*u[1])
+	s.Axis = spatial.Unit(s.Axis.Add(across.Mul(u[3])).Add(up.Mul(u[4])))
+	s.Radius = size * math.Sqrt(u[2]+u[0]*u[0]+u[1]*u[1])
 	return s.Radius > 0 && spatial.Usable(s.Radius, s.Axis.Len())
 }
 

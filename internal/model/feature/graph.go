@@ -59,7 +59,8 @@ func Reach(start uint32, out, back Relation, steps int) []uint32 {
 				crossed[link] = true
 				for _, next := range back(link) {
 					if !seen[next] {
-						seen[next], reached = true, append(reached, next)
+						seen[next] = true
+						reached = append(reached, next)
 					}
 				}
 			}
@@ -105,7 +106,8 @@ func (g *Graph) LoopsThrough(chain uint32) (loops [][]uint32) {
 	}
 	for _, round := range rounds {
 		for _, loop := range g.Loops(round) {
-			if slices.Contains(loop, chain) && !slices.ContainsFunc(loops, func(other []uint32) bool { return slices.Equal(loop, other) }) {
+			same := func(other []uint32) bool { return slices.Equal(loop, other) }
+			if slices.Contains(loop, chain) && !slices.ContainsFunc(loops, same) {
 				loops = append(loops, loop)
 			}
 		}

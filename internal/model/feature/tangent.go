@@ -55,7 +55,8 @@ func (sp *splitter) tangentPlanes(bends []bend) []bool {
 	}
 	for i := range bends {
 		b := &bends[i]
-		if b.sides = [2]uint32{sp.groups[b.sides[0]], sp.groups[b.sides[1]]}; b.sides[0] != b.sides[1] {
+		b.sides = [2]uint32{sp.groups[b.sides[0]], sp.groups[b.sides[1]]}
+		if b.sides[0] != b.sides[1] {
 			patches[b.sides[0]].note(b.angle, b.sides[1])
 			patches[b.sides[1]].note(b.angle, b.sides[0])
 		}
@@ -68,7 +69,8 @@ func (sp *splitter) tangentPlanes(bends []bend) []bool {
 				continue
 			}
 			length, next := float32(sp.length(b.halfEdge)), facet.onward(own)
-			if p.curved += length; next > clearly*sp.facets[other].tolerance && p.runsInto(facet, b.angle, next) {
+			p.curved += length
+			if next > clearly*sp.facets[other].tolerance && p.runsInto(facet, b.angle, next) {
 				p.tangent += length
 			}
 		}

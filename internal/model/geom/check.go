@@ -28,7 +28,10 @@ func (p *Part) check() error {
 	case !spatial.Usable(p.Origin[:]...):
 		return fmt.Errorf("the Origin %v is not a usable number", p.Origin)
 	}
-	for _, check := range []func() error{p.checkPositions, p.checkIndices, p.checkLengths, p.checkAttributes, p.checkCornerUVs, p.checkDeformation} {
+	checks := []func() error{
+		p.checkPositions, p.checkIndices, p.checkLengths, p.checkAttributes, p.checkCornerUVs, p.checkDeformation,
+	}
+	for _, check := range checks {
 		if err := check(); err != nil {
 			return err
 		}
@@ -65,7 +68,8 @@ func (p *Part) checkBuffer() error {
 	case b.Handle == 0:
 		return errors.New("Buffer.Handle is null")
 	case b.Offset < 0 || b.Offset%4 != 0 || b.Stride < 12 || b.Stride%4 != 0:
-		return fmt.Errorf("Buffer.Offset %d and Stride %d must be multiples of 4, and the stride at least 12", b.Offset, b.Stride)
+		return fmt.Errorf("Buffer.Offset %d and Stride %d must be multiples of 4, and the stride at least 12",
+			b.Offset, b.Stride)
 	case b.Count < 0 || b.Count > math.MaxUint32/b.Stride:
 		return fmt.Errorf("Buffer.Count %d is negative or spans more than 4 GiB", b.Count)
 	case !spatial.Usable(bounds.Min[:]...) || !spatial.Usable(bounds.Max[:]...) ||

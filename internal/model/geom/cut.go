@@ -85,13 +85,15 @@ func (m *Mesh) slice(plane spatial.Row) map[int]*section.Slice {
 	found := map[int]*section.Slice{}
 	for part := range m.partsAt(plane) {
 		p, local := m.parts[part], plane
-		if local.W = plane.At(p.Origin); !p.canBeCut() || !crossedBy(local)(&p.Box) {
+		local.W = plane.At(p.Origin)
+		if !p.canBeCut() || !crossedBy(local)(&p.Box) {
 			continue
 		}
 		for t := range p.Drawn.Clusters().Search(crossedBy(local)) {
 			i, j, k := p.Drawn.Corners(t)
 			corners := [3]spatial.Vec{p.At(i).Add(p.Origin), p.At(j).Add(p.Origin), p.At(k).Add(p.Origin)}
-			if a, b, c := plane.At(corners[0]), plane.At(corners[1]), plane.At(corners[2]); min(a, b, c) >= 0 || max(a, b, c) < 0 {
+			a, b, c := plane.At(corners[0]), plane.At(corners[1]), plane.At(corners[2])
+			if min(a, b, c) >= 0 || max(a, b, c) < 0 {
 				continue
 			}
 			owner, sign := m.solid(int(part), t)
@@ -144,7 +146,8 @@ func (p *Part) finishCut() *Part {
 			if i, listed := places[key]; listed {
 				c.segments[i].Sides = slices.Compact(slices.Concat(c.segments[i].Sides, sides))
 			} else if a != b {
-				places[key], c.segments = len(c.segments), append(c.segments, feature.Segment{Ends: [2]uint32{a, b}, Sides: sides})
+				places[key] = len(c.segments)
+				c.segments = append(c.segments, feature.Segment{Ends: [2]uint32{a, b}, Sides: sides})
 			}
 		}
 	}

@@ -71,7 +71,8 @@ func (e *earClipper) triangulate(out, ring []uint32, positions []mgl32.Vec3) []u
 }
 
 func (e *earClipper) enqueue(at int32) {
-	e.corners[at].place, e.queue = len(e.queue), append(e.queue, at)
+	e.corners[at].place = len(e.queue)
+	e.queue = append(e.queue, at)
 }
 
 // flatten lays the ring in a plane, anticlockwise, and reports whether it is convex.
@@ -93,7 +94,10 @@ func (e *earClipper) flatten(ring []uint32, positions []mgl32.Vec3) bool {
 		u, v = v, u
 	}
 	n := int32(len(ring))
-	e.corners, e.reflex, e.tree, e.recent = e.corners[:0], e.reflex[:0], spatial.Tree{}, [2]int{}
+	e.corners = e.corners[:0]
+	e.reflex = e.reflex[:0]
+	e.tree = spatial.Tree{}
+	e.recent = [2]int{}
 	for i := range n {
 		p := spatial.Widen(positions[ring[i]])
 		e.corners = append(e.corners, corner{at: [2]float64{p[u], p[v]}, prev: (i + n - 1) % n, next: (i + 1) % n})
@@ -154,7 +158,10 @@ type triangle [3][2]float64
 
 func (e *earClipper) spoils(i int32, t *triangle) bool {
 	p := e.corners[i].at
-	return !e.corners[i].clipped && p != t[0] && p != t[1] && p != t[2] && turn(t[0], t[1], p) >= 0 && turn(t[1], t[2], p) >= 0 && turn(t[2], t[0], p) >= 0
+	if e.corners[i].clipped || p == t[0] || p == t[1] || p == t[2] {
+		return false
+	}
+	return turn(t[0], t[1], p) >= 0 && turn(t[1], t[2], p) >= 0 && turn(t[2], t[0], p) >= 0
 }
 
 // tryReflex reports whether the corner at an index of reflex spoils an ear, and if so keeps it as recent.
@@ -190,7 +197,8 @@ func (e *earClipper) spoiltBelow(s spatial.Subtree, t *triangle) bool {
 func (t *triangle) meets(box *spatial.Box) bool {
 	low, high := [2]float64{float64(box.Min[0]), float64(box.Min[1])}, [2]float64{float64(box.Max[0]), float64(box.Max[1])}
 	for i := range low {
-		if t[0][i] < low[i] && t[1][i] < low[i] && t[2][i] < low[i] || t[0][i] > high[i] && t[1][i] > high[i] && t[2][i] > high[i] {
+		a, b, c := t[0][i], t[1][i], t[2][i]
+		if a < low[i] && b < low[i] && c < low[i] || a > high[i] && b > high[i] && c > high[i] {
 			return false
 		}
 	}

@@ -56,10 +56,13 @@ func (p *Part) HasFeatures() bool { return p.Cut != nil || p.Drawn.Kind == Face 
 func (p *Part) Features(crease float64) *Features {
 	return p.features.Get(crease, keptCreases, func() *Features {
 		f := &Features{Crease: crease, Faces: p.Drawn}
-		if d := p.Drawn; p.Cut == nil {
-			f.Faces = &Set{Part: p, Kind: Face, Arity: 3, Count: d.Count, Features: f, corners: d.corners, elements: d.elements, each: d.each}
+		if p.Cut == nil {
+			f.Faces = p.Drawn.copyIn(p)
+			f.Faces.Features = f
 		}
-		f.derived, f.Measures, f.Centres = sync.OnceValue(f.derive), sync.OnceValue(f.measure), sync.OnceValue(f.findCentres)
+		f.derived = sync.OnceValue(f.derive)
+		f.Measures = sync.OnceValue(f.measure)
+		f.Centres = sync.OnceValue(f.findCentres)
 		f.Graph = sync.OnceValue(func() *feature.Graph { return feature.NewGraph(f.Chains()) })
 		return f
 	})
@@ -141,10 +144,12 @@ func (f *Features) derive() *derivation {
 	}
 	for i, chain := range chains {
 		for n, to := range chain.Vertices[1:] {
-			edges.corners, edges.elements = append(edges.corners, chain.Vertices[n], to), append(edges.elements, uint32(i))
+			edges.corners = append(edges.corners, chain.Vertices[n], to)
+			edges.elements = append(edges.elements, uint32(i))
 		}
 	}
-	return &derivation{faces, chains, edges, &Set{Part: p, Kind: Vertex, Arity: 1, Count: len(corners), Features: f, corners: corners}}
+	vertices := &Set{Part: p, Kind: Vertex, Arity: 1, Count: len(corners), Features: f, corners: corners}
+	return &derivation{faces, chains, edges, vertices}
 }
 
 func (f *Features) measure() []Measure {
@@ -174,7 +179,8 @@ func (f *Features) findCentres() *Set {
 			inside[axis] = min(max(m.Centre[axis], box.Min[axis]), box.Max[axis])
 		}
 		if m.Form == feature.Arc && inside.Sub(m.Centre).Len() <= 1e-3*m.Radius {
-			points.Positions, points.Numbers = append(points.Positions, narrow(inside)), append(points.Numbers, uint32(i))
+			points.Positions = append(points.Positions, narrow(inside))
+			points.Numbers = append(points.Numbers, uint32(i))
 		}
 	}
 	points.Box = spatial.BoxOf(points.Positions)

@@ -74,7 +74,8 @@ func (h *hull) add(p *Part, v int) {
 			continue
 		}
 		n, known := slices.BinarySearchFunc(h.joints, int(joint), func(b jointBox, joint int) int { return b.joint - joint })
-		if moved = true; !known {
+		moved = true
+		if !known {
 			h.joints = slices.Insert(h.joints, n, jointBox{int(joint), point})
 		}
 		h.joints[n].Join(point)
@@ -100,7 +101,8 @@ func (h *hull) bounds(p *Pose) (all spatial.Bounds, ok bool) {
 		}
 		growth = spatial.Bounds{Min: growth.Min.Add(lo), Max: growth.Max.Add(hi)}
 	}
-	if all = h.fixed; !all.Empty() {
+	all = h.fixed
+	if !all.Empty() {
 		all = spatial.Bounds{Min: all.Min.Add(growth.Min), Max: all.Max.Add(growth.Max)}
 	}
 	for i := range h.joints {
@@ -108,7 +110,8 @@ func (h *hull) bounds(p *Pose) (all spatial.Bounds, ok bool) {
 		if p.Joints != nil {
 			box = box.Mapped(&p.Joints[h.joints[i].joint])
 		}
-		if all.Join(box); box.Empty() {
+		all.Join(box)
+		if box.Empty() {
 			return all, false
 		}
 	}

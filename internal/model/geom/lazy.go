@@ -80,7 +80,8 @@ func (c *patches) cut(p *Part, t *spatial.Tree, sub spatial.Subtree) {
 	for _, v := range slices.Compact(vertices) {
 		h.add(p, int(v))
 	}
-	c.subtrees, c.hulls = append(c.subtrees, sub), append(c.hulls, h)
+	c.subtrees = append(c.subtrees, sub)
+	c.hulls = append(c.hulls, h)
 	c.rootOf[sub.Node] = int32(len(c.subtrees))
 }
 

@@ -12,7 +12,8 @@ import (
 
 // descendant returns a part with p's source and box, and no sets yet. A posed part starts a lineage here.
 func (p *Part) descendant() *Part {
-	return &Part{Source: p.Source, Box: p.Box, Elements: p.Elements, Lineage: cmp.Or(p.Lineage, serials.Add(1)), Descendant: true}
+	lineage := cmp.Or(p.Lineage, serials.Add(1))
+	return &Part{Source: p.Source, Box: p.Box, Elements: p.Elements, Lineage: lineage, Descendant: true}
 }
 
 // Moved returns p with other positions, which it keeps. Its triangles, edges and vertices stay, and the
@@ -23,7 +24,8 @@ func (p *Part) Moved(positions []mgl32.Vec3) (*Part, error) {
 	if err := q.checkMove(p); err != nil {
 		return nil, err
 	}
-	if q.Drawn = p.Drawn.moved(q); q.Drawn.earlier.clusters != nil {
+	q.Drawn = p.Drawn.moved(q)
+	if q.Drawn.earlier.clusters != nil {
 		q.Drawn.Clusters()
 	}
 	q.inherit(p)
@@ -36,7 +38,8 @@ func (p *Part) Turned(normals []mgl32.Vec3) *Part {
 	q := p.descendant()
 	q.Normals = normals
 	from := p.Drawn
-	s := &Set{Part: q, Kind: from.Kind, Arity: 3, Count: from.Count, corners: slices.Clone(from.corners), elements: from.elements, each: from.each}
+	s := from.copyIn(q)
+	s.corners = slices.Clone(from.corners)
 	for prim := range s.Count {
 		normal, _ := s.Normal(uint32(prim))
 		q.orient(s.corners[3*prim:3*prim+3], normal)
@@ -65,7 +68,8 @@ func (s *Set) moved(to *Part) *Set {
 	}
 	s.build.Lock()
 	defer s.build.Unlock()
-	m := &Set{Part: to, Kind: s.Kind, Arity: s.Arity, Count: s.Count, corners: s.corners, elements: s.elements, each: s.each, earlier: s.earlier}
+	m := s.copyIn(to)
+	m.earlier = s.earlier
 	if c := s.clusters.Load(); c != nil {
 		m.earlier = fit{c, s.Part.Positions, s.Part.Box}
 	}
@@ -88,7 +92,8 @@ func (s *Set) refit() {
 		c.revisions = from.clusters.revisions.changed(leaves, s.Count)
 	}
 	for _, leaf := range leaves {
-		c.Degenerate, next = append(c.Degenerate, from.clusters.DegenerateIn(next, leaf.First)...), leaf.End
+		c.Degenerate = append(c.Degenerate, from.clusters.DegenerateIn(next, leaf.First)...)
+		next = leaf.End
 		for at := leaf.First; at < leaf.End && s.Arity == 3; at++ {
 			if s.degenerate(tree.Order[at]) {
 				c.Degenerate = append(c.Degenerate, at)

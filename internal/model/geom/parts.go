@@ -25,7 +25,8 @@ func (firsts) Drop() {}
 
 // PartIndex returns the hierarchy, which the first call builds, or nil if the parts are few.
 func (m *Mesh) PartIndex() *PartIndex {
-	if m = m.Deformed(); m == nil || m.index == nil {
+	m = m.Deformed()
+	if m == nil || m.index == nil {
 		return nil
 	}
 	x := m.index

@@ -42,7 +42,8 @@ func (m *Mesh) Posed(joints []spatial.Affine, weights []float64) (*Mesh, error) 
 	// As positions are float32, they are measured from the middle where that is far from zero.
 	for axis, middle := range bounds.Centre() {
 		size := bounds.Max[axis] - bounds.Min[axis]
-		if p.margin += 0x1p-21*size + 0x1p-48*math.Abs(middle); math.Abs(middle) > size {
+		p.margin += 0x1p-21*size + 0x1p-48*math.Abs(middle)
+		if math.Abs(middle) > size {
 			p.origin[axis] = middle
 		}
 	}
@@ -91,24 +92,33 @@ func (p *Pose) IsDeformed() bool { return p.deformed.Load() != nil }
 func (p *Pose) meshOf(posed func(*Pose, *Part) *Part) *Mesh {
 	parts := make([]*Part, len(p.rest.parts))
 	for i, part := range p.rest.parts {
-		if parts[i] = part; part.Deforms() {
+		parts[i] = part
+		if part.Deforms() {
 			parts[i] = posed(p, part)
 		}
 	}
 	return p.rest.With(parts)
 }
 
-// partLike returns a part in the pose, as yet without positions. Given normals would not follow the faces, so it has none.
+// partLike returns a part in the pose, as yet without positions. Given normals would not follow the faces, so it has
+// none.
 func (p *Pose) partLike(rest *Part) *Part {
 	q := &Part{Source: rest.Source, Elements: rest.Elements, Pose: p, rest: rest}
-	q.Positions, q.Origin, q.Normals, q.Joints, q.JointWeights, q.Morphs = nil, p.origin, nil, nil, nil, nil
+	q.Positions = nil
+	q.Origin = p.origin
+	q.Normals = nil
+	q.Joints = nil
+	q.JointWeights = nil
+	q.Morphs = nil
 	q.Drawn = rest.Drawn.posed(q)
 	return q
 }
 
 // posed returns the same primitives in a posed part. They refit the hierarchy of s.
 func (s *Set) posed(in *Part) *Set {
-	return &Set{Part: in, Kind: s.Kind, Arity: s.Arity, Count: s.Count, corners: s.corners, elements: s.elements, each: s.each, rest: s}
+	posed := s.copyIn(in)
+	posed.rest = s
+	return posed
 }
 
 func (p *Pose) deform(rest *Part) *Part {

@@ -50,7 +50,8 @@ func (r *Recent[K, V]) Get(key K, most int, create func() V) V {
 		return value
 	}
 	kept := r.list()
-	if value = create(); len(kept) >= most {
+	value = create()
+	if len(kept) >= most {
 		kept[0].value.Drop()
 		kept = kept[1:]
 	}

@@ -53,6 +53,14 @@ func (c *Clusters) DegenerateIn(first, end uint32) []uint32 {
 	return c.Degenerate[from:to]
 }
 
+// copyIn returns the same primitives as a set of another part, with no hierarchy yet.
+func (s *Set) copyIn(p *Part) *Set {
+	other := &Set{Part: p, Kind: s.Kind, Arity: s.Arity, Count: s.Count}
+	other.corners, other.elements, other.each = s.corners, s.elements, s.each
+	return other
+}
+
+// Corners returns the vertices of a primitive. The last repeats if there are fewer than three.
 // Corners returns the vertices of a primitive. The last repeats if there are fewer than three.
 func (s *Set) Corners(prim uint32) (a, b, c uint32) {
 	first := prim * uint32(s.Arity)
@@ -228,7 +236,8 @@ func (s *Set) findDegenerate(order []uint32) (positions []uint32) {
 func (s *Set) degenerate(prim uint32) bool {
 	i, j, k := s.Corners(prim)
 	a, b, c := &s.Part.Positions[i], &s.Part.Positions[j], &s.Part.Positions[k]
-	ux, uy, vx, vy := float64(b[0])-float64(a[0]), float64(b[1])-float64(a[1]), float64(c[0])-float64(a[0]), float64(c[1])-float64(a[1])
+	ux, uy := float64(b[0])-float64(a[0]), float64(b[1])-float64(a[1])
+	vx, vy := float64(c[0])-float64(a[0]), float64(c[1])-float64(a[1])
 	if ux*vy != uy*vx {
 		return false
 	}

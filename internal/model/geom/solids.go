@@ -27,11 +27,13 @@ func (p *Part) ownSolids() []int32 {
 // solid returns the part whose cut a triangle adds to, and a sign: 0 if the triangle is in no closed solid,
 // and negative if it is flipped. A solid of several parts belongs to its first part.
 func (m *Mesh) solid(part int, triangle uint32) (owner int, sign int32) {
-	if sign = m.parts[part].ownSolids()[triangle]; sign != 0 || m.joint == nil {
+	sign = m.parts[part].ownSolids()[triangle]
+	if sign != 0 || m.joint == nil {
 		return part, sign
 	}
 	m.joint.once.Do(func() { m.joint.of = m.jointSolids() })
-	if sign = m.joint.of[part][triangle]; sign == 0 {
+	sign = m.joint.of[part][triangle]
+	if sign == 0 {
 		return part, 0
 	}
 	return int(max(sign, -sign)) - 1, sign
@@ -53,20 +55,23 @@ func (m *Mesh) jointSolids() [][]int32 {
 		for t, solid := range p.ownSolids() {
 			if solid == 0 {
 				a, b, c := p.Drawn.Corners(uint32(t))
-				members, corners = append(members, member{i, t}), append(corners, first+a, first+b, first+c)
+				members = append(members, member{i, t})
+				corners = append(corners, first+a, first+b, first+c)
 			}
 		}
 		if len(members) == 0 || members[len(members)-1].part != i {
 			continue
 		}
-		if owners[i] = make([]int32, p.Drawn.Count); first == 0 {
+		owners[i] = make([]int32, p.Drawn.Count)
+		if first == 0 {
 			origin = p.Origin
 		}
 		for v := range p.Positions {
 			positions = append(positions, narrow(p.At(uint32(v)).Add(p.Origin.Sub(origin))))
 		}
 	}
-	for i, solid := range section.Solids(topology.NewSurface(positions, corners, topology.Noise(new(spatial.BoxOf(positions))))) {
+	noise := topology.Noise(new(spatial.BoxOf(positions)))
+	for i, solid := range section.Solids(topology.NewSurface(positions, corners, noise)) {
 		if sign := solid>>31 | 1; solid != 0 {
 			owners[members[i].part][members[i].triangle] = sign * int32(members[sign*solid-1].part+1)
 		}

@@ -29,7 +29,9 @@ func (p *Part) checkCornerUVs() error {
 
 // spread returns the u and the v of three corners, each as a vector.
 func spread(a, b, c mgl32.Vec2) (u, v spatial.Vec) {
-	return spatial.Vec{float64(a[0]), float64(b[0]), float64(c[0])}, spatial.Vec{float64(a[1]), float64(b[1]), float64(c[1])}
+	u = spatial.Vec{float64(a[0]), float64(b[0]), float64(c[0])}
+	v = spatial.Vec{float64(a[1]), float64(b[1]), float64(c[1])}
+	return u, v
 }
 
 // UVs returns each texture coordinate at the three corners of a primitive, if it has them. On a seam, an edge
@@ -45,7 +47,8 @@ func (s *Set) UVs(prim uint32) (u, v spatial.Vec, ok bool) {
 		return u, v, false
 	}
 	if s.Base() != p.Drawn {
-		if prim, ok = p.Drawn.firstWith(i, k); !ok {
+		prim, ok = p.Drawn.firstWith(i, k)
+		if !ok {
 			return u, v, false
 		}
 	}

@@ -54,7 +54,11 @@ func fill(segments []segment, tolerance float64) *sweep {
 // touches reports whether a point is on an edge that spans its height.
 func (s *sweep) touches(e edge, v uint32) bool {
 	a, b, p := s.points[e.low], s.points[e.high], s.points[v]
-	return e.high == v || p.X >= min(a.X, b.X)-s.tolerance && p.X <= max(a.X, b.X)+s.tolerance && math.Abs(turn(a, b, p)) <= s.tolerance*distance(a, b)
+	if e.high == v {
+		return true
+	}
+	alongside := p.X >= min(a.X, b.X)-s.tolerance && p.X <= max(a.X, b.X)+s.tolerance
+	return alongside && math.Abs(turn(a, b, p)) <= s.tolerance*distance(a, b)
 }
 
 // reach returns the range of the lanes whose edges reach a point. If there are none, it is empty, and
@@ -100,7 +104,8 @@ func (s *sweep) pass(v uint32) {
 	s.lanes = slices.Replace(s.lanes, first, end, make([]lane, len(rising))...)
 	for i, e := range rising {
 		winding += e.weight
-		if s.lanes[first+i] = (lane{e, winding, right.front}); i < len(rising)-1 {
+		s.lanes[first+i] = lane{e, winding, right.front}
+		if i < len(rising)-1 {
 			s.lanes[first+i].front = []uint32{v}
 		}
 	}
@@ -132,7 +137,8 @@ func (s *sweep) fan(v uint32) []edge {
 				short, long = long, short
 			}
 			if s.touches(long, short.high) {
-				if kept[n] = (edge{v, short.high, short.weight + long.weight}); long.high != short.high {
+				kept[n] = edge{v, short.high, short.weight + long.weight}
+				if long.high != short.high {
 					s.rising[short.high] = append(s.rising[short.high], edge{short.high, long.high, long.weight})
 				}
 				continue

@@ -49,7 +49,8 @@ func weld(segments []segment, tolerance float64) (points []spatial.Point, edges 
 			i--
 		}
 		if i < 0 || e.Y-points[i].Y > tolerance {
-			i, points = len(points), append(points, e.Point)
+			i = len(points)
+			points = append(points, e.Point)
 		}
 		numbers[e.number] = uint32(i)
 	}
@@ -80,7 +81,8 @@ func closeGaps(points []spatial.Point, edges []edge) []edge {
 				return cmp.Compare(distance(points[v], points[a]), distance(points[v], points[b]))
 			})
 			i := slices.Index(resuming, next)
-			edges, resuming = append(edges, edgeOf(uint32(v), next, 1)), slices.Delete(resuming, i, i+1)
+			edges = append(edges, edgeOf(uint32(v), next, 1))
+			resuming = slices.Delete(resuming, i, i+1)
 		}
 	}
 	return edges
@@ -93,6 +95,10 @@ func uncross(points []spatial.Point, edges []edge, tolerance float64) (segments 
 		t  float64
 		at spatial.Point
 	}
+	// clearOf reports whether two points, given by their turns from a line, are both beyond the tolerance from it.
+	clearOf := func(from, to spatial.Point, first, second float64) bool {
+		return min(math.Abs(first), math.Abs(second)) > tolerance*distance(from, to)
+	}
 	slices.SortFunc(edges, edge.compare)
 	splits := map[int][]split{}
 	var active []int
@@ -102,9 +108,10 @@ func uncross(points []spatial.Point, edges []edge, tolerance float64) (segments 
 		for _, j := range active {
 			c, d := points[edges[j].low], points[edges[j].high]
 			u, v, p, q := turn(c, d, a), turn(c, d, b), turn(a, b, c), turn(a, b, d)
-			if u*v < 0 && p*q < 0 && min(math.Abs(u), math.Abs(v)) > tolerance*distance(c, d) && min(math.Abs(p), math.Abs(q)) > tolerance*distance(a, b) {
+			if u*v < 0 && p*q < 0 && clearOf(c, d, u, v) && clearOf(a, b, p, q) {
 				at := segment{a, b}.at(u / (u - v))
-				splits[i], splits[j] = append(splits[i], split{u / (u - v), at}), append(splits[j], split{p / (p - q), at})
+				splits[i] = append(splits[i], split{u / (u - v), at})
+				splits[j] = append(splits[j], split{p / (p - q), at})
 			}
 		}
 		active = append(active, i)
@@ -114,7 +121,8 @@ func uncross(points []spatial.Point, edges []edge, tolerance float64) (segments 
 		from := points[edges[i].low]
 		for _, to := range append(splits[i], split{1, points[edges[i].high]}) {
 			g := segment{from, to.at}
-			if from = to.at; edges[i].weight < 0 {
+			from = to.at
+			if edges[i].weight < 0 {
 				g.from, g.to = g.to, g.from
 			}
 			segments = append(segments, g)

@@ -69,9 +69,11 @@ func (s *Slice) Trim(plane spatial.Row) {
 			case u < 0 && v < 0:
 				continue
 			case u < 0:
-				g.from, entries = crossing, append(entries, crossing)
+				g.from = crossing
+				entries = append(entries, crossing)
 			case v < 0:
-				g.to, exits = crossing, append(exits, crossing)
+				g.to = crossing
+				exits = append(exits, crossing)
 			}
 			kept = append(kept, g)
 		}
@@ -109,8 +111,9 @@ func (s *Slice) Finish() (c Cut) {
 	}
 	points, edges := weld(s.loose, s.tolerance)
 	slices.SortFunc(edges, edge.compare)
+	first := uint32(len(filled.points))
 	for _, e := range slices.CompactFunc(edges, func(a, b edge) bool { return a.compare(b) == 0 }) {
-		filled.outline = append(filled.outline, feature.Segment{Ends: [2]uint32{e.low + uint32(len(filled.points)), e.high + uint32(len(filled.points))}})
+		filled.outline = append(filled.outline, feature.Segment{Ends: [2]uint32{first + e.low, first + e.high}})
 	}
 	for _, p := range append(filled.points, points...) {
 		c.Points = append(c.Points, s.origin.Add(s.x.Mul(p.X).Add(s.y.Mul(p.Y))))

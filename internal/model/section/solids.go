@@ -61,7 +61,8 @@ func Solids(s *topology.Surface) []int32 {
 	}
 	for t := range uint32(len(of)) {
 		whole := wholes.Of(number(t))
-		if of[t] = int32(sign(t)) * int32(shells[whole].first+1); !closed[whole] {
+		of[t] = int32(sign(t)) * int32(shells[whole].first+1)
+		if !closed[whole] {
 			of[t] = 0
 		}
 	}
@@ -83,7 +84,9 @@ func findShells(s *topology.Surface) (shells []shell, of []int32) {
 			stack, next.lead = stack[:len(stack)-1], next.lead+int(of[t]>>31|1)
 			for h := 3 * t; h < 3*t+3; h++ {
 				if g := s.Next[h]; s.Next[g] == h && of[g/3] == 0 {
-					if of[g/3], stack = of[t], append(stack, g/3); !s.Opposed(h, g) {
+					of[g/3] = of[t]
+					stack = append(stack, g/3)
+					if !s.Opposed(h, g) {
 						of[g/3] = -of[t]
 					}
 				}

@@ -100,7 +100,8 @@ func Translation(v Vec) Affine { return Affine{{1, 0, 0, v[0]}, {0, 1, 0, v[1]},
 
 // AffineOf checks and converts a matrix. The zero matrix stands for the identity.
 func AffineOf(m *mgl64.Mat4) (a Affine, err error) {
-	if err = CheckMatrix(m); err == nil {
+	err = CheckMatrix(m)
+	if err == nil {
 		a.SetMatrix(m)
 	}
 	return a, err

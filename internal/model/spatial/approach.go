@@ -15,7 +15,8 @@ func Approach(a, b, direction Vec, near, far float64) (share, gap float64) {
 	}
 	along := start + share*gain
 	if along < near || along > far {
-		if along = min(max(along, near), far); side.LenSqr() > 0 {
+		along = min(max(along, near), far)
+		if side.LenSqr() > 0 {
 			share = min(max(direction.Mul(along).Sub(a).Dot(side)/side.LenSqr(), 0), 1)
 		}
 	}

@@ -44,7 +44,9 @@ func (b *Box) Empty() bool { return b.Min[0] > b.Max[0] }
 
 // Holds reports whether p is in b, sides included.
 func (b *Box) Holds(p *mgl32.Vec3) bool {
-	return p[0] >= b.Min[0] && p[0] <= b.Max[0] && p[1] >= b.Min[1] && p[1] <= b.Max[1] && p[2] >= b.Min[2] && p[2] <= b.Max[2]
+	return p[0] >= b.Min[0] && p[0] <= b.Max[0] &&
+		p[1] >= b.Min[1] && p[1] <= b.Max[1] &&
+		p[2] >= b.Min[2] && p[2] <= b.Max[2]
 }
 
 // Add grows b to hold p.
@@ -112,7 +114,8 @@ func (b *Bounds) SetMapped(c *Bounds, a *Affine) {
 	ex, ey, ez := c.Max[0]-cx, c.Max[1]-cy, c.Max[2]-cz
 	x, y, z := a[0].Of(cx, cy, cz), a[1].Of(cx, cy, cz), a[2].Of(cx, cy, cz)
 	rx, ry, rz := a[0].Reach(ex, ey, ez), a[1].Reach(ex, ey, ez), a[2].Reach(ex, ey, ez)
-	if ex >= 0 && math.Abs(x)+rx <= 4*MaxCoordinate && math.Abs(y)+ry <= 4*MaxCoordinate && math.Abs(z)+rz <= 4*MaxCoordinate {
+	const farthest = 4 * MaxCoordinate
+	if ex >= 0 && math.Abs(x)+rx <= farthest && math.Abs(y)+ry <= farthest && math.Abs(z)+rz <= farthest {
 		b.Min[0], b.Min[1], b.Min[2], b.Max[0], b.Max[1], b.Max[2] = x-rx, y-ry, z-rz, x+rx, y+ry, z+rz
 	} else {
 		*b = EmptyBounds()

@@ -59,7 +59,9 @@ func (f *Facet) CutBy(values Vec) {
 		}
 		a = b
 	}
-	if f.n = len(kept); copy(f.points[:], kept) < f.n {
+	f.n = len(kept)
+	copy(f.points[:], kept)
+	if f.n > maxFacetPoints {
 		f.more = append([]Vec(nil), kept...)
 	}
 }
@@ -98,7 +100,8 @@ func Cover(x, y *Vec) (weights Vec, inside bool) {
 	for i, weight := range weights {
 		// The top-left rule: a point on an edge is inside if a step right, or else down, leads inside.
 		if j, k := (i+1)%3, (i+2)%3; weight == 0 {
-			if weight = (y[j] - y[k]) * sum; weight == 0 {
+			weight = (y[j] - y[k]) * sum
+			if weight == 0 {
 				weight = (x[k] - x[j]) * sum
 			}
 		}
@@ -142,7 +145,8 @@ func (f *Facet) Nearest(l *Lens) (weights Vec, near, far float64) {
 	near, far = math.Inf(1), math.Inf(-1)
 	try := func(at Vec) {
 		d := l.Distance(Blend(&f.Corners, at))
-		if far = max(far, d); d < near {
+		far = max(far, d)
+		if d < near {
 			weights, near = at, d
 		}
 	}

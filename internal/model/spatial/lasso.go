@@ -15,7 +15,8 @@ func (r *Region) SetLasso(points []Point, viewport Rect) {
 	if len(points) < 3 || collinear(points) {
 		return
 	}
-	if r.Bounds = bounds.Cut(viewport); !r.Empty() {
+	r.Bounds = bounds.Cut(viewport)
+	if !r.Empty() {
 		r.grid.build(points, r.Bounds)
 	}
 }
@@ -98,7 +99,8 @@ func newMask(words []uint32, area image.Rectangle) mask {
 }
 
 func (m *mask) toggle(column float64, row int) {
-	if column = max(column, 0); column < float64(m.width) {
+	column = max(column, 0)
+	if column < float64(m.width) {
 		x := int(column)
 		m.words[m.start+row*m.stride+x/32] ^= 1 << (x % 32)
 	}

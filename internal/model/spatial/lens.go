@@ -68,7 +68,10 @@ func (l *Lens) Aim(p Projection, eye Vec) error {
 	}
 	down := Unit(forward.Cross(p.X.Normal()))
 	right := down.Cross(forward)
-	rotation := Affine{{right[0], down[0], forward[0], offset[0]}, {right[1], down[1], forward[1], offset[1]}, {right[2], down[2], forward[2], offset[2]}}
+	var rotation Affine
+	for i := range rotation {
+		rotation[i] = Row{right[i], down[i], forward[i], offset[i]}
+	}
 	l.Projection = p.After(&rotation)
 	eye = eye.Add(offset)
 	l.ToWorld = rotation
@@ -92,7 +95,8 @@ func (l *Lens) normalise() error {
 	if l.Ortho {
 		depthSlope = -l.Z.Z
 	}
-	if !(k > 0 && math.Abs(area) > 0 && Usable(k, area, depthSlope, l.ToEye[0].W, l.ToEye[1].W, l.ToEye[2].W)) || depthSlope == 0 {
+	usable := Usable(k, area, depthSlope, l.ToEye[0].W, l.ToEye[1].W, l.ToEye[2].W)
+	if !usable || k <= 0 || area == 0 || depthSlope == 0 {
 		return ErrSingular
 	}
 	if depthSlope < 0 {

@@ -13,7 +13,9 @@ func (r Row) Excludes(b *Bounds) bool { return b.Empty() || r.At(b.Centre()) < 0
 
 // Meets reports whether two boxes share a point.
 func (b *Box) Meets(c *Box) bool {
-	return b.Min[0] <= c.Max[0] && c.Min[0] <= b.Max[0] && b.Min[1] <= c.Max[1] && c.Min[1] <= b.Max[1] && b.Min[2] <= c.Max[2] && c.Min[2] <= b.Max[2]
+	return b.Min[0] <= c.Max[0] && c.Min[0] <= b.Max[0] &&
+		b.Min[1] <= c.Max[1] && c.Min[1] <= b.Max[1] &&
+		b.Min[2] <= c.Max[2] && c.Min[2] <= b.Max[2]
 }
 
 // A Ray is the points origin + t·direction for a range of t, in the form that is quickest to test against boxes.

@@ -26,7 +26,8 @@ func (t *Tree) newRefitState() *refitState {
 	h := &refitState{leaves: make([]uint32, len(t.Order)), nodes: make([]nodeState, len(t.Nodes))}
 	for i := range uint32(len(t.Nodes)) {
 		n := &t.Nodes[i]
-		if h.nodes[i].margin = n.Margin(); n.Right != 0 {
+		h.nodes[i].margin = n.Margin()
+		if n.Right != 0 {
 			h.nodes[i+1].parent, h.nodes[n.Right].parent = i, i
 			continue
 		}
@@ -50,7 +51,8 @@ func (t *Tree) LeafWith(item uint32) []uint32 { return t.Leaf(t.leafOf(item)) }
 // Touch sets the box and width of the leaf that holds item. Call Refit before the nodes above it are next read.
 func (t *Tree) Touch(item uint32, box *Box, width float32) {
 	leaf := t.leafOf(item)
-	if t.Nodes[leaf].Box = *box; t.widths != nil {
+	t.Nodes[leaf].Box = *box
+	if t.widths != nil {
 		t.widths[leaf] = width
 	}
 	h := t.refitState
@@ -149,7 +151,8 @@ func (t *Tree) FitBelow(s Subtree, items Items) {
 	}
 	left, right := t.Children(s)
 	for _, child := range [2]Subtree{left, right} {
-		if t.FitBelow(child, items); t.IsLeaf(child) {
+		t.FitBelow(child, items)
+		if t.IsLeaf(child) {
 			t.fitLeaf(child.Node, items)
 		} else {
 			t.join(child.Node)

@@ -101,11 +101,15 @@ func (r *Region) Touches(polygon []Point) bool {
 func (r *Region) Holds(polygon []Point) bool {
 	const rounding = 1e-9
 	for _, p := range polygon {
-		if !r.Bounds.Grown(rounding).Holds(Around(p)) || r.Outline == Disc && math.Hypot(p.X-r.Centre.X, p.Y-r.Centre.Y) > r.Radius {
+		beyondDisc := r.Outline == Disc && math.Hypot(p.X-r.Centre.X, p.Y-r.Centre.Y) > r.Radius
+		if beyondDisc || !r.Bounds.Grown(rounding).Holds(Around(p)) {
 			return false
 		}
 	}
-	return r.Outline != Lasso || encloses(r.Points, polygon[0]) && !encloses(polygon, r.Points[0]) && !outlinesCross(polygon, r.Points)
+	if r.Outline != Lasso {
+		return true
+	}
+	return encloses(r.Points, polygon[0]) && !encloses(polygon, r.Points[0]) && !outlinesCross(polygon, r.Points)
 }
 
 // CentresIn yields the centres of r's pixels that are in a convex polygon or on its outline.
@@ -121,7 +125,9 @@ func (r *Region) CentresIn(polygon []Point) iter.Seq[Point] {
 				}
 				a = b
 			}
-			for x := max(math.Ceil(left-0.5-rounding), float64(pixels.Min.X)) + 0.5; x <= min(right+rounding, float64(pixels.Max.X)); x++ {
+			first := max(math.Ceil(left-0.5-rounding), float64(pixels.Min.X)) + 0.5
+			last := min(right+rounding, float64(pixels.Max.X))
+			for x := first; x <= last; x++ {
 				if p := [1]Point{{x, y}}; (r.Outline == Rectangle || r.Touches(p[:])) && !yield(p[0]) {
 					return
 				}

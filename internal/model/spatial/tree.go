@@ -73,7 +73,8 @@ func (t *Tree) Leaf(i uint32) []uint32 {
 func (t *Tree) join(i uint32) {
 	n := &t.Nodes[i]
 	n.Box = t.Nodes[i+1].Box
-	if n.Join(&t.Nodes[n.Right].Box); t.widths != nil {
+	n.Join(&t.Nodes[n.Right].Box)
+	if t.widths != nil {
 		t.widths[i] = max(t.widths[i+1], t.widths[n.Right])
 	}
 }

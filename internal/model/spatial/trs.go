@@ -28,7 +28,8 @@ func (p *TRS) Affine() Affine {
 func (a *Affine) TRS() TRS {
 	m := a.Mat4()
 	p := TRS{Translation: m.Col(3).Vec3()}
-	if p.Scale[0], p.Scale[1], p.Scale[2] = mgl64.Extract3DScale(m); a.Singular() {
+	p.Scale[0], p.Scale[1], p.Scale[2] = mgl64.Extract3DScale(m)
+	if a.Singular() {
 		return p
 	}
 	if a.Mirrors() {

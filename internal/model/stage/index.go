@@ -65,8 +65,10 @@ func (x *Index) update(p *Placement) {
 }
 
 func (x *Index) noteMove(p *Placement) {
-	if x.moves++; !p.moved {
-		p.moved, x.moved = true, append(x.moved, p.slot)
+	x.moves++
+	if !p.moved {
+		p.moved = true
+		x.moved = append(x.moved, p.slot)
 	}
 }
 
@@ -81,7 +83,8 @@ func (x *Index) remove(p *Placement) {
 }
 
 func (x *Index) queueEdit(slot uint32, p *Placement) {
-	if x.edits.add(slot, p, &x.Origin); len(x.edits) == editBatch {
+	x.edits.add(slot, p, &x.Origin)
+	if len(x.edits) == editBatch {
 		x.applyEdits()
 	}
 }
@@ -116,7 +119,8 @@ func (x *Index) takeMoved() (moved []*Placement) {
 // how many placements that tree has already.
 func (x *Index) restless(others int) bool {
 	const usualMoves = 4
-	return len(x.moved) < x.len()/4 && float64(len(x.moved)) > spatial.Slack(x.len()) && x.moves > usualMoves*(len(x.moved)+others)
+	few := len(x.moved) < x.len()/4
+	return few && float64(len(x.moved)) > spatial.Slack(x.len()) && x.moves > usualMoves*(len(x.moved)+others)
 }
 
 func (x *Index) sparse() bool { return x.vacant > len(x.Placements)/2 }
@@ -129,7 +133,8 @@ func (x *Index) rebuild(more ...*Placement) {
 		}
 		return p.Bounds.Empty()
 	})
-	*x = Index{Placements: placements, Origin: spatial.Median(len(placements), func(i int) spatial.Vec { return placements[i].Bounds.Centre() })}
+	origin := spatial.Median(len(placements), func(i int) spatial.Vec { return placements[i].Bounds.Centre() })
+	*x = Index{Placements: placements, Origin: origin}
 	all, boxes := spatial.EmptyBox(), make(leaves, 0, len(placements))
 	for slot, p := range placements {
 		p.index, p.slot, p.moved = x, uint32(slot), false
@@ -155,7 +160,8 @@ func (xs *indexes) update(added []*Placement, rebuild bool) {
 	if !rebuild {
 		xs.moving.refit()
 		xs.recent.refit()
-		if xs.static.refit(); xs.static.Tree.Degraded() || xs.static.restless(xs.moving.len()) {
+		xs.static.refit()
+		if xs.static.Tree.Degraded() || xs.static.restless(xs.moving.len()) {
 			moved = xs.static.takeMoved()
 		}
 	}

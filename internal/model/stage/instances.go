@@ -34,7 +34,10 @@ func (s *Stage) Move(in *Instances, i int, to spatial.Affine) {
 // Centre implements spatial.Items.
 func (in *Instances) Centre(i uint32) (x, y, z float32) {
 	t, c := in.Transforms.At(int(i)), &in.middle
-	return float32(t[0].Of(c[0], c[1], c[2]) - in.Origin[0]), float32(t[1].Of(c[0], c[1], c[2]) - in.Origin[1]), float32(t[2].Of(c[0], c[1], c[2]) - in.Origin[2])
+	x = float32(t[0].Of(c[0], c[1], c[2]) - in.Origin[0])
+	y = float32(t[1].Of(c[0], c[1], c[2]) - in.Origin[1])
+	z = float32(t[2].Of(c[0], c[1], c[2]) - in.Origin[2])
+	return x, y, z
 }
 
 // Box implements spatial.Items.
@@ -59,8 +62,10 @@ func (in *Instances) Prefetch(items []uint32) {
 // updateTree refits or rebuilds the tree, for instances whose bounds are local. Occurrences of a custom node may differ
 // in size, so the bounds that the tree assumes only grow.
 func (in *Instances) updateTree(local spatial.Bounds) {
-	if in.Tree.Refit(); in.built && !in.Tree.Degraded() {
-		if local.Join(in.local); local != in.local {
+	in.Tree.Refit()
+	if in.built && !in.Tree.Degraded() {
+		local.Join(in.local)
+		if local != in.local {
 			in.local = local
 			in.Tree = in.Tree.Refitted(in)
 		}
@@ -72,7 +77,8 @@ func (in *Instances) updateTree(local spatial.Bounds) {
 	in.local, in.built = local, true
 	in.middle = local.Centre()
 	centres := in.centres()
-	in.Origin = spatial.Median(in.Transforms.Len(), func(i int) spatial.Vec { return in.Transforms.At(i).Point(in.middle) })
+	middleOf := func(i int) spatial.Vec { return in.Transforms.At(i).Point(in.middle) }
+	in.Origin = spatial.Median(in.Transforms.Len(), middleOf)
 	in.Tree = spatial.Build(in.Transforms.Len(), InstancesPerLeaf, centres.Box(in.Origin), in)
 }
 

@@ -91,9 +91,12 @@ func (s *Source) DeformLazily() {
 func (s *State) Sources(g geom.Goal, pickable bool) [2]Source {
 	own := Source{Mesh: s.Mesh, target: g.Target, wireframe: g.HasWireframe()}
 	if s.Emitted != nil && g.Target != geom.TargetDrawn {
-		return [2]Source{{Mesh: s.Emitted[g.Target], target: g.Target, wireframe: true, pickable: pickable, emitted: true}, own}
+		emitted := Source{Mesh: s.Emitted[g.Target], target: g.Target, wireframe: true, pickable: pickable}
+		emitted.emitted = true
+		return [2]Source{emitted, own}
 	}
-	if own.pickable = pickable; pickable {
+	own.pickable = pickable
+	if pickable {
 		own.detail = DetailOf(g)
 	}
 	return [2]Source{own}
@@ -155,12 +158,15 @@ func (p *Pieces) Next() bool {
 		if p.sets == [3]*geom.Set{} && !p.nextPart() {
 			return false
 		}
-		if p.Set, p.sets = p.sets[0], [3]*geom.Set{p.sets[1], p.sets[2]}; p.Set == nil {
+		p.Set = p.sets[0]
+		p.sets = [3]*geom.Set{p.sets[1], p.sets[2]}
+		if p.Set == nil {
 			continue
 		}
 		s := &p.sources[0]
 		p.Kind, p.Wireframe = p.Set.Kind, p.Set.Arity < 3 && s.wireframe
-		if p.Blocks = !s.pickable || !s.emitted && !finds(s.target, p.Kind); p.Kind == geom.Cell && s.target == geom.TargetFace {
+		p.Blocks = !s.pickable || !s.emitted && !finds(s.target, p.Kind)
+		if p.Kind == geom.Cell && s.target == geom.TargetFace {
 			p.Kind = geom.Face
 		}
 		if p.Set.Count > 0 && (!p.Blocks || !p.Wireframe) {

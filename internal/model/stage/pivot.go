@@ -115,7 +115,8 @@ func (s *Stage) Pivoted() iter.Seq2[*Placement, int] {
 }
 
 func (s *Stage) listPivoted(p *Placement, listed bool) {
-	if p.listed = listed; listed {
+	p.listed = listed
+	if listed {
 		s.pivoted = append(s.pivoted, p)
 	} else {
 		s.pivoted = slices.DeleteFunc(s.pivoted, func(q *Placement) bool { return q == p })

@@ -120,7 +120,8 @@ func (p *State) Local() spatial.Bounds {
 // computeBounds sets Bounds and Width, and reports whether the placement belongs in an index.
 func (p *Placement) computeBounds() bool {
 	local, toWorld := p.Mesh.Bounds(), &p.World
-	if p.Width = p.Mesh.Width(); p.Emitted != nil {
+	p.Width = p.Mesh.Width()
+	if p.Emitted != nil {
 		local = p.Local()
 		p.eachMesh(func(m *geom.Mesh) { p.Width = max(p.Width, m.Width()) })
 	}
@@ -169,7 +170,8 @@ func (p *State) Settings(instance int) (key, mask uint64, shown bool) {
 	if o.Mask != 0 {
 		mask = o.Mask
 	}
-	if shown = !p.Hidden && !o.Hidden; shown && p.Only != nil {
+	shown = !p.Hidden && !o.Hidden
+	if shown && p.Only != nil {
 		_, shown = slices.BinarySearch(p.Only, instance)
 	}
 	return key, mask, shown

@@ -24,7 +24,10 @@ type Record struct {
 
 // Name sets the fields that identify a record: all but ToEye, Mirrored and Fetched.
 func (r *Record) Name(s *State, instance int, piece *Piece) {
-	r.Piece, r.Ref, r.Overlay, r.Unclipped = *piece, NewRef(s.Tag, instance), s.Overlay, s.Unclipped || piece.Cut()
+	r.Piece = *piece
+	r.Ref = NewRef(s.Tag, instance)
+	r.Overlay = s.Overlay
+	r.Unclipped = s.Unclipped || piece.Cut()
 	r.Key, r.Mask, _ = s.Settings(instance)
 	r.NodeIDs = s.FeatureIDs
 }
@@ -36,7 +39,8 @@ func (r *Record) IDs() geom.ObjectIDs {
 
 // Place sets ToEye and Mirrored for a lens.
 func (r *Record) Place(s *State, instance int, l *spatial.Lens) {
-	switch r.ToEye = l.ToEye.After(&s.World); {
+	r.ToEye = l.ToEye.After(&s.World)
+	switch {
 	case s.Pivot != nil:
 		r.ToEye = l.ToEye.After(new(s.Seen(instance, l)))
 	case instance >= 0:

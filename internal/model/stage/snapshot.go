@@ -74,7 +74,8 @@ func (t *table) update(p *Placement) {
 		p.ordinals, t.outgrown = 2*p.objects(), true // with room to grow again
 	}
 	if !p.stale {
-		p.stale, t.stale = true, append(t.stale, row{p.row, p.First})
+		p.stale = true
+		t.stale = append(t.stale, row{p.row, p.First})
 	}
 }
 
@@ -84,7 +85,8 @@ func (t *table) remove(p *Placement, epoch uint64) {
 		return
 	}
 	t.removed++
-	if t.placements[p.row] = nil; p.row < t.states.Len() {
+	t.placements[p.row] = nil
+	if p.row < t.states.Len() {
 		t.states.set(p.row, &State{First: p.First}, epoch)
 	}
 }
@@ -116,7 +118,8 @@ func (t *table) renumber() bool {
 	*t = table{}
 	for _, p := range kept {
 		t.add(p, p.ordinals)
-		p.stale, t.stale = true, append(t.stale, row{p.row, p.First})
+		p.stale = true
+		t.stale = append(t.stale, row{p.row, p.First})
 	}
 	return true
 }

@@ -94,7 +94,8 @@ func (s *Stage) Indexes() [3]*Index {
 
 // Touch notes that a placement's fields have changed.
 func (s *Stage) Touch(p *Placement) {
-	if s.dirty = true; p.Instances != nil {
+	s.dirty = true
+	if p.Instances != nil {
 		p.Transforms = p.Instances.Transforms
 	}
 	if pivoted := p.Pivot != nil; pivoted != p.listed {
@@ -106,7 +107,8 @@ func (s *Stage) Touch(p *Placement) {
 		s.table.update(p)
 		p.index.update(p)
 	default:
-		p.touched, s.touched = true, append(s.touched, p)
+		p.touched = true
+		s.touched = append(s.touched, p)
 	}
 	s.Changed()
 }
@@ -122,7 +124,8 @@ func (s *Stage) Remove(p *Placement) {
 	s.table.remove(p, s.epoch.Load())
 	// Purge the touched list now and then, or adding and removing without a query would grow it for ever.
 	p.removed, p.Tag = true, nil
-	if s.removed++; s.removed > len(s.touched)/4 {
+	s.removed++
+	if s.removed > len(s.touched)/4 {
 		s.purgeRemoved()
 	}
 }
@@ -136,7 +139,9 @@ func (s *Stage) purgeRemoved() {
 // SetMesh sets the geometry of a placement. With emitted, mesh is emitted[geom.TargetDrawn].
 func (s *Stage) SetMesh(p *Placement, mesh *geom.Mesh, emitted *Emitted) {
 	if s.partUses == nil {
-		s.partUses, s.meshUses, s.poseUses = map[*geom.Part]int{}, map[*geom.Mesh]int{}, map[*geom.Pose]int{}
+		s.partUses = map[*geom.Part]int{}
+		s.meshUses = map[*geom.Mesh]int{}
+		s.poseUses = map[*geom.Pose]int{}
 		s.descendants = map[uint64]int{}
 	}
 	before := State{Mesh: p.Mesh, Emitted: p.Emitted}
@@ -147,14 +152,16 @@ func (s *Stage) SetMesh(p *Placement, mesh *geom.Mesh, emitted *Emitted) {
 }
 
 func (s *Stage) use(m *geom.Mesh) {
-	if s.meshUses[m]++; s.meshUses[m] > 1 {
+	s.meshUses[m]++
+	if s.meshUses[m] > 1 {
 		return
 	}
 	if pose := m.Pose(); pose != nil {
 		s.poseUses[pose]++
 	}
 	for _, part := range m.Rest().Parts() {
-		if s.partUses[part]++; s.partUses[part] == 1 {
+		s.partUses[part]++
+		if s.partUses[part] == 1 {
 			s.Primitives[part.Drawn.Arity] += part.Drawn.Count
 			s.countDescendant(part, 1)
 		}
@@ -162,7 +169,8 @@ func (s *Stage) use(m *geom.Mesh) {
 }
 
 func (s *Stage) release(m *geom.Mesh) {
-	if s.meshUses[m]--; s.meshUses[m] > 0 {
+	s.meshUses[m]--
+	if s.meshUses[m] > 0 {
 		return
 	}
 	delete(s.meshUses, m)
@@ -172,11 +180,13 @@ func (s *Stage) release(m *geom.Mesh) {
 	// Most poses are never deformed, and so leave nothing to release on a device.
 	pose := m.Pose()
 	freed := pose == nil || pose.IsDeformed()
-	if s.poseUses[pose]--; s.poseUses[pose] <= 0 {
+	s.poseUses[pose]--
+	if s.poseUses[pose] <= 0 {
 		delete(s.poseUses, pose)
 	}
 	for _, part := range m.Rest().Parts() {
-		if s.partUses[part]--; s.partUses[part] == 0 {
+		s.partUses[part]--
+		if s.partUses[part] == 0 {
 			delete(s.partUses, part)
 			s.countDescendant(part, -1)
 			s.Primitives[part.Drawn.Arity], freed = s.Primitives[part.Drawn.Arity]-part.Drawn.Count, true
@@ -191,7 +201,8 @@ func (s *Stage) countDescendant(p *geom.Part, change int) {
 	if !p.Descendant {
 		return
 	}
-	if s.descendants[p.Lineage] += change; s.descendants[p.Lineage] == 0 {
+	s.descendants[p.Lineage] += change
+	if s.descendants[p.Lineage] == 0 {
 		delete(s.descendants, p.Lineage)
 	}
 }
@@ -202,12 +213,14 @@ func (s *Stage) SetInstances(p *Placement, in *Instances) {
 		s.instanceUses = map[*Instances]int{}
 	}
 	if in != nil {
-		if s.instanceUses[in]++; s.instanceUses[in] == 1 {
+		s.instanceUses[in]++
+		if s.instanceUses[in] == 1 {
 			s.instances += in.Transforms.Len()
 		}
 	}
 	if old := p.Instances; old != nil {
-		if s.instanceUses[old]--; s.instanceUses[old] == 0 {
+		s.instanceUses[old]--
+		if s.instanceUses[old] == 0 {
 			delete(s.instanceUses, old)
 			s.instances -= old.Transforms.Len()
 			s.releases.Add(1)
@@ -263,7 +276,8 @@ func (s *Stage) update() {
 	var added []*Placement
 	for _, p := range s.touched {
 		s.table.update(p)
-		if p.touched = false; p.index != nil {
+		p.touched = false
+		if p.index != nil {
 			p.index.update(p)
 		} else if p.computeBounds() {
 			added = append(added, p)

@@ -31,7 +31,8 @@ func (g Groups) Join(i, j uint32) {
 // there are. The result overwrites g.
 func (g Groups) Numbered() (numbers []uint32, count int) {
 	for i, parent := range g {
-		if g[i] = g[parent]; int(parent) == i {
+		g[i] = g[parent]
+		if int(parent) == i {
 			g[i] = uint32(count)
 			count++
 		}

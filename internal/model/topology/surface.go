@@ -37,7 +37,8 @@ func NewSurface(positions []mgl32.Vec3, corners []uint32, noise float64) *Surfac
 			open = append(open, a, b)
 		}
 	}
-	if slices.Sort(open); WeldNear(firsts, positions, slices.Compact(open), noise) {
+	slices.Sort(open)
+	if WeldNear(firsts, positions, slices.Compact(open), noise) {
 		s.link(firsts)
 	}
 	return s

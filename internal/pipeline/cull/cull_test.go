@@ -71,7 +71,9 @@ func TestNarrowingKeepsWhatMayOwnThePixel(t *testing.T) {
 	}
 	var n cull.Narrower
 	narrow := func(spot image.Rectangle, tuning gpu.Tuning) (ok bool) {
-		r.Reading(func() { ok = n.Narrow(r.Stage, &r.Aperture, &r.Filter, []image.Rectangle{spot}, &tuning) })
+		r.Reading(func() {
+			ok = n.Narrow(&cull.Search{Stage: r.Stage, Aperture: &r.Aperture, Filter: &r.Filter}, []image.Rectangle{spot}, &tuning)
+		})
 		return ok
 	}
 	if !narrow(image.Rect(16, 30, 17, 31), gpu.CPUTuning) || len(n.Primitives) != 2 || !n.SureToHit() {

@@ -114,7 +114,10 @@ func (c *Culler) Reset() {
 	clear(c.Buffers)
 	clear(c.CutSpans)
 	c.Settled, c.Span, c.Buffers, c.search = c.Settled[:0], 0, c.Buffers[:0], Search{}
-	c.visits, c.contexts, c.exceptions, c.excepted = c.visits[:0], c.contexts[:0], c.exceptions[:0], c.excepted[:0]
+	c.visits = c.visits[:0]
+	c.contexts = c.contexts[:0]
+	c.exceptions = c.exceptions[:0]
+	c.excepted = c.excepted[:0]
 	c.dropJobs()
 	c.segment = 0
 	c.leave()
@@ -127,7 +130,8 @@ func (c *Culler) Walk(search *Search) {
 	c.Reset()
 	c.search = *search
 	c.start(search.Aperture)
-	if c.focus = spatial.RectOf(search.Pixels); c.through() {
+	c.focus = spatial.RectOf(search.Pixels)
+	if c.through() {
 		// Primitives beyond the range of distances can still disqualify an object from a window selection.
 		c.focus, c.ranged = c.Bounds(), c.ranged && !search.Outside
 	}
@@ -151,7 +155,8 @@ func (c *Culler) Walk(search *Search) {
 				var own boxView
 				p := x.Placements[slot]
 				box := p.Bounds.Box(x.Origin)
-				if c.project(&c.spaces[placements], &box, &own); c.reaches(&own) && !search.Filter.Ignores(p) {
+				c.project(&c.spaces[placements], &box, &own)
+				if c.reaches(&own) && !search.Filter.Ignores(p) {
 					c.placement(p)
 				}
 			}
@@ -170,9 +175,12 @@ func (c *Culler) reaches(v *boxView) bool {
 	return !v.clipped && v.rect.Meets(c.focus)
 }
 
+// A reacher is given a subtree that a walk has reached, and the view of its box.
+type reacher = func(spatial.Subtree, *boxView)
+
 // walk calls reach with each subtree that the search reaches, descending until it has at most size items or is a leaf.
 // It goes breadth first, so that the cache misses of one generation of nodes overlap.
-func (c *Culler) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin float64, size int, reach func(spatial.Subtree, *boxView)) {
+func (c *Culler) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin float64, size int, reach reacher) {
 	if len(t.Nodes) == 0 {
 		return
 	}
@@ -183,7 +191,8 @@ func (c *Culler) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin fl
 		opened := generation[:0]
 		for _, sub := range generation {
 			// Parts outside the region can still disqualify an object from a window selection.
-			switch c.project(s, s.box(sub.Node), v); {
+			c.project(s, s.box(sub.Node), v)
+			switch {
 			case v.clipped || !c.reaches(v) && (!c.search.Outside || l != parts):
 			case c.crossing && !s.crossed(sub.Node):
 			case sub.Len() <= size || t.IsLeaf(sub):
@@ -206,7 +215,8 @@ func (c *Culler) add(to visit, l level, box *spatial.Box, v *boxView) {
 	s, centre := &c.spaces[l], spatial.Widen(box.Centre())
 	size := spatial.Widen(box.Max).Sub(centre)
 	to.distance, to.mostPixels = s.toEye[2].At(centre), math.Inf(1)
-	if to.usualPixels = c.focal / max(s.W.At(centre), s.W.Reach(size[0], size[1], size[2])/2); v.whole {
+	to.usualPixels = c.focal / max(s.W.At(centre), s.W.Reach(size[0], size[1], size[2])/2)
+	if v.whole {
 		to.mostPixels = c.focal / v.leastW
 	}
 	c.visits = append(c.visits, to)
@@ -223,7 +233,8 @@ func (c *Culler) placement(p *stage.Placement) {
 		c.object(p, -1)
 		return
 	}
-	if c.unclipped = p.Unclipped; p.Only != nil {
+	c.unclipped = p.Unclipped
+	if p.Only != nil {
 		shown, _ := slices.BinarySearch(p.Only, p.Transforms.Len())
 		for _, instance := range p.Only[:shown] {
 			c.object(p, instance)
@@ -248,13 +259,15 @@ func (c *Culler) placement(p *stage.Placement) {
 	}
 	first := len(c.contexts)
 	c.addContexts(p, &toEye)
-	c.walk(instances, &in.Tree, &shifted, widestMargin(p), store.BlockSize(&in.Tree), func(sub spatial.Subtree, v *boxView) {
+	margin, size := widestMargin(p), store.BlockSize(&in.Tree)
+	c.walk(instances, &in.Tree, &shifted, margin, size, func(sub spatial.Subtree, v *boxView) {
 		for i := first; i < len(c.contexts); i++ {
 			of := &c.contexts[i]
 			if of.whole == nil {
 				of.whole = store.Whole(of.set)
 			}
-			c.add(visit{block: store.Instances(in, sub), chunk: of.whole, context: int32(i)}, instances, &in.Tree.Nodes[sub.Node].Box, v)
+			copies := visit{block: store.Instances(in, sub), chunk: of.whole, context: int32(i)}
+			c.add(copies, instances, &in.Tree.Nodes[sub.Node].Box, v)
 		}
 	})
 }
@@ -268,7 +281,8 @@ func (c *Culler) addContexts(p *stage.Placement, toEye *spatial.Affine) {
 		if c.wants(&pieces.Piece) {
 			flags := shared | residency.StateFlags(&p.State) | residency.PieceFlags(&pieces.Piece)
 			c.contexts = append(c.contexts, context{
-				toEye: *toEye, stretch: p.World.Stretch(), origin: pieces.Set.Part.Origin, ordinal: p.First, first: pieces.First, flags: flags, exceptions: except, set: pieces.Set,
+				toEye: *toEye, stretch: p.World.Stretch(), origin: pieces.Set.Part.Origin,
+				ordinal: p.First, first: pieces.First, flags: flags, exceptions: except, set: pieces.Set,
 			})
 		}
 	}
@@ -305,9 +319,10 @@ func (c *Culler) startObject(p *stage.Placement, instance int) (context, bool) {
 		return context{}, false
 	}
 	world := p.Seen(instance, c.Lens)
+	flags := residency.TransformFlags(&world) | residency.Unpickable.If(!pickable) | residency.StateFlags(&p.State)
 	of := context{
 		toEye: c.Lens.ToEye.After(&world), stretch: world.Stretch(), ordinal: p.First + uint64(max(instance, 0)),
-		flags: residency.TransformFlags(&world) | residency.Unpickable.If(!pickable) | residency.StateFlags(&p.State), exceptions: -1,
+		flags: flags, exceptions: -1,
 	}
 	return of, of.flags&residency.Collapsed == 0
 }
@@ -315,7 +330,8 @@ func (c *Culler) startObject(p *stage.Placement, instance int) (context, bool) {
 // object walks the sets of one object down to their chunks.
 func (c *Culler) object(p *stage.Placement, instance int) {
 	of, ok := c.startObject(p, instance)
-	if c.unclipped = p.Unclipped; !ok {
+	c.unclipped = p.Unclipped
+	if !ok {
 		return
 	}
 	for _, source := range p.Sources(c.search.Filter.Goal, !p.Unpickable) {
@@ -348,10 +364,16 @@ func (c *Culler) parts(object *context, source *stage.Source, x *geom.PartIndex)
 func (c *Culler) part(object *context, source *stage.Source, part int) {
 	for pieces, first := source.Pieces(part), object.first+source.First(part); pieces.Next(); {
 		of, set := *object, pieces.Set
-		if !c.wants(&pieces.Piece) || set.Arity == 3 && of.flags&residency.NoFaces != 0 || !c.search.Subset.meets(of.ordinal, first+pieces.First, uint32(set.Count)) {
+		flattened := set.Arity == 3 && of.flags&residency.NoFaces != 0
+		if flattened || !c.wants(&pieces.Piece) {
 			continue
 		}
-		of.toEye, of.first, of.set = of.toEye.Shifted(set.Part.Origin), first+pieces.First, set
+		if !c.search.Subset.meets(of.ordinal, first+pieces.First, uint32(set.Count)) {
+			continue
+		}
+		of.toEye = of.toEye.Shifted(set.Part.Origin)
+		of.first = first + pieces.First
+		of.set = set
 		of.flags |= residency.PieceFlags(&pieces.Piece)
 		c.contexts = append(c.contexts, of)
 		tree := &set.Clusters().Tree
@@ -367,7 +389,8 @@ func (c *Culler) chunks(t *spatial.Tree, sub spatial.Subtree, oneSided bool) {
 	if of := &c.contexts[index]; !c.search.Subset.meets(of.ordinal, of.first+sub.First, uint32(sub.Len())) {
 		return
 	}
-	if c.project(&c.spaces[clusters], box, &v); v.clipped || c.settle(&c.contexts[index], sub, &v, oneSided) {
+	c.project(&c.spaces[clusters], box, &v)
+	if v.clipped || c.settle(&c.contexts[index], sub, &v, oneSided) {
 		return
 	}
 	store, set := c.search.Store, c.contexts[index].set

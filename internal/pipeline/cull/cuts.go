@@ -66,7 +66,8 @@ func (c *Culler) cut(p *stage.Placement, instance int) {
 		c.part(&of, &cut, part)
 	}
 	span := of.first + cut.Count()
-	if c.Span = max(c.Span, span); c.CutSpans == nil {
+	c.Span = max(c.Span, span)
+	if c.CutSpans == nil {
 		c.CutSpans = map[uint64]uint32{}
 	}
 	c.CutSpans[p.First] = max(c.CutSpans[p.First], span)

@@ -71,7 +71,8 @@ func (f *DepthFitter) follow(l level, sub spatial.Subtree) {
 	if in > out || in >= f.nearest && out <= f.farthest {
 		return
 	}
-	if f.steps++; out-in <= f.fine || f.steps > depthSteps || !f.open(l, sub) {
+	f.steps++
+	if out-in <= f.fine || f.steps > depthSteps || !f.open(l, sub) {
 		f.nearest, f.farthest = min(f.nearest, in), max(f.farthest, out)
 	}
 }

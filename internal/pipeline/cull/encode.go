@@ -40,7 +40,7 @@ type jobEncoder struct {
 	order           []uint64
 	spare           []uint64 // for sorting order
 	batchKeys       []batchKey
-	batchKeyNumbers map[batchKey]int32 // counted from 1
+	batchKeyNumbers map[batchKey]int32
 	chosen          []*job
 	rounds          []Round
 
@@ -56,7 +56,10 @@ func (e *jobEncoder) dropJobs() {
 	clear(e.batchKeys)
 	clear(e.batchKeyNumbers)
 	e.pending = e.pending[:0]
-	e.jobs, e.order, e.batchKeys, e.batch = e.jobs[:0], e.order[:0], e.batchKeys[:0], Batch{}
+	e.jobs = e.jobs[:0]
+	e.order = e.order[:0]
+	e.batchKeys = e.batchKeys[:0]
+	e.batch = Batch{}
 }
 
 // A Pass says where the device's culling is recorded, and for which step.
@@ -101,7 +104,9 @@ func (c *Culler) Cull(p *Pass, round Round, consume func(*Batch)) error {
 				continue
 			}
 			c.appendJob(p.Script, j, of, first)
-			first, b.Slices, b.Clusters = first+count, b.Slices+count, b.Clusters+min(clusters, count*j.Fullest)
+			first += count
+			b.Slices += count
+			b.Clusters += min(clusters, count*j.Fullest)
 			b.cost += sliceCost * count
 			b.Trims, b.AllSmall = b.Trims || j.visit.vast && k.Class.Arity() == 3, b.AllSmall && j.longestPixels() <= p.Small
 		}
@@ -133,8 +138,12 @@ func (c *Culler) open(p *Pass, k *batchKey, of *context) (err error) {
 			return err
 		}
 	}
-	if c.segment == 0 || c.segmentPart != s.Part || c.segmentWords(s)+c.growth(of) > most || p.Purpose != Visible && c.outline.GridSide == 0 {
-		c.segment, c.segmentAt, c.segmentPart, c.outline = c.segment+1, s.Align(), s.Part, viewblock.Outline{}
+	noSegment := c.segment == 0 || c.segmentPart != s.Part
+	lacksOutline := p.Purpose != Visible && c.outline.GridSide == 0
+	if noSegment || lacksOutline || c.segmentWords(s)+c.growth(of) > most {
+		c.segment++
+		c.segmentAt, c.segmentPart = s.Align(), s.Part
+		c.outline = viewblock.Outline{}
 		if p.Purpose != Visible {
 			s.Input, c.outline = viewblock.AppendOutline(s.Input, c.Aperture, most/4)
 		}
@@ -179,12 +188,14 @@ func (c *Culler) appendContext(s *script.Script, of *context, chunk *residency.C
 		except = *e
 	}
 	toEye, cutout := of.toEye, uint32(0)
-	if toEye[2].W -= c.DepthOrigin(); chunk != nil {
+	toEye[2].W -= c.DepthOrigin()
+	if chunk != nil {
 		cutout = chunk.CutoutAt()
 	}
 	of.inputPos = c.here(s)
 	s.Input = residency.AppendTransform(s.Input, &toEye)
-	s.Input = append(s.Input, uint32(of.ordinal), uint32(of.ordinal>>32), of.first, uint32(of.flags), cutout, except.at, uint32(except.end-except.first), 0)
+	s.Input = append(s.Input, uint32(of.ordinal), uint32(of.ordinal>>32), of.first, uint32(of.flags))
+	s.Input = append(s.Input, cutout, except.at, uint32(except.end-except.first), 0)
 	high := spatial.Widen(mgl32.Vec3{float32(of.origin[0]), float32(of.origin[1]), float32(of.origin[2])})
 	low := of.origin.Sub(high)
 	s.Input = script.AppendFloats(s.Input, high[0], high[1], high[2], 0, low[0], low[1], low[2], 0)
@@ -209,7 +220,8 @@ func (c *Culler) dispatch(p *Pass, k *batchKey, consume func(*Batch)) {
 	p.Lists.place(b, p.Purpose)
 	constants := push{
 		canvas: p.Canvas, list: b.List, mask: halves(f.Mask), ordinals: halves(p.Numbering.Ordinals),
-		jobs: c.here(s).at / 4, jobCount: uint32(len(c.pending) / jobWords), slices: uint32(b.Slices), primitiveBits: uint32(p.Numbering.PrimitiveBits),
+		jobs: c.here(s).at / 4, jobCount: uint32(len(c.pending) / jobWords),
+		slices: uint32(b.Slices), primitiveBits: uint32(p.Numbering.PrimitiveBits),
 		skipped:  residency.Translucent.If(f.SkipTranslucent) | residency.Blocks.If(p.Purpose != Visible),
 		cleared:  residency.OneSided.If(f.Cull != pick.CullMaterial),
 		toggled:  residency.OneSided.If(f.Cull == pick.CullBack) | residency.Clockwise.If(c.Lens.Clockwise),
@@ -220,10 +232,12 @@ func (c *Culler) dispatch(p *Pass, k *batchKey, consume func(*Batch)) {
 	if purpose == Visible && b.Class.IsWireframe() {
 		purpose, constants.layer = wireframe, visibility.Layout{Layered: true}.Key(b.Class)[1]
 	}
-	s.Input, c.pending = append(s.Input, c.pending...), c.pending[:0]
+	s.Input = append(s.Input, c.pending...)
+	c.pending = c.pending[:0]
 	b.Outline = s.Given(c.segmentAt)
+	specialisation := [3]uint32{uint32(purpose), script.Bit(c.Cuts()), uint32(p.Device.Tuning.Lanes)}
 	s.Dispatch(&script.Call{
-		Program: script.Program{Shader: "cull/cull", Constants: [3]uint32{uint32(purpose), script.Bit(c.Cuts()), uint32(p.Device.Tuning.Lanes)}},
+		Program: script.Program{Shader: "cull/cull", Constants: specialisation},
 		Buffers: [4]script.Range{b.Memory, b.Geometry, k.objects.Range(), b.Outline}, Push: script.PushOf(&constants),
 	}, script.Groups(b.Slices, script.Threads), 1)
 	consume(b)

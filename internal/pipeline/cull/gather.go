@@ -5,9 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/host/aperture"
 	"github.com/vkpick/vkpick/internal/model/spatial"
-	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
 // A snapWalk holds the options of a walk for a snap. It is zero for any other walk.
@@ -20,11 +18,12 @@ type snapWalk struct {
 
 // Gather lists, without a budget, every primitive that may be visible within radius of a pixel. Of an engine's buffer
 // it lists every primitive of each leaf that it reaches.
-func (n *Narrower) Gather(st *stage.Stage, a *aperture.Aperture, f *stage.Filter, pixel image.Point, radius float64, centres bool) {
+func (n *Narrower) Gather(search *Search, pixel image.Point, radius float64, centres bool) {
 	const spare = 0.25
-	if spot := a.Around(pixel, math.Ceil(radius)+1); !spot.Empty() {
+	if spot := search.Aperture.Around(pixel, math.Ceil(radius)+1); !spot.Empty() {
 		cursor := spatial.Point{X: float64(pixel.X) + 0.5, Y: float64(pixel.Y) + 0.5}
-		n.walk(st, a, f, []image.Rectangle{spot}, budget{math.MaxInt, math.MaxInt}, snapWalk{true, centres, cursor, radius + spare})
+		unlimited := budget{math.MaxInt, math.MaxInt}
+		n.walk(search, []image.Rectangle{spot}, unlimited, snapWalk{true, centres, cursor, radius + spare})
 	}
 }
 
@@ -75,7 +74,8 @@ func (w *walker) dropShadowed() {
 			w.candidates[f.candidate].state = nil
 		}
 	}
-	w.candidates, w.litCandidates = slices.DeleteFunc(w.candidates, func(f candidate) bool { return f.state == nil }), w.litCandidates[:0]
+	w.candidates = slices.DeleteFunc(w.candidates, func(f candidate) bool { return f.state == nil })
+	w.litCandidates = w.litCandidates[:0]
 }
 
 // leastCaster is the area on screen, in units of the radius squared, below which a shadow costs more than it saves.
@@ -94,7 +94,8 @@ func (w *walker) setCaster(c *[3]corner) (present, casts bool) {
 	least, most := depth.at-w.spaces[clusters].margin*depth.slope(), depth.at+w.spaces[clusters].margin*depth.slope()
 	if min(c[0].w, c[1].w, c[2].w) > 0 {
 		d0, d1, d2 := c[0].z/c[0].w, c[1].z/c[1].w, c[2].z/c[2].w
-		if area := math.Abs(edgeOf(&c[0], &c[1]).of(&c[2])) / (2 * c[0].w * c[1].w * c[2].w); area < leastCaster*w.reach*w.reach {
+		area := math.Abs(edgeOf(&c[0], &c[1]).of(&c[2])) / (2 * c[0].w * c[1].w * c[2].w)
+		if area < leastCaster*w.reach*w.reach {
 			return true, false
 		}
 		least, most = max(least, min(d0, d1, d2)), min(most, max(d0, d1, d2))

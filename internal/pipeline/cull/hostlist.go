@@ -91,7 +91,8 @@ func (n *Narrower) addEntry(b *Batch, first, end int, cutout *residency.Extent) 
 	n.positions = n.positions[:0]
 	entry, pieces := uint32(len(n.entries)/entryWords), 1
 	for _, p := range n.Primitives[first:end] {
-		if n.positions = append(n.positions, p.Position); p.vast {
+		n.positions = append(n.positions, p.Position)
+		if p.vast {
 			b.Trims, entry, pieces = true, entry|vastItem, vastPieces
 		}
 	}
@@ -132,6 +133,7 @@ func (n *Narrower) closeList(s *script.Script, b *Batch) {
 	at := s.Align()
 	s.Input = append(append(append(s.Input, n.head...), n.entries...), n.large...)
 	b.Memory, b.Geometry, b.Sections = s.Given(at), s.Given(at), n.aperture.Cuts()
-	n.batches, *b = append(n.batches, *b), Batch{Class: b.Class}
+	n.batches = append(n.batches, *b)
+	*b = Batch{Class: b.Class}
 	n.head, n.entries, n.large = n.head[:0], n.entries[:0], n.large[:0]
 }

@@ -65,7 +65,8 @@ func (c *Culler) Pixels(area image.Rectangle) (all image.Rectangle) {
 // Reaching returns the blocks and chunks that overlap a tile, near to far. The through pass gives an empty tile, for
 // all.
 func (c *Culler) Reaching(tile image.Rectangle) Wave {
-	w := slices.DeleteFunc(slices.Clone(c.visits), func(v visit) bool { return !tile.Empty() && !v.rect.Meets(spatial.RectOf(tile)) })
+	misses := func(v visit) bool { return !tile.Empty() && !v.rect.Meets(spatial.RectOf(tile)) }
+	w := slices.DeleteFunc(slices.Clone(c.visits), misses)
 	slices.SortStableFunc(w, func(a, b visit) int { return cmp.Compare(a.distance, b.distance) })
 	return w
 }
@@ -86,13 +87,17 @@ func (c *Culler) Sort(w Wave) {
 		of := &c.contexts[v.context]
 		if v.chunk == nil {
 			for _, g := range v.block.Groups {
-				c.addJob(batchKey{g.GroupKey, v.block.Page, nil}, job{visit: v, table: (v.block.At + g.At) / 4, Contents: g.Times(1, of.stretch)})
+				j := job{visit: v, table: (v.block.At + g.At) / 4, Contents: g.Times(1, of.stretch)}
+				c.addJob(batchKey{g.GroupKey, v.block.Page, nil}, j)
 			}
 			continue
 		}
-		k, j := batchKey{GroupKey: v.chunk.Key(of.flags), buffer: of.set.Part.Buffer}, job{visit: v, table: noRows, Contents: v.chunk.Times(1, of.stretch)}
+		k := batchKey{GroupKey: v.chunk.Key(of.flags), buffer: of.set.Part.Buffer}
+		j := job{visit: v, table: noRows, Contents: v.chunk.Times(1, of.stretch)}
 		if v.block != nil {
-			k.objects, j.table, j.Contents = v.block.Page, v.block.At/4, j.Times(v.block.Rows, v.block.Stretch)
+			k.objects = v.block.Page
+			j.table = v.block.At / 4
+			j.Contents = j.Times(v.block.Rows, v.block.Stretch)
 		}
 		if j.Slices > 0 {
 			c.addJob(k, j)
@@ -120,18 +125,28 @@ func drawOrder(c residency.Class) residency.Class {
 // coarsePixels is the width on screen from which a face is coarse.
 const coarsePixels = 16
 
-func (c *Culler) addJob(k batchKey, j job) {
+// numberOf returns the index of a key in batchKeys, to which it adds the key if need be.
+func (c *Culler) numberOf(k batchKey) int32 {
 	if last := len(c.jobs) - 1; last >= 0 && c.batchKeys[c.jobs[last].batchKey] == k {
-		j.batchKey = c.jobs[last].batchKey
-	} else if j.batchKey = c.batchKeyNumbers[k] - 1; j.batchKey < 0 {
-		if c.batchKeyNumbers == nil {
-			c.batchKeyNumbers = map[batchKey]int32{}
-		}
-		j.batchKey, c.batchKeys = int32(len(c.batchKeys)), append(c.batchKeys, k)
-		c.batchKeyNumbers[k] = j.batchKey + 1
+		return c.jobs[last].batchKey
 	}
-	fine := uint64(script.Bit(!j.coarse()))
-	c.order = append(c.order, uint64(drawOrder(k.Class))<<classShift|fine<<fineShift|uint64(sortKey(j.visit.distance)>>5)<<jobBits|uint64(len(c.jobs)))
+	if number, known := c.batchKeyNumbers[k]; known {
+		return number
+	}
+	if c.batchKeyNumbers == nil {
+		c.batchKeyNumbers = map[batchKey]int32{}
+	}
+	number := int32(len(c.batchKeys))
+	c.batchKeyNumbers[k] = number
+	c.batchKeys = append(c.batchKeys, k)
+	return number
+}
+
+func (c *Culler) addJob(k batchKey, j job) {
+	j.batchKey = c.numberOf(k)
+	class, fine := uint64(drawOrder(k.Class)), uint64(script.Bit(!j.coarse()))
+	distance := uint64(sortKey(j.visit.distance) >> 5)
+	c.order = append(c.order, class<<classShift|fine<<fineShift|distance<<jobBits|uint64(len(c.jobs)))
 	c.jobs = append(c.jobs, j)
 }
 

@@ -116,7 +116,9 @@ type Lists struct {
 
 // Start begins a query whose working memory is free from the word from onward.
 func (l *Lists) Start(s *script.Script, g *gpu.Device, from int) {
-	l.script, l.used, l.counterCopies = s, 0, [2][]script.Range{l.counterCopies[0][:0], l.counterCopies[1][:0]}
+	l.script = s
+	l.used = 0
+	l.counterCopies = [2][]script.Range{l.counterCopies[0][:0], l.counterCopies[1][:0]}
 	l.MoveTo(g, from)
 }
 
@@ -138,7 +140,8 @@ func (l *Lists) Spare() int { return l.ring.End() }
 
 // End returns where the largest batch would end.
 func (l *Lists) End() int {
-	return l.Spare() + recordWords*l.slices + max((entryWords+2*ItemWords)*l.clusters[0], (entryWords+testWords)*l.clusters[1]) + 4
+	drawn, tested := (entryWords+2*ItemWords)*l.clusters[0], (entryWords+testWords)*l.clusters[1]
+	return l.Spare() + recordWords*l.slices + max(drawn, tested) + 4
 }
 
 // place lays out a batch's list, with counters of its own that are zero.

@@ -66,26 +66,31 @@ func compareCandidates(a, b sortedCandidate) int {
 func (n *Narrower) Reset() {
 	clear(n.Records)
 	clear(n.candidates)
-	n.Records, n.Primitives, n.flags, n.candidates, n.aperture = n.Records[:0], n.Primitives[:0], n.flags[:0], n.candidates[:0], nil
+	n.Records, n.flags = n.Records[:0], n.flags[:0]
+	n.Primitives, n.candidates = n.Primitives[:0], n.candidates[:0]
+	n.aperture = nil
 }
 
 // Narrow lists the primitives that may own a pixel of some small rectangles. It gives up, and reports false, if it
 // passes the tuning's budget or reaches an engine's buffer. The stage must be between Read and Done.
-func (n *Narrower) Narrow(st *stage.Stage, a *aperture.Aperture, f *stage.Filter, spots []image.Rectangle, t *gpu.Tuning) bool {
-	return n.walk(st, a, f, spots, budget{t.HostSteps * (len(spots) + 7) / 8, t.HostPrimitives * (len(spots) + 31) / 32}, snapWalk{})
+func (n *Narrower) Narrow(search *Search, spots []image.Rectangle, t *gpu.Tuning) bool {
+	allowed := budget{steps: t.HostSteps * (len(spots) + 7) / 8, candidates: t.HostPrimitives * (len(spots) + 31) / 32}
+	return n.walk(search, spots, allowed, snapWalk{})
 }
 
-func (n *Narrower) walk(st *stage.Stage, a *aperture.Aperture, f *stage.Filter, spots []image.Rectangle, left budget, g snapWalk) bool {
+func (n *Narrower) walk(search *Search, spots []image.Rectangle, left budget, g snapWalk) bool {
 	n.Reset()
-	n.aperture, n.uncovered = a, false
+	n.aperture, n.uncovered = search.Aperture, false
 	jobs := (len(spots) + spotsPerJob - 1) / spotsPerJob
 	workers := parallel.Workers(jobs)
 	for len(n.walkers) < workers {
 		n.walkers = append(n.walkers, new(walker))
 	}
 	for _, w := range n.walkers[:workers] {
-		w.start(a)
-		w.stage, w.filter, w.allowed, w.spent, w.uncovered, w.snapWalk = st, f, left, budget{}, false, g
+		w.start(search.Aperture)
+		w.stage, w.filter, w.snapWalk = search.Stage, search.Filter, g
+		w.allowed, w.spent = left, budget{}
+		w.uncovered = false
 	}
 	if workers == 1 {
 		n.walkers[0].walkSpots(spots)
@@ -94,7 +99,8 @@ func (n *Narrower) walk(st *stage.Stage, a *aperture.Aperture, f *stage.Filter, 
 	}
 	for _, w := range n.walkers[:workers] {
 		left = budget{left.steps - w.spent.steps, left.candidates - w.spent.candidates}
-		n.candidates, n.uncovered = append(n.candidates, w.candidates...), n.uncovered || w.uncovered
+		n.candidates = append(n.candidates, w.candidates...)
+		n.uncovered = n.uncovered || w.uncovered
 		w.stop()
 	}
 	if left.steps < 0 || left.candidates < 0 {
@@ -115,6 +121,11 @@ func (n *Narrower) share(workers, jobs int, spots []image.Rectangle) {
 	})
 }
 
+// samePiece reports whether two candidates are of one piece of one object.
+func (f *candidate) samePiece(g *candidate) bool {
+	return f.state == g.state && f.instance == g.instance && f.number-uint64(f.position) == g.number-uint64(g.position)
+}
+
 // merge sorts the candidates into Primitives, without duplicates, and makes one record for each piece.
 func (n *Narrower) merge() {
 	n.sorted = n.sorted[:0]
@@ -126,7 +137,7 @@ func (n *Narrower) merge() {
 	var last *candidate
 	for _, sorted := range n.sorted {
 		f := sorted.candidate
-		if last == nil || f.state != last.state || f.instance != last.instance || f.number-uint64(f.position) != last.number-uint64(last.position) {
+		if last == nil || !f.samePiece(last) {
 			n.Records = append(n.Records, stage.Record{})
 			r := &n.Records[len(n.Records)-1]
 			r.Name(f.state, f.instance, &f.piece)
@@ -135,7 +146,8 @@ func (n *Narrower) merge() {
 		} else if f.position == last.position {
 			continue
 		}
-		n.Primitives, last = append(n.Primitives, Primitive{int32(len(n.Records) - 1), f.position, f.vast}), f
+		n.Primitives = append(n.Primitives, Primitive{int32(len(n.Records) - 1), f.position, f.vast})
+		last = f
 	}
 	clear(n.sorted)
 }

@@ -69,7 +69,8 @@ func (d *Decoder) Find(number uint64) (record int32, position uint32, ok bool) {
 		}
 		d.Records = append(d.Records, stage.Record{})
 		r := &d.Records[len(d.Records)-1]
-		if r.Name(d.state, d.instance, &d.pieces.Piece); d.lens != nil {
+		r.Name(d.state, d.instance, &d.pieces.Piece)
+		if d.lens != nil {
 			r.Place(d.state, d.instance, d.lens)
 		}
 	}
@@ -89,10 +90,15 @@ func (d *Decoder) seek(primitive uint32) bool {
 func (d *Decoder) moveTo(ordinal uint64) (ok bool) {
 	if d.state != nil && ordinal-d.state.First < uint64(d.state.Transforms.Len()) {
 		d.instance = int(ordinal - d.state.First)
-	} else if d.state, d.instance, ok = d.snapshot.Object(ordinal); !ok {
-		d.state = nil
-		return false
+	} else {
+		d.state, d.instance, ok = d.snapshot.Object(ordinal)
+		if !ok {
+			d.state = nil
+			return false
+		}
 	}
-	d.ordinal, d.pieces, d.inCut = ordinal, d.state.Pieces(d.filter.Goal, !d.state.Unpickable), false
+	d.ordinal = ordinal
+	d.pieces = d.state.Pieces(d.filter.Goal, !d.state.Unpickable)
+	d.inCut = false
 	return true
 }

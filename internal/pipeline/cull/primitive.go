@@ -30,10 +30,12 @@ func (e edge) slope() float64 { return math.Abs(e.dx) + math.Abs(e.dy) }
 func (w *walker) cullPrimitives(leaf spatial.Subtree) {
 	s, set := &w.spaces[clusters], w.current.piece.Set
 	var v boxView
-	if w.project(s, s.box(leaf.Node), &v); v.clipped {
+	w.project(s, s.box(leaf.Node), &v)
+	if v.clipped {
 		return
 	}
-	if w.spent.steps += leaf.Len(); set.Part.Buffer != nil {
+	w.spent.steps += leaf.Len()
+	if set.Part.Buffer != nil {
 		w.takeBorrowed(leaf)
 		return
 	}
@@ -80,7 +82,10 @@ func (w *walker) takeBorrowed(leaf spatial.Subtree) {
 // take lists a primitive of the current piece.
 func (w *walker) take(position uint32, nearest float64, vast bool) {
 	f := w.current
-	f.number, f.position, f.nearest, f.vast = f.number+uint64(position), position, nearest, vast
+	f.number += uint64(position)
+	f.position = position
+	f.nearest = nearest
+	f.vast = vast
 	w.candidates = append(w.candidates, f)
 	w.spent.candidates++
 }
@@ -102,10 +107,12 @@ func (w *walker) epsilon(depth float64) float64 {
 func (w *walker) try(corners []corner, position uint32, leaf *boxView) {
 	nearest, vast := math.Inf(-1), false
 	for _, c := range corners {
-		if nearest = max(nearest, c.z/c.w); c.w <= 0 {
+		nearest = max(nearest, c.z/c.w)
+		if c.w <= 0 {
 			nearest = math.Inf(1)
 		}
-		vast = vast || c.w <= 0 || !w.withinGuard.Holds(spatial.Around(spatial.Point{X: w.centre.X + c.x/c.w, Y: w.centre.Y + c.y/c.w}))
+		pixel := spatial.Point{X: w.centre.X + c.x/c.w, Y: w.centre.Y + c.y/c.w}
+		vast = vast || c.w <= 0 || !w.withinGuard.Holds(spatial.Around(pixel))
 	}
 	least, most, tested := math.Inf(-1), nearest, w.depthTested(clusters)
 	switch c := &corners[0]; len(corners) {
@@ -120,14 +127,16 @@ func (w *walker) try(corners []corner, position uint32, leaf *boxView) {
 	case 3:
 		var meets bool
 		least, most, meets = w.depthsOf((*[3]corner)(corners))
-		if nearest = min(nearest, most); !meets || nearest < w.farDepth-w.depthTolerance || len(w.tree.DegenerateIn(position, position+1)) > 0 {
+		nearest = min(nearest, most)
+		if !meets || nearest < w.farDepth-w.depthTolerance || len(w.tree.DegenerateIn(position, position+1)) > 0 {
 			return
 		}
 	}
 	if tested && least > w.occluderDepth && w.opaque(leaf) && w.between(least, most) {
 		w.addOccluder(least - w.epsilon(least))
 	}
-	if nearest += w.epsilon(nearest); !tested {
+	nearest += w.epsilon(nearest)
+	if !tested {
 		nearest = math.Inf(1)
 	}
 	if nearest >= w.occluderDepth {
@@ -162,7 +171,9 @@ func (w *walker) depthsOf(c *[3]corner) (least, most float64, meets bool) {
 	}
 	inset, size, inverseW, margin := math.Inf(1), 0.0, 0.0, w.spaces[clusters].margin
 	for i, e := range edges {
-		inset, size, inverseW = min(inset, e.at/e.slope()), size+math.Abs(c[i].x)+math.Abs(c[i].y), inverseW+e.at
+		inset = min(inset, e.at/e.slope())
+		size += math.Abs(c[i].x) + math.Abs(c[i].y)
+		inverseW += e.at
 	}
 	// The device clips large triangles in float32, which moves their edges further.
 	least = math.Inf(-1)

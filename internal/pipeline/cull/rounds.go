@@ -53,7 +53,9 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 				slices.SortStableFunc(jobs[:n], func(a, b *job) int { return cmp.Compare(a.batchKey, b.batchKey) })
 			}
 			fill = max(fill*c.paceAt(jobs[n-1]).growth, opaquePace.layers*leastRoundPixels)
-			c.rounds, jobs, total.work = append(c.rounds, Round{class, jobs[:n]}), jobs[n:], total.work-work
+			c.rounds = append(c.rounds, Round{class, jobs[:n]})
+			jobs = jobs[n:]
+			total.work -= work
 		}
 	}
 	return c.rounds

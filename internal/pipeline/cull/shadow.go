@@ -66,7 +66,8 @@ func (t *shadowTree) lightsBox(node int32, box *[4]corner) bool {
 		if !(at > reach) && t.lightsBox(n.children[outside], box) {
 			return true
 		}
-		if node = n.children[inside]; at < -reach {
+		node = n.children[inside]
+		if at < -reach {
 			return false
 		}
 	}
@@ -97,7 +98,8 @@ func (t *shadowTree) descend(node int32, polygon []shadowVertex, casts bool) (se
 			if n.children[outside] != dark {
 				seen = t.enter(node, outside, t.clip(polygon, &n.plane, -1), casts) || seen
 			}
-			if n = &t.nodes[node]; seen && !casts || n.children[inside] == dark {
+			n = &t.nodes[node]
+			if seen && !casts || n.children[inside] == dark {
 				return seen
 			}
 			polygon = t.clip(polygon, &n.plane, 1)
@@ -134,7 +136,8 @@ func (t *shadowTree) clip(polygon []shadowVertex, p *plane, sign float64) []shad
 			if to < 0 {
 				side = noSide
 			}
-			t.stack = append(t.stack, shadowVertex{corner{a.x + k*(b.x-a.x), a.y + k*(b.y-a.y), a.z + k*(b.z-a.z), a.w + k*(b.w-a.w)}, side})
+			crossing := corner{a.x + k*(b.x-a.x), a.y + k*(b.y-a.y), a.z + k*(b.z-a.z), a.w + k*(b.w-a.w)}
+			t.stack = append(t.stack, shadowVertex{crossing, side})
 		}
 		if !(to < 0) {
 			t.stack = append(t.stack, *b)

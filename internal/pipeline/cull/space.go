@@ -36,7 +36,10 @@ type viewer struct {
 
 func (w *viewer) start(a *aperture.Aperture) {
 	_, floor := a.Epsilon()
-	w.Aperture, w.ranged, w.projection, w.band, w.withinGuard, w.depthTolerance = a, a.Ranged(), a.Projection(), a.Band(), a.WithinGuard(), 4*floor
+	w.Aperture, w.projection = a, a.Projection()
+	w.ranged = a.Ranged()
+	w.band, w.withinGuard = a.Band(), a.WithinGuard()
+	w.depthTolerance = 4 * floor
 	w.farDepth, w.nearDepth = a.Ends()
 }
 
@@ -71,7 +74,9 @@ type space struct {
 func (w *viewer) enter(l level, toEye *spatial.Affine, t *spatial.Tree, margin float64) *space {
 	s := &w.spaces[l]
 	s.tree, s.toEye, s.leastMargin, s.tolerance = t, *toEye, margin+w.band, 0
-	s.Projection, s.margin, s.wide = w.projection.After(toEye), s.leastMargin, t.Width(0) > 0
+	s.Projection = w.projection.After(toEye)
+	s.margin = s.leastMargin
+	s.wide = t.Width(0) > 0
 	s.sections = s.sections[:0]
 	for _, plane := range w.Sections() {
 		if !w.unclipped {
@@ -119,7 +124,9 @@ type boxView struct {
 // project bounds a box on screen, and clips it. A box that comes near the eye has no finite bounds: it gets a huge
 // rectangle, or an empty one if it misses the focus.
 func (w *viewer) project(s *space, box *spatial.Box, v *boxView) {
-	cx, cy, cz := (float64(box.Min[0])+float64(box.Max[0]))/2, (float64(box.Min[1])+float64(box.Max[1]))/2, (float64(box.Min[2])+float64(box.Max[2]))/2
+	cx := (float64(box.Min[0]) + float64(box.Max[0])) / 2
+	cy := (float64(box.Min[1]) + float64(box.Max[1])) / 2
+	cz := (float64(box.Min[2]) + float64(box.Max[2])) / 2
 	ex, ey, ez := float64(box.Max[0])-cx, float64(box.Max[1])-cy, float64(box.Max[2])-cz
 	if ex < 0 {
 		*v = boxView{clipped: true}

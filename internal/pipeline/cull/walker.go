@@ -60,7 +60,9 @@ func (w *walker) walkSpots(spots []image.Rectangle) {
 			return
 		}
 		f := spatial.RectOf(spot).Grown(-0.5)
-		w.focus, w.centre, w.radius = f, spatial.Point{X: (f.X0 + f.X1) / 2, Y: (f.Y0 + f.Y1) / 2}, max(f.X1-f.X0, f.Y1-f.Y0)/2
+		w.focus = f
+		w.centre = spatial.Point{X: (f.X0 + f.X1) / 2, Y: (f.Y0 + f.Y1) / 2}
+		w.radius = max(f.X1-f.X0, f.Y1-f.Y0) / 2
 		w.occluderDepth, w.occluderZ = math.Inf(-1), math.Inf(1)
 		if w.exact {
 			w.shadows.reset(w.cursor.X-w.centre.X, w.cursor.Y-w.centre.Y, w.reach)
@@ -72,7 +74,8 @@ func (w *walker) walkSpots(spots []image.Rectangle) {
 			w.walk(placements, &w.index.Tree, &toEye, 0)
 		}
 		for p, instance := range w.stage.Pivoted() {
-			if w.placement, w.unclipped = p, p.Unclipped; !w.exhausted() {
+			w.placement, w.unclipped = p, p.Unclipped
+			if !w.exhausted() {
 				w.object(instance)
 			}
 		}
@@ -81,7 +84,8 @@ func (w *walker) walkSpots(spots []image.Rectangle) {
 		}
 		w.uncovered = w.uncovered || math.IsInf(w.occluderDepth, -1)
 		// Drop what nearer primitives came to hide after it was found.
-		w.candidates = w.candidates[:from+len(slices.DeleteFunc(w.candidates[from:], func(f candidate) bool { return f.nearest < w.occluderDepth }))]
+		kept := slices.DeleteFunc(w.candidates[from:], func(f candidate) bool { return f.nearest < w.occluderDepth })
+		w.candidates = w.candidates[:from+len(kept)]
 	}
 }
 
@@ -100,7 +104,8 @@ func (w *walker) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin fl
 
 // entry returns a lower bound on the z at which the line of sight enters a box, or infinity if it misses.
 func (w *walker) entry(s *space, box *spatial.Box) float64 {
-	if w.spent.steps++; !s.aimed {
+	w.spent.steps++
+	if !s.aimed {
 		return w.entryOnScreen(s, box)
 	}
 	in, out := s.beam.span(s, box)
@@ -116,7 +121,8 @@ func enters(z float64) bool { return !math.IsInf(z, 1) }
 // entryOnScreen is entry in a space that has no beam.
 func (w *walker) entryOnScreen(s *space, box *spatial.Box) float64 {
 	var v boxView
-	if w.project(s, box, &v); v.clipped || !v.rect.Meets(w.focus) {
+	w.project(s, box, &v)
+	if v.clipped || !v.rect.Meets(w.focus) {
 		return math.Inf(1)
 	}
 	return math.Inf(-1)
@@ -124,7 +130,11 @@ func (w *walker) entryOnScreen(s *space, box *spatial.Box) float64 {
 
 // follow visits a subtree that the line of sight enters at z.
 func (w *walker) follow(l level, t *spatial.Tree, sub spatial.Subtree, z float64) {
-	if w.exhausted() || (z > w.occluderZ || w.exact) && w.depthTested(l) && (z > w.occluderZ || w.shadowed(&w.spaces[l], sub.Node)) {
+	if w.exhausted() {
+		return
+	}
+	behind := z > w.occluderZ
+	if (behind || w.exact) && w.depthTested(l) && (behind || w.shadowed(&w.spaces[l], sub.Node)) {
 		return
 	}
 	if l == clusters {
@@ -192,7 +202,8 @@ func (w *walker) instances(items []uint32) {
 }
 
 func (w *walker) walkPlacement(p *stage.Placement) {
-	switch w.placement, w.unclipped = p, p.Unclipped; {
+	w.placement, w.unclipped = p, p.Unclipped
+	switch {
 	case w.filter.Ignores(p):
 	case p.Instances == nil:
 		w.object(-1)
@@ -210,7 +221,9 @@ func (w *walker) object(instance int) {
 		return
 	}
 	world := p.Seen(instance, w.Lens)
-	w.toEye, w.transformFlags, w.current = w.Lens.ToEye.After(&world), residency.TransformFlags(&world), candidate{state: &p.State, instance: instance}
+	w.toEye = w.Lens.ToEye.After(&world)
+	w.transformFlags = residency.TransformFlags(&world)
+	w.current = candidate{state: &p.State, instance: instance}
 	if w.transformFlags&residency.Collapsed != 0 {
 		return
 	}
@@ -221,7 +234,9 @@ func (w *walker) object(instance int) {
 		w.parts()
 	}
 	if w.filter.Section != nil {
-		w.source, w.sourceIndex, w.unclipped = w.filter.Section.Source(&p.State, instance, w.filter.Goal, pickable), 2, true
+		w.source = w.filter.Section.Source(&p.State, instance, w.filter.Goal, pickable)
+		w.sourceIndex = 2
+		w.unclipped = true
 		w.parts()
 	}
 }
@@ -240,7 +255,8 @@ func (w *walker) parts() {
 func (w *walker) part(part int) {
 	pieces, centres := w.source.Pieces(part), stage.Piece{}
 	for !w.exhausted() && pieces.Next() {
-		if w.piece(&pieces.Piece, part, pieces.First); w.centres && pieces.Kind == geom.Edge && pieces.Set.Features != nil {
+		w.piece(&pieces.Piece, part, pieces.First)
+		if w.centres && pieces.Kind == geom.Edge && pieces.Set.Features != nil {
 			centres = pieces.Piece
 			centres.Set, centres.Kind = pieces.Set.Features.Centres(), geom.Point
 		}
@@ -253,12 +269,14 @@ func (w *walker) part(part int) {
 // piece walks a piece, whose primitives are numbered from first within its part.
 func (w *walker) piece(p *stage.Piece, part int, first uint32) {
 	set := p.Set
-	if w.filter.SkipTranslucent && w.source.Mesh.Parts()[part].Translucent || set.Arity == 3 && w.transformFlags&residency.NoFaces != 0 {
+	flattened := set.Arity == 3 && w.transformFlags&residency.NoFaces != 0
+	if flattened || w.filter.SkipTranslucent && w.source.Mesh.Parts()[part].Translucent {
 		return
 	}
 	w.backSign = 0
 	if w.filter.OneSided(p) {
-		if w.backSign = 1; w.Lens.Clockwise != (w.transformFlags&residency.Mirrored != 0) {
+		w.backSign = 1
+		if w.Lens.Clockwise != (w.transformFlags&residency.Mirrored != 0) {
 			w.backSign = -1
 		}
 	}

@@ -88,7 +88,7 @@ func (p *Plan) narrowSpots() bool {
 		return false
 	}
 	p.tiles = p.appendWalks(p.tiles[:0])
-	return len(p.tiles) > 0 && p.narrower.Narrow(p.stage, &p.Aperture, &p.Filter, p.tiles, &p.gpu.Tuning)
+	return len(p.tiles) > 0 && p.narrower.Narrow(new(p.search()), p.tiles, &p.gpu.Tuning)
 }
 
 // appendWalks appends the rectangles for which the host should walk the scene. There are none if the points are too
