@@ -32,10 +32,16 @@ func itemOf(item scene.Item, key uint64, in handle, keep textStore) C.vkpick_ite
 	}
 	instance, instanced := item.Path.Instance()
 	return C.vkpick_item{
-		path: keep.path(item.Path), feature_label: label,
-		node: nodeHandle(in, item.Path.Node()), key: C.uint64_t(key), instance: C.uint32_t(instance),
-		flags: flagIf(instanced, C.VKPICK_HIT_INSTANCE) | flagIf(item.Cut, C.VKPICK_HIT_CUT),
-		kind:  C.uint32_t(item.Kind), part: C.uint32_t(item.Part), index: C.uint64_t(item.Index), crease: C.double(item.Crease),
+		path:          keep.path(item.Path),
+		node:          nodeHandle(in, item.Path.Node()),
+		key:           C.uint64_t(key),
+		flags:         flagIf(instanced, C.VKPICK_HIT_INSTANCE) | flagIf(item.Cut, C.VKPICK_HIT_CUT),
+		instance:      C.uint32_t(instance),
+		kind:          C.uint32_t(item.Kind),
+		part:          C.uint32_t(item.Part),
+		index:         C.uint64_t(item.Index),
+		crease:        C.double(item.Crease),
+		feature_label: label,
 	}
 }
 
@@ -43,16 +49,29 @@ func hitOf(h *renderer.Hit, in handle, keep textStore) C.vkpick_hit {
 	named := h.Item()
 	named.Label = h.FeatureID.Label
 	item := itemOf(named, h.Key, in, keep)
+	hitFlags := flagIf(h.Located, C.VKPICK_HIT_LOCATED) |
+		flagIf(h.Back, C.VKPICK_HIT_BACK) |
+		flagIf(h.HasUV, C.VKPICK_HIT_UV) |
+		flagIf(h.Overlay, C.VKPICK_HIT_OVERLAY) |
+		flagIf(h.HasFeatureID, C.VKPICK_HIT_FEATURE_ID)
 	return C.vkpick_hit{
-		path: item.path, node: item.node, key: item.key, instance: item.instance,
-		kind: item.kind, part: item.part, index: item.index, crease: item.crease,
-		feature_label: item.feature_label, feature_id: C.uint64_t(h.FeatureID.ID),
-		flags: item.flags | flagIf(h.Located, C.VKPICK_HIT_LOCATED) | flagIf(h.Back, C.VKPICK_HIT_BACK) |
-			flagIf(h.HasUV, C.VKPICK_HIT_UV) | flagIf(h.Overlay, C.VKPICK_HIT_OVERLAY) | flagIf(h.HasFeatureID, C.VKPICK_HIT_FEATURE_ID),
-		vertices: *as[[3]C.int64_t](&h.Vertices), pixels: C.uint64_t(h.Pixels), point: C.uint32_t(h.Point), snap: C.uint32_t(h.Snap),
-		position: doubles3(h.Position), normal: doubles3(h.Normal), distance: C.double(h.Distance), offset: C.double(h.Offset),
-		barycentric: doubles3(h.Barycentric), uv: *as[[2]C.double](&h.UV),
-		circle_centre: doubles3(h.Circle.Centre), circle_axis: doubles3(h.Circle.Axis), circle_radius: C.double(h.Circle.Radius),
+		path: item.path, node: item.node, key: item.key, flags: item.flags | hitFlags, instance: item.instance,
+		kind: item.kind, part: item.part, index: item.index, crease: item.crease, feature_label: item.feature_label,
+
+		feature_id:    C.uint64_t(h.FeatureID.ID),
+		vertices:      *as[[3]C.int64_t](&h.Vertices),
+		pixels:        C.uint64_t(h.Pixels),
+		point:         C.uint32_t(h.Point),
+		snap:          C.uint32_t(h.Snap),
+		position:      doubles3(h.Position),
+		normal:        doubles3(h.Normal),
+		distance:      C.double(h.Distance),
+		offset:        C.double(h.Offset),
+		barycentric:   doubles3(h.Barycentric),
+		uv:            *as[[2]C.double](&h.UV),
+		circle_centre: doubles3(h.Circle.Centre),
+		circle_axis:   doubles3(h.Circle.Axis),
+		circle_radius: C.double(h.Circle.Radius),
 	}
 }
 

@@ -119,8 +119,10 @@ func bytesOf[T any](p *T) []byte { return unsafe.Slice(as[byte](p), unsafe.Sizeo
 // zero, as this release would ignore them.
 func (s structs[T]) read(i int) (value T) {
 	callerBytes := s.bytes[i*s.size:][:s.size]
-	if rest := callerBytes[copy(bytesOf(&value), callerBytes):]; len(rest) > 0 && slices.Max(rest) != 0 {
-		panic(invalid("%s: its size is %d, and it sets a field past the %d bytes that this release knows", s.name, s.size, unsafe.Sizeof(value)))
+	known := copy(bytesOf(&value), callerBytes)
+	if rest := callerBytes[known:]; len(rest) > 0 && slices.Max(rest) != 0 {
+		panic(invalid("%s: its size is %d, and it sets a field past the %d bytes that this release knows",
+			s.name, s.size, known))
 	}
 	return value
 }

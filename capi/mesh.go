@@ -38,10 +38,15 @@ func vkpick_mesh_create(parts *C.const_part, count C.size_t, mesh *handle) C.vkp
 }
 
 //export vkpick_mesh_with_positions
-func vkpick_mesh_with_positions(mesh handle, part C.size_t, positions *C.const_float, count, stride C.size_t, moved *handle) C.vkpick_code {
+func vkpick_mesh_with_positions(
+	mesh handle, part C.size_t, positions *C.const_float, count, stride C.size_t, moved *handle,
+) C.vkpick_code {
 	return call(func() error {
-		made, m := newHandleOut[*scene.Mesh](moved), get[*scene.Mesh](mesh)
-		return asInvalid(made.set(m.WithPositions(bounded(part, "part"), array[mgl32.Vec3](positions, count, stride, "positions"))))
+		made := newHandleOut[*scene.Mesh](moved)
+		m := get[*scene.Mesh](mesh)
+		index := bounded(part, "part")
+		vertices := array[mgl32.Vec3](positions, count, stride, "positions")
+		return asInvalid(made.set(m.WithPositions(index, vertices)))
 	})
 }
 
@@ -64,16 +69,20 @@ func partOf(p *C.const_part) scene.Part {
 		part.UVs = array[mgl32.Vec2](p.uvs, p.vertex_count, p.uv_stride, "uvs")
 	}
 	if p.feature_ids != nil {
-		part.FeatureIDs = []scene.FeatureIDSet{{Label: C.GoString(p.feature_label), IDs: array[uint32](p.feature_ids, p.vertex_count, 0, "feature_ids")}}
+		ids := array[uint32](p.feature_ids, p.vertex_count, 0, "feature_ids")
+		part.FeatureIDs = []scene.FeatureIDSet{{Label: C.GoString(p.feature_label), IDs: ids}}
 	}
 	if p.buffer == 0 || p.positions != nil {
 		part.Positions = array[mgl32.Vec3](p.positions, p.vertex_count, p.position_stride, "positions")
 	}
 	if p.buffer != 0 {
 		part.Buffer = &scene.VertexBuffer{
-			Handle: uint64(p.buffer), Offset: int(p.buffer_offset),
-			Stride: cmp.Or(bounded(p.position_stride, "position_stride"), 3*C.sizeof_float), Count: bounded(p.vertex_count, "vertex_count"),
-			Min: *as[mgl32.Vec3](&p.buffer_min), Max: *as[mgl32.Vec3](&p.buffer_max),
+			Handle: uint64(p.buffer),
+			Offset: int(p.buffer_offset),
+			Stride: cmp.Or(bounded(p.position_stride, "position_stride"), 3*C.sizeof_float),
+			Count:  bounded(p.vertex_count, "vertex_count"),
+			Min:    *as[mgl32.Vec3](&p.buffer_min),
+			Max:    *as[mgl32.Vec3](&p.buffer_max),
 		}
 	}
 	return part

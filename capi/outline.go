@@ -14,14 +14,18 @@ import (
 //export vkpick_set_from_items
 func vkpick_set_from_items(s handle, items *C.const_item, count C.size_t, out *handle) C.vkpick_code {
 	return call(func() error {
-		made, in, set := newHandleOut[*scene.Set](out), get[*scene.Scene](s), new(scene.Set)
+		made := newHandleOut[*scene.Set](out)
+		in := get[*scene.Scene](s)
+		set := new(scene.Set)
 		var (
 			object C.const_item // the items of one object mostly come together, and need one search
 			paths  []scene.Path
 		)
 		for i, item := range structsAt(items, count, "items").all() {
-			if this := (C.const_item{path: item.path, node: item.node, flags: item.flags, instance: item.instance}); i == 0 || this != object {
-				object, paths = this, pathsOf(in, &item, i)
+			this := C.const_item{path: item.path, node: item.node, flags: item.flags, instance: item.instance}
+			if i == 0 || this != object {
+				object = this
+				paths = pathsOf(in, &item, i)
 			}
 			if item.kind > C.VKPICK_KIND_FEATURE_ID {
 				return invalid("items[%d]: kind %d is unknown", i, item.kind)
@@ -72,18 +76,32 @@ func vkpick_set_from_result(h handle, out *handle) C.vkpick_code {
 }
 
 //export vkpick_frame_draw_outlines
-func vkpick_frame_draw_outlines(frame handle, canvas *C.const_canvas, view handle, seenAs *C.const_query, highlights *C.const_highlight, count C.size_t) C.vkpick_code {
+func vkpick_frame_draw_outlines(
+	frame handle, canvas *C.const_canvas, view handle,
+	seenAs *C.const_query, highlights *C.const_highlight, count C.size_t,
+) C.vkpick_code {
 	return call(func() error {
 		c := read(canvas, "canvas")
-		onto := pickpass.Canvas{View: uint64(c.image_view), Format: uint32(c.format), Layout: uint32(c.layout), Width: int(c.width), Height: int(c.height)}
-		return getFrame(frame).object.DrawOutlines(onto, get[scene.View](view), optionsOf(seenAs), highlightsOf(highlights, count)...)
+		onto := pickpass.Canvas{
+			View:   uint64(c.image_view),
+			Format: uint32(c.format),
+			Layout: uint32(c.layout),
+			Width:  int(c.width),
+			Height: int(c.height),
+		}
+		f := getFrame(frame).object
+		return f.DrawOutlines(onto, get[scene.View](view), optionsOf(seenAs), highlightsOf(highlights, count)...)
 	})
 }
 
 //export vkpick_read_outlines
-func vkpick_read_outlines(r, view handle, seenAs *C.const_query, highlights *C.const_highlight, count C.size_t, rgba *C.uint8_t, bytes C.size_t) C.vkpick_code {
+func vkpick_read_outlines(
+	r, view handle, seenAs *C.const_query, highlights *C.const_highlight, count C.size_t,
+	rgba *C.uint8_t, bytes C.size_t,
+) C.vkpick_code {
 	return call(func() error {
-		v, pixels := get[scene.View](view), array[uint8](rgba, bytes, 0, "rgba")
+		v := get[scene.View](view)
+		pixels := array[uint8](rgba, bytes, 0, "rgba")
 		if port := v.Viewport(); len(pixels) < 4*port.Width*port.Height {
 			return invalid("rgba: %d bytes cannot hold %dx%d pixels", len(pixels), port.Width, port.Height)
 		}

@@ -60,7 +60,8 @@ func vkpick_world_select(s, view handle, query *C.const_query, out *handle) C.vk
 	return call(func() error {
 		made := newHandleOut[*result](out)
 		answer, err := worldOf(s, view).Select(queryOf(query))
-		if err = made.set(&result{scene: s, answer: answer}, err); answer.Unseen() != nil {
+		err = made.set(&result{scene: s, answer: answer}, err)
+		if answer.Unseen() != nil {
 			return renderer.ErrUnseen
 		}
 		return err
@@ -77,14 +78,28 @@ func worldOf(s, view handle) renderer.World {
 
 func queryOf(p *C.const_query) renderer.Query {
 	c := read(p, "query")
-	q, f := regionOf(&c), flagsUpTo(C.VKPICK_QUERY_BY_FEATURE_ID, c.flags)
-	q.Through, q.Window, q.ByPrimitive = f.has(C.VKPICK_QUERY_THROUGH), f.has(C.VKPICK_QUERY_WINDOW), f.has(C.VKPICK_QUERY_BY_PRIMITIVE)
-	q.Subpixel, q.Locate, q.Caps = f.has(C.VKPICK_QUERY_SUBPIXEL), f.has(C.VKPICK_QUERY_LOCATE), f.has(C.VKPICK_QUERY_CAPS)
-	q.SkipTranslucent, q.Reuse, q.Any = f.has(C.VKPICK_QUERY_SKIP_TRANSLUCENT), f.has(C.VKPICK_QUERY_REUSE), f.has(C.VKPICK_QUERY_ANY)
-	q.ByFeatureID, q.FeatureLabel = f.has(C.VKPICK_QUERY_BY_FEATURE_ID), C.GoString(c.feature_label)
-	q.Target, q.Rank, q.Cull = enum[scene.Target](c.target, "target"), enum[renderer.Rank](c.rank, "rank"), enum[renderer.Cull](c.cull, "cull")
-	q.Limit, q.Crease, q.Mask, q.From = int(c.limit), float64(c.crease), uint64(c.mask), vec3(&c.snap_from)
-	q.MinDistance, q.MaxDistance = float64(c.min_distance), float64(c.max_distance)
+	q := regionOf(&c)
+	f := flagsUpTo(C.VKPICK_QUERY_BY_FEATURE_ID, c.flags)
+	q.Through = f.has(C.VKPICK_QUERY_THROUGH)
+	q.Window = f.has(C.VKPICK_QUERY_WINDOW)
+	q.ByPrimitive = f.has(C.VKPICK_QUERY_BY_PRIMITIVE)
+	q.Subpixel = f.has(C.VKPICK_QUERY_SUBPIXEL)
+	q.Locate = f.has(C.VKPICK_QUERY_LOCATE)
+	q.Caps = f.has(C.VKPICK_QUERY_CAPS)
+	q.SkipTranslucent = f.has(C.VKPICK_QUERY_SKIP_TRANSLUCENT)
+	q.Reuse = f.has(C.VKPICK_QUERY_REUSE)
+	q.Any = f.has(C.VKPICK_QUERY_ANY)
+	q.ByFeatureID = f.has(C.VKPICK_QUERY_BY_FEATURE_ID)
+	q.FeatureLabel = C.GoString(c.feature_label)
+	q.Target = enum[scene.Target](c.target, "target")
+	q.Rank = enum[renderer.Rank](c.rank, "rank")
+	q.Cull = enum[renderer.Cull](c.cull, "cull")
+	q.Limit = int(c.limit)
+	q.Crease = float64(c.crease)
+	q.Mask = uint64(c.mask)
+	q.From = vec3(&c.snap_from)
+	q.MinDistance = float64(c.min_distance)
+	q.MaxDistance = float64(c.max_distance)
 	q.Clip = array[mgl64.Vec4](c.clip_planes, c.clip_plane_count, 0, "clip_planes")
 	for _, snap := range c.snaps {
 		if snap != C.VKPICK_SNAP_NONE {
@@ -110,14 +125,19 @@ func regionOf(c *C.const_query) (q renderer.Query) {
 	case C.VKPICK_REGION_RAY:
 		q = renderer.Ray(vec3(&c.origin), vec3(&c.direction))
 	case C.VKPICK_REGION_RAYS:
-		q = renderer.Rays(array[mgl64.Vec3](c.origins, c.ray_count, 0, "origins"), array[mgl64.Vec3](c.directions, c.ray_count, 0, "directions"))
+		origins := array[mgl64.Vec3](c.origins, c.ray_count, 0, "origins")
+		directions := array[mgl64.Vec3](c.directions, c.ray_count, 0, "directions")
+		q = renderer.Rays(origins, directions)
 	case C.VKPICK_REGION_NEAREST:
 		q = renderer.Nearest(vec3(&c.origin))
 	case C.VKPICK_REGION_SPHERE:
 		return renderer.Sphere(vec3(&c.origin), radius)
 	case C.VKPICK_REGION_BOX:
-		if q = renderer.Box(vec3(&c.box_min), vec3(&c.box_max)); c.box_transform != nil {
-			q = renderer.OrientedBox(vec3(&c.box_min), vec3(&c.box_max), *as[mgl64.Mat4](c.box_transform))
+		low, high := vec3(&c.box_min), vec3(&c.box_max)
+		if c.box_transform == nil {
+			q = renderer.Box(low, high)
+		} else {
+			q = renderer.OrientedBox(low, high, *as[mgl64.Mat4](c.box_transform))
 		}
 	case C.VKPICK_REGION_CONVEX:
 		q = renderer.Convex(array[mgl64.Vec4](c.planes, c.plane_count, 0, "planes"))

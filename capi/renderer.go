@@ -38,9 +38,13 @@ func hostOf(p *C.vkpick_host) *renderer.Host {
 	}
 	h := read(p, "host")
 	host := &renderer.Host{
-		Instance: uintptr(h.instance), PhysicalDevice: uintptr(h.physical_device), Device: uintptr(h.device),
-		Queue: uintptr(h.queue), QueueFamily: uint32(h.queue_family), GetInstanceProcAddr: uintptr(unsafe.Pointer(h.get_instance_proc_addr)),
-		Int64Atomics: flagsUpTo(C.VKPICK_HOST_INT64_ATOMICS, h.flags).has(C.VKPICK_HOST_INT64_ATOMICS),
+		Instance:            uintptr(h.instance),
+		PhysicalDevice:      uintptr(h.physical_device),
+		Device:              uintptr(h.device),
+		Queue:               uintptr(h.queue),
+		QueueFamily:         uint32(h.queue_family),
+		GetInstanceProcAddr: uintptr(unsafe.Pointer(h.get_instance_proc_addr)),
+		Int64Atomics:        flagsUpTo(C.VKPICK_HOST_INT64_ATOMICS, h.flags).has(C.VKPICK_HOST_INT64_ATOMICS),
 	}
 	if h.lock_queue != nil || h.unlock_queue != nil {
 		host.QueueLock = queueLock{need(h.lock_queue, "lock_queue"), need(h.unlock_queue, "unlock_queue"), h.queue_mutex}

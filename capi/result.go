@@ -99,7 +99,8 @@ func vkpick_result_count(h handle, count *C.size_t, truncated *C.int32_t) C.vkpi
 	return call(func() error {
 		*need(count, "count") = 0
 		answer, err := get[*result](h).poll()
-		if *count = C.size_t(answer.Len()); truncated != nil {
+		*count = C.size_t(answer.Len())
+		if truncated != nil {
 			*truncated = C.int32_t(flagIf(answer.Truncated(), 1))
 		}
 		return err
@@ -123,15 +124,18 @@ func vkpick_result_hits(h handle, hits *C.vkpick_hit, capacity C.size_t, count *
 //export vkpick_result_items
 func vkpick_result_items(h handle, items *C.vkpick_item, capacity C.size_t, count *C.size_t) C.vkpick_code {
 	return call(func() error {
-		out, r := newArrayOut(items, capacity, count, "items"), get[*result](h)
+		out := newArrayOut(items, capacity, count, "items")
+		r := get[*result](h)
 		answer, err := r.poll()
 		for e := range answer.Elements() {
-			item := itemOf(scene.Item{Path: e.Path, Part: e.Part, Kind: e.Kind, Crease: e.Crease, Cut: e.Cut, Label: e.Label}, e.Key, r.scene, r)
+			named := scene.Item{Path: e.Path, Part: e.Part, Kind: e.Kind, Crease: e.Crease, Cut: e.Cut, Label: e.Label}
+			item := itemOf(named, e.Key, r.scene, r)
 			if e.Kind == scene.KindObject && !out.add(item) {
 				return nil
 			}
 			for _, index := range e.Indices {
-				if item.index = C.uint64_t(index); !out.add(item) {
+				item.index = C.uint64_t(index)
+				if !out.add(item) {
 					return nil
 				}
 			}

@@ -38,7 +38,9 @@ func vkpick_scene_lookup(s handle, path *C.const_char, node *handle) C.vkpick_co
 }
 
 //export vkpick_load
-func vkpick_load(parent handle, file *C.const_char, options *C.const_load_options, warnings **C.const_char) C.vkpick_code {
+func vkpick_load(
+	parent handle, file *C.const_char, options *C.const_load_options, warnings **C.const_char,
+) C.vkpick_code {
 	return call(func() error {
 		var lines strings.Builder
 		if warnings != nil {
@@ -68,11 +70,19 @@ func vkpick_node_add(parent handle, spec *C.const_node_spec, node *handle) C.vkp
 		s := read(spec, "spec")
 		f := flagsUpTo(C.VKPICK_NODE_FACES_EYE, s.flags)
 		n, err := getNode(parent).Add(scene.Spec{
-			Name: C.GoString(s.name), Mesh: optional[scene.Mesh](s.mesh), Key: uint64(s.key), Mask: uint64(s.mask),
-			Transform: *as[mgl64.Mat4](&s.transform), Instances: instancesOf(s.instances),
-			Unpickable: f.has(C.VKPICK_NODE_UNPICKABLE), Status: statusOf(f.has(C.VKPICK_NODE_HIDDEN)),
-			Blocks: f.has(C.VKPICK_NODE_BLOCKS), Overlay: f.has(C.VKPICK_NODE_OVERLAY), Unclipped: f.has(C.VKPICK_NODE_UNCLIPPED),
-			ScreenSized: f.has(C.VKPICK_NODE_SCREEN_SIZED), FacesEye: f.has(C.VKPICK_NODE_FACES_EYE),
+			Name:        C.GoString(s.name),
+			Mesh:        optional[scene.Mesh](s.mesh),
+			Key:         uint64(s.key),
+			Mask:        uint64(s.mask),
+			Transform:   *as[mgl64.Mat4](&s.transform),
+			Instances:   instancesOf(s.instances),
+			Unpickable:  f.has(C.VKPICK_NODE_UNPICKABLE),
+			Status:      statusOf(f.has(C.VKPICK_NODE_HIDDEN)),
+			Blocks:      f.has(C.VKPICK_NODE_BLOCKS),
+			Overlay:     f.has(C.VKPICK_NODE_OVERLAY),
+			Unclipped:   f.has(C.VKPICK_NODE_UNCLIPPED),
+			ScreenSized: f.has(C.VKPICK_NODE_SCREEN_SIZED),
+			FacesEye:    f.has(C.VKPICK_NODE_FACES_EYE),
 		})
 		if err == nil && node != nil {
 			*node = nodeHandle(parent, n)

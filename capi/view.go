@@ -15,11 +15,15 @@ func viewportOf(p *C.const_viewport) scene.Viewport {
 }
 
 //export vkpick_view_from_matrices
-func vkpick_view_from_matrices(worldToEye, projection *C.const_double, convention C.uint32_t, viewport *C.const_viewport, view *handle) C.vkpick_code {
+func vkpick_view_from_matrices(
+	worldToEye, projection *C.const_double, convention C.uint32_t, viewport *C.const_viewport, view *handle,
+) C.vkpick_code {
 	return call(func() error {
 		made := newHandleOut[scene.View](view)
-		v, p := as[mgl64.Mat4](need(worldToEye, "world_to_eye")), as[mgl64.Mat4](need(projection, "projection"))
-		return asInvalid(made.set(scene.NewView(*v, *p, enum[scene.Convention](convention, "convention"), viewportOf(viewport))))
+		v := as[mgl64.Mat4](need(worldToEye, "world_to_eye"))
+		p := as[mgl64.Mat4](need(projection, "projection"))
+		clipSpace := enum[scene.Convention](convention, "convention")
+		return asInvalid(made.set(scene.NewView(*v, *p, clipSpace, viewportOf(viewport))))
 	})
 }
 
@@ -55,7 +59,8 @@ func vkpick_view_ray(view handle, x, y C.double, origin, direction *C.double) C.
 func vkpick_view_project(view handle, world *C.const_double, window *C.double) C.vkpick_code {
 	return call(func() error {
 		point, inFront := get[scene.View](view).Project(*as[mgl64.Vec3](need(world, "world")))
-		if *as[mgl64.Vec2](need(window, "window")) = point; !inFront {
+		*as[mgl64.Vec2](need(window, "window")) = point
+		if !inFront {
 			return errMiss
 		}
 		return nil
