@@ -26,13 +26,17 @@ type setup struct {
 }
 
 // newContent has the picker prepare the model now, and not in the frame of the first hover.
-func (s setup) newContent(ctx context.Context, model *viewer.Model, progress func(done, total int64)) (*content, error) {
-	picker, err := renderer.New(model.Scene, renderer.Options{Host: new(renderer.Host(s.device.Host())), Timestamps: true, MaxDeviceMemory: s.maxMemory})
+func (s setup) newContent(
+	ctx context.Context, model *viewer.Model, progress func(done, total int64),
+) (*content, error) {
+	host := renderer.Host(s.device.Host())
+	picker, err := renderer.New(model.Scene, renderer.Options{Host: &host, Timestamps: true, MaxDeviceMemory: s.maxMemory})
 	if err != nil {
 		return nil, err
 	}
 	c := &content{model: model, picker: picker}
-	if err = picker.Prepare(ctx, renderer.PrepareOptions{Progress: progress}); err == nil {
+	err = picker.Prepare(ctx, renderer.PrepareOptions{Progress: progress})
+	if err == nil {
 		c.drawn, err = draw.NewModel(s.device, model.Scene, model.Harbour)
 	}
 	if err != nil {

@@ -91,8 +91,13 @@ func (e *engine) stale() bool { return e.viewer.Changed() || !e.painter.Finished
 func (e *engine) paint(r *gpu.Recorder, frame *renderer.Frame) error {
 	v := e.viewer
 	picture := draw.Picture{
-		Model: e.content.drawn, View: v.View, Samples: e.samples(), Clip: v.Section.Planes(), Time: v.Time, FalseColour: v.FalseColour,
-		Highlight: func(canvas pickpass.Canvas) error { return e.highlight(frame, canvas) },
+		Model:       e.content.drawn,
+		View:        v.View,
+		Samples:     e.samples(),
+		Clip:        v.Section.Planes(),
+		Time:        v.Time,
+		FalseColour: v.FalseColour,
+		Highlight:   func(canvas pickpass.Canvas) error { return e.highlight(frame, canvas) },
 	}
 	if lit := v.Lit(); !v.Selection.Covers(lit) {
 		picture.Hover = lit.Path
@@ -110,7 +115,8 @@ func (e *engine) highlight(frame *renderer.Frame, canvas pickpass.Canvas) (err e
 	if samples := e.samples(); samples > 1 {
 		toEye, projection := view.Matrices()
 		fine := scene.Viewport{Width: canvas.Width, Height: canvas.Height, Scale: view.Viewport().Scale * float64(samples)}
-		if view, err = scene.NewView(toEye, projection, scene.VulkanReversed, fine); err != nil {
+		view, err = scene.NewView(toEye, projection, scene.VulkanReversed, fine)
+		if err != nil {
 			return err
 		}
 	}

@@ -35,7 +35,12 @@ func (c *command) live(files []string) error {
 		return err
 	}
 	defer swapchain.Destroy()
-	l := &loop{engine: e, window: w, swapchain: swapchain, opener: &opener{engine: e, options: c.loader.Options, notef: c.Notef}}
+	l := &loop{
+		engine:    e,
+		window:    w,
+		swapchain: swapchain,
+		opener:    &opener{engine: e, options: c.loader.Options, notef: c.Notef},
+	}
 	defer l.opener.close()
 	return l.run()
 }

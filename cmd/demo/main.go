@@ -51,16 +51,21 @@ func run(args []string, stdout, stderr io.Writer) int {
 
 func newCommand(stdout, stderr io.Writer) *command {
 	c := &command{Command: cli.New("demo", usage, stdout, stderr), viewport: scene.Viewport{Width: 1280, Height: 720}}
-	c.devices, c.loader = c.DeviceFlags(), c.Loader()
+	c.devices = c.DeviceFlags()
+	c.loader = c.Loader()
 	c.loader.Options.BakeTextures = true
 	job.SizeFlag(c.Flags, &c.viewport)
 	c.Flags.StringVar(&c.screenshot, "screenshot", "", "open no window, and save the picture in this PNG `file`")
-	c.Flags.StringVar(&c.fallback, "fallback", "", "where there is no display, make a few picks and save the picture in this PNG `file`")
-	c.Flags.StringVar(&c.script, "do", "", "start with these `steps`: keys, hover:x,y, click:x,y, zoom:n, and drag, orbit or pan with :x,y,x,y")
+	c.Flags.StringVar(&c.fallback, "fallback", "",
+		"where there is no display, make a few picks and save the picture in this PNG `file`")
+	c.Flags.StringVar(&c.script, "do", "",
+		"start with these `steps`: keys, hover:x,y, click:x,y, zoom:n, and drag, orbit or pan with :x,y,x,y")
 	c.Flags.StringVar(&c.clip, "animation", "", "play the clip of this `name` or number (default: the first)")
 	c.Flags.Float64Var(&c.time, "time", 0, "start the harbour or the clip at this many `seconds`")
-	c.Flags.Float64Var(&c.viewport.Scale, "scale", 0, "`pixels` to a window unit (default: the screen's, or 1 in a screenshot)")
-	c.Flags.IntVar(&c.samples, "samples", 0, "shade `n` by n samples for each pixel, 1 or 2 (default: 2 in a screenshot, or on a GPU without HiDPI)")
+	c.Flags.Float64Var(&c.viewport.Scale, "scale", 0,
+		"`pixels` to a window unit (default: the screen's, or 1 in a screenshot)")
+	c.Flags.IntVar(&c.samples, "samples", 0,
+		"shade `n` by n samples for each pixel, 1 or 2 (default: 2 in a screenshot, or on a GPU without HiDPI)")
 	return c
 }
 

@@ -42,7 +42,9 @@ func (o *opener) open(path string) {
 		e.viewer.Fail(fmt.Errorf("%s is still loading: drop %s again after it", e.overlay.Loading, filepath.Base(path)))
 		return
 	}
-	o.done, e.overlay.Loading, e.overlay.Loaded = make(chan opened, 1), filepath.Base(path), 0
+	o.done = make(chan opened, 1)
+	e.overlay.Loading = filepath.Base(path)
+	e.overlay.Loaded = 0
 	o.progress.Store(0)
 	ctx, cancel := context.WithCancel(context.Background())
 	o.cancel = cancel
@@ -63,7 +65,8 @@ func (o *opener) load(ctx context.Context, path string, done chan<- opened) {
 		done <- opened{err: err}
 		return
 	}
-	c, err := o.engine.newContent(ctx, model, func(done, total int64) { o.progress.Store(readShare + (100-readShare)*done/total) })
+	prepared := func(done, total int64) { o.progress.Store(readShare + (100-readShare)*done/total) }
+	c, err := o.engine.newContent(ctx, model, prepared)
 	done <- opened{c, file.Warnings, err}
 }
 
@@ -72,7 +75,8 @@ func (o *opener) poll() {
 	e := o.engine
 	select {
 	case result := <-o.done:
-		o.done, e.overlay.Loading = nil, ""
+		o.done = nil
+		e.overlay.Loading = ""
 		for _, warning := range result.warnings {
 			o.notef("warning: %s", warning)
 		}

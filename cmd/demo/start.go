@@ -27,9 +27,11 @@ func (c *command) start(device *gpu.Device, files []string, viewport scene.Viewp
 		return nil, err
 	}
 	q.samples = cmp.Or(c.samples, q.samples)
-	s, progress := setup{device, c.devices.Options().MaxDeviceMemory}, c.Progress("preparing")
+	s := setup{device, c.devices.Options().MaxDeviceMemory}
+	progress := c.Progress("preparing")
 	first, err := s.newContent(context.Background(), model, progress.Set)
-	if progress.Stop(); err != nil {
+	progress.Stop()
+	if err != nil {
 		return nil, err
 	}
 	e, err := newEngine(s, first, viewport, q, c.Stdout)

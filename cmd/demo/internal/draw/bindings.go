@@ -47,7 +47,8 @@ type bindings struct {
 }
 
 func newBindings(k *resources) (b bindings) {
-	b.nearest, b.linear = newSampler(k, vk.FilterNearest), newSampler(k, vk.FilterLinear)
+	b.nearest = newSampler(k, vk.FilterNearest)
+	b.linear = newSampler(k, vk.FilterLinear)
 	var sizes []vk.DescriptorPoolSize
 	var list []gpu.Binding
 	for _, t := range bindingTypes {
@@ -55,15 +56,22 @@ func newBindings(k *resources) (b bindings) {
 		sizes = append(sizes, vk.DescriptorPoolSize{Type: t, DescriptorCount: 1})
 	}
 	pool := own(k, k.VK.DestroyDescriptorPool)(k.VK.CreateDescriptorPool(&vk.DescriptorPoolCreateInfo{
-		SType: vk.StructureTypeDescriptorPoolCreateInfo, MaxSets: 1, PoolSizeCount: uint32(len(sizes)), PPoolSizes: &sizes[0],
+		SType:         vk.StructureTypeDescriptorPoolCreateInfo,
+		MaxSets:       1,
+		PoolSizeCount: uint32(len(sizes)),
+		PPoolSizes:    &sizes[0],
 	}))
 	setLayout := own(k, k.VK.DestroyDescriptorSetLayout)(k.NewSetLayout(list...))
 	if k.err != nil {
 		return b
 	}
-	b.layout = own(k, k.VK.DestroyPipelineLayout)(k.NewPipelineLayout(allStages, uint32(unsafe.Sizeof(camera{})), setLayout))
+	pushBytes := uint32(unsafe.Sizeof(camera{}))
+	b.layout = own(k, k.VK.DestroyPipelineLayout)(k.NewPipelineLayout(allStages, pushBytes, setLayout))
 	k.note(k.VK.AllocateDescriptorSets(&vk.DescriptorSetAllocateInfo{
-		SType: vk.StructureTypeDescriptorSetAllocateInfo, DescriptorPool: pool, DescriptorSetCount: 1, PSetLayouts: &setLayout,
+		SType:              vk.StructureTypeDescriptorSetAllocateInfo,
+		DescriptorPool:     pool,
+		DescriptorSetCount: 1,
+		PSetLayouts:        &setLayout,
 	}, &b.set))
 	return b
 }
@@ -71,7 +79,8 @@ func newBindings(k *resources) (b bindings) {
 func newSampler(k *resources, filter vk.Filter) vk.Sampler {
 	const clamp = vk.SamplerAddressModeClampToEdge
 	return own(k, k.VK.DestroySampler)(k.VK.CreateSampler(&vk.SamplerCreateInfo{
-		SType: vk.StructureTypeSamplerCreateInfo, MagFilter: filter, MinFilter: filter, AddressModeU: clamp, AddressModeV: clamp, AddressModeW: clamp,
+		SType: vk.StructureTypeSamplerCreateInfo, MagFilter: filter, MinFilter: filter,
+		AddressModeU: clamp, AddressModeV: clamp, AddressModeW: clamp,
 	}))
 }
 
@@ -89,7 +98,11 @@ func (p *Painter) bind(m *Model) {
 		add(&vk.DescriptorBufferInfo{Buffer: buffer.Handle, Range: vk.WholeSize}, nil)
 	}
 	sample := func(l *layer, attachment int, sampler vk.Sampler) {
-		add(nil, &vk.DescriptorImageInfo{Sampler: sampler, ImageView: l.images[attachment].View, ImageLayout: vk.ImageLayoutShaderReadOnlyOptimal})
+		add(nil, &vk.DescriptorImageInfo{
+			Sampler:     sampler,
+			ImageView:   l.images[attachment].View,
+			ImageLayout: vk.ImageLayoutShaderReadOnlyOptimal,
+		})
 	}
 	sample(&p.scene, colourAttachment, b.nearest)
 	sample(&p.scene, idAttachment, b.nearest)

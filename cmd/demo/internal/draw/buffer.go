@@ -21,7 +21,8 @@ type stream struct{ *gpu.Buffer }
 func (s *stream) write(d *gpu.Device, words []uint32) (err error) {
 	if s.Buffer == nil || len(s.Words()) < len(words) {
 		s.Destroy()
-		if s.Buffer, err = d.NewBuffer(uint64(5*len(words)+256), bufferUsage, gpu.Upload); err != nil {
+		s.Buffer, err = d.NewBuffer(uint64(5*len(words)+256), bufferUsage, gpu.Upload)
+		if err != nil {
 			return err
 		}
 	}

@@ -12,7 +12,8 @@ func (s *frame) setCamera(from camera) {
 }
 
 func (s *frame) setCutout(c cutout) {
-	s.VK.CmdPushConstants(s.r.Cmd, s.bindings.layout, allStages, uint32(unsafe.Offsetof(s.eye.cutout)), uint32(unsafe.Sizeof(c)), unsafe.Pointer(&c))
+	offset, size := uint32(unsafe.Offsetof(s.eye.cutout)), uint32(unsafe.Sizeof(c))
+	s.VK.CmdPushConstants(s.r.Cmd, s.bindings.layout, allStages, offset, size, unsafe.Pointer(&c))
 }
 
 // use binds a pipeline, and reports whether there is one.
@@ -43,15 +44,18 @@ func (s *frame) drawBatches(c *drawList, p program, part slice) {
 			ofInstances, ofPrimitives = part, whole
 		}
 		first, count := ofInstances.share(b.count)
+		key := pipelineKey{program: p, variant: b.variant & p.variants}
 		for i := range b.pieces {
-			s.drawPiece(&b.pieces[i], pipelineKey{program: p, variant: b.variant & p.variants}, ofPrimitives, b.first+first, count)
+			s.drawPiece(&b.pieces[i], key, ofPrimitives, b.first+first, count)
 		}
 	}
 }
 
 func (s *frame) drawPiece(piece *piece, r pipelineKey, part slice, firstInstance, instances int) {
 	first, count := part.share(piece.primitives)
-	r.arity, r.holed, r.oneSided = piece.arity, piece.cutout.side > 0, piece.oneSided
+	r.arity = piece.arity
+	r.holed = piece.cutout.side > 0
+	r.oneSided = piece.oneSided
 	if count == 0 || !s.use(r) {
 		return
 	}

@@ -25,7 +25,10 @@ func (g *geometry) addCutout(part *scene.Part, vertices []vertex) cutout {
 	}
 	low, span := uvRange(part.UVs)
 	for i, uv := range part.UVs {
-		vertices[i].uv = [2]uint16{uint16((uv[0] - low[0]) / span[0] * math.MaxUint16), uint16((uv[1] - low[1]) / span[1] * math.MaxUint16)}
+		for axis := range uv {
+			share := (uv[axis] - low[axis]) / span[axis]
+			vertices[i].uv[axis] = uint16(share * math.MaxUint16)
+		}
 	}
 	width, height := source.Size()
 	side := int(mgl32.Clamp(max(span[0]*float32(width), span[1]*float32(height)), 64, maxCutoutSide))
@@ -44,7 +47,8 @@ func (g *geometry) addCutout(part *scene.Part, vertices []vertex) cutout {
 func uvRange(uvs []mgl32.Vec2) (low, span mgl32.Vec2) {
 	low, high := uvs[0], uvs[0]
 	for _, uv := range uvs {
-		low, high = mgl32.Vec2{min(low[0], uv[0]), min(low[1], uv[1])}, mgl32.Vec2{max(high[0], uv[0]), max(high[1], uv[1])}
+		low = mgl32.Vec2{min(low[0], uv[0]), min(low[1], uv[1])}
+		high = mgl32.Vec2{max(high[0], uv[0]), max(high[1], uv[1])}
 	}
 	return low, mgl32.Vec2{max(high[0]-low[0], 1e-6), max(high[1]-low[1], 1e-6)}
 }

@@ -40,7 +40,8 @@ type drawList struct {
 func (m *Model) gather(c *drawList, wanted func(*scene.Object) bool, variant func(*scene.Object) uint32) {
 	var order []batchKey
 	members := map[batchKey][]instance{}
-	c.batches, c.primitives = c.batches[:0], 0
+	c.batches = c.batches[:0]
+	c.primitives = 0
 	for i := range m.objects {
 		o := &m.objects[i]
 		if !wanted(o) {
@@ -60,7 +61,8 @@ func (m *Model) gather(c *drawList, wanted func(*scene.Object) bool, variant fun
 	var instances []instance
 	for _, l := range order {
 		b := batch{l, len(instances), len(members[l])}
-		c.batches, c.primitives = append(c.batches, b), c.primitives+b.count*b.primitives
+		c.batches = append(c.batches, b)
+		c.primitives += b.count * b.primitives
 		instances = appendSpread(instances, members[l], 1)
 	}
 	m.note(c.instances.write(m.Device, wordsOf(instances)))

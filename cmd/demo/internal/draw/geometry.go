@@ -57,9 +57,11 @@ type geometry struct {
 
 func pack(objects []scene.Object) *geometry {
 	g := &geometry{meshes: map[meshKey]*mesh{}, deforms: map[*scene.Mesh]bool{}}
+	movesVertices := func(p scene.Part) bool { return p.Joints != nil || p.Morphs != nil }
 	for _, o := range objects {
-		if _, known := g.deforms[o.Mesh.Rest()]; !known {
-			g.deforms[o.Mesh.Rest()] = slices.ContainsFunc(o.Mesh.Rest().Parts(), func(p scene.Part) bool { return p.Joints != nil || p.Morphs != nil })
+		rest := o.Mesh.Rest()
+		if _, known := g.deforms[rest]; !known {
+			g.deforms[rest] = slices.ContainsFunc(rest.Parts(), movesVertices)
 		}
 	}
 	g.blank = blank(slices.Collect(maps.Keys(g.deforms)))
@@ -90,7 +92,9 @@ func (g *geometry) pose(objects []scene.Object) (moved bool) {
 		if m.source == objects[i].Mesh {
 			continue
 		}
-		m.source, m.space, moved = objects[i].Mesh, spaceAround(objects[i].Mesh.Bounds()), true
+		m.source = objects[i].Mesh
+		m.space = spaceAround(objects[i].Mesh.Bounds())
+		moved = true
 		parts := m.source.Parts()
 		for _, p := range m.pieces {
 			for v := range parts[p.part].Positions {
@@ -105,12 +109,16 @@ func (g *geometry) addMesh(source *scene.Mesh) *mesh {
 	m := &mesh{space: spaceAround(source.Bounds()), source: source}
 	for i, part := range source.Parts() {
 		p := piece{part: i, firstVertex: len(g.vertices), firstIndex: len(g.indices)}
-		if p.arity, p.primitives = g.addIndices(source.Primitives(i)); p.primitives == 0 {
+		p.arity, p.primitives = g.addIndices(source.Primitives(i))
+		if p.primitives == 0 {
 			continue
 		}
 		g.addVertices(&part, m.space, g.paintOf(&part, source.Bounds()))
-		p.cutout, p.oneSided = g.addCutout(&part, g.vertices[p.firstVertex:]), part.Material.OneSided && p.arity == 3
-		m.pieces, m.primitives, g.points = append(m.pieces, p), m.primitives+p.primitives, g.points || p.arity == 1
+		p.cutout = g.addCutout(&part, g.vertices[p.firstVertex:])
+		p.oneSided = part.Material.OneSided && p.arity == 3
+		m.pieces = append(m.pieces, p)
+		m.primitives += p.primitives
+		g.points = g.points || p.arity == 1
 	}
 	return m
 }
@@ -125,7 +133,9 @@ func (g *geometry) addVertices(part *scene.Part, s space, paint func(vertex int)
 func (g *geometry) addIndices(primitives iter.Seq2[int, []uint32]) (arity, count int) {
 	var indices []uint32
 	for _, corners := range primitives {
-		indices, arity, count = append(indices, corners...), len(corners), count+1
+		indices = append(indices, corners...)
+		arity = len(corners)
+		count++
 	}
 	// Neighbouring triangles stay together, as they share vertices.
 	g.indices = appendSpread(g.indices, indices, [4]int{1, 1, 2, 3 * 16}[arity])

@@ -40,10 +40,14 @@ func (m *Model) isBeam(o *scene.Object) bool { return m.harbour != nil && o.Path
 
 // lighting chooses the cheapest variant of harbour.frag that lights an object right.
 func (m *Model) lighting(o *scene.Object) (variant uint32) {
-	box, beam := boundsOf(o), &m.light
-	radius, away := box.Max.Sub(box.Min).Len()/2, middle(box).Sub(beam.Position)
+	box := boundsOf(o)
+	beam := &m.light
+	radius := box.Max.Sub(box.Min).Len() / 2
+	away := middle(box).Sub(beam.Position)
 	along, across := away.Dot(beam.Direction), away.Cross(beam.Direction).Len()
-	if sin, cos := math.Sincos(mgl64.DegToRad(beam.Width) / 2); across*cos-along*sin < radius && along-radius < beam.Reach {
+	sin, cos := math.Sincos(mgl64.DegToRad(beam.Width) / 2)
+	outsideCone := across*cos - along*sin // by how far the object's centre is
+	if outsideCone < radius && along-radius < beam.Reach {
 		variant |= inBeam
 	}
 	if o.Path.Name() == "wall" {
@@ -55,13 +59,20 @@ func (m *Model) lighting(o *scene.Object) (variant uint32) {
 // lightHarbour finds where the beam and the lamps are now.
 func (s *frame) lightHarbour() error {
 	m, beam := s.Model, &s.Model.light
-	camera := scene.Camera{Eye: beam.Position, Target: beam.Position.Add(beam.Direction), Up: beam.Up, FovY: beam.Width, Near: lanternRadius}
+	camera := scene.Camera{
+		Eye:    beam.Position,
+		Target: beam.Position.Add(beam.Direction),
+		Up:     beam.Up,
+		FovY:   beam.Width,
+		Near:   lanternRadius,
+	}
 	view, err := camera.View(scene.Viewport{Width: shadowSide, Height: shadowSide})
 	if err != nil {
 		return err
 	}
 	s.lamp = m.space.cameraOf(view)
-	s.values.toBeam, s.values.beam = s.lamp.toClip, s.lamp.eye.Vec4(float32(beam.Reach))
+	s.values.toBeam = s.lamp.toClip
+	s.values.beam = s.lamp.eye.Vec4(float32(beam.Reach))
 	s.values.beamAspect = float32(math.Tan(mgl64.DegToRad(beam.Width)/2) / math.Tan(mgl64.DegToRad(beam.Height)/2))
 	s.values.beamHover = float32(bit(s.Hover == m.harbour.Beam))
 	copy(s.values.lamps[:], m.appendLamps([]mgl32.Vec4{s.lamp.eye.Vec4(lampStrengths["lighthouse"])}))

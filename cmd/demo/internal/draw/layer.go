@@ -37,7 +37,9 @@ func (s *frame) paintList(l *layer, revision int, c *drawList, p program) {
 func (s *frame) paintLayer(l *layer, revision int, from camera, slices int, draw func(slice)) {
 	renderPass := s.loadPass
 	if wanted := (layerKey{s.Model, revision, from, s.values.section}); l.shows != wanted {
-		l.shows, l.next, renderPass = wanted, slice{0, slices}, s.clearPass
+		l.shows = wanted
+		l.next = slice{0, slices}
+		renderPass = s.clearPass
 	}
 	if l.finished() {
 		return

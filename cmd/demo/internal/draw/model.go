@@ -36,9 +36,15 @@ func NewModel(d *gpu.Device, s *scene.Scene, harbour *scenes.Harbour) (*Model, e
 		m.space = spaceAround(bounds)
 		m.note(err)
 	}
-	g, keep := pack(objects), own(&m.resources, (*gpu.Buffer).Destroy)
-	m.packed, m.points = &geometry{meshes: g.meshes, deforms: g.deforms, moving: g.moving, vertices: slices.Clone(g.vertices[:g.moving])}, g.points
-	m.vertices, m.indices, m.cutouts = keep(upload(d, wordsOf(g.vertices))), keep(upload(d, g.indices)), keep(upload(d, g.cutouts))
+	g := pack(objects)
+	m.packed = &geometry{
+		meshes: g.meshes, deforms: g.deforms, moving: g.moving, vertices: slices.Clone(g.vertices[:g.moving]),
+	}
+	m.points = g.points
+	keep := own(&m.resources, (*gpu.Buffer).Destroy)
+	m.vertices = keep(upload(d, wordsOf(g.vertices)))
+	m.indices = keep(upload(d, g.indices))
+	m.cutouts = keep(upload(d, g.cutouts))
 	if err := m.Update(); err != nil {
 		m.Destroy()
 		return nil, err
@@ -48,7 +54,8 @@ func NewModel(d *gpu.Device, s *scene.Scene, harbour *scenes.Harbour) (*Model, e
 
 // Update takes the objects' places and poses from the scene again. No frame that draws the model may be running.
 func (m *Model) Update() (err error) {
-	if m.objects, err = m.scene.AppendObjects(m.objects[:0]); err != nil {
+	m.objects, err = m.scene.AppendObjects(m.objects[:0])
+	if err != nil {
 		return err
 	}
 	// The library draws the gizmo.

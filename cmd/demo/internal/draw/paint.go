@@ -12,7 +12,12 @@ import (
 
 // defaultColours tell apart the meshes that have no colour.
 var defaultColours = []color.NRGBA{
-	{196, 202, 212, 255}, {120, 158, 196, 255}, {214, 196, 160, 255}, {128, 176, 164, 255}, {164, 168, 180, 255}, {176, 150, 184, 255},
+	{196, 202, 212, 255},
+	{120, 158, 196, 255},
+	{214, 196, 160, 255},
+	{128, 176, 164, 255},
+	{164, 168, 180, 255},
+	{176, 150, 184, 255},
 }
 
 // heights colours the points that have no colour, from the lowest to the highest.

@@ -52,7 +52,12 @@ type Painter struct {
 
 // NewPainter returns a painter that adds about budget primitives to a layer in one frame.
 func NewPainter(d *gpu.Device, budget int) (*Painter, error) {
-	p := &Painter{resources: resources{Device: d}, sized: resources{Device: d}, budget: budget, pipelines: map[pipelineKey]vk.Pipeline{}}
+	p := &Painter{
+		resources: resources{Device: d},
+		sized:     resources{Device: d},
+		budget:    budget,
+		pipelines: map[pipelineKey]vk.Pipeline{},
+	}
 	p.bindings = newBindings(&p.resources)
 	p.clearPass = newPass(&p.resources, vk.AttachmentLoadOpClear, colourFormat, vk.FormatR32Uint, d.DepthFormat)
 	p.loadPass = newPass(&p.resources, vk.AttachmentLoadOpLoad, p.clearPass.formats...)
@@ -77,7 +82,11 @@ func (p *Painter) Paint(r *gpu.Recorder, picture *Picture) error {
 	s.paintCanvas()
 	canvas := p.Canvas()
 	p.note(picture.Highlight(pickpass.Canvas{
-		View: uint64(canvas.View), Format: uint32(canvas.Format), Layout: uint32(vk.ImageLayoutTransferSrcOptimal), Width: canvas.Width, Height: canvas.Height,
+		View:   uint64(canvas.View),
+		Format: uint32(canvas.Format),
+		Layout: uint32(vk.ImageLayoutTransferSrcOptimal),
+		Width:  canvas.Width,
+		Height: canvas.Height,
 	}))
 	s.paintOverlay()
 	return p.err
@@ -106,7 +115,8 @@ func (p *Painter) resize(size image.Point) {
 	p.canvas = newTarget(&p.sized, p.canvasPass, size)
 	newLayer := func(size image.Point) layer { return layer{target: newTarget(&p.sized, p.clearPass, size)} }
 	p.scene = newLayer(size)
-	p.mirror, p.shadow = newLayer(size.Div(mirrorShrink).Add(image.Pt(1, 1))), newLayer(image.Pt(shadowSide, shadowSide))
+	p.mirror = newLayer(size.Div(mirrorShrink).Add(image.Pt(1, 1)))
+	p.shadow = newLayer(image.Pt(shadowSide, shadowSide))
 	p.note(p.sized.err)
 }
 

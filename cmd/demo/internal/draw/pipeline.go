@@ -13,7 +13,11 @@ type pipelineKey struct {
 	variant         uint32
 }
 
-var topologies = [4]vk.PrimitiveTopology{1: vk.PrimitiveTopologyPointList, 2: vk.PrimitiveTopologyLineList, 3: vk.PrimitiveTopologyTriangleList}
+var topologies = [4]vk.PrimitiveTopology{
+	1: vk.PrimitiveTopologyPointList,
+	2: vk.PrimitiveTopologyLineList,
+	3: vk.PrimitiveTopologyTriangleList,
+}
 
 // pipeline returns the pipeline for a key, which it compiles on first use. It is null after a failure.
 func (p *Painter) pipeline(r pipelineKey) vk.Pipeline {
@@ -40,13 +44,25 @@ func (p *Painter) compile(r pipelineKey, stages []vk.PipelineShaderStageCreateIn
 	dynamic := []vk.DynamicState{vk.DynamicStateViewport, vk.DynamicStateScissor}
 	info := vk.GraphicsPipelineCreateInfo{
 		SType: vk.StructureTypeGraphicsPipelineCreateInfo, Layout: p.bindings.layout, RenderPass: p.canvasPass.handle,
-		StageCount: uint32(len(stages)), PStages: &stages[0], PVertexInputState: r.vertexInput(), PColorBlendState: r.blending(),
+		StageCount: uint32(len(stages)), PStages: &stages[0],
+		PVertexInputState: r.vertexInput(),
+		PColorBlendState:  r.blending(),
+		PInputAssemblyState: &vk.PipelineInputAssemblyStateCreateInfo{
+			SType: vk.StructureTypePipelineInputAssemblyStateCreateInfo, Topology: topologies[r.arity],
+		},
+		PViewportState: &vk.PipelineViewportStateCreateInfo{
+			SType: vk.StructureTypePipelineViewportStateCreateInfo, ViewportCount: 1, ScissorCount: 1,
+		},
+		PRasterizationState: &vk.PipelineRasterizationStateCreateInfo{
+			SType: vk.StructureTypePipelineRasterizationStateCreateInfo, CullMode: r.cull, LineWidth: 1,
+		},
+		PMultisampleState: &vk.PipelineMultisampleStateCreateInfo{
+			SType: vk.StructureTypePipelineMultisampleStateCreateInfo, RasterizationSamples: vk.SampleCount1Bit,
+		},
+		PDynamicState: &vk.PipelineDynamicStateCreateInfo{
+			SType: vk.StructureTypePipelineDynamicStateCreateInfo, DynamicStateCount: 2, PDynamicStates: &dynamic[0],
+		},
 	}
-	info.PInputAssemblyState = &vk.PipelineInputAssemblyStateCreateInfo{SType: vk.StructureTypePipelineInputAssemblyStateCreateInfo, Topology: topologies[r.arity]}
-	info.PViewportState = &vk.PipelineViewportStateCreateInfo{SType: vk.StructureTypePipelineViewportStateCreateInfo, ViewportCount: 1, ScissorCount: 1}
-	info.PRasterizationState = &vk.PipelineRasterizationStateCreateInfo{SType: vk.StructureTypePipelineRasterizationStateCreateInfo, CullMode: r.cull, LineWidth: 1}
-	info.PMultisampleState = &vk.PipelineMultisampleStateCreateInfo{SType: vk.StructureTypePipelineMultisampleStateCreateInfo, RasterizationSamples: vk.SampleCount1Bit}
-	info.PDynamicState = &vk.PipelineDynamicStateCreateInfo{SType: vk.StructureTypePipelineDynamicStateCreateInfo, DynamicStateCount: 2, PDynamicStates: &dynamic[0]}
 	if !r.onCanvas {
 		info.RenderPass = p.clearPass.handle
 		info.PDepthStencilState = &vk.PipelineDepthStencilStateCreateInfo{

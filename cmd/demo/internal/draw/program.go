@@ -60,7 +60,10 @@ const (
 	instanceBinding
 )
 
-var meshInputs = [2][]field{vertexBinding: {float3, rgba, share2}, instanceBinding: {float4, float4, float4, uint1, float1}}
+var meshInputs = [2][]field{
+	vertexBinding:   {float3, rgba, share2},
+	instanceBinding: {float4, float4, float4, uint1, float1},
+}
 
 // inputs lists the fields of each vertex shader's bindings, in the order of their locations.
 var inputs = map[string][2][]field{
@@ -106,7 +109,9 @@ func (p program) blending() *vk.PipelineColorBlendStateCreateInfo {
 	}
 	states := []vk.PipelineColorBlendAttachmentState{state, state}
 	return &vk.PipelineColorBlendStateCreateInfo{
-		SType: vk.StructureTypePipelineColorBlendStateCreateInfo, AttachmentCount: 2 - bit(p.onCanvas), PAttachments: &states[0],
+		SType:           vk.StructureTypePipelineColorBlendStateCreateInfo,
+		AttachmentCount: 2 - bit(p.onCanvas),
+		PAttachments:    &states[0],
 	}
 }
 

@@ -17,11 +17,12 @@ func (p *Painter) Read(samples int) (*image.RGBA, error) {
 		return nil, err
 	}
 	defer buffer.Destroy()
+	regions := []vk.BufferImageCopy{{
+		ImageSubresource: vk.ImageSubresourceLayers{AspectMask: canvas.Aspect, LayerCount: 1},
+		ImageExtent:      vk.Extent3D{Width: uint32(canvas.Width), Height: uint32(canvas.Height), Depth: 1},
+	}}
 	err = runOnce(p.Device, func(r *gpu.Recorder) {
-		r.VK.CmdCopyImageToBuffer(r.Cmd, canvas.Handle, vk.ImageLayoutTransferSrcOptimal, buffer.Handle, []vk.BufferImageCopy{{
-			ImageSubresource: vk.ImageSubresourceLayers{AspectMask: canvas.Aspect, LayerCount: 1},
-			ImageExtent:      vk.Extent3D{Width: uint32(canvas.Width), Height: uint32(canvas.Height), Depth: 1},
-		}})
+		r.VK.CmdCopyImageToBuffer(r.Cmd, canvas.Handle, vk.ImageLayoutTransferSrcOptimal, buffer.Handle, regions)
 		r.Barrier(gpu.TransferWrite, gpu.HostRead)
 	})
 	if err := cmp.Or(err, buffer.Invalidate()); err != nil {
@@ -41,7 +42,9 @@ func average(pixels []uint32, stride, side int) color.RGBA {
 	var r, g, b uint32
 	for i := range side * side {
 		p := pixels[i/side*stride+i%side]
-		r, g, b = r+p>>16&255, g+p>>8&255, b+p&255
+		r += (p >> 16) & 255
+		g += (p >> 8) & 255
+		b += p & 255
 	}
 	n := uint32(side * side)
 	return color.RGBA{uint8((r + n/2) / n), uint8((g + n/2) / n), uint8((b + n/2) / n), 255}

@@ -19,7 +19,8 @@ func (k *resources) note(err error) { k.err = cmp.Or(k.err, k.Check(err)) }
 // own returns a function that takes the outcome of a creation, and gives the object to k.
 func own[T any](k *resources, destroy func(T)) func(T, error) T {
 	return func(object T, err error) (none T) {
-		if k.note(err); err != nil {
+		k.note(err)
+		if err != nil {
 			return none
 		}
 		k.undo = append(k.undo, func() { destroy(object) })

@@ -53,9 +53,11 @@ func (s space) cameraOf(view scene.View) camera {
 	toEye, projection := view.Matrices()
 	toClip := projection.Mul4(toEye.Mul4(s.toWorld())).Mul(1 / s.unit)
 	eye, _ := view.Ray(0, 0)
+	x, y, z, w := toClip.Cols()
 	return camera{
-		toClip: mgl32.Mat4FromCols(single4(toClip.Col(0)), single4(toClip.Col(1)), single4(toClip.Col(2)), single4(toClip.Col(3))),
-		eye:    s.point(eye), lowest: -mgl32.MaxValue,
+		toClip: mgl32.Mat4FromCols(single4(x), single4(y), single4(z), single4(w)),
+		eye:    s.point(eye),
+		lowest: -mgl32.MaxValue,
 	}
 }
 

@@ -25,16 +25,21 @@ type pass struct {
 
 // newPass makes a pass that leaves its images to be sampled if it has several, or else copied.
 func newPass(k *resources, load vk.AttachmentLoadOp, formats ...vk.Format) pass {
-	p, rest := pass{formats: formats, readBy: vk.ImageUsageTransferSrcBit}, vk.ImageLayoutTransferSrcOptimal
+	p := pass{formats: formats, readBy: vk.ImageUsageTransferSrcBit}
+	rest := vk.ImageLayoutTransferSrcOptimal
 	colours := []vk.AttachmentReference{
 		{Attachment: colourAttachment, Layout: vk.ImageLayoutColorAttachmentOptimal},
 		{Attachment: idAttachment, Layout: vk.ImageLayoutColorAttachmentOptimal},
 	}
 	subpass := vk.SubpassDescription{ColorAttachmentCount: 1, PColorAttachments: &colours[0]}
 	if len(formats) > 1 {
-		p.readBy, rest = vk.ImageUsageSampledBit, vk.ImageLayoutShaderReadOnlyOptimal
+		p.readBy = vk.ImageUsageSampledBit
+		rest = vk.ImageLayoutShaderReadOnlyOptimal
 		subpass.ColorAttachmentCount = 2
-		subpass.PDepthStencilAttachment = &vk.AttachmentReference{Attachment: depthAttachment, Layout: vk.ImageLayoutDepthStencilAttachmentOptimal}
+		subpass.PDepthStencilAttachment = &vk.AttachmentReference{
+			Attachment: depthAttachment,
+			Layout:     vk.ImageLayoutDepthStencilAttachmentOptimal,
+		}
 	}
 	attachments := make([]vk.AttachmentDescription, len(formats))
 	for i, format := range formats {
@@ -63,7 +68,8 @@ func dependency(from, to uint32) vk.SubpassDependency {
 		reads  = vk.AccessColorAttachmentReadBit | vk.AccessDepthStencilAttachmentReadBit | vk.AccessShaderReadBit
 	)
 	d := vk.SubpassDependency{
-		SrcSubpass: from, DstSubpass: to, SrcStageMask: stages, DstStageMask: stages, SrcAccessMask: writes, DstAccessMask: reads | writes,
+		SrcSubpass: from, SrcStageMask: stages, SrcAccessMask: writes,
+		DstSubpass: to, DstStageMask: stages, DstAccessMask: reads | writes,
 	}
 	if from == vk.SubpassExternal {
 		d.SrcStageMask |= vk.PipelineStageTransferBit
@@ -93,10 +99,12 @@ func newTarget(k *resources, p pass, size image.Point) target {
 		if made == nil {
 			return t
 		}
-		t.images, views = append(t.images, made), append(views, made.View)
+		t.images = append(t.images, made)
+		views = append(views, made.View)
 	}
 	t.framebuffer = own(k, k.VK.DestroyFramebuffer)(k.VK.CreateFramebuffer(&vk.FramebufferCreateInfo{
-		SType: vk.StructureTypeFramebufferCreateInfo, RenderPass: p.handle, AttachmentCount: uint32(len(views)), PAttachments: &views[0],
+		SType: vk.StructureTypeFramebufferCreateInfo, RenderPass: p.handle,
+		AttachmentCount: uint32(len(views)), PAttachments: &views[0],
 		Width: uint32(size.X), Height: uint32(size.Y), Layers: 1,
 	}))
 	return t
@@ -107,7 +115,8 @@ func (t *target) begin(r *gpu.Recorder, p pass) {
 	area := image.Rectangle{Max: t.size}
 	zeros := make([]vk.ClearValue, len(t.images))
 	r.VK.CmdBeginRenderPass(r.Cmd, &vk.RenderPassBeginInfo{
-		SType: vk.StructureTypeRenderPassBeginInfo, RenderPass: p.handle, Framebuffer: t.framebuffer, RenderArea: rect2D(area),
+		SType:      vk.StructureTypeRenderPassBeginInfo,
+		RenderPass: p.handle, Framebuffer: t.framebuffer, RenderArea: rect2D(area),
 		ClearValueCount: uint32(len(zeros)), PClearValues: &zeros[0],
 	}, vk.SubpassContentsInline)
 	r.VK.CmdSetViewport(r.Cmd, 0, []vk.Viewport{{Width: float32(t.size.X), Height: float32(t.size.Y), MaxDepth: 1}})
@@ -119,5 +128,8 @@ func scissor(r *gpu.Recorder, to image.Rectangle) {
 }
 
 func rect2D(r image.Rectangle) vk.Rect2D {
-	return vk.Rect2D{Offset: vk.Offset2D{X: int32(r.Min.X), Y: int32(r.Min.Y)}, Extent: vk.Extent2D{Width: uint32(r.Dx()), Height: uint32(r.Dy())}}
+	return vk.Rect2D{
+		Offset: vk.Offset2D{X: int32(r.Min.X), Y: int32(r.Min.Y)},
+		Extent: vk.Extent2D{Width: uint32(r.Dx()), Height: uint32(r.Dy())},
+	}
 }

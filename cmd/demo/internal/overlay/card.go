@@ -20,9 +20,11 @@ func (s *sheet) card(v *viewer.Viewer, above float64) {
 	const rowHeight = 21
 	hit := subject(v)
 	title, colour := titleOf(v, hit)
-	facts, room := factsOf(v, hit), s.size.X()-2*margin-2*pad
+	facts := factsOf(v, hit)
+	room := s.size.X() - 2*margin - 2*pad
 	title = s.fit(strong, title, room)
-	width, nameWidth := s.width(strong, title), 68.0
+	width := s.width(strong, title)
+	nameWidth := 68.0
 	for i, f := range facts {
 		facts[i].name = s.fit(body, f.name, room/3)
 		nameWidth = max(nameWidth, s.width(body, facts[i].name)+10)
@@ -39,10 +41,11 @@ func (s *sheet) card(v *viewer.Viewer, above float64) {
 	for i, f := range facts {
 		row := at.Add(point{0, 3 + rowHeight*float64(i+1)})
 		s.text(row, body, f.name, dimInk)
-		if row = row.Add(point{nameWidth, 0}); f.name == "" {
-			s.text(row.Sub(point{0, 2}), small, f.value, dimInk)
+		value := row.Add(point{nameWidth, 0})
+		if f.name == "" {
+			s.text(value.Sub(point{0, 2}), small, f.value, dimInk)
 		} else {
-			s.text(row, body, f.value, ink)
+			s.text(value, body, f.value, ink)
 		}
 	}
 }
@@ -103,7 +106,8 @@ func fileFacts(v *viewer.Viewer, hit *renderer.Hit) (facts []fact) {
 // describePosition keeps enough decimals to tell one pixel from the next.
 func describePosition(hit *renderer.Hit) string {
 	decimals := max(3-int(math.Floor(math.Log10(max(hit.Distance, 1e-12)))), 0)
-	return fmt.Sprintf("%.[1]*[2]f, %.[1]*[3]f, %.[1]*[4]f", decimals, hit.Position.X(), hit.Position.Y(), hit.Position.Z())
+	x, y, z := hit.Position.Elem()
+	return fmt.Sprintf("%.*f, %.*f, %.*f", decimals, x, decimals, y, decimals, z)
 }
 
 func describeCost(c viewer.Cost) string {

@@ -47,7 +47,8 @@ func (s *sheet) flow(entries []entry, y float64) float64 {
 		if i > 0 && x+width > s.size.X()-margin {
 			x, y = margin, y+guideLine
 		}
-		entries[i].at, x = point{x, y}, x+width
+		entries[i].at = point{x, y}
+		x += width
 		if e.label != "" {
 			x += guideGap
 		}

@@ -30,7 +30,12 @@ func Highlights(v *viewer.Viewer) []pickpass.Highlight {
 		{Set: v.Preview, Outline: hovered, Width: width / 2, Fill: faded(hovered, fill)},
 	}
 	if lit := v.Lit(); !v.Selection.Covers(lit) || lit.Kind != scene.KindObject {
-		hover := pickpass.Highlight{Set: scene.SetOf(lit), Outline: hovered, Width: max(width*0.75, 1), Fill: faded(hovered, fill/3*2)}
+		hover := pickpass.Highlight{
+			Set:     scene.SetOf(lit),
+			Outline: hovered,
+			Width:   max(width*0.75, 1),
+			Fill:    faded(hovered, fill/3*2),
+		}
 		if v.Model.Harbour != nil && lit.Path.Name() == "water" { // which fills most of the view
 			hover.Outline, hover.Fill = faded(hovered, 50), faded(hovered, 10)
 		}
@@ -47,7 +52,8 @@ func Highlights(v *viewer.Viewer) []pickpass.Highlight {
 		} else if h.Plane {
 			colour.A = 170
 		}
-		all = append(all, pickpass.Highlight{Set: scene.SetOf(scene.Item{Path: h.Path}), Outline: darkInk, Width: 1, Fill: colour})
+		handle := scene.SetOf(scene.Item{Path: h.Path})
+		all = append(all, pickpass.Highlight{Set: handle, Outline: darkInk, Width: 1, Fill: colour})
 	}
 	return all
 }

@@ -24,13 +24,16 @@ type Overlay struct {
 
 // Compose sets a picture's shapes, glyphs and marks. They are good until the next call.
 func (o *Overlay) Compose(picture *draw.Picture, v *viewer.Viewer) (err error) {
-	s, viewport := &o.sheet, v.View.Viewport()
+	s := &o.sheet
+	viewport := v.View.Viewport()
 	if scale := viewport.Scale * float64(picture.Samples); s.glyphCache == nil || s.scale != scale {
-		if s.glyphCache, err = newGlyphCache(scale); err != nil {
+		s.glyphCache, err = newGlyphCache(scale)
+		if err != nil {
 			return err
 		}
 	}
-	s.size, s.shapes = point{float64(viewport.Width), float64(viewport.Height)}.Mul(1/viewport.Scale), s.shapes[:0]
+	s.size = point{float64(viewport.Width), float64(viewport.Height)}.Mul(1 / viewport.Scale)
+	s.shapes = s.shapes[:0]
 	s.region(v.Region)
 	s.ruler(v)
 	if !v.Bare {
@@ -41,7 +44,9 @@ func (o *Overlay) Compose(picture *draw.Picture, v *viewer.Viewer) (err error) {
 	if o.Pointer && v.Hover != nil {
 		s.pointer(v.Cursor)
 	}
-	picture.Shapes, picture.Glyphs, picture.Marks = s.shapes, s.cover, toolMarks(v)
+	picture.Shapes = s.shapes
+	picture.Glyphs = s.cover
+	picture.Marks = toolMarks(v)
 	return nil
 }
 

@@ -36,7 +36,8 @@ type sheet struct {
 
 func (s *sheet) add(form draw.Form, from, to point, radius float64, c color.NRGBA) {
 	pixels := func(p point) mgl32.Vec2 { return mgl32.Vec2{float32(p[0] * s.scale), float32(p[1] * s.scale)} }
-	s.shapes = append(s.shapes, draw.Shape{Form: form, From: pixels(from), To: pixels(to), Radius: float32(radius * s.scale), Colour: c})
+	shape := draw.Shape{Form: form, From: pixels(from), To: pixels(to), Radius: float32(radius * s.scale), Colour: c}
+	s.shapes = append(s.shapes, shape)
 }
 
 func (s *sheet) box(corner, size point, radius float64, c color.NRGBA) {
@@ -68,7 +69,8 @@ func (s *sheet) text(at point, st style, text string, c color.NRGBA) {
 		if !g.box.Empty() {
 			from := mgl32.Vec2{float32(math.Round(x)) + float32(g.box.Min.X), float32(y) + float32(g.box.Min.Y)}
 			to := from.Add(mgl32.Vec2{float32(g.box.Dx()), float32(g.box.Dy())})
-			s.shapes = append(s.shapes, draw.Shape{Form: draw.Glyph, From: from, To: to, Colour: c, FirstByte: uint32(g.firstByte)})
+			shape := draw.Shape{Form: draw.Glyph, From: from, To: to, Colour: c, FirstByte: uint32(g.firstByte)}
+			s.shapes = append(s.shapes, shape)
 		}
 		x += g.advance
 	}

@@ -52,7 +52,8 @@ func newGlyphCache(scale float64) (*glyphCache, error) {
 		if err != nil {
 			return nil, err
 		}
-		if t.faces[i], err = opentype.NewFace(parsed, &opentype.FaceOptions{Size: s.size * scale, DPI: 72}); err != nil {
+		t.faces[i], err = opentype.NewFace(parsed, &opentype.FaceOptions{Size: s.size * scale, DPI: 72})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -71,7 +72,8 @@ func (t *glyphCache) glyph(l letter) glyph {
 		_, _, _, alpha := mask.At(from.X+i%box.Dx(), from.Y+i/box.Dx()).RGBA()
 		words[i/4] |= alpha >> 8 << (i % 4 * 8)
 	}
-	t.glyphs[l], t.cover = g, append(t.cover, words...)
+	t.glyphs[l] = g
+	t.cover = append(t.cover, words...)
 	return g
 }
 

@@ -31,17 +31,21 @@ type createInfo struct {
 
 // Wayland returns a surface of Wayland.
 func Wayland(display, surface uintptr) Native {
-	return Native{"VK_KHR_wayland_surface", "vkCreateWaylandSurfaceKHR", createInfo{sType: 1000006000, handles: [2]uintptr{display, surface}}}
+	info := createInfo{sType: 1000006000, handles: [2]uintptr{display, surface}}
+	return Native{"VK_KHR_wayland_surface", "vkCreateWaylandSurfaceKHR", info}
 }
 
 // Create makes the surface, on an instance that has the extension.
 func (n Native) Create(host gpu.Host) (vk.SurfaceKHR, error) {
-	command, _, _ := purego.SyscallN(host.GetInstanceProcAddr, host.Instance, uintptr(unsafe.Pointer(vk.CString(n.command))))
+	name := vk.CString(n.command)
+	command, _, _ := purego.SyscallN(host.GetInstanceProcAddr, host.Instance, uintptr(unsafe.Pointer(name)))
 	if command == 0 {
 		return 0, fmt.Errorf("the Vulkan instance lacks %s", n.command)
 	}
-	made := new(vk.SurfaceKHR)
-	if result, _, _ := purego.SyscallN(command, host.Instance, uintptr(unsafe.Pointer(&n.info)), 0, uintptr(unsafe.Pointer(made))); vk.Result(result) != vk.Success {
+	info, made := &n.info, new(vk.SurfaceKHR)
+	result, _, _ := purego.SyscallN(command,
+		host.Instance, uintptr(unsafe.Pointer(info)), 0, uintptr(unsafe.Pointer(made)))
+	if vk.Result(result) != vk.Success {
 		return 0, fmt.Errorf("cannot make a Vulkan surface on the window: %w", vk.Result(result))
 	}
 	return *made, nil

@@ -19,5 +19,6 @@ func X11(display, window uintptr) (Native, error) {
 		return Native{}, fmt.Errorf("a window on X11 needs libX11-xcb: %w", err)
 	}
 	connection, _, _ := purego.SyscallN(connectionOf, display)
-	return Native{"VK_KHR_xcb_surface", "vkCreateXcbSurfaceKHR", createInfo{sType: 1000005000, handles: [2]uintptr{connection, window}}}, nil
+	info := createInfo{sType: 1000005000, handles: [2]uintptr{connection, window}}
+	return Native{"VK_KHR_xcb_surface", "vkCreateXcbSurfaceKHR", info}, nil
 }

@@ -18,7 +18,8 @@ const (
 
 // withDepthRange has a camera see from close to the eye to infinity.
 func withDepthRange(c scene.Camera) scene.Camera {
-	c.Near, c.Far = c.Target.Sub(c.Eye).Len()/200, 0
+	c.Near = c.Target.Sub(c.Eye).Len() / 200
+	c.Far = 0
 	return c
 }
 
@@ -26,7 +27,9 @@ func withDepthRange(c scene.Camera) scene.Camera {
 func (v *Viewer) setCamera(c scene.Camera) {
 	c = withDepthRange(c)
 	if view, err := c.View(v.viewport); err == nil {
-		v.camera, v.View, v.Picked = c, view, nil
+		v.camera = c
+		v.View = view
+		v.Picked = nil
 		v.pointer.Forget()
 		v.touch()
 	}
@@ -35,10 +38,12 @@ func (v *Viewer) setCamera(c scene.Camera) {
 func (v *Viewer) sight() mgl64.Vec3 { return v.camera.Target.Sub(v.camera.Eye) }
 
 func (v *Viewer) orbit(by mgl64.Vec2) {
-	c, back := v.camera, v.sight().Mul(-1)
+	c := v.camera
+	back := v.sight().Mul(-1)
 	yaw := math.Atan2(back.X(), back.Z()) - by.X()*radiansPerUnit
 	pitch := mgl64.Clamp(math.Asin(back.Y()/back.Len())+by.Y()*radiansPerUnit, -steepest, steepest)
-	c.Eye = c.Target.Add(mgl64.Vec3{math.Sin(yaw) * math.Cos(pitch), math.Sin(pitch), math.Cos(yaw) * math.Cos(pitch)}.Mul(back.Len()))
+	toEye := mgl64.Vec3{math.Sin(yaw) * math.Cos(pitch), math.Sin(pitch), math.Cos(yaw) * math.Cos(pitch)}
+	c.Eye = c.Target.Add(toEye.Mul(back.Len()))
 	v.setCamera(c)
 }
 
@@ -46,7 +51,8 @@ func (v *Viewer) orbit(by mgl64.Vec2) {
 func (v *Viewer) pan(to, by mgl64.Vec2) {
 	c, depth := v.camera, v.sight().Len()
 	shift := v.pointAt(to.Sub(by), depth).Sub(v.pointAt(to, depth))
-	c.Eye, c.Target = c.Eye.Add(shift), c.Target.Add(shift)
+	c.Eye = c.Eye.Add(shift)
+	c.Target = c.Target.Add(shift)
 	v.setCamera(c)
 }
 

@@ -42,7 +42,9 @@ func (e Move) apply(v *Viewer) {
 func (Leave) apply(v *Viewer) { v.pointer.Leave() }
 
 func (e Press) apply(v *Viewer) {
-	v.Notice, v.changed, v.pointer.Lasso = "", true, v.Lasso
+	v.Notice = ""
+	v.changed = true
+	v.pointer.Lasso = v.Lasso
 	if v.Measuring {
 		v.pointer.Forget()
 	}
@@ -55,7 +57,8 @@ func (e Scroll) apply(v *Viewer) { v.zoom(float64(e)) }
 
 func (e Resize) apply(v *Viewer) {
 	if view, err := v.camera.View(scene.Viewport(e)); err == nil {
-		v.viewport, v.View = scene.Viewport(e), view
+		v.viewport = scene.Viewport(e)
+		v.View = view
 		v.touch()
 	}
 }

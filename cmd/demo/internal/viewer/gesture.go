@@ -29,9 +29,14 @@ func (v *Viewer) follow() {
 		case interact.Drag:
 			v.steer(e)
 		case interact.RegionMove:
-			v.Region, v.Hover, v.previewStale, v.changed = &e.Region, nil, true, true
+			v.Region = &e.Region
+			v.Hover = nil
+			v.previewStale = true
+			v.changed = true
 		case interact.RegionEnd:
-			v.Region, v.Preview, v.previewStale = nil, nil, false
+			v.Region = nil
+			v.Preview = nil
+			v.previewStale = false
 			v.selectRegion(&e.Region, e.Mode())
 		}
 	}
@@ -39,13 +44,16 @@ func (v *Viewer) follow() {
 
 func (v *Viewer) setHover(e *pointerEvent) {
 	found := e.Found && e.Kind == interact.Hover
-	if v.Hover, v.changed = nil, v.changed || v.Hover != nil || found; found {
+	v.changed = v.changed || v.Hover != nil || found
+	v.Hover = nil
+	if found {
 		v.Hover = &e.Hit
 	}
 }
 
 func (v *Viewer) steer(e *pointerEvent) {
-	if v.Hover = nil; e.Button == interact.Middle || e.Shift {
+	v.Hover = nil
+	if e.Button == interact.Middle || e.Shift {
 		v.pan(e.At, e.Step)
 	} else {
 		v.orbit(e.Step)

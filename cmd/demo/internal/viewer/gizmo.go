@@ -69,16 +69,24 @@ func handleParts() [2]scene.Part {
 		for side := range sides {
 			sin, cos := math.Sincos(2 * math.Pi * float64(side) / sides)
 			arrow.Positions = append(arrow.Positions, mgl32.Vec3{p.X(), p.Y() * float32(cos), p.Y() * float32(sin)})
-			if a, b := uint32(ring*sides+side), uint32(ring*sides+(side+1)%sides); ring > 0 {
-				arrow.Indices, arrow.Corners = append(arrow.Indices, a, a-sides, b-sides, b), append(arrow.Corners, 4)
+			if ring > 0 { // a quad joins this side to the ring before
+				a, b := uint32(ring*sides+side), uint32(ring*sides+(side+1)%sides)
+				arrow.Indices = append(arrow.Indices, a, a-sides, b-sides, b)
+				arrow.Corners = append(arrow.Corners, 4)
 			}
 		}
 	}
-	return [2]scene.Part{arrow, {Shape: scene.Polygons, Corners: []uint32{4}, Positions: []mgl32.Vec3{{0, 24, 24}, {0, 44, 24}, {0, 44, 44}, {0, 24, 44}}}}
+	square := scene.Part{
+		Shape:     scene.Polygons,
+		Corners:   []uint32{4},
+		Positions: []mgl32.Vec3{{0, 24, 24}, {0, 44, 24}, {0, 44, 44}, {0, 24, 44}},
+	}
+	return [2]scene.Part{arrow, square}
 }
 
 func (g *gizmo) build(s *scene.Scene) (err error) {
-	if g.node, err = s.Add(scene.Spec{Name: "gizmo", Mask: gizmoMask, Overlay: true, Unclipped: true, ScreenSized: true}); err != nil {
+	g.node, err = s.Add(scene.Spec{Name: "gizmo", Mask: gizmoMask, Overlay: true, Unclipped: true, ScreenSized: true})
+	if err != nil {
 		return err
 	}
 	g.path = g.node.Paths()[0]
@@ -138,7 +146,9 @@ func (v *Viewer) onGizmo(e *pointerEvent) {
 		}
 	case interact.DragEnd:
 		moved := g.moved
-		v.undos, g.held, g.moved = append(v.undos, func() error { return moveAll(moved, mgl64.Vec3{}) }), scene.Path{}, nil
+		v.undos = append(v.undos, func() error { return moveAll(moved, mgl64.Vec3{}) })
+		g.held = scene.Path{}
+		g.moved = nil
 		v.placeGizmo()
 	}
 }
@@ -148,7 +158,11 @@ func (v *Viewer) grab(hit *renderer.Hit) {
 	handle := g.handles[slices.IndexFunc(g.handles, func(h Handle) bool { return h.Path == hit.Path })]
 	var axis mgl64.Vec3
 	axis[handle.Axis] = 1
-	if g.held, g.constraint, v.Hover, v.Picked = hit.Path, interact.AlongAxis(hit.Position, axis), nil, nil; handle.Plane {
+	g.held = hit.Path
+	v.Hover = nil
+	v.Picked = nil
+	g.constraint = interact.AlongAxis(hit.Position, axis)
+	if handle.Plane {
 		g.constraint = interact.InPlane(hit.Position, axis)
 	}
 	for _, path := range v.selectedPaths() {

@@ -50,11 +50,21 @@ var Bindings = []Binding{
 }
 
 func targetKey(key Key, label string, target scene.Target) Binding {
-	return Binding{Key: key, Label: label, On: func(v *Viewer) bool { return v.Target == target }, do: func(v *Viewer) { v.Target = target }}
+	return Binding{
+		Key:   key,
+		Label: label,
+		On:    func(v *Viewer) bool { return v.Target == target },
+		do:    func(v *Viewer) { v.Target = target },
+	}
 }
 
 func switchKey(key Key, label string, mode func(*Viewer) *bool) Binding {
-	return Binding{Key: key, Label: label, On: func(v *Viewer) bool { return *mode(v) }, do: func(v *Viewer) { *mode(v) = !*mode(v) }}
+	return Binding{
+		Key:   key,
+		Label: label,
+		On:    func(v *Viewer) bool { return *mode(v) },
+		do:    func(v *Viewer) { *mode(v) = !*mode(v) },
+	}
 }
 
 func (e Key) binding() *Binding {

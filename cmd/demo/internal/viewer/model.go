@@ -42,7 +42,8 @@ func Harbour() (*Model, error) {
 		return nil, err
 	}
 	// The sea goes on to the horizon, so the scene's bounds are no guide.
-	m.Harbour, m.Focus = harbour, scene.Box{Min: mgl64.Vec3{-45, -1, -40}, Max: mgl64.Vec3{55, 26, 36}}
+	m.Harbour = harbour
+	m.Focus = scene.Box{Min: mgl64.Vec3{-45, -1, -40}, Max: mgl64.Vec3{55, 26, 36}}
 	return m, nil
 }
 

@@ -41,16 +41,21 @@ func (v *Viewer) Questions() (questions []*Question) {
 	}
 	for _, ask := range v.pointer.Questions() {
 		q := v.pointQuery(ask.At)
-		q.Through, q.Reuse = ask.Through && q.Snap == nil, ask.Hover
-		questions = append(questions, &Question{v.View, q, v, func(r *renderer.Result) { ask.Answer(r.Hits()) }, ask.Hover})
+		q.Through = ask.Through && q.Snap == nil
+		q.Reuse = ask.Hover
+		answer := func(r *renderer.Result) { ask.Answer(r.Hits()) }
+		questions = append(questions, &Question{View: v.View, Query: q, viewer: v, use: answer, hover: ask.Hover})
 	}
 	if v.previewStale {
-		questions = append(questions, &Question{v.View, v.previewQuery(), v, func(r *renderer.Result) { v.Preview = r.Set() }, false})
+		preview := func(r *renderer.Result) { v.Preview = r.Set() }
+		questions = append(questions, &Question{View: v.View, Query: v.previewQuery(), viewer: v, use: preview})
 	}
 	if v.asked != nil {
 		questions = append(questions, v.asked)
 	}
-	v.asked, v.previewStale, v.askAgain = nil, false, len(questions) > 0
+	v.asked = nil
+	v.previewStale = false
+	v.askAgain = len(questions) > 0
 	return questions
 }
 
@@ -73,9 +78,13 @@ func (v *Viewer) ask(q renderer.Query, use func(*renderer.Result)) {
 
 // configure makes a query find what the modes ask for, among what the demo draws.
 func (v *Viewer) configure(q renderer.Query) renderer.Query {
-	q.Target, q.ByPrimitive = v.Target, v.Target != scene.TargetDrawn
+	q.Target = v.Target
+	q.ByPrimitive = v.Target != scene.TargetDrawn
 	q.ByFeatureID = v.takesFeatureIDs()
-	if q.Mask, q.Clip, q.Caps = modelMask, v.Section.Planes(), true; !v.Triangles {
+	q.Mask = modelMask
+	q.Clip = v.Section.Planes()
+	q.Caps = true
+	if !v.Triangles {
 		q.Crease = scene.DefaultCrease
 	}
 	// The beam is light: it has no edge or corner to see.
@@ -89,12 +98,16 @@ func (v *Viewer) pointQuery(at mgl64.Vec2) renderer.Query {
 	q.Mask |= gizmoMask
 	switch {
 	case v.Measuring && !v.Triangles:
-		q.Snap, q.Radius = firstSnaps, snapRadius
+		q.Snap = firstSnaps
+		q.Radius = snapRadius
 		if len(v.Ruler) == 1 {
-			q.Snap, q.From = secondSnaps, v.Ruler[0]
+			q.Snap = secondSnaps
+			q.From = v.Ruler[0]
 		}
 	case v.Measuring:
-		q.Target, q.Rank, q.Radius = scene.TargetAny, renderer.RankSnap, snapRadius
+		q.Target = scene.TargetAny
+		q.Rank = renderer.RankSnap
+		q.Radius = snapRadius
 	case v.Target == scene.TargetEdge || v.Target == scene.TargetVertex:
 		q.Radius = snapRadius
 	case v.Model.thin:

@@ -23,6 +23,9 @@ func ParseScript(script string) (events []Event, err error) {
 	return events, nil
 }
 
+// dragButtons holds the button that each kind of drag presses.
+var dragButtons = map[string]interact.Button{"drag": interact.Left, "orbit": interact.Right, "pan": interact.Middle}
+
 func parseStep(step string) ([]Event, error) {
 	if keys := []rune(step); len(keys) == 1 && Key(keys[0]).binding() != nil {
 		return []Event{Key(keys[0])}, nil
@@ -32,8 +35,9 @@ func parseStep(step string) ([]Event, error) {
 	step, press.Ctrl = strings.CutPrefix(step, "ctrl+")
 	verb, list, _ := strings.Cut(step, ":")
 	n, ok := parseNumbers(list)
-	button, drags := map[string]interact.Button{"drag": interact.Left, "orbit": interact.Right, "pan": interact.Middle}[verb]
-	switch press.Button = button; {
+	button, drags := dragButtons[verb]
+	press.Button = button
+	switch {
 	case ok && verb == "zoom" && len(n) == 1:
 		return []Event{Scroll(n[0])}, nil
 	case ok && verb == "hover" && len(n) == 2:

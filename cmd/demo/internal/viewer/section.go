@@ -36,7 +36,9 @@ func (s Section) Planes() []mgl64.Vec4 {
 func (s Section) Outline(box scene.Box) (corners [4]mgl64.Vec3) {
 	u, v := (s.Axis+1)%3, (s.Axis+2)%3
 	for i, ends := range [4][2]mgl64.Vec3{{box.Min, box.Min}, {box.Max, box.Min}, {box.Max, box.Max}, {box.Min, box.Max}} {
-		corners[i][s.Axis], corners[i][u], corners[i][v] = s.At, ends[0][u], ends[1][v]
+		corners[i][s.Axis] = s.At
+		corners[i][u] = ends[0][u]
+		corners[i][v] = ends[1][v]
 	}
 	return corners
 }

@@ -23,8 +23,10 @@ func (v *Viewer) click(e *pointerEvent) {
 	case v.Measuring && e.Found:
 		v.measure(&e.Hit)
 	case !v.Measuring:
-		if v.take(scene.SetOf(v.itemOf(&e.Hit)), e.Mode()); e.Found && !e.Ctrl {
-			v.Picked, v.pickedAt = &e.Hit, e.At
+		v.take(scene.SetOf(v.itemOf(&e.Hit)), e.Mode())
+		if e.Found && !e.Ctrl {
+			v.Picked = &e.Hit
+			v.pickedAt = e.At
 		}
 	}
 }
@@ -35,7 +37,9 @@ func (v *Viewer) regionQuery(r *interact.Region) renderer.Query {
 		q = renderer.Rect(r.Outline[0].X(), r.Outline[0].Y(), r.Outline[2].X(), r.Outline[2].Y())
 	}
 	q = v.configure(q)
-	q.Window, q.Through, q.Reuse = r.Window, v.Through, true
+	q.Window = r.Window
+	q.Through = v.Through
+	q.Reuse = true
 	return q
 }
 
@@ -54,7 +58,8 @@ func (v *Viewer) selectRegion(r *interact.Region, mode interact.Mode) {
 
 // takesFeatureIDs reports whether feature IDs are selected in place of objects.
 func (v *Viewer) takesFeatureIDs() bool {
-	return v.FeatureIDs && v.Target == scene.TargetDrawn && !v.Measuring && v.Model.File != nil && v.Model.File.FeatureLabels != nil
+	hasFeatureIDs := v.Model.File != nil && v.Model.File.FeatureLabels != nil
+	return hasFeatureIDs && v.FeatureIDs && v.Target == scene.TargetDrawn && !v.Measuring
 }
 
 // itemOf returns what a hit stands for under the viewer's target.
@@ -93,7 +98,8 @@ func (v *Viewer) take(picked *scene.Set, mode interact.Mode) {
 		v.print("removed ", before)
 	}
 	v.print("", added)
-	v.Picked, v.Selected = nil, describe(&v.Selection.Set)
+	v.Picked = nil
+	v.Selected = describe(&v.Selection.Set)
 	v.placeGizmo()
 }
 
@@ -140,7 +146,8 @@ func (v *Viewer) stepUp() {
 func (v *Viewer) print(prefix string, items *scene.Set) {
 	printed := 0
 	for item := range items.All() {
-		if printed++; printed > maxPrinted {
+		printed++
+		if printed > maxPrinted {
 			fmt.Fprintf(v.out, "and %s more\n", cli.Grouped(items.Len()-maxPrinted))
 			return
 		}

@@ -39,7 +39,8 @@ func (v *Viewer) SetTime(seconds float64) error {
 		return nil
 	}
 	v.Time = seconds
-	if v.touch(); v.Model.Harbour != nil {
+	v.touch()
+	if v.Model.Harbour != nil {
 		return v.Model.Harbour.SetTime(seconds)
 	}
 	clip := v.Model.clip()

@@ -50,7 +50,11 @@ func (w *Window) listenToMouse(post func(viewer.Event)) {
 	})
 	w.glfw.SetScrollCallback(func(_ *glfw.Window, _, notches float64) { post(viewer.Scroll(notches)) })
 	w.glfw.SetMouseButtonCallback(func(_ *glfw.Window, which glfw.MouseButton, action glfw.Action, mods glfw.ModifierKey) {
-		held := interact.Modifiers{Shift: mods&glfw.ModShift != 0, Ctrl: mods&(glfw.ModControl|glfw.ModSuper) != 0, Alt: mods&glfw.ModAlt != 0}
+		held := interact.Modifiers{
+			Shift: mods&glfw.ModShift != 0,
+			Ctrl:  mods&(glfw.ModControl|glfw.ModSuper) != 0,
+			Alt:   mods&glfw.ModAlt != 0,
+		}
 		switch button, known := buttons[which]; {
 		case known && action == glfw.Press:
 			post(viewer.Press{Button: button, Modifiers: held, When: time.Now()})

@@ -11,5 +11,6 @@ import (
 )
 
 func nativeOf(w *glfw.Window) (surface.Native, error) {
-	return surface.Wayland(uintptr(unsafe.Pointer(glfw.GetWaylandDisplay())), uintptr(unsafe.Pointer(w.GetWaylandWindow()))), nil
+	display, window := unsafe.Pointer(glfw.GetWaylandDisplay()), unsafe.Pointer(w.GetWaylandWindow())
+	return surface.Wayland(uintptr(display), uintptr(window)), nil
 }

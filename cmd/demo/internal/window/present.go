@@ -20,7 +20,8 @@ func (s *Swapchain) Present(source *gpu.Image) (shown bool, err error) {
 	if err != nil || s.handle == 0 {
 		return false, err
 	}
-	if err = s.present(source); errors.Is(err, vk.ErrorOutOfDateKHR) {
+	err = s.present(source)
+	if errors.Is(err, vk.ErrorOutOfDateKHR) {
 		s.madeFor = scene.Viewport{}
 		return false, nil
 	}
@@ -72,7 +73,8 @@ func (s *Swapchain) submit(filled *vk.Semaphore) error {
 	if err := s.commands.Submit(); err != nil {
 		return err
 	}
-	return s.device.Submit([]vk.SubmitInfo{{SType: vk.StructureTypeSubmitInfo, SignalSemaphoreCount: 1, PSignalSemaphores: filled}}, 0)
+	signal := vk.SubmitInfo{SType: vk.StructureTypeSubmitInfo, SignalSemaphoreCount: 1, PSignalSemaphores: filled}
+	return s.device.Submit([]vk.SubmitInfo{signal}, 0)
 }
 
 // blit averages each square of four pixels when the source is twice the window's size.
@@ -86,7 +88,10 @@ func (s *Swapchain) blit(r *gpu.Recorder, source *gpu.Image, image vk.Image) {
 	if region.SrcOffsets == region.DstOffsets {
 		filter = vk.FilterNearest // which a software driver does as a plain copy
 	}
-	r.Transition(target, gpu.Access{Stages: vk.PipelineStageTransferBit}, vk.ImageLayoutUndefined, gpu.TransferWrite, vk.ImageLayoutTransferDstOptimal)
-	r.VK.CmdBlitImage(r.Cmd, source.Handle, vk.ImageLayoutTransferSrcOptimal, image, vk.ImageLayoutTransferDstOptimal, []vk.ImageBlit{region}, filter)
-	r.Transition(target, gpu.TransferWrite, vk.ImageLayoutTransferDstOptimal, gpu.Access{Stages: vk.PipelineStageBottomOfPipeBit}, vk.ImageLayoutPresentSrcKHR)
+	const from, to = vk.ImageLayoutTransferSrcOptimal, vk.ImageLayoutTransferDstOptimal
+	acquired := gpu.Access{Stages: vk.PipelineStageTransferBit}
+	presented := gpu.Access{Stages: vk.PipelineStageBottomOfPipeBit}
+	r.Transition(target, acquired, vk.ImageLayoutUndefined, gpu.TransferWrite, to)
+	r.VK.CmdBlitImage(r.Cmd, source.Handle, from, image, to, []vk.ImageBlit{region}, filter)
+	r.Transition(target, gpu.TransferWrite, to, presented, vk.ImageLayoutPresentSrcKHR)
 }

@@ -21,7 +21,8 @@ func (s *Swapchain) chooseFormat() error {
 		return err
 	}
 	i := slices.IndexFunc(formats, func(f vk.SurfaceFormatKHR) bool {
-		return f.ColorSpace == vk.ColorSpaceSrgbNonlinearKHR && (f.Format == vk.FormatB8G8R8A8Unorm || f.Format == vk.FormatR8G8B8A8Unorm)
+		plainBytes := f.Format == vk.FormatB8G8R8A8Unorm || f.Format == vk.FormatR8G8B8A8Unorm
+		return plainBytes && f.ColorSpace == vk.ColorSpaceSrgbNonlinearKHR
 	})
 	if supported != vk.True || i < 0 {
 		return fmt.Errorf("%s cannot show 8-bit colour on this display: choose another with -device", d.Name)

@@ -32,7 +32,8 @@ type Swapchain struct {
 // NewSwapchain needs a device with the window's extensions and VK_KHR_swapchain.
 func (w *Window) NewSwapchain(d *gpu.Device) (s *Swapchain, err error) {
 	s = &Swapchain{window: w, device: d}
-	if s.surface, err = w.native.Create(d.Host()); err != nil {
+	s.surface, err = w.native.Create(d.Host())
+	if err != nil {
 		return nil, err
 	}
 	var semaphoreErr error
@@ -71,7 +72,8 @@ func (s *Swapchain) remake() error {
 	if can.SupportedUsageFlags&vk.ImageUsageTransferDstBit == 0 {
 		return fmt.Errorf("%s cannot copy to a window: choose another with -device", d.Name)
 	}
-	if s.extent = can.CurrentExtent; s.extent.Width == math.MaxUint32 {
+	s.extent = can.CurrentExtent
+	if s.extent.Width == math.MaxUint32 {
 		s.extent = vk.Extent2D{Width: uint32(viewport.Width), Height: uint32(viewport.Height)}
 	}
 	if s.extent.Width == 0 || s.extent.Height == 0 {
@@ -83,13 +85,15 @@ func (s *Swapchain) remake() error {
 
 func (s *Swapchain) create(can *vk.SurfaceCapabilitiesKHR) error {
 	d := s.device
+	alpha := can.SupportedCompositeAlpha & -can.SupportedCompositeAlpha // the lowest bit: opaque, if it is offered
 	handle, err := d.VK.CreateSwapchainKHR(&vk.SwapchainCreateInfoKHR{
 		SType: vk.StructureTypeSwapchainCreateInfoKHR, Surface: s.surface, MinImageCount: can.MinImageCount,
 		ImageFormat: s.format.Format, ImageColorSpace: s.format.ColorSpace, ImageExtent: s.extent, ImageArrayLayers: 1,
-		ImageUsage: vk.ImageUsageTransferDstBit, PreTransform: can.CurrentTransform, PresentMode: vk.PresentModeFifoKHR, Clipped: vk.True,
-		CompositeAlpha: can.SupportedCompositeAlpha & -can.SupportedCompositeAlpha, // the lowest bit, opaque where there is that
+		ImageUsage: vk.ImageUsageTransferDstBit, PreTransform: can.CurrentTransform, CompositeAlpha: alpha,
+		PresentMode: vk.PresentModeFifoKHR, Clipped: vk.True,
 	})
-	if s.handle, err = gpu.Made(d, handle, err); err != nil {
+	s.handle, err = gpu.Made(d, handle, err)
+	if err != nil {
 		return err
 	}
 	s.images, err = d.VK.GetSwapchainImagesKHR(s.handle)
@@ -110,7 +114,10 @@ func (s *Swapchain) release() {
 	for _, semaphore := range s.filled {
 		d.VK.DestroySemaphore(semaphore)
 	}
-	s.handle, s.images, s.filled, s.madeFor = 0, nil, nil, scene.Viewport{}
+	s.handle = 0
+	s.images = nil
+	s.filled = nil
+	s.madeFor = scene.Viewport{}
 }
 
 // Destroy waits for what is being shown, and frees the swapchain and its surface.

@@ -45,7 +45,8 @@ func Open(width, height int, scale float64) (*Window, error) {
 		return nil, fmt.Errorf("cannot open a window: %w", cmp.Or(err, errors.ErrUnsupported))
 	}
 	w := &Window{glfw: made, scale: scale}
-	if w.native, err = nativeOf(made); err != nil {
+	w.native, err = nativeOf(made)
+	if err != nil {
 		w.Close()
 		return nil, err
 	}
