@@ -34,10 +34,12 @@ func Open(name string) (*Model, error) {
 		return nil, err
 	}
 	viewport := scene.Viewport{Width: 1280, Height: 720}
-	if m.View, err = (scene.Camera{}).Framing(bounds, viewport).View(viewport); err != nil {
+	m.View, err = scene.Camera{}.Framing(bounds, viewport).View(viewport)
+	if err != nil {
 		return nil, err
 	}
-	if m.Renderer, err = renderer.New(m.Scene, renderer.Options{}); err != nil {
+	m.Renderer, err = renderer.New(m.Scene, renderer.Options{})
+	if err != nil {
 		return nil, err
 	}
 	return m, nil

@@ -36,10 +36,13 @@ func (r *Result) Named() iter.Seq2[Hit, []uint64] {
 		seen := map[named]bool{}
 		for h := range r.Hits() {
 			names := h.Names()
-			if key := (named{h.Path, fmt.Sprint(names)}); !seen[key] {
-				if seen[key] = true; !yield(h, names) {
-					return
-				}
+			key := named{h.Path, fmt.Sprint(names)}
+			if seen[key] {
+				continue
+			}
+			seen[key] = true
+			if !yield(h, names) {
+				return
 			}
 		}
 	}

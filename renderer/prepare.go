@@ -76,7 +76,8 @@ type phase struct{ from, to float64 }
 var indexing, uploading, compiling = phase{0, 500}, phase{500, 800}, phase{800, 1000}
 
 func (p *preparation) report(s phase, fraction float64) {
-	if p.done = max(p.done, int64(s.from+fraction*(s.to-s.from))); p.progress != nil {
+	p.done = max(p.done, int64(s.from+fraction*(s.to-s.from)))
+	if p.progress != nil {
 		p.progress(p.done, int64(compiling.to))
 	}
 }
@@ -98,7 +99,8 @@ func (p *preparation) index(ctx context.Context) error {
 		return err
 	}
 	parts, meshes := slices.Collect(p.stage.Parts()), slices.Collect(p.stage.Meshes())
-	p.contents = contents{p.stage.Primitives, slices.ContainsFunc(parts, func(p *geom.Part) bool { return p.Drawn.Cutout() != nil })}
+	hasCutout := func(part *geom.Part) bool { return part.Drawn.Cutout() != nil }
+	p.contents = contents{p.stage.Primitives, slices.ContainsFunc(parts, hasCutout)}
 	p.stage.Done()
 	for done, total := 0, p.contents.counts[1]+p.contents.counts[2]+p.contents.counts[3]; len(parts) > 0; {
 		n := 0

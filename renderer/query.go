@@ -13,7 +13,7 @@ import "github.com/vkpick/vkpick/internal/model/pick"
 type Query = pick.Query
 
 // A Filter says what is there for a query: its Target, Crease, Cull, Clip, Caps, SkipTranslucent, Mask, MinDistance
-// and MaxDistance. A Query embeds one. It is the same type as pickpass.Options, so an ID pass can see what a query does.
+// and MaxDistance. A Query embeds one. It is the same type as pickpass.Options, so an ID pass can share it.
 type Filter = pick.Filter
 
 // Limits of a query.

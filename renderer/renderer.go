@@ -87,7 +87,7 @@ func (o *Options) open() (*gpu.Device, error) {
 	case o.Host == nil:
 		return gpu.Open(gpu.Options{Device: o.Device, Validate: o.Validate})
 	case o.Device != "" || o.Validate != nil:
-		return nil, errors.New("with Options.Host the engine chooses and validates the device: leave Device and Validate unset")
+		return nil, errors.New("the engine has chosen the device of Options.Host: leave Device and Validate unset")
 	}
 	return gpu.Adopt(gpu.Host(*o.Host))
 }

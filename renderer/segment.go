@@ -51,12 +51,16 @@ func (h SegmentHit) Depth() int { return len(h.Rows) }
 
 // PickSegment picks from the segment of a display in the renderer's scene, and ignores all else
 // in that scene. It sets the display's view, and blocks as [Renderer.Pick] does.
-func (r *Renderer) PickSegment(v scene.View, d *displaylist.Display, q SegmentQuery) (picked SegmentHit, found bool, err error) {
+func (r *Renderer) PickSegment(
+	v scene.View, d *displaylist.Display, q SegmentQuery,
+) (picked SegmentHit, found bool, err error) {
 	return r.PickSegmentContext(context.Background(), v, d, q)
 }
 
 // PickSegmentContext is [Renderer.PickSegment] with a context, as for [Renderer.SelectContext].
-func (r *Renderer) PickSegmentContext(ctx context.Context, v scene.View, d *displaylist.Display, q SegmentQuery) (picked SegmentHit, found bool, err error) {
+func (r *Renderer) PickSegmentContext(
+	ctx context.Context, v scene.View, d *displaylist.Display, q SegmentQuery,
+) (picked SegmentHit, found bool, err error) {
 	switch {
 	case d == nil || d.Scene() != r.scene:
 		return picked, false, fmt.Errorf("%w: the display is not in the renderer's scene", ErrInvalidQuery)
@@ -96,9 +100,12 @@ type segmentCandidate struct {
 }
 
 // inAperture returns the display's primitives that meet the aperture, in the mode's order.
-func (r *Renderer) inAperture(ctx context.Context, v scene.View, d *displaylist.Display, q *SegmentQuery) ([]segmentCandidate, error) {
+func (r *Renderer) inAperture(
+	ctx context.Context, v scene.View, d *displaylist.Display, q *SegmentQuery,
+) ([]segmentCandidate, error) {
 	region := Rect(q.Min[0], q.Min[1], q.Max[0], q.Max[1])
-	region.Through, region.MinDistance, region.MaxDistance = true, q.MinDistance, q.MaxDistance
+	region.Through = true
+	region.MinDistance, region.MaxDistance = q.MinDistance, q.MaxDistance
 	if q.Mode >= PickClosest {
 		region.Limit = pick.Unlimited
 	}
@@ -121,7 +128,7 @@ func (r *Renderer) inAperture(ctx context.Context, v scene.View, d *displaylist.
 		err = r.measureOffsets(ctx, v, q, candidates)
 	}
 	slices.SortStableFunc(candidates, func(a, b segmentCandidate) int {
-		order := slices.CompareFunc(a.Rows, b.Rows, func(a, b displaylist.Row) int { return cmp.Compare(a.Position, b.Position) })
+		order := slices.CompareFunc(a.Rows, b.Rows, compareRows)
 		if q.Mode == PickLast {
 			return -order
 		}
@@ -130,8 +137,12 @@ func (r *Renderer) inAperture(ctx context.Context, v scene.View, d *displaylist.
 	return candidates, err
 }
 
+func compareRows(a, b displaylist.Row) int { return cmp.Compare(a.Position, b.Position) }
+
 // measureOffsets finds how far each candidate is from the centre of the aperture's visible part.
-func (r *Renderer) measureOffsets(ctx context.Context, v scene.View, q *SegmentQuery, candidates []segmentCandidate) error {
+func (r *Renderer) measureOffsets(
+	ctx context.Context, v scene.View, q *SegmentQuery, candidates []segmentCandidate,
+) error {
 	const steps = 256 // to a pixel; closer offsets are equal
 	vp := v.Viewport()
 	var centre, half, shift mgl64.Vec2 // in pixels
@@ -142,9 +153,11 @@ func (r *Renderer) measureOffsets(ctx context.Context, v scene.View, q *SegmentQ
 		shift[i] = (math.Floor(centre[i]) + 0.5 - centre[i]) * 2 / float64(span[1])
 	}
 	view, projection := v.Matrices()
-	shifted, viewErr := scene.NewView(view, mgl64.Translate3D(shift[0], shift[1], 0).Mul4(projection), scene.VulkanReversed, vp)
+	projection = mgl64.Translate3D(shift[0], shift[1], 0).Mul4(projection)
+	shifted, viewErr := scene.NewView(view, projection, scene.VulkanReversed, vp)
 	disc := At((math.Floor(centre[0])+0.5)/vp.Scale, (math.Floor(centre[1])+0.5)/vp.Scale)
-	disc.Through, disc.Radius = true, (half.Len()+1)/vp.Scale
+	disc.Through = true
+	disc.Radius = (half.Len() + 1) / vp.Scale
 	result, err := r.SelectContext(ctx, shifted, disc)
 	if err != nil {
 		return errors.Join(viewErr, err)
@@ -154,10 +167,11 @@ func (r *Renderer) measureOffsets(ctx context.Context, v scene.View, q *SegmentQ
 		closest[hit.Path] = math.Round(hit.Offset * vp.Scale * steps)
 	}
 	for i := range candidates {
-		var measured bool
-		if candidates[i].offset, measured = closest[candidates[i].Path]; !measured {
-			candidates[i].offset = math.Inf(1)
+		offset, measured := closest[candidates[i].Path]
+		if !measured {
+			offset = math.Inf(1)
 		}
+		candidates[i].offset = offset
 	}
 	return nil
 }

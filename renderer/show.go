@@ -13,7 +13,9 @@ func (f *Frame) DrawIDs(v scene.View, opts pickpass.Options) (*pickpass.IDs, err
 }
 
 // DrawOutlines is [pickpass.Frame.DrawOutlines], on the geometry that the renderer has on the device.
-func (f *Frame) DrawOutlines(onto pickpass.Canvas, v scene.View, opts pickpass.Options, highlights ...pickpass.Highlight) error {
+func (f *Frame) DrawOutlines(
+	onto pickpass.Canvas, v scene.View, opts pickpass.Options, highlights ...pickpass.Highlight,
+) error {
 	return (*pickpass.Frame)(f.frame).DrawOutlines(onto, v, opts, highlights...)
 }
 
@@ -23,6 +25,8 @@ func (r *Renderer) ReadIDs(v scene.View, opts pickpass.Options) (*pickpass.IDIma
 }
 
 // ReadOutlines is [pickpass.Pass.ReadOutlines] on the renderer's device, whether that is its own or lent.
-func (r *Renderer) ReadOutlines(v scene.View, opts pickpass.Options, highlights ...pickpass.Highlight) (*image.RGBA, error) {
+func (r *Renderer) ReadOutlines(
+	v scene.View, opts pickpass.Options, highlights ...pickpass.Highlight,
+) (*image.RGBA, error) {
 	return (*pickpass.Pass)(r.runner).ReadOutlines(v, opts, highlights...)
 }

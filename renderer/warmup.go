@@ -46,7 +46,8 @@ func warmUpScene(has contents, large float32) (*scene.Scene, error) {
 			part := scene.Part{Shape: shape}
 			for i := range kind.count {
 				at := mgl32.Vec3{float32(i % warmUpSide), float32(i % warmUpSide), float32(min(i, 1))}
-				part.Positions = append(part.Positions, []mgl32.Vec3{at, at.Add(mgl32.Vec3{kind.size}), at.Add(mgl32.Vec3{1: kind.size})}[:arity]...)
+				corners := []mgl32.Vec3{at, at.Add(mgl32.Vec3{kind.size}), at.Add(mgl32.Vec3{1: kind.size})}
+				part.Positions = append(part.Positions, corners[:arity]...)
 			}
 			parts := []scene.Part{part}
 			if arity == 3 && has.cutouts {
@@ -100,8 +101,9 @@ func (r *Renderer) warmUp(ctx context.Context, q Query, has contents) error {
 		}
 		tiny := wrap(s, r.gpu, r.runner.On(stage.Of(s)))
 		_, err = tiny.SelectContext(ctx, warmUpView(), q)
+		err = errors.Join(err, tiny.Close())
 		// Running out of memory is not an error here: the real query will evict geometry to make room.
-		if err = errors.Join(err, tiny.Close()); err != nil && !errors.Is(err, ErrOutOfMemory) {
+		if err != nil && !errors.Is(err, ErrOutOfMemory) {
 			return err
 		}
 	}

@@ -65,7 +65,8 @@ func (t jsonText) object(hit *renderer.Hit, file *load.Model) jsonText {
 
 func (t jsonText) featureID(id scene.FeatureID, file *load.Model) jsonText {
 	label := text.AppendQuoted(nil, id.Label)
-	return t.integer("feature", id.ID).raw("feature_label", text.PrintableJSON(label)).raw("properties", file.Properties(id))
+	t = t.integer("feature", id.ID).raw("feature_label", text.PrintableJSON(label))
+	return t.raw("properties", file.Properties(id))
 }
 
 // raw appends a value unless it is nil.

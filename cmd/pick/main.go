@@ -97,7 +97,8 @@ func (c *command) main(files []string) error {
 		return c.printInfo(m)
 	}
 	if c.job == "" {
-		if j.Camera, err = c.frame(m); err != nil {
+		j.Camera, err = c.frame(m)
+		if err != nil {
 			return err
 		}
 	}
@@ -112,7 +113,8 @@ func (c *command) checkUsage(files []string) error {
 	asking := cmp.Or(c.query.Given(), c.Given(viewFlags...))
 	switch {
 	case len(files) > 1:
-		return cli.Usagef("%q and %q are both taken for models: give one, and put no spaces in a list of numbers", files[0], files[1])
+		return cli.Usagef("%q and %q are both taken for models: give one, and put no spaces in a list of numbers",
+			files[0], files[1])
 	case c.Given("job") != "" && c.job == "" || c.Given("png") != "" && c.png == "" || len(files) == 1 && files[0] == "":
 		return cli.Usagef("a file's name is empty")
 	case c.info && cmp.Or(asking, c.Given("job", "png")) != "":

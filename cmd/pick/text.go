@@ -20,7 +20,9 @@ import (
 )
 
 // writeText writes one answer for reading: one hit in full, or up to show of them as a list.
-func writeText(out io.Writer, file *load.Model, q renderer.Query, result *renderer.Result, viewport scene.Viewport, show int) {
+func writeText(
+	out io.Writer, file *load.Model, q renderer.Query, result *renderer.Result, viewport scene.Viewport, show int,
+) {
 	first, found := result.First()
 	switch {
 	case !found:
@@ -106,15 +108,18 @@ func writeList(out io.Writer, file *load.Model, q renderer.Query, result *render
 			cells = append(cells, cli.Count(hit.Pixels, "pixel"))
 		}
 		if hit.Located {
-			cells = append(cells, "distance "+rounded(hit.Distance, hit.Distance), "at "+rounded(hit.Distance, hit.Position[:]...))
+			cells = append(cells, "distance "+rounded(hit.Distance, hit.Distance))
+			cells = append(cells, "at "+rounded(hit.Distance, hit.Position[:]...))
 		}
 		if about := summarise(file, &hit); about != "" {
 			cells = append(cells, about)
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
-		if shown++; shown == show {
+		shown++
+		if shown == show {
 			break
-		} else if shown%1000 == 0 {
+		}
+		if shown%1000 == 0 {
 			_ = table.Flush() // the table holds its rows until then; out keeps any error
 		}
 	}
@@ -179,7 +184,8 @@ func rounded(scale float64, numbers ...float64) string {
 	texts := make([]string, len(numbers))
 	for i, n := range numbers {
 		text := strconv.FormatFloat(n, 'f', max(decimals, 1), 64)
-		if texts[i] = strings.TrimSuffix(strings.TrimRight(text, "0"), "."); texts[i] == "-0" {
+		texts[i] = strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+		if texts[i] == "-0" {
 			texts[i] = "0"
 		}
 	}

@@ -28,10 +28,12 @@ type DeviceFlags struct {
 // DeviceFlags adds the flags that choose a device.
 func (c *Command) DeviceFlags() *DeviceFlags {
 	d := &DeviceFlags{command: c}
-	c.Flags.StringVar(&d.Name, "device", "", "use the device with this number, or this in its `name` (default: $VKPICK_DEVICE, or the best GPU)")
+	c.Flags.StringVar(&d.Name, "device", "",
+		"use the device with this number, or this in its `name` (default: $VKPICK_DEVICE, or the first GPU)")
 	c.Flags.BoolVar(&d.List, "devices", false, "list the Vulkan devices")
 	c.Flags.BoolVar(&d.validate, "validate", false, "turn on the Vulkan validation layer, and fail if it reports anything")
-	c.Flags.Func("max-device-memory", "hold at most this `size` on the device, such as 512MiB (default: three quarters of what is free)", func(s string) (err error) {
+	const help = "hold at most this `size` on the device, such as 512MiB (default: three quarters of what is free)"
+	c.Flags.Func("max-device-memory", help, func(s string) (err error) {
 		d.memory, err = parseSize(s)
 		return err
 	})
@@ -42,7 +44,8 @@ func (c *Command) DeviceFlags() *DeviceFlags {
 func parseSize(s string) (int64, error) {
 	number := strings.TrimRightFunc(s, unicode.IsLetter)
 	unit, known := map[string]float64{
-		"": 1, "b": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "kb": 1e3, "mb": 1e6, "gb": 1e9,
+		"": 1, "b": 1, "kb": 1e3, "mb": 1e6, "gb": 1e9,
+		"k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30,
 	}[strings.ToLower(s[len(number):])]
 	n, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
 	if err != nil || !known || n*unit < 1 || n*unit > 1<<60 {

@@ -29,11 +29,12 @@ func (c *Command) Loader() *Loader {
 	l := &Loader{command: c}
 	c.Flags.StringVar(&l.Options.GLTFScene, "gltf-scene", "", "load the glTF scene of this `name` or number")
 	c.Flags.BoolVar(&l.Options.AllowOutside, "allow-outside", false, "let a glTF read files outside its own folder")
-	c.Flags.Func("alpha-cutoff", "give blended materials holes where their `alpha` is below this", func(s string) (err error) {
-		cutoff := &l.Options.AlphaCutoff
-		if *cutoff, err = strconv.ParseFloat(s, 64); err != nil || !(*cutoff >= 0 && *cutoff <= 1) {
+	c.Flags.Func("alpha-cutoff", "give blended materials holes where their `alpha` is below this", func(s string) error {
+		cutoff, err := strconv.ParseFloat(s, 64)
+		if err != nil || !(cutoff >= 0 && cutoff <= 1) {
 			return errors.New("must be a number from 0 to 1")
 		}
+		l.Options.AlphaCutoff = cutoff
 		return nil
 	})
 	limits := &l.Options.Limits
@@ -49,9 +50,10 @@ func (c *Command) Loader() *Loader {
 func limitFlag[T int | int64](c *Command, limit *T, name, unit string) {
 	c.Flags.Func(name, "allow `n` "+unit, func(s string) error {
 		n, err := strconv.ParseInt(s, 10, 64)
-		if *limit = T(n); err != nil || n < 1 || int64(*limit) != n {
+		if err != nil || n < 1 || int64(T(n)) != n {
 			return errors.New("must be a whole number, 1 or more")
 		}
+		*limit = T(n)
 		return nil
 	})
 }

@@ -46,7 +46,8 @@ func startProgress(w io.Writer, label string, delay time.Duration) *Progress {
 		if !p.sleep(delay) {
 			return
 		}
-		bar := progressbar.NewOptions(progressSteps, progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(text.Printable(label)),
+		bar := progressbar.NewOptions(progressSteps,
+			progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(text.Printable(label)),
 			progressbar.OptionSetWidth(24), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
 		// A bar that cannot be drawn is no reason to stop the work.
 		for running := true; running; running = p.sleep(progressTick) {

@@ -59,7 +59,8 @@ func (l *CommandLog) note(c *ffi.Call) {
 	case "vkCmdDraw", "vkCmdDrawIndirect": // what they write, the render pass's dependencies order
 		command.Uses = command.Uses.Or(gpu.VertexRead).Or(gpu.FragmentRead)
 	case "vkCmdFillBuffer":
-		command.Writes, command.to, command.start, command.end = gpu.TransferWrite, args[1], uint64(args[2]), uint64(args[2]+args[3])
+		command.Writes, command.to = gpu.TransferWrite, args[1]
+		command.start, command.end = uint64(args[2]), uint64(args[2]+args[3])
 	case "vkCmdCopyBuffer":
 		region := arg[vk.BufferCopy](c, 4)
 		command.Uses, command.Writes, command.from, command.to = gpu.TransferRead, gpu.TransferWrite, args[1], args[2]

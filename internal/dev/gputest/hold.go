@@ -31,7 +31,9 @@ func HoldSubmissions(t testing.TB, device *vk.DeviceTable) (release func()) {
 	release = sync.OnceFunc(func() {
 		s.held.Store(nil)
 		for _, h := range held {
-			work := vk.SubmitInfo{SType: vk.StructureTypeSubmitInfo, CommandBufferCount: uint32(len(h.commands)), PCommandBuffers: &h.commands[0]}
+			work := vk.SubmitInfo{
+				SType: vk.StructureTypeSubmitInfo, CommandBufferCount: uint32(len(h.commands)), PCommandBuffers: &h.commands[0],
+			}
 			if err := device.QueueSubmit(h.queue, []vk.SubmitInfo{work}, h.fence); err != nil {
 				t.Error(err)
 			}

@@ -40,7 +40,7 @@ func OpenWith(t testing.TB, o gpu.Options) *gpu.Device {
 	return d
 }
 
-// OpenLasting returns a device that outlives t, and that the caller closes. The validation layer's messages go to report.
+// OpenLasting returns a device that outlives t, and that the caller closes. Validation messages go to report.
 func OpenLasting(t testing.TB, report func(message string)) *gpu.Device {
 	t.Helper()
 	if !Validating() {

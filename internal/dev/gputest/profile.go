@@ -30,8 +30,11 @@ var (
 	// splits its lists, and its IDs take two words.
 	Cramped = gpu.Profile{
 		NoUnified: true,
-		Limits:    gpu.Limits{StorageRange: 1 << 14, StorageAlignment: 256, ViewportSize: 48, ViewportBound: 96, FramebufferSize: 32, WorkgroupCount: 12},
-		Tuning:    retuned(gpu.CPUTuning, func(t *gpu.Tuning) { t.IDBits = 6 }),
+		Limits: gpu.Limits{
+			StorageRange: 1 << 14, StorageAlignment: 256,
+			ViewportSize: 48, ViewportBound: 96, FramebufferSize: 32, WorkgroupCount: 12,
+		},
+		Tuning: retuned(gpu.CPUTuning, func(t *gpu.Tuning) { t.IDBits = 6 }),
 	}
 )
 
@@ -45,4 +48,6 @@ func withOwnPrecision(l gpu.Limits) gpu.Limits {
 var Profiles = []struct {
 	Name string
 	gpu.Profile
-}{{"own", gpu.Profile{}}, {"discrete", Discrete}, {"minimal", Minimal}, {"cramped", Cramped}, {"integrated", Integrated}}
+}{
+	{"own", gpu.Profile{}}, {"discrete", Discrete}, {"minimal", Minimal}, {"cramped", Cramped}, {"integrated", Integrated},
+}

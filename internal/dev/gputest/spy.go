@@ -95,9 +95,9 @@ func (s *Spy) arm(f fault) (old fault) {
 	return old
 }
 
-// FailEach runs work once for each fallible call that it makes, with that call
-// failing, and then once whole. Work must destroy all that it creates. It fails t
-// if an object leaks, or a fault gives no error and is not an allocation that can be made elsewhere, and returns the errors of the faults.
+// FailEach runs work once for each fallible call that it makes, with that call failing, and then once whole. Work must
+// destroy all that it creates. It returns the errors of the faults. It fails t if an object leaks, or if a fault gives
+// no error and is not an allocation that can be made elsewhere.
 func (s *Spy) FailEach(t testing.TB, result vk.Result, work func() error) (errs []error) {
 	t.Helper()
 	for n := 1; ; n++ {
@@ -156,7 +156,8 @@ func (s *Spy) enter(p ffi.Proc) (result vk.Result, struck bool) {
 	if !p.Fallible || f.countdown <= 0 || !strings.HasSuffix(p.Name, f.name) {
 		return 0, false
 	}
-	if f.countdown--; f.countdown == 0 {
+	f.countdown--
+	if f.countdown == 0 {
 		f.struck = p.Name
 	}
 	return f.result, f.countdown == 0

@@ -112,7 +112,8 @@ func (a *Answer) Count() (sure, open int) {
 		for _, point := range a.snapPoints[kind] {
 			v = max(v, point.eligible)
 		}
-		if c.add(v); v != no {
+		c.add(v)
+		if v != no {
 			break
 		}
 	}

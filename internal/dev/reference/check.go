@@ -41,7 +41,10 @@ func (a *Answer) Allows(h *renderer.Hit) bool {
 // Admits reports whether a visible At may find an element, or with the zero item, nothing.
 func (a *Answer) Admits(item scene.Item) bool {
 	return item == scene.Item{} && !a.mustHit || slices.ContainsFunc(a.candidates, func(c candidate) bool {
-		return item == scene.Item{Path: c.object.Path, Part: c.list.number, Kind: c.list.kind, Index: c.index, Crease: c.list.crease, Cut: c.list.cut != nil}
+		return item == scene.Item{
+			Path: c.object.Path, Part: c.list.number, Kind: c.list.kind, Index: c.index,
+			Crease: c.list.crease, Cut: c.list.cut != nil,
+		}
 	})
 }
 
@@ -85,18 +88,26 @@ func (a *Answer) identify(h *renderer.Hit) (element, error) {
 	case o == nil:
 		return element{}, fmt.Errorf("%q is not there", h.Path)
 	case h.Mesh != o.Mesh || h.Key != o.Key || h.Mask != o.mask || h.Overlay != o.Overlay:
-		return element{}, fmt.Errorf("%s has the wrong mesh, key %d, mask %#x or overlay %t", h.Path, h.Key, h.Mask, h.Overlay)
-	case (h.Kind == scene.KindObject) != (!a.is(renderer.ShapeAt, renderer.ShapeRay, renderer.ShapeNearest) && !a.ByPrimitive):
+		return element{}, fmt.Errorf("%s has the wrong mesh, key %d, mask %#x or overlay %t",
+			h.Path, h.Key, h.Mask, h.Overlay)
+	case (h.Kind == scene.KindObject) == a.givesElements():
 		return element{}, fmt.Errorf("%s has the wrong kind, %s", h.Path, h.Kind)
 	case h.Kind == scene.KindObject:
 		return element{object: o}, nil
 	}
 	for _, p := range a.partsOf(o) {
-		if p.number == h.Part && h.Cut == (p.cut != nil) && slices.Contains(found[p.drawnAs()][a.Target], h.Kind) && h.Crease == a.creaseOf(p, h.Kind) {
+		wanted := slices.Contains(found[p.drawnAs()][a.Target], h.Kind)
+		if wanted && p.number == h.Part && h.Cut == (p.cut != nil) && h.Crease == a.creaseOf(p, h.Kind) {
 			return element{o, a.list(p, h.Kind), h.Index}, nil
 		}
 	}
-	return element{}, fmt.Errorf("the target has no %v in part %d of %v, with a crease of %g and cut %t", h.Kind, h.Part, h.Path, h.Crease, h.Cut)
+	return element{}, fmt.Errorf("the target has no %v in part %d of %v, with a crease of %g and cut %t",
+		h.Kind, h.Part, h.Path, h.Crease, h.Cut)
+}
+
+// givesElements reports whether hits name elements, and not objects.
+func (s *search) givesElements() bool {
+	return s.ByPrimitive || s.is(renderer.ShapeAt, renderer.ShapeRay, renderer.ShapeNearest)
 }
 
 // match finds the candidate that corresponds to a hit of At, and checks the hit's position.
@@ -110,7 +121,10 @@ func (a *Answer) match(e element, h *renderer.Hit, candidates []candidate) (*can
 		c := &candidates[i]
 		if c.element != e || c.primitive.vertices != p.vertices {
 			others = append(others, fmt.Sprint(c.element, " at ", c.pixel))
-		} else if err = p.checkPoint(h, c); err == nil {
+			continue
+		}
+		err = p.checkPoint(h, c)
+		if err == nil {
 			return c, nil
 		}
 	}
@@ -165,7 +179,7 @@ func (a *Answer) checkHit(h *renderer.Hit) (unit element, ranks [2]rank, err err
 		ranks, err = a.checkThroughPick(e, h, want)
 		return unit, ranks, err
 	}
-	if err = a.checkInRegion(e, h, want); err != nil {
+	if err := a.checkInRegion(e, h, want); err != nil {
 		return unit, ranks, fmt.Errorf("%v: %w", unit, err)
 	}
 	if a.Limit > 0 {

@@ -77,14 +77,21 @@ func (s *search) partsOf(o *object) []*part {
 	for _, f := range featuresOf(o.Mesh, o.Transform, s.crease(), s.Clip) {
 		cut := cuts[f.Part]
 		if cut == nil {
-			cut = &part{mesh: o.Mesh, number: f.Part, lists: map[listKey]*list{}, cut: map[scene.Kind][]primitive{}, derived: map[float64][]*scene.Feature{}}
+			cut = &part{
+				mesh: o.Mesh, number: f.Part,
+				lists: map[listKey]*list{}, cut: map[scene.Kind][]primitive{}, derived: map[float64][]*scene.Feature{},
+			}
 			cut.Material = o.parts[f.Part].Material
-			cut.Material.Cutout, cuts[f.Part], vertices[cut], parts = nil, cut, map[mgl64.Vec3]int{}, append(parts, cut)
+			cut.Material.Cutout = nil
+			cuts[f.Part] = cut
+			vertices[cut] = map[mgl64.Vec3]int{}
+			parts = append(parts, cut)
 		}
 		var own []int
 		for _, point := range f.Points {
 			if _, known := vertices[cut][point]; !known {
-				vertices[cut][point], cut.exact = len(cut.exact), append(cut.exact, back.Mat3().Mul3x1(point.Sub(o.Transform.Col(3).Vec3())))
+				vertices[cut][point] = len(cut.exact)
+				cut.exact = append(cut.exact, back.Mat3().Mul3x1(point.Sub(o.Transform.Col(3).Vec3())))
 			}
 			own = append(own, vertices[cut][point])
 		}

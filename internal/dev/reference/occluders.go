@@ -37,8 +37,8 @@ func (s *search) occluders() []occluder {
 		at, normal := p.whole[0].eye, p.normal.Normalize()
 		normal = normal.Mul(math.Copysign(1, normal.Dot(s.sight(at))))
 		s.knownOccluders = append(s.knownOccluders, occluder{
-			p.object, p.list.part, slices.Clone(p.inner), slices.Clone(p.outer), p.outer.bounds().grown(s.band), normal.Vec4(-normal.Dot(at)),
-			p.object.box.Max.Sub(p.object.box.Min).Len(), p.present() == yes && p.cutout() == nil && !s.ranged(),
+			p.object, p.list.part, slices.Clone(p.inner), slices.Clone(p.outer), p.outer.bounds().grown(s.band),
+			normal.Vec4(-normal.Dot(at)), p.object.size(), p.present() == yes && p.cutout() == nil && !s.ranged(),
 		})
 	}
 	return s.knownOccluders
@@ -97,7 +97,9 @@ func (s *search) hidden(of *object, a, b *corner, l leeway, counts func(*occlude
 	var stretches []span
 	occluders, reach := s.occluders(), emptyRect.with(a.at).with(b.at)
 	for i := range occluders {
-		if both := reach.within(occluders[i].bounds); both.lo[0] <= both.hi[0] && both.lo[1] <= both.hi[1] && (counts == nil || counts(&occluders[i])) {
+		both := reach.within(occluders[i].bounds)
+		overlap := both.lo[0] <= both.hi[0] && both.lo[1] <= both.hi[1]
+		if overlap && (counts == nil || counts(&occluders[i])) {
 			if stretch := s.coveredSpan(&occluders[i], of, a, b, l); stretch.lo <= stretch.hi {
 				stretches = append(stretches, stretch)
 			}
@@ -136,8 +138,9 @@ func (p *piece) survives(pixels count) verdict {
 			return false
 		}
 		ahead, from, inset := seen[1].at.Sub(seen[0].at).Mul(1/length), seen[0].at, end+float64(l)*doubt
-		seen = s.keep(seen, func(c *corner) float64 { return (c.at.Sub(from).Dot(ahead) - inset) * s.w.Dot(c.eye.Vec4(1)) })
-		seen = s.keep(seen, func(c *corner) float64 { return (length - inset - c.at.Sub(from).Dot(ahead)) * s.w.Dot(c.eye.Vec4(1)) })
+		advance := func(c *corner) float64 { return c.at.Sub(from).Dot(ahead) }
+		seen = s.keep(seen, func(c *corner) float64 { return (advance(c) - inset) * s.w.Dot(c.eye.Vec4(1)) })
+		seen = s.keep(seen, func(c *corner) float64 { return (length - inset - advance(c)) * s.w.Dot(c.eye.Vec4(1)) })
 		return s.hidden(p.object, &seen[0], &seen[1], l, counts)
 	}
 	if !drops(generous, pixels.least, nil) {

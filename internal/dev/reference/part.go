@@ -94,7 +94,8 @@ var found = func() map[scene.Kind][6][]scene.Kind {
 			scene.TargetVertex: {vertex}, scene.TargetAny: {cell, edge, vertex}},
 		capKind: {scene.TargetDrawn: {capKind}, scene.TargetFace: {capKind}, scene.TargetEdge: {edge},
 			scene.TargetVertex: {vertex}, scene.TargetAny: {capKind, edge, vertex}},
-		line:  {scene.TargetDrawn: {line}, scene.TargetEdge: {line}, scene.TargetVertex: {vertex}, scene.TargetAny: {line, vertex}},
+		line: {scene.TargetDrawn: {line}, scene.TargetEdge: {line},
+			scene.TargetVertex: {vertex}, scene.TargetAny: {line, vertex}},
 		point: {scene.TargetDrawn: {point}, scene.TargetVertex: {point}, scene.TargetAny: {point}},
 	}
 }()
@@ -177,7 +178,8 @@ func (p *part) drawn(sides bool) []primitive {
 		next := primitive{index: index, element: element}
 		copy(next.vertices[:], vertices)
 		all = append(all, next)
-		if within++; within == pieces {
+		within++
+		if within == pieces {
 			element, within = element+1, 0
 		}
 	}

@@ -54,7 +54,8 @@ func New(s *scene.Scene, opts Options) (*Picker, error) {
 	inherited := inheritance{opts.Masks, map[scene.Path]settings{}}
 	for _, o := range shown {
 		if o.ByView {
-			if o.Transform, err = o.Path.TransformIn(opts.View); err != nil {
+			o.Transform, err = o.Path.TransformIn(opts.View)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -120,3 +121,6 @@ func mapBox(b scene.Box, m *mgl64.Mat4) scene.Box {
 	}
 	return out
 }
+
+// size returns the diagonal of the object's box.
+func (o *object) size() float64 { return o.box.Max.Sub(o.box.Min).Len() }

@@ -41,7 +41,8 @@ type piece struct {
 
 func (s *search) pieceOf(o *object, l *list, wanted bool) *piece {
 	toEye := s.toEye.Mul4(o.Transform).Mul4(mgl64.Translate3D(l.Origin.Elem()))
-	return &piece{element: element{object: o, list: l}, s: s, wanted: wanted, toEye: toEye, mirrored: o.Transform.Mat3().Det() < 0}
+	mirrored := o.Transform.Mat3().Det() < 0
+	return &piece{element: element{object: o, list: l}, s: s, wanted: wanted, toEye: toEye, mirrored: mirrored}
 }
 
 // load sets p to a primitive of its list, and reports whether any of it may be left after clipping.
@@ -185,7 +186,8 @@ func (p *piece) kept(shape polygon) verdict {
 	all, some := true, false
 	for middle := range p.texels(shape, generous) {
 		keeps := p.cutout().Keeps(middle.Elem())
-		if all, some = all && keeps, some || keeps; some && !all {
+		all, some = all && keeps, some || keeps
+		if some && !all {
 			break
 		}
 	}

@@ -45,7 +45,8 @@ func (s *search) locate(e element, h *renderer.Hit) (*piece, error) {
 		if swapped {
 			weights[0], weights[1] = weights[1], weights[0]
 		}
-		if err = errors.Join(p.checkPosition(h, weights), p.checkNormal(h), s.checkDistance(h, p.whole)); err == nil {
+		err = errors.Join(p.checkPosition(h, weights), p.checkNormal(h), s.checkDistance(h, p.whole))
+		if err == nil {
 			break
 		}
 	}
@@ -93,7 +94,8 @@ func (p *piece) checkNormal(h *renderer.Hit) error {
 		want, back = p.s.toEye.Mat3().Transpose().Mul3x1(p.normal).Normalize(), p.facesAway()
 		if p.list.Normals != nil {
 			n := p.list.Normals[p.primitive.element]
-			want = p.object.Transform.Mat3().Inv().Transpose().Mul3x1(mgl64.Vec3{float64(n[0]), float64(n[1]), float64(n[2])}).Normalize()
+			toWorld := p.object.Transform.Mat3().Inv().Transpose()
+			want = toWorld.Mul3x1(mgl64.Vec3{float64(n[0]), float64(n[1]), float64(n[2])}).Normalize()
 			back = certainly(p.s.toEye.Mat3().Mul3x1(want).Dot(p.s.sight(p.s.eyeOf(h))) > 0)
 		}
 	}

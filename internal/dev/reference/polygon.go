@@ -25,7 +25,9 @@ func (f screenRect) grown(by float64) screenRect {
 }
 
 func (f screenRect) with(p mgl64.Vec2) screenRect {
-	return screenRect{mgl64.Vec2{min(f.lo[0], p[0]), min(f.lo[1], p[1])}, mgl64.Vec2{max(f.hi[0], p[0]), max(f.hi[1], p[1])}}
+	lo := mgl64.Vec2{min(f.lo[0], p[0]), min(f.lo[1], p[1])}
+	hi := mgl64.Vec2{max(f.hi[0], p[0]), max(f.hi[1], p[1])}
+	return screenRect{lo, hi}
 }
 
 func (f screenRect) within(g screenRect) screenRect {

@@ -27,8 +27,10 @@ func regionOf(q *renderer.Query, l *lens, band float64) region {
 	}
 	switch r.shape {
 	case renderer.ShapeAt:
-		r.centre, r.radius = mgl64.Vec2{math.Floor(r.outline[0][0]) + 0.5, math.Floor(r.outline[0][1]) + 0.5}, q.Radius*l.Scale
-		r.bounds, r.empty = around(r.centre, r.radius+0.5).within(l.viewRect()), !l.viewRect().holds(r.outline[0])
+		r.centre = mgl64.Vec2{math.Floor(r.outline[0][0]) + 0.5, math.Floor(r.outline[0][1]) + 0.5}
+		r.radius = q.Radius * l.Scale
+		r.bounds = around(r.centre, r.radius+0.5).within(l.viewRect())
+		r.empty = !l.viewRect().holds(r.outline[0])
 		return r
 	case renderer.ShapeCircle:
 		r.centre, r.radius = r.outline[0], q.Region.Radius*l.Scale

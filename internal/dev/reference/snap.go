@@ -35,7 +35,8 @@ func (s *search) eligible(e element, eye mgl64.Vec3) (verdict, float64) {
 	c := corner{eye: eye, at: s.project(eye)}
 	offset := gap(c.at, s.region.centre)
 	v := decide(offset < s.region.radius-snapTolerance || offset < 1e-7, offset <= s.region.radius+snapTolerance)
-	v = min(v, decide(s.viewRect().grown(-snapTolerance).holds(c.at), s.viewRect().grown(snapTolerance).holds(c.at)), s.inRange(s.widened(exactly(s.distance(eye)))))
+	inView := decide(s.viewRect().grown(-snapTolerance).holds(c.at), s.viewRect().grown(snapTolerance).holds(c.at))
+	v = min(v, inView, s.inRange(s.widened(exactly(s.distance(eye)))))
 	if v == no {
 		return no, offset
 	}
@@ -101,7 +102,8 @@ func (a *Answer) snapToSegment(k segment, left polygon, from mgl64.Vec3) {
 		a.addSnapPoint(renderer.SnapMidpoint, k.element, k.at(0.5), k.at(0.5), yes)
 	}
 	share := from.Sub(k.a).Dot(k.b.Sub(k.a)) / k.b.Sub(k.a).LenSqr()
-	a.addSnapPoint(renderer.SnapPerpendicular, k.element, k.at(share), k.at(share), decide(share > 0 && share < 1, math.Abs(share-0.5) < 0.501))
+	between := decide(share > 0 && share < 1, math.Abs(share-0.5) < 0.501)
+	a.addSnapPoint(renderer.SnapPerpendicular, k.element, k.at(share), k.at(share), between)
 }
 
 func (a *Answer) snapToFace(p *piece, from mgl64.Vec3) {
@@ -110,11 +112,13 @@ func (a *Answer) snapToFace(p *piece, from mgl64.Vec3) {
 		sure = min(sure, maybe)
 	}
 	a.sample(p.outer, func(at mgl64.Vec3) { a.addSnapPoint(renderer.SnapFace, p.element, at, at, sure) })
-	if at := a.unproject(a.region.centre, a.depth(a.depthOn(p.whole[0].eye, normal, a.region.centre))); p.outer.signedDistance(a.region.centre) < 0 {
+	if cursor := a.region.centre; p.outer.signedDistance(cursor) < 0 {
+		at := a.unproject(cursor, a.depth(a.depthOn(p.whole[0].eye, normal, cursor)))
 		a.addSnapPoint(renderer.SnapFace, p.element, at, at, sure)
 	}
 	foot := from.Add(normal.Mul(normal.Dot(p.whole[0].eye.Sub(from))))
-	a.addSnapPoint(renderer.SnapPerpendicular, p.element, foot, foot, min(sure, decide(p.whole.gapTo(foot) < 1e-12, p.whole.gapTo(foot) < 1e-6)))
+	onFace := decide(p.whole.gapTo(foot) < 1e-12, p.whole.gapTo(foot) < 1e-6)
+	a.addSnapPoint(renderer.SnapPerpendicular, p.element, foot, foot, min(sure, onFace))
 }
 
 func (a *Answer) snapToCrossing(k, other segment) {
@@ -124,7 +128,7 @@ func (a *Answer) snapToCrossing(k, other segment) {
 	at := k.at(share)
 	miss := polygon{{eye: other.a}, {eye: other.b}}.gapTo(at) + polygon{{eye: k.a}, {eye: k.b}}.gapTo(at)
 	inside := share > 0.01 && share < 0.99 && normal.Len() > 0.01*u.Len()*v.Len()
-	if size := k.object.box.Max.Sub(k.object.box.Min).Len() + other.object.box.Max.Sub(other.object.box.Min).Len(); miss < 1e-5*size {
+	if size := k.object.size() + other.object.size(); miss < 1e-5*size {
 		alike := k.object.Overlay == other.object.Overlay && k.object.Unclipped == other.object.Unclipped
 		a.addSnapPoint(renderer.SnapIntersection, k.element, at, at, decide(inside && alike && miss < 1e-9*size, true))
 		a.addSnapPoint(renderer.SnapIntersection, other.element, at, at, maybe)
@@ -156,7 +160,8 @@ func (a *Answer) snapToChains(o *object) {
 			a.addSnapPoint(renderer.SnapCentre, e, toEye(centre), toEye(centre), min(round, inside))
 			for i, to := range points[1:] {
 				for _, l := range []leeway{strict, generous} {
-					rim := a.cut(polygon{{eye: toEye(points[i]), at: a.project(toEye(points[i]))}, {eye: toEye(to), at: a.project(toEye(to))}}, a.planesOf(e, l))
+					start, end := toEye(points[i]), toEye(to)
+					rim := a.cut(polygon{{eye: start, at: a.project(start)}, {eye: end, at: a.project(end)}}, a.planesOf(e, l))
 					a.sample(rim, func(at mgl64.Vec3) { a.addSnapPoint(renderer.SnapCentre, e, at, toEye(centre), round) })
 				}
 			}
@@ -199,13 +204,15 @@ func (a *Answer) checkSnap(hits []renderer.Hit) error {
 		offset := infinity
 		if kind == h.Snap {
 			var err error
-			if offset, err = a.matchSnapPoint(&h); err != nil {
+			offset, err = a.matchSnapPoint(&h)
+			if err != nil {
 				return fmt.Errorf("%v on %v: %w", kind, h.Item(), err)
 			}
 		}
 		for _, other := range a.snapPoints[kind] {
 			if other.eligible == yes && other.offset < offset-snapTolerance {
-				return fmt.Errorf("the %v of %v, %.4g pixels off, beats the %v of %v", kind, other.element, other.offset, h.Snap, h.Item())
+				return fmt.Errorf("the %v of %v, %.4g pixels off, beats the %v of %v",
+					kind, other.element, other.offset, h.Snap, h.Item())
 			}
 		}
 		if kind == h.Snap {
@@ -229,11 +236,12 @@ func (a *Answer) matchSnapPoint(h *renderer.Hit) (offset float64, err error) {
 		open, off := a.eligible(e, eye)
 		snapPoints = []snapPoint{{e, eye, off, open}}
 	}
-	if offset = infinity; h.Snap != renderer.SnapCentre {
+	offset = infinity
+	if h.Snap != renderer.SnapCentre {
 		_, err = a.locate(e, h)
 	}
 	for _, own := range snapPoints {
-		if own.element == e && own.eligible != no && own.eye.Sub(eye).Len() <= 1e-4*e.object.box.Max.Sub(e.object.box.Min).Len()+1e-7 {
+		if own.element == e && own.eligible != no && own.eye.Sub(eye).Len() <= 1e-4*e.object.size()+1e-7 {
 			offset = min(offset, own.offset)
 		}
 	}

@@ -67,7 +67,10 @@ func (p *piece) showsIn(px pixel, centre mgl64.Vec2, l leeway) bool {
 		start := s.mark()
 		s.corners = append(s.corners, *a, *b)
 		stretch := s.crop(s.corners[start:], around(centre, 0.5+float64(l)*s.band))
-		if len(stretch) > 0 && max(s.depths(stretch[:1]).atMost(biasedDepth), s.depths(stretch[1:]).atMost(biasedDepth)) >= enough {
+		if len(stretch) == 0 {
+			continue
+		}
+		if max(s.depths(stretch[:1]).atMost(biasedDepth), s.depths(stretch[1:]).atMost(biasedDepth)) >= enough {
 			return true
 		}
 	}

@@ -51,7 +51,8 @@ func (a *Answer) pickThrough() {
 			continue
 		}
 		c := p.candidate()
-		if c.counts = min(v, a.inRange(c.depth)); c.counts != no {
+		c.counts = min(v, a.inRange(c.depth))
+		if c.counts != no {
 			e := a.expect(a.unit(p.element), c.counts)
 			e.candidates = append(e.candidates, c)
 		}
@@ -65,7 +66,8 @@ func (p *piece) coversCentre(l leeway) bool {
 // candidate finds the piece's point nearest the centre of At.
 func (p *piece) candidate() candidate {
 	s, centre := p.s, p.s.region.centre
-	c := candidate{element: p.element, primitive: p.primitive, pixel: centre, offset: span{infinity, infinity}, depth: noSpan}
+	c := candidate{element: p.element, primitive: p.primitive, pixel: centre}
+	c.offset, c.depth = span{infinity, infinity}, noSpan
 	p.patches(p.inner, strict, func(patch polygon) bool {
 		c.offset.hi = min(c.offset.hi, max(0, patch.signedDistance(centre)+s.band))
 		return false
@@ -93,7 +95,8 @@ func (a *Answer) keepWindow() {
 				continue
 			}
 			leaves := min(p.solid, judge(func(l leeway) bool { return a.region.leaves(p.outline(l), l) }))
-			if e.selected = min(e.selected, leaves.not()); e.selected == no {
+			e.selected = min(e.selected, leaves.not())
+			if e.selected == no {
 				delete(a.units, a.unit(p.element))
 			}
 			if e.selected == no && !a.ByPrimitive {

@@ -55,13 +55,15 @@ func (s *search) draw() picture {
 
 func (p *piece) fragment(centre mgl64.Vec2) fragment {
 	s, patch := p.s, p.near(p.outer, centre)
-	f := fragment{element: p.element, primitive: p.primitive, wanted: p.wanted, covers: p.kept(patch), depth: s.depths(patch)}
+	f := fragment{element: p.element, primitive: p.primitive, wanted: p.wanted}
+	f.covers, f.depth = p.kept(patch), s.depths(patch)
 	if s.ranged() {
 		f.covers = min(f.covers, s.inRange(s.widened(s.distances(patch))))
 	}
 	if p.list.arity == 3 {
 		slope := p.depthSlope(centre)
-		f.biasedDepth = span{f.depth.lo + slope.lo + s.epsilonAt(f.depth.lo) + s.leastEpsilonAt(f.depth.lo), f.depth.hi + slope.hi + s.epsilonAt(f.depth.hi)}
+		f.biasedDepth.lo = f.depth.lo + slope.lo + s.epsilonAt(f.depth.lo) + s.leastEpsilonAt(f.depth.lo)
+		f.biasedDepth.hi = f.depth.hi + slope.hi + s.epsilonAt(f.depth.hi)
 	}
 	return f
 }
@@ -97,7 +99,8 @@ func (px pixel) nearest(out []*fragment, counts func(*fragment) verdict) (_ []*f
 
 // biasedDepth returns the biased depth that the surfaces in the overlay set, or those outside it.
 func (px pixel) biasedDepth(overlay bool) span {
-	surfaces, sure := px.nearest(nil, func(f *fragment) verdict { return certainly(f.list.arity == 3 && f.object.Overlay == overlay) })
+	isSurface := func(f *fragment) verdict { return certainly(f.list.arity == 3 && f.object.Overlay == overlay) }
+	surfaces, sure := px.nearest(nil, isSurface)
 	biasedDepth := noSpan
 	for _, f := range surfaces {
 		biasedDepth = biasedDepth.with(f.biasedDepth)
@@ -161,7 +164,8 @@ func (a *Answer) pickVisible() {
 			bound = worst
 		}
 	}
-	a.candidates = slices.DeleteFunc(a.candidates, func(c candidate) bool { return bound.before(c.rank(a.Rank, generous)) })
+	beaten := func(c candidate) bool { return bound.before(c.rank(a.Rank, generous)) }
+	a.candidates = slices.DeleteFunc(a.candidates, beaten)
 	a.mustHit = bound != worstRank
 }
 

@@ -30,13 +30,15 @@ func (p *Picker) search(v scene.View, q renderer.Query) *search {
 		q.Target, q.Crease = scene.TargetAny, cmp.Or(q.Crease, scene.DefaultCrease)
 	}
 	l := lensOf(v)
-	s := &search{Query: q, clipper: clipper{lens: &l}, picker: p, band: p.band, region: regionOf(&q, &l, p.band), cuts: map[*object][]*part{}}
+	s := &search{Query: q, clipper: clipper{lens: &l}, picker: p, band: p.band, cuts: map[*object][]*part{}}
+	s.region = regionOf(&q, &l, p.band)
 	planes := []mgl64.Vec4{l.near, l.far}
 	for _, plane := range q.Clip {
 		planes = append(planes, l.toEye.Inv().Transpose().Mul4x1(plane))
 	}
 	for _, plane := range planes {
-		s.planes[0], s.planes[1] = append(s.planes[0], l.shifted(plane, strict)), append(s.planes[1], l.shifted(plane, generous))
+		s.planes[0] = append(s.planes[0], l.shifted(plane, strict))
+		s.planes[1] = append(s.planes[1], l.shifted(plane, generous))
 	}
 	return s
 }
@@ -118,7 +120,8 @@ func (s *search) walk(o *object, f frustum, withOccluders bool, yield func(*piec
 			}
 		}
 		hides := withOccluders && (arity(drawn) == 3 || !s.depthBias())
-		if hides && (len(kinds) == 0 || arity(kinds[0]) != arity(drawn)) && !s.walkList(s.pieceOf(o, s.list(part, drawn), false), f, yield) {
+		walked := len(kinds) > 0 && arity(kinds[0]) == arity(drawn)
+		if hides && !walked && !s.walkList(s.pieceOf(o, s.list(part, drawn), false), f, yield) {
 			return false
 		}
 	}
@@ -130,7 +133,8 @@ func (s *search) walkList(p *piece, f frustum, yield func(*piece) bool) bool {
 	f = f.mapped(planes[:0], p.toEye)
 	run, mark := 0, s.mark()
 	for primitives := range slices.Chunk(p.list.primitives, runLength) {
-		if run++; f.excludes(&p.list.boxes[run-1]) {
+		run++
+		if f.excludes(&p.list.boxes[run-1]) {
 			continue
 		}
 		for i := range primitives {

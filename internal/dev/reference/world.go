@@ -148,7 +148,8 @@ func (a *WorldAnswer) cast() {
 	lowest, blocked := 3, infinity
 	a.each(tube, withOccluders, func(p *piece) {
 		if d, ok := a.pass(p, min(end, 1e9)); ok && d >= a.MinDistance && d <= far {
-			if lowest = min(lowest, p.list.arity); p.wanted {
+			lowest = min(lowest, p.list.arity)
+			if p.wanted {
 				a.note(p, d)
 			} else {
 				blocked = min(blocked, d)
@@ -221,13 +222,15 @@ func (a *WorldAnswer) Check(hits []renderer.Hit, truncated bool) error {
 		default:
 			err = a.checkOnObject(e.object, h)
 		}
-		if given[a.unitOf(e)] = true; err != nil {
+		given[a.unitOf(e)] = true
+		if err != nil {
 			return fmt.Errorf("%v, hit %d: %w", a.Query, i, err)
 		}
 	}
 	if len(hits) != want || truncated != (!a.single() && want < a.Len()) {
 		left := slices.DeleteFunc(slices.Collect(maps.Keys(a.distances)), func(e element) bool { return given[e] })
-		return fmt.Errorf("%v has %d hits (truncated %t) for %d of %d, and lacks %v", a.Query, len(hits), truncated, want, a.Len(), left[:min(len(left), 4)])
+		return fmt.Errorf("%v has %d hits (truncated %t) for %d of %d, and lacks %v",
+			a.Query, len(hits), truncated, want, a.Len(), left[:min(len(left), 4)])
 	}
 	return nil
 }

@@ -41,7 +41,8 @@ func (d *Device) NewBuffer(size uint64, usage vk.BufferUsageFlags, place Place) 
 	})
 	if err == nil {
 		b := &Buffer{Handle: handle, Size: size, device: d}
-		if err = b.bind(d.memoryFor(place)); err == nil {
+		err = b.bind(d.memoryFor(place))
+		if err == nil {
 			return b, nil
 		}
 		b.Destroy()

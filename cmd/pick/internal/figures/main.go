@@ -131,13 +131,15 @@ func ring(s *scene.Scene) error {
 	for n := range around * across {
 		i, j := n/across, n%across
 		tube := mgl32.Rotate3DZ(mgl32.DegToRad(float32(360 * j / across))).Mul3x1(mgl32.Vec3{0.85, 0, 0})
-		part.Positions = append(part.Positions, mgl32.Rotate3DY(mgl32.DegToRad(float32(360*i/around))).Mul3x1(tube.Add(mgl32.Vec3{2, 0, 0})))
+		turn := mgl32.Rotate3DY(mgl32.DegToRad(float32(360 * i / around)))
+		part.Positions = append(part.Positions, turn.Mul3x1(tube.Add(mgl32.Vec3{2, 0, 0})))
 		part.Indices = append(part.Indices, corner(i, j), corner(i+1, j), corner(i+1, j+1), corner(i, j+1))
 		part.Corners = append(part.Corners, 4)
 	}
 	mesh, err := scene.NewMesh(part)
 	if err == nil {
-		_, err = s.Add(scene.Spec{Name: "ring", Mesh: mesh, Transform: mgl64.Translate3D(0, 0.15, 0).Mul4(mgl64.HomogRotate3DX(0.25))})
+		tilted := mgl64.Translate3D(0, 0.15, 0).Mul4(mgl64.HomogRotate3DX(0.25))
+		_, err = s.Add(scene.Spec{Name: "ring", Mesh: mesh, Transform: tilted})
 	}
 	return err
 }

@@ -50,7 +50,8 @@ func (p *Picture) Mark(q renderer.Query, answer *renderer.Result) {
 		return
 	}
 	for hit := range answer.Hits() {
-		if p.spots = append(p.spots, hit.Position); q.ByPrimitive || hit.Crease > 0 || hit.Kind == scene.KindEdge || hit.Kind == scene.KindVertex {
+		p.spots = append(p.spots, hit.Position)
+		if q.ByPrimitive || hit.Crease > 0 || hit.Kind == scene.KindEdge || hit.Kind == scene.KindVertex {
 			selected.Add(hit.Item())
 		} else if q.ByFeatureID {
 			selected.Add(hit.FeatureIDItem())
@@ -71,7 +72,9 @@ type canvas struct {
 
 // Draw returns the picture, with the culling, planes and filters of settings. It tells progress how many
 // of its steps are done.
-func (p *Picture) Draw(r *renderer.Renderer, settings renderer.Query, progress func(done, total int64)) (*image.RGBA, error) {
+func (p *Picture) Draw(
+	r *renderer.Renderer, settings renderer.Query, progress func(done, total int64),
+) (*image.RGBA, error) {
 	opts := settings.PassOptions()
 	opts.Target = scene.TargetDrawn
 	ids, err := r.ReadIDs(p.view, opts)
@@ -79,7 +82,8 @@ func (p *Picture) Draw(r *renderer.Renderer, settings renderer.Query, progress f
 		return nil, err
 	}
 	progress(1, 3)
-	c := &canvas{RGBA: image.NewRGBA(ids.Bounds()), view: p.view, lamp: lamp(p.view), scale: max(p.view.Viewport().Scale, 1)}
+	c := &canvas{RGBA: image.NewRGBA(ids.Bounds()), view: p.view, lamp: lamp(p.view)}
+	c.scale = max(p.view.Viewport().Scale, 1)
 	c.owners = make([]uint32, len(ids.IDs))
 	selected := p.visible.Clone()
 	selected.AddAll(&p.hidden)
@@ -87,18 +91,23 @@ func (p *Picture) Draw(r *renderer.Renderer, settings renderer.Query, progress f
 	unseen.RemoveAll(c.shade(ids, selected))
 	if opts.Crease > 0 { // each face has a colour of its own
 		opts.Target = scene.TargetFace
-		if ids, err = r.ReadIDs(p.view, opts); err != nil {
+		ids, err = r.ReadIDs(p.view, opts)
+		if err != nil {
 			return nil, err
 		}
 		unseen.RemoveAll(c.shade(ids, selected))
 	}
 	c.outlineObjects()
 	progress(2, 3)
-	visible := pickpass.Highlight{Set: &p.visible, Outline: color.NRGBA{255, 204, 77, 255}, Width: 1, Fill: color.NRGBA{255, 153, 31, 140}}
+	visible := pickpass.Highlight{
+		Set: &p.visible, Outline: color.NRGBA{255, 204, 77, 255}, Width: 1, Fill: color.NRGBA{255, 153, 31, 140},
+	}
 	hidden := visible
 	hidden.Set, hidden.Hidden = &p.hidden, 0.8
 	// What is wholly hidden has a paler colour, to show through other things that are selected too.
-	buried := pickpass.Highlight{Set: unseen, Outline: color.NRGBA{255, 240, 200, 255}, Width: 1, Fill: color.NRGBA{255, 190, 80, 170}, Hidden: 0.9}
+	buried := pickpass.Highlight{
+		Set: unseen, Outline: color.NRGBA{255, 240, 200, 255}, Width: 1, Fill: color.NRGBA{255, 190, 80, 170}, Hidden: 0.9,
+	}
 	selection, err := r.ReadOutlines(p.view, opts, visible, hidden, buried)
 	if err != nil {
 		return nil, err

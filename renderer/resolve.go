@@ -1,0 +1,90 @@
+package renderer
+
+import (
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/pipeline/runner"
+	"github.com/vkpick/vkpick/scene"
+)
+
+// setFirst resolves a visible At without allocating, and reports whether it has a hit.
+func (h *Hit) setFirst(j *runner.Job) bool {
+	var item resolve.Item
+	locator := j.Locator()
+	if !locator.Spot(&item, j.Answer.Records, j.Answer.Spots[0], j.Points[0]) {
+		return false
+	}
+	h.set(&item, &locator)
+	return true
+}
+
+func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
+	r := item.Record
+	*h = Hit{} // and not a full literal, which is built aside and then copied
+	h.Path, h.Key, h.Mask, h.Overlay, h.Mesh = scene.Path(r.Ref), r.Key, r.Mask, r.Overlay, (*scene.Mesh)(r.Mesh)
+	h.Vertices, h.Slots = [3]int{-1, -1, -1}, [3]int{-1, -1, -1}
+	h.Target, h.Pixels, h.Point = query.Target, item.Pixels, item.Point
+	if item.Located {
+		h.locate(item, query.Lens)
+	}
+	h.Snap = item.Snap
+	if h.Snap != SnapNone {
+		h.Position = query.Lens.ToWorld.Point(item.Snapped)
+	}
+	if id := item.FeatureID(query.Label); id.Set != nil {
+		h.FeatureID, h.HasFeatureID = scene.FeatureID{ID: int(id.ID), Label: id.Set.Label, Key: id.Set.Key}, true
+	}
+	if item.Object {
+		h.Barycentric = spatial.Vec{}
+		if query.ByID {
+			h.Kind, h.Index = scene.KindFeatureID, h.FeatureID.ID
+		}
+		return
+	}
+	h.Part, h.Kind, h.Index = int(r.Part), scene.Kind(r.Kind), r.Set.Index(r.Kind, item.Prim)
+	h.Crease, h.Cut = r.Set.Crease(), r.Cut()
+	if r.Kind == geom.Edge {
+		if centre, axis, radius := resolve.Circle(r, item.Prim); radius > 0 {
+			h.Circle = EdgeCircle{query.Lens.ToWorld.Point(centre), query.Lens.ToWorld.Direction(axis), radius}
+		}
+	}
+	h.setCorners(item, query.Lens)
+}
+
+// setCorners sets the vertices of the hit's primitive. An edge's lower vertex comes first.
+func (h *Hit) setCorners(item *resolve.Item, lens *spatial.Lens) {
+	r := item.Record
+	var corners [3]uint32
+	corners[0], corners[1], corners[2] = r.Set.Corners(item.Prim)
+	for i, v := range corners[:r.Set.Arity] {
+		if !h.Cut {
+			h.Vertices[i], h.Slots[i] = int(r.Set.Part.VertexNumber(v)), int(v)
+		}
+		if item.Located {
+			lens.ToWorld.SetPoint(&h.Corners[i], &item.Corners[i])
+		}
+	}
+	if r.Kind == geom.Edge && h.Vertices[0] > h.Vertices[1] {
+		slices.Reverse(h.Vertices[:2])
+		slices.Reverse(h.Slots[:2])
+		slices.Reverse(h.Corners[:2])
+		slices.Reverse(h.Barycentric[:2])
+	}
+}
+
+func (h *Hit) locate(p *resolve.Item, lens *spatial.Lens) {
+	eye := p.Eye()
+	lens.ToWorld.SetPoint(&h.Position, &eye)
+	h.Located, h.Barycentric = true, p.Weights
+	h.Distance, h.Offset = p.Distance, p.Offset/lens.Scale
+	if p.Record.Set.Arity == 3 {
+		normal := p.Normal()
+		h.Normal, h.Back = lens.ToWorld.Direction(normal), normal.Dot(lens.Sight(eye.Sub(p.From))) > 0
+	}
+	if u, v, ok := p.UVs(); ok {
+		h.UV[0], h.UV[1], h.HasUV = u.Dot(p.Weights), v.Dot(p.Weights), true
+	}
+}
