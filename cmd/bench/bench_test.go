@@ -148,7 +148,7 @@ func TestTableAndChart(t *testing.T) {
 }
 
 func TestBenchstatFormat(t *testing.T) {
-	got := succeed(t, "-size 64x48 -scene scan-100 -case rectfull -benchstat -count 3")
+	got := succeed(t, "-size 64x48 -scene Scan-100 -case RectFull -benchstat -count 3")
 	row := regexp.MustCompile(`(?m)^BenchmarkPick/scene=scan-100/case=rectfull-\d+\t\d+\t[\d.]+ ns/op(\t[\d.]+ \S+)+$`)
 	if len(row.FindAllString(got, -1)) != 3 {
 		t.Errorf("got\n%s", got)

@@ -73,7 +73,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 
 func (c *command) listFlag(list *[]string, name, help string) {
 	c.Flags.Func(name, help, func(s string) error {
-		items := strings.FieldsFunc(s, func(r rune) bool { return r == ',' || r == ' ' })
+		items := strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return r == ',' || r == ' ' })
 		if len(items) == 0 {
 			return errors.New("the list is empty")
 		}

@@ -31,7 +31,7 @@ func parseStep(step string) ([]Event, error) {
 		return []Event{Key(keys[0])}, nil
 	}
 	var press Press
-	step, press.Shift = strings.CutPrefix(step, "shift+")
+	step, press.Shift = strings.CutPrefix(strings.ToLower(step), "shift+")
 	step, press.Ctrl = strings.CutPrefix(step, "ctrl+")
 	verb, list, _ := strings.Cut(step, ":")
 	n, ok := parseNumbers(list)

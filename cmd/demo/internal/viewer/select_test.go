@@ -2,6 +2,8 @@ package viewer_test
 
 import (
 	"fmt"
+	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -128,5 +130,13 @@ func TestBadScripts(t *testing.T) {
 		if _, err := viewer.ParseScript("1 " + script); err == nil {
 			t.Errorf("%q is accepted", script)
 		}
+	}
+}
+
+func TestAScriptMayBeInAnyLetterCase(t *testing.T) {
+	const script = "shift+click:1,2 ctrl+drag:1,2,3,4 zoom:2"
+	got, err := viewer.ParseScript(strings.ToUpper(script))
+	if want := must(viewer.ParseScript(script)); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, %v, want %v", got, err, want)
 	}
 }
