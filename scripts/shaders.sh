@@ -24,6 +24,18 @@ sha256() { if has sha256sum; then sha256sum "$@"; else shasum -a 256 "$@"; fi; }
 compile() { glslc -O --target-env=vulkan1.1 -I shaders "$@"; }
 stale() { die "$1: run 'make shaders'"; }
 
+# The optimiser drops `precise` from the copies that it makes of a loop's body. A GPU may then fuse their
+# operations, and round a vertex one way in one triangle and another way in the next.
+keeps_precise() {
+	compile -O0 -o - "$1" | spirv-opt --merge-return --inline-entry-points-exhaustive -o - - | spirv-dis --raw-id | awk '
+		$1 == "OpDecorate" && $3 == "NoContraction" { precise[$2] = 1 }
+		$1 == "OpLoopMerge" && $4 == "Unroll" && end == "" { end = $2 }
+		$1 == end { end = "" }
+		end != "" && $1 in precise { lost = 1 }
+		$1 == "OpEntryPoint" { read = 1 }
+		END { exit lost || !read }' || die "$1: an [[unroll]] loop has precise arithmetic: write its turns out"
+}
+
 sources_in() {
 	for file in "$1"/*.vert "$1"/*.frag "$1"/*.comp; do
 		if [ -f "$file" ]; then echo "$file"; fi
@@ -41,6 +53,7 @@ sums_of() {
 
 build() {
 	for source in $(sources_in "$1"); do
+		keeps_precise "$source"
 		compile -o "$scratch" "$source"
 		spirv-val --target-env vulkan1.1 "$scratch" || die "$source: the SPIR-V is not valid"
 		cmp -s "$scratch" "$source.spv" || { cat "$scratch" >"$source.spv" && echo "$source.spv"; }
@@ -53,6 +66,7 @@ check() {
 	sums_of "$1" >"$scratch"
 	sed 1d "$1/spirv.sum" | diff - "$scratch" >&2 || stale "the SPIR-V in $1 is stale"
 	for source in $(sources_in "$1"); do
+		keeps_precise "$source"
 		spirv-val --target-env vulkan1.1 "$source.spv" || stale "$source.spv is not valid"
 		compile -o "$scratch" "$source"
 		if [ "$(sed -n 1p "$1/spirv.sum")" = "$compiler" ]; then

@@ -25,9 +25,12 @@ float heightOver(vec4 plane, vec3 p) {
     return height;
 }
 
-bool beyondGuard(vec3 eye) { return min(heightOver(guards[0], eye), min(heightOver(guards[1], eye), heightOver(guards[2], eye))) < 0.0; }
+// Negative where a point is beyond the guard band.
+float guardInset(vec3 eye) { return min(heightOver(guards[0], eye), min(heightOver(guards[1], eye), heightOver(guards[2], eye))); }
 
-bool anyBeyondGuard(mat3 eye) { return beyondGuard(eye[0]) || beyondGuard(eye[1]) || beyondGuard(eye[2]); }
+vec3 guardInsets(mat3 eye) { return vec3(guardInset(eye[0]), guardInset(eye[1]), guardInset(eye[2])); }
+
+bool anyBeyondGuard(mat3 eye) { return any(lessThan(guardInsets(eye), vec3(0))); }
 
 // The plane of a triangle in eye space. Its normal is that of the front, unless the entry mirrors.
 vec4 planeOf(Entry entry, mat3 corners) {
@@ -77,15 +80,18 @@ vec3 cornerAt(Trimmed t, uint i) {
     return high < 4u ? columnOf(t.corners, after) : met;
 }
 
+// Like pivotOf, but the same whichever way round the ends are given, as triangles that share a side must agree on it.
+vec4 pivotOfSide(Entry entry, vec3 a, vec3 b, out vec3 along) {
+    bool rising = a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
+    return pivotOf(entry, rising ? a : b, rising ? b : a, along);
+}
+
 Trimmed trim(Entry entry, mat3 corners) {
     Trimmed t;
-    [[unroll]] for (uint i = 0u; i < 3u; i++) {
-        // Triangles that share a side must measure it from the same end.
-        vec3 a = corners[i], b = corners[(i + 1u) % 3u];
-        bool rising = a.x != b.x ? a.x < b.x : a.y != b.y ? a.y < b.y : a.z < b.z;
-        t.corners[i] = inEyeSpace(entry, a);
-        t.pivots[i] = pivotOf(entry, rising ? a : b, rising ? b : a, t.alongs[i]);
-    }
+    t.corners = inEyeSpace(entry, corners);
+    t.pivots[0] = pivotOfSide(entry, corners[0], corners[1], t.alongs[0]);
+    t.pivots[1] = pivotOfSide(entry, corners[1], corners[2], t.alongs[1]);
+    t.pivots[2] = pivotOfSide(entry, corners[2], corners[0], t.alongs[2]);
     t.plane = planeOf(entry, corners);
     t.sides = 0x102u;
     t.count = 3u;

@@ -73,6 +73,10 @@ vec3 inEyeSpace(Entry entry, vec3 position) {
     return fromOrigin(entry, offset);
 }
 
+mat3 inEyeSpace(Entry entry, mat3 corners) {
+    return mat3(inEyeSpace(entry, corners[0]), inEyeSpace(entry, corners[1]), inEyeSpace(entry, corners[2]));
+}
+
 // Whether a triangle survives back-face culling. Facing is positive if its normal points at the eye.
 bool showsSide(Entry entry, float facing) {
     return (entry.flags & ONE_SIDED) == 0u || ((entry.flags & MIRRORED) != 0u ? -facing : facing) > 0.0;

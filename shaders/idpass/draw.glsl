@@ -49,9 +49,19 @@ vec2 snap(vec2 p) {
     return snapped;
 }
 
+// 1/x, by three steps of Newton's method from a guess that is made of x's bits. Vulkan lets each shader round a division
+// in its own way, but not a sum or a product, and both rasterisers must snap a shared corner to the same place.
+float reciprocal(float x) {
+    float guess = uintBitsToFloat(0x7ef311c7u - floatBitsToUint(x)); // within 6%
+    precise float first = guess * (2.0 - x * guess);
+    precise float second = first * (2.0 - x * first);
+    precise float third = second + second * (1.0 - x * second);
+    return third;
+}
+
 // A corner on screen: its snapped place, its depth, and 1/w.
 vec4 cornerOf(vec4 p) {
-    precise float k = 1.0 / p.w;
+    float k = reciprocal(p.w);
     precise vec3 divided = p.xyz * k;
     return vec4(snap(divided.xy), divided.z, k);
 }

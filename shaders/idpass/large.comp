@@ -27,11 +27,13 @@ ivec4 reachOf(Entry entry, uint primitive, out float nearest, out bool vast) {
     bool borrowed = BORROWS && (entry.flags & BORROWED) != 0u;
     uvec3 at = cornersOf(entry, primitive);
     mat3 corners = mat3(vertexAt(at.x, borrowed), vertexAt(at.y, borrowed), vertexAt(at.z, borrowed));
-    mat3 eye = mat3(inEyeSpace(entry, corners[0]), inEyeSpace(entry, corners[1]), inEyeSpace(entry, corners[2]));
-    vast = anyBeyondGuard(eye);
+    mat3 eye = inEyeSpace(entry, corners);
+    vec3 rounding = vec3(length(eye[0]), length(eye[1]), length(eye[2])) / 524288.0;
+    // The vertex shader may round the guard band's planes otherwise, and must find room for every piece that it makes.
+    vast = any(lessThan(guardInsets(eye), rounding));
     // Each column is one coordinate at the three corners. Tolerance is how far rounding may have moved each.
     mat4x3 p = transpose(mat3x4(project(eye[0]), project(eye[1]), project(eye[2])));
-    vec3 tolerance = vast ? vec3(length(eye[0]), length(eye[1]), length(eye[2])) / 524288.0 : vec3(0);
+    vec3 tolerance = vast ? rounding : vec3(0);
     vec4 tile = grown(vec4(push.canvas.tile), 1.0);
     bool outside = !facesBy(entry, planeOf(entry, corners));
     [[unroll]] for (uint side = 0u; side < 6u; side++) {

@@ -2,6 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
 // Merges what the render pass drew into the visibility buffer. A workgroup takes 512 by 8 pixels, in steps of 16 by 8.
+//
+// Iterations: 32.
 
 #include "idpass/draw.glsl"
 #include "common/work.glsl"

@@ -1,4 +1,6 @@
 // Finds a vertex's primitive. Indices are fetched here, as gl_PrimitiveID would need geometry shaders.
+//
+// Iterations: a binary search, and a turn for each corner and plane that trims the primitive, which is under 100.
 
 #include "idpass/draw.glsl"
 #include "common/list.glsl"

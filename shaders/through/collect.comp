@@ -3,6 +3,8 @@
 #extension GL_EXT_control_flow_attributes : require
 // Packs the through pass's verdicts into the answer, a thread to a slice. Each is the ID of a cluster's first
 // primitive, with masks of the primitives that touch the region and that leave it.
+//
+// Iterations: two for each of 16 clusters.
 
 #include "common/layout.glsl"
 #include "common/opaque.glsl"

@@ -3,6 +3,8 @@
 #extension GL_EXT_control_flow_attributes : require
 // The first step of the through pass: decides each unclipped primitive by its corners where it can, and lists
 // the undecided ones for through.comp.
+//
+// Iterations: six for each of at most 16 primitives.
 
 #include "through/verdict.glsl"
 #include "common/append.glsl"
@@ -17,10 +19,11 @@ const uint UNDECIDED = 4u;
 uint glance(mat3 corners) {
     vec4 rect = vec4(1e30, 1e30, -1e30, -1e30);
     float margin = view.band + 2.0 * view.disc.w;
+    mat3 eyes = inEyeSpace(entry, corners);
     mat3x2 places;
     float inset = 0.0; // negative if a plane cuts off a corner
     [[unroll]] for (uint i = 0u; i < 3u; i++) {
-        vec3 eye = inEyeSpace(entry, corners[i]);
+        vec3 eye = eyes[i];
         inset = min(inset, min(endsInset(eye), SECTIONS ? sectionInset(eye) : 0.0));
         places[i] = onScreen(eye).xy;
         rect = vec4(min(rect.xy, places[i]), max(rect.zw, places[i]));

@@ -31,9 +31,8 @@ bool setTrimmed(mat3 corners, mat3 eye) {
 }
 
 uint judge(mat3 corners) {
-    mat3 eye;
+    mat3 eye = inEyeSpace(entry, corners);
     [[unroll]] for (uint i = 0u; i < 3u; i++) {
-        eye[i] = inEyeSpace(entry, corners[i]);
         setPoint(i, eye[i]);
     }
     pointCount = entry.flags & ARITY_MASK;
