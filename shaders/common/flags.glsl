@@ -16,3 +16,10 @@ const uint NO_FACES = 1u << 13;   // to a line,
 const uint COLLAPSED = 1u << 14;  // or to a point
 const uint CLOCKWISE = 1u << 15;  // a front face winds clockwise on screen
 const uint UNCLIPPED = 1u << 16;  // section planes leave it whole
+
+// In a draw list, the bits above the flags hold the part's slack (geom.Part.Slack): a float's exponent, and 7 bits more.
+const uint SLACK_BITS = ~0u << 17;
+
+uint withSlack(uint flags, float slack) { return flags | (floatBitsToUint(slack) << 1 & SLACK_BITS); }
+
+float slackIn(uint flags) { return uintBitsToFloat((flags & SLACK_BITS) >> 1); }

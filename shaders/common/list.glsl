@@ -25,7 +25,6 @@ Entry entryAt(uint index) {
     mat3x4 toEye = mat3x4(uintBitsToFloat(workAt4(record)), uintBitsToFloat(workAt4(record + 1u)), uintBitsToFloat(workAt4(record + 2u)));
     uvec2 id = uvec2(usubBorrow(about.x, words.z, borrow), about.y);
     id.y -= borrow;
-    unclipped = (place.w & UNCLIPPED) != 0u;
     return Entry(words.x & 63u, words.y, words.w, id, toEye, uintBitsToFloat(place.xyz), place.w, about.z, uintBitsToFloat(about.w));
 }
 
@@ -76,6 +75,16 @@ vec3 inEyeSpace(Entry entry, vec3 position) {
 mat3 inEyeSpace(Entry entry, mat3 corners) {
     return mat3(inEyeSpace(entry, corners[0]), inEyeSpace(entry, corners[1]), inEyeSpace(entry, corners[2]));
 }
+
+// Returns the section planes that cut off a corner, as sectionsBeyond does. A corner that is within the part's slack of
+// a plane, or within our own rounding, is on it.
+uint cuttersOf(Entry entry, vec3 eye) {
+    float rounding = (abs(eye.x) + abs(eye.y) + abs(eye.z)) / 2097152.0;
+    return sectionsBeyond(eye, slackIn(entry.flags) + rounding) & mix(~0u, 0u, (entry.flags & UNCLIPPED) != 0u);
+}
+
+// Returns the section planes that cut a primitive. The others leave it whole, even if it lies on them.
+uint cuttersOf(Entry entry, mat3 eye) { return cuttersOf(entry, eye[0]) | cuttersOf(entry, eye[1]) | cuttersOf(entry, eye[2]); }
 
 // Whether a triangle survives back-face culling. Facing is positive if its normal points at the eye.
 bool showsSide(Entry entry, float facing) {

@@ -30,21 +30,17 @@ vec4 planeAt(uint i) { return uniformView.planes[i]; }
 
 vec4 entryOf(bool face) { return face ? view.entry[0] : view.entry[1]; }
 
-// Whether the current primitives ignore section planes. Code that reads their flags sets it.
-bool unclipped = false;
-
-// The planes end with a row of zeros and have no count: lavapipe unrolls a loop that a uniform bounds, by
-// compiling its shader again for every draw.
-bool hasPlane(uint i) { return planeAt(i) != vec4(0) && !(unclipped && i >= 2u); }
-
 // Negative where the near or the far plane cuts a point away.
 float endsInset(vec3 eye) { return min(dot(view.planes[0], vec4(eye, 1)), dot(view.planes[1], vec4(eye, 1))); }
 
-// Negative where a section plane cuts a point away.
-float sectionInset(vec3 eye) {
+// Returns the section planes that a point is more than a distance beyond. Each has the bit of its index in `planes`.
+uint sectionsBeyond(vec3 eye, float distance) {
     vec4 p = vec4(eye, 1);
-    vec4 least = min(p * mat4(view.planes[2], view.planes[3], view.planes[4], view.planes[5]), p * mat4(view.planes[6], view.planes[7], view.planes[8], view.planes[9]));
-    return unclipped ? 0.0 : min(min(least.x, least.y), min(least.z, least.w));
+    vec4 first = p * mat4(view.planes[2], view.planes[3], view.planes[4], view.planes[5]);
+    vec4 last = p * mat4(view.planes[6], view.planes[7], view.planes[8], view.planes[9]);
+    uvec4 bits = mix(uvec4(0), uvec4(4, 8, 16, 32), lessThan(first, vec4(-distance)))
+               | mix(uvec4(0), uvec4(64, 128, 256, 512), lessThan(last, vec4(-distance)));
+    return bits.x | bits.y | bits.z | bits.w;
 }
 
 bool inRange(vec3 eye) {

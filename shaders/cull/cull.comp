@@ -137,8 +137,17 @@ vec3 originOf(Map toEye, vec3 low, vec3 high) {
     return all(lessThan(abs(anchor), vec3(1e30))) ? clamp(anchor, low, high) : centre;
 }
 
+// geom.Part.Slack, given the part's box.
+float slackOf(Map toEye, vec3 low, vec3 high) {
+    vec3 far = max(abs(low), abs(high)), size = high - low;
+    float noise = max(far.x, max(far.y, far.z)) / 1048576.0, most = max(size.x, max(size.y, size.z)) / 1024.0;
+    return min(noise, most) * max(length(toEye.x.high.xyz), max(length(toEye.y.high.xyz), length(toEye.z.high.xyz)));
+}
+
 mat3x4 toEye;
 mat4 toPixels;
+bool unclipped; // section planes leave the object whole
+float slack;
 vec3 origin;
 float margin; // pixels by which primitives are drawn beyond their geometry, plus view.band
 
@@ -156,9 +165,11 @@ vec2 rangeOf(vec4 f, vec3 centre, vec3 extent) { return dot(f, vec4(centre, 1)) 
 void clipToSections(vec3 centre, vec3 extent, inout ScreenBox projected) {
     vec3 eye = vec4(centre, 1) * toEye, reach = vec3(dot(abs(toEye[0].xyz), extent), dot(abs(toEye[1].xyz), extent), dot(abs(toEye[2].xyz), extent));
     float tolerance = (length(eye) + length(reach)) / 131072.0;
-    for (uint i = 2u; hasPlane(i); i++) {
+    // The planes end with a row of zeros and have no count: lavapipe unrolls a loop that a uniform bounds, by
+    // compiling its shader again for every draw.
+    for (uint i = 2u; planeAt(i) != vec4(0) && !unclipped; i++) {
         vec2 range = rangeOf(toEye * planeAt(i).xyz + vec4(0, 0, 0, planeAt(i).w), centre, extent);
-        projected.gone = projected.gone || range.y < -tolerance;
+        projected.gone = projected.gone || range.y < -tolerance - slack;
         projected.whole = projected.whole && range.x > tolerance;
     }
     // What is out of range still counts against a window.
@@ -227,6 +238,7 @@ void main() {
     unclipped = (task.flags & UNCLIPPED) != 0u;
     uvec4 low = pageAt4(task.slice), high = pageAt4(task.slice + 1u), partLow = pageAt4(task.slice + 2u), partHigh = pageAt4(task.slice + 3u);
     origin = originOf(task.toEye, uintBitsToFloat(partLow.xyz), uintBitsToFloat(partHigh.xyz));
+    slack = SECTIONS ? slackOf(task.toEye, uintBitsToFloat(partLow.xyz), uintBitsToFloat(partHigh.xyz)) : 0.0;
     mat4 local = mat4(task.toEye.x.high, task.toEye.y.high, task.toEye.z.high, mapped(task.toEye, Wide(vec4(origin, 0), vec4(0))).high);
     local[3].w = 1.0;
     toEye = mat3x4(transpose(local));
@@ -267,7 +279,7 @@ void main() {
     [[unroll]] for (uint row = 0u; row < 3u; row++) {
         work4[record + row] = floatBitsToUint(toEye[row]);
     }
-    work4[record + 3u] = uvec4(floatBitsToUint(origin), task.flags);
+    work4[record + 3u] = uvec4(floatBitsToUint(origin), withSlack(task.flags, slack));
     work4[record + 4u] = uvec4(id, task.cutout, partLow.w);
 
     uint primitives = 0u, left = verdicts[LISTED];

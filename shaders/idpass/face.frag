@@ -8,7 +8,7 @@
 #include "common/key.glsl"
 #include "idpass/absent.glsl"
 
-layout(location = 0) flat in uvec3 about;
+layout(location = 0) flat in uvec4 about;
 layout(location = 1) in vec4 eye;
 layout(location = 2) in vec2 uv;
 layout(location = 3) flat in uvec4 cutout;
@@ -18,8 +18,7 @@ void main() {
     float depth = gl_FragCoord.z;
     bool overlay = (about.z & OVERLAY) != 0u;
     owner = BIASED ? uvec4(about.x, keyOf(depth, push.key), about.y, biasedDepthOf(depth, fwidth(depth), overlay)) : uvec4(about.x, depthKey(depth, overlay), about.y, 0);
-    unclipped = (about.z & UNCLIPPED) != 0u;
-    if (DISCARDS && absent(eye.xyz / eye.w, uv / eye.w, cutout)) {
+    if (DISCARDS && absent(eye.xyz / eye.w, about.w, uv / eye.w, cutout)) {
         discard;
     }
 }

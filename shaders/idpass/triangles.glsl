@@ -43,6 +43,7 @@ bool draw(uint primitive) {
     vec2 towardB = vec2(v.y, -v.x) * k, towardC = vec2(-u.y, u.x) * k, slope = towardB * (b.z - a.z) + towardC * (c.z - a.z);
     mat3x2 uv = CUTOUTS ? mat3x2(uvAt(entry, at.x), uvAt(entry, at.y), uvAt(entry, at.z)) : mat3x2(0);
     uvec4 cutout = CUTOUTS ? cutoutAt(entry.cutout, entry.flags) : uvec4(0);
+    uint cutters = SECTIONS ? cuttersOf(entry, eye) : 0u;
     while (hasStrip(scan)) {
         Spans spans = wholeSpans(scan);
         clip(spans, sides, 3);
@@ -55,7 +56,7 @@ bool draw(uint primitive) {
                 vec2 bc = vec2(dot(towardB, offset), dot(towardC, offset));
                 vec3 weights = max(vec3(1.0 - bc.x - bc.y, bc), 0.0) * vec3(a.w, b.w, c.w);
                 weights /= weights.x + weights.y + weights.z;
-                there = !absent(eye[0] + (eye[1] - eye[0]) * weights.y + (eye[2] - eye[0]) * weights.z, uv * weights, cutout);
+                there = !absent(eye[0] + (eye[1] - eye[0]) * weights.y + (eye[2] - eye[0]) * weights.z, cutters, uv * weights, cutout);
             }
             if (there) {
                 plot(pixel, clamp(a.z + dot(slope, offset), farthest, nearest), abs(slope.x) + abs(slope.y));

@@ -27,13 +27,13 @@ bool strokeOf(Entry entry, uint primitive, out Stroke stroke) {
         }
         cut(left, view.planes[0]);
         cut(left, view.planes[1]);
-        for (uint i = 2u; SECTIONS && hasPlane(i); i++) {
-            cut(left, planeAt(i));
+        for (uint cutters = SECTIONS ? cuttersOf(entry, a) | cuttersOf(entry, b) : 0u; cutters != 0u; cutters &= cutters - 1u) {
+            cut(left, planeAt(uint(findLSB(cutters))));
         }
     } else {
         a = b = inEyeSpace(entry, pointAt(entry, primitive, borrowed));
     }
-    bool live = ARITY == 2u ? moveEnds(left, a, b) : endsInset(a) >= 0.0 && (!SECTIONS || inRange(a) && sectionInset(a) >= 0.0);
+    bool live = ARITY == 2u ? moveEnds(left, a, b) : endsInset(a) >= 0.0 && (!SECTIONS || inRange(a) && cuttersOf(entry, a) == 0u);
     vec4 start = endOf(a);
     stroke = Stroke(start, ARITY == 2u ? endOf(b) : start, a, b);
     return live;

@@ -21,10 +21,10 @@ uint glance(mat3 corners) {
     float margin = view.band + 2.0 * view.disc.w;
     mat3 eyes = inEyeSpace(entry, corners);
     mat3x2 places;
-    float inset = 0.0; // negative if a plane cuts off a corner
+    float inset = 0.0; // negative if the near or far plane cuts off a corner
     [[unroll]] for (uint i = 0u; i < 3u; i++) {
         vec3 eye = eyes[i];
-        inset = min(inset, min(endsInset(eye), SECTIONS ? sectionInset(eye) : 0.0));
+        inset = min(inset, endsInset(eye));
         places[i] = onScreen(eye).xy;
         rect = vec4(min(rect.xy, places[i]), max(rect.zw, places[i]));
     }
@@ -38,7 +38,8 @@ uint glance(mat3 corners) {
     uint side = sides.w;
     uint verdict = (any(equal(sides.xyz, uvec3(INSIDE))) && shown(corners) ? TOUCHES : 0u) | (any(equal(sides.xyz, uvec3(OUTSIDE))) ? LEAVES : 0u);
     bool vast = max(rect.z - rect.x, rect.w - rect.y) > view.guard; // if so, its corners are imprecise
-    return inset >= 0.0 && !vast && (side != ACROSS || (verdict & push.decisive) != 0u) ? verdict : UNDECIDED;
+    bool whole = inset >= 0.0 && (!SECTIONS || cuttersOf(entry, eyes) == 0u);
+    return whole && !vast && (side != ACROSS || (verdict & push.decisive) != 0u) ? verdict : UNDECIDED;
 }
 
 void main() {

@@ -37,13 +37,14 @@ uint judge(mat3 corners) {
     }
     pointCount = entry.flags & ARITY_MASK;
     bool face = pointCount == 3u, showing = shown(corners), there = false;
+    uint planes = 3u | cuttersOf(entry, eye); // with the near and far planes
     // A vast primitive is cut twice: whole, to see if anything is there, and then where it is precise.
     [[dont_unroll]] for (uint turn = 0u; turn < (anyBeyondGuard(eye) ? 2u : 1u); turn++) {
         if (turn == 1u) {
             showing = setTrimmed(corners, eye);
         }
-        for (uint i = 0u; hasPlane(i); i++) {
-            cut(planeAt(i));
+        for (uint left = planes; left != 0u; left &= left - 1u) {
+            cut(planeAt(uint(findLSB(left))));
         }
         there = there || pointCount > 0u;
     }

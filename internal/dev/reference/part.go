@@ -18,6 +18,7 @@ type part struct {
 	scene.Part
 	mesh    *scene.Mesh
 	number  int
+	slack   float64 // see slackOf
 	lists   map[listKey]*list
 	derived map[float64][]*scene.Feature // those of the whole mesh, by crease angle
 	// A cut has these in place of Positions and Indices.
@@ -50,10 +51,13 @@ func partsOf(m *scene.Mesh, buffers map[uint64][]mgl32.Vec3) []*part {
 	var parts []*part
 	derived := map[float64][]*scene.Feature{}
 	for i, p := range m.Parts() {
+		slack := slackOf(p.Positions)
 		if p.Buffer != nil {
 			p.Positions = buffers[p.Buffer.Handle]
+			slack = slackOf([]mgl32.Vec3{p.Buffer.Min, p.Buffer.Max})
 		}
-		parts = append(parts, &part{Part: p, mesh: m, number: i, lists: map[listKey]*list{}, derived: derived})
+		next := &part{Part: p, mesh: m, number: i, slack: slack, lists: map[listKey]*list{}, derived: derived}
+		parts = append(parts, next)
 	}
 	return parts
 }

@@ -61,7 +61,8 @@ func (p *piece) load(prim *primitive) bool {
 	if l.arity == 3 {
 		p.orient()
 	}
-	p.inner, p.outer = s.cut(p.whole, s.planesOf(p.element, strict)), s.cut(p.whole, s.planesOf(p.element, generous))
+	p.inner = s.clip(p.whole, p.element, strict)
+	p.outer = s.clip(p.whole, p.element, generous)
 	return p.solid != no && len(p.outer) > 0
 }
 

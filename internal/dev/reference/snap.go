@@ -40,7 +40,7 @@ func (s *search) eligible(e element, eye mgl64.Vec3) (verdict, float64) {
 	if v == no {
 		return no, offset
 	}
-	v = min(v, judge(func(l leeway) bool { return len(s.cut(polygon{c}, s.planesOf(e, l))) > 0 }))
+	v = min(v, judge(func(l leeway) bool { return len(s.clipStretch(polygon{c}, e, l)) > 0 }))
 	return min(v, judge(func(l leeway) bool { return !s.hidden(e.object, &c, &c, -l, nil) })), offset
 }
 
@@ -161,7 +161,7 @@ func (a *Answer) snapToChains(o *object) {
 			for i, to := range points[1:] {
 				for _, l := range []leeway{strict, generous} {
 					start, end := toEye(points[i]), toEye(to)
-					rim := a.cut(polygon{{eye: start, at: a.project(start)}, {eye: end, at: a.project(end)}}, a.planesOf(e, l))
+					rim := a.clip(polygon{{eye: start, at: a.project(start)}, {eye: end, at: a.project(end)}}, e, l)
 					a.sample(rim, func(at mgl64.Vec3) { a.addSnapPoint(renderer.SnapCentre, e, at, toEye(centre), round) })
 				}
 			}

@@ -43,15 +43,6 @@ func (p *Picker) search(v scene.View, q renderer.Query) *search {
 	return s
 }
 
-// planesOf returns the planes that cut an element.
-func (s *search) planesOf(e element, l leeway) []mgl64.Vec4 {
-	planes := s.planes[int(l+1)/2]
-	if e.object.Unclipped || e.list.cut != nil {
-		return planes[:2]
-	}
-	return planes
-}
-
 func (s *search) mayPick(o *object) bool {
 	return !o.unpickable && o.mask&cmp.Or(s.Mask, math.MaxUint64) != 0
 }

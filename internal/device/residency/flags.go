@@ -33,6 +33,12 @@ const (
 // If returns f if a condition holds, and else no flags.
 func (f Flags) If(condition bool) Flags { return f * Flags(script.Bit(condition)) }
 
+// WithSlack returns the flags with a geom.Part.Slack in the bits above them, as withSlack in flags.glsl does.
+func (f Flags) WithSlack(slack float64) Flags {
+	const slackBits = ^(Unclipped<<1 - 1)
+	return f | Flags(math.Float32bits(float32(slack))<<1)&slackBits
+}
+
 // Arity returns the number of corners of a primitive.
 func (f Flags) Arity() int { return int(f & 3) }
 

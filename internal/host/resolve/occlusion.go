@@ -108,7 +108,10 @@ func (o *occluders) cast(s *shadow, triangle *Place, owner *stage.Record, p spat
 		s.planes[3] = spatial.RowOf(away.Vec4(-away.Dot(c[0]) - rounding))
 		s.count++
 	}
-	for _, plane := range o.planesOf(triangle) {
+	for i, plane := range o.Planes {
+		if !o.clips(i, triangle) {
+			continue
+		}
 		a, b, d := plane.At(c[0]), plane.At(c[1]), plane.At(c[2])
 		s.planes[s.count] = s.planes[0].Times(a).Plus(b, s.planes[1]).Plus(d, s.planes[2])
 		s.count++

@@ -71,7 +71,7 @@ func (g *grouper) patches(inBounds bool, goal spatial.TexelGoal) spatial.Patches
 	switch {
 	case g.volume != nil:
 		f.Reset(&p.Corners, p.Record.Set.Arity)
-		f.Cut(g.volume.sectionsOf(p)...)
+		p.Clip(f, g.volume.Sections)
 		if inBounds {
 			f.Cut(g.volume.Planes...)
 		}

@@ -103,16 +103,19 @@ func (l *Locator) screenDistance(p *Place, from spatial.Point) float64 {
 // clip sets f to a primitive clipped to the planes, and reports whether anything is left.
 func (l *Locator) clip(f *spatial.Facet, p *Place) bool {
 	f.Reset(&p.Corners, p.Record.Set.Arity)
-	f.Cut(l.planesOf(p)...)
+	f.Cut(l.ends()...)
+	p.Clip(f, l.sections())
 	return len(f.Points()) > 0
 }
 
-// planesOf returns the planes that clip a primitive. The first two are the near and far planes.
-func (l *Locator) planesOf(p *Place) []spatial.Row {
-	if p.Record.Unclipped {
-		return l.Planes[:2]
-	}
-	return l.Planes
+// ends returns the near and far planes. A query without a view has none.
+func (l *Locator) ends() []spatial.Row { return l.Planes[:min(2, len(l.Planes))] }
+
+func (l *Locator) sections() []spatial.Row { return l.Planes[len(l.ends()):] }
+
+// clips reports whether the plane at an index of Planes clips a primitive.
+func (l *Locator) clips(plane int, p *Place) bool {
+	return plane < len(l.ends()) || p.CutBy(l.Planes[plane])
 }
 
 // clipToRect clips f to a rectangle on screen, and reports whether anything is left.

@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"math"
-	"slices"
 
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
@@ -26,10 +25,7 @@ func (l *Locator) pierces(p *Place, cursor spatial.Point) (inside bool) {
 	}
 	eye := p.Eye()
 	p.Offset = 0
-	if slices.ContainsFunc(l.planesOf(p), func(plane spatial.Row) bool { return plane.At(eye) < 0 }) {
-		return false
-	}
-	return p.Solid()
+	return keeps(l.ends(), eye) && p.KeptBy(l.sections(), eye) && p.Solid()
 }
 
 // faceInRadius reports whether the part of a face that is in view comes within the radius. The point that it places,

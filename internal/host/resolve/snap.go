@@ -82,8 +82,8 @@ func (s *snapper) moveTo(c *candidate, at spatial.Vec) bool {
 	if !(c.Offset <= s.radius+rounding) || !s.Bounds.Grown(rounding).Holds(spatial.Around(spatial.Point{X: x, Y: y})) {
 		return false
 	}
-	for _, plane := range s.planesOf(&c.Place) {
-		if plane.At(at) < -rounding*s.pixelSize(at)*plane.Normal().Len() {
+	for i, plane := range s.Planes {
+		if plane.At(at) < -rounding*s.pixelSize(at)*plane.Normal().Len() && s.clips(i, &c.Place) {
 			return false
 		}
 	}

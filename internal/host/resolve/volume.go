@@ -40,13 +40,6 @@ func InVolume(v *Volume, q Rules, answer *Answer) *Selection {
 	return s
 }
 
-func (v *Volume) sectionsOf(p *Place) []spatial.Row {
-	if p.Record.Unclipped {
-		return nil
-	}
-	return v.Sections
-}
-
 func keeps(planes []spatial.Row, point spatial.Vec) bool {
 	return !slices.ContainsFunc(planes, func(plane spatial.Row) bool { return plane.At(point) < 0 })
 }
@@ -57,12 +50,12 @@ func (v *Volume) holds(point spatial.Vec) bool {
 
 // Leaves reports whether a primitive, clipped to the section planes, has a point outside the volume.
 func (v *Volume) Leaves(p *Place) bool {
-	if len(v.sectionsOf(p)) == 0 {
+	if !slices.ContainsFunc(v.Sections, p.CutBy) {
 		return !v.holds(p.Corners[0]) || !v.holds(p.Corners[1]) || !v.holds(p.Corners[2])
 	}
 	var f spatial.Facet
 	f.Reset(&p.Corners, p.Record.Set.Arity)
-	f.Cut(v.sectionsOf(p)...)
+	p.Clip(&f, v.Sections)
 	return !v.holdsFacet(&f)
 }
 
@@ -73,7 +66,7 @@ func (v *Volume) holdsFacet(f *spatial.Facet) bool {
 
 // Meets reports whether a primitive has a point in the volume.
 func (v *Volume) Meets(p *Place) bool {
-	inside := func(corner spatial.Vec) bool { return v.holds(corner) && keeps(v.sectionsOf(p), corner) }
+	inside := func(corner spatial.Vec) bool { return v.holds(corner) && p.KeptBy(v.Sections, corner) }
 	return p.Record.Cutout() == nil && slices.ContainsFunc(p.Corners[:], inside) || p.Record.Set.Arity > 1 && v.Place(p)
 }
 
@@ -81,7 +74,7 @@ func (v *Volume) Meets(p *Place) bool {
 func (v *Volume) Place(p *Place) bool {
 	var f spatial.Facet
 	f.Reset(&p.Corners, p.Record.Set.Arity)
-	f.Cut(v.sectionsOf(p)...)
+	p.Clip(&f, v.Sections)
 	return v.placeIn(&f, p)
 }
 

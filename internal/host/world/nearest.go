@@ -33,7 +33,7 @@ func (s *shrinker) wants() bool { return !s.piece.Blocks }
 
 func (s *shrinker) search(l level, t *spatial.Tree) {
 	if l == clusters {
-		s.cuts = appendLocal(s.cuts[:0], s.sections(), &s.frames[l])
+		s.cuts = s.appendCuts(s.cuts[:0])
 		if !s.record(&s.current.record) {
 			return
 		}

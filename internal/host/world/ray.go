@@ -2,7 +2,6 @@ package world
 
 import (
 	"math"
-	"slices"
 
 	"github.com/vkpick/vkpick/internal/host/resolve"
 	"github.com/vkpick/vkpick/internal/model/geom"
@@ -152,7 +151,7 @@ func (c *Caster) pierces(f *Found) (inside bool) {
 	if c.OneSided(&c.piece) && c.seesBack(f) {
 		return false
 	}
-	return p.Solid() && !slices.ContainsFunc(c.sections(), func(plane spatial.Row) bool { return plane.At(p.Eye()) < 0 })
+	return p.Solid() && p.KeptBy(c.Clip.All(), p.Eye())
 }
 
 // seesBack goes by the winding, as culling does in a view, whatever normal the face was given.
@@ -166,7 +165,7 @@ func (c *Caster) seesBack(f *Found) bool {
 func (c *Caster) passes(p *resolve.Place) bool {
 	var f spatial.Facet
 	f.Reset(&p.Corners, c.piece.Set.Arity)
-	f.Cut(c.sections()...)
+	p.Clip(&f, c.Clip.All())
 	if len(f.Points()) == 0 {
 		return false
 	}

@@ -37,7 +37,7 @@ func (s *selector) wants() bool { return !s.piece.Blocks }
 
 func (s *selector) search(l level, t *spatial.Tree) {
 	if l == clusters {
-		s.cuts = appendLocal(s.cuts[:0], s.sections(), &s.frames[l])
+		s.cuts = s.appendCuts(s.cuts[:0])
 		s.listed = false
 		if !s.record(&s.current) {
 			return

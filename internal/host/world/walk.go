@@ -182,12 +182,17 @@ func (w *walker) degenerate(position uint32) bool {
 	return len(w.piece.Set.Clusters().DegenerateIn(position, position+1)) > 0
 }
 
-// sections returns the section planes that cut the current piece.
-func (w *walker) sections() []spatial.Row {
+// appendCuts appends the section planes that cut the current piece, in its coordinates, for testing its boxes.
+// They are moved out by its slack.
+func (w *walker) appendCuts(cuts []spatial.Row) []spatial.Row {
 	if w.placement.Unclipped || w.piece.Cut() {
-		return nil
+		return cuts
 	}
-	return w.Clip.All()
+	for _, plane := range w.Clip.All() {
+		plane.W += w.piece.Set.Part.Slack(&w.toWorld)
+		cuts = append(cuts, plane.After(&w.frames[clusters]))
+	}
+	return cuts
 }
 
 // passUnseen notes that the current piece, whose positions only the device has, lies at a distance or beyond.

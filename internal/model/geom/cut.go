@@ -3,6 +3,7 @@ package geom
 import (
 	"iter"
 	"maps"
+	"math"
 	"slices"
 	"sync/atomic"
 
@@ -31,12 +32,12 @@ type Outline struct {
 }
 
 // Cut returns a mesh of the caps and outlines where the planes, given in the mesh's space, cut m. It returns
-// nil if they cut nothing.
-func (m *Mesh) Cut(planes []spatial.Row) *Mesh {
+// nil if they cut nothing. The planes measure distances in the space that toWorld maps to.
+func (m *Mesh) Cut(planes []spatial.Row, toWorld *spatial.Affine) *Mesh {
 	m = m.Deformed()
 	cuts := map[int]*Part{}
 	for i, plane := range planes {
-		for owner, slice := range m.slice(plane) {
+		for owner, slice := range m.slice(plane, toWorld) {
 			for j, other := range planes {
 				if j != i {
 					slice.Trim(other)
@@ -75,35 +76,46 @@ func crossedBy(plane spatial.Row) func(*spatial.Box) bool {
 func (m *Mesh) partsAt(plane spatial.Row) iter.Seq[uint32] {
 	if x := m.PartIndex(); x != nil {
 		plane.W = plane.At(x.Origin)
-		return x.Tree.Search(crossedBy(plane))
+		return x.Tree.Search(func(box *spatial.Box) bool { return MayCut(plane, new(box.Bounds())) })
 	}
 	return slices.Values([]uint32(topology.NewGroups(len(m.parts))))
 }
 
 // slice returns where a plane crosses triangles, by the part that owns them.
-func (m *Mesh) slice(plane spatial.Row) map[int]*section.Slice {
+func (m *Mesh) slice(plane spatial.Row, toWorld *spatial.Affine) map[int]*section.Slice {
 	found := map[int]*section.Slice{}
 	for part := range m.partsAt(plane) {
 		p, local := m.parts[part], plane
-		local.W = plane.At(p.Origin)
+		slack := p.Slack(toWorld)
+		local.W = plane.At(p.Origin) + slack
 		if !p.canBeCut() || !crossedBy(local)(&p.Box) {
 			continue
 		}
 		for t := range p.Drawn.Clusters().Search(crossedBy(local)) {
 			i, j, k := p.Drawn.Corners(t)
 			corners := [3]spatial.Vec{p.At(i).Add(p.Origin), p.At(j).Add(p.Origin), p.At(k).Add(p.Origin)}
-			a, b, c := plane.At(corners[0]), plane.At(corners[1]), plane.At(corners[2])
-			if min(a, b, c) >= 0 || max(a, b, c) < 0 {
+			heights := heightsOver(plane, &corners, slack)
+			if slices.Min(heights[:]) >= 0 || slices.Max(heights[:]) < 0 {
 				continue
 			}
 			owner, sign := m.solid(int(part), t)
 			if found[owner] == nil {
 				found[owner] = section.NewSlice(plane, corners[0], m.parts[owner].Noise())
 			}
-			found[owner].Add(&corners, sign)
+			found[owner].Add(&corners, heights, sign)
 		}
 	}
 	return found
+}
+
+// heightsOver returns the heights of three corners over a plane. Those within the slack of it are on it.
+func heightsOver(plane spatial.Row, corners *[3]spatial.Vec, slack float64) (heights spatial.Vec) {
+	for i, corner := range corners {
+		if height := plane.At(corner); math.Abs(height) > slack {
+			heights[i] = height
+		}
+	}
+	return heights
 }
 
 func (m *Mesh) newCut(part int, origin spatial.Vec) *Part {

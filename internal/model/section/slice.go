@@ -31,15 +31,17 @@ func NewSlice(plane spatial.Row, near spatial.Vec, tolerance float64) *Slice {
 	return s
 }
 
-// Add adds a triangle that the plane crosses. Solid is the triangle's value from [Solids].
-func (s *Slice) Add(corners *[3]spatial.Vec, solid int32) {
+// Add adds a triangle that the plane crosses, given the heights of its corners over the plane. Solid is the triangle's
+// value from [Solids].
+func (s *Slice) Add(corners *[3]spatial.Vec, heights spatial.Vec, solid int32) {
 	var cut segment
-	for i, a := range corners {
-		b, end := corners[(i+1)%3], &cut.from
-		if s.plane.At(a) < 0 { // both triangles of an edge must find the very same point
-			a, b, end = b, a, &cut.to
+	for i := range corners {
+		kept, removed, end := i, (i+1)%3, &cut.from
+		if heights[kept] < 0 { // both triangles of an edge must find the very same point
+			kept, removed, end = removed, kept, &cut.to
 		}
-		if u, v := s.plane.At(a), s.plane.At(b); u >= 0 && v < 0 {
+		if u, v := heights[kept], heights[removed]; u >= 0 && v < 0 {
+			a, b := corners[kept], corners[removed]
 			p := a.Sub(s.origin).Add(b.Sub(a).Mul(u / (u - v)))
 			*end = spatial.Point{X: p.Dot(s.x), Y: p.Dot(s.y)}
 		}

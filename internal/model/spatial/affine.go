@@ -211,6 +211,12 @@ func (a *Affine) Stretch() float64 {
 	return math.Sqrt(max(x.Dot(x)+xy+zx, y.Dot(y)+xy+yz, z.Dot(z)+yz+zx))
 }
 
+// LongestAxis returns the length of the longest image of a unit axis. A rotation after a does not change it.
+func (a *Affine) LongestAxis() float64 {
+	x, y, z := Vec{a[0].X, a[1].X, a[2].X}, Vec{a[0].Y, a[1].Y, a[2].Y}, Vec{a[0].Z, a[1].Z, a[2].Z}
+	return math.Sqrt(max(x.LenSqr(), y.LenSqr(), z.LenSqr()))
+}
+
 // Singular reports whether a flattens space, whatever rounding has left of its determinant.
 func (a *Affine) Singular() bool {
 	return math.Abs(a.Det()) <= 1e-14*a[0].Reach(1, 1, 1)*a[1].Reach(1, 1, 1)*a[2].Reach(1, 1, 1)

@@ -72,7 +72,7 @@ func (x *Section) Cut(s *State, instance int) *geom.Mesh {
 	world, planes, crossed := s.Transform(instance), buffer[:x.planes.count], false
 	for i, plane := range x.planes.All() {
 		planes[i] = plane.After(&world)
-		crossed = crossed || planes[i].Crosses(&bounds)
+		crossed = crossed || geom.MayCut(planes[i], &bounds)
 	}
 	if !crossed || world.Singular() {
 		return nil
@@ -80,7 +80,7 @@ func (x *Section) Cut(s *State, instance int) *geom.Mesh {
 	ordinal := s.First + uint64(max(instance, 0))
 	c := x.kept(s.Mesh, ordinal)
 	if c == nil || c.world != world {
-		c = &cut{world, s.Mesh.Cut(slices.Clone(planes))}
+		c = &cut{world, s.Mesh.Cut(slices.Clone(planes), &world)}
 		x.keep(s.Mesh, ordinal, c)
 	}
 	return c.mesh

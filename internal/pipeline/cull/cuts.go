@@ -3,14 +3,15 @@ package cull
 import (
 	"slices"
 
+	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
-// crossed reports whether a section plane may pass through the box of a node.
+// crossed reports whether a section plane may cut a solid in the box of a node.
 func (s *space) crossed(node uint32) bool {
 	bounds := s.tree.Nodes[node].Bounds()
-	return slices.ContainsFunc(s.sections, func(plane spatial.Row) bool { return plane.Crosses(&bounds) })
+	return slices.ContainsFunc(s.sections, func(plane spatial.Row) bool { return geom.MayCut(plane, &bounds) })
 }
 
 // walkCuts finds the caps and outlines that the search reaches. No block holds them, as they change with the planes.

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/vkpick/vkpick/internal/host/aperture"
+	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
@@ -68,6 +69,8 @@ type space struct {
 	// tolerance is how far inside a section plane or the range a point must be for the device to agree. It grows with
 	// the size and distance of a part, and is 0 at the levels whose boxes hold whole parts.
 	tolerance float64
+	// slack bounds geom.Part.Slack for the part that is being walked. It too is 0 at the levels above.
+	slack float64
 }
 
 // enter sets the space of a level, whose tree must not be empty.
@@ -83,8 +86,11 @@ func (w *viewer) enter(l level, toEye *spatial.Affine, t *spatial.Tree, margin f
 			s.sections = append(s.sections, plane.After(toEye))
 		}
 	}
+	s.slack = 0
 	if l == clusters && w.Cuts() {
-		_, s.tolerance = s.inEyeSpace(&t.Nodes[0].Box)
+		var eye spatial.Bounds
+		eye, s.tolerance = s.inEyeSpace(&t.Nodes[0].Box)
+		s.slack = slackIn(&eye)
 	}
 	return s
 }
@@ -111,6 +117,9 @@ func (s *space) inEyeSpace(box *spatial.Box) (eye spatial.Bounds, tolerance floa
 	eye = eye.Mapped(&s.toEye)
 	return eye, max(s.tolerance, 16*aperture.FloatError*(eye.Min.Len()+eye.Max.Len()))
 }
+
+// slackIn bounds geom.Part.Slack for the parts that lie within some bounds.
+func slackIn(b *spatial.Bounds) float64 { return geom.MaxSlack * b.Max.Sub(b.Min).Len() }
 
 // A boxView is the result of projecting and clipping a box.
 type boxView struct {
@@ -149,9 +158,11 @@ func (w *viewer) project(s *space, box *spatial.Box, v *boxView) {
 		return
 	}
 	eye, tolerance := s.inEyeSpace(box)
+	slack := max(s.slack, slackIn(&eye))
 	for _, plane := range s.sections {
 		centre, reach := plane.Of(cx, cy, cz), plane.Reach(ex, ey, ez)
-		v.clipped, v.whole = v.clipped || centre+reach < -tolerance, v.whole && centre-reach > tolerance
+		v.clipped = v.clipped || centre+reach < -tolerance-slack
+		v.whole = v.whole && centre-reach > tolerance
 	}
 	if w.ranged {
 		w.clipToRange(eye, tolerance, v)
