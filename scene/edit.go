@@ -128,6 +128,11 @@ func (n *Node) SetMask(mask uint64) error { return n.set(subtree, nil, func() { 
 // SetStatus hides or shows the node, its children or both.
 func (n *Node) SetStatus(s Status) error { return n.set(subtree, s.check(), func() { n.status = s }) }
 
+// SetSelectability changes [Spec.Selectability].
+func (n *Node) SetSelectability(s Selectability) error {
+	return n.set(subtree, s.check(), func() { n.selectability = s })
+}
+
 // SetUnpickable changes [Spec.Unpickable].
 func (n *Node) SetUnpickable(on bool) error {
 	return n.set(nodeOnly, nil, func() { n.unpickable = on })

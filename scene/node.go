@@ -22,6 +22,17 @@ const (
 	HideNode            // the node's own mesh; its children and its transform stay
 	HideChildren        // all below the node
 	HideSubtree         // the node and all below it
+	Invisible           // as HideSubtree, but what is [Selectable] there is still picked, as a hit proxy
+)
+
+// A Selectability says whether a subtree can be picked. Where a path has several, the highest holds.
+type Selectability uint8
+
+// The selectabilities.
+const (
+	SelectableIfVisible Selectability = iota
+	Selectable                        // also where it is [Invisible]
+	Unselectable                      // as if each node were [Spec.Unpickable]
 )
 
 // A Spec describes a new node. The zero value is an unnamed group.
@@ -42,6 +53,8 @@ type Spec struct {
 	// parent's, and the root has every bit.
 	Mask   uint64
 	Status Status
+	// Selectability holds for the subtree.
+	Selectability Selectability
 	// Unpickable turns picking off for this node alone. It then hides nothing, unless it blocks.
 	Unpickable bool
 	// Blocks makes the subtree hide what is behind it even where a query cannot pick it.
@@ -84,7 +97,9 @@ type Node struct {
 	controls  *controls
 	key, mask uint64
 	status    Status
-	moved     bool // a rig has set its transform, and is yet to refresh it
+	animated  bool // a rig has changed it, and is yet to refresh it
+
+	selectability Selectability
 
 	featureIDs *geom.IDSets // nil if there are none
 
@@ -97,6 +112,7 @@ func (spec *Spec) node() (*Node, error) {
 	n.name, n.mesh, n.key, n.mask, n.status = spec.Name, spec.Mesh, spec.Key, spec.Mask, spec.Status
 	n.unpickable, n.blocks, n.overlay, n.custom = spec.Unpickable, spec.Blocks, spec.Overlay, spec.Custom
 	n.unclipped, n.screenSized, n.facesEye = spec.Unclipped, spec.ScreenSized, spec.FacesEye
+	n.selectability = spec.Selectability
 	var errs [5]error
 	n.transform, errs[0] = spatial.AffineOf(&spec.Transform)
 	n.instances, errs[1] = newInstances(spec.Instances)
@@ -107,15 +123,22 @@ func (spec *Spec) node() (*Node, error) {
 	if errs[1] == nil {
 		n.featureIDs, errs[4] = newNodeIDs(spec.FeatureIDs, n.objectCount())
 	}
-	if err := errors.Join(errs[0], errs[1], errs[2], errs[3], errs[4], spec.Status.check()); err != nil {
+	if err := errors.Join(errors.Join(errs[:]...), spec.Status.check(), spec.Selectability.check()); err != nil {
 		return nil, n.wrapError(err)
 	}
 	return n, nil
 }
 
 func (s Status) check() error {
-	if s > HideSubtree {
+	if s > Invisible {
 		return fmt.Errorf("unknown Status %d", s)
+	}
+	return nil
+}
+
+func (s Selectability) check() error {
+	if s > Unselectable {
+		return fmt.Errorf("unknown Selectability %d", s)
 	}
 	return nil
 }
@@ -171,7 +194,8 @@ func (n *Node) ID() uint64 {
 	return n.id
 }
 
-// Spec returns the node as it is now, with its mesh in its pose: see [Mesh.Rest]. It copies the instances and the feature IDs.
+// Spec returns the node as it is now, with its mesh in its pose: see [Mesh.Rest]. It copies the instances and the
+// feature IDs.
 func (n *Node) Spec() (spec Spec) {
 	n.read(func() { spec = n.spec() })
 	return spec
@@ -180,11 +204,12 @@ func (n *Node) Spec() (spec Spec) {
 func (n *Node) spec() Spec {
 	spec := Spec{
 		Name: n.name, Transform: n.transform.Mat4(), Mesh: n.posedMesh(), Key: n.key, Mask: n.mask, Status: n.status,
-		Unpickable: n.unpickable, Blocks: n.blocks, Overlay: n.overlay, Custom: n.custom,
+		Unpickable: n.unpickable, Blocks: n.blocks, Overlay: n.overlay, Custom: n.custom, Selectability: n.selectability,
 		Unclipped: n.unclipped, ScreenSized: n.screenSized, FacesEye: n.facesEye, FeatureIDs: n.currentFeatureIDs(),
 	}
 	light, drives := n.controls.lightAndDrives()
-	if spec.Drives = cloneOrNil(drives); light != nil {
+	spec.Drives = cloneOrNil(drives)
+	if light != nil {
 		spec.Light = new(*light)
 	}
 	if n.instances != nil {

@@ -20,24 +20,28 @@ type Object struct {
 }
 
 // AppendObjects appends every object that is shown, pickable or not, in the order of the
-// hierarchy. It is what an engine draws.
+// hierarchy. It is what an engine draws, so it leaves out hit proxies, which are [Invisible].
 func (s *Scene) AppendObjects(objects []Object) ([]Object, error) {
 	if s.root == nil {
 		return objects, errZeroScene
 	}
-	err := s.eachShownObject(s.top(), -1, func(p *stage.Placement, instance int, key uint64) {
+	err := s.eachShownObject(s.top(), -1, func(o *occurrence, instance int, key uint64) {
+		if o.state.invisible {
+			return
+		}
+		p := o.placement
 		world := p.Transform(instance)
 		objects = append(objects, Object{
-			Path: Path(stage.NewRef(p.Tag, instance)), Mesh: (*Mesh)(p.Mesh), Transform: world.Mat4(), Key: key, Overlay: p.Overlay,
-			Unclipped: p.Unclipped, ByView: p.Pivot != nil,
+			Path: Path(stage.NewRef(p.Tag, instance)), Mesh: (*Mesh)(p.Mesh), Transform: world.Mat4(), Key: key,
+			Overlay: p.Overlay, Unclipped: p.Unclipped, ByView: p.Pivot != nil,
 		})
 	})
 	return objects, err
 }
 
-// eachShownObject calls do with each object that is shown at or below an occurrence. Unless only is -1, it visits
-// just that instance of the occurrence.
-func (s *Scene) eachShownObject(top *occurrence, only int, do func(p *stage.Placement, instance int, key uint64)) error {
+// eachShownObject calls do with each object or hit proxy that is shown at or below an occurrence. Unless only is -1,
+// it visits just that instance of the occurrence.
+func (s *Scene) eachShownObject(top *occurrence, only int, do func(o *occurrence, instance int, key uint64)) error {
 	if err := s.stage().Read(); err != nil {
 		return err
 	}
@@ -53,7 +57,7 @@ func (s *Scene) eachShownObject(top *occurrence, only int, do func(p *stage.Plac
 		}
 		for i := first; i < end; i++ {
 			if key, _, shown := p.Settings(i); shown {
-				do(p, i, key)
+				do(o, i, key)
 			}
 		}
 	}
@@ -82,7 +86,7 @@ func (b Box) Union(c Box) Box {
 	return b
 }
 
-// Bounds returns a box in the world round all that is shown.
+// Bounds returns a box in the world round all that is shown, and all hit proxies.
 func (s *Scene) Bounds() (Box, error) {
 	if s.root == nil {
 		return Box(spatial.EmptyBounds()), errZeroScene
@@ -90,14 +94,16 @@ func (s *Scene) Bounds() (Box, error) {
 	return s.root.Paths()[0].Bounds()
 }
 
-// Bounds returns a box in the world round all that is shown at or below the path. A [Spec.ScreenSized] subtree counts
-// as a point, and [Spec.FacesEye] is ignored.
+// Bounds returns a box in the world round all that is shown at or below the path, and the hit proxies there. A
+// [Spec.ScreenSized] subtree counts as a point, and [Spec.FacesEye] is ignored.
 func (p Path) Bounds() (Box, error) {
 	all := spatial.EmptyBounds()
 	if p.Removed() {
 		return Box(all), p.locked(nil)
 	}
-	err := p.Node().scene.eachShownObject(p.step().occurrence, stage.Ref(p).Instance(), func(placed *stage.Placement, instance int, _ uint64) {
+	top, only := p.step().occurrence, stage.Ref(p).Instance()
+	err := p.Node().scene.eachShownObject(top, only, func(o *occurrence, instance int, _ uint64) {
+		placed := o.placement
 		local, world := placed.Mesh.Deformed().Bounds(), placed.Transform(instance)
 		if placed.Pivot.Sizer() != nil {
 			pivot := placed.PivotOf(&world)

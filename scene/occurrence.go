@@ -39,7 +39,8 @@ type inherited struct {
 	pivot                              *stage.Pivot
 	mask                               uint64
 	hidden, blocks, overlay, unclipped bool
-	withdrawn, isolated                bool
+	withdrawn, isolated, invisible     bool
+	selectability                      Selectability
 }
 
 var aboveRoot = inherited{world: spatial.Identity(), mask: math.MaxUint64}
@@ -48,7 +49,8 @@ var aboveRoot = inherited{world: spatial.Identity(), mask: math.MaxUint64}
 func (s *Scene) addOccurrences(parent *occurrence, l *link) {
 	n := l.child
 	o := n.only
-	if n.occurrenceCount++; n.occurrenceCount > 1 || o == nil {
+	n.occurrenceCount++
+	if n.occurrenceCount > 1 || o == nil {
 		o, n.only = &occurrence{node: n}, nil
 	}
 	if n.occurrenceCount == 1 {
@@ -128,14 +130,17 @@ func (o *occurrence) refresh(r editScope) {
 // refreshTransform recomputes where the occurrence is, and tells the stage that its placement has changed.
 func (o *occurrence) refreshTransform(above *inherited) {
 	n, world := o.node, &o.state.world
-	if world.SetAfter(&above.world, &n.transform); o.driver != nil {
+	world.SetAfter(&above.world, &n.transform)
+	if o.driver != nil {
 		*world = world.After(&o.driver.aim)
 	}
 	if o.output != nil {
 		*world = world.After(&o.output.transform)
 	}
-	if o.state.pivot = above.pivot; n.screenSized || n.facesEye {
-		o.state.pivot = &stage.Pivot{World: *world, FacesEye: n.facesEye, ScreenSized: n.screenSized && above.pivot.Sizer() == nil, Outer: above.pivot}
+	o.state.pivot = above.pivot
+	if n.screenSized || n.facesEye {
+		sized := n.screenSized && above.pivot.Sizer() == nil
+		o.state.pivot = &stage.Pivot{World: *world, FacesEye: n.facesEye, ScreenSized: sized, Outer: above.pivot}
 	}
 	if p := o.placement; p != nil {
 		if n.rigging != nil && o.posed.frame != nil {
@@ -164,15 +169,20 @@ func (o *occurrence) refreshSettings(above *inherited) {
 		unclipped: above.unclipped || n.unclipped,
 		withdrawn: withdrawn,
 		isolated:  isolated,
+		invisible: above.invisible || n.status == Invisible,
+
+		selectability: max(above.selectability, n.selectability),
 	}
+	proxy := o.state.selectability == Selectable && !n.unpickable
+	meshHidden := hidden || n.status == HideNode || o.state.invisible && !proxy
 	if o.output != nil {
-		o.schedule(!hidden, !hidden && n.status != HideNode)
+		o.schedule(!hidden, !meshHidden)
 	}
 	if o.state.overlay {
 		isolated, instances = true, nil
 	}
 	leftOut := !isolated && instances == nil
-	o.updatePlacement(hidden || leftOut || n.status == HideNode, instances)
+	o.updatePlacement(meshHidden || leftOut, instances)
 }
 
 // geometry returns what the occurrence draws, and what it emitted if it is custom.
@@ -217,7 +227,8 @@ func (o *occurrence) updatePlacement(hidden bool, only []int) {
 	if o.override.HasKey {
 		p.Key = o.override.Key
 	}
-	p.Hidden, p.Unpickable, p.Blocks, p.Overlay = hidden, n.unpickable, o.state.blocks, o.state.overlay
+	p.Unpickable = n.unpickable || o.state.selectability == Unselectable
+	p.Hidden, p.Blocks, p.Overlay = hidden, o.state.blocks, o.state.overlay
 	p.Only, p.Unclipped, p.OwnsPivot = only, o.state.unclipped, n.screenSized || n.facesEye
 }
 

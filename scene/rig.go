@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -14,14 +15,25 @@ type Rig struct {
 	scene *Scene
 	nodes []*Node
 	rest  []restPose
-	last  *Clip // the clip played last; the scene's lock guards it
+
+	// The scene's lock guards the rest.
+	playing []*Clip      // the clips that made the current pose
+	tracks  []layerTrack // of those clips, by node
 }
 
-// A restPose is a node's transform and morph weights where no track overrides them.
+// A layerTrack is a track of one of the clips that are playing.
+type layerTrack struct {
+	*Track
+	layer int // its clip's index in Rig.playing
+}
+
+// A restPose is what a node has where no track overrides it.
 type restPose struct {
-	transform spatial.Affine
-	parts     spatial.TRS
-	weights   []float64
+	transform     spatial.Affine
+	parts         spatial.TRS
+	weights       []float64
+	status        Status
+	selectability Selectability
 }
 
 // NewRig makes a rig whose rest pose is the nodes' current one. A [Track] names a node by its index among them.
@@ -32,7 +44,9 @@ func NewRig(nodes ...*Node) (*Rig, error) {
 	}
 	nodes[0].read(func() {
 		for _, n := range nodes {
-			rest := restPose{transform: n.transform, parts: n.transform.TRS()}
+			rest := restPose{
+				transform: n.transform, parts: n.transform.TRS(), status: n.status, selectability: n.selectability,
+			}
 			if n.rigging != nil {
 				rest.weights = n.rigging.weights
 			}
@@ -43,7 +57,8 @@ func NewRig(nodes ...*Node) (*Rig, error) {
 }
 
 func rigOf(nodes []*Node) (*Rig, error) {
-	if len(nodes) == 0 || slices.ContainsFunc(nodes, func(n *Node) bool { return n.Scene() == nil || n.scene != nodes[0].Scene() }) {
+	foreign := func(n *Node) bool { return n.Scene() == nil || n.scene != nodes[0].Scene() }
+	if len(nodes) == 0 || slices.ContainsFunc(nodes, foreign) {
 		return nil, errors.New("a rig needs some nodes, all of one scene")
 	}
 	return &Rig{scene: nodes[0].scene, nodes: slices.Clone(nodes)}, nil
@@ -63,7 +78,7 @@ func (r *Rig) For(nodes ...*Node) (*Rig, error) {
 	case len(nodes) != len(r.nodes):
 		return nil, fmt.Errorf("%d nodes for a rig of %d", len(nodes), len(r.nodes))
 	}
-	r.nodes[0].read(func() { other.rest, other.last = r.rest, r.last })
+	r.nodes[0].read(func() { other.rest, other.playing, other.tracks = r.rest, r.playing, r.tracks })
 	return other, nil
 }
 
@@ -75,25 +90,43 @@ func (r *Rig) Nodes() []*Node {
 	return slices.Clone(r.nodes)
 }
 
-// Play poses the nodes as a clip has them at a time, in one edit. Times outside the clip are clamped, so loop with
-// math.Mod. Nodes that only the previous clip moved go back to rest, so a nil clip resets the pose. The cost grows
-// with the joints, and not with the vertices that they move.
+// A Layer is one of the clips that play at once.
+type Layer struct {
+	Clip *Clip
+	// Time is in seconds. Times outside the clip are clamped, so loop with math.Mod.
+	Time float64
+	// Weight is 1 for the clip's full effect, and 0 for none. It is not negative.
+	Weight float64
+}
+
+// Play poses the nodes as one clip has them at a time. It is [Rig.Blend] with one layer of weight 1, so a nil clip
+// resets the pose.
 func (r *Rig) Play(clip *Clip, seconds float64) error {
-	switch tracks := clip.all(); {
-	case r == nil || r.scene == nil:
+	return r.Blend(Layer{Clip: clip, Time: seconds, Weight: 1})
+}
+
+// Blend poses the nodes as several clips have them together, in one edit. Each property of a node is the weighted mean
+// of the layers that animate it, so clips that move different things do not weaken each other. Where those weights sum
+// to less than 1, the rest pose makes up the difference. What only earlier clips animated goes back to rest.
+//
+// The cost grows with the joints, and not with the vertices that they move.
+func (r *Rig) Blend(layers ...Layer) error {
+	if r == nil || r.scene == nil {
 		return errZeroRig
-	case math.IsNaN(seconds):
-		return errors.New("the time is NaN")
-	case len(tracks) > 0 && tracks[len(tracks)-1].Node >= len(r.nodes):
-		return fmt.Errorf("clip %q is not for this rig: %s", clip.name, outOfRange("node", tracks[len(tracks)-1].Node, len(r.nodes)))
+	}
+	active := make([]Layer, 0, 4)
+	for _, l := range layers {
+		if err := r.check(&l); err != nil {
+			return err
+		}
+		if l.Clip != nil && l.Weight > 0 {
+			active = append(active, l)
+		}
 	}
 	var failed errorList
 	r.scene.withLock(func() {
-		for i := 0; clip != r.last && i < len(r.last.all()); i++ {
-			r.restore(&r.last.tracks[i])
-		}
-		r.apply(clip.all(), seconds)
-		r.last = clip
+		r.changeClips(active)
+		r.apply(active)
 		r.refresh()
 		r.scene.poseAll(&failed)
 		if b := &r.scene.backlog; !b.updating && !b.hasWork() {
@@ -103,59 +136,84 @@ func (r *Rig) Play(clip *Clip, seconds float64) error {
 	return failed.err()
 }
 
-func (c *Clip) all() []Track {
-	if c == nil {
+func (r *Rig) check(l *Layer) error {
+	switch {
+	case math.IsNaN(l.Time):
+		return errors.New("the time is NaN")
+	case l.Weight < 0 || !spatial.Usable(l.Weight):
+		return fmt.Errorf("the weight is %g, and must be from 0 to %g", l.Weight, spatial.MaxCoordinate)
+	case l.Clip == nil || len(l.Clip.tracks) == 0:
 		return nil
 	}
-	return c.tracks
+	if last := l.Clip.tracks[len(l.Clip.tracks)-1].Node; last >= len(r.nodes) {
+		return fmt.Errorf("clip %q is not for this rig: %s", l.Clip.name, outOfRange("node", last, len(r.nodes)))
+	}
+	return nil
+}
+
+// changeClips notes which clips play now. If those are others than before, it first undoes the earlier ones.
+func (r *Rig) changeClips(layers []Layer) {
+	if slices.EqualFunc(layers, r.playing, func(l Layer, clip *Clip) bool { return l.Clip == clip }) {
+		return
+	}
+	for _, t := range r.tracks {
+		r.restore(t.Track)
+	}
+	r.playing, r.tracks = nil, nil // copies of the rig may share the old lists
+	for layer, l := range layers {
+		r.playing = append(r.playing, l.Clip)
+		for i := range l.Clip.tracks {
+			r.tracks = append(r.tracks, layerTrack{&l.Clip.tracks[i], layer})
+		}
+	}
+	slices.SortStableFunc(r.tracks, func(a, b layerTrack) int { return cmp.Compare(a.Node, b.Node) })
 }
 
 // restore puts what a track animates back to rest.
 func (r *Rig) restore(t *Track) {
-	if n, rest := r.nodes[t.Node], &r.rest[t.Node]; t.Property == PropertyMorphWeights {
+	n, rest := r.nodes[t.Node], &r.rest[t.Node]
+	switch t.Property {
+	case PropertyMorphWeights, PropertyMorphWeight:
 		n.setWeights(rest.weights)
-	} else {
-		n.transform, n.moved = rest.transform, true
+	case PropertyVisible:
+		n.animateSettings(rest.status, n.selectability)
+	case PropertySelectable:
+		n.animateSettings(n.status, rest.selectability)
+	default:
+		n.transform = rest.transform
+		n.animated = true
 	}
 }
 
-func (r *Rig) apply(tracks []Track, seconds float64) {
-	for len(tracks) > 0 {
-		index := tracks[0].Node
-		n, parts, moved := r.nodes[index], r.rest[index].parts, false
-		for ; len(tracks) > 0 && tracks[0].Node == index; tracks = tracks[1:] {
-			t := &tracks[0]
-			if t.Property == PropertyMorphWeights {
-				weights := make([]float64, t.width())
-				t.sample(seconds, weights)
-				n.setWeights(weights)
-				continue
-			}
-			t.sample(seconds, [...][]float64{parts.Translation[:], parts.Rotation[:], parts.Scale[:]}[t.Property])
-			moved = true
+// apply blends the tracks of each node, and gives it the result.
+func (r *Rig) apply(layers []Layer) {
+	for tracks := r.tracks; len(tracks) > 0; {
+		node := tracks[0].Node
+		b := blend{rest: &r.rest[node]}
+		for ; len(tracks) > 0 && tracks[0].Node == node; tracks = tracks[1:] {
+			b.add(tracks[0].Track, &layers[tracks[0].layer])
 		}
-		if moved {
-			n.transform, n.moved = parts.Affine(), true
-		}
+		b.apply(r.nodes[node])
 	}
 }
 
-// refresh refreshes the subtree of each moved node, once.
+// refresh refreshes the subtree of each animated node, once.
 func (r *Rig) refresh() {
 	for _, n := range r.nodes {
-		if n.moved && !n.hasMovedAncestor() {
+		if n.animated && !n.hasAnimatedAncestor() {
 			n.refresh(subtree)
 		}
 	}
 	for _, n := range r.nodes {
-		n.moved = false
+		n.animated = false
 	}
 }
 
-// hasMovedAncestor reports whether refreshing a moved ancestor is sure to reach every occurrence of the node.
-func (n *Node) hasMovedAncestor() bool {
+// hasAnimatedAncestor reports whether refreshing an animated ancestor is sure to reach every occurrence of the node.
+func (n *Node) hasAnimatedAncestor() bool {
 	for len(n.parents) == 1 && n.parents[0].parent != nil {
-		if n = n.parents[0].parent; n.moved {
+		n = n.parents[0].parent
+		if n.animated {
 			return true
 		}
 	}

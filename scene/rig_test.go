@@ -158,6 +158,8 @@ func TestBadRiggingIsNamed(t *testing.T) {
 		"1 numbers do not make":      second(scene.NewClip("", scene.Track{Times: one, Values: one})),
 		"all of one scene":           second(scene.NewRig(joint, nil)),
 		"is not for this rig":        certainly(scene.NewRig(joint)).Play(far, 0),
+		"its Target is -1":           second(scene.NewClip("", scene.Track{Property: scene.PropertyMorphWeight, Target: -1})),
+		"can be AtRest":              second(scene.NewClip("", scene.Track{Property: scene.PropertyVisible, AtRest: true})),
 		"time is NaN":                certainly(scene.NewRig(joint)).Play(nil, math.NaN()),
 		"was not made by NewRig":     new(scene.Rig).Play(nil, 0),
 		"2 nodes for a rig of 1":     second(certainly(scene.NewRig(joint)).For(joint, body)),

@@ -29,7 +29,12 @@ func (p Path) Sections(clip ...mgl64.Vec4) (all []Section, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = p.Node().scene.eachShownObject(p.step().occurrence, stage.Ref(p).Instance(), func(placed *stage.Placement, instance int, _ uint64) {
+	top, only := p.step().occurrence, stage.Ref(p).Instance()
+	err = p.Node().scene.eachShownObject(top, only, func(o *occurrence, instance int, _ uint64) {
+		if o.state.invisible {
+			return
+		}
+		placed := o.placement
 		for _, part := range section.Cut(&placed.State, instance).Parts() {
 			world := placed.Transform(instance)
 			all = appendSections(all, Path(stage.NewRef(placed.Tag, instance)), part, new(world.Shifted(part.Origin)))
@@ -57,7 +62,8 @@ func appendSections(all []Section, path Path, cut *geom.Part, world *spatial.Aff
 		s.Outlines = append(s.Outlines, points(line.Vertices))
 		for ; triangle < cut.Elements && int(cut.Numbers[triangle]) == line.Plane; triangle++ {
 			t := [3]mgl64.Vec3(points(cut.Indices[3*triangle : 3*triangle+3]))
-			s.Triangles, s.Area = append(s.Triangles, t), s.Area+t[1].Sub(t[0]).Cross(t[2].Sub(t[0])).Len()/2
+			s.Triangles = append(s.Triangles, t)
+			s.Area += t[1].Sub(t[0]).Cross(t[2].Sub(t[0])).Len() / 2
 		}
 	}
 	return all

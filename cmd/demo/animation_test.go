@@ -51,3 +51,35 @@ func TestAClipIsDrawnAndPickedAtItsTime(t *testing.T) {
 		}
 	}
 }
+
+func TestClipsPlayTogetherAndShowWhatWasInvisible(t *testing.T) {
+	path, out := writeSail(t), filepath.Join(t.TempDir(), "out.png")
+	source, err := os.ReadFile(path)
+	check(t, err)
+	// The sail starts invisible, and the first clip shows it. Points at its corners frame the view.
+	check(t, os.WriteFile(path, []byte(strings.NewReplacer(
+		`{"name":"sail","mesh":0}`,
+		`{"name":"sail","mesh":0,"extensions":{"KHR_node_visibility":{"visible":false}}},{"mesh":1}`,
+		`"targets":[{"POSITION":1}]}]}`,
+		`"targets":[{"POSITION":1}]}]},{"primitives":[{"mode":0,"attributes":{"POSITION":0}}]}`,
+		`{"name":"still"}`,
+		`{"samplers":[{"input":2,"output":4}],"channels":[{"sampler":0,"target":{"path":"pointer",
+		"extensions":{"KHR_animation_pointer":{"pointer":"/nodes/0/extensions/KHR_node_visibility/visible"}}}}]}`,
+		`"SCALAR"}],`,
+		`"SCALAR"},{"bufferView":0,"byteOffset":2,"componentType":5121,"count":2,"type":"SCALAR"}],`,
+	).Replace(string(source))), 0o600))
+	file, err := load.File(path, load.Options{})
+	check(t, err)
+	model, err := viewer.FileModel(path, file)
+	check(t, err)
+	click := "h " + locate(t, model, 400, 300).step("click", mgl64.Vec3{0.7, 1.3, 0})
+	for clips, want := range map[string]string{
+		"-animation 0": "", "-animation lean": "", "-animation 0 -animation lean": "/sail\n", "-animation all": "/sail\n",
+	} {
+		var stdout, stderr strings.Builder
+		args := validated(path, "-screenshot", out, "-size", "400x300", "-time", "1.9", "-do", click)
+		if code := run(append(args, strings.Fields(clips)...), &stdout, &stderr); code != 0 || stdout.String() != want {
+			t.Errorf("%s: exit %d, and %q is picked: %s", clips, code, &stdout, &stderr)
+		}
+	}
+}

@@ -39,7 +39,7 @@ type command struct {
 
 	viewport                     scene.Viewport
 	screenshot, fallback, script string
-	clip                         string
+	animation                    job.Animation
 	time                         float64
 	samples                      int
 }
@@ -60,8 +60,8 @@ func newCommand(stdout, stderr io.Writer) *command {
 		"where there is no display, make a few picks and save the picture in this PNG `file`")
 	c.Flags.StringVar(&c.script, "do", "",
 		"start with these `steps`: keys, hover:x,y, click:x,y, zoom:n, and drag, orbit or pan with :x,y,x,y")
-	c.Flags.StringVar(&c.clip, "animation", "", "play the clip of this `name` or number (default: the first)")
-	c.Flags.Float64Var(&c.time, "time", 0, "start the harbour or the clip at this many `seconds`")
+	c.animation.Register(c.Flags)
+	c.Flags.Float64Var(&c.time, "time", 0, "start the harbour or the clips at this many `seconds`")
 	c.Flags.Float64Var(&c.viewport.Scale, "scale", 0,
 		"`pixels` to a window unit (default: the screen's, or 1 in a screenshot)")
 	c.Flags.IntVar(&c.samples, "samples", 0,

@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
-	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -21,7 +20,7 @@ func (c *command) openDevice(options gpu.Options) (*gpu.Device, error) {
 func (c *command) start(device *gpu.Device, files []string, viewport scene.Viewport, q quality) (*engine, error) {
 	model, err := c.firstModel(files)
 	if err == nil && c.Given("animation") != "" {
-		model.Clip, err = (&job.Animation{Clip: c.clip}).Find(model.File)
+		model.Layers, err = c.animation.Layers(model.File)
 	}
 	if err != nil {
 		return nil, err

@@ -40,6 +40,7 @@ type command struct {
 	viewport  scene.Viewport
 	camera    scene.Camera
 	animation job.Animation
+	time      float64
 
 	job, png   string
 	info, json bool
@@ -59,8 +60,8 @@ func run(args []string, stdout, stderr io.Writer) int {
 	job.VectorFlag(c.Flags, &c.camera.Up, "up", "the direction `x,y,z` that is up (default 0,1,0)")
 	c.Flags.Float64Var(&c.camera.FovY, "fovy", 0, "the vertical field of view in `degrees` (default 45)")
 	c.Flags.Float64Var(&c.camera.Ortho, "ortho", 0, "make the view orthographic, and this many `units` high")
-	c.Flags.StringVar(&c.animation.Clip, "animation", "", "pose the model by the clip of this `name` or number")
-	c.Flags.Float64Var(&c.animation.Time, "time", 0, "with -animation, the time in the clip, in `seconds`")
+	c.animation.Register(c.Flags)
+	c.Flags.Float64Var(&c.time, "time", 0, "with -animation, the time in the clips, in `seconds`")
 	c.Flags.StringVar(&c.job, "job", "", "answer the queries of a JSON `file`, or of standard input if it is -")
 	c.Flags.StringVar(&c.png, "png", "", "save a picture of the IDs, the region and the selection in this `file`")
 	c.Flags.BoolVar(&c.info, "info", false, "print what the model holds, as JSON; needs no Vulkan")
@@ -88,7 +89,7 @@ func (c *command) main(files []string) error {
 		return err
 	}
 	if c.Given("animation") != "" {
-		j.Animation = &c.animation
+		j.Animation = c.animation.At(c.time)
 	}
 	if err := j.Animation.Pose(m.file); err != nil {
 		return err
@@ -127,7 +128,7 @@ func (c *command) checkUsage(files []string) error {
 		return cli.Usagef("-fovy must be between 0 and 180 degrees")
 	case c.Given("ortho") != "" && !(c.camera.Ortho > 0):
 		return cli.Usagef("-ortho must be more than 0")
-	case c.Given("time") != "" && (c.Given("animation") == "" || math.IsNaN(c.animation.Time)):
+	case c.Given("time") != "" && (c.Given("animation") == "" || math.IsNaN(c.time)):
 		return cli.Usagef("-time needs -animation, and a number of seconds")
 	case c.job != "" && c.Given("animation") != "":
 		return cli.Usagef(`-animation does not go with -job: give the file an "animation"`)

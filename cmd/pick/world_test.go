@@ -60,6 +60,24 @@ func TestAJobOrFlagsPoseTheModel(t *testing.T) {
 			t.Errorf("%s: the output lacks %s: %s%s", animation, want, stdout, stderr)
 		}
 	}
+	for animation, want := range map[string]string{
+		`[{"clip":1,"time":2,"weight":3},{"clip":1}]`: `[0,0,6]`, `{"clip":"All","time":2,"weight":0.5}`: `[0,0,4]`,
+		`[]`: `[0,0,0]`, `[{"clip":0},{"clip":1,"weight":-1}]`: `item 2: "weight"`, `[7]`: "must be an object",
+	} {
+		write(t, "job.json", `{"animation":`+animation+`,"queries":[{"nearest":[0,0,-1]}]}`)
+		if _, stdout, stderr := runPick("a.gltf", "-job", "job.json"); !strings.Contains(stdout+stderr, want) {
+			t.Errorf("%s: the output lacks %s: %s%s", animation, want, stdout, stderr)
+		}
+	}
+	for flags, want := range map[string]string{
+		"-animation slide -weight 0.25 -animation 0 -time 2": `"max":[0,0,10]`,
+		"-weight 1 -animation slide":                         "must follow", "-animation slide -weight nan": "a number from 0",
+	} {
+		_, stdout, stderr := runPick(strings.Fields("a.gltf -info " + flags)...)
+		if !strings.Contains(stdout+stderr, want) {
+			t.Errorf("%s: the output lacks %s: %s%s", flags, want, stdout, stderr)
+		}
+	}
 	if text := succeed(t, "a.gltf", "-info", "-animation", "slide", "-time", "1"); !strings.Contains(text, `"max":[0,0,12]`) || !strings.Contains(text, `{"name":"slide","duration":2}`) {
 		t.Errorf("the info is %s", text)
 	}

@@ -198,6 +198,7 @@ func TestNodeElementsKeepTheirSpec(t *testing.T) {
 	_, d := show(t, []list.Element{
 		list.Concat(mgl64.Scale3D(2, 2, 2)), list.Node(scene.Spec{Name: "hidden", Mesh: tile, Status: scene.HideNode}),
 		list.Node(scene.Spec{Name: "bolts", Mesh: tile, Key: 5, Transform: mgl64.Translate3D(1, 0, 0), Instances: make([]mgl64.Mat4, 2)}),
+		list.Node(scene.Spec{Name: "invisible", Mesh: tile, Status: scene.Invisible}),
 	})
 	draws(t, d, "/1/bolts#0 [(1,0,3)]", "/1/bolts#1 [(1,0,3)]")
 	if o := drawn(t, d)[1]; o.Key != 5 || o.Transform[12] != 2 {

@@ -14,7 +14,7 @@ type visit struct {
 	parent *visit
 	entry  *entry
 	node   *scene.Node // nil for a return, and for a call until it is taken
-	hidden bool
+	status scene.Status
 
 	checkpoint     // its state is nil if the last walk did not get here
 	viewTest   int // its slot in Display.viewTests plus 1, or 0
@@ -51,14 +51,18 @@ func (v *visit) rename() error {
 }
 
 func (v *visit) hide(hidden bool) error {
-	if hidden == v.hidden || v.node == nil {
+	if hidden {
+		return v.setStatus(scene.HideSubtree)
+	}
+	return v.setStatus(scene.Active)
+}
+
+func (v *visit) setStatus(status scene.Status) error {
+	if status == v.status || v.node == nil {
 		return nil
 	}
-	v.hidden = hidden
-	if hidden {
-		return v.node.SetStatus(scene.HideSubtree)
-	}
-	return v.node.SetStatus(scene.Active)
+	v.status = status
+	return v.node.SetStatus(status)
 }
 
 // addNode gives a visit its node.

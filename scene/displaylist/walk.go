@@ -146,7 +146,11 @@ func (w *walker) show(v *visit, seen bool) error {
 		v.appearance = new(want)
 	}
 	err := w.setAppearance(v, &want)
-	return errors.Join(err, v.hide(hidden || err != nil))
+	hidden = hidden || err != nil
+	if !hidden && e.spec.Status == scene.Invisible {
+		return v.setStatus(scene.Invisible)
+	}
+	return errors.Join(err, v.hide(hidden))
 }
 
 // An appearance is what the walk sets on a primitive's node.

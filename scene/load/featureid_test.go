@@ -53,6 +53,18 @@ func TestGLTFFeatureIDs(t *testing.T) {
 	equal(t, "labels", m.FeatureLabels, []string{"copies", "featureId_1", "featureId_2", "houses", "instanceFeatureId_0", "panes"})
 }
 
+func TestBatchIDsAreFeatureIDs(t *testing.T) {
+	for _, name := range []string{"_BATCHID", "BATCHID"} {
+		a := triangle().floats("SCALAR", 4, 4, 7).floats("VEC3", 0, 0, 0).accessor("SCALAR", 5121, 1, "\x09", "")
+		m := mustOpen(t, "a.glb", a.glb(`"meshes":[{"primitives":[{"attributes":{"POSITION":0,"`+name+`":1}}]}]`,
+			`"nodes":[{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":2,"`+name+`":3}}}}]`))
+		checkWarnings(t, m, "a.glb")
+		equal(t, name, firstPart(t, m).FeatureIDs, []scene.FeatureIDSet{{Label: "featureId_0", IDs: []uint32{4, 4, 7}}})
+		equal(t, name, m.Nodes[0].Spec().FeatureIDs, []scene.FeatureIDSet{{Label: "instanceFeatureId_0", IDs: []uint32{9}}})
+		equal(t, "labels", m.FeatureLabels, []string{"featureId_0", "instanceFeatureId_0"})
+	}
+}
+
 func TestFaultyFeatureIDsAreOnlyWarnings(t *testing.T) {
 	for sets, want := range map[string]string{
 		`7`:                                 "its feature IDs are left out",

@@ -31,7 +31,7 @@ type Job struct {
 	// AlphaCutoff is for the loader, and nil unless the job has one.
 	AlphaCutoff *float64
 	// Animation is nil unless the job has one.
-	Animation *Animation
+	Animation Animation
 
 	needsView bool // some query has a region of the window
 }

@@ -19,8 +19,10 @@ const NoID = math.MaxUint32
 // An IDTexture has a feature ID for each texel.
 type IDTexture struct {
 	texelGrid
-	ids    []uint32 // row by row
-	values func() []uint32
+	ids []uint32 // row by row
+
+	listing sync.Once
+	values  []uint32
 }
 
 // NewIDTexture returns a texture of ids, given row by row. It keeps the slice.
@@ -33,8 +35,7 @@ func NewIDTexture(ids []uint32, width int, wrapU, wrapV Wrap) (*IDTexture, error
 	case wrapU > Mirror || wrapV > Mirror:
 		return nil, fmt.Errorf("unknown Wrap %d", max(wrapU, wrapV))
 	}
-	values := sync.OnceValue(func() []uint32 { return distinctIDs(ids) })
-	return &IDTexture{texelGrid{width, len(ids) / width, [2]Wrap{wrapU, wrapV}}, ids, values}, nil
+	return &IDTexture{texelGrid: texelGrid{width, len(ids) / width, [2]Wrap{wrapU, wrapV}}, ids: ids}, nil
 }
 
 func distinctIDs(ids []uint32) []uint32 {
@@ -51,7 +52,10 @@ func distinctIDs(ids []uint32) []uint32 {
 func (t *IDTexture) Texel(x, y int) uint32 { return t.ids[t.index(x, y)] }
 
 // Values implements spatial.Texture. The first call reads every texel.
-func (t *IDTexture) Values() []uint32 { return t.values() }
+func (t *IDTexture) Values() []uint32 {
+	t.listing.Do(func() { t.values = distinctIDs(t.ids) })
+	return t.values
+}
 
 // An IDSet gives feature IDs to the vertices or texels of a part, or to the instances of a node.
 type IDSet struct {

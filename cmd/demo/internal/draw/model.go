@@ -32,6 +32,7 @@ func NewModel(d *gpu.Device, s *scene.Scene, harbour *scenes.Harbour) (*Model, e
 	objects, err := s.AppendObjects(nil)
 	m.note(err)
 	if harbour == nil {
+		objects = appendInvisible(objects, s.Root(), false)
 		bounds, err := s.Bounds()
 		m.space = spaceAround(bounds)
 		m.note(err)
@@ -50,6 +51,19 @@ func NewModel(d *gpu.Device, s *scene.Scene, harbour *scenes.Harbour) (*Model, e
 		return nil, err
 	}
 	return m, nil
+}
+
+// appendInvisible appends an object for each invisible mesh at or below a node, as a clip may show it later.
+func appendInvisible(objects []scene.Object, n *scene.Node, invisible bool) []scene.Object {
+	spec := n.Spec()
+	invisible = invisible || spec.Status == scene.Invisible
+	if invisible && spec.Mesh != nil {
+		objects = append(objects, scene.Object{Path: n.Paths()[0], Mesh: spec.Mesh})
+	}
+	for _, child := range n.Children() {
+		objects = appendInvisible(objects, child, invisible)
+	}
+	return objects
 }
 
 // Update takes the objects' places and poses from the scene again. No frame that draws the model may be running.

@@ -23,8 +23,8 @@ type Model struct {
 	// File is nil for the harbour, and Harbour for a file.
 	File    *load.Model
 	Harbour *scenes.Harbour
-	// Clip is the index of the file's clip that is playing. One past the last is the rest pose.
-	Clip int
+	// Layers are the file's clips that are playing. Their times are not used.
+	Layers []scene.Layer
 	// Focus is the box round what is worth looking at. It is not empty.
 	Focus scene.Box
 
@@ -50,10 +50,14 @@ func Harbour() (*Model, error) {
 // FileModel describes a file.
 func FileModel(path string, file *load.Model) (*Model, error) {
 	m, err := NewModel(path, file.Scene)
-	if err == nil {
-		m.File = file
+	if err != nil {
+		return nil, err
 	}
-	return m, err
+	m.File = file
+	if m.animated() {
+		m.Layers = m.playlist()[0]
+	}
+	return m, nil
 }
 
 // NewModel describes a scene.

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 
+	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 )
@@ -17,23 +19,6 @@ type animationDef struct {
 		Input, Output ref
 		Interpolation string
 	}
-}
-
-type channelDef struct {
-	Sampler ref
-	Target  struct {
-		Node ref
-		Path string
-	}
-}
-
-// properties holds, for each path of a channel, what it changes and the type of its values.
-var properties = map[string]struct {
-	scene.Property
-	values string
-}{
-	"translation": {scene.PropertyTranslation, "VEC3"}, "rotation": {scene.PropertyRotation, "VEC4"},
-	"scale": {scene.PropertyScale, "VEC3"}, "weights": {scene.PropertyMorphWeights, "SCALAR"},
 }
 
 var interpolations = map[string]scene.Interpolation{
@@ -81,53 +66,95 @@ func (r *reader) readClips() {
 }
 
 func (r *reader) clip(def *animationDef) (*scene.Clip, error) {
-	var fixed, tracks []scene.Track
+	var tracks []scene.Track
+	duration := 0.0 // of all the channels, including those that are left out
 	for i := range def.Channels {
-		target := def.Channels[i].Target
-		if _, known := properties[target.Path]; !known || !target.Node.given() {
-			r.in.Warn("a channel of an animation is left out, as %s is no node's translation, rotation, scale or weights", draft.Quote(target.Path))
-			continue
-		}
-		node, err := find(r.doc.Nodes, target.Node, "node")
+		channel := &def.Channels[i]
+		var err error
+		tracks, err = r.appendTracks(tracks, def, channel)
 		if err != nil {
 			return nil, fmt.Errorf("channel %d: %w", i, err)
 		}
-		place := r.places[target.Node.index()]
-		if place == fixedJoint {
-			r.in.Warn("%s is a joint that is not in the scene, so no animation moves it", r.nodeLabel(target.Node))
-		}
-		if place < 0 {
-			continue
-		}
-		track, err := r.track(def, &def.Channels[i], node)
-		if err != nil {
-			return nil, fmt.Errorf("channel %d: %w", i, err)
-		}
-		track.Node, _ = cached(&r.inRig, place, func() (int, error) {
-			r.model.Animated = append(r.model.Animated, place)
-			return len(r.model.Animated) - 1, nil
-		})
-		fixed, tracks = appendFixed(fixed, node, &track), append(tracks, track)
+		duration = max(duration, r.endOf(def, channel))
 	}
-	return scene.NewClip(def.Name, append(fixed, tracks...)...)
+	clip, err := scene.NewClip(def.Name, tracks...)
+	return clip.Lasting(duration), err
 }
 
-// appendFixed appends constant tracks with the node's rotation and scale as the file gives them, if the scale is
-// negative or zero. A rig could not recover those from the node's matrix.
-func appendFixed(tracks []scene.Track, node *nodeDef, other *scene.Track) []scene.Track {
-	if len(node.Scale) != 3 || min(node.Scale[0], node.Scale[1], node.Scale[2]) > 0 || other.Property == scene.PropertyMorphWeights {
+// endOf returns the time of a channel's last keyframe, or 0 if that cannot be read.
+func (r *reader) endOf(def *animationDef, channel *channelDef) float64 {
+	sampler, err := find(def.Samplers, channel.Sampler, "sampler")
+	if err != nil {
+		return 0
+	}
+	times, err := r.accessor(sampler.Input, "SCALAR")
+	if err != nil || times.count == 0 {
+		return 0
+	}
+	if end := times.scalar(times.count - 1); spatial.Usable(end) {
+		return end
+	}
+	return 0
+}
+
+// appendTracks appends the tracks of a channel, unless it animates nothing that is in the model.
+func (r *reader) appendTracks(tracks []scene.Track, def *animationDef, channel *channelDef) ([]scene.Track, error) {
+	target, ok := channel.target()
+	if !ok {
+		r.in.Warn("a channel of an animation is left out, as %s is no node's transform, weights, visibility or "+
+			"selectability", draft.Quote(channel.path()))
+		return tracks, nil
+	}
+	node, err := find(r.doc.Nodes, target.node, "node")
+	if err != nil {
+		return nil, err
+	}
+	place := r.places[target.node.index()]
+	if place == fixedJoint {
+		r.in.Warn("%s is a joint that is not in the scene, so no animation moves it", r.nodeLabel(target.node))
+	}
+	if place < 0 {
+		return tracks, nil
+	}
+	track, err := r.track(def, channel, target)
+	if err == nil {
+		err = r.checkWeights(&track, node)
+	}
+	if err != nil {
+		return nil, err
+	}
+	track.Node, _ = cached(&r.inRig, place, func() (int, error) {
+		r.model.Animated = append(r.model.Animated, place)
+		return len(r.model.Animated) - 1, nil
+	})
+	switch track.Property {
+	case scene.PropertyTranslation, scene.PropertyRotation, scene.PropertyScale:
+		tracks = appendRest(tracks, node, track.Node)
+	case scene.PropertySelectable:
+		r.switched = append(r.switched, place)
+	default:
+	}
+	return append(tracks, track), nil
+}
+
+// appendRest appends the node's rotation and scale as the file gives them, if the scale is negative or zero. A rig
+// could not recover those from the node's matrix.
+func appendRest(tracks []scene.Track, node *nodeDef, inRig int) []scene.Track {
+	if len(node.Scale) != 3 || slices.Min(node.Scale) > 0 {
 		return tracks
 	}
-	hold := func(p scene.Property, values []float32, given []float64) scene.Track {
+	atRest := func(p scene.Property, values []float32, given []float64) scene.Track {
 		for i, x := range given {
 			values[i] = float32(x)
 		}
-		return scene.Track{Node: other.Node, Property: p, Times: []float32{0}, Values: values}
+		return scene.Track{Node: inRig, Property: p, Times: []float32{0}, Values: values, AtRest: true}
 	}
-	return append(tracks, hold(scene.PropertyRotation, []float32{0, 0, 0, 1}, node.Rotation), hold(scene.PropertyScale, make([]float32, 3), node.Scale))
+	rotation := atRest(scene.PropertyRotation, []float32{0, 0, 0, 1}, node.Rotation)
+	scale := atRest(scene.PropertyScale, make([]float32, 3), node.Scale)
+	return append(tracks, rotation, scale)
 }
 
-func (r *reader) track(def *animationDef, channel *channelDef, node *nodeDef) (t scene.Track, err error) {
+func (r *reader) track(def *animationDef, channel *channelDef, target target) (t scene.Track, err error) {
 	sampler, err := find(def.Samplers, channel.Sampler, "sampler")
 	if err != nil {
 		return t, err
@@ -136,30 +163,34 @@ func (r *reader) track(def *animationDef, channel *channelDef, node *nodeDef) (t
 	if !known {
 		return t, fmt.Errorf("unknown interpolation %s", draft.Quote(sampler.Interpolation))
 	}
-	property := properties[channel.Target.Path]
-	t = scene.Track{Property: property.Property, Interpolation: interpolation}
+	t = scene.Track{Property: target.Property, Target: target.morph, Interpolation: interpolation}
 	if t.Times, err = r.floats(sampler.Input, "SCALAR"); err != nil {
 		return t, fmt.Errorf("input: %w", err)
 	}
-	if t.Values, err = r.floats(sampler.Output, property.values); err != nil {
+	if t.Values, err = r.floats(sampler.Output, target.values); err != nil {
 		return t, fmt.Errorf("output: %w", err)
-	}
-	want := len(t.Times) * r.morphTargets(node)
-	if interpolation == scene.InterpolateCubic {
-		want *= 3
-	}
-	if t.Property == scene.PropertyMorphWeights && want > 0 && len(t.Values) != want {
-		return t, fmt.Errorf("it has %d weights, and the mesh's morph targets need %d", len(t.Values), want)
 	}
 	return t, nil
 }
 
-func (r *reader) morphTargets(node *nodeDef) int {
+// checkWeights checks that a track of morph weights suits the node's mesh.
+func (r *reader) checkWeights(t *scene.Track, node *nodeDef) error {
 	mesh, err := find(r.doc.Meshes, node.Mesh, "mesh")
-	if err != nil || len(mesh.Primitives) == 0 {
-		return 0
+	targets := 0
+	if err == nil && len(mesh.Primitives) > 0 {
+		targets = len(mesh.Primitives[0].Targets)
 	}
-	return len(mesh.Primitives[0].Targets)
+	want := len(t.Times) * targets
+	if t.Interpolation == scene.InterpolateCubic {
+		want *= 3
+	}
+	switch {
+	case t.Property == scene.PropertyMorphWeights && want > 0 && len(t.Values) != want:
+		return fmt.Errorf("it has %d weights, and the mesh's morph targets need %d", len(t.Values), want)
+	case t.Property == scene.PropertyMorphWeight && t.Target >= targets:
+		return fmt.Errorf("there is no morph target %d among %d", t.Target, targets)
+	}
+	return nil
 }
 
 // floats reads all the components of an accessor.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 )
 
@@ -41,14 +42,35 @@ func (r *reader) readExtensions() {
 	}
 }
 
-// selectable reports whether a node's own KHR_node_selectability, if it has one, lets it be picked.
-func (r *reader) selectable(n ref, def *nodeDef) bool {
+// selectability returns what a node's own KHR_node_selectability says.
+func (r *reader) selectability(n ref, def *nodeDef) scene.Selectability {
 	if def.Extensions.Selectability == nil {
-		return true
+		return scene.SelectableIfVisible
 	}
-	extension := struct{ Selectable bool }{true}
-	if err := unmarshal(def.Extensions.Selectability, &extension); err != nil {
+	var extension *struct{ Selectable *bool }
+	err := unmarshal(def.Extensions.Selectability, &extension)
+	if err != nil {
 		r.in.Warn("%s: its KHR_node_selectability is ignored: %v", r.nodeLabel(n), err)
 	}
-	return extension.Selectable
+	switch {
+	case err != nil || extension == nil:
+		return scene.SelectableIfVisible
+	case extension.Selectable == nil || *extension.Selectable:
+		return scene.Selectable
+	}
+	return scene.Unselectable
+}
+
+// markUnpickable makes each node of an unselectable subtree Unpickable instead, so that a program can turn the nodes
+// on one by one. It leaves the subtrees that a clip turns on and off.
+func (r *reader) markUnpickable() {
+	slices.Sort(r.switched)
+	for i := range r.model.Nodes {
+		n := &r.model.Nodes[i]
+		n.Unpickable = n.Parent != draft.Top && r.model.Nodes[n.Parent].Unpickable
+		if _, animated := slices.BinarySearch(r.switched, i); n.Selectability == scene.Unselectable && !animated {
+			n.Unpickable = true
+			n.Selectability = scene.SelectableIfVisible
+		}
+	}
 }

@@ -38,7 +38,7 @@ type idOwner struct {
 // featureIDs reads the sets of an extension. No fault in them stops a load.
 func (r *reader) featureIDs(extension json.RawMessage, of idOwner) (sets []scene.FeatureIDSet) {
 	if extension == nil {
-		return nil
+		return r.batchIDs(of)
 	}
 	var def struct{ FeatureIDs []json.RawMessage }
 	err := unmarshal(extension, &def)
@@ -64,21 +64,45 @@ func (r *reader) featureIDs(extension json.RawMessage, of idOwner) (sets []scene
 	return sets
 }
 
+// batchIDs reads the attribute that holds the feature IDs in 3D Tiles 1.0, which has no extension for them.
+func (r *reader) batchIDs(of idOwner) []scene.FeatureIDSet {
+	for _, name := range []string{"_BATCHID", "BATCHID"} {
+		if !of.names[name].given() {
+			continue
+		}
+		ids, err := r.listedIDs(name, new(idSetDef), of)
+		if err != nil {
+			r.in.Warn("%s: its feature IDs are left out: %v", of.place, err)
+			return nil
+		}
+		r.model.NoteLabel(of.defaultLabel(0))
+		return []scene.FeatureIDSet{{Label: of.defaultLabel(0), IDs: ids}}
+	}
+	return nil
+}
+
+// defaultLabel returns the label of a set that the file gives none.
+func (of idOwner) defaultLabel(number int) string {
+	if of.instances {
+		return fmt.Sprint("instanceFeatureId_", number)
+	}
+	return fmt.Sprint("featureId_", number)
+}
+
 func (r *reader) idSet(raw json.RawMessage, number int, of idOwner) (set scene.FeatureIDSet, err error) {
 	var def idSetDef
 	if err := unmarshal(raw, &def); err != nil {
 		return set, err
 	}
-	set = scene.FeatureIDSet{Label: cmp.Or(def.Label, fmt.Sprint("featureId_", number)), Key: uint64(def.PropertyTable)}
-	if of.instances {
-		set.Label = cmp.Or(def.Label, fmt.Sprint("instanceFeatureId_", number))
-	}
+	set = scene.FeatureIDSet{Label: cmp.Or(def.Label, of.defaultLabel(number)), Key: uint64(def.PropertyTable)}
 	if def.PropertyTable > ref(len(r.model.Tables)) {
 		r.in.Warn("%s: its feature IDs name property table %v, which is not there", of.place, def.PropertyTable)
 	}
 	switch {
+	case def.Texture == nil && def.Attribute.given():
+		set.IDs, err = r.listedIDs(fmt.Sprint("_FEATURE_ID_", def.Attribute), &def, of)
 	case def.Texture == nil:
-		set.IDs, err = r.listedIDs(&def, of)
+		set.IDs, err = r.listedIDs("", &def, of)
 	case of.instances || def.Attribute.given():
 		err = errors.New("a texture does not go with instances or an attribute")
 	default:
@@ -87,11 +111,10 @@ func (r *reader) idSet(raw json.RawMessage, number int, of idOwner) (set scene.F
 	return set, err
 }
 
-// listedIDs returns an ID for each vertex or instance.
-func (r *reader) listedIDs(def *idSetDef, of idOwner) ([]uint32, error) {
+// listedIDs returns an ID for each vertex or instance: the attribute of a name or, if that is empty, its number.
+func (r *reader) listedIDs(name string, def *idSetDef, of idOwner) ([]uint32, error) {
 	value := func(i int) float64 { return float64(i) }
-	if def.Attribute.given() {
-		name := fmt.Sprint("_FEATURE_ID_", def.Attribute)
+	if name != "" {
 		a, err := of.array(of.names[name], "SCALAR")
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)

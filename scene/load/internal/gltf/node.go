@@ -28,7 +28,6 @@ func (r *reader) addTree(n ref, parent int) error {
 			r.in.Warn("%s: its camera is left out: %v", r.nodeLabel(n), err)
 		}
 	}
-	spec.Unpickable = !r.selectable(n, def) || parent != draft.Top && r.model.Nodes[parent].Unpickable
 	place := len(r.model.Nodes)
 	spec.Parent, spec.Extras = parent, extrasOf(def)
 	r.model.Nodes, r.places[n.index()] = append(r.model.Nodes, spec), place
@@ -41,9 +40,9 @@ func (r *reader) addTree(n ref, parent int) error {
 }
 
 func (r *reader) spec(n ref, def *nodeDef) (spec draft.Node, err error) {
-	spec.Spec = scene.Spec{Name: def.Name, Key: uint64(n.index())}
+	spec.Spec = scene.Spec{Name: def.Name, Key: uint64(n.index()), Selectability: r.selectability(n, def)}
 	if v := def.Extensions.Visibility; v != nil && v.Visible != nil && !*v.Visible {
-		spec.Status = scene.HideSubtree
+		spec.Status = scene.Invisible
 	}
 	if spec.Transform, err = def.transform(); err != nil || !def.Mesh.given() {
 		return spec, err
@@ -57,7 +56,7 @@ func (r *reader) spec(n ref, def *nodeDef) (spec draft.Node, err error) {
 			return spec, fmt.Errorf("instances: %w", err)
 		}
 	}
-	if ids := def.Extensions.FeatureIDs; ids != nil {
+	if ids := def.Extensions.FeatureIDs; ids != nil || objects.names != nil {
 		spec.FeatureIDs = r.featureIDs(ids, idOwner{objects, r.nodeLabel(n), true})
 	}
 	return spec, nil

@@ -23,6 +23,7 @@ type reader struct {
 	parents   []ref
 	places    []int       // for each glTF node, its index in model.Nodes, or absent or fixedJoint
 	inRig     map[int]int // from an index in model.Nodes to that in model.Animated
+	switched  []int       // the indices in model.Nodes whose selectability is animated
 	compactor draft.Compactor
 
 	fileBytes, geometryBytes, animationBytes, imageBytes, metadataBytes int64
@@ -77,6 +78,7 @@ func Read(in *draft.Input) (*draft.Model, error) {
 		return nil, err
 	}
 	r.readClips()
+	r.markUnpickable()
 	return new(r.model), nil
 }
 
