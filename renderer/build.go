@@ -39,7 +39,7 @@ func (r *Renderer) BuildContext(ctx context.Context, v scene.View, q Query, b *q
 	if err != nil {
 		return Stats{}, err
 	}
-	return result.Stats(), addHits(b, result, q.MinDistance)
+	return result.Stats(), addHits(ctx, b, result, q.MinDistance)
 }
 
 // Build is [Renderer.Build] for a query without a view. If it returns [ErrUnseen], the builder still has all the hits
@@ -65,7 +65,7 @@ func (w World) Build(q Query, b *query.Builder[Hit]) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(addHits(b, result, 0), unseenError(result.unseen))
+	return cmp.Or(addHits(context.Background(), b, result, 0), unseenError(result.unseen))
 }
 
 var errNoBuilder = fmt.Errorf("%w: the builder is nil", ErrInvalidQuery)
@@ -79,22 +79,26 @@ func takeElements(q *Query, b *query.Builder[Hit]) {
 }
 
 // addHits gives the hits of a result to a builder, in a group for each object.
-func addHits(b *query.Builder[Hit], result *Result, minDistance float64) error {
-	for _, hits := range hitsByObject(result) {
+func addHits(ctx context.Context, b *query.Builder[Hit], result *Result, minDistance float64) error {
+	for _, hits := range hitsByObject(ctx, result) {
 		b.Begin()
-		for _, h := range hits {
-			b.Add(resultOfHit(h, minDistance))
+		for i := 0; i < len(hits) && ctx.Err() == nil; i++ {
+			b.Add(resultOfHit(hits[i], minDistance))
 		}
-		if err := b.End(); err != nil {
+		if err := cmp.Or(b.End(), ctx.Err()); err != nil {
 			return err
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
-func hitsByObject(result *Result) (objects [][]Hit) {
+// hitsByObject returns nothing if ctx ends.
+func hitsByObject(ctx context.Context, result *Result) (objects [][]Hit) {
 	places := map[scene.Path]int{}
 	for h := range result.Hits() {
+		if ctx.Err() != nil {
+			return nil
+		}
 		i, ok := places[h.Path]
 		if !ok {
 			i = len(objects)

@@ -46,8 +46,8 @@ func (r *Renderer) Submit(v scene.View, q Query) (*Pending, error) {
 	return r.start(context.Background(), v, &q, nil)
 }
 
-// SelectContext is [Renderer.Select], but cancels the query and returns ctx's error if that ends first.
-// Indexing is not interrupted: leave that to [Renderer.Prepare].
+// SelectContext is [Renderer.Select], but cancels the query and returns ctx's error as soon as that ends.
+// An index that the query is building is finished in the background, and kept for the next.
 func (r *Renderer) SelectContext(ctx context.Context, v scene.View, q Query) (*Result, error) {
 	if ctx.Done() == nil {
 		return r.Select(v, q)

@@ -92,37 +92,66 @@ func (p *preparation) step(ctx context.Context, do func() error) error {
 	})
 }
 
-// index builds the spatial indices of the meshes. Meshes never change, so it holds no lock meanwhile.
+// index builds the spatial indices of the meshes. Meshes never change, so it holds no lock meanwhile. If ctx ends, the
+// indices that it has started are finished in the background.
 func (p *preparation) index(ctx context.Context) error {
 	const stepPrimitives = 1 << 18
-	if err := p.step(ctx, p.stage.Read); err != nil {
+	var found inventory
+	take := func() error { return found.take(p.stage) }
+	if err := parallel.Await(ctx, func() error { return p.step(ctx, take) }); err != nil {
 		return err
 	}
-	parts, meshes := slices.Collect(p.stage.Parts()), slices.Collect(p.stage.Meshes())
-	hasCutout := func(part *geom.Part) bool { return part.Drawn.Cutout() != nil }
-	p.contents = contents{p.stage.Primitives, slices.ContainsFunc(parts, hasCutout)}
-	p.stage.Done()
-	for done, total := 0, p.contents.counts[1]+p.contents.counts[2]+p.contents.counts[3]; len(parts) > 0; {
+	p.contents = found.contents
+	parts, total := found.parts, found.counts[1]+found.counts[2]+found.counts[3]
+	for done := 0; len(parts) > 0; {
 		n := 0
 		for end := done + stepPrimitives; n < len(parts) && done < end; n++ {
 			done += parts[n].Drawn.Count
 		}
-		parallel.Ranges(n, 1, func(i, _ int) {
-			for _, goal := range p.goals {
-				for set := range stage.SetsOf(parts[i], goal) {
-					set.Clusters()
-				}
-			}
-		})
-		if err := ctx.Err(); err != nil {
+		if err := buildEach(ctx, parts[:n], p.indexPart); err != nil {
 			return err
 		}
 		parts = parts[n:]
 		p.report(indexing, float64(done)/float64(max(total, 1)))
 	}
-	for _, m := range meshes {
-		m.PartIndex()
+	return buildEach(ctx, found.meshes, func(m *geom.Mesh) { m.PartIndex() })
+}
+
+func (p *preparation) indexPart(part *geom.Part) {
+	for _, goal := range p.goals {
+		for set := range stage.SetsOf(part, goal) {
+			set.Clusters()
+		}
 	}
+}
+
+// buildEach calls build with each item, on all cores. Once ctx ends it starts no more, and returns at once.
+func buildEach[T any](ctx context.Context, items []T, build func(T)) error {
+	return parallel.Await(ctx, func() error {
+		parallel.Ranges(len(items), 1, func(i, _ int) {
+			if ctx.Err() == nil {
+				build(items[i])
+			}
+		})
+		return ctx.Err()
+	})
+}
+
+// An inventory is the geometry that a scene has.
+type inventory struct {
+	contents
+	parts  []*geom.Part
+	meshes []*geom.Mesh
+}
+
+func (v *inventory) take(st *stage.Stage) error {
+	if err := st.Read(); err != nil {
+		return err
+	}
+	defer st.Done()
+	v.parts, v.meshes = slices.Collect(st.Parts()), slices.Collect(st.Meshes())
+	hasCutout := func(p *geom.Part) bool { return p.Drawn.Cutout() != nil }
+	v.contents = contents{st.Primitives, slices.ContainsFunc(v.parts, hasCutout)}
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/model/parallel"
 	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/scene"
@@ -68,7 +69,7 @@ func (r *Renderer) PickSegmentContext(
 		return picked, false, fmt.Errorf("%w: unknown PickMode %d", ErrInvalidQuery, q.Mode)
 	}
 	// Update before pinning the view: a custom node that picks from the display would otherwise deadlock.
-	if err := r.scene.Update(); err != nil {
+	if err := parallel.Await(ctx, r.scene.Update); err != nil {
 		return picked, false, err
 	}
 	var candidates []segmentCandidate
@@ -80,6 +81,9 @@ func (r *Renderer) PickSegmentContext(
 		return picked, false, err
 	}
 	for _, c := range candidates {
+		if err := ctx.Err(); err != nil {
+			return SegmentHit{}, false, err
+		}
 		hit, accept, stop := c.SegmentHit, true, true
 		if q.Callback != nil {
 			accept, stop = q.Callback(hit)
@@ -115,6 +119,9 @@ func (r *Renderer) inAperture(
 	}
 	candidates := make([]segmentCandidate, 0, result.Len())
 	for hit := range result.Hits() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		c := segmentCandidate{SegmentHit: SegmentHit{hit, d.Rows(hit.Path)}}
 		if c.Rows == nil {
 			continue // it is not the display's

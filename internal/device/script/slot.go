@@ -23,6 +23,9 @@ const largeInput = 1 << 14
 
 // A Slot is the device's side of one query in flight. It is reused once that has ended.
 type Slot struct {
+	// Gate, unless nil, may refuse what Submit queues.
+	Gate Gate
+
 	device *Device
 
 	buffers     [stores]scratch

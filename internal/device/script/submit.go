@@ -72,7 +72,21 @@ func (s *Slot) Submit(script *Script) error {
 	if err := s.record(cmd, script, mostPerSubmission(s.device.gpu)); err != nil {
 		return err
 	}
-	return s.current.last().Submit()
+	return s.queue()
+}
+
+// queue submits the latest command buffer, through the slot's Gate if it has one.
+func (s *Slot) queue() error {
+	if s.Gate == nil {
+		return s.current.last().Submit()
+	}
+	return s.Gate.Pass(s.current.last())
+}
+
+// A Gate stands between a slot and the device's queue.
+type Gate interface {
+	// Pass submits commands, or returns why it will not.
+	Pass(*gpu.Commands) error
 }
 
 // charge comes before a command. If the submission has no room for its cost, it submits that and starts the next.
@@ -80,7 +94,7 @@ func (s *Slot) charge(cost int) error {
 	if !s.recorder.meter.charge(cost) {
 		return nil
 	}
-	if err := s.current.last().Submit(); err != nil {
+	if err := s.queue(); err != nil {
 		return err
 	}
 	cmd, err := s.current.begin(s.device.gpu)

@@ -8,6 +8,7 @@ import (
 	"github.com/vkpick/vkpick/internal/host/aperture"
 	"github.com/vkpick/vkpick/internal/model/bitset"
 	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/parallel"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -18,6 +19,7 @@ type Rules struct {
 	*stage.Filter
 	// Snapshot is the scene as the passes saw it. Only ByID reads it.
 	Snapshot *stage.Snapshot
+	Stop     parallel.Stop
 	// Ray makes the query a through query at a point. The region is then a disc: each primitive is placed at its point
 	// nearest the centre, and dropped if that is outside the radius.
 	Ray   bool
@@ -69,6 +71,7 @@ func InRegion(q *Rules, answer *Answer) *Selection {
 // finish makes hits of the spans that are left.
 func (a *assembler) finish() {
 	switch {
+	case a.q.Stop.Stopped():
 	case a.q.ByID:
 		a.keepFeatureIDs()
 	case a.ranks():
@@ -179,6 +182,9 @@ func (a *assembler) refine() {
 			continue
 		}
 		kept = appendKept(kept, a.found[i:i+1], func(at uint32) bool {
+			if a.q.Stop.Stopped() {
+				return false
+			}
 			p.Set(&a.inputRecords[s.Record], at)
 			inRange := !a.q.Ranged() || a.Nearest(&p) >= a.q.Near && p.Distance <= a.q.Far
 			return inRange && (!hasCutout(s) || a.solidIn(&p, &a.q.Region))

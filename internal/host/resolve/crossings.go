@@ -94,7 +94,7 @@ func (s *crossingSearch) nearestFirst(segments []int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for _, i := range segments {
 			beaten := s.winner != nil && compareOffsets(s.winner.Offset, s.segments[i].least) < 0
-			if beaten || !yield(i) {
+			if beaten || s.rules.Stop.Stopped() || !yield(i) {
 				return
 			}
 		}

@@ -136,6 +136,9 @@ func (g *grouper) eachPrimitive(spans []Span, do func(pixels int)) {
 			end = s.First + 1 // all have the same ID, so one is enough
 		}
 		for _, prim := range r.Set.Clusters().Order[s.First:end] {
+			if g.q.Stop.Stopped() {
+				return
+			}
 			g.item.Record, g.item.Prim = r, prim
 			do(int(s.Pixels))
 		}

@@ -24,7 +24,7 @@ func (a *assembler) dropHiddenEdges() {
 	kept := make([][]Span, (len(a.found)+grain-1)/grain)
 	parallel.Ranges(len(a.found), grain, func(lo, hi int) {
 		surfaces := sync.OnceValue(func() *occluders { return new(*shared()) })
-		for i := lo; i < hi; i++ {
+		for i := lo; i < hi && !a.q.Stop.Stopped(); i++ {
 			s, to := a.found[i], &kept[i/grain]
 			if !isEdge(s) {
 				*to = append(*to, s)

@@ -51,7 +51,7 @@ func (g *grouper) stands(id uint32) bool {
 // primitive only in Answer.Leaving, so in a through query this also adds the IDs that lie inside.
 func (g *grouper) addLeavingPatches() {
 	leaving := spatial.TexelGoal{
-		Bound: func(piece *spatial.Facet) (float64, bool) { return 0, !g.holds(piece) },
+		Bound: func(piece *spatial.Facet) (float64, bool) { return 0, !g.q.Stop.Stopped() && !g.holds(piece) },
 		Wants: func(id uint32, _ float64) bool { return g.stands(id) },
 	}
 	for id, patch := range g.patches(false, leaving) {
@@ -106,7 +106,7 @@ func (g *grouper) reaches(patch *spatial.Facet) bool {
 
 // bound returns the least distance of a piece of the current primitive, and whether any patch of it may be selected.
 func (g *grouper) bound(piece *spatial.Facet) (least float64, useful bool) {
-	useful = g.reaches(piece) && !g.allHidden(piece)
+	useful = !g.q.Stop.Stopped() && g.reaches(piece) && !g.allHidden(piece)
 	return g.item.Distance, useful
 }
 
@@ -175,6 +175,9 @@ func (g *grouper) portions(counts func(id uint32, weights spatial.Vec) bool) (po
 		return nil, 0
 	}
 	for centre := range g.q.Region.CentresIn(f.AppendPixels(nil, g.Lens)) {
+		if g.q.Stop.Stopped() {
+			break
+		}
 		var inside bool
 		at.Weights, inside = g.Lens.Pierce(&at.Corners, centre)
 		if !inside || !at.Solid() || g.q.Ranged() && !g.q.inRange(at.Eye()) {

@@ -42,7 +42,7 @@ func (a *assembler) addBest(group []Span, rank geom.Rank) {
 	for _, s := range group {
 		r := &a.inputRecords[s.Record]
 		unique := a.q.ByPrimitive && !r.Set.Shares() && !a.q.Subpixel
-		for at := s.First; at < s.End(); at++ {
+		for at := s.First; at < s.End() && !a.q.Stop.Stopped(); at++ {
 			item.Set(r, at)
 			if !a.place(&item.Place) {
 				continue
@@ -87,6 +87,9 @@ func (a *assembler) trim() {
 }
 
 func (a *assembler) sortItems() {
+	if a.q.Stop.Stopped() {
+		a.items = nil
+	}
 	slices.SortStableFunc(a.items, func(s, t Item) int { return a.compare(a.q.Rank, &s.Place, &t.Place) })
 	if a.q.Limit > 0 && len(a.items) > a.q.Limit {
 		a.items, a.Truncated = a.items[:a.q.Limit], true

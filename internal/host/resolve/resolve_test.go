@@ -9,6 +9,7 @@ import (
 	"github.com/vkpick/vkpick/internal/dev/steptest"
 	"github.com/vkpick/vkpick/internal/host/resolve"
 	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -70,5 +71,20 @@ func TestExtendJoinsOnlyWhatFollows(t *testing.T) {
 	spans := resolve.Extend(resolve.Extend(resolve.Extend(resolve.Extend(nil, 0, 0, 2), 0, 2, 3), 1, 5, 1), 1, 9, 0)
 	if !slices.Equal(spans, []resolve.Span{{Count: 5}, {Record: 1, First: 5, Count: 1}}) {
 		t.Error(spans)
+	}
+}
+
+func TestResolvingPlacesNothingOnceItIsStopped(t *testing.T) {
+	a, stop := steptest.Aperture(t), make(chan struct{})
+	rules := resolve.Rules{Aperture: &a, Filter: &stage.Filter{}, Stop: stop, Limit: 9}
+	answer := resolve.Answer{Records: squares(t, a.Lens, 20), Spans: []resolve.Span{{Count: 2}}}
+	toFace := resolve.Snapping{Kinds: []pick.Snap{pick.SnapFace}}
+	hits := func() [2]int {
+		return [2]int{resolve.InRegion(&rules, &answer).Len, resolve.Snap(&rules, &toFace, &answer, image.Pt(15, 15), 3).Len}
+	}
+	before := hits()
+	close(stop)
+	if after := hits(); before != [2]int{1, 1} || after != [2]int{} {
+		t.Errorf("a region and a snap have %v hits, and then %v", before, after)
 	}
 }

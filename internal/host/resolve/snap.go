@@ -106,7 +106,7 @@ func (s *snapper) best() (best *candidate) {
 	}
 	slices.SortStableFunc(order, compareCandidates)
 	for _, c := range order {
-		if best != nil && compareCandidates(c, best) >= 0 {
+		if best != nil && compareCandidates(c, best) >= 0 || s.rules.Stop.Stopped() {
 			break
 		}
 		if s.findVisible(c) && (best == nil || compareCandidates(c, best) < 0) {
@@ -142,7 +142,10 @@ func (s *snapper) each(arity int, do func(c *candidate, r *stage.Record)) {
 	var c candidate
 	for _, span := range s.answer.Spans {
 		r := &s.answer.Records[span.Record]
-		for at := span.First; at < span.End() && r.Set.Arity == arity && !r.Blocks; at++ {
+		if r.Set.Arity != arity || r.Blocks {
+			continue
+		}
+		for at := span.First; at < span.End() && !s.rules.Stop.Stopped(); at++ {
 			c.Set(r, at)
 			do(&c, r)
 		}

@@ -2,9 +2,7 @@
 package parallel
 
 import (
-	"fmt"
 	"runtime"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 )
@@ -20,7 +18,7 @@ func Workers(n int) int { return max(1, min(n, runtime.GOMAXPROCS(0))) }
 func Each(workers, n int, do func(worker, job int)) {
 	var shared struct {
 		next    atomic.Int64
-		failure atomic.Pointer[string]
+		failure atomic.Pointer[any]
 		helpers sync.WaitGroup
 	}
 	work := func(worker int) {
@@ -34,7 +32,7 @@ func Each(workers, n int, do func(worker, job int)) {
 		shared.helpers.Go(func() {
 			defer func() {
 				if cause := recover(); cause != nil {
-					shared.failure.Store(new(fmt.Sprintf("%v\n\n%s", cause, debug.Stack())))
+					shared.failure.Store(new(withStack(cause)))
 				}
 			}()
 			work(worker)

@@ -115,3 +115,20 @@ func TestNumbersDecodeToPiecesInTheOrderOfTies(t *testing.T) {
 		}
 	}
 }
+
+func TestAWalkThatIsStoppedReachesNothing(t *testing.T) {
+	r, stop := steptest.New(t, gpu.Profile{}), make(chan struct{})
+	r.Add(steptest.Sheet(5, 0, 64, 10))
+	reached := func() [2]bool {
+		var n cull.Narrower
+		search := cull.Search{Stage: r.Stage, Aperture: &r.Aperture, Filter: &r.Filter, Pixels: steptest.View, Stop: stop}
+		r.Reading(func() { n.Gather(&search, image.Pt(30, 30), 4, false) })
+		c, _ := r.Walk(search)
+		return [2]bool{len(n.Primitives) > 0, len(c.All()) > 0}
+	}
+	before := reached()
+	close(stop)
+	if after := reached(); before != [2]bool{true, true} || after != [2]bool{} {
+		t.Errorf("the narrower and the culler reach something: %v, and then %v", before, after)
+	}
+}

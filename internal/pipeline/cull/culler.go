@@ -8,6 +8,7 @@ import (
 	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/host/aperture"
 	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/parallel"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -30,6 +31,7 @@ type Search struct {
 	Aperture *aperture.Aperture
 	Filter   *stage.Filter
 	Subset   *Subset // nil for the whole scene
+	Stop     parallel.Stop
 
 	// Pixels is the area that the rasterisers draw. If it is empty, the search is for the through pass.
 	Pixels image.Rectangle
@@ -193,6 +195,7 @@ func (c *Culler) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin fl
 			// Parts outside the region can still disqualify an object from a window selection.
 			c.project(s, s.box(sub.Node), v)
 			switch {
+			case c.search.Stop.Stopped():
 			case v.clipped || !c.reaches(v) && (!c.search.Outside || l != parts):
 			case c.crossing && !s.crossed(sub.Node):
 			case sub.Len() <= size || t.IsLeaf(sub):
@@ -315,7 +318,7 @@ func (c *Culler) addExceptions(p *stage.Placement, usually bool) int {
 // startObject returns the context that an object's pieces share, and whether the object takes part in the search.
 func (c *Culler) startObject(p *stage.Placement, instance int) (context, bool) {
 	pickable, present := c.search.Filter.Picks(&p.State, instance)
-	if !present || !pickable && c.through() {
+	if !present || !pickable && c.through() || c.search.Stop.Stopped() {
 		return context{}, false
 	}
 	world := p.Seen(instance, c.Lens)
@@ -362,6 +365,9 @@ func (c *Culler) parts(object *context, source *stage.Source, x *geom.PartIndex)
 
 // part walks the sets of one part of an object down to their chunks.
 func (c *Culler) part(object *context, source *stage.Source, part int) {
+	if c.search.Stop.Stopped() {
+		return
+	}
 	for pieces, first := source.Pieces(part), object.first+source.First(part); pieces.Next(); {
 		of, set := *object, pieces.Set
 		flattened := set.Arity == 3 && of.flags&residency.NoFaces != 0

@@ -90,6 +90,7 @@ func (n *Narrower) walk(search *Search, spots []image.Rectangle, left budget, g 
 		w.start(search.Aperture)
 		w.stage, w.filter, w.snapWalk = search.Stage, search.Filter, g
 		w.allowed, w.spent = left, budget{}
+		w.unwanted = search.Stop
 		w.uncovered = false
 	}
 	if workers == 1 {
@@ -103,7 +104,7 @@ func (n *Narrower) walk(search *Search, spots []image.Rectangle, left budget, g 
 		n.uncovered = n.uncovered || w.uncovered
 		w.stop()
 	}
-	if left.steps < 0 || left.candidates < 0 {
+	if left.steps < 0 || left.candidates < 0 || search.Stop.Stopped() {
 		return false
 	}
 	n.merge()

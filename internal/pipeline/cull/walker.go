@@ -7,6 +7,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/parallel"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -20,6 +21,7 @@ type walker struct {
 	stage          *stage.Stage
 	filter         *stage.Filter
 	allowed, spent budget
+	unwanted       parallel.Stop
 	candidates     []candidate
 	uncovered      bool
 	snapWalk
@@ -172,6 +174,10 @@ func (w *walker) depthTested(l level) bool {
 }
 
 func (w *walker) leaf(l level, t *spatial.Tree, sub spatial.Subtree) {
+	if w.unwanted.Stopped() {
+		w.allowed = budget{} // which exhausts the walk
+		return
+	}
 	switch l {
 	case clusters:
 		w.cullPrimitives(sub)

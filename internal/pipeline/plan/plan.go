@@ -7,6 +7,7 @@ import (
 	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/model/parallel"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
 	"github.com/vkpick/vkpick/internal/pipeline/idpass"
@@ -24,6 +25,8 @@ type Plan struct {
 	Request
 	// Captures must be set for Reuse, and for the forms IDs and Outlines.
 	Captures *Captures
+	// Stop, once it is closed, makes Encode fail and Selection return early, with a selection that must not be used.
+	Stop     parallel.Stop
 	Script   script.Script
 	Delivery residency.Delivery
 	Answer   resolve.Answer
@@ -122,7 +125,7 @@ func (p *Plan) encodeWith(store *residency.Store, f feed) error {
 		return err
 	}
 	p.lists.Finish()
-	return nil
+	return p.Stop.Err()
 }
 
 // inOrder adds passes to a script, and stops at the first that fails.
@@ -151,7 +154,7 @@ func (p *Plan) Selection() *resolve.Selection {
 		return resolve.AtPoints(p.Locator(), &p.Answer, p.Points)
 	}
 	rules := p.rules()
-	rules.Snapshot = &p.snapshot
+	rules.Snapshot, rules.Stop = &p.snapshot, p.Stop
 	if p.Form == Snap {
 		return resolve.Snap(&rules, &p.Snapping, &p.Answer, p.Points[0], p.Radius)
 	}

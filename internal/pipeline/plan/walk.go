@@ -9,7 +9,7 @@ import (
 
 // search returns a search of the whole scene, under the request's aperture and filter.
 func (p *Plan) search() cull.Search {
-	return cull.Search{Stage: p.stage, Store: p.store, Aperture: &p.Aperture, Filter: &p.Filter}
+	return cull.Search{Stage: p.stage, Store: p.store, Aperture: &p.Aperture, Filter: &p.Filter, Stop: p.Stop}
 }
 
 // takeSnapshot keeps the objects as they are now, for the answer to name. It comes before the walks.
@@ -47,6 +47,9 @@ func (p *Plan) span() uint32 { return max(p.visible.Span, p.through.Span) }
 
 // loadGeometry readies what the walks have reached, for the device to cull.
 func (p *Plan) loadGeometry() error {
+	if err := p.Stop.Err(); err != nil {
+		return err
+	}
 	if p.numbering.Bits() > 63 {
 		const tooMany = "%d objects of up to %d primitives are more than a region can number"
 		return fmt.Errorf(tooMany, p.snapshot.Ordinals, p.span())

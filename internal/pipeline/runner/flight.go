@@ -71,7 +71,10 @@ func (r *Runner) deliver(j *Job) {
 // takeOff records or submits a planned job, and lists it as in flight. The caller holds r.recording.
 func (r *Runner) takeOff(j *Job) error {
 	s := r.takeSlot()
-	if err := r.send(s, &j.Script, j.frame); err != nil {
+	s.Gate = j.gate()
+	err := r.send(s, &j.Script, j.frame)
+	s.Gate = nil
+	if err != nil {
 		s.Destroy()
 		return err
 	}

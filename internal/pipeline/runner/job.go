@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"sync"
@@ -45,7 +44,7 @@ var jobs = sync.Pool{New: func() any { return new(Job) }}
 func (r *Runner) Run(ask Ask, use func(*Job)) error {
 	r.enter()
 	defer r.leave()
-	j, err := r.launch(context.Background(), ask, nil)
+	j, err := r.launch(ask, nil)
 	if err != nil {
 		return err
 	}
@@ -62,7 +61,7 @@ func (r *Runner) Run(ask Ask, use func(*Job)) error {
 
 // launch plans a query and, unless that answers it, puts it in flight: in the frame of its task if
 // there is one, or else in commands that it submits. The task may be nil.
-func (r *Runner) launch(ctx context.Context, ask Ask, t *Task) (*Job, error) {
+func (r *Runner) launch(ask Ask, t *Task) (*Job, error) {
 	if err := r.Err(); err != nil {
 		return nil, err
 	}
@@ -70,8 +69,9 @@ func (r *Runner) launch(ctx context.Context, ask Ask, t *Task) (*Job, error) {
 	j := jobs.Get().(*Job)
 	if t != nil {
 		j.task, j.frame = t, t.frame
+		j.Stop = t.ended
 	}
-	if err := r.fit(ctx, ask, j); err != nil {
+	if err := r.fit(ask, j); err != nil {
 		j.release()
 		return nil, err
 	}
@@ -79,16 +79,16 @@ func (r *Runner) launch(ctx context.Context, ask Ask, t *Task) (*Job, error) {
 }
 
 // fit tries ever more frugal ways to run a job, until one fits the device's memory.
-func (r *Runner) fit(ctx context.Context, ask Ask, j *Job) error {
-	ask(&j.Request)
+func (r *Runner) fit(ask Ask, j *Job) error {
+	if err := j.ask(ask); err != nil {
+		return err
+	}
 	err := r.queue(j)
 	if !errors.Is(err, gpu.ErrNoRoom) {
 		return err
 	}
 	if freed := r.makeRoom(); freed || j.Reuse {
-		ask(&j.Request)
-		j.Reuse = false
-		err = r.queue(j)
+		err = j.retry(ask, r.queue)
 		if !errors.Is(err, gpu.ErrNoRoom) {
 			return err
 		}
@@ -96,9 +96,36 @@ func (r *Runner) fit(ctx context.Context, ask Ask, j *Job) error {
 	if j.frame != nil {
 		return fmt.Errorf("%w; what is recorded in a frame must fit at once, while other calls work in parts", err)
 	}
-	ask(&j.Request)
+	return j.retry(ask, r.stream)
+}
+
+// ask fills in the job's request, unless its caller has given up, and so may have changed the query.
+func (j *Job) ask(ask Ask) error {
+	if j.task == nil {
+		ask(&j.Request)
+		return nil
+	}
+	return j.task.whileWanted(func() error {
+		ask(&j.Request)
+		return nil
+	})
+}
+
+// retry runs the job afresh, without a capture.
+func (j *Job) retry(ask Ask, run func(*Job) error) error {
+	if err := j.ask(ask); err != nil {
+		return err
+	}
 	j.Reuse = false
-	return r.stream(ctx, j)
+	return run(j)
+}
+
+// gate returns what the job's submissions must pass, or nil.
+func (j *Job) gate() script.Gate {
+	if j.task == nil {
+		return nil
+	}
+	return j.task
 }
 
 // queue plans a job, and puts it in flight if it needs the device.
@@ -147,7 +174,7 @@ func (h *reading) end() {
 func (j *Job) release() {
 	j.Reset()
 	j.Output, j.Times = plan.Output{}, script.Times{}
-	j.frame, j.task = nil, nil
+	j.frame, j.task, j.Stop = nil, nil, nil
 	j.ran, j.answered = false, false
 	jobs.Put(j)
 }

@@ -219,3 +219,19 @@ func TestFetchWaitsForNothingAndMayBeCalledAgain(t *testing.T) {
 	dropped.task.Drop()
 	g.is(dropped.task.Fetch(), runner.ErrCancelled)
 }
+
+func TestWaitReturnsWhenItsContextEndsThoughTheAnswerIsBeingRead(t *testing.T) {
+	g := newRig(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	task, returned := g.NewTask(nil), make(chan struct{})
+	task.Answered = func(j *runner.Job) {
+		cancel()
+		<-returned
+		g.checkAnswer(j)
+	}
+	g.is(task.Start(t.Context(), g.wholeView), nil)
+	err := task.Wait(ctx)
+	close(returned)
+	g.is(err, context.Canceled)
+	g.is(task.Wait(t.Context()), nil)
+}

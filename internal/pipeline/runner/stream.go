@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"context"
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
@@ -22,7 +21,7 @@ func (r *Runner) runNow(s *script.Slot, commands *script.Script) ([]uint32, scri
 }
 
 // stream answers a job that does not fit the device at once. Other queries and edits wait for it.
-func (r *Runner) stream(ctx context.Context, j *Job) error {
+func (r *Runner) stream(j *Job) error {
 	if err := r.stage.Read(); err != nil {
 		return err
 	}
@@ -35,10 +34,8 @@ func (r *Runner) stream(ctx context.Context, j *Job) error {
 	r.begin(j)
 	s := r.device.NewSlot(r.timed)
 	defer s.Destroy()
+	s.Gate = j.gate()
 	return r.checkFinished(j.Stream(r.store, func(part *script.Script) ([]uint32, error) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
 		words, times, err := r.runNow(s, part)
 		for phase, spent := range times {
 			j.Times[phase] += spent

@@ -8,7 +8,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/parallel"
 )
 
 const (
@@ -30,7 +32,9 @@ type Task struct {
 	large  bool   // its answer may take long to read
 
 	outcome atomic.Pointer[error]
-	ended   chan struct{}
+	ended   chan struct{} // closing it also stops the job's work on the host
+	// borrowing is held while the task uses what is its own only until Start returns: the query, and the device's queue.
+	borrowing sync.Mutex
 
 	collecting sync.Mutex
 	job        *Job // nil once it has been collected
@@ -48,15 +52,32 @@ func (t *Task) End(err error) {
 	}
 }
 
-func (t *Task) answer(j *Job) {
-	if t.Answered != nil {
-		t.Answered(j)
+// Start records the query into the task's frame, or submits it. If ctx ends first, it ends the task and returns at
+// once. The work stops soon after, but an index that it is building is finished, for other queries.
+func (t *Task) Start(ctx context.Context, ask Ask) error {
+	err := parallel.Await(ctx, func() error { return t.start(ask) })
+	if err != nil {
+		t.borrowing.Lock()
+		defer t.borrowing.Unlock()
+		t.End(err)
 	}
-	t.End(nil)
+	return err
 }
 
-// Start records the query into the task's frame, or submits it.
-func (t *Task) Start(ctx context.Context, ask Ask) error {
+// whileWanted calls do unless the task has ended, and keeps Start from returning meanwhile.
+func (t *Task) whileWanted(do func() error) error {
+	t.borrowing.Lock()
+	defer t.borrowing.Unlock()
+	if err := t.outcome.Load(); err != nil {
+		return *err
+	}
+	return do()
+}
+
+// Pass implements script.Gate.
+func (t *Task) Pass(commands *gpu.Commands) error { return t.whileWanted(commands.Submit) }
+
+func (t *Task) start(ask Ask) error {
 	if t.frame != nil {
 		if err := t.frame.Err(); err != nil {
 			return err
@@ -66,7 +87,7 @@ func (t *Task) Start(ctx context.Context, ask Ask) error {
 	defer t.runner.leave()
 	t.collecting.Lock()
 	defer t.collecting.Unlock()
-	j, err := t.runner.launch(ctx, ask, t)
+	j, err := t.runner.launch(ask, t)
 	if err != nil {
 		return err
 	}
@@ -74,7 +95,7 @@ func (t *Task) Start(ctx context.Context, ask Ask) error {
 		t.Recorded(j)
 	}
 	if t.job == nil {
-		t.answer(j)
+		t.conclude(j, nil)
 		j.release()
 	}
 	return nil
@@ -96,19 +117,39 @@ func (t *Task) outcomeWithin(timeout time.Duration) error {
 	return ErrPending
 }
 
-// Wait returns the outcome when there is one, or ctx's error if that ends first.
+// Wait returns the outcome when there is one, or ctx's error if that ends first, even while the answer is being read.
 func (t *Task) Wait(ctx context.Context) error {
-	err := t.Poll()
-	for errors.Is(err, ErrPending) {
+	for t.outcome.Load() == nil {
 		if ctx.Err() != nil {
 			return ctx.Err()
+		}
+		if t.frame == nil && t.stillRuns() {
+			continue
+		}
+		err := parallel.Await(ctx, func() error { return t.outcomeWithin(waitSlice) })
+		if !errors.Is(err, ErrPending) {
+			return err
 		}
 		if t.frame != nil {
 			t.awaitFrame(ctx)
 		}
-		err = t.outcomeWithin(waitSlice)
 	}
-	return err
+	return *t.outcome.Load()
+}
+
+// stillRuns gives the device a slice of time to end a submitted query, and reports whether it is sure that it has not.
+func (t *Task) stillRuns() bool {
+	t.runner.open.RLock()
+	defer t.runner.open.RUnlock()
+	if !t.collecting.TryLock() {
+		return false
+	}
+	defer t.collecting.Unlock()
+	if t.job == nil || t.runner.closed.Load() {
+		return false
+	}
+	done, err := t.finished(waitSlice)
+	return !done && err == nil
 }
 
 // Fetch ends a task that has a frame to itself, and that frame, if its commands have run. It returns the outcome, or
@@ -199,8 +240,8 @@ func (t *Task) answerIfRun(j *Job) {
 
 // conclude ends the task with a failure, or else with its job's answer.
 func (t *Task) conclude(j *Job, failure error) {
-	if failure == nil && t.outcome.Load() == nil {
-		t.answer(j)
+	if failure == nil && t.outcome.Load() == nil && t.Answered != nil {
+		t.Answered(j)
 	}
 	t.End(failure)
 }
