@@ -210,7 +210,7 @@ func TestTextReadsTheSameHoweverItWasSaved(t *testing.T) {
 	for way, save := range map[string]func(string) string{
 		"mark":        func(s string) string { return "\ufeff" + s },
 		"UTF-16LE":    func(s string) string { return pack(le, utf16.Encode([]rune("\ufeff"+s))) },
-		"UTF-16BE":    func(s string) string { return pack(binary.BigEndian, utf16.Encode([]rune(s))) },
+		"UTF-16BE":    func(s string) string { return pack(binary.BigEndian, utf16.Encode([]rune("\ufeff"+s))) },
 		"no last end": strings.TrimSpace,
 		"CRLF":        replace("\n", "\r\n"), "CR": replace("\n", "\r"), "tabs": replace(" ", "\t "),
 		"blank lines": replace("\n", " \n\n"), "Latin-1": replace("ü", "\xfc"),
@@ -225,6 +225,21 @@ func TestTextReadsTheSameHoweverItWasSaved(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestUTF16WithoutAMarkIsRefused(t *testing.T) {
+	for name, file := range survey() {
+		for _, order := range byteOrders {
+			if m, err := open(name, pack(order, utf16.Encode([]rune(file))), load.Options{}); err == nil {
+				t.Errorf("%s in %v has %d triangles", name, order, m.Triangles)
+			}
+		}
+	}
+}
+
+func TestASecondMarkLosesNoVertex(t *testing.T) {
+	_, err := open("a.obj", "\ufeff\ufeffv 5 5 5\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", load.Options{})
+	checkMessage(t, fmt.Sprint(err), "a.obj", "line 1", "byte-order mark")
 }
 
 func TestEveryFormatOfAGridAgrees(t *testing.T) {

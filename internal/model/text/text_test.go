@@ -25,12 +25,9 @@ func TestEveryWayOfSavingReadsTheSame(t *testing.T) {
 	for name, saved := range map[string]string{
 		"plain":          want,
 		"mark":           Mark + want,
-		"two marks":      Mark + Mark + want,
 		"CRLF":           strings.ReplaceAll(want, "\n", "\r\n"),
 		"CR":             strings.ReplaceAll(want, "\n", "\r"),
 		"Windows-1252":   "o T\xfcr \x80\n\nv 1 2 3\n",
-		"UTF-16LE":       wide(want, binary.LittleEndian),
-		"UTF-16BE":       wide(want, binary.BigEndian),
 		"UTF-16LE, mark": wide(Mark+want, binary.LittleEndian),
 		"UTF-16BE, mark": wide(Mark+strings.ReplaceAll(want, "\n", "\r\n"), binary.BigEndian),
 	} {
@@ -61,9 +58,9 @@ func TestAReadErrorIsNotLost(t *testing.T) {
 
 func TestOnlyANULCharacterMakesAFileBinary(t *testing.T) {
 	for head, want := range map[string]bool{
-		"v 1 2 3\n\x00\x00\n": false, wide("Ā v", binary.BigEndian)[2:]: false, wide(Mark+"vĀ\n", binary.LittleEndian): false,
-		wide("solid a\x00\x00\r\nfacet", binary.BigEndian): false,
-		"ply\n\x00\xbf\x00\xbf":                            true, "x\x00\x00\x00y": true, "\x00\x00\x01": true,
+		"v 1 2 3\n\x00\x00\n": false, wide("v 1", binary.BigEndian): true, wide(Mark+"vĀ\n", binary.LittleEndian): false,
+		wide(Mark+"solid a\x00\x00\r\nfacet", binary.BigEndian): false,
+		"ply\n\x00\xbf\x00\xbf":                                 true, "x\x00\x00\x00y": true, "\x00\x00\x01": true,
 	} {
 		if IsBinary([]byte(head)) != want {
 			t.Errorf("%q is binary: want %v", head, want)

@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"math"
 
+	"github.com/vkpick/vkpick/internal/model/text"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 	"github.com/vkpick/vkpick/scene/load/internal/scan"
@@ -86,6 +87,8 @@ func (r *reader) statement() error {
 	case "cstype", "deg", "bmat", "step", "curv", "curv2", "surf", "parm",
 		"trim", "hole", "scrv", "sp", "end", "con", "ctech", "stech":
 		r.in.Warn("free-form curves and surfaces are left out: export them as polygons")
+	case text.Mark + "v": // to skip it would renumber every later vertex
+		return r.Errorf("a stray byte-order mark stands before a vertex: remove it")
 	default:
 		r.unknownStatement(keyword)
 	}
