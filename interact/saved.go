@@ -17,8 +17,8 @@ import (
 
 // Limits of a saved selection.
 const (
-	MaxSavedBytes = 64 << 20
-	MaxSavedItems = 1 << 28
+	maxSavedBytes = 64 << 20
+	maxSavedItems = 1 << 28
 )
 
 const savedFormat, savedVersion = "vkpick selection", 1
@@ -47,7 +47,7 @@ type entry struct {
 }
 
 // Save writes the selection as JSON, by the text of its paths. docs/editor.md has the format. A selection beyond
-// [MaxSavedBytes] or [MaxSavedItems] is an error, and nothing is written.
+// 64 MiB or 2²⁸ items is an error, and nothing is written.
 func (s *Selection) Save(w io.Writer) error {
 	file, items := saved{header{savedFormat, savedVersion}, []entry{}}, 0
 	var last scene.Item
@@ -85,14 +85,14 @@ func (s *Selection) Save(w io.Writer) error {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(file); err != nil || out.Len() > MaxSavedBytes || items > MaxSavedItems {
+	if err := encoder.Encode(file); err != nil || out.Len() > maxSavedBytes || items > maxSavedItems {
 		return cmp.Or(err, errTooLarge)
 	}
 	_, err := out.WriteTo(w)
 	return err
 }
 
-var errTooLarge = fmt.Errorf("a saved selection may have %d bytes and %d items", MaxSavedBytes, MaxSavedItems)
+var errTooLarge = fmt.Errorf("a saved selection may have %d bytes and %d items", maxSavedBytes, maxSavedItems)
 
 func appendRange(ranges []byte, first, count int) []byte {
 	if ranges = strconv.AppendInt(append(ranges, ','), int64(first), 10); count > 1 {
@@ -122,8 +122,8 @@ func (s *Selection) Load(r io.Reader, in *scene.Scene) (missing []string, err er
 }
 
 func readSaved(r io.Reader) (file saved, err error) {
-	data, err := io.ReadAll(io.LimitReader(text.NewReader(r), MaxSavedBytes+1))
-	if err != nil || len(data) > MaxSavedBytes {
+	data, err := io.ReadAll(io.LimitReader(text.NewReader(r), maxSavedBytes+1))
+	if err != nil || len(data) > maxSavedBytes {
 		return file, cmp.Or(err, errTooLarge)
 	}
 	switch err := json.Unmarshal(data, &file.header); {
@@ -200,7 +200,7 @@ func (l *loader) eachRange(ranges string, process func(first, count int)) error 
 		if firstErr != nil || lastErr != nil || last < first {
 			return fmt.Errorf("%.40q is neither a number nor a rising range such as 3-7", field)
 		}
-		if l.items += int(last - first + 1); l.items > MaxSavedItems {
+		if l.items += int(last - first + 1); l.items > maxSavedItems {
 			return errTooLarge
 		}
 		process(int(first), int(last-first+1))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -99,7 +100,7 @@ func TestEmittedMeshesCarryTheirNames(t *testing.T) {
 	var stacks []string
 	for part := range m.Parts() {
 		for index := range m.Primitives(part) {
-			stacks = append(stacks, fmt.Sprint(m.Names(scene.TargetDrawn, part, scene.KindFace, index)))
+			stacks = append(stacks, fmt.Sprint((*geom.Mesh)(m).NameStack(scene.TargetDrawn, part, geom.Face, index)))
 		}
 	}
 	if !slices.Equal(stacks, []string{"[8 1099511627776 3]", "[1]"}) || m.Bounds().Max[0] != 1e9+0.25 || m.Parts()[1].Material.Width != 4 {

@@ -12,6 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -158,7 +159,8 @@ func TestKindsAndPartsShareOneRangeOfNames(t *testing.T) {
 		{mixed, scene.TargetDrawn, 0, scene.KindPoint, 9, []uint64{4 + 1 + 9}},
 		{mixed, scene.TargetAny, 2, scene.KindEdge, 0, []uint64{4 + 1 + 10 + 5}},
 	} {
-		if got := c.mesh.Names(c.target, c.part, c.kind, c.index); !slices.Equal(got, c.want) {
+		got := (*geom.Mesh)(c.mesh).NameStack(c.target, c.part, geom.Kind(c.kind), c.index)
+		if !slices.Equal(got, c.want) {
 			t.Errorf("%s %d of part %d under %s is %v, want %v", c.kind, c.index, c.part, c.target, got, c.want)
 		}
 	}

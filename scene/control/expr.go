@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// MaxTerms bounds the literals, variables and calls in an expression, counting each use of a
+// maxTerms bounds the literals, variables and calls in an expression, counting each use of a
 // shared one, and the bytes in its text.
-const MaxTerms = 1 << 16
+const maxTerms = 1 << 16
 
 // Errors to test for with [errors.Is].
 var (

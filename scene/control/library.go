@@ -133,8 +133,8 @@ func (l *Library) Call(name string, args ...Expr) Expr {
 		e.err = fmt.Errorf("there is no function %q", name)
 	case len(args) != f.arity:
 		e.err = fmt.Errorf("%s takes %d arguments, not %d", name, f.arity, len(args))
-	case e.below >= MaxTerms:
-		e.err = fmt.Errorf("%s would have more than %d terms", name, MaxTerms)
+	case e.below >= maxTerms:
+		e.err = fmt.Errorf("%s would have more than %d terms", name, maxTerms)
 	default:
 		e.apply, e.args = f.apply, slices.Clone(args)
 	}

@@ -17,8 +17,8 @@ func Parse(text string) (Expr, error) { return new(Library).Parse(text) }
 // are constants; any other name is a variable, or a function if ( follows it. The operators,
 // loosest first, are || then && then the six comparisons, + -, * / %, unary - ! and ^.
 func (l *Library) Parse(text string) (Expr, error) {
-	if len(text) > MaxTerms {
-		return Expr{}, fmt.Errorf("expression %.20q...: it is longer than %d bytes", text, MaxTerms)
+	if len(text) > maxTerms {
+		return Expr{}, fmt.Errorf("expression %.20q...: it is longer than %d bytes", text, maxTerms)
 	}
 	p := parser{library: l, rest: text}
 	e := p.infix(0)
