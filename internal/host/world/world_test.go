@@ -2,12 +2,16 @@ package world_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/host/resolve"
 	"github.com/vkpick/vkpick/internal/host/world"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/scene"
@@ -91,6 +95,79 @@ func TestARimThatLiesOnAnotherSurfaceIsAHitOfItsOwn(t *testing.T) {
 	for _, origin := range []spatial.Vec{{0, 0, 1}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1}} {
 		if hits := cast(st, q, origin, spatial.Vec{0, 0, -1}).Len; hits != 2 {
 			t.Errorf("from %v: %d hits, want the tile and the floor", origin, hits)
+		}
+	}
+}
+
+// storeys is three floors of 4 by 4, at the heights 0, 1 and 2. They are not in the scene in that order.
+func storeys(t *testing.T) *stage.Stage {
+	t.Helper()
+	return staged(t, terrain(4, level), mgl64.Translate3D(0, 0, 1), mgl64.Translate3D(0, 0, 2), mgl64.Ident4())
+}
+
+func distancesOf(a world.Answer) (distances []float64) {
+	a.Each(func(item *resolve.Item) bool {
+		distances = append(distances, math.Round(item.Distance*1e9)/1e9)
+		return true
+	})
+	return distances
+}
+
+func TestARaysSettingsChooseItsHits(t *testing.T) {
+	st := storeys(t)
+	for name, c := range map[string]struct {
+		q    pick.Query
+		want []float64
+	}{
+		"first":    {pick.Query{}, []float64{3}},
+		"through":  {pick.Query{Through: true}, []float64{3, 4, 5}},
+		"a limit":  {pick.Query{Through: true, Limit: 2}, []float64{3, 4}},
+		"a range":  {pick.Query{Through: true, Filter: pick.Filter{MinDistance: 3.5, MaxDistance: 4}}, []float64{4}},
+		"too far":  {pick.Query{Filter: pick.Filter{MaxDistance: 2.9}}, nil},
+		"any":      {pick.Query{Any: true, Filter: pick.Filter{MinDistance: 4.5}}, []float64{5}},
+		"a plane":  {pick.Query{Filter: pick.Filter{Clip: []mgl64.Vec4{{0, 0, -1, 1.5}}}}, []float64{4}},
+		"a vertex": {pick.Query{Filter: pick.Filter{Target: geom.TargetVertex}, Radius: 0.3}, []float64{3.008321791}},
+	} {
+		c.q.Region = pick.Region{Shape: pick.Ray, Point: spatial.Vec{1.1, 2.2, 5}, Direction: spatial.Vec{0, 0, -7}}
+		answer := world.Ask(&c.q, st, nil)
+		if got := distancesOf(answer); !slices.Equal(got, c.want) || answer.Truncated != (c.q.Limit > 0) {
+			t.Errorf("%s: hits at %v, want %v; truncated: %t", name, got, c.want, answer.Truncated)
+		}
+	}
+}
+
+func TestAVolumeTakesWhatItTouchesOrWithWindowWhatItHolds(t *testing.T) {
+	st := storeys(t)
+	box := pick.Region{Shape: pick.Box, Point: spatial.Vec{-1, -1, 0.5}, Opposite: spatial.Vec{1.5, 5, 2}}
+	ball := pick.Region{Shape: pick.Sphere, Point: spatial.Vec{2, 2, 0}, Radius: 1}
+	below := pick.Region{Shape: pick.Convex, Planes: []mgl64.Vec4{{0, 0, -1, 1}}}
+	for name, c := range map[string]struct {
+		q    pick.Query
+		want int
+	}{
+		"a box":            {pick.Query{Region: box}, 2},
+		"its triangles":    {pick.Query{Region: box, ByPrimitive: true}, 2 * 16},
+		"a window":         {pick.Query{Region: box, Window: true}, 0},
+		"what that holds":  {pick.Query{Region: box, Window: true, ByPrimitive: true}, 2 * 8},
+		"a clipped window": {pick.Query{Region: box, Window: true, Filter: pick.Filter{Clip: []mgl64.Vec4{{-1, 0, 0, 1.25}}}}, 2},
+		"a ball":           {pick.Query{Region: ball}, 2},
+		"what a ball has":  {pick.Query{Region: ball, Window: true, ByPrimitive: true}, 2},
+		"half of space":    {pick.Query{Region: below, Window: true, ByPrimitive: true}, 2 * 32},
+	} {
+		if got := world.Ask(&c.q, st, nil).Len; got != c.want {
+			t.Errorf("%s: %d hits, want %d", name, got, c.want)
+		}
+	}
+}
+
+func TestTheNearestPointIsOnAFaceAnEdgeOrACorner(t *testing.T) {
+	st := storeys(t)
+	for from, want := range map[spatial.Vec][]float64{
+		{1.3, 2.1, 1.25}: {0.25}, {-3, 2.5, -4}: {5}, {6, 7, 8}: {7}, {2, 2, 11}: nil,
+	} {
+		q := pick.Query{Region: pick.Region{Shape: pick.Nearest, Point: from}, Filter: pick.Filter{MaxDistance: 8}}
+		if got := distancesOf(world.Ask(&q, st, nil)); !slices.Equal(got, want) {
+			t.Errorf("from %v: %v, want %v", from, got, want)
 		}
 	}
 }
