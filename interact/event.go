@@ -58,7 +58,9 @@ const (
 
 // String returns the name of the constant.
 func (k Kind) String() string {
-	names := []string{"Enter", "Leave", "Hover", "Click", "DoubleClick", "DragStart", "Drag", "DragEnd", "RegionMove", "RegionEnd"}
+	names := []string{
+		"Enter", "Leave", "Hover", "Click", "DoubleClick", "DragStart", "Drag", "DragEnd", "RegionMove", "RegionEnd",
+	}
 	if int(k) < len(names) {
 		return names[k]
 	}
@@ -118,16 +120,21 @@ func keyOf(p scene.Path) pathKey {
 // Handle sets the handler for events at or below a path. Nil removes it. An event bubbles from its hit up to the
 // root. Enter and Leave bubble only through the nodes that the pointer has entered or left.
 func (p *Pointer[H]) Handle(path scene.Path, handler func(*Event[H])) {
+	if handler == nil {
+		delete(p.handlers, keyOf(path))
+		return
+	}
 	if p.handlers == nil {
 		p.handlers = map[pathKey]func(*Event[H]){}
 	}
-	if p.handlers[keyOf(path)] = handler; handler == nil {
-		delete(p.handlers, keyOf(path))
-	}
+	p.handlers[keyOf(path)] = handler
 }
 
 func (p *Pointer[H]) bubble(e *Event[H]) {
-	for path, ok := e.path(), e.Found && len(p.handlers) > 0; ok && !e.stopped && !path.Contains(e.other); path, ok = path.Parent() {
+	if !e.Found || len(p.handlers) == 0 {
+		return
+	}
+	for path, ok := e.path(), true; ok && !e.stopped && !path.Contains(e.other); path, ok = path.Parent() {
 		if handler := p.handlers[keyOf(path)]; handler != nil {
 			e.Current = path
 			handler(e)
@@ -159,7 +166,9 @@ type regionDrag struct {
 func (s *regionDrag) extend(to mgl64.Vec2, slop float64) {
 	start := s.Outline[0]
 	if !s.hasDirection {
-		s.Window, s.hasDirection = to.X() >= start.X(), s.Lasso && max(to.X()-start.X(), start.X()-to.X()) > slop
+		sideways := to.X() - start.X()
+		s.Window = sideways >= 0
+		s.hasDirection = s.Lasso && max(sideways, -sideways) > slop
 	}
 	switch {
 	case !s.Lasso:

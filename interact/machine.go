@@ -40,7 +40,9 @@ func (p *Pointer[H]) process(in *input[H]) {
 	case pressed:
 		p.emitCrossing(e)
 		e.Button, e.Modifiers, e.From = in.button, in.modifiers, in.at
-		p.press, p.gesture, p.moving, p.regionDrag = in, e, false, nil
+		p.press, p.gesture = in, e
+		p.moving = false
+		p.regionDrag = nil
 	case dragged:
 		p.drag(in)
 	default:
@@ -51,10 +53,13 @@ func (p *Pointer[H]) process(in *input[H]) {
 // emitCrossing emits Leave and Enter if the pointer is now over another object.
 func (m *machine[H]) emitCrossing(to Event[H]) {
 	from := m.over
-	if m.over = to; keyOf(from.path()) == keyOf(to.path()) {
+	m.over = to
+	if keyOf(from.path()) == keyOf(to.path()) {
 		return
 	}
-	if from.At, from.other, to.other = to.At, to.path(), from.path(); from.Found {
+	from.At = to.At
+	from.other, to.other = to.path(), from.path()
+	if from.Found {
 		m.emit(Leave, from)
 	}
 	if to.Found {
@@ -67,7 +72,9 @@ func (p *Pointer[H]) drag(in *input[H]) {
 	if !p.moving {
 		p.start()
 	}
-	if e.At, e.Step = in.at, in.at.Sub(e.At); p.regionDrag == nil {
+	e.Step = in.at.Sub(e.At)
+	e.At = in.at
+	if p.regionDrag == nil {
 		p.emit(Drag, *e)
 		return
 	}
@@ -78,8 +85,14 @@ func (p *Pointer[H]) drag(in *input[H]) {
 }
 
 func (p *Pointer[H]) start() {
+	p.moving = true
 	e := p.gesture
-	if p.moving, e.Kind = true, DragStart; p.Drags == nil && e.Button != Left || p.Drags != nil && p.Drags(&e) {
+	e.Kind = DragStart
+	drags := e.Button != Left
+	if p.Drags != nil {
+		drags = p.Drags(&e)
+	}
+	if drags {
 		p.emit(DragStart, p.gesture)
 		return
 	}
@@ -88,7 +101,9 @@ func (p *Pointer[H]) start() {
 
 func (m *machine[H]) release(in *input[H]) {
 	e, press := m.gesture, m.press
-	e.At, e.Step, e.Cancelled, m.press = in.at, mgl64.Vec2{}, in.kind == cancelled, nil
+	m.press = nil
+	e.At, e.Step = in.at, mgl64.Vec2{}
+	e.Cancelled = in.kind == cancelled
 	switch {
 	case m.regionDrag != nil:
 		m.emit(RegionEnd, e)

@@ -100,7 +100,9 @@ func (p *Pointer[H]) Move(x, y float64) {
 	if !spatial.Usable(x, y) {
 		return
 	}
-	if p.at, p.inside = (mgl64.Vec2{x, y}), true; p.held != nil && (p.held.moved || !p.near(p.held)) {
+	p.at = mgl64.Vec2{x, y}
+	p.inside = true
+	if p.held != nil && (p.held.moved || !p.near(p.held)) {
 		p.held.moved = true
 		p.enqueue(dragged)
 	}
@@ -132,9 +134,11 @@ func (p *Pointer[H]) Press(b Button, m Modifiers, when time.Time) {
 		return
 	}
 	in, last := p.enqueue(pressed), p.clicked
-	in.button, in.modifiers, in.when, p.held = b, m, when, in
+	in.button, in.modifiers, in.when = b, m, when
+	p.held = in
 	if p.near(last) && last.button == b {
-		in.double = !last.double && last.modifiers == m && p.DoubleClick >= 0 && when.Sub(last.when) <= cmp.Or(p.DoubleClick, 400*time.Millisecond)
+		quick := p.DoubleClick >= 0 && when.Sub(last.when) <= cmp.Or(p.DoubleClick, 400*time.Millisecond)
+		in.double = quick && !last.double && last.modifiers == m
 		in.behind = !in.double && b == Left && m == Modifiers{}
 	}
 	in.question = &Question[H]{At: p.at, Through: in.behind}
@@ -143,7 +147,8 @@ func (p *Pointer[H]) Press(b Button, m Modifiers, when time.Time) {
 // Release reports that a button went up.
 func (p *Pointer[H]) Release(b Button) {
 	if press := p.held; press != nil && press.button == b {
-		if p.end(released); !press.moved {
+		p.end(released)
+		if !press.moved {
 			p.clicked = press
 		}
 	}
@@ -166,7 +171,8 @@ func (p *Pointer[H]) end(kind inputKind) {
 func (p *Pointer[H]) Questions() (questions []*Question[H]) {
 	for _, in := range p.inputs {
 		if q := in.question; q != nil && !q.asked {
-			q.asked, questions = true, append(questions, q)
+			q.asked = true
+			questions = append(questions, q)
 		}
 	}
 	return questions
@@ -175,7 +181,8 @@ func (p *Pointer[H]) Questions() (questions []*Question[H]) {
 // Waiting reports whether events of a press are still to come. An editor that must keep keys in order with clicks
 // holds them back until it is false.
 func (p *Pointer[H]) Waiting() bool {
-	return len(p.ready) > 0 || slices.ContainsFunc(p.inputs, func(in *input[H]) bool { return in.kind != hovered && in.kind != left })
+	ofPress := func(in *input[H]) bool { return in.kind != hovered && in.kind != left }
+	return len(p.ready) > 0 || slices.ContainsFunc(p.inputs, ofPress)
 }
 
 // Events yields the events whose questions have been answered, after giving each to the handlers on its path. If the
@@ -187,7 +194,8 @@ func (p *Pointer[H]) Events() iter.Seq[*Event[H]] {
 			case len(p.ready) > 0:
 				e := p.ready[0]
 				p.ready = p.ready[1:]
-				if p.bubble(e); !e.stopped && !yield(e) {
+				p.bubble(e)
+				if !e.stopped && !yield(e) {
 					return
 				}
 			case len(p.inputs) > 0 && (p.inputs[0].question == nil || p.inputs[0].question.answered):

@@ -49,36 +49,28 @@ type entry struct {
 // Save writes the selection as JSON, by the text of its paths. docs/editor.md has the format. A selection beyond
 // 64 MiB or 2²⁸ items is an error, and nothing is written.
 func (s *Selection) Save(w io.Writer) error {
-	file, items := saved{header{savedFormat, savedVersion}, []entry{}}, 0
-	var last scene.Item
-	var ranges []byte
+	file := saved{header{savedFormat, savedVersion}, []entry{}}
+	var (
+		items  int
+		last   scene.Item // what the runs in ranges share
+		ranges []byte
+	)
 	flush := func() {
-		switch e := (entry{Path: last.Path.String()}); {
-		case ranges == nil:
-		case last.Kind == scene.KindObject:
-			e.Instances = string(ranges[1:])
-			file.Items = append(file.Items, e)
-		default:
-			e.Part, e.Kind, e.Indices, e.Crease, e.Cut = last.Part, last.Kind.String(), string(ranges[1:]), last.Crease, last.Cut
-			e.Label = last.Label
-			file.Items = append(file.Items, e)
+		if ranges != nil {
+			file.Items = append(file.Items, entryOf(last, string(ranges[1:])))
 		}
 	}
-	for group, count := range s.Runs() {
-		first, numbered := group.Index, group.Kind != scene.KindObject
-		if group.Index, items = 0, items+count; !numbered {
-			if first, numbered = group.Path.Instance(); numbered {
-				group.Path, _ = group.Path.Parent()
-			}
-		}
-		if group != last {
+	for item, count := range s.Runs() {
+		items += count
+		shared, first, numbered := splitNumber(item)
+		if shared != last {
 			flush()
-			last, ranges = group, nil
+			last, ranges = shared, nil
 		}
 		if numbered {
 			ranges = appendRange(ranges, first, count)
 		} else {
-			file.Items = append(file.Items, entry{Path: group.Path.String()})
+			file.Items = append(file.Items, entry{Path: item.Path.String()})
 		}
 	}
 	flush()
@@ -92,10 +84,36 @@ func (s *Selection) Save(w io.Writer) error {
 	return err
 }
 
+// splitNumber takes the number out of an element or an instance. Any other item has none.
+func splitNumber(item scene.Item) (shared scene.Item, number int, numbered bool) {
+	shared = item
+	shared.Index = 0
+	if item.Kind != scene.KindObject {
+		return shared, item.Index, true
+	}
+	number, numbered = item.Path.Instance()
+	if numbered {
+		shared.Path, _ = item.Path.Parent()
+	}
+	return shared, number, numbered
+}
+
+// entryOf returns the entry for some ranges of instances or elements, given what they share.
+func entryOf(shared scene.Item, ranges string) entry {
+	if shared.Kind == scene.KindObject {
+		return entry{Path: shared.Path.String(), Instances: ranges}
+	}
+	return entry{
+		Path: shared.Path.String(), Part: shared.Part, Kind: shared.Kind.String(), Indices: ranges,
+		Crease: shared.Crease, Cut: shared.Cut, Label: shared.Label,
+	}
+}
+
 var errTooLarge = fmt.Errorf("a saved selection may have %d bytes and %d items", maxSavedBytes, maxSavedItems)
 
 func appendRange(ranges []byte, first, count int) []byte {
-	if ranges = strconv.AppendInt(append(ranges, ','), int64(first), 10); count > 1 {
+	ranges = strconv.AppendInt(append(ranges, ','), int64(first), 10)
+	if count > 1 {
 		ranges = strconv.AppendInt(append(ranges, '-'), int64(first+count-1), 10)
 	}
 	return ranges
@@ -147,14 +165,18 @@ type loader struct {
 	missing []string
 }
 
-var elementKinds = []scene.Kind{scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindLine, scene.KindPoint, scene.KindCell, scene.KindCap, scene.KindFeatureID}
+var elementKinds = []scene.Kind{
+	scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindLine, scene.KindPoint, scene.KindCell, scene.KindCap,
+	scene.KindFeatureID,
+}
 
 func (l *loader) add(e entry) error {
 	kind := slices.IndexFunc(elementKinds, func(k scene.Kind) bool { return k.String() == e.Kind })
 	elements := e.Kind != "" || e.Indices != "" || e.Part != 0 || e.Crease != 0 || e.Cut || e.Label != ""
 	switch {
 	case elements && (kind < 0 || e.Indices == "" || e.Part < 0 || e.Instances != ""):
-		return errors.New(`elements need "indices", a "kind" such as "face", a "part" that is not negative, and no "instances"`)
+		return errors.New(`elements need "indices", a "kind" such as "face", ` +
+			`a "part" that is not negative, and no "instances"`)
 	case e.Crease < 0 || e.Crease > 180:
 		return errors.New(`a "crease" is from 0 to 180 degrees`)
 	case !strings.HasPrefix(e.Path, "/") || e.Instances != "" && strings.Contains(e.Path, "#"):
@@ -166,11 +188,14 @@ func (l *loader) add(e entry) error {
 		l.missing = append(l.missing, e.Path)
 		return nil
 	case elements:
+		item := scene.Item{Path: path, Part: e.Part, Kind: elementKinds[kind], Crease: e.Crease, Cut: e.Cut, Label: e.Label}
 		return l.eachRange(e.Indices, func(first, count int) {
-			l.set.AddRun(scene.Item{Path: path, Part: e.Part, Kind: elementKinds[kind], Index: first, Crease: e.Crease, Cut: e.Cut, Label: e.Label}, count)
+			item.Index = first
+			l.set.AddRun(item, count)
 		})
 	case e.Instances != "":
-		return l.eachRange(e.Instances, func(first, count int) { l.addInstances(e.Path, path.Node().InstanceCount(), first, count) })
+		existing := path.Node().InstanceCount()
+		return l.eachRange(e.Instances, func(first, count int) { l.addInstances(e.Path, existing, first, count) })
 	}
 	l.set.Add(scene.Item{Path: path})
 	return nil
@@ -200,7 +225,8 @@ func (l *loader) eachRange(ranges string, process func(first, count int)) error 
 		if firstErr != nil || lastErr != nil || last < first {
 			return fmt.Errorf("%.40q is neither a number nor a rising range such as 3-7", field)
 		}
-		if l.items += int(last - first + 1); l.items > maxSavedItems {
+		l.items += int(last - first + 1)
+		if l.items > maxSavedItems {
 			return errTooLarge
 		}
 		process(int(first), int(last-first+1))

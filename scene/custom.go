@@ -58,8 +58,10 @@ func (out *output) stale() bool { return out.reached && !out.entered || out.show
 // schedule queues a custom node for the next traversal if its output is stale.
 func (o *occurrence) schedule(reached, shown bool) {
 	out, s := o.output, o.node.scene
-	if out.reached, out.shown = reached, shown; out.stale() && !out.queued {
-		out.queued, s.backlog.customs = true, append(s.backlog.customs, o)
+	out.reached, out.shown = reached, shown
+	if out.stale() && !out.queued {
+		out.queued = true
+		s.backlog.customs = append(s.backlog.customs, o)
 		s.markPending()
 	}
 }
@@ -87,7 +89,8 @@ func (s *Scene) planTraversal() *traversalNode {
 	nodes := map[*occurrence]*traversalNode{}
 	for _, o := range s.backlog.customs {
 		out := o.output
-		if out.queued = false; out.stale() && !o.removed.Load() {
+		out.queued = false
+		if out.stale() && !o.removed.Load() {
 			at := traversalNodeOf(o, nodes)
 			at.enter, at.pick = true, out.shown && !out.picked
 			out.entered, out.picked = true, out.picked || at.pick

@@ -58,7 +58,8 @@ func newControls(light *Light, drives []Drive, m *Mesh) (*controls, error) {
 	c := &controls{drives: cloneOrNil(drives)}
 	err := checkDrives(drives, m)
 	if light != nil {
-		c.light, err = new(*light), errors.Join(err, light.check())
+		c.light = new(*light)
+		err = errors.Join(err, light.check())
 		c.addInputs(light.Link)
 	}
 	for _, d := range drives {
@@ -71,7 +72,8 @@ func newControls(light *Light, drives []Drive, m *Mesh) (*controls, error) {
 
 func (c *controls) addInputs(l *control.Link) {
 	timed, variables := l.Reads()
-	c.timed, c.variables = c.timed || timed, append(c.variables, variables...)
+	c.timed = c.timed || timed
+	c.variables = append(c.variables, variables...)
 }
 
 // lightAndDrives returns the light and the drives, which belong to c.
@@ -139,7 +141,10 @@ func (o *occurrence) startDriver() {
 		return
 	}
 	s := n.scene
-	d := &driver{controls: n.controls, occurrence: o, aim: spatial.Identity(), driven: drivenMesh{mesh: n.mesh}, dirty: true, inTimed: len(s.timed)}
+	d := &driver{
+		controls: n.controls, occurrence: o, aim: spatial.Identity(), driven: drivenMesh{mesh: n.mesh},
+		dirty: true, inTimed: len(s.timed),
+	}
 	if d.light != nil {
 		d.aim = d.light.frame(spatial.Unit(d.light.Direction))
 	}
@@ -152,7 +157,8 @@ func (o *occurrence) startDriver() {
 	o.driver = d
 	// An error is left for the next query, as the variables of a new occurrence cannot have been bound yet.
 	if d.compute() != nil {
-		d.dirty, s.backlog.drivers = true, append(s.backlog.drivers, d)
+		d.dirty = true
+		s.backlog.drivers = append(s.backlog.drivers, d)
 		s.markPending()
 	}
 }
@@ -194,7 +200,8 @@ func (d *driver) compute() error {
 	var failed errorList
 	if d.light != nil && due(d.light.Link) {
 		direction, err := d.light.Link.Direction(d.light.Direction, d.env)
-		if failed.add(err); err == nil {
+		failed.add(err)
+		if err == nil {
 			d.aim = d.light.frame(direction)
 		}
 	}
@@ -202,7 +209,8 @@ func (d *driver) compute() error {
 	for i, drive := range d.drives {
 		if due(drive.Link) {
 			v, err := drive.Link.Direction(spatial.Widen(n.mesh.parts()[drive.Part].Normals[drive.Face]), d.env)
-			if failed.add(err); err == nil {
+			failed.add(err)
+			if err == nil {
 				normals[i] = mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])}
 			}
 		}

@@ -128,7 +128,8 @@ func (p Path) Features(crease float64, clip ...mgl64.Vec4) (*Set, error) {
 // Feature measures the feature that the item names, as the scene is now. For an item with Cut set, pass the Clip
 // planes of the query that found it.
 func (i Item) Feature(clip ...mgl64.Vec4) (*Feature, error) {
-	if i.Cut = i.Cut || i.Kind == KindCap; i.Crease == 0 && !i.Cut {
+	i.Cut = i.Cut || i.Kind == KindCap
+	if i.Crease == 0 && !i.Cut {
 		return nil, errors.New("the item is no feature: find one with a query that has a Crease")
 	}
 	var f *Feature
@@ -151,7 +152,8 @@ func (i Item) measure(of *geom.Features, world *spatial.Affine) *Feature {
 		return nil
 	}
 	for _, v := range vertices {
-		if f.Points = append(f.Points, world.Point(part.At(v))); !i.Cut {
+		f.Points = append(f.Points, world.Point(part.At(v)))
+		if !i.Cut {
 			f.Slots = append(f.Slots, int(v))
 		}
 	}
@@ -163,7 +165,8 @@ func (i Item) measure(of *geom.Features, world *spatial.Affine) *Feature {
 	case KindVertex:
 		f.number = vertices[0]
 	default:
-		if shape = feature.FitFace(f.Points, noise); world.Mirrors() {
+		shape = feature.FitFace(f.Points, noise)
+		if world.Mirrors() {
 			shape.Axis = shape.Axis.Mul(-1)
 		}
 		f.Area = shape.Size
@@ -189,7 +192,8 @@ func (f *Feature) vertices() (vertices []uint32) {
 	}
 	for _, prim := range slices.Sorted(slices.Values(prims)) {
 		a, b, c := set.Corners(prim)
-		if vertices = append(vertices, []uint32{a, b, c}[:set.Arity]...); f.Kind == KindFace {
+		vertices = append(vertices, []uint32{a, b, c}[:set.Arity]...)
+		if f.Kind == KindFace {
 			f.Triangles = append(f.Triangles, int(prim))
 		}
 	}
@@ -199,8 +203,10 @@ func (f *Feature) vertices() (vertices []uint32) {
 // setOf returns the items of a kind in the feature's part, given their numbers in the graph.
 func (f *Feature) setOf(kind Kind, numbers []uint32) *Set {
 	set, item := new(Set), f.Item
+	item.Kind = kind
 	for _, n := range numbers {
-		if item.Kind, item.Index = kind, int(n); kind == KindVertex {
+		item.Index = int(n)
+		if kind == KindVertex {
 			item.Index = int(f.of.Faces.Part.VertexNumber(n))
 		}
 		set.Add(item)

@@ -51,7 +51,10 @@ func NewFeatureIDTexture(ids []uint32, width int, wrapU, wrapV Wrap) (*FeatureID
 // copyIDSets returns a deep copy of sets, or nil if there are none.
 func copyIDSets(sets []FeatureIDSet) (copies geom.IDSets) {
 	for _, s := range sets {
-		copies = append(copies, geom.IDSet{Label: s.Label, Key: s.Key, IDs: cloneOrNil(s.IDs), Texture: (*geom.IDTexture)(s.Texture), UVs: cloneOrNil(s.UVs)})
+		copies = append(copies, geom.IDSet{
+			Label: s.Label, Key: s.Key, IDs: cloneOrNil(s.IDs),
+			Texture: (*geom.IDTexture)(s.Texture), UVs: cloneOrNil(s.UVs),
+		})
 	}
 	return copies
 }

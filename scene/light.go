@@ -36,7 +36,8 @@ func (l *Light) check() error {
 	case l.Direction.Len() == 0:
 		return errors.New("the light's Direction is zero")
 	case !(min(l.Width, l.Height) > 0 && max(l.Width, l.Height) < 180):
-		return fmt.Errorf("the light's Width and Height are %g and %g: they must be between 0 and 180 degrees", l.Width, l.Height)
+		return fmt.Errorf("the light's Width and Height are %g and %g: they must be between 0 and 180 degrees",
+			l.Width, l.Height)
 	case l.Reach <= 0 || !spatial.Usable(l.Reach):
 		return fmt.Errorf("the light's Reach is %g: it must be positive and finite", l.Reach)
 	}
@@ -47,7 +48,8 @@ func (l *Light) check() error {
 func (l *Light) frame(direction mgl64.Vec3) spatial.Affine {
 	var right mgl64.Vec3
 	for _, up := range [3]mgl64.Vec3{spatial.Unit(l.Up), {0, 1, 0}, {0, 0, 1}} {
-		if right = direction.Cross(up); right.Len() > 1e-9 {
+		right = direction.Cross(up)
+		if right.Len() > 1e-9 {
 			break
 		}
 	}

@@ -38,7 +38,8 @@ func (l *link) assignOrdinal(name string) {
 		l.parent.siblings = map[string]sameNamed{}
 	}
 	s := l.parent.siblings[name]
-	switch l.ordinal = s.next; {
+	l.ordinal = s.next
+	switch {
 	case l.ordinal == 0:
 		s.first = l
 	case s.later == nil:
@@ -53,10 +54,12 @@ func (l *link) assignOrdinal(name string) {
 // releaseOrdinal undoes assignOrdinal.
 func (l *link) releaseOrdinal(name string) {
 	s := l.parent.siblings[name]
-	if delete(s.later, l.ordinal); l.ordinal == 0 {
+	delete(s.later, l.ordinal)
+	if l.ordinal == 0 {
 		s.first = nil
 	}
-	if l.parent.siblings[name] = s; s.first == nil && len(s.later) == 0 {
+	l.parent.siblings[name] = s
+	if s.first == nil && len(s.later) == 0 {
 		delete(l.parent.siblings, name)
 	}
 }
@@ -120,7 +123,8 @@ func (n *Node) descendsFrom(ancestor *Node, seen map[*Node]bool) bool {
 		return false
 	}
 	seen[n] = true
-	return n == ancestor || slices.ContainsFunc(n.parents, func(l *link) bool { return l.parent.descendsFrom(ancestor, seen) })
+	leadsThere := func(l *link) bool { return l.parent.descendsFrom(ancestor, seen) }
+	return n == ancestor || slices.ContainsFunc(n.parents, leadsThere)
 }
 
 // A subtreeSize is the node count and depth of a subtree, counting a shared node once for each path to it.
@@ -163,7 +167,8 @@ func (n *Node) link(child *Node) {
 	n.scene.serial++
 	l := &link{parent: n, child: child, serial: n.scene.serial, inParent: len(n.children), inChild: len(child.parents)}
 	l.assignOrdinal(child.name)
-	n.children, child.parents = append(n.children, l), append(child.parents, l)
+	n.children = append(n.children, l)
+	child.parents = append(child.parents, l)
 	for o := range n.occurrences {
 		n.scene.addOccurrences(o, l)
 	}

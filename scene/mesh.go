@@ -26,7 +26,8 @@ func NewMesh(parts ...Part) (*Mesh, error) {
 			return nil, partError(i, len(parts), errors.New("the Cutout was not made by NewCutout"))
 		}
 		var err error
-		if checked[i], err = geom.NewPart(parts[i].source()); err != nil {
+		checked[i], err = geom.NewPart(parts[i].source())
+		if err != nil {
 			return nil, partError(i, len(parts), err)
 		}
 	}
@@ -71,7 +72,8 @@ func (m *Mesh) WithPositions(part int, positions []mgl32.Vec3) (*Mesh, error) {
 		return nil, errors.New(outOfRange("part", part, len(parts)))
 	}
 	var err error
-	if parts[part], err = parts[part].Moved(slices.Clone(positions)); err != nil {
+	parts[part], err = parts[part].Moved(slices.Clone(positions))
+	if err != nil {
 		return nil, partError(part, len(parts), err)
 	}
 	if moved := parts[part]; moved.Normals != nil {

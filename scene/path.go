@@ -142,7 +142,8 @@ func (p Path) SetKey(key uint64) error {
 func (p Path) currentOverride() (v stage.Override, err error) {
 	err = p.locked(func(o *occurrence, instance int) error {
 		key := o.node.key
-		if v = o.override; instance >= 0 {
+		v = o.override
+		if instance >= 0 {
 			v, key = o.placement.Overrides[instance], o.placement.Key
 		}
 		if !v.HasKey {

@@ -51,19 +51,24 @@ const maxIndex = 1 << 36
 // member returns the key and the number under which a set stores the item, and whether the item is valid.
 func (i Item) member() (k itemset.Key, n int, ok bool) {
 	s, instance := i.Path.step(), stage.Ref(i.Path).Instance()
-	switch {
-	case s == nil:
+	if s == nil {
 		return k, 0, false
-	case i.Kind == KindObject:
-		return itemset.Key{Occurrence: s.occurrence}, instance + 1, true
-	case i.Kind == KindFeatureID:
-		return itemset.Key{Occurrence: s.occurrence, Instance: instance, Kind: geom.FeatureID, Label: i.Label}, i.Index, i.Index >= 0 && i.Index < maxIndex
 	}
-	k = itemset.Key{Occurrence: s.occurrence, Instance: instance, Part: i.Part, Kind: geom.Kind(i.Kind), Cut: i.Cut, Crease: i.Crease}
+	k = itemset.Key{Occurrence: s.occurrence}
+	if i.Kind == KindObject {
+		return k, instance + 1, true
+	}
+	k.Instance, k.Kind = instance, geom.Kind(i.Kind)
+	inRange := i.Index >= 0 && i.Index < maxIndex
+	if i.Kind == KindFeatureID {
+		k.Label = i.Label
+		return k, i.Index, inRange
+	}
+	k.Part, k.Cut, k.Crease = i.Part, i.Cut, i.Crease
 	if i.Kind == KindCap {
 		k.Cut, k.Crease = true, 0
 	}
-	return k, i.Index, i.Kind <= KindCap && geom.CheckCrease(i.Crease) == nil && i.Part >= 0 && i.Index >= 0 && i.Index < maxIndex
+	return k, i.Index, inRange && i.Kind <= KindCap && i.Part >= 0 && geom.CheckCrease(i.Crease) == nil
 }
 
 // A Set is a set of items. The zero value is empty, and a nil set reads as empty. Elements and instances take
@@ -179,9 +184,10 @@ func yieldRuns(g *itemset.Group, tag stage.Tag, instances int, yield func(Item, 
 		item := Item{path(g.Instance), g.Part, Kind(g.Kind), first, g.Crease, g.Cut, g.Label}
 		if g.Kind == geom.Object {
 			if first == 0 {
-				if first, count = 1, count-1; !yield(Item{Path: path(-1)}, 1) {
+				if !yield(Item{Path: path(-1)}, 1) {
 					return false
 				}
+				first, count = 1, count-1
 			}
 			item, count = Item{Path: path(first - 1)}, min(count, instances+1-first)
 		}
@@ -226,7 +232,8 @@ func (s *Set) Bounds() (Box, error) {
 		for first, count := range g.Runs() {
 			for instance := first - 1; instance < min(first-1+count, instances); instance++ {
 				box, err := Path(stage.NewRef(tag, instance)).Bounds()
-				if all = all.Union(box); err != nil {
+				all = all.Union(box)
+				if err != nil {
 					return all, err
 				}
 			}

@@ -82,8 +82,11 @@ func (n *Node) checkSkin(skin *Skin) (binds []spatial.Affine, err error) {
 }
 
 func checkJoints(m *Mesh, joints []*Node) error {
-	if len(joints) > 0 && (*geom.Mesh)(m).Rest().Joints() > len(joints) {
-		return fmt.Errorf("the mesh does not suit the skin: %s", outOfRange("joint", (*geom.Mesh)(m).Rest().Joints()-1, len(joints)))
+	if len(joints) == 0 {
+		return nil
+	}
+	if needed := (*geom.Mesh)(m).Rest().Joints(); needed > len(joints) {
+		return fmt.Errorf("the mesh does not suit the skin: %s", outOfRange("joint", needed-1, len(joints)))
 	}
 	return nil
 }
@@ -100,7 +103,8 @@ func (n *Node) unlinkJoints() {
 func (n *Node) Skin() (skin Skin) {
 	n.read(func() {
 		for i := 0; n.rigging != nil && i < len(n.rigging.joints); i++ {
-			skin.Joints, skin.InverseBinds = append(skin.Joints, n.rigging.joints[i]), append(skin.InverseBinds, n.rigging.binds[i].Mat4())
+			skin.Joints = append(skin.Joints, n.rigging.joints[i])
+			skin.InverseBinds = append(skin.InverseBinds, n.rigging.binds[i].Mat4())
 		}
 	})
 	return skin
@@ -136,7 +140,8 @@ func (n *Node) MorphWeights() (weights []float64) {
 // invalidatePose queues the node to be posed again before the next query.
 func (n *Node) invalidatePose() {
 	if b := &n.scene.backlog; !n.rigging.stale {
-		n.rigging.stale, b.unposed = true, append(b.unposed, n)
+		n.rigging.stale = true
+		b.unposed = append(b.unposed, n)
 		n.scene.markPending()
 	}
 }
@@ -200,7 +205,8 @@ func (o *occurrence) nextPose() (pose, error) {
 		joints, frame = o.jointTransforms()
 	}
 	// If the joints have not moved relative to the node, keep the mesh and all that is derived from it.
-	if p := next.mesh.Pose(); p != nil && slices.Equal(p.Weights, r.weights) && slices.EqualFunc(p.Joints, joints, nearlyEqual) {
+	p := next.mesh.Pose()
+	if p != nil && slices.Equal(p.Weights, r.weights) && slices.EqualFunc(p.Joints, joints, nearlyEqual) {
 		return pose{next.mesh, frame}, nil
 	}
 	mesh, err := rest.Posed(joints, r.weights)
@@ -231,7 +237,8 @@ func (o *occurrence) jointTransforms() (joints []spatial.Affine, frame *spatial.
 	}
 	back, ok := o.state.world.Inverse()
 	if mirrors := joints[0].Mirrors(); !ok || back.Stretch() > 1e9 || o.state.world.Mirrors() != mirrors {
-		if frame = new(spatial.Identity()); mirrors {
+		frame = new(spatial.Identity())
+		if mirrors {
 			frame[0].X = -1
 		}
 		back = *frame

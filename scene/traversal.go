@@ -112,7 +112,8 @@ func (t *Traversal) Name(name int) {
 // Push puts a name, which no count limits, on the stack, and opens a level above it.
 func (t *Traversal) Push(name uint64) {
 	if t.top("Push") != nil {
-		t.levels, t.stack = append(t.levels, level{pushed: name}), binary.BigEndian.AppendUint64(t.stack, name)
+		t.levels = append(t.levels, level{pushed: name})
+		t.stack = binary.BigEndian.AppendUint64(t.stack, name)
 	}
 }
 
@@ -148,7 +149,8 @@ func (t *Traversal) emit(method string, shape Shape, corners ...mgl64.Vec3) {
 	if l == nil {
 		return
 	}
-	if t.Name(l.name); t.err != nil {
+	t.Name(l.name)
+	if t.err != nil {
 		return
 	}
 	if t.batches == nil {
@@ -171,7 +173,8 @@ func (t *Traversal) part(shape Shape) *Part {
 		for _, l := range slices.Backward(t.levels[1:]) {
 			pushed = append(pushed, l.pushed)
 		}
-		t.parts, t.pushed = append(t.parts, Part{Shape: shape, Origin: t.origin, Material: t.material}), append(t.pushed, pushed)
+		t.parts = append(t.parts, Part{Shape: shape, Origin: t.origin, Material: t.material})
+		t.pushed = append(t.pushed, pushed)
 	}
 	return &t.parts[i]
 }
@@ -185,7 +188,8 @@ func (t *Traversal) mesh(earlier []*geom.Mesh) *geom.Mesh {
 		return earlier[i]
 	}
 	m, err := NewMesh(t.parts...)
-	if t.fail(err); err == nil {
+	t.fail(err)
+	if err == nil {
 		(*geom.Mesh)(m).SetPushed(t.pushed)
 	}
 	return (*geom.Mesh)(m)

@@ -88,7 +88,9 @@ func (vp Viewport) view(clip spatial.Projection, eye mgl64.Vec3) (View, error) {
 	if err := vp.check(); err != nil {
 		return View{}, err
 	}
-	lens := &spatial.Lens{Width: vp.Width, Height: vp.Height, Left: float64(vp.X), Top: float64(vp.Y), Scale: cmp.Or(vp.Scale, 1)}
+	lens := &spatial.Lens{
+		Width: vp.Width, Height: vp.Height, Left: float64(vp.X), Top: float64(vp.Y), Scale: cmp.Or(vp.Scale, 1),
+	}
 	clip.X = clip.X.Plus(1, clip.W).Times(float64(vp.Width) / 2)
 	clip.Y = clip.Y.Plus(1, clip.W).Times(float64(vp.Height) / 2)
 	if err := lens.Aim(clip, eye); err != nil {

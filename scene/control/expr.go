@@ -69,12 +69,14 @@ func (e Expr) Eval(env Env) (float64, error) {
 		x = env.Time
 	case variable:
 		var bound bool
-		if x, bound = env.Variables[e.name]; !bound {
+		x, bound = env.Variables[e.name]
+		if !bound {
 			return 0, fmt.Errorf("%q: %w", e.name, ErrUnbound)
 		}
 	case call:
 		var err error
-		if x, err = e.call(env); err != nil {
+		x, err = e.call(env)
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -93,7 +95,8 @@ func (e Expr) call(env Env) (float64, error) {
 			continue // the branch not taken
 		}
 		var err error
-		if args[i], err = arg.Eval(env); err != nil {
+		args[i], err = arg.Eval(env)
+		if err != nil {
 			return 0, err
 		}
 	}

@@ -88,7 +88,8 @@ func (l *Link) Raw(stored mgl64.Vec3, env Env) (mgl64.Vec3, error) {
 			continue
 		}
 		var err error
-		if stored[axis], err = l.expressions[k-1].Eval(env); err != nil {
+		stored[axis], err = l.expressions[k-1].Eval(env)
+		if err != nil {
 			return mgl64.Vec3{}, l.wrapError(fmt.Errorf("expression %d: %w", k, err))
 		}
 	}

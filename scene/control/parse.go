@@ -22,7 +22,8 @@ func (l *Library) Parse(text string) (Expr, error) {
 	}
 	p := parser{library: l, rest: text}
 	e := p.infix(0)
-	if p.skipSpace(); e.err == nil && p.rest != "" {
+	p.skipSpace()
+	if e.err == nil && p.rest != "" {
 		e = syntaxError("expected an operator")
 	}
 	if e.err != nil {
@@ -123,7 +124,8 @@ func (p *parser) operand() Expr {
 	if name == "" {
 		return syntaxError("expected a number, a name or (")
 	}
-	if p.take(name); p.take("(") {
+	p.take(name)
+	if p.take("(") {
 		return p.arguments(name)
 	}
 	if e, ok := reserved[name]; ok {

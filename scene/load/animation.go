@@ -32,7 +32,8 @@ func (m *Model) rig(d *draft.Model, nodes []*scene.Node) (err error) {
 			return err
 		}
 	}
-	if m.Clips = d.Clips; len(m.Clips) == 0 || len(nodes) == 0 {
+	m.Clips = d.Clips
+	if len(m.Clips) == 0 || len(nodes) == 0 {
 		return nil
 	}
 	animated := at(d.Animated)

@@ -61,7 +61,8 @@ func (c *copier) subtree(n *scene.Node) (*scene.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.copies[n] = own; c.from.extras[n] != nil {
+	c.copies[n] = own
+	if c.from.extras[n] != nil {
 		c.to.extras[own] = c.from.extras[n]
 	}
 	for _, child := range n.Children() {

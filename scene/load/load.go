@@ -151,7 +151,8 @@ func (m *meter) readFile(side folder, name string) ([]byte, error) {
 }
 
 func (m *meter) advance(n int64) {
-	if m.done += n; m.report != nil {
+	m.done += n
+	if m.report != nil {
 		m.report(m.done, m.total)
 	}
 }

@@ -112,7 +112,8 @@ func (m *Model) makeNodes(from *draft.Model) error {
 			add = nodes[d.Parent].Add
 		}
 		var err error
-		if nodes[i], err = add(d.Spec); err != nil {
+		nodes[i], err = add(d.Spec)
+		if err != nil {
 			return err
 		}
 		if d.Parent == draft.Top {

@@ -40,7 +40,8 @@ func (b *Builder[T]) nearest() float64 {
 
 // Begin stacks the current group and opens an empty one.
 func (b *Builder[T]) Begin() {
-	b.stacked, b.current = append(b.stacked, b.current), group[T]{bound: b.nearest()}
+	b.stacked = append(b.stacked, b.current)
+	b.current = group[T]{bound: b.nearest()}
 }
 
 // Add offers a single result to the current group, and reports whether it went in. It does not

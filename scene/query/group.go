@@ -35,10 +35,12 @@ func (g *group[T]) add(r Result[T]) {
 		g.places, g.lastStart = map[place]occupancy[T]{}, math.Inf(-1)
 	}
 	m := &member[T]{Result: r}
-	g.members, g.lastStart = append(g.members, m), max(g.lastStart, r.Range.Start)
+	g.members = append(g.members, m)
+	g.lastStart = max(g.lastStart, r.Range.Start)
 	for p := range m.place().withAncestors {
 		o := g.places[p]
-		if o.atOrBelow++; p == m.place() {
+		o.atOrBelow++
+		if p == m.place() {
 			o.at = append(o.at, m)
 		}
 		g.places[p] = o
@@ -52,7 +54,8 @@ func (g *group[T]) evict(m *member[T]) {
 	m.evicted = true
 	for p := range m.place().withAncestors {
 		o := g.places[p]
-		if o.atOrBelow--; o.atOrBelow == 0 {
+		o.atOrBelow--
+		if o.atOrBelow == 0 {
 			delete(g.places, p)
 		} else {
 			g.places[p] = o

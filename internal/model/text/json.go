@@ -40,7 +40,8 @@ func PrintableJSON(data []byte) json.RawMessage {
 	if json.Compact(&compact, data) != nil {
 		return nil
 	}
-	if data = compact.Bytes(); bytes.IndexByte(data, '\\') >= 0 {
+	data = compact.Bytes()
+	if bytes.IndexByte(data, '\\') >= 0 {
 		data = quoted.ReplaceAllFunc(data, func(literal []byte) []byte {
 			var s string
 			_ = json.Unmarshal(literal, &s) // the literal is a valid JSON string

@@ -89,7 +89,8 @@ func (e *Elements) Without(bad func(vertex uint32) bool) *Elements {
 			number = int(e.numbers[i])
 		}
 		if !slices.ContainsFunc(e.indices[first:end], bad) {
-			if kept.Add(number, e.indices[first:end]...); end <= len(e.uvs) {
+			kept.Add(number, e.indices[first:end]...)
+			if end <= len(e.uvs) {
 				kept.AddUVs(e.uvs[first:end]...)
 			}
 		}

@@ -23,7 +23,8 @@ type UnusableError struct {
 }
 
 func (e *UnusableError) Error() string {
-	return fmt.Sprintf("vertex %d is at %v: coordinates must be finite and within %g", e.Vertex, e.Position, spatial.MaxCoordinate)
+	return fmt.Sprintf("vertex %d is at %v: coordinates must be finite and within %g",
+		e.Vertex, e.Position, spatial.MaxCoordinate)
 }
 
 // Narrow returns a subset of positions as float32 offsets from an origin. On an axis where they

@@ -59,7 +59,8 @@ func robustExtent(all []mgl64.Vec3, s Subset) (centre mgl64.Vec3, size float64) 
 	sample, stride := make([]mgl64.Vec3, 0, most), s.Count/most+1
 	for i := 0; i < s.Count; i++ {
 		if p := all[s.At(i)]; !slices.Contains(sample, p) {
-			sample, i = append(sample, p), i-i%stride+stride-1
+			sample = append(sample, p)
+			i = i - i%stride + stride - 1
 		}
 	}
 	if len(sample) < 3 {

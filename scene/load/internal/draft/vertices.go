@@ -25,7 +25,8 @@ type Vertices struct {
 // Add appends a position, with the error of parsing it, if any. That error fails the load only if a part uses the
 // vertex.
 func (v *Vertices) Add(in *Input, p mgl64.Vec3, parseErr error) {
-	if v.nonFinite = v.nonFinite || !Usable(p); parseErr != nil {
+	v.nonFinite = v.nonFinite || !Usable(p)
+	if parseErr != nil {
 		const most = 1 << 12 // later ones count as NaN
 		if v.parseErrs == nil {
 			v.parseErrs = map[int]error{}
@@ -80,10 +81,12 @@ func (v *Vertices) Cloud(in *Input) (scene.Part, error) {
 }
 
 func (v *Vertices) place(in *Input, p scene.Part, s Subset) (_ scene.Part, err error) {
-	if p.VertexNumbers, p.Colors = s.Numbers, Gather(v.Colors, s); v.UVs != nil {
+	p.VertexNumbers, p.Colors = s.Numbers, Gather(v.Colors, s)
+	if v.UVs != nil {
 		p.UVs = Gather(v.UVs, s)
 	}
-	if p.Positions, p.Origin, err = Narrow(v.Positions, s); err == nil {
+	p.Positions, p.Origin, err = Narrow(v.Positions, s)
+	if err == nil {
 		keepPrecision(in, &p, v.Positions, s)
 	}
 	return p, err

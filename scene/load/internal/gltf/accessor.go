@@ -73,14 +73,16 @@ func (r *reader) array(s span, count integer, width int) (*array, error) {
 	if err != nil {
 		return nil, err
 	}
-	if stride = cmp.Or(stride, element); stride < element || stride > maxStride {
+	stride = cmp.Or(stride, element)
+	if stride < element || stride > maxStride {
 		return nil, fmt.Errorf("a byteStride of %d does not suit elements of %d bytes", stride, element)
 	}
 	if count == 0 {
 		return a, nil
 	}
 	if end := s.ByteOffset + (count-1)*stride + element; end > integer(len(data)) {
-		return nil, fmt.Errorf("its %d elements need %d bytes, but buffer view %v has %d", count, end, s.BufferView, len(data))
+		return nil, fmt.Errorf("its %d elements need %d bytes, but buffer view %v has %d",
+			count, end, s.BufferView, len(data))
 	}
 	a.data, a.stride = data[s.ByteOffset:], int(stride)
 	return a, nil
@@ -96,7 +98,8 @@ func (r *reader) substitute(base *array, sparse *sparseDef) (*array, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sparse indices: %w", err)
 	}
-	values, err := r.array(span{sparse.Values.BufferView, sparse.Values.ByteOffset, base.component}, sparse.Count, base.width)
+	start := span{sparse.Values.BufferView, sparse.Values.ByteOffset, base.component}
+	values, err := r.array(start, sparse.Count, base.width)
 	if err != nil {
 		return nil, fmt.Errorf("sparse values: %w", err)
 	}

@@ -164,10 +164,12 @@ func (r *reader) track(def *animationDef, channel *channelDef, target target) (t
 		return t, fmt.Errorf("unknown interpolation %s", draft.Quote(sampler.Interpolation))
 	}
 	t = scene.Track{Property: target.Property, Target: target.morph, Interpolation: interpolation}
-	if t.Times, err = r.floats(sampler.Input, "SCALAR"); err != nil {
+	t.Times, err = r.floats(sampler.Input, "SCALAR")
+	if err != nil {
 		return t, fmt.Errorf("input: %w", err)
 	}
-	if t.Values, err = r.floats(sampler.Output, target.values); err != nil {
+	t.Values, err = r.floats(sampler.Output, target.values)
+	if err != nil {
 		return t, fmt.Errorf("output: %w", err)
 	}
 	return t, nil

@@ -158,7 +158,9 @@ func (r *reader) decompress(def *meshoptDef) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	stream := meshopt.Stream{Data: packed, Count: int(def.Count), Stride: int(def.ByteStride), Mode: def.Mode, Filter: def.Filter}
+	stream := meshopt.Stream{
+		Data: packed, Count: int(def.Count), Stride: int(def.ByteStride), Mode: def.Mode, Filter: def.Filter,
+	}
 	if err := stream.Check(); err != nil {
 		return nil, err
 	}

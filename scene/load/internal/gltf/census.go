@@ -39,7 +39,8 @@ func checkLists(data []byte, limits *draft.Limits) error {
 	if int(lists.Nodes) > limits.Nodes {
 		return draft.Over("Nodes", limits.Nodes, "nodes")
 	}
-	items := lists.Nodes + lists.Scenes + lists.Meshes + lists.Skins + lists.Accessors + lists.BufferViews + lists.Buffers +
+	items := lists.Nodes + lists.Scenes + lists.Meshes + lists.Skins +
+		lists.Accessors + lists.BufferViews + lists.Buffers +
 		lists.Materials + lists.Textures + lists.Images + lists.Samplers + lists.Cameras
 	if float64(items) <= most {
 		var below struct{ Meshes []struct{ Primitives count } }
@@ -49,7 +50,8 @@ func checkLists(data []byte, limits *draft.Limits) error {
 		}
 	}
 	if float64(items) > most {
-		return fmt.Errorf("its lists have %d items, nearly all empty, and expand %w", items, draft.Over("Expansion", limits.Expansion, "times the file's size"))
+		over := draft.Over("Expansion", limits.Expansion, "times the file's size")
+		return fmt.Errorf("its lists have %d items, nearly all empty, and expand %w", items, over)
 	}
 	return nil
 }

@@ -16,7 +16,8 @@ const Magic = "glTF"
 
 var le = binary.LittleEndian
 
-var errVersion = unsupported("only glTF 2.0 is read, and this is another version: convert it, for example with gltf-pipeline")
+var errVersion = unsupported("only glTF 2.0 is read, and this is another version: " +
+	"convert it, for example with gltf-pipeline")
 
 // An unsupported is the error for a valid file that this package cannot read.
 type unsupported string
@@ -29,7 +30,8 @@ func unpack(in *draft.Input) (doc *document, bin []byte, err error) {
 	source := io.Reader(in)
 	if head, _ := in.Peek(len(Magic)); string(head) == Magic {
 		var first []byte
-		if first, bin, err = chunks(in); err != nil {
+		first, bin, err = chunks(in)
+		if err != nil {
 			return nil, nil, err
 		}
 		source = bytes.NewReader(first)

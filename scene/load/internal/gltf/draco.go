@@ -132,7 +132,8 @@ func (r *reader) decodeDraco(streams []*dracoStream) {
 		if !errors.Is(s.err, draco.ErrBudget) {
 			continue
 		}
-		if s.decode(left); errors.Is(s.err, draco.ErrBudget) {
+		s.decode(left)
+		if errors.Is(s.err, draco.ErrBudget) {
 			s.err = fmt.Errorf("its Draco data expands %w", r.overExpansion())
 		}
 		if s.err != nil {
@@ -147,7 +148,8 @@ func (s *dracoStream) decode(budget float64) {
 		_, wanted := s.wanted[ref(id)+1]
 		return !wanted
 	}
-	if s.mesh, s.err = draco.Decode(s.data, draco.Options{Budget: int64(min(budget, maxInteger)), Skip: skip}); s.err != nil {
+	s.mesh, s.err = draco.Decode(s.data, draco.Options{Budget: int64(min(budget, maxInteger)), Skip: skip})
+	if s.err != nil {
 		return
 	}
 	for _, a := range slices.Backward(s.mesh.Attributes) { // of two with one ID, the first counts

@@ -24,7 +24,8 @@ func (r *reader) adoptDraco(p dracoPrimitive) error {
 		if err != nil && name == "POSITION" {
 			return fmt.Errorf("POSITION: %w", err)
 		}
-		if p.Attributes[name] = at; err != nil {
+		p.Attributes[name] = at
+		if err != nil {
 			r.in.Warn("%s: its attribute %.40q is left out: %v", p.place, name, err)
 		}
 	}
@@ -102,7 +103,8 @@ func (r *reader) dracoAttribute(p dracoPrimitive, name string) (ref, error) {
 // checkUncompressed checks that an uncompressed accessor has as many elements as the stream has vertices.
 func (r *reader) checkUncompressed(p dracoPrimitive, at ref) error {
 	if def, err := find(r.doc.Accessors, at, "accessor"); err == nil && def.Count != integer(p.stream.mesh.Points) {
-		return fmt.Errorf("accessor %v has %d elements, but the Draco data has %d vertices", at, def.Count, p.stream.mesh.Points)
+		return fmt.Errorf("accessor %v has %d elements, but the Draco data has %d vertices",
+			at, def.Count, p.stream.mesh.Points)
 	}
 	return nil
 }
@@ -144,7 +146,8 @@ func (r *reader) dracoArray(from *draco.Attribute, count int, def *accessorDef) 
 		x := from.At(i) * scale
 		bits := math.Float32bits(float32(x))
 		if to != draco.Float32 {
-			if x = math.Round(x); !(x >= least && x <= to.Largest()) {
+			x = math.Round(x)
+			if !(x >= least && x <= to.Largest()) {
 				return nil, fmt.Errorf("the Draco data has the value %g, which does not fit componentType %d", x, def.ComponentType)
 			}
 			bits = uint32(int64(x))
@@ -160,7 +163,8 @@ func (r *reader) dracoArray(from *draco.Attribute, count int, def *accessorDef) 
 // another primitive may need the old one's data.
 func (r *reader) fillAccessor(at ref, a *array) ref {
 	if def, err := find(r.doc.Accessors, at, "accessor"); err != nil || def.BufferView.given() || r.arrays[at] != nil {
-		r.doc.Accessors = append(r.doc.Accessors, accessorDef{span: span{ComponentType: a.component}, Normalized: a.normalized})
+		fresh := accessorDef{span: span{ComponentType: a.component}, Normalized: a.normalized}
+		r.doc.Accessors = append(r.doc.Accessors, fresh)
 		at = ref(len(r.doc.Accessors))
 	}
 	def := &r.doc.Accessors[at.index()]

@@ -12,10 +12,16 @@ import (
 
 // knownExtensions holds name prefixes of the extensions that are read, or that neither move, hide nor name geometry.
 var knownExtensions = []string{
-	dracoExtension, "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_mesh_quantization", "EXT_mesh_gpu_instancing",
-	"EXT_mesh_features", "EXT_instance_features", structuralMetadata, "KHR_node_visibility", "KHR_node_selectability",
+	dracoExtension, "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_mesh_quantization",
+	"EXT_mesh_gpu_instancing", "EXT_mesh_features", "EXT_instance_features", structuralMetadata,
+	"KHR_node_visibility", "KHR_node_selectability",
 	"KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "MSFT_packing_", "KHR_lights_", "EXT_lights_",
 	"KHR_animation_", "KHR_xmp", "KHR_audio", "MSFT_audio_", "CESIUM_primitive_outline",
+}
+
+func isKnown(extension string) bool {
+	begins := func(prefix string) bool { return strings.HasPrefix(extension, prefix) }
+	return extension == "" || slices.ContainsFunc(knownExtensions, begins)
 }
 
 // readExtensions reads the document's top-level extensions. It warns of every unknown extension, required or not,
@@ -25,17 +31,16 @@ func (r *reader) readExtensions() {
 	var own map[string]json.RawMessage
 	_ = json.Unmarshal(r.doc.ExtensionsUsed, &used) // a value of the wrong type names no extensions
 	_ = json.Unmarshal(r.doc.Extensions, &own)
-	ignored := slices.DeleteFunc(slices.AppendSeq(append(used, r.doc.ExtensionsRequired...), maps.Keys(own)), func(name string) bool {
-		return name == "" || slices.ContainsFunc(knownExtensions, func(start string) bool { return strings.HasPrefix(name, start) })
-	})
-	slices.Sort(ignored)
-	if ignored = slices.Compact(ignored); len(ignored) > 0 {
+	all := slices.Concat(used, r.doc.ExtensionsRequired, slices.Collect(maps.Keys(own)))
+	slices.Sort(all)
+	if ignored := slices.DeleteFunc(slices.Compact(all), isKnown); len(ignored) > 0 {
 		const most = 12
 		var names []string
 		for _, name := range ignored[:min(len(ignored), most)] {
 			names = append(names, draft.Quote(name))
 		}
-		r.in.WarnOf(len(ignored), "an extension that may move, hide or name geometry is not applied: %s", strings.Join(names, ", "))
+		r.in.WarnOf(len(ignored), "an extension that may move, hide or name geometry is not applied: %s",
+			strings.Join(names, ", "))
 	}
 	if extension := own[structuralMetadata]; extension != nil {
 		r.readTables(extension)

@@ -174,10 +174,12 @@ func (r *reader) textureIDs(set *scene.FeatureIDSet, def *idSetDef, of idOwner) 
 	if err != nil {
 		return err
 	}
-	if set.UVs, err = readUVs(of.attributeSet, t.set, t.transform); err != nil || set.UVs == nil {
+	set.UVs, err = readUVs(of.attributeSet, t.set, t.transform)
+	if err != nil || set.UVs == nil {
 		return cmp.Or(err, fmt.Errorf("there is no TEXCOORD_%d", t.set))
 	}
-	set.Texture, err = cached(&r.idTextures, idTextureKey{t.image, def.NullFeatureID, t.wrap, fmt.Sprint(channels)}, func() (*scene.FeatureIDTexture, error) {
+	key := idTextureKey{t.image, def.NullFeatureID, t.wrap, fmt.Sprint(channels)}
+	set.Texture, err = cached(&r.idTextures, key, func() (*scene.FeatureIDTexture, error) {
 		img, err := r.pixels(t)
 		if err != nil {
 			return nil, err

@@ -25,10 +25,13 @@ var (
 
 func parse(data []byte, in *draft.Input) (*document, error) {
 	doc, err := decodeDocument(data, in)
-	if e, ok := errors.AsType[*json.SyntaxError](err); !ok || e.Offset < 1 || !strings.ContainsRune("NI", rune(data[e.Offset-1])) {
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	atNonNumber := ok && syntax.Offset > 0 && strings.ContainsRune("NI", rune(data[syntax.Offset-1]))
+	if !atNonNumber {
 		return doc, err
 	}
-	if data, err = replaceNonNumbers(data, in); err != nil {
+	data, err = replaceNonNumbers(data, in)
+	if err != nil {
 		return nil, err
 	}
 	return decodeDocument(data, in)
@@ -72,7 +75,8 @@ func replaceNonNumbers(data []byte, in *draft.Input) ([]byte, error) {
 			if isName {
 				standIn = "null"
 			}
-			replaced, copied = append(append(replaced, data[copied:start]...), standIn...), start+len(word)
+			replaced = append(append(replaced, data[copied:start]...), standIn...)
+			copied = start + len(word)
 		}
 		at, isName = start+len(word), word == `"name"`
 	}

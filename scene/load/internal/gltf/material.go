@@ -70,7 +70,10 @@ func (r *reader) newMaterial(def *materialDef) (m *material, err error) {
 	}
 	base := mgl32.Vec4{1, 1, 1, 1}
 	copy(base[:], factor)
-	m = &material{Material: scene.Material{OneSided: !def.DoubleSided, Color: srgb(base)}, blended: def.AlphaMode == "BLEND"}
+	m = &material{
+		Material: scene.Material{OneSided: !def.DoubleSided, Color: srgb(base)},
+		blended:  def.AlphaMode == "BLEND",
+	}
 	m.Translucent = m.blended || def.Extensions.Transmission.TransmissionFactor > 0
 	cutoff := r.in.AlphaCutoff
 	if !m.blended {
@@ -102,7 +105,8 @@ func (r *reader) readAppearance(part *scene.Part, m *material, set *attributeSet
 	colors, errColors := readColors(set)
 	if t := m.texture; t != nil {
 		var uvs []mgl32.Vec2
-		if uvs, errTexture = readUVs(set, t.set, t.transform); uvs == nil {
+		uvs, errTexture = readUVs(set, t.set, t.transform)
+		if uvs == nil {
 			uvs = make([]mgl32.Vec2, len(part.Positions))
 		}
 		if m.Cutout != nil {
@@ -160,7 +164,8 @@ func readUVs(set *attributeSet, n integer, transform mgl32.Mat3) ([]mgl32.Vec2, 
 			uvs[i] = transform.Mul3x1(uvs[i].Vec3(1)).Vec2()
 		}
 		if !draft.Usable(spatial.Widen(uvs[i].Vec3(0))) {
-			if uvs[i] = (mgl32.Vec2{}); err == nil {
+			uvs[i] = mgl32.Vec2{}
+			if err == nil {
 				err = fmt.Errorf("%s of vertex %d is not a usable number, and is taken as 0", name, set.subset.At(i))
 			}
 		}
@@ -188,7 +193,8 @@ var srgbSteps = sync.OnceValue(func() *[4096]uint8 {
 	var steps [4096]uint8
 	for i := range steps {
 		x := float64(i) / float64(len(steps)-1)
-		if steps[i] = draft.Byte(12.92 * x); x > 0.0031308 {
+		steps[i] = draft.Byte(12.92 * x)
+		if x > 0.0031308 {
 			steps[i] = draft.Byte(1.055*math.Pow(x, 1/2.4) - 0.055)
 		}
 	}

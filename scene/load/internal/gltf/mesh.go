@@ -37,7 +37,8 @@ func (r *reader) meshOf(node *nodeDef) (mesh *scene.Mesh, weights []float64, err
 	if err != nil {
 		return nil, nil, err
 	}
-	if weights = def.Weights; node.Weights != nil {
+	weights = def.Weights
+	if node.Weights != nil {
 		weights = node.Weights
 	}
 	key := meshKey{node.Mesh, node.Skin.given()}
@@ -116,11 +117,13 @@ func (r *reader) readPart(part *scene.Part, def *primitiveDef, skinned bool, wei
 	if err := r.readElements(part, def, set, place); err != nil {
 		return err
 	}
-	if part.Positions, err = attribute[mgl32.Vec3](set, "POSITION", "VEC3"); err != nil {
+	part.Positions, err = attribute[mgl32.Vec3](set, "POSITION", "VEC3")
+	if err != nil {
 		return err
 	}
 	r.dropNonFinite(part, set, place)
-	if err = r.readMorphs(part, def, set, weights, place); err == nil && skinned {
+	err = r.readMorphs(part, def, set, weights, place)
+	if err == nil && skinned {
 		err = r.readInfluences(part, set, place)
 	}
 	if err != nil {
@@ -178,7 +181,8 @@ func (r *reader) readElements(part *scene.Part, def *primitiveDef, set *attribut
 		r.in.Warn("%s: the last %d of its %d corners make no whole element", place, extra, count)
 		count -= extra
 	}
-	if set.subset.Count = count; indices != nil {
+	set.subset.Count = count
+	if indices != nil {
 		part.Indices = indices[:count]
 		set.subset, err = r.compactor.Compact(part.Indices, set.count)
 		part.VertexNumbers = set.subset.Numbers
@@ -195,7 +199,8 @@ func (r *reader) indices(at ref, mode integer, vertices int) ([]uint32, error) {
 		if err != nil {
 			return nil, err
 		}
-		if list, err = r.integers(a); err != nil {
+		list, err = r.integers(a)
+		if err != nil {
 			return nil, err
 		}
 		vertices, corner = len(list), func(i int) uint32 { return list[i] }

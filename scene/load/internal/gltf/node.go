@@ -30,7 +30,8 @@ func (r *reader) addTree(n ref, parent int) error {
 	}
 	place := len(r.model.Nodes)
 	spec.Parent, spec.Extras = parent, extrasOf(def)
-	r.model.Nodes, r.places[n.index()] = append(r.model.Nodes, spec), place
+	r.model.Nodes = append(r.model.Nodes, spec)
+	r.places[n.index()] = place
 	for _, child := range def.Children {
 		if err := r.addTree(child, place); err != nil {
 			return err
@@ -44,15 +45,18 @@ func (r *reader) spec(n ref, def *nodeDef) (spec draft.Node, err error) {
 	if v := def.Extensions.Visibility; v != nil && v.Visible != nil && !*v.Visible {
 		spec.Status = scene.Invisible
 	}
-	if spec.Transform, err = def.transform(); err != nil || !def.Mesh.given() {
+	spec.Transform, err = def.transform()
+	if err != nil || !def.Mesh.given() {
 		return spec, err
 	}
-	if spec.Mesh, spec.MorphWeights, err = r.meshOf(def); err != nil {
+	spec.Mesh, spec.MorphWeights, err = r.meshOf(def)
+	if err != nil {
 		return spec, err
 	}
 	objects := &attributeSet{r: r, count: 1, subset: draft.Subset{Count: 1}}
 	if ext := def.Extensions.Instancing; ext != nil && len(ext.Attributes) > 0 {
-		if spec.Instances, err = r.instances(objects, ext.Attributes); err != nil {
+		spec.Instances, err = r.instances(objects, ext.Attributes)
+		if err != nil {
 			return spec, fmt.Errorf("instances: %w", err)
 		}
 	}

@@ -16,7 +16,9 @@ import (
 )
 
 // readMorphs reads a part's morph targets. A fault in one that the file's own pose does not use is only a warning.
-func (r *reader) readMorphs(part *scene.Part, def *primitiveDef, set *attributeSet, weights []float64, place string) error {
+func (r *reader) readMorphs(
+	part *scene.Part, def *primitiveDef, set *attributeSet, weights []float64, place string,
+) error {
 	for t, target := range def.Targets {
 		var moves []mgl32.Vec3
 		err := r.forAnimation(func() (err error) {
@@ -48,7 +50,8 @@ func (r *reader) readInfluences(part *scene.Part, set *attributeSet, place strin
 		if joints == nil || weights == nil {
 			break
 		}
-		allJoints, allWeights = append(allJoints, joints), append(allWeights, weights)
+		allJoints = append(allJoints, joints)
+		allWeights = append(allWeights, weights)
 	}
 	count, bad := 4*len(allJoints)*len(part.Positions), 0
 	part.Joints, part.JointWeights = make([]uint16, count), make([]float32, count)
@@ -73,7 +76,8 @@ func (r *reader) addSkins() error {
 	for i, place := range r.places {
 		if def := &r.doc.Nodes[i]; place >= 0 && def.Skin.given() && def.Mesh.given() {
 			var err error
-			if r.model.Nodes[place].Skin, err = r.skinOf(ref(i+1), def.Skin); err != nil {
+			r.model.Nodes[place].Skin, err = r.skinOf(ref(i+1), def.Skin)
+			if err != nil {
 				return fmt.Errorf("%s: skin %v: %w", r.nodeLabel(ref(i+1)), def.Skin, err)
 			}
 		}
@@ -106,7 +110,8 @@ func (r *reader) skinOf(n, at ref) (*draft.Skin, error) {
 		if own.Joints[i] != absent {
 			continue
 		}
-		if world, err = r.world(joint); err != nil {
+		world, err = r.world(joint)
+		if err != nil {
 			return nil, err
 		}
 		own.Joints[i], own.InverseBinds[i] = r.places[n.index()], undo.Mat4().Mul4(world).Mul4(own.InverseBinds[i])
@@ -121,7 +126,8 @@ func (r *reader) skin(at ref) (*draft.Skin, error) {
 		return nil, err
 	}
 	count := len(def.Joints)
-	binds, err := column[mgl32.Mat4](&attributeSet{r, nil, count, draft.Subset{Count: count}}, def.InverseBindMatrices, "MAT4")
+	joints := &attributeSet{r: r, count: count, subset: draft.Subset{Count: count}}
+	binds, err := column[mgl32.Mat4](joints, def.InverseBindMatrices, "MAT4")
 	if err != nil {
 		return nil, fmt.Errorf("inverseBindMatrices: %w", err)
 	}
@@ -140,7 +146,8 @@ func (r *reader) skin(at ref) (*draft.Skin, error) {
 			r.in.Warn("skin %v: the inverse bind matrix of joint %d is not finite, and counts as the identity", at, i)
 			bind = mgl64.Ident4()
 		}
-		skin.Joints, skin.InverseBinds = append(skin.Joints, max(r.places[joint.index()], absent)), append(skin.InverseBinds, bind)
+		skin.Joints = append(skin.Joints, max(r.places[joint.index()], absent))
+		skin.InverseBinds = append(skin.InverseBinds, bind)
 	}
 	return skin, nil
 }

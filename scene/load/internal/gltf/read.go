@@ -95,7 +95,8 @@ func (r *reader) findParents() error {
 				return fmt.Errorf("%s: children: %w", r.nodeLabel(ref(i+1)), err)
 			}
 			if other := r.parents[child.index()]; other.given() {
-				return fmt.Errorf("%s is a child of node %v and again of node %d: nodes must form trees, with no cycle or shared child", r.nodeLabel(child), other, i)
+				return fmt.Errorf("%s is a child of node %v and again of node %d: "+
+					"nodes must form trees, with no cycle or shared child", r.nodeLabel(child), other, i)
 			}
 			r.parents[child.index()] = ref(i + 1)
 		}
@@ -173,7 +174,8 @@ func (r *reader) chooseScene() (*sceneDef, error) {
 	for i, s := range scenes[:min(len(scenes), 10)] {
 		names = append(names, label("scene", ref(i+1), s.Name))
 	}
-	return nil, fmt.Errorf("there is no scene %s among its %d: %s", draft.Quote(choice), len(scenes), strings.Join(names, ", "))
+	return nil, fmt.Errorf("there is no scene %s among its %d: %s",
+		draft.Quote(choice), len(scenes), strings.Join(names, ", "))
 }
 
 // label names an item in a message.

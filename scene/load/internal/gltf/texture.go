@@ -79,7 +79,8 @@ func (r *reader) texture(use *textureUse) (*texture, error) {
 		scale := cmp.Or(x.Scale, &mgl32.Vec2{1, 1})
 		t.set = *cmp.Or(x.TexCoord, &t.set)
 		// The angle is anticlockwise as the image is seen, where v runs down.
-		t.transform = mgl32.Translate2D(x.Offset.Elem()).Mul3(mgl32.HomogRotate2D(-x.Rotation)).Mul3(mgl32.Scale2D(scale.Elem()))
+		move, turn := mgl32.Translate2D(x.Offset.Elem()), mgl32.HomogRotate2D(-x.Rotation)
+		t.transform = move.Mul3(turn).Mul3(mgl32.Scale2D(scale.Elem()))
 	}
 	if def.Sampler.given() {
 		sampler, err := decode[samplerDef](r.doc.Samplers, def.Sampler, "sampler")
@@ -88,7 +89,8 @@ func (r *reader) texture(use *textureUse) (*texture, error) {
 		}
 		t.wrap = [2]scene.Wrap{wraps[sampler.WrapS], wraps[sampler.WrapT]}
 	}
-	if t.data, err = cached(&r.imageFiles, t.image, func() ([]byte, error) { return r.imageFile(t.image) }); err != nil {
+	t.data, err = cached(&r.imageFiles, t.image, func() ([]byte, error) { return r.imageFile(t.image) })
+	if err != nil {
 		return nil, fmt.Errorf("image %v: %w", t.image, err)
 	}
 	return t, nil
@@ -182,7 +184,8 @@ func (r *reader) bake(part *scene.Part, m *material, uvs []mgl32.Vec2) error {
 	part.Colors = make([]color.NRGBA, len(uvs))
 	for i, uv := range uvs {
 		c := img.At(b.Min.X+texel(uv[0], b.Dx(), t.wrap[0]), b.Min.Y+texel(uv[1], b.Dy(), t.wrap[1]))
-		if part.Colors[i], _ = color.NRGBAModel.Convert(c).(color.NRGBA); !m.blended {
+		part.Colors[i], _ = color.NRGBAModel.Convert(c).(color.NRGBA)
+		if !m.blended {
 			part.Colors[i].A = math.MaxUint8
 		}
 	}

@@ -45,10 +45,12 @@ func (o *offsets) at(i int) int { return int(o.bits(o.data, i)) }
 
 // read reads and checks the offsets of a number of runs, and returns where the last run ends.
 func (o *offsets) read(src Source, view json.RawMessage, kind string, runs int) (end int, err error) {
-	if o.component, err = componentOf(cmp.Or(kind, "UINT32")); err != nil || o.signed {
+	o.component, err = componentOf(cmp.Or(kind, "UINT32"))
+	if err != nil || o.signed {
 		return 0, fmt.Errorf("the type %.40q is not an unsigned integer", kind)
 	}
-	if o.data, err = src.View(view); err != nil {
+	o.data, err = src.View(view)
+	if err != nil {
 		return 0, err
 	}
 	if len(o.data)/o.size <= runs {
@@ -66,16 +68,20 @@ func (o *offsets) read(src Source, view json.RawMessage, kind string, runs int) 
 
 // setType sets what the schema alone decides.
 func (c *column) setType(s *Schema) (err error) {
-	if c.count = 1; c.Array {
-		if c.count = int(c.Count); !(c.Count >= 0 && c.Count <= math.MaxInt32) || float64(c.count) != c.Count {
+	c.count = 1
+	if c.Array {
+		c.count = int(c.Count)
+		if !(c.Count >= 0 && c.Count <= math.MaxInt32) || float64(c.count) != c.Count {
 			return fmt.Errorf("an array cannot have a count of %g", c.Count)
 		}
 	}
-	switch c.width = widths[c.Type]; {
+	c.width = widths[c.Type]
+	switch {
 	case c.width > 0:
 		c.component, err = componentOf(c.ComponentType)
 	case c.Type == "ENUM":
-		if c.enum = s.Enums[c.EnumType]; c.enum == nil {
+		c.enum = s.Enums[c.EnumType]
+		if c.enum == nil {
 			return fmt.Errorf("the schema has no enum %.40q", c.EnumType)
 		}
 		c.enum.index()
@@ -88,15 +94,17 @@ func (c *column) setType(s *Schema) (err error) {
 
 // read checks that the views hold all the rows, so that appendRow cannot fail.
 func (c *column) read(src Source, def *ColumnDef, rows int) (err error) {
-	if c.values, err = src.View(def.Values); err != nil {
+	c.values, err = src.View(def.Values)
+	if err != nil {
 		return fmt.Errorf("values: %w", err)
 	}
 	elements := int64(rows) * int64(c.count)
 	if c.Array && c.count == 0 {
 		end, err := c.arrays.read(src, def.ArrayOffsets, def.ArrayOffsetType, rows)
-		if elements = int64(end); err != nil {
+		if err != nil {
 			return fmt.Errorf("arrayOffsets: %w", err)
 		}
+		elements = int64(end)
 	}
 	if elements > math.MaxInt32 {
 		return fmt.Errorf("it has %d elements, and may have %d", elements, math.MaxInt32)
@@ -107,14 +115,16 @@ func (c *column) read(src Source, def *ColumnDef, rows int) (err error) {
 		need = (elements + 7) / 8
 	case "STRING":
 		end, err := c.strings.read(src, def.StringOffsets, def.StringOffsetType, int(elements))
-		if need = int64(end); err != nil {
+		if err != nil {
 			return fmt.Errorf("stringOffsets: %w", err)
 		}
+		need = int64(end)
 	}
 	if need > int64(len(c.values)) {
 		return fmt.Errorf("its values need %d bytes, and have %d", need, len(c.values))
 	}
-	if c.stored = true; c.enum != nil && c.Array { // short values may stand for long names
+	c.stored = true
+	if c.enum != nil && c.Array { // short values may stand for long names
 		err = src.Spend(elements * int64(c.enum.longest))
 	}
 	return cmp.Or(err, c.setMapping(def))
@@ -128,7 +138,8 @@ func (c *column) setMapping(def *ColumnDef) (err error) {
 		}
 		for _, leaf := range leaves(own) {
 			x, notNumber := strconv.ParseFloat(leaf, 64)
-			list, err = append(list, x), cmp.Or(err, notNumber)
+			list = append(list, x)
+			err = cmp.Or(err, notNumber)
 		}
 		if len(list) > 1 && len(list) != c.width*max(c.count, 1) || err != nil {
 			err = errors.New("its offset and scale must have a number for each component")
@@ -198,7 +209,8 @@ func (c *column) appendElement(out []byte, element, place int, mapped bool) []by
 			return c.component.appendExact(out, bits)
 		}
 		i += place * c.width
-		return appendFloat(out, factor(c.offset, i, 0)+float64(factor(c.scale, i, 1)*c.component.value(bits, c.Normalized)), 64)
+		scaled := float64(factor(c.scale, i, 1) * c.component.value(bits, c.Normalized))
+		return appendFloat(out, factor(c.offset, i, 0)+scaled, 64)
 	}
 	switch c.Type {
 	case "BOOLEAN":
