@@ -97,5 +97,6 @@ func askPicture(r *runner.Runner, v scene.View, opts Options, form plan.Form, ou
 	return func(q *plan.Request) {
 		q.Start(&asked, lens, r.Precision())
 		q.Form, q.Output = form, *out
+		q.Reuse = true
 	}, nil
 }

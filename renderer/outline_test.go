@@ -100,9 +100,6 @@ func TestOutlinesOfRandomScenesFollowTheReferencesIDs(t *testing.T) {
 	for i, c := range gputest.Profiles {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			if c.Budget != 0 {
-				c.Budget += 200 << 10 // for the IDs of the whole view
-			}
 			g, d := forcedRig(t, c.Profile), &dice{Rand: rand.New(rand.NewPCG(*firstSeed, uint64(i)))}
 			d.plainScene(g.scene)
 			visible, hidden := 0, 0

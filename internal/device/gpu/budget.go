@@ -53,6 +53,13 @@ func (d *Device) Outgrown() bool {
 	return budget > fitted && d.texelsWithin(budget) >= 2*d.texelsWithin(fitted)
 }
 
+// BudgetCovers reports whether the whole budget is at least some bytes, once the driver has been asked for more.
+func (d *Device) BudgetCovers(bytes uint64) bool {
+	d.memory.mu.Lock()
+	defer d.memory.mu.Unlock()
+	return d.memory.covers(bytes)
+}
+
 // offeredMemory returns how much of the heap that geometry goes to is ours or free. That is all of it if the driver
 // cannot tell. The caller holds d.memory.mu, unless nothing has been allocated yet.
 func (d *Device) offeredMemory() uint64 {
@@ -72,13 +79,12 @@ func (d *Device) offeredMemory() uint64 {
 	return budget - min(budget, usedByOthers)
 }
 
-// affords reports whether another block fits the budget, once the driver has been asked for a larger one. The caller
-// holds a.mu.
-func (a *allocator) affords(size uint64) bool {
-	if a.held+size > a.budget.Load() && a.offer != nil {
+// covers is BudgetCovers. The caller holds a.mu.
+func (a *allocator) covers(bytes uint64) bool {
+	if bytes > a.budget.Load() && a.offer != nil {
 		a.budget.Store(max(a.budget.Load(), a.offer()))
 	}
-	return a.held+size <= a.budget.Load()
+	return bytes <= a.budget.Load()
 }
 
 func (a *allocator) heldIn(heap uint32) (bytes uint64) {

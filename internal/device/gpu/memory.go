@@ -121,7 +121,7 @@ func (a *allocator) newBlock(p pool, size uint64) (*block, error) {
 	if most := min(a.heapSize(p.memoryType), a.largest); size > most {
 		return nil, fmt.Errorf("%w: one allocation may have %d bytes", ErrNoRoom, most)
 	}
-	if !a.affords(size) {
+	if !a.covers(a.held + size) {
 		return nil, fmt.Errorf("%w: %d bytes of a budget of %d are in use", ErrNoRoom, a.held, a.budget.Load())
 	}
 	memory, err := a.vk.AllocateMemory(&vk.MemoryAllocateInfo{

@@ -201,43 +201,75 @@ func (s *Store) classify(b *Block) {
 	}
 	b.members, b.Loose = nil, nil
 	s.classifications++
-	o, room := &b.owner, wordBudget{script.RangeWords(s.gpu), script.RangeWords(s.gpu) / 2}
-	for _, item := range o.tree().Items(b.subtree) {
-		var taken bool
-		if o.index == nil {
-			taken = s.addMembers(b, o.parts.Pieces(int(item)), member{placement: &inMesh, first: o.parts.First(int(item)), flags: o.overlay}, &room)
-		} else {
-			p := o.index.Placements[item]
-			taken = p.Bounds.Empty() || p.Unpickable && !p.Blocks || p.Instances == nil && p.Mesh.Pose() == nil && !s.HasManyParts(&p.State, o.goal) &&
-				s.addMembers(b, p.Pieces(o.goal, !p.Unpickable), member{placement: &p.State, flags: StateFlags(&p.State)}, &room)
-		}
-		if !taken {
+	binding := script.RangeWords(s.gpu)
+	room := wordBudget{own: binding, geometry: binding / 2, cutouts: int(s.gpu.Budget() / 4 / cutoutsPerBudget)}
+	for _, item := range b.owner.tree().Items(b.subtree) {
+		if !s.addItem(b, item, &room) {
 			b.Loose = append(b.Loose, item)
 		}
 	}
 }
 
-// A wordBudget is the words that a block may still spend on itself, and on the geometry that it points at.
-// Both must be on the device at once.
-type wordBudget struct{ own, geometry int }
+// addItem makes members of a placement or a part. It reports false if the host must walk that instead.
+func (s *Store) addItem(b *Block, item uint32, room *wordBudget) bool {
+	o := &b.owner
+	if o.index == nil {
+		shared := member{placement: &inMesh, first: o.parts.First(int(item)), flags: o.overlay}
+		return s.addMembers(b, o.parts.Pieces(int(item)), shared, room)
+	}
+	p := o.index.Placements[item]
+	if p.Bounds.Empty() || p.Unpickable && !p.Blocks { // there is nothing to draw
+		return true
+	}
+	if p.Instances != nil || p.Mesh.Pose() != nil || s.HasManyParts(&p.State, o.goal) {
+		return false
+	}
+	shared := member{placement: &p.State, flags: StateFlags(&p.State)}
+	return s.addMembers(b, p.Pieces(o.goal, !p.Unpickable), shared, room)
+}
+
+// A wordBudget is the words that a block may still spend on itself, and on the geometry and the cutouts that it points
+// at. All must be on the device at once.
+type wordBudget struct{ own, geometry, cutouts int }
+
+// The cutouts of one block may take this part of the device's memory budget.
+const cutoutsPerBudget = 16
 
 // addMembers adds each piece to the block as a member, with the fields of shared, and reports whether it did.
 // It adds none unless every piece is one chunk and all fit in room.
 func (s *Store) addMembers(b *Block, pieces stage.Pieces, shared member, room *wordBudget) bool {
-	before, left := len(b.members), *room
+	before, own := len(b.members), room.own
 	for pieces.Next() {
-		if left.own -= rowWords + itemWords*(1+pieces.Set.Count/8); left.own < 0 || left.geometry < 0 || !s.IsLight(pieces.Set) {
+		own -= rowWords + itemWords*(1+pieces.Set.Count/8)
+		var chunk *Chunk
+		if own >= 0 && room.geometry >= 0 && s.IsLight(pieces.Set) {
+			chunk = s.Whole(pieces.Set)
+		}
+		if chunk == nil || !s.countChunk(chunk, room) {
 			b.members = b.members[:before]
 			return false
 		}
-		chunk := s.Whole(pieces.Set)
-		if chunk.countedIn != s.classifications {
-			chunk.countedIn, left.geometry = s.classifications, left.geometry-chunk.estimate()
-			room.geometry = left.geometry
-		}
-		b.members = append(b.members, member{shared.placement, chunk, shared.first + pieces.First, shared.flags | PieceFlags(&pieces.Piece)})
+		flags := shared.flags | PieceFlags(&pieces.Piece)
+		b.members = append(b.members, member{shared.placement, chunk, shared.first + pieces.First, flags})
 	}
-	*room, b.Span = left, max(b.Span, pieces.End())
+	room.own = own
+	b.Span = max(b.Span, pieces.End())
+	return true
+}
+
+// countChunk takes a chunk and its cutout out of room, once for each block. It reports whether the cutout fits.
+func (s *Store) countChunk(chunk *Chunk, room *wordBudget) bool {
+	if c := chunk.cutout; c != nil && c.countedIn != s.classifications {
+		if c.estimate() > room.cutouts {
+			return false
+		}
+		c.countedIn = s.classifications
+		room.cutouts -= c.estimate()
+	}
+	if chunk.countedIn != s.classifications {
+		chunk.countedIn = s.classifications
+		room.geometry -= chunk.estimate()
+	}
 	return true
 }
 

@@ -14,8 +14,9 @@ type mesh struct {
 
 type cutout struct {
 	Extent
-	texels *geom.Cutout
-	users  int
+	texels    *geom.Cutout
+	users     int
+	countedIn uint64 // the last call of classify that counted its size
 }
 
 func (c *cutout) pack() []uint32 { return c.texels.AppendWords(nil) }

@@ -17,6 +17,8 @@ const firstPageWords = 1 << 17
 type Page struct {
 	buffer *gpu.Buffer
 	free   gpu.Ranges // in words
+	// oversized says that the page is longer than a texel view. It was made for one cutout, and takes nothing else.
+	oversized bool
 	// asked is the last query that asked for anything on the page, and held the last that went in flight reading it.
 	asked, held uint64
 }
@@ -33,6 +35,9 @@ func (p *Page) destroy() {
 func (p *Page) Range() script.Range {
 	if p == nil {
 		return script.Range{}
+	}
+	if p.oversized {
+		return script.Whole(p.buffer).AsStorage()
 	}
 	return script.Whole(p.buffer)
 }
@@ -70,33 +75,51 @@ func (p *pool) allocate(g *gpu.Device, e *Extent, words, coming int) error {
 	if words > script.StorageWords(g) {
 		return fmt.Errorf("a cutout of %d bytes is larger than the device's storage buffers", 4*words)
 	}
-	held := 0
 	for _, page := range p.pages {
-		if at, ok := page.free.Alloc(uint64(words), 4); ok {
-			e.Page, e.At, e.words = page, uint32(at), uint32(words)
+		if !page.oversized && page.place(e, words) {
 			return nil
 		}
-		held += int(page.free.Size())
 	}
-	// Each page costs a query some dispatches, so they grow quickly until the scene would fit.
-	size := max(min(max(coming, min(3*held, p.expected-held), held/8, firstPageWords), script.RangeWords(g))&^3, words)
-	for {
-		buffer, err := g.NewBuffer(4*uint64(size), vk.BufferUsageStorageBufferBit|vk.BufferUsageUniformTexelBufferBit|vk.BufferUsageTransferDstBit, gpu.DeviceLocal)
-		switch {
-		case err == nil:
-			p.pages = append(p.pages, &Page{buffer: buffer, free: gpu.NewRanges(uint64(size))})
-			return p.allocate(g, e, words, coming)
-		case size == words || !errors.Is(err, gpu.ErrNoRoom):
+	const usage = vk.BufferUsageStorageBufferBit | vk.BufferUsageUniformTexelBufferBit | vk.BufferUsageTransferDstBit
+	for size := max(p.nextPageWords(g, coming), words); ; size = max(size/4&^3, words) {
+		buffer, err := g.NewBuffer(4*uint64(size), usage, gpu.DeviceLocal)
+		if err == nil {
+			page := &Page{buffer: buffer, free: gpu.NewRanges(uint64(size)), oversized: size > script.RangeWords(g)}
+			p.pages = append(p.pages, page)
+			page.place(e, words)
+			return nil
+		}
+		if size == words || !errors.Is(err, gpu.ErrNoRoom) {
 			return err
 		}
-		size = max(size/4&^3, words)
 	}
 }
 
-// trim frees the empty pages. With keepSmall it keeps the smallest size of page, for a mesh that is replaced each frame.
+// place puts an extent of some words on the page, and reports whether there was room.
+func (p *Page) place(e *Extent, words int) bool {
+	at, ok := p.free.Alloc(uint64(words), 4)
+	if ok {
+		e.Page, e.At, e.words = p, uint32(at), uint32(words)
+	}
+	return ok
+}
+
+// nextPageWords returns the best size for another page. Each page costs a query some dispatches, so they grow quickly
+// until the scene would fit.
+func (p *pool) nextPageWords(g *gpu.Device, coming int) int {
+	held := 0
+	for _, page := range p.pages {
+		held += int(page.free.Size())
+	}
+	growth := min(3*held, p.expected-held)
+	return min(max(coming, growth, held/8, firstPageWords), script.RangeWords(g)) &^ 3
+}
+
+// trim frees the empty pages. With keepSmall it keeps those of the least size, for a mesh that is replaced each frame.
 func (p *pool) trim(keepSmall bool) {
 	p.pages = slices.DeleteFunc(p.pages, func(page *Page) bool {
-		if page.free.Used() > 0 || keepSmall && page.free.Size() <= firstPageWords {
+		small := page.free.Size() <= firstPageWords && !page.oversized
+		if page.free.Used() > 0 || keepSmall && small {
 			return false
 		}
 		page.destroy()

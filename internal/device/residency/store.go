@@ -190,9 +190,11 @@ func (s *Store) pin(page *Page) {
 // Ask has the next Load deliver a block and a chunk, either of which may be nil, with all that they point at.
 func (s *Store) Ask(b *Block, c *Chunk) {
 	if c != nil {
-		if s.need(geometryWave, c); c.cutout != nil {
+		// The cutout goes first, as it may need a large page, while the chunk's can be as small as what is left.
+		if c.cutout != nil {
 			s.need(geometryWave, c.cutout)
 		}
+		s.need(geometryWave, c)
 	}
 	if b != nil {
 		s.askBlock(b)

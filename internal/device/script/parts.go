@@ -15,10 +15,21 @@ type parts struct {
 
 // Reserve makes the script run in parts, and sizes the buffers once for all of them: workWords of working
 // memory, and room words each for input, uploads and answer. One step may add up to step words to the answer.
-// The input written so far is shared by every part.
+// It calls Share.
 func (s *Script) Reserve(workWords, room, step int) {
-	s.shared, s.partWords = s.Align(), room
-	s.reserved = [stores]int{input: s.shared + room, work: max(s.reserved[work], workWords), answer: room/2 + max(room/2, step)}
+	s.Share()
+	s.partWords = room
+	s.reserved[work] = max(s.reserved[work], workWords)
+	s.reserved[answer] = max(s.reserved[answer], room/2+max(room/2, step))
+}
+
+// Share keeps the input that has been written so far for every later part.
+func (s *Script) Share() { s.shared = s.Align() }
+
+// Unshare drops the shared input from the word at on. The part must be empty.
+func (s *Script) Unshare(at int) {
+	s.shared = at
+	s.Input = s.Input[:at]
 }
 
 // HalfFull reports whether the part is over half full, and so should run before more is added.
@@ -32,8 +43,10 @@ func (s *Script) Postpone() bool {
 	for s.partWords > 0 && s.staged > s.partWords {
 		last := &s.uploads[len(s.uploads)-1]
 		keep := max(len(last.words)-(s.staged-s.partWords), 0)
-		s.postponed, s.staged = append(s.postponed, upload{last.to, last.at + keep, last.words[keep:]}), s.staged-len(last.words)+keep
-		if last.words = last.words[:keep]; keep == 0 {
+		s.postponed = append(s.postponed, upload{last.to, last.at + keep, last.words[keep:]})
+		s.staged -= len(last.words) - keep
+		last.words = last.words[:keep]
+		if keep == 0 {
 			s.uploads = s.uploads[:len(s.uploads)-1]
 		}
 	}
@@ -44,10 +57,14 @@ func (s *Script) Postpone() bool {
 // returns the extended whole.
 func (s *Script) Continue(whole, part []uint32) []uint32 {
 	whole = Pad(append(whole, part[:s.sizes[answer]-s.answerBase]...), Alignment)
+	s.Part++
+	s.answerBase = len(whole)
+	s.sizes[answer] = s.answerBase + 1 // the stamp
+
 	clear(s.commands)
 	clear(s.uploads)
-	s.Input, s.commands, s.uploads, s.staged = s.Input[:s.shared], s.commands[:0], s.uploads[:0], 0
-	s.Part, s.answerBase, s.sizes[answer] = s.Part+1, len(whole), len(whole)+1
+	s.Input, s.commands, s.uploads = s.Input[:s.shared], s.commands[:0], s.uploads[:0]
+	s.staged = 0
 	for _, u := range s.postponed {
 		s.Upload(u.to, u.at, u.words)
 	}

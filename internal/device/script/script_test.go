@@ -3,6 +3,7 @@ package script_test
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
@@ -72,4 +73,18 @@ func TestSubmitFindsItsCommandBufferReady(t *testing.T) {
 			t.Errorf("Submit %d wrote %d", i, answer.Of(words)[0])
 		}
 	}
+}
+
+func TestABindingLongerThanATexelViewIsRefused(t *testing.T) {
+	r := steptest.New(t, gpu.Profile{Limits: gpu.Limits{TexelCount: 1024}})
+	long := script.Work(0, script.RangeWords(r.GPU)+4)
+	call := script.Call{Program: script.Program{Shader: "through/fetch"}, Buffers: [4]script.Range{long}}
+	r.Script.Dispatch(&call, 1, 1)
+	if err := r.Slot.Submit(&r.Script); err == nil || !strings.Contains(err.Error(), "through/fetch") {
+		t.Errorf("got %v", err)
+	}
+	r.Restart()
+	call.Buffers[0] = long.AsStorage()
+	r.Script.Dispatch(&call, 1, 1)
+	r.Run()
 }

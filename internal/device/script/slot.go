@@ -83,18 +83,36 @@ func (s *Slot) prepare(script *Script) (err error) {
 		if c.pipeline, err = d.pipeline(v); err != nil {
 			return err
 		}
-		var buffers bindings
-		buffers[0] = placeIn(s.buffers[input].Buffer, 0, ViewWords)
-		for n, r := range &c.Buffers {
-			if buffers[n+1] = s.place(r); r.Words == 0 {
-				buffers[n+1] = buffers[0]
-			}
+		buffers, err := s.bindingsOf(c)
+		if err != nil {
+			return err
 		}
 		if c.set, err = s.descriptors.set(d, &buffers); err != nil {
 			return err
 		}
 	}
 	return s.clock.prepare(d.gpu)
+}
+
+// bindingsOf places a command's buffers. It refuses one that is too long for the device, which would read zeros past the
+// end of its texel view and say nothing.
+func (s *Slot) bindingsOf(c *command) (b bindings, err error) {
+	b[0] = placeIn(s.buffers[input].Buffer, 0, ViewWords)
+	for i, r := range &c.Buffers {
+		if r.Words == 0 {
+			b[i+1] = b[0]
+			continue
+		}
+		b[i+1] = s.place(r)
+		most := StorageWords(s.device.gpu)
+		if b[i+1].texels && !r.asStorage {
+			most = RangeWords(s.device.gpu)
+		}
+		if r.Words > most {
+			return b, fmt.Errorf("%s needs %d bytes in one binding, and the device can bind %d", c.Shader, 4*r.Words, 4*most)
+		}
+	}
+	return b, nil
 }
 
 // dropUnused lets go of what only earlier recordings have bound. It follows a recording, so that the device need not wait for it.
@@ -110,7 +128,7 @@ func (s *Slot) dropUnused() {
 func (s *Slot) load(script *Script) error {
 	const storage, source, destination = vk.BufferUsageStorageBufferBit, vk.BufferUsageTransferSrcBit, vk.BufferUsageTransferDstBit
 	const texels = vk.BufferUsageUniformTexelBufferBit
-	g, inputWords := s.device.gpu, max(len(script.Input), script.reserved[input])
+	g, inputWords := s.device.gpu, max(len(script.Input), script.shared+script.partWords)
 	s.inputCopied = !g.Unified && inputWords >= largeInput
 	for _, need := range [...]struct {
 		buffer *scratch

@@ -35,17 +35,18 @@ const (
 type Range struct {
 	At, Words int
 
-	store    store
-	buffer   *gpu.Buffer
-	borrowed vk.Buffer
+	store     store
+	buffer    *gpu.Buffer
+	borrowed  vk.Buffer
+	asStorage bool
 }
 
 // Work returns a range of the query's working memory, which is as large as its ranges need and
 // starts with any contents.
 func Work(at, words int) Range { return Range{At: at, Words: words, store: work} }
 
-// Plane returns the first words of the second working memory, which holds the stencil of outlines.
-func Plane(words int) Range { return Range{Words: words, store: plane} }
+// Plane returns a range of the second working memory, which drawing leaves alone.
+func Plane(at, words int) Range { return Range{At: at, Words: words, store: plane} }
 
 // Whole returns all of a buffer.
 func Whole(b *gpu.Buffer) Range { return Range{Words: int(b.Size / 4), buffer: b} }
@@ -53,6 +54,13 @@ func Whole(b *gpu.Buffer) Range { return Range{Words: int(b.Size / 4), buffer: b
 // Borrowed returns a range of the engine's VkBuffer.
 func Borrowed(handle uint64, at, words int) Range {
 	return Range{At: at, Words: words, borrowed: vk.Buffer(handle)}
+}
+
+// AsStorage returns r for a shader that reads it as a storage buffer. It may then have StorageWords, and not only
+// RangeWords.
+func (r Range) AsStorage() Range {
+	r.asStorage = true
+	return r
 }
 
 // End returns the index of the first word after the range.

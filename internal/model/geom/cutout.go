@@ -93,6 +93,9 @@ func (c *Cutout) Texel(x, y int) uint32 {
 	return c.bits[i/32] >> (i % 32) & 1
 }
 
+// WrapRow returns the row of the texture that stands for any row.
+func (c *Cutout) WrapRow(y int) int { return c.wrap[1].apply(y, c.height) }
+
 var cutoutValues = []uint32{0, 1}
 
 // Values implements spatial.Texture.

@@ -1,6 +1,8 @@
 package cull
 
 import (
+	"cmp"
+
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/device/script"
@@ -104,6 +106,9 @@ func (b *Batch) Found() script.Range { return b.counters.Part(found, 1) }
 
 // Lists gives the batches of a query their working memory, one after another.
 type Lists struct {
+	// Within, unless 0, is the most working memory that the lists reach into, in words. Otherwise they fill a binding.
+	Within int
+
 	script *script.Script
 	ring   script.Range // of counters, which are cleared, and copied to the answer, many at a time
 	copy   script.Range
@@ -125,7 +130,7 @@ func (l *Lists) Start(s *script.Script, g *gpu.Device, from int) {
 // MoveTo places the query's later lists in working memory from the word from onward.
 func (l *Lists) MoveTo(g *gpu.Device, from int) {
 	l.Finish()
-	words := script.RangeWords(g)
+	words := cmp.Or(l.Within, script.RangeWords(g))
 	l.ring = script.Work(from, script.AlignUp(counterWords*min(words/1024, 32), script.Alignment))
 	room, groups := (words-l.ring.End())/2, g.Limits.WorkgroupCount
 	l.slices = min(room/recordWords, groups*script.Threads, g.Tuning.BatchSize/4)

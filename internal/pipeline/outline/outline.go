@@ -90,39 +90,52 @@ func (t *Stencil) cells() image.Point {
 // Side returns the longest side, in pixels, of a square stencil that fits in words.
 func Side(words int) int { return int(math.Sqrt(float64(words)*0.98)) &^ (cell - 1) }
 
-// NewStencil clears a stencil in the script's Plane. Pixels is area with its margin, and styles is what
-// AppendStyles made of the highlights.
-func NewStencil(s *script.Script, area, pixels image.Rectangle, highlights []Highlight, styles script.Range) *Stencil {
+// NewStencil clears a stencil in the script's Plane, from the word at on. Pixels is area with its margin, and styles is
+// what AppendStyles made of the highlights.
+func NewStencil(
+	s *script.Script, at int, area, pixels image.Rectangle, highlights []Highlight, styles script.Range,
+) *Stencil {
 	t := &Stencil{Area: area, Pixels: pixels, script: s, styles: styles, margin: Margin(highlights)}
 	t.spreads = spreadsPerPixel(highlights)
 	t.filled = slices.ContainsFunc(highlights, func(h Highlight) bool { return h.Fill.A > 0 })
-	t.memory = script.Plane(script.AlignUp(script.AlignUp(pixels.Dx(), 4)*pixels.Dy()+2*t.cells().X*t.cells().Y, 4))
+	words := script.AlignUp(pixels.Dx(), 4)*pixels.Dy() + 2*t.cells().X*t.cells().Y
+	t.memory = script.Plane(at, script.AlignUp(words, 4))
 	s.Enter(script.Reducing)
 	s.Fill(t.memory, 0)
 	return t
 }
 
-// Tag tags the pixels of b whose owners are in a layer's table. Scene is the visibility buffer of the whole
-// scene, whose tile contains b's. Patches is empty unless the layer has patches.
-func (t *Stencil) Tag(l Layer, b, scene *visibility.Buffer, n cull.Numbering, table, patches script.Range) {
+// Owners says where to look for the primitives of a subset.
+type Owners struct {
+	// Buffer holds the owners of the pixels in Area, by Numbering.
+	Buffer    *visibility.Buffer
+	Area      image.Rectangle
+	Numbering cull.Numbering
+	// Scene is a visibility buffer of the whole scene that has those pixels too.
+	Scene *visibility.Buffer
+}
+
+// Tag tags the pixels whose owners are in the tables of a subset of some layer.
+func (t *Stencil) Tag(l Layer, tables Tables, o *Owners) {
 	const groupSide = 8
-	last := scene.Range // which only wires read, and those have no patches
-	if patches.Words > 0 {
-		last = patches
+	patched := tables.patches.Words > 0
+	last := o.Scene.Range // which only wires read, and those have no patches
+	if patched {
+		last = tables.patches
 	}
-	area := b.Tile.Intersect(t.Pixels)
+	call := script.Call{Buffers: [4]script.Range{o.Buffer.Range, tables.Rows, t.memory, last}}
+	call.Shader = "outline/tag"
+	call.Constants = [3]uint32{uint32(l), script.Bit(o.Buffer.Wide), script.Bit(patched)}
+	call.Push = script.PushOf(&struct {
+		visibility.Canvas
+		cull.TablePush
+		stencil, area, scene [4]int32
+	}{o.Buffer.Canvas, o.Numbering.TablePush(), script.Corners(t.Pixels), script.Corners(o.Area), o.Scene.Canvas.Tile})
+
 	t.filled = t.filled || l == Wires
 	t.script.Enter(script.Reducing)
-	t.script.Spend(tagCost * area.Dx() * area.Dy())
-	t.script.Dispatch(&script.Call{
-		Program: script.Program{Shader: "outline/tag", Constants: [3]uint32{uint32(l), script.Bit(b.Wide), script.Bit(patches.Words > 0)}},
-		Buffers: [4]script.Range{b.Range, table, t.memory, last},
-		Push: script.PushOf(&struct {
-			visibility.Canvas
-			cull.TablePush
-			stencil, area, scene [4]int32
-		}{b.Canvas, n.TablePush(), script.Corners(t.Pixels), script.Corners(area), scene.Canvas.Tile}),
-	}, script.Groups(area.Dx()/cell+2, groupSide), script.Groups(area.Dy(), groupSide))
+	t.script.Spend(tagCost * o.Area.Dx() * o.Area.Dy())
+	t.script.Dispatch(&call, script.Groups(o.Area.Dx()/cell+2, groupSide), script.Groups(o.Area.Dy(), groupSide))
 }
 
 // paintPush is the block Push of paint.glsl.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
 )
 
@@ -41,7 +42,9 @@ func tableOf(claims []claim) cull.Table {
 		if len(claims) > 0 {
 			end = min(end, claims[0].first)
 		}
-		table, at = appendRow(appendSpan(table, open, at, end), end, 0, every), end
+		table = appendSpan(table, open, at, end)
+		table = appendRow(table, end, 0, every)
+		at = end
 		open = slices.DeleteFunc(open, func(c claim) bool { return c.end == end })
 	}
 	return table
@@ -49,7 +52,8 @@ func tableOf(claims []claim) cull.Table {
 
 // appendSpan adds the rows for the numbers in [first, end), which every claim in open spans.
 func appendSpan(table cull.Table, open []claim, first, end uint64) cull.Table {
-	if top := slices.MaxFunc(open, func(a, b claim) int { return cmp.Compare(a.style, b.style) }); len(open) == 1 || top.mask == every {
+	top := slices.MaxFunc(open, func(a, b claim) int { return cmp.Compare(a.style, b.style) })
+	if len(open) == 1 || top.mask == every {
 		return appendRow(table, first, top.style, top.maskAt(first))
 	}
 	for number := first; number < end; number++ {
@@ -73,4 +77,29 @@ func appendRow(table cull.Table, first uint64, style, mask uint32) cull.Table {
 		return table
 	}
 	return append(table, row)
+}
+
+// rowsWithin returns how many rows a table may have that is to fit in some words, not counting one at each end.
+func rowsWithin(words int) int {
+	// A row has four words, and up to eight in the index. The rest is for the ends, and to align bindings.
+	const rowWords, spare = 12, 4 * script.Alignment
+	return (words - spare) / rowWords
+}
+
+// splitTable cuts a table into tables of about most rows, each of which gives no style outside its own share.
+func splitTable(table cull.Table, most int) (tables []cull.Table) {
+	last := len(table) - 1 // which only ends the row before it
+	if last <= most {
+		return []cull.Table{table}
+	}
+	for first := 0; first < last; first += most {
+		end := min(first+most, last)
+		var share cull.Table
+		if first > 0 {
+			share = cull.Table{{}}
+		}
+		share = append(share, table[first:end]...)
+		tables = append(tables, append(share, cull.Row{First: table[end].First}))
+	}
+	return tables
 }

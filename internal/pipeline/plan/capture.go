@@ -17,18 +17,24 @@ type captureUse struct {
 
 func (u captureUse) active() bool { return u.capture != nil }
 
-// captureAlways finds a capture for the query to read, or else starts one for it to draw.
+// captureAlways finds a capture for the query to read, or else starts one for it to draw, if that fits.
 func (p *Plan) captureAlways() {
-	if key := p.captureKey(); !p.findCapture(&key) {
+	if key := p.captureKey(); !p.findCapture(&key) && p.captureFits() {
 		p.capture.capture = p.Captures.add(&key)
 	}
 }
 
 // captureIfItPays is captureAlways, but does without a capture that no later query is likely to read.
 func (p *Plan) captureIfItPays() {
-	if key := p.captureKey(); !p.findCapture(&key) && p.Captures.admit(&key) {
+	if key := p.captureKey(); !p.findCapture(&key) && p.captureFits() && p.Captures.admit(&key) {
 		p.capture.capture = p.Captures.add(&key)
 	}
+}
+
+// captureFits reports whether the memory budget has room for a capture, and half as much again to draw it with.
+func (p *Plan) captureFits() bool {
+	const pixelBytes = 8
+	return p.gpu.BudgetCovers(uint64(pixelBytes * pixelsOf(p.Viewport()) * 3 / 2))
 }
 
 func (p *Plan) captureKey() captureKey {

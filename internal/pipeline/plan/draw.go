@@ -41,7 +41,10 @@ func (p *Plan) drawTiles(d *drawing, skip tileTest, use func(*visibility.Buffer)
 	tiles := p.startTiles(d.area, d.layout, script.Keyed, skip)
 	p.draw.IDShift = d.idShift
 	largest := visibility.New(image.Rectangle{Max: p.draw.TileSize}, d.layout)
-	p.lists.MoveTo(p.gpu, largest.Range.End())
+	if end := largest.Range.End(); end > p.listsAt {
+		p.listsAt = end
+		p.lists.MoveTo(p.gpu, end)
+	}
 	if err := p.feed.reserve(p.draw.Format, p.draw.TileSize); err != nil {
 		return err
 	}
@@ -70,8 +73,13 @@ func (p *Plan) startTiles(area image.Rectangle, l visibility.Layout, f script.Fo
 }
 
 func (p *Plan) tileSide(l visibility.Layout) int {
-	return min(l.TileSide(p.gpu), reduce.CountSide(p.gpu))
+	const leastHalved = 24
+	side := min(l.TileSide(p.gpu), reduce.CountSide(p.gpu))
+	return max(side>>p.halvings, min(side, leastHalved))
 }
+
+// workWords returns the most words that the plan should use of any one binding.
+func (p *Plan) workWords() int { return script.RangeWords(p.gpu) >> (2 * p.halvings) }
 
 // drawTile clears a tile. Then, round by round, it updates the depth pyramid, culls against that, and draws.
 func (p *Plan) drawTile(d *drawing, tile image.Rectangle) error {

@@ -28,7 +28,11 @@ type feed interface {
 	// pause marks a place where the script so far may run, and release one after which its geometry may be evicted.
 	pause() error
 	release() error
-	// roomWords returns the most words that one pass may add to the answer.
+	// roomForTables precedes the writing of up to roomWords of input that passes will read after a pause, and
+	// keepTables follows it. To make room it may drop what earlier calls kept, and reports whether it has.
+	roomForTables() (dropped bool, err error)
+	keepTables()
+	// roomWords returns the most words that one pass may add to the input or to the answer.
 	roomWords() int
 }
 
@@ -98,5 +102,9 @@ func (atOnce) nextWave(*cull.Culler, cull.Wave) (cull.Wave, error) { return nil,
 func (atOnce) pause() error { return nil }
 
 func (atOnce) release() error { return nil }
+
+func (atOnce) roomForTables() (bool, error) { return false, nil }
+
+func (atOnce) keepTables() {}
 
 func (f atOnce) roomWords() int { return script.RangeWords(f.plan.gpu) }

@@ -23,7 +23,7 @@ func startIDs(p *Plan) planner {
 func (m *ids) encode() error {
 	*m = ids{Plan: m.Plan}
 	m.takeSnapshot()
-	if _, streamed := m.feed.(*stream); !streamed {
+	if m.Reuse {
 		m.captureAlways()
 	}
 	m.walkView(m.area)
@@ -36,7 +36,7 @@ func (m *ids) appendLegend() error {
 		return err
 	}
 	m.Picture.Legend = legend
-	m.legend = legend.Append(&m.Script)
+	m.legend = legend.Append(&m.Script).AsStorage() // but for its index, which is short
 	return nil
 }
 
@@ -54,7 +54,7 @@ func (m *ids) drawAndExport() error {
 
 func (m *ids) exportToImages(b *visibility.Buffer) error {
 	words := idpass.ExportWords(b)
-	planes := script.Plane(2 * words)
+	planes := script.Plane(0, 2*words)
 	m.Picture.Legend.Export(&m.Script, b, m.legend, planes)
 	for i := range 2 {
 		m.Script.Export(i, m.Viewport().Size(), b.Tile, planes.Part(i*words, words), idpass.RowLength(b))

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -16,22 +15,27 @@ import (
 	"github.com/vkpick/vkpick/internal/pipeline/visibility"
 )
 
-// outlines plans a picture of the highlights.
+// outlines plans a picture of the highlights. It reads the scene's owners from a capture. Without one it draws them a
+// tile at a time, and only where a highlight may be.
 type outlines struct {
 	*Plan
-	layers  []*layer
+	subsets []subset
 	styles  script.Range
 	painted []pictureTile // if they go to the host
 }
 
-// A layer is the state of one outline.Subset. Those of the kind outline.Scene are not drawn, and use no culler.
-type layer struct {
-	*outline.Subset
-	table, patches script.Range
-	filter         stage.Filter
-	culler         cull.Culler
-	numbering      cull.Numbering
+// A subset is the state of one outline.Subset.
+type subset struct {
+	outline.Subset
+	tables outline.Tables // zero while they are not in the input
+	// These are unused in the layer outline.Scene, if there is a capture.
+	filter    stage.Filter
+	culler    cull.Culler
+	numbering cull.Numbering
 }
+
+// A stencil's side is at most maxStencilSide pixels. If a binding allows, it has leastPaintedSide within its margins.
+const maxStencilSide, leastPaintedSide = 1 << 12, 64
 
 func startOutlines(p *Plan) planner {
 	p.area = p.Viewport()
@@ -41,104 +45,233 @@ func startOutlines(p *Plan) planner {
 func (o *outlines) encode() error {
 	*o = outlines{Plan: o.Plan}
 	o.takeSnapshot()
-	o.walkHighlights()
-	if len(o.layers) == 0 {
+	if o.snapshot.Ordinals >= cull.MaxRowOrdinals {
+		return fmt.Errorf("%d objects are more than outlines can number", o.snapshot.Ordinals)
+	}
+	o.listSubsets()
+	if len(o.subsets) == 0 {
 		return nil
 	}
-	o.captureAlways()
-	o.walkView(o.area)
-	return inOrder(o.loadGeometry, o.appendTables, o.captureScene, o.paint)
+	if o.Reuse {
+		o.captureAlways()
+	}
+	o.walkSubsets()
+	highlighted := o.highlightedIn(o.area)
+	if highlighted.Empty() {
+		return nil
+	}
+	o.walkView(o.withNeighbours(highlighted))
+	return inOrder(o.loadGeometry, o.appendStyles, o.captureScene, o.paint)
 }
 
-// walkHighlights lists the layers, and walks the highlighted objects of those that are drawn alone.
-func (o *outlines) walkHighlights() {
-	for subset := range outline.Subsets(o.stage, o.Section, o.Lens, o.Highlights) {
-		l := &layer{Subset: subset}
-		o.layers = append(o.layers, l)
-		if l.Layer == outline.Scene {
-			continue
-		}
-		// The view's mask and SkipTranslucent do not apply: a highlight that they leave out still shows, as hidden.
-		l.filter = stage.Filter{Goal: l.Goal, Section: o.Section, Mask: math.MaxUint64, Cull: o.Cull}
-		search := o.search()
-		search.Filter, search.Pixels, search.Subset = &l.filter, o.area, &subset.Subset
-		o.walk(&l.culler, &search)
-		l.numbering = cull.NewNumbering(&o.snapshot, l.culler.Span)
+func (o *outlines) listSubsets() {
+	view := outline.View{Stage: o.stage, Section: o.Section, Lens: o.Lens}
+	all := outline.Subsets(view, o.Highlights, o.feed.roomWords())
+	o.subsets = make([]subset, len(all))
+	for i := range all {
+		o.subsets[i].Subset = all[i]
 	}
 }
 
-// appendTables writes the styles, and what each layer highlights.
-func (o *outlines) appendTables() error {
+// walkSubsets walks the highlighted objects: to draw them alone, or to learn where the scene must be drawn.
+func (o *outlines) walkSubsets() {
+	for i := range o.subsets {
+		u := &o.subsets[i]
+		// The view's mask and SkipTranslucent do not apply: a highlight that they leave out still shows, as hidden.
+		u.filter = stage.Filter{Goal: u.Goal, Section: o.Section, Mask: math.MaxUint64, Cull: o.Cull}
+		search := o.search()
+		search.Filter, search.Pixels, search.Subset = &u.filter, o.area, &u.Subset.Subset
+		switch {
+		case u.Layer != outline.Scene:
+			o.walk(&u.culler, &search)
+			u.numbering = cull.NewNumbering(&o.snapshot, u.culler.Span)
+		case !o.capture.active():
+			u.culler.Walk(&search)
+		}
+	}
+}
+
+// reach returns the bounds of the pixels in an area that a subset may cover.
+func (o *outlines) reach(u *subset, area image.Rectangle) image.Rectangle {
+	if area.Empty() || u.Layer == outline.Scene && o.capture.active() {
+		return area
+	}
+	return u.culler.Pixels(area)
+}
+
+// highlightedIn returns the bounds of the pixels in an area that must be tagged. A capture is drawn whole, even if none.
+func (o *outlines) highlightedIn(area image.Rectangle) (all image.Rectangle) {
+	if o.capture.active() {
+		return area
+	}
+	for i := range o.subsets {
+		all = all.Union(o.reach(&o.subsets[i], area))
+	}
+	return all
+}
+
+// withNeighbours adds the pixels round an area, against which the wires in it are tested too.
+func (o *outlines) withNeighbours(area image.Rectangle) image.Rectangle {
+	return area.Inset(-1).Intersect(o.area)
+}
+
+func (o *outlines) appendStyles() error {
 	o.styles = outline.AppendStyles(&o.Script, o.Highlights)
-	for _, l := range o.layers {
-		l.table = l.Append(&o.Script)
-		l.patches = l.Patches.Append(&o.Script)
-		tooLarge := max(l.table.Words, l.patches.Words) > script.StorageWords(o.gpu)
-		if tooLarge || o.snapshot.Ordinals >= cull.MaxRowOrdinals {
-			return errors.New("the highlights are more scattered, or the objects more, than the device can bind")
+	return o.feed.reserve(script.Flat, image.Point{})
+}
+
+func (o *outlines) captureScene() error {
+	if !o.capture.active() {
+		return nil
+	}
+	return o.eachCapturedTile(func(*visibility.Buffer) error { return nil })
+}
+
+// paint paints the view in areas whose stencils fit a binding, and whose colours fit the answer.
+func (o *outlines) paint() error {
+	margin := outline.Margin(o.Highlights)
+	stencilSide := max(outline.Side(o.workWords()), 2*margin+leastPaintedSide)
+	stencilSide = min(stencilSide, outline.Side(script.RangeWords(o.gpu)), maxStencilSide)
+	side := min(stencilSide-2*margin, outline.Side(o.feed.roomWords()))
+	if side < 1 {
+		return fmt.Errorf("%w: too little for outlines %d pixels wide", gpu.ErrNoRoom, margin-1)
+	}
+	for _, area := range reduce.AppendTiles(nil, o.area, side) {
+		if err := o.paintArea(area, area.Inset(-margin).Intersect(o.area)); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func (o *outlines) captureScene() error {
-	return o.eachCapturedTile(func(*visibility.Buffer) error { return nil })
-}
-
-// paint paints the view in areas whose stencils fit the device.
-func (o *outlines) paint() error {
-	margin := outline.Margin(o.Highlights)
-	side := min(outline.Side(o.feed.roomWords()), 1<<12) - 2*margin
-	if side < 1 {
-		return fmt.Errorf("%w: too little for outlines %d pixels wide", gpu.ErrNoRoom, margin-1)
-	}
-	for _, area := range reduce.AppendTiles(nil, o.area, side) {
-		// Geometry may have to make room for the stencil.
-		if err := o.feed.release(); err != nil {
-			return err
-		}
-		stencil := outline.NewStencil(&o.Script, area, area.Inset(-margin).Intersect(o.area), o.Highlights, o.styles)
-		for i := range o.capture.tiles {
-			if err := o.tag(stencil, &o.capture.tiles[i]); err != nil {
-				return err
-			}
-		}
-		stencil.Spread(o.gpu)
-		if o.ToHost {
-			o.painted = append(o.painted, pictureTile{area, stencil.Answer(), area.Dx()})
-		} else {
-			stencil.Blend(&o.Canvas, image.Pt(int(o.Lens.Left), int(o.Lens.Top)), o.Linear)
-		}
-	}
-	return o.feed.release()
-}
-
-// tag marks in a stencil the highlighted pixels of each layer, within one tile of the scene.
-func (o *outlines) tag(stencil *outline.Stencil, scene *visibility.Buffer) error {
-	area := scene.Tile.Intersect(stencil.Pixels)
-	if area.Empty() {
+// paintArea tags the pixels in and round an area, spreads their outlines, and paints the area.
+func (o *outlines) paintArea(area, pixels image.Rectangle) error {
+	highlighted := o.highlightedIn(pixels)
+	if highlighted.Empty() {
 		return nil
 	}
-	for _, l := range o.layers {
-		if l.Layer == outline.Scene {
-			stencil.Tag(l.Layer, scene, scene, o.numbering, l.table, l.patches)
+	// Geometry may have to make room for the stencil.
+	if err := o.feed.release(); err != nil {
+		return err
+	}
+	tag := o.drawAndTag
+	if o.capture.active() {
+		tag = o.tagCapture
+	}
+	stencil := outline.NewStencil(&o.Script, o.sceneTileWords(), area, pixels, o.Highlights, o.styles)
+	if err := tag(stencil, highlighted); err != nil {
+		return err
+	}
+	stencil.Spread(o.gpu)
+	if o.ToHost {
+		o.painted = append(o.painted, pictureTile{area, stencil.Answer(), area.Dx()})
+	} else {
+		stencil.Blend(&o.Canvas, image.Pt(int(o.Lens.Left), int(o.Lens.Top)), o.Linear)
+	}
+	return nil
+}
+
+func (o *outlines) tagCapture(stencil *outline.Stencil, area image.Rectangle) error {
+	for i := range o.capture.tiles {
+		if err := o.tag(stencil, &o.capture.tiles[i], area); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// sceneTileWords returns how much of the script's Plane drawAndTag takes, ahead of the stencil.
+func (o *outlines) sceneTileWords() int {
+	if o.capture.active() {
+		return 0
+	}
+	layout := o.sceneDrawing(o.area, 0).layout
+	side := o.tileSide(layout)
+	largest := visibility.New(image.Rect(0, 0, side, side).Intersect(o.area), layout)
+	return script.AlignUp(largest.PlaneWords(), script.Alignment)
+}
+
+// drawAndTag draws the scene in an area a tile at a time. It sets each tile aside, as subsets may be drawn over it.
+func (o *outlines) drawAndTag(stencil *outline.Stencil, area image.Rectangle) error {
+	d := o.sceneDrawing(area, 0)
+	for _, tile := range reduce.AppendTiles(nil, area, o.tileSide(d.layout)-2) {
+		tile = o.highlightedIn(tile)
+		if tile.Empty() {
 			continue
 		}
-		d := drawing{
-			culler: &l.culler, numbering: l.numbering, area: l.culler.Pixels(area), only: l.table,
-			layout: o.layoutFor(l.Layer == outline.Wires, l.numbering.Bits()),
-		}
-		if d.area.Empty() || !o.feed.hasWork(d.culler) {
-			continue
-		}
+		d.area = o.withNeighbours(tile)
+		scene := visibility.New(d.area, d.layout)
+		scene.Range = script.Plane(0, scene.PlaneWords())
 		err := o.drawTiles(&d, nil, func(b *visibility.Buffer) error {
-			stencil.Tag(l.Layer, b, scene, l.numbering, l.table, l.patches)
+			o.Script.Copy(scene.Range, b.Range.Part(0, scene.Range.Words))
 			return nil
 		})
 		if err != nil {
 			return err
 		}
+		if err := o.tag(stencil, &scene, tile); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+// tag marks in a stencil the highlighted pixels of each subset, where an area meets one tile of the scene.
+func (o *outlines) tag(stencil *outline.Stencil, scene *visibility.Buffer, area image.Rectangle) error {
+	for i := range o.subsets {
+		u := &o.subsets[i]
+		tile := scene.Tile
+		if u.Layer == outline.Wires {
+			tile = o.withNeighbours(tile) // one of its pixels may let a wire show just beside it
+		}
+		reached := o.reach(u, area.Intersect(tile))
+		if reached.Empty() {
+			continue
+		}
+		if err := o.appendTables(u); err != nil {
+			return err
+		}
+		owners := outline.Owners{Buffer: scene, Area: reached, Numbering: o.numbering, Scene: scene}
+		if u.Layer == outline.Scene {
+			stencil.Tag(u.Layer, u.tables, &owners)
+		} else if err := o.drawAloneAndTag(stencil, u, owners); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *outlines) drawAloneAndTag(stencil *outline.Stencil, u *subset, owners outline.Owners) error {
+	if !o.feed.hasWork(&u.culler) {
+		return nil
+	}
+	d := drawing{
+		culler: &u.culler, numbering: u.numbering, area: owners.Area, only: u.tables.Rows,
+		layout: o.layoutFor(u.Layer == outline.Wires, u.numbering.Bits()),
+	}
+	return o.drawTiles(&d, nil, func(b *visibility.Buffer) error {
+		owners.Buffer, owners.Area, owners.Numbering = b, b.Tile, u.numbering
+		stencil.Tag(u.Layer, u.tables, &owners)
+		return nil
+	})
+}
+
+// appendTables writes a subset to the input, unless it is there.
+func (o *outlines) appendTables(u *subset) error {
+	if u.tables != (outline.Tables{}) {
+		return nil
+	}
+	dropped, err := o.feed.roomForTables()
+	if err != nil {
+		return err
+	}
+	if dropped {
+		for i := range o.subsets {
+			o.subsets[i].tables = outline.Tables{}
+		}
+	}
+	u.tables = u.Append(&o.Script)
+	o.feed.keepTables()
 	return nil
 }
 

@@ -23,7 +23,7 @@ import (
 // place of Encode, Record and Read.
 type Plan struct {
 	Request
-	// Captures must be set for Reuse, and for the forms IDs and Outlines.
+	// Captures must be set for Reuse.
 	Captures *Captures
 	// Stop, once it is closed, makes Encode fail and Selection return early, with a selection that must not be used.
 	Stop     parallel.Stop
@@ -47,6 +47,8 @@ type Plan struct {
 	snapshot  stage.Snapshot
 	numbering cull.Numbering
 	capture   captureUse
+	halvings  int // of the sides of tiles: see Stream
+	listsAt   int // where the lists start in working memory, after the largest visibility buffer so far
 
 	// The steps, which keep their memory from one query to the next.
 	fitter           cull.DepthFitter
@@ -120,7 +122,8 @@ func (p *Plan) Encode(store *residency.Store) error { return p.encodeWith(store,
 func (p *Plan) encodeWith(store *residency.Store, f feed) error {
 	p.store, p.feed = store, f
 	p.Script.Input = viewblock.AppendView(p.Script.Input, &p.Aperture, p.area)
-	p.lists.Start(&p.Script, p.gpu, 0)
+	p.lists.Within = p.workWords()
+	p.lists.Start(&p.Script, p.gpu, p.listsAt)
 	if err := p.planner.encode(); err != nil {
 		return err
 	}
@@ -184,5 +187,6 @@ func (p *Plan) undoEncode() {
 	p.Delivery, p.Picture, p.Stats = residency.Delivery{}, Picture{}, Stats{}
 	p.snapshot, p.capture, p.draw = stage.Snapshot{}, captureUse{}, idpass.Pass{}
 	p.store, p.feed = nil, nil
+	p.halvings, p.listsAt = 0, 0
 	p.Found = nil
 }

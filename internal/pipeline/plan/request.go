@@ -47,7 +47,7 @@ type Request struct {
 	Caps stage.Planes
 
 	ByPrimitive, Through, Window, Subpixel, Located bool
-	// Reuse lets a visible Area without Subpixel read a capture of the view, or make one.
+	// Reuse lets IDs, Outlines and a visible Area without Subpixel read a capture of the view, or make one.
 	Reuse  bool
 	Source EngineImage
 	Output
@@ -77,7 +77,7 @@ func (q *Request) appendRegionMask(s *script.Script) script.Range {
 	}
 	at := s.Align()
 	s.Input = q.Region.AppendMask(s.Input)
-	return s.Given(at)
+	return s.Given(at).AsStorage()
 }
 
 // byObject reports whether the answer depends only on which objects are selected.

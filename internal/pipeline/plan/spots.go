@@ -63,7 +63,7 @@ func (s spots) appendMask() script.Range {
 			}
 		}
 	}
-	return s.Script.Given(at)
+	return s.Script.Given(at).AsStorage()
 }
 
 func (s spots) read(words []uint32) error {

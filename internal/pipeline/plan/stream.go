@@ -14,11 +14,28 @@ import (
 // A Runner runs a script to its end on one slot, and returns the answer.
 type Runner func(*script.Script) ([]uint32, error)
 
-// Stream answers the query in whatever memory the device has left. It follows Narrow, the store's Begin, and an Encode
-// that has failed. The stage must stay between Read and Done.
-func (p *Plan) Stream(store *residency.Store, run Runner) error {
+// StreamTries returns how many values of halvings Stream takes, from 0 up.
+func StreamTries(g *gpu.Device) int {
+	const leastWords = 1 << 13 // of a binding, below which little is left to save
+	tries := 1
+	for script.RangeWords(g)>>(2*tries) >= leastWords {
+		tries++
+	}
+	return tries
+}
+
+// Stream answers the query in whatever memory the device has left. It follows Narrow and the store's Begin. The stage
+// must stay between Read and Done.
+//
+// Each halving halves the sides of the tiles, and so quarters the working memory. That leaves room for geometry which
+// cannot be cut, such as a large cutout.
+func (p *Plan) Stream(store *residency.Store, halvings int, run Runner) error {
 	p.undoEncode()
+	p.halvings = halvings
 	p.Reuse = false
+	if narrowed, ok := p.planner.(narrowedSpots); ok {
+		p.planner = spots(narrowed) // as the host's lists need all their cutouts at once
+	}
 	s := &stream{plan: p, run: run}
 	if err := p.encodeWith(store, s); err != nil {
 		return err
@@ -32,9 +49,10 @@ func (p *Plan) Stream(store *residency.Store, run Runner) error {
 // A stream is the feed of a query that does not fit the device. It loads the geometry in waves, near to far, and runs
 // the script in parts while the planner is still writing it.
 type stream struct {
-	plan   *Plan
-	run    Runner
-	answer []uint32 // of the parts that have run
+	plan     *Plan
+	run      Runner
+	answer   []uint32 // of the parts that have run
+	tablesAt int      // where the kept tables start in the input, or 0 before the first
 }
 
 // load leaves everything to nextWave.
@@ -129,10 +147,27 @@ func (s *stream) release() error {
 	return err
 }
 
+func (s *stream) roomForTables() (dropped bool, err error) {
+	if err := s.release(); err != nil {
+		return false, err
+	}
+	input := &s.plan.Script
+	if s.tablesAt == 0 {
+		s.tablesAt = input.Align()
+	}
+	if input.Align()-s.tablesAt <= s.roomWords() {
+		return false, nil
+	}
+	input.Unshare(s.tablesAt)
+	return true, nil
+}
+
+func (s *stream) keepTables() { s.plan.Script.Share() }
+
 func (s *stream) roomWords() int { return s.partWords() / 2 }
 
 // partWords returns the room that a part has for each of its input, uploads and answer.
-func (s *stream) partWords() int { return min(script.RangeWords(s.plan.gpu)/2, 1<<20) }
+func (s *stream) partWords() int { return min(s.plan.workWords()/2, 1<<20) }
 
 // runPart runs the script so far. Uploads that do not fit one part take further parts of their own.
 func (s *stream) runPart() error {

@@ -1,10 +1,12 @@
 package runner
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/pipeline/plan"
 )
 
 // runNow runs a script to its end, and returns the answer and the time of each phase.
@@ -31,11 +33,23 @@ func (r *Runner) stream(j *Job) error {
 	defer r.recording.Unlock()
 	r.drain()
 	r.freeIdle()
+	var err error
+	for halvings := range plan.StreamTries(r.gpu) {
+		err = r.streamOnce(j, halvings)
+		if !errors.Is(err, gpu.ErrNoRoom) {
+			break
+		}
+	}
+	return err
+}
+
+// streamOnce streams a job on a slot of its own. The caller holds r.recording.
+func (r *Runner) streamOnce(j *Job, halvings int) error {
 	r.begin(j)
 	s := r.device.NewSlot(r.timed)
 	defer s.Destroy()
 	s.Gate = j.gate()
-	return r.checkFinished(j.Stream(r.store, func(part *script.Script) ([]uint32, error) {
+	return r.checkFinished(j.Stream(r.store, halvings, func(part *script.Script) ([]uint32, error) {
 		words, times, err := r.runNow(s, part)
 		for phase, spent := range times {
 			j.Times[phase] += spent
