@@ -34,7 +34,8 @@ func Main(m *testing.M) {
 	for _, p := range shared.pipelines {
 		p.Destroy()
 	}
-	if shared.device.Close(); shared.failed {
+	shared.device.Close()
+	if shared.failed {
 		code = 1
 	}
 	os.Exit(code)
@@ -88,7 +89,9 @@ func (s *sharedDevice) lend(t testing.TB, p gpu.Profile) (*gpu.Device, *script.D
 func (s *sharedDevice) setUser(t testing.TB, using bool) {
 	s.reporting.Lock()
 	defer s.reporting.Unlock()
-	if s.users[t] = true; !using {
+	if using {
+		s.users[t] = true
+	} else {
 		delete(s.users, t)
 	}
 }

@@ -47,7 +47,9 @@ func New(t testing.TB, p gpu.Profile) *Rig {
 	g, device := Device(t, p)
 	r := &Rig{TB: t, GPU: g, Scene: scene.New(), Filter: stage.Filter{Mask: math.MaxUint64}}
 	r.Stage = stage.Of(r.Scene)
-	r.Store, r.Slot, r.Aperture = residency.New(r.GPU, r.Stage), device.NewSlot(false), Aperture(t)
+	r.Store = residency.New(r.GPU, r.Stage)
+	r.Slot = device.NewSlot(false)
+	r.Aperture = Aperture(t)
 	r.Aperture.Precision = viewblock.PrecisionOf(r.GPU)
 	t.Cleanup(func() {
 		r.Slot.Destroy()
@@ -62,14 +64,18 @@ func New(t testing.TB, p gpu.Profile) *Rig {
 func Aperture(t testing.TB) aperture.Aperture {
 	t.Helper()
 	const middle = Side / 2
-	camera := scene.Camera{Eye: mgl64.Vec3{middle, middle, 0}, Target: mgl64.Vec3{middle, middle, 1}, Up: mgl64.Vec3{0, -1, 0}, Ortho: Side, Far: 100}
+	camera := scene.Camera{
+		Eye: mgl64.Vec3{middle, middle, 0}, Target: mgl64.Vec3{middle, middle, 1}, Up: mgl64.Vec3{0, -1, 0},
+		Ortho: Side, Far: 100,
+	}
 	view, err := camera.View(scene.Viewport{Width: Side, Height: Side})
 	if err != nil {
 		t.Fatal(err)
 	}
 	lens := stage.View(view).Lens()
 	ends := lens.Ends()
-	a := aperture.Aperture{Lens: lens, Planes: ends[:], Near: math.Inf(-1), Far: math.Inf(1), Precision: aperture.Precision{SubPixelBits: 8}}
+	a := aperture.Aperture{Lens: lens, Planes: ends[:], Near: math.Inf(-1), Far: math.Inf(1)}
+	a.SubPixelBits = 8
 	a.Region.SetRect(spatial.Point{}, spatial.Point{X: Side, Y: Side}, lens.Viewport())
 	return a
 }
@@ -119,7 +125,8 @@ func (r *Rig) Add(part scene.Part, instances ...mgl64.Mat4) *scene.Node {
 // Restart empties the script but for the view, whose region may have changed.
 func (r *Rig) Restart() {
 	r.Script.Reset()
-	r.Script.Input, r.Delivery = viewblock.AppendView(r.Script.Input, &r.Aperture, View), residency.Delivery{}
+	r.Script.Input = viewblock.AppendView(r.Script.Input, &r.Aperture, View)
+	r.Delivery = residency.Delivery{}
 }
 
 // Reading runs a function while the stage may be read.

@@ -119,7 +119,10 @@ func (s *Store) retireStale(b *blocks, t *spatial.Tree, all bool) {
 // have few blocks, as only whole blocks are drawn near to far.
 func (s *Store) BlockSize(t *spatial.Tree) int {
 	const least, fewBlocks = 16, 128
-	return min(max(least, min(4*int(math.Sqrt(float64(len(t.Order)))), len(t.Order)/fewBlocks)), s.gpu.Tuning.BlockSize, script.RangeWords(s.gpu)/(2*rowWords))
+	objects := len(t.Order)
+	balanced := min(4*int(math.Sqrt(float64(objects))), objects/fewBlocks)
+	most := min(s.gpu.Tuning.BlockSize, script.RangeWords(s.gpu)/(2*rowWords))
+	return min(max(balanced, least), most)
 }
 
 // Instances returns the block for a subtree of in, which must come from Tree.AppendCut at BlockSize.
@@ -146,8 +149,14 @@ func (s *Store) HasManyParts(p *stage.State, goal geom.Goal) bool {
 	return len(sources[0].Mesh.Parts())+len(sources[1].Mesh.Parts()) > s.gpu.Tuning.BlockSize
 }
 
+// lostPage reports whether the block, or anything that it points at, has been evicted.
+func (b *Block) lostPage() bool {
+	lost := func(g Group) bool { return g.Geometry.evicted() || g.Cutouts.evicted() }
+	return b.Page.evicted() || slices.ContainsFunc(b.Groups, lost)
+}
+
 func (s *Store) askBlock(b *Block) {
-	if b.Page.evicted() || slices.ContainsFunc(b.Groups, func(g Group) bool { return g.Geometry.evicted() || g.Cutouts.evicted() }) {
+	if b.lostPage() {
 		s.retire(&b.Extent)
 		b.Extent, b.Groups = Extent{}, nil
 		s.classify(b)
@@ -161,7 +170,8 @@ func (s *Store) askBlock(b *Block) {
 		s.Ask(nil, m.chunk)
 		ready = ready && m.chunk.ready && (m.chunk.cutout == nil || m.chunk.cutout.ready)
 	}
-	if s.need(objectWave, b); ready {
+	s.need(objectWave, b)
+	if ready {
 		b.members = nil
 	}
 }
@@ -287,7 +297,8 @@ func (b *Block) pack() []uint32 {
 	words := make([]uint32, 0, rowWords*b.Rows)
 	for _, i := range in.Tree.Items(b.subtree) {
 		a := in.Transforms.At(int(i))
-		words, b.Stretch = appendRow(words, a, uint64(i)), max(b.Stretch, a.Stretch())
+		words = appendRow(words, a, uint64(i))
+		b.Stretch = max(b.Stretch, a.Stretch())
 	}
 	return words
 }
@@ -310,29 +321,43 @@ func (c *Chunk) CutoutAt() uint32 {
 }
 
 func (b *Block) packPlacements() (words []uint32) {
-	rows, groups := make([]uint32, len(b.members)), make([]int, len(b.members))
+	rows := make([]uint32, len(b.members)) // where each member's row is
+	groups := make([]int, len(b.members))  // which group it is in, or -1 if it has no slices
 	b.Groups = nil
-	for i, m := range b.members {
-		if origin := m.chunk.set.Part.Origin; i == 0 || m.placement != b.members[i-1].placement || origin != b.members[i-1].chunk.set.Part.Origin {
-			world := m.placement.World.Shifted(origin)
+	for i := range b.members {
+		m := &b.members[i]
+		if i == 0 || !m.sharesRow(&b.members[i-1]) {
+			world := m.placement.World.Shifted(m.chunk.set.Part.Origin)
 			words = appendRow(words, &world, m.placement.First)
 		}
-		if rows[i], groups[i] = uint32(len(words)-rowWords), -1; m.chunk.Slices > 0 {
+		rows[i] = uint32(len(words) - rowWords)
+		groups[i] = -1
+		if m.chunk.Slices > 0 {
 			groups[i] = b.join(m.chunk.Key(m.flags), m.chunk.Times(1, m.placement.World.Stretch()))
 		}
 	}
 	for n := range b.Groups {
 		g := &b.Groups[n]
 		g.At = uint32(len(words))
-		for i, m := range b.members {
-			if groups[i] != n {
-				continue
-			}
-			c, mask := m.chunk, m.placement.Mask
-			for slice := range uint32(c.Slices) {
-				words = append(words, (g.At-rows[i])/4, (c.At+SliceWords*slice)/4, m.first, uint32(m.flags), uint32(mask), uint32(mask>>32), c.CutoutAt(), 0)
+		for i := range b.members {
+			if groups[i] == n {
+				words = b.members[i].appendItems(words, g.At-rows[i])
 			}
 		}
+	}
+	return words
+}
+
+func (m *member) sharesRow(other *member) bool {
+	return m.placement == other.placement && m.chunk.set.Part.Origin == other.chunk.set.Part.Origin
+}
+
+// appendItems appends an item for each of the member's slices. Its row starts back words before its group.
+func (m *member) appendItems(words []uint32, back uint32) []uint32 {
+	c, mask := m.chunk, m.placement.Mask
+	for slice := range uint32(c.Slices) {
+		words = append(words, back/4, (c.At+SliceWords*slice)/4, m.first, uint32(m.flags))
+		words = append(words, uint32(mask), uint32(mask>>32), c.CutoutAt(), 0)
 	}
 	return words
 }
@@ -343,7 +368,8 @@ func (b *Block) join(key GroupKey, member Contents) int {
 	coarseness := exponent >> 1
 	i := slices.IndexFunc(b.Groups, func(g Group) bool { return g.GroupKey == key && g.coarseness == coarseness })
 	if i < 0 {
-		i, b.Groups = len(b.Groups), append(b.Groups, Group{GroupKey: key, coarseness: coarseness})
+		i = len(b.Groups)
+		b.Groups = append(b.Groups, Group{GroupKey: key, coarseness: coarseness})
 	}
 	b.Groups[i].add(member)
 	return i

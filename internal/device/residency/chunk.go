@@ -56,10 +56,12 @@ func (c Contents) Times(copies int, stretch float64) Contents {
 }
 
 func (c *Contents) add(d Contents) {
-	*c = Contents{
-		c.Slices + d.Slices, c.Clusters + d.Clusters, max(c.Fullest, d.Fullest), max(c.Longest, d.Longest),
-		(c.Grain*float64(c.Clusters) + d.Grain*float64(d.Clusters)) / float64(c.Clusters+d.Clusters), max(c.HalfWidth, d.HalfWidth),
-	}
+	c.Grain = (c.Grain*float64(c.Clusters) + d.Grain*float64(d.Clusters)) / float64(c.Clusters+d.Clusters)
+	c.Slices += d.Slices
+	c.Clusters += d.Clusters
+	c.Fullest = max(c.Fullest, d.Fullest)
+	c.Longest = max(c.Longest, d.Longest)
+	c.HalfWidth = max(c.HalfWidth, d.HalfWidth)
 }
 
 // ChunkSize returns the most primitives in a chunk.
@@ -109,8 +111,10 @@ func (c *Chunk) cut() (clusters []spatial.Subtree, slices []int) {
 	var parts []spatial.Subtree
 	room := 0 // in the last slice
 	for _, subtree := range tree.AppendCut(nil, c.subtree, SliceSize*ClusterSize*3/4) {
-		if parts = tree.AppendCut(parts[:0], subtree, ClusterSize); c.set.Arity == 1 {
+		if c.set.Arity == 1 {
 			parts = subtree.AppendRuns(parts[:0], ClusterSize) // a point is too cheap for a cluster that is not full
+		} else {
+			parts = tree.AppendCut(parts[:0], subtree, ClusterSize)
 		}
 		if len(parts) > room { // and otherwise they share a slice with the subtree before
 			room = 0
@@ -120,7 +124,8 @@ func (c *Chunk) cut() (clusters []spatial.Subtree, slices []int) {
 				continue
 			}
 			if room == 0 {
-				slices, room = append(slices, 0), SliceSize
+				slices = append(slices, 0)
+				room = SliceSize
 			}
 			clusters = append(clusters, part)
 			slices[len(slices)-1]++
@@ -162,15 +167,18 @@ func (c *Chunk) pack() []uint32 {
 			putBox(words[header:], &box, offset<<6|uint32(cluster.Len()), cluster.First)
 			all.Join(&box)
 			size := spatial.Widen(box.Max).Sub(spatial.Widen(box.Min))
-			c.Longest, area = max(c.Longest, size.Len()), area+size[0]*size[1]+size[1]*size[2]+size[2]*size[0]
+			c.Longest = max(c.Longest, size.Len())
+			area = area + size[0]*size[1] + size[1]*size[2] + size[2]*size[0]
 			header += clusterWords
 		}
 		slice := words[SliceWords*i:]
 		putBox(slice, &all, uint32(first-SliceWords*i)/4, uint32(count))
 		putBox(slice[8:], &c.set.Part.Box, math.Float32bits(float32(c.set.HalfWidth())), 0)
-		clusters, c.Fullest = clusters[count:], max(c.Fullest, count)
+		c.Fullest = max(c.Fullest, count)
+		clusters = clusters[count:]
 	}
-	switch *room = words; {
+	*room = words
+	switch {
 	case c.set.Arity == 1:
 		c.Longest = 0
 	case c.Longest == 0: // lines without length

@@ -19,7 +19,8 @@ const borrowedAlignment = 4 * script.Alignment
 func BorrowedRange(b *geom.Buffer, most int) (script.Range, error) {
 	words := int(BorrowedAddress(b, uint32(b.Count-1))) + 3
 	if (b.Count-1)*(b.Stride/4) > most || words > most {
-		return script.Range{}, fmt.Errorf("a VertexBuffer spans %d bytes, more than the device can bind: split its part", (b.Count-1)*b.Stride+12)
+		const tooLong = "a VertexBuffer spans %d bytes, more than the device can bind: split its part"
+		return script.Range{}, fmt.Errorf(tooLong, (b.Count-1)*b.Stride+12)
 	}
 	return script.Borrowed(b.Handle, b.Offset&^(borrowedAlignment-1)/4, words), nil
 }
@@ -57,8 +58,10 @@ func AppendCluster(words []uint32, set *geom.Set, tree *geom.Clusters, positions
 			offsets[i] = offsets[firsts[slot]-1]
 			continue
 		}
-		firsts[slot], offsets[i] = uint8(i+1), uint32(len(words)-start)/4
-		if words = append(words, v.x, v.y, v.z, 0); set.Cutout() != nil {
+		firsts[slot] = uint8(i + 1)
+		offsets[i] = uint32(len(words)-start) / 4
+		words = append(words, v.x, v.y, v.z, 0)
+		if set.Cutout() != nil {
 			words = append(words, v.u, v.v, 0, 0)
 		}
 	}
@@ -78,7 +81,8 @@ func AppendCluster(words []uint32, set *geom.Set, tree *geom.Clusters, positions
 func appendPoints(words []uint32, points []vertex) []uint32 {
 	low, high := points[0], points[0]
 	for _, p := range points {
-		low, high = vertex{x: min(low.x, p.x), y: min(low.y, p.y), z: min(low.z, p.z)}, vertex{x: max(high.x, p.x), y: max(high.y, p.y), z: max(high.z, p.z)}
+		low = vertex{x: min(low.x, p.x), y: min(low.y, p.y), z: min(low.z, p.z)}
+		high = vertex{x: max(high.x, p.x), y: max(high.y, p.y), z: max(high.z, p.z)}
 	}
 	x, y, z := bits.Len32((high.x-low.x)|1), bits.Len32(high.y-low.y), bits.Len32((high.z-low.z)|1)
 	if x+y+z > 64 || max(x, z) == 32 {
@@ -117,7 +121,8 @@ func gather(corners *[3 * ClusterSize]vertex, set *geom.Set, order, positions []
 	var places [3 * ClusterSize]mgl32.Vec3
 	for i, n := range numbers {
 		p, v := &part.Positions[n], &corners[i]
-		places[i], v.x, v.y, v.z = *p, math.Float32bits(p[0]), math.Float32bits(p[1]), math.Float32bits(p[2])
+		places[i] = *p
+		v.x, v.y, v.z = math.Float32bits(p[0]), math.Float32bits(p[1]), math.Float32bits(p[2])
 	}
 	return spatial.BoxOf(places[:len(numbers)])
 }

@@ -75,7 +75,9 @@ func (s *Store) sweepMeshes() (features bool) {
 			return false
 		}
 		features = features || set.Dropped() && set.Part.Cut == nil
-		if l := lineageOf(set); s.stage.UsesLineage(l.part) && s.outdated[l] == nil && set.Features == nil && !s.IsLight(set) {
+		l := lineageOf(set)
+		moved := s.stage.UsesLineage(l.part) && set.Features == nil
+		if moved && s.outdated[l] == nil && !s.IsLight(set) {
 			for _, c := range m.chunks {
 				c.set = nil
 			}
@@ -93,7 +95,8 @@ func (s *Store) retireMesh(m *mesh) {
 		s.retire(&c.Extent)
 	}
 	if c := m.cutout; c != nil {
-		if c.users--; c.users == 0 {
+		c.users--
+		if c.users == 0 {
 			s.retire(&c.Extent)
 			delete(s.cutouts, c.texels)
 		}

@@ -25,7 +25,8 @@ func (s *Store) Preload(to *script.Script, d *Delivery, goal geom.Goal, words in
 		}
 	}
 	before := s.evictions
-	if err = s.Load(to, d); errors.Is(err, gpu.ErrNoRoom) || err == nil && s.evictions > before {
+	err = s.Load(to, d)
+	if errors.Is(err, gpu.ErrNoRoom) || err == nil && s.evictions > before {
 		return 0, nil
 	}
 	return left, err

@@ -62,7 +62,10 @@ type retired struct {
 func New(g *gpu.Device, st *stage.Stage) *Store {
 	return &Store{
 		gpu: g, stage: st,
-		meshes: map[*geom.Set]*mesh{}, outdated: map[lineage]*mesh{}, cutouts: map[*geom.Cutout]*cutout{}, trees: map[owner]*blocks{},
+		meshes:   map[*geom.Set]*mesh{},
+		outdated: map[lineage]*mesh{},
+		cutouts:  map[*geom.Cutout]*cutout{},
+		trees:    map[owner]*blocks{},
 	}
 }
 
@@ -73,26 +76,34 @@ func (s *Store) Begin(oldest uint64) uint64 {
 	const few = 8
 	if releases := s.stage.Releases(); releases != s.releases || len(s.meshes)+len(s.trees) > 2*s.swept+few {
 		s.sweep()
-		s.releases, s.swept = releases, len(s.meshes)+len(s.trees)
+		s.releases = releases
+		s.swept = len(s.meshes) + len(s.trees)
 	}
 	return s.next(oldest)
 }
 
 func (s *Store) next(oldest uint64) uint64 {
-	if ended := slices.IndexFunc(s.retired, func(r retired) bool { return r.lastUser >= oldest }); ended != 0 && len(s.retired) > 0 {
-		if ended < 0 {
-			ended = len(s.retired)
-		}
-		for i := range ended {
-			s.retired[i].free()
-		}
-		s.retired = slices.Delete(s.retired, 0, ended)
-		s.geometry.trim(len(s.meshes)+len(s.outdated) > 0)
-		s.objects.trim(len(s.meshes)+len(s.outdated) > 0)
-	}
+	s.freeRetired(oldest)
 	s.forget()
-	s.query, s.oldest = s.query+1, oldest
+	s.query++
+	s.oldest = oldest
 	return s.query
+}
+
+// freeRetired frees the extents that no query from oldest on may read, and the pages that this leaves empty.
+func (s *Store) freeRetired(oldest uint64) {
+	ended := 0
+	for ended < len(s.retired) && s.retired[ended].lastUser < oldest {
+		s.retired[ended].free()
+		ended++
+	}
+	if ended == 0 {
+		return
+	}
+	s.retired = slices.Delete(s.retired, 0, ended)
+	hasMeshes := len(s.meshes)+len(s.outdated) > 0
+	s.geometry.trim(hasMeshes)
+	s.objects.trim(hasMeshes)
 }
 
 // Continue says that the device has finished with what the query has asked for so far.
@@ -129,7 +140,8 @@ func (s *Store) Evict() bool {
 		return false
 	}
 	stalest.destroy()
-	s.geometry.pages, s.objects.pages = slices.DeleteFunc(s.geometry.pages, (*Page).evicted), slices.DeleteFunc(s.objects.pages, (*Page).evicted)
+	s.geometry.pages = slices.DeleteFunc(s.geometry.pages, (*Page).evicted)
+	s.objects.pages = slices.DeleteFunc(s.objects.pages, (*Page).evicted)
 	s.evictions++
 	return true
 }
@@ -176,8 +188,11 @@ func (s *Store) need(wave int, c content) {
 	if e.Page.evicted() {
 		*e = Extent{}
 	}
-	if s.pin(e.Page); !e.ready && e.asked != s.query {
-		e.asked, s.missing[wave], s.pending = s.query, append(s.missing[wave], c), s.pending+c.estimate()
+	s.pin(e.Page)
+	if !e.ready && e.asked != s.query {
+		e.asked = s.query
+		s.missing[wave] = append(s.missing[wave], c)
+		s.pending += c.estimate()
 	}
 }
 
@@ -261,15 +276,14 @@ func (s *Store) load(to *script.Script, d *Delivery, pool *pool, missing []conte
 	for i, c := range missing {
 		e, words := c.extent(), packed[i]
 		if e.Page == nil && len(words) > 0 {
-			for err := pool.allocate(s.gpu, e, len(words), coming); err != nil; err = pool.allocate(s.gpu, e, len(words), coming) {
-				if !errors.Is(err, gpu.ErrNoRoom) || !s.Evict() {
-					return err
-				}
+			if err := s.allocate(pool, e, len(words), coming); err != nil {
+				return err
 			}
 			s.pin(e.Page)
 			coming -= len(words)
 		}
-		switch d.Bytes += 4 * len(words); {
+		d.Bytes += 4 * len(words)
+		switch {
 		case len(words) == 0:
 			e.ready = true
 		case s.gpu.Unified:
@@ -281,6 +295,16 @@ func (s *Store) load(to *script.Script, d *Delivery, pool *pool, missing []conte
 		}
 	}
 	return nil
+}
+
+// allocate is pool.allocate, but evicts pages while there is no room.
+func (s *Store) allocate(pool *pool, e *Extent, words, coming int) error {
+	for {
+		err := pool.allocate(s.gpu, e, words, coming)
+		if !errors.Is(err, gpu.ErrNoRoom) || !s.Evict() {
+			return err
+		}
+	}
 }
 
 // Destroy frees everything. No query may be in flight.

@@ -48,27 +48,25 @@ func (d *Device) canvasPass(k CanvasKind) (vk.RenderPass, error) {
 	if !d.gpu.Supports(k.Format, vk.FormatFeatureColorAttachmentBlendBit) {
 		return 0, fmt.Errorf("the device cannot blend into an image of VkFormat %d", k.Format)
 	}
-	const blending, access = vk.PipelineStageColorAttachmentOutputBit, vk.AccessColorAttachmentReadBit | vk.AccessColorAttachmentWriteBit
-	dependencies := []vk.SubpassDependency{{
-		SrcSubpass: vk.SubpassExternal, SrcStageMask: anyWrite.Stages, SrcAccessMask: anyWrite.Mask, DstStageMask: blending, DstAccessMask: access,
-	}, {
-		SrcStageMask: blending, SrcAccessMask: vk.AccessColorAttachmentWriteBit,
-		DstSubpass: vk.SubpassExternal, DstStageMask: anyAccess.Stages, DstAccessMask: anyAccess.Mask,
-	}}
-	pass, err := d.gpu.VK.CreateRenderPass(&vk.RenderPassCreateInfo{
-		SType: vk.StructureTypeRenderPassCreateInfo, AttachmentCount: 1, PAttachments: &vk.AttachmentDescription{
-			Format: k.Format, Samples: vk.SampleCount1Bit, LoadOp: vk.AttachmentLoadOpLoad, StoreOp: vk.AttachmentStoreOpStore,
-			StencilLoadOp: vk.AttachmentLoadOpDontCare, StencilStoreOp: vk.AttachmentStoreOpDontCare, InitialLayout: k.Layout, FinalLayout: k.Layout,
-		},
-		SubpassCount: 1, PSubpasses: &vk.SubpassDescription{
-			ColorAttachmentCount: 1, PColorAttachments: &vk.AttachmentReference{Layout: k.layoutInPass()},
-		},
-		DependencyCount: 2, PDependencies: &dependencies[0],
-	})
-	if pass, err = gpu.Made(d.gpu, pass, err); err == nil {
+	pass, err := d.newCanvasPass(k)
+	if err == nil {
 		d.canvasPasses[k] = pass
 	}
 	return pass, err
+}
+
+func (d *Device) newCanvasPass(k CanvasKind) (vk.RenderPass, error) {
+	blending := gpu.Access{
+		Stages: vk.PipelineStageColorAttachmentOutputBit,
+		Mask:   vk.AccessColorAttachmentReadBit | vk.AccessColorAttachmentWriteBit,
+	}
+	blended := gpu.Access{Stages: blending.Stages, Mask: vk.AccessColorAttachmentWriteBit}
+	canvas := keptAttachment(k.Format, k.Layout)
+	subpass := vk.SubpassDescription{
+		ColorAttachmentCount: 1, PColorAttachments: &vk.AttachmentReference{Layout: k.layoutInPass()},
+	}
+	dependencies := [2]vk.SubpassDependency{entering(anyWrite, blending), leaving(blended, anyAccess)}
+	return d.createRenderPass([]vk.AttachmentDescription{canvas}, &subpass, &dependencies)
 }
 
 // A canvasTarget is the render pass and framebuffer for the canvas of a slot's last recording.
@@ -80,12 +78,15 @@ type canvasTarget struct {
 // fit makes a framebuffer for the canvas. It never reuses one, as the engine may have destroyed its image view and been
 // given the same handle again.
 func (t *canvasTarget) fit(d *Device, c *Canvas) (err error) {
-	if t.destroy(d); c.View == 0 {
+	t.destroy(d)
+	if c.View == 0 {
 		return nil
 	}
-	if t.pass, err = d.canvasPass(c.CanvasKind); err == nil {
-		t.framebuffer, err = d.newFramebuffer(t.pass, c.Size, c.View)
+	t.pass, err = d.canvasPass(c.CanvasKind)
+	if err != nil {
+		return err
 	}
+	t.framebuffer, err = d.newFramebuffer(t.pass, c.Size, c.View)
 	return err
 }
 

@@ -68,7 +68,9 @@ func (c *clock) read(g *gpu.Device) (totals Times, err error) {
 	if len(c.phases) == 0 {
 		return totals, nil
 	}
-	status, err := g.VK.GetQueryPoolResults(c.pool, 0, uint32(len(c.phases)), 8*maxTicks, unsafe.Pointer(&c.ticks[0]), 8, vk.QueryResult64Bit)
+	const tickBytes = 8
+	count, into := uint32(len(c.phases)), unsafe.Pointer(&c.ticks[0])
+	status, err := g.VK.GetQueryPoolResults(c.pool, 0, count, tickBytes*maxTicks, into, tickBytes, vk.QueryResult64Bit)
 	if err != nil || status != vk.Success {
 		return totals, g.Check(err)
 	}

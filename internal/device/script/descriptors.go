@@ -59,7 +59,8 @@ func (s *descriptors) grow(d *Device) error {
 		{Type: vk.DescriptorTypeSampledImage, DescriptorCount: 1},
 	}
 	pool, err := d.gpu.VK.CreateDescriptorPool(&vk.DescriptorPoolCreateInfo{
-		SType: vk.StructureTypeDescriptorPoolCreateInfo, MaxSets: setsPerPool + 1, PoolSizeCount: uint32(len(sizes)), PPoolSizes: &sizes[0],
+		SType: vk.StructureTypeDescriptorPoolCreateInfo, MaxSets: setsPerPool + 1,
+		PoolSizeCount: uint32(len(sizes)), PPoolSizes: &sizes[0],
 	})
 	if err != nil {
 		return d.gpu.Check(err)
@@ -71,7 +72,8 @@ func (s *descriptors) grow(d *Device) error {
 	}
 	layouts[setsPerPool] = d.imageLayout
 	if err := d.gpu.VK.AllocateDescriptorSets(&vk.DescriptorSetAllocateInfo{
-		SType: vk.StructureTypeDescriptorSetAllocateInfo, DescriptorPool: pool, DescriptorSetCount: setsPerPool + 1, PSetLayouts: &layouts[0],
+		SType: vk.StructureTypeDescriptorSetAllocateInfo, DescriptorPool: pool,
+		DescriptorSetCount: setsPerPool + 1, PSetLayouts: &layouts[0],
 	}, &handles[0]); err != nil {
 		return d.gpu.Check(err)
 	}
@@ -108,10 +110,11 @@ func (s *descriptors) set(d *Device, b *bindings) (vk.DescriptorSet, error) {
 		if !to.texels {
 			to = b[0]
 		}
-		var err error
-		if s.views[i], err = to.owner.View(to.offset); err != nil {
+		view, err := to.owner.View(to.offset)
+		if err != nil {
 			return 0, err
 		}
+		s.views[i] = view
 		s.writes[len(b)+i] = vk.WriteDescriptorSet{
 			SType: vk.StructureTypeWriteDescriptorSet, DstSet: set.handle, DstBinding: uint32(len(b) + i),
 			DescriptorCount: 1, DescriptorType: vk.DescriptorTypeUniformTexelBuffer, PTexelBufferView: &s.views[i],

@@ -47,7 +47,8 @@ type objects struct {
 // NewDevice makes the layouts and render passes. Pipelines are compiled on first use, with the help
 // of a cache that was saved, if there is one.
 func NewDevice(g *gpu.Device, savedCache []byte) (*Device, error) {
-	d := &Device{gpu: g, objects: &objects{pipelines: map[variant]vk.Pipeline{}, canvasPasses: map[CanvasKind]vk.RenderPass{}}}
+	own := &objects{pipelines: map[variant]vk.Pipeline{}, canvasPasses: map[CanvasKind]vk.RenderPass{}}
+	d := &Device{gpu: g, objects: own}
 	if err := d.init(savedCache); err != nil {
 		d.Destroy()
 		return nil, err
@@ -65,18 +66,22 @@ func (d *Device) init(savedCache []byte) (err error) {
 	if err := d.openCache(savedCache); err != nil {
 		return err
 	}
-	if d.bufferLayout, err = d.gpu.NewSetLayout(bufferBindings[:]...); err != nil {
+	d.bufferLayout, err = d.gpu.NewSetLayout(bufferBindings[:]...)
+	if err != nil {
 		return err
 	}
-	if d.imageLayout, err = d.gpu.NewSetLayout(gpu.Binding{Type: vk.DescriptorTypeSampledImage, Stages: compute}); err != nil {
+	d.imageLayout, err = d.gpu.NewSetLayout(gpu.Binding{Type: vk.DescriptorTypeSampledImage, Stages: compute})
+	if err != nil {
 		return err
 	}
-	if d.layout, err = d.gpu.NewPipelineLayout(allStages, 4*pushWords, d.bufferLayout, d.imageLayout); err != nil {
+	d.layout, err = d.gpu.NewPipelineLayout(allStages, 4*pushWords, d.bufferLayout, d.imageLayout)
+	if err != nil {
 		return err
 	}
 	for f := range formats {
 		for i, keep := range [2]bool{false, true} {
-			if d.renderPasses[f][i], err = d.newRenderPass(f, keep); err != nil {
+			d.renderPasses[f][i], err = d.newRenderPass(f, keep)
+			if err != nil {
 				return err
 			}
 		}

@@ -15,7 +15,8 @@ type exports [2]*gpu.Image
 func (s *Script) Export(which int, size image.Point, to image.Rectangle, from Range, rowLength int) {
 	s.exportSize = size
 	c := s.add(export, &Call{Buffers: [4]Range{1: from}}, from.Words)
-	c.size, c.pass.Tile = [2]int{which, rowLength}, to
+	c.size = [2]int{which, rowLength}
+	c.pass.Tile = to
 }
 
 // Exports returns the images that the last recording wrote. Later commands find them in the
@@ -27,7 +28,8 @@ func (e *exports) fit(g *gpu.Device, size image.Point) (err error) {
 	for i, format := range [...]vk.Format{vk.FormatR32Uint, vk.FormatR32Sfloat} {
 		if m := e[i]; size != (image.Point{}) && (m == nil || m.Width != size.X || m.Height != size.Y) {
 			m.Destroy()
-			if e[i], err = g.NewImage(size.X, size.Y, format, usage); err != nil {
+			e[i], err = g.NewImage(size.X, size.Y, format, usage)
+			if err != nil {
 				return err
 			}
 		}
@@ -58,8 +60,9 @@ func (e *exports) finishWriting(r *recorder, script *Script) {
 func (e *exports) copy(r *recorder, c *command, from place) {
 	to, area := e[c.size[0]], c.pass.Tile
 	r.VK.CmdCopyBufferToImage(r.Cmd, from.handle, to.Handle, vk.ImageLayoutTransferDstOptimal, []vk.BufferImageCopy{{
-		BufferOffset: from.offset, BufferRowLength: uint32(c.size[1]), ImageSubresource: vk.ImageSubresourceLayers{AspectMask: to.Aspect, LayerCount: 1},
-		ImageOffset: vk.Offset3D{X: int32(area.Min.X), Y: int32(area.Min.Y)},
-		ImageExtent: vk.Extent3D{Width: uint32(area.Dx()), Height: uint32(area.Dy()), Depth: 1},
+		BufferOffset: from.offset, BufferRowLength: uint32(c.size[1]),
+		ImageSubresource: vk.ImageSubresourceLayers{AspectMask: to.Aspect, LayerCount: 1},
+		ImageOffset:      vk.Offset3D{X: int32(area.Min.X), Y: int32(area.Min.Y)},
+		ImageExtent:      vk.Extent3D{Width: uint32(area.Dx()), Height: uint32(area.Dy()), Depth: 1},
 	}})
 }

@@ -28,17 +28,14 @@ func (d *Device) Compile(p Program, f Format) error {
 	return err
 }
 
-// CompileBlend is Compile for a program that blends over a canvas.
-func (d *Device) CompileBlend(p Program, canvas vk.Format) error {
-	_, err := d.pipeline(variant{Program: p, canvas: canvas})
-	return err
-}
-
 func (d *Device) pipeline(v variant) (vk.Pipeline, error) {
-	v.format *= Format(Bit(v.Draws))
+	if !v.Draws {
+		v.format = Flat // so that one pipeline serves every format
+	}
 	d.mu.Lock()
 	made, ok := d.pipelines[v]
-	if d.mu.Unlock(); ok {
+	d.mu.Unlock()
+	if ok {
 		return made, nil
 	}
 	made, err := d.compile(v)
@@ -84,13 +81,15 @@ func (d *Device) compile(v variant) (vk.Pipeline, error) {
 func (d *Device) newGraphicsPipeline(v variant, stages []vk.PipelineShaderStageCreateInfo) (p vk.Pipeline, err error) {
 	const channels = vk.ColorComponentRBit | vk.ColorComponentGBit | vk.ColorComponentBBit | vk.ColorComponentABit
 	dynamic := []vk.DynamicState{vk.DynamicStateViewport, vk.DynamicStateScissor}
-	pass, blending := d.renderPasses[v.format][0], vk.PipelineColorBlendAttachmentState{
+	pass := d.renderPasses[v.format][0]
+	blending := vk.PipelineColorBlendAttachmentState{
 		SrcColorBlendFactor: vk.BlendFactorOne, DstColorBlendFactor: vk.BlendFactorOneMinusSrcAlpha,
 		SrcAlphaBlendFactor: vk.BlendFactorOne, DstAlphaBlendFactor: vk.BlendFactorOneMinusSrcAlpha, ColorWriteMask: channels,
 	}
 	if v.canvas != vk.FormatUndefined {
 		blending.BlendEnable = vk.True
-		if pass, err = d.canvasPass(CanvasKind{v.canvas, vk.ImageLayoutColorAttachmentOptimal}); err != nil {
+		pass, err = d.canvasPass(CanvasKind{v.canvas, vk.ImageLayoutColorAttachmentOptimal})
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -118,7 +117,8 @@ func (d *Device) newGraphicsPipeline(v variant, stages []vk.PipelineShaderStageC
 			AttachmentCount: 1, PAttachments: &blending,
 		},
 		PDynamicState: &vk.PipelineDynamicStateCreateInfo{
-			SType: vk.StructureTypePipelineDynamicStateCreateInfo, DynamicStateCount: uint32(len(dynamic)), PDynamicStates: &dynamic[0],
+			SType:             vk.StructureTypePipelineDynamicStateCreateInfo,
+			DynamicStateCount: uint32(len(dynamic)), PDynamicStates: &dynamic[0],
 		},
 		Layout: d.layout, RenderPass: pass,
 	}, &p)

@@ -11,14 +11,16 @@ import (
 
 var (
 	indirectRead = gpu.Access{Stages: vk.PipelineStageDrawIndirectBit, Mask: vk.AccessIndirectCommandReadBit}
-	anyUse       = indirectRead.Or(gpu.VertexRead).Or(gpu.FragmentRead).Or(gpu.ComputeRead).Or(gpu.ComputeWrite).Or(gpu.TransferRead).Or(gpu.TransferWrite)
+	shaderRead   = gpu.VertexRead.Or(gpu.FragmentRead).Or(gpu.ComputeRead)
+	anyUse       = indirectRead.Or(shaderRead).Or(gpu.ComputeWrite).Or(gpu.TransferRead).Or(gpu.TransferWrite)
 	anyWrite     = gpu.Access{Stages: vk.PipelineStageAllCommandsBit, Mask: vk.AccessMemoryWriteBit}
 	anyAccess    = anyWrite.Or(gpu.Access{Mask: vk.AccessMemoryReadBit})
 
 	// waitFor is the source of the barrier that follows each kind of command. A render pass has dependencies
 	// of its own instead.
 	waitFor = [opcodes]gpu.Access{
-		fill: gpu.TransferWrite, copyWords: gpu.TransferWrite, export: gpu.TransferWrite, dispatch: gpu.ComputeWrite.Or(indirectRead),
+		fill: gpu.TransferWrite, copyWords: gpu.TransferWrite, export: gpu.TransferWrite,
+		dispatch: gpu.ComputeWrite.Or(indirectRead),
 	}
 )
 
@@ -141,27 +143,28 @@ func (s *Slot) recordCommand(script *Script, c *command) {
 	case copyWords:
 		r.Copy(to.handle, to.offset, from.handle, from.offset, from.size)
 	case dispatch:
-		if s.bind(vk.PipelineBindPointCompute, c); args.handle != 0 {
+		s.bind(vk.PipelineBindPointCompute, c)
+		if args.handle != 0 {
 			r.VK.CmdDispatchIndirect(r.Cmd, args.handle, args.offset)
 		} else {
 			r.VK.CmdDispatch(r.Cmd, uint32(c.size[0]), uint32(c.size[1]), 1)
 		}
 	case beginPass:
-		// Clearing all of an attachment is quicker than clearing most of it.
-		target, p := &s.targets[script.format], &c.pass
-		s.beginPass(s.device.renderPasses[script.format][Bit(p.Keep)], target.framebuffer, image.Rectangle{Max: target.size}, p.Frame.Sub(p.Tile.Min), p.Tile.Sub(p.Tile.Min))
+		s.beginIDPass(script.format, &c.pass)
 	case beginBlend:
 		s.beginPass(s.canvas.pass, s.canvas.framebuffer, c.pass.Tile, image.Rectangle{Max: script.canvas.Size}, c.pass.Tile)
 	case export:
 		s.exports.copy(r, c, from)
 	case draw, blend:
-		if s.bind(vk.PipelineBindPointGraphics, c); args.handle != 0 {
+		s.bind(vk.PipelineBindPointGraphics, c)
+		if args.handle != 0 {
 			r.VK.CmdDrawIndirect(r.Cmd, args.handle, args.offset, 1, 0)
 		} else {
 			r.VK.CmdDraw(r.Cmd, uint32(c.size[0]), 1, 0, 0)
 		}
 	case clearDepth:
-		r.depthClear[0], r.depthClearArea[0] = vk.ClearAttachment{AspectMask: vk.ImageAspectDepthBit}, vk.ClearRect{Rect: r.scissor[0], LayerCount: 1}
+		r.depthClear[0] = vk.ClearAttachment{AspectMask: vk.ImageAspectDepthBit}
+		r.depthClearArea[0] = vk.ClearRect{Rect: r.scissor[0], LayerCount: 1}
 		r.VK.CmdClearAttachments(r.Cmd, r.depthClear[:], r.depthClearArea[:])
 	case endPass:
 		r.VK.CmdEndRenderPass(r.Cmd)
@@ -184,13 +187,25 @@ func (s *Slot) bind(point vk.PipelineBindPoint, c *command) {
 }
 
 func rectOf(r image.Rectangle) vk.Rect2D {
-	return vk.Rect2D{Offset: vk.Offset2D{X: int32(r.Min.X), Y: int32(r.Min.Y)}, Extent: vk.Extent2D{Width: uint32(r.Dx()), Height: uint32(r.Dy())}}
+	return vk.Rect2D{
+		Offset: vk.Offset2D{X: int32(r.Min.X), Y: int32(r.Min.Y)},
+		Extent: vk.Extent2D{Width: uint32(r.Dx()), Height: uint32(r.Dy())},
+	}
+}
+
+func (s *Slot) beginIDPass(f Format, p *Pass) {
+	pass, target := s.device.renderPasses[f][Bit(p.Keep)], &s.targets[f]
+	all := image.Rectangle{Max: target.size} // which is quicker to clear than most of it
+	s.beginPass(pass, target.framebuffer, all, p.Frame.Sub(p.Tile.Min), p.Tile.Sub(p.Tile.Min))
 }
 
 func (s *Slot) beginPass(pass vk.RenderPass, framebuffer vk.Framebuffer, area, viewport, scissor image.Rectangle) {
 	r := &s.recorder
 	r.scissor[0] = rectOf(scissor)
-	r.viewport[0] = vk.Viewport{X: float32(viewport.Min.X), Y: float32(viewport.Min.Y), Width: float32(viewport.Dx()), Height: float32(viewport.Dy()), MaxDepth: 1}
+	r.viewport[0] = vk.Viewport{
+		X: float32(viewport.Min.X), Y: float32(viewport.Min.Y),
+		Width: float32(viewport.Dx()), Height: float32(viewport.Dy()), MaxDepth: 1,
+	}
 	r.begin = vk.RenderPassBeginInfo{
 		SType: vk.StructureTypeRenderPassBeginInfo, RenderPass: pass, Framebuffer: framebuffer, RenderArea: rectOf(area),
 		ClearValueCount: 2, PClearValues: &r.clears[0],

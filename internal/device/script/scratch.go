@@ -17,7 +17,8 @@ type underuse int
 // keeps counts a query that uses need bytes out of capacity, and reports whether to keep the resource.
 func (n *underuse) keeps(capacity, need int) bool {
 	const spare = 1 << 20
-	if *n++; capacity <= 4*need+spare {
+	*n++
+	if capacity <= 4*need+spare {
 		*n = 0
 	}
 	return *n < shrinkAfter
@@ -40,11 +41,13 @@ func (s *scratch) fit(g *gpu.Device, words int, usage vk.BufferUsageFlags, place
 		return nil
 	}
 	s.Destroy()
-	if *s = (scratch{}); size == 0 {
+	*s = scratch{}
+	if size == 0 {
 		return nil
 	}
 	headroom := min(size/4, max(256<<10, held/4), int(g.Budget()/256)) &^ 15
-	if s.Buffer, err = g.NewBuffer(uint64(max(size+headroom, least)), usage, place); errors.Is(err, gpu.ErrNoRoom) {
+	s.Buffer, err = g.NewBuffer(uint64(max(size+headroom, least)), usage, place)
+	if errors.Is(err, gpu.ErrNoRoom) {
 		s.Buffer, err = g.NewBuffer(uint64(size), usage, place)
 	}
 	return err
@@ -65,7 +68,10 @@ type stagedCopy struct {
 // load writes a script's uploads, and lists the copies that deliver them.
 func (s *staging) load(g *gpu.Device, script *Script) error {
 	const mostWords = 4 << 20
-	each, words := min(mostWords, RangeWords(g)), max(script.staged, script.partWords*int(Bit(!g.Unified)))
+	each, words := min(mostWords, RangeWords(g)), script.staged
+	if !g.Unified {
+		words = max(words, script.partWords) // so that no later part needs more
+	}
 	for i := range Groups(words, each) {
 		if i == len(s.buffers) {
 			s.buffers = append(s.buffers, scratch{})
@@ -80,8 +86,14 @@ func (s *staging) load(g *gpu.Device, script *Script) error {
 		for len(u.words) > 0 {
 			from, n := s.buffers[at/each].Buffer, min(len(u.words), each-at%each)
 			copy(from.Words()[at%each:], u.words[:n])
-			s.copies = append(s.copies, stagedCopy{u.to.Handle, from.Handle, 4 * uint64(u.at), 4 * uint64(at%each), 4 * uint64(n)})
-			u.words, u.at, at = u.words[n:], u.at+n, at+n
+			s.copies = append(s.copies, stagedCopy{
+				to: u.to.Handle, toAt: 4 * uint64(u.at),
+				from: from.Handle, fromAt: 4 * uint64(at%each),
+				size: 4 * uint64(n),
+			})
+			u.words = u.words[n:]
+			u.at += n
+			at += n
 		}
 	}
 	return nil

@@ -105,6 +105,9 @@ func (s *Script) Reset() {
 // Empty reports whether there is nothing for the device to do.
 func (s *Script) Empty() bool { return len(s.commands) == 0 }
 
+// HasUploads reports whether any words wait to be copied to the device.
+func (s *Script) HasUploads() bool { return len(s.uploads) > 0 }
+
 // Names returns the shader of each draw and dispatch.
 func (s *Script) Names() (names []string) {
 	for i := range s.commands {
@@ -139,7 +142,8 @@ func (s *Script) AnswerWords() int { return s.sizes[answer] }
 // Upload queues a copy of words to word at of a buffer, made before any command runs. The script keeps the
 // slice until Reset.
 func (s *Script) Upload(to *gpu.Buffer, at int, words []uint32) {
-	s.uploads, s.staged = append(s.uploads, upload{to, at, words}), s.staged+len(words)
+	s.uploads = append(s.uploads, upload{to, at, words})
+	s.staged += len(words)
 }
 
 // Enter books the time of the following commands to a phase.
@@ -153,7 +157,8 @@ func (s *Script) SetTarget(f Format, size image.Point) {
 
 // SetImage makes dispatches read an image of the engine's.
 func (s *Script) SetImage(view vk.ImageView, layout vk.ImageLayout) {
-	s.engineImage, s.readsEngine = vk.DescriptorImageInfo{ImageView: view, ImageLayout: layout}, true
+	s.engineImage = vk.DescriptorImageInfo{ImageView: view, ImageLayout: layout}
+	s.readsEngine = true
 }
 
 func (s *Script) add(op opcode, call *Call, cost int) *command {

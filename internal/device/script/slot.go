@@ -49,7 +49,8 @@ type Slot struct {
 // NewSlot returns a slot, which takes memory as queries need it. With timed, it times the phases.
 func (d *Device) NewSlot(timed bool) *Slot {
 	s := &Slot{device: d}
-	s.recorder.VK, s.clock.on = d.gpu.VK, timed && d.gpu.Limits.TimestampBits > 0
+	s.recorder.VK = d.gpu.VK
+	s.clock.on = timed && d.gpu.Limits.TimestampBits > 0
 	return s
 }
 
@@ -57,7 +58,8 @@ func (d *Device) NewSlot(timed bool) *Slot {
 func (s *Slot) prepare(script *Script) (err error) {
 	d := s.device
 	// The stamp is random, as the memory may still hold a stamp from an earlier renderer.
-	s.stamp, s.answerBase = rand.Uint32()|1, script.answerBase
+	s.stamp = rand.Uint32() | 1
+	s.answerBase = script.answerBase
 	if err := s.load(script); err != nil {
 		return err
 	}
@@ -80,22 +82,24 @@ func (s *Slot) prepare(script *Script) (err error) {
 		if c.opcode == blend {
 			v = variant{Program: c.Program, canvas: script.canvas.Format}
 		}
-		if c.pipeline, err = d.pipeline(v); err != nil {
+		c.pipeline, err = d.pipeline(v)
+		if err != nil {
 			return err
 		}
 		buffers, err := s.bindingsOf(c)
 		if err != nil {
 			return err
 		}
-		if c.set, err = s.descriptors.set(d, &buffers); err != nil {
+		c.set, err = s.descriptors.set(d, &buffers)
+		if err != nil {
 			return err
 		}
 	}
 	return s.clock.prepare(d.gpu)
 }
 
-// bindingsOf places a command's buffers. It refuses one that is too long for the device, which would read zeros past the
-// end of its texel view and say nothing.
+// bindingsOf places a command's buffers. It refuses one that is too long for the device, which would read zeros past
+// the end of its texel view and say nothing.
 func (s *Slot) bindingsOf(c *command) (b bindings, err error) {
 	b[0] = placeIn(s.buffers[input].Buffer, 0, ViewWords)
 	for i, r := range &c.Buffers {
@@ -115,7 +119,8 @@ func (s *Slot) bindingsOf(c *command) (b bindings, err error) {
 	return b, nil
 }
 
-// dropUnused lets go of what only earlier recordings have bound. It follows a recording, so that the device need not wait for it.
+// dropUnused lets go of what only earlier recordings have bound. It follows a recording, so that the device
+// need not wait for it.
 func (s *Slot) dropUnused() {
 	s.descriptors.forgetUnused()
 	for _, b := range s.allBuffers() {
@@ -126,9 +131,14 @@ func (s *Slot) dropUnused() {
 }
 
 func (s *Slot) load(script *Script) error {
-	const storage, source, destination = vk.BufferUsageStorageBufferBit, vk.BufferUsageTransferSrcBit, vk.BufferUsageTransferDstBit
-	const texels = vk.BufferUsageUniformTexelBufferBit
-	g, inputWords := s.device.gpu, max(len(script.Input), script.shared+script.partWords)
+	const (
+		written = vk.BufferUsageStorageBufferBit | vk.BufferUsageTransferDstBit
+		read    = vk.BufferUsageStorageBufferBit | vk.BufferUsageUniformTexelBufferBit | vk.BufferUsageTransferSrcBit
+	)
+	g := s.device.gpu
+	inputWords := max(len(script.Input), script.shared+script.partWords)
+	workWords := max(script.sizes[work], script.reserved[work])
+	answerWords := max(script.sizes[answer]-s.answerBase, script.reserved[answer])
 	s.inputCopied = !g.Unified && inputWords >= largeInput
 	for _, need := range [...]struct {
 		buffer *scratch
@@ -136,11 +146,11 @@ func (s *Slot) load(script *Script) error {
 		usage  vk.BufferUsageFlags
 		place  gpu.Place
 	}{
-		{&s.buffers[input], inputWords, storage | texels | source | vk.BufferUsageUniformBufferBit, gpu.Upload},
-		{&s.deviceInput, inputWords * int(Bit(s.inputCopied)), storage | texels | source | destination, gpu.DeviceLocal},
-		{&s.buffers[work], max(script.sizes[work], script.reserved[work]), storage | texels | source | destination | vk.BufferUsageIndirectBufferBit, gpu.DeviceLocal},
-		{&s.buffers[plane], script.sizes[plane], storage | texels | source | destination, gpu.DeviceLocal},
-		{&s.buffers[answer], max(script.sizes[answer]-s.answerBase, script.reserved[answer]), storage | destination, gpu.Readback},
+		{&s.buffers[input], inputWords, read | vk.BufferUsageUniformBufferBit, gpu.Upload},
+		{&s.deviceInput, inputWords * int(Bit(s.inputCopied)), read | written, gpu.DeviceLocal},
+		{&s.buffers[work], workWords, read | written | vk.BufferUsageIndirectBufferBit, gpu.DeviceLocal},
+		{&s.buffers[plane], script.sizes[plane], read | written, gpu.DeviceLocal},
+		{&s.buffers[answer], answerWords, written, gpu.Readback},
 	} {
 		if err := need.buffer.fit(g, need.words, need.usage, need.place); err != nil {
 			return err
@@ -169,7 +179,8 @@ func (s *Slot) prepareImage(script *Script) (err error) {
 	if err != nil {
 		return err
 	}
-	return s.descriptors.setImage(d, own, vk.DescriptorImageInfo{ImageView: own.View, ImageLayout: vk.ImageLayoutShaderReadOnlyOptimal})
+	info := vk.DescriptorImageInfo{ImageView: own.View, ImageLayout: vk.ImageLayoutShaderReadOnlyOptimal}
+	return s.descriptors.setImage(d, own, info)
 }
 
 // A place is a Range resolved to a Vulkan buffer, with its offset and size in bytes.
@@ -235,7 +246,10 @@ func (s *Slot) Rest() {
 }
 
 func (s *Slot) allBuffers() [5]*gpu.Buffer {
-	return [...]*gpu.Buffer{s.buffers[input].Buffer, s.buffers[work].Buffer, s.buffers[plane].Buffer, s.buffers[answer].Buffer, s.deviceInput.Buffer}
+	return [...]*gpu.Buffer{
+		s.buffers[input].Buffer, s.deviceInput.Buffer,
+		s.buffers[work].Buffer, s.buffers[plane].Buffer, s.buffers[answer].Buffer,
+	}
 }
 
 // Bytes returns roughly the device memory that the slot holds.

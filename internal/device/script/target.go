@@ -25,43 +25,38 @@ func (f Format) vulkan() vk.Format {
 
 // newRenderPass makes a pass that clears or keeps both attachments, and leaves the IDs ready to be read.
 func (d *Device) newRenderPass(f Format, keep bool) (vk.RenderPass, error) {
-	attachments := []vk.AttachmentDescription{{
-		Format: f.vulkan(), Samples: vk.SampleCount1Bit, LoadOp: vk.AttachmentLoadOpClear, StoreOp: vk.AttachmentStoreOpStore,
-		StencilLoadOp: vk.AttachmentLoadOpDontCare, StencilStoreOp: vk.AttachmentStoreOpDontCare,
-		FinalLayout: vk.ImageLayoutShaderReadOnlyOptimal,
-	}, {
-		Format: d.gpu.DepthFormat, Samples: vk.SampleCount1Bit, LoadOp: vk.AttachmentLoadOpClear, StoreOp: vk.AttachmentStoreOpStore,
-		StencilLoadOp: vk.AttachmentLoadOpDontCare, StencilStoreOp: vk.AttachmentStoreOpDontCare,
-		FinalLayout: vk.ImageLayoutDepthStencilAttachmentOptimal,
-	}}
-	for i := range attachments {
-		if a := &attachments[i]; keep {
-			a.LoadOp, a.InitialLayout = vk.AttachmentLoadOpLoad, a.FinalLayout
+	attachments := []vk.AttachmentDescription{
+		keptAttachment(f.vulkan(), vk.ImageLayoutShaderReadOnlyOptimal),
+		keptAttachment(d.gpu.DepthFormat, vk.ImageLayoutDepthStencilAttachmentOptimal),
+	}
+	if !keep {
+		for i := range attachments {
+			attachments[i].LoadOp = vk.AttachmentLoadOpClear
+			attachments[i].InitialLayout = vk.ImageLayoutUndefined
 		}
 	}
+	subpass := vk.SubpassDescription{
+		ColorAttachmentCount:    1,
+		PColorAttachments:       &vk.AttachmentReference{Layout: vk.ImageLayoutColorAttachmentOptimal},
+		PDepthStencilAttachment: &vk.AttachmentReference{Attachment: 1, Layout: vk.ImageLayoutDepthStencilAttachmentOptimal},
+	}
 	const (
-		readers = vk.PipelineStageComputeShaderBit
-		writers = vk.PipelineStageColorAttachmentOutputBit | vk.PipelineStageEarlyFragmentTestsBit | vk.PipelineStageLateFragmentTestsBit
-		writes  = vk.AccessColorAttachmentWriteBit | vk.AccessDepthStencilAttachmentWriteBit
+		depthTests = vk.PipelineStageEarlyFragmentTestsBit | vk.PipelineStageLateFragmentTestsBit
+		// Later commands may overwrite the lists that these stages read.
+		listReaders = vk.PipelineStageDrawIndirectBit | vk.PipelineStageVertexShaderBit | vk.PipelineStageFragmentShaderBit
 	)
-	dependencies := []vk.SubpassDependency{{
-		SrcSubpass: vk.SubpassExternal, SrcStageMask: readers | writers, SrcAccessMask: writes,
-		DstStageMask: writers, DstAccessMask: writes | vk.AccessColorAttachmentReadBit | vk.AccessDepthStencilAttachmentReadBit,
-	}, {
-		// Later commands may also overwrite the lists that the draws read.
-		SrcStageMask: writers | vk.PipelineStageDrawIndirectBit | vk.PipelineStageVertexShaderBit | vk.PipelineStageFragmentShaderBit, SrcAccessMask: writes,
-		DstSubpass: vk.SubpassExternal, DstStageMask: readers | vk.PipelineStageTransferBit, DstAccessMask: vk.AccessShaderReadBit,
-	}}
-	pass, err := d.gpu.VK.CreateRenderPass(&vk.RenderPassCreateInfo{
-		SType: vk.StructureTypeRenderPassCreateInfo, AttachmentCount: 2, PAttachments: &attachments[0],
-		SubpassCount: 1, PSubpasses: &vk.SubpassDescription{
-			ColorAttachmentCount:    1,
-			PColorAttachments:       &vk.AttachmentReference{Layout: vk.ImageLayoutColorAttachmentOptimal},
-			PDepthStencilAttachment: &vk.AttachmentReference{Attachment: 1, Layout: vk.ImageLayoutDepthStencilAttachmentOptimal},
-		},
-		DependencyCount: 2, PDependencies: &dependencies[0],
-	})
-	return gpu.Made(d.gpu, pass, err)
+	writes := gpu.Access{
+		Stages: vk.PipelineStageColorAttachmentOutputBit | depthTests,
+		Mask:   vk.AccessColorAttachmentWriteBit | vk.AccessDepthStencilAttachmentWriteBit,
+	}
+	reads := gpu.Access{Mask: vk.AccessColorAttachmentReadBit | vk.AccessDepthStencilAttachmentReadBit}
+	before := writes.Or(gpu.Access{Stages: vk.PipelineStageComputeShaderBit})
+	after := gpu.ComputeRead.Or(gpu.Access{Stages: vk.PipelineStageTransferBit})
+	dependencies := [2]vk.SubpassDependency{
+		entering(before, writes.Or(reads)),
+		leaving(writes.Or(gpu.Access{Stages: listReaders}), after),
+	}
+	return d.createRenderPass(attachments, &subpass, &dependencies)
 }
 
 // A target is the attachments of the ID pass.
@@ -92,19 +87,12 @@ func (t *target) fit(d *Device, size image.Point, f Format) error {
 	size = image.Pt(min(AlignUp(size.X, 8), t.capacity.X), min(AlignUp(size.Y, 8), t.capacity.Y))
 	d.gpu.VK.DestroyFramebuffer(t.framebuffer)
 	var err error
-	if t.framebuffer, err = d.newFramebuffer(d.renderPasses[f][0], size, t.ids.View, t.depth.View); err != nil {
+	t.framebuffer, err = d.newFramebuffer(d.renderPasses[f][0], size, t.ids.View, t.depth.View)
+	if err != nil {
 		size = image.Point{}
 	}
 	t.size = size
 	return err
-}
-
-func (d *Device) newFramebuffer(pass vk.RenderPass, size image.Point, views ...vk.ImageView) (vk.Framebuffer, error) {
-	framebuffer, err := d.gpu.VK.CreateFramebuffer(&vk.FramebufferCreateInfo{
-		SType: vk.StructureTypeFramebufferCreateInfo, RenderPass: pass,
-		AttachmentCount: uint32(len(views)), PAttachments: &views[0], Width: uint32(size.X), Height: uint32(size.Y), Layers: 1,
-	})
-	return gpu.Made(d.gpu, framebuffer, err)
 }
 
 func covers(a, b image.Point) bool { return a.X >= b.X && a.Y >= b.Y }
@@ -122,10 +110,12 @@ func (t *target) resize(d *Device, size image.Point, f Format) (err error) {
 	}
 	t.destroy(d)
 	t.capacity = image.Pt(up(size.X), up(size.Y))
-	if t.depth, err = d.gpu.NewImage(t.capacity.X, t.capacity.Y, d.gpu.DepthFormat, vk.ImageUsageDepthStencilAttachmentBit); err != nil {
+	width, height := t.capacity.X, t.capacity.Y
+	t.depth, err = d.gpu.NewImage(width, height, d.gpu.DepthFormat, vk.ImageUsageDepthStencilAttachmentBit)
+	if err != nil {
 		return err
 	}
-	t.ids, err = d.gpu.NewImage(t.capacity.X, t.capacity.Y, f.vulkan(), vk.ImageUsageColorAttachmentBit|vk.ImageUsageSampledBit)
+	t.ids, err = d.gpu.NewImage(width, height, f.vulkan(), vk.ImageUsageColorAttachmentBit|vk.ImageUsageSampledBit)
 	return err
 }
 

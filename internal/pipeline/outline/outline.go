@@ -147,7 +147,11 @@ type paintPush struct {
 
 func (t *Stencil) call(shader string, push paintPush) *script.Call {
 	push.stencil, push.area = script.Corners(t.Pixels), script.Corners(t.Area)
-	return &script.Call{Program: script.Program{Shader: shader}, Buffers: [4]script.Range{1: t.styles, 2: t.memory}, Push: script.PushOf(&push)}
+	return &script.Call{
+		Program: script.Program{Shader: shader},
+		Buffers: [4]script.Range{1: t.styles, 2: t.memory},
+		Push:    script.PushOf(&push),
+	}
 }
 
 // groups returns the workgroups that have a thread for each row of each cell.
@@ -215,9 +219,11 @@ func (t *Stencil) spreadFrom(groups image.Rectangle, columns uint32) {
 // Blend paints the area over a canvas, in which the view has its corner at shift.
 func (t *Stencil) Blend(onto *script.Canvas, shift image.Point, linear bool) {
 	call := t.call("outline/blend", paintPush{
-		shift: [2]int32{int32(shift.X), int32(shift.Y)}, toClip: [2]float32{2 / float32(onto.Size.X), 2 / float32(onto.Size.Y)},
+		shift:  [2]int32{int32(shift.X), int32(shift.Y)},
+		toClip: [2]float32{2 / float32(onto.Size.X), 2 / float32(onto.Size.Y)},
 	})
-	call.Draws, call.Constants[0] = true, script.Bit(linear)
+	call.Draws = true
+	call.Constants[0] = script.Bit(linear)
 	t.script.Blend(onto, t.Area.Add(shift), call, 6*t.cells().X*t.cells().Y)
 }
 

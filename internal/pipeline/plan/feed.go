@@ -49,10 +49,11 @@ var (
 func (p *Plan) eachRound(c *cull.Culler, tile image.Rectangle, wireframeLast bool, use func(cull.Round) error) error {
 	for _, takes := range p.feed.sweeps(wireframeLast) {
 		for left := p.feed.reaching(c, tile); len(left) > 0; {
-			var err error
-			if left, err = p.feed.nextWave(c, left); err != nil {
+			rest, err := p.feed.nextWave(c, left)
+			if err != nil {
 				return err
 			}
+			left = rest
 			for _, round := range c.Rounds(tile, &p.gpu.Tuning) {
 				if !takes(round.Class) {
 					continue

@@ -99,7 +99,7 @@ func (o *outlines) reach(u *subset, area image.Rectangle) image.Rectangle {
 	return u.culler.Pixels(area)
 }
 
-// highlightedIn returns the bounds of the pixels in an area that must be tagged. A capture is drawn whole, even if none.
+// highlightedIn returns the bounds of the pixels in an area that must be tagged. With a capture, all must.
 func (o *outlines) highlightedIn(area image.Rectangle) (all image.Rectangle) {
 	if o.capture.active() {
 		return area

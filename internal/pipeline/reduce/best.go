@@ -42,7 +42,8 @@ type Winner struct {
 
 // Start begins a query. It keeps points.
 func (b *Best) Start(points []image.Point, radius float64, rank geom.Rank) {
-	b.points, b.radius, b.rank, b.asked, b.answers = points, min(radius, maxRadius), rank, b.asked[:0], b.answers[:0]
+	b.points, b.radius, b.rank = points, min(radius, maxRadius), rank
+	b.asked, b.answers = b.asked[:0], b.answers[:0]
 }
 
 // Reduce adds the dispatches for one tile. Points outside view miss.
@@ -104,21 +105,32 @@ func (b *Best) call(o *Owners, points int) (call script.Call, groups int) {
 
 // Read appends the winner at each point, and returns how many words it read.
 func (b *Best) Read(words []uint32, winners []Winner) (_ []Winner, read int) {
-	first, asked := len(winners), b.asked
+	first := len(winners)
 	winners = append(winners, make([]Winner, len(b.points))...)
 	if b.radius >= 1 {
 		b.keys = append(b.keys[:0], make([][bestWords]uint32, len(b.points))...)
 	}
+	asked, size := b.asked, b.words()
 	for _, answer := range b.answers {
 		read += answer.Words
-		for all := answer.Of(words); len(all) > 0; all, asked = all[b.words():], asked[1:] {
-			w, i := &winners[first+int(asked[0])], asked[0]
-			if b.radius < 1 {
-				*w = Winner{uint64(all[1])<<32 | uint64(all[0]), b.points[i]}
-			} else if key := [bestWords]uint32(all); slices.Compare(key[:], b.keys[i][:]) > 0 {
-				b.keys[i], *w = key, Winner{uint64(key[2])<<32 | uint64(key[3]), image.Pt(int(^key[4]&0xffff), int(^key[4]>>16))}
-			}
+		for all := answer.Of(words); len(all) > 0; all = all[size:] {
+			b.offer(&winners[first+int(asked[0])], asked[0], all[:size])
+			asked = asked[1:]
 		}
 	}
 	return winners, read
+}
+
+// offer makes one tile's answer for a point its winner, unless another tile's is better.
+func (b *Best) offer(w *Winner, point int32, answer []uint32) {
+	if b.radius < 1 {
+		*w = Winner{uint64(answer[1])<<32 | uint64(answer[0]), b.points[point]}
+		return
+	}
+	if slices.Compare(answer, b.keys[point][:]) <= 0 {
+		return
+	}
+	b.keys[point] = [bestWords]uint32(answer)
+	pixel := ^answer[4]
+	*w = Winner{uint64(answer[2])<<32 | uint64(answer[3]), image.Pt(int(pixel&0xffff), int(pixel>>16))}
 }

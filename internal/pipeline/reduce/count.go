@@ -61,15 +61,17 @@ func (c *Counts) Reduce(s *script.Script, q *Count) {
 		return
 	}
 	pixels := uint64(q.tile.Dx() * q.tile.Dy())
-	slots, direct := int(pixels+pixels/2+1), q.Top <= pixels+pixels/2
+	slots := int(pixels + pixels/2 + 1)
+	direct := q.Top < uint64(slots)
 	if direct {
 		slots = int(q.Top + 1)
 	}
 	a := counted{length: s.Answer(1), itemWords: 2 + int(script.Bit(q.source == wideBuffer))}
 	a.items = s.Answer(a.itemWords * int(min(q.Top, pixels)))
 	table := script.Work(q.Table, tableHeader+2*script.AlignUp(slots, 2))
+	constants := [3]uint32{uint32(q.source), script.Bit(direct), script.Bit(q.Mask.Words > 0)}
 	call := script.Call{
-		Program: script.Program{Shader: "reduce/count", Constants: [3]uint32{uint32(q.source), script.Bit(direct), script.Bit(q.Mask.Words > 0)}},
+		Program: script.Program{Shader: "reduce/count", Constants: constants},
 		Buffers: [4]script.Range{q.memory, q.Mask, table, a.items},
 		Push: script.PushOf(&struct {
 			canvas       visibility.Canvas
@@ -81,7 +83,8 @@ func (c *Counts) Reduce(s *script.Script, q *Count) {
 	s.Fill(table, 0)
 	s.Spend(countCost * int(pixels))
 	s.Dispatch(&call, script.Groups(script.Groups(q.tile.Dx(), pixelsPerThread)*q.tile.Dy(), script.Threads), 1)
-	call.Shader, call.Constants[2] = "reduce/gather", 0
+	call.Shader = "reduce/gather"
+	call.Constants[2] = 0 // as it reads no mask, and one pipeline serves both
 	s.Dispatch(&call, script.Groups(slots, script.Threads*slotsPerThread), 1)
 	s.Copy(a.length, table.Part(0, 1))
 	c.answers = append(c.answers, a)

@@ -51,12 +51,17 @@ func (o Owners) Within(area image.Rectangle) Owners {
 
 // AppendTiles cuts area into tiles no longer than side, and appends them. The first is the largest.
 func AppendTiles(tiles []image.Rectangle, area image.Rectangle, side int) []image.Rectangle {
-	// Tiles of one size waste no memory.
-	width, height := script.Groups(area.Dx(), max(1, script.Groups(area.Dx(), side))), script.Groups(area.Dy(), max(1, script.Groups(area.Dy(), side)))
+	width, height := evenShare(area.Dx(), side), evenShare(area.Dy(), side)
 	for y := area.Min.Y; y < area.Max.Y; y += height {
 		for x := area.Min.X; x < area.Max.X; x += width {
 			tiles = append(tiles, image.Rect(x, y, x+width, y+height).Intersect(area))
 		}
 	}
 	return tiles
+}
+
+// evenShare cuts a length into as few shares of at most most as it can, and returns their length. Tiles of one size
+// waste no memory.
+func evenShare(length, most int) int {
+	return script.Groups(length, max(script.Groups(length, most), 1))
 }

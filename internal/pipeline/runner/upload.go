@@ -29,7 +29,7 @@ func (r *Runner) UploadSome(goal geom.Goal) (left int, err error) {
 	r.store.Begin(r.catchUp())
 	left, err = r.store.Preload(&commands, &delivery, goal, min(StepWords, script.RangeWords(r.gpu)))
 	scene.end()
-	if err != nil || r.gpu.Unified || delivery.Bytes == 0 {
+	if err != nil || !commands.HasUploads() {
 		return left, err
 	}
 	s := r.device.NewSlot(false)
