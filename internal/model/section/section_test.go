@@ -107,7 +107,7 @@ func TestACapFillsWhatIsSolid(t *testing.T) {
 		"a cube":          {cube, level, nil, 4, 8, 4},
 		"its hexagon":     {cube, spatial.Row{X: 1, Y: 1, Z: 1}, nil, 3 * math.Sqrt(3), 6 * math.Sqrt2, 6},
 		"through edges":   {cube, spatial.Row{X: 1, Y: 1}, nil, 4 * math.Sqrt2, 4 + 4*math.Sqrt2, 4},
-		"flipped faces":   {flipped(cube, 4), level, nil, 4, 8, 4},
+		"flipped faces":   {flipped(solids.Washer(2, 1, 2, 4), 4), level, nil, 6, 12 * math.Sqrt2, 8},
 		"a square washer": {solids.Washer(2, 1, 2, 4), level, nil, 6, 12 * math.Sqrt2, 8},
 		"a cavity":        {slices.Concat(solids.Box(4, 4, 4), flipped(cube, 12)), level, nil, 12, 24, 8},
 		"an overlap":      {slices.Concat(cube, cubeAt(1, 1)), level, nil, 7, 12, 8},
