@@ -57,11 +57,8 @@ func Devices() ([]Device, error) {
 	return devices, err
 }
 
-type deviceHolder = gpu.Holder
-
 // A Renderer picks in one scene. Close it when done.
 type Renderer struct {
-	deviceHolder
 	scene  *scene.Scene
 	stage  *stage.Stage
 	gpu    *gpu.Device
@@ -106,7 +103,7 @@ func newOn(s *scene.Scene, dev *gpu.Device, opts runner.Options) (*Renderer, err
 
 func wrap(s *scene.Scene, dev *gpu.Device, run *runner.Runner) *Renderer {
 	st := stage.Of(s)
-	return &Renderer{deviceHolder: gpu.Hold(dev), scene: s, stage: st, gpu: dev, runner: run, hover: hoverCache{stage: st, gpu: dev}}
+	return &Renderer{scene: s, stage: st, gpu: dev, runner: run, hover: hoverCache{stage: st, gpu: dev}}
 }
 
 // Device describes the device in use.

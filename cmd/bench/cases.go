@@ -113,10 +113,12 @@ func batchTrial(s *subject) (*trial, error) {
 	return t, err
 }
 
-func fullFrameTrial(s *subject) (*trial, error) {
+func (s *subject) fullFrame() renderer.Query {
 	viewport := s.view.Viewport()
-	return s.queryTrial(over(s.shared, renderer.Rect(0, 0, float64(viewport.Width), float64(viewport.Height)))), nil
+	return over(s.shared, renderer.Rect(0, 0, float64(viewport.Width), float64(viewport.Height)))
 }
+
+func fullFrameTrial(s *subject) (*trial, error) { return s.queryTrial(s.fullFrame()), nil }
 
 func (s *subject) primitivesTrial(through bool) *trial {
 	q := over(s.shared, s.rect)

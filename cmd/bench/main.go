@@ -15,7 +15,6 @@ import (
 
 	"github.com/vkpick/vkpick/cmd/internal/cli"
 	"github.com/vkpick/vkpick/cmd/internal/job"
-	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -98,6 +97,11 @@ func (c *command) main(files []string) (err error) {
 	if err != nil {
 		return err
 	}
+	if c.report {
+		if err := c.page.describe(new(c.devices.Options())); err != nil {
+			return err
+		}
+	}
 	if c.cpuProfile != "" {
 		stop, failed := startCPUProfile(c.cpuProfile)
 		if failed != nil {
@@ -110,7 +114,7 @@ func (c *command) main(files []string) (err error) {
 		r := report{first: i == 0, last: i == len(sources)-1}
 		r.tunes = c.report && source.family != "network" && (r.last || sources[i+1].family != source.family)
 		failure := c.bench(source, &r)
-		if failure != nil && (!c.report || errors.Is(failure, renderer.ErrNoDriver)) {
+		if failure != nil && !c.report {
 			return failure
 		}
 		if all = append(all, r.results...); failure != nil { // the page reports it

@@ -9,8 +9,8 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/model/text"
+	"github.com/vkpick/vkpick/renderer"
 )
 
 // reportScenes have a few sizes of each family, to chart, and the largest last.
@@ -48,7 +48,16 @@ func writeHeader(out io.Writer, cells ...string) {
 	fmt.Fprintf(out, "| --- |%s\n", strings.Repeat(" --: |", len(cells)-1))
 }
 
-func (p *page) describe(g *gpu.Device) {
+// describe writes the table of the device that a renderer with these options opens.
+func (p *page) describe(o *renderer.Options) error {
+	g, err := openDevice(o)
+	if err != nil {
+		return err
+	}
+	defer g.Close()
+	if err := g.SetBudget(o.MaxDeviceMemory); err != nil {
+		return err
+	}
 	kind := g.Type.String()
 	if g.Software {
 		kind = "a software driver: its figures say nothing of a GPU's"
@@ -62,12 +71,10 @@ func (p *page) describe(g *gpu.Device) {
 	} {
 		writeRow(&p.device, row[0], literal(row[1]))
 	}
+	return nil
 }
 
 func (p *page) add(r *report) {
-	if p.device.Len() == 0 {
-		p.describe(gpu.Of(r.renderer))
-	}
 	viewport := r.view.Viewport()
 	fmt.Fprintf(&p.scenes, "\n### %s\n\n%s, at %dx%d.\n\n", literal(r.name), r.contents(), viewport.Width, viewport.Height)
 	writeHeader(&p.scenes, "case", "p50", "p99", "n", "submit", "device: cull", "draw", "reduce", "through")

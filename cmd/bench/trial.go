@@ -74,8 +74,7 @@ func (s *subject) time(group []string, budget time.Duration) ([]*trial, error) {
 	return trials, nil
 }
 
-// start makes trials, and runs each through its inputs once, so that no reading pays for
-// indexing, uploading or compiling. It returns those that it made, even with an error.
+// start makes trials and warms them up. It returns those that it made, even with an error.
 func (s *subject) start(group []string) (trials []*trial, err error) {
 	for _, name := range group {
 		t, err := cases[slices.Index(caseNames(), name)].trial(s)
@@ -84,13 +83,21 @@ func (s *subject) start(group []string) (trials []*trial, err error) {
 		}
 		t.name, t.cycle, t.run, t.picks = name, max(t.cycle, 1), max(t.run, 1), max(t.picks, 1)
 		trials = append(trials, t)
-		for i := 0; !t.cold && (i < t.cycle || t.mover != nil && !t.mover.atHome()); i++ {
-			if err := t.step(i); err != nil {
-				return trials, fmt.Errorf("%s: %w", name, err)
-			}
+		if err := t.warmUp(); err != nil {
+			return trials, fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	return trials, nil
+}
+
+// warmUp runs a trial through its inputs once, so that no reading pays for indexing, uploading or compiling.
+func (t *trial) warmUp() error {
+	for i := 0; !t.cold && (i < t.cycle || t.mover != nil && !t.mover.atHome()); i++ {
+		if err := t.step(i); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func alternate(trials []*trial, budget time.Duration) error {

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"fmt"
 	"time"
 
+	"github.com/vkpick/vkpick/cmd/internal/baseline"
 	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/renderer"
 )
 
 // thresholds lists the fields of gpu.Tuning to tune, with the values to try and the case that each affects.
@@ -30,19 +33,50 @@ type setting struct {
 
 // tune times each value of each threshold, with the others as the device has them.
 func (s *subject) tune(budget time.Duration) (all []setting, err error) {
-	tuning := &gpu.Of(s.renderer).Tuning
-	usual := *tuning
-	defer func() { *tuning = usual }()
+	device, err := openDevice(&s.options)
+	if err != nil {
+		return nil, err
+	}
+	defer device.Close()
+	tuner, err := baseline.NewTuner(device, s.options.MaxDeviceMemory)
+	if err != nil {
+		return nil, err
+	}
+	defer tuner.Close()
+
+	queries := map[string][]renderer.Query{"point": s.points, "rectfull": {s.fullFrame()}}
 	for _, t := range thresholds {
 		for _, value := range t.values {
-			*tuning = usual
-			*t.field(tuning) = value
-			trials, err := s.time([]string{t.shownBy}, budget)
+			tuning := device.Tuning
+			*t.field(&tuning) = value
+			p50, err := s.timeTuned(tuner, tuning, queries[t.shownBy], budget)
 			if err != nil {
-				return nil, err
+				return nil, fmt.Errorf("%s %d: %w", t.name, value, err)
 			}
-			all = append(all, setting{t.name, value, *tuning == usual, trials[0].result.P50})
+			all = append(all, setting{t.name, value, tuning == device.Tuning, p50})
 		}
 	}
 	return all, nil
+}
+
+// timeTuned returns the median time of some queries under a set of thresholds, in microseconds.
+func (s *subject) timeTuned(
+	tuner *baseline.Tuner, tuning gpu.Tuning, queries []renderer.Query, budget time.Duration,
+) (float64, error) {
+	run, err := tuner.Start(s.scene, s.view, tuning)
+	if err != nil {
+		return 0, err
+	}
+	defer run.Close()
+	t := &trial{name: "tuning", cycle: len(queries), run: 1, picks: 1, step: func(i int) error {
+		_, err := run.Ask(&queries[i%len(queries)])
+		return err
+	}}
+	if err := t.warmUp(); err != nil {
+		return 0, err
+	}
+	if err := alternate([]*trial{t}, budget); err != nil {
+		return 0, err
+	}
+	return s.summarise(t).P50, nil
 }

@@ -1,5 +1,5 @@
-// Package baseline has the two yardsticks of the benchmark: the least that a pick on the device
-// can cost, and what it costs to draw the whole view for it. Both run straight on the passes.
+// Package baseline has the yardsticks of the benchmark: the least that a pick on the device can cost, what it costs
+// to draw the whole view for it, and what a query costs under other thresholds. They run below the API.
 package baseline
 
 import (
@@ -19,6 +19,7 @@ import (
 	"github.com/vkpick/vkpick/internal/pipeline/plan"
 	"github.com/vkpick/vkpick/internal/pipeline/viewblock"
 	"github.com/vkpick/vkpick/scene"
+	"github.com/vkpick/vkpick/vk"
 )
 
 // A rig picks in one view of a scene, on a device of its own.
@@ -28,6 +29,7 @@ type rig struct {
 	store    *residency.Store
 	slot     *script.Slot
 	commands *gpu.Commands
+	recorded vk.CommandBuffer // by the last run
 
 	stage    *stage.Stage
 	aperture aperture.Aperture
@@ -39,13 +41,17 @@ func (r *rig) open(s *scene.Scene, v scene.View, device string) (err error) {
 	if lens == nil {
 		return errors.New("the view is zero")
 	}
-	if r.gpu, err = gpu.Open(gpu.Options{Device: device}); err != nil {
+	r.gpu, err = gpu.Open(gpu.Options{Device: device})
+	if err != nil {
 		return err
 	}
-	if r.device, err = script.NewDevice(r.gpu, nil); err != nil {
+	r.device, err = script.NewDevice(r.gpu, nil)
+	if err != nil {
 		return err
 	}
-	r.stage, r.store, r.slot = stage.Of(s), residency.New(r.gpu, stage.Of(s)), r.device.NewSlot(false)
+	r.stage = stage.Of(s)
+	r.store = residency.New(r.gpu, r.stage)
+	r.slot = r.device.NewSlot(false)
 	ends := lens.Ends()
 	r.aperture = aperture.Aperture{
 		Lens: lens, Planes: ends[:], Near: math.Inf(-1), Far: math.Inf(1), Precision: viewblock.PrecisionOf(r.gpu),
@@ -55,13 +61,14 @@ func (r *rig) open(s *scene.Scene, v scene.View, device string) (err error) {
 	return err
 }
 
-// run runs a script, and returns its answer. Its commands can be run again.
+// run runs a script, and returns its answer. Its commands stay recorded.
 func (r *rig) run(s *script.Script, d *residency.Delivery) ([]uint32, error) {
 	recorder, err := r.commands.Begin()
 	if err != nil {
 		return nil, err
 	}
-	if err := r.slot.Record(recorder.Cmd, s); err != nil {
+	r.recorded = recorder.Cmd
+	if err := r.slot.Record(r.recorded, s); err != nil {
 		return nil, err
 	}
 	if err := r.commands.Submit(); err != nil {
@@ -97,7 +104,11 @@ func (r *rig) Close() {
 }
 
 // A Floor submits one ID pass of one triangle and one reduction, recorded beforehand.
-type Floor struct{ rig }
+type Floor struct {
+	rig
+	submit [1]vk.SubmitInfo
+	fence  [1]vk.Fence
+}
 
 // NewFloor opens a device as renderer.Options.Device names it.
 func NewFloor(device string) (*Floor, error) {
@@ -125,7 +136,12 @@ func (f *Floor) prepare(device string) error {
 	if err := f.open(s, v, device); err != nil {
 		return err
 	}
-	return f.click(image.Pt(4, 4))
+	if err := f.click(image.Pt(4, 4)); err != nil {
+		return err
+	}
+	f.submit[0] = vk.SubmitInfo{SType: vk.StructureTypeSubmitInfo, CommandBufferCount: 1, PCommandBuffers: &f.recorded}
+	f.fence[0], err = f.gpu.VK.CreateFence(&vk.FenceCreateInfo{SType: vk.StructureTypeFenceCreateInfo})
+	return err
 }
 
 // click records and runs a plain click, which must hit.
@@ -150,9 +166,20 @@ func (f *Floor) click(pixel image.Point) error {
 
 // Pick submits and waits.
 func (f *Floor) Pick() error {
-	if err := f.commands.Resubmit(); err != nil {
+	if err := f.gpu.VK.ResetFences(f.fence[:]); err != nil {
 		return err
 	}
-	_, err := f.commands.Wait(gpu.Forever)
+	if err := f.gpu.Submit(f.submit[:], f.fence[0]); err != nil {
+		return err
+	}
+	_, err := f.gpu.VK.WaitForFences(f.fence[:], vk.True, math.MaxUint64)
 	return err
+}
+
+// Close frees the device.
+func (f *Floor) Close() {
+	if f.fence[0] != 0 {
+		f.gpu.VK.DestroyFence(f.fence[0])
+	}
+	f.rig.Close()
 }

@@ -98,16 +98,11 @@ func (c *Commands) Submit() error {
 	if err := d.VK.EndCommandBuffer(c.recorder.Cmd); err != nil {
 		return d.Check(err)
 	}
-	return c.Resubmit()
-}
-
-// Resubmit queues the last recording again. Its submission must have ended.
-func (c *Commands) Resubmit() error {
 	if err := c.resetFence(); err != nil {
 		return err
 	}
 	c.fenced = true
-	if err := c.device.Submit(c.submit[:], c.fence[0]); err != nil {
+	if err := d.Submit(c.submit[:], c.fence[0]); err != nil {
 		return err
 	}
 	c.pending.Store(true)

@@ -91,14 +91,3 @@ func (d *Device) applyProfile(p Profile) {
 		d.DepthFormat = fixedDepth
 	}
 }
-
-// A Holder lets the benchmark reach the device of the type that embeds it, without adding to that type's API.
-type Holder struct{ held *Device }
-
-func (h *Holder) heldDevice() *Device { return h.held }
-
-// Hold returns the Holder of a device.
-func Hold(d *Device) Holder { return Holder{d} }
-
-// Of returns the device of a type that embeds a Holder.
-func Of(holder interface{ heldDevice() *Device }) *Device { return holder.heldDevice() }
