@@ -145,14 +145,16 @@ func firstPickTrial(s *subject) (*trial, error) {
 		return err
 	}
 	t.step = func(int) (err error) {
-		if err = blueprint.Build(empty); err == nil {
-			got, _, err = fresh.Pick(s.view, hits[0].query)
+		if err := blueprint.Build(empty); err != nil {
+			return err
 		}
+		got, _, err = fresh.Pick(s.view, hits[0].query)
 		return err
 	}
 	t.after = func() (err error) {
 		if got.Mesh == nil || got.Position.Sub(want.Position).Len() > 1e-6*want.Distance {
-			err = fmt.Errorf("%w: the rebuilt scene gives %v at %v, not %v at %v", errWrong, got.Path, got.Position, want.Path, want.Position)
+			err = fmt.Errorf("%w: the rebuilt scene gives %v at %v, not %v at %v",
+				errWrong, got.Path, got.Position, want.Path, want.Position)
 		}
 		err = errors.Join(err, fresh.Close())
 		empty, fresh, got = nil, nil, renderer.Hit{}

@@ -33,9 +33,18 @@ func init() { plot.DefaultFont = font.Font{Typeface: "Liberation", Variant: "San
 
 // caseColours gives related cases related colours.
 var caseColours = map[string]color.Color{
-	"point": rgb(0x0b5cad), "network": rgb(0x0b5cad), "move": rgb(0x3b94c9), "hover": rgb(0x12806a), "batch": rgb(0x5a9632),
-	"rect512": rgb(0xc97a00), "rectfull": rgb(0xc2410c), "rect512-prims": rgb(0x8a5a2b), "through512-prims": rgb(0xc2306f),
-	"first-pick": rgb(0x7445b5), "floor": rgb(0x6e7781), "naive": rgb(0x24292f),
+	"point":            rgb(0x0b5cad),
+	"network":          rgb(0x0b5cad),
+	"move":             rgb(0x3b94c9),
+	"hover":            rgb(0x12806a),
+	"batch":            rgb(0x5a9632),
+	"rect512":          rgb(0xc97a00),
+	"rectfull":         rgb(0xc2410c),
+	"rect512-prims":    rgb(0x8a5a2b),
+	"through512-prims": rgb(0xc2306f),
+	"first-pick":       rgb(0x7445b5),
+	"floor":            rgb(0x6e7781),
+	"naive":            rgb(0x24292f),
 }
 
 func rgb(hex uint32) color.Color {
@@ -55,7 +64,8 @@ func panelsOf(results []result) (panels []*panel) {
 	for _, r := range results {
 		i := slices.IndexFunc(panels, func(p *panel) bool { return p.family == r.family })
 		if i < 0 {
-			i, panels = len(panels), append(panels, &panel{r.family, map[string]map[int][]float64{}, map[int]bool{}})
+			i = len(panels)
+			panels = append(panels, &panel{r.family, map[string]map[int][]float64{}, map[int]bool{}})
 		}
 		p := panels[i]
 		if p.lines[r.Case] == nil {
@@ -64,7 +74,8 @@ func panelsOf(results []result) (panels []*panel) {
 		p.lines[r.Case][r.Primitives] = append(p.lines[r.Case][r.Primitives], plotted(r.P50))
 		p.sizes[r.Primitives] = true
 	}
-	if several := slices.DeleteFunc(slices.Clone(panels), func(p *panel) bool { return len(p.sizes) < 2 }); len(several) > 0 {
+	several := slices.DeleteFunc(slices.Clone(panels), func(p *panel) bool { return len(p.sizes) < 2 })
+	if len(several) > 0 {
 		return several
 	}
 	return panels
@@ -86,9 +97,13 @@ func drawChart(w io.Writer, results []result) error {
 		if err != nil {
 			return err
 		}
-		plots, fastest, slowest = append(plots, chart), min(fastest, chart.Y.Min), max(slowest, chart.Y.Max)
+		plots = append(plots, chart)
+		fastest, slowest = min(fastest, chart.Y.Min), max(slowest, chart.Y.Max)
 	}
-	tiles := draw.Tiles{Cols: min(len(plots), 2), Rows: (len(plots) + 1) / 2, PadTop: headerHeight, PadLeft: margin, PadBottom: margin, PadY: margin}
+	tiles := draw.Tiles{
+		Cols: min(len(plots), 2), Rows: (len(plots) + 1) / 2,
+		PadTop: headerHeight, PadLeft: margin, PadBottom: margin, PadY: margin,
+	}
 	svg := vgsvg.New(vg.Length(tiles.Cols*panelWidth), vg.Length(headerHeight+tiles.Rows*panelHeight))
 	canvas := draw.New(svg)
 	drawHeader(canvas, plots[0].Title.TextStyle, results[0])
@@ -103,7 +118,8 @@ func drawChart(w io.Writer, results []result) error {
 		return err
 	}
 	// The font is not embedded, so name others of the same widths for a viewer that lacks it.
-	_, err := w.Write(bytes.ReplaceAll(out.Bytes(), []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,Helvetica,sans-serif")))
+	const family, fallbacks = "font-family:Liberation Sans", ",Arial,Helvetica,sans-serif"
+	_, err := w.Write(bytes.ReplaceAll(out.Bytes(), []byte(family), []byte(family+fallbacks)))
 	return err
 }
 
@@ -141,7 +157,8 @@ func (p *panel) plot() (*plot.Plot, error) {
 		if err != nil {
 			return nil, err
 		}
-		if line.Color = caseColours[name]; line.Color == nil {
+		line.Color = caseColours[name]
+		if line.Color == nil {
 			line.Color = plotutil.DarkColors[i%len(plotutil.DarkColors)]
 		}
 		if name == "floor" || name == "naive" { // the two baselines

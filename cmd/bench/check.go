@@ -32,8 +32,11 @@ type checker struct {
 
 // check asks a sample of each trial's queries again, and returns how many answers were right.
 func (s *subject) check(trials []*trial, budget time.Duration) (int, error) {
+	if budget == 0 {
+		return 0, nil
+	}
 	c := &checker{subject: s}
-	trials = slices.DeleteFunc(slices.Clone(trials), func(t *trial) bool { return t.queries == nil && t.rays == nil || budget == 0 })
+	trials = slices.DeleteFunc(slices.Clone(trials), func(t *trial) bool { return t.queries == nil && t.rays == nil })
 	for _, t := range trials {
 		if err := c.checkTrial(t, budget/time.Duration(len(trials))); err != nil {
 			return c.checked, fmt.Errorf("%s: %w", t.name, err)
@@ -45,13 +48,17 @@ func (s *subject) check(trials []*trial, budget time.Duration) (int, error) {
 func (c *checker) checkTrial(t *trial, budget time.Duration) (err error) {
 	if t.mover != nil {
 		c.reference = nil
-		defer func() { c.reference, err = nil, cmp.Or(err, t.mover.restore()) }()
+		defer func() {
+			c.reference = nil
+			err = cmp.Or(err, t.mover.restore())
+		}()
 		if err := t.mover.shiftAll(); err != nil {
 			return err
 		}
 	}
 	if c.reference == nil {
-		if c.reference, err = reference.New(c.scene, reference.Options{SubPixelBits: c.renderer.Device().SubPixelBits}); err != nil {
+		c.reference, err = reference.New(c.scene, reference.Options{SubPixelBits: c.renderer.Device().SubPixelBits})
+		if err != nil {
 			return err
 		}
 	}
@@ -63,7 +70,8 @@ func (c *checker) checkTrial(t *trial, budget time.Duration) (err error) {
 		if err != nil {
 			return err
 		}
-		if c.deadline = now() + budget; q.Region.Shape == renderer.ShapeBatch {
+		c.deadline = now() + budget
+		if q.Region.Shape == renderer.ShapeBatch {
 			return c.checkBatch(q, slices.Collect(answer.Hits()))
 		}
 		return c.checkRect(q, answer)
@@ -152,7 +160,8 @@ func (c *checker) checkRect(q renderer.Query, whole *renderer.Result) error {
 		delete(absent, identify(&hit))
 	}
 	if len(absent) > spare {
-		return fmt.Errorf("%w: the rectangle lacks %d hits of patches inside it, of which only %d may be in doubt", errWrong, len(absent), spare)
+		return fmt.Errorf("%w: the rectangle lacks %d hits of patches inside it, of which only %d may be in doubt",
+			errWrong, len(absent), spare)
 	}
 	return nil
 }

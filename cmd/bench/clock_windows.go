@@ -21,5 +21,6 @@ func query(call uintptr) (n int64) {
 // now reads the performance counter: on Windows, one tick of time.Now is longer than a pick.
 func now() time.Duration {
 	ticks := query(queryCounter)
-	return time.Duration(ticks/ticksPerSecond)*time.Second + time.Duration(ticks%ticksPerSecond)*time.Second/time.Duration(ticksPerSecond)
+	seconds, rest := time.Duration(ticks/ticksPerSecond), time.Duration(ticks%ticksPerSecond)
+	return seconds*time.Second + rest*time.Second/time.Duration(ticksPerSecond)
 }

@@ -58,13 +58,15 @@ func run(args []string, stdout, stderr io.Writer) int {
 	c.listFlag(&c.scenes, "scene", "generate these `scenes`: scan, plant, forest or cloud, with a size such as scan-40m")
 	job.SizeFlag(c.Flags, &c.viewport)
 	c.Flags.DurationVar(&c.budget, "budget", 200*time.Millisecond, "time each case for this long")
-	c.Flags.DurationVar(&c.checkBudget, "check", time.Second, "check each scene's answers for about this long; 0 checks none")
+	c.Flags.DurationVar(&c.checkBudget, "check", time.Second,
+		"check each scene's answers for about this long; 0 checks none")
 	c.Flags.IntVar(&c.count, "count", 1, "run each case `n` times, for benchstat")
 	c.Flags.IntVar(&c.calls, "calls", 100_000, "give the network case `n` calls")
 	c.Flags.StringVar(&c.job, "job", "", "take the view, the points and the rectangle from this job `file`")
 	c.Flags.BoolVar(&c.json, "json", false, "print a line of JSON for each case")
 	c.Flags.BoolVar(&c.benchstat, "benchstat", false, "print in the format of Go benchmarks")
-	c.Flags.BoolVar(&c.report, "report", false, "check, time and tune the device, and print one page of Markdown, or write it to the .md file that is named")
+	c.Flags.BoolVar(&c.report, "report", false,
+		"check, time and tune the device, and print one page of Markdown, or write it to the .md file that is named")
 	c.Flags.StringVar(&c.svg, "svg", "", "draw latency against scene size in this `file`")
 	c.Flags.StringVar(&c.cpuProfile, "cpuprofile", "", "write a CPU profile to this `file`")
 	return c.Run(args, c.main)
@@ -81,9 +83,11 @@ func (c *command) listFlag(list *[]string, name, help string) {
 	})
 }
 
+func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
+
 func (c *command) main(files []string) (err error) {
 	pagePath := ""
-	if i := slices.IndexFunc(files, func(f string) bool { return strings.EqualFold(filepath.Ext(f), ".md") }); c.report && i >= 0 {
+	if i := slices.IndexFunc(files, isMarkdown); c.report && i >= 0 {
 		pagePath = files[i]
 		files = slices.Delete(files, i, i+1)
 	}
@@ -117,7 +121,8 @@ func (c *command) main(files []string) (err error) {
 		if failure != nil && !c.report {
 			return failure
 		}
-		if all = append(all, r.results...); failure != nil { // the page reports it
+		all = append(all, r.results...)
+		if failure != nil { // the page reports it
 			c.page.addFailure(failure)
 			err = cmp.Or(err, failure)
 		}
@@ -176,7 +181,8 @@ func (c *command) bench(source source, r *report) (err error) {
 		return err
 	}
 	defer func() {
-		if err = cmp.Or(err, s.renderer.Close()); err != nil {
+		err = cmp.Or(err, s.renderer.Close())
+		if err != nil {
 			err = fmt.Errorf("%s: %w", source.name, err)
 		}
 	}()
@@ -199,7 +205,8 @@ func (c *command) bench(source source, r *report) (err error) {
 	progress.Set(steps-1, steps)
 	checked, wrong := s.check(trials[:len(trials)/c.count], c.checkBudget)
 	if r.tunes && wrong == nil {
-		if r.settings, err = s.tune(c.budget); err != nil {
+		r.settings, err = s.tune(c.budget)
+		if err != nil {
 			return err
 		}
 	}

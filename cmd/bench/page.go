@@ -62,12 +62,18 @@ func (p *page) describe(o *renderer.Options) error {
 	if g.Software {
 		kind = "a software driver: its figures say nothing of a GPU's"
 	}
+	host := fmt.Sprintf("%s/%s, %d cores, %s", runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), runtime.Version())
 	fmt.Fprint(&p.device, "| | |\n| --- | --- |\n")
 	for _, row := range [][2]string{
-		{"device", g.Name}, {"driver", g.Driver}, {"kind", kind},
-		{"host", fmt.Sprintf("%s/%s, %d cores, %s", runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), runtime.Version())},
-		{"64-bit atomics", fmt.Sprint(g.Host().Int64Atomics)}, {"unified memory", fmt.Sprint(g.Unified)}, {"budget", size(float64(g.Budget()))},
-		{"limits", fmt.Sprintf("%+v", g.Limits)}, {"thresholds", fmt.Sprintf("%+v", g.Tuning)},
+		{"device", g.Name},
+		{"driver", g.Driver},
+		{"kind", kind},
+		{"host", host},
+		{"64-bit atomics", fmt.Sprint(g.Host().Int64Atomics)},
+		{"unified memory", fmt.Sprint(g.Unified)},
+		{"budget", size(float64(g.Budget()))},
+		{"limits", fmt.Sprintf("%+v", g.Limits)},
+		{"thresholds", fmt.Sprintf("%+v", g.Tuning)},
 	} {
 		writeRow(&p.device, row[0], literal(row[1]))
 	}
@@ -84,13 +90,16 @@ func (p *page) add(r *report) {
 			steps = new(passes)
 		}
 		writeRow(&p.scenes, result.Case, duration(result.P50), duration(result.P99), short(result.N),
-			duration(steps.Submit), duration(steps.DeviceCull), duration(steps.Draw), duration(steps.Reduce), duration(steps.Through))
+			duration(steps.Submit), duration(steps.DeviceCull),
+			duration(steps.Draw), duration(steps.Reduce), duration(steps.Through))
 	}
 	if !r.wrong {
-		p.verdicts = append(p.verdicts, fmt.Sprintf("%s: %d checked against the reference, all right", literal(r.name), r.checked))
+		verdict := fmt.Sprintf("%s: %d checked against the reference, all right", literal(r.name), r.checked)
+		p.verdicts = append(p.verdicts, verdict)
 	}
 	if r.settings != nil {
-		p.tuned, p.settings = append(p.tuned, literal(r.name)), append(p.settings, r.settings)
+		p.tuned = append(p.tuned, literal(r.name))
+		p.settings = append(p.settings, r.settings)
 	}
 }
 
@@ -98,11 +107,14 @@ func (p *page) addFailure(err error) {
 	p.verdicts = append(p.verdicts, "**FAILED** "+literal(err.Error()))
 }
 
+const thresholdsHeading = "\n## Thresholds\n\n" +
+	"Medians of `point` for HostSteps, and of `rectfull` for the rest. The device's own value is bold.\n\n"
+
 func (p *page) write(w io.Writer, results []result) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, "# vkpick on this machine\n\n%s\n## Answers\n\n- %s\n", &p.device, strings.Join(p.verdicts, "\n- "))
 	if len(p.settings) > 0 {
-		fmt.Fprint(out, "\n## Thresholds\n\nMedians of `point` for HostSteps, and of `rectfull` for the rest. The device's own value is bold.\n\n")
+		fmt.Fprint(out, thresholdsHeading)
 		writeHeader(out, append([]string{"threshold"}, p.tuned...)...)
 		for i, s := range p.settings[0] {
 			cells := []string{fmt.Sprint(s.threshold, " ", s.value)}

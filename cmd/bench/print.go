@@ -48,7 +48,8 @@ func (c *command) print(r *report) error {
 
 func (r *report) writeBenchstat(out io.Writer) {
 	if r.first {
-		fmt.Fprintf(out, "goos: %s\ngoarch: %s\npkg: vkpick\ndevice: %s\n", runtime.GOOS, runtime.GOARCH, cli.Describe(r.renderer.Device()))
+		fmt.Fprintf(out, "goos: %s\ngoarch: %s\n", runtime.GOOS, runtime.GOARCH)
+		fmt.Fprintf(out, "pkg: vkpick\ndevice: %s\n", cli.Describe(r.renderer.Device()))
 	}
 	scene := strings.Join(strings.Fields(r.name), "_")
 	for _, result := range r.results {
@@ -71,14 +72,16 @@ floor is the least that a pick on this device can cost, and naive draws the whol
 
 func (r *report) writeTable(out io.Writer) {
 	if device := r.renderer.Device(); r.first {
-		fmt.Fprintf(out, "Device: %s\nHost:   %s/%s, %s\n", cli.Describe(device), runtime.GOOS, runtime.GOARCH, cli.Count(runtime.GOMAXPROCS(0), "core"))
+		fmt.Fprintf(out, "Device: %s\n", cli.Describe(device))
+		fmt.Fprintf(out, "Host:   %s/%s, %s\n", runtime.GOOS, runtime.GOARCH, cli.Count(runtime.GOMAXPROCS(0), "core"))
 		if device.Software {
 			fmt.Fprintln(out, "This driver runs on the CPU. Its figures say nothing of a GPU's.")
 		}
 	}
 	viewport := r.view.Viewport()
 	fmt.Fprintf(out, "\n%s: %s, at %dx%d\n", r.name, r.contents(), viewport.Width, viewport.Height)
-	fmt.Fprintf(out, tableRow, "case", "p50", "p99", "a second", "n", "× floor", "cull", "draw", "reduce", "through", "resolve", "read", "allocs")
+	fmt.Fprintf(out, tableRow, "case", "p50", "p99", "a second", "n", "× floor",
+		"cull", "draw", "reduce", "through", "resolve", "read", "allocs")
 	for _, result := range r.results {
 		p, read := result.passes, "-"
 		if p == nil {
@@ -90,8 +93,10 @@ func (r *report) writeTable(out io.Writer) {
 		if result.OverFloor != 0 {
 			overFloor = fmt.Sprintf("%.2f", result.OverFloor)
 		}
-		fmt.Fprintf(out, tableRow, result.Case, duration(result.P50), duration(result.P99), short(result.PerSecond), short(result.N), overFloor,
-			duration(p.Cull), duration(p.Draw), duration(p.Reduce), duration(p.Through), duration(p.Resolve), read, short(result.Allocs))
+		fmt.Fprintf(out, tableRow, result.Case,
+			duration(result.P50), duration(result.P99), short(result.PerSecond), short(result.N), overFloor,
+			duration(p.Cull), duration(p.Draw), duration(p.Reduce), duration(p.Through), duration(p.Resolve),
+			read, short(result.Allocs))
 	}
 	r.writeMemory(out)
 	if r.checked > 0 && !r.wrong {
@@ -120,17 +125,27 @@ func (r *report) writeMemory(out io.Writer) {
 	}
 	total := func(r result) int64 { return r.OnHost + r.OnDevice }
 	most := slices.MaxFunc(measured, func(a, b result) int { return int(total(a) - total(b)) })
-	for _, result := range slices.CompactFunc([]result{measured[0], most}, func(a, b result) bool { return a.Case == b.Case }) {
-		each, unit := result.PerInstance, "an instance"
-		// Instances are the unit where meshes are repeated.
-		if stored := r.census.Stored; 2*stored.Total() > r.census.Shown.Total() && max(stored.Triangles, stored.Points) > 0 {
-			if each, unit = result.PerTriangle, "a triangle"; stored.Points > stored.Triangles {
-				each, unit = result.PerPoint, "a point"
-			}
-		}
+	shown := []result{measured[0]}
+	if most.Case != measured[0].Case {
+		shown = append(shown, most)
+	}
+	for _, result := range shown {
+		each, unit := r.memoryPerUnit(result.memory)
 		fmt.Fprintf(out, "  holds %s after %s (%s host, %s device): %s %s\n", size(float64(total(result))), result.Case,
 			size(float64(result.OnHost)), size(float64(result.OnDevice)), size(each), unit)
 	}
+}
+
+// memoryPerUnit divides memory by what the scene mostly consists of. That is instances where meshes are repeated.
+func (r *report) memoryPerUnit(m *memory) (bytes float64, unit string) {
+	stored := r.census.Stored
+	switch {
+	case 2*stored.Total() <= r.census.Shown.Total() || max(stored.Triangles, stored.Points) == 0:
+		return m.PerInstance, "an instance"
+	case stored.Points > stored.Triangles:
+		return m.PerPoint, "a point"
+	}
+	return m.PerTriangle, "a triangle"
 }
 
 // scaled prints n to three figures, in the unit that suits it. Each unit is a thousand of the one before.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -64,7 +65,8 @@ func (s *subject) summarise(t *trial) result {
 	for _, reading := range t.readings {
 		total += reading
 	}
-	device, perReading, picks := s.renderer.Device(), float64(t.run*t.picks), float64(t.steps*t.picks)
+	device := s.renderer.Device()
+	perReading, picks := float64(t.run*t.picks), float64(t.steps*t.picks)
 	return result{
 		Tool: "vkpick", Scene: s.name, Case: t.name, family: s.family, N: len(t.readings),
 		P50:       ratio(microseconds(quantile(t.readings, 0.5)), perReading),
@@ -80,7 +82,9 @@ func (s *subject) summarise(t *trial) result {
 func (s *subject) held() *memory {
 	m := &memory{OnHost: max(liveHeap()-s.heapBefore, 0), OnDevice: s.renderer.DeviceMemory()}
 	each := func(n int) float64 { return ratio(float64(m.OnHost+m.OnDevice), float64(n)) }
-	m.PerTriangle, m.PerPoint, m.PerInstance = each(s.census.Stored.Triangles), each(s.census.Stored.Points), each(s.census.Objects)
+	m.PerTriangle = each(s.census.Stored.Triangles)
+	m.PerPoint = each(s.census.Stored.Points)
+	m.PerInstance = each(s.census.Objects)
 	return m
 }
 
@@ -91,26 +95,38 @@ type callStats struct {
 	hits            int
 }
 
-func passesOf(stats []callStats) *passes {
-	var times [8][]time.Duration
-	var counts [5][]int
+// medianOf returns the median of one figure of some calls.
+func medianOf[T cmp.Ordered](calls []callStats, figure func(*callStats) T) T {
+	values := make([]T, len(calls))
+	for i := range calls {
+		values[i] = figure(&calls[i])
+	}
+	return quantile(values, 0.5)
+}
+
+func passesOf(calls []callStats) *passes {
+	took := func(step func(*callStats) time.Duration) float64 { return microseconds(medianOf(calls, step)) }
 	reused := 0
-	for _, s := range stats {
-		for i, d := range []time.Duration{s.Cull, s.Upload, s.Draw, s.Reduce, s.Through, s.resolve, s.submit, s.DeviceCull} {
-			times[i] = append(times[i], d)
-		}
-		for i, n := range []int{s.Drawn, s.Tested, s.BytesRead, s.hits, s.BytesWritten} {
-			counts[i] = append(counts[i], n)
-		}
-		if s.Reused {
+	for _, c := range calls {
+		if c.Reused {
 			reused++
 		}
 	}
-	took := func(i int) float64 { return microseconds(quantile(times[i], 0.5)) }
 	return &passes{
-		Cull: took(0), Upload: took(1), Draw: took(2), Reduce: took(3), Through: took(4), Resolve: took(5), Submit: took(6), DeviceCull: took(7),
-		Drawn: quantile(counts[0], 0.5), Tested: quantile(counts[1], 0.5), BytesRead: quantile(counts[2], 0.5),
-		Hits: quantile(counts[3], 0.5), BytesWritten: quantile(counts[4], 0.5), Reused: ratio(float64(reused), float64(len(stats))),
+		Cull:         took(func(c *callStats) time.Duration { return c.Cull }),
+		Submit:       took(func(c *callStats) time.Duration { return c.submit }),
+		Upload:       took(func(c *callStats) time.Duration { return c.Upload }),
+		DeviceCull:   took(func(c *callStats) time.Duration { return c.DeviceCull }),
+		Draw:         took(func(c *callStats) time.Duration { return c.Draw }),
+		Reduce:       took(func(c *callStats) time.Duration { return c.Reduce }),
+		Through:      took(func(c *callStats) time.Duration { return c.Through }),
+		Resolve:      took(func(c *callStats) time.Duration { return c.resolve }),
+		Hits:         medianOf(calls, func(c *callStats) int { return c.hits }),
+		Drawn:        medianOf(calls, func(c *callStats) int { return c.Drawn }),
+		Tested:       medianOf(calls, func(c *callStats) int { return c.Tested }),
+		BytesRead:    medianOf(calls, func(c *callStats) int { return c.BytesRead }),
+		BytesWritten: medianOf(calls, func(c *callStats) int { return c.BytesWritten }),
+		Reused:       ratio(float64(reused), float64(len(calls))),
 	}
 }
 

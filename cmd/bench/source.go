@@ -29,7 +29,8 @@ type source struct {
 func (c *command) sources(files []string) (sources []source, err error) {
 	recipes, cases := c.scenes, c.cases
 	if len(files)+len(recipes) == 0 {
-		if recipes = defaultScenes; c.report {
+		recipes = defaultScenes
+		if c.report {
 			recipes = reportScenes
 		}
 	}
@@ -45,14 +46,9 @@ func (c *command) sources(files []string) (sources []source, err error) {
 		}
 		sources = append(sources, generated(name, recipe))
 	}
-	var j *job.Job
-	if c.job != "" {
-		if j, err = job.Read(c.job); err == nil {
-			err = c.loader.SetAlphaCutoff(j.AlphaCutoff)
-		}
-		if err != nil {
-			return nil, err
-		}
+	j, err := c.readJob()
+	if err != nil {
+		return nil, err
 	}
 	for _, path := range files {
 		if _, err := os.Stat(path); err != nil {
@@ -71,6 +67,17 @@ func (c *command) sources(files []string) (sources []source, err error) {
 		sources = append(sources, network(c.calls))
 	}
 	return sources, nil
+}
+
+// readJob returns the job, or nil if there is none, and has the loader follow it.
+func (c *command) readJob() (j *job.Job, err error) {
+	if c.job != "" {
+		j, err = job.Read(c.job)
+	}
+	if j == nil || err != nil {
+		return nil, err
+	}
+	return j, c.loader.SetAlphaCutoff(j.AlphaCutoff)
 }
 
 // grouped puts the cases of a model in their fixed order, with those that are compared closely together.
@@ -112,7 +119,8 @@ func (c *command) loaded(path string, j *job.Job) source {
 
 func network(calls int) source {
 	return source{
-		name: "network-" + strings.ToLower(short(calls)), family: "network", cases: []string{"network"}, groups: [][]string{{"network", "floor"}},
+		name: "network-" + strings.ToLower(short(calls)), family: "network",
+		cases: []string{"network"}, groups: [][]string{{"network", "floor"}},
 		make: func() (*scene.Scene, scene.Camera, error) {
 			n, err := scenes.NewNetwork(calls)
 			if err != nil {

@@ -44,10 +44,12 @@ type subject struct {
 func (c *command) open(from source) (_ *subject, err error) {
 	s := &subject{source: from, options: c.devices.Options(), heapBefore: liveHeap()}
 	var camera scene.Camera
-	if s.scene, camera, err = from.make(); err != nil {
+	s.scene, camera, err = from.make()
+	if err != nil {
 		return nil, err
 	}
-	if s.census, err = scenes.TakeCensus(s.scene); err != nil {
+	s.census, err = scenes.TakeCensus(s.scene)
+	if err != nil {
 		return nil, err
 	}
 	if s.census.Shown.Total() == 0 {
@@ -59,7 +61,8 @@ func (c *command) open(from source) (_ *subject, err error) {
 	if err := s.readJob(); err != nil {
 		return nil, err
 	}
-	if s.renderer, err = renderer.New(s.scene, s.options); err != nil {
+	s.renderer, err = renderer.New(s.scene, s.options)
+	if err != nil {
 		return nil, err
 	}
 	if len(s.points) == 0 {
@@ -91,7 +94,9 @@ func (s *subject) readJob() (err error) {
 			s.rect, found = q, true
 		}
 		if q.Region.Shape == renderer.ShapeAt && !q.Through {
-			s.points = append(s.points, over(q, renderer.At(math.Floor(q.Region.Point.Vec2().X())+0.5, math.Floor(q.Region.Point.Vec2().Y())+0.5)))
+			at := q.Region.Point
+			centre := renderer.At(math.Floor(at.X())+0.5, math.Floor(at.Y())+0.5)
+			s.points = append(s.points, over(q, centre))
 		}
 	}
 	s.view, err = j.View(s.scene)
@@ -132,7 +137,8 @@ func (s *subject) sampleClicks(like renderer.Query, n int) ([]mgl64.Vec2, error)
 		var points []mgl64.Vec2
 		for left > 0 && len(points) < n {
 			if i := random.IntN(viewport.Width * viewport.Height); !tried[i] {
-				tried[i], left = true, left-1
+				tried[i] = true
+				left--
 				points = append(points, mgl64.Vec2{float64(i%viewport.Width) + 0.5, float64(i/viewport.Width) + 0.5})
 			}
 		}
@@ -142,7 +148,9 @@ func (s *subject) sampleClicks(like renderer.Query, n int) ([]mgl64.Vec2, error)
 		}
 		next := 0
 		for hit := range answer.Hits() {
-			hits, misses, next = append(hits, points[hit.Point]), append(misses, points[next:hit.Point]...), hit.Point+1
+			hits = append(hits, points[hit.Point])
+			misses = append(misses, points[next:hit.Point]...)
+			next = hit.Point + 1
 		}
 		misses = append(misses, points[next:]...)
 	}

@@ -66,7 +66,8 @@ func (c *checker) confirm(q renderer.Query, hit *renderer.Hit, hiddenToo bool) e
 		r := left[len(left)-1]
 		left = left[:len(left)-1]
 		if max(r.Dx(), r.Dy()) <= patchSide {
-			if patches++; c.reference.Answer(c.view, inPixels(q, r)).Allows(hit) {
+			patches++
+			if c.reference.Answer(c.view, inPixels(q, r)).Allows(hit) {
 				c.checked++
 				return nil
 			}
@@ -82,12 +83,14 @@ func (c *checker) confirm(q renderer.Query, hit *renderer.Hit, hiddenToo bool) e
 			}
 		}
 	}
-	return fmt.Errorf("%w: the rectangle has a hit too many: %s, part %d, %s %d", errWrong, hit.Path, hit.Part, hit.Kind, hit.Index)
+	return fmt.Errorf("%w: the rectangle has a hit too many: %s, part %d, %s %d",
+		errWrong, hit.Path, hit.Part, hit.Kind, hit.Index)
 }
 
 func has(answer *renderer.Result, hit *renderer.Hit) bool {
 	for e := range answer.Elements() {
-		if e.Path == hit.Path && e.Kind == hit.Kind && e.Part == hit.Part && (len(e.Indices) == 0 || slices.Contains(e.Indices, hit.Index)) {
+		sameList := e.Path == hit.Path && e.Kind == hit.Kind && e.Part == hit.Part
+		if sameList && (len(e.Indices) == 0 || slices.Contains(e.Indices, hit.Index)) {
 			return true
 		}
 	}

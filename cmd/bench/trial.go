@@ -67,7 +67,8 @@ func (s *subject) time(group []string, budget time.Duration) ([]*trial, error) {
 		if t.queries == nil {
 			continue
 		}
-		if t.result.memory = held; floor >= 0 {
+		t.result.memory = held
+		if floor >= 0 {
 			t.result.OverFloor = ratio(t.result.P50, trials[floor].result.P50)
 		}
 	}

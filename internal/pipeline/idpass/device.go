@@ -34,7 +34,8 @@ func (p *Pass) rasterise(b *cull.Batch) {
 	if !p.Device.Host().Int64Atomics || p.Buffer.Wide {
 		shaders, sweeps = [2]string{"idpass/strokes32", "idpass/triangles32"}, 2+script.Bit(p.Buffer.Wide)
 	}
-	call, constants := p.call(shaders[b.Class.Arity()/3], b, sections|cutouts|borrows|depthBias|wide|filters), p.push(b)
+	call := p.call(shaders[b.Class.Arity()/3], b, sections|cutouts|borrows|depthBias|wide|filters)
+	constants := p.push(b)
 	call.Constants[2] = uint32(p.Device.Tuning.Lanes)
 	if b.AllSmall {
 		constants.smallArea, constants.listed = math.MaxFloat32, 0

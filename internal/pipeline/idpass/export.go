@@ -23,7 +23,9 @@ type Legend struct {
 
 // NewLegend gives every object the same number of IDs where that fits 32 bits, and otherwise each its
 // primitive count rounded up to a power of two. CutSpans is Culler.CutSpans.
-func NewLegend(s stage.Snapshot, n cull.Numbering, goal geom.Goal, cutSpans map[uint64]uint32, byObject bool) (*Legend, error) {
+func NewLegend(
+	s stage.Snapshot, n cull.Numbering, goal geom.Goal, cutSpans map[uint64]uint32, byObject bool,
+) (*Legend, error) {
 	l := &Legend{Snapshot: s, Numbering: n, rows: cull.Table{{Values: [2]uint32{1, 1}}}}
 	switch {
 	case s.Ordinals >= cull.MaxRowOrdinals:
@@ -36,13 +38,16 @@ func NewLegend(s stage.Snapshot, n cull.Numbering, goal geom.Goal, cutSpans map[
 	}
 	for state := range s.States() {
 		sources := state.Sources(goal, !state.Unpickable)
-		share, last := uint64(1)<<bits.Len32(max(sources[0].Count()+sources[1].Count(), cutSpans[state.First], 1)-1), l.rows[len(l.rows)-1]
+		primitives := max(sources[0].Count()+sources[1].Count(), cutSpans[state.First], 1)
+		share := uint64(1) << bits.Len32(primitives-1)
+		last := l.rows[len(l.rows)-1]
 		id := uint64(last.Values[0]) + (state.First-last.First>>32)*uint64(last.Values[1])
 		if id+share*uint64(max(state.Transforms.Len(), 1)) > math.MaxUint32 {
 			return nil, fmt.Errorf("the scene's objects have more primitives than 32 bits can number: ask for IDs ByObject")
 		}
 		if share != uint64(last.Values[1]) {
-			l.rows = append(l.rows, cull.Row{First: cull.RowNumber(state.First, 0), Values: [2]uint32{uint32(id), uint32(share)}})
+			row := cull.Row{First: cull.RowNumber(state.First, 0), Values: [2]uint32{uint32(id), uint32(share)}}
+			l.rows = append(l.rows, row)
 		}
 	}
 	return l, nil
@@ -55,7 +60,9 @@ func (l *Legend) Number(id uint32) (uint64, bool) {
 		return 0, false
 	}
 	offset, share := id-l.rows[i].Values[0], l.rows[i].Values[1]
-	return l.Numbering.Number(l.rows[i].First>>32+uint64(offset/share), offset%share), uint64(offset%share)>>l.Numbering.PrimitiveBits == 0
+	ordinal := l.rows[i].First>>32 + uint64(offset/share)
+	primitive := offset % share
+	return l.Numbering.Number(ordinal, primitive), uint64(primitive)>>l.Numbering.PrimitiveBits == 0
 }
 
 // Append writes the legend to a script's input.

@@ -24,7 +24,8 @@ func (p *Pass) DrawNarrowed(batches []cull.Batch) {
 		if len(some) > 0 {
 			p.drawTogether(some)
 			call := p.merge(&some[0], false)
-			p.Script.Dispatch(&call, script.Groups(p.Buffer.Tile.Dx(), mergeWidth), script.Groups(p.Buffer.Tile.Dy(), mergeHeight))
+			size := p.Buffer.Tile.Size()
+			p.Script.Dispatch(&call, script.Groups(size.X, mergeWidth), script.Groups(size.Y, mergeHeight))
 		}
 	}
 }

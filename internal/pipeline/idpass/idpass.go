@@ -76,9 +76,10 @@ type push struct {
 func (p *Pass) push(b *cull.Batch) push {
 	frame := p.frame()
 	sx, sy := 2/float64(frame.Dx()), 2/float64(frame.Dy())
+	left, top := -1-sx*float64(frame.Min.X), -1-sy*float64(frame.Min.Y)
 	return push{
 		canvas: p.Buffer.Canvas, list: b.List, key: p.Buffer.Key(b.Class), idShift: uint32(p.IDShift),
-		toClip:    [4]float32{float32(sx), float32(sy), float32(-1 - sx*float64(frame.Min.X)), float32(-1 - sy*float64(frame.Min.Y))},
+		toClip:    [4]float32{float32(sx), float32(sy), float32(left), float32(top)},
 		smallSide: int32(p.margin()), smallArea: float32(p.Device.Tuning.SmallArea), listed: math.MaxUint32, masks: b.Masks,
 	}
 }
@@ -98,9 +99,14 @@ const (
 // cleared, so that they make no extra pipelines.
 func (p *Pass) call(shader string, b *cull.Batch, used uint32) script.Call {
 	arity, constants := b.Class.Arity(), p.push(b)
-	care := script.Bit(b.Sections)*sections | script.Bit(b.Trims)*trims | script.Bit(p.Buffer.Wide)*wide | script.Bit(b.Masks != 0)*filters |
-		script.Bit(b.Cutouts.Words > 0)*cutouts | script.Bit(b.Positions.Words > 0)*borrows |
-		script.Bit(p.Buffer.DepthBias && (arity == 3 || b.Class.IsWireframe()))*depthBias
+	biased := p.Buffer.DepthBias && (arity == 3 || b.Class.IsWireframe())
+	care := script.Bit(b.Sections)*sections |
+		script.Bit(b.Trims)*trims |
+		script.Bit(biased)*depthBias |
+		script.Bit(p.Buffer.Wide)*wide |
+		script.Bit(b.Masks != 0)*filters |
+		script.Bit(b.Cutouts.Words > 0)*cutouts |
+		script.Bit(b.Positions.Words > 0)*borrows
 	return script.Call{
 		Program: script.Program{Shader: shader, Constants: [3]uint32{uint32(arity), care & used}},
 		Buffers: [4]script.Range{b.Memory, b.Geometry, b.Positions, b.Cutouts}, Push: script.PushOf(&constants),
@@ -112,17 +118,16 @@ var Plain = script.Program{Shader: "idpass/face", Draws: true, Constants: [3]uin
 
 // draw returns the call that draws a batch's large primitives, and the vertices of each.
 func (p *Pass) draw(b *cull.Batch) (call script.Call, vertices int) {
-	call, vertices = p.call(Plain.Shader, b, sections|cutouts|borrows|trims|depthBias|wide), 6
-	switch call.Draws = true; {
-	case b.Class.IsWireframe():
-		call.Buffers[3] = p.Buffer.Range // for the biased depths
-		fallthrough
-	case b.Class.Arity() < 3:
-		call.Shader = "idpass/thin"
-	default:
-		vertices = 3
+	call = p.call(Plain.Shader, b, sections|cutouts|borrows|trims|depthBias|wide)
+	call.Draws = true
+	if b.Class.Arity() == 3 {
+		return call, 3
 	}
-	return call, vertices
+	call.Shader = "idpass/thin"
+	if b.Class.IsWireframe() {
+		call.Buffers[3] = p.Buffer.Range // for the biased depths
+	}
+	return call, 6
 }
 
 func (p *Pass) beginPass(keep bool) {
@@ -133,10 +138,13 @@ func (p *Pass) beginPass(keep bool) {
 // merge returns the call that merges the ID attachment into the visibility buffer.
 func (p *Pass) merge(b *cull.Batch, bounded bool) script.Call {
 	call := p.call("idpass/merge", b, depthBias|wide)
-	if call.Constants[2] = script.Bit(bounded); b.Class.Arity() < 3 {
-		call.Constants[0], call.Constants[1] = 3, call.Constants[1]&^depthBias
+	call.Constants[2] = script.Bit(bounded)
+	if b.Class.Arity() < 3 { // lines and points write no biased depth, and then merge as faces do
+		call.Constants[0] = 3
+		call.Constants[1] &^= depthBias
 	}
-	if call.Buffers = [4]script.Range{p.Buffer.Range}; bounded {
+	call.Buffers = [4]script.Range{p.Buffer.Range}
+	if bounded {
 		call.Buffers[0] = b.Memory
 	}
 	return call

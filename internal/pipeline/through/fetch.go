@@ -40,9 +40,12 @@ func (f *Fetcher) Fetch(s *script.Script, g *gpu.Device, b *geom.Buffer) error {
 	}
 	to := s.Answer(3 * b.Count)
 	f.fetches[b] = fetch{answer: to}
+	constants := struct{ first, stride, count uint32 }{
+		first: residency.BorrowedAddress(b, 0), stride: uint32(b.Stride / 4), count: uint32(b.Count),
+	}
 	s.Dispatch(&script.Call{
 		Program: script.Program{Shader: "through/fetch"}, Buffers: [4]script.Range{2: from, 3: to},
-		Push: script.PushOf(&struct{ first, stride, count uint32 }{residency.BorrowedAddress(b, 0), uint32(b.Stride / 4), uint32(b.Count)}),
+		Push: script.PushOf(&constants),
 	}, min(script.Groups(b.Count, script.Threads), g.Limits.WorkgroupCount), 1)
 	return nil
 }

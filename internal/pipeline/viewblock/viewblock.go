@@ -31,14 +31,24 @@ func appendRect(words []uint32, r spatial.Rect) []uint32 {
 	return script.AppendFloats(words, r.X0, r.Y0, r.X1, r.Y1)
 }
 
+// appendColumns appends a projection as a mat4.
+func appendColumns(words []uint32, p *spatial.Projection) []uint32 {
+	return script.AppendFloats(words,
+		p.X.X, p.Y.X, p.Z.X, p.W.X,
+		p.X.Y, p.Y.Y, p.Z.Y, p.W.Y,
+		p.X.Z, p.Y.Z, p.Z.Z, p.W.Z,
+		p.X.W, p.Y.W, p.Z.W, p.W.W)
+}
+
 // AppendView appends the block View of view.glsl. Area is the pixels that the query draws.
 func AppendView(words []uint32, a *aperture.Aperture, area image.Rectangle) []uint32 {
-	end, l, region := len(words)+script.ViewWords, a.Lens, &a.Region
+	end := len(words) + script.ViewWords
+	l, region := a.Lens, &a.Region
 	z := a.DepthOrigin()
 	shift := spatial.Translation(spatial.Vec{0, 0, z})
 	p := a.Projection()
 	p = p.After(&shift)
-	words = script.AppendFloats(words, p.X.X, p.Y.X, p.Z.X, p.W.X, p.X.Y, p.Y.Y, p.Z.Y, p.W.Y, p.X.Z, p.Y.Z, p.Z.Z, p.W.Z, p.X.W, p.Y.W, p.Z.W, p.W.W)
+	words = appendColumns(words, &p)
 	for _, plane := range a.Planes {
 		plane = plane.After(&shift)
 		words = script.AppendFloats(words, plane.X, plane.Y, plane.Z, plane.W)
@@ -53,7 +63,8 @@ func AppendView(words []uint32, a *aperture.Aperture, area image.Rectangle) []ui
 	thin := spatial.Rect{X0: bounds.X0 - grace, Y0: bounds.Y0 - grace, X1: bounds.X1 - grace, Y1: bounds.Y1 - grace}
 	words = appendRect(appendRect(appendRect(words, bounds), bounds.Grown(-grace)), thin)
 	scale, floor := a.Epsilon()
-	words = script.AppendFloats(words, region.Centre.X, region.Centre.Y, radius, aperture.Grace, scale, floor, a.Near-z, a.Far-z)
+	words = script.AppendFloats(words, region.Centre.X, region.Centre.Y, radius, aperture.Grace)
+	words = script.AppendFloats(words, scale, floor, a.Near-z, a.Far-z)
 	words = append(words, uint32(area.Min.X), uint32(area.Min.Y), uint32(area.Max.X), uint32(area.Max.Y))
 	words = script.AppendFloats(words, float64(l.Width), float64(l.Height))
 	words = append(words, script.Bit(l.Ortho), uint32(region.Outline), uint32(len(region.Points)))

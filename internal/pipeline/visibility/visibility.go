@@ -40,8 +40,10 @@ const groupWidth, groupHeight = 32, 2
 // TileSide returns the longest side of a tile. A tile takes at most half of a binding, which leaves
 // the rest for lists, and a table of four words a pixel fits another.
 func (l Layout) TileSide(g *gpu.Device) int {
-	limits, pixels := &g.Limits, script.RangeWords(g)/(2*l.pixelWords()+1)
-	return min(g.Tuning.TileSize, limits.FramebufferSize, limits.ViewportSize*2/3, groupHeight*limits.WorkgroupCount, int(math.Sqrt(float64(pixels)))&^3)
+	pixels := script.RangeWords(g) / (2*l.pixelWords() + 1)
+	byMemory := int(math.Sqrt(float64(pixels))) &^ 3
+	byLimits := min(g.Limits.FramebufferSize, g.Limits.ViewportSize*2/3, groupHeight*g.Limits.WorkgroupCount)
+	return min(g.Tuning.TileSize, byMemory, byLimits)
 }
 
 // A Canvas is the struct Canvas of layout.glsl: a buffer's tile and the offsets of its planes.
@@ -80,11 +82,13 @@ type Buffer struct {
 
 // New lays out the buffer of a tile.
 func New(tile image.Rectangle, l Layout) Buffer {
-	b, pixels := Buffer{Layout: l, Tile: tile, Canvas: CanvasOf(tile)}, uint32(script.AlignUp(tile.Dx(), 4)*tile.Dy())
+	b := Buffer{Layout: l, Tile: tile, Canvas: CanvasOf(tile)}
+	pixels := uint32(script.AlignUp(tile.Dx(), 4) * tile.Dy())
 	if l.DepthBias {
 		b.Canvas.surfaces, b.source = pixels, surfaces
 	}
-	b.Canvas.lows, b.Canvas.pyramid = 2*(pixels+b.Canvas.surfaces), pixels*uint32(l.pixelWords())
+	b.Canvas.lows = 2 * (pixels + b.Canvas.surfaces)
+	b.Canvas.pyramid = pixels * uint32(l.pixelWords())
 	words := int(b.Canvas.pyramid)
 	for level := range levels {
 		across := b.cellsAcross(level)
@@ -110,8 +114,14 @@ func dispatch(s *script.Script, call *script.Call, size image.Point) {
 // pixels outside it can never be owned.
 func (b *Buffer) Clear(s *script.Script, mask script.Range) {
 	s.Fill(b.Range, 0)
-	if b.stale = mask.Words > 0; b.stale {
-		dispatch(s, &script.Call{Program: script.Program{Shader: "visibility/mask"}, Buffers: [4]script.Range{b.Range, mask}, Push: script.PushOf(&b.Canvas)}, b.Tile.Size())
+	b.stale = mask.Words > 0
+	if b.stale {
+		call := script.Call{
+			Program: script.Program{Shader: "visibility/mask"},
+			Buffers: [4]script.Range{b.Range, mask},
+			Push:    script.PushOf(&b.Canvas),
+		}
+		dispatch(s, &call, b.Tile.Size())
 	}
 }
 
@@ -132,9 +142,13 @@ func (b *Buffer) UpdatePyramid(s *script.Script, biased bool) {
 		b.source, b.stale = depthBias, true
 	}
 	for level := 0; level < b.levelsRead() && b.stale; level++ {
-		call := script.Call{Program: script.Program{Shader: "visibility/pyramid", Constants: [3]uint32{uint32(cells)}}, Buffers: [4]script.Range{b.Range}}
+		from := cells
 		if level == 0 {
-			call.Constants[0] = uint32(b.source)
+			from = b.source
+		}
+		call := script.Call{
+			Program: script.Program{Shader: "visibility/pyramid", Constants: [3]uint32{uint32(from)}},
+			Buffers: [4]script.Range{b.Range},
 		}
 		call.Push = script.PushOf(&struct {
 			Canvas
