@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	firstSeed = flag.Uint64("seed", longOr(0, 3), "the seed of the first random scene")
+	firstSeed = flag.Uint64("seed", 0, "the seed of the first random scene")
 	seedCount = flag.Uint64("scenes", longOr(6, 3), "how many random scenes each device gets")
 )
 

@@ -26,7 +26,7 @@ type dice struct {
 	dense  bool              // meshes may have thousands of primitives, or a hundred instances
 	editor bool              // nodes may be gizmos, be withdrawn or isolated, and regions may reuse IDs
 	cad    bool              // most meshes are machined parts, and queries may ask for features, caps and snaps
-	coarse bool              // the driver's band is wide, so views are larger, lest most small primitives lie in it
+	coarse bool              // the driver's band is wide, so views are magnified, lest most small primitives lie in it
 	shift  mgl32.Vec2        // of UVs, to keep edges off the borders of texels where no band allows for that
 	lend   func(*scene.Part) // if set, moves positions to the device
 }
@@ -313,6 +313,10 @@ func (d *dice) edit(masks map[scene.Path]uint64) error {
 	)()
 }
 
+// coarseZoom magnifies the scene for a driver with a wide band, on top of its larger viewport. The share of hits that
+// the reference cannot judge is about the band's width over a primitive's, and SwiftShader's band is 16 times the usual.
+const coarseZoom = 2
+
 func (d *dice) view() scene.View {
 	port := scene.Viewport{Width: 40 + d.IntN(60), Height: 40 + d.IntN(40), Scale: anyOf(d, 0, 0, 1.5, 2)}
 	if d.coarse {
@@ -333,6 +337,9 @@ func (d *dice) view() scene.View {
 		mgl64.Ortho(-4*aspect, 4*aspect, -4, 4, near, far), mgl64.Ortho(4, -5, -3, 4, -far, far))
 	if port.Height < 10 { // a strip of the picture, as all of it would be too flat to judge
 		projection = mgl64.Scale3D(1, 16, 1).Mul4(projection)
+	}
+	if d.coarse {
+		projection = mgl64.Scale3D(coarseZoom, coarseZoom, 1).Mul4(projection)
 	}
 	convention := scene.Convention(d.IntN(5))
 	return sure(scene.NewView(look, inConvention(projection, convention), convention, port))
