@@ -20,11 +20,13 @@ import (
 )
 
 // The benchmarks here show that no shape of scene makes a query slow. Each reports the ratio of two
-// costs that take turns, beside the bound that docs/performance.md gives it.
+// costs that take turns, and fails if that is past the bound that docs/performance.md gives it.
 
 const (
 	yardSide   = 317 // crates each way, which makes 100,000
 	yardCrates = 100_000
+
+	fewestReadings = 5 // so that one slow moment cannot fail a benchmark
 )
 
 var (
@@ -103,12 +105,27 @@ func report(b *testing.B, bound float64, cost, unit func() float64) {
 	cost()
 	unit()
 	var costs, units []float64
+	read := func() {
+		costs = append(costs, cost())
+		units = append(units, unit())
+	}
 	for b.Loop() {
-		costs, units = append(costs, cost()), append(units, unit())
+		read()
+	}
+	for len(costs) < fewestReadings {
+		read()
 	}
 	b.ReportMetric(median(costs), "ns/op")
-	b.ReportMetric(median(costs)/median(units), "ratio")
+	reportRatio(b, median(costs)/median(units), bound)
+}
+
+// reportRatio fails the benchmark if a ratio is past its bound.
+func reportRatio(b *testing.B, ratio, bound float64) {
+	b.ReportMetric(ratio, "ratio")
 	b.ReportMetric(bound, "bound")
+	if !(ratio <= bound) {
+		b.Errorf("the ratio is %.3g, and may be %g", ratio, bound)
+	}
 }
 
 // usual returns a reading that is the median time of some calls.
@@ -298,9 +315,8 @@ func BenchmarkCliffOfReplacedNodes(b *testing.B) {
 			succeed((*node).Remove())
 			*node = sure(y.scene.Add(scene.Spec{Name: fmt.Sprint(i), Mesh: mesh}))
 		}
-		b.ReportMetric(float64(liveHeap()-empty)/float64(before), "ratio")
+		reportRatio(b, float64(liveHeap()-empty)/float64(before), 2)
 	}
-	b.ReportMetric(2, "bound")
 }
 
 func BenchmarkCliffsOfPaths(b *testing.B) {
