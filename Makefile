@@ -60,4 +60,5 @@ platforms:
 	@scripts/platforms.sh $(ARGS)
 
 dist:
+	@scripts/install-packages.sh xz
 	@scripts/dist.sh

@@ -35,6 +35,7 @@ for group; do
 	wine) need "Wine, MinGW, Xvfb and xauth" wine wine64 gcc-mingw-w64-x86-64-win32 xvfb xauth ;;
 	qemu) need "qemu's user-mode emulators" qemu-user ;;
 	metal) need SPIRV-Cross spirv-cross ;;
+	xz) need xz xz-utils ;;
 	corpus) need "NumPy, a C compiler and Embree" python3-numpy gcc libc6-dev libembree-dev ;;
 	*) die "unknown group of packages: $group" ;;
 	esac
