@@ -106,8 +106,13 @@ func (s *Slot) recordFirstBarriers(script *Script) {
 	if script.readsEngine {
 		r.Barrier(anyWrite, anyUse)
 	}
-	if script.targetSize == (image.Point{}) && script.engineImage.ImageView == 0 {
-		r.Transition(s.blank, gpu.NoAccess, vk.ImageLayoutUndefined, gpu.ComputeRead, vk.ImageLayoutShaderReadOnlyOptimal)
+	// Dispatches bind our image even if they never read it, so it must be in its layout before the first. An earlier
+	// part of the script may have seen to that, and left contents that must last.
+	own := s.descriptors.sampled
+	ready := script.Part > 0 && own == s.readied || script.drawsFirst()
+	s.readied = own
+	if own != nil && !ready {
+		r.Transition(own, gpu.NoAccess, vk.ImageLayoutUndefined, gpu.ComputeRead, vk.ImageLayoutShaderReadOnlyOptimal)
 	}
 }
 

@@ -108,6 +108,16 @@ func (s *Script) Empty() bool { return len(s.commands) == 0 }
 // HasUploads reports whether any words wait to be copied to the device.
 func (s *Script) HasUploads() bool { return len(s.uploads) > 0 }
 
+// drawsFirst reports whether the script has an ID render pass before any dispatch.
+func (s *Script) drawsFirst() bool {
+	for i := range s.commands {
+		if op := s.commands[i].opcode; op == beginPass || op == dispatch {
+			return op == beginPass
+		}
+	}
+	return false
+}
+
 // Names returns the shader of each draw and dispatch.
 func (s *Script) Names() (names []string) {
 	for i := range s.commands {

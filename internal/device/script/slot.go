@@ -39,6 +39,7 @@ type Slot struct {
 	canvas      canvasTarget
 	exports     exports
 	blank       *gpu.Image // a 1x1 image, bound when a script has none
+	readied     *gpu.Image // the image that the last recording left ready for dispatches
 	descriptors descriptors
 	clock       clock
 	recorder    recorder
