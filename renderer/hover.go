@@ -4,7 +4,6 @@ import (
 	"image"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -12,6 +11,7 @@ import (
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/host/resolve"
 	"github.com/vkpick/vkpick/internal/model/pick"
+	"github.com/vkpick/vkpick/internal/model/reuse"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/internal/pipeline/plan"
@@ -23,13 +23,8 @@ const (
 	// hoverTileSize is the side of the square of IDs that one query keeps: large enough for many
 	// steps of a mouse, and small enough to cost about as much as a click.
 	hoverTileSize = 32
-	// hoverKinds is how many pairs of a view and settings are kept, as for the panes of an editor.
-	hoverKinds = 4
-	// hoverBytes bounds the memory of each. When it is full it starts again.
+	// hoverBytes bounds the memory of each view's tiles. When that is full, the view starts again.
 	hoverBytes = 64 << 20
-	// After hoverPatience tiles in a row that have answered no other query, as under a moving
-	// camera, only a view that is asked about twice gets one.
-	hoverPatience = 8
 )
 
 // A hoverCache is the layer round the pipeline that serves an At with Reuse. It answers from a tile that it has
@@ -38,48 +33,47 @@ type hoverCache struct {
 	stage *stage.Stage
 	gpu   *gpu.Device
 
-	mu     sync.RWMutex
-	kinds  [hoverKinds]hoverKind
-	next   int
-	wasted atomic.Int32 // tiles made since one last answered
+	mu    sync.Mutex // guards views, and all that they keep
+	views reuse.Cache[hoverSettings, hoverView]
 }
 
-// A hoverKind is the tiles of one version of the scene, seen in one way.
-type hoverKind struct {
-	hoverKey
+// A hoverView is the tiles of one version of the scene, seen in one way.
+type hoverView struct {
 	tiles map[uint64]*hoverTile // by tileKey
 	bytes int
-	asked int // how often a query has found no tile
 }
 
-// A hoverKey is all but the pixel that an answer depends on.
-type hoverKey struct {
-	version uint64
-	lens    *spatial.Lens
-	filter  Filter
-	radius  float64
-	rank    Rank
-	naming  resolve.Naming
+// hoverSettings are all that an answer depends on, beside the scene, the lens and the pixel.
+type hoverSettings struct {
+	filter Filter
+	radius float64
+	rank   Rank
+	naming resolve.Naming
 }
 
-func (k *hoverKey) set(st *stage.Stage, lens *spatial.Lens, q *Query) {
-	k.version, k.lens = st.Version(), lens
-	k.filter, k.radius, k.rank, k.naming = q.Filter, q.Radius, q.Rank, resolve.NamingOf(q)
+type (
+	hoverKey   = reuse.Key[hoverSettings]
+	hoverEntry = reuse.Entry[hoverSettings, hoverView]
+)
+
+// Same implements reuse.Settings.
+func (s hoverSettings) Same(t hoverSettings) bool {
+	return s.radius == t.radius && s.rank == t.rank && s.naming == t.naming && pick.SameFilter(&s.filter, &t.filter)
 }
 
-func (k *hoverKey) equal(l *hoverKey) bool {
-	return k.lens != nil && k.version == l.version && (k.lens == l.lens || *k.lens == *l.lens) &&
-		k.radius == l.radius && k.rank == l.rank && k.naming == l.naming && pick.SameFilter(&k.filter, &l.filter)
+func (c *hoverCache) keyOf(lens *spatial.Lens, q *Query) hoverKey {
+	settings := hoverSettings{q.Filter, q.Radius, q.Rank, resolve.NamingOf(q)}
+	return hoverKey{Version: c.stage.Version(), Lens: lens, Settings: settings}
 }
 
 // tileAt returns the pixels that are kept together with one. With a radius, each has its own answer.
-func (k *hoverKey) tileAt(pixel image.Point) image.Rectangle {
+func tileAt(pixel image.Point, lens *spatial.Lens, radius float64) image.Rectangle {
 	size := hoverTileSize
-	if k.radius*k.lens.Scale >= 1 {
+	if radius*lens.Scale >= 1 {
 		size = 1
 	}
 	corner := image.Pt(pixel.X&-size, pixel.Y&-size)
-	return image.Rectangle{corner, image.Pt(min(corner.X+size, k.lens.Width), min(corner.Y+size, k.lens.Height))}
+	return image.Rectangle{corner, image.Pt(min(corner.X+size, lens.Width), min(corner.Y+size, lens.Height))}
 }
 
 // tileKey packs a tile's first pixel into one word, which a map finds fastest.
@@ -98,79 +92,55 @@ func (c *hoverCache) recall(v scene.View, q *Query) (*hoverTile, image.Point) {
 	if !hovers(q) || lens == nil || c.gpu.Err() != nil {
 		return nil, plan.Outside
 	}
-	var key hoverKey
-	key.set(c.stage, lens, q)
+	key := c.keyOf(lens, q)
 	pixel := plan.PixelAt(lens, q.Region.Point.Vec2())
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	kind := c.find(&key)
-	if kind == nil {
-		return nil, pixel
-	}
-	tile := kind.tiles[tileKey(key.tileAt(pixel))]
-	if tile != nil && c.wasted.Load() > 0 {
-		c.wasted.Store(0)
-	}
+	wanted := tileKey(tileAt(pixel, lens, q.Radius))
+	var tile *hoverTile
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.views.Find(&key, func(view *hoverView) bool {
+		tile = view.tiles[wanted]
+		return tile != nil
+	})
 	return tile, pixel
 }
 
-func (c *hoverCache) find(key *hoverKey) *hoverKind {
-	for i := range c.kinds {
-		if c.kinds[i].equal(key) {
-			return &c.kinds[i]
-		}
-	}
-	return nil
-}
-
-// admit notes a query that has found no tile, and reports whether to make one.
-func (c *hoverCache) admit(key *hoverKey) bool {
+// viewFor returns where to keep a tile, or nil if that is unlikely to pay. One of a single pixel costs nothing extra.
+func (c *hoverCache) viewFor(key *hoverKey, tile image.Rectangle) *hoverView {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for i := range c.kinds {
-		if k := &c.kinds[i]; k.version < key.version || k.bytes > hoverBytes {
-			*k = hoverKind{}
-		}
+	c.views.Drop(func(e *hoverEntry) bool { return e.Version < key.Version || e.Kept.bytes > hoverBytes })
+	if view := c.views.Peek(key); view != nil {
+		return view
 	}
-	kind := c.find(key)
-	if kind == nil {
-		kind, c.next = &c.kinds[c.next], (c.next+1)%hoverKinds
-		*kind = hoverKind{hoverKey: *key}
+	if tile.Size() != image.Pt(1, 1) && !c.views.Admit(key) {
+		return nil
 	}
-	kind.asked++
-	if c.wasted.Load() < hoverPatience {
-		c.wasted.Add(1)
-		return true
-	}
-	return kind.asked > 1 || key.tileAt(image.Point{}).Dx() == 1
+	view, _ := c.views.Add(key, nil)
+	view.tiles = map[uint64]*hoverTile{}
+	return view
 }
 
-// store keeps a tile, unless its kind has gone since it was admitted.
-func (c *hoverCache) store(key *hoverKey, tile *hoverTile) {
+// store adds a tile to a view, which the cache may have dropped meanwhile.
+func (c *hoverCache) store(view *hoverView, tile *hoverTile) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	kind := c.find(key)
-	if kind == nil {
-		return
-	}
-	if kind.tiles == nil {
-		kind.tiles = map[uint64]*hoverTile{}
-	}
-	kind.tiles[tileKey(tile.pixels)] = tile
-	kind.bytes += int(unsafe.Sizeof(*tile)) + len(tile.spots)*int(unsafe.Sizeof(resolve.Spot{})) + len(tile.records)*int(unsafe.Sizeof(stage.Record{}))
+	view.tiles[tileKey(tile.pixels)] = tile
+	view.bytes += tile.bytes()
 }
 
 func (c *hoverCache) clear() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	clear(c.kinds[:])
+	c.views = reuse.Cache[hoverSettings, hoverView]{}
 }
 
 // A hoverFill is a query that fills a tile.
 type hoverFill struct {
 	batch  Query // the tile's pixels, row by row
 	cache  *hoverCache
-	key    hoverKey
+	view   *hoverView
+	pixels image.Rectangle
 	cursor image.Point
 }
 
@@ -180,33 +150,47 @@ func (c *hoverCache) widen(v scene.View, q *Query) *hoverFill {
 	if !hovers(q) || lens == nil {
 		return nil
 	}
-	// The version is taken before the scene is read, so an edit in between can only waste the tile.
-	var key hoverKey
-	key.set(c.stage, lens, q)
 	cursor := plan.PixelAt(lens, q.Region.Point.Vec2())
-	key.filter.Clip = slices.Clone(q.Clip)
-	if cursor == plan.Outside || !c.admit(&key) {
+	if cursor == plan.Outside {
 		return nil
 	}
-	pixels := key.tileAt(cursor)
-	centres := make([]mgl64.Vec2, 0, pixels.Dx()*pixels.Dy())
-	for y := pixels.Min.Y; y < pixels.Max.Y; y++ {
-		for x := pixels.Min.X; x < pixels.Max.X; x++ {
-			centres = append(centres, mgl64.Vec2{(float64(x) + 0.5 + lens.Left) / lens.Scale, (float64(y) + 0.5 + lens.Top) / lens.Scale})
-		}
+	// The version is taken before the scene is read, so an edit in between can only waste the tile.
+	key := c.keyOf(lens, q)
+	key.Settings.filter.Clip = slices.Clone(q.Clip)
+	pixels := tileAt(cursor, lens, q.Radius)
+	view := c.viewFor(&key, pixels)
+	if view == nil {
+		return nil
 	}
-	fill := &hoverFill{*q, c, key, cursor}
-	fill.batch.Region = Batch(centres).Region
+	fill := &hoverFill{*q, c, view, pixels, cursor}
+	fill.batch.Region = Batch(centresOf(pixels, lens)).Region
 	fill.batch.Limit = 0
 	return fill
 }
 
+// centresOf returns the centres of some pixels, row by row, in window coordinates.
+func centresOf(pixels image.Rectangle, lens *spatial.Lens) []mgl64.Vec2 {
+	centres := make([]mgl64.Vec2, 0, pixels.Dx()*pixels.Dy())
+	for y := pixels.Min.Y; y < pixels.Max.Y; y++ {
+		row := (float64(y) + 0.5 + lens.Top) / lens.Scale
+		for x := pixels.Min.X; x < pixels.Max.X; x++ {
+			centres = append(centres, mgl64.Vec2{(float64(x) + 0.5 + lens.Left) / lens.Scale, row})
+		}
+	}
+	return centres
+}
+
 // keep stores the job's answer as a tile, and returns the result at the cursor.
 func (f *hoverFill) keep(j *runner.Job) *Result {
-	tile := &hoverTile{Locator: j.Locator(), pixels: f.key.tileAt(f.cursor), spots: slices.Clone(j.Answer.Spots), records: slices.Clone(j.Answer.Records)}
+	tile := &hoverTile{
+		Locator: j.Locator(),
+		pixels:  f.pixels,
+		spots:   slices.Clone(j.Answer.Spots),
+		records: slices.Clone(j.Answer.Records),
+	}
 	tile.Planes = slices.Clone(tile.Planes)
 	if !j.Borrows() {
-		f.cache.store(&f.key, tile)
+		f.cache.store(f.view, tile)
 	}
 	return tile.result(f.cursor, statsOf(j))
 }
@@ -217,6 +201,12 @@ type hoverTile struct {
 	pixels  image.Rectangle
 	spots   []resolve.Spot
 	records []stage.Record
+}
+
+func (t *hoverTile) bytes() int {
+	spots := len(t.spots) * int(unsafe.Sizeof(resolve.Spot{}))
+	records := len(t.records) * int(unsafe.Sizeof(stage.Record{}))
+	return int(unsafe.Sizeof(*t)) + spots + records
 }
 
 func (t *hoverTile) item(item *resolve.Item, pixel image.Point) bool {

@@ -26,7 +26,7 @@ func (p *Plan) captureAlways() {
 
 // captureIfItPays is captureAlways, but does without a capture that no later query is likely to read.
 func (p *Plan) captureIfItPays() {
-	if key := p.captureKey(); !p.findCapture(&key) && p.captureFits() && p.Captures.admit(&key) {
+	if key := p.captureKey(); !p.findCapture(&key) && p.captureFits() && p.Captures.cache.Admit(&key) {
 		p.capture.capture = p.Captures.add(&key)
 	}
 }
@@ -38,7 +38,8 @@ func (p *Plan) captureFits() bool {
 }
 
 func (p *Plan) captureKey() captureKey {
-	return captureKey{p.stage.Version(), p.Lens, p.Filter, slices.Clone(p.Planes), p.Near, p.Far}
+	settings := captureSettings{p.Filter, slices.Clone(p.Planes), p.Near, p.Far}
+	return captureKey{Version: p.stage.Version(), Lens: p.Lens, Settings: settings}
 }
 
 // findCapture looks for a capture whose IDs have room for the primitives that walkThrough has reached.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/reuse"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
@@ -13,18 +14,11 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-const (
-	// idleCaptures is how many unused captures are kept, as for the panes of an editor. Each is freed after captureAge
-	// queries that have not used it.
-	idleCaptures, captureAge = 4, 1 << 12
-	// After maxWastedCaptures captures in a row that no later query has read, as under a moving camera, a region gets
-	// one only if its view is asked about twice.
-	maxWastedCaptures = 2
-)
+// A capture is freed after captureAge queries that have not used it.
+const captureAge = 1 << 12
 
 // A capture is the visibility buffers of a whole view, kept on the device. Once drawn it never changes.
 type capture struct {
-	captureKey
 	numbering cull.Numbering
 	cutSpans  map[uint64]uint32 // Culler.CutSpans of the walk that drew it
 	tiles     []visibility.Buffer
@@ -35,33 +29,36 @@ type capture struct {
 	lastUser uint64
 }
 
-// A captureKey is all that a capture depends on.
-type captureKey struct {
-	version   uint64
-	lens      *spatial.Lens
+// captureSettings are all that a capture depends on, beside the scene and the lens.
+type captureSettings struct {
 	filter    stage.Filter
 	planes    []spatial.Row
 	near, far float64
 }
 
-func (k *captureKey) equal(l *captureKey) bool {
-	return k.version == l.version && k.samePane(l) && k.filter == l.filter && *k.lens == *l.lens && slices.Equal(k.planes, l.planes) && k.near == l.near && k.far == l.far
+type (
+	captureKey   = reuse.Key[captureSettings]
+	captureEntry = reuse.Entry[captureSettings, capture]
+)
+
+// Same implements reuse.Settings.
+func (s captureSettings) Same(t captureSettings) bool {
+	return s.filter == t.filter && slices.Equal(s.planes, t.planes) && s.near == t.near && s.far == t.far
 }
 
 // samePane reports whether two keys have the same viewport and filter, as successive frames of one pane do.
-func (k *captureKey) samePane(l *captureKey) bool {
-	filter := k.filter
-	filter.Section = l.filter.Section
-	return k.lens != nil && filter == l.filter && k.lens.Viewport() == l.lens.Viewport() && k.lens.Left == l.lens.Left && k.lens.Top == l.lens.Top
+func samePane(k, l *captureKey) bool {
+	filter := k.Settings.filter
+	filter.Section = l.Settings.filter.Section
+	samePlace := k.Lens.Left == l.Lens.Left && k.Lens.Top == l.Lens.Top
+	return samePlace && k.Lens.Viewport() == l.Lens.Viewport() && filter == l.Settings.filter
 }
 
 // Captures holds the captures of one stage. The zero value is empty. Its calls must not overlap each other, nor calls
 // on the plans that use it.
 type Captures struct {
-	all                  []*capture // the oldest first
+	cache                reuse.Cache[captureSettings, capture]
 	query, oldest, frame uint64
-	wasted               int        // captures made since one was last reused
-	refused              captureKey // the last key that admit turned down
 }
 
 // Begin starts a query. query is its serial number in the store, oldest that of the oldest query in flight, and frame
@@ -73,68 +70,63 @@ func (cs *Captures) Begin(query, oldest, frame uint64) {
 
 // Free frees the captures that were last used before the query oldest, and reports whether there were any.
 func (cs *Captures) Free(oldest uint64) bool {
-	before := len(cs.all)
-	cs.all = slices.DeleteFunc(cs.all, func(c *capture) bool {
-		for i := 0; i < len(c.memory) && c.lastUser < oldest; i++ {
-			c.memory[i].Destroy()
+	return cs.cache.Drop(func(e *captureEntry) bool {
+		if e.Kept.lastUser >= oldest {
+			return false
 		}
-		return c.lastUser < oldest
+		for _, buffer := range e.Kept.memory {
+			buffer.Destroy()
+		}
+		return true
 	})
-	return len(cs.all) < before
 }
 
 // find returns a capture that the query may read, and whose IDs have at least primitiveBits for the primitive, or nil.
 func (cs *Captures) find(key *captureKey, primitiveBits int) *capture {
-	for _, c := range cs.all {
-		if (c.ready || c.frame != 0 && c.frame == cs.frame) && c.equal(key) && c.numbering.PrimitiveBits >= primitiveBits {
-			c.lastUser, cs.wasted = cs.query, 0
-			return c
-		}
-	}
-	return nil
-}
-
-// admit reports whether a region that has found no capture should make one.
-func (cs *Captures) admit(key *captureKey) bool {
-	if cs.wasted < maxWastedCaptures || cs.refused.equal(key) {
-		return true
-	}
-	cs.refused = *key
-	return false
-}
-
-// add starts a capture. It takes over the memory of an idle one that is stale, or one too many.
-func (cs *Captures) add(key *captureKey) *capture {
-	c := &capture{captureKey: *key, lastUser: cs.query}
-	idle := func(old *capture) bool { return old.lastUser < cs.oldest }
-	i := slices.IndexFunc(cs.all, func(old *capture) bool {
-		return idle(old) && (!old.ready || old.version != key.version || old.samePane(key))
+	found := cs.cache.Find(key, func(c *capture) bool {
+		readable := c.ready || c.frame != 0 && c.frame == cs.frame
+		return readable && c.numbering.PrimitiveBits >= primitiveBits
 	})
-	if i < 0 && len(cs.all) >= idleCaptures {
-		i = slices.IndexFunc(cs.all, idle)
+	if found != nil {
+		found.lastUser = cs.query
 	}
-	if i >= 0 {
-		c.memory = cs.all[i].memory
-		cs.all = slices.Delete(cs.all, i, i+1)
+	return found
+}
+
+// add starts a capture, in the memory of the one that it replaces. Captures are large, so a pane keeps only its latest.
+func (cs *Captures) add(key *captureKey) *capture {
+	c, replaced := cs.cache.Add(key, func(e *captureEntry) reuse.State {
+		switch {
+		case e.Kept.lastUser >= cs.oldest:
+			return reuse.Busy
+		case !e.Kept.ready || samePane(&e.Key, key):
+			return reuse.Spare
+		}
+		return reuse.Idle
+	})
+	c.lastUser = cs.query
+	if replaced != nil {
+		c.memory = replaced.memory
 	}
-	cs.all, cs.wasted = append(cs.all, c), cs.wasted+1
 	return c
 }
 
 // addTile allocates room for one more tile. While the device has none, it calls evict and tries again.
-func (c *capture) addTile(g *gpu.Device, tile visibility.Buffer, evict func() bool) (err error) {
+func (c *capture) addTile(g *gpu.Device, tile visibility.Buffer, evict func() bool) error {
 	const usage = vk.BufferUsageStorageBufferBit | vk.BufferUsageUniformTexelBufferBit | vk.BufferUsageTransferDstBit
-	i, words := len(c.tiles), tile.PlaneWords()
+	i, bytes := len(c.tiles), 4*uint64(tile.PlaneWords())
 	if i == len(c.memory) {
 		c.memory = append(c.memory, nil)
 	}
-	for m := &c.memory[i]; *m == nil || (*m).Size < 4*uint64(words); {
-		(*m).Destroy()
-		if *m, err = g.NewBuffer(4*uint64(words), usage, gpu.DeviceLocal); err != nil && (!errors.Is(err, gpu.ErrNoRoom) || !evict()) {
+	for c.memory[i] == nil || c.memory[i].Size < bytes {
+		c.memory[i].Destroy()
+		buffer, err := g.NewBuffer(bytes, usage, gpu.DeviceLocal)
+		c.memory[i] = buffer
+		if err != nil && (!errors.Is(err, gpu.ErrNoRoom) || !evict()) {
 			return err
 		}
 	}
-	tile.Range = script.Whole(c.memory[i]).Part(0, words)
+	tile.Range = script.Whole(c.memory[i]).Part(0, tile.PlaneWords())
 	c.tiles = append(c.tiles, tile)
 	return nil
 }
