@@ -58,12 +58,11 @@ type (
 
 // Same implements reuse.Settings.
 func (s hoverSettings) Same(t hoverSettings) bool {
-	return s.radius == t.radius && s.rank == t.rank && s.naming == t.naming && pick.SameFilter(&s.filter, &t.filter)
+	return s.are(&t.filter, t.radius, t.rank, t.naming)
 }
 
-func (c *hoverCache) keyOf(lens *spatial.Lens, q *Query) hoverKey {
-	settings := hoverSettings{q.Filter, q.Radius, q.Rank, resolve.NamingOf(q)}
-	return hoverKey{Version: c.stage.Version(), Lens: lens, Settings: settings}
+func (s *hoverSettings) are(filter *Filter, radius float64, rank Rank, naming resolve.Naming) bool {
+	return s.radius == radius && s.rank == rank && s.naming == naming && pick.SameFilter(&s.filter, filter)
 }
 
 // tileAt returns the pixels that are kept together with one. With a radius, each has its own answer.
@@ -92,14 +91,15 @@ func (c *hoverCache) recall(v scene.View, q *Query) (*hoverTile, image.Point) {
 	if !hovers(q) || lens == nil || c.gpu.Err() != nil {
 		return nil, plan.Outside
 	}
-	key := c.keyOf(lens, q)
 	pixel := plan.PixelAt(lens, q.Region.Point.Vec2())
 	wanted := tileKey(tileAt(pixel, lens, q.Radius))
 	var tile *hoverTile
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.views.Find(&key, func(view *hoverView) bool {
-		tile = view.tiles[wanted]
+	c.views.Find(c.stage.Version(), lens, func(e *hoverEntry) bool {
+		if e.Settings.are(&q.Filter, q.Radius, q.Rank, resolve.NamingOf(q)) {
+			tile = e.Kept.tiles[wanted]
+		}
 		return tile != nil
 	})
 	return tile, pixel
@@ -155,7 +155,8 @@ func (c *hoverCache) widen(v scene.View, q *Query) *hoverFill {
 		return nil
 	}
 	// The version is taken before the scene is read, so an edit in between can only waste the tile.
-	key := c.keyOf(lens, q)
+	key := hoverKey{Version: c.stage.Version(), Lens: lens}
+	key.Settings = hoverSettings{q.Filter, q.Radius, q.Rank, resolve.NamingOf(q)}
 	key.Settings.filter.Clip = slices.Clone(q.Clip)
 	pixels := tileAt(cursor, lens, q.Radius)
 	view := c.viewFor(&key, pixels)

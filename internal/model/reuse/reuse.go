@@ -26,8 +26,12 @@ type Key[S Settings[S]] struct {
 	Settings S
 }
 
+func (k *Key[S]) shows(version uint64, lens *spatial.Lens) bool {
+	return k.Version == version && (k.Lens == lens || *k.Lens == *lens)
+}
+
 func (k *Key[S]) equal(l *Key[S]) bool {
-	return k.Version == l.Version && (k.Lens == l.Lens || *k.Lens == *l.Lens) && k.Settings.Same(l.Settings)
+	return k.shows(l.Version, l.Lens) && k.Settings.Same(l.Settings)
 }
 
 // An Entry is what is kept of one view.
@@ -43,14 +47,20 @@ type Cache[S Settings[S], V any] struct {
 	refused []Key[S]       // the last few that Admit turned down
 }
 
-// Find returns what is kept under a key and serves the query, or nil.
-func (c *Cache[S, V]) Find(key *Key[S], serves func(*V) bool) *V {
-	for i, e := range slices.Backward(c.entries) {
-		if e.equal(key) && serves(&e.Kept) {
-			c.entries = append(slices.Delete(c.entries, i, i+1), e)
-			c.wasted = 0
-			return &e.Kept
+// Find returns what is kept of a version of the scene under a lens, if serves accepts the entry, or else nil. Serves
+// compares the settings too, so that a query which finds what it needs has made no key.
+func (c *Cache[S, V]) Find(version uint64, lens *spatial.Lens, serves func(*Entry[S, V]) bool) *V {
+	last := len(c.entries) - 1
+	for i := last; i >= 0; i-- {
+		e := c.entries[i]
+		if !e.shows(version, lens) || !serves(e) {
+			continue
 		}
+		if i < last {
+			c.entries = append(slices.Delete(c.entries, i, i+1), e)
+		}
+		c.wasted = 0
+		return &e.Kept
 	}
 	return nil
 }

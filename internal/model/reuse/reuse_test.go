@@ -20,7 +20,9 @@ type (
 // view returns a key that differs from the others by its lens.
 func view(n int) *key { return &key{Version: 1, Lens: &spatial.Lens{Width: n}} }
 
-func always(*int) bool { return true }
+func (c *cache) find(k *key) *int {
+	return c.Find(k.Version, k.Lens, func(e *entry) bool { return e.Settings.Same(k.Settings) })
+}
 
 // add keeps the width of a view, and returns what that replaces, or 0.
 func (c *cache) add(k *key, stateOf func(*entry) reuse.State) int {
@@ -42,19 +44,16 @@ func full() *cache {
 
 func TestOnlyTheSameSceneViewAndSettingsFindAnEntry(t *testing.T) {
 	c := full()
-	if got := c.Find(view(2), always); got == nil || *got != 2 {
+	if got := c.find(view(2)); got == nil || *got != 2 {
 		t.Errorf("an equal key finds %v", got)
 	}
 	edited, otherwise := view(2), view(2)
 	edited.Version++
 	otherwise.Settings++
 	for _, k := range []*key{edited, otherwise, view(9)} {
-		if c.Find(k, always) != nil {
+		if c.find(k) != nil || c.Peek(k) != nil {
 			t.Errorf("%+v finds an entry", k)
 		}
-	}
-	if c.Find(view(2), func(*int) bool { return false }) != nil {
-		t.Error("an entry that does not serve was found")
 	}
 }
 
@@ -79,7 +78,7 @@ func TestUnderAMovingCameraOnlyAViewThatIsAskedAboutAgainIsAdmitted(t *testing.T
 	if c.Admit(view(21)) {
 		t.Error("a peek counted as a use")
 	}
-	c.Find(view(1), always)
+	c.find(view(1))
 	if !c.Admit(view(22)) {
 		t.Error("a new view was refused after reuse had paid")
 	}
@@ -104,7 +103,7 @@ func TestWhatIsReplaced(t *testing.T) {
 		"none if all are busy":    {func(*entry) reuse.State { return reuse.Busy }, 0},
 	} {
 		kept := full()
-		kept.Find(view(1), always)
+		kept.find(view(1))
 		if got := kept.add(view(9), c.stateOf); got != c.want {
 			t.Errorf("%s: view %d was replaced, want %d", name, got, c.want)
 		}

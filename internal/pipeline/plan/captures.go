@@ -83,9 +83,10 @@ func (cs *Captures) Free(oldest uint64) bool {
 
 // find returns a capture that the query may read, and whose IDs have at least primitiveBits for the primitive, or nil.
 func (cs *Captures) find(key *captureKey, primitiveBits int) *capture {
-	found := cs.cache.Find(key, func(c *capture) bool {
+	found := cs.cache.Find(key.Version, key.Lens, func(e *captureEntry) bool {
+		c := &e.Kept
 		readable := c.ready || c.frame != 0 && c.frame == cs.frame
-		return readable && c.numbering.PrimitiveBits >= primitiveBits
+		return readable && e.Settings.Same(key.Settings) && c.numbering.PrimitiveBits >= primitiveBits
 	})
 	if found != nil {
 		found.lastUser = cs.query
