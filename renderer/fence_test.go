@@ -43,22 +43,20 @@ func (s fencedSlot) submit() promise {
 }
 
 func TestAnEngineMayDestroyItsFencesOnceItIsIdle(t *testing.T) {
+	spy := gputest.Watch(t)
 	onBothMemories(t, func(g *rig) {
 		g.add("sheet", sheet(7, 1))
-		var held int64
-		for resize := range 30 {
+		for range 30 {
 			first, second := g.newFencedSlot(), g.newFencedSlot()
 			early := first.submit()
 			second.submit() // never collected
 			first.retire()
 			second.retire()
 			g.collect(early)
-			if resize == 12 {
-				held = g.DeviceMemory()
-			}
 		}
-		if g.DeviceMemory() > held {
-			g.t.Errorf("%d bytes have grown to %d", held, g.DeviceMemory())
+		// Each query's memory has an event. A frame ends after eight later ones, and a resize is sure to count as one.
+		if held := spy.Live()["Event"]; held == 0 || held > 2*(8+2) {
+			g.t.Errorf("the memory of %d queries is held, of 60", held)
 		}
 	})
 }

@@ -18,6 +18,8 @@ type Stats struct {
 	// BytesWritten counts all that the host wrote for the device: BytesUploaded, and the query's
 	// own parameters and lists.
 	BytesWritten int
+	// Barriers counts the pipeline barriers that the query recorded.
+	Barriers int
 	// Reused reports that the answer came from kept IDs: see the query's Reuse.
 	Reused bool
 	// Upload, Draw, Reduce and Through are times on the device, with [Options.Timestamps].
@@ -34,6 +36,7 @@ func statsOf(j *runner.Job) Stats {
 		BytesUploaded: j.Delivery.Bytes,
 		BytesWritten:  j.Delivery.Bytes,
 		BytesRead:     j.Stats.BytesRead,
+		Barriers:      j.Script.Barriers,
 		Reused:        j.Stats.Reused,
 		Upload:        j.Times[script.Uploading],
 		DeviceCull:    j.Times[script.Culling],

@@ -46,6 +46,7 @@ type passes struct {
 	Hits         int     `json:"hits"`
 	Drawn        int     `json:"drawn"`
 	Tested       int     `json:"tested"`
+	Barriers     int     `json:"barriers"`
 	BytesRead    int     `json:"bytes_read"`
 	BytesWritten int     `json:"bytes_uploaded"`
 	Reused       float64 `json:"reused"` // the share of calls
@@ -124,6 +125,7 @@ func passesOf(calls []callStats) *passes {
 		Hits:         medianOf(calls, func(c *callStats) int { return c.hits }),
 		Drawn:        medianOf(calls, func(c *callStats) int { return c.Drawn }),
 		Tested:       medianOf(calls, func(c *callStats) int { return c.Tested }),
+		Barriers:     medianOf(calls, func(c *callStats) int { return c.Barriers }),
 		BytesRead:    medianOf(calls, func(c *callStats) int { return c.BytesRead }),
 		BytesWritten: medianOf(calls, func(c *callStats) int { return c.BytesWritten }),
 		Reused:       ratio(float64(reused), float64(len(calls))),

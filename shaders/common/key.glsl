@@ -3,7 +3,7 @@
 const uint DEPTH_MASK = (1u << 29) - 1u, OVERLAY_KEY = 1u << 31;
 
 // A depth in 29 bits. Depths below 2^-63 all become 0.
-uint depthBits(float depth) { return uint(clamp(floatBitsToInt(depth) - (64 << 23), 0, 63 << 23)); }
+uint depthBits(float depth) { return uint(clamp(floatBitsToInt(depth), 64 << 23, 127 << 23) - (64 << 23)); }
 
 // The key of a face in a query without a wireframe. The plane of surfaces and the depth pyramid hold keys of this form.
 uint depthKey(float depth, bool overlay) { return depthBits(depth) << 2 | (overlay ? OVERLAY_KEY : 0u); }

@@ -44,13 +44,17 @@ struct Table {
 // The counters of a list. Each dispatch has three words, and the draw has four.
 const uint ENTRY_GROUPS = 0u, ENTRY_COUNT = 3u, LARGE_GROUPS = 4u, LARGE_COUNT = 7u, DRAW = 8u, MERGE_GROUPS = 12u;
 const uint LARGE_BOUNDS = 16u; // the complements of the first pixel, and the pixel after the last
-const uint PRIMITIVES = 20u, FOUND = 21u;
+const uint PRIMITIVES = 20u, FOUND = 21u, COVERED = 22u;
 
 // An item of the large list has this bit beside its entry if any of the entry's triangles reaches beyond the
 // guard band. Each triangle of the entry is then drawn as VAST_PIECES pieces.
 const uint VAST = 1u << 31, VAST_PIECES = 4u;
 
 const uint THREADS = 64u;
+
+float leastOf(vec3 v) { return min(v.x, min(v.y, v.z)); }
+float mostOf(vec3 v) { return max(v.x, max(v.y, v.z)); }
+uint leastOf(uvec4 v) { return min(min(v.x, v.y), min(v.z, v.w)); }
 
 // Drops the low bits of a number of two words.
 uvec2 shifted(uvec2 n, uint by) { return by >= 32u ? uvec2(n.y >> by - 32u, 0) : uvec2(n.x >> by | n.y << 1 << 31u - by, n.y >> by); }

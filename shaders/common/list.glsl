@@ -43,6 +43,12 @@ vec3 resolved(uvec3 words, bool borrowed) {
 
 vec3 vertexAt(uint corner, bool borrowed) { return resolved(pageAt4(corner).xyz, borrowed); }
 
+// The corners of a triangle. `mayBorrow` is a constant, which spares a pipeline that has no engine's buffer.
+mat3 verticesAt(Entry entry, uvec3 at, bool mayBorrow) {
+    bool borrowed = mayBorrow && (entry.flags & BORROWED) != 0u;
+    return mat3(vertexAt(at.x, borrowed), vertexAt(at.y, borrowed), vertexAt(at.z, borrowed));
+}
+
 vec2 uvAt(Entry entry, uint corner) { return (entry.flags & CUTOUT) != 0u ? uintBitsToFloat(pageAt4(corner + 1u).xy) : vec2(0); }
 
 // See appendPoints in internal/device/residency/cluster.go.

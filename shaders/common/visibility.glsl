@@ -20,6 +20,15 @@ vec2 tileBeside(vec2 a, vec2 b) {
 // The ID in a value, whether or not it can be hit. Both have their low word first.
 uvec2 idIn(uvec2 value) { return uvec2(value.x >> 1 | value.y << 31, value.y >> 1); }
 
+// Returns the greater of two pairs of a value and a key.
+uvec2 greaterPair(uvec2 a, uvec2 b) { return mix(b, a, bvec2(mix(a.y > b.y, a.x > b.x, a.y == b.y))); }
+
+// The value and key at a fragment's place in the attachment. A helper invocation may be outside the tile.
+uvec2 ownerUnder(vec2 fragment) {
+    ivec2 at = min(ivec2(fragment), tileSize() - 1);
+    return workAt2(uint(at.y * rowLength() + at.x));
+}
+
 // The key of the biased depth at a pixel, or 0. The plane of surfaces holds its complement, and then the key
 // of the nearest face.
 uint biasedDepthAt(uint index) {
@@ -36,6 +45,25 @@ uint levelAt(uint level) {
     return push.canvas.pyramid + uint((level > 0u ? cellsInRow(0u) * cellsAcross(0u).y : 0) + (level > 1u ? cellsInRow(1u) * cellsAcross(1u).y : 0));
 }
 
+// The address of a cell, in words.
+uint cellAddress(uint level, ivec2 cell) { return levelAt(level) + uint(cell.y * cellsInRow(level) + cell.x); }
+
+// The keys of four cells in a row, from one whose column is a multiple of 4.
+uvec4 cellsAt(uint level, ivec2 first) { return workAt4(cellAddress(level, first) / 4u); }
+
+// The finest level on which a box of pixels is at most SPAN cells long, or else the top one.
+uint levelFor(ivec4 pixels) {
+    const int SPAN = 12;
+    int longest = max(pixels.z - pixels.x, pixels.w - pixels.y);
+    return uint(longest > 4 * SPAN) + uint(longest > 16 * SPAN);
+}
+
+// Returns keys that nothing at these depths can exceed, however it is rounded.
+uvec4 generousKeys(vec4 depths, bool overlay) {
+    depths += 2.0 * (view.epsilon.x * depths + view.epsilon.y);
+    return uvec4(depthKey(depths.x, overlay), depthKey(depths.y, overlay), depthKey(depths.z, overlay), depthKey(depths.w, overlay)) | 3u;
+}
+
 // The pixels of the tile, first and last, whose centres are in a rectangle.
 ivec4 centresIn(vec4 rect) {
     vec4 tile = vec4(push.canvas.tile);
@@ -43,13 +71,11 @@ ivec4 centresIn(vec4 rect) {
 }
 
 // The occlusion test: whether something no nearer than a depth may show in a box of pixels, by the depth pyramid. It
-// reads the finest level on which the box is at most SPAN cells long, four cells of a row at a time. The
-// largest tile takes 256 iterations.
+// reads one level, four cells of a row at a time. The largest tile takes 256 iterations.
 bool mayShow(ivec4 pixels, float nearest, bool overlay) {
-    const int SPAN = 12;
     ivec2 size = pixels.zw - pixels.xy;
-    int longest = max(size.x, size.y);
-    uint key = depthKey(nearest + 2.0 * depthEpsilon(nearest), overlay) | 3u, level = uint(longest > 4 * SPAN) + uint(longest > 16 * SPAN);
+    uint key = generousKeys(vec4(nearest), overlay).x;
+    uint level = levelFor(pixels);
     ivec4 cells = pixels - push.canvas.tile.xyxy >> 2u + 2u * level;
     uint start = levelAt(level);
     int stride = cellsInRow(level), left = cells.x & ~3;

@@ -13,7 +13,18 @@ const bool WIDE = (CARE & 8u) != 0u;     // an ID takes two words
 const bool FILTERS = (CARE & 16u) != 0u; // only some primitives of an entry are drawn
 const bool CUTOUTS = (CARE & 32u) != 0u; // some faces have cutouts
 const bool BORROWS = (CARE & 64u) != 0u; // positions are in an engine's buffer
+const bool MERGES = (CARE & 128u) != 0u;   // the attachment is a copy of the visibility buffer, which is not empty
+const bool OCCLUDED = (CARE & 256u) != 0u; // the tile's occluders have been drawn
+const bool CHOOSES = (CARE & 512u) != 0u;  // the list is of candidates for those
 const bool DISCARDS = SECTIONS || CUTOUTS;
+
+// visibility.Occluders
+struct Occluders {
+    ivec2 across; // the samples of the grid
+    uint samples; // in words
+    uint table;   // in vec4
+    uint buckets;
+};
 
 // `push` in internal/pipeline/idpass.
 struct Push {
@@ -27,6 +38,9 @@ struct Push {
     float smallArea;
     uint listed;     // all ones, unless the host knows that nothing in the tile is large
     uint masks;      // offset of the entries' masks for FILTERS, in words
+    uint steps;      // gpu.Tuning.OcclusionSteps
+    uint unused;
+    Occluders occluders;
 };
 PUSH_CONSTANTS
 

@@ -5,7 +5,7 @@
 
 #include "idpass/draw.glsl"
 #include "common/flags.glsl"
-#include "common/key.glsl"
+#include "common/visibility.glsl"
 #include "idpass/absent.glsl"
 
 layout(location = 0) flat in uvec4 about;
@@ -18,6 +18,9 @@ void main() {
     float depth = gl_FragCoord.z;
     bool overlay = (about.z & OVERLAY) != 0u;
     owner = BIASED ? uvec4(about.x, keyOf(depth, push.key), about.y, biasedDepthOf(depth, fwidth(depth), overlay)) : uvec4(about.x, depthKey(depth, overlay), about.y, 0);
+    if (MERGES) {
+        owner.xy = greaterPair(owner.xy, ownerUnder(gl_FragCoord.xy));
+    }
     if (DISCARDS && absent(eye.xyz / eye.w, about.w, uv / eye.w, cutout)) {
         discard;
     }

@@ -12,15 +12,10 @@ layout(location = 1) out vec4 eye;         // both are to be divided by eye.w
 layout(location = 2) out vec2 uv;
 layout(location = 3) flat out uvec4 cutout;
 
-mat3 verticesAt(Entry entry, uvec3 at) {
-    bool borrowed = BORROWS && (entry.flags & BORROWED) != 0u;
-    return mat3(vertexAt(at.x, borrowed), vertexAt(at.y, borrowed), vertexAt(at.z, borrowed));
-}
-
 // The guard band trims a triangle to a fan of pieces. This sets one corner of one piece, and returns whether
 // that piece exists.
 bool setTrimmed(Entry entry, uvec3 at, uint piece, uint corner) {
-    Trimmed t = trim(entry, verticesAt(entry, at));
+    Trimmed t = trim(entry, verticesAt(entry, at, BORROWS));
     eye.xyz = cornerAt(t, corner == 0u ? 0u : piece + corner);
     vec3 a = t.corners[0] - eye.xyz, b = t.corners[1] - eye.xyz, c = t.corners[2] - eye.xyz, weights = t.plane.xyz * mat3(cross(b, c), cross(c, a), cross(a, b));
     uv = CUTOUTS ? mat3x2(uvAt(entry, at.x), uvAt(entry, at.y), uvAt(entry, at.z)) * (weights / (weights.x + weights.y + weights.z)) : vec2(0);
@@ -32,7 +27,7 @@ void main() {
     uint corner = uint(gl_VertexIndex) % 3u;
     uvec2 primitive = primitiveAt(uint(gl_VertexIndex) / 3u, entry);
     uvec3 at = cornersOf(entry, primitive.x);
-    uint cutters = SECTIONS ? cuttersOf(entry, inEyeSpace(entry, verticesAt(entry, at))) : 0u;
+    uint cutters = SECTIONS ? cuttersOf(entry, inEyeSpace(entry, verticesAt(entry, at, BORROWS))) : 0u;
     about = uvec4(valueOf(idOf(entry, primitive.x), (entry.flags & BLOCKS) != 0u), entry.flags, cutters);
     cutout = CUTOUTS ? cutoutAt(entry.cutout, entry.flags) : uvec4(0);
     bool live = true;

@@ -1,7 +1,8 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
-// Merges what the render pass drew into the visibility buffer. A workgroup takes 512 by 8 pixels, in steps of 16 by 8.
+// Merges what the render pass drew into a visibility buffer of several planes.
+// A workgroup takes 512 by 8 pixels, in steps of 16 by 8.
 //
 // Iterations: 32.
 
@@ -17,12 +18,9 @@ layout(set = 1, binding = 0) uniform utexture2D attachment;
 
 bool beats(uvec3 a, uvec3 b) { return a.x != b.x ? a.x > b.x : a.y != b.y ? a.y > b.y : a.z > b.z; }
 
-// Returns the greater of two pairs.
-uvec2 better(uvec2 a, uvec2 b) { return beats(uvec3(a.yx, 0), uvec3(b.yx, 0)) ? a : b; }
-
 // Merges the (value, key) pairs of two adjacent pixels into a plane, with one write.
 void offer(uint texel, uvec2 left, uvec2 right) {
-    uvec4 held = workAt4(texel), best = uvec4(better(left, held.xy), better(right, held.zw));
+    uvec4 held = workAt4(texel), best = uvec4(greaterPair(left, held.xy), greaterPair(right, held.zw));
     if (best != held) {
         work4[texel] = best;
     }

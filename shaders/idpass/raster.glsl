@@ -5,14 +5,14 @@
 // second the values among equal keys, and a third the low words of wide IDs.
 //
 // Iterations: a thread draws at most 16 primitives. A small one has at most 258 pixels in 65 strips, or 41 by 41 where
-// the host calls a whole batch small. For eight threads in step, that is under 36,000.
+// the host calls a whole batch small. For eight threads in step, that is under 37,000.
 
 #include "idpass/draw.glsl"
 #include "common/opaque.glsl"
 #include "common/work.glsl"
-#include "common/append.glsl"
 #include "common/list.glsl"
 #include "common/visibility.glsl"
+#include "idpass/listing.glsl"
 
 layout(constant_id = 2) const uint LANES = 32u; // threads to an entry
 
@@ -99,6 +99,9 @@ void main() {
         primitive += LANES;
         AGAIN_IF(primitive < entry.count);
     }
+    if (OCCLUDED && nonUniform(push.sweep) == 0u) {
+        uncount(hiddenFaces);
+    }
 #endif
     left &= FILTERS ? workAt(push.masks + index) : ~0u;
     while (left != 0u) {
@@ -108,8 +111,5 @@ void main() {
         left &= left - 1u;
         AGAIN_IF(left != 0u);
     }
-    // The first thread to leave something of an entry lists it.
-    if ((large & push.listed) != 0u && atomicOr(work[4u * (push.list.entries + index) + 3u], large) == 0u) {
-        work4[push.list.large + append(push.list.counters + LARGE_GROUPS, 1u, THREADS)] = uvec4(entry.id, index, 0);
-    }
+    listLarge(index, entry.id, large & push.listed);
 }

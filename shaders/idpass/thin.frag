@@ -21,6 +21,9 @@ void main() {
     float depth;
     bool there = strokeDepth(stroke, at, depth);
     owner = uvec4(about.x, keyOf(depth, push.key), about.y, 0);
+    if (MERGES) {
+        owner.xy = greaterPair(owner.xy, ownerUnder(gl_FragCoord.xy));
+    }
     gl_FragDepth = clamp(depth, 0.0, 1.0);
     if (!there || BIASED && (!inTile(ivec2(at)) || depthKey(depth, (about.z & OVERLAY) != 0u) < biasedDepthAt(indexOf(ivec2(at))))) {
         discard;

@@ -2,28 +2,48 @@
 
 #include "idpass/absent.glsl"
 
-// Whether a triangle may cover a pixel centre. Most of those that are smaller than a pixel do not,
-// and this is far cheaper than drawing them. It needs no snapping, as it allows for the band.
+// If a triangle's box holds one pixel centre, it misses when that centre is clearly outside one side and inside another.
+bool missesCentre(vec3 x, vec3 y, vec2 centre, vec2 size) {
+    x -= centre.x;
+    y -= centre.y;
+    vec3 sides = x * y.yzx - y * x.yzx;
+    float tolerance = view.band * (size.x + size.y + 4.0 * view.band);
+    return mostOf(sides) > tolerance && leastOf(sides) < -tolerance;
+}
+
+uint hiddenFaces = 0u; // how many mayCover has found behind the occluders
+
+// Whether a triangle may own a pixel. Most of those that are smaller than a pixel cover no centre, and this is far
+// cheaper than drawing them. It needs no snapping, as it allows for the band.
 bool mayCover(uint primitive, mat4 toPixels) {
-    bool borrowed = BORROWS && (entry.flags & BORROWED) != 0u;
-    uvec3 at = cornersOf(entry, primitive);
-    vec4 a = toPixels * vec4(vertexAt(at.x, borrowed) - entry.origin, 1), b = toPixels * vec4(vertexAt(at.y, borrowed) - entry.origin, 1);
-    vec4 c = toPixels * vec4(vertexAt(at.z, borrowed) - entry.origin, 1);
-    vec2 p = a.xy * (1.0 / a.w), q = b.xy * (1.0 / b.w), r = c.xy * (1.0 / c.w);
-    vec2 low = min(p, min(q, r)), high = max(p, max(q, r));
-    vec2 first = ceil(low - (0.5 + view.band)), last = floor(high - (0.5 - view.band));
-    // If its box holds one pixel centre, it misses when that centre is clearly outside one side and inside another.
-    vec3 x = vec3(p.x, q.x, r.x) - (first.x + 0.5), y = vec3(p.y, q.y, r.y) - (first.y + 0.5), sides = x * y.yzx - y * x.yzx;
-    float tolerance = view.band * (high.x - low.x + high.y - low.y + 4.0 * view.band);
-    bool beside = first == last && max(sides.x, max(sides.y, sides.z)) > tolerance && min(sides.x, min(sides.y, sides.z)) < -tolerance;
-    return min(a.w, min(b.w, c.w)) <= 0.0 || max(high.x - low.x, high.y - low.y) > view.guard || all(lessThanEqual(first, last)) && !beside;
+    mat3 corners = verticesAt(entry, cornersOf(entry, primitive), BORROWS);
+    // Each column is one coordinate at the three corners.
+    mat4x3 p = transpose(mat3x4(toPixels * vec4(corners[0] - entry.origin, 1), toPixels * vec4(corners[1] - entry.origin, 1),
+                                toPixels * vec4(corners[2] - entry.origin, 1)));
+    vec3 k = 1.0 / p[3];
+    vec3 x = p[0] * k;
+    vec3 y = p[1] * k;
+    vec2 low = vec2(leastOf(x), leastOf(y));
+    vec2 high = vec2(mostOf(x), mostOf(y));
+    vec2 first = ceil(low - (0.5 + view.band));
+    vec2 last = floor(high - (0.5 - view.band));
+    bool misses = missesCentre(x, y, first + 0.5, high - low);
+    bool covers = all(lessThanEqual(first, last)) && !(first == last && misses);
+    float longest = max(high.x - low.x, high.y - low.y);
+    if (OCCLUDED) { // large.comp has a better test for the longer ones
+        bool tested = covers && longest <= float(LONGEST) && leastOf(p[3]) > 0.0;
+        ivec4 pixels = mix(ivec4(0, 0, -1, -1), centresIn(grown(vec4(low, high), view.band)), bvec4(tested));
+        bool shows = mayShow(pixels, mostOf(p[2] * k), (entry.flags & OVERLAY) != 0u);
+        covers = mix(covers, shows, tested);
+        hiddenFaces += uint(tested && !shows);
+    }
+    return leastOf(p[3]) <= 0.0 || longest > view.guard || covers;
 }
 
 // Reports whether the triangle is left for the render pass.
 bool draw(uint primitive) {
-    bool borrowed = BORROWS && (entry.flags & BORROWED) != 0u;
     uvec3 at = cornersOf(entry, primitive);
-    mat3 eye = mat3(inEyeSpace(entry, vertexAt(at.x, borrowed)), inEyeSpace(entry, vertexAt(at.y, borrowed)), inEyeSpace(entry, vertexAt(at.z, borrowed)));
+    mat3 eye = inEyeSpace(entry, verticesAt(entry, at, BORROWS));
     vec4 a = cornerOf(project(eye[0])), b = cornerOf(project(eye[1])), c = cornerOf(project(eye[2]));
     float nearest = max(a.z, max(b.z, c.z)), farthest = min(a.z, min(b.z, c.z));
     bool whole = isNear(a) && isNear(b) && isNear(c) && nearest <= 1.0 && farthest >= 0.0;

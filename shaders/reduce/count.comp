@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
-// Counts the pixels of each ID. A thread takes 32 pixels of a row, and adds each run of one ID at
+// Counts the pixels of each ID. A thread takes some pixels of a row, and adds each run of one ID at
 // once, which spares most atomics.
 //
 // Iterations: MOST_PROBES for each of 32 runs, which is under 33,000.
@@ -12,6 +12,7 @@
 #include "reduce/table.glsl"
 
 layout(constant_id = 2) const bool MASKED = false; // only pixels in the mask count
+layout(constant_id = 3) const int PIXELS = 32;      // to a thread: a multiple of 4, up to 32
 
 layout(set = 0, binding = 2, std430) readonly buffer Mask { uint mask[]; };
 
@@ -44,32 +45,80 @@ void add(uvec2 id, ivec2 pixel, uint pixels) {
     }
 }
 
-uvec2 idAt(ivec2 pixel) {
-    uvec2 bit = maskBit(pixel);
-    return !MASKED || (mask[bit.x] & bit.y) != 0u ? countedAt(pixel) : uvec2(0);
+// Like countedAt for four pixels of a row, from one at the start of a texel. It gives their low and high words.
+void countedFour(ivec2 first, out uvec4 lows, out uvec4 highs) {
+    highs = uvec4(0);
+    if (SOURCE == ENGINE_IMAGE) {
+        [[unroll]] for (int i = 0; i < 4; i++) {
+            lows[i] = countedAt(ivec2(min(first.x + i, push.area.z - 1), first.y)).x;
+        }
+        return;
+    }
+    uint index = indexOf(first);
+    uvec4 values = uvec4(workAt4(index / 2u).xz, workAt4(index / 2u + 1u).xz);
+    if (SOURCE == BUFFER) {
+        lows = ((values & 1u) * (values >> 1)) >> push.shift;
+        return;
+    }
+    uvec4 lowValues = workAt4((push.canvas.lows + index) / 4u);
+    [[unroll]] for (int i = 0; i < 4; i++) {
+        uvec2 id = shifted((lowValues[i] & 1u) * idIn(uvec2(lowValues[i], values[i])), push.shift);
+        lows[i] = id.x;
+        highs[i] = id.y;
+    }
+}
+
+// Returns a bit for each of four pixels that starts a run. `last` is the ID before them, and becomes their last.
+uint runsInFour(ivec2 first, inout uvec2 last) {
+    uvec4 lows, highs;
+    countedFour(first, lows, highs);
+    uvec4 starts = mix(uvec4(0), uvec4(1, 2, 4, 8), notEqual((lows ^ uvec4(last.x, lows.xyz)) | (highs ^ uvec4(last.y, highs.xyz)), uvec4(0)));
+    last = uvec2(lows.w, highs.w);
+    return (starts.x | starts.y) | (starts.z | starts.w);
+}
+
+// Returns a bit for each of the thread's pixels that counts.
+uint countedPixels(ivec2 first) {
+    int from = max(push.area.x - first.x, 0);
+    int to = min(push.area.z - first.x, PIXELS);
+    uint inArea = (~0u >> (32 - to)) & (~0u << from);
+    if (!MASKED) {
+        return inArea;
+    }
+    uvec2 low = maskBit(first + ivec2(from, 0));
+    uvec2 high = maskBit(first + ivec2(to - 1, 0));
+    int shift = findLSB(low.y);
+    uint bits = (mask[low.x] >> shift) | (mask[high.x] << 1 << (31 - shift));
+    return inArea & (bits << from);
 }
 
 void main() {
-    int across = (push.area.z - push.area.x + 31) / 32, thread = int(gl_GlobalInvocationID.x);
-    ivec2 first = push.area.xy + ivec2(thread % across * 32, thread / across);
-    int count = min(push.area.z - first.x, 32), i = 0;
+    // The first pixel of each thread is at the start of a texel.
+    int left = push.canvas.tile.x + ((push.area.x - push.canvas.tile.x) & ~3);
+    int across = (push.area.z - left + PIXELS - 1) / PIXELS;
+    int thread = int(gl_GlobalInvocationID.x);
+    ivec2 first = ivec2(left + (thread % across) * PIXELS, push.area.y + thread / across);
     if (first.y >= push.area.w) {
         return;
     }
-    uint starts = 0u, owned = 0u; // a bit for each pixel that starts a run, and for each that has an owner
+    uint starts = 0u; // a bit for each pixel that starts a run
     uvec2 last = uvec2(0);
-    while (i < count) {
-        uvec2 id = idAt(first + ivec2(i, 0));
-        starts |= uint(id != last) << i;
-        owned |= uint(id != uvec2(0)) << i;
-        last = id;
-        i++;
+    int count = min(push.area.z - first.x, PIXELS);
+    for (int i = 0; i < count;) {
+        starts |= runsInFour(first + ivec2(i, 0), last) << i;
+        i += 4;
         AGAIN_IF(i < count);
     }
-    while ((starts & owned) != 0u) {
-        int start = findLSB(starts & owned);
-        starts &= ~1u << start;
-        add(idAt(first + ivec2(start, 0)), first + ivec2(start, 0), uint((starts != 0u ? findLSB(starts) : count) - start));
-        AGAIN_IF((starts & owned) != 0u);
+    uint counted = countedPixels(first);
+    while (starts != 0u) {
+        int start = findLSB(starts);
+        starts &= starts - 1u;
+        uint run = ((starts & -starts) - 1u) & (~0u << start) & counted;
+        ivec2 pixel = first + ivec2(max(findLSB(run), 0), 0);
+        uvec2 id = countedAt(pixel);
+        if (run != 0u && id != uvec2(0)) {
+            add(id, pixel, uint(bitCount(run)));
+        }
+        AGAIN_IF(starts != 0u);
     }
 }

@@ -17,9 +17,18 @@ type Command struct {
 	// Uses is how it reads and writes, and Writes how it writes. A barrier has neither, but From and To.
 	Uses, Writes, From, To gpu.Access
 
-	// Of a fill or copy: the buffer that it writes, and which bytes, and the buffer that it reads.
-	to, from   uintptr
-	start, end uint64
+	// Of a fill or copy.
+	written, read extent
+}
+
+// An extent is some bytes of a buffer.
+type extent struct {
+	buffer   uintptr
+	at, size uint64
+}
+
+func (e extent) meets(f extent) bool {
+	return e.buffer == f.buffer && e.at < f.at+f.size && f.at < e.at+e.size
 }
 
 // A CommandLog keeps what is recorded, into whatever command buffer.
@@ -59,14 +68,21 @@ func (l *CommandLog) note(c *ffi.Call) {
 	case "vkCmdDraw", "vkCmdDrawIndirect": // what they write, the render pass's dependencies order
 		command.Uses = command.Uses.Or(gpu.VertexRead).Or(gpu.FragmentRead)
 	case "vkCmdFillBuffer":
-		command.Writes, command.to = gpu.TransferWrite, args[1]
-		command.start, command.end = uint64(args[2]), uint64(args[2]+args[3])
+		command.Writes = gpu.TransferWrite
+		command.written = extent{args[1], uint64(args[2]), uint64(args[3])}
 	case "vkCmdCopyBuffer":
 		region := arg[vk.BufferCopy](c, 4)
-		command.Uses, command.Writes, command.from, command.to = gpu.TransferRead, gpu.TransferWrite, args[1], args[2]
-		command.start, command.end = region.DstOffset, region.DstOffset+region.Size
-	case "vkCmdCopyBufferToImage": // the change of its layout orders what this writes
+		command.Uses, command.Writes = gpu.TransferRead, gpu.TransferWrite
+		command.read = extent{args[1], region.SrcOffset, region.Size}
+		command.written = extent{args[2], region.DstOffset, region.Size}
+	case "vkCmdCopyBufferToImage": // the change of its layout, or a render pass, orders what this writes
 		command.Uses = gpu.TransferRead
+	case "vkCmdCopyImageToBuffer":
+		area := arg[vk.BufferImageCopy](c, 5)
+		const pixelBytes = 8 // of the widest attachment that is copied
+		pixels := uint64(area.BufferRowLength*(area.ImageExtent.Height-1) + area.ImageExtent.Width)
+		command.Writes = gpu.TransferWrite
+		command.written = extent{args[3], area.BufferOffset, pixelBytes * pixels}
 	case "vkCmdPipelineBarrier":
 		for _, b := range unsafe.Slice(arg[vk.MemoryBarrier](c, 5), uint32(args[4])) {
 			command.From = gpu.Access{Stages: vk.PipelineStageFlags(args[1]), Mask: b.SrcAccessMask}
@@ -86,10 +102,13 @@ func covers(a, b gpu.Access) bool {
 	return stages && (a.Mask&vk.AccessMemoryWriteBit != 0 || b.Mask&^a.Mask == 0)
 }
 
-// apart reports whether two commands are known to touch different memory. Only copies are: a fill may be
-// a stamp, which tells the host that all before it has been written.
+// apart reports whether two commands are known to touch different memory. Only fills and copies are, and never a fill
+// of one word. That is a stamp, which tells the host that all before it has been written.
 func apart(a, b *Command) bool {
-	return a.from != 0 && b.from != 0 && a.to != b.from && (a.to != b.to || a.end <= b.start || b.end <= a.start)
+	if a.written == (extent{}) || b.written == (extent{}) || b.Name == "vkCmdFillBuffer" && b.written.size == 4 {
+		return false
+	}
+	return !a.written.meets(b.written) && !a.written.meets(b.read)
 }
 
 // CheckBarriers names the first write that a later command, or at the end the host, may meet with no

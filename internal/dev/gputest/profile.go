@@ -1,6 +1,10 @@
 package gputest
 
-import "github.com/vkpick/vkpick/internal/device/gpu"
+import (
+	"math"
+
+	"github.com/vkpick/vkpick/internal/device/gpu"
+)
 
 func retuned(t gpu.Tuning, change func(*gpu.Tuning)) gpu.Tuning {
 	change(&t)
@@ -18,11 +22,12 @@ var (
 	Integrated = gpu.Profile{Tuning: gpu.GPUTuning, Budget: 400 << 10}
 
 	// Minimal has only what Vulkan 1.1 promises, and cuts even a small scene into many tiles, blocks,
-	// chunks and rounds.
+	// chunks and rounds. It draws occluders wherever there is a large face, as Cramped does.
 	Minimal = gpu.Profile{
 		Limits: withOwnPrecision(gpu.MinimumLimits), NoInt64Atomics: true, NoFloatDepth: true,
 		Tuning: retuned(Unnarrowed, func(t *gpu.Tuning) {
 			t.ChunkSize, t.BlockSize, t.RoundPixels, t.TileSize, t.Lanes, t.SmallSide, t.SmallArea = 100, 6, 1<<16, 48, 8, 8, 12
+			t.OccluderPixels, t.OcclusionSteps = math.MinInt, 3
 		}),
 	}
 
@@ -34,7 +39,7 @@ var (
 			StorageRange: 1 << 14, StorageAlignment: 256,
 			ViewportSize: 48, ViewportBound: 96, FramebufferSize: 32, WorkgroupCount: 12,
 		},
-		Tuning: retuned(gpu.CPUTuning, func(t *gpu.Tuning) { t.IDBits = 6 }),
+		Tuning: retuned(gpu.CPUTuning, func(t *gpu.Tuning) { t.IDBits, t.OccluderPixels = 6, math.MinInt }),
 	}
 )
 

@@ -33,6 +33,9 @@ type Tuning struct {
 	// Rounds is how many times at most the depth pyramid is brought up to date while the fine
 	// primitives of one class are drawn. A round has at least a cluster for every RoundPixels pixels of its tile.
 	Rounds, RoundPixels int
+	// Occluders are drawn first where large faces would otherwise be drawn over OccluderPixels pixels in vain.
+	// OcclusionSteps is the most blocks of the depth pyramid that one large face is tested against, up to 1,024.
+	OccluderPixels, OcclusionSteps int
 	// BatchSize is the most clusters that are culled at once. It sizes a query's lists.
 	BatchSize int
 	// TileSize is the longest side of what is drawn at once, in pixels.
@@ -43,6 +46,8 @@ type Tuning struct {
 	// The compute rasteriser takes a primitive whose box has sides of at most SmallSide pixels,
 	// which is at most 256, and that covers at most SmallArea pixels, which is at most 128.
 	SmallSide, SmallArea int
+	// CountPixels is how many pixels of a row one thread counts: a multiple of 4, up to 32.
+	CountPixels int
 	// IDBits is the most bits of an ID that a pixel keeps in one word. It is at most 31.
 	IDBits int
 }
@@ -53,12 +58,14 @@ var (
 	GPUTuning = Tuning{
 		HostPoints: 64, HostSteps: 4096, HostPrimitives: 256, ChunkSize: 8192, BlockSize: 4096,
 		Rounds: 6, RoundPixels: 256, BatchSize: 1 << 18, TileSize: 2048, Lanes: 16, SmallSide: 32, SmallArea: 64, IDBits: 31,
+		OccluderPixels: 1 << 21, OcclusionSteps: 64, CountPixels: 8,
 	}
 	// CPUTuning was measured on lavapipe. There a triangle costs the render pass as much as hundreds
 	// of pixels cost the compute rasteriser, and the host's cores are as quick as the device's.
 	CPUTuning = Tuning{
 		HostPoints: 8192, HostSteps: 4096, HostPrimitives: 256, ChunkSize: 8192, BlockSize: 4096,
 		Rounds: 6, RoundPixels: 32, BatchSize: 3 << 17, TileSize: 2048, Lanes: 2, SmallSide: 256, SmallArea: 80, IDBits: 31,
+		OccluderPixels: 1 << 17, OcclusionSteps: 1024, CountPixels: 32,
 	}
 )
 

@@ -30,6 +30,8 @@ var (
 type Recorder struct {
 	VK  *vk.DeviceTable
 	Cmd vk.CommandBuffer
+	// Barriers counts those that it has recorded.
+	Barriers int
 
 	memory [1]vk.MemoryBarrier
 	image  [1]vk.ImageMemoryBarrier
@@ -41,11 +43,26 @@ type Recorder struct {
 func (r *Recorder) Barrier(from, to Access) {
 	r.memory[0] = vk.MemoryBarrier{SType: vk.StructureTypeMemoryBarrier, SrcAccessMask: from.Mask, DstAccessMask: to.Mask}
 	r.VK.CmdPipelineBarrier(r.Cmd, from.Stages, to.Stages, 0, r.memory[:], nil, nil)
+	r.Barriers++
 }
 
 // Transition is a barrier on one image that also changes its layout. It reads only
 // m's Handle and Aspect, so an Image of just those can stand for a foreign one.
 func (r *Recorder) Transition(m *Image, from Access, oldLayout vk.ImageLayout, to Access, newLayout vk.ImageLayout) {
+	r.setImage(m, from, oldLayout, to, newLayout)
+	r.VK.CmdPipelineBarrier(r.Cmd, from.Stages, to.Stages, 0, nil, nil, r.image[:])
+	r.Barriers++
+}
+
+// BarrierAndDiscard is Barrier, and also gives an image a new layout, in which its contents are undefined.
+func (r *Recorder) BarrierAndDiscard(from, to Access, m *Image, layout vk.ImageLayout) {
+	r.memory[0] = vk.MemoryBarrier{SType: vk.StructureTypeMemoryBarrier, SrcAccessMask: from.Mask, DstAccessMask: to.Mask}
+	r.setImage(m, from, vk.ImageLayoutUndefined, to, layout)
+	r.VK.CmdPipelineBarrier(r.Cmd, from.Stages, to.Stages, 0, r.memory[:], nil, r.image[:])
+	r.Barriers++
+}
+
+func (r *Recorder) setImage(m *Image, from Access, oldLayout vk.ImageLayout, to Access, newLayout vk.ImageLayout) {
 	r.image[0] = vk.ImageMemoryBarrier{
 		SType: vk.StructureTypeImageMemoryBarrier, SrcAccessMask: from.Mask, DstAccessMask: to.Mask,
 		OldLayout: oldLayout, NewLayout: newLayout,
@@ -53,7 +70,6 @@ func (r *Recorder) Transition(m *Image, from Access, oldLayout vk.ImageLayout, t
 		Image:            m.Handle,
 		SubresourceRange: vk.ImageSubresourceRange{AspectMask: m.Aspect, LevelCount: 1, LayerCount: 1},
 	}
-	r.VK.CmdPipelineBarrier(r.Cmd, from.Stages, to.Stages, 0, nil, nil, r.image[:])
 }
 
 // Copy copies size bytes from src to dst.

@@ -162,12 +162,13 @@ func (c *Chunk) pack() []uint32 {
 				positions[n] = cluster.First + uint32(n)
 			}
 			offset := uint32(len(words)-header) / 4
-			var box spatial.Box
-			words, box = AppendCluster(words, c.set, tree, positions[:cluster.Len()])
+			var measured Size
+			words, measured = AppendCluster(words, c.set, tree, positions[:cluster.Len()])
+			box := measured.Box
 			putBox(words[header:], &box, offset<<6|uint32(cluster.Len()), cluster.First)
 			all.Join(&box)
 			size := spatial.Widen(box.Max).Sub(spatial.Widen(box.Min))
-			c.Longest = max(c.Longest, size.Len())
+			c.Longest = max(c.Longest, measured.Longest)
 			area = area + size[0]*size[1] + size[1]*size[2] + size[2]*size[0]
 			header += clusterWords
 		}

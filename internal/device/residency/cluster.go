@@ -33,16 +33,22 @@ func BorrowedAddress(b *geom.Buffer, vertex uint32) uint32 {
 // A vertex is a position, or its address in the engine's buffer, and then a UV if there is a cutout.
 type vertex struct{ x, y, z, u, v uint32 }
 
+// A Size is the box of some primitives, and a bound on the length of each.
+type Size struct {
+	Box     spatial.Box
+	Longest float64
+}
+
 // AppendCluster appends the data of at most ClusterSize primitives, given their positions in the
-// set's tree, and returns their box. Words must be a multiple of 4 long, and stays so.
+// set's tree, and returns their size. Words must be a multiple of 4 long, and stays so.
 //
 // Each line or triangle has one word, which holds the texel offset of each corner in ten bits, or 0 for a
 // triangle without area. The distinct vertices follow. For points, see appendPoints.
-func AppendCluster(words []uint32, set *geom.Set, tree *geom.Clusters, positions []uint32) ([]uint32, spatial.Box) {
+func AppendCluster(words []uint32, set *geom.Set, tree *geom.Clusters, positions []uint32) ([]uint32, Size) {
 	var corners [3 * ClusterSize]vertex
-	box := gather(&corners, set, tree.Order, positions)
+	size := gather(&corners, set, tree.Order, positions)
 	if set.Arity == 1 {
-		return appendPoints(words, corners[:len(positions)]), box
+		return appendPoints(words, corners[:len(positions)]), size
 	}
 	start := len(words)
 	words = append(words, make([]uint32, script.AlignUp(len(positions), 4))...)
@@ -70,7 +76,7 @@ func AppendCluster(words []uint32, set *geom.Set, tree *geom.Clusters, positions
 			words[start+n] = own[0] | own[1]<<10 | own[set.Arity-1]<<20
 		}
 	}
-	return words, box
+	return words, size
 }
 
 // appendPoints packs points losslessly, usually in two words each, as the bits of nearby floats differ only at
@@ -99,8 +105,8 @@ func appendPoints(words []uint32, points []vertex) []uint32 {
 	return script.Pad(words, 4)
 }
 
-// gather copies the corners of the primitives at the given positions into corners, and returns their bounding box.
-func gather(corners *[3 * ClusterSize]vertex, set *geom.Set, order, positions []uint32) spatial.Box {
+// gather copies the corners of the primitives at the given positions into corners, and returns their size.
+func gather(corners *[3 * ClusterSize]vertex, set *geom.Set, order, positions []uint32) Size {
 	var room [3*ClusterSize + 2]uint32
 	for n, position := range positions {
 		i := n * set.Arity
@@ -116,7 +122,7 @@ func gather(corners *[3 * ClusterSize]vertex, set *geom.Set, order, positions []
 		for i, n := range numbers {
 			corners[i].x = BorrowedAddress(part.Buffer, n)
 		}
-		return part.Box
+		return Size{part.Box, spatial.Widen(part.Box.Max).Sub(spatial.Widen(part.Box.Min)).Len()}
 	}
 	var places [3 * ClusterSize]mgl32.Vec3
 	for i, n := range numbers {
@@ -124,5 +130,22 @@ func gather(corners *[3 * ClusterSize]vertex, set *geom.Set, order, positions []
 		places[i] = *p
 		v.x, v.y, v.z = math.Float32bits(p[0]), math.Float32bits(p[1]), math.Float32bits(p[2])
 	}
-	return spatial.BoxOf(places[:len(numbers)])
+	return Size{spatial.BoxOf(places[:len(numbers)]), longestSide(places[:len(numbers)], set.Arity)}
+}
+
+// longestSide returns the length of the longest line, or side of a triangle, given the corners of each in turn.
+func longestSide(corners []mgl32.Vec3, arity int) float64 {
+	longest := 0.0 // squared
+	for first := 0; first < len(corners) && arity > 1; first += arity {
+		from := &corners[first+arity-1]
+		for i := range arity {
+			to := &corners[first+i]
+			x, y, z := float64(to[0]-from[0]), float64(to[1]-from[1]), float64(to[2]-from[2])
+			if squared := x*x + y*y + z*z; squared > longest {
+				longest = squared
+			}
+			from = to
+		}
+	}
+	return math.Sqrt(longest)
 }

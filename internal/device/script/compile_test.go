@@ -28,13 +28,13 @@ func someOf(mask uint32) []uint32 {
 }
 
 // The bits of CARE in draw.glsl.
-const sections, trims, biased, wide, filters, cutouts, borrows = 1, 2, 4, 8, 16, 32, 64
+const sections, trims, biased, wide, filters, cutouts, borrows, merges, occluded, chooses = 1, 2, 4, 8, 16, 32, 64, 128, 256, 512
 
 var (
 	none, either, lanes        = upTo(1), upTo(2), []uint32{2, 16}
 	faces, strokes             = []uint32{3}, []uint32{1, 2}
-	drawn                      = someOf(sections | trims | biased | wide | cutouts | borrows)
-	rasterised32, rasterised64 = someOf(sections | biased | wide | filters | cutouts | borrows), someOf(sections | biased | filters | cutouts | borrows)
+	drawn                      = someOf(sections | trims | biased | wide | cutouts | borrows | merges)
+	rasterised32, rasterised64 = someOf(sections | biased | wide | filters | cutouts | borrows | occluded), someOf(sections | biased | filters | cutouts | borrows | occluded)
 
 	// constantsOf lists the values that each shader's three constants may have.
 	constantsOf = map[string][3][]uint32{
@@ -43,7 +43,8 @@ var (
 		"idpass/strokes32": {strokes, rasterised32, lanes}, "idpass/strokes64": {strokes, rasterised64, lanes},
 		"idpass/ids": {either, either, none}, "outline/filter": {lanes, none, none}, "outline/tag": {upTo(3), either, none}, "outline/spread": {none, none, none},
 		"outline/blend": {either, none, none}, "outline/rgba": {none, none, none},
-		"idpass/large": {{1, 2, 3}, someOf(sections | borrows), none}, "idpass/merge": {faces, {0, 4, 8, 12}, either}, "visibility/pyramid": {upTo(4), none, none},
+		"idpass/large": {{1, 2, 3}, someOf(sections | borrows | occluded | chooses), none}, "idpass/merge": {faces, {0, 4, 8, 12}, either}, "visibility/pyramid": {upTo(3), none, none},
+		"idpass/sample": {faces, someOf(sections | cutouts | borrows), lanes}, "idpass/choose": {faces, none, none}, "visibility/levels": {none, none, none},
 		"cull/cull": {upTo(4), either, lanes}, "through/glance": {either, either, lanes}, "through/through": {upTo(3), none, none},
 		"reduce/probe": {upTo(4), none, none}, "reduce/best": {upTo(4), either, none}, "reduce/count": {upTo(4), either, either}, "reduce/gather": {upTo(4), either, none},
 		"through/subpixel": {none, none, none}, "through/collect": {none, none, none}, "idpass/sort": {none, none, none}, "visibility/mask": {none, none, none}, "through/fetch": {none, none, none},
@@ -55,7 +56,7 @@ func variantsOf(shader string, draws bool) (all []script.Program) {
 	for _, a := range values[0] {
 		for _, b := range values[1] {
 			for _, c := range values[2] {
-				all = append(all, script.Program{Shader: shader, Draws: draws, Constants: [3]uint32{a, b, c}})
+				all = append(all, script.Program{Shader: shader, Draws: draws, Constants: script.Constants{a, b, c, 32}})
 			}
 		}
 	}

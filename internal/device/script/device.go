@@ -20,7 +20,7 @@ var bufferBindings = [...]gpu.Binding{
 	{Type: vk.DescriptorTypeStorageBuffer, Stages: compute},
 	{Type: vk.DescriptorTypeStorageBuffer, Stages: compute | vertex},
 	{Type: vk.DescriptorTypeStorageBuffer, Stages: allStages},
-	{Type: vk.DescriptorTypeUniformTexelBuffer, Stages: compute | vertex},
+	{Type: vk.DescriptorTypeUniformTexelBuffer, Stages: allStages},
 	{Type: vk.DescriptorTypeUniformTexelBuffer, Stages: allStages},
 	{Type: vk.DescriptorTypeUniformTexelBuffer, Stages: allStages},
 	{Type: vk.DescriptorTypeUniformTexelBuffer, Stages: compute | fragment},
@@ -36,7 +36,7 @@ type Device struct {
 type objects struct {
 	bufferLayout, imageLayout vk.DescriptorSetLayout
 	layout                    vk.PipelineLayout
-	renderPasses              [formats][2]vk.RenderPass // [0] clears the attachments, [1] loads them
+	renderPasses              [formats][passKinds]vk.RenderPass
 	cache                     vk.PipelineCache
 
 	mu           sync.Mutex
@@ -79,8 +79,8 @@ func (d *Device) init(savedCache []byte) (err error) {
 		return err
 	}
 	for f := range formats {
-		for i, keep := range [2]bool{false, true} {
-			d.renderPasses[f][i], err = d.newRenderPass(f, keep)
+		for kind := range passKinds {
+			d.renderPasses[f][kind], err = d.newRenderPass(f, kind)
 			if err != nil {
 				return err
 			}
@@ -98,9 +98,10 @@ func (d *Device) Destroy() {
 	for _, p := range d.pipelines {
 		t.DestroyPipeline(p)
 	}
-	for _, p := range d.renderPasses {
-		t.DestroyRenderPass(p[0])
-		t.DestroyRenderPass(p[1])
+	for _, kinds := range d.renderPasses {
+		for _, pass := range kinds {
+			t.DestroyRenderPass(pass)
+		}
 	}
 	for _, p := range d.canvasPasses {
 		t.DestroyRenderPass(p)

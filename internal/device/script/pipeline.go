@@ -12,8 +12,11 @@ import (
 type Program struct {
 	Shader    string // PASS/NAME: of NAME.comp, or with Draws, of NAME.vert and NAME.frag
 	Draws     bool
-	Constants [3]uint32
+	Constants Constants
 }
+
+// Constants are the values of a shader's specialization constants, by their IDs.
+type Constants [4]uint32
 
 // A variant is the key of a pipeline: a program and, if it draws, the format of its attachment.
 type variant struct {

@@ -9,25 +9,12 @@ import (
 	"github.com/vkpick/vkpick/vk"
 )
 
-var (
-	indirectRead = gpu.Access{Stages: vk.PipelineStageDrawIndirectBit, Mask: vk.AccessIndirectCommandReadBit}
-	shaderRead   = gpu.VertexRead.Or(gpu.FragmentRead).Or(gpu.ComputeRead)
-	anyUse       = indirectRead.Or(shaderRead).Or(gpu.ComputeWrite).Or(gpu.TransferRead).Or(gpu.TransferWrite)
-	anyWrite     = gpu.Access{Stages: vk.PipelineStageAllCommandsBit, Mask: vk.AccessMemoryWriteBit}
-	anyAccess    = anyWrite.Or(gpu.Access{Mask: vk.AccessMemoryReadBit})
-
-	// waitFor is the source of the barrier that follows each kind of command. A render pass has dependencies
-	// of its own instead.
-	waitFor = [opcodes]gpu.Access{
-		fill: gpu.TransferWrite, copyWords: gpu.TransferWrite, export: gpu.TransferWrite,
-		dispatch: gpu.ComputeWrite.Or(indirectRead),
-	}
-)
-
 // A recorder holds the state of a recording, and the structs that its calls point to.
 type recorder struct {
 	gpu.Recorder
-	meter meter
+	meter   meter
+	hazards hazards
+	pass    *Pass // the render pass that is being recorded
 
 	bound [2]struct { // by bind point
 		pipeline vk.Pipeline
@@ -40,6 +27,7 @@ type recorder struct {
 	scissor        [1]vk.Rect2D
 	depthClear     [1]vk.ClearAttachment
 	depthClearArea [1]vk.ClearRect
+	planeArea      [1]vk.BufferImageCopy
 }
 
 // Record writes a script into a command buffer, outside a render pass. If it fails, it has written
@@ -65,6 +53,8 @@ func (s *Slot) record(cmd vk.CommandBuffer, script *Script, most int) error {
 	r := &s.recorder
 	r.start(cmd)
 	r.meter = meter{most: most}
+	r.hazards.reset()
+	r.Barriers = 0
 	s.clock.start(&r.Recorder)
 	s.recordFirstBarriers(script)
 	if err := s.recordUploads(script); err != nil {
@@ -81,17 +71,18 @@ func (s *Slot) record(cmd vk.CommandBuffer, script *Script, most int) error {
 		if err := s.charge(c.cost); err != nil {
 			return err
 		}
+		s.order(c)
 		s.recordCommand(script, c)
-		if waitFor[c.opcode].Stages != 0 {
-			r.Barrier(waitFor[c.opcode], anyUse)
-		}
 	}
 	s.exports.finishWriting(r, script)
 	s.clock.tick(&r.Recorder, phase)
 	// The stamp, a random word, is written after the answer to prove that the commands ran. On a lost device a
 	// wait may succeed over stale memory.
+	r.await(transferUse)
 	r.VK.CmdFillBuffer(r.Cmd, s.buffers[answer].Handle, 0, 4, s.stamp)
-	r.Barrier(gpu.ComputeWrite.Or(gpu.TransferWrite), gpu.HostRead)
+	// The host reads the answer, and later queries may read a capture.
+	r.Barrier(gpu.ComputeWrite.Or(gpu.TransferWrite), gpu.HostRead.Or(gpu.ComputeRead))
+	script.Barriers += r.Barriers
 	return nil
 }
 
@@ -155,8 +146,10 @@ func (s *Slot) recordCommand(script *Script, c *command) {
 			r.VK.CmdDispatch(r.Cmd, uint32(c.size[0]), uint32(c.size[1]), 1)
 		}
 	case beginPass:
-		s.beginIDPass(script.format, &c.pass)
+		r.pass = &c.pass
+		s.startIDPass(r.pass)
 	case beginBlend:
+		r.pass = &c.pass
 		s.beginPass(s.canvas.pass, s.canvas.framebuffer, c.pass.Tile, image.Rectangle{Max: script.canvas.Size}, c.pass.Tile)
 	case export:
 		s.exports.copy(r, c, from)
@@ -172,7 +165,8 @@ func (s *Slot) recordCommand(script *Script, c *command) {
 		r.depthClearArea[0] = vk.ClearRect{Rect: r.scissor[0], LayerCount: 1}
 		r.VK.CmdClearAttachments(r.Cmd, r.depthClear[:], r.depthClearArea[:])
 	case endPass:
-		r.VK.CmdEndRenderPass(r.Cmd)
+		s.endPass(r.pass)
+		r.pass = nil
 	}
 }
 
@@ -196,12 +190,6 @@ func rectOf(r image.Rectangle) vk.Rect2D {
 		Offset: vk.Offset2D{X: int32(r.Min.X), Y: int32(r.Min.Y)},
 		Extent: vk.Extent2D{Width: uint32(r.Dx()), Height: uint32(r.Dy())},
 	}
-}
-
-func (s *Slot) beginIDPass(f Format, p *Pass) {
-	pass, target := s.device.renderPasses[f][Bit(p.Keep)], &s.targets[f]
-	all := image.Rectangle{Max: target.size} // which is quicker to clear than most of it
-	s.beginPass(pass, target.framebuffer, all, p.Frame.Sub(p.Tile.Min), p.Tile.Sub(p.Tile.Min))
 }
 
 func (s *Slot) beginPass(pass vk.RenderPass, framebuffer vk.Framebuffer, area, viewport, scissor image.Rectangle) {

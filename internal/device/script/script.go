@@ -10,18 +10,21 @@ import (
 )
 
 // A Script is the commands of one query, and the words that the host gives them. Each command
-// waits for those before it. A script keeps its memory from one query to the next.
+// sees what those before it have written. A script keeps its memory from one query to the next.
 type Script struct {
 	// Input starts with the View block. Steps append to it, and Given returns the range of what they appended.
 	Input []uint32
+	// Barriers counts the pipeline barriers that have been recorded for it.
+	Barriers int
 
 	commands    []command
 	uploads     []upload
 	staged      int // words of uploads
 	sizes       [stores]int
 	phase       Phase
-	format      Format
-	targetSize  image.Point
+	targetSizes [formats]image.Point // zero for the formats that no pass has
+	sampled     Format               // of the attachment that dispatches read as their image, if samples is set
+	samples     bool
 	engineImage vk.DescriptorImageInfo
 	canvas      Canvas
 	exportSize  image.Point
@@ -82,9 +85,16 @@ type command struct {
 
 // A Pass is one run of the ID render pass.
 type Pass struct {
-	Tile  image.Rectangle // the pixels that the attachments hold
-	Frame image.Rectangle // the pixels that the viewport spans
-	Keep  bool            // start with what the last pass left
+	Format Format
+	Tile   image.Rectangle // the pixels that the attachments hold
+	Area   image.Rectangle // the part of the tile that is drawn
+	Frame  image.Rectangle // the pixels that the viewport spans
+	Keep   bool            // start with what the last pass left
+
+	// Plane, unless empty, holds the tile's pixels in rows of RowLength. The pass draws over it: its Area is copied to
+	// the ID attachment before, and back after. Otherwise later dispatches read the attachment as their image.
+	Plane     Range
+	RowLength int
 }
 
 // An upload is words on their way to memory that the host cannot write.
@@ -159,10 +169,9 @@ func (s *Script) Upload(to *gpu.Buffer, at int, words []uint32) {
 // Enter books the time of the following commands to a phase.
 func (s *Script) Enter(p Phase) { s.phase = p }
 
-// SetTarget asks for attachments of at least the given format and size. All passes of a script share the
-// largest that was asked for. Dispatches read the colour attachment as their image.
+// SetTarget asks for attachments of a format, of at least some size.
 func (s *Script) SetTarget(f Format, size image.Point) {
-	s.format, s.targetSize = max(s.format, f), join(s.targetSize, size)
+	s.targetSizes[f] = join(s.targetSizes[f], size)
 }
 
 // SetImage makes dispatches read an image of the engine's.
@@ -211,7 +220,13 @@ func (s *Script) DispatchIndirect(call *Call, args Range) {
 }
 
 // BeginPass starts a render pass, in which only draws and ClearDepth may stand.
-func (s *Script) BeginPass(p Pass) { s.add(beginPass, nil, p.Tile.Dx()*p.Tile.Dy()).pass = p }
+func (s *Script) BeginPass(p Pass) {
+	s.SetTarget(p.Format, p.Tile.Size())
+	if p.Plane.Words == 0 {
+		s.sampled, s.samples = p.Format, true
+	}
+	s.add(beginPass, &Call{Buffers: [4]Range{p.Plane}}, p.Tile.Dx()*p.Tile.Dy()).pass = p
+}
 
 // Draw draws a list of triangles.
 func (s *Script) Draw(call *Call, vertices int) { s.add(draw, call, 0).size[0] = vertices }

@@ -64,6 +64,9 @@ func (s *Slot) prepare(script *Script) (err error) {
 	if err := s.load(script); err != nil {
 		return err
 	}
+	if err := s.prepareTargets(script); err != nil {
+		return err
+	}
 	if err := s.prepareImage(script); err != nil {
 		return err
 	}
@@ -74,12 +77,16 @@ func (s *Slot) prepare(script *Script) (err error) {
 		return err
 	}
 	s.descriptors.inUse = 0
+	var format Format // of the render pass that a draw is in
 	for i := range script.commands {
 		c := &script.commands[i]
+		if c.opcode == beginPass {
+			format = c.pass.Format
+		}
 		if c.Shader == "" {
 			continue
 		}
-		v := variant{Program: c.Program, format: script.format}
+		v := variant{Program: c.Program, format: format}
 		if c.opcode == blend {
 			v = variant{Program: c.Program, canvas: script.canvas.Format}
 		}
@@ -162,26 +169,39 @@ func (s *Slot) load(script *Script) error {
 }
 
 // prepareImage points the dispatches at the image that they read.
+func (s *Slot) prepareTargets(script *Script) error {
+	for f, size := range script.targetSizes {
+		if size == (image.Point{}) {
+			continue
+		}
+		if err := s.targets[f].fit(s.device, size, Format(f)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// prepareImage points the dispatches at the image that they read.
 func (s *Slot) prepareImage(script *Script) (err error) {
-	d := s.device
-	var own *gpu.Image
-	switch {
-	case script.engineImage.ImageView != 0:
-		return s.descriptors.setImage(d, nil, script.engineImage)
-	case script.targetSize != image.Point{}:
-		err = s.targets[script.format].fit(d, script.targetSize, script.format)
-		own = s.targets[script.format].ids
-	case s.blank == nil:
-		s.blank, err = d.gpu.NewImage(1, 1, vk.FormatR32Uint, vk.ImageUsageSampledBit)
-		fallthrough
-	default:
-		own = s.blank
+	if script.engineImage.ImageView != 0 {
+		return s.descriptors.setImage(s.device, nil, script.engineImage)
+	}
+	own := s.targets[script.sampled].ids
+	if !script.samples {
+		own, err = s.blankImage()
 	}
 	if err != nil {
 		return err
 	}
 	info := vk.DescriptorImageInfo{ImageView: own.View, ImageLayout: vk.ImageLayoutShaderReadOnlyOptimal}
-	return s.descriptors.setImage(d, own, info)
+	return s.descriptors.setImage(s.device, own, info)
+}
+
+func (s *Slot) blankImage() (_ *gpu.Image, err error) {
+	if s.blank == nil {
+		s.blank, err = s.device.gpu.NewImage(1, 1, vk.FormatR32Uint, vk.ImageUsageSampledBit)
+	}
+	return s.blank, err
 }
 
 // A place is a Range resolved to a Vulkan buffer, with its offset and size in bytes.

@@ -19,44 +19,10 @@ const (
 	formats
 )
 
+func (f Format) pixelBytes() int { return 4 << f }
+
 func (f Format) vulkan() vk.Format {
 	return [formats]vk.Format{vk.FormatR32Uint, vk.FormatR32G32Uint, vk.FormatR32G32B32A32Uint}[f]
-}
-
-// newRenderPass makes a pass that clears or keeps both attachments, and leaves the IDs ready to be read.
-func (d *Device) newRenderPass(f Format, keep bool) (vk.RenderPass, error) {
-	attachments := []vk.AttachmentDescription{
-		keptAttachment(f.vulkan(), vk.ImageLayoutShaderReadOnlyOptimal),
-		keptAttachment(d.gpu.DepthFormat, vk.ImageLayoutDepthStencilAttachmentOptimal),
-	}
-	if !keep {
-		for i := range attachments {
-			attachments[i].LoadOp = vk.AttachmentLoadOpClear
-			attachments[i].InitialLayout = vk.ImageLayoutUndefined
-		}
-	}
-	subpass := vk.SubpassDescription{
-		ColorAttachmentCount:    1,
-		PColorAttachments:       &vk.AttachmentReference{Layout: vk.ImageLayoutColorAttachmentOptimal},
-		PDepthStencilAttachment: &vk.AttachmentReference{Attachment: 1, Layout: vk.ImageLayoutDepthStencilAttachmentOptimal},
-	}
-	const (
-		depthTests = vk.PipelineStageEarlyFragmentTestsBit | vk.PipelineStageLateFragmentTestsBit
-		// Later commands may overwrite the lists that these stages read.
-		listReaders = vk.PipelineStageDrawIndirectBit | vk.PipelineStageVertexShaderBit | vk.PipelineStageFragmentShaderBit
-	)
-	writes := gpu.Access{
-		Stages: vk.PipelineStageColorAttachmentOutputBit | depthTests,
-		Mask:   vk.AccessColorAttachmentWriteBit | vk.AccessDepthStencilAttachmentWriteBit,
-	}
-	reads := gpu.Access{Mask: vk.AccessColorAttachmentReadBit | vk.AccessDepthStencilAttachmentReadBit}
-	before := writes.Or(gpu.Access{Stages: vk.PipelineStageComputeShaderBit})
-	after := gpu.ComputeRead.Or(gpu.Access{Stages: vk.PipelineStageTransferBit})
-	dependencies := [2]vk.SubpassDependency{
-		entering(before, writes.Or(reads)),
-		leaving(writes.Or(gpu.Access{Stages: listReaders}), after),
-	}
-	return d.createRenderPass(attachments, &subpass, &dependencies)
 }
 
 // A target is the attachments of the ID pass.
@@ -108,6 +74,8 @@ func (t *target) resize(d *Device, size image.Point, f Format) (err error) {
 		step := 1 << max(bits.Len(uint(n))-4, 3)
 		return min(AlignUp(n, step), d.gpu.Limits.FramebufferSize)
 	}
+	const usage = vk.ImageUsageColorAttachmentBit | vk.ImageUsageSampledBit |
+		vk.ImageUsageTransferSrcBit | vk.ImageUsageTransferDstBit
 	t.destroy(d)
 	t.capacity = image.Pt(up(size.X), up(size.Y))
 	width, height := t.capacity.X, t.capacity.Y
@@ -115,7 +83,7 @@ func (t *target) resize(d *Device, size image.Point, f Format) (err error) {
 	if err != nil {
 		return err
 	}
-	t.ids, err = d.gpu.NewImage(width, height, f.vulkan(), vk.ImageUsageColorAttachmentBit|vk.ImageUsageSampledBit)
+	t.ids, err = d.gpu.NewImage(width, height, f.vulkan(), usage)
 	return err
 }
 

@@ -42,6 +42,7 @@ type jobEncoder struct {
 	batchKeys       []batchKey
 	batchKeyNumbers map[batchKey]int32
 	chosen          []*job
+	occluders       []*job
 	rounds          []Round
 
 	segment, segmentAt int
@@ -108,7 +109,9 @@ func (c *Culler) Cull(p *Pass, round Round, consume func(*Batch)) error {
 			b.Slices += count
 			b.Clusters += min(clusters, count*j.Fullest)
 			b.cost += sliceCost * count
-			b.Trims, b.AllSmall = b.Trims || j.visit.vast && k.Class.Arity() == 3, b.AllSmall && j.longestPixels() <= p.Small
+			b.Trims = b.Trims || j.visit.vast && k.Class.Arity() == 3
+			b.AllSmall = b.AllSmall && j.longestPixels() <= p.Small
+			b.Reach = b.Reach.Union(j.reach)
 		}
 		if i+1 == len(round.jobs) || round.jobs[i+1].batchKey != j.batchKey {
 			c.dispatch(p, k, consume)
@@ -235,7 +238,7 @@ func (c *Culler) dispatch(p *Pass, k *batchKey, consume func(*Batch)) {
 	s.Input = append(s.Input, c.pending...)
 	c.pending = c.pending[:0]
 	b.Outline = s.Given(c.segmentAt)
-	specialisation := [3]uint32{uint32(purpose), script.Bit(c.Cuts()), uint32(p.Device.Tuning.Lanes)}
+	specialisation := script.Constants{uint32(purpose), script.Bit(c.Cuts()), uint32(p.Device.Tuning.Lanes)}
 	s.Dispatch(&script.Call{
 		Program: script.Program{Shader: "cull/cull", Constants: specialisation},
 		Buffers: [4]script.Range{b.Memory, b.Geometry, k.objects.Range(), b.Outline}, Push: script.PushOf(&constants),

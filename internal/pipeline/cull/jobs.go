@@ -20,8 +20,9 @@ type job struct {
 	table    uint32 // the address of the items or rows, in fours of words
 	residency.Contents
 	// On the tile of the last Rounds, it may write about fill pixels, and costs about work clusters of small faces.
-	fill float64
-	work int
+	fill  float64
+	work  int
+	reach image.Rectangle // the pixels of that tile that it may cover
 	// cost is the same work for script.Spend, with all its overdraw.
 	cost int
 }
@@ -34,7 +35,10 @@ func (j *job) longestPixels() float64 {
 	return j.Longest*j.visit.mostPixels + 2*reach(j.HalfWidth, 2)
 }
 
-func (j *job) coarse() bool { return j.Grain*j.visit.usualPixels >= coarsePixels }
+// width returns about how many pixels wide the job's faces are.
+func (j *job) width() float64 { return j.Grain * j.visit.usualPixels }
+
+func (j *job) coarse() bool { return j.width() >= coarsePixels }
 
 // A batchKey is what the jobs of one batch have in common.
 type batchKey struct {

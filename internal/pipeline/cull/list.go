@@ -2,6 +2,7 @@ package cull
 
 import (
 	"cmp"
+	"image"
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/residency"
@@ -59,6 +60,8 @@ type Batch struct {
 	Trims bool
 	// AllSmall says that no primitive is longer than Pass.Small, and so there is no large list.
 	AllSmall bool
+	// Reach holds the pixels of the tile that the primitives may cover.
+	Reach image.Rectangle
 	// Masks, unless 0, is the offset of a word for each entry, with a bit set for each primitive to draw.
 	Masks uint32
 

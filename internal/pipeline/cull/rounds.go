@@ -15,7 +15,9 @@ import (
 // A Round is jobs of one class that are culled against the same depth pyramid.
 type Round struct {
 	Class residency.Class
-	jobs  []*job
+	// Occluders says that only the faces that are likely to show are drawn. Later rounds have the same jobs again.
+	Occluders bool
+	jobs      []*job
 }
 
 // Rounds splits the jobs that overlap a tile into rounds, near to far. The through pass gives an empty tile. The rounds
@@ -33,6 +35,16 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 		}
 	}
 	left, least := c.chosen, max((tile.Dx()*tile.Dy()+leastRoundPixels)/t.RoundPixels, 1)
+	if c.addOccluders(left[:totals[0].jobs], tile, t) {
+		// The occluders hide most of the coarse faces, which need no rounds of their own.
+		totals[1].jobs += totals[0].jobs
+		totals[0].jobs = 0
+		totals[1].work = 0
+		for _, j := range left[:totals[1].jobs] {
+			j.discount()
+			totals[1].work += j.work
+		}
+	}
 	for i, total := range totals {
 		class, jobs := drawOrder(residency.Class(i/2)), left[:total.jobs]
 		left = left[total.jobs:]
@@ -49,11 +61,9 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 				fill = math.Inf(1)
 			}
 			n, work := roundOf(jobs, share, fill)
-			if len(c.batchKeys) > 1 {
-				slices.SortStableFunc(jobs[:n], func(a, b *job) int { return cmp.Compare(a.batchKey, b.batchKey) })
-			}
+			c.sortByBatch(jobs[:n])
 			fill = max(fill*c.paceAt(jobs[n-1]).growth, opaquePace.layers*leastRoundPixels)
-			c.rounds = append(c.rounds, Round{class, jobs[:n]})
+			c.rounds = append(c.rounds, Round{Class: class, jobs: jobs[:n]})
 			jobs = jobs[n:]
 			total.work -= work
 		}
@@ -61,13 +71,45 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 	return c.rounds
 }
 
+// addOccluders adds a round for the largest of the coarse faces, if those would otherwise cover the tile many times. It
+// reports whether it has.
+func (c *Culler) addOccluders(coarse []*job, tile image.Rectangle, t *gpu.Tuning) bool {
+	const pixelsPerCluster, leastClusters = 512, 256
+	pixels, fill := tile.Dx()*tile.Dy(), 0.0
+	for _, j := range coarse {
+		fill += j.fill
+	}
+	if tile.Empty() || len(coarse) == 0 || fill-2*float64(pixels) < float64(t.OccluderPixels) {
+		return false
+	}
+	c.occluders = append(c.occluders[:0], coarse...)
+	slices.SortStableFunc(c.occluders, func(a, b *job) int { return cmp.Compare(b.width(), a.width()) })
+	n := 0
+	for room := max(pixels/pixelsPerCluster, leastClusters); n < len(c.occluders) && room > 0; n++ {
+		room -= c.occluders[n].Clusters
+	}
+	c.sortByBatch(c.occluders[:n])
+	c.rounds = append(c.rounds, Round{Occluders: true, jobs: c.occluders[:n]})
+	return true
+}
+
+func (c *Culler) sortByBatch(jobs []*job) {
+	if len(c.batchKeys) > 1 {
+		slices.SortStableFunc(jobs, func(a, b *job) int { return cmp.Compare(a.batchKey, b.batchKey) })
+	}
+}
+
 // estimate sets fill, work and cost for a tile. Fill and work count overdraw up to a few layers.
 func (j *job) estimate(tile spatial.Rect) {
 	const facesPerCluster, mostLayers = 16, 4
-	r, width := j.visit.rect.Cut(tile), j.Grain*j.visit.usualPixels
+	r, width := j.visit.rect.Cut(tile), j.width()
 	area := max(r.X1-r.X0, 0) * max(r.Y1-r.Y0, 0)
 	if math.IsNaN(width * area) { // something of no size lies at the eye
 		width, area = 0, 0
+	}
+	j.reach = image.Rectangle{}
+	if j.visit.rect.Meets(tile) {
+		j.reach = j.visit.rect.Grown(1).Cut(tile).Centres()
 	}
 	faces := float64(j.Clusters) * facesPerCluster
 	j.fill = min(faces*width*width, mostLayers*area)
@@ -82,6 +124,13 @@ func (j *job) estimate(tile spatial.Rect) {
 	overdraw := faces * min(width*width, area) / hiddenPerShown
 	strokes := faces * min(4*j.HalfWidth*j.HalfWidth, area)
 	j.cost = clusters*script.ClusterCost + int(max(j.fill, overdraw, strokes))
+}
+
+// discount lowers a job's estimates, as occluders will hide most of it.
+func (j *job) discount() {
+	const clusterShare, pixelShare = 2, 64
+	j.work = j.Clusters / clusterShare
+	j.cost = j.Clusters*script.ClusterCost + j.cost/pixelShare
 }
 
 // A pace sizes the rounds of coarse faces. The first ends when it may have covered the tile layers times, and each

@@ -22,10 +22,25 @@ func (p *Pass) Small() float64 { return float64(min(p.margin()-1, mostSmall)) }
 func (p *Pass) Draw(b *cull.Batch) {
 	p.Script.Enter(script.Drawing)
 	p.rasterise(b)
-	if !b.AllSmall {
-		p.drawLarge(*b)
-	}
 	p.Buffer.Drawn(b.Class)
+	if !b.AllSmall {
+		p.drawLarge(*b, occluded)
+	}
+}
+
+// DrawOccluders is Draw for only those faces of a batch that are large and likely to show. It finds them by rasterising
+// the batch at a few samples. When the batch is drawn again they are left out, and hide most of the rest.
+func (p *Pass) DrawOccluders(b *cull.Batch) {
+	p.Script.Enter(script.Culling)
+	call := p.call("idpass/sample", b, sections|cutouts|borrows)
+	call.Constants[2] = uint32(p.Device.Tuning.Lanes)
+	p.Script.DispatchIndirect(&call, b.EntryGroups())
+	call = p.call("idpass/choose", b, 0)
+	p.Script.Dispatch(&call, script.Groups(p.Buffer.Occluders.Samples(), script.Threads), 1)
+	p.Script.Enter(script.Drawing)
+	p.drawLarge(*b, chooses)
+	p.Buffer.Drawn(b.Class)
+	p.occluded = true
 }
 
 // rasterise draws the small primitives, and lists the rest.
@@ -34,7 +49,7 @@ func (p *Pass) rasterise(b *cull.Batch) {
 	if !p.Device.Host().Int64Atomics || p.Buffer.Wide {
 		shaders, sweeps = [2]string{"idpass/strokes32", "idpass/triangles32"}, 2+script.Bit(p.Buffer.Wide)
 	}
-	call := p.call(shaders[b.Class.Arity()/3], b, sections|cutouts|borrows|depthBias|wide|filters)
+	call := p.call(shaders[b.Class.Arity()/3], b, sections|cutouts|borrows|depthBias|wide|filters|occluded)
 	constants := p.push(b)
 	call.Constants[2] = uint32(p.Device.Tuning.Lanes)
 	if b.AllSmall {
@@ -46,10 +61,11 @@ func (p *Pass) rasterise(b *cull.Batch) {
 	}
 }
 
-// drawLarge culls the large primitives one by one, sorts them, and draws them in the render pass.
-func (p *Pass) drawLarge(b cull.Batch) {
+// drawLarge culls the large primitives one by one, sorts them, and draws them in the render pass. care is chooses if
+// it is to take only occluders, and otherwise occluded.
+func (p *Pass) drawLarge(b cull.Batch, care uint32) {
 	s := p.Script
-	call := p.call("idpass/large", &b, sections|borrows)
+	call := p.call("idpass/large", &b, sections|borrows|care)
 	s.DispatchIndirect(&call, b.LargeGroups())
 
 	_, vertices := p.draw(&b)
@@ -64,13 +80,29 @@ func (p *Pass) drawLarge(b cull.Batch) {
 	}
 	b.List.Large = constants.from
 
+	p.render(&b)
+}
+
+// render draws a sorted large list, and leaves the greater of each fragment and the buffer's pixel in the buffer.
+func (p *Pass) render(b *cull.Batch) {
+	s, pass := p.Script, p.renderPass()
 	// The depth attachment is kept from batch to batch, to reject fragments early. A fragment that ties with
-	// an earlier depth is merged into the buffer, which holds the earlier owner and breaks the tie.
-	p.beginPass(p.holds == b.Class)
+	// an earlier depth passes, and is then compared with the earlier owner in the buffer.
+	pass.Keep = p.holds == b.Class
+	if p.drawsOverBuffer(b) {
+		pass.Area = b.Reach.Intersect(pass.Tile)
+		pass.Plane, pass.RowLength = p.Buffer.Owners(), p.Buffer.RowLength()
+	}
+	if pass.Area.Empty() {
+		return
+	}
 	p.holds = b.Class
-	call, _ = p.draw(&b)
+	call, _ := p.draw(b)
+	s.BeginPass(pass)
 	s.DrawIndirect(&call, b.DrawArgs())
 	s.EndPass()
-	call = p.merge(&b, true)
-	s.DispatchIndirect(&call, b.MergeGroups())
+	if !p.drawsOverBuffer(b) {
+		call = p.merge(b, true)
+		s.DispatchIndirect(&call, b.MergeGroups())
+	}
 }

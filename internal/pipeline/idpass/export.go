@@ -79,7 +79,7 @@ func (l *Legend) Export(s *script.Script, b *visibility.Buffer, table, to script
 	const pixelsPerThread = 16
 	s.Enter(script.Reducing)
 	s.Dispatch(&script.Call{
-		Program: script.Program{Shader: "idpass/ids", Constants: [3]uint32{script.Bit(b.Wide), script.Bit(b.Layered)}},
+		Program: script.Program{Shader: "idpass/ids", Constants: script.Constants{script.Bit(b.Wide), script.Bit(b.Layered)}},
 		Buffers: [4]script.Range{b.Range, table, 3: to},
 		Push: script.PushOf(&struct {
 			visibility.Canvas

@@ -31,7 +31,7 @@ func (p *Pass) DrawNarrowed(batches []cull.Batch) {
 }
 
 func (p *Pass) drawTogether(batches []cull.Batch) {
-	p.beginPass(false)
+	p.Script.BeginPass(p.renderPass())
 	for i := range batches {
 		b := &batches[i]
 		if i > 0 && b.Class.Layer() != batches[i-1].Class.Layer() {

@@ -32,13 +32,15 @@ type Pass struct {
 	IDShift int
 
 	// Buffer is the visibility buffer of the current tile.
-	Buffer visibility.Buffer
-	holds  residency.Class // what the attachments hold, or residency.Classes if nothing
+	Buffer   visibility.Buffer
+	holds    residency.Class // what the attachments hold, or residency.Classes if nothing
+	occluded bool            // the tile's occluders have been drawn
 }
 
 // StartTile moves on to a tile.
 func (p *Pass) StartTile(tile image.Rectangle, l visibility.Layout) {
-	p.Buffer, p.holds = visibility.New(tile, l), residency.Classes
+	p.Buffer = visibility.New(tile, l)
+	p.holds, p.occluded = residency.Classes, false
 }
 
 // margin returns how many pixels the viewport reaches beyond a tile. The render pass clips there, which moves
@@ -71,6 +73,8 @@ type push struct {
 	smallSide      int32
 	smallArea      float32
 	listed, masks  uint32
+	steps, _       uint32
+	occluders      visibility.Occluders
 }
 
 func (p *Pass) push(b *cull.Batch) push {
@@ -81,6 +85,7 @@ func (p *Pass) push(b *cull.Batch) push {
 		canvas: p.Buffer.Canvas, list: b.List, key: p.Buffer.Key(b.Class), idShift: uint32(p.IDShift),
 		toClip:    [4]float32{float32(sx), float32(sy), float32(left), float32(top)},
 		smallSide: int32(p.margin()), smallArea: float32(p.Device.Tuning.SmallArea), listed: math.MaxUint32, masks: b.Masks,
+		steps: uint32(p.Device.Tuning.OcclusionSteps), occluders: p.Buffer.Occluders,
 	}
 }
 
@@ -93,6 +98,9 @@ const (
 	filters
 	cutouts
 	borrows
+	merges
+	occluded
+	chooses
 )
 
 // call returns a call of a shader on a batch. Used is the bits of CARE that the shader reads; the rest are
@@ -106,33 +114,41 @@ func (p *Pass) call(shader string, b *cull.Batch, used uint32) script.Call {
 		script.Bit(p.Buffer.Wide)*wide |
 		script.Bit(b.Masks != 0)*filters |
 		script.Bit(b.Cutouts.Words > 0)*cutouts |
-		script.Bit(b.Positions.Words > 0)*borrows
+		script.Bit(b.Positions.Words > 0)*borrows |
+		script.Bit(p.drawsOverBuffer(b) && !p.Buffer.Empty())*merges |
+		script.Bit(p.occluded && b.Class == 0)*occluded |
+		chooses
 	return script.Call{
-		Program: script.Program{Shader: shader, Constants: [3]uint32{uint32(arity), care & used}},
+		Program: script.Program{Shader: shader, Constants: script.Constants{uint32(arity), care & used}},
 		Buffers: [4]script.Range{b.Memory, b.Geometry, b.Positions, b.Cutouts}, Push: script.PushOf(&constants),
 	}
 }
 
 // Plain is the program that a plain click draws with.
-var Plain = script.Program{Shader: "idpass/face", Draws: true, Constants: [3]uint32{3}}
+var Plain = script.Program{Shader: "idpass/face", Draws: true, Constants: script.Constants{3}}
 
 // draw returns the call that draws a batch's large primitives, and the vertices of each.
 func (p *Pass) draw(b *cull.Batch) (call script.Call, vertices int) {
-	call = p.call(Plain.Shader, b, sections|cutouts|borrows|trims|depthBias|wide)
+	call = p.call(Plain.Shader, b, sections|cutouts|borrows|trims|depthBias|wide|merges)
 	call.Draws = true
 	if b.Class.Arity() == 3 {
 		return call, 3
 	}
 	call.Shader = "idpass/thin"
-	if b.Class.IsWireframe() {
-		call.Buffers[3] = p.Buffer.Range // for the biased depths
+	if b.Class.IsWireframe() || p.drawsOverBuffer(b) {
+		call.Buffers[3] = p.Buffer.Range // which thin.frag reads
 	}
 	return call, 6
 }
 
-func (p *Pass) beginPass(keep bool) {
+// drawsOverBuffer reports whether the render pass draws a batch straight over the visibility buffer. It can where the
+// attachment has the very words of the buffer's only plane. Otherwise merge.comp joins the two.
+func (p *Pass) drawsOverBuffer(b *cull.Batch) bool { return p.Format == script.Keyed && b.Slices > 0 }
+
+// renderPass returns a pass over the whole tile, which starts empty.
+func (p *Pass) renderPass() script.Pass {
 	p.Script.SetTarget(p.Format, p.TileSize)
-	p.Script.BeginPass(script.Pass{Tile: p.Buffer.Tile, Frame: p.frame(), Keep: keep})
+	return script.Pass{Format: p.Format, Tile: p.Buffer.Tile, Area: p.Buffer.Tile, Frame: p.frame()}
 }
 
 // merge returns the call that merges the ID attachment into the visibility buffer.

@@ -62,7 +62,7 @@ func AppendStyles(s *script.Script, highlights []Highlight) script.Range {
 func Filter(s *script.Script, b *cull.Batch, lanes int, n cull.Numbering, table script.Range) {
 	b.Masks = b.SpareWords()
 	s.DispatchIndirect(&script.Call{
-		Program: script.Program{Shader: "outline/filter", Constants: [3]uint32{uint32(lanes)}},
+		Program: script.Program{Shader: "outline/filter", Constants: script.Constants{uint32(lanes)}},
 		Buffers: [4]script.Range{b.Memory, table},
 		Push: script.PushOf(&struct {
 			cull.List
@@ -125,7 +125,7 @@ func (t *Stencil) Tag(l Layer, tables Tables, o *Owners) {
 	}
 	call := script.Call{Buffers: [4]script.Range{o.Buffer.Range, tables.Rows, t.memory, last}}
 	call.Shader = "outline/tag"
-	call.Constants = [3]uint32{uint32(l), script.Bit(o.Buffer.Wide), script.Bit(patched)}
+	call.Constants = script.Constants{uint32(l), script.Bit(o.Buffer.Wide), script.Bit(patched)}
 	call.Push = script.PushOf(&struct {
 		visibility.Canvas
 		cull.TablePush

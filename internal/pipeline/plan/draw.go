@@ -94,8 +94,16 @@ func (p *Plan) drawTile(d *drawing, tile image.Rectangle) error {
 	s.Enter(script.Drawing)
 	buffer.Clear(s, d.mask)
 	return p.eachRound(d.culler, tile, d.layout.Layered, func(round cull.Round) error {
+		if round.Occluders && filtered {
+			return nil
+		}
 		s.Enter(script.Culling)
 		buffer.UpdatePyramid(s, round.Class.IsWireframe())
+		if round.Occluders {
+			every := pass
+			every.Small = -1 // so that each batch has a list of large primitives
+			return d.culler.Cull(&every, round, p.draw.DrawOccluders)
+		}
 		return d.culler.Cull(&pass, round, func(b *cull.Batch) {
 			if filtered {
 				outline.Filter(s, b, p.gpu.Tuning.Lanes, d.numbering, d.only)

@@ -77,7 +77,7 @@ func (m imageArea) encode() error {
 	}
 	mask := m.appendRegionMask(&m.Script)
 	for _, tile := range m.imageTiles() {
-		m.counts.Reduce(&m.Script, &reduce.Count{Owners: reduce.InImage(tile), Top: math.MaxUint32, Mask: mask})
+		m.counts.Reduce(&m.Script, m.gpu, &reduce.Count{Owners: reduce.InImage(tile), Top: math.MaxUint32, Mask: mask})
 	}
 	return nil
 }

@@ -76,7 +76,7 @@ var tunings = map[string]gpu.Tuning{"a CPU": gpu.CPUTuning, "a GPU": gpu.GPUTuni
 func TestEachQueryHasItsOwnPasses(t *testing.T) {
 	const (
 		small = "cull triangles32 "
-		large = "cull triangles32 large sort face merge "
+		large = "cull triangles32 large sort face "
 		count = "count gather"
 		tests = "cull glance through collect"
 	)
@@ -95,7 +95,7 @@ func TestEachQueryHasItsOwnPasses(t *testing.T) {
 		"a click on edges": {part: coarse, ask: query(click, anyTarget, within(4, pick.RankSnap)), want: "face merge thin merge best"},
 		"a crowded click":  {part: fine, ask: query(click, within(20, pick.RankDepth)), want: small + "best"},
 		"a few points":     {part: coarse, ask: query(batch(20)), want: "face probe"},
-		"many points":      {part: coarse, ask: query(batch(100)), want: "face probe", onGPU: "mask pyramid " + large + "probe"},
+		"many points":      {part: coarse, ask: query(batch(100)), want: "face probe", onGPU: "mask pyramid levels " + large + "probe"},
 		"a snap":           {part: coarse, ask: query(click, snap, within(4, pick.RankDefault))},
 		"a ray":            {part: coarse, ask: query(click, through), want: tests},
 
@@ -103,15 +103,15 @@ func TestEachQueryHasItsOwnPasses(t *testing.T) {
 		"small faces":     {part: fine, ask: query(wholeView), want: small + count},
 		"medium faces":    {part: medium, ask: query(wholeView), want: small + count, onGPU: large + count},
 		"large faces":     {part: coarse, ask: query(wholeView), want: large + count},
-		"a circle":        {part: fine, ask: query(circle), want: "mask pyramid " + small + count},
+		"a circle":        {part: fine, ask: query(circle), want: "mask pyramid levels " + small + count},
 		"through":         {part: coarse, ask: query(wholeView, through), want: tests},
 		"a window":        {part: fine, ask: query(wholeView, window), want: small + count + " " + tests},
-		"subpixel":        {part: fine, ask: query(wholeView, subpixel), want: small + count + " pyramid cull glance subpixel collect"},
+		"subpixel":        {part: fine, ask: query(wholeView, subpixel), want: small + count + " pyramid levels cull glance subpixel collect"},
 
 		"IDs":             {part: fine, ask: picture(plan.IDs), want: small + "ids"},
 		"no highlights":   {part: fine, ask: picture(plan.Outlines)},
 		"outlines":        {part: fine, ask: outlines(0), want: small + "tag spread rgba"},
-		"hidden outlines": {part: coarse, ask: outlines(0.5), want: large + "tag cull filter triangles32 large sort face merge tag spread rgba"},
+		"hidden outlines": {part: coarse, ask: outlines(0.5), want: large + "tag cull filter triangles32 large sort face tag spread rgba"},
 	} {
 		for device, tuning := range tunings {
 			r := newRig(t, gpu.Profile{Tuning: tuning, NoInt64Atomics: true})

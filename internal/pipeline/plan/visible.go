@@ -73,7 +73,7 @@ func (a visibleArea) isOutsideRegion(tile image.Rectangle) bool {
 
 // count counts the pixels of each ID in a tile, less those outside mask, and without the IDs' low shift bits.
 func (a visibleArea) count(b *visibility.Buffer, mask script.Range, shift int) {
-	a.counts.Reduce(&a.Script, &reduce.Count{
+	a.counts.Reduce(&a.Script, a.gpu, &reduce.Count{
 		Owners: reduce.InBuffer(b).Within(a.area),
 		Top:    a.numbering.Top() >> a.idShift(),
 		Shift:  shift,

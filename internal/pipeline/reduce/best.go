@@ -21,7 +21,7 @@ const (
 )
 
 // Probe is the program that a plain click is reduced with.
-var Probe = script.Program{Shader: "reduce/probe", Constants: [3]uint32{uint32(attachment)}}
+var Probe = script.Program{Shader: "reduce/probe", Constants: script.Constants{uint32(attachment)}}
 
 // Best finds the best owner within a radius of each of some points. Among equals the highest ID
 // wins. It keeps its memory from one query to the next.
@@ -88,14 +88,14 @@ func (b *Best) words() int {
 
 func (b *Best) call(o *Owners, points int) (call script.Call, groups int) {
 	if b.radius < 1 {
-		call.Program = script.Program{Shader: Probe.Shader, Constants: [3]uint32{uint32(o.source)}}
+		call.Program = script.Program{Shader: Probe.Shader, Constants: script.Constants{uint32(o.source)}}
 		call.Push = script.PushOf(&struct {
 			canvas visibility.Canvas
 			count  uint32
 		}{o.canvas, uint32(points)})
 		return call, script.Groups(points, probeThreads)
 	}
-	call.Program = script.Program{Shader: "reduce/best", Constants: [3]uint32{uint32(o.source), script.Bit(o.layered)}}
+	call.Program = script.Program{Shader: "reduce/best", Constants: script.Constants{uint32(o.source), script.Bit(o.layered)}}
 	call.Push = script.PushOf(&struct {
 		canvas              visibility.Canvas
 		rank, squaredRadius uint32

@@ -32,7 +32,7 @@ func TestCountsAreRightWhenEveryIDWantsOneSlot(t *testing.T) {
 		return owner{id: id}
 	})
 	var counts reduce.Counts
-	counts.Reduce(&r.Script, &reduce.Count{Owners: owners, Top: 1 << 30, Table: free})
+	counts.Reduce(&r.Script, r.GPU, &reduce.Count{Owners: owners, Top: 1 << 30, Table: free})
 	_, err := counts.Read(r.Run(), func(id uint64, pixels uint32) { got[id] += pixels })
 	r.Check(err)
 	if !maps.Equal(got, want) {

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// A thread of count.comp reads pixelsPerThread pixels, and a thread of gather.comp slotsPerThread slots.
-	pixelsPerThread, slotsPerThread = 32, 16
+	// A thread of gather.comp reads slotsPerThread slots.
+	slotsPerThread = 16
 	// tableHeader is the words of a table before its slots.
 	tableHeader = 4
 	// countCost is the cost of a pixel, if each has an ID of its own.
@@ -21,7 +21,7 @@ const (
 // CountSide returns the longest side of a tile that can be counted. The table takes up to 1.5 slots of two
 // words for each pixel.
 func CountSide(g *gpu.Device) int {
-	pixels := min((script.RangeWords(g)-tableHeader)/4, g.Limits.WorkgroupCount*script.Threads*slotsPerThread/2)
+	pixels := min((script.RangeWords(g)-tableHeader)/4, g.Limits.WorkgroupCount*script.Threads*min(slotsPerThread, g.Tuning.CountPixels)/2)
 	return min(int(math.Sqrt(float64(pixels))), g.Tuning.TileSize)
 }
 
@@ -56,7 +56,7 @@ func (c *Counts) Reset() { c.answers = c.answers[:0] }
 
 // Reduce adds the dispatches that count one tile. The table is indexed by ID if that is smaller than a hash
 // table with 1.5 slots for each pixel.
-func (c *Counts) Reduce(s *script.Script, q *Count) {
+func (c *Counts) Reduce(s *script.Script, g *gpu.Device, q *Count) {
 	if q.tile.Empty() {
 		return
 	}
@@ -69,7 +69,8 @@ func (c *Counts) Reduce(s *script.Script, q *Count) {
 	a := counted{length: s.Answer(1), itemWords: 2 + int(script.Bit(q.source == wideBuffer))}
 	a.items = s.Answer(a.itemWords * int(min(q.Top, pixels)))
 	table := script.Work(q.Table, tableHeader+2*script.AlignUp(slots, 2))
-	constants := [3]uint32{uint32(q.source), script.Bit(direct), script.Bit(q.Mask.Words > 0)}
+	constants := script.Constants{uint32(q.source), script.Bit(direct), script.Bit(q.Mask.Words > 0)}
+	constants[3] = uint32(g.Tuning.CountPixels)
 	call := script.Call{
 		Program: script.Program{Shader: "reduce/count", Constants: constants},
 		Buffers: [4]script.Range{q.memory, q.Mask, table, a.items},
@@ -82,9 +83,11 @@ func (c *Counts) Reduce(s *script.Script, q *Count) {
 	s.Enter(script.Reducing)
 	s.Fill(table, 0)
 	s.Spend(countCost * int(pixels))
-	s.Dispatch(&call, script.Groups(script.Groups(q.tile.Dx(), pixelsPerThread)*q.tile.Dy(), script.Threads), 1)
+	early := (q.tile.Min.X - int(q.canvas.Tile[0])) % 4 // a row starts at the start of a texel
+	across := script.Groups(early+q.tile.Dx(), g.Tuning.CountPixels)
+	s.Dispatch(&call, script.Groups(across*q.tile.Dy(), script.Threads), 1)
 	call.Shader = "reduce/gather"
-	call.Constants[2] = 0 // as it reads no mask, and one pipeline serves both
+	clear(call.Constants[2:]) // which it does not read, so that one pipeline serves all
 	s.Dispatch(&call, script.Groups(slots, script.Threads*slotsPerThread), 1)
 	s.Copy(a.length, table.Part(0, 1))
 	c.answers = append(c.answers, a)

@@ -53,7 +53,7 @@ func TestCountsAreTheSameFromEveryKindOfTable(t *testing.T) {
 			return o
 		})
 		var counts reduce.Counts
-		counts.Reduce(&r.Script, &reduce.Count{Owners: owners, Top: 11 << shift, Table: free})
+		counts.Reduce(&r.Script, r.GPU, &reduce.Count{Owners: owners, Top: 11 << shift, Table: free})
 		read, err := counts.Read(r.Run(), func(id uint64, pixels uint32) { got[id] += pixels })
 		if r.Check(err); !maps.Equal(got, want) || read > 1+3*len(want) {
 			t.Errorf("%s: got %v in %d words, want %v", name, got, read, want)

@@ -89,14 +89,14 @@ func callOf(program script.Program, b *cull.Batch, constants push) *script.Call 
 func (t *Test) glance(s *script.Script, b *cull.Batch, constants push) {
 	program := script.Program{
 		Shader:    "through/glance",
-		Constants: [3]uint32{script.Bit(t.Subpixel), script.Bit(b.Sections), uint32(t.Lanes)},
+		Constants: script.Constants{script.Bit(t.Subpixel), script.Bit(b.Sections), uint32(t.Lanes)},
 	}
 	s.DispatchIndirect(callOf(program, b, constants), b.EntryGroups())
 }
 
 // testExactly takes one dispatch, unless a long lasso must be tested against a few triangles of each fan at a time.
 func (t *Test) testExactly(s *script.Script, b *cull.Batch, constants push) {
-	program := script.Program{Shader: "through/through", Constants: [3]uint32{uint32(t.Shape)}}
+	program := script.Program{Shader: "through/through", Constants: script.Constants{uint32(t.Shape)}}
 	if t.Subpixel {
 		program = script.Program{Shader: "through/subpixel"}
 	}

@@ -34,7 +34,7 @@ func (l Layout) Key(c residency.Class) [2]uint32 {
 
 func (l Layout) pixelWords() int { return 2 + 2*int(script.Bit(l.DepthBias)) + int(script.Bit(l.Wide)) }
 
-// groupWidth and groupHeight are the threads of a workgroup of mask.comp and pyramid.comp.
+// groupWidth and groupHeight are the threads of a workgroup of the shaders.
 const groupWidth, groupHeight = 32, 2
 
 // TileSide returns the longest side of a tile. A tile takes at most half of a binding, which leaves
@@ -64,7 +64,6 @@ const (
 	owners source = iota
 	surfaces
 	depthBias
-	cells
 )
 
 const levels = 3
@@ -72,12 +71,14 @@ const levels = 3
 // A Buffer is one tile. It is drawn at the start of a script's working memory.
 type Buffer struct {
 	Layout
-	Tile   image.Rectangle
-	Canvas Canvas
-	Range  script.Range
+	Tile      image.Rectangle
+	Canvas    Canvas
+	Occluders Occluders
+	Range     script.Range
 
-	source source // of the pyramid
-	stale  bool   // something has been drawn since the pyramid was built
+	source  source // of the pyramid
+	written bool
+	stale   bool // something has been drawn since the pyramid was built
 }
 
 // New lays out the buffer of a tile.
@@ -94,12 +95,22 @@ func New(tile image.Rectangle, l Layout) Buffer {
 		across := b.cellsAcross(level)
 		words += script.AlignUp(across.X, 4) * across.Y
 	}
+	b.Occluders, words = layOutOccluders(tile.Size(), words)
 	b.Range = script.Work(0, script.AlignUp(words, script.Alignment))
 	return b
 }
 
 // PlaneWords returns the buffer's size in words without the pyramid, which comes last.
 func (b *Buffer) PlaneWords() int { return int(b.Canvas.pyramid) }
+
+// RowLength returns how many pixels a row of a plane has room for.
+func (b *Buffer) RowLength() int { return script.AlignUp(b.Tile.Dx(), 4) }
+
+// Owners returns the plane of values and keys.
+func (b *Buffer) Owners() script.Range { return b.Range.Part(0, 2*b.RowLength()*b.Tile.Dy()) }
+
+// Empty reports whether nothing has been drawn or masked since Clear.
+func (b *Buffer) Empty() bool { return !b.written }
 
 func (b *Buffer) cellsAcross(level int) image.Point {
 	return image.Pt(script.Groups(b.Tile.Dx(), 4<<(2*level)), script.Groups(b.Tile.Dy(), 4<<(2*level)))
@@ -114,25 +125,25 @@ func dispatch(s *script.Script, call *script.Call, size image.Point) {
 // pixels outside it can never be owned.
 func (b *Buffer) Clear(s *script.Script, mask script.Range) {
 	s.Fill(b.Range, 0)
-	b.stale = mask.Words > 0
-	if b.stale {
-		call := script.Call{
-			Program: script.Program{Shader: "visibility/mask"},
-			Buffers: [4]script.Range{b.Range, mask},
-			Push:    script.PushOf(&b.Canvas),
-		}
+	masked := mask.Words > 0
+	b.written, b.stale = masked, masked
+	if masked {
+		call := script.Call{Buffers: [4]script.Range{b.Range, mask}, Push: script.PushOf(&b.Canvas)}
+		call.Shader = "visibility/mask"
 		dispatch(s, &call, b.Tile.Size())
 	}
 }
 
 // Drawn notes that primitives of a class have been offered to the buffer.
-func (b *Buffer) Drawn(c residency.Class) { b.stale = b.stale || !b.DepthBias || c.Arity() == 3 }
+func (b *Buffer) Drawn(c residency.Class) {
+	b.written = true
+	b.stale = b.stale || !b.DepthBias || c.Arity() == 3
+}
 
-// levelsRead returns how many levels mayShow in visibility.glsl can choose, for a box within the tile.
-func (b *Buffer) levelsRead() int {
+// hasUpperLevels reports whether levelFor in visibility.glsl can choose any level but the first, for a box in the tile.
+func (b *Buffer) hasUpperLevels() bool {
 	const span = 12 // its SPAN
-	longest := max(b.Tile.Dx(), b.Tile.Dy()) - 1
-	return 1 + int(script.Bit(longest > 4*span)+script.Bit(longest > 16*span))
+	return max(b.Tile.Dx(), b.Tile.Dy())-1 > 4*span
 }
 
 // UpdatePyramid rebuilds the depth pyramid if it is stale. With biased it is built from the biased depths, to
@@ -141,20 +152,15 @@ func (b *Buffer) UpdatePyramid(s *script.Script, biased bool) {
 	if biased && b.source != depthBias {
 		b.source, b.stale = depthBias, true
 	}
-	for level := 0; level < b.levelsRead() && b.stale; level++ {
-		from := cells
-		if level == 0 {
-			from = b.source
-		}
-		call := script.Call{
-			Program: script.Program{Shader: "visibility/pyramid", Constants: [3]uint32{uint32(from)}},
-			Buffers: [4]script.Range{b.Range},
-		}
-		call.Push = script.PushOf(&struct {
-			Canvas
-			level uint32
-		}{b.Canvas, uint32(level)})
-		dispatch(s, &call, b.cellsAcross(level))
+	if !b.stale {
+		return
 	}
 	b.stale = false
+	call := script.Call{Buffers: [4]script.Range{b.Range}, Push: script.PushOf(&b.Canvas)}
+	call.Program = script.Program{Shader: "visibility/pyramid", Constants: script.Constants{uint32(b.source)}}
+	dispatch(s, &call, b.cellsAcross(0))
+	if b.hasUpperLevels() {
+		call.Program = script.Program{Shader: "visibility/levels"}
+		dispatch(s, &call, b.cellsAcross(levels-1))
+	}
 }

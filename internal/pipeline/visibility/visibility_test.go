@@ -29,9 +29,11 @@ func TestThePyramidHoldsTheLeastKeyBelowEachCell(t *testing.T) {
 	b.Drawn(0)
 	b.UpdatePyramid(&r.Script, false)
 	var want []uint32
+	var padding []bool
 	for _, level := range []struct{ side, row, rows int }{{4, 68, 2}, {16, 20, 1}, {64, 8, 1}} {
 		for i := range level.row * level.rows {
 			x, y, least := i%level.row*level.side, i/level.row*level.side, 0
+			padding = append(padding, x >= width)
 			if x < width {
 				least = 1000 - (min(x+level.side, width) - 1) - 100*(min(y+level.side, height)-1)
 			}
@@ -39,7 +41,11 @@ func TestThePyramidHoldsTheLeastKeyBelowEachCell(t *testing.T) {
 		}
 	}
 	cells := r.Take(b.Range.Part(len(pairs), len(want)))
-	if got := cells.Of(r.Run()); !slices.Equal(got, want) {
+	got := cells.Of(r.Run())
+	for i := range got {
+		got[i] *= script.Bit(!padding[i]) // which may hold anything
+	}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 	r.Restart()
