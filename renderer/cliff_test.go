@@ -92,6 +92,13 @@ func (y *yard) snap() {
 	y.pick(q)
 }
 
+// snapExactly is snap by Query.Snap, which the host answers.
+func (y *yard) snapExactly() {
+	q := renderer.At(954+12*y.random.Float64(), 534+12*y.random.Float64())
+	q.Radius, q.Snap = 8, []renderer.Snap{renderer.SnapCorner, renderer.SnapEdge, renderer.SnapFace}
+	y.pick(q)
+}
+
 func timed(do func()) float64 {
 	start := time.Now()
 	do()
@@ -165,10 +172,10 @@ func ball(centre mgl64.Vec3, radius float64) scene.Part {
 	return p
 }
 
-// layers adds a thousand copies of a part, one below another, and looks straight down at them.
-func (y *yard) layers(part func(i int) scene.Part) *yard {
+// layers adds a thousand meshes, one below another, and looks straight down at them.
+func (y *yard) layers(mesh func() *scene.Mesh) *yard {
 	for i := range 1000 {
-		y.add(sure(scene.NewMesh(part(i))), mgl64.Vec3{0, 0, -0.02 * float64(i)})
+		y.add(mesh(), mgl64.Vec3{0, 0, -0.02 * float64(i)})
 	}
 	y.view = sure(scene.Camera{Eye: mgl64.Vec3{50, 50, 150}, Target: mgl64.Vec3{50, 50, 0}}.View(fullHD))
 	return y
@@ -216,10 +223,21 @@ func BenchmarkCliffsInClicks(b *testing.B) {
 	row("snap-on-a-speck", 200, 3, func(b *testing.B) func() {
 		return newYard(b, ball(mgl64.Vec3{yardSide / 2, yardSide / 2, 0}, 1.04)).snap // which is 13 pixels wide
 	})
-	for _, cells := range []int{1, 20} {
-		row(fmt.Sprintf("snap-on-sheets-of-%d", 2*cells*cells), 20, 3, func(b *testing.B) func() {
-			return newYard(b).layers(func(int) scene.Part { return sheet(cells, 0) }).snap
-		})
+	for _, cells := range []int{1, 20, 100} {
+		for _, c := range []struct {
+			name string
+			eye  mgl64.Vec3
+		}{{"above", mgl64.Vec3{50, 50, 150}}, {"aslant", mgl64.Vec3{20, -40, 120}}} {
+			sheets := func(b *testing.B) *yard {
+				mesh := sure(scene.NewMesh(sheet(cells, 0)))
+				y := newYard(b).layers(func() *scene.Mesh { return mesh })
+				y.view = sure(scene.Camera{Eye: c.eye, Target: mgl64.Vec3{50, 50, 0}}.View(fullHD))
+				return y
+			}
+			name := fmt.Sprintf("on-sheets-of-%d-from-%s", 2*cells*cells, c.name)
+			row("snap-"+name, 20, 3, func(b *testing.B) func() { return sheets(b).snap })
+			row("exact-snap-"+name, 20, 3, func(b *testing.B) func() { return sheets(b).snapExactly })
+		}
 	}
 }
 
@@ -232,13 +250,13 @@ func BenchmarkCliffOfCutouts(b *testing.B) {
 	rect := func(y *yard) func() float64 {
 		return usual(1, func() { sure(y.Select(y.view, renderer.Rect(704, 284, 1216, 796))) })
 	}
-	opaque := newYard(b).layers(func(int) scene.Part { return fullPanel(0) })
-	holed := newYard(b).layers(func(int) scene.Part {
+	opaque := newYard(b).layers(func() *scene.Mesh { return sure(scene.NewMesh(fullPanel(0))) })
+	holed := newYard(b).layers(func() *scene.Mesh {
 		p, shift := fullPanel(0), mgl32.Vec2{random.Float32(), random.Float32()}
 		for i, uv := range p.UVs {
 			p.UVs[i], p.Material.Cutout = uv.Add(shift), cutout
 		}
-		return p
+		return sure(scene.NewMesh(p))
 	})
 	report(b, 5, rect(holed), rect(opaque))
 }

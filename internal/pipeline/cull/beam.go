@@ -41,12 +41,13 @@ func (b *beam) aim(s *space, l *spatial.Lens, centre spatial.Point) bool {
 	return true
 }
 
-// span returns where the beam enters and leaves a box that is not empty. If it misses, in > out.
-func (b *beam) span(s *space, box *spatial.Box) (in, out float64) {
+// span returns where the beam, thickened by margin pixels, enters and leaves a box that is not empty. If it misses,
+// in > out.
+func (b *beam) span(s *space, box *spatial.Box, margin float64) (in, out float64) {
 	x0, y0, z0 := float64(box.Min[0]), float64(box.Min[1]), float64(box.Min[2])
 	x1, y1, z1 := float64(box.Max[0]), float64(box.Max[1]), float64(box.Max[2])
 	cx, cy, cz, ex, ey, ez := x1+x0, y1+y0, z1+z0, x1-x0, y1-y0, z1-z0
-	w := s.margin * (s.W.Of(cx, cy, cz) + b.wSizes.Of(ex, ey, ez))
+	w := margin * (s.W.Of(cx, cy, cz) + b.wSizes.Of(ex, ey, ez))
 	x, y, z := &b.axes[0], &b.axes[1], &b.axes[2]
 	tx, ty, tz := (cx-x.origin)*x.inverse, (cy-y.origin)*y.inverse, (cz-z.origin)*z.inverse
 	rx, ry, rz := (ex+x.spread*w)*x.size, (ey+y.spread*w)*y.size, (ez+z.spread*w)*z.size

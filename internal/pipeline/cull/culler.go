@@ -35,6 +35,8 @@ type Search struct {
 
 	// Pixels is the area that the rasterisers draw. If it is empty, the search is for the through pass.
 	Pixels image.Rectangle
+	// Backdrop is that of Pixels, if one is known.
+	Backdrop Backdrop
 	// Inside asks the through pass to report primitives that are wholly inside the region. Outside asks for those that
 	// are wholly outside it, but belong to an object that meets it.
 	Inside, Outside bool
@@ -55,6 +57,7 @@ type Culler struct {
 	search Search
 	viewer
 	focal       float64 // the most pixels that a unit of eye space spans where W is 1
+	overlay     bool    // whether the next hierarchy to be entered has any of the overlay
 	crossing    bool    // skip the nodes that no section plane crosses
 	visits      []visit
 	contexts    []context
@@ -148,7 +151,7 @@ func (c *Culler) Walk(search *Search) {
 	}
 	for _, x := range search.Stage.Indexes() {
 		toEye := c.Lens.ToEye.Shifted(x.Origin)
-		c.unclipped = x.Unclipped
+		c.unclipped, c.overlay = x.Unclipped, x.Overlay
 		c.walk(placements, &x.Tree, &toEye, 0, search.Store.BlockSize(&x.Tree), func(sub spatial.Subtree, v *boxView) {
 			b := search.Store.Placements(x, search.Filter.Goal, sub)
 			c.Span = max(c.Span, b.Span)
@@ -157,7 +160,7 @@ func (c *Culler) Walk(search *Search) {
 				var own boxView
 				p := x.Placements[slot]
 				box := p.Bounds.Box(x.Origin)
-				c.project(&c.spaces[placements], &box, &own)
+				c.look(&c.spaces[placements], &box, &own)
 				if c.reaches(&own) && !search.Filter.Ignores(p) {
 					c.placement(p)
 				}
@@ -168,6 +171,20 @@ func (c *Culler) Walk(search *Search) {
 		c.object(p, instance)
 	}
 	c.walkCuts()
+}
+
+// enterBacked is enter, and readies the space for tests against the backdrop.
+func (c *Culler) enterBacked(l level, toEye *spatial.Affine, t *spatial.Tree, margin float64) *space {
+	s := c.enter(l, toEye, t, margin)
+	s.backed = c.search.Backdrop.known && !c.overlay
+	s.aimed = s.backed && s.beam.aim(s, c.Lens, c.search.Backdrop.centre)
+	return s
+}
+
+// look projects and clips a box. What is behind the backdrop counts as clipped.
+func (c *Culler) look(s *space, box *spatial.Box, v *boxView) {
+	c.project(s, box, v)
+	v.clipped = v.clipped || s.backed && c.search.Backdrop.hides(s, box)
 }
 
 func (c *Culler) reaches(v *boxView) bool {
@@ -186,14 +203,14 @@ func (c *Culler) walk(l level, t *spatial.Tree, toEye *spatial.Affine, margin fl
 	if len(t.Nodes) == 0 {
 		return
 	}
-	s := c.enter(l, toEye, t, margin+2*aperture.Grace)
+	s := c.enterBacked(l, toEye, t, margin+2*aperture.Grace)
 	generation, v := c.generations[l][:0], &s.last
 	generation = append(generation, t.Root())
 	for len(generation) > 0 {
 		opened := generation[:0]
 		for _, sub := range generation {
 			// Parts outside the region can still disqualify an object from a window selection.
-			c.project(s, s.box(sub.Node), v)
+			c.look(s, s.box(sub.Node), v)
 			switch {
 			case c.search.Stop.Stopped():
 			case v.clipped || !c.reaches(v) && (!c.search.Outside || l != parts):
@@ -236,7 +253,7 @@ func (c *Culler) placement(p *stage.Placement) {
 		c.object(p, -1)
 		return
 	}
-	c.unclipped = p.Unclipped
+	c.unclipped, c.overlay = p.Unclipped, p.Overlay
 	if p.Only != nil {
 		shown, _ := slices.BinarySearch(p.Only, p.Transforms.Len())
 		for _, instance := range p.Only[:shown] {
@@ -333,7 +350,7 @@ func (c *Culler) startObject(p *stage.Placement, instance int) (context, bool) {
 // object walks the sets of one object down to their chunks.
 func (c *Culler) object(p *stage.Placement, instance int) {
 	of, ok := c.startObject(p, instance)
-	c.unclipped = p.Unclipped
+	c.unclipped, c.overlay = p.Unclipped, p.Overlay
 	if !ok {
 		return
 	}
@@ -383,7 +400,7 @@ func (c *Culler) part(object *context, source *stage.Source, part int) {
 		of.flags |= residency.PieceFlags(&pieces.Piece)
 		c.contexts = append(c.contexts, of)
 		tree := &set.Clusters().Tree
-		c.enter(clusters, &of.toEye, tree, reach(set.HalfWidth(), set.Arity)+2*aperture.Grace)
+		c.enterBacked(clusters, &of.toEye, tree, reach(set.HalfWidth(), set.Arity)+2*aperture.Grace)
 		c.chunks(tree, tree.Root(), c.search.Filter.OneSided(&pieces.Piece))
 	}
 }
@@ -395,7 +412,7 @@ func (c *Culler) chunks(t *spatial.Tree, sub spatial.Subtree, oneSided bool) {
 	if of := &c.contexts[index]; !c.search.Subset.meets(of.ordinal, of.first+sub.First, uint32(sub.Len())) {
 		return
 	}
-	c.project(&c.spaces[clusters], box, &v)
+	c.look(&c.spaces[clusters], box, &v)
 	if v.clipped || c.settle(&c.contexts[index], sub, &v, oneSided) {
 		return
 	}
@@ -404,6 +421,9 @@ func (c *Culler) chunks(t *spatial.Tree, sub spatial.Subtree, oneSided bool) {
 		left, right := t.Children(sub)
 		c.chunks(t, left, oneSided)
 		c.chunks(t, right, oneSided)
+		return
+	}
+	if s := &c.spaces[clusters]; s.backed && c.search.Backdrop.hidesLeaves(s, sub) {
 		return
 	}
 	c.runs = t.AppendCut(c.runs[:0], sub, store.ChunkSize())

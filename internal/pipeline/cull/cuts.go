@@ -21,6 +21,7 @@ func (c *Culler) walkCuts() {
 	}
 	for _, x := range c.search.Stage.Indexes() {
 		toEye := c.Lens.ToEye.Shifted(x.Origin)
+		c.overlay = x.Overlay
 		c.walkCrossed(placements, &x.Tree, &toEye, 0, func(slot uint32) { c.cuts(x.Placements[slot]) })
 	}
 }
@@ -46,6 +47,7 @@ func (c *Culler) cuts(p *stage.Placement) {
 	default:
 		toEye := c.Lens.ToEye.After(&p.World)
 		toEye = toEye.Shifted(in.Origin)
+		c.overlay = p.Overlay
 		c.walkCrossed(instances, &in.Tree, &toEye, widestMargin(p), func(instance uint32) { c.cut(p, int(instance)) })
 	}
 }
@@ -62,7 +64,8 @@ func (c *Culler) cut(p *stage.Placement, instance int) {
 		return
 	}
 	own := p.Sources(f.Goal, !p.Unpickable)
-	of.first, c.unclipped = own[0].Count()+own[1].Count(), true
+	of.first = own[0].Count() + own[1].Count()
+	c.unclipped, c.overlay = true, p.Overlay
 	for part := range cut.Mesh.Parts() {
 		c.part(&of, &cut, part)
 	}

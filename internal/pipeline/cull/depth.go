@@ -65,7 +65,7 @@ func (f *DepthFitter) follow(l level, sub spatial.Subtree) {
 	z, half := s.toEye[2].At(centre), s.toEye[2].Reach(spatial.Widen(box.Max).Sub(centre).Elem())
 	in, out := z-half, z+half
 	if s.aimed {
-		first, last := s.beam.span(s, box)
+		first, last := s.beam.span(s, box, s.margin)
 		in, out = max(in, first), min(out, last)
 	}
 	if in > out || in >= f.nearest && out <= f.farthest {

@@ -8,14 +8,6 @@ import (
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
-// A snapWalk holds the options of a walk for a snap. It is zero for any other walk.
-type snapWalk struct {
-	exact   bool // the host will test occlusion exactly, with no depth bias
-	centres bool // list the centres of arcs too, as points of their features
-	cursor  spatial.Point
-	reach   float64 // in pixels from the cursor
-}
-
 // Gather lists, without a budget, every primitive that may be visible within radius of a pixel. Of an engine's buffer
 // it lists every primitive of each leaf that it reaches.
 func (n *Narrower) Gather(search *Search, pixel image.Point, radius float64, centres bool) {
@@ -23,7 +15,8 @@ func (n *Narrower) Gather(search *Search, pixel image.Point, radius float64, cen
 	if spot := search.Aperture.Around(pixel, math.Ceil(radius)+1); !spot.Empty() {
 		cursor := spatial.Point{X: float64(pixel.X) + 0.5, Y: float64(pixel.Y) + 0.5}
 		unlimited := budget{math.MaxInt, math.MaxInt}
-		n.walk(search, []image.Rectangle{spot}, unlimited, snapWalk{true, centres, cursor, radius + spare})
+		options := walkOptions{exact: true, centres: centres, cursor: cursor, reach: radius + spare}
+		n.walk(search, []image.Rectangle{spot}, unlimited, options)
 	}
 }
 
@@ -40,15 +33,17 @@ func (w *walker) shadowed(s *space, node uint32) bool {
 	})
 }
 
-// gather lists a primitive unless it is in shadow, and adds its shadow if it is a large opaque triangle.
+// gather lists a primitive unless it is in shadow, and adds its shadow if it is an opaque triangle that repays it.
 func (w *walker) gather(corners []corner, position uint32, leaf *boxView) {
 	tested, casts := w.depthTested(clusters), false
 	if len(corners) == 3 {
-		present, mayCast := w.setCaster((*[3]corner)(corners))
+		t, present := w.setUpTriangle((*[3]corner)(corners))
 		if !present || len(w.tree.DegenerateIn(position, position+1)) > 0 {
 			return
 		}
-		casts = mayCast && w.opaque(leaf)
+		if tested && w.opaque(leaf) {
+			casts = w.occlude(&t)
+		}
 	}
 	if tested && !w.shadows.lights(corners, casts) {
 		return
@@ -78,31 +73,32 @@ func (w *walker) dropShadowed() {
 	w.litCandidates = w.litCandidates[:0]
 }
 
-// leastCaster is the area on screen, in units of the radius squared, below which a shadow costs more than it saves.
-const leastCaster = 0.75
+// A triangle's shadow costs more than it saves unless the triangle has largeCaster times the radius squared for its area.
+// That changes once small triangles have covered the disc layersUncast times: then all cast, down to leastCaster.
+const largeCaster, leastCaster, layersUncast = 0.75, 1.0 / 256, 2
 
-// setCaster makes a triangle the next to cast a shadow. It reports whether the triangle survives culling, and whether
-// it may cast: it is large enough, and between the near and far planes around the cursor.
-func (w *walker) setCaster(c *[3]corner) (present, casts bool) {
+// occlude lets an opaque triangle hide what is behind it. It reports whether the triangle is the next to cast a shadow.
+// A small one is added to the cover of its piece.
+func (w *walker) occlude(t *triangle) (casts bool) {
+	c, square := t.corners, w.reach*w.reach
+	if t.inFront() {
+		if area := math.Abs(t.area) / (2 * c[0].w * c[1].w * c[2].w); area < largeCaster*square {
+			aside := math.Hypot(w.cursor.X-w.centre.X, w.cursor.Y-w.centre.Y)
+			w.addToCover(t, patch{radius: w.reach + aside, round: true})
+			w.litArea += area
+			if area < leastCaster*square || w.litArea < layersUncast*math.Pi*square {
+				return false
+			}
+		}
+	}
 	// The sides move out by overlap pixels, so that no light falls between two triangles of a surface. The shadow
 	// starts behind the triangle, by as much as its depth changes over behind pixels.
 	const overlap, behind = 1e-4, 1.0 / 16
-	edges, depth, present := w.setUpTriangle(c)
-	if !present {
-		return false, false
-	}
-	least, most := depth.at-w.spaces[clusters].margin*depth.slope(), depth.at+w.spaces[clusters].margin*depth.slope()
-	if min(c[0].w, c[1].w, c[2].w) > 0 {
-		d0, d1, d2 := c[0].z/c[0].w, c[1].z/c[1].w, c[2].z/c[2].w
-		area := math.Abs(edgeOf(&c[0], &c[1]).of(&c[2])) / (2 * c[0].w * c[1].w * c[2].w)
-		if area < leastCaster*w.reach*w.reach {
-			return true, false
-		}
-		least, most = max(least, min(d0, d1, d2)), min(most, max(d0, d1, d2))
-	}
-	for i, e := range edges {
+	least, most := w.depthRange(t)
+	for i, e := range t.edges {
 		w.shadows.caster.sides[i] = e.side(overlap)
 	}
+	depth := t.depth
 	w.shadows.caster.behind = plane{depth.dx, depth.dy, -1, depth.at - behind*depth.slope() - 2*w.epsilon(most)}
-	return true, w.between(least, most)
+	return w.between(least, most)
 }

@@ -75,10 +75,10 @@ func (n *Narrower) Reset() {
 // passes the tuning's budget or reaches an engine's buffer. The stage must be between Read and Done.
 func (n *Narrower) Narrow(search *Search, spots []image.Rectangle, t *gpu.Tuning) bool {
 	allowed := budget{steps: t.HostSteps * (len(spots) + 7) / 8, candidates: t.HostPrimitives * (len(spots) + 31) / 32}
-	return n.walk(search, spots, allowed, snapWalk{})
+	return n.walk(search, spots, allowed, walkOptions{})
 }
 
-func (n *Narrower) walk(search *Search, spots []image.Rectangle, left budget, g snapWalk) bool {
+func (n *Narrower) walk(search *Search, spots []image.Rectangle, left budget, options walkOptions) bool {
 	n.Reset()
 	n.aperture, n.uncovered = search.Aperture, false
 	jobs := (len(spots) + spotsPerJob - 1) / spotsPerJob
@@ -88,7 +88,7 @@ func (n *Narrower) walk(search *Search, spots []image.Rectangle, left budget, g 
 	}
 	for _, w := range n.walkers[:workers] {
 		w.start(search.Aperture)
-		w.stage, w.filter, w.snapWalk = search.Stage, search.Filter, g
+		w.stage, w.filter, w.walkOptions = search.Stage, search.Filter, options
 		w.allowed, w.spent = left, budget{}
 		w.unwanted = search.Stop
 		w.uncovered = false

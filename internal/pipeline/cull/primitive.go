@@ -59,9 +59,12 @@ func (w *walker) cullPrimitives(leaf spatial.Subtree) {
 		for i, p := range vertices[:set.Arity] {
 			corners[i].z = s.Z.At(spatial.Widen(p))
 		}
-		if w.exact {
+		switch {
+		case w.exact:
 			w.gather(corners[:set.Arity], position, &v)
-		} else {
+		case w.surveying:
+			w.survey(&corners, position, &v)
+		default:
 			w.try(corners[:set.Arity], position, &v)
 		}
 	}
@@ -105,14 +108,12 @@ func (w *walker) epsilon(depth float64) float64 {
 
 // try lists a primitive whose box meets the spot, unless it misses the spot or is hidden there.
 func (w *walker) try(corners []corner, position uint32, leaf *boxView) {
-	nearest, vast := math.Inf(-1), false
+	nearest := math.Inf(-1)
 	for _, c := range corners {
 		nearest = max(nearest, c.z/c.w)
 		if c.w <= 0 {
 			nearest = math.Inf(1)
 		}
-		pixel := spatial.Point{X: w.centre.X + c.x/c.w, Y: w.centre.Y + c.y/c.w}
-		vast = vast || c.w <= 0 || !w.withinGuard.Holds(spatial.Around(pixel))
 	}
 	least, most, tested := math.Inf(-1), nearest, w.depthTested(clusters)
 	switch c := &corners[0]; len(corners) {
@@ -125,10 +126,13 @@ func (w *walker) try(corners []corner, position uint32, leaf *boxView) {
 			return
 		}
 	case 3:
-		var meets bool
-		least, most, meets = w.depthsOf((*[3]corner)(corners))
+		t, meets := w.setUpTriangle((*[3]corner)(corners))
+		if !meets {
+			return
+		}
+		least, most = w.depthsOf(&t)
 		nearest = min(nearest, most)
-		if !meets || nearest < w.farDepth-w.depthTolerance || len(w.tree.DegenerateIn(position, position+1)) > 0 {
+		if nearest < w.farDepth-w.depthTolerance || len(w.tree.DegenerateIn(position, position+1)) > 0 {
 			return
 		}
 	}
@@ -140,37 +144,69 @@ func (w *walker) try(corners []corner, position uint32, leaf *boxView) {
 		nearest = math.Inf(1)
 	}
 	if nearest >= w.occluderDepth {
-		w.take(position, nearest, vast && len(corners) == 3)
+		w.take(position, nearest, len(corners) == 3 && w.vast(corners))
 	}
 }
 
-// setUpTriangle returns a triangle's edge functions, which are positive inside it, and its depth as a function of the
-// screen. It reports false if the triangle is culled or misses the spot.
-func (w *walker) setUpTriangle(c *[3]corner) (edges [3]edge, depth edge, meets bool) {
-	edges = [3]edge{edgeOf(&c[1], &c[2]), edgeOf(&c[2], &c[0]), edgeOf(&c[0], &c[1])}
-	area := edges[0].at*c[0].w + edges[1].at*c[1].w + edges[2].at*c[2].w
-	if area == 0 || area*w.backSign > 0 {
-		return edges, depth, false
-	}
-	for i, e := range edges {
-		e = edge{e.dx / area, e.dy / area, e.at / area}
-		if e.at < -w.spaces[clusters].margin*e.slope() {
-			return edges, depth, false
+// vast reports whether a primitive may reach beyond the guard band.
+func (w *walker) vast(corners []corner) bool {
+	for _, c := range corners {
+		pixel := spatial.Point{X: w.centre.X + c.x/c.w, Y: w.centre.Y + c.y/c.w}
+		if c.w <= 0 || !w.withinGuard.Holds(spatial.Around(pixel)) {
+			return true
 		}
-		edges[i], depth = e, edge{depth.dx + e.dx*c[i].z, depth.dy + e.dy*c[i].z, depth.at + e.at*c[i].z}
 	}
-	return edges, depth, true
+	return false
 }
 
-// depthsOf reports whether a triangle may cover a pixel of the spot, and bounds its depth there. least is minus
-// infinity unless the device is sure to draw the triangle over all of the spot.
-func (w *walker) depthsOf(c *[3]corner) (least, most float64, meets bool) {
-	edges, depth, meets := w.setUpTriangle(c)
-	if !meets {
-		return 0, 0, false
+// A triangle is set up for tests on screen.
+type triangle struct {
+	corners *[3]corner
+	edges   [3]edge // opposite each corner, and positive inside
+	depth   edge    // as a function of the screen
+	area    float64 // twice its signed area on screen, times each corner's w
+}
+
+// inFront reports whether all of the triangle is in front of the eye.
+func (t *triangle) inFront() bool { return min(t.corners[0].w, t.corners[1].w, t.corners[2].w) > 0 }
+
+// setUpTriangle reports false if the triangle is culled or misses the spot.
+func (w *walker) setUpTriangle(c *[3]corner) (t triangle, meets bool) {
+	t.corners = c
+	t.edges = [3]edge{edgeOf(&c[1], &c[2]), edgeOf(&c[2], &c[0]), edgeOf(&c[0], &c[1])}
+	t.area = t.edges[0].at*c[0].w + t.edges[1].at*c[1].w + t.edges[2].at*c[2].w
+	if t.area == 0 || t.area*w.backSign > 0 {
+		return t, false
 	}
+	for i, e := range t.edges {
+		e = edge{e.dx / t.area, e.dy / t.area, e.at / t.area}
+		if e.at < -w.spaces[clusters].margin*e.slope() {
+			return t, false
+		}
+		t.edges[i] = e
+		t.depth = edge{t.depth.dx + e.dx*c[i].z, t.depth.dy + e.dy*c[i].z, t.depth.at + e.at*c[i].z}
+	}
+	return t, true
+}
+
+// depthRange bounds the depths of a triangle within the spot.
+func (w *walker) depthRange(t *triangle) (least, most float64) {
+	change := w.spaces[clusters].margin * t.depth.slope()
+	least, most = t.depth.at-change, t.depth.at+change
+	if !t.inFront() {
+		return least, most
+	}
+	c := t.corners
+	d0, d1, d2 := c[0].z/c[0].w, c[1].z/c[1].w, c[2].z/c[2].w
+	return max(least, min(d0, d1, d2)), min(most, max(d0, d1, d2))
+}
+
+// depthsOf bounds the depth of a triangle's plane in the spot. least is minus infinity unless the device is sure to draw
+// the triangle over all of the spot.
+func (w *walker) depthsOf(t *triangle) (least, most float64) {
+	c, depth := t.corners, t.depth
 	inset, size, inverseW, margin := math.Inf(1), 0.0, 0.0, w.spaces[clusters].margin
-	for i, e := range edges {
+	for i, e := range t.edges {
 		inset = min(inset, e.at/e.slope())
 		size += math.Abs(c[i].x) + math.Abs(c[i].y)
 		inverseW += e.at
@@ -180,16 +216,23 @@ func (w *walker) depthsOf(c *[3]corner) (least, most float64, meets bool) {
 	if tolerance := margin + aperture.FloatError*size*inverseW; inset > tolerance && inverseW > 0 {
 		least = depth.at - tolerance*depth.slope()
 	}
-	return least, depth.at + margin*depth.slope(), true
+	return least, depth.at + margin*depth.slope()
 }
 
 // addOccluder notes that an opaque primitive covers the whole spot, at depth or nearer.
 func (w *walker) addOccluder(depth float64) {
 	w.occluderDepth = max(w.occluderDepth, depth)
-	// Find the point of the line of sight that lies a little behind that depth.
-	l, z := &w.projection, w.occluderDepth-2*w.epsilon(w.occluderDepth)
+	w.occluderZ = min(w.occluderZ, w.zBehind(w.occluderDepth))
+}
+
+// zBehind returns a z in eye space beyond which all of the spot is a little behind a depth. It may be infinite.
+func (w *walker) zBehind(depth float64) float64 {
+	l, z := &w.projection, depth-2*w.epsilon(depth)
 	planes := spatial.Affine{l.X.Plus(-w.centre.X, l.W), l.Y.Plus(-w.centre.Y, l.W), l.Z.Plus(-z, l.W)}
-	if p, ok := planes.Source(spatial.Vec{}); ok && z > 0 && l.W.At(p) > 0 && (w.radius == 0 || l.Z.X == 0 && l.Z.Y == 0) {
-		w.occluderZ = p[2]
+	p, ok := planes.Source(spatial.Vec{})
+	oblique := l.Z.X != 0 || l.Z.Y != 0
+	if ok && z > 0 && l.W.At(p) > 0 && (w.radius == 0 || !oblique) {
+		return p[2]
 	}
+	return math.Inf(1)
 }

@@ -62,6 +62,7 @@ type space struct {
 	beam     beam
 	aimed    bool    // beam is valid
 	wide     bool    // some node has a width
+	backed   bool    // a Culler's backdrop applies
 	last     boxView // the result for the last box
 	// margin is how far, in pixels, the primitives in the last box may be drawn beyond their geometry. It is
 	// leastMargin, which includes the band, plus the reach of the node's widest line or point.

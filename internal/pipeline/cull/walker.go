@@ -15,6 +15,17 @@ import (
 // A budget counts the boxes and primitives that a walk tests, and the primitives that it lists.
 type budget struct{ steps, candidates int }
 
+// walkOptions are zero in a walk that lists what may own a pixel.
+type walkOptions struct {
+	surveying bool // look for a backdrop among the faces, and list nothing
+
+	// These are for a snap.
+	exact   bool // the host will test occlusion exactly, with no depth bias
+	centres bool // list the centres of arcs too, as points of their features
+	cursor  spatial.Point
+	reach   float64 // in pixels from the cursor
+}
+
 // A walker follows the lines of sight of some spots on one goroutine, near side first.
 type walker struct {
 	viewer
@@ -24,9 +35,17 @@ type walker struct {
 	unwanted       parallel.Stop
 	candidates     []candidate
 	uncovered      bool
-	snapWalk
-	shadows       shadowTree // used only for a snap
+	walkOptions
+
+	// These are used only for a snap.
+	shadows       shadowTree
 	litCandidates []litCandidate
+	litArea       float64 // of the opaque triangles that were too small to cast shadows, in pixels
+
+	// These are used for a snap, and in a search for a backdrop.
+	covers   [2]cover // of the current piece, for each winding on screen
+	backdrop Backdrop
+	steepest float64 // the greatest depth bias of any face that may be in front of the backdrop
 
 	centre        spatial.Point
 	radius        float64 // of the square round the centre that holds the spot's pixel centres
@@ -66,7 +85,10 @@ func (w *walker) walkSpots(spots []image.Rectangle) {
 		w.centre = spatial.Point{X: (f.X0 + f.X1) / 2, Y: (f.Y0 + f.Y1) / 2}
 		w.radius = max(f.X1-f.X0, f.Y1-f.Y0) / 2
 		w.occluderDepth, w.occluderZ = math.Inf(-1), math.Inf(1)
+		w.backdrop.known = false
+		w.steepest = 0
 		if w.exact {
+			w.litArea = 0
 			w.shadows.reset(w.cursor.X-w.centre.X, w.cursor.Y-w.centre.Y, w.reach)
 		}
 		from := len(w.candidates)
@@ -110,7 +132,7 @@ func (w *walker) entry(s *space, box *spatial.Box) float64 {
 	if !s.aimed {
 		return w.entryOnScreen(s, box)
 	}
-	in, out := s.beam.span(s, box)
+	in, out := s.beam.span(s, box, s.margin)
 	if in > out || box.Empty() || out < 0 && !s.beam.ortho {
 		return math.Inf(1)
 	}
@@ -135,8 +157,7 @@ func (w *walker) follow(l level, t *spatial.Tree, sub spatial.Subtree, z float64
 	if w.exhausted() {
 		return
 	}
-	behind := z > w.occluderZ
-	if (behind || w.exact) && w.depthTested(l) && (behind || w.shadowed(&w.spaces[l], sub.Node)) {
+	if (z > w.occluderZ || w.exact || w.surveying) && w.hidden(l, sub.Node, z) {
 		return
 	}
 	if l == clusters {
@@ -161,16 +182,33 @@ func (w *walker) follow(l level, t *spatial.Tree, sub spatial.Subtree, z float64
 	}
 }
 
+// hidden reports whether the surfaces found so far hide a node that the line of sight enters at z.
+func (w *walker) hidden(l level, node uint32, z float64) bool {
+	s := &w.spaces[l]
+	switch {
+	case !w.depthTested(l):
+		return false
+	case z > w.occluderZ:
+		return true
+	case w.backdrop.known:
+		if box := s.box(node); w.backdrop.behindPlane(s, box, s.margin-w.radius) {
+			return true
+		}
+	}
+	return w.exact && w.shadowed(s, node)
+}
+
 // depthTested reports whether everything at this level is depth-tested against the scene's own surfaces. The overlay is
 // not, nor are wireframe primitives that are tested with a depth bias.
 func (w *walker) depthTested(l level) bool {
+	unbiased := w.exact || w.surveying
 	switch l {
 	case clusters:
-		return (w.exact || !w.current.piece.Wireframe) && !w.placement.Overlay
+		return (unbiased || !w.current.piece.Wireframe) && !w.placement.Overlay
 	case instances, parts:
-		return (w.exact || !w.filter.HasWireframe()) && !w.placement.Overlay
+		return (unbiased || !w.filter.HasWireframe()) && !w.placement.Overlay
 	}
-	return (w.exact || !w.filter.HasWireframe()) && !w.index.Overlay
+	return (unbiased || !w.filter.HasWireframe()) && !w.index.Overlay
 }
 
 func (w *walker) leaf(l level, t *spatial.Tree, sub spatial.Subtree) {
@@ -279,6 +317,11 @@ func (w *walker) piece(p *stage.Piece, part int, first uint32) {
 	if flattened || w.filter.SkipTranslucent && w.source.Mesh.Parts()[part].Translucent {
 		return
 	}
+	if w.surveying && (set.Arity < 3 || w.placement.Overlay) {
+		return
+	}
+	w.covers[0].reset()
+	w.covers[1].reset()
 	w.backSign = 0
 	if w.filter.OneSided(p) {
 		w.backSign = 1

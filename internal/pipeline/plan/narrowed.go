@@ -91,23 +91,25 @@ func (p *Plan) narrowSpots() bool {
 	return len(p.tiles) > 0 && p.narrower.Narrow(new(p.search()), p.tiles, &p.gpu.Tuning)
 }
 
+// mostWalkedPixels is the area of the largest rectangle for which the host walks down to the primitives.
+const mostWalkedPixels = 64 * 64
+
 // appendWalks appends the rectangles for which the host should walk the scene. There are none if the points are too
 // many for it, or their radius too large.
 func (p *Plan) appendWalks(walks []image.Rectangle) []image.Rectangle {
 	const (
 		pixelsPerWalk = 32 // what it costs to start one
-		mostPixels    = 64 * 64
 		rowHeight     = 64
 	)
 	spotPixels := p.spotSide() * p.spotSide()
 	// Points that are dense in their bounding rectangle are found sooner by one walk of that rectangle.
 	if len(p.Points)*(spotPixels+pixelsPerWalk) > pixelsOf(p.area) {
-		if pixelsOf(p.area) > mostPixels {
+		if pixelsOf(p.area) > mostWalkedPixels {
 			return walks
 		}
 		return append(walks, p.area)
 	}
-	if len(p.Points) > p.gpu.Tuning.HostPoints || spotPixels > mostPixels {
+	if len(p.Points) > p.gpu.Tuning.HostPoints || spotPixels > mostWalkedPixels {
 		return walks
 	}
 	for _, point := range p.Points {

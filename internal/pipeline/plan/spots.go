@@ -27,7 +27,12 @@ func (s spots) encode() error {
 		return nil
 	}
 	s.takeSnapshot()
-	s.walkVisible(s.area)
+	search := s.search()
+	search.Pixels = s.area
+	if pixelsOf(s.area) <= mostWalkedPixels {
+		search.Backdrop = s.narrower.Backdrop(&search, s.area, &s.gpu.Tuning)
+	}
+	s.walk(&s.visible, &search)
 	return inOrder(s.loadGeometry, s.drawAndRank, s.fetchPositions)
 }
 

@@ -1,0 +1,132 @@
+package cull
+
+import (
+	"image"
+	"math"
+
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+)
+
+// A Backdrop lies just behind an opaque surface that covers a spot. Nothing behind it shows there, but for the overlay.
+// The zero value hides nothing.
+type Backdrop struct {
+	known  bool
+	centre spatial.Point
+	radius float64
+	plane  edge    // its depth, as a function of the screen
+	z      float64 // the surface is nowhere beyond this z in eye space, which is the better bound if it is curved
+}
+
+// behindPlane reports whether all of a box is behind the plane, even if it is drawn up to reach pixels from its place.
+func (b *Backdrop) behindPlane(s *space, box *spatial.Box, reach float64) bool {
+	p := &b.plane
+	atOrigin := p.at - p.dx*b.centre.X - p.dy*b.centre.Y - reach*p.slope()
+	ahead := s.Z.Plus(-p.dx, s.X).Plus(-p.dy, s.Y).Plus(-atOrigin, s.W)
+	low, high := spatial.Widen(box.Min), spatial.Widen(box.Max)
+	return ahead.At(low.Add(high))+ahead.W+ahead.Reach(high.Sub(low).Elem()) < 0
+}
+
+// hides reports whether nothing in the last box of a space shows in the spot.
+func (b *Backdrop) hides(s *space, box *spatial.Box) bool {
+	if b.behindPlane(s, box, s.margin) {
+		return true
+	}
+	if !s.aimed {
+		return false
+	}
+	in, out := s.beam.span(s, box, s.margin+b.radius)
+	return in > min(out, b.z)
+}
+
+// hidesLeaves is hides for each leaf of a subtree. The boxes above the leaves fit a curved surface badly.
+func (b *Backdrop) hidesLeaves(s *space, sub spatial.Subtree) bool {
+	if b.hides(s, s.box(sub.Node)) {
+		return true
+	}
+	if s.tree.IsLeaf(sub) {
+		return false
+	}
+	left, right := s.tree.Children(sub)
+	return b.hidesLeaves(s, left) && b.hidesLeaves(s, right)
+}
+
+// Backdrop looks for the backdrop of a small rectangle of pixels, within the tuning's budget of steps. It spares the
+// device the hidden layers of a spot that has too many primitives for Narrow. The stage must be between Read and Done.
+func (n *Narrower) Backdrop(search *Search, spot image.Rectangle, t *gpu.Tuning) Backdrop {
+	n.walk(search, []image.Rectangle{spot}, budget{steps: t.HostSteps}, walkOptions{surveying: true})
+	w := n.walkers[0]
+	bias := 0.0
+	if search.Filter.HasWireframe() {
+		// A wireframe shows through by the slope of the nearest face, so every face in front must have been seen.
+		if w.exhausted() {
+			return Backdrop{}
+		}
+		bias = w.steepest
+	}
+	if !w.backdrop.known || math.IsInf(bias, 1) {
+		return Backdrop{}
+	}
+	b := w.backdrop
+	b.plane.at -= bias
+	w.Aperture = search.Aperture
+	b.z = w.zBehind(w.occluderDepth - bias)
+	w.leave()
+	return b
+}
+
+// survey notes what a triangle adds to the spot's backdrop, and to the depth bias in front of that.
+func (w *walker) survey(c *[3]corner, position uint32, leaf *boxView) {
+	t, meets := w.setUpTriangle(c)
+	if !meets || len(w.tree.DegenerateIn(position, position+1)) > 0 {
+		return
+	}
+	w.steepest = max(w.steepest, w.biasOf(&t))
+	switch {
+	case !w.opaque(leaf):
+	case !w.vast(c[:]):
+		w.addToCover(&t, patch{radius: w.radius + w.band})
+	default:
+		if least, most := w.depthsOf(&t); w.between(least, most) {
+			w.addBackdrop(least, edge{t.depth.dx, t.depth.dy, least + w.radius*t.depth.slope()})
+		}
+	}
+}
+
+// biasOf returns an upper bound on the depth bias that the device gives a triangle. The device takes the slope after it
+// has rounded the corners, which can make a sliver as steep as it likes.
+func (w *walker) biasOf(t *triangle) float64 {
+	thinness := 0.0 // how quickly the corners' weights change from pixel to pixel
+	for i, e := range t.edges {
+		thinness += e.slope() * math.Abs(t.corners[i].w)
+	}
+	left := 1 - thinness*w.band
+	if !(left > 0) {
+		return math.Inf(1)
+	}
+	_, most := w.depthRange(t)
+	epsilon := w.epsilon(most)
+	return (t.depth.slope()+thinness*epsilon)/left + 2*epsilon
+}
+
+// addToCover adds an opaque triangle that is in front of the eye to the cover of the current piece.
+func (w *walker) addToCover(t *triangle, p patch) {
+	if !w.between(w.depthRange(t)) {
+		return
+	}
+	c := &w.covers[sign(t.area)]
+	if c.add(t, p) {
+		w.addBackdrop(c.least, c.lean)
+		c.reset()
+	}
+}
+
+// addBackdrop notes that an opaque surface covers the spot, and is nowhere behind a depth or behind a plane.
+func (w *walker) addBackdrop(least float64, plane edge) {
+	const behind = 1.0 / 16 // of a pixel, which is more than rounding moves the surface
+	w.addOccluder(least - behind*plane.slope() - 2*w.epsilon(least))
+	plane.at -= behind*plane.slope() + 4*w.epsilon(math.Abs(plane.at)+w.radius*plane.slope())
+	if !w.backdrop.known || plane.at > w.backdrop.plane.at {
+		w.backdrop = Backdrop{known: true, centre: w.centre, radius: w.radius, plane: plane}
+	}
+}
