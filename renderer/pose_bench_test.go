@@ -57,6 +57,16 @@ func BenchmarkCrowdClick(b *testing.B) {
 	}
 }
 
+// BenchmarkCliffOfARectangleOnNewPoses compares a rectangle round a crowd that has just been posed with the next.
+func BenchmarkCliffOfARectangleOnNewPoses(b *testing.B) {
+	c := newCrowd(b, 2000)
+	still := usual(1, func() { sure(c.Select(c.view, renderer.Rect(0, 0, 1920, 1080))) })
+	report(b, 3, func() float64 {
+		c.play()
+		return still()
+	}, still)
+}
+
 // BenchmarkCrowdPosing compares posing characters of 50,000 triangles with posing those of 500.
 func BenchmarkCrowdPosing(b *testing.B) {
 	report(b, 1.5, usual(1, newCrowd(b, 50_000).play), usual(1, newCrowd(b, 500).play))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"testing"
 
@@ -233,5 +234,52 @@ func TestGoroutinesShareAPose(t *testing.T) {
 			})
 		}
 		wg.Wait()
+	}
+}
+
+// Two triangles lie on each other at rest, and a third has no area there. Each corner follows a joint of its own.
+func TestAPosePartsVerticesThatMeetAtRest(t *testing.T) {
+	g := newRig(t)
+	a, b, c := mgl32.Vec3{10, 10, 50}, mgl32.Vec3{10, 30, 50}, mgl32.Vec3{30, 10, 50}
+	body := g.add("body", scene.Part{
+		Positions: []mgl32.Vec3{a, b, c, a, b, c, a, a, a},
+		Joints:    []uint16{0, 0, 0, 1, 1, 1, 2, 3, 1}, JointWeights: slices.Repeat([]float32{1}, 9),
+	})
+	var skin scene.Skin
+	for range 4 {
+		skin.Joints = append(skin.Joints, sure(g.scene.Add(scene.Spec{Name: "joint"})))
+		skin.InverseBinds = append(skin.InverseBinds, mgl64.Ident4())
+	}
+	succeed(body.SetSkin(skin))
+	for _, apart := range []float64{0, 1, 0.5, 0} {
+		for i, to := range []mgl64.Vec3{{0, 0, 1}, {60, 0, 1}, {0, 60, 1}, {60, 60, 1}} {
+			succeed(skin.Joints[i].SetTransform(mgl64.Translate3D(apart*to[0], apart*to[1], to[2])))
+		}
+		all := renderer.Rect(0, 0, 100, 100)
+		visible, every := g.run(all, byPrimitive).Len(), g.run(all, byPrimitive, through).Len()
+		if want := map[bool][2]int{false: {1, 2}, true: {3, 3}}[apart > 0]; [2]int{visible, every} != want {
+			t.Errorf("%g apart, %d triangles are visible of %d, want %v", apart, visible, every, want)
+		}
+	}
+}
+
+func TestPosesLeaveNothingOnTheDevice(t *testing.T) {
+	g, mesh := newRig(t), sure(scene.NewMesh(limb(600, 100, 4, 2)))
+	_, rig := standing(g.scene, mesh, 50)
+	held := func(seconds float64) int64 {
+		succeed(rig.Play(waving(4), seconds))
+		sure(g.Select(g.view, renderer.Rect(0, 0, 100, 100)))
+		return g.DeviceMemory()
+	}
+	first := held(0.1)
+	for frame := range 5 {
+		if later := held(0.1 + float64(frame+1)/1000); later > first {
+			t.Fatalf("the first pose takes %d bytes, and a later one %d", first, later)
+		}
+	}
+	g.empty()
+	sure(g.Select(g.view, renderer.Rect(0, 0, 100, 100)))
+	if left := g.DeviceMemory(); left >= first {
+		t.Errorf("%d bytes are held of %d, after the character has gone", left, first)
 	}
 }

@@ -2,6 +2,7 @@ package residency
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/vkpick/vkpick/internal/device/script"
@@ -39,6 +40,7 @@ type Chunk struct {
 	set       *geom.Set // nil from when its set leaves the stage until the moved set asks for it
 	subtree   spatial.Subtree
 	revision  uint64
+	pattern   *pattern // nil unless the set is posed
 }
 
 // Contents holds the counts and sizes of a group of slices.
@@ -99,19 +101,26 @@ func (s *Store) Chunk(set *geom.Set, subtree spatial.Subtree) *Chunk {
 		m.chunks[subtree.First] = c
 	}
 	c.set = set.Base()
+	c.pattern = s.patternOf(c.set, subtree)
 	return c
 }
 
 func (c *Chunk) estimate() int { return SliceWords + clusterWords + 2*c.set.Arity*c.subtree.Len() }
 
-// cut returns the chunk's clusters, and how many of them each slice has. Both follow subtrees where
-// they can. A cluster of only degenerate triangles is left out.
-func (c *Chunk) cut() (clusters []spatial.Subtree, slices []int) {
-	tree := c.set.Clusters()
+// A division is a chunk's clusters, and how many of them each slice has.
+type division struct {
+	clusters []spatial.Subtree
+	slices   []int
+}
+
+func (d *division) headerWords() int { return SliceWords*len(d.slices) + clusterWords*len(d.clusters) }
+
+// divide follows subtrees where it can. A cluster of only degenerate triangles is left out.
+func divide(tree *geom.Clusters, chunk spatial.Subtree, arity int) (d division) {
 	var parts []spatial.Subtree
 	room := 0 // in the last slice
-	for _, subtree := range tree.AppendCut(nil, c.subtree, SliceSize*ClusterSize*3/4) {
-		if c.set.Arity == 1 {
+	for _, subtree := range tree.AppendCut(nil, chunk, SliceSize*ClusterSize*3/4) {
+		if arity == 1 {
 			parts = subtree.AppendRuns(parts[:0], ClusterSize) // a point is too cheap for a cluster that is not full
 		} else {
 			parts = tree.AppendCut(parts[:0], subtree, ClusterSize)
@@ -124,15 +133,15 @@ func (c *Chunk) cut() (clusters []spatial.Subtree, slices []int) {
 				continue
 			}
 			if room == 0 {
-				slices = append(slices, 0)
+				d.slices = append(d.slices, 0)
 				room = SliceSize
 			}
-			clusters = append(clusters, part)
-			slices[len(slices)-1]++
+			d.clusters = append(d.clusters, part)
+			d.slices[len(d.slices)-1]++
 			room--
 		}
 	}
-	return clusters, slices
+	return d
 }
 
 func putBox(to []uint32, b *spatial.Box, first, second uint32) {
@@ -146,24 +155,53 @@ func putBox(to []uint32, b *spatial.Box, first, second uint32) {
 var packing = sync.Pool{New: func() any { return new([]uint32) }}
 
 func (c *Chunk) pack() []uint32 {
-	clusters, slices := c.cut()
-	c.Contents = Contents{Slices: len(slices), Clusters: len(clusters), HalfWidth: c.set.HalfWidth()}
-	area := 0.0 // of three sides of each cluster's box
 	room, _ := packing.Get().(*[]uint32)
 	defer packing.Put(room)
-	header, tree := SliceWords*len(slices), c.set.Clusters()
-	words := (*room)[:0]
-	words = append(words, make([]uint32, header+clusterWords*len(clusters))...)
+	*room = c.layOut(*room)
+	return slices.Clone(*room)
+}
+
+// packInto is pack for a chunk that has a pattern, and so a known size. The device's memory may be slow to read and to
+// write out of order, so the chunk is still laid out elsewhere.
+func (c *Chunk) packInto(to []uint32) {
+	room, _ := packing.Get().(*[]uint32)
+	defer packing.Put(room)
+	*room = c.layOut(*room)
+	copy(to, *room)
+}
+
+func (c *Chunk) divide() division {
+	if c.pattern != nil {
+		return c.pattern.of(c).division
+	}
+	return divide(c.set.Clusters(), c.subtree, c.set.Arity)
+}
+
+func (c *Chunk) appendCluster(words []uint32, d *division, index int) ([]uint32, Size) {
+	if c.pattern != nil {
+		return c.pattern.appendCluster(words, c.set, index)
+	}
 	var positions [ClusterSize]uint32
-	for i, count := range slices {
+	cluster := d.clusters[index]
+	for n := range cluster.Len() {
+		positions[n] = cluster.First + uint32(n)
+	}
+	return AppendCluster(words, c.set, c.set.Clusters(), positions[:cluster.Len()])
+}
+
+// layOut returns the chunk's words, in room if they fit, and sets its Contents.
+func (c *Chunk) layOut(room []uint32) []uint32 {
+	d := c.divide()
+	c.Contents = Contents{Slices: len(d.slices), Clusters: len(d.clusters), HalfWidth: c.set.HalfWidth()}
+	area := 0.0 // of three sides of each cluster's box
+	words := append(room[:0], make([]uint32, d.headerWords())...)
+	header, done := SliceWords*len(d.slices), 0
+	for i, count := range d.slices {
 		all, first := spatial.EmptyBox(), header
-		for _, cluster := range clusters[:count] {
-			for n := range cluster.Len() {
-				positions[n] = cluster.First + uint32(n)
-			}
+		for n, cluster := range d.clusters[done : done+count] {
 			offset := uint32(len(words)-header) / 4
 			var measured Size
-			words, measured = AppendCluster(words, c.set, tree, positions[:cluster.Len()])
+			words, measured = c.appendCluster(words, &d, done+n)
 			box := measured.Box
 			putBox(words[header:], &box, offset<<6|uint32(cluster.Len()), cluster.First)
 			all.Join(&box)
@@ -176,9 +214,8 @@ func (c *Chunk) pack() []uint32 {
 		putBox(slice, &all, uint32(first-SliceWords*i)/4, uint32(count))
 		putBox(slice[8:], &c.set.Part.Box, math.Float32bits(float32(c.set.HalfWidth())), 0)
 		c.Fullest = max(c.Fullest, count)
-		clusters = clusters[count:]
+		done += count
 	}
-	*room = words
 	switch {
 	case c.set.Arity == 1:
 		c.Longest = 0
@@ -187,5 +224,5 @@ func (c *Chunk) pack() []uint32 {
 	case c.set.Arity == 3 && c.set.Part.Buffer == nil:
 		c.Grain = math.Sqrt(area / float64(c.subtree.Len()))
 	}
-	return append([]uint32(nil), words...)
+	return words
 }

@@ -39,6 +39,14 @@ type Size struct {
 	Longest float64
 }
 
+// sizeWithin returns the size of any primitives in a box.
+func sizeWithin(b spatial.Box) Size {
+	return Size{b, spatial.Widen(b.Max).Sub(spatial.Widen(b.Min)).Len()}
+}
+
+// hashOf hashes the bits of a position.
+func hashOf(x, y, z uint32) uint8 { return uint8(((x*0x9e3779b1+y)*0x85ebca6b + z) * 0xc2b2ae35 >> 24) }
+
 // AppendCluster appends the data of at most ClusterSize primitives, given their positions in the
 // set's tree, and returns their size. Words must be a multiple of 4 long, and stays so.
 //
@@ -56,7 +64,7 @@ func AppendCluster(words []uint32, set *geom.Set, tree *geom.Clusters, positions
 	var offsets [3 * ClusterSize]uint32
 	for i := range len(positions) * set.Arity {
 		v := &corners[i]
-		slot := uint8(((v.x*0x9e3779b1+v.y)*0x85ebca6b + v.z) * 0xc2b2ae35 >> 24)
+		slot := hashOf(v.x, v.y, v.z)
 		for firsts[slot] != 0 && corners[firsts[slot]-1] != *v {
 			slot++
 		}
@@ -122,7 +130,7 @@ func gather(corners *[3 * ClusterSize]vertex, set *geom.Set, order, positions []
 		for i, n := range numbers {
 			corners[i].x = BorrowedAddress(part.Buffer, n)
 		}
-		return Size{part.Box, spatial.Widen(part.Box.Max).Sub(spatial.Widen(part.Box.Min)).Len()}
+		return sizeWithin(part.Box)
 	}
 	var places [3 * ClusterSize]mgl32.Vec3
 	for i, n := range numbers {

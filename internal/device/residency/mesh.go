@@ -74,6 +74,7 @@ func (s *Store) sweepMeshes() (features bool) {
 		if !set.Dropped() && (set.Part.Cut != nil || s.stage.Uses(set.Part)) {
 			return false
 		}
+		s.reposed = s.reposed || set.Rest() != nil && s.stage.Uses(set.Rest().Part)
 		features = features || set.Dropped() && set.Part.Cut == nil
 		l := lineageOf(set)
 		moved := s.stage.UsesLineage(l.part) && set.Features == nil

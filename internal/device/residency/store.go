@@ -23,6 +23,7 @@ type Store struct {
 	geometry, objects pool
 	meshes            map[*geom.Set]*mesh
 	outdated          map[lineage]*mesh // of sets whose vertices have moved, for the moved sets to inherit
+	patterns          map[patternKey]*pattern
 	cutouts           map[*geom.Cutout]*cutout
 	trees             map[owner]*blocks
 	lastBlocks        *blocks // nil, or the one in trees that was used last: a walk asks for many blocks of each
@@ -34,6 +35,8 @@ type Store struct {
 	evictions       int
 	classifications uint64
 	retired         []retired
+	untrimmed       bool   // some page may be empty
+	reposed         bool   // a sweep has just retired a pose of a mesh that is still in the scene
 	releases        uint64 // Stage.Releases at the last sweep
 	swept           int    // how many meshes and trees the last sweep kept
 }
@@ -64,6 +67,7 @@ func New(g *gpu.Device, st *stage.Stage) *Store {
 		gpu: g, stage: st,
 		meshes:   map[*geom.Set]*mesh{},
 		outdated: map[lineage]*mesh{},
+		patterns: map[patternKey]*pattern{},
 		cutouts:  map[*geom.Cutout]*cutout{},
 		trees:    map[owner]*blocks{},
 	}
@@ -90,17 +94,25 @@ func (s *Store) next(oldest uint64) uint64 {
 	return s.query
 }
 
-// freeRetired frees the extents that no query from oldest on may read, and the pages that this leaves empty.
+// freeRetired frees the extents that no query from oldest on may read, and the pages that this leaves empty. If
+// meshes have only changed their poses, the pages wait for one more query, which is likely to fill them again.
 func (s *Store) freeRetired(oldest uint64) {
 	ended := 0
 	for ended < len(s.retired) && s.retired[ended].lastUser < oldest {
 		s.retired[ended].free()
 		ended++
 	}
-	if ended == 0 {
-		return
-	}
 	s.retired = slices.Delete(s.retired, 0, ended)
+	s.untrimmed = s.untrimmed || ended > 0
+	if s.untrimmed && !s.reposed {
+		s.trim()
+	}
+	s.reposed = false
+}
+
+// trim frees the empty pages.
+func (s *Store) trim() {
+	s.untrimmed = false
 	hasMeshes := len(s.meshes)+len(s.outdated) > 0
 	s.geometry.trim(hasMeshes)
 	s.objects.trim(hasMeshes)
@@ -175,6 +187,7 @@ func (s *Store) drop(e *Extent) {
 // sweep retires what the stage no longer uses.
 func (s *Store) sweep() {
 	features := s.sweepMeshes()
+	s.sweepPatterns()
 	s.lastBlocks = nil
 	maps.DeleteFunc(s.trees, func(o owner, b *blocks) bool {
 		s.retireStale(b, o.tree(), o.leftStage(s.stage) || features && o.hasFeatures())
@@ -265,34 +278,70 @@ func (s *Store) expect() {
 	s.objects.expected = rowWords * s.stage.Rows()
 }
 
+// A parcel is a content on its way to the device.
+type parcel struct {
+	*Extent
+	size  int
+	words []uint32
+	late  *Chunk // if not nil, the words are packed only once they have their place, which saves keeping them
+}
+
+func (s *Store) parcelOf(c content) parcel {
+	if chunk, ok := c.(*Chunk); ok && chunk.pattern != nil && s.gpu.Unified {
+		return parcel{Extent: c.extent(), size: chunk.pattern.of(chunk).words, late: chunk}
+	}
+	words := script.Pad(c.pack(), 4)
+	return parcel{Extent: c.extent(), size: len(words), words: words}
+}
+
+// writeInPlace writes a parcel to unified memory.
+func (p *parcel) writeInPlace() {
+	switch {
+	case p.late != nil:
+		p.late.packInto(p.Page.buffer.Words()[p.At:][:p.size])
+	case p.size > 0:
+		copy(p.Page.buffer.Words()[p.At:], p.words)
+	}
+}
+
 func (s *Store) load(to *script.Script, d *Delivery, pool *pool, missing []content) error {
-	packed, coming := make([][]uint32, len(missing)), 0
-	parallel.Ranges(len(missing), 1, func(i, _ int) { packed[i] = script.Pad(missing[i].pack(), 4) })
-	for i, c := range missing {
-		if c.extent().Page == nil {
-			coming += len(packed[i])
+	parcels := make([]parcel, len(missing))
+	parallel.Ranges(len(missing), 1, func(i, _ int) { parcels[i] = s.parcelOf(missing[i]) })
+	if err := s.place(pool, parcels); err != nil {
+		return err
+	}
+	if s.gpu.Unified {
+		parallel.Ranges(len(parcels), 1, func(i, _ int) { parcels[i].writeInPlace() })
+	}
+	for _, p := range parcels {
+		d.Bytes += 4 * p.size
+		if p.size == 0 || s.gpu.Unified {
+			p.ready = true
+			continue
+		}
+		to.Upload(p.Page.buffer, int(p.At), p.words)
+		d.Stage(&p.ready)
+	}
+	return nil
+}
+
+// place allocates the parcels that have no place yet.
+func (s *Store) place(pool *pool, parcels []parcel) error {
+	coming := 0
+	for _, p := range parcels {
+		if p.Page == nil {
+			coming += p.size
 		}
 	}
-	for i, c := range missing {
-		e, words := c.extent(), packed[i]
-		if e.Page == nil && len(words) > 0 {
-			if err := s.allocate(pool, e, len(words), coming); err != nil {
-				return err
-			}
-			s.pin(e.Page)
-			coming -= len(words)
+	for _, p := range parcels {
+		if p.Page != nil || p.size == 0 {
+			continue
 		}
-		d.Bytes += 4 * len(words)
-		switch {
-		case len(words) == 0:
-			e.ready = true
-		case s.gpu.Unified:
-			copy(e.Page.buffer.Words()[e.At:], words)
-			e.ready = true
-		default:
-			to.Upload(e.Page.buffer, int(e.At), words)
-			d.Stage(&e.ready)
+		if err := s.allocate(pool, p.Extent, p.size, coming); err != nil {
+			return err
 		}
+		s.pin(p.Page)
+		coming -= p.size
 	}
 	return nil
 }

@@ -18,6 +18,24 @@ func (p *Part) influences(v int) ([]uint16, []float32) {
 	return p.Joints[n*v : n*v+n], p.JointWeights[n*v : n*v+n]
 }
 
+// AlwaysAlike reports whether two vertices have the same position in every pose, and the same UV if there is a cutout.
+func (p *Part) AlwaysAlike(a, b uint32) bool {
+	if a == b {
+		return true
+	}
+	if p.Positions[a] != p.Positions[b] || p.Cutout != nil && p.UVs[a] != p.UVs[b] {
+		return false
+	}
+	for _, moves := range p.Morphs {
+		if moves != nil && moves[a] != moves[b] {
+			return false
+		}
+	}
+	jointsA, weightsA := p.influences(int(a))
+	jointsB, weightsB := p.influences(int(b))
+	return slices.Equal(jointsA, jointsB) && slices.Equal(weightsA, weightsB)
+}
+
 func (p *Part) checkDeformation() error {
 	vertices := len(p.Positions)
 	switch {

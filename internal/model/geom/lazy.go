@@ -134,7 +134,8 @@ func (p *progress) reach(t *spatial.Tree, node uint32) {
 		i, j, k := p.set.Corners(prim)
 		for _, v := range [3]uint32{i, j, k} {
 			if word := &p.moved[v/64]; *word>>(v%64)&1 == 0 {
-				*word, part.Positions[v] = *word|1<<(v%64), part.Pose.vertex(part.rest, int(v))
+				*word |= 1 << (v % 64)
+				part.Pose.move(part.Positions[v:v+1], part.rest, int(v))
 			}
 		}
 	}

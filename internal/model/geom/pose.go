@@ -3,6 +3,7 @@ package geom
 import (
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -121,37 +122,83 @@ func (s *Set) posed(in *Part) *Set {
 	return posed
 }
 
+// leafVertices lists the vertices of each leaf of a hierarchy once. They are a third as many as its corners.
+type leafVertices struct {
+	once     sync.Once
+	vertices []uint32
+	starts   []uint32 // by node, and one more for the end
+}
+
+func (s *Set) leafVertices() *leafVertices {
+	l, tree := &s.leaves, s.Clusters()
+	l.once.Do(func() {
+		var room [MaxClusterVertices + 2]uint32
+		listedBy := make([]uint32, len(s.Part.Positions)) // the last node that listed each vertex, counted from 1
+		l.starts = make([]uint32, len(tree.Nodes)+1)
+		for node := range uint32(len(tree.Nodes)) {
+			var corners []uint32
+			if tree.Nodes[node].Right == 0 {
+				corners = s.cornersOf(&room, tree.Leaf(node))
+			}
+			for _, v := range corners {
+				if listedBy[v] != node+1 {
+					listedBy[v] = node + 1
+					l.vertices = append(l.vertices, v)
+				}
+			}
+			l.starts[node+1] = uint32(len(l.vertices))
+		}
+		l.vertices = slices.Clone(l.vertices)
+	})
+	return l
+}
+
+// posedTree returns the hierarchy at rest, fitted to the pose.
+func (s *Set) posedTree() spatial.Tree {
+	l := s.rest.leafVertices()
+	return s.rest.Clusters().WithLeaves(func(node uint32) spatial.Box {
+		return spatial.BoxAt(s.Part.Positions, l.vertices[l.starts[node]:l.starts[node+1]])
+	})
+}
+
 func (p *Pose) deform(rest *Part) *Part {
 	q := p.partLike(rest)
 	q.Positions = make([]mgl32.Vec3, len(rest.Positions))
-	parallel.Ranges(len(q.Positions), 1<<13, func(lo, hi int) {
-		for v := lo; v < hi; v++ {
-			q.Positions[v] = p.vertex(rest, v)
-		}
-	})
+	parallel.Ranges(len(q.Positions), 1<<13, func(lo, hi int) { p.move(q.Positions[lo:hi], rest, lo) })
 	q.Box = spatial.BoxOf(q.Positions)
 	return q
 }
 
-// vertex morphs a vertex, and then blends it over its joints. A vertex that has no weight stays where it is.
-func (p *Pose) vertex(of *Part, v int) mgl32.Vec3 {
-	at := &of.Positions[v]
-	x, y, z := float64(at[0])+of.Origin[0], float64(at[1])+of.Origin[1], float64(at[2])+of.Origin[2]
-	for target, w := range p.Weights[:min(len(p.Weights), len(of.Morphs))] {
-		if moves := of.Morphs[target]; w != 0 && moves != nil {
-			x, y, z = x+w*float64(moves[v][0]), y+w*float64(moves[v][1]), z+w*float64(moves[v][2])
+// move fills to with the posed vertices of a part, from first on. It morphs each, and then blends it over its joints. A
+// vertex that has no weight stays where it is.
+func (p *Pose) move(to []mgl32.Vec3, of *Part, first int) {
+	each, targets := len(of.Joints)/len(of.Positions), p.Weights[:min(len(p.Weights), len(of.Morphs))]
+	if p.Joints == nil {
+		each = 0
+	}
+	for i := range to {
+		v := first + i
+		at := &of.Positions[v]
+		x, y, z := float64(at[0])+of.Origin[0], float64(at[1])+of.Origin[1], float64(at[2])+of.Origin[2]
+		for target, w := range targets {
+			if moves := of.Morphs[target]; w != 0 && moves != nil {
+				x, y, z = x+w*float64(moves[v][0]), y+w*float64(moves[v][1]), z+w*float64(moves[v][2])
+			}
 		}
-	}
-	var sumX, sumY, sumZ, total float64
-	joints, weights := of.influences(v)
-	for i := 0; i < len(joints) && p.Joints != nil; i++ {
-		if w := float64(weights[i]); w != 0 {
-			m := &p.Joints[joints[i]]
-			sumX, sumY, sumZ, total = sumX+w*m[0].Of(x, y, z), sumY+w*m[1].Of(x, y, z), sumZ+w*m[2].Of(x, y, z), total+w
+		var sumX, sumY, sumZ, total float64
+		weights := of.JointWeights[each*v:][:each]
+		for n, joint := range of.Joints[each*v:][:each] {
+			if w := float64(weights[n]); w != 0 {
+				m := &p.Joints[joint]
+				sumX += w * (m[0].X*x + m[0].Y*y + m[0].Z*z + m[0].W)
+				sumY += w * (m[1].X*x + m[1].Y*y + m[1].Z*z + m[1].W)
+				sumZ += w * (m[2].X*x + m[2].Y*y + m[2].Z*z + m[2].W)
+				total += w
+			}
 		}
+		if total != 0 {
+			x, y, z = sumX/total, sumY/total, sumZ/total
+		}
+		to[i][0], to[i][1], to[i][2] = float32(x-p.origin[0]), float32(y-p.origin[1]), float32(z-p.origin[2])
 	}
-	if total != 0 {
-		x, y, z = sumX/total, sumY/total, sumZ/total
-	}
-	return mgl32.Vec3{float32(x - p.origin[0]), float32(y - p.origin[1]), float32(z - p.origin[2])}
 }

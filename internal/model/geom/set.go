@@ -29,6 +29,8 @@ type Set struct {
 	rest     *Set // in a posed part, the same primitives at rest
 	lazy     bool // it belongs to a lazily deformed mesh
 
+	leaves leafVertices // made for the first pose
+
 	sortOnce sync.Once
 	byIndex  []uint32 // the positions in Clusters, by rising Index
 	byID     Recent[*IDSet, idIndex]
@@ -154,6 +156,9 @@ func (s *Set) Base() *Set {
 	return s
 }
 
+// Rest returns the same primitives at rest, in the same order, if the set is in a pose. Otherwise it returns nil.
+func (s *Set) Rest() *Set { return s.rest }
+
 // Dropped reports whether the set belongs to features or a cut that have been evicted from their cache.
 func (s *Set) Dropped() bool {
 	return s.Features != nil && s.Features.dropped.Load() || s.Part.Cut != nil && s.Part.Cut.dropped.Load()
@@ -181,7 +186,7 @@ func (s *Set) Clusters() *Clusters {
 	case s.lazy:
 		s.clusters.Store(s.lazyClusters())
 	case s.rest != nil:
-		s.adopt(s.rest.Clusters().Refitted(s))
+		s.adopt(s.posedTree())
 	case s.earlier.clusters != nil:
 		s.refit()
 	default:

@@ -113,6 +113,14 @@ func (t *Tree) Refitted(items Items) Tree {
 	return fresh
 }
 
+// WithLeaves returns a copy of a tree without widths, in which each leaf has the box that boxOf gives for its node. It
+// shares t's order.
+func (t *Tree) WithLeaves(boxOf func(node uint32) Box) Tree {
+	fresh := Tree{Nodes: slices.Clone(t.Nodes), Order: t.Order}
+	fresh.fitLeaves(func(node uint32) { fresh.Nodes[node].Box = boxOf(node) })
+	return fresh
+}
+
 // RefittedAt is Refitted for when only the items that contained one of the points have changed. It also returns, in
 // order, the leaves that may hold such an item. It reorders the points.
 func (t *Tree) RefittedAt(points []mgl32.Vec3, items Items) (fresh Tree, leaves []Subtree) {

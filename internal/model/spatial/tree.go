@@ -41,10 +41,15 @@ func (t *Tree) fit(items Items) {
 	if _, wide := items.(WideItems); wide {
 		t.widths = make([]float32, len(t.Nodes))
 	}
+	t.fitLeaves(func(node uint32) { t.fitLeaf(node, items) })
+}
+
+// fitLeaves calls fit for each leaf, and then joins the boxes above.
+func (t *Tree) fitLeaves(fit func(node uint32)) {
 	parallel.Ranges(len(t.Nodes), grain, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			if t.Nodes[i].Right == 0 {
-				t.fitLeaf(uint32(i), items)
+				fit(uint32(i))
 			}
 		}
 	})

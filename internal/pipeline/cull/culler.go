@@ -56,9 +56,11 @@ type Culler struct {
 
 	search Search
 	viewer
-	focal       float64 // the most pixels that a unit of eye space spans where W is 1
-	overlay     bool    // whether the next hierarchy to be entered has any of the overlay
-	crossing    bool    // skip the nodes that no section plane crosses
+	focal       float64            // the most pixels that a unit of eye space spans where W is 1
+	overlay     bool               // whether the next hierarchy to be entered has any of the overlay
+	crossing    bool               // skip the nodes that no section plane crosses
+	loose       []*stage.Placement // those that the walk has reached, and no block holds
+	undeformed  []*geom.Mesh
 	visits      []visit
 	contexts    []context
 	exceptions  []exceptions
@@ -114,11 +116,13 @@ func (c *Culler) Reset() {
 	if c.search.Stage == nil { // it has not walked since the last time
 		return
 	}
+	clear(c.loose)
 	clear(c.visits)
 	clear(c.contexts)
 	clear(c.Buffers)
 	clear(c.CutSpans)
 	c.Settled, c.Span, c.Buffers, c.search = c.Settled[:0], 0, c.Buffers[:0], Search{}
+	c.loose = c.loose[:0]
 	c.visits = c.visits[:0]
 	c.contexts = c.contexts[:0]
 	c.exceptions = c.exceptions[:0]
@@ -162,10 +166,15 @@ func (c *Culler) Walk(search *Search) {
 				box := p.Bounds.Box(x.Origin)
 				c.look(&c.spaces[placements], &box, &own)
 				if c.reaches(&own) && !search.Filter.Ignores(p) {
-					c.placement(p)
+					c.notePose(p)
+					c.loose = append(c.loose, p)
 				}
 			}
 		})
+	}
+	c.deformPoses()
+	for _, p := range c.loose {
+		c.placement(p)
 	}
 	for p, instance := range search.Stage.Pivoted() {
 		c.object(p, instance)
