@@ -7,13 +7,13 @@
 // An item is its ID, its entry, and how many primitives there are up to and including it in its run.
 // Each thread finds its item's place among WAYS runs, by a binary search in each.
 //
-// Iterations: under 1,200.
+// Iterations: under 2,400.
 
 #include "common/layout.glsl"
 #include "common/opaque.glsl"
 #include "common/work.glsl"
 
-const uint WAYS = 32u;
+const uint WAYS = 64u;
 const uvec2 MERGED = uvec2(512, 8); // the pixels of a workgroup of merge.comp, which may start a column early
 
 layout(local_size_x = THREADS) in;

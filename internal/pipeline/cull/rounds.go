@@ -74,7 +74,8 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 // addOccluders adds a round for the largest of the coarse faces, if those would otherwise cover the tile many times. It
 // reports whether it has.
 func (c *Culler) addOccluders(coarse []*job, tile image.Rectangle, t *gpu.Tuning) bool {
-	const pixelsPerCluster, leastClusters = 512, 256
+	const pixelsPerCluster = 128
+	const mostClusters = 4095 // SAMPLE_ENTRIES in occluders.glsl
 	pixels, fill := tile.Dx()*tile.Dy(), 0.0
 	for _, j := range coarse {
 		fill += j.fill
@@ -85,7 +86,7 @@ func (c *Culler) addOccluders(coarse []*job, tile image.Rectangle, t *gpu.Tuning
 	c.occluders = append(c.occluders[:0], coarse...)
 	slices.SortStableFunc(c.occluders, func(a, b *job) int { return cmp.Compare(b.width(), a.width()) })
 	n := 0
-	for room := max(pixels/pixelsPerCluster, leastClusters); n < len(c.occluders) && room > 0; n++ {
+	for room := min(pixels/pixelsPerCluster+1, mostClusters); n < len(c.occluders) && room > 0; n++ {
 		room -= c.occluders[n].Clusters
 	}
 	c.sortByBatch(c.occluders[:n])

@@ -8,7 +8,7 @@ import (
 )
 
 // sortWays is WAYS in sort.comp.
-const sortWays = 32
+const sortWays = 64
 
 // mostSmall bounds the length in pixels of a primitive that one thread of the compute rasteriser may have to
 // draw. Lavapipe ends a thread's loops after 65,535 iterations.
