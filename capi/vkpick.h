@@ -242,7 +242,8 @@ typedef void (*vkpick_lock_function)(void *mutex);
 
 enum { VKPICK_HOST_INT64_ATOMICS = 1 }; // shaderInt64 and shaderBufferInt64Atomics are enabled; regions are then quicker
 
-// A device that the engine lends, and keeps alive until the renderer is released. No feature need be enabled.
+// A device that the engine lends, and keeps alive until the renderer is released. No feature need be enabled,
+// except that frames need `events` where the device has VK_KHR_portability_subset.
 typedef struct vkpick_host {
 	size_t size;
 	void *instance; // a VkInstance for Vulkan 1.1 or later

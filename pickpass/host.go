@@ -10,7 +10,8 @@ import (
 )
 
 // Host is the raw handles of an engine's device, from any Vulkan binding. The instance must have
-// been created for Vulkan 1.1 or later. No optional feature or extension is needed.
+// been created for Vulkan 1.1 or later. No optional feature or extension is needed, except that frames and
+// reductions need the feature events where the device has VK_KHR_portability_subset.
 type Host struct {
 	// Instance, PhysicalDevice, Device and Queue are the VkInstance and so on.
 	Instance, PhysicalDevice, Device, Queue uintptr

@@ -23,7 +23,10 @@ func (g *rig) newFencedSlot() fencedSlot {
 	return fencedSlot{g, g.commands(), []vk.Fence{sure(g.device.VK.CreateFence(&info))}}
 }
 
-func (s fencedSlot) wait() { sure(s.device.VK.WaitForFences(s.fence, vk.True, math.MaxUint64)) }
+func (s fencedSlot) wait() {
+	_, err := s.device.VK.WaitForFences(s.fence, vk.True, math.MaxUint64)
+	s.check(err)
+}
 
 // retire is what an engine does on a resize. The validation layer fails any later use of the fence.
 func (s fencedSlot) retire() {

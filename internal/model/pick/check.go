@@ -49,8 +49,10 @@ func CheckLens(lens *spatial.Lens) error {
 // CheckTyped is [Check] for a query that a person has typed. It also refuses a Rank that would be ignored, which a
 // program may leave set while it changes regions.
 func CheckTyped(q *Query) error {
-	if fault := q.Region.Shape.takes(q.Rank != RankDefault, "Rank", Pixels); fault != nil {
-		return fault
+	s := shapeCheck{shape: q.Region.Shape}
+	s.takes(q.Rank != RankDefault, "Rank", Pixels)
+	if s.fault != nil {
+		return s.fault
 	}
 	return Check(q, InView|InWorld)
 }
@@ -68,27 +70,31 @@ func wrongShape(s Shape, among Shapes) *Fault {
 // checkTaken lists which shapes take each setting. A setting that is not here goes with every shape.
 func (q *Query) checkTaken() *Fault {
 	const all = InView | InWorld
-	s := q.Region.Shape
-	return cmp.Or(
-		s.takes(q.Radius != 0, "Radius", Pixels|Casts),
-		s.takes(q.Rank != RankDefault, "Rank", InView),
-		s.takes(len(q.Snap) > 0, "Snap", 1<<At),
-		s.takes(q.Limit != 0, "Limit", all&^(1<<Batch)),
-		s.takes(q.Through, "Through", all&^(1<<Batch|1<<Nearest)),
-		s.takes(q.Any, "Any", Casts),
-		s.takes(q.Window, "Window", Areas|Volumes),
-		s.takes(q.Subpixel, "Subpixel", Areas),
-		s.takes(q.MinDistance != 0, "MinDistance", InView|Casts),
-		s.takes(q.MaxDistance != 0, "MaxDistance", all&^Volumes),
-	)
+	s := shapeCheck{shape: q.Region.Shape}
+	s.takes(q.Radius != 0, "Radius", Pixels|Casts)
+	s.takes(q.Rank != RankDefault, "Rank", InView)
+	s.takes(len(q.Snap) > 0, "Snap", 1<<At)
+	s.takes(q.Limit != 0, "Limit", all&^(1<<Batch))
+	s.takes(q.Through, "Through", all&^(1<<Batch|1<<Nearest))
+	s.takes(q.Any, "Any", Casts)
+	s.takes(q.Window, "Window", Areas|Volumes)
+	s.takes(q.Subpixel, "Subpixel", Areas)
+	s.takes(q.MinDistance != 0, "MinDistance", InView|Casts)
+	s.takes(q.MaxDistance != 0, "MaxDistance", all&^Volumes)
+	return s.fault
 }
 
-// takes returns a fault if a field is set, and the shape is not among those that take it.
-func (s Shape) takes(set bool, field string, takers Shapes) *Fault {
-	if !set || takers.Has(s) {
-		return nil
+// A shapeCheck notes a setting that a shape does not take.
+type shapeCheck struct {
+	shape Shape
+	fault *Fault
+}
+
+// takes notes a fault if a field is set, and the shape is not among those that take it.
+func (s *shapeCheck) takes(set bool, field string, takers Shapes) {
+	if set && !takers.Has(s.shape) {
+		s.fault = &Fault{subject: field, problem: "does not go with", other: shapeNames[s.shape], takers: takers}
 	}
-	return &Fault{subject: field, problem: "does not go with", other: shapeNames[s], takers: takers}
 }
 
 // checkPairs lists the settings that rule each other out.
@@ -147,8 +153,7 @@ func (f *Filter) check() *Fault {
 func (r *Region) check() *Fault {
 	name := shapeNames[r.Shape]
 	switch {
-	case !spatial.Usable(r.Point[:]...), !spatial.Usable(r.Opposite[:]...), !spatial.Usable(r.Direction[:]...),
-		!spatial.Usable(r.Radius):
+	case !usable(&r.Point), !usable(&r.Opposite), !usable(&r.Direction), !spatial.Usable(r.Radius):
 		return unusable(name)
 	case r.Radius < 0:
 		return faultf(name, "has a negative radius: %g", r.Radius)
@@ -173,6 +178,11 @@ func (r *Region) check() *Fault {
 		return checkPlanes(name, r.Planes, MaxConvexPlanes)
 	}
 	return nil
+}
+
+// usable is spatial.Usable for a vector. Nearly all are so short that one test serves for their three numbers.
+func usable(v *mgl64.Vec3) bool {
+	return v[0]*v[0]+v[1]*v[1]+v[2]*v[2] <= spatial.MaxCoordinate*spatial.MaxCoordinate || spatial.Usable(v[:]...)
 }
 
 func unusable(subject string) *Fault {
