@@ -111,3 +111,30 @@ func TestHitsOnDegenerateInputAreFinite(t *testing.T) {
 		t.Errorf("only %d hits", hits)
 	}
 }
+
+// The device composes an instance's transforms, and the host a node's. Both must round to the same bits.
+func TestAnInstanceTiesWithANodeInTheSamePlace(t *testing.T) {
+	g := newRig(t)
+	mesh := sure(scene.NewMesh(sheet(4, 0)))
+	for turn := range 8 {
+		angle := 0.3 + 0.7*float64(turn)
+		outer := mgl64.Translate3D(900, -300, 70).Mul4(mgl64.HomogRotate3D(angle, mgl64.Vec3{1, 2, 3}.Normalize()))
+		inner := mgl64.Translate3D(5, 6, 7).Mul4(mgl64.HomogRotate3D(2*angle, mgl64.Vec3{3, -1, 2}.Normalize()))
+		world := outer.Mul4(inner)
+		specs := []scene.Spec{
+			{Name: "instance", Mesh: mesh, Transform: outer, Instances: []mgl64.Mat4{inner}},
+			{Name: "node", Mesh: mesh, Transform: world},
+		}
+		first, second := specs[turn%2], specs[1-turn%2]
+		g.empty()
+		sure(g.scene.Add(first))
+		sure(g.scene.Add(second))
+		eye := mgl64.TransformCoordinate(mgl64.Vec3{20, 30, 90}, world)
+		middle := mgl64.TransformCoordinate(mgl64.Vec3{50, 50, 0}, world)
+		g.view = sure(scene.Camera{Eye: eye, Target: middle}.View(flatPort))
+		hits := hitsOf(sure(g.Select(g.view, renderer.Rect(0, 0, 100, 100))))
+		if len(hits) != 1 || hits[0].Path.Name() != first.Name {
+			t.Errorf("turn %d: got %d hits, want only the %s, which came first", turn, len(hits), first.Name)
+		}
+	}
+}

@@ -1,13 +1,27 @@
-// Says in constant time where a rectangle lies relative to the region. It reads a summed-area table over the
-// region's bounds, which counts the cells wholly inside (low 16 bits) and wholly outside (high 16 bits).
+// Says in constant time where a rectangle lies relative to the region. It reads a summed-area table (Crow, 1984) over
+// the region's bounds, which counts the cells wholly inside (low 16 bits) and wholly outside (high 16 bits).
 
 const uint ACROSS = 0u, INSIDE = 1u, OUTSIDE = 2u;
 
+// The first cell that a rectangle reaches, and the one after the last.
+ivec4 cellsUnder(vec4 rect, uint gridSide) {
+    vec2 cellsPerPixel = float(gridSide) / max(view.bounds.zw - view.bounds.xy, 1e-9);
+    vec4 cells = (rect - view.bounds.xyxy) * cellsPerPixel.xyxy;
+    return ivec4(clamp(cells, 0.0, float(gridSide) - 0.5)) + ivec4(0, 0, 1, 1);
+}
+
+uint sumOver(ivec4 cells, uint gridSide) {
+    uvec4 corners = uvec4(cells.yyww * int(gridSide + 1u) + cells.xzxz);
+    return givenAt(corners.x) + givenAt(corners.w) - givenAt(corners.y) - givenAt(corners.z);
+}
+
 uint sideOf(vec4 rect, uint gridSide) {
-    vec4 b = view.bounds;
-    ivec4 cells = ivec4(clamp((rect - b.xyxy) * (float(gridSide) / max(b.zw - b.xy, 1e-9)).xyxy, 0.0, float(gridSide) - 0.5)) + ivec4(0, 0, 1, 1);
-    uvec4 at = uvec4(cells.yyww * int(gridSide + 1u) + cells.xzxz);
-    uint total = givenAt(at.x) + givenAt(at.w) - givenAt(at.y) - givenAt(at.z), count = uint((cells.z - cells.x) * (cells.w - cells.y));
-    bool meets = all(lessThanEqual(vec4(b.xy, rect.xy), vec4(rect.zw, b.zw))), held = all(lessThanEqual(vec4(b.xy, rect.zw), vec4(rect.xy, b.zw)));
-    return !meets || total >> 16 == count ? OUTSIDE : held && total == count ? INSIDE : ACROSS;
+    ivec4 cells = cellsUnder(rect, gridSide);
+    uint count = uint((cells.z - cells.x) * (cells.w - cells.y));
+    uint sum = sumOver(cells, gridSide);
+    bool meets = rectsMeet(view.bounds, rect);
+    bool held = rectHolds(view.bounds, rect);
+    bool outside = !meets || (sum >> 16) == count;
+    bool inside = held && sum == count;
+    return outside ? OUTSIDE : inside ? INSIDE : ACROSS;
 }

@@ -4,6 +4,7 @@
 layout(set = 0, binding = 3, std430) readonly buffer Positions { float positions[]; };
 
 #include "common/flags.glsl"
+#include "common/record.glsl"
 
 // A cluster of at most 32 primitives, with what its record says of it.
 struct Entry {
@@ -19,26 +20,36 @@ struct Entry {
 };
 
 Entry entryAt(uint index) {
-    uvec4 words = workAt4(push.list.entries + index);
-    uint record = words.x >> 6, borrow;
-    uvec4 place = workAt4(record + 3u), about = workAt4(record + 4u);
-    mat3x4 toEye = mat3x4(uintBitsToFloat(workAt4(record)), uintBitsToFloat(workAt4(record + 1u)), uintBitsToFloat(workAt4(record + 2u)));
-    uvec2 id = uvec2(usubBorrow(about.x, words.z, borrow), about.y);
-    id.y -= borrow;
-    return Entry(words.x & 63u, words.y, words.w, id, toEye, uintBitsToFloat(place.xyz), place.w, about.z, uintBitsToFloat(about.w));
+    uvec4 own = workAt4(push.list.entries + index);
+    uint record = own.x >> 6;
+    uvec4 place = workAt4(record + RECORD_ORIGIN);
+    uvec4 set = workAt4(record + RECORD_ID);
+    Entry entry;
+    entry.count = own.x & 63u;
+    entry.data = own.y;
+    entry.mask = own.w;
+    entry.id = idAfter(set.xy, own.z);
+    entry.toEye = mat3x4(asFloats(workAt4(record)), asFloats(workAt4(record + 1u)), asFloats(workAt4(record + 2u)));
+    entry.origin = uintBitsToFloat(place.xyz);
+    entry.flags = place.w;
+    entry.cutout = set.z;
+    entry.halfWidth = uintBitsToFloat(set.w);
+    return entry;
 }
 
-uvec2 idOf(Entry entry, uint primitive) { return uvec2(entry.id.x - primitive, entry.id.y - uint(entry.id.x < primitive)); }
+uvec2 idOf(Entry entry, uint primitive) { return idAfter(entry.id, primitive); }
 
 // Where the corners of a line or triangle are in the page, in vec4. They are all the same for a
 // triangle without area.
 uvec3 cornersOf(Entry entry, uint primitive) {
-    return entry.data + (uvec3(pageAt(4u * entry.data + min(primitive, entry.count - 1u))) >> uvec3(0, 10, 20) & 1023u);
+    uint offsets = pageAt(4u * entry.data + min(primitive, entry.count - 1u)); // ten bits each
+    return entry.data + ((uvec3(offsets) >> uvec3(0, 10, 20)) & 1023u);
 }
 
 // A vertex in the engine's buffer has its address in place of its position.
 vec3 resolved(uvec3 words, bool borrowed) {
-    return borrowed ? vec3(positions[words.x], positions[words.x + 1u], positions[words.x + 2u]) : uintBitsToFloat(words);
+    uint at = words.x;
+    return borrowed ? vec3(positions[at], positions[at + 1u], positions[at + 2u]) : uintBitsToFloat(words);
 }
 
 vec3 vertexAt(uint corner, bool borrowed) { return resolved(pageAt4(corner).xyz, borrowed); }
@@ -49,21 +60,44 @@ mat3 verticesAt(Entry entry, uvec3 at, bool mayBorrow) {
     return mat3(vertexAt(at.x, borrowed), vertexAt(at.y, borrowed), vertexAt(at.z, borrowed));
 }
 
-vec2 uvAt(Entry entry, uint corner) { return (entry.flags & CUTOUT) != 0u ? uintBitsToFloat(pageAt4(corner + 1u).xy) : vec2(0); }
+vec2 uvAt(Entry entry, uint corner) {
+    return (entry.flags & CUTOUT) != 0u ? uintBitsToFloat(pageAt4(corner + 1u).xy) : vec2(0);
+}
 
-// See appendPoints in internal/device/residency/cluster.go.
+// Unpacks three differences from two words. Those of x and z are at the low ends, and that of y is in the rest of both.
+uvec3 unpackDifferences(uvec2 words, uint xBits, uint zBits) {
+    uint x = words.x & ((1u << xBits) - 1u);
+    uint z = words.y & ((1u << zBits) - 1u);
+    uint yLow = words.x >> xBits;
+    uint yHigh = ((words.y >> zBits) << 1) << (31u - xBits); // in two steps, as a shift by 32 is undefined
+    return uvec3(x, yLow | yHigh, z);
+}
+
+// Points are packed by frame-of-reference coding of their bits: see appendPoints in
+// internal/device/residency/cluster.go.
 vec3 pointAt(Entry entry, uint primitive, bool borrowed) {
-    uvec4 least = pageAt4(entry.data);
-    uint x = least.w & 255u, z = least.w >> 8, at = 4u * (entry.data + 1u) + (x != 0u ? 2u : 3u) * primitive;
-    uvec4 first = pageAt4(at >> 2), last = pageAt4(at + uint(x == 0u) * 2u >> 2);
-    uvec3 w = uvec3(wordOf(first, at), wordOf((at & 3u) == 3u ? last : first, at + 1u), wordOf(last, at + 2u));
-    return resolved(x != 0u ? least.xyz + uvec3(w.x & (1u << x) - 1u, w.x >> x | w.y >> z << 1 << 31u - x, w.y & (1u << z) - 1u) : w, borrowed);
+    uvec4 header = pageAt4(entry.data);
+    uvec3 least = header.xyz;
+    uint xBits = header.w & 255u;
+    uint zBits = header.w >> 8;
+    bool isPacked = xBits != 0u;
+
+    // Three words may lie across two texels, and two never do.
+    uint at = 4u * (entry.data + 1u) + (isPacked ? 2u : 3u) * primitive;
+    uvec4 first = pageAt4(at / 4u);
+    uvec4 last = pageAt4((isPacked ? at : at + 2u) / 4u);
+    uvec4 middle = (at % 4u) == 3u ? last : first;
+    uvec3 words = uvec3(wordOf(first, at), wordOf(middle, at + 1u), wordOf(last, at + 2u));
+    return resolved(isPacked ? least + unpackDifferences(words.xy, xBits, zBits) : words, borrowed);
 }
 
 // Triangles that share a vertex must get the same bits for it, or cracks would open.
 vec3 turnedToEye(Entry entry, vec3 v) {
     mat3x4 m = entry.toEye;
-    precise vec3 turned = vec3(m[0].x, m[1].x, m[2].x) * v.x + vec3(m[0].y, m[1].y, m[2].y) * v.y + vec3(m[0].z, m[1].z, m[2].z) * v.z;
+    vec3 xAxis = vec3(m[0].x, m[1].x, m[2].x);
+    vec3 yAxis = vec3(m[0].y, m[1].y, m[2].y);
+    vec3 zAxis = vec3(m[0].z, m[1].z, m[2].z);
+    precise vec3 turned = xAxis * v.x + yAxis * v.y + zAxis * v.z;
     return turned;
 }
 
@@ -86,18 +120,24 @@ mat3 inEyeSpace(Entry entry, mat3 corners) {
 // a plane, or within our own rounding, is on it.
 uint cuttersOf(Entry entry, vec3 eye) {
     float rounding = (abs(eye.x) + abs(eye.y) + abs(eye.z)) / 2097152.0;
-    return sectionsBeyond(eye, slackIn(entry.flags) + rounding) & mix(~0u, 0u, (entry.flags & UNCLIPPED) != 0u);
+    uint applying = mix(~0u, 0u, (entry.flags & UNCLIPPED) != 0u);
+    return sectionsBeyond(eye, slackIn(entry.flags) + rounding) & applying;
 }
 
 // Returns the section planes that cut a primitive. The others leave it whole, even if it lies on them.
-uint cuttersOf(Entry entry, mat3 eye) { return cuttersOf(entry, eye[0]) | cuttersOf(entry, eye[1]) | cuttersOf(entry, eye[2]); }
+uint cuttersOf(Entry entry, mat3 eye) {
+    return cuttersOf(entry, eye[0]) | cuttersOf(entry, eye[1]) | cuttersOf(entry, eye[2]);
+}
 
 // Whether a triangle survives back-face culling. Facing is positive if its normal points at the eye.
 bool showsSide(Entry entry, float facing) {
     return (entry.flags & ONE_SIDED) == 0u || ((entry.flags & MIRRORED) != 0u ? -facing : facing) > 0.0;
 }
 
+// The same, given the triangle's corners.
 bool faces(Entry entry, vec3 a, vec3 b, vec3 c) {
-    vec3 normal = cross(normalize(vec4(b - a, 0) * entry.toEye), normalize(vec4(c - a, 0) * entry.toEye));
-    return showsSide(entry, -dot(normal, mix(inEyeSpace(entry, a), vec3(0, 0, 1), float(view.ortho))));
+    vec3 toB = normalize(vec4(b - a, 0) * entry.toEye);
+    vec3 toC = normalize(vec4(c - a, 0) * entry.toEye);
+    vec3 sight = mix(inEyeSpace(entry, a), vec3(0, 0, 1), float(view.ortho));
+    return showsSide(entry, -dot(cross(toB, toC), sight));
 }

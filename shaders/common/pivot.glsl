@@ -8,9 +8,12 @@
 
 // Returns the pivot in eye space, with its parameter (0 at a, 1 at b) in w. Sets along to b - a in eye space.
 vec4 pivotOf(Entry entry, vec3 a, vec3 b, out vec3 along) {
-    precise vec3 way = turnedToEye(entry, b - a), start = inEyeSpace(entry, a), ahead = -start * way, squares = way * way;
+    precise vec3 way = turnedToEye(entry, b - a);
+    precise vec3 ahead = -inEyeSpace(entry, a) * way;
+    precise vec3 squares = way * way;
     precise float at = clamp((ahead.x + ahead.y + ahead.z) / max(squares.x + squares.y + squares.z, 1e-30), 0.0, 1.0);
-    Wide place = plus(times(difference(b, a), Wide(vec4(at), vec4(0))), difference(a, entry.origin));
+    Wide travelled = times(difference(b, a), Wide(vec4(at), vec4(0)));
+    Wide place = plus(travelled, difference(a, entry.origin));
     along = way;
     return vec4(fromOrigin(entry, place.high.xyz), at);
 }
@@ -29,18 +32,23 @@ Remnant remnantOf(Entry entry, vec3 a, vec3 b) {
     return r;
 }
 
-// Clips to where a plane is not negative. If nothing is left, the range runs backwards.
+// Clips to where a plane is not negative, as Liang and Barsky do. If nothing is left, the range runs backwards.
 void cut(inout Remnant r, vec4 plane) {
-    float height = dot(plane, vec4(r.pivot.xyz, 1)), rise = dot(plane.xyz, r.along), crossing = -height / rise;
-    r.range.x = rise > 0.0 ? max(r.range.x, crossing) : rise == 0.0 && height < 0.0 ? 2.0 : r.range.x;
+    float height = dot(plane, vec4(r.pivot.xyz, 1));
+    float rise = dot(plane.xyz, r.along);
+    float crossing = -height / rise;
+    bool parallelBeyond = rise == 0.0 && height < 0.0;
+    r.range.x = rise > 0.0 ? max(r.range.x, crossing) : parallelBeyond ? 2.0 : r.range.x;
     r.range.y = rise < 0.0 ? min(r.range.y, crossing) : r.range.y;
 }
 
 // Moves the ends in eye space that have been cut off, and reports whether anything is left.
 bool moveEnds(Remnant r, inout vec3 a, inout vec3 b) {
     bool left = r.range.x <= r.range.y;
-    a = left && r.range.x > -r.pivot.w ? r.pivot.xyz + r.along * r.range.x : a;
-    b = left && r.range.y < 1.0 - r.pivot.w ? r.pivot.xyz + r.along * r.range.y : b;
+    bool startCut = left && r.range.x > -r.pivot.w;
+    bool endCut = left && r.range.y < 1.0 - r.pivot.w;
+    a = startCut ? r.pivot.xyz + r.along * r.range.x : a;
+    b = endCut ? r.pivot.xyz + r.along * r.range.y : b;
     return left;
 }
 

@@ -27,3 +27,5 @@ uvec4 objectAt4(uint i) { return texelFetch(objectTexels, int(i)); }
 uvec4 givenAt4(uint i) { return texelFetch(givenTexels, int(i)); }
 uvec2 givenAt2(uint i) { return pairOf(givenAt4(i >> 1), i); }
 uint givenAt(uint i) { return wordOf(givenAt4(i >> 2), i); }
+
+vec4 asFloats(uvec4 texel) { return uintBitsToFloat(texel); }

@@ -2,6 +2,8 @@
 
 const uint RECTANGLE = 0u, DISC = 1u, LASSO = 2u;
 
+const uint FIRST_SECTION = 2u; // among the planes
+
 struct View {
     mat4 toPixels;   // eye space to pixels and reversed depth, homogeneous
     vec4 planes[11]; // near, far, the sections, then zeros
@@ -31,15 +33,18 @@ vec4 planeAt(uint i) { return uniformView.planes[i]; }
 vec4 entryOf(bool face) { return face ? view.entry[0] : view.entry[1]; }
 
 // Negative where the near or the far plane cuts a point away.
-float endsInset(vec3 eye) { return min(dot(view.planes[0], vec4(eye, 1)), dot(view.planes[1], vec4(eye, 1))); }
+float endsInset(vec3 eye) {
+    vec4 p = vec4(eye, 1);
+    return min(dot(view.planes[0], p), dot(view.planes[1], p));
+}
 
 // Returns the section planes that a point is more than a distance beyond. Each has the bit of its index in `planes`.
 uint sectionsBeyond(vec3 eye, float distance) {
     vec4 p = vec4(eye, 1);
     vec4 first = p * mat4(view.planes[2], view.planes[3], view.planes[4], view.planes[5]);
     vec4 last = p * mat4(view.planes[6], view.planes[7], view.planes[8], view.planes[9]);
-    uvec4 bits = mix(uvec4(0), uvec4(4, 8, 16, 32), lessThan(first, vec4(-distance)))
-               | mix(uvec4(0), uvec4(64, 128, 256, 512), lessThan(last, vec4(-distance)));
+    uvec4 bits = mix(uvec4(0), uvec4(4, 8, 16, 32), lessThan(first, vec4(-distance)));
+    bits |= mix(uvec4(0), uvec4(64, 128, 256, 512), lessThan(last, vec4(-distance)));
     return bits.x | bits.y | bits.z | bits.w;
 }
 
@@ -57,10 +62,18 @@ float depthEpsilon(float depth) { return view.epsilon.x * depth + view.epsilon.y
 
 vec4 grown(vec4 rect, float margin) { return rect + vec4(-margin, -margin, margin, margin); }
 
+bool rectsMeet(vec4 a, vec4 b) { return all(lessThanEqual(vec4(a.xy, b.xy), vec4(b.zw, a.zw))); }
+
+bool rectHolds(vec4 outer, vec4 inner) {
+    return all(lessThanEqual(vec4(outer.xy, inner.zw), vec4(inner.xy, outer.zw)));
+}
+
 // The line on screen that keeps one side of a rectangle: left, top, right or bottom.
 vec4 sideLine(vec4 rect, uint side) {
-    return side == 0u ? vec4(1, 0, 0, -rect.x) : side == 1u ? vec4(0, 1, 0, -rect.y)
-         : side == 2u ? vec4(-1, 0, 0, rect.z) : vec4(0, -1, 0, rect.w);
+    return side == 0u ? vec4(1, 0, 0, -rect.x)
+         : side == 1u ? vec4(0, 1, 0, -rect.y)
+         : side == 2u ? vec4(-1, 0, 0, rect.z)
+         : vec4(0, -1, 0, rect.w);
 }
 
 vec4 sidePlane(vec4 rect, uint side) { return sideLine(rect, side) * view.toPixels; }

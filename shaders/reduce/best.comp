@@ -32,53 +32,89 @@ PUSH_CONSTANTS
 
 #include "reduce/reduce.glsl"
 
-struct Candidate { uvec4 order; uint pixel; };
+// An answer, with its words from the most significant down.
+struct Candidate {
+    uvec2 rank;
+    uvec2 id;
+    uint pixel;
+};
+
+const Candidate NOTHING = Candidate(uvec2(0), uvec2(0), 0u);
 
 shared Candidate bests[GROUP];
 
+bool isGreater(uvec2 a, uvec2 b) { return a.x != b.x ? a.x > b.x : a.y > b.y; }
+
 Candidate better(Candidate a, Candidate b) {
-    uvec4 p = a.order, q = b.order;
-    bool first = p.x != q.x ? p.x > q.x : p.y != q.y ? p.y > q.y : p.z != q.z ? p.z > q.z : p.w != q.w ? p.w > q.w : a.pixel > b.pixel;
+    bool first = a.rank != b.rank ? isGreater(a.rank, b.rank)
+               : a.id != b.id ? isGreater(a.id, b.id)
+               : a.pixel > b.pixel;
     return first ? a : b;
 }
 
 // Converts a key whose top three bits are its layer to the form that a query without a wireframe uses.
 uint unlayered(uint key) {
-    uint layer = key >> 29, overlay = 0x32u >> layer & 1u;
-    return overlay << 31 | (key & DEPTH_MASK) << 2 | (layer < 2u ? 0u : 1u + (layer & 1u));
+    const uint OVERLAY_LAYERS = 0x32u; // a bit for each
+    uint layer = key >> 29;
+    uint overlay = (OVERLAY_LAYERS >> layer) & 1u;
+    uint kind = layer < 2u ? 0u : 1u + (layer & 1u); // a face, a line or a point
+    return (overlay << 31) | ((key & DEPTH_MASK) << 2) | kind;
+}
+
+// The order of renderer.Rank. A key's two low bits are the kind of its primitive.
+uvec2 rankOf(uint key, uint squaredGap) {
+    uint closeness = FARTHEST - squaredGap;
+    uint kind = key & 3u;
+    uvec2 byDepth = uvec2(key & ~3u, (closeness << 2) | kind);
+    uvec2 bySnap = uvec2((kind << 30) | closeness, key);
+    uvec2 byCursor = uvec2(closeness, key);
+    return push.rank == BY_DEPTH ? byDepth : push.rank == BY_SNAP ? bySnap : byCursor;
 }
 
 Candidate candidateAt(ivec2 pixel, uint squaredGap) {
     uvec3 owner = ownerOf(pixel);
-    uint key = LAYERED ? unlayered(owner.z) : owner.z, closeness = FARTHEST - squaredGap;
-    uvec2 rank = push.rank == BY_DEPTH ? uvec2(key & ~3u, closeness << 2 | key & 3u) : uvec2(closeness | (push.rank == BY_SNAP ? key << 30 : 0u), key);
-    return owner.xy == uvec2(0) ? Candidate(uvec4(0), 0u) : Candidate(uvec4(rank, owner.yx), ~uint(pixel.y << 16 | pixel.x));
+    uint key = LAYERED ? unlayered(owner.z) : owner.z;
+    uint place = uint((pixel.y << 16) | pixel.x);
+    return owner.xy == uvec2(0) ? NOTHING : Candidate(rankOf(key, squaredGap), owner.yx, ~place);
 }
 
-void main() {
-    uint point = gl_WorkGroupID.x, thread = gl_LocalInvocationID.x;
-    ivec2 centre = unpackPixel(points[point]);
+// Returns the best in a thread's share of the disc. Neighbouring threads read neighbouring pixels.
+Candidate bestOfShare(ivec2 centre, uint thread) {
     int reach = int(sqrt(float(push.squaredRadius))) + 1;
     ivec2 low = max(centre - reach, push.canvas.tile.xy);
-    uvec2 size = uvec2(max(min(centre + reach + 1, push.canvas.tile.zw) - low, 0));
-
-    Candidate best = Candidate(uvec4(0), 0u);
+    ivec2 end = min(centre + reach + 1, push.canvas.tile.zw);
+    uvec2 size = uvec2(max(end - low, 0));
+    Candidate best = NOTHING;
     for (uint i = thread; i < size.x * size.y; i += GROUP) {
-        ivec2 pixel = low + ivec2(i % size.x, i / size.x), gap = pixel - centre;
+        ivec2 pixel = low + ivec2(i % size.x, i / size.x);
+        ivec2 gap = pixel - centre;
         uint squaredGap = uint(gap.x * gap.x) + uint(gap.y * gap.y);
         if (squaredGap <= push.squaredRadius) {
             best = better(best, candidateAt(pixel, squaredGap));
         }
     }
+    return best;
+}
+
+void setAnswer(uint point, Candidate best) {
+    uint at = 5u * point;
+    answer[at] = best.rank.x;
+    answer[at + 1u] = best.rank.y;
+    answer[at + 2u] = best.id.x;
+    answer[at + 3u] = best.id.y;
+    answer[at + 4u] = best.pixel;
+}
+
+void main() {
+    uint point = gl_WorkGroupID.x;
+    uint thread = gl_LocalInvocationID.x;
+    Candidate best = bestOfShare(unpackPixel(points[point]), thread);
     bests[thread] = best;
     barrier();
     if (thread == 0u) {
         for (uint i = 1u; i < GROUP; i++) {
             best = better(best, bests[i]);
         }
-        [[unroll]] for (uint word = 0u; word < 4u; word++) {
-            answer[5u * point + word] = best.order[word];
-        }
-        answer[5u * point + 4u] = best.pixel;
+        setAnswer(point, best);
     }
 }

@@ -8,8 +8,9 @@
 
 #include "common/layout.glsl"
 #include "common/opaque.glsl"
-#include "common/flags.glsl"
 #include "common/work.glsl"
+#include "common/record.glsl"
+#include "common/slice.glsl"
 
 layout(local_size_x = THREADS) in;
 
@@ -23,37 +24,54 @@ struct Push {
 };
 PUSH_CONSTANTS
 
-uvec4 about;
-uvec2 id;
+// through.Verdict
+struct Verdict {
+    uvec2 id;
+    uvec2 masks;
+};
 
-uvec4 verdictOf(uint cluster) {
-    uint bit = 1u << cluster, count = pageAt4(about.x + 2u * cluster).w & 63u, borrow;
-    uvec2 masks = uvec2(notEqual(uvec2(about.w, about.w >> 16) & bit, uvec2(0))) * (~0u >> 32u - count);
-    if ((about.z & bit) != 0u) {
-        masks = workAt2(2u * push.list.large + about.y - push.list.entries + uint(bitCount(about.z & bit - 1u)));
+// Returns the verdict on one of a slice's clusters. Either its box has decided it, or the tests of its entry have.
+Verdict verdictOf(Outcome outcome, uvec2 firstID, uint index) {
+    Cluster cluster = clusterAt(outcome.clusters, index);
+    uint bit = 1u << index;
+    uint primitives = ~0u >> (32u - cluster.count);
+    uvec2 masks = uvec2((outcome.inside & bit) != 0u, (outcome.outside & bit) != 0u) * primitives;
+    if ((outcome.listed & bit) != 0u) {
+        uint listedBefore = uint(bitCount(outcome.listed & (bit - 1u)));
+        uint entry = outcome.entry - push.list.entries + listedBefore;
+        masks = workAt2(2u * push.list.large + entry);
     }
-    uint low = usubBorrow(id.x, pageAt4(about.x + 2u * cluster + 1u).w, borrow);
-    return uvec4(low, id.y - borrow, masks & push.wanted);
+    return Verdict(idAfter(firstID, cluster.first), masks & push.wanted);
+}
+
+// Returns a bit for each cluster whose verdict adds to the answer.
+uint clustersToReport(Outcome outcome, uvec2 firstID) {
+    uint kept = 0u;
+    uvec2 open = uvec2(~0u); // for each mask, all ones while the slice has more to add to it
+    for (uint left = outcome.listed | outcome.inside | outcome.outside; left != 0u; left &= left - 1u) {
+        uint index = uint(findLSB(left));
+        uvec2 news = verdictOf(outcome, firstID, index).masks & open;
+        kept |= uint(news != uvec2(0)) << index;
+        open &= mix(uvec2(~0u), uvec2(0), notEqual(news * push.byObject, uvec2(0)));
+    }
+    return kept;
 }
 
 void main() {
-    uint record = push.list.records + 6u * gl_GlobalInvocationID.x;
     if (gl_GlobalInvocationID.x >= nonUniform(push.threads)) {
         return;
     }
-    about = workAt4(record + 5u);
-    id = workAt4(record + 4u).xy;
-    uint kept = 0u;
-    bvec2 seen = bvec2(false);
-    for (uint left = (about.z | about.w | about.w >> 16) & 0xffffu; left != 0u; left &= left - 1u) {
-        bvec2 has = notEqual(verdictOf(uint(findLSB(left))).zw, uvec2(0));
-        kept |= has.x && !seen.x || has.y && !seen.y ? left & -left : 0u;
-        seen = bvec2(uvec2(has.x || seen.x, has.y || seen.y) * push.byObject);
-    }
+    uint record = push.list.records + RECORD_TEXELS * gl_GlobalInvocationID.x;
+    Outcome outcome = unpackOutcome(workAt4(record + RECORD_OUTCOME));
+    uvec2 firstID = workAt4(record + RECORD_ID).xy;
+    uint kept = clustersToReport(outcome, firstID);
     if (kept == 0u) {
         return;
     }
-    for (uint to = atomicAdd(work[push.list.counters + FOUND], uint(bitCount(kept))); kept != 0u; kept &= kept - 1u) {
-        answer[to++] = verdictOf(uint(findLSB(kept)));
+    uint to = atomicAdd(work[push.list.counters + FOUND], uint(bitCount(kept)));
+    for (; kept != 0u; kept &= kept - 1u) {
+        Verdict verdict = verdictOf(outcome, firstID, uint(findLSB(kept)));
+        answer[to] = uvec4(verdict.id, verdict.masks);
+        to++;
     }
 }

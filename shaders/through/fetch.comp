@@ -13,7 +13,11 @@ layout(local_size_x = THREADS) in;
 layout(set = 0, binding = 3, std430) readonly buffer Positions { uint positions[]; };
 layout(set = 0, binding = 4, std430) writeonly buffer Answer { uint answer[]; };
 
-struct Push { uint first, stride, count; };
+struct Push {
+    uint first;  // in words,
+    uint stride; // as is this
+    uint count;
+};
 PUSH_CONSTANTS
 
 void main() {

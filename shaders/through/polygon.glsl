@@ -6,9 +6,10 @@
 const uint RING = 20u; // a triangle, a point for each plane and side, and room to cut
 
 shared float ring[RING * 3u * THREADS];
-uint ringStart = 0u, pointCount;
+uint ringStart = 0u;
+uint pointCount;
 
-uint slotOf(uint i) { return (ringStart + i) % RING * 3u * THREADS + gl_LocalInvocationID.x; }
+uint slotOf(uint i) { return ((ringStart + i) % RING) * 3u * THREADS + gl_LocalInvocationID.x; }
 
 vec3 point(uint i) {
     uint at = slotOf(i);
@@ -24,24 +25,33 @@ void setPoint(uint i, vec3 p) {
 
 vec3 lastPoint() { return point(max(pointCount, 1u) - 1u); }
 
-// Keeps the side of a plane that is not negative.
+// Where a side crosses a plane, given the heights of its ends. Measuring from the nearer end loses least.
+vec3 crossingBetween(vec3 a, vec3 b, float u, float v) {
+    return abs(u) < abs(v) ? a + (b - a) * (u / (u - v)) : b + (a - b) * (v / (v - u));
+}
+
+// Keeps the side of a plane that is not negative, by Sutherland and Hodgman's clipping.
 void cut(vec4 plane) {
     vec3 a = lastPoint();
-    uint n = 0u;
-    for (uint i = 0u; i < pointCount && n + 2u < RING && n + pointCount < i + RING; i++) {
+    uint kept = 0u;
+    // Rounding can make the outline concave, so the loop also ends before the new points overrun the ring.
+    for (uint i = 0u; i < pointCount && kept + 2u < RING && kept + pointCount < i + RING; i++) {
         vec3 b = point(i);
-        float u = dot(plane, vec4(a, 1)), v = dot(plane, vec4(b, 1));
-        // A segment has only one side. Measuring from the nearer end loses least.
-        if ((u < 0.0) != (v < 0.0) && (pointCount > 2u || i > 0u)) {
-            setPoint(pointCount + n++, abs(u) < abs(v) ? a + (b - a) * (u / (u - v)) : b + (a - b) * (v / (v - u)));
+        float u = dot(plane, vec4(a, 1));
+        float v = dot(plane, vec4(b, 1));
+        bool isSide = pointCount > 2u || i > 0u; // a segment has only one
+        if (isSide && (u < 0.0) != (v < 0.0)) {
+            setPoint(pointCount + kept, crossingBetween(a, b, u, v));
+            kept++;
         }
         if (v >= 0.0) {
-            setPoint(pointCount + n++, b);
+            setPoint(pointCount + kept, b);
+            kept++;
         }
         a = b;
     }
     ringStart += pointCount;
-    pointCount = n;
+    pointCount = kept;
 }
 
 vec4 extent() {
@@ -53,21 +63,15 @@ vec4 extent() {
     return box;
 }
 
-bool overlap(vec4 a, vec4 b) { return all(lessThanEqual(vec4(a.xy, b.xy), vec4(b.zw, a.zw))); }
-
-float turn(vec2 a, vec2 b, vec2 p) { return (b.x - a.x) * (p.y - a.y) - (b.y - a.y) * (p.x - a.x); }
-
-// Whether a ray to the left from p crosses ab.
-bool crossesLeft(vec2 a, vec2 b, vec2 p) {
-    return (a.y <= p.y) != (b.y <= p.y) && (turn(a, b, p) < 0.0) == (a.y < b.y);
-}
-
 // Replaces a line or a point on screen with the rectangle that it is drawn as.
 void widen(float reach) {
-    vec2 a = point(0u).xy, b = lastPoint().xy;
-    vec2 along = heading(a, b) * reach, across = vec2(-along.y, along.x);
+    vec2 a = point(0u).xy;
+    vec2 b = lastPoint().xy;
+    vec2 along = heading(a, b) * reach;
+    vec2 across = vec2(-along.y, along.x);
     pointCount = 4u;
     [[dont_unroll]] for (uint i = 0u; i < 4u; i++) {
-        setPoint(i, vec3((i == 1u || i == 2u ? b + along : a - along) + (i < 2u ? -across : across), 0));
+        vec2 end = i == 1u || i == 2u ? b + along : a - along;
+        setPoint(i, vec3(i < 2u ? end - across : end + across, 0));
     }
 }

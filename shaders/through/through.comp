@@ -1,5 +1,31 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
+// Tests against the region the primitives that glance.comp left undecided.
+//
+// Iterations: those of through.glsl. A lasso adds 34 for each GROUP of its edges and each triangle of the outline's
+// fan, so a long one takes several dispatches: see Verdicts.Test.
 
 #include "through/through.glsl"
+#include "through/region.glsl"
+
+layout(constant_id = 0) const uint OUTLINE = RECTANGLE;
+
+uint judgeOutline(bool showing) {
+    if (entry.halfWidth > 0.5) {
+        widen(entry.halfWidth);
+    }
+    uint verdict = locate(OUTLINE, entryOf(isFace()));
+    return showing ? verdict : verdict & LEAVES;
+}
+
+void main() {
+    uint item = ownItem();
+    if (item == FINISHED) {
+        return;
+    }
+    test(item);
+    if (OUTLINE == LASSO && !unfinished) {
+        work[push.undecided + gl_GlobalInvocationID.x] = FINISHED;
+    }
+}

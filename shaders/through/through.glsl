@@ -1,19 +1,14 @@
-// The second step of the through pass: tests exactly the primitives that the first left undecided, a thread to
-// each. Define SUBPIXEL to judge what is too small to own a pixel instead.
+// The second step of the through pass: a thread clips one undecided primitive to its exact outline on screen. The
+// shader that includes this judges the outline.
 //
-// Iterations: under 2,000 to cut the outline. A lasso adds 34 for each GROUP of its edges and each triangle of the
-// outline's fan, so a long one takes several dispatches: see Verdicts.Test. subpixel.glsl states what it adds.
+// Iterations: under 2,000.
 
 #include "through/verdict.glsl"
 #include "common/guard.glsl"
 #include "through/polygon.glsl"
-#include "through/region.glsl"
-#ifdef SUBPIXEL
-#include "common/visibility.glsl"
-#include "through/subpixel.glsl"
-#endif
 
-layout(constant_id = 0) const uint OUTLINE = RECTANGLE;
+// Returns the verdict on the outline, which is not empty. Showing is false for a face that is culled as a back face.
+uint judgeOutline(bool showing);
 
 // Sets the outline to what is inside the guard band, and reports whether a face shows the right side.
 bool setTrimmed(mat3 corners, mat3 eye) {
@@ -22,24 +17,33 @@ bool setTrimmed(mat3 corners, mat3 eye) {
     [[unroll]] for (uint i = 0u; i < 3u; i++) {
         cut(line, guards[i]);
     }
-    bool isFace = (entry.flags & ARITY_MASK) == 3u;
-    pointCount = isFace ? face.count : moveEnds(line, eye[0], eye[1]) ? entry.flags & ARITY_MASK : 0u;
+    if (isFace()) {
+        pointCount = face.count;
+    } else {
+        bool left = moveEnds(line, eye[0], eye[1]);
+        pointCount = left ? entry.flags & ARITY_MASK : 0u;
+    }
     for (uint i = 0u; i < pointCount; i++) {
-        setPoint(i, isFace ? cornerAt(face, i) : columnOf(eye, i));
+        setPoint(i, isFace() ? cornerAt(face, i) : columnOf(eye, i));
     }
     return facesBy(entry, face.plane);
 }
 
-uint judge(mat3 corners) {
+// Sets the outline to what the clipping planes leave of a primitive, in eye space, and reports whether they leave any.
+// A vast primitive is cut twice: whole, to see if anything is there, and then where it is precise.
+bool setClipped(mat3 corners, out bool showing) {
     mat3 eye = inEyeSpace(entry, corners);
     [[unroll]] for (uint i = 0u; i < 3u; i++) {
         setPoint(i, eye[i]);
     }
     pointCount = entry.flags & ARITY_MASK;
-    bool face = pointCount == 3u, showing = shown(corners), there = false;
-    uint planes = 3u | cuttersOf(entry, eye); // with the near and far planes
-    // A vast primitive is cut twice: whole, to see if anything is there, and then where it is precise.
-    [[dont_unroll]] for (uint turn = 0u; turn < (anyBeyondGuard(eye) ? 2u : 1u); turn++) {
+    showing = shown(corners);
+
+    const uint NEAR_AND_FAR = 3u;
+    uint planes = NEAR_AND_FAR | cuttersOf(entry, eye);
+    uint turns = anyBeyondGuard(eye) ? 2u : 1u;
+    bool there = false;
+    [[dont_unroll]] for (uint turn = 0u; turn < turns; turn++) {
         if (turn == 1u) {
             showing = setTrimmed(corners, eye);
         }
@@ -48,44 +52,43 @@ uint judge(mat3 corners) {
         }
         there = there || pointCount > 0u;
     }
-    if (!there) {
-        return 0u;
-    }
-    // Cutting near the region first keeps the numbers on screen small.
+    return there;
+}
+
+// Moves the outline from eye space to the screen. Cutting near the region first keeps the numbers there small.
+void projectNearRegion() {
+    vec4 near = grown(view.bounds, 2.0 * entry.halfWidth + 2.0);
     [[dont_unroll]] for (uint side = 0u; side < 4u; side++) {
-        cut(sidePlane(grown(view.bounds, 2.0 * entry.halfWidth + 2.0), side));
-    }
-    if (pointCount == 0u) {
-        return LEAVES;
+        cut(sidePlane(near, side));
     }
     for (uint i = 0u; i < pointCount; i++) {
         setPoint(i, onScreen(point(i)));
     }
-#ifdef SUBPIXEL
-    return showing && !(face && coversCentre()) && unhidden((entry.flags & OVERLAY) != 0u) ? TOUCHES : 0u;
-#else
-    if (entry.halfWidth > 0.5) {
-        widen(entry.halfWidth);
+}
+
+uint judge(mat3 corners) {
+    bool showing;
+    if (!setClipped(corners, showing)) {
+        return 0u;
     }
-    return locate(OUTLINE, entryOf(face)) & (showing ? ~0u : LEAVES);
-#endif
+    projectNearRegion();
+    return pointCount == 0u ? LEAVES : judgeOutline(showing);
 }
 
 // Replaces an item of the undecided list that later dispatches can skip. Only its own thread reads an item.
 const uint FINISHED = ~0u;
 
-void main() {
-    uint at = push.undecided + gl_GlobalInvocationID.x;
-    uint item = gl_GlobalInvocationID.x < workAt(push.list.counters + LARGE_COUNT) ? workAt(at) : FINISHED;
-    if (item == FINISHED) {
-        return;
-    }
+uint ownItem() {
+    bool listed = gl_GlobalInvocationID.x < workAt(push.list.counters + LARGE_COUNT);
+    return listed ? workAt(push.undecided + gl_GlobalInvocationID.x) : FINISHED;
+}
+
+// Judges an item of the undecided list, and reports its verdict.
+void test(uint item) {
+    uint index = item >> 5;
     uint primitive = item & 31u;
-    entry = entryAt(item >> 5);
+    entry = entryAt(index);
     mat3 corners;
     fetch(primitive, corners);
-    report(item >> 5, (uvec2(judge(corners)) >> uvec2(0, 1) & 1u) << primitive);
-    if (OUTLINE == LASSO && !unfinished) {
-        work[at] = FINISHED;
-    }
+    report(index, masksOf(judge(corners), primitive));
 }

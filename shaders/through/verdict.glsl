@@ -14,8 +14,9 @@ struct Push {
     List list;
     uint gridSide;
     uint lasso;     // offset of the lasso, in vec4
-    uint undecided; // offset of the undecided primitives, in words: each is entry << 5 | primitive
+    uint undecided; // offset of the undecided primitives, in words: each is (entry << 5) | primitive
     uint decisive;  // the verdict bit that makes further tests of a primitive needless
+    uint settling;  // the one, if any, that makes the rest of its entry needless
     uint firstFan;  // the triangles of an outline's fan that this dispatch tests against a lasso, counted from 1
     uint endFan;
 };
@@ -25,7 +26,11 @@ PUSH_CONSTANTS
 
 const uint TOUCHES = 1u, LEAVES = 2u;
 
+uint verdictOf(bool touches, bool leaves) { return (touches ? TOUCHES : 0u) | (leaves ? LEAVES : 0u); }
+
 Entry entry;
+
+bool isFace() { return (entry.flags & ARITY_MASK) == 3u; }
 
 // Fetches the corners of a primitive, and reports whether it is there. The last repeats if there
 // are fewer than three.
@@ -33,17 +38,23 @@ bool fetch(uint primitive, out mat3 corners) {
     uint arity = entry.flags & ARITY_MASK;
     bool borrowed = (entry.flags & BORROWED) != 0u;
     if (arity == 1u) {
-        corners[0] = corners[1] = corners[2] = pointAt(entry, primitive, borrowed);
+        vec3 only = pointAt(entry, primitive, borrowed);
+        corners = mat3(only, only, only);
         return true;
     }
     uvec3 at = cornersOf(entry, primitive);
-    corners = mat3(vertexAt(at.x, borrowed), vertexAt(at.y, borrowed), vertexAt(at.z, borrowed));
-    vec3 u = corners[1] - corners[0], v = corners[2] - corners[0];
+    corners = verticesAt(entry, at, true);
+    vec3 u = corners[1] - corners[0];
+    vec3 v = corners[2] - corners[0];
     precise vec3 normal = u.yzx * v.zxy - u.zxy * v.yzx;
-    return arity == 2u || (borrowed ? normal != vec3(0) : at.x != at.y);
+    bool hasArea = borrowed ? normal != vec3(0) : at.x != at.y;
+    return arity == 2u || hasArea;
 }
 
 bool shown(mat3 corners) { return faces(entry, corners[0], corners[1], corners[2]); }
+
+// A primitive's bits in its entry's two masks.
+uvec2 masksOf(uint verdict, uint primitive) { return ((uvec2(verdict) >> uvec2(0, 1)) & 1u) << primitive; }
 
 void report(uint index, uvec2 masks) {
     [[unroll]] for (uint i = 0u; i < 2u; i++) {

@@ -12,7 +12,7 @@ const MaxSlack = 0x1p-10
 
 // Slack returns how far beyond a section plane a position of the part may be and still count as on it, once a
 // transform has placed the part. Rounding leaves a face that lies on a plane a little to either side of it, so a plane
-// cuts only the primitives that have a corner farther out than this. slackOf in cull.comp is the same.
+// cuts only the primitives that have a corner farther out than this. slackOf in project.glsl is the same.
 func (p *Part) Slack(placed *spatial.Affine) float64 {
 	if p.Box.Empty() {
 		return 0

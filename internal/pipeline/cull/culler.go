@@ -105,7 +105,7 @@ type context struct {
 	inputPos
 }
 
-// exceptions is a list, as cull.comp reads it, of the instances that overrides set apart from their placement.
+// exceptions is a list, as task.glsl reads it, of the instances that overrides set apart from their placement.
 type exceptions struct {
 	first, end int // a range of excepted
 	inputPos

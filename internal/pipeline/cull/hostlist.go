@@ -108,7 +108,7 @@ func (n *Narrower) addEntry(b *Batch, first, end int, cutout *residency.Extent) 
 }
 
 // appendPlace appends a record's transform and origin. Positions are measured from the point of the part's box that is
-// nearest the eye, as in originOf in cull.comp.
+// nearest the eye, as in originOf in project.glsl.
 func appendPlace(words []uint32, r *stage.Record, a *aperture.Aperture) []uint32 {
 	box := &r.Set.Part.Box
 	origin := box.Centre()

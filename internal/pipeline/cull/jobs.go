@@ -47,7 +47,7 @@ type batchKey struct {
 	buffer  *geom.Buffer
 }
 
-// noRows is NO_ROWS in cull.comp.
+// noRows is NO_ROWS in task.glsl.
 const noRows = ^uint32(0)
 
 // A Wave is a group of the blocks and chunks that the walk has reached, which are on the device together.

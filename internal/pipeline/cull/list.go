@@ -14,7 +14,7 @@ import (
 //	a record  the three rows of a transform to eye space
 //	          the point that positions are measured from, and flags
 //	          the ID of the set's first position (two words), the cutout's address, and half the width
-//	          what the through pass needs of a slice: see cull.comp
+//	          what the through pass needs of a slice: see record.glsl
 //	an entry  its record <<6 | how many primitives it has, the address of their data, the position of
 //	          the first, and a mask of those for the render pass
 //	an item   of the large list: an entry's ID (two words), the entry, and how many primitives the

@@ -44,20 +44,27 @@ const (
 const verdictWords = 4
 
 // Verdicts collects the verdicts of one query. It keeps its memory from one query to the next.
-type Verdicts struct{ answers []answer }
+type Verdicts struct {
+	answers []answer
+	cutouts bool
+}
 
 type answer struct{ count, verdicts script.Range }
 
 // Reset forgets the last query.
-func (v *Verdicts) Reset() { v.answers = v.answers[:0] }
+func (v *Verdicts) Reset() { *v = Verdicts{answers: v.answers[:0]} }
+
+// HasCutouts reports whether any of the primitives that are tested may have a cutout, which the pass ignores.
+func (v *Verdicts) HasCutouts() bool { return v.cutouts }
 
 // push is the block Push of verdict.glsl.
 type push struct {
-	canvas              visibility.Canvas
-	list                cull.List
-	gridSide, lasso     uint32
-	undecided, decisive uint32
-	firstFan, endFan    uint32
+	canvas             visibility.Canvas
+	list               cull.List
+	gridSide, lasso    uint32
+	undecided          uint32
+	decisive, settling uint32
+	firstFan, endFan   uint32
 }
 
 // Test adds the tests of a batch that the device has just culled: a quick test of each primitive's corners,
@@ -71,12 +78,20 @@ func (v *Verdicts) Test(s *script.Script, b *cull.Batch, t *Test) {
 	if t.Leaves {
 		constants.decisive = leaves
 	}
+	if t.Subpixel && t.byObject(b) {
+		constants.settling = touches
+	}
 	s.Enter(script.Testing)
 	s.Fill(b.Memory.Part(masks, maskWords), 0)
 	t.glance(s, b, constants)
 	t.testExactly(s, b, constants)
 	v.answers = append(v.answers, t.collect(s, b))
+	v.cutouts = v.cutouts || b.Cutouts.Words > 0
 }
+
+// byObject reports whether one primitive can stand for its object. The host tests cutouts, so a batch that has any must
+// report every primitive.
+func (t *Test) byObject(b *cull.Batch) bool { return t.ByObject && b.Cutouts.Words == 0 }
 
 func callOf(program script.Program, b *cull.Batch, constants push) *script.Call {
 	return &script.Call{
@@ -89,7 +104,10 @@ func callOf(program script.Program, b *cull.Batch, constants push) *script.Call 
 func (t *Test) glance(s *script.Script, b *cull.Batch, constants push) {
 	program := script.Program{
 		Shader:    "through/glance",
-		Constants: script.Constants{script.Bit(t.Subpixel), script.Bit(b.Sections), uint32(t.Lanes)},
+		Constants: script.Constants{0, script.Bit(b.Sections), uint32(t.Lanes)},
+	}
+	if t.Subpixel {
+		program.Shader = "through/specks"
 	}
 	s.DispatchIndirect(callOf(program, b, constants), b.EntryGroups())
 }
@@ -118,8 +136,7 @@ func (t *Test) fansAtOnce() uint32 {
 
 // collect packs the verdicts into the answer.
 func (t *Test) collect(s *script.Script, b *cull.Batch) answer {
-	// The host tests cutouts, so a batch that has any must report every primitive.
-	byObject, most := t.ByObject && b.Cutouts.Words == 0, b.Clusters
+	byObject, most := t.byObject(b), b.Clusters
 	if byObject {
 		most = min(most, 2*b.Slices)
 	}

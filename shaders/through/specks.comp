@@ -1,0 +1,33 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_control_flow_attributes : require
+// Finds what is too small to own a pixel, and yet not hidden, among the short primitives that no plane cuts. Their
+// outline is just their corners. subpixel.comp clips the rest.
+//
+// Iterations: under 5 * LONGEST for each of at most 16 primitives.
+
+#include "through/verdict.glsl"
+#include "through/entries.glsl"
+#include "common/visibility.glsl"
+
+const float LONGEST = 256.0; // pixels
+
+// The outline, as subpixel.glsl reads it.
+mat3 places;
+uint pointCount;
+
+vec3 point(uint i) { return i == 0u ? places[0] : i == 1u ? places[1] : places[2]; }
+
+#include "through/subpixel.glsl"
+
+uint glance(mat3 corners) {
+    mat3 eye = inEyeSpace(entry, corners);
+    places = onScreen(eye);
+    pointCount = entry.flags & ARITY_MASK;
+    vec4 rect = rectRound(places);
+    bool isShort = all(lessThanEqual(rect.zw - rect.xy, vec2(LONGEST)));
+    bool decided = isWhole(eye) && isShort;
+    bool candidate = decided && rectsMeet(rect, nearTile()) && shown(corners);
+    bool touches = candidate && !(pointCount == 3u && coversCentre()) && unhidden();
+    return decided ? verdictOf(touches, false) : UNDECIDED;
+}
