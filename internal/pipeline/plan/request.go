@@ -90,11 +90,6 @@ func (q *Request) listsEdges() bool {
 	return q.Form == Area && !q.byObject() && stage.DetailOf(q.Goal).Edges
 }
 
-// needsPositions reports whether the host will need the vertices of the primitives that a region finds.
-func (q *Request) needsPositions() bool {
-	return q.Through || q.Subpixel || q.Located || q.Limit > 0 || q.listsEdges() || q.ByID
-}
-
 // Locator returns the Locator for the request's hits. It shares the request's planes.
 func (q *Request) Locator() resolve.Locator {
 	return resolve.NewLocator(&q.Aperture, q.Target, q.Naming)

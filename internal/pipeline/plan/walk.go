@@ -69,6 +69,13 @@ func (p *Plan) fetchPositions() error {
 	return nil
 }
 
+// needsPositions reports whether the host will need the vertices of the primitives that a region finds. Of those that
+// Subpixel adds, it tests only the cutouts and the range of distances.
+func (p *Plan) needsPositions() bool {
+	retests := p.Subpixel && (p.Ranged() || p.verdicts.HasCutouts())
+	return p.Through || retests || p.Located || p.Limit > 0 || p.listsEdges() || p.ByID
+}
+
 func (p *Plan) fetchPositionsIfNeeded() error {
 	if !p.needsPositions() {
 		return nil
