@@ -14,6 +14,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/displaylist"
@@ -259,6 +260,23 @@ func BenchmarkCliffOfCutouts(b *testing.B) {
 		return sure(scene.NewMesh(p))
 	})
 	report(b, 5, rect(holed), rect(opaque))
+}
+
+// BenchmarkCliffOfHiddenHighlights compares 4,000 crates that each have a highlight with one highlight of them all.
+func BenchmarkCliffOfHiddenHighlights(b *testing.B) {
+	y := newYard(b).withCrates()
+	one := pickpass.Highlight{Set: new(scene.Set), Outline: red, Width: 2, Hidden: 0.4}
+	many := make([]pickpass.Highlight, 4000)
+	for i := range many {
+		node := y.nodes[i*yardCrates/len(many)]
+		one.Set.Add(scene.Item{Path: node.Paths()[0]})
+		many[i] = one
+		many[i].Set = whole(node)
+	}
+	outline := func(highlights ...pickpass.Highlight) func() float64 {
+		return usual(1, func() { sure(y.ReadOutlines(y.view, pickpass.Options{}, highlights...)) })
+	}
+	report(b, 3, outline(many...), outline(one))
 }
 
 func BenchmarkCliffOfReuseUnderAMovingCamera(b *testing.B) {

@@ -2,8 +2,10 @@ package renderer_test
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	"image/color"
+	"image/draw"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -207,6 +209,54 @@ func TestAHiddenHighlightShowsThroughAnEarlierOne(t *testing.T) {
 	g.expectColours(sure(g.ReadOutlines(g.view, pickpass.Options{}, front, back)),
 		map[image.Point]color.RGBA{{10, 10}: {B: 255, A: 255}, {40, 40}: {R: 128, A: 128}, {70, 70}: {R: 255, A: 255}})
 	g.expectColours(sure(g.ReadOutlines(g.view, pickpass.Options{}, back, front)), map[image.Point]color.RGBA{{40, 40}: {B: 255, A: 255}})
+}
+
+// Each highlight is a rectangle: a node, an instance or a face of a large mesh. All are behind a wall, so each pixel must
+// have the fill of the last that covers it.
+func TestManyHiddenHighlightsCoverEachOtherInOrder(t *testing.T) {
+	const count = 600
+	g, random := newRig(t), rand.New(rand.NewPCG(*firstSeed, 71))
+	g.add("wall", fullPanel(1))
+	rects, places, faces := make([]image.Rectangle, count), make([]mgl64.Mat4, count), scene.Part{Shape: scene.Polygons}
+	for i := range rects {
+		corner := image.Pt(random.IntN(120)-15, random.IntN(120)-15)
+		r, z := image.Rectangle{corner, corner.Add(image.Pt(3+random.IntN(9), 3+random.IntN(9)))}, 5+90*random.Float64()
+		rects[i] = r
+		places[i] = mgl64.Translate3D(float64(r.Min.X), float64(r.Min.Y), z).Mul4(mgl64.Scale3D(float64(r.Dx()), float64(r.Dy()), 1))
+		face := panel(float32(r.Min.X), float32(r.Min.Y), float32(r.Max.X), float32(r.Max.Y), float32(z))
+		faces.Positions, faces.Corners = append(faces.Positions, face.Positions...), append(faces.Corners, 4)
+	}
+	square := sure(scene.NewMesh(panel(0, 0, 1, 1, 0)))
+	sure(g.scene.Add(scene.Spec{Name: "copies", Mesh: square, Instances: places}))
+	mesh := g.add("faces", faces).Paths()[0]
+
+	var highlights []pickpass.Highlight
+	last := image.NewRGBA(image.Rect(0, 0, 100, 100))
+	for i, r := range rects {
+		set, fill := new(scene.Set), color.NRGBA{R: uint8(i), G: uint8(i >> 8), B: 255, A: 255}
+		switch i % 3 {
+		case 0:
+			set = whole(sure(g.scene.Add(scene.Spec{Name: "node", Mesh: square, Transform: places[i]})))
+		case 1:
+			set.Add(scene.Item{Path: sure(g.scene.Lookup(fmt.Sprint("/copies#", i)))})
+		default:
+			set.Add(scene.Item{Path: mesh, Kind: scene.KindFace, Index: i})
+		}
+		highlights = append(highlights, pickpass.Highlight{Set: set, Fill: fill, Hidden: 1})
+		draw.Draw(last, r, image.NewUniform(fill), image.Point{}, draw.Src)
+	}
+	want := map[image.Point]color.RGBA{}
+	for i := range 100 * 100 {
+		x, y := i%100, i/100
+		c := last.RGBAAt(x, y)
+		if c == last.RGBAAt(x-1, y) && c == last.RGBAAt(x+1, y) && c == last.RGBAAt(x, y-1) && c == last.RGBAAt(x, y+1) {
+			want[image.Pt(x, y)] = c // which smoothing leaves alone
+		}
+	}
+	if len(want) < 2000 {
+		t.Errorf("only %d pixels are checked", len(want))
+	}
+	g.expectColours(sure(g.ReadOutlines(g.view, pickpass.Options{}, highlights...)), want)
 }
 
 func TestAMillionFacesAreTinted(t *testing.T) {

@@ -49,39 +49,74 @@ bool shows(ivec2 pixel) {
     return (depthKey(depth + 2.0 * depthEpsilon(depth), key >> 31 != 0u) | 3u) >= farthest;
 }
 
-void main() {
-    ivec2 corner = push.stencil.xy, first = ivec2(((push.area.x - corner.x) / CELL + int(gl_GlobalInvocationID.x)) * CELL + corner.x, push.area.y + int(gl_GlobalInvocationID.y));
-    int i = max(push.area.x - first.x, 0), end = min(push.area.z - first.x, CELL);
-    if (first.y >= push.area.w) {
-        return;
+// Whether the pixels of a row from first on, and perhaps one more at each end, are all without an owner. This reads two
+// pixels at a time, and most of a buffer of highlights alone is empty.
+bool isVacant(ivec2 first, int count) {
+    uint texel = indexOf(first) / 2u, last = indexOf(first + ivec2(count - 1, 0)) / 2u;
+    uvec4 held = uvec4(0);
+    [[unroll]] for (uint i = 0u; i <= uint(CELL) / 2u; i++) {
+        held |= workAt4(min(texel + i, last));
     }
-    uint starts = 0u, owned = 0u; // a bit for each pixel that starts a run of one owner, and for each that has one
+    return held == uvec4(0);
+}
+
+// A bit for each pixel of a cell's row that starts a run of one owner, and for each that has an owner.
+struct Runs { uint starts, owned; };
+
+Runs runsIn(ivec2 first, int begin, int end) {
+    Runs runs = Runs(0u, 0u);
     uvec2 last = uvec2(0);
-    while (i < end) {
+    for (int i = begin; i < end;) {
         uvec2 id = ownerAt(first + ivec2(i, 0));
-        starts |= uint(id != last) << i;
-        owned |= uint(id != uvec2(0)) << i;
+        runs.starts |= uint(id != last) << i;
+        runs.owned |= uint(id != uvec2(0)) << i;
         last = id;
         i++;
         AGAIN_IF(i < end);
     }
-    while ((starts & owned) != 0u) {
-        i = findLSB(starts & owned);
-        starts &= ~1u << i;
+    return runs;
+}
+
+// Tags a pixel whose owner has a row in the table, unless it has a higher tag. Returns whether it did.
+bool tagPixel(ivec2 pixel, uint found) {
+    uint style = PATCHES ? patchStyle(found, pixel) : found;
+    bool visible = LAYER == SCENE || (LAYER == WIRES && shows(pixel));
+    uint tag = (style & ~1u) | uint(visible), at = wordAt(pixel - push.stencil.xy);
+    bool shown = style != 0u && (visible || (style & 1u) != 0u);
+    uint before = LAYER == SCENE && !PATCHES ? 0u : stencilAt(at) & TAG_MASK;
+    bool wins = shown && tag > before;
+    if (wins) {
+        stencil[at] = LAYER == WIRES ? outlineOf(FULL_COVER, tag) | tag : tag;
+    }
+    return wins;
+}
+
+void main() {
+    ivec2 corner = push.stencil.xy;
+    int column = (push.area.x - corner.x) / CELL + int(gl_GlobalInvocationID.x);
+    ivec2 first = ivec2(corner.x + column * CELL, push.area.y + int(gl_GlobalInvocationID.y));
+    int begin = max(push.area.x - first.x, 0), end = min(push.area.z - first.x, CELL);
+    if (first.y >= push.area.w || begin >= end) {
+        return;
+    }
+    if (LAYER != SCENE && !WIDE && isVacant(first + ivec2(begin, 0), end - begin)) {
+        return;
+    }
+    Runs runs = runsIn(first, begin, end);
+    bool tagged = false;
+    while ((runs.starts & runs.owned) != 0u) {
+        int i = findLSB(runs.starts & runs.owned);
+        runs.starts &= ~1u << i;
         uint found = styleOf(ownerAt(first + ivec2(i, 0)));
-        int stop = found == 0u ? i : starts != 0u ? findLSB(starts) : end;
+        int stop = found == 0u ? i : runs.starts != 0u ? findLSB(runs.starts) : end;
         while (i < stop) {
-            ivec2 pixel = first + ivec2(i, 0);
-            uint style = PATCHES ? patchStyle(found, pixel) : found;
-            bool visible = LAYER == SCENE || LAYER == WIRES && shows(pixel);
-            uint tag = style & ~1u | uint(visible), at = wordAt(pixel - corner);
-            if (i < stop && style != 0u && (visible || (style & 1u) != 0u) && (LAYER == SCENE && !PATCHES || tag > (stencil[at] & TAG_MASK))) {
-                stencil[at] = LAYER == WIRES ? outlineOf(FULL_COVER, tag) | tag : tag;
-                stencil[taggedAt((first - corner) / CELL)] = 1u;
-            }
+            tagged = tagPixel(first + ivec2(i, 0), found) || tagged;
             i++;
             AGAIN_IF(i < stop);
         }
-        AGAIN_IF((starts & owned) != 0u);
+        AGAIN_IF((runs.starts & runs.owned) != 0u);
+    }
+    if (tagged) {
+        stencil[taggedAt((first - corner) / CELL)] = 1u;
     }
 }

@@ -435,6 +435,12 @@ func (c *Culler) chunks(t *spatial.Tree, sub spatial.Subtree, oneSided bool) {
 	if s := &c.spaces[clusters]; s.backed && c.search.Backdrop.hidesLeaves(s, sub) {
 		return
 	}
+	if c.search.Subset != nil {
+		v.rect = c.subsetRect(&c.contexts[index], sub, v.rect)
+		if !v.rect.Meets(c.focus) {
+			return
+		}
+	}
 	c.runs = t.AppendCut(c.runs[:0], sub, store.ChunkSize())
 	for _, run := range c.runs {
 		c.add(visit{chunk: store.Chunk(set, run), context: int32(index)}, clusters, box, &v)

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
@@ -90,6 +91,34 @@ func (s *Subset) meets(ordinal uint64, first, count uint32) bool {
 		}
 	}
 	return false
+}
+
+// fewRows is the most rows within a chunk for which its bounds on screen are fitted to the subset.
+const fewRows = 8
+
+// subsetRect returns bounds on screen for what the search's subset has in a subtree of a set, given those of the whole
+// subtree. The result is inside out if the subset has nothing there.
+func (c *Culler) subsetRect(of *context, sub spatial.Subtree, whole spatial.Rect) spatial.Rect {
+	u, s := c.search.Subset, &c.spaces[clusters]
+	first := RowNumber(of.ordinal, of.first+sub.First)
+	rows := u.Find(first+uint64(sub.Len())-1) - u.Find(first) + 1
+	if rows == 1 || rows > fewRows || s.tree.IsLeaf(sub) {
+		return whole
+	}
+	all := spatial.Rect{X0: math.Inf(1), Y0: math.Inf(1), X1: math.Inf(-1), Y1: math.Inf(-1)}
+	left, right := s.tree.Children(sub)
+	for _, child := range [2]spatial.Subtree{left, right} {
+		if !u.meets(of.ordinal, of.first+child.First, uint32(child.Len())) {
+			continue
+		}
+		var v boxView
+		c.project(s, s.box(child.Node), &v)
+		if !v.clipped {
+			r := c.subsetRect(of, child, v.rect)
+			all = spatial.Rect{X0: min(all.X0, r.X0), Y0: min(all.Y0, r.Y0), X1: max(all.X1, r.X1), Y1: max(all.Y1, r.Y1)}
+		}
+	}
+	return all
 }
 
 func (c *Culler) walkSubset(objects []Object) {

@@ -35,13 +35,17 @@ func wholePrimitives(v View, goal geom.Goal, highlights []Highlight, first int) 
 }
 
 // subsets cuts the claims into subsets of at most room words.
-func (c *claimer) subsets(l Layer, room int) (subsets []Subset) {
+func (c *claimer) subsets(l Layer, room int) []Subset {
 	if len(c.claims) == 0 {
 		return nil
 	}
-	objects := c.objects.sorted()
-	for _, table := range splitTable(tableOf(c.claims), rowsWithin(room)) {
-		subsets = append(subsets, Subset{Layer: l, Goal: c.goal, Subset: subsetOf(table, objects)})
+	return subsetsOf(l, c.goal, c.claims, c.objects.sorted(), room)
+}
+
+// subsetsOf cuts claims on some sorted objects into subsets of at most room words.
+func subsetsOf(l Layer, goal geom.Goal, claims []claim, objects []cull.Object, room int) (subsets []Subset) {
+	for _, table := range splitTable(tableOf(claims), rowsWithin(room)) {
+		subsets = append(subsets, Subset{Layer: l, Goal: goal, Subset: subsetOf(table, objects)})
 	}
 	return subsets
 }

@@ -2,6 +2,7 @@ package outline
 
 import (
 	"cmp"
+	"image"
 	"slices"
 	"sort"
 
@@ -19,7 +20,7 @@ type Layer uint32
 // The layers.
 const (
 	Scene  Layer = iota // primitives that own pixels in a view of the whole scene
-	Hidden              // the primitives of one highlight that shows through what hides it, drawn alone
+	Hidden              // the primitives of highlights that show through what hides them, drawn alone
 	Wires               // edges and vertices, which a view of the scene lacks, drawn alone
 )
 
@@ -53,17 +54,17 @@ type View struct {
 	Stage   *stage.Stage
 	Section *stage.Section
 	Lens    *spatial.Lens
+	// Pixels returns bounds on the pixels of the view that the drawn primitives of a subset may cover.
+	Pixels func(*cull.Subset) image.Rectangle
 }
 
 // Subsets returns what the highlights cover, in the order in which to tag it. Each subset takes at most room words.
 func Subsets(v View, highlights []Highlight, room int) []Subset {
 	subsets := wholePrimitives(v, geom.Goal{}, highlights, 0).subsets(Scene, room)
-	// Drawn together, one highlight would hide another. Two may also have different parts of one triangle.
+	subsets = append(subsets, hiddenSubsets(v, highlights, room)...)
+	// Two highlights may have different parts of one triangle.
 	for i := range highlights {
 		h := &highlights[i]
-		if h.Hidden > 0 {
-			subsets = append(subsets, wholePrimitives(v, geom.Goal{}, highlights[i:i+1], i).subsets(Hidden, room)...)
-		}
 		for _, label := range idLabels(h) {
 			for _, subset := range partsOfTriangles(v, h, i, label).subsets(room) {
 				subsets = append(subsets, subset)
@@ -127,8 +128,21 @@ func (s objectSet) sorted() (objects []cull.Object) {
 			objects = append(objects, cull.Object{Placement: p, Instance: instance})
 		}
 	}
-	slices.SortFunc(objects, func(a, b cull.Object) int { return cmp.Compare(firstOrdinal(a), firstOrdinal(b)) })
-	return slices.Compact(objects)
+	return sortObjects(objects)
+}
+
+// sortObjects sorts objects by their ordinals, and drops each that an earlier one holds.
+func sortObjects(objects []cull.Object) []cull.Object {
+	slices.SortFunc(objects, func(a, b cull.Object) int {
+		return cmp.Or(cmp.Compare(firstOrdinal(a), firstOrdinal(b)), cmp.Compare(a.Instance, b.Instance))
+	})
+	kept := objects[:0]
+	for _, o := range objects {
+		if len(kept) == 0 || firstOrdinal(o) > lastOrdinal(kept[len(kept)-1]) {
+			kept = append(kept, o)
+		}
+	}
+	return kept
 }
 
 func firstOrdinal(o cull.Object) uint64 { return o.Placement.First + uint64(max(o.Instance, 0)) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
 	"github.com/vkpick/vkpick/internal/pipeline/outline"
@@ -65,7 +66,13 @@ func (o *outlines) encode() error {
 }
 
 func (o *outlines) listSubsets() {
+	var scout cull.Culler
+	filter := o.filterFor(geom.Goal{})
 	view := outline.View{Stage: o.stage, Section: o.Section, Lens: o.Lens}
+	view.Pixels = func(u *cull.Subset) image.Rectangle {
+		scout.Walk(new(o.searchOf(u, &filter)))
+		return scout.Pixels(o.area)
+	}
 	all := outline.Subsets(view, o.Highlights, o.feed.roomWords())
 	o.subsets = make([]subset, len(all))
 	for i := range all {
@@ -73,14 +80,24 @@ func (o *outlines) listSubsets() {
 	}
 }
 
+// filterFor returns the filter of a subset. The view's mask and SkipTranslucent do not apply: a highlight that they
+// leave out still shows, as hidden.
+func (o *outlines) filterFor(goal geom.Goal) stage.Filter {
+	return stage.Filter{Goal: goal, Section: o.Section, Mask: math.MaxUint64, Cull: o.Cull}
+}
+
+func (o *outlines) searchOf(u *cull.Subset, filter *stage.Filter) cull.Search {
+	search := o.search()
+	search.Filter, search.Pixels, search.Subset = filter, o.area, u
+	return search
+}
+
 // walkSubsets walks the highlighted objects: to draw them alone, or to learn where the scene must be drawn.
 func (o *outlines) walkSubsets() {
 	for i := range o.subsets {
 		u := &o.subsets[i]
-		// The view's mask and SkipTranslucent do not apply: a highlight that they leave out still shows, as hidden.
-		u.filter = stage.Filter{Goal: u.Goal, Section: o.Section, Mask: math.MaxUint64, Cull: o.Cull}
-		search := o.search()
-		search.Filter, search.Pixels, search.Subset = &u.filter, o.area, &u.Subset.Subset
+		u.filter = o.filterFor(u.Goal)
+		search := o.searchOf(&u.Subset.Subset, &u.filter)
 		switch {
 		case u.Layer != outline.Scene:
 			o.walk(&u.culler, &search)
