@@ -48,12 +48,16 @@ var officeCameras = map[string]scene.Camera{
 	"from above":  {Eye: mgl64.Vec3{12, 40, 12}, Target: mgl64.Vec3{12, 0, 12}, Up: mgl64.Vec3{0, 0, 1}, Ortho: 30, Far: 99},
 }
 
-// officeRigs returns the offices twice: drawn behind occluders, and in one round with the least culling.
-func officeRigs(t *testing.T) (occluded, plain *rig) {
+// occlusionRigs returns a rig that draws behind occluders, and one that draws in one round with the least culling.
+func occlusionRigs(t *testing.T) (occluded, plain *rig) {
 	eager, never := gpu.CPUTuning, gpu.CPUTuning
 	eager.OccluderPixels = math.MinInt
 	never.OccluderPixels, never.OcclusionSteps = math.MaxInt, 1
-	occluded, plain = forcedRig(t, gpu.Profile{Tuning: eager}), forcedRig(t, gpu.Profile{Tuning: never})
+	return forcedRig(t, gpu.Profile{Tuning: eager}), forcedRig(t, gpu.Profile{Tuning: never})
+}
+
+func officeRigs(t *testing.T) (occluded, plain *rig) {
+	occluded, plain = occlusionRigs(t)
 	occluded.addOffices()
 	plain.addOffices()
 	return occluded, plain
@@ -85,5 +89,50 @@ func TestInARoomLittleIsDrawnButWhatShows(t *testing.T) {
 	got, without := sure(occluded.Select(view, everything)).Stats(), sure(plain.Select(view, everything)).Stats()
 	if got.Drawn == 0 || 2*got.Drawn > without.Drawn || got.Barriers == 0 || got.Barriers > without.Barriers {
 		t.Errorf("%d triangles and %d barriers, and without occluders %d and %d", got.Drawn, got.Barriers, without.Drawn, without.Barriers)
+	}
+}
+
+// addTower adds storeys whose outlines line up, in a shuffled order. Some are in the same place, some are mirrored, and
+// some slope, so that they cross their neighbours.
+func (g *rig) addTower() {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, storey := range random.Perm(120) {
+		place := mgl64.Translate3D(0, 0, -float64(storey/2))
+		switch storey % 8 {
+		case 3:
+			place[2] = 0.04 // z rises along x
+		case 4:
+			place = place.Mul4(mgl64.Scale3D(1, 1, -1))
+		}
+		floor := slab(100, 0.3)
+		sure(g.scene.Add(scene.Spec{Mesh: sure(scene.NewMesh(floor)), Transform: place}))
+	}
+}
+
+func TestFacesBehindTheirTwinsAreDroppedAndNoPixelChanges(t *testing.T) {
+	occluded, plain := occlusionRigs(t)
+	occluded.addTower()
+	plain.addTower()
+	for _, near := range []float64{1, 30.1} {
+		above := scene.Camera{Eye: mgl64.Vec3{50, 50, 10}, Target: mgl64.Vec3{50, 50}, Up: mgl64.Vec3{1, 3}, Ortho: 150}
+		above.Near, above.Far = near, 200
+		view := sure(above.View(scene.Viewport{Width: 640, Height: 640}))
+		for _, opts := range []pickpass.Options{
+			{}, {Cull: pickpass.CullBack}, {MinDistance: 25.1},
+			{Clip: []mgl64.Vec4{{0.1, 0, -1, -30}}}, {Clip: []mgl64.Vec4{{0, 0, -1, -7.1}}, Cull: pickpass.CullBack},
+		} {
+			got, want := sure(occluded.ReadIDs(view, opts)), sure(plain.ReadIDs(view, opts))
+			if !slices.Equal(got.IDs, want.IDs) || !slices.Equal(got.Depths, want.Depths) {
+				t.Errorf("near %g, %+v: pixels have changed", near, opts)
+			}
+			if len(slices.Compact(slices.Sorted(slices.Values(want.IDs)))) < 3 {
+				t.Errorf("near %g, %+v: too little is in view", near, opts)
+			}
+		}
+		everything := renderer.Rect(0, 0, 640, 640)
+		got, without := sure(occluded.Select(view, everything)).Stats(), sure(plain.Select(view, everything)).Stats()
+		if 4*got.Drawn > without.Drawn {
+			t.Errorf("near %g: %d faces are drawn, of %d", near, got.Drawn, without.Drawn)
+		}
 	}
 }

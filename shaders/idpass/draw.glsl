@@ -39,7 +39,7 @@ struct Push {
     uint listed;     // all ones, unless the host knows that nothing in the tile is large
     uint masks;      // offset of the entries' masks for FILTERS, in words
     uint steps;      // gpu.Tuning.OcclusionSteps
-    uint unused;
+    uint spare;      // offset of the second large list, in words
     Occluders occluders;
 };
 PUSH_CONSTANTS

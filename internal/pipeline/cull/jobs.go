@@ -22,6 +22,7 @@ type job struct {
 	// On the tile of the last Rounds, it may write about fill pixels, and costs about work clusters of small faces.
 	fill  float64
 	work  int
+	area  float64         // about the sum of its faces' areas, in pixels
 	reach image.Rectangle // the pixels of that tile that it may cover
 	// cost is the same work for script.Spend, with all its overdraw.
 	cost int

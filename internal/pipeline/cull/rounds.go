@@ -76,6 +76,7 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 func (c *Culler) addOccluders(coarse []*job, tile image.Rectangle, t *gpu.Tuning) bool {
 	const pixelsPerCluster = 128
 	const mostClusters = 4095 // SAMPLE_ENTRIES in occluders.glsl
+	const mostLayers = 256    // sampling costs as much as the faces cover
 	pixels, fill := tile.Dx()*tile.Dy(), 0.0
 	for _, j := range coarse {
 		fill += j.fill
@@ -85,9 +86,13 @@ func (c *Culler) addOccluders(coarse []*job, tile image.Rectangle, t *gpu.Tuning
 	}
 	c.occluders = append(c.occluders[:0], coarse...)
 	slices.SortStableFunc(c.occluders, func(a, b *job) int { return cmp.Compare(b.width(), a.width()) })
-	n := 0
-	for room := min(pixels/pixelsPerCluster+1, mostClusters); n < len(c.occluders) && room > 0; n++ {
-		room -= c.occluders[n].Clusters
+	n, clustersLeft, areaLeft := 0, min(pixels/pixelsPerCluster+1, mostClusters), float64(mostLayers*pixels)
+	for ; n < len(c.occluders) && clustersLeft > 0 && areaLeft > 0; n++ {
+		j := c.occluders[n]
+		clustersLeft -= j.Clusters
+		if !math.IsInf(j.visit.mostPixels, 1) { // near the eye its area is a wild guess
+			areaLeft -= j.area
+		}
 	}
 	c.sortByBatch(c.occluders[:n])
 	c.rounds = append(c.rounds, Round{Occluders: true, jobs: c.occluders[:n]})
@@ -122,7 +127,8 @@ func (j *job) estimate(tile spatial.Rect) {
 
 	// The depth test spares most of the faces' further layers.
 	const hiddenPerShown = 4
-	overdraw := faces * min(width*width, area) / hiddenPerShown
+	j.area = faces * min(width*width, area)
+	overdraw := j.area / hiddenPerShown
 	strokes := faces * min(4*j.HalfWidth*j.HalfWidth, area)
 	j.cost = clusters*script.ClusterCost + int(max(j.fill, overdraw, strokes))
 }

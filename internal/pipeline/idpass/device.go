@@ -23,8 +23,27 @@ func (p *Pass) Draw(b *cull.Batch) {
 	p.Script.Enter(script.Drawing)
 	p.rasterise(b)
 	p.Buffer.Drawn(b.Class)
-	if !b.AllSmall {
-		p.drawLarge(*b, occluded)
+	if b.AllSmall {
+		return
+	}
+	if p.mayHaveTwins(b) {
+		p.dropTwins(b)
+	}
+	p.drawLarge(*b, occluded)
+}
+
+// mayHaveTwins reports whether dropTwins is worth its dispatches. A tile has occluders if it has many layers.
+func (p *Pass) mayHaveTwins(b *cull.Batch) bool {
+	return p.Parallel && p.occluded && b.Class.Arity() == 3 && b.Cutouts.Words == 0
+}
+
+// dropTwins takes off the large list each face that lies behind one with the same corners on screen.
+func (p *Pass) dropTwins(b *cull.Batch) {
+	p.Script.Fill(b.Memory.Part(int(b.SpareWords()), cull.ItemWords*b.Clusters), 0)
+	call := p.call("idpass/twins", b, sections|borrows)
+	for sweep := range uint32(2) {
+		call.Constants[2] = sweep
+		p.Script.DispatchIndirect(&call, b.LargeGroups())
 	}
 }
 

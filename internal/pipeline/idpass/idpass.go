@@ -30,6 +30,8 @@ type Pass struct {
 	TileSize image.Point
 	// IDShift is how many low bits to drop from each ID, so that it names only an object.
 	IDShift int
+	// Parallel says that the view is orthographic, where faces at different depths often line up.
+	Parallel bool
 
 	// Buffer is the visibility buffer of the current tile.
 	Buffer   visibility.Buffer
@@ -73,7 +75,7 @@ type push struct {
 	smallSide      int32
 	smallArea      float32
 	listed, masks  uint32
-	steps, _       uint32
+	steps, spare   uint32
 	occluders      visibility.Occluders
 }
 
@@ -85,7 +87,7 @@ func (p *Pass) push(b *cull.Batch) push {
 		canvas: p.Buffer.Canvas, list: b.List, key: p.Buffer.Key(b.Class), idShift: uint32(p.IDShift),
 		toClip:    [4]float32{float32(sx), float32(sy), float32(left), float32(top)},
 		smallSide: int32(p.margin()), smallArea: float32(p.Device.Tuning.SmallArea), listed: math.MaxUint32, masks: b.Masks,
-		steps: uint32(p.Device.Tuning.OcclusionSteps), occluders: p.Buffer.Occluders,
+		steps: uint32(p.Device.Tuning.OcclusionSteps), spare: b.SpareWords(), occluders: p.Buffer.Occluders,
 	}
 }
 

@@ -66,6 +66,7 @@ func (p *Plan) startTiles(area image.Rectangle, l visibility.Layout, f script.Fo
 	}
 	p.tiles = reduce.AppendTiles(p.tiles[:0], area, p.tileSide(l))
 	p.draw = idpass.Pass{Script: &p.Script, Device: p.gpu, View: p.Viewport(), Format: f, TileSize: p.tiles[0].Size()}
+	p.draw.Parallel = p.Lens.Ortho
 	if len(p.tiles) > 1 && skip != nil {
 		p.tiles = slices.DeleteFunc(p.tiles, skip)
 	}
