@@ -24,10 +24,11 @@ func BenchmarkCliffOfSubpixel(b *testing.B) {
 		name    string
 		scale   float64
 		options []option
+		bound   float64
 	}{
-		{"crates", 1, nil},
-		{"specks", 0.1, nil},
-		{"faces-of-crates", 1, []option{byPrimitive}},
+		{"crates", 1, nil, 4},
+		{"specks", 0.1, nil, 5}, // few of these own a pixel, so the answer is many times as long
+		{"faces-of-crates", 1, []option{byPrimitive}, 4},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			places := make([]mgl64.Mat4, yardCrates)
@@ -38,7 +39,7 @@ func BenchmarkCliffOfSubpixel(b *testing.B) {
 			sure(y.scene.Add(scene.Spec{Mesh: sure(scene.NewMesh(crate)), Instances: places}))
 			middle := mgl64.Vec3{yardSide / 2, yardSide / 2, 0}
 			y.view = sure(scene.Camera{Eye: middle.Add(mgl64.Vec3{0, -200, 400}), Target: middle}.View(fullHD))
-			report(b, 4, y.wholeView(append(c.options, subpixel)...), y.wholeView(c.options...))
+			report(b, c.bound, y.wholeView(append(c.options, subpixel)...), y.wholeView(c.options...))
 		})
 	}
 }

@@ -55,3 +55,13 @@ func (s *findingSorter) sort(findings []finding) []finding {
 	}
 	return findings
 }
+
+// countObjects returns how many objects some sorted findings are about.
+func countObjects(findings []finding, primitiveBits int) (n int) {
+	for i, f := range findings {
+		if i == 0 || f.number>>primitiveBits != findings[i-1].number>>primitiveBits {
+			n++
+		}
+	}
+	return n
+}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/host/resolve"
@@ -57,9 +58,12 @@ func (p *Plan) readPositions(words []uint32) {
 // of the lens, unless that is nil.
 func (p *Plan) decodeFindings(lens *spatial.Lens) error {
 	p.decoder.Start(&p.snapshot, p.numbering, p.Filter, lens)
+	findings := p.sorter.sort(p.findings)
+	// Each object has a record at least. Records are large, so growing their slice step by step would be slow.
+	p.decoder.Records = slices.Grow(p.decoder.Records, countObjects(findings, p.numbering.PrimitiveBits))
 	a := &p.Answer
 	var touched finding // tiles may find the same primitives
-	for _, f := range p.sorter.sort(p.findings) {
+	for _, f := range findings {
 		record, position, ok := p.decoder.Find(f.number)
 		if !ok {
 			return script.ErrGarbage
