@@ -106,7 +106,7 @@ func TestEachQueryHasItsOwnPasses(t *testing.T) {
 		"a circle":        {part: fine, ask: query(circle), want: "mask pyramid levels " + small + count},
 		"through":         {part: coarse, ask: query(wholeView, through), want: tests},
 		"a window":        {part: fine, ask: query(wholeView, window), want: small + count + " " + tests},
-		"subpixel":        {part: fine, ask: query(wholeView, subpixel), want: small + count + " pyramid levels cull glance subpixel collect"},
+		"subpixel":        {part: fine, ask: query(wholeView, subpixel), want: small + count + " pyramid levels cull specks subpixel collect"},
 
 		"IDs":             {part: fine, ask: picture(plan.IDs), want: small + "ids"},
 		"no highlights":   {part: fine, ask: picture(plan.Outlines)},
