@@ -57,4 +57,6 @@ float mostOf(vec3 v) { return max(v.x, max(v.y, v.z)); }
 uint leastOf(uvec4 v) { return min(min(v.x, v.y), min(v.z, v.w)); }
 
 // Drops the low bits of a number of two words.
-uvec2 shifted(uvec2 n, uint by) { return by >= 32u ? uvec2(n.y >> by - 32u, 0) : uvec2(n.x >> by | n.y << 1 << 31u - by, n.y >> by); }
+uvec2 shifted(uvec2 n, uint by) {
+    return by >= 32u ? uvec2(n.y >> (by - 32u), 0) : uvec2((n.x >> by) | (n.y << 1 << (31u - by)), n.y >> by);
+}

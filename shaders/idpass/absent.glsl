@@ -4,5 +4,6 @@
 
 // Cutters is what cuttersOf returns for the face.
 bool absent(vec3 eye, uint cutters, vec2 uv, uvec4 cutout) {
-    return SECTIONS && (!inRange(eye) || (sectionsBeyond(eye, 0.0) & cutters) != 0u) || CUTOUTS && cutout.y != 0u && cutOut(cutout, uv);
+    return (SECTIONS && (!inRange(eye) || (sectionsBeyond(eye, 0.0) & cutters) != 0u))
+        || (CUTOUTS && cutout.y != 0u && cutOut(cutout, uv));
 }

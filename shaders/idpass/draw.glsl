@@ -56,14 +56,15 @@ vec4 project(vec3 eye) {
 // could give a whole run of them to the wrong side of an edge, so a point that is truly off that row or column
 // stays off it.
 vec2 snap(vec2 p) {
-    precise vec2 centre = floor(p) + 0.5, gap = p - centre;
+    precise vec2 centre = floor(p) + 0.5;
+    precise vec2 gap = p - centre;
     float least = max(view.snap / 8.0, max(view.size.x, view.size.y) / 4194304.0);
     precise vec2 steps = max(floor(abs(gap) * (1.0 / view.snap) + 0.5), step(least, abs(gap)));
     precise vec2 snapped = centre + mix(steps, -steps, lessThan(gap, vec2(0))) * view.snap;
     return snapped;
 }
 
-// 1/x, by three steps of Newton's method from a guess that is made of x's bits. Vulkan lets each shader round a division
+// 1/x, by three steps of Newton's method from a guess made of x's bits. Vulkan lets each shader round a division
 // in its own way, but not a sum or a product, and both rasterisers must snap a shared corner to the same place.
 float reciprocal(float x) {
     float guess = uintBitsToFloat(0x7ef311c7u - floatBitsToUint(x)); // within 6%
@@ -86,6 +87,6 @@ bool isNear(vec4 corner) { return corner.w > 0.0 && max(abs(corner.x), abs(corne
 // its low word in y.
 uvec2 valueOf(uvec2 id, bool blocks) {
     id = shifted(id, push.idShift);
-    uint low = id.x << 1 | uint(!blocks);
-    return WIDE ? uvec2(id.y << 1 | id.x >> 31, low) : uvec2(low, 0);
+    uint low = (id.x << 1) | uint(!blocks);
+    return WIDE ? uvec2((id.y << 1) | (id.x >> 31), low) : uvec2(low, 0);
 }

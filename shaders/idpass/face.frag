@@ -17,7 +17,8 @@ layout(location = 0) out uvec4 owner; // the value, the key, the value's low wor
 void main() {
     float depth = gl_FragCoord.z;
     bool overlay = (about.z & OVERLAY) != 0u;
-    owner = BIASED ? uvec4(about.x, keyOf(depth, push.key), about.y, biasedDepthOf(depth, fwidth(depth), overlay)) : uvec4(about.x, depthKey(depth, overlay), about.y, 0);
+    uint key = BIASED ? keyOf(depth, push.key) : depthKey(depth, overlay);
+    owner = uvec4(about.x, key, about.y, BIASED ? biasedDepthOf(depth, fwidth(depth), overlay) : 0u);
     if (MERGES) {
         owner.xy = greaterPair(owner.xy, ownerUnder(gl_FragCoord.xy));
     }

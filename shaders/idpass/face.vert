@@ -17,8 +17,12 @@ layout(location = 3) flat out uvec4 cutout;
 bool setTrimmed(Entry entry, uvec3 at, uint piece, uint corner) {
     Trimmed t = trim(entry, verticesAt(entry, at, BORROWS));
     eye.xyz = cornerAt(t, corner == 0u ? 0u : piece + corner);
-    vec3 a = t.corners[0] - eye.xyz, b = t.corners[1] - eye.xyz, c = t.corners[2] - eye.xyz, weights = t.plane.xyz * mat3(cross(b, c), cross(c, a), cross(a, b));
-    uv = CUTOUTS ? mat3x2(uvAt(entry, at.x), uvAt(entry, at.y), uvAt(entry, at.z)) * (weights / (weights.x + weights.y + weights.z)) : vec2(0);
+    vec3 a = t.corners[0] - eye.xyz;
+    vec3 b = t.corners[1] - eye.xyz;
+    vec3 c = t.corners[2] - eye.xyz;
+    vec3 weights = t.plane.xyz * mat3(cross(b, c), cross(c, a), cross(a, b));
+    weights /= weights.x + weights.y + weights.z;
+    uv = CUTOUTS ? mat3x2(uvAt(entry, at.x), uvAt(entry, at.y), uvAt(entry, at.z)) * weights : vec2(0);
     return piece + 2u < t.count;
 }
 
@@ -39,7 +43,8 @@ void main() {
     }
     // With a power of two for w the device divides exactly, and has the very corner that the compute
     // rasteriser has.
-    vec4 p = project(eye.xyz), snapped = cornerOf(p);
+    vec4 p = project(eye.xyz);
+    vec4 snapped = cornerOf(p);
     float w = isNear(snapped) ? uintBitsToFloat(floatBitsToUint(p.w) & 0x7f800000u) : p.w;
     gl_Position = live ? toClip(isNear(snapped) ? vec4(snapped.xyz, 1) * w : p) : vec4(0, 0, -1, 1);
     eye = vec4(eye.xyz, 1) * (w * snapped.w);

@@ -21,7 +21,8 @@ vec3 sizeOfCorner(vec3 eye) {
 
 mat3 generousSides(Homogeneous face, mat3 eye) {
     mat3 sizes = mat3(sizeOfCorner(eye[0]), sizeOfCorner(eye[1]), sizeOfCorner(eye[2]));
-    mat3 rounding = mat3(crossRounding(sizes[1], sizes[2]), crossRounding(sizes[2], sizes[0]), crossRounding(sizes[0], sizes[1]));
+    mat3 rounding = mat3(crossRounding(sizes[1], sizes[2]), crossRounding(sizes[2], sizes[0]),
+                         crossRounding(sizes[0], sizes[1]));
     mat3 sides = face.sides;
     vec3 slack = vec3(view.size, 1) * rounding;
     sides[0].z += slack.x;
@@ -56,16 +57,19 @@ uint cellsShowing(Face face, ivec4 pixels, uint level, ivec2 block) {
     float side = float(1 << shift);
     float reach = 0.5 * side + 0.5;
     vec4 x = float(push.canvas.tile.x) + side * (vec4(columns) + 0.5);
-    uvec4 columnBits = mix(uvec4(0), uvec4(1, 2, 4, 8), lessThanEqual(uvec4(columns - range.x), uvec4(range.z - range.x)));
+    bvec4 inBox = lessThanEqual(uvec4(columns - range.x), uvec4(range.z - range.x));
+    uvec4 columnBits = mix(uvec4(0), uvec4(1, 2, 4, 8), inBox);
     uvec4 bits = uvec4(0);
     [[unroll]] for (int i = 0; i < 4; i++) {
         int row = clamp(4 * block.y + i, range.y, range.w);
         float y = float(push.canvas.tile.y) + side * (float(row) + 0.5);
-        vec4 inset = min(mostOver(face.sides[0], x, y, reach), min(mostOver(face.sides[1], x, y, reach), mostOver(face.sides[2], x, y, reach)));
+        vec4 inset = min(mostOver(face.sides[0], x, y, reach), mostOver(face.sides[1], x, y, reach));
+        inset = min(inset, mostOver(face.sides[2], x, y, reach));
         vec4 depths = min(mostOver(face.depth, x, y, reach), face.nearest);
-        uvec4 rowBits = columnBits * uint(row == 4 * block.y + i) << 4 * i;
+        uvec4 rowBits = (columnBits * uint(row == 4 * block.y + i)) << (4 * i);
         rowBits = mix(rowBits, uvec4(0), lessThan(inset, vec4(0)));
-        bits |= mix(rowBits, uvec4(0), greaterThan(cellsAt(level, ivec2(columns.x, row)), generousKeys(depths, face.overlay)));
+        bvec4 hidden = greaterThan(cellsAt(level, ivec2(columns.x, row)), generousKeys(depths, face.overlay));
+        bits |= mix(rowBits, uvec4(0), hidden);
     }
     return (bits.x | bits.y) | (bits.z | bits.w);
 }

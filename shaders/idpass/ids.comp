@@ -25,7 +25,7 @@ PUSH_CONSTANTS
 #include "common/visibility.glsl"
 #include "common/rows.glsl"
 
-// Returns the IDs of four pixels, given the low and high words of their values. Each turn takes all that are in one row.
+// Returns the IDs of four pixels, given the low and high words of their values. Each turn takes those of one row.
 uvec4 narrowIDs(uvec4 lows, uvec4 highs) {
     uvec2 numbers[4];
     uint left = 0u;
@@ -36,9 +36,10 @@ uvec4 narrowIDs(uvec4 lows, uvec4 highs) {
     uvec4 ids = uvec4(0);
     while (left != 0u) {
         uint first = left & -left;
-        uvec4 found = rowOf(first == 1u ? numbers[0] : first == 2u ? numbers[1] : first == 4u ? numbers[2] : numbers[3]);
+        uvec2 number = first == 1u ? numbers[0] : first == 2u ? numbers[1] : first == 4u ? numbers[2] : numbers[3];
+        uvec4 found = rowOf(number);
         [[unroll]] for (uint i = 0u; i < 4u; i++) {
-            bool taken = (left & 1u << i) != 0u && (first == 1u << i || inRow(numbers[i]));
+            bool taken = (left & (1u << i)) != 0u && (first == (1u << i) || inRow(numbers[i]));
             ids[i] = taken ? found.z + (numbers[i].y - found.y) * found.w + min(numbers[i].x, found.w - 1u) : ids[i];
             left &= ~(uint(taken) << i);
         }
@@ -54,11 +55,16 @@ float depthIn(uint key) {
 }
 
 void main() {
-    uint quad = 4u * gl_GlobalInvocationID.x, quads = uint(rowLength() * tileSize().y) / 4u, end = min(quad + 4u, quads);
+    uint quad = 4u * gl_GlobalInvocationID.x;
+    uint quads = uint(rowLength() * tileSize().y) / 4u;
+    uint end = min(quad + 4u, quads);
     while (quad < end) {
-        uvec4 left = workAt4(2u * quad), right = workAt4(2u * quad + 1u), highs = uvec4(left.xz, right.xz);
+        uvec4 left = workAt4(2u * quad);
+        uvec4 right = workAt4(2u * quad + 1u);
+        uvec4 highs = uvec4(left.xz, right.xz);
         planes[quad] = WIDE ? narrowIDs(workAt4(push.canvas.lows / 4u + quad), highs) : narrowIDs(highs, uvec4(0));
-        planes[quads + quad] = floatBitsToUint(vec4(depthIn(left.y), depthIn(left.w), depthIn(right.y), depthIn(right.w)));
+        vec4 depths = vec4(depthIn(left.y), depthIn(left.w), depthIn(right.y), depthIn(right.w));
+        planes[quads + quad] = floatBitsToUint(depths);
         quad++;
         AGAIN_IF(quad < end);
     }

@@ -20,7 +20,8 @@ bool beats(uvec3 a, uvec3 b) { return a.x != b.x ? a.x > b.x : a.y != b.y ? a.y 
 
 // Merges the (value, key) pairs of two adjacent pixels into a plane, with one write.
 void offer(uint texel, uvec2 left, uvec2 right) {
-    uvec4 held = workAt4(texel), best = uvec4(greaterPair(left, held.xy), greaterPair(right, held.zw));
+    uvec4 held = workAt4(texel);
+    uvec4 best = uvec4(greaterPair(left, held.xy), greaterPair(right, held.zw));
     if (best != held) {
         work4[texel] = best;
     }
@@ -29,7 +30,8 @@ void offer(uint texel, uvec2 left, uvec2 right) {
 uvec4 drawnAt(ivec2 at) { return at.x < tileSize().x ? texelFetch(attachment, at, 0) : uvec4(0); }
 
 uvec2 surfaceOf(uvec4 drawn) {
-    return (drawn.x | drawn.z) == 0u ? uvec2(0) : uvec2(~drawn.w, (drawn.y >> push.key.x & DEPTH_MASK) << 2 | drawn.w & OVERLAY_KEY);
+    uint key = (((drawn.y >> push.key.x) & DEPTH_MASK) << 2) | (drawn.w & OVERLAY_KEY);
+    return (drawn.x | drawn.z) == 0u ? uvec2(0) : uvec2(~drawn.w, key);
 }
 
 void offerLow(uint index, uvec4 drawn) {
@@ -39,14 +41,17 @@ void offerLow(uint index, uvec4 drawn) {
 }
 
 void main() {
-    uvec4 bounds = BOUNDED ? workAt4((push.list.counters + LARGE_BOUNDS) / 4u) : uvec4(~push.canvas.tile.xy, push.canvas.tile.zw);
-    ivec2 at = (ivec2(~bounds.xy) - push.canvas.tile.xy & ivec2(~1, ~0)) + ivec2(gl_WorkGroupID.xy * uvec2(512, 8) + gl_LocalInvocationID.xy * uvec2(2, 1));
+    uvec4 bounds = BOUNDED ? workAt4((push.list.counters + LARGE_BOUNDS) / 4u)
+                           : uvec4(~push.canvas.tile.xy, push.canvas.tile.zw);
+    ivec2 first = (ivec2(~bounds.xy) - push.canvas.tile.xy) & ivec2(~1, ~0); // at the start of a texel
+    ivec2 at = first + ivec2(gl_WorkGroupID.xy * uvec2(512, 8) + gl_LocalInvocationID.xy * uvec2(2, 1));
     ivec2 end = min(ivec2(bounds.zw) - push.canvas.tile.xy, at + 512);
     if (at.y >= end.y) {
         return;
     }
     while (at.x < end.x) {
-        uvec4 left = drawnAt(at), right = drawnAt(at + ivec2(1, 0));
+        uvec4 left = drawnAt(at);
+        uvec4 right = drawnAt(at + ivec2(1, 0));
         uint index = uint(at.y * rowLength() + at.x);
         if (WIDE) {
             offerLow(index, left);

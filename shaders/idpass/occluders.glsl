@@ -21,8 +21,8 @@ uint bucketOf(uvec2 id) {
     return push.occluders.table + bucket;
 }
 
-// An occluder that cannot be noted is only drawn twice. That is so if its bucket is full, or if its low word is 0, which
-// marks an empty place.
+// An occluder that cannot be noted is only drawn twice. That is so if its bucket is full, or if its low word is 0,
+// which marks an empty place.
 void noteOccluder(uvec2 id) {
     uint place = 4u * bucketOf(id);
     uint held = atomicCompSwap(work[place], 0u, id.x);

@@ -1,5 +1,5 @@
-// The compute rasteriser. It draws the small primitives of each entry straight into the visibility
-// buffer, and leaves the large ones on a list for the render pass. Define FACES for triangles.
+// The compute rasteriser. It draws the small primitives of each entry straight into the visibility buffer, and leaves
+// the large ones on a list for the render pass, as Nanite does. Define FACES for triangles.
 //
 // With 64-bit atomics (define ATOMICS_64) one sweep does it. Without, the first sweep writes the keys, the
 // second the values among equal keys, and a third the low words of wide IDs.
@@ -60,7 +60,8 @@ void plot(ivec2 pixel, float depth, float slope) {
     }
     offer(index, keyOf(depth, push.key), value, WIDE);
     if (BIASED && ARITY == 3u) {
-        offer(push.canvas.surfaces + index, depthKey(depth, overlay), uvec2(~biasedDepthOf(depth, slope, overlay), 0), false);
+        uvec2 biased = uvec2(~biasedDepthOf(depth, slope, overlay), 0);
+        offer(push.canvas.surfaces + index, depthKey(depth, overlay), biased, false);
     }
 }
 
@@ -69,7 +70,7 @@ ivec2 onGrid(vec2 snapped) { return ivec2(snapped * 256.0) - 128; }
 
 // The pixels of the tile, first and last, whose centres are in a half-open box on the grid.
 ivec4 pixelsIn(ivec2 low, ivec2 high) {
-    return ivec4(max(low + 255 >> 8, push.canvas.tile.xy), min(high - 1 >> 8, push.canvas.tile.zw - 1));
+    return ivec4(max((low + 255) >> 8, push.canvas.tile.xy), min((high - 1) >> 8, push.canvas.tile.zw - 1));
 }
 
 bool isEmpty(ivec4 pixels) { return pixels.x > pixels.z || pixels.y > pixels.w; }
@@ -84,14 +85,23 @@ bool isSmall(ivec2 size, float area) { return max(size.x, size.y) <= 256 * push.
 #include "idpass/strokes.glsl"
 #endif
 
+// Returns a bit for each of an entry's primitives that one lane draws. The lanes take them in turn.
+uint laneShare(uint count, uint lane) {
+    uint everyPrimitive = ~0u >> (32u - count);
+    uint firstLanes = ~0u / (~0u >> (32u - LANES)); // a bit at each multiple of LANES
+    return everyPrimitive & (firstLanes << lane);
+}
+
 void main() {
-    uint index = gl_GlobalInvocationID.x / LANES, primitive = gl_GlobalInvocationID.x % LANES, large = 0u;
+    uint index = gl_GlobalInvocationID.x / LANES;
+    uint primitive = gl_GlobalInvocationID.x % LANES;
+    uint large = 0u;
     bool listed = index < workAt(push.list.counters + ENTRY_COUNT);
     entry = entryAt(listed ? index : 0u);
     if (!listed || primitive >= entry.count) {
         return;
     }
-    uint left = ~0u >> 32u - entry.count & ~0u / (~0u >> 32u - LANES) << primitive; // the lanes take the primitives in turn
+    uint left = laneShare(entry.count, primitive);
 #ifdef FACES
     mat4 toPixels = view.toPixels * transpose(mat4(entry.toEye[0], entry.toEye[1], entry.toEye[2], vec4(0, 0, 0, 1)));
     while (primitive < entry.count) {

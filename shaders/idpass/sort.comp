@@ -27,15 +27,20 @@ struct Push {
 PUSH_CONSTANTS
 
 void main() {
-    uint i = gl_GlobalInvocationID.x, count = workAt(push.counters + LARGE_COUNT), run = nonUniform(push.run);
+    uint i = gl_GlobalInvocationID.x;
+    uint count = workAt(push.counters + LARGE_COUNT);
+    uint run = nonUniform(push.run);
     if (i >= count) {
         return;
     }
     uvec4 item = workAt4(push.from + i);
-    uint first = i - i % (run * WAYS), place = first, total = 0u;
+    uint first = i - i % (run * WAYS);
+    uint place = first;
+    uint total = 0u;
     for (uint start = first; start < min(first + run * WAYS, count); start += run) {
         bool own = i - start < run;
-        uint low = own ? i + 1u : start, high = own ? i + 1u : min(start + run, count);
+        uint low = own ? i + 1u : start;
+        uint high = own ? i + 1u : min(start + run, count);
         while (low < high) {
             uint middle = (low + high) / 2u;
             uvec2 id = workAt2(2u * (push.from + middle));
@@ -52,6 +57,7 @@ void main() {
     if (place == count) {
         uvec4 bounds = workAt4((push.counters + LARGE_BOUNDS) / 4u);
         work4[(push.counters + DRAW) / 4u] = uvec4(total * push.vertices, 1, 0, 0);
-        work4[(push.counters + MERGE_GROUPS) / 4u] = uvec4(total == 0u ? uvec2(0) : (bounds.zw - ~bounds.xy + MERGED - uvec2(0, 1)) / MERGED, 1, 0);
+        uvec2 groups = (bounds.zw - ~bounds.xy + MERGED - uvec2(0, 1)) / MERGED;
+        work4[(push.counters + MERGE_GROUPS) / 4u] = uvec4(total == 0u ? uvec2(0) : groups, 1, 0);
     }
 }

@@ -5,9 +5,12 @@
 bool drawLine(uint primitive) {
     Stroke stroke;
     bool live = strokeOf(entry, primitive, stroke);
-    ivec2 a = onGrid(strokeCorner(stroke, entry.halfWidth, 0u)), b = onGrid(strokeCorner(stroke, entry.halfWidth, 1u));
-    ivec2 c = onGrid(strokeCorner(stroke, entry.halfWidth, 3u)), d = onGrid(strokeCorner(stroke, entry.halfWidth, 2u));
-    ivec2 low = min(min(a, b), min(c, d)), high = max(max(a, b), max(c, d));
+    ivec2 a = onGrid(strokeCorner(stroke, entry.halfWidth, 0u));
+    ivec2 b = onGrid(strokeCorner(stroke, entry.halfWidth, 1u));
+    ivec2 c = onGrid(strokeCorner(stroke, entry.halfWidth, 3u));
+    ivec2 d = onGrid(strokeCorner(stroke, entry.halfWidth, 2u));
+    ivec2 low = min(min(a, b), min(c, d));
+    ivec2 high = max(max(a, b), max(c, d));
     ivec4 pixels = pixelsIn(low, high);
     float width = 2.0 * entry.halfWidth;
     bool small = isSmall(high - low, width * (width + distance(stroke.start.xy, stroke.end.xy)));
@@ -16,7 +19,8 @@ bool drawLine(uint primitive) {
 
     // The rectangle is two triangles, less the diagonal that they share.
     Scan scan = scanOf(pixels, small && live);
-    Sides front = sidesOf(a, b, c, scan), back = sidesOf(c, d, a, scan);
+    Sides front = sidesOf(a, b, c, scan);
+    Sides back = sidesOf(c, d, a, scan);
     while (hasStrip(scan)) {
         Spans spans = wholeSpans(scan);
         clip(spans, front, 2);
@@ -38,7 +42,8 @@ bool drawLine(uint primitive) {
 bool drawPoint(uint primitive) {
     Stroke stroke;
     bool live = strokeOf(entry, primitive, stroke) && isNear(stroke.start);
-    ivec2 low = onGrid(strokeCorner(stroke, entry.halfWidth, 0u)), high = onGrid(strokeCorner(stroke, entry.halfWidth, 3u));
+    ivec2 low = onGrid(strokeCorner(stroke, entry.halfWidth, 0u));
+    ivec2 high = onGrid(strokeCorner(stroke, entry.halfWidth, 3u));
     ivec4 pixels = pixelsIn(low, high);
     bool small = 4.0 * entry.halfWidth * entry.halfWidth <= push.smallArea;
     live = live && !isEmpty(pixels);

@@ -25,7 +25,8 @@ void main() {
         owner.xy = greaterPair(owner.xy, ownerUnder(gl_FragCoord.xy));
     }
     gl_FragDepth = clamp(depth, 0.0, 1.0);
-    if (!there || BIASED && (!inTile(ivec2(at)) || depthKey(depth, (about.z & OVERLAY) != 0u) < biasedDepthAt(indexOf(ivec2(at))))) {
+    uint key = depthKey(depth, (about.z & OVERLAY) != 0u);
+    if (!there || (BIASED && (!inTile(ivec2(at)) || key < biasedDepthAt(indexOf(ivec2(at)))))) {
         discard;
     }
 }

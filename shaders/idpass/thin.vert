@@ -9,6 +9,8 @@
 layout(location = 0) flat out uvec3 about; // the value for the pixel, and flags
 layout(location = 1) flat out Stroke stroke;
 
+const uint CORNERS = 0x312210u; // of the rectangle, in four bits for each vertex of its two triangles
+
 void main() {
     Entry entry;
     uint primitive = primitiveAt(uint(gl_VertexIndex) / 6u, entry).x;
@@ -16,6 +18,6 @@ void main() {
     Stroke made;
     bool live = strokeOf(entry, primitive, made);
     stroke = made;
-    vec2 p = strokeCorner(made, entry.halfWidth, 0x312210u >> 4u * (uint(gl_VertexIndex) % 6u));
+    vec2 p = strokeCorner(made, entry.halfWidth, CORNERS >> (4u * (uint(gl_VertexIndex) % 6u)));
     gl_Position = live ? toClip(vec4(p, clamp(made.start.z, 0.0, 1.0), 1)) : vec4(0, 0, -1, 1);
 }

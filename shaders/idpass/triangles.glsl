@@ -2,7 +2,7 @@
 
 #include "idpass/absent.glsl"
 
-// If a triangle's box holds one pixel centre, it misses when that centre is clearly outside one side and inside another.
+// Whether a pixel centre is clearly outside one side of a triangle and inside another.
 bool missesCentre(vec3 x, vec3 y, vec2 centre, vec2 size) {
     x -= centre.x;
     y -= centre.y;
@@ -17,9 +17,10 @@ uint hiddenFaces = 0u; // how many mayCover has found behind the occluders
 // cheaper than drawing them. It needs no snapping, as it allows for the band.
 bool mayCover(uint primitive, mat4 toPixels) {
     mat3 corners = verticesAt(entry, cornersOf(entry, primitive), BORROWS);
-    // Each column is one coordinate at the three corners.
-    mat4x3 p = transpose(mat3x4(toPixels * vec4(corners[0] - entry.origin, 1), toPixels * vec4(corners[1] - entry.origin, 1),
-                                toPixels * vec4(corners[2] - entry.origin, 1)));
+    vec4 a = toPixels * vec4(corners[0] - entry.origin, 1);
+    vec4 b = toPixels * vec4(corners[1] - entry.origin, 1);
+    vec4 c = toPixels * vec4(corners[2] - entry.origin, 1);
+    mat4x3 p = transpose(mat3x4(a, b, c)); // each column is one coordinate at the three corners
     vec3 k = 1.0 / p[3];
     vec3 x = p[0] * k;
     vec3 y = p[1] * k;
@@ -44,23 +45,33 @@ bool mayCover(uint primitive, mat4 toPixels) {
 bool draw(uint primitive) {
     uvec3 at = cornersOf(entry, primitive);
     mat3 eye = inEyeSpace(entry, verticesAt(entry, at, BORROWS));
-    vec4 a = cornerOf(project(eye[0])), b = cornerOf(project(eye[1])), c = cornerOf(project(eye[2]));
-    float nearest = max(a.z, max(b.z, c.z)), farthest = min(a.z, min(b.z, c.z));
+    vec4 a = cornerOf(project(eye[0]));
+    vec4 b = cornerOf(project(eye[1]));
+    vec4 c = cornerOf(project(eye[2]));
+    float nearest = max(a.z, max(b.z, c.z));
+    float farthest = min(a.z, min(b.z, c.z));
     bool whole = isNear(a) && isNear(b) && isNear(c) && nearest <= 1.0 && farthest >= 0.0;
 
-    ivec2 ga = onGrid(a.xy), gb = onGrid(b.xy), gc = onGrid(c.xy), low = min(ga, min(gb, gc)), high = max(ga, max(gb, gc));
+    ivec2 ga = onGrid(a.xy);
+    ivec2 gb = onGrid(b.xy);
+    ivec2 gc = onGrid(c.xy);
+    ivec2 low = min(ga, min(gb, gc));
+    ivec2 high = max(ga, max(gb, gc));
     ivec4 pixels = pixelsIn(low, high);
-    vec2 u = b.xy - a.xy, v = c.xy - a.xy;
+    vec2 u = b.xy - a.xy;
+    vec2 v = c.xy - a.xy;
     bool small = whole && isSmall(high - low, abs(u.x * v.y - u.y * v.x) * 0.5);
     // The products may wrap, but the area of a small triangle does not.
     int area = (gb.x - ga.x) * (gc.y - ga.y) - (gb.y - ga.y) * (gc.x - ga.x);
-    bool shows = area != 0 && ((entry.flags & ONE_SIDED) == 0u || area > 0 == ((entry.flags & CLOCKWISE) != 0u));
+    bool shows = area != 0 && ((entry.flags & ONE_SIDED) == 0u || (area > 0) == ((entry.flags & CLOCKWISE) != 0u));
 
     Scan scan = scanOf(pixels, small && shows);
     Sides sides = sidesOf(ga, area > 0 ? gb : gc, area > 0 ? gc : gb, scan);
     // The weights of b and c, and the depth, change by these from pixel to pixel.
     float k = 65536.0 / float(area);
-    vec2 towardB = vec2(v.y, -v.x) * k, towardC = vec2(-u.y, u.x) * k, slope = towardB * (b.z - a.z) + towardC * (c.z - a.z);
+    vec2 towardB = vec2(v.y, -v.x) * k;
+    vec2 towardC = vec2(-u.y, u.x) * k;
+    vec2 slope = towardB * (b.z - a.z) + towardC * (c.z - a.z);
     mat3x2 uv = CUTOUTS ? mat3x2(uvAt(entry, at.x), uvAt(entry, at.y), uvAt(entry, at.z)) : mat3x2(0);
     uvec4 cutout = CUTOUTS ? cutoutAt(entry.cutout, entry.flags) : uvec4(0);
     uint cutters = SECTIONS ? cuttersOf(entry, eye) : 0u;
@@ -76,7 +87,8 @@ bool draw(uint primitive) {
                 vec2 bc = vec2(dot(towardB, offset), dot(towardC, offset));
                 vec3 weights = max(vec3(1.0 - bc.x - bc.y, bc), 0.0) * vec3(a.w, b.w, c.w);
                 weights /= weights.x + weights.y + weights.z;
-                there = !absent(eye[0] + (eye[1] - eye[0]) * weights.y + (eye[2] - eye[0]) * weights.z, cutters, uv * weights, cutout);
+                vec3 point = eye[0] + (eye[1] - eye[0]) * weights.y + (eye[2] - eye[0]) * weights.z;
+                there = !absent(point, cutters, uv * weights, cutout);
             }
             if (there) {
                 plot(pixel, clamp(a.z + dot(slope, offset), farthest, nearest), abs(slope.x) + abs(slope.y));

@@ -19,13 +19,15 @@ uvec2 primitiveAt(uint n, out Entry entry) {
     uvec4 item = workAt4(push.list.large + first);
     entry = entryAt(item.z & ~VAST);
     // Halve the mask until only the bit is left that has this many below it.
-    uint pieces = (item.z & VAST) != 0u ? VAST_PIECES : 1u, below = (item.w - 1u - n) / pieces, bit = 0u;
+    uint pieces = (item.z & VAST) != 0u ? VAST_PIECES : 1u;
+    uint below = (item.w - 1u - n) / pieces;
+    uint bit = 0u;
     [[unroll]] for (uint width = 16u; width > 0u; width >>= 1) {
-        uint passed = uint(bitCount(entry.mask >> bit & (1u << width) - 1u));
+        uint passed = uint(bitCount((entry.mask >> bit) & ((1u << width) - 1u)));
         bit += passed <= below ? width : 0u;
         below -= passed <= below ? passed : 0u;
     }
-    return uvec2(bit, item.w - 1u - n & pieces - 1u);
+    return uvec2(bit, (item.w - 1u - n) & (pieces - 1u));
 }
 
 vec4 toClip(vec4 pixel) { return vec4(pixel.xy * push.toClip.xy + push.toClip.zw * pixel.w, pixel.zw); }

@@ -17,7 +17,8 @@ bool strokeOf(Entry entry, uint primitive, out Stroke stroke) {
     Remnant left;
     if (ARITY == 2u) {
         uvec3 corners = cornersOf(entry, primitive);
-        vec3 first = vertexAt(corners.x, borrowed), second = vertexAt(corners.y, borrowed);
+        vec3 first = vertexAt(corners.x, borrowed);
+        vec3 second = vertexAt(corners.y, borrowed);
         a = inEyeSpace(entry, first);
         b = inEyeSpace(entry, second);
         left = remnantOf(entry, first, second);
@@ -27,13 +28,15 @@ bool strokeOf(Entry entry, uint primitive, out Stroke stroke) {
         }
         cut(left, view.planes[0]);
         cut(left, view.planes[1]);
-        for (uint cutters = SECTIONS ? cuttersOf(entry, a) | cuttersOf(entry, b) : 0u; cutters != 0u; cutters &= cutters - 1u) {
+        uint cutters = SECTIONS ? cuttersOf(entry, a) | cuttersOf(entry, b) : 0u;
+        for (; cutters != 0u; cutters &= cutters - 1u) {
             cut(left, planeAt(uint(findLSB(cutters))));
         }
     } else {
         a = b = inEyeSpace(entry, pointAt(entry, primitive, borrowed));
     }
-    bool live = ARITY == 2u ? moveEnds(left, a, b) : endsInset(a) >= 0.0 && (!SECTIONS || inRange(a) && cuttersOf(entry, a) == 0u);
+    bool live = ARITY == 2u ? moveEnds(left, a, b)
+                            : endsInset(a) >= 0.0 && (!SECTIONS || (inRange(a) && cuttersOf(entry, a) == 0u));
     vec4 start = endOf(a);
     stroke = Stroke(start, ARITY == 2u ? endOf(b) : start, a, b);
     return live;
@@ -43,5 +46,6 @@ bool strokeOf(Entry entry, uint primitive, out Stroke stroke) {
 vec2 strokeCorner(Stroke stroke, float halfWidth, uint corner) {
     vec2 along = (ARITY == 2u ? heading(stroke.start.xy, stroke.end.xy) : vec2(1, 0)) * halfWidth;
     vec2 across = vec2(-along.y, along.x);
-    return snap(((corner & 1u) != 0u ? stroke.end.xy + along : stroke.start.xy - along) + ((corner & 2u) != 0u ? across : -across));
+    vec2 end = (corner & 1u) != 0u ? stroke.end.xy + along : stroke.start.xy - along;
+    return snap(end + ((corner & 2u) != 0u ? across : -across));
 }

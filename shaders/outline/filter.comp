@@ -24,7 +24,9 @@ PUSH_CONSTANTS
 #include "common/rows.glsl"
 
 void main() {
-    uint index = gl_GlobalInvocationID.x / LANES, mask = 0u, primitive = 0u;
+    uint index = gl_GlobalInvocationID.x / LANES;
+    uint mask = 0u;
+    uint primitive = 0u;
     bool listed = gl_GlobalInvocationID.x % LANES == 0u && index < workAt(push.list.counters + ENTRY_COUNT);
     Entry entry = entryAt(listed ? index : 0u);
     if (!listed) {

@@ -18,7 +18,8 @@ PUSH_CONSTANTS
 vec4 inkOf(uint tag, bool outline) {
     uvec4 style = styleAt(tag);
     vec4 c = unpackUnorm4x8(outline ? style.x : style.y);
-    vec3 rgb = LINEAR ? mix(c.rgb / 12.92, pow((c.rgb + 0.055) / 1.055, vec3(2.4)), greaterThan(c.rgb, vec3(0.04045))) : c.rgb;
+    vec3 decoded = mix(c.rgb / 12.92, pow((c.rgb + 0.055) / 1.055, vec3(2.4)), greaterThan(c.rgb, vec3(0.04045)));
+    vec3 rgb = LINEAR ? decoded : c.rgb;
     return vec4(rgb, 1) * c.a * ((tag & 1u) != 0u ? 1.0 : uintBitsToFloat(style.w));
 }
 
@@ -31,8 +32,11 @@ uint wordNear(ivec2 pixel) { return stencilAt(wordAt(clamp(pixel, ivec2(0), sten
 
 // Half of a pixel's colour is that of its four neighbours, which smooths the steps of a slanting rim.
 vec4 paint(ivec2 pixel) {
-    uint word = wordNear(pixel), own = word, taken = 0u;
-    uvec4 around = uvec4(wordNear(pixel - ivec2(1, 0)), wordNear(pixel + ivec2(1, 0)), wordNear(pixel - ivec2(0, 1)), wordNear(pixel + ivec2(0, 1)));
+    uint word = wordNear(pixel);
+    uint own = word;
+    uint taken = 0u;
+    uvec4 around = uvec4(wordNear(pixel - ivec2(1, 0)), wordNear(pixel + ivec2(1, 0)),
+                         wordNear(pixel - ivec2(0, 1)), wordNear(pixel + ivec2(0, 1)));
     vec4 sum = vec4(0);
     // Each turn takes all the neighbours that have one word.
     while (taken != 15u) {

@@ -15,13 +15,17 @@ bool bandKeeps(uvec4 cutout, vec2 uv, uint firstWord, uint words) {
 
 // The style at a pixel of the patch at an offset, or 0.
 uint patchStyle(uint place, ivec2 pixel) {
-    uvec4 a = givenAt4(place), b = givenAt4(place + 1u), c = givenAt4(place + 2u);
-    vec3 w = vec3(vec2(pixel) + 0.5, 1.0) * mat3(uintBitsToFloat(a.xyz), uintBitsToFloat(b.xyz), uintBitsToFloat(c.xyz));
+    uvec4 a = givenAt4(place);
+    uvec4 b = givenAt4(place + 1u);
+    uvec4 c = givenAt4(place + 2u);
+    mat3 sides = mat3(uintBitsToFloat(a.xyz), uintBitsToFloat(b.xyz), uintBitsToFloat(c.xyz));
+    vec3 w = vec3(vec2(pixel) + 0.5, 1.0) * sides;
     w /= w.x + w.y + w.z;
     if (c.w == 0u) {
         return (b.w >> (w.x >= max(w.y, w.z) ? 0 : w.y >= w.z ? 1 : 2) & 1u) * a.w;
     }
-    uvec4 u = givenAt4(place + 3u), v = givenAt4(place + 4u);
+    uvec4 u = givenAt4(place + 3u);
+    uvec4 v = givenAt4(place + 4u);
     vec2 uv = vec2(dot(w, uintBitsToFloat(u.xyz)), dot(w, uintBitsToFloat(v.xyz)));
     return bandKeeps(cutoutAt(c.w, CUTOUT), uv, u.w, v.w) ? a.w : 0u;
 }

@@ -26,7 +26,9 @@ PUSH_CONSTANTS
 
 // Whether a pixel is in the same shape as a tag. The hidden shape includes the visible one, and what
 // is beyond the stencil is no reason for an outline.
-bool joins(ivec2 pixel, uint tag) { return !inStencil(pixel) || (stencilAt(wordAt(pixel)) & TAG_MASK & (tag | ~1u)) == tag; }
+bool joins(ivec2 pixel, uint tag) {
+    return !inStencil(pixel) || (stencilAt(wordAt(pixel)) & TAG_MASK & (tag | ~1u)) == tag;
+}
 
 // How far a pixel spreads in a direction.
 int reachOf(ivec2 pixel, ivec2 direction, uint tag, int most) {
@@ -41,9 +43,12 @@ int reachOf(ivec2 pixel, ivec2 direction, uint tag, int most) {
 ivec4 spreadFrom(ivec2 pixel, uint tag) {
     float width = uintBitsToFloat(styleAt(tag).z);
     int most = int(ceil(width));
-    ivec4 box = ivec4(-reachOf(pixel, ivec2(-1, 0), tag, most), -reachOf(pixel, ivec2(0, -1), tag, most), reachOf(pixel, ivec2(1, 0), tag, most), reachOf(pixel, ivec2(0, 1), tag, most));
+    ivec4 box = ivec4(-reachOf(pixel, ivec2(-1, 0), tag, most), -reachOf(pixel, ivec2(0, -1), tag, most),
+                      reachOf(pixel, ivec2(1, 0), tag, most), reachOf(pixel, ivec2(0, 1), tag, most));
     for (ivec2 offset = box.xy; offset.y <= box.w;) {
-        uint cover = uint(clamp(width + 1.0 - length(vec2(offset)), 0.0, 1.0) * float(FULL_COVER) + 0.5), at = wordAt(pixel + offset), under = stencilAt(at) & TAG_MASK;
+        uint cover = uint(clamp(width + 1.0 - length(vec2(offset)), 0.0, 1.0) * float(FULL_COVER) + 0.5);
+        uint at = wordAt(pixel + offset);
+        uint under = stencilAt(at) & TAG_MASK;
         if (cover > 0u && under < tag) {
             atomicMax(stencil[at], outlineOf(cover, tag) | under);
         }
@@ -64,11 +69,15 @@ uint parted(uvec4 tags, uvec4 neighbours) { return bitsOf(notEqual(neighbours & 
 // Returns a bit for each pixel of a cell's row that has a tag, and for each of those that is on a rim.
 uvec2 taggedAndRim(ivec2 first) {
     uvec4 tags = tagsAt(first);
-    uint before = first.x > 0 ? tagsAt(first - ivec2(4, 0)).w : tags.x, tagged = 0u, rim = 0u;
+    uint before = first.x > 0 ? tagsAt(first - ivec2(4, 0)).w : tags.x;
+    uint tagged = 0u;
+    uint rim = 0u;
     for (ivec2 at = first; at.x < min(first.x + CELL, stencilSize().x);) {
-        uvec4 next = tagsAt(at + ivec2(4, 0)), after = mix(tags, uvec4(tags.yzw, next.x), lessThan(at.x + ivec4(1, 2, 3, 4), stencilSize().xxxx));
+        uvec4 next = tagsAt(at + ivec2(4, 0));
+        uvec4 after = mix(tags, uvec4(tags.yzw, next.x), lessThan(at.x + ivec4(1, 2, 3, 4), stencilSize().xxxx));
         uint across = parted(tags, uvec4(before, tags.xyz)) | parted(tags, after);
-        rim |= (across | parted(tags, tagsAt(at - ivec2(0, 1))) | parted(tags, tagsAt(at + ivec2(0, 1)))) << at.x - first.x;
+        uint upOrDown = parted(tags, tagsAt(at - ivec2(0, 1))) | parted(tags, tagsAt(at + ivec2(0, 1)));
+        rim |= (across | upOrDown) << (at.x - first.x);
         tagged |= bitsOf(notEqual(tags, uvec4(0))) << at.x - first.x;
         before = tags.w;
         tags = next;
@@ -84,8 +93,10 @@ void main() {
         return;
     }
     uvec2 found = taggedAndRim(first);
-    uint painted = found.x & push.painted, rim = found.y & push.columns;
-    ivec4 reached = painted != 0u ? first.xyxy + ivec4(findLSB(painted), 0, findMSB(painted), 0) : ivec4(stencilSize(), -2, -2);
+    uint painted = found.x & push.painted;
+    uint rim = found.y & push.columns;
+    ivec4 reached = painted != 0u ? first.xyxy + ivec4(findLSB(painted), 0, findMSB(painted), 0)
+                                  : ivec4(stencilSize(), -2, -2);
     while (rim != 0u) {
         ivec2 pixel = first + ivec2(findLSB(rim), 0);
         ivec4 box = spreadFrom(pixel, stencilAt(wordAt(pixel)) & TAG_MASK);

@@ -33,13 +33,15 @@ PUSH_CONSTANTS
 #include "outline/patches.glsl"
 
 uvec2 ownerAt(ivec2 pixel) {
-    uint index = indexOf(pixel), high = workAt2(index).x;
+    uint index = indexOf(pixel);
+    uint high = workAt2(index).x;
     return idIn(WIDE ? uvec2(workAt(push.canvas.lows + index), high) : uvec2(high, 0));
 }
 
 // An edge or vertex shows unless it is behind the scene at its pixel and all round that.
 bool shows(ivec2 pixel) {
-    uint key = workAt2(indexOf(pixel)).y, farthest = ~0u;
+    uint key = workAt2(indexOf(pixel)).y;
+    uint farthest = ~0u;
     float depth = depthFrom(key);
     ivec2 size = push.scene.zw - push.scene.xy;
     [[unroll]] for (int i = 0; i < 9; i++) {
@@ -52,7 +54,8 @@ bool shows(ivec2 pixel) {
 // Whether the pixels of a row from first on, and perhaps one more at each end, are all without an owner. This reads two
 // pixels at a time, and most of a buffer of highlights alone is empty.
 bool isVacant(ivec2 first, int count) {
-    uint texel = indexOf(first) / 2u, last = indexOf(first + ivec2(count - 1, 0)) / 2u;
+    uint texel = indexOf(first) / 2u;
+    uint last = indexOf(first + ivec2(count - 1, 0)) / 2u;
     uvec4 held = uvec4(0);
     [[unroll]] for (uint i = 0u; i <= uint(CELL) / 2u; i++) {
         held |= workAt4(min(texel + i, last));
@@ -81,7 +84,8 @@ Runs runsIn(ivec2 first, int begin, int end) {
 bool tagPixel(ivec2 pixel, uint found) {
     uint style = PATCHES ? patchStyle(found, pixel) : found;
     bool visible = LAYER == SCENE || (LAYER == WIRES && shows(pixel));
-    uint tag = (style & ~1u) | uint(visible), at = wordAt(pixel - push.stencil.xy);
+    uint tag = (style & ~1u) | uint(visible);
+    uint at = wordAt(pixel - push.stencil.xy);
     bool shown = style != 0u && (visible || (style & 1u) != 0u);
     uint before = LAYER == SCENE && !PATCHES ? 0u : stencilAt(at) & TAG_MASK;
     bool wins = shown && tag > before;
@@ -95,7 +99,8 @@ void main() {
     ivec2 corner = push.stencil.xy;
     int column = (push.area.x - corner.x) / CELL + int(gl_GlobalInvocationID.x);
     ivec2 first = ivec2(corner.x + column * CELL, push.area.y + int(gl_GlobalInvocationID.y));
-    int begin = max(push.area.x - first.x, 0), end = min(push.area.z - first.x, CELL);
+    int begin = max(push.area.x - first.x, 0);
+    int end = min(push.area.z - first.x, CELL);
     if (first.y >= push.area.w || begin >= end) {
         return;
     }

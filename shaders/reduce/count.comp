@@ -18,8 +18,10 @@ layout(set = 0, binding = 2, std430) readonly buffer Mask { uint mask[]; };
 
 // Engines pack IDs into any bits, so all of them must reach the slot.
 uint slotOf(uvec2 id) {
-    uint hash = (id.x ^ id.y * 0x85ebca6bu) * 0x9e3779b1u, slot, unusedLow;
-    umulExtended((hash ^ hash >> 15) * 0x85ebca6bu, push.slots, slot, unusedLow);
+    uint hash = (id.x ^ (id.y * 0x85ebca6bu)) * 0x9e3779b1u;
+    uint slot;
+    uint unusedLow;
+    umulExtended((hash ^ (hash >> 15)) * 0x85ebca6bu, push.slots, slot, unusedLow);
     return slot;
 }
 
@@ -29,7 +31,7 @@ const uint MOST_PROBES = 1024u;
 // A run that finds no slot becomes an item of its own. The answer has room for one from each pixel.
 void add(uvec2 id, ivec2 pixel, uint pixels) {
     uint slot = DIRECT ? id.x : slotOf(id);
-    uint claim = SOURCE == WIDE_BUFFER ? uint(pixel.y << 16 | pixel.x) + 1u : id.x;
+    uint claim = SOURCE == WIDE_BUFFER ? uint((pixel.y << 16) | pixel.x) + 1u : id.x;
     uint probes = 0u;
     while (!DIRECT) {
         uint held = atomicCompSwap(slots[slot].claim, 0u, claim);
@@ -72,7 +74,8 @@ void countedFour(ivec2 first, out uvec4 lows, out uvec4 highs) {
 uint runsInFour(ivec2 first, inout uvec2 last) {
     uvec4 lows, highs;
     countedFour(first, lows, highs);
-    uvec4 starts = mix(uvec4(0), uvec4(1, 2, 4, 8), notEqual((lows ^ uvec4(last.x, lows.xyz)) | (highs ^ uvec4(last.y, highs.xyz)), uvec4(0)));
+    uvec4 changes = (lows ^ uvec4(last.x, lows.xyz)) | (highs ^ uvec4(last.y, highs.xyz));
+    uvec4 starts = mix(uvec4(0), uvec4(1, 2, 4, 8), notEqual(changes, uvec4(0)));
     last = uvec2(lows.w, highs.w);
     return (starts.x | starts.y) | (starts.z | starts.w);
 }

@@ -36,7 +36,8 @@ void main() {
     int y = 4 * cell.y;
     int end = min(y + 4, cellsAcross(1u).y);
     while (y < end) {
-        uvec4 keys = uvec4(middleKey(ivec2(x, y)), middleKey(ivec2(x + 1, y)), middleKey(ivec2(x + 2, y)), middleKey(ivec2(x + 3, y)));
+        uvec4 keys = uvec4(middleKey(ivec2(x, y)), middleKey(ivec2(x + 1, y)),
+                           middleKey(ivec2(x + 2, y)), middleKey(ivec2(x + 3, y)));
         work4[cellAddress(1u, ivec2(x, y)) / 4u] = keys;
         least = min(least, leastOf(keys));
         y++;

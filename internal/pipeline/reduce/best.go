@@ -95,7 +95,8 @@ func (b *Best) call(o *Owners, points int) (call script.Call, groups int) {
 		}{o.canvas, uint32(points)})
 		return call, script.Groups(points, probeThreads)
 	}
-	call.Program = script.Program{Shader: "reduce/best", Constants: script.Constants{uint32(o.source), script.Bit(o.layered)}}
+	call.Shader = "reduce/best"
+	call.Constants = script.Constants{uint32(o.source), script.Bit(o.layered)}
 	call.Push = script.PushOf(&struct {
 		canvas              visibility.Canvas
 		rank, squaredRadius uint32

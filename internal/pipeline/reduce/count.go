@@ -21,7 +21,8 @@ const (
 // CountSide returns the longest side of a tile that can be counted. The table takes up to 1.5 slots of two
 // words for each pixel.
 func CountSide(g *gpu.Device) int {
-	pixels := min((script.RangeWords(g)-tableHeader)/4, g.Limits.WorkgroupCount*script.Threads*min(slotsPerThread, g.Tuning.CountPixels)/2)
+	threads := g.Limits.WorkgroupCount * script.Threads
+	pixels := min((script.RangeWords(g)-tableHeader)/4, threads*min(slotsPerThread, g.Tuning.CountPixels)/2)
 	return min(int(math.Sqrt(float64(pixels))), g.Tuning.TileSize)
 }
 
