@@ -54,7 +54,8 @@ func (b *Backdrop) hidesLeaves(s *space, sub spatial.Subtree) bool {
 // Backdrop looks for the backdrop of a small rectangle of pixels, within the tuning's budget of steps. It spares the
 // device the hidden layers of a spot that has too many primitives for Narrow. The stage must be between Read and Done.
 func (n *Narrower) Backdrop(search *Search, spot image.Rectangle, t *gpu.Tuning) Backdrop {
-	n.walk(search, []image.Rectangle{spot}, budget{steps: t.HostSteps}, walkOptions{surveying: true})
+	const mostPieces = 16 // a surface behind more clutter than this hides too little to repay the search
+	n.walk(search, []image.Rectangle{spot}, budget{t.HostSteps, mostPieces}, walkOptions{surveying: true})
 	w := n.walkers[0]
 	bias := 0.0
 	if search.Filter.HasWireframe() {
@@ -75,13 +76,26 @@ func (n *Narrower) Backdrop(search *Search, spot image.Rectangle, t *gpu.Tuning)
 	return b
 }
 
+// budgetPiece accounts for another piece in the search. Once there is a backdrop, the piece is most likely one that the
+// device will be spared, which is worth more steps than it takes to show that.
+func (w *walker) budgetPiece() {
+	const stepsSaved = 192
+	if w.backdrop.known {
+		w.allowed.steps += stepsSaved
+	} else {
+		w.spent.candidates++
+	}
+}
+
 // survey notes what a triangle adds to the spot's backdrop, and to the depth bias in front of that.
 func (w *walker) survey(c *[3]corner, position uint32, leaf *boxView) {
 	t, meets := w.setUpTriangle(c)
 	if !meets || len(w.tree.DegenerateIn(position, position+1)) > 0 {
 		return
 	}
-	w.steepest = max(w.steepest, w.biasOf(&t))
+	if w.filter.HasWireframe() {
+		w.steepest = max(w.steepest, w.biasOf(&t))
+	}
 	switch {
 	case !w.opaque(leaf):
 	case !w.vast(c[:]):

@@ -73,9 +73,9 @@ func (w *walker) dropShadowed() {
 	w.litCandidates = w.litCandidates[:0]
 }
 
-// A triangle's shadow costs more than it saves unless the triangle has largeCaster times the radius squared for its area.
-// That changes once small triangles have covered the disc layersUncast times: then all cast, down to leastCaster.
-const largeCaster, leastCaster, layersUncast = 0.75, 1.0 / 256, 2
+// A shadow costs more than it saves unless its triangle's area is largeCaster times the radius squared. That changes
+// once smaller triangles add up to layersUncast discs: then all cast shadows, down to leastCaster.
+const largeCaster, leastCaster, layersUncast = 0.75, 1.0 / 256, 16
 
 // occlude lets an opaque triangle hide what is behind it. It reports whether the triangle is the next to cast a shadow.
 // A small one is added to the cover of its piece.

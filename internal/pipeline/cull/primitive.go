@@ -201,8 +201,8 @@ func (w *walker) depthRange(t *triangle) (least, most float64) {
 	return max(least, min(d0, d1, d2)), min(most, max(d0, d1, d2))
 }
 
-// depthsOf bounds the depth of a triangle's plane in the spot. least is minus infinity unless the device is sure to draw
-// the triangle over all of the spot.
+// depthsOf bounds the depth of a triangle's plane in the spot. least is minus infinity unless the device is sure to
+// draw the triangle over all of the spot.
 func (w *walker) depthsOf(t *triangle) (least, most float64) {
 	c, depth := t.corners, t.depth
 	inset, size, inverseW, margin := math.Inf(1), 0.0, 0.0, w.spaces[clusters].margin

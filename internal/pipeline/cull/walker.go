@@ -12,7 +12,8 @@ import (
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
-// A budget counts the boxes and primitives that a walk tests, and the primitives that it lists.
+// A budget counts the boxes and primitives that a walk tests, and the primitives that it lists. In a search for a
+// backdrop, the candidates are the pieces that it tries.
 type budget struct{ steps, candidates int }
 
 // walkOptions are zero in a walk that lists what may own a pixel.
@@ -319,6 +320,9 @@ func (w *walker) piece(p *stage.Piece, part int, first uint32) {
 	}
 	if w.surveying && (set.Arity < 3 || w.placement.Overlay) {
 		return
+	}
+	if w.surveying {
+		w.budgetPiece()
 	}
 	w.covers[0].reset()
 	w.covers[1].reset()

@@ -82,8 +82,8 @@ func (s *silhouette) add(other *silhouette) {
 
 func areaOf(r image.Rectangle) int { return r.Dx() * r.Dy() }
 
-// cheapest returns the index of the silhouette, among those not taken, whose bounds grow least by holding some pixels. It
-// returns len(open) if it is cheaper to draw them apart.
+// cheapest returns the index of the silhouette, among those not taken, whose bounds grow least by holding some pixels.
+// It returns len(open) if it is cheaper to draw them apart.
 func cheapest(open []silhouette, taken uint64, pixels image.Rectangle) int {
 	best, least := len(open), areaOf(pixels)+drawPixels
 	for free := ^taken & (1<<len(open) - 1); free != 0; free &= free - 1 {
