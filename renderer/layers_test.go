@@ -32,15 +32,23 @@ func (g *rig) stack(mesh *scene.Mesh, count int, step float64, turn mgl64.Mat4) 
 	}
 }
 
+func pixelsAround(x, y, reach int) (centres []mgl64.Vec2) {
+	side := 2*reach + 1
+	for i := range side * side {
+		centres = append(centres, mgl64.Vec2{float64(x-reach+i%side) + 0.5, float64(y-reach+i/side) + 0.5})
+	}
+	return centres
+}
+
 // Layers that are close show their edges through each other, and holes and the overlay show what is far behind.
 func TestSpotsOnLayersAgreeWithTheReference(t *testing.T) {
 	tuning := gpu.CPUTuning
 	tuning.HostPrimitives, tuning.ChunkSize, tuning.BlockSize = 0, 100, 2
 	g, d := forcedRig(t, gpu.Profile{Tuning: tuning}), &dice{Rand: rand.New(rand.NewPCG(*firstSeed, 70))}
-	for range 12 {
+	for range 16 {
 		g.empty()
 		part := rippled(24, anyOf(d, 0, 0, 1.0, 6))
-		for range anyOf(d, 0, 0, 100) {
+		for range anyOf(d, 0, 0, 300) {
 			first := 3 * d.IntN(len(part.Indices)/3)
 			part.Indices = slices.Delete(part.Indices, first, first+3)
 		}
@@ -48,7 +56,7 @@ func TestSpotsOnLayersAgreeWithTheReference(t *testing.T) {
 		turn := mgl64.HomogRotate3D(anyOf(d, 0, 0.3, 1), d.direction())
 		g.stack(sure(scene.NewMesh(part)), 3, anyOf(d, 0.1, 0.5, 3), turn)
 		g.add("far", sheet(12, 250))
-		succeed(g.add("marker", dots(mgl32.Vec3{50, 50, 300})).SetOverlay(d.oneIn(2)))
+		succeed(g.add("marker", sheet(12, 300)).SetOverlay(d.oneIn(4)))
 		camera := flatCamera
 		camera.Ortho, camera.Near = anyOf[float64](d, 0, 100), 1
 		g.view = sure(camera.View(flatPort))
@@ -57,13 +65,29 @@ func TestSpotsOnLayersAgreeWithTheReference(t *testing.T) {
 			if d.oneIn(4) {
 				at.Clip = []mgl64.Vec4{{1, 0, 0, -50}}
 			}
-			g.run(at, ranked(renderer.RankDepth))
+			everyPixel := renderer.Batch(pixelsAround(d.IntN(8)+46, d.IntN(8)+46, 5))
+			everyPixel.Clip = at.Clip
+			g.run(everyPixel)
+			g.run(everyPixel, target(scene.TargetEdge))
 			g.run(at, ranked(renderer.RankSnap), target(scene.TargetAny))
-			g.run(at, target(anyOf(d, scene.TargetEdge, scene.TargetVertex)))
 			at.Snap, at.Crease = []renderer.Snap{anyOf(d, renderer.SnapCorner, renderer.SnapEdge), renderer.SnapFace}, 2
 			g.run(at)
 		}
 	}
+}
+
+// The depth bias of a steep surface reaches a point that is a little behind it.
+func TestAPointShowsThroughTheBiasOfACover(t *testing.T) {
+	tuning := gpu.CPUTuning
+	tuning.HostPrimitives, tuning.BlockSize = 0, 1
+	g := forcedRig(t, gpu.Profile{Tuning: tuning})
+	ramp := sheet(14, 0)
+	for i, v := range ramp.Positions {
+		ramp.Positions[i][2] = 10 + 4*v[1]
+	}
+	g.add("ramp", ramp)
+	g.add("dot", dots(mgl32.Vec3{53.5, 46.5, 10 + 4*46.5 + 3.9}))
+	g.expect("dot", renderer.At(53, 46), radius(2), target(scene.TargetVertex))
 }
 
 func TestASpotLeavesTheHiddenLayersOnTheHost(t *testing.T) {

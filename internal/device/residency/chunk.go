@@ -189,12 +189,12 @@ func (c *Chunk) appendCluster(words []uint32, d *division, index int) ([]uint32,
 	return AppendCluster(words, c.set, c.set.Clusters(), positions[:cluster.Len()])
 }
 
-// layOut returns the chunk's words, in room if they fit, and sets its Contents.
-func (c *Chunk) layOut(room []uint32) []uint32 {
+// layOut returns the chunk's words, written over the given ones if they fit, and sets its Contents.
+func (c *Chunk) layOut(words []uint32) []uint32 {
 	d := c.divide()
 	c.Contents = Contents{Slices: len(d.slices), Clusters: len(d.clusters), HalfWidth: c.set.HalfWidth()}
 	area := 0.0 // of three sides of each cluster's box
-	words := append(room[:0], make([]uint32, d.headerWords())...)
+	words = append(words[:0], make([]uint32, d.headerWords())...)
 	header, done := SliceWords*len(d.slices), 0
 	for i, count := range d.slices {
 		all, first := spatial.EmptyBox(), header

@@ -65,7 +65,7 @@ func (n *Narrower) Backdrop(search *Search, spot image.Rectangle, t *gpu.Tuning)
 		}
 		bias = w.steepest
 	}
-	if !w.backdrop.known || math.IsInf(bias, 1) {
+	if !w.backdrop.known {
 		return Backdrop{}
 	}
 	b := w.backdrop
@@ -97,6 +97,8 @@ func (w *walker) survey(c *[3]corner, position uint32, leaf *boxView) {
 		w.steepest = max(w.steepest, w.biasOf(&t))
 	}
 	switch {
+	case math.IsInf(w.steepest, 1): // anything may show through
+		w.allowed = budget{}
 	case !w.opaque(leaf):
 	case !w.vast(c[:]):
 		w.addToCover(&t, patch{radius: w.radius + w.band})

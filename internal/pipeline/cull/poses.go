@@ -8,7 +8,8 @@ import (
 
 // notePose notes that the walk is about to visit a placement, whose mesh may be in a pose that is not yet deformed.
 func (c *Culler) notePose(p *stage.Placement) {
-	if pose := p.Mesh.Pose(); pose != nil && !pose.IsDeformed() && !(p.Unpickable && c.through()) {
+	pose, skipped := p.Mesh.Pose(), p.Unpickable && c.through()
+	if pose != nil && !pose.IsDeformed() && !skipped {
 		c.undeformed = append(c.undeformed, p.Mesh)
 	}
 }
