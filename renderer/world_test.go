@@ -268,7 +268,7 @@ func TestBadWorldQueriesNameTheirFault(t *testing.T) {
 		"1 origins and 0":                  renderer.Rays([]mgl64.Vec3{one}, nil),
 		"for ray 1":                        renderer.Rays([]mgl64.Vec3{one, nan}, []mgl64.Vec3{one, one}),
 		"negative radius":                  renderer.Sphere(one, -1),
-		"has 0 planes":                     renderer.Convex(nil),
+		"at least one plane":               renderer.Convex(nil),
 		"must be finite and":               renderer.Convex([]mgl64.Vec4{{0, 0, 0, 1}}),
 		"flattens space":                   renderer.OrientedBox(one, one, mgl64.Scale3D(1, 0, 1)),
 		"Window does not go with Ray":      with(renderer.Ray(one, one), window),

@@ -24,7 +24,7 @@ func Check(q *Query, among Shapes) error {
 	if !among.Has(q.Region.Shape) {
 		return wrongShape(q.Region.Shape, among)
 	}
-	if fault := cmp.Or(q.Region.check(), q.Filter.check(), q.checkValues(), q.checkTaken(), q.checkPairs()); fault != nil {
+	if fault := cmp.Or(q.Region.check(), q.checkFilter(), q.checkValues(), q.checkTaken(), q.checkPairs()); fault != nil {
 		return fault
 	}
 	return nil
@@ -32,7 +32,7 @@ func Check(q *Query, among Shapes) error {
 
 // CheckFilter is [Check] for a filter alone.
 func CheckFilter(f *Filter) error {
-	if fault := f.check(); fault != nil {
+	if fault := f.checkFilter(); fault != nil {
 		return fault
 	}
 	return nil
@@ -131,7 +131,7 @@ func (q *Query) checkValues() *Fault {
 	return nil
 }
 
-func (f *Filter) check() *Fault {
+func (f *Filter) checkFilter() *Fault {
 	switch {
 	case f.Target > geom.TargetAny:
 		return faultf("Target", "is unknown: %d", f.Target)
@@ -173,7 +173,7 @@ func (r *Region) check() *Fault {
 		return checkTransform(r.Transform)
 	case Convex:
 		if len(r.Planes) == 0 {
-			return faultf(name, "has 0 planes, and needs at least one")
+			return faultf(name, "is empty, and needs at least one plane")
 		}
 		return checkPlanes(name, r.Planes, MaxConvexPlanes)
 	}

@@ -51,11 +51,12 @@ func (p *Picture) Mark(q renderer.Query, answer *renderer.Result) {
 	}
 	for hit := range answer.Hits() {
 		p.spots = append(p.spots, hit.Position)
-		if q.ByPrimitive || hit.Crease > 0 || hit.Kind == scene.KindEdge || hit.Kind == scene.KindVertex {
+		switch {
+		case q.ByPrimitive || hit.Crease > 0 || hit.Kind == scene.KindEdge || hit.Kind == scene.KindVertex:
 			selected.Add(hit.Item())
-		} else if q.ByFeatureID {
+		case q.ByFeatureID:
 			selected.Add(hit.FeatureIDItem())
-		} else {
+		default:
 			selected.Add(scene.Item{Path: hit.Path})
 		}
 	}
