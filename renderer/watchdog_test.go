@@ -94,3 +94,19 @@ func TestWidePointsAreCutIntoSubmissions(t *testing.T) {
 		return g.summarise(renderer.Rect(0, 0, 100, 100), byPrimitive)
 	})
 }
+
+// Each blade crosses all the others, so occluders hide little of it.
+func TestFacesThatOccludersFailToHideAreCutIntoSubmissions(t *testing.T) {
+	expectSplit(t, func(g *rig) []byte {
+		g.view = pixelView(600, 600)
+		for i := range 60 {
+			sin, cos := math.Sincos(float64(i))
+			blade := panel(0, 0, 600, 600, 0)
+			for k, p := range blade.Positions {
+				blade.Positions[k][2] = 5 + (float32(cos)*(p[0]-300)+float32(sin)*(p[1]-300))/200
+			}
+			g.add("blade", blade)
+		}
+		return g.summarise(renderer.Rect(0, 0, 600, 600))
+	})
+}

@@ -39,6 +39,9 @@ func (j *job) longestPixels() float64 {
 // width returns about how many pixels wide the job's faces are.
 func (j *job) width() float64 { return j.Grain * j.visit.usualPixels }
 
+// nearEye reports whether the job's box reaches the plane of the eye. Then the area of its faces is a wild guess.
+func (j *job) nearEye() bool { return math.IsInf(j.visit.mostPixels, 1) }
+
 func (j *job) coarse() bool { return j.width() >= coarsePixels }
 
 // A batchKey is what the jobs of one batch have in common.

@@ -90,7 +90,7 @@ func (c *Culler) addOccluders(coarse []*job, tile image.Rectangle, t *gpu.Tuning
 	for ; n < len(c.occluders) && clustersLeft > 0 && areaLeft > 0; n++ {
 		j := c.occluders[n]
 		clustersLeft -= j.Clusters
-		if !math.IsInf(j.visit.mostPixels, 1) { // near the eye its area is a wild guess
+		if !j.nearEye() {
 			areaLeft -= j.area
 		}
 	}
@@ -133,11 +133,14 @@ func (j *job) estimate(tile spatial.Rect) {
 	j.cost = clusters*script.ClusterCost + int(max(j.fill, overdraw, strokes))
 }
 
-// discount lowers a job's estimates, as occluders will hide most of it.
+// discount lowers a job's estimates, as occluders will hide most of it. Its cost must hold even if they hide nothing,
+// so that is lowered only where it was a wild guess.
 func (j *job) discount() {
 	const clusterShare, pixelShare = 2, 64
 	j.work = j.Clusters / clusterShare
-	j.cost = j.Clusters*script.ClusterCost + j.cost/pixelShare
+	if j.nearEye() {
+		j.cost = j.Clusters*script.ClusterCost + j.cost/pixelShare
+	}
 }
 
 // A pace sizes the rounds of coarse faces. The first ends when it may have covered the tile layers times, and each
