@@ -53,7 +53,17 @@ func (w *Window) CheckPresent(d *gpu.Device) error {
 		return err
 	}
 	defer s.Destroy()
-	return s.remake()
+	if err := s.remake(); err != nil {
+		return err
+	}
+	// Asking the display waits until it has taken the images. SwiftShader would free them first, which X treats as fatal.
+	_, err = s.capabilities()
+	return err
+}
+
+func (s *Swapchain) capabilities() (can vk.SurfaceCapabilitiesKHR, err error) {
+	err = s.device.Instance.GetPhysicalDeviceSurfaceCapabilitiesKHR(s.physical(), s.surface, &can)
+	return can, err
 }
 
 func (s *Swapchain) newSemaphore() (vk.Semaphore, error) {
@@ -65,8 +75,8 @@ func (s *Swapchain) newSemaphore() (vk.Semaphore, error) {
 func (s *Swapchain) remake() error {
 	d, viewport := s.device, s.window.Viewport()
 	s.release()
-	var can vk.SurfaceCapabilitiesKHR
-	if err := d.Instance.GetPhysicalDeviceSurfaceCapabilitiesKHR(s.physical(), s.surface, &can); err != nil {
+	can, err := s.capabilities()
+	if err != nil {
 		return err
 	}
 	if can.SupportedUsageFlags&vk.ImageUsageTransferDstBit == 0 {
