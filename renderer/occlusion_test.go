@@ -110,13 +110,14 @@ func (g *rig) addTower() {
 }
 
 func TestFacesBehindTheirTwinsAreDroppedAndNoPixelChanges(t *testing.T) {
+	const side = 200 // one tile on any device: a face is counted in each tile that its cluster meets
 	occluded, plain := occlusionRigs(t)
 	occluded.addTower()
 	plain.addTower()
 	for _, near := range []float64{1, 30.1} {
 		above := scene.Camera{Eye: mgl64.Vec3{50, 50, 10}, Target: mgl64.Vec3{50, 50}, Up: mgl64.Vec3{1, 3}, Ortho: 150}
 		above.Near, above.Far = near, 200
-		view := sure(above.View(scene.Viewport{Width: 640, Height: 640}))
+		view := sure(above.View(scene.Viewport{Width: side, Height: side}))
 		for _, opts := range []pickpass.Options{
 			{}, {Cull: pickpass.CullBack}, {MinDistance: 25.1},
 			{Clip: []mgl64.Vec4{{0.1, 0, -1, -30}}}, {Clip: []mgl64.Vec4{{0, 0, -1, -7.1}}, Cull: pickpass.CullBack},
@@ -129,7 +130,7 @@ func TestFacesBehindTheirTwinsAreDroppedAndNoPixelChanges(t *testing.T) {
 				t.Errorf("near %g, %+v: too little is in view", near, opts)
 			}
 		}
-		everything := renderer.Rect(0, 0, 640, 640)
+		everything := renderer.Rect(0, 0, side, side)
 		got, without := sure(occluded.Select(view, everything)).Stats(), sure(plain.Select(view, everything)).Stats()
 		if 4*got.Drawn > without.Drawn {
 			t.Errorf("near %g: %d faces are drawn, of %d", near, got.Drawn, without.Drawn)
