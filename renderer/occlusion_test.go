@@ -49,15 +49,15 @@ var officeCameras = map[string]scene.Camera{
 }
 
 // occlusionRigs returns a rig that draws behind occluders, and one that draws in one round with the least culling.
-func occlusionRigs(t *testing.T) (occluded, plain *rig) {
-	eager, never := gpu.CPUTuning, gpu.CPUTuning
+func occlusionRigs(t *testing.T, tuning gpu.Tuning) (occluded, plain *rig) {
+	eager, never := tuning, tuning
 	eager.OccluderPixels = math.MinInt
 	never.OccluderPixels, never.OcclusionSteps = math.MaxInt, 1
 	return forcedRig(t, gpu.Profile{Tuning: eager}), forcedRig(t, gpu.Profile{Tuning: never})
 }
 
 func officeRigs(t *testing.T) (occluded, plain *rig) {
-	occluded, plain = occlusionRigs(t)
+	occluded, plain = occlusionRigs(t, gpu.CPUTuning)
 	occluded.addOffices()
 	plain.addOffices()
 	return occluded, plain
@@ -110,8 +110,9 @@ func (g *rig) addTower() {
 }
 
 func TestFacesBehindTheirTwinsAreDroppedAndNoPixelChanges(t *testing.T) {
-	const side = 200 // one tile on any device: a face is counted in each tile that its cluster meets
-	occluded, plain := occlusionRigs(t)
+	// Only large faces are taken off the count. In one tile, and with a GPU's tuning, every face here is large.
+	const side = 200
+	occluded, plain := occlusionRigs(t, gpu.GPUTuning)
 	occluded.addTower()
 	plain.addTower()
 	for _, near := range []float64{1, 30.1} {
