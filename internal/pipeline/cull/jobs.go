@@ -90,6 +90,7 @@ func (w Wave) Ask(store *residency.Store) {
 // with coarse faces before the rest: they hide the most for the least work.
 func (c *Culler) Sort(w Wave) {
 	c.dropJobs()
+	spare := w.anyObjects()
 	for i := range w {
 		v := &w[i]
 		of := &c.contexts[v.context]
@@ -100,7 +101,7 @@ func (c *Culler) Sort(w Wave) {
 			}
 			continue
 		}
-		k := batchKey{GroupKey: v.chunk.Key(of.flags), buffer: of.set.Part.Buffer}
+		k := batchKey{v.chunk.Key(of.flags), spare, of.set.Part.Buffer}
 		j := job{visit: v, table: noRows, Contents: v.chunk.Times(1, of.stretch)}
 		if v.block != nil {
 			k.objects = v.block.Page
@@ -132,6 +133,17 @@ func drawOrder(c residency.Class) residency.Class {
 
 // coarsePixels is the width on screen from which a face is coarse.
 const coarsePixels = 16
+
+// anyObjects returns the page of one of the wave's blocks, or nil. A job that reads no block takes it too, and so can
+// share a batch with those that do.
+func (w Wave) anyObjects() *residency.Page {
+	for i := range w {
+		if w[i].block != nil {
+			return w[i].block.Page
+		}
+	}
+	return nil
+}
 
 // numberOf returns the index of a key in batchKeys, to which it adds the key if need be.
 func (c *Culler) numberOf(k batchKey) int32 {
