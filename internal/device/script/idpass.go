@@ -74,9 +74,14 @@ func (s *Slot) startIDPass(p *Pass) {
 func (s *Slot) endPass(p *Pass) {
 	r := &s.recorder
 	r.VK.CmdEndRenderPass(r.Cmd)
-	if p.Plane.Words > 0 {
-		plane, ids := s.place(p.Plane), s.targets[p.Format].ids
-		r.VK.CmdCopyImageToBuffer(r.Cmd, ids.Handle, vk.ImageLayoutTransferSrcOptimal, plane.handle, r.areaOf(p, plane))
+	if p.Plane.Words == 0 {
+		return
+	}
+	const copied, read = vk.ImageLayoutTransferSrcOptimal, vk.ImageLayoutShaderReadOnlyOptimal
+	plane, ids := s.place(p.Plane), s.targets[p.Format].ids
+	r.VK.CmdCopyImageToBuffer(r.Cmd, ids.Handle, copied, plane.handle, r.areaOf(p, plane))
+	if ids == s.descriptors.sampled { // later dispatches bind it, even if they never read it
+		r.Transition(ids, gpu.TransferRead, copied, gpu.ComputeRead, read)
 	}
 }
 

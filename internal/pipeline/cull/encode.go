@@ -112,6 +112,7 @@ func (c *Culler) Cull(p *Pass, round Round, consume func(*Batch)) error {
 			b.Trims = b.Trims || j.visit.vast && k.Class.Arity() == 3
 			b.AllSmall = b.AllSmall && j.longestPixels() <= p.Small
 			b.Reach = b.Reach.Union(j.reach)
+			b.Coarse = b.Coarse || j.coarse()
 		}
 		if i+1 == len(round.jobs) || round.jobs[i+1].batchKey != j.batchKey {
 			c.dispatch(p, k, consume)

@@ -60,6 +60,8 @@ type Batch struct {
 	Trims bool
 	// AllSmall says that no primitive is longer than Pass.Small, and so there is no large list.
 	AllSmall bool
+	// Coarse says that some of the jobs that the device culls are mostly of large faces.
+	Coarse bool
 	// Reach holds the pixels of the tile that the primitives may cover.
 	Reach image.Rectangle
 	// Masks, unless 0, is the offset of a word for each entry, with a bit set for each primitive to draw.

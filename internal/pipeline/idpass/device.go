@@ -111,11 +111,14 @@ func (p *Pass) render(b *cull.Batch) {
 	if p.drawsOverBuffer(b) {
 		pass.Area = b.Reach.Intersect(pass.Tile)
 		pass.Plane, pass.RowLength = p.Buffer.Owners(), p.Buffer.RowLength()
+	} else if p.partial {
+		pass.Keep = false // the merge would read IDs that are undefined
 	}
 	if pass.Area.Empty() {
 		return
 	}
 	p.holds = b.Class
+	p.partial = p.drawsOverBuffer(b)
 	call, _ := p.draw(b)
 	s.BeginPass(pass)
 	s.DrawIndirect(&call, b.DrawArgs())

@@ -36,6 +36,7 @@ type Pass struct {
 	// Buffer is the visibility buffer of the current tile.
 	Buffer   visibility.Buffer
 	holds    residency.Class // what the attachments hold, or residency.Classes if nothing
+	partial  bool            // the ID attachment holds only the area that was last copied into it
 	occluded bool            // the tile's occluders have been drawn
 }
 
@@ -144,8 +145,9 @@ func (p *Pass) draw(b *cull.Batch) (call script.Call, vertices int) {
 }
 
 // drawsOverBuffer reports whether the render pass draws a batch straight over the visibility buffer. It can where the
-// attachment has the very words of the buffer's only plane. Otherwise merge.comp joins the two.
-func (p *Pass) drawsOverBuffer(b *cull.Batch) bool { return p.Format == script.Keyed && b.Slices > 0 }
+// attachment has the very words of the buffer's only plane. That costs two copies of all that the batch may reach, so
+// it pays only for coarse faces. Otherwise merge.comp joins the two, over no more than was drawn.
+func (p *Pass) drawsOverBuffer(b *cull.Batch) bool { return p.Format == script.Keyed && b.Coarse }
 
 // renderPass returns a pass over the whole tile, which starts empty.
 func (p *Pass) renderPass() script.Pass {
