@@ -35,7 +35,7 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 		}
 	}
 	left, least := c.chosen, max((tile.Dx()*tile.Dy()+leastRoundPixels)/t.RoundPixels, 1)
-	if c.addOccluders(left[:totals[0].jobs], tile, t) {
+	if coarse := left[:totals[0].jobs]; !c.mostlyCutouts(coarse) && c.addOccluders(coarse, tile, t) {
 		// The occluders hide most of the coarse faces, which need no rounds of their own.
 		totals[1].jobs += totals[0].jobs
 		totals[0].jobs = 0
@@ -69,6 +69,20 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 		}
 	}
 	return c.rounds
+}
+
+// mostlyCutouts reports whether cutouts make most of some jobs' fill. Those are poor occluders, as all that is behind
+// their holes must still be drawn, and they need their own pace.
+func (c *Culler) mostlyCutouts(jobs []*job) bool {
+	excess := 0.0
+	for _, j := range jobs {
+		if c.paceAt(j) == cutoutPace {
+			excess += j.fill
+		} else {
+			excess -= j.fill
+		}
+	}
+	return excess > 0
 }
 
 // addOccluders adds a round for the largest of the coarse faces, if those would otherwise cover the tile many times. It
