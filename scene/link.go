@@ -88,7 +88,7 @@ func (n *Node) Add(spec Spec) (*Node, error) {
 	err = n.locked(func() error {
 		err := n.checkSize(child)
 		if err == nil {
-			n.link(n.scene.register(child))
+			n.link(n.scene.register(child, spec.Identity))
 		}
 		return err
 	})
@@ -227,6 +227,7 @@ func (n *Node) remove() {
 		}
 	}
 	delete(n.scene.nodes, n.id)
+	n.setIdentity("")
 	n.unlinkJoints()
 	n.removed, n.mesh, n.instances, n.controls = true, nil, nil, nil
 }

@@ -35,10 +35,14 @@ const (
 	Unselectable                      // as if each node were [Spec.Unpickable]
 )
 
-// A Spec describes a new node. The zero value is an unnamed group.
+// A Spec describes a new node. The zero value is an unnamed node that shows nothing.
 type Spec struct {
 	// Name is any text. It need not be unique.
 	Name string
+	// Identity, unless empty, makes the node a group: what its subtree shows is one thing to the user, as the leaves,
+	// frame and handle of a door are. It should stay the same from one version of a model to the next, and need not be
+	// unique. See [Path.Group] and [Scene.FindGroups].
+	Identity string
 	// Transform maps the node's space to its parent's. The zero matrix is the identity.
 	Transform mgl64.Mat4
 	Mesh      *Mesh
@@ -91,6 +95,7 @@ type Node struct {
 
 	id        uint64
 	name      string
+	group     *group // nil unless it has an identity
 	mesh      *Mesh
 	instances *stage.Instances
 	custom    Custom
@@ -206,6 +211,7 @@ func (n *Node) spec() Spec {
 		Name: n.name, Transform: n.transform.Mat4(), Mesh: n.posedMesh(), Key: n.key, Mask: n.mask, Status: n.status,
 		Unpickable: n.unpickable, Blocks: n.blocks, Overlay: n.overlay, Custom: n.custom, Selectability: n.selectability,
 		Unclipped: n.unclipped, ScreenSized: n.screenSized, FacesEye: n.facesEye, FeatureIDs: n.currentFeatureIDs(),
+		Identity: n.identity(),
 	}
 	light, drives := n.controls.lightAndDrives()
 	spec.Drives = cloneOrNil(drives)
@@ -266,13 +272,16 @@ func (n *Node) Children() (children []*Node) {
 
 // Paths returns the path of each occurrence of the node.
 func (n *Node) Paths() (paths []Path) {
-	n.read(func() {
-		for o := range n.occurrences {
-			if !o.state.withdrawn {
-				paths = append(paths, o.step.path(-1))
-			}
+	n.read(func() { paths = n.appendPaths(nil) })
+	return paths
+}
+
+func (n *Node) appendPaths(paths []Path) []Path {
+	for o := range n.occurrences {
+		if !o.state.withdrawn {
+			paths = append(paths, o.step.path(-1))
 		}
-	})
+	}
 	return paths
 }
 

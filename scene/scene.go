@@ -36,7 +36,8 @@ type Scene struct {
 	holder      //nolint:unused // stage.Of reaches it
 	root        *Node
 	nodes       map[uint64]*Node
-	serial      uint64 // the last one given to a node or a link
+	groups      map[string][]*group // by identity
+	serial      uint64              // the last one given to a node or a link
 	occurrences int
 	isolation   *isolation // nil unless a set is isolated
 
@@ -47,9 +48,9 @@ type Scene struct {
 
 // New returns a scene with only a root.
 func New() *Scene {
-	s := &Scene{nodes: map[uint64]*Node{}}
+	s := &Scene{nodes: map[uint64]*Node{}, groups: map[string][]*group{}}
 	s.backlog.turn = make(chan struct{}, 1)
-	s.root = s.register(&Node{transform: spatial.Identity()})
+	s.root = s.register(&Node{transform: spatial.Identity()}, "")
 	top := &link{child: s.root}
 	s.root.parents = []*link{top}
 	s.addOccurrences(nil, top)
@@ -59,10 +60,11 @@ func New() *Scene {
 
 func (s *Scene) stage() *stage.Stage { return stage.Of(s) }
 
-func (s *Scene) register(n *Node) *Node {
+func (s *Scene) register(n *Node, identity string) *Node {
 	s.serial++
 	n.scene, n.id = s, s.serial
 	s.nodes[n.id] = n
+	n.setIdentity(identity)
 	return n
 }
 
@@ -83,7 +85,7 @@ func (s *Scene) NewNode(spec Spec) (*Node, error) {
 	}
 	s.stage().Lock()
 	defer s.stage().Unlock()
-	return s.register(n), nil
+	return s.register(n, spec.Identity), nil
 }
 
 // Node finds a node by its [Node.ID], or returns nil if it has been removed.

@@ -81,7 +81,7 @@ func (c *command) main(files []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.loader.SetAlphaCutoff(j.AlphaCutoff); err != nil {
+	if err := c.loader.Follow(j.AlphaCutoff, j.Identity); err != nil {
 		return err
 	}
 	m, err := c.open(files)

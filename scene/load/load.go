@@ -92,6 +92,9 @@ func read(f fs.File, name string, side folder, opts *Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	if opts.Identity != "" && !takeIdentities(d.Nodes, opts.Identity) {
+		in.Warn("no node has %q in its extras, so there are no groups", opts.Identity)
+	}
 	m, err := build(d, opts.Parent)
 	if err != nil {
 		return nil, err

@@ -47,18 +47,6 @@ func (m *Model) Properties(id scene.FeatureID) json.RawMessage {
 	return m.tables[id.Key-1].Row(id.ID)
 }
 
-// Extras returns the extras of the nearest glTF node that has any, at or above the end of a path, and the path of
-// that node. Exporters tend to put them on a group above the meshes. The JSON is one line that is safe to print, and
-// belongs to the model: only read it. It is nil if there are none.
-func (m *Model) Extras(at scene.Path) (extras json.RawMessage, of scene.Path) {
-	for ok := m != nil && m.extras != nil; ok; at, ok = at.Parent() {
-		if _, instance := at.Instance(); !instance && m.extras[at.Node()] != nil {
-			return m.extras[at.Node()], at
-		}
-	}
-	return nil, scene.Path{}
-}
-
 // A Camera is one of a file's cameras, placed in the model's space. Its Target is one unit
 // ahead of its Eye.
 type Camera struct {

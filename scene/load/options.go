@@ -34,6 +34,9 @@ type Options struct {
 	// AlphaCutoff, from 0 to 1, gives blended materials holes where their alpha is below it, so that the
 	// clear part of a leaf or a sprite takes no click. Zero makes none.
 	AlphaCutoff float64
+	// Identity names a key of glTF extras, such as "id". A node whose extras give it a string or a number is a group,
+	// with that as its [scene.Spec.Identity].
+	Identity string
 	// Progress is told how many bytes have been read, on the calling goroutine. The total grows
 	// as side files are opened. A load that succeeds ends with a call in which both are equal.
 	Progress func(done, total int64)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -29,6 +30,7 @@ func (c *Command) Loader() *Loader {
 	l := &Loader{command: c}
 	c.Flags.StringVar(&l.Options.GLTFScene, "gltf-scene", "", "load the glTF scene of this `name` or number")
 	c.Flags.BoolVar(&l.Options.AllowOutside, "allow-outside", false, "let a glTF read files outside its own folder")
+	c.Flags.StringVar(&l.Options.Identity, "identity", "", "make a group of each glTF node with this `key` in its extras")
 	c.Flags.Func("alpha-cutoff", "give blended materials holes where their `alpha` is below this", func(s string) error {
 		cutoff, err := strconv.ParseFloat(s, 64)
 		if err != nil || !(cutoff >= 0 && cutoff <= 1) {
@@ -58,15 +60,22 @@ func limitFlag[T int | int64](c *Command, limit *T, name, unit string) {
 	})
 }
 
-// SetAlphaCutoff applies a job's alpha cutoff, unless that is nil.
-func (l *Loader) SetAlphaCutoff(cutoff *float64) error {
-	if cutoff == nil {
+// Follow applies a job's alpha cutoff and key of identities, each unless it is nil.
+func (l *Loader) Follow(alphaCutoff *float64, identity *string) error {
+	return cmp.Or(
+		follow(l.command, &l.Options.AlphaCutoff, alphaCutoff, "alpha_cutoff"),
+		follow(l.command, &l.Options.Identity, identity, "identity"))
+}
+
+// follow sets an option to the value of a job's key, unless that is nil or the key's flag was given too.
+func follow[T any](c *Command, option, value *T, key string) error {
+	if value == nil {
 		return nil
 	}
-	if l.command.Given("alpha-cutoff") != "" {
-		return Usagef(`-alpha-cutoff conflicts with the job's "alpha_cutoff": give one`)
+	if flag := strings.ReplaceAll(key, "_", "-"); c.Given(flag) != "" {
+		return Usagef("-%s conflicts with the job's %q: give one", flag, key)
 	}
-	l.Options.AlphaCutoff = *cutoff
+	*option = *value
 	return nil
 }
 

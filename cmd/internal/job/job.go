@@ -28,8 +28,9 @@ type Job struct {
 	// Queries yields Count queries. It parses them as it goes, since they take many times their text.
 	Queries iter.Seq2[int, renderer.Query]
 	Count   int
-	// AlphaCutoff is for the loader, and nil unless the job has one.
+	// AlphaCutoff and Identity are for the loader. Each is nil unless the job has it.
 	AlphaCutoff *float64
+	Identity    *string
 	// Animation is nil unless the job has one.
 	Animation Animation
 
@@ -62,7 +63,8 @@ func Parse(r io.Reader) (*Job, error) {
 	if err := checkSyntax(data); err != nil {
 		return nil, err
 	}
-	known := append([]string{"viewport", "camera", "queries", "alpha_cutoff", "animation"}, names(sharedKeys)...)
+	known := []string{"viewport", "camera", "queries", "alpha_cutoff", "identity", "animation"}
+	known = append(known, names(sharedKeys)...)
 	members, err := value(bytes.TrimSpace(data)).members(known)
 	if err != nil {
 		return nil, err
@@ -165,6 +167,10 @@ func (j *Job) set(m member) error {
 	case "alpha_cutoff":
 		cutoff, err := numberIf(m.value, "from 0 to 1", func(n float64) bool { return n >= 0 && n <= 1 })
 		j.AlphaCutoff = &cutoff
+		return named(m.key, err)
+	case "identity":
+		key, err := m.value.text()
+		j.Identity = &key
 		return named(m.key, err)
 	case "animation":
 		var err error

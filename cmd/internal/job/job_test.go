@@ -109,6 +109,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"<html>":                                                    "line 1, column 1: not JSON",
 		head:                                                        "unexpected end",
 		head + `"queries":[]}` + "\n{}":                             "line 2, column 1: not JSON: invalid character '{' after top-level value",
+		head + `"queries":[],"identity":1}`:                         `"identity" must be text`,
 		head + `"queries":[],"alpha_cutoff":1.5}`:                   `"alpha_cutoff" must be from 0 to 1`,
 		withQuery(`{"at":[1,2],"feature_label":7}`):                 `"feature_label" must be text`,
 		head + `"queries":[],"Cull":"none","cull":"back"}`:          `key "cull" appears twice`,
