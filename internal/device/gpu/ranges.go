@@ -66,6 +66,13 @@ func (r *Ranges) Free(offset, size uint64) {
 	r.used -= size
 }
 
+// Grow adds free space at the end.
+func (r *Ranges) Grow(by uint64) {
+	r.size += by
+	r.used += by
+	r.Free(r.size-by, by)
+}
+
 // AlignUp rounds n up to a multiple of align. An align of 0 is taken as 1.
 func AlignUp(n, align uint64) uint64 {
 	align = max(align, 1)

@@ -16,11 +16,14 @@ const firstPageWords = 1 << 17
 // A Page is a buffer that fits one binding.
 type Page struct {
 	buffer *gpu.Buffer
+	move   *move      // nil unless the page has grown, and its old buffer is still needed
 	free   gpu.Ranges // in words
+	peak   uint64     // the most words that have been in use
 	// oversized says that the page is longer than a texel view. It was made for one cutout, and takes nothing else.
 	oversized bool
 	// asked is the last query that asked for anything on the page, and held the last that went in flight reading it.
 	asked, held uint64
+	loaded      uint64 // the last query whose script may name the buffer
 }
 
 // evicted reports whether a page that is not nil has lost its buffer, and all that was on it.
@@ -29,6 +32,7 @@ func (p *Page) evicted() bool { return p != nil && p.buffer == nil }
 func (p *Page) destroy() {
 	p.buffer.Destroy()
 	p.buffer = nil
+	p.endMove()
 }
 
 // Range returns all of the page, or the zero Range if it is nil.
@@ -68,11 +72,11 @@ type pool struct {
 	expected int
 }
 
-// allocate finds room for an extent of the given words, adding a page if it must. Coming is the total words
-// about to be allocated, this extent included, and sizes a new page.
-func (p *pool) allocate(g *gpu.Device, e *Extent, words, coming int) error {
+// allocate finds room in a pool for an extent of the given words. If it must, it grows a page, or else adds one, and
+// evicts others while there is no room for that. Coming is the total words about to be allocated, this extent included.
+func (s *Store) allocate(p *pool, e *Extent, words, coming int) error {
 	// Only a cutout can be larger than a view, and those are read as storage buffers.
-	if words > script.StorageWords(g) {
+	if words > script.StorageWords(s.gpu) {
 		return fmt.Errorf("a cutout of %d bytes is larger than the device's storage buffers", 4*words)
 	}
 	for _, page := range p.pages {
@@ -80,17 +84,39 @@ func (p *pool) allocate(g *gpu.Device, e *Extent, words, coming int) error {
 			return nil
 		}
 	}
-	const usage = vk.BufferUsageStorageBufferBit | vk.BufferUsageUniformTexelBufferBit | vk.BufferUsageTransferDstBit
-	for size := max(p.nextPageWords(g, coming), words); ; size = max(size/4&^3, words) {
-		buffer, err := g.NewBuffer(4*uint64(size), usage, gpu.DeviceLocal)
-		if err == nil {
-			page := &Page{buffer: buffer, free: gpu.NewRanges(uint64(size)), oversized: size > script.RangeWords(g)}
-			p.pages = append(p.pages, page)
-			page.place(e, words)
+	more := max(p.growthWords(s.gpu, coming), words)
+	for _, page := range p.pages {
+		if s.grow(page, words, more) && page.place(e, words) {
 			return nil
 		}
-		if size == words || !errors.Is(err, gpu.ErrNoRoom) {
+	}
+	for {
+		page, err := newPage(s.gpu, words, max(p.growthWords(s.gpu, coming), words))
+		if err == nil {
+			p.pages = append(p.pages, page)
+			page.place(e, words)
+		}
+		if !errors.Is(err, gpu.ErrNoRoom) || !s.Evict() {
 			return err
+		}
+	}
+}
+
+func newPageBuffer(g *gpu.Device, words int) (*gpu.Buffer, error) {
+	const usage = vk.BufferUsageStorageBufferBit | vk.BufferUsageUniformTexelBufferBit |
+		vk.BufferUsageTransferSrcBit | vk.BufferUsageTransferDstBit
+	return g.NewBuffer(4*uint64(words), usage, gpu.DeviceLocal)
+}
+
+// newPage makes a page of most words, or of as few as least if memory is short.
+func newPage(g *gpu.Device, least, most int) (*Page, error) {
+	for size := most; ; size = max(size/4&^3, least) {
+		buffer, err := newPageBuffer(g, size)
+		if err == nil {
+			return &Page{buffer: buffer, free: gpu.NewRanges(uint64(size)), oversized: size > script.RangeWords(g)}, nil
+		}
+		if size == least || !errors.Is(err, gpu.ErrNoRoom) {
+			return nil, err
 		}
 	}
 }
@@ -100,13 +126,14 @@ func (p *Page) place(e *Extent, words int) bool {
 	at, ok := p.free.Alloc(uint64(words), 4)
 	if ok {
 		e.Page, e.At, e.words = p, uint32(at), uint32(words)
+		p.peak = max(p.peak, p.free.Used())
 	}
 	return ok
 }
 
-// nextPageWords returns the best size for another page. Each page costs a query some dispatches, so they grow quickly
+// growthWords returns how much room to add to a full pool. That takes a copy or another page, so the pool grows quickly
 // until the scene would fit.
-func (p *pool) nextPageWords(g *gpu.Device, coming int) int {
+func (p *pool) growthWords(g *gpu.Device, coming int) int {
 	held := 0
 	for _, page := range p.pages {
 		held += int(page.free.Size())
@@ -115,14 +142,16 @@ func (p *pool) nextPageWords(g *gpu.Device, coming int) int {
 	return min(max(coming, growth, held/8, firstPageWords), script.RangeWords(g)) &^ 3
 }
 
-// trim frees the empty pages. With keepSmall it keeps those of the least size, for a mesh that is replaced each frame.
-func (p *pool) trim(keepSmall bool) {
+// trim takes out the pages that have lost most of their contents, and gives each to discard. The rest of those contents
+// are uploaded again when they are needed. With keepSmall it keeps the pages of the least size, for a mesh that is
+// replaced each frame.
+func (p *pool) trim(keepSmall bool, discard func(*Page)) {
 	p.pages = slices.DeleteFunc(p.pages, func(page *Page) bool {
 		small := page.free.Size() <= firstPageWords && !page.oversized
-		if page.free.Used() > 0 || keepSmall && small {
+		if page.free.Used() > page.peak/4 || keepSmall && small {
 			return false
 		}
-		page.destroy()
+		discard(page)
 		return true
 	})
 }

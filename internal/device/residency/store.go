@@ -1,7 +1,6 @@
 package residency
 
 import (
-	"errors"
 	"maps"
 	"slices"
 
@@ -35,7 +34,8 @@ type Store struct {
 	evictions       int
 	classifications uint64
 	retired         []retired
-	untrimmed       bool   // some page may be empty
+	retiredBuffers  []retiredBuffer
+	untrimmed       bool   // some page may have lost most of its contents
 	reposed         bool   // a sweep has just retired a pose of a mesh that is still in the scene
 	releases        uint64 // Stage.Releases at the last sweep
 	swept           int    // how many meshes and trees the last sweep kept
@@ -87,18 +87,19 @@ func (s *Store) Begin(oldest uint64) uint64 {
 }
 
 func (s *Store) next(oldest uint64) uint64 {
-	s.freeRetired(oldest)
+	s.oldest = oldest
+	s.freeRetired()
+	s.freeOldBuffers()
 	s.forget()
 	s.query++
-	s.oldest = oldest
 	return s.query
 }
 
-// freeRetired frees the extents that no query from oldest on may read, and the pages that this leaves empty. If
+// freeRetired frees the extents that no query in flight may read, and the pages that this leaves nearly empty. If
 // meshes have only changed their poses, the pages wait for one more query, which is likely to fill them again.
-func (s *Store) freeRetired(oldest uint64) {
+func (s *Store) freeRetired() {
 	ended := 0
-	for ended < len(s.retired) && s.retired[ended].lastUser < oldest {
+	for ended < len(s.retired) && s.retired[ended].lastUser < s.oldest {
 		s.retired[ended].free()
 		ended++
 	}
@@ -110,12 +111,12 @@ func (s *Store) freeRetired(oldest uint64) {
 	s.reposed = false
 }
 
-// trim frees the empty pages.
+// trim frees the pages that are nearly empty.
 func (s *Store) trim() {
 	s.untrimmed = false
 	hasMeshes := len(s.meshes)+len(s.outdated) > 0
-	s.geometry.trim(hasMeshes)
-	s.objects.trim(hasMeshes)
+	s.geometry.trim(hasMeshes, s.discard)
+	s.objects.trim(hasMeshes, s.discard)
 }
 
 // Continue says that the device has finished with what the query has asked for so far.
@@ -234,8 +235,23 @@ func (s *Store) Pending() int { return s.pending }
 
 // A Delivery is what one Load sent.
 type Delivery struct {
-	Bytes  int
-	staged []*bool
+	Bytes   int
+	staged  []*bool
+	uploads []upload
+}
+
+// An upload is an extent's words on their way to a buffer.
+type upload struct {
+	*Extent
+	buffer *gpu.Buffer
+	at     uint32
+	move   *move // nil unless one writes over the extent
+}
+
+// lasts reports whether later queries will find the words. The extent may have left its place since, or a frame that
+// has not run yet may repeat its page's move.
+func (u *upload) lasts() bool {
+	return u.Page != nil && u.Page.buffer == u.buffer && u.At == u.at && (u.move == nil || u.move.copies == 1)
 }
 
 // Stage registers a ready flag for Commit to set.
@@ -247,7 +263,10 @@ func (d *Delivery) Commit() {
 	for _, ready := range d.staged {
 		*ready = true
 	}
-	d.staged = nil
+	for _, u := range d.uploads {
+		u.ready = u.ready || u.lasts()
+	}
+	d.staged, d.uploads = nil, nil
 }
 
 // Load allocates everything that has been asked for and is not on the device. It writes the words directly to
@@ -266,6 +285,11 @@ func (s *Store) Load(to *script.Script, d *Delivery) error {
 				return err
 			}
 			missing = missing[n:]
+		}
+	}
+	for page := range s.pages {
+		if page.asked == s.query {
+			s.bind(to, d, page)
 		}
 	}
 	return nil
@@ -319,8 +343,13 @@ func (s *Store) load(to *script.Script, d *Delivery, pool *pool, missing []conte
 			p.ready = true
 			continue
 		}
+		s.bind(to, d, p.Page)
 		to.Upload(p.Page.buffer, int(p.At), p.words)
-		d.Stage(&p.ready)
+		sent := upload{Extent: p.Extent, buffer: p.Page.buffer, at: p.At}
+		if p.Page.move.covers(p.Extent) {
+			sent.move = p.Page.move
+		}
+		d.uploads = append(d.uploads, sent)
 	}
 	return nil
 }
@@ -346,19 +375,12 @@ func (s *Store) place(pool *pool, parcels []parcel) error {
 	return nil
 }
 
-// allocate is pool.allocate, but evicts pages while there is no room.
-func (s *Store) allocate(pool *pool, e *Extent, words, coming int) error {
-	for {
-		err := pool.allocate(s.gpu, e, words, coming)
-		if !errors.Is(err, gpu.ErrNoRoom) || !s.Evict() {
-			return err
-		}
-	}
-}
-
 // Destroy frees everything. No query may be in flight.
 func (s *Store) Destroy() {
 	s.geometry.destroy()
 	s.objects.destroy()
+	for _, b := range s.retiredBuffers {
+		b.Destroy()
+	}
 	*s = Store{}
 }

@@ -64,7 +64,7 @@ func (s *Script) Continue(whole, part []uint32) []uint32 {
 	clear(s.commands)
 	clear(s.uploads)
 	s.Input, s.commands, s.uploads = s.Input[:s.shared], s.commands[:0], s.uploads[:0]
-	s.staged = 0
+	s.moves, s.staged = nil, 0
 	for _, u := range s.postponed {
 		s.Upload(u.to, u.at, u.words)
 	}

@@ -108,12 +108,19 @@ func (s *Slot) recordFirstBarriers(script *Script) {
 }
 
 func (s *Slot) recordUploads(script *Script) error {
-	if len(script.uploads) == 0 && !s.inputCopied {
+	if !script.HasUploads() && !s.inputCopied {
 		return nil
 	}
 	r := &s.recorder
 	// An earlier query may be reading, or itself uploading, the same words.
-	r.Barrier(anyUse, gpu.TransferWrite)
+	r.Barrier(anyUse, transferUse)
+	for _, m := range script.moves {
+		if err := s.charge(int(m.from.Size / 4)); err != nil {
+			return err
+		}
+		r.Copy(m.to.Handle, 0, m.from.Handle, 0, m.from.Size)
+		r.Barrier(gpu.TransferWrite, gpu.TransferWrite)
+	}
 	for _, c := range s.staging.copies {
 		if err := s.charge(int(c.size / 4)); err != nil {
 			return err

@@ -18,6 +18,7 @@ type Script struct {
 	Barriers int
 
 	commands    []command
+	moves       []move
 	uploads     []upload
 	staged      int // words of uploads
 	sizes       [stores]int
@@ -104,6 +105,9 @@ type upload struct {
 	words []uint32
 }
 
+// A move is a copy of all of one buffer to the start of another.
+type move struct{ to, from *gpu.Buffer }
+
 // Reset empties the script, and lets go of its buffers.
 func (s *Script) Reset() {
 	clear(s.commands)
@@ -116,7 +120,7 @@ func (s *Script) Reset() {
 func (s *Script) Empty() bool { return len(s.commands) == 0 }
 
 // HasUploads reports whether any words wait to be copied to the device.
-func (s *Script) HasUploads() bool { return len(s.uploads) > 0 }
+func (s *Script) HasUploads() bool { return len(s.uploads)+len(s.moves) > 0 }
 
 // drawsFirst reports whether the script has an ID render pass before any dispatch.
 func (s *Script) drawsFirst() bool {
@@ -165,6 +169,9 @@ func (s *Script) Upload(to *gpu.Buffer, at int, words []uint32) {
 	s.uploads = append(s.uploads, upload{to, at, words})
 	s.staged += len(words)
 }
+
+// Move queues a copy of all of one buffer to the start of another, made before the uploads.
+func (s *Script) Move(to, from *gpu.Buffer) { s.moves = append(s.moves, move{to, from}) }
 
 // Enter books the time of the following commands to a phase.
 func (s *Script) Enter(p Phase) { s.phase = p }
