@@ -167,6 +167,9 @@ func TestEveryWriteHasABarrierBeforeItsReader(t *testing.T) {
 		if err := gputest.CheckBarriers(commands); err != nil {
 			t.Errorf("%v: %v", q, err)
 		}
+		if i := slices.IndexFunc(commands, func(c gputest.Command) bool { return c.From.Stages != 0 && c.Buffers == nil }); i >= 0 {
+			t.Errorf("%v: the barrier that is command %d names no buffer", q, i)
+		}
 		// The check must notice the loss of any barrier that follows a write.
 		for i := 1; i < len(commands); i++ {
 			alone := commands[i].From.Stages != 0 && commands[i-1].Writes.Stages != 0 && (i+1 == len(commands) || commands[i+1].From.Stages == 0)

@@ -352,6 +352,7 @@ const (
 	StructureTypeCommandBufferAllocateInfo               StructureType = 40
 	StructureTypeCommandBufferBeginInfo                  StructureType = 42
 	StructureTypeRenderPassBeginInfo                     StructureType = 43
+	StructureTypeBufferMemoryBarrier                     StructureType = 44
 	StructureTypeImageMemoryBarrier                      StructureType = 45
 	StructureTypeMemoryBarrier                           StructureType = 46
 	StructureTypePhysicalDeviceFeatures2                 StructureType = 1000059000

@@ -1108,6 +1108,7 @@ var generatedFacts = []fact{
 	is("VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO", StructureTypeCommandBufferAllocateInfo),
 	is("VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO", StructureTypeCommandBufferBeginInfo),
 	is("VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO", StructureTypeRenderPassBeginInfo),
+	is("VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER", StructureTypeBufferMemoryBarrier),
 	is("VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER", StructureTypeImageMemoryBarrier),
 	is("VK_STRUCTURE_TYPE_MEMORY_BARRIER", StructureTypeMemoryBarrier),
 	is("VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2", StructureTypePhysicalDeviceFeatures2),

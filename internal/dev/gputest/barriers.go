@@ -2,6 +2,7 @@ package gputest
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 	"unsafe"
@@ -16,6 +17,9 @@ type Command struct {
 	Name string
 	// Uses is how it reads and writes, and Writes how it writes. A barrier has neither, but From and To.
 	Uses, Writes, From, To gpu.Access
+
+	// Buffers are those that a barrier names. It orders all memory if it names none.
+	Buffers []vk.Buffer
 
 	// Of a fill or copy.
 	written, read extent
@@ -88,6 +92,11 @@ func (l *CommandLog) note(c *ffi.Call) {
 			command.From = gpu.Access{Stages: vk.PipelineStageFlags(args[1]), Mask: b.SrcAccessMask}
 			command.To = gpu.Access{Stages: vk.PipelineStageFlags(args[2]), Mask: b.DstAccessMask}
 		}
+		for _, b := range unsafe.Slice(arg[vk.BufferMemoryBarrier](c, 7), uint32(args[6])) {
+			command.From = gpu.Access{Stages: vk.PipelineStageFlags(args[1]), Mask: b.SrcAccessMask}
+			command.To = gpu.Access{Stages: vk.PipelineStageFlags(args[2]), Mask: b.DstAccessMask}
+			command.Buffers = append(command.Buffers, b.Buffer)
+		}
 	default:
 		return
 	}
@@ -102,25 +111,47 @@ func covers(a, b gpu.Access) bool {
 	return stages && (a.Mask&vk.AccessMemoryWriteBit != 0 || b.Mask&^a.Mask == 0)
 }
 
-// apart reports whether two commands are known to touch different memory. Only fills and copies are, and never a fill
-// of one word. That is a stamp, which tells the host that all before it has been written.
-func apart(a, b *Command) bool {
-	if a.written == (extent{}) || b.written == (extent{}) || b.Name == "vkCmdFillBuffer" && b.written.size == 4 {
+// waitsFor reports whether a command is a barrier after a write. Which buffers a shader writes is not known, and is
+// left to the validation layer.
+func (c *Command) waitsFor(write *Command) bool {
+	known := write.written.buffer != 0 && len(c.Buffers) > 0
+	return covers(c.From, write.Writes) && (!known || slices.Contains(c.Buffers, vk.Buffer(write.written.buffer)))
+}
+
+// isStamp reports whether a command is the fill of one word that tells the host that all before it has been written.
+func (c *Command) isStamp() bool { return c.Name == "vkCmdFillBuffer" && c.written.size == 4 }
+
+// apart reports whether a write is known to miss what a later command touches. Only fills, copies and the host are
+// known, and never a stamp.
+func apart(write, later *Command) bool {
+	unknown := later.written == (extent{}) && later.read == (extent{})
+	if write.written == (extent{}) || unknown || later.isStamp() {
 		return false
 	}
-	return !a.written.meets(b.written) && !a.written.meets(b.read)
+	return !write.written.meets(later.written) && !write.written.meets(later.read)
+}
+
+// hostAfter returns the host's reading of the buffer that some commands stamp last.
+func hostAfter(commands []Command) Command {
+	host := Command{Name: "the host", Uses: gpu.HostRead}
+	for i := range commands {
+		if commands[i].isStamp() {
+			host.read = extent{commands[i].written.buffer, 0, math.MaxUint64}
+		}
+	}
+	return host
 }
 
 // CheckBarriers names the first write that a later command, or at the end the host, may meet with no
 // barrier between. It takes any shader to touch all memory.
 func CheckBarriers(commands []Command) error {
-	commands = append(slices.Clip(commands), Command{Name: "the host", Uses: gpu.HostRead})
+	commands = append(slices.Clip(commands), hostAfter(commands))
 	for i := range commands {
 		write := &commands[i]
 		var ordered gpu.Access
 		for j := i + 1; j < len(commands) && write.Writes.Stages != 0; j++ {
 			switch later := &commands[j]; {
-			case covers(later.From, write.Writes):
+			case later.waitsFor(write):
 				ordered = ordered.Or(later.To)
 			case !covers(ordered, later.Uses) && !apart(write, later):
 				return fmt.Errorf("%s, command %d, has no barrier before %s, command %d", write.Name, i, later.Name, j)

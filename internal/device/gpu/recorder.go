@@ -33,10 +33,11 @@ type Recorder struct {
 	// Barriers counts those that it has recorded.
 	Barriers int
 
-	memory [1]vk.MemoryBarrier
-	image  [1]vk.ImageMemoryBarrier
-	region [1]vk.BufferCopy
-	sets   [2]vk.DescriptorSet
+	memory  [1]vk.MemoryBarrier
+	buffers []vk.BufferMemoryBarrier
+	image   [1]vk.ImageMemoryBarrier
+	region  [1]vk.BufferCopy
+	sets    [2]vk.DescriptorSet
 }
 
 // Barrier records a global memory barrier: the accesses in from complete before the accesses in to begin.
@@ -54,12 +55,30 @@ func (r *Recorder) Transition(m *Image, from Access, oldLayout vk.ImageLayout, t
 	r.Barriers++
 }
 
-// BarrierAndDiscard is Barrier, and also gives an image a new layout, in which its contents are undefined.
-func (r *Recorder) BarrierAndDiscard(from, to Access, m *Image, layout vk.ImageLayout) {
-	r.memory[0] = vk.MemoryBarrier{SType: vk.StructureTypeMemoryBarrier, SrcAccessMask: from.Mask, DstAccessMask: to.Mask}
-	r.setImage(m, from, vk.ImageLayoutUndefined, to, layout)
-	r.VK.CmdPipelineBarrier(r.Cmd, from.Stages, to.Stages, 0, r.memory[:], nil, r.image[:])
+// BarrierOn is Barrier for the memory of only some buffers.
+func (r *Recorder) BarrierOn(buffers []vk.Buffer, from, to Access) {
+	r.setBuffers(buffers, from, to)
+	r.VK.CmdPipelineBarrier(r.Cmd, from.Stages, to.Stages, 0, nil, r.buffers, nil)
 	r.Barriers++
+}
+
+// BarrierAndDiscard is BarrierOn, and also gives an image a new layout, in which its contents are undefined.
+func (r *Recorder) BarrierAndDiscard(buffers []vk.Buffer, from, to Access, m *Image, layout vk.ImageLayout) {
+	r.setBuffers(buffers, from, to)
+	r.setImage(m, from, vk.ImageLayoutUndefined, to, layout)
+	r.VK.CmdPipelineBarrier(r.Cmd, from.Stages, to.Stages, 0, nil, r.buffers, r.image[:])
+	r.Barriers++
+}
+
+func (r *Recorder) setBuffers(buffers []vk.Buffer, from, to Access) {
+	r.buffers = r.buffers[:0]
+	for _, b := range buffers {
+		r.buffers = append(r.buffers, vk.BufferMemoryBarrier{
+			SType: vk.StructureTypeBufferMemoryBarrier, SrcAccessMask: from.Mask, DstAccessMask: to.Mask,
+			SrcQueueFamilyIndex: vk.QueueFamilyIgnored, DstQueueFamilyIndex: vk.QueueFamilyIgnored,
+			Buffer: b, Size: vk.WholeSize,
+		})
+	}
 }
 
 func (r *Recorder) setImage(m *Image, from Access, oldLayout vk.ImageLayout, to Access, newLayout vk.ImageLayout) {

@@ -8,7 +8,8 @@ import (
 )
 
 // A barrier comes before the command that needs it, and names only the stages of that command and of the writes that it
-// waits for. So a query holds up an engine's draws only where it draws too.
+// waits for, and the buffers that the script has written. So a query holds up an engine's draws only where it draws
+// too.
 
 var (
 	indirectRead = gpu.Access{Stages: vk.PipelineStageDrawIndirectBit, Mask: vk.AccessIndirectCommandReadBit}
@@ -36,9 +37,19 @@ type hazards struct {
 	dispatches, transfers writer
 	// touched is what transfers have read or written since a barrier last made other transfers wait for them.
 	touched []Range
+	written bufferList // by any command so far
 }
 
-func (h *hazards) reset() { *h = hazards{touched: h.touched[:0]} }
+// A bufferList holds each of a few buffers once.
+type bufferList []vk.Buffer
+
+func (l *bufferList) add(b vk.Buffer) {
+	if !slices.Contains(*l, b) {
+		*l = append(*l, b)
+	}
+}
+
+func (h *hazards) reset() { *h = hazards{touched: h.touched[:0], written: h.written[:0]} }
 
 func (h *hazards) dispatched() { h.dispatches = writer{pending: true} }
 
@@ -74,7 +85,7 @@ func (h *hazards) wasTouched(r Range) bool {
 // await records the barrier that a use needs, if any.
 func (r *recorder) await(use gpu.Access, ranges ...Range) {
 	if from := r.hazards.before(use, ranges...); from != (gpu.Access{}) {
-		r.Barrier(from, use)
+		r.BarrierOn(r.hazards.written, from, use)
 	}
 }
 
@@ -85,9 +96,15 @@ func (s *Slot) order(c *command) {
 	case fill, copyWords, export:
 		r.await(transferUse, c.Buffers[:2]...)
 		r.hazards.transferred(c.Buffers[:2]...)
+		s.noteWritten(c.Buffers[0])
 	case dispatch:
 		r.await(computeUse.Or(indirectRead))
 		r.hazards.dispatched()
+		for _, bound := range &c.Buffers {
+			if bound.store.writable() {
+				s.noteWritten(bound)
+			}
+		}
 	case beginBlend:
 		r.await(drawUse)
 	case beginPass:
@@ -98,7 +115,14 @@ func (s *Slot) order(c *command) {
 		// One barrier also readies the attachment for the plane, after the last pass and its copy have done with it.
 		use := drawUse.Or(transferUse)
 		from := r.hazards.before(use).Or(gpu.TransferRead).Or(gpu.ComputeRead)
-		r.BarrierAndDiscard(from, use, s.targets[c.pass.Format].ids, vk.ImageLayoutTransferDstOptimal)
+		r.BarrierAndDiscard(r.hazards.written, from, use, s.targets[c.pass.Format].ids, vk.ImageLayoutTransferDstOptimal)
 		r.hazards.transferred(c.pass.Plane)
+		s.noteWritten(c.pass.Plane)
+	}
+}
+
+func (s *Slot) noteWritten(r Range) {
+	if r.Words > 0 {
+		s.recorder.hazards.written.add(s.place(r).handle)
 	}
 }

@@ -12,9 +12,10 @@ import (
 // A recorder holds the state of a recording, and the structs that its calls point to.
 type recorder struct {
 	gpu.Recorder
-	meter   meter
-	hazards hazards
-	pass    *Pass // the render pass that is being recorded
+	meter    meter
+	hazards  hazards
+	uploaded bufferList
+	pass     *Pass // the render pass that is being recorded
 
 	bound [2]struct { // by bind point
 		pipeline vk.Pipeline
@@ -81,7 +82,8 @@ func (s *Slot) record(cmd vk.CommandBuffer, script *Script, most int) error {
 	r.await(transferUse)
 	r.VK.CmdFillBuffer(r.Cmd, s.buffers[answer].Handle, 0, 4, s.stamp)
 	// The host reads the answer, and later queries may read a capture.
-	r.Barrier(gpu.ComputeWrite.Or(gpu.TransferWrite), gpu.HostRead.Or(gpu.ComputeRead))
+	r.hazards.written.add(s.buffers[answer].Handle)
+	r.BarrierOn(r.hazards.written, gpu.ComputeWrite.Or(gpu.TransferWrite), gpu.HostRead.Or(gpu.ComputeRead))
 	script.Barriers += r.Barriers
 	return nil
 }
@@ -112,14 +114,15 @@ func (s *Slot) recordUploads(script *Script) error {
 		return nil
 	}
 	r := &s.recorder
+	r.uploaded = s.appendUploaded(r.uploaded[:0], script)
 	// An earlier query may be reading, or itself uploading, the same words.
-	r.Barrier(anyUse, transferUse)
+	r.BarrierOn(r.uploaded, anyUse, transferUse)
 	for _, m := range script.moves {
 		if err := s.charge(int(m.from.Size / 4)); err != nil {
 			return err
 		}
 		r.Copy(m.to.Handle, 0, m.from.Handle, 0, m.from.Size)
-		r.Barrier(gpu.TransferWrite, gpu.TransferWrite)
+		r.BarrierOn(r.uploaded, gpu.TransferWrite, gpu.TransferWrite)
 	}
 	for _, c := range s.staging.copies {
 		if err := s.charge(int(c.size / 4)); err != nil {
@@ -133,8 +136,22 @@ func (s *Slot) recordUploads(script *Script) error {
 		}
 		r.Copy(s.deviceInput.Handle, 0, s.buffers[input].Handle, 0, 4*uint64(len(script.Input)))
 	}
-	r.Barrier(gpu.TransferWrite, anyUse)
+	r.BarrierOn(r.uploaded, gpu.TransferWrite, anyUse)
 	return nil
+}
+
+// appendUploaded appends the buffers that recordUploads writes.
+func (s *Slot) appendUploaded(to bufferList, script *Script) bufferList {
+	for _, m := range script.moves {
+		to.add(m.to.Handle)
+	}
+	for _, u := range script.uploads {
+		to.add(u.to.Handle)
+	}
+	if s.inputCopied {
+		to.add(s.deviceInput.Handle)
+	}
+	return to
 }
 
 func (s *Slot) recordCommand(script *Script, c *command) {

@@ -31,6 +31,9 @@ const (
 	stores
 )
 
+// writable reports whether shaders may write to the store. Only a fill or a copy writes to an external buffer.
+func (s store) writable() bool { return s == work || s == plane || s == answer }
+
 // A Range is a run of 32-bit words in a buffer. The zero value stands for a binding that is not read.
 type Range struct {
 	At, Words int
@@ -48,7 +51,7 @@ func Work(at, words int) Range { return Range{At: at, Words: words, store: work}
 // Plane returns a range of the second working memory, which drawing leaves alone.
 func Plane(at, words int) Range { return Range{At: at, Words: words, store: plane} }
 
-// Whole returns all of a buffer.
+// Whole returns all of a buffer, which shaders may only read.
 func Whole(b *gpu.Buffer) Range { return Range{Words: int(b.Size / 4), buffer: b} }
 
 // Borrowed returns a range of the engine's VkBuffer.

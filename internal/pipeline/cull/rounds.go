@@ -76,7 +76,7 @@ func (c *Culler) Rounds(tile image.Rectangle, t *gpu.Tuning) []Round {
 func (c *Culler) mostlyCutouts(jobs []*job) bool {
 	excess := 0.0
 	for _, j := range jobs {
-		if c.paceAt(j) == cutoutPace {
+		if c.hasCutouts(j) {
 			excess += j.fill
 		} else {
 			excess -= j.fill
@@ -165,8 +165,10 @@ type pace struct{ layers, growth float64 }
 // round leaves spares the next most of that.
 var opaquePace, cutoutPace = pace{8, 3}, pace{4, 2}
 
+func (c *Culler) hasCutouts(j *job) bool { return c.batchKeys[j.batchKey].Cutouts != nil }
+
 func (c *Culler) paceAt(j *job) pace {
-	if c.batchKeys[j.batchKey].Cutouts != nil {
+	if c.hasCutouts(j) {
 		return cutoutPace
 	}
 	return opaquePace

@@ -104,11 +104,11 @@ func (p *Pass) drawLarge(b cull.Batch, care uint32) {
 
 // render draws a sorted large list, and leaves the greater of each fragment and the buffer's pixel in the buffer.
 func (p *Pass) render(b *cull.Batch) {
-	s, pass := p.Script, p.renderPass()
+	s, pass, overBuffer := p.Script, p.renderPass(), p.drawsOverBuffer(b)
 	// The depth attachment is kept from batch to batch, to reject fragments early. A fragment that ties with
 	// an earlier depth passes, and is then compared with the earlier owner in the buffer.
 	pass.Keep = p.holds == b.Class
-	if p.drawsOverBuffer(b) {
+	if overBuffer {
 		pass.Area = b.Reach.Intersect(pass.Tile)
 		pass.Plane, pass.RowLength = p.Buffer.Owners(), p.Buffer.RowLength()
 	} else if p.partial {
@@ -118,12 +118,12 @@ func (p *Pass) render(b *cull.Batch) {
 		return
 	}
 	p.holds = b.Class
-	p.partial = p.drawsOverBuffer(b)
+	p.partial = overBuffer
 	call, _ := p.draw(b)
 	s.BeginPass(pass)
 	s.DrawIndirect(&call, b.DrawArgs())
 	s.EndPass()
-	if !p.drawsOverBuffer(b) {
+	if !overBuffer {
 		call = p.merge(b, true)
 		s.DispatchIndirect(&call, b.MergeGroups())
 	}
