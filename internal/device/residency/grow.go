@@ -11,7 +11,7 @@ import (
 // kept on one page where it can be: a full page moves to a longer buffer, in which its extents keep their addresses.
 
 // mostMovedWords is the size of the largest page that grows. It bounds the copy, and the memory that is held twice.
-const mostMovedWords = 1 << 22
+const mostMovedWords = 1 << 24
 
 // A move is the copy of a page from its old buffer, where only the device can make that copy. Like an upload, it is
 // repeated by each query that reads the page, until one is known to have made it.
