@@ -54,6 +54,10 @@ func hitOf(h *renderer.Hit, in handle, keep textStore) C.vkpick_hit {
 		flagIf(h.HasUV, C.VKPICK_HIT_UV) |
 		flagIf(h.Overlay, C.VKPICK_HIT_OVERLAY) |
 		flagIf(h.HasFeatureID, C.VKPICK_HIT_FEATURE_ID)
+	var member handle
+	if n := h.Member.Node(); n != nil {
+		member = nodeHandle(in, n)
+	}
 	return C.vkpick_hit{
 		path: item.path, node: item.node, key: item.key, flags: item.flags | hitFlags, instance: item.instance,
 		kind: item.kind, part: item.part, index: item.index, crease: item.crease, feature_label: item.feature_label,
@@ -72,6 +76,7 @@ func hitOf(h *renderer.Hit, in handle, keep textStore) C.vkpick_hit {
 		circle_centre: doubles3(h.Circle.Centre),
 		circle_axis:   doubles3(h.Circle.Axis),
 		circle_radius: C.double(h.Circle.Radius),
+		member:        member,
 	}
 }
 

@@ -79,7 +79,7 @@ func worldOf(s, view handle) renderer.World {
 func queryOf(p *C.const_query) renderer.Query {
 	c := read(p, "query")
 	q := regionOf(&c)
-	f := flagsUpTo(C.VKPICK_QUERY_BY_FEATURE_ID, c.flags)
+	f := flagsUpTo(C.VKPICK_QUERY_BY_GROUP, c.flags)
 	q.Through = f.has(C.VKPICK_QUERY_THROUGH)
 	q.Window = f.has(C.VKPICK_QUERY_WINDOW)
 	q.ByPrimitive = f.has(C.VKPICK_QUERY_BY_PRIMITIVE)
@@ -90,6 +90,7 @@ func queryOf(p *C.const_query) renderer.Query {
 	q.Reuse = f.has(C.VKPICK_QUERY_REUSE)
 	q.Any = f.has(C.VKPICK_QUERY_ANY)
 	q.ByFeatureID = f.has(C.VKPICK_QUERY_BY_FEATURE_ID)
+	q.ByGroup = f.has(C.VKPICK_QUERY_BY_GROUP)
 	q.FeatureLabel = C.GoString(c.feature_label)
 	q.Target = enum[scene.Target](c.target, "target")
 	q.Rank = enum[renderer.Rank](c.rank, "rank")

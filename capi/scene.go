@@ -48,7 +48,7 @@ func vkpick_load(
 		}
 		o := readOptional(options, "options")
 		model, err := load.File(C.GoString(need(file, "file")), load.Options{
-			Parent: getNode(parent), GLTFScene: C.GoString(o.gltf_scene),
+			Parent: getNode(parent), GLTFScene: C.GoString(o.gltf_scene), Identity: C.GoString(o.identity),
 			AllowOutside: flagsUpTo(C.VKPICK_LOAD_ALLOW_OUTSIDE, o.flags).has(C.VKPICK_LOAD_ALLOW_OUTSIDE),
 		})
 		if err != nil {
@@ -71,6 +71,7 @@ func vkpick_node_add(parent handle, spec *C.const_node_spec, node *handle) C.vkp
 		f := flagsUpTo(C.VKPICK_NODE_FACES_EYE, s.flags)
 		n, err := getNode(parent).Add(scene.Spec{
 			Name:        C.GoString(s.name),
+			Identity:    C.GoString(s.identity),
 			Mesh:        optional[scene.Mesh](s.mesh),
 			Key:         uint64(s.key),
 			Mask:        uint64(s.mask),

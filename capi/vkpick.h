@@ -161,11 +161,17 @@ typedef struct vkpick_node_spec {
 	uint64_t flags;
 	double transform[16];             // to the parent's space; all zero is the identity
 	const vkpick_matrices *instances; // unless NULL, the mesh is shown under each, before transform
+	const char *identity;             // unless NULL or "", the node is a group: its subtree is one thing to the user
 } vkpick_node_spec;
 
 vkpick_code vkpick_scene_create(vkpick_scene *scene);
 // Finds the node at a path, such as that of a hit.
 vkpick_code vkpick_scene_lookup(vkpick_scene scene, const char *path, vkpick_node *node);
+// Finds the groups that have an identity. count says how many there are, and nodes gets as many as fit.
+vkpick_code vkpick_scene_find_groups(vkpick_scene scene, const char *identity, vkpick_node *nodes, size_t capacity, size_t *count);
+// Finds the nearest group at or above a node, by the parents that were linked first, or gives VKPICK_MISS, 0 and "".
+// identity, which may be NULL, lasts until this thread's next call of this function, or its end.
+vkpick_code vkpick_node_group(vkpick_node node, vkpick_node *group, const char **identity);
 
 // node may be NULL.
 vkpick_code vkpick_node_add(vkpick_node parent, const vkpick_node_spec *spec, vkpick_node *node);
@@ -175,6 +181,7 @@ vkpick_code vkpick_node_remove(vkpick_node node);
 vkpick_code vkpick_node_attach(vkpick_node parent, vkpick_node child);
 vkpick_code vkpick_node_detach(vkpick_node parent, vkpick_node child);
 vkpick_code vkpick_node_set_name(vkpick_node node, const char *name);
+vkpick_code vkpick_node_set_identity(vkpick_node node, const char *identity);
 vkpick_code vkpick_node_set_mesh(vkpick_node node, vkpick_mesh mesh);
 vkpick_code vkpick_node_set_key(vkpick_node node, uint64_t key);
 vkpick_code vkpick_node_set_mask(vkpick_node node, uint64_t mask);
@@ -193,6 +200,7 @@ typedef struct vkpick_load_options {
 	size_t size;
 	const char *gltf_scene; // by name or number; NULL is the file's default
 	uint64_t flags;
+	const char *identity; // a key of glTF extras, whose value makes a node a group; NULL makes none
 } vkpick_load_options;
 
 // Reads a glTF, OBJ, STL or PLY file under a node, or fails and adds nothing. options and warnings may be NULL.
@@ -330,7 +338,8 @@ enum {
 	VKPICK_QUERY_SKIP_TRANSLUCENT = 64, // sees through translucent parts
 	VKPICK_QUERY_REUSE = 128,           // answers from kept IDs while nothing changes: for hovering and dragging
 	VKPICK_QUERY_ANY = 256,             // gives any hit of a ray, which is quicker than the nearest
-	VKPICK_QUERY_BY_FEATURE_ID = 512    // gives a hit for each feature ID of each object
+	VKPICK_QUERY_BY_FEATURE_ID = 512,   // gives a hit for each feature ID of each object
+	VKPICK_QUERY_BY_GROUP = 1024        // gives a hit for each nearest group; a window takes only whole groups
 };
 
 // A region, and what to find there. By default that is what a user sees.
@@ -417,6 +426,7 @@ typedef struct vkpick_hit {
 	double barycentric[3];         // the weight of each of vertices
 	double uv[2];
 	double circle_centre[3], circle_axis[3], circle_radius; // of a feature's edge that is an arc
+	vkpick_node member; // with VKPICK_QUERY_BY_GROUP, the node of the group's object that was hit
 } vkpick_hit;
 
 // Gives the first hit of a query, or VKPICK_MISS and a hit whose path is "". It blocks.

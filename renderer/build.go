@@ -73,7 +73,7 @@ var errNoBuilder = fmt.Errorf("%w: the builder is nil", ErrInvalidQuery)
 // takeElements makes a query ByPrimitive, if whole objects would not do for a builder.
 func takeElements(q *Query, b *query.Builder[Hit]) {
 	needsElements := !b.CheckType(query.TypeObject) || b.Filter().AllOf&^query.TypeObject != 0
-	if needsElements && !q.ByFeatureID {
+	if needsElements && !q.ByFeatureID && !q.ByGroup {
 		q.ByPrimitive = true
 	}
 }

@@ -1,6 +1,8 @@
 package renderer
 
 import (
+	"cmp"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/scene"
@@ -13,6 +15,9 @@ type Hit struct {
 	Path      scene.Path
 	Key, Mask uint64
 	Overlay   bool
+	// Member is set only by a query ByGroup, whose hit for a group is that of the first of its objects, with the
+	// group's Path and Key and the Pixels of them all. Member names that object, which the other fields describe.
+	Member scene.Path
 
 	// Mesh, Part, Kind and Index name the element. A hit of a region without ByPrimitive has
 	// KindObject, and no Part or Index. With ByFeatureID it has KindFeatureID, and the ID as its Index.
@@ -76,8 +81,11 @@ type EdgeCircle struct {
 	Radius       float64
 }
 
-// Item returns what the hit names, for a [scene.Set]: an element, an object or a feature ID.
+// Item returns what the hit names, for a [scene.Set]: an element, an object, a feature ID or a group.
 func (h Hit) Item() scene.Item {
+	if h.Member != (scene.Path{}) {
+		return scene.Item{Path: h.Path}
+	}
 	if h.Kind == scene.KindFeatureID {
 		return h.FeatureIDItem()
 	}
@@ -88,7 +96,10 @@ func (h Hit) Item() scene.Item {
 // feature ID, that is the whole object.
 func (h Hit) FeatureIDItem() scene.Item {
 	if !h.HasFeatureID {
-		return scene.Item{Path: h.Path}
+		return scene.Item{Path: h.object()}
 	}
-	return scene.Item{Path: h.Path, Kind: scene.KindFeatureID, Index: h.FeatureID.ID, Label: h.FeatureID.Label}
+	return scene.Item{Path: h.object(), Kind: scene.KindFeatureID, Index: h.FeatureID.ID, Label: h.FeatureID.Label}
 }
+
+// object returns the path of the object that was hit, even if the hit names its group.
+func (h Hit) object() scene.Path { return cmp.Or(h.Member, h.Path) }

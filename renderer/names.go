@@ -15,7 +15,7 @@ import (
 // elements that the query's target finds in one range: faces, cells, lines, points, edges and then vertices, each
 // kind running through the parts in turn.
 func (h Hit) Names() []uint64 {
-	n := h.Path.Node()
+	n := h.object().Node()
 	if n == nil {
 		return nil
 	}

@@ -26,6 +26,7 @@ type dice struct {
 	dense  bool              // meshes may have thousands of primitives, or a hundred instances
 	editor bool              // nodes may be gizmos, be withdrawn or isolated, and regions may reuse IDs
 	cad    bool              // most meshes are machined parts, and queries may ask for features, caps and snaps
+	groups bool              // nodes may be groups, and queries go by group
 	coarse bool              // the driver's band is wide, so views are magnified, lest most small primitives lie in it
 	shift  mgl32.Vec2        // of UVs, to keep edges off the borders of texels where no band allows for that
 	lend   func(*scene.Part) // if set, moves positions to the device
@@ -256,6 +257,9 @@ func (d *dice) fill(s *scene.Scene) {
 	if d.dense {
 		d.addCrowd()
 	}
+	if d.groups {
+		d.addGroups()
+	}
 	succeed(sure(d.top.Add(scene.Spec{Name: "again", Transform: d.placement(3)})).Attach(d.nodes[0]))
 	if d.oneIn(2) {
 		ground := sure(scene.NewMesh(panel(-90, -90, 90, 90, 3), wire(mgl32.Vec3{-90, 1, 2}, mgl32.Vec3{90, -1, 2})))
@@ -273,6 +277,9 @@ func (d *dice) edit(masks map[scene.Path]uint64) error {
 	path := anyOf(d, paths...)
 	if len(spec.Instances) > 0 && d.oneIn(2) {
 		path = sure(n.Scene().Lookup(fmt.Sprint(path, "#", d.IntN(len(spec.Instances)))))
+	}
+	if d.groups && d.oneIn(3) {
+		return n.SetIdentity(anyOf(d, "", "new"))
 	}
 	if d.editor && d.oneIn(2) {
 		return anyOf(d,
@@ -415,6 +422,9 @@ func (d *dice) queries(v scene.View, what scene.Target) []renderer.Query {
 			}
 		}
 		all[i] = asking(all[i], settings, target(what))
+		if d.groups {
+			byGroup(&all[i])
+		}
 	}
 	return all
 }

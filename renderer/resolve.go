@@ -6,6 +6,7 @@ import (
 	"github.com/vkpick/vkpick/internal/host/resolve"
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/internal/pipeline/runner"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -25,6 +26,10 @@ func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 	r := item.Record
 	*h = Hit{} // and not a full literal, which is built aside and then copied
 	h.Path, h.Key, h.Mask, h.Overlay, h.Mesh = scene.Path(r.Ref), r.Key, r.Mask, r.Overlay, (*scene.Mesh)(r.Mesh)
+	if query.ByGroup {
+		h.Member = h.Path
+		h.Path, h.Key = groupOf(r)
+	}
 	h.Vertices, h.Slots = [3]int{-1, -1, -1}, [3]int{-1, -1, -1}
 	h.Target, h.Pixels, h.Point = query.Target, item.Pixels, item.Point
 	if item.Located {
@@ -34,7 +39,8 @@ func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 	if h.Snap != SnapNone {
 		h.Position = query.Lens.ToWorld.Point(item.Snapped)
 	}
-	if id := item.FeatureID(query.Label); id.Set != nil {
+	// One member's feature ID says nothing of a whole group.
+	if id := item.FeatureID(query.Label); id.Set != nil && (item.Located || !query.ByGroup) {
 		h.FeatureID, h.HasFeatureID = scene.FeatureID{ID: int(id.ID), Label: id.Set.Label, Key: id.Set.Key}, true
 	}
 	if item.Object {
@@ -52,6 +58,14 @@ func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 		}
 	}
 	h.setCorners(item, query.Lens)
+}
+
+// groupOf returns the path and the key of a record's group, or else those of its object.
+func groupOf(r *stage.Record) (scene.Path, uint64) {
+	if r.Group == nil {
+		return scene.Path(r.Ref), r.Key
+	}
+	return scene.Path(r.Group.Ref), r.Group.Key
 }
 
 // setCorners sets the vertices of the hit's primitive. An edge's lower vertex comes first.

@@ -77,7 +77,7 @@ type Elements struct {
 
 // Elements yields what the hits name, in the order of [Result.Hits] but many at a time and without
 // placing them. It is the way to read a selection of millions. One part may take several turns.
-// For a query ByFeatureID, it yields the feature IDs.
+// For a query ByFeatureID, it yields the feature IDs, and for one ByGroup the groups, with KindObject.
 func (r *Result) Elements() iter.Seq[Elements] {
 	return func(yield func(Elements) bool) {
 		if r.all().ByID {
@@ -86,7 +86,10 @@ func (r *Result) Elements() iter.Seq[Elements] {
 		}
 		r.all().EachIndices(func(of *stage.Record, object bool, indices []int) bool {
 			e := Elements{Path: scene.Path(of.Ref), Key: of.Key, Mesh: (*scene.Mesh)(of.Mesh), Indices: indices}
-			if !object {
+			if r.selection.ByGroup {
+				e.Path, e.Key = groupOf(of)
+				e.Indices = nil
+			} else if !object {
 				e.Part, e.Kind, e.Crease, e.Cut = int(of.Part), scene.Kind(of.Kind), of.Set.Crease(), of.Cut()
 			}
 			return yield(e)

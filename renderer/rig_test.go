@@ -178,8 +178,12 @@ func hitsOf(r *renderer.Result) []renderer.Hit {
 			e.Indices = append(e.Indices, 0)
 		}
 		for _, index := range e.Indices {
-			if h := &hits[n]; h.Path != e.Path || h.Key != e.Key || h.Mesh != e.Mesh || h.Part != e.Part || h.Kind != e.Kind || h.Index != index {
-				panic(fmt.Sprintf("hit %d is %s, but Elements has %s part %d %s %d", n, elementOf(*h), e.Path, e.Part, e.Kind, index))
+			h := hits[n]
+			if h.Member != (scene.Path{}) { // Elements names its group alone
+				h.Part, h.Kind, h.Index = 0, scene.KindObject, 0
+			}
+			if h.Path != e.Path || h.Key != e.Key || h.Mesh != e.Mesh || h.Part != e.Part || h.Kind != e.Kind || h.Index != index {
+				panic(fmt.Sprintf("hit %d is %s, but Elements has %s part %d %s %d", n, elementOf(h), e.Path, e.Part, e.Kind, index))
 			}
 			n++
 		}

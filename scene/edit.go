@@ -120,7 +120,13 @@ func (n *Node) checkInstance(i int) error {
 }
 
 // SetKey changes [Spec.Key].
-func (n *Node) SetKey(key uint64) error { return n.set(nodeOnly, nil, func() { n.key = key }) }
+func (n *Node) SetKey(key uint64) error {
+	return n.locked(func() error {
+		n.key = key
+		n.refresh(subtreeIf(n.group != nil)) // the members of a group report its key
+		return nil
+	})
+}
 
 // SetMask changes [Spec.Mask].
 func (n *Node) SetMask(mask uint64) error { return n.set(subtree, nil, func() { n.mask = mask }) }

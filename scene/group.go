@@ -1,6 +1,10 @@
 package scene
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/vkpick/vkpick/internal/model/stage"
+)
 
 // A group is the identity of one node, as the scene's index of identities holds it.
 type group struct {
@@ -97,4 +101,20 @@ func (s *Scene) FindGroups(identities ...string) (paths []Path) {
 		}
 	}
 	return paths
+}
+
+// nearestGroup returns the stage's record of the occurrence's group, or nil. A group keeps its record until its path or
+// its key changes, and the whole subtree must then be refreshed.
+func (o *occurrence) nearestGroup() *stage.Group {
+	if o.parent == nil {
+		return nil
+	}
+	if o.node.group == nil {
+		return o.parent.state.group
+	}
+	now := stage.Group{Ref: stage.NewRef(o.step, -1), Key: o.key()}
+	if known := o.state.group; known != nil && *known == now {
+		return known
+	}
+	return new(now)
 }

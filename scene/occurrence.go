@@ -37,6 +37,7 @@ type occurrence struct {
 type inherited struct {
 	world                              spatial.Affine
 	pivot                              *stage.Pivot
+	group                              *stage.Group // the nearest, or nil
 	mask                               uint64
 	hidden, blocks, overlay, unclipped bool
 	withdrawn, isolated, invisible     bool
@@ -98,8 +99,9 @@ func (o *occurrence) rename() {
 	if o.parent != nil {
 		o.step.parent, o.step.depth = o.parent.step, o.parent.step.depth+1
 	}
+	o.state.group = o.nearestGroup()
 	if o.placement != nil {
-		o.placement.Tag = o.step
+		o.placement.Tag, o.placement.Group = o.step, o.state.group
 		o.node.scene.stage().Touch(o.placement)
 	}
 	for _, child := range o.children {
@@ -162,6 +164,7 @@ func (o *occurrence) refreshSettings(above *inherited) {
 	hidden := above.hidden || withdrawn || o.override.Hidden || n.status == HideSubtree
 	isolated, instances := n.scene.isolation.shows(o, above.isolated)
 	o.state = inherited{
+		group:     o.nearestGroup(),
 		mask:      cmp.Or(o.override.Mask, n.mask, above.mask),
 		hidden:    hidden || n.status == HideChildren,
 		blocks:    above.blocks || n.blocks,
@@ -223,13 +226,19 @@ func (o *occurrence) updatePlacement(hidden bool, only []int) {
 	if p.Instances != n.instances {
 		st.SetInstances(p, n.instances)
 	}
-	p.Key, p.Mask, p.FeatureIDs = n.key, o.state.mask, n.featureIDs
-	if o.override.HasKey {
-		p.Key = o.override.Key
-	}
+	p.Key, p.Mask, p.FeatureIDs = o.key(), o.state.mask, n.featureIDs
+	p.Group = o.state.group
 	p.Unpickable = n.unpickable || o.state.selectability == Unselectable
 	p.Hidden, p.Blocks, p.Overlay = hidden, o.state.blocks, o.state.overlay
 	p.Only, p.Unclipped, p.OwnsPivot = only, o.state.unclipped, n.screenSized || n.facesEye
+}
+
+// key returns the key that hits on the occurrence have.
+func (o *occurrence) key() uint64 {
+	if o.override.HasKey {
+		return o.override.Key
+	}
+	return o.node.key
 }
 
 // walk calls visit on o and all below it, parents first and siblings in the order of their links.

@@ -54,6 +54,23 @@ static void placed_by_a_view(uint64_t flag, const double *transform, double x, v
 	OK(vkpick_release(view));
 }
 
+static void groups(void) {
+	vkpick_node leaf, group, found[2];
+	const char *name;
+	size_t count;
+	CHECK(vkpick_node_group(w.right, &group, &name) == VKPICK_MISS && group == 0 && SAME(name, ""));
+	OK(vkpick_node_set_identity(w.group, "door"));
+	OK(vkpick_node_add(w.group, NEW(node_spec, .mesh = w.mesh, .transform = MOVE(0, 45, -7)), &leaf));
+	OK(vkpick_node_group(leaf, &group, &name));
+	CHECK(group == w.group && SAME(name, "door"));
+	CHECK(select_hits(DOWN_FROM(72, .flags = VKPICK_QUERY_THROUGH | VKPICK_QUERY_BY_GROUP), VKPICK_OK) == 1);
+	CHECK(hits->node == w.group && hits->kind == VKPICK_KIND_OBJECT && hits->member == w.right);
+	OK(vkpick_node_add(w.scene, NEW(node_spec, .identity = "door"), &group));
+	OK(vkpick_scene_find_groups(w.scene, "door", found, COUNT(found), &count));
+	CHECK(count == 2 && found[0] == w.group && found[1] == group);
+	OK(vkpick_node_remove(leaf));
+}
+
 static void a_part_in_a_buffer_is_unseen(void) {
 	vkpick_mesh mesh;
 	OK(vkpick_mesh_create(NEW(part, .buffer = 1, .vertex_count = 3, .buffer_min = {0, 0, -2}, .buffer_max = {60, 60, -1}), 1, &mesh));
@@ -82,6 +99,7 @@ int main(void) {
 	volumes();
 	placed_by_a_view(VKPICK_NODE_SCREEN_SIZED, (double[])MOVE(40, 50, -5), 48, VKPICK_OK, VKPICK_MISS);
 	placed_by_a_view(VKPICK_NODE_FACES_EYE, (double[]){0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 40, 50, -5, 1}, 48, VKPICK_MISS, VKPICK_OK);
+	groups();
 	faults();
 	a_part_in_a_buffer_is_unseen();
 	end_world(w);

@@ -29,7 +29,7 @@ func writeJSON(out *bufio.Writer, file *load.Model, q renderer.Query, result *re
 		if hit.Path != path {
 			path, object = hit.Path, object[:0].object(&hit, file)
 		}
-		line = append(append(line, separator...), object...).element(&hit)
+		line = append(append(line, separator...), object...).member(&hit).element(&hit)
 		if hit.HasFeatureID {
 			if naming == nil || hit.FeatureID != id {
 				id, naming = hit.FeatureID, naming[:0].featureID(hit.FeatureID, file)
@@ -60,7 +60,19 @@ func (t jsonText) object(hit *renderer.Hit, file *load.Model) jsonText {
 	t = append(append(append(t, `{"path":"`...), hit.Path.String()...), '"')
 	instance, _ := hit.Path.Instance()
 	extras, _ := file.Extras(hit.Path)
-	return jsonText(strconv.AppendUint(t.key("node"), hit.Key, 10)).integer("instance", instance).raw("extras", extras)
+	t = jsonText(strconv.AppendUint(t.key("node"), hit.Key, 10)).integer("instance", instance)
+	if group, found := hit.Path.Group(); found {
+		t = t.raw("identity", text.PrintableJSON(text.AppendQuoted(nil, group.Node().Identity())))
+	}
+	return t.raw("extras", extras)
+}
+
+// member names the object that a group's element or position is on.
+func (t jsonText) member(hit *renderer.Hit) jsonText {
+	if !hit.Located || hit.Member == (scene.Path{}) {
+		return t
+	}
+	return t.word("member", hit.Member.String())
 }
 
 func (t jsonText) featureID(id scene.FeatureID, file *load.Model) jsonText {

@@ -52,6 +52,9 @@ func describeMiss(q renderer.Query, viewport scene.Viewport) string {
 func writeHit(out io.Writer, file *load.Model, q renderer.Query, hit *renderer.Hit) {
 	row := func(name, text string) { fmt.Fprintf(out, "  %-9s %s\n", name, text) }
 	fmt.Fprintln(out, hit.Path)
+	if q.ByGroup {
+		row("member", hit.Member.String())
+	}
 	row("element", describeElement(hit))
 	if f, err := hit.Item().Feature(q.Clip...); err == nil {
 		row("form", cli.DescribeFeature(f))
@@ -91,6 +94,8 @@ func writeList(out io.Writer, file *load.Model, q renderer.Query, result *render
 		noun, file = "element", nil // the file's extras and properties would repeat for each
 	case q.ByFeatureID:
 		noun = "feature ID"
+	case q.ByGroup:
+		noun = "group"
 	}
 	heading := cli.Count(result.Len(), noun)
 	if result.Truncated() {

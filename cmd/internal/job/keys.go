@@ -42,7 +42,7 @@ var queryKeys = slices.Concat(regionKeys, []key{
 	{"from", "From", "drop the perpendicular of -snap from `x,y,z`",
 		func(q *query, in input) error { return in.numbers("x,y,z", q.From[:]) }},
 	{"granularity", "ByPrimitive",
-		"the `unit` of a selection: object (default), primitive, or feature for each feature ID", setGranularity},
+		"the `unit` of a selection: object (default), primitive, group, or feature for each feature ID", setGranularity},
 	{"feature_label", "FeatureLabel", "report the feature IDs that have this `label` (default: the first set)",
 		into(func(q *query) *string { return &q.FeatureLabel }, input.text)},
 	{"target", "Target", "the `kind` to find: drawn (default), face, edge, vertex, cell or any",
@@ -119,9 +119,9 @@ func readSnaps(in input) (chosen []renderer.Snap, err error) {
 }
 
 func setGranularity(q *query, in input) error {
-	units := []string{"object", "primitive", "feature"}
+	units := []string{"object", "primitive", "feature", "group"}
 	unit, err := choice(in, units, units...)
-	q.ByPrimitive, q.ByFeatureID = unit == "primitive", unit == "feature"
+	q.ByPrimitive, q.ByFeatureID, q.ByGroup = unit == "primitive", unit == "feature", unit == "group"
 	return err
 }
 

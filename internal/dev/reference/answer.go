@@ -68,7 +68,9 @@ func (p *Picker) Answer(v scene.View, q renderer.Query) *Answer {
 	default:
 		a.selectVisible()
 	}
-	if q.Window {
+	if q.Window && q.ByGroup {
+		a.keepWindowOfGroups()
+	} else if q.Window {
 		a.keepWindow()
 	}
 	return a

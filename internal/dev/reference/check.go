@@ -14,6 +14,8 @@ import (
 func (a *Answer) Check(hits []renderer.Hit, truncated bool) error {
 	var err error
 	switch {
+	case a.ByGroup:
+		return a.checkGroups(hits, truncated)
 	case a.is(renderer.ShapeBatch):
 		err = a.checkBatch(hits)
 	case len(a.Snap) > 0:

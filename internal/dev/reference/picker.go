@@ -29,6 +29,7 @@ type Picker struct {
 	widest  float64 // of all lines and points
 	objects []object
 	byPath  map[scene.Path]*object // filled by the first check
+	groups  map[scene.Path][]*object
 }
 
 type object struct {
@@ -36,6 +37,9 @@ type object struct {
 	settings
 	parts []*part
 	box   scene.Box // in the world
+
+	group    scene.Path // the nearest, or else the object's own path
+	groupKey uint64
 }
 
 type settings struct {
@@ -70,9 +74,10 @@ func New(s *scene.Scene, opts Options) (*Picker, error) {
 		for _, part := range parts {
 			p.widest = max(p.widest, part.Material.Width)
 		}
-		p.objects = append(p.objects, object{o, inherited.of(o.Path), parts, mapBox(o.Mesh.Bounds(), &o.Transform)})
+		box := mapBox(o.Mesh.Bounds(), &o.Transform)
+		p.objects = append(p.objects, object{Object: o, settings: inherited.of(o.Path), parts: parts, box: box})
 	}
-	return p, nil
+	return p, p.findGroups()
 }
 
 func (p *Picker) find(path scene.Path) *object {

@@ -82,6 +82,11 @@ func (p *piece) candidate() candidate {
 	return c
 }
 
+// leaves judges whether the piece has a point outside the region.
+func (p *piece) leaves() verdict {
+	return min(p.solid, judge(func(l leeway) bool { return p.s.region.leaves(p.outline(l), l) }))
+}
+
 // keepWindow drops what has a point outside the region.
 func (a *Answer) keepWindow() {
 	objects := map[*object]bool{}
@@ -94,8 +99,7 @@ func (a *Answer) keepWindow() {
 			if e == nil {
 				continue
 			}
-			leaves := min(p.solid, judge(func(l leeway) bool { return a.region.leaves(p.outline(l), l) }))
-			e.selected = min(e.selected, leaves.not())
+			e.selected = min(e.selected, p.leaves().not())
 			if e.selected == no {
 				delete(a.units, a.unit(p.element))
 			}

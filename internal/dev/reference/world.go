@@ -120,7 +120,10 @@ func (a *WorldAnswer) fill() {
 			return false
 		})
 	})
-	maps.DeleteFunc(a.distances, func(e element, _ float64) bool { return leaving[e] })
+	objectLeaves := func(o *object) bool { return leaving[element{object: o}] }
+	maps.DeleteFunc(a.distances, func(e element, _ float64) bool {
+		return leaving[e] || slices.ContainsFunc(a.fellows(e.object), objectLeaves)
+	})
 }
 
 // cast finds the surfaces that a ray meets, and then the lines and points that it passes before it is stopped.
@@ -196,6 +199,9 @@ func (a *WorldAnswer) toleranceAt(distance float64) float64 {
 
 // Check returns an error unless the hits are right.
 func (a *WorldAnswer) Check(hits []renderer.Hit, truncated bool) error {
+	if a.ByGroup {
+		return a.checkGroups(hits, truncated)
+	}
 	all, want := slices.Sorted(maps.Values(a.distances)), a.Len()
 	if a.single() {
 		want = min(want, 1)

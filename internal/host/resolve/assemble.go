@@ -17,9 +17,11 @@ import (
 type Rules struct {
 	*aperture.Aperture
 	*stage.Filter
-	// Snapshot is the scene as the passes saw it. Only ByID reads it.
+	// Snapshot is the scene as the passes saw it. Only ByID, and ByGroup with Window, read it.
 	Snapshot *stage.Snapshot
-	Stop     parallel.Stop
+	// View places those of the snapshot's objects that follow a view. It may be nil.
+	View *spatial.Lens
+	Stop parallel.Stop
 	// Ray makes the query a through query at a point. The region is then a disc: each primitive is placed at its point
 	// nearest the centre, and dropped if that is outside the radius.
 	Ray   bool
@@ -81,6 +83,7 @@ func (a *assembler) finish() {
 	default:
 		a.keepElements()
 	}
+	a.mergeGroups()
 }
 
 func sorted(spans []Span) []Span {
@@ -98,9 +101,9 @@ func (a *assembler) sameObject(s, t Span) bool {
 	return a.inputRecords[s.Record].Ref == a.inputRecords[t.Record].Ref
 }
 
-// groups yields each run of consecutive spans for which together is true.
-func groups(spans []Span, together func(a, b Span) bool) iter.Seq[[]Span] {
-	return func(yield func([]Span) bool) {
+// groups yields each run of consecutive spans or items for which together is true.
+func groups[T any](spans []T, together func(a, b T) bool) iter.Seq[[]T] {
+	return func(yield func([]T) bool) {
 		for start, end := 0, 1; start < len(spans); start, end = end, end+1 {
 			for end < len(spans) && together(spans[start], spans[end]) {
 				end++
@@ -133,8 +136,11 @@ func elementAt(r *stage.Record, position uint32) int {
 	return r.Set.Index(r.Kind, r.Set.Clusters().Order[position])
 }
 
-// applyWindow drops the objects or elements that have a primitive with a point outside the region.
+// applyWindow drops the groups, objects or elements that have a primitive with a point outside the region.
 func (a *assembler) applyWindow() {
+	if a.ByGroup {
+		a.dropLeavingGroups()
+	}
 	together := sameRecord
 	if a.objects {
 		together = a.sameObject

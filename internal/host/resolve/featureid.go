@@ -9,15 +9,24 @@ import (
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
-// Naming holds a query's options for feature IDs.
+// Naming holds a query's options for what its hits name.
 type Naming struct {
 	// Label chooses the set of feature IDs. ByID makes one hit for each ID of each object.
 	Label string
 	ByID  bool
+	// ByGroup makes one hit for each group, and GroupLimit, unless zero, keeps only that many.
+	ByGroup    bool
+	GroupLimit int
 }
 
-// NamingOf returns a query's options for feature IDs.
-func NamingOf(q *pick.Query) Naming { return Naming{Label: q.FeatureLabel, ByID: q.ByFeatureID} }
+// NamingOf returns a query's options for what its hits name.
+func NamingOf(q *pick.Query) Naming {
+	naming := Naming{Label: q.FeatureLabel, ByID: q.ByFeatureID, ByGroup: q.ByGroup}
+	if q.ByGroup {
+		naming.GroupLimit = q.Limit
+	}
+	return naming
+}
 
 // A FeatureID is an ID and its set. The zero value is none.
 type FeatureID struct {

@@ -24,7 +24,9 @@ type Volume struct {
 // InWorld makes a selection from the hits of a query that has no view. It keeps the slice.
 func InWorld(target geom.Target, naming Naming, items []Item, truncated bool) *Selection {
 	locator := Locator{Lens: WorldLens, Target: target, Naming: naming}
-	return &Selection{Len: len(items), Truncated: truncated, Locator: locator, items: items}
+	s := &Selection{Len: len(items), Truncated: truncated, Locator: locator, items: items}
+	s.mergeGroups()
+	return s
 }
 
 // InVolume makes the selection of a volume. It reorders the answer.

@@ -40,10 +40,10 @@ func (q *Query) Set(asked *pick.Query, st *stage.Stage, lens *spatial.Lens) {
 	q.Naming = resolve.NamingOf(asked)
 	q.Any, q.Through, q.Window = asked.Any, asked.Through, asked.Window
 	q.ByPrimitive = asked.ByPrimitive || asked.ByFeatureID
-	q.Limit = asked.Limit
+	q.Limit = pick.ObjectLimit(asked)
 	// A hit's position is then that of its nearest primitive, so all of those are ranked.
 	if asked.Locate && pick.Volumes.Has(asked.Region.Shape) {
-		q.Limit = cmp.Or(asked.Limit, pick.Unlimited)
+		q.Limit = cmp.Or(q.Limit, pick.Unlimited)
 	}
 }
 

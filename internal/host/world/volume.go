@@ -30,6 +30,9 @@ func Select(st *stage.Stage, q *Query, v *resolve.Volume) Answer {
 	s.walk()
 	rules := resolve.Rules{Filter: &q.Filter, Limit: q.Limit, Naming: q.Naming}
 	rules.ByPrimitive, rules.Window = q.ByPrimitive, q.Window
+	if q.ByGroup && q.Window {
+		rules.Snapshot, rules.View = new(st.Snapshot()), q.Lens
+	}
 	return newAnswer(resolve.InVolume(v, rules, &s.Answer), s.appendUnseen(nil, math.Inf(1)))
 }
 

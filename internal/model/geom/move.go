@@ -95,7 +95,7 @@ func (s *Set) refit() {
 		c.Degenerate = append(c.Degenerate, from.clusters.DegenerateIn(next, leaf.First)...)
 		next = leaf.End
 		for at := leaf.First; at < leaf.End && s.Arity == 3; at++ {
-			if s.degenerate(tree.Order[at]) {
+			if s.IsDegenerate(tree.Order[at]) {
 				c.Degenerate = append(c.Degenerate, at)
 			}
 		}

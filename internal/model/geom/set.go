@@ -221,7 +221,7 @@ func (s *Set) findDegenerate(order []uint32) (positions []uint32) {
 	flat := make([]uint64, (s.Count+63)/64)
 	parallel.Ranges(s.Count, 1<<16, func(lo, hi int) {
 		for prim := lo; prim < hi; prim++ {
-			if s.degenerate(uint32(prim)) {
+			if s.IsDegenerate(uint32(prim)) {
 				flat[prim/64] |= 1 << (prim % 64)
 				found.Store(true)
 			}
@@ -238,7 +238,11 @@ func (s *Set) findDegenerate(order []uint32) (positions []uint32) {
 	return positions
 }
 
-func (s *Set) degenerate(prim uint32) bool {
+// IsDegenerate reports whether a primitive is a triangle without area.
+func (s *Set) IsDegenerate(prim uint32) bool {
+	if s.Arity < 3 {
+		return false
+	}
 	i, j, k := s.Corners(prim)
 	a, b, c := &s.Part.Positions[i], &s.Part.Positions[j], &s.Part.Positions[k]
 	ux, uy := float64(b[0])-float64(a[0]), float64(b[1])-float64(a[1])

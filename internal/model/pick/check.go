@@ -102,6 +102,10 @@ func (q *Query) checkPairs() *Fault {
 	switch {
 	case q.ByPrimitive && q.ByFeatureID:
 		return &Fault{subject: "ByPrimitive", problem: "conflicts with", other: "ByFeatureID"}
+	case q.ByGroup && q.ByPrimitive:
+		return &Fault{subject: "ByGroup", problem: "conflicts with", other: "ByPrimitive"}
+	case q.ByGroup && q.ByFeatureID:
+		return &Fault{subject: "ByGroup", problem: "conflicts with", other: "ByFeatureID"}
 	case q.Any && q.Through:
 		return &Fault{subject: "Any", problem: "asks for one hit, and conflicts with", other: "Through"}
 	case len(q.Snap) > 0 && q.Through:

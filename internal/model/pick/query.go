@@ -39,6 +39,9 @@ type Query struct {
 	// ByFeatureID gives a hit for each feature ID of each object. Geometry without an ID gives no hit, but still
 	// hides what is behind it.
 	ByFeatureID bool
+	// ByGroup gives a hit for each nearest group at or above an object: see scene.Spec.Identity. An object in no group
+	// stands for itself. With Window, all of a group must be inside.
+	ByGroup bool
 	// Through finds hidden things too, by their exact geometry. With At or a ray it gives all hits.
 	Through bool
 	// Any lets a ray return any hit, which need not be the nearest. That is quicker.
@@ -80,6 +83,15 @@ func appendSetFields(to []string, fields reflect.Value) []string {
 
 // Unlimited is a Limit that drops no hit. Like any Limit, it locates each hit at its nearest point.
 const Unlimited = math.MaxInt32
+
+// ObjectLimit returns how many hits of objects or elements a query needs, or 0 for all in no order. The Limit of a
+// query ByGroup counts groups, which may have any number of objects.
+func ObjectLimit(q *Query) int {
+	if q.ByGroup && q.Limit > 0 {
+		return Unlimited
+	}
+	return q.Limit
+}
 
 // DefaultCrease is the crease angle of a snap that sets none, in degrees.
 const DefaultCrease = 30

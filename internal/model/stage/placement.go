@@ -63,6 +63,7 @@ type State struct {
 	OwnsPivot                           bool // each of its objects is turned or scaled about its own origin
 
 	Tag        Tag
+	Group      *Group                 // the nearest, or nil
 	Transforms Vector[spatial.Affine] // of the instances, if there are any
 	Overrides  map[int]Override       // by instance; set by Stage.Override
 	Only       []int                  // unless nil, the instances that may be shown, in rising order

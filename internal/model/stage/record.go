@@ -11,6 +11,7 @@ import (
 type Record struct {
 	Piece
 	Ref       Ref
+	Group     *Group // the nearest, or nil
 	Key, Mask uint64
 	NodeIDs   *geom.IDSets   // the feature IDs of the node's instances, or nil
 	ToEye     spatial.Affine // maps the part's positions to eye space
@@ -26,6 +27,7 @@ type Record struct {
 func (r *Record) Name(s *State, instance int, piece *Piece) {
 	r.Piece = *piece
 	r.Ref = NewRef(s.Tag, instance)
+	r.Group = s.Group
 	r.Overlay = s.Overlay
 	r.Unclipped = s.Unclipped || piece.Cut()
 	r.Key, r.Mask, _ = s.Settings(instance)

@@ -11,7 +11,8 @@ type Snapshot struct {
 	// Ordinals is more than the ordinal of any object.
 	Ordinals uint64
 
-	states Vector[State] // by First
+	states     Vector[State] // by First
+	membership *membership
 }
 
 // Snapshot takes a snapshot, at a cost proportional to the edits since the last one. The stage must be between Read and
@@ -87,7 +88,7 @@ func (t *table) remove(p *Placement, epoch uint64) {
 	t.removed++
 	t.placements[p.row] = nil
 	if p.row < t.states.Len() {
-		t.states.set(p.row, &State{First: p.First}, epoch)
+		t.setState(p.row, &State{First: p.First}, epoch)
 	}
 }
 
@@ -97,16 +98,30 @@ func (t *table) add(p *Placement, ordinals uint64) {
 	t.Ordinals += ordinals
 }
 
+func (t *table) setState(row int, state *State, epoch uint64) {
+	var before *Group
+	if row < t.states.Len() {
+		before = t.states.At(row).Group
+	}
+	if before != state.Group {
+		t.membership = nil
+	}
+	t.states.set(row, state, epoch)
+}
+
 func (t *table) copyStates(epoch uint64) {
 	for _, r := range t.stale {
 		if p := t.placements[r.index]; p != nil {
 			p.stale = false
-			t.states.set(r.index, &p.State, epoch)
+			t.setState(r.index, &p.State, epoch)
 		} else {
-			t.states.set(r.index, &State{First: r.first}, epoch)
+			t.setState(r.index, &State{First: r.first}, epoch)
 		}
 	}
 	t.stale = t.stale[:0]
+	if t.membership == nil {
+		t.membership = new(membership)
+	}
 }
 
 // renumber gives all placements new ordinals if one needs more or many are unused, and reports whether it has.

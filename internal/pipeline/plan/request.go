@@ -97,7 +97,7 @@ func (q *Request) Locator() resolve.Locator {
 
 func (q *Request) rules() resolve.Rules {
 	return resolve.Rules{
-		Aperture: &q.Aperture, Filter: &q.Filter, Naming: q.Naming, Rank: q.Rank, Limit: q.Limit,
+		Aperture: &q.Aperture, Filter: &q.Filter, Naming: q.Naming, Rank: q.Rank, Limit: q.Limit, View: q.Lens,
 		ByPrimitive: q.ByPrimitive, Through: q.Through, Window: q.Window, Subpixel: q.Subpixel, Located: q.Located,
 		HiddenEdges: q.listsEdges() && !q.Through,
 		Ray:         q.Form == Ray,

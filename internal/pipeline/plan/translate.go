@@ -35,7 +35,7 @@ func (q *Request) Start(asked *pick.Query, lens *spatial.Lens, precision apertur
 
 		Radius:      min(asked.Radius*lens.Scale, maxRadius),
 		Rank:        rankOf(asked),
-		Limit:       asked.Limit,
+		Limit:       pick.ObjectLimit(asked),
 		ByPrimitive: asked.ByPrimitive || asked.ByFeatureID,
 		Through:     asked.Through,
 		Window:      asked.Window,
@@ -45,7 +45,7 @@ func (q *Request) Start(asked *pick.Query, lens *spatial.Lens, precision apertur
 	}
 	// An object's position is that of its nearest element, so all of those are ranked.
 	if q.Located && !asked.ByPrimitive {
-		q.Limit = cmp.Or(asked.Limit, pick.Unlimited)
+		q.Limit = cmp.Or(q.Limit, pick.Unlimited)
 	}
 	q.setPlanes(&asked.Filter)
 	q.setRegion(&asked.Region)

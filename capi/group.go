@@ -1,0 +1,48 @@
+package main
+
+// #include "bridge.h"
+import "C"
+
+import (
+	"slices"
+
+	"github.com/vkpick/vkpick/scene"
+)
+
+//export vkpick_node_set_identity
+func vkpick_node_set_identity(node handle, identity *C.const_char) C.vkpick_code {
+	return call(func() error { return asInvalid(getNode(node).SetIdentity(C.GoString(identity))) })
+}
+
+//export vkpick_node_group
+func vkpick_node_group(node handle, group *handle, identity **C.const_char) C.vkpick_code {
+	return call(func() error {
+		*need(group, "group") = 0
+		nearest := getNode(node).Group()
+		if identity != nil {
+			*identity = setThreadText(C.TEXT_IDENTITY, nearest.Identity())
+		}
+		if nearest == nil {
+			return errMiss
+		}
+		*group = nodeHandle(node, nearest)
+		return nil
+	})
+}
+
+//export vkpick_scene_find_groups
+func vkpick_scene_find_groups(
+	s handle, identity *C.const_char, nodes *handle, capacity C.size_t, count *C.size_t,
+) C.vkpick_code {
+	return call(func() error {
+		*need(count, "count") = 0
+		var found []handle
+		for _, path := range get[*scene.Scene](s).FindGroups(C.GoString(need(identity, "identity"))) {
+			found = append(found, nodeHandle(s, path.Node()))
+		}
+		found = slices.Compact(found) // a node has a path for each of its occurrences
+		copy(array[handle](nodes, capacity, 0, "nodes"), found)
+		*count = C.size_t(len(found))
+		return nil
+	})
+}
