@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/interact"
+	"github.com/vkpick/vkpick/internal/dev/solids"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -84,7 +85,11 @@ func TestFeaturesAndCutsAreSavedApartFromTriangles(t *testing.T) {
 		`{"path":"/nuts#2","kind":"cap","indices":"0","cut":true}]}` + "\n"
 	var s interact.Selection
 	var again strings.Builder
-	if missing, err := s.Load(strings.NewReader(text), workshop(6)); err != nil || missing != nil || s.Save(&again) != nil || s.Len() != 4 {
+	in := workshop(6)
+	if err := must(in.Lookup("/nuts")).Node().SetMesh(must(scene.NewMesh(solids.Box(1, 1, 1).Part()))); err != nil {
+		t.Fatal(err)
+	}
+	if missing, err := s.Load(strings.NewReader(text), in); err != nil || missing != nil || s.Save(&again) != nil || s.Len() != 4 {
 		t.Fatal(missing, err, listOf(&s))
 	}
 	expect(t, again.String(), text)

@@ -4,6 +4,9 @@ import (
 	"iter"
 
 	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/model/bitset"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/itemset"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/internal/pipeline/runner"
 	"github.com/vkpick/vkpick/scene"
@@ -113,21 +116,39 @@ func (r *Result) eachFeatureID(yield func(Elements) bool) {
 	}
 }
 
-// Set returns the items of the hits, to be selected or highlighted. Those of [At] and [Batch] are elements,
-// unless the query is ByFeatureID.
+// Set returns the items of the hits, to be selected or highlighted. A query that asks for no elements, by ByPrimitive,
+// a Target or a Snap, gives objects, even where its hits name the element under a point or a ray.
 func (r *Result) Set() *scene.Set {
 	set := new(scene.Set)
 	for e := range r.Elements() {
-		if e.Kind == scene.KindObject {
+		if e.Kind == scene.KindObject || r.selection.OfObjects {
 			set.Add(scene.Item{Path: e.Path})
-		}
-		item := scene.Item{Path: e.Path, Part: e.Part, Kind: e.Kind, Crease: e.Crease, Cut: e.Cut, Label: e.Label}
-		for _, index := range e.Indices {
-			item.Index = index
-			set.Add(item)
+		} else {
+			e.addTo(set)
 		}
 	}
 	return set
+}
+
+// addTo adds the elements to a set. It takes features from the mesh that was hit, which the node may no longer have.
+func (e *Elements) addTo(set *scene.Set) {
+	object := stage.Ref(e.Path)
+	k := itemset.Key{
+		Occurrence: object.Tag().Occurrence(), Instance: object.Instance(),
+		Part: e.Part, Kind: geom.Kind(e.Kind), Cut: e.Cut, Crease: e.Crease, Label: e.Label,
+	}
+	if !k.OfFeatures() {
+		for _, index := range e.Indices {
+			itemset.AddRun((*itemset.Set)(set), k, index, 1)
+		}
+		return
+	}
+	var numbers bitset.Set
+	for _, index := range e.Indices {
+		numbers.Add(index)
+	}
+	k, members := itemset.Hold(k, (*geom.Mesh)(e.Mesh), &numbers)
+	itemset.Add((*itemset.Set)(set), k, members)
 }
 
 // First returns the first hit, and whether there is one.

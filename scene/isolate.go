@@ -9,7 +9,8 @@ import (
 
 // An isolation says what stays shown while a set is isolated.
 type isolation struct {
-	// kept lists, for each occurrence, the instances that stay shown, sorted. -1 stands for the whole occurrence.
+	// kept lists, for each occurrence, the instances that stay shown, sorted. -1 stands for the whole occurrence,
+	// and without instances 0 for its own object.
 	kept map[*occurrence][]int
 	// serial was the scene's when the isolation began. What has been linked since is shown.
 	serial uint64
@@ -49,6 +50,9 @@ func (s *Scene) objectsOf(set *Set) (map[*occurrence][]int, error) {
 		if o.node.scene != s {
 			return nil, fmt.Errorf("%s is in another scene", first.Path)
 		}
+		if first.Alone {
+			instance = 0
+		}
 		if first.Kind != KindObject {
 			count = 1
 		}
@@ -72,6 +76,9 @@ func (x *isolation) shows(o *occurrence, inside bool) (whole bool, instances []i
 	instances = x.kept[o]
 	if len(instances) > 0 && instances[0] < 0 {
 		return true, nil
+	}
+	if len(instances) > 0 && instances[0] == 0 && o.node.instances == nil {
+		return false, []int{-1}
 	}
 	return false, instances
 }

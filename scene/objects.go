@@ -40,7 +40,7 @@ func (s *Scene) AppendObjects(objects []Object) ([]Object, error) {
 }
 
 // eachShownObject calls do with each object or hit proxy that is shown at or below an occurrence. Unless only is -1,
-// it visits just that instance of the occurrence.
+// it visits just that instance of the occurrence, or with 0 its own object if it has no instances.
 func (s *Scene) eachShownObject(top *occurrence, only int, do func(o *occurrence, instance int, key uint64)) error {
 	if err := s.stage().Read(); err != nil {
 		return err
@@ -52,7 +52,7 @@ func (s *Scene) eachShownObject(top *occurrence, only int, do func(o *occurrence
 			return
 		}
 		first, end := p.Copies()
-		if only >= 0 {
+		if only > 0 || only == 0 && p.Instanced {
 			first, end = only, min(end, only+1)
 		}
 		for i := first; i < end; i++ {

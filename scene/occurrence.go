@@ -27,6 +27,7 @@ type occurrence struct {
 	link      *link
 	step      *step
 	removed   atomic.Bool
+	contents  contents
 	withdrawn atomic.Bool        // a copy of state.withdrawn that can be read without the lock
 	variables map[string]float64 // bound through the path
 
@@ -88,6 +89,8 @@ func (o *occurrence) drop() {
 	o.parent.children = swapRemove(o.parent.children, o, func(o *occurrence) *int { return &o.inParent })
 	o.link.occurrences = swapRemove(o.link.occurrences, o, func(o *occurrence) *int { return &o.inLink })
 	o.removed.Store(true)
+	o.contents.mesh.Store(nil)
+	o.contentsChanged()
 	s.occurrences--
 	o.node.occurrenceCount, o.node.only = o.node.occurrenceCount-1, nil
 	s.backlog.prune()
@@ -160,6 +163,7 @@ func (o *occurrence) refreshSettings(above *inherited) {
 	withdrawn := above.withdrawn || n.withdrawn
 	if withdrawn != o.state.withdrawn {
 		o.withdrawn.Store(withdrawn)
+		o.contentsChanged()
 	}
 	hidden := above.hidden || withdrawn || o.override.Hidden || n.status == HideSubtree
 	isolated, instances := n.scene.isolation.shows(o, above.isolated)
@@ -213,6 +217,7 @@ func (o *occurrence) updatePlacement(hidden bool, only []int) {
 	n := o.node
 	mesh, emitted := o.geometry()
 	st := n.scene.stage()
+	o.publishContents()
 	if o.placement == nil {
 		if mesh == nil && emitted == nil && n.instances == nil {
 			return

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"errors"
+	"sync/atomic"
 
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
@@ -33,13 +34,14 @@ type holder = stage.Holder //nolint:unused // stage.Of reaches it
 
 // A Scene is a hierarchy of nodes. Make one with [New].
 type Scene struct {
-	holder      //nolint:unused // stage.Of reaches it
-	root        *Node
-	nodes       map[uint64]*Node
-	groups      map[string][]*group // by identity
-	serial      uint64              // the last one given to a node or a link
-	occurrences int
-	isolation   *isolation // nil unless a set is isolated
+	holder         //nolint:unused // stage.Of reaches it
+	root           *Node
+	nodes          map[uint64]*Node
+	groups         map[string][]*group // by identity
+	serial         uint64              // the last one given to a node or a link
+	occurrences    int
+	isolation      *isolation    // nil unless a set is isolated
+	watchedChanges atomic.Uint64 // counts the changes to the contents of occurrences that sets hold
 
 	time    float64
 	timed   []*driver // the drivers whose links read the time

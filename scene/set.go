@@ -25,10 +25,15 @@ type Item struct {
 	Cut    bool
 	// Label names the [FeatureIDSet] of an item of KindFeatureID. Index is then the ID, and Part is ignored.
 	Label string
+	// Alone, on an item with only the Path of a node without instances, leaves out the nodes below it.
+	Alone bool
 }
 
 // String returns the path, followed by the kind and index of an element, as in "/truck/wheel face 12".
 func (i Item) String() string {
+	if i.Kind == KindObject && i.Alone {
+		return i.Path.String() + " alone"
+	}
 	if i.Kind == KindObject {
 		return i.Path.String()
 	}
@@ -55,6 +60,10 @@ func (i Item) member() (k itemset.Key, n int, ok bool) {
 		return k, 0, false
 	}
 	k = itemset.Key{Occurrence: s.occurrence}
+	if i.Kind == KindObject && i.Alone && instance < 0 {
+		_, instances, _ := s.occurrence.Contents()
+		return k, itemset.ObjectNumber(instance), instances < 0
+	}
 	if i.Kind == KindObject {
 		return k, instance + 1, true
 	}
@@ -65,10 +74,20 @@ func (i Item) member() (k itemset.Key, n int, ok bool) {
 		return k, i.Index, inRange
 	}
 	k.Part, k.Cut, k.Crease = i.Part, i.Cut, i.Crease
-	if i.Kind == KindCap {
-		k.Cut, k.Crease = true, 0
+	if i.Kind >= KindLine { // these are never features
+		k.Cut, k.Crease = k.Cut || i.Kind == KindCap, 0
 	}
 	return k, i.Index, inRange && i.Kind <= KindCap && i.Part >= 0 && geom.CheckCrease(i.Crease) == nil
+}
+
+// held returns the key and the members under which a set holds count items from i on. An invalid item has no members.
+func (i Item) held(count int) (itemset.Key, *bitset.Set) {
+	k, n, ok := i.member()
+	if !ok {
+		return k, new(bitset.Set)
+	}
+	mesh, _, _ := k.Occurrence.Contents()
+	return itemset.Hold(k, mesh, bitset.Run(n, min(count, maxIndex-n)))
 }
 
 // A Set is a set of items. The zero value is empty, and a nil set reads as empty. Elements and instances take
@@ -78,6 +97,10 @@ func (i Item) member() (k itemset.Key, n int, ok bool) {
 // Items stay in a set when their nodes are moved, renamed or given another mesh. Items whose nodes have left the
 // scene are skipped, and count again after [Node.Restore]. An invalid item, such as one with the zero Path, is
 // never added.
+//
+// A [Feature] is held as the plain faces, edges or vertices that it has when it is added, so it stays on them when
+// the mesh changes. The set then lists the features that those make in the new mesh, under their new numbers, and lists
+// what makes no whole feature as plain elements. A feature that the mesh lacks is never added.
 type Set itemset.Set
 
 func (s *Set) impl() *itemset.Set { return (*itemset.Set)(s) }
@@ -89,16 +112,10 @@ func SetOf(items ...Item) *Set {
 	return s
 }
 
-func (s *Set) editRun(op bitset.Op, first Item, count int) {
-	if k, n, ok := first.member(); ok && count > 0 {
-		itemset.EditRun(s.impl(), op, k, n, min(count, maxIndex-n))
-	}
-}
-
 // Add adds items to the set.
 func (s *Set) Add(items ...Item) {
 	for _, item := range items {
-		s.editRun(bitset.Union, item, 1)
+		s.AddRun(item, 1)
 	}
 }
 
@@ -109,24 +126,18 @@ func (s *Set) AddRun(first Item, count int) {
 	if _, instance := first.Path.Instance(); first.Kind == KindObject && !instance {
 		count = min(count, 1)
 	}
-	s.editRun(bitset.Union, first, count)
-}
-
-// Remove removes exactly the given items. Their ancestors and descendants stay in the set.
-func (s *Set) Remove(items ...Item) {
-	for _, item := range items {
-		s.editRun(bitset.Difference, item, 1)
+	switch k, n, ok := first.member(); {
+	case !ok || count <= 0:
+	case k.OfFeatures():
+		k, members := first.held(count)
+		itemset.Add(s.impl(), k, members)
+	default:
+		itemset.AddRun(s.impl(), k, n, min(count, maxIndex-n))
 	}
 }
 
 // AddAll adds every item of other.
-func (s *Set) AddAll(other *Set) { itemset.EditAll(s.impl(), bitset.Union, other.impl()) }
-
-// RemoveAll removes every item of other.
-func (s *Set) RemoveAll(other *Set) { itemset.EditAll(s.impl(), bitset.Difference, other.impl()) }
-
-// ToggleAll removes each item of other that the set has, and adds each that it lacks.
-func (s *Set) ToggleAll(other *Set) { itemset.EditAll(s.impl(), bitset.Toggle, other.impl()) }
+func (s *Set) AddAll(other *Set) { itemset.AddAll(s.impl(), other.impl()) }
 
 // Clear empties the set.
 func (s *Set) Clear() {
@@ -145,25 +156,31 @@ func (s *Set) Clone() *Set {
 // Has reports whether the set has exactly this item. See also [Set.Covers].
 func (s *Set) Has(item Item) bool {
 	k, n, ok := item.member()
-	return ok && !item.Path.Removed() && itemset.Has(s.impl(), k, n)
+	switch {
+	case !ok || item.Path.Removed():
+		return false
+	case !k.OfFeatures() && itemset.Holds(s.impl(), k, n):
+		return true
+	case item.Kind == KindObject:
+		return false
+	}
+	k, members := item.held(1)
+	return itemset.Has(s.impl(), k, members)
 }
 
-// Covers reports whether the set has an item, or the object or any subtree that it is in.
+// Covers reports whether the set has an item, or the object or any subtree that it is in. A feature also covers its
+// elements, and all of a feature's elements cover it.
 func (s *Set) Covers(item Item) bool {
-	covers := s.Has(item)
-	for path, ok := item.Path, !item.Path.Removed(); ok && !covers; path, ok = path.Parent() {
-		covers = s.Has(Item{Path: path})
+	k, members := item.held(1)
+	if members.Empty() || item.Path.Removed() {
+		return false
 	}
-	return covers
+	return s.hasAbove(k) || itemset.Common(s.impl(), k, members).HasAll(members)
 }
 
-// Len returns the number of items. Its cost is proportional to the number of [Set.Runs].
-func (s *Set) Len() (n int) {
-	for _, count := range s.Runs() {
-		n += count
-	}
-	return n
-}
+// Len returns the number of items. It counts again only what has changed in the set since the last call, or all of it
+// after a node that is in some set has left the scene, come back, or been given another mesh or other instances.
+func (s *Set) Len() int { return itemset.Len(s.impl()) }
 
 // Runs yields the first item and the length of each run of consecutive elements or instances. Any other
 // item is a run of one. Objects come in the order in which they were first added, under the paths
@@ -171,27 +188,35 @@ func (s *Set) Len() (n int) {
 func (s *Set) Runs() iter.Seq2[Item, int] {
 	return func(yield func(Item, int) bool) {
 		for _, g := range itemset.Groups(s.impl()) {
-			if tag, instances := g.Occurrence.Now(); !tag.Removed() && !yieldRuns(g, tag, instances, yield) {
+			if !yieldRuns(g, yield) {
 				return
 			}
 		}
 	}
 }
 
-func yieldRuns(g *itemset.Group, tag stage.Tag, instances int, yield func(Item, int) bool) bool {
+func yieldRuns(g *itemset.Group, yield func(Item, int) bool) bool {
+	tag := g.Occurrence.Now()
+	_, instances, _ := g.Occurrence.Contents()
 	path := func(instance int) Path { return Path(stage.NewRef(tag, instance)) }
-	for first, count := range g.Runs() {
-		item := Item{path(g.Instance), g.Part, Kind(g.Kind), first, g.Crease, g.Cut, g.Label}
-		if g.Kind == geom.Object {
-			if first == 0 {
-				if !yield(Item{Path: path(-1)}, 1) {
-					return false
-				}
-				first, count = 1, count-1
+	for first, count := range g.Present() {
+		if g.Kind == geom.Object && first == itemset.Subtree {
+			if !yield(Item{Path: path(-1)}, 1) {
+				return false
 			}
-			item, count = Item{Path: path(first - 1)}, min(count, instances+1-first)
+			first, count = first+1, count-1
 		}
-		if count > 0 && stage.Ref(item.Path).Instance() < instances && !yield(item, count) {
+		var item Item
+		switch {
+		case g.Kind != geom.Object:
+			item = Item{Path: path(g.Instance), Part: g.Part, Kind: Kind(g.Kind), Index: first}
+			item.Crease, item.Cut, item.Label = g.Crease, g.Cut, g.Label
+		case instances < 0:
+			item = Item{Path: path(-1), Alone: true}
+		default:
+			item = Item{Path: path(first - 1)}
+		}
+		if count > 0 && !yield(item, count) {
 			return false
 		}
 	}
@@ -221,16 +246,14 @@ func (s *Set) All() iter.Seq[Item] {
 func (s *Set) Bounds() (Box, error) {
 	all := Box(spatial.EmptyBounds())
 	for _, g := range itemset.Groups(s.impl()) {
-		tag, instances := g.Occurrence.Now()
-		if tag.Removed() {
-			continue
-		}
 		if g.Kind != geom.Object {
 			all = all.Union(elementBounds(g))
 			continue
 		}
-		for first, count := range g.Runs() {
-			for instance := first - 1; instance < min(first-1+count, instances); instance++ {
+		tag := g.Occurrence.Now()
+		for first, count := range g.Present() {
+			// Path.Bounds takes the one object of a node without instances as its instance 0.
+			for instance := first - 1; instance < first-1+count; instance++ {
 				box, err := Path(stage.NewRef(tag, instance)).Bounds()
 				all = all.Union(box)
 				if err != nil {
@@ -245,7 +268,7 @@ func (s *Set) Bounds() (Box, error) {
 func elementBounds(g *itemset.Group) Box {
 	all, o := spatial.EmptyBounds(), g.Occurrence.(*occurrence)
 	o.node.read(func() {
-		if o.placement == nil {
+		if o.placement == nil || o.step.Removed() {
 			return
 		}
 		if _, _, shown := o.placement.Settings(g.Instance); !shown {
@@ -264,23 +287,4 @@ func elementBounds(g *itemset.Group) Box {
 		}
 	})
 	return Box(all)
-}
-
-// Now implements stage.Occurrence.
-func (o *occurrence) Now() (tag stage.Tag, instances int) {
-	o.node.read(func() { tag, instances = o.step, o.node.instanceCount() })
-	return tag, instances
-}
-
-// Placements implements stage.Occurrence.
-func (o *occurrence) Placements(on *stage.Stage, below bool, visit func(*stage.Placement)) {
-	if o.node.scene.stage() != on {
-		return
-	}
-	if o.placement != nil {
-		visit(o.placement)
-	}
-	for i := 0; below && i < len(o.children); i++ {
-		o.children[i].Placements(on, below, visit)
-	}
 }

@@ -16,18 +16,19 @@ import (
 func TestASetAgreesWithAMap(t *testing.T) {
 	s, random := scene.New(), rand.New(rand.NewPCG(1, 2))
 	must(s.Add(scene.Spec{Name: "nuts", Mesh: square, Instances: make([]mgl64.Mat4, 400)}))
+	must(s.Add(scene.Spec{Name: "lid"}))
 	some := func() (*scene.Set, []scene.Item) {
 		set, first, count := new(scene.Set), random.IntN(200), 1+random.IntN(150)
 		kind, items := scene.Kind(random.IntN(3)), make([]scene.Item, count)
 		for i := range items {
-			items[i] = scene.Item{Path: must(s.Lookup("/nuts#7")), Kind: kind, Index: first + i}
+			items[i] = scene.Item{Path: must(s.Lookup("/nuts#399")), Kind: kind, Index: first + i}
 			if kind == scene.KindObject {
 				items[i] = scene.Item{Path: must(s.Lookup(fmt.Sprint("/nuts#", first+i)))}
 			}
 		}
 		set.AddRun(items[0], count)
-		set.Add(scene.Item{Path: must(s.Lookup("/nuts"))}, scene.Item{}, scene.Item{Path: items[0].Path, Kind: scene.KindFace, Index: -1})
-		return set, append(items, scene.Item{Path: must(s.Lookup("/nuts"))})
+		set.Add(scene.Item{Path: must(s.Lookup("/lid"))}, scene.Item{}, scene.Item{Path: items[0].Path, Kind: scene.KindFace, Index: -1})
+		return set, append(items, scene.Item{Path: must(s.Lookup("/lid"))})
 	}
 	var set scene.Set
 	want := map[scene.Item]bool{}
@@ -82,8 +83,8 @@ func TestARunCostsNothingForItsLength(t *testing.T) {
 	allocations := testing.AllocsPerRun(1, func() {
 		set = new(scene.Set)
 		set.AddRun(scene.Item{Path: object, Kind: scene.KindFace}, math.MaxInt32)
-		set.AddRun(scene.Item{Path: object}, math.MaxInt)
 		set.Remove(scene.Item{Path: object, Kind: scene.KindFace, Index: 7})
+		set.AddRun(scene.Item{Path: object}, math.MaxInt)
 		set = set.Clone()
 		succeeds(t, s.Isolate(set), errorOf(set.Bounds()))
 	})

@@ -17,11 +17,14 @@ type Naming struct {
 	// ByGroup makes one hit for each group, and GroupLimit, unless zero, keeps only that many.
 	ByGroup    bool
 	GroupLimit int
+	// OfObjects says that the query asks for no elements, so that a hit on one stands for its object in a set.
+	OfObjects bool
 }
 
 // NamingOf returns a query's options for what its hits name.
 func NamingOf(q *pick.Query) Naming {
 	naming := Naming{Label: q.FeatureLabel, ByID: q.ByFeatureID, ByGroup: q.ByGroup}
+	naming.OfObjects = !q.ByPrimitive && !q.ByFeatureID && q.Target == geom.TargetDrawn && len(q.Snap) == 0
 	if q.ByGroup {
 		naming.GroupLimit = q.Limit
 	}

@@ -31,10 +31,13 @@ type Features struct {
 	// arc's chain.
 	Centres func() *Set
 	Graph   func() *feature.Graph
+
+	edgeMembers, cornerMembers membership
 }
 
 type derivation struct {
 	faces          []uint32 // of each triangle
+	welded         []uint32 // for each vertex, the one that stands for it in chains and corners
 	chains         []feature.Chain
 	edges, corners *Set // edges has the segments of each chain in a row
 }
@@ -112,10 +115,10 @@ func (p *Part) givenFaces() []uint32 {
 	return faces
 }
 
-// borders returns the face of each triangle, and the segments between faces.
-func (p *Part) borders(crease float64) ([]uint32, []feature.Segment) {
+// borders returns the face of each triangle, what each vertex is welded to, and the segments between faces.
+func (p *Part) borders(crease float64) (faces, welded []uint32, segments []feature.Segment) {
 	if p.Cut != nil {
-		return nil, p.Cut.segments
+		return nil, nil, p.Cut.segments
 	}
 	surface, faces := p.surface(), p.givenFaces()
 	switch {
@@ -125,7 +128,7 @@ func (p *Part) borders(crease float64) ([]uint32, []feature.Segment) {
 	default:
 		faces, _ = feature.Faces(surface, crease, nil)
 	}
-	return faces, feature.Borders(surface, faces)
+	return faces, surface.Welded, feature.Borders(surface, faces)
 }
 
 func (f *Features) derive() *derivation {
@@ -136,7 +139,7 @@ func (f *Features) derive() *derivation {
 		d.edges.Features, d.corners.Features = f, f
 		return &d
 	}
-	faces, segments := p.borders(f.Crease)
+	faces, welded, segments := p.borders(f.Crease)
 	chains, corners := feature.Chains(segments, p.At, f.Crease)
 	edges := &Set{
 		Part: p, Kind: Edge, Arity: 2, Count: len(segments), Features: f,
@@ -149,7 +152,7 @@ func (f *Features) derive() *derivation {
 		}
 	}
 	vertices := &Set{Part: p, Kind: Vertex, Arity: 1, Count: len(corners), Features: f, corners: corners}
-	return &derivation{faces, chains, edges, vertices}
+	return &derivation{faces, welded, chains, edges, vertices}
 }
 
 func (f *Features) measure() []Measure {

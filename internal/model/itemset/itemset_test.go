@@ -15,7 +15,11 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-func faces(part int) itemset.Key { return itemset.Key{Instance: -1, Part: part, Kind: geom.Face} }
+var root = stage.Ref(scene.New().Root().Paths()[0]).Tag().Occurrence()
+
+func faces(part int) itemset.Key {
+	return itemset.Key{Occurrence: root, Instance: -1, Part: part, Kind: geom.Face}
+}
 
 // expect checks a set's groups, written as the part and then the first number and the length of each run.
 func expect(t *testing.T, s *itemset.Set, want ...string) {
@@ -36,29 +40,28 @@ func expect(t *testing.T, s *itemset.Set, want ...string) {
 func TestGroupsKeepTheirOrderAndAreNeverEmpty(t *testing.T) {
 	s := new(itemset.Set)
 	for _, part := range []int{2, 0, 1, 2} {
-		itemset.EditRun(s, bitset.Union, faces(part), 60, 10)
+		itemset.AddRun(s, faces(part), 60, 10)
 	}
-	itemset.EditRun(s, bitset.Difference, faces(0), 62, 3)
-	itemset.EditRun(s, bitset.Difference, faces(9), 0, 100)
+	itemset.Subtract(s, faces(0), bitset.Run(62, 3))
+	itemset.Subtract(s, faces(9), bitset.Run(0, 100))
 	expect(t, s, "2: 60+10", "0: 60+2 65+5", "1: 60+10")
-	if !itemset.Has(s, faces(0), 61) || itemset.Has(s, faces(0), 62) || itemset.Has(s, faces(9), 61) {
-		t.Error("Has disagrees with the runs")
+	if !itemset.Holds(s, faces(0), 61) || itemset.Holds(s, faces(0), 62) || itemset.Holds(s, faces(9), 61) {
+		t.Error("Holds disagrees with the runs")
 	}
-	itemset.EditRun(s, bitset.Toggle, faces(2), 60, 10)
-	itemset.EditRun(s, bitset.Toggle, faces(2), 0, 1)
+	itemset.Subtract(s, faces(2), bitset.Run(60, 10))
+	itemset.AddRun(s, faces(2), 0, 1)
 	expect(t, s, "0: 60+2 65+5", "1: 60+10", "2: 0+1")
 }
 
 func TestSetsCombineAndStayApart(t *testing.T) {
 	a, b := new(itemset.Set), new(itemset.Set)
-	itemset.EditRun(a, bitset.Union, faces(0), 0, 1000)
-	itemset.EditRun(b, bitset.Union, faces(0), 500, 1000)
-	itemset.EditRun(b, bitset.Union, faces(1), 700, 1)
-	itemset.EditAll(a, bitset.Toggle, b)
-	itemset.EditAll(a, bitset.Union, nil)
+	itemset.AddRun(a, faces(0), 0, 1000)
+	itemset.AddRun(b, faces(0), 500, 1000)
+	itemset.AddRun(b, faces(1), 700, 1)
+	itemset.AddAll(a, b)
+	itemset.AddAll(a, nil)
+	itemset.Subtract(a, faces(0), bitset.Run(500, 500))
 	expect(t, a, "0: 0+500 1000+500", "1: 700+1")
-	itemset.EditAll(a, bitset.Difference, a)
-	expect(t, a)
 	expect(t, b, "0: 500+1000", "1: 700+1")
 	expect(t, nil)
 }
@@ -108,13 +111,13 @@ func expectShares(t *testing.T, s *itemset.Set, p *stage.Placement, want ...stri
 
 func TestSharesFollowTheSetAndTheMesh(t *testing.T) {
 	s, p := new(itemset.Set), strip(t, triangles)
-	itemset.EditRun(s, bitset.Union, faces(1), 30, 4)
+	itemset.AddRun(s, faces(1), 30, 4)
 	expectShares(t, s, p, "100 [30 31 32 33] 0")
-	itemset.EditRun(s, bitset.Union, faces(1), 98, math.MaxInt32)
+	itemset.AddRun(s, faces(1), 98, math.MaxInt32)
 	expectShares(t, s, p, "100 [30 31 32 33 98 99] 0")
 
 	first := new(itemset.Set) // whose share has the same first number in both meshes
-	itemset.EditRun(first, bitset.Union, faces(0), 30, 4)
+	itemset.AddRun(first, faces(0), 30, 4)
 	expectShares(t, first, p, "0 [30 31 32 33] 0")
 	expectShares(t, first, strip(t, 32), "0 [30 31] 0")
 }
@@ -123,14 +126,15 @@ func TestWhatTheObjectLacksHasNoShare(t *testing.T) {
 	p := strip(t, triangles)
 	for _, k := range []itemset.Key{faces(2), {Instance: 3, Kind: geom.Face}, {Instance: -1, Kind: geom.Line}} {
 		s := new(itemset.Set)
-		itemset.EditRun(s, bitset.Union, k, 0, 1)
+		k.Occurrence = root
+		itemset.AddRun(s, k, 0, 1)
 		expectShares(t, s, p)
 	}
 }
 
 func TestAFeatureIDHasASharePerPart(t *testing.T) {
 	s := new(itemset.Set)
-	itemset.EditRun(s, bitset.Union, itemset.Key{Instance: -1, Kind: geom.FeatureID, Label: "tens"}, 5, 1)
+	itemset.AddRun(s, itemset.Key{Occurrence: root, Instance: -1, Kind: geom.FeatureID, Label: "tens"}, 5, 1)
 	const prims = "[0 50 51 52 53 54 55 56 57 58 59] 1"
 	expectShares(t, s, strip(t, triangles), "0 "+prims, "100 "+prims)
 }

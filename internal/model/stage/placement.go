@@ -2,6 +2,7 @@ package stage
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/spatial"
@@ -16,8 +17,13 @@ type Tag interface {
 
 // An Occurrence is a place in the scene's hierarchy, which stays the same when it gets a new tag.
 type Occurrence interface {
-	// Now returns its current tag, and how many instances it has. It takes the read lock.
-	Now() (tag Tag, instances int)
+	// Now returns its current tag. It takes the read lock.
+	Now() Tag
+	// Contents returns its mesh without any pose, how many instances it has or -1, and whether it is in the scene. It
+	// needs no lock.
+	Contents() (mesh *geom.Mesh, instances int, present bool)
+	// Watch returns a counter of its scene's, which from now on rises after each change to Contents.
+	Watch() *atomic.Uint64
 	// Placements visits its placement on a stage, if it has one, and with below its descendants' too. It needs the
 	// lock.
 	Placements(on *Stage, below bool, visit func(*Placement))

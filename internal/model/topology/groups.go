@@ -27,6 +27,14 @@ func (g Groups) Join(i, j uint32) {
 	g[max(i, j)] = min(i, j)
 }
 
+// Flattened returns the group of each number. The result overwrites g.
+func (g Groups) Flattened() []uint32 {
+	for i, parent := range g {
+		g[i] = g[parent]
+	}
+	return g
+}
+
 // Numbered returns the group of each number, counted from 0 in the order of their lowest members, and how many
 // there are. The result overwrites g.
 func (g Groups) Numbered() (numbers []uint32, count int) {

@@ -18,6 +18,8 @@ type Surface struct {
 	Positions []mgl32.Vec3
 	// Corners has three vertices for each triangle. Of welded vertices, the lowest stands for all.
 	Corners []uint32
+	// Welded has, for each vertex, the one that stands for it.
+	Welded []uint32
 	// Next links the half-edges of one edge in a ring. A half-edge on a boundary, or of a collapsed triangle,
 	// links to itself.
 	Next  []uint32
@@ -41,6 +43,7 @@ func NewSurface(positions []mgl32.Vec3, corners []uint32, noise float64) *Surfac
 	if WeldNear(firsts, positions, slices.Compact(open), noise) {
 		s.link(firsts)
 	}
+	s.Welded = firsts.Flattened()
 	return s
 }
 

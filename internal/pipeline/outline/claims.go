@@ -1,8 +1,6 @@
 package outline
 
 import (
-	"math"
-
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/itemset"
@@ -55,14 +53,8 @@ func (c *claimer) claimGroup(g *itemset.Group) {
 	case g.Goal() != c.goal:
 	case g.Kind != geom.Object:
 		g.Occurrence.Placements(c.Stage, false, func(p *stage.Placement) { c.claimElements(p, g) })
-	case g.Has(0): // the whole subtree
-		g.Occurrence.Placements(c.Stage, true, func(p *stage.Placement) { c.claimCopies(p, -1, math.MaxInt) })
 	default:
-		g.Occurrence.Placements(c.Stage, false, func(p *stage.Placement) {
-			for first, count := range g.Runs() {
-				c.claimCopies(p, first-1, first-1+count)
-			}
-		})
+		g.Objects(c.Stage, c.claimCopies)
 	}
 }
 
@@ -72,8 +64,6 @@ func (c *claimer) claim(first, end uint64, mask uint32) {
 
 // claimCopies claims the instances of p in [first, end). The instance -1 is a placement without instances.
 func (c *claimer) claimCopies(p *stage.Placement, first, end int) {
-	least, most := p.Copies()
-	first, end = max(first, least), min(end, most)
 	if first >= end || p.Hidden {
 		return
 	}

@@ -84,12 +84,9 @@ func (v *Viewer) Lit() scene.Item {
 	return v.itemOf(v.Hover)
 }
 
-// take edits the selection, and prints what that adds and removes. A group goes when anything in it is removed.
+// take edits the selection, and prints what that adds and removes.
 func (v *Viewer) take(picked *scene.Set, mode interact.Mode) {
 	before := v.Selection.Clone()
-	if mode == interact.Remove {
-		picked.AddAll(groupsOf(picked))
-	}
 	v.Selection.Apply(mode, picked)
 	added := v.Selection.Clone()
 	if mode != interact.Replace {
@@ -101,17 +98,6 @@ func (v *Viewer) take(picked *scene.Set, mode interact.Mode) {
 	v.Picked = nil
 	v.Selected = describe(&v.Selection.Set)
 	v.placeGizmo()
-}
-
-// groupsOf returns all the paths above some items.
-func groupsOf(items *scene.Set) *scene.Set {
-	groups := new(scene.Set)
-	for first := range items.Runs() {
-		for path, ok := first.Path.Parent(); ok; path, ok = path.Parent() {
-			groups.Add(scene.Item{Path: path})
-		}
-	}
-	return groups
 }
 
 func describe(s *scene.Set) string {

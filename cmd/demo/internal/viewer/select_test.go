@@ -36,7 +36,7 @@ func TestUpGoesFromElementToObjectToGroup(t *testing.T) {
 			t.Errorf("%v is held: %v, want %v", o.Path, got, want)
 		}
 	}
-	r.want("ctrl on a member", r.do("1 ctrl+click:%v", left), "removed /pair")
+	r.want("ctrl on a member", r.do("1 ctrl+click:%v", left), "removed /pair/left")
 }
 
 func TestDirectionChoosesWindowOrCrossing(t *testing.T) {
