@@ -5,6 +5,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/host/sight"
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
 	"github.com/vkpick/vkpick/internal/pipeline/idpass"
@@ -19,7 +20,7 @@ type Naive struct {
 	rig
 	script   script.Script
 	delivery residency.Delivery
-	fitter   cull.DepthFitter
+	fitter   sight.DepthFitter
 	culler   cull.Culler
 	lists    cull.Lists
 	best     reduce.Best
@@ -55,7 +56,8 @@ func (n *Naive) drawView() error {
 	view := n.aperture.Viewport()
 	n.fitter.Fit(n.stage, &n.aperture)
 	n.script.Input = viewblock.AppendView(n.script.Input, &n.aperture, view)
-	n.culler.Walk(&cull.Search{Stage: n.stage, Store: n.store, Aperture: &n.aperture, Filter: &n.filter, Pixels: view})
+	search := sight.Search{Stage: n.stage, Aperture: &n.aperture, Filter: &n.filter}
+	n.culler.Walk(&cull.Search{Search: search, Store: n.store, Pixels: view})
 	n.culler.All().Ask(n.store)
 	if err := n.store.Load(&n.script, &n.delivery); err != nil {
 		return err

@@ -54,6 +54,11 @@ func StateFlags(s *stage.State) Flags {
 	return Overlay.If(s.Overlay) | Unpickable.If(s.Unpickable) | MayBlock.If(s.Blocks) | Unclipped.If(s.Unclipped)
 }
 
+// RecordFlags returns the flags of a piece that the host has already found to be there.
+func RecordFlags(r *stage.Record) Flags {
+	return Overlay.If(r.Overlay) | Unclipped.If(r.Unclipped) | PieceFlags(&r.Piece)
+}
+
 // TransformFlags returns whether a transform mirrors or collapses geometry.
 func TransformFlags(a *spatial.Affine) Flags {
 	if !a.Singular() {

@@ -14,17 +14,10 @@ import (
 type occluders struct {
 	*Locator
 	rules    *Rules
-	surfaces []surface
-	tree     spatial.Tree // over the surfaces, in eye space
-	overlay  bool         // whether any is in the overlay
-	recent   [8]Place     // a cache of the triangles that last hid a point, which are tried first
-}
-
-// A surface is the triangles of one part of an object.
-type surface struct {
-	stage.Record
-	fromEye    spatial.Affine
-	invertible bool
+	surfaces []stage.Record // each is the triangles of one part of an object
+	tree     spatial.Tree   // over the surfaces, in eye space
+	overlay  bool           // whether any is in the overlay
+	recent   [8]Place       // a cache of the triangles that last hid a point, which are tried first
 }
 
 // newOccluders collects the triangles of every part that has a record, even if the record holds only the part's edges.
@@ -38,9 +31,8 @@ func newOccluders(l *Locator, rules *Rules, records []stage.Record) *occluders {
 		}
 		bounds := r.Set.Part.Box.Bounds()
 		bounds = bounds.Mapped(&r.ToEye)
-		s := surface{Record: *r}
+		s := *r
 		s.Set = r.Set.Part.Drawn
-		s.fromEye, s.invertible = r.ToEye.Inverse()
 		o.surfaces = append(o.surfaces, s)
 		o.overlay = o.overlay || r.Overlay
 		boxes = append(boxes, bounds.Box(spatial.Vec{}))
@@ -167,7 +159,6 @@ func (o *occluders) hides(s *shadow, owner *stage.Record, p spatial.Vec) bool {
 	if o.overlay && !owner.Overlay {
 		to = math.Inf(1)
 	}
-	ray := spatial.NewRay(p, direction, from, to)
 	sight := sightLineOf(p, direction)
 	for i := range o.recent {
 		t := &o.recent[i]
@@ -178,14 +169,14 @@ func (o *occluders) hides(s *shadow, owner *stage.Record, p spatial.Vec) bool {
 		}
 	}
 	var triangle Place
-	for i := range o.tree.Search(ray.Meets) {
+	line, identity := spatial.Line{Origin: p, Direction: direction}, spatial.Identity()
+	for i := range o.tree.Along(&line, &identity, from, to) {
 		f := &o.surfaces[i]
 		if owner.Overlay && !f.Overlay {
 			continue
 		}
-		local := spatial.NewRay(f.fromEye.Point(p), f.fromEye.Direction(direction), from, to)
-		for prim := range f.Set.Clusters().Search(func(b *spatial.Box) bool { return !f.invertible || local.Meets(b) }) {
-			triangle.SetPrim(&f.Record, prim)
+		for prim := range f.Set.Clusters().Along(&line, &f.ToEye, from, to) {
+			triangle.SetPrim(f, prim)
 			if !sight.misses(&triangle.Corners) && o.cast(s, &triangle, owner, p) {
 				o.remember(&triangle, len(o.recent)-1)
 				return true

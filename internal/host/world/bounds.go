@@ -19,7 +19,7 @@ func cuboidOf(b *spatial.Box) cuboid {
 // span returns a range that holds the values of a function over the cuboid, whatever rounding does.
 func (c *cuboid) span(f *spatial.Row) (least, most float64) {
 	at, reach := f.Of(c.x, c.y, c.z), f.Reach(c.dx, c.dy, c.dz)
-	reach += rounding * (reach + f.Reach(math.Abs(c.x), math.Abs(c.y), math.Abs(c.z)) + math.Abs(f.W))
+	reach += spatial.Rounding * (reach + f.Reach(math.Abs(c.x), math.Abs(c.y), math.Abs(c.z)) + math.Abs(f.W))
 	return at - reach, at + reach
 }
 

@@ -20,13 +20,16 @@ var casters = sync.Pool{New: func() any { return new(Caster) }}
 // NewCaster returns a caster for a stage that is between Read and Done. Set its Query, and Close it when done.
 func NewCaster(st *stage.Stage) *Caster {
 	c, _ := casters.Get().(*Caster)
-	c.stage = st
+	c.Stage = st
 	return c
 }
 
 // Close lets go of the scene, and of all that the caster has returned.
 func (c *Caster) Close() {
 	c.leave()
+	for l := range c.sweeps {
+		c.sweeps[l].Leave()
+	}
 	clear(c.found)
 	c.current.record = stage.Record{}
 	casters.Put(c)
@@ -51,7 +54,7 @@ func (c *Caster) answer(origin, direction spatial.Vec, unseen []stage.Ref) []sta
 	if c.Any && len(c.found) > 0 {
 		return c.appendUnseen(unseen, -1) // nothing could undo a hit
 	}
-	return c.appendUnseen(unseen, c.far.distance())
+	return c.appendUnseen(unseen, c.far)
 }
 
 // keepNearestOfEach leaves one hit for each object, element or feature ID, in order.
@@ -60,7 +63,7 @@ func (c *Caster) keepNearestOfEach() {
 		c.found = slices.DeleteFunc(c.found, func(f Found) bool { return f.featureID(c.Label).ID == geom.NoID })
 	}
 	unit := func(f, g *Found) int {
-		if byObject := cmp.Compare(f.order.object, g.order.object); byObject != 0 || !c.ByPrimitive {
+		if byObject := cmp.Compare(f.order.Object, g.order.Object); byObject != 0 || !c.ByPrimitive {
 			return byObject
 		}
 		if c.ByID {
@@ -68,7 +71,7 @@ func (c *Caster) keepNearestOfEach() {
 			return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Label, b.Label))
 		}
 		r, s := &f.record, &g.record
-		return cmp.Or(cmp.Compare(f.order.number>>32, g.order.number>>32), cmp.Compare(r.Kind, s.Kind),
+		return cmp.Or(cmp.Compare(f.order.Number>>32, g.order.Number>>32), cmp.Compare(r.Kind, s.Kind),
 			cmp.Compare(r.Set.Index(r.Kind, f.place.Prim), s.Set.Index(s.Kind, g.place.Prim)))
 	}
 	slices.SortFunc(c.found, func(f, g Found) int { return cmp.Or(unit(&f, &g), f.compare(&g)) })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/host/walk"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -30,7 +31,7 @@ func newAnswer(s *resolve.Selection, unseen []stage.Ref) Answer {
 type Found struct {
 	place  resolve.Place // its Record is stale once the Found has been copied
 	record stage.Record
-	order  order
+	order  walk.Order
 	from   spatial.Vec // as in a resolve.Item
 	grazes bool        // the ray only touches the triangle's outline
 }
@@ -42,16 +43,12 @@ func (f *Found) Item() resolve.Item {
 	return item
 }
 
-func (o order) compare(p order) int {
-	return cmp.Or(cmp.Compare(o.object, p.object), cmp.Compare(o.number, p.number))
-}
-
 // compare is negative if f is the nearer. At the same distance a point beats a line, and a line a face.
 func (f *Found) compare(g *Found) int {
 	if byDistance := resolve.CompareDistances(f.place.Distance, g.place.Distance); byDistance != 0 {
 		return byDistance
 	}
-	return cmp.Or(cmp.Compare(f.record.Set.Arity, g.record.Set.Arity), f.order.compare(g.order))
+	return cmp.Or(cmp.Compare(f.record.Set.Arity, g.record.Set.Arity), f.order.Compare(g.order))
 }
 
 // tieSlack widens a bound on distance, so that what ties with the best so far is still found.

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/vkpick/vkpick/internal/host/resolve"
-	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/host/walk"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
@@ -12,14 +12,16 @@ import (
 //
 // A ray is cast twice: at the surfaces, and then, as far as the surface that has stopped it, at lines and points.
 type Caster struct {
-	walker
-	line
-	shear     shear // of the line, in the world
-	near, far key
-	thin      bool // this cast is at lines and points
-	metThin   bool // the cast at surfaces has come by some
+	probe
+	line    spatial.Line // its direction has length 1
+	shear   shear        // of the line
+	far     float64      // the query's, or less once a surface has stopped the ray
+	radius  float64      // of this cast
+	thin    bool         // this cast is at lines and points
+	metThin bool         // the cast at surfaces has come by some
 
-	rays        [levels]localRay
+	rays        [walk.Levels]spatial.Ray
+	sweeps      [walk.Levels]spatial.Sweep
 	sideTest    sideTest
 	sideTestSet bool // that is the current piece's
 	recorded    bool // so is the record of current
@@ -30,20 +32,19 @@ type Caster struct {
 
 // cast sets found, in no order.
 func (c *Caster) cast(origin, direction spatial.Vec) {
-	c.line = line{origin: origin, direction: spatial.UnitOfAnySize(direction)}
+	c.line = spatial.Line{Origin: origin, Direction: spatial.UnitOfAnySize(direction)}
 	c.shear = shearOf(&direction)
-	c.probe = c
-	c.near = keyOf(c.Near)
-	c.far = keyOf(c.Far)
-	c.thin = false
+	c.far = c.Far
+	c.thin, c.radius = false, 0
 	c.metThin = false
+	c.LazyPoses = true
 	clear(c.found)
-	c.found, c.lazyPoses = c.found[:0], true
-	c.walk()
-	mayMeetThin := c.metThin || c.Radius > 0 && (c.HasWireframe() || c.stage.Primitives[1]+c.stage.Primitives[2] > 0)
+	c.found = c.found[:0]
+	c.walk(c)
+	mayMeetThin := c.metThin || c.Radius > 0 && (c.HasWireframe() || c.Stage.Primitives[1]+c.Stage.Primitives[2] > 0)
 	c.thin, c.radius = true, c.Radius
-	if mayMeetThin && !c.done {
-		c.walk()
+	if mayMeetThin && !c.Done {
+		c.walk(c)
 	}
 	if len(c.found) > 0 && c.found[0].record.Blocks {
 		clear(c.found)
@@ -51,66 +52,59 @@ func (c *Caster) cast(origin, direction spatial.Vec) {
 	}
 }
 
-func (c *Caster) wants() bool {
-	thin := c.piece.Set.Arity < 3
-	c.metThin, c.sideTestSet, c.recorded = c.metThin || thin, false, false
-	return thin == c.thin && (!c.piece.Blocks || !c.Through && !c.Any)
+// WantsPiece implements walk.Probe.
+func (c *Caster) WantsPiece() bool {
+	thin := c.Piece.Set.Arity < 3
+	c.metThin = c.metThin || thin
+	c.sideTestSet, c.recorded = false, false
+	return thin == c.thin && (!c.Piece.Blocks || !c.Through && !c.Any)
 }
 
-func (c *Caster) search(l level, t *spatial.Tree) {
+// Enter implements walk.Probe. It sweeps the tree itself if it can, which is quicker than the walker's descent.
+func (c *Caster) Enter(l walk.Level, t *spatial.Tree) bool {
 	r := &c.rays[l]
-	r.aim(&c.line, &c.frames[l], &t.Nodes[0].Box)
-	if r.enter(&t.Nodes[0].Box, c.near, c.far) != missed {
-		c.descend(l, t, 0)
+	r.Aim(&c.line, &c.Frames[l], &t.Nodes[0].Box)
+	if c.radius > 0 {
+		r.Thicken(spatial.Vec{1, 0, 0}, spatial.Vec{0, 1, 0}, spatial.Vec{0, 0, 1})
 	}
+	if c.radius > 0 || r.Flat() || l == walk.Primitives && c.Clusters.Lazy() {
+		return true
+	}
+	sweep := &c.sweeps[l]
+	sweep.Start(r, t, c.Near)
+	for leaf, ok := sweep.Next(c.far); ok && !c.Done; leaf, ok = sweep.Next(c.far) {
+		c.Leaf(l, t, walk.Node{Subtree: t.LeafAt(leaf), Box: &t.Nodes[leaf].Box})
+	}
+	return false
 }
 
-// descend visits, near side first, the leaves below a node that the ray enters.
-func (c *Caster) descend(l level, t *spatial.Tree, node uint32) {
-	var set *geom.Clusters
-	if l == clusters {
-		set = c.piece.Set.Clusters()
+// Gap implements walk.Probe.
+func (c *Caster) Gap(l walk.Level, n walk.Node) float64 {
+	in, out := c.rays[l].Span(n.Box, c.radius)
+	if in > out || out < c.Near {
+		return walk.Missed
 	}
-	r, nodes := &c.rays[l], t.Nodes
-	for set.Reach(node); nodes[node].Right != 0; set.Reach(node) {
-		first, second := node+1, nodes[node].Right
-		in1, in2 := r.enter(&nodes[first].Box, c.near, c.far), r.enter(&nodes[second].Box, c.near, c.far)
-		if in1 > in2 {
-			first, second, in1, in2 = second, first, in2, in1
-		}
-		if in1 == missed {
-			return
-		}
-		node = first
-		if in2 == missed {
-			continue
-		}
-		c.descend(l, t, first)
-		if in2 > c.far || c.done {
-			return
-		}
-		node = second
-	}
-	if l == clusters {
-		c.testCluster(t, node)
-	} else {
-		c.leaf(l, t.Leaf(node))
-	}
+	return max(in, c.Near)
 }
 
-func (c *Caster) testCluster(t *spatial.Tree, node uint32) {
-	set := c.piece.Set
-	if c.piece.Borrowed() {
-		c.passUnseen(c.rays[clusters].enter(&t.Nodes[node].Box, c.near, c.far).distance())
+// Opens implements walk.Probe.
+func (c *Caster) Opens(_ walk.Level, n walk.Node) bool { return n.Gap <= c.far }
+
+// Test implements walk.Probe.
+func (c *Caster) Test(leaf walk.Node) {
+	if c.Piece.Borrowed() {
+		c.passUnseen(c.Gap(walk.Primitives, leaf))
 		return
 	}
 	if !c.sideTestSet {
-		c.sideTest, c.sideTestSet = c.rays[clusters].sideTest(&t.Nodes[0].Box), true
+		c.sideTest.set(&c.rays[walk.Primitives], c.radius, &c.Clusters.Nodes[0].Box)
+		c.sideTestSet = true
 	}
+	set := c.Piece.Set
 	positions := set.Part.Positions
-	for n, prim := range t.Leaf(node) {
-		if i, j, k := set.Corners(prim); c.sideTest.passes(&positions[i], &positions[j], &positions[k]) && !c.done {
-			c.test(prim, t.Nodes[node].First+uint32(n))
+	for n, prim := range c.Clusters.Items(leaf.Subtree) {
+		if i, j, k := set.Corners(prim); c.sideTest.passes(&positions[i], &positions[j], &positions[k]) && !c.Done {
+			c.test(prim, leaf.First+uint32(n))
 		}
 	}
 }
@@ -119,16 +113,14 @@ func (c *Caster) testCluster(t *spatial.Tree, node uint32) {
 func (c *Caster) test(prim, position uint32) {
 	f := &c.current
 	if !c.recorded {
-		c.recorded = c.record(&f.record)
-		if !c.recorded {
-			return
-		}
+		c.Record(&f.record)
+		c.recorded = true
 	}
 	f.place.SetPrim(&f.record, prim)
 	f.grazes = false
-	if c.thin && c.passes(&f.place) || !c.thin && c.pierces(f) && !c.degenerate(position) {
-		f.order = order{c.order.object, c.order.number + uint64(position)}
-		f.from = c.origin.Sub(c.direction)
+	if c.thin && c.passes(&f.place) || !c.thin && c.pierces(f) && !c.Degenerate(position) {
+		f.order = c.Order(position)
+		f.from = c.line.Origin.Sub(c.line.Direction)
 		c.keep(f)
 	}
 }
@@ -145,10 +137,10 @@ func (c *Caster) pierces(f *Found) (inside bool) {
 		return false
 	}
 	p.Distance, p.Offset = along.Dot(p.Weights), 0
-	if p.Distance < c.Near || p.Distance > c.far.distance() {
+	if p.Distance < c.Near || p.Distance > c.far {
 		return false
 	}
-	if c.OneSided(&c.piece) && c.seesBack(f) {
+	if c.OneSided(&c.Piece) && c.seesBack(f) {
 		return false
 	}
 	return p.Solid() && p.KeptBy(c.Clip.All(), p.Eye())
@@ -158,23 +150,23 @@ func (c *Caster) pierces(f *Found) (inside bool) {
 func (c *Caster) seesBack(f *Found) bool {
 	corners := &f.place.Corners
 	normal := corners[1].Sub(corners[0]).Cross(corners[2].Sub(corners[0]))
-	return (normal.Dot(c.direction) > 0) != f.record.Mirrored
+	return (normal.Dot(c.line.Direction) > 0) != f.record.Mirrored
 }
 
 // passes places a line or a point where it is nearest the ray, and reports whether that is within the radius.
 func (c *Caster) passes(p *resolve.Place) bool {
 	var f spatial.Facet
-	f.Reset(&p.Corners, c.piece.Set.Arity)
+	f.Reset(&p.Corners, c.Piece.Set.Arity)
 	p.Clip(&f, c.Clip.All())
 	if len(f.Points()) == 0 {
 		return false
 	}
 	from, to := f.Points()[0], f.Points()[len(f.Points())-1]
-	a, b := spatial.Blend(&p.Corners, from).Sub(c.origin), spatial.Blend(&p.Corners, to).Sub(c.origin)
-	share, gap := spatial.Approach(a, b, c.direction, c.Near, c.far.distance())
+	a, b := spatial.Blend(&p.Corners, from).Sub(c.line.Origin), spatial.Blend(&p.Corners, to).Sub(c.line.Origin)
+	share, gap := spatial.Approach(a, b, c.line.Direction, c.Near, c.far)
 	p.Weights, p.Offset = from.Add(to.Sub(from).Mul(share)), gap
-	p.Distance = p.Eye().Sub(c.origin).Len()
-	return gap <= c.radius+rounding*(a.Len()+b.Len()) && p.Distance >= c.Near && p.Distance <= c.Far
+	p.Distance = p.Eye().Sub(c.line.Origin).Len()
+	return gap <= c.radius+spatial.Rounding*(a.Len()+b.Len()) && p.Distance >= c.Near && p.Distance <= c.Far
 }
 
 // keep adds a hit to those found, or lets it replace the best.
@@ -185,9 +177,9 @@ func (c *Caster) keep(f *Found) {
 		c.found[0] = *f
 	}
 	// A line or a point does not shorten the ray, as a longer one may pass nearer to what beats it.
-	c.done = c.Any
+	c.Done = c.Any
 	if !c.Through && !c.thin {
-		c.far = min(c.far, keyOf(math.Abs(f.place.Distance)*tieSlack))
+		c.far = min(c.far, math.Abs(f.place.Distance)*tieSlack)
 	}
 }
 

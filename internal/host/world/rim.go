@@ -17,18 +17,18 @@ import (
 func (c *Caster) flatten(p *resolve.Place) (x, y, along spatial.Vec) {
 	s := &c.shear
 	for i := range p.Corners {
-		q := p.Corners[i].Sub(c.origin)
+		q := p.Corners[i].Sub(c.line.Origin)
 		x[i] = q[s.across[0]] - s.slopes[0]*q[s.along]
 		y[i] = q[s.across[1]] - s.slopes[1]*q[s.along]
-		along[i] = q.Dot(c.direction)
+		along[i] = q.Dot(c.line.Direction)
 	}
 	return x, y, along
 }
 
 // tolerance returns how far rounding may have moved the ray and a triangle apart.
 func (c *Caster) tolerance(p *resolve.Place) float64 {
-	size := max(norm1(p.Corners[0].Elem()), norm1(p.Corners[1].Elem()), norm1(p.Corners[2].Elem()))
-	return 0x1p-50 * (size + norm1(c.origin.Elem()))
+	size := max(spatial.Norm1(p.Corners[0].Elem()), spatial.Norm1(p.Corners[1].Elem()), spatial.Norm1(p.Corners[2].Elem()))
+	return 0x1p-50 * (size + spatial.Norm1(c.line.Origin.Elem()))
 }
 
 // onOutline returns the point where the ray passes through a triangle's outline, if it does. A triangle that is seen
@@ -63,7 +63,7 @@ func (c *Caster) repeats(f, g *Found) bool {
 		return false
 	}
 	if g.grazes {
-		return f.order.object == g.order.object && g.order.number < f.order.number && c.seesBack(f) == c.seesBack(g)
+		return f.order.Object == g.order.Object && g.order.Number < f.order.Number && c.seesBack(f) == c.seesBack(g)
 	}
 	_, shared := c.onOutline(&g.place)
 	return shared

@@ -33,22 +33,24 @@ type sideTest struct {
 	loU, hiU, loV, hiV float32
 }
 
-func (r *localRay) sideTest(root *spatial.Box) sideTest {
+// set readies the test for a ray, as thick as a radius, in a tree with a root box.
+func (s *sideTest) set(r *spatial.Ray, radius float64, root *spatial.Box) {
 	const all = math.MaxFloat32
-	if r.flat != nil {
-		return sideTest{loU: -all, hiU: all, loV: -all, hiV: all}
+	if r.Flat() {
+		*s = sideTest{loU: -all, hiU: all, loV: -all, hiV: all}
+		return
 	}
-	s := shearOf(&r.direction)
-	reach := func(i int) float64 { return math.Abs(float64(root.Min[i])) + math.Abs(float64(root.Max[i])) }
+	shear := shearOf(&r.Direction)
 	var lo, hi [2]float32
-	for n, i := range s.across {
-		at := r.origin[i] - s.slopes[n]*r.origin[s.along]
-		pad := r.pad[i] + r.pad[s.along] + 0x1p-21*(reach(i)+reach(s.along)+math.Abs(at)) + 1e-37
+	for n, i := range shear.across {
+		at := r.Origin[i] - shear.slopes[n]*r.Origin[shear.along]
+		pad := r.Pad[i] + r.Pad[shear.along] + radius*(r.Spread[i]+r.Spread[shear.along])
+		pad += 0x1p-21*(root.Reach(i)+root.Reach(shear.along)+math.Abs(at)) + 1e-37
 		lo[n], hi[n] = float32(at-pad), float32(at+pad)
 	}
-	return sideTest{
-		u: uint(s.across[0]), v: uint(s.across[1]), w: uint(s.along),
-		slopeU: float32(s.slopes[0]), slopeV: float32(s.slopes[1]),
+	*s = sideTest{
+		u: uint(shear.across[0]), v: uint(shear.across[1]), w: uint(shear.along),
+		slopeU: float32(shear.slopes[0]), slopeV: float32(shear.slopes[1]),
 		loU: lo[0], hiU: hi[0], loV: lo[1], hiV: hi[1],
 	}
 }

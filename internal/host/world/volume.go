@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/host/walk"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -11,13 +12,13 @@ import (
 // A selector lists what lies in a volume. It takes whole subtrees by their bounds, so its cost follows the
 // volume's surface.
 type selector struct {
-	walker
+	probe
 	resolve.Answer
 	volume *resolve.Volume
 
-	relative [levels]spatial.Affine // from each level's boxes to the world less the volume's centre
-	planes   [levels][]spatial.Row  // the volume's, in the coordinates of each level
-	cuts     []spatial.Row          // the section planes, in those of the piece
+	relative [walk.Levels]spatial.Affine // from each level's boxes to the world less the volume's centre
+	planes   [walk.Levels][]spatial.Row  // the volume's, in the coordinates of each level
+	cuts     []spatial.Row               // the section planes, in those of the piece
 
 	current stage.Record
 	listed  bool // that is the last of the answer's records
@@ -25,9 +26,9 @@ type selector struct {
 
 // Select finds what lies in a volume, which it keeps. The stage must be between Read and Done.
 func Select(st *stage.Stage, q *Query, v *resolve.Volume) Answer {
-	s := &selector{walker: walker{Query: *q, stage: st}, volume: v}
-	s.probe, v.Sections = s, new(q.Clip).All()
-	s.walk()
+	s := &selector{probe: probe{Query: *q}, volume: v}
+	s.Stage, v.Sections = st, new(q.Clip).All()
+	s.walk(s)
 	rules := resolve.Rules{Filter: &q.Filter, Limit: q.Limit, Naming: q.Naming}
 	rules.ByPrimitive, rules.Window = q.ByPrimitive, q.Window
 	if q.ByGroup && q.Window {
@@ -36,23 +37,39 @@ func Select(st *stage.Stage, q *Query, v *resolve.Volume) Answer {
 	return newAnswer(resolve.InVolume(v, rules, &s.Answer), s.appendUnseen(nil, math.Inf(1)))
 }
 
-func (s *selector) wants() bool { return !s.piece.Blocks }
+func (s *selector) WantsPiece() bool { return !s.Piece.Blocks }
 
-func (s *selector) search(l level, t *spatial.Tree) {
-	if l == clusters {
+func (s *selector) Enter(l walk.Level, _ *spatial.Tree) bool {
+	if l == walk.Primitives {
 		s.cuts = s.appendCuts(s.cuts[:0])
 		s.listed = false
-		if !s.record(&s.current) {
-			return
-		}
+		s.Record(&s.current)
 	}
-	s.relative[l] = relativeTo(s.volume.Centre, s.frames[l])
-	s.planes[l] = appendLocal(s.planes[l][:0], s.volume.Planes, &s.frames[l])
-	s.descend(l, t, t.Root())
+	s.relative[l] = relativeTo(s.volume.Centre, s.Frames[l])
+	s.planes[l] = appendLocal(s.planes[l][:0], s.volume.Planes, &s.Frames[l])
+	return true
+}
+
+// Gap is the same for all nodes, so they are visited in order.
+func (s *selector) Gap(walk.Level, walk.Node) float64 { return 0 }
+
+func (s *selector) Opens(l walk.Level, n walk.Node) bool {
+	c := cuboidOf(n.Box)
+	side := s.side(l, &c)
+	if side == spatial.Outside && !s.mindsOutside(l) {
+		return false
+	}
+	return l != walk.Primitives || !s.settle(n.Subtree, side, c.side(s.cuts))
+}
+
+func (s *selector) Test(leaf walk.Node) {
+	for position := leaf.First; position < leaf.End && !s.ObjectDone; position++ {
+		s.test(position)
+	}
 }
 
 // side says where a cuboid lies in the volume.
-func (s *selector) side(l level, c *cuboid) spatial.Side {
+func (s *selector) side(l walk.Level, c *cuboid) spatial.Side {
 	if len(s.volume.Planes) > 0 {
 		return c.side(s.planes[l])
 	}
@@ -66,30 +83,8 @@ func (s *selector) side(l level, c *cuboid) spatial.Side {
 }
 
 // mindsOutside reports whether what lies outside the volume, at a level, can count against what lies inside.
-func (s *selector) mindsOutside(l level) bool {
-	return s.Window && (l >= parts && (!s.ByPrimitive || s.ByID) || l == clusters && s.piece.Set.Shares())
-}
-
-func (s *selector) descend(l level, t *spatial.Tree, sub spatial.Subtree) {
-	box := &t.Nodes[sub.Node].Box
-	if s.stopped(l) || box.Empty() {
-		return
-	}
-	c := cuboidOf(box)
-	switch side := s.side(l, &c); {
-	case side == spatial.Outside && !s.mindsOutside(l):
-	case l == clusters && s.settle(sub, side, c.side(s.cuts)):
-	case !t.IsLeaf(sub):
-		left, right := t.Children(sub)
-		s.descend(l, t, left)
-		s.descend(l, t, right)
-	case l != clusters:
-		s.leaf(l, t.Items(sub))
-	default:
-		for position := sub.First; position < sub.End && !s.objectDone; position++ {
-			s.test(position)
-		}
-	}
+func (s *selector) mindsOutside(l walk.Level) bool {
+	return s.Window && (l >= walk.Parts && (!s.ByPrimitive || s.ByID) || l == walk.Primitives && s.Piece.Set.Shares())
 }
 
 // settle deals with a subtree of the piece by its bounds alone, if it can. They lie on one side of the
@@ -99,14 +94,14 @@ func (s *selector) settle(sub spatial.Subtree, side, cut spatial.Side) bool {
 	switch {
 	case cut == spatial.Outside:
 		return true
-	case s.piece.Borrowed() && side != spatial.Outside:
+	case s.Piece.Borrowed() && side != spatial.Outside:
 		s.passUnseen(0)
 		return true
-	case !s.piece.Borrowed() && (crossed || side == spatial.Inside && s.piece.Cutout() != nil):
+	case !s.Piece.Borrowed() && (crossed || side == spatial.Inside && s.Piece.Cutout() != nil):
 		return false
 	}
 	first := sub.First
-	for _, flat := range s.piece.Set.Clusters().DegenerateIn(sub.First, sub.End) {
+	for _, flat := range s.Clusters.DegenerateIn(sub.First, sub.End) {
 		s.add(first, flat, side == spatial.Inside)
 		first = flat + 1
 	}
@@ -115,14 +110,14 @@ func (s *selector) settle(sub spatial.Subtree, side, cut spatial.Side) bool {
 }
 
 func (s *selector) test(position uint32) {
-	if s.degenerate(position) {
+	if s.Degenerate(position) {
 		return
 	}
 	var p resolve.Place
 	p.Set(&s.current, position)
 	switch {
 	case s.Window && s.volume.Leaves(&p):
-		if s.mindsOutside(clusters) {
+		if s.mindsOutside(walk.Primitives) {
 			s.add(position, position+1, false)
 		}
 	case s.volume.Meets(&p):
@@ -145,5 +140,5 @@ func (s *selector) add(first, end uint32, found bool) {
 	}
 	*list = resolve.Extend(*list, int32(len(s.Records)-1), first, end-first)
 	// One primitive settles an object, unless all must be inside, or its nearest is wanted.
-	s.objectDone = s.objectDone || !s.ByPrimitive && (!found || !s.Window && s.Limit == 0)
+	s.ObjectDone = s.ObjectDone || !s.ByPrimitive && (!found || !s.Window && s.Limit == 0)
 }

@@ -111,10 +111,13 @@ func (s *Set) lazyClusters() *Clusters {
 	return &Clusters{Tree: spatial.Tree{Nodes: nodes, Order: tree.Order}, progress: p}
 }
 
+// Lazy reports whether the set is deformed lazily, so that a walk must call Reach.
+func (c *Clusters) Lazy() bool { return c.progress != nil }
+
 // Reach deforms the patch that starts at a node, if the set is deformed lazily. A walk must call it at each
 // node before it looks below that node.
 func (c *Clusters) Reach(node uint32) {
-	if c != nil && c.progress != nil {
+	if c.Lazy() {
 		c.progress.reach(&c.Tree, node)
 	}
 }

@@ -166,10 +166,18 @@ func (a *Affine) Set(b *Affine) {
 }
 
 // Shifted returns the map that adds v and then applies a.
-func (a *Affine) Shifted(v Vec) Affine {
-	s, x, y, z := *a, v[0], v[1], v[2]
-	s[0].W, s[1].W, s[2].W = a[0].Of(x, y, z), a[1].Of(x, y, z), a[2].Of(x, y, z)
+func (a *Affine) Shifted(v Vec) (s Affine) {
+	s.SetShifted(a, &v)
 	return s
+}
+
+// SetShifted is *a = b.Shifted(*v), without the copies.
+func (a *Affine) SetShifted(b *Affine, v *Vec) {
+	x, y, z := v[0], v[1], v[2]
+	for i := range a {
+		r := b[i]
+		a[i].X, a[i].Y, a[i].Z, a[i].W = r.X, r.Y, r.Z, r.Of(x, y, z)
+	}
 }
 
 // Point maps a point.

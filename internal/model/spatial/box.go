@@ -76,6 +76,11 @@ func (b *Box) Margin() float32 {
 	return b.Max[0] - b.Min[0] + b.Max[1] - b.Min[1] + b.Max[2] - b.Min[2]
 }
 
+// Reach returns the sum of the sizes of b's two coordinates along an axis, which bounds the size of any between them.
+func (b *Box) Reach(axis int) float64 {
+	return math.Abs(float64(b.Min[axis])) + math.Abs(float64(b.Max[axis]))
+}
+
 // Bounds widens b to float64.
 func (b *Box) Bounds() Bounds { return Bounds{Widen(b.Min), Widen(b.Max)} }
 

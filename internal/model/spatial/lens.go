@@ -122,6 +122,24 @@ func (l *Lens) Sight(p Vec) Vec {
 	return p
 }
 
+// Steps returns how far in eye space one pixel to the right, and one down, lead where W is 1.
+func (l *Lens) Steps() (right, down Vec) {
+	k := 1 / (l.X.X*l.Y.Y - l.X.Y*l.Y.X)
+	return Vec{l.Y.Y * k, -l.Y.X * k}, Vec{-l.X.Y * k, l.X.X * k}
+}
+
+// SetSightLine sets the line of sight through a point on screen, in eye space. Its t is z.
+func (l *Lens) SetSightLine(line *Line, p Point) {
+	right, down := l.Steps()
+	dx, dy := p.X-l.X.Of(0, 0, 1), p.Y-l.Y.Of(0, 0, 1)
+	x, y := dx*right[0]+dy*down[0], dx*right[1]+dy*down[1]
+	if l.Ortho {
+		*line = Line{Vec{x, y, 0}, Vec{0, 0, 1}}
+	} else {
+		*line = Line{Direction: Vec{x, y, 1}}
+	}
+}
+
 // Viewport returns the rectangle of all pixels.
 func (l *Lens) Viewport() Rect { return Rect{0, 0, float64(l.Width), float64(l.Height)} }
 

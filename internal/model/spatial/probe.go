@@ -18,40 +18,6 @@ func (b *Box) Meets(c *Box) bool {
 		b.Min[2] <= c.Max[2] && c.Min[2] <= b.Max[2]
 }
 
-// A Ray is the points origin + t·direction for a range of t, in the form that is quickest to test against boxes.
-type Ray struct {
-	origin, inverse Vec
-	from, to        float64
-	slack           float64 // by which boxes are grown
-}
-
-// NewRay returns the ray for t between from and to. Either may be infinite.
-func NewRay(origin, direction Vec, from, to float64) Ray {
-	r := Ray{origin: origin, from: from, to: to, slack: 1e-9 * (origin.Len() + direction.Len())}
-	for i, d := range direction {
-		r.inverse[i] = 1 / (d + math.Copysign(1e-100, d))
-	}
-	return r
-}
-
-// Meets reports whether the ray may pass through a box.
-func (r *Ray) Meets(b *Box) bool {
-	from, to := r.from, r.to
-	for i := range 3 {
-		in, out := (float64(b.Min[i])-r.slack-r.origin[i])*r.inverse[i], (float64(b.Max[i])+r.slack-r.origin[i])*r.inverse[i]
-		if in > out {
-			in, out = out, in
-		}
-		if in > from {
-			from = in
-		}
-		if out < to {
-			to = out
-		}
-	}
-	return from <= to
-}
-
 // boxList implements Items for a slice of boxes.
 type boxList []Box
 

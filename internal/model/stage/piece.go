@@ -88,18 +88,43 @@ func (s *Source) DeformLazily() {
 // Sources returns an object's meshes in the order that breaks ties. For a custom node, the first is the mesh that it
 // emits for the target, and the mesh that it draws only occludes. An object that is not pickable has no edges or
 // vertices.
-func (s *State) Sources(g geom.Goal, pickable bool) [2]Source {
-	own := Source{Mesh: s.Mesh, target: g.Target, wireframe: g.HasWireframe()}
+func (s *State) Sources(g geom.Goal, pickable bool) (sources [2]Source) {
+	s.SetSources(&sources, g, pickable)
+	return sources
+}
+
+// SetSources is Sources in place.
+func (s *State) SetSources(sources *[2]Source, g geom.Goal, pickable bool) {
+	*sources = [2]Source{}
+	own := &sources[0]
 	if s.Emitted != nil && g.Target != geom.TargetDrawn {
-		emitted := Source{Mesh: s.Emitted[g.Target], target: g.Target, wireframe: true, pickable: pickable}
-		emitted.emitted = true
-		return [2]Source{emitted, own}
+		sources[0] = Source{Mesh: s.Emitted[g.Target], target: g.Target, wireframe: true, pickable: pickable, emitted: true}
+		own, pickable = &sources[1], false
 	}
-	own.pickable = pickable
+	own.Mesh, own.target, own.wireframe, own.pickable = s.Mesh, g.Target, g.HasWireframe(), pickable
 	if pickable {
 		own.detail = DetailOf(g)
 	}
-	return [2]Source{own}
+}
+
+// Sets returns the sets of a part, in the order that breaks ties. Some may be nil.
+func (s *Source) Sets(part int) [3]*geom.Set { return s.Mesh.Parts()[part].Sets(s.detail) }
+
+// SetPiece describes one of the Sets of a part, and reports whether it is there for the query.
+func (s *Source) SetPiece(p *Piece, part int, set *geom.Set) bool {
+	p.Mesh, p.Set, p.Part = s.Mesh, set, int32(part)
+	if s.whole != nil {
+		p.Mesh = s.whole
+		if cut := s.Mesh.Parts()[part].Cut; cut != nil {
+			p.Part = int32(cut.Part)
+		}
+	}
+	p.Kind, p.Wireframe = set.Kind, set.Arity < 3 && s.wireframe
+	p.Blocks = !s.pickable || !s.emitted && !finds(s.target, p.Kind)
+	if p.Kind == geom.Cell && s.target == geom.TargetFace {
+		p.Kind = geom.Face
+	}
+	return set.Count > 0 && (!p.Blocks || !p.Wireframe)
 }
 
 // First returns how many of the source's primitives come before a part.
@@ -158,18 +183,9 @@ func (p *Pieces) Next() bool {
 		if p.sets == [3]*geom.Set{} && !p.nextPart() {
 			return false
 		}
-		p.Set = p.sets[0]
+		set := p.sets[0]
 		p.sets = [3]*geom.Set{p.sets[1], p.sets[2]}
-		if p.Set == nil {
-			continue
-		}
-		s := &p.sources[0]
-		p.Kind, p.Wireframe = p.Set.Kind, p.Set.Arity < 3 && s.wireframe
-		p.Blocks = !s.pickable || !s.emitted && !finds(s.target, p.Kind)
-		if p.Kind == geom.Cell && s.target == geom.TargetFace {
-			p.Kind = geom.Face
-		}
-		if p.Set.Count > 0 && (!p.Blocks || !p.Wireframe) {
+		if set != nil && p.sources[0].SetPiece(&p.Piece, p.part-1, set) {
 			return true
 		}
 	}
@@ -182,14 +198,7 @@ func (p *Pieces) nextPart() bool {
 	if p.part == p.end {
 		return false
 	}
-	s := &p.sources[0]
-	p.Mesh, p.Part, p.sets = s.Mesh, int32(p.part), s.Mesh.Parts()[p.part].Sets(s.detail)
-	if s.whole != nil {
-		p.Mesh = s.whole
-	}
-	if cut := p.sets[0].Part.Cut; cut != nil {
-		p.Part = int32(cut.Part)
-	}
+	p.sets = p.sources[0].Sets(p.part)
 	p.part++
 	return true
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/vkpick/vkpick/internal/dev/steptest"
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/host/sight"
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
@@ -69,14 +70,14 @@ func TestNarrowingKeepsWhatMayOwnThePixel(t *testing.T) {
 	for _, z := range []float32{30, 10, 20, 10} {
 		r.Add(steptest.Sheet(5, 0, 64, z))
 	}
-	var n cull.Narrower
-	narrow := func(spot image.Rectangle, tuning gpu.Tuning) (ok bool) {
+	var n cull.HostList
+	narrow := func(spot image.Rectangle, budget sight.Budget) (ok bool) {
 		r.Reading(func() {
-			ok = n.Narrow(&cull.Search{Stage: r.Stage, Aperture: &r.Aperture, Filter: &r.Filter}, []image.Rectangle{spot}, &tuning)
+			ok = n.Narrow(&sight.Search{Stage: r.Stage, Aperture: &r.Aperture, Filter: &r.Filter}, []image.Rectangle{spot}, budget)
 		})
 		return ok
 	}
-	if !narrow(image.Rect(16, 30, 17, 31), gpu.CPUTuning) || len(n.Primitives) != 2 || !n.SureToHit() {
+	if !narrow(image.Rect(16, 30, 17, 31), sight.Budget{Steps: 4096, Candidates: 256}) || len(n.Primitives) != 2 || !n.SureToHit() {
 		t.Fatalf("found %v", n.Primitives)
 	}
 	for i, record := range n.Records {
@@ -87,7 +88,7 @@ func TestNarrowingKeepsWhatMayOwnThePixel(t *testing.T) {
 	if first, _ := n.Primitive(2); first.Record != 0 {
 		t.Errorf("the highest ID is of record %d", first.Record)
 	}
-	if narrow(steptest.View, gpu.Tuning{HostSteps: 4096, HostPrimitives: 20}) || narrow(steptest.View, gpu.Tuning{HostSteps: 20, HostPrimitives: 4096}) {
+	if narrow(steptest.View, sight.Budget{Steps: 4096, Candidates: 20}) || narrow(steptest.View, sight.Budget{Steps: 20, Candidates: 4096}) {
 		t.Error("it went on past its budget")
 	}
 }
@@ -120,10 +121,10 @@ func TestAWalkThatIsStoppedReachesNothing(t *testing.T) {
 	r, stop := steptest.New(t, gpu.Profile{}), make(chan struct{})
 	r.Add(steptest.Sheet(5, 0, 64, 10))
 	reached := func() [2]bool {
-		var n cull.Narrower
-		search := cull.Search{Stage: r.Stage, Aperture: &r.Aperture, Filter: &r.Filter, Pixels: steptest.View, Stop: stop}
+		var n cull.HostList
+		search := sight.Search{Stage: r.Stage, Aperture: &r.Aperture, Filter: &r.Filter, Stop: stop}
 		r.Reading(func() { n.Gather(&search, image.Pt(30, 30), 4, false) })
-		c, _ := r.Walk(search)
+		c, _ := r.Walk(cull.Search{Search: search, Pixels: steptest.View})
 		return [2]bool{len(n.Primitives) > 0, len(c.All()) > 0}
 	}
 	before := reached()

@@ -6,13 +6,17 @@ import (
 	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/host/aperture"
+	"github.com/vkpick/vkpick/internal/host/sight"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
-// A listEncoder builds a draw list on the host. The vertices travel with the list, so a click needs no geometry on the
-// device.
-type listEncoder struct {
+// A HostList is the draw list of the primitives that its Narrower has found. The vertices travel with the list, so it
+// needs no geometry on the device. It keeps its memory from one query to the next.
+type HostList struct {
+	sight.Narrower
+
+	aperture         *aperture.Aperture
 	batches          []Batch
 	head, entries    []uint32 // the counters, records and geometry; and the entries
 	large, positions []uint32
@@ -22,7 +26,7 @@ type listEncoder struct {
 const mostEntryWords = recordWords + entryWords + ItemWords + 25*residency.ClusterSize
 
 // Hittable reports whether any of the primitives can be hit.
-func (n *Narrower) Hittable() bool {
+func (n *HostList) Hittable() bool {
 	for i := range n.Records {
 		if !n.Records[i].Blocks {
 			return true
@@ -32,7 +36,7 @@ func (n *Narrower) Hittable() bool {
 }
 
 // Ask asks a store for the cutouts of the records.
-func (n *Narrower) Ask(store *residency.Store) {
+func (n *HostList) Ask(store *residency.Store) {
 	for i := range n.Records {
 		if r := &n.Records[i]; r.Cutout() != nil {
 			store.Cutout(r.Set)
@@ -41,19 +45,20 @@ func (n *Narrower) Ask(store *residency.Store) {
 }
 
 // Primitive returns the primitive that has an ID. IDs count down to 1.
-func (n *Narrower) Primitive(id uint64) (Primitive, bool) {
+func (n *HostList) Primitive(id uint64) (sight.Primitive, bool) {
 	if id == 0 || id > uint64(len(n.Primitives)) {
-		return Primitive{}, false
+		return sight.Primitive{}, false
 	}
 	return n.Primitives[len(n.Primitives)-int(id)], true
 }
 
 // Encode appends the primitives to a script's input, as lists of at most most words, in the order in which they must be
 // drawn. The store must have loaded what Ask asked for.
-func (n *Narrower) Encode(s *script.Script, store *residency.Store, most int) []Batch {
+func (n *HostList) Encode(s *script.Script, store *residency.Store, a *aperture.Aperture, most int) []Batch {
+	n.aperture = a
 	var present [residency.Classes]bool
-	for _, flags := range n.flags {
-		present[flags.Class()] = true
+	for i := range n.Records {
+		present[residency.RecordFlags(&n.Records[i]).Class()] = true
 	}
 	n.batches = n.batches[:0]
 	for class := range residency.Classes {
@@ -63,7 +68,7 @@ func (n *Narrower) Encode(s *script.Script, store *residency.Store, most int) []
 			for first > 0 && end-first < residency.ClusterSize && n.Primitives[first-1].Record == record {
 				first--
 			}
-			if r := &n.Records[record]; n.flags[record].Class() == class {
+			if r := &n.Records[record]; residency.RecordFlags(r).Class() == class {
 				var cutout residency.Extent
 				if r.Cutout() != nil {
 					cutout = *store.Cutout(r.Set)
@@ -81,7 +86,7 @@ func (n *Narrower) Encode(s *script.Script, store *residency.Store, most int) []
 	return n.batches
 }
 
-func (n *Narrower) addEntry(b *Batch, first, end int, cutout *residency.Extent) {
+func (n *HostList) addEntry(b *Batch, first, end int, cutout *residency.Extent) {
 	if len(n.head) == 0 {
 		n.head = append(n.head, make([]uint32, largeCount+1)...)
 	}
@@ -92,14 +97,14 @@ func (n *Narrower) addEntry(b *Batch, first, end int, cutout *residency.Extent) 
 	entry, pieces := uint32(len(n.entries)/entryWords), 1
 	for _, p := range n.Primitives[first:end] {
 		n.positions = append(n.positions, p.Position)
-		if p.vast {
+		if p.Vast {
 			b.Trims, entry, pieces = true, entry|vastItem, vastPieces
 		}
 	}
 	index, id, count := n.Primitives[first].Record, uint32(len(n.Primitives)-first), uint32(end-first)
 	r, record := &n.Records[index], uint32(len(n.head)/4)
 	n.head = appendPlace(n.head, r, n.aperture)
-	flags := n.flags[index].WithSlack(r.Set.Part.Slack(&r.ToEye))
+	flags := residency.RecordFlags(r).WithSlack(r.Set.Part.Slack(&r.ToEye))
 	n.head = append(n.head, uint32(flags), id, 0, cutout.At, math.Float32bits(float32(r.HalfWidth())))
 	b.Primitives += pieces * (end - first)
 	n.large = append(n.large, id, 0, entry, uint32(b.Primitives))
@@ -125,7 +130,7 @@ func appendPlace(words []uint32, r *stage.Record, a *aperture.Aperture) []uint32
 	return append(words, math.Float32bits(origin[0]), math.Float32bits(origin[1]), math.Float32bits(origin[2]))
 }
 
-func (n *Narrower) closeList(s *script.Script, b *Batch) {
+func (n *HostList) closeList(s *script.Script, b *Batch) {
 	if b.Primitives == 0 {
 		return
 	}

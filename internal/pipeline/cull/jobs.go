@@ -8,6 +8,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/host/sight"
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
@@ -33,7 +34,7 @@ func (j *job) longestPixels() float64 {
 	if j.Longest == 0 { // they are points, which no plane cuts in two
 		return 2 * j.HalfWidth
 	}
-	return j.Longest*j.visit.mostPixels + 2*reach(j.HalfWidth, 2)
+	return j.Longest*j.visit.mostPixels + 2*sight.Reach(j.HalfWidth, 2)
 }
 
 // width returns about how many pixels wide the job's faces are.

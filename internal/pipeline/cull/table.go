@@ -6,6 +6,8 @@ import (
 	"sort"
 
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/host/sight"
+	"github.com/vkpick/vkpick/internal/host/walk"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -99,22 +101,22 @@ const fewRows = 8
 // subsetRect returns bounds on screen for what the search's subset has in a subtree of a set, given those of the whole
 // subtree. The result is inside out if the subset has nothing there.
 func (c *Culler) subsetRect(of *context, sub spatial.Subtree, whole spatial.Rect) spatial.Rect {
-	u, s := c.search.Subset, &c.spaces[clusters]
+	u, s := c.search.Subset, &c.Spaces[walk.Primitives]
 	first := RowNumber(of.ordinal, of.first+sub.First)
 	rows := u.Find(first+uint64(sub.Len())-1) - u.Find(first) + 1
-	if rows == 1 || rows > fewRows || s.tree.IsLeaf(sub) {
+	if rows == 1 || rows > fewRows || s.Tree.IsLeaf(sub) {
 		return whole
 	}
 	all := spatial.Rect{X0: math.Inf(1), Y0: math.Inf(1), X1: math.Inf(-1), Y1: math.Inf(-1)}
-	left, right := s.tree.Children(sub)
+	left, right := s.Tree.Children(sub)
 	for _, child := range [2]spatial.Subtree{left, right} {
 		if !u.meets(of.ordinal, of.first+child.First, uint32(child.Len())) {
 			continue
 		}
-		var v boxView
-		c.project(s, s.box(child.Node), &v)
-		if !v.clipped {
-			r := c.subsetRect(of, child, v.rect)
+		var v sight.BoxView
+		c.Project(s, &s.Tree.Nodes[child.Node].Box, &v)
+		if !v.Clipped {
+			r := c.subsetRect(of, child, v.Rect)
 			all = spatial.Rect{X0: min(all.X0, r.X0), Y0: min(all.Y0, r.Y0), X1: max(all.X1, r.X1), Y1: max(all.Y1, r.Y1)}
 		}
 	}
@@ -125,15 +127,13 @@ func (c *Culler) walkSubset(objects []Object) {
 	for _, o := range objects {
 		switch p := o.Placement; {
 		case o.Instance != EveryInstance:
-			c.object(p, o.Instance)
-			c.cut(p, o.Instance)
+			c.Object(p, o.Instance)
 		case p.Pivot != nil:
 			for instance := range p.Transforms.Len() {
-				c.object(p, instance)
+				c.Object(p, instance)
 			}
-		case !c.search.Filter.Ignores(p):
-			c.placement(p)
-			c.cuts(p)
+		default:
+			c.Place(p)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/host/sight"
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/pipeline/reduce"
 	"github.com/vkpick/vkpick/internal/pipeline/visibility"
@@ -29,7 +30,7 @@ func (s narrowedSpots) loadCutouts() error {
 }
 
 func (s narrowedSpots) drawAndRank() error {
-	batches := s.narrower.Encode(&s.Script, s.store, script.RangeWords(s.gpu))
+	batches := s.narrower.Encode(&s.Script, s.store, &s.Aperture, script.RangeWords(s.gpu))
 	wireframe := batches[len(batches)-1].Class.IsWireframe()
 	layout := visibility.Layout{DepthBias: wireframe, Layered: wireframe}
 	format := script.Flat
@@ -88,7 +89,8 @@ func (p *Plan) narrowSpots() bool {
 		return false
 	}
 	p.tiles = p.appendWalks(p.tiles[:0])
-	return len(p.tiles) > 0 && p.narrower.Narrow(new(p.search()), p.tiles, &p.gpu.Tuning)
+	budget := sight.Budget{Steps: p.gpu.Tuning.HostSteps, Candidates: p.gpu.Tuning.HostPrimitives}
+	return len(p.tiles) > 0 && p.narrower.Narrow(new(p.sight()), p.tiles, budget)
 }
 
 // mostWalkedPixels is the area of the largest rectangle for which the host walks down to the primitives.

@@ -7,6 +7,7 @@ import (
 	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/host/sight"
 	"github.com/vkpick/vkpick/internal/model/parallel"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
@@ -51,8 +52,8 @@ type Plan struct {
 	listsAt   int // where the lists start in working memory, after the largest visibility buffer so far
 
 	// The steps, which keep their memory from one query to the next.
-	fitter           cull.DepthFitter
-	narrower         cull.Narrower
+	fitter           sight.DepthFitter
+	narrower         cull.HostList
 	visible, through cull.Culler
 	lists            cull.Lists
 	tiles            []image.Rectangle

@@ -13,7 +13,7 @@ type snap struct{ *Plan }
 
 func startSnap(p *Plan) planner {
 	centres := slices.Contains(p.Snapping.Kinds, pick.SnapCentre)
-	p.narrower.Gather(new(p.search()), p.Points[0], p.Radius, centres)
+	p.narrower.Gather(new(p.sight()), p.Points[0], p.Radius, centres)
 	return snap{p}
 }
 

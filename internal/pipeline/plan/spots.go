@@ -30,7 +30,7 @@ func (s spots) encode() error {
 	search := s.search()
 	search.Pixels = s.area
 	if pixelsOf(s.area) <= mostWalkedPixels {
-		search.Backdrop = s.narrower.Backdrop(&search, s.area, &s.gpu.Tuning)
+		search.Backdrop = s.narrower.Backdrop(&search.Search, s.area, s.gpu.Tuning.HostSteps)
 	}
 	s.walk(&s.visible, &search)
 	return inOrder(s.loadGeometry, s.drawAndRank, s.fetchPositions)

@@ -4,12 +4,18 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/vkpick/vkpick/internal/host/sight"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
 )
 
 // search returns a search of the whole scene, under the request's aperture and filter.
 func (p *Plan) search() cull.Search {
-	return cull.Search{Stage: p.stage, Store: p.store, Aperture: &p.Aperture, Filter: &p.Filter, Stop: p.Stop}
+	return cull.Search{Search: p.sight(), Store: p.store}
+}
+
+// sight is search for the host alone.
+func (p *Plan) sight() sight.Search {
+	return sight.Search{Stage: p.stage, Aperture: &p.Aperture, Filter: &p.Filter, Stop: p.Stop}
 }
 
 // takeSnapshot keeps the objects as they are now, for the answer to name. It comes before the walks.

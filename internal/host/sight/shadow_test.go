@@ -1,4 +1,4 @@
-package cull
+package sight
 
 import (
 	"math/rand/v2"

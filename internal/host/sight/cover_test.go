@@ -1,9 +1,11 @@
-package cull
+package sight
 
 import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/vkpick/vkpick/internal/host/walk"
 )
 
 // A grid with jittered corners is added in any order. It covers a patch exactly if no triangle there is missing.
@@ -23,8 +25,8 @@ func TestACoverClosesOnlyWithoutAGap(t *testing.T) {
 		top, bottom := grid[i/cells][i%cells:], grid[i/cells+1][i%cells:]
 		all = append(all, [3]corner{top[0], top[1], bottom[0]}, [3]corner{top[1], bottom[1], bottom[0]})
 	}
-	var w walker
-	w.spaces[clusters].margin = cells
+	var w spotProbe
+	w.Spaces[walk.Primitives].margin = cells
 	for _, p := range []patch{{radius: 3}, {radius: 3, round: true}} {
 		for missing, gap := range all {
 			rest := slices.Delete(slices.Clone(all), missing, missing+1)

@@ -1,10 +1,11 @@
-package cull
+package sight
 
 import (
 	"image"
 	"math"
 	"slices"
 
+	"github.com/vkpick/vkpick/internal/host/walk"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
@@ -14,15 +15,15 @@ func (n *Narrower) Gather(search *Search, pixel image.Point, radius float64, cen
 	const spare = 0.25
 	if spot := search.Aperture.Around(pixel, math.Ceil(radius)+1); !spot.Empty() {
 		cursor := spatial.Point{X: float64(pixel.X) + 0.5, Y: float64(pixel.Y) + 0.5}
-		unlimited := budget{math.MaxInt, math.MaxInt}
+		unlimited := Budget{math.MaxInt, math.MaxInt}
 		options := walkOptions{exact: true, centres: centres, cursor: cursor, reach: radius + spare}
 		n.walk(search, []image.Rectangle{spot}, unlimited, options)
 	}
 }
 
-// shadowed reports whether the triangles found so far hide all of a node's box.
-func (w *walker) shadowed(s *space, node uint32) bool {
-	box := s.tree.Nodes[node].Bounds()
+// shadowed reports whether the triangles found so far hide all of a box.
+func (w *spotProbe) shadowed(s *Space, b *spatial.Box) bool {
+	box := b.Bounds()
 	centre, half := box.Min.Add(box.Max).Mul(0.5), box.Max.Sub(box.Min).Mul(0.5)
 	x, y := s.X.Plus(-w.centre.X, s.W), s.Y.Plus(-w.centre.Y, s.W)
 	return !w.shadows.lightsBox(0, &[4]corner{
@@ -34,11 +35,11 @@ func (w *walker) shadowed(s *space, node uint32) bool {
 }
 
 // gather lists a primitive unless it is in shadow, and adds its shadow if it is an opaque triangle that repays it.
-func (w *walker) gather(corners []corner, position uint32, leaf *boxView) {
-	tested, casts := w.depthTested(clusters), false
+func (w *spotProbe) gather(corners []corner, position uint32, leaf *BoxView) {
+	tested, casts := w.depthTested(walk.Primitives), false
 	if len(corners) == 3 {
 		t, present := w.setUpTriangle((*[3]corner)(corners))
-		if !present || len(w.tree.DegenerateIn(position, position+1)) > 0 {
+		if !present || w.Degenerate(position) {
 			return
 		}
 		if tested && w.opaque(leaf) {
@@ -63,7 +64,7 @@ type litCandidate struct {
 }
 
 // dropShadowed drops what later triangles came to hide.
-func (w *walker) dropShadowed() {
+func (w *spotProbe) dropShadowed() {
 	for i := range w.litCandidates {
 		if f := &w.litCandidates[i]; f.nodes < len(w.shadows.nodes) && !w.shadows.lights(f.corners[:f.arity], false) {
 			w.candidates[f.candidate].state = nil
@@ -79,7 +80,7 @@ const largeCaster, leastCaster, layersUncast = 0.75, 1.0 / 256, 16
 
 // occlude lets an opaque triangle hide what is behind it. It reports whether the triangle is the next to cast a shadow.
 // A small one is added to the cover of its piece.
-func (w *walker) occlude(t *triangle) (casts bool) {
+func (w *spotProbe) occlude(t *triangle) (casts bool) {
 	c, square := t.corners, w.reach*w.reach
 	if t.inFront() {
 		if area := math.Abs(t.area) / (2 * c[0].w * c[1].w * c[2].w); area < largeCaster*square {

@@ -1,4 +1,4 @@
-package cull
+package sight
 
 import (
 	"math"
@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/vkpick/vkpick/internal/host/aperture"
+	"github.com/vkpick/vkpick/internal/host/walk"
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
@@ -25,23 +26,22 @@ func (e edge) of(c *corner) float64 { return e.dx*c.x + e.dy*c.y + e.at*c.w }
 // slope returns |dx| + |dy|: the most that the function changes within one pixel in both x and y.
 func (e edge) slope() float64 { return math.Abs(e.dx) + math.Abs(e.dy) }
 
-// cullPrimitives lists the primitives of a leaf that may own a pixel of the spot. It never decides a pixel:
-// the ID pass chooses among them.
-func (w *walker) cullPrimitives(leaf spatial.Subtree) {
-	s, set := &w.spaces[clusters], w.current.piece.Set
-	var v boxView
-	w.project(s, s.box(leaf.Node), &v)
-	if v.clipped {
+// Test lists the primitives of a leaf that may own a pixel of the spot.
+func (w *spotProbe) Test(leaf walk.Node) {
+	s, set := &w.Spaces[walk.Primitives], w.Piece.Set
+	var v BoxView
+	w.Project(s, leaf.Box, &v)
+	if v.Clipped {
 		return
 	}
-	w.spent.steps += leaf.Len()
+	w.spent.Steps += leaf.Len()
 	if set.Part.Buffer != nil {
-		w.takeBorrowed(leaf)
+		w.takeBorrowed(leaf.Subtree)
 		return
 	}
 	var room [geom.MaxClusterVertices]mgl32.Vec3
 	var corners [3]corner
-	vertices, rowX, rowY := set.Fetch(room[:], w.tree.Items(leaf)), s.X.Plus(-w.centre.X, s.W), s.Y.Plus(-w.centre.Y, s.W)
+	vertices, rowX, rowY := set.Fetch(room[:], w.Clusters.Items(leaf.Subtree)), s.X.Plus(-w.centre.X, s.W), s.Y.Plus(-w.centre.Y, s.W)
 	for position := leaf.First; position < leaf.End; position, vertices = position+1, vertices[set.Arity:] {
 		// A bit is left for each side of the spot that all the corners are beyond.
 		beyond := 0xf
@@ -72,9 +72,9 @@ func (w *walker) cullPrimitives(leaf spatial.Subtree) {
 
 // takeBorrowed lists every primitive of a leaf whose positions are in an engine's buffer, if the walk is for a snap.
 // Any other walk gives up.
-func (w *walker) takeBorrowed(leaf spatial.Subtree) {
+func (w *spotProbe) takeBorrowed(leaf spatial.Subtree) {
 	if !w.exact {
-		w.spent.steps += w.allowed.steps
+		w.spent.Steps += w.allowed.Steps
 		return
 	}
 	for position := leaf.First; position < leaf.End; position++ {
@@ -83,31 +83,29 @@ func (w *walker) takeBorrowed(leaf spatial.Subtree) {
 }
 
 // take lists a primitive of the current piece.
-func (w *walker) take(position uint32, nearest float64, vast bool) {
-	f := w.current
-	f.number += uint64(position)
-	f.position = position
-	f.nearest = nearest
-	f.vast = vast
-	w.candidates = append(w.candidates, f)
-	w.spent.candidates++
+func (w *spotProbe) take(position uint32, nearest float64, vast bool) {
+	w.candidates = append(w.candidates, candidate{
+		state: &w.Placement.State, piece: w.Piece, instance: w.Instance, order: w.Order(position),
+		position: position, nearest: nearest, vast: vast,
+	})
+	w.spent.Candidates++
 }
 
 // opaque reports whether the primitives of a leaf hide all that is behind them.
-func (w *walker) opaque(leaf *boxView) bool {
-	return !w.current.piece.Wireframe && w.current.piece.Cutout() == nil && (leaf.whole || !w.Cuts())
+func (w *spotProbe) opaque(leaf *BoxView) bool {
+	return !w.Piece.Wireframe && w.Piece.Cutout() == nil && (leaf.Whole || !w.Cuts())
 }
 
 // sign returns 1 for a negative number.
 func sign(x float64) int { return int(math.Float64bits(x) >> 63) }
 
-func (w *walker) epsilon(depth float64) float64 {
+func (w *spotProbe) epsilon(depth float64) float64 {
 	scale, floor := w.Epsilon()
 	return scale*math.Abs(depth) + floor
 }
 
 // try lists a primitive whose box meets the spot, unless it misses the spot or is hidden there.
-func (w *walker) try(corners []corner, position uint32, leaf *boxView) {
+func (w *spotProbe) try(corners []corner, position uint32, leaf *BoxView) {
 	nearest := math.Inf(-1)
 	for _, c := range corners {
 		nearest = max(nearest, c.z/c.w)
@@ -115,14 +113,14 @@ func (w *walker) try(corners []corner, position uint32, leaf *boxView) {
 			nearest = math.Inf(1)
 		}
 	}
-	least, most, tested := math.Inf(-1), nearest, w.depthTested(clusters)
+	least, most, tested := math.Inf(-1), nearest, w.depthTested(walk.Primitives)
 	switch c := &corners[0]; len(corners) {
 	case 1:
-		if core := w.current.piece.HalfWidth() - w.band - w.radius; max(math.Abs(c.x), math.Abs(c.y)) < core*c.w {
+		if core := w.Piece.HalfWidth() - w.band - w.radius; max(math.Abs(c.x), math.Abs(c.y)) < core*c.w {
 			least = nearest
 		}
 	case 2:
-		if e := edgeOf(c, &corners[1]); math.Abs(e.at) > w.spaces[clusters].margin*e.slope() {
+		if e := edgeOf(c, &corners[1]); math.Abs(e.at) > w.Spaces[walk.Primitives].margin*e.slope() {
 			return
 		}
 	case 3:
@@ -132,7 +130,7 @@ func (w *walker) try(corners []corner, position uint32, leaf *boxView) {
 		}
 		least, most = w.depthsOf(&t)
 		nearest = min(nearest, most)
-		if nearest < w.farDepth-w.depthTolerance || len(w.tree.DegenerateIn(position, position+1)) > 0 {
+		if nearest < w.farDepth-w.depthTolerance || w.Degenerate(position) {
 			return
 		}
 	}
@@ -149,7 +147,7 @@ func (w *walker) try(corners []corner, position uint32, leaf *boxView) {
 }
 
 // vast reports whether a primitive may reach beyond the guard band.
-func (w *walker) vast(corners []corner) bool {
+func (w *spotProbe) vast(corners []corner) bool {
 	for _, c := range corners {
 		pixel := spatial.Point{X: w.centre.X + c.x/c.w, Y: w.centre.Y + c.y/c.w}
 		if c.w <= 0 || !w.withinGuard.Holds(spatial.Around(pixel)) {
@@ -171,7 +169,7 @@ type triangle struct {
 func (t *triangle) inFront() bool { return min(t.corners[0].w, t.corners[1].w, t.corners[2].w) > 0 }
 
 // setUpTriangle reports false if the triangle is culled or misses the spot.
-func (w *walker) setUpTriangle(c *[3]corner) (t triangle, meets bool) {
+func (w *spotProbe) setUpTriangle(c *[3]corner) (t triangle, meets bool) {
 	t.corners = c
 	t.edges = [3]edge{edgeOf(&c[1], &c[2]), edgeOf(&c[2], &c[0]), edgeOf(&c[0], &c[1])}
 	t.area = t.edges[0].at*c[0].w + t.edges[1].at*c[1].w + t.edges[2].at*c[2].w
@@ -180,7 +178,7 @@ func (w *walker) setUpTriangle(c *[3]corner) (t triangle, meets bool) {
 	}
 	for i, e := range t.edges {
 		e = edge{e.dx / t.area, e.dy / t.area, e.at / t.area}
-		if e.at < -w.spaces[clusters].margin*e.slope() {
+		if e.at < -w.Spaces[walk.Primitives].margin*e.slope() {
 			return t, false
 		}
 		t.edges[i] = e
@@ -190,8 +188,8 @@ func (w *walker) setUpTriangle(c *[3]corner) (t triangle, meets bool) {
 }
 
 // depthRange bounds the depths of a triangle within the spot.
-func (w *walker) depthRange(t *triangle) (least, most float64) {
-	change := w.spaces[clusters].margin * t.depth.slope()
+func (w *spotProbe) depthRange(t *triangle) (least, most float64) {
+	change := w.Spaces[walk.Primitives].margin * t.depth.slope()
 	least, most = t.depth.at-change, t.depth.at+change
 	if !t.inFront() {
 		return least, most
@@ -203,9 +201,9 @@ func (w *walker) depthRange(t *triangle) (least, most float64) {
 
 // depthsOf bounds the depth of a triangle's plane in the spot. least is minus infinity unless the device is sure to
 // draw the triangle over all of the spot.
-func (w *walker) depthsOf(t *triangle) (least, most float64) {
+func (w *spotProbe) depthsOf(t *triangle) (least, most float64) {
 	c, depth := t.corners, t.depth
-	inset, size, inverseW, margin := math.Inf(1), 0.0, 0.0, w.spaces[clusters].margin
+	inset, size, inverseW, margin := math.Inf(1), 0.0, 0.0, w.Spaces[walk.Primitives].margin
 	for i, e := range t.edges {
 		inset = min(inset, e.at/e.slope())
 		size += math.Abs(c[i].x) + math.Abs(c[i].y)
@@ -220,13 +218,13 @@ func (w *walker) depthsOf(t *triangle) (least, most float64) {
 }
 
 // addOccluder notes that an opaque primitive covers the whole spot, at depth or nearer.
-func (w *walker) addOccluder(depth float64) {
+func (w *spotProbe) addOccluder(depth float64) {
 	w.occluderDepth = max(w.occluderDepth, depth)
 	w.occluderZ = min(w.occluderZ, w.zBehind(w.occluderDepth))
 }
 
 // zBehind returns a z in eye space beyond which all of the spot is a little behind a depth. It may be infinite.
-func (w *walker) zBehind(depth float64) float64 {
+func (w *spotProbe) zBehind(depth float64) float64 {
 	l, z := &w.projection, depth-2*w.epsilon(depth)
 	planes := spatial.Affine{l.X.Plus(-w.centre.X, l.W), l.Y.Plus(-w.centre.Y, l.W), l.Z.Plus(-z, l.W)}
 	p, ok := planes.Source(spatial.Vec{})

@@ -1,10 +1,9 @@
-package cull
+package sight
 
 import (
 	"image"
 	"math"
 
-	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
@@ -19,7 +18,7 @@ type Backdrop struct {
 }
 
 // behindPlane reports whether all of a box is behind the plane, even if it is drawn up to reach pixels from its place.
-func (b *Backdrop) behindPlane(s *space, box *spatial.Box, reach float64) bool {
+func (b *Backdrop) behindPlane(s *Space, box *spatial.Box, reach float64) bool {
 	p := &b.plane
 	atOrigin := p.at - p.dx*b.centre.X - p.dy*b.centre.Y - reach*p.slope()
 	ahead := s.Z.Plus(-p.dx, s.X).Plus(-p.dy, s.Y).Plus(-atOrigin, s.W)
@@ -27,36 +26,39 @@ func (b *Backdrop) behindPlane(s *space, box *spatial.Box, reach float64) bool {
 	return ahead.At(low.Add(high))+ahead.W+ahead.Reach(high.Sub(low).Elem()) < 0
 }
 
-// hides reports whether nothing in the last box of a space shows in the spot.
-func (b *Backdrop) hides(s *space, box *spatial.Box) bool {
+// Known reports whether the backdrop may hide anything.
+func (b *Backdrop) Known() bool { return b.known }
+
+// Enter readies a space for Hides.
+func (b *Backdrop) Enter(s *Space, lens *spatial.Lens) { s.aim(lens, b.centre) }
+
+// Hides reports whether nothing in a box shows in the spot.
+func (b *Backdrop) Hides(s *Space, box *spatial.Box) bool {
 	if b.behindPlane(s, box, s.margin) {
 		return true
 	}
-	if !s.aimed {
-		return false
-	}
-	in, out := s.beam.span(s, box, s.margin+b.radius)
+	in, out := s.span(box, s.margin+b.radius)
 	return in > min(out, b.z)
 }
 
-// hidesLeaves is hides for each leaf of a subtree. The boxes above the leaves fit a curved surface badly.
-func (b *Backdrop) hidesLeaves(s *space, sub spatial.Subtree) bool {
-	if b.hides(s, s.box(sub.Node)) {
+// HidesLeaves is Hides for each leaf of a subtree of primitives. The boxes above the leaves fit a curved surface badly.
+func (b *Backdrop) HidesLeaves(s *Space, sub spatial.Subtree) bool {
+	if b.Hides(s, &s.Tree.Nodes[sub.Node].Box) {
 		return true
 	}
-	if s.tree.IsLeaf(sub) {
+	if s.Tree.IsLeaf(sub) {
 		return false
 	}
-	left, right := s.tree.Children(sub)
-	return b.hidesLeaves(s, left) && b.hidesLeaves(s, right)
+	left, right := s.Tree.Children(sub)
+	return b.HidesLeaves(s, left) && b.HidesLeaves(s, right)
 }
 
-// Backdrop looks for the backdrop of a small rectangle of pixels, within the tuning's budget of steps. It spares the
-// device the hidden layers of a spot that has too many primitives for Narrow. The stage must be between Read and Done.
-func (n *Narrower) Backdrop(search *Search, spot image.Rectangle, t *gpu.Tuning) Backdrop {
+// Backdrop looks for the backdrop of a small rectangle of pixels, within some steps. It spares the device the hidden
+// layers of a spot that has too many primitives for Narrow.
+func (n *Narrower) Backdrop(search *Search, spot image.Rectangle, steps int) Backdrop {
 	const mostPieces = 16 // a surface behind more clutter than this hides too little to repay the search
-	n.walk(search, []image.Rectangle{spot}, budget{t.HostSteps, mostPieces}, walkOptions{surveying: true})
-	w := n.walkers[0]
+	n.walk(search, []image.Rectangle{spot}, Budget{steps, mostPieces}, walkOptions{surveying: true})
+	w := n.probes[0]
 	bias := 0.0
 	if search.Filter.HasWireframe() {
 		// A wireframe shows through by the slope of the nearest face, so every face in front must have been seen.
@@ -72,33 +74,33 @@ func (n *Narrower) Backdrop(search *Search, spot image.Rectangle, t *gpu.Tuning)
 	b.plane.at -= bias
 	w.Aperture = search.Aperture
 	b.z = w.zBehind(w.occluderDepth - bias)
-	w.leave()
+	w.Leave()
 	return b
 }
 
 // budgetPiece accounts for another piece in the search. Once there is a backdrop, the piece is most likely one that the
 // device will be spared, which is worth more steps than it takes to show that.
-func (w *walker) budgetPiece() {
+func (w *spotProbe) budgetPiece() {
 	const stepsSaved = 192
 	if w.backdrop.known {
-		w.allowed.steps += stepsSaved
+		w.allowed.Steps += stepsSaved
 	} else {
-		w.spent.candidates++
+		w.spent.Candidates++
 	}
 }
 
 // survey notes what a triangle adds to the spot's backdrop, and to the depth bias in front of that.
-func (w *walker) survey(c *[3]corner, position uint32, leaf *boxView) {
+func (w *spotProbe) survey(c *[3]corner, position uint32, leaf *BoxView) {
 	t, meets := w.setUpTriangle(c)
-	if !meets || len(w.tree.DegenerateIn(position, position+1)) > 0 {
+	if !meets || w.Degenerate(position) {
 		return
 	}
-	if w.filter.HasWireframe() {
+	if w.Filter.HasWireframe() {
 		w.steepest = max(w.steepest, w.biasOf(&t))
 	}
 	switch {
 	case math.IsInf(w.steepest, 1): // anything may show through
-		w.allowed = budget{}
+		w.allowed = Budget{}
 	case !w.opaque(leaf):
 	case !w.vast(c[:]):
 		w.addToCover(&t, patch{radius: w.radius + w.band})
@@ -111,7 +113,7 @@ func (w *walker) survey(c *[3]corner, position uint32, leaf *boxView) {
 
 // biasOf returns an upper bound on the depth bias that the device gives a triangle. The device takes the slope after it
 // has rounded the corners, which can make a sliver as steep as it likes.
-func (w *walker) biasOf(t *triangle) float64 {
+func (w *spotProbe) biasOf(t *triangle) float64 {
 	thinness := 0.0 // how quickly the corners' weights change from pixel to pixel
 	for i, e := range t.edges {
 		thinness += e.slope() * math.Abs(t.corners[i].w)
@@ -126,7 +128,7 @@ func (w *walker) biasOf(t *triangle) float64 {
 }
 
 // addToCover adds an opaque triangle that is in front of the eye to the cover of the current piece.
-func (w *walker) addToCover(t *triangle, p patch) {
+func (w *spotProbe) addToCover(t *triangle, p patch) {
 	if !w.between(w.depthRange(t)) {
 		return
 	}
@@ -138,7 +140,7 @@ func (w *walker) addToCover(t *triangle, p patch) {
 }
 
 // addBackdrop notes that an opaque surface covers the spot, and is nowhere behind a depth or behind a plane.
-func (w *walker) addBackdrop(least float64, plane edge) {
+func (w *spotProbe) addBackdrop(least float64, plane edge) {
 	const behind = 1.0 / 16 // of a pixel, which is more than rounding moves the surface
 	w.addOccluder(least - behind*plane.slope() - 2*w.epsilon(least))
 	plane.at -= behind*plane.slope() + 4*w.epsilon(math.Abs(plane.at)+w.radius*plane.slope())
