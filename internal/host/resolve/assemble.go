@@ -63,7 +63,7 @@ func InRegion(q *Rules, answer *Answer) *Selection {
 	if q.Window && !q.ByID {
 		a.applyWindow()
 	}
-	if !q.Ray && (q.Through || q.Subpixel) {
+	if !q.Ray && q.Limit == 0 && (q.Through || q.Subpixel) { // a ranker refines only what may be a hit
 		a.refine()
 	}
 	a.finish()
@@ -74,10 +74,12 @@ func InRegion(q *Rules, answer *Answer) *Selection {
 func (a *assembler) finish() {
 	switch {
 	case a.q.Stop.Stopped():
+	case a.q.Limit > 0 && !a.q.Ray:
+		a.keepNearest()
 	case a.q.ByID:
 		a.keepFeatureIDs()
-	case a.ranks():
-		a.rank()
+	case a.q.Ray:
+		a.rankUnderCursor()
 	case a.objects:
 		a.keepObjects()
 	default:
@@ -184,7 +186,7 @@ func (a *assembler) refine() {
 			kept = append(kept, s)
 			continue
 		}
-		if a.objects && a.q.Limit == 0 && len(kept) > 0 && a.sameObject(kept[len(kept)-1], s) {
+		if a.objects && len(kept) > 0 && a.sameObject(kept[len(kept)-1], s) {
 			continue
 		}
 		kept = appendKept(kept, a.found[i:i+1], func(at uint32) bool {
@@ -192,11 +194,17 @@ func (a *assembler) refine() {
 				return false
 			}
 			p.Set(&a.inputRecords[s.Record], at)
-			inRange := !a.q.Ranged() || a.Nearest(&p) >= a.q.Near && p.Distance <= a.q.Far
-			return inRange && (!hasCutout(s) || a.solidIn(&p, &a.q.Region))
+			return a.confirms(&p)
 		})
 	}
 	a.found = kept
+}
+
+// confirms reports whether a primitive that the through pass has found is within the range of distances, and not only
+// in the holes of a cutout.
+func (a *assembler) confirms(p *Place) bool {
+	inRange := !a.q.Ranged() || a.Nearest(p) >= a.q.Near && p.Distance <= a.q.Far
+	return inRange && (p.Record.Cutout() == nil || a.solidIn(p, &a.q.Region))
 }
 
 // keepObjects keeps one primitive of each object, and gives it all the object's pixels.

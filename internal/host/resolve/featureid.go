@@ -88,6 +88,7 @@ type grouper struct {
 	*assembler
 	occluders *occluders // made when first needed
 	shadow    shadow     // that last hid a point
+	ranker    *ranker    // takes the hits, if only the nearest are kept
 
 	ids     geom.PartIDs   // of the current record
 	item    Item           // the current primitive
@@ -99,7 +100,7 @@ type grouper struct {
 // keepFeatureIDs groups the primitives that were found by their feature IDs.
 func (a *assembler) keepFeatureIDs() {
 	a.records = slices.Clone(a.inputRecords) // for the items to point into
-	g := grouper{assembler: a, item: a.newItem(a.located || a.ranks())}
+	g := grouper{assembler: a, item: a.newItem(a.located || a.q.Ray)}
 	g.item.Object = !a.q.Ray
 	found, leaving := a.found, a.leaving
 	for len(found)+len(leaving) > 0 {
@@ -116,7 +117,7 @@ func (a *assembler) keepFeatureIDs() {
 		g.addObject(take(&found), take(&leaving))
 		a.trim()
 	}
-	if a.ranks() {
+	if a.q.Ray {
 		a.sortItems()
 	}
 	a.Len = len(a.items)
@@ -144,7 +145,7 @@ func (g *grouper) eachPrimitive(spans []Span, do func(pixels int)) {
 		end := s.End()
 		if !g.ids.Varies && g.ids.Only == geom.NoID {
 			continue
-		} else if !g.ids.Varies && !g.ranks() {
+		} else if !g.ids.Varies && !g.q.Ray {
 			end = s.First + 1 // all have the same ID, so one is enough
 		}
 		for _, prim := range r.Set.Clusters().Order[s.First:end] {
@@ -210,18 +211,21 @@ func (g *grouper) findHit(id uint32) (i int, has bool) {
 
 // wants reports whether another point with this ID, at a distance of least or more, could add a hit or change one.
 func (g *grouper) wants(id uint32, least float64) bool {
-	i, has := g.findHit(id)
-	if !has || !g.ranks() {
-		return !has
+	if g.ranker != nil {
+		return g.ranker.wantsID(id, least)
 	}
-	best := g.items[i].Distance
-	return least < best-tieShare*math.Abs(best)
+	_, has := g.findHit(id)
+	return !has
 }
 
 // add adds pixels to an ID's hit, which it creates if need be. It moves the hit to the current point if that ranks
 // better.
 func (g *grouper) add(id uint32, pixels int) {
 	if id == geom.NoID {
+		return
+	}
+	if g.ranker != nil {
+		g.ranker.addID(id, pixels)
 		return
 	}
 	g.item.Group, g.item.Pixels = FeatureID{g.ids.Set, id}, pixels
@@ -234,7 +238,7 @@ func (g *grouper) add(id uint32, pixels int) {
 		return
 	}
 	g.items[i].Pixels += pixels
-	if g.ranks() && g.compare(g.rankWithin(), &g.item.Place, &g.items[i].Place) < 0 {
+	if g.q.Ray && compare(g.rankWithin(), &g.item.Place, &g.items[i].Place) < 0 {
 		g.items[i].Place, g.items[i].Group = g.item.Place, g.item.Group
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // A query by group is answered by object, with no limit. Window then drops whole groups, and the hits of each group
-// are merged into the first of them.
+// are merged into the first of them. A Ranking has done that already, where there is one.
 
 // mergeGroups leaves the first hit of each group, with the pixels of all, and applies the limit on groups.
 func (s *Selection) mergeGroups() {

@@ -59,7 +59,7 @@ func (g *grouper) addLeavingPatches() {
 			g.drop(id)
 		}
 	}
-	if g.q.Through {
+	if g.q.Through && g.ranker == nil { // a ranker must first know all that is dropped
 		g.addPatches(0)
 	}
 }

@@ -8,47 +8,41 @@ import (
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
-// rank places every primitive, keeps the best of each element or object, and sorts those.
-func (a *assembler) rank() {
+// rankUnderCursor places every primitive of a through query at a point, keeps the best of each element or object, and
+// sorts those.
+func (a *assembler) rankUnderCursor() {
 	together := sameRecord
 	if !a.q.ByPrimitive {
 		together = a.sameObject
 	}
 	for group := range groups(a.found, together) {
-		a.addBest(group, a.rankWithin())
+		a.addBest(group)
 		a.trim()
 	}
 	a.sortItems()
 	a.ownItems()
 }
 
-// ranks reports whether each hit is placed at its best point, and the hits are ordered.
-func (a *assembler) ranks() bool { return a.q.Ray || a.q.Limit > 0 }
-
 // rankWithin returns how the primitives of one hit are ranked.
 func (a *assembler) rankWithin() geom.Rank {
-	switch {
-	case !a.q.Ray:
-		return geom.ByDepth
-	case a.q.Rank == geom.BySnap:
+	if a.q.Rank == geom.BySnap {
 		return geom.BySnap
 	}
 	return geom.ByCursor
 }
 
-func (a *assembler) addBest(group []Span, rank geom.Rank) {
+func (a *assembler) addBest(group []Span) {
 	indexOf := map[int]int{}
 	item := a.newItem(true)
 	for _, s := range group {
 		r := &a.inputRecords[s.Record]
-		unique := a.q.ByPrimitive && !r.Set.Shares() && !a.q.Subpixel
+		unique := a.q.ByPrimitive && !r.Set.Shares()
 		for at := s.First; at < s.End() && !a.q.Stop.Stopped(); at++ {
 			item.Set(r, at)
 			if !a.place(&item.Place) {
 				continue
 			}
 			key := 0
-			item.Pixels = int(s.Pixels)
 			if a.q.ByPrimitive {
 				key = elementAt(r, at)
 			}
@@ -60,22 +54,15 @@ func (a *assembler) addBest(group []Span, rank geom.Rank) {
 			case !seen:
 				indexOf[key] = len(a.items)
 				a.items = append(a.items, item)
-			default:
-				a.items[i].Pixels += item.Pixels
-				if a.compare(rank, &item.Place, &a.items[i].Place) < 0 {
-					a.items[i].Place = item.Place
-				}
+			case compare(a.rankWithin(), &item.Place, &a.items[i].Place) < 0:
+				a.items[i].Place = item.Place
 			}
 		}
 	}
 }
 
-// place locates a primitive, and reports whether it is a hit.
+// place locates a primitive under the cursor, and reports whether it is a hit.
 func (a *assembler) place(p *Place) bool {
-	if !a.q.Ray {
-		a.placeNearest(p)
-		return true
-	}
 	return a.underCursor(p, a.q.Region.Centre, a.q.Region.Radius) && p.Distance >= a.q.Near && p.Distance <= a.q.Far
 }
 
@@ -90,19 +77,17 @@ func (a *assembler) sortItems() {
 	if a.q.Stop.Stopped() {
 		a.items = nil
 	}
-	slices.SortStableFunc(a.items, func(s, t Item) int { return a.compare(a.q.Rank, &s.Place, &t.Place) })
+	slices.SortStableFunc(a.items, func(s, t Item) int { return compare(a.q.Rank, &s.Place, &t.Place) })
 	if a.q.Limit > 0 && len(a.items) > a.q.Limit {
 		a.items, a.Truncated = a.items[:a.q.Limit], true
 	}
 }
 
 // compare is negative if p ranks before q. The sort is stable, so ties keep the order of the records.
-func (a *assembler) compare(rank geom.Rank, p, q *Place) int {
+func compare(rank geom.Rank, p, q *Place) int {
 	arity := cmp.Compare(p.Record.Set.Arity, q.Record.Set.Arity)
-	offset, depth := compareOffsets(p.Offset, q.Offset), CompareDistances(p.Distance, q.Distance)
-	if a.q.Ray {
-		depth = cmp.Or(compareLayers(p.Record, q.Record), depth)
-	}
+	offset := compareOffsets(p.Offset, q.Offset)
+	depth := cmp.Or(compareLayers(p.Record, q.Record), CompareDistances(p.Distance, q.Distance))
 	switch rank {
 	case geom.ByDepth:
 		return cmp.Or(depth, offset, arity)
@@ -128,7 +113,7 @@ func compareLayers(r, s *stage.Record) int {
 
 // CompareDistances treats distances as equal if they differ only by float64 rounding.
 func CompareDistances(a, b float64) int {
-	if d := a - b; d*d <= 1e-26*a*a {
+	if d := a - b; d*d <= 1e-26*a*a && d*d <= 1e-26*b*b {
 		return 0
 	}
 	return cmp.Compare(a, b)

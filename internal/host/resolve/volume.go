@@ -33,7 +33,7 @@ func InWorld(target geom.Target, naming Naming, items []Item, truncated bool) *S
 func InVolume(v *Volume, q Rules, answer *Answer) *Selection {
 	s := InWorld(q.Target, q.Naming, nil, false)
 	s.volume, s.objects, s.located = v, !q.ByPrimitive, true
-	q.Through, q.Rank = true, geom.ByDepth
+	q.Through = true
 	a := assembler{s, &q, answer.Records, sorted(answer.Spans), sorted(answer.Leaving)}
 	if q.Window && !q.ByID {
 		a.applyWindow()
