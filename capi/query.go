@@ -4,6 +4,10 @@ package main
 import "C"
 
 import (
+	"cmp"
+	"image"
+	"unsafe"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/renderer"
@@ -121,6 +125,10 @@ func regionOf(c *C.const_query) (q renderer.Query) {
 		return renderer.Circle(x, y, radius)
 	case C.VKPICK_REGION_LASSO:
 		q = renderer.Lasso(array[mgl64.Vec2](c.points, c.point_count, 0, "points"))
+	case C.VKPICK_REGION_STROKE:
+		return renderer.Stroke(array[mgl64.Vec2](c.points, c.point_count, 0, "points"), radius)
+	case C.VKPICK_REGION_BITMAP:
+		q = renderer.Bitmap(bitmapOf(c))
 	case C.VKPICK_REGION_BATCH:
 		q = renderer.Batch(array[mgl64.Vec2](c.points, c.point_count, 0, "points"))
 	case C.VKPICK_REGION_RAY:
@@ -147,4 +155,18 @@ func regionOf(c *C.const_query) (q renderer.Query) {
 	}
 	q.Radius = radius
 	return q
+}
+
+// bitmapOf returns a query's bitmap as an image, which must not be kept.
+func bitmapOf(c *C.const_query) *image.Gray {
+	width, height := bounded(c.bitmap_width, "bitmap_width"), bounded(c.bitmap_height, "bitmap_height")
+	stride := cmp.Or(bounded(c.bitmap_stride, "bitmap_stride"), width)
+	switch {
+	case min(width, height) == 0 || max(width, height) > scene.MaxViewportSize:
+		panic(invalid("bitmap: it has %dx%d pixels, and must have the viewport's", width, height))
+	case stride < width:
+		panic(invalid("bitmap: the stride is %d bytes, and a row takes %d", stride, width))
+	}
+	pixels := unsafe.Slice(as[byte](need(c.bitmap, "bitmap")), (height-1)*stride+width)
+	return &image.Gray{Pix: pixels, Stride: stride, Rect: image.Rect(0, 0, width, height)}
 }

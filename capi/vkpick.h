@@ -287,6 +287,8 @@ enum {
 	VKPICK_REGION_CIRCLE = 2, // x, y and radius
 	VKPICK_REGION_LASSO = 3,  // inside up to 16,384 points
 	VKPICK_REGION_BATCH = 4,  // at each of up to 1,048,576 points, widened by radius
+	VKPICK_REGION_STROKE = 11, // within radius of the open line through up to 16,384 points
+	VKPICK_REGION_BITMAP = 12, // the pixels whose bytes in bitmap are not 0
 
 	// These are in the world, for vkpick_world_pick and vkpick_world_select. docs/world.md defines their answers.
 	VKPICK_REGION_RAY = 5,     // origin and direction; lines and points count within radius
@@ -367,6 +369,10 @@ typedef struct vkpick_query {
 	const double *box_transform; // a matrix, or NULL
 	const double *planes;        // as clip_planes are
 	size_t plane_count;
+
+	const uint8_t *bitmap;              // a byte for each pixel of the viewport, from the top row down
+	size_t bitmap_width, bitmap_height; // which must be the viewport's
+	size_t bitmap_stride;               // the bytes from one row to the next; 0 is bitmap_width
 } vkpick_query;
 
 enum {

@@ -1,11 +1,13 @@
 package pickpass
 
 import (
+	"cmp"
 	"context"
 	"image"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/pipeline/plan"
 	"github.com/vkpick/vkpick/internal/pipeline/runner"
@@ -42,8 +44,8 @@ func (r *Reducer) Close() error {
 // call fails. The reduction waits for earlier writes; a later write to the image must wait for the
 // compute stage.
 func (r *Reducer) At(commandBuffer uintptr, img Image, at image.Point, radius float64) (*Reduction, error) {
-	if radius < 0 || !spatial.Usable(radius) {
-		return nil, invalidf("the radius is %g, and must be finite and not negative", radius)
+	if err := checkRadius(radius); err != nil {
+		return nil, err
 	}
 	return r.record(commandBuffer, img, func(q *plan.Request) {
 		q.Form = plan.ImageSpot
@@ -65,17 +67,60 @@ func (r *Reducer) Rect(commandBuffer uintptr, img Image, rect image.Rectangle) (
 // Lasso is [Reducer.Rect] for the pixels whose centres are inside a closed outline, by the
 // even-odd rule.
 func (r *Reducer) Lasso(commandBuffer uintptr, img Image, outline []mgl64.Vec2) (*Reduction, error) {
-	points := make([]spatial.Point, len(outline))
-	for i, p := range outline {
-		points[i] = spatial.Point{X: p[0], Y: p[1]}
-		if !spatial.Usable(p[:]...) {
-			return nil, invalidf("the outline's point %d is %v, and must be finite", i, p)
-		}
+	points, err := pointsOf(outline, "outline")
+	if err != nil {
+		return nil, err
 	}
 	return r.record(commandBuffer, img, func(q *plan.Request) {
 		q.Form = plan.ImageArea
 		q.Region.SetLasso(points, q.Lens.Viewport())
 	})
+}
+
+// Stroke is [Reducer.Rect] for the pixels whose centres are within a radius of an open polyline.
+func (r *Reducer) Stroke(commandBuffer uintptr, img Image, line []mgl64.Vec2, radius float64) (*Reduction, error) {
+	points, err := pointsOf(line, "line")
+	if err := cmp.Or(err, checkRadius(radius)); err != nil {
+		return nil, err
+	}
+	return r.record(commandBuffer, img, func(q *plan.Request) {
+		q.Form = plan.ImageArea
+		q.Region.SetStroke(points, radius, q.Lens.Viewport())
+	})
+}
+
+// Bitmap is [Reducer.Rect] for the pixels of a mask that are neither black nor wholly transparent. The mask must be as
+// large as the image.
+func (r *Reducer) Bitmap(commandBuffer uintptr, img Image, mask image.Image) (*Reduction, error) {
+	asked := pick.Query{Region: pick.Region{Shape: pick.Bitmap, Image: mask}}
+	if err := pick.Check(&asked, pick.InView); err != nil {
+		return nil, err
+	}
+	if err := pick.CheckSize(&asked.Region, img.Width, img.Height); err != nil {
+		return nil, err
+	}
+	return r.record(commandBuffer, img, func(q *plan.Request) {
+		q.Form = plan.ImageArea
+		q.Region.SetBitmap(mask)
+	})
+}
+
+func checkRadius(radius float64) error {
+	if radius < 0 || !spatial.Usable(radius) {
+		return invalidf("the radius is %g, and must be finite and not negative", radius)
+	}
+	return nil
+}
+
+func pointsOf(given []mgl64.Vec2, noun string) ([]spatial.Point, error) {
+	points := make([]spatial.Point, len(given))
+	for i, p := range given {
+		points[i] = spatial.Point{X: p[0], Y: p[1]}
+		if !spatial.Usable(p[:]...) {
+			return nil, invalidf("the %s's point %d is %v, and must be finite", noun, i, p)
+		}
+	}
+	return points, nil
 }
 
 // record writes a reduction into a frame of its own. setRegion finishes its request.

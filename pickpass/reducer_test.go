@@ -142,6 +142,34 @@ func TestLassoFollowsTheEvenOddRule(t *testing.T) {
 	}
 }
 
+func TestAStrokeAndABitmapCountTheSamePixels(t *testing.T) {
+	g := newRig(t, 131, 77, patches)
+	random := rand.New(rand.NewPCG(3, 4))
+	for points := range 12 {
+		line, radius := make([]mgl64.Vec2, points*points), 20*random.Float64()/float64(points+1)
+		for i := range line {
+			line[i] = mgl64.Vec2{170*random.Float64() - 20, 120*random.Float64() - 20}
+		}
+		mask := image.NewGray(g.whole())
+		for i := range mask.Pix {
+			centre := mgl64.Vec2{float64(i%mask.Stride) + 0.5, float64(i/mask.Stride) + 0.5}
+			for j, b := range line {
+				along := line[max(j-1, 0)].Sub(b)
+				share := mgl64.Clamp(centre.Sub(b).Dot(along)/max(along.LenSqr(), 1e-9), 0, 1)
+				if b.Add(along.Mul(share)).Sub(centre).Len() <= radius {
+					mask.Pix[i] = 1
+				}
+			}
+		}
+		cmd := g.draw()
+		stroke, bitmap := must(g.Stroke(cmd, g.ids, line, radius)), must(g.Bitmap(cmd, g.ids, mask))
+		g.submitAndWait()
+		want := count(g.whole(), patches, func(x, y int) bool { return mask.GrayAt(x, y).Y != 0 })
+		finds(t, stroke, want, "a random stroke")
+		finds(t, bitmap, want, "its bitmap")
+	}
+}
+
 func TestConcurrentReductionsGetTheirOwnAnswers(t *testing.T) {
 	g := newRig(t, 1, 1, halves)
 	var group sync.WaitGroup

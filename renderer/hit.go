@@ -47,13 +47,13 @@ type Hit struct {
 	// Target is the query's Target, on which the numbering of Index and [Hit.Names] depends.
 	Target scene.Target
 
-	// Pixels counts the pixels that the hit owns in a visible Rect, Circle or Lasso.
+	// Pixels counts the pixels that the hit owns in a visible area: a Rect, Circle, Lasso, Stroke or Bitmap.
 	Pixels int
 	// Point says which point of a Batch, or which of Rays, this answers.
 	Point int
 
-	// Located reports whether the fields below are set. They are, except in a visible Rect,
-	// Circle or Lasso without Locate or a Limit.
+	// Located reports whether the fields below are set. They are, except in a visible area
+	// without Locate or a Limit.
 	Located bool
 	// Position is a point of the element, in the world.
 	Position mgl64.Vec3

@@ -112,5 +112,9 @@ func (r *Renderer) ask(v scene.View, q *Query) runner.Ask {
 }
 
 func check(v scene.View, q *Query) error {
-	return cmp.Or(pick.CheckLens(stage.View(v).Lens()), pick.Check(q, pick.InView))
+	lens := stage.View(v).Lens()
+	if err := cmp.Or(pick.CheckLens(lens), pick.Check(q, pick.InView)); err != nil {
+		return err
+	}
+	return pick.CheckSize(&q.Region, lens.Width, lens.Height)
 }

@@ -3,13 +3,13 @@ package renderer
 import "github.com/vkpick/vkpick/internal/model/pick"
 
 // A Query is a [Region], a [Filter] that says what is there, and settings that say what to find. Start one with [At],
-// [Batch], [Rect], [Circle] or [Lasso], and then set fields. The zero value of each asks for what a user sees.
-// docs/selection.md lists the fields, and defines every answer.
+// [Batch], [Rect], [Circle], [Lasso], [Stroke] or [Bitmap], and then set fields. The zero value of each asks for what a
+// user sees. docs/selection.md lists the fields, and defines every answer.
 //
 // A query for a [World] starts with [Ray], [Rays], [Box], [OrientedBox], [Sphere], [Convex] or [Nearest].
 // docs/world.md defines those.
 //
-// Coordinates are the window's: see scene.View. Slices are not kept past the call that takes the query.
+// Coordinates are the window's: see scene.View. Slices and images are not kept past the call that takes the query.
 type Query = pick.Query
 
 // A Filter says what is there for a query: its Target, Crease, Cull, Clip, Caps, SkipTranslucent, Mask, MinDistance
@@ -19,7 +19,7 @@ type Filter = pick.Filter
 // Limits of a query.
 const (
 	MaxClipPlanes   = pick.MaxClipPlanes
-	MaxLassoPoints  = pick.MaxLassoPoints
+	MaxLassoPoints  = pick.MaxLassoPoints // or those of a stroke
 	MaxBatchPoints  = pick.MaxBatchPoints // or rays
 	MaxConvexPlanes = pick.MaxConvexPlanes
 )

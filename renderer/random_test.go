@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"image/draw"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -366,6 +367,23 @@ func (d *dice) spots(v scene.View, count int) (all []mgl64.Vec2) {
 	return all
 }
 
+// painted returns a stroke, or a bitmap of rectangles with specks and holes.
+func (d *dice) painted(v scene.View) renderer.Query {
+	if d.oneIn(2) {
+		return renderer.Stroke(d.spots(v, 1+d.IntN(9)), anyOf(d, d.between(0, 2), d.between(2, 18), d.between(2, 18)))
+	}
+	port := v.Viewport()
+	mask := image.NewGray(image.Rect(0, 0, port.Width, port.Height))
+	for range 1 + d.IntN(4) {
+		blot := image.Rect(d.IntN(port.Width), d.IntN(port.Height), d.IntN(port.Width), d.IntN(port.Height))
+		draw.Draw(mask, blot, image.White, image.Point{}, draw.Src)
+	}
+	for range anyOf(d, 0, 10, len(mask.Pix)/20) {
+		mask.Pix[d.IntN(len(mask.Pix))] ^= 255
+	}
+	return renderer.Bitmap(mask)
+}
+
 // settings sets a few of the fields that any query may have.
 func (d *dice) settings(q *renderer.Query) {
 	q.ByPrimitive, q.SkipTranslucent = !d.oneIn(3), d.oneIn(5)
@@ -406,6 +424,7 @@ func (d *dice) queries(v scene.View, what scene.Target) []renderer.Query {
 			a, b, c := d.spot(v), d.spot(v), d.spot(v)
 			for _, region := range []renderer.Query{
 				renderer.Rect(a[0], a[1], b[0], b[1]), renderer.Circle(c[0], c[1], d.between(0.3, 18)), renderer.Lasso(d.spots(v, 3+d.IntN(6))),
+				d.painted(v),
 			} {
 				all = append(all, asking(region, visibility, fit, few))
 			}

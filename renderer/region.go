@@ -1,6 +1,8 @@
 package renderer
 
 import (
+	"image"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/model/pick"
@@ -22,6 +24,8 @@ const (
 	ShapeRect    = pick.Rect
 	ShapeCircle  = pick.Circle
 	ShapeLasso   = pick.Lasso
+	ShapeStroke  = pick.Stroke
+	ShapeBitmap  = pick.Bitmap
 	ShapeRay     = pick.Ray
 	ShapeRays    = pick.Rays
 	ShapeNearest = pick.Nearest
@@ -53,6 +57,17 @@ func Circle(x, y, radius float64) Query {
 // Lasso asks what is inside a closed outline, by the even-odd rule.
 func Lasso(points []mgl64.Vec2) Query {
 	return Query{Region: Region{Shape: ShapeLasso, Points: points}}
+}
+
+// Stroke asks what is within a radius of an open polyline, as under a round brush.
+func Stroke(points []mgl64.Vec2, radius float64) Query {
+	return Query{Region: Region{Shape: ShapeStroke, Points: points, Radius: radius}}
+}
+
+// Bitmap asks what is in the pixels of a mask that are neither black nor wholly transparent. The mask must have as
+// many pixels across and down as the viewport. An [image.Gray], [image.Alpha] or [image.Paletted] is read quickest.
+func Bitmap(mask image.Image) Query {
+	return Query{Region: Region{Shape: ShapeBitmap, Image: mask}}
 }
 
 // Ray asks a [World] what a ray hits first. The direction may have any length.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"image/draw"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
@@ -73,8 +74,12 @@ func warmUpRegion(shape Shape, radius float64) Region {
 	switch shape {
 	case ShapeRect:
 		return Rect(from, from, to, to).Region
-	case ShapeBatch, ShapeLasso:
-		return Region{Shape: shape, Points: []mgl64.Vec2{{from, from}, {from, to}, {to, from}}}
+	case ShapeBatch, ShapeLasso, ShapeStroke:
+		return Region{Shape: shape, Points: []mgl64.Vec2{{from, from}, {from, to}, {to, from}}, Radius: 1}
+	case ShapeBitmap:
+		mask := image.NewGray(image.Rect(0, 0, warmUpSide, warmUpSide))
+		draw.Draw(mask, image.Rect(int(from), int(from), int(to), int(to)), image.White, image.Point{}, draw.Src)
+		return Bitmap(mask).Region
 	}
 	return Region{Shape: shape, Point: mgl64.Vec3{middle - 1, middle - 1}, Radius: radius}
 }

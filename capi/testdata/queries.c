@@ -56,6 +56,9 @@ static void regions(void) {
 	CHECK(found(NEW(query, .region = VKPICK_REGION_RECT, .x = 5, .y = 70, .x1 = 35, .y1 = 99, .flags = VKPICK_QUERY_WINDOW)) == 1);
 	CHECK(found(AT(25, 85, .region = VKPICK_REGION_CIRCLE, .radius = 8)) == 2);
 	CHECK(found(NEW(query, .region = VKPICK_REGION_LASSO, .points = (double[]){60, 40, 90, 40, 75, 70}, .point_count = 3)) == 1);
+	CHECK(found(NEW(query, .region = VKPICK_REGION_STROKE, .points = (double[]){25, 99, 25, 85}, .point_count = 2, .radius = 8)) == 2);
+	static uint8_t mask[100][128] = {[85] = {[15] = 1, [35] = 255, [110] = 1}};
+	CHECK(found(NEW(query, .region = VKPICK_REGION_BITMAP, .bitmap = mask[0], .bitmap_width = 100, .bitmap_height = 100, .bitmap_stride = 128)) == 2);
 
 	vkpick_hit hit = pick(w, ALL());
 	CHECK(hit.kind == VKPICK_KIND_OBJECT && hit.pixels == 100 && !(hit.flags & VKPICK_HIT_LOCATED));

@@ -1,7 +1,5 @@
 // What a query tells all its passes. internal/pipeline/viewblock writes it.
 
-const uint RECTANGLE = 0u, DISC = 1u, LASSO = 2u;
-
 const uint FIRST_SECTION = 2u; // among the planes
 
 struct View {
@@ -15,8 +13,6 @@ struct View {
     ivec4 pixels;    // the region's pixels, as x0, y0, x1, y1
     vec2 size;       // of the viewport
     uint ortho;
-    uint outline;
-    uint lassoEdges;
     float band;      // how far the device may misplace an edge, in pixels
     float snap;      // the step to which it rounds a vertex, in pixels
     float guard;     // how far the guard band's sides are from the middle of the view, in pixels

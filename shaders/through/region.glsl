@@ -1,5 +1,10 @@
-// Where the outline on screen lies relative to a rectangle, a disc or a lasso. Whether a point is inside a polygon is
-// found by the even-odd rule, counting the sides that a ray to its left crosses.
+// Where the outline on screen lies relative to a page of the region: see internal/pipeline/through/pages.go. Whether
+// a point is inside a polygon is found by the even-odd rule, counting the sides that a ray to its left crosses.
+
+#include "through/bitmap.glsl"
+
+// The shapes of a page: spatial.Outline, and then the sides that bound a stroke.
+const uint RECTANGLE = 0u, DISC = 1u, LASSO = 2u, STROKE = 3u, BITMAP = 4u, RIM = 5u;
 
 // Twice the signed area of a triangle: the edge function of ab at p.
 float turn(vec2 a, vec2 b, vec2 p) { return (b.x - a.x) * (p.y - a.y) - (b.y - a.y) * (p.x - a.x); }
@@ -47,20 +52,37 @@ bool meets(vec2 p, vec2 q, vec2 a, vec2 b, vec2 c) {
     return !partedBySide && !partedByLine;
 }
 
-// A lasso is a box for each GROUP edges, then its points, with the first repeated at the end.
+// Whether two rectangles are within a distance of each other.
+bool rectsNear(vec4 a, vec4 b, float distance) {
+    vec2 gap = max(max(a.xy - b.zw, b.xy - a.zw), 0.0);
+    return dot(gap, gap) <= distance * distance;
+}
+
+// The least distance from a triangle's corners to pq, and from p to its sides. If pq does not meet the triangle, their
+// distance is this, or else that of q, which starts the next edge.
+float distanceBetween(vec2 p, vec2 q, vec2 a, vec2 b, vec2 c) {
+    vec3 toEdge = vec3(distanceOf(p - a, q - a), distanceOf(p - b, q - b), distanceOf(p - c, q - c));
+    vec3 toSides = vec3(distanceOf(a - p, b - p), distanceOf(b - p, c - p), distanceOf(c - p, a - p));
+    return leastOf(min(toEdge, toSides));
+}
+
+// A page of edges has their count, a box for each GROUP of them, and then their points.
 const uint GROUP = 32u;
 
-vec4 lassoBox(uint group) { return asFloats(givenAt4(push.lasso + group)); }
+vec4 groupBox(uint group) { return asFloats(givenAt4(1u + group)); }
 
-vec2 lassoPoint(uint groups, uint i) { return uintBitsToFloat(givenAt2(2u * (push.lasso + groups) + i)); }
+vec2 edgePoint(uint groups, uint i) { return uintBitsToFloat(givenAt2(2u * (1u + groups) + i)); }
 
-// Whether the outline's fan has triangles that are left for a later dispatch.
-bool unfinished = false;
-
-// Tests some of the triangles that fan out from the outline's first point. An outline that no edge of the lasso meets
-// is wholly on the side of that point, which is found with the first triangle.
-uint locateInLasso() {
-    uint groups = (nonUniform(view.lassoEdges) + GROUP - 1u) / GROUP;
+// Tests some of the triangles that fan out from the outline's first point against a page of edges.
+//
+//   LASSO   An outline that meets no edge is wholly on the side of that point, which the first triangle finds.
+//   STROKE  Triangles that are near an edge touch the stroke, and others leave it.
+//   RIM     Triangles that meet an edge leave the stroke.
+uint locateByEdges(uint shape) {
+    uint edges = nonUniform(givenAt(0u));
+    uint groups = (edges + GROUP - 1u) / GROUP;
+    uint pointsPerEdge = shape == RIM ? 2u : 1u;
+    float reach = shape == STROKE ? view.disc.z : 0.0;
     uint last = pointCount - 1u;
     uint endFan = min(max(last, 2u), push.endFan);
     vec2 a = point(0u).xy;
@@ -70,25 +92,25 @@ uint locateInLasso() {
         vec2 b = point(min(fan, last)).xy;
         vec2 c = point(min(fan + 1u, last)).xy;
         vec4 box = vec4(min(a, min(b, c)), max(a, max(b, c)));
-        bool castsRay = fan == 1u;
+        bool castsRay = shape == LASSO && fan == 1u;
         for (uint group = 0u; group < groups; group++) {
-            vec4 edges = lassoBox(group);
-            bool matters = rectsMeet(edges, box) || (castsRay && rectsMeet(edges, rayLeft));
+            vec4 groupBounds = groupBox(group);
+            bool matters = rectsNear(groupBounds, box, reach) || (castsRay && rectsMeet(groupBounds, rayLeft));
             if (!matters) {
                 continue;
             }
-            for (uint i = group * GROUP; i < min((group + 1u) * GROUP, view.lassoEdges); i++) {
-                vec2 p = lassoPoint(groups, i);
-                vec2 q = lassoPoint(groups, i + 1u);
-                if (rectsMeet(vec4(min(p, q), max(p, q)), box) && meets(p, q, a, b, c)) {
-                    return TOUCHES | LEAVES;
+            for (uint i = group * GROUP; i < min((group + 1u) * GROUP, edges); i++) {
+                vec2 p = edgePoint(groups, pointsPerEdge * i);
+                vec2 q = edgePoint(groups, pointsPerEdge * i + 1u);
+                bool met = rectsMeet(vec4(min(p, q), max(p, q)), box) && meets(p, q, a, b, c);
+                if (met || (shape == STROKE && distanceBetween(p, q, a, b, c) <= reach)) {
+                    return verdictOf(shape != RIM, shape != STROKE);
                 }
                 inside = inside != (castsRay && crossesLeft(p, q, a));
             }
         }
     }
-    unfinished = last > push.endFan;
-    bool sideIsKnown = nonUniform(push.firstFan) == 1u;
+    bool sideIsKnown = shape == STROKE || (shape == LASSO && nonUniform(push.firstFan) == 1u);
     return sideIsKnown ? verdictOf(inside, !inside) : 0u;
 }
 
@@ -103,6 +125,9 @@ uint locate(uint shape, vec4 reached) {
     if (pointCount == 0u) {
         return LEAVES;
     }
-    uint withinBounds = shape == DISC ? locateInDisc() : shape == LASSO ? locateInLasso() : TOUCHES;
+    uint withinBounds = shape == RECTANGLE ? TOUCHES
+                      : shape == DISC ? locateInDisc()
+                      : shape == BITMAP ? locateInBitmap(extent())
+                      : locateByEdges(shape);
     return withinBounds | verdictOf(false, leavesBounds);
 }

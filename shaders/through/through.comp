@@ -3,8 +3,8 @@
 #extension GL_EXT_control_flow_attributes : require
 // Tests against the region the primitives that glance.comp left undecided.
 //
-// Iterations: those of through.glsl. A lasso adds 34 for each GROUP of its edges and each triangle of the outline's
-// fan, so a long one takes several dispatches: see Verdicts.Test.
+// Iterations: those of through.glsl. A page of edges adds 34 for each GROUP of them and each triangle of the outline's
+// fan, so a long one takes several dispatches: see testExactly. A page of a bitmap adds those of bitmap.glsl.
 
 #include "through/through.glsl"
 #include "through/region.glsl"
@@ -24,8 +24,9 @@ void main() {
     if (item == FINISHED) {
         return;
     }
-    test(item);
-    if (OUTLINE == LASSO && !unfinished) {
+    bool decided = (test(item) & push.decisive) != 0u;
+    bool fansLeft = pointCount > push.endFan + 1u;
+    if (OUTLINE >= LASSO && (decided || (push.lastPage != 0u && !fansLeft))) {
         work[push.undecided + gl_GlobalInvocationID.x] = FINISHED;
     }
 }

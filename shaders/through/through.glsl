@@ -83,12 +83,14 @@ uint ownItem() {
     return listed ? workAt(push.undecided + gl_GlobalInvocationID.x) : FINISHED;
 }
 
-// Judges an item of the undecided list, and reports its verdict.
-void test(uint item) {
+// Judges an item of the undecided list, and reports and returns its verdict.
+uint test(uint item) {
     uint index = item >> 5;
     uint primitive = item & 31u;
     entry = entryAt(index);
     mat3 corners;
     fetch(primitive, corners);
-    report(index, masksOf(judge(corners), primitive));
+    uint verdict = judge(corners);
+    report(index, masksOf(verdict, primitive));
+    return verdict;
 }

@@ -13,11 +13,11 @@ struct Push {
     Canvas canvas;
     List list;
     uint gridSide;
-    uint lasso;     // offset of the lasso, in vec4
+    uint lastPage;  // whether this dispatch tests against the last page of the region
     uint undecided; // offset of the undecided primitives, in words: each is (entry << 5) | primitive
     uint decisive;  // the verdict bit that makes further tests of a primitive needless
     uint settling;  // the one, if any, that makes the rest of its entry needless
-    uint firstFan;  // the triangles of an outline's fan that this dispatch tests against a lasso, counted from 1
+    uint firstFan;  // the triangles of an outline's fan that this dispatch tests against edges, counted from 1
     uint endFan;
 };
 PUSH_CONSTANTS

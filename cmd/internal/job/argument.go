@@ -52,11 +52,7 @@ func (a argument) numbers(form string, out []float64) error {
 func (a argument) list(_ string, width int) (int, iter.Seq2[int, input], error) {
 	var items []input
 	for group := range slices.Chunk(a.words(), width) {
-		item := group[0]
-		for _, word := range group[1:] {
-			item += "," + word
-		}
-		items = append(items, item)
+		items = append(items, joined(group))
 	}
 	return len(items), slices.All(items), nil
 }
@@ -65,4 +61,20 @@ func (a argument) vectors([2]string, ...string) ([2]mgl64.Vec3, []member, error)
 	var n [6]float64
 	err := a.numbers("x,y,z,x,y,z", n[:])
 	return [2]mgl64.Vec3{mgl64.Vec3(n[:3]), mgl64.Vec3(n[3:])}, nil, err
+}
+
+func (a argument) listAndLast(listName, lastName string) (list, last input, err error) {
+	words := a.words()
+	if len(words) < 2 {
+		return nil, nil, a.want(fmt.Sprintf("the %s, and then the %s", listName, lastName))
+	}
+	return joined(words[:len(words)-1]), words[len(words)-1], nil
+}
+
+func joined(words []argument) argument {
+	var all strings.Builder
+	for _, word := range words {
+		all.WriteString("," + string(word))
+	}
+	return argument(all.String()[1:])
 }

@@ -49,8 +49,9 @@ func (f *Flags) Given() string {
 
 // Query returns the query. Without a region, it picks the middle of the viewport.
 func (f *Flags) Query(viewport scene.Viewport) (renderer.Query, error) {
+	middle := renderer.At(float64(viewport.Width/2), float64(viewport.Height/2))
 	d := draft{
-		query: renderer.At(float64(viewport.Width/2), float64(viewport.Height/2)),
+		query: query{Query: middle, bitmaps: &bitmaps{viewport: viewport}},
 		label: func(key string) string { return "-" + flagName(key) },
 	}
 	for _, g := range f.given {
@@ -58,7 +59,7 @@ func (f *Flags) Query(viewport scene.Viewport) (renderer.Query, error) {
 			return renderer.Query{}, err
 		}
 	}
-	return d.query, d.check()
+	return d.query.Query, d.check()
 }
 
 // SizeFlag adds -size, which sets a viewport. Its value now is the default.

@@ -29,6 +29,8 @@ type input interface {
 	list(what string, width int) (int, iter.Seq2[int, input], error)
 	// vectors returns two named vectors. A job may have some other keys beside them.
 	vectors(names [2]string, others ...string) ([2]mgl64.Vec3, []member, error)
+	// listAndLast returns a list and one more input. A job names them, and a flag has the second as its last word.
+	listAndLast(listName, lastName string) (list, last input, err error)
 }
 
 // asNumber returns what strconv.ParseFloat has made of an input, if that is a number that a query may hold.

@@ -8,6 +8,8 @@ import (
 	"iter"
 	"math"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/vkpick/vkpick/internal/model/pick"
@@ -44,15 +46,18 @@ func Read(path string) (*Job, error) {
 		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // it is only read
-	j, err := Parse(file)
+	j, err := parse(file, filepath.Dir(path))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return j, nil
 }
 
-// Parse reads a job in any common text encoding. Its errors count queries from 1.
-func Parse(r io.Reader) (*Job, error) {
+// Parse reads a job in any common text encoding. Its errors count queries from 1. The files that it names are in the
+// current folder.
+func Parse(r io.Reader) (*Job, error) { return parse(r, ".") }
+
+func parse(r io.Reader, folder string) (*Job, error) {
 	data, err := readAll(io.LimitReader(text.NewReader(r), maxBytes+1))
 	if err != nil {
 		return nil, err
@@ -80,6 +85,11 @@ func Parse(r io.Reader) (*Job, error) {
 		if err := j.set(m); err != nil {
 			return nil, err
 		}
+	}
+	// The queries come last, as a bitmap is checked against the viewport.
+	queries := members[slices.IndexFunc(members, func(m member) bool { return m.key == "queries" })]
+	if err := j.setQueries(queries.value, &bitmaps{folder: folder, viewport: j.Viewport}); err != nil {
+		return nil, err
 	}
 	if !j.needsView && (!has(members, "viewport") || !has(members, "camera")) {
 		j.Viewport, j.Camera = scene.Viewport{}, scene.Camera{}
@@ -152,7 +162,7 @@ func (j *Job) setShared(members []member) error {
 	if err := d.setMembers(sharedKeys, members); err != nil {
 		return err
 	}
-	j.Shared = d.query
+	j.Shared = d.query.Query
 	return d.relabel(pick.CheckFilter(&j.Shared.Filter))
 }
 
@@ -178,8 +188,6 @@ func (j *Job) set(m member) error {
 		if err != nil {
 			return fmt.Errorf("animation: %w", err)
 		}
-	case "queries":
-		return j.setQueries(m.value)
 	}
 	return nil
 }
@@ -240,7 +248,7 @@ func setCameraKey(c *scene.Camera, m member) (err error) {
 	return err
 }
 
-func (j *Job) setQueries(v value) (err error) {
+func (j *Job) setQueries(v value, pictures *bitmaps) (err error) {
 	j.Count, err = v.length("a list of queries")
 	if err != nil {
 		return fmt.Errorf(`"queries" %w`, err)
@@ -251,11 +259,11 @@ func (j *Job) setQueries(v value) (err error) {
 		if err != nil {
 			return renderer.Query{}, err
 		}
-		d := draft{query: j.Shared, label: strconv.Quote}
+		d := draft{query: query{Query: j.Shared, bitmaps: pictures}, label: strconv.Quote}
 		if err := d.setMembers(queryKeys, members); err != nil {
 			return renderer.Query{}, err
 		}
-		return d.query, d.check()
+		return d.query.Query, d.check()
 	}
 	for i, item := range v.items() {
 		q, err := parse(item)

@@ -1,11 +1,16 @@
 package job_test
 
 import (
+	"bytes"
 	"encoding/binary"
 	"flag"
 	"fmt"
+	"image"
+	"image/png"
 	"io"
 	"maps"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -63,6 +68,7 @@ func TestKeysAndFlagsMakeTheSameQuery(t *testing.T) {
 		{`"rect":[9,8,1,2],"granularity":"primitive","window":true,"subpixel":true`, "-rect 9,8,1,2 -granularity primitive -window -subpixel", rect},
 		{`"circle":[1,2,3],"mask":9223372036854775809,"skip_translucent":true`, "-circle 1,2,3 -mask 0x8000000000000001 -skip-translucent", circle},
 		{`"lasso":[[0,0],[5,0],[0,-5]],"min_distance":1,"max_distance":2e1`, "-lasso 0,0;5,0;0,-5 -min-distance 1 -max-distance 20", lasso},
+		{`"stroke":{"radius":2.5,"points":[[1,2],[3,4]]}`, "-stroke 1,2,3,4,2.5", renderer.Stroke([]mgl64.Vec2{{1, 2}, {3, 4}}, 2.5)},
 		{`"ray":{"direction":[4,5,6],"origin":[1,2,3]}`, "-ray 1,2,3,4,5,6", renderer.Ray(mgl64.Vec3{1, 2, 3}, mgl64.Vec3{4, 5, 6})},
 		{`"planes":[[1,0,0,2]]`, "-planes [[1,0,0,2]]", renderer.Convex([]mgl64.Vec4{{1, 0, 0, 2}})},
 		{`"at":[50,25]`, "", renderer.At(50, 25)},
@@ -75,6 +81,33 @@ func TestKeysAndFlagsMakeTheSameQuery(t *testing.T) {
 		if got, err := fromFlags(c.flags + " -cull back -clip 1,0,0,-2,0,1,0,0"); err != nil || !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: %v\n got %+v\nwant %+v", c.flags, err, got, c.want)
 		}
+	}
+}
+
+func TestABitmapIsReadFromBesideTheJob(t *testing.T) {
+	folder, mask := t.TempDir(), image.NewGray(image.Rect(0, 0, 100, 50))
+	mask.Pix[77] = 1
+	var picture bytes.Buffer
+	if err := png.Encode(&picture, mask); err != nil {
+		t.Fatal(err)
+	}
+	write := func(name, text string) string {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return filepath.Join(folder, name)
+	}
+	file, text := write("mask.png", picture.String()), withQuery(`{"bitmap":"mask.png"}`)
+	j, err := job.Read(write("job.json", text))
+	if err != nil || !reflect.DeepEqual(maps.Collect(j.Queries)[1], renderer.Bitmap(mask)) {
+		t.Errorf("a job: %v", err)
+	}
+	if got, err := fromFlags("-bitmap " + file); err != nil || !reflect.DeepEqual(got, renderer.Bitmap(mask)) {
+		t.Errorf("a flag: %v", err)
+	}
+	_, err = job.Read(write("job.json", strings.Replace(text, "[100,50]", "[50,100]", 1)))
+	if err == nil || !strings.Contains(err.Error(), "has 100x50 pixels, and must have the viewport's 50x100") {
+		t.Errorf("another viewport: %v", err)
 	}
 }
 
@@ -98,6 +131,11 @@ func TestKeywordsMayBeInAnyLetterCase(t *testing.T) {
 func TestMistakesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		" \n": "the job is empty",
+		withQuery(`{"stroke":{"points":[[1,2]]}}`):                  `key "radius" is missing`,
+		withQuery(`{"stroke":{"points":[[1,2]],"radius":-1}}`):      `"radius" must be 0 or more`,
+		withQuery(`{"stroke":[[1,2]]}`):                             "must be an object",
+		withQuery(`{"bitmap":"../mask.png"}`):                       "in the job's folder",
+		withQuery(`{"bitmap":"job.go"}`):                            "not a PNG",
 		withQuery(`{"at":[1,2],"snap":["middle"]}`):                 "midpoint",
 		withQuery(`{"at":[1,2],"snap":["perpendicular"]}`):          "the point to drop it from",
 		withQuery(`{"rect":[1,2,3,4],"snap":["edge"]}`):             "snap",

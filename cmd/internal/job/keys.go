@@ -19,7 +19,11 @@ type key struct {
 	set   setter
 }
 
-type query = renderer.Query
+// A query is what keys set, with what they need to do so.
+type query struct {
+	renderer.Query
+	bitmaps *bitmaps
+}
 
 type setter func(q *query, in input) error
 

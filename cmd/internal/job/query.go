@@ -15,7 +15,7 @@ type label func(key string) string
 
 // A draft is a query that is being filled in, key by key.
 type draft struct {
-	query renderer.Query
+	query query
 	label label
 	given []string // the keys so far
 }
@@ -61,7 +61,7 @@ func (d *draft) check() error {
 	case d.query.Snap == nil && hasFrom:
 		return fmt.Errorf("%s needs %s", d.label("from"), d.label("snap"))
 	}
-	return d.relabel(pick.CheckTyped(&d.query))
+	return d.relabel(pick.CheckTyped(&d.query.Query))
 }
 
 // relabel puts the names of keys in place of Go's, in an error of package pick.

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -13,6 +14,8 @@ var regionKeys = []key{
 	{"rect", "Rect", "select in the rectangle `x0,y0,x1,y1`", region(readRect)},
 	{"circle", "Circle", "select in the circle `x,y,radius`", region(readCircle)},
 	{"lasso", "Lasso", "select inside the outline `x,y,x,y,...`", region(readLasso)},
+	{"stroke", "Stroke", "select within a radius of the open line `x,y,x,y,...,radius`", region(readStroke)},
+	{"bitmap", "Bitmap", "select in the pixels that are not black of a PNG `file` as large as the viewport", setBitmap},
 	{"ray", "Ray", "cast a ray, given as its origin and direction `x,y,z,dx,dy,dz`; needs no Vulkan, like the next four",
 		region(readRay)},
 	{"nearest", "Nearest", "find the point of the model that is nearest `x,y,z`", region(readNearest)},
@@ -23,7 +26,7 @@ var regionKeys = []key{
 
 // region returns a setter that takes the region of the query that read returns.
 func region(read func(input) (renderer.Query, error)) setter {
-	return func(q *renderer.Query, in input) error {
+	return func(q *query, in input) error {
 		start, err := read(in)
 		q.Region = start.Region
 		return err
@@ -49,8 +52,25 @@ func readCircle(in input) (renderer.Query, error) {
 }
 
 func readLasso(in input) (renderer.Query, error) {
-	outline, err := groups(in, "point", "x,y", renderer.MaxLassoPoints, func(p *mgl64.Vec2) []float64 { return p[:] })
+	outline, err := readPoints(in)
 	return renderer.Lasso(outline), err
+}
+
+func readPoints(in input) ([]mgl64.Vec2, error) {
+	return groups(in, "point", "x,y", renderer.MaxLassoPoints, func(p *mgl64.Vec2) []float64 { return p[:] })
+}
+
+func readStroke(in input) (q renderer.Query, err error) {
+	list, last, err := in.listAndLast("points", "radius")
+	if err != nil {
+		return q, err
+	}
+	line, err := readPoints(list)
+	radius, radiusErr := notNegative(last)
+	if err := cmp.Or(named("points", err), named("radius", radiusErr)); err != nil {
+		return q, fmt.Errorf("is wrong: %w", err)
+	}
+	return renderer.Stroke(line, radius), nil
 }
 
 func readRay(in input) (renderer.Query, error) {

@@ -2,6 +2,7 @@ package job
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"iter"
@@ -134,6 +135,17 @@ func (v value) vectors(names [2]string, others ...string) (pair [2]mgl64.Vec3, r
 		return pair, nil, fmt.Errorf("is wrong: %w", err)
 	}
 	return pair, rest, nil
+}
+
+func (v value) listAndLast(listName, lastName string) (list, last input, err error) {
+	members, err := v.members([]string{listName, lastName})
+	if err := cmp.Or(err, require(members, listName, lastName)); err != nil {
+		return nil, nil, fmt.Errorf("is wrong: %w", err)
+	}
+	if members[0].key == lastName {
+		slices.Reverse(members)
+	}
+	return members[0].value, members[1].value, nil
 }
 
 func named(key string, err error) error {

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"image"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -16,6 +17,7 @@ type region struct {
 	centre  mgl64.Vec2
 	radius  float64
 	outline []mgl64.Vec2
+	bitmap  image.Image
 	empty   bool
 }
 
@@ -35,6 +37,16 @@ func regionOf(q *renderer.Query, l *lens, band float64) region {
 	case renderer.ShapeCircle:
 		r.centre, r.radius = r.outline[0], q.Region.Radius*l.Scale
 		r.bounds = around(r.centre, r.radius+1e-9)
+	case renderer.ShapeStroke:
+		r.radius = q.Region.Radius * l.Scale
+		r.bounds = r.bounds.grown(r.radius + 1e-9)
+	case renderer.ShapeBitmap:
+		r.bitmap = q.Region.Image
+		for centre := range l.viewRect().centres {
+			if r.isSet(centre) {
+				r.bounds = r.bounds.with(around(centre, 0.5).lo).with(around(centre, 0.5).hi)
+			}
+		}
 	}
 	r.bounds = r.bounds.within(l.viewRect())
 	r.empty = !r.bounds.holds(r.bounds.lo) || r.shape == renderer.ShapeLasso && len(r.outline) < 3
@@ -52,11 +64,14 @@ func pointsOf(r *renderer.Region) []mgl64.Vec2 {
 	return r.Points
 }
 
-// signedDistance returns the distance from a point to the rim of a disc or lasso, negative inside.
+// signedDistance returns the distance from a point to the rim of a disc or lasso, negative inside. Within a stroke
+// it may be too near zero.
 func (r *region) signedDistance(p mgl64.Vec2) float64 {
 	switch r.shape {
-	case renderer.ShapeRect:
+	case renderer.ShapeRect, renderer.ShapeBitmap:
 		return -infinity
+	case renderer.ShapeStroke:
+		return r.nearestSegmentTo(polygon{{at: p}}) - r.radius
 	case renderer.ShapeAt, renderer.ShapeCircle:
 		return gap(p, r.centre) - r.radius
 	}
@@ -72,10 +87,10 @@ func (r *region) signedDistance(p mgl64.Vec2) float64 {
 	return off
 }
 
-// includes judges whether a visible query includes the pixel with this centre. Rectangles and the discs of At lie on
-// the pixel grid, so they have no band.
+// includes judges whether a visible query includes the pixel with this centre. Rectangles, bitmaps and the discs of At
+// lie on the pixel grid, so they have no band.
 func (r *region) includes(centre mgl64.Vec2) verdict {
-	if !r.bounds.holds(centre) {
+	if !r.bounds.holds(centre) || r.bitmap != nil && !r.isSet(centre) {
 		return no
 	}
 	off := r.signedDistance(centre)
@@ -91,7 +106,13 @@ func (r *region) touches(k *clipper, p polygon, l leeway) bool {
 	if r.shape == renderer.ShapeAt || r.shape == renderer.ShapeCircle {
 		return k.crop(p, k.viewRect().grown(margin)).signedDistance(r.centre) <= r.radius+margin
 	}
+	if r.shape == renderer.ShapeStroke {
+		return r.gapToLine(k.crop(p, k.viewRect().grown(margin))) <= r.radius+margin
+	}
 	p = k.crop(p, r.bounds.grown(margin))
+	if r.shape == renderer.ShapeBitmap {
+		return r.reachesPixel(k, p, margin, true)
+	}
 	for i := range p {
 		if r.signedDistance(p[i].at) <= margin {
 			return true
@@ -101,12 +122,18 @@ func (r *region) touches(k *clipper, p polygon, l leeway) bool {
 }
 
 // leaves reports whether a polygon has a point outside the area.
-func (r *region) leaves(p polygon, l leeway) bool {
+func (r *region) leaves(k *clipper, p polygon, l leeway) bool {
 	margin := float64(l) * r.band
 	for i := range p {
 		if !r.bounds.grown(-margin).holds(p[i].at) || r.signedDistance(p[i].at) >= -margin {
 			return true
 		}
+	}
+	switch r.shape {
+	case renderer.ShapeStroke:
+		return r.straysBeyond(k, p, r.radius-margin)
+	case renderer.ShapeBitmap:
+		return r.reachesPixel(k, p, margin, false)
 	}
 	return r.meetsOutline(p, margin)
 }

@@ -84,7 +84,7 @@ func (p *piece) candidate() candidate {
 
 // leaves judges whether the piece has a point outside the region.
 func (p *piece) leaves() verdict {
-	return min(p.solid, judge(func(l leeway) bool { return p.s.region.leaves(p.outline(l), l) }))
+	return min(p.solid, judge(func(l leeway) bool { return p.s.region.leaves(&p.s.clipper, p.outline(l), l) }))
 }
 
 // keepWindow drops what has a point outside the region.

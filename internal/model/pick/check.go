@@ -2,7 +2,9 @@ package pick
 
 import (
 	"cmp"
+	"image"
 	"math"
+	"reflect"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -13,7 +15,7 @@ import (
 // Limits of a query.
 const (
 	MaxClipPlanes   = 8
-	MaxLassoPoints  = 1 << 14
+	MaxLassoPoints  = 1 << 14 // or those of a stroke
 	MaxBatchPoints  = 1 << 20 // or rays
 	MaxConvexPlanes = 1 << 8
 )
@@ -42,6 +44,17 @@ func CheckFilter(f *Filter) error {
 func CheckLens(lens *spatial.Lens) error {
 	if lens == nil {
 		return faultf("the View", "is zero: make one with Camera.View or NewView")
+	}
+	return nil
+}
+
+// CheckSize returns a [*Fault] if a checked region is a Bitmap of another size than its viewport.
+func CheckSize(r *Region, width, height int) error {
+	if r.Shape != Bitmap {
+		return nil
+	}
+	if size := r.Image.Bounds().Size(); size != image.Pt(width, height) {
+		return faultf("Bitmap", "has %dx%d pixels, and must have the viewport's %dx%d", size.X, size.Y, width, height)
 	}
 	return nil
 }
@@ -165,8 +178,12 @@ func (r *Region) check() *Fault {
 	switch r.Shape {
 	case Batch:
 		return checkPoints(name, r.Points, MaxBatchPoints)
-	case Lasso:
+	case Lasso, Stroke:
 		return checkPoints(name, r.Points, MaxLassoPoints)
+	case Bitmap:
+		if img := reflect.ValueOf(r.Image); !img.IsValid() || img.Kind() == reflect.Pointer && img.IsNil() {
+			return faultf(name, "has no image")
+		}
 	case Ray:
 		if r.Direction == (mgl64.Vec3{}) {
 			return faultf(name, "has a direction of no length")

@@ -2,6 +2,7 @@ package pick_test
 
 import (
 	"errors"
+	"image"
 	"reflect"
 	"strings"
 	"testing"
@@ -13,7 +14,7 @@ import (
 
 // regionOf returns a valid region of any shape.
 func regionOf(shape pick.Shape) pick.Region {
-	return pick.Region{Shape: shape, Direction: mgl64.Vec3{0, 0, 1}, Planes: []mgl64.Vec4{{0, 0, 1, 0}}}
+	return pick.Region{Shape: shape, Image: image.Black, Direction: mgl64.Vec3{0, 0, 1}, Planes: []mgl64.Vec4{{0, 0, 1, 0}}}
 }
 
 // setField gives a field a valid value that is not zero.
@@ -32,18 +33,18 @@ func setField(field reflect.Value) {
 }
 
 func TestEachSettingGoesWithItsShapes(t *testing.T) {
-	const all = "At Batch Rect Circle Lasso Ray Rays Nearest Box Sphere Convex"
+	const all = "At Batch Rect Circle Lasso Ray Rays Nearest Box Sphere Convex Stroke Bitmap"
 	takers := map[string]string{
 		"Radius":      "At Batch Ray Rays",
-		"Rank":        "At Batch Rect Circle Lasso",
+		"Rank":        "At Batch Rect Circle Lasso Stroke Bitmap",
 		"Snap":        "At",
-		"Limit":       "At Rect Circle Lasso Ray Rays Nearest Box Sphere Convex",
-		"Through":     "At Rect Circle Lasso Ray Rays Box Sphere Convex",
+		"Limit":       "At Rect Circle Lasso Ray Rays Nearest Box Sphere Convex Stroke Bitmap",
+		"Through":     "At Rect Circle Lasso Ray Rays Box Sphere Convex Stroke Bitmap",
 		"Any":         "Ray Rays",
-		"Window":      "Rect Circle Lasso Box Sphere Convex",
-		"Subpixel":    "Rect Circle Lasso",
-		"MinDistance": "At Batch Rect Circle Lasso Ray Rays",
-		"MaxDistance": "At Batch Rect Circle Lasso Ray Rays Nearest",
+		"Window":      "Rect Circle Lasso Box Sphere Convex Stroke Bitmap",
+		"Subpixel":    "Rect Circle Lasso Stroke Bitmap",
+		"MinDistance": "At Batch Rect Circle Lasso Ray Rays Stroke Bitmap",
+		"MaxDistance": "At Batch Rect Circle Lasso Ray Rays Nearest Stroke Bitmap",
 	}
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[pick.Query]()) {
 		if field.Type.Kind() == reflect.Struct {
@@ -71,7 +72,7 @@ func TestEachSettingGoesWithItsShapes(t *testing.T) {
 }
 
 func TestUnknownShapesAreRefused(t *testing.T) {
-	for _, shape := range []pick.Shape{0, pick.Convex + 1, 32 + pick.At, 255} {
+	for _, shape := range []pick.Shape{0, 99, 32 + pick.At, 255} {
 		err := pick.Check(&pick.Query{Region: regionOf(shape)}, pick.InView)
 		if err == nil || !strings.Contains(err.Error(), "has no region") {
 			t.Errorf("%v: %v", shape, err)

@@ -3,6 +3,7 @@ package pick
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"math"
 	"reflect"
 	"strings"
@@ -46,15 +47,15 @@ type Query struct {
 	Through bool
 	// Any lets a ray return any hit, which need not be the nearest. That is quicker.
 	Any bool
-	// Window keeps only what lies wholly inside a Rect, Circle, Lasso or volume.
+	// Window keeps only what lies wholly inside an area or a volume. An area is a Rect, Circle, Lasso, Stroke or Bitmap.
 	Window bool
-	// Subpixel makes a visible Rect, Circle or Lasso keep what owns no pixel but is not hidden.
+	// Subpixel makes a visible area keep what owns no pixel but is not hidden.
 	Subpixel bool
-	// Locate gives the hits of a visible Rect, Circle or Lasso their positions, which other hits always have.
+	// Locate gives the hits of a visible area their positions, which other hits always have.
 	// In a volume it puts each hit at its point nearest the centre, and the nearest first.
 	Locate bool
 	// Reuse caches IDs between queries. A visible At keeps the IDs round its pixel, and answers from them without the
-	// GPU when it can. A visible Rect, Circle or Lasso without Subpixel keeps the IDs of the whole view on the
+	// GPU when it can. A visible area without Subpixel keeps the IDs of the whole view on the
 	// device, so that later regions draw nothing. Any change to the scene, the view or the settings that decide what
 	// is there drops the cache, so the answer is the same. Set it for hovering, and while a region is dragged.
 	Reuse bool
@@ -74,6 +75,8 @@ func appendSetFields(to []string, fields reflect.Value) []string {
 			to = appendSetFields(to, value)
 		case value.Kind() == reflect.Slice && value.Len() > longest:
 			to = append(to, fmt.Sprintf("%s=%v...", field.Name, value.Slice(0, longest)))
+		case field.Type == reflect.TypeFor[image.Image]() && !value.IsZero():
+			to = append(to, fmt.Sprintf("%s=%T", field.Name, value.Interface()))
 		case !value.IsZero():
 			to = append(to, fmt.Sprintf("%s=%v", field.Name, value))
 		}

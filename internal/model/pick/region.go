@@ -2,6 +2,7 @@ package pick
 
 import (
 	"fmt"
+	"image"
 
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -16,10 +17,12 @@ type Region struct {
 	Opposite mgl64.Vec3
 	// Direction is that of a Ray. It may have any length.
 	Direction mgl64.Vec3
-	// Radius is that of a Circle or Sphere.
+	// Radius is that of a Circle, Stroke or Sphere.
 	Radius float64
-	// Points are those of a Batch, or the outline of a Lasso.
+	// Points are those of a Batch or a Stroke, or the outline of a Lasso.
 	Points []mgl64.Vec2
+	// Image is that of a Bitmap.
+	Image image.Image
 	// Origins and Directions are those of Rays.
 	Origins, Directions []mgl64.Vec3
 	// Planes bound a Convex.
@@ -44,10 +47,12 @@ const (
 	Box
 	Sphere
 	Convex
+	Stroke
+	Bitmap
 )
 
 var shapeNames = [...]string{
-	At: "At", Batch: "Batch", Rect: "Rect", Circle: "Circle", Lasso: "Lasso",
+	At: "At", Batch: "Batch", Rect: "Rect", Circle: "Circle", Lasso: "Lasso", Stroke: "Stroke", Bitmap: "Bitmap",
 	Ray: "Ray", Rays: "Rays", Nearest: "Nearest", Box: "Box", Sphere: "Sphere", Convex: "Convex",
 }
 
@@ -65,7 +70,7 @@ type Shapes uint32
 // The families of shapes. A shape takes the settings of its family.
 const (
 	Pixels  Shapes = 1<<At | 1<<Batch
-	Areas   Shapes = 1<<Rect | 1<<Circle | 1<<Lasso
+	Areas   Shapes = 1<<Rect | 1<<Circle | 1<<Lasso | 1<<Stroke | 1<<Bitmap
 	Casts   Shapes = 1<<Ray | 1<<Rays
 	Volumes Shapes = 1<<Box | 1<<Sphere | 1<<Convex
 

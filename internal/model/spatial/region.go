@@ -14,6 +14,8 @@ const (
 	Rectangle Outline = iota
 	Disc
 	Lasso
+	Stroke
+	Bitmap
 )
 
 // A Side says where something lies relative to a region.
@@ -26,16 +28,30 @@ const (
 	Outside
 )
 
+// sideOf returns the side of something, given whether it has a point in the region and one outside it.
+func sideOf(touches, leaves bool) Side {
+	switch {
+	case !touches:
+		return Outside
+	case !leaves:
+		return Inside
+	}
+	return Across
+}
+
 // A Region is an area of the screen, cut to the viewport. Setting it again reuses its memory.
 type Region struct {
 	Outline Outline
 	Bounds  Rect
 	Centre  Point   // of a disc
-	Radius  float64 // of a disc
-	Points  []Point // of a lasso, cut to a little beyond the viewport
+	Radius  float64 // of a disc or a stroke
+	Points  []Point // of a lasso or a stroke, cut to a little beyond where they matter to the viewport
+	Rim     []Point // of a stroke, after TraceRim: the two ends of each side
 
 	viewport Rect
 	grid     grid
+	strips   strips // of a stroke
+	bitmap   mask   // over Pixels
 }
 
 // SetRect makes r a rectangle.
@@ -54,7 +70,7 @@ func (r *Region) Empty() bool { return r.Bounds.X0 >= r.Bounds.X1 || r.Bounds.Y0
 
 // Pixels returns a rectangle round the pixels whose centres are in the region.
 func (r *Region) Pixels() image.Rectangle {
-	if r.Outline == Disc { // a disc includes its rim
+	if r.Outline == Disc || r.Outline == Stroke { // these include their rims
 		return r.Bounds.Grown(1e-9).Cut(r.viewport).Centres()
 	}
 	return r.Bounds.Centres()
@@ -77,7 +93,7 @@ func (r *Region) Locate(s Rect) Side {
 		if farX*farX+farY*farY > r.Radius*r.Radius {
 			return Across
 		}
-	case Lasso:
+	case Lasso, Stroke, Bitmap:
 		side = r.grid.locate(s.Cut(r.Bounds))
 	}
 	if side == Inside && !r.Bounds.Holds(s) {
@@ -91,8 +107,13 @@ func (r *Region) Touches(polygon []Point) bool {
 	if side := r.Locate(BoundsOf(polygon)); side != Across || r.Outline == Rectangle {
 		return side != Outside
 	}
-	if r.Outline == Lasso {
+	switch r.Outline {
+	case Lasso:
 		return encloses(r.Points, polygon[0]) || encloses(polygon, r.Points[0]) || outlinesCross(polygon, r.Points)
+	case Stroke:
+		return r.touchesStroke(polygon)
+	case Bitmap:
+		return r.locateInBitmap(polygon) != Outside
 	}
 	return Gap(polygon, r.Centre) <= r.Radius
 }
@@ -106,10 +127,15 @@ func (r *Region) Holds(polygon []Point) bool {
 			return false
 		}
 	}
-	if r.Outline != Lasso {
-		return true
+	switch r.Outline {
+	case Lasso:
+		return encloses(r.Points, polygon[0]) && !encloses(polygon, r.Points[0]) && !outlinesCross(polygon, r.Points)
+	case Stroke:
+		return r.Touches(polygon) && !r.meetsRim(polygon)
+	case Bitmap:
+		return r.locateInBitmap(polygon) == Inside
 	}
-	return encloses(r.Points, polygon[0]) && !encloses(polygon, r.Points[0]) && !outlinesCross(polygon, r.Points)
+	return true
 }
 
 // CentresIn yields the centres of r's pixels that are in a convex polygon or on its outline.

@@ -15,7 +15,7 @@ import (
 )
 
 // The jobs of a batch are in a segment of the input that fits one binding. It starts with the
-// region's outline, if the through pass needs that, and holds each context and list of exceptions once.
+// region's grid, if the through pass needs that, and holds each context and list of exceptions once.
 //
 //	a job      its first thread, the number of its first slice, its table, and its context
 //	           the address of its chunk and how many slices that has, or zeros for a table of items
@@ -46,8 +46,8 @@ type jobEncoder struct {
 	rounds          []Round
 
 	segment, segmentAt int
-	segmentPart        int // the part of the script that the segment is in
-	outline            viewblock.Outline
+	segmentPart        int    // the part of the script that the segment is in
+	gridSide           uint32 // 0 if the segment has no grid
 	batch              Batch
 	pending            []uint32 // the jobs of the batch
 }
@@ -79,8 +79,8 @@ type Pass struct {
 	Pause func() error
 }
 
-// Outline returns the layout of Batch.Outline.
-func (c *Culler) Outline() viewblock.Outline { return c.outline }
+// GridSide returns the cells along each side of the grid in Batch.Outline.
+func (c *Culler) GridSide() uint32 { return c.gridSide }
 
 // Cull has the device cull a round, in as many batches as that takes. It calls consume after each,
 // to add the commands that read its list.
@@ -143,16 +143,16 @@ func (c *Culler) open(p *Pass, k *batchKey, of *context) (err error) {
 		}
 	}
 	noSegment := c.segment == 0 || c.segmentPart != s.Part
-	lacksOutline := p.Purpose != Visible && c.outline.GridSide == 0
+	lacksOutline := p.Purpose != Visible && c.gridSide == 0
 	if noSegment || lacksOutline || c.segmentWords(s)+c.growth(of) > most {
 		c.segment++
 		c.segmentAt, c.segmentPart = s.Align(), s.Part
-		c.outline = viewblock.Outline{}
+		c.gridSide = 0
 		if p.Purpose != Visible {
-			s.Input, c.outline = viewblock.AppendOutline(s.Input, c.Aperture, most/4)
+			s.Input, c.gridSide = viewblock.AppendGrid(s.Input, c.Aperture, most/4)
 		}
 		if words := c.segmentWords(s) + c.growth(of); words > most {
-			return fmt.Errorf("the region and the overrides of one node take %d bytes, more than the device can bind", 4*words)
+			return fmt.Errorf("the overrides of one node take %d bytes, more than the device can bind", 4*words)
 		}
 	}
 	c.batch = Batch{
@@ -229,7 +229,7 @@ func (c *Culler) dispatch(p *Pass, k *batchKey, consume func(*Batch)) {
 		skipped:  residency.Translucent.If(f.SkipTranslucent) | residency.Blocks.If(p.Purpose != Visible),
 		cleared:  residency.OneSided.If(f.Cull != pick.CullMaterial),
 		toggled:  residency.OneSided.If(f.Cull == pick.CullBack) | residency.Clockwise.If(c.Lens.Clockwise),
-		gridSide: c.outline.GridSide,
+		gridSide: c.gridSide,
 		wants:    script.Bit(c.search.Inside)<<spatial.Inside | script.Bit(c.search.Outside)<<spatial.Outside,
 	}
 	purpose := p.Purpose

@@ -2,11 +2,8 @@ package plan
 
 import (
 	"image"
-	"math"
 
-	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/device/script"
-	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
 	"github.com/vkpick/vkpick/internal/pipeline/through"
 )
@@ -33,7 +30,7 @@ func (p *Plan) testThrough() error {
 	if err := p.feed.reserve(script.Flat, image.Point{}); err != nil {
 		return err
 	}
-	test := through.Test{Shape: p.Region.Outline, Touches: p.Through, Leaves: p.Window}
+	test := through.Test{Region: &p.Region, MostWords: p.workWords(), Touches: p.Through, Leaves: p.Window}
 	return p.cullAndTest(&p.through, cull.Through, image.Rectangle{}, &test)
 }
 
@@ -43,36 +40,13 @@ func (p *Plan) cullAndTest(c *cull.Culler, purpose cull.Purpose, tile image.Rect
 	test.ByObject = p.byObject() && !p.Ranged()
 	test.Lanes = p.gpu.Tuning.Lanes
 	pass := p.cullPass(purpose, p.numbering)
-	pass.Canvas, pass.TestCost = test.Canvas, lassoCost(&p.Region)
+	pass.Canvas, pass.TestCost = test.Canvas, through.Cost(&p.Region)
 	return p.eachRound(c, tile, false, func(round cull.Round) error {
 		return c.Cull(&pass, round, func(b *cull.Batch) {
-			test.Outline = c.Outline()
+			test.GridSide = c.GridSide()
 			p.verdicts.Test(&p.Script, b, test)
 		})
 	})
-}
-
-// lassoCost returns about what a lasso adds to the cost of testing a cluster. A primitive near the outline is tested
-// against the box of each group of edges, and against the edges of the groups that cross its row.
-func lassoCost(r *spatial.Region) int {
-	const (
-		edgesPerGroup = 32
-		nearOutline   = 16 // pixels
-	)
-	if r.Outline != spatial.Lasso || r.Empty() {
-		return 0
-	}
-	var length, climb float64
-	for i, from := range r.Points {
-		to := r.Points[(i+1)%len(r.Points)]
-		length += math.Hypot(to.X-from.X, to.Y-from.Y)
-		climb += math.Abs(to.Y - from.Y)
-	}
-	pixels, edges := r.Pixels(), float64(len(r.Points))
-	shareNear := min(length*nearOutline/float64(max(pixelsOf(pixels), 1)), 1)
-	crossings := climb / float64(max(pixels.Dy(), 1))
-	iterations := edges/edgesPerGroup + min(crossings*edgesPerGroup, edges)
-	return int(residency.ClusterSize * shareNear * iterations)
 }
 
 // readVerdicts lists what the through pass has found, on the host and on the device.

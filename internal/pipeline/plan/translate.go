@@ -96,12 +96,23 @@ func (q *Request) setRegion(region *pick.Region) {
 	case pick.Circle:
 		q.Region.SetDisc(first, region.Radius*lens.Scale, viewport)
 	case pick.Lasso:
-		outline := make([]spatial.Point, len(region.Points))
-		for i, p := range region.Points {
-			outline[i] = lens.FromWindow(p.X(), p.Y())
+		q.Region.SetLasso(inPixels(region.Points, lens), viewport)
+	case pick.Stroke:
+		q.Region.SetStroke(inPixels(region.Points, lens), region.Radius*lens.Scale, viewport)
+		if q.Window {
+			q.Region.TraceRim(aperture.Grace)
 		}
-		q.Region.SetLasso(outline, viewport)
+	case pick.Bitmap:
+		q.Region.SetBitmap(region.Image)
 	}
+}
+
+func inPixels(points []mgl64.Vec2, lens *spatial.Lens) []spatial.Point {
+	pixels := make([]spatial.Point, len(points))
+	for i, p := range points {
+		pixels[i] = lens.FromWindow(p.X(), p.Y())
+	}
+	return pixels
 }
 
 func (q *Request) setPixel(pixel image.Point) {

@@ -3,17 +3,20 @@
 package through
 
 import (
+	"cmp"
+
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
-	"github.com/vkpick/vkpick/internal/pipeline/viewblock"
 	"github.com/vkpick/vkpick/internal/pipeline/visibility"
 )
 
 // A Test says what to find out about the primitives of a list.
 type Test struct {
-	Shape   spatial.Outline
-	Outline viewblock.Outline
+	Region   *spatial.Region
+	GridSide uint32 // of the batch's grid
+	// MostWords is the most that one binding may have.
+	MostWords int
 	// With Subpixel, a primitive touches the region only if it covers no pixel centre, and is not behind the biased
 	// depths in Canvas.
 	Subpixel bool
@@ -47,12 +50,14 @@ const verdictWords = 4
 type Verdicts struct {
 	answers []answer
 	cutouts bool
+	pages   []page
+	part    int // of the script, that the pages are in
 }
 
 type answer struct{ count, verdicts script.Range }
 
 // Reset forgets the last query.
-func (v *Verdicts) Reset() { *v = Verdicts{answers: v.answers[:0]} }
+func (v *Verdicts) Reset() { *v = Verdicts{answers: v.answers[:0], pages: v.pages[:0]} }
 
 // HasCutouts reports whether any of the primitives that are tested may have a cutout, which the pass ignores.
 func (v *Verdicts) HasCutouts() bool { return v.cutouts }
@@ -61,7 +66,7 @@ func (v *Verdicts) HasCutouts() bool { return v.cutouts }
 type push struct {
 	canvas             visibility.Canvas
 	list               cull.List
-	gridSide, lasso    uint32
+	gridSide, lastPage uint32
 	undecided          uint32
 	decisive, settling uint32
 	firstFan, endFan   uint32
@@ -72,7 +77,7 @@ type push struct {
 func (v *Verdicts) Test(s *script.Script, b *cull.Batch, t *Test) {
 	masks, maskWords := 4*int(b.List.Large), 2*b.Clusters // two for each entry
 	constants := push{
-		canvas: t.Canvas, list: b.List, gridSide: t.Outline.GridSide, lasso: t.Outline.Lasso,
+		canvas: t.Canvas, list: b.List, gridSide: t.GridSide,
 		undecided: uint32(masks + maskWords), decisive: touches,
 	}
 	if t.Leaves {
@@ -84,7 +89,11 @@ func (v *Verdicts) Test(s *script.Script, b *cull.Batch, t *Test) {
 	s.Enter(script.Testing)
 	s.Fill(b.Memory.Part(masks, maskWords), 0)
 	t.glance(s, b, constants)
-	t.testExactly(s, b, constants)
+	if t.Subpixel {
+		s.DispatchIndirect(callOf(script.Program{Shader: "through/subpixel"}, b, constants), b.LargeGroups())
+	} else {
+		v.testExactly(s, b, t, constants)
+	}
 	v.answers = append(v.answers, t.collect(s, b))
 	v.cutouts = v.cutouts || b.Cutouts.Words > 0
 }
@@ -112,26 +121,22 @@ func (t *Test) glance(s *script.Script, b *cull.Batch, constants push) {
 	s.DispatchIndirect(callOf(program, b, constants), b.EntryGroups())
 }
 
-// testExactly takes one dispatch, unless a long lasso must be tested against a few triangles of each fan at a time.
-func (t *Test) testExactly(s *script.Script, b *cull.Batch, constants push) {
-	program := script.Program{Shader: "through/through", Constants: script.Constants{uint32(t.Shape)}}
-	if t.Subpixel {
-		program = script.Program{Shader: "through/subpixel"}
+// testExactly takes a dispatch for each page of the region. If a page has very many edges, each dispatch tests only a
+// few triangles of each fan, and all are repeated.
+func (v *Verdicts) testExactly(s *script.Script, b *cull.Batch, t *Test, constants push) {
+	if len(v.pages) == 0 || v.part != s.Part {
+		v.pages, v.part = appendPages(v.pages[:0], s, t.Region, t.MostWords), s.Part
 	}
-	atOnce := t.fansAtOnce()
+	atOnce := fansAtOnce(v.pages)
 	for first := uint32(1); first <= mostFans; first += atOnce {
 		constants.firstFan, constants.endFan = first, first+atOnce
-		s.DispatchIndirect(callOf(program, b, constants), b.LargeGroups())
+		for i, p := range v.pages {
+			constants.lastPage = script.Bit(i == len(v.pages)-1)
+			call := callOf(script.Program{Shader: "through/through", Constants: script.Constants{uint32(p.shape)}}, b, constants)
+			call.Buffers[3] = cmp.Or(p.words, b.Outline)
+			s.DispatchIndirect(call, b.LargeGroups())
+		}
 	}
-}
-
-// fansAtOnce returns how many triangles of a fan a thread can test in one dispatch. It is never 0: cropping a lasso
-// to the view at most triples its 16,384 points, and one triangle then takes 53,000 iterations.
-func (t *Test) fansAtOnce() uint32 {
-	if t.Shape != spatial.Lasso {
-		return mostFans
-	}
-	return uint32((script.MaxIterations - cuttingIterations) / t.Outline.LassoIterations)
 }
 
 // collect packs the verdicts into the answer.

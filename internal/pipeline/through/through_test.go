@@ -15,12 +15,12 @@ import (
 func judged(r *steptest.Rig, test through.Test) (touch, leave, verdicts int) {
 	r.Restart()
 	c, pass := r.Walk(cull.Search{Inside: test.Touches, Outside: test.Leaves})
-	pass.Purpose, test.Shape, test.Lanes = cull.Through, r.Aperture.Region.Outline, r.GPU.Tuning.Lanes
+	pass.Purpose, test.Region, test.Lanes = cull.Through, &r.Aperture.Region, r.GPU.Tuning.Lanes
 	pass.Lists.Start(&r.Script, r.GPU, 0)
 	var all through.Verdicts
 	for _, round := range c.Rounds(image.Rectangle{}, &r.GPU.Tuning) {
 		r.Check(c.Cull(pass, round, func(b *cull.Batch) {
-			test.Outline = c.Outline()
+			test.GridSide = c.GridSide()
 			all.Test(&r.Script, b, &test)
 		}))
 	}

@@ -4,7 +4,6 @@ package viewblock
 import (
 	"image"
 	"math"
-	"slices"
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/script"
@@ -16,8 +15,6 @@ import (
 const (
 	// planeRows is the rows that the View block has for planes, with the row of zeros that ends them.
 	planeRows = 11
-	// lassoGroup is GROUP in region.glsl.
-	lassoGroup = 32
 	// A grid has cells of about gridCell pixels, and at most maxGridSide of them each way.
 	gridCell, maxGridSide = 8, 128
 )
@@ -67,39 +64,20 @@ func AppendView(words []uint32, a *aperture.Aperture, area image.Rectangle) []ui
 	words = script.AppendFloats(words, scale, floor, a.Near-z, a.Far-z)
 	words = append(words, uint32(area.Min.X), uint32(area.Min.Y), uint32(area.Max.X), uint32(area.Max.Y))
 	words = script.AppendFloats(words, float64(l.Width), float64(l.Height))
-	words = append(words, script.Bit(l.Ortho), uint32(region.Outline), uint32(len(region.Points)))
+	words = append(words, script.Bit(l.Ortho))
 	far, near := a.Ends()
 	words = script.AppendFloats(words, a.Band(), a.Snap(), a.Guard(), far, near)
 	return append(words, make([]uint32, end-len(words))...)
 }
 
-// An Outline says how AppendOutline laid a region out.
-type Outline struct {
-	GridSide uint32 // cells along each side of the grid, which comes first
-	Lasso    uint32 // offset of the lasso, in texels
-	// LassoIterations is the most loop iterations that region.glsl takes to test one triangle against the lasso.
-	LassoIterations int
-}
-
-// AppendOutline appends the region as grid.glsl and region.glsl read it. The grid takes at most about gridWords words.
-func AppendOutline(words []uint32, a *aperture.Aperture, gridWords int) ([]uint32, Outline) {
-	start, b, side := len(words), a.Bounds(), 1
+// AppendGrid appends the region as grid.glsl reads it, in at most about gridWords words, and returns the cells along
+// each side. It is a summed-area table over the bounds: for each corner of the grid, how many cells above and to the
+// left of it are wholly inside the region, plus 1<<16 for each that is wholly outside.
+func AppendGrid(words []uint32, a *aperture.Aperture, gridWords int) ([]uint32, uint32) {
+	b, side := a.Bounds(), 1
 	if a.Region.Outline != spatial.Rectangle && !a.Loose {
 		side = min(1+int(max(b.X1-b.X0, b.Y1-b.Y0))/gridCell, maxGridSide, int(math.Sqrt(float64(gridWords))))
 	}
-	words = script.Pad(appendGrid(words, a, side), 4)
-	outline := Outline{GridSide: uint32(side), Lasso: uint32(len(words)-start) / 4}
-	if a.Region.Outline == spatial.Lasso {
-		words = script.Pad(appendLasso(words, a.Region.Points), 4)
-		outline.LassoIterations = (script.Groups(len(a.Region.Points), lassoGroup) + 1) * (lassoGroup + 2)
-	}
-	return words, outline
-}
-
-// appendGrid appends a summed-area table over the bounds: for each corner of the grid, how many cells above
-// and to the left of it are wholly inside the region, plus 1<<16 for each that is wholly outside.
-func appendGrid(words []uint32, a *aperture.Aperture, side int) []uint32 {
-	b := a.Bounds()
 	width, height := (b.X1-b.X0)/float64(side), (b.Y1-b.Y0)/float64(side)
 	words = append(words, make([]uint32, side+1)...)
 	for y := range side {
@@ -112,21 +90,5 @@ func appendGrid(words []uint32, a *aperture.Aperture, side int) []uint32 {
 			words = append(words, words[len(words)-side-1]+row)
 		}
 	}
-	return words
-}
-
-func appendLasso(words []uint32, points []spatial.Point) []uint32 {
-	next := 0
-	for group := range slices.Chunk(points, lassoGroup) {
-		next += len(group)
-		box := spatial.Around(points[next%len(points)])
-		for _, p := range group {
-			box = box.With(p)
-		}
-		words = appendRect(words, box)
-	}
-	for i := range len(points) + 1 {
-		words = script.AppendFloats(words, points[i%len(points)].X, points[i%len(points)].Y)
-	}
-	return words
+	return script.Pad(words, 4), uint32(side)
 }

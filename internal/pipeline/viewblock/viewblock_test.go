@@ -13,14 +13,11 @@ func TestTheGridCountsCellsInsideAndOutside(t *testing.T) {
 	a := steptest.Aperture(t)
 	// A triangle over half of the view has a diagonal of cells across it, and touches those beside that.
 	a.Region.SetLasso([]spatial.Point{{}, {X: 64}, {Y: 64}}, a.Lens.Viewport())
-	words, outline := viewblock.AppendOutline(nil, &a, 1000)
-	side := int(outline.GridSide)
+	words, cells := viewblock.AppendGrid(nil, &a, 1000)
+	side := int(cells)
 	total := words[(side+1)*(side+1)-1]
 	if inside, outside, half := int(total&0xffff), int(total>>16), side*side/2; min(inside, outside) < half-4*side || max(inside, outside) > half {
 		t.Errorf("of %d cells, %d are inside and %d outside", side*side, inside, outside)
-	}
-	if lasso := len(words) - 4*int(outline.Lasso); lasso != 12 {
-		t.Errorf("the lasso has %d words, and should have a box and four points", lasso)
 	}
 }
 

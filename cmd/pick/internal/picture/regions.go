@@ -112,11 +112,38 @@ func circle(centre mgl64.Vec2, radius float64) []mgl64.Vec2 {
 func (c *canvas) drawRegions(queries []renderer.Query) {
 	rim, core := c.stencil(), c.stencil()
 	for _, q := range queries {
+		c.veil(&q.Region)
 		rim.region(q, 3.5)
 		core.region(q, 1.5)
 	}
 	rim.paint(backdrop, 0.7)
 	core.paint(white, 1)
+}
+
+// veil lightens the pixels of a stroke or a bitmap, whose outlines may be too tangled to draw.
+func (c *canvas) veil(region *renderer.Region) {
+	const opacity = 0.3
+	switch region.Shape {
+	case renderer.ShapeStroke:
+		s, radius := c.stencil(), max(region.Radius, 1)
+		for i, to := range region.Points {
+			s.fill(circle(to, radius)...)
+			if from := region.Points[max(i-1, 0)]; from != to {
+				along := to.Sub(from).Normalize().Mul(radius)
+				across := mgl64.Vec2{-along[1], along[0]}
+				s.fill(from.Sub(across), to.Sub(across), to.Add(across), from.Add(across))
+			}
+		}
+		s.paint(white, opacity)
+	case renderer.ShapeBitmap:
+		for y := range c.Rect.Dy() {
+			for x := range c.Rect.Dx() {
+				if red, green, blue, _ := region.Image.At(x, y).RGBA(); red|green|blue != 0 {
+					c.mix(x, y, white, opacity)
+				}
+			}
+		}
+	}
 }
 
 func (s stencil) region(q renderer.Query, width float64) {
@@ -135,7 +162,7 @@ func (s stencil) region(q renderer.Query, width float64) {
 		s.loop([]mgl64.Vec2{a, {b[0], a[1]}, b, {a[0], b[1]}}, width)
 	case renderer.ShapeCircle:
 		s.loop(circle(a, q.Region.Radius), width)
-	default:
+	case renderer.ShapeLasso, renderer.ShapeBatch:
 		s.loop(q.Region.Points, width)
 	}
 }

@@ -1,0 +1,91 @@
+package spatial
+
+import "math"
+
+// TraceRim sets the Rim of a stroke, which Holds needs. What touches the stroke and does not meet the rim is no more
+// than grace outside it. Other regions need no rim, and are left as they are.
+//
+// The rim is the line's offset curve, with its arcs made straight, less all that the stroke covers.
+func (r *Region) TraceRim(grace float64) {
+	if r.Outline != Stroke || r.Empty() {
+		return
+	}
+	t := tracer{Region: r, offset: r.Radius + grace, covered: r.Radius + grace/2, flatness: grace / 4}
+	// Follow the line out and back, always on the same side of it.
+	last := len(r.Points) - 1
+	at := func(step int) Point { return r.Points[max(step-last, last-step)] }
+	before := normalOf(at(1), at(0))
+	for step := range 2 * last {
+		from, to := at(step), at(step+1)
+		normal := normalOf(from, to)
+		t.corner(from, before, normal)
+		t.side(from.moved(normal, t.offset), to.moved(normal, t.offset))
+		before = normal
+	}
+}
+
+// A tracer adds to a stroke's rim.
+type tracer struct {
+	*Region
+	offset   float64 // of the curve from the line
+	covered  float64 // a little less, so that no rounding lets a segment cover its own part of the curve
+	flatness float64 // how far a chord may be from its arc
+	left     []interval
+}
+
+// corner adds the arc between the normals of two segments, if the line turns away from the curve there.
+func (t *tracer) corner(centre, from, to Point) {
+	const rounding = 1e-12
+	sin, cos := from.X*to.Y-from.Y*to.X, from.X*to.X+from.Y*to.Y
+	if sin > 0 || cos < 0 && sin > -rounding {
+		t.arc(centre, math.Atan2(from.Y, from.X), math.Atan2(math.Abs(sin), cos))
+	}
+}
+
+// arc adds an arc of at most half a turn. It halves the arc until it is flat, covered or out of the bounds.
+func (t *tracer) arc(centre Point, start, sweep float64) {
+	at := func(angle float64) Point {
+		sin, cos := math.Sincos(angle)
+		return centre.moved(Point{cos, sin}, t.offset)
+	}
+	from, to, bulge := at(start), at(start+sweep), t.offset*sweep*sweep/8
+	if bulge <= t.flatness {
+		t.side(from, to)
+		return
+	}
+	if len(t.uncovered(from, to, bulge)) > 0 {
+		t.arc(centre, start, sweep/2)
+		t.arc(centre, start+sweep/2, sweep/2)
+	}
+}
+
+// side adds the parts of a straight side that the stroke does not cover.
+func (t *tracer) side(from, to Point) {
+	l, _ := lineThrough(from, to)
+	for _, part := range t.uncovered(from, to, 0) {
+		t.Rim = append(t.Rim, l.at(part.low), l.at(part.high))
+	}
+}
+
+// uncovered returns the parts of a segment that are not covered with a margin to spare. It returns none if the segment
+// is well out of the bounds. They last until the next call.
+func (t *tracer) uncovered(from, to Point, margin float64) []interval {
+	if !Around(from).With(to).Meets(t.Bounds.Grown(margin + 1)) {
+		return nil
+	}
+	l, whole := lineThrough(from, to)
+	t.left = t.strips.subtract(append(t.left[:0], whole), &l, t.covered-margin)
+	return t.left
+}
+
+// meetsRim reports whether a convex polygon meets the rim.
+func (r *Region) meetsRim(polygon []Point) bool {
+	box := BoundsOf(polygon)
+	for i := 0; i < len(r.Rim); i += 2 {
+		side := r.Rim[i : i+2]
+		if box.Meets(BoundsOf(side)) && (encloses(polygon, side[0]) || outlinesCross(polygon, side)) {
+			return true
+		}
+	}
+	return false
+}
