@@ -176,7 +176,15 @@ func vkpick_node_set_instance(node handle, instance C.size_t, matrix *C.const_do
 func vkpick_node_set_transforms(nodes *C.const_node, transforms *C.const_matrices) C.vkpick_code {
 	return call(func() error {
 		matrices := matricesOf(transforms, "transforms")
-		for i, h := range array[handle](nodes, C.size_t(len(matrices)), 0, "nodes") {
+		handles := array[handle](nodes, C.size_t(len(matrices)), 0, "nodes")
+		found := make([]*scene.Node, len(handles))
+		for i, h := range handles {
+			found[i] = findNode(h)
+		}
+		if len(found) > 0 && found[0] != nil && found[0].Scene().SetTransforms(found, matrices) == nil {
+			return nil
+		}
+		for i, h := range handles { // they are of several scenes, or one of them will fail
 			if err := recovering(func() error { return asInvalid(getNode(h).SetTransform(matrices[i])) }); err != nil {
 				return fmt.Errorf("nodes[%d]: %w", i, err)
 			}

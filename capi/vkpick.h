@@ -190,7 +190,7 @@ vkpick_code vkpick_node_set_flags(vkpick_node node, uint64_t flags, int32_t on);
 // Replaces all instances. NULL makes the node a plain one again.
 vkpick_code vkpick_node_set_instances(vkpick_node node, const vkpick_matrices *instances);
 vkpick_code vkpick_node_set_instance(vkpick_node node, size_t instance, const double *matrix);
-// Gives nodes[i] the ith transform, each by an edit of its own. A failure names the node at which it
+// Gives nodes[i] the ith transform, all in one edit if they are of one scene. A failure names the node at which it
 // stopped, and those before it have moved.
 vkpick_code vkpick_node_set_transforms(const vkpick_node *nodes, const vkpick_matrices *transforms);
 

@@ -150,8 +150,8 @@ func (b *blend) apply(n *Node) {
 				b.addPart(p, partOf(&rest.parts, p), 1-b.totals[p])
 			}
 		}
-		n.transform = b.parts.Affine()
-		n.animated = true
+		*n.transform = b.parts.Affine()
+		n.marked = true
 	}
 	if len(b.morphs) > 0 {
 		weights := make([]float64, len(b.morphs))
@@ -180,6 +180,6 @@ func (b *blend) apply(n *Node) {
 func (n *Node) animateSettings(status Status, selectability Selectability) {
 	if status != n.status || selectability != n.selectability {
 		n.status, n.selectability = status, selectability
-		n.animated = true
+		n.marked = true
 	}
 }

@@ -10,9 +10,36 @@ import (
 // contents is a copy of what sets need to know of an occurrence. They read it without the lock, as they are used both
 // within queries and outside them.
 type contents struct {
-	mesh    atomic.Pointer[geom.Mesh]
-	copies  atomic.Uint32 // one more than the number of instances, or 0 without instances
-	watched atomic.Bool   // some set has held the occurrence
+	mesh   atomic.Pointer[geom.Mesh]
+	copies atomic.Uint32 // one more than the number of instances, or 0 without instances
+	flags  atomic.Uint32
+}
+
+// The flags of contents.
+const (
+	isInScene uint32 = 1 << iota // it has been added and not dropped, though it may be withdrawn
+	isWithdrawn
+	isWatched // some set has held the occurrence
+)
+
+func (o *occurrence) has(flag uint32) bool { return o.contents.flags.Load()&flag != 0 }
+
+// present reports whether the occurrence is in the scene, and not withdrawn.
+func (o *occurrence) present() bool {
+	return o.contents.flags.Load()&(isInScene|isWithdrawn) == isInScene
+}
+
+// publishWithdrawn says whether the occurrence's node, or one above it, is withdrawn.
+func (o *occurrence) publishWithdrawn(withdrawn bool) {
+	switch {
+	case withdrawn == o.has(isWithdrawn):
+		return
+	case withdrawn:
+		o.contents.flags.Or(isWithdrawn)
+	default:
+		o.contents.flags.And(^isWithdrawn)
+	}
+	o.contentsChanged()
 }
 
 // publishContents follows each change to the occurrence's mesh or instances.
@@ -29,19 +56,19 @@ func (o *occurrence) publishContents() {
 }
 
 func (o *occurrence) contentsChanged() {
-	if o.contents.watched.Load() {
+	if o.has(isWatched) {
 		o.node.scene.watchedChanges.Add(1)
 	}
 }
 
 // Contents implements stage.Occurrence.
 func (o *occurrence) Contents() (mesh *geom.Mesh, instances int, present bool) {
-	return o.contents.mesh.Load(), int(o.contents.copies.Load()) - 1, !o.removed.Load() && !o.withdrawn.Load()
+	return o.contents.mesh.Load(), int(o.contents.copies.Load()) - 1, o.present()
 }
 
 // Watch implements stage.Occurrence.
 func (o *occurrence) Watch() *atomic.Uint64 {
-	o.contents.watched.Store(true)
+	o.contents.flags.Or(isWatched)
 	return &o.node.scene.watchedChanges
 }
 
@@ -56,8 +83,8 @@ func (o *occurrence) Placements(on *stage.Stage, below bool, visit func(*stage.P
 	if o.node.scene.stage() != on {
 		return
 	}
-	if o.placement != nil {
-		visit(o.placement)
+	if o.placement() != nil {
+		visit(o.placement())
 	}
 	for i := 0; below && i < len(o.children); i++ {
 		o.children[i].Placements(on, below, visit)

@@ -90,7 +90,7 @@ func (s *Scene) planTraversal() *traversalNode {
 	for _, o := range s.backlog.customs {
 		out := o.output
 		out.queued = false
-		if out.stale() && !o.removed.Load() {
+		if out.stale() && o.has(isInScene) {
 			at := traversalNodeOf(o, nodes)
 			at.enter, at.pick = true, out.shown && !out.picked
 			out.entered, out.picked = true, out.picked || at.pick
@@ -161,7 +161,7 @@ func (at *traversalNode) apply(failed *errorList) {
 		return
 	}
 	failed.add(at.err)
-	if o := at.occurrence; at.enter && at.err == nil && !o.removed.Load() {
+	if o := at.occurrence; at.enter && at.err == nil && o.has(isInScene) {
 		scope := subtreeIf(o.output.transform != at.transform)
 		o.output.transform = at.transform
 		if at.pick {

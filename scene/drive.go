@@ -115,7 +115,10 @@ func (n *Node) setControls(light *Light, drives []Drive, m *Mesh) error {
 		return err
 	}
 	scope := subtreeIf(n.controls != nil || c != nil)
-	n.controls, n.mesh = c, m
+	n.mesh = m
+	if n.controls != c {
+		n.own().controls = c
+	}
 	for o := range n.occurrences {
 		o.stopDriver()
 		o.startDriver()
@@ -154,7 +157,7 @@ func (o *occurrence) startDriver() {
 	if d.timed {
 		s.timed = append(s.timed, d)
 	}
-	o.driver = d
+	o.own().driver = d
 	// An error is left for the next query, as the variables of a new occurrence cannot have been bound yet.
 	if d.compute() != nil {
 		d.dirty = true
@@ -171,7 +174,7 @@ func (o *occurrence) stopDriver() {
 	if d.timed {
 		s.timed = swapRemove(s.timed, d, func(d *driver) *int { return &d.inTimed })
 	}
-	d.dirty, o.driver = false, nil
+	d.dirty, o.own().driver = false, nil
 }
 
 // bindings returns the values of the variables that the links read.
@@ -293,7 +296,7 @@ func (p Path) Bind(variables map[string]float64) error {
 			}
 		}
 		if o.variables == nil {
-			o.variables = map[string]float64{}
+			o.own().variables = map[string]float64{}
 		}
 		maps.Copy(o.variables, variables)
 		o.walk(func(below *occurrence) {

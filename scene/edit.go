@@ -2,6 +2,8 @@ package scene
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -62,6 +64,64 @@ func (n *Node) SetTransform(m mgl64.Mat4) error {
 	return n.set(subtreeTransforms, spatial.CheckMatrix(&m), func() { n.transform.SetMatrix(&m) })
 }
 
+// SetTransforms is [Node.SetTransform] for many nodes of the scene, each with the matrix at its index. It is one edit,
+// which a query sees all or none of, and it changes nothing if it fails.
+func (s *Scene) SetTransforms(nodes []*Node, transforms []mgl64.Mat4) error {
+	if len(nodes) != len(transforms) {
+		return fmt.Errorf("%d transforms for %d nodes", len(transforms), len(nodes))
+	}
+	s.stage().Lock()
+	defer s.stage().Unlock()
+	for i, n := range nodes {
+		if err := s.checkMove(n, &transforms[i]); err != nil {
+			return fmt.Errorf("nodes[%d]: %w", i, err)
+		}
+	}
+	for i, n := range nodes {
+		n.transform.SetMatrix(&transforms[i])
+		n.marked = true
+	}
+	refreshMarked(nodes, subtreeTransforms)
+	return nil
+}
+
+func (s *Scene) checkMove(n *Node, to *mgl64.Mat4) error {
+	if n == nil || n.scene != s {
+		return errors.New("it is not a node of this scene")
+	}
+	err := spatial.CheckMatrix(to)
+	if n.removed {
+		err = ErrRemoved
+	}
+	if err != nil {
+		return n.wrapError(err)
+	}
+	return nil
+}
+
+// refreshMarked refreshes the subtree of each marked node, once, and clears the marks.
+func refreshMarked(nodes []*Node, r editScope) {
+	for _, n := range nodes {
+		if n.marked && !n.hasMarkedAncestor() {
+			n.refresh(r)
+		}
+	}
+	for _, n := range nodes {
+		n.marked = false
+	}
+}
+
+// hasMarkedAncestor reports whether refreshing a marked ancestor is sure to reach every occurrence of the node.
+func (n *Node) hasMarkedAncestor() bool {
+	for n.parentCount() == 1 {
+		n = n.anyParent().parent
+		if n.marked {
+			return true
+		}
+	}
+	return false
+}
+
 // SetMesh replaces the mesh. Nil leaves the node without one.
 func (n *Node) SetMesh(m *Mesh) error {
 	return n.locked(func() error {
@@ -74,7 +134,7 @@ func (n *Node) SetMesh(m *Mesh) error {
 // the old ones. [Node.MoveInstances] keeps those.
 func (n *Node) SetInstances(matrices []mgl64.Mat4) error {
 	instances, err := newInstances(matrices)
-	return n.set(nodeOnly, err, func() { n.instances, n.featureIDs = instances, nil })
+	return n.set(nodeOnly, err, func() { n.own().instances, n.own().featureIDs = instances, nil })
 }
 
 // MoveInstances is [Node.SetInstances], but keeps the feature IDs and what was set on the paths of instances. Those
@@ -82,13 +142,9 @@ func (n *Node) SetInstances(matrices []mgl64.Mat4) error {
 func (n *Node) MoveInstances(matrices []mgl64.Mat4) error {
 	instances, err := newInstances(matrices)
 	return n.set(nodeOnly, err, func() {
-		n.instances = instances
+		n.own().instances = instances
 		for o := range n.occurrences {
-			if p := o.placement; p != nil {
-				overrides := p.Overrides
-				n.scene.stage().SetInstances(p, instances)
-				p.Overrides = overrides
-			}
+			n.scene.stage().MoveInstances(&o.placed, instances)
 		}
 	})
 }
@@ -109,7 +165,9 @@ func (n *Node) SetInstance(i int, m mgl64.Mat4) error {
 
 func (n *Node) moveInstance(i int, to spatial.Affine) {
 	n.scene.stage().Move(n.instances, i, to)
-	n.refresh(nodeOnly)
+	for o := range n.occurrences {
+		o.touch()
+	}
 }
 
 func (n *Node) checkInstance(i int) error {
@@ -184,11 +242,13 @@ func (n *Node) SetName(name string) error {
 		if name == n.name {
 			return nil
 		}
-		for _, l := range n.parents {
-			l.releaseOrdinal(n.name)
-			l.assignOrdinal(name)
+		for l := range n.parents {
+			n.scene.siblings.remove(l)
 		}
 		n.name = name
+		for _, l := range sortedBySerial(slices.Collect(n.parents), func(l *link) uint64 { return l.serial }) {
+			n.scene.siblings.add(l)
+		}
 		for o := range n.occurrences {
 			o.rename()
 		}

@@ -31,7 +31,7 @@ func placed(t *testing.T, s *scene.Scene) map[string]*stage.Placement {
 	all := map[string]*stage.Placement{}
 	for _, index := range st.Indexes() {
 		for _, p := range index.Placements {
-			if !p.Bounds.Empty() {
+			if !p.Empty() {
 				all[scene.Path(stage.NewRef(p.Tag, -1)).String()] = p
 			}
 		}

@@ -67,7 +67,7 @@ func (p Path) object(do func(s *stage.State, instance int) error) error {
 		return err
 	}
 	defer st.Done()
-	if placed := p.step().occurrence.placement; placed != nil && placed.Mesh != nil {
+	if placed := p.step().occurrence.placement(); placed != nil && placed.Mesh != nil {
 		if first, end := placed.Copies(); instance >= first && instance < end {
 			return do(&placed.State, instance)
 		}

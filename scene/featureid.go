@@ -92,7 +92,7 @@ func (n *Node) SetFeatureIDs(sets ...FeatureIDSet) error {
 	return n.locked(func() error {
 		ids, err := newNodeIDs(sets, n.objectCount())
 		if err == nil {
-			n.featureIDs = ids
+			n.own().featureIDs = ids
 			n.refresh(nodeOnly)
 		}
 		return err

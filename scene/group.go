@@ -29,10 +29,10 @@ func (n *Node) setIdentity(identity string) {
 		if len(groups[old.identity]) == 0 {
 			delete(groups, old.identity)
 		}
-		n.group = nil
+		n.own().group = nil
 	}
 	if identity != "" {
-		n.group = &group{identity: identity, node: n, inScene: len(groups[identity])}
+		n.own().group = &group{identity: identity, node: n, inScene: len(groups[identity])}
 		groups[identity] = append(groups[identity], n.group)
 	}
 }
@@ -65,7 +65,7 @@ func (n *Node) Group() (nearest *Node) {
 // firstParent returns the parent that was linked first, or nil.
 func (n *Node) firstParent() *Node {
 	var first *link
-	for _, l := range n.parents {
+	for l := range n.parents {
 		if first == nil || l.serial < first.serial {
 			first = l
 		}
@@ -110,10 +110,10 @@ func (o *occurrence) nearestGroup() *stage.Group {
 		return nil
 	}
 	if o.node.group == nil {
-		return o.parent.state.group
+		return o.parent.placed.Group
 	}
 	now := stage.Group{Ref: stage.NewRef(o.step, -1), Key: o.key()}
-	if known := o.state.group; known != nil && *known == now {
+	if known := o.placed.Group; known != nil && *known == now {
 		return known
 	}
 	return new(now)

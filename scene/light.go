@@ -120,7 +120,7 @@ func (p Path) Light() (Light, error) {
 		if o.driver == nil || o.driver.light == nil {
 			return errors.New("the node has no Light")
 		}
-		world, light := &o.state.world, o.driver.light
+		world, light := o.world(), o.driver.light
 		ahead := world.Direction(mgl64.Vec3{0, 0, -1})
 		angle := func(edge mgl64.Vec3) float64 {
 			return 2 * mgl64.RadToDeg(math.Atan2(world.Direction(edge).Len(), ahead.Len()))

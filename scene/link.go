@@ -11,62 +11,16 @@ import (
 type link struct {
 	parent, child *Node
 	serial        uint64
-	ordinal       int // tells the child from siblings of the same name
-	occurrences   []*occurrence
+	ordinal       uint32 // tells the child from siblings of the same name
 
-	inParent, inChild int // where the link is in parent.children and child.parents
-}
-
-// sameNamed holds a node's children of one name, by ordinal. Ordinals restart only when none is left, so that
-// removing a sibling changes no other path.
-type sameNamed struct {
-	first *link // most names have no other
-	later map[int]*link
-	next  int
-}
-
-func (s sameNamed) at(ordinal int) *link {
-	if ordinal == 0 {
-		return s.first
-	}
-	return s.later[ordinal]
-}
-
-// assignOrdinal gives the link the next ordinal among its parent's children of that name.
-func (l *link) assignOrdinal(name string) {
-	if l.parent.siblings == nil {
-		l.parent.siblings = map[string]sameNamed{}
-	}
-	s := l.parent.siblings[name]
-	l.ordinal = s.next
-	switch {
-	case l.ordinal == 0:
-		s.first = l
-	case s.later == nil:
-		s.later = map[int]*link{l.ordinal: l}
-	default:
-		s.later[l.ordinal] = l
-	}
-	s.next++
-	l.parent.siblings[name] = s
-}
-
-// releaseOrdinal undoes assignOrdinal.
-func (l *link) releaseOrdinal(name string) {
-	s := l.parent.siblings[name]
-	delete(s.later, l.ordinal)
-	if l.ordinal == 0 {
-		s.first = nil
-	}
-	l.parent.siblings[name] = s
-	if s.first == nil && len(s.later) == 0 {
-		delete(l.parent.siblings, name)
-	}
+	// inParent is where the link is in parent.children, and its occurrences among their parents' children. inChild is
+	// where it is in child.otherParents, unless it is the child's firstLink.
+	inParent, inChild int32
 }
 
 // swapRemove removes an item from an unordered list in constant time. Each item stores its own position in the list,
 // at the address that index returns.
-func swapRemove[T any](list []*T, item *T, index func(*T) *int) []*T {
+func swapRemove[T any, I int | int32](list []*T, item *T, index func(*T) *I) []*T {
 	i, last := *index(item), len(list)-1
 	list[i] = list[last]
 	*index(list[i]) = i
@@ -76,6 +30,9 @@ func swapRemove[T any](list []*T, item *T, index func(*T) *int) []*T {
 
 // sortedBySerial returns a copy of an unordered list, in the order of creation.
 func sortedBySerial[T any](list []T, serial func(T) uint64) []T {
+	if len(list) == 0 {
+		return nil
+	}
 	return slices.SortedFunc(slices.Values(list), func(a, b T) int { return cmp.Compare(serial(a), serial(b)) })
 }
 
@@ -119,12 +76,16 @@ func (n *Node) Attach(child *Node) error {
 }
 
 func (n *Node) descendsFrom(ancestor *Node, seen map[*Node]bool) bool {
-	if n == nil || seen[n] {
-		return false
+	if n == ancestor || seen[n] {
+		return n == ancestor
 	}
 	seen[n] = true
-	leadsThere := func(l *link) bool { return l.parent.descendsFrom(ancestor, seen) }
-	return n == ancestor || slices.ContainsFunc(n.parents, leadsThere)
+	for l := range n.parents {
+		if l.parent.descendsFrom(ancestor, seen) {
+			return true
+		}
+	}
+	return false
 }
 
 // A subtreeSize is the node count and depth of a subtree, counting a shared node once for each path to it.
@@ -149,7 +110,7 @@ func (n *Node) subtreeSize(known map[*Node]subtreeSize) subtreeSize {
 func (n *Node) checkSize(child *Node) error {
 	copies, depth := 0, 0
 	for o := range n.occurrences {
-		copies, depth = copies+1, max(depth, o.step.depth)
+		copies, depth = copies+1, max(depth, int(o.step.depth))
 	}
 	if copies == 0 {
 		return nil
@@ -164,23 +125,41 @@ func (n *Node) checkSize(child *Node) error {
 }
 
 func (n *Node) link(child *Node) {
-	n.scene.serial++
-	l := &link{parent: n, child: child, serial: n.scene.serial, inParent: len(n.children), inChild: len(child.parents)}
-	l.assignOrdinal(child.name)
-	n.children = append(n.children, l)
-	child.parents = append(child.parents, l)
+	s := n.scene
+	s.serial++
+	l := &child.firstLink
+	if l.parent != nil {
+		l = new(link)
+		child.own().otherParents = append(child.otherParents, l)
+	}
+	*l = link{parent: n, child: child, serial: s.serial}
+	l.inParent, l.inChild = int32(len(n.children)), int32(len(child.otherParents)-1)
+	n.own().children = append(n.children, l)
+	s.siblings.add(l)
 	for o := range n.occurrences {
-		n.scene.addOccurrences(o, l)
+		o.own().children = append(o.children, nil)
+		s.addOccurrences(o, l)
 	}
 }
 
 func (l *link) unlink() {
-	for len(l.occurrences) > 0 {
-		l.occurrences[len(l.occurrences)-1].drop()
+	parent, siblings := l.parent, &l.parent.scene.siblings
+	last := parent.children[len(parent.children)-1]
+	for o := range parent.occurrences {
+		o.children[l.inParent].drop()
+		o.children[l.inParent] = o.children[last.inParent]
+		o.children[last.inParent] = nil
+		o.own().children = o.children[:last.inParent]
 	}
-	l.releaseOrdinal(l.child.name)
-	l.parent.children = swapRemove(l.parent.children, l, func(l *link) *int { return &l.inParent })
-	l.child.parents = swapRemove(l.child.parents, l, func(l *link) *int { return &l.inChild })
+	siblings.remove(l)
+	parent.own().children = swapRemove(parent.children, l, func(l *link) *int32 { return &l.inParent })
+	if last != l {
+		siblings.move(last)
+	}
+	if child := l.child; l != &child.firstLink {
+		child.own().otherParents = swapRemove(child.otherParents, l, func(l *link) *int32 { return &l.inChild })
+	}
+	l.parent = nil
 }
 
 // Detach undoes the latest Add or Attach of child to n. The child lives on, and can be
@@ -189,7 +168,7 @@ func (n *Node) Detach(child *Node) error {
 	return n.locked(func() error {
 		var latest *link
 		if child != nil && child.scene == n.scene {
-			for _, l := range child.parents {
+			for l := range child.parents {
 				if l.parent == n && (latest == nil || l.serial > latest.serial) {
 					latest = l
 				}
@@ -216,18 +195,21 @@ func (n *Node) Remove() error {
 }
 
 func (n *Node) remove() {
-	for len(n.parents) > 0 {
-		n.parents[len(n.parents)-1].unlink()
+	for n.parentCount() > 0 {
+		n.anyParent().unlink()
 	}
 	for len(n.children) > 0 {
 		l := n.children[len(n.children)-1]
 		l.unlink()
-		if len(l.child.parents) == 0 {
+		if l.child.parentCount() == 0 {
 			l.child.remove()
 		}
 	}
-	delete(n.scene.nodes, n.id)
+	n.scene.nodes.remove(n)
 	n.setIdentity("")
 	n.unlinkJoints()
-	n.removed, n.mesh, n.instances, n.controls = true, nil, nil, nil
+	n.removed, n.mesh = true, nil
+	if n.instances != nil || n.controls != nil {
+		n.own().instances, n.own().controls = nil, nil
+	}
 }

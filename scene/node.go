@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/parallel"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
@@ -83,50 +82,56 @@ type Spec struct {
 
 // A Node is a part of a scene. It is never reused: once it is removed, edits give [ErrRemoved].
 type Node struct {
-	// The fields that a move reads come first, to share cache lines.
-	scene           *Scene
-	only            *occurrence // nil, or the one that it has or is about to have
-	occurrenceCount int         // how many occurrences it has
-	rigging         *rigging
-
-	unpickable, blocks, overlay, unclipped    bool
-	screenSized, facesEye, withdrawn, removed bool
-	transform                                 spatial.Affine
-
+	// The fields that a move reads come last, to share cache lines with the first occurrence.
 	id        uint64
 	name      string
-	group     *group // nil unless it has an identity
 	mesh      *Mesh
-	instances *stage.Instances
-	custom    Custom
-	controls  *controls
 	key, mask uint64
-	status    Status
-	animated  bool // a rig has changed it, and is yet to refresh it
 
-	selectability Selectability
+	// A node's first link, occurrence and step are part of it, so that a plain node is one allocation.
+	firstLink link // in use if it has a parent
+	firstStep step
 
-	featureIDs *geom.IDSets // nil if there are none
+	scene *Scene
+	*rareOfNode
+	// transform points at the world transform of firstOccurrence for as long as the two are equal, as in a flat scene.
+	transform *spatial.Affine
 
-	parents, children []*link
-	siblings          map[string]sameNamed // of the children
+	status                                    Status
+	selectability                             Selectability
+	unpickable, blocks, overlay, unclipped    bool
+	screenSized, facesEye, withdrawn, removed bool
+	marked                                    bool // its subtree is yet to be refreshed: see refreshMarked
+
+	firstOccurrence occurrence // used at most once, as paths outlive it
+}
+
+func newNode() *Node {
+	n := &Node{rareOfNode: &plainNode}
+	n.transform = &n.firstOccurrence.placed.World
+	*n.transform = spatial.Identity()
+	return n
 }
 
 func (spec *Spec) node() (*Node, error) {
-	n := newNode(spec.Mesh != nil)
+	n := newNode()
 	n.name, n.mesh, n.key, n.mask, n.status = spec.Name, spec.Mesh, spec.Key, spec.Mask, spec.Status
-	n.unpickable, n.blocks, n.overlay, n.custom = spec.Unpickable, spec.Blocks, spec.Overlay, spec.Custom
+	n.unpickable, n.blocks, n.overlay = spec.Unpickable, spec.Blocks, spec.Overlay
 	n.unclipped, n.screenSized, n.facesEye = spec.Unclipped, spec.ScreenSized, spec.FacesEye
 	n.selectability = spec.Selectability
 	var errs [5]error
-	n.transform, errs[0] = spatial.AffineOf(&spec.Transform)
-	n.instances, errs[1] = newInstances(spec.Instances)
-	n.controls, errs[2] = newControls(spec.Light, spec.Drives, spec.Mesh)
-	if spec.Custom != nil && spec.Mesh != nil {
-		errs[3] = errCustomMesh
+	*n.transform, errs[0] = spatial.AffineOf(&spec.Transform)
+	if spec.Instances != nil || spec.Custom != nil || spec.Light != nil || len(spec.Drives)+len(spec.FeatureIDs) > 0 {
+		rare := n.own()
+		rare.custom = spec.Custom
+		rare.instances, errs[1] = newInstances(spec.Instances)
+		rare.controls, errs[2] = newControls(spec.Light, spec.Drives, spec.Mesh)
+		if errs[1] == nil {
+			rare.featureIDs, errs[3] = newNodeIDs(spec.FeatureIDs, n.objectCount())
+		}
 	}
-	if errs[1] == nil {
-		n.featureIDs, errs[4] = newNodeIDs(spec.FeatureIDs, n.objectCount())
+	if spec.Custom != nil && spec.Mesh != nil {
+		errs[4] = errCustomMesh
 	}
 	if err := errors.Join(errors.Join(errs[:]...), spec.Status.check(), spec.Selectability.check()); err != nil {
 		return nil, n.wrapError(err)
@@ -278,7 +283,7 @@ func (n *Node) Paths() (paths []Path) {
 
 func (n *Node) appendPaths(paths []Path) []Path {
 	for o := range n.occurrences {
-		if !o.state.withdrawn {
+		if !o.has(isWithdrawn) {
 			paths = append(paths, o.step.path(-1))
 		}
 	}
@@ -287,15 +292,48 @@ func (n *Node) appendPaths(paths []Path) []Path {
 
 // occurrences yields each occurrence of the node.
 func (n *Node) occurrences(yield func(*occurrence) bool) {
-	if n.only != nil && n.occurrenceCount == 1 {
-		yield(n.only)
+	if n.firstOccurrence.has(isInScene) && !yield(&n.firstOccurrence) {
 		return
 	}
-	for _, l := range n.parents {
-		for _, o := range l.occurrences {
-			if !yield(o) {
-				return
-			}
+	for _, o := range n.otherOccurrences {
+		if !yield(o) {
+			return
 		}
 	}
+}
+
+// occurrenceCount returns how many occurrences the node has.
+func (n *Node) occurrenceCount() int {
+	if n.firstOccurrence.has(isInScene) {
+		return 1 + len(n.otherOccurrences)
+	}
+	return len(n.otherOccurrences)
+}
+
+// parents yields each link from a parent to the node, in no order.
+func (n *Node) parents(yield func(*link) bool) {
+	if n.firstLink.parent != nil && !yield(&n.firstLink) {
+		return
+	}
+	for _, l := range n.otherParents {
+		if !yield(l) {
+			return
+		}
+	}
+}
+
+// parentCount returns how many links lead to the node.
+func (n *Node) parentCount() int {
+	if n.firstLink.parent != nil {
+		return 1 + len(n.otherParents)
+	}
+	return len(n.otherParents)
+}
+
+// anyParent returns one of the links that lead to the node, or nil.
+func (n *Node) anyParent() *link {
+	for l := range n.parents {
+		return l
+	}
+	return nil
 }

@@ -26,10 +26,10 @@ func (s *Scene) AppendObjects(objects []Object) ([]Object, error) {
 		return objects, errZeroScene
 	}
 	err := s.eachShownObject(s.top(), -1, func(o *occurrence, instance int, key uint64) {
-		if o.state.invisible {
+		if o.invisible {
 			return
 		}
-		p := o.placement
+		p := o.placement()
 		world := p.Transform(instance)
 		objects = append(objects, Object{
 			Path: Path(stage.NewRef(p.Tag, instance)), Mesh: (*Mesh)(p.Mesh), Transform: world.Mat4(), Key: key,
@@ -47,7 +47,7 @@ func (s *Scene) eachShownObject(top *occurrence, only int, do func(o *occurrence
 	}
 	defer s.stage().Done()
 	visit := func(o *occurrence) {
-		p := o.placement
+		p := o.placement()
 		if p == nil || p.Mesh == nil {
 			return
 		}
@@ -103,7 +103,7 @@ func (p Path) Bounds() (Box, error) {
 	}
 	top, only := p.step().occurrence, stage.Ref(p).Instance()
 	err := p.Node().scene.eachShownObject(top, only, func(o *occurrence, instance int, _ uint64) {
-		placed := o.placement
+		placed := o.placement()
 		local, world := placed.Mesh.Deformed().Bounds(), placed.Transform(instance)
 		if placed.Pivot.Sizer() != nil {
 			pivot := placed.PivotOf(&world)

@@ -3,7 +3,6 @@ package scene
 import (
 	"cmp"
 	"math"
-	"sync/atomic"
 
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/spatial"
@@ -13,111 +12,126 @@ import (
 // An occurrence is one way of reaching a node from the root. Together they are the scene
 // unfolded into a tree, which every edit keeps current.
 type occurrence struct {
-	// The fields that every edit reads come first, to share a cache line.
-	node      *Node
-	parent    *occurrence
-	placement *stage.Placement // nil until the node has something to show
-	driver    *driver          // nil unless the node has a light or drives
-	output    *output          // nil unless the node is custom
-	children  []*occurrence
-	state     inherited
+	node   *Node
+	parent *occurrence
+	*rareOfOccurrence
+	// placed also holds what the occurrence hands down to its children: its World, Pivot, Group, Mask, Blocks, Overlay
+	// and Unclipped. It is put on the stage once the node has something to show.
+	placed stage.Placement
 
-	override  stage.Override // set through the path
-	posed     pose           // zero unless the node has a skin or morph weights
-	link      *link
-	step      *step
-	removed   atomic.Bool
-	contents  contents
-	withdrawn atomic.Bool        // a copy of state.withdrawn that can be read without the lock
-	variables map[string]float64 // bound through the path
+	// It hands these down too.
+	hidden, isolated, invisible bool
+	selectability               Selectability
 
-	inParent, inLink int // its indices in parent.children and link.occurrences
+	inNode   int32 // its index in node.otherOccurrences, unless it is the node's firstOccurrence
+	link     *link
+	step     *step
+	contents contents
 }
 
-// inherited is what an occurrence hands down to its children.
-type inherited struct {
-	world                              spatial.Affine
-	pivot                              *stage.Pivot
-	group                              *stage.Group // the nearest, or nil
-	mask                               uint64
-	hidden, blocks, overlay, unclipped bool
-	withdrawn, isolated, invisible     bool
-	selectability                      Selectability
+// aboveRoot stands for the parent of the root.
+var aboveRoot = occurrence{
+	rareOfOccurrence: &plainOccurrence,
+	placed:           stage.Placement{State: stage.State{Rare: stage.NothingRare, World: spatial.Identity(), Mask: math.MaxUint64}},
 }
 
-var aboveRoot = inherited{world: spatial.Identity(), mask: math.MaxUint64}
+// placement returns the occurrence's placement, or nil if it is not on the stage.
+func (o *occurrence) placement() *stage.Placement {
+	if !o.placed.OnStage() {
+		return nil
+	}
+	return &o.placed
+}
 
-// addOccurrences unfolds the subtree of a link under one occurrence of its parent.
+// world returns the map from the occurrence's space to the world.
+func (o *occurrence) world() *spatial.Affine {
+	if o.posed.frame != nil {
+		return o.posed.world
+	}
+	return &o.placed.World
+}
+
+// addOccurrences unfolds the subtree of a link under one occurrence of its parent, which has a place for it.
 func (s *Scene) addOccurrences(parent *occurrence, l *link) {
 	n := l.child
-	o := n.only
-	n.occurrenceCount++
-	if n.occurrenceCount > 1 || o == nil {
-		o, n.only = &occurrence{node: n}, nil
+	o, first := &n.firstOccurrence, &n.firstStep
+	if o.node != nil {
+		o, first = &occurrence{inNode: int32(len(n.otherOccurrences))}, new(step)
+		n.own().otherOccurrences = append(n.otherOccurrences, o)
 	}
-	if n.occurrenceCount == 1 {
-		n.only = o
-	}
-	o.link, o.parent, o.inLink = l, parent, len(l.occurrences)
-	l.occurrences = append(l.occurrences, o)
+	o.node, o.link, o.parent = n, l, parent
+	o.rareOfOccurrence, o.placed.Rare = &plainOccurrence, stage.NothingRare
+	o.contents.flags.Store(isInScene)
 	if parent != nil {
-		o.inParent = len(parent.children)
-		parent.children = append(parent.children, o)
+		parent.children[l.inParent] = o
 	}
 	s.occurrences++
-	o.rename()
+	o.setStep(first)
 	o.startDriver()
-	if l.child.custom != nil {
-		o.output = &output{transform: spatial.Identity()}
+	if n.custom != nil {
+		o.own().output = &output{transform: spatial.Identity()}
 	}
 	o.refresh(nodeOnly)
-	for _, below := range sortedBySerial(l.child.children, func(l *link) uint64 { return l.serial }) {
+	if len(n.children) > 0 {
+		o.own().children = make([]*occurrence, len(n.children))
+	}
+	for _, below := range sortedBySerial(n.children, func(l *link) uint64 { return l.serial }) {
 		s.addOccurrences(o, below)
 	}
 }
 
+// drop takes a subtree out of the scene, but leaves its top among its parent's children.
 func (o *occurrence) drop() {
-	for len(o.children) > 0 {
-		o.children[len(o.children)-1].drop()
+	for _, child := range o.children {
+		child.drop()
+	}
+	if o.children != nil {
+		o.own().children = nil
 	}
 	o.stopDriver()
-	s := o.node.scene
-	if o.placement != nil {
-		s.stage().Remove(o.placement)
-		o.placement = nil
+	n, s := o.node, o.node.scene
+	if o.placed.OnStage() {
+		s.stage().Remove(&o.placed)
 	}
-	o.parent.children = swapRemove(o.parent.children, o, func(o *occurrence) *int { return &o.inParent })
-	o.link.occurrences = swapRemove(o.link.occurrences, o, func(o *occurrence) *int { return &o.inLink })
-	o.removed.Store(true)
+	if o != &n.firstOccurrence {
+		n.own().otherOccurrences = swapRemove(n.otherOccurrences, o, func(o *occurrence) *int32 { return &o.inNode })
+	}
+	o.contents.flags.And(^isInScene)
 	o.contents.mesh.Store(nil)
 	o.contentsChanged()
 	s.occurrences--
-	o.node.occurrenceCount, o.node.only = o.node.occurrenceCount-1, nil
 	s.backlog.prune()
+}
+
+// setStep fills in a new step for the occurrence.
+func (o *occurrence) setStep(s *step) {
+	*s = step{occurrence: o, name: o.node.name, ordinal: o.link.ordinal}
+	if o.parent != nil {
+		s.parent, s.depth = o.parent.step, o.parent.step.depth+1
+	}
+	o.step, o.placed.Tag = s, s
 }
 
 // rename gives the subtree new steps. Existing paths keep the old steps, and so the old name.
 func (o *occurrence) rename() {
-	o.step = &step{occurrence: o, name: o.node.name, ordinal: o.link.ordinal}
-	if o.parent != nil {
-		o.step.parent, o.step.depth = o.parent.step, o.parent.step.depth+1
-	}
-	o.state.group = o.nearestGroup()
-	if o.placement != nil {
-		o.placement.Tag, o.placement.Group = o.step, o.state.group
-		o.node.scene.stage().Touch(o.placement)
-	}
+	o.setStep(new(step))
+	o.placed.Group = o.nearestGroup()
+	o.touch()
 	for _, child := range o.children {
 		child.rename()
 	}
 }
 
+// touch tells the stage that the placement has changed, if it is there.
+func (o *occurrence) touch() {
+	if o.placed.OnStage() {
+		o.node.scene.stage().Touch(&o.placed)
+	}
+}
+
 // refresh recomputes the occurrence's state from its parent and its node.
 func (o *occurrence) refresh(r editScope) {
-	above := &aboveRoot
-	if o.parent != nil {
-		above = &o.parent.state
-	}
+	above := cmp.Or(o.parent, &aboveRoot)
 	if o.node.rigging != nil {
 		o.node.invalidateSkins()
 	}
@@ -125,6 +139,7 @@ func (o *occurrence) refresh(r editScope) {
 		o.refreshSettings(above)
 	}
 	o.refreshTransform(above)
+	o.touch()
 	if r != nodeOnly {
 		for _, child := range o.children {
 			child.refresh(r)
@@ -132,60 +147,61 @@ func (o *occurrence) refresh(r editScope) {
 	}
 }
 
-// refreshTransform recomputes where the occurrence is, and tells the stage that its placement has changed.
-func (o *occurrence) refreshTransform(above *inherited) {
-	n, world := o.node, &o.state.world
-	world.SetAfter(&above.world, &n.transform)
+// refreshTransform recomputes where the occurrence is.
+func (o *occurrence) refreshTransform(above *occurrence) {
+	n, world := o.node, &o.placed.World
+	if n.transform == world && !o.isWhereItsNodeSays(above) {
+		n.transform = new(*world)
+	}
+	if n.transform != world {
+		world.SetAfter(above.world(), n.transform)
+	}
 	if o.driver != nil {
 		*world = world.After(&o.driver.aim)
 	}
 	if o.output != nil {
 		*world = world.After(&o.output.transform)
 	}
-	o.state.pivot = above.pivot
+	pivot := above.placed.Pivot
 	if n.screenSized || n.facesEye {
-		sized := n.screenSized && above.pivot.Sizer() == nil
-		o.state.pivot = &stage.Pivot{World: *world, FacesEye: n.facesEye, ScreenSized: sized, Outer: above.pivot}
+		sized := n.screenSized && pivot.Sizer() == nil
+		pivot = &stage.Pivot{World: *world, FacesEye: n.facesEye, ScreenSized: sized, Outer: pivot}
 	}
-	if p := o.placement; p != nil {
-		if n.rigging != nil && o.posed.frame != nil {
-			world = o.posed.frame
-		}
-		p.World.Set(world)
-		p.Pivot = o.state.pivot
-		n.scene.stage().Touch(p)
+	o.placed.SetPivot(pivot)
+	if o.posed.frame != nil {
+		o.own().posed.world = new(*world)
+		*world = *o.posed.frame
 	}
 }
 
+// isWhereItsNodeSays reports whether the world transform of the occurrence's placement is its node's own transform.
+func (o *occurrence) isWhereItsNodeSays(above *occurrence) bool {
+	return o.driver == nil && o.output == nil && o.posed.frame == nil && *above.world() == aboveRoot.placed.World
+}
+
 // refreshSettings recomputes all of the state but the transform and the pivot.
-func (o *occurrence) refreshSettings(above *inherited) {
-	n := o.node
-	withdrawn := above.withdrawn || n.withdrawn
-	if withdrawn != o.state.withdrawn {
-		o.withdrawn.Store(withdrawn)
-		o.contentsChanged()
-	}
+func (o *occurrence) refreshSettings(above *occurrence) {
+	n, p := o.node, &o.placed
+	withdrawn := above.has(isWithdrawn) || n.withdrawn
+	o.publishWithdrawn(withdrawn)
 	hidden := above.hidden || withdrawn || o.override.Hidden || n.status == HideSubtree
 	isolated, instances := n.scene.isolation.shows(o, above.isolated)
-	o.state = inherited{
-		group:     o.nearestGroup(),
-		mask:      cmp.Or(o.override.Mask, n.mask, above.mask),
-		hidden:    hidden || n.status == HideChildren,
-		blocks:    above.blocks || n.blocks,
-		overlay:   above.overlay || n.overlay,
-		unclipped: above.unclipped || n.unclipped,
-		withdrawn: withdrawn,
-		isolated:  isolated,
-		invisible: above.invisible || n.status == Invisible,
+	o.hidden = hidden || n.status == HideChildren
+	o.isolated = isolated
+	o.invisible = above.invisible || n.status == Invisible
+	o.selectability = max(above.selectability, n.selectability)
+	p.Group = o.nearestGroup()
+	p.Mask = cmp.Or(o.override.Mask, n.mask, above.placed.Mask)
+	p.Blocks = above.placed.Blocks || n.blocks
+	p.Overlay = above.placed.Overlay || n.overlay
+	p.Unclipped = above.placed.Unclipped || n.unclipped
 
-		selectability: max(above.selectability, n.selectability),
-	}
-	proxy := o.state.selectability == Selectable && !n.unpickable
-	meshHidden := hidden || n.status == HideNode || o.state.invisible && !proxy
+	proxy := o.selectability == Selectable && !n.unpickable
+	meshHidden := hidden || n.status == HideNode || o.invisible && !proxy
 	if o.output != nil {
 		o.schedule(!hidden, !meshHidden)
 	}
-	if o.state.overlay {
+	if p.Overlay {
 		isolated, instances = true, nil
 	}
 	leftOut := !isolated && instances == nil
@@ -211,31 +227,22 @@ func (o *occurrence) unposed() *geom.Mesh {
 	return (*geom.Mesh)(o.node.mesh)
 }
 
-// updatePlacement copies the occurrence's settings to the stage. Unless nil, only lists the instances that isolation
-// leaves shown.
+// updatePlacement sets what the occurrence shows, which puts it on the stage if that is anything. Unless nil, only
+// lists the instances that isolation leaves shown.
 func (o *occurrence) updatePlacement(hidden bool, only []int) {
-	n := o.node
-	mesh, emitted := o.geometry()
-	st := n.scene.stage()
+	n, p, st := o.node, &o.placed, o.node.scene.stage()
 	o.publishContents()
-	if o.placement == nil {
-		if mesh == nil && emitted == nil && n.instances == nil {
-			return
-		}
-		o.placement = &stage.Placement{State: stage.State{Tag: o.step}}
-	}
-	p := o.placement
-	if p.Mesh != mesh || p.Emitted != emitted {
+	p.Key = o.key()
+	p.Hidden, p.Unpickable = hidden, n.unpickable || o.selectability == Unselectable
+	p.OwnsPivot = n.screenSized || n.facesEye
+	p.SetOnly(only)
+	p.SetFeatureIDs(n.featureIDs)
+	if mesh, emitted := o.geometry(); p.Mesh != mesh || p.Emitted != emitted {
 		st.SetMesh(p, mesh, emitted)
 	}
 	if p.Instances != n.instances {
 		st.SetInstances(p, n.instances)
 	}
-	p.Key, p.Mask, p.FeatureIDs = o.key(), o.state.mask, n.featureIDs
-	p.Group = o.state.group
-	p.Unpickable = n.unpickable || o.state.selectability == Unselectable
-	p.Hidden, p.Blocks, p.Overlay = hidden, o.state.blocks, o.state.overlay
-	p.Only, p.Unclipped, p.OwnsPivot = only, o.state.unclipped, n.screenSized || n.facesEye
 }
 
 // key returns the key that hits on the occurrence have.

@@ -17,10 +17,10 @@ type step struct {
 	parent         *step
 	occurrence     *occurrence
 	name           string
-	ordinal, depth int
+	ordinal, depth uint32
 }
 
-func (s *step) Removed() bool { return s.occurrence.removed.Load() || s.occurrence.withdrawn.Load() }
+func (s *step) Removed() bool { return !s.occurrence.present() }
 
 func (s *step) Occurrence() stage.Occurrence { return s.occurrence }
 
@@ -110,13 +110,13 @@ func (p Path) locked(f func(o *occurrence, instance int) error) error {
 func (p Path) override(edit func(*stage.Override)) error {
 	return p.locked(func(o *occurrence, instance int) error {
 		if instance < 0 {
-			edit(&o.override)
+			edit(&o.own().override)
 			o.refresh(subtree)
 			return nil
 		}
-		v := o.placement.Overrides[instance]
+		v := o.placed.Overrides[instance]
 		edit(&v)
-		o.node.scene.stage().Override(o.placement, instance, v)
+		o.node.scene.stage().Override(o.placement(), instance, v)
 		o.refresh(nodeOnly)
 		return nil
 	})
@@ -144,7 +144,7 @@ func (p Path) currentOverride() (v stage.Override, err error) {
 		key := o.node.key
 		v = o.override
 		if instance >= 0 {
-			v, key = o.placement.Overrides[instance], o.placement.Key
+			v, key = o.placed.Overrides[instance], o.placed.Key
 		}
 		if !v.HasKey {
 			v.Key = key

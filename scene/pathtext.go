@@ -3,7 +3,6 @@ package scene
 import (
 	"fmt"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -93,17 +92,12 @@ func (o *occurrence) child(text string) *occurrence {
 	// Parse errors are ignored: malformed text fails the comparison below.
 	escaped, bracketed, _ := strings.Cut(text, "[")
 	name, _ := url.PathUnescape(escaped)
-	ordinal, _ := strconv.Atoi(strings.TrimSuffix(bracketed, "]"))
-	l := o.node.siblings[name].at(ordinal)
+	ordinal, _ := strconv.ParseUint(strings.TrimSuffix(bracketed, "]"), 10, 32)
+	l := o.node.scene.siblings.find(o.node, name, uint32(ordinal))
 	if l == nil || l.child.withdrawn {
 		return nil
 	}
-	// The child is in both lists, so search the shorter.
-	list := o.children
-	if len(l.occurrences) < len(list) {
-		list = l.occurrences
-	}
-	child := list[slices.IndexFunc(list, func(c *occurrence) bool { return c.parent == o && c.link == l })]
+	child := o.children[l.inParent]
 	if string(child.step.appendName(nil)) != text {
 		return nil
 	}
@@ -111,4 +105,4 @@ func (o *occurrence) child(text string) *occurrence {
 }
 
 // top returns the occurrence of the root.
-func (s *Scene) top() *occurrence { return s.root.parents[0].occurrences[0] }
+func (s *Scene) top() *occurrence { return &s.root.firstOccurrence }

@@ -45,7 +45,7 @@ func NewRig(nodes ...*Node) (*Rig, error) {
 	nodes[0].read(func() {
 		for _, n := range nodes {
 			rest := restPose{
-				transform: n.transform, parts: n.transform.TRS(), status: n.status, selectability: n.selectability,
+				transform: *n.transform, parts: n.transform.TRS(), status: n.status, selectability: n.selectability,
 			}
 			if n.rigging != nil {
 				rest.weights = n.rigging.weights
@@ -127,7 +127,7 @@ func (r *Rig) Blend(layers ...Layer) error {
 	r.scene.withLock(func() {
 		r.changeClips(active)
 		r.apply(active)
-		r.refresh()
+		refreshMarked(r.nodes, subtree)
 		r.scene.poseAll(&failed)
 		if b := &r.scene.backlog; !b.updating && !b.hasWork() {
 			b.waiting.Store(false) // so that the next query skips the update
@@ -180,8 +180,8 @@ func (r *Rig) restore(t *Track) {
 	case PropertySelectable:
 		n.animateSettings(n.status, rest.selectability)
 	default:
-		n.transform = rest.transform
-		n.animated = true
+		*n.transform = rest.transform
+		n.marked = true
 	}
 }
 
@@ -195,27 +195,4 @@ func (r *Rig) apply(layers []Layer) {
 		}
 		b.apply(r.nodes[node])
 	}
-}
-
-// refresh refreshes the subtree of each animated node, once.
-func (r *Rig) refresh() {
-	for _, n := range r.nodes {
-		if n.animated && !n.hasAnimatedAncestor() {
-			n.refresh(subtree)
-		}
-	}
-	for _, n := range r.nodes {
-		n.animated = false
-	}
-}
-
-// hasAnimatedAncestor reports whether refreshing an animated ancestor is sure to reach every occurrence of the node.
-func (n *Node) hasAnimatedAncestor() bool {
-	for len(n.parents) == 1 && n.parents[0].parent != nil {
-		n = n.parents[0].parent
-		if n.animated {
-			return true
-		}
-	}
-	return false
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
@@ -36,9 +35,11 @@ type holder = stage.Holder //nolint:unused // stage.Of reaches it
 type Scene struct {
 	holder         //nolint:unused // stage.Of reaches it
 	root           *Node
-	nodes          map[uint64]*Node
+	nodes          nodeTable
+	siblings       siblingIndex
 	groups         map[string][]*group // by identity
-	serial         uint64              // the last one given to a node or a link
+	serial         uint64              // the last one given to a link
+	lastID         uint64
 	occurrences    int
 	isolation      *isolation    // nil unless a set is isolated
 	watchedChanges atomic.Uint64 // counts the changes to the contents of occurrences that sets hold
@@ -50,12 +51,11 @@ type Scene struct {
 
 // New returns a scene with only a root.
 func New() *Scene {
-	s := &Scene{nodes: map[uint64]*Node{}, groups: map[string][]*group{}}
+	s := &Scene{nodes: nodeTable{}, siblings: newSiblingIndex(), groups: map[string][]*group{}}
 	s.backlog.turn = make(chan struct{}, 1)
-	s.root = s.register(&Node{transform: spatial.Identity()}, "")
-	top := &link{child: s.root}
-	s.root.parents = []*link{top}
-	s.addOccurrences(nil, top)
+	s.root = s.register(newNode(), "")
+	s.root.firstLink.child = s.root
+	s.addOccurrences(nil, &s.root.firstLink)
 	s.stage().Prepare = s.Update
 	return s
 }
@@ -63,9 +63,9 @@ func New() *Scene {
 func (s *Scene) stage() *stage.Stage { return stage.Of(s) }
 
 func (s *Scene) register(n *Node, identity string) *Node {
-	s.serial++
-	n.scene, n.id = s, s.serial
-	s.nodes[n.id] = n
+	s.lastID++
+	n.scene, n.id = s, s.lastID
+	s.nodes.add(n)
 	n.setIdentity(identity)
 	return n
 }
@@ -94,7 +94,7 @@ func (s *Scene) NewNode(spec Spec) (*Node, error) {
 func (s *Scene) Node(id uint64) *Node {
 	s.stage().RLock()
 	defer s.stage().RUnlock()
-	return s.nodes[id]
+	return s.nodes.find(id)
 }
 
 // Version returns a number that changes with every edit that a query could notice.

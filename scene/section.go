@@ -31,10 +31,10 @@ func (p Path) Sections(clip ...mgl64.Vec4) (all []Section, err error) {
 	}
 	top, only := p.step().occurrence, stage.Ref(p).Instance()
 	err = p.Node().scene.eachShownObject(top, only, func(o *occurrence, instance int, _ uint64) {
-		if o.state.invisible {
+		if o.invisible {
 			return
 		}
-		placed := o.placement
+		placed := o.placement()
 		for _, part := range section.Cut(&placed.State, instance).Parts() {
 			world := placed.Transform(instance)
 			all = appendSections(all, Path(stage.NewRef(placed.Tag, instance)), part, new(world.Shifted(part.Origin)))

@@ -268,14 +268,14 @@ func (s *Set) Bounds() (Box, error) {
 func elementBounds(g *itemset.Group) Box {
 	all, o := spatial.EmptyBounds(), g.Occurrence.(*occurrence)
 	o.node.read(func() {
-		if o.placement == nil || o.step.Removed() {
+		if o.placement() == nil || o.step.Removed() {
 			return
 		}
-		if _, _, shown := o.placement.Settings(g.Instance); !shown {
+		if _, _, shown := o.placed.Settings(g.Instance); !shown {
 			return
 		}
-		for share := range g.Shares(o.placement, nil) {
-			set, world := share.Set, o.placement.Transform(g.Instance)
+		for share := range g.Shares(o.placement(), nil) {
+			set, world := share.Set, o.placed.Transform(g.Instance)
 			world = world.Shifted(set.Part.Origin)
 			if share.All || set.Part.Buffer != nil && len(share.Words)+len(share.Partly) > 0 {
 				all.JoinMapped(new(set.Part.Box.Bounds()), &world)

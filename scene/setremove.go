@@ -109,13 +109,13 @@ func (s *Set) splitDownTo(o *occurrence) {
 // splitObject replaces an object that the set covers by its elements, if it has any of those that are given.
 func (s *Set) splitObject(k itemset.Key, members *bitset.Set) {
 	o := k.Occurrence.(*occurrence)
-	if o.step.Removed() || o.placement == nil || !s.hasAbove(k) {
+	if o.step.Removed() || o.placement() == nil || !s.hasAbove(k) {
 		return
 	}
-	if first, end := o.placement.Copies(); k.Instance < first || k.Instance >= end {
+	if first, end := o.placed.Copies(); k.Instance < first || k.Instance >= end {
 		return
 	}
-	elements := itemset.Apart(k, &o.placement.State)
+	elements := itemset.Apart(k, &o.placed.State)
 	if !k.Cut && itemset.Common(elements, k, members).Empty() {
 		return
 	}

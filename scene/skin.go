@@ -31,7 +31,7 @@ type rigging struct {
 
 func (n *Node) rig() *rigging {
 	if n.rigging == nil {
-		n.rigging = new(rigging)
+		n.own().rigging = new(rigging)
 	}
 	return n.rigging
 }
@@ -170,7 +170,7 @@ func (s *Scene) poseAll(failed *errorList) {
 			if err != nil {
 				failed.add(fmt.Errorf("%s: %w", o.step.path(-1), err))
 			}
-			o.posed = posed
+			o.own().posed = posed
 			o.refresh(nodeOnly)
 		}
 		n.rigging.stale = false
@@ -184,6 +184,7 @@ type pose struct {
 	mesh *geom.Mesh
 	// frame, unless nil, maps the mesh to the world in place of the node's transform.
 	frame *spatial.Affine
+	world *spatial.Affine // with a frame, the occurrence's own transform; set by refresh
 }
 
 // nextPose computes the pose that the occurrence should have. If it cannot, it returns the current one.
@@ -199,7 +200,7 @@ func (o *occurrence) nextPose() (pose, error) {
 	var joints []spatial.Affine
 	var frame *spatial.Affine
 	if rest.Joints() > 0 && r.joints != nil {
-		if slices.ContainsFunc(r.joints, func(joint *Node) bool { return joint.occurrenceCount == 0 }) {
+		if slices.ContainsFunc(r.joints, func(joint *Node) bool { return joint.occurrenceCount() == 0 }) {
 			return next, nil
 		}
 		joints, frame = o.jointTransforms()
@@ -207,13 +208,13 @@ func (o *occurrence) nextPose() (pose, error) {
 	// If the joints have not moved relative to the node, keep the mesh and all that is derived from it.
 	p := next.mesh.Pose()
 	if p != nil && slices.Equal(p.Weights, r.weights) && slices.EqualFunc(p.Joints, joints, nearlyEqual) {
-		return pose{next.mesh, frame}, nil
+		return pose{mesh: next.mesh, frame: frame}, nil
 	}
 	mesh, err := rest.Posed(joints, r.weights)
 	if err != nil {
 		return next, err
 	}
-	return pose{mesh, frame}, nil
+	return pose{mesh: mesh, frame: frame}, nil
 }
 
 // nearlyEqual reports whether two maps differ by rounding at most.
@@ -235,8 +236,8 @@ func (o *occurrence) jointTransforms() (joints []spatial.Affine, frame *spatial.
 	for i, joint := range r.joints {
 		joints[i] = o.worldOf(joint).After(&r.binds[i])
 	}
-	back, ok := o.state.world.Inverse()
-	if mirrors := joints[0].Mirrors(); !ok || back.Stretch() > 1e9 || o.state.world.Mirrors() != mirrors {
+	back, ok := o.world().Inverse()
+	if mirrors := joints[0].Mirrors(); !ok || back.Stretch() > 1e9 || o.world().Mirrors() != mirrors {
 		frame = new(spatial.Identity())
 		if mirrors {
 			frame[0].X = -1
@@ -252,21 +253,28 @@ func (o *occurrence) jointTransforms() (joints []spatial.Affine, frame *spatial.
 // worldOf returns the world transform of a joint that is in the scene. If the joint has several occurrences, it takes
 // the one that shares the longest path with o.
 func (o *occurrence) worldOf(joint *Node) *spatial.Affine {
-	if joint.only != nil && joint.occurrenceCount == 1 {
-		return &joint.only.state.world
+	if joint.occurrenceCount() == 1 {
+		for only := range joint.occurrences {
+			return only.world()
+		}
 	}
 	for above := o; above != nil; above = above.parent {
 		if above.node == joint {
-			return &above.state.world
+			return above.world()
 		}
-		for i := 0; len(joint.parents) > 1 && i < len(above.children); i++ {
+		for i := 0; joint.parentCount() > 1 && i < len(above.children); i++ {
 			if above.children[i].node == joint {
-				return &above.children[i].state.world
+				return above.children[i].world()
 			}
 		}
 	}
-	shown := slices.IndexFunc(joint.parents, func(l *link) bool { return l.parent.occurrenceCount > 0 })
-	return new(o.worldOf(joint.parents[shown].parent).After(&joint.transform))
+	var shown *Node
+	for l := range joint.parents {
+		if shown == nil && l.parent.occurrenceCount() > 0 {
+			shown = l.parent
+		}
+	}
+	return new(o.worldOf(shown).After(joint.transform))
 }
 
 // posedMesh returns the node's mesh in the pose of its first occurrence.

@@ -15,14 +15,14 @@ func (p Path) Transform() (mgl64.Mat4, error) { return p.TransformIn(View{}) }
 // [Spec.FacesEye], which an engine must draw with this transform.
 func (p Path) TransformIn(v View) (m mgl64.Mat4, err error) {
 	err = p.locked(func(o *occurrence, instance int) error {
-		world := o.state.world
+		world := *o.world()
 		switch lens := v.lens(); {
 		case instance >= 0 && lens != nil:
-			world = o.placement.Seen(instance, lens)
+			world = o.placed.Seen(instance, lens)
 		case instance >= 0:
-			world = o.placement.Transform(instance)
+			world = o.placed.Transform(instance)
 		case lens != nil:
-			world = o.state.pivot.Apply(&world, lens)
+			world = o.placed.Pivot.Apply(&world, lens)
 		}
 		m = world.Mat4()
 		return nil
@@ -48,7 +48,7 @@ func (p Path) SetTransform(world mgl64.Mat4) error {
 		case instance >= 0:
 			o.node.moveInstance(instance, local)
 		default:
-			o.node.transform = local
+			*o.node.transform = local
 			o.node.refresh(subtreeTransforms)
 		}
 		return nil
@@ -60,10 +60,10 @@ func (p Path) SetTransform(world mgl64.Mat4) error {
 func (o *occurrence) outerFactors(instance int) (before, after spatial.Affine) {
 	before, after = spatial.Identity(), spatial.Identity()
 	if instance >= 0 {
-		return o.state.world, after
+		return *o.world(), after
 	}
 	if o.parent != nil {
-		before = o.parent.state.world
+		before = *o.parent.world()
 	}
 	if o.driver != nil {
 		after = o.driver.aim

@@ -31,7 +31,7 @@ func (b *backlog) prune() {
 	}
 	b.drivers = slices.DeleteFunc(b.drivers, func(d *driver) bool { return !d.dirty })
 	b.unposed = slices.DeleteFunc(b.unposed, func(n *Node) bool { return n.removed })
-	b.customs = slices.DeleteFunc(b.customs, func(o *occurrence) bool { return o.removed.Load() })
+	b.customs = slices.DeleteFunc(b.customs, func(o *occurrence) bool { return !o.has(isInScene) })
 	b.dropped = 0
 }
 

@@ -202,7 +202,7 @@ func (s *Store) block(o owner, subtree spatial.Subtree) *Block {
 }
 
 // inMesh is the identity placement that blocks of parts use. Their jobs supply the mesh's real transform.
-var inMesh = stage.State{World: spatial.Identity(), Mask: math.MaxUint64}
+var inMesh = stage.State{Rare: stage.NothingRare, World: spatial.Identity(), Mask: math.MaxUint64}
 
 // classify splits the placements or parts of a block into members, which get items, and Loose entries.
 func (s *Store) classify(b *Block) {
@@ -228,7 +228,7 @@ func (s *Store) addItem(b *Block, item uint32, room *wordBudget) bool {
 		return s.addMembers(b, o.parts.Pieces(int(item)), shared, room)
 	}
 	p := o.index.Placements[item]
-	if p.Bounds.Empty() || p.Unpickable && !p.Blocks { // there is nothing to draw
+	if p.Empty() || p.Unpickable && !p.Blocks { // there is nothing to draw
 		return true
 	}
 	if p.Instances != nil || p.Mesh.Pose() != nil || s.HasManyParts(&p.State, o.goal) {

@@ -33,7 +33,7 @@ func (w *Walker) search(l Level, t *spatial.Tree) {
 func (w *Walker) measure(l Level, t *spatial.Tree, sub spatial.Subtree, box *spatial.Box) Node {
 	n := Node{Subtree: sub, Box: box, Width: t.Width(sub.Node), Gap: Missed}
 	if l == Instances {
-		n.Width = float64(w.Placement.Width)
+		n.Width = float64(w.Placement.Width())
 	}
 	if !box.Empty() {
 		n.Gap = w.Probe.Gap(l, n)

@@ -86,7 +86,7 @@ func strip(t *testing.T, count int) *stage.Placement {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &stage.Placement{State: stage.State{Mesh: (*geom.Mesh)(mesh)}}
+	return &stage.Placement{State: stage.State{Rare: stage.NothingRare, Mesh: (*geom.Mesh)(mesh)}}
 }
 
 // shares describes the shares of a set's one group: the first number of each, and the indices of its primitives.

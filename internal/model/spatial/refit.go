@@ -48,9 +48,11 @@ func (t *Tree) leafOf(item uint32) uint32 {
 // LeafWith returns all the items of the leaf that holds item.
 func (t *Tree) LeafWith(item uint32) []uint32 { return t.Leaf(t.leafOf(item)) }
 
-// Touch sets the box and width of the leaf that holds item. Call Refit before the nodes above it are next read.
-func (t *Tree) Touch(item uint32, box *Box, width float32) {
+// Touch sets the box and width of the leaf that holds item, and reports whether the box has changed. Call Refit
+// before the nodes above it are next read.
+func (t *Tree) Touch(item uint32, box *Box, width float32) (changed bool) {
 	leaf := t.leafOf(item)
+	changed = t.Nodes[leaf].Box != *box
 	t.Nodes[leaf].Box = *box
 	if t.widths != nil {
 		t.widths[leaf] = width
@@ -59,6 +61,7 @@ func (t *Tree) Touch(item uint32, box *Box, width float32) {
 	for n := &h.nodes[leaf]; n.edited != h.refits+1; n = &h.nodes[n.parent] {
 		n.edited = h.refits + 1
 	}
+	return changed
 }
 
 // Refit brings the boxes above the touched items up to date, each once.

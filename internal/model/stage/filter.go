@@ -33,7 +33,7 @@ func (f *Filter) Picks(s *State, instance int) (pickable, present bool) {
 
 // Ignores reports whether the query can neither pick any object of a placement nor be blocked by one.
 func (f *Filter) Ignores(p *Placement) bool {
-	return p.Bounds.Empty() || !p.Blocks && (p.Unpickable || p.Mask&f.Mask == 0 && len(p.Overrides) == 0)
+	return p.Empty() || !p.Blocks && (p.Unpickable || p.Mask&f.Mask == 0 && len(p.Overrides) == 0)
 }
 
 // OneSided reports whether a piece's back faces are culled.

@@ -14,11 +14,23 @@ type Index struct {
 	// Whether any placement may have each flag.
 	Overlay, Unclipped bool
 
-	vacant int      // slots whose placement has left
-	moved  []uint32 // slots whose bounds have changed since the tree was built
-	moves  int      // of those slots, in all
-	edits  leaves   // not yet applied to the tree
+	kind     indexKind
+	vacant   int      // slots whose placement has left
+	moved    []uint32 // slots whose bounds have changed since the tree was built
+	hasMoved []bool   // by slot; made by the first move
+	moves    int      // of those slots, in all
+	edits    leaves   // not yet applied to the tree
 }
+
+// An indexKind names one of a stage's indexes.
+type indexKind uint8
+
+const (
+	noIndex indexKind = iota
+	staticIndex
+	movingIndex
+	recentIndex
+)
 
 // A leaf is the box and width of a slot's placement, as the tree holds them.
 type leaf struct {
@@ -30,11 +42,11 @@ type leaf struct {
 // leaves are the spatial.WideItems that a tree is built over. They are far closer together in memory than placements.
 type leaves []leaf
 
-func (ls *leaves) add(slot uint32, p *Placement, origin *spatial.Vec) {
+func (ls *leaves) add(slot uint32, p *Placement, bounds *spatial.Bounds, origin *spatial.Vec) {
 	*ls = append(*ls, leaf{})
 	l := &(*ls)[len(*ls)-1]
-	l.slot, l.width = slot, p.Width
-	l.box.Enclose(&p.Bounds, origin)
+	l.slot, l.width = slot, p.Width()
+	l.box.Enclose(bounds, origin)
 }
 
 func (ls leaves) Centre(slot uint32) (x, y, z float32) {
@@ -50,25 +62,24 @@ func (ls leaves) Width(slots []uint32) float32 { return ls[slots[0]].width }
 const editBatch = 256
 
 // vacancy fills the slot of a placement that has been removed from an index.
-var vacancy = Placement{Bounds: spatial.EmptyBounds()}
+var vacancy = Placement{State: State{Rare: NothingRare}}
 
 func (x *Index) len() int { return len(x.Placements) - x.vacant }
 
 // update recomputes the bounds of one of the index's placements.
 func (x *Index) update(p *Placement) {
-	before := p.Bounds
-	if p.computeBounds() && (p.moved || p.Bounds != before) {
-		x.noteMove(p)
-	}
 	x.noteFlags(p)
-	x.queueEdit(p.slot, p)
+	x.queueEdit(p.slot, p, new(p.updateBounds()))
 }
 
-func (x *Index) noteMove(p *Placement) {
+func (x *Index) noteMove(slot uint32) {
+	if x.hasMoved == nil {
+		x.hasMoved = make([]bool, len(x.Placements))
+	}
 	x.moves++
-	if !p.moved {
-		p.moved = true
-		x.moved = append(x.moved, p.slot)
+	if !x.hasMoved[slot] {
+		x.hasMoved[slot] = true
+		x.moved = append(x.moved, slot)
 	}
 }
 
@@ -77,13 +88,13 @@ func (x *Index) noteFlags(p *Placement) {
 }
 
 func (x *Index) remove(p *Placement) {
-	x.Placements[p.slot], p.index = &vacancy, nil
-	x.queueEdit(p.slot, &vacancy)
+	x.Placements[p.slot], p.index = &vacancy, noIndex
+	x.queueEdit(p.slot, &vacancy, new(spatial.EmptyBounds()))
 	x.vacant++
 }
 
-func (x *Index) queueEdit(slot uint32, p *Placement) {
-	x.edits.add(slot, p, &x.Origin)
+func (x *Index) queueEdit(slot uint32, p *Placement, bounds *spatial.Bounds) {
+	x.edits.add(slot, p, bounds, &x.Origin)
 	if len(x.edits) == editBatch {
 		x.applyEdits()
 	}
@@ -92,7 +103,10 @@ func (x *Index) queueEdit(slot uint32, p *Placement) {
 func (x *Index) applyEdits() {
 	for i := range x.edits {
 		e := &x.edits[i]
-		x.Tree.Touch(e.slot, &e.box, e.width)
+		changed := x.Tree.Touch(e.slot, &e.box, e.width)
+		if changed && !e.box.Empty() {
+			x.noteMove(e.slot)
+		}
 	}
 	x.edits = x.edits[:0]
 }
@@ -129,17 +143,17 @@ func (x *Index) sparse() bool { return x.vacant > len(x.Placements)/2 }
 func (x *Index) rebuild(more ...*Placement) {
 	placements := slices.DeleteFunc(append(x.Placements, more...), func(p *Placement) bool {
 		if p != &vacancy {
-			p.index = nil
+			p.index = noIndex
 		}
-		return p.Bounds.Empty()
+		return p.Empty()
 	})
-	origin := spatial.Median(len(placements), func(i int) spatial.Vec { return placements[i].Bounds.Centre() })
-	*x = Index{Placements: placements, Origin: origin}
+	origin := spatial.Median(len(placements), func(i int) spatial.Vec { return new(placements[i].Bounds()).Centre() })
+	*x = Index{Placements: placements, Origin: origin, kind: x.kind}
 	all, boxes := spatial.EmptyBox(), make(leaves, 0, len(placements))
 	for slot, p := range placements {
-		p.index, p.slot, p.moved = x, uint32(slot), false
+		p.index, p.slot = x.kind, uint32(slot)
 		x.noteFlags(p)
-		boxes.add(p.slot, p, &x.Origin)
+		boxes.add(p.slot, p, new(p.Bounds()), &x.Origin)
 	}
 	for i := range boxes {
 		all.Join(&boxes[i].box)
@@ -154,8 +168,14 @@ type indexes struct {
 	recent Index // those added since static was built
 }
 
+// of returns the index that holds a placement.
+func (xs *indexes) of(p *Placement) *Index {
+	return [...]*Index{staticIndex: &xs.static, movingIndex: &xs.moving, recentIndex: &xs.recent}[p.index]
+}
+
 // update refits the trees, adds new placements, and rebuilds each tree where that pays.
 func (xs *indexes) update(added []*Placement, rebuild bool) {
+	xs.static.kind, xs.moving.kind, xs.recent.kind = staticIndex, movingIndex, recentIndex
 	var moved []*Placement
 	if !rebuild {
 		xs.moving.refit()

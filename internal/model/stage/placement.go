@@ -58,22 +58,17 @@ type Override struct {
 // A State is all that a query needs to know of a placement. A Snapshot holds a copy of each.
 type State struct {
 	// The fields that a move reads come first, to share cache lines with those of a Placement.
-	Mesh    *geom.Mesh // set by Stage.SetMesh, as is Emitted
-	Emitted *Emitted
-	World   spatial.Affine
-	Pivot   *Pivot // nil unless its place depends on the view
+	*Rare            // never nil: see NothingRare
+	Mesh  *geom.Mesh // set by Stage.SetMesh
 
 	Hidden, Unpickable, Blocks, Overlay bool
 	Instanced                           bool // it has instances, which may be none; set by Stage.SetInstances
 	Unclipped                           bool // section planes leave it whole
 	OwnsPivot                           bool // each of its objects is turned or scaled about its own origin
 
-	Tag        Tag
-	Group      *Group                 // the nearest, or nil
-	Transforms Vector[spatial.Affine] // of the instances, if there are any
-	Overrides  map[int]Override       // by instance; set by Stage.Override
-	Only       []int                  // unless nil, the instances that may be shown, in rising order
-	FeatureIDs *geom.IDSets           // of the instances, or nil
+	World spatial.Affine
+	Tag   Tag
+	Group *Group // the nearest, or nil
 
 	// First is the ordinal of the placement's object, or of its first instance. Ordinals rise in
 	// the order that breaks ties. Stage.Read sets it.
@@ -82,27 +77,68 @@ type State struct {
 	Key, Mask uint64
 }
 
+// Rare is the fields of a State that most do not need. States share it, so a change makes a new one: write its fields
+// only through the setters of Stage and Placement.
+type Rare struct {
+	Emitted *Emitted
+	Pivot   *Pivot // nil unless its place depends on the view
+	// Instances is nil for a single copy. It changes with the stage, so in a snapshot read only Transforms.
+	Instances  *Instances
+	Transforms Vector[spatial.Affine] // of the instances, if there are any
+	Overrides  map[int]Override       // by instance
+	Only       []int                  // unless nil, the instances that may be shown, in rising order
+	FeatureIDs *geom.IDSets           // of the instances, or nil
+
+	overridesEpoch uint64 // when Overrides was last copied
+}
+
+// NothingRare is the Rare of a new State.
+var NothingRare = new(Rare)
+
 // A Placement is one occurrence of a node. Stage.Touch puts it on the stage, and must follow each
 // change to its fields.
 type Placement struct {
-	Instances *Instances // nil for a single copy; set by Stage.SetInstances
+	slot  uint32    // in the index
+	row   uint32    // in the stage's table of states
+	index indexKind // the one that holds it
 
-	// Bounds holds all copies in the world, and Width is that of the widest line or point, in
-	// pixels. Stage.Read sets them.
-	Bounds spatial.Bounds
-	Width  float32
-
-	slot     uint32 // in the index
-	index    *Index
-	ordinals uint64 // how many are reserved from First on; 0 until it has a row
-
-	touched, stale, moved, removed bool // it is on the list of that name; or, for removed, has left the stage
-	listed                         bool // it is in Stage.pivoted
+	touched, stale, removed bool // it is on the list of that name; or, for removed, has left the stage
+	listed                  bool // it is in Stage.pivoted
+	numbered                bool // it has a row, and ordinals
+	bounded                 bool // Bounds is not empty
 
 	State
-	row            int    // in the stage's table of states
-	overridesEpoch uint64 // when Overrides was last copied
 }
+
+// newRare gives the placement a copy of its rare fields, for writing.
+func (p *Placement) newRare() *Rare {
+	p.Rare = new(*p.Rare)
+	return p.Rare
+}
+
+// SetPivot changes Pivot.
+func (p *Placement) SetPivot(pivot *Pivot) {
+	if p.Pivot != pivot {
+		p.newRare().Pivot = pivot
+	}
+}
+
+// SetFeatureIDs changes FeatureIDs.
+func (p *Placement) SetFeatureIDs(ids *geom.IDSets) {
+	if p.FeatureIDs != ids {
+		p.newRare().FeatureIDs = ids
+	}
+}
+
+// SetOnly changes Only to a list that is nil or not empty, and never changes.
+func (p *Placement) SetOnly(only []int) {
+	if len(only) != len(p.Only) || only != nil && &only[0] != &p.Only[0] {
+		p.newRare().Only = only
+	}
+}
+
+// OnStage reports whether the placement has been touched, and not removed.
+func (p *Placement) OnStage() bool { return (p.touched || p.numbered) && !p.removed }
 
 func (p *State) eachMesh(do func(*geom.Mesh)) {
 	if p.Emitted == nil && p.Mesh != nil {
@@ -124,25 +160,46 @@ func (p *State) Local() spatial.Bounds {
 	return local
 }
 
-// computeBounds sets Bounds and Width, and reports whether the placement belongs in an index.
-func (p *Placement) computeBounds() bool {
-	local, toWorld := p.Mesh.Bounds(), &p.World
-	p.Width = p.Mesh.Width()
+// Width returns that of the placement's widest line or point, in pixels.
+func (p *State) Width() float32 {
+	width := p.Mesh.Width()
 	if p.Emitted != nil {
-		local = p.Local()
-		p.eachMesh(func(m *geom.Mesh) { p.Width = max(p.Width, m.Width()) })
+		p.eachMesh(func(m *geom.Mesh) { width = max(width, m.Width()) })
 	}
-	if p.Hidden || p.Pivot != nil || local.Empty() {
-		p.Bounds = spatial.EmptyBounds()
-		return false
+	return width
+}
+
+// Empty reports whether Bounds is empty. The stage must be between Read and Done.
+func (p *Placement) Empty() bool { return !p.bounded }
+
+// Bounds returns a box in the world round all copies. It is empty unless the placement belongs in an index. The stage
+// must be between Read and Done.
+func (p *Placement) Bounds() (bounds spatial.Bounds) {
+	if !p.bounded {
+		return spatial.EmptyBounds()
 	}
+	local, toWorld := p.Local(), &p.World
 	if in := p.Instances; in != nil {
-		in.updateTree(local)
 		box, shifted := in.Tree.Box(), p.World.Shifted(in.Origin)
 		local, toWorld = box.Bounds(), &shifted
 	}
-	p.Bounds.SetMapped(&local, toWorld)
-	return !p.Bounds.Empty()
+	bounds.SetMapped(&local, toWorld)
+	return bounds
+}
+
+// updateBounds readies Bounds after a change, and returns it.
+func (p *Placement) updateBounds() spatial.Bounds {
+	p.bounded = !p.Hidden && p.Pivot == nil
+	if p.bounded && p.Instances != nil {
+		local := p.Local()
+		p.bounded = !local.Empty()
+		if p.bounded {
+			p.Instances.updateTree(local)
+		}
+	}
+	bounds := p.Bounds()
+	p.bounded = !bounds.Empty()
+	return bounds
 }
 
 // Copies returns the half-open range of the placement's instances. Without instances it is [-1, 0).

@@ -54,14 +54,12 @@ type table struct {
 	Snapshot
 	placements []*Placement // by row, which is the order in which they came
 	removed    int
-	outgrown   bool  // some placement has more objects than ordinals
-	stale      []row // rows whose state is yet to be copied; new rows are in order
-}
+	outgrown   bool                  // some placement has more objects than ordinals
+	reserved   map[*Placement]uint64 // how many ordinals a placement has, if that is more than one
 
-// A row is a place in the table, with the first ordinal that it has.
-type row struct {
-	index int
-	first uint64
+	// The rows after the last state are new, and the next snapshot copies them all. Of the others it copies the stale.
+	stale   []uint32
+	vacated map[uint32]uint64 // the first ordinal of each new row whose placement has been removed
 }
 
 func (p *Placement) objects() uint64 { return uint64(max(1, p.Transforms.Len())) }
@@ -69,33 +67,55 @@ func (p *Placement) objects() uint64 { return uint64(max(1, p.Transforms.Len()))
 // update records that a placement is new or has changed.
 func (t *table) update(p *Placement) {
 	switch {
-	case p.ordinals == 0:
-		t.add(p, p.objects())
-	case p.Instances != nil && p.ordinals < p.objects():
-		p.ordinals, t.outgrown = 2*p.objects(), true // with room to grow again
+	case !p.numbered:
+		t.reserve(p, p.objects())
+		t.add(p)
+	case p.Instanced && t.ordinals(p) < p.objects():
+		t.reserve(p, 2*p.objects()) // with room to grow again
+		t.outgrown = true
 	}
-	if !p.stale {
+	if !p.stale && int(p.row) < t.states.Len() {
 		p.stale = true
-		t.stale = append(t.stale, row{p.row, p.First})
+		t.stale = append(t.stale, p.row)
+	}
+}
+
+func (t *table) ordinals(p *Placement) uint64 { return max(1, t.reserved[p]) }
+
+func (t *table) reserve(p *Placement, ordinals uint64) {
+	if t.reserved == nil {
+		t.reserved = map[*Placement]uint64{}
+	}
+	if ordinals > 1 {
+		t.reserved[p] = ordinals
 	}
 }
 
 // remove drops the references to a placement at once, without waiting for the next snapshot.
 func (t *table) remove(p *Placement, epoch uint64) {
-	if p.ordinals == 0 {
+	if !p.numbered {
 		return
 	}
 	t.removed++
 	t.placements[p.row] = nil
-	if p.row < t.states.Len() {
-		t.setState(p.row, &State{First: p.First}, epoch)
+	delete(t.reserved, p)
+	if int(p.row) < t.states.Len() {
+		t.setState(int(p.row), vacantState(p.First), epoch)
+		return
 	}
+	if t.vacated == nil {
+		t.vacated = map[uint32]uint64{}
+	}
+	t.vacated[p.row] = p.First
 }
 
-func (t *table) add(p *Placement, ordinals uint64) {
-	p.row, p.First, p.ordinals = len(t.placements), t.Ordinals, ordinals
+func vacantState(first uint64) *State { return &State{Rare: NothingRare, First: first} }
+
+func (t *table) add(p *Placement) {
+	p.row, p.First = uint32(len(t.placements)), t.Ordinals
+	p.numbered, p.stale = true, false
 	t.placements = append(t.placements, p)
-	t.Ordinals += ordinals
+	t.Ordinals += t.ordinals(p)
 }
 
 func (t *table) setState(row int, state *State, epoch uint64) {
@@ -110,15 +130,20 @@ func (t *table) setState(row int, state *State, epoch uint64) {
 }
 
 func (t *table) copyStates(epoch uint64) {
-	for _, r := range t.stale {
-		if p := t.placements[r.index]; p != nil {
+	for _, row := range t.stale {
+		if p := t.placements[row]; p != nil {
 			p.stale = false
-			t.setState(r.index, &p.State, epoch)
-		} else {
-			t.setState(r.index, &State{First: r.first}, epoch)
+			t.setState(int(row), &p.State, epoch)
 		}
 	}
-	t.stale = t.stale[:0]
+	for row := t.states.Len(); row < len(t.placements); row++ {
+		if p := t.placements[row]; p != nil {
+			t.setState(row, &p.State, epoch)
+		} else {
+			t.setState(row, vacantState(t.vacated[uint32(row)]), epoch)
+		}
+	}
+	t.stale, t.vacated = t.stale[:0], nil
 	if t.membership == nil {
 		t.membership = new(membership)
 	}
@@ -130,11 +155,9 @@ func (t *table) renumber() bool {
 		return false
 	}
 	kept := slices.DeleteFunc(t.placements, func(p *Placement) bool { return p == nil })
-	*t = table{}
+	*t = table{reserved: t.reserved}
 	for _, p := range kept {
-		t.add(p, p.ordinals)
-		p.stale = true
-		t.stale = append(t.stale, row{p.row, p.First})
+		t.add(p)
 	}
 	return true
 }

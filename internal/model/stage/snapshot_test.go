@@ -14,7 +14,7 @@ func (tag) Removed() bool { return false }
 func (tag) Occurrence() stage.Occurrence { return nil }
 
 func place(st *stage.Stage, name string, instances int) *stage.Placement {
-	p := &stage.Placement{State: stage.State{Tag: tag(name)}}
+	p := &stage.Placement{State: stage.State{Rare: stage.NothingRare, Tag: tag(name)}}
 	st.Touch(p)
 	if instances > 0 {
 		st.SetInstances(p, &stage.Instances{Transforms: stage.MakeVector[spatial.Affine](instances)})

@@ -95,17 +95,17 @@ func (s *Stage) Indexes() [3]*Index {
 // Touch notes that a placement's fields have changed.
 func (s *Stage) Touch(p *Placement) {
 	s.dirty = true
-	if p.Instances != nil {
-		p.Transforms = p.Instances.Transforms
+	if in := p.Instances; in != nil && in.Transforms.epoch != p.Transforms.epoch { // a move has copied its pages
+		p.newRare().Transforms = in.Transforms
 	}
 	if pivoted := p.Pivot != nil; pivoted != p.listed {
 		s.listPivoted(p, pivoted)
 	}
 	switch {
 	case p.touched:
-	case p.index != nil && p.Instances == nil: // this is quick, and quickest now that p is in the cache
+	case p.index != noIndex && p.Instances == nil: // this is quick, and quickest now that p is in the cache
 		s.table.update(p)
-		p.index.update(p)
+		s.indexes.of(p).update(p)
 	default:
 		p.touched = true
 		s.touched = append(s.touched, p)
@@ -115,15 +115,15 @@ func (s *Stage) Touch(p *Placement) {
 
 // Remove takes a placement off the stage for good.
 func (s *Stage) Remove(p *Placement) {
-	p.Pivot = nil
+	p.SetPivot(nil)
 	s.SetMesh(p, nil, nil)
 	s.SetInstances(p, nil)
-	if p.index != nil {
-		p.index.remove(p)
+	if p.index != noIndex {
+		s.indexes.of(p).remove(p)
 	}
 	s.table.remove(p, s.epoch.Load())
 	// Purge the touched list now and then, or adding and removing without a query would grow it for ever.
-	p.removed, p.Tag = true, nil
+	p.removed = true
 	s.removed++
 	if s.removed > len(s.touched)/4 {
 		s.purgeRemoved()
@@ -144,8 +144,11 @@ func (s *Stage) SetMesh(p *Placement, mesh *geom.Mesh, emitted *Emitted) {
 		s.poseUses = map[*geom.Pose]int{}
 		s.descendants = map[uint64]int{}
 	}
-	before := State{Mesh: p.Mesh, Emitted: p.Emitted}
-	p.Mesh, p.Emitted = mesh, emitted
+	before := State{Mesh: p.Mesh, Rare: p.Rare}
+	p.Mesh = mesh
+	if p.Emitted != emitted {
+		p.newRare().Emitted = emitted
+	}
 	p.eachMesh(s.use)
 	before.eachMesh(s.release)
 	s.Touch(p)
@@ -209,6 +212,17 @@ func (s *Stage) countDescendant(p *geom.Part, change int) {
 
 // SetInstances replaces a placement's instances, and drops their overrides.
 func (s *Stage) SetInstances(p *Placement, in *Instances) {
+	s.MoveInstances(p, in)
+	if p.Overrides != nil {
+		p.newRare().Overrides = nil
+	}
+}
+
+// MoveInstances replaces a placement's instances, and keeps their overrides.
+func (s *Stage) MoveInstances(p *Placement, in *Instances) {
+	if in == p.Instances {
+		return
+	}
 	if s.instanceUses == nil {
 		s.instanceUses = map[*Instances]int{}
 	}
@@ -226,7 +240,11 @@ func (s *Stage) SetInstances(p *Placement, in *Instances) {
 			s.releases.Add(1)
 		}
 	}
-	p.Instances, p.Transforms, p.Overrides = in, Vector[spatial.Affine]{}, nil
+	rare := p.newRare()
+	rare.Instances, rare.Transforms = in, Vector[spatial.Affine]{}
+	if in != nil {
+		rare.Transforms = in.Transforms
+	}
 	p.Instanced = in != nil
 	s.Touch(p)
 }
@@ -234,8 +252,8 @@ func (s *Stage) SetInstances(p *Placement, in *Instances) {
 // Override replaces what is set on one instance of a placement, which must then be touched.
 func (s *Stage) Override(p *Placement, instance int, o Override) {
 	if epoch := s.epoch.Load(); p.Overrides == nil || p.overridesEpoch != epoch {
-		shared := p.Overrides
-		p.Overrides, p.overridesEpoch = make(map[int]Override, len(shared)), epoch
+		shared, rare := p.Overrides, p.newRare()
+		rare.Overrides, rare.overridesEpoch = make(map[int]Override, len(shared)), epoch
 		maps.Copy(p.Overrides, shared)
 	}
 	if o == (Override{}) {
@@ -277,14 +295,17 @@ func (s *Stage) update() {
 	for _, p := range s.touched {
 		s.table.update(p)
 		p.touched = false
-		if p.index != nil {
-			p.index.update(p)
-		} else if p.computeBounds() {
+		if p.index != noIndex {
+			s.indexes.of(p).update(p)
+		} else if bounds := p.updateBounds(); !bounds.Empty() {
 			added = append(added, p)
 		}
 	}
 	clear(s.touched)
 	s.touched, s.dirty = s.touched[:0], false
+	if cap(s.touched) > editBatch { // as after a load
+		s.touched = nil
+	}
 	// Blocks on the device hold ordinals, so renumbering forces a new tree, which drops those blocks.
 	s.indexes.update(added, s.table.renumber())
 }

@@ -134,7 +134,7 @@ func (c *Culler) addPlacements(n walk.Node, v *sight.BoxView) {
 	for _, slot := range b.Loose {
 		var own sight.BoxView
 		p := c.Index.Placements[slot]
-		box := p.Bounds.Box(c.Index.Origin)
+		box := new(p.Bounds()).Box(c.Index.Origin)
 		c.look(walk.Placements, &box, &own)
 		if c.reaches(&own) && !c.Filter.Ignores(p) {
 			c.notePose(p)
