@@ -45,7 +45,11 @@ func (s *scratch) fit(g *gpu.Device, words int, usage vk.BufferUsageFlags, place
 	if size == 0 {
 		return nil
 	}
-	headroom := min(size/4, max(256<<10, held/4), int(g.Budget()/256)) &^ 15
+	headroom := 256 << 10
+	if size < 2*held { // needs that creep up, as a drag's do, will go on
+		headroom = max(headroom, held/4)
+	}
+	headroom = min(headroom, size/4, int(g.Budget()/256)) &^ 15
 	s.Buffer, err = g.NewBuffer(uint64(max(size+headroom, least)), usage, place)
 	if errors.Is(err, gpu.ErrNoRoom) {
 		s.Buffer, err = g.NewBuffer(uint64(size), usage, place)

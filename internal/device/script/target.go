@@ -71,7 +71,7 @@ func (t *target) resize(d *Device, size image.Point, f Format) (err error) {
 		size = join(size, t.capacity)
 	}
 	up := func(n int) int {
-		step := 1 << max(bits.Len(uint(n))-4, 3)
+		step := 1 << max(bits.Len(uint(n))-5, 3)
 		return min(AlignUp(n, step), d.gpu.Limits.FramebufferSize)
 	}
 	const usage = vk.ImageUsageColorAttachmentBit | vk.ImageUsageSampledBit |
