@@ -109,7 +109,7 @@ void main() {
         primitive += LANES;
         AGAIN_IF(primitive < entry.count);
     }
-    if (OCCLUDED && nonUniform(push.sweep) == 0u) {
+    if (nonUniform(push.sweep) == 0u) {
         uncount(hiddenFaces);
     }
 #endif

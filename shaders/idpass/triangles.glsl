@@ -2,16 +2,25 @@
 
 #include "idpass/absent.glsl"
 
+// Returns how far the band may move the edge function of one side of a triangle, at a place within its box.
+float toleranceOf(vec2 size) { return view.band * (size.x + size.y + 4.0 * view.band); }
+
 // Whether a pixel centre is clearly outside one side of a triangle and inside another.
-bool missesCentre(vec3 x, vec3 y, vec2 centre, vec2 size) {
+bool missesCentre(vec3 x, vec3 y, vec2 centre, float tolerance) {
     x -= centre.x;
     y -= centre.y;
     vec3 sides = x * y.yzx - y * x.yzx;
-    float tolerance = view.band * (size.x + size.y + 4.0 * view.band);
     return mostOf(sides) > tolerance && leastOf(sides) < -tolerance;
 }
 
-uint hiddenFaces = 0u; // how many mayCover has found behind the occluders
+// Whether a triangle has only one side, and clearly turns that away.
+bool facesAway(vec3 x, vec3 y, float tolerance) {
+    float area = (x.y - x.x) * (y.z - y.x) - (y.y - y.x) * (x.z - x.x); // doubled, and positive if it is clockwise
+    float away = mix(area, -area, (entry.flags & CLOCKWISE) != 0u);
+    return all(bvec2((entry.flags & ONE_SIDED) != 0u, away > 2.0 * tolerance));
+}
+
+uint hiddenFaces = 0u; // how many mayCover has found facing away, or behind the occluders
 
 // Whether a triangle may own a pixel. Most of those that are smaller than a pixel cover no centre, and this is far
 // cheaper than drawing them. It needs no snapping, as it allows for the band.
@@ -28,17 +37,22 @@ bool mayCover(uint primitive, mat4 toPixels) {
     vec2 high = vec2(mostOf(x), mostOf(y));
     vec2 first = ceil(low - (0.5 + view.band));
     vec2 last = floor(high - (0.5 - view.band));
-    bool misses = missesCentre(x, y, first + 0.5, high - low);
+    float tolerance = toleranceOf(high - low);
+    bool misses = missesCentre(x, y, first + 0.5, tolerance);
     bool covers = all(lessThanEqual(first, last)) && !(first == last && misses);
     float longest = max(high.x - low.x, high.y - low.y);
+    bool unbounded = any(bvec2(leastOf(p[3]) <= 0.0, longest > view.guard));
+    bool back = all(bvec3(covers, !unbounded, facesAway(x, y, tolerance)));
+    covers = all(bvec2(covers, !back));
+    hiddenFaces += uint(back);
     if (OCCLUDED) { // large.comp has a better test for the longer ones
-        bool tested = covers && longest <= float(LONGEST) && leastOf(p[3]) > 0.0;
+        bool tested = all(bvec3(covers, !unbounded, longest <= float(LONGEST)));
         ivec4 pixels = mix(ivec4(0, 0, -1, -1), centresIn(grown(vec4(low, high), view.band)), bvec4(tested));
         bool shows = mayShow(pixels, mostOf(p[2] * k), (entry.flags & OVERLAY) != 0u);
         covers = mix(covers, shows, tested);
         hiddenFaces += uint(tested && !shows);
     }
-    return leastOf(p[3]) <= 0.0 || longest > view.guard || covers;
+    return unbounded || covers;
 }
 
 // Reports whether the triangle is left for the render pass.
