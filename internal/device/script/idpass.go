@@ -13,11 +13,12 @@ type passKind uint8
 const (
 	keeps passKind = 1 << iota // Pass.Keep
 	overPlane
+	blank // Pass.Blank
 	passKinds
 )
 
 func (p *Pass) kind() passKind {
-	return passKind(Bit(p.Keep))*keeps | passKind(Bit(p.Plane.Words > 0))*overPlane
+	return passKind(Bit(p.Keep))*keeps | passKind(Bit(p.Plane.Words > 0))*overPlane | passKind(Bit(p.Blank))*blank
 }
 
 func (d *Device) attachments(f Format, kind passKind) []vk.AttachmentDescription {
@@ -30,6 +31,9 @@ func (d *Device) attachments(f Format, kind passKind) []vk.AttachmentDescription
 	if kind&overPlane != 0 {
 		ids.LoadOp = vk.AttachmentLoadOpLoad
 		ids.InitialLayout, ids.FinalLayout = vk.ImageLayoutTransferDstOptimal, vk.ImageLayoutTransferSrcOptimal
+	}
+	if kind&blank != 0 {
+		ids.LoadOp = vk.AttachmentLoadOpClear
 	}
 	return []vk.AttachmentDescription{ids, depth}
 }
@@ -59,7 +63,7 @@ func (d *Device) newRenderPass(f Format, kind passKind) (vk.RenderPass, error) {
 // startIDPass begins an ID render pass. Its barrier has readied the attachment for any plane.
 func (s *Slot) startIDPass(p *Pass) {
 	r, target := &s.recorder, &s.targets[p.Format]
-	if p.Plane.Words > 0 {
+	if p.Plane.Words > 0 && !p.Blank {
 		plane := s.place(p.Plane)
 		area := r.areaOf(p, plane)
 		r.VK.CmdCopyBufferToImage(r.Cmd, plane.handle, target.ids.Handle, vk.ImageLayoutTransferDstOptimal, area)

@@ -96,6 +96,7 @@ type Pass struct {
 	// the ID attachment before, and back after. Otherwise later dispatches read the attachment as their image.
 	Plane     Range
 	RowLength int
+	Blank     bool // the plane holds nothing yet, so it is only copied to
 }
 
 // An upload is words on their way to memory that the host cannot write.

@@ -109,10 +109,14 @@ func (p *Pass) render(b *cull.Batch) {
 	// an earlier depth passes, and is then compared with the earlier owner in the buffer.
 	pass.Keep = p.holds == b.Class
 	if overBuffer {
-		pass.Area = b.Reach.Intersect(pass.Tile)
 		pass.Plane, pass.RowLength = p.Buffer.Owners(), p.Buffer.RowLength()
-	} else if p.partial {
-		pass.Keep = false // the merge would read IDs that are undefined
+		pass.Blank = p.Buffer.Overwrite()
+		if !pass.Blank {
+			pass.Area = b.Reach.Intersect(pass.Tile)
+		}
+	} else {
+		p.Buffer.Ready(s)
+		pass.Keep = pass.Keep && !p.partial // or the merge would read IDs that are undefined
 	}
 	if pass.Area.Empty() {
 		return

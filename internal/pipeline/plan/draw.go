@@ -93,8 +93,12 @@ func (p *Plan) drawTile(d *drawing, tile image.Rectangle) error {
 		pass.Small = -1 // the filter keeps its masks in the list of large primitives, so each batch needs one
 	}
 	s.Enter(script.Drawing)
-	buffer.Clear(s, d.mask)
-	return p.eachRound(d.culler, tile, d.layout.Layered, func(round cull.Round) error {
+	if d.mask.Words > 0 {
+		buffer.Clear(s, d.mask)
+	} else {
+		buffer.ClearLater(s) // as the occluders' render pass may write every pixel
+	}
+	err := p.eachRound(d.culler, tile, d.layout.Layered, func(round cull.Round) error {
 		if round.Occluders && filtered {
 			return nil
 		}
@@ -105,6 +109,7 @@ func (p *Plan) drawTile(d *drawing, tile image.Rectangle) error {
 			every.Small = -1 // so that each batch has a list of large primitives
 			return d.culler.Cull(&every, round, p.draw.DrawOccluders)
 		}
+		buffer.Ready(s)
 		return d.culler.Cull(&pass, round, func(b *cull.Batch) {
 			if filtered {
 				outline.Filter(s, b, p.gpu.Tuning.Lanes, d.numbering, d.only)
@@ -112,6 +117,8 @@ func (p *Plan) drawTile(d *drawing, tile image.Rectangle) error {
 			p.draw.Draw(b)
 		})
 	})
+	buffer.Ready(s)
+	return err
 }
 
 func (p *Plan) cullPass(purpose cull.Purpose, n cull.Numbering) cull.Pass {

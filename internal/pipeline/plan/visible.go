@@ -50,13 +50,22 @@ func (a visibleArea) drawAndCount() error {
 			return nil
 		})
 	}
-	d := a.sceneDrawing(a.area, a.idShift())
+	d := a.sceneDrawing(a.drawnArea(), a.idShift())
 	d.mask = mask
 	d.layout.DepthBias = d.layout.DepthBias || a.Subpixel
 	return a.drawTiles(&d, a.isOutsideRegion, func(b *visibility.Buffer) error {
 		a.count(b, script.Range{}, 0)
 		return a.findSubpixel(b)
 	})
+}
+
+// drawnArea returns the part of the area that the scene may cover, as each pixel of a tile is cleared and counted.
+func (a visibleArea) drawnArea() image.Rectangle {
+	covered := a.visible.Pixels(a.area)
+	if covered.Empty() || a.Subpixel { // which goes by the centres of the whole area
+		return a.area
+	}
+	return covered
 }
 
 // idShift returns how many low bits of an ID do not matter to the answer.

@@ -78,6 +78,7 @@ type Buffer struct {
 
 	source  source // of the pyramid
 	written bool
+	blank   bool // the plane of owners is yet to be cleared
 	stale   bool // something has been drawn since the pyramid was built
 }
 
@@ -132,6 +133,29 @@ func (b *Buffer) Clear(s *script.Script, mask script.Range) {
 		call.Shader = "visibility/mask"
 		dispatch(s, &call, b.Tile.Size())
 	}
+}
+
+// ClearLater is Clear without a mask, but leaves the owners to Ready or Overwrite. One of those must come before any
+// use of them.
+func (b *Buffer) ClearLater(s *script.Script) {
+	owners := b.Owners().Words
+	s.Fill(b.Range.Part(owners, b.Range.Words-owners), 0)
+	b.written, b.stale, b.blank = false, false, true
+}
+
+// Ready clears the owners, if that is still to be done.
+func (b *Buffer) Ready(s *script.Script) {
+	if b.blank {
+		s.Fill(b.Owners(), 0)
+	}
+	b.blank = false
+}
+
+// Overwrite reports whether the owners are still to be cleared. If so, the caller must write all of the tile's.
+func (b *Buffer) Overwrite() bool {
+	blank := b.blank
+	b.blank = false
+	return blank
 }
 
 // Drawn notes that primitives of a class have been offered to the buffer.
