@@ -49,6 +49,9 @@ func (s *Set) Without(other *Set) *Set {
 	return c
 }
 
+// Intersection returns a new set of the numbers that another set has too.
+func (s *Set) Intersection(other *Set) *Set { return s.Without(s.Without(other)) }
+
 // HasAll reports whether the set has every number of another.
 func (s *Set) HasAll(other *Set) bool { return other.Without(s).Empty() }
 

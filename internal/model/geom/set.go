@@ -34,6 +34,7 @@ type Set struct {
 	sortOnce sync.Once
 	byIndex  []uint32 // the positions in Clusters, by rising Index
 	byID     Recent[*IDSet, idIndex]
+	incident incidence
 }
 
 // Clusters is the hierarchy over a set.

@@ -29,7 +29,7 @@ type Surface struct {
 // NewSurface welds triangles, given as three vertex indices each. It keeps corners, and overwrites them.
 func NewSurface(positions []mgl32.Vec3, corners []uint32, noise float64) *Surface {
 	s := &Surface{Positions: positions, Corners: corners, Next: make([]uint32, len(corners)), Noise: noise}
-	firsts := Groups(weldEqual(positions))
+	firsts := Groups(WeldEqual(positions))
 	s.link(firsts)
 	// Where a surface of revolution meets itself, rounding leaves a seam.
 	var open []uint32

@@ -21,8 +21,8 @@ func Noise(box *spatial.Box) float64 {
 	return 0x1p-20 * float64(max(-box.Min[0], -box.Min[1], -box.Min[2], box.Max[0], box.Max[1], box.Max[2]))
 }
 
-// weldEqual returns, for each vertex, the first vertex with exactly the same position.
-func weldEqual(positions []mgl32.Vec3) []uint32 {
+// WeldEqual returns, for each vertex, the first vertex with exactly the same position.
+func WeldEqual(positions []mgl32.Vec3) []uint32 {
 	shift := 64 - bits.Len(uint(len(positions))|1) - 1
 	table, firsts := make([]uint32, 1<<(64-shift)), make([]uint32, len(positions)) // the table counts from 1
 	for v, p := range positions {
