@@ -481,6 +481,7 @@ vkpick_code vkpick_frame_abandon(vkpick_frame frame);
 // A set never changes. Each item is found by its path or, if that is NULL, by its node, wherever that occurs.
 // With VKPICK_KIND_OBJECT it is all that is at or below there. Its key is ignored.
 vkpick_code vkpick_set_from_items(vkpick_scene scene, const vkpick_item *items, size_t count, vkpick_set *set);
+// A point or a ray gives objects, unless the query is BY_PRIMITIVE or BY_FEATURE_ID, or has a target or a snap.
 vkpick_code vkpick_set_from_result(vkpick_result result, vkpick_set *set);
 // Hides all but the overlay, the objects of a set, and what is added or attached later. An empty set hides every other
 // object, and only the handle 0 ends the isolation.

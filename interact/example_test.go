@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"log"
-	"os"
 	"slices"
 	"time"
 
@@ -35,14 +34,12 @@ func Example() {
 			selection.Apply(e.Mode(), scene.SetOf(e.Hit.Item()))
 		}
 	}
-	if err := selection.Save(os.Stdout); err != nil {
-		log.Fatal(err)
-	}
+	fmt.Println(slices.Collect(selection.All()))
 	// Output:
 	// Enter /cup
 	// Click /cup
 	// Hover /cup
-	// {"format":"vkpick selection","version":1,"items":[{"path":"/cup"}]}
+	// [/cup]
 }
 
 // Dragging the left button sweeps a box, which the editor then selects with a renderer.Rect.

@@ -11,17 +11,24 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vkpick/vkpick/internal/model/bitset"
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/itemset"
+	"github.com/vkpick/vkpick/internal/model/likeness"
+	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/internal/model/text"
 	"github.com/vkpick/vkpick/scene"
 )
 
 // Limits of a saved selection.
 const (
-	maxSavedBytes = 64 << 20
+	maxSavedBytes = 256 << 20
 	maxSavedItems = 1 << 28
 )
 
-const savedFormat, savedVersion = "vkpick selection", 1
+var errTooLarge = fmt.Errorf("a saved selection may have %d bytes and %d items", maxSavedBytes, maxSavedItems)
+
+const savedFormat, savedVersion = "vkpick selection", 2
 
 // header is what every version starts with.
 type header struct {
@@ -29,9 +36,11 @@ type header struct {
 	Version int    `json:"version"`
 }
 
+// saved is a file of any version. docs/saved-selections.md has the format.
 type saved struct {
 	header
-	Items []entry `json:"items"`
+	Items []entry         `json:"items"`
+	Nodes []likeness.Mark `json:"nodes,omitempty"`
 }
 
 // An entry is a path, some of its instances, or some elements of one part of it.
@@ -44,99 +53,57 @@ type entry struct {
 	Crease    float64 `json:"crease,omitempty"`
 	Cut       bool    `json:"cut,omitempty"`
 	Label     string  `json:"label,omitempty"`
+
+	// Version 1 has none of these.
+	Alone  bool            `json:"alone,omitempty"`
+	Node   *int            `json:"node,omitempty"`
+	Places likeness.Hashes `json:"places,omitempty"`
+	Proof  *likeness.Proof `json:"proof,omitempty"`
 }
 
-// Save writes the selection as JSON, by the text of its paths. docs/editor.md has the format. A selection beyond
-// 64 MiB or 2²⁸ items is an error, and nothing is written.
-func (s *Selection) Save(w io.Writer) error {
-	file := saved{header{savedFormat, savedVersion}, []entry{}}
-	var (
-		items  int
-		last   scene.Item // what the runs in ranges share
-		ranges []byte
-	)
-	flush := func() {
-		if ranges != nil {
-			file.Items = append(file.Items, entryOf(last, string(ranges[1:])))
-		}
-	}
-	for item, count := range s.Runs() {
-		items += count
-		shared, first, numbered := splitNumber(item)
-		if shared != last {
-			flush()
-			last, ranges = shared, nil
-		}
-		if numbered {
-			ranges = appendRange(ranges, first, count)
-		} else {
-			file.Items = append(file.Items, entry{Path: item.Path.String()})
-		}
-	}
-	flush()
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(file); err != nil || out.Len() > maxSavedBytes || items > maxSavedItems {
-		return cmp.Or(err, errTooLarge)
-	}
-	_, err := out.WriteTo(w)
-	return err
+var elementKinds = []scene.Kind{
+	scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindLine, scene.KindPoint, scene.KindCell, scene.KindCap,
+	scene.KindFeatureID,
 }
 
-// splitNumber takes the number out of an element or an instance. Any other item has none.
-func splitNumber(item scene.Item) (shared scene.Item, number int, numbered bool) {
-	shared = item
-	shared.Index = 0
-	if item.Kind != scene.KindObject {
-		return shared, item.Index, true
+// kind returns the entry's kind of element, or KindObject if it names none.
+func (e *entry) kind() scene.Kind {
+	if i := slices.IndexFunc(elementKinds, func(k scene.Kind) bool { return k.String() == e.Kind }); i >= 0 {
+		return elementKinds[i]
 	}
-	number, numbered = item.Path.Instance()
-	if numbered {
-		shared.Path, _ = item.Path.Parent()
-	}
-	return shared, number, numbered
+	return scene.KindObject
 }
 
-// entryOf returns the entry for some ranges of instances or elements, given what they share.
-func entryOf(shared scene.Item, ranges string) entry {
-	if shared.Kind == scene.KindObject {
-		return entry{Path: shared.Path.String(), Instances: ranges}
+// key returns the key of the entry's elements in an object.
+func (e *entry) key(object scene.Path) itemset.Key {
+	ref := stage.Ref(object)
+	k := itemset.Key{
+		Occurrence: ref.Tag().Occurrence(), Instance: ref.Instance(),
+		Part: e.Part, Kind: geom.Kind(e.kind()), Cut: e.Cut, Crease: e.Crease, Label: e.Label,
 	}
-	return entry{
-		Path: shared.Path.String(), Part: shared.Part, Kind: shared.Kind.String(), Indices: ranges,
-		Crease: shared.Crease, Cut: shared.Cut, Label: shared.Label,
-	}
+	return k.Canonical()
 }
 
-var errTooLarge = fmt.Errorf("a saved selection may have %d bytes and %d items", maxSavedBytes, maxSavedItems)
-
-func appendRange(ranges []byte, first, count int) []byte {
-	ranges = strconv.AppendInt(append(ranges, ','), int64(first), 10)
-	if count > 1 {
-		ranges = strconv.AppendInt(append(ranges, '-'), int64(first+count-1), 10)
+// check returns what is wrong with an entry of a file, beside its ranges.
+func (e *entry) check(file *saved) error {
+	elements := e.Kind != "" || e.Indices != "" || e.Part != 0 || e.Crease != 0 || e.Cut || e.Label != ""
+	instance := strings.Contains(e.Path, "#")
+	switch {
+	case elements && (e.kind() == scene.KindObject || e.Indices == "" || e.Part < 0 || e.Instances != ""):
+		return errors.New(`elements need "indices", a "kind" such as "face", ` +
+			`a "part" that is not negative, and no "instances"`)
+	case e.Crease < 0 || e.Crease > 180:
+		return errors.New(`a "crease" is from 0 to 180 degrees`)
+	case !strings.HasPrefix(e.Path, "/") || e.Instances != "" && instance:
+		return errors.New(`a "path" starts with /, and with "instances" names none itself`)
+	case e.Alone && (elements || instance || e.Instances != ""):
+		return errors.New(`what is "alone" has no instances and no elements`)
+	case file.Version == 1 && (e.Alone || e.Node != nil || e.Places != nil || e.Proof != nil):
+		return errors.New(`version 1 has no "alone", "node", "places" or "proof"`)
+	case file.Version > 1 && (e.Node == nil || *e.Node < 0 || *e.Node >= len(file.Nodes)):
+		return errors.New(`its "node" is the number of one of the file's "nodes"`)
 	}
-	return ranges
-}
-
-// Load replaces the selection with what [Selection.Save] wrote, and returns the paths that the scene
-// no longer has. After an error the selection is as it was.
-func (s *Selection) Load(r io.Reader, in *scene.Scene) (missing []string, err error) {
-	if in == nil {
-		return nil, errors.New("the scene is nil")
-	}
-	file, err := readSaved(r)
-	if err := cmp.Or(err, in.Update()); err != nil {
-		return nil, fmt.Errorf("loading a selection: %w", err)
-	}
-	l := loader{scene: in}
-	for i, e := range file.Items {
-		if err := l.add(e); err != nil {
-			return nil, fmt.Errorf("loading a selection: item %d, %q: %w", i+1, e.Path, err)
-		}
-	}
-	s.Set = l.set
-	return l.missing, nil
+	return nil
 }
 
 func readSaved(r io.Reader) (file saved, err error) {
@@ -149,72 +116,38 @@ func readSaved(r io.Reader) (file saved, err error) {
 		return file, err
 	case file.Format != savedFormat:
 		return file, fmt.Errorf(`its "format" is %q, and not %q`, file.Format, savedFormat)
-	case file.Version != savedVersion:
-		return file, fmt.Errorf("it has version %d, and this vkpick reads version %d", file.Version, savedVersion)
+	case file.Version < 1 || file.Version > savedVersion:
+		return file, fmt.Errorf("it has version %d, and this vkpick reads versions 1 to %d", file.Version, savedVersion)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	return file, decoder.Decode(&file)
 }
 
-// A loader gathers the entries of a file.
-type loader struct {
-	scene   *scene.Scene
-	set     scene.Set
-	items   int
-	missing []string
+// formatRanges writes numbers as in "0-99,200".
+func formatRanges(numbers *bitset.Set) string {
+	var ranges []byte
+	for first, count := range numbers.Runs() {
+		ranges = appendRange(ranges, first, count)
+	}
+	return string(ranges)
 }
 
-var elementKinds = []scene.Kind{
-	scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindLine, scene.KindPoint, scene.KindCell, scene.KindCap,
-	scene.KindFeatureID,
+func appendRange(ranges []byte, first, count int) []byte {
+	if len(ranges) > 0 {
+		ranges = append(ranges, ',')
+	}
+	ranges = strconv.AppendInt(ranges, int64(first), 10)
+	if count > 1 {
+		ranges = strconv.AppendInt(append(ranges, '-'), int64(first+count-1), 10)
+	}
+	return ranges
 }
 
-func (l *loader) add(e entry) error {
-	kind := slices.IndexFunc(elementKinds, func(k scene.Kind) bool { return k.String() == e.Kind })
-	elements := e.Kind != "" || e.Indices != "" || e.Part != 0 || e.Crease != 0 || e.Cut || e.Label != ""
-	switch {
-	case elements && (kind < 0 || e.Indices == "" || e.Part < 0 || e.Instances != ""):
-		return errors.New(`elements need "indices", a "kind" such as "face", ` +
-			`a "part" that is not negative, and no "instances"`)
-	case e.Crease < 0 || e.Crease > 180:
-		return errors.New(`a "crease" is from 0 to 180 degrees`)
-	case !strings.HasPrefix(e.Path, "/") || e.Instances != "" && strings.Contains(e.Path, "#"):
-		return errors.New(`a "path" starts with /, and with "instances" names none itself`)
-	}
-	path, err := l.scene.Lookup(e.Path)
-	switch {
-	case err != nil:
-		l.missing = append(l.missing, e.Path)
-		return nil
-	case elements:
-		item := scene.Item{Path: path, Part: e.Part, Kind: elementKinds[kind], Crease: e.Crease, Cut: e.Cut, Label: e.Label}
-		return l.eachRange(e.Indices, func(first, count int) {
-			item.Index = first
-			l.set.AddRun(item, count)
-		})
-	case e.Instances != "":
-		existing := path.Node().InstanceCount()
-		return l.eachRange(e.Instances, func(first, count int) { l.addInstances(e.Path, existing, first, count) })
-	}
-	l.set.Add(scene.Item{Path: path})
-	return nil
-}
-
-// addInstances adds the instances of a range that exist, given how many the node has. The rest become one missing path.
-func (l *loader) addInstances(node string, existing, first, count int) {
-	found := 0
-	if path, err := l.scene.Lookup(node + "#" + strconv.Itoa(first)); err == nil {
-		found = min(count, existing-first)
-		l.set.AddRun(scene.Item{Path: path}, found)
-	}
-	if found < count {
-		l.missing = append(l.missing, node+"#"+string(appendRange(nil, first+found, count-found)[1:]))
-	}
-}
-
-func (l *loader) eachRange(ranges string, process func(first, count int)) error {
+// parseRanges reads what formatRanges wrote, in any order. It also returns how many numbers the text lists.
+func parseRanges(ranges string) (numbers *bitset.Set, count int, err error) {
 	const indexBits = 36
+	numbers = new(bitset.Set)
 	for field := range strings.SplitSeq(ranges, ",") {
 		from, to, ranged := strings.Cut(field, "-")
 		if !ranged {
@@ -223,13 +156,27 @@ func (l *loader) eachRange(ranges string, process func(first, count int)) error 
 		first, firstErr := strconv.ParseUint(strings.TrimSpace(from), 10, indexBits)
 		last, lastErr := strconv.ParseUint(strings.TrimSpace(to), 10, indexBits)
 		if firstErr != nil || lastErr != nil || last < first {
-			return fmt.Errorf("%.40q is neither a number nor a rising range such as 3-7", field)
+			return nil, 0, fmt.Errorf("%.40q is neither a number nor a rising range such as 3-7", field)
 		}
-		l.items += int(last - first + 1)
-		if l.items > maxSavedItems {
-			return errTooLarge
+		count += int(last - first + 1)
+		if count > maxSavedItems {
+			return nil, 0, errTooLarge
 		}
-		process(int(first), int(last-first+1))
+		numbers.EditRun(bitset.Union, int(first), int(last-first+1))
 	}
-	return nil
+	return numbers, count, nil
+}
+
+// objectOf returns the mesh at rest and the feature IDs of the object of a key of elements.
+func objectOf(k itemset.Key, in *scene.Scene) geom.ObjectIDs {
+	mesh, _, _ := k.Occurrence.Contents()
+	object, st := geom.ObjectIDs{Mesh: mesh, Instance: k.Instance}, stage.Of(in)
+	st.RLock()
+	defer st.RUnlock()
+	k.Occurrence.Placements(st, false, func(p *stage.Placement) { object.Node = p.FeatureIDs })
+	return object
+}
+
+func surveyOf(s *scene.Scene) *likeness.Survey {
+	return likeness.NewSurvey(stage.Ref(s.Root().Paths()[0]).Tag().Occurrence())
 }

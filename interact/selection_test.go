@@ -10,7 +10,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/interact"
-	"github.com/vkpick/vkpick/internal/dev/solids"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -58,41 +57,11 @@ func TestASavedSelectionLoadsHoweverItWasStored(t *testing.T) {
 	}
 	for _, text := range []string{version1, "\ufeff" + strings.ReplaceAll(version1, ",", ", "), strings.ReplaceAll(version1, "},", "},\r\n"), string(wide)} {
 		var s interact.Selection
-		var again strings.Builder
-		if missing, err := s.Load(strings.NewReader(text), workshop(6)); err != nil || missing != nil || s.Save(&again) != nil {
+		if missing, err := s.Load(strings.NewReader(text), workshop(6)); err != nil || missing != nil {
 			t.Fatal(missing, err)
 		}
 		expect(t, listOf(&s), version1Items)
-		expect(t, again.String(), version1)
 	}
-}
-
-func TestFeatureIDsAreSavedWithTheirLabels(t *testing.T) {
-	const text = `{"format":"vkpick selection","version":1,"items":[{"path":"/nuts#2","kind":"feature ID","indices":"7"},` +
-		`{"path":"/nuts#2","kind":"feature ID","indices":"7-8","label":"threads"}]}` + "\n"
-	var s interact.Selection
-	var again strings.Builder
-	if missing, err := s.Load(strings.NewReader(text), workshop(6)); err != nil || missing != nil || s.Save(&again) != nil {
-		t.Fatal(missing, err)
-	}
-	expect(t, listOf(&s), `[/nuts#2 feature ID 7 /nuts#2 feature ID 7 of "threads" /nuts#2 feature ID 8 of "threads"]`)
-	expect(t, again.String(), text)
-}
-
-func TestFeaturesAndCutsAreSavedApartFromTriangles(t *testing.T) {
-	const text = `{"format":"vkpick selection","version":1,"items":[{"path":"/nuts#2","kind":"face","indices":"1"},` +
-		`{"path":"/nuts#2","kind":"face","indices":"1","crease":30},{"path":"/nuts#2","kind":"edge","indices":"2","crease":30,"cut":true},` +
-		`{"path":"/nuts#2","kind":"cap","indices":"0","cut":true}]}` + "\n"
-	var s interact.Selection
-	var again strings.Builder
-	in := workshop(6)
-	if err := must(in.Lookup("/nuts")).Node().SetMesh(must(scene.NewMesh(solids.Box(1, 1, 1).Part()))); err != nil {
-		t.Fatal(err)
-	}
-	if missing, err := s.Load(strings.NewReader(text), in); err != nil || missing != nil || s.Save(&again) != nil || s.Len() != 4 {
-		t.Fatal(missing, err, listOf(&s))
-	}
-	expect(t, again.String(), text)
 }
 
 func TestLoadingNamesWhatTheSceneHasLost(t *testing.T) {
@@ -106,7 +75,7 @@ func TestABadSavedSelectionChangesNothing(t *testing.T) {
 	in := workshop(6)
 	must(s.Load(strings.NewReader(version1), in))
 	for _, c := range [][3]string{
-		{version1, "", "unexpected end"}, {version1, "{}", `"format"`}, {`"version":1`, `"version":2,"new":0`, "version 2"},
+		{version1, "", "unexpected end"}, {version1, "{}", `"format"`}, {`"version":1`, `"version":3,"new":0`, "version 3"},
 		{`"part"`, `"prat"`, "prat"}, {"vertex", "corner", "item 5"}, {"0-1,70", "1-0", "rising"}, {"0-1,70", "0,,1", "rising"},
 		{"0-1,70", "0-4000000000", "may have"}, {`"part":1`, `"part":-1`, "negative"}, {`"/nuts"}`, `"nuts"}`, "starts with /"}, {"]}\n", "]} x", "invalid"},
 	} {
@@ -115,19 +84,4 @@ func TestABadSavedSelectionChangesNothing(t *testing.T) {
 		}
 		expect(t, listOf(&s), version1Items)
 	}
-}
-
-func FuzzLoad(f *testing.F) {
-	f.Add(version1)
-	in := workshop(6)
-	f.Fuzz(func(t *testing.T, text string) {
-		var s, again interact.Selection
-		var saved strings.Builder
-		if _, err := s.Load(strings.NewReader(text), in); err != nil || s.Save(&saved) != nil {
-			return
-		}
-		if _, err := again.Load(strings.NewReader(saved.String()), in); err != nil || again.Len() != s.Len() {
-			t.Errorf("%d items came back as %d: %v", s.Len(), again.Len(), err)
-		}
-	})
 }

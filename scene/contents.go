@@ -90,3 +90,26 @@ func (o *occurrence) Placements(on *stage.Stage, below bool, visit func(*stage.P
 		o.children[i].Placements(on, below, visit)
 	}
 }
+
+// Survey implements stage.Occurrence.
+func (o *occurrence) Survey(visit func(*stage.Entry)) {
+	var e stage.Entry
+	describe := func(at *occurrence) {
+		if at.step.Removed() {
+			return
+		}
+		n := at.node
+		e = stage.Entry{
+			Tag: at.step, Name: n.name, Identity: n.identity(), Key: n.key,
+			Local: *n.transform, World: *at.world(), Mesh: at.unposed(), Custom: n.custom != nil,
+		}
+		if at.parent != nil {
+			e.Parent = at.parent
+		}
+		if n.instances != nil {
+			e.Instances = &n.instances.Transforms
+		}
+		visit(&e)
+	}
+	o.node.read(func() { o.walk(describe) })
+}

@@ -67,17 +67,10 @@ func (i Item) member() (k itemset.Key, n int, ok bool) {
 	if i.Kind == KindObject {
 		return k, instance + 1, true
 	}
-	k.Instance, k.Kind = instance, geom.Kind(i.Kind)
-	inRange := i.Index >= 0 && i.Index < maxIndex
-	if i.Kind == KindFeatureID {
-		k.Label = i.Label
-		return k, i.Index, inRange
-	}
-	k.Part, k.Cut, k.Crease = i.Part, i.Cut, i.Crease
-	if i.Kind >= KindLine { // these are never features
-		k.Cut, k.Crease = k.Cut || i.Kind == KindCap, 0
-	}
-	return k, i.Index, inRange && i.Kind <= KindCap && i.Part >= 0 && geom.CheckCrease(i.Crease) == nil
+	k.Instance, k.Kind, k.Part, k.Cut, k.Crease, k.Label = instance, geom.Kind(i.Kind), i.Part, i.Cut, i.Crease, i.Label
+	k = k.Canonical()
+	inRange := i.Index >= 0 && i.Index < maxIndex && i.Kind <= KindFeatureID && k.Part >= 0
+	return k, i.Index, inRange && geom.CheckCrease(k.Crease) == nil
 }
 
 // held returns the key and the members under which a set holds count items from i on. An invalid item has no members.

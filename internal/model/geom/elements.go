@@ -67,28 +67,32 @@ func (s *Set) yieldPrimitives(kind Kind, first, end int, yield func(uint32) bool
 	return true
 }
 
-// Contents returns the feature IDs that a part has under a label, and the drawn elements that have no ID at all.
-func (o ObjectIDs) Contents(part int, label string) (ids, without *bitset.Set) {
-	of, drawn := o.Part(part, label), o.Mesh.Rest().parts[part].Drawn
-	ids, without = new(bitset.Set), new(bitset.Set)
-	values := []uint32{of.Only}
+// Values returns the IDs that there are.
+func (p *PartIDs) Values() *bitset.Set {
+	ids, values := new(bitset.Set), []uint32{p.Only}
 	switch {
-	case of.Varies && of.Set.Texture != nil:
-		values = of.Set.Texture.Values()
-	case of.Varies:
-		values = of.Set.IDs
+	case p.Varies && p.Set.Texture != nil:
+		values = p.Set.Texture.Values()
+	case p.Varies:
+		values = p.Set.IDs
 	}
 	for _, id := range values {
 		if id != NoID {
 			ids.Add(int(id))
 		}
 	}
-	for prim := 0; prim < drawn.Count && of.Only == NoID; prim++ {
-		if id, single := of.Of(drawn, uint32(prim)); single && id == NoID {
-			without.Add(drawn.Index(drawn.Kind, uint32(prim)))
+	return ids
+}
+
+// Unnumbered returns the elements of a part's drawn set that have no ID at all.
+func (p *PartIDs) Unnumbered(drawn *Set) *bitset.Set {
+	elements := new(bitset.Set)
+	for prim := range uint32(drawn.Count) {
+		if id, single := p.Of(drawn, prim); single && id == NoID {
+			elements.Add(drawn.Index(drawn.Kind, prim))
 		}
 	}
-	return ids, without
+	return elements
 }
 
 // A relation is sorted pairs of numbers, each with its first number in the high half.

@@ -28,6 +28,18 @@ type Key struct {
 	Label      string
 }
 
+// Canonical returns a key of elements without the fields that its kind ignores.
+func (k Key) Canonical() Key {
+	if k.Kind == geom.FeatureID {
+		return Key{Occurrence: k.Occurrence, Instance: k.Instance, Kind: k.Kind, Label: k.Label}
+	}
+	k.Label = ""
+	if k.Kind >= geom.Line { // these are never features
+		k.Cut, k.Crease = k.Cut || k.Kind == geom.Cap, 0
+	}
+	return k
+}
+
 // Subtree is the member of a group of objects that stands for the whole occurrence, with all below it.
 const Subtree = 0
 

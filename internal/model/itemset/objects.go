@@ -36,9 +36,9 @@ func Apart(k Key, object *stage.State) *Set {
 		drawn := Key{Occurrence: k.Occurrence, Instance: k.Instance, Part: i, Kind: part.Drawn.Kind}
 		switch elements := part.ElementsOf(k.Kind); {
 		case k.Kind == geom.FeatureID:
-			ids, without := object.IDs(k.Instance, mesh).Contents(i, k.Label)
-			Add(s, k, ids)
-			Add(s, drawn, without)
+			ids := object.IDs(k.Instance, mesh).Part(i, k.Label)
+			Add(s, k, ids.Values())
+			Add(s, drawn, ids.Unnumbered(part.Drawn))
 		case k.Cut || elements == nil:
 			Add(s, drawn, part.Drawn.Indices(drawn.Kind))
 		case k.OfFeatures() && part.HasFeatures():

@@ -24,9 +24,23 @@ type Occurrence interface {
 	Contents() (mesh *geom.Mesh, instances int, present bool)
 	// Watch returns a counter of its scene's, which from now on rises after each change to Contents.
 	Watch() *atomic.Uint64
+	// Survey visits it and all below it that is in the scene, in the order of the hierarchy. It takes the read lock.
+	Survey(visit func(*Entry))
 	// Placements visits its placement on a stage, if it has one, and with below its descendants' too. It needs the
 	// lock.
 	Placements(on *Stage, below bool, visit func(*Placement))
+}
+
+// An Entry describes an occurrence, until the visit that it is given to returns.
+type Entry struct {
+	Tag            Tag
+	Parent         Occurrence // nil for the root
+	Name, Identity string
+	Key            uint64
+	Local, World   spatial.Affine
+	Mesh           *geom.Mesh              // without any pose; nil if there is none
+	Instances      *Vector[spatial.Affine] // nil if there are none
+	Custom         bool
 }
 
 // A Ref names a placement, or one of its instances. It is the inside of a scene.Path.

@@ -2,6 +2,7 @@
 package given
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
