@@ -137,6 +137,11 @@ func regionOf(c *C.const_query) (q renderer.Query) {
 		origins := array[mgl64.Vec3](c.origins, c.ray_count, 0, "origins")
 		directions := array[mgl64.Vec3](c.directions, c.ray_count, 0, "directions")
 		q = renderer.Rays(origins, directions)
+		if c.ranges != nil {
+			q.Region.Ranges = array[mgl64.Vec2](c.ranges, c.ray_count, 0, "ranges")
+		}
+	case C.VKPICK_REGION_NEAREST_EACH:
+		q = renderer.NearestEach(array[mgl64.Vec3](c.origins, c.ray_count, 0, "origins"))
 	case C.VKPICK_REGION_NEAREST:
 		q = renderer.Nearest(vec3(&c.origin))
 	case C.VKPICK_REGION_SPHERE:

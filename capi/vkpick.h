@@ -292,11 +292,12 @@ enum {
 
 	// These are in the world, for vkpick_world_pick and vkpick_world_select. docs/world.md defines their answers.
 	VKPICK_REGION_RAY = 5,     // origin and direction; lines and points count within radius
-	VKPICK_REGION_RAYS = 6,    // the same for each of up to 1,048,576 origins and directions
+	VKPICK_REGION_RAYS = 6,    // the same for each of up to 1,048,576 origins and directions; a zero or NaN ray misses
 	VKPICK_REGION_NEAREST = 7, // the scene's point nearest to origin
 	VKPICK_REGION_SPHERE = 8,  // within radius of origin
 	VKPICK_REGION_BOX = 9,     // from box_min to box_max, under box_transform
-	VKPICK_REGION_CONVEX = 10  // inside up to 256 planes
+	VKPICK_REGION_CONVEX = 10, // inside up to 256 planes
+	VKPICK_REGION_NEAREST_EACH = 13 // the nearest point for each of up to 1,048,576 origins, which ray_count counts
 };
 
 enum {
@@ -373,6 +374,8 @@ typedef struct vkpick_query {
 	const uint8_t *bitmap;              // a byte for each pixel of the viewport, from the top row down
 	size_t bitmap_width, bitmap_height; // which must be the viewport's
 	size_t bitmap_stride;               // the bytes from one row to the next; 0 is bitmap_width
+
+	const double *ranges; // the least and the greatest distance for each ray of VKPICK_REGION_RAYS, or NULL
 } vkpick_query;
 
 enum {

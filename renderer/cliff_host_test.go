@@ -55,3 +55,43 @@ func BenchmarkCliffOfLimitInARectangle(b *testing.B) {
 		row("feature-ids", byFeatureID)
 	}
 }
+
+// BenchmarkCliffOfLimitInAVolume compares a sphere or a box with and without a small Limit.
+func BenchmarkCliffOfLimitInAVolume(b *testing.B) {
+	centre, half := yardMiddle.Add(mgl64.Vec3{11, 7, 45}), mgl64.Vec3{40, 40, 50}
+	for _, place := range limitYards {
+		w := renderer.World{Scene: place.build(b).scene}
+		row := func(name string, q renderer.Query, options ...option) {
+			volume := func(n int) func() float64 {
+				q := asking(q, append(options, limit(n))...)
+				return usual(9, func() { sure(w.Select(q)) })
+			}
+			b.Run(place.name+"/"+name, func(b *testing.B) { report(b, 3, volume(10), volume(0)) })
+		}
+		sphere := renderer.Sphere(centre, 60)
+		row("objects", sphere)
+		row("elements", sphere, byPrimitive)
+		row("window", sphere, window, byPrimitive)
+		row("feature-ids", sphere, byFeatureID)
+		row("box", renderer.Box(centre.Sub(half), centre.Add(half)), byPrimitive)
+	}
+}
+
+// BenchmarkCliffOfLocate compares a sphere round nine large objects, with Locate, to a Nearest of each.
+func BenchmarkCliffOfLocate(b *testing.B) {
+	mesh, centre := sure(scene.NewMesh(ball(mgl64.Vec3{}, 10))), mgl64.Vec3{33, 28, 25}
+	all, each := worldOf(), make([]renderer.World, 9)
+	for i := range each {
+		spec := scene.Spec{Mesh: mesh, Transform: mgl64.Translate3D(float64(i%3*30), float64(i/3*30), 0)}
+		each[i] = worldOf()
+		sure(each[i].Scene.Add(spec))
+		sure(all.Scene.Add(spec))
+	}
+	q := renderer.Sphere(centre, 99)
+	q.Locate = true
+	report(b, 1.2, usual(9, func() { sure(all.Select(q)) }), usual(9, func() {
+		for _, w := range each {
+			sure(w.Select(renderer.Nearest(centre)))
+		}
+	}))
+}

@@ -49,7 +49,7 @@ type Hit struct {
 
 	// Pixels counts the pixels that the hit owns in a visible area: a Rect, Circle, Lasso, Stroke or Bitmap.
 	Pixels int
-	// Point says which point of a Batch, or which of Rays, this answers.
+	// Point says which point of a Batch or NearestEach, or which of Rays, this answers.
 	Point int
 
 	// Located reports whether the fields below are set. They are, except in a visible area

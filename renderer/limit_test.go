@@ -15,7 +15,7 @@ import (
 
 // ask answers a query in the rig's view, or in the world.
 func (g *rig) ask(q renderer.Query) *renderer.Result {
-	if q.Region.Shape >= renderer.ShapeRay && q.Region.Shape <= renderer.ShapeConvex {
+	if q.Region.Shape == renderer.ShapeSphere {
 		return sure(renderer.World{Scene: g.scene}.Select(q))
 	}
 	return sure(g.Select(g.view, q))
@@ -57,7 +57,7 @@ func TestALimitBreaksTiesInTheOrderOfTheScene(t *testing.T) {
 	for i := range 40 {
 		sure(g.scene.Add(scene.Spec{Name: fmt.Sprint(i), Mesh: wall}))
 	}
-	for _, q := range []renderer.Query{with(renderer.Rect(10, 10, 90, 90), through)} {
+	for _, q := range []renderer.Query{with(renderer.Rect(10, 10, 90, 90), through), renderer.Sphere(mgl64.Vec3{31, 42}, 20)} {
 		for n, truncated := range map[int]bool{3: true, 39: true, 40: false} {
 			result := g.ask(with(q, limit(n)))
 			for i, h := range hitsOf(result) {

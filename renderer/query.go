@@ -6,8 +6,8 @@ import "github.com/vkpick/vkpick/internal/model/pick"
 // [Batch], [Rect], [Circle], [Lasso], [Stroke] or [Bitmap], and then set fields. The zero value of each asks for what a
 // user sees. docs/selection.md lists the fields, and defines every answer.
 //
-// A query for a [World] starts with [Ray], [Rays], [Box], [OrientedBox], [Sphere], [Convex] or [Nearest].
-// docs/world.md defines those.
+// A query for a [World] starts with [Ray], [Rays], [Box], [OrientedBox], [Sphere], [Convex], [Nearest] or
+// [NearestEach]. docs/world.md defines those.
 //
 // Coordinates are the window's: see scene.View. Slices and images are not kept past the call that takes the query.
 type Query = pick.Query

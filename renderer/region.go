@@ -19,19 +19,20 @@ type Shape = pick.Shape
 
 // The shapes. That of an [OrientedBox] is ShapeBox.
 const (
-	ShapeAt      = pick.At
-	ShapeBatch   = pick.Batch
-	ShapeRect    = pick.Rect
-	ShapeCircle  = pick.Circle
-	ShapeLasso   = pick.Lasso
-	ShapeStroke  = pick.Stroke
-	ShapeBitmap  = pick.Bitmap
-	ShapeRay     = pick.Ray
-	ShapeRays    = pick.Rays
-	ShapeNearest = pick.Nearest
-	ShapeBox     = pick.Box
-	ShapeSphere  = pick.Sphere
-	ShapeConvex  = pick.Convex
+	ShapeAt          = pick.At
+	ShapeBatch       = pick.Batch
+	ShapeRect        = pick.Rect
+	ShapeCircle      = pick.Circle
+	ShapeLasso       = pick.Lasso
+	ShapeStroke      = pick.Stroke
+	ShapeBitmap      = pick.Bitmap
+	ShapeRay         = pick.Ray
+	ShapeRays        = pick.Rays
+	ShapeNearest     = pick.Nearest
+	ShapeNearestEach = pick.NearestEach
+	ShapeBox         = pick.Box
+	ShapeSphere      = pick.Sphere
+	ShapeConvex      = pick.Convex
 )
 
 // At asks what is at the pixel that holds a point.
@@ -75,7 +76,8 @@ func Ray(origin, direction mgl64.Vec3) Query {
 	return Query{Region: Region{Shape: ShapeRay, Point: origin, Direction: direction}}
 }
 
-// Rays is [Ray] for many rays, cast on all cores. See [Hit.Point].
+// Rays is [Ray] for many rays, cast on all cores. See [Hit.Point]. A ray misses if it has no direction, or a number
+// that is NaN or out of range. Set Region.Ranges to give each ray a range of distances.
 func Rays(origins, directions []mgl64.Vec3) Query {
 	return Query{Region: Region{Shape: ShapeRays, Origins: origins, Directions: directions}}
 }
@@ -83,6 +85,12 @@ func Rays(origins, directions []mgl64.Vec3) Query {
 // Nearest asks a [World] for the point of the scene that is nearest a given point, within the query's MaxDistance.
 func Nearest(to mgl64.Vec3) Query {
 	return Query{Region: Region{Shape: ShapeNearest, Point: to}}
+}
+
+// NearestEach is [Nearest] for many points, on all cores. See [Hit.Point]. A point misses if it has a number that is
+// NaN or out of range.
+func NearestEach(points []mgl64.Vec3) Query {
+	return Query{Region: Region{Shape: ShapeNearestEach, Origins: points}}
 }
 
 // Box asks a [World] what is in a box along the axes, given two opposite corners.

@@ -53,7 +53,7 @@ func (r *Result) Stats() Stats {
 }
 
 // Hits yields the hits: best first for [At], a [Ray] or with a limit, in the order of the points or rays for a
-// [Batch] or [Rays], and otherwise object by object.
+// [Batch], [Rays] or [NearestEach], and otherwise object by object.
 func (r *Result) Hits() iter.Seq[Hit] {
 	return func(yield func(Hit) bool) {
 		var hit Hit

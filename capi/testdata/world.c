@@ -28,6 +28,10 @@ static void rays(void) {
 	const double origins[] = {50, 50, 0, 72, 50, 0, 32, 12, -9}, directions[] = {0, 0, -1, 0, 0, -1, 0, 0, 1};
 	CHECK(select_hits(IN(RAYS, .origins = origins, .directions = directions, .ray_count = 3), VKPICK_OK) == 2);
 	CHECK(hits[0].point == 1 && hits[0].key == 3 && hits[1].point == 2 && hits[1].instance == 1 && hits[1].flags & VKPICK_HIT_BACK);
+	const double ranges[] = {0, 99, 0, 1, 0, 99}, stopped[9] = {0, 0, -1, 0, 0, -1};
+	CHECK(select_hits(IN(RAYS, .origins = origins, .directions = directions, .ranges = ranges, .ray_count = 3), VKPICK_OK) == 1 && hits->point == 2);
+	CHECK(select_hits(IN(RAYS, .origins = origins, .directions = stopped, .ray_count = 3), VKPICK_OK) == 1 && hits->point == 1);
+	CHECK(select_hits(IN(NEAREST_EACH, .origins = origins, .ray_count = 3), VKPICK_OK) == 3 && hits[1].point == 1 && hits[1].key == 3);
 }
 
 static void volumes(void) {

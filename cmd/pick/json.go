@@ -36,6 +36,9 @@ func writeJSON(out *bufio.Writer, file *load.Model, q renderer.Query, result *re
 			}
 			line = append(line, naming...)
 		}
+		if pick.Batches.Has(q.Region.Shape) {
+			line = line.integer("point", hit.Point)
+		}
 		if counted {
 			line = line.integer("pixels", hit.Pixels)
 		}

@@ -88,7 +88,7 @@ func writeHit(out io.Writer, file *load.Model, q renderer.Query, hit *renderer.H
 func writeList(out io.Writer, file *load.Model, q renderer.Query, result *renderer.Result, show int) {
 	noun := "object"
 	switch {
-	case pick.OneHit.Has(q.Region.Shape):
+	case (pick.OneHit | pick.Batches).Has(q.Region.Shape):
 		noun = "hit"
 	case q.ByPrimitive:
 		noun, file = "element", nil // the file's extras and properties would repeat for each
@@ -106,6 +106,9 @@ func writeList(out io.Writer, file *load.Model, q renderer.Query, result *render
 	shown := 0
 	for hit := range listed(q, result, show) {
 		cells := []string{"", hit.Path.String()}
+		if pick.Batches.Has(q.Region.Shape) {
+			cells = slices.Insert(cells, 1, strconv.Itoa(hit.Point))
+		}
 		if isElement(&hit) {
 			cells = append(cells, describeElement(&hit))
 		}

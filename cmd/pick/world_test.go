@@ -14,14 +14,16 @@ func TestQueriesInTheWorldNeedNoViewOrDevice(t *testing.T) {
 	for query, want := range map[string][]string{
 		down:                     {`"/top/a"`, `"kind":"face"`, `"position":[35,66,-1]`, `"distance":5,`},
 		down + `,"through":true`: {`"/top/a"`, `"/top/b"`, `"distance":6,`},
-		down + `,"target":"vertex","radius":7,"min_distance":5.5`: {`"/top/b"`, `"kind":"vertex"`, `"position":[30,70,-2]`},
-		`"nearest":[93,49,-3]`: {pathOfC, `"position":[90,45,-3]`, `"distance":5,`},
-		`"box":{"min":[25,55,-9],"max":[45,75,0]},"window":true`:                                {`[{"path":"/top/b","node":1,"instance":0,"position"`},
-		`"box":{"min":[0,0,0],"max":[1,1,1],"matrix":[0,1,0,0,-1,0,0,0,0,0,1,0,55.5,9.5,-3,1]}`: {pathOfC},
-		`"sphere":[35,65,-4],"granularity":"primitive"`:                                         nil,
-		`"sphere":[35,65,-4,2.5],"granularity":"primitive"`:                                     {`"/top/b"`, `"index":0`, `"index":1`},
-		`"planes":[[0,0,-1,-2.5]]`:                                                              {`[{"path":"` + pathOfC},
-		`"nearest":[0,0,9],"max_distance":1`:                                                    {`{"hits":[]}`},
+		down + `,"target":"vertex","radius":7,"min_distance":5.5`:                                   {`"/top/b"`, `"kind":"vertex"`, `"position":[30,70,-2]`},
+		`"ranges":[[0,9],[0,1],[5.5,9]],"rays":[[35,66,4,0,0,0],[35,66,4,0,0,-1],[35,66,4,0,0,-1]]`: {`[{"path":"/top/b"`, `"point":2,`},
+		`"nearest_each":[[35,66,4],[93,49,-3]]`:                                                     {`"point":0,"position":[35,66,-1]`, `"point":1,"position":[90,45,-3]`},
+		`"nearest":[93,49,-3]`:                                                                      {pathOfC, `"position":[90,45,-3]`, `"distance":5,`},
+		`"box":{"min":[25,55,-9],"max":[45,75,0]},"window":true`:                                    {`[{"path":"/top/b","node":1,"instance":0,"position"`},
+		`"box":{"min":[0,0,0],"max":[1,1,1],"matrix":[0,1,0,0,-1,0,0,0,0,0,1,0,55.5,9.5,-3,1]}`:     {pathOfC},
+		`"sphere":[35,65,-4],"granularity":"primitive"`:                                             nil,
+		`"sphere":[35,65,-4,2.5],"granularity":"primitive"`:                                         {`"/top/b"`, `"index":0`, `"index":1`},
+		`"planes":[[0,0,-1,-2.5]]`:                                                                  {`[{"path":"` + pathOfC},
+		`"nearest":[0,0,9],"max_distance":1`:                                                        {`{"hits":[]}`},
 	} {
 		write(t, "job.json", `{"queries":[{`+query+`}]}`)
 		code, stdout, stderr := runPick("squares.gltf", "-job", "job.json", "-device", "no such device")
@@ -88,11 +90,12 @@ func TestMistakesInTheWorldAreNamed(t *testing.T) {
 	for query, says := range map[string]string{
 		`"at":[1,1]`:               `key "viewport" is missing`,
 		`"ray":{"origin":[0,0,0]}`: `"ray" is wrong: key "direction" is missing`,
-		`"ray":{"origin":[0,0,0],"direction":[0,0,0]}`: "no length",
-		`"box":{"min":[0,2,0],"max":[1,1,1]}`:          `"min" whose y is beyond`,
-		`"planes":[]`:                                  "at least one plane",
-		`"sphere":[0,0,0,1],"radius":2`:                `"radius" does not go with "sphere"`,
-		`"nearest":[0,0,0],"window":true`:              `"window" does not go with "nearest"`,
+		`"ray":{"origin":[0,0,0],"direction":[0,0,0]}`:  "no length",
+		`"box":{"min":[0,2,0],"max":[1,1,1]}`:           `"min" whose y is beyond`,
+		`"rays":[[0,0,0,0,0,1]],"ranges":[[0,1],[0,2]]`: `"ranges" has 2 ranges for 1 rays`,
+		`"planes":[]`:                     "at least one plane",
+		`"sphere":[0,0,0,1],"radius":2`:   `"radius" does not go with "sphere"`,
+		`"nearest":[0,0,0],"window":true`: `"window" does not go with "nearest"`,
 	} {
 		write(t, "job.json", fmt.Sprintf(`{"queries":[{%s}]}`, query))
 		if code, _, stderr := runPick("squares.gltf", "-job", "job.json"); code != 1 || !strings.Contains(stderr, says) {

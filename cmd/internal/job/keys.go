@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -69,6 +71,8 @@ var queryKeys = slices.Concat(regionKeys, []key{
 		into(func(q *query) *float64 { return &q.MinDistance }, notNegative)},
 	{"max_distance", "MaxDistance", "ignore what is beyond this `distance`",
 		into(func(q *query) *float64 { return &q.MaxDistance }, positive)},
+	{"ranges", "Ranges", "with -rays, the least and greatest distance for each, `min,max,...`",
+		into(func(q *query) *[]mgl64.Vec2 { return &q.Region.Ranges }, readRanges)},
 	{"skip_translucent", "SkipTranslucent", "see through translucent parts",
 		into(func(q *query) *bool { return &q.SkipTranslucent }, input.boolean)},
 })

@@ -16,9 +16,11 @@ var regionKeys = []key{
 	{"lasso", "Lasso", "select inside the outline `x,y,x,y,...`", region(readLasso)},
 	{"stroke", "Stroke", "select within a radius of the open line `x,y,x,y,...,radius`", region(readStroke)},
 	{"bitmap", "Bitmap", "select in the pixels that are not black of a PNG `file` as large as the viewport", setBitmap},
-	{"ray", "Ray", "cast a ray, given as its origin and direction `x,y,z,dx,dy,dz`; needs no Vulkan, like the next four",
+	{"ray", "Ray", "cast a ray, given as its origin and direction `x,y,z,dx,dy,dz`; needs no Vulkan, like the next six",
 		region(readRay)},
 	{"nearest", "Nearest", "find the point of the model that is nearest `x,y,z`", region(readNearest)},
+	{"rays", "Rays", "cast each ray of `x,y,z,dx,dy,dz,...`, on all cores", region(readRays)},
+	{"nearest_each", "NearestEach", "find the nearest point for each of `x,y,z,...`", region(readNearestEach)},
 	{"box", "Box", "select in the box `x0,y0,z0,x1,y1,z1`, from its least corner to its greatest", region(readBox)},
 	{"sphere", "Sphere", "select in the sphere `x,y,z,radius`", region(readSphere)},
 	{"planes", "Convex", "select where ax+by+cz+d >= 0 for each plane of `a,b,c,d,...`", region(readConvex)},
@@ -28,6 +30,7 @@ var regionKeys = []key{
 func region(read func(input) (renderer.Query, error)) setter {
 	return func(q *query, in input) error {
 		start, err := read(in)
+		start.Region.Ranges = q.Region.Ranges // that has its own key, which may have come first
 		q.Region = start.Region
 		return err
 	}
@@ -82,6 +85,25 @@ func readNearest(in input) (renderer.Query, error) {
 	var to mgl64.Vec3
 	err := in.numbers("x,y,z", to[:])
 	return renderer.Nearest(to), err
+}
+
+func readRays(in input) (renderer.Query, error) {
+	numbersOf := func(ray *[6]float64) []float64 { return ray[:] }
+	rays, err := groups(in, "ray", "x,y,z,dx,dy,dz", renderer.MaxBatchPoints, numbersOf)
+	origins, directions := make([]mgl64.Vec3, len(rays)), make([]mgl64.Vec3, len(rays))
+	for i, ray := range rays {
+		origins[i], directions[i] = mgl64.Vec3(ray[:3]), mgl64.Vec3(ray[3:])
+	}
+	return renderer.Rays(origins, directions), err
+}
+
+func readRanges(in input) ([]mgl64.Vec2, error) {
+	return groups(in, "range", "min,max", renderer.MaxBatchPoints, func(r *mgl64.Vec2) []float64 { return r[:] })
+}
+
+func readNearestEach(in input) (renderer.Query, error) {
+	points, err := groups(in, "point", "x,y,z", renderer.MaxBatchPoints, func(p *mgl64.Vec3) []float64 { return p[:] })
+	return renderer.NearestEach(points), err
 }
 
 func readBox(in input) (q renderer.Query, err error) {

@@ -3,6 +3,7 @@ package resolve
 import (
 	"cmp"
 	"container/heap"
+	"math"
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/model/stage"
@@ -65,7 +66,8 @@ func (r *Ranking) Start(limit int) {
 		r.byUnit = map[Unit]*entry{}
 	}
 	clear(r.byUnit)
-	r.limit, r.entries, r.own = limit, r.entries[:0], nil
+	r.limit, r.entries = limit, r.entries[:0]
+	r.unit, r.own = Unit{}, nil
 }
 
 func (r *Ranking) full() bool { return len(r.entries) > r.limit }
@@ -73,8 +75,24 @@ func (r *Ranking) full() bool { return len(r.entries) > r.limit }
 // Admits reports whether a point with some standing could change the ranking, whatever its unit.
 func (r *Ranking) Admits(s *Standing) bool { return !r.full() || s.compare(&r.entries[0].Standing) < 0 }
 
+// Farthest returns the distance beyond which nothing could change the ranking.
+func (r *Ranking) Farthest() float64 {
+	if !r.full() {
+		return math.Inf(1)
+	}
+	return r.entries[0].Distance
+}
+
 // Enter sets the unit that Improves and Offer are about.
 func (r *Ranking) Enter(unit Unit) { r.unit, r.own = unit, r.byUnit[unit] }
+
+// FarthestOfUnit is Farthest for the points of the unit.
+func (r *Ranking) FarthestOfUnit() float64 {
+	if r.own != nil {
+		return r.own.Distance
+	}
+	return r.Farthest()
+}
 
 // Improves reports whether a point of the unit with some standing would change the ranking.
 func (r *Ranking) Improves(s *Standing) bool {

@@ -37,16 +37,6 @@ func (c *cuboid) side(planes []spatial.Row) spatial.Side {
 	return side
 }
 
-// distances bounds how far from the origin a map puts the cuboid's points.
-func (c *cuboid) distances(m *spatial.Affine) (nearest, farthest float64) {
-	for i := range m {
-		least, most := c.span(&m[i])
-		near, far := max(least, -most, 0), max(most, -least)
-		nearest, farthest = nearest+near*near, farthest+far*far
-	}
-	return math.Sqrt(nearest), math.Sqrt(farthest)
-}
-
 // relativeTo returns a map to the world with its results measured from a point.
 func relativeTo(point spatial.Vec, m spatial.Affine) spatial.Affine {
 	for i := range m {

@@ -2,12 +2,13 @@ package world
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sync"
 
 	"github.com/vkpick/vkpick/internal/host/resolve"
 	"github.com/vkpick/vkpick/internal/model/geom"
-	"github.com/vkpick/vkpick/internal/model/parallel"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -84,37 +85,29 @@ func (f *Found) featureID(label string) resolve.IDKey {
 	return item.FeatureID(label).Key()
 }
 
-// A share is the answer to some rays in a row.
-type share struct {
-	items     []resolve.Item
-	unseen    []stage.Ref
-	truncated bool
-}
-
-// Cast answers some rays, on all cores if they are many. The stage must be between Read and Done.
-func Cast(st *stage.Stage, q *Query, origins, directions []spatial.Vec) Answer {
-	shares := make([]share, (len(origins)+raysPerJob-1)/raysPerJob)
-	parallel.Ranges(len(origins), raysPerJob, func(lo, hi int) {
+// Cast answers the rays of a region, on all cores if they are many. The stage must be between Read and Done.
+func Cast(st *stage.Stage, q *Query, rays *pick.Region) Answer {
+	return inShares(q, len(rays.Origins), raysPerJob, func(first, end int) share {
 		c := NewCaster(st)
 		defer c.Close()
 		c.Query = *q
-		shares[lo/raysPerJob] = c.share(lo, origins[lo:hi], directions[lo:hi])
+		return c.share(rays, first, end)
 	})
-	var all share
-	lists := make([][]resolve.Item, len(shares))
-	for i, s := range shares {
-		lists[i] = s.items
-		all.unseen = append(all.unseen, s.unseen...)
-		all.truncated = all.truncated || s.truncated
-	}
-	return newAnswer(resolve.InWorld(q.Target, q.Naming, slices.Concat(lists...), all.truncated), all.unseen)
 }
 
-// share answers some rays, which are numbered from first.
-func (c *Caster) share(first int, origins, directions []spatial.Vec) share {
-	s, records := share{items: make([]resolve.Item, 0, len(origins))}, make([]stage.Record, 0, len(origins))
-	for i, origin := range origins {
-		s.unseen = c.answer(origin, directions[i], s.unseen)
+// share answers a half-open range of some rays.
+func (c *Caster) share(rays *pick.Region, first, end int) share {
+	s, records := share{items: make([]resolve.Item, 0, end-first)}, make([]stage.Record, 0, end-first)
+	near, far := c.Query.Near, c.Query.Far
+	for i := first; i < end; i++ {
+		if len(rays.Ranges) > 0 {
+			c.Query.Near, c.Query.Far = max(near, rays.Ranges[i][0]), min(far, rays.Ranges[i][1])
+		}
+		inRange := c.Query.Near <= min(c.Query.Far, math.MaxFloat32) // which is false of NaN too
+		if !pick.UsableRay(&rays.Origins[i], &rays.Directions[i]) || !inRange {
+			continue
+		}
+		s.unseen = c.answer(rays.Origins[i], rays.Directions[i], s.unseen)
 		kept := c.found
 		if c.Limit > 0 && len(kept) > c.Limit {
 			kept, s.truncated = kept[:c.Limit], true
@@ -122,7 +115,7 @@ func (c *Caster) share(first int, origins, directions []spatial.Vec) share {
 		for n := range kept {
 			s.items = append(s.items, kept[n].Item())
 			records = append(records, kept[n].record)
-			s.items[len(s.items)-1].Point = first + i
+			s.items[len(s.items)-1].Point = i
 		}
 	}
 	for i := range s.items {

@@ -53,11 +53,14 @@ func Ask(asked *pick.Query, st *stage.Stage, lens *spatial.Lens) Answer {
 	q.Set(asked, st, lens)
 	switch region := &asked.Region; region.Shape {
 	case pick.Ray:
-		return Cast(st, &q, []spatial.Vec{region.Point}, []spatial.Vec{region.Direction})
+		one := pick.Region{Origins: []spatial.Vec{region.Point}, Directions: []spatial.Vec{region.Direction}}
+		return Cast(st, &q, &one)
 	case pick.Rays:
-		return Cast(st, &q, region.Origins, region.Directions)
+		return Cast(st, &q, region)
 	case pick.Nearest:
-		return Nearest(st, &q, region.Point)
+		return Nearest(st, &q, []spatial.Vec{region.Point})
+	case pick.NearestEach:
+		return Nearest(st, &q, region.Origins)
 	default:
 		return Select(st, &q, volumeOf(region))
 	}

@@ -26,6 +26,9 @@ type selector struct {
 
 // Select finds what lies in a volume, which it keeps. The stage must be between Read and Done.
 func Select(st *stage.Stage, q *Query, v *resolve.Volume) Answer {
+	if q.Limit > 0 && !q.Window && !q.ByID {
+		return nearestIn(st, q, v)
+	}
 	s := &selector{probe: probe{Query: *q}, volume: v}
 	s.Stage, v.Sections = st, new(q.Clip).All()
 	s.walk(s)
@@ -55,7 +58,7 @@ func (s *selector) Gap(walk.Level, walk.Node) float64 { return 0 }
 
 func (s *selector) Opens(l walk.Level, n walk.Node) bool {
 	c := cuboidOf(n.Box)
-	side := s.side(l, &c)
+	side := s.side(l, n.Box, &c)
 	if side == spatial.Outside && !s.mindsOutside(l) {
 		return false
 	}
@@ -68,12 +71,12 @@ func (s *selector) Test(leaf walk.Node) {
 	}
 }
 
-// side says where a cuboid lies in the volume.
-func (s *selector) side(l walk.Level, c *cuboid) spatial.Side {
+// side says where a box, which is also given as a cuboid, lies in the volume.
+func (s *selector) side(l walk.Level, box *spatial.Box, c *cuboid) spatial.Side {
 	if len(s.volume.Planes) > 0 {
 		return c.side(s.planes[l])
 	}
-	switch nearest, farthest := c.distances(&s.relative[l]); {
+	switch nearest, farthest := box.Distances(&s.relative[l]); {
 	case nearest > s.volume.Radius:
 		return spatial.Outside
 	case farthest <= s.volume.Radius:
@@ -139,6 +142,6 @@ func (s *selector) add(first, end uint32, found bool) {
 		list = &s.Spans
 	}
 	*list = resolve.Extend(*list, int32(len(s.Records)-1), first, end-first)
-	// One primitive settles an object, unless all must be inside, or its nearest is wanted.
-	s.ObjectDone = s.ObjectDone || !s.ByPrimitive && (!found || !s.Window && s.Limit == 0)
+	// One primitive settles an object, unless all must be inside.
+	s.ObjectDone = s.ObjectDone || !s.ByPrimitive && (!found || !s.Window)
 }

@@ -60,7 +60,7 @@ func unbounded() *world.Query {
 }
 
 func cast(st *stage.Stage, q *world.Query, origin, direction spatial.Vec) world.Answer {
-	return world.Cast(st, q, []spatial.Vec{origin}, []spatial.Vec{direction})
+	return world.Cast(st, q, &pick.Region{Origins: []spatial.Vec{origin}, Directions: []spatial.Vec{direction}})
 }
 
 func TestARayThroughTheRimOfASurfaceHitsItOnce(t *testing.T) {

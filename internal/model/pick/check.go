@@ -16,7 +16,7 @@ import (
 const (
 	MaxClipPlanes   = 8
 	MaxLassoPoints  = 1 << 14 // or those of a stroke
-	MaxBatchPoints  = 1 << 20 // or rays
+	MaxBatchPoints  = 1 << 20 // or rays, or nearest points
 	MaxConvexPlanes = 1 << 8
 )
 
@@ -88,7 +88,8 @@ func (q *Query) checkTaken() *Fault {
 	s.takes(q.Rank != RankDefault, "Rank", InView)
 	s.takes(len(q.Snap) > 0, "Snap", 1<<At)
 	s.takes(q.Limit != 0, "Limit", all&^(1<<Batch))
-	s.takes(q.Through, "Through", all&^(1<<Batch|1<<Nearest))
+	s.takes(q.Through, "Through", all&^(1<<Batch|Nearests))
+	s.takes(len(q.Region.Ranges) > 0, "Ranges", 1<<Rays)
 	s.takes(q.Any, "Any", Casts)
 	s.takes(q.Window, "Window", Areas|Volumes)
 	s.takes(q.Subpixel, "Subpixel", Areas)
@@ -189,7 +190,11 @@ func (r *Region) check() *Fault {
 			return faultf(name, "has a direction of no length")
 		}
 	case Rays:
-		return checkRays(r.Origins, r.Directions)
+		return r.checkRays()
+	case NearestEach:
+		if len(r.Origins) > MaxBatchPoints {
+			return faultf(name, "has %d points, and the limit is %d", len(r.Origins), MaxBatchPoints)
+		}
 	case Box:
 		return checkTransform(r.Transform)
 	case Convex:
@@ -234,19 +239,25 @@ func checkPlanes(subject string, planes []mgl64.Vec4, most int) *Fault {
 	return nil
 }
 
-func checkRays(origins, directions []mgl64.Vec3) *Fault {
-	switch {
-	case len(origins) != len(directions):
-		return faultf("Rays", "has %d origins and %d directions", len(origins), len(directions))
-	case len(origins) > MaxBatchPoints:
-		return faultf("Rays", "has %d rays, and the limit is %d", len(origins), MaxBatchPoints)
-	}
-	for i, d := range directions {
-		if !spatial.Usable(origins[i][:]...) || !spatial.Usable(d[:]...) || d == (mgl64.Vec3{}) {
-			return faultf("Rays", "has no direction for ray %d, or a number that is NaN or beyond %g", i, spatial.MaxCoordinate)
-		}
+// checkRays leaves the rays themselves to UsableRay, so that a bad one does not fail the rest.
+func (r *Region) checkRays() *Fault {
+	switch rays := len(r.Origins); {
+	case rays != len(r.Directions):
+		return faultf("Rays", "has %d origins and %d directions", rays, len(r.Directions))
+	case rays > MaxBatchPoints:
+		return faultf("Rays", "has %d rays, and the limit is %d", rays, MaxBatchPoints)
+	case len(r.Ranges) > 0 && len(r.Ranges) != rays:
+		return faultf("Ranges", "has %d ranges for %d rays", len(r.Ranges), rays)
 	}
 	return nil
+}
+
+// UsablePoint reports whether a point of a batch can have an answer.
+func UsablePoint(point *mgl64.Vec3) bool { return usable(point) }
+
+// UsableRay reports whether a ray of a batch can hit anything.
+func UsableRay(origin, direction *mgl64.Vec3) bool {
+	return usable(origin) && usable(direction) && *direction != mgl64.Vec3{}
 }
 
 func checkTransform(matrix *mgl64.Mat4) *Fault {

@@ -33,18 +33,18 @@ func setField(field reflect.Value) {
 }
 
 func TestEachSettingGoesWithItsShapes(t *testing.T) {
-	const all = "At Batch Rect Circle Lasso Ray Rays Nearest Box Sphere Convex Stroke Bitmap"
+	const all = "At Batch Rect Circle Lasso Ray Rays Nearest Box Sphere Convex Stroke Bitmap NearestEach"
 	takers := map[string]string{
 		"Radius":      "At Batch Ray Rays",
 		"Rank":        "At Batch Rect Circle Lasso Stroke Bitmap",
 		"Snap":        "At",
-		"Limit":       "At Rect Circle Lasso Ray Rays Nearest Box Sphere Convex Stroke Bitmap",
+		"Limit":       "At Rect Circle Lasso Ray Rays Nearest Box Sphere Convex Stroke Bitmap NearestEach",
 		"Through":     "At Rect Circle Lasso Ray Rays Box Sphere Convex Stroke Bitmap",
 		"Any":         "Ray Rays",
 		"Window":      "Rect Circle Lasso Box Sphere Convex Stroke Bitmap",
 		"Subpixel":    "Rect Circle Lasso Stroke Bitmap",
 		"MinDistance": "At Batch Rect Circle Lasso Ray Rays Stroke Bitmap",
-		"MaxDistance": "At Batch Rect Circle Lasso Ray Rays Nearest Stroke Bitmap",
+		"MaxDistance": "At Batch Rect Circle Lasso Ray Rays Nearest Stroke Bitmap NearestEach",
 	}
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[pick.Query]()) {
 		if field.Type.Kind() == reflect.Struct {

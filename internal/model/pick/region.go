@@ -23,8 +23,10 @@ type Region struct {
 	Points []mgl64.Vec2
 	// Image is that of a Bitmap.
 	Image image.Image
-	// Origins and Directions are those of Rays.
+	// Origins and Directions are those of Rays. Origins are also the points of NearestEach.
 	Origins, Directions []mgl64.Vec3
+	// Ranges, unless empty, has the least and the greatest distance of a hit for each of Rays.
+	Ranges []mgl64.Vec2
 	// Planes bound a Convex.
 	Planes []mgl64.Vec4
 	// Transform, unless nil, takes a Box to the world.
@@ -49,11 +51,13 @@ const (
 	Convex
 	Stroke
 	Bitmap
+	NearestEach
 )
 
 var shapeNames = [...]string{
 	At: "At", Batch: "Batch", Rect: "Rect", Circle: "Circle", Lasso: "Lasso", Stroke: "Stroke", Bitmap: "Bitmap",
 	Ray: "Ray", Rays: "Rays", Nearest: "Nearest", Box: "Box", Sphere: "Sphere", Convex: "Convex",
+	NearestEach: "NearestEach",
 }
 
 // String returns the name of the function that starts a query of this shape, such as "Rect".
@@ -69,13 +73,17 @@ type Shapes uint32
 
 // The families of shapes. A shape takes the settings of its family.
 const (
-	Pixels  Shapes = 1<<At | 1<<Batch
-	Areas   Shapes = 1<<Rect | 1<<Circle | 1<<Lasso | 1<<Stroke | 1<<Bitmap
-	Casts   Shapes = 1<<Ray | 1<<Rays
-	Volumes Shapes = 1<<Box | 1<<Sphere | 1<<Convex
+	Pixels   Shapes = 1<<At | 1<<Batch
+	Areas    Shapes = 1<<Rect | 1<<Circle | 1<<Lasso | 1<<Stroke | 1<<Bitmap
+	Casts    Shapes = 1<<Ray | 1<<Rays
+	Nearests Shapes = 1<<Nearest | 1<<NearestEach
+	Volumes  Shapes = 1<<Box | 1<<Sphere | 1<<Convex
 
 	InView  = Pixels | Areas
-	InWorld = Casts | 1<<Nearest | Volumes
+	InWorld = Casts | Nearests | Volumes
+
+	// Batches holds the shapes whose hits say which point or ray they answer.
+	Batches Shapes = 1<<Batch | 1<<Rays | 1<<NearestEach
 
 	// OneHit holds the shapes that have one hit at most, unless the query is Through.
 	OneHit Shapes = 1<<At | 1<<Ray | 1<<Nearest

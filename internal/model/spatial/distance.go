@@ -47,6 +47,18 @@ func (b *Box) Distances(m *Affine) (nearest, farthest float64) {
 	return max(math.Sqrt(nearest)-slack, 0), math.Sqrt(farthest) + slack
 }
 
+// Toward returns a linear function that is, over a box, no more than the distance from the origin at which a map puts a
+// point. It is close to that distance if the box is small or far.
+func (b *Box) Toward(m *Affine) (f Row) {
+	direction, size := Unit(m.Point(Widen(b.Centre()))), 0.0
+	for i := range m {
+		f = f.Plus(direction[i], m[i])
+		size += m[i].Reach(b.Reach(0), b.Reach(1), b.Reach(2)) + math.Abs(m[i].W)
+	}
+	f.W -= distanceRounding * size
+	return f
+}
+
 // Distances bounds [Lens.Distance] over a box, which a map takes to eye space.
 func (l *Lens) Distances(b *Box, toEye *Affine) (nearest, farthest float64) {
 	if l.Ortho {

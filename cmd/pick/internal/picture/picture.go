@@ -45,7 +45,7 @@ func (p *Picture) Mark(q renderer.Query, answer *renderer.Result) {
 	if q.Through || q.Subpixel || pick.InWorld.Has(q.Region.Shape) {
 		selected = &p.hidden
 	}
-	if !pick.OneHit.Has(q.Region.Shape) {
+	if !(pick.OneHit | pick.Batches).Has(q.Region.Shape) {
 		selected.AddAll(answer.Set())
 		return
 	}
