@@ -17,8 +17,7 @@ type Section struct {
 	// Outlines holds polylines. A closed outline ends with its first point. Seen from the side that is removed,
 	// outlines run anticlockwise round a solid and clockwise round a hole.
 	Outlines [][]mgl64.Vec3
-	// Triangles fill the cut of closed solids, and face the side that is removed. Area is their total area. An open
-	// mesh has none.
+	// Triangles fill the outlines that close, and face the side that is removed. Area is their total area.
 	Triangles [][3]mgl64.Vec3
 	Area      float64
 }
@@ -44,9 +43,9 @@ func (p Path) Sections(clip ...mgl64.Vec4) (all []Section, err error) {
 }
 
 func appendSections(all []Section, path Path, cut *geom.Part, world *spatial.Affine) []Section {
-	points := func(vertices []uint32) (in []mgl64.Vec3) {
-		for _, v := range vertices {
-			in = append(in, world.Point(cut.At(v)))
+	points := func(in []mgl64.Vec3, vertices []uint32) []mgl64.Vec3 {
+		for i, v := range vertices {
+			in[i] = world.Point(cut.At(v))
 		}
 		if world.Mirrors() {
 			slices.Reverse(in)
@@ -57,11 +56,14 @@ func appendSections(all []Section, path Path, cut *geom.Part, world *spatial.Aff
 	for i, line := range cut.Cut.Outlines {
 		if i == 0 || line.Plane != cut.Cut.Outlines[i-1].Plane {
 			all = append(all, Section{Cap: Item{Path: path, Part: cut.Cut.Part, Kind: KindCap, Index: line.Plane, Cut: true}})
+			end, _ := slices.BinarySearch(cut.Numbers, uint32(line.Plane+1))
+			all[len(all)-1].Triangles = slices.Grow([][3]mgl64.Vec3(nil), end-triangle)
 		}
 		s := &all[len(all)-1]
-		s.Outlines = append(s.Outlines, points(line.Vertices))
+		s.Outlines = append(s.Outlines, points(make([]mgl64.Vec3, len(line.Vertices)), line.Vertices))
 		for ; triangle < cut.Elements && int(cut.Numbers[triangle]) == line.Plane; triangle++ {
-			t := [3]mgl64.Vec3(points(cut.Indices[3*triangle : 3*triangle+3]))
+			var t [3]mgl64.Vec3
+			points(t[:], cut.Indices[3*triangle:3*triangle+3])
 			s.Triangles = append(s.Triangles, t)
 			s.Area += t[1].Sub(t[0]).Cross(t[2].Sub(t[0])).Len() / 2
 		}

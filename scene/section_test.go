@@ -92,7 +92,8 @@ func TestWhatGetsACap(t *testing.T) {
 		area  float64
 	}{
 		"a box":                       {[]scene.Part{box.Part()}, 6},
-		"one without a lid":           {[]scene.Part{box[:len(box)-1].Part()}, 0},
+		"one without a lid":           {[]scene.Part{box[:len(box)-1].Part()}, 6},
+		"one without a side":          {[]scene.Part{box[2:].Part()}, 0},
 		"one that is inside out":      {[]scene.Part{box.Moved(mgl64.Scale3D(-1, 1, 1)).Part()}, 6},
 		"one of three materials":      {[]scene.Part{box[:3].Part(), box[3:8].Part(), box[8:].Part()}, 6},
 		"two that share a side":       {[]scene.Part{slices.Concat(box, beside).Part()}, 12},
@@ -100,8 +101,8 @@ func TestWhatGetsACap(t *testing.T) {
 		"two that overlap in a plane": {[]scene.Part{slices.Concat(box, box.Moved(mgl64.Translate3D(1, 0, 0))).Part()}, 9},
 	} {
 		sections := sectionsOf(t, itemOf(t, mgl64.Ident4(), c.parts...), level)
-		if len(sections) != 1 || len(sections[0].Outlines) != 1 || len(sections[0].Outlines[0]) != 5 {
-			t.Errorf("%s has the sections %v, want one with four sides", name, sections)
+		if len(sections) != 1 || len(sections[0].Outlines) != 1 || len(sections[0].Outlines[0]) != 4+int(min(c.area, 1)) {
+			t.Errorf("%s has the sections %v, want one of a box", name, sections)
 			continue
 		}
 		expectClose(t, "the area of "+name, sections[0].Area, c.area)

@@ -78,7 +78,7 @@ func (n *Narrower) walk(search *Search, spots []image.Rectangle, left Budget, op
 	for _, w := range n.probes[:workers] {
 		w.Start(w, search)
 		w.walkOptions = options
-		w.LazyPoses, w.Centres = true, options.centres
+		w.LazyPoses, w.LazyCuts, w.Centres = true, true, options.centres
 		w.allowed, w.spent = left, Budget{}
 		w.uncovered = false
 	}

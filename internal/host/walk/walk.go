@@ -63,6 +63,8 @@ type Walker struct {
 	InEye bool
 	// LazyPoses deforms only the patches of a posed mesh that the probe opens.
 	LazyPoses bool
+	// LazyCuts caps only the solids that the probe reaches, as stage.Section.LazySource does.
+	LazyCuts bool
 	// Numbered gives an object the same pieces whatever the filter's mask, as the device numbers them.
 	Numbered bool
 	// Centres adds a piece of points to each part with features: the centres of its arcs.
@@ -178,7 +180,11 @@ func (w *Walker) Object(p *stage.Placement, instance int) {
 		w.mesh(1)
 	}
 	if w.Meshes != OwnOnly && w.Filter.Section != nil && !w.stopped(Parts) {
-		w.sources[cutRank] = w.Filter.Section.Source(&p.State, instance, w.Filter.Goal, detailed)
+		if w.LazyCuts {
+			w.sources[cutRank] = w.Filter.Section.LazySource(&p.State, instance, w.Filter.Goal, detailed)
+		} else {
+			w.sources[cutRank] = w.Filter.Section.Source(&p.State, instance, w.Filter.Goal, detailed)
+		}
 		w.mesh(cutRank)
 	}
 }
@@ -224,7 +230,7 @@ func (w *Walker) mesh(rank int) {
 
 // Part goes through the pieces of one part of the current mesh.
 func (w *Walker) Part(part int) {
-	if w.stopped(Primitives) || w.Filter.SkipTranslucent && w.Source.Mesh.Parts()[part].Translucent {
+	if w.stopped(Primitives) || w.Filter.SkipTranslucent && w.Source.Mesh.Part(part).Translucent {
 		return
 	}
 	w.part, w.inPart = part, 0

@@ -37,7 +37,7 @@ func (c *Caster) cast(origin, direction spatial.Vec) {
 	c.far = c.Far
 	c.thin, c.radius = false, 0
 	c.metThin = false
-	c.LazyPoses = true
+	c.LazyPoses, c.LazyCuts = true, true
 	clear(c.found)
 	c.found = c.found[:0]
 	c.walk(c)

@@ -20,8 +20,10 @@ type Cut struct {
 	Part     int
 	Outlines []Outline
 
-	segments []feature.Segment // the Sides of each are plane numbers
 	noise    float64
+	classes  *classes
+	classOf  []uint32 // each vertex's
+	segments kept[[]feature.Segment]
 	dropped  atomic.Bool
 }
 
@@ -34,31 +36,11 @@ type Outline struct {
 // Cut returns a mesh of the caps and outlines where the planes, given in the mesh's space, cut m. It returns
 // nil if they cut nothing. The planes measure distances in the space that toWorld maps to.
 func (m *Mesh) Cut(planes []spatial.Row, toWorld *spatial.Affine) *Mesh {
-	m = m.Deformed()
-	cuts := map[int]*Part{}
-	for i, plane := range planes {
-		for owner, slice := range m.slice(plane, toWorld) {
-			for j, other := range planes {
-				if j != i {
-					slice.Trim(other)
-				}
-			}
-			if cut := slice.Finish(); len(cut.Outline) > 0 {
-				if cuts[owner] == nil {
-					cuts[owner] = m.newCut(owner, cut.Points[0])
-				}
-				cuts[owner].addCut(&cut, i)
-			}
-		}
+	c := cutter{m.Deformed(), planes, *toWorld}
+	if parts := c.cut(everyBody); parts != nil {
+		return NewMesh(parts)
 	}
-	if len(cuts) == 0 {
-		return nil
-	}
-	var parts []*Part
-	for _, owner := range slices.Sorted(maps.Keys(cuts)) {
-		parts = append(parts, cuts[owner].finishCut())
-	}
-	return NewMesh(parts)
+	return nil
 }
 
 // Drop says that a mesh which Cut has returned is no longer kept.
@@ -68,44 +50,88 @@ func (m *Mesh) Drop() {
 	}
 }
 
-func crossedBy(plane spatial.Row) func(*spatial.Box) bool {
-	return func(box *spatial.Box) bool { return plane.Crosses(new(box.Bounds())) }
+// A cutter cuts a mesh with some planes.
+type cutter struct {
+	mesh    *Mesh
+	planes  []spatial.Row
+	toWorld spatial.Affine
 }
 
-// partsAt yields the parts that a plane may cross.
-func (m *Mesh) partsAt(plane spatial.Row) iter.Seq[uint32] {
-	if x := m.PartIndex(); x != nil {
-		plane.W = plane.At(x.Origin)
-		return x.Tree.Search(func(box *spatial.Box) bool { return MayCut(plane, new(box.Bounds())) })
-	}
-	return slices.Values([]uint32(topology.NewGroups(len(m.parts))))
-}
+const everyBody = -1
 
-// slice returns where a plane crosses triangles, by the part that owns them.
-func (m *Mesh) slice(plane spatial.Row, toWorld *spatial.Affine) map[int]*section.Slice {
-	found := map[int]*section.Slice{}
-	for part := range m.partsAt(plane) {
-		p, local := m.parts[part], plane
-		slack := p.Slack(toWorld)
-		local.W = plane.At(p.Origin) + slack
-		if !p.canBeCut() || !crossedBy(local)(&p.Box) {
+// cut returns the cuts of one body or of everyBody, in the order of the parts that own them.
+func (c *cutter) cut(body int) (parts []*Part) {
+	cuts := map[int]*Part{}
+	var ids *classes
+	for i, plane := range c.planes {
+		var slice *section.Slice
+		for t := range c.crossed(plane, body) {
+			if ids == nil {
+				ids = &classes{labels: c.mesh.bodies().labels, numbers: map[string]uint32{}}
+			}
+			if slice == nil {
+				slice = section.NewSlice(c.mesh.bodies().Bodies, plane, ids.common)
+			}
+			slice.Add(t, func(weights spatial.Vec) uint32 { return ids.at(c.mesh.parts[t.Part], t.Triangle, weights) })
+		}
+		if slice == nil {
 			continue
 		}
-		for t := range p.Drawn.Clusters().Search(crossedBy(local)) {
-			i, j, k := p.Drawn.Corners(t)
-			corners := [3]spatial.Vec{p.At(i).Add(p.Origin), p.At(j).Add(p.Origin), p.At(k).Add(p.Origin)}
-			heights := heightsOver(plane, &corners, slack)
-			if slices.Min(heights[:]) >= 0 || slices.Max(heights[:]) < 0 {
-				continue
+		for owner, cut := range slice.Finish(slices.Concat(c.planes[:i], c.planes[i+1:])) {
+			if cuts[owner] == nil {
+				cuts[owner] = c.mesh.newCut(owner, cut.Points[0], ids)
 			}
-			owner, sign := m.solid(int(part), t)
-			if found[owner] == nil {
-				found[owner] = section.NewSlice(plane, corners[0], m.parts[owner].Noise())
-			}
-			found[owner].Add(&corners, heights, sign)
+			cuts[owner].addCut(&cut, i)
 		}
 	}
-	return found
+	for _, owner := range slices.Sorted(maps.Keys(cuts)) {
+		parts = append(parts, cuts[owner].finishCut())
+	}
+	return parts
+}
+
+// crossed yields the triangles that a plane crosses, of one body or of everyBody. Each is valid until the next.
+func (c *cutter) crossed(plane spatial.Row, body int) iter.Seq[*section.Crossed] {
+	m, within := c.mesh, c.mesh.bounds
+	if body != everyBody {
+		within = m.bodies().Boxes[body].Bounds()
+		within = spatial.Bounds{Min: within.Min.Add(m.bodies().Origin), Max: within.Max.Add(m.bodies().Origin)}
+	}
+	return func(yield func(*section.Crossed) bool) {
+		var t section.Crossed
+		for part := range m.partsAt(plane, &within) {
+			p, local := m.parts[part], plane
+			slack, reach := p.Slack(&c.toWorld), within.Box(p.Origin)
+			local.W = plane.At(p.Origin) + slack
+			crosses := func(box *spatial.Box) bool { return reach.Overlaps(box) && local.Crosses(new(box.Bounds())) }
+			if !p.canBeCut() || !crosses(&p.Box) {
+				continue
+			}
+			for prim := range p.Drawn.Clusters().Search(crosses) {
+				i, j, k := p.Drawn.Corners(prim)
+				t.Part, t.Triangle = int(part), prim
+				t.Corners = [3]spatial.Vec{p.At(i).Add(p.Origin), p.At(j).Add(p.Origin), p.At(k).Add(p.Origin)}
+				t.Heights = heightsOver(plane, &t.Corners, slack)
+				if slices.Min(t.Heights[:]) >= 0 || slices.Max(t.Heights[:]) < 0 {
+					continue
+				}
+				if own := m.bodies().Of(t.Part, prim); own >= 0 && (body == everyBody || own == body) && !yield(&t) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// partsAt yields the parts that a plane may cross within some bounds.
+func (m *Mesh) partsAt(plane spatial.Row, within *spatial.Bounds) iter.Seq[uint32] {
+	x := m.PartIndex()
+	if x == nil {
+		return slices.Values([]uint32(topology.NewGroups(len(m.parts))))
+	}
+	reach := within.Box(x.Origin)
+	plane.W = plane.At(x.Origin)
+	return x.Tree.Search(func(box *spatial.Box) bool { return reach.Overlaps(box) && MayCut(plane, new(box.Bounds())) })
 }
 
 // heightsOver returns the heights of three corners over a plane. Those within the slack of it are on it.
@@ -118,16 +144,20 @@ func heightsOver(plane spatial.Row, corners *[3]spatial.Vec, slack float64) (hei
 	return heights
 }
 
-func (m *Mesh) newCut(part int, origin spatial.Vec) *Part {
+func (m *Mesh) newCut(part int, origin spatial.Vec, ids *classes) *Part {
 	p := m.parts[part]
 	return &Part{
 		Source: Source{Shape: Triangles, Origin: origin, OneSided: p.OneSided, Translucent: p.Translucent, Width: p.Width},
-		Cut:    &Cut{Part: part, noise: p.Noise()},
+		Cut:    &Cut{Part: part, noise: p.Noise(), classes: ids},
 	}
 }
 
 func (p *Part) addCut(cut *section.Cut, plane int) {
 	first := uint32(len(p.Positions))
+	p.Positions = slices.Grow(p.Positions, len(cut.Points))
+	p.Indices = slices.Grow(p.Indices, len(cut.Triangles))
+	p.Cut.Outlines = slices.Grow(p.Cut.Outlines, len(cut.Outline))
+	p.Cut.classOf = append(p.Cut.classOf, cut.Classes...)
 	for _, point := range cut.Points {
 		p.Positions = append(p.Positions, narrow(point.Sub(p.Origin)))
 	}
@@ -143,11 +173,24 @@ func (p *Part) addCut(cut *section.Cut, plane int) {
 	}
 }
 
-// finishCut lists the segments of the outlines. A segment where two caps meet is listed once.
 func (p *Part) finishCut() *Part {
+	p.Box, p.Elements = spatial.BoxOf(p.Positions), len(p.Numbers)
+	p.Drawn = &Set{Part: p, Kind: Cap, Arity: 3, Count: p.Elements, corners: p.Indices, each: 1}
+	return p
+}
+
+// cutSegments returns the segments of a cut's outlines, whose Sides are plane numbers. A segment where two caps of one
+// class meet is listed once.
+func (p *Part) cutSegments() (segments []feature.Segment) {
 	c, same := p.Cut, topology.NewGroups(len(p.Positions))
 	if c.Outlines[0].Plane != c.Outlines[len(c.Outlines)-1].Plane {
-		topology.WeldNear(same, p.Positions, slices.Clone(same), 2*c.noise)
+		byClass := map[uint32][]uint32{}
+		for v, class := range c.classOf {
+			byClass[class] = append(byClass[class], uint32(v))
+		}
+		for _, vertices := range byClass {
+			topology.WeldNear(same, p.Positions, vertices, 2*c.noise)
+		}
 	}
 	places := map[[2]uint32]int{}
 	for _, line := range c.Outlines {
@@ -156,14 +199,12 @@ func (p *Part) finishCut() *Part {
 			a, b := same.Of(line.Vertices[n]), same.Of(to)
 			key := [2]uint32{min(a, b), max(a, b)}
 			if i, listed := places[key]; listed {
-				c.segments[i].Sides = slices.Compact(slices.Concat(c.segments[i].Sides, sides))
+				segments[i].Sides = slices.Compact(slices.Concat(segments[i].Sides, sides))
 			} else if a != b {
-				places[key] = len(c.segments)
-				c.segments = append(c.segments, feature.Segment{Ends: [2]uint32{a, b}, Sides: sides})
+				places[key] = len(segments)
+				segments = append(segments, feature.Segment{Ends: [2]uint32{a, b}, Sides: sides})
 			}
 		}
 	}
-	p.Box, p.Elements = spatial.BoxOf(p.Positions), len(p.Numbers)
-	p.Drawn = &Set{Part: p, Kind: Cap, Arity: 3, Count: p.Elements, corners: p.Indices, each: 1}
-	return p
+	return segments
 }

@@ -168,12 +168,14 @@ func (o ObjectIDs) Whole(label string) PartIDs {
 	return PartIDs{Set: first.Set, Only: first.Only}
 }
 
-// Of returns the ID of a primitive, which may be NoID, and whether it has that ID all over. A cap or outline
-// of a section has an ID only if the whole part does.
+// Of returns the ID of a primitive, which may be NoID, and whether it has that ID all over.
 func (p *PartIDs) Of(s *Set, prim uint32) (id uint32, single bool) {
 	switch {
-	case !p.Varies || s.Part.Cut != nil:
+	case !p.Varies:
 		return p.Only, true
+	case s.Part.Cut != nil:
+		vertex, _, _ := s.Corners(prim)
+		return s.Part.Cut.id(vertex, p.Set.Label), true
 	case p.Set.Texture != nil && s.Arity > 1:
 		return NoID, false
 	case p.Set.Texture != nil:

@@ -118,7 +118,7 @@ func (p *Part) givenFaces() []uint32 {
 // borders returns the face of each triangle, what each vertex is welded to, and the segments between faces.
 func (p *Part) borders(crease float64) (faces, welded []uint32, segments []feature.Segment) {
 	if p.Cut != nil {
-		return nil, nil, p.Cut.segments
+		return nil, nil, p.Cut.segments.get(p.cutSegments)
 	}
 	surface, faces := p.surface(), p.givenFaces()
 	switch {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/vkpick/vkpick/internal/model/section"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
@@ -15,27 +16,26 @@ import (
 type Mesh struct {
 	parts  []*Part
 	bounds spatial.Bounds
-	width  float32            // of the widest line or point, and at least 1
-	index  *PartIndex         // nil if there are few parts
-	color  color.NRGBA        // of the parts that have none
-	pushed [][]uint64         // for each part that a custom node emitted, the names above the node's id
-	joint  *solids[[][]int32] // the solids that several parts enclose together; nil if there is one part
-	whole  *meshHull          // nil unless some part deforms
-	pose   *Pose              // if set, the parts come from Deformed, and the bounds are loose
+	width  float32     // of the widest line or point, and at least 1
+	index  *PartIndex  // nil if there are few parts
+	color  color.NRGBA // of the parts that have none
+	pushed [][]uint64  // for each part that a custom node emitted, the names above the node's id
+	whole  *meshHull   // nil unless some part deforms
+	pose   *Pose       // if set, the parts come from Deformed, and the bounds are loose
+
+	bodyCache *kept[*bodies]
+	cuts      *lazyCuts // if set, the parts come from Part alone
 }
 
 // NewMesh returns a mesh of the parts, and keeps the slice.
 func NewMesh(parts []*Part) *Mesh {
-	m := &Mesh{parts: parts, bounds: spatial.EmptyBounds(), width: 1}
+	m := &Mesh{parts: parts, bounds: spatial.EmptyBounds(), width: 1, bodyCache: new(kept[*bodies])}
 	for _, p := range parts {
 		m.bounds.Join(p.bounds())
 		m.width = max(m.width, float32(p.Width))
 	}
 	if slices.ContainsFunc(parts, (*Part).Deforms) {
 		m.whole = new(meshHull)
-	}
-	if len(parts) > 1 {
-		m.joint = new(solids[[][]int32])
 	}
 	if len(parts) > fewParts {
 		m.index = &PartIndex{parts: parts}
@@ -80,6 +80,14 @@ func (m *Mesh) Parts() []*Part {
 		return m.Deformed().parts
 	}
 	return m.parts
+}
+
+// Part returns one of the parts.
+func (m *Mesh) Part(i int) *Part {
+	if m.cuts != nil {
+		return m.cuts.part(i)
+	}
+	return m.Parts()[i]
 }
 
 // Bounds returns the bounds of all parts.
@@ -150,7 +158,7 @@ type Part struct {
 
 	edges, vertices derivedSet
 	features        Recent[float64, *Features]
-	solids          solids[[]int32]
+	shells          kept[*section.Shells]
 
 	measure sync.Once
 	ranges  [2]int

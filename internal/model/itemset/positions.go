@@ -139,7 +139,7 @@ func (g *Group) yieldIDShares(p *stage.Placement, section *stage.Section, yield 
 		for pieces.Next() {
 			s := &Share{Set: pieces.Set, First: pieces.First, IDs: ids.Part(int(pieces.Part), g.Label)}
 			switch {
-			case s.IDs.Varies && !pieces.Cut():
+			case s.IDs.Varies:
 				g.withPlaces(s, func() Places { return g.idPlaces(s, texels) })
 			case g.HasID(s.IDs.Only):
 				s.All = true

@@ -5,177 +5,158 @@ import (
 	"math"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/model/feature"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
-// A sweep is a sweep-line triangulation, from the lowest point to the highest, of the area where the loops'
-// winding number is not zero. So a cavity, whose loop runs the other way, is a hole, and solids that overlap
-// are filled once. Its triangles share whole sides, which leaves no crack for a rasteriser.
-type sweep struct {
-	points    []spatial.Point
+// A filling is a triangulated area. Its triangles share whole sides, which leaves no crack for a rasteriser.
+type filling struct {
+	points    ladder
 	triangles []uint32
-	outline   []feature.Segment // directed so that the filled area is on the left
-
-	tolerance float64
-	rising    [][]edge // the edges that start upwards at each point
-	lanes     []lane   // from left to right, where the sweep is. The first has no edge
+	outline   [][2]uint32 // directed so that the area is on the left
 }
 
-// A lane is the interval of the sweep line between an edge and the next edge to its right.
-type lane struct {
-	edge
-	winding int
-	// front holds the points, from left to right, above which the lane is yet to be filled.
-	front []uint32
-}
-
-func fill(segments []segment, tolerance float64) *sweep {
-	points, edges := weld(segments, tolerance)
-	edges = closeGaps(points, edges)
-	if split := uncross(points, edges, tolerance); split != nil {
-		points, edges = weld(split, tolerance)
-		edges = closeGaps(points, edges)
+// fill triangulates the union of some shapes, each of which is loops with their holes.
+//
+// A heap of shapes may cross far more often within the union than on its outline. Then each half of the heap is
+// first reduced to its own outline, so that the cost follows the outlines.
+func fill(shapes [][]segment, tolerance float64) filling {
+	all, spare := slices.Concat(shapes...), math.MaxInt32
+	if len(shapes) > 1 {
+		spare = len(all) + 1024
 	}
-	s := &sweep{points: points, tolerance: tolerance, rising: make([][]edge, len(points)), lanes: make([]lane, 1, 8)}
-	slices.SortFunc(edges, edge.compare)
-	for first, end := 0, 1; first < len(edges); first, end = end, end+1 {
-		for end < len(edges) && edges[end].low == edges[first].low {
-			end++
+	f, done := sweepOver(all, tolerance, spare)
+	if done {
+		return f
+	}
+	all = all[:0]
+	for half := range slices.Chunk(shapes, (len(shapes)+1)/2) {
+		f = fill(half, tolerance)
+		for _, ends := range f.outline {
+			all = append(all, segment{f.points[ends[0]], f.points[ends[1]]})
 		}
-		s.rising[edges[first].low] = edges[first:end:end]
 	}
-	for v := range uint32(len(points)) {
-		s.pass(v)
-	}
-	return s
+	f, _ = sweepOver(all, tolerance, math.MaxInt32)
+	return f
 }
 
-// touches reports whether a point is on an edge that spans its height.
-func (s *sweep) touches(e edge, v uint32) bool {
-	a, b, p := s.points[e.low], s.points[e.high], s.points[v]
-	if e.high == v {
+// A front is a list of the points, from left to right, above which a lane is yet to be filled. Its fields are links.
+type front struct{ first, last, newest int32 }
+
+type link struct {
+	point      uint32
+	prev, next int32
+}
+
+// A filler triangulates the lanes of a sweep, each of which is a monotone polygon.
+type filler struct {
+	filling
+	tolerance float64
+	links     []link
+}
+
+// start returns a front of one point.
+func (f *filler) start(v uint32) front {
+	at := int32(len(f.links))
+	f.links = append(f.links, link{point: v})
+	return front{at, at, at}
+}
+
+// clip emits a triangle if it runs anticlockwise, and reports whether its middle corner is done with.
+func (f *filler) clip(a, b, c uint32) bool {
+	p, q, r := f.points[a], f.points[b], f.points[c]
+	area := turn(p, q, r)
+	if area > 0 {
+		f.triangles = append(f.triangles, a, b, c)
 		return true
 	}
-	alongside := p.X >= min(a.X, b.X)-s.tolerance && p.X <= max(a.X, b.X)+s.tolerance
-	return alongside && math.Abs(turn(a, b, p)) <= s.tolerance*distance(a, b)
+	// A front that doubles back on itself would let later triangles overlap.
+	doublesBack := (q.X-p.X)*(r.X-q.X)+(q.Y-p.Y)*(r.Y-q.Y) <= 0
+	return doublesBack && -area <= 2*f.tolerance*max(distance(p, q), distance(q, r))
 }
 
-// reach returns the range of the lanes whose edges reach a point. If there are none, it is empty, and
-// follows the lane that holds the point.
-func (s *sweep) reach(v uint32) (first, end int) {
-	holder := 0
-	for i := 1; i < len(s.lanes); i++ {
-		if e := s.lanes[i].edge; s.touches(e, v) {
-			first, end = cmp.Or(first, i), i+1
-		} else if turn(s.points[e.low], s.points[e.high], s.points[v]) < 0 {
-			holder = i
+func (f *filler) connect(left, right int32) { f.links[left].next, f.links[right].prev = right, left }
+
+// extendRight adds a point at the right of a front, and emits the triangles that it completes.
+func (f *filler) extendRight(t front, v uint32) front {
+	// The point sees as far as the newest, even where rounding has turned a sliver over.
+	last, sure := t.last, true
+	for ; last != t.first; last = f.links[last].prev {
+		sure = sure && last != t.newest
+		if !f.clip(f.links[f.links[last].prev].point, f.links[last].point, v) && !sure {
+			break
 		}
 	}
-	return cmp.Or(first, holder+1), cmp.Or(end, holder+1)
+	added := f.start(v).first
+	f.connect(last, added)
+	return front{t.first, added, added}
 }
 
-// pass moves the sweep over a point.
-func (s *sweep) pass(v uint32) {
-	first, end := s.reach(v)
-	for i := first; i < end; i++ {
-		s.endEdge(i, v)
-		if i < end-1 {
-			s.extendRight(&s.lanes[i], v)
+func (f *filler) extendLeft(t front, v uint32) front {
+	first, sure := t.first, true
+	for ; first != t.last; first = f.links[first].next {
+		sure = sure && first != t.newest
+		if !f.clip(v, f.links[first].point, f.links[f.links[first].next].point) && !sure {
+			break
 		}
 	}
-	rising := s.fan(v)
-	left, right := &s.lanes[first-1], s.lanes[end-1]
-	if first == end {
-		if len(rising) == 0 {
-			return
+	added := f.start(v).first
+	f.connect(added, first)
+	return front{added, t.last, added}
+}
+
+// finish fills the rest of a lane that ends at a point.
+func (f *filler) finish(t front, v uint32) {
+	t.newest = t.first
+	f.extendRight(t, v)
+}
+
+// split divides a front at its newest point, which any later point of its lane can see.
+func (f *filler) split(t front) (left, right front) {
+	right = f.start(f.links[t.newest].point)
+	if t.newest != t.last {
+		f.connect(right.first, f.links[t.newest].next)
+		right.last = t.last
+	}
+	return front{t.first, t.newest, t.newest}, right
+}
+
+// merge joins a front to one that starts with its last point.
+func (f *filler) merge(left, right front) front {
+	f.connect(left.last, f.links[right.first].next)
+	return front{left.first, right.last, left.last}
+}
+
+// A halfPlane is where at + dx*x + dy*y is not negative.
+type halfPlane struct{ at, dx, dy float64 }
+
+func (h halfPlane) height(p spatial.Point) float64 { return h.at + h.dx*p.X + h.dy*p.Y }
+
+// trim keeps what is in the half-plane of some segments. If they are closed, it closes them again along its edge.
+func (h halfPlane) trim(segments []segment, closed bool) []segment {
+	var exits, entries []spatial.Point
+	kept := segments[:0]
+	for _, g := range segments {
+		u, v := h.height(g.from), h.height(g.to)
+		switch {
+		case u < 0 && v < 0:
+			continue
+		case u < 0:
+			g.from = g.at(u / (u - v))
+			entries = append(entries, g.from)
+		case v < 0:
+			g.to = g.at(u / (u - v))
+			exits = append(exits, g.to)
 		}
-		if left.winding != 0 { // the point splits a lane, and is sure to see the highest of its front
-			top := slices.Index(left.front, slices.Max(left.front))
-			left.front, right.front = left.front[:top+1], slices.Clone(left.front[top:])
-		}
+		kept = append(kept, g)
 	}
-	s.extendRight(left, v)
-	s.extendLeft(&right, v)
-	if len(rising) == 0 && left.winding != 0 {
-		left.front = append(left.front, right.front[1:]...)
+	if !closed {
+		return kept
 	}
-	winding := left.winding
-	s.lanes = slices.Replace(s.lanes, first, end, make([]lane, len(rising))...)
-	for i, e := range rising {
-		winding += e.weight
-		s.lanes[first+i] = lane{e, winding, right.front}
-		if i < len(rising)-1 {
-			s.lanes[first+i].front = []uint32{v}
-		}
+	along := func(a, b spatial.Point) int { return cmp.Compare(h.dx*a.Y-h.dy*a.X, h.dx*b.Y-h.dy*b.X) }
+	slices.SortFunc(exits, along)
+	slices.SortFunc(entries, along)
+	for i := range min(len(exits), len(entries)) {
+		kept = append(kept, segment{exits[i], entries[i]})
 	}
-}
-
-// endEdge ends the edge of lane i at point v. Any remainder becomes an edge that rises from v.
-func (s *sweep) endEdge(i int, v uint32) {
-	e := s.lanes[i].edge
-	if e.high != v {
-		s.rising[v] = append(s.rising[v], edge{v, e.high, e.weight})
-	}
-	switch left, right := s.lanes[i-1].winding != 0, s.lanes[i].winding != 0; {
-	case left && !right:
-		s.outline = append(s.outline, feature.Segment{Ends: [2]uint32{e.low, v}})
-	case right && !left:
-		s.outline = append(s.outline, feature.Segment{Ends: [2]uint32{v, e.low}})
-	}
-}
-
-// fan returns the edges that rise from a point, from left to right. Collinear edges are merged.
-func (s *sweep) fan(v uint32) []edge {
-	p, all := s.points[v], s.rising[v]
-	slices.SortFunc(all, func(a, b edge) int { return cmp.Compare(turn(p, s.points[a.high], s.points[b.high]), 0) })
-	kept := all[:0]
-	for _, e := range all {
-		if n := len(kept) - 1; n >= 0 {
-			short, long := kept[n], e
-			if short.high > long.high {
-				short, long = long, short
-			}
-			if s.touches(long, short.high) {
-				kept[n] = edge{v, short.high, short.weight + long.weight}
-				if long.high != short.high {
-					s.rising[short.high] = append(s.rising[short.high], edge{short.high, long.high, long.weight})
-				}
-				continue
-			}
-		}
-		kept = append(kept, e)
-	}
-	return slices.DeleteFunc(kept, func(e edge) bool { return e.weight == 0 })
-}
-
-// add adds a triangle if it runs anticlockwise, and reports whether it does.
-func (s *sweep) add(a, b, c uint32) bool {
-	if turn(s.points[a], s.points[b], s.points[c]) <= 0 {
-		return false
-	}
-	s.triangles = append(s.triangles, a, b, c)
-	return true
-}
-
-// extendRight adds a point at the right of a lane's front, and emits the triangles that it completes.
-func (s *sweep) extendRight(l *lane, v uint32) {
-	if l.winding == 0 {
-		return
-	}
-	for n := len(l.front); n > 1 && s.add(l.front[n-2], l.front[n-1], v); n-- {
-		l.front = l.front[:n-1]
-	}
-	l.front = append(l.front, v)
-}
-
-func (s *sweep) extendLeft(l *lane, v uint32) {
-	if l.winding == 0 {
-		l.front = nil
-		return
-	}
-	for len(l.front) > 1 && s.add(v, l.front[0], l.front[1]) {
-		l.front = l.front[1:]
-	}
-	l.front = slices.Insert(l.front, 0, v)
+	return kept
 }

@@ -49,6 +49,16 @@ func (b *Box) Holds(p *mgl32.Vec3) bool {
 		p[2] >= b.Min[2] && p[2] <= b.Max[2]
 }
 
+// Overlaps reports whether b and c share a point, sides included.
+func (b *Box) Overlaps(c *Box) bool {
+	for axis := range b.Min {
+		if b.Min[axis] > c.Max[axis] || c.Min[axis] > b.Max[axis] {
+			return false
+		}
+	}
+	return true
+}
+
 // Add grows b to hold p.
 func (b *Box) Add(p *mgl32.Vec3) {
 	b.Min[0], b.Max[0] = min(b.Min[0], p[0]), max(b.Max[0], p[0])

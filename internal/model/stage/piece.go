@@ -108,14 +108,14 @@ func (s *State) SetSources(sources *[2]Source, g geom.Goal, pickable bool) {
 }
 
 // Sets returns the sets of a part, in the order that breaks ties. Some may be nil.
-func (s *Source) Sets(part int) [3]*geom.Set { return s.Mesh.Parts()[part].Sets(s.detail) }
+func (s *Source) Sets(part int) [3]*geom.Set { return s.Mesh.Part(part).Sets(s.detail) }
 
 // SetPiece describes one of the Sets of a part, and reports whether it is there for the query.
 func (s *Source) SetPiece(p *Piece, part int, set *geom.Set) bool {
 	p.Mesh, p.Set, p.Part = s.Mesh, set, int32(part)
 	if s.whole != nil {
 		p.Mesh = s.whole
-		if cut := s.Mesh.Parts()[part].Cut; cut != nil {
+		if cut := s.Mesh.Part(part).Cut; cut != nil {
 			p.Part = int32(cut.Part)
 		}
 	}

@@ -46,9 +46,47 @@ type Section struct {
 	cuts   map[*geom.Mesh]map[uint64]*cut // by ordinal
 }
 
+// A cut is that of one object. Either of its meshes is made when it is first asked for.
 type cut struct {
-	world spatial.Affine
-	mesh  *geom.Mesh
+	of     *geom.Mesh
+	world  spatial.Affine
+	planes []spatial.Row // in the mesh's space
+
+	makingLazy sync.Once
+	lazy       *geom.Mesh
+
+	mu            sync.Mutex
+	whole         *geom.Mesh
+	made, dropped bool
+}
+
+func (c *cut) wholeMesh() *geom.Mesh {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.made {
+		c.whole, c.made = c.of.Cut(c.planes, &c.world), true
+	}
+	if c.dropped {
+		c.whole.Drop()
+	}
+	return c.whole
+}
+
+func (c *cut) lazyMesh() *geom.Mesh {
+	c.makingLazy.Do(func() {
+		c.lazy = c.of.LazilyCut(c.planes, &c.world)
+		if c.lazy == nil {
+			c.lazy = c.wholeMesh()
+		}
+	})
+	return c.lazy
+}
+
+func (c *cut) drop() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.dropped = true
+	c.whole.Drop()
 }
 
 // Section returns the section for a set of planes, or nil if the set is empty.
@@ -64,6 +102,14 @@ func (s *Stage) Section(planes *Planes) *Section {
 // Cut returns the caps and outlines that geom.Mesh.Cut makes for an instance (-1 without instances), or nil if no plane
 // cuts it.
 func (x *Section) Cut(s *State, instance int) *geom.Mesh {
+	if c := x.cutOf(s, instance); c != nil {
+		return c.wholeMesh()
+	}
+	return nil
+}
+
+// cutOf returns the cut of an instance, or nil if the planes pass it by.
+func (x *Section) cutOf(s *State, instance int) *cut {
 	bounds := s.Mesh.Bounds()
 	if x == nil || s.Unclipped || s.Pivot != nil || bounds.Empty() {
 		return nil
@@ -78,12 +124,10 @@ func (x *Section) Cut(s *State, instance int) *geom.Mesh {
 		return nil
 	}
 	ordinal := s.First + uint64(max(instance, 0))
-	c := x.kept(s.Mesh, ordinal)
-	if c == nil || c.world != world {
-		c = &cut{world, s.Mesh.Cut(slices.Clone(planes), &world)}
-		x.keep(s.Mesh, ordinal, c)
+	if c := x.kept(s.Mesh, ordinal); c != nil && c.world == world {
+		return c
 	}
-	return c.mesh
+	return x.keep(ordinal, &cut{of: s.Mesh, world: world, planes: slices.Clone(planes)})
 }
 
 func (x *Section) kept(of *geom.Mesh, ordinal uint64) *cut {
@@ -92,20 +136,24 @@ func (x *Section) kept(of *geom.Mesh, ordinal uint64) *cut {
 	return x.cuts[of][ordinal]
 }
 
-func (x *Section) keep(of *geom.Mesh, ordinal uint64, c *cut) {
+// keep caches a new cut and returns it, unless another query has just cached its like.
+func (x *Section) keep(ordinal uint64, c *cut) *cut {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.cuts == nil { // the section has been dropped
-		c.mesh.Drop()
-		return
+		c.drop()
+		return c
 	}
-	if x.cuts[of] == nil {
-		x.cuts[of] = map[uint64]*cut{}
+	if x.cuts[c.of] == nil {
+		x.cuts[c.of] = map[uint64]*cut{}
 	}
-	if old := x.cuts[of][ordinal]; old != nil {
-		old.mesh.Drop()
+	if old := x.cuts[c.of][ordinal]; old != nil && old.world == c.world {
+		return old
+	} else if old != nil {
+		old.drop()
 	}
-	x.cuts[of][ordinal] = c
+	x.cuts[c.of][ordinal] = c
+	return c
 }
 
 // forget drops the cuts of a mesh.
@@ -113,7 +161,7 @@ func (x *Section) forget(m *geom.Mesh) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	for _, c := range x.cuts[m] {
-		c.mesh.Drop()
+		c.drop()
 	}
 	delete(x.cuts, m)
 }
@@ -124,7 +172,7 @@ func (x *Section) Drop() {
 	defer x.mu.Unlock()
 	for _, cuts := range x.cuts {
 		for _, c := range cuts {
-			c.mesh.Drop()
+			c.drop()
 		}
 	}
 	x.cuts = nil
@@ -132,8 +180,18 @@ func (x *Section) Drop() {
 
 // Source returns an object's cut as a source. Its primitives are numbered after the object's own.
 func (x *Section) Source(s *State, instance int, g geom.Goal, pickable bool) Source {
-	cut := x.Cut(s, instance)
-	if cut == nil {
+	return x.source(s, instance, g, pickable, false)
+}
+
+// LazySource is Source for a walk along a few rays. Unless the goal finds outlines, only the bodies whose parts the
+// walk reaches are cut. Its primitives then have no numbers, and one cap may be in several parts.
+func (x *Section) LazySource(s *State, instance int, g geom.Goal, pickable bool) Source {
+	return x.source(s, instance, g, pickable, true)
+}
+
+func (x *Section) source(s *State, instance int, g geom.Goal, pickable, lazily bool) Source {
+	c := x.cutOf(s, instance)
+	if c == nil {
 		return Source{}
 	}
 	own := s.Sources(g, pickable)
@@ -141,6 +199,11 @@ func (x *Section) Source(s *State, instance int, g geom.Goal, pickable bool) Sou
 	if source.emitted {
 		source = own[1]
 	}
-	source.Mesh, source.whole = cut, s.Mesh
+	source.whole = s.Mesh
+	if lazily && !source.detail.Edges && !source.detail.Vertices {
+		source.Mesh = c.lazyMesh()
+	} else {
+		source.Mesh = c.wholeMesh()
+	}
 	return source
 }
