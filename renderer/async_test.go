@@ -71,7 +71,7 @@ func TestALateAnswerIsOfTheSceneAndViewAtSubmission(t *testing.T) {
 	succeed(a.SetTransform(mgl64.Translate3D(30, 0, 4)))
 	succeed(a.SetMesh(sure(a.Spec().Mesh.WithPositions(0, panel(0, 0, 99, 99, 1).Positions))))
 	succeed(errors.Join(a.SetName("renamed"), a.SetKey(5)))
-	later := g.promises(g.Submit, renderer.At(50, 45))
+	later := g.promises(g.Submit, aperture(50, 45))
 	release()
 	g.expectAt(hitsOf(g.collect(later[0]))[0], mgl64.Vec3{80.5, 45.5, 5}, 1e-9)
 	g.expectAt(hitsOf(g.collect(all[0]))[0], mgl64.Vec3{50.5, 45.5, 3}, 1e-9)
@@ -130,7 +130,7 @@ func TestSubmitAndPollReturnWhileTheQueueIsHeld(t *testing.T) {
 		t.Errorf("waiting past the deadline: %v", err)
 	}
 	g.expectEnd(renderer.ErrPending, first)
-	if n := g.collect(g.promises(g.Submit, renderer.At(-5, -5))[0]).Len(); n != 0 {
+	if n := g.collect(g.promises(g.Submit, aperture(-5, -5))[0]).Len(); n != 0 {
 		t.Errorf("%d hits outside the view", n)
 	}
 	release()
@@ -143,7 +143,7 @@ func TestAQueryEndsOnce(t *testing.T) {
 	g := newRig(t)
 	g.add("A", fullPanel(1))
 	release := g.holdQueue()
-	all := g.promises(g.Submit, renderer.At(50, 40), renderer.At(50, 40))
+	all := g.promises(g.Submit, aperture(50, 40), aperture(50, 40))
 	cancelled, kept := all[0], all[1]
 	cancelled.Cancel()
 	cancelled.Cancel()
@@ -154,7 +154,7 @@ func TestAQueryEndsOnce(t *testing.T) {
 	release()
 	result := g.collect(kept)
 	kept.Cancel()
-	g.expect("A", renderer.At(10, 20))
+	g.expect("A", aperture(10, 20))
 	g.expectEnd(renderer.ErrCancelled, cancelled)
 	if again := g.collect(kept); again != result {
 		t.Error("a second wait gives another result")
@@ -180,7 +180,7 @@ func TestAResultOutlivesLaterQueriesAndItsRenderer(t *testing.T) {
 func TestReuseIsDroppedByAnyChange(t *testing.T) {
 	g := newRig(t)
 	a, b := g.add("A", panel(40, 40, 60, 60, 1)), g.add("B", fullPanel(9))
-	q := asking(renderer.At(50, 45), reuse)
+	q := asking(aperture(50, 45), reuse)
 	for i, step := range []struct {
 		change func() error
 		want   string
@@ -212,10 +212,10 @@ func TestReuseIsDroppedByAnyChange(t *testing.T) {
 	}
 }
 
-func TestATileThatArrivesAfterAnEditIsNotReused(t *testing.T) {
+func TestAnAnswerThatArrivesAfterAnEditIsNotReused(t *testing.T) {
 	g := newRig(t)
 	a := g.add("A", fullPanel(1))
-	hover := asking(renderer.At(50, 45), reuse)
+	hover := asking(aperture(50, 45), reuse)
 	early := g.promises(g.Submit, hover)[0]
 	succeed(a.Remove())
 	g.add("B", fullPanel(1))
@@ -223,22 +223,4 @@ func TestATileThatArrivesAfterAnEditIsNotReused(t *testing.T) {
 	g.collect(late)
 	g.collect(early)
 	g.expect("B", hover)
-}
-
-func TestReusePausesUnderAMovingCameraAndResumesWhenItStops(t *testing.T) {
-	g := newRig(t)
-	g.add("sheet", sheet(40, 1))
-	q := asking(renderer.At(50, 45), reuse)
-	tile := g.run(q).Stats().Drawn
-	var click int
-	for i := range 20 {
-		g.view = pannedView(float64(i+1) / 8)
-		click = g.run(q).Stats().Drawn
-	}
-	if 10*click > tile {
-		t.Errorf("a hover still draws %d triangles, and a tile %d", click, tile)
-	}
-	if g.run(q); !g.run(q).Stats().Reused {
-		t.Error("nothing was reused once the view was still")
-	}
 }

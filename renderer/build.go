@@ -25,7 +25,7 @@ func (r *Renderer) BuildContext(ctx context.Context, v scene.View, q Query, b *q
 	if b == nil {
 		return Stats{}, errNoBuilder
 	}
-	if err := check(v, &q); err != nil {
+	if err := r.check(v, &q); err != nil {
 		return Stats{}, err
 	}
 	if pick.Areas.Has(q.Region.Shape) {

@@ -60,7 +60,7 @@ func BenchmarkCADQueries(b *testing.B) {
 	b.Run("snap", func(b *testing.B) {
 		report(b, 5, y.onModel(snapping(
 			renderer.SnapCorner, renderer.SnapIntersection, renderer.SnapMidpoint, renderer.SnapCentre, renderer.SnapEdge, renderer.SnapFace,
-		), radius(8)), y.onModel())
+		), radius(8)), y.onModel(radius(4), ranked(renderer.RankDepth)))
 	})
 	cut, caps := clipped(mgl64.Vec4{0, -1, 0, *cadHeight}), func(q *renderer.Query) { q.Caps = true }
 	b.Run("capped click", func(b *testing.B) { report(b, 2, y.onModel(cut, caps), y.onModel(cut)) })

@@ -86,6 +86,11 @@ func (y *yard) pick(q renderer.Query) {
 
 func (y *yard) click() { y.pick(renderer.At(y.anywhere().Elem())) }
 
+// aperture is the least pick that goes through the device, as in the bench command.
+func (y *yard) aperture() {
+	y.pick(asking(renderer.At(y.anywhere().Elem()), radius(4), ranked(renderer.RankDepth)))
+}
+
 // snap looks for a vertex, edge or face near the middle of the view.
 func (y *yard) snap() {
 	q := renderer.At(954+12*y.random.Float64(), 534+12*y.random.Float64())
@@ -184,7 +189,7 @@ func (y *yard) layers(mesh func() *scene.Mesh) *yard {
 
 // BenchmarkCliffsInClicks has a plain click on 100,000 still objects as its unit.
 func BenchmarkCliffsInClicks(b *testing.B) {
-	unit := usual(9, newYard(b).withCrates().click)
+	unit := usual(9, newYard(b).withCrates().aperture)
 	row := func(name string, bound float64, calls int, setUp func(*testing.B) func()) {
 		b.Run(name, func(b *testing.B) { report(b, bound, usual(calls, setUp(b)), unit) })
 	}
@@ -194,24 +199,24 @@ func BenchmarkCliffsInClicks(b *testing.B) {
 		for range 300 {
 			step()
 		}
-		return y.click
+		return y.aperture
 	})
 	row("many-parts", 3, 9, func(b *testing.B) func() {
 		parts := make([]scene.Part, yardCrates)
 		for i := range parts {
 			parts[i], parts[i].Origin = crate, placeOf(i)
 		}
-		return newYard(b, parts...).click
+		return newYard(b, parts...).aperture
 	})
 	row("one-far-away", 3, 9, func(b *testing.B) func() {
 		y := newYard(b)
 		y.add(sure(scene.NewMesh(crate)), mgl64.Vec3{1e10, 1e10, 1e10})
-		return y.withCrates().click
+		return y.withCrates().aperture
 	})
 	row("one-wide-point", 3, 9, func(b *testing.B) func() {
 		wide := dots(mgl32.Vec3{0, 0, 2})
 		wide.Material.Width = 100
-		return newYard(b, wide).withCrates().click
+		return newYard(b, wide).withCrates().aperture
 	})
 	row("moving-10000", 30, 3, func(b *testing.B) func() { return newYard(b).withCrates().drive() })
 	row("long-lines", 200, 3, func(b *testing.B) func() {
@@ -219,7 +224,7 @@ func BenchmarkCliffsInClicks(b *testing.B) {
 		for i := range ends {
 			ends[i] = mgl32.Vec3{yardSide * random.Float32(), yardSide * random.Float32(), 20 * random.Float32()}
 		}
-		return newYard(b, wire(ends...)).click
+		return newYard(b, wire(ends...)).aperture
 	})
 	row("snap-on-a-speck", 200, 3, func(b *testing.B) func() {
 		return newYard(b, ball(mgl64.Vec3{yardSide / 2, yardSide / 2, 0}, 1.04)).snap // which is 13 pixels wide
@@ -392,7 +397,7 @@ func BenchmarkCliffOfMovingAVertex(b *testing.B) {
 			pick(y)
 		})
 	}
-	report(b, 3, after((*yard).snap), after((*yard).click))
+	report(b, 3, after((*yard).snap), after((*yard).aperture))
 }
 
 // BenchmarkCliffOfASpiral compares making a polygon of 20,000 corners with one of 2,000.

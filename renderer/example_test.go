@@ -323,21 +323,22 @@ func ExampleQuery_gizmo() {
 	// 412 /wall/door
 }
 
-// With Reuse, a hover near an earlier one is answered without the device.
+// The host answers a hover by itself, unless it has to search round the cursor. With Reuse, it does that once a pixel.
 func ExampleQuery_hover() {
 	r, view, _ := openHouse()
 	defer func() { exitOn(r.Close()) }()
 
-	for _, x := range []float64{400, 403} {
-		q := renderer.At(x, 300)
-		q.Reuse = true
+	for _, radius := range []float64{0, 3, 3} {
+		q := renderer.At(400, 300)
+		q.Radius, q.Rank, q.Reuse = radius, renderer.RankDepth, true
 		result := orExit(r.Select(view, q))
 		hit, _ := result.First()
-		fmt.Println(hit.Path, "reused:", result.Stats().Reused)
+		fmt.Println(hit.Path, "on the host:", result.Stats().OnHost, "reused:", result.Stats().Reused)
 	}
 	// Output:
-	// /wall/door reused: false
-	// /wall/door reused: true
+	// /wall/door on the host: true reused: false
+	// /wall/door on the host: false reused: false
+	// /wall/door on the host: false reused: true
 }
 
 // A position keeps its precision at survey coordinates, where float32 has steps of half a metre.
@@ -525,7 +526,7 @@ func ExampleRenderer_FencedFrame() {
 	defer func() { exitOn(r.Close()) }()
 
 	frame := r.FencedFrame(engine.begin())
-	pending := orExit(frame.Record(view, renderer.At(450, 320)))
+	pending := orExit(frame.Record(view, renderer.Rect(400, 300, 450, 320)))
 	_, err := pending.Poll()
 	fmt.Println("pending before the submit:", errors.Is(err, renderer.ErrPending))
 
@@ -537,7 +538,7 @@ func ExampleRenderer_FencedFrame() {
 	exitOn(err)
 	// Output:
 	// pending before the submit: true
-	// after it: ["/cube face 0"]
+	// after it: ["/cube"]
 }
 
 // A pick reads the vertices that the engine has skinned into its own buffer. Moving them needs no edit.

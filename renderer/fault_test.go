@@ -22,13 +22,13 @@ import (
 func TestBadQueriesNameTheField(t *testing.T) {
 	g := newRig(t)
 	g.add("A", fullPanel(1))
-	nan, at, box := math.NaN(), renderer.At(5, 5), renderer.Rect(0, 0, 9, 9)
+	nan, at, box := math.NaN(), aperture(5, 5), renderer.Rect(0, 0, 9, 9)
 	for _, c := range []struct {
 		field string
 		query renderer.Query
 	}{
 		{"region", renderer.Query{}},
-		{"At", renderer.At(nan, 5)},
+		{"At", aperture(nan, 5)},
 		{"Rect", renderer.Rect(0, 0, 5, nan)},
 		{"Circle", renderer.Circle(5, 5, -1)},
 		{"Circle", renderer.Circle(math.Inf(1), 5, 1)},
@@ -83,11 +83,11 @@ func TestExtremeButValidQueriesAreAnswered(t *testing.T) {
 	g := newRig(t)
 	g.add("A", panel(40, 40, 60, 60, 1))
 	for _, way := range []option{plain, through} {
-		g.expect("A", renderer.At(5, 5), radius(1e12), way)
+		g.expect("A", aperture(5, 5), radius(1e12), way)
 		g.expect("A", renderer.Circle(5, 5, 1e12), way)
 		g.expect("A", renderer.Lasso([]mgl64.Vec2{{-1e9, -1e9}, {1e9, -1e9}, {0, 1e9}}), way)
 		g.expect("A", wholeView, limit(math.MaxInt), way)
-		g.expect("", renderer.At(1e15, -1e15), way)
+		g.expect("", aperture(1e15, -1e15), way)
 	}
 }
 
@@ -108,14 +108,14 @@ func TestTheResultThatComesWithAnErrorIsEmpty(t *testing.T) {
 func TestUseAfterCloseIsAnError(t *testing.T) {
 	g := newRig(t)
 	g.add("A", fullPanel(1))
-	hover := asking(renderer.At(50, 40), reuse)
+	hover := asking(aperture(50, 40), reuse)
 	g.expect("A", hover)
-	unfinished := g.record(renderer.At(50, 40))
+	unfinished := g.record(aperture(50, 40))
 	g.check(g.Close())
 	g.check(g.Close())
 	g.expectEnd(renderer.ErrClosed, unfinished.promises...)
 	unfinished.Abandon()
-	for _, q := range []renderer.Query{hover, renderer.At(-1, -1), wholeView} {
+	for _, q := range []renderer.Query{hover, aperture(-1, -1), wholeView} {
 		for _, err := range g.errorsOf(g.view, q) {
 			if !errors.Is(err, renderer.ErrClosed) {
 				t.Errorf("got %v", err)
@@ -128,7 +128,7 @@ func TestALostDeviceEndsEachPendingQueryWithThatError(t *testing.T) {
 	spy := gputest.Watch(t)
 	g := newRig(t)
 	g.add("A", fullPanel(1))
-	at := renderer.At(50, 40)
+	at := aperture(50, 40)
 	release := g.holdQueue()
 	all := g.promises(g.Submit, at, asking(at, reuse), asking(at, through), wholeView)
 	release()
@@ -151,7 +151,7 @@ func TestALostDeviceEndsEachPendingQueryWithThatError(t *testing.T) {
 // tour asks one query of each pass, and checks the answers that it gets.
 func (g *rig) tour(r *renderer.Renderer) error {
 	picker := sure(reference.New(g.scene, g.told))
-	at, box := renderer.At(40, 55), asking(renderer.Rect(30, 30, 70, 70), byPrimitive)
+	at, box := aperture(40, 55), asking(renderer.Rect(30, 30, 70, 70), byPrimitive)
 	for _, q := range []renderer.Query{at, asking(at, reuse), box, asking(box, through)} {
 		result, err := r.Select(g.view, q)
 		if err != nil {

@@ -33,7 +33,7 @@ func (r *Renderer) FencedFrame(commandBuffer uintptr, fence uint64) *Frame {
 // viewport and scissor changed. Binding its pipelines makes all other dynamic state undefined, so set
 // that again too. It never submits or waits, and if it fails it has written nothing.
 //
-// A query that needs no device, such as one over empty space, has ended when Record returns.
+// A query that needs no device, such as a plain click, has ended when Record returns.
 func (f *Frame) Record(v scene.View, q Query) (*Pending, error) {
 	if err := f.frame.Err(); err != nil {
 		return nil, err

@@ -38,12 +38,12 @@ func (g *rig) expectFlat(rounds int, round func()) {
 func TestASteadyPointPickAllocatesNothing(t *testing.T) {
 	g := newRig(t)
 	g.add("sheet", sheet(30, 1))
-	for _, set := range []option{plain, radius(4), reuse, target(scene.TargetAny), clipped(mgl64.Vec4{0, 0, 1, 0})} {
+	for _, set := range []option{plain, radius(4), func(q *renderer.Query) { *q = aperture(0, 0) }, reuse, target(scene.TargetAny), clipped(mgl64.Vec4{0, 0, 1, 0})} {
 		settings, x := asking(renderer.At(0, 0), set), 0
 		pick := func() {
 			x = (x + 37) % 100
-			q := renderer.At(float64(x), 40)
-			q.Radius, q.Reuse, q.Target, q.Clip = settings.Radius, settings.Reuse, settings.Target, settings.Clip
+			q := settings
+			q.Region = renderer.At(float64(x), 40).Region
 			if _, ok, err := g.Pick(g.view, q); !ok || err != nil {
 				t.Fatalf("at x = %d: %t, %v", x, ok, err)
 			}

@@ -15,33 +15,66 @@ import (
 // Pick returns the first hit of a query, and whether there is one. It blocks. A visible [At] without
 // Snap allocates nothing, once the renderer has warmed up.
 func (r *Renderer) Pick(v scene.View, q Query) (hit Hit, ok bool, err error) {
-	if q.Region.Shape != ShapeAt || q.Through || len(q.Snap) > 0 {
+	if !clicks(&q) {
 		return r.PickContext(context.Background(), v, q)
 	}
-	if tile, pixel := r.hover.recall(v, &q); tile != nil {
-		ok = tile.hit(&hit, pixel)
-	} else if fill := r.hover.widen(v, &q); fill != nil {
-		err = r.run(v, &fill.batch, func(j *runner.Job) { hit, ok = fill.keep(j).First() })
-	} else {
-		err = r.run(v, &q, func(j *runner.Job) { ok = hit.setFirst(j) })
+	if err := r.check(v, &q); err != nil {
+		return hit, false, err
+	}
+	if kept := r.hover.recall(v, &q); kept != nil {
+		ok = hit.setIf(kept.selection.First(), &kept.selection.Locator)
+		return hit, ok, nil
+	}
+	tries, settled := r.settlesAtOnce(v, &q), false
+	if tries {
+		ok, settled, err = hit.click(r.stage, v, &q, r.gpu.Tuning.HostSteps)
+	}
+	if !settled && err == nil {
+		ok, err = r.pickByPlan(&hit, v, &q, tries)
 	}
 	return hit, ok, err
 }
 
+// settlesAtOnce reports whether to try a click on the host, without the cost of a plan. The plan would try the same.
+func (r *Renderer) settlesAtOnce(v scene.View, q *Query) bool {
+	byCursor := q.Radius*stage.View(v).Lens().Scale < 1 || q.Rank == RankDefault || q.Rank == RankCursor
+	return byCursor && r.gpu.Tuning.HostRays > 0 && r.runner.Tidy()
+}
+
+// pickByPlan is Pick through the pipeline. unsettled says that the host has already tried.
+func (r *Renderer) pickByPlan(hit *Hit, v scene.View, q *Query, unsettled bool) (ok bool, err error) {
+	ask := func(to *plan.Request) {
+		r.ask(v, q)(to)
+		to.Unsettled = unsettled
+	}
+	read := r.hover.reader(v, q)
+	err = r.runner.Run(ask, func(j *runner.Job) {
+		if q.Reuse || j.Settled() {
+			hits := read(j).selection
+			ok = hit.setIf(hits.First(), &hits.Locator)
+		} else {
+			ok = hit.setFirst(j)
+		}
+	})
+	return ok, err
+}
+
 // Select returns all the hits of a query. It blocks.
 func (r *Renderer) Select(v scene.View, q Query) (result *Result, err error) {
-	if tile, pixel := r.hover.recall(v, &q); tile != nil {
-		result = tile.result(pixel, Stats{Reused: true})
-	} else if fill := r.hover.widen(v, &q); fill != nil {
-		err = r.run(v, &fill.batch, func(j *runner.Job) { result = fill.keep(j) })
-	} else {
-		err = r.run(v, &q, func(j *runner.Job) { result = resultOf(j) })
+	if err := r.check(v, &q); err != nil {
+		return nil, err
 	}
+	if kept := r.hover.recall(v, &q); kept != nil {
+		return kept, nil
+	}
+	read := r.hover.reader(v, &q)
+	err = r.runner.Run(r.ask(v, &q), func(j *runner.Job) { result = read(j) })
 	return result, err
 }
 
-// Submit starts a query and returns without waiting for the device. Any number may be in flight. Only
-// one that does not fit what is left of [Options.MaxDeviceMemory] is answered before Submit returns.
+// Submit starts a query and returns without waiting for the device. Any number may be in flight. One that the host
+// settles, such as a plain click, is answered before Submit returns. So is one that does not fit what is left of
+// [Options.MaxDeviceMemory].
 func (r *Renderer) Submit(v scene.View, q Query) (*Pending, error) {
 	return r.start(context.Background(), v, &q, nil)
 }
@@ -72,33 +105,15 @@ func (r *Renderer) PickContext(ctx context.Context, v scene.View, q Query) (hit 
 
 // start is Submit, or Frame.Record if there is a frame.
 func (r *Renderer) start(ctx context.Context, v scene.View, q *Query, frame *runner.Frame) (*Pending, error) {
-	if tile, pixel := r.hover.recall(v, q); tile != nil {
-		p := &Pending{task: r.runner.NewTask(frame), result: tile.result(pixel, Stats{Reused: true})}
+	if err := r.check(v, q); err != nil {
+		return nil, err
+	}
+	p := &Pending{task: r.runner.NewTask(frame), result: r.hover.recall(v, q)}
+	if p.result != nil {
 		p.task.End(nil)
 		return p, nil
 	}
-	if fill := r.hover.widen(v, q); fill != nil {
-		return r.launch(ctx, v, &fill.batch, frame, fill.keep)
-	}
-	return r.launch(ctx, v, q, frame, resultOf)
-}
-
-// run sends a query through the pipeline and waits. It then calls read, which must not keep the job.
-func (r *Renderer) run(v scene.View, q *Query, read func(*runner.Job)) error {
-	if err := check(v, q); err != nil {
-		return errors.Join(err, r.runner.Err())
-	}
-	return r.runner.Run(r.ask(v, q), read)
-}
-
-// launch sends a query through the pipeline without waiting. When it is answered, read makes its result.
-func (r *Renderer) launch(
-	ctx context.Context, v scene.View, q *Query, frame *runner.Frame, read func(*runner.Job) *Result,
-) (*Pending, error) {
-	if err := check(v, q); err != nil {
-		return nil, errors.Join(err, r.runner.Err())
-	}
-	p := &Pending{task: r.runner.NewTask(frame)}
+	read := r.hover.reader(v, q)
 	p.task.Answered = func(j *runner.Job) { p.result = read(j) }
 	if err := p.task.Start(ctx, r.ask(v, q)); err != nil {
 		return nil, err
@@ -108,13 +123,21 @@ func (r *Renderer) launch(
 
 // ask returns what writes a checked query as a request.
 func (r *Renderer) ask(v scene.View, q *Query) runner.Ask {
-	return func(to *plan.Request) { to.Start(q, stage.View(v).Lens(), r.runner.Precision()) }
+	return func(to *plan.Request) {
+		to.Start(q, stage.View(v).Lens(), r.runner.Precision())
+		to.Unsettled = r.warming
+	}
 }
 
-func check(v scene.View, q *Query) error {
+// check returns what is wrong with a query, and why the renderer can run none.
+func (r *Renderer) check(v scene.View, q *Query) error {
 	lens := stage.View(v).Lens()
-	if err := cmp.Or(pick.CheckLens(lens), pick.Check(q, pick.InView)); err != nil {
-		return err
+	err := cmp.Or(pick.CheckLens(lens), pick.Check(q, pick.InView))
+	if err == nil {
+		err = pick.CheckSize(&q.Region, lens.Width, lens.Height)
 	}
-	return pick.CheckSize(&q.Region, lens.Width, lens.Height)
+	if err != nil {
+		return errors.Join(err, r.runner.Err())
+	}
+	return r.runner.Err()
 }

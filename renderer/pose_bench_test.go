@@ -40,7 +40,7 @@ func (c *crowd) play() {
 
 // BenchmarkCrowdClick compares the first click on a character, after all have been posed, with a plain click.
 func BenchmarkCrowdClick(b *testing.B) {
-	plain := usual(9, newYard(b).withCrates().click)
+	plain := usual(9, newYard(b).withCrates().aperture)
 	for _, triangles := range []int{2000, 50_000} {
 		b.Run(fmt.Sprint(triangles, "-triangles"), func(b *testing.B) {
 			c := newCrowd(b, triangles)

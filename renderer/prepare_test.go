@@ -58,17 +58,17 @@ func TestAContextEndsEachBlockingCall(t *testing.T) {
 	if err := g.Prepare(ctx, renderer.PrepareOptions{Progress: func(int64, int64) { cancel() }}); !errors.Is(err, context.Canceled) {
 		t.Errorf("Prepare: %v", err)
 	}
-	if _, err := g.BuildContext(ctx, g.view, renderer.At(5, 5), new(query.Builder[renderer.Hit])); !errors.Is(err, context.Canceled) {
+	if _, err := g.BuildContext(ctx, g.view, aperture(5, 5), new(query.Builder[renderer.Hit])); !errors.Is(err, context.Canceled) {
 		t.Errorf("BuildContext: %v", err)
 	}
 	release := g.holdQueue()
 	ctx, cancel = context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
-	if _, _, err := g.PickContext(ctx, g.view, renderer.At(5, 5)); !errors.Is(err, context.DeadlineExceeded) {
+	if _, _, err := g.PickContext(ctx, g.view, aperture(5, 5)); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("PickContext while the queue is busy: %v", err)
 	}
 	release()
-	if hit, _, err := g.PickContext(t.Context(), g.view, renderer.At(5, 5)); err != nil || hit.Path.Name() != "A" {
+	if hit, _, err := g.PickContext(t.Context(), g.view, aperture(5, 5)); err != nil || hit.Path.Name() != "A" {
 		t.Errorf("afterwards: %v, %v", hit.Path, err)
 	}
 }
@@ -83,7 +83,7 @@ func TestAPipelineCacheMayBeKeptOrDamaged(t *testing.T) {
 	flipped := slices.Clone(saved)
 	flipped[9] ^= 1
 	for _, cache := range [][]byte{saved, flipped, saved[:11], []byte("x")} {
-		g.start(renderer.New(g.scene, renderer.Options{Host: new(renderer.Host(g.device.Host())), PipelineCache: cache})).expect("A", renderer.At(5, 5))
+		g.start(renderer.New(g.scene, renderer.Options{Host: new(renderer.Host(g.device.Host())), PipelineCache: cache})).expect("A", aperture(5, 5))
 	}
 }
 

@@ -84,6 +84,7 @@ func (g *rig) playRandomScene(d *dice, name string, total *tally) {
 			if err := answer.Check(hitsOf(result), result.Truncated()); err != nil {
 				g.t.Errorf("%s, query %d: %v", name, i, err)
 			}
+			g.expectSameClicks(view, q, result)
 			decided, open := answer.Count()
 			*total = tally{total.queries + 1, total.sure + decided, total.open + open}
 		}

@@ -64,9 +64,11 @@ type Renderer struct {
 	gpu    *gpu.Device
 	runner *runner.Runner
 	hover  hoverCache
+	// warming says that the renderer is there to compile pipelines, so the host must settle nothing.
+	warming bool
 }
 
-// New makes a renderer for a scene. It compiles the passes of a plain pick, and leaves geometry
+// New makes a renderer for a scene. It compiles the passes of a click that needs the device, and leaves geometry
 // to be indexed and uploaded as queries reach it, or by [Renderer.Prepare].
 func New(s *scene.Scene, opts Options) (*Renderer, error) {
 	if s == nil || s.Root() == nil {
@@ -103,7 +105,7 @@ func newOn(s *scene.Scene, dev *gpu.Device, opts runner.Options) (*Renderer, err
 
 func wrap(s *scene.Scene, dev *gpu.Device, run *runner.Runner) *Renderer {
 	st := stage.Of(s)
-	return &Renderer{scene: s, stage: st, gpu: dev, runner: run, hover: hoverCache{stage: st, gpu: dev}}
+	return &Renderer{scene: s, stage: st, gpu: dev, runner: run, hover: hoverCache{stage: st}}
 }
 
 // Device describes the device in use.

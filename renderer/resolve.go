@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/host/resolve"
+	"github.com/vkpick/vkpick/internal/host/sight"
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
@@ -20,6 +21,29 @@ func (h *Hit) setFirst(j *runner.Job) bool {
 	}
 	h.set(&item, &locator)
 	return true
+}
+
+// click tries a checked, visible At on the host, within some steps. It does not allocate. It reports whether there is a
+// hit, and whether that is settled.
+func (h *Hit) click(st *stage.Stage, v scene.View, q *Query, steps int) (ok, settled bool, err error) {
+	if err := st.Read(); err != nil {
+		return false, false, err
+	}
+	defer st.Done()
+	lens := stage.View(v).Lens()
+	look := sight.NewLook(q, st, lens, steps)
+	defer look.Close()
+	item, settled := look.First()
+	settled = settled && (item != nil || q.Radius*lens.Scale < 1)
+	return settled && h.setIf(item, &look.Locator), settled, nil
+}
+
+// setIf is set, unless the item is nil. It reports which.
+func (h *Hit) setIf(item *resolve.Item, query *resolve.Locator) bool {
+	if item != nil {
+		h.set(item, query)
+	}
+	return item != nil
 }
 
 func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
@@ -90,13 +114,25 @@ func (h *Hit) setCorners(item *resolve.Item, lens *spatial.Lens) {
 }
 
 func (h *Hit) locate(p *resolve.Item, lens *spatial.Lens) {
-	eye := p.Eye()
-	lens.ToWorld.SetPoint(&h.Position, &eye)
-	h.Located, h.Barycentric = true, p.Weights
+	x, y, z := p.XYZ()
+	toWorld := &lens.ToWorld
+	for i, row := range toWorld {
+		h.Position[i], h.Barycentric[i] = row.Of(x, y, z), p.Weights[i]
+	}
+	h.Located = true
 	h.Distance, h.Offset = p.Distance, p.Offset/lens.Scale
 	if p.Record.Set.Arity == 3 {
-		normal := p.Normal()
-		h.Normal, h.Back = lens.ToWorld.Direction(normal), normal.Dot(lens.Sight(eye.Sub(p.From))) > 0
+		nx, ny, nz := p.Normal()
+		for i, row := range toWorld {
+			h.Normal[i] = row.X*nx + row.Y*ny + row.Z*nz
+		}
+		h.Back = nx*(x-p.From[0])+ny*(y-p.From[1])+nz*(z-p.From[2]) > 0
+		if lens.Ortho {
+			h.Back = nz > 0
+		}
+	}
+	if !p.Record.Set.HasUVs() {
+		return
 	}
 	if u, v, ok := p.UVs(); ok {
 		h.UV[0], h.UV[1], h.HasUV = u.Dot(p.Weights), v.Dot(p.Weights), true

@@ -96,10 +96,18 @@ func asking(q renderer.Query, options ...option) renderer.Query {
 	return q
 }
 
+// aperture is a pick at a point that the host leaves to the device.
+func aperture(x, y float64) renderer.Query {
+	return asking(renderer.At(x, y), radius(1), ranked(renderer.RankDepth))
+}
+
 // everyWay returns a query of each kind round a point, with options.
 func everyWay(x, y float64, options ...option) []renderer.Query {
 	at := renderer.At(x, y)
-	all := []renderer.Query{at, asking(at, reuse), asking(at, radius(2)), asking(at, through), renderer.Batch([]mgl64.Vec2{{x, y}})}
+	all := []renderer.Query{
+		aperture(x, y), asking(aperture(x, y), reuse),
+		at, asking(at, radius(2)), asking(at, through), renderer.Batch([]mgl64.Vec2{{x, y}}),
+	}
 	for _, region := range []renderer.Query{
 		renderer.Rect(x-2, y-2, x+2, y+2), renderer.Circle(x, y, 2), renderer.Lasso([]mgl64.Vec2{{x - 2, y - 2}, {x + 2, y - 2}, {x, y + 2}}),
 	} {

@@ -20,6 +20,9 @@ type Stats struct {
 	BytesWritten int
 	// Barriers counts the pipeline barriers that the query recorded.
 	Barriers int
+	// OnHost reports that the host worked out the answer by itself, and sent nothing to the device. That is so for most
+	// clicks and snaps, and for all that a [World] answers.
+	OnHost bool
 	// Reused reports that the answer came from kept IDs: see the query's Reuse.
 	Reused bool
 	// Upload, Draw, Reduce and Through are times on the device, with [Options.Timestamps].
@@ -37,6 +40,7 @@ func statsOf(j *runner.Job) Stats {
 		BytesWritten:  j.Delivery.Bytes,
 		BytesRead:     j.Stats.BytesRead,
 		Barriers:      j.Script.Barriers,
+		OnHost:        j.Script.Empty(),
 		Reused:        j.Stats.Reused,
 		Upload:        j.Times[script.Uploading],
 		DeviceCull:    j.Times[script.Culling],

@@ -105,6 +105,7 @@ func (r *Renderer) warmUp(ctx context.Context, q Query, has contents) error {
 			return err
 		}
 		tiny := wrap(s, r.gpu, r.runner.On(stage.Of(s)))
+		tiny.warming = true
 		_, err = tiny.SelectContext(ctx, warmUpView(), q)
 		err = errors.Join(err, tiny.Close())
 		// Running out of memory is not an error here: the real query will evict geometry to make room.

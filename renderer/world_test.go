@@ -262,7 +262,7 @@ func TestAWorldFeedsABuilder(t *testing.T) {
 func TestBadWorldQueriesNameTheirFault(t *testing.T) {
 	w, one, nan := worldOf(fullPanel(1)), mgl64.Vec3{1, 1, 1}, mgl64.Vec3{math.NaN()}
 	for says, q := range map[string]renderer.Query{
-		"has no window":                    renderer.At(1, 1),
+		"needs a view":                     renderer.At(1, 1),
 		"direction of no length":           renderer.Ray(one, mgl64.Vec3{}),
 		"Nearest has a":                    renderer.Nearest(nan),
 		"1 origins and 0":                  renderer.Rays([]mgl64.Vec3{one}, nil),

@@ -47,6 +47,7 @@ type line struct {
 	Tool, Scene, Case, Device string
 	N, Drawn, Tested          int
 	Reused                    float64
+	OnHost                    float64 `json:"on_host"`
 	P50                       float64 `json:"p50_us"`
 	P99                       float64 `json:"p99_us"`
 	OverFloor                 float64 `json:"over_floor"`
@@ -70,12 +71,14 @@ func TestEveryCaseRuns(t *testing.T) {
 	for _, l := range lines(t, "-size 96x64 -scene forest-9 -calls 50 -case "+strings.Join(caseNames(), ",")) {
 		ran = append(ran, l.Case)
 		ownRenderer := !slices.Contains([]string{"floor", "naive", "ray", "rays", "first-pick", "outline"}, l.Case)
+		clicks := slices.Contains([]string{"point", "move", "network"}, l.Case)
 		for what, ok := range map[string]bool{
 			"names":         l.Tool == "vkpick" && l.Device != "" && l.Scene == map[bool]string{false: "forest-9", true: "network-50"}[l.Case == "network"],
 			"times":         l.N > 0 && l.P50 > 0 && l.P99 >= l.P50,
-			"floor":         l.OverFloor > 0 == slices.Contains([]string{"point", "move", "network"}, l.Case),
-			"memory":        l.DeviceBytes > 0 == ownRenderer,
-			"reuse":         l.Reused > 0 == (l.Case == "hover" || l.Case == "drag"),
+			"floor":         l.OverFloor > 0 == (l.Case == "aperture"),
+			"memory":        l.DeviceBytes > 0 == (ownRenderer && !clicks),
+			"way":           l.OnHost == 1 == (clicks || l.Case == "hover" || l.Case == "batch"),
+			"reuse":         l.Reused > 0 == (l.Case == "drag"),
 			"work recorded": !strings.Contains(l.Case, "512") || l.Drawn+l.Tested > 0,
 		} {
 			if !ok {

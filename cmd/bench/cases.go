@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"github.com/vkpick/vkpick/cmd/internal/baseline"
 	"github.com/vkpick/vkpick/internal/dev/scenes"
@@ -20,8 +21,9 @@ var cases = []struct {
 	trial func(*subject) (*trial, error)
 }{
 	{"point", pointTrial},
-	{"floor", floorTrial},
 	{"move", moveTrial},
+	{"aperture", apertureTrial},
+	{"floor", floorTrial},
 	{"naive", naiveTrial},
 	{"hover", hoverTrial},
 	{"batch", batchTrial},
@@ -73,6 +75,19 @@ func resolveAll(answer *renderer.Result) error {
 }
 
 func pointTrial(s *subject) (*trial, error) { return s.queryTrial(s.points...), nil }
+
+// apertures returns the points with a radius. They rank by depth, so that the host cannot settle one by the pixel under
+// it.
+func (s *subject) apertures() []renderer.Query {
+	const radius = 4
+	queries := slices.Clone(s.points)
+	for i := range queries {
+		queries[i].Radius, queries[i].Rank = radius, renderer.RankDepth
+	}
+	return queries
+}
+
+func apertureTrial(s *subject) (*trial, error) { return s.queryTrial(s.apertures()...), nil }
 
 func floorTrial(s *subject) (*trial, error) {
 	floor, err := baseline.NewFloor(s.options.Device)

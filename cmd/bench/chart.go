@@ -36,6 +36,7 @@ var caseColours = map[string]color.Color{
 	"point":            rgb(0x0b5cad),
 	"network":          rgb(0x0b5cad),
 	"move":             rgb(0x3b94c9),
+	"aperture":         rgb(0x5a4fcf),
 	"hover":            rgb(0x12806a),
 	"batch":            rgb(0x5a9632),
 	"rect512":          rgb(0xc97a00),

@@ -25,7 +25,7 @@ Without a model or -scene it runs every case on scenes that it generates.
   bench
   bench -report report.md                        all that we need to know of your GPU
   bench model.glb                                your own model
-  bench -scene scan-40m -case point,floor -budget 2s
+  bench -scene scan-40m -case aperture,floor -budget 2s
   bench -scene forest-10k,forest-100k,forest-1m -svg chart.svg
   bench -benchstat -count 10 -case point > new.txt
   bench -json -job job.json model.glb            the job's view and points`

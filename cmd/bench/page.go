@@ -108,7 +108,7 @@ func (p *page) addFailure(err error) {
 }
 
 const thresholdsHeading = "\n## Thresholds\n\n" +
-	"Medians of `point` for HostSteps, and of `rectfull` for the rest. The device's own value is bold.\n\n"
+	"Medians of `aperture` for HostSteps, and of `rectfull` for the rest. The device's own value is bold.\n\n"
 
 func (p *page) write(w io.Writer, results []result) error {
 	out := bufio.NewWriter(w)

@@ -49,7 +49,8 @@ type passes struct {
 	Barriers     int     `json:"barriers"`
 	BytesRead    int     `json:"bytes_read"`
 	BytesWritten int     `json:"bytes_uploaded"`
-	Reused       float64 `json:"reused"` // the share of calls
+	Reused       float64 `json:"reused"`  // the share of calls
+	Settled      float64 `json:"on_host"` // likewise
 }
 
 // memory is what the scene and its renderer hold. Each Per field divides the sum of host and device.
@@ -107,11 +108,14 @@ func medianOf[T cmp.Ordered](calls []callStats, figure func(*callStats) T) T {
 
 func passesOf(calls []callStats) *passes {
 	took := func(step func(*callStats) time.Duration) float64 { return microseconds(medianOf(calls, step)) }
-	reused := 0
-	for _, c := range calls {
-		if c.Reused {
-			reused++
+	share := func(holds func(*callStats) bool) float64 {
+		n := 0
+		for i := range calls {
+			if holds(&calls[i]) {
+				n++
+			}
 		}
+		return ratio(float64(n), float64(len(calls)))
 	}
 	return &passes{
 		Cull:         took(func(c *callStats) time.Duration { return c.Cull }),
@@ -128,7 +132,8 @@ func passesOf(calls []callStats) *passes {
 		Barriers:     medianOf(calls, func(c *callStats) int { return c.Barriers }),
 		BytesRead:    medianOf(calls, func(c *callStats) int { return c.BytesRead }),
 		BytesWritten: medianOf(calls, func(c *callStats) int { return c.BytesWritten }),
-		Reused:       ratio(float64(reused), float64(len(calls))),
+		Reused:       share(func(c *callStats) bool { return c.Reused }),
+		Settled:      share(func(c *callStats) bool { return c.OnHost }),
 	}
 }
 

@@ -82,12 +82,12 @@ func (c *command) readJob() (j *job.Job, err error) {
 
 // grouped puts the cases of a model in their fixed order, with those that are compared closely together.
 func grouped(cases []string) (groups [][]string) {
-	together := []string{"point", "floor", "move"}
+	follows := map[string]string{"move": "point", "floor": "aperture"}
 	for _, name := range caseNames() {
 		switch {
 		case !slices.Contains(cases, name) || name == "network":
-		case len(groups) > 0 && slices.Contains(together, name):
-			groups[0] = append(groups[0], name)
+		case slices.Contains(cases, follows[name]):
+			groups[len(groups)-1] = append(groups[len(groups)-1], name)
 		default:
 			groups = append(groups, []string{name})
 		}
@@ -120,7 +120,7 @@ func (c *command) loaded(path string, j *job.Job) source {
 func network(calls int) source {
 	return source{
 		name: "network-" + strings.ToLower(short(calls)), family: "network",
-		cases: []string{"network"}, groups: [][]string{{"network", "floor"}},
+		cases: []string{"network"}, groups: [][]string{{"network"}},
 		make: func() (*scene.Scene, scene.Camera, error) {
 			n, err := scenes.NewNetwork(calls)
 			if err != nil {

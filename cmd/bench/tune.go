@@ -15,7 +15,7 @@ var thresholds = []struct {
 	values        []int
 	field         func(*gpu.Tuning) *int
 }{
-	{"HostSteps", "point", []int{0, 1024, 4096}, func(t *gpu.Tuning) *int { return &t.HostSteps }},
+	{"HostSteps", "aperture", []int{0, 1024, 4096}, func(t *gpu.Tuning) *int { return &t.HostSteps }},
 	{"Lanes", "rectfull", []int{2, 8, 16, 32}, func(t *gpu.Tuning) *int { return &t.Lanes }},
 	{"SmallArea", "rectfull", []int{8, 24, 48, 64, 128}, func(t *gpu.Tuning) *int { return &t.SmallArea }},
 	{"SmallSide", "rectfull", []int{8, 32, 256}, func(t *gpu.Tuning) *int { return &t.SmallSide }},
@@ -44,7 +44,7 @@ func (s *subject) tune(budget time.Duration) (all []setting, err error) {
 	}
 	defer tuner.Close()
 
-	queries := map[string][]renderer.Query{"point": s.points, "rectfull": {s.fullFrame()}}
+	queries := map[string][]renderer.Query{"aperture": s.apertures(), "rectfull": {s.fullFrame()}}
 	for _, t := range thresholds {
 		for _, value := range t.values {
 			tuning := device.Tuning

@@ -51,20 +51,16 @@ func TestAHeavySceneFillsInToTheSamePicture(t *testing.T) {
 	}
 }
 
-func TestHoverReusesIDsWithoutWaitingForTheFrame(t *testing.T) {
+func TestAHoverDoesNotWaitForTheFrame(t *testing.T) {
 	e := cardsEngine(t, gputest.Open(t), 100)
 	at, _ := e.viewer.View.Project(left)
-	var answered []bool
-	for range 2 {
-		e.viewer.Post(viewer.Move(at))
-		check(t, e.frame(func(*gpu.Recorder, *renderer.Frame) error {
-			answered = append(answered, e.viewer.Cost.Reused)
-			return nil
-		}, func() {}))
-	}
-	if answered[0] || !answered[1] || e.viewer.Hover.Path.String() != "/left" {
-		t.Errorf("answered while recording: %v, want only the second; the hover is %v", answered, e.viewer.Hover)
-	}
+	e.viewer.Post(viewer.Move(at))
+	check(t, e.frame(func(*gpu.Recorder, *renderer.Frame) error {
+		if !e.viewer.Cost.OnHost || e.viewer.Hover.Path.String() != "/left" {
+			t.Errorf("while recording, the hover is %v, at the cost %+v", e.viewer.Hover, e.viewer.Cost)
+		}
+		return nil
+	}, func() {}))
 }
 
 func drop(t *testing.T, o *opener, name, text string) {

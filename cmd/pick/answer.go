@@ -37,7 +37,7 @@ func (c *command) answer(m model, view scene.View, j *job.Job) (err error) {
 	defer progress.Stop()
 	out := bufio.NewWriterSize(c.Stdout, 1<<16)
 	for i, q := range j.Queries {
-		if pick.InView.Has(q.Region.Shape) {
+		if p.needsDevice(&q) {
 			if err := p.open(); err != nil {
 				return err
 			}
@@ -83,8 +83,14 @@ func (p *picker) open() (err error) {
 	return err
 }
 
+// needsDevice reports whether a query is for the renderer. A plain click is not, unless a device was chosen.
+func (p *picker) needsDevice(q *renderer.Query) bool {
+	click := q.Region.Shape == renderer.ShapeAt && pick.CheckPlainClicks(q) == nil
+	return pick.InView.Has(q.Region.Shape) && (!click || p.options.Device != "")
+}
+
 func (p *picker) ask(q renderer.Query) (*renderer.Result, error) {
-	if pick.InWorld.Has(q.Region.Shape) {
+	if !p.needsDevice(&q) {
 		return p.world.Select(q)
 	}
 	return p.renderer.Select(p.world.View, q)

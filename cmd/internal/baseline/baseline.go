@@ -144,9 +144,10 @@ func (f *Floor) prepare(device string) error {
 	return err
 }
 
-// click records and runs a plain click, which must hit.
+// click records and runs a click on the device, which must hit.
 func (f *Floor) click(pixel image.Point) error {
 	p := plan.Plan{Request: plan.Request{Aperture: f.aperture, Filter: f.filter, Points: []image.Point{pixel}}}
+	p.Unsettled = true
 	err := f.encode(func() error {
 		p.Narrow(f.stage, f.gpu)
 		return p.Encode(f.store)

@@ -12,14 +12,17 @@ func retuned(t gpu.Tuning, change func(*gpu.Tuning)) gpu.Tuning {
 }
 
 var (
-	// Unnarrowed leaves even a click to the device.
-	Unnarrowed = retuned(gpu.GPUTuning, func(t *gpu.Tuning) { t.HostSteps, t.HostPoints = 0, 0 })
+	// Unsettled has the host find a click's few primitives, but leaves it to the device to choose among them.
+	Unsettled = retuned(gpu.GPUTuning, func(t *gpu.Tuning) { t.HostRays = 0 })
+
+	// Unnarrowed leaves all of a click to the device.
+	Unnarrowed = retuned(gpu.GPUTuning, func(t *gpu.Tuning) { t.HostRays, t.HostSteps, t.HostPoints = 0, 0, 0 })
 
 	// Discrete is a discrete GPU: it has that tuning, and stages its uploads.
 	Discrete = gpu.Profile{Tuning: gpu.GPUTuning, NoUnified: true}
 
 	// Integrated is an integrated GPU with so little memory left that even a small scene streams through it.
-	Integrated = gpu.Profile{Tuning: gpu.GPUTuning, Budget: 400 << 10}
+	Integrated = gpu.Profile{Tuning: Unsettled, Budget: 400 << 10}
 
 	// Minimal has only what Vulkan 1.1 promises, and cuts even a small scene into many tiles, blocks,
 	// chunks and rounds. It draws occluders wherever there is a large face, as Cramped does.
@@ -39,7 +42,7 @@ var (
 			StorageRange: 1 << 14, StorageAlignment: 256,
 			ViewportSize: 48, ViewportBound: 96, FramebufferSize: 32, WorkgroupCount: 12,
 		},
-		Tuning: retuned(gpu.CPUTuning, func(t *gpu.Tuning) { t.IDBits, t.OccluderPixels = 6, math.MinInt }),
+		Tuning: retuned(gpu.CPUTuning, func(t *gpu.Tuning) { t.HostRays, t.IDBits, t.OccluderPixels = 0, 6, math.MinInt }),
 	}
 )
 

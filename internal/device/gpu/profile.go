@@ -21,6 +21,8 @@ type Profile struct {
 // Tuning holds the thresholds that a device chooses. They move work between the steps of the one pipeline, and
 // change no answer, except within the rasteriser's tolerance (see Aperture.Band).
 type Tuning struct {
+	// HostRays is the most points of a query whose owners the host settles by itself, where it can.
+	HostRays int
 	// HostPoints is the most points for which the host narrows a query (finds its candidate primitives). For
 	// one point it gives up after testing HostSteps boxes and primitives, or finding HostPrimitives. Each
 	// further point adds HostSteps/8 and HostPrimitives/32 to these budgets.
@@ -56,14 +58,14 @@ type Tuning struct {
 var (
 	// GPUTuning follows published compute rasterisers, and has not been measured on hardware.
 	GPUTuning = Tuning{
-		HostPoints: 64, HostSteps: 4096, HostPrimitives: 256, ChunkSize: 8192, BlockSize: 4096,
+		HostRays: 1 << 10, HostPoints: 64, HostSteps: 4096, HostPrimitives: 256, ChunkSize: 8192, BlockSize: 4096,
 		Rounds: 6, RoundPixels: 256, BatchSize: 1 << 18, TileSize: 2048, Lanes: 16, SmallSide: 32, SmallArea: 64, IDBits: 31,
 		OccluderPixels: 1 << 21, OcclusionSteps: 64, CountPixels: 8,
 	}
 	// CPUTuning was measured on lavapipe. There a triangle costs the render pass as much as hundreds
 	// of pixels cost the compute rasteriser, and the host's cores are as quick as the device's.
 	CPUTuning = Tuning{
-		HostPoints: 8192, HostSteps: 4096, HostPrimitives: 256, ChunkSize: 8192, BlockSize: 4096,
+		HostRays: 1 << 15, HostPoints: 8192, HostSteps: 4096, HostPrimitives: 256, ChunkSize: 8192, BlockSize: 4096,
 		Rounds: 6, RoundPixels: 32, BatchSize: 3 << 17, TileSize: 2048, Lanes: 2, SmallSide: 256, SmallArea: 80, IDBits: 31,
 		OccluderPixels: 1 << 17, OcclusionSteps: 1024, CountPixels: 32,
 	}

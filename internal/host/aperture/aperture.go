@@ -4,10 +4,13 @@
 package aperture
 
 import (
+	"cmp"
 	"image"
 	"math"
 
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
 // An Aperture is a query's camera, clipping planes and region. The region is in pixels, and the rest in eye space.
@@ -33,12 +36,28 @@ type Precision struct {
 const (
 	// FloatError bounds the relative error of a few float32 operations.
 	FloatError = 0x1p-21
+	// DepthEpsilon is the share of a depth by which another must differ from it for the order to be sure.
+	DepthEpsilon = 0x1p-19
 	// Grace is how far, in pixels, geometry may cross a region's side and not count as across it. So an edge
 	// that lies on a side is in or out by the rule of half-open ranges.
 	Grace = 1.0 / 256
 	// LooseReach is how far, in pixels, a line or point of the default width is drawn from its geometry.
 	LooseReach = 0.75
 )
+
+// Set sets all but the region, and reuses the memory of the planes.
+func (a *Aperture) Set(lens *spatial.Lens, f *pick.Filter, precision Precision) {
+	a.Lens, a.Precision = lens, precision
+	a.Near, a.Far = cmp.Or(f.MinDistance, math.Inf(-1)), cmp.Or(f.MaxDistance, math.Inf(1))
+	a.Loose, a.depth = false, spatial.Row{}
+	a.Planes = append(a.Planes[:0], lens.W.Plus(-1, lens.Z), lens.Z)
+	if len(f.Clip) == 0 {
+		return
+	}
+	for _, plane := range new(stage.PlanesOf(f.Clip)).All() {
+		a.Planes = append(a.Planes, plane.After(&lens.ToWorld))
+	}
+}
 
 // Ranged reports whether the distances are bounded.
 func (a *Aperture) Ranged() bool { return !math.IsInf(a.Near, -1) || !math.IsInf(a.Far, 1) }
@@ -70,10 +89,9 @@ func (a *Aperture) Band() float64 {
 
 // Epsilon returns the depth epsilon at depth d, as scale·d + floor.
 func (a *Aperture) Epsilon() (scale, floor float64) {
-	const epsilon = 0x1p-19
-	scale, floor = epsilon, epsilon*math.Abs(a.Lens.Z.Z)
+	scale, floor = DepthEpsilon, DepthEpsilon*math.Abs(a.Lens.Z.Z)
 	if a.Lens.Ortho {
-		scale, floor = 0, epsilon
+		scale, floor = 0, DepthEpsilon
 	}
 	if a.FixedDepth {
 		floor += 0x1p-23

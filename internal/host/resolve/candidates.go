@@ -35,7 +35,8 @@ func (s *snapper) addCandidates(kind pick.Snap, from spatial.Vec) {
 		s.each(2, func(c *candidate, _ *stage.Record) { s.offerOutline(c) })
 	default:
 		s.each(3, func(c *candidate, _ *stage.Record) {
-			if weights, inside := s.Lens.Pierce(&c.Corners, s.cursor); inside {
+			var weights spatial.Vec
+			if s.Lens.Pierce(&weights, &c.Corners, s.cursor) {
 				s.offer(c, weights)
 			}
 			s.offerOutline(c)

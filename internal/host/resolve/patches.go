@@ -179,7 +179,7 @@ func (g *grouper) portions(counts func(id uint32, weights spatial.Vec) bool) (po
 			break
 		}
 		var inside bool
-		at.Weights, inside = g.Lens.Pierce(&at.Corners, centre)
+		inside = g.Lens.Pierce(&at.Weights, &at.Corners, centre)
 		if !inside || !at.Solid() || g.q.Ranged() && !g.q.inRange(at.Eye()) {
 			continue
 		}

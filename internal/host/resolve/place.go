@@ -41,25 +41,42 @@ func (p *Place) SetPrim(r *stage.Record, prim uint32) {
 // Eye returns the point in eye space.
 func (p *Place) Eye() spatial.Vec { return spatial.Blend(&p.Corners, p.Weights) }
 
+// XYZ is Eye as three numbers, which stay in registers. A click's time depends on that.
+func (p *Place) XYZ() (x, y, z float64) {
+	a, b, c, u, v, w := &p.Corners[0], &p.Corners[1], &p.Corners[2], p.Weights[0], p.Weights[1], p.Weights[2]
+	return u*a[0] + v*b[0] + w*c[0], u*a[1] + v*b[1] + w*c[1], u*a[2] + v*b[2] + w*c[2]
+}
+
 // Normal returns the unit normal of a triangle's front, in eye space.
-func (p *Place) Normal() spatial.Vec {
-	// Scalars keep this in registers, which a hover's time depends on.
-	a, b, c := &p.Corners[0], &p.Corners[1], &p.Corners[2]
-	ux, uy, uz, vx, vy, vz := b[0]-a[0], b[1]-a[1], b[2]-a[2], c[0]-a[0], c[1]-a[1], c[2]-a[2]
-	x, y, z := uy*vz-uz*vy, uz*vx-ux*vz, ux*vy-uy*vx
+func (p *Place) Normal() (x, y, z float64) {
+	x, y, z = p.winding()
 	if given, ok := p.Record.Set.Normal(p.Prim); ok {
 		faces := p.Record.ToEye.Cofactors()
 		x, y, z = faces.Direction(given).Elem()
 	}
 	length := math.Sqrt(x*x + y*y + z*z)
 	if !(length > 0) {
-		return spatial.Vec{}
+		return 0, 0, 0
 	}
 	if p.Record.Mirrored {
 		length = -length
 	}
 	k := 1 / length
-	return spatial.Vec{x * k, y * k, z * k}
+	return x * k, y * k, z * k
+}
+
+// SeenFromBehind reports whether a direction meets a triangle's back. It goes by the winding, as culling does, whatever
+// normal the face was given.
+func (p *Place) SeenFromBehind(direction *spatial.Vec) bool {
+	x, y, z := p.winding()
+	return (x*direction[0]+y*direction[1]+z*direction[2] > 0) != p.Record.Mirrored
+}
+
+// winding returns the cross product of a triangle's sides.
+func (p *Place) winding() (x, y, z float64) {
+	a, b, c := &p.Corners[0], &p.Corners[1], &p.Corners[2]
+	ux, uy, uz, vx, vy, vz := b[0]-a[0], b[1]-a[1], b[2]-a[2], c[0]-a[0], c[1]-a[1], c[2]-a[2]
+	return uy*vz - uz*vy, uz*vx - ux*vz, ux*vy - uy*vx
 }
 
 // UVs returns each texture coordinate at the three corners, if the part has any.
@@ -86,8 +103,15 @@ type Locator struct {
 }
 
 // NewLocator returns a locator that shares the aperture's slice of planes.
-func NewLocator(a *aperture.Aperture, target geom.Target, naming Naming) Locator {
-	return Locator{a.Lens, a.Planes, a.Region.Bounds, a.Band(), target, naming}
+func NewLocator(a *aperture.Aperture, target geom.Target, naming Naming) (l Locator) {
+	l.Set(a, target, naming)
+	return l
+}
+
+// Set is NewLocator in place.
+func (l *Locator) Set(a *aperture.Aperture, target geom.Target, naming Naming) {
+	l.Lens, l.Planes, l.Bounds, l.Band = a.Lens, a.Planes, a.Region.Bounds, a.Band()
+	l.Target, l.Naming = target, naming
 }
 
 func centre(pixel image.Point) spatial.Point {
@@ -139,7 +163,7 @@ func (l *Locator) Visible(p *Place, pixel, cursor image.Point) bool {
 	const stray = 2 // pixels
 	inside := false
 	if p.Record.Set.Arity == 3 {
-		p.Weights, inside = l.Lens.Pierce(&p.Corners, centre(pixel))
+		inside = l.Lens.Pierce(&p.Weights, &p.Corners, centre(pixel))
 	}
 	p.Offset = 0
 	if !inside {

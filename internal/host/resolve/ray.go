@@ -19,7 +19,7 @@ func (l *Locator) underCursor(p *Place, cursor spatial.Point, radius float64) (h
 }
 
 func (l *Locator) pierces(p *Place, cursor spatial.Point) (inside bool) {
-	p.Weights, inside = l.Lens.Pierce(&p.Corners, cursor)
+	inside = l.Lens.Pierce(&p.Weights, &p.Corners, cursor)
 	if !inside {
 		return false
 	}
@@ -81,6 +81,18 @@ func (l *Locator) lineOrPointInRadius(p *Place, cursor spatial.Point, radius flo
 	}
 	_, inView := f.Beside(cursor, l.Lens)
 	return inView <= radius
+}
+
+// DrawnOver reports whether a line or a point is drawn over a point on screen, and places it nearest that.
+func (l *Locator) DrawnOver(p *Place, cursor spatial.Point) bool {
+	var f spatial.Facet
+	if !l.clip(&f, p) {
+		return false
+	}
+	shape := drawnQuad(f.AppendPixels(make([]spatial.Point, 0, 2), l.Lens), p.Record.HalfWidth())
+	p.Weights, p.Offset = f.Beside(cursor, l.Lens)
+	p.Distance = l.Lens.Distance(p.Eye())
+	return spatial.Gap(shape[:], cursor) == 0
 }
 
 // drawnQuad returns the rectangle that a line or point of this half width is drawn as.

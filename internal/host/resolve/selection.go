@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/model/bitset"
+	"github.com/vkpick/vkpick/internal/model/parallel"
 	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
@@ -137,9 +138,12 @@ func (s *Selection) EachIndices(yield func(r *stage.Record, object bool, indices
 	}
 }
 
-// One returns the selection of a single item, whose record must not change.
-func One(l Locator, item *Item) *Selection {
-	return &Selection{Len: 1, Locator: l, items: []Item{*item}}
+// First returns the item of a selection from OneForEach for the first point that has one, or nil.
+func (s *Selection) First() *Item {
+	if len(s.items) == 0 {
+		return nil
+	}
+	return &s.items[0]
 }
 
 // Spot makes an item of the primitive that won near a cursor, and reports whether there is one.
@@ -154,16 +158,33 @@ func (l *Locator) Spot(item *Item, records []stage.Record, spot Spot, cursor ima
 
 // AtPoints makes a selection with one item for each point that hit something.
 func AtPoints(l Locator, answer *Answer, points []image.Point) *Selection {
-	s := &Selection{Locator: l, items: make([]Item, 0, len(answer.Spots))}
+	return OneForEach(l, len(answer.Spots), func(lo, hi int, keep func(int, *Item)) {
+		var item Item
+		for i := lo; i < hi; i++ {
+			if l.Spot(&item, answer.Records, answer.Spots[i], points[i]) {
+				keep(i, &item)
+			}
+		}
+	})
+}
+
+// pointsPerJob is how many points are worth a goroutine.
+const pointsPerJob = 128
+
+// OneForEach makes a selection with at most one item for each of n points, on all cores if they are many. find is given
+// ranges of the points, and calls keep with each item, or nil. That copies the item and its record.
+func OneForEach(l Locator, n int, find func(lo, hi int, keep func(point int, item *Item))) *Selection {
+	s := &Selection{Locator: l, items: make([]Item, n), records: make([]stage.Record, n)}
 	s.Planes = slices.Clone(s.Planes)
-	for i, spot := range answer.Spots {
-		// An item is large, so it is made in place.
-		more := s.items[:len(s.items)+1]
-		if item := &more[len(s.items)]; s.Spot(item, answer.Records, spot, points[i]) {
-			item.Point, s.items = i, more
+	keep := func(point int, item *Item) {
+		if item != nil {
+			s.items[point], s.records[point] = *item, *item.Record
+			s.items[point].Record, s.items[point].Point = &s.records[point], point
 		}
 	}
-	s.ownItems()
+	parallel.Ranges(n, pointsPerJob, func(lo, hi int) { find(lo, hi, keep) })
+	s.items = slices.DeleteFunc(s.items, func(item Item) bool { return item.Record == nil })
+	s.Len = len(s.items)
 	return s
 }
 

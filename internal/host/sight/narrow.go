@@ -21,7 +21,6 @@ type Narrower struct {
 	Primitives []Primitive
 
 	aperture   *aperture.Aperture
-	uncovered  bool // some spot may have a pixel that no primitive covers
 	probes     []*spotProbe
 	candidates []candidate
 	sorted     []sortedCandidate
@@ -32,6 +31,8 @@ type Primitive struct {
 	Record   int32
 	Position uint32
 	Vast     bool // it may reach beyond the guard band
+
+	order walk.Order
 }
 
 // A candidate is a primitive that a walk has reached, and that may own a pixel.
@@ -69,7 +70,7 @@ func (n *Narrower) Narrow(search *Search, spots []image.Rectangle, first Budget)
 
 func (n *Narrower) walk(search *Search, spots []image.Rectangle, left Budget, options walkOptions) bool {
 	n.Reset()
-	n.aperture, n.uncovered = search.Aperture, false
+	n.aperture = search.Aperture
 	jobs := (len(spots) + spotsPerJob - 1) / spotsPerJob
 	workers := parallel.Workers(jobs)
 	for len(n.probes) < workers {
@@ -80,7 +81,6 @@ func (n *Narrower) walk(search *Search, spots []image.Rectangle, left Budget, op
 		w.walkOptions = options
 		w.LazyPoses, w.LazyCuts, w.Centres = true, true, options.centres
 		w.allowed, w.spent = left, Budget{}
-		w.uncovered = false
 	}
 	if workers == 1 {
 		n.probes[0].walkSpots(spots)
@@ -90,7 +90,6 @@ func (n *Narrower) walk(search *Search, spots []image.Rectangle, left Budget, op
 	for _, w := range n.probes[:workers] {
 		left = Budget{left.Steps - w.spent.Steps, left.Candidates - w.spent.Candidates}
 		n.candidates = append(n.candidates, w.candidates...)
-		n.uncovered = n.uncovered || w.uncovered
 		w.stop()
 	}
 	if left.Steps < 0 || left.Candidates < 0 || search.Stop.Stopped() {
@@ -98,11 +97,6 @@ func (n *Narrower) walk(search *Search, spots []image.Rectangle, left Budget, op
 	}
 	n.merge()
 	return true
-}
-
-// SureToHit reports whether every pixel of the spots is sure to have an owner that can be hit.
-func (n *Narrower) SureToHit() bool {
-	return !n.uncovered && !slices.ContainsFunc(n.Records, func(r stage.Record) bool { return r.Blocks })
 }
 
 func (n *Narrower) share(workers, jobs int, spots []image.Rectangle) {
@@ -135,7 +129,7 @@ func (n *Narrower) merge() {
 		} else if f.position == last.position {
 			continue
 		}
-		n.Primitives = append(n.Primitives, Primitive{int32(len(n.Records) - 1), f.position, f.vast})
+		n.Primitives = append(n.Primitives, Primitive{int32(len(n.Records) - 1), f.position, f.vast, f.order})
 		last = f
 	}
 	clear(n.sorted)

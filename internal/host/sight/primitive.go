@@ -70,15 +70,18 @@ func (w *spotProbe) Test(leaf walk.Node) {
 	}
 }
 
-// takeBorrowed lists every primitive of a leaf whose positions are in an engine's buffer, if the walk is for a snap.
-// Any other walk gives up.
+// takeBorrowed deals with a leaf whose positions are in an engine's buffer. For a snap it lists every primitive, and
+// for a click one that stands for all. Any other walk gives up.
 func (w *spotProbe) takeBorrowed(leaf spatial.Subtree) {
-	if !w.exact {
+	switch {
+	case w.thinOnly:
+		w.take(leaf.First, math.Inf(1), false)
+	case w.exact:
+		for position := leaf.First; position < leaf.End; position++ {
+			w.take(position, math.Inf(1), false)
+		}
+	default:
 		w.spent.Steps += w.allowed.Steps
-		return
-	}
-	for position := leaf.First; position < leaf.End; position++ {
-		w.take(position, math.Inf(1), false)
 	}
 }
 

@@ -17,6 +17,10 @@ type Budget struct{ Steps, Candidates int }
 type walkOptions struct {
 	surveying bool // look for a backdrop among the faces, and list nothing
 
+	// These are for a click, which has found its face.
+	thinOnly     bool    // list no faces
+	surfaceDepth float64 // that of the face, or 0 if there is none
+
 	// These are for a snap.
 	exact   bool // the host will test occlusion exactly, with no depth bias
 	centres bool // list the centres of arcs too, as points of their features
@@ -29,7 +33,6 @@ type spotProbe struct {
 	Viewer
 	allowed, spent Budget
 	candidates     []candidate
-	uncovered      bool
 	walkOptions
 
 	// These are used only for a snap.
@@ -71,6 +74,9 @@ func (w *spotProbe) walkSpots(spots []image.Rectangle) {
 		w.centre = spatial.Point{X: (f.X0 + f.X1) / 2, Y: (f.Y0 + f.Y1) / 2}
 		w.radius = max(f.X1-f.X0, f.Y1-f.Y0) / 2
 		w.occluderDepth, w.occluderZ = math.Inf(-1), math.Inf(1)
+		if w.surfaceDepth > 0 {
+			w.addOccluder(w.surfaceDepth - w.epsilon(w.surfaceDepth))
+		}
 		w.backdrop.known = false
 		w.steepest = 0
 		if w.exact {
@@ -82,7 +88,6 @@ func (w *spotProbe) walkSpots(spots []image.Rectangle) {
 		if w.exact {
 			w.dropShadowed()
 		}
-		w.uncovered = w.uncovered || math.IsInf(w.occluderDepth, -1)
 		// Drop what nearer primitives came to hide after it was found.
 		kept := slices.DeleteFunc(w.candidates[from:], func(f candidate) bool { return f.nearest < w.occluderDepth })
 		w.candidates = w.candidates[:from+len(kept)]
@@ -90,6 +95,9 @@ func (w *spotProbe) walkSpots(spots []image.Rectangle) {
 }
 
 func (w *spotProbe) WantsPiece() bool {
+	if w.thinOnly && w.Piece.Set.Arity == 3 {
+		return false
+	}
 	if w.surveying {
 		if w.Piece.Set.Arity < 3 || w.Placement.Overlay {
 			return false

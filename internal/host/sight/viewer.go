@@ -117,7 +117,7 @@ func (s *Space) Widen(width float64) { s.margin = s.leastMargin + Reach(width/2,
 func (s *Space) aim(lens *spatial.Lens, through spatial.Point) {
 	var line spatial.Line
 	lens.SetSightLine(&line, through)
-	s.sight.Aim(&line, s.ToEye, &s.Tree.Nodes[0].Box)
+	s.sight.AimAt(&line, s.ToEye, s.Tree)
 	s.sight.Thicken(lens.Steps())
 }
 

@@ -87,20 +87,30 @@ func (w *Walker) Leaf(l Level, t *spatial.Tree, leaf Node) {
 	}
 }
 
-// instances visits those of a leaf's instances whose own boxes the probe opens. A box is far cheaper to test than an
-// object is to start on. All are measured first, so that their cache misses overlap.
+// instances visits those of a leaf's instances whose own boxes the probe opens, the nearest first. A box is far cheaper
+// to test than an object is to start on. All are measured first, so that their cache misses overlap.
 func (w *Walker) instances(t *spatial.Tree, leaf spatial.Subtree) {
 	var nodes [stage.InstancesPerLeaf]Node
 	p, items := w.Placement, t.Items(leaf)
 	p.Instances.Prefetch(items)
 	for i := range items {
 		position := leaf.First + uint32(i)
-		w.boxes[i] = p.Instances.Box(items[i : i+1])
+		p.Instances.SetBox(&w.boxes[i], items[i])
 		nodes[i] = w.measure(Instances, t, spatial.Subtree{Node: leaf.Node, First: position, End: position + 1}, &w.boxes[i])
 	}
-	for i, instance := range items {
-		if w.opens(Instances, nodes[i]) {
-			w.Object(p, int(instance))
+	for range items {
+		next := &nodes[0]
+		for i := range items {
+			if nodes[i].Gap < next.Gap {
+				next = &nodes[i]
+			}
 		}
+		if next.Gap == Missed {
+			return
+		}
+		if w.opens(Instances, *next) {
+			w.Object(p, int(t.Order[next.First]))
+		}
+		next.Gap = Missed
 	}
 }

@@ -14,7 +14,10 @@ type Order struct {
 
 // Compare is negative if o wins a tie with p.
 func (o Order) Compare(p Order) int {
-	return cmp.Or(cmp.Compare(o.Object, p.Object), cmp.Compare(o.Number, p.Number))
+	if o.Object != p.Object {
+		return cmp.Compare(o.Object, p.Object)
+	}
+	return cmp.Compare(o.Number, p.Number)
 }
 
 // Ordinal returns that of the current object.

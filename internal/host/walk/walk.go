@@ -200,8 +200,8 @@ func (w *Walker) placeObject() bool {
 		w.ToWorld.SetAfter(&p.World, p.Transforms.At(w.Instance))
 	}
 	w.setInSpace(&w.ToSpace, &w.ToWorld)
-	singular := w.ToWorld.Singular()
-	w.Mirrored = !singular && w.ToWorld.Det() < 0
+	singular, mirrored := w.ToWorld.Shape()
+	w.Mirrored = mirrored
 	w.faceless = singular && new(w.ToWorld.Cofactors()).Collapses()
 	return !singular || !w.ToWorld.Collapses()
 }
@@ -234,6 +234,12 @@ func (w *Walker) Part(part int) {
 		return
 	}
 	w.part, w.inPart = part, 0
+	if set := w.Source.OnlySet(part); set != nil {
+		if w.Source.SetPiece(&w.Piece, part, set) {
+			w.piece()
+		}
+		return
+	}
 	var edges *geom.Set
 	for _, set := range w.Source.Sets(part) {
 		if set == nil {

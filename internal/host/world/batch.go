@@ -25,7 +25,7 @@ func inShares(q *Query, count, grain int, answer func(first, end int) share) Ans
 		parallel.Ranges(count, grain, func(first, end int) { shares[first/grain] = answer(first, end) })
 		all = joinShares(shares)
 	}
-	return newAnswer(resolve.InWorld(q.Target, q.Naming, all.items, all.truncated), all.unseen)
+	return NewAnswer(resolve.InWorld(q.Target, q.Naming, all.items, all.truncated), all.unseen)
 }
 
 func joinShares(shares []share) (all share) {

@@ -28,11 +28,8 @@ func NewCaster(st *stage.Stage) *Caster {
 // Close lets go of the scene, and of all that the caster has returned.
 func (c *Caster) Close() {
 	c.leave()
-	for l := range c.sweeps {
-		c.sweeps[l].Leave()
-	}
 	clear(c.found)
-	c.current.record = stage.Record{}
+	c.current.record.Forget()
 	casters.Put(c)
 }
 
@@ -55,7 +52,7 @@ func (c *Caster) answer(origin, direction spatial.Vec, unseen []stage.Ref) []sta
 	if c.Any && len(c.found) > 0 {
 		return c.appendUnseen(unseen, -1) // nothing could undo a hit
 	}
-	return c.appendUnseen(unseen, c.far)
+	return c.appendUnseen(unseen, c.tracer.Far)
 }
 
 // keepNearestOfEach leaves one hit for each object, element or feature ID, in order.

@@ -16,7 +16,8 @@ type Answer struct {
 	Unseen []stage.Ref
 }
 
-func newAnswer(s *resolve.Selection, unseen []stage.Ref) Answer {
+// NewAnswer lists each unseen object once.
+func NewAnswer(s *resolve.Selection, unseen []stage.Ref) Answer {
 	answer, listed := Answer{Selection: s}, map[stage.Ref]bool{}
 	for _, ref := range unseen {
 		if !listed[ref] {

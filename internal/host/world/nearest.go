@@ -73,7 +73,7 @@ func nearestIn(st *stage.Stage, q *Query, v *resolve.Volume) Answer {
 	s := newShrinker(st, q, per)
 	unseen := s.search(v, limit, nil)
 	items, truncated := s.ranking.Finish(nil, limit)
-	return newAnswer(resolve.InWorld(q.Target, q.Naming, items, truncated), unseen)
+	return NewAnswer(resolve.InWorld(q.Target, q.Naming, items, truncated), unseen)
 }
 
 // search ranks a number of hits and the next one, and appends the objects that it could not see.
@@ -135,7 +135,7 @@ func (s *shrinker) widen(distance float64) float64 {
 
 func (s *shrinker) Test(leaf walk.Node) {
 	if s.Piece.Borrowed() {
-		s.passUnseen(leaf.Gap)
+		s.PassUnseen(leaf.Gap)
 		return
 	}
 	set, positions := s.Piece.Set, s.Piece.Set.Part.Positions

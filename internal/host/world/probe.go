@@ -19,9 +19,14 @@ type unseen struct {
 	distance float64
 }
 
-// walk leads self, which embeds the probe, through the whole scene.
-func (p *probe) walk(self walk.Probe) {
+// start readies the walker to lead self, which embeds the probe.
+func (p *probe) start(self walk.Probe) {
 	p.Probe, p.View, p.Walker.Filter = self, p.Lens, &p.Query.Filter
+}
+
+// walk leads self through the whole scene.
+func (p *probe) walk(self walk.Probe) {
+	p.start(self)
 	p.Walk()
 }
 
@@ -46,8 +51,8 @@ func (p *probe) appendCuts(cuts []spatial.Row) []spatial.Row {
 	return cuts
 }
 
-// passUnseen notes that the current piece, whose positions only the device has, lies at a distance or beyond.
-func (p *probe) passUnseen(distance float64) {
+// PassUnseen notes that the current piece, whose positions only the device has, lies at a distance or beyond.
+func (p *probe) PassUnseen(distance float64) {
 	p.unseen = append(p.unseen, unseen{stage.NewRef(p.Placement.Tag, p.Instance), distance})
 }
 

@@ -13,28 +13,28 @@ import (
 // that is within rounding of a triangle's outline, and that the rule leaves out, grazes it. That is a hit unless a
 // neighbour already has it.
 
-// flatten returns a triangle's corners in the two axes in which the ray is the origin, and their distances along it.
-func (c *Caster) flatten(p *resolve.Place) (x, y, along spatial.Vec) {
-	s := &c.shear
+// flatten sets a triangle's corners in the two axes in which the ray is the origin.
+func (c *Caster) flatten(x, y *spatial.Vec, p *resolve.Place) {
+	s, origin := &c.shear, &c.Line.Origin
 	for i := range p.Corners {
-		q := p.Corners[i].Sub(c.line.Origin)
-		x[i] = q[s.across[0]] - s.slopes[0]*q[s.along]
-		y[i] = q[s.across[1]] - s.slopes[1]*q[s.along]
-		along[i] = q.Dot(c.line.Direction)
+		q := &p.Corners[i]
+		along := q[s.Along] - origin[s.Along]
+		x[i] = q[s.U] - origin[s.U] - s.SlopeU*along
+		y[i] = q[s.V] - origin[s.V] - s.SlopeV*along
 	}
-	return x, y, along
 }
 
 // tolerance returns how far rounding may have moved the ray and a triangle apart.
 func (c *Caster) tolerance(p *resolve.Place) float64 {
 	size := max(spatial.Norm1(p.Corners[0].Elem()), spatial.Norm1(p.Corners[1].Elem()), spatial.Norm1(p.Corners[2].Elem()))
-	return 0x1p-50 * (size + spatial.Norm1(c.line.Origin.Elem()))
+	return 0x1p-50 * (size + spatial.Norm1(c.Line.Origin.Elem()))
 }
 
 // onOutline returns the point where the ray passes through a triangle's outline, if it does. A triangle that is seen
 // edge on has none.
 func (c *Caster) onOutline(p *resolve.Place) (weights spatial.Vec, touches bool) {
-	x, y, _ := c.flatten(p)
+	var x, y spatial.Vec
+	c.flatten(&x, &y, p)
 	gap, longest := math.Inf(1), 0.0
 	for i := range 3 {
 		j := (i + 1) % 3

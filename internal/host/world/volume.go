@@ -37,7 +37,7 @@ func Select(st *stage.Stage, q *Query, v *resolve.Volume) Answer {
 	if q.ByGroup && q.Window {
 		rules.Snapshot, rules.View = new(st.Snapshot()), q.Lens
 	}
-	return newAnswer(resolve.InVolume(v, rules, &s.Answer), s.appendUnseen(nil, math.Inf(1)))
+	return NewAnswer(resolve.InVolume(v, rules, &s.Answer), s.appendUnseen(nil, math.Inf(1)))
 }
 
 func (s *selector) WantsPiece() bool { return !s.Piece.Blocks }
@@ -98,7 +98,7 @@ func (s *selector) settle(sub spatial.Subtree, side, cut spatial.Side) bool {
 	case cut == spatial.Outside:
 		return true
 	case s.Piece.Borrowed() && side != spatial.Outside:
-		s.passUnseen(0)
+		s.PassUnseen(0)
 		return true
 	case !s.Piece.Borrowed() && (crossed || side == spatial.Inside && s.Piece.Cutout() != nil):
 		return false

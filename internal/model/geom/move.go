@@ -44,7 +44,8 @@ func (p *Part) Turned(normals []mgl32.Vec3) *Part {
 		normal, _ := s.Normal(uint32(prim))
 		q.orient(s.corners[3*prim:3*prim+3], normal)
 	}
-	clusters := *from.Clusters()
+	old := from.Clusters()
+	clusters := Clusters{Tree: old.Tree, Degenerate: old.Degenerate, revisions: old.revisions}
 	if !slices.Equal(s.corners, from.corners) {
 		clusters.revisions = newRevisions()
 	}

@@ -44,6 +44,9 @@ type Clusters struct {
 
 	revisions revisions
 	progress  *progress // nil unless the set is deformed lazily
+
+	refinedRoot Refinement                   // if the whole tree is small enough
+	refinements atomic.Pointer[[]Refinement] // otherwise; made by the first ray
 }
 
 // DegenerateIn returns the positions from first to before end of triangles without area.

@@ -87,3 +87,6 @@ func (s *Set) firstWith(a, b uint32) (first uint32, ok bool) {
 	}
 	return first, ok
 }
+
+// HasUVs reports whether the set's part has texture coordinates.
+func (s *Set) HasUVs() bool { return s.Part.UVs != nil || s.Part.CornerUVs != nil }

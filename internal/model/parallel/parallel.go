@@ -48,6 +48,10 @@ func Each(workers, n int, do func(worker, job int)) {
 // Ranges calls do on half-open ranges of at most grain that together cover [0, n).
 func Ranges(n, grain int, do func(lo, hi int)) {
 	jobs := (n + grain - 1) / grain
+	if jobs == 1 {
+		do(0, n)
+		return
+	}
 	Each(Workers(jobs), jobs, func(_, job int) { do(job*grain, min(n, (job+1)*grain)) })
 }
 

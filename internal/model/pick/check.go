@@ -32,6 +32,22 @@ func Check(q *Query, among Shapes) error {
 	return nil
 }
 
+// CheckPlainClicks is [Check] for an At or a Batch that the host must answer alone.
+func CheckPlainClicks(q *Query) error {
+	const problem = "needs the ID pass, which a World does not have: ask a Renderer"
+	switch {
+	case q.Radius != 0:
+		return faultf("Radius", problem)
+	case q.Rank == RankSnap:
+		return faultf("RankSnap", problem)
+	case q.Target == geom.TargetEdge || q.Target == geom.TargetVertex || q.Target == geom.TargetAny:
+		return faultf("a Target with edges or vertices", problem)
+	case q.Through || len(q.Snap) > 0:
+		return faultf("Through or Snap", "on a point of a view is for a Renderer: a World takes a Ray with Through")
+	}
+	return Check(q, Pixels)
+}
+
 // CheckFilter is [Check] for a filter alone.
 func CheckFilter(f *Filter) error {
 	if fault := f.checkFilter(); fault != nil {
@@ -74,8 +90,10 @@ func wrongShape(s Shape, among Shapes) *Fault {
 	switch {
 	case InWorld.Has(s):
 		return faultf(s.String(), "has no place in a view: ask a World")
+	case Pixels.Has(s):
+		return faultf(s.String(), "needs a view: set the World's View, or ask a Renderer")
 	case InView.Has(s):
-		return faultf(s.String(), "needs a view, and a World has no window: ask a Renderer")
+		return faultf(s.String(), "needs the ID pass, which a World does not have: ask a Renderer")
 	}
 	return faultf("it", "has no region: start it with one of %v", among.names())
 }

@@ -54,10 +54,10 @@ type Query struct {
 	// Locate gives the hits of a visible area their positions, which other hits always have.
 	// In a volume it puts each hit at its point nearest the centre, and the nearest first.
 	Locate bool
-	// Reuse caches IDs between queries. A visible At keeps the IDs round its pixel, and answers from them without the
-	// GPU when it can. A visible area without Subpixel keeps the IDs of the whole view on the
-	// device, so that later regions draw nothing. Any change to the scene, the view or the settings that decide what
-	// is there drops the cache, so the answer is the same. Set it for hovering, and while a region is dragged.
+	// Reuse caches IDs between queries. A visible At that needs the GPU, as with a Radius, keeps its answer for that
+	// pixel. A visible area without Subpixel keeps the IDs of the whole view on the device, so that later regions draw
+	// nothing. Any change to the scene, the view or the settings that decide what is there drops the cache, so the
+	// answer is the same. Set it for hovering, and while a region is dragged.
 	Reuse bool
 }
 

@@ -1,5 +1,5 @@
 // Package reuse is the policy for what queries keep of a view for later ones: when that still holds, whether it is
-// worth keeping, and what it replaces. Hover's tiles on the host and the captures on the device both follow it.
+// worth keeping, and what it replaces. Hover's answers on the host and the captures on the device both follow it.
 package reuse
 
 import (

@@ -225,13 +225,25 @@ func (a *Affine) LongestAxis() float64 {
 	return math.Sqrt(max(x.LenSqr(), y.LenSqr(), z.LenSqr()))
 }
 
-// Singular reports whether a flattens space, whatever rounding has left of its determinant.
-func (a *Affine) Singular() bool {
-	return math.Abs(a.Det()) <= 1e-14*a[0].Reach(1, 1, 1)*a[1].Reach(1, 1, 1)*a[2].Reach(1, 1, 1)
+// Shape reports whether a flattens space, whatever rounding has left of its determinant, and whether it turns space
+// inside out. A singular map does not.
+func (a *Affine) Shape() (singular, mirrors bool) {
+	det := a.Det()
+	singular = math.Abs(det) <= 1e-14*a[0].Reach(1, 1, 1)*a[1].Reach(1, 1, 1)*a[2].Reach(1, 1, 1)
+	return singular, det < 0 && !singular
 }
 
-// Mirrors reports whether a turns space inside out. A singular map does not.
-func (a *Affine) Mirrors() bool { return a.Det() < 0 && !a.Singular() }
+// Singular is the first result of Shape.
+func (a *Affine) Singular() bool {
+	singular, _ := a.Shape()
+	return singular
+}
+
+// Mirrors is the second.
+func (a *Affine) Mirrors() bool {
+	_, mirrors := a.Shape()
+	return mirrors
+}
 
 // Collapses reports whether a maps all space to one point.
 func (a *Affine) Collapses() bool {

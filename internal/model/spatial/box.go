@@ -97,6 +97,15 @@ func (b *Box) Bounds() Bounds { return Bounds{Widen(b.Min), Widen(b.Max)} }
 // Bounds is an axis-aligned box in float64.
 type Bounds struct{ Min, Max Vec }
 
+// Set is *b = box.Bounds(), without the copy.
+func (b *Bounds) Set(box *Box) {
+	b.Min[0], b.Min[1], b.Min[2] = float64(box.Min[0]), float64(box.Min[1]), float64(box.Min[2])
+	b.Max[0], b.Max[1], b.Max[2] = float64(box.Max[0]), float64(box.Max[1]), float64(box.Max[2])
+}
+
+// reach bounds the size of any coordinate within b, along an axis.
+func (b *Bounds) reach(axis int) float64 { return math.Abs(b.Min[axis]) + math.Abs(b.Max[axis]) }
+
 // EmptyBounds holds nothing.
 func EmptyBounds() Bounds {
 	const m = math.MaxFloat32

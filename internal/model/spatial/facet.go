@@ -66,16 +66,16 @@ func (f *Facet) CutBy(values Vec) {
 	}
 }
 
-// Pierce returns the weights at which the line of sight through p meets a triangle, and whether
+// Pierce sets the weights at which the line of sight through p meets a triangle, and reports whether
 // it does. Of two triangles that share an edge on that line, exactly one is met.
-func (l *Lens) Pierce(corners *[3]Vec, p Point) (weights Vec, inside bool) {
+func (l *Lens) Pierce(weights *Vec, corners *[3]Vec, p Point) (inside bool) {
 	across, down := l.X.Plus(-p.X, l.W), l.Y.Plus(-p.Y, l.W)
 	var x, y Vec
 	for i := range corners {
 		c := &corners[i]
 		x[i], y[i] = across.Of(c[0], c[1], c[2]), down.Of(c[0], c[1], c[2])
 	}
-	return Cover(&x, &y)
+	return Cover(weights, &x, &y)
 }
 
 // difference returns ab - cd, whose sign is exact.
@@ -88,15 +88,20 @@ func difference(a, b, c, d float64) float64 {
 	return ab - cd
 }
 
-// Cover returns the barycentric weights of the origin in a 2D triangle, and whether it is inside. Of triangles that
-// tile the plane round the origin, exactly one contains it.
-func Cover(x, y *Vec) (weights Vec, inside bool) {
+// Cover sets the barycentric weights of the origin in a 2D triangle, and reports whether it is inside. Of triangles
+// that tile the plane round the origin, exactly one contains it.
+func Cover(weights, x, y *Vec) (inside bool) {
 	a, b, c := difference(x[1], y[2], x[2], y[1]), difference(x[2], y[0], x[0], y[2]), difference(x[0], y[1], x[1], y[0])
 	sum := a + b + c
 	if sum == 0 {
-		return weights, false
+		*weights = Vec{}
+		return false
 	}
-	weights = Vec{a / sum, b / sum, c / sum}
+	a, b, c = a/sum, b/sum, c/sum
+	weights[0], weights[1], weights[2] = a, b, c
+	if a != 0 && b != 0 && c != 0 {
+		return a > 0 && b > 0 && c > 0
+	}
 	for i, weight := range weights {
 		// The top-left rule: a point on an edge is inside if a step right, or else down, leads inside.
 		if j, k := (i+1)%3, (i+2)%3; weight == 0 {
@@ -106,10 +111,10 @@ func Cover(x, y *Vec) (weights Vec, inside bool) {
 			}
 		}
 		if weight <= 0 {
-			return weights, false
+			return false
 		}
 	}
-	return weights, true
+	return true
 }
 
 // AppendPixels appends the outline on screen. The facet must be in front of the eye.

@@ -128,16 +128,22 @@ func (l *Lens) Steps() (right, down Vec) {
 	return Vec{l.Y.Y * k, -l.Y.X * k}, Vec{-l.X.Y * k, l.X.X * k}
 }
 
+// Through returns the point in eye space, at a z of 1, that falls on a point on screen.
+func (l *Lens) Through(p Point) (x, y float64) {
+	k := 1 / (l.X.X*l.Y.Y - l.X.Y*l.Y.X)
+	dx, dy := p.X-l.X.Z-l.X.W, p.Y-l.Y.Z-l.Y.W
+	return (dx*l.Y.Y - dy*l.X.Y) * k, (dy*l.X.X - dx*l.Y.X) * k
+}
+
 // SetSightLine sets the line of sight through a point on screen, in eye space. Its t is z.
 func (l *Lens) SetSightLine(line *Line, p Point) {
-	right, down := l.Steps()
-	dx, dy := p.X-l.X.Of(0, 0, 1), p.Y-l.Y.Of(0, 0, 1)
-	x, y := dx*right[0]+dy*down[0], dx*right[1]+dy*down[1]
+	*line = Line{}
+	aside := &line.Direction
 	if l.Ortho {
-		*line = Line{Vec{x, y, 0}, Vec{0, 0, 1}}
-	} else {
-		*line = Line{Direction: Vec{x, y, 1}}
+		aside = &line.Origin
 	}
+	aside[0], aside[1] = l.Through(p)
+	line.Direction[2] = 1
 }
 
 // Viewport returns the rectangle of all pixels.

@@ -64,7 +64,8 @@ func TestExactlyOneTriangleOfAFanCoversItsHub(t *testing.T) {
 				a, b = b, a
 			}
 			x, y := spatial.Vec{-at.X, a.X - at.X, b.X - at.X}, spatial.Vec{-at.Y, a.Y - at.Y, b.Y - at.Y}
-			if weights, inside := spatial.Cover(&x, &y); inside && math.Hypot(weights.Dot(x), weights.Dot(y)) < 1e-15 {
+			var weights spatial.Vec
+			if spatial.Cover(&weights, &x, &y) && math.Hypot(weights.Dot(x), weights.Dot(y)) < 1e-15 {
 				covers++
 			}
 		}

@@ -5,10 +5,9 @@ import (
 	"unsafe"
 )
 
-// A Sweep lists the leaves of a tree that a thin ray enters, the nearer child's first. It is Ray.Span at several times
-// the speed: it works in float32, from where the ray enters the root, and compares distances as integers.
+// A Sweep goes through trees along a thin ray, the nearer child first. It is Ray.Span at several times the speed: it
+// works in float32, from where the ray enters the root, and compares distances as integers.
 type Sweep struct {
-	nodes []Node
 	stack []pendingNode // the farther children that have been passed
 
 	// A distance in the sweep is (t - start) × scale, where the ray moves by about 1 in the tree's coordinates.
@@ -20,8 +19,8 @@ type Sweep struct {
 }
 
 type pendingNode struct {
-	node uint32
-	in   distance
+	node, end uint32
+	in        distance
 }
 
 // A distance is the bits of a float32. These compare as their numbers do unless both are negative, and their least and
@@ -33,75 +32,78 @@ const sweepSlack = 8
 
 func distanceOf(x float32) distance { return distance(math.Float32bits(x)) }
 
-// Start begins a sweep from a t on. The ray must not be Flat.
-func (s *Sweep) Start(r *Ray, t *Tree, from float64) {
-	s.nodes, s.stack = t.Nodes, s.stack[:0]
-	in, out := r.Span(&t.Nodes[0].Box, 0)
-	if in < from {
-		in = from
-	}
-	if !(in <= out) {
-		return
-	}
-	s.stack = append(s.stack, pendingNode{})
-	s.start, s.scale = in, Norm1(r.Direction.Elem())
+// Start readies the sweep for what lies in a box, and reports whether the ray enters that at a t between from and to.
+// The ray must not be Flat.
+func (s *Sweep) Start(r *Ray, root *Box, from, to float64) bool {
 	for i := range uint32(3) {
+		backward := uint32(math.Float64bits(r.inverse[i]) >> 63)
+		s.nearWord[i], s.farWord[i] = i+3*backward, i+3-3*backward
+		sides, pad := (*[6]float32)(unsafe.Pointer(root)), math.Copysign(r.Pad[i], r.inverse[i])
+		from = -min(-from, (r.Origin[i]+pad-float64(sides[s.nearWord[i]]))*r.inverse[i])
+		to = min(to, (float64(sides[s.farWord[i]])+pad-r.Origin[i])*r.inverse[i])
+	}
+	if !(from <= to) {
+		return false
+	}
+	s.stack = s.stack[:0]
+	s.start, s.scale = from, Norm1(r.Direction[0], r.Direction[1], r.Direction[2])
+	for i := range 3 {
 		const steepest = 1e30
-		origin, inverse := r.Origin[i]+in*r.Direction[i], r.inverse[i]*s.scale
+		origin, inverse := r.Origin[i]+from*r.Direction[i], r.inverse[i]*s.scale
 		if math.Abs(inverse) > steepest {
 			inverse = math.Copysign(steepest, inverse)
 		}
 		pad := math.Copysign(r.Pad[i]+0x1p-22*math.Abs(origin)+1e-37, inverse)
 		s.near[i], s.far[i], s.inverse[i] = float32(origin+pad), float32(origin-pad), float32(inverse)
-		backward := uint32(math.Float64bits(inverse) >> 63)
-		s.nearWord[i], s.farWord[i] = i+3*backward, i+3-3*backward
 	}
+	return true
 }
 
-// Leave drops the sweep's reference to its tree.
-func (s *Sweep) Leave() { s.nodes = nil }
+// Begin starts on a subtree that the ray enters, and returns a mark to give to Next. It may be called again, for another
+// tree within the same box, before that subtree is finished.
+func (s *Sweep) Begin(sub Subtree) (mark int) {
+	s.stack = append(s.stack, pendingNode{node: sub.Node, end: sub.End})
+	return len(s.stack) - 1
+}
 
-// Next returns the next leaf that the ray enters at a t up to to, if there is one.
-func (s *Sweep) Next(to float64) (leaf uint32, ok bool) {
-	limit := distanceOf(float32((to - s.start) * s.scale))
-	for n := len(s.stack) - 1; n >= 0; n = len(s.stack) - 1 {
-		next := s.stack[n]
-		s.stack = s.stack[:n]
+// Next returns the next subtree that the ray enters at a t up to to, and that is a leaf or has at most size items. The
+// subtree is empty if there are no more.
+func (s *Sweep) Next(t *Tree, mark int, size uint32, to float64) Subtree {
+	limit, nodes := distanceOf(float32((to-s.start)*s.scale)), t.Nodes
+pending:
+	for len(s.stack) > mark {
+		next := s.stack[len(s.stack)-1]
+		s.stack = s.stack[:len(s.stack)-1]
 		if next.in-sweepSlack > limit {
 			continue
 		}
-		leaf, ok = s.down(next.node, limit)
-		if ok {
-			return leaf, true
-		}
-	}
-	return 0, false
-}
-
-// down follows the nearer children from a node to a leaf, if the ray leads to one, and stacks the farther ones.
-func (s *Sweep) down(node uint32, limit distance) (leaf uint32, ok bool) {
-	for nodes := s.nodes; nodes[node].Right != 0; {
-		first, second := node+1, nodes[node].Right
-		a, b := words(&nodes[first]), words(&nodes[second])
-		inA, inB := max(s.enters(a, 0), s.enters(a, 1), s.enters(a, 2), 0), max(s.enters(b, 0), s.enters(b, 1), s.enters(b, 2), 0)
-		hitsA := inA-sweepSlack <= min(s.leaves(a, 0), s.leaves(a, 1), s.leaves(a, 2), limit)
-		hitsB := inB-sweepSlack <= min(s.leaves(b, 0), s.leaves(b, 1), s.leaves(b, 2), limit)
-		switch {
-		case hitsA && hitsB:
-			if inA > inB {
-				first, second, inB = second, first, inA
+		node, end := next.node, next.end
+		for n := &nodes[node]; n.Right != 0 && end-n.First > size; n = &nodes[node] {
+			left, right := words(&nodes[node+1]), words(&nodes[n.Right])
+			inLeft := max(s.enters(left, 0), s.enters(left, 1), s.enters(left, 2), 0)
+			inRight := max(s.enters(right, 0), s.enters(right, 1), s.enters(right, 2), 0)
+			outLeft := min(s.leaves(left, 0), s.leaves(left, 1), s.leaves(left, 2), limit)
+			outRight := min(s.leaves(right, 0), s.leaves(right, 1), s.leaves(right, 2), limit)
+			hitsLeft, hitsRight := inLeft-sweepSlack <= outLeft, inRight-sweepSlack <= outRight
+			middle := nodes[n.Right].First
+			switch {
+			case hitsLeft && !hitsRight:
+				node, end = node+1, middle
+			case !hitsLeft && hitsRight:
+				node = n.Right
+			case !hitsLeft:
+				continue pending
+			case inLeft < inRight || inLeft == inRight && outLeft <= outRight:
+				s.stack = append(s.stack, pendingNode{n.Right, end, inRight})
+				node, end = node+1, middle
+			default:
+				s.stack = append(s.stack, pendingNode{node + 1, middle, inLeft})
+				node = n.Right
 			}
-			s.stack = append(s.stack, pendingNode{second, inB})
-			node = first
-		case hitsA:
-			node = first
-		case hitsB:
-			node = second
-		default:
-			return 0, false
 		}
+		return Subtree{node, nodes[node].First, end}
 	}
-	return node, true
+	return Subtree{}
 }
 
 // words returns a node as an array, so that a side of its box can be chosen with no branch.

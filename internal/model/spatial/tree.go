@@ -68,14 +68,11 @@ func (t *Tree) fitLeaf(i uint32, items Items) {
 }
 
 // Leaf returns the items of a node that has no children.
-func (t *Tree) Leaf(i uint32) []uint32 { return t.Items(t.LeafAt(i)) }
-
-// LeafAt returns a node that has no children as a subtree.
-func (t *Tree) LeafAt(i uint32) Subtree {
+func (t *Tree) Leaf(i uint32) []uint32 {
 	if int(i)+1 == len(t.Nodes) {
-		return Subtree{i, t.Nodes[i].First, uint32(len(t.Order))}
+		return t.Order[t.Nodes[i].First:]
 	}
-	return Subtree{i, t.Nodes[i].First, t.Nodes[i+1].First}
+	return t.Order[t.Nodes[i].First:t.Nodes[i+1].First]
 }
 
 func (t *Tree) join(i uint32) {

@@ -15,6 +15,7 @@ type Index struct {
 	Overlay, Unclipped bool
 
 	kind     indexKind
+	refined  bool     // the tree is the better one for rays
 	vacant   int      // slots whose placement has left
 	moved    []uint32 // slots whose bounds have changed since the tree was built
 	hasMoved []bool   // by slot; made by the first move
@@ -140,7 +141,10 @@ func (x *Index) restless(others int) bool {
 func (x *Index) sparse() bool { return x.vacant > len(x.Placements)/2 }
 
 // rebuild makes a new tree over the index's placements and those in more.
-func (x *Index) rebuild(more ...*Placement) {
+func (x *Index) rebuild(more ...*Placement) { x.rebuildWith(false, more) }
+
+// rebuildWith is rebuild, and takes longer to make a tree that is better for rays if refined is set.
+func (x *Index) rebuildWith(refined bool, more []*Placement) {
 	placements := slices.DeleteFunc(append(x.Placements, more...), func(p *Placement) bool {
 		if p != &vacancy {
 			p.index = noIndex
@@ -148,12 +152,16 @@ func (x *Index) rebuild(more ...*Placement) {
 		return p.Empty()
 	})
 	origin := spatial.Median(len(placements), func(i int) spatial.Vec { return new(placements[i].Bounds()).Centre() })
-	*x = Index{Placements: placements, Origin: origin, kind: x.kind}
+	*x = Index{Placements: placements, Origin: origin, kind: x.kind, refined: refined}
 	all, boxes := spatial.EmptyBox(), make(leaves, 0, len(placements))
 	for slot, p := range placements {
 		p.index, p.slot = x.kind, uint32(slot)
 		x.noteFlags(p)
 		boxes.add(p.slot, p, new(p.Bounds()), &x.Origin)
+	}
+	if refined {
+		x.Tree = spatial.BuildSAH(len(boxes), 1, boxes)
+		return
 	}
 	for i := range boxes {
 		all.Join(&boxes[i].box)
@@ -173,8 +181,9 @@ func (xs *indexes) of(p *Placement) *Index {
 	return [...]*Index{staticIndex: &xs.static, movingIndex: &xs.moving, recentIndex: &xs.recent}[p.index]
 }
 
-// update refits the trees, adds new placements, and rebuilds each tree where that pays.
-func (xs *indexes) update(added []*Placement, rebuild bool) {
+// update refits the trees, adds new placements, and rebuilds each tree where that pays. It reports whether it has
+// rebuilt the static one.
+func (xs *indexes) update(added []*Placement, rebuild bool) bool {
 	xs.static.kind, xs.moving.kind, xs.recent.kind = staticIndex, movingIndex, recentIndex
 	var moved []*Placement
 	if !rebuild {
@@ -188,10 +197,11 @@ func (xs *indexes) update(added []*Placement, rebuild bool) {
 	if rebuild || xs.static.sparse() || float64(xs.recent.len()+len(added)) > spatial.Slack(xs.static.len()) {
 		xs.static.rebuild(slices.Concat(moved, xs.moving.Placements, xs.recent.Placements, added)...)
 		xs.moving, xs.recent = Index{}, Index{}
-		return
+		return true
 	}
 	xs.moving.add(moved)
 	xs.recent.add(added)
+	return false
 }
 
 // add adds placements. It rebuilds the tree if there are any, or if the tree is degraded or half empty.

@@ -49,6 +49,13 @@ func (in *Instances) Box(items []uint32) spatial.Box {
 	return all.Box(in.Origin)
 }
 
+// SetBox sets a box to that of one instance.
+func (in *Instances) SetBox(box *spatial.Box, i uint32) {
+	var b spatial.Bounds
+	b.SetMapped(&in.local, in.Transforms.At(int(i)))
+	box.Enclose(&b, &in.Origin)
+}
+
 // Prefetch reads the transforms of some instances, so that their cache misses overlap.
 func (in *Instances) Prefetch(items []uint32) {
 	var sum float64

@@ -110,6 +110,14 @@ func (s *State) SetSources(sources *[2]Source, g geom.Goal, pickable bool) {
 // Sets returns the sets of a part, in the order that breaks ties. Some may be nil.
 func (s *Source) Sets(part int) [3]*geom.Set { return s.Mesh.Part(part).Sets(s.detail) }
 
+// OnlySet returns the set of a part if the source has nothing derived from that, and otherwise nil.
+func (s *Source) OnlySet(part int) *geom.Set {
+	if s.detail.Edges || s.detail.Vertices || s.detail.Crease > 0 {
+		return nil
+	}
+	return s.Mesh.Parts()[part].Drawn
+}
+
 // SetPiece describes one of the Sets of a part, and reports whether it is there for the query.
 func (s *Source) SetPiece(p *Piece, part int, set *geom.Set) bool {
 	p.Mesh, p.Set, p.Part = s.Mesh, set, int32(part)

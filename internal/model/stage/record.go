@@ -34,6 +34,11 @@ func (r *Record) Name(s *State, instance int, piece *Piece) {
 	r.NodeIDs = s.FeatureIDs
 }
 
+// Forget drops the record's references to the scene.
+func (r *Record) Forget() {
+	r.Mesh, r.Set, r.Ref, r.NodeIDs, r.Fetched = nil, nil, Ref{}, nil, nil
+}
+
 // IDs returns the lookup for the feature IDs of the record's object.
 func (r *Record) IDs() geom.ObjectIDs {
 	return geom.ObjectIDs{Mesh: r.Mesh, Node: r.NodeIDs, Instance: r.Ref.Instance()}

@@ -26,6 +26,8 @@ type Stage struct {
 	version      atomic.Uint64
 	releases     atomic.Uint64
 	epoch        atomic.Uint64 // how many snapshots have been taken
+	rays         atomic.Int64  // how many have gone through the quick tree over the placements
+	refineDue    atomic.Bool   // they are enough to pay for a better one
 	partUses     map[*geom.Part]int
 	meshUses     map[*geom.Mesh]int
 	poseUses     map[*geom.Pose]int
@@ -270,6 +272,7 @@ func (s *Stage) Read() error {
 			return err
 		}
 	}
+	s.refineIfDue()
 	s.RLock()
 	ready := false
 	defer func() {
@@ -307,5 +310,7 @@ func (s *Stage) update() {
 		s.touched = nil
 	}
 	// Blocks on the device hold ordinals, so renumbering forces a new tree, which drops those blocks.
-	s.indexes.update(added, s.table.renumber())
+	if s.indexes.update(added, s.table.renumber()) {
+		s.forgetRays()
+	}
 }

@@ -77,7 +77,7 @@ func TestNarrowingKeepsWhatMayOwnThePixel(t *testing.T) {
 		})
 		return ok
 	}
-	if !narrow(image.Rect(16, 30, 17, 31), sight.Budget{Steps: 4096, Candidates: 256}) || len(n.Primitives) != 2 || !n.SureToHit() {
+	if !narrow(image.Rect(16, 30, 17, 31), sight.Budget{Steps: 4096, Candidates: 256}) || len(n.Primitives) != 2 {
 		t.Fatalf("found %v", n.Primitives)
 	}
 	for i, record := range n.Records {

@@ -7,13 +7,12 @@ import (
 
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/host/sight"
-	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/pipeline/reduce"
 	"github.com/vkpick/vkpick/internal/pipeline/visibility"
 )
 
 // narrowedSpots plans the best hit round each of some points, where the host has found the few primitives that may own
-// their pixels. Those travel with the query, so the device culls nothing. It is the plan of a plain click.
+// their pixels. Those travel with the query, so the device culls nothing. It is the plan of a small aperture.
 type narrowedSpots struct{ *Plan }
 
 func (s narrowedSpots) encode() error {
@@ -65,21 +64,6 @@ func (s narrowedSpots) read(words []uint32) error {
 		s.Answer.Spots[i].Record, s.Answer.Spots[i].Position = found.Record, found.Position
 	}
 	return nil
-}
-
-// narrowToCursor narrows a query to the pixel under the cursor, if that is sure to hold the answer. When hits rank by
-// their distance from the cursor a hit right under it wins, so the radius matters only if that pixel may be empty.
-func (p *Plan) narrowToCursor() bool {
-	radius := p.Radius
-	if radius < 1 || p.Rank != geom.ByCursor || len(p.Points) != 1 {
-		return false
-	}
-	p.Radius = 0
-	if p.narrowSpots() && p.narrower.SureToHit() {
-		return true
-	}
-	p.Radius = radius
-	return false
 }
 
 // narrowSpots sets the area, and reports whether the host has found the primitives that may own the points' pixels.

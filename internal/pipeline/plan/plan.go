@@ -79,7 +79,7 @@ type Stats struct {
 	Reused                   bool // it has read an earlier query's capture
 }
 
-// Prepare compiles the pipelines of a plain click.
+// Prepare compiles the pipelines of a click that the host has narrowed but cannot settle.
 func Prepare(d *script.Device) error {
 	if err := d.Compile(idpass.Plain, script.Flat); err != nil {
 		return err
@@ -88,11 +88,15 @@ func Prepare(d *script.Device) error {
 }
 
 // Narrow starts the query, and does the part of it that needs no device. If the query is for a few pixels, the host
-// looks for the primitives under them.
+// settles their owners, or else looks for the primitives under them.
 func (p *Plan) Narrow(st *stage.Stage, g *gpu.Device) {
 	p.Reset()
 	p.gpu, p.stage = g, st
 	p.Section = st.Section(&p.Caps)
+	if hits := p.settleSpots(); hits != nil {
+		p.planner = settledSpots{hits}
+		return
+	}
 	p.fitter.Fit(st, &p.Aperture)
 	p.planner = p.startPlanner()
 }
@@ -154,6 +158,9 @@ func (p *Plan) noteRead(words int) { p.Stats.BytesRead += 4 * words }
 
 // Selection resolves the Answer, which it reorders.
 func (p *Plan) Selection() *resolve.Selection {
+	if s, settled := p.planner.(settledSpots); settled {
+		return s.hits
+	}
 	if p.Form == Spots {
 		return resolve.AtPoints(p.Locator(), &p.Answer, p.Points)
 	}

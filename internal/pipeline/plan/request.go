@@ -47,6 +47,8 @@ type Request struct {
 	Caps stage.Planes
 
 	ByPrimitive, Through, Window, Subpixel, Located bool
+	// Unsettled leaves the Points to the device, as when the host has already tried to settle them.
+	Unsettled bool
 	// Reuse lets IDs, Outlines and a visible Area without Subpixel read a capture of the view, or make one.
 	Reuse  bool
 	Source EngineImage

@@ -15,7 +15,7 @@ import (
 type spots struct{ *Plan }
 
 func startSpots(p *Plan) planner {
-	if p.narrowToCursor() || p.narrowSpots() {
+	if p.narrowSpots() {
 		return narrowedSpots{p}
 	}
 	return spots{p}

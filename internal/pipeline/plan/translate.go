@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"image"
-	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -24,10 +23,7 @@ const maxRadius = 1 << 16
 func (q *Request) Start(asked *pick.Query, lens *spatial.Lens, precision aperture.Precision) {
 	visibleArea := pick.Areas.Has(asked.Region.Shape) && !asked.Through
 	*q = Request{
-		Aperture: aperture.Aperture{
-			Lens: lens, Precision: precision, Planes: q.Planes[:0], Region: q.Region,
-			Near: cmp.Or(asked.MinDistance, math.Inf(-1)), Far: cmp.Or(asked.MaxDistance, math.Inf(1)),
-		},
+		Aperture: aperture.Aperture{Planes: q.Planes, Region: q.Region},
 		Filter:   stage.FilterOf(asked),
 		Naming:   resolve.NamingOf(asked),
 		Points:   q.Points[:0],
@@ -47,7 +43,10 @@ func (q *Request) Start(asked *pick.Query, lens *spatial.Lens, precision apertur
 	if q.Located && !asked.ByPrimitive {
 		q.Limit = cmp.Or(q.Limit, pick.Unlimited)
 	}
-	q.setPlanes(&asked.Filter)
+	q.Set(lens, &asked.Filter, precision)
+	if asked.Caps {
+		q.Caps.Set(asked.Clip)
+	}
 	q.setRegion(&asked.Region)
 	if len(asked.Snap) > 0 {
 		q.setSnaps(asked.Snap, asked.From)
@@ -64,19 +63,6 @@ func rankOf(q *pick.Query) geom.Rank {
 	return geom.ByCursor
 }
 
-// setPlanes sets the near and far planes, and then the section planes.
-func (q *Request) setPlanes(f *pick.Filter) {
-	ends := q.Lens.Ends()
-	q.Planes = append(q.Planes, ends[:]...)
-	sections := stage.PlanesOf(f.Clip)
-	for _, plane := range sections.All() {
-		q.Planes = append(q.Planes, plane.After(&q.Lens.ToWorld))
-	}
-	if f.Caps {
-		q.Caps = sections
-	}
-}
-
 // setRegion sets the form, and the pixels that it is about.
 func (q *Request) setRegion(region *pick.Region) {
 	lens, viewport := q.Lens, q.Lens.Viewport()
@@ -85,12 +71,10 @@ func (q *Request) setRegion(region *pick.Region) {
 	q.Region.SetRect(spatial.Point{}, spatial.Point{}, viewport)
 	switch region.Shape {
 	case pick.At:
-		q.setPixel(PixelAt(lens, region.Point.Vec2()))
+		q.setPixel(aperture.PixelAt(lens, region.Point.X(), region.Point.Y()))
 	case pick.Batch:
 		q.Form = Spots
-		for _, p := range region.Points {
-			q.Points = append(q.Points, PixelAt(lens, p))
-		}
+		q.Points = aperture.AppendPixels(q.Points, lens, region)
 	case pick.Rect:
 		q.Region.SetRect(first, lens.FromWindow(region.Opposite.X(), region.Opposite.Y()), viewport)
 	case pick.Circle:
@@ -120,7 +104,7 @@ func (q *Request) setPixel(pixel image.Point) {
 	case !q.Through:
 		q.Form = Spots
 		q.Points = append(q.Points, pixel)
-	case pixel != Outside:
+	case pixel != aperture.Outside:
 		q.Form = Ray
 		q.Loose = true
 		centre := spatial.Point{X: float64(pixel.X) + 0.5, Y: float64(pixel.Y) + 0.5}
@@ -136,16 +120,4 @@ func (q *Request) setSnaps(snaps []pick.Snap, from mgl64.Vec3) {
 			q.Snapping.Kinds = append(q.Snapping.Kinds, snap)
 		}
 	}
-}
-
-// Outside stands for every pixel beyond the viewport.
-var Outside = image.Pt(-1, -1)
-
-// PixelAt returns the pixel that holds a point of the window, or Outside.
-func PixelAt(lens *spatial.Lens, point mgl64.Vec2) image.Point {
-	p := lens.FromWindow(point.X(), point.Y())
-	if p.X >= 0 && p.Y >= 0 && p.X < float64(lens.Width) && p.Y < float64(lens.Height) {
-		return image.Pt(int(p.X), int(p.Y))
-	}
-	return Outside
 }

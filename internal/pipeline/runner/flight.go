@@ -19,6 +19,7 @@ func (r *Runner) begin(j *Job) {
 		j.recordedAt = r.lastLook() // NewFrame has just looked
 	}
 	oldest := r.catchUp()
+	r.releases.Store(r.stage.Releases())
 	j.number = r.store.Begin(oldest)
 	r.captures.Begin(j.number, oldest, j.frame.serialOrZero())
 	j.Captures = &r.captures

@@ -137,6 +137,10 @@ func (r *Runner) queue(j *Job) error {
 	}
 	defer scene.end()
 	j.Narrow(r.stage, r.gpu)
+	if j.Settled() && r.Tidy() {
+		j.Planning = time.Since(start)
+		return nil
+	}
 
 	r.recording.Lock()
 	defer r.recording.Unlock()

@@ -32,7 +32,7 @@ type Options struct {
 	Budget        int64 // as gpu.Device.SetBudget takes it
 	PipelineCache []byte
 	Timestamps    bool
-	// NoClicks leaves out the pipelines of a plain click, for a runner that only reduces an engine's images.
+	// NoClicks leaves out the pipelines of a click, for a runner that only reduces an engine's images.
 	NoClicks bool
 	// Pipelines, if set, are used in place of new ones. Close destroys them.
 	Pipelines *script.Device
@@ -54,6 +54,7 @@ type Runner struct {
 	recording sync.Mutex
 	store     *residency.Store
 	captures  plan.Captures
+	releases  atomic.Uint64 // the stage's, when the store was last told of a query
 
 	mu        sync.Mutex // guards what follows, and is never held for long
 	landed    sync.Cond  // signalled when a job leaves inFlight
@@ -70,7 +71,7 @@ func newRunner(st *stage.Stage, dev *gpu.Device, pipelines *script.Device) *Runn
 	return r
 }
 
-// New returns a runner, with the pipelines for a plain click already compiled. It closes dev if it fails.
+// New returns a runner, with the pipelines for a click already compiled. It closes dev if it fails.
 func New(st *stage.Stage, dev *gpu.Device, opts Options) (*Runner, error) {
 	r := newRunner(st, dev, opts.Pipelines)
 	r.timed = opts.Timestamps
@@ -123,6 +124,10 @@ func (r *Runner) Err() error {
 	}
 	return r.gpu.Err()
 }
+
+// Tidy reports whether the store has seen all that has left the scene. If not, the next query must pass through Run or a
+// Task, even if the host could answer it, so that the device's memory is given back.
+func (r *Runner) Tidy() bool { return r.releases.Load() == r.stage.Releases() }
 
 // WhileOpen calls do, and makes Close wait for it. It returns ErrClosed if the runner is already closed.
 func (r *Runner) WhileOpen(do func() error) error {

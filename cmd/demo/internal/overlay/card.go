@@ -114,6 +114,9 @@ func describeCost(c viewer.Cost) string {
 	if c.Reused {
 		return describeTime(c.Host) + ", from kept IDs"
 	}
+	if c.OnHost {
+		return describeTime(c.Host) + ", on the host"
+	}
 	return fmt.Sprintf("%s host + %s device", describeTime(c.Host), describeTime(c.Device))
 }
 

@@ -20,6 +20,8 @@ type Cost struct {
 	Host, Device time.Duration
 	// Reused says that the answer came from IDs that the renderer had kept.
 	Reused bool
+	// OnHost says that the device had no part in it.
+	OnHost bool
 }
 
 // A Question is a query whose answer the viewer wants.
@@ -65,7 +67,7 @@ func (q *Question) Answer(result *renderer.Result, host time.Duration, err error
 	if stats := result.Stats(); err != nil {
 		v.Fail(err)
 	} else if !q.hover || result.Len() > 0 {
-		v.Cost = Cost{host, stats.Upload + stats.DeviceCull + stats.Draw + stats.Reduce + stats.Through, stats.Reused}
+		v.Cost = Cost{host, stats.Upload + stats.DeviceCull + stats.Draw + stats.Reduce + stats.Through, stats.Reused, stats.OnHost}
 		v.changed = true
 	}
 	q.use(result)

@@ -1,4 +1,4 @@
-package world
+package walk
 
 import (
 	"math"
@@ -7,24 +7,6 @@ import (
 
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
-
-// A shear lays a ray along its longest axis, so that it is a point in the two others.
-type shear struct {
-	across [2]int
-	along  int
-	slopes [2]float64
-}
-
-func shearOf(d *spatial.Vec) shear {
-	along := 0
-	for i := 1; i < 3; i++ {
-		if math.Abs(d[i]) > math.Abs(d[along]) {
-			along = i
-		}
-	}
-	u, v := (along+1)%3, (along+2)%3
-	return shear{[2]int{u, v}, along, [2]float64{d[u] / d[along], d[v] / d[along]}}
-}
 
 // A sideTest rules out, in float32, most of the primitives that a ray misses: those that lie to one side of it.
 type sideTest struct {
@@ -40,19 +22,18 @@ func (s *sideTest) set(r *spatial.Ray, radius float64, root *spatial.Box) {
 		*s = sideTest{loU: -all, hiU: all, loV: -all, hiV: all}
 		return
 	}
-	shear := shearOf(&r.Direction)
-	var lo, hi [2]float32
-	for n, i := range shear.across {
-		at := r.Origin[i] - shear.slopes[n]*r.Origin[shear.along]
-		pad := r.Pad[i] + r.Pad[shear.along] + radius*(r.Spread[i]+r.Spread[shear.along])
-		pad += 0x1p-21*(root.Reach(i)+root.Reach(shear.along)+math.Abs(at)) + 1e-37
-		lo[n], hi[n] = float32(at-pad), float32(at+pad)
+	var shear spatial.Shear
+	shear.Set(&r.Direction)
+	s.u, s.v, s.w = uint(shear.U), uint(shear.V), uint(shear.Along)
+	s.slopeU, s.slopeV = float32(shear.SlopeU), float32(shear.SlopeV)
+	padAlong := r.Pad[s.w] + radius*r.Spread[s.w] + 0x1p-21*root.Reach(int(s.w)) + 1e-37
+	span := func(i uint, slope float64) (lo, hi float32) {
+		at := r.Origin[i] - slope*r.Origin[s.w]
+		pad := padAlong + r.Pad[i] + radius*r.Spread[i] + 0x1p-21*(root.Reach(int(i))+math.Abs(at))
+		return float32(at - pad), float32(at + pad)
 	}
-	*s = sideTest{
-		u: uint(shear.across[0]), v: uint(shear.across[1]), w: uint(shear.along),
-		slopeU: float32(shear.slopes[0]), slopeV: float32(shear.slopes[1]),
-		loU: lo[0], hiU: hi[0], loV: lo[1], hiV: hi[1],
-	}
+	s.loU, s.hiU = span(s.u, shear.SlopeU)
+	s.loV, s.hiV = span(s.v, shear.SlopeV)
 }
 
 // passes reports whether the ray may meet a primitive.

@@ -1,0 +1,168 @@
+package walk
+
+import (
+	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/spatial"
+)
+
+// A LineProbe embeds a Tracer, and adds the exact tests.
+type LineProbe interface {
+	Probe
+	// Try is given the position of each primitive of the walker's piece that the line may meet.
+	Try(position uint32)
+	// PassUnseen is told that the line enters, at some t, the bounds of a piece whose positions only the device has.
+	PassUnseen(t float64)
+}
+
+// A Tracer is the part of a probe that follows a line.
+type Tracer struct {
+	// Line is in the world. Near and Far bound its t, and OverlayFar replaces Far in the overlay. The probe
+	// may lower those two as it goes.
+	Line                  spatial.Line
+	Near, Far, OverlayFar float64
+	// Radius is how near the line must pass to a primitive.
+	Radius float64
+
+	walker      *Walker
+	probe       LineProbe
+	object      spatial.Ray // in the coordinates of the walker's mesh
+	rays        [Levels]spatial.Ray
+	sweeps      [Levels]spatial.Sweep
+	sideTest    sideTest
+	sideTestSet bool // it is that of the current piece
+}
+
+// Trace leads a probe that embeds the tracer through the whole scene.
+func (t *Tracer) Trace(w *Walker, probe LineProbe) {
+	t.walker, t.probe = w, probe
+	w.Probe, w.LazyPoses, w.LazyCuts = probe, true, true
+	w.Stage.CountRay()
+	w.Walk()
+}
+
+// far returns what bounds the line at a level.
+func (t *Tracer) far(l Level) *float64 {
+	if t.walker.Overlay(l) {
+		return &t.OverlayFar
+	}
+	return &t.Far
+}
+
+// WantsMesh implements Probe. An object's box in the world is loose, so many rays that enter that miss its own.
+func (t *Tracer) WantsMesh() bool {
+	w := t.walker
+	bounds := new(w.Source.Mesh.Bounds())
+	t.aim(&t.object, &w.ToSpace, bounds)
+	in, out := t.object.SpanOf(bounds, t.Radius)
+	return in <= out && out >= t.Near && in <= *t.far(Parts)
+}
+
+func (t *Tracer) aim(r *spatial.Ray, frame *spatial.Affine, within *spatial.Bounds) {
+	r.Aim(&t.Line, frame, within)
+	if t.Radius > 0 {
+		r.Thicken(spatial.Vec{1, 0, 0}, spatial.Vec{0, 1, 0}, spatial.Vec{0, 0, 1})
+	}
+}
+
+// Enter implements Probe. It sweeps the tree itself if it can, which is quicker than the walker's descent.
+func (t *Tracer) Enter(l Level, tree *spatial.Tree) bool {
+	w, r := t.walker, &t.rays[l]
+	if l == Primitives && !t.object.Flat() {
+		r.SetShifted(&t.object, &w.Piece.Set.Part.Origin)
+	} else {
+		var root spatial.Bounds
+		root.Set(&tree.Nodes[0].Box)
+		t.aim(r, &w.Frames[l], &root)
+	}
+	t.sideTestSet = false
+	if t.Radius > 0 || r.Flat() || l == Primitives && !t.sweepsPiece() {
+		return true
+	}
+	sweep, far := &t.sweeps[l], t.far(l)
+	if !sweep.Start(r, &tree.Nodes[0].Box, t.Near, *far) {
+		return false
+	}
+	size := uint32(0)
+	if l == Primitives {
+		size = geom.RefinedSize
+	}
+	for mark := sweep.Begin(tree.Root()); !w.Done; {
+		switch sub := sweep.Next(tree, mark, size, *far); {
+		case sub.Len() == 0:
+			return false
+		case l == Primitives:
+			t.sweepTriangles(sub, far)
+		default:
+			w.Leaf(l, tree, Node{Subtree: sub})
+		}
+	}
+	return false
+}
+
+// sweepsPiece reports whether the walker's piece is triangles that are all on the host, and in their pose.
+func (t *Tracer) sweepsPiece() bool {
+	w := t.walker
+	return w.Piece.Set.Arity == 3 && !w.Clusters.Lazy() && !w.Piece.Borrowed()
+}
+
+// sweepTriangles goes through a small subtree of the piece, by its finer tree if it has one.
+func (t *Tracer) sweepTriangles(sub spatial.Subtree, far *float64) {
+	w, sweep := t.walker, &t.sweeps[Primitives]
+	refinement := w.Clusters.Refinement(sub)
+	if fine := refinement.Tree(); fine != nil {
+		mark := sweep.Begin(fine.Root())
+		for leaf := sweep.Next(fine, mark, 0, *far); leaf.Len() > 0; leaf = sweep.Next(fine, mark, 0, *far) {
+			for _, position := range fine.Items(leaf) {
+				t.sift(position)
+			}
+		}
+		return
+	}
+	coarse, mark, tests := &w.Clusters.Tree, sweep.Begin(sub), 0
+	for leaf := sweep.Next(coarse, mark, 0, *far); leaf.Len() > 0; leaf = sweep.Next(coarse, mark, 0, *far) {
+		t.siftAll(leaf)
+		tests += leaf.Len()
+	}
+	refinement.Spend(tests, w.Piece.Set, sub)
+}
+
+// Gap implements Probe. It is the t at which the line enters a box.
+func (t *Tracer) Gap(l Level, n Node) float64 {
+	in, out := t.rays[l].Span(n.Box, t.Radius)
+	if in > out || out < t.Near {
+		return Missed
+	}
+	return max(in, t.Near)
+}
+
+// Opens implements Probe.
+func (t *Tracer) Opens(l Level, n Node) bool { return n.Gap <= *t.far(l) }
+
+// Test implements Probe.
+func (t *Tracer) Test(leaf Node) {
+	if t.walker.Piece.Borrowed() {
+		t.probe.PassUnseen(leaf.Gap)
+	} else {
+		t.siftAll(leaf.Subtree)
+	}
+}
+
+func (t *Tracer) siftAll(leaf spatial.Subtree) {
+	for position := leaf.First; position < leaf.End; position++ {
+		t.sift(position)
+	}
+}
+
+// sift has the probe try a primitive, unless the line clearly misses it.
+func (t *Tracer) sift(position uint32) {
+	w := t.walker
+	if !t.sideTestSet {
+		t.sideTest.set(&t.rays[Primitives], t.Radius, &w.Clusters.Nodes[0].Box)
+		t.sideTestSet = true
+	}
+	set := w.Piece.Set
+	i, j, k := set.Corners(w.Clusters.Order[position])
+	if at := set.Part.Positions; t.sideTest.passes(&at[i], &at[j], &at[k]) && !w.Done {
+		t.probe.Try(position)
+	}
+}
