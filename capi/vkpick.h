@@ -287,8 +287,6 @@ enum {
 	VKPICK_REGION_CIRCLE = 2, // x, y and radius
 	VKPICK_REGION_LASSO = 3,  // inside up to 16,384 points
 	VKPICK_REGION_BATCH = 4,  // at each of up to 1,048,576 points, widened by radius
-	VKPICK_REGION_STROKE = 11, // within radius of the open line through up to 16,384 points
-	VKPICK_REGION_BITMAP = 12, // the pixels whose bytes in bitmap are not 0
 
 	// These are in the world, for vkpick_world_pick and vkpick_world_select. docs/world.md defines their answers.
 	VKPICK_REGION_RAY = 5,     // origin and direction; lines and points count within radius
@@ -297,6 +295,8 @@ enum {
 	VKPICK_REGION_SPHERE = 8,  // within radius of origin
 	VKPICK_REGION_BOX = 9,     // from box_min to box_max, under box_transform
 	VKPICK_REGION_CONVEX = 10, // inside up to 256 planes
+	VKPICK_REGION_STROKE = 11, // within radius of the open line through up to 16,384 points
+	VKPICK_REGION_BITMAP = 12, // the pixels whose bytes in bitmap are not 0
 	VKPICK_REGION_NEAREST_EACH = 13 // the nearest point for each of up to 1,048,576 origins, which ray_count counts
 };
 
