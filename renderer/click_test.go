@@ -2,6 +2,7 @@ package renderer_test
 
 import (
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -155,4 +156,24 @@ func (g *rig) expectSameClicks(view scene.View, q renderer.Query, result *render
 	if !errors.Is(err, renderer.ErrInvalidQuery) && !slices.Equal(hitsOf(alone), hitsOf(result)) {
 		g.t.Errorf("%v: a World gives %+v and %v, and the renderer %+v", q, hitsOf(alone), err, hitsOf(result))
 	}
+}
+
+func TestAnApertureByDepthDrawsOnlyWhatIsNearest(t *testing.T) {
+	g := newRig(t)
+	for i := range 60 {
+		g.add(fmt.Sprint(i), sheet(60, float32(100+i)))
+	}
+	g.view = sure(scene.Camera{Eye: mgl64.Vec3{31, 17, 0}, Target: mgl64.Vec3{50, 50, 100}, FovY: 30}.View(flatPort))
+	nearest := asking(renderer.At(50, 50), radius(6), ranked(renderer.RankDepth))
+	if result := g.run(nearest); namesOf(result) != "0" || result.Stats().Drawn > 20 {
+		t.Errorf("%q, of %d triangles", namesOf(result), result.Stats().Drawn)
+	}
+}
+
+func TestAnApertureByDepthLooksPastWhatABlockerHides(t *testing.T) {
+	g := newRig(t)
+	g.add("far", fullPanel(9))
+	g.add("hidden", panel(48, 48, 53, 53, 5))
+	sure(g.scene.Add(scene.Spec{Mesh: sure(scene.NewMesh(panel(47, 47, 54, 54, 1))), Unpickable: true, Blocks: true}))
+	g.expect("far", renderer.At(50, 50), radius(8), ranked(renderer.RankDepth))
 }

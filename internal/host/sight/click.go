@@ -22,7 +22,6 @@ type Clicker struct {
 	clicks   *Clicks
 	thin     bool // the scene may have lines or points for this filter
 	narrower Narrower
-	spot     [1]image.Rectangle // the pixel, for the narrower
 
 	centre     spatial.Point // of the pixel
 	sight      spatial.Line  // through that, in eye space
@@ -196,8 +195,8 @@ func (c *Clicker) tryLinesAndPoints(pixel image.Point) (settled bool) {
 		_, _, options.surfaceDepth = new(c.clicks.Aperture.Projection()).Pixel(c.top.Eye())
 	}
 	defer n.Reset()
-	c.spot[0] = image.Rectangle{pixel, pixel.Add(image.Pt(1, 1))}
-	settled = n.walk(&c.clicks.Search, c.spot[:], Budget{c.clicks.Steps, c.clicks.Steps}, options)
+	n.spot[0] = image.Rectangle{pixel, pixel.Add(image.Pt(1, 1))}
+	settled = n.walk(&c.clicks.Search, n.spot[:], Budget{c.clicks.Steps, c.clicks.Steps}, options)
 	for _, p := range n.Primitives {
 		t := c.trial
 		t.record, t.order = n.Records[p.Record], p.order

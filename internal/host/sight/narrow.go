@@ -22,6 +22,7 @@ type Narrower struct {
 
 	aperture   *aperture.Aperture
 	probes     []*spotProbe
+	spot       [1]image.Rectangle // of a search that has only one
 	candidates []candidate
 	sorted     []sortedCandidate
 }
@@ -66,6 +67,17 @@ func (n *Narrower) Reset() {
 func (n *Narrower) Narrow(search *Search, spots []image.Rectangle, first Budget) bool {
 	allowed := Budget{first.Steps * (len(spots) + 7) / 8, first.Candidates * (len(spots) + 31) / 32}
 	return n.walk(search, spots, allowed, walkOptions{})
+}
+
+// NarrowToNearest is Narrow for a disc that lies wholly in view, where only the owner nearest the eye is wanted. Then a
+// face at any one of its pixels rules out all that is behind, unless something that cannot be hit may hide that face.
+func (n *Narrower) NarrowToNearest(search *Search, centre image.Point, radius float64, allowed Budget) bool {
+	n.spot[0] = search.Aperture.Around(centre, radius)
+	blocks := func(r stage.Record) bool { return r.Blocks }
+	if !n.walk(search, n.spot[:], allowed, walkOptions{nearestIn: radius}) {
+		return false
+	}
+	return !slices.ContainsFunc(n.Records, blocks) || n.Narrow(search, n.spot[:], allowed)
 }
 
 func (n *Narrower) walk(search *Search, spots []image.Rectangle, left Budget, options walkOptions) bool {

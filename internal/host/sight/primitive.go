@@ -132,6 +132,9 @@ func (w *spotProbe) try(corners []corner, position uint32, leaf *BoxView) {
 			return
 		}
 		least, most = w.depthsOf(&t)
+		if w.nearestIn > 0 {
+			least = max(least, w.leastInDisc(&t))
+		}
 		nearest = min(nearest, most)
 		if nearest < w.farDepth-w.depthTolerance || w.Degenerate(position) {
 			return
@@ -205,19 +208,45 @@ func (w *spotProbe) depthRange(t *triangle) (least, most float64) {
 // depthsOf bounds the depth of a triangle's plane in the spot. least is minus infinity unless the device is sure to
 // draw the triangle over all of the spot.
 func (w *spotProbe) depthsOf(t *triangle) (least, most float64) {
-	c, depth := t.corners, t.depth
-	inset, size, inverseW, margin := math.Inf(1), 0.0, 0.0, w.Spaces[walk.Primitives].margin
+	margin := w.Spaces[walk.Primitives].margin
+	return t.leastAround(0, 0, margin), t.depth.at + margin*t.depth.slope()
+}
+
+// leastAround returns a lower bound on the triangle's depth within a margin of a point, or minus infinity unless the
+// device is sure to draw it all over that square.
+func (t *triangle) leastAround(x, y, margin float64) float64 {
+	at := corner{x: x, y: y, w: 1}
+	size, inverseW := 0.0, 0.0
 	for i, e := range t.edges {
-		inset = min(inset, e.at/e.slope())
-		size += math.Abs(c[i].x) + math.Abs(c[i].y)
-		inverseW += e.at
+		size += math.Abs(t.corners[i].x) + math.Abs(t.corners[i].y)
+		inverseW += e.of(&at)
 	}
 	// The device clips large triangles in float32, which moves their edges further.
-	least = math.Inf(-1)
-	if tolerance := margin + aperture.FloatError*size*inverseW; inset > tolerance && inverseW > 0 {
-		least = depth.at - tolerance*depth.slope()
+	tolerance := margin + aperture.FloatError*size*inverseW
+	for _, e := range t.edges {
+		if !(e.of(&at) > tolerance*e.slope() && inverseW > 0) {
+			return math.Inf(-1)
+		}
 	}
-	return least, depth.at + margin*depth.slope()
+	return t.depth.of(&at) - tolerance*t.depth.slope()
+}
+
+// leastInDisc returns a depth that a triangle is sure to reach at some pixel of the disc, or minus infinity. It tries
+// three: the disc's middle, where the plane is nearest, and the pixel at the triangle's own middle.
+func (w *spotProbe) leastInDisc(t *triangle) float64 {
+	c, uphill := t.corners, w.nearestIn/math.Sqrt(t.depth.dx*t.depth.dx+t.depth.dy*t.depth.dy)
+	k := 1 / (c[0].w + c[1].w + c[2].w)
+	least := math.Inf(-1)
+	for _, pixel := range [...][2]float64{
+		{},
+		{math.Trunc(t.depth.dx * uphill), math.Trunc(t.depth.dy * uphill)},
+		{math.Round((c[0].x + c[1].x + c[2].x) * k), math.Round((c[0].y + c[1].y + c[2].y) * k)},
+	} {
+		if x, y := pixel[0], pixel[1]; x*x+y*y <= w.nearestIn*w.nearestIn {
+			least = max(least, t.leastAround(x, y, w.band))
+		}
+	}
+	return least
 }
 
 // addOccluder notes that an opaque primitive covers the whole spot, at depth or nearer.
@@ -228,11 +257,12 @@ func (w *spotProbe) addOccluder(depth float64) {
 
 // zBehind returns a z in eye space beyond which all of the spot is a little behind a depth. It may be infinite.
 func (w *spotProbe) zBehind(depth float64) float64 {
-	l, z := &w.projection, depth-2*w.epsilon(depth)
+	l := &w.projection
+	right, down := w.Lens.Steps()
+	tilt := math.Abs(l.Z.Normal().Dot(right)) + math.Abs(l.Z.Normal().Dot(down)) // of an oblique near plane, in a pixel
+	z := depth - 2*w.epsilon(depth) - (w.radius+w.band)*tilt
 	planes := spatial.Affine{l.X.Plus(-w.centre.X, l.W), l.Y.Plus(-w.centre.Y, l.W), l.Z.Plus(-z, l.W)}
-	p, ok := planes.Source(spatial.Vec{})
-	oblique := l.Z.X != 0 || l.Z.Y != 0
-	if ok && z > 0 && l.W.At(p) > 0 && (w.radius == 0 || !oblique) {
+	if p, ok := planes.Source(spatial.Vec{}); ok && z > 0 && l.W.At(p) > 0 {
 		return p[2]
 	}
 	return math.Inf(1)

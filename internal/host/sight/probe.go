@@ -17,6 +17,9 @@ type Budget struct{ Steps, Candidates int }
 type walkOptions struct {
 	surveying bool // look for a backdrop among the faces, and list nothing
 
+	// nearestIn, unless 0, is the radius of a disc in which only the nearest owner is wanted.
+	nearestIn float64
+
 	// These are for a click, which has found its face.
 	thinOnly     bool    // list no faces
 	surfaceDepth float64 // that of the face, or 0 if there is none
@@ -47,7 +50,7 @@ type spotProbe struct {
 
 	centre        spatial.Point
 	radius        float64 // of the square round the centre that holds the spot's pixel centres
-	occluderDepth float64 // an opaque primitive is at least this near, all over the spot
+	occluderDepth float64 // nothing behind this matters: an opaque primitive is at least as near, all over the spot
 	occluderZ     float64 // the z in eye space beyond which that primitive hides everything
 
 	backSign float64 // the sign of the area on screen of a face that is culled, or 0

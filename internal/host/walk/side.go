@@ -8,18 +8,19 @@ import (
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
-// A sideTest rules out, in float32, most of the primitives that a ray misses: those that lie to one side of it.
+// A sideTest rules out, in float32, most of the primitives that a ray misses: those that lie clearly beside it.
 type sideTest struct {
-	u, v, w            uint
-	slopeU, slopeV     float32
-	loU, hiU, loV, hiV float32
+	u, v, w        uint
+	slopeU, slopeV float32
+	atU, atV       float32 // where the ray is
+	padU, padV     float32 // how far from there it may still meet something
 }
 
 // set readies the test for a ray, as thick as a radius, in a tree with a root box.
 func (s *sideTest) set(r *spatial.Ray, radius float64, root *spatial.Box) {
 	const all = math.MaxFloat32
 	if r.Flat() {
-		*s = sideTest{loU: -all, hiU: all, loV: -all, hiV: all}
+		*s = sideTest{padU: all, padV: all}
 		return
 	}
 	var shear spatial.Shear
@@ -27,34 +28,37 @@ func (s *sideTest) set(r *spatial.Ray, radius float64, root *spatial.Box) {
 	s.u, s.v, s.w = uint(shear.U), uint(shear.V), uint(shear.Along)
 	s.slopeU, s.slopeV = float32(shear.SlopeU), float32(shear.SlopeV)
 	padAlong := r.Pad[s.w] + radius*r.Spread[s.w] + 0x1p-21*root.Reach(int(s.w)) + 1e-37
-	span := func(i uint, slope float64) (lo, hi float32) {
+	place := func(i uint, slope float64) (float32, float32) {
 		at := r.Origin[i] - slope*r.Origin[s.w]
 		pad := padAlong + r.Pad[i] + radius*r.Spread[i] + 0x1p-21*(root.Reach(int(i))+math.Abs(at))
-		return float32(at - pad), float32(at + pad)
+		return float32(at), float32(pad * (1 + 0x1p-20))
 	}
-	s.loU, s.hiU = span(s.u, shear.SlopeU)
-	s.loV, s.hiV = span(s.v, shear.SlopeV)
+	s.atU, s.padU = place(s.u, shear.SlopeU)
+	s.atV, s.padV = place(s.v, shear.SlopeV)
 }
 
-// passes reports whether the ray may meet a primitive.
-func (s *sideTest) passes(a, b, c *mgl32.Vec3) bool {
+// passes reports whether the ray may meet a primitive with an arity.
+func (s *sideTest) passes(a, b, c *mgl32.Vec3, arity int) bool {
+	// The corners, as seen along the ray from the origin.
 	u, v, w, bits := s.u, s.v, s.w, math.Float32bits
-	au, bu, cu := a[u]-s.slopeU*a[w], b[u]-s.slopeU*b[w], c[u]-s.slopeU*c[w]
-	av, bv, cv := a[v]-s.slopeV*a[w], b[v]-s.slopeV*b[w], c[v]-s.slopeV*c[w]
-	// Each term has its sign bit if all three corners are beyond one side.
-	beyond := bits(au-s.loU)&bits(bu-s.loU)&bits(cu-s.loU) | bits(s.hiU-au)&bits(s.hiU-bu)&bits(s.hiU-cu) |
-		bits(av-s.loV)&bits(bv-s.loV)&bits(cv-s.loV) | bits(s.hiV-av)&bits(s.hiV-bv)&bits(s.hiV-cv)
-	if beyond>>31 != 0 {
-		return false
+	au, bu, cu := a[u]-s.slopeU*a[w]-s.atU, b[u]-s.slopeU*b[w]-s.atU, c[u]-s.slopeU*c[w]-s.atU
+	av, bv, cv := a[v]-s.slopeV*a[w]-s.atV, b[v]-s.slopeV*b[w]-s.atV, c[v]-s.slopeV*c[w]-s.atV
+	padU, padV := s.padU, s.padV
+	if arity == 3 {
+		// The ray misses a triangle if it is clearly left of one edge and right of another. Twice the pads allow for
+		// the rounding here. Sign bits spare the branches.
+		tolerance := 2*(padU*(abs(av)+abs(bv)+abs(cv)+2*padV)+padV*(abs(au)+abs(bu)+abs(cu)+2*padU)) + 1e-37
+		ab, bc, ca := au*bv-av*bu, bu*cv-bv*cu, cu*av-cv*au
+		left := bits(tolerance-ab) | bits(tolerance-bc) | bits(tolerance-ca)
+		right := bits(tolerance+ab) | bits(tolerance+bc) | bits(tolerance+ca)
+		if (left&right)>>31 != 0 && tolerance <= math.MaxFloat32/4 {
+			return false
+		}
 	}
-	// A slanting sliver is seldom beyond one side. The ray misses it if it is clearly left of one edge and right of
-	// another.
-	midU, midV := (s.loU+s.hiU)/2, (s.loV+s.hiV)/2
-	au, bu, cu, av, bv, cv = au-midU, bu-midU, cu-midU, av-midV, bv-midV, cv-midV
-	padU, padV := s.hiU-s.loU, s.hiV-s.loV // twice the pads, for the rounding here
-	tolerance := padU*(abs(av)+abs(bv)+abs(cv)+padV) + padV*(abs(au)+abs(bu)+abs(cu)+padU) + 1e-37
-	ab, bc, ca := au*bv-av*bu, bu*cv-bv*cu, cu*av-cv*au
-	return !(max(ab, bc, ca) > tolerance && min(ab, bc, ca) < -tolerance)
+	// Each term has its sign bit if all three corners are beyond one side.
+	beyond := bits(padU+au)&bits(padU+bu)&bits(padU+cu) | bits(padU-au)&bits(padU-bu)&bits(padU-cu) |
+		bits(padV+av)&bits(padV+bv)&bits(padV+cv) | bits(padV-av)&bits(padV-bv)&bits(padV-cv)
+	return beyond>>31 == 0
 }
 
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }

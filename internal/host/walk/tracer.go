@@ -162,7 +162,7 @@ func (t *Tracer) sift(position uint32) {
 	}
 	set := w.Piece.Set
 	i, j, k := set.Corners(w.Clusters.Order[position])
-	if at := set.Part.Positions; t.sideTest.passes(&at[i], &at[j], &at[k]) && !w.Done {
+	if at := set.Part.Positions; t.sideTest.passes(&at[i], &at[j], &at[k], set.Arity) && !w.Done {
 		t.probe.Try(position)
 	}
 }

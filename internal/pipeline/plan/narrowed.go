@@ -7,6 +7,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/host/sight"
+	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/pipeline/reduce"
 	"github.com/vkpick/vkpick/internal/pipeline/visibility"
 )
@@ -74,7 +75,16 @@ func (p *Plan) narrowSpots() bool {
 	}
 	p.tiles = p.appendWalks(p.tiles[:0])
 	budget := sight.Budget{Steps: p.gpu.Tuning.HostSteps, Candidates: p.gpu.Tuning.HostPrimitives}
+	if len(p.tiles) > 0 && p.wantsNearestInDisc() {
+		return p.narrower.NarrowToNearest(new(p.sight()), p.Points[0], p.Radius, budget)
+	}
 	return len(p.tiles) > 0 && p.narrower.Narrow(new(p.sight()), p.tiles, budget)
+}
+
+// wantsNearestInDisc reports whether the query is for the surface nearest the eye, in one disc that is wholly in view.
+func (p *Plan) wantsNearestInDisc() bool {
+	whole := pixelsOf(p.area) == p.spotSide()*p.spotSide()
+	return len(p.Points) == 1 && whole && p.Rank == geom.ByDepth && !p.HasWireframe()
 }
 
 // mostWalkedPixels is the area of the largest rectangle for which the host walks down to the primitives.
