@@ -25,7 +25,7 @@ typedef const vkpick_renderer_options const_renderer_options;
 typedef const vkpick_viewport const_viewport;
 
 // Each thread has one text of each kind.
-enum { TEXT_MESSAGE, TEXT_PATH, TEXT_LABEL, TEXT_WARNINGS, TEXT_IDENTITY, TEXT_KINDS };
+enum { TEXT_MESSAGE, TEXT_PATH, TEXT_OTHER_PATH, TEXT_LABEL, TEXT_WARNINGS, TEXT_IDENTITY, TEXT_KINDS };
 
 // Replaces a text of the calling thread with a copy of some bytes, and returns it. It is "" if there is no memory.
 const char *keep_text(int kind, const char *bytes, size_t length);

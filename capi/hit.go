@@ -14,6 +14,7 @@ import (
 // A textStore owns the C strings that the caller is given.
 type textStore interface {
 	path(scene.Path) *C.char
+	otherPath(scene.Path) *C.char
 	label(string) *C.char
 }
 
@@ -22,6 +23,9 @@ type callingThread struct{}
 
 func (callingThread) path(p scene.Path) *C.char { return setThreadText(C.TEXT_PATH, p.String()) }
 func (callingThread) label(text string) *C.char { return setThreadText(C.TEXT_LABEL, text) }
+func (callingThread) otherPath(p scene.Path) *C.char {
+	return setThreadText(C.TEXT_OTHER_PATH, p.String())
+}
 
 var emptyText = C.CString("")
 
@@ -54,11 +58,7 @@ func hitOf(h *renderer.Hit, in handle, keep textStore) C.vkpick_hit {
 		flagIf(h.HasUV, C.VKPICK_HIT_UV) |
 		flagIf(h.Overlay, C.VKPICK_HIT_OVERLAY) |
 		flagIf(h.HasFeatureID, C.VKPICK_HIT_FEATURE_ID)
-	var member handle
-	if n := h.Member.Node(); n != nil {
-		member = nodeHandle(in, n)
-	}
-	return C.vkpick_hit{
+	out := C.vkpick_hit{
 		path: item.path, node: item.node, key: item.key, flags: item.flags | hitFlags, instance: item.instance,
 		kind: item.kind, part: item.part, index: item.index, crease: item.crease, feature_label: item.feature_label,
 
@@ -76,8 +76,33 @@ func hitOf(h *renderer.Hit, in handle, keep textStore) C.vkpick_hit {
 		circle_centre: doubles3(h.Circle.Centre),
 		circle_axis:   doubles3(h.Circle.Axis),
 		circle_radius: C.double(h.Circle.Radius),
-		member:        member,
+		member:        memberHandle(in, h.Member),
+		other_path:    emptyText,
 	}
+	if h.Relation != renderer.RelationNone {
+		setOther(&out, h, in, keep)
+	}
+	return out
+}
+
+// memberHandle returns 0 unless the query went by group.
+func memberHandle(in handle, member scene.Path) handle {
+	if n := member.Node(); n != nil {
+		return nodeHandle(in, n)
+	}
+	return 0
+}
+
+func setOther(out *C.vkpick_hit, h *renderer.Hit, in handle, keep textStore) {
+	other := &h.Other
+	instance, _ := other.Path.Instance()
+	out.relation = C.uint32_t(h.Relation)
+	out.other_path = keep.otherPath(other.Path)
+	out.other_node = nodeHandle(in, other.Path.Node())
+	out.other_member = memberHandle(in, other.Member)
+	out.other_key = C.uint64_t(other.Key)
+	out.other_instance = C.uint32_t(instance)
+	out.other_position = doubles3(other.Position)
 }
 
 // writeOneHit writes the results of a Go Pick to the caller's hit, and returns the error to report.
@@ -86,7 +111,7 @@ func writeOneHit(out structs[C.vkpick_hit], in handle, hit *renderer.Hit, ok boo
 		return err
 	}
 	if !ok {
-		out.write(0, &C.vkpick_hit{path: emptyText, feature_label: emptyText})
+		out.write(0, &C.vkpick_hit{path: emptyText, feature_label: emptyText, other_path: emptyText})
 		return cmp.Or(err, errMiss)
 	}
 	out.write(0, new(hitOf(hit, in, callingThread{})))

@@ -99,6 +99,7 @@ func queryOf(p *C.const_query) renderer.Query {
 	q.Target = enum[scene.Target](c.target, "target")
 	q.Rank = enum[renderer.Rank](c.rank, "rank")
 	q.Cull = enum[renderer.Cull](c.cull, "cull")
+	q.Tolerance = float64(c.tolerance)
 	q.Limit = int(c.limit)
 	q.Crease = float64(c.crease)
 	q.Mask = uint64(c.mask)
@@ -155,6 +156,10 @@ func regionOf(c *C.const_query) (q renderer.Query) {
 		}
 	case C.VKPICK_REGION_CONVEX:
 		q = renderer.Convex(array[mgl64.Vec4](c.planes, c.plane_count, 0, "planes"))
+	case C.VKPICK_REGION_PAIRS:
+		return renderer.Pairs(get[*scene.Set](c.set_a), get[*scene.Set](c.set_b), radius)
+	case C.VKPICK_REGION_NEAREST_PAIR:
+		q = renderer.NearestPair(get[*scene.Set](c.set_a), get[*scene.Set](c.set_b))
 	default:
 		panic(invalid("region: %d is unknown", c.region))
 	}

@@ -40,8 +40,9 @@ func (r *result) poll() (*renderer.Result, error) {
 	return r.pending.Poll()
 }
 
-func (r *result) path(p scene.Path) *C.char { return r.keep(textKey{path: p}) }
-func (r *result) label(text string) *C.char { return r.keep(textKey{label: text}) }
+func (r *result) path(p scene.Path) *C.char      { return r.keep(textKey{path: p}) }
+func (r *result) otherPath(p scene.Path) *C.char { return r.path(p) }
+func (r *result) label(text string) *C.char      { return r.keep(textKey{label: text}) }
 
 // keep returns a C string that lasts until Close.
 func (r *result) keep(of textKey) *C.char {

@@ -295,9 +295,15 @@ enum {
 	VKPICK_REGION_SPHERE = 8,  // within radius of origin
 	VKPICK_REGION_BOX = 9,     // from box_min to box_max, under box_transform
 	VKPICK_REGION_CONVEX = 10, // inside up to 256 planes
+
+	// These two are in the window.
 	VKPICK_REGION_STROKE = 11, // within radius of the open line through up to 16,384 points
 	VKPICK_REGION_BITMAP = 12, // the pixels whose bytes in bitmap are not 0
-	VKPICK_REGION_NEAREST_EACH = 13 // the nearest point for each of up to 1,048,576 origins, which ray_count counts
+
+	// These are in the world. A renderer takes the last two as well, which measure between set_a and set_b.
+	VKPICK_REGION_NEAREST_EACH = 13, // the nearest point for each of up to 1,048,576 origins, which ray_count counts
+	VKPICK_REGION_PAIRS = 14,        // each object of set_a and other object of set_b within radius, nearest first
+	VKPICK_REGION_NEAREST_PAIR = 15  // the nearest of those, within max_distance
 };
 
 enum {
@@ -376,6 +382,9 @@ typedef struct vkpick_query {
 	size_t bitmap_stride;               // the bytes from one row to the next; 0 is bitmap_width
 
 	const double *ranges; // the least and the greatest distance for each ray of VKPICK_REGION_RAYS, or NULL
+
+	vkpick_set set_a, set_b;
+	double tolerance; // how far a pair's surfaces may pass each other and only touch; 0 takes their rounding
 } vkpick_query;
 
 enum {
@@ -399,6 +408,15 @@ enum {
 	VKPICK_HIT_UV = 16,      // uv is set
 	VKPICK_HIT_OVERLAY = 32,
 	VKPICK_HIT_FEATURE_ID = 64 // feature_id and feature_label are set
+};
+
+// How the two objects of a pair lie. Only those that are apart have a distance above 0.
+enum {
+	VKPICK_RELATION_NONE = 0, // of a hit that is no pair
+	VKPICK_RELATION_APART = 1,
+	VKPICK_RELATION_TOUCHING = 2,
+	VKPICK_RELATION_CROSSING = 3,
+	VKPICK_RELATION_INSIDE = 4 // one is wholly in the other's closed solid
 };
 
 // What a hit names: an object, or one element of it.
@@ -436,6 +454,13 @@ typedef struct vkpick_hit {
 	double uv[2];
 	double circle_centre[3], circle_axis[3], circle_radius; // of a feature's edge that is an arc
 	vkpick_node member; // with VKPICK_QUERY_BY_GROUP, the node of the group's object that was hit
+
+	// Of a pair: the object of set_b, whose nearest point is distance from position.
+	const char *other_path; // it lasts as path does
+	vkpick_node other_node, other_member;
+	uint64_t other_key;
+	uint32_t other_instance, relation;
+	double other_position[3];
 } vkpick_hit;
 
 // Gives the first hit of a query, or VKPICK_MISS and a hit whose path is "". It blocks.

@@ -73,6 +73,10 @@ type Hit struct {
 	// UV is the texture coordinate at Position, if HasUV.
 	UV    mgl64.Vec2
 	HasUV bool
+
+	// Relation and Other are set for [Pairs] and [NearestPair]. Distance is then from Position to Other.Position.
+	Relation Relation
+	Other    Other
 }
 
 // An EdgeCircle is a circle in the world, whose Axis has length 1. A Radius of zero means that there is no circle.

@@ -61,6 +61,9 @@ func (r *Renderer) pickByPlan(hit *Hit, v scene.View, q *Query, unsettled bool) 
 
 // Select returns all the hits of a query. It blocks.
 func (r *Renderer) Select(v scene.View, q Query) (result *Result, err error) {
+	if pick.Paired.Has(q.Region.Shape) {
+		return r.selectPairs(context.Background(), v, &q)
+	}
 	if err := r.check(v, &q); err != nil {
 		return nil, err
 	}
@@ -99,12 +102,18 @@ func (r *Renderer) SelectContext(ctx context.Context, v scene.View, q Query) (*R
 // PickContext is [Renderer.Pick] with a context, as for [Renderer.SelectContext].
 func (r *Renderer) PickContext(ctx context.Context, v scene.View, q Query) (hit Hit, ok bool, err error) {
 	result, err := r.SelectContext(ctx, v, q)
+	if err != nil {
+		return hit, false, err
+	}
 	hit, ok = result.First()
-	return hit, ok, err
+	return hit, ok, unseenError(result.unseen)
 }
 
 // start is Submit, or Frame.Record if there is a frame.
 func (r *Renderer) start(ctx context.Context, v scene.View, q *Query, frame *runner.Frame) (*Pending, error) {
+	if pick.Paired.Has(q.Region.Shape) {
+		return r.startPairs(ctx, v, q, frame)
+	}
 	if err := r.check(v, q); err != nil {
 		return nil, err
 	}

@@ -33,6 +33,9 @@ const (
 	ShapeBox         = pick.Box
 	ShapeSphere      = pick.Sphere
 	ShapeConvex      = pick.Convex
+
+	ShapePairs       = pick.Pairs
+	ShapeNearestPair = pick.NearestPair
 )
 
 // At asks what is at the pixel that holds a point.

@@ -59,6 +59,9 @@ func (h *Hit) set(item *resolve.Item, query *resolve.Locator) {
 	if item.Located {
 		h.locate(item, query.Lens)
 	}
+	if item.Pair != nil {
+		h.setPair(item, query.ByGroup)
+	}
 	h.Snap = item.Snap
 	if h.Snap != SnapNone {
 		h.Position = query.Lens.ToWorld.Point(item.Snapped)

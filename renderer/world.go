@@ -88,6 +88,9 @@ func (w World) cast(q *Query, hit *Hit) (bool, error) {
 
 // answer runs a checked query.
 func (w World) answer(q *Query) (*Result, error) {
+	if pick.Paired.Has(q.Region.Shape) {
+		return w.pairs(q, nil)
+	}
 	st := stage.Of(w.Scene)
 	if err := st.Read(); err != nil {
 		return nil, err

@@ -44,6 +44,20 @@ static void volumes(void) {
 	CHECK(select_hits(IN(CONVEX, .planes = (double[]){1, 0, 0, -25, 0, -1, 0, 30}, .plane_count = 2), VKPICK_OK) == 2);
 }
 
+static void pairs(void) {
+	vkpick_set front, all;
+	OK(vkpick_set_from_items(w.scene, NEW(item, .path = "/front"), 1, &front));
+	OK(vkpick_set_from_items(w.scene, NEW(item, .path = "/"), 1, &all));
+	OK(vkpick_world_pick(w.scene, 0, IN(NEAREST_PAIR, .set_a = front, .set_b = all, .tolerance = 0.1), hits));
+	CHECK(SAME(hits->path, "/front") && SAME(hits->other_path, "/back") && hits->other_node == w.back && hits->other_key == 2);
+	CHECK(hits->relation == VKPICK_RELATION_APART && NEAR(hits->position[2] - hits->other_position[2], hits->distance));
+	CHECK(select_hits(IN(PAIRS, .set_a = front, .set_b = all), VKPICK_OK) == 0);
+	CHECK(select_hits(IN(PAIRS, .set_a = front, .set_b = all, .radius = 100), VKPICK_OK) > 1 && hits[1].distance > hits[0].distance);
+	FAILS(vkpick_world_pick(w.scene, 0, IN(PAIRS, .set_a = front), hits), HANDLE, "set");
+	OK(vkpick_release(front));
+	OK(vkpick_release(all));
+}
+
 // A view with 2 pixels to a unit halves what is screen-sized. A node that faces the eye loses its turn.
 static void placed_by_a_view(uint64_t flag, const double *transform, double x, vkpick_code without, vkpick_code with) {
 	vkpick_view view;
@@ -101,6 +115,7 @@ int main(void) {
 	w = make_world();
 	rays();
 	volumes();
+	pairs();
 	placed_by_a_view(VKPICK_NODE_SCREEN_SIZED, (double[])MOVE(40, 50, -5), 48, VKPICK_OK, VKPICK_MISS);
 	placed_by_a_view(VKPICK_NODE_FACES_EYE, (double[]){0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 40, 50, -5, 1}, 48, VKPICK_MISS, VKPICK_OK);
 	groups();

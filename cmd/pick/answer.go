@@ -27,6 +27,9 @@ func (c *command) answer(m model, view scene.View, j *job.Job) (err error) {
 	if c.png != "" && !j.HasView() {
 		return errors.New(`-png needs a job with a "viewport" and a "camera"`)
 	}
+	if err := j.CheckPaths(m.scene); err != nil {
+		return err
+	}
 	p := &picker{world: renderer.World{Scene: m.scene, View: view}, options: c.devices.Options()}
 	defer func() { err = cmp.Or(err, p.renderer.Close()) }()
 	pic := picture.New(view)
@@ -90,6 +93,10 @@ func (p *picker) needsDevice(q *renderer.Query) bool {
 }
 
 func (p *picker) ask(q renderer.Query) (*renderer.Result, error) {
+	q, err := job.Resolve(q, p.world.Scene)
+	if err != nil {
+		return nil, err
+	}
 	if !p.needsDevice(&q) {
 		return p.world.Select(q)
 	}

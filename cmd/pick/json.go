@@ -42,7 +42,7 @@ func writeJSON(out *bufio.Writer, file *load.Model, q renderer.Query, result *re
 		if counted {
 			line = line.integer("pixels", hit.Pixels)
 		}
-		line = append(line.location(&hit, q), '}')
+		line = append(line.location(&hit, q).pair(&hit, file), '}')
 		if _, err := out.Write(line); err != nil {
 			return
 		}
@@ -143,6 +143,16 @@ func (t jsonText) location(hit *renderer.Hit, q renderer.Query) jsonText {
 		t = t.numbers("uv", hit.UV[:])
 	}
 	return t
+}
+
+func (t jsonText) pair(hit *renderer.Hit, file *load.Model) jsonText {
+	if hit.Relation == renderer.RelationNone {
+		return t
+	}
+	other := &hit.Other
+	t = t.word("relation", hit.Relation.String()).key("other")
+	t = t.object(&renderer.Hit{Path: other.Path, Key: other.Key, Member: other.Member}, file)
+	return append(t.numbers("position", other.Position[:]), '}')
 }
 
 // corners counts the vertices that a hit names.

@@ -23,6 +23,7 @@ Without a model it uses the built-in harbour, and without a region the middle pi
   pick model.glb -at 640,360 -radius 12 -target vertex
   pick model.glb -rect 400,200,800,500 -window -png selected.png
   pick model.glb -ray 0,10,0,0,-1,0              what is below this point?
+  pick model.glb -pairs /hvac,/structural,0      what clashes?
   pick -job job.json model.glb                   a line of JSON for each query
   pick -info model.glb                           what it holds, as JSON
 

@@ -27,6 +27,8 @@ func writeText(
 	switch {
 	case !found:
 		fmt.Fprintln(out, describeMiss(q, viewport))
+	case q.Region.Shape == renderer.ShapeNearestPair:
+		writePair(out, &first)
 	case pick.OneHit.Has(q.Region.Shape) && !q.Through:
 		writeHit(out, file, q, &first)
 	default:
@@ -36,6 +38,9 @@ func writeText(
 
 func describeMiss(q renderer.Query, viewport scene.Viewport) string {
 	view := fmt.Sprintf("the %dx%d view", viewport.Width, viewport.Height)
+	if pick.Paired.Has(q.Region.Shape) {
+		return "no pair found"
+	}
 	if pick.InWorld.Has(q.Region.Shape) {
 		return "nothing found; -info gives the model's bounds"
 	}
@@ -85,9 +90,28 @@ func writeHit(out io.Writer, file *load.Model, q renderer.Query, hit *renderer.H
 	}
 }
 
+func writePair(out io.Writer, hit *renderer.Hit) {
+	components := hit.Other.Position.Sub(hit.Position)
+	fmt.Fprintf(out, "%v\n%v\n  relation   %v\n", hit.Path, hit.Other.Path, hit.Relation)
+	fmt.Fprintln(out, "  distance  ", rounded(hit.Distance, hit.Distance))
+	fmt.Fprintln(out, "  components", rounded(hit.Distance, components[:]...))
+	fmt.Fprintln(out, "  from      ", rounded(scaleOf(hit), hit.Position[:]...))
+	fmt.Fprintln(out, "  to        ", rounded(scaleOf(hit), hit.Other.Position[:]...))
+}
+
+// scaleOf returns the scale at which to print a hit's position. A pair that meets has no distance to go by.
+func scaleOf(hit *renderer.Hit) float64 {
+	if hit.Relation != renderer.RelationNone && hit.Distance == 0 {
+		return min(hit.Position.Len(), 1)
+	}
+	return hit.Distance
+}
+
 func writeList(out io.Writer, file *load.Model, q renderer.Query, result *renderer.Result, show int) {
 	noun := "object"
 	switch {
+	case pick.Paired.Has(q.Region.Shape):
+		noun, file = "pair", nil // two paths fill a row
 	case (pick.OneHit | pick.Batches).Has(q.Region.Shape):
 		noun = "hit"
 	case q.ByPrimitive:
@@ -109,6 +133,9 @@ func writeList(out io.Writer, file *load.Model, q renderer.Query, result *render
 		if pick.Batches.Has(q.Region.Shape) {
 			cells = slices.Insert(cells, 1, strconv.Itoa(hit.Point))
 		}
+		if hit.Relation != renderer.RelationNone {
+			cells = append(cells, hit.Other.Path.String(), hit.Relation.String())
+		}
 		if isElement(&hit) {
 			cells = append(cells, describeElement(&hit))
 		}
@@ -117,7 +144,7 @@ func writeList(out io.Writer, file *load.Model, q renderer.Query, result *render
 		}
 		if hit.Located {
 			cells = append(cells, "distance "+rounded(hit.Distance, hit.Distance))
-			cells = append(cells, "at "+rounded(hit.Distance, hit.Position[:]...))
+			cells = append(cells, "at "+rounded(scaleOf(&hit), hit.Position[:]...))
 		}
 		if about := summarise(file, &hit); about != "" {
 			cells = append(cells, about)

@@ -24,6 +24,10 @@ func TestQueriesInTheWorldNeedNoViewOrDevice(t *testing.T) {
 		`"sphere":[35,65,-4,2.5],"granularity":"primitive"`:                                         {`"/top/b"`, `"index":0`, `"index":1`},
 		`"planes":[[0,0,-1,-2.5]]`:                                                                  {`[{"path":"` + pathOfC},
 		`"nearest":[0,0,9],"max_distance":1`:                                                        {`{"hits":[]}`},
+		`"pairs":{"a":["/top/a"],"b":["/top"]}`:                                                     {`"distance":1,"relation":"apart","other":{"path":"/top/b","node":1,"instance":0,"position":[`},
+		`"pairs":{"a":["/top/a"],"b":["/top/b"],"within":0.5},"tolerance":0`:                        {`{"hits":[]}`},
+		`"pairs":{"a":["/top/a"],"b":["/top/nothing"]}`:                                             nil,
+		`"pairs":{"a":["/top/a"],"b":"/top"}`:                                                       nil,
 	} {
 		write(t, "job.json", `{"queries":[{`+query+`}]}`)
 		code, stdout, stderr := runPick("squares.gltf", "-job", "job.json", "-device", "no such device")
@@ -34,6 +38,18 @@ func TestQueriesInTheWorldNeedNoViewOrDevice(t *testing.T) {
 			if !strings.Contains(stdout, text) {
 				t.Errorf("%s: the answer lacks %s: %s", query, text, stdout)
 			}
+		}
+	}
+}
+
+func TestPairsAreAFlagToo(t *testing.T) {
+	inFolder(t)
+	for flag, want := range map[string]string{
+		"/top/a,/top/b": "components 0, 0, -1", "/top/a+/top/b,/top,1": "2 pairs", "/top/a,/top/b,0": "no pair",
+		"/top/a": "two paths", "/top/a,/top/b,-1": "0 or more",
+	} {
+		if _, stdout, stderr := runPick("squares.gltf", "-pairs", flag); !strings.Contains(stdout+stderr, want) {
+			t.Errorf("-pairs %s: %s%s", flag, stdout, stderr)
 		}
 	}
 }

@@ -31,6 +31,8 @@ type input interface {
 	vectors(names [2]string, others ...string) ([2]mgl64.Vec3, []member, error)
 	// listAndLast returns a list and one more input. A job names them, and a flag has the second as its last word.
 	listAndLast(listName, lastName string) (list, last input, err error)
+	// pairs returns the members "a" and "b", which are lists of paths, and "within" if there is one.
+	pairs() ([]member, error)
 }
 
 // asNumber returns what strconv.ParseFloat has made of an input, if that is a number that a query may hold.

@@ -37,6 +37,7 @@ type Job struct {
 	Animation Animation
 
 	needsView bool // some query has a region of the window
+	hasPaths  bool // some query names paths
 }
 
 // Read reads a job file. Its errors name the file.
@@ -271,6 +272,7 @@ func (j *Job) setQueries(v value, pictures *bitmaps) (err error) {
 			return fmt.Errorf("query %d: %w", i+1, err)
 		}
 		j.needsView = j.needsView || pick.InView.Has(q.Region.Shape)
+		j.hasPaths = j.hasPaths || q.Region.A != nil
 	}
 	j.Queries = func(yield func(int, renderer.Query) bool) {
 		for i, item := range v.items() {

@@ -47,6 +47,8 @@ var queryKeys = slices.Concat(regionKeys, []key{
 		into(func(q *query) *[]renderer.Snap { return &q.Snap }, readSnaps)},
 	{"from", "From", "drop the perpendicular of -snap from `x,y,z`",
 		func(q *query, in input) error { return in.numbers("x,y,z", q.From[:]) }},
+	{"tolerance", "Tolerance", "with -pairs, surfaces that pass each other by no more than this `distance` only touch",
+		into(func(q *query) *float64 { return &q.Tolerance }, readTolerance)},
 	{"granularity", "ByPrimitive",
 		"the `unit` of a selection: object (default), primitive, group, or feature for each feature ID", setGranularity},
 	{"feature_label", "FeatureLabel", "report the feature IDs that have this `label` (default: the first set)",

@@ -71,6 +71,9 @@ func (d *draft) relabel(err error) error {
 		return err
 	}
 	return errors.New(fault.Spell(func(field string) string {
+		if field == "NearestPair" && d.query.Region.Shape == renderer.ShapeNearestPair {
+			field = "Pairs" // one key asks for both
+		}
 		for _, k := range allKeys {
 			if k.field == field {
 				return d.label(k.name)

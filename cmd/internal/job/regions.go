@@ -16,7 +16,7 @@ var regionKeys = []key{
 	{"lasso", "Lasso", "select inside the outline `x,y,x,y,...`", region(readLasso)},
 	{"stroke", "Stroke", "select within a radius of the open line `x,y,x,y,...,radius`", region(readStroke)},
 	{"bitmap", "Bitmap", "select in the pixels that are not black of a PNG `file` as large as the viewport", setBitmap},
-	{"ray", "Ray", "cast a ray, given as its origin and direction `x,y,z,dx,dy,dz`; needs no Vulkan, like the next six",
+	{"ray", "Ray", "cast a ray, given as its origin and direction `x,y,z,dx,dy,dz`; like all in 3D, needs no Vulkan",
 		region(readRay)},
 	{"nearest", "Nearest", "find the point of the model that is nearest `x,y,z`", region(readNearest)},
 	{"rays", "Rays", "cast each ray of `x,y,z,dx,dy,dz,...`, on all cores", region(readRays)},
@@ -24,6 +24,8 @@ var regionKeys = []key{
 	{"box", "Box", "select in the box `x0,y0,z0,x1,y1,z1`, from its least corner to its greatest", region(readBox)},
 	{"sphere", "Sphere", "select in the sphere `x,y,z,radius`", region(readSphere)},
 	{"planes", "Convex", "select where ax+by+cz+d >= 0 for each plane of `a,b,c,d,...`", region(readConvex)},
+	{"pairs", "Pairs", "find the objects of two paths that come within a distance, given as `A,B,distance`; " +
+		"without the distance, the nearest pair. Join several paths with +", setPairs},
 }
 
 // region returns a setter that takes the region of the query that read returns.

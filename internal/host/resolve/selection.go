@@ -43,6 +43,15 @@ type Item struct {
 	// Snap is the kind of point that a snap found, and Snapped is that point in eye space.
 	Snap    pick.Snap
 	Snapped spatial.Vec
+	// Pair is nil unless the item is one of two objects. Of its Place, it then has only the Record and the Distance.
+	Pair *Pair
+}
+
+// A Pair is how an item's object lies to another.
+type Pair struct {
+	Other     *stage.Record
+	Positions [2]spatial.Vec // the nearest points of the two, in the world
+	Relation  pick.Relation
 }
 
 // Each calls yield with every item, until that returns false. The item is reused.

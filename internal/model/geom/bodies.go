@@ -61,6 +61,9 @@ func (m *Mesh) bodies() *bodies {
 	})
 }
 
+// Winding is [section.Bodies.Winding] for a triangle of a mesh that is not in a pose, or has been deformed.
+func (m *Mesh) Winding(part int, triangle uint32) int { return m.bodies().Winding(part, triangle) }
+
 func (b *bodies) ownerIndex() *ownerIndex {
 	return b.index.get(func() *ownerIndex {
 		x := &ownerIndex{owners: b.Owners()}

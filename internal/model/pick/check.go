@@ -106,13 +106,17 @@ func (q *Query) checkTaken() *Fault {
 	s.takes(q.Rank != RankDefault, "Rank", InView)
 	s.takes(len(q.Snap) > 0, "Snap", 1<<At)
 	s.takes(q.Limit != 0, "Limit", all&^(1<<Batch))
-	s.takes(q.Through, "Through", all&^(1<<Batch|Nearests))
+	s.takes(q.Through, "Through", all&^(1<<Batch|Nearests|Paired))
 	s.takes(len(q.Region.Ranges) > 0, "Ranges", 1<<Rays)
 	s.takes(q.Any, "Any", Casts)
 	s.takes(q.Window, "Window", Areas|Volumes)
 	s.takes(q.Subpixel, "Subpixel", Areas)
 	s.takes(q.MinDistance != 0, "MinDistance", InView|Casts)
-	s.takes(q.MaxDistance != 0, "MaxDistance", all&^Volumes)
+	s.takes(q.MaxDistance != 0, "MaxDistance", all&^(Volumes|1<<Pairs))
+	s.takes(q.Tolerance != 0, "Tolerance", Paired)
+	s.takes(q.ByPrimitive, "ByPrimitive", all&^Paired)
+	s.takes(q.ByFeatureID, "ByFeatureID", all&^Paired)
+	s.takes(q.Target != geom.TargetDrawn, "Target", all&^Paired)
 	return s.fault
 }
 
@@ -150,6 +154,8 @@ func (q *Query) checkValues() *Fault {
 	switch {
 	case q.Radius < 0 || !spatial.Usable(q.Radius):
 		return faultf("Radius", "must be 0 or more, and finite, not %g", q.Radius)
+	case q.Tolerance < 0 || !spatial.Usable(q.Tolerance):
+		return faultf("Tolerance", "must be 0 or more, and finite, not %g", q.Tolerance)
 	case q.Rank > RankSnap:
 		return faultf("Rank", "is unknown: %d", q.Rank)
 	case q.Limit < 0:
@@ -191,6 +197,8 @@ func (r *Region) check() *Fault {
 	switch {
 	case !usable(&r.Point), !usable(&r.Opposite), !usable(&r.Direction), !spatial.Usable(r.Radius):
 		return unusable(name)
+	case r.Radius < 0 && r.Shape == Pairs:
+		return faultf(name, "has a negative distance: %g", r.Radius)
 	case r.Radius < 0:
 		return faultf(name, "has a negative radius: %g", r.Radius)
 	}

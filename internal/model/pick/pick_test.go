@@ -33,18 +33,23 @@ func setField(field reflect.Value) {
 }
 
 func TestEachSettingGoesWithItsShapes(t *testing.T) {
-	const all = "At Batch Rect Circle Lasso Ray Rays Nearest Box Sphere Convex Stroke Bitmap NearestEach"
+	const unpaired = "At Batch Rect Circle Lasso Ray Rays Nearest Box Sphere Convex Stroke Bitmap NearestEach"
+	const all = unpaired + " Pairs NearestPair"
 	takers := map[string]string{
 		"Radius":      "At Batch Ray Rays",
 		"Rank":        "At Batch Rect Circle Lasso Stroke Bitmap",
 		"Snap":        "At",
-		"Limit":       "At Rect Circle Lasso Ray Rays Nearest Box Sphere Convex Stroke Bitmap NearestEach",
+		"Limit":       "At Rect Circle Lasso Ray Rays Nearest Box Sphere Convex Stroke Bitmap NearestEach Pairs NearestPair",
 		"Through":     "At Rect Circle Lasso Ray Rays Box Sphere Convex Stroke Bitmap",
 		"Any":         "Ray Rays",
 		"Window":      "Rect Circle Lasso Box Sphere Convex Stroke Bitmap",
 		"Subpixel":    "Rect Circle Lasso Stroke Bitmap",
 		"MinDistance": "At Batch Rect Circle Lasso Ray Rays Stroke Bitmap",
-		"MaxDistance": "At Batch Rect Circle Lasso Ray Rays Nearest Stroke Bitmap NearestEach",
+		"MaxDistance": "At Batch Rect Circle Lasso Ray Rays Nearest Stroke Bitmap NearestEach NearestPair",
+		"Tolerance":   "Pairs NearestPair",
+		"Target":      unpaired,
+		"ByPrimitive": unpaired,
+		"ByFeatureID": unpaired,
 	}
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[pick.Query]()) {
 		if field.Type.Kind() == reflect.Struct {

@@ -32,6 +32,9 @@ type Query struct {
 	// FeatureLabel chooses the scene.FeatureIDSet that hits report. Empty takes the node's first set, or else the
 	// part's first.
 	FeatureLabel string
+	// Tolerance is how far the surfaces of a pair may pass each other, and still only touch. Zero is the rounding of
+	// their coordinates.
+	Tolerance float64
 	// Limit, unless zero, keeps only this many hits, the nearest.
 	Limit int
 
@@ -77,6 +80,8 @@ func appendSetFields(to []string, fields reflect.Value) []string {
 			to = append(to, fmt.Sprintf("%s=%v...", field.Name, value.Slice(0, longest)))
 		case field.Type == reflect.TypeFor[image.Image]() && !value.IsZero():
 			to = append(to, fmt.Sprintf("%s=%T", field.Name, value.Interface()))
+		case field.Type == reflect.TypeFor[Set]() && !value.IsZero():
+			to = append(to, fmt.Sprintf("%s=(%d items)", field.Name, value.Interface().(Set).Len()))
 		case !value.IsZero():
 			to = append(to, fmt.Sprintf("%s=%v", field.Name, value))
 		}

@@ -17,7 +17,7 @@ type Region struct {
 	Opposite mgl64.Vec3
 	// Direction is that of a Ray. It may have any length.
 	Direction mgl64.Vec3
-	// Radius is that of a Circle, Stroke or Sphere.
+	// Radius is that of a Circle, Stroke or Sphere, or the greatest distance of Pairs.
 	Radius float64
 	// Points are those of a Batch or a Stroke, or the outline of a Lasso.
 	Points []mgl64.Vec2
@@ -31,6 +31,8 @@ type Region struct {
 	Planes []mgl64.Vec4
 	// Transform, unless nil, takes a Box to the world.
 	Transform *mgl64.Mat4
+	// A and B are the sets of Pairs and NearestPair.
+	A, B Set
 }
 
 // A Shape is the kind of a region.
@@ -52,12 +54,15 @@ const (
 	Stroke
 	Bitmap
 	NearestEach
+	Pairs
+	NearestPair
 )
 
 var shapeNames = [...]string{
 	At: "At", Batch: "Batch", Rect: "Rect", Circle: "Circle", Lasso: "Lasso", Stroke: "Stroke", Bitmap: "Bitmap",
 	Ray: "Ray", Rays: "Rays", Nearest: "Nearest", Box: "Box", Sphere: "Sphere", Convex: "Convex",
 	NearestEach: "NearestEach",
+	Pairs:       "Pairs", NearestPair: "NearestPair",
 }
 
 // String returns the name of the function that starts a query of this shape, such as "Rect".
@@ -78,15 +83,16 @@ const (
 	Casts    Shapes = 1<<Ray | 1<<Rays
 	Nearests Shapes = 1<<Nearest | 1<<NearestEach
 	Volumes  Shapes = 1<<Box | 1<<Sphere | 1<<Convex
+	Paired   Shapes = 1<<Pairs | 1<<NearestPair
 
 	InView  = Pixels | Areas
-	InWorld = Casts | Nearests | Volumes
+	InWorld = Casts | Nearests | Volumes | Paired
 
 	// Batches holds the shapes whose hits say which point or ray they answer.
 	Batches Shapes = 1<<Batch | 1<<Rays | 1<<NearestEach
 
 	// OneHit holds the shapes that have one hit at most, unless the query is Through.
-	OneHit Shapes = 1<<At | 1<<Ray | 1<<Nearest
+	OneHit Shapes = 1<<At | 1<<Ray | 1<<Nearest | 1<<NearestPair
 )
 
 // Has reports whether a shape is in the set.

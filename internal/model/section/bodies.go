@@ -3,6 +3,7 @@ package section
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -31,6 +32,9 @@ type Bodies struct {
 	parts  []Part
 	firsts []uint32 // the number in shells of each part's first
 	shells []placedShell
+
+	findLeaks sync.Once
+	leaks     []bool // by solid
 }
 
 // A placedShell is a shell in its mesh. A solid is known by its first shell.

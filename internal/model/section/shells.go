@@ -11,9 +11,10 @@ import (
 
 // A shell is a set of triangles that are joined side to side.
 type shell struct {
-	box    spatial.Box
-	inward bool         // it is closed, and faces into what it encloses, as the wall of a cavity does
-	rim    []mgl32.Vec3 // where its open sides start
+	box     spatial.Box
+	inward  bool         // it is closed, and faces into what it encloses, as the wall of a cavity does
+	rim     []mgl32.Vec3 // where its open sides start
+	rimEnds []mgl32.Vec3 // and where they end
 }
 
 // Shells divides the triangles of one part into shells.
@@ -99,7 +100,12 @@ func (all *Shells) measure(s *topology.Surface, mates, members []uint32) shell {
 			corners[i] = spatial.Widen(*position).Sub(start)
 			found.box.Add(position)
 			if mates[h] == h {
-				found.rim = append(found.rim, *position)
+				from, to := s.Ends(h)
+				if all.of[t] < 0 {
+					from, to = to, from
+				}
+				found.rim = append(found.rim, s.Positions[from])
+				found.rimEnds = append(found.rimEnds, s.Positions[to])
 			}
 		}
 		if all.of[t] < 0 {

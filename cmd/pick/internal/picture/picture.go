@@ -30,7 +30,8 @@ type Picture struct {
 	queries []renderer.Query
 	// The selection, by whether the query that found it sees through things.
 	visible, hidden scene.Set
-	spots           []mgl64.Vec3 // where point queries hit
+	others          scene.Set    // the second objects of pairs
+	spots           []mgl64.Vec3 // where point queries hit, and where pairs are nearest
 }
 
 // New starts a picture of a view whose viewport is at the origin.
@@ -44,6 +45,10 @@ func (p *Picture) Mark(q renderer.Query, answer *renderer.Result) {
 	selected := &p.visible
 	if q.Through || q.Subpixel || pick.InWorld.Has(q.Region.Shape) {
 		selected = &p.hidden
+	}
+	if pick.Paired.Has(q.Region.Shape) {
+		p.markPairs(answer)
+		return
 	}
 	if !(pick.OneHit | pick.Batches).Has(q.Region.Shape) {
 		selected.AddAll(answer.Set())
@@ -59,6 +64,14 @@ func (p *Picture) Mark(q renderer.Query, answer *renderer.Result) {
 		default:
 			selected.Add(scene.Item{Path: hit.Path})
 		}
+	}
+}
+
+func (p *Picture) markPairs(answer *renderer.Result) {
+	for hit := range answer.Hits() {
+		p.hidden.Add(scene.Item{Path: hit.Path})
+		p.others.Add(scene.Item{Path: hit.Other.Path})
+		p.spots = append(p.spots, hit.Position, hit.Other.Position)
 	}
 }
 
@@ -109,7 +122,10 @@ func (p *Picture) Draw(
 	buried := pickpass.Highlight{
 		Set: unseen, Outline: color.NRGBA{255, 240, 200, 255}, Width: 1, Fill: color.NRGBA{255, 190, 80, 170}, Hidden: 0.9,
 	}
-	selection, err := r.ReadOutlines(p.view, opts, visible, hidden, buried)
+	others := pickpass.Highlight{
+		Set: &p.others, Outline: color.NRGBA{90, 225, 255, 255}, Width: 1, Fill: color.NRGBA{40, 170, 255, 70}, Hidden: 0.8,
+	}
+	selection, err := r.ReadOutlines(p.view, opts, others, visible, hidden, buried)
 	if err != nil {
 		return nil, err
 	}
