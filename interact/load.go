@@ -27,7 +27,7 @@ func (s *Selection) Load(r io.Reader, in *scene.Scene) (missing []string, err er
 	l.file, err = readSaved(r)
 	err = cmp.Or(err, in.Update())
 	if err == nil && len(l.file.Nodes) > 0 {
-		l.nodes, err = surveyOf(in).Find(l.file.Nodes)
+		err = l.findNodes()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("loading a selection: %w", err)
@@ -44,15 +44,31 @@ func (s *Selection) Load(r io.Reader, in *scene.Scene) (missing []string, err er
 
 // A loader gathers the entries of a file.
 type loader struct {
-	scene  *scene.Scene
-	file   saved
-	nodes  []*likeness.Node // what each of the file's nodes is now, or nil
-	prover likeness.Prover
-	old    oldFeatures
+	scene    *scene.Scene
+	file     saved
+	nodes    []*likeness.Node       // what each of the file's nodes is now, or nil
+	standIns map[int]*likeness.Node // for some of those that are nil, in entries that are whole
+	prover   likeness.Prover
+	old      oldFeatures
 
 	set     itemset.Set
 	items   int
 	missing []string
+}
+
+func (l *loader) findNodes() (err error) {
+	l.nodes, err = surveyOf(l.scene).Find(l.file.Nodes)
+	if err != nil {
+		return err
+	}
+	selected := make([]bool, len(l.nodes))
+	for _, e := range l.file.Items {
+		if e.isWhole() && e.hasNodeIn(&l.file) {
+			selected[*e.Node] = true
+		}
+	}
+	l.standIns = likeness.StandIns(l.file.Nodes, l.nodes, selected)
+	return nil
 }
 
 func (l *loader) add(e *entry) error {
@@ -97,6 +113,9 @@ func (l *loader) parse(ranges string) (numbers *bitset.Set, count int, err error
 
 func (l *loader) addVersion2(e *entry, instances, indices *bitset.Set) {
 	node := l.nodes[*e.Node]
+	if node == nil && e.isWhole() {
+		node = l.standIns[*e.Node]
+	}
 	if node == nil {
 		l.missing = append(l.missing, e.Path)
 		return

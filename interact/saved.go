@@ -84,6 +84,15 @@ func (e *entry) key(object scene.Path) itemset.Key {
 	return k.Canonical()
 }
 
+// isWhole reports whether the entry is a subtree.
+func (e *entry) isWhole() bool {
+	return e.Kind == "" && e.Instances == "" && !e.Alone && !strings.Contains(e.Path, "#")
+}
+
+func (e *entry) hasNodeIn(file *saved) bool {
+	return e.Node != nil && *e.Node >= 0 && *e.Node < len(file.Nodes)
+}
+
 // check returns what is wrong with an entry of a file, beside its ranges.
 func (e *entry) check(file *saved) error {
 	elements := e.Kind != "" || e.Indices != "" || e.Part != 0 || e.Crease != 0 || e.Cut || e.Label != ""
@@ -100,7 +109,7 @@ func (e *entry) check(file *saved) error {
 		return errors.New(`what is "alone" has no instances and no elements`)
 	case file.Version == 1 && (e.Alone || e.Node != nil || e.Places != nil || e.Proof != nil):
 		return errors.New(`version 1 has no "alone", "node", "places" or "proof"`)
-	case file.Version > 1 && (e.Node == nil || *e.Node < 0 || *e.Node >= len(file.Nodes)):
+	case file.Version > 1 && !e.hasNodeIn(file):
 		return errors.New(`its "node" is the number of one of the file's "nodes"`)
 	}
 	return nil

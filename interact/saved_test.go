@@ -107,6 +107,8 @@ func TestWhatASavedPathNamesIsChecked(t *testing.T) {
 		{"an empty node takes the place of another", things{{name: "a"}}, things{{name: "b"}}, "/a", "[] [/a]"},
 		{"near twins are swapped", things{box("a", 0), box("a", 1e-4)}, things{box("a", 1e-4), box("a", 0)}, "/a", "[/a[1]] []"},
 		{"twins stay", things{box("a", 0), box("a", 0)}, things{box("a", 0), box("a", 0)}, "/a[1]", "[/a[1]] []"},
+		{"one of two twins gets a sibling", things{box("a", 0), box("a", 0)}, things{box("a", 2), box("a", 0), box("a", 0)}, "/a", "[] [/a]"},
+		{"both twins get a sibling", things{box("a", 0), box("a", 0)}, things{box("a", 2), box("a", 0), box("a", 0)}, "/a /a[1]", "[/a[1] /a[2]] []"},
 		{"one of two twins is removed", things{box("a", 0), box("a", 0)}, things{box("a", 0)}, "/a", "[] [/a]"},
 		{"only its twin is left", things{box("a", 0), box("b", 0)}, things{box("b", 0)}, "/a", "[] [/a]"},
 		{
@@ -278,7 +280,7 @@ func TestANodeAloneAndAnElementOfAnInstanceAreSaved(t *testing.T) {
 // testdata/version2.json is version1.json saved again. It must open whole in every later release, also in a scene that
 // has changed so that its nodes are found by their shapes and its elements by their sums.
 func TestVersion2KeepsItsMeaning(t *testing.T) {
-	m := readMeant("testdata/version1.meant.json")
+	m := readMeant()
 	m.Nodes[3], m.Nodes[4] = m.Nodes[4], m.Nodes[3]
 	m.Nodes[0].Name = "plate"
 	for i := range m.Nodes[1].Parts[0].Positions {
@@ -309,7 +311,7 @@ func TestABadVersion2IsRefused(t *testing.T) {
 }
 
 func FuzzLoad(f *testing.F) {
-	m := readMeant("testdata/version1.meant.json")
+	m := readMeant()
 	in := m.scene()
 	f.Add(string(must(os.ReadFile("testdata/version1.json"))))
 	f.Add(string(must(os.ReadFile("testdata/version2.json"))))

@@ -37,8 +37,8 @@ type meant struct {
 	Others []string
 }
 
-func readMeant(name string) (m meant) {
-	must(0, json.Unmarshal(must(os.ReadFile(name)), &m))
+func readMeant() (m meant) {
+	must(0, json.Unmarshal(must(os.ReadFile("testdata/version1.meant.json")), &m))
 	return m
 }
 
@@ -106,7 +106,7 @@ func held(s *interact.Selection) (g geometry, others []string) {
 }
 
 func TestVersion1OpensWholeAndKeepsItsGeometry(t *testing.T) {
-	m := readMeant("testdata/version1.meant.json")
+	m := readMeant()
 	file := bytes.NewBuffer(must(os.ReadFile("testdata/version1.json")))
 	for _, version := range []int{1, 2} {
 		var s interact.Selection
@@ -127,7 +127,7 @@ func TestVersion1ReportsWhatAMeshLacks(t *testing.T) {
 		`{"path":"/slab","kind":"face","indices":"75-80"},{"path":"/slab","kind":"face","indices":"10-12","crease":30},` +
 		`{"path":"/slab","kind":"feature ID","indices":"1","label":"rooms"}]}`
 	var s interact.Selection
-	m := readMeant("testdata/version1.meant.json")
+	m := readMeant()
 	expect(t, strings.Join(must(s.Load(strings.NewReader(text), m.scene())), ", "),
 		`/slab face 900000 of part 7, /slab face 76-80, /slab face 10-12, /slab feature ID 1 of "rooms"`)
 	expect(t, listOf(&s), "[/slab face 75]")

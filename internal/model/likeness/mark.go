@@ -17,9 +17,10 @@ type Mark struct {
 	Own      int    `json:"own,omitempty"`
 	Height   int    `json:"height,omitempty"`
 	Shape
-	Twins  Twins `json:"twins,omitempty"`
-	Look   Hash  `json:"look,omitempty"` // set only if it has twins, and no sibling looks exactly the same
-	Copies Hash  `json:"copies,omitempty"`
+	Twins      Twins `json:"twins,omitempty"`
+	Look       Hash  `json:"look,omitempty"`       // set only if it has twins
+	Duplicates int   `json:"duplicates,omitempty"` // how many siblings have the same Look
+	Copies     Hash  `json:"copies,omitempty"`
 	// These are set only if the mark is a parent.
 	Layout Hash         `json:"layout,omitempty"`
 	World  *[12]float64 `json:"world,omitempty"`
@@ -53,8 +54,8 @@ func (m *Marks) Add(s *Survey, n *Node) int {
 		mark.Parent = new(m.Add(s, n.Parent))
 		m.List[*mark.Parent].describeParent(n.Parent)
 		mark.Twins = s.twinsOf(n)
-		if mark.Twins != noTwins && n.Parent.childIndex().byLook[n.look] == n {
-			mark.Look = n.look
+		if mark.Twins != noTwins {
+			mark.Look, mark.Duplicates = n.look, len(n.Parent.childIndex().byLook[n.look])-1
 		}
 		if only, family := n.Parent.named(n.name); only != nil {
 			mark.Family = family.names
@@ -151,6 +152,32 @@ func (s *Survey) Find(marks []Mark) ([]*Node, error) {
 	return nodes, nil
 }
 
+// StandIns returns nodes for marks that Find could not tell from their exact duplicates, where that does not matter:
+// all of the duplicates are selected whole, and as many are still there. Found is what Find returned.
+func StandIns(marks []Mark, found []*Node, selected []bool) map[int]*Node {
+	type kind struct {
+		parent *Node
+		look   Hash
+	}
+	lost := map[kind][]int{}
+	for i, m := range marks {
+		if found[i] == nil && selected[i] && m.Duplicates > 0 && m.Identity == "" && found[*m.Parent] != nil {
+			k := kind{found[*m.Parent], m.Look}
+			lost[k] = append(lost[k], i)
+		}
+	}
+	standIns := map[int]*Node{}
+	for k, duplicates := range lost {
+		now := k.parent.childIndex().byLook[k.look]
+		if len(duplicates) == len(now) && len(now) == marks[duplicates[0]].Duplicates+1 {
+			for i, mark := range duplicates {
+				standIns[mark] = now[i]
+			}
+		}
+	}
+	return standIns
+}
+
 // motionOf returns how a node has moved since its mark was made. If its shape is where it was, it has not, whatever
 // an export has made of its transform.
 func motionOf(m *Mark, n *Node) spatial.Affine {
@@ -166,8 +193,8 @@ func motionOf(m *Mark, n *Node) spatial.Affine {
 func (s *Survey) goesByIdentity(m *Mark) bool { return m.Identity != "" && len(s.byIdentity) > 0 }
 
 func (s *Survey) find(m, parent *Mark, above *trail) *Node {
-	if holders := s.byIdentity[m.Identity]; len(holders) == 1 && !m.Shared {
-		return holders[0]
+	if holder := onlyOf(s.byIdentity[m.Identity]); holder != nil && !m.Shared {
+		return holder
 	}
 	if above.anchor == nil {
 		return nil
@@ -181,8 +208,8 @@ func (s *Survey) find(m, parent *Mark, above *trail) *Node {
 		if p.layout == parent.Layout && m.Place >= 0 && m.Place < len(p.children) && possible(p.children[m.Place]) {
 			return p.children[m.Place]
 		}
-		if m.Look != 0 && possible(p.childIndex().byLook[m.Look]) {
-			return p.childIndex().byLook[m.Look]
+		if exact := onlyOf(p.childIndex().byLook[m.Look]); m.Duplicates == 0 && possible(exact) {
+			return exact
 		}
 		namesake, _ := s.amongNamesakes.find(classOf(m.Height, p, m.Name), &shape, shape.tolerance(), possible)
 		if namesake != nil && m.Twins < siblingTwins {

@@ -45,10 +45,10 @@ type Node struct {
 	index *childIndex // made when it is first needed
 }
 
-// A childIndex finds the children of a node. A key that several children have gives nil.
+// A childIndex finds the children of a node.
 type childIndex struct {
-	byName   map[string]*Node
-	byLook   map[Hash]*Node
+	byName   map[string][]*Node
+	byLook   map[Hash][]*Node
 	families map[string]family // by stem
 }
 
@@ -139,30 +139,29 @@ func stemOf(name string) string { return strings.Join(strings.FieldsFunc(name, u
 
 func (n *Node) childIndex() *childIndex {
 	if n.index == nil {
-		x := &childIndex{map[string]*Node{}, map[Hash]*Node{}, map[string]family{}}
+		x := &childIndex{map[string][]*Node{}, map[Hash][]*Node{}, map[string]family{}}
 		for _, child := range n.children {
 			stem := stemOf(child.name)
 			f := x.families[stem]
 			x.families[stem] = family{f.names + Hash(0).withText(child.name), f.size + 1}
-			claim(x.byName, child.name, child)
-			claim(x.byLook, child.look, child)
+			x.byName[child.name] = append(x.byName[child.name], child)
+			x.byLook[child.look] = append(x.byLook[child.look], child)
 		}
 		n.index = x
 	}
 	return n.index
 }
 
-// claim gives a key to a node, or to nil if another has claimed it too.
-func claim[K comparable](owners map[K]*Node, key K, n *Node) {
-	if _, taken := owners[key]; taken {
-		n = nil
+func onlyOf(nodes []*Node) *Node {
+	if len(nodes) != 1 {
+		return nil
 	}
-	owners[key] = n
+	return nodes[0]
 }
 
 // named returns the only child that has a name, or nil, and the family of that name.
 func (n *Node) named(name string) (*Node, family) {
-	return n.childIndex().byName[name], n.childIndex().families[stemOf(name)]
+	return onlyOf(n.childIndex().byName[name]), n.childIndex().families[stemOf(name)]
 }
 
 // instanceAt returns the only instance whose transform has a hash, if there is just one.
