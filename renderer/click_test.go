@@ -177,3 +177,12 @@ func TestAnApertureByDepthLooksPastWhatABlockerHides(t *testing.T) {
 	sure(g.scene.Add(scene.Spec{Mesh: sure(scene.NewMesh(panel(47, 47, 54, 54, 1))), Unpickable: true, Blocks: true}))
 	g.expect("far", renderer.At(50, 50), radius(8), ranked(renderer.RankDepth))
 }
+
+func TestAClickAndARegionAgreeOnALineBetweenTwoRows(t *testing.T) {
+	g := newRig(t)
+	g.add("across", wire(mgl32.Vec3{10, 30, 2}, mgl32.Vec3{40, 30, 2}))
+	g.add("down", wire(mgl32.Vec3{70, 10, 2}, mgl32.Vec3{70, 40, 2}))
+	for _, p := range [][2]float64{{20, 29}, {20, 30}, {69, 20}, {70, 20}} {
+		g.expect(namesOf(g.run(renderer.Rect(p[0], p[1], p[0]+1, p[1]+1))), renderer.At(p[0], p[1]))
+	}
+}

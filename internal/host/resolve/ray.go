@@ -92,7 +92,10 @@ func (l *Locator) DrawnOver(p *Place, cursor spatial.Point) bool {
 	shape := drawnQuad(f.AppendPixels(make([]spatial.Point, 0, 2), l.Lens), p.Record.HalfWidth())
 	p.Weights, p.Offset = f.Beside(cursor, l.Lens)
 	p.Distance = l.Lens.Distance(p.Eye())
-	return spatial.Gap(shape[:], cursor) == 0
+	// A line often lies right between two rows. A step right and down, well within the band, gives it the row that the
+	// device's fill rule does, whichever way rounding has gone.
+	const step = 0x1p-12
+	return spatial.Gap(shape[:], spatial.Point{X: cursor.X + step, Y: cursor.Y + step}) == 0
 }
 
 // drawnQuad returns the rectangle that a line or point of this half width is drawn as.
