@@ -48,7 +48,8 @@ func goCalls(b *testing.B) []goCall {
 	newView := func() (scene.View, error) {
 		return scene.NewView(mgl64.Ident4(), projection, scene.OpenGL, scene.Viewport{Width: 100, Height: 100})
 	}
-	view, click, hover := must(newView()), renderer.At(75, 50), renderer.At(75, 50)
+	view, aperture, hover := must(newView()), renderer.At(75, 50), renderer.At(75, 50)
+	aperture.Radius, aperture.Rank = 4, renderer.RankDepth
 	hover.Reuse = true
 	hit := func(_ renderer.Hit, ok bool, err error) error {
 		if !ok {
@@ -63,7 +64,7 @@ func goCalls(b *testing.B) []goCall {
 		{"ray", 200, func() error {
 			return hit(renderer.World{Scene: s}.Pick(renderer.Ray(mgl64.Vec3{76, 50, 0}, mgl64.Vec3{0, 0, -1})))
 		}},
-		{"click", 10, func() error { return hit(r.Pick(view, click)) }},
+		{"aperture", 10, func() error { return hit(r.Pick(view, aperture)) }},
 		{"result", 200, func() error {
 			result, err := r.Select(view, hover)
 			first, ok := result.First()

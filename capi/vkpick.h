@@ -472,7 +472,7 @@ vkpick_code vkpick_select(vkpick_renderer renderer, vkpick_view view, const vkpi
 vkpick_code vkpick_submit(vkpick_renderer renderer, vkpick_view view, const vkpick_query *query, vkpick_result *result);
 
 // These are vkpick_pick and vkpick_select for regions in the world. They run on the host, and need no Vulkan.
-// view may be 0: it only places nodes that are screen-sized or face the eye.
+// view may be 0. It places nodes that are screen-sized or face the eye, and allows a plain point or batch.
 vkpick_code vkpick_world_pick(vkpick_scene scene, vkpick_view view, const vkpick_query *query, vkpick_hit *hit);
 vkpick_code vkpick_world_select(vkpick_scene scene, vkpick_view view, const vkpick_query *query, vkpick_result *result);
 

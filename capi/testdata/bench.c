@@ -11,7 +11,7 @@ static void view(void) { OK(vkpick_release(make_view())); }
 static void move(void) { OK(vkpick_node_set_transforms(&w.back, NEW(matrices, .doubles = (double[])MOVE(10, 45, -8), .count = 1))); }
 static void hover(void) { OK(vkpick_pick(w.renderer, w.view, AT(75, 50, .flags = VKPICK_QUERY_REUSE), &hit)); }
 static void ray(void) { OK(vkpick_world_pick(w.scene, 0, NEW(query, .region = VKPICK_REGION_RAY, .origin = {76, 50, 0}, .direction = {0, 0, -1}), &hit)); }
-static void click(void) { OK(vkpick_pick(w.renderer, w.view, AT(75, 50), &hit)); }
+static void aperture(void) { OK(vkpick_pick(w.renderer, w.view, AT(75, 50, .radius = 4, .rank = VKPICK_RANK_DEPTH), &hit)); }
 
 static void result(void) {
 	vkpick_result result;
@@ -21,7 +21,7 @@ static void result(void) {
 }
 
 static const struct { const char *name; void (*run)(void); } cases[] = {
-	{"view", view}, {"move", move}, {"hover", hover}, {"ray", ray}, {"click", click}, {"result", result},
+	{"view", view}, {"move", move}, {"hover", hover}, {"ray", ray}, {"aperture", aperture}, {"result", result},
 };
 
 static double now(void) {

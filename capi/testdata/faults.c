@@ -97,7 +97,7 @@ static void bad_numbers(void) {
 	FAILS(vkpick_renderer_create(w.scene, NEW(renderer_options, .device = "no such device"), &made), FAILED, "no such device");
 	FAILS(PICK(AT(NAN, 1)), INVALID, "vkpick_pick");
 	FAILS(PICK(AT(1, 1, .radius = NAN)), INVALID, "adius");
-	FAILS(PICK(AT(1, 1, .region = 11)), INVALID, "region");
+	FAILS(PICK(AT(1, 1, .region = 111)), INVALID, "region");
 	FAILS(PICK(AT(1, 1, .target = 257)), INVALID, "target");
 	FAILS(PICK(AT(1, 1, .snaps = {8})), INVALID, "nap");
 	FAILS(PICK(AT(1, 1, .flags = 1u << 31)), INVALID, "flags");

@@ -16,6 +16,11 @@ static size_t select_hits(const vkpick_query *query, vkpick_code code) {
 	return count;
 }
 
+static void clicks(void) {
+	OK(vkpick_world_pick(w.scene, w.view, NEW(query, .x = 12, .y = 49), hits));
+	CHECK(hits->node == w.front && NEAR(hits->position[0], 12.5) && NEAR(hits->position[1], 50.5));
+}
+
 static void rays(void) {
 	OK(vkpick_world_pick(w.scene, 0, DOWN_FROM(12, ), hits));
 	CHECK(SAME(hits->path, "/front") && hits->node == w.front && NEAR(hits->distance, 5) && NEAR(hits->position[1], 51));
@@ -102,7 +107,7 @@ static void a_part_in_a_buffer_is_unseen(void) {
 static void faults(void) {
 	vkpick_result result;
 	FAILS(vkpick_renderer_create(w.scene, NULL, &w.renderer), NO_DRIVER, "driver");
-	FAILS(vkpick_world_pick(w.scene, 0, AT(15, 50), hits), INVALID, "no window");
+	FAILS(vkpick_world_pick(w.scene, 0, AT(15, 50), hits), INVALID, "needs a view");
 	FAILS(vkpick_world_pick(w.scene, w.mesh, DOWN_FROM(12, ), hits), HANDLE, "a view is needed");
 	FAILS(vkpick_world_pick(w.scene, 0, DOWN_FROM(NAN, ), hits), INVALID, "NaN");
 	FAILS(vkpick_world_pick(w.scene, 0, DOWN_FROM(12, .flags = VKPICK_QUERY_ANY | VKPICK_QUERY_THROUGH), hits), INVALID, "Any");
@@ -113,6 +118,7 @@ static void faults(void) {
 
 int main(void) {
 	w = make_world();
+	clicks();
 	rays();
 	volumes();
 	pairs();
