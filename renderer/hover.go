@@ -2,7 +2,6 @@ package renderer
 
 import (
 	"image"
-	"slices"
 	"sync"
 
 	"github.com/vkpick/vkpick/internal/host/aperture"
@@ -78,8 +77,7 @@ func (c *hoverCache) reader(v scene.View, q *Query) func(*runner.Job) *Result {
 	}
 	// The version is taken before the scene is read, so an edit in between can only waste the answer.
 	key := hoverKey{Version: c.stage.Version(), Lens: stage.View(v).Lens()}
-	key.Settings = hoverSettings{q.Filter, q.Radius, q.Rank, resolve.NamingOf(q)}
-	key.Settings.filter.Clip = slices.Clone(q.Clip)
+	key.Settings = hoverSettings{pick.Frozen(&q.Filter), q.Radius, q.Rank, resolve.NamingOf(q)}
 	return func(j *runner.Job) *Result {
 		result := resultOf(j)
 		if !j.Settled() && !j.Borrows() {

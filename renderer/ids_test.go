@@ -44,9 +44,8 @@ func (g *rig) owners(like renderer.Query, step int) []scene.Item {
 			continue
 		}
 		q := renderer.At((float64(port.X+i%m.Width)+0.5)/port.Scale, (float64(port.Y+i/m.Width)+0.5)/port.Scale)
-		q.Target, q.Cull, q.Clip, q.Mask, q.SkipTranslucent = like.Target, like.Cull, like.Clip, like.Mask, like.SkipTranslucent
-		q.Crease, q.Caps = like.Crease, like.Caps
-		if q.MinDistance, q.MaxDistance = like.MinDistance, like.MaxDistance; !picker.Answer(g.view, q).Admits(owner.Item) {
+		q.Filter = like.Filter
+		if !picker.Answer(g.view, q).Admits(owner.Item) {
 			g.t.Fatalf("%v: the reference does not admit %q", q, owner.Item)
 		}
 	}

@@ -12,8 +12,8 @@ import "github.com/vkpick/vkpick/internal/model/pick"
 // Coordinates are the window's: see scene.View. Slices and images are not kept past the call that takes the query.
 type Query = pick.Query
 
-// A Filter says what is there for a query: its Target, Crease, Cull, Clip, Caps, SkipTranslucent, Mask, MinDistance
-// and MaxDistance. A Query embeds one. It is the same type as pickpass.Options, so an ID pass can share it.
+// A Filter says what is there for a query: its Target, Crease, Cull, Clip, Caps, SkipTranslucent, Mask, Only, Except,
+// MinDistance and MaxDistance. A Query embeds one. It is the same type as pickpass.Options, so an ID pass can share it.
 type Filter = pick.Filter
 
 // Limits of a query.

@@ -389,6 +389,7 @@ func (d *dice) settings(q *renderer.Query) {
 	q.ByPrimitive, q.SkipTranslucent = !d.oneIn(3), d.oneIn(5)
 	q.Cull = anyOf(d, renderer.CullMaterial, renderer.CullMaterial, renderer.CullNone, renderer.CullBack)
 	q.Mask = anyOf[uint64](d, 0, 0, 0, 1, 2|1<<40)
+	d.sets(q)
 	if d.cad {
 		q.Crease, q.Caps = anyOf[float64](d, 0, 30, 30, 10, 100), !d.oneIn(4)
 	}
@@ -437,6 +438,9 @@ func (d *dice) queries(v scene.View, what scene.Target) []renderer.Query {
 			settings = func(q *renderer.Query) {
 				q.Cull, q.Mask, q.Clip, q.SkipTranslucent = last.Cull, last.Mask, last.Clip, last.SkipTranslucent
 				q.Crease, q.Caps = last.Crease, last.Caps
+				if !d.oneIn(6) { // and otherwise only the sets tell its view from the last
+					q.Only, q.Except = last.Only, last.Except
+				}
 				q.ByPrimitive, q.Locate, q.Reuse = d.oneIn(2), d.oneIn(3), true
 			}
 		}

@@ -88,6 +88,7 @@ func warmUpRegion(shape Shape, radius float64) Region {
 // query's pipelines, even on drivers that put it off until the first draw.
 func (r *Renderer) warmUp(ctx context.Context, q Query, has contents) error {
 	q.Mask, q.Reuse = 0, false
+	q.Only, q.Except = nil, nil
 	q.Radius = min(q.Radius, warmUpSide/2)
 	if len(q.Clip) > 0 || q.MinDistance != 0 || q.MaxDistance != 0 {
 		q.Clip = []mgl64.Vec4{{0, 0, 1, 1}}

@@ -122,8 +122,10 @@ func (s *search) creaseOf(p *part, kind scene.Kind) float64 {
 	return 0
 }
 
-func (s *search) list(p *part, kind scene.Kind) *list {
-	key := listKey{kind, s.creaseOf(p, kind)}
+func (s *search) list(p *part, kind scene.Kind) *list { return p.list(kind, s.creaseOf(p, kind)) }
+
+func (p *part) list(kind scene.Kind, crease float64) *list {
+	key := listKey{kind, crease}
 	if l := p.lists[key]; l != nil {
 		return l
 	}

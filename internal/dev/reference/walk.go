@@ -21,6 +21,7 @@ type search struct {
 	region region
 	planes [2][]mgl64.Vec4 // near, far and section planes in eye space: strict, then generous
 
+	only, except   *roster // made when first needed
 	cuts           map[*object][]*part
 	knownOccluders []occluder
 }
@@ -129,7 +130,7 @@ func (s *search) walkList(p *piece, f frustum, yield func(*piece) bool) bool {
 			continue
 		}
 		for i := range primitives {
-			if box := p.list.box(primitives[i : i+1]); f.excludes(&box) {
+			if box := p.list.box(primitives[i : i+1]); f.excludes(&box) || !s.there(p.object, p.list, &primitives[i]) {
 				continue
 			}
 			more := !p.load(&primitives[i]) || yield(p)

@@ -39,6 +39,7 @@ type Chunk struct {
 	countedIn uint64    // the last call of classify that counted its size
 	set       *geom.Set // nil from when its set leaves the stage until the moved set asks for it
 	subtree   spatial.Subtree
+	only      spatial.Runs // nil unless it is a portion
 	revision  uint64
 	pattern   *pattern // nil unless the set is posed
 }
@@ -115,8 +116,9 @@ type division struct {
 
 func (d *division) headerWords() int { return SliceWords*len(d.slices) + clusterWords*len(d.clusters) }
 
-// divide follows subtrees where it can. A cluster of only degenerate triangles is left out.
-func divide(tree *geom.Clusters, chunk spatial.Subtree, arity int) (d division) {
+// divide follows subtrees where it can. A cluster of only degenerate triangles is left out, and unless only
+// is nil, so is all outside that.
+func divide(tree *geom.Clusters, chunk spatial.Subtree, arity int, only spatial.Runs) (d division) {
 	var parts []spatial.Subtree
 	room := 0 // in the last slice
 	for _, subtree := range tree.AppendCut(nil, chunk, SliceSize*ClusterSize*3/4) {
@@ -124,6 +126,9 @@ func divide(tree *geom.Clusters, chunk spatial.Subtree, arity int) (d division) 
 			parts = subtree.AppendRuns(parts[:0], ClusterSize) // a point is too cheap for a cluster that is not full
 		} else {
 			parts = tree.AppendCut(parts[:0], subtree, ClusterSize)
+		}
+		if only != nil {
+			parts = cutTo(only, parts)
 		}
 		if len(parts) > room { // and otherwise they share a slice with the subtree before
 			room = 0
@@ -174,7 +179,7 @@ func (c *Chunk) divide() division {
 	if c.pattern != nil {
 		return c.pattern.of(c).division
 	}
-	return divide(c.set.Clusters(), c.subtree, c.set.Arity)
+	return divide(c.set.Clusters(), c.subtree, c.set.Arity, c.only)
 }
 
 func (c *Chunk) appendCluster(words []uint32, d *division, index int) ([]uint32, Size) {

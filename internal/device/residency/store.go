@@ -22,6 +22,7 @@ type Store struct {
 	geometry, objects pool
 	meshes            map[*geom.Set]*mesh
 	outdated          map[lineage]*mesh // of sets whose vertices have moved, for the moved sets to inherit
+	portions          map[portionKey]*portion
 	patterns          map[patternKey]*pattern
 	cutouts           map[*geom.Cutout]*cutout
 	trees             map[owner]*blocks
@@ -67,6 +68,7 @@ func New(g *gpu.Device, st *stage.Stage) *Store {
 		gpu: g, stage: st,
 		meshes:   map[*geom.Set]*mesh{},
 		outdated: map[lineage]*mesh{},
+		portions: map[portionKey]*portion{},
 		patterns: map[patternKey]*pattern{},
 		cutouts:  map[*geom.Cutout]*cutout{},
 		trees:    map[owner]*blocks{},
@@ -83,6 +85,7 @@ func (s *Store) Begin(oldest uint64) uint64 {
 		s.releases = releases
 		s.swept = len(s.meshes) + len(s.trees)
 	}
+	s.retireOldPortions()
 	return s.next(oldest)
 }
 

@@ -15,7 +15,7 @@ func (s *snapper) addCandidates(kind pick.Snap, from spatial.Vec) {
 	switch kind {
 	case pick.SnapCorner:
 		s.each(1, func(c *candidate, r *stage.Record) {
-			if !isCentres(r) {
+			if !r.Set.IsCentres() {
 				s.offer(c, spatial.Vec{1})
 			}
 		})
@@ -87,12 +87,9 @@ func (s *snapper) offerMidpoint(c *candidate, r *stage.Record) {
 	}
 }
 
-// isCentres reports whether a record's points are the centres of arcs, and not real geometry.
-func isCentres(r *stage.Record) bool { return r.Kind == geom.Point && r.Set.Features != nil }
-
 // offerCentre offers the centre of an arc. The hit names the arc's first segment.
 func (s *snapper) offerCentre(c *candidate, r *stage.Record) {
-	if !isCentres(r) {
+	if !r.Set.IsCentres() {
 		return
 	}
 	arc, f := *r, r.Set.Features

@@ -174,8 +174,17 @@ func (t *memberTest) pointOfRecord() (point spatial.Vec, ok bool) {
 	const largePrime = 2654435761
 	var p Place
 	var f spatial.Facet
+	kept := t.q.Scope.KeptOf(r)
 	for i := range uint64(r.Set.Count) {
-		p.SetPrim(r, uint32(i*largePrime%uint64(r.Set.Count)))
+		scattered := uint32(i * largePrime % uint64(r.Set.Count))
+		switch {
+		case kept == nil: // which needs no hierarchy
+			p.SetPrim(r, scattered)
+		case kept.Has(scattered):
+			p.Set(r, scattered)
+		default:
+			continue
+		}
 		f.Reset(&p.Corners, r.Set.Arity)
 		f.Cut(t.ends()...)
 		p.Clip(&f, sections)

@@ -168,18 +168,21 @@ func (o *occluders) hides(s *shadow, owner *stage.Record, p spatial.Vec) bool {
 			return true
 		}
 	}
-	var triangle Place
 	line, identity := spatial.Line{Origin: p, Direction: direction}, spatial.Identity()
-	for i := range o.tree.Along(&line, &identity, from, to) {
-		f := &o.surfaces[i]
+	for leaf := range o.tree.Along(&line, &identity, from, to) {
+		f := &o.surfaces[o.tree.Order[leaf.First]]
 		if owner.Overlay && !f.Overlay {
 			continue
 		}
-		for prim := range f.Set.Clusters().Along(&line, &f.ToEye, from, to) {
-			triangle.SetPrim(f, prim)
-			if !sight.misses(&triangle.Corners) && o.cast(s, &triangle, owner, p) {
-				o.remember(&triangle, len(o.recent)-1)
-				return true
+		var triangle Place
+		tree, kept := f.Set.Clusters(), o.rules.Scope.KeptOf(f)
+		for cluster := range tree.Along(&line, &f.ToEye, from, to) {
+			for position := cluster.First; position < cluster.End; position++ {
+				triangle.SetPrim(f, tree.Order[position])
+				if !sight.misses(&triangle.Corners) && kept.Has(position) && o.cast(s, &triangle, owner, p) {
+					o.remember(&triangle, len(o.recent)-1)
+					return true
+				}
 			}
 		}
 	}

@@ -29,6 +29,7 @@ func NewLook(q *pick.Query, st *stage.Stage, lens *spatial.Lens, steps int) *Loo
 	l, _ := looks.Get().(*Look)
 	l.aperture.Set(lens, &q.Filter, hostPrecision)
 	l.filter = stage.FilterOf(q)
+	l.filter.Scope = st.Scope(pick.SetsOf(&q.Filter))
 	if q.Caps {
 		l.filter.Section = st.Section(new(stage.PlanesOf(q.Clip)))
 	}

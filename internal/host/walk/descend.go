@@ -24,18 +24,39 @@ type Node struct {
 func (w *Walker) stopped(l Level) bool { return w.Done || w.ObjectDone && l >= Parts }
 
 func (w *Walker) search(l Level, t *spatial.Tree) {
-	if len(t.Nodes) > 0 && w.Probe.Enter(l, t) {
+	if len(t.Nodes) == 0 {
+		return
+	}
+	w.Kept[l] = nil
+	if w.Filter.Scope != nil {
+		w.Kept[l] = w.keptAt(l)
+	}
+	if w.Kept[l].Meets(t.Root()) && w.Probe.Enter(l, t) {
 		w.descend(l, t, w.measure(l, t, t.Root(), &t.Nodes[0].Box))
+	}
+}
+
+// keptAt returns what the filter's sets leave of the current tree of a level.
+func (w *Walker) keptAt(l Level) *stage.Kept {
+	switch scope, p := w.Filter.Scope, w.Placement; l {
+	case Placements:
+		return scope.Placements(w.Index)
+	case Instances:
+		return scope.Instances(p)
+	case Parts:
+		return scope.Parts(stage.NewRef(p.Tag, w.Instance), w.Source.Mesh)
+	default:
+		return scope.Primitives(stage.NewRef(p.Tag, w.Instance), p.FeatureIDs, &w.Piece)
 	}
 }
 
 // measure asks the probe for the gap to a subtree.
 func (w *Walker) measure(l Level, t *spatial.Tree, sub spatial.Subtree, box *spatial.Box) Node {
-	n := Node{Subtree: sub, Box: box, Width: t.Width(sub.Node), Gap: Missed}
+	n := Node{Subtree: sub, Box: w.Kept[l].Box(sub, box), Width: t.Width(sub.Node), Gap: Missed}
 	if l == Instances {
 		n.Width = float64(w.Placement.Width())
 	}
-	if !box.Empty() {
+	if n.Box != nil && !n.Box.Empty() {
 		n.Gap = w.Probe.Gap(l, n)
 	}
 	return n
@@ -83,6 +104,18 @@ func (w *Walker) Leaf(l Level, t *spatial.Tree, leaf Node) {
 	case Parts:
 		w.Part(int(t.Order[leaf.First]))
 	default:
+		w.primitives(leaf)
+	}
+}
+
+// primitives has the probe test what is there of a leaf.
+func (w *Walker) primitives(leaf Node) {
+	kept := w.Kept[Primitives]
+	if kept == nil {
+		w.Probe.Test(leaf)
+		return
+	}
+	for leaf.Subtree = range kept.In(leaf.Subtree) {
 		w.Probe.Test(leaf)
 	}
 }

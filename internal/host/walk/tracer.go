@@ -75,7 +75,7 @@ func (t *Tracer) Enter(l Level, tree *spatial.Tree) bool {
 		t.aim(r, &w.Frames[l], &root)
 	}
 	t.sideTestSet = false
-	if t.Radius > 0 || r.Flat() || l == Primitives && !t.sweepsPiece() {
+	if t.Radius > 0 || r.Flat() || !w.Kept[l].NearlyAll() || l == Primitives && !t.sweepsPiece() {
 		return true
 	}
 	sweep, far := &t.sweeps[l], t.far(l)
@@ -162,7 +162,8 @@ func (t *Tracer) sift(position uint32) {
 	}
 	set := w.Piece.Set
 	i, j, k := set.Corners(w.Clusters.Order[position])
-	if at := set.Part.Positions; t.sideTest.passes(&at[i], &at[j], &at[k], set.Arity) && !w.Done {
+	at := set.Part.Positions
+	if t.sideTest.passes(&at[i], &at[j], &at[k], set.Arity) && !w.Done && w.Kept[Primitives].Has(position) {
 		t.probe.Try(position)
 	}
 }

@@ -32,7 +32,7 @@ type Probe interface {
 	Gap(l Level, n Node) float64
 	// Opens reports whether to go below a node whose turn has come.
 	Opens(l Level, n Node) bool
-	// Test is given each leaf of primitives that was opened.
+	// Test is given each leaf of primitives that was opened, or each run of it that the filter leaves.
 	Test(leaf Node)
 }
 
@@ -81,7 +81,9 @@ type Walker struct {
 // A Position is where a walker is. What belongs to the levels below the current one is stale.
 type Position struct {
 	// Frames map the boxes of each level to the probe's space.
-	Frames    [Levels]spatial.Affine
+	Frames [Levels]spatial.Affine
+	// Kept is what the filter's sets leave of the tree of each level. A probe that takes a whole subtree must heed it.
+	Kept      [Levels]*stage.Kept
 	Index     *stage.Index
 	Placement *stage.Placement
 
@@ -107,6 +109,7 @@ func (w *Walker) Leave() {
 	w.Index, w.Placement, w.Clusters = nil, nil, nil
 	w.Piece = stage.Piece{}
 	clear(w.sources[:])
+	clear(w.Kept[:])
 }
 
 // WantsMesh implements Probe, for one that embeds the walker and wants every mesh.

@@ -30,6 +30,7 @@ type Query struct {
 // Set fills in the settings of a checked query, for a stage that is between Read and Done. The lens may be nil.
 func (q *Query) Set(asked *pick.Query, st *stage.Stage, lens *spatial.Lens) {
 	q.Filter = stage.FilterOf(asked)
+	q.Scope = st.Scope(pick.SetsOf(&asked.Filter))
 	q.Clip.Set(asked.Clip)
 	if asked.Caps {
 		q.Section = st.Section(&q.Clip)

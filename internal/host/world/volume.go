@@ -103,12 +103,14 @@ func (s *selector) settle(sub spatial.Subtree, side, cut spatial.Side) bool {
 	case !s.Piece.Borrowed() && (crossed || side == spatial.Inside && s.Piece.Cutout() != nil):
 		return false
 	}
-	first := sub.First
-	for _, flat := range s.Clusters.DegenerateIn(sub.First, sub.End) {
-		s.add(first, flat, side == spatial.Inside)
-		first = flat + 1
+	for run := range s.Kept[walk.Primitives].In(sub) {
+		first := run.First
+		for _, flat := range s.Clusters.DegenerateIn(run.First, run.End) {
+			s.add(first, flat, side == spatial.Inside)
+			first = flat + 1
+		}
+		s.add(first, run.End, side == spatial.Inside)
 	}
-	s.add(first, sub.End, side == spatial.Inside)
 	return true
 }
 

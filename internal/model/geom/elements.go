@@ -185,6 +185,17 @@ func (f *Features) Elements(kind Kind, features *bitset.Set) *bitset.Set {
 	return elements
 }
 
+// Meeting returns the features that have any of some plain elements.
+func (f *Features) Meeting(kind Kind, elements *bitset.Set) *bitset.Set {
+	features := new(bitset.Set)
+	for first, count := range elements.Runs() {
+		for feature := range f.ownersOf(kind, first, first+count) {
+			features.Add(feature)
+		}
+	}
+	return features
+}
+
 // Within returns the features that are made only of some plain elements.
 func (f *Features) Within(kind Kind, elements *bitset.Set) *bitset.Set {
 	whole := func(feature int) bool {
@@ -195,12 +206,10 @@ func (f *Features) Within(kind Kind, elements *bitset.Set) *bitset.Set {
 		}
 		return true
 	}
-	within, tried := new(bitset.Set), new(bitset.Set)
-	for first, count := range elements.Runs() {
-		for feature := range f.ownersOf(kind, first, first+count) {
-			if tried.Add(feature) && whole(feature) {
-				within.Add(feature)
-			}
+	within := new(bitset.Set)
+	for feature := range f.Meeting(kind, elements).All {
+		if whole(feature) {
+			within.Add(feature)
 		}
 	}
 	return within

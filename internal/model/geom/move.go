@@ -71,6 +71,7 @@ func (s *Set) moved(to *Part) *Set {
 	defer s.build.Unlock()
 	m := s.copyIn(to)
 	m.earlier = s.earlier
+	m.byIndex.Store(s.byIndex.Load())
 	if c := s.clusters.Load(); c != nil {
 		m.earlier = fit{c, s.Part.Positions, s.Part.Box}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vkpick/vkpick/internal/model/bitset"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
@@ -63,6 +64,21 @@ func (p *PartIDs) Positions(s *Set, first, end int) iter.Seq2[uint32, bool] {
 			if int64(entry>>32) >= int64(end) || !yield(uint32(entry)>>1, entry&1 == 0) {
 				return
 			}
+		}
+	}
+}
+
+// AddPositions adds the position in Clusters of each primitive that has one of some IDs, if only in part.
+func (p *PartIDs) AddPositions(to *bitset.Set, s *Set, ids *bitset.Set) {
+	if !p.Varies || s.Part.Cut != nil {
+		if p.Only != NoID && ids.Has(int(p.Only)) {
+			to.EditRun(bitset.Union, 0, s.Count)
+		}
+		return
+	}
+	for first, count := range ids.Runs() {
+		for at := range p.Positions(s.Base(), first, first+count) {
+			to.Add(int(at))
 		}
 	}
 }

@@ -32,7 +32,7 @@ type Set struct {
 	leaves leafVertices // made for the first pose
 
 	sortOnce sync.Once
-	byIndex  []uint32 // the positions in Clusters, by rising Index
+	byIndex  atomic.Pointer[[]uint32] // the positions in Clusters, by rising Index; a moved set inherits them
 	byID     Recent[*IDSet, idIndex]
 	incident incidence
 }
@@ -159,6 +159,9 @@ func (s *Set) Base() *Set {
 	}
 	return s
 }
+
+// IsCentres reports whether the set is the centres of some features' arcs, and not real geometry.
+func (s *Set) IsCentres() bool { return s.Kind == Point && s.Features != nil }
 
 // Rest returns the same primitives at rest, in the same order, if the set is in a pose. Otherwise it returns nil.
 func (s *Set) Rest() *Set { return s.rest }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/model/bitset"
 	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
@@ -63,12 +64,16 @@ type Group struct {
 
 // A Set holds a Group for each key that has members. The zero value is empty.
 type Set struct {
+	stamped // which each change replaces
+
 	groups   map[Key]*Group
 	order    []*Group                      // oldest first, with nil where one has gone
 	elements map[stage.Occurrence][]*Group // the groups that are not of objects
 	creases  []float64                     // of all the features that it has held
 	tally    *tally
 }
+
+type stamped = pick.Stamp
 
 // edit changes the members of one group. No group is left empty.
 func (s *Set) edit(k Key, change func(*bitset.Set)) {
@@ -100,6 +105,7 @@ func (s *Set) newGroup(k Key) *Group {
 
 // changed follows each change to a group's members.
 func (s *Set) changed(g *Group) {
+	s.stamped = pick.NewStamp((*members)(s))
 	g.placed.Store(nil)
 	s.tally.note(s, g)
 	if len(s.creases) > 0 {

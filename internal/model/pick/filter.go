@@ -29,6 +29,9 @@ type Filter struct {
 	SkipTranslucent bool
 	// Mask must share a bit with an object's for it to be picked. Zero has every bit.
 	Mask uint64
+	// Only, unless nil, is a *scene.Set of all that is there. So an empty one leaves nothing. Except is one of what is
+	// not there, even if Only has it. What is not there hides nothing. The sets may change once the call has returned.
+	Only, Except Set
 	// MinDistance and MaxDistance bound a hit's Distance. Zero sets no bound.
 	MinDistance, MaxDistance float64
 }
@@ -37,7 +40,7 @@ type Filter struct {
 func SameFilter(f, g *Filter) bool {
 	return f.Target == g.Target && f.Crease == g.Crease && f.ByObject == g.ByObject &&
 		f.Cull == g.Cull && slices.Equal(f.Clip, g.Clip) && f.Caps == g.Caps &&
-		f.SkipTranslucent == g.SkipTranslucent && f.Mask == g.Mask &&
+		f.SkipTranslucent == g.SkipTranslucent && f.Mask == g.Mask && SetsOf(f) == SetsOf(g) &&
 		f.MinDistance == g.MinDistance && f.MaxDistance == g.MaxDistance
 }
 

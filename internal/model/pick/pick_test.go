@@ -1,6 +1,7 @@
 package pick_test
 
 import (
+	"container/list"
 	"errors"
 	"image"
 	"reflect"
@@ -17,6 +18,11 @@ func regionOf(shape pick.Shape) pick.Region {
 	return pick.Region{Shape: shape, Image: image.Black, Direction: mgl64.Vec3{0, 0, 1}, Planes: []mgl64.Vec4{{0, 0, 1, 0}}}
 }
 
+var someSet = &struct {
+	pick.Stamp
+	*list.List // for its Len
+}{pick.NewStamp(nil), list.New()}
+
 // setField gives a field a valid value that is not zero.
 func setField(field reflect.Value) {
 	switch field.Kind() {
@@ -25,6 +31,8 @@ func setField(field reflect.Value) {
 	case reflect.Slice:
 		field.Set(reflect.MakeSlice(field.Type(), 1, 1))
 		setField(field.Index(0))
+	case reflect.Interface:
+		field.Set(reflect.ValueOf(someSet))
 	case reflect.Array:
 		setField(field.Index(0))
 	default:

@@ -3,7 +3,6 @@ package pick
 import (
 	"cmp"
 	"fmt"
-	"image"
 	"math"
 	"reflect"
 	"strings"
@@ -78,7 +77,7 @@ func appendSetFields(to []string, fields reflect.Value) []string {
 			to = appendSetFields(to, value)
 		case value.Kind() == reflect.Slice && value.Len() > longest:
 			to = append(to, fmt.Sprintf("%s=%v...", field.Name, value.Slice(0, longest)))
-		case field.Type == reflect.TypeFor[image.Image]() && !value.IsZero():
+		case value.Kind() == reflect.Interface && !value.IsNil():
 			to = append(to, fmt.Sprintf("%s=%T", field.Name, value.Interface()))
 		case field.Type == reflect.TypeFor[Set]() && !value.IsZero():
 			to = append(to, fmt.Sprintf("%s=(%d items)", field.Name, value.Interface().(Set).Len()))

@@ -131,13 +131,13 @@ func (r *Ray) slab(axis int, b *Bounds, radius float64) (in, out float64) {
 	return s, t
 }
 
-// Along yields the items of each leaf that a line may pass through, at some t between from and to. A frame maps the
+// Along yields each leaf that a line may pass through, at some t between from and to. A frame maps the
 // tree's coordinates to the line's space.
-func (t *Tree) Along(line *Line, frame *Affine, from, to float64) iter.Seq[uint32] {
-	return func(yield func(uint32) bool) {
+func (t *Tree) Along(line *Line, frame *Affine, from, to float64) iter.Seq[Subtree] {
+	return func(yield func(Subtree) bool) {
 		var r Ray
 		r.Aim(line, frame, new(new(t.Box()).Bounds()))
-		t.Search(func(box *Box) bool {
+		t.Leaves(func(box *Box) bool {
 			in, out := r.Span(box, 0)
 			return in <= out && in <= to && out >= from
 		})(yield)

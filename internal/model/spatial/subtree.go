@@ -42,26 +42,35 @@ func (s Subtree) AppendRuns(parts []Subtree, size int) []Subtree {
 	return parts
 }
 
-// Search yields the items of each leaf for which meets accepts the leaf's box and all its ancestors' boxes.
-func (t *Tree) Search(meets func(*Box) bool) iter.Seq[uint32] {
-	return func(yield func(uint32) bool) {
+// Leaves yields each leaf for which meets accepts the leaf's box and all its ancestors' boxes.
+func (t *Tree) Leaves(meets func(*Box) bool) iter.Seq[Subtree] {
+	return func(yield func(Subtree) bool) {
 		if len(t.Nodes) > 0 {
-			t.search(0, meets, yield)
+			t.search(t.Root(), meets, yield)
 		}
 	}
 }
 
-func (t *Tree) search(node uint32, meets func(*Box) bool, yield func(uint32) bool) bool {
-	switch n := &t.Nodes[node]; {
-	case n.Empty() || !meets(&n.Box):
-		return true
-	case n.Right != 0:
-		return t.search(node+1, meets, yield) && t.search(n.Right, meets, yield)
-	}
-	for _, item := range t.Leaf(node) {
-		if !yield(item) {
-			return false
+// Search yields the items of each of Leaves.
+func (t *Tree) Search(meets func(*Box) bool) iter.Seq[uint32] {
+	return func(yield func(uint32) bool) {
+		for leaf := range t.Leaves(meets) {
+			for _, item := range t.Items(leaf) {
+				if !yield(item) {
+					return
+				}
+			}
 		}
 	}
-	return true
+}
+
+func (t *Tree) search(s Subtree, meets func(*Box) bool, yield func(Subtree) bool) bool {
+	switch n := &t.Nodes[s.Node]; {
+	case n.Empty() || !meets(&n.Box):
+		return true
+	case n.Right == 0:
+		return yield(s)
+	}
+	left, right := t.Children(s)
+	return t.search(left, meets, yield) && t.search(right, meets, yield)
 }

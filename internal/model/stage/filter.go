@@ -12,12 +12,13 @@ import (
 type Filter struct {
 	geom.Goal
 	Section         *Section // nil unless cuts have caps and outlines
+	Scope           *Scope   // nil unless there is an Only or an Except
 	Mask            uint64
 	Cull            pick.Cull
 	SkipTranslucent bool
 }
 
-// FilterOf returns the filter of a checked query. Its Section is not yet set.
+// FilterOf returns the filter of a checked query. Its Section and Scope are not yet set.
 func FilterOf(q *pick.Query) Filter {
 	mask := cmp.Or(q.Mask, math.MaxUint64)
 	return Filter{Goal: pick.GoalOf(q), Mask: mask, Cull: q.Cull, SkipTranslucent: q.SkipTranslucent}
@@ -28,12 +29,14 @@ func FilterOf(q *pick.Query) Filter {
 func (f *Filter) Picks(s *State, instance int) (pickable, present bool) {
 	_, mask, shown := s.Settings(instance)
 	pickable = !s.Unpickable && mask&f.Mask != 0
-	return pickable, shown && (pickable || s.Blocks)
+	present = shown && (pickable || s.Blocks)
+	return pickable, present && (f.Scope == nil || f.Scope.shareOf(s.Tag, instance) != nothing)
 }
 
 // Ignores reports whether the query can neither pick any object of a placement nor be blocked by one.
 func (f *Filter) Ignores(p *Placement) bool {
-	return p.Empty() || !p.Blocks && (p.Unpickable || p.Mask&f.Mask == 0 && len(p.Overrides) == 0)
+	masked := p.Unpickable || p.Mask&f.Mask == 0 && len(p.Overrides) == 0
+	return p.Empty() || masked && !p.Blocks || f.Scope != nil && f.Scope.shareOfAll(p) == nothing
 }
 
 // OneSided reports whether a piece's back faces are culled.

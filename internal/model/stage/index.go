@@ -21,6 +21,8 @@ type Index struct {
 	hasMoved []bool   // by slot; made by the first move
 	moves    int      // of those slots, in all
 	edits    leaves   // not yet applied to the tree
+
+	positions inverse // of the slots
 }
 
 // An indexKind names one of a stage's indexes.

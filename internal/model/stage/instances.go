@@ -21,6 +21,8 @@ type Instances struct {
 	local  spatial.Bounds // of one copy, as the tree assumes
 	middle spatial.Vec    // of one copy, when the tree was built
 	built  bool
+
+	positions inverse
 }
 
 // Move changes one transform. Every placement of the instances must then be touched.

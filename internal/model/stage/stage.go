@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
@@ -36,6 +37,7 @@ type Stage struct {
 	instances    int // the total in instanceUses
 	pivoted      []*Placement
 	sections     geom.Recent[Planes, *Section]
+	scopes       geom.Recent[pick.Sets, *Scope]
 
 	// The first reader after an edit brings the fields below up to date. Other readers wait for updateMu, and the read
 	// lock that they all hold keeps edits out.
@@ -88,6 +90,9 @@ func (s *Stage) Instances() iter.Seq[*Instances] { return maps.Keys(s.instanceUs
 
 // Rows returns how many placements and distinct instances there are. It needs the lock.
 func (s *Stage) Rows() int { return s.instances + len(s.table.placements) }
+
+// Ordinals returns a number above the ordinal of any object. The stage must be between Read and Done.
+func (s *Stage) Ordinals() uint64 { return s.table.Ordinals }
 
 // Indexes returns the hierarchies over the placements.
 func (s *Stage) Indexes() [3]*Index {
@@ -293,6 +298,7 @@ func (s *Stage) Read() error {
 func (s *Stage) Done() { s.RUnlock() }
 
 func (s *Stage) update() {
+	s.scopes = geom.Recent[pick.Sets, *Scope]{}
 	s.purgeRemoved()
 	var added []*Placement
 	for _, p := range s.touched {

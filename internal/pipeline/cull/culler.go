@@ -100,7 +100,8 @@ type context struct {
 	inputPos
 }
 
-// exceptions is a list, as task.glsl reads it, of the instances that overrides set apart from their placement.
+// exceptions is a list, as task.glsl reads it, of the instances that differ from their placement, or of the
+// placements in a block that are hidden.
 type exceptions struct {
 	first, end int // a range of excepted
 	inputPos

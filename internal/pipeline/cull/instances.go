@@ -29,20 +29,33 @@ func (c *Culler) enterInstances(at *level, t *spatial.Tree) bool {
 	if light {
 		at.blockSize = store.BlockSize(t)
 		c.addContexts(p)
+		at.endContext = len(c.contexts)
 	}
 	return true
 }
 
 // addInstances visits a block of instances with each piece of their placement.
 func (c *Culler) addInstances(n walk.Node, v *sight.BoxView) {
-	store := c.search.Store
-	for i := c.levels[walk.Instances].context; i < len(c.contexts); i++ {
+	store, at, p := c.search.Store, &c.levels[walk.Instances], c.Placement
+	list, mixed := -1, !c.Kept[walk.Instances].Whole().Hold(n.Subtree)
+	if mixed {
+		list = c.addExceptionsIn(n.Subtree)
+	}
+	for i := at.context; i < at.endContext; i++ {
 		of := &c.contexts[i]
 		if of.whole == nil {
 			of.whole = store.Whole(of.set)
 		}
-		copies := visit{block: store.Instances(c.Placement.Instances, n.Subtree), chunk: of.whole, context: int32(i)}
+		copies := visit{block: store.Instances(p.Instances, n.Subtree), chunk: of.whole, context: int32(i)}
+		if mixed {
+			copies.context = int32(c.withExceptions(i, list))
+		}
 		c.add(copies, walk.Instances, n.Box, v)
+	}
+	for instance, partly := range c.notWhole(walk.Instances, n.Subtree) {
+		if partly {
+			c.Object(p, int(instance))
+		}
 	}
 }
 
@@ -68,22 +81,41 @@ func (c *Culler) addContexts(p *stage.Placement) {
 // addExceptions lists the instances that are hidden, or whose pickability differs from usually. It returns the list's
 // index in c.exceptions, or -1 if there are none.
 func (c *Culler) addExceptions(p *stage.Placement, usually bool) int {
-	const hidden, unpickable = 1, 2
 	first := len(c.excepted)
-	for instance, o := range p.Overrides {
-		switch pickable, _ := c.search.Filter.Picks(&p.State, instance); {
-		case o.Hidden:
-			c.excepted = append(c.excepted, uint32(instance)<<2|hidden)
-		case pickable && !usually:
-			c.excepted = append(c.excepted, uint32(instance)<<2)
-		case !pickable && usually:
-			c.excepted = append(c.excepted, uint32(instance)<<2|unpickable)
+	for instance := range p.Overrides {
+		c.addOverride(p, instance, usually)
+	}
+	return c.closeExceptions(first)
+}
+
+// addExceptionsIn is addExceptions for one block of the walker's placement. It also hides the instances that the
+// query's sets do not leave whole.
+func (c *Culler) addExceptionsIn(block spatial.Subtree) int {
+	p, first := c.Placement, len(c.excepted)
+	for instance := range c.notWhole(walk.Instances, block) {
+		c.excepted = append(c.excepted, instance<<2|isHidden)
+	}
+	if len(p.Overrides) > 0 {
+		usually, _ := c.Filter.Picks(&p.State, -1)
+		for run := range c.Kept[walk.Instances].Whole().In(block) {
+			for _, instance := range p.Instances.Tree.Items(run) {
+				c.addOverride(p, int(instance), usually)
+			}
 		}
 	}
-	if len(c.excepted) == first {
-		return -1
+	return c.closeExceptions(first)
+}
+
+// The bits of an exception, as in task.glsl.
+const isHidden, isUnpickable = 1, 2
+
+func (c *Culler) addOverride(p *stage.Placement, instance int, usually bool) {
+	switch pickable, _ := c.Filter.Picks(&p.State, instance); {
+	case p.Overrides[instance].Hidden:
+		c.excepted = append(c.excepted, uint32(instance)<<2|isHidden)
+	case pickable && !usually:
+		c.excepted = append(c.excepted, uint32(instance)<<2)
+	case !pickable && usually:
+		c.excepted = append(c.excepted, uint32(instance)<<2|isUnpickable)
 	}
-	slices.Sort(c.excepted[first:])
-	c.exceptions = append(c.exceptions, exceptions{first: first, end: len(c.excepted)})
-	return len(c.exceptions) - 1
 }

@@ -9,13 +9,15 @@ import (
 	"github.com/vkpick/vkpick/internal/host/walk"
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
 // A level is how the culler goes through the current tree of one level of the walk.
 type level struct {
-	blockSize int  // a subtree with no more items is left to the device; 0 if the host goes on to each item
-	context   int  // the first that its blocks use
-	backed    bool // the search's backdrop applies
+	blockSize  int  // a subtree with no more items is left to the device; 0 if the host goes on to each item
+	context    int  // the first that its blocks use
+	endContext int  // of a placement's instances
+	backed     bool // the search's backdrop applies
 }
 
 // WantsMesh implements walk.Probe.
@@ -98,7 +100,7 @@ func (c *Culler) Opens(l walk.Level, n walk.Node) bool {
 	case c.seeksCuts(l):
 		bounds := n.Box.Bounds()
 		return slices.ContainsFunc(s.Sections, func(plane spatial.Row) bool { return geom.MayCut(plane, &bounds) })
-	case size == 0 || n.Len() > size && !s.Tree.IsLeaf(n.Subtree):
+	case size == 0 || n.Len() > size && !s.Tree.IsLeaf(n.Subtree) || !c.takesBlock(l, n.Subtree):
 		return true
 	case l == walk.Placements:
 		c.addPlacements(n, &v)
@@ -130,16 +132,32 @@ func (c *Culler) reaches(v *sight.BoxView) bool {
 func (c *Culler) addPlacements(n walk.Node, v *sight.BoxView) {
 	b := c.search.Store.Placements(c.Index, c.Filter.Goal, n.Subtree)
 	c.Span = max(c.Span, b.Span)
-	c.add(visit{block: b}, walk.Placements, n.Box, v)
-	for _, slot := range b.Loose {
-		var own sight.BoxView
+	first := len(c.excepted)
+	for slot, partly := range c.notWhole(walk.Placements, n.Subtree) {
 		p := c.Index.Placements[slot]
-		box := new(p.Bounds()).Box(c.Index.Origin)
-		c.look(walk.Placements, &box, &own)
-		if c.reaches(&own) && !c.Filter.Ignores(p) {
-			c.notePose(p)
-			c.loose = append(c.loose, p)
+		if !p.Empty() {
+			c.excepted = append(c.excepted, uint32(p.First)<<2|isHidden)
 		}
+		if partly {
+			c.addLoose(p)
+		}
+	}
+	c.add(visit{block: b, context: int32(c.withExceptions(0, c.closeExceptions(first)))}, walk.Placements, n.Box, v)
+	for _, slot := range b.Loose {
+		if p := c.Index.Placements[slot]; c.Filter.Scope.HasAll(p) {
+			c.addLoose(p)
+		}
+	}
+}
+
+// addLoose notes a placement to be walked later, if the search reaches it.
+func (c *Culler) addLoose(p *stage.Placement) {
+	var v sight.BoxView
+	box := new(p.Bounds()).Box(c.Index.Origin)
+	c.look(walk.Placements, &box, &v)
+	if c.reaches(&v) && !c.Filter.Ignores(p) {
+		c.notePose(p)
+		c.loose = append(c.loose, p)
 	}
 }
 
@@ -177,7 +195,10 @@ func (c *Culler) opensPrimitives(n walk.Node) bool {
 	}
 	c.runs = s.Tree.AppendCut(c.runs[:0], n.Subtree, store.ChunkSize())
 	for _, run := range c.runs {
-		c.add(visit{chunk: store.Chunk(of.set, run), context: int32(index)}, walk.Primitives, n.Box, &v)
+		if kept := c.Kept[walk.Primitives]; kept.Meets(run) {
+			chunk := store.Portion(of.set, run, kept.Some())
+			c.add(visit{chunk: chunk, context: int32(index)}, walk.Primitives, n.Box, &v)
+		}
 	}
 	if of.set.Part.Buffer != nil {
 		c.Buffers = append(c.Buffers, of.set.Part.Buffer)
@@ -198,6 +219,8 @@ func (c *Culler) settle(of *context, sub spatial.Subtree, v *sight.BoxView, oneS
 	case side == spatial.Across || !v.Whole || of.flags&residency.Borrowed != 0 || side == spatial.Inside && oneSided:
 		return false
 	}
-	c.Settled = append(c.Settled, Run{of.ordinal, of.first + sub.First, uint32(sub.Len()), side == spatial.Outside})
+	for run := range c.Kept[walk.Primitives].In(sub) {
+		c.Settled = append(c.Settled, Run{of.ordinal, of.first + run.First, uint32(run.Len()), side == spatial.Outside})
+	}
 	return true
 }

@@ -50,6 +50,9 @@ func (s captureSettings) Same(t captureSettings) bool {
 func samePane(k, l *captureKey) bool {
 	filter := k.Settings.filter
 	filter.Section = l.Settings.filter.Section
+	if other := l.Settings.filter.Scope; filter.Scope != nil && other != nil { // each edit makes a new one
+		filter.Scope = other
+	}
 	samePlace := k.Lens.Left == l.Lens.Left && k.Lens.Top == l.Lens.Top
 	return samePlace && k.Lens.Viewport() == l.Lens.Viewport() && filter == l.Settings.filter
 }

@@ -83,7 +83,7 @@ func (o *outlines) listSubsets() {
 // filterFor returns the filter of a subset. The view's mask and SkipTranslucent do not apply: a highlight that they
 // leave out still shows, as hidden.
 func (o *outlines) filterFor(goal geom.Goal) stage.Filter {
-	return stage.Filter{Goal: goal, Section: o.Section, Mask: math.MaxUint64, Cull: o.Cull}
+	return stage.Filter{Goal: goal, Section: o.Section, Scope: o.Scope, Mask: math.MaxUint64, Cull: o.Cull}
 }
 
 func (o *outlines) searchOf(u *cull.Subset, filter *stage.Filter) cull.Search {

@@ -92,7 +92,7 @@ func Prepare(d *script.Device) error {
 func (p *Plan) Narrow(st *stage.Stage, g *gpu.Device) {
 	p.Reset()
 	p.gpu, p.stage = g, st
-	p.Section = st.Section(&p.Caps)
+	p.Section, p.Scope = st.Section(&p.Caps), st.Scope(p.Sets)
 	if hits := p.settleSpots(); hits != nil {
 		p.planner = settledSpots{hits}
 		return
@@ -176,7 +176,7 @@ func (p *Plan) Selection() *resolve.Selection {
 func (p *Plan) Reset() {
 	p.undoEncode()
 	p.narrower.Reset()
-	p.gpu, p.stage, p.planner, p.Section = nil, nil, nil, nil
+	p.gpu, p.stage, p.planner, p.Section, p.Scope = nil, nil, nil, nil, nil
 	p.area = image.Rectangle{}
 }
 

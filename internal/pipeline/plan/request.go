@@ -12,6 +12,7 @@ import (
 	"github.com/vkpick/vkpick/internal/host/aperture"
 	"github.com/vkpick/vkpick/internal/host/resolve"
 	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -45,6 +46,8 @@ type Request struct {
 	resolve.Naming // its ByID implies ByPrimitive
 	// Caps holds the section planes, in the world, if their cuts have caps and outlines.
 	Caps stage.Planes
+	// Sets make the filter's Scope, once the stage can be read.
+	Sets pick.Sets
 
 	ByPrimitive, Through, Window, Subpixel, Located bool
 	// Unsettled leaves the Points to the device, as when the host has already tried to settle them.

@@ -25,6 +25,7 @@ func (q *Request) Start(asked *pick.Query, lens *spatial.Lens, precision apertur
 	*q = Request{
 		Aperture: aperture.Aperture{Planes: q.Planes, Region: q.Region},
 		Filter:   stage.FilterOf(asked),
+		Sets:     pick.SetsOf(&asked.Filter),
 		Naming:   resolve.NamingOf(asked),
 		Points:   q.Points[:0],
 		Snapping: resolve.Snapping{Kinds: q.Snapping.Kinds[:0]},
