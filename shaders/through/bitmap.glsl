@@ -1,23 +1,22 @@
-// Where the outline on screen lies relative to a bitmap. It is given by pointCount and point(). A dispatch sees one
-// page of the bitmap's rows: see appendBitmap in internal/pipeline/through.
+// Where the outline on screen lies relative to a bitmap. It is given by pointCount and point(). A dispatch looks at
+// some of the rows of one table: see appendBitmap in internal/pipeline/through.
 //
-// Iterations: at most two strips for each row of the page, and 22 for each strip.
+// Iterations: at most two strips for each of those rows, and 22 for each strip.
 
-struct BitmapPage {
-    int firstRow; // counted from the top of the bounds
-    int endRow;
+struct BitmapTable {
+    int firstRow;
     uint stride;  // in BitmapWords
 };
 
 // 32 pixels of a row, with an entry of a summed-area table over such words.
 struct BitmapWord {
-    uint setBefore; // how many pixels of the page are set both above and to the left of these
+    uint setBefore; // how many pixels of the table are set both above and to the left of these
     uint bits;
 };
 
-BitmapWord bitmapWordAt(BitmapPage page, int row, uint word) {
+BitmapWord bitmapWordAt(BitmapTable table, int row, uint word) {
     const uint HEADER_PAIRS = 2u;
-    uvec2 pair = givenAt2(HEADER_PAIRS + uint(row - page.firstRow) * page.stride + word);
+    uvec2 pair = givenAt2(HEADER_PAIRS + uint(row - table.firstRow) * table.stride + word);
     return BitmapWord(pair.x, pair.y);
 }
 
@@ -47,15 +46,16 @@ vec2 extentBetween(float top, float bottom) {
 
 // Says whether some pixels include set ones (TOUCHES) and clear ones (LEAVES). If they span several rows, it also
 // counts the pixels beside them, out to whole words.
-uint judgeStrip(BitmapPage page, int firstRow, int endRow, uvec2 columns) {
+uint judgeStrip(BitmapTable table, int firstRow, int endRow, uvec2 columns) {
     uvec2 words = columns / 32u;
-    BitmapWord left = bitmapWordAt(page, firstRow, words.x);
-    uint above = bitmapWordAt(page, firstRow, words.y + 1u).setBefore - left.setBefore;
-    uint set = bitmapWordAt(page, endRow, words.y + 1u).setBefore - bitmapWordAt(page, endRow, words.x).setBefore - above;
+    BitmapWord left = bitmapWordAt(table, firstRow, words.x);
+    uint above = bitmapWordAt(table, firstRow, words.y + 1u).setBefore - left.setBefore;
+    uint upToEnd = bitmapWordAt(table, endRow, words.y + 1u).setBefore - bitmapWordAt(table, endRow, words.x).setBefore;
+    uint set = upToEnd - above;
     uint pixels = 32u * (words.y + 1u - words.x) * uint(endRow - firstRow);
     if (endRow == firstRow + 1) {
         uint before = left.bits & ~(~0u << (columns.x % 32u));
-        uint after = bitmapWordAt(page, firstRow, words.y).bits & (~1u << (columns.y % 32u));
+        uint after = bitmapWordAt(table, firstRow, words.y).bits & (~1u << (columns.y % 32u));
         set -= uint(bitCount(before) + bitCount(after));
         pixels = columns.y + 1u - columns.x;
     }
@@ -66,18 +66,18 @@ uint judgeStrip(BitmapPage page, int firstRow, int endRow, uvec2 columns) {
 // alike, and half as high after one that is mixed.
 uint locateInBitmap(vec4 box) {
     uvec4 header = givenAt4(0u);
-    BitmapPage page = BitmapPage(int(header.x), int(header.y), header.z);
+    BitmapTable table = BitmapTable(int(header.x), header.y);
     ivec2 rows = reachedBy(box.yw, view.bounds.y, view.bounds.w);
-    int row = max(rows.x, page.firstRow);
-    int end = min(rows.y + 1, page.endRow);
-    int height = end - row > 2 ? end - row : 1;
+    int row = max(rows.x, push.firstRow);
+    int end = min(rows.y + 1, push.endRow);
+    int height = end - row > 8 ? end - row : 1;
     uint verdict = 0u;
     while (row < end) {
         int next = min(row + height, end);
         float top = row == rows.x ? box.y : view.bounds.y + float(row);
         float bottom = next > rows.y ? box.w : view.bounds.y + float(next);
         ivec2 columns = reachedBy(extentBetween(top, bottom), view.bounds.x, view.bounds.z);
-        uint found = judgeStrip(page, row, next, uvec2(columns));
+        uint found = judgeStrip(table, row, next, uvec2(columns));
         bool exact = next == row + 1 || found != (TOUCHES | LEAVES);
         verdict |= exact ? found : 0u;
         height = exact ? 2 * (next - row) : (next - row) / 2;

@@ -58,14 +58,6 @@ bool rectsNear(vec4 a, vec4 b, float distance) {
     return dot(gap, gap) <= distance * distance;
 }
 
-// The least distance from a triangle's corners to pq, and from p to its sides. If pq does not meet the triangle, their
-// distance is this, or else that of q, which starts the next edge.
-float distanceBetween(vec2 p, vec2 q, vec2 a, vec2 b, vec2 c) {
-    vec3 toEdge = vec3(distanceOf(p - a, q - a), distanceOf(p - b, q - b), distanceOf(p - c, q - c));
-    vec3 toSides = vec3(distanceOf(a - p, b - p), distanceOf(b - p, c - p), distanceOf(c - p, a - p));
-    return leastOf(min(toEdge, toSides));
-}
-
 // A page of edges has their count, a box for each GROUP of them, and then their points.
 const uint GROUP = 32u;
 
@@ -73,45 +65,93 @@ vec4 groupBox(uint group) { return asFloats(givenAt4(1u + group)); }
 
 vec2 edgePoint(uint groups, uint i) { return uintBitsToFloat(givenAt2(2u * (1u + groups) + i)); }
 
-// Tests some of the triangles that fan out from the outline's first point against a page of edges.
-//
-//   LASSO   An outline that meets no edge is wholly on the side of that point, which the first triangle finds.
-//   STROKE  Triangles that are near an edge touch the stroke, and others leave it.
-//   RIM     Triangles that meet an edge leave the stroke.
+// The triangles that fan out from the outline's first point are counted from 1. A segment or a point has one.
+uint endOfFan() { return min(max(pointCount - 1u, 2u), push.endFan); }
+
+mat3x2 fanTriangle(uint fan) {
+    uint last = pointCount - 1u;
+    return mat3x2(point(0u).xy, point(min(fan, last)).xy, point(min(fan + 1u, last)).xy);
+}
+
+vec4 rectRound(mat3x2 corners) {
+    return vec4(min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2])));
+}
+
+bool meets(vec2 p, vec2 q, mat3x2 triangle, vec4 box) {
+    return rectsMeet(vec4(min(p, q), max(p, q)), box) && meets(p, q, triangle[0], triangle[1], triangle[2]);
+}
+
+// Tests some of the fan against a LASSO, or against a page of a stroke's RIM. An outline that meets no edge of a lasso
+// is wholly on the side of its first point, which is found with the first triangle.
 uint locateByEdges(uint shape) {
     uint edges = nonUniform(givenAt(0u));
     uint groups = (edges + GROUP - 1u) / GROUP;
     uint pointsPerEdge = shape == RIM ? 2u : 1u;
-    float reach = shape == STROKE ? view.disc.z : 0.0;
-    uint last = pointCount - 1u;
-    uint endFan = min(max(last, 2u), push.endFan);
-    vec2 a = point(0u).xy;
-    vec4 rayLeft = vec4(-1e30, a.y, a);
+    vec2 first = point(0u).xy;
+    vec4 rayLeft = vec4(-1e30, first.y, first);
     bool inside = false;
-    for (uint fan = nonUniform(push.firstFan); fan < endFan; fan++) {
-        vec2 b = point(min(fan, last)).xy;
-        vec2 c = point(min(fan + 1u, last)).xy;
-        vec4 box = vec4(min(a, min(b, c)), max(a, max(b, c)));
+    for (uint fan = nonUniform(push.firstFan); fan < endOfFan(); fan++) {
+        mat3x2 triangle = fanTriangle(fan);
+        vec4 box = rectRound(triangle);
         bool castsRay = shape == LASSO && fan == 1u;
         for (uint group = 0u; group < groups; group++) {
             vec4 groupBounds = groupBox(group);
-            bool matters = rectsNear(groupBounds, box, reach) || (castsRay && rectsMeet(groupBounds, rayLeft));
+            bool matters = rectsMeet(groupBounds, box) || (castsRay && rectsMeet(groupBounds, rayLeft));
             if (!matters) {
                 continue;
             }
             for (uint i = group * GROUP; i < min((group + 1u) * GROUP, edges); i++) {
                 vec2 p = edgePoint(groups, pointsPerEdge * i);
                 vec2 q = edgePoint(groups, pointsPerEdge * i + 1u);
-                bool met = rectsMeet(vec4(min(p, q), max(p, q)), box) && meets(p, q, a, b, c);
-                if (met || (shape == STROKE && distanceBetween(p, q, a, b, c) <= reach)) {
-                    return verdictOf(shape != RIM, shape != STROKE);
+                if (meets(p, q, triangle, box)) {
+                    return verdictOf(shape == LASSO, true);
                 }
-                inside = inside != (castsRay && crossesLeft(p, q, a));
+                inside = inside != (castsRay && crossesLeft(p, q, first));
             }
         }
     }
-    bool sideIsKnown = shape == STROKE || (shape == LASSO && nonUniform(push.firstFan) == 1u);
+    bool sideIsKnown = shape == LASSO && nonUniform(push.firstFan) == 1u;
     return sideIsKnown ? verdictOf(inside, !inside) : 0u;
+}
+
+// Whether the pages of the rim can still change the verdict of locateInStroke.
+bool needsRim = false;
+
+// Tests some of the fan against a stroke's line. A triangle leaves the stroke if a corner does, and does not if one
+// segment is near all three. The rim decides the rest.
+uint locateInStroke() {
+    uint edges = nonUniform(givenAt(0u));
+    uint groups = (edges + GROUP - 1u) / GROUP;
+    float radius = view.disc.z;
+    float reach = radius + view.disc.w;
+    uint verdict = 0u;
+    for (uint fan = nonUniform(push.firstFan); fan < endOfFan(); fan++) {
+        mat3x2 t = fanTriangle(fan);
+        vec4 box = rectRound(t);
+        vec3 toLine = vec3(1e30); // from each corner
+        bool touches = false;
+        bool settled = false;
+        for (uint group = 0u; group < groups && !settled; group++) {
+            if (!rectsNear(groupBox(group), box, reach)) {
+                continue;
+            }
+            for (uint i = group * GROUP; i < min((group + 1u) * GROUP, edges) && !settled; i++) {
+                vec2 p = edgePoint(groups, i);
+                vec2 q = edgePoint(groups, i + 1u);
+                vec3 toEdge = vec3(distanceOf(p - t[0], q - t[0]), distanceOf(p - t[1], q - t[1]),
+                                   distanceOf(p - t[2], q - t[2]));
+                // From p to each side. The next edge starts at q.
+                vec3 toSides = vec3(distanceOf(t[0] - p, t[1] - p), distanceOf(t[1] - p, t[2] - p),
+                                    distanceOf(t[2] - p, t[0] - p));
+                toLine = min(toLine, toEdge);
+                touches = touches || leastOf(min(toEdge, toSides)) <= radius || meets(p, q, t, box);
+                settled = touches && (push.decisive == TOUCHES || mostOf(toEdge) <= reach);
+            }
+        }
+        verdict |= verdictOf(touches, !settled && (!touches || mostOf(toLine) > reach));
+        needsRim = needsRim || !settled;
+    }
+    return verdict;
 }
 
 // Says whether the outline touches the region and whether it leaves it. To touch it, it must reach the rectangle.
@@ -128,6 +168,7 @@ uint locate(uint shape, vec4 reached) {
     uint withinBounds = shape == RECTANGLE ? TOUCHES
                       : shape == DISC ? locateInDisc()
                       : shape == BITMAP ? locateInBitmap(extent())
+                      : shape == STROKE ? locateInStroke()
                       : locateByEdges(shape);
     return withinBounds | verdictOf(false, leavesBounds);
 }

@@ -12,18 +12,12 @@
 
 const float LONGEST = 256.0; // pixels
 
-// The outline, as subpixel.glsl reads it.
-mat3 places;
-uint pointCount;
-
-vec3 point(uint i) { return i == 0u ? places[0] : i == 1u ? places[1] : places[2]; }
-
+#include "through/corners.glsl"
 #include "through/subpixel.glsl"
 
 uint glance(mat3 corners) {
     mat3 eye = inEyeSpace(entry, corners);
-    places = onScreen(eye);
-    pointCount = entry.flags & ARITY_MASK;
+    setCorners(onScreen(eye));
     vec4 rect = rectRound(places);
     bool isShort = all(lessThanEqual(rect.zw - rect.xy, vec2(LONGEST)));
     bool decided = isWhole(eye) && isShort;

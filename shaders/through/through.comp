@@ -26,7 +26,8 @@ void main() {
     }
     bool decided = (test(item) & push.decisive) != 0u;
     bool fansLeft = pointCount > push.endFan + 1u;
-    if (OUTLINE >= LASSO && (decided || (push.lastPage != 0u && !fansLeft))) {
+    bool pagesLeft = push.lastPage == 0u && (OUTLINE != STROKE || needsRim);
+    if (OUTLINE >= LASSO && (decided || !(pagesLeft || fansLeft))) {
         work[push.undecided + gl_GlobalInvocationID.x] = FINISHED;
     }
 }

@@ -19,6 +19,8 @@ struct Push {
     uint settling;  // the one, if any, that makes the rest of its entry needless
     uint firstFan;  // the triangles of an outline's fan that this dispatch tests against edges, counted from 1
     uint endFan;
+    int firstRow;   // the rows of a bitmap that it tests against, counted from the top of the bounds
+    int endRow;
 };
 PUSH_CONSTANTS
 

@@ -1,6 +1,11 @@
 package spatial
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/model/parallel"
+)
 
 // TraceRim sets the Rim of a stroke, which Holds needs. What touches the stroke and does not meet the rim is no more
 // than grace outside it. Other regions need no rim, and are left as they are.
@@ -10,27 +15,34 @@ func (r *Region) TraceRim(grace float64) {
 	if r.Outline != Stroke || r.Empty() {
 		return
 	}
-	t := tracer{Region: r, offset: r.Radius + grace, covered: r.Radius + grace/2, flatness: grace / 4}
 	// Follow the line out and back, always on the same side of it.
+	const grain = 256
 	last := len(r.Points) - 1
 	at := func(step int) Point { return r.Points[max(step-last, last-step)] }
-	before := normalOf(at(1), at(0))
-	for step := range 2 * last {
-		from, to := at(step), at(step+1)
-		normal := normalOf(from, to)
-		t.corner(from, before, normal)
-		t.side(from.moved(normal, t.offset), to.moved(normal, t.offset))
-		before = normal
-	}
+	stretches := make([][]Point, (2*last+grain-1)/grain)
+	parallel.Ranges(2*last, grain, func(lo, hi int) {
+		t := tracer{Region: r, offset: r.Radius + grace, covered: r.Radius + grace/8, flatness: grace * 3 / 4}
+		before := normalOf(at(max(lo-1, 1-lo)), at(lo))
+		for step := lo; step < hi; step++ {
+			from, to := at(step), at(step+1)
+			normal := normalOf(from, to)
+			t.corner(from, before, normal)
+			t.side(from.moved(normal, t.offset), to.moved(normal, t.offset))
+			before = normal
+		}
+		stretches[lo/grain] = t.ends
+	})
+	r.Rim = slices.Concat(stretches...)
 }
 
-// A tracer adds to a stroke's rim.
+// A tracer finds a stretch of a stroke's rim.
 type tracer struct {
 	*Region
 	offset   float64 // of the curve from the line
 	covered  float64 // a little less, so that no rounding lets a segment cover its own part of the curve
 	flatness float64 // how far a chord may be from its arc
 	left     []interval
+	ends     []Point // of the sides that it has found
 }
 
 // corner adds the arc between the normals of two segments, if the line turns away from the curve there.
@@ -63,7 +75,7 @@ func (t *tracer) arc(centre Point, start, sweep float64) {
 func (t *tracer) side(from, to Point) {
 	l, _ := lineThrough(from, to)
 	for _, part := range t.uncovered(from, to, 0) {
-		t.Rim = append(t.Rim, l.at(part.low), l.at(part.high))
+		t.ends = append(t.ends, l.at(part.low), l.at(part.high))
 	}
 }
 

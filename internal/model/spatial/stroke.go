@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"github.com/vkpick/vkpick/internal/model/parallel"
 )
 
 // leastRadius, in pixels, gives an area to a stroke of radius 0, so that it meets whatever its line crosses.
@@ -14,13 +16,13 @@ func (r *Region) SetStroke(points []Point, radius float64, viewport Rect) {
 	radius = max(radius, leastRadius)
 	bounds := BoundsOf(points).Grown(radius).Cut(viewport)
 	// Cropping moves the far parts of the line onto a rectangle that is still out of reach of the view.
-	points = slices.Compact(viewport.Grown(radius+4).crop(points, false))
+	points = straightened(viewport.Grown(radius+4).crop(points, false))
 	if len(points) == 1 {
 		r.SetDisc(points[0], radius, viewport)
 		return
 	}
 	r.Outline, r.Bounds, r.viewport = Stroke, bounds, viewport
-	r.Points, r.Radius, r.Rim = points, radius, r.Rim[:0]
+	r.Points, r.Radius, r.Rim = points, radius, nil
 	if len(points) == 0 {
 		r.Bounds = Rect{}
 	}
@@ -29,6 +31,21 @@ func (r *Region) SetStroke(points []Point, radius float64, viewport Rect) {
 	}
 	r.strips = r.strips[:0].appendTree(points)
 	r.buildStrokeGrid()
+}
+
+// straightened drops the points that add nothing to a polyline, of which a mouse on whole pixels gives many.
+func straightened(points []Point) []Point {
+	kept := points[:0]
+	for _, c := range slices.Compact(points) {
+		if n := len(kept); n >= 2 {
+			a, b := kept[n-2], kept[n-1]
+			if onward := (b.X-a.X)*(c.X-b.X)+(b.Y-a.Y)*(c.Y-b.Y) > 0; onward && collinear([]Point{a, b, c}) {
+				kept = kept[:n-1]
+			}
+		}
+		kept = append(kept, c)
+	}
+	return kept
 }
 
 // buildStrokeGrid judges each cell by how far its centre is from the line.
@@ -120,29 +137,48 @@ func (p Point) moved(direction Point, distance float64) Point {
 	return Point{p.X + direction.X*distance, p.Y + direction.Y*distance}
 }
 
-// covers returns the part of a line that is within a radius of the strip's chord. That shape is convex, so the part
-// reaches from the first to the last place where the line meets one of its round ends or straight sides.
-func (s *strip) covers(l *line, radius float64) interval {
-	part := interval{math.Inf(1), math.Inf(-1)}
+// A capsule is a strip's chord in the coordinates of a line.
+type capsule struct{ a, b, normal Point }
+
+func (s *strip) seenFrom(l *line) capsule {
 	a := l.turned(s.from.X-l.origin.X, s.from.Y-l.origin.Y)
 	b := l.turned(s.to.X-l.origin.X, s.to.Y-l.origin.Y)
-	if radius < 0 || a.Y > radius && b.Y > radius || a.Y < -radius && b.Y < -radius {
+	return capsule{a, b, l.turned(s.normal.X, s.normal.Y)}
+}
+
+// misses reports whether the capsule of a radius is clearly to one side of an interval of the line, or beyond its ends.
+func (c *capsule) misses(part interval, radius float64) bool {
+	a, b, low, high := c.a, c.b, part.low-radius, part.high+radius
+	beside := a.Y > radius && b.Y > radius || a.Y < -radius && b.Y < -radius
+	return beside || a.X > high && b.X > high || a.X < low && b.X < low
+}
+
+// covers returns the part of the line that is within a radius of the chord. That shape is convex, so the part reaches
+// from the first to the last place where the line meets one of its round ends or straight sides.
+func (c *capsule) covers(radius float64) interval {
+	part := interval{math.Inf(1), math.Inf(-1)}
+	if radius < 0 {
 		return part
 	}
-	for _, end := range [2]Point{a, b} {
-		if square := radius*radius - end.Y*end.Y; square >= 0 {
-			half := math.Sqrt(square)
-			part = interval{min(part.low, end.X-half), max(part.high, end.X+half)}
-		}
-	}
-	normal := l.turned(s.normal.X, s.normal.Y)
-	for _, offset := range [2]float64{-radius, radius} {
-		if p, q := a.moved(normal, offset), b.moved(normal, offset); (p.Y < 0) != (q.Y < 0) {
-			x := crossing(p, q, 0)
-			part = interval{min(part.low, x), max(part.high, x)}
-		}
-	}
+	part.reachEnd(c.a, radius)
+	part.reachEnd(c.b, radius)
+	part.reachSide(c.a.moved(c.normal, radius), c.b.moved(c.normal, radius))
+	part.reachSide(c.a.moved(c.normal, -radius), c.b.moved(c.normal, -radius))
 	return part
+}
+
+func (v *interval) reachEnd(centre Point, radius float64) {
+	if square := radius*radius - centre.Y*centre.Y; square >= 0 {
+		half := math.Sqrt(square)
+		v.low, v.high = min(v.low, centre.X-half), max(v.high, centre.X+half)
+	}
+}
+
+func (v *interval) reachSide(from, to Point) {
+	if (from.Y < 0) != (to.Y < 0) {
+		x := crossing(from, to, 0)
+		v.low, v.high = min(v.low, x), max(v.high, x)
+	}
 }
 
 // subtract takes from some sorted intervals of a line all that is within a radius of the polyline. It looks into a
@@ -150,36 +186,41 @@ func (s *strip) covers(l *line, radius float64) interval {
 func (t strips) subtract(left []interval, l *line, radius float64) []interval {
 	for i := 0; i < len(t) && len(left) > 0; {
 		s := &t[i]
-		covered := s.covers(l, radius+s.stray)
-		if first, end := overlapping(left, covered); first >= end {
-			i += 2*s.segments - 1
-			continue
-		}
-		if s.stray > 0 {
-			left = without(left, s.covers(l, radius-s.stray))
+		c, after := s.seenFrom(l), i+2*s.segments-1
+		switch outer := radius + s.stray; {
+		case c.misses(interval{left[0].low, left[len(left)-1].high}, outer):
+			i = after
+		case s.stray == 0:
+			left = without(left, c.covers(radius))
+			i = after
+		case !overlaps(left, c.covers(outer)):
+			i = after
+		default:
+			left = without(left, c.covers(radius-s.stray))
 			i++
-			continue
 		}
-		left = without(left, covered)
-		i += 2*s.segments - 1
 	}
 	return left
 }
 
-// overlapping returns the range of the sorted intervals that overlap another.
-func overlapping(all []interval, other interval) (first, end int) {
-	first = sort.Search(len(all), func(i int) bool { return all[i].high > other.low })
-	end = first
-	for end < len(all) && all[end].low < other.high {
-		end++
-	}
-	return first, end
+// firstBeyond returns the first of some sorted intervals that reaches beyond a place.
+func firstBeyond(all []interval, place float64) int {
+	return sort.Search(len(all), func(i int) bool { return all[i].high > place })
+}
+
+func overlaps(all []interval, other interval) bool {
+	first := firstBeyond(all, other.low)
+	return first < len(all) && all[first].low < other.high
 }
 
 // without takes an interval out of some sorted ones.
 func without(all []interval, taken interval) []interval {
-	first, end := overlapping(all, taken)
-	if first >= end {
+	first := firstBeyond(all, taken.low)
+	end := first
+	for end < len(all) && all[end].low < taken.high {
+		end++
+	}
+	if first == end {
 		return all
 	}
 	ends := make([]interval, 0, 2)
@@ -195,8 +236,13 @@ func without(all []interval, taken interval) []interval {
 // draw toggles a mask so that it has the cells whose centres are within a radius of the polyline. The cells are size
 // wide, and start at origin.
 func (t strips) draw(m *mask, origin Point, size, radius float64) {
+	const grain = 64
+	parallel.Ranges(m.height, grain, func(lo, hi int) { t.drawRows(m, lo, hi, origin, size, radius) })
+}
+
+func (t strips) drawRows(m *mask, first, end int, origin Point, size, radius float64) {
 	var outside []interval
-	for y := range m.height {
+	for y := first; y < end; y++ {
 		row := line{Point{origin.X + size/2, origin.Y + (float64(y)+0.5)*size}, Point{X: 1}}
 		outside = t.subtract(append(outside[:0], interval{-size, float64(m.width) * size}), &row, radius)
 		m.toggle(0, y)

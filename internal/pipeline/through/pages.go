@@ -28,6 +28,7 @@ type page struct {
 	shape spatial.Outline
 	words script.Range // none for a rectangle or a disc, which the view holds
 	edges int
+	rows  [2]uint32 // of a bitmap: the first, and the one after the last
 }
 
 // appendPages writes a region into the script's input. It cuts a rim or a bitmap into pages of at most mostWords.
@@ -43,18 +44,26 @@ func appendPages(pages []page, s *script.Script, r *spatial.Region, mostWords in
 		}
 		return pages
 	case spatial.Bitmap:
-		stride := spatial.MaskStride(r.Pixels())
-		rowsPerPage := max(min((mostWords-8)/(2*stride+2)-1, regionIterations/iterationsPerRow-1), 1)
-		first := 0
-		for rows := range slices.Chunk(r.AppendMask(nil), rowsPerPage*stride) {
-			at := s.Align()
-			s.Input = script.Pad(appendBitmap(s.Input, rows, first, stride), 4)
-			pages = append(pages, page{shape: spatial.Bitmap, words: s.Given(at)})
-			first += rowsPerPage
-		}
-		return pages
+		return appendBitmapPages(pages, s, r, mostWords)
 	}
 	return append(pages, page{shape: r.Outline})
+}
+
+// appendBitmapPages cuts a bitmap into tables that each fit a binding, and those into as many rows as a thread can test.
+func appendBitmapPages(pages []page, s *script.Script, r *spatial.Region, mostWords int) []page {
+	const rowsPerPage = regionIterations/iterationsPerRow - 1
+	stride, first := spatial.MaskStride(r.Pixels()), 0
+	rowsPerTable := max((mostWords-8)/(2*stride+2)-1, 1)
+	for rows := range slices.Chunk(r.AppendMask(nil), rowsPerTable*stride) {
+		at, end := s.Align(), first+len(rows)/stride
+		s.Input = script.Pad(appendBitmap(s.Input, rows, first, stride), 4)
+		for row := first; row < end; row += rowsPerPage {
+			tested := [2]uint32{uint32(row), uint32(min(row+rowsPerPage, end))}
+			pages = append(pages, page{shape: spatial.Bitmap, words: s.Given(at), rows: tested})
+		}
+		first = end
+	}
+	return pages
 }
 
 // edgePage writes a page of edges: their count, a box for each group of them, and their points. Edge i goes from point
@@ -71,13 +80,13 @@ func edgePage(s *script.Script, shape spatial.Outline, points []spatial.Point, s
 		s.Input = script.AppendFloats(s.Input, p.X, p.Y)
 	}
 	s.Input = script.Pad(s.Input, 4)
-	return page{shape, s.Given(at), edges}
+	return page{shape: shape, words: s.Given(at), edges: edges}
 }
 
-// appendBitmap appends a BitmapPage of bitmap.glsl, and then the BitmapWords of some rows of a mask. They have one more
+// appendBitmap appends a BitmapTable of bitmap.glsl, and then the BitmapWords of some rows of a mask. They have one more
 // column and one more row than the mask, which end the summed-area table.
 func appendBitmap(words, rows []uint32, firstRow, stride int) []uint32 {
-	words = append(words, uint32(firstRow), uint32(firstRow+len(rows)/stride), uint32(stride+1), 0)
+	words = append(words, uint32(firstRow), uint32(stride+1), 0, 0)
 	above := make([]uint32, stride+1)
 	for row := range slices.Chunk(append(slices.Clip(rows), make([]uint32, stride)...), stride) {
 		left := uint32(0)

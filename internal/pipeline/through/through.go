@@ -70,6 +70,7 @@ type push struct {
 	undecided          uint32
 	decisive, settling uint32
 	firstFan, endFan   uint32
+	rows               [2]uint32
 }
 
 // Test adds the tests of a batch that the device has just culled: a quick test of each primitive's corners,
@@ -88,11 +89,14 @@ func (v *Verdicts) Test(s *script.Script, b *cull.Batch, t *Test) {
 	}
 	s.Enter(script.Testing)
 	s.Fill(b.Memory.Part(masks, maskWords), 0)
-	t.glance(s, b, constants)
+	if !t.Subpixel && (len(v.pages) == 0 || v.part != s.Part) {
+		v.pages, v.part = appendPages(v.pages[:0], s, t.Region, t.MostWords), s.Part
+	}
+	v.glance(s, b, t, constants)
 	if t.Subpixel {
 		s.DispatchIndirect(callOf(script.Program{Shader: "through/subpixel"}, b, constants), b.LargeGroups())
 	} else {
-		v.testExactly(s, b, t, constants)
+		v.testExactly(s, b, constants)
 	}
 	v.answers = append(v.answers, t.collect(s, b))
 	v.cutouts = v.cutouts || b.Cutouts.Words > 0
@@ -110,29 +114,38 @@ func callOf(program script.Program, b *cull.Batch, constants push) *script.Call 
 	}
 }
 
-func (t *Test) glance(s *script.Script, b *cull.Batch, constants push) {
+func (v *Verdicts) glance(s *script.Script, b *cull.Batch, t *Test, constants push) {
 	program := script.Program{
 		Shader:    "through/glance",
 		Constants: script.Constants{0, script.Bit(b.Sections), uint32(t.Lanes)},
 	}
-	if t.Subpixel {
+	given := b.Outline
+	switch {
+	case t.Subpixel:
 		program.Shader = "through/specks"
+	case v.hasOneBitmapTable():
+		program.Shader, given = "through/pixels", v.pages[0].words
+		constants.rows[1] = v.pages[len(v.pages)-1].rows[1]
 	}
-	s.DispatchIndirect(callOf(program, b, constants), b.EntryGroups())
+	call := callOf(program, b, constants)
+	call.Buffers[3] = given
+	s.DispatchIndirect(call, b.EntryGroups())
+}
+
+func (v *Verdicts) hasOneBitmapTable() bool {
+	return v.pages[0].shape == spatial.Bitmap && v.pages[0].words == v.pages[len(v.pages)-1].words
 }
 
 // testExactly takes a dispatch for each page of the region. If a page has very many edges, each dispatch tests only a
 // few triangles of each fan, and all are repeated.
-func (v *Verdicts) testExactly(s *script.Script, b *cull.Batch, t *Test, constants push) {
-	if len(v.pages) == 0 || v.part != s.Part {
-		v.pages, v.part = appendPages(v.pages[:0], s, t.Region, t.MostWords), s.Part
-	}
+func (v *Verdicts) testExactly(s *script.Script, b *cull.Batch, constants push) {
 	atOnce := fansAtOnce(v.pages)
 	for first := uint32(1); first <= mostFans; first += atOnce {
 		constants.firstFan, constants.endFan = first, first+atOnce
 		for i, p := range v.pages {
-			constants.lastPage = script.Bit(i == len(v.pages)-1)
-			call := callOf(script.Program{Shader: "through/through", Constants: script.Constants{uint32(p.shape)}}, b, constants)
+			constants.lastPage, constants.rows = script.Bit(i == len(v.pages)-1), p.rows
+			program := script.Program{Shader: "through/through", Constants: script.Constants{uint32(p.shape)}}
+			call := callOf(program, b, constants)
 			call.Buffers[3] = cmp.Or(p.words, b.Outline)
 			s.DispatchIndirect(call, b.LargeGroups())
 		}
