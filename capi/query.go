@@ -103,6 +103,7 @@ func queryOf(p *C.const_query) renderer.Query {
 	q.Limit = int(c.limit)
 	q.Crease = float64(c.crease)
 	q.Mask = uint64(c.mask)
+	q.Only, q.Except = optional[scene.Set](c.only_set), optional[scene.Set](c.except_set)
 	q.From = vec3(&c.snap_from)
 	q.MinDistance = float64(c.min_distance)
 	q.MaxDistance = float64(c.max_distance)

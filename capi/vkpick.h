@@ -385,6 +385,9 @@ typedef struct vkpick_query {
 
 	vkpick_set set_a, set_b;
 	double tolerance; // how far a pair's surfaces may pass each other and only touch; 0 takes their rounding
+
+	// Unless 0, nothing outside only_set, and nothing in except_set, is there to be hit or to hide anything.
+	vkpick_set only_set, except_set;
 } vkpick_query;
 
 enum {

@@ -253,6 +253,7 @@ func TestRandomPairsAgreeWithBruteForce(t *testing.T) {
 			q.Limit, q.Tolerance = anyOf(d, 0, 0, 1+d.IntN(6)), anyOf(d, 0, 0.02)
 			q.Mask, q.SkipTranslucent = anyOf[uint64](d, 0, 0, 1), d.oneIn(4)
 			q.ByGroup = d.oneIn(3)
+			d.sets(&q)
 			for _, hit := range checkPairs(t, fmt.Sprint("-seed ", seed), w, told, q) {
 				seen[hit.Relation]++
 			}

@@ -64,6 +64,9 @@ static void isolation(void) {
 	vkpick_set none, back;
 	OK(vkpick_set_from_items(w.scene, NULL, 0, &none));
 	OK(vkpick_set_from_items(w.scene, NEW(item, .path = "/back"), 1, &back));
+	FINDS(AT(15, 50, .only_set = back), "/back");
+	FINDS(AT(15, 50, .only_set = none), "");
+	FINDS(AT(15, 50, .except_set = back, .min_distance = 6), "");
 	OK(vkpick_scene_isolate(w.scene, back));
 	FINDS(AT(15, 50), "/back");
 	OK(vkpick_scene_isolate(w.scene, none));

@@ -69,7 +69,11 @@ func (c *command) answer(m model, view scene.View, j *job.Job) (err error) {
 	if err := p.open(); err != nil {
 		return err
 	}
-	return c.savePicture(pic, p.renderer, j.Shared)
+	settings, err := job.Resolve(j.Shared, m.scene)
+	if err != nil {
+		return err
+	}
+	return c.savePicture(pic, p.renderer, settings)
 }
 
 // A picker opens a device only if it is asked something that needs one.

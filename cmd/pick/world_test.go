@@ -17,17 +17,22 @@ func TestQueriesInTheWorldNeedNoViewOrDevice(t *testing.T) {
 		down + `,"target":"vertex","radius":7,"min_distance":5.5`:                                   {`"/top/b"`, `"kind":"vertex"`, `"position":[30,70,-2]`},
 		`"ranges":[[0,9],[0,1],[5.5,9]],"rays":[[35,66,4,0,0,0],[35,66,4,0,0,-1],[35,66,4,0,0,-1]]`: {`[{"path":"/top/b"`, `"point":2,`},
 		`"nearest_each":[[35,66,4],[93,49,-3]]`:                                                     {`"point":0,"position":[35,66,-1]`, `"point":1,"position":[90,45,-3]`},
-		`"nearest":[93,49,-3]`:                                                                      {pathOfC, `"position":[90,45,-3]`, `"distance":5,`},
-		`"box":{"min":[25,55,-9],"max":[45,75,0]},"window":true`:                                    {`[{"path":"/top/b","node":1,"instance":0,"position"`},
-		`"box":{"min":[0,0,0],"max":[1,1,1],"matrix":[0,1,0,0,-1,0,0,0,0,0,1,0,55.5,9.5,-3,1]}`:     {pathOfC},
-		`"sphere":[35,65,-4],"granularity":"primitive"`:                                             nil,
-		`"sphere":[35,65,-4,2.5],"granularity":"primitive"`:                                         {`"/top/b"`, `"index":0`, `"index":1`},
-		`"planes":[[0,0,-1,-2.5]]`:                                                                  {`[{"path":"` + pathOfC},
-		`"nearest":[0,0,9],"max_distance":1`:                                                        {`{"hits":[]}`},
-		`"pairs":{"a":["/top/a"],"b":["/top"]}`:                                                     {`"distance":1,"relation":"apart","other":{"path":"/top/b","node":1,"instance":0,"position":[`},
-		`"pairs":{"a":["/top/a"],"b":["/top/b"],"within":0.5},"tolerance":0`:                        {`{"hits":[]}`},
-		`"pairs":{"a":["/top/a"],"b":["/top/nothing"]}`:                                             nil,
-		`"pairs":{"a":["/top/a"],"b":"/top"}`:                                                       nil,
+		down + `,"except":["/top/a"]`:                                                               {`[{"path":"/top/b"`},
+		down + `,"only":["/top"],"except":["/top/b","/top/a"]`:                                      {`{"hits":[]}`},
+		down + `,"only":[]`:                                      {`{"hits":[]}`},
+		down + `,"only":["/top/nothing"]`:                        nil,
+		down + `,"except":"/top"`:                                nil,
+		`"nearest":[93,49,-3]`:                                   {pathOfC, `"position":[90,45,-3]`, `"distance":5,`},
+		`"box":{"min":[25,55,-9],"max":[45,75,0]},"window":true`: {`[{"path":"/top/b","node":1,"instance":0,"position"`},
+		`"box":{"min":[0,0,0],"max":[1,1,1],"matrix":[0,1,0,0,-1,0,0,0,0,0,1,0,55.5,9.5,-3,1]}`: {pathOfC},
+		`"sphere":[35,65,-4],"granularity":"primitive"`:                                         nil,
+		`"sphere":[35,65,-4,2.5],"granularity":"primitive"`:                                     {`"/top/b"`, `"index":0`, `"index":1`},
+		`"planes":[[0,0,-1,-2.5]]`:                                                              {`[{"path":"` + pathOfC},
+		`"nearest":[0,0,9],"max_distance":1`:                                                    {`{"hits":[]}`},
+		`"pairs":{"a":["/top/a"],"b":["/top"]}`:                                                 {`"distance":1,"relation":"apart","other":{"path":"/top/b","node":1,"instance":0,"position":[`},
+		`"pairs":{"a":["/top/a"],"b":["/top/b"],"within":0.5},"tolerance":0`:                    {`{"hits":[]}`},
+		`"pairs":{"a":["/top/a"],"b":["/top/nothing"]}`:                                         nil,
+		`"pairs":{"a":["/top/a"],"b":"/top"}`:                                                   nil,
 	} {
 		write(t, "job.json", `{"queries":[{`+query+`}]}`)
 		code, stdout, stderr := runPick("squares.gltf", "-job", "job.json", "-device", "no such device")
@@ -117,5 +122,13 @@ func TestMistakesInTheWorldAreNamed(t *testing.T) {
 		if code, _, stderr := runPick("squares.gltf", "-job", "job.json"); code != 1 || !strings.Contains(stderr, says) {
 			t.Errorf("%s: exit %d, and the message should say %s: %s", query, code, says, stderr)
 		}
+	}
+}
+
+func TestOnlyAndExceptAreFlags(t *testing.T) {
+	inFolder(t)
+	_, stdout, stderr := runPick("squares.gltf", "-ray", "35,66,4,0,0,-1", "-only", "/top/a+/top/b", "-except", "/top/a")
+	if !strings.Contains(stdout, "/top/b") {
+		t.Errorf("%s%s", stdout, stderr)
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
@@ -31,6 +32,8 @@ type input interface {
 	vectors(names [2]string, others ...string) ([2]mgl64.Vec3, []member, error)
 	// listAndLast returns a list and one more input. A job names them, and a flag has the second as its last word.
 	listAndLast(listName, lastName string) (list, last input, err error)
+	// paths returns a list of paths, for Resolve.
+	paths() (pick.Set, error)
 	// pairs returns the members "a" and "b", which are lists of paths, and "within" if there is one.
 	pairs() ([]member, error)
 }

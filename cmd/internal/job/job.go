@@ -272,7 +272,7 @@ func (j *Job) setQueries(v value, pictures *bitmaps) (err error) {
 			return fmt.Errorf("query %d: %w", i+1, err)
 		}
 		j.needsView = j.needsView || pick.InView.Has(q.Region.Shape)
-		j.hasPaths = j.hasPaths || q.Region.A != nil
+		j.hasPaths = j.hasPaths || q.Region.A != nil || q.Only != nil || q.Except != nil
 	}
 	j.Queries = func(yield func(int, renderer.Query) bool) {
 		for i, item := range v.items() {

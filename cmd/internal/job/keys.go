@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -69,6 +70,10 @@ var queryKeys = slices.Concat(regionKeys, []key{
 		into(func(q *query) *int { return &q.Limit }, readLimit)},
 	{"mask", "Mask", "pick only objects whose mask shares one of these `bits`, such as 0x5",
 		into(func(q *query) *uint64 { return &q.Mask }, readMask)},
+	{"only", "Only", "leave out all but these `paths`, joined with +, and what is below them",
+		into(func(q *query) *pick.Set { return &q.Only }, input.paths)},
+	{"except", "Except", "leave out these `paths`, joined with +, and what is below them",
+		into(func(q *query) *pick.Set { return &q.Except }, input.paths)},
 	{"min_distance", "MinDistance", "ignore what is nearer than this `distance`",
 		into(func(q *query) *float64 { return &q.MinDistance }, notNegative)},
 	{"max_distance", "MaxDistance", "ignore what is beyond this `distance`",

@@ -11,16 +11,19 @@ import (
 )
 
 // paths stand for a set of their subtrees, until there is a scene to find them in.
-type paths []string
+type paths struct {
+	pick.Stamp
+	list []string
+}
 
 // Len implements pick.Set.
-func (p paths) Len() int { return len(p) }
+func (p paths) Len() int { return len(p.list) }
 
-func readPaths(v value) (paths, error) {
+func readPaths(v value) (pick.Set, error) {
 	if _, err := v.length(`a list of paths, such as ["/truck/cab"]`); err != nil {
 		return nil, err
 	}
-	var list paths
+	var list []string
 	for i, item := range v.items() {
 		path, err := item.text()
 		if err != nil {
@@ -28,8 +31,12 @@ func readPaths(v value) (paths, error) {
 		}
 		list = append(list, path)
 	}
-	return list, nil
+	return paths{list: list}, nil
 }
+
+func (v value) paths() (pick.Set, error) { return readPaths(v) }
+
+func (a argument) paths() (pick.Set, error) { return readPaths(listOfPaths(string(a))) }
 
 // listOfPaths turns the paths of a flag, which plus signs join, into those of a job.
 func listOfPaths(text string) value {
@@ -43,13 +50,13 @@ func listOfPaths(text string) value {
 
 // Resolve returns a query of a job or of flags, with the paths that it names found in a scene.
 func Resolve(q renderer.Query, s *scene.Scene) (renderer.Query, error) {
-	for _, given := range []*pick.Set{&q.Region.A, &q.Region.B} {
-		list, ok := (*given).(paths)
+	for _, given := range []*pick.Set{&q.Region.A, &q.Region.B, &q.Only, &q.Except} {
+		named, ok := (*given).(paths)
 		if !ok {
 			continue
 		}
 		set := new(scene.Set)
-		for _, text := range list {
+		for _, text := range named.list {
 			path, err := s.Lookup(text)
 			if err != nil {
 				return q, err

@@ -12,6 +12,7 @@ import (
 // A figure is what a set has of an object, as triangles, segments and points in the world.
 type figure struct {
 	*object
+	holed    bool // the query's Only or Except leaves some of it out
 	whole    bool // it is the object, and not only some elements
 	shapes   []shape
 	box      scene.Box
@@ -43,6 +44,10 @@ func (s *search) figureOf(o *object, set *scene.Set) *figure {
 		l := s.list(part, part.drawnAs())
 		for _, prim := range l.primitives {
 			if !f.whole && !set.Has(scene.Item{Path: o.Path, Part: part.number, Kind: l.kind, Index: prim.index}) {
+				continue
+			}
+			if !s.there(o, l, &prim) {
+				f.holed = true
 				continue
 			}
 			var p polygon
@@ -149,7 +154,7 @@ func (f *figure) gapToPoint(point mgl64.Vec3) float64 {
 // holds judges whether a point is in a closed solid of the figure, by the solid angle of its triangles. Where that is
 // no whole number of turns, some are open, and it cannot tell.
 func (f *figure) holds(point mgl64.Vec3) verdict {
-	if !f.whole || boxGap(&f.box, &scene.Box{Min: point, Max: point}) > 0 {
+	if !f.whole || f.holed || boxGap(&f.box, &scene.Box{Min: point, Max: point}) > 0 {
 		return no
 	}
 	turns := 0.0

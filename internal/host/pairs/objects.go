@@ -113,22 +113,27 @@ func (q *Query) transform(o *object) spatial.Affine {
 func (q *Query) bodyOf(o *object) *body {
 	o.build.Do(func() {
 		b, toWorld := &body{unseen: spatial.EmptyBounds()}, q.transform(o)
-		add := func(p *piece) {
-			if !q.SkipTranslucent || !p.set.Part.Translucent {
+		add := func(share *itemset.Share) {
+			if q.SkipTranslucent && share.Set.Part.Translucent {
+				return
+			}
+			p := q.pieceOf(o, share)
+			if p == nil || p.chosen != nil {
+				b.mesh = nil // what lacks a face is no closed solid
+			}
+			if p != nil {
 				b.add(p, &toWorld)
 			}
 		}
 		if o.elements == nil {
 			b.mesh = o.placement.Mesh.Deformed()
 			for i, part := range b.mesh.Parts() {
-				add(&piece{set: part.Drawn, part: i})
+				add(&itemset.Share{Set: part.Drawn, Part: i, Places: itemset.Places{All: true}})
 			}
 		}
 		for _, g := range o.elements {
 			for share := range g.Shares(o.placement, q.Section) {
-				if p := pieceOf(share); share.All || p.chosen != nil {
-					add(p)
-				}
+				add(share)
 			}
 		}
 		b.finish()
@@ -137,10 +142,27 @@ func (q *Query) bodyOf(o *object) *body {
 	return o.built
 }
 
-func pieceOf(share *itemset.Share) *piece {
-	p := &piece{set: share.Set}
+// pieceOf returns what the query's Only and Except leave of a share of an object, or nil if that is nothing.
+func (q *Query) pieceOf(o *object, share *itemset.Share) *piece {
+	p, state := &piece{set: share.Set, part: share.Part}, &o.placement.State
+	asked := stage.Piece{Mesh: state.Mesh, Set: share.Set, Part: int32(share.Part)}
+	kept := q.Scope.Primitives(stage.NewRef(state.Tag, o.instance), state.FeatureIDs, &asked)
+	if share.All && kept == nil {
+		return p
+	}
+	tree := share.Set.Clusters()
+	if share.All {
+		for run := range kept.In(tree.Root()) {
+			p.chosen = append(p.chosen, tree.Items(run)...)
+		}
+	}
 	for position := range share.Each {
-		p.chosen = append(p.chosen, share.Set.Clusters().Order[position])
+		if kept.Has(position) {
+			p.chosen = append(p.chosen, tree.Order[position])
+		}
+	}
+	if p.chosen == nil {
+		return nil
 	}
 	return p
 }

@@ -39,6 +39,7 @@ func Ask(
 	asked *pick.Query, a, b *itemset.Set, st *stage.Stage, lens *spatial.Lens, stop parallel.Stop,
 ) (*resolve.Selection, []stage.Ref) {
 	q := Query{Filter: stage.FilterOf(asked), A: a, B: b, Lens: lens, ByGroup: asked.ByGroup, Stop: stop}
+	q.Scope = st.Scope(pick.SetsOf(&asked.Filter))
 	q.Within, q.Tolerance = asked.Region.Radius, asked.Tolerance
 	if asked.Caps {
 		var planes stage.Planes

@@ -17,7 +17,8 @@ type Word struct{ First, Mask uint32 }
 
 // A Share is the primitives that a group selects in one geom.Set of an object.
 type Share struct {
-	Set *geom.Set
+	Set  *geom.Set
+	Part int // as hits report it
 	// First is the number in the object of the set's first primitive.
 	First uint32
 	// IDs are the feature IDs of the set's part, if the group holds feature IDs.
@@ -98,7 +99,7 @@ func (g *Group) Shares(p *stage.Placement, section *stage.Section) iter.Seq[*Sha
 		if g.Kind == geom.FeatureID {
 			g.yieldIDShares(p, section, yield)
 		} else if set, first := g.in(p, section); set != nil {
-			yield(g.withPlaces(&Share{Set: set, First: first}, func() Places { return g.elementPlaces(set) }))
+			yield(g.withPlaces(&Share{Set: set, Part: g.Part, First: first}, func() Places { return g.elementPlaces(set) }))
 		}
 	}
 }
@@ -137,7 +138,8 @@ func (g *Group) yieldIDShares(p *stage.Placement, section *stage.Section, yield 
 	pieces := p.Pieces(geom.Goal{}, !p.Unpickable)
 	yieldPieces := func() bool {
 		for pieces.Next() {
-			s := &Share{Set: pieces.Set, First: pieces.First, IDs: ids.Part(int(pieces.Part), g.Label)}
+			s := &Share{Set: pieces.Set, Part: int(pieces.Part), First: pieces.First}
+			s.IDs = ids.Part(s.Part, g.Label)
 			switch {
 			case s.IDs.Varies:
 				g.withPlaces(s, func() Places { return g.idPlaces(s, texels) })

@@ -23,6 +23,3 @@ func (r Relation) String() string {
 	}
 	return fmt.Sprintf("Relation(%d)", uint8(r))
 }
-
-// A Set is a *scene.Set, whose package is above this one.
-type Set interface{ Len() int }

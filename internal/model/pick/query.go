@@ -77,10 +77,12 @@ func appendSetFields(to []string, fields reflect.Value) []string {
 			to = appendSetFields(to, value)
 		case value.Kind() == reflect.Slice && value.Len() > longest:
 			to = append(to, fmt.Sprintf("%s=%v...", field.Name, value.Slice(0, longest)))
+		case field.Type == reflect.TypeFor[Set]() && !value.IsZero():
+			if set, _ := value.Interface().(Set); given(set) {
+				to = append(to, fmt.Sprintf("%s=(%d items)", field.Name, set.Len()))
+			}
 		case value.Kind() == reflect.Interface && !value.IsNil():
 			to = append(to, fmt.Sprintf("%s=%T", field.Name, value.Interface()))
-		case field.Type == reflect.TypeFor[Set]() && !value.IsZero():
-			to = append(to, fmt.Sprintf("%s=(%d items)", field.Name, value.Interface().(Set).Len()))
 		case !value.IsZero():
 			to = append(to, fmt.Sprintf("%s=%v", field.Name, value))
 		}
