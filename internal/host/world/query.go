@@ -57,7 +57,7 @@ func Ask(asked *pick.Query, st *stage.Stage, lens *spatial.Lens) Answer {
 		one := pick.Region{Origins: []spatial.Vec{region.Point}, Directions: []spatial.Vec{region.Direction}}
 		return Cast(st, &q, &one)
 	case pick.Rays:
-		return Cast(st, &q, region)
+		return Cast(st, &q, new(*region)) // a copy, or every query would be moved to the heap
 	case pick.Nearest:
 		return Nearest(st, &q, []spatial.Vec{region.Point})
 	case pick.NearestEach:
