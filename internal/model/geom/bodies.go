@@ -89,8 +89,8 @@ var noCut = (&Part{Source: Source{Shape: Triangles}, Cut: new(Cut)}).finishCut()
 // LazilyCut is Cut for a query along a few rays, which wants no outlines. It returns nil if m has too few bodies to
 // gain by it.
 //
-// The mesh has only a PartIndex, and the parts that Part is asked for. Each is the caps of one body, so the caps of
-// bodies that overlap are not united.
+// A part is made when Part is first asked for it. Each is the caps of one body, so those of bodies that overlap are
+// not united. The PartIndex has no Firsts.
 func (m *Mesh) LazilyCut(planes []spatial.Row, toWorld *spatial.Affine) *Mesh {
 	m = m.Deformed()
 	if len(m.bodies().Boxes) <= fewParts {
@@ -99,6 +99,14 @@ func (m *Mesh) LazilyCut(planes []spatial.Row, toWorld *spatial.Affine) *Mesh {
 	x := m.bodies().ownerIndex()
 	cuts := &lazyCuts{cutter: cutter{m, planes, *toWorld}, owners: x.owners}
 	return &Mesh{bounds: m.bounds, width: m.width, index: &x.PartIndex, cuts: cuts}
+}
+
+func (l *lazyCuts) all() []*Part {
+	parts := make([]*Part, len(l.owners))
+	for i := range parts {
+		parts[i] = l.part(i)
+	}
+	return parts
 }
 
 func (l *lazyCuts) part(i int) *Part {

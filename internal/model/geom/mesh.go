@@ -24,7 +24,7 @@ type Mesh struct {
 	pose   *Pose       // if set, the parts come from Deformed, and the bounds are loose
 
 	bodyCache *kept[*bodies]
-	cuts      *lazyCuts // if set, the parts come from Part alone
+	cuts      *lazyCuts // if set, each part is made when it is first asked for
 }
 
 // NewMesh returns a mesh of the parts, and keeps the slice.
@@ -79,10 +79,13 @@ func (m *Mesh) Parts() []*Part {
 	if m.pose != nil {
 		return m.Deformed().parts
 	}
+	if m.cuts != nil {
+		return m.cuts.all()
+	}
 	return m.parts
 }
 
-// Part returns one of the parts.
+// Part returns one of the parts. Of a lazily cut mesh, it makes no other.
 func (m *Mesh) Part(i int) *Part {
 	if m.cuts != nil {
 		return m.cuts.part(i)

@@ -115,7 +115,7 @@ func (s *Source) OnlySet(part int) *geom.Set {
 	if s.detail.Edges || s.detail.Vertices || s.detail.Crease > 0 {
 		return nil
 	}
-	return s.Mesh.Parts()[part].Drawn
+	return s.Mesh.Part(part).Drawn
 }
 
 // SetPiece describes one of the Sets of a part, and reports whether it is there for the query.
