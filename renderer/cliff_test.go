@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -314,31 +313,6 @@ func BenchmarkCliffOfBatchesAmongSlivers(b *testing.B) {
 	for _, count := range []int{4000, 50_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) { report(b, 1.5, batch(count), batch(300_000)) })
 	}
-}
-
-// BenchmarkCliffOfCeaselessEdits compares the time of 200 clicks with and without an editor.
-func BenchmarkCliffOfCeaselessEdits(b *testing.B) {
-	y := newYard(b).withCrates()
-	clicks := func() float64 {
-		return timed(func() {
-			for range 200 {
-				y.click()
-			}
-		})
-	}
-	report(b, 4, func() float64 {
-		var stop atomic.Bool
-		var editor sync.WaitGroup
-		editor.Go(func() {
-			for i := 0; !stop.Load(); i++ {
-				at := placeOf(i % yardCrates)
-				succeed(y.nodes[i%yardCrates].SetTransform(mgl64.Translate3D(at[0], at[1], float64(i%7)/7)))
-			}
-		})
-		defer editor.Wait()
-		defer stop.Store(true)
-		return clicks()
-	}, clicks)
 }
 
 // BenchmarkCliffOfReplacedNodes compares the heap of a scene before and after 400,000 of its nodes

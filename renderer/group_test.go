@@ -179,3 +179,21 @@ func TestRandomGroupsInTheWorldAgreeWithBruteForce(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkCliffOfGroups compares a window by group with one by object, on 100,000 crates in groups of four.
+func BenchmarkCliffOfGroups(b *testing.B) {
+	y, mesh := newYard(b), sure(scene.NewMesh(crate))
+	for first := 0; first < yardCrates; first += 4 {
+		group := sure(y.scene.Add(scene.Spec{Identity: fmt.Sprint(first)}))
+		for i := range 4 {
+			sure(group.Add(scene.Spec{Mesh: mesh, Transform: mgl64.Translate3D(placeOf(first + i).Elem())}))
+		}
+	}
+	for name, side := range map[string]float64{"small": 64, "large": 1000} {
+		selecting := func(unit option) func() float64 {
+			q := asking(renderer.Rect(400, 40, 400+side, 40+side), window, through, unit)
+			return usual(3, func() { sure(y.Select(y.view, q)) })
+		}
+		b.Run(name, func(b *testing.B) { report(b, 3, selecting(byGroup), selecting(plain)) })
+	}
+}

@@ -304,3 +304,24 @@ func TestGoroutinesCastRaysBesideEdits(t *testing.T) {
 	}
 	wg.Wait()
 }
+
+func TestAMoveBeforeARayAllocatesNothing(t *testing.T) {
+	w := worldOf(sheet(4, 5), sheet(4, 6))
+	node := w.Scene.Root().Children()[0]
+	copies := sure(node.Add(scene.Spec{Mesh: node.Spec().Mesh, Instances: make([]mgl64.Mat4, 9)}))
+	cast := func() {
+		if _, ok, err := w.Pick(renderer.Ray(mgl64.Vec3{31, 40, 0}, mgl64.Vec3{0, 0, 1})); !ok || err != nil {
+			t.Fatal(ok, err)
+		}
+	}
+	z := 0.0
+	moved := testing.AllocsPerRun(100, func() {
+		z += 0.001
+		succeed(node.SetTransform(mgl64.Translate3D(0, 0, z)))
+		succeed(copies.SetInstance(3, mgl64.Translate3D(0, 0, -z)))
+		cast()
+	})
+	if n := moved - testing.AllocsPerRun(100, cast); n > 0 {
+		t.Errorf("the moves allocate %g times", n)
+	}
+}

@@ -72,16 +72,24 @@ func (s *Scene) SetTransforms(nodes []*Node, transforms []mgl64.Mat4) error {
 	}
 	s.stage().Lock()
 	defer s.stage().Unlock()
+	var branches []*Node
 	for i, n := range nodes {
 		if err := s.checkMove(n, &transforms[i]); err != nil {
 			return fmt.Errorf("nodes[%d]: %w", i, err)
 		}
+		if len(n.children) > 0 {
+			branches = append(branches, n)
+		}
 	}
+	// A leaf is refreshed at once, while it is in the cache. The subtree of a branch may hold others of the nodes.
 	for i, n := range nodes {
 		n.transform.SetMatrix(&transforms[i])
-		n.marked = true
+		n.marked = len(n.children) > 0
+		if !n.marked {
+			n.refresh(subtreeTransforms)
+		}
 	}
-	refreshMarked(nodes, subtreeTransforms)
+	refreshMarked(branches, subtreeTransforms)
 	return nil
 }
 

@@ -130,14 +130,14 @@ func (n *Node) link(child *Node) {
 	l := &child.firstLink
 	if l.parent != nil {
 		l = new(link)
-		child.own().otherParents = append(child.otherParents, l)
+		child.own().otherParents = append(child.own().otherParents, l)
 	}
 	*l = link{parent: n, child: child, serial: s.serial}
 	l.inParent, l.inChild = int32(len(n.children)), int32(len(child.otherParents)-1)
-	n.own().children = append(n.children, l)
+	n.own().children = append(n.own().children, l)
 	s.siblings.add(l)
 	for o := range n.occurrences {
-		o.own().children = append(o.children, nil)
+		o.own().children = append(o.own().children, nil)
 		s.addOccurrences(o, l)
 	}
 }

@@ -32,7 +32,9 @@ type occurrence struct {
 // aboveRoot stands for the parent of the root.
 var aboveRoot = occurrence{
 	rareOfOccurrence: &plainOccurrence,
-	placed:           stage.Placement{State: stage.State{Rare: stage.NothingRare, World: spatial.Identity(), Mask: math.MaxUint64}},
+	placed: stage.Placement{State: stage.State{
+		Rare: stage.NothingRare, World: spatial.Identity(), Mask: math.MaxUint64,
+	}},
 }
 
 // placement returns the occurrence's placement, or nil if it is not on the stage.
@@ -57,7 +59,7 @@ func (s *Scene) addOccurrences(parent *occurrence, l *link) {
 	o, first := &n.firstOccurrence, &n.firstStep
 	if o.node != nil {
 		o, first = &occurrence{inNode: int32(len(n.otherOccurrences))}, new(step)
-		n.own().otherOccurrences = append(n.otherOccurrences, o)
+		n.own().otherOccurrences = append(n.own().otherOccurrences, o)
 	}
 	o.node, o.link, o.parent = n, l, parent
 	o.rareOfOccurrence, o.placed.Rare = &plainOccurrence, stage.NothingRare

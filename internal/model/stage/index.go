@@ -99,7 +99,7 @@ func (x *Index) remove(p *Placement) {
 func (x *Index) queueEdit(slot uint32, p *Placement, bounds *spatial.Bounds) {
 	x.edits.add(slot, p, bounds, &x.Origin)
 	if len(x.edits) == editBatch {
-		x.applyEdits()
+		x.refit() // so that a run of edits leaves the next query little to do
 	}
 }
 

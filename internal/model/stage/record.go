@@ -36,7 +36,7 @@ func (r *Record) Name(s *State, instance int, piece *Piece) {
 
 // Forget drops the record's references to the scene.
 func (r *Record) Forget() {
-	r.Mesh, r.Set, r.Ref, r.NodeIDs, r.Fetched = nil, nil, Ref{}, nil, nil
+	r.Mesh, r.Set, r.Ref, r.Group, r.NodeIDs, r.Fetched = nil, nil, Ref{}, nil, nil, nil
 }
 
 // IDs returns the lookup for the feature IDs of the record's object.

@@ -16,7 +16,7 @@ import (
 
 // A Stage holds placements. Edits happen between Lock and Unlock, and reads between Read and Done.
 type Stage struct {
-	sync.RWMutex
+	lock
 
 	// Prepare, if set, runs before each Read, without the lock, and may edit the stage.
 	Prepare func() error

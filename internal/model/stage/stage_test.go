@@ -1,6 +1,10 @@
 package stage
 
-import "testing"
+import (
+	"sync"
+	"testing"
+	"time"
+)
 
 func TestAPanicInReadLeavesNoLockHeld(t *testing.T) {
 	s := Stage{dirty: true, touched: []*Placement{nil}}
@@ -13,4 +17,36 @@ func TestAPanicInReadLeavesNoLockHeld(t *testing.T) {
 		}
 	}()
 	_ = s.Read()
+}
+
+func TestTheLockKeepsEditsAndReadsApart(t *testing.T) {
+	var l lock
+	var all sync.WaitGroup
+	var a, b int
+	for range 3 {
+		all.Go(func() {
+			for i := range 2000 {
+				l.Lock()
+				a++
+				if i%500 == 0 { // long enough for the others to give up trying
+					time.Sleep(2 * wakeUp)
+				}
+				b++
+				l.Unlock()
+			}
+		})
+		all.Go(func() {
+			for range 2000 {
+				l.RLock()
+				if a != b {
+					t.Error("a read has seen half of an edit")
+				}
+				l.RUnlock()
+			}
+		})
+	}
+	all.Wait()
+	if a != 6000 || l.readersTrying.Load() != 0 {
+		t.Errorf("%d edits were made, and %d readers are still trying", a, l.readersTrying.Load())
+	}
 }
