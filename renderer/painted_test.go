@@ -13,6 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -115,8 +116,22 @@ func TestABitmapMayBeAnyImageAsLargeAsTheViewport(t *testing.T) {
 	}
 }
 
+func TestABitmapLargerThanABindingIsStreamedWithTheScene(t *testing.T) {
+	g := rigWith(t, gpu.Profile{}, renderer.Options{MaxDeviceMemory: 4 << 20})
+	g.view = sure(flatCamera.View(fullHD))
+	g.add("sheet", sheet(500, 5))
+	mask := maskOf(fullHD.Width, fullHD.Height, image.Rect(0, 0, 1920, 540))
+	for i := len(mask.Pix) / 2; i < len(mask.Pix); i += 97 { // specks, so that the device must test the lower half
+		mask.Pix[i] = 255
+	}
+	q := asking(renderer.Bitmap(mask), through, window, byPrimitive)
+	if got := sure(g.Select(g.view, q)).Len(); got != 500*500 {
+		t.Errorf("the upper half has %d triangles", got)
+	}
+}
+
 // BenchmarkCliffOfPaintedRegions compares a long stroke and a noisy mask with a lasso round the same line, on a
-// million triangles.
+// million triangles. The stroke has twice the lasso's outline, and the mask's specks reach all of the view.
 func BenchmarkCliffOfPaintedRegions(b *testing.B) {
 	random := rand.New(rand.NewPCG(1, 2))
 	rimAt := func(angle float64) float64 { return 400 + 90*math.Sin(7*angle) }
@@ -141,7 +156,7 @@ func BenchmarkCliffOfPaintedRegions(b *testing.B) {
 			options []option
 		}{{"visible", nil}, {"through", []option{through, byPrimitive}}, {"window", []option{through, window, byPrimitive}}} {
 			b.Run(region.Region.Shape.String()+"-"+c.name, func(b *testing.B) {
-				report(b, 4, reading(asking(region, c.options...)), reading(asking(renderer.Lasso(line), c.options...)))
+				report(b, 6, reading(asking(region, c.options...)), reading(asking(renderer.Lasso(line), c.options...)))
 			})
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
-// enterInstances chooses how to go through the instances of the walker's placement, and reports whether that is by their
-// tree.
+// enterInstances chooses how to go through the instances of the walker's placement, and reports whether that is by
+// their tree.
 func (c *Culler) enterInstances(at *level, t *spatial.Tree) bool {
 	p, store := c.Placement, c.search.Store
 	if p.Only != nil {

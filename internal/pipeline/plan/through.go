@@ -30,7 +30,7 @@ func (p *Plan) testThrough() error {
 	if err := p.feed.reserve(script.Flat, image.Point{}); err != nil {
 		return err
 	}
-	test := through.Test{Region: &p.Region, MostWords: p.workWords(), Touches: p.Through, Leaves: p.Window}
+	test := through.Test{Touches: p.Through, Leaves: p.Window}
 	return p.cullAndTest(&p.through, cull.Through, image.Rectangle{}, &test)
 }
 

@@ -34,11 +34,12 @@ func (p *Plan) walk(c *cull.Culler, search *cull.Search) {
 	p.number()
 }
 
-// walkThrough walks for the through pass.
+// walkThrough walks for the through pass, and gives that the region.
 func (p *Plan) walkThrough() {
 	search := p.search()
 	search.Inside, search.Outside = p.Through, p.Window
 	p.walk(&p.through, &search)
+	p.verdicts.SetRegion(&p.Script, &p.Region, p.workWords())
 }
 
 // walkVisible walks for the rasterisers, which will draw some pixels.

@@ -49,7 +49,8 @@ func appendPages(pages []page, s *script.Script, r *spatial.Region, mostWords in
 	return append(pages, page{shape: r.Outline})
 }
 
-// appendBitmapPages cuts a bitmap into tables that each fit a binding, and those into as many rows as a thread can test.
+// appendBitmapPages cuts a bitmap into tables that each fit a binding, and those into as many rows as a thread can
+// test.
 func appendBitmapPages(pages []page, s *script.Script, r *spatial.Region, mostWords int) []page {
 	const rowsPerPage = regionIterations/iterationsPerRow - 1
 	stride, first := spatial.MaskStride(r.Pixels()), 0
@@ -83,8 +84,8 @@ func edgePage(s *script.Script, shape spatial.Outline, points []spatial.Point, s
 	return page{shape: shape, words: s.Given(at), edges: edges}
 }
 
-// appendBitmap appends a BitmapTable of bitmap.glsl, and then the BitmapWords of some rows of a mask. They have one more
-// column and one more row than the mask, which end the summed-area table.
+// appendBitmap appends a BitmapTable of bitmap.glsl, and then the BitmapWords of some rows of a mask. They have one
+// more column and one more row than the mask, which end the summed-area table.
 func appendBitmap(words, rows []uint32, firstRow, stride int) []uint32 {
 	words = append(words, uint32(firstRow), uint32(stride+1), 0, 0)
 	above := make([]uint32, stride+1)

@@ -13,10 +13,7 @@ import (
 
 // A Test says what to find out about the primitives of a list.
 type Test struct {
-	Region   *spatial.Region
 	GridSide uint32 // of the batch's grid
-	// MostWords is the most that one binding may have.
-	MostWords int
 	// With Subpixel, a primitive touches the region only if it covers no pixel centre, and is not behind the biased
 	// depths in Canvas.
 	Subpixel bool
@@ -51,13 +48,18 @@ type Verdicts struct {
 	answers []answer
 	cutouts bool
 	pages   []page
-	part    int // of the script, that the pages are in
 }
 
 type answer struct{ count, verdicts script.Range }
 
 // Reset forgets the last query.
 func (v *Verdicts) Reset() { *v = Verdicts{answers: v.answers[:0], pages: v.pages[:0]} }
+
+// SetRegion writes the region into the script's input, in bindings of at most mostWords. Every Test but that of
+// Subpixel reads it, so in a script that runs in parts it must come before the input is shared.
+func (v *Verdicts) SetRegion(s *script.Script, r *spatial.Region, mostWords int) {
+	v.pages = appendPages(v.pages[:0], s, r, mostWords)
+}
 
 // HasCutouts reports whether any of the primitives that are tested may have a cutout, which the pass ignores.
 func (v *Verdicts) HasCutouts() bool { return v.cutouts }
@@ -89,9 +91,6 @@ func (v *Verdicts) Test(s *script.Script, b *cull.Batch, t *Test) {
 	}
 	s.Enter(script.Testing)
 	s.Fill(b.Memory.Part(masks, maskWords), 0)
-	if !t.Subpixel && (len(v.pages) == 0 || v.part != s.Part) {
-		v.pages, v.part = appendPages(v.pages[:0], s, t.Region, t.MostWords), s.Part
-	}
 	v.glance(s, b, t, constants)
 	if t.Subpixel {
 		s.DispatchIndirect(callOf(script.Program{Shader: "through/subpixel"}, b, constants), b.LargeGroups())

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/vkpick/vkpick/internal/dev/steptest"
+	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
 	"github.com/vkpick/vkpick/internal/pipeline/through"
@@ -15,9 +16,10 @@ import (
 func judged(r *steptest.Rig, test through.Test) (touch, leave, verdicts int) {
 	r.Restart()
 	c, pass := r.Walk(cull.Search{Inside: test.Touches, Outside: test.Leaves})
-	pass.Purpose, test.Region, test.Lanes = cull.Through, &r.Aperture.Region, r.GPU.Tuning.Lanes
+	pass.Purpose, test.Lanes = cull.Through, r.GPU.Tuning.Lanes
 	pass.Lists.Start(&r.Script, r.GPU, 0)
 	var all through.Verdicts
+	all.SetRegion(&r.Script, &r.Aperture.Region, script.RangeWords(r.GPU))
 	for _, round := range c.Rounds(image.Rectangle{}, &r.GPU.Tuning) {
 		r.Check(c.Cull(pass, round, func(b *cull.Batch) {
 			test.GridSide = c.GridSide()
