@@ -84,7 +84,7 @@ func BenchmarkCADDerivingOverIndexing(b *testing.B) {
 			}
 		}
 		b.Run(name, func(b *testing.B) {
-			report(b, 3, after(func(p *geom.Part) { p.Features(scene.DefaultCrease).Edges() }), after(func(p *geom.Part) { p.Drawn.Clusters() }))
+			report(b, 15, after(func(p *geom.Part) { p.Features(scene.DefaultCrease).Edges() }), after(func(p *geom.Part) { p.Drawn.Clusters() }))
 		})
 	}
 }

@@ -47,10 +47,14 @@ func TestSpotsOnLayersAgreeWithTheReference(t *testing.T) {
 	g, d := forcedRig(t, gpu.Profile{Tuning: tuning}), &dice{Rand: rand.New(rand.NewPCG(*firstSeed, 70))}
 	for range 16 {
 		g.empty()
-		part := rippled(24, anyOf(d, 0, 0, 1.0, 6))
+		ripple := anyOf(d, 0, 0, 1.0, 6)
+		part := rippled(24, ripple)
 		for range anyOf(d, 0, 0, 300) {
 			first := 3 * d.IntN(len(part.Indices)/3)
 			part.Indices = slices.Delete(part.Indices, first, first+3)
+		}
+		for i := 0; ripple > 0 && i < len(part.Indices)/3; i++ { // faces that the reference knows
+			part.Numbers = append(part.Numbers, uint32(i/6))
 		}
 		part.Material.Width = anyOf[float64](d, 1, 1, 5)
 		turn := mgl64.HomogRotate3D(anyOf(d, 0, 0.3, 1), d.direction())

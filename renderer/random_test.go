@@ -109,10 +109,10 @@ func (d *dice) bricks() (scene.Part, int) {
 func (d *dice) machined() (scene.Part, int) {
 	size := d.between(0.8, 2)
 	s := anyOf(d, solids.Box(2*size, 2, 1), solids.Washer(size, size/2, 1, 14+d.IntN(8)), solids.RoundedSlab(2*size, 2, 0.8, 0.5, 4))
-	p := s.Soup(d.Rand)
-	if d.oneIn(5) { // which leaves it open
-		p.Positions = p.Positions[3:]
+	if d.oneIn(5) { // the last triangle is of a flat end, so the curved faces stay whole
+		s = s[:len(s)-1]
 	}
+	p := s.Soup(d.Rand)
 	return p, len(p.Positions) / 3
 }
 

@@ -29,22 +29,30 @@ const (
 	FormLine     = Form(feature.Line)     // Axis runs from its first point to its last
 	FormArc      = Form(feature.Arc)      // or a whole circle; it runs anticlockwise round Axis
 	FormPoint    = Form(feature.Point)    // a corner
+	FormCone     = Form(feature.Cone)     // Radius is at Centre, which is on the Axis; that points to the wide end
+	FormSphere   = Form(feature.Sphere)   // it has no Axis
+	FormTorus    = Form(feature.Torus)    // Radius reaches the middle of the tube
 )
 
 // String returns the form in lower case, such as "plane".
 func (f Form) String() string {
-	return nameOf("Form", uint8(f), "free", "plane", "cylinder", "line", "arc", "point")
+	return nameOf("Form", uint8(f), "free", "plane", "cylinder", "line", "arc", "point", "cone", "sphere", "torus")
 }
 
 // A Feature is a face, an edge or a corner as an engineer counts them, measured in the world.
-// docs/cad.md defines them.
+// docs/cad.md defines them. Its slices are shared with other calls, and must not be changed.
 type Feature struct {
 	Item
 	Form Form
-	// Centre is an arc's centre, or any other feature's centroid. Axis has length 1, unless the form has none.
+	// Centre is that of an arc, a sphere or a torus. For any other feature it is the centroid, moved onto the axis of a
+	// cylinder or a cone. Axis has length 1, unless the form has none.
 	Centre, Axis mgl64.Vec3
-	// Radius is a cylinder's or an arc's. Area sums a face's triangles, and Length an edge's segments.
+	// Radius is that of any round form. Area sums a face's triangles, and Length an edge's segments.
 	Radius, Area, Length float64
+	// TubeRadius is a torus's, which is the radius of a fillet. Angle is between a cone's side and its axis, in degrees.
+	TubeRadius, Angle float64
+	// Deviation says how well the form fits: it is the greatest distance of a vertex from it. FormFree has none.
+	Deviation float64
 	// Points holds the three corners of each triangle of a face, the points along an edge, or the corner itself. A
 	// closed edge ends with its first point. Slots holds each point's index in the part's Positions, unless Cut is
 	// set.
@@ -116,9 +124,9 @@ func (p Path) Features(crease float64, clip ...mgl64.Vec4) (*Set, error) {
 	all := new(Set)
 	err := p.parts(crease, clip, func(of Item, part *geom.Part, _ *spatial.Affine) {
 		for _, set := range part.Sets(geom.Detail{Edges: true, Vertices: true, Crease: crease}) {
-			for prim := range uint32(set.Count) {
-				of.Kind, of.Index, of.Crease = Kind(set.Kind), set.Index(set.Kind, prim), set.Crease()
-				all.Add(of)
+			for first, count := range set.Indices(set.Kind).Runs() {
+				of.Kind, of.Index, of.Crease = Kind(set.Kind), first, set.Crease()
+				all.AddRun(of, count)
 			}
 		}
 	})
@@ -132,47 +140,113 @@ func (i Item) Feature(clip ...mgl64.Vec4) (*Feature, error) {
 	if i.Crease == 0 && !i.Cut {
 		return nil, errors.New("the item is no feature: find one with a query that has a Crease")
 	}
-	var f *Feature
-	err := i.Path.parts(i.Crease, clip, func(of Item, part *geom.Part, world *spatial.Affine) {
-		if of.Part == i.Part && of.Cut == i.Cut && i.Index >= 0 && i.Index < maxIndex {
-			f = i.measure(part.Features(i.Crease), new(world.Shifted(part.Origin)))
-		}
-	})
-	if err == nil && f == nil {
-		err = fmt.Errorf("%v: %w", i, ErrNotFound)
+	if err := geom.CheckCrease(i.Crease); err != nil {
+		return nil, fmt.Errorf("the crease %w", err)
 	}
+	section, err := i.Path.sectionOf(clip)
+	if err != nil {
+		return nil, err
+	}
+	var f *Feature
+	err = i.Path.object(func(s *stage.State, instance int) error {
+		if part := i.partIn(s, instance, section); part != nil && i.Index >= 0 && i.Index < maxIndex {
+			f = i.measured(part.Features(i.Crease), new(s.Transform(instance)).Shifted(part.Origin))
+		}
+		if f == nil {
+			return fmt.Errorf("%v: %w", i, ErrNotFound)
+		}
+		return nil
+	})
 	return f, err
 }
 
-// measure fits a shape to the item's feature in the world. It returns nil if the part has no such feature.
-func (i Item) measure(of *geom.Features, world *spatial.Affine) *Feature {
-	f, part := &Feature{Item: i, of: of, number: uint32(i.Index)}, of.Faces.Part
-	vertices := f.vertices()
-	if len(vertices) == 0 {
-		return nil
+// partIn returns the part of an object that has the item's feature, or nil.
+func (i Item) partIn(s *stage.State, instance int, section *stage.Section) *geom.Part {
+	if i.Cut {
+		for _, part := range section.Cut(s, instance).Parts() {
+			if part.Cut.Part == i.Part {
+				return part
+			}
+		}
+	} else if parts := s.Mesh.Parts(); i.Part >= 0 && i.Part < len(parts) && parts[i.Part].HasFeatures() {
+		return parts[i.Part]
 	}
-	for _, v := range vertices {
-		f.Points = append(f.Points, world.Point(part.At(v)))
-		if !i.Cut {
+	return nil
+}
+
+// A measurement is a feature under one transform. A part keeps the last of each feature.
+type measurement struct {
+	Feature
+	world spatial.Affine
+}
+
+// measured returns the item's feature, or nil if the part has no such feature.
+func (i Item) measured(of *geom.Features, world spatial.Affine) *Feature {
+	key := Item{Kind: i.Kind, Index: i.Index}
+	kept, _ := of.Measured.Load(key)
+	m, _ := kept.(*measurement)
+	if m == nil || m.world != world {
+		m = &measurement{Feature{Item: key, of: of}, world}
+		if !m.measure(&world) {
+			return nil
+		}
+		of.Measured.Store(key, m)
+	}
+	f := m.Feature
+	f.Item = i
+	return &f
+}
+
+// measure fits a shape to the feature in the world, and reports whether its part has it.
+func (f *Feature) measure(world *spatial.Affine) bool {
+	part, vertices := f.of.Faces.Part, f.vertices()
+	if len(vertices) == 0 {
+		return false
+	}
+	f.Points = make([]mgl64.Vec3, len(vertices))
+	for n, v := range vertices {
+		f.Points[n] = world.Point(part.At(v))
+		if part.Cut == nil {
 			f.Slots = append(f.Slots, int(v))
 		}
 	}
-	shape, noise := feature.Shape{Form: feature.Point, Centre: f.Points[0]}, part.Noise()*world.Stretch()
-	switch i.Kind {
+	f.Slots, f.Triangles = slices.Clip(f.Slots), slices.Clip(f.Triangles)
+	shape, number := feature.Shape{Form: feature.Point, Centre: f.Points[0]}, uint32(f.Index)
+	switch f.Kind {
 	case KindEdge:
-		shape = feature.FitChain(f.Points, noise)
+		shape = f.fitEdge(world)
 		f.Length = shape.Size
 	case KindVertex:
-		f.number = vertices[0]
+		number = vertices[0]
 	default:
-		shape = feature.FitFace(f.Points, noise)
-		if world.Mirrors() {
-			shape.Axis = shape.Axis.Mul(-1)
-		}
+		shape = f.fitFace(world)
 		f.Area = shape.Size
 	}
+	f.number = f.of.Node(geom.Kind(f.Kind), number)
 	f.Form, f.Centre, f.Axis, f.Radius = Form(shape.Form), shape.Centre, shape.Axis, shape.Radius
-	return f
+	f.TubeRadius, f.Angle, f.Deviation = shape.TubeRadius, shape.Angle, shape.Deviation
+	return true
+}
+
+func (f *Feature) fitEdge(world *spatial.Affine) feature.Shape {
+	if shape, alike := f.of.Measures()[f.Index].Mapped(world); alike {
+		return shape
+	}
+	return feature.FitChain(f.Points, f.of.Tolerance()*world.LongestAxis())
+}
+
+func (f *Feature) fitFace(world *spatial.Affine) feature.Shape {
+	var known *feature.Shape
+	if own := f.of.Surface(f.Index); own != nil {
+		if shape, alike := own.Mapped(world); alike || own.Form == feature.Plane {
+			known = &shape
+		}
+	}
+	shape := feature.FitFace(f.Points, f.of.Tolerance()*world.LongestAxis(), known)
+	if shape.Form == feature.Plane && world.Mirrors() {
+		shape.Axis = shape.Axis.Mul(-1)
+	}
+	return shape
 }
 
 // vertices returns the vertex index of each of the feature's Points, and sets Triangles.
@@ -200,16 +274,18 @@ func (f *Feature) vertices() (vertices []uint32) {
 	return vertices
 }
 
-// setOf returns the items of a kind in the feature's part, given their numbers in the graph.
+// setOf returns the items of a kind in the feature's mesh, given their numbers in the graph.
 func (f *Feature) setOf(kind Kind, numbers []uint32) *Set {
 	set, item := new(Set), f.Item
 	item.Kind = kind
+	if f.of == nil { // the user has made the Feature
+		return set
+	}
 	for _, n := range numbers {
-		item.Index = int(n)
-		if kind == KindVertex {
-			item.Index = int(f.of.Faces.Part.VertexNumber(n))
-		}
-		set.Add(item)
+		f.of.Named(geom.Kind(kind), n, f.Part, func(part, index int) {
+			item.Part, item.Index = part, index
+			set.Add(item)
+		})
 	}
 	return set
 }
@@ -230,7 +306,7 @@ func (f *Feature) within(steps int) []uint32 {
 }
 
 // Neighbours returns the faces that share an edge with a face, the edges that share a corner with an
-// edge, or the corners that an edge joins to a corner. All of them are in the feature's own part.
+// edge, or the corners that an edge joins to a corner. They may be in other parts of its mesh.
 func (f *Feature) Neighbours() *Set {
 	if f == nil {
 		return new(Set)

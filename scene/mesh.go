@@ -31,7 +31,7 @@ func NewMesh(parts ...Part) (*Mesh, error) {
 			return nil, partError(i, len(parts), err)
 		}
 	}
-	return (*Mesh)(geom.NewMesh(checked)), nil
+	return (*Mesh)(geom.NewMesh(checked).JoinParts()), nil
 }
 
 func partError(part, parts int, err error) error {

@@ -53,7 +53,10 @@ func DescribeFeature(f *scene.Feature) string {
 	for _, measure := range []struct {
 		name  string
 		value float64
-	}{{"diameter", 2 * f.Radius}, {"area", f.Area}, {"length", f.Length}} {
+	}{
+		{"diameter", 2 * f.Radius}, {"tube radius", f.TubeRadius}, {"half angle", f.Angle},
+		{"area", f.Area}, {"length", f.Length},
+	} {
 		if measure.value > 0 {
 			text += fmt.Sprintf(", %s %.5g", measure.name, measure.value)
 		}

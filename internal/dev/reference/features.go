@@ -6,8 +6,8 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// Which triangles make a feature, and where planes cut a mesh, are taken from package scene, whose own
-// tests check them. What queries do with those is worked out here.
+// Where planes cut a mesh is taken from package scene, whose own tests check it.
+// What queries do with those is worked out here.
 
 // mustSucceed is for calls that cannot fail, as their mesh is in a scene and their query is valid.
 func mustSucceed[T any](value T, err error) T {
@@ -44,26 +44,6 @@ func primitivesOf(f *scene.Feature, vertices []int) (all []primitive) {
 	return all
 }
 
-// features returns the primitives of one kind under a crease angle.
-func (p *part) features(kind scene.Kind, crease float64) (all []primitive) {
-	if p.derived[crease] == nil {
-		p.derived[crease] = featuresOf(p.mesh, mgl64.Ident4(), crease, nil)
-	}
-	drawn := p.drawn(false)
-	for _, f := range p.derived[crease] {
-		if f.Part != p.number || f.Kind != kind {
-			continue
-		}
-		for i, next := range primitivesOf(f, f.Slots) {
-			if kind == scene.KindFace {
-				next.element = drawn[f.Triangles[i]].element
-			}
-			all = append(all, next)
-		}
-	}
-	return all
-}
-
 // partsOf returns an object's parts, and then one more for each part that the section planes cut.
 func (s *search) partsOf(o *object) []*part {
 	if !s.Caps || len(s.Clip) == 0 || o.Unclipped || o.ByView {
@@ -79,7 +59,7 @@ func (s *search) partsOf(o *object) []*part {
 		if cut == nil {
 			cut = &part{
 				mesh: o.Mesh, number: f.Part,
-				lists: map[listKey]*list{}, cut: map[scene.Kind][]primitive{}, derived: map[float64][]*scene.Feature{},
+				lists: map[listKey]*list{}, cut: map[scene.Kind][]primitive{},
 			}
 			cut.Material = o.parts[f.Part].Material
 			cut.Material.Cutout = nil

@@ -16,11 +16,10 @@ const runLength = 64
 // A part is a scene.Part with the lists that queries have needed so far.
 type part struct {
 	scene.Part
-	mesh    *scene.Mesh
-	number  int
-	slack   float64 // see slackOf
-	lists   map[listKey]*list
-	derived map[float64][]*scene.Feature // those of the whole mesh, by crease angle
+	mesh   *scene.Mesh
+	number int
+	slack  float64 // see slackOf
+	lists  map[listKey]*list
 	// A cut has these in place of Positions and Indices.
 	exact []mgl64.Vec3
 	cut   map[scene.Kind][]primitive
@@ -49,14 +48,13 @@ type primitive struct {
 
 func partsOf(m *scene.Mesh, buffers map[uint64][]mgl32.Vec3) []*part {
 	var parts []*part
-	derived := map[float64][]*scene.Feature{}
 	for i, p := range m.Parts() {
 		slack := slackOf(p.Positions)
 		if p.Buffer != nil {
 			p.Positions = buffers[p.Buffer.Handle]
 			slack = slackOf([]mgl32.Vec3{p.Buffer.Min, p.Buffer.Max})
 		}
-		next := &part{Part: p, mesh: m, number: i, slack: slack, lists: map[listKey]*list{}, derived: derived}
+		next := &part{Part: p, mesh: m, number: i, slack: slack, lists: map[listKey]*list{}}
 		parts = append(parts, next)
 	}
 	return parts

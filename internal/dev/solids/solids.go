@@ -77,13 +77,7 @@ func RoundedSlab(x, y, z, radius float64, facets int) Solid {
 
 // Moved returns the solid under a transform. One that mirrors turns it inside out, as a cavity is.
 func (s Solid) Moved(m mgl64.Mat4) Solid {
-	s = slices.Clone(s)
-	for i := range s {
-		for j, p := range s[i] {
-			s[i][j] = mgl64.TransformCoordinate(p, m)
-		}
-	}
-	return s
+	return s.Mapped(func(p mgl64.Vec3) mgl64.Vec3 { return mgl64.TransformCoordinate(p, m) })
 }
 
 // Part returns the solid as a flat-shaded export has it, with three vertices for each triangle.

@@ -21,8 +21,8 @@ type Chain struct {
 	Sides    []uint32
 }
 
-// Borders returns the edges of a surface that lie on a boundary, or between two faces.
-func Borders(s *topology.Surface, faces []uint32) (borders []Segment) {
+// borders returns the edges of a surface that lie on a boundary, or between two faces.
+func borders(s *topology.Surface, faces []uint32) (found []Segment) {
 	var sides []uint32 // backs the Sides of every segment, to save allocations
 	for h := range uint32(len(s.Next)) {
 		// Each edge is handled once, at the last half-edge of its ring.
@@ -41,24 +41,24 @@ func Borders(s *topology.Surface, faces []uint32) (borders []Segment) {
 		sides = sides[:first+len(own)]
 		if len(own) > 1 || !passes {
 			from, to := s.Ends(h)
-			borders = append(borders, Segment{[2]uint32{from, to}, slices.Clip(own)})
+			found = append(found, Segment{[2]uint32{from, to}, slices.Clip(own)})
 		}
 	}
-	return borders
+	return found
 }
 
 // Chains links segments into chains, and returns them with their corners, which are sorted. A corner is a
-// vertex where a chain ends, where several meet, or where a chain turns by more than crease degrees.
-func Chains(segments []Segment, at func(vertex uint32) spatial.Vec, crease float64) (chains []Chain, corners []uint32) {
+// vertex where a chain ends, where several meet, or where a chain turns by more than crease degrees, and than
+// noise can account for.
+func Chains(segments []Segment, at func(uint32) spatial.Vec, crease, noise float64) (chains []Chain, corners []uint32) {
 	// End 2s+i is Ends[i] of segment s. Its partner is the end of the next segment of the chain, if there is one.
-	const none, margin = ^uint32(0), 1e-4
 	vertex := func(end uint32) uint32 { return segments[end/2].Ends[end%2] }
 	partners, sorted := slices.Repeat([]uint32{none}, 2*len(segments)), make([]uint64, 2*len(segments))
 	for end := range uint32(len(sorted)) {
 		sorted[end] = uint64(vertex(end))<<32 | uint64(end)
 	}
 	slices.Sort(sorted)
-	for limit := chord(crease) + margin; len(sorted) > 0; {
+	for limit := chord(crease); len(sorted) > 0; {
 		v, n := uint32(sorted[0]>>32), 1
 		for n < len(sorted) && uint32(sorted[n]>>32) == v {
 			n++
@@ -66,7 +66,7 @@ func Chains(segments []Segment, at func(vertex uint32) spatial.Vec, crease float
 		a, b := uint32(sorted[0]), uint32(sorted[n-1])
 		sorted = sorted[n:]
 		if n == 2 && slices.Equal(segments[a/2].Sides, segments[b/2].Sides) &&
-			direction(at(vertex(a^1)), at(v)).Sub(direction(at(v), at(vertex(b^1)))).Len() <= limit {
+			leastTurn(at(vertex(a^1)), at(v), at(vertex(b^1)), noise) <= limit {
 			partners[a], partners[b] = b, a
 		} else {
 			corners = append(corners, v)
@@ -90,6 +90,12 @@ func Chains(segments []Segment, at func(vertex uint32) spatial.Vec, crease float
 		chains = append(chains, Chain{slices.Clip(vertices[first:]), segments[s].Sides})
 	}
 	return chains, corners
+}
+
+// leastTurn returns how far a path turns at b, less what noise may have added.
+func leastTurn(a, b, c spatial.Vec, noise float64) float64 {
+	in, out := vecOf(b).sub(vecOf(a)), vecOf(c).sub(vecOf(b))
+	return in.unit().sub(out.unit()).len() - margin - min(noise/in.len(), mostTilt) - min(noise/out.len(), mostTilt)
 }
 
 // Straighten returns the vertices of a chain, less each vertex that lies on the line between its neighbours.

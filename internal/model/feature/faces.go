@@ -1,184 +1,147 @@
 // Package feature recovers CAD features from triangles: faces, the chains of edges between faces, corners, and
-// the planes, cylinders, lines and arcs that the triangles approximate.
+// the surfaces, lines and arcs that the triangles approximate.
+//
+// Sharp edges cut a surface into regions, and a region's triangles make flat patches. A curved face is grown from a
+// few patches, over all those whose vertices lie on the surface that fits them. The patches that are left are planes
+// if they stand out from their neighbours, and else make free faces.
 package feature
 
 import (
-	"math"
 	"slices"
 
-	"github.com/vkpick/vkpick/internal/model/parallel"
-	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/model/topology"
 )
 
-// chord returns the distance between two unit vectors that are the given angle apart. Bends and turns are
-// measured as chords; a small chord is the angle in radians.
-func chord(degrees float64) float64 { return 2 * math.Sin(degrees*math.Pi/360) }
-
-// A facet is a triangle's normal and area.
-type facet struct {
-	normal    [3]float32 // zero for a sliver, whose normal would be only noise
-	area      float32
-	tolerance float32 // how far noise may have tilted the normal
+// Rules say where faces must end, and where they must not. The functions take given triangles, and may be nil.
+type Rules struct {
+	// Crease is the angle, in degrees, beyond which an edge is sharp.
+	Crease float64
+	// Triangles of one Polygon are in one face, and those with different Labels never are.
+	Polygon func(triangle uint32) uint32
+	Label   func(triangle uint32) uint64
 }
 
-func (f *facet) sliver() bool { return f.normal == [3]float32{} }
-
-// A bend is an edge that is neither flat nor sharp, between two triangles, or later two patches.
-type bend struct {
-	sides    [2]uint32
-	angle    float32
-	halfEdge uint32
-}
-
-// A splitter divides a surface into faces. It first groups the triangles into patches, each of which lies in one plane.
-type splitter struct {
-	*topology.Surface
-	facets []facet
-	groups topology.Groups
-}
-
-// Faces returns the face of each triangle, and how many there are. Faces are numbered in the order of their
-// first triangles. Triangles that are pieces of one polygon stay together.
-func Faces(s *topology.Surface, crease float64, polygon func(triangle uint32) uint32) (faces []uint32, count int) {
-	sp := splitter{s, make([]facet, s.Triangles()), topology.NewGroups(s.Triangles())}
-	parallel.Ranges(len(sp.facets), topology.Grain, func(lo, hi int) {
-		for t := lo; t < hi; t++ {
-			sp.facets[t] = sp.measure(uint32(t))
-		}
-	})
-	sp.adoptSlivers()
-	bends := sp.joinPatches(float32(chord(crease)), polygon)
-	planes := sp.tangentPlanes(bends)
-	for _, b := range bends {
-		if !planes[b.sides[0]] && !planes[b.sides[1]] {
-			sp.groups.Join(b.sides[0], b.sides[1])
-		}
-	}
-	sp.adoptCollapsed()
-	return sp.groups.Numbered()
-}
-
-func (sp *splitter) measure(t uint32) facet {
-	const maxTolerance = 0.01
-	a, b, c := &sp.Positions[sp.Corners[3*t]], &sp.Positions[sp.Corners[3*t+1]], &sp.Positions[sp.Corners[3*t+2]]
-	ux, uy, uz := float64(b[0])-float64(a[0]), float64(b[1])-float64(a[1]), float64(b[2])-float64(a[2])
-	vx, vy, vz := float64(c[0])-float64(a[0]), float64(c[1])-float64(a[1]), float64(c[2])-float64(a[2])
-	x, y, z := uy*vz-uz*vy, uz*vx-ux*vz, ux*vy-uy*vx
-	twice, longest := math.Sqrt(x*x+y*y+z*z), math.Sqrt(max(ux*ux+uy*uy+uz*uz, vx*vx+vy*vy+vz*vz))
-	if twice <= sp.Noise*longest {
-		return facet{}
-	}
-	k := 1 / twice
-	return facet{
-		normal:    [3]float32{float32(x * k), float32(y * k), float32(z * k)},
-		area:      float32(twice / 2),
-		tolerance: float32(min(sp.Noise*longest*k, maxTolerance)),
-	}
-}
-
-func (sp *splitter) length(h uint32) float64 {
-	a, b := sp.Ends(h)
-	p, q := &sp.Positions[a], &sp.Positions[b]
-	x, y, z := float64(p[0])-float64(q[0]), float64(p[1])-float64(q[1]), float64(p[2])-float64(q[2])
-	return math.Sqrt(x*x + y*y + z*z)
-}
-
-// adoptSlivers puts each sliver in the patch across its longest side, or failing that across another side. A
-// sliver that fills a T-junction then passes on the bend between its neighbours.
-func (sp *splitter) adoptSlivers() {
-	var waiting []uint32
-	for t := range uint32(len(sp.facets)) {
-		if sp.facets[t].sliver() && !sp.Collapsed(t) {
-			waiting = append(waiting, t)
-		}
-	}
-	for _, longestOnly := range [...]bool{true, false} {
-		for queue := slices.Clone(waiting); len(queue) > 0; queue = queue[1:] {
-			if t := queue[0]; sp.facets[t].sliver() && sp.adopt(t, longestOnly) {
-				queue = append(queue, sp.Next[3*t]/3, sp.Next[3*t+1]/3, sp.Next[3*t+2]/3)
-			}
-		}
-	}
-}
-
-func (sp *splitter) adopt(t uint32, longestOnly bool) bool {
-	longest := max(sp.length(3*t), sp.length(3*t+1), sp.length(3*t+2))
-	for h := 3 * t; h < 3*t+3; h++ {
-		host := sp.facets[sp.Next[h]/3]
-		if host.sliver() || longestOnly && sp.length(h) < longest {
+// findFaces returns the face of each triangle of a mended surface, and the shape of each face. Faces are numbered in
+// the order of their first triangles.
+func findFaces(s *topology.Surface, rules Rules) (faces []uint32, shapes []Shape) {
+	r := newRegion(s, rules)
+	groups, shapeOf := topology.NewGroups(s.Triangles()), make([]uint32, s.Triangles())
+	var found []Shape
+	for t := range uint32(s.Triangles()) {
+		if r.patchOf[t] != none {
 			continue
 		}
-		host.area = 0
-		if !sp.Opposed(h, sp.Next[h]) {
-			host.normal = [3]float32{-host.normal[0], -host.normal[1], -host.normal[2]}
-		}
-		sp.facets[t] = host
-		sp.groups.Join(t, sp.Next[h]/3)
-		return true
-	}
-	return false
-}
-
-// joinPatches joins triangles across flat edges, and returns the edges that bend by less than a limit.
-func (sp *splitter) joinPatches(limit float32, polygon func(uint32) uint32) []bend {
-	// An edge that bends by the limit itself is sharp, whichever way it was rounded.
-	const margin = 1e-4
-	bends := make([]bend, 0, len(sp.Next)/2)
-	for h := range uint32(len(sp.Next)) {
-		if g := sp.Next[h]; g <= h && sp.Next[g] == h {
-			continue // alone, or the second of a pair
-		}
-		for g := range sp.Others(h) {
-			if g < h {
-				continue
-			}
-			p, q, sign := &sp.facets[h/3], &sp.facets[g/3], float32(1)
-			if !sp.Opposed(h, g) {
-				sign = -1
-			}
-			x, y, z := p.normal[0]-sign*q.normal[0], p.normal[1]-sign*q.normal[1], p.normal[2]-sign*q.normal[2]
-			switch angle := float32(math.Sqrt(float64(x*x + y*y + z*z))); {
-			case angle <= p.tolerance+q.tolerance || polygon != nil && polygon(h/3) == polygon(g/3):
-				sp.groups.Join(h/3, g/3)
-			case angle < limit-margin:
-				bends = append(bends, bend{[2]uint32{h / 3, g / 3}, angle, h})
-			case sp.Apex(h) == sp.Apex(g): // the same triangle twice
-				sp.groups.Join(h/3, g/3)
+		r.gather(t)
+		r.divide()
+		for i := range r.faces {
+			if f := &r.faces[i]; len(f.patches) > 0 {
+				r.join(f, groups, shapeOf, uint32(len(found)))
+				found = append(found, r.shape(f))
 			}
 		}
 	}
-	return bends
+	r.adoptStrays(groups, shapeOf)
+	faces, count := groups.Numbered()
+	shapes = make([]Shape, count)
+	for t, face := range faces {
+		if shapeOf[t] != none {
+			shapes[face] = found[shapeOf[t]]
+		}
+	}
+	return faces, shapes
 }
 
-// adoptCollapsed puts each collapsed triangle in the face of a triangle that shares its first corner, or else
-// in the first face.
-func (sp *splitter) adoptCollapsed() {
+func newRegion(s *topology.Surface, rules Rules) *region {
+	r := &region{mesh: newMesh(s, rules), vertexMarks: make([]uint32, len(s.Positions))}
+	r.kinks = make([]kink, len(s.Positions))
+	r.patchOf = slices.Repeat([]uint32{none}, s.Triangles())
+	// One region may be the whole surface, with a patch for each triangle.
+	r.triangles, r.patches = make([]uint32, 0, s.Triangles()), make([]patch, 0, s.Triangles()+1)
+	r.points, r.links = make([]uint32, 0, len(s.Corners)), make([]link, 0, len(s.Corners))
+	return r
+}
+
+// divide gives every patch of the region a face.
+func (r *region) divide() {
+	if r.count() == 1 && !r.patches[0].warped {
+		r.claimPlane(0)
+		return
+	}
+	if all := r.groups()[0]; len(all) > 2 && !r.fitWhole(all, strict) && !r.fitTube(all) {
+		r.growFaces(strictPass)
+		r.widen()
+		r.growFaces(loosePass)
+	}
+	for i := range len(r.faces) {
+		r.freeFlats(i)
+	}
+	r.findPlanes()
+	r.dissolveIslands()
+	r.findPlanes() // taking one plane away may let the next stand out
+	for _, group := range r.groups() {
+		r.settle(group)
+	}
+}
+
+// settle gives a face to each patch of a group that is left over. A few polygons are planes. Anything else is one
+// face, which is free unless some surface fits all of it.
+func (r *region) settle(group []uint32) {
+	const few = 4
+	polygons := !slices.ContainsFunc(group, func(p uint32) bool { return !r.isPolygon(p) })
+	switch {
+	case len(group) <= few && polygons, len(group) == 1 && !r.patches[group[0]].warped:
+		r.claimPlanes(group)
+	case r.fitWhole(group, strict), r.fitWhole(group, looseGroup), r.goesRound(group) && r.fitWhole(group, looseTube):
+	default:
+		r.claim(face{patches: group})
+	}
+}
+
+// join groups the triangles of a face, as far as they are connected, and notes their shape.
+func (r *region) join(f *face, groups topology.Groups, shapeOf []uint32, shape uint32) {
+	for _, p := range f.patches {
+		own := r.trianglesOf(p)
+		for _, t := range own {
+			groups.Join(own[0], t)
+			shapeOf[t] = shape
+		}
+		for _, l := range r.linksOf(p) {
+			if l.to < p && r.patches[l.to].face == r.patches[p].face {
+				groups.Join(own[0], r.trianglesOf(l.to)[0])
+			}
+		}
+	}
+}
+
+// adoptStrays puts a triangle that repeats another in that one's face. It puts a collapsed triangle in the face of one
+// that shares its first corner, or else in the first face.
+func (m *mesh) adoptStrays(groups topology.Groups, shapeOf []uint32) {
 	var users []uint32 // a triangle at each vertex
-	for t := range uint32(len(sp.facets)) {
-		if !sp.Collapsed(t) {
-			continue
+	for t := range uint32(len(m.facets)) {
+		host := m.original(3*t) / 3
+		if m.Collapsed(t) {
+			if users == nil {
+				users = m.users()
+			}
+			host = users[m.Corners[3*t]]
 		}
-		if users == nil {
-			users = sp.users()
+		if host != t {
+			groups.Join(t, host)
+			shapeOf[t] = none
 		}
-		sp.groups.Join(t, users[sp.Corners[3*t]])
 	}
 }
 
-func (sp *splitter) users() []uint32 {
+func (m *mesh) users() []uint32 {
 	first := 0
-	for first < len(sp.facets)-1 && sp.Collapsed(uint32(first)) {
+	for first < len(m.facets)-1 && m.Collapsed(uint32(first)) {
 		first++
 	}
-	users := slices.Repeat([]uint32{uint32(first)}, len(sp.Positions))
-	for h, v := range sp.Corners {
-		if t := uint32(h / 3); !sp.Collapsed(t) {
+	users := slices.Repeat([]uint32{uint32(first)}, len(m.Positions))
+	for h, v := range m.Corners {
+		if t := uint32(h / 3); !m.Collapsed(t) {
 			users[v] = t
 		}
 	}
 	return users
 }
-
-// direction returns the unit vector from one point to another.
-func direction(from, to spatial.Vec) spatial.Vec { return spatial.Unit(to.Sub(from)) }

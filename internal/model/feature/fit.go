@@ -3,217 +3,138 @@ package feature
 import (
 	"math"
 	"slices"
-
-	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
-// A Form is the kind of geometry that a feature approximates.
-type Form uint8
+// A facet or a chord turns through no more than an octagon's. That limits how far its middle is from the surface, as a
+// share of the radius, and the cosine between their normals.
+const mostSag, leastAgreement = 0.08, 0.9
 
-// The forms.
+// A mesher leaves vertices on the true surface, and the middles of facets a sag away. So vertices that stray beyond the
+// data's tolerance still tell the surface, while they are within a share of the sag. The share is greater where a
+// mistake does less harm.
 const (
-	Free Form = iota
-	Plane
-	Cylinder
-	Line
-	Arc
-	Point
+	strict     = 0
+	looseSeed  = 0.05 // for a new face among others
+	looseGroup = 0.1  // for all that other faces have left, which draws no new edge
+	looseRim   = 0.3  // for the neighbours of a face that is known
+	looseTube  = 0.5  // for what goes all the way round
 )
 
-// A Shape is a form with its measures. Package scene explains them.
-type Shape struct {
-	Form         Form
-	Centre, Axis spatial.Vec
-	Radius, Size float64
+// fit returns a face of some patches, and whether they lie on a surface of the form. Loose is a share of the sag.
+func (r *region) fit(patches []uint32, form Form, loose float64) (face, bool) {
+	r.take(patches, true)
+	if len(r.sample.points) < 5 {
+		return face{}, false
+	}
+	f := face{round: r.sample.guess(form), tolerance: 1.5 * r.Tolerance}
+	if len(r.sample.points) <= f.unknowns() {
+		return f, false
+	}
+	// A guess that is off by more sags than this is not worth refining.
+	hopeless := [...]float64{Cylinder: 2, Cone: 1, Sphere: 0.3, Torus: 3}[form]
+	sag, stray := r.usualSag(&f.round, patches), f.stray(r.sample.points)
+	if !(stray <= hopeless*(sag+f.tolerance)) {
+		return f, false
+	}
+	if stray > f.tolerance/4 && !f.refine(r.sample.points, max(f.tolerance, loose*sag)) {
+		return f, false
+	}
+	if loose > 0 {
+		f.tolerance = max(f.tolerance, loose*r.usualSag(&f.round, patches))
+	}
+	if math.IsInf(r.misses(&f.round, patches, 2*f.tolerance), 1) {
+		return f, false
+	}
+	f.patches = slices.Clone(patches)
+	return f, true
 }
 
-// fitTolerance returns how far points may stray from a form and still count as lying on it.
-func fitTolerance(points []spatial.Vec, centre spatial.Vec, noise float64) float64 {
-	return 2*noise + 1e-4*farthest(points, func(p spatial.Vec) float64 { return p.Sub(centre).Len() })
+// refit fits the face's surface to its patches again, and reports whether they are within its tolerance.
+func (r *region) refit(f *face) bool {
+	r.take(f.patches, false)
+	return f.refine(r.sample.points, f.tolerance)
 }
 
-func farthest(points []spatial.Vec, gap func(spatial.Vec) float64) (most float64) {
-	for _, p := range points {
-		most = max(most, math.Abs(gap(p)))
+// take makes the sample that of some patches. Of many, it takes the last few and some of the rest.
+func (r *region) take(patches []uint32, withFacets bool) {
+	const most, last, mostOfOne = 24, 4, 8
+	s, mark := &r.sample, r.newMark()
+	s.points, s.facets = s.points[:0], s.facets[:0]
+	for i := range min(len(patches), most) {
+		p := patches[len(patches)-1-i]
+		if len(patches) > most && i >= last {
+			_, share := math.Modf(float64(i-last) * math.Phi)
+			p = patches[int(share*float64(len(patches)))]
+		}
+		points := r.pointsOf(p)
+		for j := 0; j < len(points); j += 1 + len(points)/mostOfOne {
+			if v := points[j]; r.vertexMarks[v] != mark {
+				r.vertexMarks[v], s.points = mark, append(s.points, r.point(v))
+			}
+		}
+		if own, t := &r.patches[p], r.trianglesOf(p)[0]; withFacets && r.facets[t].area > 0 {
+			a, b, c := r.corners(t)
+			s.facets = append(s.facets, sampledFacet{[3]vec{a, b, c}, own.normal(), float64(own.area)})
+		}
+	}
+}
+
+// misses returns how far the vertices of some patches are from a surface, or infinity if that is beyond the limit, or
+// if a patch is no facet of it.
+func (r *region) misses(on *round, patches []uint32, limit float64) (most float64) {
+	for _, p := range patches {
+		for _, v := range r.pointsOf(p) {
+			most = max(most, math.Abs(on.gap(r.point(v))))
+			if !(most <= limit) {
+				return math.Inf(1)
+			}
+		}
+		own := &r.patches[p]
+		out, up, way := on.polar(own.centre())
+		sag, outward, upward := on.profile(out, up)
+		agreement := math.Abs(outward*way.dot(own.normal()) + upward*on.axis.dot(own.normal()))
+		if math.Abs(sag) > mostSag*max(out, on.tube)+limit || own.area > 0 && agreement+float64(own.tilt) < leastAgreement {
+			return math.Inf(1)
+		}
 	}
 	return most
 }
 
-// FitChain measures an edge, given its vertices in order.
-func FitChain(points []spatial.Vec, noise float64) (s Shape) {
-	chain, normal := make([]uint32, len(points)), spatial.Vec{}
-	for i, b := range points[1:] {
-		a := points[i]
-		length := b.Sub(a).Len()
-		chain[i+1] = uint32(i + 1)
-		s.Size += length
-		s.Centre = s.Centre.Add(a.Add(b).Sub(points[0].Mul(2)).Mul(length / 2))
-		normal = normal.Add(a.Sub(points[0]).Cross(b.Sub(points[0])))
+// usualSag returns the median distance of the patches' middles from a surface.
+func (r *region) usualSag(from *round, patches []uint32) float64 {
+	sags := make([]float64, 0, 7)
+	for i := 0; i < len(patches); i += 1 + len(patches)/cap(sags) {
+		sags = append(sags, math.Abs(from.gap(r.patches[patches[i]].centre())))
 	}
-	s.Centre = points[0].Add(s.Centre.Mul(1 / max(s.Size, math.SmallestNonzeroFloat32)))
-	tolerance, along := fitTolerance(points, s.Centre, noise), direction(points[0], points[len(points)-1])
-	if along == (spatial.Vec{}) {
-		chain[len(chain)-1] = 0
-	} else if farthest(points, func(p spatial.Vec) float64 { return p.Sub(points[0]).Cross(along).Len() }) <= tolerance {
-		return Shape{Line, s.Centre, along, 0, s.Size}
-	}
-	// A vertex in the middle of a chord is not on the circle. Any three others are on some circle.
-	var turns []spatial.Vec
-	for _, v := range Straighten(chain, func(v uint32) spatial.Vec { return points[v] }, noise) {
-		turns = append(turns, points[v])
-	}
-	arc := Shape{Arc, s.Centre, spatial.Unit(normal), 0, s.Size}
-	height := func(p spatial.Vec) float64 { return p.Sub(s.Centre).Dot(arc.Axis) }
-	flat := len(turns) > 3 && farthest(turns, height) <= tolerance
-	if flat && arc.fitRound(turns, false) && arc.maxDeviation(turns) <= tolerance {
-		return arc
-	}
-	return s
+	slices.Sort(sags)
+	return sags[len(sags)/2]
 }
 
-// FitFace measures a face, given three corners for each triangle.
-func FitFace(corners []spatial.Vec, noise float64) (s Shape) {
-	var points []spatial.Vec  // the corners of the triangles that have an area
-	var normals []spatial.Vec // one for each of those triangles, with its area as length
-	var spread [3]spatial.Vec // the sum of their outer products
-	for t := range slices.Chunk(corners, 3) {
-		normal := t[1].Sub(t[0]).Cross(t[2].Sub(t[0])).Mul(0.5)
-		area := normal.Len()
-		s.Size, s.Centre = s.Size+area, s.Centre.Add(t[0].Add(t[1]).Add(t[2]).Sub(corners[0].Mul(3)).Mul(area/3))
-		if area > noise*(t[1].Sub(t[0]).Len()+t[2].Sub(t[0]).Len()) {
-			points = append(points, t...)
-			normals = append(normals, normal)
-			for i := range spread {
-				spread[i] = spread[i].Add(normal.Mul(normal[i] / area))
-			}
+// fitWhole makes one face of a group of patches, if they all lie on one surface.
+func (r *region) fitWhole(group []uint32, loose float64) bool {
+	for _, form := range [...]Form{Cylinder, Cone, Sphere, Torus} {
+		if len(group) < 3 || form == Torus && loose > 0 && r.density(group) < 1.35 { // any two bands are near a torus
+			break
 		}
-	}
-	s.Centre = corners[0].Add(s.Centre.Mul(1 / max(s.Size, math.SmallestNonzeroFloat32)))
-	if len(normals) == 0 {
-		return s
-	}
-	// The spread does not care which triangles are flipped. Most of the area then decides the front.
-	tolerance, axis, front := fitTolerance(points, s.Centre, noise), spatial.Unit(longest(spread)), 0.0
-	for _, normal := range normals {
-		front += normal.Dot(axis)
-	}
-	if farthest(points, func(p spatial.Vec) float64 { return p.Sub(s.Centre).Dot(axis) }) <= tolerance {
-		return Shape{Plane, s.Centre, axis.Mul(math.Copysign(1, front)), 0, s.Size}
-	}
-	across := [3]spatial.Vec{spread[1].Cross(spread[2]), spread[2].Cross(spread[0]), spread[0].Cross(spread[1])}
-	axis = spatial.Unit(longest(across))
-	// The edges of two facets lie on some cylinder, whatever they were made from.
-	round := Shape{Cylinder, s.Centre, axis, 0, s.Size}
-	if hasDirections(normals, 3) && round.fitCylinder(points, tolerance) {
-		return round
-	}
-	// Cutting a mesh leaves vertices within its facets, a little inside the cylinder.
-	round = Shape{Cylinder, s.Centre, axis, 0, s.Size}
-	if round.fitCylinder(seams(points, normals), tolerance) && round.encloses(points, tolerance) {
-		return round
-	}
-	return s
-}
-
-// encloses reports whether the points lie on the cylinder or just inside it, and touch it along at least four
-// lines. Any three lines lie on some cylinder.
-func (s *Shape) encloses(points []spatial.Vec, tolerance float64) bool {
-	const deepest = 0.1 // of the radius
-	var touching []spatial.Vec
-	for _, p := range points {
-		way := p.Sub(s.Centre).Cross(s.Axis)
-		if depth := s.Radius - way.Len(); depth < -tolerance || depth > deepest*s.Radius {
-			return false
-		} else if depth <= tolerance {
-			touching = append(touching, way)
-		}
-	}
-	return hasDirections(touching, 4)
-}
-
-func (s *Shape) fitCylinder(points []spatial.Vec, tolerance float64) bool {
-	fitted := len(points) > 0 && s.fitRound(points, false) && s.fitRound(points, true) && s.fitRound(points, true)
-	return fitted && s.maxDeviation(points) <= tolerance
-}
-
-// seams returns the corners at which triangles with different normals meet. Normals has one entry for every
-// three corners.
-func seams(corners, normals []spatial.Vec) (points []spatial.Vec) {
-	first := map[spatial.Vec]spatial.Vec{}
-	for i, p := range corners {
-		if normal, seen := first[p]; !seen {
-			first[p] = normals[i/3]
-		} else if !sameWay(normal, normals[i/3]) {
-			points = append(points, p)
-		}
-	}
-	return points
-}
-
-func sameWay(a, b spatial.Vec) bool { return a.Cross(b).Len() < 2e-3*a.Len()*b.Len() }
-
-func longest(vectors [3]spatial.Vec) spatial.Vec {
-	return slices.MaxFunc(vectors[:], func(a, b spatial.Vec) int { return int(math.Copysign(1, a.LenSqr()-b.LenSqr())) })
-}
-
-// hasDirections reports whether the vectors include at least the given number that are not parallel.
-func hasDirections(normals []spatial.Vec, least int) bool {
-	var ways []spatial.Vec
-	for _, normal := range normals {
-		if !slices.ContainsFunc(ways, func(way spatial.Vec) bool { return sameWay(way, normal) }) {
-			ways = append(ways, normal)
-			if len(ways) == least {
-				return true
-			}
+		if f, ok := r.fit(group, form, loose); ok && r.determined(&f) {
+			r.claim(f)
+			return true
 		}
 	}
 	return false
 }
 
-// maxDeviation returns the greatest distance of the points from the cylinder of s.Radius round the axis.
-func (s *Shape) maxDeviation(points []spatial.Vec) float64 {
-	return farthest(points, func(p spatial.Vec) float64 { return p.Sub(s.Centre).Cross(s.Axis).Len() - s.Radius })
+// fitTube makes one face of a region that is one band all round a cylinder, however roughly. Seeds would take pieces
+// of it by chance.
+func (r *region) fitTube(all []uint32) bool {
+	if len(all) < 8 || len(r.links) != 2*len(all) || !r.goesRound(all) {
+		return false
+	}
+	f, ok := r.fit(all, Cylinder, looseTube)
+	if ok {
+		r.claim(f)
+	}
+	return ok
 }
 
-// fitRound moves the centre across the axis and sets the radius, by least squares. With tilt it also corrects
-// the axis, to first order. It reports whether the fit is usable.
-func (s *Shape) fitRound(points []spatial.Vec, tilt bool) bool {
-	across, up := spatial.Basis(s.Axis)
-	size, unknowns := farthest(points, func(p spatial.Vec) float64 { return p.Sub(s.Centre).Len() }), 3
-	if tilt {
-		unknowns = 5
-	}
-	// x² + y² = 2(a + dz)x + 2(b + ez)y + c
-	var system [5][6]float64
-	for _, p := range points {
-		p = p.Sub(s.Centre).Mul(1 / size)
-		x, y, z := p.Dot(across), p.Dot(up), p.Dot(s.Axis)
-		row := [6]float64{2 * x, 2 * y, 1, 2 * x * z, 2 * y * z, x*x + y*y}
-		for i := range unknowns {
-			for j, term := range row {
-				system[i][j] += row[i] * term
-			}
-		}
-	}
-	u := solve(system[:unknowns])
-	s.Centre = s.Centre.Add(across.Mul(u[0] * size)).Add(up.Mul(u[1] * size))
-	s.Axis = spatial.Unit(s.Axis.Add(across.Mul(u[3])).Add(up.Mul(u[4])))
-	s.Radius = size * math.Sqrt(u[2]+u[0]*u[0]+u[1]*u[1])
-	return s.Radius > 0 && spatial.Usable(s.Radius, s.Axis.Len())
-}
-
-// solve solves normal equations, which need no pivoting. Their last column is the right-hand side.
-func solve(system [][6]float64) (unknowns [5]float64) {
-	for i := range system {
-		for j := range system {
-			factor := system[j][i] / system[i][i]
-			for k := 0; k < len(system[j]) && j != i; k++ {
-				system[j][k] -= factor * system[i][k]
-			}
-		}
-	}
-	for i, row := range system {
-		unknowns[i] = row[5] / row[i]
-	}
-	return unknowns
-}
+func (r *region) goesRound(patches []uint32) bool { return r.turn(patches) > 1.9 }

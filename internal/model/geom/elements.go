@@ -121,7 +121,7 @@ func (f *Features) membership(kind Kind) *membership {
 	}
 	m.once.Do(func() {
 		// Several plain elements may lie in one place, as on either side of a flat-shaded edge.
-		welded, plain := f.derived().welded, f.Faces.Part.ElementsOf(kind)
+		welded, plain := f.derived().Welded, f.Faces.Part.ElementsOf(kind)
 		ends := func(s *Set, prim uint32) (low, high uint32) {
 			a, _, b := s.Corners(prim)
 			return min(welded[a], welded[b]), max(welded[a], welded[b])

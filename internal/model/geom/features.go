@@ -30,16 +30,22 @@ type Features struct {
 	// Centres returns, as points, the centres of arcs that lie within the part's box. A point's index is its
 	// arc's chain.
 	Centres func() *Set
-	Graph   func() *feature.Graph
+	// Graph says how the features touch, in the part or in all of its sheet. See Node and Named.
+	Graph func() *feature.Graph
+	// Measured keeps what package scene has measured, under keys of its own.
+	Measured sync.Map
 
 	edgeMembers, cornerMembers membership
 }
 
 type derivation struct {
-	faces          []uint32 // of each triangle
-	welded         []uint32 // for each vertex, the one that stands for it in chains and corners
-	chains         []feature.Chain
+	feature.Layout
 	edges, corners *Set // edges has the segments of each chain in a row
+	// shift moves the Shapes into the part's space. They are nil if its vertices have moved since they were fitted.
+	shift spatial.Vec
+	// A part that is in a sheet is one of its members.
+	sheet  *sheetLayout
+	member uint32
 }
 
 // A Measure is what is known of one chain.
@@ -66,7 +72,7 @@ func (p *Part) Features(crease float64) *Features {
 		f.derived = sync.OnceValue(f.derive)
 		f.Measures = sync.OnceValue(f.measure)
 		f.Centres = sync.OnceValue(f.findCentres)
-		f.Graph = sync.OnceValue(func() *feature.Graph { return feature.NewGraph(f.Chains()) })
+		f.Graph = sync.OnceValue(f.graph)
 		return f
 	})
 }
@@ -81,7 +87,21 @@ func (f *Features) Edges() *Set { return f.derived().edges }
 func (f *Features) Corners() *Set { return f.derived().corners }
 
 // Chains returns the chains of edges between faces.
-func (f *Features) Chains() []feature.Chain { return f.derived().chains }
+func (f *Features) Chains() []feature.Chain { return f.derived().Chains }
+
+// Tolerance returns how far the data show that a vertex may be from where it was meant to be.
+func (f *Features) Tolerance() float64 { return max(f.derived().Tolerance, f.Faces.Part.Noise()/2) }
+
+// Surface returns the shape that a face was grown on, or nil if it is not known.
+func (f *Features) Surface(face int) *feature.Shape {
+	d := f.derived()
+	if d.Shapes == nil {
+		return nil
+	}
+	shape := d.Shapes[face]
+	shape.Centre = shape.Centre.Add(d.shift)
+	return &shape
+}
 
 // At returns the position of a vertex, without Origin.
 func (p *Part) At(vertex uint32) spatial.Vec { return spatial.Widen(p.Positions[vertex]) }
@@ -102,68 +122,120 @@ func (p *Part) surface() *topology.Surface {
 	return topology.NewSurface(p.Positions, corners, p.Noise())
 }
 
-// givenFaces returns the face of each triangle if the user has grouped elements by giving several the same
+func (p *Part) mended() *topology.Surface {
+	s := p.surface()
+	s.Mend(0)
+	return s
+}
+
+// givenFaces returns what gives the face of a triangle if the user has grouped elements by giving several the same
 // number, and otherwise nil.
-func (p *Part) givenFaces() []uint32 {
+func (p *Part) givenFaces() func(triangle uint32) uint32 {
 	if len(slices.Compact(slices.Sorted(slices.Values(p.Numbers)))) == len(p.Numbers) {
 		return nil
 	}
-	faces := make([]uint32, p.Drawn.Count)
-	for t := range faces {
-		faces[t] = p.Numbers[p.Drawn.element(uint32(t))]
-	}
-	return faces
+	return func(t uint32) uint32 { return p.Numbers[p.Drawn.element(t)] }
 }
 
-// borders returns the face of each triangle, what each vertex is welded to, and the segments between faces.
-func (p *Part) borders(crease float64) (faces, welded []uint32, segments []feature.Segment) {
+// label returns a digest of the feature IDs that most of a triangle's corners have.
+func (p *Part) label(triangle uint32) (digest uint64) {
+	a, b, c := p.Drawn.Corners(triangle)
+	for i := range p.FeatureIDs {
+		if ids := p.FeatureIDs[i].IDs; ids != nil {
+			id := ids[a]
+			if ids[b] == ids[c] {
+				id = ids[b]
+			}
+			digest = digest*0x9e3779b97f4a7c15 + uint64(id+1)
+		}
+	}
+	return digest
+}
+
+func (p *Part) rules(crease float64) feature.Rules {
+	rules := feature.Rules{Crease: crease}
+	if p.Shape == Polygons {
+		rules.Polygon = p.Drawn.element
+	}
+	if len(p.FeatureIDs) > 0 {
+		rules.Label = p.label
+	}
+	return rules
+}
+
+// layout finds the part's faces, chains and corners.
+func (p *Part) layout(crease float64) (d derivation) {
 	if p.Cut != nil {
-		return nil, nil, p.Cut.segments.get(p.cutSegments)
+		d.Tolerance = p.Noise()
+		d.Chains, d.Corners = feature.Chains(p.Cut.segments.get(p.cutSegments), p.At, crease, d.Tolerance)
+		return d
 	}
-	surface, faces := p.surface(), p.givenFaces()
-	switch {
-	case faces != nil:
-	case p.Shape == Polygons:
-		faces, _ = feature.Faces(surface, crease, p.Drawn.element)
-	default:
-		faces, _ = feature.Faces(surface, crease, nil)
+	// A closed part is alone, which need not be asked of its family.
+	own := p.mended()
+	if p.Descendant || own.Open() {
+		if s := p.kin.sheet(); s != nil {
+			return p.shareOf(s, crease)
+		}
 	}
-	return faces, surface.Welded, feature.Borders(surface, faces)
+	d.Layout = feature.Derive(own, p.rules(crease), p.givenFaces())
+	return d
+}
+
+// shareOf returns the part's share of a sheet. That stays as the mesh was made, for the other parts depend on it.
+func (p *Part) shareOf(s *sheet, crease float64) derivation {
+	member, _ := slices.BinarySearch(s.parts, p.kin.number)
+	l := s.layout(crease)
+	d := derivation{Layout: l.own[member], shift: s.part(0).Origin.Sub(p.Origin), sheet: l, member: uint32(member)}
+	if p.Descendant {
+		d.Shapes = nil
+	}
+	return d
 }
 
 func (f *Features) derive() *derivation {
 	p := f.Faces.Part
 	if p.rest != nil { // a feature keeps its number, and its triangles, in every pose
 		d := *p.rest.Features(f.Crease).derived()
-		d.edges, d.corners = d.edges.posed(p), d.corners.posed(p)
+		d.edges, d.corners, d.Shapes = d.edges.posed(p), d.corners.posed(p), nil
 		d.edges.Features, d.corners.Features = f, f
 		return &d
 	}
-	faces, welded, segments := p.borders(f.Crease)
-	chains, corners := feature.Chains(segments, p.At, f.Crease)
-	edges := &Set{
-		Part: p, Kind: Edge, Arity: 2, Count: len(segments), Features: f,
-		corners: make([]uint32, 0, 2*len(segments)), elements: make([]uint32, 0, len(segments)),
-	}
-	for i, chain := range chains {
+	d := p.layout(f.Crease)
+	d.edges = &Set{Part: p, Kind: Edge, Arity: 2, Features: f, corners: []uint32{}, elements: []uint32{}}
+	for i, chain := range d.Chains {
 		for n, to := range chain.Vertices[1:] {
-			edges.corners = append(edges.corners, chain.Vertices[n], to)
-			edges.elements = append(edges.elements, uint32(i))
+			d.edges.corners = append(d.edges.corners, chain.Vertices[n], to)
+			d.edges.elements = append(d.edges.elements, uint32(i))
 		}
 	}
-	vertices := &Set{Part: p, Kind: Vertex, Arity: 1, Count: len(corners), Features: f, corners: corners}
-	return &derivation{faces, welded, chains, edges, vertices}
+	d.edges.Count = len(d.edges.elements)
+	d.corners = &Set{Part: p, Kind: Vertex, Arity: 1, Count: len(d.Corners), Features: f, corners: d.Corners}
+	return &d
+}
+
+func (f *Features) graph() *feature.Graph {
+	if l := f.derived().sheet; l != nil {
+		return l.graph()
+	}
+	return feature.NewGraph(f.Chains())
 }
 
 func (f *Features) measure() []Measure {
 	p, measures, first := f.Faces.Part, make([]Measure, len(f.Chains())), uint32(0)
 	var points []spatial.Vec
+	var sides []feature.Shape
 	for i, chain := range f.Chains() {
-		points = points[:0]
+		points, sides = points[:0], sides[:0]
+		for _, face := range chain.Sides {
+			if shape := f.Surface(int(face)); shape != nil {
+				sides = append(sides, *shape)
+			}
+		}
 		for _, v := range chain.Vertices {
 			points = append(points, p.At(v))
 		}
-		m := Measure{Shape: feature.FitChain(points, p.Noise()), First: first, Closed: points[0] == points[len(points)-1]}
+		m := Measure{First: first, Closed: points[0] == points[len(points)-1]}
+		m.Shape = feature.FitChain(points, f.Tolerance(), sides...)
 		for n, left := 0, m.Size/2; n < len(points)-1 && left > 0; n++ {
 			length := points[n+1].Sub(points[n]).Len()
 			m.Middle, m.Share, left = first+uint32(n), min(left/length, 1), left-length

@@ -157,6 +157,7 @@ type Part struct {
 	Descendant bool
 
 	rest       *Part
+	kin        kinship
 	patchCache patches
 
 	edges, vertices derivedSet

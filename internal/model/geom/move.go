@@ -13,7 +13,7 @@ import (
 // descendant returns a part with p's source and box, and no sets yet. A posed part starts a lineage here.
 func (p *Part) descendant() *Part {
 	lineage := cmp.Or(p.Lineage, serials.Add(1))
-	return &Part{Source: p.Source, Box: p.Box, Elements: p.Elements, Lineage: lineage, Descendant: true}
+	return &Part{Source: p.Source, Box: p.Box, Elements: p.Elements, Lineage: lineage, Descendant: true, kin: p.kin}
 }
 
 // Moved returns p with other positions, which it keeps. Its triangles, edges and vertices stay, and the

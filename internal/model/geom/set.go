@@ -107,7 +107,7 @@ func (s *Set) Index(kind Kind, prim uint32) int {
 	case kind == Edge:
 		return int(lookUp(s.elements, prim))
 	case kind == Face && s.Features != nil:
-		return int(s.Features.derived().faces[prim])
+		return int(s.Features.derived().Faces[prim])
 	case kind == Vertex:
 		return int(s.Part.VertexNumber(s.corners[prim]))
 	case kind == Face && s.Kind == Cell:

@@ -182,7 +182,7 @@ func polylines(sides [][2]uint32, points []spatial.Vec, tolerance float64) [][]u
 		segments[i].Ends = ends
 	}
 	at := func(v uint32) spatial.Vec { return points[v] }
-	chains, _ := feature.Chains(segments, at, 180)
+	chains, _ := feature.Chains(segments, at, 180, 0)
 	lines := make([][]uint32, len(chains))
 	for i, chain := range chains {
 		lines[i] = feature.Straighten(chain.Vertices, at, tolerance)

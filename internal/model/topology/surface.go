@@ -24,6 +24,11 @@ type Surface struct {
 	// links to itself.
 	Next  []uint32
 	Noise float64
+	// Tolerance is how far a vertex may be from where it was meant to be, by what the data show. Gap is the widest
+	// crack that is closed. Mend sets both.
+	Tolerance, Gap float64
+
+	pieces []uint32 // the given triangle of each that Mend has added
 }
 
 // NewSurface welds triangles, given as three vertex indices each. It keeps corners, and overwrites them.
@@ -32,15 +37,7 @@ func NewSurface(positions []mgl32.Vec3, corners []uint32, noise float64) *Surfac
 	firsts := Groups(WeldEqual(positions))
 	s.link(firsts)
 	// Where a surface of revolution meets itself, rounding leaves a seam.
-	var open []uint32
-	for h, next := range s.Next {
-		if next == uint32(h) {
-			a, b := s.Ends(next)
-			open = append(open, a, b)
-		}
-	}
-	slices.Sort(open)
-	if WeldNear(firsts, positions, slices.Compact(open), noise) {
+	if WeldNear(firsts, positions, s.openVertices(), noise) {
 		s.link(firsts)
 	}
 	s.Welded = firsts.Flattened()

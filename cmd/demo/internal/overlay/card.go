@@ -71,6 +71,12 @@ func titleOf(v *viewer.Viewer, hit *renderer.Hit) (string, color.NRGBA) {
 func factsOf(v *viewer.Viewer, hit *renderer.Hit) (facts []fact) {
 	if hit != nil {
 		facts = append(facts, fact{"element", fmt.Sprintf("%v %d of part %d", hit.Kind, hit.Index, hit.Part)})
+		if f, err := hit.Item().Feature(); err == nil {
+			facts = append(facts, fact{"form", cli.DescribeFeature(f)})
+			if f.Radius > 0 {
+				facts = append(facts, fact{"radius", fmt.Sprintf("%.5g, fits to %.2g", f.Radius, f.Deviation)})
+			}
+		}
 		if harbour := v.Model.Harbour; harbour != nil {
 			facts = append(facts, fact{"rows", strings.Trim(fmt.Sprint(harbour.Display.Rows(hit.Path)), "[]")},
 				fact{"", "as (segment, label, offset)"})
