@@ -1,4 +1,4 @@
-// Cutouts, as geom.Cutout writes them. One may be larger than a texel view, so they are read as storage.
+// Cutouts, as geom.Cutout writes them. One may be larger than a texel view, so they are also bound as storage.
 
 layout(set = 0, binding = 4, std430) readonly buffer Cutouts { uint cutouts[]; };
 
@@ -22,6 +22,16 @@ uvec4 cutoutAt(uint at, uint flags) {
     return uvec4(at + 4u, cutouts[at], cutouts[at + 1u], wraps);
 }
 
+// Reads a word of the cutouts, through the quicker texel view if that reaches it.
+uint cutoutWord(uint at) {
+    uint lastInView = 4u * uint(textureSize(givenTexels)) - 1u;
+    uint word = givenAt(min(at, lastInView));
+    if (at > lastInView) {
+        word = cutouts[at];
+    }
+    return word;
+}
+
 // Whether a cutout from cutoutAt has a hole at a point.
 bool cutOut(uvec4 cutout, vec2 uv) {
     uint bits = cutout.x;
@@ -30,5 +40,5 @@ bool cutOut(uvec4 cutout, vec2 uv) {
     uint column = texel(uv.x, size.x, wraps & 3u);
     uint row = texel(uv.y, size.y, wraps >> 2);
     uint i = row * size.x + column;
-    return ((cutouts[bits + i / 32u] >> (i % 32u)) & 1u) == 0u;
+    return ((cutoutWord(bits + i / 32u) >> (i % 32u)) & 1u) == 0u;
 }

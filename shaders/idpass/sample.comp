@@ -70,7 +70,10 @@ void drawSamples(Entry entry, uint index, uint primitive) {
         }
         if (there) {
             uint place = push.occluders.samples + uint(row * push.occluders.across.x + span.x);
-            atomicMax(work[place], packSample(depth, index, front));
+            uint offered = packSample(depth, index, front);
+            if (offered > work[place]) { // most are hidden, and all threads contend for the same few words
+                atomicMax(work[place], offered);
+            }
         }
         span.x++;
         AGAIN_IF(row < rows.y || span.x <= span.y);

@@ -90,7 +90,7 @@ func (c *Culler) mostlyCutouts(jobs []*job) bool {
 func (c *Culler) addOccluders(coarse []*job, tile image.Rectangle, t *gpu.Tuning) bool {
 	const pixelsPerCluster = 128
 	const mostClusters = 4095 // SAMPLE_ENTRIES in occluders.glsl
-	const mostLayers = 256    // sampling costs as much as the faces cover
+	const mostLayers = 64     // sampling costs as much as the faces cover
 	pixels, fill := tile.Dx()*tile.Dy(), 0.0
 	for _, j := range coarse {
 		fill += j.fill
