@@ -110,3 +110,20 @@ func TestFacesThatOccludersFailToHideAreCutIntoSubmissions(t *testing.T) {
 		return g.summarise(renderer.Rect(0, 0, 600, 600))
 	})
 }
+
+func TestOneListOfManyLayersIsDrawnInSeveralSubmissions(t *testing.T) {
+	const layers = 600
+	var barriers []int
+	expectSplit(t, func(g *rig) []byte {
+		for i := range layers { // each ties with a third of the others, and none is a twin
+			x, y := float32(90-i/7), float32(i*53%43)
+			g.add("layer", panel(x, y, x+200, y+200, float32(1+i%3)))
+		}
+		result := sure(g.Select(g.view, wholeView))
+		barriers = append(barriers, result.Stats().Barriers)
+		return []byte(summary(result))
+	})
+	if barriers[1] > 2*barriers[0] {
+		t.Errorf("%d barriers on an ordinary device, and %d on an impatient one", barriers[0], barriers[1])
+	}
+}

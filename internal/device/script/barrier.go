@@ -108,16 +108,25 @@ func (s *Slot) order(c *command) {
 	case beginBlend:
 		r.await(drawUse)
 	case beginPass:
-		if c.pass.Plane.Words == 0 {
-			r.await(drawUse)
-			return
-		}
+		s.orderPass(&c.pass)
+	}
+}
+
+func (s *Slot) orderPass(p *Pass) {
+	r, use := &s.recorder, drawUse
+	if p.Plane.Words > 0 {
+		use = use.Or(transferUse)
+	}
+	if p.Loads {
 		// One barrier also readies the attachment for the plane, after the last pass and its copy have done with it.
-		use := drawUse.Or(transferUse)
 		from := r.hazards.before(use).Or(gpu.TransferRead).Or(gpu.ComputeRead)
-		r.BarrierAndDiscard(r.hazards.written, from, use, s.targets[c.pass.Format].ids, vk.ImageLayoutTransferDstOptimal)
-		r.hazards.transferred(c.pass.Plane)
-		s.noteWritten(c.pass.Plane)
+		r.BarrierAndDiscard(r.hazards.written, from, use, s.targets[p.Format].ids, vk.ImageLayoutTransferDstOptimal)
+	} else {
+		r.await(use)
+	}
+	if p.Stores {
+		r.hazards.transferred(p.Plane)
+		s.noteWritten(p.Plane)
 	}
 }
 

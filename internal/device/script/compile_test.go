@@ -45,6 +45,7 @@ var (
 		"outline/blend": {either, none, none}, "outline/rgba": {none, none, none},
 		"idpass/large": {{1, 2, 3}, someOf(sections | borrows | occluded | chooses), none}, "idpass/merge": {faces, {0, 4, 8, 12}, either}, "visibility/pyramid": {upTo(3), none, none},
 		"idpass/twins":  {faces, someOf(sections | borrows), either},
+		"idpass/split":  {none, none, none},
 		"idpass/sample": {faces, someOf(sections | cutouts | borrows), lanes}, "idpass/choose": {faces, none, none}, "visibility/levels": {none, none, none},
 		"cull/cull": {upTo(4), either, lanes}, "through/glance": {none, either, lanes}, "through/specks": {none, either, lanes}, "through/through": {upTo(3), none, none},
 		"reduce/probe": {upTo(4), none, none}, "reduce/best": {upTo(4), either, none}, "reduce/count": {upTo(4), either, either}, "reduce/gather": {upTo(4), either, none},

@@ -12,13 +12,13 @@ type passKind uint8
 
 const (
 	keeps passKind = 1 << iota // Pass.Keep
-	overPlane
-	blank // Pass.Blank
+	loadsPlane
+	storesPlane
 	passKinds
 )
 
 func (p *Pass) kind() passKind {
-	return passKind(Bit(p.Keep))*keeps | passKind(Bit(p.Plane.Words > 0))*overPlane | passKind(Bit(p.Blank))*blank
+	return passKind(Bit(p.Keep))*keeps | passKind(Bit(p.Loads))*loadsPlane | passKind(Bit(p.Stores))*storesPlane
 }
 
 func (d *Device) attachments(f Format, kind passKind) []vk.AttachmentDescription {
@@ -28,12 +28,11 @@ func (d *Device) attachments(f Format, kind passKind) []vk.AttachmentDescription
 		ids.LoadOp, ids.InitialLayout = vk.AttachmentLoadOpClear, vk.ImageLayoutUndefined
 		depth.LoadOp, depth.InitialLayout = vk.AttachmentLoadOpClear, vk.ImageLayoutUndefined
 	}
-	if kind&overPlane != 0 {
-		ids.LoadOp = vk.AttachmentLoadOpLoad
-		ids.InitialLayout, ids.FinalLayout = vk.ImageLayoutTransferDstOptimal, vk.ImageLayoutTransferSrcOptimal
+	if kind&loadsPlane != 0 {
+		ids.LoadOp, ids.InitialLayout = vk.AttachmentLoadOpLoad, vk.ImageLayoutTransferDstOptimal
 	}
-	if kind&blank != 0 {
-		ids.LoadOp = vk.AttachmentLoadOpClear
+	if kind&storesPlane != 0 {
+		ids.FinalLayout = vk.ImageLayoutTransferSrcOptimal
 	}
 	return []vk.AttachmentDescription{ids, depth}
 }
@@ -63,7 +62,7 @@ func (d *Device) newRenderPass(f Format, kind passKind) (vk.RenderPass, error) {
 // startIDPass begins an ID render pass. Its barrier has readied the attachment for any plane.
 func (s *Slot) startIDPass(p *Pass) {
 	r, target := &s.recorder, &s.targets[p.Format]
-	if p.Plane.Words > 0 && !p.Blank {
+	if p.Loads {
 		plane := s.place(p.Plane)
 		area := r.areaOf(p, plane)
 		r.VK.CmdCopyBufferToImage(r.Cmd, plane.handle, target.ids.Handle, vk.ImageLayoutTransferDstOptimal, area)
@@ -74,11 +73,11 @@ func (s *Slot) startIDPass(p *Pass) {
 	s.beginPass(pass, target.framebuffer, all, p.Frame.Sub(p.Tile.Min), p.Area.Sub(p.Tile.Min))
 }
 
-// endPass ends any render pass, and copies the IDs back to its plane if it has one.
+// endPass ends any render pass, and copies the IDs back to its plane if it stores them.
 func (s *Slot) endPass(p *Pass) {
 	r := &s.recorder
 	r.VK.CmdEndRenderPass(r.Cmd)
-	if p.Plane.Words == 0 {
+	if !p.Stores {
 		return
 	}
 	const copied, read = vk.ImageLayoutTransferSrcOptimal, vk.ImageLayoutShaderReadOnlyOptimal

@@ -92,11 +92,12 @@ type Pass struct {
 	Frame  image.Rectangle // the pixels that the viewport spans
 	Keep   bool            // start with what the last pass left
 
-	// Plane, unless empty, holds the tile's pixels in rows of RowLength. The pass draws over it: its Area is copied to
-	// the ID attachment before, and back after. Otherwise later dispatches read the attachment as their image.
-	Plane     Range
-	RowLength int
-	Blank     bool // the plane holds nothing yet, so it is only copied to
+	// Plane, unless empty, holds the tile's pixels in rows of RowLength, and the pass draws over it. With Loads its Area
+	// is copied to the ID attachment before, and with Stores it is copied back after. Without a plane, later dispatches
+	// read the attachment as their image.
+	Plane         Range
+	RowLength     int
+	Loads, Stores bool
 }
 
 // An upload is words on their way to memory that the host cannot write.

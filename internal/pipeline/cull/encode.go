@@ -73,6 +73,8 @@ type Pass struct {
 	Purpose   Purpose
 	// Small is the length in pixels up to which the compute rasteriser can take every primitive.
 	Small float64
+	// Splits says that the step can draw a batch's large faces in several passes.
+	Splits bool
 	// TestCost is what the through pass adds to the cost of each cluster: see script.Spend.
 	TestCost int
 	// Pause, if set, is called before each batch. It may run the script so far, and start another part.
@@ -99,7 +101,11 @@ func (c *Culler) Cull(p *Pass, round Round, consume func(*Batch)) error {
 				count = min(count, (mostClusters-b.Clusters)/j.Fullest)
 			}
 			sliceCost := (j.cost + p.TestCost*j.Clusters) / j.Slices
-			count = min(count, b.affordable(sliceCost, p.Device))
+			whole, inPasses := b.affordable(sliceCost, p.Device), 0
+			if p.Splits {
+				inPasses = b.splittable(j, p.Device)
+			}
+			count = min(count, max(whole, inPasses))
 			if count == 0 || c.segmentWords(p.Script)+c.growth(of) > most || b.Slices > 0 && p.Script.HalfFull() {
 				c.dispatch(p, k, consume)
 				continue
@@ -109,6 +115,8 @@ func (c *Culler) Cull(p *Pass, round Round, consume func(*Batch)) error {
 			b.Slices += count
 			b.Clusters += min(clusters, count*j.Fullest)
 			b.cost += sliceCost * count
+			b.dearest = max(b.dearest, j.clusterCost())
+			b.splits = b.splits || count > whole
 			b.Trims = b.Trims || j.visit.vast && k.Class.Arity() == 3
 			b.AllSmall = b.AllSmall && j.longestPixels() <= p.Small
 			b.Reach = b.Reach.Union(j.reach)
@@ -219,7 +227,7 @@ func halves(n uint64) [2]uint32 { return [2]uint32{uint32(n), uint32(n >> 32)} }
 
 func (c *Culler) dispatch(p *Pass, k *batchKey, consume func(*Batch)) {
 	s, b, f := p.Script, &c.batch, c.search.Filter
-	s.Spend(b.cost)
+	s.Spend(b.split(p.Device))
 	s.Enter(script.Culling)
 	p.Lists.place(b, p.Purpose)
 	constants := push{

@@ -45,6 +45,8 @@ func (j *job) nearEye() bool { return math.IsInf(j.visit.mostPixels, 1) }
 
 func (j *job) coarse() bool { return j.width() >= coarsePixels }
 
+func (j *job) clusterCost() int { return script.Groups(j.cost, j.Clusters) }
+
 // A batchKey is what the jobs of one batch have in common.
 type batchKey struct {
 	residency.GroupKey

@@ -72,10 +72,14 @@ type Batch struct {
 
 	// Slices is how many slices the device culls, and Clusters the most entries that it can list.
 	Slices, Clusters int
+	// Passes is how many render passes share the large list, so that each fits a submission.
+	Passes int
 	// Outline holds the region as the through pass reads it.
 	Outline  script.Range
 	counters script.Range // the counters' copy in the answer
 	cost     int
+	dearest  int  // the highest cost of any cluster
+	splits   bool // it costs more than one command may
 }
 
 // affordable returns how many more slices of some cost the batch can take. An empty one takes at least one.
@@ -85,6 +89,38 @@ func (b *Batch) affordable(sliceCost int, g *gpu.Device) int {
 		return max(slices, 1)
 	}
 	return slices
+}
+
+// mostPasses bounds Batch.Passes.
+const mostPasses = 64
+
+// splittable returns how many more slices of a job the batch can take if its large faces are drawn in several passes.
+// That spares each pass its own list and its copies. Any cluster may end up in any pass, so each counts as the dearest.
+func (b *Batch) splittable(j *job, g *gpu.Device) int {
+	if b.AllSmall || !b.Coarse {
+		return 0
+	}
+	most := script.MostPerCommand(g)
+	each := max(b.dearest, j.clusterCost()) / mostPasses
+	return max(most/max(each, coarseCost*script.ClusterCost)-b.Clusters, 0) / j.Fullest
+}
+
+// split sets Passes, and returns the cost of all but those passes.
+func (b *Batch) split(g *gpu.Device) int {
+	b.Passes = 1
+	if !b.splits {
+		return b.cost
+	}
+	b.Passes = min(script.Groups(b.Clusters*b.dearest, script.MostPerCommand(g)), b.Clusters)
+	return b.Clusters * coarseCost * script.ClusterCost
+}
+
+// PassCost returns what each pass adds to the cost of a batch that splits.
+func (b *Batch) PassCost() int {
+	if !b.splits {
+		return 0
+	}
+	return b.Clusters * b.dearest / b.Passes
 }
 
 func (b *Batch) counter(at, words int) script.Range {

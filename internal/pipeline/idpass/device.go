@@ -10,6 +10,9 @@ import (
 // sortWays is WAYS in sort.comp.
 const sortWays = 64
 
+// drawWords is the size of a VkDrawIndirectCommand.
+const drawWords = 4
+
 // mostSmall bounds the length in pixels of a primitive that one thread of the compute rasteriser may have to
 // draw. Lavapipe ends a thread's loops after 65,535 iterations.
 const mostSmall = 40
@@ -99,19 +102,34 @@ func (p *Pass) drawLarge(b cull.Batch, care uint32) {
 	}
 	b.List.Large = constants.from
 
-	p.render(&b)
+	args := b.DrawArgs()
+	if b.Passes > 1 {
+		args = p.splitDraw(&b, constants.to)
+	}
+	p.render(&b, args)
 }
 
-// render draws a sorted large list, and leaves the greater of each fragment and the buffer's pixel in the buffer.
-func (p *Pass) render(b *cull.Batch) {
+// splitDraw cuts the draw of a sorted list of faces into one for each of the batch's passes. It returns their
+// arguments, which it writes from the texel at on, over the large list that the sort has left.
+func (p *Pass) splitDraw(b *cull.Batch, at uint32) script.Range {
+	constants := struct{ counters, to, passes uint32 }{b.List.Counters, at, uint32(b.Passes)}
+	p.Script.Dispatch(&script.Call{
+		Program: script.Program{Shader: "idpass/split"}, Buffers: [4]script.Range{b.Memory}, Push: script.PushOf(&constants),
+	}, script.Groups(b.Passes, script.Threads), 1)
+	return b.Memory.Part(4*int(at), drawWords*b.Passes)
+}
+
+// render draws a sorted large list, and leaves the greater of each fragment and the buffer's pixel in the buffer. Args
+// has the arguments of each pass's draw.
+func (p *Pass) render(b *cull.Batch, args script.Range) {
 	s, pass, overBuffer := p.Script, p.renderPass(), p.drawsOverBuffer(b)
 	// The depth attachment is kept from batch to batch, to reject fragments early. A fragment that ties with
 	// an earlier depth passes, and is then compared with the earlier owner in the buffer.
 	pass.Keep = p.holds == b.Class
 	if overBuffer {
 		pass.Plane, pass.RowLength = p.Buffer.Owners(), p.Buffer.RowLength()
-		pass.Blank = p.Buffer.Overwrite()
-		if !pass.Blank {
+		pass.Loads = !p.Buffer.Overwrite()
+		if pass.Loads {
 			pass.Area = b.Reach.Intersect(pass.Tile)
 		}
 	} else {
@@ -124,9 +142,14 @@ func (p *Pass) render(b *cull.Batch) {
 	p.holds = b.Class
 	p.partial = overBuffer
 	call, _ := p.draw(b)
-	s.BeginPass(pass)
-	s.DrawIndirect(&call, b.DrawArgs())
-	s.EndPass()
+	for i := range b.Passes {
+		pass.Stores = overBuffer && i+1 == b.Passes
+		s.Spend(b.PassCost())
+		s.BeginPass(pass)
+		s.DrawIndirect(&call, args.Part(drawWords*i, drawWords))
+		s.EndPass()
+		pass.Keep, pass.Loads = true, false
+	}
 	if !overBuffer {
 		call = p.merge(b, true)
 		s.DispatchIndirect(&call, b.MergeGroups())

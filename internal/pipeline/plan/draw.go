@@ -88,6 +88,7 @@ func (p *Plan) drawTile(d *drawing, tile image.Rectangle) error {
 	s, buffer := &p.Script, &p.draw.Buffer
 	pass := p.cullPass(cull.Visible, d.numbering)
 	pass.Canvas, pass.Small = buffer.Canvas, p.draw.Small()
+	pass.Splits = p.draw.Parallel // where faces have twins, which are found only within a list
 	filtered := d.only.Words > 0
 	if filtered {
 		pass.Small = -1 // the filter keeps its masks in the list of large primitives, so each batch needs one
@@ -106,7 +107,8 @@ func (p *Plan) drawTile(d *drawing, tile image.Rectangle) error {
 		buffer.UpdatePyramid(s, round.Class.IsWireframe())
 		if round.Occluders {
 			every := pass
-			every.Small = -1 // so that each batch has a list of large primitives
+			every.Small = -1     // so that each batch has a list of large primitives
+			every.Splits = false // as sampling, too, costs what the faces cover
 			return d.culler.Cull(&every, round, p.draw.DrawOccluders)
 		}
 		buffer.Ready(s)
