@@ -1,6 +1,8 @@
 package renderer_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -94,4 +96,117 @@ func BenchmarkCliffOfLocate(b *testing.B) {
 			sure(w.Select(renderer.Nearest(centre)))
 		}
 	}))
+}
+
+// BenchmarkCliffOfARareMask compares Nearest among 100,000 crates with a mask that ten of them have, and with none.
+func BenchmarkCliffOfARareMask(b *testing.B) {
+	const common, rare = 1, 2
+	mesh, random := sure(scene.NewMesh(crate)), rand.New(rand.NewPCG(9, 10))
+	maskOf := func(i int) uint64 {
+		if i%10_007 == 99 {
+			return rare
+		}
+		return common
+	}
+	nodes := func(blocks bool) *scene.Scene {
+		s := scene.New()
+		for i := range yardCrates {
+			sure(s.Add(scene.Spec{Mesh: mesh, Transform: mgl64.Translate3D(placeOf(i).Elem()), Mask: maskOf(i), Blocks: blocks}))
+		}
+		return s
+	}
+	instances := func(usual uint64) *scene.Scene {
+		s, spec := scene.New(), scene.Spec{Name: "crates", Mesh: mesh, Mask: usual}
+		for i := range yardCrates {
+			spec.Instances = append(spec.Instances, mgl64.Translate3D(placeOf(i).Elem()))
+		}
+		sure(s.Add(spec))
+		for i := range yardCrates {
+			if maskOf(i) != usual {
+				succeed(sure(s.Lookup(fmt.Sprint("/crates#", i))).SetMask(maskOf(i)))
+			}
+		}
+		return s
+	}
+	row := func(name string, s *scene.Scene) {
+		nearest := func(mask uint64) func() float64 {
+			return usual(99, func() {
+				q := renderer.Nearest(placeOf(random.IntN(yardCrates)).Add(mgl64.Vec3{0.3, 0.4, 2}))
+				q.Mask = mask
+				sure(renderer.World{Scene: s}.Select(q))
+			})
+		}
+		b.Run(name, func(b *testing.B) { report(b, 5, nearest(rare), nearest(0)) })
+	}
+	row("nodes", nodes(false))
+	row("nodes-that-block", nodes(true))
+	row("few-instances-overridden", instances(common))
+	row("most-instances-overridden", instances(rare))
+}
+
+// A labelling is a scene of labels that are scattered above the yard.
+type labelling struct {
+	*yard
+	move func() // one label, to anywhere
+}
+
+func newLabelling(b *testing.B, count int, screenSized, instanced bool) labelling {
+	y, size := newYard(b), float32(1)
+	if screenSized {
+		size = 30
+	}
+	spec := scene.Spec{Mesh: sure(scene.NewMesh(panel(-size, 0, size, size/2, 0))), FacesEye: true, ScreenSized: screenSized}
+	anywhere := func() mgl64.Mat4 {
+		return mgl64.Translate3D(yardSide*y.random.Float64(), yardSide*y.random.Float64(), 20*y.random.Float64())
+	}
+	if instanced {
+		for range count {
+			spec.Instances = append(spec.Instances, anywhere())
+		}
+		n := sure(y.scene.Add(spec))
+		return labelling{y, func() { succeed(n.SetInstance(y.random.IntN(count), anywhere())) }}
+	}
+	for range count {
+		spec.Transform = anywhere()
+		y.nodes = append(y.nodes, sure(y.scene.Add(spec)))
+	}
+	return labelling{y, func() { succeed(y.nodes[y.random.IntN(count)].SetTransform(anywhere())) }}
+}
+
+func (l labelling) ray() {
+	to := mgl64.Vec3{yardSide * l.random.Float64(), yardSide * l.random.Float64()}
+	from := yardMiddle.Add(mgl64.Vec3{0, -60, 200})
+	_, _, err := renderer.World{Scene: l.scene, View: l.view}.Pick(renderer.Ray(from, to.Sub(from)))
+	succeed(err)
+}
+
+// BenchmarkCliffOfLabels compares a click or a ray among 20,000 labels that face the eye with one among 200.
+func BenchmarkCliffOfLabels(b *testing.B) {
+	for _, kind := range []struct {
+		name                   string
+		screenSized, instanced bool
+	}{{"nodes", false, false}, {"instances", false, true}, {"sized-nodes", true, false}, {"sized-instances", true, true}} {
+		many := newLabelling(b, 20_000, kind.screenSized, kind.instanced)
+		few := newLabelling(b, 200, kind.screenSized, kind.instanced)
+		row := func(name string, step func(labelling)) {
+			often := func(l labelling) func() float64 { // a sum, so that the rare rebuilds count
+				return usual(1, func() {
+					for range 1000 {
+						step(l)
+					}
+				})
+			}
+			b.Run(kind.name+"/"+name, func(b *testing.B) { report(b, 10, often(many), often(few)) })
+		}
+		row("ray", labelling.ray)
+		row("click", labelling.click)
+		row("moving-camera", func(l labelling) {
+			l.view = overYard(l.random.Float64(), fullHD)
+			l.click()
+		})
+		row("moving-label", func(l labelling) {
+			l.move()
+			l.click()
+		})
+	}
 }

@@ -73,6 +73,9 @@ func (f *DepthFitter) Opens(l walk.Level, n walk.Node) bool {
 
 func (f *DepthFitter) hasBoxesBelow(l walk.Level, sub spatial.Subtree) bool {
 	t := f.Spaces[l].Tree
+	if l == walk.Pivots { // a leaf has only a ball round its object
+		return true
+	}
 	return !t.IsLeaf(sub) || l == walk.Placements && f.Index.Placements[t.Order[sub.First]].Instances != nil
 }
 

@@ -56,7 +56,7 @@ func (w *Walker) measure(l Level, t *spatial.Tree, sub spatial.Subtree, box *spa
 	if l == Instances {
 		n.Width = float64(w.Placement.Width())
 	}
-	if n.Box != nil && !n.Box.Empty() {
+	if n.Box != nil && !n.Box.Empty() && w.masks[l].Meets(sub.Node, w.maskBits) {
 		n.Gap = w.Probe.Gap(l, n)
 	}
 	return n
@@ -99,6 +99,8 @@ func (w *Walker) Leaf(l Level, t *spatial.Tree, leaf Node) {
 	switch l {
 	case Placements:
 		w.Place(w.Index.Placements[t.Order[leaf.First]])
+	case Pivots:
+		w.Object(w.pivots.Object(t.Order[leaf.First]))
 	case Instances:
 		w.instances(t, leaf.Subtree)
 	case Parts:

@@ -33,16 +33,22 @@ func (p *Position) InCut() bool { return p.rank == cutRank }
 
 // Unclipped reports whether section planes leave whole anything of the tree that is being entered.
 func (p *Position) Unclipped(l Level) bool {
-	if l == Placements {
+	switch l {
+	case Placements:
 		return p.Index.Unclipped
+	case Pivots:
+		return p.pivots.Unclipped
 	}
 	return p.Placement.Unclipped || l >= Parts && p.InCut()
 }
 
 // Overlay reports whether anything of the current tree of a level is in the overlay.
 func (p *Position) Overlay(l Level) bool {
-	if l == Placements {
+	switch l {
+	case Placements:
 		return p.Index.Overlay
+	case Pivots:
+		return p.pivots.Overlay
 	}
 	return p.Placement.Overlay
 }

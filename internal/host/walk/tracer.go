@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"math"
+
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
@@ -75,7 +77,7 @@ func (t *Tracer) Enter(l Level, tree *spatial.Tree) bool {
 		t.aim(r, &w.Frames[l], &root)
 	}
 	t.sideTestSet = false
-	if t.Radius > 0 || r.Flat() || !w.Kept[l].NearlyAll() || l == Primitives && !t.sweepsPiece() {
+	if t.Radius > 0 || r.Flat() || !w.Kept[l].NearlyAll() || !t.canSweep(l) {
 		return true
 	}
 	sweep, far := &t.sweeps[l], t.far(l)
@@ -99,10 +101,14 @@ func (t *Tracer) Enter(l Level, tree *spatial.Tree) bool {
 	return false
 }
 
-// sweepsPiece reports whether the walker's piece is triangles that are all on the host, and in their pose.
-func (t *Tracer) sweepsPiece() bool {
+// canSweep reports whether the boxes of a level's tree are all that the walk needs of it.
+func (t *Tracer) canSweep(l Level) bool {
 	w := t.walker
-	return w.Piece.Set.Arity == 3 && !w.Clusters.Lazy() && !w.Piece.Borrowed()
+	if l == Primitives { // triangles that are all on the host, and in their pose
+		return w.Piece.Set.Arity == 3 && !w.Clusters.Lazy() && !w.Piece.Borrowed()
+	}
+	masked := w.masks[l] != nil && w.Filter.Mask != math.MaxUint64
+	return !masked && (l != Pivots || !w.pivots.Sized())
 }
 
 // sweepTriangles goes through a small subtree of the piece, by its finer tree if it has one.

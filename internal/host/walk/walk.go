@@ -3,6 +3,8 @@
 package walk
 
 import (
+	"math"
+
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/parallel"
 	"github.com/vkpick/vkpick/internal/model/spatial"
@@ -15,6 +17,7 @@ type Level uint8
 // The levels, from the top.
 const (
 	Placements Level = iota
+	Pivots           // the objects that follow a view, which are in no tree of placements or instances
 	Instances
 	Parts
 	Primitives
@@ -69,6 +72,8 @@ type Walker struct {
 	Numbered bool
 	// Centres adds a piece of points to each part with features: the centres of its arcs.
 	Centres bool
+	// NoBlockers says that the probe has no use for objects that only block.
+	NoBlockers bool
 
 	// The probe sets these, to end the whole walk or that of the current object.
 	Done, ObjectDone bool
@@ -76,6 +81,10 @@ type Walker struct {
 	Position
 	sources [cutRank + 1]stage.Source
 	boxes   [stage.InstancesPerLeaf]spatial.Box
+
+	masks    [Levels]spatial.Unions // of each level's tree
+	maskBits uint64                 // one of which a subtree must have
+	grower   grower
 }
 
 // A Position is where a walker is. What belongs to the levels below the current one is stale.
@@ -85,6 +94,7 @@ type Position struct {
 	// Kept is what the filter's sets leave of the tree of each level. A probe that takes a whole subtree must heed it.
 	Kept      [Levels]*stage.Kept
 	Index     *stage.Index
+	pivots    *stage.PivotIndex
 	Placement *stage.Placement
 
 	Instance int // or -1
@@ -108,6 +118,8 @@ func (w *Walker) Leave() {
 	w.Stage, w.View, w.Stop = nil, nil, nil
 	w.Index, w.Placement, w.Clusters = nil, nil, nil
 	w.Piece = stage.Piece{}
+	w.pivots = nil
+	clear(w.masks[:])
 	clear(w.sources[:])
 	clear(w.Kept[:])
 }
@@ -121,22 +133,32 @@ func (w *Walker) Walk() {
 	for _, x := range w.Stage.Indexes() {
 		if len(x.Tree.Nodes) > 0 && !w.Done {
 			w.Index = x
-			w.setIndexFrame()
+			w.setFrame(Placements, &x.Origin)
+			w.setMasks(Placements, x.Masks)
 			w.search(Placements, &x.Tree)
 		}
 	}
-	for p, instance := range w.Stage.Pivoted() {
-		if !w.Done {
-			w.Object(p, instance)
+	for _, x := range w.Stage.PivotIndexes() {
+		if len(x.Tree.Nodes) > 0 && !w.Done {
+			w.searchPivots(x)
 		}
 	}
 }
 
-func (w *Walker) setIndexFrame() {
+// setFrame sets that of a tree whose boxes are in the world, relative to an origin.
+func (w *Walker) setFrame(l Level, origin *spatial.Vec) {
 	if w.InEye {
-		w.Frames[Placements].SetShifted(&w.View.ToEye, &w.Index.Origin)
+		w.Frames[l].SetShifted(&w.View.ToEye, origin)
 	} else {
-		w.Frames[Placements].SetShifted(&identity, &w.Index.Origin)
+		w.Frames[l].SetShifted(&identity, origin)
+	}
+}
+
+// setMasks sets the unions of the masks in the tree of a level, if the filter has a mask or they tell of more.
+func (w *Walker) setMasks(l Level, masks spatial.Unions) {
+	w.masks[l] = nil
+	if l == Pivots || w.Filter.Mask != math.MaxUint64 {
+		w.masks[l], w.maskBits = masks, w.Filter.MaskBits(!w.NoBlockers)
 	}
 }
 
@@ -161,6 +183,7 @@ func (w *Walker) Place(p *stage.Placement) {
 		w.Placement = p
 		w.setInSpace(&w.ToSpace, &p.World)
 		w.Frames[Instances].SetShifted(&w.ToSpace, &p.Instances.Origin)
+		w.setMasks(Instances, p.InstanceMasks())
 		w.search(Instances, &p.Instances.Tree)
 	}
 }

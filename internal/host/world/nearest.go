@@ -42,7 +42,7 @@ const (
 
 func newShrinker(st *stage.Stage, q *Query, per granularity) *shrinker {
 	s := &shrinker{probe: probe{Query: *q}, per: per}
-	s.Stage = st
+	s.Stage, s.NoBlockers = st, true
 	s.item.Located, s.item.Object = true, per == perObject
 	return s
 }

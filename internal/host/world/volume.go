@@ -31,6 +31,7 @@ func Select(st *stage.Stage, q *Query, v *resolve.Volume) Answer {
 	}
 	s := &selector{probe: probe{Query: *q}, volume: v}
 	s.Stage, v.Sections = st, new(q.Clip).All()
+	s.NoBlockers = true
 	s.walk(s)
 	rules := resolve.Rules{Filter: &q.Filter, Limit: q.Limit, Naming: q.Naming}
 	rules.ByPrimitive, rules.Window = q.ByPrimitive, q.Window

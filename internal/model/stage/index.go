@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"math"
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/model/spatial"
@@ -10,12 +11,14 @@ import (
 type Index struct {
 	Placements []*Placement // some may have empty bounds
 	Tree       spatial.Tree
+	Masks      spatial.Unions // nil until a placement has a mask
 	Origin     spatial.Vec
 	// Whether any placement may have each flag.
 	Overlay, Unclipped bool
 
 	kind     indexKind
 	refined  bool     // the tree is the better one for rays
+	masked   bool     // a placement may have a mask
 	vacant   int      // slots whose placement has left
 	moved    []uint32 // slots whose bounds have changed since the tree was built
 	hasMoved []bool   // by slot; made by the first move
@@ -88,6 +91,7 @@ func (x *Index) noteMove(slot uint32) {
 
 func (x *Index) noteFlags(p *Placement) {
 	x.Overlay, x.Unclipped = x.Overlay || p.Overlay, x.Unclipped || p.Unclipped
+	x.masked = x.masked || p.Mask != math.MaxUint64 || p.instanceMasks != nil
 }
 
 func (x *Index) remove(p *Placement) {
@@ -110,6 +114,9 @@ func (x *Index) applyEdits() {
 		if changed && !e.box.Empty() {
 			x.noteMove(e.slot)
 		}
+		if x.Masks != nil {
+			x.Tree.UpdateUnions(x.Masks, e.slot, x.slotBits)
+		}
 	}
 	x.edits = x.edits[:0]
 }
@@ -117,6 +124,7 @@ func (x *Index) applyEdits() {
 func (x *Index) refit() {
 	x.applyEdits()
 	x.Tree.Refit()
+	x.fitMasks()
 }
 
 // takeMoved removes the placements that have moved, which leaves the tree as tight as it was built.
@@ -155,6 +163,7 @@ func (x *Index) rebuildWith(refined bool, more []*Placement) {
 	})
 	origin := spatial.Median(len(placements), func(i int) spatial.Vec { return new(placements[i].Bounds()).Centre() })
 	*x = Index{Placements: placements, Origin: origin, kind: x.kind, refined: refined}
+	defer x.fitMasks()
 	all, boxes := spatial.EmptyBox(), make(leaves, 0, len(placements))
 	for slot, p := range placements {
 		p.index, p.slot = x.kind, uint32(slot)

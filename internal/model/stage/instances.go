@@ -18,9 +18,10 @@ type Instances struct {
 	Tree       spatial.Tree
 	Origin     spatial.Vec
 
-	local  spatial.Bounds // of one copy, as the tree assumes
-	middle spatial.Vec    // of one copy, when the tree was built
-	built  bool
+	local   spatial.Bounds // of one copy, as the tree assumes
+	middle  spatial.Vec    // of one copy, when the tree was built
+	built   bool
+	pivoted bool // a placement with a pivot has had them
 
 	positions inverse
 }
@@ -28,6 +29,7 @@ type Instances struct {
 // Move changes one transform. Every placement of the instances must then be touched.
 func (s *Stage) Move(in *Instances, i int, to spatial.Affine) {
 	in.Transforms.set(i, &to, s.epoch.Load())
+	s.pivots.noteInstance(in, i)
 	if in.built {
 		in.Tree.Touch(uint32(i), new(in.Box(in.Tree.LeafWith(uint32(i)))), 0)
 	}

@@ -103,7 +103,8 @@ type Rare struct {
 	Only       []int                  // unless nil, the instances that may be shown, in rising order
 	FeatureIDs *geom.IDSets           // of the instances, or nil
 
-	overridesEpoch uint64 // when Overrides was last copied
+	overridesEpoch uint64         // when Overrides was last copied
+	instanceMasks  *instanceMasks // changes with the stage; nil unless an override has had a mask
 }
 
 // NothingRare is the Rare of a new State.
@@ -117,7 +118,7 @@ type Placement struct {
 	index indexKind // the one that holds it
 
 	touched, stale, removed bool // it is on the list of that name; or, for removed, has left the stage
-	listed                  bool // it is in Stage.pivoted
+	pivoted                 bool // Stage.pivots has it
 	numbered                bool // it has a row, and ordinals
 	bounded                 bool // Bounds is not empty
 
@@ -209,6 +210,7 @@ func (p *Placement) updateBounds() spatial.Bounds {
 		p.bounded = !local.Empty()
 		if p.bounded {
 			p.Instances.updateTree(local)
+			p.fitInstanceMasks()
 		}
 	}
 	bounds := p.Bounds()

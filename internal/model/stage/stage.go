@@ -35,7 +35,6 @@ type Stage struct {
 	descendants  map[uint64]int // how many are in use, by lineage
 	instanceUses map[*Instances]int
 	instances    int // the total in instanceUses
-	pivoted      []*Placement
 	sections     geom.Recent[Planes, *Section]
 	scopes       geom.Recent[pick.Sets, *Scope]
 
@@ -47,6 +46,7 @@ type Stage struct {
 	removed  int          // how many of those have been removed
 	table    table
 	indexes  indexes
+	pivots   pivotIndexes
 }
 
 // A Holder gives the type that embeds it a Stage, without adding to that type's API.
@@ -105,8 +105,8 @@ func (s *Stage) Touch(p *Placement) {
 	if in := p.Instances; in != nil && in.Transforms.epoch != p.Transforms.epoch { // a move has copied its pages
 		p.newRare().Transforms = in.Transforms
 	}
-	if pivoted := p.Pivot != nil; pivoted != p.listed {
-		s.listPivoted(p, pivoted)
+	if p.Pivot != nil || p.pivoted {
+		s.pivots.touch(p)
 	}
 	switch {
 	case p.touched:
@@ -221,7 +221,8 @@ func (s *Stage) countDescendant(p *geom.Part, change int) {
 func (s *Stage) SetInstances(p *Placement, in *Instances) {
 	s.MoveInstances(p, in)
 	if p.Overrides != nil {
-		p.newRare().Overrides = nil
+		rare := p.newRare()
+		rare.Overrides, rare.instanceMasks = nil, nil
 	}
 }
 
@@ -263,10 +264,15 @@ func (s *Stage) Override(p *Placement, instance int, o Override) {
 		rare.Overrides, rare.overridesEpoch = make(map[int]Override, len(shared)), epoch
 		maps.Copy(p.Overrides, shared)
 	}
+	before := p.Overrides[instance]
 	if o == (Override{}) {
 		delete(p.Overrides, instance)
 	} else {
 		p.Overrides[instance] = o
+	}
+	if o.Mask != before.Mask {
+		p.noteInstanceMask(instance)
+		s.pivots.noteInstance(p.Instances, instance)
 	}
 }
 
@@ -315,6 +321,7 @@ func (s *Stage) update() {
 	if cap(s.touched) > editBatch { // as after a load
 		s.touched = nil
 	}
+	s.pivots.update()
 	// Blocks on the device hold ordinals, so renumbering forces a new tree, which drops those blocks.
 	if s.indexes.update(added, s.table.renumber()) {
 		s.forgetRays()

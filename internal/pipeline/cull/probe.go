@@ -69,6 +69,8 @@ func (c *Culler) Enter(l walk.Level, t *spatial.Tree) bool {
 	}
 	switch {
 	case l == walk.Primitives:
+	case l == walk.Pivots: // which no block holds, and no plane gives a cap
+		return c.Meshes != walk.CutOnly
 	case c.Meshes == walk.CutOnly:
 		return l != walk.Instances || !c.Placement.Unclipped
 	case l == walk.Instances:
