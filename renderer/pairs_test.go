@@ -359,3 +359,21 @@ func TestPairsRefuseWhatTheyCannotMeasure(t *testing.T) {
 		t.Errorf("with a part in the engine's buffer: %v", err)
 	}
 }
+
+// BenchmarkPairs measures between a block and a slab of ever more triangles. The time should follow the triangles that
+// are near the block, and so grow no faster than the slab.
+func BenchmarkPairs(b *testing.B) {
+	for _, fineness := range []int{4, 7} {
+		slab := divided(block(-2, -2, -1, 2, 2, 0), fineness)
+		for _, bottom := range []float64{0.25, 0, -0.25, -0.75} {
+			w, first, second := twoObjects(block(0, 0, bottom, 1, 1, bottom+0.5).Part(), slab.Part(), mgl64.Ident4())
+			q := renderer.NearestPair(first, second)
+			hit, _ := sure(w.Select(q)).First()
+			b.Run(fmt.Sprintf("%v/%d", hit.Relation, len(slab)), func(b *testing.B) {
+				for b.Loop() {
+					sure(w.Select(q))
+				}
+			})
+		}
+	}
+}

@@ -132,11 +132,11 @@ func (b *body) precision() float64 { return 0x1p-48 * (b.root.Min.Len() + b.root
 // near visits the primitives that are within a reach of another, until visit returns true. It reports whether that
 // happened. The primitive that visit gets is reused.
 func (b *body) near(p *primitive, reach float64, visit func(*primitive) bool) bool {
-	keep := func(box *spatial.Bounds) bool {
-		return gapBetween(box, &p.bounds) <= reach && gapToPlane(box, p.plane) <= reach
+	keep := func(box spatial.Bounds) bool {
+		return gapBetween(&box, &p.bounds) <= reach && gapToPlane(&box, p.plane) <= reach
 	}
 	var q primitive
-	return b.root.search(keep, func(leaf *branch) bool {
+	return b.root.search(keep, func(leaf branch) bool {
 		for _, item := range leaf.items() {
 			if leaf.tree.piece.load(&q, item, &p.bounds, reach) && within(p, &q, reach) && visit(&q) {
 				return true

@@ -11,8 +11,11 @@ import (
 // solids, or outside them.
 type sounding struct {
 	other  *body
-	depth  float64
+	depth  float64 // 0 says that the surfaces do not meet
 	inside bool
+
+	// wrongSide holds corners that are known to be on the other side. Each job has its own.
+	wrongSide map[spatial.Vec]bool
 }
 
 // find returns such a point of a body, if it has one.
@@ -21,15 +24,19 @@ func (s sounding) find(of *body) (spatial.Vec, bool) {
 	if of.primitives > largePrimitives {
 		levels = jobLevels
 	}
-	return firstPoint(of.root.cut(nil, levels), s.inBranch)
+	return firstPoint(of.root.cut(nil, levels), func(b *branch) (spatial.Vec, bool) {
+		own := s
+		own.wrongSide = map[spatial.Vec]bool{}
+		return own.inBranch(b)
+	})
 }
 
 func (s sounding) inBranch(b *branch) (point spatial.Vec, found bool) {
-	isNear := func(box *spatial.Bounds) bool { return gapBetween(box, &b.Bounds) <= s.depth }
-	if s.inside && !isNear(&s.other.root.Bounds) {
+	isNear := func(box spatial.Bounds) bool { return gapBetween(&box, &b.Bounds) <= s.depth }
+	if s.inside && !isNear(s.other.root.Bounds) {
 		return point, false
 	}
-	if !s.other.root.search(isNear, func(*branch) bool { return true }) {
+	if !s.other.root.search(isNear, func(branch) bool { return true }) {
 		// The whole branch is on one side, so any of its points will do.
 		point, found = b.anyPoint()
 		return point, found && s.other.holds(point) == s.inside
@@ -48,7 +55,7 @@ func (s sounding) inBranch(b *branch) (point spatial.Vec, found bool) {
 // anyPoint returns a corner of one of the branch's primitives, if it has any.
 func (b *branch) anyPoint() (point spatial.Vec, found bool) {
 	var p primitive
-	found = b.search(func(*spatial.Bounds) bool { return true }, func(leaf *branch) bool {
+	found = b.search(func(spatial.Bounds) bool { return true }, func(leaf branch) bool {
 		return slices.ContainsFunc(leaf.items(), func(item uint32) bool {
 			return leaf.tree.piece.load(&p, item, &leaf.Bounds, math.Inf(1))
 		})
@@ -62,26 +69,47 @@ func (s sounding) inLeaf(leaf *branch) (point spatial.Vec, found bool) {
 		reach = 0
 	}
 	var p primitive
-	var faces []*primitive
 	for _, item := range leaf.items() {
 		if !leaf.tree.piece.load(&p, item, &s.other.root.Bounds, reach) {
 			continue
 		}
-		faces = faces[:0]
-		s.other.near(&p, s.depth, func(face *primitive) bool {
-			if face.arity == 3 {
-				faces = append(faces, new(*face))
-			}
-			return false
-		})
-		var whole spatial.Facet
-		whole.Reset(&p.corners, p.arity)
-		point, found = s.inFacet(&whole, faces)
+		if faces := s.facesNear(&p); faces != nil {
+			var whole spatial.Facet
+			whole.Reset(&p.corners, p.arity)
+			point, found = s.inFacet(&whole, faces)
+		} else {
+			point, found = p.corners[0], s.isOnSide(&p)
+		}
 		if found {
 			break
 		}
 	}
 	return point, found
+}
+
+func (s sounding) facesNear(p *primitive) (faces []*primitive) {
+	if s.depth == 0 {
+		return nil
+	}
+	s.other.near(p, s.depth, func(face *primitive) bool {
+		if face.arity == 3 {
+			faces = append(faces, new(*face))
+		}
+		return false
+	})
+	return faces
+}
+
+// isOnSide tests a primitive that is clear of the other's surface. Most share a corner with one that has been tested.
+func (s sounding) isOnSide(p *primitive) bool {
+	known := s.wrongSide[p.corners[0]] || s.wrongSide[p.corners[1]] || s.wrongSide[p.corners[2]]
+	if !known && s.other.holds(p.corners[0]) == s.inside {
+		return true
+	}
+	for _, corner := range p.corners {
+		s.wrongSide[corner] = true
+	}
+	return false
 }
 
 // inFacet cuts away what is within the depth of some faces, which are all that come so near the facet. Each convex

@@ -59,12 +59,12 @@ func (b *branch) size() float64 {
 
 // search visits the leaves whose bounds and whose ancestors' bounds are kept, until visit returns true. It reports
 // whether that happened.
-func (b *branch) search(keep func(*spatial.Bounds) bool, visit func(leaf *branch) bool) bool {
+func (b *branch) search(keep func(spatial.Bounds) bool, visit func(leaf branch) bool) bool {
 	switch {
-	case b.Empty() || !keep(&b.Bounds):
+	case b.Empty() || !keep(b.Bounds):
 		return false
 	case b.isLeaf():
-		return visit(b)
+		return visit(*b)
 	}
 	left, right := b.children()
 	return left.search(keep, visit) || right.search(keep, visit)
@@ -106,12 +106,12 @@ func (c *couple) halves() (near, far couple) {
 
 // descend visits the couples of leaves that are within a reach, which may shrink, until visit returns true. It reports
 // whether that happened.
-func (c *couple) descend(reach *limit, visit func(a, b *branch) bool) bool {
+func (c *couple) descend(reach *limit, visit func(a, b branch) bool) bool {
 	switch {
 	case c.gap > reach.get():
 		return false
 	case c.isLeaf():
-		return visit(&c.a, &c.b)
+		return visit(c.a, c.b)
 	}
 	near, far := c.halves()
 	return near.descend(reach, visit) || far.descend(reach, visit)

@@ -129,7 +129,7 @@ func (q *Query) search(st *stage.Stage) *search {
 	}
 	jobs := coupleOf(&roots[0], &roots[1]).divide(q.Within, manyJobs)
 	parallel.Each(parallel.Workers(len(jobs)), len(jobs), func(_, i int) {
-		jobs[i].descend(s.reach, func(a, b *branch) bool {
+		jobs[i].descend(s.reach, func(a, b branch) bool {
 			if q.Stop.Stopped() {
 				return true
 			}

@@ -20,9 +20,6 @@ const stray = 0.5
 // at reports whether the surface passes at a point where it meets a face of the other. It must lead away from there on
 // both sides of the face, and the other must be there all round, so that the surface has not slipped past its rim.
 func (p passing) at(point spatial.Vec, face *primitive) bool {
-	if face.arity < 3 {
-		return false
-	}
 	below, ok := p.climb(point, face.plane.Times(-1))
 	if !ok {
 		return false

@@ -52,14 +52,13 @@ func (m *meeting) relate(n approach) (pick.Relation, spatial.Vec) {
 
 // relateDisjoint is for surfaces that do not meet. They cross if only some shells of one are inside the other.
 func (m *meeting) relateDisjoint() (pick.Relation, spatial.Vec) {
-	depth := m.contact / 2
-	pointOfA, aEnters := sounding{m.b, depth, true}.find(m.a)
-	pointOfB, bEnters := sounding{m.a, depth, true}.find(m.b)
+	pointOfA, aEnters := sounding{other: m.b, inside: true}.find(m.a)
+	pointOfB, bEnters := sounding{other: m.a, inside: true}.find(m.b)
 	switch {
 	case aEnters:
-		return m.relateOverlapping(depth, aEnters, bEnters), pointOfA
+		return m.relateOverlapping(0, aEnters, bEnters), pointOfA
 	case bEnters:
-		return m.relateOverlapping(depth, aEnters, bEnters), pointOfB
+		return m.relateOverlapping(0, aEnters, bEnters), pointOfB
 	}
 	return pick.Apart, spatial.Vec{}
 }
@@ -73,7 +72,7 @@ func (m *meeting) relateMet(depth float64, met spatial.Vec) (pick.Relation, spat
 		if !y.closed().solids {
 			return false
 		}
-		_, found := sounding{y, depth, true}.find(x)
+		_, found := sounding{other: y, depth: depth, inside: true}.find(x)
 		return found
 	}
 	aEnters, bEnters := enters(m.a, m.b), enters(m.b, m.a)
@@ -89,7 +88,7 @@ func (m *meeting) relateMet(depth float64, met spatial.Vec) (pick.Relation, spat
 // relateOverlapping is for bodies that share some of a solid, given whose surface enters the other's solid.
 func (m *meeting) relateOverlapping(depth float64, aEnters, bEnters bool) pick.Relation {
 	leaves := func(x, y *body) bool {
-		_, found := sounding{y, depth, false}.find(x)
+		_, found := sounding{other: y, depth: depth}.find(x)
 		return found
 	}
 	if !bEnters && !leaves(m.a, m.b) || !aEnters && !leaves(m.b, m.a) {
@@ -134,10 +133,17 @@ func (m *meeting) findPassing(depth float64) (spatial.Vec, bool) {
 	if depth == m.contact && !m.a.closed().sheets && !m.b.closed().sheets { // no solid is too thin to be entered
 		return spatial.Vec{}, false
 	}
+	aThrough, bThrough := passing{m.a, m.b, depth, m.contact}, passing{m.b, m.a, depth, m.contact}
 	return m.findNear(m.contact, func(a, b *primitive) (spatial.Vec, bool) {
+		// Where a surface passes a face, one of the primitives that meet the face leads behind it.
+		aLeast, _ := a.span(b.plane)
+		bLeast, _ := b.span(a.plane)
+		aLeads, bLeads := aLeast < -m.contact, bLeast < -m.contact
+		if !aLeads && !bLeads {
+			return spatial.Vec{}, false
+		}
 		n := nearest(a, b)
-		return n.a, n.distance <= m.contact &&
-			(passing{m.a, m.b, depth, m.contact}.at(n.a, b) || passing{m.b, m.a, depth, m.contact}.at(n.b, a))
+		return n.a, n.distance <= m.contact && (aLeads && aThrough.at(n.a, b) || bLeads && bThrough.at(n.b, a))
 	})
 }
 
@@ -199,7 +205,7 @@ func (c *couple) eachNear(reach *limit, visit func(a, b *primitive) bool) bool {
 	ofB := leaves.Get().(*[]primitive)
 	defer leaves.Put(ofB)
 	var a primitive
-	return c.descend(reach, func(x, y *branch) bool {
+	return c.descend(reach, func(x, y branch) bool {
 		*ofB = y.appendNear((*ofB)[:0], &x.Bounds, reach.get())
 		for _, item := range x.items() {
 			if len(*ofB) == 0 || !x.tree.piece.load(&a, item, &y.Bounds, reach.get()) {

@@ -54,12 +54,12 @@ func (b *body) winding(from, direction spatial.Vec) (turns int) {
 		ahead.Min[i], ahead.Max[i] = min(from[i], far), max(from[i], far)
 	}
 	slack := b.precision()
-	keep := func(box *spatial.Bounds) bool {
-		return gapBetween(box, &ahead) == 0 &&
-			max(gapToPlane(box, planes[0]), gapToPlane(box, planes[1]), gapToPlane(box, planes[2])) <= slack
+	keep := func(box spatial.Bounds) bool {
+		return gapBetween(&box, &ahead) == 0 &&
+			max(gapToPlane(&box, planes[0]), gapToPlane(&box, planes[1]), gapToPlane(&box, planes[2])) <= slack
 	}
 	var t primitive
-	b.root.search(keep, func(leaf *branch) bool {
+	b.root.search(keep, func(leaf branch) bool {
 		piece := leaf.tree.piece
 		for _, item := range leaf.items() {
 			piece.place(&t, item)
