@@ -122,7 +122,11 @@ func (e *engine) highlight(frame *renderer.Frame, canvas pickpass.Canvas) (err e
 	}
 	// The harbour's beam is light, and hides nothing.
 	opts := pickpass.Options{Clip: v.Section.Planes(), Caps: true, SkipTranslucent: v.Model.Harbour != nil}
-	if err := frame.DrawOutlines(canvas, view, opts, overlay.Highlights(v)...); err != nil && v.Notice != err.Error() {
+	if v.Section.On() {
+		err = frame.DrawOutlines(canvas, view, opts, overlay.Caps(v))
+	}
+	err = cmp.Or(err, frame.DrawOutlines(canvas, view, opts, overlay.Highlights(v)...))
+	if err != nil && v.Notice != err.Error() {
 		v.Fail(err)
 	}
 	return nil

@@ -81,7 +81,7 @@ func finish(t *testing.T, o *opener) {
 func TestDroppedFiles(t *testing.T) {
 	const triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 	e := cardsEngine(t, gputest.Open(t), 100)
-	o, v := &opener{engine: e, notef: t.Logf}, e.viewer
+	o, v := &opener{engine: e, loader: newCommand(t.Output(), t.Output()).loader, notef: t.Logf}, e.viewer
 	defer o.close()
 
 	drop(t, o, "bad.obj", "v 0 0 0\nf 1 2 9\n")

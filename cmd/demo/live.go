@@ -39,7 +39,7 @@ func (c *command) live(files []string) error {
 		engine:    e,
 		window:    w,
 		swapchain: swapchain,
-		opener:    &opener{engine: e, options: c.loader.Options, notef: c.Notef},
+		opener:    &opener{engine: e, loader: c.loader, notef: c.Notef},
 	}
 	defer l.opener.close()
 	return l.run()

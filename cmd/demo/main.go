@@ -54,6 +54,7 @@ func newCommand(stdout, stderr io.Writer) *command {
 	c.devices = c.DeviceFlags()
 	c.loader = c.Loader()
 	c.loader.Options.BakeTextures = true
+	c.loader.DefaultIdentity("id")
 	job.SizeFlag(c.Flags, &c.viewport)
 	c.Flags.StringVar(&c.screenshot, "screenshot", "", "open no window, and save the picture in this PNG `file`")
 	c.Flags.StringVar(&c.fallback, "fallback", "",

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/cmd/internal/cli"
 	"github.com/vkpick/vkpick/scene/load"
 )
 
@@ -16,9 +17,9 @@ const readShare = 70
 
 // An opener loads dropped files while the engine goes on drawing.
 type opener struct {
-	engine  *engine
-	options load.Options
-	notef   func(format string, args ...any)
+	engine *engine
+	loader *cli.Loader
+	notef  func(format string, args ...any)
 
 	done     chan opened // nil unless a file is loading
 	progress atomic.Int64
@@ -52,7 +53,7 @@ func (o *opener) open(path string) {
 }
 
 func (o *opener) load(ctx context.Context, path string, done chan<- opened) {
-	options := o.options
+	options := o.loader.Options
 	options.Progress = func(read, total int64) { o.progress.Store(readShare * read / max(total, 1)) }
 	file, err := load.File(path, options)
 	var model *viewer.Model
@@ -77,9 +78,7 @@ func (o *opener) poll() {
 	case result := <-o.done:
 		o.done = nil
 		e.overlay.Loading = ""
-		for _, warning := range result.warnings {
-			o.notef("warning: %s", warning)
-		}
+		o.loader.Warn(result.warnings)
 		if result.err == nil {
 			result.err = e.show(result.content)
 		}

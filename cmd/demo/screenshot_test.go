@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"fmt"
 	"image"
 	"image/color"
 	"image/png"
@@ -17,6 +18,7 @@ import (
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
 	"github.com/vkpick/vkpick/cmd/internal/cli"
 	"github.com/vkpick/vkpick/internal/dev/gputest"
+	"github.com/vkpick/vkpick/internal/dev/solids"
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -145,5 +147,32 @@ func TestOneSidedFacesAreNeitherDrawnNorPickedFromBehind(t *testing.T) {
 		if pixelsOf(t, e); (picture.RGBAAt(at.X, at.Y).R > 60) != (name != "back") || (e.viewer.Hover != nil) != (name != "back") {
 			t.Errorf("%s is drawn as %v, and the hover is %v", name, picture.RGBAAt(at.X, at.Y), e.viewer.Hover)
 		}
+	}
+}
+
+func TestASelectedSolidKeepsItsCap(t *testing.T) {
+	s := scene.New()
+	mesh, err := scene.NewMesh(solids.Box(2, 2, 2).Part())
+	check(t, err)
+	_, err = s.Add(scene.Spec{Name: "box", Mesh: mesh})
+	check(t, err)
+	model, err := viewer.NewModel("box", s)
+	check(t, err)
+	e := engineOf(t, gputest.Open(t), model, 100)
+	at := locator{e.viewer}.pixel(mgl64.Vec3{})
+	colourAfter := func(script string) color.RGBA {
+		events, err := viewer.ParseScript(script + " hover:0,0")
+		check(t, err)
+		for _, event := range events {
+			e.viewer.Post(event)
+		}
+		picture, err := e.snapshot()
+		check(t, err)
+		return picture.RGBAAt(at.X, at.Y)
+	}
+	// The cap is red, and the selection makes it redder. Through a lost cap, the grey inside of the box would show.
+	plain, selected := colourAfter("h x x x"), colourAfter(fmt.Sprintf("click:%d,%d", at.X, at.Y))
+	if selected == plain || warmth(selected) < warmth(plain) {
+		t.Errorf("the cap is %v, and %v when its solid is selected", plain, selected)
 	}
 }

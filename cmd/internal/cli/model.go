@@ -94,8 +94,22 @@ func (l *Loader) Load(path string) (*load.Model, error) {
 	case err != nil:
 		return nil, err
 	}
-	for _, warning := range model.Warnings {
-		l.command.Notef("warning: %s", limitFlags.Replace(warning))
-	}
+	l.Warn(model.Warnings)
 	return model, nil
+}
+
+// DefaultIdentity sets the key of identities that holds unless the flag names another.
+func (l *Loader) DefaultIdentity(key string) {
+	l.Options.Identity = key
+	l.command.Flags.Lookup("identity").DefValue = key
+}
+
+// Warn prints the warnings of a model. That it has no groups is left out, unless the user has asked for them.
+func (l *Loader) Warn(warnings []string) {
+	unasked := l.Options.Identity == l.command.Flags.Lookup("identity").DefValue
+	for _, warning := range warnings {
+		if !unasked || !strings.HasSuffix(warning, "there are no groups") {
+			l.command.Notef("warning: %s", limitFlags.Replace(warning))
+		}
+	}
 }

@@ -1,51 +1,57 @@
 package overlay
 
 import (
-	"fmt"
 	"image/color"
-	"math"
 	"strings"
-	"time"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
-	"github.com/vkpick/vkpick/cmd/internal/cli"
 	"github.com/vkpick/vkpick/renderer"
+	"github.com/vkpick/vkpick/scene"
 )
 
-// A fact is one row of the card. Without a name, it explains the row above.
-type fact struct{ name, value string }
+// The card's measures, in window units. It takes no more than a share of the view's width and height, unless that would
+// leave too little to read.
+const (
+	rowHeight               = 19
+	cardFrame               = 2*pad + 10 // its height without rows
+	leastCardWidth          = 250
+	widthShare, heightShare = 0.3, 0.33
+	leastRows               = 4
+)
 
-// card describes the hit under the cursor, and the selection, above a height.
-func (s *sheet) card(v *viewer.Viewer, above float64) {
-	const rowHeight = 21
+// card describes the hit under the cursor, and the selection, between two heights. It leaves out the rows that do not
+// fit.
+func (s *sheet) card(v *viewer.Viewer, top, bottom float64) {
 	hit := subject(v)
 	title, colour := titleOf(v, hit)
-	facts := factsOf(v, hit)
-	room := s.size.X() - 2*margin - 2*pad
+	height := min(bottom-top, max(heightShare*s.size.Y(), cardFrame+leastRows*rowHeight))
+	if height < cardFrame {
+		return
+	}
+	facts := firstFacts(factsOf(v, hit), int(height-cardFrame)/rowHeight)
+	room := min(max(widthShare*s.size.X(), leastCardWidth), s.size.X()-2*margin) - 2*pad
 	title = s.fit(strong, title, room)
-	width := s.width(strong, title)
-	nameWidth := 68.0
+	width, nameWidth := s.width(strong, title), 0.0
 	for i, f := range facts {
-		facts[i].name = s.fit(body, f.name, room/3)
-		nameWidth = max(nameWidth, s.width(body, facts[i].name)+10)
+		facts[i].name = s.fit(small, f.name, room/3)
+		nameWidth = max(nameWidth, s.width(small, facts[i].name)+10)
 	}
 	for i, f := range facts {
-		facts[i].value = s.fit(body, f.value, room-nameWidth)
-		width = max(width, 250, nameWidth+s.width(body, facts[i].value))
+		facts[i].value = s.fit(small, f.value, room-nameWidth)
+		width = max(width, nameWidth+s.width(small, facts[i].value))
 	}
-	size := point{width + 2*pad, 2*pad + 14 + rowHeight*float64(len(facts))}
-	corner := point{margin, above - margin - size.Y()}
+	size := point{width + 2*pad, cardFrame + rowHeight*float64(len(facts))}
+	corner := point{margin, bottom - size.Y()}
 	s.box(corner, size, 9, panel)
-	at := corner.Add(point{pad, pad + 12})
+	at := corner.Add(point{pad, pad + 10})
 	s.text(at, strong, title, colour)
 	for i, f := range facts {
-		row := at.Add(point{0, 3 + rowHeight*float64(i+1)})
-		s.text(row, body, f.name, dimInk)
-		value := row.Add(point{nameWidth, 0})
+		row := at.Add(point{0, 2 + rowHeight*float64(i+1)})
+		s.text(row, small, f.name, dimInk)
 		if f.name == "" {
-			s.text(value.Sub(point{0, 2}), small, f.value, dimInk)
+			s.text(row.Add(point{nameWidth, 0}), small, f.value, dimInk)
 		} else {
-			s.text(value, body, f.value, ink)
+			s.text(row.Add(point{nameWidth, 0}), small, f.value, ink)
 		}
 	}
 }
@@ -59,76 +65,22 @@ func subject(v *viewer.Viewer) *renderer.Hit {
 }
 
 func titleOf(v *viewer.Viewer, hit *renderer.Hit) (string, color.NRGBA) {
-	switch hit {
-	case nil:
+	if hit == nil {
 		return "Point at something", dimInk
-	case v.Picked:
-		return hit.Path.String(), selected
 	}
-	return hit.Path.String(), hovered
+	_, name := splitPath(hit.Path)
+	if hit == v.Picked {
+		return name, selected
+	}
+	return name, hovered
 }
 
-func factsOf(v *viewer.Viewer, hit *renderer.Hit) (facts []fact) {
-	if hit != nil {
-		facts = append(facts, fact{"element", fmt.Sprintf("%v %d of part %d", hit.Kind, hit.Index, hit.Part)})
-		if f, err := hit.Item().Feature(); err == nil {
-			facts = append(facts, fact{"form", cli.DescribeFeature(f)})
-			if f.Radius > 0 {
-				facts = append(facts, fact{"radius", fmt.Sprintf("%.5g, fits to %.2g", f.Radius, f.Deviation)})
-			}
-		}
-		if harbour := v.Model.Harbour; harbour != nil {
-			facts = append(facts, fact{"rows", strings.Trim(fmt.Sprint(harbour.Display.Rows(hit.Path)), "[]")},
-				fact{"", "as (segment, label, offset)"})
-		}
-		facts = append(facts, fact{"position", describePosition(hit)})
-		facts = append(facts, fileFacts(v, hit)...)
+// splitPath cuts a path before its last node that has a name.
+func splitPath(path scene.Path) (above, name string) {
+	text := path.String()
+	cut := strings.LastIndex(text, "/")
+	for cut > 0 && strings.HasPrefix(text[cut:], "/[") {
+		cut = strings.LastIndex(text[:cut], "/")
 	}
-	if v.Cost != (viewer.Cost{}) {
-		facts = append(facts, fact{"pick", describeCost(v.Cost)})
-	}
-	if v.Selected != "" {
-		facts = append(facts, fact{"selected", v.Selected})
-	}
-	return facts
-}
-
-// fileFacts returns a hit's feature ID, and the first of its properties and extras.
-func fileFacts(v *viewer.Viewer, hit *renderer.Hit) (facts []fact) {
-	const most = 6
-	if hit.HasFeatureID {
-		facts = append(facts, fact{"feature ID", cli.DescribeFeatureID(hit)})
-	}
-	all := cli.Facts(v.Model.File, hit)
-	for _, f := range all[:min(len(all), most)] {
-		facts = append(facts, fact{f.Name, f.Value})
-	}
-	if len(all) > most {
-		facts = append(facts, fact{"", fmt.Sprintf("and %s more", cli.Grouped(len(all)-most))})
-	}
-	return facts
-}
-
-// describePosition keeps enough decimals to tell one pixel from the next.
-func describePosition(hit *renderer.Hit) string {
-	decimals := max(3-int(math.Floor(math.Log10(max(hit.Distance, 1e-12)))), 0)
-	x, y, z := hit.Position.Elem()
-	return fmt.Sprintf("%.*f, %.*f, %.*f", decimals, x, decimals, y, decimals, z)
-}
-
-func describeCost(c viewer.Cost) string {
-	if c.Reused {
-		return describeTime(c.Host) + ", from kept IDs"
-	}
-	if c.OnHost {
-		return describeTime(c.Host) + ", on the host"
-	}
-	return fmt.Sprintf("%s host + %s device", describeTime(c.Host), describeTime(c.Device))
-}
-
-func describeTime(d time.Duration) string {
-	if d < time.Millisecond {
-		return fmt.Sprintf("%d µs", d.Round(time.Microsecond).Microseconds())
-	}
-	return fmt.Sprintf("%.1f ms", d.Seconds()*1e3)
+	return text[:max(cut, 0)], text[cut+1:]
 }

@@ -1,10 +1,14 @@
 package overlay
 
-import "github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+import (
+	"slices"
+
+	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+)
 
 const (
 	guideLine = 23
-	guideGap  = 20
+	guideGap  = 16
 )
 
 var mouseGuide = []string{
@@ -19,18 +23,29 @@ type entry struct {
 	at         point // from the guide's top left corner
 }
 
-// guide draws the keys and then the mouse's uses along the bottom, and returns the height of its top.
+// guideShare is the most of the view's height that the guide takes, unless the user has asked for all of it.
+const guideShare = 0.1
+
+// guide draws the keys along the bottom, and returns the height of its top. Where they would take too much room it
+// lists only the modes that are on. Asked for help, it lists all keys and the mouse's uses.
 func (s *sheet) guide(v *viewer.Viewer) float64 {
+	const inset = 7
 	var keys, mouse []entry
 	for _, b := range viewer.Bindings {
 		if b.Idle == nil || !b.Idle(v) {
 			keys = append(keys, entry{key: b.Key.String(), label: b.Label, on: b.On != nil && b.On(v)})
 		}
 	}
-	for _, label := range mouseGuide {
-		mouse = append(mouse, entry{label: label})
+	height := s.flow(keys, inset)
+	if v.Help {
+		for _, label := range mouseGuide {
+			mouse = append(mouse, entry{label: label})
+		}
+		height = s.flow(mouse, height)
+	} else if height > guideShare*s.size.Y() {
+		keys = slices.DeleteFunc(keys, func(e entry) bool { return !e.on && e.key != viewer.Help.String() })
+		height = s.flow(keys, inset)
 	}
-	height := s.flow(mouse, s.flow(keys, 9)) + 1
 	top := s.size.Y() - height
 	s.box(point{0, top}, point{s.size.X(), height}, 0, panel)
 	for _, e := range append(keys, mouse...) {

@@ -12,8 +12,14 @@ var axisColours = [3]color.NRGBA{{244, 84, 96, 255}, {126, 214, 84, 255}, {84, 1
 
 var capColour = color.NRGBA{196, 84, 72, 255}
 
-// Highlights returns what the library is to draw over the scene: the caps of the section, the selection,
-// what is about to be selected, and the gizmo.
+// Caps returns what paints the caps of the section, which the demo does not draw itself. It is drawn before Highlights,
+// and apart from them: of highlights that are drawn together, a pixel shows only the last.
+func Caps(v *viewer.Viewer) pickpass.Highlight {
+	return pickpass.Highlight{Set: v.Caps(), Outline: darkInk, Width: 1, Fill: capColour}
+}
+
+// Highlights returns what the library is to draw over the scene: the selection, what is about to be selected, and the
+// gizmo.
 func Highlights(v *viewer.Viewer) []pickpass.Highlight {
 	// An outline as wide as an object's would bury small elements, and is all that an edge or a vertex has.
 	width, fill := 2.0, uint8(80)
@@ -25,7 +31,6 @@ func Highlights(v *viewer.Viewer) []pickpass.Highlight {
 		width = 0.75
 	}
 	all := []pickpass.Highlight{
-		{Set: v.Caps(), Outline: darkInk, Width: 1, Fill: capColour},
 		{Set: &v.Selection.Set, Outline: selected, Width: width, Fill: faded(selected, fill), Hidden: 0.45},
 		{Set: v.Preview, Outline: hovered, Width: width / 2, Fill: faded(hovered, fill)},
 	}

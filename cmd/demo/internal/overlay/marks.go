@@ -12,6 +12,7 @@ import (
 
 // Widths of marks, in window units.
 const (
+	legWidth    = 1.5
 	edgeWidth   = 2.5
 	vertexWidth = 7
 )
@@ -20,17 +21,11 @@ func segment(a, b mgl64.Vec3, width float32, c color.NRGBA) draw.Mark {
 	return draw.Mark{Ends: [2]mgl64.Vec3{a, b}, Width: width, Colour: c}
 }
 
-// toolMarks returns the segments and points that show the ruler and the section.
+// toolMarks returns the segments and points that show a measurement and the section.
 func toolMarks(v *viewer.Viewer) (marks []draw.Mark) {
-	ends := rulerEnds(v)
-	for _, end := range ends {
-		marks = append(marks, segment(end, end, vertexWidth, tape))
-	}
+	marks = spanMarks(spanEnds(v))
 	if v.Hover != nil && v.Hover.Snap != renderer.SnapNone {
 		marks = append(marks, segment(v.Hover.Position, v.Hover.Position, vertexWidth, tape))
-	}
-	if len(ends) == 2 {
-		marks = append(marks, segment(ends[0], ends[1], edgeWidth, tape))
 	}
 	if v.Section.On() {
 		corners := v.Section.Outline(v.Model.Focus)

@@ -9,6 +9,8 @@ import (
 // The space outside and inside the panels, in window units.
 const margin, pad = 16, 14
 
+const headingHeight = 58
+
 // An Overlay lays out the text and panels of each frame.
 type Overlay struct {
 	// Device names the device.
@@ -34,11 +36,16 @@ func (o *Overlay) Compose(picture *draw.Picture, v *viewer.Viewer) (err error) {
 	}
 	s.size = point{float64(viewport.Width), float64(viewport.Height)}.Mul(1 / viewport.Scale)
 	s.shapes = s.shapes[:0]
-	s.region(v.Region)
-	s.ruler(v)
+	if v.Paints() {
+		s.brush(v)
+	} else {
+		s.region(v.Region)
+	}
+	s.snap(v)
+	s.span(v)
 	if !v.Bare {
 		s.heading(v.Model, o.Device)
-		s.card(v, s.guide(v))
+		s.card(v, margin+headingHeight+margin/2, s.guide(v)-margin/2)
 	}
 	o.status(v)
 	if o.Pointer && v.Hover != nil {
@@ -59,7 +66,8 @@ func (s *sheet) heading(m *viewer.Model, device string) {
 	}
 	summary = s.fit(body, summary, room-indent)
 	device = s.fit(small, device, room)
-	s.box(point{margin, margin}, point{max(indent+s.width(body, summary), s.width(small, device)) + 2*pad, 58}, 9, panel)
+	width := max(indent+s.width(body, summary), s.width(small, device)) + 2*pad
+	s.box(point{margin, margin}, point{width, headingHeight}, 9, panel)
 	at := point{margin + pad, margin + 27}
 	s.text(at, large, name, ink)
 	s.text(at.Add(point{indent, 0}), body, summary, ink)

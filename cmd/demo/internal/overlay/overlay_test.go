@@ -1,9 +1,11 @@
 package overlay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/draw"
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
+	"github.com/vkpick/vkpick/internal/dev/solids"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load"
@@ -49,7 +52,7 @@ func TestTheCardGivesFeatureIDsAndExtrasAsText(t *testing.T) {
 	v := must(viewer.New(must(viewer.FileModel("a.gltf", file)), scene.Viewport{Width: 800, Height: 600}, io.Discard))
 	v.Hover = &renderer.Hit{Path: file.Nodes[0].Paths()[0], Kind: scene.KindFace, FeatureID: scene.FeatureID{ID: 7, Label: "doors"}, HasFeatureID: true}
 	const want = `[{feature ID 7 of doors} {type IfcDoor\n\x1b} {a 1} {b [2]} {c null} {d 4} {e 5} { and 2 more}]`
-	if got := fmt.Sprint(factsOf(v, v.Hover)[2:]); got != want {
+	if got := fmt.Sprint(factsOf(v, v.Hover)[:8]); got != want {
 		t.Errorf("the card says %s", got)
 	}
 	v.FeatureIDs, file.FeatureLabels = true, []string{"doors"}
@@ -71,6 +74,55 @@ func TestLongTextStaysInTheWindow(t *testing.T) {
 				t.Fatalf("%+v leaves %+v", s, viewport)
 			}
 		}
+	}
+}
+
+func TestThePanelsLeaveTheViewFree(t *testing.T) {
+	long := strings.Repeat("a long name ", 20)
+	file := must(load.FS(fstest.MapFS{"a.gltf": {Data: []byte(`{"asset":{"version":"2.0"},"nodes":[{"name":"` + long + `",
+		"children":[1]},{"name":"` + long + `","extras":{"a":1,"b":2,"c":3,"d":4,"e":5,"f":6,"g":7}}]}`)}}, "a.gltf", load.Options{}))
+	for _, viewport := range []scene.Viewport{{Width: 640, Height: 360}, {Width: 1280, Height: 720}} {
+		for _, help := range []bool{false, true} {
+			v := must(viewer.New(must(viewer.FileModel("a.gltf", file)), viewport, io.Discard))
+			v.Hover, v.Help = &renderer.Hit{Path: file.Nodes[0].Children()[0].Paths()[0], Kind: scene.KindFace}, help
+			picture := draw.Picture{Samples: 1}
+			if err := new(Overlay).Compose(&picture, v); err != nil {
+				t.Fatal(err)
+			}
+			panels := slices.DeleteFunc(picture.Shapes, func(s draw.Shape) bool { return s.Form != draw.Box || s.Colour != panel })
+			slices.SortFunc(panels, func(a, b draw.Shape) int { return cmp.Compare(a.From.Y(), b.From.Y()) })
+			if len(panels) != 3 || panels[0].To.Y() > panels[1].From.Y() || panels[1].To.Y() > panels[2].From.Y() {
+				t.Fatalf("in %v, the panels are %v", viewport, panels)
+			}
+			if card := panels[1].To.Sub(panels[1].From); int(card.X()*card.Y()) > viewport.Width*viewport.Height/7 {
+				t.Errorf("in %v, the card takes %v", viewport, card)
+			}
+		}
+	}
+}
+
+func TestTheCardNamesWhatIsSelectedOnce(t *testing.T) {
+	v := hovering(scene.Viewport{Width: 800, Height: 600})
+	v.Selection.Add(scene.Item{Path: v.Hover.Path})
+	v.Selected = v.Hover.Path.String()
+	title, _ := titleOf(v, v.Hover)
+	if card := fmt.Sprint(title, factsOf(v, v.Hover)); strings.Count(card, "door") != 1 || strings.Count(card, "lighthouse") != 1 {
+		t.Errorf("the card says %s", card)
+	}
+	if got := fmt.Sprint(factsOf(v, nil)); got != "[{selected door}]" {
+		t.Errorf("with the cursor elsewhere, the card says %s", got)
+	}
+}
+
+func TestTheCardMeasuresAFace(t *testing.T) {
+	s := scene.New()
+	must(s.Add(scene.Spec{Mesh: must(scene.NewMesh(solids.Washer(2, 1, 1, 360).Part()))}))
+	v := must(viewer.New(must(viewer.NewModel("washer", s)), scene.Viewport{Width: 800, Height: 600}, io.Discard))
+	q := renderer.Ray(mgl64.Vec3{}, mgl64.Vec3{1, 0.1, 0.1})
+	q.Target, q.Crease = scene.TargetFace, scene.DefaultCrease
+	hit, _ := must(renderer.World{Scene: s}.Select(q)).First()
+	if got := fmt.Sprint(factsOf(v, &hit)[:3]); got != "[{form cylinder} {area 6.28311} {radius 1}]" {
+		t.Errorf("the card says %s", got)
 	}
 }
 

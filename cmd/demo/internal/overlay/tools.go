@@ -3,9 +3,7 @@ package overlay
 import (
 	"fmt"
 	"image/color"
-	"slices"
-
-	"github.com/go-gl/mathgl/mgl64"
+	"math"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/draw"
 	"github.com/vkpick/vkpick/cmd/demo/internal/viewer"
@@ -30,6 +28,20 @@ func (s *sheet) region(r *interact.Region) {
 	s.tag(r.Outline[0].Sub(point{0, 20}), name, colour)
 }
 
+// brush draws the brush at the cursor, and the stroke that it has made so far.
+func (s *sheet) brush(v *viewer.Viewer) {
+	for i := 1; v.Region != nil && i < len(v.Region.Outline); i++ {
+		s.line(v.Region.Outline[i-1], v.Region.Outline[i], 2, crossing)
+	}
+	ring := make([]point, 48)
+	for i := range ring {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / float64(len(ring)))
+		ring[i] = v.Cursor.Add(point{cos, sin}.Mul(v.BrushRadius()))
+	}
+	s.outline(ring, false, 3.5, panel)
+	s.outline(ring, false, 1.5, crossing)
+}
+
 func (s *sheet) outline(corners []point, dashed bool, width float64, c color.NRGBA) {
 	gone := 0.0
 	for i, from := range corners {
@@ -41,14 +53,6 @@ func (s *sheet) outline(corners []point, dashed bool, width float64, c color.NRG
 	}
 }
 
-// rulerEnds returns the measured points. While there is one, the other follows the cursor.
-func rulerEnds(v *viewer.Viewer) []mgl64.Vec3 {
-	if len(v.Ruler) == 1 && v.Hover != nil {
-		return append(slices.Clip(v.Ruler), v.Hover.Position)
-	}
-	return v.Ruler
-}
-
 // describeSnap names the kind of a snap, with the diameter of a hole or an arc.
 func describeSnap(hit *renderer.Hit) string {
 	if hit.Circle.Radius > 0 {
@@ -57,16 +61,10 @@ func describeSnap(hit *renderer.Hit) string {
 	return hit.Snap.String()
 }
 
-func (s *sheet) ruler(v *viewer.Viewer) {
+// snap names what the ruler has snapped to.
+func (s *sheet) snap(v *viewer.Viewer) {
 	if v.Hover != nil && v.Hover.Snap != renderer.SnapNone {
 		s.tag(v.Cursor.Add(point{0, 32}), describeSnap(v.Hover), tape)
-	}
-	ends := rulerEnds(v)
-	if len(ends) < 2 {
-		return
-	}
-	if at, ok := v.View.Project(ends[0].Add(ends[1]).Mul(0.5)); ok {
-		s.tag(at.Sub(point{0, 20}), fmt.Sprintf("%.6g", ends[1].Sub(ends[0]).Len()), tape)
 	}
 }
 

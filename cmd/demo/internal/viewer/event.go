@@ -36,6 +36,7 @@ type (
 
 func (e Move) apply(v *Viewer) {
 	v.Cursor = mgl64.Vec2(e)
+	v.changed = v.changed || v.Paints()
 	v.pointer.Move(e[0], e[1])
 }
 
@@ -44,8 +45,8 @@ func (Leave) apply(v *Viewer) { v.pointer.Leave() }
 func (e Press) apply(v *Viewer) {
 	v.Notice = ""
 	v.changed = true
-	v.pointer.Lasso = v.Lasso
-	if v.Measuring {
+	v.pointer.Lasso = v.Lasso || v.Paints() // a stroke is a lasso that is left open
+	if v.Measuring || v.Paints() {
 		v.pointer.Forget()
 	}
 	v.pointer.Press(e.Button, e.Modifiers, e.When)

@@ -6,8 +6,11 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-// Escape is the key that quits.
-const Escape Key = 0x1b
+// The keys that quit, and that list all the others.
+const (
+	Escape Key = 0x1b
+	Help   Key = '?'
+)
 
 // A Binding is a key and what it does.
 type Binding struct {
@@ -30,8 +33,14 @@ var Bindings = []Binding{
 	targetKey('4', "vertex", scene.TargetVertex),
 	switchKey('5', "triangles", func(v *Viewer) *bool { return &v.Triangles }),
 	switchKey('6', "feature IDs", func(v *Viewer) *bool { return &v.FeatureIDs }),
+	idleUnless(func(v *Viewer) bool { return v.Model.grouped },
+		switchKey('7', "members", func(v *Viewer) *bool { return &v.Members })),
 	switchKey('t', "through", func(v *Viewer) *bool { return &v.Through }),
-	switchKey('l', "lasso", func(v *Viewer) *bool { return &v.Lasso }),
+	{Key: 'l', Label: "lasso", do: (*Viewer).switchLasso, On: func(v *Viewer) bool { return v.Lasso }},
+	{Key: 'b', Label: "brush", do: (*Viewer).switchBrush, On: func(v *Viewer) bool { return v.Brush }},
+	idleUnless((*Viewer).Paints, Binding{Key: '[', do: func(v *Viewer) { v.growBrush(-1) }}),
+	idleUnless((*Viewer).Paints, Binding{Key: ']', Label: "its size", do: func(v *Viewer) { v.growBrush(1) }}),
+	{Key: 'd', Label: "distance", do: (*Viewer).switchGap, On: func(v *Viewer) bool { return v.ShowsGap }},
 	{Key: 'm', Label: "measure", do: (*Viewer).switchRuler, On: func(v *Viewer) bool { return v.Measuring }},
 	{Key: 'x', Label: "section", do: (*Viewer).turnSection, On: func(v *Viewer) bool { return v.Section.On() }},
 	{Key: ',', do: func(v *Viewer) { v.moveSection(-1) }},
@@ -46,7 +55,13 @@ var Bindings = []Binding{
 	{Key: 'a', Label: "next clip", do: (*Viewer).nextClip, Idle: func(v *Viewer) bool { return !v.Model.animated() }},
 	switchKey('p', "pause", func(v *Viewer) *bool { return &v.Paused }),
 	switchKey('h', "panels", func(v *Viewer) *bool { return &v.Bare }),
+	switchKey(Help, "help", func(v *Viewer) *bool { return &v.Help }),
 	{Key: Escape, Label: "quit", do: func(v *Viewer) { v.Quit = true }},
+}
+
+func idleUnless(useful func(*Viewer) bool, b Binding) Binding {
+	b.Idle = func(v *Viewer) bool { return !useful(v) }
+	return b
 }
 
 func targetKey(key Key, label string, target scene.Target) Binding {

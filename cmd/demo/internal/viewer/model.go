@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -28,7 +29,8 @@ type Model struct {
 	// Focus is the box round what is worth looking at. It is not empty.
 	Focus scene.Box
 
-	thin bool // it has points, or no faces, and a pick needs a radius
+	thin    bool // it has points, or no faces, and a pick needs a radius
+	grouped bool // some node has an identity
 }
 
 // Harbour returns the built-in scene.
@@ -76,8 +78,12 @@ func NewModel(path string, s *scene.Scene) (*Model, error) {
 	shown := census.Shown
 	return &Model{
 		Name: text.Printable(filepath.Base(path)), Summary: summarize(census), Scene: s, Focus: bounds,
-		thin: shown.Points > 0 || shown.Triangles == 0,
+		thin: shown.Points > 0 || shown.Triangles == 0, grouped: hasGroups(s.Root()),
 	}, nil
+}
+
+func hasGroups(n *scene.Node) bool {
+	return n.Identity() != "" || slices.ContainsFunc(n.Children(), hasGroups)
 }
 
 func summarize(c scenes.Census) string {

@@ -52,6 +52,9 @@ func (v *Viewer) Questions() (questions []*Question) {
 		preview := func(r *renderer.Result) { v.Preview = r.Set() }
 		questions = append(questions, &Question{View: v.View, Query: v.previewQuery(), viewer: v, use: preview})
 	}
+	if gap := v.gapQuestion(); gap != nil {
+		questions = append(questions, gap)
+	}
 	if v.asked != nil {
 		questions = append(questions, v.asked)
 	}
@@ -67,7 +70,8 @@ func (q *Question) Answer(result *renderer.Result, host time.Duration, err error
 	if stats := result.Stats(); err != nil {
 		v.Fail(err)
 	} else if !q.hover || result.Len() > 0 {
-		v.Cost = Cost{host, stats.Upload + stats.DeviceCull + stats.Draw + stats.Reduce + stats.Through, stats.Reused, stats.OnHost}
+		device := stats.Upload + stats.DeviceCull + stats.Draw + stats.Reduce + stats.Through
+		v.Cost = Cost{host, device, stats.Reused, stats.OnHost}
 		v.changed = true
 	}
 	q.use(result)
@@ -83,6 +87,7 @@ func (v *Viewer) configure(q renderer.Query) renderer.Query {
 	q.Target = v.Target
 	q.ByPrimitive = v.Target != scene.TargetDrawn
 	q.ByFeatureID = v.takesFeatureIDs()
+	q.ByGroup = v.takesGroups()
 	q.Mask = modelMask
 	q.Clip = v.Section.Planes()
 	q.Caps = true

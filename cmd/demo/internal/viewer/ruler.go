@@ -29,6 +29,6 @@ func (v *Viewer) measure(hit *renderer.Hit) {
 	}
 	v.Ruler = append(v.Ruler, hit.Position)
 	if len(v.Ruler) == 2 {
-		fmt.Fprintf(v.out, "distance %.6g\n", v.Ruler[1].Sub(v.Ruler[0]).Len())
+		fmt.Fprintln(v.out, describeSpan(v.Ruler[0], v.Ruler[1]))
 	}
 }

@@ -3,6 +3,8 @@ package viewer
 import (
 	"fmt"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/vkpick/vkpick/cmd/internal/cli"
 	"github.com/vkpick/vkpick/interact"
 	"github.com/vkpick/vkpick/renderer"
@@ -22,6 +24,8 @@ func (v *Viewer) click(e *pointerEvent) {
 	case !selects(e):
 	case v.Measuring && e.Found:
 		v.measure(&e.Hit)
+	case v.Paints():
+		v.selectRegion(&interact.Region{Outline: []mgl64.Vec2{e.At}}, e.Mode())
 	case !v.Measuring:
 		v.take(scene.SetOf(v.itemOf(&e.Hit)), e.Mode())
 		if e.Found && !e.Ctrl {
@@ -32,12 +36,17 @@ func (v *Viewer) click(e *pointerEvent) {
 }
 
 func (v *Viewer) regionQuery(r *interact.Region) renderer.Query {
-	q := renderer.Lasso(r.Outline)
-	if !r.Lasso {
+	var q renderer.Query
+	switch {
+	case v.Paints():
+		q = renderer.Stroke(r.Outline, v.BrushRadius())
+	case r.Lasso:
+		q = renderer.Lasso(r.Outline)
+	default:
 		q = renderer.Rect(r.Outline[0].X(), r.Outline[0].Y(), r.Outline[2].X(), r.Outline[2].Y())
 	}
 	q = v.configure(q)
-	q.Window = r.Window
+	q.Window = r.Window && !v.Paints()
 	q.Through = v.Through
 	q.Reuse = true
 	return q
@@ -60,6 +69,11 @@ func (v *Viewer) selectRegion(r *interact.Region, mode interact.Mode) {
 func (v *Viewer) takesFeatureIDs() bool {
 	hasFeatureIDs := v.Model.File != nil && v.Model.File.FeatureLabels != nil
 	return hasFeatureIDs && v.FeatureIDs && v.Target == scene.TargetDrawn && !v.Measuring
+}
+
+// takesGroups reports whether groups are selected in place of their members.
+func (v *Viewer) takesGroups() bool {
+	return v.Model.grouped && !v.Members && v.Target == scene.TargetDrawn && !v.Measuring && !v.takesFeatureIDs()
 }
 
 // itemOf returns what a hit stands for under the viewer's target.
@@ -96,15 +110,18 @@ func (v *Viewer) take(picked *scene.Set, mode interact.Mode) {
 	}
 	v.print("", added)
 	v.Picked = nil
-	v.Selected = describe(&v.Selection.Set)
+	v.forgetGap()
+	v.Selected = v.describe(&v.Selection.Set)
 	v.placeGizmo()
 }
 
-func describe(s *scene.Set) string {
+func (v *Viewer) describe(s *scene.Set) string {
 	for first := range s.Runs() {
 		switch n := s.Len(); {
 		case n == 1:
 			return first.String()
+		case first.Kind == scene.KindObject && v.takesGroups():
+			return cli.Count(n, "group")
 		case first.Kind == scene.KindObject:
 			return cli.Count(n, "object")
 		case first.Kind == scene.KindFeatureID:

@@ -67,7 +67,7 @@ func TestTargetsReachNearbyEdgesAndVertices(t *testing.T) {
 
 func TestRulerSnapsToMidpoints(t *testing.T) {
 	r := newRig(t)
-	r.want("a side to its corner", r.do("m click:%v click:%v", mgl64.Vec3{2.03, -0.97, 0}, mgl64.Vec3{2.97, 0.97, 0}), "distance 2.23607")
+	r.want("a side to its corner", r.do("m click:%v click:%v", mgl64.Vec3{2.03, -0.97, 0}, mgl64.Vec3{2.97, 0.97, 0}), "distance 2.23607 (x 1, y 2, z 0)")
 }
 
 func TestModesPickFeaturesUntilTrianglesAreAskedFor(t *testing.T) {
@@ -84,7 +84,7 @@ func TestModesPickFeaturesUntilTrianglesAreAskedFor(t *testing.T) {
 
 func TestRulerSnapsToCorners(t *testing.T) {
 	r := newRig(t)
-	r.want("a diagonal", r.do("m click:%v click:1,1 click:%v", mgl64.Vec3{1.05, -0.95, 0}, mgl64.Vec3{2.95, 0.95, 0}), "distance 2.82843")
+	r.want("a diagonal", r.do("m click:%v click:1,1 click:%v", mgl64.Vec3{1.05, -0.95, 0}, mgl64.Vec3{2.95, 0.95, 0}), "distance 2.82843 (x 2, y 2, z 0)")
 	if r.do("click:%v", left); len(r.Ruler) != 1 || r.selected() != "" {
 		t.Errorf("after a third click the ruler is %v, and the selection %q", r.Ruler, r.selected())
 	}
@@ -138,5 +138,46 @@ func TestAScriptMayBeInAnyLetterCase(t *testing.T) {
 	got, err := viewer.ParseScript(strings.ToUpper(script))
 	if want := must(viewer.ParseScript(script)); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v, want %v", got, err, want)
+	}
+}
+
+func TestAModelWithIdentitiesSelectsByGroup(t *testing.T) {
+	r := newRig(t)
+	if err := must(r.Model.Scene.Lookup("/pair")).Node().SetIdentity("a pair"); err != nil {
+		t.Fatal(err)
+	}
+	if err := r.Show(must(viewer.NewModel("cards", r.Model.Scene))); err != nil {
+		t.Fatal(err)
+	}
+	r.want("two clicks", r.do("click:%v click:%v", left, left), "/pair; /pair")
+	r.want("what is in no group", r.do("click:%v", right), "/right")
+	r.want("a crossing", r.do("drag:%v,1,1", left), "/pair")
+	r.want("a face", r.do("2 click:%v", left), "/pair/left face 0")
+	r.want("by member", r.do("1 7 click:%v", left), "/pair/left")
+}
+
+func TestTheBrushTakesWhatItPassesOver(t *testing.T) {
+	r := newRig(t)
+	beside := right.Add(mgl64.Vec3{-1.1, 0, 0})
+	r.want("a dab beside a card", r.do("b click:%v", beside), "/right")
+	r.want("a smaller dab", r.do("[ [ [ [ [ [ [ [ [ [ click:%v", beside), "")
+	r.do("drag:%v,%v", left, right)
+	r.want("a stroke to the right", r.selected(), "/pair/left; /right")
+	r.want("a stroke round a card", r.do("drag:200,1,399,1,399,299,200,299"), "")
+	r.do("t drag:%v,1,1", left)
+	r.want("through", r.selected(), "/pair/behind; /pair/left")
+}
+
+func TestTheGapBetweenTwoSelectedThingsFollowsThem(t *testing.T) {
+	r := newRig(t)
+	r.want("two cards", r.do("d click:%v shift+click:%v", left, right), "/pair/left; /right; apart, distance 2 (x 2, y 0, z 0)")
+	if err := must(r.Model.Scene.Lookup("/right")).SetTransform(mgl64.Translate3D(3, 0, 4)); err != nil {
+		t.Fatal(err)
+	}
+	if printed := r.do("hover:1,1"); printed != "" || r.Gap.Distance != 5 {
+		t.Errorf("after a move the gap is %g, and %q is printed", r.Gap.Distance, printed)
+	}
+	if r.do("click:1,1"); r.Gap != nil {
+		t.Error("the gap outlasts the selection")
 	}
 }

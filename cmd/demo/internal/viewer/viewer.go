@@ -13,8 +13,13 @@ import (
 // Modes are what the keys switch.
 type Modes struct {
 	// Target is TargetDrawn for whole objects.
-	Target                                                                             scene.Target
-	Triangles, FeatureIDs, Through, Lasso, Measuring, FalseColour, Moves, Paused, Bare bool
+	Target scene.Target
+	// Triangles and Members pick those in place of features and groups.
+	Triangles, FeatureIDs, Members, Through  bool
+	Lasso, Brush, Measuring, ShowsGap, Moves bool
+	FalseColour, Paused, Bare, Help          bool
+
+	brushSteps int // by which the brush is larger than at first
 }
 
 // A Viewer is the state of the demo. Others only read its fields.
@@ -31,13 +36,15 @@ type Viewer struct {
 	Selection     interact.Selection
 	// Selected describes the selection, or is empty.
 	Selected string
-	// Region is the rectangle or lasso that is being dragged, and Preview what it would select. Either may be nil.
+	// Region is the rectangle, lasso or stroke that is being dragged, and Preview what it would select. Either may be nil.
 	Region  *interact.Region
 	Preview *scene.Set
 	// Isolated says that only what was selected is shown.
 	Isolated bool
 	// Ruler holds the ends of a measurement, so far.
 	Ruler []mgl64.Vec3
+	// Gap is the nearest pair of the two things that are selected, or nil.
+	Gap *renderer.Hit
 	// Cost is that of the latest pick.
 	Cost Cost
 	// Notice is a fault to show until the next click or key.
@@ -51,6 +58,7 @@ type Viewer struct {
 	asked    *Question
 	pointer  *interact.Pointer[renderer.Hit]
 	gizmo    gizmo
+	gap      gapState
 	undos    []func() error
 	pickedAt mgl64.Vec2
 
