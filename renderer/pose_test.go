@@ -104,6 +104,7 @@ func (d *dice) troupe(s *scene.Scene) (all []character, part scene.Part) {
 	for range 3 {
 		all = append(all, addCharacter(s.Root(), mesh, joints, mgl64.Translate3D(d.middle.Elem()).Mul4(d.placement(1.5))))
 	}
+	d.top, d.nodes = s.Root(), []*scene.Node{all[0].body}
 	return all, part
 }
 

@@ -151,7 +151,7 @@ func (r *Region) locateInBitmap(polygon []Point) Side {
 	area, box := r.Pixels(), BoundsOf(polygon)
 	var touches, leaves bool
 	firstRow, endRow := reachedBy(box.Y0, box.Y1, area.Min.Y, area.Max.Y)
-	for y := firstRow; y < endRow && !(touches && leaves); y++ {
+	for y := firstRow; y < endRow && (!touches || !leaves); y++ {
 		top, bottom := min(float64(y), box.Y1), max(float64(y+1), box.Y0)
 		left, right := extentBetween(polygon, top, bottom)
 		first, end := reachedBy(left, right, area.Min.X, area.Max.X)
