@@ -70,10 +70,7 @@ void drawSamples(Entry entry, uint index, uint primitive) {
         }
         if (there) {
             uint place = push.occluders.samples + uint(row * push.occluders.across.x + span.x);
-            uint offered = packSample(depth, index, front);
-            if (offered > work[place]) { // most are hidden, and all threads contend for the same few words
-                atomicMax(work[place], offered);
-            }
+            atomicMax(work[place], packSample(depth, index, front));
         }
         span.x++;
         AGAIN_IF(row < rows.y || span.x <= span.y);
