@@ -199,13 +199,12 @@ func (m *meeting) nearest(reach float64) approach {
 // leaves holds the primitives of a leaf while they are tested.
 var leaves = sync.Pool{New: func() any { return new([]primitive) }}
 
-// eachNear visits the couples of primitives that may be within a reach, until visit returns true. It reports whether
-// that happened.
-func (c *couple) eachNear(reach *limit, visit func(a, b *primitive) bool) bool {
+// eachNear visits the couples of primitives that may be within a reach, until visit returns true.
+func (c *couple) eachNear(reach *limit, visit func(a, b *primitive) bool) {
 	ofB := leaves.Get().(*[]primitive)
 	defer leaves.Put(ofB)
 	var a primitive
-	return c.descend(reach, func(x, y branch) bool {
+	c.descend(reach, func(x, y branch) bool {
 		*ofB = y.appendNear((*ofB)[:0], &x.Bounds, reach.get())
 		for _, item := range x.items() {
 			if len(*ofB) == 0 || !x.tree.piece.load(&a, item, &y.Bounds, reach.get()) {
