@@ -16,12 +16,11 @@ func (r *region) growFaces(in pass) {
 		}
 		s := search{region: r, pass: in}
 		s.from(p)
-		// Growing over the same patches again and again would take quadratic time.
-		r.ruleOut(s.vain, max(len(s.vain), 4*len(s.vain)-96), in, 0)
 		if s.best.patches != nil {
+			r.ruleOut(s.vain, 0, in, 0)
 			r.claim(s.best)
 		} else {
-			r.passOver(p, in)
+			r.passOver(p, s.vain, in)
 		}
 	}
 }

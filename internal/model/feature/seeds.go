@@ -63,8 +63,9 @@ func (r *region) disc(first uint32) []uint32 {
 }
 
 // passOver rules out as seeds some patches round one that has failed, which are like it in size. It rules out more as
-// failures follow each other across a surface, so that a scan costs few fits.
-func (r *region) passOver(p uint32, in pass) {
+// failures follow each other across a surface, so that a scan costs few fits. Vain is what has been grown in vain, and
+// growing over that again and again would take quadratic time.
+func (r *region) passOver(p uint32, vain []uint32, in pass) {
 	failures := r.patches[p].failures
 	for _, l := range r.linksOf(p) {
 		if r.likeness(p, l.to) > akin {
@@ -72,13 +73,15 @@ func (r *region) passOver(p uint32, in pass) {
 		}
 	}
 	failures = min(failures+1, 12)
-	r.ruleOut(append(r.seeded[:0], p), 2*int(failures)*int(failures), in, failures)
+	n := int(failures)
+	r.ruleOut(append(append(r.seeded[:0], p), vain...), max(2*n*n, n*len(vain)), in, failures)
 }
 
 // ruleOut marks some patches as tried, and their like round them until there are so many.
 func (r *region) ruleOut(patches []uint32, most int, in pass, failures uint8) {
 	for _, p := range patches {
-		r.patches[p].tried, r.patches[p].failures = max(r.patches[p].tried, in), failures
+		own := &r.patches[p]
+		own.tried, own.failures = max(own.tried, in), max(own.failures, failures)
 	}
 	for next := 0; next < len(patches) && len(patches) < most; next++ {
 		for _, l := range r.linksOf(patches[next]) {
