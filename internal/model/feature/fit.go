@@ -57,7 +57,7 @@ func (r *region) refit(f *face) bool {
 
 // take makes the sample that of some patches. Of many, it takes the last few and some of the rest.
 func (r *region) take(patches []uint32, withFacets bool) {
-	const most, last, mostOfOne = 24, 4, 8
+	const most, last, mostOfOne = 16, 3, 8
 	s, mark := &r.sample, r.newMark()
 	s.points, s.facets = s.points[:0], s.facets[:0]
 	for i := range min(len(patches), most) {

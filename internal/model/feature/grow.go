@@ -11,7 +11,9 @@ const strictPass, loosePass pass = 1, 2
 // growFaces grows a face from each patch that has none yet, where some surface fits the patches round it.
 func (r *region) growFaces(in pass) {
 	for p := range r.count() {
-		if own := &r.patches[p]; own.face != none || own.tried >= in || len(r.trianglesOf(p)) > largestInSeed {
+		own := &r.patches[p]
+		hopeless := in == loosePass && own.failures > 3
+		if own.face != none || own.tried >= in || hopeless || len(r.trianglesOf(p)) > largestInSeed {
 			continue
 		}
 		s := search{region: r, pass: in}

@@ -88,9 +88,19 @@ func (s *Surface) splitAt(vertices []uint32, box spatial.Box, gap float64) bool 
 		triangle uint32
 		on       [3][]uint32
 	}
+	sides := make([]uint32, len(s.Positions)) // how many open sides start at each vertex
+	for h, v := range s.Corners {
+		if s.isOpen(uint32(h)) {
+			sides[v]++
+		}
+	}
+	loose := func(h uint32) bool { return s.isOpen(h) && sides[s.Corners[h]] == 1 }
 	found := make([][]junction, s.Triangles()/Grain+1)
 	parallel.Ranges(s.Triangles(), Grain, func(lo, hi int) {
 		for t := uint32(lo); t < uint32(hi); t++ {
+			if loose(3*t) && loose(3*t+1) && loose(3*t+2) {
+				continue // it is no part of a surface, and there may be a heap of them
+			}
 			var on [3][]uint32
 			for i := range uint32(3) {
 				if s.isOpen(3*t + i) {

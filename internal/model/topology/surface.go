@@ -11,7 +11,7 @@ import (
 )
 
 // Grain is how many triangles or vertices are worth a goroutine.
-const Grain = 1 << 15
+const Grain = 1 << 12
 
 // A Surface is triangles whose vertices are welded. Half-edge 3t+i runs from corner i of triangle t to the next.
 type Surface struct {
