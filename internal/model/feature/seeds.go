@@ -20,7 +20,8 @@ type offer struct {
 // seed returns patches that have no face and at least so many vertices between them, or nil. From the first on, it
 // takes the neighbour that score likes best.
 func (r *region) seed(first uint32, vertices int, score func(from uint32, l link, nth int) float64) []uint32 {
-	mark, seed, offers := r.newMark(), r.seeded[:0], append(r.offers[:0], offer{first, 1})
+	mark, seed, offers := r.newMark(), r.seeded[:0], r.offers[:0]
+	offers = append(offers, offer{first, 1})
 	for (vertices > 0 || len(seed) < 3) && len(offers) > 0 {
 		best := 0
 		for i := range offers {
@@ -99,7 +100,8 @@ func (r *region) ruleOut(patches []uint32, most int, in pass, failures uint8) {
 func (r *region) sequels(f *face) (rings []uint32, ends int) {
 	const steepest, longest, fewest = 0.3, 1.5, 0.3 // a chord, radii, and a share of the face's patches
 	mark, counts := r.enlist(f), [2]float64{}
-	rings = append(r.seeded[:0], f.patches...)
+	r.seeded = append(r.seeded[:0], f.patches...)
+	rings = r.seeded
 	for _, p := range f.patches {
 		own := &r.patches[p]
 		for _, l := range r.linksOf(p) {
