@@ -314,7 +314,11 @@ func (d *dice) edit(masks map[scene.Path]uint64) error {
 		func() error {
 			var moved []mgl32.Vec3
 			for _, v := range spec.Mesh.Parts()[0].Positions {
-				moved = append(moved, v.Mul(1.2).Add(mgl32.Vec3{0.3, v[0] / 4, 0}))
+				to := v.Mul(1.2).Add(mgl32.Vec3{0.3, v[0] / 4, 0})
+				if d.cad { // turned, as the reference does not know the faces of an oval
+					to[0] -= v[1] / 4
+				}
+				moved = append(moved, to)
 			}
 			return n.SetMesh(sure(spec.Mesh.WithPositions(0, moved)))
 		},
