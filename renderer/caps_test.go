@@ -6,10 +6,12 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/interact"
 	"github.com/vkpick/vkpick/internal/dev/solids"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/renderer"
@@ -168,5 +170,19 @@ func BenchmarkCapsOfCrossingBars(b *testing.B) {
 			}
 		}
 		b.Run(name, func(b *testing.B) { report(b, 2, perPoint(1600), perPoint(200)) })
+	}
+}
+
+// Version 1 had the whole outline as edge 0.
+func TestASavedEdgeOfACutIsOutlinedAsItWas(t *testing.T) {
+	g, saved := newRig(t), new(interact.Selection)
+	g.add("slab", solids.RoundedSlab(60, 60, 20, 20, 6).Moved(mgl64.Translate3D(50, 50, 20)).Part())
+	sure(saved.Load(strings.NewReader(`{"format":"vkpick selection","version":1,"items":[
+		{"path":"/slab","kind":"edge","indices":"0","crease":30,"cut":true}]}`), g.scene))
+	q, solid := asking(renderer.At(74, 74), features, cutAt(20), radius(2), target(scene.TargetEdge)), color.RGBA{R: 255, A: 255}
+	g.expectColours(sure(g.ReadOutlines(g.view, q.PassOptions(), pickpass.Highlight{Set: &saved.Set, Outline: red, Width: 3})),
+		map[image.Point]color.RGBA{{20, 50}: solid, {50, 80}: solid, {74, 74}: solid, {50, 50}: {}})
+	if fillet := g.one(q).Circle; math.Abs(fillet.Radius-20) > 1e-4 {
+		t.Errorf("the corner is %+v", fillet)
 	}
 }

@@ -32,11 +32,13 @@ const (
 	FormCone     = Form(feature.Cone)     // Radius is at Centre, which is on the Axis; that points to the wide end
 	FormSphere   = Form(feature.Sphere)   // it has no Axis
 	FormTorus    = Form(feature.Torus)    // Radius reaches the middle of the tube
+	FormEllipse  = Form(feature.Ellipse)  // or an arc of one, in a cut; as FormArc, but Radius is the shorter half-axis
 )
 
 // String returns the form in lower case, such as "plane".
 func (f Form) String() string {
-	return nameOf("Form", uint8(f), "free", "plane", "cylinder", "line", "arc", "point", "cone", "sphere", "torus")
+	return nameOf("Form", uint8(f), "free", "plane", "cylinder", "line", "arc", "point",
+		"cone", "sphere", "torus", "ellipse")
 }
 
 // A Feature is a face, an edge or a corner as an engineer counts them, measured in the world.
@@ -44,13 +46,15 @@ func (f Form) String() string {
 type Feature struct {
 	Item
 	Form Form
-	// Centre is that of an arc, a sphere or a torus. For any other feature it is the centroid, moved onto the axis of a
-	// cylinder or a cone. Axis has length 1, unless the form has none.
+	// Centre is that of an arc, an ellipse, a sphere or a torus. For any other feature it is the centroid, moved onto
+	// the axis of a cylinder or a cone. Axis has length 1, unless the form has none.
 	Centre, Axis mgl64.Vec3
 	// Radius is that of any round form. Area sums a face's triangles, and Length an edge's segments.
 	Radius, Area, Length float64
 	// TubeRadius is a torus's, which is the radius of a fillet. Angle is between a cone's side and its axis, in degrees.
 	TubeRadius, Angle float64
+	// Major is the longer half-axis of an ellipse, from its centre.
+	Major mgl64.Vec3
 	// Deviation says how well the form fits: it is the greatest distance of a vertex from it. FormFree has none.
 	Deviation float64
 	// Points holds the three corners of each triangle of a face, the points along an edge, or the corner itself. A
@@ -224,12 +228,16 @@ func (f *Feature) measure(world *spatial.Affine) bool {
 	}
 	f.number = f.of.Node(geom.Kind(f.Kind), number)
 	f.Form, f.Centre, f.Axis, f.Radius = Form(shape.Form), shape.Centre, shape.Axis, shape.Radius
-	f.TubeRadius, f.Angle, f.Deviation = shape.TubeRadius, shape.Angle, shape.Deviation
+	f.TubeRadius, f.Angle, f.Major, f.Deviation = shape.TubeRadius, shape.Angle, shape.Major, shape.Deviation
 	return true
 }
 
 func (f *Feature) fitEdge(world *spatial.Affine) feature.Shape {
-	if shape, alike := f.of.Measures()[f.Index].Mapped(world); alike {
+	own := f.of.Measures()[f.Index].Shape
+	if f.of.Faces.Part.Cut != nil && (own.Form == feature.Arc || own.Form == feature.Ellipse) {
+		return own.Stretched(world).Along(f.Points)
+	}
+	if shape, alike := own.Mapped(world); alike {
 		return shape
 	}
 	return feature.FitChain(f.Points, f.of.Tolerance()*world.LongestAxis())

@@ -49,7 +49,7 @@ func featuresOf(t *testing.T, path scene.Path, crease float64, clip ...mgl64.Vec
 }
 
 func census(all map[scene.Form][]*scene.Feature) (text string) {
-	for form := scene.FormFree; form <= scene.FormTorus; form++ {
+	for form := scene.FormFree; form <= scene.FormEllipse; form++ {
 		if n := len(all[form]); n > 0 {
 			text += fmt.Sprintf("%d %v ", n, form)
 		}

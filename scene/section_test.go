@@ -1,6 +1,7 @@
 package scene_test
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -117,5 +118,70 @@ func TestCutsHaveFeatures(t *testing.T) {
 	box := itemOf(t, mgl64.Ident4(), solids.Box(2, 2, 2).Part())
 	if got := census(featuresOf(t, box, 30, mgl64.Vec4{0, 0, 1, 0}, mgl64.Vec4{1, 0, 0, 0})); got != "2 plane 7 line 6 point " {
 		t.Errorf("a box cut twice has %s", got)
+	}
+}
+
+// roundEdges returns the circles and ellipses of a cut by rising radius, and a census of all its features.
+func roundEdges(t *testing.T, path scene.Path, plane mgl64.Vec4) ([]*scene.Feature, string) {
+	t.Helper()
+	all := featuresOf(t, path, 30, plane)
+	round := slices.Concat(all[scene.FormArc], all[scene.FormEllipse])
+	slices.SortFunc(round, func(a, b *scene.Feature) int { return cmp.Compare(a.Radius, b.Radius) })
+	return round, census(all)
+}
+
+func TestACutOfARoundFaceIsACircleOrAnEllipse(t *testing.T) {
+	tube, same, slanted := solids.Washer(2, 1, 20, 16), mgl64.Ident4(), mgl64.Vec4{0, math.Sqrt(3), -1, 0.5}
+	// Its rims are turned against each other, so that the cut has no vertex on the cylinder.
+	twisted := solids.Washer(2, 1, 20, 24).Mapped(func(p mgl64.Vec3) mgl64.Vec3 { return mgl64.Rotate3DZ(p[2] / 200).Mul3x1(p) })
+	ball := solids.Turned(32, solids.Bend(0, 0, 5, -90, 90, 16))
+	cone := solids.Turned(32, []mgl64.Vec3{{0, 0}, {4, 0}, {2, 4}, {0, 4}})
+	wheel := solids.Turned(48, []mgl64.Vec3{{0, -1}}, solids.Bend(4, 0, 1, -90, 90, 12), []mgl64.Vec3{{0, 1}})
+	for name, c := range map[string]struct {
+		solid        solids.Solid
+		place        mgl64.Mat4
+		plane        mgl64.Vec4
+		census       string
+		centre       mgl64.Vec3 // of the largest
+		minor, major float64
+	}{
+		"a tube at 60 degrees": {tube, same, slanted, "1 plane 2 ellipse ", mgl64.Vec3{0, 0, 0.5}, 2, 4},
+		"a twisted tube":       {twisted, same, mgl64.Vec4{0, 0, -1, 1}, "1 plane 2 arc ", mgl64.Vec3{0, 0, 1}, 2, 0},
+		"a stretched tube":     {tube, mgl64.Scale3D(3, -3, 0.5).Mul4(mgl64.Scale3D(1, 1, 8)), slanted, "1 plane 2 ellipse ", mgl64.Vec3{0, 0, 0.5}, 6, 12},
+		"a squashed tube":      {tube, mgl64.Scale3D(1, 2, 1), mgl64.Vec4{0, 0, -1, 1}, "1 plane 2 ellipse ", mgl64.Vec3{0, 0, 1}, 2, 4},
+		"a tube, lengthwise":   {tube, same, mgl64.Vec4{1, 0, 0, 0.1}, "1 plane 8 line 8 point ", mgl64.Vec3{}, 0, 0},
+		"a ball":               {ball, same, mgl64.Vec4{-0.6, 0, -0.8, 3}, "1 plane 1 arc ", mgl64.Vec3{1.8, 0, 2.4}, 4, 0},
+		"a cone":               {cone, same, mgl64.Vec4{0, 0, -1, 1}, "1 plane 1 arc ", mgl64.Vec3{0, 0, 1}, 3.5, 0},
+		"a wheel":              {wheel, same, mgl64.Vec4{0, 0, -1, 0.6}, "1 plane 1 arc ", mgl64.Vec3{0, 0, 0.6}, 4.8, 0},
+	} {
+		round, got := roundEdges(t, itemOf(t, c.place, c.solid.Part()), c.plane)
+		if got != c.census {
+			t.Errorf("the cut of %s has %s", name, got)
+		}
+		for _, f := range round[max(len(round)-1, 0):] {
+			off := f.Centre.Sub(c.centre).Len() + math.Abs(f.Radius-c.minor) + math.Abs(f.Major.Len()-c.major)
+			if off > 1e-4 || f.Axis.Dot(c.plane.Vec3().Normalize()) > -0.9999 && f.Axis.Dot(c.plane.Vec3().Normalize()) < 0.9999 || f.Deviation > 0.03*c.minor {
+				t.Errorf("%s: the %v at %v has the axis %v, the radii %g and %v, and is %g off", name, f.Form, f.Centre, f.Axis, f.Radius, f.Major, f.Deviation)
+			}
+		}
+	}
+	tyres, got := roundEdges(t, itemOf(t, same, wheel.Part()), mgl64.Vec4{0.1, 1, 0, 0})
+	if got != "1 plane 2 line 2 arc 4 point " || math.Abs(tyres[0].Radius-1)+math.Abs(tyres[0].Centre.Len()-4) > 1e-4 {
+		t.Errorf("a wheel cut through its axis has %s", got)
+	}
+}
+
+// Saved selections hold these numbers. The release of version 1 gave the same.
+func TestTheEdgesOfACutKeepTheirNumbers(t *testing.T) {
+	both := slices.Concat(solids.Box(2, 4, 2), solids.RoundedSlab(4, 4, 2, 1, 6).Moved(mgl64.Translate3D(6, 1, 0)))
+	path, level := itemOf(t, mgl64.Ident4(), both.Part()), mgl64.Vec4{0, 0, -1, 0.5}
+	if _, got := roundEdges(t, path, level); got != "1 plane 8 line 4 arc 12 point " {
+		t.Errorf("the cut has %s", got)
+	}
+	for index, centre := range []mgl64.Vec3{{6, 1, 0.5}, {1, 0, 0.5}, {0, 2, 0.5}, {-1, 0, 0.5}, {0, -2, 0.5}} {
+		f, err := scene.Item{Path: path, Kind: scene.KindEdge, Index: index, Crease: 30, Cut: true}.Feature(level)
+		if err != nil || f.Centre.Sub(centre).Len() > 1e-5 {
+			t.Errorf("edge %d is %+v: %v", index, f, err)
+		}
 	}
 }

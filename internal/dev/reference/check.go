@@ -121,7 +121,7 @@ func (a *Answer) match(e element, h *renderer.Hit, candidates []candidate) (*can
 	var others []string
 	for i := range candidates {
 		c := &candidates[i]
-		if c.element != e || c.primitive.vertices != p.vertices {
+		if c.element != e || c.primitive.vertices != p.vertices && h.Kind != scene.KindCap {
 			others = append(others, fmt.Sprint(c.element, " at ", c.pixel))
 			continue
 		}

@@ -156,6 +156,14 @@ func (s *skin) edges() (segments, corners []primitive) {
 			corners = append(corners, primitive{index: s.vertexNumber(v), vertices: [3]uint32{v}})
 		}
 	}
+	slices.SortFunc(corners, func(a, b primitive) int { return cmp.Compare(a.vertices[0], b.vertices[0]) })
+	return walkEdges(borders, through, func(on side) uint32 { return s.from[on] }), corners
+}
+
+// walkEdges returns the segments of each edge in a row, given the two that meet at each vertex within an edge, and
+// where each starts.
+func walkEdges(borders []side, through map[uint32][]int, from func(side) uint32) (segments []primitive) {
+	beyond := func(i int, v uint32) uint32 { return borders[i][0] + borders[i][1] - v }
 	// An edge runs the way that its first segment does. Go back to its start, and walk it.
 	next := func(i int, v uint32) int { return through[v][0] + through[v][1] - i }
 	taken, number := make([]bool, len(borders)), 0
@@ -163,7 +171,7 @@ func (s *skin) edges() (segments, corners []primitive) {
 		if taken[first] {
 			continue
 		}
-		i, v := first, s.from[on]
+		i, v := first, from(on)
 		for through[v] != nil && next(i, v) != first {
 			i = next(i, v)
 			v = beyond(i, v)
@@ -177,8 +185,7 @@ func (s *skin) edges() (segments, corners []primitive) {
 		}
 		number++
 	}
-	slices.SortFunc(corners, func(a, b primitive) int { return cmp.Compare(a.vertices[0], b.vertices[0]) })
-	return segments, corners
+	return segments
 }
 
 // features returns the primitives of one kind under a crease angle.

@@ -20,9 +20,11 @@ type part struct {
 	number int
 	slack  float64 // see slackOf
 	lists  map[listKey]*list
+	wound  []primitive // see woundAlike
 	// A cut has these in place of Positions and Indices.
 	exact []mgl64.Vec3
 	cut   map[scene.Kind][]primitive
+	noise float64 // how far rounding may move a point of a cut
 }
 
 type listKey struct {

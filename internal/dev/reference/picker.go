@@ -38,6 +38,9 @@ type object struct {
 	parts []*part
 	box   scene.Box // in the world
 
+	cutBy string // the planes and the crease angle that cuts are for
+	cuts  []*part
+
 	group    scene.Path // the nearest, or else the object's own path
 	groupKey uint64
 }

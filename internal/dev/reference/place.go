@@ -45,7 +45,11 @@ func (s *search) locate(e element, h *renderer.Hit) (*piece, error) {
 		if swapped {
 			weights[0], weights[1] = weights[1], weights[0]
 		}
-		err = errors.Join(p.checkPosition(h, weights), p.checkNormal(h), s.checkDistance(h, p.whole))
+		placed := p.checkPosition(h, weights)
+		if e.list.cut != nil {
+			placed = p.checkOnCut(h)
+		}
+		err = errors.Join(placed, p.checkNormal(h), s.checkDistance(h, p.whole))
 		if err == nil {
 			break
 		}
@@ -84,6 +88,27 @@ func (p *piece) checkPosition(h *renderer.Hit, weights mgl64.Vec3) error {
 	return nil
 }
 
+// play returns how far the renderer, which keeps a cut in float32, may have the piece from its true place.
+func (p *piece) play() float64 { return 2 * p.list.noise * longestAxis(p.object.Transform) }
+
+// checkOnCut is checkPosition for a piece of a cut. No rule says how a cap is divided into triangles, so the weights
+// are those of the hit's own corners.
+func (p *piece) checkOnCut(h *renderer.Hit) error {
+	var mixed mgl64.Vec3
+	miss := p.whole.gapTo(p.s.eyeOf(h))
+	for i, corner := range h.Corners[:p.list.arity] {
+		mixed = mixed.Add(corner.Mul(h.Barycentric[i]))
+		if p.list.arity < 3 {
+			miss = max(miss, p.whole.gapTo(p.s.toEye.Mul4x1(corner.Vec4(1)).Vec3()))
+		}
+	}
+	miss = max(miss, mixed.Sub(h.Position).Len())
+	if !within(miss, p.play()+tolerance(h, p.whole)) || h.HasUV {
+		return fmt.Errorf("the position %v, between %v, is %g off the cut, or has a UV", h.Position, h.Corners, miss)
+	}
+	return nil
+}
+
 func (p *piece) checkNormal(h *renderer.Hit) error {
 	var want mgl64.Vec3
 	back := no
@@ -92,6 +117,9 @@ func (p *piece) checkNormal(h *renderer.Hit) error {
 			return nil
 		}
 		want, back = p.s.toEye.Mat3().Transpose().Mul3x1(p.normal).Normalize(), p.facesAway()
+		if p.list.kind == scene.KindCap {
+			want = p.s.Clip[p.primitive.index].Vec3().Normalize().Mul(-1)
+		}
 		if p.list.Normals != nil {
 			n := p.list.Normals[p.primitive.element]
 			toWorld := p.object.Transform.Mat3().Inv().Transpose()
@@ -115,7 +143,7 @@ func (s *search) checkDistance(h *renderer.Hit, on polygon) error {
 // checkOnObject checks that a hit's position is on one of an object's elements of the target.
 func (s *search) checkOnObject(o *object, h *renderer.Hit) error {
 	eye := s.eyeOf(h)
-	reach := 1e-6 * (eye.Len() + o.box.Max.Sub(o.box.Min).Len())
+	reach := 1e-5 * (eye.Len() + o.box.Max.Sub(o.box.Min).Len())
 	var cube frustum
 	for axis := range 3 {
 		var plane mgl64.Vec4
@@ -123,7 +151,7 @@ func (s *search) checkOnObject(o *object, h *renderer.Hit) error {
 		cube = append(cube, plane.Add(mgl64.Vec4{3: reach}), plane.Mul(-1).Add(mgl64.Vec4{3: reach}))
 	}
 	for p := range s.piecesOf(o, cube) {
-		if p.whole.gapTo(eye) <= tolerance(h, p.whole) {
+		if p.whole.gapTo(eye) <= p.play()+tolerance(h, p.whole) {
 			return s.checkDistance(h, p.whole)
 		}
 	}
@@ -160,7 +188,7 @@ func (p *piece) nearestPoint(to mgl64.Vec2) (at mgl64.Vec2, doubt float64) {
 		return at, infinity
 	}
 	sure, off := p.inner.nearest(to)
-	if off < 0 {
+	if off < 0 && p.list.kind != scene.KindCap { // the sides of a cap's triangles may be anywhere
 		return at, 1e-4
 	}
 	return at, p.s.band + gap(at, sure)

@@ -144,8 +144,9 @@ func (a *Answer) snapToChains(o *object) {
 		l := a.list(part, scene.KindEdge)
 		p := a.pieceOf(o, l, true)
 		toEye := func(v mgl64.Vec3) mgl64.Vec3 { return p.toEye.Mul4x1(v.Vec4(1)).Vec3() }
-		for index := 0; len(l.withIndex(index)) > 0; index++ {
-			if !a.there(o, l, &l.withIndex(index)[0]) {
+		for rest := l.primitives; len(rest) > 0; rest = rest[len(l.withIndex(rest[0].index)):] {
+			index := rest[0].index
+			if !a.there(o, l, &rest[0]) {
 				continue
 			}
 			e, points := element{o, l, index}, []mgl64.Vec3{l.position(l.withIndex(index)[0].vertices[0])}

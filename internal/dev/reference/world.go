@@ -194,6 +194,9 @@ func (a *WorldAnswer) pass(p *piece, end float64) (distance float64, ok bool) {
 
 // toleranceAt returns how far off a distance may be.
 func (a *WorldAnswer) toleranceAt(distance float64) float64 {
+	if a.Caps && len(a.Clip) > 0 { // the renderer keeps a cap in float32, and a ray may graze it
+		return 1e-4
+	}
 	return 1e-6 + 1e-12*(distance+a.centre.Len())
 }
 

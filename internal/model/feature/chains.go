@@ -21,6 +21,9 @@ type Chain struct {
 	Sides    []uint32
 }
 
+// Retired reports whether other chains have taken the chain's segments. It then has no Sides.
+func (c Chain) Retired() bool { return c.Sides == nil }
+
 // borders returns the edges of a surface that lie on a boundary, or between two faces.
 func borders(s *topology.Surface, faces []uint32) (found []Segment) {
 	var sides []uint32 // backs the Sides of every segment, to save allocations

@@ -18,6 +18,9 @@ type Graph struct {
 func NewGraph(chains []Chain) *Graph {
 	g := &Graph{chains, map[uint32][]uint32{}, map[uint32][]uint32{}}
 	for i, c := range chains {
+		if c.Retired() {
+			continue
+		}
 		for _, face := range c.Sides {
 			g.round[face] = append(g.round[face], uint32(i))
 		}

@@ -20,12 +20,13 @@ const (
 	Cone
 	Sphere
 	Torus
+	Ellipse
 )
 
 // A Shape is a form with its measures. Package scene explains them.
 type Shape struct {
 	Form                      Form
-	Centre, Axis              spatial.Vec
+	Centre, Axis, Major       spatial.Vec
 	Radius, TubeRadius, Angle float64
 	Size, Deviation           float64
 	// vague is set if a face turns so little, beside the noise, that it hardly tells its radius.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/vkpick/vkpick/internal/model/feature"
 	"github.com/vkpick/vkpick/internal/model/section"
 	"github.com/vkpick/vkpick/internal/model/spatial"
@@ -20,6 +22,7 @@ type Cut struct {
 	Part     int
 	Outlines []Outline
 
+	cutter   *cutter
 	noise    float64
 	classes  *classes
 	classOf  []uint32 // each vertex's
@@ -63,9 +66,16 @@ const everyBody = -1
 func (c *cutter) cut(body int) (parts []*Part) {
 	cuts := map[int]*Part{}
 	var ids *classes
+	within := c.mesh.bounds
+	if body != everyBody {
+		within = c.mesh.bodies().Bounds(body)
+	}
 	for i, plane := range c.planes {
 		var slice *section.Slice
-		for t := range c.crossed(plane, body) {
+		for t := range c.crossed(plane, within) {
+			if own := c.mesh.bodies().Of(t.Part, t.Triangle); own < 0 || body != everyBody && own != body {
+				continue
+			}
 			if ids == nil {
 				ids = &classes{labels: c.mesh.bodies().labels, numbers: map[string]uint32{}}
 			}
@@ -79,7 +89,7 @@ func (c *cutter) cut(body int) (parts []*Part) {
 		}
 		for owner, cut := range slice.Finish(slices.Concat(c.planes[:i], c.planes[i+1:])) {
 			if cuts[owner] == nil {
-				cuts[owner] = c.mesh.newCut(owner, cut.Points[0], ids)
+				cuts[owner] = c.newCut(owner, cut.Points[0], ids)
 			}
 			cuts[owner].addCut(&cut, i)
 		}
@@ -90,13 +100,9 @@ func (c *cutter) cut(body int) (parts []*Part) {
 	return parts
 }
 
-// crossed yields the triangles that a plane crosses, of one body or of everyBody. Each is valid until the next.
-func (c *cutter) crossed(plane spatial.Row, body int) iter.Seq[*section.Crossed] {
-	m, within := c.mesh, c.mesh.bounds
-	if body != everyBody {
-		within = m.bodies().Boxes[body].Bounds()
-		within = spatial.Bounds{Min: within.Min.Add(m.bodies().Origin), Max: within.Max.Add(m.bodies().Origin)}
-	}
+// crossed yields the triangles that a plane crosses, in and near some bounds. Each is valid until the next.
+func (c *cutter) crossed(plane spatial.Row, within spatial.Bounds) iter.Seq[*section.Crossed] {
+	m := c.mesh
 	return func(yield func(*section.Crossed) bool) {
 		var t section.Crossed
 		for part := range m.partsAt(plane, &within) {
@@ -112,10 +118,7 @@ func (c *cutter) crossed(plane spatial.Row, body int) iter.Seq[*section.Crossed]
 				t.Part, t.Triangle = int(part), prim
 				t.Corners = [3]spatial.Vec{p.At(i).Add(p.Origin), p.At(j).Add(p.Origin), p.At(k).Add(p.Origin)}
 				t.Heights = heightsOver(plane, &t.Corners, slack)
-				if slices.Min(t.Heights[:]) >= 0 || slices.Max(t.Heights[:]) < 0 {
-					continue
-				}
-				if own := m.bodies().Of(t.Part, prim); own >= 0 && (body == everyBody || own == body) && !yield(&t) {
+				if slices.Min(t.Heights[:]) < 0 && slices.Max(t.Heights[:]) >= 0 && !yield(&t) {
 					return
 				}
 			}
@@ -144,11 +147,11 @@ func heightsOver(plane spatial.Row, corners *[3]spatial.Vec, slack float64) (hei
 	return heights
 }
 
-func (m *Mesh) newCut(part int, origin spatial.Vec, ids *classes) *Part {
-	p := m.parts[part]
+func (c *cutter) newCut(part int, origin spatial.Vec, ids *classes) *Part {
+	p := c.mesh.parts[part]
 	return &Part{
 		Source: Source{Shape: Triangles, Origin: origin, OneSided: p.OneSided, Translucent: p.Translucent, Width: p.Width},
-		Cut:    &Cut{Part: part, noise: p.Noise(), classes: ids},
+		Cut:    &Cut{Part: part, cutter: c, noise: p.Noise(), classes: ids},
 	}
 }
 
@@ -165,6 +168,9 @@ func (p *Part) addCut(cut *section.Cut, plane int) {
 		p.Indices = append(p.Indices, first+v)
 	}
 	p.Numbers = append(p.Numbers, slices.Repeat([]uint32{uint32(plane)}, len(cut.Triangles)/3)...)
+	// Rounding would tilt the normal that a sliver's corners give.
+	normal := narrow(spatial.Unit(p.Cut.cutter.planes[plane].Normal()).Mul(-1))
+	p.Normals = append(p.Normals, slices.Repeat([]mgl32.Vec3{normal}, len(cut.Triangles)/3)...)
 	for _, line := range cut.Outline {
 		for i := range line {
 			line[i] += first
@@ -197,7 +203,7 @@ func (p *Part) cutSegments() (segments []feature.Segment) {
 		sides := []uint32{uint32(line.Plane)}
 		for n, to := range line.Vertices[1:] {
 			a, b := same.Of(line.Vertices[n]), same.Of(to)
-			key := [2]uint32{min(a, b), max(a, b)}
+			key := unordered([2]uint32{a, b})
 			if i, listed := places[key]; listed {
 				segments[i].Sides = slices.Compact(slices.Concat(segments[i].Sides, sides))
 			} else if a != b {

@@ -46,6 +46,9 @@ type derivation struct {
 	// A part that is in a sheet is one of its members.
 	sheet  *sheetLayout
 	member uint32
+	// A cut has the circle or the ellipse of some chains. If any are retired, formerly has each segment's first chain.
+	conics   map[int]feature.Shape
+	formerly map[[2]uint32]uint32
 }
 
 // A Measure is what is known of one chain.
@@ -166,9 +169,7 @@ func (p *Part) rules(crease float64) feature.Rules {
 // layout finds the part's faces, chains and corners.
 func (p *Part) layout(crease float64) (d derivation) {
 	if p.Cut != nil {
-		d.Tolerance = p.Noise()
-		d.Chains, d.Corners = feature.Chains(p.Cut.segments.get(p.cutSegments), p.At, crease, d.Tolerance)
-		return d
+		return p.cutLayout(crease)
 	}
 	// A closed part is alone, which need not be asked of its family.
 	own := p.mended()
@@ -203,6 +204,9 @@ func (f *Features) derive() *derivation {
 	d := p.layout(f.Crease)
 	d.edges = &Set{Part: p, Kind: Edge, Arity: 2, Features: f, corners: []uint32{}, elements: []uint32{}}
 	for i, chain := range d.Chains {
+		if chain.Retired() {
+			continue
+		}
 		for n, to := range chain.Vertices[1:] {
 			d.edges.corners = append(d.edges.corners, chain.Vertices[n], to)
 			d.edges.elements = append(d.edges.elements, uint32(i))
@@ -236,6 +240,13 @@ func (f *Features) measure() []Measure {
 		}
 		m := Measure{First: first, Closed: points[0] == points[len(points)-1]}
 		m.Shape = feature.FitChain(points, f.Tolerance(), sides...)
+		if conic, known := f.derived().conics[i]; known && m.Form != feature.Line {
+			m.Shape = conic.Along(points)
+		}
+		if chain.Retired() {
+			measures[i].Shape = m.Shape
+			continue
+		}
 		for n, left := 0, m.Size/2; n < len(points)-1 && left > 0; n++ {
 			length := points[n+1].Sub(points[n]).Len()
 			m.Middle, m.Share, left = first+uint32(n), min(left/length, 1), left-length
@@ -253,7 +264,7 @@ func (f *Features) findCentres() *Set {
 		for axis := range inside {
 			inside[axis] = min(max(m.Centre[axis], box.Min[axis]), box.Max[axis])
 		}
-		if m.Form == feature.Arc && inside.Sub(m.Centre).Len() <= 1e-3*m.Radius {
+		if m.Form == feature.Arc && !f.Chains()[i].Retired() && inside.Sub(m.Centre).Len() <= 1e-3*m.Radius {
 			points.Positions = append(points.Positions, narrow(inside))
 			points.Numbers = append(points.Numbers, uint32(i))
 		}

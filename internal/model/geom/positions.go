@@ -27,7 +27,7 @@ func (s *Set) Positions(kind Kind, first, end int) []uint32 {
 		}
 		return sort.Search(len(order), func(i int) bool { return s.Index(kind, order[byIndex[i]]) >= index })
 	}
-	return byIndex[from(first):from(end)]
+	return append(slices.Clip(byIndex[from(first):from(end)]), s.retiredPositions(first, end)...)
 }
 
 // AddPositions adds the position in Clusters of each primitive that is in one of some plain elements of a kind. An edge

@@ -175,6 +175,12 @@ func (b *Bodies) joinCavitiesOfOpenSolids(shells topology.Groups, boxes Boxes) {
 	}
 }
 
+// Bounds returns those of a body, in the mesh's space.
+func (b *Bodies) Bounds(body int) spatial.Bounds {
+	box := b.Boxes[body].Bounds()
+	return spatial.Bounds{Min: box.Min.Add(b.Origin), Max: box.Max.Add(b.Origin)}
+}
+
 // Owners returns each part that owns caps of each body, in the order of the parts.
 func (b *Bodies) Owners() []Owner {
 	owners := make([]Owner, len(b.shells))

@@ -52,12 +52,18 @@ type filler struct {
 	filling
 	tolerance float64
 	links     []link
+	spare     []int32 // the links that are in no front
 }
 
 // start returns a front of one point.
 func (f *filler) start(v uint32) front {
-	at := int32(len(f.links))
-	f.links = append(f.links, link{point: v})
+	if len(f.spare) == 0 {
+		f.spare = append(f.spare, int32(len(f.links)))
+		f.links = append(f.links, link{})
+	}
+	at := f.spare[len(f.spare)-1]
+	f.spare = f.spare[:len(f.spare)-1]
+	f.links[at].point = v
 	return front{at, at, at}
 }
 
@@ -85,6 +91,7 @@ func (f *filler) extendRight(t front, v uint32) front {
 		if !f.clip(f.links[f.links[last].prev].point, f.links[last].point, v) && !sure {
 			break
 		}
+		f.spare = append(f.spare, last)
 	}
 	added := f.start(v).first
 	f.connect(last, added)
@@ -98,6 +105,7 @@ func (f *filler) extendLeft(t front, v uint32) front {
 		if !f.clip(v, f.links[first].point, f.links[f.links[first].next].point) && !sure {
 			break
 		}
+		f.spare = append(f.spare, first)
 	}
 	added := f.start(v).first
 	f.connect(added, first)
@@ -107,7 +115,8 @@ func (f *filler) extendLeft(t front, v uint32) front {
 // finish fills the rest of a lane that ends at a point.
 func (f *filler) finish(t front, v uint32) {
 	t.newest = t.first
-	f.extendRight(t, v)
+	t = f.extendRight(t, v)
+	f.spare = append(f.spare, t.first, t.last)
 }
 
 // split divides a front at its newest point, which any later point of its lane can see.
@@ -123,6 +132,7 @@ func (f *filler) split(t front) (left, right front) {
 // merge joins a front to one that starts with its last point.
 func (f *filler) merge(left, right front) front {
 	f.connect(left.last, f.links[right.first].next)
+	f.spare = append(f.spare, right.first)
 	return front{left.first, right.last, left.last}
 }
 

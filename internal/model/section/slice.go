@@ -43,23 +43,39 @@ type Crossed struct {
 	Heights spatial.Vec
 }
 
-// Add adds a triangle. Classify returns the class of the point that has some barycentric weights.
-func (s *Slice) Add(t *Crossed, classify func(weights spatial.Vec) uint32) {
-	var cut segment
-	var middle spatial.Vec
+// Ends returns the segment in which the plane crosses the triangle. Seen from what is removed, the back of the
+// triangle is on its left.
+func (t *Crossed) Ends() (from, to spatial.Vec) {
+	from, to, _ = t.cross()
+	return from, to
+}
+
+// cross is Ends, with the barycentric weights of the segment's middle.
+func (t *Crossed) cross() (from, to, middle spatial.Vec) {
 	for i := range t.Corners {
-		kept, removed, end := i, (i+1)%3, &cut.to
+		kept, removed, end := i, (i+1)%3, &to
 		if t.Heights[kept] < 0 { // both triangles of an edge must find the very same point
-			kept, removed, end = removed, kept, &cut.from
+			kept, removed, end = removed, kept, &from
 		}
 		if u, v := t.Heights[kept], t.Heights[removed]; u >= 0 && v < 0 {
 			a, b, share := t.Corners[kept], t.Corners[removed], u/(u-v)
-			p := a.Sub(s.origin).Add(b.Sub(a).Mul(share))
-			*end = spatial.Point{X: p.Dot(s.x), Y: p.Dot(s.y)}
+			*end = a.Add(b.Sub(a).Mul(share))
 			middle[kept] += (1 - share) / 2
 			middle[removed] += share / 2
 		}
 	}
+	return from, to, middle
+}
+
+func (s *Slice) flatten(p spatial.Vec) spatial.Point {
+	p = p.Sub(s.origin)
+	return spatial.Point{X: p.Dot(s.x), Y: p.Dot(s.y)}
+}
+
+// Add adds a triangle. Classify returns the class of the point that has some barycentric weights.
+func (s *Slice) Add(t *Crossed, classify func(weights spatial.Vec) uint32) {
+	from, to, middle := t.cross()
+	cut := segment{s.flatten(from), s.flatten(to)}
 	shell, flipped := s.bodies.shellOf(t.Part, t.Triangle)
 	if flipped {
 		cut = cut.reversed()
