@@ -15,7 +15,7 @@ import (
 // number and its segments, for saved selections hold those.
 func (p *Part) cutLayout(crease float64) (d derivation) {
 	d.Tolerance = p.Noise()
-	d.Chains, d.Corners = feature.Chains(p.Cut.segments.get(p.cutSegments), p.At, crease, d.Tolerance)
+	d.Chains, d.Corners = feature.Chains(p.Cut.segments.get(p.cutSegments), p.At, crease, 0)
 	if crease == 0 {
 		return d
 	}
@@ -40,7 +40,7 @@ func (p *Part) cutLayout(crease float64) (d derivation) {
 	if round == nil {
 		return d
 	}
-	plainChains, plainCorners := feature.Chains(plain, p.At, crease, d.Tolerance)
+	plainChains, plainCorners := feature.Chains(plain, p.At, crease, 0)
 	roundChains, roundCorners := feature.Chains(round, p.At, 180, 0)
 	d.Corners = slices.Compact(slices.Sorted(slices.Values(append(plainCorners, roundCorners...))))
 	d.conics = map[int]feature.Shape{}

@@ -63,7 +63,7 @@ func (l *ladder) add(p spatial.Point, tolerance float64) uint32 {
 			return uint32(i)
 		}
 	}
-	*l = append(points, p)
+	*l = append(*l, p)
 	return uint32(len(points))
 }
 

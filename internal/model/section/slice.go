@@ -176,7 +176,8 @@ func (s *Slice) cutOf(figures []figure, others []spatial.Row, tolerance float64)
 	for i, p := range caps.points {
 		c.Points[i] = s.origin.Add(s.x.Mul(p.X).Add(s.y.Mul(p.Y)))
 	}
-	c.Classes, c.Triangles = append(caps.classes, lines.classes...), caps.triangles
+	caps.classes = append(caps.classes, lines.classes...)
+	c.Classes, c.Triangles = caps.classes, caps.triangles
 	c.Outline = polylines(caps.outline, c.Points, tolerance)
 	return c
 }

@@ -174,9 +174,9 @@ func (s *sweep) pass(p spatial.Point, first, end int, at uint32) {
 		left.front = s.merge(left.front, right.front)
 	}
 	s.startLanes(first, end, lane{from: p, low: v, front: right.front}, rising)
-	s.watch(first, p)
+	s.watch(first)
 	if len(rising) > 0 {
-		s.watch(first+len(rising), p)
+		s.watch(first + len(rising))
 	}
 }
 
@@ -249,8 +249,8 @@ func (s *sweep) cross(left, right *lane) bool {
 	return right.high < left.high && sideOf(left.from, a, b) < 0
 }
 
-// watch notes where the edges on the two sides of the lane before i will cross, if they do. The sweep is at now.
-func (s *sweep) watch(i int, now spatial.Point) {
+// watch notes where the edges on the two sides of the lane before i will cross, if they do.
+func (s *sweep) watch(i int) {
 	if i < 2 || i >= len(s.lanes) || !s.cross(&s.lanes[i-1], &s.lanes[i]) {
 		return
 	}
