@@ -131,11 +131,16 @@ func TestRefinedTreesGiveTheSameHits(t *testing.T) {
 	for range 2000 {
 		points = append(points, mgl64.Vec2{100 * random.Float64(), 100 * random.Float64()})
 	}
+	ball := renderer.Sphere(mgl64.Vec3{50, 50, 100}, 60)
+	inBall := hitsOf(sure(w.Select(ball)))
 	first := slices.Collect(sure(w.Select(renderer.Batch(points))).Hits())
 	for round := range 60 {
 		if again := slices.Collect(sure(w.Select(renderer.Batch(points))).Hits()); !slices.Equal(again, first) {
 			t.Fatalf("round %d has other hits", round)
 		}
+	}
+	if again := hitsOf(sure(w.Select(ball))); len(again) < 2 || !slices.Equal(again, inBall) {
+		t.Errorf("a ball has %d hits, and not the same %d in the same order", len(again), len(inBall))
 	}
 	if len(first) < len(points)/2 {
 		t.Errorf("only %d hits", len(first))

@@ -7,6 +7,7 @@ import (
 	"image/draw"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -65,7 +66,7 @@ func TestTheLongestStrokeIsTestedAgainstEveryPartOfACutTriangle(t *testing.T) {
 	}
 	g.expect("", renderer.Stroke(star, 2), through, roundedBy(renderer.MaxClipPlanes))
 	for _, side := range []float64{-1, 1} {
-		spike := append(star[:len(star):len(star)], mgl64.Vec2{50 + side*15, 50}, mgl64.Vec2{50 + side*10.5, 50})
+		spike := slices.Concat(star, []mgl64.Vec2{{50 + side*15, 50}, {50 + side*10.5, 50}})
 		g.expect("cut", renderer.Stroke(spike, 2), through, roundedBy(renderer.MaxClipPlanes))
 	}
 }
@@ -156,7 +157,7 @@ func BenchmarkCliffOfPaintedRegions(b *testing.B) {
 			options []option
 		}{{"visible", nil}, {"through", []option{through, byPrimitive}}, {"window", []option{through, window, byPrimitive}}} {
 			b.Run(region.Region.Shape.String()+"-"+c.name, func(b *testing.B) {
-				report(b, 6, reading(asking(region, c.options...)), reading(asking(renderer.Lasso(line), c.options...)))
+				report(b, 4, reading(asking(region, c.options...)), reading(asking(renderer.Lasso(line), c.options...)))
 			})
 		}
 	}

@@ -316,12 +316,11 @@ func TestTheFacesOfOneObjectHaveADistance(t *testing.T) {
 
 func TestPairsOfGroupsGiveTheirWorstMembers(t *testing.T) {
 	g := newRig(t)
-	group := func(name string, members ...solids.Solid) *scene.Node {
+	group := func(name string, members ...solids.Solid) {
 		n := sure(g.scene.Add(scene.Spec{Name: name, Identity: name}))
 		for i, s := range members {
 			sure(n.Add(scene.Spec{Name: fmt.Sprint(i), Mesh: sure(scene.NewMesh(s.Part()))}))
 		}
-		return n
 	}
 	group("duct", block(0, 0, 0, 1, 1, 1), block(1, 0, 0, 2, 1, 1.5))
 	group("beam", block(0, 0, 1, 0.5, 1, 2), block(0.5, 0, 1, 2, 1, 2))

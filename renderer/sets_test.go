@@ -227,7 +227,7 @@ func BenchmarkCliffOfSets(b *testing.B) {
 						succeed(err)
 					})
 				}
-				b.Run(layout+"-"+c.name+"-"+name, func(b *testing.B) { report(b, 4, reading(free, only), reading(isolated)) })
+				b.Run(layout+"-"+c.name+"-"+name, func(b *testing.B) { report(b, 2, reading(free, only), reading(isolated)) })
 			}
 		}
 	}

@@ -178,8 +178,7 @@ func (g *grouper) portions(counts func(id uint32, weights spatial.Vec) bool) (po
 		if g.q.Stop.Stopped() {
 			break
 		}
-		var inside bool
-		inside = g.Lens.Pierce(&at.Weights, &at.Corners, centre)
+		inside := g.Lens.Pierce(&at.Weights, &at.Corners, centre)
 		if !inside || !at.Solid() || g.q.Ranged() && !g.q.inRange(at.Eye()) {
 			continue
 		}

@@ -101,7 +101,7 @@ func (c *Clicker) aim(pixel image.Point) {
 			far = math.Inf(-1)
 		}
 	}
-	c.Near, c.Far, c.OverlayFar = near, far, far
+	c.TMin, c.TMax, c.OverlayTMax = near, far, far
 	c.top.z, c.top.record.Overlay = math.Inf(1), false
 }
 
@@ -154,7 +154,7 @@ func (c *Clicker) pierces(t *claim) bool {
 	if !c.View.Ortho {
 		t.Distance = math.Sqrt(x*x + y*y + z*z)
 	}
-	if z < c.Near || z > c.OverlayFar || c.Filter.OneSided(&c.Piece) && t.SeenFromBehind(&c.sight.Direction) {
+	if z < c.TMin || z > c.OverlayTMax || c.Filter.OneSided(&c.Piece) && t.SeenFromBehind(&c.sight.Direction) {
 		return false
 	}
 	sections := c.clicks.Aperture.Sections()
@@ -169,9 +169,9 @@ func (c *Clicker) offer() {
 	c.trial, c.top = c.top, c.trial
 	c.recorded = false
 	behind := c.top.z + c.tie(c.top.z)
-	c.Far = min(c.Far, behind)
+	c.TMax = min(c.TMax, behind)
 	if c.top.record.Overlay {
-		c.Far, c.OverlayFar = math.Inf(-1), min(c.OverlayFar, behind)
+		c.TMax, c.OverlayTMax = math.Inf(-1), min(c.OverlayTMax, behind)
 	}
 }
 
@@ -201,7 +201,7 @@ func (c *Clicker) tryLinesAndPoints(pixel image.Point) (settled bool) {
 		t := c.trial
 		t.record, t.order = n.Records[p.Record], p.order
 		if t.record.Borrowed() {
-			c.borrowed = append(c.borrowed, claim{record: t.record, z: c.Near})
+			c.borrowed = append(c.borrowed, claim{record: t.record, z: c.TMin})
 			continue
 		}
 		t.Set(&t.record, p.Position)

@@ -18,12 +18,12 @@ type LineProbe interface {
 
 // A Tracer is the part of a probe that follows a line.
 type Tracer struct {
-	// Line is in the world. Near and Far bound its t, and OverlayFar replaces Far in the overlay. The probe
+	// Line is in the world. TMin and TMax bound its t, and OverlayTMax replaces TMax in the overlay. The probe
 	// may lower those two as it goes.
-	Line                  spatial.Line
-	Near, Far, OverlayFar float64
-	// Radius is how near the line must pass to a primitive.
-	Radius float64
+	Line                    spatial.Line
+	TMin, TMax, OverlayTMax float64
+	// Thickness is how near the line must pass to a primitive.
+	Thickness float64
 
 	walker      *Walker
 	probe       LineProbe
@@ -45,9 +45,9 @@ func (t *Tracer) Trace(w *Walker, probe LineProbe) {
 // far returns what bounds the line at a level.
 func (t *Tracer) far(l Level) *float64 {
 	if t.walker.Overlay(l) {
-		return &t.OverlayFar
+		return &t.OverlayTMax
 	}
-	return &t.Far
+	return &t.TMax
 }
 
 // WantsMesh implements Probe. An object's box in the world is loose, so many rays that enter that miss its own.
@@ -55,13 +55,13 @@ func (t *Tracer) WantsMesh() bool {
 	w := t.walker
 	bounds := new(w.Source.Mesh.Bounds())
 	t.aim(&t.object, &w.ToSpace, bounds)
-	in, out := t.object.SpanOf(bounds, t.Radius)
-	return in <= out && out >= t.Near && in <= *t.far(Parts)
+	in, out := t.object.SpanOf(bounds, t.Thickness)
+	return in <= out && out >= t.TMin && in <= *t.far(Parts)
 }
 
 func (t *Tracer) aim(r *spatial.Ray, frame *spatial.Affine, within *spatial.Bounds) {
 	r.Aim(&t.Line, frame, within)
-	if t.Radius > 0 {
+	if t.Thickness > 0 {
 		r.Thicken(spatial.Vec{1, 0, 0}, spatial.Vec{0, 1, 0}, spatial.Vec{0, 0, 1})
 	}
 }
@@ -77,11 +77,11 @@ func (t *Tracer) Enter(l Level, tree *spatial.Tree) bool {
 		t.aim(r, &w.Frames[l], &root)
 	}
 	t.sideTestSet = false
-	if t.Radius > 0 || r.Flat() || !w.Kept[l].NearlyAll() || !t.canSweep(l) {
+	if t.Thickness > 0 || r.Flat() || !w.Kept[l].NearlyAll() || !t.canSweep(l) {
 		return true
 	}
 	sweep, far := &t.sweeps[l], t.far(l)
-	if !sweep.Start(r, &tree.Nodes[0].Box, t.Near, *far) {
+	if !sweep.Start(r, &tree.Nodes[0].Box, t.TMin, *far) {
 		return false
 	}
 	size := uint32(0)
@@ -134,11 +134,11 @@ func (t *Tracer) sweepTriangles(sub spatial.Subtree, far *float64) {
 
 // Gap implements Probe. It is the t at which the line enters a box.
 func (t *Tracer) Gap(l Level, n Node) float64 {
-	in, out := t.rays[l].Span(n.Box, t.Radius)
-	if in > out || out < t.Near {
+	in, out := t.rays[l].Span(n.Box, t.Thickness)
+	if in > out || out < t.TMin {
 		return Missed
 	}
-	return max(in, t.Near)
+	return max(in, t.TMin)
 }
 
 // Opens implements Probe.
@@ -163,7 +163,7 @@ func (t *Tracer) siftAll(leaf spatial.Subtree) {
 func (t *Tracer) sift(position uint32) {
 	w := t.walker
 	if !t.sideTestSet {
-		t.sideTest.set(&t.rays[Primitives], t.Radius, &w.Clusters.Nodes[0].Box)
+		t.sideTest.set(&t.rays[Primitives], t.Thickness, &w.Clusters.Nodes[0].Box)
 		t.sideTestSet = true
 	}
 	set := w.Piece.Set

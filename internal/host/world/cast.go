@@ -52,7 +52,7 @@ func (c *Caster) answer(origin, direction spatial.Vec, unseen []stage.Ref) []sta
 	if c.Any && len(c.found) > 0 {
 		return c.appendUnseen(unseen, -1) // nothing could undo a hit
 	}
-	return c.appendUnseen(unseen, c.tracer.Far)
+	return c.appendUnseen(unseen, c.TMax)
 }
 
 // keepNearestOfEach leaves one hit for each object, element or feature ID, in order.
@@ -95,12 +95,12 @@ func Cast(st *stage.Stage, q *Query, rays *pick.Region) Answer {
 // share answers a half-open range of some rays.
 func (c *Caster) share(rays *pick.Region, first, end int) share {
 	s, records := share{items: make([]resolve.Item, 0, end-first)}, make([]stage.Record, 0, end-first)
-	near, far := c.Query.Near, c.Query.Far
+	near, far := c.Near, c.Far
 	for i := first; i < end; i++ {
 		if len(rays.Ranges) > 0 {
-			c.Query.Near, c.Query.Far = max(near, rays.Ranges[i][0]), min(far, rays.Ranges[i][1])
+			c.Near, c.Far = max(near, rays.Ranges[i][0]), min(far, rays.Ranges[i][1])
 		}
-		inRange := c.Query.Near <= min(c.Query.Far, math.MaxFloat32) // which is false of NaN too
+		inRange := c.Near <= min(c.Far, math.MaxFloat32) // which is false of NaN too
 		if !pick.UsableRay(&rays.Origins[i], &rays.Directions[i]) || !inRange {
 			continue
 		}

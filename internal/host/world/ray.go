@@ -13,33 +13,30 @@ import (
 // A ray is cast twice: at the surfaces, and then, as far as the surface that has stopped it, at lines and points.
 type Caster struct {
 	probe
-	tracer
-	shear    spatial.Shear // of the line
-	thin     bool          // this cast is at lines and points
-	metThin  bool          // the cast at surfaces has come by some
-	recorded bool          // the record of current is that of the walker's piece
+	walk.Tracer               // whose line has a direction of length 1
+	shear       spatial.Shear // of the line
+	thin        bool          // this cast is at lines and points
+	metThin     bool          // the cast at surfaces has come by some
+	recorded    bool          // the record of current is that of the walker's piece
 
 	current Found
 	found   []Found // the best alone, unless the query is Through
 }
 
-// A tracer follows the ray, whose direction has length 1. Its bounds and radius are those of the cast that is under way.
-type tracer = walk.Tracer
-
 // cast sets found, in no order.
 func (c *Caster) cast(origin, direction spatial.Vec) {
 	c.Line.SetUnit(&origin, &direction)
 	c.shear.Set(&direction)
-	c.tracer.Near, c.tracer.Radius = c.Query.Near, 0
-	c.shorten(c.Query.Far)
+	c.TMin, c.Thickness = c.Near, 0
+	c.shorten(c.Far)
 	c.thin, c.metThin = false, false
 	clear(c.found)
 	c.found = c.found[:0]
 	c.start(c)
 	c.Trace(&c.Walker, c)
 	anyThin := c.HasWireframe() || c.Stage.Primitives[1]+c.Stage.Primitives[2] > 0
-	if (c.metThin || c.Query.Radius > 0 && anyThin) && !c.Done {
-		c.thin, c.tracer.Radius = true, c.Query.Radius
+	if (c.metThin || c.Radius > 0 && anyThin) && !c.Done {
+		c.thin, c.Thickness = true, c.Radius
 		c.Trace(&c.Walker, c)
 	}
 	if len(c.found) > 0 && c.found[0].record.Blocks {
@@ -49,7 +46,7 @@ func (c *Caster) cast(origin, direction spatial.Vec) {
 }
 
 // shorten ends the ray at a distance. The overlay means nothing to it.
-func (c *Caster) shorten(far float64) { c.tracer.Far, c.OverlayFar = far, far }
+func (c *Caster) shorten(far float64) { c.TMax, c.OverlayTMax = far, far }
 
 // WantsPiece implements walk.Probe.
 func (c *Caster) WantsPiece() bool {
@@ -95,7 +92,7 @@ func (c *Caster) pierces(f *Found) (inside bool) {
 		q := &p.Corners[i]
 		p.Distance += p.Weights[i] * ((q[0]-o[0])*d[0] + (q[1]-o[1])*d[1] + (q[2]-o[2])*d[2])
 	}
-	if p.Distance < c.tracer.Near || p.Distance > c.tracer.Far {
+	if p.Distance < c.TMin || p.Distance > c.TMax {
 		return false
 	}
 	if c.OneSided(&c.Piece) && c.seesBack(f) {
@@ -120,10 +117,10 @@ func (c *Caster) passes(p *resolve.Place) bool {
 	}
 	from, to := f.Points()[0], f.Points()[len(f.Points())-1]
 	a, b := spatial.Blend(&p.Corners, from).Sub(c.Line.Origin), spatial.Blend(&p.Corners, to).Sub(c.Line.Origin)
-	share, gap := spatial.Approach(a, b, c.Line.Direction, c.tracer.Near, c.tracer.Far)
+	share, gap := spatial.Approach(a, b, c.Line.Direction, c.TMin, c.TMax)
 	p.Weights, p.Offset = from.Add(to.Sub(from).Mul(share)), gap
 	p.Distance = p.Eye().Sub(c.Line.Origin).Len()
-	return gap <= c.tracer.Radius+spatial.Rounding*(a.Len()+b.Len()) && p.Distance >= c.tracer.Near && p.Distance <= c.Query.Far
+	return gap <= c.Thickness+spatial.Rounding*(a.Len()+b.Len()) && p.Distance >= c.TMin && p.Distance <= c.Far
 }
 
 // keep adds a hit to those found, or lets it replace the best.
@@ -136,7 +133,7 @@ func (c *Caster) keep(f *Found) {
 	// A line or a point does not shorten the ray, as a longer one may pass nearer to what beats it.
 	c.Done = c.Any
 	if !c.Through && !c.thin {
-		c.shorten(min(c.tracer.Far, math.Abs(f.place.Distance)*tieSlack))
+		c.shorten(min(c.TMax, math.Abs(f.place.Distance)*tieSlack))
 	}
 }
 

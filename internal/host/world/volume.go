@@ -2,6 +2,7 @@ package world
 
 import (
 	"math"
+	"slices"
 
 	"github.com/vkpick/vkpick/internal/host/resolve"
 	"github.com/vkpick/vkpick/internal/host/walk"
@@ -21,7 +22,8 @@ type selector struct {
 	cuts     []spatial.Row               // the section planes, in those of the piece
 
 	current stage.Record
-	listed  bool // that is the last of the answer's records
+	listed  bool         // that is the last of the answer's records
+	orders  []walk.Order // of each of those
 }
 
 // Select finds what lies in a volume, which it keeps. The stage must be between Read and Done.
@@ -33,12 +35,32 @@ func Select(st *stage.Stage, q *Query, v *resolve.Volume) Answer {
 	s.Stage, v.Sections = st, new(q.Clip).All()
 	s.NoBlockers = true
 	s.walk(s)
+	s.sortRecords()
 	rules := resolve.Rules{Filter: &q.Filter, Limit: q.Limit, Naming: q.Naming}
 	rules.ByPrimitive, rules.Window = q.ByPrimitive, q.Window
 	if q.ByGroup && q.Window {
 		rules.Snapshot, rules.View = new(st.Snapshot()), q.Lens
 	}
 	return NewAnswer(resolve.InVolume(v, rules, &s.Answer), s.appendUnseen(nil, math.Inf(1)))
+}
+
+// sortRecords puts the records in the order that breaks ties, as the walk's own changes when a tree is built again.
+func (s *selector) sortRecords() {
+	walked := make([]int32, len(s.Records))
+	for i := range walked {
+		walked[i] = int32(i)
+	}
+	slices.SortFunc(walked, func(a, b int32) int { return s.orders[a].Compare(s.orders[b]) })
+	records, places := make([]stage.Record, len(walked)), make([]int32, len(walked))
+	for place, i := range walked {
+		records[place], places[i] = s.Records[i], int32(place)
+	}
+	s.Records = records
+	for _, spans := range [...][]resolve.Span{s.Spans, s.Leaving} {
+		for i := range spans {
+			spans[i].Record = places[spans[i].Record]
+		}
+	}
 }
 
 func (s *selector) WantsPiece() bool { return !s.Piece.Blocks }
@@ -138,6 +160,7 @@ func (s *selector) add(first, end uint32, found bool) {
 	}
 	if !s.listed {
 		s.Records = append(s.Records, s.current)
+		s.orders = append(s.orders, s.Order(0))
 		s.listed = true
 	}
 	list := &s.Leaving

@@ -53,6 +53,14 @@ func within(radius float64, rank pick.Rank) func(*pick.Query) {
 	return func(q *pick.Query) { q.Radius, q.Rank = radius, rank }
 }
 
+// onDevice keeps the host from settling the points of a query.
+func onDevice(a ask) ask {
+	return func(r *rig, request *plan.Request) {
+		a(r, request)
+		request.Unsettled = true
+	}
+}
+
 func picture(form plan.Form, highlights ...outline.Highlight) ask {
 	return func(r *rig, request *plan.Request) {
 		query(pick.Region{})(r, request)
@@ -89,15 +97,17 @@ func TestEachQueryHasItsOwnPasses(t *testing.T) {
 		want  string
 		onGPU string // if that differs
 	}{
-		"a click":          {part: fine, ask: query(click), want: "face probe"},
-		"a miss":           {part: aside, ask: query(click)},
-		"a radius in vain": {part: coarse, ask: query(click, within(4, pick.RankCursor)), want: "face probe"},
-		"a click on edges": {part: coarse, ask: query(click, anyTarget, within(4, pick.RankSnap)), want: "face merge thin merge best"},
-		"a crowded click":  {part: fine, ask: query(click, within(20, pick.RankDepth)), want: small + "best"},
-		"a few points":     {part: coarse, ask: query(batch(20)), want: "face probe"},
-		"many points":      {part: coarse, ask: query(batch(100)), want: "face probe", onGPU: "mask pyramid levels " + large + "probe"},
-		"a snap":           {part: coarse, ask: query(click, snap, within(4, pick.RankDefault))},
-		"a ray":            {part: coarse, ask: query(click, through), want: tests},
+		"a click":            {part: fine, ask: query(click)},
+		"a batch":            {part: coarse, ask: query(batch(100))},
+		"an unsettled click": {part: fine, ask: onDevice(query(click)), want: "face probe"},
+		"a miss":             {part: aside, ask: query(click)},
+		"a radius in vain":   {part: coarse, ask: query(click, within(4, pick.RankCursor))},
+		"a click on edges":   {part: coarse, ask: query(click, anyTarget, within(4, pick.RankSnap)), want: "face merge thin merge best"},
+		"a crowded click":    {part: fine, ask: query(click, within(20, pick.RankDepth)), want: small + "best"},
+		"a few points":       {part: coarse, ask: onDevice(query(batch(20))), want: "face probe"},
+		"many points":        {part: coarse, ask: onDevice(query(batch(100))), want: "face probe", onGPU: "mask pyramid levels " + large + "probe"},
+		"a snap":             {part: coarse, ask: query(click, snap, within(4, pick.RankDefault))},
+		"a ray":              {part: coarse, ask: query(click, through), want: tests},
 
 		"an empty region": {part: aside, ask: query(rect(30, 30, 60, 60))},
 		"small faces":     {part: fine, ask: query(wholeView), want: small + count},
@@ -182,7 +192,7 @@ func TestPlansReadWhatIsThere(t *testing.T) {
 		all := map[int]int{nearest: nearest, middle: middle, farthest: farthest}
 		expect("through", outcomeOf(r.run(query(wholeView, through, byPrimitive))).Touched, all)
 		points := pick.Region{Shape: pick.Batch, Points: []mgl64.Vec2{{25, 26}, {-3, 4}, {60, 2}, {40, 41}}}
-		expect("points", outcomeOf(r.run(query(points))).Spots, []string{"2 at 25 26", "3200 at 60 2", "1800 at 40 41"})
+		expect("points", outcomeOf(r.run(onDevice(query(points)))).Spots, []string{"2 at 25 26", "3200 at 60 2", "1800 at 40 41"})
 	}
 }
 
@@ -196,7 +206,7 @@ func TestAStreamAnswersAsOneScriptDoesAtEverySize(t *testing.T) {
 		t.Fatalf("%d tries", tries)
 	}
 	for name, a := range map[string]ask{
-		"a click":  query(click),
+		"a click":  onDevice(query(click)),
 		"points":   query(batch(300), within(2, pick.RankDepth)),
 		"a circle": query(circle, byPrimitive, reuse),
 		"a window": query(circle, window),
@@ -244,7 +254,7 @@ func TestAStreamEndsWithThePartThatFails(t *testing.T) {
 func TestAnAnswerThatNamesWhatWasNotDrawnIsRefused(t *testing.T) {
 	r := newRig(t, gpu.Profile{})
 	r.addOverlapping()
-	for _, a := range []ask{query(click), query(wholeView), query(circle, through)} {
+	for _, a := range []ask{onDevice(query(click)), query(wholeView), query(circle, through)} {
 		p := r.encode(a)
 		garbage := slices.Repeat([]uint32{1 << 29}, p.Script.AnswerWords())
 		if err := p.Read(garbage); !errors.Is(err, script.ErrGarbage) {
