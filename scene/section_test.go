@@ -110,6 +110,15 @@ func TestWhatGetsACap(t *testing.T) {
 	}
 }
 
+func TestAnOpenPartInAnothersCapKeepsItsOutline(t *testing.T) {
+	wide, open := solids.Box(4, 3, 2), solids.Box(2, 3, 2)[2:]
+	sections := sectionsOf(t, itemOf(t, mgl64.Ident4(), wide.Part(), open.Part()), mgl64.Vec4{0, 0, -1, 0.5})
+	if len(sections) != 2 || len(sections[1].Outlines) != 1 || len(sections[1].Outlines[0]) != 4 {
+		t.Fatalf("the sections are %v, want a box and three sides", sections)
+	}
+	expectClose(t, "the area", sections[0].Area+sections[1].Area, 12)
+}
+
 func TestCutsHaveFeatures(t *testing.T) {
 	washer := itemOf(t, mgl64.Ident4(), solids.Washer(3, 1, 2, 20).Part())
 	if got := census(featuresOf(t, washer, 30, mgl64.Vec4{0, 0, 1, 0.3})); got != "1 plane 2 arc " {

@@ -11,10 +11,10 @@ import (
 // A side is one of the two directions of an edge of a graph. Sides 2i and 2i+1 are opposite.
 type side struct {
 	from   uint32
-	next   uint32 // the side that follows it round the cell on its left
-	cell   int    // counted from 1
-	runs   int    // how many strokes run along it
-	taken  bool   // a loop that has been taken runs along it
+	next   uint32  // the side that follows it round the cell on its left
+	cell   int     // counted from 1
+	runs   int     // how many strokes run along it
+	wall   *stroke // that of a loop which has been taken, if one runs along it
 	stroke *stroke
 }
 
@@ -25,6 +25,7 @@ type cell struct {
 	// vote is the length of the strokes that have their solid side to the cell, less those that face it.
 	vote, length float64
 	filled       bool
+	wall         *stroke // if a loop that had been taken is what fills it, one of that
 }
 
 // A plan is a graph with its cells.
@@ -41,7 +42,7 @@ func (l *linker) takeCells(strokes []stroke) (loose []stroke) {
 	var walls []stroke // a chamber may be closed by its neighbour's wall
 	for _, taken := range l.loops {
 		for _, g := range taken.segments {
-			walls = append(walls, stroke{segment: g})
+			walls = append(walls, stroke{segment: g, shell: taken.solid})
 		}
 	}
 	joints := newJoints(slices.Concat(strokes, walls), l.tolerance)
@@ -65,11 +66,18 @@ func (l *linker) takeCells(strokes []stroke) (loose []stroke) {
 		}
 	}
 	for i, k := range strokes {
-		if !k.bridge && p.ends[i][0] != p.ends[i][1] && !p.bounds(along[i]) {
+		sameOwner := func(wall *stroke) bool { return wall != nil && l.ownerOf(wall) == l.ownerOf(&k) }
+		if !k.bridge && p.ends[i][0] != p.ends[i][1] && !p.bounds(along[i], sameOwner) {
 			loose = append(loose, k)
 		}
 	}
 	return loose
+}
+
+// ownerOf returns the part that owns the caps of a stroke's solid.
+func (l *linker) ownerOf(k *stroke) uint32 {
+	shells := l.bodies.shells
+	return shells[shells[k.shell].solid].part
 }
 
 // joints are the ends of some strokes, under a hierarchy.
@@ -127,11 +135,12 @@ func (l *linker) takeCell(p *plan, c *cell, insideOut bool) bool {
 		switch {
 		case own.cell == opposite.cell: // a fin
 			continue
-		case own.taken:
+		case own.wall != nil:
+			c.wall = own.wall
 			return !insideOut
 		case own.stroke != nil:
 			with = append(with, *own.stroke)
-		case opposite.stroke != nil && !opposite.taken:
+		case opposite.stroke != nil && opposite.wall == nil:
 			against = append(against, *opposite.stroke)
 		}
 		segments = append(segments, p.segment(h^flip))
@@ -146,11 +155,13 @@ func (p *plan) segment(h uint32) segment {
 	return segment{p.points[p.sides[h].from], p.points[p.sides[h^1].from]}
 }
 
-// bounds reports whether a side, or its opposite, is on a loop.
-func (p *plan) bounds(h uint32) bool {
+// bounds reports whether a side, or its opposite, is on a new loop, or on or in one whose walls count. Another part's
+// do not: what lies in its cap keeps an outline of its own.
+func (p *plan) bounds(h uint32, counts func(wall *stroke) bool) bool {
 	own, opposite := &p.sides[h], &p.sides[h^1]
-	beside := p.cells[own.cell-1].filled || p.cells[opposite.cell-1].filled
-	return own.taken || opposite.taken || beside && own.cell != opposite.cell
+	covers := func(c *cell) bool { return c.filled && (c.wall == nil || counts(c.wall)) }
+	beside := covers(&p.cells[own.cell-1]) || covers(&p.cells[opposite.cell-1])
+	return counts(own.wall) || counts(opposite.wall) || beside && own.cell != opposite.cell
 }
 
 // listSides makes the sides, and returns the one that each stroke runs along. Strokes from free on are of loops.
@@ -175,7 +186,7 @@ func (p *plan) listSides(strokes []stroke, free int) []uint32 {
 		if i < free {
 			p.sides[h].stroke = &strokes[i]
 		} else {
-			p.sides[h].taken = true
+			p.sides[h].wall = &strokes[i]
 		}
 	}
 	return along
