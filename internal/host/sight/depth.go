@@ -79,7 +79,8 @@ func (f *DepthFitter) hasBoxesBelow(l walk.Level, sub spatial.Subtree) bool {
 	return !t.IsLeaf(sub) || l == walk.Placements && f.Index.Placements[t.Order[sub.First]].Instances != nil
 }
 
-// WantsMesh implements walk.Probe. The walk gets this far only for an object that follows the view, and takes its depths.
+// WantsMesh implements walk.Probe. The walk gets this far only for an object that follows the view, and takes
+// its depths.
 func (f *DepthFitter) WantsMesh() bool {
 	local := f.Placement.Local()
 	if eye := local.Mapped(&f.ToSpace); !eye.Empty() {

@@ -41,7 +41,8 @@ func (w *spotProbe) Test(leaf walk.Node) {
 	}
 	var room [geom.MaxClusterVertices]mgl32.Vec3
 	var corners [3]corner
-	vertices, rowX, rowY := set.Fetch(room[:], w.Clusters.Items(leaf.Subtree)), s.X.Plus(-w.centre.X, s.W), s.Y.Plus(-w.centre.Y, s.W)
+	vertices := set.Fetch(room[:], w.Clusters.Items(leaf.Subtree))
+	rowX, rowY := s.X.Plus(-w.centre.X, s.W), s.Y.Plus(-w.centre.Y, s.W)
 	for position := leaf.First; position < leaf.End; position, vertices = position+1, vertices[set.Arity:] {
 		// A bit is left for each side of the spot that all the corners are beyond.
 		beyond := 0xf

@@ -67,11 +67,11 @@ func (m *Mesh) Winding(part int, triangle uint32) int { return m.bodies().Windin
 func (b *bodies) ownerIndex() *ownerIndex {
 	return b.index.get(func() *ownerIndex {
 		x := &ownerIndex{owners: b.Owners()}
-		boxes := make(section.Boxes, len(x.owners))
+		boxes := make([]spatial.Box, len(x.owners))
 		for i, owner := range x.owners {
 			boxes[i] = b.Boxes[owner.Body]
 		}
-		x.build.Do(func() { x.Tree, x.Origin = boxes.Tree(), b.Origin })
+		x.build.Do(func() { x.Tree, x.Origin = spatial.TreeOf(boxes, 1), b.Origin })
 		return x
 	})
 }

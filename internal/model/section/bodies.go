@@ -26,7 +26,7 @@ type Part struct {
 // A body is solids that may close or hollow out each other. So the caps of one body can be made without the others.
 type Bodies struct {
 	// Boxes holds the bounds of each body, measured from Origin.
-	Boxes  Boxes
+	Boxes  []spatial.Box
 	Origin spatial.Vec
 
 	parts  []Part
@@ -49,7 +49,7 @@ type Owner struct{ Part, Body int }
 // NewBodies finds the bodies of a mesh, whose middle is near origin. It keeps the slice.
 func NewBodies(parts []Part, origin spatial.Vec) *Bodies {
 	b := &Bodies{Origin: origin, parts: parts, firsts: make([]uint32, len(parts))}
-	var boxes Boxes
+	var boxes []spatial.Box
 	for i, p := range parts {
 		b.firsts[i] = uint32(len(b.shells))
 		if p.Shells == nil {
@@ -68,7 +68,7 @@ func NewBodies(parts []Part, origin spatial.Vec) *Bodies {
 	}
 	b.joinNeighbours(groups, boxes)
 	bodies, count := groups.Numbered()
-	b.Boxes = slices.Repeat(Boxes{spatial.EmptyBox()}, count)
+	b.Boxes = slices.Repeat([]spatial.Box{spatial.EmptyBox()}, count)
 	for i, body := range bodies {
 		b.shells[i].body = body
 		b.Boxes[body].Join(&boxes[i])
@@ -108,11 +108,11 @@ const mostNeighbours = 64
 
 // joinNeighbours joins each open shell with the open ones near it, and with the closed ones that it may end on. It
 // joins each cavity with what may be round it.
-func (b *Bodies) joinNeighbours(shells topology.Groups, boxes Boxes) {
+func (b *Bodies) joinNeighbours(shells topology.Groups, boxes []spatial.Box) {
 	var tree spatial.Tree
 	join := func(i int, reaches func(*spatial.Box) bool, joins func(other *placedShell) bool) {
 		if tree.Order == nil {
-			tree = boxes.Tree()
+			tree = spatial.TreeOf(boxes, 1)
 		}
 		tried := 0
 		for j := range tree.Search(reaches) {
@@ -146,9 +146,9 @@ func (b *Bodies) joinNeighbours(shells topology.Groups, boxes Boxes) {
 
 // joinCavitiesOfOpenSolids joins each inward shell with the open shells whose group's box holds it. No one of those
 // need hold it alone.
-func (b *Bodies) joinCavitiesOfOpenSolids(shells topology.Groups, boxes Boxes) {
+func (b *Bodies) joinCavitiesOfOpenSolids(shells topology.Groups, boxes []spatial.Box) {
 	var cavities, firsts []uint32
-	var open Boxes
+	var open []spatial.Box
 	places := map[uint32]int{}
 	for i, s := range b.shells {
 		if s.inward {
@@ -167,7 +167,7 @@ func (b *Bodies) joinCavitiesOfOpenSolids(shells topology.Groups, boxes Boxes) {
 	if len(cavities) == 0 {
 		return
 	}
-	tree := open.Tree()
+	tree := spatial.TreeOf(open, 1)
 	for _, i := range cavities {
 		for j := range tree.Search(holding(new(b.place(b.shells[i].box, b.shells[i].part, 0)))) {
 			shells.Join(i, firsts[j])
@@ -204,30 +204,6 @@ func (b *Bodies) Of(part int, triangle uint32) int {
 func (b *Bodies) shellOf(part int, triangle uint32) (number uint32, flipped bool) {
 	n := b.parts[part].Shells.of[triangle]
 	return b.firsts[part] + uint32(max(n, -n)) - 1, n < 0
-}
-
-// Boxes are spatial.Items.
-type Boxes []spatial.Box
-
-// Tree returns a hierarchy with one box in each leaf.
-func (b Boxes) Tree() spatial.Tree {
-	all := spatial.EmptyBox()
-	for i := range b {
-		all.Join(&b[i])
-	}
-	return spatial.Build(len(b), 1, all, b)
-}
-
-// Centre implements spatial.Items.
-func (b Boxes) Centre(item uint32) (x, y, z float32) { return b[item].Centre().Elem() }
-
-// Box implements spatial.Items.
-func (b Boxes) Box(items []uint32) spatial.Box {
-	all := spatial.EmptyBox()
-	for _, item := range items {
-		all.Join(&b[item])
-	}
-	return all
 }
 
 // holding returns a test for the boxes that hold all of inner.

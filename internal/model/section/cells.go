@@ -89,11 +89,11 @@ type joints struct {
 
 func newJoints(strokes []stroke, tolerance float64) *joints {
 	points, _ := weld(len(strokes), func(i int) segment { return strokes[i].segment }, tolerance)
-	boxes := make(Boxes, len(points))
+	boxes := make([]spatial.Box, len(points))
 	for i, p := range points {
 		boxes[i] = boxOf(spatial.Around(p).Grown(tolerance))
 	}
-	return &joints{points, boxes.Tree(), tolerance}
+	return &joints{points, spatial.TreeOf(boxes, 1), tolerance}
 }
 
 // split divides strokes at the joints that lie on them.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
 // nest settles which of one body's loops are holes, and reports whether any is. A loop that runs clockwise is a hole
@@ -14,11 +16,11 @@ func nest(loops []loop) (holes bool) {
 		return false
 	}
 	slices.SortStableFunc(loops, func(a, b loop) int { return cmp.Compare(math.Abs(b.area), math.Abs(a.area)) })
-	boxes, turned := make(Boxes, len(loops)), make([]bool, len(loops))
+	boxes, turned := make([]spatial.Box, len(loops)), make([]bool, len(loops))
 	for i := range loops {
 		boxes[i] = loops[i].box()
 	}
-	tree := boxes.Tree()
+	tree := spatial.TreeOf(boxes, 1)
 	var candidates []uint32
 	for i := range loops {
 		l := &loops[i]

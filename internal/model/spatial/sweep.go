@@ -59,8 +59,8 @@ func (s *Sweep) Start(r *Ray, root *Box, from, to float64) bool {
 	return true
 }
 
-// Begin starts on a subtree that the ray enters, and returns a mark to give to Next. It may be called again, for another
-// tree within the same box, before that subtree is finished.
+// Begin starts on a subtree that the ray enters, and returns a mark to give to Next. It may be called again, for
+// another tree within the same box, before that subtree is finished.
 func (s *Sweep) Begin(sub Subtree) (mark int) {
 	s.stack = append(s.stack, pendingNode{node: sub.Node, end: sub.End})
 	return len(s.stack) - 1

@@ -125,8 +125,8 @@ func (r *Runner) Err() error {
 	return r.gpu.Err()
 }
 
-// Tidy reports whether the store has seen all that has left the scene. If not, the next query must pass through Run or a
-// Task, even if the host could answer it, so that the device's memory is given back.
+// Tidy reports whether the store has seen all that has left the scene. If not, the next query must pass through Run or
+// a Task, even if the host could answer it, so that the device's memory is given back.
 func (r *Runner) Tidy() bool { return r.releases.Load() == r.stage.Releases() }
 
 // WhileOpen calls do, and makes Close wait for it. It returns ErrClosed if the runner is already closed.
