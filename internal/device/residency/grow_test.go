@@ -88,8 +88,10 @@ func TestASceneThatArrivesInPiecesLiesOnOnePage(t *testing.T) {
 			if !slices.Equal(q.run(r), want) || q.delivery.Bytes != 0 {
 				t.Errorf("the chunks have changed, or %d bytes of them were sent again", q.delivery.Bytes)
 			}
-			if slices.ContainsFunc(all, func(c *residency.Chunk) bool { return c.Page != all[0].Page }) {
-				t.Error("the chunks lie on several pages")
+			// A page is at most one binding long, which on SwiftShader holds only some of this scene.
+			full := all[0].Page.Range().Words == script.RangeWords(r.GPU)
+			if !full && slices.ContainsFunc(all, func(c *residency.Chunk) bool { return c.Page != all[0].Page }) {
+				t.Errorf("the chunks lie on several pages, though the first has %d words", all[0].Page.Range().Words)
 			}
 		})
 	}
