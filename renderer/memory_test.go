@@ -117,9 +117,9 @@ func TestForgottenQueriesDoNotPileUp(t *testing.T) {
 	g.add("sheet", sheet(8, 1))
 	g.expectFlat(30, func() {
 		release := g.holdQueue()
-		g.promises(g.Submit, renderer.At(30, 40), renderer.Rect(10, 10, 30, 30), asking(renderer.At(30, 40), through))
+		g.promises(g.Submit, aperture(30, 40), renderer.Rect(10, 10, 30, 30), asking(renderer.At(30, 40), through))
 		release()
-		g.expect("sheet", renderer.At(30, 40))
+		g.expect("sheet", aperture(30, 40))
 	})
 }
 

@@ -211,7 +211,7 @@ func (d *drafter) chain(crease float64, planes []mgl64.Vec4) {
 		}
 		i, j := both[0], both[len(both)-1]
 		in, out := at[v].Sub(at[d.sides[i].beyond(v)]), at[d.sides[j].beyond(v)].Sub(at[v])
-		smooth := cylinders[i] >= 0 || angle(in, out) <= mgl64.DegToRad(crease)+1e-4
+		smooth := cylinders[i] >= 0 || !sharp(angle(in, out), mgl64.DegToRad(crease))
 		if len(both) == 2 && slices.Equal(d.sides[i].planes, d.sides[j].planes) && cylinders[i] == cylinders[j] && smooth {
 			through[v] = both
 		} else {

@@ -67,6 +67,10 @@ func (s *skin) bend(on side, t, u int) float64 {
 
 func angle(a, b mgl64.Vec3) float64 { return math.Atan2(a.Cross(b).Len(), a.Dot(b)) }
 
+// sharp reports whether an angle is beyond the crease angle. It must be so by more than rounding, which is measured
+// between the tips of two unit vectors.
+func sharp(angle, crease float64) bool { return 2*math.Sin(angle/2) > 2*math.Sin(crease/2)+1e-4 }
+
 // numberGroups numbers the groups that some pairs make of n things, in the order of their first members.
 func numberGroups(n int, pairs [][2]int) []int {
 	others := make([][]int, n)
@@ -118,7 +122,7 @@ func (s *skin) faces() (faces []int) {
 	return s.groups(func(t, u int, bend float64) bool {
 		a, b := flats[t], flats[u]
 		strips := counts[a] == counts[b] && math.Abs(areas[a]-areas[b]) < 1e-4*areas[a]
-		return a == b || bend < s.crease && (strips || counts[a] == 1 && counts[b] == 1)
+		return a == b || !sharp(bend, s.crease) && (strips || counts[a] == 1 && counts[b] == 1)
 	})
 }
 
@@ -150,7 +154,7 @@ func (s *skin) edges() (segments, corners []primitive) {
 	for v, both := range ending {
 		in := s.position(v).Sub(s.position(beyond(both[0], v)))
 		out := s.position(beyond(both[len(both)-1], v)).Sub(s.position(v))
-		if len(both) == 2 && slices.Equal(between[both[0]], between[both[1]]) && angle(in, out) < s.crease {
+		if len(both) == 2 && slices.Equal(between[both[0]], between[both[1]]) && !sharp(angle(in, out), s.crease) {
 			through[v] = both
 		} else {
 			corners = append(corners, primitive{index: s.vertexNumber(v), vertices: [3]uint32{v}})
