@@ -46,7 +46,7 @@ func lid() scene.Part {
 
 func TestAnIntersectionSnapTakesTheNearestVisibleCrossing(t *testing.T) {
 	g := newRig(t)
-	for _, parts := range [][]scene.Part{{gridLines(40, 0, 0)}, {gridLines(40, 0.5, 0), lid()}, {starLines(20)}} {
+	for _, parts := range [][]scene.Part{{gridLines(40, 0, 0)}, {gridLines(40, 0.5, 0), lid()}, {starLines(20)}, {gridLines(600, 0.5, 0), lid()}} {
 		g.empty()
 		g.add("lines", parts...)
 		for _, at := range []mgl64.Vec2{{50, 50}, {49, 51}, {52, 49}} {

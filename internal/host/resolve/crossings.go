@@ -40,6 +40,9 @@ type crossingSearch struct {
 // segmentsPerLeaf is large because the boxes of long lines all overlap, and a pair is quicker to test than a node.
 const segmentsPerLeaf = 16
 
+// fewSegments are paired at once. That is quicker than to find out first how much of each can be seen.
+const fewSegments = 512
+
 func (s *snapper) bestCrossing() *candidate {
 	search := crossingSearch{snapper: s}
 	search.listSegments()
@@ -53,6 +56,8 @@ func (s *snapper) bestCrossing() *candidate {
 		p := &search.segments[i]
 		offset := p.nearest.Offset
 		switch {
+		case len(order) <= fewSegments:
+			search.join(i)
 		case !search.findVisible(p.nearest):
 		case p.nearest.Offset > offset:
 			p.least = p.nearest.Offset - p.slack - fineStep
