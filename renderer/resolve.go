@@ -108,6 +108,9 @@ func (h *Hit) setCorners(item *resolve.Item, lens *spatial.Lens) {
 			lens.ToWorld.SetPoint(&h.Corners[i], &item.Corners[i])
 		}
 	}
+	if item.Met {
+		lens.ToWorld.SetPoint(&h.Corners[0], &item.Corners[1])
+	}
 	if r.Kind == geom.Edge && h.Vertices[0] > h.Vertices[1] {
 		slices.Reverse(h.Vertices[:2])
 		slices.Reverse(h.Slots[:2])
@@ -124,7 +127,7 @@ func (h *Hit) locate(p *resolve.Item, lens *spatial.Lens) {
 	}
 	h.Located = true
 	h.Distance, h.Offset = p.Distance, p.Offset/lens.Scale
-	if p.Record.Set.Arity == 3 {
+	if p.HasNormal() {
 		nx, ny, nz := p.Normal()
 		for i, row := range toWorld {
 			h.Normal[i] = row.X*nx + row.Y*ny + row.Z*nz

@@ -25,7 +25,7 @@ func warmUpView() scene.View {
 
 // contents is what decides the pipelines that a scene needs.
 type contents struct {
-	counts  [4]int // of primitives, by the number of vertices in one
+	counts  [4]int // of primitives, by geom.Set.DrawnArity
 	cutouts bool
 }
 
@@ -36,7 +36,7 @@ func warmUpScene(has contents, large float32) (*scene.Scene, error) {
 		return nil, err
 	}
 	s := scene.New()
-	for arity, shape := range [...]scene.Shape{1: scene.Points, 2: scene.Lines, 3: scene.Triangles} {
+	for arity, shape := range [...]scene.Shape{scene.Balls, scene.Points, scene.Lines, scene.Triangles} {
 		if has.counts[arity] == 0 {
 			continue
 		}
@@ -48,7 +48,10 @@ func warmUpScene(has contents, large float32) (*scene.Scene, error) {
 			for i := range kind.count {
 				at := mgl32.Vec3{float32(i % warmUpSide), float32(i % warmUpSide), float32(min(i, 1))}
 				corners := []mgl32.Vec3{at, at.Add(mgl32.Vec3{kind.size}), at.Add(mgl32.Vec3{1: kind.size})}
-				part.Positions = append(part.Positions, corners[:arity]...)
+				part.Positions = append(part.Positions, corners[:max(arity, 1)]...)
+			}
+			if shape == scene.Balls {
+				part.Radii = []float32{kind.size / 2}
 			}
 			parts := []scene.Part{part}
 			if arity == 3 && has.cutouts {

@@ -16,7 +16,7 @@ const (
 	KindEdge   = Kind(geom.Edge)   // a side of a face
 	KindVertex = Kind(geom.Vertex) // a corner of a face, or an end of a line
 	KindLine   = Kind(geom.Line)   // a segment of a part whose shape is Lines
-	KindPoint  = Kind(geom.Point)  // a point of a part whose shape is Points
+	KindPoint  = Kind(geom.Point)  // a point of a part whose shape is Points, Balls or Splats
 	KindCell   = Kind(geom.Cell)   // a tetrahedron or a hexahedron
 	KindCap    = Kind(geom.Cap)    // where a section plane cuts a closed solid
 	// KindFeatureID is all of an object that has one feature ID.

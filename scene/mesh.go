@@ -55,6 +55,10 @@ func (p *Part) source() geom.Source {
 		OneSided: p.Material.OneSided, Translucent: p.Material.Translucent, Width: p.Material.Width,
 		Cutout: (*geom.Cutout)(p.Material.Cutout), Color: p.Material.Color,
 	}
+	src.Sizes = geom.Sizes{
+		Radii: cloneOrNil(p.Radii), Scales: cloneOrNil(p.Scales), Rotations: cloneOrNil(p.Rotations),
+		Opacities: cloneOrNil(p.Opacities), AlphaCutoff: p.Material.AlphaCutoff,
+	}
 	for _, moves := range p.Morphs {
 		src.Morphs = append(src.Morphs, cloneOrNil(moves))
 	}
@@ -104,9 +108,10 @@ func (m *Mesh) Parts() []Part {
 			Numbers: p.Numbers, VertexNumbers: p.VertexNumbers, Normals: p.Normals, UVs: p.UVs, Colors: p.Colors,
 			CornerUVs: p.CornerUVs, FeatureIDs: viewIDSets(p.FeatureIDs),
 			Joints: p.Joints, JointWeights: p.JointWeights, Morphs: p.Morphs,
+			Radii: p.Radii, Scales: p.Scales, Rotations: p.Rotations, Opacities: p.Opacities,
 			Material: Material{
 				OneSided: p.OneSided, Translucent: p.Translucent, Cutout: (*Cutout)(p.Cutout), Width: p.Width,
-				Color: (*geom.Mesh)(m).Color(i),
+				AlphaCutoff: p.AlphaCutoff, Color: (*geom.Mesh)(m).Color(i),
 			},
 		}
 		if p.Buffer != nil {
@@ -135,7 +140,7 @@ func (m *Mesh) Primitives(part int) iter.Seq2[int, []uint32] {
 	}
 }
 
-// Bounds returns the box round the mesh's positions.
+// Bounds returns the box round the mesh's positions, and its balls and splats.
 func (m *Mesh) Bounds() Box { return Box((*geom.Mesh)(m).Deformed().Bounds()) }
 
 // Rest returns the mesh that m is a pose of, or m itself if it is not posed. A node with a skin or morph weights

@@ -23,6 +23,8 @@ const (
 	Points     = Shape(geom.Points)     // 1 index each
 	Tetrahedra = Shape(geom.Tetrahedra) // 4 indices each
 	Hexahedra  = Shape(geom.Hexahedra)  // 8 indices each: the bottom ring, then the top
+	Balls      = Shape(geom.Balls)      // 1 index each: points with a size, which are hit on their surface
+	Splats     = Shape(geom.Splats)     // 1 index each: 3D Gaussians, which are hit where they are densest
 )
 
 // A Part is a list of elements of one shape and material. Only its positions are required.
@@ -54,6 +56,14 @@ type Part struct {
 	// Colors holds one sRGB colour for each vertex. Picking ignores it.
 	Colors []color.NRGBA
 
+	// Radii or else Scales size balls and splats, in the mesh's space: a ball's half axes, or a splat's standard
+	// deviations. Rotations turn those axes. Opacities, from 0 to 1, are those of splats at their centres; nil is 1.
+	// Each of the four holds one value for all vertices, or one for each.
+	Radii     []float32
+	Scales    []mgl32.Vec3
+	Rotations []mgl32.Quat
+	Opacities []float32
+
 	// Joints holds indices into [Skin.Joints], the same number for each vertex, and JointWeights a weight for each
 	// index. Only the ratios of a vertex's weights count, and a vertex whose weights are all zero does not move.
 	Joints       []uint16
@@ -73,6 +83,8 @@ type Material struct {
 	Translucent bool
 	// Cutout makes holes in faces, by their UVs.
 	Cutout *Cutout
+	// AlphaCutoff is the opacity from which a splat is there, up to 1. Zero is 0.15.
+	AlphaCutoff float64
 	// Width is the width of lines, points, edges and vertices, in pixels, up to 1,000.
 	// Less than 1 counts as 1.
 	Width float64

@@ -7,7 +7,7 @@ import (
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
-// appendBlockers appends a record for each piece of faces that cannot be hit, and yet may hide something in the
+// appendBlockers appends a record for each piece of surfaces that cannot be hit, and yet may hide something in the
 // region. The passes report no such piece.
 func (q *Rules) appendBlockers(records []stage.Record) []stage.Record {
 	sides := q.Lens.Sides(q.Region.Bounds.Grown(1))
@@ -46,7 +46,7 @@ func (q *Rules) appendBlockersOf(records []stage.Record, s *stage.State, instanc
 		for part := range source.Mesh.Parts() {
 			for pieces := source.Pieces(part); pieces.Next(); {
 				seenThrough := q.SkipTranslucent && pieces.Set.Part.Translucent
-				if !pieces.Blocks || pieces.Set.Arity < 3 || pieces.Borrowed() || seenThrough {
+				if !pieces.Blocks || pieces.Set.IsThin() || pieces.Borrowed() || seenThrough {
 					continue
 				}
 				var r stage.Record

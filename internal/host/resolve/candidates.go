@@ -41,6 +41,11 @@ func (s *snapper) addCandidates(kind pick.Snap, from spatial.Vec) {
 			}
 			s.offerOutline(c)
 		})
+		s.each(1, func(c *candidate, r *stage.Record) {
+			if r.Set.IsEllipsoids() && s.Meets(&c.Place, s.cursor) {
+				s.offer(c, c.Weights)
+			}
+		})
 	}
 }
 

@@ -14,19 +14,19 @@ import (
 type occluders struct {
 	*Locator
 	rules    *Rules
-	surfaces []stage.Record // each is the triangles of one part of an object
+	surfaces []stage.Record // each is the triangles or ellipsoids of one part of an object
 	tree     spatial.Tree   // over the surfaces, in eye space
 	overlay  bool           // whether any is in the overlay
 	recent   [8]Place       // a cache of the triangles that last hid a point, which are tried first
 }
 
-// newOccluders collects the triangles of every part that has a record, even if the record holds only the part's edges.
+// newOccluders collects the surfaces of every part that has a record, even if the record holds only the part's edges.
 func newOccluders(l *Locator, rules *Rules, records []stage.Record) *occluders {
 	o := &occluders{Locator: l, rules: rules}
 	var boxes []spatial.Box
 	for i := range records {
 		r := &records[i]
-		if r.Set.Part.Drawn.Arity != 3 || i > 0 && records[i-1].Set.Part == r.Set.Part && records[i-1].Ref == r.Ref {
+		if r.Set.Part.Drawn.IsThin() || i > 0 && records[i-1].Set.Part == r.Set.Part && records[i-1].Ref == r.Ref {
 			continue
 		}
 		bounds := r.Set.Part.Box.Bounds()
@@ -58,7 +58,7 @@ type shadow struct {
 	// The values of the first three planes are proportional to the triangle's barycentric weights.
 	planes [4 + 2 + pick.MaxClipPlanes]spatial.Row
 	count  int
-	// partial says that a cutout or the range of distances may leave holes in it.
+	// partial says that a cutout or the range of distances may leave holes in it, or that it is an ellipsoid's.
 	partial bool
 }
 
@@ -179,7 +179,13 @@ func (o *occluders) hides(s *shadow, owner *stage.Record, p spatial.Vec) bool {
 		for cluster := range tree.Along(&line, &f.ToEye, from, to) {
 			for position := cluster.First; position < cluster.End; position++ {
 				triangle.SetPrim(f, tree.Order[position])
-				if !sight.misses(&triangle.Corners) && kept.Has(position) && o.cast(s, &triangle, owner, p) {
+				switch {
+				case f.Set.IsEllipsoids():
+					if kept.Has(position) && o.hiddenByEllipsoid(&triangle, owner, p) {
+						s.partial = true
+						return true
+					}
+				case !sight.misses(&triangle.Corners) && kept.Has(position) && o.cast(s, &triangle, owner, p):
 					o.remember(&triangle, len(o.recent)-1)
 					return true
 				}

@@ -12,8 +12,10 @@ import (
 
 // A Place is a point on a primitive.
 type Place struct {
-	Record   *stage.Record
-	Prim     uint32
+	Record *stage.Record
+	Prim   uint32
+	// Met says that a line has met a ball or a splat. Corners then holds that point, the centre, and the normal.
+	Met      bool
 	Corners  [3]spatial.Vec // in eye space
 	Weights  spatial.Vec
 	Distance float64
@@ -25,7 +27,7 @@ func (p *Place) Set(r *stage.Record, position uint32) { p.SetPrim(r, r.Set.Clust
 
 // SetPrim loads the primitive with the number prim.
 func (p *Place) SetPrim(r *stage.Record, prim uint32) {
-	p.Record, p.Prim = r, prim
+	p.Record, p.Prim, p.Met = r, prim, false
 	i, j, k := r.Set.Corners(p.Prim)
 	from := r.Set.Part.Positions
 	if r.Borrowed() {
@@ -47,8 +49,14 @@ func (p *Place) XYZ() (x, y, z float64) {
 	return u*a[0] + v*b[0] + w*c[0], u*a[1] + v*b[1] + w*c[1], u*a[2] + v*b[2] + w*c[2]
 }
 
-// Normal returns the unit normal of a triangle's front, in eye space.
+// HasNormal reports whether the point is on a surface.
+func (p *Place) HasNormal() bool { return p.Record.Set.Arity == 3 || p.Met }
+
+// Normal returns the unit normal of a surface's front, in eye space.
 func (p *Place) Normal() (x, y, z float64) {
+	if p.Met {
+		return p.Corners[2].Elem()
+	}
 	x, y, z = p.winding()
 	if given, ok := p.Record.Set.Normal(p.Prim); ok {
 		faces := p.Record.ToEye.Cofactors()
@@ -98,7 +106,9 @@ type Locator struct {
 	Planes []spatial.Row
 	Bounds spatial.Rect
 	Band   float64
-	Target geom.Target
+	// Near and Far are the range of distances.
+	Near, Far float64
+	Target    geom.Target
 	Naming
 }
 
@@ -111,6 +121,7 @@ func NewLocator(a *aperture.Aperture, target geom.Target, naming Naming) (l Loca
 // Set is NewLocator in place.
 func (l *Locator) Set(a *aperture.Aperture, target geom.Target, naming Naming) {
 	l.Lens, l.Planes, l.Bounds, l.Band = a.Lens, a.Planes, a.Region.Bounds, a.Band()
+	l.Near, l.Far = a.Near, a.Far
 	l.Target, l.Naming = target, naming
 }
 
@@ -164,6 +175,8 @@ func (l *Locator) Visible(p *Place, pixel, cursor image.Point) bool {
 	inside := false
 	if p.Record.Set.Arity == 3 {
 		inside = l.Lens.Pierce(&p.Weights, &p.Corners, centre(pixel))
+	} else if p.Record.Set.IsEllipsoids() {
+		inside = l.placeOnEllipsoid(p, centre(pixel))
 	}
 	p.Offset = 0
 	if !inside {

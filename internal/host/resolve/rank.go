@@ -85,16 +85,16 @@ func (a *assembler) sortItems() {
 
 // compare is negative if p ranks before q. The sort is stable, so ties keep the order of the records.
 func compare(rank geom.Rank, p, q *Place) int {
-	arity := cmp.Compare(p.Record.Set.Arity, q.Record.Set.Arity)
+	dimension := cmp.Compare(p.Record.Set.Dimension(), q.Record.Set.Dimension())
 	offset := compareOffsets(p.Offset, q.Offset)
 	depth := cmp.Or(compareLayers(p.Record, q.Record), CompareDistances(p.Distance, q.Distance))
 	switch rank {
 	case geom.ByDepth:
-		return cmp.Or(depth, offset, arity)
+		return cmp.Or(depth, offset, dimension)
 	case geom.BySnap:
-		return cmp.Or(arity, offset, depth)
+		return cmp.Or(dimension, offset, depth)
 	}
-	return cmp.Or(offset, depth, arity)
+	return cmp.Or(offset, depth, dimension)
 }
 
 // compareOffsets compares in float32, so that rounding does not decide between a vertex and the face that it is on.

@@ -9,9 +9,12 @@ import (
 // underCursor places a primitive at its point nearest the cursor, and reports whether that is a hit of a through query
 // with this radius.
 func (l *Locator) underCursor(p *Place, cursor spatial.Point, radius float64) (hit bool) {
-	if p.Record.Set.Arity == 3 {
+	switch set := p.Record.Set; {
+	case set.Arity == 3:
 		hit = l.pierces(p, cursor) || radius > 0 && l.faceInRadius(p, cursor, radius)
-	} else {
+	case set.IsEllipsoids():
+		hit = l.Meets(p, cursor) || radius > 0 && l.lineOrPointInRadius(p, cursor, radius)
+	default:
 		hit = l.lineOrPointInRadius(p, cursor, radius)
 	}
 	p.Distance = l.Lens.Distance(p.Eye())

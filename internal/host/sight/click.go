@@ -12,7 +12,7 @@ import (
 )
 
 // A Clicker finds who owns a pixel, by the rules of the ID pass but in float64. It follows the pixel's line of sight to
-// the nearest face, and then has a Narrower look for the lines and points in front of that. It serves one goroutine.
+// the nearest surface, and then has a Narrower look for the lines and points in front of that. It serves one goroutine.
 type Clicker struct {
 	walk.Walker
 	walk.Tracer
@@ -117,7 +117,7 @@ func (c *Clicker) tie(z float64) float64 {
 // WantsPiece implements walk.Probe.
 func (c *Clicker) WantsPiece() bool {
 	c.recorded = false
-	return c.Piece.Set.Arity == 3
+	return !c.Piece.Set.IsThin()
 }
 
 // WantsMesh implements walk.Probe.
@@ -138,10 +138,17 @@ func (c *Clicker) Try(position uint32) {
 		c.recorded = true
 	}
 	t.SetPrim(&t.record, c.Clusters.Order[position])
-	if c.pierces(t) && !c.Degenerate(position) {
+	if c.Piece.Set.Arity == 1 && c.meets(t) || c.Piece.Set.Arity == 3 && c.pierces(t) && !c.Degenerate(position) {
 		t.order = c.Order(position)
 		c.offer()
 	}
+}
+
+// meets is pierces for a ball or a splat.
+func (c *Clicker) meets(t *claim) (met bool) {
+	t.z, met = t.Meet(&c.sight, c.TMin, *c.Tracer.Reach(walk.Primitives), c.clicks.Aperture.Sections())
+	t.Distance, t.Offset = c.View.Distance(t.Corners[0]), 0
+	return met
 }
 
 // pierces places a claim where the line of sight meets its triangle, and reports whether the face is there.
@@ -175,15 +182,15 @@ func (c *Clicker) offer() {
 	}
 }
 
-// beats puts the overlay first, and then the nearer. Among equal depths a point beats a line, and a line a face.
+// beats puts the overlay first, and then the nearer. Among equal depths a point beats a line, and a line a surface.
 func (c *Clicker) beats(a, b *claim) bool {
 	switch {
 	case a.record.Overlay != b.record.Overlay:
 		return a.record.Overlay
 	case math.Abs(a.z-b.z) > c.tie(min(a.z, b.z)):
 		return a.z < b.z
-	case a.record.Set.Arity != b.record.Set.Arity:
-		return a.record.Set.Arity < b.record.Set.Arity
+	case a.record.Set.Dimension() != b.record.Set.Dimension():
+		return a.record.Set.Dimension() < b.record.Set.Dimension()
 	}
 	return a.order.Compare(b.order) < 0
 }

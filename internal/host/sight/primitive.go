@@ -39,6 +39,10 @@ func (w *spotProbe) Test(leaf walk.Node) {
 		w.takeBorrowed(leaf.Subtree)
 		return
 	}
+	if set.IsEllipsoids() {
+		w.testEllipsoids(leaf.Subtree, &v)
+		return
+	}
 	var room [geom.MaxClusterVertices]mgl32.Vec3
 	var corners [3]corner
 	vertices := set.Fetch(room[:], w.Clusters.Items(leaf.Subtree))

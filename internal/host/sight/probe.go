@@ -21,7 +21,7 @@ type walkOptions struct {
 	nearestIn float64
 
 	// These are for a click, which has found its face.
-	thinOnly     bool    // list no faces
+	thinOnly     bool    // list no surfaces
 	surfaceDepth float64 // that of the face, or 0 if there is none
 
 	// These are for a snap.
@@ -98,7 +98,7 @@ func (w *spotProbe) walkSpots(spots []image.Rectangle) {
 }
 
 func (w *spotProbe) WantsPiece() bool {
-	if w.thinOnly && w.Piece.Set.Arity == 3 {
+	if w.thinOnly && !w.Piece.Set.IsThin() {
 		return false
 	}
 	if w.surveying {

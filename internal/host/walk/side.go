@@ -12,6 +12,7 @@ import (
 type sideTest struct {
 	u, v, w        uint
 	slopeU, slopeV float32
+	stretch        float32 // of a ball, when it is seen along the ray
 	atU, atV       float32 // where the ray is
 	padU, padV     float32 // how far from there it may still meet something
 }
@@ -27,6 +28,7 @@ func (s *sideTest) set(r *spatial.Ray, radius float64, root *spatial.Box) {
 	shear.Set(&r.Direction)
 	s.u, s.v, s.w = uint(shear.U), uint(shear.V), uint(shear.Along)
 	s.slopeU, s.slopeV = float32(shear.SlopeU), float32(shear.SlopeV)
+	s.stretch = float32(math.Sqrt(1 + shear.SlopeU*shear.SlopeU + shear.SlopeV*shear.SlopeV))
 	padAlong := r.Pad[s.w] + radius*r.Spread[s.w] + 0x1p-21*root.Reach(int(s.w)) + 1e-37
 	place := func(i uint, slope float64) (float32, float32) {
 		at := r.Origin[i] - slope*r.Origin[s.w]
@@ -59,6 +61,15 @@ func (s *sideTest) passes(a, b, c *mgl32.Vec3, arity int) bool {
 	beyond := bits(padU+au)&bits(padU+bu)&bits(padU+cu) | bits(padU-au)&bits(padU-bu)&bits(padU-cu) |
 		bits(padV+av)&bits(padV+bv)&bits(padV+cv) | bits(padV-av)&bits(padV-bv)&bits(padV-cv)
 	return beyond>>31 == 0
+}
+
+// passesBall reports whether the ray may meet a ball.
+func (s *sideTest) passesBall(centre *mgl32.Vec3, radius float32) bool {
+	const rounding = 1 + 0x1p-20
+	u, v := centre[s.u]-s.slopeU*centre[s.w]-s.atU, centre[s.v]-s.slopeV*centre[s.w]-s.atV
+	// Seen along the ray, the ball is an ellipse whose longer half axis is the radius times the length of (1, slopes).
+	reach := (radius*s.stretch + s.padU + s.padV) * rounding
+	return !(u*u+v*v > reach*reach)
 }
 
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }

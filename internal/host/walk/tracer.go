@@ -42,8 +42,8 @@ func (t *Tracer) Trace(w *Walker, probe LineProbe) {
 	w.Walk()
 }
 
-// far returns what bounds the line at a level.
-func (t *Tracer) far(l Level) *float64 {
+// Reach returns what bounds the line at a level.
+func (t *Tracer) Reach(l Level) *float64 {
 	if t.walker.Overlay(l) {
 		return &t.OverlayTMax
 	}
@@ -56,7 +56,7 @@ func (t *Tracer) WantsMesh() bool {
 	bounds := new(w.Source.Mesh.Bounds())
 	t.aim(&t.object, &w.ToSpace, bounds)
 	in, out := t.object.SpanOf(bounds, t.Thickness)
-	return in <= out && out >= t.TMin && in <= *t.far(Parts)
+	return in <= out && out >= t.TMin && in <= *t.Reach(Parts)
 }
 
 func (t *Tracer) aim(r *spatial.Ray, frame *spatial.Affine, within *spatial.Bounds) {
@@ -80,7 +80,7 @@ func (t *Tracer) Enter(l Level, tree *spatial.Tree) bool {
 	if t.Thickness > 0 || r.Flat() || !w.Kept[l].NearlyAll() || !t.canSweep(l) {
 		return true
 	}
-	sweep, far := &t.sweeps[l], t.far(l)
+	sweep, far := &t.sweeps[l], t.Reach(l)
 	if !sweep.Start(r, &tree.Nodes[0].Box, t.TMin, *far) {
 		return false
 	}
@@ -93,7 +93,7 @@ func (t *Tracer) Enter(l Level, tree *spatial.Tree) bool {
 		case sub.Len() == 0:
 			return false
 		case l == Primitives:
-			t.sweepTriangles(sub, far)
+			t.sweepSurfaces(sub, far)
 		default:
 			w.Leaf(l, tree, Node{Subtree: sub})
 		}
@@ -104,15 +104,15 @@ func (t *Tracer) Enter(l Level, tree *spatial.Tree) bool {
 // canSweep reports whether the boxes of a level's tree are all that the walk needs of it.
 func (t *Tracer) canSweep(l Level) bool {
 	w := t.walker
-	if l == Primitives { // triangles that are all on the host, and in their pose
-		return w.Piece.Set.Arity == 3 && !w.Clusters.Lazy() && !w.Piece.Borrowed()
+	if l == Primitives { // surfaces that are all on the host, and in their pose
+		return !w.Piece.Set.IsThin() && !w.Clusters.Lazy() && !w.Piece.Borrowed()
 	}
 	masked := w.masks[l] != nil && w.Filter.Mask != math.MaxUint64
 	return !masked && (l != Pivots || !w.pivots.Sized())
 }
 
-// sweepTriangles goes through a small subtree of the piece, by its finer tree if it has one.
-func (t *Tracer) sweepTriangles(sub spatial.Subtree, far *float64) {
+// sweepSurfaces goes through a small subtree of the piece, by its finer tree if it has one.
+func (t *Tracer) sweepSurfaces(sub spatial.Subtree, far *float64) {
 	w, sweep := t.walker, &t.sweeps[Primitives]
 	refinement := w.Clusters.Refinement(sub)
 	if fine := refinement.Tree(); fine != nil {
@@ -142,7 +142,7 @@ func (t *Tracer) Gap(l Level, n Node) float64 {
 }
 
 // Opens implements Probe.
-func (t *Tracer) Opens(l Level, n Node) bool { return n.Gap <= *t.far(l) }
+func (t *Tracer) Opens(l Level, n Node) bool { return n.Gap <= *t.Reach(l) }
 
 // Test implements Probe.
 func (t *Tracer) Test(leaf Node) {
@@ -169,7 +169,13 @@ func (t *Tracer) sift(position uint32) {
 	set := w.Piece.Set
 	i, j, k := set.Corners(w.Clusters.Order[position])
 	at := set.Part.Positions
-	if t.sideTest.passes(&at[i], &at[j], &at[k], set.Arity) && !w.Done && w.Kept[Primitives].Has(position) {
+	var near bool
+	if set.IsEllipsoids() {
+		near = t.sideTest.passesBall(&at[i], set.Part.RoughRadius(i))
+	} else {
+		near = t.sideTest.passes(&at[i], &at[j], &at[k], set.Arity)
+	}
+	if near && !w.Done && w.Kept[Primitives].Has(position) {
 		t.probe.Try(position)
 	}
 }

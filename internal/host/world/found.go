@@ -44,12 +44,12 @@ func (f *Found) Item() resolve.Item {
 	return item
 }
 
-// compare is negative if f is the nearer. At the same distance a point beats a line, and a line a face.
+// compare is negative if f is the nearer. At the same distance a point beats a line, and a line a surface.
 func (f *Found) compare(g *Found) int {
 	if byDistance := resolve.CompareDistances(f.place.Distance, g.place.Distance); byDistance != 0 {
 		return byDistance
 	}
-	return cmp.Or(cmp.Compare(f.record.Set.Arity, g.record.Set.Arity), f.order.Compare(g.order))
+	return cmp.Or(cmp.Compare(f.record.Set.Dimension(), g.record.Set.Dimension()), f.order.Compare(g.order))
 }
 
 // tieSlack widens a bound on distance, so that what ties with the best so far is still found.

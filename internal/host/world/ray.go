@@ -50,7 +50,7 @@ func (c *Caster) shorten(far float64) { c.TMax, c.OverlayTMax = far, far }
 
 // WantsPiece implements walk.Probe.
 func (c *Caster) WantsPiece() bool {
-	thin := c.Piece.Set.Arity < 3
+	thin := c.Piece.Set.IsThin()
 	c.metThin = c.metThin || thin
 	c.recorded = false
 	return thin == c.thin && (!c.Piece.Blocks || !c.Through && !c.Any)
@@ -65,12 +65,26 @@ func (c *Caster) Try(position uint32) {
 	}
 	f.place.SetPrim(&f.record, c.Clusters.Order[position])
 	f.grazes = false
-	if c.thin && c.passes(&f.place) || !c.thin && c.pierces(f) && !c.Degenerate(position) {
+	if c.meets(f, position) {
 		f.order = c.Order(position)
 		for i := range f.from {
 			f.from[i] = c.Line.Origin[i] - c.Line.Direction[i]
 		}
 		c.keep(f)
+	}
+}
+
+// meets places the hit on the primitive at a position, if there is one.
+func (c *Caster) meets(f *Found, position uint32) (met bool) {
+	switch p := &f.place; {
+	case c.thin:
+		return c.passes(p)
+	case c.Piece.Set.Arity == 3:
+		return c.pierces(f) && !c.Degenerate(position)
+	default:
+		p.Offset = 0
+		p.Distance, met = p.Meet(&c.Line, c.TMin, c.TMax, c.Clip.All())
+		return met
 	}
 }
 
@@ -140,7 +154,8 @@ func (c *Caster) keep(f *Found) {
 // beats reports whether a hit is better than the best so far. A line or a point that the ray reaches
 // beats the surface that stopped it, and where edges and vertices are asked for, a vertex beats an edge.
 func (c *Caster) beats(f, best *Found) bool {
-	if own, other := f.record.Set.Arity, best.record.Set.Arity; own != other && (other == 3 || c.HasWireframe()) {
+	own, other := f.record.Set.Dimension(), best.record.Set.Dimension()
+	if own != other && (other == 2 || c.HasWireframe()) {
 		return own < other
 	}
 	if c.repeats(f, best) {

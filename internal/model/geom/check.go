@@ -30,6 +30,7 @@ func (p *Part) check() error {
 	}
 	checks := []func() error{
 		p.checkPositions, p.checkIndices, p.checkLengths, p.checkAttributes, p.checkCornerUVs, p.checkDeformation,
+		p.checkSizes, p.boundEllipsoids,
 	}
 	for _, check := range checks {
 		if err := check(); err != nil {
@@ -170,5 +171,8 @@ func (p *Part) checkMove(from *Part) error {
 	if len(p.Positions) != len(from.Positions) {
 		return fmt.Errorf("%d positions for %d vertices", len(p.Positions), len(from.Positions))
 	}
-	return p.checkPositions()
+	if err := p.checkPositions(); err != nil {
+		return err
+	}
+	return p.boundEllipsoids()
 }

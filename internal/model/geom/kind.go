@@ -74,6 +74,8 @@ const (
 	Points
 	Tetrahedra
 	Hexahedra
+	Balls
+	Splats
 	Shapes
 )
 
@@ -96,4 +98,6 @@ var layouts = [Shapes]layout{
 	Hexahedra: {"hexahedra", Cell, 8, 3, [][]uint32{
 		{0, 4, 7, 3}, {1, 2, 6, 5}, {0, 1, 5, 4}, {3, 7, 6, 2}, {0, 3, 2, 1}, {4, 5, 6, 7},
 	}},
+	Balls:  {"balls", Point, 1, 1, nil},
+	Splats: {"splats", Point, 1, 1, nil},
 }

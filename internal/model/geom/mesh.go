@@ -127,6 +127,7 @@ type Source struct {
 	Joints        []uint16
 	JointWeights  []float32
 	Morphs        [][]mgl32.Vec3
+	Sizes
 
 	Color       color.NRGBA
 	OneSided    bool
@@ -146,7 +147,7 @@ type Buffer struct {
 // A Part is a checked Source with its sets of primitives.
 type Part struct {
 	Source
-	Box      spatial.Box // of the positions, without Origin
+	Box      spatial.Box // of the positions and their ellipsoids, without Origin
 	Elements int
 	Drawn    *Set  // the triangles, segments or points
 	Cut      *Cut  // nil unless section planes have made the part

@@ -67,7 +67,6 @@ func (s *Set) copyIn(p *Part) *Set {
 }
 
 // Corners returns the vertices of a primitive. The last repeats if there are fewer than three.
-// Corners returns the vertices of a primitive. The last repeats if there are fewer than three.
 func (s *Set) Corners(prim uint32) (a, b, c uint32) {
 	first := prim * uint32(s.Arity)
 	a, b, c = first, first+uint32(s.Arity>>1), first+uint32(s.Arity-1)
@@ -77,9 +76,31 @@ func (s *Set) Corners(prim uint32) (a, b, c uint32) {
 	return s.corners[a], s.corners[b], s.corners[c]
 }
 
+// IsEllipsoids reports whether the primitives are balls or splats. Each has its centre as its one corner.
+func (s *Set) IsEllipsoids() bool { return s.Kind == Point && s.Part.HasEllipsoids() }
+
+// IsThin reports whether the primitives are lines or points, which have a width on screen. All others are surfaces.
+func (s *Set) IsThin() bool { return s.Arity < 3 && !s.IsEllipsoids() }
+
+// Dimension is 2 for surfaces, 1 for lines and 0 for points. Among hits at one depth, the least wins.
+func (s *Set) Dimension() int {
+	if s.IsEllipsoids() {
+		return 2
+	}
+	return s.Arity - 1
+}
+
+// DrawnArity returns how many corners a rasteriser is given for each primitive. An ellipsoid has none.
+func (s *Set) DrawnArity() int {
+	if s.IsEllipsoids() {
+		return 0
+	}
+	return s.Arity
+}
+
 // HalfWidth returns how far a line or point is drawn beyond its geometry, in pixels.
 func (s *Set) HalfWidth() float64 {
-	if s.Arity == 3 {
+	if !s.IsThin() {
 		return 0
 	}
 	return max(s.Part.Width, 1) / 2
@@ -204,7 +225,7 @@ func (s *Set) Clusters() *Clusters {
 
 func (s *Set) tree() spatial.Tree {
 	if s.Part.Buffer == nil || s.Count == 0 {
-		return spatial.Build(s.Count, clusterSize[s.Arity], s.Part.Box, s)
+		return spatial.Build(s.Count, clusterSize[s.DrawnArity()], s.Part.Box, s)
 	}
 	// Positions that the host never sees make one cluster, in the user's order.
 	t := spatial.Tree{Nodes: []spatial.Node{{Box: s.Part.Box}}, Order: make([]uint32, s.Count)}
@@ -272,5 +293,8 @@ func (s *Set) Centre(prim uint32) (x, y, z float32) {
 // Box implements spatial.Items, for no more primitives than a leaf has.
 func (s *Set) Box(prims []uint32) spatial.Box {
 	var room [MaxClusterVertices + 2]uint32
+	if s.IsEllipsoids() {
+		return s.Part.EllipsoidBox(s.cornersOf(&room, prims))
+	}
 	return spatial.BoxAt(s.Part.Positions, s.cornersOf(&room, prims))
 }

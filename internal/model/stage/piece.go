@@ -127,7 +127,7 @@ func (s *Source) SetPiece(p *Piece, part int, set *geom.Set) bool {
 			p.Part = int32(cut.Part)
 		}
 	}
-	p.Kind, p.Wireframe = set.Kind, set.Arity < 3 && s.wireframe
+	p.Kind, p.Wireframe = set.Kind, s.wireframe && set.IsThin()
 	p.Blocks = !s.pickable || !s.emitted && !finds(s.target, p.Kind)
 	if p.Kind == geom.Cell && s.target == geom.TargetFace {
 		p.Kind = geom.Face

@@ -21,7 +21,7 @@ type Stage struct {
 	// Prepare, if set, runs before each Read, without the lock, and may edit the stage.
 	Prepare func() error
 
-	// Primitives counts, by arity, what the distinct parts in use draw.
+	// Primitives counts, by geom.Set.DrawnArity, what the distinct parts in use draw.
 	Primitives [4]int
 
 	version      atomic.Uint64
@@ -172,7 +172,7 @@ func (s *Stage) use(m *geom.Mesh) {
 	for _, part := range m.Rest().Parts() {
 		s.partUses[part]++
 		if s.partUses[part] == 1 {
-			s.Primitives[part.Drawn.Arity] += part.Drawn.Count
+			s.Primitives[part.Drawn.DrawnArity()] += part.Drawn.Count
 			s.countDescendant(part, 1)
 		}
 	}
@@ -199,7 +199,8 @@ func (s *Stage) release(m *geom.Mesh) {
 		if s.partUses[part] == 0 {
 			delete(s.partUses, part)
 			s.countDescendant(part, -1)
-			s.Primitives[part.Drawn.Arity], freed = s.Primitives[part.Drawn.Arity]-part.Drawn.Count, true
+			s.Primitives[part.Drawn.DrawnArity()] -= part.Drawn.Count
+			freed = true
 		}
 	}
 	if freed {
