@@ -52,7 +52,8 @@ func (p *Pass) Close() error {
 	return nil
 }
 
-// A Frame is one submission of the engine's. End it by its fence, or with Done or Abandon, or it keeps its memory.
+// A Frame is one submission of the engine's. It must end, by its fence or timeline semaphore, or with Done or Abandon.
+// Otherwise it keeps its memory.
 //
 // While it records, its command buffer must be outside a render pass. Pipelines, descriptor sets, push
 // constants, viewport and scissor are left changed, and all other dynamic state undefined. It never
@@ -69,6 +70,12 @@ func (p *Pass) Frame(commandBuffer uintptr) *Frame { return p.FencedFrame(comman
 // frames end it, once it has finished. The fence is never given to Vulkan, so the engine may destroy it at any time.
 func (p *Pass) FencedFrame(commandBuffer uintptr, fence uint64) *Frame {
 	return (*Frame)(p.runner().NewFrame(commandBuffer, fence))
+}
+
+// TimelineFrame is [Pass.FencedFrame] for a command buffer whose submission signals a value of a timeline VkSemaphore,
+// once all of its commands have finished. The semaphore is read only during this call, and must be short of that value.
+func (p *Pass) TimelineFrame(commandBuffer uintptr, semaphore, value uint64) *Frame {
+	return (*Frame)(p.runner().NewTimelineFrame(commandBuffer, semaphore, value))
 }
 
 // Done says that the command buffer has finished on the device.

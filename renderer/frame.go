@@ -8,7 +8,7 @@ import (
 )
 
 // A Frame is one submission of the engine's, with queries recorded into it. Every frame must end,
-// by its fence or with Done or Abandon, or it keeps its queries' memory.
+// by its fence or timeline semaphore, or with Done or Abandon. Otherwise it keeps its queries' memory.
 type Frame struct {
 	renderer *Renderer
 	frame    *runner.Frame
@@ -26,6 +26,16 @@ func (r *Renderer) Frame(commandBuffer uintptr) *Frame { return r.FencedFrame(co
 // reset it or destroy it whenever it likes.
 func (r *Renderer) FencedFrame(commandBuffer uintptr, fence uint64) *Frame {
 	return &Frame{r, r.runner.NewFrame(commandBuffer, fence)}
+}
+
+// TimelineFrame is [Renderer.FencedFrame] for a command buffer whose submission signals a value of a timeline
+// VkSemaphore, once all of its commands have finished. The device needs Vulkan 1.2 or VK_KHR_timeline_semaphore. If the
+// semaphore has reached that value already, the frame refuses to record.
+//
+// The semaphore is read during this call, to end the earlier frames that it has passed, and at no other time. So the
+// engine may destroy it whenever it likes.
+func (r *Renderer) TimelineFrame(commandBuffer uintptr, semaphore, value uint64) *Frame {
+	return &Frame{r, r.runner.NewTimelineFrame(commandBuffer, semaphore, value)}
 }
 
 // Record writes a query, with the uploads that it needs, into the command buffer, which must be

@@ -24,7 +24,7 @@ func (p *Pending) outcome(err error) (*Result, error) {
 func (p *Pending) Poll() (*Result, error) { return p.outcome(p.task.Poll()) }
 
 // Wait returns the outcome when there is one. If ctx ends first, it returns ctx's error, and the
-// query goes on. A query of a [Frame] without a fence waits for [Frame.Done] or [Frame.Abandon].
+// query goes on. A query of a frame from [Renderer.Frame] waits for [Frame.Done] or [Frame.Abandon].
 func (p *Pending) Wait(ctx context.Context) (*Result, error) { return p.outcome(p.task.Wait(ctx)) }
 
 // Cancel ends the query with [ErrCancelled], unless it has ended or is nil. It does not wait.

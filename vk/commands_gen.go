@@ -245,11 +245,12 @@ var deviceProcs = [...]ffi.Proc{
 	84: {Name: "vkWaitForFences", Fallible: true},
 	85: {Name: "vkCreateSemaphore", Fallible: true},
 	86: {Name: "vkDestroySemaphore", Fallible: false},
-	87: {Name: "vkCreateSwapchainKHR", Fallible: true},
-	88: {Name: "vkDestroySwapchainKHR", Fallible: false},
-	89: {Name: "vkGetSwapchainImagesKHR", Fallible: true},
-	90: {Name: "vkAcquireNextImageKHR", Fallible: true},
-	91: {Name: "vkQueuePresentKHR", Fallible: true},
+	87: {Name: "vkGetSemaphoreCounterValue", Fallible: true},
+	88: {Name: "vkCreateSwapchainKHR", Fallible: true},
+	89: {Name: "vkDestroySwapchainKHR", Fallible: false},
+	90: {Name: "vkGetSwapchainImagesKHR", Fallible: true},
+	91: {Name: "vkAcquireNextImageKHR", Fallible: true},
+	92: {Name: "vkQueuePresentKHR", Fallible: true},
 }
 
 // DestroyDevice calls vkDestroyDevice.
@@ -726,33 +727,39 @@ func (t *DeviceTable) DestroySemaphore(semaphore Semaphore) {
 	t.procs[86].Begin().Int(uint64(t.Handle)).Int(uint64(semaphore)).Int(0).Do()
 }
 
+// GetSemaphoreCounterValue calls vkGetSemaphoreCounterValue.
+func (t *DeviceTable) GetSemaphoreCounterValue(semaphore Semaphore) (uint64, error) {
+	ret, out := t.procs[87].Begin().Int(uint64(t.Handle)).Int(uint64(semaphore)).Out().Do()
+	return uint64(out), check(&t.procs[87], ret)
+}
+
 // CreateSwapchainKHR calls vkCreateSwapchainKHR.
 func (t *DeviceTable) CreateSwapchainKHR(createInfo *SwapchainCreateInfoKHR) (SwapchainKHR, error) {
-	ret, out := t.procs[87].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
-	return SwapchainKHR(out), check(&t.procs[87], ret)
+	ret, out := t.procs[88].Begin().Int(uint64(t.Handle)).Ptr(unsafe.Pointer(createInfo)).Int(0).Out().Do()
+	return SwapchainKHR(out), check(&t.procs[88], ret)
 }
 
 // DestroySwapchainKHR calls vkDestroySwapchainKHR.
 func (t *DeviceTable) DestroySwapchainKHR(swapchain SwapchainKHR) {
-	t.procs[88].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(0).Do()
+	t.procs[89].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(0).Do()
 }
 
 // GetSwapchainImagesKHR calls vkGetSwapchainImagesKHR.
 func (t *DeviceTable) GetSwapchainImagesKHR(swapchain SwapchainKHR) ([]Image, error) {
-	return enumerate(&t.procs[89], func(count *uint32, items *Image) uintptr {
-		ret, _ := t.procs[89].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
+	return enumerate(&t.procs[90], func(count *uint32, items *Image) uintptr {
+		ret, _ := t.procs[90].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Ptr(unsafe.Pointer(count)).Ptr(unsafe.Pointer(items)).Do()
 		return ret
 	})
 }
 
 // AcquireNextImageKHR calls vkAcquireNextImageKHR.
 func (t *DeviceTable) AcquireNextImageKHR(swapchain SwapchainKHR, timeout uint64, semaphore Semaphore, fence Fence) (uint32, Result, error) {
-	ret, out := t.procs[90].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(uint64(timeout)).Int(uint64(semaphore)).Int(uint64(fence)).Out().Do()
-	return uint32(out), Result(ret), check(&t.procs[90], ret)
+	ret, out := t.procs[91].Begin().Int(uint64(t.Handle)).Int(uint64(swapchain)).Int(uint64(timeout)).Int(uint64(semaphore)).Int(uint64(fence)).Out().Do()
+	return uint32(out), Result(ret), check(&t.procs[91], ret)
 }
 
 // QueuePresentKHR calls vkQueuePresentKHR.
 func (t *DeviceTable) QueuePresentKHR(queue Queue, presentInfo *PresentInfoKHR) (Result, error) {
-	ret, _ := t.procs[91].Begin().Int(uint64(queue)).Ptr(unsafe.Pointer(presentInfo)).Do()
-	return Result(ret), check(&t.procs[91], ret)
+	ret, _ := t.procs[92].Begin().Int(uint64(queue)).Ptr(unsafe.Pointer(presentInfo)).Do()
+	return Result(ret), check(&t.procs[92], ret)
 }

@@ -20,8 +20,8 @@
 // synchronization still hold. What an argument points to escapes to the heap.
 // A call allocates nothing if that memory is there already.
 //
-// A command of an extension that is not enabled does nothing, and fails with
-// [ErrorExtensionNotPresent] if it can fail.
+// A command of an extension that is not enabled, or of a later Vulkan than the device's,
+// does nothing, and fails with [ErrorExtensionNotPresent] if it can fail.
 package vk
 
 //go:generate go run ../internal/dev/vkgen

@@ -301,6 +301,14 @@ const (
 // SamplerMipmapMode is VkSamplerMipmapMode.
 type SamplerMipmapMode int32
 
+// SemaphoreType is VkSemaphoreType.
+type SemaphoreType int32
+
+// Values of SemaphoreType.
+const (
+	SemaphoreTypeTimeline SemaphoreType = 1
+)
+
 // SharingMode is VkSharingMode.
 type SharingMode int32
 
@@ -361,6 +369,9 @@ const (
 	StructureTypePhysicalDeviceMaintenance3Properties    StructureType = 1000168000
 	StructureTypePhysicalDeviceDriverProperties          StructureType = 1000196000
 	StructureTypePhysicalDeviceShaderAtomicInt64Features StructureType = 1000180000
+	StructureTypePhysicalDeviceTimelineSemaphoreFeatures StructureType = 1000207000
+	StructureTypeSemaphoreTypeCreateInfo                 StructureType = 1000207002
+	StructureTypeTimelineSemaphoreSubmitInfo             StructureType = 1000207003
 	StructureTypeSwapchainCreateInfoKHR                  StructureType = 1000001000
 	StructureTypePresentInfoKHR                          StructureType = 1000001001
 	StructureTypeDebugUtilsMessengerCreateInfoEXT        StructureType = 1000128004

@@ -1,6 +1,7 @@
 package vk
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unsafe"
@@ -72,12 +73,17 @@ func (t *InstanceTable) HasVulkan11(device Device) bool {
 	return find(&t.getProcAddr, uintptr(device), "vkTrimCommandPool") != 0
 }
 
-// resolve fills in every address that it can. Only an extension's may be missing.
+// promoted has the commands of versions after Vulkan 1.1, each with the name that it has in an extension.
+var promoted = map[string]string{"vkGetSemaphoreCounterValue": "vkGetSemaphoreCounterValueKHR"}
+
+// resolve fills in every address that it can. Only an extension's, or a later version's, may be missing.
 func resolve(procs []ffi.Proc, getProcAddr *ffi.Proc, owner uintptr) (err error) {
 	for i := range procs {
 		p := &procs[i]
 		p.Addr = find(getProcAddr, owner, p.Name)
-		if p.Addr == 0 && !strings.HasSuffix(p.Name, "KHR") && !strings.HasSuffix(p.Name, "EXT") {
+		if alias, ok := promoted[p.Name]; ok {
+			p.Addr = cmp.Or(find(getProcAddr, owner, alias), p.Addr)
+		} else if p.Addr == 0 && !strings.HasSuffix(p.Name, "KHR") && !strings.HasSuffix(p.Name, "EXT") {
 			err = missing(p.Name)
 		}
 	}

@@ -934,6 +934,14 @@ type PhysicalDeviceSparseProperties struct {
 	ResidencyNonResidentStrict               Bool32
 }
 
+// PhysicalDeviceTimelineSemaphoreFeatures is VkPhysicalDeviceTimelineSemaphoreFeatures.
+type PhysicalDeviceTimelineSemaphoreFeatures struct {
+	_                 structs.HostLayout
+	SType             StructureType
+	PNext             unsafe.Pointer
+	TimelineSemaphore Bool32
+}
+
 // PipelineCacheCreateInfo is VkPipelineCacheCreateInfo.
 type PipelineCacheCreateInfo struct {
 	_               structs.HostLayout
@@ -1201,6 +1209,15 @@ type SemaphoreCreateInfo struct {
 	Flags SemaphoreCreateFlags
 }
 
+// SemaphoreTypeCreateInfo is VkSemaphoreTypeCreateInfo.
+type SemaphoreTypeCreateInfo struct {
+	_             structs.HostLayout
+	SType         StructureType
+	PNext         unsafe.Pointer
+	SemaphoreType SemaphoreType
+	InitialValue  uint64
+}
+
 // ShaderModuleCreateInfo is VkShaderModuleCreateInfo.
 type ShaderModuleCreateInfo struct {
 	_        structs.HostLayout
@@ -1324,6 +1341,17 @@ type SwapchainCreateInfoKHR struct {
 	PresentMode           PresentModeKHR
 	Clipped               Bool32
 	OldSwapchain          SwapchainKHR
+}
+
+// TimelineSemaphoreSubmitInfo is VkTimelineSemaphoreSubmitInfo.
+type TimelineSemaphoreSubmitInfo struct {
+	_                         structs.HostLayout
+	SType                     StructureType
+	PNext                     unsafe.Pointer
+	WaitSemaphoreValueCount   uint32
+	PWaitSemaphoreValues      *uint64
+	SignalSemaphoreValueCount uint32
+	PSignalSemaphoreValues    *uint64
 }
 
 // ValidationFeaturesEXT is VkValidationFeaturesEXT.

@@ -32,7 +32,7 @@ func (r *Runner) lookAtFrames() moment {
 	return r.now
 }
 
-// hasRun reports whether the commands of a job in a fenced frame have run.
+// hasRun reports whether the commands of a job have run, in a frame that ends by itself.
 func (r *Runner) hasRun(j *Job) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -92,7 +92,7 @@ func (r *Runner) takeOff(j *Job) error {
 		j.task.job = j
 		j.task.large = j.Script.AnswerWords() > largeAnswer
 	}
-	if j.frame.fenced() {
+	if j.frame.endsItself() {
 		r.watch(j)
 	}
 	r.inFlight = append(r.inFlight, j)

@@ -14,6 +14,7 @@ import (
 //
 //   - a new frame is recorded into the same command buffer,
 //   - a later frame has run with the same fence,
+//   - its timeline semaphore has reached its value, when another frame is started with that semaphore,
 //   - a later submission of our own has ended, or
 //   - maxFramesInFlight frames have run since, one after another. This covers an engine that has made new fences and
 //     command buffers, as on a resize.
@@ -26,7 +27,7 @@ const maxFramesInFlight = 8
 // A moment orders what the runner has seen. It rises each time that a query in a frame is seen to have run.
 type moment uint64
 
-// progress is how far a fenced frame is known to have come.
+// progress is how far a frame is known to have come.
 type progress struct {
 	waiting []*Job // its queries that have not been seen to have run, in their order
 	ranAt   moment // when the first was seen to have run, or 0
@@ -38,7 +39,7 @@ type progress struct {
 // ranBefore reports whether the frame had been seen to have run when a job was recorded.
 func (p *progress) ranBefore(j *Job) bool { return p.ranAt != 0 && p.ranAt <= j.recordedAt }
 
-// watch starts to follow a job that has been recorded into a fenced frame.
+// watch starts to follow a job that has been recorded into a frame that ends by itself.
 func (r *Runner) watch(j *Job) {
 	f := j.frame
 	if f.ended() {
@@ -62,7 +63,8 @@ func (r *Runner) watchFrames() {
 		}
 		r.countSuccessor(j)
 		r.endFrames(func(earlier *Frame) bool {
-			return (earlier.fence == f.fence && earlier.ranBefore(j)) || earlier.successors >= maxFramesInFlight
+			sameFence := f.signal.fence != 0 && earlier.signal.fence == f.signal.fence
+			return (sameFence && earlier.ranBefore(j)) || earlier.successors >= maxFramesInFlight
 		})
 	}
 	if r.gpu.Err() != nil {
@@ -97,6 +99,14 @@ func (r *Runner) countSuccessor(j *Job) {
 // endFramesIn ends the frames that have run in a command buffer which is being recorded again.
 func (r *Runner) endFramesIn(commands vk.CommandBuffer) {
 	r.endFrames(func(f *Frame) bool { return f.ranAt != 0 && f.commands == commands })
+}
+
+// endFramesUpTo ends the frames that have run and whose values a timeline has reached. The value alone is no proof: the
+// engine may have passed over a frame, or signalled the semaphore from the host.
+func (r *Runner) endFramesUpTo(timeline vk.Semaphore, reached uint64) {
+	r.endFrames(func(f *Frame) bool {
+		return timeline != 0 && f.signal.timeline == timeline && f.signal.value <= reached && len(f.waiting) == 0
+	})
 }
 
 // endFramesBefore ends the frames that had run when a submission of our own, which has now ended, was recorded.

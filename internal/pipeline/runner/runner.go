@@ -24,7 +24,7 @@ var (
 	ErrCancelled    = errors.New("the query was cancelled")
 	ErrClosed       = errors.New("the renderer, pass or reducer is closed")
 	ErrFrameRunning = errors.New("the frame was declared done before the device had run it: " +
-		"call Done after its fence, or use FencedFrame")
+		"call Done after its fence, or use FencedFrame or TimelineFrame")
 )
 
 // Options configures New.
@@ -60,7 +60,7 @@ type Runner struct {
 	landed    sync.Cond  // signalled when a job leaves inFlight
 	idle      []*script.Slot
 	inFlight  []*Job   // in the order of recording
-	watched   []*Frame // the fenced frames that hold queries and have not ended
+	watched   []*Frame // the frames that will end by themselves, and hold queries
 	now       moment
 	delivered []residency.Delivery // of frames that have run, to be committed by the next query
 }

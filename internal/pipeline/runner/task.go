@@ -192,7 +192,7 @@ func (t *Task) endFrame(end func()) {
 // awaitFrame blocks, with no lock held, until a query in a frame may have ended.
 func (t *Task) awaitFrame(ctx context.Context) {
 	var nextLook <-chan time.Time
-	if t.frame.fenced() {
+	if t.frame.endsItself() {
 		nextLook = time.After(eventInterval)
 	}
 	select {
@@ -216,7 +216,7 @@ func (t *Task) collect(timeout time.Duration) bool {
 	if j == nil || t.runner.closed.Load() {
 		return true
 	}
-	if t.frame.fenced() {
+	if t.frame.endsItself() {
 		t.answerIfRun(j)
 	}
 	done, err := t.finished(timeout)
@@ -231,7 +231,7 @@ func (t *Task) collect(timeout time.Duration) bool {
 	return true
 }
 
-// answerIfRun ends a task in a fenced frame as soon as its commands have run. The job stays in flight with its frame.
+// answerIfRun ends a task in a frame as soon as its commands have run. The job stays in flight with its frame.
 func (t *Task) answerIfRun(j *Job) {
 	if t.outcome.Load() == nil && t.runner.hasRun(j) {
 		t.conclude(j, t.runner.checkFinished(j.read()))
