@@ -17,6 +17,10 @@ type PrepareOptions struct {
 	// Queries are examples of the queries to come. Their kinds and settings matter, and their positions do not. The
 	// default is a click and a rectangle.
 	Queries []Query
+	// Outlines has the VkFormat of each canvas that [Frame.DrawOutlines] will draw on, or 0 for
+	// [Renderer.ReadOutlines]. Each is made ready for highlights of objects and of whatever Queries find, under
+	// those queries' filters.
+	Outlines []uint32
 	// Progress is told how much is done, on the calling goroutine. After success its last call has done equal to
 	// total.
 	Progress func(done, total int64)
@@ -34,12 +38,21 @@ func (r *Renderer) Prepare(ctx context.Context, opts PrepareOptions) error {
 		queries = []Query{At(0, 0), Rect(0, 0, 1, 1)}
 	}
 	p := preparation{Renderer: r, progress: opts.Progress}
-	for i := range queries {
-		if err := pick.Check(&queries[i], pick.InView); err != nil {
+	var warmUps []func() error
+	for i, q := range queries {
+		if err := pick.Check(&q, pick.InView); err != nil {
 			return fmt.Errorf("query %d: %w", i, err)
 		}
-		if goal := pick.GoalOf(&queries[i]); !slices.Contains(p.goals, goal) {
-			p.goals = append(p.goals, goal)
+		p.addGoal(pick.GoalOf(&q))
+		warmUps = append(warmUps, func() error { return r.warmUpQuery(ctx, q, p.contents) })
+	}
+	for i, format := range opts.Outlines {
+		if err := p.step(ctx, func() error { return r.checkCanvasFormat(format) }); err != nil {
+			return fmt.Errorf("outlines %d: %w", i, err)
+		}
+		p.addGoal(geom.Goal{})
+		for _, q := range queries {
+			warmUps = append(warmUps, func() error { return r.warmUpOutlines(ctx, format, q, p.contents) })
 		}
 	}
 	if err := p.index(ctx); err != nil {
@@ -48,11 +61,11 @@ func (r *Renderer) Prepare(ctx context.Context, opts PrepareOptions) error {
 	if err := p.upload(ctx); err != nil {
 		return err
 	}
-	for i, q := range queries {
-		if err := p.step(ctx, func() error { return r.warmUp(ctx, q, p.contents) }); err != nil {
+	for i, warmUp := range warmUps {
+		if err := p.step(ctx, warmUp); err != nil {
 			return err
 		}
-		p.report(compiling, float64(i+1)/float64(len(queries)))
+		p.report(compiling, float64(i+1)/float64(len(warmUps)))
 	}
 	return nil
 }
@@ -68,6 +81,12 @@ type preparation struct {
 	done     int64
 	goals    []geom.Goal
 	contents contents
+}
+
+func (p *preparation) addGoal(goal geom.Goal) {
+	if !slices.Contains(p.goals, goal) {
+		p.goals = append(p.goals, goal)
+	}
 }
 
 // A phase is the range of the progress, in thousandths, that one stage of a preparation covers.
@@ -102,7 +121,7 @@ func (p *preparation) index(ctx context.Context) error {
 		return err
 	}
 	p.contents = found.contents
-	parts, total := found.parts, found.counts[1]+found.counts[2]+found.counts[3]
+	parts, total := found.parts, found.counts[0]+found.counts[1]+found.counts[2]+found.counts[3]
 	for done := 0; len(parts) > 0; {
 		n := 0
 		for end := done + stepPrimitives; n < len(parts) && done < end; n++ {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"image/color"
 	"slices"
 	"testing"
 	"time"
@@ -11,9 +12,12 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
+	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/query"
+	"github.com/vkpick/vkpick/vk"
 )
 
 func TestAfterPrepareAQueryUploadsAndCompilesNothing(t *testing.T) {
@@ -30,9 +34,9 @@ func TestAfterPrepareAQueryUploadsAndCompilesNothing(t *testing.T) {
 		if !slices.IsSorted(told) || len(told) < 4 || told[len(told)-1] != 100 {
 			g.t.Errorf("progress was %v", told)
 		}
-		before := spy.Calls("vkCreateGraphicsPipelines", "vkCreateComputePipelines")
+		before := pipelinesMade(spy)
 		uploaded := g.run(wholeView).Stats().BytesUploaded + g.run(edges).Stats().BytesUploaded
-		if compiled := spy.Calls("vkCreateGraphicsPipelines", "vkCreateComputePipelines") - before; uploaded != 0 || compiled != 0 {
+		if compiled := pipelinesMade(spy) - before; uploaded != 0 || compiled != 0 {
 			g.t.Errorf("%d bytes were uploaded, and %d pipelines compiled", uploaded, compiled)
 		}
 	})
@@ -91,5 +95,60 @@ func TestNilHandlesIgnoreCloseAndCancel(t *testing.T) {
 	(*renderer.Pending)(nil).Cancel()
 	if err := (*renderer.Renderer)(nil).Close(); err != nil {
 		t.Error(err)
+	}
+}
+
+// coldRig has a renderer that shares no pipeline with those of other tests.
+func coldRig(t *testing.T) *rig {
+	t.Helper()
+	g := newRig(t)
+	return g.start(g.another())
+}
+
+func pipelinesMade(spy *gputest.Spy) int {
+	return spy.Calls("vkCreateGraphicsPipelines", "vkCreateComputePipelines")
+}
+
+// outline draws a set on a new canvas, in a frame.
+func (g *rig) outline(format vk.Format, set *scene.Set) {
+	const layout = vk.ImageLayoutColorAttachmentOptimal
+	port := g.view.Viewport()
+	m := sure(g.device.NewImage(port.Width, port.Height, format, vk.ImageUsageColorAttachmentBit))
+	defer m.Destroy()
+	f := engineFrame{commands: g.commands()}
+	r := sure(f.commands.Begin())
+	r.Transition(m, gpu.NoAccess, vk.ImageLayoutUndefined, gpu.ColorWrite, layout)
+	f.Frame = g.Frame(uintptr(r.Cmd))
+	canvas := pickpass.Canvas{
+		View: uint64(m.View), Format: uint32(format), Layout: uint32(layout), Width: port.Width, Height: port.Height,
+	}
+	highlight := pickpass.Highlight{Set: set, Outline: color.NRGBA{R: 255, A: 255}, Width: 3, Hidden: 0.5}
+	g.check(f.DrawOutlines(canvas, g.view, pickpass.Options{}, highlight))
+	g.finish(f)
+}
+
+func TestAfterPrepareOutlinesCompileNothing(t *testing.T) {
+	spy := gputest.Watch(t)
+	g := coldRig(t)
+	g.view = sure(flatCamera.View(scene.Viewport{Width: 640, Height: 640}))
+	g.add("wall", sheet(70, 3))
+	card := g.add("card", panel(0, 0, 60, 60, 2))
+	edge := scene.SetOf(scene.Item{Path: card.Paths()[0], Kind: scene.KindEdge, Index: 1})
+	for _, format := range []vk.Format{vk.FormatR32Uint, vk.FormatD32Sfloat, 1 << 30} {
+		err := g.Prepare(t.Context(), renderer.PrepareOptions{Outlines: []uint32{uint32(format)}})
+		if !errors.Is(err, renderer.ErrInvalidQuery) {
+			t.Errorf("VkFormat %d: %v", format, err)
+		}
+	}
+	g.check(g.Prepare(t.Context(), renderer.PrepareOptions{
+		Queries:  []renderer.Query{asking(renderer.At(0, 0), target(scene.TargetEdge))},
+		Outlines: []uint32{uint32(vk.FormatB8G8R8A8Srgb), 0},
+	}))
+	before := pipelinesMade(spy)
+	g.outline(vk.FormatB8G8R8A8Srgb, whole(card))
+	g.outline(vk.FormatB8G8R8A8Srgb, edge)
+	sure(g.ReadOutlines(g.view, pickpass.Options{}, pickpass.Highlight{Set: whole(card), Fill: color.NRGBA{A: 9}}))
+	if compiled := pipelinesMade(spy) - before; compiled != 0 {
+		t.Errorf("%d pipelines were compiled", compiled)
 	}
 }
