@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -115,7 +116,7 @@ func gridFile(format string, side int) []byte {
 	}
 }
 
-func benchmarkFile(b *testing.B, data []byte, triangles int) {
+func benchmarkFile(b *testing.B, data []byte, elements int) {
 	path := filepath.Join(b.TempDir(), "model")
 	if err := os.WriteFile(path, data, 0o600); err != nil {
 		b.Fatal(err)
@@ -124,7 +125,7 @@ func benchmarkFile(b *testing.B, data []byte, triangles int) {
 	b.ReportAllocs()
 	runtime.GC()
 	for b.Loop() {
-		if m, err := load.File(path, load.Options{}); err != nil || m.Triangles != triangles {
+		if m, err := load.File(path, load.Options{}); err != nil || m.Triangles+m.Points != elements {
 			b.Fatal(m, err)
 		}
 	}
@@ -138,6 +139,12 @@ func BenchmarkFile(b *testing.B) {
 			b.Run(fmt.Sprintf("%dM/%s", millions, format), func(b *testing.B) { benchmarkFile(b, gridFile(format, side), 2*side*side) })
 		}
 	}
+	for name, file := range splatFiles {
+		b.Run("1M/splats/"+name, func(b *testing.B) { benchmarkFile(b, []byte(file(randomSplats(1_000_000))), 1_000_000) })
+	}
+	b.Run("1M/LAS", func(b *testing.B) {
+		benchmarkFile(b, []byte(lasFile(4, 7, 0.01, slices.Repeat(scanned[:2], 500_000))), 1_000_000)
+	})
 	b.Run("1M/instances", func(b *testing.B) {
 		const n = 1_000_000
 		a := triangle().floats("VEC3", make([]float32, 3*n)...).floats("VEC3", make([]float32, 3*n)...).floats("VEC4", make([]float32, 4*n)...)

@@ -12,8 +12,10 @@ import (
 	"github.com/vkpick/vkpick/internal/model/text"
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 	"github.com/vkpick/vkpick/scene/load/internal/gltf"
+	"github.com/vkpick/vkpick/scene/load/internal/las"
 	"github.com/vkpick/vkpick/scene/load/internal/obj"
 	"github.com/vkpick/vkpick/scene/load/internal/ply"
+	"github.com/vkpick/vkpick/scene/load/internal/spz"
 	"github.com/vkpick/vkpick/scene/load/internal/stl"
 )
 
@@ -44,6 +46,10 @@ func recognise(in *draft.Input, name string) (parser, error) {
 		return stl.ReadBinary, nil
 	case bytes.HasPrefix(raw, []byte(gltf.Magic)):
 		return gltf.Read, nil
+	case bytes.HasPrefix(raw, []byte(las.Magic)):
+		return las.Read, nil
+	case spz.Fits(raw):
+		return spz.Read, nil
 	case slices.ContainsFunc(archives, func(magic string) bool { return bytes.HasPrefix(raw, []byte(magic)) }):
 		return nil, errors.New("it is a compressed archive: unpack it first")
 	case startsPLY.Match(head):
@@ -72,5 +78,6 @@ func recognise(in *draft.Input, name string) (parser, error) {
 	case ext == ".stl":
 		return stl.ReadText, nil
 	}
-	return nil, errors.New("it is not glTF, OBJ, STL or PLY: it starts with " + draft.Quote(raw[:min(len(raw), 24)]))
+	start := draft.Quote(raw[:min(len(raw), 24)])
+	return nil, errors.New("it is not glTF, OBJ, STL, PLY, SPZ or LAS: it starts with " + start)
 }

@@ -15,7 +15,7 @@ import (
 func checkAnyFile(t *testing.T, name, file string) {
 	var m *load.Model
 	var err error
-	opts := load.Options{BakeTextures: true, AlphaCutoff: 0.6, Limits: load.Limits{Expansion: 1}}
+	opts := load.Options{BakeTextures: true, AlphaCutoff: 0.6, PointRadius: float64(len(file) % 2), Limits: load.Limits{Expansion: 1}}
 	if bytes := allocated(func() { m, err = open(name, file, opts) }); bytes > 32<<20+1000*uint64(len(file)) {
 		t.Errorf("%d bytes allocate %d", len(file), bytes)
 	}
@@ -52,7 +52,7 @@ func fuzzFormat(f *testing.F, name string, seeds ...string) {
 func gltfSeeds(yield func(doc, bin string) bool) {
 	seeds := append(slices.Sorted(maps.Values(accessorAssets())), hierarchyAsset(), modesAsset(), instancedAsset(), posedAsset(), cameraAsset(),
 		animatedAsset(skeleton, walkClip))
-	seeds = append(seeds, numberedAsset(), tableAsset(), unplacedAsset())
+	seeds = append(seeds, numberedAsset(), tableAsset(), unplacedAsset(), splatAsset(capture, ""), spzAsset(spzFile(2, capture)))
 	for _, texture := range []string{`1,"extensions":{"KHR_texture_transform":{"rotation":1}}`, "2", "4"} {
 		seeds = append(seeds, texturedAsset(masked(`"baseColorTexture":{"index":`+texture+`}`), `,"COLOR_0":3`))
 	}
@@ -95,6 +95,19 @@ func FuzzOBJ(f *testing.F) {
 
 func FuzzSTL(f *testing.F) {
 	fuzzFormat(f, "a.stl", solidsSTL, "solidA\n"+facet+"endsolidA", string(gridFile("STL-binary", 1)))
+}
+
+func FuzzSplatPLY(f *testing.F) {
+	fuzzFormat(f, "splats.ply", splatPLY("ascii", capture), splatPLY("binary_little_endian", capture), compressedPLY(capture, true))
+}
+
+// FuzzSPZ has seeds without gzip too, whose checksum would stop most changes.
+func FuzzSPZ(f *testing.F) {
+	fuzzFormat(f, "a.spz", spzFile(3, capture), spzFile(4, capture), plainSPZ(1, capture), plainSPZ(2, capture), plainSPZ(3, capture))
+}
+
+func FuzzLAS(f *testing.F) {
+	fuzzFormat(f, "a.las", lasFile(2, 3, 0.01, scanned), lasFile(4, 7, 0.01, scanned))
 }
 
 func FuzzPLY(f *testing.F) {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -71,8 +70,8 @@ func read(f fs.File, name string, side folder, opts *Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !(opts.AlphaCutoff >= 0 && opts.AlphaCutoff <= 1) {
-		return nil, fmt.Errorf("the AlphaCutoff is %g, and must be from 0 to 1", opts.AlphaCutoff)
+	if err := opts.check(); err != nil {
+		return nil, err
 	}
 	meter := &meter{limit: limits.FileBytes, report: opts.Progress}
 	r, size, err := meter.watch(f)
@@ -89,6 +88,9 @@ func read(f fs.File, name string, side folder, opts *Options) (*Model, error) {
 		return nil, err
 	}
 	d, err := parse(in)
+	if err == nil && opts.PointRadius > 0 {
+		err = sizePoints(in, d.Nodes, opts.Parent, opts.PointRadius)
+	}
 	if err != nil {
 		return nil, err
 	}

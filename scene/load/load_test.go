@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -17,7 +18,9 @@ import (
 
 type damage struct{ name, file, want string }
 
-func damagedFiles() []damage {
+func damagedFiles() []damage { return slices.Concat(damagedMeshes(), damagedSplats(), damagedScans()) }
+
+func damagedMeshes() []damage {
 	whole := triangle().glb(oneMesh, oneNode)
 	const indexed = `"meshes":[{"name":"\u001b[2J\n","primitives":[{"attributes":{"POSITION":0},"indices":1}]}]`
 	return []damage{
@@ -25,7 +28,7 @@ func damagedFiles() []damage {
 		{"a.glb", "\n<!DOCTYPE html>\n<html>", "web page"},
 		{"a.stl", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n", "git lfs pull"},
 		{"a.ply", "\x1f\x8b\x08\x00", "archive"},
-		{"a.fbx", "Kaydara FBX Binary\x00\x1a", "not glTF, OBJ, STL or PLY"},
+		{"a.fbx", "Kaydara FBX Binary\x00\x1a", "not glTF, OBJ, STL, PLY, SPZ or LAS"},
 		{"a.obj", "404: Not Found", "not an OBJ"},
 		{"a.stl", "404: Not Found", "not an STL"},
 

@@ -1,10 +1,13 @@
 package load
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
@@ -29,8 +32,12 @@ type Model struct {
 	// Warnings say what was odd or left out. Each is one line, names the file and is safe to print.
 	Warnings []string
 	// Triangles, Lines and Points count what the file states, once for each node and instance
-	// that shows it. A polygon of n corners is n-2 triangles, and Lines counts segments.
+	// that shows it. A polygon of n corners is n-2 triangles, Lines counts segments, and Points counts balls and
+	// splats too.
 	Triangles, Lines, Points int
+	// Up is the direction that the format takes for up: +z for LAS, -y for a PLY of splats, and otherwise +y. The
+	// coordinates are the file's own.
+	Up mgl64.Vec3
 	// FeatureLabels lists the labels of the file's sets of feature IDs, sorted.
 	FeatureLabels []string
 
@@ -62,6 +69,7 @@ func build(d *draft.Model, parent *scene.Node) (*Model, error) {
 		parent = scene.New().Root()
 	}
 	m := &Model{Scene: parent.Scene(), FeatureLabels: slices.Sorted(maps.Keys(d.Labels)), tables: d.Tables}
+	m.Up = cmp.Or(d.Up, draft.UpY)
 	if m.Scene == nil {
 		return nil, errors.New("the Parent was not made by a scene")
 	}
@@ -134,7 +142,7 @@ func (m *Model) count(nodes []draft.Node) {
 				corners = len(p.Positions)
 			}
 			switch p.Shape {
-			case scene.Points:
+			case scene.Points, scene.Balls, scene.Splats:
 				m.Points += n * corners
 			case scene.Lines:
 				m.Lines += n * (corners / 2)

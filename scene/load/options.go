@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 )
@@ -32,8 +33,12 @@ type Options struct {
 	// has no textures.
 	BakeTextures bool
 	// AlphaCutoff, from 0 to 1, gives blended materials holes where their alpha is below it, so that the
-	// clear part of a leaf or a sprite takes no click. Zero makes none.
+	// clear part of a leaf or a sprite takes no click. Zero makes none. It is also the
+	// [scene.Material.AlphaCutoff] of splats, for which zero is 0.15.
 	AlphaCutoff float64
+	// PointRadius makes each point a ball of this radius in the world, allowing for the scales that its node and those
+	// above it, Parent too, have when it is loaded. Zero leaves points as they are. It does not change splats.
+	PointRadius float64
 	// Identity names a key of glTF extras, such as "id". A node whose extras give it a string or a number is a group,
 	// with that as its [scene.Spec.Identity].
 	Identity string
@@ -43,11 +48,21 @@ type Options struct {
 	Limits   Limits
 }
 
+func (o *Options) check() error {
+	switch {
+	case !(o.AlphaCutoff >= 0 && o.AlphaCutoff <= 1):
+		return fmt.Errorf("the AlphaCutoff is %g, and must be from 0 to 1", o.AlphaCutoff)
+	case !(o.PointRadius >= 0 && o.PointRadius <= spatial.MaxCoordinate):
+		return fmt.Errorf("the PointRadius is %g, and must be from 0 to %g", o.PointRadius, spatial.MaxCoordinate)
+	}
+	return nil
+}
+
 // Limits bound what a file can make a load spend. A zero field takes its default.
 type Limits struct {
 	// FileBytes bounds the size of a model with its side files. The default is 64 GiB.
 	FileBytes int64
-	// Expansion bounds a glTF's geometry, once decompressed, posed and copied, as a multiple of
+	// Expansion bounds the geometry of a glTF or an SPZ, once decompressed, posed and copied, as a multiple of
 	// the size of its files, which counts as at least 1 MiB. The default is 256.
 	Expansion int
 	// Nodes bounds the nodes. The default is 10,000,000.

@@ -25,6 +25,16 @@ func Over[N int | int64](field string, limit N, unit string) error {
 	return fmt.Errorf("%w of %d %s: raise Limits.%s if the file is sound", ErrLimit, limit, unit, field)
 }
 
+// Allowance returns the bytes that files of a size may expand to.
+func (l *Limits) Allowance(fileBytes int64) float64 {
+	return float64(l.Expansion) * float64(max(fileBytes, 1<<20))
+}
+
+// OverExpansion returns the error for passing the Allowance.
+func (l *Limits) OverExpansion() error {
+	return Over("Expansion", l.Expansion, "times the file's size")
+}
+
 // An Input is a model's file, at its start, with the options for reading it.
 type Input struct {
 	*bufio.Reader

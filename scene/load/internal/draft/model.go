@@ -12,10 +12,21 @@ import (
 // Top is the Parent of a top-level node.
 const Top = -1
 
+// PartBytes is about what a part costs beside its vertices and indices.
+const PartBytes = 1024
+
+// The directions that the makers of files take for up.
+var (
+	UpY   = mgl64.Vec3{0, 1, 0}
+	DownY = mgl64.Vec3{0, -1, 0}
+	UpZ   = mgl64.Vec3{0, 0, 1}
+)
+
 // A Model is a file's content, not yet in a scene.
 type Model struct {
 	Nodes   []Node // parents before their children
 	Cameras []Camera
+	Up      mgl64.Vec3 // zero is UpY
 	// Clips has nil for a clip that is left out. A track's Node indexes Animated, which holds indices into Nodes.
 	Clips    []*scene.Clip
 	Animated []int
@@ -23,6 +34,15 @@ type Model struct {
 	// index of its table plus 1.
 	Tables []*metadata.Table
 	Labels map[string]bool // of the sets of feature IDs
+}
+
+// OneMesh returns the model of a file that has no hierarchy.
+func OneMesh(up mgl64.Vec3, parts ...scene.Part) (*Model, error) {
+	mesh, err := scene.NewMesh(parts...)
+	if err != nil {
+		return nil, err
+	}
+	return &Model{Nodes: []Node{{Spec: scene.Spec{Mesh: mesh}, Parent: Top}}, Up: up}, nil
 }
 
 // NoteLabel adds to Labels.

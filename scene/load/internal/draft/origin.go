@@ -65,6 +65,9 @@ func setOffsets(offsets []mgl32.Vec3, all []mgl64.Vec3, s Subset, origin mgl64.V
 	}
 }
 
+// Single rounds a vector to float32.
+func Single(v mgl64.Vec3) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
+
 // Byte returns a colour's channel, from 0 to 1, as a byte. NaN is 0.
 func Byte(x float64) uint8 {
 	if x > 0 {

@@ -64,10 +64,17 @@ func (v *Vertices) Part(in *Input, e *Elements) (p scene.Part, err error) {
 
 // Cloud makes a part with a point on each vertex, in the same way.
 func (v *Vertices) Cloud(in *Input) (scene.Part, error) {
-	s := Subset{Count: len(v.Positions)}
 	if len(v.parseErrs) > 0 {
 		return scene.Part{}, v.parseErrs[slices.Min(slices.Collect(maps.Keys(v.parseErrs)))]
 	}
+	s := v.usable()
+	in.WarnOf(len(v.Positions)-s.Count, NonFinite)
+	return v.place(in, scene.Part{Shape: scene.Points, Numbers: s.Numbers}, s)
+}
+
+// usable returns the vertices that are not at NaN or infinity.
+func (v *Vertices) usable() Subset {
+	s := Subset{Count: len(v.Positions)}
 	if v.nonFinite {
 		for i, p := range v.Positions {
 			if Usable(p) {
@@ -75,9 +82,14 @@ func (v *Vertices) Cloud(in *Input) (scene.Part, error) {
 			}
 		}
 		s.Count = len(s.Numbers)
-		in.WarnOf(len(v.Positions)-s.Count, NonFinite)
 	}
-	return v.place(in, scene.Part{Shape: scene.Points, Numbers: s.Numbers}, s)
+	return s
+}
+
+// NarrowAll places positions as those of a file's part are, without its warnings.
+func NarrowAll(all []mgl64.Vec3) ([]mgl32.Vec3, mgl64.Vec3, error) {
+	p, err := (&Vertices{Positions: all}).place(new(Input), scene.Part{}, Subset{Count: len(all)})
+	return p.Positions, p.Origin, err
 }
 
 func (v *Vertices) place(in *Input, p scene.Part, s Subset) (_ scene.Part, err error) {

@@ -182,7 +182,7 @@ func (a *array) scalar(i int) float64 {
 }
 
 type vector interface {
-	~[2]float32 | ~[3]float32 | ~[4]float32 | ~[16]float32
+	~[1]float32 | ~[2]float32 | ~[3]float32 | ~[4]float32 | ~[16]float32
 }
 
 // vectors reads a subset of an array that is no wider than V.

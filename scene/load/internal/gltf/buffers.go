@@ -33,20 +33,14 @@ func cached[K comparable, V any](cache *map[K]V, key K, compute func() (V, error
 // spend accounts for memory before it is allocated.
 func (r *reader) spend(account *int64, bytes int64) error {
 	if float64(*account)+float64(bytes) > r.allowance() {
-		return fmt.Errorf("it expands %w", r.overExpansion())
+		return fmt.Errorf("it expands %w", r.in.Limits.OverExpansion())
 	}
 	*account += bytes
 	return nil
 }
 
 // allowance returns the budget in bytes for each kind of data: geometry, animation, images and metadata.
-func (r *reader) allowance() float64 {
-	return float64(r.in.Limits.Expansion) * float64(max(r.fileBytes, 1<<20))
-}
-
-func (r *reader) overExpansion() error {
-	return draft.Over("Expansion", r.in.Limits.Expansion, "times the file's size")
-}
+func (r *reader) allowance() float64 { return r.in.Limits.Allowance(r.fileBytes) }
 
 // remote matches a URI with a scheme or a host. One letter before a colon is a Windows drive.
 var remote = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+:|//)`)

@@ -134,7 +134,7 @@ func (r *reader) decodeDraco(streams []*dracoStream) {
 		}
 		s.decode(left)
 		if errors.Is(s.err, draco.ErrBudget) {
-			s.err = fmt.Errorf("its Draco data expands %w", r.overExpansion())
+			s.err = fmt.Errorf("its Draco data expands %w", r.in.Limits.OverExpansion())
 		}
 		if s.err != nil {
 			return // the load ends at this stream, or earlier

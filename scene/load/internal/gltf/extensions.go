@@ -21,7 +21,8 @@ var knownExtensions = []string{
 
 func isKnown(extension string) bool {
 	begins := func(prefix string) bool { return strings.HasPrefix(extension, prefix) }
-	return extension == "" || slices.ContainsFunc(knownExtensions, begins)
+	return extension == "" || extension == splatExtension || extension == spzExtension ||
+		slices.ContainsFunc(knownExtensions, begins)
 }
 
 // readExtensions reads the document's top-level extensions. It warns of every unknown extension, required or not,

@@ -22,9 +22,6 @@ const (
 	modeTriangleFan
 )
 
-// partBytes is about what a part costs beside its vertices and indices.
-const partBytes = 1024
-
 // A meshKey is the cache key of a mesh. Its joints are read only for a node with a skin.
 type meshKey struct {
 	mesh    ref
@@ -48,7 +45,7 @@ func (r *reader) meshOf(node *nodeDef) (mesh *scene.Mesh, weights []float64, err
 
 func (r *reader) mesh(key meshKey, def *meshDef, weights []float64) (*scene.Mesh, error) {
 	name := label("mesh", key.mesh, def.Name)
-	if err := r.spend(&r.geometryBytes, partBytes*int64(len(def.Primitives))); err != nil {
+	if err := r.spend(&r.geometryBytes, draft.PartBytes*int64(len(def.Primitives))); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	parts := make([]scene.Part, len(def.Primitives))
@@ -114,6 +111,12 @@ func (r *reader) readPart(part *scene.Part, def *primitiveDef, skinned bool, wei
 		return fmt.Errorf("POSITION: %w", err)
 	}
 	set := &attributeSet{r, def.Attributes, positions.count, positions.all()}
+	if def.Extensions.Splats != nil && def.Mode != nil && *def.Mode == modePoints {
+		if skinned || len(def.Targets) > 0 {
+			r.in.Warn("%s: its splats follow no skin and no morph target", place)
+		}
+		return r.readSplats(part, def, set, place)
+	}
 	if err := r.readElements(part, def, set, place); err != nil {
 		return err
 	}

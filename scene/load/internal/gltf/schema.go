@@ -63,6 +63,7 @@ type primitiveDef struct {
 	Targets           []struct{ Position ref }
 	Extensions        struct {
 		Draco      *dracoDef       `json:"KHR_draco_mesh_compression"`
+		Splats     *splatDef       `json:"KHR_gaussian_splatting"`
 		FeatureIDs json.RawMessage `json:"EXT_mesh_features"`
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,6 +33,8 @@ type property struct {
 	value  scalar
 	length scalar // zero unless it is a list
 	role   role
+	// unread and unreadBytes measure the run of single values without a role that starts here.
+	unread, unreadBytes int
 }
 
 func (p *property) isList() bool { return p.length.size != 0 }
@@ -41,7 +44,20 @@ type element struct {
 	line       int
 	count      int64
 	properties []property
+
+	kind  elementKind
+	roles map[string]role // by the property's name; nil if the element is not read
 }
+
+// An elementKind tells the elements that describe splats from the others.
+type elementKind uint8
+
+const (
+	plainElement elementKind = iota
+	splatElement
+	packedElement // compressed splats
+	chunkElement  // the bounds of those
+)
 
 // names lists the properties for a message.
 func (e *element) names() string {
@@ -59,6 +75,14 @@ type header struct {
 	format   string
 	elements []element
 	ignored  int // the first line that was not understood, or 0
+}
+
+// find returns the first element of a name that has any records, or nil.
+func (h *header) find(name string) *element {
+	if i := slices.IndexFunc(h.elements, func(e element) bool { return e.name == name && e.count > 0 }); i >= 0 {
+		return &h.elements[i]
+	}
+	return nil
 }
 
 var (
@@ -160,7 +184,7 @@ func (h *header) addElement(s *scan.Scanner) error {
 	if err != nil || count < 0 {
 		return s.Errorf("element %s has the count %s", draft.Quote(name), draft.Quote(number))
 	}
-	h.elements = append(h.elements, element{name: name, line: s.Line, count: count})
+	h.elements = append(h.elements, element{name: name, line: s.Line, count: count, roles: elementRoles[name]})
 	return nil
 }
 

@@ -24,6 +24,10 @@ type reader struct {
 	faces, edges draft.Elements
 	faceCount    int
 	corners      []uint32
+
+	splats      *draft.Splats // nil unless the vertices are splats
+	chunks      []chunk
+	packedCount int
 }
 
 // Read reads a PLY.
@@ -40,6 +44,9 @@ func Read(in *draft.Input) (*draft.Model, error) {
 			r.vertexCount = float64(e.count)
 		}
 	}
+	if err := r.findSplats(h); err != nil {
+		return nil, err
+	}
 	for i := range h.elements {
 		if err := r.readElement(h.elements[i:]); err != nil && h.ignored > 0 {
 			return nil, fmt.Errorf("%w; the cause may be line %d of the header, which is not PLY", err, h.ignored)
@@ -50,11 +57,12 @@ func Read(in *draft.Input) (*draft.Model, error) {
 	if err := src.finish(); err != nil {
 		return nil, err
 	}
-	mesh, err := r.mesh()
-	return &draft.Model{Nodes: []draft.Node{{Spec: scene.Spec{Mesh: mesh}, Parent: draft.Top}}}, err
+	return r.model()
 }
 
 func (r *reader) has(role role) bool { return r.types[role].size != 0 }
+
+func (r *reader) hasTriple(first role) bool { return r.has(first) && r.has(first+1) && r.has(first+2) }
 
 // readElement reads the first of the elements that are left.
 func (r *reader) readElement(left []element) error {
@@ -63,8 +71,16 @@ func (r *reader) readElement(left []element) error {
 	var use func() error
 	switch {
 	case e.count == 0:
-	case e.name == "vertex" && slices.Contains(r.types[roleX:roleZ+1], scalar{}):
+	case e.kind == chunkElement:
+		use = r.addChunk
+	case e.kind == packedElement:
+		use = r.addPackedSplat
+		r.splats = draft.NewSplats(int(e.count), true)
+	case e.name == "vertex" && !r.hasTriple(roleX):
 		return fmt.Errorf(`line %d: element "vertex" needs the properties x, y and z, and has %s`, e.line, e.names())
+	case e.kind == splatElement:
+		use = r.addSplat
+		r.splats = draft.NewSplats(int(e.count), r.hasTriple(roleHarmonic) || r.hasTriple(roleRed))
 	case e.name == "vertex":
 		use = r.addVertex
 		r.reserveVertices(int(e.count))
@@ -100,7 +116,7 @@ func (r *reader) readElement(left []element) error {
 
 func (r *reader) reserveVertices(count int) {
 	r.vertices.Positions = make([]mgl64.Vec3, 0, count)
-	if r.has(roleRed) && r.has(roleGreen) && r.has(roleBlue) {
+	if r.hasTriple(roleRed) {
 		r.vertices.Colors = make([]color.NRGBA, 0, count)
 	}
 	if r.has(roleU) && r.has(roleV) {
@@ -110,10 +126,9 @@ func (r *reader) reserveVertices(count int) {
 
 func (r *reader) addVertex() error {
 	v, values := &r.vertices, &r.record.values
-	v.Add(r.in, mgl64.Vec3{values[roleX], values[roleY], values[roleZ]}, r.record.parseErr)
+	v.Add(r.in, r.triple(roleX), r.record.parseErr)
 	if v.Colors != nil {
-		c := color.NRGBA{R: r.channel(roleRed), G: r.channel(roleGreen), B: r.channel(roleBlue), A: r.channel(roleAlpha)}
-		v.Colors = append(v.Colors, c)
+		v.Colors = append(v.Colors, r.color())
 	}
 	if v.UVs != nil {
 		var uv mgl32.Vec2
@@ -123,6 +138,10 @@ func (r *reader) addVertex() error {
 		v.UVs = append(v.UVs, uv)
 	}
 	return nil
+}
+
+func (r *reader) color() color.NRGBA {
+	return color.NRGBA{R: r.channel(roleRed), G: r.channel(roleGreen), B: r.channel(roleBlue), A: r.channel(roleAlpha)}
 }
 
 // channel scales a colour's channel by what its type suggests. A missing one is full.
@@ -197,13 +216,17 @@ func (r *reader) addEdges(indices []float64) error {
 	return nil
 }
 
-// mesh has the faces, or else a point on each vertex, and then the edges if there are any.
-func (r *reader) mesh() (*scene.Mesh, error) {
-	parts := make([]scene.Part, 1, 2)
+// model has the faces, or else a splat or a point on each vertex, and then the edges if there are any.
+func (r *reader) model() (*draft.Model, error) {
+	parts, up := make([]scene.Part, 1, 2), draft.UpY
 	var err error
-	if r.faces.Count > 0 {
+	switch {
+	case r.splats != nil:
+		parts[0], err = r.splats.Part(r.in)
+		up = draft.DownY // as in the photographs that it was trained on
+	case r.faces.Count > 0:
 		parts[0], err = r.vertices.Part(r.in, &r.faces)
-	} else {
+	default:
 		parts[0], err = r.vertices.Cloud(r.in)
 	}
 	if err == nil && r.edges.Count > 0 {
@@ -213,6 +236,6 @@ func (r *reader) mesh() (*scene.Mesh, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.vertices = draft.Vertices{}
-	return scene.NewMesh(parts...)
+	r.vertices, r.splats = draft.Vertices{}, nil
+	return draft.OneMesh(up, parts...)
 }

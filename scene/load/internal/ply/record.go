@@ -19,7 +19,19 @@ const (
 	roleX
 	roleY
 	roleZ
-	roleFrom // an edge's vertices
+	roleOpacity
+	roleScale // and the two after it
+	_
+	_
+	roleRotation // w, then x, y and z
+	_
+	_
+	_
+	roleListed // and one for each further property of a compressed file
+)
+
+const (
+	roleFrom = roleListed + role(len(chunkProperties)) + iota // an edge's vertices
 	roleTo
 	roleCorners
 	roleRed // geometry depends on no role from here on
@@ -28,6 +40,9 @@ const (
 	roleAlpha
 	roleU
 	roleV
+	roleHarmonic // red, then green and blue
+	_
+	_
 	roles
 )
 
@@ -52,10 +67,19 @@ var (
 func (e *element) assignRoles() (types [roles]scalar) {
 	for i := range e.properties {
 		p := &e.properties[i]
-		if r := elementRoles[e.name][p.name]; r != unused && types[r].size == 0 && p.isList() == (r == roleCorners) {
+		if r := e.roles[p.name]; r != unused && types[r].size == 0 && p.isList() == (r == roleCorners) {
 			p.role = r
 			types[r] = p.value
 		}
+	}
+	var run, bytes int
+	for i := len(e.properties) - 1; i >= 0; i-- {
+		p := &e.properties[i]
+		run, bytes = run+1, bytes+p.value.size
+		if p.role != unused || p.isList() {
+			run, bytes = 0, 0
+		}
+		p.unread, p.unreadBytes = run, bytes
 	}
 	return types
 }
@@ -63,7 +87,7 @@ func (e *element) assignRoles() (types [roles]scalar) {
 // hasGeometry reports whether an element names vertices, or by its name should.
 func (e *element) hasGeometry() bool {
 	namesVertices := func(p property) bool { return strings.HasPrefix(p.name, "vertex") }
-	return elementRoles[e.name] != nil || slices.ContainsFunc(e.properties, namesVertices)
+	return e.roles != nil || slices.ContainsFunc(e.properties, namesVertices)
 }
 
 // A record holds the values of one vertex, face or edge.
@@ -77,15 +101,19 @@ type record struct {
 func (r *reader) readRecord(e *element) error {
 	rec := &r.record
 	rec.parseErr = nil
-	for i := range e.properties {
+	for i := 0; i < len(e.properties); i++ {
 		p := &e.properties[i]
+		if p.unread > 0 && r.src.skip(p.unreadBytes) {
+			i += p.unread - 1
+			continue
+		}
 		if p.isList() {
 			if err := r.readList(p); err != nil {
 				return err
 			}
 			continue
 		}
-		isCoordinate := p.role >= roleX && p.role <= roleZ
+		isCoordinate := p.role >= roleX && p.role < roleFrom
 		value, err := r.src.value(p.value, isCoordinate)
 		rec.values[p.role] = value
 		switch {

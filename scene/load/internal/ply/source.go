@@ -21,6 +21,8 @@ type source interface {
 	end()
 	// value reads the next value. With an error it returns NaN.
 	value(t scalar, isCoordinate bool) (float64, error)
+	// skip passes values of some bytes in all, and reports whether it could do so without reading each.
+	skip(bytes int) bool
 	// finish checks the source after the last record.
 	finish() error
 	// Errorf returns an error about the current place.
@@ -64,6 +66,14 @@ func (s *binarySource) value(t scalar, _ bool) (float64, error) {
 		return float64(math.Float32frombits(uint32(word >> 32))), nil
 	}
 	return math.Float64frombits(word), nil
+}
+
+func (s *binarySource) skip(bytes int) bool {
+	if s.used+bytes > len(s.window) {
+		return false
+	}
+	s.used += bytes
+	return true
 }
 
 // refill moves the window on, and returns its first eight bytes, padded with zeros.

@@ -64,6 +64,8 @@ func (s *textSource) value(_ scalar, isCoordinate bool) (float64, error) {
 	return s.Number()
 }
 
+func (s *textSource) skip(int) bool { return false }
+
 func (s *textSource) end() {
 	if !s.More() || s.AtWord("comment") {
 		return
