@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
 // locked runs an edit of a live node under the scene's lock.
@@ -148,8 +150,11 @@ func (n *Node) SetInstances(matrices []mgl64.Mat4) error {
 // MoveInstances is [Node.SetInstances], but keeps the feature IDs and what was set on the paths of instances. Those
 // stay with the instance's index, even while the list is too short to have it.
 func (n *Node) MoveInstances(matrices []mgl64.Mat4) error {
-	instances, err := newInstances(matrices)
-	return n.set(nodeOnly, err, func() {
+	return n.replaceInstances(newInstances(matrices))
+}
+
+func (n *Node) replaceInstances(instances *stage.Instances, invalid error) error {
+	return n.set(nodeOnly, invalid, func() {
 		n.own().instances = instances
 		for o := range n.occurrences {
 			n.scene.stage().MoveInstances(&o.placed, instances)
@@ -160,7 +165,7 @@ func (n *Node) MoveInstances(matrices []mgl64.Mat4) error {
 // SetInstance moves one instance.
 func (n *Node) SetInstance(i int, m mgl64.Mat4) error {
 	return n.locked(func() error {
-		if err := n.checkInstance(i); err != nil {
+		if err := cmp.Or(n.checkInstance(i), n.checkMatrixOnHost(i)); err != nil {
 			return err
 		}
 		a, err := spatial.AffineOf(&m)

@@ -65,6 +65,9 @@ func (p *Part) source() geom.Source {
 	if p.Buffer != nil {
 		src.Buffer = new(geom.Buffer(*p.Buffer))
 	}
+	if p.IndexBuffer != nil {
+		src.IndexBuffer = new(geom.IndexBuffer(*p.IndexBuffer))
+	}
 	return src
 }
 
@@ -117,16 +120,20 @@ func (m *Mesh) Parts() []Part {
 		if p.Buffer != nil {
 			parts[i].Buffer = new(VertexBuffer(*p.Buffer))
 		}
+		if p.IndexBuffer != nil {
+			parts[i].IndexBuffer = new(IndexBuffer(*p.IndexBuffer))
+		}
 	}
 	return parts
 }
 
 // Primitives yields the triangles, segments or points that a part is picked as, for an engine
 // that draws or highlights them: the index that a hit reports, and three, two or one offsets
-// into the part's positions. The slice is reused. A part that does not exist yields nothing.
+// into the part's positions. The slice is reused. A part that does not exist, or that has an
+// [IndexBuffer], yields nothing.
 func (m *Mesh) Primitives(part int) iter.Seq2[int, []uint32] {
 	return func(yield func(int, []uint32) bool) {
-		if part < 0 || part >= len(m.parts()) {
+		if part < 0 || part >= len(m.parts()) || m.parts()[part].IndexBuffer != nil {
 			return
 		}
 		var corners [3]uint32

@@ -48,6 +48,8 @@ type Spec struct {
 	// Instances, unless nil, shows the mesh once under each of these matrices, which are
 	// applied before Transform. Children are not repeated.
 	Instances []mgl64.Mat4
+	// InstanceBuffer replaces Instances with a buffer on the engine's device.
+	InstanceBuffer *InstanceBuffer
 	// Key is the user's own number for the node. Hits carry it.
 	Key uint64
 	// FeatureIDs gives each instance a feature ID, or the whole mesh if the node has no instances.
@@ -121,10 +123,11 @@ func (spec *Spec) node() (*Node, error) {
 	n.selectability = spec.Selectability
 	var errs [5]error
 	*n.transform, errs[0] = spatial.AffineOf(&spec.Transform)
-	if spec.Instances != nil || spec.Custom != nil || spec.Light != nil || len(spec.Drives)+len(spec.FeatureIDs) > 0 {
+	instanced := spec.Instances != nil || spec.InstanceBuffer != nil
+	if instanced || spec.Custom != nil || spec.Light != nil || len(spec.Drives)+len(spec.FeatureIDs) > 0 {
 		rare := n.own()
 		rare.custom = spec.Custom
-		rare.instances, errs[1] = newInstances(spec.Instances)
+		rare.instances, errs[1] = spec.newInstances()
 		rare.controls, errs[2] = newControls(spec.Light, spec.Drives, spec.Mesh)
 		if errs[1] == nil {
 			rare.featureIDs, errs[3] = newNodeIDs(spec.FeatureIDs, n.objectCount())
@@ -223,7 +226,9 @@ func (n *Node) spec() Spec {
 	if light != nil {
 		spec.Light = new(*light)
 	}
-	if n.instances != nil {
+	if n.instances != nil && n.instances.Lent != nil {
+		spec.InstanceBuffer = new(InstanceBuffer(*n.instances.Lent))
+	} else if n.instances != nil {
 		spec.Instances = make([]mgl64.Mat4, n.instances.Transforms.Len())
 		for i := range spec.Instances {
 			spec.Instances[i] = n.instances.Transforms.At(i).Mat4()
@@ -241,7 +246,7 @@ func (n *Node) Transform() (m mgl64.Mat4) {
 // Instance returns matrix i of [Spec.Instances].
 func (n *Node) Instance(i int) (m mgl64.Mat4, err error) {
 	err = n.locked(func() error {
-		err := n.checkInstance(i)
+		err := cmp.Or(n.checkInstance(i), n.checkMatrixOnHost(i))
 		if err == nil {
 			m = n.instances.Transforms.At(i).Mat4()
 		}
@@ -250,7 +255,7 @@ func (n *Node) Instance(i int) (m mgl64.Mat4, err error) {
 	return m, err
 }
 
-// InstanceCount returns the length of [Spec.Instances].
+// InstanceCount returns the length of [Spec.Instances], or the Count of [Spec.InstanceBuffer].
 func (n *Node) InstanceCount() (count int) {
 	n.read(func() { count = n.instanceCount() })
 	return count

@@ -20,13 +20,14 @@ type Object struct {
 }
 
 // AppendObjects appends every object that is shown, pickable or not, in the order of the
-// hierarchy. It is what an engine draws, so it leaves out hit proxies, which are [Invisible].
+// hierarchy. It is what an engine draws, so it leaves out hit proxies, which are [Invisible]. It also leaves
+// out the instances of an [InstanceBuffer].
 func (s *Scene) AppendObjects(objects []Object) ([]Object, error) {
 	if s.root == nil {
 		return objects, errZeroScene
 	}
 	err := s.eachShownObject(s.top(), -1, func(o *occurrence, instance int, key uint64) {
-		if o.invisible {
+		if o.invisible || o.placement().LentInstances() != nil {
 			return
 		}
 		p := o.placement()
@@ -40,7 +41,8 @@ func (s *Scene) AppendObjects(objects []Object) ([]Object, error) {
 }
 
 // eachShownObject calls do with each object or hit proxy that is shown at or below an occurrence. Unless only is -1,
-// it visits just that instance of the occurrence, or with 0 its own object if it has no instances.
+// it visits just that instance of the occurrence, or with 0 its own object if it has no instances. Of
+// instances in the engine's buffer, the first stands for all.
 func (s *Scene) eachShownObject(top *occurrence, only int, do func(o *occurrence, instance int, key uint64)) error {
 	if err := s.stage().Read(); err != nil {
 		return err
@@ -58,6 +60,9 @@ func (s *Scene) eachShownObject(top *occurrence, only int, do func(o *occurrence
 		for i := first; i < end; i++ {
 			if key, _, shown := p.Settings(i); shown {
 				do(o, i, key)
+				if p.LentInstances() != nil {
+					return
+				}
 			}
 		}
 	}
@@ -105,7 +110,9 @@ func (p Path) Bounds() (Box, error) {
 	err := p.Node().scene.eachShownObject(top, only, func(o *occurrence, instance int, _ uint64) {
 		placed := o.placement()
 		local, world := placed.Mesh.Deformed().Bounds(), placed.Transform(instance)
-		if placed.Pivot.Sizer() != nil {
+		if placed.LentInstances() != nil {
+			local, world = new(placed.Instances.Tree.Box()).Bounds(), placed.World
+		} else if placed.Pivot.Sizer() != nil {
 			pivot := placed.PivotOf(&world)
 			local, world = spatial.Bounds{}, pivot.Sizer().World
 		}

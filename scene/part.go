@@ -37,6 +37,8 @@ type Part struct {
 	Origin mgl64.Vec3
 	// Indices lists the corners of each element in turn. Nil takes the positions in order.
 	Indices []uint32
+	// IndexBuffer replaces Indices with a buffer on the engine's device. It needs Buffer.
+	IndexBuffer *IndexBuffer
 	// Corners holds the number of corners of each polygon.
 	Corners []uint32
 
@@ -90,17 +92,6 @@ type Material struct {
 	Width float64
 	// Color is the sRGB base colour, or zero if there is none. Picking ignores it.
 	Color color.NRGBA
-}
-
-// A VertexBuffer locates positions, three float32 each, in a storage buffer on the engine's
-// device. Queries read it when they run, so skinning or cloth needs no copy and no edit. It
-// must outlive the queries that are submitted while its mesh is in the scene.
-type VertexBuffer struct {
-	Handle         uint64 // the VkBuffer
-	Offset, Stride int    // in bytes, multiples of 4
-	Count          int    // of vertices
-	// Min and Max bound every position that the buffer will hold.
-	Min, Max mgl32.Vec3
 }
 
 // A Wrap says what lies beyond the edge of a texture.

@@ -267,6 +267,10 @@ func elementBounds(g *itemset.Group) Box {
 		if _, _, shown := o.placed.Settings(g.Instance); !shown {
 			return
 		}
+		if o.placed.LentInstances() != nil {
+			all.JoinMapped(new(new(o.placed.Instances.Tree.Box()).Bounds()), &o.placed.World)
+			return
+		}
 		for share := range g.Shares(o.placement(), nil) {
 			set, world := share.Set, o.placed.Transform(g.Instance)
 			world = world.Shifted(set.Part.Origin)

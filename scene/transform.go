@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -15,6 +16,9 @@ func (p Path) Transform() (mgl64.Mat4, error) { return p.TransformIn(View{}) }
 // [Spec.FacesEye], which an engine must draw with this transform.
 func (p Path) TransformIn(v View) (m mgl64.Mat4, err error) {
 	err = p.locked(func(o *occurrence, instance int) error {
+		if err := o.node.checkMatrixOnHost(instance); err != nil {
+			return err
+		}
 		world := *o.world()
 		switch lens := v.lens(); {
 		case instance >= 0 && lens != nil:
@@ -35,7 +39,7 @@ func (p Path) TransformIn(v View) (m mgl64.Mat4, err error) {
 func (p Path) SetTransform(world mgl64.Mat4) error {
 	return p.locked(func(o *occurrence, instance int) error {
 		wanted, err := spatial.AffineOf(&world)
-		if err != nil {
+		if err := cmp.Or(err, o.node.checkMatrixOnHost(instance)); err != nil {
 			return err
 		}
 		before, after := o.outerFactors(instance)

@@ -82,6 +82,9 @@ func (q *Query) appendObject(to []*object, p *stage.Placement, instance int, ele
 	if pickable, there := q.Picks(&p.State, instance); !pickable || !there || p.Mesh == nil {
 		return to
 	}
+	if p.LentInstances() != nil {
+		return appendUnseen(to, p)
+	}
 	o := &object{placement: p, instance: instance, elements: elements}
 	toWorld := q.transform(o)
 	o.bounds.SetMapped(new(p.Mesh.Bounds()), &toWorld)
@@ -89,6 +92,16 @@ func (q *Query) appendObject(to []*object, p *stage.Placement, instance int, ele
 		return to
 	}
 	o.bounds = grown(o.bounds, mostRounding(&o.bounds))
+	return append(to, o)
+}
+
+// appendUnseen appends one object for all the instances of a placement whose matrices are in the engine's buffer.
+func appendUnseen(to []*object, p *stage.Placement) []*object {
+	if p.Empty() || len(to) > 0 && to[len(to)-1].placement == p {
+		return to
+	}
+	o := &object{placement: p, instance: -1, bounds: p.Bounds()}
+	o.build.Do(func() { o.built = &body{unseen: o.bounds} })
 	return append(to, o)
 }
 

@@ -30,7 +30,7 @@ func (q *Rules) appendBlockers(records []stage.Record) []stage.Record {
 
 // mayBlock reports whether a placement may have faces that the query sees and cannot hit.
 func (q *Rules) mayBlock(s *stage.State) bool {
-	if s.Mesh == nil || s.Hidden {
+	if s.Mesh == nil || s.Hidden || s.LentInstances() != nil {
 		return false
 	}
 	return s.Blocks || s.Emitted != nil || !stage.FindsAllFaces(q.Target)

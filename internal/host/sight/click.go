@@ -125,8 +125,8 @@ func (c *Clicker) WantsMesh() bool { return c.Tracer.WantsMesh() }
 
 // PassUnseen implements walk.LineProbe.
 func (c *Clicker) PassUnseen(z float64) {
-	c.Record(&c.trial.record)
-	c.borrowed = append(c.borrowed, claim{record: c.trial.record, z: z})
+	record := stage.Record{Ref: stage.NewRef(c.Placement.Tag, c.Instance), Overlay: c.Placement.Overlay}
+	c.borrowed = append(c.borrowed, claim{record: record, z: z})
 }
 
 // Try implements walk.LineProbe.

@@ -102,7 +102,12 @@ func (w *Walker) Leaf(l Level, t *spatial.Tree, leaf Node) {
 	case Pivots:
 		w.Object(w.pivots.Object(t.Order[leaf.First]))
 	case Instances:
-		w.instances(t, leaf.Subtree)
+		if w.Placement.LentInstances() == nil {
+			w.instances(t, leaf.Subtree)
+		} else if probe, ok := w.Probe.(UnseenProbe); ok {
+			w.Instance = -1
+			probe.PassUnseen(leaf.Gap)
+		}
 	case Parts:
 		w.Part(int(t.Order[leaf.First]))
 	default:

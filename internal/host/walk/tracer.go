@@ -10,10 +10,9 @@ import (
 // A LineProbe embeds a Tracer, and adds the exact tests.
 type LineProbe interface {
 	Probe
+	UnseenProbe
 	// Try is given the position of each primitive of the walker's piece that the line may meet.
 	Try(position uint32)
-	// PassUnseen is told that the line enters, at some t, the bounds of a piece whose positions only the device has.
-	PassUnseen(t float64)
 }
 
 // A Tracer is the part of a probe that follows a line.
@@ -106,6 +105,9 @@ func (t *Tracer) canSweep(l Level) bool {
 	w := t.walker
 	if l == Primitives { // surfaces that are all on the host, and in their pose
 		return !w.Piece.Set.IsThin() && !w.Clusters.Lazy() && !w.Piece.Borrowed()
+	}
+	if l == Instances && w.Placement.LentInstances() != nil {
+		return false
 	}
 	masked := w.masks[l] != nil && w.Filter.Mask != math.MaxUint64
 	return !masked && (l != Pivots || !w.pivots.Sized())

@@ -39,6 +39,13 @@ type Probe interface {
 	Test(leaf Node)
 }
 
+// An UnseenProbe minds what the host cannot see.
+type UnseenProbe interface {
+	// PassUnseen is told that the probe has opened, at some gap, the bounds of what only the device has: the
+	// positions of the walker's piece, or with an Instance of -1 perhaps the matrices of its placement.
+	PassUnseen(gap float64)
+}
+
 // Meshes says which meshes of an object are walked.
 type Meshes uint8
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/vkpick/vkpick/internal/model/parallel"
 	"github.com/vkpick/vkpick/internal/model/spatial"
@@ -59,29 +58,6 @@ func (p *Part) checkPositions() error {
 	return nil
 }
 
-func (p *Part) checkBuffer() error {
-	b := p.Buffer
-	p.Box = spatial.Box{Min: b.Min, Max: b.Max}
-	bounds := p.Box.Bounds()
-	switch {
-	case len(p.Positions) > 0:
-		return errors.New("both Positions and Buffer are set: choose one")
-	case b.Handle == 0:
-		return errors.New("Buffer.Handle is null")
-	case b.Offset < 0 || b.Offset%4 != 0 || b.Stride < 12 || b.Stride%4 != 0:
-		return fmt.Errorf("Buffer.Offset %d and Stride %d must be multiples of 4, and the stride at least 12",
-			b.Offset, b.Stride)
-	case b.Count < 0 || b.Count > math.MaxUint32/b.Stride:
-		return fmt.Errorf("Buffer.Count %d is negative or spans more than 4 GiB", b.Count)
-	case !spatial.Usable(bounds.Min[:]...) || !spatial.Usable(bounds.Max[:]...) ||
-		b.Min[0] > b.Max[0] || b.Min[1] > b.Max[1] || b.Min[2] > b.Max[2] || b.Min == b.Max:
-		return fmt.Errorf("Buffer.Min %v and Max %v must bound every position the buffer will hold", b.Min, b.Max)
-	case len(p.Normals) > 0:
-		return errors.New("a part on a Buffer cannot have Normals")
-	}
-	return nil
-}
-
 // indexCount returns how many corners the elements have in all.
 func (p *Part) indexCount() int {
 	if p.Indices == nil {
@@ -91,6 +67,9 @@ func (p *Part) indexCount() int {
 }
 
 func (p *Part) checkIndices() error {
+	if p.IndexBuffer != nil {
+		return p.checkIndexBuffer()
+	}
 	vertices, n, top := p.VertexCount(), p.indexCount(), &layouts[p.Shape]
 	if n >= maxCorners/5 {
 		return fmt.Errorf("%d indices are too many for one part: split it", n)

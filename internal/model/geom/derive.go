@@ -117,6 +117,9 @@ func deriveEdges(p *Part) *Set {
 	if p.rest != nil {
 		return p.rest.Edges().posed(p)
 	}
+	if p.IndexBuffer != nil {
+		return &Set{Part: p, Kind: Edge, Arity: 2, Count: 3 * p.Elements}
+	}
 	var pairs []uint64
 	for _, ring := range p.faces() {
 		a := ring[len(ring)-1]
@@ -142,6 +145,9 @@ func (p *Part) Vertices() *Set { return p.vertices.get(p, deriveVertices) }
 func deriveVertices(p *Part) *Set {
 	if p.rest != nil {
 		return p.rest.Vertices().posed(p)
+	}
+	if p.IndexBuffer != nil {
+		return &Set{Part: p, Kind: Vertex, Arity: 1, Count: p.VertexCount()}
 	}
 	used := make([]bool, p.VertexCount())
 	for _, v := range p.Indices {

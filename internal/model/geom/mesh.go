@@ -124,6 +124,7 @@ type Source struct {
 	FeatureIDs    IDSets
 	Colors        []color.NRGBA
 	Buffer        *Buffer
+	IndexBuffer   *IndexBuffer
 	Joints        []uint16
 	JointWeights  []float32
 	Morphs        [][]mgl32.Vec3
@@ -134,14 +135,6 @@ type Source struct {
 	Translucent bool
 	Width       float64
 	Cutout      *Cutout
-}
-
-// A Buffer locates positions in a VkBuffer of the engine's.
-type Buffer struct {
-	Handle         uint64
-	Offset, Stride int // in bytes
-	Count          int
-	Min, Max       mgl32.Vec3
 }
 
 // A Part is a checked Source with its sets of primitives.

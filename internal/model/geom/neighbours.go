@@ -74,11 +74,11 @@ func (p *Part) welded() []uint32 {
 }
 
 // Around returns the plain elements of a kind that touch some of that kind, with those: faces and cells across an edge,
-// edges and lines at an end, and vertices along an edge or a line. Points touch nothing. The first call indexes the
-// part, and later ones cost only what they find.
+// edges and lines at an end, and vertices along an edge or a line. Points touch nothing, nor do elements whose indices
+// are the engine's. The first call indexes the part, and later ones cost only what they find.
 func (p *Part) Around(kind Kind, elements *bitset.Set) *bitset.Set {
 	s, around := p.ElementsOf(kind), elements.Clone()
-	if s == nil || kind == Point {
+	if s == nil || kind == Point || p.IndexBuffer != nil {
 		return around
 	}
 	add := func(prim uint32) { around.Add(s.Index(kind, prim)) }

@@ -130,7 +130,7 @@ func (s *Set) Index(kind Kind, prim uint32) int {
 	case kind == Face && s.Features != nil:
 		return int(s.Features.derived().Faces[prim])
 	case kind == Vertex:
-		return int(s.Part.VertexNumber(s.corners[prim]))
+		return int(s.Part.VertexNumber(lookUp(s.corners, prim)))
 	case kind == Face && s.Kind == Cell:
 		faces := uint32(len(layouts[s.Part.Shape].faces))
 		return s.Index(Cell, prim)*int(faces) + int(prim%s.each/(s.each/faces))
@@ -224,15 +224,10 @@ func (s *Set) Clusters() *Clusters {
 }
 
 func (s *Set) tree() spatial.Tree {
-	if s.Part.Buffer == nil || s.Count == 0 {
-		return spatial.Build(s.Count, clusterSize[s.DrawnArity()], s.Part.Box, s)
+	if s.Part.Buffer != nil { // the host never sees the positions
+		return spatial.OneLeaf(s.Count, s.Part.Box)
 	}
-	// Positions that the host never sees make one cluster, in the user's order.
-	t := spatial.Tree{Nodes: []spatial.Node{{Box: s.Part.Box}}, Order: make([]uint32, s.Count)}
-	for i := range t.Order {
-		t.Order[i] = uint32(i)
-	}
-	return t
+	return spatial.Build(s.Count, clusterSize[s.DrawnArity()], s.Part.Box, s)
 }
 
 func (s *Set) adopt(t spatial.Tree) {

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/parallel"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
@@ -17,6 +18,7 @@ type Instances struct {
 	Transforms Vector[spatial.Affine]
 	Tree       spatial.Tree
 	Origin     spatial.Vec
+	Lent       *geom.InstanceBuffer // nil unless the matrices are there: see LentInstances
 
 	local   spatial.Bounds // of one copy, as the tree assumes
 	middle  spatial.Vec    // of one copy, when the tree was built
@@ -73,6 +75,9 @@ func (in *Instances) Prefetch(items []uint32) {
 // updateTree refits or rebuilds the tree, for instances whose bounds are local. Occurrences of a custom node may differ
 // in size, so the bounds that the tree assumes only grow.
 func (in *Instances) updateTree(local spatial.Bounds) {
+	if in.Lent != nil {
+		return
+	}
 	in.Tree.Refit()
 	if in.built && !in.Tree.Degraded() {
 		local.Join(in.local)

@@ -86,6 +86,9 @@ func (p *Placement) noteInstanceMask(instance int) {
 // fitInstanceMasks makes the unions of a placement anew, if it needs them and they are out of date. It comes after the
 // update of the instances' tree.
 func (p *Placement) fitInstanceMasks() {
+	if p.Instances.Lent != nil { // their one leaf is too long to go through at each edit
+		return
+	}
 	if t := &p.Instances.Tree; p.instanceMasks != nil && len(t.Order) > 0 && p.InstanceMasks() == nil {
 		*p.instanceMasks = instanceMasks{t.Unions(p.instanceBits), &t.Order[0], p.usualBits()}
 	}

@@ -35,6 +35,7 @@ type Stage struct {
 	descendants  map[uint64]int // how many are in use, by lineage
 	instanceUses map[*Instances]int
 	instances    int // the total in instanceUses
+	revisions    revisions
 	sections     geom.Recent[Planes, *Section]
 	scopes       geom.Recent[pick.Sets, *Scope]
 
