@@ -63,10 +63,10 @@ type Hit struct {
 	// Offset is how far Position is from the point of At or Batch, in window units, or from a ray, in world units.
 	Offset float64
 	// Normal is the unit normal of a face's front, and Back reports that the eye is behind it.
-	// Other elements have no normal.
+	// A ball or a splat has one where a line meets it. Other elements have no normal.
 	Normal mgl64.Vec3
 	Back   bool
-	// Corners holds the world position of each of Vertices.
+	// Corners holds the world position of each of Vertices. For a ball or a splat it holds Position, then the centre.
 	Corners [3]mgl64.Vec3
 	// Barycentric holds the weight of each of Vertices in Position.
 	Barycentric mgl64.Vec3

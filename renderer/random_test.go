@@ -28,6 +28,7 @@ type dice struct {
 	editor bool              // nodes may be gizmos, be withdrawn or isolated, and regions may reuse IDs
 	cad    bool              // most meshes are machined parts, and queries may ask for features, caps and snaps
 	groups bool              // nodes may be groups, and queries go by group
+	round  bool              // half of the parts are balls or splats
 	coarse bool              // the driver's band is wide, so views are magnified, lest most small primitives lie in it
 	shift  mgl32.Vec2        // of UVs, to keep edges off the borders of texels where no band allows for that
 	lend   func(*scene.Part) // if set, moves positions to the device
@@ -117,6 +118,9 @@ func (d *dice) machined() (scene.Part, int) {
 }
 
 func (d *dice) geometry() (p scene.Part, elements int) {
+	if d.round && d.oneIn(2) {
+		return d.ellipsoids()
+	}
 	if d.cad && !d.oneIn(4) {
 		return d.machined()
 	}
@@ -159,6 +163,9 @@ func (d *dice) part() scene.Part {
 	p, elements := d.geometry()
 	faces := p.Shape == scene.Triangles || p.Shape == scene.Polygons
 	p.Material = scene.Material{OneSided: d.oneIn(4), Translucent: d.oneIn(6), Width: anyOf(d, 0, 0, 0, 1, 2.5, 5)}
+	if p.Shape == scene.Splats {
+		p.Material.AlphaCutoff = anyOf(d, 0, 0.5, 0.005)
+	}
 	if d.oneIn(5) {
 		p.Numbers, p.VertexNumbers = d.numbers(elements), d.numbers(len(p.Positions))
 	}

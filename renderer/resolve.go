@@ -108,8 +108,8 @@ func (h *Hit) setCorners(item *resolve.Item, lens *spatial.Lens) {
 			lens.ToWorld.SetPoint(&h.Corners[i], &item.Corners[i])
 		}
 	}
-	if item.Met {
-		lens.ToWorld.SetPoint(&h.Corners[0], &item.Corners[1])
+	if item.Located && r.Set.IsEllipsoids() {
+		lens.ToWorld.SetPoint(&h.Corners[1], &item.Corners[1])
 	}
 	if r.Kind == geom.Edge && h.Vertices[0] > h.Vertices[1] {
 		slices.Reverse(h.Vertices[:2])

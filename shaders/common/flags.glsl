@@ -1,6 +1,6 @@
 // What is known of an object and of one of its sets of primitives: Flags in internal/device/residency.
 
-const uint ARITY_MASK = 3u;
+const uint ARITY_MASK = 3u;       // the corners of a primitive, or 0 for a ball or a splat
 const uint ONE_SIDED = 1u << 2;
 const uint CUTOUT = 1u << 3;
 const uint BORROWED = 1u << 4;    // the positions are in the engine's buffer

@@ -91,6 +91,25 @@ vec3 pointAt(Entry entry, uint primitive, bool borrowed) {
     return resolved(isPacked ? least + unpackDifferences(words.xy, xBits, zBits) : words, borrowed);
 }
 
+// What a ball or a splat has beside its centre: see appendSizes in internal/device/residency/ellipsoid.go.
+struct Size {
+    vec3 halfAxes;
+    vec3 turn;
+    float solid;
+};
+
+Size sizeAt(Entry entry, uint primitive) {
+    uint centreWords = (pageAt4(entry.data).w != 0u ? 2u : 3u) * entry.count;
+    uint start = entry.data + 1u + (centreWords + 3u) / 4u;
+    uvec4 header = pageAt4(start);
+    uint pair = 2u * (start + 1u) + header.x * primitive;
+    vec4 first = asFloats(pageAt4(pair / 2u));
+    vec4 last = asFloats(pageAt4(pair / 2u + 1u));
+    bvec3 odd = bvec3((pair & 1u) != 0u);
+    vec3 halfAxes = mix(first.xyz, vec3(first.zw, last.x), odd);
+    return Size(halfAxes, mix(vec3(first.w, last.xy), last.yzw, odd), uintBitsToFloat(header.y));
+}
+
 // Triangles that share a vertex must get the same bits for it, or cracks would open.
 vec3 turnedToEye(Entry entry, vec3 v) {
     mat3x4 m = entry.toEye;

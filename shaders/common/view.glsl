@@ -17,6 +17,7 @@ struct View {
     float snap;      // the step to which it rounds a vertex, in pixels
     float guard;     // how far the guard band's sides are from the middle of the view, in pixels
     vec2 ends;       // the depths of the far and near planes. What is in view is from 0 to 1
+    uint loose;      // the host tests exactly what the through pass finds
 };
 
 layout(set = 0, binding = 0, std140) uniform Uniforms { View uniformView; };

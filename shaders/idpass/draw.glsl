@@ -4,7 +4,7 @@
 #include "common/view.glsl"
 
 // These are fixed for each pipeline, as a software driver runs both sides of every branch.
-layout(constant_id = 0) const uint ARITY = 3u;
+layout(constant_id = 0) const uint ARITY = 3u; // as in ARITY_MASK
 layout(constant_id = 1) const uint CARE = 0u;
 const bool SECTIONS = (CARE & 1u) != 0u; // there are section planes, or a range of distances
 const bool TRIMS = (CARE & 2u) != 0u;    // a triangle may reach beyond the guard band

@@ -12,6 +12,7 @@
 #include "common/visibility.glsl"
 #include "common/guard.glsl"
 #include "idpass/widen.glsl"
+#include "idpass/silhouette.glsl"
 #include "idpass/homogeneous.glsl"
 #include "idpass/hidden.glsl"
 #include "idpass/listing.glsl"
@@ -33,6 +34,12 @@ Verdict judgeStroke(Entry entry, uint primitive) {
     vec4 rect = vec4(min(s.start.xy, s.end.xy), max(s.start.xy, s.end.xy));
     ivec4 pixels = centresIn(grown(rect, 1.42 * entry.halfWidth + view.band));
     return Verdict(mayShow(pixels, max(s.start.z, s.end.z), (entry.flags & OVERLAY) != 0u), pixels, false);
+}
+
+// The compute rasteriser has tested it against the depth pyramid.
+Verdict judgeEllipsoid(Entry entry, uint primitive) {
+    Ellipsoid e = ellipsoidAt(entry, primitive);
+    return Verdict(!missesTile(e), centresIn(silhouetteOf(e).rect), false);
 }
 
 // Whether all of a face is beyond one side of the tile, or the near or far plane. Its corners may be off by `rounding`.
@@ -112,7 +119,9 @@ void main() {
     uint left = CHOOSES ? ~0u >> (32u - entry.count) : entry.mask;
     while (left != 0u) {
         uint primitive = uint(findLSB(left));
-        Verdict verdict = ARITY == 3u ? judgeFace(entry, primitive) : judgeStroke(entry, primitive);
+        Verdict verdict = ARITY == 3u ? judgeFace(entry, primitive)
+                        : ARITY == 0u ? judgeEllipsoid(entry, primitive)
+                        : judgeStroke(entry, primitive);
         if (verdict.shows) {
             kept |= 1u << primitive;
             if (CHOOSES) {

@@ -1,5 +1,6 @@
 // The compute rasteriser. It draws the small primitives of each entry straight into the visibility buffer, and leaves
-// the large ones on a list for the render pass, as Nanite does. Define FACES for triangles.
+// the large ones on a list for the render pass, as Nanite does. Define FACES for triangles, or
+// ELLIPSOIDS for balls and splats.
 //
 // With 64-bit atomics (define ATOMICS_64) one sweep does it. Without, the first sweep writes the keys, the
 // second the values among equal keys, and a third the low words of wide IDs.
@@ -53,13 +54,14 @@ void offer(uint pair, uint key, uvec2 value, bool wide) {
 
 // Slope is as for biasedDepthOf.
 void plot(ivec2 pixel, float depth, float slope) {
+    const bool surface = ARITY == 3u || ARITY == 0u;
     uint index = indexOf(pixel);
     bool overlay = (entry.flags & OVERLAY) != 0u;
-    if (BIASED && ARITY < 3u && depthKey(depth, overlay) < biasedDepthAt(index)) {
+    if (BIASED && !surface && depthKey(depth, overlay) < biasedDepthAt(index)) {
         return;
     }
     offer(index, keyOf(depth, push.key), value, WIDE);
-    if (BIASED && ARITY == 3u) {
+    if (BIASED && surface) {
         uvec2 biased = uvec2(~biasedDepthOf(depth, slope, overlay), 0);
         offer(push.canvas.surfaces + index, depthKey(depth, overlay), biased, false);
     }
@@ -81,6 +83,8 @@ bool isSmall(ivec2 size, float area) { return max(size.x, size.y) <= 256 * push.
 
 #ifdef FACES
 #include "idpass/triangles.glsl"
+#elif defined(ELLIPSOIDS)
+#include "idpass/ellipsoids.glsl"
 #else
 #include "idpass/strokes.glsl"
 #endif

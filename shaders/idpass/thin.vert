@@ -9,8 +9,6 @@
 layout(location = 0) flat out uvec3 about; // the value for the pixel, and flags
 layout(location = 1) flat out Stroke stroke;
 
-const uint CORNERS = 0x312210u; // of the rectangle, in four bits for each vertex of its two triangles
-
 void main() {
     Entry entry;
     uint primitive = primitiveAt(uint(gl_VertexIndex) / 6u, entry).x;
@@ -18,6 +16,6 @@ void main() {
     Stroke made;
     bool live = strokeOf(entry, primitive, made);
     stroke = made;
-    vec2 p = strokeCorner(made, entry.halfWidth, CORNERS >> (4u * (uint(gl_VertexIndex) % 6u)));
+    vec2 p = strokeCorner(made, entry.halfWidth, rectangleCorner(uint(gl_VertexIndex)));
     gl_Position = live ? toClip(vec4(p, clamp(made.start.z, 0.0, 1.0), 1)) : vec4(0, 0, -1, 1);
 }

@@ -30,4 +30,7 @@ uvec2 primitiveAt(uint n, out Entry entry) {
     return uvec2(bit, (item.w - 1u - n) & (pieces - 1u));
 }
 
+// Which corner of a rectangle a vertex of its two triangles is. Bit 0 chooses along one side, and bit 1 along the other.
+uint rectangleCorner(uint vertex) { return (0x312210u >> (4u * (vertex % 6u))) & 3u; }
+
 vec4 toClip(vec4 pixel) { return vec4(pixel.xy * push.toClip.xy + push.toClip.zw * pixel.w, pixel.zw); }

@@ -6,7 +6,7 @@ uint pointCount;
 
 void setCorners(mat3 onScreen) {
     places = onScreen;
-    pointCount = entry.flags & ARITY_MASK;
+    pointCount = cornerCount();
 }
 
 vec3 point(uint i) { return i == 0u ? places[0] : i == 1u ? places[1] : places[2]; }

@@ -9,7 +9,7 @@ layout(constant_id = 2) const uint LANES = 32u;      // threads to an entry
 const uint UNDECIDED = 4u;
 
 // Returns a primitive's verdict, or UNDECIDED.
-uint glance(mat3 corners);
+uint glance(mat3 corners, uint primitive);
 
 // Whether no plane cuts off a corner.
 bool isWhole(mat3 eye) {
@@ -46,7 +46,7 @@ void main() {
     while (primitive < entry.count) {
         mat3 corners;
         bool there = fetch(primitive, corners);
-        uint verdict = there ? glance(corners) : 0u;
+        uint verdict = there ? glance(corners, primitive) : 0u;
         masks |= masksOf(verdict, primitive);
         undecided |= uint(verdict == UNDECIDED) << primitive;
         bool settled = (verdict & push.settling) != 0u;

@@ -23,7 +23,7 @@ uvec4 sidesOf(mat3x2 places, vec4 box) {
     return sides;
 }
 
-uint glance(mat3 corners) {
+uint glance(mat3 corners, uint primitive) {
     mat3 eye = inEyeSpace(entry, corners);
     mat3 places = onScreen(eye);
     vec4 rect = rectRound(places);
@@ -34,5 +34,7 @@ uint glance(mat3 corners) {
 
     bool vast = max(rect.z - rect.x, rect.w - rect.y) > view.guard; // if so, its corners are imprecise
     bool decided = sides.w != ACROSS || (verdict & push.decisive) != 0u;
-    return isWhole(eye) && !vast && decided ? verdict : UNDECIDED;
+    verdict = isWhole(eye) && !vast && decided ? verdict : UNDECIDED;
+    // A line of sight meets more than the centre, so the host is given all of a cluster that it passes.
+    return mix(verdict, TOUCHES, all(bvec2(isEllipsoid(), view.loose != 0u)));
 }

@@ -13,7 +13,7 @@
 
 const float TALLEST = 32.0; // pixels
 
-uint glance(mat3 corners) {
+uint glance(mat3 corners, uint primitive) {
     mat3 eye = inEyeSpace(entry, corners);
     setCorners(onScreen(eye));
     vec4 rect = rectRound(places);

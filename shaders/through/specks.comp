@@ -15,7 +15,7 @@ const float LONGEST = 256.0; // pixels
 #include "through/corners.glsl"
 #include "through/subpixel.glsl"
 
-uint glance(mat3 corners) {
+uint glance(mat3 corners, uint primitive) {
     mat3 eye = inEyeSpace(entry, corners);
     setCorners(onScreen(eye));
     vec4 rect = rectRound(places);
@@ -23,5 +23,6 @@ uint glance(mat3 corners) {
     bool decided = isWhole(eye) && isShort;
     bool candidate = decided && rectsMeet(rect, nearTile()) && shown(corners);
     bool touches = candidate && !(pointCount == 3u && coversCentre()) && unhidden();
-    return decided ? verdictOf(touches, false) : UNDECIDED;
+    bool clear = isEllipsoid() && sizeAt(entry, primitive).halfAxes == vec3(0);
+    return clear ? 0u : decided ? verdictOf(touches, false) : UNDECIDED;
 }

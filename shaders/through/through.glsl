@@ -21,7 +21,7 @@ bool setTrimmed(mat3 corners, mat3 eye) {
         pointCount = face.count;
     } else {
         bool left = moveEnds(line, eye[0], eye[1]);
-        pointCount = left ? entry.flags & ARITY_MASK : 0u;
+        pointCount = left ? cornerCount() : 0u;
     }
     for (uint i = 0u; i < pointCount; i++) {
         setPoint(i, isFace() ? cornerAt(face, i) : columnOf(eye, i));
@@ -36,7 +36,7 @@ bool setClipped(mat3 corners, out bool showing) {
     [[unroll]] for (uint i = 0u; i < 3u; i++) {
         setPoint(i, eye[i]);
     }
-    pointCount = entry.flags & ARITY_MASK;
+    pointCount = cornerCount();
     showing = shown(corners);
 
     const uint NEAR_AND_FAR = 3u;

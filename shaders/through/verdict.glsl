@@ -32,12 +32,15 @@ uint verdictOf(bool touches, bool leaves) { return (touches ? TOUCHES : 0u) | (l
 
 Entry entry;
 
+// A ball or a splat is tested by its centre.
+bool isEllipsoid() { return (entry.flags & ARITY_MASK) == 0u; }
+uint cornerCount() { return max(entry.flags & ARITY_MASK, 1u); }
 bool isFace() { return (entry.flags & ARITY_MASK) == 3u; }
 
 // Fetches the corners of a primitive, and reports whether it is there. The last repeats if there
 // are fewer than three.
 bool fetch(uint primitive, out mat3 corners) {
-    uint arity = entry.flags & ARITY_MASK;
+    uint arity = cornerCount();
     bool borrowed = (entry.flags & BORROWED) != 0u;
     if (arity == 1u) {
         vec3 only = pointAt(entry, primitive, borrowed);

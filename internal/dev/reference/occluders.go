@@ -14,7 +14,7 @@ import (
 // holes.
 const holeStep = 0.25
 
-// An occluder is a triangle, kept for occlusion tests by geometry and not by pixels.
+// An occluder is a triangle or an ellipsoid, kept for occlusion tests by geometry and not by pixels.
 type occluder struct {
 	object       *object
 	part         *part
@@ -23,6 +23,7 @@ type occluder struct {
 	plane        mgl64.Vec4 // which is positive behind it
 	size         float64
 	sure         bool // it is certainly present, and has no holes
+	round        *ellipsoid
 }
 
 func (s *search) occluders() []occluder {
@@ -31,6 +32,11 @@ func (s *search) occluders() []occluder {
 	}
 	s.knownOccluders = []occluder{}
 	for p := range s.nearby(true) {
+		if p.list.round() {
+			e := p.ellipsoid()
+			h := occluder{object: p.object, part: p.list.part, bounds: s.boundsOf(e), round: e}
+			s.knownOccluders = append(s.knownOccluders, h)
+		}
 		if p.list.arity < 3 || p.present() == no {
 			continue
 		}
@@ -38,7 +44,7 @@ func (s *search) occluders() []occluder {
 		normal = normal.Mul(math.Copysign(1, normal.Dot(s.sight(at))))
 		s.knownOccluders = append(s.knownOccluders, occluder{
 			p.object, p.list.part, slices.Clone(p.inner), slices.Clone(p.outer), p.outer.bounds().grown(s.band),
-			normal.Vec4(-normal.Dot(at)), p.object.size(), p.present() == yes && p.cutout() == nil && !s.ranged(),
+			normal.Vec4(-normal.Dot(at)), p.object.size(), p.present() == yes && p.cutout() == nil && !s.ranged(), nil,
 		})
 	}
 	return s.knownOccluders
@@ -47,6 +53,9 @@ func (s *search) occluders() []occluder {
 // coveredSpan returns the range of the segment from a to b that an occluder covers, as fractions of its length on
 // screen.
 func (s *search) coveredSpan(h *occluder, of *object, a, b *corner, l leeway) span {
+	if h.round != nil {
+		return s.spanHiddenBy(h.round, of, a, b, l)
+	}
 	stretch, outline, spare := span{0, 1}, h.outer, s.band
 	keep := func(u, v float64) {
 		switch {

@@ -78,7 +78,7 @@ func (p *part) drawnAs() scene.Kind {
 	switch p.Shape {
 	case scene.Lines:
 		return scene.KindLine
-	case scene.Points:
+	case scene.Points, scene.Balls, scene.Splats:
 		return scene.KindPoint
 	case scene.Tetrahedra, scene.Hexahedra:
 		return scene.KindCell
@@ -155,8 +155,13 @@ func (l *list) box(run []primitive) scene.Box {
 	box := scene.Box{Min: first, Max: first}
 	for i := range run {
 		for _, v := range run[i].vertices[:l.arity] {
+			var axes mgl64.Mat3
+			if l.round() {
+				axes = l.axesOf(v)
+			}
 			for axis, x := range l.position(v) {
-				box.Min[axis], box.Max[axis] = min(box.Min[axis], x), max(box.Max[axis], x)
+				reach := axes.Row(axis).Len()
+				box.Min[axis], box.Max[axis] = min(box.Min[axis], x-reach), max(box.Max[axis], x+reach)
 			}
 		}
 	}

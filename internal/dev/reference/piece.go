@@ -63,7 +63,7 @@ func (p *piece) load(prim *primitive) bool {
 	}
 	p.inner = s.clip(p.whole, p.element, strict)
 	p.outer = s.clip(p.whole, p.element, generous)
-	return p.solid != no && len(p.outer) > 0
+	return p.solid != no && len(p.outer) > 0 || l.round()
 }
 
 func (p *piece) orient() {
@@ -104,7 +104,12 @@ func (p *piece) present() verdict {
 }
 
 // halfWidth returns half the width of a segment or point, in pixels.
-func (p *piece) halfWidth() float64 { return max(1, p.list.Material.Width) / 2 }
+func (p *piece) halfWidth() float64 {
+	if p.list.round() {
+		return 0
+	}
+	return max(1, p.list.Material.Width) / 2
+}
 
 // drawn returns the shape that the piece is drawn as. A segment so short that the band leaves
 // its direction open may be turned.
@@ -223,6 +228,9 @@ func (p *piece) distancesInBounds() (nearest, farthest span) {
 	outer := s.crop(p.outer, s.region.bounds.grown(margin))
 	if len(outer) == 0 {
 		outer = p.outer
+	}
+	if p.list.round() { // it may be seen though its centre is cut away
+		outer = p.whole
 	}
 	all := s.distances(outer)
 	nearest, farthest = all, all

@@ -49,7 +49,11 @@ func (s *search) locate(e element, h *renderer.Hit) (*piece, error) {
 		if e.list.cut != nil {
 			placed = p.checkOnCut(h)
 		}
-		err = errors.Join(placed, p.checkNormal(h), s.checkDistance(h, p.whole))
+		placed = errors.Join(placed, p.checkNormal(h))
+		if e.list.round() && h.Normal != (mgl64.Vec3{}) {
+			placed = p.checkOnRound(h)
+		}
+		err = errors.Join(placed, s.checkDistance(h, p.whole))
 		if err == nil {
 			break
 		}
@@ -151,7 +155,7 @@ func (s *search) checkOnObject(o *object, h *renderer.Hit) error {
 		cube = append(cube, plane.Add(mgl64.Vec4{3: reach}), plane.Mul(-1).Add(mgl64.Vec4{3: reach}))
 	}
 	for p := range s.piecesOf(o, cube) {
-		if p.whole.gapTo(eye) <= p.play()+tolerance(h, p.whole) {
+		if p.whole.gapTo(eye) <= p.play()+tolerance(h, p.whole) || p.list.round() && p.checkOnRound(h) == nil {
 			return s.checkDistance(h, p.whole)
 		}
 	}
@@ -170,6 +174,9 @@ func (p *piece) checkPoint(h *renderer.Hit, c *candidate) error {
 			return fmt.Errorf("the position is %g pixels off, but the nearest point is %g", off, c.offset)
 		}
 		return nil
+	}
+	if p.list.round() {
+		return p.checkRoundPoint(h, c)
 	}
 	if snapped, doubt := p.nearestPoint(s.region.centre); p.list.arity == 2 && gap(at, snapped) <= doubt &&
 		gap(at, c.pixel) <= p.halfWidth()*math.Sqrt2+2*s.band {

@@ -41,7 +41,7 @@ func (c *candidate) rank(order renderer.Rank, l leeway) rank {
 	case renderer.RankDepth:
 		return rank{layer, depth, offset}
 	case renderer.RankSnap:
-		return rank{float64(c.list.arity), offset, layer, depth}
+		return rank{float64(c.list.order()), offset, layer, depth}
 	}
 	return rank{offset, layer, depth}
 }

@@ -77,7 +77,11 @@ func (a *Answer) findSnapPoints() {
 	for p := range a.nearby(false) {
 		switch at := p.whole[0].eye; p.list.arity {
 		case 1:
-			a.addSnapPoint(renderer.SnapCorner, p.element, at, at, yes)
+			if p.list.round() {
+				a.snapToRound(p)
+			} else {
+				a.addSnapPoint(renderer.SnapCorner, p.element, at, at, yes)
+			}
 		case 2:
 			k := segment{p.element, at, p.whole[1].eye}
 			segments = append(segments, k)
@@ -119,6 +123,16 @@ func (a *Answer) snapToFace(p *piece, from mgl64.Vec3) {
 	foot := from.Add(normal.Mul(normal.Dot(p.whole[0].eye.Sub(from))))
 	onFace := decide(p.whole.gapTo(foot) < 1e-12, p.whole.gapTo(foot) < 1e-6)
 	a.addSnapPoint(renderer.SnapPerpendicular, p.element, foot, foot, min(sure, onFace))
+}
+
+// snapToRound adds the centre of a ball or a splat, and its point under the cursor.
+func (a *Answer) snapToRound(p *piece) {
+	e := p.ellipsoid()
+	a.addSnapPoint(renderer.SnapCorner, p.element, e.centre, e.centre, certainly(!e.clear))
+	if at, ok := a.seen(e, a.region.centre, strict); ok {
+		covers, _ := a.covering(e, a.region.centre)
+		a.addSnapPoint(renderer.SnapFace, p.element, at, at, covers)
+	}
 }
 
 func (a *Answer) snapToCrossing(k, other segment) {

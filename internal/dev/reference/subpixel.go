@@ -25,11 +25,11 @@ func (a *Answer) addSubpixel(pic picture, seen map[primitiveKey]verdict) {
 	}
 }
 
-// small judges whether the piece is a segment, a point, or a triangle that covers no pixel
+// small judges whether the piece is a segment, a point, the centre of what is not clear, or a triangle that covers no pixel
 // centre in the region's bounding rectangle.
 func (p *piece) small() verdict {
 	if p.list.arity < 3 {
-		return yes
+		return certainly(!p.list.round() || !p.ellipsoid().clear)
 	}
 	s, small := p.s, yes
 	for centre := range p.outer.bounds().grown(2 * s.band).within(s.region.bounds).centres {
@@ -81,7 +81,7 @@ func (p *piece) showsIn(px pixel, centre mgl64.Vec2, l leeway) bool {
 func (px pixel) overlaid() verdict {
 	v := no
 	for i := range px {
-		if f := &px[i]; f.list.arity == 3 && f.object.Overlay {
+		if f := &px[i]; f.list.order() == 3 && f.object.Overlay {
 			v = max(v, f.covers)
 		}
 	}

@@ -47,6 +47,9 @@ func (p *piece) overlapsRange() verdict {
 func (a *Answer) pickThrough() {
 	for p := range a.nearby(false) {
 		v := min(p.present(), max(judge(p.touches), judge(p.coversCentre)))
+		if p.list.round() { // which goes by its centre only where the line of sight misses it
+			v = min(v, a.pickRoundThrough(p).not())
+		}
 		if v == no {
 			continue
 		}

@@ -31,6 +31,10 @@ func (s *search) draw() picture {
 		if present == no {
 			continue
 		}
+		if p.list.round() {
+			p.drawRound(pic)
+			continue
+		}
 		inner, outer, mark := p.drawn(strict), p.drawn(generous), s.mark()
 		for centre := range outer.bounds().grown(2 * s.band).within(s.region.bounds).centres {
 			if outer.signedDistance(centre) > s.band {
@@ -99,7 +103,7 @@ func (px pixel) nearest(out []*fragment, counts func(*fragment) verdict) (_ []*f
 
 // biasedDepth returns the biased depth that the surfaces in the overlay set, or those outside it.
 func (px pixel) biasedDepth(overlay bool) span {
-	isSurface := func(f *fragment) verdict { return certainly(f.list.arity == 3 && f.object.Overlay == overlay) }
+	isSurface := func(f *fragment) verdict { return certainly(f.list.order() == 3 && f.object.Overlay == overlay) }
 	surfaces, sure := px.nearest(nil, isSurface)
 	biasedDepth := noSpan
 	for _, f := range surfaces {
@@ -122,10 +126,10 @@ func (px pixel) owners(depthBias bool) (may []*fragment, sure bool) {
 					return no
 				case !depthBias:
 					return certainly(arity == 3)
-				case f.list.arity == arity && arity < 3:
+				case f.list.order() == arity && arity < 3:
 					return f.depth.atMost(biasedDepth)
 				}
-				return certainly(f.list.arity == arity)
+				return certainly(f.list.order() == arity)
 			})
 			if sure {
 				return may, true

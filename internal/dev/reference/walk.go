@@ -111,7 +111,7 @@ func (s *search) walk(o *object, f frustum, withOccluders bool, yield func(*piec
 				return false
 			}
 		}
-		hides := withOccluders && (arity(drawn) == 3 || !s.depthBias())
+		hides := withOccluders && (arity(drawn) == 3 || part.round() || !s.depthBias())
 		walked := len(kinds) > 0 && arity(kinds[0]) == arity(drawn)
 		if hides && !walked && !s.walkList(s.pieceOf(o, s.list(part, drawn), false), f, yield) {
 			return false

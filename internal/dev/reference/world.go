@@ -160,12 +160,15 @@ func (a *WorldAnswer) cast() {
 		}
 	})
 	maps.DeleteFunc(a.distances, func(e element, d float64) bool {
-		return withOccluders && (d > blocked || e.list.arity > lowest && (a.depthBias() || e.list.arity == 3))
+		return withOccluders && (d > blocked || e.list.order() > lowest && (a.depthBias() || e.list.order() == 3))
 	})
 }
 
 // pierce returns how far along the ray it meets a face.
 func (a *WorldAnswer) pierce(p *piece) (distance float64, ok bool) {
+	if p.list.round() {
+		return a.meet(p)
+	}
 	if p.list.arity < 3 || p.present() == no {
 		return 0, false
 	}
@@ -176,7 +179,7 @@ func (a *WorldAnswer) pierce(p *piece) (distance float64, ok bool) {
 
 // pass returns the distance of a line's point that is nearest the ray up to an end, if that is within the radius.
 func (a *WorldAnswer) pass(p *piece, end float64) (distance float64, ok bool) {
-	if p.list.arity == 3 {
+	if p.list.order() == 3 {
 		return 0, false
 	}
 	from, side := p.outer[0].eye, p.outer[len(p.outer)-1].eye.Sub(p.outer[0].eye)

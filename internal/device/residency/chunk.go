@@ -106,7 +106,13 @@ func (s *Store) Chunk(set *geom.Set, subtree spatial.Subtree) *Chunk {
 	return c
 }
 
-func (c *Chunk) estimate() int { return SliceWords + clusterWords + 2*c.set.Arity*c.subtree.Len() }
+func (c *Chunk) estimate() int {
+	each := 2 * c.set.Arity
+	if c.set.IsEllipsoids() && !c.set.Part.Alike() {
+		each += sizeWords
+	}
+	return SliceWords + clusterWords + each*c.subtree.Len()
+}
 
 // A division is a chunk's clusters, and how many of them each slice has.
 type division struct {
@@ -198,7 +204,7 @@ func (c *Chunk) appendCluster(words []uint32, d *division, index int) ([]uint32,
 func (c *Chunk) layOut(words []uint32) []uint32 {
 	d := c.divide()
 	c.Contents = Contents{Slices: len(d.slices), Clusters: len(d.clusters), HalfWidth: c.set.HalfWidth()}
-	area := 0.0 // of three sides of each cluster's box
+	area, covered := 0.0, 0.0 // of three sides of each cluster's box, and of the ellipsoids
 	words = append(words[:0], make([]uint32, d.headerWords())...)
 	header, done := SliceWords*len(d.slices), 0
 	for i, count := range d.slices {
@@ -213,6 +219,7 @@ func (c *Chunk) layOut(words []uint32) []uint32 {
 			size := spatial.Widen(box.Max).Sub(spatial.Widen(box.Min))
 			c.Longest = max(c.Longest, measured.Longest)
 			area = area + size[0]*size[1] + size[1]*size[2] + size[2]*size[0]
+			covered += measured.Area
 			header += clusterWords
 		}
 		slice := words[SliceWords*i:]
@@ -222,6 +229,8 @@ func (c *Chunk) layOut(words []uint32) []uint32 {
 		done += count
 	}
 	switch {
+	case c.set.IsEllipsoids():
+		c.Grain = math.Sqrt(covered / float64(c.subtree.Len()))
 	case c.set.Arity == 1:
 		c.Longest = 0
 	case c.Longest == 0: // lines without length

@@ -37,11 +37,12 @@ type vertex struct{ x, y, z, u, v uint32 }
 type Size struct {
 	Box     spatial.Box
 	Longest float64
+	Area    float64 // about the sum of what ellipsoids cover, seen from any side
 }
 
 // sizeWithin returns the size of any primitives in a box.
 func sizeWithin(b spatial.Box) Size {
-	return Size{b, spatial.Widen(b.Max).Sub(spatial.Widen(b.Min)).Len()}
+	return Size{Box: b, Longest: spatial.Widen(b.Max).Sub(spatial.Widen(b.Min)).Len()}
 }
 
 // hashOf hashes the bits of a position.
@@ -51,10 +52,13 @@ func hashOf(x, y, z uint32) uint8 { return uint8(((x*0x9e3779b1+y)*0x85ebca6b + 
 // set's tree, and returns their size. Words must be a multiple of 4 long, and stays so.
 //
 // Each line or triangle has one word, which holds the texel offset of each corner in ten bits, or 0 for a
-// triangle without area. The distinct vertices follow. For points, see appendPoints.
+// triangle without area. The distinct vertices follow. For points, see appendPoints and appendSizes.
 func AppendCluster(words []uint32, set *geom.Set, tree *geom.Clusters, positions []uint32) ([]uint32, Size) {
 	var corners [3 * ClusterSize]vertex
 	size := gather(&corners, set, tree.Order, positions)
+	if set.IsEllipsoids() {
+		return appendSizes(appendPoints(words, corners[:len(positions)]), set, tree.Order, positions)
+	}
 	if set.Arity == 1 {
 		return appendPoints(words, corners[:len(positions)]), size
 	}
@@ -138,7 +142,7 @@ func gather(corners *[3 * ClusterSize]vertex, set *geom.Set, order, positions []
 		places[i] = *p
 		v.x, v.y, v.z = math.Float32bits(p[0]), math.Float32bits(p[1]), math.Float32bits(p[2])
 	}
-	return Size{spatial.BoxOf(places[:len(numbers)]), longestSide(places[:len(numbers)], set.Arity)}
+	return Size{Box: spatial.BoxOf(places[:len(numbers)]), Longest: longestSide(places[:len(numbers)], set.Arity)}
 }
 
 // longestSide returns the length of the longest line, or side of a triangle, given the corners of each in turn.

@@ -8,7 +8,7 @@ import (
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
-// Flags mirror the flags of flags.glsl, which explains each. The lowest two bits are the arity.
+// Flags mirror the flags of flags.glsl, which explains each. The lowest two bits are geom.Set.DrawnArity.
 type Flags uint32
 
 // The flags.
@@ -39,14 +39,15 @@ func (f Flags) WithSlack(slack float64) Flags {
 	return f | Flags(math.Float32bits(float32(slack))<<1)&slackBits
 }
 
-// Arity returns the number of corners of a primitive.
+// Arity returns the number of corners of a primitive, which is 0 for an ellipsoid.
 func (f Flags) Arity() int { return int(f & 3) }
 
 // PieceFlags returns the flags of a piece that do not depend on the query.
 func PieceFlags(p *stage.Piece) Flags {
 	part := p.Set.Part
-	return Flags(p.Set.Arity) | OneSided.If(part.OneSided) | HasCutout.If(p.Cutout() != nil) | Borrowed.If(p.Borrowed()) |
-		Translucent.If(part.Translucent) | Wireframe.If(p.Wireframe) | Blocks.If(p.Blocks) | Unclipped.If(p.Cut())
+	return Flags(p.Set.DrawnArity()) | OneSided.If(part.OneSided) | HasCutout.If(p.Cutout() != nil) |
+		Borrowed.If(p.Borrowed()) | Translucent.If(part.Translucent) | Wireframe.If(p.Wireframe) |
+		Blocks.If(p.Blocks) | Unclipped.If(p.Cut())
 }
 
 // StateFlags returns the flags of a placement that do not depend on the query.
@@ -84,16 +85,19 @@ func AppendTransform(words []uint32, a *spatial.Affine) []uint32 {
 	return words
 }
 
-// A Class is primitives that one pipeline draws. Classes are drawn in their order: the faces, lines
-// and points of the scene, then of the overlay, then the edges and vertices of each.
+// A Class is primitives that one pipeline draws. Classes are drawn in their order: the faces, ellipsoids,
+// lines and points of the scene, then of the overlay, then the edges and vertices of each.
 type Class uint8
 
 const (
-	firstOverlay   Class = 3
-	firstWireframe Class = 6
+	firstOverlay   Class = 4
+	firstWireframe Class = 8
 	// Classes is how many there are.
-	Classes Class = 10
+	Classes Class = 12
 )
+
+// arities holds the arity of each class of the scene, and places the class of each arity.
+var arities, places = [firstOverlay]int{3, 0, 2, 1}, [firstOverlay]Class{1, 3, 2, 0}
 
 // Class returns the class of primitives that have these flags.
 func (f Flags) Class() Class {
@@ -101,7 +105,7 @@ func (f Flags) Class() Class {
 	if f&Wireframe != 0 {
 		return firstWireframe + 2*overlay + Class(2-f.Arity())
 	}
-	return firstOverlay*overlay + Class(3-f.Arity())
+	return firstOverlay*overlay + places[f.Arity()]
 }
 
 // IsWireframe reports whether the class is edges or vertices, which are tested only against the faces' biased depths.
@@ -112,13 +116,16 @@ func (c Class) IsOverlay() bool {
 	return c >= firstOverlay && c < firstWireframe || c >= firstWireframe+2
 }
 
-// Arity returns the number of corners of a primitive.
+// Arity returns the number of corners of a primitive, which is 0 for an ellipsoid.
 func (c Class) Arity() int {
 	if c.IsWireframe() {
 		return 2 - int(c-firstWireframe)%2
 	}
-	return 3 - int(c%firstOverlay)
+	return arities[c%firstOverlay]
 }
+
+// IsSurface reports whether the class is faces or ellipsoids.
+func (c Class) IsSurface() bool { return c.Arity() == 3 || c.Arity() == 0 }
 
 // Layer numbers, from 0 to 5, the groups of classes that are compared by depth. A later layer
 // covers an earlier one.

@@ -65,13 +65,19 @@ func (p *Pass) DrawOccluders(b *cull.Batch) {
 	p.occluded = true
 }
 
+// The compute rasterisers by arity, with 64-bit atomics and without.
+var (
+	rasterisers64 = [4]string{"idpass/ellipsoids64", "idpass/strokes64", "idpass/strokes64", "idpass/triangles64"}
+	rasterisers32 = [4]string{"idpass/ellipsoids32", "idpass/strokes32", "idpass/strokes32", "idpass/triangles32"}
+)
+
 // rasterise draws the small primitives, and lists the rest.
 func (p *Pass) rasterise(b *cull.Batch) {
-	shaders, sweeps := [2]string{"idpass/strokes64", "idpass/triangles64"}, uint32(1)
+	shaders, sweeps := &rasterisers64, uint32(1)
 	if !p.Device.Host().Int64Atomics || p.Buffer.Wide {
-		shaders, sweeps = [2]string{"idpass/strokes32", "idpass/triangles32"}, 2+script.Bit(p.Buffer.Wide)
+		shaders, sweeps = &rasterisers32, 2+script.Bit(p.Buffer.Wide)
 	}
-	call := p.call(shaders[b.Class.Arity()/3], b, sections|cutouts|borrows|depthBias|wide|filters|occluded)
+	call := p.call(shaders[b.Class.Arity()], b, sections|cutouts|borrows|depthBias|wide|filters|occluded)
 	constants := p.push(b)
 	call.Constants[2] = uint32(p.Device.Tuning.Lanes)
 	if b.AllSmall {

@@ -110,7 +110,7 @@ const (
 // cleared, so that they make no extra pipelines.
 func (p *Pass) call(shader string, b *cull.Batch, used uint32) script.Call {
 	arity, constants := b.Class.Arity(), p.push(b)
-	biased := p.Buffer.DepthBias && (arity == 3 || b.Class.IsWireframe())
+	biased := p.Buffer.DepthBias && (b.Class.IsSurface() || b.Class.IsWireframe())
 	care := script.Bit(b.Sections)*sections |
 		script.Bit(b.Trims)*trims |
 		script.Bit(biased)*depthBias |
@@ -134,8 +134,12 @@ var Plain = script.Program{Shader: "idpass/face", Draws: true, Constants: script
 func (p *Pass) draw(b *cull.Batch) (call script.Call, vertices int) {
 	call = p.call(Plain.Shader, b, sections|cutouts|borrows|trims|depthBias|wide|merges)
 	call.Draws = true
-	if b.Class.Arity() == 3 {
+	switch b.Class.Arity() {
+	case 3:
 		return call, 3
+	case 0:
+		call.Shader = "idpass/ellipsoid"
+		return call, 6
 	}
 	call.Shader = "idpass/thin"
 	if b.Class.IsWireframe() || p.drawsOverBuffer(b) {
@@ -159,8 +163,8 @@ func (p *Pass) renderPass() script.Pass {
 func (p *Pass) merge(b *cull.Batch, bounded bool) script.Call {
 	call := p.call("idpass/merge", b, depthBias|wide)
 	call.Constants[2] = script.Bit(bounded)
-	if b.Class.Arity() < 3 { // lines and points write no biased depth, and then merge as faces do
-		call.Constants[0] = 3
+	call.Constants[0] = 3 // all classes merge as faces do
+	if !b.Class.IsSurface() {
 		call.Constants[1] &^= depthBias
 	}
 	call.Buffers = [4]script.Range{p.Buffer.Range}

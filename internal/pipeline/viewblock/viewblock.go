@@ -67,6 +67,7 @@ func AppendView(words []uint32, a *aperture.Aperture, area image.Rectangle) []ui
 	words = append(words, script.Bit(l.Ortho))
 	far, near := a.Ends()
 	words = script.AppendFloats(words, a.Band(), a.Snap(), a.Guard(), far, near)
+	words = append(words, script.Bit(a.Loose))
 	return append(words, make([]uint32, end-len(words))...)
 }
 

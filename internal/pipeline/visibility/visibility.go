@@ -29,7 +29,8 @@ func (l Layout) Key(c residency.Class) [2]uint32 {
 	if l.Layered {
 		return [2]uint32{0, uint32(c.Layer()) << 29}
 	}
-	return [2]uint32{2, script.Bit(c.IsOverlay())<<31 | uint32(3-c.Arity())}
+	kind := uint32(3-c.Arity()) % 3 // 0 for a surface, 1 for a line and 2 for a point
+	return [2]uint32{2, script.Bit(c.IsOverlay())<<31 | kind}
 }
 
 func (l Layout) pixelWords() int { return 2 + 2*int(script.Bit(l.DepthBias)) + int(script.Bit(l.Wide)) }
@@ -161,7 +162,7 @@ func (b *Buffer) Overwrite() bool {
 // Drawn notes that primitives of a class have been offered to the buffer.
 func (b *Buffer) Drawn(c residency.Class) {
 	b.written = true
-	b.stale = b.stale || !b.DepthBias || c.Arity() == 3
+	b.stale = b.stale || !b.DepthBias || c.IsSurface()
 }
 
 // hasUpperLevels reports whether levelFor in visibility.glsl can choose any level but the first, for a box in the tile.

@@ -61,6 +61,12 @@ func TestKeysRankTheClasses(t *testing.T) {
 	}
 	for c := residency.Class(1); c < residency.Classes; c++ {
 		l := visibility.Layout{Layered: c.IsWireframe()}
+		if c.Arity() == 0 {
+			if l.Key(c) != l.Key(c-1) {
+				t.Errorf("the ellipsoids of class %d have other keys than the faces beside them", c)
+			}
+			continue
+		}
 		covers, winsTies := key(l, c, farthest) > key(l, c-1, nearest), key(l, c, 5) > key(l, c-1, 5)
 		if !winsTies || covers != (c.Layer() > (c-1).Layer()) {
 			t.Errorf("class %d covers the one before: %t, and wins ties: %t", c, covers, winsTies)
