@@ -13,6 +13,7 @@ type contents struct {
 	mesh   atomic.Pointer[geom.Mesh]
 	copies atomic.Uint32 // one more than the number of instances, or 0 without instances
 	flags  atomic.Uint32
+	number atomic.Int64 // one more than the Path.Number of its first object, or 0
 }
 
 // The flags of contents.
@@ -20,6 +21,7 @@ const (
 	isInScene uint32 = 1 << iota // it has been added and not dropped, though it may be withdrawn
 	isWithdrawn
 	isWatched // some set has held the occurrence
+	hasRuns   // its numberRuns are set, and so its rare fields are its own for good
 )
 
 func (o *occurrence) has(flag uint32) bool { return o.contents.flags.Load()&flag != 0 }

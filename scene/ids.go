@@ -13,6 +13,22 @@ func (t nodeTable) find(id uint64) *Node {
 	return nil
 }
 
+// appendAll appends what find gives for each ID. Those that follow each other are mostly on one page.
+func (t nodeTable) appendAll(nodes []*Node, ids []uint64) []*Node {
+	var page *[idsPerPage]*Node
+	for i, id := range ids {
+		if i == 0 || id/idsPerPage != ids[i-1]/idsPerPage {
+			page = t[id/idsPerPage]
+		}
+		if page == nil {
+			nodes = append(nodes, nil)
+		} else {
+			nodes = append(nodes, page[id%idsPerPage])
+		}
+	}
+	return nodes
+}
+
 func (t nodeTable) add(n *Node) {
 	page := t[n.id/idsPerPage]
 	if page == nil {

@@ -98,6 +98,7 @@ func (o *occurrence) drop() {
 	if o != &n.firstOccurrence {
 		n.own().otherOccurrences = swapRemove(n.otherOccurrences, o, func(o *occurrence) *int32 { return &o.inNode })
 	}
+	s.numbering.revoke(o)
 	o.contents.flags.And(^isInScene)
 	o.contents.mesh.Store(nil)
 	o.contentsChanged()
@@ -244,6 +245,9 @@ func (o *occurrence) updatePlacement(hidden bool, only []int) {
 	}
 	if p.Instances != n.instances {
 		st.SetInstances(p, n.instances)
+	}
+	if p.Mesh != nil || n.custom != nil {
+		n.scene.numbering.grant(o)
 	}
 }
 

@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"sync/atomic"
+
 	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/stage"
 )
@@ -29,6 +31,8 @@ type rareOfOccurrence struct {
 	output   *output       // nil unless the node is custom
 	posed    pose          // zero unless the node has a skin or morph weights
 	children []*occurrence // in the order of the node's children
+
+	numberRuns atomic.Pointer[[]numberRun] // nil until it has had two objects
 
 	override  stage.Override     // set through the path
 	variables map[string]float64 // bound through the path

@@ -41,6 +41,7 @@ type Scene struct {
 	serial         uint64              // the last one given to a link
 	lastID         uint64
 	occurrences    int
+	numbering      numbering
 	isolation      *isolation    // nil unless a set is isolated
 	watchedChanges atomic.Uint64 // counts the changes to the contents of occurrences that sets hold
 
@@ -95,6 +96,13 @@ func (s *Scene) Node(id uint64) *Node {
 	s.stage().RLock()
 	defer s.stage().RUnlock()
 	return s.nodes.find(id)
+}
+
+// AppendNodes is [Scene.Node] for many IDs, and several times quicker.
+func (s *Scene) AppendNodes(nodes []*Node, ids []uint64) []*Node {
+	s.stage().RLock()
+	defer s.stage().RUnlock()
+	return s.nodes.appendAll(nodes, ids)
 }
 
 // Version returns a number that changes with every edit that a query could notice.

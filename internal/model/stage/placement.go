@@ -13,6 +13,8 @@ type Tag interface {
 	// Removed reports whether the placement has left the scene. It needs no lock.
 	Removed() bool
 	Occurrence() Occurrence
+	// Number returns the scene.Path.Number of an instance, or of -1 for the whole placement. It needs no lock.
+	Number(instance int) int
 }
 
 // An Occurrence is a place in the scene's hierarchy, which stays the same when it gets a new tag.
@@ -57,6 +59,14 @@ func (r Ref) Tag() Tag { return r.tag }
 
 // Instance returns the instance, or -1.
 func (r Ref) Instance() int { return r.instance - 1 }
+
+// Number returns the object's scene.Path.Number, or -1. Unlike its ordinal, that never changes.
+func (r Ref) Number() int {
+	if r.tag == nil {
+		return -1
+	}
+	return r.tag.Number(r.Instance())
+}
 
 // Emitted is what a custom node draws under each target.
 type Emitted [geom.Targets]*geom.Mesh

@@ -12,6 +12,7 @@ type tag string
 func (tag) Removed() bool { return false }
 
 func (tag) Occurrence() stage.Occurrence { return nil }
+func (tag) Number(int) int               { return -1 }
 
 func place(st *stage.Stage, name string, instances int) *stage.Placement {
 	p := &stage.Placement{State: stage.State{Rare: stage.NothingRare, Tag: tag(name)}}
