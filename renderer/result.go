@@ -19,6 +19,7 @@ type Result struct {
 	selection *resolve.Selection
 	stats     Stats
 	unseen    []stage.Ref
+	slicer    resolve.Slicer
 }
 
 // all returns the selection, or an empty one.
