@@ -5,14 +5,20 @@
 
 #include "vkpick.h"
 
-// cgo declares each exported function again, and Go has no const. With these the two declarations
-// agree, so the C compiler checks the Go against the header.
+#ifdef _WIN32
+#define EXPORT __declspec(dllexport)
+#else
+#define EXPORT
+#endif
+
+// Go has no const. With these, cgo's declaration of each function agrees with the header's, which guard.c checks.
 typedef const char const_char;
 typedef const float const_float;
 typedef const double const_double;
 typedef const vkpick_alpha const_alpha;
 typedef const vkpick_camera const_camera;
 typedef const vkpick_canvas const_canvas;
+typedef const vkpick_columns const_columns;
 typedef const vkpick_highlight const_highlight;
 typedef const vkpick_item const_item;
 typedef const vkpick_load_options const_load_options;
@@ -25,7 +31,7 @@ typedef const vkpick_renderer_options const_renderer_options;
 typedef const vkpick_viewport const_viewport;
 
 // Each thread has one text of each kind.
-enum { TEXT_MESSAGE, TEXT_PATH, TEXT_OTHER_PATH, TEXT_LABEL, TEXT_WARNINGS, TEXT_IDENTITY, TEXT_KINDS };
+enum { TEXT_MESSAGE, TEXT_PATH, TEXT_OTHER_PATH, TEXT_LABEL, TEXT_WARNINGS, TEXT_IDENTITY, TEXT_OBJECT, TEXT_KINDS };
 
 // Replaces a text of the calling thread with a copy of some bytes, and returns it. It is "" if there is no memory.
 const char *keep_text(int kind, const char *bytes, size_t length);

@@ -71,8 +71,8 @@ func call(body func() error) C.vkpick_code {
 	code := codeOf(err)
 	if code < 0 {
 		caller, _, _, _ := runtime.Caller(1)
-		name := runtime.FuncForPC(caller).Name()
-		setThreadText(C.TEXT_MESSAGE, name[strings.LastIndexByte(name, '.')+1:]+": "+err.Error())
+		_, name, _ := strings.Cut(runtime.FuncForPC(caller).Name(), ".go_")
+		setThreadText(C.TEXT_MESSAGE, "vkpick_"+name+": "+err.Error())
 	}
 	return code
 }

@@ -9,13 +9,13 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-//export vkpick_node_set_identity
-func vkpick_node_set_identity(node handle, identity *C.const_char) C.vkpick_code {
+//export go_node_set_identity
+func go_node_set_identity(node handle, identity *C.const_char) C.vkpick_code {
 	return call(func() error { return asInvalid(getNode(node).SetIdentity(C.GoString(identity))) })
 }
 
-//export vkpick_node_group
-func vkpick_node_group(node handle, group *handle, identity **C.const_char) C.vkpick_code {
+//export go_node_group
+func go_node_group(node handle, group *handle, identity **C.const_char) C.vkpick_code {
 	return call(func() error {
 		*need(group, "group") = 0
 		nearest := getNode(node).Group()
@@ -30,8 +30,8 @@ func vkpick_node_group(node handle, group *handle, identity **C.const_char) C.vk
 	})
 }
 
-//export vkpick_scene_find_groups
-func vkpick_scene_find_groups(
+//export go_scene_find_groups
+func go_scene_find_groups(
 	s handle, identity *C.const_char, nodes *handle, capacity C.size_t, count *C.size_t,
 ) C.vkpick_code {
 	return call(func() error {

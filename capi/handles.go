@@ -165,8 +165,8 @@ func unregister(h handle) any {
 	return object
 }
 
-//export vkpick_release
-func vkpick_release(h handle) C.vkpick_code {
+//export go_release
+func go_release(h handle) C.vkpick_code {
 	return call(func() error {
 		switch object := unregister(h).(type) {
 		case nil:
@@ -182,8 +182,8 @@ func vkpick_release(h handle) C.vkpick_code {
 	})
 }
 
-//export vkpick_handle_count
-func vkpick_handle_count(count *C.size_t) C.vkpick_code {
+//export go_handle_count
+func go_handle_count(count *C.size_t) C.vkpick_code {
 	return call(func() error {
 		table.RLock()
 		defer table.RUnlock()

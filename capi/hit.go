@@ -78,6 +78,8 @@ func hitOf(h *renderer.Hit, in handle, keep textStore) C.vkpick_hit {
 		circle_radius: C.double(h.Circle.Radius),
 		member:        memberHandle(in, h.Member),
 		other_path:    emptyText,
+		object:        C.int64_t(cmp.Or(h.Member, h.Path).Number()),
+		other_object:  C.int64_t(cmp.Or(h.Other.Member, h.Other.Path).Number()),
 	}
 	if h.Relation != renderer.RelationNone {
 		setOther(&out, h, in, keep)
@@ -111,7 +113,9 @@ func writeOneHit(out structs[C.vkpick_hit], in handle, hit *renderer.Hit, ok boo
 		return err
 	}
 	if !ok {
-		out.write(0, &C.vkpick_hit{path: emptyText, feature_label: emptyText, other_path: emptyText})
+		out.write(0, &C.vkpick_hit{
+			path: emptyText, feature_label: emptyText, other_path: emptyText, object: -1, other_object: -1,
+		})
 		return cmp.Or(err, errMiss)
 	}
 	out.write(0, new(hitOf(hit, in, callingThread{})))

@@ -80,11 +80,13 @@ func TestProgramsInC(t *testing.T) {
 	}
 }
 
-func TestRaysAndVolumesNeedNoVulkan(t *testing.T) {
+func TestProgramsThatNeedNoVulkan(t *testing.T) {
 	for _, drivers := range []string{"VK_DRIVER_FILES", "VK_ICD_FILENAMES"} {
 		t.Setenv(drivers, filepath.Join(t.TempDir(), "none.json"))
 	}
-	mustRun(t, program(t, c99, "testdata/world.c"))
+	for _, name := range []string{"world", "columns", "fork"} {
+		t.Run(name, func(t *testing.T) { mustRun(t, program(t, c99, "testdata/"+name+".c")) })
+	}
 }
 
 func TestLoadingLeavesTheHostsLimitsAndSignalsAlone(t *testing.T) {

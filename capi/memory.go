@@ -4,6 +4,7 @@ package main
 import "C"
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -63,25 +64,67 @@ func flagIf(on bool, flag C.uint32_t) C.uint32_t {
 	return 0
 }
 
+// strided is the caller's array of values, which may have gaps between them.
+type strided[T any] struct {
+	start       unsafe.Pointer
+	count, step int
+}
+
+func stridedAt[T, From any](first *From, count, stride C.size_t, name string) strided[T] {
+	size := int(unsafe.Sizeof(*new(T)))
+	s := strided[T]{unsafe.Pointer(first), bounded(count, name), cmp.Or(bounded(stride, name), size)}
+	switch {
+	case s.count == 0:
+	case s.step < size:
+		panic(invalid("%s: the stride is %d bytes, and each takes %d", name, s.step, size))
+	default:
+		need(first, name)
+	}
+	return s
+}
+
+func (s strided[T]) at(i int) *T { return (*T)(unsafe.Add(s.start, i*s.step)) }
+
+// packed returns the array itself if it has no gaps, and otherwise copies it to scratch.
+func (s strided[T]) packed(scratch *[]T) []T {
+	if s.step == int(unsafe.Sizeof(*new(T))) {
+		return unsafe.Slice(s.at(0), s.count)
+	}
+	*scratch = slices.Grow((*scratch)[:0], s.count)[:s.count]
+	for i := range *scratch {
+		(*scratch)[i] = *s.at(i)
+	}
+	return *scratch
+}
+
 // array returns the caller's array as a slice, which must not be kept. It is nil for NULL, and a copy if the values
 // are not tightly packed.
 func array[To, From any](first *From, count, stride C.size_t, name string) []To {
-	n, step, size := bounded(count, name), bounded(stride, name), int(unsafe.Sizeof(*new(To)))
+	s := stridedAt[To](first, count, stride, name)
 	switch {
-	case n == 0 && first == nil:
+	case first == nil:
 		return nil
-	case n == 0:
+	case s.count == 0:
 		return []To{}
-	case step == 0 || step == size:
-		return unsafe.Slice(as[To](need(first, name)), n)
-	case step < size:
-		panic(invalid("%s: the stride is %d bytes, and each takes %d", name, step, size))
 	}
-	start, values := unsafe.Pointer(need(first, name)), make([]To, n)
-	for i := range values {
-		values[i] = *(*To)(unsafe.Add(start, i*step))
+	return s.packed(new([]To))
+}
+
+// column returns a packed array that the caller may have left out, and is then nil.
+func column[To, From any](first *From, rows int) []To {
+	if first == nil || rows == 0 {
+		return nil
 	}
-	return values
+	return unsafe.Slice(as[To](first), rows)
+}
+
+// cleared zeroes an output parameter that may be NULL, and returns a place to write it.
+func cleared[T any](out *T) *T {
+	if out == nil {
+		return new(T)
+	}
+	*out = *new(T)
+	return out
 }
 
 // The sizes that a struct of any release can have. The minimum is more than a pointer's, to catch a sizeof of the

@@ -12,8 +12,8 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-//export vkpick_cutout_create
-func vkpick_cutout_create(alpha *C.const_alpha, cutout *handle) C.vkpick_code {
+//export go_cutout_create
+func go_cutout_create(alpha *C.const_alpha, cutout *handle) C.vkpick_code {
 	return call(func() error {
 		made, a := newHandleOut[*scene.Cutout](cutout), read(alpha, "alpha")
 		wrapU, wrapV := enum[scene.Wrap](a.wrap_u, "wrap_u"), enum[scene.Wrap](a.wrap_v, "wrap_v")
@@ -25,8 +25,8 @@ func vkpick_cutout_create(alpha *C.const_alpha, cutout *handle) C.vkpick_code {
 	})
 }
 
-//export vkpick_mesh_create
-func vkpick_mesh_create(parts *C.const_part, count C.size_t, mesh *handle) C.vkpick_code {
+//export go_mesh_create
+func go_mesh_create(parts *C.const_part, count C.size_t, mesh *handle) C.vkpick_code {
 	return call(func() error {
 		made := newHandleOut[*scene.Mesh](mesh)
 		var all []scene.Part
@@ -37,8 +37,8 @@ func vkpick_mesh_create(parts *C.const_part, count C.size_t, mesh *handle) C.vkp
 	})
 }
 
-//export vkpick_mesh_with_positions
-func vkpick_mesh_with_positions(
+//export go_mesh_with_positions
+func go_mesh_with_positions(
 	mesh handle, part C.size_t, positions *C.const_float, count, stride C.size_t, moved *handle,
 ) C.vkpick_code {
 	return call(func() error {
@@ -51,7 +51,7 @@ func vkpick_mesh_with_positions(
 }
 
 func partOf(p *C.const_part) scene.Part {
-	f := flagsUpTo(C.VKPICK_PART_INDICES_16, p.flags)
+	f := flagsUpTo(C.VKPICK_PART_INDICES_64, p.flags)
 	part := scene.Part{
 		Shape: enum[scene.Shape](p.shape, "shape"), Origin: vec3(&p.origin),
 		Corners: array[uint32](p.corners, p.polygon_count, 0, "corners"),
@@ -60,11 +60,7 @@ func partOf(p *C.const_part) scene.Part {
 			Cutout: optional[scene.Cutout](p.cutout), Width: float64(p.width),
 		},
 	}
-	if f.has(C.VKPICK_PART_INDICES_16) {
-		part.Indices = widened(array[uint16]((*byte)(p.indices), p.index_count, 0, "indices"))
-	} else {
-		part.Indices = array[uint32]((*byte)(p.indices), p.index_count, 0, "indices")
-	}
+	part.Indices = indicesOf(p, f)
 	if p.uvs != nil {
 		part.UVs = array[mgl32.Vec2](p.uvs, p.vertex_count, p.uv_stride, "uvs")
 	}
@@ -88,13 +84,29 @@ func partOf(p *C.const_part) scene.Part {
 	return part
 }
 
-func widened(short []uint16) []uint32 {
-	if short == nil {
+func indicesOf(p *C.const_part, f flags) []uint32 {
+	first := (*byte)(p.indices)
+	switch {
+	case f.has(C.VKPICK_PART_INDICES_16) && f.has(C.VKPICK_PART_INDICES_64):
+		panic(invalid("flags: it has both VKPICK_PART_INDICES_16 and VKPICK_PART_INDICES_64"))
+	case f.has(C.VKPICK_PART_INDICES_16):
+		return as32Bits(array[uint16](first, p.index_count, 0, "indices"))
+	case f.has(C.VKPICK_PART_INDICES_64):
+		return as32Bits(array[int64](first, p.index_count, 0, "indices"))
+	}
+	return array[uint32](first, p.index_count, 0, "indices")
+}
+
+func as32Bits[T uint16 | int64](given []T) []uint32 {
+	if given == nil {
 		return nil
 	}
-	indices := make([]uint32, len(short))
-	for i, index := range short {
+	indices := make([]uint32, len(given))
+	for i, index := range given {
 		indices[i] = uint32(index)
+		if T(indices[i]) != index {
+			panic(invalid("indices[%d] is %d, which is no vertex", i, index))
+		}
 	}
 	return indices
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-//export vkpick_set_from_items
-func vkpick_set_from_items(s handle, items *C.const_item, count C.size_t, out *handle) C.vkpick_code {
+//export go_set_from_items
+func go_set_from_items(s handle, items *C.const_item, count C.size_t, out *handle) C.vkpick_code {
 	return call(func() error {
 		made := newHandleOut[*scene.Set](out)
 		in := get[*scene.Scene](s)
@@ -66,8 +66,8 @@ func pathsOf(s *scene.Scene, item *C.const_item, i int) []scene.Path {
 	return paths
 }
 
-//export vkpick_set_from_result
-func vkpick_set_from_result(h handle, out *handle) C.vkpick_code {
+//export go_set_from_result
+func go_set_from_result(h handle, out *handle) C.vkpick_code {
 	return call(func() error {
 		made := newHandleOut[*scene.Set](out)
 		answer, err := get[*result](h).poll()
@@ -75,8 +75,8 @@ func vkpick_set_from_result(h handle, out *handle) C.vkpick_code {
 	})
 }
 
-//export vkpick_frame_draw_outlines
-func vkpick_frame_draw_outlines(
+//export go_frame_draw_outlines
+func go_frame_draw_outlines(
 	frame handle, canvas *C.const_canvas, view handle,
 	seenAs *C.const_query, highlights *C.const_highlight, count C.size_t,
 ) C.vkpick_code {
@@ -94,8 +94,8 @@ func vkpick_frame_draw_outlines(
 	})
 }
 
-//export vkpick_read_outlines
-func vkpick_read_outlines(
+//export go_read_outlines
+func go_read_outlines(
 	r, view handle, seenAs *C.const_query, highlights *C.const_highlight, count C.size_t,
 	rgba *C.uint8_t, bytes C.size_t,
 ) C.vkpick_code {

@@ -14,8 +14,8 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
-//export vkpick_pick
-func vkpick_pick(r, view handle, query *C.const_query, hit *C.vkpick_hit) C.vkpick_code {
+//export go_pick
+func go_pick(r, view handle, query *C.const_query, hit *C.vkpick_hit) C.vkpick_code {
 	return call(func() error {
 		out, by := structsAt(hit, 1, "hit"), getRenderer(r)
 		found, ok, err := by.object.Pick(get[scene.View](view), queryOf(query))
@@ -23,8 +23,8 @@ func vkpick_pick(r, view handle, query *C.const_query, hit *C.vkpick_hit) C.vkpi
 	})
 }
 
-//export vkpick_select
-func vkpick_select(r, view handle, query *C.const_query, out *handle) C.vkpick_code {
+//export go_select
+func go_select(r, view handle, query *C.const_query, out *handle) C.vkpick_code {
 	return call(func() error {
 		made, by := newHandleOut[*result](out), getRenderer(r)
 		answer, err := by.object.Select(get[scene.View](view), queryOf(query))
@@ -32,8 +32,8 @@ func vkpick_select(r, view handle, query *C.const_query, out *handle) C.vkpick_c
 	})
 }
 
-//export vkpick_submit
-func vkpick_submit(r, view handle, query *C.const_query, out *handle) C.vkpick_code {
+//export go_submit
+func go_submit(r, view handle, query *C.const_query, out *handle) C.vkpick_code {
 	return call(func() error {
 		made, by := newHandleOut[*result](out), getRenderer(r)
 		pending, err := by.object.Submit(get[scene.View](view), queryOf(query))
@@ -41,8 +41,8 @@ func vkpick_submit(r, view handle, query *C.const_query, out *handle) C.vkpick_c
 	})
 }
 
-//export vkpick_frame_record
-func vkpick_frame_record(frame, view handle, query *C.const_query, out *handle) C.vkpick_code {
+//export go_frame_record
+func go_frame_record(frame, view handle, query *C.const_query, out *handle) C.vkpick_code {
 	return call(func() error {
 		made, in := newHandleOut[*result](out), getFrame(frame)
 		pending, err := in.object.Record(get[scene.View](view), queryOf(query))
@@ -50,8 +50,8 @@ func vkpick_frame_record(frame, view handle, query *C.const_query, out *handle) 
 	})
 }
 
-//export vkpick_world_pick
-func vkpick_world_pick(s, view handle, query *C.const_query, hit *C.vkpick_hit) C.vkpick_code {
+//export go_world_pick
+func go_world_pick(s, view handle, query *C.const_query, hit *C.vkpick_hit) C.vkpick_code {
 	return call(func() error {
 		out := structsAt(hit, 1, "hit")
 		found, ok, err := worldOf(s, view).Pick(queryOf(query))
@@ -59,8 +59,8 @@ func vkpick_world_pick(s, view handle, query *C.const_query, hit *C.vkpick_hit) 
 	})
 }
 
-//export vkpick_world_select
-func vkpick_world_select(s, view handle, query *C.const_query, out *handle) C.vkpick_code {
+//export go_world_select
+func go_world_select(s, view handle, query *C.const_query, out *handle) C.vkpick_code {
 	return call(func() error {
 		made := newHandleOut[*result](out)
 		answer, err := worldOf(s, view).Select(queryOf(query))

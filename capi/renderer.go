@@ -16,8 +16,8 @@ func getRenderer(h handle) inScene[*renderer.Renderer] { return get[inScene[*ren
 
 func getFrame(h handle) inScene[*renderer.Frame] { return get[inScene[*renderer.Frame]](h) }
 
-//export vkpick_renderer_create
-func vkpick_renderer_create(s handle, options *C.const_renderer_options, out *handle) C.vkpick_code {
+//export go_renderer_create
+func go_renderer_create(s handle, options *C.const_renderer_options, out *handle) C.vkpick_code {
 	return call(func() error {
 		made, o := newHandleOut[inScene[*renderer.Renderer]](out), readOptional(options, "options")
 		r, err := renderer.New(get[*scene.Scene](s), renderer.Options{
@@ -27,8 +27,8 @@ func vkpick_renderer_create(s handle, options *C.const_renderer_options, out *ha
 	})
 }
 
-//export vkpick_renderer_prepare
-func vkpick_renderer_prepare(r handle) C.vkpick_code {
+//export go_renderer_prepare
+func go_renderer_prepare(r handle) C.vkpick_code {
 	return call(func() error { return getRenderer(r).object.Prepare(context.Background(), renderer.PrepareOptions{}) })
 }
 
@@ -68,8 +68,8 @@ func (l queueLock) Unlock() {
 	runtime.UnlockOSThread()
 }
 
-//export vkpick_frame_begin
-func vkpick_frame_begin(r handle, commandBuffer unsafe.Pointer, fence C.uint64_t, frame *handle) C.vkpick_code {
+//export go_frame_begin
+func go_frame_begin(r handle, commandBuffer unsafe.Pointer, fence C.uint64_t, frame *handle) C.vkpick_code {
 	return call(func() error {
 		made, of := newHandleOut[inScene[*renderer.Frame]](frame), getRenderer(r)
 		need((*byte)(commandBuffer), "command_buffer")
@@ -77,16 +77,16 @@ func vkpick_frame_begin(r handle, commandBuffer unsafe.Pointer, fence C.uint64_t
 	})
 }
 
-//export vkpick_frame_done
-func vkpick_frame_done(frame handle) C.vkpick_code {
+//export go_frame_done
+func go_frame_done(frame handle) C.vkpick_code {
 	return call(func() error {
 		getFrame(frame).object.Done()
 		return nil
 	})
 }
 
-//export vkpick_frame_abandon
-func vkpick_frame_abandon(frame handle) C.vkpick_code {
+//export go_frame_abandon
+func go_frame_abandon(frame handle) C.vkpick_code {
 	return call(func() error {
 		getFrame(frame).object.Abandon()
 		return nil

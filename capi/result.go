@@ -74,8 +74,8 @@ func (r *result) Close() error {
 	return nil
 }
 
-//export vkpick_result_wait
-func vkpick_result_wait(h handle, seconds C.double) C.vkpick_code {
+//export go_result_wait
+func go_result_wait(h handle, seconds C.double) C.vkpick_code {
 	return call(func() error {
 		r := get[*result](h)
 		if math.IsNaN(float64(seconds)) {
@@ -95,8 +95,8 @@ func vkpick_result_wait(h handle, seconds C.double) C.vkpick_code {
 	})
 }
 
-//export vkpick_result_count
-func vkpick_result_count(h handle, count *C.size_t, truncated *C.int32_t) C.vkpick_code {
+//export go_result_count
+func go_result_count(h handle, count *C.size_t, truncated *C.int32_t) C.vkpick_code {
 	return call(func() error {
 		*need(count, "count") = 0
 		answer, err := get[*result](h).poll()
@@ -108,8 +108,8 @@ func vkpick_result_count(h handle, count *C.size_t, truncated *C.int32_t) C.vkpi
 	})
 }
 
-//export vkpick_result_hits
-func vkpick_result_hits(h handle, hits *C.vkpick_hit, capacity C.size_t, count *C.size_t) C.vkpick_code {
+//export go_result_hits
+func go_result_hits(h handle, hits *C.vkpick_hit, capacity C.size_t, count *C.size_t) C.vkpick_code {
 	return call(func() error {
 		out, r := newArrayOut(hits, capacity, count, "hits"), get[*result](h)
 		answer, err := r.poll()
@@ -122,8 +122,8 @@ func vkpick_result_hits(h handle, hits *C.vkpick_hit, capacity C.size_t, count *
 	})
 }
 
-//export vkpick_result_items
-func vkpick_result_items(h handle, items *C.vkpick_item, capacity C.size_t, count *C.size_t) C.vkpick_code {
+//export go_result_items
+func go_result_items(h handle, items *C.vkpick_item, capacity C.size_t, count *C.size_t) C.vkpick_code {
 	return call(func() error {
 		out := newArrayOut(items, capacity, count, "items")
 		r := get[*result](h)
@@ -152,10 +152,7 @@ type arrayOut[T any] struct {
 }
 
 func newArrayOut[T any](first *T, capacity C.size_t, count *C.size_t, name string) arrayOut[T] {
-	if count == nil {
-		count = new(C.size_t)
-	}
-	*count = 0
+	count = cleared(count)
 	return arrayOut[T]{structsAt(first, capacity, name), count}
 }
 

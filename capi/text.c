@@ -18,14 +18,12 @@ static void free_texts(void *value) {
 
 #ifdef _WIN32
 #include <windows.h>
-#define EXPORT __declspec(dllexport)
 static DWORD key;
 __attribute__((constructor)) static void make_key(void) { key = FlsAlloc(free_texts); }
 static Texts *get_texts(void) { return FlsGetValue(key); }
 static int set_texts(Texts *texts) { return FlsSetValue(key, texts); }
 #else
 #include <pthread.h>
-#define EXPORT
 static pthread_key_t key;
 __attribute__((constructor)) static void make_key(void) { pthread_key_create(&key, free_texts); }
 static Texts *get_texts(void) { return pthread_getspecific(key); }

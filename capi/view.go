@@ -14,8 +14,8 @@ func viewportOf(p *C.const_viewport) scene.Viewport {
 	return scene.Viewport{X: int(v.x), Y: int(v.y), Width: int(v.width), Height: int(v.height), Scale: float64(v.scale)}
 }
 
-//export vkpick_view_from_matrices
-func vkpick_view_from_matrices(
+//export go_view_from_matrices
+func go_view_from_matrices(
 	worldToEye, projection *C.const_double, convention C.uint32_t, viewport *C.const_viewport, view *handle,
 ) C.vkpick_code {
 	return call(func() error {
@@ -27,8 +27,8 @@ func vkpick_view_from_matrices(
 	})
 }
 
-//export vkpick_view_from_camera
-func vkpick_view_from_camera(camera *C.const_camera, viewport *C.const_viewport, view *handle) C.vkpick_code {
+//export go_view_from_camera
+func go_view_from_camera(camera *C.const_camera, viewport *C.const_viewport, view *handle) C.vkpick_code {
 	return call(func() error {
 		made, c, port := newHandleOut[scene.View](view), read(camera, "camera"), viewportOf(viewport)
 		lookAt := scene.Camera{
@@ -46,8 +46,8 @@ func vkpick_view_from_camera(camera *C.const_camera, viewport *C.const_viewport,
 	})
 }
 
-//export vkpick_view_ray
-func vkpick_view_ray(view handle, x, y C.double, origin, direction *C.double) C.vkpick_code {
+//export go_view_ray
+func go_view_ray(view handle, x, y C.double, origin, direction *C.double) C.vkpick_code {
 	return call(func() error {
 		o, d := as[mgl64.Vec3](need(origin, "origin")), as[mgl64.Vec3](need(direction, "direction"))
 		*o, *d = get[scene.View](view).Ray(float64(x), float64(y))
@@ -55,8 +55,8 @@ func vkpick_view_ray(view handle, x, y C.double, origin, direction *C.double) C.
 	})
 }
 
-//export vkpick_view_project
-func vkpick_view_project(view handle, world *C.const_double, window *C.double) C.vkpick_code {
+//export go_view_project
+func go_view_project(view handle, world *C.const_double, window *C.double) C.vkpick_code {
 	return call(func() error {
 		point, inFront := get[scene.View](view).Project(*as[mgl64.Vec3](need(world, "world")))
 		*as[mgl64.Vec2](need(window, "window")) = point

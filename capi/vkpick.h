@@ -43,7 +43,8 @@ enum {
 	VKPICK_ERROR_FRAME_RUNNING = -7, // vkpick_frame_done came before the device had run the frame, or it was lost
 	VKPICK_ERROR_CANCELLED = -8,     // the query's frame was abandoned
 	VKPICK_ERROR_CLOSED = -9,        // the renderer was released
-	VKPICK_ERROR_INTERNAL = -10      // a bug in vkpick
+	VKPICK_ERROR_INTERNAL = -10,     // a bug in vkpick
+	VKPICK_ERROR_FORKED = -11        // all that a forked child gets, if its parent had loaded the library; nothing is written
 };
 
 // The message of this thread's last failure, or "". It lasts until the thread's next failure, or its end.
@@ -95,7 +96,8 @@ enum {
 enum {
 	VKPICK_PART_ONE_SIDED = 1,   // faces are not there from behind; their fronts run anticlockwise
 	VKPICK_PART_TRANSLUCENT = 2, // see VKPICK_QUERY_SKIP_TRANSLUCENT
-	VKPICK_PART_INDICES_16 = 4   // indices are uint16_t, not uint32_t
+	VKPICK_PART_INDICES_16 = 4,  // indices are uint16_t, not uint32_t
+	VKPICK_PART_INDICES_64 = 8   // or int64_t
 };
 
 // Elements of one shape and material.
@@ -167,6 +169,8 @@ typedef struct vkpick_node_spec {
 vkpick_code vkpick_scene_create(vkpick_scene *scene);
 // Finds the node at a path, such as that of a hit.
 vkpick_code vkpick_scene_lookup(vkpick_scene scene, const char *path, vkpick_node *node);
+// Gives the corners of a box round all that is shown, as 3 numbers each, or VKPICK_MISS if that is nothing.
+vkpick_code vkpick_scene_bounds(vkpick_scene scene, double *low, double *high);
 // Finds the groups that have an identity. count says how many there are, and nodes gets as many as fit.
 vkpick_code vkpick_scene_find_groups(vkpick_scene scene, const char *identity, vkpick_node *nodes, size_t capacity, size_t *count);
 // Finds the nearest group at or above a node, by the parents that were linked first, or gives VKPICK_MISS, 0 and "".
@@ -201,6 +205,7 @@ typedef struct vkpick_load_options {
 	const char *gltf_scene; // by name or number; NULL is the file's default
 	uint64_t flags;
 	const char *identity; // a key of glTF extras, whose value makes a node a group; NULL makes none
+	double alpha_cutoff;  // from 0 to 1; unless 0, blended materials have holes where their alpha is less
 } vkpick_load_options;
 
 // Reads a glTF, OBJ, STL or PLY file under a node, or fails and adds nothing. options and warnings may be NULL.
@@ -464,7 +469,19 @@ typedef struct vkpick_hit {
 	uint64_t other_key;
 	uint32_t other_instance, relation;
 	double other_position[3];
+
+	int64_t object, other_object; // the numbers of the objects, which in a group are its members; or -1
 } vkpick_hit;
+
+// An object is a node that has a mesh, once for each of its paths and instances. Objects are numbered from 0 as they
+// are added. Each keeps its number whatever is hidden or removed, and no other ever gets it.
+// Counts the numbers that have been given.
+vkpick_code vkpick_scene_object_count(vkpick_scene scene, size_t *count);
+// Finds the object that has a number, or gives VKPICK_MISS and an item whose path is "".
+// The path lasts until this thread's next call of this function, or its end.
+vkpick_code vkpick_scene_object(vkpick_scene scene, int64_t object, vkpick_item *item);
+// Gives the number of a node's first object, or VKPICK_MISS and -1. The instances that it was added with follow it.
+vkpick_code vkpick_node_object(vkpick_node node, int64_t *object);
 
 // Gives the first hit of a query, or VKPICK_MISS and a hit whose path is "". It blocks.
 // The path lasts until this thread's next vkpick_pick or vkpick_world_pick, or its end.
@@ -489,8 +506,46 @@ vkpick_code vkpick_result_count(vkpick_result result, size_t *count, int32_t *tr
 // Gives the first hits, as many as fit: the best first for a point or with a limit, and otherwise object by object.
 // count, which may be NULL, says how many. Their paths last until the result is released.
 vkpick_code vkpick_result_hits(vkpick_result result, vkpick_hit *hits, size_t capacity, size_t *count);
-// Does the same without working out positions. It is the way to read millions.
+// Does the same without working out positions.
 vkpick_code vkpick_result_items(vkpick_result result, vkpick_item *items, size_t capacity, size_t *count);
+// Makes a result of up to count hits, from first on, so that the calls above can read a range at a time.
+vkpick_code vkpick_result_slice(vkpick_result result, size_t first, size_t count, vkpick_result *slice);
+
+// The caller's packed arrays for some fields of vkpick_hit, with a row for each hit. Any may be NULL, and then costs
+// nothing. Where a row has no value, a signed integer is -1, a distance INFINITY, and all else 0.
+typedef struct vkpick_columns {
+	size_t size;
+	// These only name what was hit, and are several times quicker to read without the rest.
+	int32_t *objects;
+	vkpick_node *nodes;
+	uint64_t *keys;
+	int32_t *instances;
+	uint8_t *kinds;
+	int32_t *parts;
+	int64_t *indices;
+
+	int32_t *points; // which point of a batch, or which ray, the hit answers
+	uint32_t *pixels;
+	int64_t *feature_ids;
+	int64_t *vertices; // 3 to a row
+
+	// These need a hit that has VKPICK_HIT_LOCATED.
+	double *distances;
+	double *positions, *normals, *barycentrics; // 3 to a row
+	double *uvs;                                // 2 to a row
+
+	// These are of pairs.
+	int32_t *other_objects;
+	double *other_positions; // 3 to a row
+	uint8_t *relations;
+} vkpick_columns;
+
+// Fills up to so many rows with the hits from first on. It is the way to read millions, as it spells out no path.
+// count, which may be NULL, says how many rows were written: none if no column is given.
+vkpick_code vkpick_result_columns(vkpick_result result, size_t first, size_t rows, const vkpick_columns *columns, size_t *count);
+// Fills a row for each of so many points or rays of a batch, from first on: with its first hit, or no values for a miss.
+// hits, which may be NULL, says how many rows hold one.
+vkpick_code vkpick_result_columns_by_point(vkpick_result result, size_t first, size_t rows, const vkpick_columns *columns, size_t *hits);
 
 // ---- Frames: queries and outlines in the engine's own command buffer, on a lent device
 

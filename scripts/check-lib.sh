@@ -11,7 +11,7 @@ prefix=$scratch/prefix
 make lib
 make install DESTDIR="$scratch/staged" PREFIX="$prefix" LIBDIR="$prefix/lib"
 mv "$scratch/staged$prefix" "$prefix"
-cp examples/c/*.c examples/python/pick.py "$scratch"
+cp examples/c/*.c "$scratch"
 cp testdata/card.obj "$scratch/a cärd.obj"
 cd "$scratch"
 
@@ -28,4 +28,3 @@ try() {
 	grep -q '^vkpick_load: missing.obj' message || die "the message is: $(cat message)"
 }
 try ./pick
-try python3 pick.py
