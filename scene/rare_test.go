@@ -12,8 +12,8 @@ import (
 // TestMain fails if any test has written to the fields that all plain nodes share.
 func TestMain(m *testing.M) {
 	m.Run()
-	for _, shared := range []any{plainNode, plainOccurrence, *stage.NothingRare} {
-		if !reflect.ValueOf(shared).IsZero() {
+	for _, shared := range []any{&plainNode, &plainOccurrence, stage.NothingRare} {
+		if !reflect.ValueOf(shared).Elem().IsZero() {
 			fmt.Printf("the shared %T has been written to: %+v\n", shared, shared)
 			os.Exit(1)
 		}
