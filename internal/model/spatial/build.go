@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/vkpick/vkpick/internal/model/parallel"
+	"github.com/vkpick/vkpick/internal/model/reclaim"
 )
 
 // Build returns a tree over n items whose centres lie roughly within bounds, with at most leaf items in a leaf. Items
@@ -24,7 +25,11 @@ func Build(n, leaf int, bounds Box, items Items) Tree {
 			order[i] = uint32(keys[i])
 		}
 	})
-	t := Tree{Nodes: b.nodes, Order: order}
+	t := Tree{Nodes: make([]Node, len(b.nodes)), Order: order}
+	for i, node := range b.nodes {
+		t.Nodes[i].First, t.Nodes[i].Right = node.First, node.Right
+	}
+	reclaim.Note(8 * (len(keys) + cap(b.nodes)))
 	t.fit(items)
 	return t
 }
@@ -33,11 +38,14 @@ func Build(n, leaf int, bounds Box, items Items) Tree {
 type builder struct {
 	items Items
 	leaf  int
-	nodes []Node
+	nodes []bareNode
 }
 
+// A bareNode is a Node without its box. It is a quarter of the size, for a list that grows and is copied.
+type bareNode struct{ First, Right uint32 }
+
 func newBuilder(n, leaf int, items Items) *builder {
-	return &builder{items, leaf, make([]Node, 0, 1+3*n/leaf)}
+	return &builder{items, leaf, make([]bareNode, 0, min(1+4*n/leaf, 2*n))}
 }
 
 // sortAll returns the sorted keys of all items, and uses codes as scratch memory. It first puts the keys into buckets
@@ -100,7 +108,7 @@ func (b *builder) refine(keys []uint64) {
 // split appends the subtree over keys, which start at position first. It uses at most the given number of goroutines.
 func (b *builder) split(keys []uint64, first int, mayRefine bool, goroutines int) {
 	self := len(b.nodes)
-	b.nodes = append(b.nodes, Node{First: uint32(first)})
+	b.nodes = append(b.nodes, bareNode{First: uint32(first)})
 	if len(keys) <= b.leaf {
 		return
 	}
@@ -131,7 +139,7 @@ func (b *builder) split(keys []uint64, first int, mayRefine bool, goroutines int
 }
 
 // appendSubtree appends a subtree that another builder made, and returns the index of its root.
-func (b *builder) appendSubtree(nodes []Node) uint32 {
+func (b *builder) appendSubtree(nodes []bareNode) uint32 {
 	root := uint32(len(b.nodes))
 	for _, n := range nodes {
 		if n.Right != 0 {

@@ -1,6 +1,11 @@
 package stage
 
-import "slices"
+import (
+	"reflect"
+	"slices"
+
+	"github.com/vkpick/vkpick/internal/model/reclaim"
+)
 
 // pageLen is how many items of a Vector are copied together.
 const pageLen = 1 << 9
@@ -22,6 +27,7 @@ type page[T any] struct {
 
 // MakeVector returns n zero items, to be filled in through At before the vector is shared.
 func MakeVector[T any](n int) Vector[T] {
+	reclaim.Note(n * int(reflect.TypeFor[T]().Size())) // for what the items are made from
 	v := Vector[T]{n: n}
 	for ; n > 0; n -= pageLen {
 		v.pages = append(v.pages, page[T]{items: make([]T, min(n, pageLen))})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/model/reclaim"
 	"github.com/vkpick/vkpick/vk"
 )
 
@@ -102,6 +103,7 @@ func (r *Runner) takeOff(j *Job) error {
 // read reads the answer from the slot.
 func (j *Job) read() error {
 	j.answered = true
+	defer reclaim.Note(j.Delivery.Bytes) // which were packed on the host first
 	words, times, err := j.slot.Read()
 	if err != nil {
 		return err

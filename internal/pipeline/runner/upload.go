@@ -7,6 +7,7 @@ import (
 	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/model/reclaim"
 )
 
 // StepWords is roughly the most words that one UploadSome uploads. Other queries and edits wait meanwhile.
@@ -29,6 +30,7 @@ func (r *Runner) UploadSome(goal geom.Goal) (left int, err error) {
 	r.store.Begin(r.catchUp())
 	left, err = r.store.Preload(&commands, &delivery, goal, min(StepWords, script.RangeWords(r.gpu)))
 	scene.end()
+	reclaim.Note(delivery.Bytes)
 	if err != nil || !commands.HasUploads() {
 		return left, err
 	}
