@@ -22,7 +22,12 @@ for group; do
 			libx11-dev libx11-xcb1 libxcursor-dev libxrandr-dev libxinerama-dev libxi-dev libxxf86vm-dev libgl1-mesa-dev
 		;;
 	c) need "a C compiler" gcc libc6-dev ;;
-	c-users) need "a C++ compiler, pkg-config and Python 3" g++ pkg-config python3 ;;
+	c-users) need "a C++ compiler, pkg-config and CMake" g++ pkg-config cmake ;;
+	wheel) need "Python 3 with pip, setuptools and wheel" python3 python3-pip python3-setuptools python3-wheel ;;
+	python-checks)
+		need "Python's venv, NumPy, Pillow, pytest, flake8 and mypy" \
+			python3-venv python3-numpy python3-pil python3-pytest python3-flake8 python3-mypy
+		;;
 	headers) need "the Vulkan headers" libvulkan-dev ;;
 	test)
 		need "the Vulkan headers, vk.xml and validation layer (the Vulkan SDK has them)" libvulkan-dev vulkan-validationlayers
