@@ -98,9 +98,17 @@ struct Size {
     float solid;
 };
 
+// Where the sizes of an entry's ellipsoids start.
+uint sizesAt(Entry entry) {
+    uint centreWords = mix(3u, 2u, pageAt4(entry.data).w != 0u) * entry.count;
+    return entry.data + 1u + (centreWords + 3u) / 4u;
+}
+
+// Returns a bit for each of an entry's ellipsoids, unless it is a splat that is too clear to be there.
+uint sizedOf(Entry entry) { return pageAt4(sizesAt(entry)).z; }
+
 Size sizeAt(Entry entry, uint primitive) {
-    uint centreWords = (pageAt4(entry.data).w != 0u ? 2u : 3u) * entry.count;
-    uint start = entry.data + 1u + (centreWords + 3u) / 4u;
+    uint start = sizesAt(entry);
     uvec4 header = pageAt4(start);
     uint pair = 2u * (start + 1u) + header.x * primitive;
     vec4 first = asFloats(pageAt4(pair / 2u));

@@ -13,6 +13,9 @@ layout(location = 0) flat in uvec3 about;
 layout(location = 1) flat in Ellipsoid ellipsoid;
 layout(location = 0) out uvec4 owner; // as in face.frag
 
+// The parallelogram lies in front of the ellipsoid, so a device can drop hidden fragments before it shades them.
+layout(depth_less) out float gl_FragDepth;
+
 void main() {
     float depth = depthAt(ellipsoid, gl_FragCoord.xy + vec2(push.canvas.tile.xy), about.z);
     bool overlay = (about.z & OVERLAY) != 0u;
@@ -20,7 +23,7 @@ void main() {
     if (MERGES) {
         owner.xy = greaterPair(owner.xy, ownerUnder(gl_FragCoord.xy));
     }
-    gl_FragDepth = max(depth, 0.0);
+    gl_FragDepth = clamp(depth, 0.0, gl_FragCoord.z);
     if (depth < 0.0) {
         discard;
     }

@@ -25,8 +25,6 @@ bool draw(uint primitive) {
     Ellipsoid e = ellipsoidAt(entry, primitive);
     Silhouette s = silhouetteOf(e);
     ivec4 pixels = centresIn(s.rect);
-    bool sized = s.spread.x + s.spread.y != 0.0;
-    pixels = mix(ivec4(0, 0, -1, -1), pixels, bvec4(sized));
     bool live = mayShow(pixels, s.nearest, (entry.flags & OVERLAY) != 0u);
 
     vec2 size = min(s.rect.zw - s.rect.xy, 2.0 * LONGEST_ELLIPSE);

@@ -116,6 +116,8 @@ void main() {
     if (nonUniform(push.sweep) == 0u) {
         uncount(hiddenFaces);
     }
+#elif defined(ELLIPSOIDS)
+    left &= sizedOf(entry);
 #endif
     left &= FILTERS ? workAt(push.masks + index) : ~0u;
     while (left != 0u) {

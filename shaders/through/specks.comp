@@ -23,6 +23,6 @@ uint glance(mat3 corners, uint primitive) {
     bool decided = isWhole(eye) && isShort;
     bool candidate = decided && rectsMeet(rect, nearTile()) && shown(corners);
     bool touches = candidate && !(pointCount == 3u && coversCentre()) && unhidden();
-    bool clear = isEllipsoid() && sizeAt(entry, primitive).halfAxes == vec3(0);
+    bool clear = isEllipsoid() && (sizedOf(entry) & (1u << primitive)) == 0u;
     return clear ? 0u : decided ? verdictOf(touches, false) : UNDECIDED;
 }

@@ -124,11 +124,11 @@ func (d *division) headerWords() int { return SliceWords*len(d.slices) + cluster
 
 // divide follows subtrees where it can. A cluster of only degenerate triangles is left out, and unless only
 // is nil, so is all outside that.
-func divide(tree *geom.Clusters, chunk spatial.Subtree, arity int, only spatial.Runs) (d division) {
+func divide(tree *geom.Clusters, chunk spatial.Subtree, set *geom.Set, only spatial.Runs) (d division) {
 	var parts []spatial.Subtree
 	room := 0 // in the last slice
 	for _, subtree := range tree.AppendCut(nil, chunk, SliceSize*ClusterSize*3/4) {
-		if arity == 1 {
+		if set.Arity == 1 && set.Part.Alike() {
 			parts = subtree.AppendRuns(parts[:0], ClusterSize) // a point is too cheap for a cluster that is not full
 		} else {
 			parts = tree.AppendCut(parts[:0], subtree, ClusterSize)
@@ -185,7 +185,7 @@ func (c *Chunk) divide() division {
 	if c.pattern != nil {
 		return c.pattern.of(c).division
 	}
-	return divide(c.set.Clusters(), c.subtree, c.set.Arity, c.only)
+	return divide(c.set.Clusters(), c.subtree, c.set, c.only)
 }
 
 func (c *Chunk) appendCluster(words []uint32, d *division, index int) ([]uint32, Size) {

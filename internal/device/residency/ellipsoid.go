@@ -11,8 +11,8 @@ import (
 const sizeWords = 6
 
 // appendSizes appends what follows the centres in a cluster of balls or splats, and returns their size. A header texel
-// holds the pairs of words from one ellipsoid to the next, which is 0 if all are alike, and then 1.0 for balls or 0 for
-// splats. Each ellipsoid is its three half axes and its rotation: see gibbsVector.
+// holds the pairs of words from one ellipsoid to the next, which is 0 if all are alike, then 1.0 for balls or 0 for splats,
+// and a bit for each that has any size. Each ellipsoid is its three half axes and its rotation: see gibbsVector.
 func appendSizes(words []uint32, set *geom.Set, order, positions []uint32) ([]uint32, Size) {
 	var room [ClusterSize]uint32
 	part, vertices := set.Part, room[:len(positions)]
@@ -23,13 +23,19 @@ func appendSizes(words []uint32, set *geom.Set, order, positions []uint32) ([]ui
 	if part.Alike() {
 		vertices, stride = vertices[:1], 0
 	}
+	header := len(words)
 	words = append(words, stride, math.Float32bits(float32(script.Bit(part.Shape == geom.Balls))), 0, 0)
-	for _, v := range vertices {
+	for n, v := range vertices {
 		a, b, c := part.HalfAxes(v)
 		x, y, z := gibbsVector(part, v)
 		words = script.AppendFloats(words, a, b, c, x, y, z)
 		size.Longest = max(size.Longest, 2*a, 2*b, 2*c)
-		size.Area += math.Pi / 3 * (a*b + b*c + c*a) * float64(len(positions)/len(vertices))
+		size.Area += part.Area(v)
+		words[header+2] |= script.Bit(a+b+c > 0) << n
+	}
+	if part.Alike() {
+		size.Area *= float64(len(positions))
+		words[header+2] *= math.MaxUint32
 	}
 	return script.Pad(words, 4), size
 }

@@ -50,7 +50,7 @@ func (p *pattern) of(c *Chunk) *pattern {
 		rest := c.set.Rest()
 		tree := &rest.Clusters().Tree
 		// A pose may give an area to triangles that have none at rest, so no cluster is left out.
-		p.division = divide(&geom.Clusters{Tree: *tree}, c.subtree, rest.Arity, nil)
+		p.division = divide(&geom.Clusters{Tree: *tree}, c.subtree, rest, nil)
 		p.corners = make([]uint32, 0, c.subtree.Len())
 		p.starts = make([]uint32, 1, len(p.clusters)+1)
 		p.words = p.headerWords()

@@ -84,15 +84,17 @@ func (t *Tracer) Enter(l Level, tree *spatial.Tree) bool {
 		return false
 	}
 	size := uint32(0)
-	if l == Primitives {
+	if l == Primitives && w.Piece.Set.Arity == 3 { // a finer tree would be half as large again as ellipsoids are
 		size = geom.RefinedSize
 	}
 	for mark := sweep.Begin(tree.Root()); !w.Done; {
 		switch sub := sweep.Next(tree, mark, size, *far); {
 		case sub.Len() == 0:
 			return false
+		case size > 0:
+			t.sweepTriangles(sub, far)
 		case l == Primitives:
-			t.sweepSurfaces(sub, far)
+			t.siftAll(sub)
 		default:
 			w.Leaf(l, tree, Node{Subtree: sub})
 		}
@@ -113,8 +115,8 @@ func (t *Tracer) canSweep(l Level) bool {
 	return !masked && (l != Pivots || !w.pivots.Sized())
 }
 
-// sweepSurfaces goes through a small subtree of the piece, by its finer tree if it has one.
-func (t *Tracer) sweepSurfaces(sub spatial.Subtree, far *float64) {
+// sweepTriangles goes through a small subtree of the piece, by its finer tree if it has one.
+func (t *Tracer) sweepTriangles(sub spatial.Subtree, far *float64) {
 	w, sweep := t.walker, &t.sweeps[Primitives]
 	refinement := w.Clusters.Refinement(sub)
 	if fine := refinement.Tree(); fine != nil {

@@ -11,7 +11,7 @@ const (
 
 // clusterSize is the most primitives in a leaf, by DrawnArity. Smaller clusters cull tighter;
 // these keep the hierarchy to a few bytes a primitive.
-var clusterSize = [4]int{0: 24, 1: MaxCluster, 2: 24, 3: 24}
+var clusterSize = [4]int{0: 32, 1: MaxCluster, 2: 24, 3: 24}
 
 // Fetch returns the corners of at most a leaf's worth of primitives, at the start of room.
 // Reading all the indices, and then all the positions, lets their cache misses overlap.

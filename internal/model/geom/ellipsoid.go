@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -142,6 +143,38 @@ func (s *Source) grownByAll(centres spatial.Box) spatial.Box {
 	b, reach := centres.Bounds(), spatial.Vec{x, y, z}
 	b.Min, b.Max = b.Min.Sub(reach), b.Max.Add(reach)
 	return b.Box(spatial.Vec{})
+}
+
+// Area returns about how much a vertex's ellipsoid covers, seen from any side.
+func (s *Source) Area(vertex uint32) float64 {
+	a, b, c := s.HalfAxes(vertex)
+	return math.Pi / 3 * (a*b + b*c + c*a)
+}
+
+// sortLeavesBySize puts the largest ellipsoids of each leaf first. Threads that draw in step then have like work.
+func (s *Set) sortLeavesBySize(t *spatial.Tree) {
+	type sized struct {
+		area float64
+		prim uint32
+	}
+	const grain = 1 << 10
+	parallel.Ranges(len(t.Nodes), grain, func(lo, hi int) {
+		var leaf []sized
+		for node := lo; node < hi; node++ {
+			if t.Nodes[node].Right != 0 {
+				continue
+			}
+			prims := t.Leaf(uint32(node))
+			leaf = leaf[:0]
+			for _, prim := range prims {
+				leaf = append(leaf, sized{s.Part.Area(lookUp(s.corners, prim)), prim})
+			}
+			slices.SortStableFunc(leaf, func(a, b sized) int { return cmp.Compare(b.area, a.area) })
+			for i := range prims {
+				prims[i] = leaf[i].prim
+			}
+		}
+	})
 }
 
 // boundEllipsoids grows the part's box, which holds its positions, to hold their ellipsoids.

@@ -227,7 +227,11 @@ func (s *Set) tree() spatial.Tree {
 	if s.Part.Buffer != nil { // the host never sees the positions
 		return spatial.OneLeaf(s.Count, s.Part.Box)
 	}
-	return spatial.Build(s.Count, clusterSize[s.DrawnArity()], s.Part.Box, s)
+	t := spatial.Build(s.Count, clusterSize[s.DrawnArity()], s.Part.Box, s)
+	if s.IsEllipsoids() && !s.Part.Alike() {
+		s.sortLeavesBySize(&t)
+	}
+	return t
 }
 
 func (s *Set) adopt(t spatial.Tree) {
