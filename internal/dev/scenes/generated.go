@@ -114,6 +114,31 @@ func cloudBlueprint(points int) *Blueprint {
 	return b
 }
 
+// ballsBlueprint is the survey with each point a ball, just large enough to close the ground.
+func ballsBlueprint(points int) *Blueprint {
+	b := cloudBlueprint(points)
+	p := &b.meshes[0][0]
+	p.Shape, p.Radii = scene.Balls, []float32{100 / float32(squareSide(points))}
+	return b
+}
+
+// splatsBlueprint is the survey as Gaussian splats: thin discs that lie nearly level, of many sizes and opacities.
+func splatsBlueprint(points int) *Blueprint {
+	random := rand.New(rand.NewPCG(4, 4))
+	b := cloudBlueprint(points)
+	p := &b.meshes[0][0]
+	p.Shape = scene.Splats
+	deviation := func() float64 { return 50 / float64(squareSide(points)) * math.Exp(random.NormFloat64()/2) }
+	for range points {
+		axis := mgl64.Vec3{random.NormFloat64() / 4, 1, random.NormFloat64() / 4}.Normalize()
+		turn := mgl32.QuatRotate(2*math.Pi*random.Float32(), singlePrecision(axis))
+		p.Scales = append(p.Scales, singlePrecision(mgl64.Vec3{deviation(), deviation() / 10, deviation()}))
+		p.Rotations = append(p.Rotations, turn)
+		p.Opacities = append(p.Opacities, random.Float32())
+	}
+	return b
+}
+
 // hillHeight is the ground over the unit square round the origin.
 func hillHeight(x, z float64) float64 {
 	return 0.035*math.Sin(8*x+2*math.Cos(5*z)) + 0.02*math.Cos(13*z+4*x)

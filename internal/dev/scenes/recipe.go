@@ -15,10 +15,12 @@ var recipeFamilies = map[string]func(size int) *Blueprint{
 	"plant":  plantBlueprint,
 	"forest": forestBlueprint,
 	"cloud":  cloudBlueprint,
+	"balls":  ballsBlueprint,
+	"splats": splatsBlueprint,
 }
 
 // A Recipe names a generated scene. Size counts the triangles of a scan, the items of a
-// plant, the trees of a forest or the points of a cloud.
+// plant, the trees of a forest or the points of the others.
 type Recipe struct {
 	Family string
 	Size   int
@@ -28,7 +30,8 @@ type Recipe struct {
 func ParseRecipe(name string) (Recipe, error) {
 	family, size, _ := strings.Cut(strings.ToLower(name), "-")
 	if recipeFamilies[family] == nil {
-		return Recipe{}, fmt.Errorf("unknown scene %q: use scan, plant, forest or cloud with a size, such as scan-4m", name)
+		const families = "scan, plant, forest, cloud, balls or splats"
+		return Recipe{}, fmt.Errorf("unknown scene %q: use %s with a size, such as scan-4m", name, families)
 	}
 	n, err := strconv.ParseFloat(strings.NewReplacer("k", "e3", "m", "e6").Replace(size), 64)
 	if err != nil || n != math.Trunc(n) || n < 1 || n > maxRecipeSize {

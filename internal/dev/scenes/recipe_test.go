@@ -26,14 +26,14 @@ func builtFrom(t *testing.T, b *scenes.Blueprint) (*scene.Scene, scenes.Census) 
 
 func TestRecipesHaveExactlyTheirSize(t *testing.T) {
 	for suffix, size := range map[string]int{"1": 1, "109": 109, "2.5K": 2500} {
-		for _, family := range []string{"scan", "plant", "forest", "cloud"} {
+		for _, family := range []string{"scan", "plant", "forest", "cloud", "balls", "splats"} {
 			recipe, err := scenes.ParseRecipe(family + "-" + suffix)
 			if err != nil {
 				t.Fatal(err)
 			}
 			b := recipe.Blueprint()
 			_, c := builtFrom(t, b)
-			got := map[string]int{"scan": c.Shown.Triangles, "plant": c.Objects, "forest": c.Objects, "cloud": c.Shown.Points}[family]
+			got := map[string]int{"scan": c.Shown.Triangles, "plant": c.Objects, "forest": c.Objects, "cloud": c.Shown.Points, "balls": c.Shown.Points, "splats": c.Shown.Points}[family]
 			if got != size {
 				t.Errorf("%v has size %d", recipe, got)
 			}
