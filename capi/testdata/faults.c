@@ -78,7 +78,7 @@ static void bad_numbers(void) {
 	FAILS(vkpick_mesh_create(NEW(part, .positions = square, .vertex_count = negative), 1, &made), INVALID, "2^31");
 	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .position_stride = 3), 1, &made), INVALID, "the stride is 3 bytes");
 	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .shape = 256), 1, &made), INVALID, "shape");
-	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .shape = 6), 1, &made), INVALID, "Shape 6");
+	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .shape = 200), 1, &made), INVALID, "Shape 200");
 	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .buffer = 1), 1, &made), INVALID, "uffer");
 	FAILS(vkpick_mesh_create(NEW(part, .positions = square, .vertex_count = 3, .indices = two_triangles, .index_count = 6), 1, &made), INVALID, "3");
 	FAILS(vkpick_mesh_with_positions(w.mesh, 1, square, 4, 0, &made), INVALID, "part");
