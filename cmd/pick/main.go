@@ -40,6 +40,7 @@ type command struct {
 	query     job.Flags
 	viewport  scene.Viewport
 	camera    scene.Camera
+	pinhole   scene.Pinhole
 	animation job.Animation
 	time      float64
 
@@ -48,8 +49,11 @@ type command struct {
 	show       int
 }
 
-// viewFlags are those that a job file replaces, with the flags of a query.
-var viewFlags = []string{"size", "eye", "look", "up", "fovy", "ortho"}
+// The flags of the two sorts of camera. A job file replaces them, with -size and the flags of a query.
+var (
+	lookAtFlags  = []string{"eye", "look", "up", "fovy", "ortho"}
+	pinholeFlags = []string{"intrinsics", "world-to-camera"}
+)
 
 func run(args []string, stdout, stderr io.Writer) int {
 	c := &command{Command: cli.New("pick", usage, stdout, stderr), viewport: scene.Viewport{Width: 1280, Height: 720}}
@@ -61,6 +65,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	job.VectorFlag(c.Flags, &c.camera.Up, "up", "the direction `x,y,z` that is up (default 0,1,0)")
 	c.Flags.Float64Var(&c.camera.FovY, "fovy", 0, "the vertical field of view in `degrees` (default 45)")
 	c.Flags.Float64Var(&c.camera.Ortho, "ortho", 0, "make the view orthographic, and this many `units` high")
+	job.PinholeFlags(c.Flags, &c.pinhole)
 	c.animation.Register(c.Flags)
 	c.Flags.Float64Var(&c.time, "time", 0, "with -animation, the time in the clips, in `seconds`")
 	c.Flags.StringVar(&c.job, "job", "", "answer the queries of a JSON `file`, or of standard input if it is -")
@@ -98,7 +103,9 @@ func (c *command) main(files []string) error {
 	if c.info {
 		return c.printInfo(m)
 	}
-	if c.job == "" {
+	if c.Given(pinholeFlags...) != "" {
+		j.Pinhole = &c.pinhole
+	} else if c.job == "" {
 		j.Camera, err = c.frame(m)
 		if err != nil {
 			return err
@@ -112,7 +119,8 @@ func (c *command) main(files []string) error {
 }
 
 func (c *command) checkUsage(files []string) error {
-	asking := cmp.Or(c.query.Given(), c.Given(viewFlags...))
+	lookAt, pinhole := c.Given(lookAtFlags...), c.Given(pinholeFlags...)
+	asking := cmp.Or(c.query.Given(), c.Given("size"), lookAt, pinhole)
 	switch {
 	case len(files) > 1:
 		return cli.Usagef("%q and %q are both taken for models: give one, and put no spaces in a list of numbers",
@@ -123,6 +131,10 @@ func (c *command) checkUsage(files []string) error {
 		return cli.Usagef("-%s does not go with -info", cmp.Or(asking, c.Given("job", "png")))
 	case c.job != "" && asking != "":
 		return cli.Usagef("-%s does not go with -job, whose file holds the view and the queries", asking)
+	case pinhole != "" && lookAt != "":
+		return cli.Usagef("-%s does not go with -%s, which is for a pinhole camera", lookAt, pinhole)
+	case pinhole != "" && (c.Given("intrinsics") == "" || c.Given("world-to-camera") == "" || c.Given("size") == ""):
+		return cli.Usagef("a pinhole camera needs -intrinsics, -world-to-camera, and the -size of its pictures")
 	case c.Given("fovy") != "" && c.Given("ortho") != "":
 		return cli.Usagef("-fovy conflicts with -ortho: a view is in perspective or orthographic")
 	case c.Given("fovy") != "" && !(c.camera.FovY > 0 && c.camera.FovY < 180):

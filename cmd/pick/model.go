@@ -51,7 +51,7 @@ func (m model) labels() []string {
 
 // frame returns the camera that shows the whole model, changed by the flags that were given.
 func (c *command) frame(m model) (scene.Camera, error) {
-	if m.file == nil && c.Given(viewFlags[1:]...) == "" {
+	if m.file == nil && c.Given(lookAtFlags...) == "" {
 		return m.camera, nil
 	}
 	bounds, err := m.scene.Bounds()

@@ -25,6 +25,8 @@ const maxBytes = 256 << 20
 type Job struct {
 	Viewport scene.Viewport
 	Camera   scene.Camera
+	// Pinhole, unless nil, takes the place of Camera.
+	Pinhole *scene.Pinhole
 	// Shared has the settings that hold for all queries, and no region.
 	Shared renderer.Query
 	// Queries yields Count queries. It parses them as it goes, since they take many times their text.
@@ -93,7 +95,7 @@ func parse(r io.Reader, folder string) (*Job, error) {
 		return nil, err
 	}
 	if !j.needsView && (!has(members, "viewport") || !has(members, "camera")) {
-		j.Viewport, j.Camera = scene.Viewport{}, scene.Camera{}
+		j.Viewport, j.Camera, j.Pinhole = scene.Viewport{}, scene.Camera{}, nil
 		return j, nil
 	}
 	if err := require(members, "viewport", "camera"); err != nil {
@@ -139,6 +141,9 @@ func (j *Job) needsFar() bool { return j.Camera.Ortho != 0 && j.Camera.Far == 0 
 
 // view puts the far plane of an orthographic camera beyond bounds, if the job left it out.
 func (j *Job) view(bounds scene.Box) (scene.View, error) {
+	if j.Pinhole != nil {
+		return j.Pinhole.View(j.Viewport)
+	}
 	c := j.Camera
 	if j.needsFar() {
 		c.Far = 2*math.Abs(c.Near) + c.Ortho
@@ -208,9 +213,12 @@ func setViewport(viewport *scene.Viewport, v input) error {
 }
 
 func (j *Job) setCamera(v value) error {
-	members, err := v.members([]string{"eye", "target", "up", "fovy", "ortho", "near", "far"})
+	members, err := v.members(append([]string{"eye", "target", "up", "fovy", "ortho", "near", "far"}, pinholeKeys...))
 	if err != nil {
 		return err
+	}
+	if slices.ContainsFunc(members, isPinholeKey) {
+		return j.setPinhole(members)
 	}
 	for _, m := range members {
 		if err := setCameraKey(&j.Camera, m); err != nil {

@@ -226,6 +226,7 @@ func TestEncodingsGiveTheSameJob(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(withQuery(`{"lasso":[[0,0],[5,0],[0,5]],"mask":"0x3","limit":2}`))
 	f.Add(withCamera(`"ortho":2,"near":-1`))
+	f.Add(`{"viewport":[9,9],"queries":[],"camera":{"intrinsics":[5,5,4,4],"world_to_camera":[1,0,0,0,0,1,0,0,0,0,1,2]}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		j, err := job.Parse(strings.NewReader(text))
 		if err != nil {

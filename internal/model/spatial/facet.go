@@ -1,6 +1,9 @@
 package spatial
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // maxFacetPoints allows for a triangle and one more point for each plane of a view that can cut it.
 const maxFacetPoints = 24
@@ -131,6 +134,20 @@ func (f *Facet) AppendPixels(out []Point, l *Lens) []Point {
 func (f *Facet) Beside(p Point, l *Lens) (weights Vec, gap float64) {
 	var buffer [maxFacetPoints]Point
 	pixels := f.AppendPixels(buffer[:0], l)
+	// What is cut by a plane close to the eye ends so far off screen that rounding would move the nearest point.
+	const reach = 1 << 24
+	if slices.ContainsFunc(pixels, func(q Point) bool { return math.Abs(q.X-p.X)+math.Abs(q.Y-p.Y) > reach }) {
+		near, sides := *f, l.Sides(Around(p).Grown(reach))
+		near.Cut(sides[:]...)
+		if near.n > 0 {
+			return near.besideOutline(near.AppendPixels(buffer[:0], l), p, l)
+		}
+	}
+	return f.besideOutline(pixels, p, l)
+}
+
+// besideOutline is Beside, given the outline on screen.
+func (f *Facet) besideOutline(pixels []Point, p Point, l *Lens) (weights Vec, gap float64) {
 	gap, depth := math.Inf(1), math.Inf(1)
 	for i, j := f.n-1, 0; j < f.n; i, j = j, j+1 {
 		t, g := nearestOnSegment(pixels[i], pixels[j], p)

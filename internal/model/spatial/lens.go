@@ -39,6 +39,7 @@ type Lens struct {
 	Projection            // from eye space
 	ToEye, ToWorld Affine // between the world and eye space
 	Ortho          bool
+	Boundless      bool // its near plane is all but at the eye, so it needs a floating-point depth buffer
 	Clockwise      bool // whether a face that looks at the eye winds clockwise on screen
 
 	Width, Height int     // of the viewport, in pixels

@@ -5,11 +5,12 @@ import (
 	"iter"
 
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/host/channels"
 	"github.com/vkpick/vkpick/internal/pipeline/idpass"
 	"github.com/vkpick/vkpick/internal/pipeline/outline"
 )
 
-// An Output says where the pictures of the forms IDs and Outlines go.
+// An Output says where the pictures of the forms IDs, Outlines and Channels go.
 type Output struct {
 	// ToHost has the script put the picture in its answer. Otherwise IDs go to the slot's exports, and outlines are
 	// blended over Canvas. Linear says that Canvas holds linear light.
@@ -17,6 +18,7 @@ type Output struct {
 	Canvas     script.Canvas
 	Linear     bool
 	Highlights []outline.Highlight
+	Arrays     *channels.Arrays
 }
 
 // A Picture is the host's result of the forms IDs and Outlines. Only Legend is set before Read.

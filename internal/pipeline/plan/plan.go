@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"image"
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
@@ -109,6 +110,8 @@ func (p *Plan) startPlanner() planner {
 		return startSnap(p)
 	case p.Form == IDs:
 		return startIDs(p)
+	case p.Form == Channels:
+		return startChannels(p)
 	case p.Form == Outlines:
 		return startOutlines(p)
 	case p.Form == ImageSpot:
@@ -121,10 +124,16 @@ func (p *Plan) startPlanner() planner {
 	return startVisibleArea(p)
 }
 
+var errFixedDepth = errors.New("a pinhole camera needs a floating-point depth buffer, which this device lacks: " +
+	"choose another device, or make the view of a projection with a near plane")
+
 // Encode writes the script, and has the store load the geometry that the script reads. It follows the store's Begin.
 func (p *Plan) Encode(store *residency.Store) error { return p.encodeWith(store, atOnce{p}) }
 
 func (p *Plan) encodeWith(store *residency.Store, f feed) error {
+	if p.FixedDepth && p.Lens.Boundless && !p.Settled() {
+		return errFixedDepth
+	}
 	p.store, p.feed = store, f
 	p.Script.Input = viewblock.AppendView(p.Script.Input, &p.Aperture, p.area)
 	p.lists.Within = p.workWords()

@@ -26,6 +26,7 @@ const (
 	Area                  // all that Region selects
 	Ray                   // all that is under Region, which is a disc round a pixel's centre
 	IDs                   // an image of the whole view's IDs: of objects, unless ByPrimitive
+	Channels              // a rectangle of the caller's Arrays
 	Outlines              // a picture of the Highlights
 	Snap                  // the point that Snapping asks for, near Points[0]
 	ImageSpot             // the ID nearest Points[0] in the Source
@@ -52,6 +53,8 @@ type Request struct {
 	ByPrimitive, Through, Window, Subpixel, Located bool
 	// Unsettled leaves the Points to the device, as when the host has already tried to settle them.
 	Unsettled bool
+	// SceneHeld says that the caller keeps the stage between Read and Done until the query has ended.
+	SceneHeld bool
 	// Reuse lets IDs, Outlines and a visible Area without Subpixel read a capture of the view, or make one.
 	Reuse  bool
 	Source EngineImage

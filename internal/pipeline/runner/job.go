@@ -44,6 +44,11 @@ var jobs = sync.Pool{New: func() any { return new(Job) }}
 func (r *Runner) Run(ask Ask, use func(*Job)) error {
 	r.enter()
 	defer r.leave()
+	return r.run(ask, use)
+}
+
+// run is Run between enter and leave.
+func (r *Runner) run(ask Ask, use func(*Job)) error {
 	j, err := r.launch(ask, nil)
 	if err != nil {
 		return err
@@ -132,7 +137,7 @@ func (j *Job) gate() script.Gate {
 func (r *Runner) queue(j *Job) error {
 	start := time.Now()
 	var scene reading
-	if err := scene.start(r.stage); err != nil {
+	if err := scene.startFor(j, r.stage); err != nil {
 		return err
 	}
 	defer scene.end()
@@ -166,6 +171,14 @@ func (h *reading) start(st *stage.Stage) error {
 		h.stage = st
 	}
 	return err
+}
+
+// startFor is start, unless the job's caller already holds the stage.
+func (h *reading) startFor(j *Job, st *stage.Stage) error {
+	if j.SceneHeld {
+		return nil
+	}
+	return h.start(st)
 }
 
 func (h *reading) end() {

@@ -24,10 +24,11 @@ func (r *Runner) runNow(s *script.Slot, commands *script.Script) ([]uint32, scri
 
 // stream answers a job that does not fit the device at once. Other queries and edits wait for it.
 func (r *Runner) stream(j *Job) error {
-	if err := r.stage.Read(); err != nil {
+	var scene reading
+	if err := scene.startFor(j, r.stage); err != nil {
 		return err
 	}
-	defer r.stage.Done()
+	defer scene.end()
 	j.Narrow(r.stage, r.gpu)
 	r.recording.Lock()
 	defer r.recording.Unlock()

@@ -111,6 +111,11 @@ func (b *Buffer) RowLength() int { return script.AlignUp(b.Tile.Dx(), 4) }
 // Owners returns the plane of values and keys.
 func (b *Buffer) Owners() script.Range { return b.Range.Part(0, 2*b.RowLength()*b.Tile.Dy()) }
 
+// Lows returns the plane of the low words of wide IDs.
+func (b *Buffer) Lows() script.Range {
+	return b.Range.Part(int(b.Canvas.lows), b.RowLength()*b.Tile.Dy())
+}
+
 // Empty reports whether nothing has been drawn or masked since Clear.
 func (b *Buffer) Empty() bool { return !b.written }
 
