@@ -10,6 +10,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/vkpick/vkpick/internal/model/reclaim"
 	"github.com/vkpick/vkpick/internal/model/text"
 	"github.com/vkpick/vkpick/scene/load/internal/draft"
 )
@@ -74,6 +75,7 @@ func read(f fs.File, name string, side folder, opts *Options) (*Model, error) {
 		return nil, err
 	}
 	meter := &meter{limit: limits.FileBytes, report: opts.Progress}
+	defer func() { reclaim.Note(int(meter.total)) }()
 	r, size, err := meter.watch(f)
 	if err != nil {
 		return nil, err

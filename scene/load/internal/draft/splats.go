@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/model/reclaim"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -75,6 +76,7 @@ func (s *Splats) Len() int { return len(s.scales) }
 
 // Part returns the splats as a part. Its Numbers are their places in the order of adding.
 func (s *Splats) Part(in *Input) (scene.Part, error) {
+	reclaim.Note(SplatBytes * s.Len()) // a mesh takes a copy
 	kept := s.centres.usable()
 	in.WarnOf(s.Len()-kept.Count, "a splat with a value that is NaN or infinite is left out")
 	return s.centres.place(in, scene.Part{
