@@ -37,7 +37,7 @@ func (s setup) newContent(
 	c := &content{model: model, picker: picker}
 	err = picker.Prepare(ctx, renderer.PrepareOptions{Progress: progress})
 	if err == nil {
-		c.drawn, err = draw.NewModel(s.device, model.Scene, model.Harbour)
+		c.drawn, err = draw.NewModel(s.device, model.Scene, model.Harbour, model.Up)
 	}
 	if err != nil {
 		return nil, errors.Join(err, picker.Close())

@@ -93,6 +93,7 @@ func (e *engine) paint(r *gpu.Recorder, frame *renderer.Frame) error {
 	picture := draw.Picture{
 		Model:       e.content.drawn,
 		View:        v.View,
+		Up:          v.Model.Up,
 		Samples:     e.samples(),
 		Clip:        v.Section.Planes(),
 		Time:        v.Time,

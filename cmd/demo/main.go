@@ -18,7 +18,7 @@ import (
 )
 
 const usage = `
-Demo opens a window on a glTF, OBJ, STL or PLY model, or on the built-in harbour.
+Demo opens a window on a glTF, OBJ, STL, PLY, SPZ or LAS model, or on the built-in harbour.
 Point to highlight, and click or drag to select: the paths go to standard output.
 The window lists its keys.
 

@@ -118,6 +118,15 @@ func TestWindowClicksDragsResizesAndQuits(t *testing.T) {
 	r.drag(to, from)
 	r.prints("/left", "/right", "/behind")
 
+	r.xdotool("key t b bracketright")
+	r.drag(l.pixel(left), l.pixel(right))
+	r.prints("/left", "/right")
+	r.xdotool("key b m")
+	r.click(l.pixel(left.Add(mgl64.Vec3{0.95, 0.95, 0})))
+	r.click(l.pixel(right.Add(mgl64.Vec3{-0.95, 0.95, 0})))
+	r.prints("distance 2 (x 2, y 0, z 0)")
+	r.xdotool("key m")
+
 	r.xdotool("windowsize --sync %s 800 500", r.window)
 	l.Post(viewer.Resize(scene.Viewport{Width: 800, Height: 500}))
 	l.Questions()

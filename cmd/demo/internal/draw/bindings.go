@@ -20,7 +20,7 @@ type uniforms struct {
 	toBeam                mgl32.Mat4
 	beam                  mgl32.Vec4
 	lamps                 [maxLamps]mgl32.Vec4
-	section               mgl32.Vec4
+	section, up           mgl32.Vec4
 	size                  mgl32.Vec2
 	unit, time            float32
 	beamAspect, beamHover float32

@@ -7,6 +7,7 @@ const (
 	asDrawn = iota
 	withRelief
 	withPoints
+	withSplats
 	falseColour
 )
 
@@ -41,6 +42,8 @@ func (s *frame) compositeVariant() uint32 {
 		return asDrawn
 	case s.Model.points:
 		return withPoints
+	case s.Model.splats:
+		return withSplats
 	}
 	return withRelief
 }

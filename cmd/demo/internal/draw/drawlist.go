@@ -34,6 +34,10 @@ type drawList struct {
 	instances  stream
 	batches    []batch
 	primitives int
+
+	// swarming has the mesh of each object with balls or splats, and corners has its instance for each of a quad's.
+	swarming []*mesh
+	corners  stream
 }
 
 // gather fills a draw list with the objects that wanted accepts. variant may be nil.
@@ -41,7 +45,9 @@ func (m *Model) gather(c *drawList, wanted func(*scene.Object) bool, variant fun
 	var order []batchKey
 	members := map[batchKey][]instance{}
 	c.batches = c.batches[:0]
+	c.swarming = c.swarming[:0]
 	c.primitives = 0
+	var corners []instance
 	for i := range m.objects {
 		o := &m.objects[i]
 		if !wanted(o) {
@@ -54,7 +60,12 @@ func (m *Model) gather(c *drawList, wanted func(*scene.Object) bool, variant fun
 		if members[l] == nil {
 			order = append(order, l)
 		}
-		members[l] = append(members[l], m.instanceOf(i))
+		in := m.instanceOf(i)
+		members[l] = append(members[l], in)
+		if l.swarms != nil {
+			c.swarming = append(c.swarming, l.mesh)
+			corners = append(corners, in, in, in, in)
+		}
 	}
 	// Small things tend to stand before large ones, and what they hide is then not shaded.
 	slices.SortStableFunc(order, func(a, b batchKey) int { return cmp.Compare(a.unit, b.unit) })
@@ -66,6 +77,7 @@ func (m *Model) gather(c *drawList, wanted func(*scene.Object) bool, variant fun
 		instances = appendSpread(instances, members[l], 1)
 	}
 	m.note(c.instances.write(m.Device, wordsOf(instances)))
+	m.note(c.corners.write(m.Device, wordsOf(corners)))
 }
 
 // instanceOf gives object i the ID i+1.

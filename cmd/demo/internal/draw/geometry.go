@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/cmd/demo/internal/locate"
 	"github.com/vkpick/vkpick/scene"
@@ -33,6 +34,7 @@ type piece struct {
 type mesh struct {
 	space
 	pieces     []piece
+	swarms     []swarm
 	primitives int
 	source     *scene.Mesh // whose positions the buffers have
 }
@@ -45,18 +47,21 @@ type meshKey struct {
 
 // geometry is meshes packed for the device.
 type geometry struct {
-	meshes   map[meshKey]*mesh
-	deforms  map[*scene.Mesh]bool // by the mesh at rest
-	moving   int                  // how many vertices, at the start, are of meshes that deform
-	vertices []vertex
-	indices  []uint32
-	cutouts  []uint32
-	points   bool // some are points
-	blank    bool // none has a colour of its own
+	meshes     map[meshKey]*mesh
+	deforms    map[*scene.Mesh]bool // by the mesh at rest
+	moving     int                  // how many vertices, at the start, are of meshes that deform
+	vertices   []vertex
+	indices    []uint32
+	cutouts    []uint32
+	ellipsoids []ellipsoid
+	up         mgl64.Vec3 // along which uncoloured points change colour
+	splats     bool       // some are splats
+	points     bool       // some are points
+	blank      bool       // none has a colour of its own
 }
 
-func pack(objects []scene.Object) *geometry {
-	g := &geometry{meshes: map[meshKey]*mesh{}, deforms: map[*scene.Mesh]bool{}}
+func pack(objects []scene.Object, up mgl64.Vec3) *geometry {
+	g := &geometry{meshes: map[meshKey]*mesh{}, deforms: map[*scene.Mesh]bool{}, up: up}
 	movesVertices := func(p scene.Part) bool { return p.Joints != nil || p.Morphs != nil }
 	for _, o := range objects {
 		rest := o.Mesh.Rest()
@@ -108,12 +113,20 @@ func (g *geometry) pose(objects []scene.Object) (moved bool) {
 func (g *geometry) addMesh(source *scene.Mesh) *mesh {
 	m := &mesh{space: spaceAround(source.Bounds()), source: source}
 	for i, part := range source.Parts() {
+		paint := g.paintOf(&part, source.Bounds())
+		if part.Shape == scene.Balls || part.Shape == scene.Splats {
+			added := g.addEllipsoids(&part, source.Primitives(i), m.space, paint)
+			m.swarms = append(m.swarms, added)
+			m.primitives += ellipsoidCost * added.count
+			g.splats = g.splats || !added.solid
+			continue
+		}
 		p := piece{part: i, firstVertex: len(g.vertices), firstIndex: len(g.indices)}
 		p.arity, p.primitives = g.addIndices(source.Primitives(i))
 		if p.primitives == 0 {
 			continue
 		}
-		g.addVertices(&part, m.space, g.paintOf(&part, source.Bounds()))
+		g.addVertices(&part, m.space, paint)
 		p.cutout = g.addCutout(&part, g.vertices[p.firstVertex:])
 		p.oneSided = part.Material.OneSided && p.arity == 3
 		m.pieces = append(m.pieces, p)

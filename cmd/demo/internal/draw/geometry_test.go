@@ -18,7 +18,7 @@ func packOne(t *testing.T, part scene.Part) (*geometry, *mesh) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := pack([]scene.Object{{Mesh: source}, {Mesh: source}})
+	g := pack([]scene.Object{{Mesh: source}, {Mesh: source}}, mgl64.Vec3{0, 1, 0})
 	return g, g.meshes[meshKey{rest: source}]
 }
 

@@ -30,7 +30,10 @@ func (s *frame) paintLayers() {
 
 // paintList adds as much of a draw list to a layer as the budget allows.
 func (s *frame) paintList(l *layer, revision int, c *drawList, p program) {
-	s.paintLayer(l, revision, s.eye, 1+c.primitives/s.budget, func(part slice) { s.drawBatches(c, p, part) })
+	s.paintLayer(l, revision, s.eye, 1+c.primitives/s.budget, func(part slice) {
+		s.drawBatches(c, p, part)
+		s.drawSwarms(c, part)
+	})
 }
 
 // paintLayer draws the next of some slices, unless the layer has them all.

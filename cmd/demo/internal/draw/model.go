@@ -3,12 +3,14 @@ package draw
 import (
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/vkpick/vkpick/internal/dev/scenes"
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/scene"
 )
 
-// A Model is a scene on the device. Its objects may move and change their poses, but it must gain no mesh.
+// A Model is a scene on the device. Its objects may move and change their poses. A new mesh has all packed again.
 type Model struct {
 	resources
 	scene   *scene.Scene
@@ -16,9 +18,11 @@ type Model struct {
 	light   scene.Light     // the harbour's beam
 	space   space
 
-	packed                     *geometry // with only the vertices that may move
-	vertices, indices, cutouts *gpu.Buffer
-	points                     bool
+	up mgl64.Vec3
+
+	packed                                 *geometry // with only the vertices that may move
+	vertices, indices, cutouts, ellipsoids *gpu.Buffer
+	points, splats                         bool
 
 	objects             []scene.Object
 	solids, water, beam drawList
@@ -27,30 +31,37 @@ type Model struct {
 
 // NewModel puts a scene on the device. If it is the harbour, it is drawn by night.
 // It may be called while another goroutine draws.
-func NewModel(d *gpu.Device, s *scene.Scene, harbour *scenes.Harbour) (*Model, error) {
-	m := &Model{resources: resources{Device: d}, scene: s, harbour: harbour, space: space{unit: 1}}
-	objects, err := s.AppendObjects(nil)
-	m.note(err)
+func NewModel(d *gpu.Device, s *scene.Scene, harbour *scenes.Harbour, up mgl64.Vec3) (*Model, error) {
+	m := &Model{resources: resources{Device: d}, scene: s, harbour: harbour, space: space{unit: 1}, up: up}
 	if harbour == nil {
-		objects = appendInvisible(objects, s.Root(), false)
 		bounds, err := s.Bounds()
 		m.space = spaceAround(bounds)
 		m.note(err)
 	}
-	g := pack(objects)
-	m.packed = &geometry{
-		meshes: g.meshes, deforms: g.deforms, moving: g.moving, vertices: slices.Clone(g.vertices[:g.moving]),
-	}
-	m.points = g.points
-	keep := own(&m.resources, (*gpu.Buffer).Destroy)
-	m.vertices = keep(upload(d, wordsOf(g.vertices)))
-	m.indices = keep(upload(d, g.indices))
-	m.cutouts = keep(upload(d, g.cutouts))
 	if err := m.Update(); err != nil {
 		m.Destroy()
 		return nil, err
 	}
 	return m, nil
+}
+
+// repack replaces the buffers with those of the objects as they are now.
+func (m *Model) repack() {
+	m.destroy()
+	objects := m.objects
+	if m.harbour == nil {
+		objects = appendInvisible(objects, m.scene.Root(), false)
+	}
+	g := pack(objects, m.up)
+	m.packed = &geometry{
+		meshes: g.meshes, deforms: g.deforms, moving: g.moving, vertices: slices.Clone(g.vertices[:g.moving]),
+	}
+	m.points, m.splats = g.points, g.splats
+	keep := own(&m.resources, (*gpu.Buffer).Destroy)
+	m.vertices = keep(upload(m.Device, wordsOf(g.vertices)))
+	m.indices = keep(upload(m.Device, g.indices))
+	m.cutouts = keep(upload(m.Device, g.cutouts))
+	m.ellipsoids = keep(upload(m.Device, wordsOf(g.ellipsoids)))
 }
 
 // appendInvisible appends an object for each invisible mesh at or below a node, as a clip may show it later.
@@ -74,6 +85,13 @@ func (m *Model) Update() (err error) {
 	}
 	// The library draws the gizmo.
 	m.objects = slices.DeleteFunc(m.objects, func(o scene.Object) bool { return o.Overlay })
+	isNew := func(o scene.Object) bool { return m.packed.meshes[m.packed.keyOf(&o)] == nil }
+	if m.packed == nil || slices.ContainsFunc(m.objects, isNew) {
+		m.repack()
+	}
+	if m.err != nil {
+		return m.err
+	}
 	if m.packed.pose(m.objects) {
 		m.note(overwrite(m.Device, m.vertices, wordsOf(m.packed.vertices)))
 	}
@@ -92,8 +110,9 @@ func (m *Model) Update() (err error) {
 
 // Destroy frees the model. No frame that draws it may be running.
 func (m *Model) Destroy() {
-	for _, s := range []stream{m.solids.instances, m.water.instances, m.beam.instances} {
-		s.Destroy()
+	for _, c := range []*drawList{&m.solids, &m.water, &m.beam} {
+		c.instances.Destroy()
+		c.corners.Destroy()
 	}
 	m.destroy()
 }

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"image/color"
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -37,12 +38,13 @@ func blank(meshes []*scene.Mesh) bool {
 func (g *geometry) paintOf(part *scene.Part, bounds scene.Box) func(vertex int) color.NRGBA {
 	base := part.Material.Color
 	plain := g.blank || base == color.NRGBA{}
+	lowest, height := min(bounds.Min.Dot(g.up), bounds.Max.Dot(g.up)), math.Abs(bounds.Max.Sub(bounds.Min).Dot(g.up))
 	switch {
 	case plain && part.Colors != nil:
 		base = white
-	case plain && part.Shape == scene.Points && bounds.Max.Y() > bounds.Min.Y():
+	case plain && locate.IsPoints(part.Shape) && height > 0:
 		return func(i int) color.NRGBA {
-			return heightColour((locate.Vertex(part, i).Y() - bounds.Min.Y()) / (bounds.Max.Y() - bounds.Min.Y()))
+			return heightColour((locate.Vertex(part, i).Dot(g.up) - lowest) / height)
 		}
 	case plain:
 		base = defaultColours[len(g.meshes)%len(defaultColours)]

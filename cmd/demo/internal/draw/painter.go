@@ -18,6 +18,8 @@ type Picture struct {
 	Model *Model
 	// View is in perspective, and sees to infinity.
 	View scene.View
+	// Up is the direction from which the light comes.
+	Up mgl64.Vec3
 	// Samples is how many pixels of the canvas there are to one of the view, each way.
 	Samples int
 	// Clip holds the section plane, if there is one.
@@ -137,7 +139,7 @@ func (s *frame) prepare() error {
 	s.resize(size)
 	s.values = uniforms{
 		section: m.space.section(s.Clip), size: mgl32.Vec2{float32(size.X), float32(size.Y)},
-		unit: float32(viewport.Scale) * float32(s.Samples), time: float32(s.Time),
+		up: single4(s.Up.Vec4(0)), unit: float32(viewport.Scale) * float32(s.Samples), time: float32(s.Time),
 	}
 	if m.harbour != nil {
 		s.note(s.lightHarbour())

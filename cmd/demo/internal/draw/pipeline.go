@@ -13,10 +13,12 @@ type pipelineKey struct {
 	variant         uint32
 }
 
-var topologies = [4]vk.PrimitiveTopology{
+var topologies = [...]vk.PrimitiveTopology{
 	1: vk.PrimitiveTopologyPointList,
 	2: vk.PrimitiveTopologyLineList,
 	3: vk.PrimitiveTopologyTriangleList,
+
+	quadCorners: vk.PrimitiveTopologyTriangleStrip,
 }
 
 // pipeline returns the pipeline for a key, which it compiles on first use. It is null after a failure.

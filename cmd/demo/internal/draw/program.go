@@ -25,6 +25,7 @@ type program struct {
 var (
 	flatProgram      = program{vertex: "mesh", fragment: "flat"}
 	studioProgram    = program{vertex: "mesh", fragment: "studio"}
+	ellipsoidProgram = program{vertex: "ellipsoid", fragment: "ellipsoid"}
 	harbourProgram   = program{vertex: "harbour", fragment: "harbour", variants: inBeam | broad}
 	waterProgram     = program{vertex: "harbour", fragment: "water"}
 	skyProgram       = program{vertex: "sky", fragment: "sky"}
@@ -70,8 +71,12 @@ var inputs = map[string][2][]field{
 	"mesh":    meshInputs,
 	"harbour": meshInputs,
 	"beam":    {vertexBinding: {float3.then(8)}, instanceBinding: {float4, float4, float4.then(8)}},
-	"mark":    {instanceBinding: {float3, float3, rgba, float1}},
-	"shape":   {instanceBinding: {float4, float1, rgba, uint2}},
+	"ellipsoid": {
+		vertexBinding:   {float4, float4, float4, uint1.then(4)},
+		instanceBinding: {float3, float3, float4, rgba},
+	},
+	"mark":  {instanceBinding: {float3, float3, rgba, float1}},
+	"shape": {instanceBinding: {float4, float1, rgba, uint2}},
 }
 
 func (p program) vertexInput() *vk.PipelineVertexInputStateCreateInfo {

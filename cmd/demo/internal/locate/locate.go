@@ -24,3 +24,6 @@ func Vertex(part *scene.Part, index int) mgl64.Vec3 {
 	p := part.Positions[index]
 	return part.Origin.Add(mgl64.Vec3{float64(p[0]), float64(p[1]), float64(p[2])})
 }
+
+// IsPoints reports whether the elements of a shape are single points, with a size or without.
+func IsPoints(s scene.Shape) bool { return s == scene.Points || s == scene.Balls || s == scene.Splats }

@@ -25,7 +25,7 @@ func Highlights(v *viewer.Viewer) []pickpass.Highlight {
 	width, fill := 2.0, uint8(80)
 	switch {
 	case v.Measuring:
-	case v.Target == scene.TargetFace:
+	case v.Target == scene.TargetFace, v.Points:
 		width, fill = 0.75, 150
 	case v.Target == scene.TargetEdge:
 		width = 0.75
@@ -44,7 +44,7 @@ func Highlights(v *viewer.Viewer) []pickpass.Highlight {
 		if v.Model.Harbour != nil && lit.Path.Name() == "water" { // which fills most of the view
 			hover.Outline, hover.Fill = faded(hovered, 50), faded(hovered, 10)
 		}
-		if lit.Kind == scene.KindVertex || lit.Kind == scene.KindPoint {
+		if lit.Kind == scene.KindVertex || lit.Kind == scene.KindPoint && v.Model.Thin {
 			hover.Width = vertexWidth / 2
 		}
 		all = append(all, hover)

@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -39,12 +40,21 @@ func (v *Viewer) sight() mgl64.Vec3 { return v.camera.Target.Sub(v.camera.Eye) }
 
 func (v *Viewer) orbit(by mgl64.Vec2) {
 	c := v.camera
-	back := v.sight().Mul(-1)
+	upright := v.Model.upright()
+	back := upright.Inverse().Rotate(v.sight().Mul(-1))
 	yaw := math.Atan2(back.X(), back.Z()) - by.X()*radiansPerUnit
 	pitch := mgl64.Clamp(math.Asin(back.Y()/back.Len())+by.Y()*radiansPerUnit, -steepest, steepest)
 	toEye := mgl64.Vec3{math.Sin(yaw) * math.Cos(pitch), math.Sin(pitch), math.Cos(yaw) * math.Cos(pitch)}
-	c.Eye = c.Target.Add(toEye.Mul(back.Len()))
+	c.Eye = c.Target.Add(upright.Rotate(toEye).Mul(back.Len()))
 	v.setCamera(c)
+}
+
+// turnUp stands the model on the next of the directions that files take for up.
+func (v *Viewer) turnUp() {
+	if m := v.Model; m.Harbour == nil {
+		m.Up = ups[(slices.Index(ups, m.Up)+1)%len(ups)]
+		v.setCamera(m.home(v.viewport))
+	}
 }
 
 // pan keeps under the cursor what is as deep as the target.

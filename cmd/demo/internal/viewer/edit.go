@@ -3,16 +3,17 @@ package viewer
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/vkpick/vkpick/interact"
 	"github.com/vkpick/vkpick/scene"
 )
 
-// selectedPaths returns the objects and groups that are selected or have a selected element, less those
-// that are within another.
-func (v *Viewer) selectedPaths() (paths []scene.Path) {
+// pathsOf returns the objects and groups that are in a set or have an element in it, less those that are within
+// another.
+func pathsOf(set *scene.Set) (paths []scene.Path) {
 	objects := new(scene.Set)
-	for first, count := range v.Selection.Runs() {
+	for first, count := range set.Runs() {
 		if first.Kind != scene.KindObject {
 			count = 1
 		}
@@ -33,19 +34,35 @@ func (v *Viewer) check(err error) {
 	}
 }
 
+// hide hides the selected points of clouds, and the whole of any other object that the selection is in.
 func (v *Viewer) hide() {
-	paths := v.selectedPaths()
-	if len(paths) == 0 {
+	clouds, others := map[scene.Path]bool{}, new(scene.Set)
+	for first, count := range v.Selection.Runs() {
+		if hidesAlone(first) {
+			clouds[first.Path] = true
+		} else {
+			others.AddRun(first, count)
+		}
+	}
+	var undos []func() error
+	for path := range clouds {
+		undo, err := hidePoints(path, &v.Selection.Set)
+		v.check(err)
+		undos = append(undos, undo)
+	}
+	for _, path := range pathsOf(others) {
+		v.check(path.SetHidden(true))
+		undos = append(undos, func() error { return path.SetHidden(false) })
+	}
+	if undos == nil {
 		return
 	}
-	setHidden := func(hidden bool) (err error) {
-		for _, path := range paths {
-			err = cmp.Or(err, path.SetHidden(hidden))
+	v.undos = append(v.undos, func() (err error) {
+		for _, undo := range slices.Backward(undos) {
+			err = cmp.Or(err, undo())
 		}
 		return err
-	}
-	v.check(setHidden(true))
-	v.undos = append(v.undos, func() error { return setHidden(false) })
+	})
 	v.take(nil, interact.Replace)
 }
 

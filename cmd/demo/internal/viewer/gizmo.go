@@ -165,7 +165,7 @@ func (v *Viewer) grab(hit *renderer.Hit) {
 	if handle.Plane {
 		g.constraint = interact.InPlane(hit.Position, axis)
 	}
-	for _, path := range v.selectedPaths() {
+	for _, path := range pathsOf(&v.Selection.Set) {
 		world, err := path.Transform()
 		v.check(err)
 		g.moved = append(g.moved, placed{path, world})

@@ -85,7 +85,7 @@ func (v *Viewer) ask(q renderer.Query, use func(*renderer.Result)) {
 // configure makes a query find what the modes ask for, among what the demo draws.
 func (v *Viewer) configure(q renderer.Query) renderer.Query {
 	q.Target = v.Target
-	q.ByPrimitive = v.Target != scene.TargetDrawn
+	q.ByPrimitive = v.Target != scene.TargetDrawn || v.takesPoints()
 	q.ByFeatureID = v.takesFeatureIDs()
 	q.ByGroup = v.takesGroups()
 	q.Mask = modelMask
@@ -117,7 +117,7 @@ func (v *Viewer) pointQuery(at mgl64.Vec2) renderer.Query {
 		q.Radius = snapRadius
 	case v.Target == scene.TargetEdge || v.Target == scene.TargetVertex:
 		q.Radius = snapRadius
-	case v.Model.thin:
+	case v.Model.Thin:
 		q.Radius = thinRadius
 	}
 	return q

@@ -42,9 +42,12 @@ func newRig(t *testing.T) *rig {
 	must(pair.Add(scene.Spec{Name: "left", Mesh: card}))
 	must(pair.Add(scene.Spec{Name: "behind", Mesh: card, Transform: mgl64.Translate3D(0, 0, -0.2).Mul4(mgl64.Scale3D(0.6, 0.6, 1))}))
 	must(s.Add(scene.Spec{Name: "right", Mesh: card, Transform: mgl64.Translate3D(right.Elem())}))
+	return rigOf(t, must(viewer.NewModel("cards", s)))
+}
 
-	r := &rig{T: t, picker: must(renderer.New(s, renderer.Options{Validate: gputest.Validate(t)}))}
-	r.Viewer = must(viewer.New(must(viewer.NewModel("cards", s)), scene.Viewport{Width: 400, Height: 300}, &r.out))
+func rigOf(t *testing.T, m *viewer.Model) *rig {
+	r := &rig{T: t, picker: must(renderer.New(m.Scene, renderer.Options{Validate: gputest.Validate(t)}))}
+	r.Viewer = must(viewer.New(m, scene.Viewport{Width: 400, Height: 300}, &r.out))
 	t.Cleanup(func() {
 		if err := r.picker.Close(); err != nil {
 			t.Error(err)

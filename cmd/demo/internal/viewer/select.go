@@ -73,7 +73,12 @@ func (v *Viewer) takesFeatureIDs() bool {
 
 // takesGroups reports whether groups are selected in place of their members.
 func (v *Viewer) takesGroups() bool {
-	return v.Model.grouped && !v.Members && v.Target == scene.TargetDrawn && !v.Measuring && !v.takesFeatureIDs()
+	return v.Model.grouped && !v.Members && v.takesObjects()
+}
+
+// takesObjects reports whether objects or groups are selected, and not something within them.
+func (v *Viewer) takesObjects() bool {
+	return v.Target == scene.TargetDrawn && !v.Measuring && !v.takesFeatureIDs() && !v.takesPoints()
 }
 
 // itemOf returns what a hit stands for under the viewer's target.
@@ -81,7 +86,7 @@ func (v *Viewer) itemOf(hit *renderer.Hit) scene.Item {
 	if v.takesFeatureIDs() {
 		return hit.FeatureIDItem()
 	}
-	if v.Target == scene.TargetDrawn && !v.Measuring {
+	if v.takesObjects() {
 		return scene.Item{Path: hit.Path}
 	}
 	return hit.Item()
@@ -126,6 +131,8 @@ func (v *Viewer) describe(s *scene.Set) string {
 			return cli.Count(n, "object")
 		case first.Kind == scene.KindFeatureID:
 			return cli.Count(n, "feature ID")
+		case first.Kind == scene.KindPoint:
+			return cli.Count(n, "point")
 		default:
 			return cli.Count(n, "element")
 		}

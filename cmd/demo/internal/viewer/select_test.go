@@ -126,7 +126,7 @@ func TestEscapeQuitsAndCapitalsCount(t *testing.T) {
 }
 
 func TestBadScripts(t *testing.T) {
-	for _, script := range []string{"y", "click", "click:1", "click:1,NaN", "hover:1,2,3", "drag:1,2", "drag:1,2,3,4,5", "zoom:", "spin:1,2"} {
+	for _, script := range []string{"q", "click", "click:1", "click:1,NaN", "hover:1,2,3", "drag:1,2", "drag:1,2,3,4,5", "zoom:", "spin:1,2"} {
 		if _, err := viewer.ParseScript("1 " + script); err == nil {
 			t.Errorf("%q is accepted", script)
 		}

@@ -14,10 +14,10 @@ import (
 type Modes struct {
 	// Target is TargetDrawn for whole objects.
 	Target scene.Target
-	// Triangles and Members pick those in place of features and groups.
-	Triangles, FeatureIDs, Members, Through  bool
-	Lasso, Brush, Measuring, ShowsGap, Moves bool
-	FalseColour, Paused, Bare, Help          bool
+	// Triangles, Members and Points pick those in place of features, groups and clouds.
+	Triangles, FeatureIDs, Members, Points, Through bool
+	Lasso, Brush, Measuring, ShowsGap, Moves        bool
+	FalseColour, Paused, Bare, Help                 bool
 
 	brushSteps int // by which the brush is larger than at first
 }
@@ -72,7 +72,7 @@ func New(m *Model, viewport scene.Viewport, out io.Writer) (*Viewer, error) {
 	return v, v.Show(m)
 }
 
-// Show replaces the model, and keeps the modes.
+// Show replaces the model, and keeps the modes, except that Points is on just for a cloud.
 func (v *Viewer) Show(m *Model) error {
 	camera := withDepthRange(m.home(v.viewport))
 	view, err := camera.View(v.viewport)
@@ -86,6 +86,7 @@ func (v *Viewer) Show(m *Model) error {
 		Modes: v.Modes, Model: m, View: view, Cursor: v.Cursor,
 		out: v.out, camera: camera, viewport: v.viewport, events: v.events, pointer: v.pointer,
 	}
+	v.Points = m.cloud
 	v.touch()
 	return nil
 }

@@ -5,7 +5,7 @@
 layout(location = 0) out vec4 outColour;
 
 // The variants, as in canvas.go.
-const uint asDrawn = 0, withRelief = 1, withPoints = 2, falseColour = 3;
+const uint asDrawn = 0, withRelief = 1, withPoints = 2, withSplats = 3, falseColour = 4;
 
 float depthAt(ivec2 pixel) { return texelFetch(sceneDepth, onCanvas(pixel), 0).r; }
 
@@ -30,6 +30,7 @@ ivec2 nearestAround(ivec2 pixel) {
 // relief darkens what lies behind its neighbours, which gives shape to points and parts crowds.
 float relief(ivec2 pixel) {
     float depth = depthAt(pixel), behind = 0.0;
+    if (variant == withSplats) return 1.0; // a capture has its own light and shade
     int reach = int(1.5 * frame.unit + 0.5);
     [[unroll]] for (int i = 0; i < 2; i++) {
         ivec2 offset = 2 * (reach + 1 >> 1) * ivec2(i, 1 - i);

@@ -13,6 +13,7 @@ layout(binding = 0) uniform Frame {
     vec4 beam;            // its lamp, and its reach
     vec4 lamps[maxLamps]; // position and strength; the first is the lantern
     vec4 section;         // what is on its negative side is cut away
+    vec4 up;              // the direction that the model takes for it
     vec2 size;            // of the canvas, in pixels
     float unit;           // pixels to a window unit
     float time;

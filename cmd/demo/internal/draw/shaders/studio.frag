@@ -1,17 +1,6 @@
 #version 450
-// Lights a model from a file, with lamps that follow the eye.
+// Shades the meshes of a model from a file.
 #include "surface.glsl"
+#include "studio.glsl"
 
-void main() {
-    vec3 n = facing();
-    vec3 toEye = normalize(camera.eye - vPosition);
-    vec3 right = screenRight();
-    vec3 key = normalize(0.45 * toEye - 0.6 * right + vec3(0.0, 0.8, 0.0));
-    vec3 fill = normalize(0.35 * toEye + right);
-
-    vec3 light = mix(vec3(0.05, 0.05, 0.06), vec3(0.17, 0.20, 0.26), 0.5 + 0.5 * n.y)
-        + vec3(0.95, 0.89, 0.80) * max(dot(n, key), 0.0)
-        + vec3(0.14, 0.19, 0.28) * max(dot(n, fill), 0.0);
-    float gloss = 0.07 * pow(max(dot(n, normalize(key + toEye)), 0.0), 30.0);
-    finish(thin ? vColour.rgb : expose(1.15 * decode(vColour.rgb) * light + gloss + 0.006));
-}
+void main() { finish(thin ? vColour.rgb : inStudio(vColour.rgb, facing(), normalize(camera.eye - vPosition))); }
