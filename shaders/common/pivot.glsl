@@ -33,13 +33,14 @@ Remnant remnantOf(Entry entry, vec3 a, vec3 b) {
 }
 
 // Clips to where a plane is not negative, as Liang and Barsky do. If nothing is left, the range runs backwards.
+// It has no ?:, as a loop cuts by many planes, and each branch in a row doubles SwiftShader's time to compile that.
 void cut(inout Remnant r, vec4 plane) {
     float height = dot(plane, vec4(r.pivot.xyz, 1));
     float rise = dot(plane.xyz, r.along);
     float crossing = -height / rise;
     bool parallelBeyond = rise == 0.0 && height < 0.0;
-    r.range.x = rise > 0.0 ? max(r.range.x, crossing) : parallelBeyond ? 2.0 : r.range.x;
-    r.range.y = rise < 0.0 ? min(r.range.y, crossing) : r.range.y;
+    r.range.x = mix(mix(r.range.x, 2.0, parallelBeyond), max(r.range.x, crossing), rise > 0.0);
+    r.range.y = mix(r.range.y, min(r.range.y, crossing), rise < 0.0);
 }
 
 // Moves the ends in eye space that have been cut off, and reports whether anything is left.
