@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
+	"github.com/vkpick/vkpick/internal/dev/steptest"
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -68,6 +69,7 @@ func roomyAnswers(t *testing.T) (all []string) {
 }
 
 func TestAnswersAreTheSameOnMachinesThatAreShortOfMemory(t *testing.T) {
+	device, pipelines := steptest.Device(t, gpu.Profile{})
 	want, spy := roomyAnswers(t), gputest.Watch(t)
 	discrete := func(local gputest.Heap, largest uint64) gputest.Machine {
 		return gputest.Machine{Type: vk.PhysicalDeviceTypeDiscreteGPU, Heaps: []gputest.Heap{local, {Size: 1024 * mib, Flags: hostHeap}}, LargestAllocation: largest}
@@ -94,7 +96,8 @@ func TestAnswersAreTheSameOnMachinesThatAreShortOfMemory(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			usage := spy.Imitate(c.machine)
-			g := rigWith(t, gpu.Profile{}, renderer.Options{MaxDeviceMemory: c.budget})
+			g := &rig{t: t, device: sure(device.As(gpu.Profile{})), scene: scene.New()}
+			g.start(renderer.NewOn(g.scene, g.device, pipelines.Borrow(g.device), renderer.Options{MaxDeviceMemory: c.budget}))
 			g.addBulk()
 			if g.answerAlike(want); !c.ok(usage()) {
 				t.Errorf("%+v", usage())
@@ -130,8 +133,7 @@ func TestABudgetThatIsTooSmallIsRefused(t *testing.T) {
 }
 
 func TestAWarmDragAllocatesNothing(t *testing.T) {
-	spy := gputest.Watch(t)
-	g := forcedRig(t, gputest.Discrete)
+	g, spy := forcedRig(t, gputest.Discrete), gputest.Watch(t)
 	g.add("sheet", sheet(10, 1))
 	g.view = sure(flatCamera.View(scene.Viewport{Width: 800, Height: 800}))
 	drag := func() int {
@@ -148,9 +150,9 @@ func TestAWarmDragAllocatesNothing(t *testing.T) {
 }
 
 func TestALongQueryIsCutIntoSubmissions(t *testing.T) {
-	spy, tuning := gputest.Watch(t), gpu.GPUTuning
+	tuning := gpu.GPUTuning
 	tuning.BatchSize = 256
-	g := forcedRig(t, gpu.Profile{Tuning: tuning})
+	g, spy := forcedRig(t, gpu.Profile{Tuning: tuning}), gputest.Watch(t)
 	g.add("sheet", sheet(150, 1)) // 1,400 clusters at least
 	if g.expect("sheet", wholeView); spy.Calls("vkQueueSubmit") < 3 || spy.Calls("vkWaitForFences") != 1 {
 		t.Errorf("%d submissions, and %d waits", spy.Calls("vkQueueSubmit"), spy.Calls("vkWaitForFences"))
@@ -158,8 +160,7 @@ func TestALongQueryIsCutIntoSubmissions(t *testing.T) {
 }
 
 func TestEveryWriteHasABarrierBeforeItsReader(t *testing.T) {
-	log := gputest.Watch(t).LogCommands()
-	g := forcedRig(t, gputest.Discrete)
+	g, log := forcedRig(t, gputest.Discrete), gputest.Watch(t).LogCommands()
 	g.add("sheet", sheet(9, 2), panel(10, 10, 90, 90, 1))
 	for _, q := range everyWay(50, 45, target(scene.TargetAny)) {
 		g.run(q)

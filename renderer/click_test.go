@@ -43,16 +43,15 @@ func TestTheHostSettlesWhatItCan(t *testing.T) {
 }
 
 func TestAClickDoesNotWaitForTheDevice(t *testing.T) {
-	spy := gputest.Watch(t)
-	g := newRig(t)
+	g, spy := newRig(t), gputest.Watch(t)
 	g.add("A", fullPanel(1))
 	release := g.holdQueue()
 	defer release()
-	click, before := renderer.At(50, 40), spy.Calls()
+	click, before := renderer.At(50, 40), spy.AllCalls()
 	picked, _, err := g.Pick(g.view, click)
 	g.check(err)
 	submitted := sure(sure(g.Submit(g.view, click)).Poll())
-	if n := spy.Calls() - before; n != 0 || picked.Path.Name() != "A" || namesOf(submitted) != "A" {
+	if n := spy.AllCalls() - before; n != 0 || picked.Path.Name() != "A" || namesOf(submitted) != "A" {
 		t.Errorf("%d calls to Vulkan gave %v and %q", n, picked.Path, namesOf(submitted))
 	}
 	frame := g.record(click)

@@ -24,8 +24,8 @@ func TestSmallBackFacesAreNotDrawn(t *testing.T) {
 }
 
 func TestOccludersStartFromNothingWhateverWasDrawnBefore(t *testing.T) {
-	spy := gputest.Watch(t)
 	g, _ := occlusionRigs(t, gpu.CPUTuning)
+	spy := gputest.Watch(t)
 	before := g.add("before", fullPanel(1))
 	g.expect("before", wholeView)
 	g.check(before.Remove())

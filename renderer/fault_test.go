@@ -125,8 +125,7 @@ func TestUseAfterCloseIsAnError(t *testing.T) {
 }
 
 func TestALostDeviceEndsEachPendingQueryWithThatError(t *testing.T) {
-	spy := gputest.Watch(t)
-	g := newRig(t)
+	g, spy := newRig(t), gputest.Watch(t)
 	g.add("A", fullPanel(1))
 	at := aperture(50, 40)
 	release := g.holdQueue()
@@ -165,8 +164,8 @@ func (g *rig) tour(r *renderer.Renderer) error {
 // The faults strike while a renderer is made, and then in queries whose pipelines are compiled already.
 // TestEachPipelineMayFail has the rest.
 func TestEachVulkanCallMayFail(t *testing.T) {
-	spy := gputest.Watch(t)
 	device, pipelines := steptest.Device(t, gpu.Profile{})
+	spy := gputest.Watch(t)
 	g := &rig{t: t, device: device, scene: scene.New(), view: flatView}
 	g.start(renderer.NewOn(g.scene, device, pipelines, renderer.Options{})).add("sheet", sheet(7, 1))
 	g.check(g.tour(g.Renderer))
@@ -227,8 +226,7 @@ func TestEachPipelineMayFail(t *testing.T) {
 }
 
 func TestARendererRecoversFromRunningOutOfMemory(t *testing.T) {
-	spy := gputest.Watch(t)
-	g := forcedRig(t, gpu.Profile{NoUnified: true})
+	g, spy := forcedRig(t, gpu.Profile{NoUnified: true}), gputest.Watch(t)
 	for n := 1; ; n++ {
 		g.empty()
 		g.add("sheet", sheet(3+n%5, 1))

@@ -100,8 +100,7 @@ func TestABlockingQueryEndsTheFramesThatRanBeforeIt(t *testing.T) {
 
 // Vulkan lets the host read what the device wrote only after a fence or an event has shown the write to be over.
 func TestAFramesAnswerIsNotReadBeforeItsEventIsSet(t *testing.T) {
-	spy := gputest.Watch(t)
-	g := newRig(t)
+	g, spy := newRig(t), gputest.Watch(t)
 	g.add("sheet", sheet(7, 1))
 	slot := g.newFencedSlot()
 	p := slot.submit()

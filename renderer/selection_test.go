@@ -216,8 +216,7 @@ func TestALassoOfTheMostPointsIsExact(t *testing.T) {
 }
 
 func TestAllHitsComeInOrderFromOneSubmit(t *testing.T) {
-	spy := gputest.Watch(t)
-	g := newRig(t)
+	g, spy := newRig(t), gputest.Watch(t)
 	for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(300) {
 		g.add(fmt.Sprint(i), fullPanel(float32(i+1)))
 	}

@@ -60,6 +60,16 @@ func (s *Spy) Calls(names ...string) (n int) {
 	return n
 }
 
+// AllCalls returns how many calls there have been, of any name.
+func (s *Spy) AllCalls() (n int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, calls := range s.calls {
+		n += calls
+	}
+	return n
+}
+
 // Live returns the objects made minus those destroyed since Watch, by kind, such
 // as "Buffer" or "Memory". A kind that balances is left out, and so are command
 // buffers and descriptor sets, which end with their pools.
