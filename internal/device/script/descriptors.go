@@ -15,9 +15,10 @@ type bindings [5]place
 
 // descriptors are a slot's descriptor sets. A set is rewritten only if its bindings differ from the last recording's.
 type descriptors struct {
-	pools []vk.DescriptorPool
-	sets  []bufferSet
-	inUse int // how many of the sets this recording has
+	pools   []vk.DescriptorPool
+	sets    []bufferSet
+	inUse   int                           // how many of the sets this recording has
+	holding map[bindings]vk.DescriptorSet // those sets, so that each tile of a query binds the same ones
 
 	image       vk.DescriptorSet // set 1
 	sampled     *gpu.Image       // the image in set 1; nil if it is the engine's
@@ -86,14 +87,27 @@ func (s *descriptors) grow(d *Device) error {
 	return nil
 }
 
-// set returns a set that has these bindings.
-func (s *descriptors) set(d *Device, b *bindings) (vk.DescriptorSet, error) {
-	// Commands with the same bindings are close together: they belong to one batch, or to the rounds of one tile.
-	const recent = 16
-	for i := max(s.inUse-recent, 0); i < s.inUse; i++ {
-		if s.sets[i].holds == *b {
-			return s.sets[i].handle, nil
+// lengthen makes each binding of a buffer of ours reach as far as its texel view does. Commands whose lists differ
+// only in length then share a set.
+func (b *bindings) lengthen(g *gpu.Device) {
+	for i := 1; i < len(b); i++ {
+		if p := &b[i]; p.texels && *p != b[0] {
+			p.size = max(p.size, min(p.owner.Size-p.offset, 4*uint64(RangeWords(g))))
 		}
+	}
+}
+
+// set returns a set that has these bindings, or longer ones.
+func (s *descriptors) set(d *Device, b *bindings) (vk.DescriptorSet, error) {
+	b.lengthen(d.gpu)
+	if s.holding == nil {
+		s.holding = map[bindings]vk.DescriptorSet{}
+	}
+	if s.inUse == 0 { // a new recording
+		clear(s.holding)
+	}
+	if handle, ok := s.holding[*b]; ok {
+		return handle, nil
 	}
 	if s.inUse == len(s.sets) {
 		if err := s.grow(d); err != nil {
@@ -102,6 +116,7 @@ func (s *descriptors) set(d *Device, b *bindings) (vk.DescriptorSet, error) {
 	}
 	set := &s.sets[s.inUse]
 	s.inUse++
+	s.holding[*b] = set.handle
 	// The engine may have destroyed its buffer and been given the same handle again.
 	if set.holds == *b && !slices.ContainsFunc(b[:], func(p place) bool { return p.owner == nil }) {
 		return set.handle, nil
