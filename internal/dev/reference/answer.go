@@ -110,10 +110,7 @@ func (a *Answer) Count() (sure, open int) {
 		c.add(v)
 	}
 	for _, kind := range a.Snap {
-		v := no
-		for _, point := range a.snapPoints[kind] {
-			v = max(v, point.eligible)
-		}
+		v := a.anyEligible(kind)
 		c.add(v)
 		if v != no {
 			break

@@ -44,23 +44,32 @@ func (l *lens) viewRect() screenRect {
 }
 
 func (l *lens) project(eye mgl64.Vec3) mgl64.Vec2 {
-	p := eye.Vec4(1)
-	return mgl64.Vec2{l.x.Dot(p), l.y.Dot(p)}.Mul(1 / l.w.Dot(p))
+	x, y := l.pixelOf(&eye)
+	return mgl64.Vec2{x, y}
+}
+
+func (l *lens) pixelOf(eye *mgl64.Vec3) (x, y float64) {
+	k := 1 / valueAt(&l.w, eye)
+	return valueAt(&l.x, eye) * k, valueAt(&l.y, eye) * k
 }
 
 // unproject returns the point that is seen at a place on the screen and has a given z.
 func (l *lens) unproject(at mgl64.Vec2, z float64) mgl64.Vec3 {
-	a, b := l.x.Sub(l.w.Mul(at[0])), l.y.Sub(l.w.Mul(at[1]))
+	var a, b mgl64.Vec4
+	for i := range a {
+		a[i], b[i] = l.x[i]-l.w[i]*at[0], l.y[i]-l.w[i]*at[1]
+	}
 	ka, kb, det := a[2]*z+a[3], b[2]*z+b[3], a[0]*b[1]-a[1]*b[0]
 	return mgl64.Vec3{(kb*a[1] - ka*b[1]) / det, (ka*b[0] - kb*a[0]) / det, z}
 }
 
 // sides returns the planes that keep what is seen in f.
-func (l *lens) sides(f screenRect) [4]mgl64.Vec4 {
-	return [4]mgl64.Vec4{
-		l.x.Sub(l.w.Mul(f.lo[0])), l.w.Mul(f.hi[0]).Sub(l.x),
-		l.y.Sub(l.w.Mul(f.lo[1])), l.w.Mul(f.hi[1]).Sub(l.y),
+func (l *lens) sides(f screenRect) (planes [4]mgl64.Vec4) {
+	for i, w := range &l.w {
+		planes[0][i], planes[1][i] = l.x[i]-w*f.lo[0], w*f.hi[0]-l.x[i]
+		planes[2][i], planes[3][i] = l.y[i]-w*f.lo[1], w*f.hi[1]-l.y[i]
 	}
+	return planes
 }
 
 // shifted moves a plane by the depth epsilon, so that it keeps more or less.

@@ -155,13 +155,13 @@ func (l *list) box(run []primitive) scene.Box {
 	box := scene.Box{Min: first, Max: first}
 	for i := range run {
 		for _, v := range run[i].vertices[:l.arity] {
-			var axes mgl64.Mat3
+			var reach mgl64.Vec3
 			if l.round() {
-				axes = l.axesOf(v)
+				x, y, z := l.axesOf(v).Rows()
+				reach = mgl64.Vec3{x.Len(), y.Len(), z.Len()}
 			}
 			for axis, x := range l.position(v) {
-				reach := axes.Row(axis).Len()
-				box.Min[axis], box.Max[axis] = min(box.Min[axis], x-reach), max(box.Max[axis], x+reach)
+				box.Min[axis], box.Max[axis] = min(box.Min[axis], x-reach[axis]), max(box.Max[axis], x+reach[axis])
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"iter"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -63,22 +64,46 @@ func (p polygon) bounds() screenRect {
 }
 
 // side returns the ends of the ith side.
-func (p polygon) side(i int) (a, b *corner) { return &p[i], &p[(i+1)%len(p)] }
+func (p polygon) side(i int) (a, b *corner) {
+	if i+1 == len(p) {
+		return &p[i], &p[0]
+	}
+	return &p[i], &p[i+1]
+}
 
 func cross(a, b mgl64.Vec2) float64 { return a[0]*b[1] - a[1]*b[0] }
 
+// The functions that run for each pixel work on single numbers, as Go keeps no array in registers.
+
 // along returns how far from a to b the point of that segment nearest p is, from 0 to 1.
 func along(p, a, b mgl64.Vec2) float64 {
-	d := b.Sub(a)
-	if d.LenSqr() == 0 {
+	dx, dy := b[0]-a[0], b[1]-a[1]
+	ahead, whole := (p[0]-a[0])*dx+(p[1]-a[1])*dy, dx*dx+dy*dy
+	switch {
+	case ahead <= 0:
 		return 0
+	case ahead >= whole:
+		return 1
 	}
-	return mgl64.Clamp(p.Sub(a).Dot(d)/d.LenSqr(), 0, 1)
+	return ahead / whole
 }
 
-func onSegment(p, a, b mgl64.Vec2) mgl64.Vec2 { return a.Add(b.Sub(a).Mul(along(p, a, b))) }
+func onSegment(p, a, b mgl64.Vec2) mgl64.Vec2 {
+	t := along(p, a, b)
+	return mgl64.Vec2{lerp(a[0], b[0], t), lerp(a[1], b[1], t)}
+}
 
-func gap(a, b mgl64.Vec2) float64 { return math.Sqrt(a.Sub(b).LenSqr()) }
+func lerp(a, b, t float64) float64 { return a + (b-a)*t }
+
+func gap(a, b mgl64.Vec2) float64 {
+	dx, dy := a[0]-b[0], a[1]-b[1]
+	return math.Sqrt(dx*dx + dy*dy)
+}
+
+// valueAt returns a plane's function at a point.
+func valueAt(plane *mgl64.Vec4, p *mgl64.Vec3) float64 {
+	return plane[0]*p[0] + plane[1]*p[1] + plane[2]*p[2] + plane[3]
+}
 
 // crossesRay reports whether the ray from p towards +x crosses a segment, for the even-odd rule.
 func crossesRay(p, a, b mgl64.Vec2) bool {
@@ -92,8 +117,10 @@ func (p polygon) nearest(to mgl64.Vec2) (at mgl64.Vec2, off float64) {
 	for i := range p {
 		a, b := p.side(i)
 		inside = inside != crossesRay(to, a.at, b.at)
-		if q := onSegment(to, a.at, b.at); gap(q, to) < off {
-			at, off = q, gap(q, to)
+		t := along(to, a.at, b.at)
+		x, y := lerp(a.at[0], b.at[0], t), lerp(a.at[1], b.at[1], t)
+		if d := math.Sqrt((x-to[0])*(x-to[0]) + (y-to[1])*(y-to[1])); d < off {
+			at[0], at[1], off = x, y, d
 		}
 	}
 	if inside && len(p) > 2 {
@@ -105,6 +132,40 @@ func (p polygon) nearest(to mgl64.Vec2) (at mgl64.Vec2, off float64) {
 func (p polygon) signedDistance(to mgl64.Vec2) float64 {
 	_, off := p.nearest(to)
 	return off
+}
+
+// centresNear yields the pixels' centres in f that may be within a reach of the polygon, in x and in y. For a thin and
+// slanted polygon they are far fewer than those in its bounds.
+func (p polygon) centresNear(f screenRect, reach float64) iter.Seq[mgl64.Vec2] {
+	return func(yield func(mgl64.Vec2) bool) {
+		f = f.within(p.bounds().grown(reach))
+		for y := math.Ceil(f.lo[1]-0.5) + 0.5; y < f.hi[1]; y++ {
+			across := p.between(y-reach, y+reach).grown(reach)
+			row := screenRect{mgl64.Vec2{across.lo, y}, mgl64.Vec2{across.hi, y + 1}}
+			for centre := range row.within(f).centres {
+				if !yield(centre) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// between returns the range of x over what lies of the polygon between two values of y.
+func (p polygon) between(top, bottom float64) span {
+	across := noSpan
+	for i := range p {
+		a, b := p.side(i)
+		if top <= a.at[1] && a.at[1] <= bottom {
+			across = across.with(exactly(a.at[0]))
+		}
+		for _, y := range [2]float64{top, bottom} {
+			if (a.at[1] < y) != (b.at[1] < y) {
+				across = across.with(exactly(lerp(a.at[0], b.at[0], (y-a.at[1])/(b.at[1]-a.at[1]))))
+			}
+		}
+	}
+	return across
 }
 
 // thickness returns the polygon's least height on the screen, exactly so for a triangle.
@@ -155,34 +216,50 @@ func (k *clipper) add(eye mgl64.Vec3, uv mgl64.Vec2) {
 	k.corners = append(k.corners, corner{eye, uv, k.project(eye)})
 }
 
+// addBetween adds the corner that is a share of the way from a to b.
+func (k *clipper) addBetween(a, b *corner, t float64) {
+	k.corners = append(k.corners, corner{})
+	c := &k.corners[len(k.corners)-1]
+	for i := range c.eye {
+		c.eye[i] = lerp(a.eye[i], b.eye[i], t)
+	}
+	for i := range c.uv {
+		c.uv[i] = lerp(a.uv[i], b.uv[i], t)
+	}
+	c.at[0], c.at[1] = k.pixelOf(&c.eye)
+}
+
 // keep returns the part of p where a linear function is not negative.
 func (k *clipper) keep(p polygon, f func(*corner) float64) polygon {
-	kept := 0
+	var room [8]float64
+	values, kept := room[:0], 0
 	for i := range p {
-		if f(&p[i]) >= 0 {
+		values = append(values, f(&p[i]))
+		if values[i] >= 0 {
 			kept++
 		}
 	}
 	if kept == 0 || kept == len(p) {
 		return p[:kept]
 	}
+	values = append(values, values[0])
 	start := k.mark()
 	for i := range p {
 		a, b := p.side(i)
-		fa, fb := f(a), f(b)
+		fa, fb := values[i], values[i+1]
 		if fa >= 0 {
 			k.corners = append(k.corners, *a)
 		}
-		if t := fa / (fa - fb); (fa >= 0) != (fb >= 0) && (len(p) > 2 || i == 0) {
-			k.add(a.eye.Add(b.eye.Sub(a.eye).Mul(t)), a.uv.Add(b.uv.Sub(a.uv).Mul(t)))
+		if (fa >= 0) != (fb >= 0) && (len(p) > 2 || i == 0) {
+			k.addBetween(a, b, fa/(fa-fb))
 		}
 	}
 	return k.corners[start:]
 }
 
 func (k *clipper) cut(p polygon, planes []mgl64.Vec4) polygon {
-	for _, plane := range planes {
-		p = k.keep(p, func(c *corner) float64 { return plane.Dot(c.eye.Vec4(1)) })
+	for i := range planes {
+		p = k.keep(p, func(c *corner) float64 { return valueAt(&planes[i], &c.eye) })
 	}
 	return p
 }

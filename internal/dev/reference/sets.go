@@ -3,8 +3,6 @@ package reference
 import (
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -47,21 +45,17 @@ func (s *search) rosterOf(given any) *roster {
 // plainElements returns the indices of the plain faces, edges or vertices that lie where some of a feature's
 // primitives do.
 func plainElements(features *list, primitives []primitive) (indices []int) {
-	corners := func(p *primitive) (all []mgl64.Vec3) {
-		for _, v := range p.vertices[:features.arity] {
-			all = append(all, features.position(v))
-		}
-		slices.SortFunc(all, func(a, b mgl64.Vec3) int { return slices.Compare(a[:], b[:]) })
-		return all
+	near := func(a, b uint32) bool {
+		return features.position(a).Sub(features.position(b)).Len() <= 4*features.slack
 	}
-	near := func(a, b mgl64.Vec3) bool { return a.Sub(b).Len() <= 4*features.slack }
+	last := features.arity - 1
 	for _, plain := range features.part.list(features.kind, 0).primitives {
 		coincides := func(p primitive) bool {
 			if features.arity == 3 {
 				return p.element == plain.element
 			}
-			a, b := corners(&p), corners(&plain)
-			return slices.EqualFunc(a, b, near) || len(a) == 2 && near(a[0], b[1]) && near(a[1], b[0])
+			a, b := p.vertices, plain.vertices
+			return near(a[0], b[0]) && near(a[last], b[last]) || near(a[0], b[last]) && near(a[last], b[0])
 		}
 		if slices.ContainsFunc(primitives, coincides) {
 			indices = append(indices, plain.index)

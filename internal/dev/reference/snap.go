@@ -17,9 +17,10 @@ const snapTolerance = 0.01
 // A snapPoint is a point that a snap may return. Edges and faces are sampled at intervals.
 type snapPoint struct {
 	element
-	eye      mgl64.Vec3 // the position that the snap returns
-	offset   float64    // from the cursor to the point that triggers the snap
-	eligible verdict    // whether that point is within the radius, present, and not hidden
+	eye     mgl64.Vec3 // the position that the snap returns
+	trigger corner     // the point that triggers the snap
+	offset  float64    // from the cursor to that
+	reached verdict    // whether it is a snap point, and within the radius
 }
 
 // A segment is a line segment in eye space, with the element that it belongs to.
@@ -30,24 +31,43 @@ type segment struct {
 
 func (k segment) at(share float64) mgl64.Vec3 { return k.a.Add(k.b.Sub(k.a).Mul(share)) }
 
-// eligible judges whether a snap may take a point of an element, and returns its offset from the cursor.
-func (s *search) eligible(e element, eye mgl64.Vec3) (verdict, float64) {
-	c := corner{eye: eye, at: s.project(eye)}
+// snapPointOf returns a snap to eye that the cursor triggers at found. The two differ only for the centre of an arc.
+func (s *search) snapPointOf(e element, found, eye mgl64.Vec3, sure verdict) snapPoint {
+	c := corner{eye: found, at: s.project(found)}
 	offset := gap(c.at, s.region.centre)
-	v := decide(offset < s.region.radius-snapTolerance || offset < 1e-7, offset <= s.region.radius+snapTolerance)
+	near := decide(offset < s.region.radius-snapTolerance || offset < 1e-7, offset <= s.region.radius+snapTolerance)
 	inView := decide(s.viewRect().grown(-snapTolerance).holds(c.at), s.viewRect().grown(snapTolerance).holds(c.at))
-	v = min(v, inView, s.inRange(s.widened(exactly(s.distance(eye)))))
-	if v == no {
-		return no, offset
-	}
-	v = min(v, judge(func(l leeway) bool { return len(s.clipStretch(polygon{c}, e, l)) > 0 }))
-	return min(v, judge(func(l leeway) bool { return !s.hidden(e.object, &c, &c, -l, nil) })), offset
+	return snapPoint{e, eye, c, offset, min(sure, near, inView, s.inRange(s.widened(exactly(s.distance(found)))))}
 }
 
-// addSnapPoint adds a snap to eye that the cursor triggers at found. The two differ only for the centre of an arc.
+// eligible judges whether a snap may take a point: it must be reached, not cut away, and not hidden. That tries every
+// occluder, so it is asked only of the points that could change a check.
+func (s *search) eligible(p snapPoint) verdict {
+	if p.reached == no {
+		return no
+	}
+	kept := judge(func(l leeway) bool { return len(s.clipStretch(polygon{p.trigger}, p.element, l)) > 0 })
+	shows := judge(func(l leeway) bool { return !s.hidden(p.object, &p.trigger, &p.trigger, -l, nil) })
+	return min(p.reached, kept, shows)
+}
+
+// anyEligible judges whether a snap may take any point of a kind.
+func (a *Answer) anyEligible(kind renderer.Snap) verdict {
+	v := no
+	for _, p := range a.snapPoints[kind] {
+		if p.reached > v {
+			v = max(v, a.eligible(p))
+		}
+	}
+	return v
+}
+
 func (a *Answer) addSnapPoint(kind renderer.Snap, e element, found, eye mgl64.Vec3, sure verdict) {
-	if v, offset := a.eligible(e, found); min(v, sure) != no {
-		a.snapPoints[kind] = append(a.snapPoints[kind], snapPoint{e, eye, offset, min(v, sure)})
+	if !slices.Contains(a.Snap, kind) {
+		return
+	}
+	if p := a.snapPointOf(e, found, eye, sure); p.reached != no {
+		a.snapPoints[kind] = append(a.snapPoints[kind], p)
 	}
 }
 
@@ -84,7 +104,9 @@ func (a *Answer) findSnapPoints() {
 			}
 		case 2:
 			k := segment{p.element, at, p.whole[1].eye}
-			segments = append(segments, k)
+			if slices.Contains(a.Snap, renderer.SnapIntersection) {
+				segments = append(segments, k)
+			}
 			a.snapToSegment(k, p.outer, from)
 		default:
 			a.snapToFace(p, from)
@@ -228,7 +250,7 @@ func (a *Answer) checkSnap(hits []renderer.Hit) error {
 			}
 		}
 		for _, other := range a.snapPoints[kind] {
-			if other.eligible == yes && other.offset < offset-snapTolerance {
+			if other.offset < offset-snapTolerance && a.eligible(other) == yes {
 				return fmt.Errorf("the %v of %v, %.4g pixels off, beats the %v of %v",
 					kind, other.element, other.offset, h.Snap, h.Item())
 			}
@@ -251,15 +273,14 @@ func (a *Answer) matchSnapPoint(h *renderer.Hit) (offset float64, err error) {
 	}
 	eye, snapPoints := a.eyeOf(h), a.snapPoints[h.Snap]
 	if h.Snap == renderer.SnapEdge || h.Snap == renderer.SnapFace {
-		open, off := a.eligible(e, eye)
-		snapPoints = []snapPoint{{e, eye, off, open}}
+		snapPoints = []snapPoint{a.snapPointOf(e, eye, eye, yes)}
 	}
 	offset = infinity
 	if h.Snap != renderer.SnapCentre {
 		_, err = a.locate(e, h)
 	}
 	for _, own := range snapPoints {
-		if own.element == e && own.eligible != no && own.eye.Sub(eye).Len() <= 1e-4*e.object.size()+1e-7 {
+		if own.element == e && own.eye.Sub(eye).Len() <= 1e-4*e.object.size()+1e-7 && a.eligible(own) != no {
 			offset = min(offset, own.offset)
 		}
 	}

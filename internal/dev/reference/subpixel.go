@@ -32,7 +32,7 @@ func (p *piece) small() verdict {
 		return certainly(!p.list.round() || !p.ellipsoid().clear)
 	}
 	s, small := p.s, yes
-	for centre := range p.outer.bounds().grown(2 * s.band).within(s.region.bounds).centres {
+	for centre := range p.outer.centresNear(s.region.bounds, 2*s.band) {
 		if p.inner.signedDistance(centre) < -s.band {
 			return no
 		}
@@ -47,7 +47,7 @@ func (p *piece) small() verdict {
 // behind its biased depth.
 func (p *piece) passesDepthTest(pic picture) verdict {
 	s, v, mark := p.s, no, p.s.mark()
-	for centre := range p.outer.bounds().grown(0.5 + 2*s.band).within(s.region.bounds).centres {
+	for centre := range p.outer.centresNear(s.region.bounds, 0.5+2*s.band) {
 		if taken := s.region.includes(centre); taken > v {
 			v = max(v, min(taken, judge(func(l leeway) bool { return p.showsIn(pic[centre], centre, l) })))
 			s.rewind(mark)

@@ -36,7 +36,7 @@ func (s *search) draw() picture {
 			continue
 		}
 		inner, outer, mark := p.drawn(strict), p.drawn(generous), s.mark()
-		for centre := range outer.bounds().grown(2 * s.band).within(s.region.bounds).centres {
+		for centre := range outer.centresNear(s.region.bounds, 2*s.band) {
 			if outer.signedDistance(centre) > s.band {
 				continue
 			}
@@ -76,7 +76,8 @@ func (p *piece) fragment(centre mgl64.Vec2) fragment {
 // the band tilt a thin triangle more than a thick one.
 func (p *piece) depthSlope(at mgl64.Vec2) span {
 	depth := func(dx, dy float64) float64 { return p.s.depthOn(p.whole[0].eye, p.normal, at.Add(mgl64.Vec2{dx, dy})) }
-	slope := math.Abs(depth(1, 0)-depth(0, 0)) + math.Abs(depth(0, 1)-depth(0, 0))
+	here := depth(0, 0)
+	slope := math.Abs(depth(1, 0)-here) + math.Abs(depth(0, 1)-here)
 	tilt := 1.5 * p.s.band / p.outer.thickness()
 	if !(tilt < 1 && slope < infinity) {
 		return span{0, infinity}
