@@ -1,6 +1,6 @@
 // Prints the path of what is in the middle of a model.
 //
-//   cc pick.c $(pkg-config --cflags --libs vkpick) -o pick
+//   cc pick.c $(pkg-config --cflags --libs vkpick) -o pick    # or: cmake -B build && cmake --build build
 //   ./pick model.glb
 #include <stdio.h>
 #include <stdlib.h>
