@@ -33,6 +33,8 @@ linters:
             - pkg: github.com/vkpick/vkpick/
               desc: imports point down the layers in .golangci.yml
           allow:
+            - github.com/vkpick/vkpick/interact
+            - github.com/vkpick/vkpick/internal/model/reclaim
             - github.com/vkpick/vkpick/pickpass
             - github.com/vkpick/vkpick/renderer
             - github.com/vkpick/vkpick/scene

@@ -73,6 +73,57 @@ func goCalls(b *testing.B) []goCall {
 	}
 }
 
+// largeGoCalls returns the large cases of testdata/bench.c. Go fills the same arrays, from Elements or Hits.
+func largeGoCalls() []goCall {
+	const faceCount, rayCount, nodeCount = 1_000_000, 200_000, 100_000
+	var part scene.Part
+	for i := range faceCount + 2 {
+		part.Positions = append(part.Positions, mgl32.Vec3{float32(i / 2), float32(i % 2), 0})
+	}
+	for i := range uint32(faceCount) {
+		part.Indices = append(part.Indices, i, i+1, i+2)
+	}
+	strip, crowd := renderer.World{Scene: scene.New()}, scene.New()
+	must(strip.Scene.Add(scene.Spec{Mesh: must(scene.NewMesh(part))}))
+	everything := renderer.Sphere(mgl64.Vec3{}, faceCount)
+	everything.ByPrimitive = true
+	allFaces := must(strip.Select(everything))
+
+	origins, directions := make([]mgl64.Vec3, rayCount), make([]mgl64.Vec3, rayCount)
+	for i := range rayCount {
+		origins[i], directions[i] = mgl64.Vec3{2*float64(i) + 0.3, 0.4, 1}, mgl64.Vec3{0, 0, -1}
+	}
+	nodes, places := make([]*scene.Node, nodeCount), make([]mgl64.Mat4, nodeCount)
+	small := must(scene.NewMesh(scene.Part{Positions: part.Positions[:3]}))
+	for i := range nodeCount {
+		nodes[i], places[i] = must(crowd.Add(scene.Spec{Mesh: small})), mgl64.Translate3D(float64(i), 0, 0)
+	}
+
+	objects, faces := make([]int32, faceCount), make([]int64, faceCount)
+	distances, weights, positions := make([]float64, rayCount), make([]mgl64.Vec3, rayCount), make([]mgl64.Vec3, rayCount)
+	items := func() error {
+		row := 0
+		for e := range allFaces.Elements() {
+			object := int32(e.Path.Number())
+			for i, index := range e.Indices {
+				objects[row+i], faces[row+i] = object, int64(index)
+			}
+			row += len(e.Indices)
+		}
+		return nil
+	}
+	rays := func() error {
+		result, err := strip.Select(renderer.Rays(origins, directions))
+		for h := range result.Hits() {
+			objects[h.Point], faces[h.Point] = int32(h.Path.Number()), int64(h.Index)
+			distances[h.Point], weights[h.Point], positions[h.Point] = h.Distance, h.Barycentric, h.Position
+		}
+		return err
+	}
+	move := func() error { return crowd.SetTransforms(nodes, places) }
+	return []goCall{{"items", 1, items}, {"ranges", 1, items}, {"rays", 1, rays}, {"doubles", 1, move}, {"floats", 1, move}}
+}
+
 // BenchmarkCalls times the same calls in turn from Go, and from a program in C. It reports medians of the turns.
 func BenchmarkCalls(b *testing.B) {
 	cmd := exec.Command(program(b, c99, "testdata/bench.c"))
@@ -81,7 +132,7 @@ func BenchmarkCalls(b *testing.B) {
 	if err := cmd.Start(); err != nil {
 		b.Fatal(err)
 	}
-	for _, c := range goCalls(b) {
+	for _, c := range append(goCalls(b), largeGoCalls()...) {
 		b.Run(c.name, func(b *testing.B) {
 			var inGo, inC, extra []float64
 			for b.Loop() {

@@ -59,7 +59,7 @@ func asInvalid(err error) error {
 	if err == nil {
 		return nil
 	}
-	return codedError{err, C.VKPICK_ERROR_INVALID}
+	return codedError{respelled{err, withCNames}, C.VKPICK_ERROR_INVALID}
 }
 
 // call runs the body of the exported function that calls it, and returns its code.
@@ -67,6 +67,9 @@ func call(body func() error) C.vkpick_code {
 	err := recovering(body)
 	if err == nil {
 		return C.VKPICK_OK
+	}
+	if errors.Is(err, renderer.ErrInvalidQuery) {
+		err = asInvalid(err)
 	}
 	code := codeOf(err)
 	if code < 0 {
@@ -91,7 +94,17 @@ func recovering(body func() error) (err error) {
 }
 
 // setThreadText copies text into one of the calling thread's string buffers, and returns the copy. Go runs a call
-// from C on the caller's thread, so thread-local storage works.
+// from C on the caller's thread, so thread-local storage works. The copy is empty if there is no memory.
 func setThreadText(kind C.int, text string) *C.char {
-	return C.keep_text(kind, (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.size_t(len(text)))
+	kept, _ := setThreadBytes(kind, text)
+	return kept
+}
+
+// setThreadBytes is setThreadText for bytes that may hold zeros. It returns the copy's length too.
+func setThreadBytes(kind C.int, bytes string) (*C.char, C.size_t) {
+	kept := C.keep_text(kind, (*C.char)(unsafe.Pointer(unsafe.StringData(bytes))), C.size_t(len(bytes)))
+	if kept == nil {
+		return emptyText, 0
+	}
+	return kept, C.size_t(len(bytes))
 }

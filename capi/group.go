@@ -4,8 +4,6 @@ package main
 import "C"
 
 import (
-	"slices"
-
 	"github.com/vkpick/vkpick/scene"
 )
 
@@ -35,14 +33,8 @@ func go_scene_find_groups(
 	s handle, identity *C.const_char, nodes *handle, capacity C.size_t, count *C.size_t,
 ) C.vkpick_code {
 	return call(func() error {
-		*need(count, "count") = 0
-		var found []handle
-		for _, path := range get[*scene.Scene](s).FindGroups(C.GoString(need(identity, "identity"))) {
-			found = append(found, nodeHandle(s, path.Node()))
-		}
-		found = slices.Compact(found) // a node has a path for each of its occurrences
-		copy(array[handle](nodes, capacity, 0, "nodes"), found)
-		*count = C.size_t(len(found))
+		out := newNodesOut(nodes, capacity, count)
+		out.set(s, nodesOf(get[*scene.Scene](s).FindGroups(C.GoString(need(identity, "identity")))))
 		return nil
 	})
 }

@@ -8,6 +8,8 @@ import (
 	"io"
 	"sync"
 
+	"github.com/vkpick/vkpick/internal/model/reclaim"
+	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -76,8 +78,24 @@ func kindOf(object any) string {
 		return "a scene"
 	case scene.View:
 		return "a view"
-	case *scene.Set:
+	case *set:
 		return "a set"
+	case model:
+		return "a model"
+	case *scene.Clip:
+		return "a clip"
+	case *scene.Rig:
+		return "a rig"
+	case *feature:
+		return "a feature"
+	case *sections:
+		return "a list of sections"
+	case *legend:
+		return "a legend"
+	case *pickpass.Reducer:
+		return "a reducer"
+	case *reduction:
+		return "a reduction"
 	case inScene[*renderer.Renderer]:
 		return "a renderer"
 	case inScene[*renderer.Frame]:
@@ -157,6 +175,28 @@ func getNode(h handle) *scene.Node {
 // nodeHandle returns the handle of n, given the handle of its scene or of any node in that scene.
 func nodeHandle(in handle, n *scene.Node) handle { return sceneOf(in) + handle(n.ID()) }
 
+func getNodes(first *C.const_node, count C.size_t, name string) (nodes []*scene.Node) {
+	for _, h := range array[handle](first, count, 0, name) {
+		nodes = append(nodes, getNode(h))
+	}
+	return nodes
+}
+
+// A nodesOut is a listOut of nodes.
+type nodesOut struct{ listOut[handle] }
+
+func newNodesOut(first *handle, capacity C.size_t, count *C.size_t) nodesOut {
+	return nodesOut{newListOut[handle](first, capacity, count, "nodes")}
+}
+
+func (out nodesOut) set(in handle, nodes []*scene.Node) {
+	handles := make([]handle, len(nodes))
+	for i, n := range nodes {
+		handles[i] = nodeHandle(in, n)
+	}
+	out.listOut.set(handles)
+}
+
 func unregister(h handle) any {
 	table.Lock()
 	defer table.Unlock()
@@ -173,7 +213,10 @@ func go_release(h handle) C.vkpick_code {
 			if h != 0 {
 				return wrongHandle("a handle that can be released", h)
 			}
+		case *scene.Scene:
+			reclaim.NoteAll()
 		case inScene[*renderer.Renderer]:
+			defer reclaim.NoteAll()
 			return object.object.Close()
 		case io.Closer:
 			return object.Close()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/vkpick/vkpick/interact"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -65,13 +66,22 @@ func numbers[T ~uint8](values ...T) (texts []string) {
 func TestConstantsHaveTheirValuesInGo(t *testing.T) {
 	for prefix, want := range map[string][]string{
 		"WRAP":       numbers(scene.WrapRepeat, scene.WrapClamp, scene.WrapMirror),
-		"SHAPE":      numbers(scene.Triangles, scene.Polygons, scene.Lines, scene.Points, scene.Tetrahedra, scene.Hexahedra),
+		"SHAPE":      numbers(scene.Triangles, scene.Polygons, scene.Lines, scene.Points, scene.Tetrahedra, scene.Hexahedra, scene.Balls, scene.Splats),
 		"CONVENTION": numbers(scene.OpenGL, scene.Vulkan, scene.VulkanReversed, scene.Direct3D, scene.Direct3DReversed),
 		"TARGET":     numbers(scene.TargetDrawn, scene.TargetFace, scene.TargetEdge, scene.TargetVertex, scene.TargetCell, scene.TargetAny),
 		"RANK":       numbers(renderer.RankDefault, renderer.RankCursor, renderer.RankDepth, renderer.RankSnap),
 		"CULL":       numbers(renderer.CullMaterial, renderer.CullNone, renderer.CullBack),
 		"SNAP": numbers(renderer.SnapNone, renderer.SnapCorner, renderer.SnapMidpoint, renderer.SnapCentre,
 			renderer.SnapIntersection, renderer.SnapPerpendicular, renderer.SnapEdge, renderer.SnapFace),
+		"PROPERTY": numbers(scene.PropertyTranslation, scene.PropertyRotation, scene.PropertyScale, scene.PropertyMorphWeights,
+			scene.PropertyMorphWeight, scene.PropertyVisible, scene.PropertySelectable),
+		"INTERPOLATE": numbers(scene.InterpolateLinear, scene.InterpolateStep, scene.InterpolateCubic),
+		"COMBINE":     numbers(interact.Replace, interact.Add, interact.Remove, interact.Toggle),
+		"FORM": numbers(scene.FormFree, scene.FormPlane, scene.FormCylinder, scene.FormLine, scene.FormArc, scene.FormPoint,
+			scene.FormCone, scene.FormSphere, scene.FormTorus, scene.FormEllipse),
+		"POSITION": numbers(scene.Float32, scene.Float16, scene.Snorm16, scene.Unorm16, scene.Snorm8, scene.Unorm8,
+			scene.Snorm10, scene.Unorm10),
+		"MATRIX": numbers(scene.Columns4x4, scene.Rows3x4, scene.Columns4x3),
 		"KIND": numbers(scene.KindObject, scene.KindFace, scene.KindEdge, scene.KindVertex, scene.KindLine, scene.KindPoint,
 			scene.KindCell, scene.KindCap, scene.KindFeatureID),
 	} {

@@ -27,7 +27,10 @@ func (callingThread) otherPath(p scene.Path) *C.char {
 	return setThreadText(C.TEXT_OTHER_PATH, p.String())
 }
 
-var emptyText = C.CString("")
+var (
+	emptyText = C.CString("")
+	noItem    = C.vkpick_item{path: emptyText, feature_label: emptyText}
+)
 
 func itemOf(item scene.Item, key uint64, in handle, keep textStore) C.vkpick_item {
 	label := emptyText
@@ -35,11 +38,14 @@ func itemOf(item scene.Item, key uint64, in handle, keep textStore) C.vkpick_ite
 		label = keep.label(item.Label)
 	}
 	instance, instanced := item.Path.Instance()
+	itemFlags := flagIf(instanced, C.VKPICK_HIT_INSTANCE) |
+		flagIf(item.Cut, C.VKPICK_HIT_CUT) |
+		flagIf(item.Alone, C.VKPICK_HIT_ALONE)
 	return C.vkpick_item{
 		path:          keep.path(item.Path),
 		node:          nodeHandle(in, item.Path.Node()),
 		key:           C.uint64_t(key),
-		flags:         flagIf(instanced, C.VKPICK_HIT_INSTANCE) | flagIf(item.Cut, C.VKPICK_HIT_CUT),
+		flags:         itemFlags,
 		instance:      C.uint32_t(instance),
 		kind:          C.uint32_t(item.Kind),
 		part:          C.uint32_t(item.Part),
@@ -63,6 +69,7 @@ func hitOf(h *renderer.Hit, in handle, keep textStore) C.vkpick_hit {
 		kind: item.kind, part: item.part, index: item.index, crease: item.crease, feature_label: item.feature_label,
 
 		feature_id:    C.uint64_t(h.FeatureID.ID),
+		feature_table: C.uint64_t(h.FeatureID.Key),
 		vertices:      *as[[3]C.int64_t](&h.Vertices),
 		pixels:        C.uint64_t(h.Pixels),
 		point:         C.uint32_t(h.Point),

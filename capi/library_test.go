@@ -75,7 +75,7 @@ func program(t testing.TB, language string, args ...string) string {
 }
 
 func TestProgramsInC(t *testing.T) {
-	for _, name := range []string{"queries", "scenes", "faults", "threads"} {
+	for _, name := range []string{"queries", "scenes", "images", "faults", "threads"} {
 		t.Run(name, func(t *testing.T) { gputest.RunProgram(t, program(t, c99, "testdata/"+name+".c")) })
 	}
 }
@@ -84,8 +84,12 @@ func TestProgramsThatNeedNoVulkan(t *testing.T) {
 	for _, drivers := range []string{"VK_DRIVER_FILES", "VK_ICD_FILENAMES"} {
 		t.Setenv(drivers, filepath.Join(t.TempDir(), "none.json"))
 	}
-	for _, name := range []string{"world", "columns", "fork"} {
-		t.Run(name, func(t *testing.T) { mustRun(t, program(t, c99, "testdata/"+name+".c")) })
+	for _, name := range []string{"world", "columns", "models", "sets", "fork"} {
+		t.Run(name, func(t *testing.T) {
+			binary := program(t, c99, "testdata/"+name+".c")
+			t.Chdir(t.TempDir())
+			mustRun(t, binary)
+		})
 	}
 }
 
@@ -105,13 +109,4 @@ func TestTheManualsCPlusPlusRuns(t *testing.T) {
 	if got := gputest.RunProgram(t, program(t, cpp17, source)); got != want {
 		t.Errorf("it prints %q, not %q", got, want)
 	}
-}
-
-func TestAnEngineInCLendsItsDeviceAndItsFrames(t *testing.T) {
-	engine, err := filepath.Abs("../examples/engine")
-	if err != nil {
-		t.Fatal(err)
-	}
-	binary := program(t, c99, "testdata/frames.c", engine+"/engine.c", "-I"+engine, "-lvulkan")
-	gputest.RunProgram(t, binary, engine+"/flag.comp.spv")
 }

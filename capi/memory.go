@@ -127,6 +127,22 @@ func cleared[T any](out *T) *T {
 	return out
 }
 
+// A listOut is the output parameters of a call that says how many values there are, and gives as many as fit.
+type listOut[T any] struct {
+	room  []T
+	count *C.size_t
+}
+
+func newListOut[T, From any](first *From, capacity C.size_t, count *C.size_t, name string) listOut[T] {
+	*need(count, "count") = 0
+	return listOut[T]{array[T](first, capacity, 0, name), count}
+}
+
+func (out listOut[T]) set(all []T) {
+	copy(out.room, all)
+	*out.count = C.size_t(len(all))
+}
+
 // The sizes that a struct of any release can have. The minimum is more than a pointer's, to catch a sizeof of the
 // pointer in place of the struct.
 const (

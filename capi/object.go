@@ -28,7 +28,7 @@ func go_scene_object(s handle, object C.int64_t, item *C.vkpick_item) C.vkpick_c
 			key, err = path.Key()
 		}
 		if err != nil {
-			out.write(0, &C.vkpick_item{path: emptyText, feature_label: emptyText})
+			out.write(0, &noItem)
 			return errMiss
 		}
 		out.write(0, new(itemOf(scene.Item{Path: path}, key, s, objectText{})))

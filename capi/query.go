@@ -72,6 +72,19 @@ func go_world_select(s, view handle, query *C.const_query, out *handle) C.vkpick
 	})
 }
 
+//export go_world_sees
+func go_world_sees(
+	s, view handle, seenAs *C.const_query, points *C.const_double, count C.size_t, seen *C.uint8_t,
+) C.vkpick_code {
+	return call(func() error {
+		c := readOptional(seenAs, "seen_as")
+		q := translateQuery(&c)
+		world := renderer.World{Scene: get[*scene.Scene](s), View: get[scene.View](view)}
+		asked, answers := array[mgl64.Vec3](points, count, 0, "points"), array[bool](seen, count, 0, "seen")
+		return world.Sees(asked, q.Tolerance, q.Filter, answers)
+	})
+}
+
 func worldOf(s, view handle) renderer.World {
 	world := renderer.World{Scene: get[*scene.Scene](s)}
 	if view != 0 {
@@ -82,8 +95,12 @@ func worldOf(s, view handle) renderer.World {
 
 func queryOf(p *C.const_query) renderer.Query {
 	c := read(p, "query")
-	q := regionOf(&c)
-	f := flagsUpTo(C.VKPICK_QUERY_BY_GROUP, c.flags)
+	return translateQuery(&c)
+}
+
+func translateQuery(c *C.const_query) renderer.Query {
+	q := regionOf(c)
+	f := flagsUpTo(C.VKPICK_QUERY_IDS_BY_OBJECT, c.flags)
 	q.Through = f.has(C.VKPICK_QUERY_THROUGH)
 	q.Window = f.has(C.VKPICK_QUERY_WINDOW)
 	q.ByPrimitive = f.has(C.VKPICK_QUERY_BY_PRIMITIVE)
@@ -95,6 +112,7 @@ func queryOf(p *C.const_query) renderer.Query {
 	q.Any = f.has(C.VKPICK_QUERY_ANY)
 	q.ByFeatureID = f.has(C.VKPICK_QUERY_BY_FEATURE_ID)
 	q.ByGroup = f.has(C.VKPICK_QUERY_BY_GROUP)
+	q.ByObject = f.has(C.VKPICK_QUERY_IDS_BY_OBJECT)
 	q.FeatureLabel = C.GoString(c.feature_label)
 	q.Target = enum[scene.Target](c.target, "target")
 	q.Rank = enum[renderer.Rank](c.rank, "rank")
@@ -103,11 +121,11 @@ func queryOf(p *C.const_query) renderer.Query {
 	q.Limit = int(c.limit)
 	q.Crease = float64(c.crease)
 	q.Mask = uint64(c.mask)
-	q.Only, q.Except = optional[scene.Set](c.only_set), optional[scene.Set](c.except_set)
+	q.Only, q.Except = optionalSet(c.only_set), optionalSet(c.except_set)
 	q.From = vec3(&c.snap_from)
 	q.MinDistance = float64(c.min_distance)
 	q.MaxDistance = float64(c.max_distance)
-	q.Clip = array[mgl64.Vec4](c.clip_planes, c.clip_plane_count, 0, "clip_planes")
+	q.Clip = planesOf(c.clip_planes, c.clip_plane_count)
 	for _, snap := range c.snaps {
 		if snap != C.VKPICK_SNAP_NONE {
 			q.Snap = append(q.Snap, renderer.Snap(snap))
@@ -158,9 +176,9 @@ func regionOf(c *C.const_query) (q renderer.Query) {
 	case C.VKPICK_REGION_CONVEX:
 		q = renderer.Convex(array[mgl64.Vec4](c.planes, c.plane_count, 0, "planes"))
 	case C.VKPICK_REGION_PAIRS:
-		return renderer.Pairs(get[*scene.Set](c.set_a), get[*scene.Set](c.set_b), radius)
+		return renderer.Pairs(getSet(c.set_a), getSet(c.set_b), radius)
 	case C.VKPICK_REGION_NEAREST_PAIR:
-		q = renderer.NearestPair(get[*scene.Set](c.set_a), get[*scene.Set](c.set_b))
+		q = renderer.NearestPair(getSet(c.set_a), getSet(c.set_b))
 	default:
 		panic(invalid("region: %d is unknown", c.region))
 	}

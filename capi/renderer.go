@@ -4,6 +4,7 @@ package main
 import "C"
 
 import (
+	"bytes"
 	"context"
 	"runtime"
 	"unsafe"
@@ -22,14 +23,38 @@ func go_renderer_create(s handle, options *C.const_renderer_options, out *handle
 		made, o := newHandleOut[inScene[*renderer.Renderer]](out), readOptional(options, "options")
 		r, err := renderer.New(get[*scene.Scene](s), renderer.Options{
 			Host: hostOf(o.host), Device: C.GoString(o.device), MaxDeviceMemory: int64(o.max_device_memory),
+			PipelineCache: bytes.Clone(array[byte]((*byte)(o.pipeline_cache), o.pipeline_cache_size, 0, "pipeline_cache")),
 		})
-		return made.set(inScene[*renderer.Renderer]{r, s}, err)
+		return hostError(made.set(inScene[*renderer.Renderer]{r, s}, err))
 	})
 }
 
 //export go_renderer_prepare
 func go_renderer_prepare(r handle) C.vkpick_code {
 	return call(func() error { return getRenderer(r).object.Prepare(context.Background(), renderer.PrepareOptions{}) })
+}
+
+//export go_renderer_prepare_for
+func go_renderer_prepare_for(
+	r handle, queries *C.const_query, count C.size_t, formats *C.const_uint32, formatCount C.size_t,
+) C.vkpick_code {
+	return call(func() error {
+		options := renderer.PrepareOptions{Outlines: array[uint32](formats, formatCount, 0, "outline_formats")}
+		for _, q := range structsAt(queries, count, "queries").all() {
+			options.Queries = append(options.Queries, translateQuery(&q))
+		}
+		return getRenderer(r).object.Prepare(context.Background(), options)
+	})
+}
+
+//export go_renderer_pipeline_cache
+func go_renderer_pipeline_cache(r handle, data **C.const_char, size *C.size_t) C.vkpick_code {
+	return call(func() error {
+		*need(data, "data"), *need(size, "size") = emptyText, 0
+		cache, err := getRenderer(r).object.PipelineCache()
+		*data, *size = setThreadBytes(C.TEXT_CACHE, string(cache))
+		return err
+	})
 }
 
 func hostOf(p *C.vkpick_host) *renderer.Host {
@@ -71,10 +96,29 @@ func (l queueLock) Unlock() {
 //export go_frame_begin
 func go_frame_begin(r handle, commandBuffer unsafe.Pointer, fence C.uint64_t, frame *handle) C.vkpick_code {
 	return call(func() error {
-		made, of := newHandleOut[inScene[*renderer.Frame]](frame), getRenderer(r)
-		need((*byte)(commandBuffer), "command_buffer")
-		return made.set(inScene[*renderer.Frame]{of.object.FencedFrame(uintptr(commandBuffer), uint64(fence)), of.scene}, nil)
+		return beginFrame(r, commandBuffer, frame, func(r *renderer.Renderer) *renderer.Frame {
+			return r.FencedFrame(uintptr(commandBuffer), uint64(fence))
+		})
 	})
+}
+
+//export go_frame_begin_timeline
+func go_frame_begin_timeline(
+	r handle, commandBuffer unsafe.Pointer, semaphore, value C.uint64_t, frame *handle,
+) C.vkpick_code {
+	return call(func() error {
+		return beginFrame(r, commandBuffer, frame, func(r *renderer.Renderer) *renderer.Frame {
+			return r.TimelineFrame(uintptr(commandBuffer), uint64(semaphore), uint64(value))
+		})
+	})
+}
+
+func beginFrame(
+	r handle, commandBuffer unsafe.Pointer, out *handle, begin func(*renderer.Renderer) *renderer.Frame,
+) error {
+	made, of := newHandleOut[inScene[*renderer.Frame]](out), getRenderer(r)
+	need((*byte)(commandBuffer), "command_buffer")
+	return made.set(inScene[*renderer.Frame]{begin(of.object), of.scene}, nil)
 }
 
 //export go_frame_done

@@ -4,13 +4,10 @@ package main
 import "C"
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
-	"sync"
 	"time"
-	"unsafe"
 
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -21,16 +18,7 @@ type result struct {
 	scene   handle
 	answer  *renderer.Result
 	pending *renderer.Pending
-
-	mu     sync.Mutex
-	texts  map[textKey]*C.char // the C strings that the caller has been given
-	closed bool
-}
-
-// A textKey is the path or the label that a C string was made from.
-type textKey struct {
-	path  scene.Path
-	label string
+	loans
 }
 
 func (r *result) poll() (*renderer.Result, error) {
@@ -40,38 +28,10 @@ func (r *result) poll() (*renderer.Result, error) {
 	return r.pending.Poll()
 }
 
-func (r *result) path(p scene.Path) *C.char      { return r.keep(textKey{path: p}) }
-func (r *result) otherPath(p scene.Path) *C.char { return r.path(p) }
-func (r *result) label(text string) *C.char      { return r.keep(textKey{label: text}) }
-
-// keep returns a C string that lasts until Close.
-func (r *result) keep(of textKey) *C.char {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.closed {
-		panic(codedError{errors.New("another thread released the result"), C.VKPICK_ERROR_HANDLE})
-	}
-	if r.texts == nil {
-		r.texts = map[textKey]*C.char{}
-	}
-	text := r.texts[of]
-	if text == nil {
-		text = C.CString(cmp.Or(of.label, of.path.String()))
-		r.texts[of] = text
-	}
-	return text
-}
-
 // Close cancels the query, and frees the texts.
 func (r *result) Close() error {
 	r.pending.Cancel()
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, text := range r.texts {
-		C.free(unsafe.Pointer(text))
-	}
-	r.closed = true
-	return nil
+	return r.loans.Close()
 }
 
 //export go_result_wait

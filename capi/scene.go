@@ -5,13 +5,10 @@ import "C"
 
 import (
 	"errors"
-	"fmt"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/scene"
-	"github.com/vkpick/vkpick/scene/load"
 )
 
 //export go_scene_create
@@ -21,44 +18,25 @@ func go_scene_create(s *handle) C.vkpick_code {
 
 //export go_scene_isolate
 func go_scene_isolate(s, only handle) C.vkpick_code {
-	return call(func() error { return asInvalid(get[*scene.Scene](s).Isolate(optional[scene.Set](only))) })
+	return call(func() error { return asInvalid(get[*scene.Scene](s).Isolate(optionalSet(only))) })
 }
 
 //export go_scene_lookup
 func go_scene_lookup(s handle, path *C.const_char, node *handle) C.vkpick_code {
 	return call(func() error {
 		*need(node, "node") = 0
-		found, err := get[*scene.Scene](s).Lookup(C.GoString(need(path, "path")))
-		if err == nil {
-			*node = nodeHandle(s, found.Node())
-		}
-		return asInvalid(err)
+		*node = nodeHandle(s, getPath(s, path).Node())
+		return nil
 	})
 }
 
-//export go_load
-func go_load(
-	parent handle, file *C.const_char, options *C.const_load_options, warnings **C.const_char,
-) C.vkpick_code {
-	return call(func() error {
-		var lines strings.Builder
-		if warnings != nil {
-			defer func() { *warnings = setThreadText(C.TEXT_WARNINGS, lines.String()) }()
-		}
-		o := readOptional(options, "options")
-		model, err := load.File(C.GoString(need(file, "file")), load.Options{
-			Parent: getNode(parent), GLTFScene: C.GoString(o.gltf_scene), Identity: C.GoString(o.identity),
-			AlphaCutoff:  float64(o.alpha_cutoff),
-			AllowOutside: flagsUpTo(C.VKPICK_LOAD_ALLOW_OUTSIDE, o.flags).has(C.VKPICK_LOAD_ALLOW_OUTSIDE),
-		})
-		if err != nil {
-			return err
-		}
-		for _, warning := range model.Warnings {
-			fmt.Fprintln(&lines, warning)
-		}
-		return nil
-	})
+// getPath finds the occurrence or instance at a path.
+func getPath(s handle, text *C.const_char) scene.Path {
+	path, err := get[*scene.Scene](s).Lookup(C.GoString(need(text, "path")))
+	if err != nil {
+		panic(invalid("%w", err))
+	}
+	return path
 }
 
 //export go_node_add
@@ -70,20 +48,21 @@ func go_node_add(parent handle, spec *C.const_node_spec, node *handle) C.vkpick_
 		s := read(spec, "spec")
 		f := flagsUpTo(C.VKPICK_NODE_FACES_EYE, s.flags)
 		n, err := getNode(parent).Add(scene.Spec{
-			Name:        C.GoString(s.name),
-			Identity:    C.GoString(s.identity),
-			Mesh:        optional[scene.Mesh](s.mesh),
-			Key:         uint64(s.key),
-			Mask:        uint64(s.mask),
-			Transform:   *as[mgl64.Mat4](&s.transform),
-			Instances:   instancesOf(s.instances),
-			Unpickable:  f.has(C.VKPICK_NODE_UNPICKABLE),
-			Status:      statusOf(f.has(C.VKPICK_NODE_HIDDEN)),
-			Blocks:      f.has(C.VKPICK_NODE_BLOCKS),
-			Overlay:     f.has(C.VKPICK_NODE_OVERLAY),
-			Unclipped:   f.has(C.VKPICK_NODE_UNCLIPPED),
-			ScreenSized: f.has(C.VKPICK_NODE_SCREEN_SIZED),
-			FacesEye:    f.has(C.VKPICK_NODE_FACES_EYE),
+			Name:           C.GoString(s.name),
+			Identity:       C.GoString(s.identity),
+			Mesh:           optional[scene.Mesh](s.mesh),
+			Key:            uint64(s.key),
+			Mask:           uint64(s.mask),
+			Transform:      *as[mgl64.Mat4](&s.transform),
+			Instances:      instancesOf(s.instances),
+			InstanceBuffer: instanceBufferOf(s.instance_buffer),
+			Unpickable:     f.has(C.VKPICK_NODE_UNPICKABLE),
+			Status:         statusOf(f.has(C.VKPICK_NODE_HIDDEN)),
+			Blocks:         f.has(C.VKPICK_NODE_BLOCKS),
+			Overlay:        f.has(C.VKPICK_NODE_OVERLAY),
+			Unclipped:      f.has(C.VKPICK_NODE_UNCLIPPED),
+			ScreenSized:    f.has(C.VKPICK_NODE_SCREEN_SIZED),
+			FacesEye:       f.has(C.VKPICK_NODE_FACES_EYE),
 		})
 		if err == nil && node != nil {
 			*node = nodeHandle(parent, n)
@@ -169,5 +148,16 @@ func go_node_set_instances(node handle, instances *C.const_matrices) C.vkpick_co
 func go_node_set_instance(node handle, instance C.size_t, matrix *C.const_double) C.vkpick_code {
 	return call(func() error {
 		return asInvalid(getNode(node).SetInstance(bounded(instance, "instance"), *as[mgl64.Mat4](need(matrix, "matrix"))))
+	})
+}
+
+//export go_node_set_feature_ids
+func go_node_set_feature_ids(node handle, label *C.const_char, ids *C.const_uint32, count C.size_t) C.vkpick_code {
+	return call(func() error {
+		var sets []scene.FeatureIDSet
+		if count > 0 {
+			sets = append(sets, scene.FeatureIDSet{Label: C.GoString(label), IDs: array[uint32](ids, count, 0, "ids")})
+		}
+		return asInvalid(getNode(node).SetFeatureIDs(sets...))
 	})
 }

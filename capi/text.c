@@ -34,11 +34,11 @@ const char *keep_text(int kind, const char *bytes, size_t length) {
 	Texts *texts = get_texts();
 	if (!texts && !((texts = calloc(1, sizeof *texts)) && set_texts(texts))) {
 		free(texts);
-		return "";
+		return NULL;
 	}
 	free(texts->text[kind]);
 	char *text = texts->text[kind] = malloc(length + 1);
-	if (!text) return "";
+	if (!text) return NULL;
 	if (length > 0) memcpy(text, bytes, length);
 	text[length] = 0;
 	return text;

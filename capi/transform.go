@@ -62,6 +62,23 @@ func (m *move) inOneEdit(handles []handle, matrices []mgl64.Mat4) bool {
 	return s.SetTransforms(m.nodes, matrices) == nil
 }
 
+//export go_node_transform
+func go_node_transform(node handle, matrix *C.double) C.vkpick_code {
+	return call(func() error {
+		*as[mgl64.Mat4](need(matrix, "matrix")) = getNode(node).Transform()
+		return nil
+	})
+}
+
+//export go_scene_transform
+func go_scene_transform(s handle, path *C.const_char, view handle, matrix *C.double) C.vkpick_code {
+	return call(func() (err error) {
+		out := as[mgl64.Mat4](need(matrix, "matrix"))
+		*out, err = getPath(s, path).TransformIn(worldOf(s, view).View)
+		return asInvalid(err)
+	})
+}
+
 // instancesOf returns nil for a node that is not instanced, which differs from one with no instances.
 func instancesOf(p *C.const_matrices) []mgl64.Mat4 {
 	if p == nil {

@@ -46,6 +46,18 @@ func go_view_from_camera(camera *C.const_camera, viewport *C.const_viewport, vie
 	})
 }
 
+//export go_view_from_pinhole
+func go_view_from_pinhole(pinhole *C.const_pinhole, viewport *C.const_viewport, view *handle) C.vkpick_code {
+	return call(func() error {
+		made, c := newHandleOut[scene.View](view), read(pinhole, "pinhole")
+		camera := scene.Pinhole{
+			Fx: float64(c.fx), Fy: float64(c.fy), Cx: float64(c.cx), Cy: float64(c.cy), Skew: float64(c.skew),
+			WorldToCamera: *as[mgl64.Mat4](&c.world_to_camera),
+		}
+		return asInvalid(made.set(camera.View(viewportOf(viewport))))
+	})
+}
+
 //export go_view_ray
 func go_view_ray(view handle, x, y C.double, origin, direction *C.double) C.vkpick_code {
 	return call(func() error {

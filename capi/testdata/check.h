@@ -38,6 +38,12 @@ static inline size_t hits_in(vkpick_result result) {
 	return count;
 }
 
+#define RELEASE(...) release_all((vkpick_handle[]){__VA_ARGS__}, COUNT(((vkpick_handle[]){__VA_ARGS__})))
+
+static inline void release_all(const vkpick_handle *all, size_t count) {
+	for (size_t i = 0; i < count; i++) OK(vkpick_release(all[i]));
+}
+
 static const float square[] = {0, 0, 0, 10, 0, 0, 0, 10, 0, 10, 10, 0};
 static const uint32_t two_triangles[] = {0, 1, 2, 2, 1, 3};
 #define SQUARE .positions = square, .vertex_count = 4, .indices = two_triangles, .index_count = 6
@@ -77,8 +83,7 @@ static inline World make_world(void) {
 
 // Releases the world, oldest first, and wants no handle left.
 static inline void end_world(World w) {
-	const vkpick_handle all[] = {w.scene, w.mesh, w.view, w.renderer};
-	for (size_t i = 0; i < COUNT(all); i++) OK(vkpick_release(all[i]));
+	RELEASE(w.scene, w.mesh, w.view, w.renderer);
 	CHECK(handles() == 0);
 }
 
@@ -91,3 +96,10 @@ static inline vkpick_hit pick(World w, const vkpick_query *query) {
 }
 
 #define FINDS(query, wanted) CHECK(SAME(pick(w, query).path, wanted))
+
+// Returns the first hit of a ray down -z, through a point of the plane z = 0.
+static inline vkpick_hit cast_down(vkpick_scene scene, double x, double y) {
+	vkpick_hit hit = {.size = sizeof hit};
+	CHECK(vkpick_world_pick(scene, 0, NEW(query, .region = VKPICK_REGION_RAY, .origin = {x, y, 0}, .direction = {0, 0, -1}), &hit) >= 0);
+	return hit;
+}

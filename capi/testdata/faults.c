@@ -26,7 +26,7 @@ static void null_pointers(void) {
 	FAILS(vkpick_view_ray(w.view, 0, 0, NULL, NULL), INVALID, "origin is NULL");
 	FAILS(vkpick_view_project(w.view, identity, NULL), INVALID, "window is NULL");
 	FAILS(vkpick_renderer_create(w.scene, NEW(renderer_options, .host = NEW(host, .lock_queue = free)), &made), INVALID, "unlock_queue is NULL");
-	FAILS(vkpick_renderer_create(w.scene, NEW(renderer_options, .host = NEW(host, .flags = 0)), &made), FAILED, "Instance");
+	FAILS(vkpick_renderer_create(w.scene, NEW(renderer_options, .host = NEW(host, .flags = 0)), &made), FAILED, "its instance");
 	FAILS(PICK(NULL), INVALID, "query is NULL");
 	FAILS(PICK(NEW(query, .region = VKPICK_REGION_LASSO, .point_count = 3)), INVALID, "points is NULL");
 	FAILS(vkpick_pick(w.renderer, w.view, AT(1, 1), NULL), INVALID, "hit is NULL");
@@ -78,7 +78,7 @@ static void bad_numbers(void) {
 	FAILS(vkpick_mesh_create(NEW(part, .positions = square, .vertex_count = negative), 1, &made), INVALID, "2^31");
 	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .position_stride = 3), 1, &made), INVALID, "the stride is 3 bytes");
 	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .shape = 256), 1, &made), INVALID, "shape");
-	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .shape = 200), 1, &made), INVALID, "Shape 200");
+	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .shape = 8), 1, &made), INVALID, "shape 8");
 	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .buffer = 1), 1, &made), INVALID, "uffer");
 	FAILS(vkpick_mesh_create(NEW(part, .positions = square, .vertex_count = 3, .indices = two_triangles, .index_count = 6), 1, &made), INVALID, "3");
 	FAILS(vkpick_mesh_with_positions(w.mesh, 1, square, 4, 0, &made), INVALID, "part");
@@ -91,7 +91,7 @@ static void bad_numbers(void) {
 	FAILS(vkpick_node_set_transforms((vkpick_node[]){w.front, w.view}, NEW(matrices, .doubles = *nowhere, .count = 2)), HANDLE, "nodes[1]");
 	CHECK(NEAR(pick(w, AT(15, 50)).distance, 6));
 	FAILS(vkpick_view_from_matrices(nowhere[1], projection, 0, NEW(viewport, .width = 1, .height = 1), &made), INVALID, "view");
-	FAILS(vkpick_view_from_matrices(identity, projection, 5, NEW(viewport, .width = 1, .height = 1), &made), INVALID, "Convention 5");
+	FAILS(vkpick_view_from_matrices(identity, projection, 5, NEW(viewport, .width = 1, .height = 1), &made), INVALID, "convention 5");
 	FAILS(vkpick_view_from_camera(NEW(camera, .framing = w.scene), NEW(viewport, .width = -1, .height = 1), &made), INVALID, "viewport");
 	FAILS(vkpick_renderer_create(w.scene, NEW(renderer_options, .max_device_memory = 1), &made), FAILED, "4 MiB");
 	FAILS(vkpick_renderer_create(w.scene, NEW(renderer_options, .device = "no such device"), &made), FAILED, "no such device");
@@ -116,6 +116,29 @@ static void bad_numbers(void) {
 	FAILS(vkpick_result_hits(made, &hit, negative, NULL), INVALID, "hits");
 	FAILS(vkpick_result_items(made, NULL, 1, NULL), INVALID, "items is NULL");
 	OK(vkpick_release(made));
+}
+
+// A message names fields and constants as the header does, and leaves the user's own text as it is.
+static void names_in_messages(void) {
+	FAILS(PICK(ALL(.radius = 2)), INVALID, "radius does not go with VKPICK_REGION_RECT: it is for VKPICK_REGION_POINT, VKPICK_REGION_BATCH");
+	FAILS(PICK(AT(1, 1, .min_distance = 2, .max_distance = 1)), INVALID, "max_distance is less than min_distance");
+	FAILS(PICK(AT(1, 1, .clip_planes = (double[4]){0}, .clip_plane_count = 1)), INVALID, "clip_planes has");
+	FAILS(vkpick_world_pick(w.scene, 0, AT(1, 1), &hit), INVALID, "VKPICK_REGION_POINT needs a view");
+	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .width = -1), 1, &made), INVALID, ": width is -1");
+	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .radii = square, .radius_count = 1), 1, &made), INVALID, "radii, scales or rotations");
+	FAILS(vkpick_view_from_camera(NEW(camera, .eye = {0, 0, 1}, .near_plane = 2, .far_plane = 1), NEW(viewport, .width = 1, .height = 1), &made), INVALID, "its far_plane, 1, must be beyond its near_plane");
+	FAILS(vkpick_load(w.scene, "Through.ply", NULL, NULL), FAILED, "Through.ply");
+	FAILS(vkpick_node_add(w.scene, NEW(node_spec, .name = "Big \"Box\" Ray", .transform = {NAN}), NULL), INVALID, "\"Big \\\"Box\\\" Ray\"");
+	vkpick_node node;
+	OK(vkpick_node_add(w.scene, NEW(node_spec, .name = "Big Box"), &node));
+	FAILS(vkpick_set_from_features(w.scene, "/Big Box", 30, NULL, 0, &made), INVALID, "/Big Box");
+	OK(vkpick_node_remove(node));
+
+	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .flags = VKPICK_PART_STRIP), 1, &made), INVALID, "need an index_buffer");
+	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .buffer_format = VKPICK_POSITION_FLOAT16), 1, &made), INVALID, "need a buffer");
+	FAILS(vkpick_mesh_create(NEW(part, SQUARE, .index_buffer = 1), 1, &made), INVALID, "does not go with indices");
+	FAILS(vkpick_mesh_create(NEW(part, .buffer = 1, .vertex_count = 3, .position_stride = 13, .buffer_max = {1, 1, 1}), 1, &made), INVALID, "position_stride is 13");
+	FAILS(vkpick_node_set_instance_buffer(w.row, NEW(instance_buffer, .count = 1)), INVALID, "instance_buffer");
 }
 
 static void bad_sizes(void) {
@@ -177,6 +200,7 @@ int main(void) {
 	null_pointers();
 	bad_handles();
 	bad_numbers();
+	names_in_messages();
 	bad_sizes();
 	other_releases();
 	any_order();

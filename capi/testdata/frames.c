@@ -82,6 +82,38 @@ static void run_frame(int shift, VkFence fence) {
 	}
 }
 
+// Reduces the ID pass, as an engine would its own image of IDs.
+static void reduce_ids(void) {
+	vkpick_reducer reducer;
+	vkpick_frame frame;
+	vkpick_legend legend;
+	vkpick_reduction near_point, in_rect, in_circle;
+	vkpick_id_image ids = {.size = sizeof ids}, depths = {.size = sizeof depths};
+	OK(vkpick_reducer_create(NEW(host, .instance = e.instance, .physical_device = e.physical, .device = e.device, .queue = e.queue, .queue_family = e.family), &reducer));
+	engine_begin(&e, 0);
+	OK(vkpick_frame_begin(w.renderer, e.commands, 0, &frame));
+	OK(vkpick_frame_draw_ids(frame, w.view, NEW(query, .flags = VKPICK_QUERY_IDS_BY_OBJECT), &ids, &depths, &legend));
+	CHECK(ids.width == 100 && ids.layout == VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL && depths.image && depths.image != ids.image);
+	OK(vkpick_reducer_record(reducer, e.commands, &ids, AT(7.9, 50, .radius = 4), &near_point));
+	OK(vkpick_reducer_record(reducer, e.commands, &ids, NEW(query, .region = VKPICK_REGION_RECT, .x = 12.6, .x1 = 1e30, .y1 = 100), &in_rect));
+	OK(vkpick_reducer_record(reducer, e.commands, &ids, AT(15, 50, .region = VKPICK_REGION_CIRCLE, .radius = 1), &in_circle));
+	FAILS(vkpick_reducer_record(reducer, e.commands, &ids, NEW(query, .region = VKPICK_REGION_SPHERE), &(vkpick_reduction){0}), INVALID, "region");
+	vkpick_found found = {.size = sizeof found};
+	size_t count;
+	CHECK(vkpick_reduction_collect(in_rect, &found, 1, &count) == VKPICK_PENDING && count == 0);
+	engine_submit(&e);
+	engine_wait(&e);
+	OK(vkpick_frame_done(frame));
+
+	CHECK(vkpick_reduction_collect(near_point, &found, 1, &count) == VKPICK_OK && found.x == 10 && found.y == 50);
+	CHECK(vkpick_reduction_collect(in_rect, NULL, 0, &count) == VKPICK_OK && count == 1);
+	CHECK(vkpick_reduction_collect(in_rect, &found, 1, &count) == VKPICK_OK && found.pixels == 70);
+	CHECK(vkpick_reduction_collect(in_circle, &found, 1, &count) == VKPICK_OK && found.pixels == 4);
+	vkpick_item item = {.size = sizeof item};
+	CHECK(vkpick_legend_lookup(legend, found.id, &item) == VKPICK_OK && SAME(item.path, "/flag") && item.kind == VKPICK_KIND_OBJECT);
+	RELEASE(near_point, in_rect, in_circle, reducer, frame, legend);
+}
+
 static vkpick_code release_renderer(vkpick_frame frame) {
 	(void)frame;
 	vkpick_code code = vkpick_release(w.renderer);
@@ -106,6 +138,7 @@ int main(int argc, char **argv) {
 	lend();
 	drop_frame(vkpick_frame_abandon, VKPICK_ERROR_CANCELLED);
 	run_frame(0, e.fence);
+	reduce_ids();
 	run_frame(60, e.fence);
 	run_frame(60, VK_NULL_HANDLE);
 	CHECK(locks == 0);

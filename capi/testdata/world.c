@@ -110,7 +110,7 @@ static void faults(void) {
 	FAILS(vkpick_world_pick(w.scene, 0, AT(15, 50), hits), INVALID, "needs a view");
 	FAILS(vkpick_world_pick(w.scene, w.mesh, DOWN_FROM(12, ), hits), HANDLE, "a view is needed");
 	FAILS(vkpick_world_pick(w.scene, 0, DOWN_FROM(NAN, ), hits), INVALID, "NaN");
-	FAILS(vkpick_world_pick(w.scene, 0, DOWN_FROM(12, .flags = VKPICK_QUERY_ANY | VKPICK_QUERY_THROUGH), hits), INVALID, "Any");
+	FAILS(vkpick_world_pick(w.scene, 0, DOWN_FROM(12, .flags = VKPICK_QUERY_ANY | VKPICK_QUERY_THROUGH), hits), INVALID, "VKPICK_QUERY_ANY asks for one hit, and conflicts with VKPICK_QUERY_THROUGH");
 	FAILS(vkpick_world_select(w.scene, 0, IN(RAYS, .origins = identity, .ray_count = 1), &result), INVALID, "directions is NULL");
 	FAILS(vkpick_world_select(w.scene, 0, IN(RAYS, .origins = identity, .directions = identity, .ray_count = INT32_MAX), &result), INVALID, "1048576");
 	FAILS(vkpick_world_select(w.scene, 0, IN(CONVEX, .planes = identity, .plane_count = INT32_MAX), &result), INVALID, "256");
