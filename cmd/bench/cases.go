@@ -31,6 +31,7 @@ var cases = []struct {
 	{"rays", raysTrial},
 	{"rect512", func(s *subject) (*trial, error) { return s.queryTrial(over(s.shared, s.rect)), nil }},
 	{"rectfull", fullFrameTrial},
+	{"image", imageTrial},
 	{"rect512-prims", func(s *subject) (*trial, error) { return s.primitivesTrial(false), nil }},
 	{"through512-prims", func(s *subject) (*trial, error) { return s.primitivesTrial(true), nil }},
 	{"drag", dragTrial},
