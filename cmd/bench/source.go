@@ -77,7 +77,7 @@ func (c *command) readJob() (j *job.Job, err error) {
 	if j == nil || err != nil {
 		return nil, err
 	}
-	return j, c.loader.Follow(j.AlphaCutoff, j.Identity)
+	return j, c.loader.Follow(j)
 }
 
 // grouped puts the cases of a model in their fixed order, with those that are compared closely together.

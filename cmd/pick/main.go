@@ -15,7 +15,7 @@ import (
 )
 
 const usage = `
-Pick says what is at a pixel, or in a region, of a glTF, OBJ, STL or PLY model.
+Pick says what is at a pixel, or in a region, of a glTF, OBJ, STL, PLY, SPZ or LAS model.
 Without a model it uses the built-in harbour, and without a region the middle pixel.
 
   pick model.glb -at 640,360                     what is at this pixel?
@@ -62,7 +62,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	job.SizeFlag(c.Flags, &c.viewport)
 	job.VectorFlag(c.Flags, &c.camera.Eye, "eye", "put the camera at `x,y,z` (default: where it frames the model)")
 	job.VectorFlag(c.Flags, &c.camera.Target, "look", "turn the camera to `x,y,z` (default: the model's middle)")
-	job.VectorFlag(c.Flags, &c.camera.Up, "up", "the direction `x,y,z` that is up (default 0,1,0)")
+	job.VectorFlag(c.Flags, &c.camera.Up, "up", "the direction `x,y,z` that is up (default 0,1,0, or the format's)")
 	c.Flags.Float64Var(&c.camera.FovY, "fovy", 0, "the vertical field of view in `degrees` (default 45)")
 	c.Flags.Float64Var(&c.camera.Ortho, "ortho", 0, "make the view orthographic, and this many `units` high")
 	job.PinholeFlags(c.Flags, &c.pinhole)
@@ -87,7 +87,7 @@ func (c *command) main(files []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.loader.Follow(j.AlphaCutoff, j.Identity); err != nil {
+	if err := c.loader.Follow(j); err != nil {
 		return err
 	}
 	m, err := c.open(files)

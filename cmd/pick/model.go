@@ -4,7 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/internal/dev/scenes"
 	"github.com/vkpick/vkpick/internal/model/text"
@@ -59,8 +62,14 @@ func (c *command) frame(m model) (scene.Camera, error) {
 		return scene.Camera{}, err
 	}
 	camera := scene.Camera{Up: c.camera.Up, FovY: c.camera.FovY}
-	if camera.Up[2] != 0 && camera.Up[0] == 0 && camera.Up[1] == 0 { // the front of a z-up model faces -y
-		camera.Eye[0], camera.Eye[1], camera.Eye[2] = 0.5, -1, 0.4*camera.Up.Normalize()[2]
+	if m.file != nil && c.Given("eye", "look", "up") == "" {
+		camera.Up = m.file.Up
+	}
+	switch x, y, z := camera.Up.Elem(); {
+	case x == 0 && y == 0 && z != 0: // the front of a z-up model faces -y
+		camera.Eye = mgl64.Vec3{0.5, -1, math.Copysign(0.4, z)}
+	case x == 0 && y < 0 && z == 0 && c.Given("up") == "": // a capture's first camera looks along +z
+		camera.Eye = mgl64.Vec3{0.5, -0.4, -1}
 	}
 	camera = camera.Framing(bounds, c.viewport)
 	camera.Ortho = c.camera.Ortho

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vkpick/vkpick/cmd/internal/job"
 	"github.com/vkpick/vkpick/scene/load"
 )
 
@@ -31,17 +32,10 @@ func (c *Command) Loader() *Loader {
 	c.Flags.StringVar(&l.Options.GLTFScene, "gltf-scene", "", "load the glTF scene of this `name` or number")
 	c.Flags.BoolVar(&l.Options.AllowOutside, "allow-outside", false, "let a glTF read files outside its own folder")
 	c.Flags.StringVar(&l.Options.Identity, "identity", "", "make a group of each glTF node with this `key` in its extras")
-	c.Flags.Func("alpha-cutoff", "give blended materials holes where their `alpha` is below this", func(s string) error {
-		cutoff, err := strconv.ParseFloat(s, 64)
-		if err != nil || !(cutoff >= 0 && cutoff <= 1) {
-			return errors.New("must be a number from 0 to 1")
-		}
-		l.Options.AlphaCutoff = cutoff
-		return nil
-	})
+	job.LoadFlags(c.Flags, &l.Options)
 	limits := &l.Options.Limits
 	limitFlag(c, &limits.FileBytes, "max-file-bytes", "bytes in a model's files")
-	limitFlag(c, &limits.Expansion, "max-expansion", "bytes of geometry for each byte of a glTF")
+	limitFlag(c, &limits.Expansion, "max-expansion", "bytes of geometry for each byte of a glTF or an SPZ")
 	limitFlag(c, &limits.Nodes, "max-nodes", "nodes")
 	limitFlag(c, &limits.Depth, "max-depth", "levels of hierarchy")
 	limitFlag(c, &limits.LineBytes, "max-line-bytes", "bytes in a line of text")
@@ -60,11 +54,12 @@ func limitFlag[T int | int64](c *Command, limit *T, name, unit string) {
 	})
 }
 
-// Follow applies a job's alpha cutoff and key of identities, each unless it is nil.
-func (l *Loader) Follow(alphaCutoff *float64, identity *string) error {
+// Follow applies the keys of a job that say how to load its model.
+func (l *Loader) Follow(j *job.Job) error {
 	return cmp.Or(
-		follow(l.command, &l.Options.AlphaCutoff, alphaCutoff, "alpha_cutoff"),
-		follow(l.command, &l.Options.Identity, identity, "identity"))
+		follow(l.command, &l.Options.AlphaCutoff, j.AlphaCutoff, "alpha_cutoff"),
+		follow(l.command, &l.Options.PointRadius, j.PointRadius, "point_radius"),
+		follow(l.command, &l.Options.Identity, j.Identity, "identity"))
 }
 
 // follow sets an option to the value of a job's key, unless that is nil or the key's flag was given too.

@@ -32,9 +32,9 @@ type Job struct {
 	// Queries yields Count queries. It parses them as it goes, since they take many times their text.
 	Queries iter.Seq2[int, renderer.Query]
 	Count   int
-	// AlphaCutoff and Identity are for the loader. Each is nil unless the job has it.
-	AlphaCutoff *float64
-	Identity    *string
+	// AlphaCutoff, PointRadius and Identity are for the loader. Each is nil unless the job has it.
+	AlphaCutoff, PointRadius *float64
+	Identity                 *string
 	// Animation is nil unless the job has one.
 	Animation Animation
 
@@ -71,7 +71,7 @@ func parse(r io.Reader, folder string) (*Job, error) {
 	if err := checkSyntax(data); err != nil {
 		return nil, err
 	}
-	known := []string{"viewport", "camera", "queries", "alpha_cutoff", "identity", "animation"}
+	known := []string{"viewport", "camera", "queries", "alpha_cutoff", "point_radius", "identity", "animation"}
 	known = append(known, names(sharedKeys)...)
 	members, err := value(bytes.TrimSpace(data)).members(known)
 	if err != nil {
@@ -181,9 +181,11 @@ func (j *Job) set(m member) error {
 			return fmt.Errorf("camera: %w", err)
 		}
 	case "alpha_cutoff":
-		cutoff, err := numberIf(m.value, "from 0 to 1", func(n float64) bool { return n >= 0 && n <= 1 })
-		j.AlphaCutoff = &cutoff
-		return named(m.key, err)
+		j.AlphaCutoff = new(float64)
+		return named(m.key, setAlphaCutoff(j.AlphaCutoff, m.value))
+	case "point_radius":
+		j.PointRadius = new(float64)
+		return named(m.key, setPointRadius(j.PointRadius, m.value))
 	case "identity":
 		key, err := m.value.text()
 		j.Identity = &key
