@@ -31,7 +31,7 @@ func (g *rig) owners(like renderer.Query, step int) []scene.Item {
 			g.t.Fatalf("pixel %d has ID %d, and Lookup gives %t", i, id, ok)
 		}
 		least, most := math.Inf(1), math.Inf(-1)
-		for _, corner := range owner.Corners {
+		for _, corner := range hullOf(owner) {
 			p := projection.Mul4x1(toEye.Mul4x1(corner.Vec4(1)))
 			if least, most = min(least, p.Z()/p.W()), max(most, p.Z()/p.W()); p.W() <= 0 {
 				least, most = math.Inf(-1), math.Inf(1)
@@ -50,6 +50,19 @@ func (g *rig) owners(like renderer.Query, step int) []scene.Item {
 		}
 	}
 	return items
+}
+
+// hullOf returns points that an owner lies between: its corners, or for a ball or a splat those of its object's box.
+func hullOf(owner pickpass.Owner) (hull []mgl64.Vec3) {
+	if owner.Kind != scene.KindPoint || owner.Mesh.Parts()[owner.Part].Shape == scene.Points {
+		return owner.Corners[:]
+	}
+	box := sure(owner.Path.Bounds())
+	ends := [2]mgl64.Vec3{box.Min, box.Max}
+	for i := range 8 {
+		hull = append(hull, mgl64.Vec3{ends[i&1][0], ends[i>>1&1][1], ends[i>>2][2]})
+	}
+	return hull
 }
 
 func TestTheIDsOfRandomScenesAreTheReferences(t *testing.T) {
