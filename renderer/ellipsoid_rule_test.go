@@ -94,6 +94,9 @@ func TestAClearSplatTakesNoClickButGoesWithAThroughRegion(t *testing.T) {
 	g.expect("behind solid", renderer.At(52, 50), through)
 	g.expect("behind floater solid", renderer.Circle(50.5, 50.5, 1), through, window)
 	g.expect("", renderer.Rect(52, 0, 100, 100), through)
+
+	front := g.run(renderer.Circle(50, 50, 30), byPrimitive).Set()
+	g.expect("behind", renderer.Circle(50, 50, 30), func(q *renderer.Query) { q.Except = front })
 }
 
 func TestBadSizesAreRefused(t *testing.T) {

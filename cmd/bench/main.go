@@ -55,7 +55,8 @@ func run(args []string, stdout, stderr io.Writer) int {
 	c := &command{Command: cli.New("bench", usage, stdout, stderr), viewport: scene.Viewport{Width: 1920, Height: 1080}}
 	c.devices, c.loader = c.DeviceFlags(), c.Loader()
 	c.listFlag(&c.cases, "case", "run only these `cases`: "+strings.Join(caseNames(), ", "))
-	c.listFlag(&c.scenes, "scene", "generate these `scenes`: scan, plant, forest or cloud, with a size such as scan-40m")
+	c.listFlag(&c.scenes, "scene",
+		"generate these `scenes`: scan, plant, forest, cloud, balls or splats, with a size such as scan-40m")
 	job.SizeFlag(c.Flags, &c.viewport)
 	c.Flags.DurationVar(&c.budget, "budget", 200*time.Millisecond, "time each case for this long")
 	c.Flags.DurationVar(&c.checkBudget, "check", time.Second,
