@@ -4,7 +4,7 @@
 LINT_VERSION := 2.15.0
 LINT = $(firstword $(subst :, ,$(shell go env GOPATH)))/bin/golangci-lint
 
-.PHONY: run test bench lint shaders check-shaders lib install check-lib check-module cross platforms dist
+.PHONY: run test bench lint shaders check-shaders lib install check-lib wheel check-wheel bench-wheel check-module cross platforms dist
 
 run:
 	@scripts/install-packages.sh driver window
@@ -45,6 +45,18 @@ install:
 check-lib:
 	@scripts/install-packages.sh driver c c-users
 	@scripts/check-lib.sh
+
+wheel:
+	@scripts/install-packages.sh c wheel
+	@scripts/wheel.sh
+
+check-wheel: wheel
+	@scripts/install-packages.sh driver python-checks
+	@scripts/check-wheel.sh test $(ARGS)
+
+bench-wheel: wheel
+	@scripts/install-packages.sh driver python-checks
+	@scripts/check-wheel.sh bench $(ARGS)
 
 check-module:
 	@scripts/install-packages.sh driver

@@ -1,6 +1,9 @@
 #!/usr/bin/env python3
 """Prints the path of what is in the middle of a model: pick.py MODEL
 
+It calls the C library with ctypes alone, as any language with a C interface can. For real work in Python there is a
+package: see docs/python.md.
+
 Each struct of vkpick.h carries its size, so these declare only the first fields, as far as they need.
 """
 
@@ -58,9 +61,8 @@ def path_in_the_middle(model: str) -> bytes:
 
         query, hit = Query(sizeof(Query), 640, 360), Hit(sizeof(Hit))
         check(lib.vkpick_renderer_create(scene, None, byref(renderer)))
-        if check(lib.vkpick_pick(renderer, view, byref(query), byref(hit))) == MISS:
-            return b"nothing"
-        return bytes(hit.path)
+        code = check(lib.vkpick_pick(renderer, view, byref(query), byref(hit)))
+    return b"nothing" if code == MISS else bytes(hit.path)
 
 
 def main() -> int:
