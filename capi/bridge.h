@@ -43,7 +43,8 @@ typedef const vkpick_viewport const_viewport;
 // Each thread has one text of each kind.
 enum {
 	TEXT_MESSAGE, TEXT_PATH, TEXT_OTHER_PATH, TEXT_LABEL, TEXT_WARNINGS, TEXT_IDENTITY, TEXT_OBJECT,
-	TEXT_JSON, TEXT_CLIP, TEXT_SAVED, TEXT_MISSING, TEXT_CACHE, TEXT_KINDS
+	TEXT_JSON, TEXT_CLIP, TEXT_SAVED, TEXT_MISSING, TEXT_CACHE, TEXT_MODEL_LABEL, TEXT_CAMERA, TEXT_DEVICE,
+	TEXT_KINDS
 };
 
 // Replaces a text of the calling thread with a copy of some bytes, and returns it. It is NULL if there is no memory.

@@ -59,7 +59,7 @@ func asInvalid(err error) error {
 	if err == nil {
 		return nil
 	}
-	return codedError{respelled{err, withCNames}, C.VKPICK_ERROR_INVALID}
+	return codedError{errors.New(withCNames(err.Error())), C.VKPICK_ERROR_INVALID}
 }
 
 // call runs the body of the exported function that calls it, and returns its code.
@@ -68,14 +68,11 @@ func call(body func() error) C.vkpick_code {
 	if err == nil {
 		return C.VKPICK_OK
 	}
-	if errors.Is(err, renderer.ErrInvalidQuery) {
-		err = asInvalid(err)
-	}
 	code := codeOf(err)
 	if code < 0 {
 		caller, _, _, _ := runtime.Caller(1)
 		_, name, _ := strings.Cut(runtime.FuncForPC(caller).Name(), ".go_")
-		setThreadText(C.TEXT_MESSAGE, "vkpick_"+name+": "+err.Error())
+		setThreadText(C.TEXT_MESSAGE, "vkpick_"+name+": "+messageOf(err))
 	}
 	return code
 }

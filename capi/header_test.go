@@ -98,3 +98,17 @@ func TestAPanicBecomesACode(t *testing.T) {
 		t.Errorf("the code is %d, not %s", code, want)
 	}
 }
+
+func TestMessagesUseNamesThatTheHeaderHas(t *testing.T) {
+	inHeader := inFile(t, header, `(\w+)`)
+	for _, text := range inFile(t, "names.go", `[:,] "([^"]*)"`) {
+		for _, name := range regexp.MustCompile(`\w+_\w+`).FindAllString(text, -1) {
+			if !slices.Contains(inHeader, name) {
+				t.Errorf("the header has no %s", name)
+			}
+		}
+	}
+	if message := messageOf(renderer.ErrFrameRunning); message != strings.ToLower(message) {
+		t.Errorf("a name of Go's is left in %q", message)
+	}
+}

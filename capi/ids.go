@@ -88,7 +88,7 @@ func go_legend_lookup(h handle, id C.uint32_t, item *C.vkpick_item) C.vkpick_cod
 func go_reducer_create(host *C.const_host, out *handle) C.vkpick_code {
 	return call(func() error {
 		made := newHandleOut[*pickpass.Reducer](out)
-		return hostError(made.set(pickpass.New(*hostOf(need(host, "host")))))
+		return made.set(pickpass.New(*hostOf(need(host, "host"))))
 	})
 }
 

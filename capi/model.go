@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"strings"
 
 	"github.com/vkpick/vkpick/scene"
@@ -15,33 +16,49 @@ import (
 
 type model = inScene[*load.Model]
 
-// loadModel is vkpick_load and vkpick_model_load.
+// loadModel is vkpick_load and vkpick_model_load, which differ in the code for a file that is missing.
 func loadModel(
-	parent handle, file *C.const_char, options *C.const_load_options, warnings **C.const_char,
+	parent handle, file *C.const_char, options *C.const_load_options, warnings **C.const_char, missing C.vkpick_code,
 ) (model, error) {
 	var lines strings.Builder
 	if warnings != nil {
 		defer func() { *warnings = setThreadText(C.TEXT_WARNINGS, lines.String()) }()
 	}
+	m, err := load.File(C.GoString(need(file, "file")), loadOptionsOf(parent, options))
+	if err != nil {
+		failure := codedError{errors.New(loadNames.Replace(err.Error())), C.VKPICK_ERROR_FAILED}
+		if errors.Is(err, fs.ErrNotExist) {
+			failure.code = missing
+		}
+		return model{}, failure
+	}
+	for _, warning := range m.Warnings {
+		fmt.Fprintln(&lines, loadNames.Replace(warning))
+	}
+	return model{m, sceneOf(parent)}, nil
+}
+
+func loadOptionsOf(parent handle, options *C.const_load_options) load.Options {
 	o := readOptional(options, "options")
-	m, err := load.File(C.GoString(need(file, "file")), load.Options{
+	return load.Options{
 		Parent: getNode(parent), GLTFScene: C.GoString(o.gltf_scene), Identity: C.GoString(o.identity),
 		AlphaCutoff: float64(o.alpha_cutoff), PointRadius: float64(o.point_radius),
 		AllowOutside: flagsUpTo(C.VKPICK_LOAD_ALLOW_OUTSIDE, o.flags).has(C.VKPICK_LOAD_ALLOW_OUTSIDE),
-	})
-	if err != nil {
-		return model{}, respelled{err, loadNames.Replace}
+		Limits: load.Limits{
+			FileBytes: int64(min(o.max_file_bytes, math.MaxInt64)),
+			Expansion: bounded(o.max_expansion, "max_expansion"),
+			Nodes:     bounded(o.max_nodes, "max_nodes"),
+			Depth:     bounded(o.max_depth, "max_depth"),
+			LineBytes: bounded(o.max_line_bytes, "max_line_bytes"),
+			Texels:    bounded(o.max_texels, "max_texels"),
+		},
 	}
-	for _, warning := range m.Warnings {
-		fmt.Fprintln(&lines, warning)
-	}
-	return model{m, sceneOf(parent)}, nil
 }
 
 //export go_load
 func go_load(parent handle, file *C.const_char, options *C.const_load_options, warnings **C.const_char) C.vkpick_code {
 	return call(func() error {
-		_, err := loadModel(parent, file, options, warnings)
+		_, err := loadModel(parent, file, options, warnings, C.VKPICK_ERROR_FAILED)
 		return err
 	})
 }
@@ -52,11 +69,7 @@ func go_model_load(
 ) C.vkpick_code {
 	return call(func() error {
 		made := newHandleOut[model](out)
-		err := made.set(loadModel(parent, file, options, warnings))
-		if errors.Is(err, fs.ErrNotExist) {
-			return codedError{err, C.VKPICK_ERROR_NOT_FOUND}
-		}
-		return err
+		return made.set(loadModel(parent, file, options, warnings, C.VKPICK_ERROR_NOT_FOUND))
 	})
 }
 
@@ -74,6 +87,51 @@ func go_model_nodes(h handle, nodes *handle, capacity C.size_t, count *C.size_t)
 	return call(func() error {
 		out, m := newNodesOut(nodes, capacity, count), get[model](h)
 		out.set(m.scene, m.object.Nodes)
+		return nil
+	})
+}
+
+//export go_model_describe
+func go_model_describe(h handle, info *C.vkpick_model_info) C.vkpick_code {
+	return call(func() error {
+		out, m := structsAt(info, 1, "info"), get[model](h).object
+		out.write(0, &C.vkpick_model_info{
+			triangles: C.uint64_t(m.Triangles), lines: C.uint64_t(m.Lines), points: C.uint64_t(m.Points),
+			up: doubles3(m.Up),
+		})
+		return nil
+	})
+}
+
+//export go_model_feature_label
+func go_model_feature_label(m handle, index C.size_t, label **C.const_char) C.vkpick_code {
+	return call(func() error {
+		*need(label, "label") = emptyText
+		labels := get[model](m).object.FeatureLabels
+		if index >= C.size_t(len(labels)) {
+			return errMiss
+		}
+		*label = setThreadText(C.TEXT_MODEL_LABEL, labels[index])
+		return nil
+	})
+}
+
+//export go_model_camera
+func go_model_camera(m handle, index C.size_t, camera *C.vkpick_camera, name **C.const_char) C.vkpick_code {
+	return call(func() error {
+		*cleared(name) = emptyText
+		out, cameras := structsAt(camera, 1, "camera"), get[model](m).object.Cameras
+		if index >= C.size_t(len(cameras)) {
+			return errMiss
+		}
+		c := cameras[index]
+		out.write(0, &C.vkpick_camera{
+			eye: doubles3(c.Eye), target: doubles3(c.Target), up: doubles3(c.Up),
+			fov_y: C.double(c.FovY), ortho: C.double(c.Ortho), near_plane: C.double(c.Near), far_plane: C.double(c.Far),
+		})
+		if name != nil {
+			*name = setThreadText(C.TEXT_CAMERA, c.Name)
+		}
 		return nil
 	})
 }

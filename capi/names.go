@@ -1,8 +1,11 @@
 package main
 
 import (
+	"errors"
 	"regexp"
 	"strings"
+
+	"github.com/vkpick/vkpick/renderer"
 )
 
 // cNames has the names in the Go library's messages that are not C's once they are in snake case.
@@ -53,30 +56,33 @@ func withCNames(message string) string {
 	})
 }
 
-// hostNames does the same for the messages about a lent device, which may also hold the device's own name.
-var hostNames = strings.NewReplacer(
+// deviceNames does the same for the other messages of a renderer, which may hold the device's own name.
+var deviceNames = strings.NewReplacer(
 	"its Instance", "its instance", "its PhysicalDevice", "its physical_device", "its Device", "its device",
-	"its Queue", "its queue", "QueueFamily", "queue_family", "GetInstanceProcAddr", "get_instance_proc_addr",
+	"its Queue", "its queue", "QueueFamily", "queue_family", "host's GetInstanceProcAddr", "host's get_instance_proc_addr",
 	"Options.Host: leave Device and Validate unset", "its host: leave device NULL",
-	"vkGetInstanceProcAddr", "vkGetInstanceProcAddr",
+	"call Done", "call vkpick_frame_done",
+	"use FencedFrame or TimelineFrame", "begin it with that fence, or with vkpick_frame_begin_timeline",
+	"IDs ByObject", "IDs with VKPICK_QUERY_IDS_BY_OBJECT",
+	"a VertexBuffer", "a buffer", "an IndexBuffer", "an index_buffer", "an InstanceBuffer", "an instance_buffer",
 )
 
-// loadNames is the same for those of a load, which hold the names of files.
-var loadNames = strings.NewReplacer("the AlphaCutoff is", "alpha_cutoff is", "the PointRadius is", "point_radius is")
+// loadNames does it for those of a load, which hold the names of files and of what is in them.
+var loadNames = strings.NewReplacer(
+	"the AlphaCutoff is", "alpha_cutoff is", "the PointRadius is", "point_radius is",
+	"raise Limits.FileBytes", "raise max_file_bytes", "raise Limits.Expansion", "raise max_expansion",
+	"raise Limits.Nodes", "raise max_nodes", "raise Limits.Depth", "raise max_depth",
+	"raise Limits.LineBytes", "raise max_line_bytes", "raise Limits.Texels", "raise max_texels",
+	"or allow reading outside", "or allow reading outside with VKPICK_LOAD_ALLOW_OUTSIDE",
+)
 
-// A respelled is an error whose message has C's names.
-type respelled struct {
-	error
-	spell func(string) string
-}
-
-func (r respelled) Error() string { return r.spell(r.error.Error()) }
-func (r respelled) Unwrap() error { return r.error }
-
-// hostError gives C's names to the error, if any, of adopting a device.
-func hostError(err error) error {
-	if err == nil {
-		return nil
+// messageOf returns an error's message with C's names, which a codedError has already.
+func messageOf(err error) string {
+	if _, coded := errors.AsType[codedError](err); coded {
+		return err.Error()
 	}
-	return respelled{err, hostNames.Replace}
+	if errors.Is(err, renderer.ErrInvalidQuery) {
+		return withCNames(err.Error())
+	}
+	return deviceNames.Replace(err.Error())
 }

@@ -25,7 +25,7 @@ func go_renderer_create(s handle, options *C.const_renderer_options, out *handle
 			Host: hostOf(o.host), Device: C.GoString(o.device), MaxDeviceMemory: int64(o.max_device_memory),
 			PipelineCache: bytes.Clone(array[byte]((*byte)(o.pipeline_cache), o.pipeline_cache_size, 0, "pipeline_cache")),
 		})
-		return hostError(made.set(inScene[*renderer.Renderer]{r, s}, err))
+		return made.set(inScene[*renderer.Renderer]{r, s}, err)
 	})
 }
 
@@ -44,6 +44,18 @@ func go_renderer_prepare_for(
 			options.Queries = append(options.Queries, translateQuery(&q))
 		}
 		return getRenderer(r).object.Prepare(context.Background(), options)
+	})
+}
+
+//export go_renderer_describe
+func go_renderer_describe(h handle, device **C.const_char, deviceMemory *C.int64_t) C.vkpick_code {
+	return call(func() error {
+		r := getRenderer(h).object
+		*cleared(deviceMemory) = C.int64_t(r.DeviceMemory())
+		if device != nil {
+			*device = setThreadText(C.TEXT_DEVICE, r.Device().Name)
+		}
+		return nil
 	})
 }
 

@@ -39,6 +39,21 @@ func getPath(s handle, text *C.const_char) scene.Path {
 	return path
 }
 
+//export go_scene_set_hidden
+func go_scene_set_hidden(s handle, path *C.const_char, hidden C.int32_t) C.vkpick_code {
+	return call(func() error { return asInvalid(getPath(s, path).SetHidden(hidden != 0)) })
+}
+
+//export go_scene_set_key
+func go_scene_set_key(s handle, path *C.const_char, key C.uint64_t) C.vkpick_code {
+	return call(func() error { return asInvalid(getPath(s, path).SetKey(uint64(key))) })
+}
+
+//export go_scene_set_mask
+func go_scene_set_mask(s handle, path *C.const_char, mask C.uint64_t) C.vkpick_code {
+	return call(func() error { return asInvalid(getPath(s, path).SetMask(uint64(mask))) })
+}
+
 //export go_node_add
 func go_node_add(parent handle, spec *C.const_node_spec, node *handle) C.vkpick_code {
 	return call(func() error {
@@ -81,6 +96,24 @@ func statusOf(hidden bool) scene.Status {
 //export go_node_remove
 func go_node_remove(node handle) C.vkpick_code {
 	return call(func() error { return asInvalid(getNode(node).Remove()) })
+}
+
+//export go_node_withdraw
+func go_node_withdraw(node handle) C.vkpick_code {
+	return call(func() error { return asInvalid(getNode(node).Withdraw()) })
+}
+
+//export go_node_restore
+func go_node_restore(node handle) C.vkpick_code {
+	return call(func() error { return asInvalid(getNode(node).Restore()) })
+}
+
+//export go_node_children
+func go_node_children(node handle, children *handle, capacity C.size_t, count *C.size_t) C.vkpick_code {
+	return call(func() error {
+		newNodesOut(children, capacity, count).set(node, getNode(node).Children())
+		return nil
+	})
 }
 
 //export go_node_attach
@@ -142,6 +175,11 @@ func go_node_set_flags(node handle, which C.uint64_t, on C.int32_t) C.vkpick_cod
 //export go_node_set_instances
 func go_node_set_instances(node handle, instances *C.const_matrices) C.vkpick_code {
 	return call(func() error { return asInvalid(getNode(node).SetInstances(instancesOf(instances))) })
+}
+
+//export go_node_move_instances
+func go_node_move_instances(node handle, instances *C.const_matrices) C.vkpick_code {
+	return call(func() error { return asInvalid(getNode(node).MoveInstances(instancesOf(instances))) })
 }
 
 //export go_node_set_instance

@@ -253,6 +253,10 @@ vkpick_code vkpick_scene_lookup(vkpick_scene scene, const char *path, vkpick_nod
 vkpick_code vkpick_scene_bounds(vkpick_scene scene, double *low, double *high);
 // Gives the matrix from a path's space to the world. view, unless 0, places what is screen-sized or faces the eye.
 vkpick_code vkpick_scene_transform(vkpick_scene scene, const char *path, vkpick_view view, double *matrix);
+// These change only the occurrence or instance at a path, and not the node's others. A mask of 0 undoes that.
+vkpick_code vkpick_scene_set_hidden(vkpick_scene scene, const char *path, int32_t hidden);
+vkpick_code vkpick_scene_set_key(vkpick_scene scene, const char *path, uint64_t key);
+vkpick_code vkpick_scene_set_mask(vkpick_scene scene, const char *path, uint64_t mask);
 // Finds the groups that have an identity.
 vkpick_code vkpick_scene_find_groups(vkpick_scene scene, const char *identity, vkpick_node *nodes, size_t capacity, size_t *count);
 // Finds the nearest group at or above a node, by the parents that were linked first, or gives VKPICK_MISS, 0 and "".
@@ -263,6 +267,11 @@ vkpick_code vkpick_node_group(vkpick_node node, vkpick_node *group, const char *
 vkpick_code vkpick_node_add(vkpick_node parent, const vkpick_node_spec *spec, vkpick_node *node);
 // Removes a node for good, with every descendant that has no other parent.
 vkpick_code vkpick_node_remove(vkpick_node node);
+// Takes a node out of the scene until it is restored, with the same paths and all that was set on them: for undo.
+vkpick_code vkpick_node_withdraw(vkpick_node node);
+vkpick_code vkpick_node_restore(vkpick_node node);
+// Lists them in the order in which they were linked.
+vkpick_code vkpick_node_children(vkpick_node node, vkpick_node *children, size_t capacity, size_t *count);
 // A node may have several parents, and occurs once under each. With none, it waits to be attached again.
 vkpick_code vkpick_node_attach(vkpick_node parent, vkpick_node child);
 vkpick_code vkpick_node_detach(vkpick_node parent, vkpick_node child);
@@ -275,6 +284,8 @@ vkpick_code vkpick_node_set_mask(vkpick_node node, uint64_t mask);
 vkpick_code vkpick_node_set_flags(vkpick_node node, uint64_t flags, int32_t on);
 // Replaces all instances. NULL makes the node a plain one again.
 vkpick_code vkpick_node_set_instances(vkpick_node node, const vkpick_matrices *instances);
+// Does the same, and keeps the feature IDs and what was set on the paths of instances.
+vkpick_code vkpick_node_move_instances(vkpick_node node, const vkpick_matrices *instances);
 vkpick_code vkpick_node_set_instance(vkpick_node node, size_t instance, const double *matrix);
 vkpick_code vkpick_node_set_instance_buffer(vkpick_node node, const vkpick_instance_buffer *instances);
 // Says that the engine has written to a tracked VkBuffer. Call it once the write is submitted, or is recorded ahead of
@@ -299,6 +310,9 @@ typedef struct vkpick_load_options {
 	const char *identity; // a key of glTF extras, whose value makes a node a group; NULL makes none
 	double alpha_cutoff;  // from 0 to 1; unless 0, blended materials have holes where their alpha is less. It cuts splats too
 	double point_radius;  // unless 0, each point of a cloud is a ball of this radius in the world
+	// What a file can make a load spend. docs/formats.md defines these limits, and the default that 0 takes.
+	uint64_t max_file_bytes;
+	size_t max_expansion, max_nodes, max_depth, max_line_bytes, max_texels;
 } vkpick_load_options;
 
 // Reads a glTF, OBJ, STL, PLY, SPZ or LAS file under a node, or fails and adds nothing. options and warnings may be NULL.
@@ -311,6 +325,17 @@ vkpick_code vkpick_model_load(vkpick_node parent, const char *file, const vkpick
 vkpick_code vkpick_model_copy(vkpick_model model, vkpick_node parent, vkpick_model *copy);
 // Lists its top-level nodes.
 vkpick_code vkpick_model_nodes(vkpick_model model, vkpick_node *nodes, size_t capacity, size_t *count);
+
+typedef struct vkpick_model_info {
+	size_t size;
+	uint64_t triangles, lines, points; // once for each node and instance that shows them; balls and splats are points
+	double up[3];                      // the direction that the format takes for up
+} vkpick_model_info;
+
+vkpick_code vkpick_model_describe(vkpick_model model, vkpick_model_info *info);
+// Gives the label of one of its sets of feature IDs, in sorted order, or VKPICK_MISS and "" past the last. It lasts
+// until this thread's next call of this function, or its end.
+vkpick_code vkpick_model_feature_label(vkpick_model model, size_t index, const char **label);
 
 // These two give one line of JSON, or VKPICK_MISS and "". It lasts until this thread's next call of either, or its end.
 // The properties of a hit's feature_table and feature_id, from EXT_structural_metadata.
@@ -414,6 +439,10 @@ typedef struct vkpick_camera {
 	double near_plane, far_plane; // if zero, a thousandth of the way to target, and infinity
 } vkpick_camera;
 
+// Gives one of a glTF's cameras, in the model's space, or VKPICK_MISS past the last. name, which may be NULL, lasts
+// until this thread's next call of this function, or its end.
+vkpick_code vkpick_model_camera(vkpick_model model, size_t index, vkpick_camera *camera, const char **name);
+
 // A calibrated camera without distortion, as OpenCV has it: x right, y down and z forward. The centre of the top left
 // pixel is at (0, 0), which is (0.5, 0.5) in the window. It has no near or far plane.
 typedef struct vkpick_pinhole {
@@ -467,6 +496,9 @@ typedef struct vkpick_renderer_options {
 vkpick_code vkpick_renderer_create(vkpick_scene scene, const vkpick_renderer_options *options, vkpick_renderer *renderer);
 // Indexes, uploads and compiles what the first click and rectangle would wait for. It blocks, and other threads go on.
 vkpick_code vkpick_renderer_prepare(vkpick_renderer renderer);
+// Gives the device's name, and the bytes of its memory that the renderer holds. Either may be NULL. The name lasts until
+// this thread's next call of this function, or its end.
+vkpick_code vkpick_renderer_describe(vkpick_renderer renderer, const char **device, int64_t *device_memory);
 // Gives the pipelines compiled so far, to be saved. The bytes last until this thread's next call of this function, or its end.
 vkpick_code vkpick_renderer_pipeline_cache(vkpick_renderer renderer, const char **data, size_t *size);
 

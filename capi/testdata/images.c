@@ -54,6 +54,9 @@ static void getting_ready(void) {
 	OK(vkpick_renderer_prepare_for(w.renderer, AT(1, 1, .radius = 3), 1, NULL, 0));
 	FAILS(vkpick_renderer_prepare_for(w.renderer, AT(1, 1, .radius = -3), 1, NULL, 0), INVALID, "radius");
 	CHECK(vkpick_renderer_prepare_for(w.renderer, NULL, 0, (uint32_t[]){126 /* VK_FORMAT_D32_SFLOAT */}, 1) < 0);
+	const char *device;
+	int64_t held;
+	CHECK(vkpick_renderer_describe(w.renderer, &device, &held) == VKPICK_OK && *device && held > 0);
 	OK(vkpick_renderer_pipeline_cache(w.renderer, &cache, &size));
 	CHECK(size >= 32); // a VkPipelineCacheHeaderVersionOne
 	RELEASE(w.renderer);

@@ -13,9 +13,10 @@ static void write_door(void) {
 	static const float data[] = {0, 0, -5, 10, 0, -5, 0, 10, -5, /* IDs */ 1, 1, 1, /* times */ 0, 2, /* moves */ 0, 0, 0, 20, 0, 0, /* heights */ 1.5, 2.5};
 	char json[] =
 		"{'asset':{'version':'2.0'},'extensionsUsed':['EXT_mesh_features','EXT_structural_metadata'],'scenes':[{'nodes':[0]}],"
-		"'nodes':[{'name':'door','children':[1],'extras':{'tag':'D1'}},{'name':'leaf','mesh':0}],"
+		"'cameras':[{'name':'peephole','type':'perspective','perspective':{'yfov':1,'znear':0.5}}],"
+		"'nodes':[{'name':'door','children':[1],'camera':0,'extras':{'tag':'D1'}},{'name':'leaf','mesh':0}],"
 		"'meshes':[{'primitives':[{'attributes':{'POSITION':0,'_FEATURE_ID_0':1},"
-		"'extensions':{'EXT_mesh_features':{'featureIds':[{'featureCount':1,'attribute':0,'propertyTable':0}]}}}]}],"
+		"'extensions':{'EXT_mesh_features':{'featureIds':[{'featureCount':1,'label':'leaves','attribute':0,'propertyTable':0}]}}}]}],"
 		"'animations':[{'name':'slide','samplers':[{'input':2,'output':3}],'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]}],"
 		"'buffers':[{'uri':'door.bin','byteLength':88}],'bufferViews':[{'buffer':0,'byteLength':80},{'buffer':0,'byteOffset':80,'byteLength':8}],"
 		"'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
@@ -68,6 +69,25 @@ static void models(void) {
 	OK(vkpick_rig_play(rig, NULL, 0));
 	CHECK(cast_down(scene, 11, 31).node == 0);
 	RELEASE(rig, clip);
+}
+
+static void what_a_file_holds(void) {
+	vkpick_model model;
+	vkpick_model_info info = {.size = sizeof info};
+	vkpick_camera camera = {.size = sizeof camera};
+	const char *text;
+	write_door();
+	FAILS(vkpick_load(scene, "door.gltf", NEW(load_options, .max_nodes = 1), NULL), FAILED, "1 nodes: raise max_nodes");
+	FAILS(vkpick_load(scene, "door.gltf", NEW(load_options, .max_depth = 1), NULL), FAILED, "raise max_depth");
+	FAILS(vkpick_load(scene, "door.gltf", NEW(load_options, .max_file_bytes = 99), NULL), FAILED, "raise max_file_bytes");
+	OK(vkpick_model_load(scene, "door.gltf", NEW(load_options, .max_file_bytes = UINT64_MAX), NULL, &model));
+	CHECK(vkpick_model_describe(model, &info) == VKPICK_OK && info.triangles == 1 && info.points == 0 && info.up[1] == 1);
+	CHECK(vkpick_model_feature_label(model, 0, &text) == VKPICK_OK && SAME(text, "leaves"));
+	CHECK(vkpick_model_feature_label(model, 1, &text) == VKPICK_MISS && SAME(text, ""));
+	CHECK(vkpick_model_camera(model, 0, &camera, &text) == VKPICK_OK && SAME(text, "peephole"));
+	CHECK(NEAR(camera.fov_y, 45 / atan(1)) && camera.near_plane == 0.5 && camera.target[2] == -1);
+	CHECK(vkpick_model_camera(model, 1, &camera, NULL) == VKPICK_MISS);
+	RELEASE(model);
 }
 
 static vkpick_node add(const vkpick_part *part) {
@@ -133,7 +153,7 @@ static void survey_coordinates(void) {
 }
 
 int main(void) {
-	void (*const tests[])(void) = {models, poses, points_with_a_size, survey_coordinates};
+	void (*const tests[])(void) = {models, what_a_file_holds, poses, points_with_a_size, survey_coordinates};
 	for (size_t i = 0; i < COUNT(tests); i++) {
 		OK(vkpick_scene_create(&scene));
 		tests[i]();

@@ -116,6 +116,25 @@ static void faults(void) {
 	FAILS(vkpick_world_select(w.scene, 0, IN(CONVEX, .planes = identity, .plane_count = INT32_MAX), &result), INVALID, "256");
 }
 
+static void single_paths_and_undo(void) {
+	static const float row[3][16] = {MOVE(10, 10, -5), MOVE(30, 10, -6), MOVE(50, 10, -5)};
+	OK(vkpick_scene_set_hidden(w.scene, "/row#0", 1));
+	OK(vkpick_scene_set_key(w.scene, "/row#1", 77));
+	OK(vkpick_scene_set_mask(w.scene, "/row#2", 2));
+	OK(vkpick_node_move_instances(w.row, NEW(matrices, .floats = *row, .count = 3)));
+	OK(vkpick_node_withdraw(w.row));
+	CHECK(!cast_down(w.scene, 35, 15).node);
+	OK(vkpick_node_restore(w.row));
+	CHECK(!cast_down(w.scene, 15, 15).node && cast_down(w.scene, 55, 15).key == 4);
+	CHECK(cast_down(w.scene, 35, 15).key == 77 && NEAR(cast_down(w.scene, 35, 15).distance, 6));
+	CHECK(vkpick_world_pick(w.scene, w.view, AT(55, 85, .mask = 1), hits) == VKPICK_MISS);
+	OK(vkpick_world_pick(w.scene, w.view, AT(55, 85, .mask = 2), hits));
+
+	vkpick_node child;
+	size_t count;
+	CHECK(vkpick_node_children(w.group, &child, 1, &count) == VKPICK_OK && count == 1 && child == w.right);
+}
+
 int main(void) {
 	w = make_world();
 	clicks();
@@ -126,6 +145,7 @@ int main(void) {
 	placed_by_a_view(VKPICK_NODE_FACES_EYE, (double[]){0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 40, 50, -5, 1}, 48, VKPICK_MISS, VKPICK_OK);
 	groups();
 	faults();
+	single_paths_and_undo();
 	a_part_in_a_buffer_is_unseen();
 	end_world(w);
 }
