@@ -29,6 +29,7 @@ go list -export -deps -test ./... >/dev/null
 scripts/lib.sh build "$scratch"
 
 # SwiftShader spends its time compiling shaders on one core, so it runs beside the rest.
+# On each driver the longest package, renderer, starts first, or it would be left to run alone at the end.
 swiftshader=/usr/lib/chromium/vk_swiftshader_icd.json
 if [ ! -f $swiftshader ] && [ -n "${CI:-}" ] && is_debian; then
 	die "SwiftShader is missing: install chromium-common"
@@ -41,14 +42,14 @@ on_swiftshader() {
 	packages=$(gpu_packages ./...)
 	[ -n "${VKPICK_TEST_LONG:-}" ] || packages=$(echo "$packages" | grep -v /cmd/)
 	# shellcheck disable=SC2086 # one argument for each package
-	test_on $swiftshader $packages
+	test_on $swiftshader ./renderer $packages
 }
 log=$scratch/log
 on_swiftshader >"$log" 2>&1 &
 second=$!
 
 status=0
-test_on "$lavapipe" ./... || status=1
+test_on "$lavapipe" ./renderer ./... || status=1
 test_on "$lavapipe" -race -run 'Concurrent|Goroutine' ./renderer/... ./pickpass ./scene/... ./internal/device/gpu ./vk || status=1
 wait $second || status=1
 cat "$log"
