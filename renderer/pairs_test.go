@@ -281,6 +281,59 @@ func TestPairsOfLargeMeshesAreTheSameOnAnyNumberOfCores(t *testing.T) {
 	}
 }
 
+// crowdOfCubes returns a world of unit cubes, scattered within a reach of the origin along each axis, and their set.
+func crowdOfCubes(count int, reach float64) (renderer.World, *scene.Set) {
+	d := &dice{Rand: rand.New(rand.NewPCG(1, 2))}
+	spec := scene.Spec{Name: "cubes", Mesh: sure(scene.NewMesh(solids.Box(1, 1, 1).Soup(d.Rand)))}
+	for range count {
+		spec.Instances = append(spec.Instances, mgl64.Translate3D(d.within(reach).Elem()))
+	}
+	w := renderer.World{Scene: scene.New()}
+	return w, subtreeOf(sure(w.Scene.Add(spec)))
+}
+
+func pairNames(r *renderer.Result) (names []string) {
+	for h := range r.Hits() {
+		names = append(names, fmt.Sprint(h.Path, h.Relation, h.Other.Path))
+	}
+	return names
+}
+
+func TestALimitKeepsTheFirstOfPairsThatTie(t *testing.T) {
+	w, cubes := crowdOfCubes(300, 5)
+	all := pairNames(sure(w.Select(renderer.Pairs(cubes, cubes, 0))))
+	for _, most := range []int{1, 2, 7, 60} {
+		got := pairNames(sure(w.Select(asking(renderer.Pairs(cubes, cubes, 0), limit(most)))))
+		if !slices.Equal(got, all[:most]) {
+			t.Errorf("got %q, want %q", got, all[:most])
+		}
+	}
+}
+
+// Each cube crosses every other, so a search that visits all 10¹⁰ pairs does not end.
+func TestTheNearestPairOfACrowdNeedsFewOfItsClashes(t *testing.T) {
+	w, cubes := crowdOfCubes(100_000, 0.4)
+	got := pairNames(sure(w.Select(renderer.NearestPair(cubes, cubes))))
+	if want := []string{"/cubes#0 crossing /cubes#1"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// A file holds translations in float32, which rounds them by far more than it does a small part's own coordinates.
+func TestPartsTouchThoughTheirTranslationsAreRounded(t *testing.T) {
+	const side = 0.1
+	w, cube := renderer.World{Scene: scene.New()}, solids.Box(side, side, side).Soup(rand.New(rand.NewPCG(1, 2)))
+	spec := scene.Spec{Name: "row", Mesh: sure(scene.NewMesh(cube))}
+	for i := range 50 {
+		spec.Instances = append(spec.Instances, mgl64.Translate3D(float64(float32(10+side*float64(i))), 0, 0))
+	}
+	row := subtreeOf(sure(w.Scene.Add(spec)))
+	hits := hitsOf(sure(w.Select(renderer.Pairs(row, row, 0))))
+	if len(hits) != 2*49 || slices.ContainsFunc(hits, func(h renderer.Hit) bool { return h.Relation != touching }) {
+		t.Errorf("want each cube to touch its neighbours, and got %d hits", len(hits))
+	}
+}
+
 func TestPairsFollowPoses(t *testing.T) {
 	grows := block(0, 0, 0, 1, 1, 1).Part()
 	offsets := make([]mgl32.Vec3, len(grows.Positions))

@@ -14,13 +14,15 @@ type tree struct {
 	toWorld spatial.Affine
 	piece   *piece   // whose primitives the items are, if they are any
 	pieces  []*piece // the items, if they are pieces; a leaf has one
+	lowest  []uint32 // by node, the lowest item below it, if the items are objects
 }
 
 // A branch is a subtree, with its bounds in the world. A tree of pieces goes on into the tree of each piece.
 type branch struct {
 	spatial.Bounds
-	tree *tree
-	sub  spatial.Subtree
+	tree   *tree
+	sub    spatial.Subtree
+	lowest uint32 // zero, unless the tree is ranked
 }
 
 // treeOver returns a tree whose items are the numbers of some bounds in the world, one in each leaf.
@@ -33,6 +35,19 @@ func treeOver(count int, bounds func(i int) *spatial.Bounds) *tree {
 	return &tree{Tree: new(spatial.TreeOf(boxes, 1)), toWorld: spatial.Translation(origin)}
 }
 
+// ranked notes the lowest item below each node of a tree from treeOver, and returns the tree.
+func (t *tree) ranked() *tree {
+	t.lowest = make([]uint32, len(t.Nodes))
+	for i, node := range slices.Backward(t.Nodes) {
+		if node.Right == 0 {
+			t.lowest[i] = t.Order[node.First]
+		} else {
+			t.lowest[i] = min(t.lowest[i+1], t.lowest[node.Right])
+		}
+	}
+	return t
+}
+
 func (t *tree) root() branch { return t.branch(t.Root()) }
 
 func (t *tree) branch(sub spatial.Subtree) branch {
@@ -41,6 +56,9 @@ func (t *tree) branch(sub spatial.Subtree) branch {
 	}
 	b := branch{tree: t, sub: sub}
 	b.SetMapped(new(t.Nodes[sub.Node].Bounds()), &t.toWorld)
+	if t.lowest != nil {
+		b.lowest = t.lowest[sub.Node]
+	}
 	return b
 }
 
@@ -89,6 +107,14 @@ func coupleOf(a, b *branch) couple { return couple{*a, *b, gapBetween(&a.Bounds,
 
 func (c *couple) isLeaf() bool { return c.a.isLeaf() && c.b.isLeaf() }
 
+// compare puts the nearer couple first, and of two that are as near, the one with the lower objects.
+func (c *couple) compare(d *couple) int {
+	if c.gap != d.gap {
+		return cmp.Compare(c.gap, d.gap)
+	}
+	return cmp.Or(cmp.Compare(c.a.lowest, d.a.lowest), cmp.Compare(c.b.lowest, d.b.lowest))
+}
+
 // halves splits the larger branch, and returns the nearer couple first.
 func (c *couple) halves() (near, far couple) {
 	if c.b.isLeaf() || !c.a.isLeaf() && c.a.size() >= c.b.size() {
@@ -98,7 +124,7 @@ func (c *couple) halves() (near, far couple) {
 		left, right := c.b.children()
 		near, far = coupleOf(&c.a, &left), coupleOf(&c.a, &right)
 	}
-	if far.gap < near.gap {
+	if far.compare(&near) < 0 {
 		return far, near
 	}
 	return near, far
@@ -132,7 +158,7 @@ func (c couple) divide(reach float64, count int) []couple {
 		jobs = jobs[1:]
 	}
 	jobs = append(jobs, leaves...)
-	slices.SortStableFunc(jobs, func(x, y couple) int { return cmp.Compare(x.gap, y.gap) })
+	slices.SortStableFunc(jobs, func(x, y couple) int { return x.compare(&y) })
 	return jobs
 }
 

@@ -104,6 +104,8 @@ type unseen struct {
 // A search collects the pairs of a query.
 type search struct {
 	*Query
+	objects [2][]*object // of each set, by rising ordinal
+
 	reach *limit               // no pair that is farther can be among the nearest
 	last  atomic.Pointer[pair] // nor can one that sorts after this, unless it is nil
 
@@ -115,30 +117,41 @@ type search struct {
 
 func (q *Query) search(st *stage.Stage) *search {
 	s := &search{Query: q, reach: limitOf(q.Within)}
-	var objects [2][]*object
 	var roots [2]branch
 	parallel.Each(parallel.Workers(2), 2, func(_, side int) {
 		list := q.objectsOf([2]*itemset.Set{q.A, q.B}[side], st)
 		if len(list) > 0 {
-			objects[side] = list
-			roots[side] = treeOver(len(list), func(i int) *spatial.Bounds { return &list[i].bounds }).root()
+			s.objects[side] = list
+			roots[side] = treeOver(len(list), func(i int) *spatial.Bounds { return &list[i].bounds }).ranked().root()
 		}
 	})
-	if objects[0] == nil || objects[1] == nil {
+	if s.objects[0] == nil || s.objects[1] == nil {
 		return s
 	}
 	jobs := coupleOf(&roots[0], &roots[1]).divide(q.Within, manyJobs)
-	parallel.Each(parallel.Workers(len(jobs)), len(jobs), func(_, i int) {
-		jobs[i].descend(s.reach, func(a, b branch) bool {
-			if q.Stop.Stopped() {
-				return true
-			}
-			s.try(objects[0][a.items()[0]], objects[1][b.items()[0]])
-			return false
-		})
-	})
+	parallel.Each(parallel.Workers(len(jobs)), len(jobs), func(_, i int) { s.descend(&jobs[i]) })
 	s.trim()
 	return s
+}
+
+// descend tries the pairs below a couple that may be among the nearest. In a crowd that clashes all over, distance
+// rules out none of them, but the order of ties does.
+func (s *search) descend(c *couple) {
+	if c.gap > s.reach.get() || s.Stop.Stopped() {
+		return
+	}
+	a, b := s.objects[0][c.a.lowest], s.objects[1][c.b.lowest]
+	earliest := pair{objects: [2]*object{a, b}, relation: pick.Crossing}
+	if last := s.last.Load(); last != nil && comparePairs(earliest, *last) > 0 {
+		return
+	}
+	if c.isLeaf() {
+		s.try(a, b)
+		return
+	}
+	near, far := c.halves()
+	s.descend(&near)
+	s.descend(&far)
 }
 
 // try adds a pair if it is near enough. An object or a group pairs with itself only if both sets have just elements.
@@ -146,19 +159,15 @@ func (s *search) try(a, b *object) {
 	if s.unitOf(a) == s.unitOf(b) && (a.elements == nil || b.elements == nil) {
 		return
 	}
-	p := pair{objects: [2]*object{a, b}, relation: pick.Crossing} // as early as it could sort
-	if last := s.last.Load(); last != nil && comparePairs(p, *last) > 0 {
-		return
-	}
 	s.noteUnseen(a, b)
 	s.noteUnseen(b, a)
 	if s.bodyOf(a).pieces == nil || s.bodyOf(b).pieces == nil {
 		return
 	}
-	m, near := meetingOf(s.bodyOf(a), s.bodyOf(b), s.Tolerance), false
-	p.approach, p.relation, near = m.measure(s.reach.get())
+	m := meetingOf(s.bodyOf(a), s.bodyOf(b), s.Tolerance)
+	points, relation, near := m.measure(s.reach.get())
 	if near {
-		s.add(p)
+		s.add(pair{[2]*object{a, b}, points, relation})
 	}
 }
 
