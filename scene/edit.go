@@ -219,18 +219,22 @@ func (n *Node) SetUnpickable(on bool) error {
 func (n *Node) SetBlocks(on bool) error { return n.set(subtree, nil, func() { n.blocks = on }) }
 
 // SetOverlay changes [Spec.Overlay].
-func (n *Node) SetOverlay(on bool) error { return n.set(subtree, nil, func() { n.overlay = on }) }
+func (n *Node) SetOverlay(on bool) error {
+	return n.set(subtree, nil, func() { n.own().overlay = on })
+}
 
 // SetUnclipped changes [Spec.Unclipped].
 func (n *Node) SetUnclipped(on bool) error { return n.set(subtree, nil, func() { n.unclipped = on }) }
 
 // SetScreenSized changes [Spec.ScreenSized].
 func (n *Node) SetScreenSized(on bool) error {
-	return n.set(subtree, nil, func() { n.screenSized = on })
+	return n.set(subtree, nil, func() { n.own().screenSized = on })
 }
 
 // SetFacesEye changes [Spec.FacesEye].
-func (n *Node) SetFacesEye(on bool) error { return n.set(subtree, nil, func() { n.facesEye = on }) }
+func (n *Node) SetFacesEye(on bool) error {
+	return n.set(subtree, nil, func() { n.own().facesEye = on })
+}
 
 // Withdraw takes the node out of the scene in a way that [Node.Restore] can undo. Until then its
 // paths, and those below it, count as removed. It keeps its memory and its place among its siblings:

@@ -99,11 +99,11 @@ type Node struct {
 	// transform points at the world transform of firstOccurrence for as long as the two are equal, as in a flat scene.
 	transform *spatial.Affine
 
-	status                                    Status
-	selectability                             Selectability
-	unpickable, blocks, overlay, unclipped    bool
-	screenSized, facesEye, withdrawn, removed bool
-	marked                                    bool // its subtree is yet to be refreshed: see refreshMarked
+	status                        Status
+	selectability                 Selectability
+	unpickable, blocks, unclipped bool
+	withdrawn, removed            bool
+	marked                        bool // its subtree is yet to be refreshed: see refreshMarked
 
 	firstOccurrence occurrence // used at most once, as paths outlive it
 }
@@ -118,9 +118,12 @@ func newNode() *Node {
 func (spec *Spec) node() (*Node, error) {
 	n := newNode()
 	n.name, n.mesh, n.key, n.mask, n.status = spec.Name, spec.Mesh, spec.Key, spec.Mask, spec.Status
-	n.unpickable, n.blocks, n.overlay = spec.Unpickable, spec.Blocks, spec.Overlay
-	n.unclipped, n.screenSized, n.facesEye = spec.Unclipped, spec.ScreenSized, spec.FacesEye
+	n.unpickable, n.blocks, n.unclipped = spec.Unpickable, spec.Blocks, spec.Unclipped
 	n.selectability = spec.Selectability
+	if spec.Overlay || spec.ScreenSized || spec.FacesEye {
+		rare := n.own()
+		rare.overlay, rare.screenSized, rare.facesEye = spec.Overlay, spec.ScreenSized, spec.FacesEye
+	}
 	var errs [5]error
 	*n.transform, errs[0] = spatial.AffineOf(&spec.Transform)
 	instanced := spec.Instances != nil || spec.InstanceBuffer != nil

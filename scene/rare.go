@@ -23,6 +23,8 @@ type rareOfNode struct {
 	custom     Custom
 	controls   *controls
 	featureIDs *geom.IDSets // nil if there are none
+
+	overlay, screenSized, facesEye bool
 }
 
 // rareOfOccurrence is the fields that most occurrences do not need.
