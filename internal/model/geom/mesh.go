@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/vkpick/vkpick/internal/model/reclaim"
 	"github.com/vkpick/vkpick/internal/model/section"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
@@ -210,5 +211,6 @@ func NewPart(src Source) (*Part, error) {
 		return nil, err
 	}
 	p.Drawn = p.primitives()
+	reclaim.Note(12*len(p.Positions) + 4*len(p.Indices)) // for the arrays that these were copied from
 	return p, nil
 }
