@@ -115,8 +115,8 @@ type Owner struct {
 	scene.Item
 	Key  uint64
 	Mesh *scene.Mesh
-	// Corners holds the primitive's corners, in the world. It is empty for an object, and for a part
-	// in the engine's buffer.
+	// Corners holds the primitive's corners, in the world. It is empty for an object, and where positions
+	// or matrices are in the engine's buffers.
 	Corners []mgl64.Vec3
 }
 
@@ -139,7 +139,7 @@ func (l Legend) Lookup(id uint32) (Owner, bool) {
 	}
 	o.Part, o.Kind, o.Index = int(r.Part), scene.Kind(r.Kind), r.Set.Index(r.Kind, r.Set.Clusters().Order[position])
 	o.Crease, o.Cut = r.Set.Crease(), r.Cut()
-	if !r.Borrowed() {
+	if !r.Borrowed() && r.Unplaced == nil {
 		var place resolve.Place
 		place.Set(r, position)
 		o.Corners = make([]mgl64.Vec3, r.Set.Arity)

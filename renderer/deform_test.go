@@ -73,11 +73,19 @@ func TestPicksFollowTheEnginesBuffer(t *testing.T) {
 	g.followDeformation(rewrite)
 }
 
+// crampedLender is gputest.Cramped with longer bindings. They hold the largest of the tests' buffers, and unpack those
+// in few enough batches for the validation layer, whose time grows with the square of their number.
+func crampedLender() gpu.Profile {
+	p := gputest.Cramped
+	p.Limits.StorageRange = 1 << 17
+	return p
+}
+
 func TestRandomScenesInTheEnginesBuffersAgreeWithTheReference(t *testing.T) {
-	for i, profile := range []gpu.Profile{{}, gputest.Cramped} {
+	for i, profile := range []gpu.Profile{{}, crampedLender()} {
 		g := forcedRig(t, profile)
 		g.playRandomScenes(*seedCount/3, func(seed uint64) *dice {
-			return &dice{Rand: rand.New(rand.NewPCG(seed, uint64(10+i))), lend: func(p *scene.Part) { g.lend(p, 5) }}
+			return &dice{Rand: rand.New(rand.NewPCG(seed, uint64(10+i))), cad: seed%2 == 1, lend: func(p *scene.Part) { g.lend(p, 5) }}
 		})
 	}
 }

@@ -99,7 +99,7 @@ func groupOf(r *stage.Record) (scene.Path, uint64) {
 func (h *Hit) setCorners(item *resolve.Item, lens *spatial.Lens) {
 	r := item.Record
 	var corners [3]uint32
-	corners[0], corners[1], corners[2] = r.Set.Corners(item.Prim)
+	corners[0], corners[1], corners[2] = r.Corners(item.Prim)
 	for i, v := range corners[:r.Set.Arity] {
 		if !h.Cut {
 			h.Vertices[i], h.Slots[i] = int(r.Set.Part.VertexNumber(v)), int(v)

@@ -3,7 +3,7 @@
 const uint ARITY_MASK = 3u;       // the corners of a primitive, or 0 for a ball or a splat
 const uint ONE_SIDED = 1u << 2;
 const uint CUTOUT = 1u << 3;
-const uint BORROWED = 1u << 4;    // the positions are in the engine's buffer
+const uint BORROWED = 1u << 4;    // the positions are the engine's, so only the device knows which primitives are there
 const uint TRANSLUCENT = 1u << 5;
 const uint WIREFRAME = 1u << 6;   // an edge or vertex, which only a surface's biased depth can hide
 const uint OVERLAY = 1u << 7;
@@ -16,6 +16,9 @@ const uint NO_FACES = 1u << 13;   // to a line,
 const uint COLLAPSED = 1u << 14;  // or to a point
 const uint CLOCKWISE = 1u << 15;  // a front face winds clockwise on screen
 const uint UNCLIPPED = 1u << 16;  // section planes leave it whole
+
+// The first x of a line or point that the engine's buffers do not make.
+const float ABSENT = 3e38;
 
 uint flagIf(bool condition, uint flag) { return condition ? flag : 0u; }
 

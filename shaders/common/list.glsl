@@ -1,8 +1,6 @@
 // A draw list, and the geometry that it points into. internal/pipeline/cull/list.go describes the list,
 // and internal/device/residency/chunk.go the geometry.
 
-layout(set = 0, binding = 3, std430) readonly buffer Positions { float positions[]; };
-
 #include "common/flags.glsl"
 #include "common/record.glsl"
 
@@ -46,18 +44,15 @@ uvec3 cornersOf(Entry entry, uint primitive) {
     return entry.data + ((uvec3(offsets) >> uvec3(0, 10, 20)) & 1023u);
 }
 
-// A vertex in the engine's buffer has its address in place of its position.
-vec3 resolved(uvec3 words, bool borrowed) {
-    uint at = words.x;
-    return borrowed ? vec3(positions[at], positions[at + 1u], positions[at + 2u]) : uintBitsToFloat(words);
-}
+vec3 vertexAt(uint corner) { return asFloats(pageAt4(corner)).xyz; }
 
-vec3 vertexAt(uint corner, bool borrowed) { return resolved(pageAt4(corner).xyz, borrowed); }
+mat3 verticesAt(uvec3 at) { return mat3(vertexAt(at.x), vertexAt(at.y), vertexAt(at.z)); }
 
-// The corners of a triangle. `mayBorrow` is a constant, which spares a pipeline that has no engine's buffer.
-mat3 verticesAt(Entry entry, uvec3 at, bool mayBorrow) {
-    bool borrowed = mayBorrow && (entry.flags & BORROWED) != 0u;
-    return mat3(vertexAt(at.x, borrowed), vertexAt(at.y, borrowed), vertexAt(at.z, borrowed));
+// Whether a line or point is there, given its first corner. If not, that becomes a harmless number.
+bool isPresent(inout vec3 corner) {
+    bool present = corner.x < ABSENT;
+    corner.x = mix(0.0, corner.x, present);
+    return present;
 }
 
 vec2 uvAt(Entry entry, uint corner) {
@@ -75,7 +70,7 @@ uvec3 unpackDifferences(uvec2 words, uint xBits, uint zBits) {
 
 // Points are packed by frame-of-reference coding of their bits: see appendPoints in
 // internal/device/residency/cluster.go.
-vec3 pointAt(Entry entry, uint primitive, bool borrowed) {
+vec3 pointAt(Entry entry, uint primitive) {
     uvec4 header = pageAt4(entry.data);
     uvec3 least = header.xyz;
     uint xBits = header.w & 255u;
@@ -88,7 +83,7 @@ vec3 pointAt(Entry entry, uint primitive, bool borrowed) {
     uvec4 last = pageAt4((isPacked ? at : at + 2u) / 4u);
     uvec4 middle = (at % 4u) == 3u ? last : first;
     uvec3 words = uvec3(wordOf(first, at), wordOf(middle, at + 1u), wordOf(last, at + 2u));
-    return resolved(isPacked ? least + unpackDifferences(words.xy, xBits, zBits) : words, borrowed);
+    return uintBitsToFloat(isPacked ? least + unpackDifferences(words.xy, xBits, zBits) : words);
 }
 
 // What a ball or a splat has beside its centre: see appendSizes in internal/device/residency/ellipsoid.go.

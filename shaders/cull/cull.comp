@@ -17,7 +17,7 @@
 #include "common/slice.glsl"
 #include "cull/transform.glsl"
 
-const uint VISIBLE = 0u, THROUGH = 1u, SUBPIXEL = 2u, WIREFRAMES = 3u;
+const uint VISIBLE = 0u, THROUGH = 1u, SUBPIXEL = 2u, NEAR = 3u, WIREFRAMES = 4u;
 layout(constant_id = 0) const uint PURPOSE = VISIBLE;
 const bool DRAWS = PURPOSE == VISIBLE || PURPOSE == WIREFRAMES;
 layout(constant_id = 1) const bool SECTIONS = false; // there are section planes, or a range of distances
@@ -90,6 +90,16 @@ uint judgeByRegion(ScreenBox box, uint flags) {
     return !box.whole || (flags & BORROWED) != 0u || mayFaceAway ? LISTED : side;
 }
 
+uint judgeByTile(ScreenBox box) {
+    return all(bvec2(!box.gone, rectsMeet(box.rect, vec4(push.canvas.tile)))) ? INSIDE : DROPPED;
+}
+
+uint judge(Box local, Projection projection, uint flags) {
+    ScreenBox box = project(projection, local);
+    box.gone = any(bvec2(box.gone, local.low.x > local.high.x)); // a cluster of the engine's may have nothing in it
+    return PURPOSE == THROUGH ? judgeByRegion(box, flags) : PURPOSE == NEAR ? judgeByTile(box) : judgeByDepth(box, flags);
+}
+
 // Judges the slice's own box, unless it has just one cluster, and then each cluster's. One loop serves for both, so
 // that the tests are compiled once.
 Outcome judgeClusters(Task task, Slice slice, Projection projection) {
@@ -99,8 +109,7 @@ Outcome judgeClusters(Task task, Slice slice, Projection projection) {
     Outcome outcome = Outcome(slice.clusters, 0u, 0u, 0u, 0u);
     while (i < end) {
         bool own = i == OWN_BOX;
-        ScreenBox box = project(projection, boxAt(own ? task.slice : slice.clusters + CLUSTER_TEXELS * uint(i)));
-        uint verdict = PURPOSE == THROUGH ? judgeByRegion(box, task.flags) : judgeByDepth(box, task.flags);
+        uint verdict = judge(boxAt(own ? task.slice : slice.clusters + CLUSTER_TEXELS * uint(i)), projection, task.flags);
         uint bit = (1u << (i + 1)) >> 1; // none for its own box
         outcome.listed |= flagIf(verdict == LISTED, bit);
         outcome.inside |= flagIf(verdict == INSIDE, bit);

@@ -12,10 +12,9 @@ const bool BIASED = (CARE & 4u) != 0u;   // faces write a biased depth, or this 
 const bool WIDE = (CARE & 8u) != 0u;     // an ID takes two words
 const bool FILTERS = (CARE & 16u) != 0u; // only some primitives of an entry are drawn
 const bool CUTOUTS = (CARE & 32u) != 0u; // some faces have cutouts
-const bool BORROWS = (CARE & 64u) != 0u; // positions are in an engine's buffer
-const bool MERGES = (CARE & 128u) != 0u;   // the attachment is a copy of the visibility buffer, which is not empty
-const bool OCCLUDED = (CARE & 256u) != 0u; // the tile's occluders have been drawn
-const bool CHOOSES = (CARE & 512u) != 0u;  // the list is of candidates for those
+const bool MERGES = (CARE & 64u) != 0u;    // the attachment is a copy of the visibility buffer, which is not empty
+const bool OCCLUDED = (CARE & 128u) != 0u; // the tile's occluders have been drawn
+const bool CHOOSES = (CARE & 256u) != 0u;  // the list is of candidates for those
 const bool DISCARDS = SECTIONS || CUTOUTS;
 
 // visibility.Occluders

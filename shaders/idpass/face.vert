@@ -15,7 +15,7 @@ layout(location = 3) flat out uvec4 cutout;
 // The guard band trims a triangle to a fan of pieces. This sets one corner of one piece, and returns whether
 // that piece exists.
 bool setTrimmed(Entry entry, uvec3 at, uint piece, uint corner) {
-    Trimmed t = trim(entry, verticesAt(entry, at, BORROWS));
+    Trimmed t = trim(entry, verticesAt(at));
     eye.xyz = cornerAt(t, corner == 0u ? 0u : piece + corner);
     vec3 a = t.corners[0] - eye.xyz;
     vec3 b = t.corners[1] - eye.xyz;
@@ -31,14 +31,14 @@ void main() {
     uint corner = uint(gl_VertexIndex) % 3u;
     uvec2 primitive = primitiveAt(uint(gl_VertexIndex) / 3u, entry);
     uvec3 at = cornersOf(entry, primitive.x);
-    uint cutters = SECTIONS ? cuttersOf(entry, inEyeSpace(entry, verticesAt(entry, at, BORROWS))) : 0u;
+    uint cutters = SECTIONS ? cuttersOf(entry, inEyeSpace(entry, verticesAt(at))) : 0u;
     about = uvec4(valueOf(idOf(entry, primitive.x), (entry.flags & BLOCKS) != 0u), entry.flags, cutters);
     cutout = CUTOUTS ? cutoutAt(entry.cutout, entry.flags) : uvec4(0);
     bool live = true;
     if (TRIMS) {
         live = setTrimmed(entry, at, primitive.y, corner);
     } else {
-        eye.xyz = inEyeSpace(entry, vertexAt(at[corner], BORROWS && (entry.flags & BORROWED) != 0u));
+        eye.xyz = inEyeSpace(entry, vertexAt(at[corner]));
         uv = CUTOUTS ? uvAt(entry, at[corner]) : vec2(0);
     }
     // With a power of two for w the device divides exactly, and has the very corner that the compute

@@ -73,7 +73,7 @@ bool hasRoomFor(ivec4 pixels, float area) {
 }
 
 Verdict judgeFace(Entry entry, uint primitive) {
-    mat3 corners = verticesAt(entry, cornersOf(entry, primitive), BORROWS);
+    mat3 corners = verticesAt(cornersOf(entry, primitive));
     mat3 eye = inEyeSpace(entry, corners);
     vec4 plane = planeOf(entry, corners);
     vec3 rounding = vec3(length(eye[0]), length(eye[1]), length(eye[2])) / 524288.0;

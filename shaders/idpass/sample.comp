@@ -44,7 +44,7 @@ ivec2 spanOf(Homogeneous face, float y) {
 
 void drawSamples(Entry entry, uint index, uint primitive) {
     uvec3 at = cornersOf(entry, primitive);
-    mat3 eye = inEyeSpace(entry, verticesAt(entry, at, BORROWS));
+    mat3 eye = inEyeSpace(entry, verticesAt(at));
     mat3x4 projected = mat3x4(project(eye[0]), project(eye[1]), project(eye[2]));
     Homogeneous face = homogeneousOf(projected);
     vec3 depths = transpose(projected)[2];

@@ -16,7 +16,7 @@ Ellipsoid ellipsoidAt(Entry entry, uint primitive) {
     Size size = sizeAt(entry, primitive);
     mat3 turn = rotationOf(size.turn);
     mat4x3 toEye = mat4x3(turnedToEye(entry, turn[0] * size.halfAxes.x), turnedToEye(entry, turn[1] * size.halfAxes.y),
-                          turnedToEye(entry, turn[2] * size.halfAxes.z), inEyeSpace(entry, pointAt(entry, primitive, false)));
+                          turnedToEye(entry, turn[2] * size.halfAxes.z), inEyeSpace(entry, pointAt(entry, primitive)));
     mat4 rows = transpose(view.toPixels * mat4(toEye));
     rows *= 1.0 / dot(abs(rows[3]), vec4(1)); // so that fourth powers stay within float32
     return Ellipsoid(rows[0], rows[1], rows[2], rows[3], transpose(toEye), size.solid);

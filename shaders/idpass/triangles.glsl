@@ -25,7 +25,7 @@ uint hiddenFaces = 0u; // how many mayCover has found facing away, or behind the
 // Whether a triangle may own a pixel. Most of those that are smaller than a pixel cover no centre, and this is far
 // cheaper than drawing them. It needs no snapping, as it allows for the band.
 bool mayCover(uint primitive, mat4 toPixels) {
-    mat3 corners = verticesAt(entry, cornersOf(entry, primitive), BORROWS);
+    mat3 corners = verticesAt(cornersOf(entry, primitive));
     vec4 a = toPixels * vec4(corners[0] - entry.origin, 1);
     vec4 b = toPixels * vec4(corners[1] - entry.origin, 1);
     vec4 c = toPixels * vec4(corners[2] - entry.origin, 1);
@@ -58,7 +58,7 @@ bool mayCover(uint primitive, mat4 toPixels) {
 // Reports whether the triangle is left for the render pass.
 bool draw(uint primitive) {
     uvec3 at = cornersOf(entry, primitive);
-    mat3 eye = inEyeSpace(entry, verticesAt(entry, at, BORROWS));
+    mat3 eye = inEyeSpace(entry, verticesAt(at));
     vec4 a = cornerOf(project(eye[0]));
     vec4 b = cornerOf(project(eye[1]));
     vec4 c = cornerOf(project(eye[2]));

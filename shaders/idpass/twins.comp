@@ -34,7 +34,7 @@ bool isKept(Entry entry, vec3 eye) {
 }
 
 Footprint footprintOf(Entry entry, uint primitive) {
-    mat3 eye = inEyeSpace(entry, verticesAt(entry, cornersOf(entry, primitive), BORROWS));
+    mat3 eye = inEyeSpace(entry, verticesAt(cornersOf(entry, primitive)));
     vec4 a = cornerOf(project(eye[0]));
     vec4 b = cornerOf(project(eye[1]));
     vec4 c = cornerOf(project(eye[2]));

@@ -12,13 +12,14 @@ vec4 endOf(vec3 eye) {
 
 // Reports whether the planes leave anything of a line or point.
 bool strokeOf(Entry entry, uint primitive, out Stroke stroke) {
-    bool borrowed = BORROWS && (entry.flags & BORROWED) != 0u;
+    bool present;
     vec3 a, b;
     Remnant left;
     if (ARITY == 2u) {
         uvec3 corners = cornersOf(entry, primitive);
-        vec3 first = vertexAt(corners.x, borrowed);
-        vec3 second = vertexAt(corners.y, borrowed);
+        vec3 first = vertexAt(corners.x);
+        present = isPresent(first);
+        vec3 second = vertexAt(corners.y);
         a = inEyeSpace(entry, first);
         b = inEyeSpace(entry, second);
         left = remnantOf(entry, first, second);
@@ -33,13 +34,15 @@ bool strokeOf(Entry entry, uint primitive, out Stroke stroke) {
             cut(left, planeAt(uint(findLSB(cutters))));
         }
     } else {
-        a = b = inEyeSpace(entry, pointAt(entry, primitive, borrowed));
+        vec3 only = pointAt(entry, primitive);
+        present = isPresent(only);
+        a = b = inEyeSpace(entry, only);
     }
     bool live = ARITY == 2u ? moveEnds(left, a, b)
                             : endsInset(a) >= 0.0 && (!SECTIONS || (inRange(a) && cuttersOf(entry, a) == 0u));
     vec4 start = endOf(a);
     stroke = Stroke(start, ARITY == 2u ? endOf(b) : start, a, b);
-    return live;
+    return all(bvec2(present, live));
 }
 
 // A corner of the rectangle. Bit 0 chooses the end, and bit 1 the side.

@@ -41,19 +41,16 @@ bool isFace() { return (entry.flags & ARITY_MASK) == 3u; }
 // are fewer than three.
 bool fetch(uint primitive, out mat3 corners) {
     uint arity = cornerCount();
-    bool borrowed = (entry.flags & BORROWED) != 0u;
     if (arity == 1u) {
-        vec3 only = pointAt(entry, primitive, borrowed);
+        vec3 only = pointAt(entry, primitive);
+        bool present = isPresent(only);
         corners = mat3(only, only, only);
-        return true;
+        return present;
     }
     uvec3 at = cornersOf(entry, primitive);
-    corners = verticesAt(entry, at, true);
-    vec3 u = corners[1] - corners[0];
-    vec3 v = corners[2] - corners[0];
-    precise vec3 normal = u.yzx * v.zxy - u.zxy * v.yzx;
-    bool hasArea = borrowed ? normal != vec3(0) : at.x != at.y;
-    return arity == 2u || hasArea;
+    corners = verticesAt(at);
+    bool present = isPresent(corners[0]);
+    return mix(at.x != at.y, present, arity == 2u);
 }
 
 bool shown(mat3 corners) { return faces(entry, corners[0], corners[1], corners[2]); }

@@ -19,7 +19,8 @@ import (
 // the object of the piece's first primitive, the other flags, the mask (two words) and the cutout's address. A
 // part's row holds its transform within the mesh.
 const (
-	rowWords  = TransformWords + 4
+	// RowWords is the size of a row.
+	RowWords  = TransformWords + 4
 	itemWords = 8
 )
 
@@ -121,7 +122,7 @@ func (s *Store) BlockSize(t *spatial.Tree) int {
 	const least, fewBlocks = 16, 128
 	objects := len(t.Order)
 	balanced := min(4*int(math.Sqrt(float64(objects))), objects/fewBlocks)
-	most := min(s.gpu.Tuning.BlockSize, script.RangeWords(s.gpu)/(2*rowWords))
+	most := min(s.gpu.Tuning.BlockSize, script.RangeWords(s.gpu)/(2*RowWords))
 	return min(max(balanced, least), most)
 }
 
@@ -250,7 +251,7 @@ const cutoutsPerBudget = 16
 func (s *Store) addMembers(b *Block, pieces stage.Pieces, shared member, room *wordBudget) bool {
 	before, own := len(b.members), room.own
 	for pieces.Next() {
-		own -= rowWords + itemWords*(1+pieces.Set.Count/8)
+		own -= RowWords + itemWords*(1+pieces.Set.Count/8)
 		var chunk *Chunk
 		if own >= 0 && room.geometry >= 0 && s.IsLight(pieces.Set) {
 			chunk = s.Whole(pieces.Set)
@@ -283,7 +284,7 @@ func (s *Store) countChunk(chunk *Chunk, room *wordBudget) bool {
 	return true
 }
 
-func (b *Block) estimate() int { return rowWords*b.Rows + itemWords*len(b.members) }
+func (b *Block) estimate() int { return RowWords*b.Rows + itemWords*len(b.members) }
 
 func appendRow(words []uint32, a *spatial.Affine, ordinal uint64) []uint32 {
 	return append(AppendTransform(words, a), uint32(ordinal), uint32(ordinal>>32), uint32(TransformFlags(a)), 0)
@@ -294,7 +295,7 @@ func (b *Block) pack() []uint32 {
 	if in == nil {
 		return b.packPlacements()
 	}
-	words := make([]uint32, 0, rowWords*b.Rows)
+	words := make([]uint32, 0, RowWords*b.Rows)
 	for _, i := range in.Tree.Items(b.subtree) {
 		a := in.Transforms.At(int(i))
 		words = appendRow(words, a, uint64(i))
@@ -305,20 +306,11 @@ func (b *Block) pack() []uint32 {
 
 // Key returns the key of the group that holds the chunk when it is drawn with the given flags.
 func (c *Chunk) Key(flags Flags) GroupKey {
-	key := GroupKey{Class: flags.Class(), Geometry: c.Page}
-	if c.cutout != nil {
-		key.Cutouts = c.cutout.Page
-	}
-	return key
+	return GroupKey{Class: flags.Class(), Geometry: c.Page, Cutouts: c.cutout.page()}
 }
 
 // CutoutAt returns the address of the chunk's cutout, or 0.
-func (c *Chunk) CutoutAt() uint32 {
-	if c.cutout == nil {
-		return 0
-	}
-	return c.cutout.At
-}
+func (c *Chunk) CutoutAt() uint32 { return c.cutout.at() }
 
 func (b *Block) packPlacements() (words []uint32) {
 	rows := make([]uint32, len(b.members)) // where each member's row is
@@ -330,7 +322,7 @@ func (b *Block) packPlacements() (words []uint32) {
 			world := m.placement.World.Shifted(m.chunk.set.Part.Origin)
 			words = appendRow(words, &world, m.placement.First)
 		}
-		rows[i] = uint32(len(words) - rowWords)
+		rows[i] = uint32(len(words) - RowWords)
 		groups[i] = -1
 		if m.chunk.Slices > 0 {
 			groups[i] = b.join(m.chunk.Key(m.flags), m.chunk.Times(1, m.placement.World.Stretch()))

@@ -25,9 +25,9 @@ const (
 	ClusterSize = 32
 	// SliceSize is the most clusters in a slice, which is what one thread culls.
 	SliceSize = 16
-	// SliceWords is the size of a slice's header, in words.
+	// SliceWords and ClusterWords are the sizes of their headers, in words.
 	SliceWords   = 16
-	clusterWords = 8
+	ClusterWords = 8
 )
 
 // A Chunk is one subtree of a set's primitives on the device. It has no slices if they are all degenerate.
@@ -70,7 +70,7 @@ func (c *Contents) add(d Contents) {
 // ChunkSize returns the most primitives in a chunk.
 func (s *Store) ChunkSize() int {
 	// At worst a primitive has a slice and a cluster to itself, and three vertices with UVs.
-	return min(s.gpu.Tuning.ChunkSize, script.RangeWords(s.gpu)/(SliceWords+clusterWords+28))
+	return min(s.gpu.Tuning.ChunkSize, script.RangeWords(s.gpu)/(SliceWords+ClusterWords+28))
 }
 
 // IsLight reports whether a set is one chunk, so that the device can cull it without the host.
@@ -111,8 +111,11 @@ func (c *Chunk) estimate() int {
 	if c.set.IsEllipsoids() && !c.set.Part.Alike() {
 		each += sizeWords
 	}
-	return SliceWords + clusterWords + each*c.subtree.Len()
+	return SliceWords + ClusterWords + each*c.subtree.Len()
 }
+
+// Primitives returns at least how many the chunk has.
+func (c *Chunk) Primitives() int { return c.subtree.Len() }
 
 // A division is a chunk's clusters, and how many of them each slice has.
 type division struct {
@@ -120,7 +123,7 @@ type division struct {
 	slices   []int
 }
 
-func (d *division) headerWords() int { return SliceWords*len(d.slices) + clusterWords*len(d.clusters) }
+func (d *division) headerWords() int { return SliceWords*len(d.slices) + ClusterWords*len(d.clusters) }
 
 // divide follows subtrees where it can. A cluster of only degenerate triangles is left out, and unless only
 // is nil, so is all outside that.
@@ -220,7 +223,7 @@ func (c *Chunk) layOut(words []uint32) []uint32 {
 			c.Longest = max(c.Longest, measured.Longest)
 			area = area + size[0]*size[1] + size[1]*size[2] + size[2]*size[0]
 			covered += measured.Area
-			header += clusterWords
+			header += ClusterWords
 		}
 		slice := words[SliceWords*i:]
 		putBox(slice, &all, uint32(first-SliceWords*i)/4, uint32(count))
@@ -235,7 +238,7 @@ func (c *Chunk) layOut(words []uint32) []uint32 {
 		c.Longest = 0
 	case c.Longest == 0: // lines without length
 		c.Longest = math.SmallestNonzeroFloat32
-	case c.set.Arity == 3 && c.set.Part.Buffer == nil:
+	case c.set.Arity == 3:
 		c.Grain = math.Sqrt(area / float64(c.subtree.Len()))
 	}
 	return words

@@ -1,7 +1,6 @@
 package residency
 
 import (
-	"fmt"
 	"math"
 	"math/bits"
 
@@ -12,25 +11,7 @@ import (
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
-// borrowedAlignment is a multiple of every device's alignment of storage buffers, in bytes.
-const borrowedAlignment = 4 * script.Alignment
-
-// BorrowedRange returns the binding for an engine's vertex buffer, or an error if it spans more than most words.
-func BorrowedRange(b *geom.Buffer, most int) (script.Range, error) {
-	words := int(BorrowedAddress(b, uint32(b.Count-1))) + 3
-	if (b.Count-1)*(b.Stride/4) > most || words > most {
-		const tooLong = "a VertexBuffer spans %d bytes, more than the device can bind: split its part"
-		return script.Range{}, fmt.Errorf(tooLong, (b.Count-1)*b.Stride+12)
-	}
-	return script.Borrowed(b.Handle, b.Offset&^(borrowedAlignment-1)/4, words), nil
-}
-
-// BorrowedAddress returns the word at which a vertex starts, relative to the buffer's BorrowedRange.
-func BorrowedAddress(b *geom.Buffer, vertex uint32) uint32 {
-	return uint32((b.Offset%borrowedAlignment + int(vertex)*b.Stride) / 4)
-}
-
-// A vertex is a position, or its address in the engine's buffer, and then a UV if there is a cutout.
+// A vertex is a position, and then a UV if there is a cutout.
 type vertex struct{ x, y, z, u, v uint32 }
 
 // A Size is the box of some primitives, and a bound on the length of each.
@@ -38,11 +19,6 @@ type Size struct {
 	Box     spatial.Box
 	Longest float64
 	Area    float64 // about the sum of what ellipsoids cover, seen from any side
-}
-
-// sizeWithin returns the size of any primitives in a box.
-func sizeWithin(b spatial.Box) Size {
-	return Size{Box: b, Longest: spatial.Widen(b.Max).Sub(spatial.Widen(b.Min)).Len()}
 }
 
 // hashOf hashes the bits of a position.
@@ -129,12 +105,6 @@ func gather(corners *[3 * ClusterSize]vertex, set *geom.Set, order, positions []
 		for i, n := range numbers {
 			corners[i].u, corners[i].v = math.Float32bits(part.UVs[n][0]), math.Float32bits(part.UVs[n][1])
 		}
-	}
-	if part.Buffer != nil {
-		for i, n := range numbers {
-			corners[i].x = BorrowedAddress(part.Buffer, n)
-		}
-		return sizeWithin(part.Box)
 	}
 	var places [3 * ClusterSize]mgl32.Vec3
 	for i, n := range numbers {

@@ -36,7 +36,7 @@ func (p *Page) endMove() {
 func (s *Store) grow(p *Page, least, most int) bool {
 	size := int(p.free.Size())
 	more := min(most, script.RangeWords(s.gpu)-size)
-	if size > mostMovedWords || more < least || p.move != nil || p.loaded == s.query {
+	if p.oversized || size > mostMovedWords || more < least || p.move != nil || p.loaded == s.query {
 		return false
 	}
 	if s.gpu.Allocated()+4*uint64(size+more) > s.gpu.Budget()/2 { // the query may need the room of the old buffer

@@ -9,6 +9,7 @@ import (
 // A mesh is the chunks and the cutout of one set on the device.
 type mesh struct {
 	chunks map[uint32]*Chunk // by their first position
+	lent   []*Lent           // in their place, if the positions are in the engine's buffer
 	cutout *cutout
 }
 
@@ -22,6 +23,21 @@ type cutout struct {
 func (c *cutout) pack() []uint32 { return c.texels.AppendWords(nil) }
 
 func (c *cutout) estimate() int { return c.texels.Words() }
+
+// page and at return the place of a cutout, which may be nil.
+func (c *cutout) page() *Page {
+	if c == nil {
+		return nil
+	}
+	return c.Page
+}
+
+func (c *cutout) at() uint32 {
+	if c == nil {
+		return 0
+	}
+	return c.At
+}
 
 func (s *Store) mesh(set *geom.Set) *mesh {
 	set = set.Base()
@@ -94,6 +110,9 @@ func (s *Store) sweepMeshes() (features bool) {
 func (s *Store) retireMesh(m *mesh) {
 	for _, c := range m.chunks {
 		s.retire(&c.Extent)
+	}
+	for _, l := range m.lent {
+		s.retireLent(l)
 	}
 	if c := m.cutout; c != nil {
 		c.users--

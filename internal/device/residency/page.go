@@ -19,7 +19,7 @@ type Page struct {
 	move   *move      // nil unless the page has grown, and its old buffer is still needed
 	free   gpu.Ranges // in words
 	peak   uint64     // the most words that have been in use
-	// oversized says that the page is longer than a texel view. It was made for one cutout, and takes nothing else.
+	// oversized says that the page was made for one extent, which may be longer than a texel view, and takes no other.
 	oversized bool
 	// asked is the last query that asked for anything on the page, and held the last that went in flight reading it.
 	asked, held uint64
@@ -75,7 +75,7 @@ type pool struct {
 // allocate finds room in a pool for an extent of the given words. If it must, it grows a page, or else adds one, and
 // evicts others while there is no room for that. Coming is the total words about to be allocated, this extent included.
 func (s *Store) allocate(p *pool, e *Extent, words, coming int) error {
-	// Only a cutout can be larger than a view, and those are read as storage buffers.
+	// Only a cutout or a table can be larger than a view, and those are read as storage buffers.
 	if words > script.StorageWords(s.gpu) {
 		return fmt.Errorf("a cutout of %d bytes is larger than the device's storage buffers", 4*words)
 	}

@@ -105,5 +105,6 @@ func (p *pattern) appendCluster(words []uint32, set *geom.Set, index int) ([]uin
 			words = append(words, math.Float32bits(uvs[v][0]), math.Float32bits(uvs[v][1]), 0, 0)
 		}
 	}
-	return words, sizeWithin(tree.Nodes[cluster.Node].Box)
+	box := tree.Nodes[cluster.Node].Box
+	return words, Size{Box: box, Longest: spatial.Widen(box.Max).Sub(spatial.Widen(box.Min)).Len()}
 }

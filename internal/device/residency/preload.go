@@ -42,6 +42,9 @@ func (s *Store) everything(goal geom.Goal) iter.Seq2[*Block, *Chunk] {
 			return t.AppendCut(nil, t.Root(), size)
 		}
 		for part := range s.stage.Parts() {
+			if part.Buffer != nil {
+				continue
+			}
 			for set := range stage.SetsOf(part, goal) {
 				for _, subtree := range cut(&set.Clusters().Tree, s.ChunkSize()) {
 					if !yield(nil, s.Chunk(set, subtree)) {
@@ -58,6 +61,9 @@ func (s *Store) everything(goal geom.Goal) iter.Seq2[*Block, *Chunk] {
 			}
 		}
 		for in := range s.stage.Instances() {
+			if in.Lent != nil {
+				continue
+			}
 			for _, subtree := range cut(&in.Tree, s.BlockSize(&in.Tree)) {
 				if !yield(s.Instances(in, subtree), nil) {
 					return

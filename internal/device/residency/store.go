@@ -25,6 +25,7 @@ type Store struct {
 	portions          map[portionKey]*portion
 	patterns          map[patternKey]*pattern
 	cutouts           map[*geom.Cutout]*cutout
+	instances         map[*stage.Instances]*Lent
 	trees             map[owner]*blocks
 	lastBlocks        *blocks // nil, or the one in trees that was used last: a walk asks for many blocks of each
 
@@ -72,6 +73,8 @@ func New(g *gpu.Device, st *stage.Stage) *Store {
 		patterns: map[patternKey]*pattern{},
 		cutouts:  map[*geom.Cutout]*cutout{},
 		trees:    map[owner]*blocks{},
+
+		instances: map[*stage.Instances]*Lent{},
 	}
 }
 
@@ -192,6 +195,7 @@ func (s *Store) drop(e *Extent) {
 func (s *Store) sweep() {
 	features := s.sweepMeshes()
 	s.sweepPatterns()
+	s.sweepInstances()
 	s.lastBlocks = nil
 	maps.DeleteFunc(s.trees, func(o owner, b *blocks) bool {
 		s.retireStale(b, o.tree(), o.leftStage(s.stage) || features && o.hasFeatures())
@@ -302,7 +306,7 @@ func (s *Store) Load(to *script.Script, d *Delivery) error {
 func (s *Store) expect() {
 	counts := &s.stage.Primitives
 	s.geometry.expected = 5*counts[1]/2 + 6*counts[2] + 5*counts[3]
-	s.objects.expected = rowWords * s.stage.Rows()
+	s.objects.expected = RowWords * s.stage.Rows()
 }
 
 // A parcel is a content on its way to the device.

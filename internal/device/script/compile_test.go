@@ -28,13 +28,16 @@ func someOf(mask uint32) []uint32 {
 }
 
 // The bits of CARE in draw.glsl.
-const sections, trims, biased, wide, filters, cutouts, borrows, merges, occluded, chooses = 1, 2, 4, 8, 16, 32, 64, 128, 256, 512
+const sections, trims, biased, wide, filters, cutouts, merges, occluded, chooses = 1, 2, 4, 8, 16, 32, 64, 128, 256
 
 var (
 	none, either, lanes        = upTo(1), upTo(2), []uint32{2, 16}
 	faces, strokes             = []uint32{3}, []uint32{1, 2}
-	drawn                      = someOf(sections | trims | biased | wide | cutouts | borrows | merges)
-	rasterised32, rasterised64 = someOf(sections | biased | wide | filters | cutouts | borrows | occluded), someOf(sections | biased | filters | cutouts | borrows | occluded)
+	drawn                      = someOf(sections | trims | biased | wide | cutouts | merges)
+	rasterised32, rasterised64 = someOf(sections | biased | wide | filters | cutouts | occluded), someOf(sections | biased | filters | cutouts | occluded)
+
+	// The last form in source.glsl is a strip of triangles with 16-bit indices and restarts.
+	formats, forms = upTo(8), []uint32{0, 1 | 4 | 256, 2 | 64, 3 | 128, 3 | 8 | 16 | 32 | 256}
 
 	// constantsOf lists the values that each shader's three constants may have.
 	constantsOf = map[string][3][]uint32{
@@ -44,14 +47,16 @@ var (
 		"idpass/ellipsoid": {none, drawn, none}, "idpass/ellipsoids32": {none, rasterised32, lanes}, "idpass/ellipsoids64": {none, rasterised64, lanes},
 		"idpass/ids": {either, either, none}, "outline/filter": {lanes, none, none}, "outline/tag": {upTo(3), either, none}, "outline/spread": {none, none, none},
 		"outline/blend": {either, none, none}, "outline/rgba": {none, none, none},
-		"idpass/large": {upTo(4), someOf(sections | borrows | occluded | chooses), none}, "idpass/merge": {faces, {0, 4, 8, 12}, either}, "visibility/pyramid": {upTo(3), none, none},
-		"idpass/twins":   {faces, someOf(sections | borrows), either},
+		"idpass/large": {upTo(4), someOf(sections | occluded | chooses), none}, "idpass/merge": {faces, {0, 4, 8, 12}, either}, "visibility/pyramid": {upTo(3), none, none},
+		"idpass/twins":   {faces, someOf(sections), either},
 		"idpass/split":   {none, none, none},
 		"through/pixels": {none, either, lanes},
-		"idpass/sample":  {faces, someOf(sections | cutouts | borrows), lanes}, "idpass/choose": {faces, none, none}, "visibility/levels": {none, none, none},
-		"cull/cull": {upTo(4), either, lanes}, "through/glance": {none, either, lanes}, "through/specks": {none, either, lanes}, "through/through": {upTo(3), none, none},
+		"idpass/sample":  {faces, someOf(sections | cutouts), lanes}, "idpass/choose": {faces, none, none}, "visibility/levels": {none, none, none},
+		"cull/cull": {upTo(5), either, lanes}, "through/glance": {none, either, lanes}, "through/specks": {none, either, lanes}, "through/through": {upTo(3), none, none},
 		"reduce/probe": {upTo(4), none, none}, "reduce/best": {upTo(4), either, none}, "reduce/count": {upTo(4), either, either}, "reduce/gather": {upTo(4), either, none},
-		"through/subpixel": {none, none, none}, "through/collect": {none, none, none}, "idpass/sort": {none, none, none}, "visibility/mask": {none, none, none}, "through/fetch": {none, none, none},
+		"through/subpixel": {none, none, none}, "through/collect": {none, none, none}, "idpass/sort": {none, none, none}, "visibility/mask": {none, none, none},
+		"lent/unpack": {formats, forms, either}, "lent/fetch": {formats, forms, upTo(3)}, "lent/fit": {formats, forms, none}, "lent/sort": {formats, forms, upTo(4)},
+		"lent/mark": {none, forms, either}, "lent/scan": {either, either, none}, "lent/want": {none, none, none},
 	}
 )
 

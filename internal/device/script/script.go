@@ -162,6 +162,14 @@ func (s *Script) Answer(words int) Range {
 	return r
 }
 
+// Scratch reserves words that only the device uses, as a storage buffer. They start with any contents. In a script
+// that runs in parts, all must be reserved before the first has run.
+func (s *Script) Scratch(words int) Range {
+	r := Range{At: AlignUp(s.sizes[spare], Alignment), Words: words, store: spare, asStorage: true}
+	s.sizes[spare] = r.End()
+	return r
+}
+
 // AnswerWords returns how many words have been reserved for the host to read.
 func (s *Script) AnswerWords() int { return s.sizes[answer] }
 

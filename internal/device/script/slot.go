@@ -158,6 +158,7 @@ func (s *Slot) load(script *Script) error {
 		{&s.deviceInput, inputWords * int(Bit(s.inputCopied)), read | written, gpu.DeviceLocal},
 		{&s.buffers[work], workWords, read | written | vk.BufferUsageIndirectBufferBit, gpu.DeviceLocal},
 		{&s.buffers[plane], script.sizes[plane], read | written, gpu.DeviceLocal},
+		{&s.buffers[spare], script.sizes[spare], read | written, gpu.DeviceLocal},
 		{&s.buffers[answer], answerWords, written, gpu.Readback},
 	} {
 		if err := need.buffer.fit(g, need.words, need.usage, need.place); err != nil {
@@ -266,10 +267,10 @@ func (s *Slot) Rest() {
 	s.current.trim(keptCommandBuffers)
 }
 
-func (s *Slot) allBuffers() [5]*gpu.Buffer {
+func (s *Slot) allBuffers() [6]*gpu.Buffer {
 	return [...]*gpu.Buffer{
 		s.buffers[input].Buffer, s.deviceInput.Buffer,
-		s.buffers[work].Buffer, s.buffers[plane].Buffer, s.buffers[answer].Buffer,
+		s.buffers[work].Buffer, s.buffers[plane].Buffer, s.buffers[spare].Buffer, s.buffers[answer].Buffer,
 	}
 }
 

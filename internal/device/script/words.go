@@ -27,12 +27,13 @@ const (
 	input          // written by the host
 	work           // working memory, which only the device uses
 	plane          // a second working memory, outside the bindings that span the first
+	spare          // memory that lasts through all the passes and parts of a script
 	answer         // read by the host
 	stores
 )
 
 // writable reports whether shaders may write to the store. Only a fill or a copy writes to an external buffer.
-func (s store) writable() bool { return s == work || s == plane || s == answer }
+func (s store) writable() bool { return s == work || s == plane || s == spare || s == answer }
 
 // A Range is a run of 32-bit words in a buffer. The zero value stands for a binding that is not read.
 type Range struct {

@@ -175,10 +175,17 @@ func (o *occluders) hides(s *shadow, owner *stage.Record, p spatial.Vec) bool {
 			continue
 		}
 		var triangle Place
-		tree, kept := f.Set.Clusters(), o.rules.Scope.KeptOf(f)
+		tree, kept := &f.Set.Clusters().Tree, o.rules.Scope.KeptOf(f)
+		if f.Borrowed() {
+			tree = f.Fetched.Of(f.Set).Tree()
+		}
 		for cluster := range tree.Along(&line, &f.ToEye, from, to) {
-			for position := cluster.First; position < cluster.End; position++ {
-				triangle.SetPrim(f, tree.Order[position])
+			for i, prim := range tree.Items(cluster) {
+				position := cluster.First + uint32(i)
+				if f.Borrowed() { // whose own hierarchy keeps the primitives in their order
+					position = prim
+				}
+				triangle.SetPrim(f, prim)
 				switch {
 				case f.Set.IsEllipsoids():
 					if kept.Has(position) && o.hiddenByEllipsoid(&triangle, owner, p) {

@@ -28,10 +28,13 @@ func (p *Place) Set(r *stage.Record, position uint32) { p.SetPrim(r, r.Set.Clust
 // SetPrim loads the primitive with the number prim.
 func (p *Place) SetPrim(r *stage.Record, prim uint32) {
 	p.Record, p.Prim, p.Met = r, prim, false
-	i, j, k := r.Set.Corners(p.Prim)
+	var i, j, k uint32
 	from := r.Set.Part.Positions
 	if r.Borrowed() {
-		from = r.Fetched
+		_, corners := r.Fetched.Of(r.Set).At(prim)
+		from, j, k = corners[:], 1, 2
+	} else {
+		i, j, k = r.Set.Corners(prim)
 	}
 	for n, v := range [3]uint32{i, j, k} {
 		x, y, z := float64(from[v][0]), float64(from[v][1]), float64(from[v][2])
@@ -88,7 +91,12 @@ func (p *Place) winding() (x, y, z float64) {
 }
 
 // UVs returns each texture coordinate at the three corners, if the part has any.
-func (p *Place) UVs() (u, v spatial.Vec, ok bool) { return p.Record.Set.UVs(p.Prim) }
+func (p *Place) UVs() (u, v spatial.Vec, ok bool) {
+	if r := p.Record; r.Set.CornersLent() {
+		return r.Set.Part.VertexUVs(r.Corners(p.Prim))
+	}
+	return p.Record.Set.UVs(p.Prim)
+}
 
 // Solid reports whether the point is in no hole of a cutout.
 func (p *Place) Solid() bool {

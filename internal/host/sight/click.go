@@ -28,7 +28,13 @@ type Clicker struct {
 	recorded   bool          // the trial's record is that of the walker's piece
 	trial, top *claim        // the two claims, which trade places
 	claims     [2]claim
-	borrowed   []claim // the nearest that each part in the engine's buffer may be
+	borrowed   []borrowedClaim
+}
+
+// A borrowedClaim is the nearest that something in the engine's buffers may be.
+type borrowedClaim struct {
+	stage.Unseen
+	z float64
 }
 
 // A claim is a primitive that covers the pixel's centre.
@@ -63,8 +69,8 @@ func (c *Clicker) Click(pixel image.Point) (hit *resolve.Item, settled bool) {
 	c.Trace(&c.Walker, c)
 	settled = !c.thin || c.tryLinesAndPoints(pixel)
 	for i := range c.borrowed {
-		if b := &c.borrowed[i]; b.record.Overlay && !c.top.record.Overlay || b.z <= c.top.z+c.tie(b.z) {
-			c.Unseen, settled = append(c.Unseen, b.record.Ref), false
+		if b := &c.borrowed[i]; b.Overlay && !c.top.record.Overlay || b.z <= c.top.z+c.tie(b.z) {
+			c.Unseen, settled = append(c.Unseen, b.Ref), false
 		}
 	}
 	clear(c.borrowed)
@@ -125,8 +131,7 @@ func (c *Clicker) WantsMesh() bool { return c.Tracer.WantsMesh() }
 
 // PassUnseen implements walk.LineProbe.
 func (c *Clicker) PassUnseen(z float64) {
-	record := stage.Record{Ref: stage.NewRef(c.Placement.Tag, c.Instance), Overlay: c.Placement.Overlay}
-	c.borrowed = append(c.borrowed, claim{record: record, z: z})
+	c.borrowed = append(c.borrowed, borrowedClaim{c.Placement.Unseen(c.Instance), z})
 }
 
 // Try implements walk.LineProbe.
@@ -204,13 +209,12 @@ func (c *Clicker) tryLinesAndPoints(pixel image.Point) (settled bool) {
 	defer n.Reset()
 	n.spot[0] = image.Rectangle{pixel, pixel.Add(image.Pt(1, 1))}
 	settled = n.walk(&c.clicks.Search, n.spot[:], Budget{c.clicks.Steps, c.clicks.Steps}, options)
+	for _, u := range n.Unseen {
+		c.borrowed = append(c.borrowed, borrowedClaim{u, c.TMin})
+	}
 	for _, p := range n.Primitives {
 		t := c.trial
 		t.record, t.order = n.Records[p.Record], p.order
-		if t.record.Borrowed() {
-			c.borrowed = append(c.borrowed, claim{record: t.record, z: c.TMin})
-			continue
-		}
 		t.Set(&t.record, p.Position)
 		if !c.clicks.Locator.DrawnOver(&t.Place, c.centre) {
 			continue

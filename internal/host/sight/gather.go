@@ -9,8 +9,8 @@ import (
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
-// Gather lists, without a budget, every primitive that may be visible within radius of a pixel. Of an engine's buffer
-// it lists every primitive of each leaf that it reaches.
+// Gather lists, without a budget, every primitive that may be visible within radius of a pixel. What is in the
+// engine's buffers is left to the device: see Unseen.
 func (n *Narrower) Gather(search *Search, pixel image.Point, radius float64, centres bool) {
 	const spare = 0.25
 	if spot := search.Aperture.Around(pixel, math.Ceil(radius)+1); !spot.Empty() {

@@ -19,6 +19,8 @@ type Narrower struct {
 	// Records are in the order that breaks ties, and so are the Primitives.
 	Records    []stage.Record
 	Primitives []Primitive
+	// Unseen lists what a snap or a click has reached in the engine's buffers.
+	Unseen []stage.Unseen
 
 	aperture   *aperture.Aperture
 	probes     []*spotProbe
@@ -55,6 +57,8 @@ type sortedCandidate struct {
 
 // Reset empties the list, and drops its references to the scene.
 func (n *Narrower) Reset() {
+	clear(n.Unseen)
+	n.Unseen = n.Unseen[:0]
 	clear(n.Records)
 	clear(n.candidates)
 	n.Records = n.Records[:0]
@@ -102,6 +106,7 @@ func (n *Narrower) walk(search *Search, spots []image.Rectangle, left Budget, op
 	for _, w := range n.probes[:workers] {
 		left = Budget{left.Steps - w.spent.Steps, left.Candidates - w.spent.Candidates}
 		n.candidates = append(n.candidates, w.candidates...)
+		n.Unseen = append(n.Unseen, w.unseen...)
 		w.stop()
 	}
 	if left.Steps < 0 || left.Candidates < 0 || search.Stop.Stopped() {

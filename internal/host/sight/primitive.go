@@ -34,11 +34,11 @@ func (w *spotProbe) Test(leaf walk.Node) {
 	if v.Clipped {
 		return
 	}
-	w.spent.Steps += leaf.Len()
 	if set.Part.Buffer != nil {
-		w.takeBorrowed(leaf.Subtree)
+		w.PassUnseen(leaf.Gap)
 		return
 	}
+	w.spent.Steps += leaf.Len()
 	if set.IsEllipsoids() {
 		w.testEllipsoids(leaf.Subtree, &v)
 		return
@@ -75,18 +75,12 @@ func (w *spotProbe) Test(leaf walk.Node) {
 	}
 }
 
-// takeBorrowed deals with a leaf whose positions are in an engine's buffer. For a snap it lists every primitive, and
-// for a click one that stands for all. Any other walk gives up.
-func (w *spotProbe) takeBorrowed(leaf spatial.Subtree) {
-	switch {
-	case w.thinOnly:
-		w.take(leaf.First, math.Inf(1), false)
-	case w.exact:
-		for position := leaf.First; position < leaf.End; position++ {
-			w.take(position, math.Inf(1), false)
-		}
-	default:
-		w.spent.Steps += w.allowed.Steps
+// PassUnseen implements walk.UnseenProbe. A snap and a click note the object, and any other walk gives up.
+func (w *spotProbe) PassUnseen(float64) {
+	if w.thinOnly || w.exact {
+		w.unseen = append(w.unseen, w.Placement.Unseen(w.Instance))
+	} else {
+		w.spent.Steps += w.allowed.Steps + 1
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/host/walk"
 	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/model/stage"
 )
 
 // A Budget counts the boxes and primitives that a walk tests, and the primitives that it lists. In a search for a
@@ -36,6 +37,7 @@ type spotProbe struct {
 	Viewer
 	allowed, spent Budget
 	candidates     []candidate
+	unseen         []stage.Unseen
 	walkOptions
 
 	// These are used only for a snap.
@@ -59,7 +61,8 @@ type spotProbe struct {
 // stop drops the probe's references to the scene.
 func (w *spotProbe) stop() {
 	clear(w.candidates)
-	w.candidates = w.candidates[:0]
+	clear(w.unseen)
+	w.candidates, w.unseen = w.candidates[:0], w.unseen[:0]
 	w.Leave()
 }
 

@@ -34,17 +34,21 @@ func spread(a, b, c mgl32.Vec2) (u, v spatial.Vec) {
 	return u, v
 }
 
+// VertexUVs returns each texture coordinate at three vertices, if the part has UVs.
+func (p *Part) VertexUVs(i, j, k uint32) (u, v spatial.Vec, ok bool) {
+	if p.UVs != nil {
+		u, v = spread(p.UVs[i], p.UVs[j], p.UVs[k])
+	}
+	return u, v, p.UVs != nil
+}
+
 // UVs returns each texture coordinate at the three corners of a primitive, if it has them. On a seam, an edge
 // or a vertex takes the UVs of the first element that it belongs to.
 func (s *Set) UVs(prim uint32) (u, v spatial.Vec, ok bool) {
 	p := s.Part
 	i, j, k := s.Corners(prim)
-	if p.UVs != nil {
-		u, v = spread(p.UVs[i], p.UVs[j], p.UVs[k])
-		return u, v, true
-	}
 	if p.CornerUVs == nil {
-		return u, v, false
+		return p.VertexUVs(i, j, k)
 	}
 	if s.Base() != p.Drawn {
 		prim, ok = p.Drawn.firstWith(i, k)

@@ -56,3 +56,12 @@ func (s *Stage) BufferChanged(handle uint64) {
 func (s *Stage) Revision(handle uint64) uint64 {
 	return max(s.revisions.byHandle[handle], s.revisions.others)
 }
+
+// An Unseen is an object that the host cannot see, or with no instance perhaps all the instances of a placement.
+type Unseen struct {
+	Ref
+	Overlay bool
+}
+
+// Unseen names an instance of the placement, or -1, as unseen.
+func (s *State) Unseen(instance int) Unseen { return Unseen{NewRef(s.Tag, instance), s.Overlay} }

@@ -20,13 +20,18 @@ const (
 	Visible   Purpose = iota // the rasterisers
 	Through                  // the through pass
 	Subpixel                 // the through pass, for primitives smaller than a pixel
+	Near                     // no test: the clusters whose boxes reach the tile are all that is wanted
 	wireframe                // Visible, for edges and vertices
 )
+
+// tests reports whether the list is for the through pass.
+func (p Purpose) tests() bool { return p == Through || p == Subpixel }
 
 // A Search says what a Culler looks for.
 type Search struct {
 	sight.Search
 	Store  *residency.Store
+	Lent   Lending
 	Subset *Subset // nil for the whole scene
 
 	// Pixels is the area that the rasterisers draw. If it is empty, the search is for the through pass.
@@ -47,8 +52,6 @@ type Culler struct {
 	Span uint32
 	// CutSpans holds that count for each placement that a section cuts, keyed by the placement's first ordinal.
 	CutSpans map[uint64]uint32
-	// Buffers holds the engine's buffers that were reached, some more than once.
-	Buffers []*geom.Buffer
 
 	search Search
 	sight.Viewer
@@ -63,6 +66,13 @@ type Culler struct {
 	excepted   []uint32
 	runs       []spatial.Subtree
 	jobEncoder
+
+	// These are for the engine's buffers.
+	borrows  bool
+	instance int // the only one of a placement's that the subset asks for, or EveryInstance
+	leaves   []sortedLeaf
+	leafView sight.BoxView
+	geometry []geometry
 }
 
 // A Run is some consecutive primitives of one piece of an object.
@@ -72,7 +82,8 @@ type Run struct {
 	Outside      bool
 }
 
-// A visit is a block or a chunk that the walk has reached, or a block of instances of a chunk.
+// A visit is a block or a chunk that the walk has reached, or a block of instances of a chunk. A run of the
+// engine's primitives may take the place of the chunk, and one of its instances that of the block.
 type visit struct {
 	block    *residency.Block
 	chunk    *residency.Chunk
@@ -83,6 +94,7 @@ type visit struct {
 	// A unit of eye space is at most mostPixels long on screen, and typically usualPixels. mostPixels is infinite if a
 	// plane may clip the box, or if the box comes near the eye.
 	mostPixels, usualPixels float64
+	lent                    *lentRuns // nil if it has neither
 }
 
 // A context is the state that some jobs share: those on one piece of a placement, those on the blocks of one object's
@@ -114,9 +126,10 @@ func (c *Culler) Reset() {
 	}
 	clear(c.visits)
 	clear(c.contexts)
-	clear(c.Buffers)
+	clear(c.leaves[:cap(c.leaves)])
+	clear(c.geometry[:cap(c.geometry)])
 	clear(c.CutSpans)
-	c.Settled, c.Span, c.Buffers, c.search = c.Settled[:0], 0, c.Buffers[:0], Search{}
+	c.Settled, c.Span, c.borrows, c.search = c.Settled[:0], 0, false, Search{}
 	c.visits = c.visits[:0]
 	c.contexts = c.contexts[:0]
 	c.exceptions = c.exceptions[:0]
@@ -128,12 +141,15 @@ func (c *Culler) Reset() {
 
 func (c *Culler) through() bool { return c.search.Pixels.Empty() }
 
+// Searched returns the Pixels of the last search.
+func (c *Culler) Searched() image.Rectangle { return c.search.Pixels }
+
 // Walk finds the blocks and chunks that a search reaches.
 func (c *Culler) Walk(search *Search) {
 	c.Reset()
 	c.search = *search
 	c.Start(c, &search.Search)
-	c.Numbered = true
+	c.Numbered, c.instance = true, EveryInstance
 	c.Focus = spatial.RectOf(search.Pixels)
 	if c.through() {
 		// Primitives beyond the range of distances can still disqualify an object from a window selection.
@@ -146,7 +162,7 @@ func (c *Culler) Walk(search *Search) {
 	c.contexts = append(c.contexts, context{toEye: c.Lens.ToEye, stretch: 1, exceptions: -1})
 	c.walkMeshes(walk.OwnOnly)
 	// No block holds caps and outlines, as they change with the planes. They get a walk of their own.
-	if search.Filter.Section != nil {
+	if search.Filter.Section != nil && !search.Lent.Only {
 		c.walkMeshes(walk.CutOnly)
 	}
 }

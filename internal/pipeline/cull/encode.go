@@ -10,6 +10,7 @@ import (
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/internal/model/spatial"
+	"github.com/vkpick/vkpick/internal/pipeline/lent"
 	"github.com/vkpick/vkpick/internal/pipeline/viewblock"
 	"github.com/vkpick/vkpick/internal/pipeline/visibility"
 )
@@ -50,6 +51,7 @@ type jobEncoder struct {
 	gridSide           uint32 // 0 if the segment has no grid
 	batch              Batch
 	pending            []uint32 // the jobs of the batch
+	unpacker           lent.Unpacker
 }
 
 func (e *jobEncoder) dropJobs() {
@@ -61,6 +63,7 @@ func (e *jobEncoder) dropJobs() {
 	e.order = e.order[:0]
 	e.batchKeys = e.batchKeys[:0]
 	e.batch = Batch{}
+	e.unpacker.Reset()
 }
 
 // A Pass says where the device's culling is recorded, and for which step.
@@ -106,11 +109,12 @@ func (c *Culler) Cull(p *Pass, round Round, consume func(*Batch)) error {
 				inPasses = b.splittable(j, p.Device)
 			}
 			count = min(count, max(whole, inPasses))
-			if count == 0 || c.segmentWords(p.Script)+c.growth(of) > most || b.Slices > 0 && p.Script.HalfFull() {
+			full := c.segmentWords(p.Script)+c.growth(of) > most || !c.hasRoomFor(j.visit.lent)
+			if count == 0 || full || b.Slices > 0 && p.Script.HalfFull() {
 				c.dispatch(p, k, consume)
 				continue
 			}
-			c.appendJob(p.Script, j, of, first)
+			c.appendJob(p.Script, j, k, first)
 			first += count
 			b.Slices += count
 			b.Clusters += min(clusters, count*j.Fullest)
@@ -143,7 +147,7 @@ func (c *Culler) growth(of *context) int {
 }
 
 // open starts a batch, in a segment that has room for its first job.
-func (c *Culler) open(p *Pass, k *batchKey, of *context) (err error) {
+func (c *Culler) open(p *Pass, k *batchKey, of *context) error {
 	s, most := p.Script, script.RangeWords(p.Device)
 	if p.Pause != nil {
 		if err := p.Pause(); err != nil {
@@ -151,12 +155,12 @@ func (c *Culler) open(p *Pass, k *batchKey, of *context) (err error) {
 		}
 	}
 	noSegment := c.segment == 0 || c.segmentPart != s.Part
-	lacksOutline := p.Purpose != Visible && c.gridSide == 0
+	lacksOutline := p.Purpose.tests() && c.gridSide == 0
 	if noSegment || lacksOutline || c.segmentWords(s)+c.growth(of) > most {
 		c.segment++
 		c.segmentAt, c.segmentPart = s.Align(), s.Part
 		c.gridSide = 0
-		if p.Purpose != Visible {
+		if p.Purpose.tests() {
 			s.Input, c.gridSide = viewblock.AppendGrid(s.Input, c.Aperture, most/4)
 		}
 		if words := c.segmentWords(s) + c.growth(of); words > most {
@@ -167,20 +171,27 @@ func (c *Culler) open(p *Pass, k *batchKey, of *context) (err error) {
 		Class: k.Class, Geometry: k.Geometry.Range(), Cutouts: k.Cutouts.Range(),
 		Sections: c.Cuts(), AllSmall: true,
 	}
-	if k.buffer != nil {
-		c.batch.Positions, err = residency.BorrowedRange(k.buffer, script.StorageWords(p.Device))
-	}
-	return err
+	return nil
 }
 
-func (c *Culler) appendJob(s *script.Script, j *job, of *context, first int) {
+func (c *Culler) appendJob(s *script.Script, j *job, k *batchKey, first int) {
+	v, table := j.visit, j.table
+	var geometry, cutout uint32
+	switch {
+	case v.chunk != nil:
+		geometry, cutout = v.chunk.At/4, v.chunk.CutoutAt()
+	case k.lentGeometry:
+		geometry, cutout = c.unpacker.Place(v.lent.primitives), v.lent.primitives.Source.CutoutAt()
+	}
+	if k.lentObjects {
+		table = c.unpacker.Place(v.lent.instances)
+	}
+	of := &c.contexts[v.context]
 	if of.segment != c.segment {
-		c.appendContext(s, of, j.visit.chunk)
+		c.appendContext(s, of, cutout)
 	}
-	c.pending = append(c.pending, uint32(c.batch.Slices), uint32(first), j.table, of.at/4, 0, 0, 0, 0)
-	if chunk, words := j.visit.chunk, c.pending[len(c.pending)-4:]; chunk != nil {
-		words[0], words[1] = chunk.At/4, uint32(chunk.Slices)
-	}
+	c.pending = append(c.pending, uint32(c.batch.Slices), uint32(first), table, of.at/4)
+	c.pending = append(c.pending, geometry, uint32(j.objectSlices), 0, 0)
 }
 
 // here pads the input to a multiple of 4 words, and returns the position of its end.
@@ -189,7 +200,7 @@ func (c *Culler) here(s *script.Script) inputPos {
 	return inputPos{c.segment, uint32(len(s.Input) - c.segmentAt)}
 }
 
-func (c *Culler) appendContext(s *script.Script, of *context, chunk *residency.Chunk) {
+func (c *Culler) appendContext(s *script.Script, of *context, cutout uint32) {
 	var except exceptions
 	if of.exceptions >= 0 {
 		e := &c.exceptions[of.exceptions]
@@ -199,11 +210,8 @@ func (c *Culler) appendContext(s *script.Script, of *context, chunk *residency.C
 		}
 		except = *e
 	}
-	toEye, cutout := of.toEye, uint32(0)
+	toEye := of.toEye
 	toEye[2].W -= c.DepthOrigin()
-	if chunk != nil {
-		cutout = chunk.CutoutAt()
-	}
 	of.inputPos = c.here(s)
 	s.Input = residency.AppendTransform(s.Input, &toEye)
 	s.Input = append(s.Input, uint32(of.ordinal), uint32(of.ordinal>>32), of.first, uint32(of.flags))
@@ -227,14 +235,13 @@ func halves(n uint64) [2]uint32 { return [2]uint32{uint32(n), uint32(n >> 32)} }
 
 func (c *Culler) dispatch(p *Pass, k *batchKey, consume func(*Batch)) {
 	s, b, f := p.Script, &c.batch, c.search.Filter
-	s.Spend(b.split(p.Device))
 	s.Enter(script.Culling)
-	p.Lists.place(b, p.Purpose)
+	unpacked := p.Lists.place(b, p.Purpose, c.unpacker.Words())
 	constants := push{
 		canvas: p.Canvas, list: b.List, mask: halves(f.Mask), ordinals: halves(p.Numbering.Ordinals),
 		jobs: c.here(s).at / 4, jobCount: uint32(len(c.pending) / jobWords),
 		slices: uint32(b.Slices), primitiveBits: uint32(p.Numbering.PrimitiveBits),
-		skipped:  residency.Translucent.If(f.SkipTranslucent) | residency.Blocks.If(p.Purpose != Visible),
+		skipped:  residency.Translucent.If(f.SkipTranslucent) | residency.Blocks.If(p.Purpose.tests()),
 		cleared:  residency.OneSided.If(f.Cull != pick.CullMaterial),
 		toggled:  residency.OneSided.If(f.Cull == pick.CullBack) | residency.Clockwise.If(c.Lens.Clockwise),
 		gridSide: c.gridSide,
@@ -247,10 +254,21 @@ func (c *Culler) dispatch(p *Pass, k *batchKey, consume func(*Batch)) {
 	s.Input = append(s.Input, c.pending...)
 	c.pending = c.pending[:0]
 	b.Outline = s.Given(c.segmentAt)
+	objects := k.objects.Range()
+	if unpacked.Words > 0 {
+		c.unpacker.Unpack(c.search.Lent.Pass, unpacked)
+	}
+	if k.lentGeometry {
+		b.Geometry = unpacked
+	}
+	if k.lentObjects {
+		objects = unpacked
+	}
+	s.Spend(b.split(p.Device))
 	specialisation := script.Constants{uint32(purpose), script.Bit(c.Cuts()), uint32(p.Device.Tuning.Lanes)}
 	s.Dispatch(&script.Call{
 		Program: script.Program{Shader: "cull/cull", Constants: specialisation},
-		Buffers: [4]script.Range{b.Memory, b.Geometry, k.objects.Range(), b.Outline}, Push: script.PushOf(&constants),
+		Buffers: [4]script.Range{b.Memory, b.Geometry, objects, b.Outline}, Push: script.PushOf(&constants),
 	}, script.Groups(b.Slices, script.Threads), 1)
 	consume(b)
 	*b = Batch{}

@@ -14,6 +14,13 @@ import (
 // their tree.
 func (c *Culler) enterInstances(at *level, t *spatial.Tree) bool {
 	p, store := c.Placement, c.search.Store
+	if p.LentInstances() != nil {
+		c.addLentInstances(t)
+		return false
+	}
+	if c.search.Lent.Only && !c.hasLentParts(p) {
+		return false
+	}
 	if p.Only != nil {
 		shown, _ := slices.BinarySearch(p.Only, p.Transforms.Len())
 		for _, instance := range p.Only[:shown] {
@@ -24,7 +31,7 @@ func (c *Culler) enterInstances(at *level, t *spatial.Tree) bool {
 	// Make jobs over all the instances of each part, unless jobs over the parts of each instance are quicker.
 	light := !store.HasManyParts(&p.State, c.Filter.Goal) || p.Transforms.Len() > len(p.Mesh.Parts())
 	for pieces := p.Pieces(c.Filter.Goal, !p.Unpickable); light && pieces.Next(); {
-		light = store.IsLight(pieces.Set)
+		light = pieces.Set.Count <= store.ChunkSize()
 	}
 	if light {
 		at.blockSize = store.BlockSize(t)
@@ -42,15 +49,19 @@ func (c *Culler) addInstances(n walk.Node, v *sight.BoxView) {
 		list = c.addExceptionsIn(n.Subtree)
 	}
 	for i := at.context; i < at.endContext; i++ {
-		of := &c.contexts[i]
-		if of.whole == nil {
-			of.whole = store.Whole(of.set)
-		}
-		copies := visit{block: store.Instances(p.Instances, n.Subtree), chunk: of.whole, context: int32(i)}
+		block, index := store.Instances(p.Instances, n.Subtree), i
 		if mixed {
-			copies.context = int32(c.withExceptions(i, list))
+			index = c.withExceptions(i, list)
 		}
-		c.add(copies, walk.Instances, n.Box, v)
+		switch of := &c.contexts[i]; {
+		case of.set.Part.Buffer != nil:
+			c.addLentCopies(block, index, n.Box, v)
+		case !c.search.Lent.Only:
+			if of.whole == nil {
+				of.whole = store.Whole(of.set)
+			}
+			c.add(visit{block: block, chunk: of.whole, context: int32(index)}, walk.Instances, n.Box, v)
+		}
 	}
 	for instance, partly := range c.notWhole(walk.Instances, n.Subtree) {
 		if partly {

@@ -9,16 +9,16 @@ import (
 	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/host/sight"
-	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
 // A job is some slices for the device to cull: the items of a group, or each slice of a chunk for
 // each row of a block, or for one object.
 type job struct {
-	visit    *visit
-	batchKey int32  // an index into batchKeys
-	table    uint32 // the address of the items or rows, in fours of words
+	visit        *visit
+	batchKey     int32  // an index into batchKeys
+	table        uint32 // the address of the items or rows, in fours of words
+	objectSlices int    // how many of its slices each row has, or 0 if the table is of items
 	residency.Contents
 	// On the tile of the last Rounds, it may write about fill pixels, and costs about work clusters of small faces.
 	fill  float64
@@ -51,7 +51,8 @@ func (j *job) clusterCost() int { return script.Groups(j.cost, j.Clusters) }
 type batchKey struct {
 	residency.GroupKey
 	objects *residency.Page
-	buffer  *geom.Buffer
+	// The geometry, or the objects, are unpacked from the engine's buffers, and are on no page.
+	lentGeometry, lentObjects bool
 }
 
 // noRows is NO_ROWS in task.glsl.
@@ -86,6 +87,7 @@ func (c *Culler) Reaching(tile image.Rectangle) Wave {
 func (w Wave) Ask(store *residency.Store) {
 	for i := range w {
 		store.Ask(w[i].block, w[i].chunk)
+		w[i].lent.ask(store)
 	}
 }
 
@@ -97,26 +99,44 @@ func (c *Culler) Sort(w Wave) {
 	for i := range w {
 		v := &w[i]
 		of := &c.contexts[v.context]
-		if v.chunk == nil {
+		if v.chunk == nil && v.lent == nil {
 			for _, g := range v.block.Groups {
 				j := job{visit: v, table: (v.block.At + g.At) / 4, Contents: g.Times(1, of.stretch)}
-				c.addJob(batchKey{g.GroupKey, v.block.Page, nil}, j)
+				c.addJob(batchKey{GroupKey: g.GroupKey, objects: v.block.Page}, j)
 			}
 			continue
 		}
-		k := batchKey{v.chunk.Key(of.flags), spare, of.set.Part.Buffer}
-		j := job{visit: v, table: noRows, Contents: v.chunk.Times(1, of.stretch)}
-		if v.block != nil {
-			k.objects = v.block.Page
-			j.table = v.block.At / 4
-			j.Contents = j.Times(v.block.Rows, v.block.Stretch)
-		}
+		k, j := v.job(of, spare)
 		if j.Slices > 0 {
 			c.addJob(k, j)
 		}
 	}
 	c.spare = slices.Grow(c.spare[:0], len(c.order))[:len(c.order)]
 	copy(c.order, spatial.SortHigh(c.order, c.spare, 32))
+}
+
+// job returns the one job of a visit that has geometry of its own. If it reads no block, it takes a spare page.
+func (v *visit) job(of *context, spare *residency.Page) (batchKey, job) {
+	k, j := batchKey{objects: spare}, job{visit: v, table: noRows}
+	if v.chunk != nil {
+		k.GroupKey, j.Contents = v.chunk.Key(of.flags), v.chunk.Contents
+	} else {
+		run := &v.lent.primitives
+		k.GroupKey, j.Contents = run.Source.Key(of.flags), run.Contents(v.lent.box)
+		k.lentGeometry = true
+	}
+	j.objectSlices = j.Slices
+	j.Contents = j.Times(1, of.stretch)
+	switch {
+	case v.block != nil:
+		k.objects = v.block.Page
+		j.table = v.block.At / 4
+		j.Contents = j.Times(v.block.Rows, v.block.Stretch)
+	case v.lent != nil && v.lent.instances.Source != nil:
+		k.objects, k.lentObjects = nil, true
+		j.Contents = v.lent.copiesOf(j.Contents, of.stretch)
+	}
+	return k, j
 }
 
 // An entry of Culler.order packs, from the top bit down: the class, a bit for fine faces, the distance, the job's

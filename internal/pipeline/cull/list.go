@@ -52,8 +52,8 @@ type Batch struct {
 	Class residency.Class
 	List  List
 	// Memory holds the list. If the device makes the list, Memory starts with the visibility buffer.
-	Memory                       script.Range
-	Geometry, Positions, Cutouts script.Range
+	Memory            script.Range
+	Geometry, Cutouts script.Range
 	// Sections says that there are section planes, or a range of distances.
 	Sections bool
 	// Trims says that a triangle may reach beyond the guard band.
@@ -145,10 +145,16 @@ func (b *Batch) MergeGroups() script.Range { return b.counter(mergeGroups, 3) }
 // Found returns the word of the answer in which collect.comp counts its results.
 func (b *Batch) Found() script.Range { return b.counters.Part(found, 1) }
 
+// FoundAt returns where in Memory that count is made.
+func (b *Batch) FoundAt() uint32 { return b.List.Counters + found }
+
 // Lists gives the batches of a query their working memory, one after another.
 type Lists struct {
 	// Within, unless 0, is the most working memory that the lists reach into, in words. Otherwise they fill a binding.
 	Within int
+	// Unpacked is the most words that a batch takes ahead of its list, for what it reads of the engine's buffers. Call
+	// MoveTo after setting it.
+	Unpacked int
 
 	script *script.Script
 	ring   script.Range // of counters, which are cleared, and copied to the answer, many at a time
@@ -163,7 +169,7 @@ type Lists struct {
 // Start begins a query whose working memory is free from the word from onward.
 func (l *Lists) Start(s *script.Script, g *gpu.Device, from int) {
 	l.script = s
-	l.used = 0
+	l.used, l.Unpacked = 0, 0
 	l.counterCopies = [2][]script.Range{l.counterCopies[0][:0], l.counterCopies[1][:0]}
 	l.MoveTo(g, from)
 }
@@ -173,7 +179,7 @@ func (l *Lists) MoveTo(g *gpu.Device, from int) {
 	l.Finish()
 	words := cmp.Or(l.Within, script.RangeWords(g))
 	l.ring = script.Work(from, script.AlignUp(counterWords*min(words/1024, 32), script.Alignment))
-	room, groups := (words-l.ring.End())/2, g.Limits.WorkgroupCount
+	room, groups := (words-l.ring.End()-l.Unpacked)/2, g.Limits.WorkgroupCount
 	l.slices = min(room/recordWords, groups*script.Threads, g.Tuning.BatchSize/4)
 	l.clusters = [2]int{
 		min(room/(entryWords+2*ItemWords), groups*script.Threads/g.Tuning.Lanes, g.Tuning.BatchSize),
@@ -187,11 +193,12 @@ func (l *Lists) Spare() int { return l.ring.End() }
 // End returns where the largest batch would end.
 func (l *Lists) End() int {
 	drawn, tested := (entryWords+2*ItemWords)*l.clusters[0], (entryWords+testWords)*l.clusters[1]
-	return l.Spare() + recordWords*l.slices + max(drawn, tested) + 4
+	return l.Spare() + l.Unpacked + recordWords*l.slices + max(drawn, tested) + 4
 }
 
-// place lays out a batch's list, with counters of its own that are zero.
-func (l *Lists) place(b *Batch, purpose Purpose) {
+// place lays out a batch's list, with counters of its own that are zero. It returns room for some words that the
+// batch unpacks.
+func (l *Lists) place(b *Batch, purpose Purpose, unpacked int) script.Range {
 	if (l.used+1)*counterWords > l.ring.Words {
 		l.Finish()
 	}
@@ -202,9 +209,10 @@ func (l *Lists) place(b *Batch, purpose Purpose) {
 	b.counters = l.copy.Part(l.used*counterWords, counterWords)
 	counterCopies := &l.counterCopies[script.Bit(purpose != Visible)]
 	*counterCopies = append(*counterCopies, b.counters)
-	entries := l.Spare() + recordWords*b.Slices
+	records := l.Spare() + unpacked
+	entries := records + recordWords*b.Slices
 	large := entries + entryWords*b.Clusters
-	b.List = List{uint32(l.ring.At + l.used*counterWords), uint32(l.Spare() / 4), uint32(entries / 4), uint32(large / 4)}
+	b.List = List{uint32(l.ring.At + l.used*counterWords), uint32(records / 4), uint32(entries / 4), uint32(large / 4)}
 	switch {
 	case purpose != Visible:
 		b.Memory = script.Work(0, script.AlignUp(large+testWords*b.Clusters, 4))
@@ -214,6 +222,7 @@ func (l *Lists) place(b *Batch, purpose Purpose) {
 		b.Memory = script.Work(0, large+2*ItemWords*b.Clusters)
 	}
 	l.used++
+	return script.Work(l.Spare(), unpacked)
 }
 
 // Finish copies the counters to the answer. It must follow the last batch of each part of the script.

@@ -44,6 +44,9 @@ func (c *Culler) WantsMesh() bool {
 // WantsPiece implements walk.Probe.
 func (c *Culler) WantsPiece() bool {
 	first := c.mesh.first + c.BeforePiece()
+	if c.search.Lent.Only && !c.Piece.Borrowed() {
+		return false
+	}
 	if c.through() && c.Piece.Blocks || !c.search.Subset.meets(c.mesh.ordinal, first, uint32(c.Piece.Set.Count)) {
 		return false
 	}
@@ -72,9 +75,10 @@ func (c *Culler) Enter(l walk.Level, t *spatial.Tree) bool {
 	case l == walk.Pivots: // which no block holds, and no plane gives a cap
 		return c.Meshes != walk.CutOnly
 	case c.Meshes == walk.CutOnly:
-		return l != walk.Instances || !c.Placement.Unclipped
+		return l != walk.Instances || !c.Placement.Unclipped && c.Placement.LentInstances() == nil
 	case l == walk.Instances:
 		return c.enterInstances(at, t)
+	case c.search.Lent.Only: // no block of placements or parts has items for those
 	case l == walk.Parts:
 		c.contexts = append(c.contexts, c.mesh)
 		at.blockSize = c.search.Store.BlockSize(t)
@@ -184,6 +188,9 @@ func (c *Culler) opensPrimitives(n walk.Node) bool {
 	switch {
 	case v.Clipped || c.settle(of, n.Subtree, &v, c.Filter.OneSided(&c.Piece)):
 		return false
+	case c.Piece.Borrowed():
+		c.addLentPiece(index, n.Box, &v)
+		return false
 	case n.Len() > store.ChunkSize() && !s.Tree.IsLeaf(n.Subtree):
 		return true
 	case c.levels[walk.Primitives].backed && c.search.Backdrop.HidesLeaves(s, n.Subtree):
@@ -202,9 +209,6 @@ func (c *Culler) opensPrimitives(n walk.Node) bool {
 			c.add(visit{chunk: chunk, context: int32(index)}, walk.Primitives, n.Box, &v)
 		}
 	}
-	if of.set.Part.Buffer != nil {
-		c.Buffers = append(c.Buffers, of.set.Part.Buffer)
-	}
 	return false
 }
 
@@ -212,11 +216,11 @@ func (c *Culler) opensPrimitives(n walk.Node) bool {
 // the through pass costs only what lies along the region's outline.
 func (c *Culler) settle(of *context, sub spatial.Subtree, v *sight.BoxView, oneSided bool) bool {
 	if !c.through() {
-		return !v.Rect.Meets(c.Focus)
+		return c.ignores(v.Rect)
 	}
 	side := c.Locate(v.Rect)
 	switch {
-	case side == spatial.Inside && !c.search.Inside || side == spatial.Outside && !c.search.Outside:
+	case c.ignoresSide(side):
 		return true
 	case side == spatial.Across || !v.Whole || of.flags&residency.Borrowed != 0 || side == spatial.Inside && oneSided:
 		return false
@@ -225,4 +229,16 @@ func (c *Culler) settle(of *context, sub spatial.Subtree, v *sight.BoxView, oneS
 		c.Settled = append(c.Settled, Run{of.ordinal, of.first + run.First, uint32(run.Len()), side == spatial.Outside})
 	}
 	return true
+}
+
+// ignores reports whether the search has no use for primitives that lie within some bounds on screen.
+func (c *Culler) ignores(r spatial.Rect) bool {
+	if c.through() {
+		return c.ignoresSide(c.Locate(r))
+	}
+	return !r.Meets(c.Focus)
+}
+
+func (c *Culler) ignoresSide(side spatial.Side) bool {
+	return side == spatial.Inside && !c.search.Inside || side == spatial.Outside && !c.search.Outside
 }

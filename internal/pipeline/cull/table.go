@@ -126,6 +126,9 @@ func (c *Culler) subsetRect(of *context, sub spatial.Subtree, whole spatial.Rect
 func (c *Culler) walkSubset(objects []Object) {
 	for _, o := range objects {
 		switch p := o.Placement; {
+		case p.LentInstances() != nil:
+			c.instance = o.Instance
+			c.Place(p)
 		case o.Instance != EveryInstance:
 			c.Object(p, o.Instance)
 		case p.Pivot != nil:

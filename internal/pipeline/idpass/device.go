@@ -43,7 +43,7 @@ func (p *Pass) mayHaveTwins(b *cull.Batch) bool {
 // dropTwins takes off the large list each face that lies behind one with the same corners on screen.
 func (p *Pass) dropTwins(b *cull.Batch) {
 	p.Script.Fill(b.Memory.Part(int(b.SpareWords()), cull.ItemWords*b.Clusters), 0)
-	call := p.call("idpass/twins", b, sections|borrows)
+	call := p.call("idpass/twins", b, sections)
 	for sweep := range uint32(2) {
 		call.Constants[2] = sweep
 		p.Script.DispatchIndirect(&call, b.LargeGroups())
@@ -54,7 +54,7 @@ func (p *Pass) dropTwins(b *cull.Batch) {
 // the batch at a few samples. When the batch is drawn again they are left out, and hide most of the rest.
 func (p *Pass) DrawOccluders(b *cull.Batch) {
 	p.Script.Enter(script.Culling)
-	call := p.call("idpass/sample", b, sections|cutouts|borrows)
+	call := p.call("idpass/sample", b, sections|cutouts)
 	call.Constants[2] = uint32(p.Device.Tuning.Lanes)
 	p.Script.DispatchIndirect(&call, b.EntryGroups())
 	call = p.call("idpass/choose", b, 0)
@@ -77,7 +77,7 @@ func (p *Pass) rasterise(b *cull.Batch) {
 	if !p.Device.Host().Int64Atomics || p.Buffer.Wide {
 		shaders, sweeps = &rasterisers32, 2+script.Bit(p.Buffer.Wide)
 	}
-	call := p.call(shaders[b.Class.Arity()], b, sections|cutouts|borrows|depthBias|wide|filters|occluded)
+	call := p.call(shaders[b.Class.Arity()], b, sections|cutouts|depthBias|wide|filters|occluded)
 	constants := p.push(b)
 	call.Constants[2] = uint32(p.Device.Tuning.Lanes)
 	if b.AllSmall {
@@ -93,7 +93,7 @@ func (p *Pass) rasterise(b *cull.Batch) {
 // it is to take only occluders, and otherwise occluded.
 func (p *Pass) drawLarge(b cull.Batch, care uint32) {
 	s := p.Script
-	call := p.call("idpass/large", &b, sections|borrows|care)
+	call := p.call("idpass/large", &b, sections|care)
 	s.DispatchIndirect(&call, b.LargeGroups())
 
 	_, vertices := p.draw(&b)

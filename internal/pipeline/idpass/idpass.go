@@ -100,7 +100,6 @@ const (
 	wide
 	filters
 	cutouts
-	borrows
 	merges
 	occluded
 	chooses
@@ -117,13 +116,12 @@ func (p *Pass) call(shader string, b *cull.Batch, used uint32) script.Call {
 		script.Bit(p.Buffer.Wide)*wide |
 		script.Bit(b.Masks != 0)*filters |
 		script.Bit(b.Cutouts.Words > 0)*cutouts |
-		script.Bit(b.Positions.Words > 0)*borrows |
 		script.Bit(p.drawsOverBuffer(b) && !p.Buffer.Empty())*merges |
 		script.Bit(p.occluded && b.Class == 0)*occluded |
 		chooses
 	return script.Call{
 		Program: script.Program{Shader: shader, Constants: script.Constants{uint32(arity), care & used}},
-		Buffers: [4]script.Range{b.Memory, b.Geometry, b.Positions, b.Cutouts}, Push: script.PushOf(&constants),
+		Buffers: [4]script.Range{b.Memory, b.Geometry, 3: b.Cutouts}, Push: script.PushOf(&constants),
 	}
 }
 
@@ -132,7 +130,7 @@ var Plain = script.Program{Shader: "idpass/face", Draws: true, Constants: script
 
 // draw returns the call that draws a batch's large primitives, and the vertices of each.
 func (p *Pass) draw(b *cull.Batch) (call script.Call, vertices int) {
-	call = p.call(Plain.Shader, b, sections|cutouts|borrows|trims|depthBias|wide|merges)
+	call = p.call(Plain.Shader, b, sections|cutouts|trims|depthBias|wide|merges)
 	call.Draws = true
 	switch b.Class.Arity() {
 	case 3:

@@ -108,7 +108,7 @@ func (p *Plan) drawCapture(use func(*visibility.Buffer) error) error {
 // sharesCapture reports whether the query draws a capture that later ones may read. They may not if it shows an
 // engine's buffers, which can change without our knowing.
 func (p *Plan) sharesCapture() bool {
-	return p.capture.active() && !p.capture.reused && len(p.visible.Buffers) == 0
+	return p.capture.active() && !p.capture.reused && !p.visible.Borrows()
 }
 
 // RecordedInFrame says that the script is in the frame that Captures.Begin named.

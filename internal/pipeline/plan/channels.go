@@ -3,7 +3,6 @@ package plan
 import (
 	"errors"
 	"image"
-	"sync"
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/script"
@@ -51,7 +50,16 @@ func (m *channelImages) encode() error {
 	m.drawn = nil
 	m.takeSnapshot()
 	m.walkVisible(m.area)
-	return inOrder(m.loadGeometry, m.drawAndCopy, m.fetchPositions)
+	return inOrder(m.loadGeometry, m.expectOwners, m.drawAndCopy, m.fetchFindings)
+}
+
+// expectOwners is expectFindings for the owner of each pixel, unless the images only name things.
+func (m *channelImages) expectOwners() error {
+	a := m.Arrays
+	if a.Depths == nil && a.Vertices == nil && a.Barycentrics == nil && a.Normals == nil && a.FeatureIDs == nil {
+		return nil
+	}
+	return m.expectFindings(pixelsOf(m.area))
 }
 
 func (m *channelImages) drawAndCopy() error {
@@ -67,6 +75,7 @@ func (m *channelImages) drawAndCopy() error {
 			tile.lows = m.copyToAnswer(b.Lows())
 		}
 		m.drawn = append(m.drawn, tile)
+		m.wantOwners(b)
 		return m.feed.pause()
 	})
 }
@@ -85,10 +94,12 @@ func (m *channelImages) read(words []uint32) error {
 			tiles[i].Lows = t.lows.Of(words)
 		}
 	}
-	var fetching sync.Mutex
+	if err := m.readFetched(words); err != nil {
+		return err
+	}
 	painter := channels.Painter{
 		Arrays: m.Arrays, Locator: m.Locator(), Top: m.numbering.Top(), PrimitiveBits: m.numbering.PrimitiveBits,
-		NewFinder: func() channels.Finder { return m.newFinder(words, &fetching) },
+		NewFinder: m.newFinder,
 	}
 	err := painter.Paint(m.area, tiles)
 	if errors.Is(err, channels.ErrUnknownOwner) {
@@ -97,8 +108,8 @@ func (m *channelImages) read(words []uint32) error {
 	return err
 }
 
-// newFinder returns a finder that takes numbers in any order. All finders of a plan share one lock.
-func (m *channelImages) newFinder(words []uint32, fetching *sync.Mutex) channels.Finder {
+// newFinder returns a finder that takes numbers in any order.
+func (m *channelImages) newFinder() channels.Finder {
 	var decoder cull.Decoder
 	return func(number uint64, to *stage.Record) (uint32, bool) {
 		decoder.Start(&m.snapshot, m.numbering, m.Filter, m.Lens)
@@ -107,11 +118,7 @@ func (m *channelImages) newFinder(words []uint32, fetching *sync.Mutex) channels
 			return 0, false
 		}
 		*to = decoder.Records[record]
-		if to.Borrowed() {
-			fetching.Lock()
-			defer fetching.Unlock()
-			to.Fetched, _ = m.fetcher.Read(words, to.Set.Part.Buffer)
-		}
+		m.lent.Complete(to)
 		return position, true
 	}
 }

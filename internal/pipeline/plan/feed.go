@@ -13,6 +13,8 @@ import (
 type feed interface {
 	// load follows the walks.
 	load() error
+	// reload has the indices of some of the engine's primitives on the device, if the host holds those.
+	reload(*residency.Lent) error
 	// hasWork reports whether the device may have anything to cull, and hasWireframe any edges or vertices.
 	hasWork(*cull.Culler) bool
 	hasWireframe(*cull.Culler) bool
@@ -86,6 +88,8 @@ func (f atOnce) load() error {
 	}
 	return nil
 }
+
+func (atOnce) reload(*residency.Lent) error { return nil }
 
 func (atOnce) hasWork(c *cull.Culler) bool { return !c.Empty() }
 

@@ -62,7 +62,7 @@ type Plan struct {
 	best             reduce.Best
 	counts           reduce.Counts
 	verdicts         through.Verdicts
-	fetcher          through.Fetcher
+	lender
 	reader
 }
 
@@ -160,6 +160,7 @@ func (p *Plan) Read(words []uint32) error {
 	p.Stats = Stats{Reused: p.capture.reused}
 	p.Stats.Drawn, p.Stats.Tested = p.lists.Totals(words)
 	p.noteRead(min(len(words), 1)) // the stamp
+	p.noteRead(p.lent.ReadFits(words))
 	return p.planner.read(words)
 }
 
@@ -196,7 +197,7 @@ func (p *Plan) undoEncode() {
 	p.best.Start(nil, 0, 0)
 	p.counts.Reset()
 	p.verdicts.Reset()
-	p.fetcher.Reset()
+	p.resetLender()
 	p.dropFindings()
 	clear(p.walked)
 	p.walked = p.walked[:0]

@@ -37,21 +37,7 @@ func (p *Plan) readRegion(words []uint32) error {
 	if err := p.decodeFindings(lens); err != nil {
 		return err
 	}
-	p.readPositions(words)
-	return nil
-}
-
-// readPositions gives the records the positions that were read back from the engine's buffers.
-func (p *Plan) readPositions(words []uint32) {
-	if p.fetcher.Empty() {
-		return
-	}
-	for i := range p.Answer.Records {
-		r := &p.Answer.Records[i]
-		positions, read := p.fetcher.Read(words, r.Set.Part.Buffer)
-		r.Fetched = positions
-		p.noteRead(read)
-	}
+	return p.readFetched(words)
 }
 
 // decodeFindings turns the findings into the Answer's records, spots and spans. The records are placed in the eye space

@@ -33,7 +33,18 @@ func (s spots) encode() error {
 		search.Backdrop = s.narrower.Backdrop(&search.Search, s.area, s.gpu.Tuning.HostSteps)
 	}
 	s.walk(&s.visible, &search)
-	return inOrder(s.loadGeometry, s.drawAndRank, s.fetchPositions)
+	return inOrder(s.loadGeometry, s.expectWinners, s.drawAndRank, s.fetchFindings)
+}
+
+// expectWinners is expectFindings for a winner from each tile that a point's spot reaches.
+func (s spots) expectWinners() error {
+	if !s.Borrows() {
+		return nil
+	}
+	side := s.tileSide(visibility.Layout{DepthBias: true, Layered: true, Wide: true})
+	tiles := 2*script.Groups(s.spotSide()-1, side) + 1 // across; those of an area are at least half as wide as they may be
+	s.best.Lent = &s.lent
+	return s.expectFindings(len(s.Points) * tiles * tiles)
 }
 
 func (s spots) drawAndRank() error {
@@ -80,8 +91,7 @@ func (s spots) read(words []uint32) error {
 	if err := s.decodeFindings(s.Lens); err != nil {
 		return err
 	}
-	s.readPositions(words)
-	return nil
+	return s.readFetched(words)
 }
 
 // spotSide returns the side of the square of pixels that lie within the radius of a point.

@@ -58,6 +58,18 @@ type stream struct {
 // load leaves everything to nextWave.
 func (*stream) load() error { return nil }
 
+func (s *stream) reload(l *residency.Lent) error {
+	if err := s.release(); err != nil {
+		return err
+	}
+	p := s.plan
+	p.store.AskLent(l)
+	if err := p.store.Load(&p.Script, &p.Delivery); err != nil {
+		return err
+	}
+	return s.pause()
+}
+
 func (*stream) hasWork(c *cull.Culler) bool { return len(c.All()) > 0 }
 
 // hasWireframe goes by the request, as the classes of the geometry are known only once it is loaded.

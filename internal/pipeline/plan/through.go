@@ -17,7 +17,7 @@ func (a throughArea) encode() error {
 	}
 	a.takeSnapshot()
 	a.walkThrough()
-	return inOrder(a.loadGeometry, a.testThrough, a.fetchPositionsIfNeeded)
+	return inOrder(a.loadGeometry, a.expectRegion, a.testThrough, a.fetchFindings)
 }
 
 func (a throughArea) read(words []uint32) error { return a.readRegion(words) }
@@ -39,6 +39,7 @@ func (p *Plan) cullAndTest(c *cull.Culler, purpose cull.Purpose, tile image.Rect
 	// The host tests the range of distances, so with a range it needs every primitive.
 	test.ByObject = p.byObject() && !p.Ranged()
 	test.Lanes = p.gpu.Tuning.Lanes
+	test.Lent, test.FetchLeaving = &p.lent, p.ByID
 	pass := p.cullPass(purpose, p.numbering)
 	pass.Canvas, pass.TestCost = test.Canvas, through.Cost(&p.Region)
 	return p.eachRound(c, tile, false, func(round cull.Round) error {

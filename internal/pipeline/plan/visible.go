@@ -32,7 +32,11 @@ func (a visibleArea) encode() error {
 		a.captureIfItPays()
 	}
 	a.walkView(a.area)
-	return inOrder(a.loadGeometry, a.drawAndCount, a.testThrough, a.fetchPositionsIfNeeded)
+	if a.listsEdges() && a.visible.Borrows() { // the host tests whether faces hide them
+		const margin = 4
+		a.walkNear(a.area.Inset(-margin))
+	}
+	return inOrder(a.loadGeometry, a.expectRegion, a.drawAndCount, a.testThrough, a.findNear, a.fetchFindings)
 }
 
 func (a visibleArea) drawAndCount() error {
@@ -46,7 +50,7 @@ func (a visibleArea) drawAndCount() error {
 	// A capture has every pixel and every bit of their IDs, to serve any query. So only the count heeds the mask.
 	if a.capture.active() {
 		return a.eachCapturedTile(func(b *visibility.Buffer) error {
-			a.count(b, mask, a.idShift())
+			a.countOwners(b, mask, a.idShift())
 			return nil
 		})
 	}
@@ -54,7 +58,7 @@ func (a visibleArea) drawAndCount() error {
 	d.mask = mask
 	d.layout.DepthBias = d.layout.DepthBias || a.Subpixel
 	return a.drawTiles(&d, a.isOutsideRegion, func(b *visibility.Buffer) error {
-		a.count(b, script.Range{}, 0)
+		a.countOwners(b, script.Range{}, 0)
 		return a.findSubpixel(b)
 	})
 }
@@ -69,9 +73,9 @@ func (a visibleArea) drawnArea() image.Rectangle {
 }
 
 // idShift returns how many low bits of an ID do not matter to the answer.
-func (a visibleArea) idShift() int {
-	if a.byObject() {
-		return a.numbering.PrimitiveBits
+func (p *Plan) idShift() int {
+	if p.byObject() {
+		return p.numbering.PrimitiveBits
 	}
 	return 0
 }
@@ -80,15 +84,19 @@ func (a visibleArea) isOutsideRegion(tile image.Rectangle) bool {
 	return a.Locate(spatial.RectOf(tile)) == spatial.Outside
 }
 
-// count counts the pixels of each ID in a tile, less those outside mask, and without the IDs' low shift bits.
-func (a visibleArea) count(b *visibility.Buffer, mask script.Range, shift int) {
-	a.counts.Reduce(&a.Script, a.gpu, &reduce.Count{
-		Owners: reduce.InBuffer(b).Within(a.area),
-		Top:    a.numbering.Top() >> a.idShift(),
+// countOwners counts the pixels of each ID in a tile, less those outside mask, and without the IDs' low shift bits.
+func (p *Plan) countOwners(b *visibility.Buffer, mask script.Range, shift int) {
+	count := reduce.Count{
+		Owners: reduce.InBuffer(b).Within(p.area),
+		Top:    p.numbering.Top() >> p.idShift(),
 		Shift:  shift,
 		Mask:   mask,
-		Table:  a.lists.Spare(),
-	})
+		Table:  p.lists.Spare(),
+	}
+	if p.idShift() == 0 {
+		count.Lent = &p.lent
+	}
+	p.counts.Reduce(&p.Script, p.gpu, &count)
 }
 
 // findSubpixel finds the primitives of a tile that own no pixel, and yet are not hidden, if the request wants them.

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"image"
+	"math"
 
 	"github.com/vkpick/vkpick/internal/host/sight"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
@@ -10,7 +11,7 @@ import (
 
 // search returns a search of the whole scene, under the request's aperture and filter.
 func (p *Plan) search() cull.Search {
-	return cull.Search{Search: p.sight(), Store: p.store}
+	return cull.Search{Search: p.sight(), Store: p.store, Lent: p.lending()}
 }
 
 // sight is search for the host alone.
@@ -50,7 +51,7 @@ func (p *Plan) walkVisible(pixels image.Rectangle) {
 }
 
 // span returns the most primitives of any object that the walks have reached.
-func (p *Plan) span() uint32 { return max(p.visible.Span, p.through.Span) }
+func (p *Plan) span() uint32 { return max(p.visible.Span, p.through.Span, p.near.Span) }
 
 // loadGeometry readies what the walks have reached, for the device to cull.
 func (p *Plan) loadGeometry() error {
@@ -61,34 +62,26 @@ func (p *Plan) loadGeometry() error {
 		const tooMany = "%d objects of up to %d primitives are more than a region can number"
 		return fmt.Errorf(tooMany, p.snapshot.Ordinals, p.span())
 	}
+	if p.Borrows() {
+		return p.loadWithLent()
+	}
 	return p.feed.load()
 }
 
-// fetchPositions reads back the engine's buffers that the walks have reached, so that the host can place hits on them.
-func (p *Plan) fetchPositions() error {
-	for _, c := range p.walked {
-		for _, b := range c.Buffers {
-			if err := p.fetcher.Fetch(&p.Script, p.gpu, b); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// needsPositions reports whether the host will need the vertices of the primitives that a region finds. Of those that
+// needsPositions reports whether the host may need the positions of the primitives that a region finds. Of those that
 // Subpixel adds, it tests only the cutouts and the range of distances.
 func (p *Plan) needsPositions() bool {
-	retests := p.Subpixel && (p.Ranged() || p.verdicts.HasCutouts())
+	retests := p.Subpixel && (p.Ranged() || p.verdicts.HasCutouts() || p.Borrows())
 	return p.Through || retests || p.Located || p.Limit > 0 || p.listsEdges() || p.ByID
 }
 
-func (p *Plan) fetchPositionsIfNeeded() error {
-	if !p.needsPositions() {
+// expectRegion is expectFindings for a region, if the host will need anything of what it finds.
+func (p *Plan) expectRegion() error {
+	if !p.needsPositions() && !(p.ByPrimitive && p.lent.HasLentCorners()) {
 		return nil
 	}
-	return p.fetchPositions()
+	if p.Subpixel { // which may find a primitive in each tile that it is in
+		return p.expectFindings(math.MaxInt32)
+	}
+	return p.expectFindings(pixelsOf(p.area))
 }
-
-// Borrows reports whether the answer depends on an engine's buffers, which can change without our knowing.
-func (p *Plan) Borrows() bool { return !p.fetcher.Empty() }

@@ -7,6 +7,7 @@ import (
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/model/geom"
+	"github.com/vkpick/vkpick/internal/pipeline/lent"
 	"github.com/vkpick/vkpick/internal/pipeline/visibility"
 )
 
@@ -26,6 +27,9 @@ var Probe = script.Program{Shader: "reduce/probe", Constants: script.Constants{u
 // Best finds the best owner within a radius of each of some points. Among equals the highest ID
 // wins. It keeps its memory from one query to the next.
 type Best struct {
+	// Lent, if it is set after Start, is asked for the winners.
+	Lent *lent.Pass
+
 	points  []image.Point
 	radius  float64
 	rank    geom.Rank
@@ -43,7 +47,7 @@ type Winner struct {
 // Start begins a query. It keeps points.
 func (b *Best) Start(points []image.Point, radius float64, rank geom.Rank) {
 	b.points, b.radius, b.rank = points, min(radius, maxRadius), rank
-	b.asked, b.answers = b.asked[:0], b.answers[:0]
+	b.asked, b.answers, b.Lent = b.asked[:0], b.answers[:0], nil
 }
 
 // Reduce adds the dispatches for one tile. Points outside view miss.
@@ -67,6 +71,11 @@ func (b *Best) Reduce(s *script.Script, g *gpu.Device, o *Owners, view image.Rec
 		s.Spend(cost * len(batch))
 		s.Dispatch(&call, groups, 1)
 		b.answers = append(b.answers, call.Buffers[3])
+		found := lent.Findings{Records: call.Buffers[3], Stride: b.words(), High: 1, Masks: lent.NoMasks, CountAt: lent.None}
+		if b.radius >= 1 {
+			found.Low, found.High = 3, 2
+		}
+		b.Lent.Want(&found)
 	}
 }
 

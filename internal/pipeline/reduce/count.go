@@ -6,6 +6,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/internal/device/script"
+	"github.com/vkpick/vkpick/internal/pipeline/lent"
 	"github.com/vkpick/vkpick/internal/pipeline/visibility"
 )
 
@@ -50,6 +51,8 @@ type Count struct {
 	Mask script.Range
 	// Table is the first free word of the script's working memory, where the table of counts goes.
 	Table int
+	// Lent, unless nil, is asked for the primitives that own pixels.
+	Lent *lent.Pass
 }
 
 // Reset forgets the last query.
@@ -92,6 +95,11 @@ func (c *Counts) Reduce(s *script.Script, g *gpu.Device, q *Count) {
 	s.Dispatch(&call, script.Groups(slots, script.Threads*slotsPerThread), 1)
 	s.Copy(a.length, table.Part(0, 1))
 	c.answers = append(c.answers, a)
+	found := lent.Findings{Records: a.items, Stride: a.itemWords, Low: 1, High: lent.None, Masks: lent.NoMasks, Count: table}
+	if q.source == wideBuffer {
+		found.High = 2
+	}
+	q.Lent.Want(&found)
 }
 
 // Read calls take with each ID that owns pixels, in no order. An ID may come several times, with a share of its

@@ -8,6 +8,7 @@ import (
 	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/internal/pipeline/cull"
+	"github.com/vkpick/vkpick/internal/pipeline/lent"
 	"github.com/vkpick/vkpick/internal/pipeline/visibility"
 )
 
@@ -23,6 +24,9 @@ type Test struct {
 	// ByObject says that only one primitive of each object need be reported for each mask.
 	ByObject bool
 	Lanes    int
+	// Lent, unless nil, is asked for the primitives that touch the region, and with FetchLeaving for those that leave it.
+	Lent         *lent.Pass
+	FetchLeaving bool
 }
 
 // A Verdict is the result for up to 32 primitives. Bit i of each mask is for the primitive ID - i.
@@ -101,6 +105,12 @@ func (v *Verdicts) Test(s *script.Script, b *cull.Batch, t *Test) {
 	v.cutouts = v.cutouts || b.Cutouts.Words > 0
 }
 
+// Collect is Test for a batch whose boxes have decided all: see cull.Near.
+func (v *Verdicts) Collect(s *script.Script, b *cull.Batch, l *lent.Pass) {
+	t := Test{Touches: true, Lent: l}
+	v.answers = append(v.answers, t.collect(s, b))
+}
+
 // byObject reports whether one primitive can stand for its object. The host tests cutouts, so a batch that has any must
 // report every primitive.
 func (t *Test) byObject(b *cull.Batch) bool { return t.ByObject && b.Cutouts.Words == 0 }
@@ -108,7 +118,7 @@ func (t *Test) byObject(b *cull.Batch) bool { return t.ByObject && b.Cutouts.Wor
 func callOf(program script.Program, b *cull.Batch, constants push) *script.Call {
 	return &script.Call{
 		Program: program,
-		Buffers: [4]script.Range{b.Memory, b.Geometry, b.Positions, b.Outline},
+		Buffers: [4]script.Range{b.Memory, b.Geometry, 3: b.Outline},
 		Push:    script.PushOf(&constants),
 	}
 }
@@ -166,6 +176,11 @@ func (t *Test) collect(s *script.Script, b *cull.Batch) answer {
 			touches, leaves, slices, byObject uint32
 		}{b.List, -script.Bit(t.Touches), -script.Bit(t.Leaves), uint32(b.Slices), script.Bit(byObject)}),
 	}, script.Groups(b.Slices, script.Threads), 1)
+	found := lent.Findings{
+		Records: a.verdicts, Stride: verdictWords, High: 1, Masks: [2]uint32{2, 2 + script.Bit(t.FetchLeaving)},
+		Count: b.Memory, CountAt: b.FoundAt(),
+	}
+	t.Lent.Want(&found)
 	return a
 }
 
