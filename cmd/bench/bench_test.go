@@ -70,7 +70,7 @@ func TestEveryCaseRuns(t *testing.T) {
 	var ran []string
 	for _, l := range lines(t, "-size 96x64 -scene forest-9 -calls 50 -case "+strings.Join(caseNames(), ",")) {
 		ran = append(ran, l.Case)
-		ownRenderer := !slices.Contains([]string{"floor", "naive", "ray", "rays", "image", "first-pick", "outline"}, l.Case)
+		ownRenderer := !slices.Contains([]string{"floor", "naive", "ray", "rays", "image", "first-pick", "outline", "lent"}, l.Case)
 		clicks := slices.Contains([]string{"point", "move", "network"}, l.Case)
 		for what, ok := range map[string]bool{
 			"names":         l.Tool == "vkpick" && l.Device != "" && l.Scene == map[bool]string{false: "forest-9", true: "network-50"}[l.Case == "network"],

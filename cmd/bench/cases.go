@@ -24,6 +24,7 @@ var cases = []struct {
 	{"move", moveTrial},
 	{"aperture", apertureTrial},
 	{"floor", floorTrial},
+	{"lent", lentTrial},
 	{"naive", naiveTrial},
 	{"hover", hoverTrial},
 	{"batch", batchTrial},

@@ -36,7 +36,8 @@ func (s *subject) check(trials []*trial, budget time.Duration) (int, error) {
 		return 0, nil
 	}
 	c := &checker{subject: s}
-	trials = slices.DeleteFunc(slices.Clone(trials), func(t *trial) bool { return t.queries == nil && t.rays == nil })
+	unchecked := func(t *trial) bool { return t.queries == nil && t.rays == nil && t.lent == nil }
+	trials = slices.DeleteFunc(slices.Clone(trials), unchecked)
 	for _, t := range trials {
 		if err := c.checkTrial(t, budget/time.Duration(len(trials))); err != nil {
 			return c.checked, fmt.Errorf("%s: %w", t.name, err)
@@ -64,6 +65,9 @@ func (c *checker) checkTrial(t *trial, budget time.Duration) (err error) {
 	}
 	if t.rays != nil {
 		return c.checkRays(t.rays, budget)
+	}
+	if t.lent != nil {
+		return c.checkLent(t.lent, budget)
 	}
 	if q := t.queries[0]; q.Region.Shape != renderer.ShapeAt {
 		answer, err := c.renderer.Select(c.view, q)

@@ -41,6 +41,8 @@ type trial struct {
 	mover   *mover
 	// rays replace queries in a trial that casts rays in the world.
 	rays *rays
+	// lent replaces them in a trial that picks a copy of the scene.
+	lent *lentModel
 
 	readings           []time.Duration
 	steps, allocations int
