@@ -177,6 +177,7 @@ func TestImagesOfRandomScenesAgreeWithTheReference(t *testing.T) {
 				t.Log("-seed", seed)
 				sort := (seed + uint64(i)) % 4
 				d := &dice{Rand: rand.New(rand.NewPCG(seed, uint64(60+i))), dense: sort == 1, editor: sort == 2, cad: sort == 3}
+				d.round = (seed+uint64(i))%3 == 0
 				hits += g.playImages(d, !c.NoFloatDepth)
 			}
 			if hits < 20*int(*seedCount) {
@@ -218,6 +219,32 @@ func TestImagesHoldFeatureIDsOfVerticesTexelsAndInstances(t *testing.T) {
 		if got := slices.Compact(ids); !slices.Equal(got, want) {
 			t.Errorf("label %q gives the IDs %v, want %v", label, got, want)
 		}
+	}
+}
+
+func TestImagesShowTheSurfacesOfBallsAndTheMiddlesOfSplats(t *testing.T) {
+	g := newRig(t)
+	g.view = sure(scene.Pinhole{Fx: 80, Fy: 80, Cx: 50, Cy: 40, WorldToCamera: mgl64.Ident4()}.View(flatPort))
+	ids := []scene.FeatureIDSet{{IDs: []uint32{7, 8}}}
+	g.add("round",
+		scene.Part{
+			Shape: scene.Balls, Positions: []mgl32.Vec3{{0, 0, 10}, {-2, 2, 9}}, Radii: []float32{2, 1}, FeatureIDs: ids,
+		},
+		scene.Part{Shape: scene.Splats, Positions: []mgl32.Vec3{{0, 0, 20}}, Scales: []mgl32.Vec3{{4, 4, 4}}})
+	m := g.images(renderer.ImageOptions{})
+	ball, splat := pixelIn(&m, 100*40+50), pixelIn(&m, 100*40+75)
+	if ball.part != 0 || ball.featureID != 7 || mgl32.Abs(ball.depth-8) > 1e-5 || ball.normal.Z() > -0.999 {
+		t.Errorf("the middle of the ball is %+v", ball)
+	}
+	const slope = 25.0 / 80
+	if splat.part != 1 || splat.kind != scene.KindPoint || mgl32.Abs(splat.depth-20/(1+slope*slope)) > 1e-4 {
+		t.Errorf("the splat is %+v", splat)
+	}
+	var cut renderer.ImageOptions
+	cut.Clip = []mgl64.Vec4{{0, 0, 1, -9}}
+	m = g.images(cut)
+	if inside := pixelIn(&m, 100*40+50); mgl32.Abs(inside.depth-12) > 1e-5 {
+		t.Errorf("the middle of a ball whose front is cut off is %+v", inside)
 	}
 }
 

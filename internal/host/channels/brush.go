@@ -21,7 +21,7 @@ type piece struct {
 	first, count uint64 // the numbers of its primitives; the count is 0 if the cache has nothing here
 	order        []uint32
 	object       int32
-	plain        bool        // its primitives are triangles, whose positions the host has
+	plain        bool        // its primitives are surfaces, whose positions the host has
 	x, y         spatial.Row // from the part's space to homogeneous pixels
 	ids          geom.PartIDs
 	record       stage.Record
@@ -34,7 +34,7 @@ const setBits = 8
 type brush struct {
 	*Painter
 	find    Finder
-	places  bool // Arrays.needPlaces
+	places  bool // Arrays.NeedPlaces
 	failure error
 
 	row, y int // the index in the arrays of the row's first pixel, and the row
@@ -52,7 +52,7 @@ var brushes = sync.Pool{New: func() any { return new(brush) }}
 
 func newBrush(p *Painter) *brush {
 	b, _ := brushes.Get().(*brush)
-	b.Painter, b.find, b.places, b.last = p, p.NewFinder(), p.needPlaces(), &noPiece
+	b.Painter, b.find, b.places, b.last = p, p.NewFinder(), p.NeedPlaces(), &noPiece
 	return b
 }
 
@@ -108,7 +108,7 @@ func (b *brush) load(p *piece, number uint64) bool {
 	}
 	p.first, p.count = number-uint64(position), uint64(r.Set.Count)
 	p.order, p.object = r.Set.Clusters().Order, int32(object)
-	p.plain = r.Set.Arity == 3 && !r.Borrowed()
+	p.plain = !r.Set.IsThin() && !r.Borrowed()
 	p.x, p.y = b.Locator.Lens.X.After(&r.ToEye), b.Locator.Lens.Y.After(&r.ToEye)
 	if b.FeatureIDs != nil {
 		p.ids = r.IDs().Part(int(r.Part), b.Locator.Label)
@@ -180,7 +180,7 @@ func (b *brush) paintRun(s span, value uint64) {
 		fill(b.Indices, s, int32(r.Set.Index(r.Kind, prim)))
 	}
 	if b.places {
-		b.paintTriangle(s, p, prim)
+		b.paintSurface(s, p, prim)
 	}
 }
 

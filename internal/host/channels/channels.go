@@ -1,7 +1,7 @@
 // Package channels turns the owners of a view's pixels into images: an array for each thing that a hit says.
 //
-// It goes along each row, a run of pixels with one owner at a time. A run inside a triangle is worked out here. Any
-// other pixel is resolved as a hit would be.
+// It goes along each row, a run of pixels with one owner at a time. A run inside a triangle, a ball or a splat is
+// worked out here. Any other pixel is resolved as a hit would be.
 package channels
 
 import (
@@ -30,8 +30,8 @@ type Arrays struct {
 	SetHit func(pixel int, hit *resolve.Item, query *resolve.Locator)
 }
 
-// needPlaces reports whether any array needs more of a hit than the name of its element.
-func (a *Arrays) needPlaces() bool {
+// NeedPlaces reports whether any array needs more of a hit than the name of its element.
+func (a *Arrays) NeedPlaces() bool {
 	return a.Depths != nil || a.Barycentrics != nil || a.Normals != nil || a.Vertices != nil || a.FeatureIDs != nil
 }
 

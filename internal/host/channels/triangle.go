@@ -6,21 +6,11 @@ import (
 	"github.com/vkpick/vkpick/internal/model/spatial"
 )
 
-// paintTriangle writes what a run's hits say beyond the name of their element.
+// paintTriangle writes where a run's hits are on their triangle.
 func (b *brush) paintTriangle(s span, p *piece, prim uint32) {
-	set := p.record.Set
-	if b.FeatureIDs != nil {
-		id, single := p.ids.Of(set, prim)
-		if !single {
-			b.resolveEach(s, p, prim)
-			return
-		}
-		fill(b.FeatureIDs, s, id)
-	}
 	if b.Normals != nil {
 		b.item.SetPrim(&p.record, prim)
-		x, y, z := b.item.Normal()
-		fill(b.Normals, s, Narrow(b.Locator.Lens.ToWorld.Direction(spatial.Vec{x, y, z})))
+		fill(b.Normals, s, b.normalAt(&b.item.Place))
 	}
 	if b.Vertices != nil {
 		fill(b.Vertices, s, verticesOf(p, prim))
@@ -29,9 +19,6 @@ func (b *brush) paintTriangle(s span, p *piece, prim uint32) {
 		b.interpolate(s, p, prim)
 	}
 }
-
-// Narrow rounds a vector to float32.
-func Narrow(v spatial.Vec) mgl32.Vec3 { return mgl32.Vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
 
 func verticesOf(p *piece, prim uint32) [3]int32 {
 	if p.record.Cut() {
@@ -57,7 +44,7 @@ func (p *piece) corner(v *mgl32.Vec3, from spatial.Point, ortho bool) (x, y, w, 
 // those are linear along a row. A pixel that the rasteriser's rounding has put just outside the triangle is resolved.
 func (b *brush) interpolate(s span, p *piece, prim uint32) {
 	set, ortho := p.record.Set, b.Locator.Lens.Ortho
-	centre := spatial.Point{X: float64(s.first-b.row) + 0.5, Y: float64(b.y) + 0.5}
+	centre := b.centreOf(s.first)
 	i, j, k := set.Corners(prim)
 	x0, y0, w0, z0 := p.corner(&set.Part.Positions[i], centre, ortho)
 	x1, y1, w1, z1 := p.corner(&set.Part.Positions[j], centre, ortho)

@@ -12,7 +12,7 @@ import (
 type passage struct {
 	spatial.Ellipsoid
 	spatial.Chord
-	line *spatial.Line
+	line spatial.Line
 	// sides are where on the chord a hit may be, the nearest first: at its ends for a ball, and in the middle for a splat.
 	sides []float64
 }
@@ -21,19 +21,29 @@ var ballSides, splatSides = []float64{-1, 1}, []float64{0}
 
 // set reports whether the line meets the ellipsoid of a place.
 func (s *passage) set(p *Place, line *spatial.Line) bool {
+	s.line, s.Gap = *line, math.Inf(1)
+	return s.setEllipsoid(p) && s.setChord()
+}
+
+// setEllipsoid takes the ellipsoid of a place, and reports whether it has one.
+func (s *passage) setEllipsoid(p *Place) bool {
 	var own spatial.Ellipsoid
 	part := p.Record.Set.Part
 	vertex, _, _ := p.Record.Set.Corners(p.Prim)
-	s.line, s.sides = line, ballSides
+	s.sides = ballSides
 	if part.Shape == geom.Splats {
 		s.sides = splatSides
 	}
 	if !part.SetEllipsoid(&own, vertex) {
-		s.Gap = math.Inf(1)
 		return false
 	}
 	(*spatial.Affine)(&s.Ellipsoid).SetAfter(&p.Record.ToEye, (*spatial.Affine)(&own))
-	s.SetChord(&s.Chord, line)
+	return true
+}
+
+// setChord reports whether the line meets the ellipsoid.
+func (s *passage) setChord() bool {
+	s.SetChord(&s.Chord, &s.line)
 	return s.Gap <= 1
 }
 
@@ -80,6 +90,24 @@ func (l *Locator) Meets(p *Place, pixel spatial.Point) bool {
 	var line spatial.Line
 	l.Lens.SetSightLine(&line, pixel)
 	return s.set(p, &line) && l.placeShown(p, &s)
+}
+
+// A Sweep is [Locator.Meets] for many pixels on one ball or splat, whose ellipsoid it works out once.
+type Sweep struct {
+	Place
+	passage passage
+}
+
+// Start takes a primitive, and reports whether any line can meet it.
+func (s *Sweep) Start(r *stage.Record, prim uint32) bool {
+	s.SetPrim(r, prim)
+	return s.passage.setEllipsoid(&s.Place)
+}
+
+// Meets places the hit of the line of sight through a point on screen, and reports whether there is one.
+func (s *Sweep) Meets(l *Locator, pixel spatial.Point) bool {
+	l.Lens.SetSightLine(&s.passage.line, pixel)
+	return s.passage.setChord() && l.placeShown(&s.Place, &s.passage)
 }
 
 func (l *Locator) placeShown(p *Place, s *passage) bool {
