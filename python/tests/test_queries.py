@@ -1,6 +1,7 @@
 """Holds each call's answer to what numpy works out for the room."""
 
 import pickle
+import tracemalloc
 from typing import Any
 
 import numpy as np
@@ -53,12 +54,21 @@ def test_many_views_each_get_their_own_images(scene: Scene) -> None:
     assert scene.render_views([]) == []
 
 
-def test_an_image_takes_the_memory_only_of_one_that_nothing_refers_to(scene: Scene) -> None:
-    view, nothing = front(), Filter(only=[])
-    row, buffer = scene.render(view).objects[22], scene.render(view).objects.data
-    dropped = scene.render(view, filter=nothing).objects.ctypes.data
-    rival = np.empty((HEIGHT, WIDTH), np.int32)  # it would get that memory, had it been freed
-    assert scene.render(view, filter=nothing).objects.ctypes.data == dropped != rival.ctypes.data
+def test_a_render_uses_the_memory_of_images_that_were_dropped(scene: Scene) -> None:
+    view = View.pinhole(K, np.eye(4), 400, 300)
+    scene.render(view)
+    tracemalloc.start()
+    try:
+        one_array = scene.render(view).objects.nbytes
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < one_array
+
+
+def test_a_render_leaves_alone_what_still_refers_to_an_image(scene: Scene) -> None:
+    row, buffer = scene.render(front()).objects[22], scene.render(front()).objects.data
+    scene.render(front(), filter=Filter(only=[]))
     assert_array_equal(row, expected()[0][22])
     assert_array_equal(np.asarray(buffer), expected()[0])
 
