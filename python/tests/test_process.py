@@ -2,14 +2,16 @@
 
 import ctypes
 import gc
+import shutil
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
-from scenes import CARD, front, output_of, room
+from scenes import CARD, front, output_of, room, run
 
 import vkpick
 from vkpick._library import call
@@ -29,6 +31,11 @@ import vkpick
 vkpick.Scene().add([[0, 0, 0]])
 print({name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names - {"numpy"})
 """) == "{'vkpick'}\n"
+
+
+def test_a_copy_without_the_library_says_how_to_get_it(tmp_path: Path) -> None:
+    shutil.copytree(Path(vkpick.__file__).parent, tmp_path / "vkpick", ignore=shutil.ignore_patterns("*vkpick*"))
+    assert '"make wheel"' in run("-c", "import vkpick; vkpick.Scene()", cwd=tmp_path).stderr.splitlines()[-1]
 
 
 def use_all() -> None:

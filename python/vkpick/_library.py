@@ -24,7 +24,10 @@ def library() -> ctypes.CDLL:
 
     A CDLL releases the GIL for each call.
     """
-    loaded = ctypes.CDLL(str(Path(__file__).with_name(FILES.get(sys.platform, "libvkpick.so"))))
+    try:
+        loaded = ctypes.CDLL(str(Path(__file__).with_name(FILES.get(sys.platform, "libvkpick.so"))))
+    except OSError as error:
+        raise Error(f'{error}: install the wheel that "make wheel" builds for this system') from None
     loaded.vkpick_error_message.restype = ctypes.c_char_p
     return loaded
 
