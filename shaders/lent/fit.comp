@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Bounds each leaf: a run of the order that sort.comp has made. A thread writes the box of one, and beside that the
-// most that any of its instances stretches the mesh.
+// Bounds each leaf: a run of the order that sort.comp has made, or of the engine's own. A thread writes the box of one,
+// and beside that the most that any of its instances stretches the mesh.
 //
 // Iterations: one for each item of a leaf.
 
@@ -9,6 +9,7 @@ struct Step {
     uint order; // where it starts in its binding
     uint items;
     uint leafSize;
+    uint sorted; // 0 for the engine's order
 };
 
 #include "lent/source.glsl"
@@ -27,7 +28,7 @@ void main() {
     uint position = thread * push.step.leafSize;
     uint end = min(position + push.step.leafSize, push.step.items);
     while (position < end) {
-        uint item = kept[push.step.order + position];
+        uint item = mix(position, kept[push.step.order + position], push.step.sorted != 0u);
         if (INSTANCES) {
             mat4x3 m = matrixAt(item);
             box = joined(box, boxOf(m));

@@ -47,6 +47,8 @@ type revision struct{ indices, values uint64 }
 type Bounds struct {
 	Tree   spatial.Tree
 	Leaves []uint32 // the number of each, as empty leaves are left out
+	// Ranges bounds equal ranges of primitives in the engine's order. The box of one that has none is inside out.
+	Ranges []spatial.Box
 	// Stretch is at least the scale factor of any instance. Area is that of the leaves' boxes over the root's.
 	Stretch, Area float64
 }

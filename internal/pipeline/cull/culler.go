@@ -71,6 +71,7 @@ type Culler struct {
 	borrows  bool
 	instance int // the only one of a placement's that the subset asks for, or EveryInstance
 	leaves   []sortedLeaf
+	ranges   spatial.Runs
 	leafView sight.BoxView
 	geometry []geometry
 }

@@ -75,15 +75,8 @@ func (c *Culler) findLeaves(l walk.Level, s *lent.Source, mostItems int) bool {
 	if s.Bounds == nil || c.search.Lent.Unsorted {
 		return false
 	}
-	wanted := func(box *spatial.Box) bool {
-		c.look(l, box, &c.leafView)
-		if l == walk.Primitives {
-			return !c.leafView.Clipped && !c.ignores(c.leafView.Rect)
-		}
-		return c.reaches(&c.leafView)
-	}
 	tree := &s.Bounds.Tree
-	for leaf := range tree.Leaves(wanted) {
+	for leaf := range tree.Leaves(func(box *spatial.Box) bool { return c.wantsLeaf(l, box) }) {
 		first := lent.LeafSize * int(s.Bounds.Leaves[tree.Order[leaf.First]])
 		run := lent.Run{Source: s, First: first, Count: min(lent.LeafSize, s.Count-first), Sorted: true}
 		c.leaves = append(c.leaves, sortedLeaf{run, &tree.Nodes[leaf.Node].Box, c.leafView})
@@ -94,12 +87,63 @@ func (c *Culler) findLeaves(l walk.Level, s *lent.Source, mostItems int) bool {
 	return true
 }
 
-// runsOf yields the items of a source that are in some runs of their numbers.
-func runsOf(s *lent.Source, only spatial.Runs) iter.Seq[lent.Run] {
+// wantsLeaf sets c.leafView, and reports whether the search has a use for the items in a box.
+func (c *Culler) wantsLeaf(l walk.Level, box *spatial.Box) bool {
+	c.look(l, box, &c.leafView)
+	if l == walk.Primitives {
+		return !c.leafView.Clipped && !c.ignores(c.leafView.Rect)
+	}
+	return c.reaches(&c.leafView)
+}
+
+// findRanges sets c.ranges to runs of a source's primitives, by their numbers in their set, that hold all that the
+// search reaches. It returns how many they have.
+func (c *Culler) findRanges(s *lent.Source) (count int) {
+	c.ranges = c.ranges[:0]
+	for first := 0; first < s.Count; first += lent.RangeSize {
+		if s.Bounds != nil {
+			box := &s.Bounds.Ranges[first/lent.RangeSize]
+			if box.Min[0] > box.Max[0] || !c.wantsLeaf(walk.Primitives, box) {
+				continue
+			}
+		}
+		size := min(lent.RangeSize, s.Count-first)
+		c.ranges = extended(c.ranges, s.First+first, size)
+		count += size
+	}
+	return count
+}
+
+// extended adds some positions after the last run.
+func extended(runs spatial.Runs, first, count int) spatial.Runs {
+	if n := len(runs); n > 0 && runs[n-1].End == uint32(first) {
+		runs[n-1].End += uint32(count)
+		return runs
+	}
+	return append(runs, spatial.Run{First: uint32(first), End: uint32(first + count)})
+}
+
+// choosesLeaves sets either c.leaves or c.ranges, whichever costs the device less, and reports whether it is the first.
+func (c *Culler) choosesLeaves(s *lent.Source) bool {
+	const few = 32 * lent.LeafSize // as at a click, which then has no need to look at every range
+	if c.Kept[walk.Primitives] != nil {
+		c.findRanges(s)
+		return false
+	}
+	if c.findLeaves(walk.Primitives, s, min(few, s.Count/sortedCost)) {
+		return true
+	}
+	return c.findLeaves(walk.Primitives, s, c.findRanges(s)/sortedCost)
+}
+
+// runsOf yields the items of a source whose numbers are in both of two lists of runs.
+func runsOf(s *lent.Source, ranges, only spatial.Runs) iter.Seq[lent.Run] {
 	return func(yield func(lent.Run) bool) {
-		for run := range only.In(spatial.Subtree{First: uint32(s.First), End: uint32(s.First + s.Count)}) {
-			if !yield(lent.Run{Source: s, First: int(run.First) - s.First, Count: run.Len()}) {
-				return
+		for within := range ranges.In(spatial.Subtree{First: uint32(s.First), End: uint32(s.First + s.Count)}) {
+			for run := range only.In(within) {
+				if !yield(lent.Run{Source: s, First: int(run.First) - s.First, Count: run.Len()}) {
+					return
+				}
 			}
 		}
 	}
@@ -148,7 +192,7 @@ func (c *Culler) addLentPiece(index int, box *spatial.Box, v *sight.BoxView) {
 	for _, l := range c.search.Store.LentSet(of.set) {
 		s := c.search.Lent.Pass.Source(l)
 		c.use(of, s, nil)
-		if kept == nil && c.findLeaves(walk.Primitives, s, s.Count/sortedCost) {
+		if c.choosesLeaves(s) {
 			for _, leaf := range c.leaves {
 				c.cutRun(leaf.run, size, func(r lent.Run) {
 					g := geometry{run: r, box: leaf.box, context: index}
@@ -157,7 +201,7 @@ func (c *Culler) addLentPiece(index int, box *spatial.Box, v *sight.BoxView) {
 			}
 			continue
 		}
-		for run := range runsOf(s, kept.Some()) {
+		for run := range runsOf(s, c.ranges, kept.Some()) {
 			run.Within = within
 			c.cutRun(run, size, func(r lent.Run) {
 				if c.search.Subset.meets(of.ordinal, of.first+uint32(s.First+r.First), uint32(r.Count)) {
@@ -197,7 +241,7 @@ func (c *Culler) appendGeometry(to []geometry, index int, only spatial.Runs, ins
 	for _, l := range store.LentSet(of.set) {
 		s := c.search.Lent.Pass.Source(l)
 		c.use(of, s, instances)
-		for run := range runsOf(s, only) {
+		for run := range runsOf(s, all, only) {
 			c.cutRun(run, store.ChunkSize(), func(r lent.Run) {
 				to = append(to, geometry{run: r, box: &of.set.Part.Box, context: index})
 			})
@@ -248,12 +292,8 @@ func (c *Culler) addLentInstances(t *spatial.Tree) {
 		}
 		return
 	}
-	for _, some := range chosen {
-		for part := range kept.Whole().In(spatial.Subtree{First: some.First, End: min(some.End, uint32(s.Count))}) {
-			if part.First < part.End {
-				c.addRows(lent.Run{Source: s, First: int(part.First), Count: part.Len()}, math.Inf(1), box, &v)
-			}
-		}
+	for run := range runsOf(s, chosen, kept.Whole()) {
+		c.addRows(run, math.Inf(1), box, &v)
 	}
 }
 
@@ -270,11 +310,7 @@ func (c *Culler) chosenInstances() (chosen spatial.Runs) {
 		return all
 	}
 	for _, i := range only {
-		if n := len(chosen); n > 0 && chosen[n-1].End == uint32(i) {
-			chosen[n-1].End++
-		} else {
-			chosen = append(chosen, spatial.Run{First: uint32(i), End: uint32(i + 1)})
-		}
+		chosen = extended(chosen, i, 1)
 	}
 	return chosen
 }

@@ -3,6 +3,7 @@ package lent
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/vkpick/vkpick/internal/device/residency"
 	"github.com/vkpick/vkpick/internal/device/script"
@@ -10,16 +11,18 @@ import (
 )
 
 const (
-	// LeafSize is how many items share a box that the host walks.
+	// LeafSize is how many items of the sorted order share a box that the host walks.
 	LeafSize = 64
+	// RangeSize is how many primitives share one in the engine's order.
+	RangeSize = residency.SliceSize * residency.ClusterSize
 	// leafWords is the size of a leaf in the answer: two texels, as fit.comp writes them.
 	leafWords = 8
 )
 
-// A fitting is a fit that the query makes, and where its leaves are in the answer.
+// A fitting is a fit that the query makes, and where its boxes are in the answer.
 type fitting struct {
 	*residency.Fit
-	leaves script.Range
+	leaves, ranges script.Range
 }
 
 // Fit adds the commands that fit the bounds of the tracked sources that lack them, for later queries. Unless it is to
@@ -33,8 +36,8 @@ func (p *Pass) Fit(store *residency.Store, thorough bool) {
 }
 
 func (p *Pass) fit(store *residency.Store, s *Source) {
-	marks, layout, leaves := 2*s.markWords(), sortLayoutOf(s.Count), script.Groups(s.Count, LeafSize)
-	words := leafWords * leaves
+	marks, layout := 2*s.markWords(), sortLayoutOf(s.Count)
+	words := leafWords * (script.Groups(s.Count, LeafSize) + script.Groups(s.Count, RangeSize))
 	if s.NeedsSort() {
 		words += marks + s.Count + layout.words
 	}
@@ -52,10 +55,19 @@ func (p *Pass) fit(store *residency.Store, s *Source) {
 	if s.fit.Sorts && marks > 0 {
 		p.script.Copy(s.Order(), s.kept.Part(0, marks))
 	}
-	s.fit.leaves = p.script.Answer(leafWords * leaves)
-	call := s.call("lent/fit", 0, script.Push{uint32(marks), uint32(s.Count), LeafSize})
-	call.Buffers[0], call.Buffers[3] = s.fit.leaves, s.Order()
-	p.run(&call, leaves, LeafSize)
+	s.fit.leaves = p.bound(s, LeafSize, true)
+	if s.Set != nil {
+		s.fit.ranges = p.bound(s, RangeSize, false)
+	}
+}
+
+// bound returns the part of the answer that has a box for every so many items, in the sorted order or the engine's.
+func (p *Pass) bound(s *Source, size int, sorted bool) script.Range {
+	boxes := script.Groups(s.Count, size)
+	call := s.call("lent/fit", 0, script.Push{uint32(2 * s.markWords()), uint32(s.Count), uint32(size), script.Bit(sorted)})
+	call.Buffers[0], call.Buffers[3] = p.script.Answer(leafWords*boxes), s.Order()
+	p.run(&call, boxes, size)
+	return call.Buffers[0]
 }
 
 // A sortLayout is where the arrays of sort.comp are.
@@ -111,23 +123,25 @@ func (p *Pass) sort(s *Source, l sortLayout) script.Range {
 func (p *Pass) ReadFits(words []uint32) (read int) {
 	for _, s := range p.reached {
 		if s.fit.Fit != nil {
-			s.fit.Found.Store(boundsOf(s.fit.leaves.Of(words)))
-			read += s.fit.leaves.Words
+			s.fit.Found.Store(boundsOf(s.fit.leaves.Of(words), s.fit.ranges.Of(words)))
+			read += s.fit.leaves.Words + s.fit.ranges.Words
 		}
 	}
 	return read
 }
 
-func boundsOf(leaves []uint32) *residency.Bounds {
+func boundsOf(leaves, ranges []uint32) *residency.Bounds {
 	b, boxes := new(residency.Bounds), make([]spatial.Box, 0, len(leaves)/leafWords)
 	for i := range len(leaves) / leafWords {
 		leaf := leaves[leafWords*i:]
-		box := spatial.Box{Min: vectorOf(leaf), Max: vectorOf(leaf[4:])}
-		if box.Min[0] <= box.Max[0] {
+		if box := boxOf(leaf); box.Min[0] <= box.Max[0] {
 			boxes, b.Leaves = append(boxes, box), append(b.Leaves, uint32(i))
 			b.Stretch = max(b.Stretch, float64(math.Float32frombits(leaf[3])))
 			b.Area += squaredDiagonal(box)
 		}
+	}
+	for words := range slices.Chunk(ranges, leafWords) {
+		b.Ranges = append(b.Ranges, boxOf(words))
 	}
 	b.Tree = spatial.TreeOf(boxes, 1)
 	if b.Area > 0 {
@@ -138,6 +152,10 @@ func boundsOf(leaves []uint32) *residency.Bounds {
 
 func squaredDiagonal(b spatial.Box) float64 {
 	return spatial.Widen(b.Max).Sub(spatial.Widen(b.Min)).LenSqr()
+}
+
+func boxOf(words []uint32) spatial.Box {
+	return spatial.Box{Min: vectorOf(words), Max: vectorOf(words[4:])}
 }
 
 func vectorOf(words []uint32) [3]float32 {
