@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/vkpick/vkpick/interact"
+	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/pickpass"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
@@ -36,7 +38,7 @@ func (g *rig) found(q renderer.Query, options ...option) []string {
 func (g *rig) expectFound(q renderer.Query, want ...string) {
 	g.t.Helper()
 	if got := g.found(q, byPrimitive); !slices.Equal(got, want) {
-		g.t.Errorf("%v: got %q, want %q", q, got, want)
+		g.t.Errorf("%v: got %.400s, want %.400s", q, fmt.Sprint(got), fmt.Sprint(want))
 	}
 }
 
@@ -85,6 +87,34 @@ func TestAClickReadsBackOnlyTheCornersOfItsHit(t *testing.T) {
 				g.scene.BufferChanged(part.Buffer.Handle)
 			}
 		}
+	}
+}
+
+func TestRegionsOfATrackedPartFindWhatThoseOfItsCopyDo(t *testing.T) {
+	host, g, part := newRig(t), newRig(t), sheet(50, 5)
+	host.add("sheet", part)
+	g.lendWhole(&part, true)
+	g.add("sheet", part)
+	for _, q := range []renderer.Query{renderer.Rect(3, 3, 5, 5), renderer.Rect(3, 31, 97, 61), renderer.Rect(3, 3, 5, 5)} {
+		for _, way := range []option{plain, through} {
+			g.expectFound(asking(q, way), host.found(q, way, byPrimitive)...)
+		}
+	}
+}
+
+// The first query keeps an order on the device, and the second must evict that while it runs.
+func TestStreamedQueriesDoWithoutWhatAFitHasLeft(t *testing.T) {
+	host, g, part := newRig(t), forcedRig(t, gputest.Integrated), sheet(30, 5)
+	host.add("sheet", part)
+	g.lendWhole(&part, true)
+	g.add("sheet", part)
+	g.found(sheetClick)
+	for _, r := range []*rig{host, g} {
+		r.add("half", scene.Part{Positions: sheet(250, 1).Positions, Indices: sheet(250, 1).Indices[:3*250*250]})
+	}
+	q := renderer.Rect(1, 1, 99, 99)
+	if got, want := g.found(q), host.found(q); !slices.Equal(got, want) || len(got) != 2 {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

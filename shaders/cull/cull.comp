@@ -97,7 +97,10 @@ uint judgeByTile(ScreenBox box) {
 uint judge(Box local, Projection projection, uint flags) {
     ScreenBox box = project(projection, local);
     box.gone = any(bvec2(box.gone, local.low.x > local.high.x)); // a cluster of the engine's may have nothing in it
-    return PURPOSE == THROUGH ? judgeByRegion(box, flags) : PURPOSE == NEAR ? judgeByTile(box) : judgeByDepth(box, flags);
+    if (PURPOSE == NEAR) {
+        return judgeByTile(box);
+    }
+    return PURPOSE == THROUGH ? judgeByRegion(box, flags) : judgeByDepth(box, flags);
 }
 
 // Judges the slice's own box, unless it has just one cluster, and then each cluster's. One loop serves for both, so
@@ -109,7 +112,8 @@ Outcome judgeClusters(Task task, Slice slice, Projection projection) {
     Outcome outcome = Outcome(slice.clusters, 0u, 0u, 0u, 0u);
     while (i < end) {
         bool own = i == OWN_BOX;
-        uint verdict = judge(boxAt(own ? task.slice : slice.clusters + CLUSTER_TEXELS * uint(i)), projection, task.flags);
+        Box box = boxAt(own ? task.slice : slice.clusters + CLUSTER_TEXELS * uint(i));
+        uint verdict = judge(box, projection, task.flags);
         uint bit = (1u << (i + 1)) >> 1; // none for its own box
         outcome.listed |= flagIf(verdict == LISTED, bit);
         outcome.inside |= flagIf(verdict == INSIDE, bit);

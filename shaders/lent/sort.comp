@@ -6,7 +6,7 @@
 
 // The arrays of working memory. It starts with the six words of the bounds, and all counts start at zero.
 struct Step {
-    uint cells;    // how many items each has, and after a scan where each starts. There is one more than there are cells
+    uint cells;    // how many items each has, and after a scan where each starts, with one more for the end
     uint buckets;  // the same
     uint keys;     // each item's code, and later its bucket
     uint order;

@@ -47,7 +47,8 @@ uint itemAt(uint position) { return SORTED ? kept[2u * push.source.markWords + p
 // residency.TransformFlags
 uint flagsOf(mat3 m) {
     float size = mostOf(max(abs(m[0]), max(abs(m[1]), abs(m[2]))));
-    m *= uintBitsToFloat(0x7f000000u - (floatBitsToUint(size) & 0x7f800000u)); // a power of two, so no product underflows
+    // Scaled by a power of two, so that no product underflows.
+    m *= uintBitsToFloat(0x7f000000u - (floatBitsToUint(size) & 0x7f800000u));
     precise vec3 x = m[1].yzx * m[2].zxy - m[1].zxy * m[2].yzx;
     precise vec3 y = m[2].yzx * m[0].zxy - m[2].zxy * m[0].yzx;
     precise vec3 z = m[0].yzx * m[1].zxy - m[0].zxy * m[1].yzx;

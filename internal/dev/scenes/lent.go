@@ -20,8 +20,8 @@ type loan struct {
 	handles []*uint64 // to be set
 }
 
-// Lend moves the blueprint's positions, indices and instance matrices into one tracked buffer. What cannot be lent, such
-// as a skinned part, stays on the host.
+// Lend moves the blueprint's positions, indices and instance matrices into one tracked buffer. What cannot be lent,
+// such as a skinned part, stays on the host.
 func (b *Blueprint) Lend(upload Uploader) error {
 	var l loan
 	boxes := make([]scene.Box, len(b.meshes))

@@ -172,7 +172,8 @@ func (a lentArray) check(size, alignment int) error {
 	case a.offset < 0 || a.offset%alignment != 0:
 		return fmt.Errorf("%s.Offset is %d: it must be one of the multiples of %d from 0", a.field, a.offset, alignment)
 	case a.stride < size || a.stride%alignment != 0:
-		return fmt.Errorf("%s.Stride is %d: it must be one of the multiples of %d from %d", a.field, a.stride, alignment, size)
+		const wrong = "%s.Stride is %d: it must be one of the multiples of %d from %d"
+		return fmt.Errorf(wrong, a.field, a.stride, alignment, size)
 	case a.count < 0 || a.count > math.MaxUint32/a.stride:
 		return fmt.Errorf("%s.Count %d is negative or spans more than 4 GiB", a.field, a.count)
 	}

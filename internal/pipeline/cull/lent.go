@@ -18,7 +18,7 @@ type Lending struct {
 	Pass *lent.Pass
 	// Room is the words that a batch may unpack: see Lists.Unpacked.
 	Room int
-	// Unsorted does without the bounds of tracked buffers, as their order may be evicted during the query.
+	// Unsorted does without the sorted order of tracked buffers, as it may be evicted during the query.
 	Unsorted bool
 	// Only leaves out all that the host can see for itself.
 	Only bool

@@ -125,7 +125,9 @@ func (s *Source) vertexWords() int {
 
 // appendUses writes the table of want.comp.
 func (p *Pass) appendUses() {
-	slices.SortFunc(p.uses, func(a, b use) int { return cmp.Or(cmp.Compare(a.ordinal, b.ordinal), cmp.Compare(a.first, b.first)) })
+	slices.SortFunc(p.uses, func(a, b use) int {
+		return cmp.Or(cmp.Compare(a.ordinal, b.ordinal), cmp.Compare(a.first, b.first))
+	})
 	p.uses = slices.Compact(p.uses)
 	s := p.script
 	at := s.Align()

@@ -64,7 +64,8 @@ func (p *Pass) fit(store *residency.Store, s *Source) {
 // bound returns the part of the answer that has a box for every so many items, in the sorted order or the engine's.
 func (p *Pass) bound(s *Source, size int, sorted bool) script.Range {
 	boxes := script.Groups(s.Count, size)
-	call := s.call("lent/fit", 0, script.Push{uint32(2 * s.markWords()), uint32(s.Count), uint32(size), script.Bit(sorted)})
+	push := script.Push{uint32(2 * s.markWords()), uint32(s.Count), uint32(size), script.Bit(sorted)}
+	call := s.call("lent/fit", 0, push)
 	call.Buffers[0], call.Buffers[3] = p.script.Answer(leafWords*boxes), s.Order()
 	p.run(&call, boxes, size)
 	return call.Buffers[0]

@@ -73,15 +73,16 @@ func (p *Pass) Reach(s *Source) {
 	}
 }
 
-// Start adds the commands that come before any source is unpacked.
-func (p *Pass) Start(s *script.Script, g *gpu.Device) error {
+// Start adds the commands that come before any source is unpacked. An unsorted query reads nothing that fits have left
+// on the device.
+func (p *Pass) Start(s *script.Script, g *gpu.Device, unsorted bool) error {
 	p.script, p.gpu = s, g
 	s.Enter(script.Culling)
 	for _, source := range p.reached {
 		if err := source.checkSpans(script.StorageWords(g)); err != nil {
 			return err
 		}
-		if source.Bounds != nil {
+		if source.Bounds != nil && !unsorted {
 			source.kept = source.Order()
 		} else if words := 2 * source.markWords(); words > 0 {
 			source.kept = s.Scratch(words)
@@ -208,8 +209,8 @@ func (s *Source) describeInstances(push *sourcePush) {
 
 // describePrimitives returns the binding of the indices.
 func (s *Source) describePrimitives(push *sourcePush) script.Range {
-	part := s.Set.Part
-	push.factors, push.stride, push.valueCount = part.Buffer.Factors(), uint32(part.Buffer.Stride), uint32(part.Buffer.Count)
+	vertices, indices := s.Set.Part.Buffer, s.Set.Part.IndexBuffer
+	push.factors, push.stride, push.valueCount = vertices.Factors(), uint32(vertices.Stride), uint32(vertices.Count)
 	if table := s.Table(); table != nil {
 		push.indexAt = table.At
 		return table.Page.Range()
@@ -217,9 +218,8 @@ func (s *Source) describePrimitives(push *sourcePush) script.Range {
 	if !s.Set.CornersLent() {
 		return script.Range{}
 	}
-	indices := s.indices()
-	push.indexAt, push.baseVertex = uint32(indices.at()/part.IndexBuffer.Format.Bytes()), uint32(part.IndexBuffer.BaseVertex)
-	return indices.binding()
+	push.indexAt, push.baseVertex = uint32(s.indices().at()/indices.Format.Bytes()), uint32(indices.BaseVertex)
+	return s.indices().binding()
 }
 
 // itemCost is the cost of reading one primitive or instance, and of what a step does with it: see script.Spend.

@@ -38,7 +38,7 @@ func (p *Plan) loadWithLent() error {
 	how := p.lending()
 	p.lists.Unpacked = how.Room
 	p.lists.MoveTo(p.gpu, p.listsAt)
-	if err := p.lent.Start(&p.Script, p.gpu); err != nil || how.Unsorted {
+	if err := p.lent.Start(&p.Script, p.gpu, how.Unsorted); err != nil || how.Unsorted {
 		return err
 	}
 	for _, s := range p.lent.Reached() {

@@ -95,7 +95,9 @@ func (c *Counts) Reduce(s *script.Script, g *gpu.Device, q *Count) {
 	s.Dispatch(&call, script.Groups(slots, script.Threads*slotsPerThread), 1)
 	s.Copy(a.length, table.Part(0, 1))
 	c.answers = append(c.answers, a)
-	found := lent.Findings{Records: a.items, Stride: a.itemWords, Low: 1, High: lent.None, Masks: lent.NoMasks, Count: table}
+	found := lent.Findings{
+		Records: a.items, Stride: a.itemWords, Low: 1, High: lent.None, Masks: lent.NoMasks, Count: table,
+	}
 	if q.source == wideBuffer {
 		found.High = 2
 	}

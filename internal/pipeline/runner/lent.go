@@ -42,7 +42,7 @@ func (r *Runner) fitLent(goal geom.Goal) error {
 	if err := r.store.Load(&commands, &delivery); err != nil {
 		return err
 	}
-	if err := pass.Start(&commands, r.gpu); err != nil {
+	if err := pass.Start(&commands, r.gpu, false); err != nil {
 		return err
 	}
 	pass.Fit(r.store, true)
