@@ -22,7 +22,7 @@ type Model struct {
 	File *load.Model
 }
 
-// Open reads a glTF, OBJ, STL or PLY file. Close the model when done, unless the program ends then.
+// Open reads a glTF, OBJ, STL, PLY, SPZ or LAS file. Close the model when done, unless the program ends then.
 func Open(name string) (*Model, error) {
 	file, err := load.File(name, load.Options{})
 	if err != nil {
