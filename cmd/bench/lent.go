@@ -6,6 +6,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/dev/scenes"
 	"github.com/vkpick/vkpick/internal/device/gpu"
+	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"
@@ -16,22 +17,18 @@ type lentModel struct {
 	device   *gpu.Device
 	buffer   *gpu.Buffer
 	renderer *renderer.Renderer
-	hits     [][]renderer.Hit // the last answer at each point
+	hits     []renderer.Hit // the last at each point; zero for a miss
 }
 
 func lentTrial(s *subject) (*trial, error) {
-	m := &lentModel{hits: make([][]renderer.Hit, len(s.points))}
+	m := &lentModel{hits: make([]renderer.Hit, len(s.points))}
 	if err := m.start(s); err != nil {
 		m.close()
 		return nil, fmt.Errorf("the engine's side: %w", err)
 	}
-	return &trial{lent: m, cycle: len(s.points), close: m.close, step: func(i int) error {
+	return &trial{lent: m, cycle: len(s.points), close: m.close, step: func(i int) (err error) {
 		i %= len(s.points)
-		hit, ok, err := m.renderer.Pick(s.view, s.points[i])
-		m.hits[i] = m.hits[i][:0]
-		if ok {
-			m.hits[i] = append(m.hits[i], hit)
-		}
+		m.hits[i], _, err = m.renderer.Pick(s.view, s.points[i])
 		return err
 	}}, nil
 }
@@ -43,7 +40,7 @@ func (m *lentModel) start(s *subject) (err error) {
 		return err
 	}
 	blueprint, copied := scenes.BlueprintOf(s.scene), scene.New()
-	if err := blueprint.Lend(m.upload); err != nil {
+	if err := blueprint.Lend(m.upload, 4*(script.StorageWords(m.device)-script.Alignment)); err != nil {
 		return err
 	}
 	if err := blueprint.Build(copied); err != nil {
@@ -90,21 +87,23 @@ func (m *lentModel) close() {
 	m.device.Close()
 }
 
-// checkLent judges the copy's answers as if the subject's scene had given them.
-func (c *checker) checkLent(m *lentModel, budget time.Duration) (err error) {
+// checkLent checks which elements the copy's answers name. Their positions may differ from the subject's, as the copy's
+// matrices are rounded to float32.
+func (c *checker) checkLent(m *lentModel, budget time.Duration) error {
 	c.deadline = now() + budget
 	for i := 0; c.wants(i, len(m.hits)); i++ {
-		for j := range m.hits[i] {
-			hit := &m.hits[i][j]
-			hit.Path, err = c.scene.Lookup(hit.Path.String())
-			if err != nil {
-				return err
-			}
-			hit.Mesh = hit.Path.Node().Spec().Mesh
+		q, hit := c.points[i], &m.hits[i]
+		if len(q.Snap) > 0 || q.Crease != 0 || q.Caps || q.ByGroup || q.ByFeatureID {
+			continue // what is lent has no features and no caps, and the others name no element
 		}
-		if _, err := c.judge(c.points[i], m.hits[i], false); err != nil {
-			return err
+		item := hit.Item()
+		if hit.Mesh != nil {
+			item.Path, _ = c.scene.Lookup(hit.Path.String()) // the reference admits no item without a path
 		}
+		if !c.reference.Answer(c.view, q).Admits(item) {
+			return fmt.Errorf("%w: %v gives %q", errWrong, q, hit.Item())
+		}
+		c.checked++
 	}
 	return nil
 }

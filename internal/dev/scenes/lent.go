@@ -16,14 +16,15 @@ type Uploader func(words []uint32) (uint64, error)
 
 // A loan collects arrays for one buffer.
 type loan struct {
-	words   []uint32
-	handles []*uint64 // to be set
+	words     []uint32
+	handles   []*uint64 // to be set
+	mostBytes int       // of one array
 }
 
 // Lend moves the blueprint's positions, indices and instance matrices into one tracked buffer. What cannot be lent,
-// such as a skinned part, stays on the host.
-func (b *Blueprint) Lend(upload Uploader) error {
-	var l loan
+// such as a skinned part or an array of more than some bytes, stays on the host.
+func (b *Blueprint) Lend(upload Uploader, mostBytes int) error {
+	l := loan{mostBytes: mostBytes}
 	boxes := make([]scene.Box, len(b.meshes))
 	for i, parts := range b.meshes {
 		mesh, err := scene.NewMesh(parts...)
@@ -37,7 +38,7 @@ func (b *Blueprint) Lend(upload Uploader) error {
 		}
 	}
 	for i := range b.nodes {
-		if n := &b.nodes[i]; n.mesh > 0 && len(n.spec.Instances) > 0 && !n.spec.ScreenSized && !n.spec.FacesEye {
+		if n := &b.nodes[i]; n.mesh > 0 {
 			l.addInstances(&n.spec, &boxes[n.mesh-1])
 		}
 	}
@@ -61,7 +62,8 @@ func (l *loan) addPart(p *scene.Part) {
 	box := spatial.BoxOf(p.Positions)
 	plain := p.Shape == scene.Triangles || p.Shape == scene.Lines || p.Shape == scene.Points
 	deforms := p.Joints != nil || p.Morphs != nil
-	if !plain || deforms || p.Normals != nil || p.CornerUVs != nil || len(p.Positions) == 0 || box.Min == box.Max {
+	fits := len(p.Positions) > 0 && 12*len(p.Positions) <= l.mostBytes
+	if !plain || deforms || !fits || p.Normals != nil || p.CornerUVs != nil || box.Min == box.Max {
 		return
 	}
 	p.Buffer = &scene.VertexBuffer{
@@ -71,7 +73,8 @@ func (l *loan) addPart(p *scene.Part) {
 		l.addFloats(v[:]...)
 	}
 	l.handles, p.Positions = append(l.handles, &p.Buffer.Handle), nil
-	if p.Indices == nil || p.Material.Cutout != nil || p.VertexNumbers != nil || p.FeatureIDs != nil {
+	fits = p.Indices != nil && 4*len(p.Indices) <= l.mostBytes
+	if !fits || p.Material.Cutout != nil || p.VertexNumbers != nil || p.FeatureIDs != nil {
 		return
 	}
 	p.IndexBuffer = &scene.IndexBuffer{Offset: 4 * len(l.words), Count: len(p.Indices), Tracked: true}
@@ -81,6 +84,10 @@ func (l *loan) addPart(p *scene.Part) {
 
 // addInstances lends the matrices of a mesh that has some bounds.
 func (l *loan) addInstances(spec *scene.Spec, mesh *scene.Box) {
+	const stride = 48
+	if len(spec.Instances) == 0 || stride*len(spec.Instances) > l.mostBytes || spec.ScreenSized || spec.FacesEye {
+		return
+	}
 	offset, corners := 4*len(l.words), make([]mgl32.Vec3, 0, 8)
 	var all spatial.Box
 	for i, m := range spec.Instances {
@@ -101,7 +108,7 @@ func (l *loan) addInstances(spec *scene.Spec, mesh *scene.Box) {
 	}
 	rounding := mgl32.Vec3{1, 1, 1}.Mul(1e-5 * (1 + all.Min.Len() + all.Max.Len()))
 	spec.InstanceBuffer = &scene.InstanceBuffer{
-		Offset: offset, Stride: 48, Count: len(spec.Instances), Layout: scene.Rows3x4,
+		Offset: offset, Stride: stride, Count: len(spec.Instances), Layout: scene.Rows3x4,
 		Min: all.Min.Sub(rounding), Max: all.Max.Add(rounding), Tracked: true,
 	}
 	l.handles, spec.Instances = append(l.handles, &spec.InstanceBuffer.Handle), nil
