@@ -11,6 +11,7 @@ import (
 
 	"github.com/vkpick/vkpick/internal/dev/gputest"
 	"github.com/vkpick/vkpick/internal/dev/reference"
+	"github.com/vkpick/vkpick/internal/device/gpu"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -32,16 +33,15 @@ type copiedNode struct {
 }
 
 func TestLentAndHostCopiesOfRandomScenesGiveTheSameAnswers(t *testing.T) {
-	for i, c := range gputest.Profiles {
-		if c.Name == "cramped" {
-			c.Profile = crampedLender()
-		}
-		t.Run(c.Name, func(t *testing.T) {
-			w := &copies{host: newRig(t), lent: forcedRig(t, c.Profile)}
+	// Each scene has four formats, and each of those needs pipelines of its own.
+	profiles := []gpu.Profile{{}, crampedLender(), gputest.Integrated, gputest.Minimal}
+	for i, profile := range profiles[:longOr(4, 2)] {
+		t.Run(fmt.Sprint(i), func(t *testing.T) {
+			w := &copies{host: newRig(t), lent: forcedRig(t, profile)}
 			var total tally
-			for seed := *firstSeed; seed < *firstSeed+*seedCount/3; seed++ {
+			for seed := *firstSeed; seed < *firstSeed+(*seedCount+5)/6; seed++ {
 				w.dice = &dice{Rand: rand.New(rand.NewPCG(seed, uint64(40+i))), coarse: w.host.told.SubPixelBits < 8}
-				w.formats = 3 * (i + int(seed))
+				w.formats = 4 * (i + int(seed))
 				w.play(fmt.Sprint("-seed ", seed), &total)
 			}
 			t.Logf("%d queries: %d hits decided, %d in the band", total.queries, total.sure, total.open)
