@@ -21,7 +21,7 @@ type piece struct {
 	first, count uint64 // the numbers of its primitives; the count is 0 if the cache has nothing here
 	order        []uint32
 	object       int32
-	plain        bool        // its primitives are surfaces, whose positions the host has
+	plain        bool        // its primitives are surfaces, and need no feature IDs of an engine's vertices
 	x, y         spatial.Row // from the part's space to homogeneous pixels
 	ids          geom.PartIDs
 	record       stage.Record
@@ -108,11 +108,11 @@ func (b *brush) load(p *piece, number uint64) bool {
 	}
 	p.first, p.count = number-uint64(position), uint64(r.Set.Count)
 	p.order, p.object = r.Set.Clusters().Order, int32(object)
-	p.plain = !r.Set.IsThin() && !r.Borrowed()
 	p.x, p.y = b.Locator.Lens.X.After(&r.ToEye), b.Locator.Lens.Y.After(&r.ToEye)
 	if b.FeatureIDs != nil {
 		p.ids = r.IDs().Part(int(r.Part), b.Locator.Label)
 	}
+	p.plain = !r.Set.IsThin() && (!r.Borrowed() || !p.ids.Varies)
 	return true
 }
 

@@ -24,9 +24,9 @@ func verticesOf(p *piece, prim uint32) [3]int32 {
 	if p.record.Cut() {
 		return [3]int32{-1, -1, -1}
 	}
-	set := p.record.Set
-	i, j, k := set.Corners(prim)
-	return [3]int32{int32(set.Part.VertexNumber(i)), int32(set.Part.VertexNumber(j)), int32(set.Part.VertexNumber(k))}
+	part := p.record.Set.Part
+	i, j, k := p.record.Corners(prim)
+	return [3]int32{int32(part.VertexNumber(i)), int32(part.VertexNumber(j)), int32(part.VertexNumber(k))}
 }
 
 // corner returns a vertex in homogeneous pixels, measured from a point on screen, and its depth.
@@ -43,12 +43,18 @@ func (p *piece) corner(v *mgl32.Vec3, from spatial.Point, ortho bool) (x, y, w, 
 // interpolate writes the depths and barycentrics of a run. It uses homogeneous edge functions, as Lens.Pierce does, and
 // those are linear along a row. A pixel that the rasteriser's rounding has put just outside the triangle is resolved.
 func (b *brush) interpolate(s span, p *piece, prim uint32) {
-	set, ortho := p.record.Set, b.Locator.Lens.Ortho
-	centre := b.centreOf(s.first)
-	i, j, k := set.Corners(prim)
-	x0, y0, w0, z0 := p.corner(&set.Part.Positions[i], centre, ortho)
-	x1, y1, w1, z1 := p.corner(&set.Part.Positions[j], centre, ortho)
-	x2, y2, w2, z2 := p.corner(&set.Part.Positions[k], centre, ortho)
+	set, ortho, centre := p.record.Set, b.Locator.Lens.Ortho, b.centreOf(s.first)
+	var i, j, k uint32
+	positions := set.Part.Positions
+	if p.record.Borrowed() {
+		_, corners := p.record.Fetched.Of(set).At(prim)
+		positions, j, k = corners[:], 1, 2
+	} else {
+		i, j, k = set.Corners(prim)
+	}
+	x0, y0, w0, z0 := p.corner(&positions[i], centre, ortho)
+	x1, y1, w1, z1 := p.corner(&positions[j], centre, ortho)
+	x2, y2, w2, z2 := p.corner(&positions[k], centre, ortho)
 	e0, e1, e2 := x1*y2-x2*y1, x2*y0-x0*y2, x0*y1-x1*y0
 	step0, step1, step2 := w2*y1-w1*y2, w0*y2-w2*y0, w1*y0-w0*y1
 

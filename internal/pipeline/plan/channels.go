@@ -55,8 +55,7 @@ func (m *channelImages) encode() error {
 
 // expectOwners is expectFindings for the owner of each pixel, unless the images only name things.
 func (m *channelImages) expectOwners() error {
-	a := m.Arrays
-	if a.Depths == nil && a.Vertices == nil && a.Barycentrics == nil && a.Normals == nil && a.FeatureIDs == nil {
+	if !m.Arrays.NeedPlaces() {
 		return nil
 	}
 	return m.expectFindings(pixelsOf(m.area))
