@@ -32,6 +32,6 @@ test)
 	"$python" -m mypy -p vkpick
 	"$python" -m mypy tests bench ../examples
 	;;
-bench) VKPICK_PYTHON=$python go test -run '^$' -bench . -benchtime 7x ./python/bench "$@" ;;
+bench) VKPICK_PYTHON=$python go test -run '^$' -bench . -benchtime 15s ./python/bench "$@" ;;
 *) die "usage: $0 [test|bench] [ARGUMENT...]" ;;
 esac

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -123,11 +124,15 @@ func images(pixels int) renderer.Images {
 // goCalls returns those of calls.py, made in Go's quickest way: into arrays that are reused, as Python's are not.
 func goCalls(b *testing.B, in *inputs, directory string) []call {
 	part := scene.Part{Positions: in.vertices, Indices: in.faces}
-	terrain, heap := renderer.World{Scene: added(scene.New(), part)}, renderer.World{Scene: scene.New()}
-	for corners := range slices.Chunk(in.heap, 4) {
-		added(heap.Scene, scene.Part{Positions: corners, Indices: tetrahedron})
-	}
-	everything := scene.SetOf(scene.Item{Path: must(heap.Scene.Lookup("/"))})
+	terrain := renderer.World{Scene: added(scene.New(), part)}
+	// This waits for its call, or the earlier ones would time how often each side's collector has to mark its nodes.
+	heap := sync.OnceValue(func() renderer.World {
+		s := scene.New()
+		for corners := range slices.Chunk(in.heap, 4) {
+			added(s, scene.Part{Positions: corners, Indices: tetrahedron})
+		}
+		return renderer.World{Scene: s}
+	})
 	terrain.View = must(scene.Camera{Eye: mgl64.Vec3{0, -1, 1.5}}.View(scene.Viewport{Width: width, Height: height}))
 	r := must(renderer.New(terrain.Scene, renderer.Options{}))
 	b.Cleanup(func() { check(r.Close()) })
@@ -187,7 +192,8 @@ func goCalls(b *testing.B, in *inputs, directory string) []call {
 			return count(seen, true)
 		}},
 		{"pairs", func() int {
-			return must(must(heap.Select(renderer.Pairs(everything, everything, 0.5))).ReadColumns(0, &pairs))
+			everything := scene.SetOf(scene.Item{Path: must(heap().Scene.Lookup("/"))})
+			return must(must(heap().Select(renderer.Pairs(everything, everything, 0.5))).ReadColumns(0, &pairs))
 		}},
 		small("pick", func(x int) bool {
 			_, ok, err := terrain.Pick(renderer.At(float64(x), height/2))

@@ -4,6 +4,7 @@ It reads the inputs that Go has written there. Then for each name on its standar
 the nanoseconds that it took and the number of things that it found.
 """
 
+import functools
 import sys
 import time
 from collections.abc import Callable
@@ -29,15 +30,19 @@ def added(vertices: NDArray[Any], faces: NDArray[Any]) -> vkpick.Scene:
     return scene
 
 
+@functools.cache
+def heap() -> vkpick.Scene:
+    scene = vkpick.Scene()
+    for corners in read("heap", "f4").reshape(-1, 4, 3):
+        scene.add(corners, TETRAHEDRON)
+    return scene
+
+
 def main() -> None:
     vertices, faces = read("vertices", "f4"), read("faces", "u4")
     wide_vertices, wide_faces = vertices.astype(np.float64), faces.astype(np.int64)
     origins, directions = read("origins", "f8"), read("directions", "f8")
-    terrain, heap, pile = added(vertices, faces), vkpick.Scene(), vkpick.Scene()
-    tetrahedra = read("heap", "f4").reshape(-1, 4, 3)
-    for corners in tetrahedra:
-        heap.add(corners, TETRAHEDRON)
-    everything = np.arange(heap.object_count)
+    terrain, pile, corners = added(vertices, faces), vkpick.Scene(), read("heap", "f4")[:4]
     view = vkpick.View.look_at([0, -1, 1.5], [0, 0, 0], WIDTH, HEIGHT)
     whole = vkpick.Rect(0, 0, WIDTH, HEIGHT)
 
@@ -51,10 +56,10 @@ def main() -> None:
         "select": lambda: terrain.select(view, whole, by="element").objects,
         "nearest": lambda: terrain.nearest(origins[:NEAR_POINTS]).objects,
         "sees": lambda: terrain.sees(view, origins).view(np.int8) - 1,
-        "pairs": lambda: heap.pairs(everything, everything, 0.5).objects,
+        "pairs": lambda: heap().pairs("/", "/", 0.5).objects,
         "small-pick": lambda: [0 for x in range(REPEATS) if terrain.pick(view, x, HEIGHT / 2)],
         "small-cast": lambda: [terrain.cast(origins[i], directions[i]).objects[0] for i in range(REPEATS)],
-        "small-add": lambda: [pile.add(tetrahedra[0], TETRAHEDRON) for _ in range(REPEATS)],
+        "small-add": lambda: [pile.add(corners, TETRAHEDRON) for _ in range(REPEATS)],
     }
     for name in sys.stdin:
         start = time.perf_counter_ns()
