@@ -1,6 +1,7 @@
 package script
 
 import (
+	"hash/maphash"
 	"slices"
 
 	"github.com/vkpick/vkpick/internal/device/gpu"
@@ -13,12 +14,16 @@ const setsPerPool = 16
 // bindings are the contents of descriptor set 0: the View uniform block, then four buffers.
 type bindings [5]place
 
+var bindingsSeed = maphash.MakeSeed()
+
 // descriptors are a slot's descriptor sets. A set is rewritten only if its bindings differ from the last recording's.
 type descriptors struct {
-	pools   []vk.DescriptorPool
-	sets    []bufferSet
-	inUse   int                           // how many of the sets this recording has
-	holding map[bindings]vk.DescriptorSet // those sets, so that each tile of a query binds the same ones
+	pools []vk.DescriptorPool
+	sets  []bufferSet
+	inUse int // how many of the sets this recording has
+	// holding finds those sets by the hash of their bindings, so that each tile of a query binds the same ones.
+	// A map would allocate each key that is as large as the bindings themselves.
+	holding map[uint64]int
 
 	image       vk.DescriptorSet // set 1
 	sampled     *gpu.Image       // the image in set 1; nil if it is the engine's
@@ -101,13 +106,14 @@ func (b *bindings) lengthen(g *gpu.Device) {
 func (s *descriptors) set(d *Device, b *bindings) (vk.DescriptorSet, error) {
 	b.lengthen(d.gpu)
 	if s.holding == nil {
-		s.holding = map[bindings]vk.DescriptorSet{}
+		s.holding = map[uint64]int{}
 	}
 	if s.inUse == 0 { // a new recording
 		clear(s.holding)
 	}
-	if handle, ok := s.holding[*b]; ok {
-		return handle, nil
+	hash := maphash.Comparable(bindingsSeed, *b)
+	if i, ok := s.holding[hash]; ok && s.sets[i].holds == *b {
+		return s.sets[i].handle, nil
 	}
 	if s.inUse == len(s.sets) {
 		if err := s.grow(d); err != nil {
@@ -115,8 +121,8 @@ func (s *descriptors) set(d *Device, b *bindings) (vk.DescriptorSet, error) {
 		}
 	}
 	set := &s.sets[s.inUse]
+	s.holding[hash] = s.inUse
 	s.inUse++
-	s.holding[*b] = set.handle
 	// The engine may have destroyed its buffer and been given the same handle again.
 	if set.holds == *b && !slices.ContainsFunc(b[:], func(p place) bool { return p.owner == nil }) {
 		return set.handle, nil
