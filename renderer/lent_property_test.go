@@ -33,8 +33,9 @@ type copiedNode struct {
 }
 
 func TestLentAndHostCopiesOfRandomScenesGiveTheSameAnswers(t *testing.T) {
+	wideIDs := gpu.Profile{NoUnified: true, Tuning: gputest.Cramped.Tuning}
 	// Each scene has four formats, and each of those needs pipelines of its own.
-	profiles := []gpu.Profile{{}, crampedLender(), gputest.Integrated, gputest.Minimal}
+	profiles := []gpu.Profile{{}, wideIDs, gputest.Integrated, gputest.Minimal}
 	for i, profile := range profiles[:longOr(4, 2)] {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			w := &copies{host: newRig(t), lent: forcedRig(t, profile)}
@@ -170,6 +171,9 @@ func (w *copies) compare(picker *reference.Picker, view scene.View, q renderer.Q
 	if err := answer.Check(got, lentResult.Truncated()); err != nil {
 		return decided, open, err
 	}
+	if q.Through && !q.ByPrimitive { // of an object's elements that are equally near, the two may name different ones
+		got, want = objectsOf(got), objectsOf(want)
+	}
 	if open == 0 && q.Limit == 0 && !slices.Equal(sortedElements(got), sortedElements(want)) {
 		err = fmt.Errorf("%v: got %q, and on the host %q", q, sortedElements(got), sortedElements(want))
 	}
@@ -193,6 +197,13 @@ func (w *copies) compareImages(picker *reference.Picker, view scene.View) {
 			w.lent.t.Fatalf("the pixel at %v holds %+v, and on the host %+v", at, got, want)
 		}
 	}
+}
+
+func objectsOf(hits []renderer.Hit) (objects []renderer.Hit) {
+	for _, h := range hits {
+		objects = append(objects, renderer.Hit{Path: h.Path})
+	}
+	return objects
 }
 
 func sortedElements(hits []renderer.Hit) (names []string) {

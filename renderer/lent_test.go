@@ -162,7 +162,7 @@ func TestIndicesOutOfRangeAndCornersThatAreNotFiniteMakeNothing(t *testing.T) {
 }
 
 // addTiles adds a grid of 25 by 25 squares, 4 pixels apart. It lends their matrices if it is given a buffer.
-func (g *rig) addTiles(m *lentMatrices) *scene.Node {
+func (g *rig) addTiles(m *lentMatrices) {
 	part := scene.Part{Positions: panel(0.25, 0.25, 3.25, 3.25, 5).Positions, Indices: []uint32{0, 1, 2, 0, 2, 3}}
 	spec := scene.Spec{Name: "tiles"}
 	for i := range 625 {
@@ -176,7 +176,7 @@ func (g *rig) addTiles(m *lentMatrices) *scene.Node {
 		spec.Instances, spec.InstanceBuffer = nil, &m.InstanceBuffer
 	}
 	spec.Mesh = sure(scene.NewMesh(part))
-	return sure(g.scene.Add(spec))
+	sure(g.scene.Add(spec))
 }
 
 func TestInstancesThatAreZeroOrNotFiniteAreNotThere(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/vkpick/vkpick/internal/dev/scenes"
 	"github.com/vkpick/vkpick/internal/device/gpu"
-	"github.com/vkpick/vkpick/internal/device/script"
 	"github.com/vkpick/vkpick/renderer"
 	"github.com/vkpick/vkpick/scene"
 	"github.com/vkpick/vkpick/vk"
@@ -40,7 +39,8 @@ func (m *lentModel) start(s *subject) (err error) {
 		return err
 	}
 	blueprint, copied := scenes.BlueprintOf(s.scene), scene.New()
-	if err := blueprint.Lend(m.upload, 4*(script.StorageWords(m.device)-script.Alignment)); err != nil {
+	const mostBound, alignment = 1 << 29, 256 // bytes that vkpick binds at once, and that it may bind before an array
+	if err := blueprint.Lend(m.upload, int(min(m.device.Limits.StorageRange, mostBound))-alignment); err != nil {
 		return err
 	}
 	if err := blueprint.Build(copied); err != nil {

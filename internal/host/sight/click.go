@@ -151,7 +151,7 @@ func (c *Clicker) Try(position uint32) {
 
 // meets is pierces for a ball or a splat.
 func (c *Clicker) meets(t *claim) (met bool) {
-	t.z, met = t.Meet(&c.sight, c.TMin, *c.Tracer.Reach(walk.Primitives), c.clicks.Aperture.Sections())
+	t.z, met = t.Meet(&c.sight, c.TMin, *c.Reach(walk.Primitives), c.clicks.Aperture.Sections())
 	t.Distance, t.Offset = c.View.Distance(t.Corners[0]), 0
 	return met
 }

@@ -176,7 +176,7 @@ type sourcePush struct {
 	columnStep                     uint32
 	at, stride, valueCount         uint32
 	indexAt, baseVertex, markWords uint32
-	from, end                      uint32
+	_                              [2]uint32 // from and end, which dispatch sets
 }
 
 // The words of a sourcePush, and the one at which from is.

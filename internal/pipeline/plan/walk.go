@@ -77,7 +77,8 @@ func (p *Plan) needsPositions() bool {
 
 // expectRegion is expectFindings for a region, if the host will need anything of what it finds.
 func (p *Plan) expectRegion() error {
-	if !p.needsPositions() && !(p.ByPrimitive && p.lent.HasLentCorners()) {
+	needsVertices := p.ByPrimitive && p.lent.HasLentCorners()
+	if !p.needsPositions() && !needsVertices {
 		return nil
 	}
 	if p.Subpixel { // which may find a primitive in each tile that it is in
