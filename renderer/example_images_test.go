@@ -11,7 +11,7 @@ import (
 
 func ExampleRenderer_Render() {
 	r, _, door := openHouse()
-	defer r.Close()
+	defer func() { exitOn(r.Close()) }()
 	const width, height = 640, 480
 	camera := scene.Pinhole{
 		Fx: 525, Fy: 525, Cx: 319.5, Cy: 239.5,
