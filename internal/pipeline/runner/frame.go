@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/vkpick/vkpick/internal/model/pick"
 	"github.com/vkpick/vkpick/vk"
 )
 
@@ -44,8 +45,8 @@ func (r *Runner) NewTimelineFrame(commandBuffer uintptr, semaphore, value uint64
 	s := signal{timeline: vk.Semaphore(semaphore), value: value}
 	reached, err := r.readTimeline(s.timeline)
 	if err == nil && reached >= value {
-		err = fmt.Errorf("the frame's timeline semaphore is at %d already, so its submission cannot signal %d",
-			reached, value)
+		err = fmt.Errorf("%w: the frame's timeline semaphore is at %d already, so its submission cannot signal %d",
+			pick.ErrInvalid, reached, value)
 	}
 	f := r.newFrame(commandBuffer, s, reached)
 	f.refused = err
@@ -55,7 +56,7 @@ func (r *Runner) NewTimelineFrame(commandBuffer uintptr, semaphore, value uint64
 // readTimeline returns the value that a timeline semaphore has reached, or 0 and an error.
 func (r *Runner) readTimeline(semaphore vk.Semaphore) (reached uint64, err error) {
 	if semaphore == 0 {
-		return 0, errors.New("the frame's timeline semaphore is null")
+		return 0, fmt.Errorf("%w: the frame's timeline semaphore is null", pick.ErrInvalid)
 	}
 	err = r.WhileOpen(func() (err error) {
 		reached, err = r.gpu.VK.GetSemaphoreCounterValue(semaphore)
