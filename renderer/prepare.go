@@ -26,9 +26,10 @@ type PrepareOptions struct {
 	Progress func(done, total int64)
 }
 
-// Prepare does now what the first queries would otherwise wait for: it indexes the scene, uploads as
-// much as the device's memory takes, and compiles pipelines. It blocks, so call it on a goroutine of its
-// own; queries and edits go on meanwhile. If ctx ends, it soon returns that error, and keeps what it has done.
+// Prepare does now what the first queries would otherwise wait for: it indexes the scene, uploads as much as the
+// device's memory takes, bounds the engine's tracked buffers, and compiles pipelines. It blocks, so call it on a
+// goroutine of its own; queries and edits go on meanwhile. If ctx ends, it soon returns that error, and keeps what it
+// has done.
 //
 // It submits to the device. If that is the engine's, set [Host.QueueLock] when other goroutines use the queue
 // meanwhile.
@@ -121,6 +122,7 @@ func (p *preparation) index(ctx context.Context) error {
 		return err
 	}
 	p.contents = found.contents
+	p.contents.goals = p.goals
 	parts, total := found.parts, found.counts[0]+found.counts[1]+found.counts[2]+found.counts[3]
 	for done := 0; len(parts) > 0; {
 		n := 0
@@ -170,7 +172,7 @@ func (v *inventory) take(st *stage.Stage) error {
 	defer st.Done()
 	v.parts, v.meshes = slices.Collect(st.Parts()), slices.Collect(st.Meshes())
 	hasCutout := func(p *geom.Part) bool { return p.Drawn.Cutout() != nil }
-	v.contents = contents{st.Primitives, slices.ContainsFunc(v.parts, hasCutout)}
+	v.contents = contents{counts: st.Primitives, cutouts: slices.ContainsFunc(v.parts, hasCutout), loans: loansOf(st)}
 	return nil
 }
 
@@ -187,5 +189,5 @@ func (p *preparation) upload(ctx context.Context) error {
 			p.report(uploading, (float64(i+1)-float64(left)/float64(most))/float64(len(p.goals)))
 		}
 	}
-	return nil
+	return p.step(ctx, func() error { return p.fitLent(p.goals) })
 }

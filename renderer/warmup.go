@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/vkpick/vkpick/internal/model/geom"
 	"github.com/vkpick/vkpick/internal/model/stage"
 	"github.com/vkpick/vkpick/scene"
 )
@@ -21,6 +22,8 @@ const warmUpSide = 64
 type contents struct {
 	counts  [4]int // of primitives, by geom.Set.DrawnArity
 	cutouts bool
+	loans   map[loan]bool
+	goals   []geom.Goal // of the queries to come
 }
 
 // A variant is one of the warm-up scenes, which between them reach all the pipelines.
@@ -30,6 +33,7 @@ type variant struct {
 	layers int     // how many copies of that lie behind it
 	scale  int     // pixels to a unit
 	ortho  float64 // as in a scene.Camera
+	lends  bool    // it has scenes like the engine's buffers too
 }
 
 func (r *Renderer) variants() []variant {
@@ -37,7 +41,7 @@ func (r *Renderer) variants() []variant {
 	occludedSide := math.Sqrt(float64(r.gpu.Tuning.OccluderPixels) / 2)
 	return []variant{
 		// A region with fewer pixels than IDs is counted by pipelines of its own, and a huge primitive is drawn by such.
-		{radius: 2, large: 100 * warmUpSide, scale: 1},
+		{radius: 2, large: 100 * warmUpSide, scale: 1, lends: true},
 		// Only a wide region has a depth pyramid of several levels.
 		{radius: warmUpSide / 2, large: 1.2 * warmUpSide, scale: 1},
 		// Only many layers of large faces on many pixels have occluders, and in an orthographic view, twins.
@@ -63,7 +67,7 @@ func withCutout(p *scene.Part) (err error) {
 	if p.Shape != scene.Triangles {
 		return nil
 	}
-	p.UVs = make([]mgl32.Vec2, len(p.Positions))
+	p.UVs = make([]mgl32.Vec2, len(p.FeatureIDs[0].IDs)) // which each vertex has, lent or not
 	texel := image.NewGray(image.Rect(0, 0, 1, 1))
 	p.Material.Cutout, err = scene.NewCutout(texel, 0.5, scene.WrapRepeat, scene.WrapRepeat)
 	return err
@@ -81,10 +85,10 @@ func (v variant) scene(has contents, finishes []finish) (*scene.Scene, error) {
 		if count == 0 {
 			continue
 		}
-		if err := addWarmUpPart(s, diagonal(arity, 1, v.large), finishes, layers); err != nil {
+		if err := addWarmUpPart(s, diagonal(arity, 1, v.large), finishes, scene.Spec{Instances: layers}); err != nil {
 			return nil, err
 		}
-		if err := addWarmUpPart(s, diagonal(arity, smallPrimitives, 1), finishes, nil); err != nil {
+		if err := addWarmUpPart(s, diagonal(arity, smallPrimitives, 1), finishes, scene.Spec{}); err != nil {
 			return nil, err
 		}
 	}
@@ -102,13 +106,18 @@ func diagonal(arity, count int, size float32) scene.Part {
 		corners := []mgl32.Vec3{at, at.Add(mgl32.Vec3{size}), at.Add(mgl32.Vec3{1: size})}
 		part.Positions = append(part.Positions, corners[:max(arity, 1)]...)
 	}
-	ids := make([]uint32, len(part.Positions))
-	ids[0] = 1 // so that a highlight of ID 0 covers only part of a triangle
-	part.FeatureIDs = []scene.FeatureIDSet{{IDs: ids}}
+	part.FeatureIDs = firstVertexApart(len(part.Positions))
 	return part
 }
 
-func addWarmUpPart(s *scene.Scene, part scene.Part, finishes []finish, instances []mgl64.Mat4) error {
+// firstVertexApart returns feature IDs for some vertices. A highlight of ID 0 covers only part of the first triangle.
+func firstVertexApart(vertices int) []scene.FeatureIDSet {
+	ids := make([]uint32, vertices)
+	ids[0] = 1
+	return []scene.FeatureIDSet{{IDs: ids}}
+}
+
+func addWarmUpPart(s *scene.Scene, part scene.Part, finishes []finish, spec scene.Spec) error {
 	for _, apply := range finishes {
 		if err := apply(&part); err != nil {
 			return err
@@ -118,7 +127,8 @@ func addWarmUpPart(s *scene.Scene, part scene.Part, finishes []finish, instances
 	if err != nil {
 		return err
 	}
-	_, err = s.Add(scene.Spec{Mesh: mesh, Instances: instances})
+	spec.Mesh = mesh
+	_, err = s.Add(spec)
 	return err
 }
 
@@ -153,24 +163,46 @@ func warmUpFilter(f Filter) Filter {
 // onWarmUpScenes calls use with a renderer for each of some tiny scenes that have the same kinds of primitives as the
 // real one. What runs there has its pipelines compiled, even on drivers that put that off until the first draw.
 func (r *Renderer) onWarmUpScenes(has contents, use func(tiny *Renderer, v variant) error) error {
+	for _, v := range r.variants() {
+		err := r.eachWarmUpScene(v, has, func(s *scene.Scene) error {
+			tiny := wrap(s, r.gpu, r.runner.On(stage.Of(s)))
+			tiny.warming = true
+			err := tiny.fitLent(has.goals)
+			if err == nil {
+				err = use(tiny, v)
+			}
+			return errors.Join(err, tiny.Close())
+		})
+		// Running out of memory is not an error here: the real query will evict geometry to make room.
+		if err != nil && !errors.Is(err, ErrOutOfMemory) {
+			return err
+		}
+	}
+	return nil
+}
+
+// eachWarmUpScene calls use with the scenes of one variant.
+func (r *Renderer) eachWarmUpScene(v variant, has contents, use func(*scene.Scene) error) error {
 	// A query may reach parts with any of the scene's traits, or none.
 	mixes := [][]finish{nil}
 	if has.cutouts {
 		mixes = append(mixes, []finish{withCutout})
 	}
 	for _, finishes := range mixes {
-		for _, v := range r.variants() {
-			s, err := v.scene(has, finishes)
-			if err == nil {
-				tiny := wrap(s, r.gpu, r.runner.On(stage.Of(s)))
-				tiny.warming = true
-				err = use(tiny, v)
-				err = errors.Join(err, tiny.Close())
-			}
-			// Running out of memory is not an error here: the real query will evict geometry to make room.
-			if err != nil && !errors.Is(err, ErrOutOfMemory) {
-				return err
-			}
+		s, err := v.scene(has, finishes)
+		if err != nil {
+			return err
+		}
+		if err := use(s); err != nil {
+			return err
+		}
+	}
+	if !v.lends {
+		return nil
+	}
+	for l := range has.loans {
+		if err := r.onLentScenes(l, use); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -179,10 +211,10 @@ func (r *Renderer) onWarmUpScenes(has contents, use func(tiny *Renderer, v varia
 // warmUpQuery compiles the pipelines of queries like q.
 func (r *Renderer) warmUpQuery(ctx context.Context, q Query, has contents) error {
 	q.Filter, q.Reuse = warmUpFilter(q.Filter), false
-	radius := min(q.Radius, warmUpSide/2)
+	radius := q.Radius
 	return r.onWarmUpScenes(has, func(tiny *Renderer, v variant) error {
 		q.Region = v.region(q.Region.Shape)
-		q.Radius = radius / float64(v.scale)
+		q.Radius = min(radius, v.radius) / float64(v.scale)
 		_, err := tiny.SelectContext(ctx, v.view(), q)
 		return err
 	})
