@@ -14,6 +14,6 @@ func TestAnEngineInCLendsItsDeviceAndItsFrames(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	binary := program(t, c99, "testdata/frames.c", engine+"/engine.c", "-I"+engine, "-lvulkan")
-	gputest.RunProgram(t, binary, engine+"/flag.comp.spv")
+	binary := program(t, c99, "testdata/frames.c", engine+"/engine.c", engine+"/device.c", "-I"+engine, "-lvulkan")
+	gputest.RunProgram(t, binary, engine+"/flags.comp.spv", engine+"/flags.vert.spv", engine+"/flags.frag.spv")
 }

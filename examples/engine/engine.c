@@ -2,199 +2,186 @@
 
 #include "engine.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#define CHECK(call) check(call, #call)
-#define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
-
-static void check(VkResult result, const char *call) {
-	if (result < 0) {
-		fprintf(stderr, "%s: VkResult %d\n", call, result);
-		exit(1);
-	}
+static void make_frames(Engine *e) {
+	VkDevice device = e->device.handle;
+	VkCommandPoolCreateInfo pool = {TYPE(COMMAND_POOL_CREATE_INFO), .queueFamilyIndex = e->device.family,
+		.flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT};
+	MUST(vkCreateCommandPool(device, &pool, NULL, &e->pool));
+	VkCommandBufferAllocateInfo commands = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = e->pool,
+		.commandBufferCount = FRAMES_IN_FLIGHT};
+	MUST(vkAllocateCommandBuffers(device, &commands, e->in_flight));
+	VkSemaphoreTypeCreateInfo type = {TYPE(SEMAPHORE_TYPE_CREATE_INFO), .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
+	VkSemaphoreCreateInfo semaphore = {TYPE(SEMAPHORE_CREATE_INFO), .pNext = &type};
+	MUST(vkCreateSemaphore(device, &semaphore, NULL, &e->timeline));
+	e->frame = 1;
 }
 
-enum { MOST_EXTENSIONS = 1024 };
-static VkExtensionProperties offered[MOST_EXTENSIONS];
-
-static uint32_t is_offered(const char *name, uint32_t count) {
-	while (count > 0 && strcmp(offered[count - 1].extensionName, name) != 0) count--;
-	return count > 0;
-}
-
-// Takes the first device, and its first family with graphics and compute.
-static void open_device(Engine *e) {
-	VkApplicationInfo app = {TYPE(APPLICATION_INFO), .apiVersion = VK_API_VERSION_1_1};
-	VkInstanceCreateInfo instance = {TYPE(INSTANCE_CREATE_INFO), .pApplicationInfo = &app};
-	// The loader hides MoltenVK unless it is asked for, and MoltenVK's devices need their subset named.
-	const char *enumeration = "VK_KHR_portability_enumeration", *subset = "VK_KHR_portability_subset";
-	uint32_t count = MOST_EXTENSIONS;
-	CHECK(vkEnumerateInstanceExtensionProperties(NULL, &count, offered));
-	if (is_offered(enumeration, count)) {
-		instance.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
-		instance.enabledExtensionCount = 1;
-		instance.ppEnabledExtensionNames = &enumeration;
-	}
-	CHECK(vkCreateInstance(&instance, NULL, &e->instance));
-	e->get_proc_addr = vkGetInstanceProcAddr;
-	count = 1;
-	CHECK(vkEnumeratePhysicalDevices(e->instance, &count, &e->physical));
-	check(count ? VK_SUCCESS : VK_ERROR_INCOMPATIBLE_DRIVER, "no device");
-
-	const VkQueueFlags both = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
-	VkQueueFamilyProperties families[16];
-	count = 16;
-	vkGetPhysicalDeviceQueueFamilyProperties(e->physical, &count, families);
-	while (e->family + 1 < count && (families[e->family].queueFlags & both) != both) e->family++;
-
-	VkDeviceQueueCreateInfo queue = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueFamilyIndex = e->family,
-		.queueCount = 1, .pQueuePriorities = &(float){1}};
-	count = MOST_EXTENSIONS;
-	CHECK(vkEnumerateDeviceExtensionProperties(e->physical, NULL, &count, offered));
-	VkDeviceCreateInfo device = {TYPE(DEVICE_CREATE_INFO), .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue,
-		.enabledExtensionCount = is_offered(subset, count), .ppEnabledExtensionNames = &subset};
-	CHECK(vkCreateDevice(e->physical, &device, NULL, &e->device));
-	vkGetDeviceQueue(e->device, e->family, 0, &e->queue);
-}
-
-static void make_commands(Engine *e) {
-	VkCommandPoolCreateInfo pool = {TYPE(COMMAND_POOL_CREATE_INFO), .queueFamilyIndex = e->family};
-	CHECK(vkCreateCommandPool(e->device, &pool, NULL, &e->pool));
-	VkCommandBufferAllocateInfo commands = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = e->pool, .commandBufferCount = 1};
-	CHECK(vkAllocateCommandBuffers(e->device, &commands, &e->commands));
-	VkFenceCreateInfo fence = {TYPE(FENCE_CREATE_INFO)};
-	CHECK(vkCreateFence(e->device, &fence, NULL, &e->fence));
-}
-
-static VkDeviceMemory allocate(Engine *e, VkMemoryRequirements needs, VkMemoryPropertyFlags wanted) {
-	VkPhysicalDeviceMemoryProperties kinds;
-	vkGetPhysicalDeviceMemoryProperties(e->physical, &kinds);
-	uint32_t i = 0;
-	while (!(needs.memoryTypeBits >> i & 1) || (kinds.memoryTypes[i].propertyFlags & wanted) != wanted) i++;
-	VkDeviceMemory memory;
-	CHECK(vkAllocateMemory(e->device, &(VkMemoryAllocateInfo){TYPE(MEMORY_ALLOCATE_INFO), .allocationSize = needs.size, .memoryTypeIndex = i}, NULL, &memory));
-	return memory;
-}
-
-static VkBuffer make_buffer(Engine *e, VkDeviceSize size, VkBufferUsageFlags usage, VkMemoryPropertyFlags wanted, VkDeviceMemory *memory) {
-	VkBuffer buffer;
-	CHECK(vkCreateBuffer(e->device, &(VkBufferCreateInfo){TYPE(BUFFER_CREATE_INFO), .size = size, .usage = usage}, NULL, &buffer));
-	VkMemoryRequirements needs;
-	vkGetBufferMemoryRequirements(e->device, buffer, &needs);
-	*memory = allocate(e, needs, wanted);
-	CHECK(vkBindBufferMemory(e->device, buffer, *memory, 0));
-	return buffer;
-}
-
-static const VkImageSubresourceRange all_of_it = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
-static const VkExtent3D picture_size = {PICTURE_SIDE, PICTURE_SIDE, 1};
-
-static void make_picture(Engine *e) {
-	VkImageCreateInfo image = {TYPE(IMAGE_CREATE_INFO), .imageType = VK_IMAGE_TYPE_2D, .format = VK_FORMAT_R8G8B8A8_UNORM,
-		.extent = picture_size, .mipLevels = 1, .arrayLayers = 1, .samples = VK_SAMPLE_COUNT_1_BIT,
-		.usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-	CHECK(vkCreateImage(e->device, &image, NULL, &e->picture));
-	VkMemoryRequirements needs;
-	vkGetImageMemoryRequirements(e->device, e->picture, &needs);
-	e->picture_memory = allocate(e, needs, 0);
-	CHECK(vkBindImageMemory(e->device, e->picture, e->picture_memory, 0));
-	VkImageViewCreateInfo view = {TYPE(IMAGE_VIEW_CREATE_INFO), .image = e->picture, .viewType = VK_IMAGE_VIEW_TYPE_2D,
-		.format = image.format, .subresourceRange = all_of_it};
-	CHECK(vkCreateImageView(e->device, &view, NULL, &e->picture_view));
-	e->screen = make_buffer(e, 4 * PICTURE_SIDE * PICTURE_SIDE, VK_BUFFER_USAGE_TRANSFER_DST_BIT,
-		VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT, &e->screen_memory);
-	CHECK(vkMapMemory(e->device, e->screen_memory, 0, VK_WHOLE_SIZE, 0, (void **)&e->pixels));
-}
-
-static void change_layout(Engine *e, VkImageLayout from, VkImageLayout to) {
-	VkImageMemoryBarrier barrier = {TYPE(IMAGE_MEMORY_BARRIER), .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-		.dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT, .oldLayout = from, .newLayout = to,
-		.srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED, .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED, .image = e->picture, .subresourceRange = all_of_it};
-	vkCmdPipelineBarrier(e->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
-}
-
-static void make_set(Engine *e) {
+// Both pipelines have the flags' buffer as their one binding.
+static void make_layout(Engine *e) {
+	VkDevice device = e->device.handle;
 	const VkDescriptorType storage = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-	VkDescriptorSetLayoutBinding binding = {0, storage, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
-	VkDescriptorSetLayoutCreateInfo layout = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO), .bindingCount = 1, .pBindings = &binding};
-	CHECK(vkCreateDescriptorSetLayout(e->device, &layout, NULL, &e->set_layout));
+	const VkShaderStageFlags stages = VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_VERTEX_BIT;
+	VkDescriptorSetLayoutCreateInfo set_layout = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO), .bindingCount = 1,
+		.pBindings = &(VkDescriptorSetLayoutBinding){0, storage, 1, stages, NULL}};
+	MUST(vkCreateDescriptorSetLayout(device, &set_layout, NULL, &e->set_layout));
 	VkDescriptorPoolCreateInfo pool = {TYPE(DESCRIPTOR_POOL_CREATE_INFO), .maxSets = 1,
 		.poolSizeCount = 1, .pPoolSizes = &(VkDescriptorPoolSize){storage, 1}};
-	CHECK(vkCreateDescriptorPool(e->device, &pool, NULL, &e->sets));
+	MUST(vkCreateDescriptorPool(device, &pool, NULL, &e->sets));
 	VkDescriptorSetAllocateInfo set = {TYPE(DESCRIPTOR_SET_ALLOCATE_INFO), .descriptorPool = e->sets,
 		.descriptorSetCount = 1, .pSetLayouts = &e->set_layout};
-	CHECK(vkAllocateDescriptorSets(e->device, &set, &e->set));
+	MUST(vkAllocateDescriptorSets(device, &set, &e->set));
 	VkWriteDescriptorSet write = {TYPE(WRITE_DESCRIPTOR_SET), .dstSet = e->set, .descriptorCount = 1,
-		.descriptorType = storage, .pBufferInfo = &(VkDescriptorBufferInfo){e->flag, 0, VK_WHOLE_SIZE}};
-	vkUpdateDescriptorSets(e->device, 1, &write, 0, NULL);
-}
+		.descriptorType = storage, .pBufferInfo = &(VkDescriptorBufferInfo){e->flags.handle, 0, VK_WHOLE_SIZE}};
+	vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
 
-static void make_pipeline(Engine *e, const uint32_t *spirv, size_t bytes) {
 	VkPushConstantRange shift = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(float)};
 	VkPipelineLayoutCreateInfo layout = {TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = 1,
 		.pSetLayouts = &e->set_layout, .pushConstantRangeCount = 1, .pPushConstantRanges = &shift};
-	CHECK(vkCreatePipelineLayout(e->device, &layout, NULL, &e->layout));
-	VkShaderModuleCreateInfo shader = {TYPE(SHADER_MODULE_CREATE_INFO), .codeSize = bytes, .pCode = spirv};
+	MUST(vkCreatePipelineLayout(device, &layout, NULL, &e->layout));
+}
+
+static VkPipelineShaderStageCreateInfo make_stage(Engine *e, VkShaderStageFlagBits which, Spirv code) {
+	VkShaderModuleCreateInfo shader = {TYPE(SHADER_MODULE_CREATE_INFO), .codeSize = code.bytes, .pCode = code.words};
+	VkPipelineShaderStageCreateInfo stage = {TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO), .stage = which, .pName = "main"};
+	MUST(vkCreateShaderModule(e->device.handle, &shader, NULL, &stage.module));
+	return stage;
+}
+
+static void make_move(Engine *e, Spirv compute) {
 	VkComputePipelineCreateInfo pipeline = {TYPE(COMPUTE_PIPELINE_CREATE_INFO), .layout = e->layout,
-		.stage = {TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO), .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"}};
-	CHECK(vkCreateShaderModule(e->device, &shader, NULL, &pipeline.stage.module));
-	CHECK(vkCreateComputePipelines(e->device, VK_NULL_HANDLE, 1, &pipeline, NULL, &e->pipeline));
-	vkDestroyShaderModule(e->device, pipeline.stage.module, NULL);
+		.stage = make_stage(e, VK_SHADER_STAGE_COMPUTE_BIT, compute)};
+	MUST(vkCreateComputePipelines(e->device.handle, VK_NULL_HANDLE, 1, &pipeline, NULL, &e->move));
+	vkDestroyShaderModule(e->device.handle, pipeline.stage.module, NULL);
 }
 
-void engine_open(Engine *e, const uint32_t *spirv, size_t bytes) {
-	open_device(e);
-	make_commands(e);
-	make_picture(e);
-	e->flag = make_buffer(e, FLAG_VERTICES * FLAG_STRIDE, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT, 0, &e->memory);
-	make_set(e);
-	make_pipeline(e, spirv, bytes);
+static void make_draw(Engine *e, Spirv vertex, Spirv fragment) {
+	VkPipelineShaderStageCreateInfo stages[2] = {
+		make_stage(e, VK_SHADER_STAGE_VERTEX_BIT, vertex), make_stage(e, VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
+	VkPipelineRenderingCreateInfo rendering = {TYPE(PIPELINE_RENDERING_CREATE_INFO), .colorAttachmentCount = 1,
+		.pColorAttachmentFormats = &(VkFormat){(VkFormat)PICTURE_FORMAT}};
+	VkDynamicState dynamic[2] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+	VkGraphicsPipelineCreateInfo pipeline = {TYPE(GRAPHICS_PIPELINE_CREATE_INFO), .pNext = &rendering,
+		.layout = e->layout, .stageCount = 2, .pStages = stages,
+		.pVertexInputState = &(VkPipelineVertexInputStateCreateInfo){TYPE(PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO)},
+		.pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){
+			TYPE(PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO), .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP},
+		.pViewportState = &(VkPipelineViewportStateCreateInfo){
+			TYPE(PIPELINE_VIEWPORT_STATE_CREATE_INFO), .viewportCount = 1, .scissorCount = 1},
+		.pRasterizationState = &(VkPipelineRasterizationStateCreateInfo){
+			TYPE(PIPELINE_RASTERIZATION_STATE_CREATE_INFO), .lineWidth = 1},
+		.pMultisampleState = &(VkPipelineMultisampleStateCreateInfo){
+			TYPE(PIPELINE_MULTISAMPLE_STATE_CREATE_INFO), .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
+		.pColorBlendState = &(VkPipelineColorBlendStateCreateInfo){TYPE(PIPELINE_COLOR_BLEND_STATE_CREATE_INFO),
+			.attachmentCount = 1, .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = 0xf}},
+		.pDynamicState = &(VkPipelineDynamicStateCreateInfo){
+			TYPE(PIPELINE_DYNAMIC_STATE_CREATE_INFO), .dynamicStateCount = 2, .pDynamicStates = dynamic}};
+	MUST(vkCreateGraphicsPipelines(e->device.handle, VK_NULL_HANDLE, 1, &pipeline, NULL, &e->draw));
+	for (int i = 0; i < 2; i++) vkDestroyShaderModule(e->device.handle, stages[i].module, NULL);
 }
 
-void engine_begin(Engine *e, float shift) {
-	CHECK(vkResetCommandPool(e->device, e->pool, 0));
-	VkCommandBufferBeginInfo begin = {TYPE(COMMAND_BUFFER_BEGIN_INFO)};
-	CHECK(vkBeginCommandBuffer(e->commands, &begin));
-	vkCmdBindPipeline(e->commands, VK_PIPELINE_BIND_POINT_COMPUTE, e->pipeline);
+void engine_open(Engine *e, Spirv compute, Spirv vertex, Spirv fragment) {
+	*e = (Engine){0};
+	device_open(&e->device);
+	make_frames(e);
+	const VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
+	e->flags = buffer_make(&e->device, FLAGS_SIZE, usage, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+	make_layout(e);
+	make_move(e, compute);
+	make_draw(e, vertex, fragment);
+}
+
+static void wait_for(Engine *e, uint64_t frame) {
+	VkSemaphoreWaitInfo wait = {TYPE(SEMAPHORE_WAIT_INFO), .semaphoreCount = 1, .pSemaphores = &e->timeline,
+		.pValues = &frame};
+	MUST(vkWaitSemaphores(e->device.handle, &wait, UINT64_MAX));
+}
+
+void engine_wait(Engine *e) { wait_for(e, e->frame - 1); }
+
+static void destroy_picture(Engine *e) {
+	engine_wait(e);
+	image_destroy(&e->device, e->picture);
+	buffer_destroy(&e->device, e->screen);
+}
+
+void engine_resize(Engine *e, uint32_t side) {
+	destroy_picture(e);
+	e->side = side;
+	e->picture = image_make(&e->device, side, (VkFormat)PICTURE_FORMAT,
+		VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
+	e->screen = buffer_make(&e->device, (VkDeviceSize)4 * side * side, VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+		VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+	MUST(vkMapMemory(e->device.handle, e->screen.memory, 0, VK_WHOLE_SIZE, 0, (void **)&e->pixels));
+}
+
+static void move_flags(Engine *e, float shift) {
+	vkCmdBindPipeline(e->commands, VK_PIPELINE_BIND_POINT_COMPUTE, e->move);
 	vkCmdBindDescriptorSets(e->commands, VK_PIPELINE_BIND_POINT_COMPUTE, e->layout, 0, 1, &e->set, 0, NULL);
 	vkCmdPushConstants(e->commands, e->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof shift, &shift);
 	vkCmdDispatch(e->commands, 1, 1, 1);
-	change_layout(e, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-	vkCmdClearColorImage(e->commands, e->picture, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, &(VkClearColorValue){{0, 0, 0, 1}}, 1, &all_of_it);
-	change_layout(e, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
 }
 
-void engine_submit(Engine *e) {
-	VkBufferImageCopy all = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = picture_size};
-	vkCmdCopyImageToBuffer(e->commands, e->picture, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, e->screen, 1, &all);
-	VkMemoryBarrier to_host = {TYPE(MEMORY_BARRIER), .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT, .dstAccessMask = VK_ACCESS_HOST_READ_BIT};
-	vkCmdPipelineBarrier(e->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &to_host, 0, NULL, 0, NULL);
-	CHECK(vkEndCommandBuffer(e->commands));
-	VkSubmitInfo submit = {TYPE(SUBMIT_INFO), .commandBufferCount = 1, .pCommandBuffers = &e->commands};
-	CHECK(vkQueueSubmit(e->queue, 1, &submit, e->fence));
+static void draw_flags(Engine *e) {
+	VkRect2D all = {{0, 0}, {e->side, e->side}};
+	VkRenderingAttachmentInfo picture = {TYPE(RENDERING_ATTACHMENT_INFO), .imageView = e->picture.view,
+		.imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR};
+	VkRenderingInfo rendering = {TYPE(RENDERING_INFO), .renderArea = all, .layerCount = 1,
+		.colorAttachmentCount = 1, .pColorAttachments = &picture};
+	vkCmdBeginRendering(e->commands, &rendering);
+	vkCmdBindPipeline(e->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, e->draw);
+	vkCmdBindDescriptorSets(e->commands, VK_PIPELINE_BIND_POINT_GRAPHICS, e->layout, 0, 1, &e->set, 0, NULL);
+	vkCmdSetViewport(e->commands, 0, 1, &(VkViewport){0, 0, (float)e->side, (float)e->side, 0, 1});
+	vkCmdSetScissor(e->commands, 0, 1, &all);
+	vkCmdBindIndexBuffer(e->commands, e->flags.handle, INDICES_AT, VK_INDEX_TYPE_UINT16);
+	vkCmdDrawIndexed(e->commands, FLAG_INDICES, FLAGS, 0, 0, 0);
+	vkCmdEndRendering(e->commands);
 }
 
-void engine_wait(Engine *e) {
-	CHECK(vkWaitForFences(e->device, 1, &e->fence, VK_TRUE, UINT64_MAX));
-	CHECK(vkResetFences(e->device, 1, &e->fence));
+void engine_begin(Engine *e, float shift) {
+	const VkImageLayout attachment = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+	if (e->frame > FRAMES_IN_FLIGHT) wait_for(e, e->frame - FRAMES_IN_FLIGHT);
+	e->commands = e->in_flight[e->frame % FRAMES_IN_FLIGHT];
+	MUST(vkResetCommandBuffer(e->commands, 0));
+	MUST(vkBeginCommandBuffer(e->commands, &(VkCommandBufferBeginInfo){TYPE(COMMAND_BUFFER_BEGIN_INFO)}));
+	barrier(e->commands, e->picture, VK_IMAGE_LAYOUT_UNDEFINED, attachment); // the last frame may still read the flags
+	move_flags(e, shift);
+	barrier(e->commands, e->picture, attachment, attachment);
+	draw_flags(e);
+}
+
+static void copy_to_screen(Engine *e) {
+	const VkImageLayout source = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+	barrier(e->commands, e->picture, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, source);
+	VkBufferImageCopy all = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+		.imageExtent = {e->side, e->side, 1}};
+	vkCmdCopyImageToBuffer(e->commands, e->picture.handle, source, e->screen.handle, 1, &all);
+	VkMemoryBarrier to_host = {TYPE(MEMORY_BARRIER), .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+		.dstAccessMask = VK_ACCESS_HOST_READ_BIT};
+	vkCmdPipelineBarrier(e->commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0,
+		1, &to_host, 0, NULL, 0, NULL);
+}
+
+void engine_submit(Engine *e, VkFence fence) {
+	copy_to_screen(e);
+	MUST(vkEndCommandBuffer(e->commands));
+	VkTimelineSemaphoreSubmitInfo value = {TYPE(TIMELINE_SEMAPHORE_SUBMIT_INFO), .signalSemaphoreValueCount = 1,
+		.pSignalSemaphoreValues = &e->frame};
+	VkSubmitInfo submit = {TYPE(SUBMIT_INFO), .pNext = &value, .commandBufferCount = 1, .pCommandBuffers = &e->commands,
+		.signalSemaphoreCount = 1, .pSignalSemaphores = &e->timeline};
+	MUST(vkQueueSubmit(e->device.queue, 1, &submit, fence));
+	e->frame++;
 }
 
 void engine_close(Engine *e) {
-	vkDestroyPipeline(e->device, e->pipeline, NULL);
-	vkDestroyPipelineLayout(e->device, e->layout, NULL);
-	vkDestroyDescriptorPool(e->device, e->sets, NULL);
-	vkDestroyDescriptorSetLayout(e->device, e->set_layout, NULL);
-	vkDestroyBuffer(e->device, e->flag, NULL);
-	vkFreeMemory(e->device, e->memory, NULL);
-	vkDestroyImageView(e->device, e->picture_view, NULL);
-	vkDestroyImage(e->device, e->picture, NULL);
-	vkFreeMemory(e->device, e->picture_memory, NULL);
-	vkDestroyBuffer(e->device, e->screen, NULL);
-	vkFreeMemory(e->device, e->screen_memory, NULL);
-	vkDestroyFence(e->device, e->fence, NULL);
-	vkDestroyCommandPool(e->device, e->pool, NULL);
-	vkDestroyDevice(e->device, NULL);
-	vkDestroyInstance(e->instance, NULL);
+	VkDevice device = e->device.handle;
+	destroy_picture(e);
+	vkDestroyPipeline(device, e->draw, NULL);
+	vkDestroyPipeline(device, e->move, NULL);
+	vkDestroyPipelineLayout(device, e->layout, NULL);
+	vkDestroyDescriptorPool(device, e->sets, NULL);
+	vkDestroyDescriptorSetLayout(device, e->set_layout, NULL);
+	buffer_destroy(&e->device, e->flags);
+	vkDestroySemaphore(device, e->timeline, NULL);
+	vkDestroyCommandPool(device, e->pool, NULL);
+	device_close(&e->device);
 }

@@ -1,42 +1,54 @@
-// A little engine: one device, one command buffer, a picture, and a flag that a compute shader moves.
-// It knows nothing of picking. Each function that can fail prints the call and exits.
-#include <vulkan/vulkan.h>
+// A little engine that is driven by its GPU: a compute shader writes three flags, and dynamic rendering draws them.
+// A timeline semaphore paces its frames. It knows nothing of picking.
+#include "device.h"
 
-enum { FLAG_VERTICES = 4, FLAG_STRIDE = 16, PICTURE_SIDE = 100 };
+enum { FRAMES_IN_FLIGHT = 2, PICTURE_FORMAT = VK_FORMAT_R8G8B8A8_UNORM };
+
+// The layout of the block Flags in flags.glsl. Offsets and strides are in bytes.
+enum {
+	FLAG_VERTICES = 4, VERTEX_STRIDE = 16,
+	FLAGS = 3, MATRICES_AT = 64, MATRIX_STRIDE = 64,
+	FLAG_INDICES = 4, INDICES_AT = 256, // a strip, of 16 bits each
+	FLAGS_SIZE = 264
+};
 
 typedef struct {
-	VkInstance instance;
-	VkPhysicalDevice physical;
-	VkDevice device;
-	VkQueue queue;
-	uint32_t family;
-	PFN_vkGetInstanceProcAddr get_proc_addr;
+	const uint32_t *words;
+	size_t bytes;
+} Spirv;
+
+typedef struct {
+	Device device;
 
 	VkCommandPool pool;
-	VkCommandBuffer commands;
-	VkFence fence;
+	VkCommandBuffer in_flight[FRAMES_IN_FLIGHT];
+	VkCommandBuffer commands; // of the frame that is being recorded
+	VkSemaphore timeline;
+	uint64_t frame; // that frame's number, from 1, which its submission signals
 
-	VkBuffer flag;
-	VkDeviceMemory memory;
+	Buffer flags;
 	VkDescriptorSetLayout set_layout;
 	VkDescriptorPool sets;
 	VkDescriptorSet set;
 	VkPipelineLayout layout;
-	VkPipeline pipeline;
+	VkPipeline move, draw;
 
-	VkImage picture; // RGBA, and ready to be copied between engine_begin and engine_submit
-	VkImageView picture_view;
-	VkBuffer screen; // stands for a window: each frame is copied here
-	VkDeviceMemory picture_memory, screen_memory;
+	uint32_t side;   // of the picture, in pixels
+	Image picture;   // in the colour attachment layout between engine_begin and engine_submit
+	Buffer screen;   // stands for a window: each frame is copied here
 	uint8_t *pixels; // of the screen
 } Engine;
 
-// spirv is flag.comp, compiled.
-void engine_open(Engine *e, const uint32_t *spirv, size_t bytes);
+// The shaders are flags.comp, flags.vert and flags.frag. Call engine_resize before the first frame.
+void engine_open(Engine *e, Spirv compute, Spirv vertex, Spirv fragment);
 void engine_close(Engine *e);
+// Waits for the frames in flight, and makes a new picture.
+void engine_resize(Engine *e, uint32_t side);
 
-// Starts a frame, in place of any that was not submitted, with the picture black and the flag moved to the right.
+// Starts a frame, in place of any that was not submitted, once the frame FRAMES_IN_FLIGHT before it has finished.
+// It moves the flags to the right, and draws them in blue.
 void engine_begin(Engine *e, float shift);
-// The caller holds the queue's lock.
-void engine_submit(Engine *e);
+// The fence may be null. The caller holds the queue's lock.
+void engine_submit(Engine *e, VkFence fence);
+// Waits for the frames in flight.
 void engine_wait(Engine *e);

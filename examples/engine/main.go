@@ -1,12 +1,15 @@
 //go:build cgo
 
-// Engine picks and outlines on a device that an engine in C lends: in that engine's command buffer, and from
-// vertices that its compute shader moves. It needs a C compiler and the Vulkan headers.
+// Engine picks and outlines inside the frames of an engine in C, which has a timeline semaphore, dynamic rendering and
+// a picture that is resized. The positions, indices and instances are in the engine's buffer, and never on the host.
+// It needs a C compiler, the Vulkan headers, and for the engine's sake Vulkan 1.3.
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"image"
 	"image/color"
 	"log"
 
@@ -23,79 +26,124 @@ func main() {
 	}
 }
 
+// An app is the engine, with picking.
+type app struct {
+	*engine
+	renderer *renderer.Renderer
+	view     scene.View
+	selected *scene.Set
+	pending  []*renderer.Pending // a pick for each frame in flight, the oldest first
+}
+
 func run() (err error) {
-	e := openEngine()
-	defer e.close()
+	a := app{engine: openEngine()}
+	defer a.close()
 
 	s := scene.New()
-	flag, err := scene.NewMesh(scene.Part{Buffer: e.flag(), Indices: []uint32{0, 1, 2, 2, 1, 3}})
+	flag, err := scene.NewMesh(a.flag())
 	if err != nil {
 		return err
 	}
-	node, err := s.Add(scene.Spec{Name: "flag", Mesh: flag})
+	if _, err := s.Add(scene.Spec{Name: "flag", Mesh: flag, InstanceBuffer: a.instances()}); err != nil {
+		return err
+	}
+	top, err := s.Lookup("/flag#1")
 	if err != nil {
 		return err
 	}
-	selected := scene.SetOf(scene.Item{Path: node.Paths()[0]})
-	projection := mgl64.Ortho(0, 100, 0, 100, 1, 10)
-	view, err := scene.NewView(mgl64.Ident4(), projection, scene.OpenGL, scene.Viewport{Width: 100, Height: 100})
+	a.selected = scene.SetOf(scene.Item{Path: top})
+	a.renderer, err = renderer.New(s, renderer.Options{Host: a.host()})
 	if err != nil {
 		return err
 	}
-	r, err := renderer.New(s, renderer.Options{Host: e.host()})
-	if err != nil {
+	defer func() {
+		a.wait() // frames must finish before the renderer closes
+		err = errors.Join(err, a.renderer.Close())
+	}()
+	// With this, no frame waits for a pipeline to be compiled.
+	ahead := renderer.PrepareOptions{Queries: []renderer.Query{renderer.At(0, 0)}, Outlines: []uint32{pictureFormat}}
+	if err := a.renderer.Prepare(context.Background(), ahead); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, r.Close()) }()
 
-	fmt.Println("an abandoned frame")
-	frame := r.Frame(e.begin(0))
-	pending, err := frame.Record(view, renderer.At(15, 48))
-	frame.Abandon()
-	if err != nil {
-		return err
-	}
-	report(pending.Poll())
-
-	for _, shift := range []float32{0, 60} {
-		fmt.Println("a frame with the flag moved by", shift)
-		if err := drawFrame(e, r, view, selected, shift); err != nil {
+	for _, side := range []int{100, 200} {
+		if err := a.play(side); err != nil {
 			return err
 		}
 	}
-
 	fmt.Println("between frames, submitted by the renderer under the engine's lock")
-	report(r.Select(view, renderer.At(72, 53)))
+	report(a.renderer.Select(a.view, renderer.At(144, 166)))
 	return nil
 }
 
-// drawFrame moves the flag, picks at two pixels and outlines the selection, all in one command buffer.
-func drawFrame(e *engine, r *renderer.Renderer, view scene.View, selected *scene.Set, shift float32) error {
-	frame := r.FencedFrame(e.begin(shift), e.fence())
-	defer frame.Abandon() // does nothing once the frame has ended
-	pending, err := frame.Record(view, renderer.Batch([]mgl64.Vec2{{15, 48}, {75, 48}}))
+// play resizes the picture, and draws some frames in which the flags pass under a cursor that stays still.
+func (a *app) play(side int) (err error) {
+	fmt.Println("a picture", side, "pixels wide")
+	a.resize(side) // the renderer is told nothing, and keeps nothing of the old picture
+	projection := mgl64.Ortho(0, 100, 0, 100, 1, 10)
+	a.view, err = scene.NewView(mgl64.Ident4(), projection, scene.OpenGL, scene.Viewport{Width: side, Height: side})
 	if err != nil {
 		return err
 	}
-	report(pending.Poll())
-	outline := pickpass.Highlight{Set: selected, Outline: color.NRGBA{R: 255, A: 255}, Width: 2}
-	if err := frame.DrawOutlines(e.canvas(), view, pickpass.Options{}, outline); err != nil {
+	cursor := renderer.At(0.45*float64(side), 0.18*float64(side))
+	for _, shift := range []float32{0, 28, 32, 60} {
+		if err := a.drawFrame(shift, cursor); err != nil {
+			return err
+		}
+	}
+	a.wait()
+	a.collect(0)
+	describeRow(a.pixels(), side/5)
+	return nil
+}
+
+// drawFrame moves and draws the flags, picks, and outlines the selection, all in one command buffer.
+func (a *app) drawFrame(shift float32, cursor renderer.Query) error {
+	frame := a.renderer.TimelineFrame(a.begin(shift))
+	a.collect(framesInFlight - 1) // begin has waited for the others
+
+	pick, err := frame.Record(a.view, cursor)
+	if err == nil {
+		outline := pickpass.Highlight{Set: a.selected, Outline: color.NRGBA{R: 255, A: 255}, Width: 2}
+		err = frame.DrawOutlines(a.canvas(), a.view, pickpass.Options{}, outline)
+	}
+	if err != nil {
+		frame.Abandon() // as it will not be submitted
 		return err
 	}
-
-	e.submit()
-	e.wait() // a real engine gets here when it reuses the frame's fence
-	report(pending.Poll())
-	fmt.Println("  the outline crosses row 50 in columns", e.redColumns(50))
+	a.pending = append(a.pending, pick)
+	a.submit()
 	return nil
+}
+
+// collect reports the oldest picks, and leaves so many.
+func (a *app) collect(inFlight int) {
+	for len(a.pending) > inFlight {
+		report(a.pending[0].Poll())
+		a.pending = a.pending[1:]
+	}
 }
 
 func report(result *renderer.Result, err error) {
 	if err != nil {
 		fmt.Println(" ", err)
-		return
+	} else if hit, ok := result.First(); ok {
+		fmt.Printf("  %v %v %d at %.2f\n", hit.Path, hit.Kind, hit.Index, hit.Position)
+	} else {
+		fmt.Println("  nothing")
 	}
-	for hit := range result.Hits() {
-		fmt.Printf("  point %d: %v %v %d at %.1f\n", hit.Point, hit.Path, hit.Kind, hit.Index, hit.Position)
+}
+
+// describeRow says where the engine has drawn in blue, and the renderer in red.
+func describeRow(picture *image.RGBA, y int) {
+	var flag, outline []int
+	for x := range picture.Rect.Dx() {
+		switch c := picture.RGBAAt(x, y); {
+		case c.R > 127:
+			outline = append(outline, x)
+		case c.B > 127:
+			flag = append(flag, x)
+		}
 	}
+	fmt.Printf("  row %d has %d pixels of flag, and the outline in columns %v\n", y, len(flag), outline)
 }
