@@ -78,9 +78,9 @@ func TestSubmitFindsItsCommandBufferReady(t *testing.T) {
 func TestABindingLongerThanATexelViewIsRefused(t *testing.T) {
 	r := steptest.New(t, gpu.Profile{Limits: gpu.Limits{TexelCount: 1024}})
 	long := script.Work(0, script.RangeWords(r.GPU)+4)
-	call := script.Call{Program: script.Program{Shader: "through/fetch"}, Buffers: [4]script.Range{long}}
+	call := script.Call{Program: script.Program{Shader: "lent/scan"}, Buffers: [4]script.Range{long}}
 	r.Script.Dispatch(&call, 1, 1)
-	if err := r.Slot.Submit(&r.Script); err == nil || !strings.Contains(err.Error(), "through/fetch") {
+	if err := r.Slot.Submit(&r.Script); err == nil || !strings.Contains(err.Error(), "lent/scan") {
 		t.Errorf("got %v", err)
 	}
 	r.Restart()
