@@ -149,6 +149,18 @@ static void refuse_a_reached_value(void) {
 	OK(vkpick_release(frame));
 }
 
+// The engine's indices 1, 2 and 3 serve as one packed position.
+static void lend_a_packed_point(void) {
+	vkpick_mesh mesh;
+	OK(vkpick_mesh_create(NEW(part, .shape = VKPICK_SHAPE_POINTS, .buffer = (uint64_t)e.flags.handle,
+		.buffer_offset = INDICES_AT + 2, .vertex_count = 1, .buffer_format = VKPICK_POSITION_UNORM16,
+		.buffer_scale = {65535 * 30.5, 65535 * 17.75, 65535 * -2}), 1, &mesh));
+	OK(vkpick_node_add(w.scene, NEW(node_spec, .name = "dot", .mesh = mesh), NULL));
+	OK(vkpick_release(mesh));
+	vkpick_hit hit = pick(w, AT(30, 64));
+	CHECK(SAME(hit.path, "/dot") && NEAR(hit.position[1], 35.5) && NEAR(hit.position[2], -6));
+}
+
 static vkpick_code release_renderer(vkpick_frame frame) {
 	(void)frame;
 	vkpick_code code = vkpick_release(w.renderer);
@@ -183,6 +195,7 @@ int main(int argc, char **argv) {
 	FINDS(AT(72, 53), "/flag#0");
 	FINDS(AT(72, 83), "/flag#2");
 	CHECK(locks > 0);
+	lend_a_packed_point();
 	drop_frame(vkpick_frame_done, VKPICK_ERROR_FRAME_RUNNING);
 	drop_frame(release_renderer, VKPICK_ERROR_CLOSED);
 	end_world(w);
