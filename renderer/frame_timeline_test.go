@@ -111,7 +111,7 @@ func TestFramesEndByATimelineSemaphore(t *testing.T) {
 
 	// A value that has been reached is refused, by a pass as by a renderer.
 	pass := sure(pickpass.NewPass(pickpass.Host(g.device.Host()), g.scene))
-	defer pass.Close()
+	defer func() { succeed(pass.Close()) }()
 	cmd := uintptr(sure(g.commands().Begin()).Cmd)
 	_, err := pass.TimelineFrame(cmd, uint64(l.semaphore), l.value).DrawIDs(g.view, pickpass.Options{})
 	expectMessage(t, err, "is at 15 already")

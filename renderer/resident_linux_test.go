@@ -57,7 +57,7 @@ func measureResident(name string) {
 	const rest = 4 * time.Second
 	s := scene.New()
 	r := sure(renderer.New(s, renderer.Options{}))
-	defer r.Close()
+	defer func() { succeed(r.Close()) }()
 	before := residentBytes("VmRSS")
 	succeed(sure(scenes.ParseRecipe(name)).Blueprint().Build(s))
 	view := sure(scene.Camera{}.Framing(sure(s.Bounds()), fullHD).View(fullHD))
