@@ -38,6 +38,7 @@ func TestFeatureIDsPropertiesAndExtrasArePrintedAsText(t *testing.T) {
 		"-at 70,70 -json":                        {`"feature":1,"feature_label":"houses","properties":{"name":"\u001b[2JInn"}`, extras},
 		"-at 70,70 -feature-label corners":       {"feature   3 of corners\n"},
 		"-at 70,20":                              {"/pane\n"},
+		"-at 70,20 -alpha-cutoff 0":              {"/pane\n"},
 		"-at 70,20 -alpha-cutoff 0.1":            {"/town/tile\n"},
 		"-rect 0,0,100,100 -granularity feature": {"2 feature IDs\n", "feature ID 0 of houses", "2,500 pixels", "name: Mill"},
 		"-rect 0,0,40,100 -granularity feature -json": {

@@ -64,7 +64,7 @@ func TestTheAlphaCutoffCutsSplats(t *testing.T) {
 	inFolder(t)
 	const shape = " 0 0 0 1 0 0 0"
 	writePLY(t, "splats.ply", splatProperties, "50.5 49.5 -10 -3"+shape, "50.5 49.5 -20 -1"+shape, "50.5 49.5 -30 3"+shape)
-	for cutoff, want := range map[string]int{"0.01": 0, "0.15": 1, "0.5": 2} {
+	for cutoff, want := range map[string]int{"0": 0, "0.01": 0, "0.15": 1, "0.5": 2} {
 		hits := hitsOfKeyAndFlag(t, "splats.ply", "50,50", "alpha_cutoff", cutoff)
 		if len(hits) != 1 || hits[0].Index != want {
 			t.Errorf("a cutoff of %s gives %+v, want splat %d", cutoff, hits, want)

@@ -34,7 +34,7 @@ type Options struct {
 	BakeTextures bool
 	// AlphaCutoff, from 0 to 1, gives blended materials holes where their alpha is below it, so that the
 	// clear part of a leaf or a sprite takes no click. Zero makes none. It is also the
-	// [scene.Material.AlphaCutoff] of splats, for which zero is 0.15.
+	// [scene.Material.AlphaCutoff] of splats, for which zero is 0.15: [NoAlphaCutoff] keeps them all.
 	AlphaCutoff float64
 	// PointRadius makes each point a ball of this radius in the world, allowing for the scales that its node and those
 	// above it, Parent too, have when it is loaded. Zero leaves points as they are. It does not change splats.
@@ -48,9 +48,12 @@ type Options struct {
 	Limits   Limits
 }
 
+// NoAlphaCutoff is the [Options.AlphaCutoff] that cuts nothing, not even the faintest splats.
+const NoAlphaCutoff = -1
+
 func (o *Options) check() error {
 	switch {
-	case !(o.AlphaCutoff >= 0 && o.AlphaCutoff <= 1):
+	case !(o.AlphaCutoff >= 0 && o.AlphaCutoff <= 1) && o.AlphaCutoff != NoAlphaCutoff:
 		return fmt.Errorf("the AlphaCutoff is %g, and must be from 0 to 1", o.AlphaCutoff)
 	case !(o.PointRadius >= 0 && o.PointRadius <= spatial.MaxCoordinate):
 		return fmt.Errorf("the PointRadius is %g, and must be from 0 to %g", o.PointRadius, spatial.MaxCoordinate)

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"flag"
 
 	"github.com/vkpick/vkpick/scene/load"
@@ -16,6 +17,7 @@ func LoadFlags(flags *flag.FlagSet, o *load.Options) {
 
 func setAlphaCutoff(cutoff *float64, in input) (err error) {
 	*cutoff, err = numberIf(in, "from 0 to 1", func(n float64) bool { return n >= 0 && n <= 1 })
+	*cutoff = cmp.Or(*cutoff, load.NoAlphaCutoff) // the loader takes zero for its default
 	return err
 }
 
