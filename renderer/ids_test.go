@@ -55,7 +55,7 @@ func (g *rig) owners(like renderer.Query, step int) []scene.Item {
 // hullOf returns points that an owner lies between: its corners, or for a ball or a splat those of its object's box.
 func hullOf(owner pickpass.Owner) (hull []mgl64.Vec3) {
 	if owner.Kind != scene.KindPoint || owner.Mesh.Parts()[owner.Part].Shape == scene.Points {
-		return owner.Corners[:]
+		return owner.Corners
 	}
 	box := sure(owner.Path.Bounds())
 	ends := [2]mgl64.Vec3{box.Min, box.Max}

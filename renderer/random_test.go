@@ -186,6 +186,11 @@ func (d *dice) part() scene.Part {
 	if d.lend != nil && p.Normals == nil && !d.oneIn(3) {
 		d.lend(&p)
 	}
+	if faces && p.UVs == nil && p.Buffer == nil && elements%2 == 0 {
+		for corner := range cmp.Or(len(p.Indices), len(p.Positions)) {
+			p.CornerUVs = append(p.CornerUVs, mgl32.Vec2{float32(corner%7) / 7, float32(corner%5) / 5})
+		}
+	}
 	return p
 }
 

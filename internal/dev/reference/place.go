@@ -83,10 +83,14 @@ func (p *piece) checkPosition(h *renderer.Hit, weights mgl64.Vec3) error {
 		c := &p.whole[min(i, len(p.whole)-1)]
 		mixed.eye, mixed.uv, total = mixed.eye.Add(c.eye.Mul(weight)), mixed.uv.Add(c.uv.Mul(weight)), total+weight
 	}
+	hasUV := p.list.UVs != nil
+	if p.list.CornerUVs != nil {
+		mixed.uv, hasUV = p.cornerUV(weights)
+	}
 	switch miss := mixed.eye.Sub(p.s.eyeOf(h)).Len(); {
 	case !within(total-1, rounding) || !within(miss, tolerance(h, p.whole)):
 		return fmt.Errorf("the position %v is %g from where the weights %v put it", h.Position, miss, h.Barycentric)
-	case h.HasUV != (p.list.UVs != nil) || !within(gap(h.UV, mixed.uv), 1e-6):
+	case h.HasUV != hasUV || !within(gap(h.UV, mixed.uv), 1e-6):
 		return fmt.Errorf("the UV is %v (%t), not %v", h.UV, h.HasUV, mixed.uv)
 	}
 	return nil

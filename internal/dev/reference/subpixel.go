@@ -25,8 +25,8 @@ func (a *Answer) addSubpixel(pic picture, seen map[primitiveKey]verdict) {
 	}
 }
 
-// small judges whether the piece is a segment, a point, the centre of what is not clear, or a triangle that covers no pixel
-// centre in the region's bounding rectangle.
+// small judges whether the piece is a segment, a point, the centre of what is not clear, or a triangle that covers no
+// pixel centre in the region's bounding rectangle.
 func (p *piece) small() verdict {
 	if p.list.arity < 3 {
 		return certainly(!p.list.round() || !p.ellipsoid().clear)
