@@ -9,12 +9,17 @@ import (
 	"github.com/vkpick/vkpick/scene"
 )
 
+const noElement = math.MaxUint32
+
 // cornerUV mixes the CornerUVs of a piece's vertices. It reports false if the piece's element has none.
 func (p *piece) cornerUV(weights mgl64.Vec3) (uv mgl64.Vec2, ok bool) {
 	l, vertices := p.list, p.vertices[:p.list.arity]
 	element := p.primitive.element
 	if l.kind == scene.KindEdge || l.kind == scene.KindVertex {
 		element = l.firstElementWith(vertices)
+	}
+	if element == noElement {
+		return uv, false
 	}
 	first, indices := l.firstCorner(element), l.indices()
 	for i, vertex := range vertices {
@@ -28,8 +33,9 @@ func (p *piece) cornerUV(weights mgl64.Vec3) (uv mgl64.Vec2, ok bool) {
 }
 
 // firstElementWith returns the place of the first element that has a primitive with all of some vertices.
+// The ends of a feature's edge may be in none, if they were welded from different elements.
 func (p *part) firstElementWith(vertices []uint32) uint32 {
-	first, drawn := uint32(math.MaxUint32), p.list(p.drawnAs(), 0)
+	first, drawn := uint32(noElement), p.list(p.drawnAs(), 0)
 	for _, prim := range drawn.primitives {
 		lacks := func(v uint32) bool { return !slices.Contains(prim.vertices[:drawn.arity], v) }
 		if !slices.ContainsFunc(vertices, lacks) {

@@ -32,6 +32,9 @@ var (
 	view scene.View
 	hit  renderer.Hit
 
+	views         []scene.View
+	worldToCamera mgl64.Mat4
+
 	result    *renderer.Result
 	selection interact.Selection
 
