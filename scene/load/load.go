@@ -82,7 +82,8 @@ func read(f fs.File, name string, side folder, opts *Options) (*Model, error) {
 	}
 	in := &draft.Input{
 		Reader: bufio.NewReaderSize(r, draft.BufferSize), Size: size, Limits: limits,
-		Scene: opts.GLTFScene, BakeTextures: opts.BakeTextures, AlphaCutoff: opts.AlphaCutoff,
+		Scene: opts.GLTFScene, BakeTextures: opts.BakeTextures,
+		AlphaCutoff: opts.holeCutoff(), SplatCutoff: opts.AlphaCutoff,
 		ReadFile: func(name string) ([]byte, error) { return meter.readFile(side, name) },
 	}
 	parse, err := recognise(in, name)

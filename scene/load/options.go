@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/vkpick/vkpick/internal/model/spatial"
 	"github.com/vkpick/vkpick/scene"
@@ -49,11 +50,19 @@ type Options struct {
 }
 
 // NoAlphaCutoff is the [Options.AlphaCutoff] that cuts nothing, not even the faintest splats.
-const NoAlphaCutoff = -1
+const NoAlphaCutoff = math.SmallestNonzeroFloat32
+
+// holeCutoff returns the cutoff of blended materials, or 0 if they are to have no holes.
+func (o *Options) holeCutoff() float64 {
+	if o.AlphaCutoff == NoAlphaCutoff {
+		return 0
+	}
+	return o.AlphaCutoff
+}
 
 func (o *Options) check() error {
 	switch {
-	case !(o.AlphaCutoff >= 0 && o.AlphaCutoff <= 1) && o.AlphaCutoff != NoAlphaCutoff:
+	case !(o.AlphaCutoff >= 0 && o.AlphaCutoff <= 1):
 		return fmt.Errorf("the AlphaCutoff is %g, and must be from 0 to 1", o.AlphaCutoff)
 	case !(o.PointRadius >= 0 && o.PointRadius <= spatial.MaxCoordinate):
 		return fmt.Errorf("the PointRadius is %g, and must be from 0 to %g", o.PointRadius, spatial.MaxCoordinate)

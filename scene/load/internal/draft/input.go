@@ -42,7 +42,8 @@ type Input struct {
 	Limits       Limits
 	Scene        string
 	BakeTextures bool
-	AlphaCutoff  float64
+	// AlphaCutoff is that of blended materials, and SplatCutoff that of splats.
+	AlphaCutoff, SplatCutoff float64
 	// ReadFile reads a side file, named with forward slashes from the model's folder.
 	ReadFile func(name string) ([]byte, error)
 

@@ -79,14 +79,10 @@ func (s *Splats) Part(in *Input) (scene.Part, error) {
 	reclaim.Note(SplatBytes * s.Len()) // a mesh takes a copy
 	kept := s.centres.usable()
 	in.WarnOf(s.Len()-kept.Count, "a splat with a value that is NaN or infinite is left out")
-	cutoff := in.AlphaCutoff
-	if cutoff < 0 { // there is to be none, and a material takes zero for its default
-		cutoff = math.SmallestNonzeroFloat32
-	}
 	return s.centres.place(in, scene.Part{
 		Shape: scene.Splats, Numbers: kept.Numbers,
 		Scales: Gather(s.scales, kept), Rotations: Gather(s.rotations, kept), Opacities: Gather(s.opacities, kept),
-		Material: scene.Material{AlphaCutoff: cutoff},
+		Material: scene.Material{AlphaCutoff: in.SplatCutoff},
 	}, kept)
 }
 
