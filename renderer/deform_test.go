@@ -85,9 +85,17 @@ func TestRandomScenesInTheEnginesBuffersAgreeWithTheReference(t *testing.T) {
 	for i, profile := range []gpu.Profile{{}, crampedLender()} {
 		g := forcedRig(t, profile)
 		g.playRandomScenes(*seedCount/3, func(seed uint64) *dice {
-			return &dice{Rand: rand.New(rand.NewPCG(seed, uint64(10+i))), cad: seed%2 == 1, lend: func(p *scene.Part) { g.lend(p, 5) }}
+			return &dice{Rand: rand.New(rand.NewPCG(seed, uint64(10+i))), lend: func(p *scene.Part) { g.lend(p, 5) }}
 		})
 	}
+}
+
+// A snap reads back the triangles near it.
+func TestRandomPartsInTheEnginesBuffersAgreeWithTheReference(t *testing.T) {
+	g := newRig(t)
+	g.playRandomScenes((*seedCount+1)/2, func(seed uint64) *dice {
+		return &dice{Rand: rand.New(rand.NewPCG(seed, 12)), cad: true, lend: func(p *scene.Part) { g.lend(p, 5) }}
+	})
 }
 
 func TestPicksFollowAFewMovedVertices(t *testing.T) {

@@ -143,6 +143,7 @@ static void reduce_ids(void) {
 
 static void refuse_a_reached_value(void) {
 	vkpick_frame frame;
+	engine_wait(&e); // a driver may signal the semaphore a little after the fence
 	engine_begin(&e, 60);
 	OK(vkpick_frame_begin_timeline(w.renderer, e.commands, (uint64_t)e.timeline, e.frame - 1, &frame));
 	FAILS(vkpick_frame_record(frame, w.view, AT(15, 48), &(vkpick_result){0}), INVALID, "cannot signal");
