@@ -12,6 +12,7 @@ trap 'rm -rf "$scratch"' EXIT
 rm -rf dist
 mkdir dist
 go build -trimpath -ldflags='-s -w' -o dist/ ./cmd/bench ./cmd/pick
+xz dist/pick* # run.sh does not need it
 
 module=$(go list -m)
 packages=$(gpu_packages ./internal/... ./pickpass/... ./renderer/...)
@@ -22,7 +23,7 @@ for package in $packages; do
 	if [ -d "$directory/testdata" ]; then cp -R "$directory/testdata" "$scratch/$directory/"; fi
 done
 # The tests are mostly the same code, which a window longer than any of them finds again.
-tar -cf - -C "$scratch" . | xz --threads=1 --lzma2=preset=1,dict=32MiB >dist/tests.tar.xz
+tar -cf - -C "$scratch" . | xz --threads=1 --lzma2=preset=4,dict=64MiB >dist/tests.tar.xz
 
 cp scripts/dist-run.sh dist/run.sh
 cp LICENSE dist/
